@@ -1,0 +1,78 @@
+//! Reads the config folder as it is right now.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use include_dir::{Dir, include_dir};
+
+use crate::formats::source;
+use crate::text::Plain;
+
+/// The config folder as shipped.
+pub static SHIPPED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/config");
+
+const LAYOUTS: &str = "layouts";
+const MOTD: &str = "motd.txt";
+
+/// A file's text, or why it has none.
+pub type Content = Result<String, Plain>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Scan {
+    /// By file name.
+    pub layouts: BTreeMap<String, Content>,
+    pub motd: Option<Content>,
+}
+
+/// Each part that `config` lacks comes from the shipped folder.
+pub fn scan(config: &Path) -> io::Result<Scan> {
+    let layouts: BTreeMap<String, Content> = match layout_files(&config.join(LAYOUTS)) {
+        Ok(paths) => paths.iter().map(|path| (file_name(path), load(path))).collect(),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let files = SHIPPED.get_dir(LAYOUTS).into_iter().flat_map(Dir::files);
+            files
+                .filter(|file| is_layout(file.path()))
+                .map(|file| (file_name(file.path()), shipped(file)))
+                .collect()
+        }
+        Err(error) => return Err(error),
+    };
+    let motd: PathBuf = config.join(MOTD);
+    let motd: Option<Content> =
+        if motd.exists() { Some(load(&motd)) } else { SHIPPED.get_file(MOTD).map(shipped) };
+    Ok(Scan { layouts, motd })
+}
+
+/// The files in `folder` that are meant as layouts, in order.
+pub fn layout_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+    paths.retain(|path| is_layout(path) && !path.is_dir());
+    paths.sort();
+    Ok(paths)
+}
+
+/// Backups such as `a.toml~` and `a.toml.swp` fail the extension; the rest begin with a mark.
+pub fn is_layout(path: &Path) -> bool {
+    !file_name(path).starts_with(['.', '#', '~'])
+        && path.extension().is_some_and(|extension| {
+            ["toml", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        })
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn load(path: &Path) -> Content {
+    // Opening a pipe would wait for ever.
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(Plain::new("it is not an ordinary file", 200));
+    }
+    source::load(path).map_err(|error| Plain::new(&error.to_string(), 200))
+}
+
+fn shipped(file: &include_dir::File<'_>) -> Content {
+    source::decode(file.contents()).map_err(|fault| Plain::new(&fault.to_string(), 200))
+}

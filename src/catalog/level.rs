@@ -1,0 +1,141 @@
+//! A layout as it is offered: its id, names and optimum.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use crate::analysis::{Source, Subject, Unavailable};
+use crate::clock::Day;
+use crate::formats::Document;
+use crate::puzzle::{Counts, Family, Layout, Metric, Step};
+use crate::store::BoardId;
+use crate::text::{self, Plain};
+
+const MAX_ID_CHARS: usize = 40;
+/// Words that `top` and `play` give another meaning.
+const RESERVED: [&str; 6] = ["all", "daily", "race", "steps", "moves", "page"];
+
+/// What players type to choose a layout: lower-case letters, digits, `-` and `_`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LevelId(Box<str>);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum IdError {
+    #[error("'{0}' is a word of the top and play commands, so it cannot be an id; rename the file")]
+    Reserved(&'static str),
+    #[error(
+        "the file's name is the layout's id, so it must be 1 to {MAX_ID_CHARS} letters, digits, - or _; rename the file"
+    )]
+    Malformed,
+}
+
+impl LevelId {
+    pub fn from_file_stem(stem: &str) -> Result<Self, IdError> {
+        use unicode_normalization::UnicodeNormalization;
+        let composed: String = stem.nfc().collect();
+        let words: Vec<String> = text::fold(&composed)
+            .split([' ', '(', ')', '\''])
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect();
+        let id: String = words.join("-");
+        let is_allowed =
+            |c: char| (c.is_alphanumeric() && text::is_visible(c)) || "-_.".contains(c);
+        if let Some(word) = RESERVED.into_iter().find(|word| *word == id) {
+            Err(IdError::Reserved(word))
+        } else if id.chars().all(is_allowed) && (1..=MAX_ID_CHARS).contains(&id.chars().count()) {
+            Ok(Self(id.into()))
+        } else {
+            Err(IdError::Malformed)
+        }
+    }
+
+    /// An id that the server makes up itself.
+    pub fn known(id: &str) -> Self {
+        Self(id.into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for LevelId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// What the solver has found out about a start position. It fills in while games are under way.
+#[derive(Debug, Default)]
+pub struct Optimum(Counts<OnceLock<Result<u32, Unavailable>>>);
+
+impl Optimum {
+    pub fn counts(&self) -> Counts<Option<u32>> {
+        Counts::from_fn(|metric| self.0[metric].get()?.ok())
+    }
+
+    pub fn is_unsolvable(&self) -> bool {
+        Metric::BOTH
+            .iter()
+            .any(|&metric| self.0[metric].get() == Some(&Err(Unavailable::Unsolvable)))
+    }
+
+    /// Whether the solver has yet to give its last word.
+    pub fn is_open(&self, metric: Metric) -> bool {
+        self.0[metric].get().is_none() && !self.is_unsolvable()
+    }
+
+    pub fn settle(&self, metric: Metric, solution: Result<Vec<Step>, Unavailable>) {
+        let _ = self.0[metric].set(solution.map(|path| Counts::of(&path)[metric]));
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// From a layout file.
+    Listed,
+    Daily(Day),
+    /// Random, imported or from a shared code.
+    Practice,
+}
+
+#[derive(Debug)]
+pub struct Level {
+    pub id: LevelId,
+    pub name: Option<Plain>,
+    pub name_zh: Option<Plain>,
+    pub kind: Kind,
+    pub hints: bool,
+    pub subject: Subject,
+    pub family: Family,
+    pub optimum: Arc<Optimum>,
+}
+
+impl Level {
+    pub fn new(id: LevelId, kind: Kind, document: Document) -> Self {
+        let Document { layout, name, name_zh, hints } = document;
+        let source: Source = if kind == Kind::Practice { Source::Player } else { Source::Server };
+        let family: Family = layout.family();
+        let subject: Subject =
+            Subject { fingerprint: layout.fingerprint(), layout: Arc::new(layout), source };
+        Self { id, name, name_zh, kind, hints, subject, family, optimum: Arc::default() }
+    }
+
+    pub fn layout(&self) -> &Arc<Layout> {
+        &self.subject.layout
+    }
+
+    /// Where its results go, if it is ranked.
+    pub fn board(&self) -> Option<BoardId> {
+        match self.kind {
+            Kind::Listed => Some(BoardId::Layout(self.subject.fingerprint)),
+            Kind::Daily(day) => Some(BoardId::Daily(day)),
+            Kind::Practice => None,
+        }
+    }
+
+    /// Its English name, or the next best thing.
+    pub fn title(&self) -> &str {
+        self.name.as_ref().or(self.name_zh.as_ref()).map_or(self.id.as_str(), Plain::as_str)
+    }
+}

@@ -1,0 +1,81 @@
+//! The layouts on offer, as a snapshot that a reload replaces.
+
+pub mod folder;
+mod keeper;
+mod level;
+mod shelf;
+
+pub use keeper::Keeper;
+pub use level::{IdError, Kind, Level, LevelId, Optimum};
+pub use shelf::{Rejection, level_of};
+
+use std::sync::Arc;
+
+use tokio::sync::watch;
+
+use crate::text::{self, Plain};
+
+pub struct Snapshot {
+    /// From easy to hard, and those of unknown optimum last.
+    pub levels: Vec<Arc<Level>>,
+    /// The first board that a player sees.
+    pub default: Arc<Level>,
+    pub motd: Arc<[String]>,
+}
+
+impl Snapshot {
+    /// If `wanted` is not among `levels`, the built-in `classic` is the default and joins them.
+    fn new(
+        mut levels: Vec<Arc<Level>>,
+        wanted: &str,
+        classic: &Arc<Level>,
+        motd: Arc<[String]>,
+    ) -> Self {
+        let by_classic_id = || levels.iter().find(|level| level.id == classic.id);
+        let default: Arc<Level> =
+            Arc::clone(find(&levels, wanted).or_else(by_classic_id).unwrap_or(classic));
+        if Arc::ptr_eq(&default, classic) {
+            levels.push(Arc::clone(classic));
+        }
+        levels.sort_by_cached_key(|level| {
+            (level.optimum.counts().moves.unwrap_or(u32::MAX), level.id.clone())
+        });
+        Self { levels, default, motd }
+    }
+
+    /// The level with this id, English name or Chinese name.
+    pub fn find(&self, typed: &str) -> Option<&Arc<Level>> {
+        find(&self.levels, typed)
+    }
+
+    /// The id that `typed` most likely meant.
+    pub fn nearest(&self, typed: &str) -> Option<LevelId> {
+        text::nearest(&text::fold(typed), self.levels.iter().map(|level| level.id.as_str()))
+            .map(LevelId::known)
+    }
+}
+
+fn find<'a>(levels: &'a [Arc<Level>], typed: &str) -> Option<&'a Arc<Level>> {
+    let letters = |name: &str| -> String {
+        text::fold(name).chars().filter(|c| c.is_alphanumeric()).collect()
+    };
+    let folded = text::fold(typed.trim());
+    levels.iter().find(|level| level.id.as_str() == folded).or_else(|| {
+        let wanted: String = Some(letters(typed)).filter(|wanted| !wanted.is_empty())?;
+        levels.iter().find(|level| {
+            let names = level.name.iter().chain(&level.name_zh).map(Plain::as_str);
+            names.chain([level.id.as_str()]).any(|name| letters(name) == wanted)
+        })
+    })
+}
+
+#[derive(Clone)]
+pub struct Catalog {
+    snapshots: watch::Receiver<Arc<Snapshot>>,
+}
+
+impl Catalog {
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        Arc::clone(&self.snapshots.borrow())
+    }
+}

@@ -1,0 +1,195 @@
+//! Turns scans of the config folder into snapshots, keeping the last good version of every file.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tracing::{debug, warn};
+
+use super::folder::{Content, Scan};
+use super::{IdError, Kind, Level, LevelId, Optimum, Snapshot};
+use crate::analysis::{self, QUICK_BYTES, Unavailable};
+use crate::formats::{self, CLASSIC_ID, ReadError};
+use crate::puzzle::{Fingerprint, Metric};
+use crate::solver::{self, Budget};
+use crate::text::{self, Plain};
+
+/// How long new layouts may hold up a snapshot so that it shows their optima from the first.
+const QUICK_PASS: Duration = Duration::from_millis(500);
+/// Optima kept for positions that no file holds any more, in case one comes back.
+const SPARE_OPTIMA: usize = 4096;
+const MAX_MOTD_LINES: usize = 20;
+
+/// Why a file is not offered as a level.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Rejection {
+    #[error("{0}")]
+    Unreadable(Plain),
+    #[error(transparent)]
+    Id(#[from] IdError),
+    #[error("its id is taken by {0}; rename one of the two")]
+    Taken(Plain),
+    #[error(transparent)]
+    Malformed(#[from] ReadError),
+    #[error("it starts solved; move a goal piece away from its goal")]
+    StartsSolved,
+    #[error("it has no solution; change a piece or the goal")]
+    Unsolvable,
+}
+
+impl Rejection {
+    /// One line: the file, the place in it and the cause.
+    pub fn located(&self, file: &str, content: &Content) -> String {
+        let file: Plain = Plain::new(file, 200);
+        match (self, content) {
+            (Self::Malformed(error), Ok(text)) => error.located(file.as_str(), text),
+            _ => format!("{file}: {self}"),
+        }
+    }
+}
+
+/// The level that a file describes, as far as can be told without solving it.
+pub fn level_of(file: &str, content: &Content) -> Result<Level, Rejection> {
+    let id: LevelId = LevelId::from_file_stem(
+        &Path::new(file).file_stem().unwrap_or_default().to_string_lossy(),
+    )?;
+    let text: &str = content.as_ref().map_err(|cause| Rejection::Unreadable(cause.clone()))?;
+    let level: Level = Level::new(id, Kind::Listed, formats::read(text)?);
+    if level.layout().start().is_solved(level.layout()) {
+        Err(Rejection::StartsSolved)
+    } else {
+        Ok(level)
+    }
+}
+
+struct File {
+    content: Content,
+    parsed: Result<Arc<Level>, Rejection>,
+    /// An earlier version, for when `parsed` is no good.
+    last_good: Option<Arc<Level>>,
+    /// As last logged.
+    verdict: Option<Result<(), Rejection>>,
+}
+
+impl File {
+    fn newest(&self) -> Result<&Arc<Level>, Rejection> {
+        let level: &Arc<Level> = self.parsed.as_ref().map_err(Rejection::clone)?;
+        if level.optimum.is_unsolvable() { Err(Rejection::Unsolvable) } else { Ok(level) }
+    }
+
+    fn in_play(&self) -> Option<&Arc<Level>> {
+        self.newest()
+            .ok()
+            .or(self.last_good.as_ref().filter(|level| !level.optimum.is_unsolvable()))
+    }
+}
+
+pub struct Shelf {
+    files: BTreeMap<String, File>,
+    /// The file that has each id. It keeps the id against any newcomer.
+    holders: BTreeMap<LevelId, String>,
+    optima: HashMap<Fingerprint, Arc<Optimum>>,
+    classic: Arc<Level>,
+    default_layout: String,
+    motd: Arc<[String]>,
+}
+
+impl Shelf {
+    pub fn new(default_layout: String) -> Self {
+        let classic: Arc<Level> =
+            Arc::new(Level::new(LevelId::known(CLASSIC_ID), Kind::Listed, formats::classic()));
+        solve_quickly(&classic, Duration::MAX);
+        Self {
+            files: BTreeMap::new(),
+            holders: BTreeMap::new(),
+            optima: HashMap::from([(classic.subject.fingerprint, Arc::clone(&classic.optimum))]),
+            classic,
+            default_layout,
+            motd: Arc::default(),
+        }
+    }
+
+    /// Takes in whatever differs in `scan`. Blocks for little more than [`QUICK_PASS`].
+    pub fn update(&mut self, scan: &Scan) {
+        let mut before: BTreeMap<String, File> = std::mem::take(&mut self.files);
+        let mut fresh: Vec<Arc<Level>> = Vec::new();
+        for (name, content) in &scan.layouts {
+            let file: File = match before.remove(name) {
+                Some(file) if file.content == *content => file,
+                earlier => {
+                    let parsed = level_of(name, content).map(|level| self.remember(level));
+                    fresh.extend(parsed.clone());
+                    let last_good: Option<Arc<Level>> =
+                        earlier.as_ref().and_then(File::in_play).cloned();
+                    File { content: content.clone(), parsed, last_good, verdict: None }
+                }
+            };
+            self.files.insert(name.clone(), file);
+        }
+        if self.optima.len() > self.files.len() + SPARE_OPTIMA {
+            self.optima.retain(|_, optimum| Arc::strong_count(optimum) > 1);
+        }
+        fresh.sort_by_key(|level| level.layout().cells().count());
+        let began: Instant = Instant::now();
+        for level in &fresh {
+            solve_quickly(level, QUICK_PASS.saturating_sub(began.elapsed()));
+        }
+        match &scan.motd {
+            Some(Err(cause)) => warn!("motd.txt: {cause}"),
+            motd => {
+                let lines = motd
+                    .iter()
+                    .flatten()
+                    .flat_map(|text| text.trim_end().lines())
+                    .take(MAX_MOTD_LINES);
+                self.motd = lines.map(text::printable).collect();
+            }
+        }
+    }
+
+    /// Gives `level` the optimum of any earlier level with the same position.
+    fn remember(&mut self, level: Level) -> Arc<Level> {
+        let optimum: Arc<Optimum> =
+            Arc::clone(self.optima.entry(level.subject.fingerprint).or_default());
+        Arc::new(Level { optimum, ..level })
+    }
+
+    /// The levels now on offer. Logs each verdict that is new.
+    pub fn snapshot(&mut self) -> Snapshot {
+        self.holders.retain(|_, name| self.files.get(name).and_then(File::in_play).is_some());
+        let mut levels: Vec<Arc<Level>> = Vec::new();
+        for (name, file) in &mut self.files {
+            let mut verdict: Result<(), Rejection> = file.newest().map(drop);
+            if let Some(level) = file.in_play() {
+                match self.holders.entry(level.id.clone()).or_insert_with(|| name.clone()) {
+                    holder if holder == name => levels.push(Arc::clone(level)),
+                    holder => verdict = Err(Rejection::Taken(Plain::new(holder, 200))),
+                }
+            }
+            if file.verdict.replace(verdict.clone()).as_ref() != Some(&verdict) {
+                match verdict {
+                    Ok(()) => debug!(file = %Plain::new(name, 200), "layout loaded"),
+                    Err(rejection) => {
+                        warn!("layout refused: {}", rejection.located(name, &file.content))
+                    }
+                }
+            }
+        }
+        Snapshot::new(levels, &self.default_layout, &self.classic, Arc::clone(&self.motd))
+    }
+}
+
+fn solve_quickly(level: &Level, time: Duration) {
+    let budget: Budget = Budget::bytes(QUICK_BYTES).within(time);
+    for metric in
+        Metric::BOTH.into_iter().filter(|&metric| level.optimum.is_open(metric) && !time.is_zero())
+    {
+        match analysis::path_of(
+            solver::solve(level.layout(), level.layout().start(), metric, &budget).outcome,
+        ) {
+            Err(Unavailable::TooHard) => return,
+            solution => level.optimum.settle(metric, solution),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Arguments, settings, wiring and signals.
+
+mod diagnostic;
+mod serve;
+mod settings;
+mod solve;
+
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+/// A multiplayer Huarong Dao (Klotski) server, and an optimal solver.
+///
+/// With no command it serves. Players connect with `nc HOST 7000`.
+#[derive(Parser)]
+#[command(name = "klotski", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server (the default)
+    Serve(serve::Arguments),
+    /// Find a shortest solution
+    Solve(solve::Arguments),
+}
+
+#[derive(Args)]
+struct ConfigFolder {
+    /// The folder with server.toml, motd.txt and layouts/ [default: ./config, or the built-in one]
+    #[arg(long, value_name = "DIR", env = "KLOTSKI_CONFIG")]
+    config: Option<PathBuf>,
+}
+
+impl ConfigFolder {
+    fn path(&self) -> PathBuf {
+        self.config.clone().unwrap_or_else(|| "config".into())
+    }
+}
+
+/// Runs the `klotski` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let cli: Cli = Cli::parse();
+    let outcome: anyhow::Result<ExitCode> = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(arguments) => serve::run(arguments),
+        Command::Solve(arguments) => solve::run(&arguments),
+    };
+    outcome.unwrap_or_else(|error| {
+        // A reader such as `head` has seen enough.
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        let message: String = format!("{error:#}");
+        eprintln!("error: {}", message.strip_prefix("error: ").unwrap_or(&message));
+        ExitCode::FAILURE
+    })
+}
+
+fn exit_code(is_success: bool) -> ExitCode {
+    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

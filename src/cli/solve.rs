@@ -1,0 +1,195 @@
+//! `klotski solve`.
+
+use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::{Args, ValueEnum};
+use serde_json::{Value, json};
+
+use super::{ConfigFolder, diagnostic, exit_code};
+use crate::catalog::folder::{self, Scan};
+use crate::catalog::{self, Level, Rejection};
+use crate::formats::{self, CLASSIC_ID, ReadError, notation, source};
+use crate::puzzle::{Counts, Layout, Metric};
+use crate::solver::{self, Budget, Exhausted, Outcome, Report};
+use crate::text::{self, Plain};
+use crate::view;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// What to minimise
+    #[arg(long, value_enum, default_value = "moves")]
+    metric: MetricArgument,
+    /// Print one JSON object for each puzzle
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    config: ConfigFolder,
+    /// A layout id, a file, a one-line grid or a hex code; - reads one a line from stdin
+    #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+    puzzle: String,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MetricArgument {
+    /// Runs of steps by one piece, as published records count
+    Moves,
+    /// One piece, one cell
+    Steps,
+}
+
+/// A grid may begin with gates, but `--word` is a mistyped flag.
+fn not_a_flag(argument: &str) -> Result<String, &'static str> {
+    let is_flag: bool =
+        argument.len() > 1 && argument.starts_with('-') && !argument.contains(['/', '.']);
+    if is_flag { Err("there is no such option") } else { Ok(argument.to_owned()) }
+}
+
+/// Why a puzzle could not be read.
+struct Invalid {
+    origin: String,
+    text: String,
+    error: ReadError,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let scan: Scan = folder::scan(&arguments.config.path())?;
+    let levels: Vec<Level> = scan
+        .layouts
+        .iter()
+        .filter_map(|(file, content)| catalog::level_of(file, content).ok())
+        .collect();
+    let mut all_solved: bool = true;
+    let mut attempt = |puzzle: &str| -> io::Result<()> {
+        all_solved &= match find(puzzle, &levels, &scan) {
+            Ok(layout) => solve(&layout, arguments)?,
+            Err(invalid) => refuse(&invalid, arguments.json)?,
+        };
+        Ok(())
+    };
+    if arguments.puzzle != "-" {
+        attempt(&arguments.puzzle)?;
+        return Ok(exit_code(all_solved));
+    }
+    let mut stdin = io::stdin().lock();
+    let mut line: Vec<u8> = Vec::new();
+    while (&mut stdin).take(2 * source::MAX_BYTES as u64).read_until(b'\n', &mut line)? > 0 {
+        if !line.ends_with(b"\n") {
+            stdin.skip_until(b'\n')?;
+        }
+        let text: String =
+            source::decode(&line).unwrap_or_else(|_| String::from_utf8_lossy(&line).into_owned());
+        if !text.trim().is_empty() {
+            attempt(text.trim_end_matches('\n'))?;
+        }
+        line.clear();
+    }
+    Ok(exit_code(all_solved))
+}
+
+/// Takes `puzzle` as a layout's id, else a file, else the layout itself.
+fn find(puzzle: &str, levels: &[Level], scan: &Scan) -> Result<Layout, Box<Invalid>> {
+    let folded = text::fold(puzzle.trim());
+    let has_name = |level: &&Level| {
+        level.name.iter().chain(&level.name_zh).any(|name| text::fold(name.as_str()) == folded)
+    };
+    if let Some(level) = levels.iter().find(|level| level.id.as_str() == folded) {
+        return Ok(Layout::clone(level.layout()));
+    } else if folded == CLASSIC_ID {
+        return Ok(formats::classic().layout);
+    }
+    let refused = scan.layouts.iter().find(|(file, _)| {
+        Path::new(file).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(&*folded))
+    });
+    let path: &Path = Path::new(puzzle);
+    let looks_like_file: bool = folder::is_layout(path) || folded.ends_with(".json");
+    let (origin, text) = match (refused, levels.iter().find(has_name)) {
+        (Some((file, content)), _) => (file.as_str(), content.clone().map_err(|cause| Rejection::Unreadable(cause).to_string())),
+        _ if (path.exists() && !path.is_dir()) || looks_like_file => (puzzle, source::load(path).map_err(|error| error.to_string())),
+        (None, Some(level)) => return Ok(Layout::clone(level.layout())),
+        (None, None) if puzzle.chars().count() < 20 && !puzzle.contains(['/', '\n', ':']) && !formats::code::is_code(&folded) => {
+            (puzzle, Err("this is no layout id, file, grid or code; a grid looks like BAAC/BAAC/DEEF/DGHF/I..J".to_owned()))
+        }
+        (None, None) => ("<puzzle>", Ok(puzzle.to_owned())),
+    };
+    let invalid = |text: String, error: ReadError| {
+        Box::new(Invalid { origin: origin.to_owned(), text, error })
+    };
+    let text: String = text.map_err(|cause| {
+        invalid(String::new(), formats::Fault::Syntax(Plain::new(&cause, 400)).into())
+    })?;
+    formats::read(&text).map(|document| document.layout).map_err(|error| invalid(text, error))
+}
+
+fn refuse(Invalid { origin, text, error }: &Invalid, as_json: bool) -> io::Result<bool> {
+    if as_json {
+        writeln!(
+            io::stdout(),
+            "{}",
+            json!({ "status": "invalid", "error": error.located(origin, text) })
+        )?;
+    } else {
+        eprintln!("{}", diagnostic::render(origin, text, error.span.clone(), &error.to_string()));
+    }
+    Ok(false)
+}
+
+/// Solves and prints one layout, and says whether it was solved.
+fn solve(layout: &Layout, arguments: &Arguments) -> io::Result<bool> {
+    let metric: Metric = match arguments.metric {
+        MetricArgument::Moves => Metric::Moves,
+        MetricArgument::Steps => Metric::Steps,
+    };
+    let budget: Budget = Budget::bytes(4 << 30);
+    let began: Instant = Instant::now();
+    let report: Report = solver::solve(layout, layout.start(), metric, &budget);
+    let time: Duration = began.elapsed();
+    let printed: String = if arguments.json {
+        as_json(layout, metric, &report, time).to_string()
+    } else {
+        as_text(layout, metric, &report, time)
+    };
+    writeln!(io::stdout(), "{printed}")?;
+    Ok(matches!(report.outcome, Outcome::Solved(_)))
+}
+
+fn as_json(layout: &Layout, metric: Metric, report: &Report, time: Duration) -> Value {
+    let mut object: Value = match &report.outcome {
+        Outcome::Solved(path) => {
+            json!({ "status": "solved", "length": Counts::of(path)[metric], "solution": notation::write(layout, path) })
+        }
+        Outcome::Unsolvable => json!({ "status": "unsolvable" }),
+        Outcome::Unknown { at_least, .. } => {
+            json!({ "status": "unknown", "lower_bound": at_least })
+        }
+    };
+    object["positions"] = report.positions.into();
+    object["micros"] = (time.as_micros() as u64).into();
+    object
+}
+
+fn as_text(layout: &Layout, metric: Metric, report: &Report, time: Duration) -> String {
+    let (word, positions) = (metric.word(), report.positions);
+    let verdict: String = match &report.outcome {
+        Outcome::Solved(path) => {
+            let Counts { moves, steps } = Counts::of(path);
+            format!(
+                "Solved in {moves} moves and {steps} steps, the fewest {word} possible:\n{}",
+                view::wrapped(&notation::write(layout, path))
+            )
+        }
+        Outcome::Unsolvable => "There is no solution.".to_owned(),
+        Outcome::Unknown { at_least, cause } => {
+            let flag: &str = if *cause == Exhausted::Memory { "--max-memory" } else { "--timeout" };
+            format!(
+                "Over budget: any solution takes at least {at_least} {word}. Raise {flag} to search further."
+            )
+        }
+    };
+    format!(
+        "{}{verdict}\nSearched {positions} positions in {time:.1?}.",
+        view::picture(layout, layout.start())
+    )
+}

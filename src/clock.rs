@@ -1,0 +1,70 @@
+//! Wall-clock time as a plain value, so that code which is given the time can be tested.
+
+use std::fmt;
+use std::ops::{Add, Sub};
+use std::time::{Duration, SystemTime};
+
+pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// Milliseconds since the Unix epoch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Timestamp(pub i64);
+
+impl Timestamp {
+    pub fn now() -> Self {
+        Self(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+    }
+
+    pub fn day(self) -> Day {
+        Day(self.0.div_euclid(millis(DAY)))
+    }
+
+    /// The time from `earlier` to `self`, or none if the clock was set back.
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
+    }
+}
+
+impl Add<Duration> for Timestamp {
+    type Output = Self;
+
+    fn add(self, span: Duration) -> Self {
+        Self(self.0.saturating_add(millis(span)))
+    }
+}
+
+impl Sub<Duration> for Timestamp {
+    type Output = Self;
+
+    fn sub(self, span: Duration) -> Self {
+        Self(self.0.saturating_sub(millis(span)))
+    }
+}
+
+pub fn millis(span: Duration) -> i64 {
+    span.as_millis().try_into().unwrap_or(i64::MAX)
+}
+
+/// A UTC date, as days since the Unix epoch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Day(pub i64);
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seconds: i64 = self.0.saturating_mul(millis(DAY) / 1000);
+        let date: time::Date = time::UtcDateTime::from_unix_timestamp(seconds)
+            .map_or(time::Date::MAX, time::UtcDateTime::date);
+        write!(f, "{:04}-{:02}-{:02}", date.year(), u8::from(date.month()), date.day())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn days_turn_at_utc_midnight() {
+        assert_eq!(Timestamp(1_709_251_199_999).day().to_string(), "2024-02-29");
+        assert_eq!(Timestamp(1_709_251_200_000).day().to_string(), "2024-03-01");
+    }
+}

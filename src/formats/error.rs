@@ -1,0 +1,92 @@
+//! What can be wrong with a written layout, and where.
+
+use std::ops::Range;
+
+use super::source::MAX_BYTES;
+use crate::puzzle::LayoutError;
+use crate::text::Plain;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("it is larger than the limit of {} KiB", MAX_BYTES / 1024)]
+    TooBig,
+    #[error("it is not text in UTF-8, UTF-16 or GBK; save it as UTF-8")]
+    Encoding,
+    #[error("there is no grid here; write one row a line, such as BAAC/BAAC/DEEF/DGHF/I..J")]
+    Empty,
+    #[error("{0}")]
+    Syntax(Plain),
+    #[error("it has format version {0}, which needs a newer klotski")]
+    Version(u64),
+    #[error(
+        "one line must hold 20 cells, a hex code, or rows with / between them; this has {0} cells"
+    )]
+    OneLine(usize),
+    #[error(
+        "row {row} is {}: it has {cells} cells where the others have {width}; \
+         write . for an empty cell, and begin a comment with '# '",
+        if cells < width { "short" } else { "long" }
+    )]
+    Ragged { row: usize, cells: usize, width: usize },
+    #[error("the first line could be a title or a row; begin a title with '# ', or write a goal")]
+    TitleOrRow,
+    #[error("'{0}' cannot be a cell; use one letter, digit or Chinese character")]
+    Symbol(Plain),
+    #[error("the goal must be the size of the grid: {width} cells wide and {height} tall")]
+    GoalSize { width: usize, height: usize },
+    #[error("the goal shows '{0}', which is not one piece of the grid")]
+    GoalPiece(Plain),
+    #[error("the code goes on after the board is full; check it for a stray digit")]
+    CodeTooLong,
+    #[error("{}{error}", piece.as_ref().map(|piece| format!("piece {piece} ")).unwrap_or_default())]
+    Layout { piece: Option<Plain>, error: LayoutError },
+}
+
+impl Fault {
+    pub fn at(self, span: Range<usize>) -> ReadError {
+        ReadError { fault: self, span: Some(span) }
+    }
+
+    /// `error`, as the fault of the piece that is written `piece`.
+    pub fn of_piece(piece: &str, error: LayoutError) -> Self {
+        Self::Layout { piece: Some(Plain::quote(piece)), error }
+    }
+}
+
+impl From<LayoutError> for Fault {
+    fn from(error: LayoutError) -> Self {
+        Self::Layout { piece: None, error }
+    }
+}
+
+/// Why some text is not a layout.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{fault}")]
+pub struct ReadError {
+    pub fault: Fault,
+    /// Bytes of the text that was read.
+    pub span: Option<Range<usize>>,
+}
+
+impl From<Fault> for ReadError {
+    fn from(fault: Fault) -> Self {
+        Self { fault, span: None }
+    }
+}
+
+impl ReadError {
+    /// The line and column of the fault in `text`, both from 1.
+    pub fn place(&self, text: &str) -> Option<(usize, usize)> {
+        let before: &str = text.get(..self.span.as_ref()?.start)?;
+        let column: usize = before.rsplit('\n').next()?.chars().count() + 1;
+        Some((before.matches('\n').count() + 1, column))
+    }
+
+    /// One line for a log: `origin:line:column: cause`.
+    pub fn located(&self, origin: &str, text: &str) -> String {
+        match self.place(text) {
+            Some((line, column)) => format!("{origin}:{line}:{column}: {self}"),
+            None => format!("{origin}: {self}"),
+        }
+    }
+}

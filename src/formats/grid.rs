@@ -1,0 +1,285 @@
+//! A layout as a picture: a symbol for each cell, and another picture for the goal.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::lines::{self, Line};
+use super::sheet::{self, Mark, Rows};
+use super::{Document, Fault, ReadError, numbering, title};
+use crate::puzzle::{
+    Cell, Draft, DraftPiece, Layout, LayoutError, MAX_SIDE, PieceId, Position, Tile,
+};
+use crate::text::{self, Plain};
+
+/// Parts the grid from its goal where there is no TOML to do so.
+const GOAL_MARKER: &str = "goal:";
+
+pub(super) fn read_with_inline_goal(mut lines: Vec<Line>) -> Result<Document, ReadError> {
+    let marker = lines.iter().enumerate().find_map(|(index, line)| {
+        let is_marker = |chars: &[lines::Char]| {
+            chars.iter().map(|c| c.value.to_ascii_lowercase()).eq(GOAL_MARKER.chars())
+        };
+        Some((index, line.chars.windows(GOAL_MARKER.len()).position(is_marker)?))
+    });
+    let Some((index, start)) = marker else {
+        return read(&lines, None);
+    };
+    let mut goal: Vec<Line> = lines.split_off(index);
+    let before: Vec<lines::Char> =
+        goal[0].chars.drain(..start + GOAL_MARKER.len()).take(start).collect();
+    lines.push(Line { chars: before, blanks_below: Vec::new() });
+    for part in [&mut lines, &mut goal] {
+        part.retain(|line| !line.trimmed().is_empty());
+    }
+    read(&lines, Some(&goal))
+}
+
+pub(super) fn read(grid: &[Line], goal: Option<&[Line]>) -> Result<Document, ReadError> {
+    // Room for a title, and for cells that are written wide.
+    let is_huge = |lines: &[Line]| {
+        lines.len() > 2 * MAX_SIDE || lines.iter().any(|line| line.trimmed().len() > 8 * MAX_SIDE)
+    };
+    if is_huge(grid) || goal.is_some_and(is_huge) {
+        return Err(Fault::from(LayoutError::TooLarge).into());
+    }
+    let goal: Option<Rows> = goal.filter(|lines| !lines.is_empty()).map(sheet::cut).transpose()?;
+    let (title, rows) = title::grid_below(grid, goal.as_ref().map(Vec::len))?;
+    if let ([row], [line], None) = (rows.as_slice(), grid, &goal) {
+        return Err(Fault::OneLine(row.len()).at(line.span()));
+    }
+    let mut document: Document = Picture::new(rows, goal)?.layout()?.into();
+    let title: Option<String> =
+        title.map(|line| line.trimmed().iter().map(|c| c.written).collect());
+    if let Some(title) = title {
+        let name: &mut Option<Plain> = if title.chars().any(text::is_han) {
+            &mut document.name_zh
+        } else {
+            &mut document.name
+        };
+        *name = super::name(title.trim_end_matches([',', ';', '\t']));
+    }
+    Ok(document)
+}
+
+/// A grid and its goal, of one size, with each symbol in its one spelling.
+struct Picture {
+    rows: Rows,
+    goal: Option<Rows>,
+    zero_is_empty: bool,
+}
+
+impl Picture {
+    fn new(mut rows: Rows, mut goal: Option<Rows>) -> Result<Self, ReadError> {
+        let (height, width) = (rows.len(), rows.first().map_or(0, Vec::len));
+        if height > MAX_SIDE || width > MAX_SIDE {
+            return Err(ReadError { fault: LayoutError::TooLarge.into(), span: first_span(&rows) });
+        }
+        if let Some(goal) =
+            goal.as_ref().filter(|goal| goal.len() != height || goal[0].len() != width)
+        {
+            return Err(ReadError {
+                fault: Fault::GoalSize { width, height },
+                span: first_span(goal),
+            });
+        }
+        let written: Vec<char> =
+            rows.iter().flatten().filter_map(|mark| mark.symbol.chars().next()).collect();
+        for mark in rows.iter_mut().chain(goal.iter_mut().flatten()).flatten() {
+            mark.symbol = spelling(&mark.symbol, &written).ok_or_else(|| {
+                Fault::Symbol(Plain::quote(&mark.symbol.escape_debug().to_string()))
+                    .at(mark.span.clone())
+            })?;
+        }
+        let zero_is_empty: bool = !rows.iter().flatten().any(Mark::is_empty_cell);
+        Ok(Self { rows, goal, zero_is_empty })
+    }
+
+    fn piece_symbol<'a>(&self, mark: &'a Mark) -> Option<&'a str> {
+        let symbol: &str = &mark.symbol;
+        let is_floor: bool = mark.is_empty_cell()
+            || matches!(symbol, "#" | "-")
+            || (symbol == "0" && self.zero_is_empty);
+        (!is_floor).then_some(symbol)
+    }
+
+    fn layout(&self) -> Result<Layout, ReadError> {
+        let mut draft: Draft = Draft {
+            width: self.rows.first().map_or(0, Vec::len),
+            floor: Vec::new(),
+            pieces: Vec::new(),
+        };
+        let mut symbols: Vec<&str> = Vec::new();
+        let mut known: HashMap<&str, usize> = HashMap::new();
+        for (cell, mark) in cells(&self.rows) {
+            draft.floor.push(match mark.symbol.as_str() {
+                "#" => Tile::Wall,
+                "-" => Tile::Gate,
+                _ => Tile::Open,
+            });
+            let Some(symbol) = self.piece_symbol(mark) else { continue };
+            let is_always_single: bool = matches!(symbol, "卒" | "兵");
+            let index: usize = if is_always_single {
+                symbols.len()
+            } else {
+                *known.entry(symbol).or_insert(symbols.len())
+            };
+            if index == symbols.len() {
+                symbols.push(symbol);
+                draft.pieces.push(DraftPiece::default());
+            }
+            draft.pieces[index].cells.push(cell);
+        }
+        draft.check_pieces().map_err(|error| self.blame(error))?;
+        match &self.goal {
+            Some(goal) => self.set_goal(&mut draft, goal, &symbols)?,
+            None => draft.set_usual_goal().map_err(|error| self.blame(error))?,
+        }
+        numbering::label(&mut draft.pieces, &symbols);
+        Layout::new(draft).map_err(|error| self.blame(error))
+    }
+
+    fn set_goal(&self, draft: &mut Draft, goal: &Rows, symbols: &[&str]) -> Result<(), ReadError> {
+        for ((cell, mark), tile) in cells(goal).zip(&mut draft.floor) {
+            // A gate that a piece covers in the grid can be shown in the goal.
+            if mark.symbol == "-"
+                && self
+                    .piece_symbol(&self.rows[usize::from(cell.row)][usize::from(cell.col)])
+                    .is_some()
+            {
+                *tile = Tile::Gate;
+            }
+            let Some(symbol) = self.piece_symbol(mark) else { continue };
+            let mut owners =
+                symbols.iter().zip(&mut draft.pieces).filter(|(owner, _)| **owner == symbol);
+            match (owners.next(), owners.next()) {
+                (Some((_, piece)), None) => piece.goal.push(cell),
+                _ => return Err(Fault::GoalPiece(Plain::quote(symbol)).at(mark.span.clone())),
+            }
+        }
+        Ok(())
+    }
+
+    /// Points at the cell that `error` is about, or else at the grid's first.
+    fn blame(&self, error: LayoutError) -> ReadError {
+        let (rows, cell) = match (error, &self.goal) {
+            (LayoutError::GoalShape(cell) | LayoutError::GoalOnWall(cell), Some(goal)) => {
+                (goal, cell)
+            }
+            (LayoutError::GoalOnWall(_), None) => {
+                return ReadError {
+                    fault: LayoutError::NoCentre.into(),
+                    span: first_span(&self.rows),
+                };
+            }
+            (
+                LayoutError::Split(cell)
+                | LayoutError::TwoSquares(cell)
+                | LayoutError::OffFloor(cell),
+                _,
+            ) => (&self.rows, cell),
+            _ => return ReadError { fault: error.into(), span: first_span(&self.rows) },
+        };
+        let mark: &Mark = &rows[usize::from(cell.row)][usize::from(cell.col)];
+        Fault::of_piece(&mark.symbol, error).at(mark.span.clone())
+    }
+}
+
+fn first_span(rows: &Rows) -> Option<Range<usize>> {
+    rows.iter().flatten().map(|mark| mark.span.clone()).find(|span| !span.is_empty())
+}
+
+fn cells(rows: &Rows) -> impl Iterator<Item = (Cell, &Mark)> {
+    (0..).zip(rows).flat_map(|(row, marks)| {
+        (0..).zip(marks).map(move |(col, mark)| (Cell::new(row, col), mark))
+    })
+}
+
+/// The one way to write `symbol` in a grid that also has `written`, unless it is no symbol at all.
+fn spelling(symbol: &str, written: &[char]) -> Option<String> {
+    let chars: Vec<char> = symbol.chars().collect();
+    match chars.as_slice() {
+        [] => Some(String::new()),
+        // Both halves of a name are one piece, but 云 with no 赵 in sight is a piece of its own.
+        &[c] if text::is_visible(c) => {
+            let general: char = numbering::general(c);
+            let is_joined: bool =
+                written.iter().any(|&other| other != c && numbering::general(other) == general);
+            Some(if is_joined || "張關趙黃馬".contains(c) { general } else { c }.into())
+        }
+        &[first, second]
+            if text::is_han(first) && numbering::general(first) == numbering::general(second) =>
+        {
+            Some(numbering::general(first).into())
+        }
+        _ => (chars.len() <= 3 && chars.iter().all(|c| c.is_alphanumeric()))
+            .then(|| symbol.to_owned()),
+    }
+}
+
+/// The symbol that stands for each piece: its number where all have one digit, else a letter.
+fn symbols(layout: &Layout) -> impl Fn(PieceId) -> char {
+    let mut numbers: Vec<(u8, PieceId)> =
+        layout.pieces().map(|(id, piece)| (piece.label.number, id)).collect();
+    numbers.sort_unstable();
+    // With no empty cell to show otherwise, a 0 would be read as one.
+    let has_empty: bool = layout.cells().any(|cell| {
+        layout.tile(cell) == Some(Tile::Open) && layout.start().occupant(layout, cell).is_none()
+    });
+    let in_digits: bool = has_empty && numbers.iter().all(|&(number, _)| number < 10);
+    let mut symbols: Vec<char> = vec!['?'; numbers.len()];
+    for ((number, id), letter) in
+        numbers.into_iter().zip(('A'..='Z').chain('a'..='z').chain('Ā'..='ſ'))
+    {
+        symbols[id.index()] = if in_digits { char::from(b'0' + number) } else { letter };
+    }
+    move |id: PieceId| symbols[id.index()]
+}
+
+fn draw(layout: &Layout, symbol_at: impl Fn(Cell) -> char) -> Vec<String> {
+    (0..layout.height())
+        .map(|row| (0..layout.width()).map(|col| symbol_at(Cell::new(row, col))).collect())
+        .collect()
+}
+
+fn floor_symbol(layout: &Layout, cell: Cell) -> char {
+    layout.tile(cell).map_or('#', Tile::symbol)
+}
+
+pub fn floor_rows(layout: &Layout) -> Vec<String> {
+    draw(layout, |cell| floor_symbol(layout, cell))
+}
+
+pub fn rows(layout: &Layout, position: &Position) -> Vec<String> {
+    let symbol = symbols(layout);
+    draw(layout, |cell| {
+        position.occupant(layout, cell).map_or_else(|| floor_symbol(layout, cell), &symbol)
+    })
+}
+
+/// Where the goal pieces must end, and nothing else.
+pub fn target_rows(layout: &Layout) -> Vec<String> {
+    goal_over(layout, |_| '.')
+}
+
+/// The goal that goes with [`rows`] of `position`, showing any gates that pieces cover there.
+pub fn goal_rows(layout: &Layout, position: &Position) -> Vec<String> {
+    goal_over(layout, |cell| {
+        position.occupant(layout, cell).map_or('.', |_| floor_symbol(layout, cell))
+    })
+}
+
+fn goal_over(layout: &Layout, background: impl Fn(Cell) -> char) -> Vec<String> {
+    let symbol = symbols(layout);
+    let goals: HashMap<Cell, PieceId> = layout.goal_cells().collect();
+    draw(layout, |cell| goals.get(&cell).map_or_else(|| background(cell), |&piece| symbol(piece)))
+}
+
+/// `position` on one line, with the goal unless that goes without saying.
+pub fn write(layout: &Layout, position: &Position) -> String {
+    let grid: String = rows(layout, position).join("/");
+    if layout.is_traditional() {
+        grid
+    } else {
+        format!("{grid} {GOAL_MARKER} {}", goal_rows(layout, position).join("/"))
+    }
+}

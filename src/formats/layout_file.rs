@@ -1,0 +1,73 @@
+//! The TOML layout file.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::lines::{self, Line};
+use super::{Document, Fault, ReadError, grid};
+use crate::text::Plain;
+
+const VERSION: u64 = 1;
+
+/// Unknown keys are refused, as a misspelt `goal` would silently set another puzzle.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: Option<u64>,
+    name: Option<String>,
+    name_zh: Option<String>,
+    grid: Spanned<String>,
+    goal: Option<Spanned<String>>,
+    hints: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    version: Option<Spanned<u64>>,
+}
+
+/// Whether some line begins `key =`.
+pub fn is_toml(text: &str) -> bool {
+    text.lines().filter_map(|line| line.split_once(['=', '＝'])).any(|(key, _)| {
+        let key: &str = key.trim().trim_matches('"');
+        ["grid", "goal", "name", "name_zh", "version", "hints"]
+            .iter()
+            .any(|known| key.eq_ignore_ascii_case(known))
+    })
+}
+
+pub fn read(text: &str) -> Result<Document, ReadError> {
+    let syntax = |error: toml::de::Error| ReadError {
+        fault: Fault::Syntax(Plain::new(error.message(), 200)),
+        span: error.span(),
+    };
+    if let Some(version) = toml::from_str::<Header>(text)
+        .map_err(syntax)?
+        .version
+        .filter(|version| *version.get_ref() > VERSION)
+    {
+        return Err(Fault::Version(*version.get_ref()).at(version.span()));
+    }
+    let file: File = toml::from_str(text).map_err(syntax)?;
+    let goal: Option<Vec<Line>> = file.goal.as_ref().map(|goal| lines_of(goal, text));
+    let document: Document = grid::read(&lines_of(&file.grid, text), goal.as_deref())
+        .map_err(|error| ReadError { span: error.span.or(Some(file.grid.span())), ..error })?;
+    Ok(Document {
+        name: file.name.as_deref().and_then(super::name).or(document.name),
+        name_zh: file.name_zh.as_deref().and_then(super::name).or(document.name_zh),
+        hints: file.hints.unwrap_or(true),
+        layout: document.layout,
+    })
+}
+
+/// The lines of a string, placed in `text`. With escapes in it, all point at the string's start.
+fn lines_of(value: &Spanned<String>, text: &str) -> Vec<Line> {
+    let start: usize = value.span().start;
+    if let Some(offset) = text.get(value.span()).and_then(|written| written.find(value.get_ref())) {
+        return lines::split(value.get_ref(), start + offset);
+    }
+    let mut lines: Vec<Line> = lines::split(value.get_ref(), 0);
+    lines.iter_mut().flat_map(|line| &mut line.chars).for_each(|c| c.offset = start);
+    lines
+}

@@ -1,0 +1,75 @@
+//! Reading and writing layouts, saved games and move notation.
+//!
+//! [`read`] is the one reader behind layout files, `import` and `klotski solve`. It tells the
+//! forms apart by their content.
+
+pub mod code;
+mod error;
+pub mod grid;
+mod layout_file;
+mod lines;
+pub mod notation;
+mod numbering;
+mod sheet;
+pub mod source;
+mod title;
+
+pub use error::{Fault, ReadError};
+
+use crate::puzzle::Layout;
+use crate::text::Plain;
+
+/// The console game's layout, with its piece numbers.
+const CLASSIC: &str = "1003/1003/4225/4675/8..9";
+pub const CLASSIC_ID: &str = "classic";
+
+const MAX_NAME_CHARS: usize = 40;
+
+/// A layout, and whatever was written about it.
+#[derive(Debug)]
+pub struct Document {
+    pub layout: Layout,
+    pub name: Option<Plain>,
+    pub name_zh: Option<Plain>,
+    /// Whether the solver may help players with it.
+    pub hints: bool,
+}
+
+impl From<Layout> for Document {
+    fn from(layout: Layout) -> Self {
+        Self { layout, name: None, name_zh: None, hints: true }
+    }
+}
+
+pub fn read(text: &str) -> Result<Document, ReadError> {
+    if text.len() > source::MAX_BYTES * 3 / 2 {
+        return Err(Fault::TooBig.into());
+    }
+    if layout_file::is_toml(text) {
+        return layout_file::read(text);
+    }
+    let lines: Vec<lines::Line> = lines::split(text, 0);
+    match lines.as_slice() {
+        [] => Err(Fault::Empty.into()),
+        [line] if code::is_code(&line.text()) => {
+            code::read(&line.text()).map(Document::from).map_err(|fault| fault.at(line.span()))
+        }
+        _ => grid::read_with_inline_goal(lines),
+    }
+}
+
+pub fn classic() -> Document {
+    Document {
+        name: Some(Plain::quote("Classic")),
+        name_zh: Some(Plain::quote("横刀立马")),
+        ..read(CLASSIC).expect("the classic is a valid grid")
+    }
+}
+
+/// A name from a file, made safe to show.
+fn name(raw: &str) -> Option<Plain> {
+    Some(Plain::new(raw, MAX_NAME_CHARS)).filter(|name| !name.is_empty())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,118 @@
+//! Gives pieces the numbers and glyphs by which players address them.
+
+use crate::puzzle::{CAST, DraftPiece, Label, Shape};
+use crate::text;
+
+/// The second characters of the generals' names, and traditional forms, with the glyph each means.
+const SAME_PIECE: [(char, char); 13] = [
+    ('操', '曹'),
+    ('飞', '张'),
+    ('飛', '张'),
+    ('張', '张'),
+    ('羽', '关'),
+    ('關', '关'),
+    ('云', '赵'),
+    ('雲', '赵'),
+    ('趙', '赵'),
+    ('忠', '黄'),
+    ('黃', '黄'),
+    ('超', '马'),
+    ('馬', '马'),
+];
+const FIRST_SOLDIER: u8 = 6;
+
+/// The glyph of the general whom `c` helps to name, or else `c`.
+pub fn general(c: char) -> char {
+    SAME_PIECE.iter().find(|&&(part, _)| part == c).map_or(c, |&(_, glyph)| glyph)
+}
+
+/// Whether Chinese grids commonly use `c` for a piece.
+pub fn is_usual_glyph(c: char) -> bool {
+    cast_number(general(c)).is_some() || "甲乙丙丁戊己庚辛".contains(c)
+}
+
+fn cast_number(glyph: char) -> Option<u8> {
+    (0..).zip(&CAST).find(|(_, character)| character.glyph == glyph).map(|(number, _)| number)
+}
+
+/// Labels `pieces`, which are in reading order and were written as `symbols`.
+pub fn label(pieces: &mut [DraftPiece], symbols: &[&str]) {
+    let glyphs: Vec<Option<char>> =
+        symbols.iter().map(|symbol| symbol.chars().next().filter(|&c| text::is_han(c))).collect();
+    let written: Option<Vec<u8>> = symbols.iter().map(|symbol| symbol.parse().ok()).collect();
+    let of_cast: Option<Vec<u8>> = glyphs.iter().map(|&glyph| cast_number(glyph?)).collect();
+    let numbers: Vec<u8> = written.or(of_cast).map_or_else(|| goal_first(pieces), without_repeats);
+    for ((piece, number), glyph) in pieces.iter_mut().zip(numbers).zip(&glyphs) {
+        piece.label = Label { number, glyph: *glyph };
+    }
+    if glyphs.iter().all(Option::is_none) {
+        name_generals(pieces);
+    }
+}
+
+/// Labels pieces that were written without symbols.
+pub fn label_in_order(pieces: &mut [DraftPiece]) {
+    pieces.sort_by_key(|piece| piece.cells.iter().min().copied());
+    label(pieces, &vec![""; pieces.len()]);
+}
+
+fn goal_first(pieces: &[DraftPiece]) -> Vec<u8> {
+    let mut order: Vec<usize> = (0..pieces.len()).collect();
+    order.sort_by_key(|&index| pieces[index].goal.is_empty());
+    let mut numbers: Vec<u8> = vec![0; pieces.len()];
+    order.into_iter().zip(0..=u8::MAX).for_each(|(index, number)| numbers[index] = number);
+    numbers
+}
+
+/// Soldiers who share a glyph take the free numbers in turn.
+fn without_repeats(written: Vec<u8>) -> Vec<u8> {
+    let is_unique = |number: u8| written.iter().filter(|&&other| other == number).count() == 1;
+    let mut free = (FIRST_SOLDIER..=u8::MAX).filter(|&number| !is_unique(number));
+    written
+        .iter()
+        .map(|&number| if is_unique(number) { number } else { free.next().unwrap_or(number) })
+        .collect()
+}
+
+/// With one 2x2, five dominoes and four singles, the pieces are the classic's cast.
+pub fn name_generals(pieces: &mut [DraftPiece]) {
+    const GUAN_YU: u8 = 2;
+    let role = |piece: &DraftPiece| match Shape::of(&piece.cells).0 {
+        shape if shape.is_rectangle(2, 2) => Some(0..=0),
+        shape if shape.area() == 2 => Some(1..=5),
+        shape if shape.area() == 1 => Some(FIRST_SOLDIER..=9),
+        _ => None,
+    };
+    let mut parts: Vec<u8> = pieces.iter().map(|piece| piece.label.number).collect();
+    if !pieces
+        .iter()
+        .all(|piece| role(piece).is_some_and(|numbers| numbers.contains(&piece.label.number)))
+    {
+        // Guan Yu, who lets Cao Cao pass, lies across his way.
+        let guan_yu: Option<usize> =
+            pieces.iter().position(|piece| Shape::of(&piece.cells).0.is_rectangle(1, 2));
+        let mut unplayed: Vec<u8> =
+            (0..10).filter(|&part| part != GUAN_YU || guan_yu.is_none()).collect();
+        let cast = pieces.iter().enumerate().filter_map(|(index, piece)| {
+            if guan_yu == Some(index) {
+                return Some(GUAN_YU);
+            }
+            let numbers = role(piece)?;
+            Some(unplayed.remove(unplayed.iter().position(|part| numbers.contains(part))?))
+        });
+        parts = cast.collect();
+    }
+    if parts.len() == CAST.len() && pieces.len() == CAST.len() {
+        pieces
+            .iter_mut()
+            .zip(parts)
+            .for_each(|(piece, part)| piece.label.glyph = Some(CAST[usize::from(part)].glyph));
+        return;
+    }
+    let mut goal_pieces = pieces.iter_mut().filter(|piece| !piece.goal.is_empty());
+    if let (Some(only), None) = (goal_pieces.next(), goal_pieces.next())
+        && role(only) == Some(0..=0)
+    {
+        only.label.glyph = Some(CAST[0].glyph);
+    }
+}

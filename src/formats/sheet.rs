@@ -1,0 +1,250 @@
+//! Cuts lines into a rectangle of cells, however the writer kept the cells apart.
+
+use std::ops::Range;
+
+use super::lines::{self, Char, Line};
+use super::{Fault, ReadError};
+use crate::text;
+
+const SEPARATORS: [char; 4] = ['|', ',', '\t', ';'];
+const TRADITIONAL_WIDTH: usize = 4;
+const TRADITIONAL_CELLS: usize = 20;
+
+/// What is written in one cell.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    /// Nothing, for a blank.
+    pub symbol: String,
+    pub span: Range<usize>,
+}
+
+impl Mark {
+    fn of(chars: &[Char]) -> Self {
+        let symbol: String = lines::text_of(lines::trim(chars));
+        let unquoted: Option<&str> =
+            symbol.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        Self { symbol: unquoted.unwrap_or(&symbol).trim().to_owned(), span: lines::span_of(chars) }
+    }
+
+    fn single(c: &Char) -> Self {
+        Self::of(std::slice::from_ref(c))
+    }
+
+    fn blank() -> Self {
+        Self::of(&[])
+    }
+
+    fn is_blank(&self) -> bool {
+        self.symbol.is_empty()
+    }
+
+    pub fn is_empty_cell(&self) -> bool {
+        self.symbol.chars().all(marks_empty) && self.symbol.chars().count() <= 1
+    }
+}
+
+fn marks_empty(c: char) -> bool {
+    matches!(c, '.' | '_' | '@' | '一' | '空' | '口')
+}
+
+pub type Rows = Vec<Vec<Mark>>;
+
+pub fn is_traditional(rows: &[Vec<Mark>]) -> bool {
+    rows.len() * TRADITIONAL_WIDTH == TRADITIONAL_CELLS
+        && rows.iter().all(|row| row.len() == TRADITIONAL_WIDTH)
+}
+
+/// Rows of equal length, at least one, from lines that hold nothing but the grid.
+pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
+    let has_empty_marks: bool =
+        lines.iter().flat_map(|line| &line.chars).any(|c| marks_empty(c.value));
+    let separator: Option<char> = SEPARATORS.into_iter().find(|&separator| {
+        let has_it = |line: &&Line| line.trimmed().iter().any(|c| c.value == separator);
+        lines.iter().filter(has_it).count() * 2 > lines.len()
+    });
+    let rows: Rows = match separator {
+        Some(separator) => separated(lines, separator, has_empty_marks),
+        None if has_empty_marks || !spaces_mark_cells(lines) => ignoring_spaces(lines),
+        None if lines.iter().flat_map(Line::words).all(|word| word.len() == 1) => by_column(lines),
+        None => with_spaces_as_cells(lines),
+    };
+    if let [line] = lines {
+        return Ok(reshape(line, rows));
+    }
+    let width: usize = usual_length(rows.iter().map(Vec::len));
+    match rows.iter().position(|row| row.len() != width) {
+        None if width == 0 => Err(Fault::Empty.into()),
+        None => Ok(rows),
+        Some(index) => {
+            let mut written = rows[index].iter().filter(|mark| !mark.is_blank());
+            let fault: Fault = Fault::Ragged { row: index + 1, cells: rows[index].len(), width };
+            let first: Option<&Mark> = written.next();
+            let span =
+                first.map(|first| first.span.start..written.next_back().unwrap_or(first).span.end);
+            Err(ReadError { fault, span })
+        }
+    }
+}
+
+/// The commonest of `lengths`, and the longest of those.
+fn usual_length(lengths: impl Iterator<Item = usize>) -> usize {
+    let mut lengths: Vec<usize> = lengths.collect();
+    lengths.sort_unstable();
+    lengths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])
+}
+
+/// Twenty cells on one line are the traditional board.
+fn reshape(line: &Line, rows: Rows) -> Rows {
+    let symbols = line.chars.iter().filter(|c| !c.is_space() && !SEPARATORS.contains(&c.value));
+    let cells: Vec<Mark> = rows.into_iter().flatten().collect();
+    let candidates: [Vec<Mark>; 3] = [
+        cells.clone(),
+        symbols.map(Mark::single).collect(),
+        line.chars.iter().map(Mark::single).collect(),
+    ];
+    match candidates.iter().find(|cells| cells.len() == TRADITIONAL_CELLS) {
+        Some(cells) => cells.chunks(TRADITIONAL_WIDTH).map(<[Mark]>::to_vec).collect(),
+        None => vec![cells],
+    }
+}
+
+fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
+    let mut rows: Rows = lines
+        .iter()
+        .map(|line| line.chars.split(|c| c.value == separator).map(Mark::of).collect())
+        .collect();
+    // The rule under a Markdown table's first row.
+    rows.retain(|row| !row.iter().any(|mark| mark.symbol.contains("---")));
+    if has_empty_marks {
+        // Blanks at either end are then only margins.
+        for row in &mut rows {
+            row.truncate(row.iter().rposition(|mark| !mark.is_blank()).map_or(0, |last| last + 1));
+            row.drain(..row.iter().take_while(|mark| mark.is_blank()).count());
+        }
+        rows.retain(|row| !row.is_empty());
+        return rows;
+    }
+    while rows.iter().all(|row| row.last().is_some_and(Mark::is_blank)) && !rows.is_empty() {
+        rows.iter_mut().for_each(|row| drop(row.pop()));
+    }
+    let margin: Option<usize> =
+        rows.iter().map(|row| row.iter().take_while(|mark| mark.is_blank()).count()).min();
+    rows.iter_mut().for_each(|row| drop(row.drain(..margin.unwrap_or(0))));
+    rows
+}
+
+/// Whether the rows differ in a way that only empty cells written as spaces can explain.
+fn spaces_mark_cells(lines: &[Line]) -> bool {
+    let shape = |line: &Line| {
+        let words: usize = line.words().count();
+        (words, if words == 1 { line.trimmed().len() } else { 0 })
+    };
+    let is_cell = |word: &[Char]| word.len() == 1 || word.iter().all(|c| c.value.is_ascii_digit());
+    let is_spaced_or_solid = |line: &Line| line.words().count() == 1 || line.words().all(is_cell);
+    !lines.iter().all(|line| shape(line) == shape(&lines[0]) && is_spaced_or_solid(line))
+}
+
+fn ignoring_spaces(lines: &[Line]) -> Rows {
+    let is_cell = |word: &[Char]| {
+        let is_name: bool = word.len() == 2 && word.iter().all(|c| text::is_han(c.value));
+        word.len() == 1
+            || is_name
+            || (word.len() <= 3 && word.iter().all(|c| c.value.is_ascii_digit()))
+    };
+    let words_are_cells: bool =
+        lines.iter().all(|line| line.words().count() > 2 && line.words().all(is_cell));
+    let row = |line: &Line| match words_are_cells {
+        true => line.words().map(Mark::of).collect(),
+        false => line.words().flatten().map(Mark::single).collect(),
+    };
+    lines.iter().map(row).collect()
+}
+
+/// Spaced cells with blanks among them, as the console game prints: each is placed by its column.
+fn by_column(lines: &[Line]) -> Rows {
+    let as_shown: fn(&Char) -> usize = Char::columns;
+    let aligned = |columns_of: fn(&Char) -> usize| -> Option<Rows> {
+        let placed: Vec<Vec<(usize, &Char)>> =
+            lines.iter().map(|line| symbol_columns(line, columns_of)).collect();
+        let margin: usize = placed.iter().flatten().map(|&(column, _)| column).min()?;
+        let pitch: usize =
+            placed.iter().flat_map(|row| row.windows(2)).map(|pair| pair[1].0 - pair[0].0).min()?;
+        let row = |symbols: &Vec<(usize, &Char)>| {
+            let mut row: Vec<Mark> = Vec::new();
+            for &(column, symbol) in symbols {
+                let cell: usize =
+                    (column - margin).is_multiple_of(pitch).then_some((column - margin) / pitch)?;
+                row.resize_with(cell, Mark::blank);
+                row.push(Mark::single(symbol));
+            }
+            Some(row)
+        };
+        placed.iter().map(row).collect()
+    };
+    match aligned(as_shown).or_else(|| aligned(|_| 1)) {
+        Some(rows) => pad(rows, lines),
+        None => ignoring_spaces(lines),
+    }
+}
+
+fn symbol_columns(line: &Line, columns_of: fn(&Char) -> usize) -> Vec<(usize, &Char)> {
+    let starts = line.chars.iter().scan(0, |column: &mut usize, c| {
+        *column += columns_of(c);
+        Some((*column - columns_of(c), c))
+    });
+    starts.filter(|(_, c)| !c.is_space()).collect()
+}
+
+fn with_spaces_as_cells(lines: &[Line]) -> Rows {
+    let margin: usize = lines.iter().map(Line::indent).min().unwrap_or(0);
+    let marks = |line: &Line| -> Vec<Mark> {
+        let end: usize = line.indent() + line.trimmed().len();
+        line.chars[margin..end].iter().map(Mark::single).collect()
+    };
+    let mut rows: Rows = lines.iter().map(marks).collect();
+    // Among Chinese characters, one empty cell is often two narrow spaces.
+    let all_wide: bool = lines.iter().flat_map(Line::words).flatten().all(|c| c.columns() == 2);
+    let narrow_gaps =
+        lines.iter().flat_map(|line| line.chars[margin..].split(|c| c.columns() == 2));
+    let solid_width: Option<usize> =
+        rows.iter().filter(|row| !row.iter().any(Mark::is_blank)).map(Vec::len).max();
+    let overflows = |line: &Line| {
+        solid_width.is_some_and(|width| line.indent() + line.trimmed().len() - margin > width)
+    };
+    if all_wide
+        && lines.iter().any(overflows)
+        && narrow_gaps.into_iter().all(|gap| gap.len().is_multiple_of(2))
+    {
+        for row in &mut rows {
+            let mut is_second: bool = true;
+            row.retain(|mark| {
+                is_second ^= mark.is_blank() && mark.span.len() == 1;
+                !(mark.is_blank() && mark.span.len() == 1 && is_second)
+            });
+        }
+    }
+    let rows: Rows = pad(rows, lines);
+    let width: usize = usual_length(rows.iter().map(Vec::len));
+    let with_blank_rows = rows.into_iter().zip(lines).flat_map(|(row, line)| {
+        let blank_rows = line.blanks_below.iter().filter(move |&&length| length == margin + width);
+        std::iter::once(row).chain(blank_rows.map(move |_| vec![Mark::blank(); width]))
+    });
+    with_blank_rows.collect()
+}
+
+/// Fills out rows that end in blanks. Editors trim those, so a short row is also filled if that
+/// gives the usual two empty cells and cannot change what a `0` means.
+fn pad(mut rows: Rows, lines: &[Line]) -> Rows {
+    let width: usize = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let written: usize = rows.iter().flatten().filter(|mark| !mark.is_blank()).count();
+    let has_zero: bool = rows.iter().flatten().any(|mark| mark.symbol == "0");
+    let has_blank: bool = rows.iter().flatten().any(Mark::is_blank);
+    let was_trimmed: bool = rows.len() * width - written == 2 && (has_blank || !has_zero);
+    for (row, line) in rows.iter_mut().zip(lines) {
+        let trailing: usize = line.chars.len() - line.indent() - line.trimmed().len();
+        if was_trimmed || row.len() + trailing >= width {
+            row.resize_with(width, Mark::blank);
+        }
+    }
+    rows
+}

@@ -1,0 +1,52 @@
+//! Turns a file, however it was saved, into text with plain line ends.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::Fault;
+
+pub const MAX_BYTES: usize = 64 * 1024;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SourceError {
+    #[error("it cannot be read: {0}")]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Content(#[from] Fault),
+}
+
+/// Reads no more of `path` than the limit, so a huge or endless file is refused at once.
+pub fn load(path: &Path) -> Result<String, SourceError> {
+    let mut bytes: Vec<u8> = Vec::new();
+    File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(decode(&bytes)?)
+}
+
+pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Fault::TooBig);
+    }
+    let (encodings, body): (Vec<&'static Encoding>, &[u8]) = match Encoding::for_bom(bytes) {
+        Some((encoding, length)) => (vec![encoding], &bytes[length..]),
+        // Only UTF-16 has zero bytes: the upper halves of its line ends and ASCII letters.
+        None if bytes.contains(&0) => {
+            let zeros = |parity: usize| {
+                bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count()
+            };
+            (vec![if zeros(0) > zeros(1) { UTF_16BE } else { UTF_16LE }], bytes)
+        }
+        None => (vec![UTF_8, GB18030], bytes),
+    };
+    let text: String = encodings
+        .iter()
+        .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(body))
+        .filter(|text| !text.contains('\0'))
+        .ok_or(Fault::Encoding)?
+        .into_owned();
+    // DOS editors end a file with Ctrl-Z.
+    let text: &str = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}

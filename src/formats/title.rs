@@ -1,0 +1,99 @@
+//! Tells a title above a grid from the grid's first row.
+
+use super::lines::Line;
+use super::sheet::{self, Mark, Rows};
+use super::{Fault, ReadError, numbering};
+use crate::text;
+
+const MAX_TITLE_LINES: usize = 3;
+
+/// The grid in `lines`, and its title. A grid as tall as its goal has no title among its rows.
+pub fn grid_below(
+    lines: &[Line],
+    goal_height: Option<usize>,
+) -> Result<(Option<&Line>, Rows), ReadError> {
+    let (mut titles, mut rows) = match sheet::cut(lines) {
+        Ok(rows) => (0, rows),
+        Err(error) => (1..lines.len().min(MAX_TITLE_LINES + 1))
+            .find_map(|titles| {
+                let rows: Rows = sheet::cut(&lines[titles..]).ok().filter(|rows| rows.len() > 1)?;
+                let is_set_apart: bool =
+                    !lines[titles - 1].blanks_below.is_empty() || goal_height == Some(rows.len());
+                lines[..titles]
+                    .iter()
+                    .all(|line| is_title(line, &rows, is_set_apart))
+                    .then_some((titles, rows))
+            })
+            .ok_or(error)?,
+    };
+    if rows.len() > 2 && rows.len() == lines.len() - titles && goal_height != Some(rows.len()) {
+        match first_row_is_title(&lines[titles], &rows) {
+            Some(true) => {
+                titles += 1;
+                rows = sheet::cut(&lines[titles..])?;
+            }
+            Some(false) => {}
+            None => return Err(Fault::TitleOrRow.at(lines[titles].span())),
+        }
+    }
+    Ok((lines[..titles].first(), rows))
+}
+
+/// Whether a line that is not as wide as the grid is a title, rather than a mistyped first row.
+fn is_title(line: &Line, rows: &[Vec<Mark>], is_set_apart: bool) -> bool {
+    let symbols: Vec<char> = line.words().flatten().map(|c| c.value).collect();
+    let is_far_off: bool = symbols.len().abs_diff(rows[0].len()) >= 2;
+    let continues_a_piece: bool =
+        symbols.iter().zip(&rows[0]).any(|(&c, below)| below.symbol.starts_with(c));
+    let reads_as_words: bool = strangers(&symbols, rows) >= 2
+        && (is_far_off || is_capitalised(&symbols) || symbols.iter().all(|&c| text::is_han(c)));
+    reads_as_words
+        || ((is_set_apart || sheet::is_traditional(rows)) && (is_far_off || !continues_a_piece))
+}
+
+/// The same for a line that is as wide as the grid, or `None` if there is no telling.
+fn first_row_is_title(line: &Line, rows: &[Vec<Mark>]) -> Option<bool> {
+    let rest: &[Vec<Mark>] = &rows[1..];
+    let symbols: Vec<char> = line.words().flatten().map(|c| c.value).collect();
+    if rows[0].iter().any(|mark| mark.symbol.chars().count() > 3) {
+        return Some(true);
+    }
+    if !symbols.iter().all(|c| c.is_alphanumeric()) || symbols.len() < 3 {
+        return Some(false);
+    }
+    let stranger_count: usize = strangers(&symbols, rest);
+    if is_capitalised(&symbols) && stranger_count + 1 >= symbols.len() {
+        return Some(true);
+    }
+    if !sheet::is_traditional(rest) {
+        return Some(false);
+    }
+    if symbols.iter().all(|&c| text::is_han(c)) {
+        let is_piece = |c: char| {
+            numbering::is_usual_glyph(c) || rest[0].iter().any(|mark| mark.symbol.starts_with(c))
+        };
+        let is_phrase: bool = symbols.iter().filter(|&&c| !is_piece(c)).count() >= 2
+            && symbols.windows(2).any(|pair| pair[0] != pair[1]);
+        return Some(is_phrase || !line.blanks_below.is_empty());
+    }
+    (stranger_count < symbols.len() && line.blanks_below.is_empty()).then_some(false)
+}
+
+/// How many of `symbols` are of a sort (capital, small letter, digit, Chinese) that `rows` lack.
+fn strangers(symbols: &[char], rows: &[Vec<Mark>]) -> usize {
+    let sort = |c: char| (c.is_uppercase(), c.is_lowercase(), c.is_numeric());
+    let mut sorts: Vec<(bool, bool, bool)> = rows
+        .iter()
+        .flatten()
+        .flat_map(|mark| mark.symbol.chars())
+        .filter(|c| c.is_alphanumeric())
+        .map(sort)
+        .collect();
+    sorts.sort_unstable();
+    sorts.dedup();
+    symbols.iter().filter(|&&c| c.is_alphanumeric() && !sorts.contains(&sort(c))).count()
+}
+
+fn is_capitalised(symbols: &[char]) -> bool {
+    matches!(symbols, [first, second, third, ..] if first.is_uppercase() && second.is_lowercase() && third.is_lowercase() && second != third)
+}

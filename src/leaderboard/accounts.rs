@@ -1,0 +1,83 @@
+//! Taking a name, and returning to it.
+
+use super::book::Book;
+use super::{Leaderboard, LeaderboardError, LoginKey, Name, NameKey, Stored};
+use crate::store::{Change, PlayerId};
+
+/// Who a session plays as.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Account {
+    pub id: PlayerId,
+    pub name: Name,
+    pub is_named: bool,
+}
+
+impl Account {
+    pub fn guest() -> Self {
+        let id: PlayerId = PlayerId::random();
+        Self { id, name: Name::guest(id), is_named: false }
+    }
+}
+
+impl Leaderboard {
+    /// Gives a player `name` and a new key. Their results stay theirs.
+    pub async fn claim(
+        &self,
+        id: PlayerId,
+        name: Name,
+    ) -> Result<Stored<LoginKey>, LeaderboardError> {
+        self.write(move |book: &mut Book| {
+            if book.find(&name.key()).is_some_and(|(holder, _)| holder.id != id) {
+                return Err(LeaderboardError::NameTaken);
+            }
+            let key: LoginKey = LoginKey::random();
+            book.enrol(id, name, Some(key.hash()));
+            Ok(key)
+        })
+        .await
+    }
+
+    pub async fn authenticate(
+        &self,
+        name: NameKey,
+        key: &LoginKey,
+    ) -> Result<Account, LeaderboardError> {
+        let hash = key.hash();
+        let found = self.read(move |book: &Book| {
+            book.find(&name)
+                .filter(|(_, player)| player.key.as_ref() == Some(&hash))
+                .map(|(account, _)| account)
+        });
+        found.await?.ok_or(LeaderboardError::BadLogin)
+    }
+
+    /// Hands a guest's results to `owner`. When this returns, reads see every earlier write.
+    pub async fn adopt(
+        &self,
+        owner: PlayerId,
+        guest: PlayerId,
+    ) -> Result<Stored<()>, LeaderboardError> {
+        self.write(move |book: &mut Book| {
+            if book.players.get(&guest).is_some_and(|player| player.key.is_none()) {
+                book.merge(guest, owner);
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// Stores something of a named player's, unless the player has been deleted meanwhile.
+    pub async fn keep(
+        &self,
+        id: PlayerId,
+        changes: Vec<Change>,
+    ) -> Result<Stored<()>, LeaderboardError> {
+        self.write(move |book: &mut Book| {
+            if book.players.contains_key(&id) {
+                book.changes.extend(changes);
+            }
+            Ok(())
+        })
+        .await
+    }
+}

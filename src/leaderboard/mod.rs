@@ -1,0 +1,93 @@
+//! The actor that owns players and results, and the handle by which sessions reach it.
+
+mod accounts;
+mod actor;
+mod book;
+mod key;
+mod name;
+mod ranking;
+mod results;
+
+pub use accounts::Account;
+pub use actor::Actor;
+pub use key::LoginKey;
+pub use name::{MAX_NAME_WIDTH, Name, NameError, NameKey};
+pub use results::{PAGE_ROWS, Placing, Row, Table, Win};
+
+use std::time::Duration;
+
+use tokio::sync::{mpsc, oneshot};
+
+use crate::clock::Timestamp;
+use crate::store::{Journal, Store, StoreError};
+use actor::Request;
+use book::Book;
+
+/// Each session has at most one request out, so a full mailbox only makes the next one wait.
+const MAILBOX: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeaderboardError {
+    /// Too many writes are waiting for the disk to take another.
+    Backlog,
+    /// The server is stopping.
+    Stopped,
+    NameTaken,
+    /// No such name, or not its key.
+    BadLogin,
+}
+
+/// A change that has been made, and whether it is on disk yet.
+#[derive(Debug)]
+pub struct Stored<T> {
+    pub value: T,
+    pub is_durable: bool,
+}
+
+#[derive(Clone)]
+pub struct Leaderboard {
+    requests: mpsc::Sender<Request>,
+}
+
+impl Leaderboard {
+    pub async fn load(
+        store: &Store,
+        journal: Journal,
+        guest_lifetime: Option<Duration>,
+    ) -> Result<(Self, Actor), StoreError> {
+        let (sender, requests) = mpsc::channel(MAILBOX);
+        let mut actor: Actor =
+            Actor { book: Book::load(store).await?, journal, requests, guest_lifetime };
+        actor.expire_guests(Timestamp::now());
+        Ok((Self { requests: sender }, actor))
+    }
+
+    async fn call<T: Send + 'static>(
+        &self,
+        request: impl FnOnce(&mut Actor) -> T + Send + 'static,
+    ) -> Result<T, LeaderboardError> {
+        let (reply, answer) = oneshot::channel();
+        let request: Request = Box::new(move |actor: &mut Actor| drop(reply.send(request(actor))));
+        self.requests.send(request).await.map_err(|_| LeaderboardError::Stopped)?;
+        answer.await.map_err(|_| LeaderboardError::Stopped)
+    }
+
+    async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Book) -> T + Send + 'static,
+    ) -> Result<T, LeaderboardError> {
+        self.call(|actor: &mut Actor| read(&actor.book)).await
+    }
+
+    /// Makes a change, then waits for the disk outside the actor.
+    async fn write<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&mut Book) -> Result<T, LeaderboardError> + Send + 'static,
+    ) -> Result<Stored<T>, LeaderboardError> {
+        let (outcome, receipt) = self
+            .call(|actor: &mut Actor| actor.change(change))
+            .await?
+            .ok_or(LeaderboardError::Backlog)?;
+        Ok(Stored { value: outcome?, is_durable: receipt.is_durable().await })
+    }
+}

@@ -1,0 +1,35 @@
+//! A multiplayer Huarong Dao (Klotski) server, and an optimal solver.
+//!
+//! The supported interfaces are the command line and the wire protocol; [`main`] is the only Rust
+//! item. Inside, a module imports only from those listed below it:
+//!
+//! | Module | Its one job |
+//! |---|---|
+//! | `cli` | Arguments, settings, wiring, signals |
+//! | `net` | Sockets and the line codec. One task a connection drives one session |
+//! | `view` | Replies and events as English, Chinese or JSON |
+//! | `session` | One player: a line becomes a command, and a command a typed reply |
+//! | `leaderboard` | The actor that owns players and results |
+//! | `catalog` | The layouts on offer |
+//! | `analysis` | The solver as a bounded service |
+//! | `store` | SQL and migrations |
+//! | `solver`, `formats` | Search; reading and writing layouts and moves |
+//! | `puzzle` | The rules |
+//! | `clock`, `sync`, `text` | Time, locks and the sanitiser |
+
+mod analysis;
+mod catalog;
+mod cli;
+mod clock;
+mod formats;
+mod leaderboard;
+mod net;
+mod puzzle;
+mod session;
+mod solver;
+mod store;
+mod sync;
+mod text;
+mod view;
+
+pub use cli::main;

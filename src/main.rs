@@ -1,0 +1,5 @@
+//! The `klotski` binary.
+
+fn main() -> std::process::ExitCode {
+    klotski_server::main()
+}

@@ -1,0 +1,124 @@
+//! The line codec. Unlike `LinesCodec` it survives bad UTF-8 and long lines, and speaks telnet.
+
+use std::io;
+
+use tokio_util::bytes::{Buf, BytesMut};
+use tokio_util::codec::Decoder;
+
+use super::telnet::{CTRL_C, CTRL_D, CTRL_U, DELETE, IAC, Output, Telnet};
+
+pub const MAX_LINE_BYTES: usize = 64 * 1024;
+
+const BACKSPACE: u8 = 0x08;
+const ESCAPE: u8 = 0x1b;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Frame {
+    Line(String),
+    /// Sent once, as soon as a line passes the limit. The rest of that line is dropped.
+    TooLong,
+    Garbled,
+    /// Bytes that the telnet protocol needs sent back.
+    Answer([u8; 3]),
+    /// Ctrl-D.
+    Leave,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    Text,
+    /// An LF or NUL now belongs to the line that has just ended.
+    AfterCr,
+    Escape,
+    /// Within an arrow key or the like, until its final byte.
+    Sequence,
+    Overflow,
+    Leaving,
+}
+
+#[derive(Default)]
+pub struct LineCodec {
+    telnet: Telnet,
+    state: State,
+    line: Vec<u8>,
+}
+
+impl LineCodec {
+    fn feed(&mut self, byte: u8) -> Option<Frame> {
+        match self.telnet.feed(byte)? {
+            Output::Data(byte) => self.edit(byte),
+            Output::Stray(byte) => self.edit(IAC).or_else(|| self.edit(byte)),
+            Output::Answer(bytes) => Some(Frame::Answer(bytes)),
+        }
+    }
+
+    fn edit(&mut self, byte: u8) -> Option<Frame> {
+        let state: State = std::mem::take(&mut self.state);
+        match (state, byte) {
+            (State::AfterCr, b'\n' | 0) => {}
+            (_, b'\r' | b'\n') => {
+                self.state = if byte == b'\r' { State::AfterCr } else { State::Text };
+                return (state != State::Overflow).then(|| self.take_line());
+            }
+            (State::Overflow, _) => self.state = State::Overflow,
+            (_, CTRL_D) if self.line.is_empty() => return Some(Frame::Leave),
+            (_, CTRL_D) => {
+                self.state = State::Leaving;
+                return Some(self.take_line());
+            }
+            (_, CTRL_C | CTRL_U) => self.line = Vec::new(),
+            (_, ESCAPE) => self.state = State::Escape,
+            (State::Escape, b'[' | b'O') | (State::Sequence, b' '..=b'?') => {
+                self.state = State::Sequence
+            }
+            (State::Sequence, b'@'..=b'~') => {}
+            (_, BACKSPACE | DELETE) => self.erase_character(),
+            (_, ..b' ') if byte != b'\t' => {}
+            _ if self.line.len() == MAX_LINE_BYTES => {
+                (self.state, self.line) = (State::Overflow, Vec::new());
+                return Some(Frame::TooLong);
+            }
+            _ => self.line.push(byte),
+        }
+        None
+    }
+
+    fn erase_character(&mut self) {
+        let is_continuation = |byte: &&u8| (0x80..0xc0).contains(*byte);
+        let tail: usize = self.line.iter().rev().take(3).take_while(is_continuation).count();
+        self.line.truncate(self.line.len().saturating_sub(tail + 1));
+    }
+
+    fn take_line(&mut self) -> Frame {
+        match String::from_utf8(std::mem::take(&mut self.line)) {
+            Ok(line) => {
+                Frame::Line(line.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(line))
+            }
+            Err(_) => Frame::Garbled,
+        }
+    }
+}
+
+impl Decoder for LineCodec {
+    type Item = Frame;
+    type Error = io::Error;
+
+    fn decode(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
+        if self.state == State::Leaving {
+            self.state = State::Text;
+            return Ok(Some(Frame::Leave));
+        }
+        let found =
+            input.iter().enumerate().find_map(|(index, &byte)| Some((index + 1, self.feed(byte)?)));
+        input.advance(found.as_ref().map_or(input.len(), |(used, _)| *used));
+        Ok(found.map(|(_, frame)| frame))
+    }
+
+    fn decode_eof(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
+        Ok(self.decode(input)?.or_else(|| (!self.line.is_empty()).then(|| self.take_line())))
+    }
+}
+
+#[cfg(test)]
+mod tests;

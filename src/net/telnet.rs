@@ -1,0 +1,105 @@
+//! Parts telnet commands from data, a byte at a time and in constant memory.
+//!
+//! The server never negotiates first, as it cannot tell telnet from nc, where an offer is junk.
+
+pub const IAC: u8 = 255;
+pub const DONT: u8 = 254;
+pub const DO: u8 = 253;
+pub const WONT: u8 = 252;
+pub const WILL: u8 = 251;
+const SB: u8 = 250;
+const ERASE_LINE: u8 = 248;
+const ERASE_CHARACTER: u8 = 247;
+const INTERRUPT: u8 = 244;
+const BREAK: u8 = 243;
+const SE: u8 = 240;
+const ABORT: u8 = 238;
+const SUSPEND: u8 = 237;
+const END_OF_FILE: u8 = 236;
+
+const TIMING_MARK: u8 = 6;
+
+/// The keys that telnet commands stand for.
+pub const CTRL_C: u8 = 0x03;
+pub const CTRL_D: u8 = 0x04;
+pub const CTRL_U: u8 = 0x15;
+pub const DELETE: u8 = 0x7f;
+
+/// No real subnegotiation is this long. One that is ends with its line.
+const LONGEST_SUBNEGOTIATION: u8 = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    Data(u8),
+    /// An IAC that began no command, and the byte after it: bad text rather than telnet.
+    Stray(u8),
+    Answer([u8; 3]),
+}
+
+#[derive(Clone, Copy, Default)]
+enum State {
+    #[default]
+    Data,
+    Command,
+    Option(u8),
+    Subnegotiation {
+        length: u8,
+        after_iac: bool,
+    },
+}
+
+#[derive(Default)]
+pub struct Telnet {
+    state: State,
+    /// One bit for each WILL, then each DO, that has been answered.
+    answered: [u64; 8],
+}
+
+impl Telnet {
+    pub fn feed(&mut self, byte: u8) -> Option<Output> {
+        let (state, output) = match (self.state, byte) {
+            (State::Data, IAC) => (State::Command, None),
+            (State::Data, _) | (State::Command, IAC) => (State::Data, Some(Output::Data(byte))),
+            (State::Command, WILL..=DONT) => (State::Option(byte), None),
+            (State::Command, SB) => (State::Subnegotiation { length: 0, after_iac: false }, None),
+            (State::Command, END_OF_FILE..) => (State::Data, key_of(byte).map(Output::Data)),
+            (State::Command, _) => (State::Data, Some(Output::Stray(byte))),
+            (State::Option(verb), option) => (State::Data, self.answer(verb, option)),
+            (State::Subnegotiation { after_iac: true, .. }, SE) => (State::Data, None),
+            (State::Subnegotiation { length: LONGEST_SUBNEGOTIATION, .. }, b'\r' | b'\n') => {
+                (State::Data, Some(Output::Data(byte)))
+            }
+            (State::Subnegotiation { length, after_iac }, _) => {
+                let length: u8 = (length + 1).min(LONGEST_SUBNEGOTIATION);
+                (State::Subnegotiation { length, after_iac: byte == IAC && !after_iac }, None)
+            }
+        };
+        self.state = state;
+        output
+    }
+
+    /// Refuses each offer once and never answers a refusal, so no negotiation can loop.
+    fn answer(&mut self, verb: u8, option: u8) -> Option<Output> {
+        let refusal: u8 = match verb {
+            // After Ctrl-C, telnet discards all output until this is answered.
+            DO if option == TIMING_MARK => return Some(Output::Answer([IAC, WONT, option])),
+            DO => WONT,
+            WILL => DONT,
+            _ => return None,
+        };
+        let bit: usize = usize::from(verb == DO) << 8 | usize::from(option);
+        let is_first: bool = self.answered[bit / 64] & 1 << (bit % 64) == 0;
+        self.answered[bit / 64] |= 1 << (bit % 64);
+        is_first.then_some(Output::Answer([IAC, refusal, option]))
+    }
+}
+
+fn key_of(command: u8) -> Option<u8> {
+    match command {
+        INTERRUPT | BREAK | ABORT | SUSPEND => Some(CTRL_C),
+        ERASE_LINE => Some(CTRL_U),
+        ERASE_CHARACTER => Some(DELETE),
+        END_OF_FILE => Some(CTRL_D),
+        _ => None,
+    }
+}

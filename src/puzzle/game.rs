@@ -1,0 +1,212 @@
+//! A game: the path that stands from the start to the current position, and its two counts.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use super::{Cell, Layout, Obstacle, PieceId, Position, Step};
+
+/// The longest path a game may hold: far beyond any real one, and small enough to save in a line.
+pub const MAX_STEPS: usize = 10_000;
+
+/// One of the two ways to count a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Metric {
+    /// Unbroken runs of steps by one piece, corners allowed.
+    Moves,
+    /// One piece, one cell.
+    Steps,
+}
+
+impl Metric {
+    pub const BOTH: [Self; 2] = [Self::Moves, Self::Steps];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Moves => "moves",
+            Self::Steps => "steps",
+        }
+    }
+}
+
+/// A value for each [`Metric`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts<T = u32> {
+    pub moves: T,
+    pub steps: T,
+}
+
+impl<T> Counts<T> {
+    pub fn from_fn(mut value: impl FnMut(Metric) -> T) -> Self {
+        Self { moves: value(Metric::Moves), steps: value(Metric::Steps) }
+    }
+}
+
+impl Counts {
+    pub fn of(path: &[Step]) -> Self {
+        Self { moves: Move::split(path).count() as u32, steps: path.len() as u32 }
+    }
+}
+
+impl<T> Index<Metric> for Counts<T> {
+    type Output = T;
+
+    fn index(&self, metric: Metric) -> &T {
+        match metric {
+            Metric::Moves => &self.moves,
+            Metric::Steps => &self.steps,
+        }
+    }
+}
+
+impl<T> std::ops::IndexMut<Metric> for Counts<T> {
+    fn index_mut(&mut self, metric: Metric) -> &mut T {
+        match metric {
+            Metric::Moves => &mut self.moves,
+            Metric::Steps => &mut self.steps,
+        }
+    }
+}
+
+/// An unbroken, non-empty run of steps by one piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move<'a>(&'a [Step]);
+
+impl<'a> Move<'a> {
+    pub fn split(path: &'a [Step]) -> impl DoubleEndedIterator<Item = Self> {
+        path.chunk_by(|a, b| a.piece == b.piece).map(Self)
+    }
+
+    pub fn piece(self) -> PieceId {
+        self.0[0].piece
+    }
+
+    pub fn steps(self) -> &'a [Step] {
+        self.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepError {
+    Blocked(Obstacle),
+    /// A solved game is final.
+    Solved,
+    /// The path already has [`MAX_STEPS`].
+    TooLong,
+}
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    layout: Arc<Layout>,
+    position: Position,
+    path: Vec<Step>,
+    moves: u32,
+    /// Steps taken back, the next to redo last.
+    undone: Vec<Step>,
+}
+
+impl Game {
+    pub fn new(layout: Arc<Layout>) -> Self {
+        Self {
+            position: layout.start().clone(),
+            layout,
+            path: Vec::new(),
+            moves: 0,
+            undone: Vec::new(),
+        }
+    }
+
+    pub fn layout(&self) -> &Arc<Layout> {
+        &self.layout
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn path(&self) -> &[Step] {
+        &self.path
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts { moves: self.moves, steps: self.path.len() as u32 }
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.position.is_solved(&self.layout)
+    }
+
+    /// The piece whose move may still be continued.
+    pub fn last_piece(&self) -> Option<PieceId> {
+        self.path.last().map(|step| step.piece)
+    }
+
+    pub fn step(&mut self, step: Step) -> Result<(), StepError> {
+        if self.is_solved() {
+            return Err(StepError::Solved);
+        }
+        let looped: Option<usize> = self.loop_closed_by(step);
+        if looped.is_none() && self.path.len() >= MAX_STEPS {
+            return Err(StepError::TooLong);
+        }
+        self.position.step(&self.layout, step).map_err(StepError::Blocked)?;
+        self.undone.clear();
+        match looped {
+            Some(length) => {
+                self.path.truncate(length);
+                self.moves -= u32::from(self.last_piece() != Some(step.piece));
+            }
+            None => self.record(step),
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, step: Step) {
+        self.moves += u32::from(self.last_piece() != Some(step.piece));
+        self.path.push(step);
+    }
+
+    /// If `step` returns its piece to a cell of the current move, the path's length at that time.
+    fn loop_closed_by(&self, step: Step) -> Option<usize> {
+        let mut held: Cell = self.position.anchor(step.piece);
+        let target: Cell = held.toward(step.direction);
+        let mut current_move =
+            self.path.iter().enumerate().rev().take_while(|(_, taken)| taken.piece == step.piece);
+        current_move.find_map(|(length, taken)| {
+            held = held.toward(taken.direction.opposite());
+            (held == target).then_some(length)
+        })
+    }
+
+    /// Takes back one whole move, unless there is none or the game is over.
+    pub fn undo(&mut self) -> bool {
+        let Some(piece) = self.last_piece().filter(|_| !self.is_solved()) else {
+            return false;
+        };
+        while let Some(step) = self.path.pop_if(|step| step.piece == piece) {
+            self.position.slide(&self.layout, step.reversed());
+            self.undone.push(step);
+        }
+        self.moves -= 1;
+        true
+    }
+
+    /// Plays the last undone move again, if there is one.
+    pub fn redo(&mut self) -> bool {
+        let Some(piece) = self.undone.last().map(|step| step.piece) else {
+            return false;
+        };
+        while let Some(step) = self.undone.pop_if(|step| step.piece == piece) {
+            self.position.slide(&self.layout, step);
+            self.record(step);
+        }
+        true
+    }
+
+    /// The steps that redoing everything would play, in order.
+    pub fn redoable(&self) -> Vec<Step> {
+        self.undone.iter().rev().copied().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,132 @@
+//! Cells, directions and shapes.
+
+use std::fmt;
+
+/// A square of the board, counted from 0 at the top left. Cells order as they are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    pub row: u8,
+    pub col: u8,
+}
+
+impl Cell {
+    pub const fn new(row: u8, col: u8) -> Self {
+        Self { row, col }
+    }
+
+    /// The neighbouring cell. Off the top or left it wraps to one far outside any board.
+    pub fn toward(self, direction: Direction) -> Self {
+        match direction {
+            Direction::Up => Self::new(self.row.wrapping_sub(1), self.col),
+            Direction::Down => Self::new(self.row.wrapping_add(1), self.col),
+            Direction::Left => Self::new(self.row, self.col.wrapping_sub(1)),
+            Direction::Right => Self::new(self.row, self.col.wrapping_add(1)),
+        }
+    }
+}
+
+/// As people count, from 1.
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "row {}, column {}", u16::from(self.row) + 1, u16::from(self.col) + 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Direction {
+    /// In the order of the console game's codes, 1 to 4.
+    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+
+    pub fn letter(self) -> char {
+        match self {
+            Self::Up => 'u',
+            Self::Down => 'd',
+            Self::Left => 'l',
+            Self::Right => 'r',
+        }
+    }
+
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|direction| direction.letter() == letter)
+    }
+}
+
+/// A piece's cells in reading order, relative to its anchor: the top left of its bounding box.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shape(Box<[Cell]>);
+
+impl Shape {
+    /// The shape that `cells` form, and its anchor.
+    pub fn of(cells: &[Cell]) -> (Self, Cell) {
+        let top: u8 = cells.iter().map(|cell| cell.row).min().unwrap_or(0);
+        let left: u8 = cells.iter().map(|cell| cell.col).min().unwrap_or(0);
+        let mut offsets: Box<[Cell]> =
+            cells.iter().map(|cell| Cell::new(cell.row - top, cell.col - left)).collect();
+        offsets.sort_unstable();
+        (Self(offsets), Cell::new(top, left))
+    }
+
+    pub fn rectangle(rows: u8, cols: u8) -> Self {
+        Self((0..rows).flat_map(|row| (0..cols).map(move |col| Cell::new(row, col))).collect())
+    }
+
+    /// The cells covered when anchored at `anchor`, in reading order.
+    pub fn at(&self, anchor: Cell) -> impl Iterator<Item = Cell> + '_ {
+        self.0.iter().map(move |offset| {
+            Cell::new(anchor.row.saturating_add(offset.row), anchor.col.saturating_add(offset.col))
+        })
+    }
+
+    pub fn area(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The bounding box, as rows and columns.
+    pub fn extent(&self) -> (u8, u8) {
+        self.0
+            .iter()
+            .fold((0, 0), |(rows, cols), cell| (rows.max(cell.row + 1), cols.max(cell.col + 1)))
+    }
+
+    pub fn is_rectangle(&self, rows: u8, cols: u8) -> bool {
+        self.area() == usize::from(rows) * usize::from(cols) && self.extent() == (rows, cols)
+    }
+
+    /// Whether the shape is its own left-right mirror image.
+    pub fn is_symmetric(&self) -> bool {
+        let (_, cols) = self.extent();
+        self.0
+            .iter()
+            .all(|cell| self.0.binary_search(&Cell::new(cell.row, cols - 1 - cell.col)).is_ok())
+    }
+
+    /// The index of the first cell that is not joined to the first by shared edges.
+    pub(super) fn first_detached(&self) -> Option<usize> {
+        let mut joined: Vec<bool> = vec![false; self.area()];
+        let mut pending: Vec<Cell> = self.0.first().copied().into_iter().collect();
+        while let Some(cell) = pending.pop() {
+            if let Ok(index) = self.0.binary_search(&cell)
+                && !std::mem::replace(&mut joined[index], true)
+            {
+                pending.extend(Direction::ALL.map(|direction| cell.toward(direction)));
+            }
+        }
+        joined.iter().position(|&is_joined| !is_joined)
+    }
+}

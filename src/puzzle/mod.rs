@@ -1,0 +1,17 @@
+//! The rules: layouts, positions and the history of a game. No I/O, no async.
+
+mod cast;
+mod fingerprint;
+mod game;
+mod geometry;
+mod layout;
+mod position;
+
+pub use cast::{CAST, Label};
+pub use fingerprint::{Family, Fingerprint};
+pub use game::{Counts, Game, MAX_STEPS, Metric, Move, StepError};
+pub use geometry::{Cell, Direction, Shape};
+pub use layout::{
+    Draft, DraftPiece, Layout, LayoutError, MAX_PIECES, MAX_SIDE, Piece, PieceId, Tile,
+};
+pub use position::{Obstacle, Position, Step};

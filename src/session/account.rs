@@ -1,0 +1,38 @@
+//! Taking a name, and logging in.
+
+use tracing::info;
+
+use super::{Answer, Body, Refusal, Session};
+use crate::leaderboard::{Account, LeaderboardError, LoginKey, Name, NameKey, Stored};
+
+impl Session {
+    pub(super) async fn take_name(&mut self, typed: &str) -> Answer {
+        let name: Name = Name::new(typed).map_err(Refusal::BadName)?;
+        let Stored { value: key, is_durable } =
+            match self.services.leaderboard.claim(self.account.id, name.clone()).await {
+                Err(LeaderboardError::NameTaken) => return Err(Refusal::NameTaken(name)),
+                claimed => claimed?,
+            };
+        info!(%name, "name taken");
+        let was_named: bool = std::mem::replace(&mut self.account.is_named, true);
+        self.account.name = name.clone();
+        self.keep_spoilers().await;
+        Ok(Body::Named { name, key, was_named, is_durable }.into())
+    }
+
+    pub(super) async fn login(&mut self, name: &str, key: &str) -> Answer {
+        let account: Account = self
+            .services
+            .leaderboard
+            .authenticate(NameKey::of(name), &LoginKey::typed(key))
+            .await?;
+        if account.id != self.account.id {
+            self.services.leaderboard.adopt(account.id, self.account.id).await?;
+            self.spoilers.absorb(self.services.store.spoilers(account.id).await?, self.now);
+            self.account = account;
+            self.keep_spoilers().await;
+        }
+        info!(name = %self.account.name, "logged in");
+        Ok(self.with_game(Body::LoggedIn { name: self.account.name.clone() }))
+    }
+}

@@ -1,0 +1,71 @@
+//! The solver help a player has had, which outlasts a restart of the game.
+
+use crate::clock::{DAY, Timestamp};
+use crate::puzzle::Family;
+use crate::store::Spoiler;
+
+/// Hints on one layout that still let a fresh game be ranked.
+pub const FREE_HINTS: u32 = 3;
+/// A whole solution counts as this many hints.
+pub const WHOLE_SOLUTION: u32 = FREE_HINTS + 1;
+/// Past this many, only help on ranked layouts is noted, of which there is a bounded number.
+const MAX_UNRANKED: usize = 256;
+
+#[derive(Default)]
+pub struct Spoilers(Vec<Spoiler>);
+
+impl Spoilers {
+    pub fn all(&self) -> Vec<Spoiler> {
+        self.0.clone()
+    }
+
+    pub fn hints(&self, family: Family, now: Timestamp) -> u32 {
+        self.0
+            .iter()
+            .find(|spoiler| spoiler.family == family && spoiler.expires > now)
+            .map_or(0, |spoiler| spoiler.hints)
+    }
+
+    pub fn is_spoiled(&self, family: Family, now: Timestamp) -> bool {
+        self.hints(family, now) > FREE_HINTS
+    }
+
+    pub fn note(&mut self, family: Family, hints: u32, is_ranked: bool, now: Timestamp) {
+        self.absorb(Vec::new(), now);
+        if is_ranked || self.0.len() < MAX_UNRANKED {
+            self.absorb(vec![Spoiler { family, hints, expires: now + DAY }], now);
+        }
+    }
+
+    /// Adds help had under another name, and forgets what has lapsed.
+    pub fn absorb(&mut self, others: Vec<Spoiler>, now: Timestamp) {
+        self.0.retain(|spoiler| spoiler.expires > now);
+        for other in others.into_iter().filter(|other| other.expires > now) {
+            match self.0.iter_mut().find(|own| own.family == other.family) {
+                Some(own) => {
+                    own.hints = own.hints.saturating_add(other.hints);
+                    own.expires = own.expires.max(other.expires);
+                }
+                None => self.0.push(other),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_fourth_hint_spoils_a_layout_for_a_day() {
+        let (family, now) = (crate::formats::classic().layout.family(), Timestamp(5000));
+        let mut spoilers = Spoilers::default();
+        (0..3).for_each(|_| spoilers.note(family, 1, true, now));
+        assert!(!spoilers.is_spoiled(family, now));
+        spoilers.note(family, 1, true, now);
+        assert!(spoilers.is_spoiled(family, now + DAY - Duration::from_millis(1)));
+        assert_eq!(spoilers.hints(family, now + DAY), 0);
+    }
+}

@@ -1,0 +1,191 @@
+//! What a session answers. These are facts; the words for them are in `view`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Mode, Verb};
+use crate::analysis::Unavailable;
+use crate::catalog::{Level, LevelId};
+use crate::formats::notation::NotationError;
+use crate::leaderboard::{LeaderboardError, LoginKey, Name, NameError, Placing, Table};
+use crate::puzzle::{Counts, Metric, Obstacle, PieceId, Position, Step};
+use crate::store::Best;
+use crate::text::Plain;
+
+/// A game as it stands.
+#[derive(Clone, Debug)]
+pub struct GameView {
+    pub level: Arc<Level>,
+    pub position: Position,
+    pub counts: Counts,
+    pub is_solved: bool,
+    pub is_assisted: bool,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub body: Body,
+    /// Present if the reply is about the board.
+    pub game: Option<GameView>,
+}
+
+impl From<Body> for Reply {
+    fn from(body: Body) -> Self {
+        Self { body, game: None }
+    }
+}
+
+impl From<Refusal> for Reply {
+    fn from(refusal: Refusal) -> Self {
+        Body::Refused(refusal).into()
+    }
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Refused(Refusal),
+    Greeting {
+        name: Name,
+        motd: Arc<[String]>,
+        easiest: Option<LevelId>,
+    },
+    Board,
+    /// A piece was named without a direction, after `moved` steps of others.
+    Picked {
+        piece: PieceId,
+        moved: usize,
+    },
+    Started,
+    Restarted,
+    Undone(usize),
+    Redone(usize),
+    History(Vec<Step>),
+    Won(Box<Victory>),
+    Hint {
+        best: Vec<Step>,
+        remaining: u32,
+        continues: bool,
+        cost: Cost,
+    },
+    Solution {
+        path: Vec<Step>,
+        remaining: u32,
+        cost: Cost,
+    },
+    Layouts {
+        rows: Vec<LevelRow>,
+        page: usize,
+    },
+    Top {
+        level: Arc<Level>,
+        metric: Metric,
+        table: Table<Best>,
+    },
+    Named {
+        name: Name,
+        key: LoginKey,
+        was_named: bool,
+        is_durable: bool,
+    },
+    LoggedIn {
+        name: Name,
+    },
+    Lang,
+    Mode(Mode),
+    Help(Option<Verb>),
+    Bye,
+}
+
+#[derive(Debug)]
+pub struct Victory {
+    pub time: Duration,
+    pub standing: Standing,
+}
+
+#[derive(Debug)]
+pub enum Standing {
+    Ranked {
+        placings: Counts<Placing>,
+        is_durable: bool,
+        /// For a guest: the generated name, and the days until the result lapses.
+        guest: Option<(Name, u32)>,
+    },
+    /// Too many writes were waiting to take this one.
+    Lost,
+    Assisted,
+    Practice,
+}
+
+/// What solver help has cost the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cost {
+    /// The game was never going to be ranked.
+    Nothing,
+    /// This game is assisted, and so many more hints leave a restart clean.
+    ThisGame { hints_left: u32 },
+    /// Every game on the layout is assisted for a day.
+    AllDay,
+}
+
+#[derive(Debug)]
+pub struct LevelRow {
+    pub level: Arc<Level>,
+    /// The player's fewest moves.
+    pub best: Option<u32>,
+}
+
+#[derive(Debug)]
+pub enum Refusal {
+    LineTooLong,
+    /// Bytes that are not text in the connection's character set.
+    Garbled,
+    UnknownCommand {
+        word: Plain,
+        nearest: Option<Verb>,
+    },
+    Usage(Verb),
+    Notation(NotationError),
+    /// `taken` steps of the line were played before `step`.
+    Blocked {
+        step: Step,
+        obstacle: Obstacle,
+        taken: usize,
+    },
+    GameOver,
+    GameTooLong,
+    NothingToUndo,
+    NothingToRedo,
+    NoSuchLayout {
+        typed: Plain,
+        nearest: Option<LevelId>,
+    },
+    NotRanked,
+    HintsOff,
+    Solver(Unavailable),
+    BadName(NameError),
+    NameTaken(Name),
+    BadLogin,
+    Storage,
+}
+
+impl From<Unavailable> for Refusal {
+    fn from(cause: Unavailable) -> Self {
+        Self::Solver(cause)
+    }
+}
+
+impl From<LeaderboardError> for Refusal {
+    fn from(error: LeaderboardError) -> Self {
+        match error {
+            LeaderboardError::BadLogin | LeaderboardError::NameTaken => Self::BadLogin,
+            LeaderboardError::Backlog | LeaderboardError::Stopped => Self::Storage,
+        }
+    }
+}
+
+impl From<crate::store::StoreError> for Refusal {
+    fn from(cause: crate::store::StoreError) -> Self {
+        tracing::warn!(%cause, "the database cannot be read");
+        Self::Storage
+    }
+}

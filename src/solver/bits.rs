@@ -1,0 +1,82 @@
+//! A fixed number of bits: a set of cells, or a packed position.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+#[derive(Clone, Copy, Debug, Eq, PartialOrd, Ord)]
+pub struct Bits<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> Bits<WORDS> {
+    pub const ZERO: Self = Self([0; WORDS]);
+
+    pub fn of(bits: impl Iterator<Item = usize>) -> Self {
+        let mut set: Self = Self::ZERO;
+        bits.for_each(|bit| set.0[bit / 64] |= 1 << (bit % 64));
+        set
+    }
+
+    #[inline]
+    pub fn is_zero(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// The bits from `offset` to the end of its word.
+    #[inline]
+    pub fn read(&self, offset: usize) -> u64 {
+        self.0[offset / 64 % WORDS] >> (offset % 64)
+    }
+
+    /// Flips the bits of `value` at `offset`. They must lie within one word.
+    #[inline]
+    pub fn flip(&mut self, offset: usize, value: u64) {
+        // Touching every word keeps a short key in registers.
+        for (index, word) in self.0.iter_mut().enumerate() {
+            *word ^= if WORDS == 1 || index == offset / 64 { value << (offset % 64) } else { 0 };
+        }
+    }
+
+    /// A hash whose upper half is well mixed.
+    #[inline]
+    pub fn hash(self) -> u64 {
+        const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
+        let folded: u64 = self.0.iter().fold(0, |hash, word| {
+            let product: u128 = u128::from(hash ^ word) * GOLDEN_RATIO;
+            product as u64 ^ (product >> 64) as u64
+        });
+        folded.wrapping_mul(GOLDEN_RATIO as u64)
+    }
+}
+
+impl<const WORDS: usize> PartialEq for Bits<WORDS> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (*self ^ *other).is_zero()
+    }
+}
+
+macro_rules! word_by_word {
+    ($($operator:ident::$method:ident),*) => {$(
+        impl<const WORDS: usize> $operator for Bits<WORDS> {
+            type Output = Self;
+
+            #[inline]
+            fn $method(mut self, other: Self) -> Self {
+                for (word, other) in self.0.iter_mut().zip(other.0) {
+                    *word = word.$method(other);
+                }
+                self
+            }
+        }
+    )*};
+}
+
+word_by_word!(BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
+
+/// The places of the ones in `word`, lowest first.
+#[inline]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest: usize = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(lowest)
+    })
+}

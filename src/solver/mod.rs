@@ -1,0 +1,66 @@
+//! Optimal solutions by breadth-first search.
+//!
+//! [`slots`] lists every place that each kind of piece can stand. [`space`] packs a position into
+//! a key and finds its neighbours with bitboards. [`search`] and [`table`] walk those keys layer
+//! by layer, keeping them in a [`visited`] list.
+
+mod bits;
+mod budget;
+mod search;
+mod slots;
+mod space;
+mod table;
+mod visited;
+
+pub use budget::{Budget, Exhausted, Progress};
+pub use table::DistanceTable;
+
+use crate::puzzle::{Layout, Metric, Position, Step};
+use slots::{Slide, Slots};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// A shortest path to the goal.
+    Solved(Vec<Step>),
+    /// Every reachable position was visited.
+    Unsolvable,
+    /// The budget ran out, having proved that no solution is shorter than `at_least`.
+    Unknown { at_least: u32, cause: Exhausted },
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub outcome: Outcome,
+    /// Positions stored. Where the board is symmetric, mirror images count once.
+    pub positions: usize,
+}
+
+/// Finds a shortest way from `from` to the goal. Blocks until done or out of budget.
+pub fn solve(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) -> Report {
+    if from.is_solved(layout) {
+        return Report { outcome: Outcome::Solved(Vec::new()), positions: 1 };
+    }
+    let slots: Slots = Slots::new(layout);
+    let found: Found =
+        space::sized!(slots, |space| search::shortest(&space, &slots.locate(from), metric, budget));
+    found.into_report(&slots, layout, from)
+}
+
+/// What a search engine returns: a [`Report`] in the solver's own terms.
+struct Found {
+    slides: Result<Vec<Slide>, Outcome>,
+    positions: usize,
+}
+
+impl Found {
+    fn into_report(self, slots: &Slots, layout: &Layout, from: &Position) -> Report {
+        let outcome: Outcome = match self.slides {
+            Ok(slides) => Outcome::Solved(slots.steps(layout, from, &slides)),
+            Err(outcome) => outcome,
+        };
+        Report { outcome, positions: self.positions }
+    }
+}
+
+#[cfg(test)]
+mod tests;

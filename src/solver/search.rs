@@ -1,0 +1,169 @@
+//! Breadth-first search from one position to the nearest goal.
+
+use std::collections::VecDeque;
+
+use super::bits::Bits;
+use super::slots::{Slide, SlotId};
+use super::space::{NO_SLOT, Neighbour, Scratch, Space};
+use super::visited::Visited;
+use super::{Budget, Exhausted, Found, Outcome, Progress};
+use crate::puzzle::Metric;
+
+/// Neighbours gathered before any is looked up.
+const BATCH: usize = 256;
+const BATCHES_BETWEEN_CHECKS: usize = 32;
+
+pub fn shortest<const BOARD: usize, const KEY: usize>(
+    space: &Space<BOARD, KEY>,
+    start: &[SlotId],
+    metric: Metric,
+    budget: &Budget,
+) -> Found {
+    let mut search: Search<'_, BOARD, KEY> = Search::new(space, metric);
+    let goal: Result<Option<Bits<KEY>>, Exhausted> = if space.can_reach_goal() {
+        search.run(space.canonical(start), Extent::NearestGoal, budget)
+    } else {
+        Ok(None)
+    };
+    let slides: Result<Vec<Slide>, Outcome> = match goal {
+        Ok(Some(goal)) => Ok(search.path(start, goal)),
+        Ok(None) => Err(Outcome::Unsolvable),
+        Err(cause) => Err(Outcome::Unknown { at_least: search.depth().max(1), cause }),
+    };
+    Found { slides, positions: search.visited.keys().len() }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    NearestGoal,
+    /// Every reachable position, all kept in the index.
+    Everything,
+}
+
+pub struct Search<'a, const BOARD: usize, const KEY: usize> {
+    space: &'a Space<BOARD, KEY>,
+    metric: Metric,
+    pub visited: Visited<KEY>,
+    /// Where each layer begins among the visited keys. The last is still being filled.
+    layers: Vec<usize>,
+    scratch: Scratch,
+}
+
+impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
+    pub fn new(space: &'a Space<BOARD, KEY>, metric: Metric) -> Self {
+        Self { space, metric, visited: Visited::new(), layers: vec![0], scratch: space.scratch() }
+    }
+
+    /// The distance of the layer being filled.
+    fn depth(&self) -> u32 {
+        self.layers.len() as u32 - 1
+    }
+
+    /// Visits positions in order of distance from `start`. Returns the goal that it stopped at.
+    pub fn run(
+        &mut self,
+        start: Bits<KEY>,
+        extent: Extent,
+        budget: &Budget,
+    ) -> Result<Option<Bits<KEY>>, Exhausted> {
+        let limit: usize = budget.bytes.saturating_sub(self.space.bytes());
+        self.visited.reserve(1, 0, limit)?;
+        self.visited.insert(start);
+        // Two moves in a row by one piece are one move, so the piece that just moved can rest.
+        let rests: bool = self.metric == Metric::Moves;
+        let mut just_moved: VecDeque<SlotId> = VecDeque::new();
+        let mut batch: Vec<(Bits<KEY>, SlotId)> = Vec::with_capacity(2 * BATCH);
+        let (mut next, mut batches) = (0, 0);
+        while next < self.visited.keys().len() {
+            let end: usize = self.visited.keys().len();
+            self.layers.push(end);
+            let oldest: usize = match extent {
+                Extent::NearestGoal => self.layers[self.layers.len().saturating_sub(3)],
+                Extent::Everything => 0,
+            };
+            while next < end {
+                batch.clear();
+                while next < end && batch.len() < BATCH {
+                    let skip: SlotId = just_moved.pop_front().unwrap_or(NO_SLOT);
+                    self.space.expand(
+                        self.visited.keys()[next],
+                        self.metric,
+                        skip,
+                        &mut self.scratch,
+                        |neighbour| {
+                            batch.push((neighbour.key, neighbour.moved));
+                        },
+                    );
+                    next += 1;
+                }
+                let queued: usize = just_moved.capacity() * size_of::<SlotId>();
+                self.visited.reserve(batch.len(), oldest, limit.saturating_sub(queued))?;
+                self.visited.warm(batch.iter().map(|&(key, _)| key));
+                for &(key, moved) in &batch {
+                    if self.visited.insert(key) {
+                        if extent == Extent::NearestGoal && self.space.is_solved(key) {
+                            return Ok(Some(key));
+                        }
+                        just_moved.extend(rests.then_some(moved));
+                    }
+                }
+                batches += 1;
+                if batches % BATCHES_BETWEEN_CHECKS == 0 {
+                    budget.check(Progress {
+                        depth: self.depth(),
+                        positions: self.visited.keys().len(),
+                    })?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn neighbours(&mut self, key: Bits<KEY>) -> Vec<Neighbour<KEY>> {
+        let mut neighbours: Vec<Neighbour<KEY>> = Vec::new();
+        self.space.expand(key, self.metric, NO_SLOT, &mut self.scratch, |neighbour| {
+            neighbours.push(neighbour)
+        });
+        neighbours
+    }
+
+    /// Traces back from `goal` by scanning each layer for a neighbour, which spares every position
+    /// a link to its parent. Then it goes forward from `start` itself, as keys may be mirror images.
+    fn path(&mut self, start: &[SlotId], goal: Bits<KEY>) -> Vec<Slide> {
+        let mut trail: Vec<Bits<KEY>> = vec![goal];
+        for layer in (1..self.layers.len() - 1).rev() {
+            let mut wanted: Vec<Bits<KEY>> =
+                self.neighbours(trail[trail.len() - 1]).iter().map(|n| n.key).collect();
+            wanted.sort_unstable();
+            let sieve_bit = |key: Bits<KEY>| 1_u64 << (key.hash() >> 58);
+            let sieve: u64 = wanted.iter().fold(0, |sieve, &key| sieve | sieve_bit(key));
+            let keys: &[Bits<KEY>] =
+                &self.visited.keys()[self.layers[layer]..self.layers[layer + 1]];
+            trail.extend(
+                keys.iter().find(|&&key| {
+                    sieve & sieve_bit(key) != 0 && wanted.binary_search(&key).is_ok()
+                }),
+            );
+        }
+        let mut filled: Vec<SlotId> = start.to_vec();
+        let slides = trail.iter().rev().map(|&key| {
+            let neighbours: Vec<Neighbour<KEY>> = self.neighbours(self.space.pack(&filled));
+            let Some(Neighbour { slide, .. }) =
+                neighbours.into_iter().find(|neighbour| neighbour.key == key)
+            else {
+                unreachable!("each key of the trail is a neighbour of the one before");
+            };
+            slide.apply(&mut filled);
+            slide
+        });
+        slides.collect()
+    }
+}
+
+impl Slide {
+    /// Updates an ascending list of filled slots.
+    pub fn apply(self, filled: &mut [SlotId]) {
+        filled.iter_mut().filter(|slot| **slot == self.from).for_each(|slot| *slot = self.to);
+        filled.sort_unstable();
+    }
+}

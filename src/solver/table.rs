@@ -1,0 +1,189 @@
+//! The fewest moves to the goal from every position that a layout can reach.
+
+use std::sync::Arc;
+
+use super::bits::Bits;
+use super::search::{Extent, Search};
+use super::slots::{Slide, SlotId, Slots};
+use super::space::{self, NO_SLOT, Scratch, Space};
+use super::visited::Visited;
+use super::{Budget, Exhausted, Progress};
+use crate::puzzle::{Layout, MAX_PIECES, Metric, PieceId, Position, Step};
+
+/// Serves every layout with the fingerprint of the one it was built for.
+pub struct DistanceTable {
+    layout: Arc<Layout>,
+    slots: Slots,
+    distances: Box<dyn Distances>,
+}
+
+impl DistanceTable {
+    pub fn build(layout: Arc<Layout>, budget: &Budget) -> Result<Self, Exhausted> {
+        let slots: Slots = Slots::new(&layout);
+        let start: Vec<SlotId> = slots.locate(layout.start());
+        let distances: Box<dyn Distances> =
+            space::sized!(slots, |space| Box::new(Table::build(space, &start, budget)?));
+        Ok(Self { layout, slots, distances })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.distances.bytes() + size_of_val(self.slots.slots.as_slice())
+    }
+
+    /// The fewest moves from `position`, or `None` if the goal cannot be reached.
+    pub fn distance(&self, position: &Position) -> Option<u32> {
+        self.distances.distance(&self.slots.locate(position))
+    }
+
+    /// The first `moves` moves of a shortest solution. Where it costs nothing it begins with the
+    /// piece `moving`, as carrying on a move is free.
+    pub fn best_moves(&self, from: &Position, moving: Option<PieceId>, moves: usize) -> Vec<Step> {
+        let mut filled: Vec<SlotId> = self.slots.locate(from);
+        let mut slides: Vec<Slide> = Vec::new();
+        while slides.len() < moves {
+            let preference = |slide: &Slide| {
+                let (start, end) = (self.slots.slot(slide.from), self.slots.slot(slide.to));
+                let carries_on: bool = slides.is_empty()
+                    && moving.is_some_and(|piece| {
+                        from.anchor(piece) == start.anchor
+                            && self.slots.kinds[start.kind].members.contains(&piece)
+                    });
+                let length: u8 = start.anchor.row.abs_diff(end.anchor.row)
+                    + start.anchor.col.abs_diff(end.anchor.col);
+                (!carries_on, length)
+            };
+            let Some(slide) = self.distances.closer(&filled).into_iter().min_by_key(preference)
+            else {
+                break;
+            };
+            slide.apply(&mut filled);
+            slides.push(slide);
+        }
+        self.slots.steps(&self.layout, from, &slides)
+    }
+
+    /// One of the positions exactly `moves` from the goal: `choose` is told how many there are.
+    pub fn position_at(
+        &self,
+        moves: u32,
+        choose: &mut dyn FnMut(usize) -> usize,
+    ) -> Option<Position> {
+        self.slots.position(&self.layout, &self.distances.sample(moves, choose)?)
+    }
+}
+
+/// A [`Table`] of any width.
+trait Distances: Send + Sync {
+    fn bytes(&self) -> usize;
+    fn distance(&self, filled: &[SlotId]) -> Option<u32>;
+    /// The moves that bring the goal one closer.
+    fn closer(&self, filled: &[SlotId]) -> Vec<Slide>;
+    fn sample(&self, distance: u32, choose: &mut dyn FnMut(usize) -> usize) -> Option<Vec<SlotId>>;
+}
+
+const UNREACHED: u32 = u32::MAX;
+
+struct Table<const BOARD: usize, const KEY: usize> {
+    space: Space<BOARD, KEY>,
+    visited: Visited<KEY>,
+    /// For each visited key.
+    distances: Vec<u32>,
+}
+
+impl<const BOARD: usize, const KEY: usize> Table<BOARD, KEY> {
+    /// Lists every reachable position, then searches outward from all the solved ones.
+    fn build(
+        space: Space<BOARD, KEY>,
+        start: &[SlotId],
+        budget: &Budget,
+    ) -> Result<Self, Exhausted> {
+        const POSITIONS_BETWEEN_CHECKS: usize = 4096;
+        // Steps reach the same positions as moves, and are cheaper to find.
+        let mut search: Search<'_, BOARD, KEY> = Search::new(&space, Metric::Steps);
+        search.run(space.canonical(start), Extent::Everything, budget)?;
+        let mut visited: Visited<KEY> = search.visited;
+        visited.shrink_to_fit();
+        let keys: &[Bits<KEY>] = visited.keys();
+        if visited.bytes() + keys.len() * size_of::<[u32; 3]>() > budget.bytes {
+            return Err(Exhausted::Memory);
+        }
+
+        let mut distances: Vec<u32> =
+            keys.iter().map(|&key| if space.is_solved(key) { 0 } else { UNREACHED }).collect();
+        let mut queue: Vec<(u32, SlotId)> = Vec::with_capacity(keys.len());
+        queue.extend(
+            (0..)
+                .zip(&distances)
+                .filter(|&(_, &distance)| distance == 0)
+                .map(|(place, _)| (place, NO_SLOT)),
+        );
+        let mut scratch: Scratch = space.scratch();
+        let mut next: usize = 0;
+        while let Some(&(place, just_moved)) = queue.get(next) {
+            let depth: u32 = distances[place as usize] + 1;
+            space.expand(
+                keys[place as usize],
+                Metric::Moves,
+                just_moved,
+                &mut scratch,
+                |neighbour| {
+                    if let Some(place) =
+                        visited.find(neighbour.key).filter(|&place| distances[place] == UNREACHED)
+                    {
+                        distances[place] = depth;
+                        queue.push((place as u32, neighbour.moved));
+                    }
+                },
+            );
+            next += 1;
+            if next.is_multiple_of(POSITIONS_BETWEEN_CHECKS) {
+                budget.check(Progress { depth, positions: keys.len() })?;
+            }
+        }
+        Ok(Self { space, visited, distances })
+    }
+
+    fn lookup(&self, key: Bits<KEY>) -> Option<u32> {
+        Some(self.distances[self.visited.find(key)?]).filter(|&distance| distance != UNREACHED)
+    }
+}
+
+impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
+    fn bytes(&self) -> usize {
+        self.space.bytes() + self.visited.bytes() + size_of_val(self.distances.as_slice())
+    }
+
+    fn distance(&self, filled: &[SlotId]) -> Option<u32> {
+        self.lookup(self.space.canonical(filled))
+    }
+
+    fn closer(&self, filled: &[SlotId]) -> Vec<Slide> {
+        let mut slides: Vec<Slide> = Vec::new();
+        if let Some(wanted) = self.distance(filled).and_then(|distance| distance.checked_sub(1)) {
+            self.space.expand(
+                self.space.pack(filled),
+                Metric::Moves,
+                NO_SLOT,
+                &mut self.space.scratch(),
+                |neighbour| {
+                    if self.lookup(neighbour.key) == Some(wanted) {
+                        slides.push(neighbour.slide);
+                    }
+                },
+            );
+        }
+        slides
+    }
+
+    fn sample(&self, distance: u32, choose: &mut dyn FnMut(usize) -> usize) -> Option<Vec<SlotId>> {
+        let mut matches = self
+            .visited
+            .keys()
+            .iter()
+            .zip(&self.distances)
+            .filter(|&(_, &found)| found == distance);
+        let count: usize = Some(matches.clone().count()).filter(|&count| count > 0)?;
+        let (&key, _) = matches.nth(choose(count))?;
+        Some(self.space.unpack(key, &mut [0; MAX_PIECES]).to_vec())
+    }
+}

@@ -1,0 +1,134 @@
+//! The keys a search has met, in order, with a hash index over the recent ones.
+//!
+//! Slides can be taken back, so a position's neighbours lie at most one layer behind it. The index
+//! forgets older layers whenever it is rebuilt, which keeps it small enough to stay in cache.
+
+use super::Exhausted;
+use super::bits::Bits;
+
+const SMALLEST_INDEX: usize = 1 << 10;
+/// Keeps a few bits of each entry free for the hash.
+const LARGEST_INDEX: usize = 1 << 30;
+
+pub struct Visited<const KEY: usize> {
+    keys: Vec<Bits<KEY>>,
+    /// Open addressing. An entry is zero, or has spare hash bits above `place_mask` and within it
+    /// one more than the key's place counted from `first_indexed`.
+    index: Vec<u32>,
+    place_mask: u32,
+    first_indexed: usize,
+}
+
+impl<const KEY: usize> Visited<KEY> {
+    pub fn new() -> Self {
+        Self { keys: Vec::new(), index: Vec::new(), place_mask: 0, first_indexed: 0 }
+    }
+
+    pub fn keys(&self) -> &[Bits<KEY>] {
+        &self.keys
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.keys.as_slice()) + size_of_val(self.index.as_slice())
+    }
+
+    /// Makes room for `more` keys within `limit` bytes. Keys before `oldest` may be forgotten.
+    pub fn reserve(&mut self, more: usize, oldest: usize, limit: usize) -> Result<(), Exhausted> {
+        let count: usize = self.keys.len() + more;
+        let spare: usize =
+            limit.checked_sub(count * size_of::<Bits<KEY>>()).ok_or(Exhausted::Memory)?;
+        let affordable: usize = (spare / size_of::<u32>()).min(LARGEST_INDEX);
+        if count > self.keys.capacity() {
+            let growth: usize = (count / 2).min(spare / size_of::<Bits<KEY>>());
+            self.keys.try_reserve_exact(more + growth).map_err(|_| Exhausted::Memory)?;
+        }
+        if (count - self.first_indexed) * 4 <= self.index.len() * 3
+            && self.index.len() <= affordable
+        {
+            return Ok(());
+        }
+        // While the index fits in cache, slack buys short probes and rare rebuilds for little memory.
+        let live: usize = count - oldest;
+        let wanted: usize = (live * 8).min(1 << 17).max(live * 5 / 2).max(SMALLEST_INDEX);
+        let size: usize = wanted.min(affordable / 8 * 7);
+        if size < live * 3 / 2 {
+            return Err(Exhausted::Memory);
+        }
+        self.rebuild(size, oldest)
+    }
+
+    fn rebuild(&mut self, size: usize, oldest: usize) -> Result<(), Exhausted> {
+        self.index.clear();
+        self.index.shrink_to(size);
+        self.index.try_reserve_exact(size).map_err(|_| Exhausted::Memory)?;
+        self.index.resize(size, 0);
+        self.place_mask = size.next_power_of_two() as u32 - 1;
+        self.first_indexed = oldest;
+        for (key, place) in self.keys[oldest..].iter().zip(1..) {
+            let (mut bucket, tag) = self.home(*key);
+            while self.index[bucket] != 0 {
+                bucket = self.after(bucket);
+            }
+            self.index[bucket] = tag | place;
+        }
+        Ok(())
+    }
+
+    /// The first bucket to try for `key`, and the hash bits that its entry carries.
+    #[inline]
+    fn home(&self, key: Bits<KEY>) -> (usize, u32) {
+        let hash: u64 = key.hash();
+        let bucket: u64 = ((hash >> 32) * self.index.len() as u64) >> 32;
+        (bucket as usize, hash as u32 & !self.place_mask)
+    }
+
+    #[inline]
+    fn after(&self, bucket: usize) -> usize {
+        if bucket + 1 == self.index.len() { 0 } else { bucket + 1 }
+    }
+
+    /// The place of `key`, or else the free bucket for it and its tag.
+    #[inline]
+    fn probe(&self, key: Bits<KEY>) -> Result<usize, (usize, u32)> {
+        let (mut bucket, tag) = self.home(key);
+        loop {
+            let entry: u32 = self.index[bucket];
+            if entry == 0 {
+                return Err((bucket, tag));
+            }
+            let place: usize = self.first_indexed + (entry & self.place_mask) as usize - 1;
+            if entry & !self.place_mask == tag && self.keys[place] == key {
+                return Ok(place);
+            }
+            bucket = self.after(bucket);
+        }
+    }
+
+    /// Reads the buckets of `keys` back to back, so that their cache misses overlap.
+    #[inline]
+    pub fn warm(&self, keys: impl Iterator<Item = Bits<KEY>>) {
+        const CACHED_INDEX: usize = 1 << 17;
+        if self.index.len() > CACHED_INDEX {
+            std::hint::black_box(keys.fold(0, |any: u32, key| any | self.index[self.home(key).0]));
+        }
+    }
+
+    pub fn find(&self, key: Bits<KEY>) -> Option<usize> {
+        self.probe(key).ok()
+    }
+
+    /// Adds `key` to room already reserved, and says whether it was new.
+    #[inline]
+    pub fn insert(&mut self, key: Bits<KEY>) -> bool {
+        let Err((bucket, tag)) = self.probe(key) else {
+            return false;
+        };
+        self.keys.push(key);
+        self.index[bucket] = tag | (self.keys.len() - self.first_indexed) as u32;
+        true
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.keys.shrink_to_fit();
+    }
+}

@@ -1,0 +1,40 @@
+-- Times are milliseconds since the Unix epoch. Every statement is also valid PostgreSQL.
+
+CREATE TABLE schema_version (version BIGINT NOT NULL);
+INSERT INTO schema_version VALUES (0);
+
+-- A guest has a row only once they have a result, and no key_hash.
+CREATE TABLE players (
+    id BIGINT PRIMARY KEY,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL UNIQUE,
+    key_hash TEXT
+);
+
+-- Every layout that has a result, as a one-line grid.
+CREATE TABLE boards (
+    id TEXT PRIMARY KEY,
+    layout TEXT NOT NULL
+);
+
+-- Each player's best game on each board, in each count.
+CREATE TABLE results (
+    player BIGINT NOT NULL,
+    board TEXT NOT NULL,
+    metric TEXT NOT NULL,
+    moves BIGINT NOT NULL,
+    steps BIGINT NOT NULL,
+    millis BIGINT NOT NULL,
+    achieved_at BIGINT NOT NULL,
+    history TEXT NOT NULL,
+    PRIMARY KEY (player, board, metric)
+);
+
+-- Solver help that a player has had on a position or its mirror images.
+CREATE TABLE spoilers (
+    player BIGINT NOT NULL,
+    family TEXT NOT NULL,
+    hints BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    PRIMARY KEY (player, family)
+);

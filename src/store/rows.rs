@@ -1,0 +1,92 @@
+//! The values that the database holds.
+
+use std::fmt;
+
+use crate::clock::{Day, Timestamp};
+use crate::puzzle::{Counts, Family, Fingerprint, Metric};
+
+/// Random, so that servers sharing a database need not agree on a counter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(pub i64);
+
+impl PlayerId {
+    pub fn random() -> Self {
+        Self(rand::random_range(1..i64::MAX))
+    }
+}
+
+/// One table of the leaderboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BoardId {
+    Layout(Fingerprint),
+    Daily(Day),
+}
+
+impl BoardId {
+    fn parse(text: &str) -> Option<Self> {
+        match text.strip_prefix("daily:") {
+            Some(day) => day.parse().ok().map(Day).map(Self::Daily),
+            None => text.parse().ok().map(Self::Layout),
+        }
+    }
+}
+
+impl fmt::Display for BoardId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Layout(fingerprint) => write!(f, "{fingerprint}"),
+            Self::Daily(day) => write!(f, "daily:{}", day.0),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct PlayerRow {
+    pub id: PlayerId,
+    pub name: String,
+    pub name_key: String,
+    pub key_hash: Option<String>,
+}
+
+/// A finished game, without its moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Best {
+    pub counts: Counts,
+    pub millis: i64,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ResultRow {
+    pub player: PlayerId,
+    pub board: BoardId,
+    pub metric: Metric,
+    pub best: Best,
+}
+
+impl ResultRow {
+    pub(super) fn parse(joined: &str) -> Option<Self> {
+        let mut columns = joined.split(' ');
+        let player: PlayerId = PlayerId(columns.next()?.parse().ok()?);
+        let board: BoardId = BoardId::parse(columns.next()?)?;
+        let word: &str = columns.next()?;
+        let metric: Metric = Metric::BOTH.into_iter().find(|metric| metric.word() == word)?;
+        let mut number = || columns.next()?.parse::<i64>().ok();
+        let counts: Counts =
+            Counts { moves: number()?.try_into().ok()?, steps: number()?.try_into().ok()? };
+        Some(Self {
+            player,
+            board,
+            metric,
+            best: Best { counts, millis: number()?, at: Timestamp(number()?) },
+        })
+    }
+}
+
+/// Solver help that a player has had on one family of positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spoiler {
+    pub family: Family,
+    pub hints: u32,
+    pub expires: Timestamp,
+}

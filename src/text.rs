@@ -1,0 +1,132 @@
+//! The one sanitiser for text from players and files, and the folding of input-method forms.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use unicode_width::UnicodeWidthChar;
+
+/// Text that is safe on a terminal and in a log: one line, no controls, nothing invisible.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Plain(Box<str>);
+
+impl Plain {
+    /// Keeps what is printable in `raw`, cut with `...` after `limit` characters.
+    pub fn new(raw: &str, limit: usize) -> Self {
+        let printable: String = printable(raw);
+        let mut chars = printable.trim().chars();
+        let mut kept: String = chars.by_ref().take(limit).collect();
+        if chars.next().is_some() {
+            kept.push_str("...");
+        }
+        Self(kept.into())
+    }
+
+    /// A short excerpt of someone's input, to show back in an error.
+    pub fn quote(raw: &str) -> Self {
+        Self::new(raw, 24)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl fmt::Display for Plain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Real scripts stack few marks on a letter; a tall stack draws over other lines.
+const MAX_STACKED_MARKS: usize = 2;
+
+/// `raw` without escapes, controls and invisible characters, and with every space made plain.
+pub fn printable(raw: &str) -> String {
+    let mut kept: String = String::with_capacity(raw.len());
+    let mut marks: usize = 0;
+    for c in raw.chars() {
+        if c.is_whitespace() {
+            kept.push(' ');
+        } else if is_visible(c) {
+            marks = 0;
+            kept.push(c);
+        } else if unicode_normalization::char::is_combining_mark(c) && marks < MAX_STACKED_MARKS {
+            marks += 1;
+            kept.push(c);
+        }
+    }
+    kept
+}
+
+/// Whether `c` takes room on a terminal, as controls, joiners and direction marks do not.
+pub fn is_visible(c: char) -> bool {
+    const BLANK_LOOKALIKES: [char; 3] = ['\u{115f}', '\u{2800}', '\u{3164}'];
+    c.width().is_some_and(|width| width > 0)
+        && !BLANK_LOOKALIKES.contains(&c)
+        && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{fff9}'..='\u{fffb}')
+}
+
+pub fn is_han(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// The ASCII form of a character from a Chinese input method.
+pub fn narrow(c: char) -> char {
+    const FULL_WIDTH_OFFSET: u32 = 0xfee0;
+    match c {
+        '！'..='～' => char::from_u32(u32::from(c) - FULL_WIDTH_OFFSET).unwrap_or(c),
+        '\u{3000}' | '\u{a0}' => ' ',
+        '。' => '.',
+        '、' => ',',
+        _ => c,
+    }
+}
+
+/// `text` in ASCII forms and lower case, as commands are matched.
+pub fn fold(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.chars().map(narrow).flat_map(char::to_lowercase).collect())
+    }
+}
+
+/// The candidate that `typed` most likely meant, if any is close.
+pub fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_WORD: usize = 40;
+    let length: usize = typed.chars().count();
+    if length > LONGEST_WORD {
+        return None;
+    }
+    let tolerance: usize = if length <= 4 { 1 } else { 2 };
+    candidates
+        .map(|word| {
+            let is_prefix: bool = typed.len() >= 3 && word.starts_with(typed);
+            (if is_prefix { 1 } else { strsim::osa_distance(typed, word) }, word)
+        })
+        .filter(|&(distance, _)| distance <= tolerance && distance < length)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, word)| word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_text_holds_nothing_a_terminal_obeys() {
+        let raw = "a\x1b\x07\0\u{9b}\u{202e}\u{200b}\u{2066}b\r\nc曹";
+        assert_eq!(Plain::new(raw, 20).as_str(), "ab  c曹");
+        assert_eq!(Plain::new("abcdef", 3).as_str(), "abc...");
+        assert_eq!(printable(&format!("e{}", "\u{301}".repeat(50))).chars().count(), 3);
+    }
+
+    #[test]
+    fn input_method_forms_fold_to_ascii() {
+        assert_eq!(fold("６　Ｄ，９、ｌ。"), "6 d,9,l.");
+    }
+}

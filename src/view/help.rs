@@ -1,0 +1,154 @@
+//! `help`, drawn from the command table.
+
+use super::page::{Page, say, tr, wrap};
+use crate::session::{COMMANDS, Group, Lang, Verb};
+
+pub fn overview(page: &mut Page<'_>) {
+    let lang: Lang = page.lang;
+    say!(
+        page,
+        "Slide the pieces, never lifting one, until the goal piece gets home.",
+        "滑动棋子，不能跳跃，把目标棋子送到终点就算胜利。"
+    );
+    let examples: [[String; 2]; 4] = [
+        [
+            tr!(lang, "  6d   6 down   6 2", "  6下   兵下   6d   6 2"),
+            tr!(
+                lang,
+                "piece 6 one cell down (u d l r, or 1 2 3 4)",
+                "6 号向下一格 (上下左右 = u d l r = 1 2 3 4)"
+            ),
+        ],
+        [
+            tr!(lang, "  6dr", "  6下右"),
+            tr!(lang, "down, then right: one move of two steps", "先下再右：算 1 步，2 格"),
+        ],
+        [
+            tr!(lang, "  6d 9l 5d", "  6下 9左 5下"),
+            tr!(lang, "several moves on one line", "一行走好几步"),
+        ],
+        [tr!(lang, "  d", "  下"), tr!(lang, "the last piece again", "接着走上一枚棋子")],
+    ];
+    page.table("<<", &examples.map(Vec::from));
+    page.end_line();
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    for specs in COMMANDS.chunk_by(|a, b| a.group == b.group) {
+        let words: Vec<&str> = specs.iter().map(|spec| spec.verb.word(lang)).collect();
+        let mut heading: String = heading(lang, specs[0].group);
+        rows.extend(
+            wrap(&words.join("  "), 66)
+                .map(|line| vec![std::mem::take(&mut heading), line.to_owned()]),
+        );
+    }
+    page.table("<<", &rows);
+    page.end_line();
+    say!(
+        page,
+        "\"help COMMAND\" explains one, as in \"help hint\".",
+        "输入 \"帮助 命令\" 查看详情，如 \"帮助 提示\"。英文命令同样可用。"
+    );
+}
+
+fn heading(lang: Lang, group: Group) -> String {
+    match group {
+        Group::Game => tr!(lang, "Game", "[对局]"),
+        Group::Coach => tr!(lang, "Coach", "[教练]"),
+        Group::Puzzles => tr!(lang, "Puzzles", "[选题]"),
+        Group::Scores => tr!(lang, "Scores", "[成绩]"),
+        Group::You => tr!(lang, "You", "[账号]"),
+        Group::Screen => tr!(lang, "Other", "[其他]"),
+    }
+}
+
+pub fn command(page: &mut Page<'_>, verb: Verb) {
+    let entry: String = entry(page.lang, verb);
+    let (arguments, meaning) = entry.split_once(": ").unwrap_or(("", &entry));
+    let (english, chinese) = (verb.word(Lang::En), verb.word(Lang::Zh));
+    let gap: &str = if arguments.is_empty() { "" } else { " " };
+    say!(
+        page,
+        "Usage: {english}{gap}{arguments}   (in Chinese, {chinese})",
+        "用法：{chinese}{gap}{arguments}   (英文命令 {english})"
+    );
+    page.paragraph(meaning);
+}
+
+/// The arguments, a colon and a space, and what the command does.
+fn entry(lang: Lang, verb: Verb) -> String {
+    match verb {
+        Verb::Board => tr!(
+            lang,
+            ": Shows the board again. So does an empty line.",
+            ": 重新显示棋盘。直接回车也可以。"
+        ),
+        Verb::Undo => tr!(
+            lang,
+            "[N]: Takes back your last move, or N moves. It costs nothing.",
+            "[N]: 撤销上一步或最近 N 步，不影响成绩。"
+        ),
+        Verb::Redo => tr!(lang, "[N]: Plays again what you undid.", "[N]: 重走刚才撤销的走法。"),
+        Verb::Restart => tr!(
+            lang,
+            ": Starts this layout afresh, and clears the assisted mark.",
+            ": 从头再玩本关，并清除求助标记。"
+        ),
+        Verb::History => tr!(
+            lang,
+            ": Lists your moves, in a form you can type back.",
+            ": 列出本局的走法，可以原样输入。"
+        ),
+        Verb::Hint => tr!(
+            lang,
+            ": Gives the next best move and the moves left. Cost: this game is assisted and not ranked, until you restart. A fourth hint makes all your games on the layout assisted for 24 hours.",
+            ": 给出下一步最佳走法和剩余步数。代价：本局算求助局，不计入排行，重来后恢复。第四次提示起，24 小时内本关的对局都算求助局。"
+        ),
+        Verb::Solve => tr!(
+            lang,
+            ": Gives the shortest way from here. Cost: all your games on this layout are assisted, and not ranked, for 24 hours.",
+            ": 给出从当前局面起的最短解法。代价：24 小时内本关的对局都算求助局，不计入排行。"
+        ),
+        Verb::Layouts => tr!(
+            lang,
+            "[PAGE]: Lists the layouts from easy to hard, with your best. * marks a perfect one.",
+            "[页码]: 从易到难列出关卡和你的最佳成绩，* 表示已达最优。"
+        ),
+        Verb::Play => tr!(
+            lang,
+            "ID: Starts a layout, by its id or either name.",
+            "代号: 开始一关，可以用代号、中文名或英文名。"
+        ),
+        Verb::Top => tr!(
+            lang,
+            "[ID] [steps] [page N]: Shows the best results on this layout, or another, beside the optimum. A move is any run of steps by one piece; a step is one cell.",
+            "[代号] [格数] [页 N]: 显示本关或指定关卡的排行及与最优解的差距。同一枚棋子连续移动算一步，每移一格算一格。"
+        ),
+        Verb::Name => tr!(
+            lang,
+            "NAME: Takes a name, keeps your results under it and gives you a login key. If you have a name, it changes that name and your key.",
+            "名字: 起一个名字来保存成绩，并获得登录密钥。已有名字时会改名，并更换密钥。"
+        ),
+        Verb::Login => tr!(
+            lang,
+            "NAME KEY: Returns to your name. What you just won as a guest comes with you.",
+            "名字 密钥: 登录你的名字。刚才以游客身份取得的成绩会一并保留。"
+        ),
+        Verb::Lang => {
+            tr!(lang, "en|zh: Switches between English and Chinese.", "en|zh: 切换英文或中文。")
+        }
+        Verb::Mode => tr!(
+            lang,
+            "json|text: Answers each line with one JSON object, for programs, or with text.",
+            "json|text: 切换输出格式。json 供程序使用，每行输入对应一个 JSON 对象。"
+        ),
+        Verb::Help => tr!(
+            lang,
+            "[COMMAND]: Shows the rules and commands, or explains one.",
+            "[命令]: 显示规则和命令列表，或某个命令的说明。"
+        ),
+        Verb::Quit => tr!(
+            lang,
+            ": Leaves. So do \"0 0\" and Ctrl-D.",
+            ": 离开游戏。输入 \"0 0\" 或按 Ctrl-D 也可以。"
+        ),
+    }
+}

@@ -1,0 +1,161 @@
+//! Replies as JSON. Programs rely on every field here, so fields may be added but never changed.
+
+use serde_json::{Value, json};
+
+use super::page::Page;
+use super::{phrases, prose, refusal};
+use crate::catalog::Level;
+use crate::formats::{grid, notation};
+use crate::leaderboard::{Row, Table};
+use crate::puzzle::{Cell, Counts, Layout, Metric};
+use crate::session::{Body, GameView, Lang, LevelRow, Reply, Standing, Victory};
+use crate::text::Plain;
+
+pub fn reply(reply: &Reply, lang: Lang) -> Value {
+    let mut message: String = String::new();
+    prose::words(&mut Page { out: &mut message, lang, width: usize::MAX }, reply);
+    let mut object: Value = json!({ "ok": !matches!(reply.body, Body::Refused(_)) });
+    match &reply.body {
+        Body::Refused(refused) => {
+            object["error"] = json!({ "code": refusal::code(refused), "message": tidy(&message) })
+        }
+        body => {
+            merge(&mut object, fields(body));
+            reply.game.iter().for_each(|game| merge(&mut object, game_fields(body, game)));
+            if !message.is_empty() && object.get("rows").is_none() {
+                object["message"] = tidy(&message).into();
+            }
+        }
+    }
+    if let Some(view) = &reply.game {
+        object["game"] = game(view);
+    }
+    object
+}
+
+pub fn notice(name: &str, message: &str) -> Value {
+    json!({ "event": name, "message": tidy(message) })
+}
+
+fn tidy(message: &str) -> String {
+    message.trim().replace("\r\n", "\n")
+}
+
+fn merge(object: &mut Value, more: Value) {
+    if let (Value::Object(object), Value::Object(more)) = (object, more) {
+        object.extend(more);
+    }
+}
+
+fn fields(body: &Body) -> Value {
+    match body {
+        Body::Layouts { rows, .. } => {
+            json!({ "rows": rows.iter().map(level_row).collect::<Value>() })
+        }
+        Body::Top { level, metric, table } => {
+            let optimum: Option<u32> = level.optimum.counts()[*metric];
+            let mut object: Value = json!({ "layout": level.id.as_str(), "metric": metric.word(), "optimal": optimal(level) });
+            let rows: Value = ranking(table, |best| {
+                json!({
+                    "moves": best.counts.moves,
+                    "steps": best.counts.steps,
+                    "gap": optimum.map(|optimum| best.counts[*metric].saturating_sub(optimum)),
+                    "millis": best.millis,
+                    "date": best.at.day().to_string(),
+                })
+            });
+            merge(&mut object, rows);
+            object
+        }
+        Body::Named { name, key, is_durable, .. } => {
+            json!({ "name": name.as_str(), "key": key.reveal(), "recorded": is_durable })
+        }
+        Body::LoggedIn { name } => json!({ "name": name.as_str() }),
+        _ => Value::Null,
+    }
+}
+
+fn game_fields(body: &Body, game: &GameView) -> Value {
+    let layout: &Layout = game.level.layout();
+    match body {
+        Body::Picked { piece, .. } => json!({ "picked": phrases::piece(layout, *piece).number }),
+        Body::History(path) => json!({ "history": notation::write(layout, path) }),
+        Body::Won(victory) => json!({ "result": result(victory, game) }),
+        Body::Hint { best, remaining, continues, .. } => {
+            json!({ "solution": notation::write(layout, best), "remaining": remaining, "continues": continues })
+        }
+        Body::Solution { path, remaining, .. } => {
+            json!({ "solution": notation::write(layout, path), "remaining": remaining })
+        }
+        _ => Value::Null,
+    }
+}
+
+fn game(game: &GameView) -> Value {
+    let layout: &Layout = game.level.layout();
+    let number = |cell: Cell| {
+        game.position.occupant(layout, cell).map(|id| phrases::piece(layout, id).number)
+    };
+    let row =
+        |row: u8| (0..layout.width()).map(|col| number(Cell::new(row, col))).collect::<Value>();
+    json!({
+        "layout": game.level.id.as_str(),
+        "grid": (0..layout.height()).map(row).collect::<Value>(),
+        "floor": grid::floor_rows(layout),
+        "goal": grid::target_rows(layout),
+        "goal_pieces": layout.pieces().filter(|(_, piece)| piece.goal.is_some()).map(|(_, piece)| piece.label.number).collect::<Value>(),
+        "moves": game.counts.moves,
+        "steps": game.counts.steps,
+        "solved": game.is_solved,
+        "assisted": game.is_assisted,
+        "optimal": optimal(&game.level),
+    })
+}
+
+fn both<T: Into<Value>>(value: impl FnMut(Metric) -> T) -> Value {
+    let Counts { moves, steps } = Counts::from_fn(value);
+    Value::from_iter([("moves", moves), ("steps", steps)])
+}
+
+fn optimal(level: &Level) -> Value {
+    both(|metric| level.optimum.counts()[metric])
+}
+
+fn result(Victory { time, standing }: &Victory, game: &GameView) -> Value {
+    let (placings, is_durable) = match standing {
+        Standing::Ranked { placings, is_durable, .. } => (Some(placings), *is_durable),
+        _ => (None, false),
+    };
+    let optimum: Counts<Option<u32>> = game.level.optimum.counts();
+    json!({
+        "ranked": placings.is_some(),
+        "recorded": is_durable,
+        "rank": placings.map(|placings| placings.moves.rank),
+        "rank_steps": placings.map(|placings| placings.steps.rank),
+        "personal_best": placings.is_some_and(|placings| placings.moves.is_personal_best || placings.steps.is_personal_best),
+        "gap": both(|metric| optimum[metric].map(|optimum| game.counts[metric].saturating_sub(optimum))),
+        "efficiency": optimum.moves.map(|optimum| phrases::efficiency(optimum, game.counts.moves)),
+        "millis": crate::clock::millis(*time),
+    })
+}
+
+fn level_row(LevelRow { level, best }: &LevelRow) -> Value {
+    json!({
+        "id": level.id.as_str(),
+        "name": level.title(),
+        "name_zh": level.name_zh.as_ref().map(Plain::as_str),
+        "optimal": optimal(level),
+        "best": best,
+    })
+}
+
+/// The viewer's own row comes last, if it is not on the page.
+fn ranking<T>(table: &Table<T>, entry: impl Fn(&T) -> Value) -> Value {
+    let row = |row: &Row<T>| {
+        let mut object: Value =
+            json!({ "rank": row.rank, "name": row.name.as_str(), "you": row.is_viewer });
+        merge(&mut object, entry(&row.entry));
+        object
+    };
+    json!({ "rows": table.rows.iter().chain(&table.own).map(row).collect::<Value>(), "page": table.page, "players": table.players })
+}

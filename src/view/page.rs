@@ -1,0 +1,121 @@
+//! Lines of text for a terminal 80 columns wide.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::session::Lang;
+
+/// One short of 80, as some terminals wrap on filling the last column.
+pub const WIDTH: usize = 79;
+
+/// The English or the Chinese of one phrase. Writing them together keeps either from being missed.
+macro_rules! tr {
+    ($lang:expr, $en:literal, $zh:literal $(,)?) => {
+        match $lang {
+            $crate::session::Lang::En => format!($en),
+            $crate::session::Lang::Zh => format!($zh),
+        }
+    };
+}
+
+/// Adds a paragraph to a [`Page`], in its language.
+macro_rules! say {
+    ($page:expr, $en:literal, $zh:literal $(,)?) => {{
+        let paragraph: String = $crate::view::page::tr!($page.lang, $en, $zh);
+        $page.paragraph(&paragraph);
+    }};
+}
+pub(super) use {say, tr};
+
+pub struct Page<'a> {
+    pub out: &'a mut String,
+    pub lang: Lang,
+    pub width: usize,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(out: &'a mut String, lang: Lang) -> Self {
+        Self { out, lang, width: WIDTH }
+    }
+
+    /// Adds `text` as it is.
+    pub fn line(&mut self, text: &str) {
+        self.out.push_str(text);
+        self.end_line();
+    }
+
+    /// CR LF, as a bare LF makes a staircase in PuTTY.
+    pub fn end_line(&mut self) {
+        self.out.truncate(self.out.trim_end_matches(' ').len());
+        self.out.push_str("\r\n");
+    }
+
+    /// Adds `text`, broken to fit.
+    pub fn paragraph(&mut self, text: &str) {
+        wrap(text, self.width).for_each(|line| self.line(line));
+    }
+
+    /// Adds rows in columns. A column whose entry in `aligns` is `>` is set to the right.
+    pub fn table(&mut self, aligns: &str, rows: &[Vec<String>]) {
+        let widest = |column: usize| {
+            rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max()
+        };
+        let widths: Vec<usize> = (0..aligns.len()).filter_map(widest).collect();
+        for row in rows {
+            for ((cell, &width), align) in
+                row.iter().zip(&widths).zip(aligns.chars()).filter(|((_, width), _)| **width > 0)
+            {
+                let slack: usize = width - cell.width();
+                let (before, after) = if align == '>' { (slack, 2) } else { (0, slack + 2) };
+                self.spaces(before);
+                self.out.push_str(cell);
+                self.spaces(after);
+            }
+            self.end_line();
+        }
+    }
+
+    pub fn spaces(&mut self, count: usize) {
+        self.out.extend(std::iter::repeat_n(' ', count));
+    }
+}
+
+/// Breaks at spaces, or between Chinese characters but never before their punctuation.
+pub fn wrap(text: &str, width: usize) -> impl Iterator<Item = &str> {
+    text.split('\n').flat_map(move |paragraph| {
+        let mut rest: Option<&str> = Some(paragraph);
+        std::iter::from_fn(move || {
+            let text: &str = rest.take()?;
+            let (mut columns, mut last_break, mut is_quoted) = (0, 0, false);
+            for (offset, c) in text.char_indices() {
+                let is_wide: bool = c.width() == Some(2);
+                if !is_quoted && (c == ' ' || (is_wide && !"，。：；！？、）".contains(c)))
+                {
+                    last_break = offset;
+                }
+                // A command to type, in double quotes, stays on one line.
+                is_quoted ^= c == '"';
+                columns += c.width().unwrap_or(0);
+                if columns > width && offset > 0 {
+                    let (line, below) =
+                        text.split_at(if last_break > 0 { last_break } else { offset });
+                    rest = Some(below.trim_start()).filter(|below| !below.is_empty());
+                    return Some(line);
+                }
+            }
+            Some(text)
+        })
+    })
+}
+
+/// `text`, cut to fit `width` columns.
+pub fn clip(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.to_owned();
+    }
+    let mut columns: usize = 0;
+    let fits = |c: &char| {
+        columns += c.width().unwrap_or(0);
+        columns + 2 <= width
+    };
+    text.chars().take_while(fits).chain("..".chars()).collect()
+}

@@ -1,0 +1,84 @@
+//! The small phrases that sentences are built from.
+
+use std::time::Duration;
+
+use super::page::tr;
+use crate::catalog::{Kind, Level};
+use crate::puzzle::{Cell, Direction, Label, Layout, Metric, Move, PieceId};
+use crate::session::Lang;
+use crate::text::Plain;
+
+pub fn direction(lang: Lang, direction: Direction) -> &'static str {
+    let words: [&str; 4] = match lang {
+        Lang::En => ["up", "down", "left", "right"],
+        Lang::Zh => ["上", "下", "左", "右"],
+    };
+    words[direction as usize]
+}
+
+pub fn piece(layout: &Layout, id: PieceId) -> Label {
+    layout.piece(id).label
+}
+
+/// Such as `6兵 down, right`.
+pub fn spelled_move(lang: Lang, layout: &Layout, one: Move<'_>) -> String {
+    let piece: Label = piece(layout, one.piece());
+    let turns: Vec<&str> = one.steps().iter().map(|step| direction(lang, step.direction)).collect();
+    let turns: String = turns.join(if lang == Lang::En { ", " } else { "、" });
+    tr!(lang, "{piece} {turns}", "{piece} 向{turns}")
+}
+
+/// Such as `81 moves`. In Chinese a move is 步 and a step is 格.
+pub fn amount(lang: Lang, count: u32, metric: Metric) -> String {
+    match metric {
+        Metric::Moves => counted(lang, count.into(), "move", "步"),
+        Metric::Steps => counted(lang, count.into(), "step", "格"),
+    }
+}
+
+pub fn counted(lang: Lang, count: u64, noun: &str, measure: &str) -> String {
+    let plural: &str = if count == 1 { "" } else { "s" };
+    tr!(lang, "{count} {noun}{plural}", "{count} {measure}")
+}
+
+pub fn metric(lang: Lang, metric: Metric) -> &'static str {
+    match (lang, metric) {
+        (Lang::En, _) => metric.word(),
+        (Lang::Zh, Metric::Moves) => "步数",
+        (Lang::Zh, Metric::Steps) => "格数",
+    }
+}
+
+pub fn cell(lang: Lang, cell: Cell) -> String {
+    let (row, col) = (u16::from(cell.row) + 1, u16::from(cell.col) + 1);
+    tr!(lang, "{cell}", "第 {row} 行第 {col} 列")
+}
+
+/// Such as `4:07`, or `1:04:07`.
+pub fn clock(time: Duration) -> String {
+    let (hours, minutes, seconds) =
+        (time.as_secs() / 3600, time.as_secs() / 60 % 60, time.as_secs() % 60);
+    if hours > 0 {
+        format!("{hours}:{minutes:02}:{seconds:02}")
+    } else {
+        format!("{minutes}:{seconds:02}")
+    }
+}
+
+/// The id, and a name that says more than the id does.
+pub fn level(lang: Lang, level: &Level) -> String {
+    let id: &str = level.id.as_str();
+    let says_more = |name: &&Plain| !name.as_str().replace(' ', "-").eq_ignore_ascii_case(id);
+    let (english, chinese) =
+        (level.name.as_ref().filter(says_more), level.name_zh.as_ref().filter(says_more));
+    match (level.kind, if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }) {
+        (Kind::Daily(day), _) => tr!(lang, "{id} {day}", "每日一题 {day}"),
+        (_, Some(name)) => format!("{id} {name}"),
+        (_, None) => id.to_owned(),
+    }
+}
+
+/// The optimum as a share of `count`, in whole percent, and 100 only if they are equal.
+pub fn efficiency(optimum: u32, count: u32) -> u64 {
+    (u64::from(optimum) * 100).checked_div(count.into()).unwrap_or(100)
+}

@@ -1,0 +1,240 @@
+//! Why something was refused, and the way on.
+
+use super::page::{Page, say, tr};
+use super::{help, phrases};
+use crate::analysis::Unavailable;
+use crate::formats::notation::NotationError;
+use crate::leaderboard::{MAX_NAME_WIDTH, NameError};
+use crate::puzzle::{Label, Layout, MAX_STEPS, Obstacle, Step};
+use crate::session::{GameView, Lang, Refusal};
+
+/// The `error.code` of JSON mode. Programs rely on these, so none may change.
+pub fn code(refusal: &Refusal) -> &'static str {
+    match refusal {
+        Refusal::LineTooLong => "line_too_long",
+        Refusal::Garbled => "bad_encoding",
+        Refusal::UnknownCommand { .. } => "unknown_command",
+        Refusal::Usage(_) => "usage",
+        Refusal::Notation(NotationError::NoSuchPiece(_)) => "no_such_piece",
+        Refusal::Notation(_) => "bad_move",
+        Refusal::Blocked { .. } => "blocked",
+        Refusal::GameOver => "game_over",
+        Refusal::GameTooLong => "game_too_long",
+        Refusal::NothingToUndo => "nothing_to_undo",
+        Refusal::NothingToRedo => "nothing_to_redo",
+        Refusal::NoSuchLayout { .. } => "no_such_layout",
+        Refusal::NotRanked => "not_ranked",
+        Refusal::HintsOff => "hints_off",
+        Refusal::Solver(Unavailable::Busy) => "busy",
+        Refusal::Solver(Unavailable::TooHard) => "too_hard",
+        Refusal::Solver(Unavailable::Unsolvable) => "unsolvable",
+        Refusal::BadName(_) => "bad_name",
+        Refusal::NameTaken(_) => "name_taken",
+        Refusal::BadLogin => "bad_login",
+        Refusal::Storage => "storage",
+    }
+}
+
+pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) {
+    match refusal {
+        Refusal::LineTooLong => say!(
+            page,
+            "That line is longer than 64 KiB, so it was ignored.",
+            "这一行超过了 64 KiB，已忽略。"
+        ),
+        // Plain ASCII, as the terminal may be unable to show anything else.
+        Refusal::Garbled => page
+            .paragraph("That line was not valid UTF-8, so it was ignored. Please type it again."),
+        Refusal::UnknownCommand { word, nearest: Some(verb) } => {
+            let meant: &str = verb.word(if word.as_str().is_ascii() { Lang::En } else { Lang::Zh });
+            say!(
+                page,
+                "There is no command '{word}'. Did you mean \"{meant}\"?",
+                "没有 '{word}' 这个命令。你是想输入 \"{meant}\" 吗？"
+            );
+        }
+        Refusal::UnknownCommand { word, nearest: None } => say!(
+            page,
+            "'{word}' is neither a move nor a command. A move is a piece and a direction, such as \"6d\"; \"help\" lists the commands.",
+            "'{word}' 既不是走法也不是命令。走法是棋子编号加方向，如 \"6下\"；输入 \"帮助\" 可查看命令。"
+        ),
+        Refusal::Usage(verb) => help::command(page, *verb),
+        Refusal::Notation(error) => {
+            game.iter().for_each(|game| notation(page, error, game.level.layout()))
+        }
+        Refusal::Blocked { step, obstacle, taken } => {
+            game.iter().for_each(|game| blocked(page, game, *step, *obstacle, *taken))
+        }
+        Refusal::GameOver => say!(
+            page,
+            "This game is solved. \"restart\" plays it again, and \"layouts\" lists others.",
+            "本局已经胜利。输入 \"重来\" 再玩一次，或输入 \"关卡\" 换一关。"
+        ),
+        Refusal::GameTooLong => say!(
+            page,
+            "This game has reached the limit of {MAX_STEPS} steps. \"undo\" or \"restart\" to go on.",
+            "本局已达到 {MAX_STEPS} 格的上限。请 \"撤销\" 或 \"重来\"。"
+        ),
+        Refusal::NothingToUndo => say!(page, "There is no move to undo.", "没有可以撤销的走法。"),
+        Refusal::NothingToRedo => say!(page, "There is no move to redo.", "没有可以重做的走法。"),
+        Refusal::NoSuchLayout { typed, nearest: Some(id) } => {
+            say!(
+                page,
+                "There is no layout '{typed}'. Did you mean \"{id}\"?",
+                "没有 '{typed}' 这一关。你是想找 \"{id}\" 吗？"
+            );
+        }
+        Refusal::NoSuchLayout { typed, nearest: None } => {
+            say!(
+                page,
+                "There is no layout '{typed}'. \"layouts\" lists them.",
+                "没有 '{typed}' 这一关。输入 \"关卡\" 可查看列表。"
+            );
+        }
+        Refusal::NotRanked => say!(
+            page,
+            "This board has no leaderboard. Name a layout, as in \"top classic\".",
+            "这个棋局没有排行榜。请指定关卡，如 \"排行 classic\"。"
+        ),
+        Refusal::HintsOff => say!(
+            page,
+            "Solver help is off for this position: it is all yours.",
+            "这个局面不提供求解器帮助，全靠你自己了。"
+        ),
+        Refusal::Solver(cause) => solver(page, *cause),
+        Refusal::BadName(error) => bad_name(page, *error),
+        Refusal::NameTaken(name) => say!(
+            page,
+            "The name {name}, or one that looks like it, is taken. If it is yours, type \"login {name} KEY\". Otherwise pick another.",
+            "{name} 或与它形近的名字已有人使用。如果是你的，请输入 \"登录 {name} 密钥\"；否则请换一个。"
+        ),
+        Refusal::BadLogin => say!(
+            page,
+            "That name and key do not match. The key is the one shown when the name was taken; the admin can replace a lost one.",
+            "名字和密钥不匹配。密钥是起名时显示的那一串；如果丢了，可以请管理员重置。"
+        ),
+        Refusal::Storage => say!(
+            page,
+            "The server cannot use its database just now. Your game is safe; try again shortly.",
+            "服务器暂时无法使用数据库。你的对局不受影响，请稍后再试。"
+        ),
+    }
+}
+
+fn solver(page: &mut Page<'_>, cause: Unavailable) {
+    match cause {
+        Unavailable::Busy => {
+            say!(page, "The solver is busy. Try again in a moment.", "求解器正忙，请稍后再试。")
+        }
+        Unavailable::TooHard => say!(
+            page,
+            "This position is beyond the solver's budget. Asking cost you nothing; try again nearer the goal.",
+            "这个局面超出了求解器的能力。本次不算求助，接近目标时可以再试。"
+        ),
+        Unavailable::Unsolvable => say!(
+            page,
+            "That position has no solution. Try another layout.",
+            "这个局面无解，换一个试试吧。"
+        ),
+    }
+}
+
+fn bad_name(page: &mut Page<'_>, error: NameError) {
+    let characters: usize = MAX_NAME_WIDTH / 2;
+    match error {
+        NameError::TooLong => say!(
+            page,
+            "A name can have at most {MAX_NAME_WIDTH} letters, or {characters} Chinese characters.",
+            "名字最多 {characters} 个汉字或 {MAX_NAME_WIDTH} 个字母。"
+        ),
+        NameError::Characters => say!(
+            page,
+            "A name is one word of letters, digits or Chinese characters, and may have _ - or . in it.",
+            "名字只能由汉字、字母、数字和 _ - . 组成，不能有空格。"
+        ),
+        NameError::MixedAlphabets => say!(
+            page,
+            "A name cannot mix alphabets, such as Latin and Cyrillic. Keep to one.",
+            "名字不能混用多种字母，如拉丁字母和西里尔字母。"
+        ),
+        NameError::Reserved => {
+            say!(page, "That name is reserved. Pick another.", "这是保留名，请换一个。")
+        }
+    }
+}
+
+fn notation(page: &mut Page<'_>, error: &NotationError, layout: &Layout) {
+    let lang: Lang = page.lang;
+    let cause: String = match error {
+        NotationError::Word { word, .. } => tr!(
+            lang,
+            "'{word}' is neither a piece nor a direction (u, d, l or r).",
+            "'{word}' 既不是棋子也不是方向 (上、下、左、右)。"
+        ),
+        NotationError::NoSuchPiece(piece) => {
+            let numbers = layout.pieces().map(|(_, piece)| piece.label.number);
+            let (first, last) = (numbers.clone().min().unwrap_or(0), numbers.max().unwrap_or(0));
+            tr!(
+                lang,
+                "There is no piece {piece}. The pieces go from {first} to {last}, and a direction follows, as in \"{last}d\" or \"{last} 2\".",
+                "没有 {piece} 这枚棋子。编号从 {first} 到 {last}，后面跟方向，如 \"{last}下\" 或 \"{last} 2\"。"
+            )
+        }
+        NotationError::Ambiguous(glyph) => {
+            tr!(lang, "Several pieces are {glyph}; use the number.", "有好几枚 {glyph}，请用编号。")
+        }
+        NotationError::BadDirection(code) => tr!(
+            lang,
+            "{code} is not a direction: 1 is up, 2 down, 3 left and 4 right.",
+            "{code} 不是方向：1 上，2 下，3 左，4 右。"
+        ),
+        NotationError::NoPiece => tr!(
+            lang,
+            "Which piece? Put its number first, as in \"6d\".",
+            "要走哪枚棋子？请先写编号，如 \"6下\"。"
+        ),
+        NotationError::NoDirection(id) => {
+            let piece: Label = phrases::piece(layout, *id);
+            tr!(
+                lang,
+                "{piece} needs a direction: u, d, l or r.",
+                "{piece} 后面缺少方向：上、下、左、右。"
+            )
+        }
+    };
+    say!(page, "{cause} Nothing was moved.", "{cause}棋盘没有变动。");
+}
+
+fn blocked(page: &mut Page<'_>, game: &GameView, step: Step, obstacle: Obstacle, taken: usize) {
+    let (lang, layout) = (page.lang, game.level.layout());
+    let (piece, way) =
+        (phrases::piece(layout, step.piece), phrases::direction(lang, step.direction));
+    let cause: String = match obstacle {
+        Obstacle::Edge => tr!(lang, "it is at the edge of the board", "已到棋盘边缘"),
+        Obstacle::Wall => tr!(lang, "a wall is in the way", "有墙挡着"),
+        Obstacle::Gate => {
+            tr!(lang, "only a goal piece may cross the gate", "是门，只有目标棋子才能通过")
+        }
+        Obstacle::Piece(other) => {
+            let other: Label = phrases::piece(layout, other);
+            tr!(lang, "{other} is in the way", "有 {other} 挡着")
+        }
+    };
+    say!(page, "{piece} cannot go {way}: {cause}.", "{piece} 被包围了,不能移动：{way}边{cause}。");
+    let ways: Vec<&str> = game
+        .position
+        .openings(layout, step.piece)
+        .map(|way| phrases::direction(lang, way))
+        .collect();
+    if taken > 0 {
+        let nth: usize = taken + 1;
+        say!(
+            page,
+            "That was step {nth} of your line. The steps before it were played.",
+            "这是本行的第 {nth} 格，之前的都已走完。"
+        );
+    } else if !ways.is_empty() {
+        let ways: String = ways.join(if lang == Lang::En { " or " } else { "、" });
+        say!(page, "It can go {ways}.", "它可以向{ways}走。");
+    }
+}

@@ -1,0 +1,141 @@
+//! Lists and rankings.
+
+use std::time::Duration;
+
+use super::page::{Page, clip, say, tr};
+use super::phrases;
+use crate::catalog::Level;
+use crate::leaderboard::{PAGE_ROWS, Row, Table};
+use crate::puzzle::Metric;
+use crate::session::{Lang, LevelRow};
+use crate::store::Best;
+use crate::text::Plain;
+
+/// With a heading, a footer and the prompt, a page fills 24 lines at most.
+const LAYOUTS_A_PAGE: usize = 19;
+
+/// Column headings, written with `|` between them.
+fn headings(text: &str) -> Vec<String> {
+    text.split('|').map(str::to_owned).collect()
+}
+
+pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
+    let lang: Lang = page.lang;
+    let pages: usize = levels.len().div_ceil(LAYOUTS_A_PAGE).max(1);
+    let number: usize = number.min(pages);
+    let mut rows: Vec<Vec<String>> =
+        vec![headings(&tr!(lang, "id|name||optimal|your best", "代号|名称||最优步数|你的最佳"))];
+    for LevelRow { level, best } in
+        levels.iter().skip((number - 1) * LAYOUTS_A_PAGE).take(LAYOUTS_A_PAGE)
+    {
+        let name = |name: &Option<Plain>, width: usize| {
+            clip(name.as_ref().map_or("", Plain::as_str), width)
+        };
+        let (english, chinese) = (name(&level.name, 23), name(&level.name_zh, 12));
+        let (first, second) =
+            if lang == Lang::En { (english, chinese) } else { (chinese, english) };
+        let optimum: Option<u32> = level.optimum.counts().moves;
+        let best: String = match *best {
+            Some(best) if Some(best) == optimum => format!("* {best}"),
+            best => best.map(|best| best.to_string()).unwrap_or_default(),
+        };
+        let optimum: String =
+            optimum.map_or_else(|| tr!(lang, "unknown", "未知"), |moves| moves.to_string());
+        rows.push(vec![level.id.to_string(), first, second, optimum, best]);
+    }
+    page.table("<<<>>", &rows);
+    say!(
+        page,
+        "\"play ID\" starts one; a name works too.",
+        "输入 \"玩 代号\" 或 \"玩 名称\" 开始。"
+    );
+    page_footer(page, number, pages, &tr!(lang, "layouts", "关卡"));
+}
+
+fn page_footer(page: &mut Page<'_>, number: usize, pages: usize, command: &str) {
+    let next: usize = number + 1;
+    if number < pages {
+        say!(
+            page,
+            "Page {number} of {pages}. \"{command} {next}\" shows more.",
+            "第 {number} 页，共 {pages} 页。输入 \"{command} {next}\" 翻页。"
+        );
+    } else if pages > 1 {
+        say!(page, "Page {number} of {pages}.", "第 {number} 页，共 {pages} 页。");
+    }
+}
+
+pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Best>) {
+    let lang: Lang = page.lang;
+    let (title, by) = (phrases::level(lang, level), phrases::metric(lang, metric));
+    let optimum: Option<u32> = level.optimum.counts()[metric];
+    match optimum {
+        Some(optimum) => say!(
+            page,
+            "{title}: fewest {by} (optimal {optimum})",
+            "{title} {by}排行 (最优 {optimum})"
+        ),
+        None => {
+            say!(page, "{title}: fewest {by} (optimum unknown)", "{title} {by}排行 (最优解未知)")
+        }
+    }
+    let other: Metric = if metric == Metric::Moves { Metric::Steps } else { Metric::Moves };
+    let other_word: &str = phrases::metric(lang, other);
+    let cells = |best: &Best| {
+        vec![
+            best.counts[metric].to_string(),
+            optimum.map_or_else(
+                || "?".to_owned(),
+                |optimum| format!("+{}", best.counts[metric].saturating_sub(optimum)),
+            ),
+            best.counts[other].to_string(),
+            phrases::clock(Duration::from_millis(best.millis.unsigned_abs())),
+            best.at.day().to_string(),
+        ]
+    };
+    let subject: String =
+        if metric == Metric::Moves { level.id.to_string() } else { format!("{} {by}", level.id) };
+    ranking(
+        page,
+        table,
+        &tr!(lang, "{by}|gap|{other_word}|time|date", "{by}|差距|{other_word}|用时|日期"),
+        &subject,
+        cells,
+    );
+}
+
+/// Rank, name and the `cells` under `columns`, with the viewer's own row wherever it is.
+fn ranking<T>(
+    page: &mut Page<'_>,
+    table: &Table<T>,
+    columns: &str,
+    subject: &str,
+    cells: impl Fn(&T) -> Vec<String>,
+) {
+    let lang: Lang = page.lang;
+    if table.rows.is_empty() {
+        return say!(
+            page,
+            "Nobody is on this table yet. Be the first!",
+            "还没有人上榜，来争第一吧！"
+        );
+    }
+    let line = |row: &Row<T>| {
+        let mark: String = if row.is_viewer { tr!(lang, "< you", "< 你") } else { String::new() };
+        [vec![row.rank.to_string(), row.name.to_string()], cells(&row.entry), vec![mark]].concat()
+    };
+    let mut rows: Vec<Vec<String>> =
+        vec![headings(&tr!(lang, "rank|name|{columns}", "名次|玩家|{columns}"))];
+    let aligns: String = format!("><{}<", ">".repeat(rows[0].len() - 2));
+    rows.extend(table.rows.iter().map(line));
+    if let Some(own) = &table.own {
+        rows.extend([vec!["...".to_owned()], line(own)]);
+    }
+    page.table(&aligns, &rows);
+    page_footer(
+        page,
+        table.page,
+        table.players.div_ceil(PAGE_ROWS),
+        &tr!(lang, "top {subject} page", "排行 {subject} 页"),
+    );
+}

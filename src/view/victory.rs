@@ -1,0 +1,90 @@
+//! What a winner is told.
+
+use super::page::{Page, say, tr};
+use super::{phrases, prose};
+use crate::leaderboard::{Name, Placing};
+use crate::puzzle::Metric;
+use crate::session::{GameView, Lang, Standing, Victory};
+
+pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }: &Victory) {
+    let lang: Lang = page.lang;
+    let time: String = phrases::clock(*time);
+    say!(page, "You solved it! Time {time}.", "恭喜您胜利了! 用时 {time}。");
+    let row = |metric: Metric| {
+        let count: u32 = game.counts[metric];
+        let mut row: Vec<String> = vec![format!("  {}", phrases::amount(lang, count, metric))];
+        row.extend(against_optimum(lang, count, game.level.optimum.counts()[metric]));
+        if let Standing::Ranked { placings, .. } = standing {
+            row.push(placing(lang, placings[metric]));
+        }
+        row
+    };
+    page.table("><<<", &Metric::BOTH.map(row));
+    match standing {
+        Standing::Ranked { is_durable, guest, .. } => {
+            prose::not_yet_written(page, *is_durable);
+            match guest {
+                Some((name, days)) => as_guest(page, name, *days),
+                None if *is_durable => say!(page, "Your best is recorded.", "你的最好成绩已记录。"),
+                None => {}
+            }
+        }
+        Standing::Lost => say!(
+            page,
+            "This win is not recorded: the server cannot write to its disk, and its queue of waiting results is full. \"history\" prints your moves, to paste in later.",
+            "本局没能记录：服务器无法写入磁盘，等待写入的队列也已满。输入 \"历史\" 可列出走法，留待稍后重走。"
+        ),
+        Standing::Assisted => say!(
+            page,
+            "The solver helped, so this assisted game is not ranked.",
+            "本局求助过求解器，不计入排行。"
+        ),
+        Standing::Practice => {
+            say!(page, "This was practice, so it is not ranked.", "本局是练习，不计入排行。")
+        }
+    }
+    say!(
+        page,
+        "What now? \"top\", \"layouts\" or \"restart\".",
+        "接下来可以输入 \"排行\"、\"关卡\" 或 \"重来\"。"
+    );
+}
+
+fn against_optimum(lang: Lang, count: u32, optimum: Option<u32>) -> [String; 2] {
+    let Some(optimum) = optimum else {
+        return [tr!(lang, "optimum unknown", "最优解未知"), String::new()];
+    };
+    let (gap, share) = (count.saturating_sub(optimum), phrases::efficiency(optimum, count));
+    [
+        tr!(lang, "optimal {optimum} (+{gap})", "最优 {optimum} (+{gap})"),
+        tr!(lang, "{share}% efficient", "效率 {share}%"),
+    ]
+}
+
+fn placing(lang: Lang, Placing { rank, players, best, is_personal_best, .. }: Placing) -> String {
+    if is_personal_best {
+        tr!(
+            lang,
+            "rank {rank} of {players}, personal best",
+            "第 {rank} 名 (共 {players} 人)，个人最佳"
+        )
+    } else {
+        tr!(lang, "your best is {best}, rank {rank}", "你的最佳是 {best}，第 {rank} 名")
+    }
+}
+
+fn as_guest(page: &mut Page<'_>, name: &Name, days: u32) {
+    if days == 0 {
+        return say!(
+            page,
+            "You are listed as {name}. \"name NAME\" makes it yours.",
+            "你以 {name} 的名义上榜。输入 \"起名 名字\" 即可认领。"
+        );
+    }
+    let days: String = phrases::counted(page.lang, days.into(), "day", "天");
+    say!(
+        page,
+        "You are listed as {name}, and a guest's results expire after {days}. Type \"name NAME\" before you leave to keep them.",
+        "你以 {name} 的名义上榜，游客成绩 {days}后过期。离开前输入 \"起名 名字\" 即可永久保留。"
+    );
+}

@@ -29,6 +29,8 @@ mod session;
 mod solver;
 mod store;
 mod sync;
+#[cfg(test)]
+mod testing;
 mod text;
 mod view;
 

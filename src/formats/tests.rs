@@ -1,1 +1,179 @@
+use proptest::prelude::*;
 
+use super::notation::{Focus, NotationError, Typed};
+use super::*;
+use crate::puzzle::LayoutError;
+use crate::testing::{self, layout};
+
+#[test]
+fn all_these_are_the_classic() {
+    let classic = classic().layout.fingerprint();
+    for form in [
+        "BAAC/BAAC/DEEF/DGHF/I..J",
+        "BAAC / BAAC / DEEF / DGHF / I..J",
+        "HAAIHAAIJBBKJNOKP@@Q",
+        "bAAcbAAcdeefdghfi  j",
+        "BAAC BAAC DEEF DGHF I..J",
+        "b, a, a, c/b, a, a, c/d, e, e, f/d, g, h, f/i, ., ., j",
+        "b,a,a,c/b,a,a,c/d,e,e,f/d,g,h,f/i,,,j",
+        "//  b\ta\ta\tc/  b\ta\ta\tc/  d\te\te\tf/  d\tg\th\tf/  i\t_\t_\tj//",
+        "|b|a|a|c|/|b|a|a|c|/|d|e|e|f|/|d|g|h|f|/|i| | |j|",
+        "  B A A C/  B A A C/  D E E F/  D G H F/  I     J",
+        "张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙一一丁",
+        "张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙空口丁",
+        "张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙    丁",
+        "张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙  丁",
+        "张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙　　丁",
+        "2113/2113/4556/4786/900a",
+        "2 1 1 3/2 1 1 3/4 5 5 6/4 7 8 6/9 0 0 10",
+        "bAAc/bAAc/deef/dghf/i  j",
+        "1003/1003/4225/4675/8  9",
+        "ＢＡＡＣ／ＢＡＡＣ／ＤＥＥＦ／ＤＧＨＦ／Ｉ。．Ｊ",
+        "张曹曹赵/张曹曹赵/马关关黄/马卒卒黄/卒..卒",
+        "张 曹 曹 赵 /张 曹 曹 赵 /黄 关 关 马 /黄 兵 卒 马 /勇       士 ",
+        "1A9BF0C00",
+        "1a9bf0c",
+        "横刀立马/张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙一一丁",
+        "张曹曹马/飞操操超/赵关羽黄/云卒卒忠/卒..卒",
+        "# the classic/BAAC/BAAC/DEEF/DGHF/I..J",
+        "Easy/BAAC/BAAC/DEEF/DGHF/I..J",
+        "My first layout, v2/BAAC/BAAC/DEEF/DGHF/I..J",
+        "CLASSIC//BAAC/BAAC/DEEF/DGHF/I..J",
+        "BAAC/BAAC/DEEF/DGHF/I..J goal: ..../..../..../.AA./.AA.",
+    ] {
+        assert_eq!(layout(form).fingerprint(), classic, "{form}");
+        assert_eq!(layout(&form.replace('/', "\n")).fingerprint(), classic, "{form}");
+    }
+}
+
+#[test]
+fn files_are_read_however_they_were_saved() {
+    let text = "横刀立马\r\n# a/b test\r\n张曹曹赵\r\n张曹曹赵\r\n黄关关马\r\n黄兵卒马\r\n勇..士";
+    let utf16 = |order: fn(u16) -> [u8; 2], text: &str| {
+        text.encode_utf16().flat_map(order).collect::<Vec<u8>>()
+    };
+    let marked = format!("\u{feff}{text}");
+    for bytes in [
+        marked.clone().into_bytes(),
+        text.replace('\n', "").into_bytes(),
+        utf16(u16::to_le_bytes, &marked),
+        utf16(u16::to_be_bytes, &marked),
+        utf16(u16::to_le_bytes, text),
+        encoding_rs::GBK.encode(text).0.into_owned(),
+    ] {
+        let document = read(&source::decode(&bytes).unwrap()).unwrap();
+        assert_eq!(grid::write(&document.layout, document.layout.start()), CLASSIC);
+        assert_eq!(document.name_zh.unwrap().as_str(), "横刀立马");
+    }
+    assert_eq!(source::decode(&vec![b'.'; source::MAX_BYTES + 1]), Err(Fault::TooBig));
+}
+
+#[test]
+fn faults_are_refused_with_their_place() {
+    for (form, place, cause) in [
+        ("BAAC/BAAC/DEEF/DGH/I..J", (4, 1), "row 4 is short"),
+        ("BAA/BAAC/DEEF/DGHF/I..J", (1, 1), "row 1 is short"),
+        ("2113/2113/4556/478/900a", (4, 1), "row 4 is short"),
+        ("BAAC/BAAC/DEEF/DGHF/G..J", (5, 1), "piece G is in two separate places"),
+        ("2113/2113/4665/4775/7007", (5, 1), "piece 7 is in two separate places"),
+        ("2552/2552/2332/2112/1001", (1, 4), "piece 2 is in two separate places"),
+        ("BCDE/BCDE/FGGH/FIJH/K..L", (1, 1), "no 2x2"),
+        ("AABB/AABB/CDEF/CDEF/G..H", (1, 3), "piece B is a second 2x2"),
+        ("BAAC/BAAC/DEEF/DGHF/IKLJ", (1, 1), "nothing can move"),
+        ("easy/BAAC/BAAC/DEEF/DGHF/I..J", (1, 1), "a title or a row"),
+        ("3", (1, 1), "piece 2x2 leaves the board"),
+        ("AA./.../goal:/.../..A", (5, 3), "piece A has another shape"),
+        ("AA./.../goal:/.../.BB", (5, 2), "the goal shows 'B'"),
+        ("name = 'x'/grid = '''/BAAC/BAAC/DEEF/DGHF/G..J/'''", (7, 1), "two separate places"),
+        ("grid = '1A'/gaol = ''", (2, 1), "unknown field `gaol`"),
+        ("version = 2/grid = 7", (1, 11), "needs a newer klotski"),
+    ] {
+        let text = form.replace('/', "\n");
+        let error = read(&text).unwrap_err();
+        assert!(error.to_string().contains(cause), "{form}: {error}");
+        assert_eq!(error.place(&text), Some(place), "{form}");
+    }
+    let too_wide = format!("AA{0}/AA{0}", ".".repeat(32));
+    assert_eq!(read(&too_wide).unwrap_err().fault, LayoutError::TooLarge.into());
+}
+
+#[test]
+fn pieces_keep_written_numbers_or_count_from_the_goal() {
+    let numbered = |form| grid::write(&layout(form), layout(form).start());
+    assert_eq!(numbered("张曹曹赵/张曹曹赵/黄关关马/黄兵卒马/勇..士"), CLASSIC);
+    assert_eq!(numbered("张曹曹赵/张曹曹赵/黄关关马/黄卒卒马/卒..卒"), CLASSIC);
+    assert_eq!(numbered("BAAC/BAAC/DEEF/DGHF/I..J"), "1002/1002/3445/3675/8..9");
+    assert_eq!(numbered("7335/7335/..../..../...."), "7335/7335/..../..../....");
+    let lettered = layout("BAAC/BAAC/DEEF/DGHF/I..J");
+    assert_eq!(
+        lettered.pieces().filter_map(|(_, piece)| piece.label.glyph).collect::<String>(),
+        "张曹关赵黄马兵卒勇士"
+    );
+}
+
+#[test]
+fn hex_codes_match_their_definition() {
+    let winding_road = layout("BCDE/AAFE/AAFG/.HHG/.IJJ");
+    assert_eq!(layout("4FEA134").fingerprint(), winding_road.fingerprint());
+    assert_eq!(code::write(&winding_road, winding_road.start()).unwrap(), "4FEA13400");
+}
+
+#[test]
+fn stored_identities_never_change() {
+    assert_eq!(classic().layout.fingerprint().to_string(), "942717246d6eb60fd85dceb08ae58af2");
+    let (left, right) = (layout("BCDE/AAFE/AAFG/.HHG/.IJJ"), layout("EDCB/EFAA/GFAA/GHH./JJI."));
+    assert_ne!(left.fingerprint(), right.fingerprint());
+    assert_eq!(left.family(), right.family());
+    assert_eq!(left.family().0.to_string(), "FAMILY");
+}
+
+#[test]
+fn every_way_to_type_a_move() {
+    let layout = layout(CLASSIC);
+    let read = |line: &str, focus| {
+        notation::read(&crate::text::fold(line), &layout, focus).map(|typed| match typed {
+            Typed::Steps { steps, .. } => notation::write(&layout, &steps),
+            Typed::Quit => "quit".to_owned(),
+        })
+    };
+    let fresh = Focus::default();
+    for line in ["6 2", "6,2", "6d", "6 DOWN", "兵下", "兵 下", "６　２", "6兵 向下", "6、2。"]
+    {
+        assert_eq!(read(line, fresh).unwrap(), "6d", "{line}");
+    }
+    for (line, meaning) in [
+        ("6 down right", "6dr"),
+        ("6 2 9 3", "6d 9l"),
+        ("6d9l 5d", "6d 9l 5d"),
+        ("曹操下 关羽左", "0d 2l"),
+        ("0 0", "quit"),
+    ] {
+        assert_eq!(read(line, fresh).unwrap(), meaning, "{line}");
+    }
+    let picked = Focus { piece: layout.numbered(6), awaits_direction: true };
+    for (line, meaning) in
+        [("2", "6d"), ("d", "6d"), ("2 9 3", "6d 9l"), ("2d", "2d"), ("2 1", "2u"), ("7", "")]
+    {
+        assert_eq!(read(line, picked).unwrap(), meaning, "{line}");
+    }
+    assert_eq!(read("d", fresh), Err(NotationError::NoPiece));
+    assert!(matches!(read("6 5", fresh), Err(NotationError::BadDirection(_))));
+    assert!(matches!(read("6d 99999999999999999999d", fresh), Err(NotationError::NoSuchPiece(_))));
+}
+
+proptest! {
+    #![proptest_config(testing::seeded(400))]
+
+    #[test]
+    fn what_is_written_reads_back(original in testing::any_layout()) {
+        let written = grid::write(&original, original.start());
+        prop_assert_eq!(layout(&written).fingerprint(), original.fingerprint(), "{}", written);
+    }
+
+    #[test]
+    fn a_fault_always_points_inside_the_text(text in "([AAB01. #/,|\t\n曹卒-]|goal:){0,40}") {
+        if let Err(ReadError { span: Some(span), .. }) = read(&text) {
+            prop_assert!(text.get(span).is_some());
+        }
+    }
+}

@@ -1,1 +1,156 @@
+use std::sync::Arc;
+use std::time::Duration;
 
+use proptest::prelude::*;
+
+use super::*;
+use crate::formats::{grid, notation};
+use crate::puzzle::{Counts, Game};
+use crate::testing::{self, layout};
+
+#[path = "../../tests/reference/plain_search.rs"]
+mod plain_search;
+
+const CLASSIC: &str = "1003/1003/4225/4675/8..9";
+
+fn ample() -> Budget {
+    Budget::bytes(1 << 30)
+}
+
+/// The counts of `path` when it is printed, typed back and played to a win by the rules.
+fn replayed(layout: &Arc<Layout>, path: &[Step]) -> Counts {
+    let mut game = Game::new(layout.clone());
+    for step in testing::steps(layout, &notation::write(layout, path)) {
+        game.step(step).unwrap();
+    }
+    assert!(game.is_solved());
+    game.counts()
+}
+
+fn length(layout: &Arc<Layout>, outcome: Outcome, metric: Metric) -> Option<u32> {
+    match outcome {
+        Outcome::Solved(path) => Some(replayed(layout, &path)[metric]),
+        Outcome::Unsolvable => None,
+        unknown => panic!("{unknown:?}"),
+    }
+}
+
+fn fewest(layout: &Arc<Layout>, metric: Metric) -> Option<u32> {
+    length(layout, solve(layout, layout.start(), metric, &ample()).outcome, metric)
+}
+
+fn plainly(layout: &Layout, metric: Metric) -> Option<u32> {
+    let (grid, goal) = (grid::rows(layout, layout.start()), grid::target_rows(layout));
+    plain_search::fewest(&grid.join("/"), &goal.join("/"), metric == Metric::Moves)
+}
+
+/// With mirror images counted apart, as published figures are.
+fn reachable(layout: &Layout) -> usize {
+    let mut slots = Slots::new(layout);
+    slots.mirrors = None;
+    space::sized!(slots, |space| {
+        let mut search = search::Search::new(&space, Metric::Moves);
+        search
+            .run(space.pack(&slots.locate(layout.start())), search::Extent::Everything, &ample())
+            .unwrap();
+        search.visited.keys().len()
+    })
+}
+
+#[test]
+fn known_layouts_give_their_known_answers() {
+    let rows: Vec<&str> =
+        include_str!("../../tests/data/known-answers.txt").lines().skip(1).collect();
+    assert_eq!(rows.len(), 50);
+    for row in rows {
+        let [moves, steps, positions, name, grid] = row.split(" | ").collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let layout = layout(grid);
+        assert_eq!(fewest(&layout, Metric::Moves), moves.parse().ok(), "{name}");
+        assert_eq!(fewest(&layout, Metric::Steps), steps.parse().ok(), "{name}");
+        assert_eq!(reachable(&layout).to_string(), positions, "{name}");
+        let table = DistanceTable::build(layout.clone(), &ample()).unwrap();
+        assert_eq!(table.distance(layout.start()), moves.parse().ok(), "{name}");
+    }
+}
+
+#[test]
+fn the_largest_groups_have_their_published_sizes() {
+    assert_eq!(reachable(&layout("00006FFF0")), 964_656);
+    assert_eq!(reachable(&layout("002AAFC00")), 10_440);
+}
+
+#[test]
+fn a_spent_budget_is_neither_solved_nor_unsolvable() {
+    let layout = layout(CLASSIC);
+    for (budget, expected) in [
+        (Budget::bytes(40_000), Exhausted::Memory),
+        (ample().within(Duration::ZERO), Exhausted::Time),
+        (ample().observed(|_| false), Exhausted::Cancelled),
+    ] {
+        let outcome = solve(&layout, layout.start(), Metric::Moves, &budget).outcome;
+        assert!(
+            matches!(outcome, Outcome::Unknown { at_least: 1..=81, cause } if cause == expected),
+            "{outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn boards_of_every_width_in_bits_are_solved() {
+    for side in [9, 16, 32] {
+        // A corridor round a block of singles that are walled in, up to the limit on pieces.
+        let mut symbols = 'Ā'..='ž';
+        let draw = |symbols: &mut dyn Iterator<Item = char>, corner: (usize, usize)| {
+            let mut cell =
+                |row: usize, col: usize| match row.min(col).min(side - 1 - row).min(side - 1 - col)
+                {
+                    _ if (row, col) == corner => 'A',
+                    1 => '#',
+                    2.. => symbols.next().unwrap_or('.'),
+                    0 => '.',
+                };
+            (0..side)
+                .map(|row| (0..side).map(|col| cell(row, col)).collect::<String>())
+                .collect::<Vec<_>>()
+                .join("/")
+        };
+        let layout = layout(&format!(
+            "{} goal: {}",
+            draw(&mut symbols, (0, 0)),
+            draw(&mut std::iter::empty(), (side - 1, side - 1))
+        ));
+        let Outcome::Solved(path) = solve(&layout, layout.start(), Metric::Moves, &ample()).outcome
+        else {
+            panic!("{side}")
+        };
+        assert_eq!(replayed(&layout, &path), Counts { moves: 1, steps: 2 * (side as u32 - 1) });
+    }
+}
+
+#[test]
+fn a_hint_carries_on_the_current_move_where_it_can() {
+    let layout = layout(CLASSIC);
+    let table = DistanceTable::build(layout.clone(), &ample()).unwrap();
+    let mut game = Game::new(layout.clone());
+    while !game.is_solved() {
+        game.step(table.best_moves(game.position(), game.last_piece(), 1)[0]).unwrap();
+    }
+    assert_eq!(game.counts().moves, 81);
+}
+
+proptest! {
+    #![proptest_config(testing::seeded(300))]
+
+    #[test]
+    fn the_solver_agrees_with_a_plain_search(layout in testing::any_layout()) {
+        prop_assume!(!layout.start().is_solved(&layout));
+        for metric in Metric::BOTH {
+            prop_assert_eq!(fewest(&layout, metric), plainly(&layout, metric), "{}", grid::write(&layout, layout.start()));
+        }
+        let table = DistanceTable::build(layout.clone(), &ample()).unwrap();
+        let path = table.best_moves(layout.start(), None, usize::MAX);
+        prop_assert_eq!((!path.is_empty()).then(|| replayed(&layout, &path).moves), fewest(&layout, Metric::Moves));
+    }
+}

@@ -1,0 +1,44 @@
+use serde_json::json;
+
+use crate::harness::*;
+
+#[test]
+fn a_hint_marks_the_game_until_a_restart() {
+    let server = Server::start();
+    let mut program = server.program();
+    let hint = program.ok("hint");
+    assert_eq!((&hint["remaining"], &hint["game"]["assisted"]), (&json!(81), &json!(true)));
+    program.ok(hint["solution"].as_str().unwrap());
+    assert_eq!(program.ok("hint")["remaining"], 80);
+    assert_eq!(program.ok("undo")["game"]["assisted"], true);
+    assert_eq!(program.ok(&solution("classic", "moves"))["result"]["ranked"], false);
+    assert_eq!(program.ok("restart")["game"]["assisted"], false);
+    assert_eq!(program.win("classic")["ranked"], true);
+}
+
+#[test]
+fn a_fourth_hint_outlasts_a_restart() {
+    let server = Server::start();
+    let mut program = server.program();
+    for hints in 1..=4 {
+        program.ok("hint");
+        assert_eq!(program.ok("restart")["game"]["assisted"], hints == 4);
+    }
+    assert_eq!(program.win("seven-paces")["ranked"], true);
+}
+
+#[test]
+fn a_shown_solution_follows_the_player() {
+    let mut server = Server::start();
+    let (_, login) = server.named("Ada");
+    let mut guest = server.program();
+    guest.ok("6d 9l 5d 2r");
+    let solution = guest.ok("solve")["solution"].as_str().unwrap().to_owned();
+    assert_eq!(guest.ok(&solution)["game"]["moves"], 81);
+    guest.ok(&login);
+    server.restart();
+    let mut ada = server.program();
+    ada.ok(&login);
+    assert_eq!(ada.win("classic")["ranked"], false);
+    assert_eq!(ada.ok("top")["rows"], json!([]));
+}

@@ -1,0 +1,92 @@
+use serde_json::json;
+
+use crate::harness::*;
+
+#[test]
+fn both_counts_are_ranked_and_survive_a_restart() {
+    let mut server = Server::start();
+    let (mut ada, login) = server.named("Ada");
+    let result = ada.win("classic");
+    assert_eq!(
+        (&result["ranked"], &result["recorded"], &result["rank"]),
+        (&json!(true), &json!(true), &json!(1))
+    );
+    let mut guest = server.player();
+    let victory = guest.say(&solution("classic", "steps"));
+    assert_has(&victory, "116 steps optimal 116 (+0) 100% efficient rank 1 of 2, personal best");
+    assert_has(&victory, "expire after 7 days");
+    guest.say("name 小明");
+
+    server.restart();
+    assert_has(&guest.rest(), "shutting down");
+    assert_eq!(ada.event("shutdown")["event"], "shutdown");
+    let mut program = server.program();
+    assert_eq!(column(&program.ok("top"), "name"), json!(["Ada", "小明"]));
+    assert_eq!(column(&program.ok("top"), "moves")[0], 81);
+    assert_eq!(column(&program.ok("top classic steps"), "name"), json!(["小明", "Ada"]));
+    assert_eq!(program.refused("name ADA"), "name_taken");
+    assert_eq!(program.refused("login Ada 0000-0000-0000-0000"), "bad_login");
+    assert_eq!(program.ok(&login.to_uppercase())["name"], "Ada");
+    assert_eq!(program.win("classic")["personal_best"], false);
+    assert_has(&server.player().say("top"), "(optimal 81)");
+}
+
+#[test]
+fn a_key_is_neither_stored_nor_logged() {
+    let mut server = Server::start();
+    let (mut ada, login) = server.named("Ada");
+    ada.ok(&login);
+    assert_eq!(server.stop("INT"), Some(0));
+    let key = login.rsplit(' ').next().unwrap();
+    let files = std::fs::read_dir(server.path("data"))
+        .unwrap()
+        .filter_map(|entry| std::fs::read(entry.unwrap().path()).ok());
+    let kept =
+        String::from_utf8_lossy(&files.flatten().collect::<Vec<u8>>()).into_owned() + &server.log();
+    assert!(kept.contains("Ada") && !kept.contains(key) && !kept.contains(&key.replace('-', "")));
+}
+
+#[test]
+fn your_own_row_shows_however_far_down() {
+    let server = Server::start();
+    for _ in 0..11 {
+        server.program().win("seven-paces");
+    }
+    let mut last = server.program();
+    last.win("seven-paces");
+    let top = last.ok("top");
+    assert_eq!((column(&top, "you")[10].clone(), top["players"].clone()), (json!(true), json!(12)));
+    assert_eq!(column(&last.ok("top page 2"), "you"), json!([false, true]));
+}
+
+#[test]
+fn logging_in_keeps_what_a_guest_just_won() {
+    let mut server = Server::start();
+    let (mut ada, login) = server.named("Ada");
+    ada.ok(&solution("classic", "steps"));
+    let mut guest = server.program();
+    guest.win("classic");
+    guest.ok(&login);
+    server.restart();
+    let mut program = server.program();
+    let (by_moves, by_steps) = (program.ok("top"), program.ok("top steps"));
+    assert_eq!(column(&by_moves, "name"), json!(["Ada"]));
+    assert_eq!(
+        (column(&by_moves, "moves"), column(&by_steps, "steps")),
+        (json!([81]), json!([116]))
+    );
+}
+
+#[test]
+fn only_unclaimed_results_expire() {
+    let mut server = Server::with(&[("config/server.toml", "guest_days = 2")]);
+    server.named("Ada").0.win("seven-paces");
+    server.program().win("seven-paces");
+    for left in [2, 1] {
+        server.stop("TERM");
+        server.sql("UPDATE results SET achieved_at = achieved_at - 25 * 3600 * 1000");
+        server.start_again();
+        let top = server.program().ok("top seven-paces");
+        assert_eq!((&top["players"], &top["rows"][0]["name"]), (&json!(left), &json!("Ada")));
+    }
+}

@@ -1,0 +1,8 @@
+//! End-to-end tests: the real binary, real sockets and a real database.
+
+mod clients;
+mod command_line;
+mod fair_play;
+mod harness;
+mod leaderboard;
+mod playing;

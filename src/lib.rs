@@ -9,6 +9,7 @@
 //! | `net` | Sockets and the line codec. One task a connection drives one session |
 //! | `view` | Replies and events as English, Chinese or JSON |
 //! | `session` | One player: a line becomes a command, and a command a typed reply |
+//! | `lobby` | Presence, chat, watching and races |
 //! | `leaderboard` | The actor that owns players and results |
 //! | `catalog` | The layouts on offer |
 //! | `analysis` | The solver as a bounded service |
@@ -23,6 +24,7 @@ mod cli;
 mod clock;
 mod formats;
 mod leaderboard;
+mod lobby;
 mod net;
 mod puzzle;
 mod session;

@@ -21,6 +21,7 @@ use crate::analysis::Analysis;
 use crate::catalog::Keeper;
 use crate::clock::DAY;
 use crate::leaderboard::Leaderboard;
+use crate::lobby::Lobby;
 use crate::net;
 use crate::session::Services;
 use crate::store::{self, OpenError};
@@ -85,6 +86,7 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
         catalog,
         analysis,
         leaderboard,
+        lobby: Lobby::default(),
         store: store.clone(),
         lang: settings.lang,
         guest_days: settings.guest_days,

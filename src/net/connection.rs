@@ -1,113 +1,153 @@
 //! One connection: reads lines, drives a session and writes what it answers.
 
-use std::io;
+use std::future::poll_fn;
+use std::io::{self, ErrorKind};
 use std::pin::pin;
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
 use futures::StreamExt;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::time::timeout;
 use tokio_util::codec::FramedRead;
-use tokio_util::sync::CancellationToken;
 
 use super::codec::{Frame, LineCodec};
 use crate::clock::Timestamp;
+use crate::lobby::{Dismissal, Event, Mailbox};
 use crate::session::{Body, Refusal, Reply, Services, Session};
-use crate::view::{Notice, Screen};
+use crate::view::Screen;
 
 /// Lines are short, and a paste is no slower for being read in pieces.
 const READ_BUFFER: usize = 256;
-/// A client that takes nothing for this long, with the kernel's buffers full, is dropped.
-const STALL: Duration = Duration::from_secs(10);
-const WORKING_NOTICE: Duration = Duration::from_secs(2);
+/// How often a slow command or a stalled write looks up, to see whether to carry on.
+const TICK: Duration = Duration::from_secs(2);
+/// A client that takes nothing for this many ticks, with the kernel's buffers full, is dropped.
+const STALL_TICKS: u32 = 5;
 /// Closing with input unread resets the connection, which can lose the goodbye.
 const DRAIN: Duration = Duration::from_secs(1);
 
-struct Connection<S> {
-    lines: FramedRead<S, LineCodec>,
+pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
+
+enum Input {
+    Frame(Frame),
+    Event(Event),
+    Closed,
+}
+
+/// Everything of a connection but its session.
+struct Link<S> {
+    frames: FramedRead<S, LineCodec>,
     screen: Screen,
-    session: Session,
+    mailbox: Arc<Mailbox>,
 }
 
-pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
-    stream: S,
-    services: Arc<Services>,
-    shutdown: CancellationToken,
-) -> io::Result<()> {
-    let (session, greeting) = Session::open(services, Timestamp::now());
-    let lines = FramedRead::with_capacity(stream, LineCodec::default(), READ_BUFFER);
-    let mut connection: Connection<S> = Connection { lines, screen: Screen::default(), session };
-    connection.show(greeting);
-    connection.converse(&shutdown).await?;
-    connection.close().await
+pub async fn serve(stream: impl Stream, services: Arc<Services>) -> io::Result<()> {
+    let (mut session, greeting) = Session::open(services, Timestamp::now());
+    let frames = FramedRead::with_capacity(stream, LineCodec::default(), READ_BUFFER);
+    let mut link =
+        Link { frames, screen: Screen::default(), mailbox: Arc::clone(session.mailbox()) };
+    link.screen.reply(&greeting, session.lang(), session.mode());
+    drop(greeting);
+    let conversation: io::Result<()> = link.converse(&mut session).await;
+    Box::pin(session.leave(Timestamp::now())).await;
+    conversation?;
+    Box::pin(link.close()).await
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
-    async fn converse(&mut self, shutdown: &CancellationToken) -> io::Result<()> {
-        let farewell: Notice = loop {
-            flush(self.lines.get_mut(), &mut self.screen).await?;
-            let Some(frame) = shutdown.run_until_cancelled(self.lines.next()).await else {
-                break Notice::Shutdown;
-            };
-            let reply: Reply = match frame.transpose()? {
-                Some(Frame::Line(line)) => self.answer(&line).await?,
-                Some(Frame::TooLong) => Refusal::LineTooLong.into(),
-                Some(Frame::Garbled) => Refusal::Garbled.into(),
-                Some(Frame::Answer(bytes)) => {
-                    send(self.lines.get_mut(), &bytes).await?;
+impl<S: Stream> Link<S> {
+    async fn converse(&mut self, session: &mut Session) -> io::Result<()> {
+        loop {
+            self.flush().await?;
+            let reply: Reply = match self.next().await? {
+                Input::Frame(Frame::Line(line)) => match self.answer(session, &line).await? {
+                    Some(reply) => reply,
+                    None => continue,
+                },
+                Input::Frame(Frame::TooLong) => Refusal::LineTooLong.into(),
+                Input::Frame(Frame::Garbled) => Refusal::Garbled.into(),
+                Input::Frame(Frame::Answer(bytes)) => {
+                    self.send(&bytes).await?;
                     continue;
                 }
-                Some(Frame::Leave) => break Notice::Bye,
-                None => {
+                Input::Frame(Frame::Leave) => {
+                    self.mailbox.post(Event::Dismissed(Dismissal::Left));
+                    continue;
+                }
+                Input::Event(event) => {
+                    self.screen.event(&event, session.lang(), session.mode());
+                    if matches!(event, Event::Dismissed(_)) {
+                        return Ok(());
+                    }
+                    continue;
+                }
+                Input::Closed => {
                     self.screen.fresh_line();
                     return Ok(());
                 }
             };
-            let is_last: bool = matches!(reply.body, Body::Bye);
-            self.show(reply);
-            if is_last {
+            self.screen.reply(&reply, session.lang(), session.mode());
+            if matches!(reply.body, Body::Bye) {
                 return Ok(());
             }
-        };
-        self.screen.notice(farewell, self.session.lang(), self.session.mode());
-        Ok(())
-    }
-
-    /// While a command is slow the player is told so, which is also how a closed socket shows.
-    async fn answer(&mut self, line: &str) -> io::Result<Reply> {
-        let (lang, mode) = (self.session.lang(), self.session.mode());
-        let mut pending = pin!(self.session.handle(line, Timestamp::now()));
-        loop {
-            if let Ok(reply) = timeout(WORKING_NOTICE, &mut pending).await {
-                return Ok(reply);
-            }
-            self.screen.notice(Notice::Working, lang, mode);
-            flush(self.lines.get_mut(), &mut self.screen).await?;
         }
     }
 
-    fn show(&mut self, reply: Reply) {
-        self.screen.reply(&reply, self.session.lang(), self.session.mode());
+    fn next(&mut self) -> impl Future<Output = io::Result<Input>> {
+        poll_fn(|context| match self.mailbox.poll_next(context) {
+            Poll::Ready(event) => Poll::Ready(Ok(Input::Event(event))),
+            Poll::Pending => self
+                .frames
+                .poll_next_unpin(context)
+                .map(|frame| Ok(frame.transpose()?.map_or(Input::Closed, Input::Frame))),
+        })
+    }
+
+    /// The reply to `line`, unless the session is dismissed first. While a command is slow the
+    /// player is told so, which is also how a closed socket shows and the command is dropped.
+    async fn answer(&mut self, session: &mut Session, line: &str) -> io::Result<Option<Reply>> {
+        let (lang, mode) = (session.lang(), session.mode());
+        let mut pending = pin!(session.handle(line, Timestamp::now()));
+        loop {
+            match timeout(TICK, &mut pending).await {
+                Ok(reply) => return Ok(Some(reply)),
+                Err(_) if self.mailbox.dismissal().is_some() => return Ok(None),
+                Err(_) => self.screen.event(&Event::Working, lang, mode),
+            }
+            Box::pin(self.flush()).await?;
+        }
+    }
+
+    async fn flush(&mut self) -> io::Result<()> {
+        let out: String = std::mem::take(&mut self.screen.out);
+        self.send(out.as_bytes()).await
+    }
+
+    async fn send(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        let mut stalls: u32 = 0;
+        while !bytes.is_empty() {
+            match timeout(TICK, self.frames.get_mut().write(bytes)).await {
+                Ok(Ok(0)) => return Err(ErrorKind::WriteZero.into()),
+                Ok(written) => bytes = &bytes[written?..],
+                Err(_) if stalls + 1 < STALL_TICKS && self.mailbox.dismissal().is_none() => {
+                    stalls += 1
+                }
+                Err(elapsed) => return Err(elapsed.into()),
+            }
+        }
+        Ok(())
     }
 
     async fn close(mut self) -> io::Result<()> {
-        let stream: &mut S = self.lines.get_mut();
-        flush(stream, &mut self.screen).await?;
-        stream.shutdown().await?;
-        let mut unread: Vec<u8> = vec![0; 4096];
-        let _ = timeout(DRAIN, async {
-            while stream.read(&mut unread).await.is_ok_and(|length| length > 0) {}
-        })
-        .await;
-        Ok(())
+        self.flush().await?;
+        let stream: &mut S = self.frames.get_mut();
+        let drain = async {
+            stream.shutdown().await?;
+            let mut unread: Vec<u8> = vec![0; 1024];
+            while stream.read(&mut unread).await? > 0 {}
+            Ok(())
+        };
+        timeout(DRAIN, drain).await.unwrap_or(Ok(()))
     }
-}
-
-async fn flush(stream: &mut (impl AsyncWrite + Unpin), screen: &mut Screen) -> io::Result<()> {
-    send(stream, std::mem::take(&mut screen.out).as_bytes()).await
-}
-
-async fn send(stream: &mut (impl AsyncWrite + Unpin), bytes: &[u8]) -> io::Result<()> {
-    timeout(STALL, stream.write_all(bytes)).await?
 }

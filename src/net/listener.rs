@@ -37,13 +37,14 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 pub async fn run(listener: TcpListener, services: Arc<Services>, shutdown: CancellationToken) {
     let connections: TaskTracker = TaskTracker::new();
     while let Some((stream, peer)) = shutdown.run_until_cancelled(accept(&listener)).await {
-        let served = connection::serve(stream, Arc::clone(&services), shutdown.child_token());
+        let served = connection::serve(stream, Arc::clone(&services));
         let logged = futures::FutureExt::map(served, |ended| {
             debug!(error = ended.err().map(|error| error.to_string()), "closed")
         });
         connections.spawn(logged.instrument(info_span!("connection", %peer)));
     }
     drop(listener);
+    services.lobby.close();
     connections.close();
     connections.wait().await;
 }

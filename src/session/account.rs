@@ -27,8 +27,13 @@ impl Session {
             .authenticate(NameKey::of(name), &LoginKey::typed(key))
             .await?;
         if account.id != self.account.id {
+            self.seat.take_over(&account).await;
             self.services.leaderboard.adopt(account.id, self.account.id).await?;
-            self.spoilers.absorb(self.services.store.spoilers(account.id).await?, self.now);
+            self.spoilers.absorb(
+                self.services.store.spoilers(account.id).await?,
+                self.account.is_named,
+                self.now,
+            );
             self.account = account;
             self.keep_spoilers().await;
         }

@@ -91,7 +91,7 @@ pub const COMMANDS: &[Spec] = &[
     spec(Verb::Login, Group::You, &["login", "登录"], login),
     spec(Verb::Lang, Group::Screen, &["lang", "语言", "language"], lang),
     spec(Verb::Mode, Group::Screen, &["mode", "模式"], mode),
-    spec(Verb::Help, Group::Screen, &["help", "帮助", "?", "rules"], |rest| Some(Command::Help(given(rest)))),
+    spec(Verb::Help, Group::Screen, &["help", "帮助", "?", "rules"], |rest| help(rest)),
     spec(Verb::Quit, Group::Screen, &["quit", "退出", "exit", "q", "bye"], |rest| bare(rest, Command::Quit)),
 ];
 
@@ -205,6 +205,13 @@ fn top(rest: &str) -> Option<Command<'_>> {
             .unwrap_or(Metric::Moves),
     };
     Some(Command::Top { subject: words.join(" "), metric, page })
+}
+
+/// The overview explains the rules and how to move.
+fn help(rest: &str) -> Option<Command<'_>> {
+    let general: &[&str] =
+        &["", "move", "moves", "moving", "steps", "rules", "commands", "走法", "规则", "命令"];
+    Some(Command::Help(choice(rest, &[(None, general)]).unwrap_or(Some(rest.trim()))))
 }
 
 fn login(rest: &str) -> Option<Command<'_>> {

@@ -31,19 +31,34 @@ impl Spoilers {
     }
 
     pub fn note(&mut self, family: Family, hints: u32, is_ranked: bool, now: Timestamp) {
-        self.absorb(Vec::new(), now);
-        if is_ranked || self.0.len() < MAX_UNRANKED {
-            self.absorb(vec![Spoiler { family, hints, expires: now + DAY }], now);
+        self.0.retain(|spoiler| spoiler.expires > now);
+        let has_room: bool = is_ranked || self.0.len() < MAX_UNRANKED;
+        match self.0.iter_mut().find(|own| own.family == family) {
+            Some(own) => {
+                own.hints = own.hints.saturating_add(hints);
+                // Free hints lapse a day after the first, but the mark lasts a day from the last.
+                if own.hints > FREE_HINTS {
+                    own.expires = now + DAY;
+                }
+            }
+            None => {
+                self.0.extend(has_room.then_some(Spoiler { family, hints, expires: now + DAY }))
+            }
         }
     }
 
-    /// Adds help had under another name, and forgets what has lapsed.
-    pub fn absorb(&mut self, others: Vec<Spoiler>, now: Timestamp) {
+    /// Takes in the help had under a name. A guest's hints add to those. If the session `was_named`,
+    /// its hints may be the same ones, carried there and back, so only the larger count stands.
+    pub fn absorb(&mut self, others: Vec<Spoiler>, was_named: bool, now: Timestamp) {
         self.0.retain(|spoiler| spoiler.expires > now);
         for other in others.into_iter().filter(|other| other.expires > now) {
             match self.0.iter_mut().find(|own| own.family == other.family) {
                 Some(own) => {
-                    own.hints = own.hints.saturating_add(other.hints);
+                    own.hints = if was_named {
+                        own.hints.max(other.hints)
+                    } else {
+                        own.hints.saturating_add(other.hints)
+                    };
                     own.expires = own.expires.max(other.expires);
                 }
                 None => self.0.push(other),
@@ -57,6 +72,16 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+
+    #[test]
+    fn a_hint_a_day_spoils_nothing() {
+        let family = crate::formats::classic().layout.family();
+        let mut spoilers = Spoilers::default();
+        for now in (0..9).map(|day| Timestamp(0) + DAY * day * 23 / 24) {
+            spoilers.note(family, 1, true, now);
+            assert!(!spoilers.is_spoiled(family, now));
+        }
+    }
 
     #[test]
     fn a_fourth_hint_spoils_a_layout_for_a_day() {

@@ -22,6 +22,7 @@ use crate::analysis::Analysis;
 use crate::catalog::{Catalog, Snapshot};
 use crate::clock::Timestamp;
 use crate::leaderboard::{Account, Leaderboard};
+use crate::lobby::{Lobby, Mailbox, Seat};
 use crate::store::Store;
 use crate::text::{self, Plain};
 use fair_play::Spoilers;
@@ -47,6 +48,7 @@ pub struct Services {
     pub catalog: Catalog,
     pub analysis: Analysis,
     pub leaderboard: Leaderboard,
+    pub lobby: Lobby,
     pub store: Store,
     pub lang: Lang,
     /// How long a guest's result stands, or 0 for ever.
@@ -58,6 +60,7 @@ type Answer = Result<Reply, Refusal>;
 pub struct Session {
     services: Arc<Services>,
     account: Account,
+    seat: Seat,
     play: Play,
     spoilers: Spoilers,
     lang: Lang,
@@ -70,8 +73,10 @@ impl Session {
     /// A guest's session, and its greeting.
     pub fn open(services: Arc<Services>, now: Timestamp) -> (Self, Reply) {
         let snapshot: Arc<Snapshot> = services.catalog.snapshot();
+        let account: Account = Account::guest();
         let session: Self = Self {
-            account: Account::guest(),
+            seat: services.lobby.enter(&account),
+            account,
             play: Play::new(Arc::clone(&snapshot.default)),
             spoilers: Spoilers::default(),
             lang: services.lang,
@@ -86,6 +91,15 @@ impl Session {
             easiest: easiest.map(|level| level.id.clone()),
         });
         (session, greeting)
+    }
+
+    pub fn mailbox(&self) -> &Arc<Mailbox> {
+        self.seat.mailbox()
+    }
+
+    /// Stores what outlives the connection, and gives up the seat.
+    pub async fn leave(mut self, now: Timestamp) {
+        self.now = now;
     }
 
     pub fn lang(&self) -> Lang {

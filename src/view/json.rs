@@ -3,27 +3,27 @@
 use serde_json::{Value, json};
 
 use super::page::Page;
-use super::{phrases, prose, refusal};
+use super::{events, phrases, prose, refusal};
 use crate::catalog::Level;
 use crate::formats::{grid, notation};
 use crate::leaderboard::{Row, Table};
+use crate::lobby::Event;
 use crate::puzzle::{Cell, Counts, Layout, Metric};
 use crate::session::{Body, GameView, Lang, LevelRow, Reply, Standing, Victory};
 use crate::text::Plain;
 
 pub fn reply(reply: &Reply, lang: Lang) -> Value {
-    let mut message: String = String::new();
-    prose::words(&mut Page { out: &mut message, lang, width: usize::MAX }, reply);
+    let message: String = message(lang, |page| prose::words(page, reply));
     let mut object: Value = json!({ "ok": !matches!(reply.body, Body::Refused(_)) });
     match &reply.body {
         Body::Refused(refused) => {
-            object["error"] = json!({ "code": refusal::code(refused), "message": tidy(&message) })
+            object["error"] = json!({ "code": refusal::code(refused), "message": message })
         }
         body => {
             merge(&mut object, fields(body));
             reply.game.iter().for_each(|game| merge(&mut object, game_fields(body, game)));
             if !message.is_empty() && object.get("rows").is_none() {
-                object["message"] = tidy(&message).into();
+                object["message"] = message.into();
             }
         }
     }
@@ -33,12 +33,15 @@ pub fn reply(reply: &Reply, lang: Lang) -> Value {
     object
 }
 
-pub fn notice(name: &str, message: &str) -> Value {
-    json!({ "event": name, "message": tidy(message) })
+pub fn event(event: &Event, lang: Lang) -> Value {
+    json!({ "event": events::name(event), "message": message(lang, |page| events::words(page, event)) })
 }
 
-fn tidy(message: &str) -> String {
-    message.trim().replace("\r\n", "\n")
+/// What `write` says in text mode, unwrapped.
+fn message(lang: Lang, write: impl FnOnce(&mut Page<'_>)) -> String {
+    let mut out: String = String::new();
+    write(&mut Page { out: &mut out, lang, width: usize::MAX });
+    out.trim().replace("\r\n", "\n")
 }
 
 fn merge(object: &mut Value, more: Value) {

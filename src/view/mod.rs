@@ -2,6 +2,7 @@
 
 mod board;
 mod coach;
+mod events;
 mod help;
 mod json;
 mod page;
@@ -11,21 +12,12 @@ mod refusal;
 mod tables;
 mod victory;
 
+use crate::lobby::Event;
 use crate::puzzle::{Layout, Position};
 use crate::session::{Body, Lang, Mode, Reply};
-use page::{Page, say};
+use page::Page;
 
 const PROMPT: &str = "> ";
-
-/// Something the server says unasked.
-#[derive(Clone, Copy, Debug)]
-pub enum Notice {
-    /// A slow command is still running.
-    Working,
-    Shutdown,
-    /// The player closed their input.
-    Bye,
-}
 
 /// One connection's output, and what is on its last line.
 #[derive(Default)]
@@ -42,36 +34,26 @@ impl Screen {
             return Page::new(&mut self.out, lang).line(&json::reply(reply, lang).to_string());
         }
         prose::reply(&mut Page::new(&mut self.out, lang), reply);
-        self.is_prompting = !matches!(reply.body, Body::Bye);
-        if self.is_prompting {
-            self.out.push_str(PROMPT);
+        if !matches!(reply.body, Body::Bye) {
+            self.prompt();
         }
     }
 
-    pub fn notice(&mut self, notice: Notice, lang: Lang, mode: Mode) {
+    pub fn event(&mut self, event: &Event, lang: Lang, mode: Mode) {
         self.fresh_line();
-        let mut message: String = String::new();
-        let mut page: Page<'_> = Page::new(&mut message, lang);
-        let name: &str = match notice {
-            Notice::Working => {
-                say!(page, "Still working...", "仍在处理，请稍候...");
-                "working"
-            }
-            Notice::Shutdown => {
-                say!(page, "The server is shutting down. Goodbye.", "服务器即将关闭，再见。");
-                "shutdown"
-            }
-            Notice::Bye => {
-                prose::goodbye(&mut page);
-                "bye"
-            }
-        };
-        match mode {
-            Mode::Text => self.out.push_str(&message),
-            Mode::Json => {
-                Page::new(&mut self.out, lang).line(&json::notice(name, &message).to_string())
-            }
+        let mut page: Page<'_> = Page::new(&mut self.out, lang);
+        if mode == Mode::Json {
+            return page.line(&json::event(event, lang).to_string());
         }
+        events::words(&mut page, event);
+        if !matches!(event, Event::Working | Event::Dismissed(_)) {
+            self.prompt();
+        }
+    }
+
+    fn prompt(&mut self) {
+        self.out.push_str(PROMPT);
+        self.is_prompting = true;
     }
 
     /// Leaves the prompt's line. Erasing it would hide half-typed text that is still sent.

@@ -150,7 +150,9 @@ fn how_to_move(page: &mut Page<'_>, game: &GameView) {
     let openings = layout.pieces().filter_map(|(id, piece)| {
         Some((piece.label.number, game.position.openings(layout, id).next()?))
     });
-    if let Some((number, direction)) = openings.min_by_key(|&(number, _)| number) {
+    if let Some((number, direction)) =
+        openings.min_by_key(|&(number, _)| number).filter(|_| !game.is_solved)
+    {
         let (letter, word) = (direction.letter(), phrases::direction(page.lang, direction));
         say!(
             page,

@@ -220,7 +220,11 @@ fn blocked(page: &mut Page<'_>, game: &GameView, step: Step, obstacle: Obstacle,
             tr!(lang, "{other} is in the way", "有 {other} 挡着")
         }
     };
-    say!(page, "{piece} cannot go {way}: {cause}.", "{piece} 被包围了,不能移动：{way}边{cause}。");
+    say!(
+        page,
+        "{piece} cannot go {way}: {cause}.",
+        "{piece} 在这个方向被包围了,不能移动：{way}边{cause}。"
+    );
     let ways: Vec<&str> = game
         .position
         .openings(layout, step.piece)
@@ -234,7 +238,7 @@ fn blocked(page: &mut Page<'_>, game: &GameView, step: Step, obstacle: Obstacle,
             "这是本行的第 {nth} 格，之前的都已走完。"
         );
     } else if !ways.is_empty() {
-        let ways: String = ways.join(if lang == Lang::En { " or " } else { "、" });
+        let ways: String = ways.join(if lang == Lang::En { " or " } else { "或向" });
         say!(page, "It can go {ways}.", "它可以向{ways}走。");
     }
 }

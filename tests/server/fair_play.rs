@@ -42,3 +42,26 @@ fn a_shown_solution_follows_the_player() {
     assert_eq!(ada.win("classic")["ranked"], false);
     assert_eq!(ada.ok("top")["rows"], json!([]));
 }
+
+#[test]
+fn a_second_login_is_no_way_round_the_mark() {
+    let server = Server::start();
+    let (mut first, login) = server.named("Ada");
+    first.ok("solve");
+    let mut second = server.program();
+    second.ok(&login);
+    first.event("taken_over");
+    assert_eq!(first.rest(), "");
+    assert_eq!(second.win("classic")["ranked"], false);
+}
+
+#[test]
+fn changing_names_does_not_count_a_hint_twice() {
+    let server = Server::start();
+    let (_, other) = server.named("Bo");
+    let (mut ada, own) = server.named("Ada");
+    for line in ["hint", "hint", &other, &own] {
+        ada.ok(line);
+    }
+    assert_eq!(ada.ok("restart")["game"]["assisted"], false);
+}

@@ -16,7 +16,7 @@ use futures::future::{BoxFuture, Shared, WeakShared};
 use serde::Deserialize;
 
 use crate::puzzle::{Fingerprint, Game, Layout, Metric, Move, Position, Step};
-use crate::solver::{self, Budget, DistanceTable, Exhausted, Outcome};
+use crate::solver::{self, Budget, DistanceTable, Exhausted, Length, Outcome};
 use crate::sync::lock;
 use cache::{Cache, Known};
 use lane::Lane;
@@ -123,8 +123,7 @@ impl Analysis {
         let (threads, queue) = (usize::from(settings.threads.get()), usize::from(settings.queue));
         let time: Duration = Duration::from_secs(settings.seconds.get().into());
         let bytes: usize = usize::from(settings.memory_mib.get()) * MIB;
-        let quick_lane =
-            || Lane::new(threads, queue * QUICK_QUEUE_FACTOR, QUICK_BYTES.min(bytes), time);
+        let quick_lane = || Lane::new(threads, queue * QUICK_QUEUE_FACTOR, QUICK_BYTES, time);
         let (layout_bytes, layout_time) = settings.layout_allowance();
         Self(Arc::new(Inner {
             server_lane: quick_lane(),
@@ -184,6 +183,31 @@ impl Analysis {
             }
         }
         Err(Unavailable::TooHard)
+    }
+
+    /// A shortest solution from the start, if one is to be had while a player waits.
+    pub async fn appraise(
+        &self,
+        subject: &Subject,
+        metric: Metric,
+    ) -> Result<Vec<Step>, Unavailable> {
+        const PATIENCE: Duration = Duration::from_millis(1500);
+        let within = |effort: Effort| {
+            search(self.lane(subject.source, effort), subject, subject.layout.start(), metric)
+        };
+        match within(Effort::Quick).await {
+            Err(Unavailable::TooHard) => tokio::time::timeout(PATIENCE, within(Effort::Full))
+                .await
+                .unwrap_or(Err(Unavailable::TooHard)),
+            answer => answer,
+        }
+    }
+
+    pub async fn deal(&self, length: Length, source: Source) -> Result<Layout, Unavailable> {
+        let dealt = self
+            .lane(source, Effort::Quick)
+            .run(move |budget: &Budget| solver::generate(length, rand::random(), budget));
+        dealt.await?.map_err(|_| Unavailable::TooHard)
     }
 
     /// A shortest solution of a layout file, with the larger budget that those have.

@@ -1,53 +1,160 @@
 //! The task that keeps the catalog current.
+//!
+//! It compares the folder's contents once a second instead of asking for events. That one way
+//! covers saving by rename, symlink swaps and file systems that send no events.
 
 use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use tokio::sync::watch;
-use tracing::info;
+use futures::FutureExt;
+use futures::future::{BoxFuture, OptionFuture};
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::task::{JoinError, spawn_blocking};
+use tokio::time::{Interval, MissedTickBehavior};
+use tracing::{info, warn};
 
-use super::shelf::Shelf;
-use super::{Catalog, Level, Snapshot, folder};
+use super::folder::{self, Scan};
+use super::shelf::{Shelf, Verdict};
+use super::{Catalog, Level, Snapshot};
 use crate::analysis::Analysis;
 use crate::puzzle::Metric;
 
+const POLL: Duration = Duration::from_secs(1);
+/// A file counts as written once it has stayed the same for this long.
+const SETTLE: Duration = Duration::from_millis(150);
+
+pub type Reload = oneshot::Sender<io::Result<Vec<Verdict>>>;
+
 pub struct Keeper {
-    shelf: Shelf,
+    reader: Reader,
     analysis: Analysis,
     snapshots: watch::Sender<Arc<Snapshot>>,
+    reloads: mpsc::Receiver<Reload>,
+}
+
+/// The part that works on a blocking thread.
+struct Reader {
+    config: PathBuf,
+    shelf: Shelf,
+    applied: Scan,
+    is_failing: bool,
+}
+
+/// The search for one optimum that was too slow for loading.
+struct Job {
+    level: Arc<Level>,
+    search: BoxFuture<'static, ()>,
 }
 
 impl Keeper {
     /// Reads the config folder. This blocks, though never for long.
     pub fn load(
-        config: &Path,
+        config: PathBuf,
         default_layout: String,
         analysis: Analysis,
     ) -> io::Result<(Self, Catalog)> {
+        let applied: Scan = folder::scan(&config)?;
         let mut shelf: Shelf = Shelf::new(default_layout);
-        shelf.update(&folder::scan(config)?);
-        let (sender, snapshots) = watch::channel(Arc::new(shelf.snapshot()));
-        Ok((Self { shelf, analysis, snapshots: sender }, Catalog { snapshots }))
+        shelf.update(&applied);
+        let (publisher, snapshots) = watch::channel(Arc::new(shelf.snapshot()));
+        let (requests, reloads) = mpsc::channel(4);
+        let reader: Reader = Reader { config, shelf, applied, is_failing: false };
+        Ok((
+            Self { reader, analysis, snapshots: publisher, reloads },
+            Catalog { snapshots, reloads: requests },
+        ))
     }
 
-    /// Works out the optima that were too slow for loading.
-    pub async fn run(mut self) {
-        while let Some((level, metric)) = self.next_open_optimum() {
-            level.optimum.settle(metric, self.analysis.solve_level(&level.subject, metric).await);
-            info!(layout = %level.id, metric = metric.word(), optimum = level.optimum.counts()[metric], "solver finished");
-            self.snapshots.send_replace(Arc::new(self.shelf.snapshot()));
+    /// Runs until every [`Catalog`] is dropped.
+    pub async fn run(self) -> Result<(), JoinError> {
+        let Self { mut reader, analysis, snapshots, mut reloads } = self;
+        let mut polls: Interval = tokio::time::interval(POLL);
+        polls.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut job: Option<Job> = None;
+        loop {
+            let snapshot: Arc<Snapshot> = Arc::clone(&snapshots.borrow());
+            // A search stops when its layout goes, so that it holds up no other.
+            let is_wanted = |job: &Job| {
+                snapshot.levels.iter().any(|level| Arc::ptr_eq(&level.optimum, &job.level.optimum))
+            };
+            job = job.filter(is_wanted).or_else(|| Job::next(&snapshot, &analysis));
+            let (request, is_solved) = tokio::select! {
+                _ = polls.tick() => (None, false),
+                request = reloads.recv() => match request {
+                    Some(request) => (Some(request), false),
+                    None => return Ok(()),
+                },
+                Some(()) = OptionFuture::from(job.as_mut().map(|job| &mut job.search)) => (None, true),
+            };
+            job = job.filter(|_| !is_solved);
+            let changed: io::Result<bool>;
+            (changed, reader) = spawn_blocking(move || (reader.refresh(), reader)).await?;
+            if is_solved || matches!(changed, Ok(true)) {
+                snapshots.send_replace(Arc::new(reader.shelf.snapshot()));
+            }
+            if matches!(changed, Ok(true)) || request.is_some() {
+                info!(layouts = snapshots.borrow().levels.len(), "config folder reloaded");
+            }
+            if let Some(request) = request {
+                let _ = request.send(changed.map(|_| reader.shelf.verdicts()));
+            }
         }
-        self.snapshots.closed().await;
+    }
+}
+
+impl Reader {
+    /// Takes in the files that have changed and settled, and says whether there were any.
+    fn refresh(&mut self) -> io::Result<bool> {
+        let changed: io::Result<Option<Scan>> = self.settled_changes();
+        if let (Err(cause), false) = (&changed, self.is_failing) {
+            warn!(%cause, "the layouts folder cannot be listed; the layouts in play stay");
+        }
+        self.is_failing = changed.is_err();
+        let Some(scan) = changed? else { return Ok(false) };
+        self.shelf.update(&scan);
+        self.applied = scan;
+        Ok(true)
     }
 
-    fn next_open_optimum(&self) -> Option<(Arc<Level>, Metric)> {
-        let snapshot = self.snapshots.borrow();
-        Metric::BOTH.into_iter().find_map(|metric| {
-            Some((
-                Arc::clone(snapshot.levels.iter().find(|level| level.optimum.is_open(metric))?),
-                metric,
-            ))
-        })
+    fn settled_changes(&self) -> io::Result<Option<Scan>> {
+        let first: Scan = folder::scan(&self.config)?;
+        if first == self.applied {
+            return Ok(None);
+        }
+        std::thread::sleep(SETTLE);
+        let second: Scan = folder::scan(&self.config)?;
+        let mut settled: Scan = self.applied.clone();
+        settled.layouts.retain(|name, _| {
+            first.layouts.contains_key(name) || second.layouts.contains_key(name)
+        });
+        settled.layouts.extend(
+            second
+                .layouts
+                .into_iter()
+                .filter(|(name, content)| first.layouts.get(name) == Some(content)),
+        );
+        if first.motd == second.motd {
+            settled.motd = second.motd;
+        }
+        Ok(Some(settled))
+    }
+}
+
+impl Job {
+    fn next(snapshot: &Snapshot, analysis: &Analysis) -> Option<Self> {
+        // Small boards first, as they are soonest done.
+        let open =
+            snapshot.levels.iter().flat_map(|level| Metric::BOTH.map(|metric| (level, metric)));
+        let (level, metric) = open
+            .filter(|(level, metric)| level.optimum.is_open(*metric))
+            .min_by_key(|(level, _)| level.layout().pieces().count())?;
+        let (analysis, searched) = (analysis.clone(), Arc::clone(level));
+        let search = async move {
+            searched.optimum.settle(metric, analysis.solve_level(&searched.subject, metric).await);
+            info!(layout = %searched.id, metric = metric.word(), optimum = searched.optimum.counts()[metric], "solver finished");
+        };
+        Some(Self { level: Arc::clone(level), search: search.boxed() })
     }
 }

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::analysis::{Source, Subject, Unavailable};
+use crate::analysis::{Analysis, Source, Subject, Unavailable};
 use crate::clock::Day;
-use crate::formats::Document;
+use crate::formats::{Document, code};
 use crate::puzzle::{Counts, Family, Layout, Metric, Step};
 use crate::store::BoardId;
 use crate::text::{self, Plain};
@@ -15,7 +15,7 @@ const MAX_ID_CHARS: usize = 40;
 const RESERVED: [&str; 6] = ["all", "daily", "race", "steps", "moves", "page"];
 
 /// What players type to choose a layout: lower-case letters, digits, `-` and `_`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LevelId(Box<str>);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -113,12 +113,35 @@ pub struct Level {
 
 impl Level {
     pub fn new(id: LevelId, kind: Kind, document: Document) -> Self {
-        let Document { layout, name, name_zh, hints } = document;
+        let Document { layout, name, name_zh, hints, .. } = document;
         let source: Source = if kind == Kind::Practice { Source::Player } else { Source::Server };
         let family: Family = layout.family();
         let subject: Subject =
             Subject { fingerprint: layout.fingerprint(), layout: Arc::new(layout), source };
         Self { id, name, name_zh, kind, hints, subject, family, optimum: Arc::default() }
+    }
+
+    /// An unranked level. Its id is the code that a friend can play, where it has one.
+    pub fn practice(document: Document) -> Self {
+        let code: Option<String> = code::write(&document.layout, document.layout.start());
+        Self::new(
+            LevelId::known(code.as_deref().unwrap_or("imported")),
+            Kind::Practice,
+            Document { hints: true, ..document },
+        )
+    }
+
+    /// Finds the optima, as far as that is quick.
+    pub async fn appraise(&self, analysis: &Analysis) {
+        for metric in Metric::BOTH {
+            match analysis.appraise(&self.subject, metric).await {
+                Ok(path) => self.optimum.settle(metric, Ok(path)),
+                Err(Unavailable::Unsolvable) => {
+                    return self.optimum.settle(metric, Err(Unavailable::Unsolvable));
+                }
+                Err(Unavailable::Busy | Unavailable::TooHard) => return,
+            }
+        }
     }
 
     pub fn layout(&self) -> &Arc<Layout> {

@@ -1,17 +1,20 @@
 //! The layouts on offer, as a snapshot that a reload replaces.
 
+mod daily;
 pub mod folder;
 mod keeper;
 mod level;
 mod shelf;
 
+pub use daily::{Dailies, DailyError};
 pub use keeper::Keeper;
 pub use level::{IdError, Kind, Level, LevelId, Optimum};
-pub use shelf::{Rejection, level_of};
+pub use shelf::{Rejection, Verdict, level_of};
 
+use std::io;
 use std::sync::Arc;
 
-use tokio::sync::watch;
+use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::text::{self, Plain};
 
@@ -72,9 +75,17 @@ fn find<'a>(levels: &'a [Arc<Level>], typed: &str) -> Option<&'a Arc<Level>> {
 #[derive(Clone)]
 pub struct Catalog {
     snapshots: watch::Receiver<Arc<Snapshot>>,
+    reloads: mpsc::Sender<keeper::Reload>,
 }
 
 impl Catalog {
+    /// Reads the config folder now, and gives the verdict on each layout file.
+    pub async fn reload(&self) -> io::Result<Vec<Verdict>> {
+        let (request, verdicts) = oneshot::channel();
+        self.reloads.send(request).await.map_err(|_| io::ErrorKind::NotConnected)?;
+        verdicts.await.map_err(|_| io::ErrorKind::NotConnected)?
+    }
+
     pub fn snapshot(&self) -> Arc<Snapshot> {
         Arc::clone(&self.snapshots.borrow())
     }

@@ -55,13 +55,16 @@ pub fn level_of(file: &str, content: &Content) -> Result<Level, Rejection> {
         &Path::new(file).file_stem().unwrap_or_default().to_string_lossy(),
     )?;
     let text: &str = content.as_ref().map_err(|cause| Rejection::Unreadable(cause.clone()))?;
-    let level: Level = Level::new(id, Kind::Listed, formats::read(text)?);
+    let level: Level = Level::new(id, Kind::Listed, formats::read(text)?.settled()?);
     if level.layout().start().is_solved(level.layout()) {
         Err(Rejection::StartsSolved)
     } else {
         Ok(level)
     }
 }
+
+/// A line about one file: that it is on offer, or why it is not.
+pub type Verdict = Result<String, String>;
 
 struct File {
     content: Content,
@@ -153,6 +156,15 @@ impl Shelf {
         let optimum: Arc<Optimum> =
             Arc::clone(self.optima.entry(level.subject.fingerprint).or_default());
         Arc::new(Level { optimum, ..level })
+    }
+
+    /// As of the last snapshot.
+    pub fn verdicts(&self) -> Vec<Verdict> {
+        let verdict = |(name, file): (&String, &File)| match &file.verdict {
+            Some(Err(rejection)) => Err(rejection.located(name, &file.content)),
+            _ => Ok(format!("{}: ok", Plain::new(name, 200))),
+        };
+        self.files.iter().map(verdict).collect()
     }
 
     /// The levels now on offer. Logs each verdict that is new.

@@ -1,6 +1,7 @@
 //! Arguments, settings, wiring and signals.
 
 mod diagnostic;
+mod layouts;
 mod serve;
 mod settings;
 mod solve;
@@ -29,6 +30,12 @@ enum Command {
     Serve(serve::Arguments),
     /// Find a shortest solution
     Solve(solve::Arguments),
+    /// Give the server's verdict on layout files
+    Check(layouts::CheckArguments),
+    /// Write out the shipped config folder, overwriting nothing
+    Init(layouts::InitArguments),
+    /// Print a layout file with an exact optimum
+    Generate(layouts::GenerateArguments),
 }
 
 #[derive(Args)]
@@ -50,6 +57,9 @@ pub fn main() -> ExitCode {
     let outcome: anyhow::Result<ExitCode> = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Solve(arguments) => solve::run(&arguments),
+        Command::Check(arguments) => layouts::check(&arguments),
+        Command::Init(arguments) => layouts::init(&arguments),
+        Command::Generate(arguments) => layouts::generate(&arguments),
     };
     outcome.unwrap_or_else(|error| {
         // A reader such as `head` has seen enough.

@@ -18,7 +18,7 @@ use tracing_subscriber::filter::LevelFilter;
 use super::ConfigFolder;
 use super::settings::{Address, Settings};
 use crate::analysis::Analysis;
-use crate::catalog::Keeper;
+use crate::catalog::{Catalog, Dailies, Keeper};
 use crate::clock::DAY;
 use crate::leaderboard::Leaderboard;
 use crate::lobby::Lobby;
@@ -60,29 +60,31 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     let mut interrupt: Signal = signal(SignalKind::interrupt())?;
     let mut terminate: Signal = signal(SignalKind::terminate())?;
+    let hangup: Signal = signal(SignalKind::hangup())?;
     let listener: TcpListener = listen(settings.listen, "--listen")?;
     let (store, journal, writer) = store::open(&settings.data).await?;
     let guest_lifetime = (settings.guest_days > 0).then(|| DAY * settings.guest_days);
-    let (leaderboard, actor) = Leaderboard::load(&store, journal, guest_lifetime)
+    let (leaderboard, actor) = Leaderboard::load(&store, journal.clone(), guest_lifetime)
         .await
         .map_err(|cause| OpenError::unreadable(&settings.data, &cause))?;
     let analysis: Analysis = Analysis::new(&settings.solver);
     let (keeper, catalog) =
-        Keeper::load(&config, settings.default_layout.clone(), analysis.clone()).with_context(
-            || {
+        Keeper::load(config.clone(), settings.default_layout.clone(), analysis.clone())
+            .with_context(|| {
                 format!(
                     "the layouts in {} cannot be listed; check the folder and its permissions",
                     config.display()
                 )
-            },
-        )?;
+            })?;
     if catalog.snapshot().find(&settings.default_layout).is_none() {
         warn!(
             "default_layout {:?} is not a layout, so players start on the classic",
             settings.default_layout
         );
     }
+    tokio::spawn(reload_on(hangup, catalog.clone()));
     let services: Services = Services {
+        dailies: Dailies::new(store.clone(), journal, analysis.clone()),
         catalog,
         analysis,
         leaderboard,
@@ -95,7 +97,7 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     let shutdown: CancellationToken = CancellationToken::new();
     let mut writer = tokio::spawn(writer.run(shutdown.clone()));
     let mut actor: JoinHandle<()> = tokio::spawn(actor.run());
-    let mut keeper: JoinHandle<()> = tokio::spawn(keeper.run());
+    let mut keeper = tokio::spawn(keeper.run());
     info!("listening on {}", listener.local_addr()?);
     let mut players: JoinHandle<()> =
         tokio::spawn(net::run(listener, Arc::new(services), shutdown.clone()));
@@ -115,6 +117,13 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     writer.await??;
     store.close().await;
     fallen.map_or(Ok(()), |task| Err(anyhow!("the {task} stopped unexpectedly")))
+}
+
+async fn reload_on(mut hangup: Signal, catalog: Catalog) {
+    while hangup.recv().await.is_some() {
+        // The keeper logs the outcome.
+        let _ = catalog.reload().await;
+    }
 }
 
 /// Binds `address`, or says how `flag` can get round the failure.

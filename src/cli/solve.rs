@@ -89,16 +89,21 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(exit_code(all_solved))
 }
 
+fn by_id(id: &str, levels: &[Level]) -> Option<Layout> {
+    let listed: Option<&Level> = levels.iter().find(|level| level.id.as_str() == id);
+    listed
+        .map(|level| Layout::clone(level.layout()))
+        .or_else(|| (id == CLASSIC_ID).then(|| formats::classic().layout))
+}
+
 /// Takes `puzzle` as a layout's id, else a file, else the layout itself.
 fn find(puzzle: &str, levels: &[Level], scan: &Scan) -> Result<Layout, Box<Invalid>> {
     let folded = text::fold(puzzle.trim());
     let has_name = |level: &&Level| {
         level.name.iter().chain(&level.name_zh).any(|name| text::fold(name.as_str()) == folded)
     };
-    if let Some(level) = levels.iter().find(|level| level.id.as_str() == folded) {
-        return Ok(Layout::clone(level.layout()));
-    } else if folded == CLASSIC_ID {
-        return Ok(formats::classic().layout);
+    if let Some(layout) = by_id(&folded, levels) {
+        return Ok(layout);
     }
     let refused = scan.layouts.iter().find(|(file, _)| {
         Path::new(file).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(&*folded))
@@ -120,7 +125,11 @@ fn find(puzzle: &str, levels: &[Level], scan: &Scan) -> Result<Layout, Box<Inval
     let text: String = text.map_err(|cause| {
         invalid(String::new(), formats::Fault::Syntax(Plain::new(&cause, 400)).into())
     })?;
-    formats::read(&text).map(|document| document.layout).map_err(|error| invalid(text, error))
+    let known = |id: &str| by_id(id, levels);
+    formats::read_among(&text, &known)
+        .and_then(formats::Document::settled)
+        .map(|document| document.layout)
+        .map_err(|error| invalid(text, error))
 }
 
 fn refuse(Invalid { origin, text, error }: &Invalid, as_json: bool) -> io::Result<bool> {

@@ -30,26 +30,40 @@ pub fn read(text: &str) -> Result<Layout, Fault> {
     if bits != 0 {
         return Err(Fault::CodeTooLong);
     }
+    Ok(traditional(pieces)?)
+}
+
+/// The 4x5 layout of `pieces`, with the usual goal and numbers.
+pub fn traditional(pieces: Vec<DraftPiece>) -> Result<Layout, LayoutError> {
     let mut draft: Draft = Draft::traditional(pieces);
     draft.set_usual_goal()?;
     numbering::label_in_order(&mut draft.pieces);
-    Ok(Layout::new(draft)?)
+    Layout::new(draft)
 }
 
 fn place(pieces: &mut Vec<DraftPiece>, (rows, cols): (u8, u8), anchor: Cell) -> Result<(), Fault> {
-    let cells: Vec<Cell> = Shape::rectangle(rows, cols).at(anchor).collect();
-    for &cell in &cells {
-        let error: LayoutError = if cell.row >= 5 || cell.col >= 4 {
-            LayoutError::OffFloor(cell)
-        } else if pieces.iter().any(|piece| piece.cells.contains(&cell)) {
-            LayoutError::Overlap(cell)
-        } else {
-            continue;
-        };
-        return Err(Fault::of_piece(&format!("{rows}x{cols}"), error));
-    }
+    let cells: Vec<Cell> = footprint(pieces, (rows, cols), anchor)
+        .map_err(|error| Fault::of_piece(&format!("{rows}x{cols}"), error))?;
     pieces.push(DraftPiece { cells, ..DraftPiece::default() });
     Ok(())
+}
+
+/// The cells of a rectangle at `anchor`, if it fits on the 4x5 board beside `pieces`.
+pub fn footprint(
+    pieces: &[DraftPiece],
+    (rows, cols): (u8, u8),
+    anchor: Cell,
+) -> Result<Vec<Cell>, LayoutError> {
+    let check = |cell: Cell| {
+        if cell.row >= 5 || cell.col >= 4 {
+            Err(LayoutError::OffFloor(cell))
+        } else if pieces.iter().any(|piece| piece.cells.contains(&cell)) {
+            Err(LayoutError::Overlap(cell))
+        } else {
+            Ok(cell)
+        }
+    };
+    Shape::rectangle(rows, cols).at(anchor).map(check).collect()
 }
 
 /// The code of `position`, if it is on the traditional board with the traditional shapes.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::source::MAX_BYTES;
-use crate::puzzle::LayoutError;
+use crate::puzzle::{Cell, LayoutError};
 use crate::text::Plain;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,6 +38,26 @@ pub enum Fault {
     GoalPiece(Plain),
     #[error("the code goes on after the board is full; check it for a stray digit")]
     CodeTooLong,
+    #[error("there is no layout '{0}' for these positions; if that is a title, begin it with '# '")]
+    UnknownLayout(Plain),
+    #[error("each line must be three numbers: a piece, its row and its column")]
+    NotAPosition,
+    #[error("piece {0} is not in this layout, or is listed twice")]
+    StrayPiece(u8),
+    #[error("piece {0} has no position; give a line for every piece")]
+    MissingPiece(u8),
+    #[error("piece {0} needs GridNums of 1, 2 or 4, and with 2 a Direction of 0 or 1")]
+    ChessmanShape(u8),
+    #[error(
+        "Array has '{1}' at {0}, which disagrees with Chessmen; correct one, or leave Array out"
+    )]
+    ArrayDisagrees(Cell, Plain),
+    #[error("labels must give each piece a number of its own")]
+    Labels,
+    #[error("the history is not moves of this layout; check that it was copied whole")]
+    HistoryNotation,
+    #[error("step {0} of the history breaks the rules; check that it was copied whole")]
+    IllegalStep(usize),
     #[error("{}{error}", piece.as_ref().map(|piece| format!("piece {piece} ")).unwrap_or_default())]
     Layout { piece: Option<Plain>, error: LayoutError },
 }
@@ -49,7 +69,8 @@ impl Fault {
 
     /// `error`, as the fault of the piece that is written `piece`.
     pub fn of_piece(piece: &str, error: LayoutError) -> Self {
-        Self::Layout { piece: Some(Plain::quote(piece)), error }
+        let is_general: bool = matches!(error, LayoutError::NoSquare | LayoutError::NoCentre);
+        Self::Layout { piece: (!is_general).then(|| Plain::quote(piece)), error }
     }
 }
 

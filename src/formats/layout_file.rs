@@ -57,7 +57,7 @@ pub fn read(text: &str) -> Result<Document, ReadError> {
         name: file.name.as_deref().and_then(super::name).or(document.name),
         name_zh: file.name_zh.as_deref().and_then(super::name).or(document.name_zh),
         hints: file.hints.unwrap_or(true),
-        layout: document.layout,
+        ..document
     })
 }
 

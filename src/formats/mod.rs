@@ -4,19 +4,22 @@
 //! forms apart by their content.
 
 pub mod code;
+mod console;
 mod error;
 pub mod grid;
 mod layout_file;
 mod lines;
 pub mod notation;
 mod numbering;
+pub mod positions;
+pub mod save;
 mod sheet;
 pub mod source;
 mod title;
 
 pub use error::{Fault, ReadError};
 
-use crate::puzzle::Layout;
+use crate::puzzle::{Game, Layout};
 use crate::text::Plain;
 
 /// The console game's layout, with its piece numbers.
@@ -33,17 +36,40 @@ pub struct Document {
     pub name_zh: Option<Plain>,
     /// Whether the solver may help players with it.
     pub hints: bool,
+    /// The game so far, if this is a save.
+    pub game: Option<Game>,
 }
 
 impl From<Layout> for Document {
     fn from(layout: Layout) -> Self {
-        Self { layout, name: None, name_zh: None, hints: true }
+        Self { layout, name: None, name_zh: None, hints: true, game: None }
     }
 }
 
+impl Document {
+    /// Makes the position that a save has reached its start.
+    pub fn settled(mut self) -> Result<Self, ReadError> {
+        if let Some(game) = self.game.take() {
+            self.layout = self.layout.starting_at(game.position()).map_err(Fault::from)?;
+        }
+        Ok(self)
+    }
+}
+
+/// Looks up a layout that saved positions name.
+pub type Layouts<'a> = &'a dyn Fn(&str) -> Option<Layout>;
+
 pub fn read(text: &str) -> Result<Document, ReadError> {
+    read_among(text, &|id| (id == CLASSIC_ID).then(|| classic().layout))
+}
+
+pub fn read_among(text: &str, known: Layouts<'_>) -> Result<Document, ReadError> {
+    // A file at the limit grows by half when GBK or UTF-16 becomes UTF-8.
     if text.len() > source::MAX_BYTES * 3 / 2 {
         return Err(Fault::TooBig.into());
+    }
+    if save::is_json(text) {
+        return save::read(text);
     }
     if layout_file::is_toml(text) {
         return layout_file::read(text);
@@ -54,7 +80,8 @@ pub fn read(text: &str) -> Result<Document, ReadError> {
         [line] if code::is_code(&line.text()) => {
             code::read(&line.text()).map(Document::from).map_err(|fault| fault.at(line.span()))
         }
-        _ => grid::read_with_inline_goal(lines),
+        _ => positions::read(text, &lines, known)
+            .unwrap_or_else(|| grid::read_with_inline_goal(lines)),
     }
 }
 

@@ -2,8 +2,10 @@ use proptest::prelude::*;
 
 use super::notation::{Focus, NotationError, Typed};
 use super::*;
-use crate::puzzle::LayoutError;
+use crate::puzzle::{LayoutError, Step};
 use crate::testing::{self, layout};
+
+const CONSOLE: &str = include_str!("../../tests/data/console.json");
 
 #[test]
 fn all_these_are_the_classic() {
@@ -33,6 +35,9 @@ fn all_these_are_the_classic() {
         "张 曹 曹 赵 /张 曹 曹 赵 /黄 关 关 马 /黄 兵 卒 马 /勇       士 ",
         "1A9BF0C00",
         "1a9bf0c",
+        "0 0 1/1 0 0/2 2 1/3 0 3/4 2 0/5 2 3/6 3 1/7 3 2/8 4 0/9 4 3",
+        "classic/0,0,1/1,0,0/2,2,1/3,0,3/4,2,0/5,2,3/6,3,1/7,3,2/8,4,0/9,4,3",
+        CONSOLE,
         "横刀立马/张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙一一丁",
         "张曹曹马/飞操操超/赵关羽黄/云卒卒忠/卒..卒",
         "# the classic/BAAC/BAAC/DEEF/DGHF/I..J",
@@ -82,6 +87,11 @@ fn faults_are_refused_with_their_place() {
         ("BAAC/BAAC/DEEF/DGHF/IKLJ", (1, 1), "nothing can move"),
         ("easy/BAAC/BAAC/DEEF/DGHF/I..J", (1, 1), "a title or a row"),
         ("3", (1, 1), "piece 2x2 leaves the board"),
+        ("0 0 1/1 0 0/2 2 1/3 0 3/4 2 0/5 2 3/6 3 1/7 3 1/8 4 0/9 4 3", (8, 1), "piece 7卒 overlaps another piece at row 4, column 2"),
+        ("0 0 1/1 0 0/2 2 1/3 0 3/4 2 0/5 4 3/6 3 1/7 3 2/8 4 0/9 2 3", (6, 1), "piece 5马 leaves the board"),
+        ("0 0 1/1 0 0/2 2 1/2 0 3/4 2 0", (4, 1), "listed twice"),
+        ("pennant/0 0 1/1 0 0/2 2 1", (1, 1), "no layout 'pennant'"),
+        (&CONSOLE.replacen("\"  \"", "\"兵\"", 1), (2, 3), "Array has '兵' at row 5, column 2"),
         ("AA./.../goal:/.../..A", (5, 3), "piece A has another shape"),
         ("AA./.../goal:/.../.BB", (5, 2), "the goal shows 'B'"),
         ("name = 'x'/grid = '''/BAAC/BAAC/DEEF/DGHF/G..J/'''", (7, 1), "two separate places"),
@@ -161,6 +171,18 @@ fn every_way_to_type_a_move() {
     assert!(matches!(read("6d 99999999999999999999d", fresh), Err(NotationError::NoSuchPiece(_))));
 }
 
+#[test]
+fn a_saved_history_is_replayed_not_trusted() {
+    let with = |history: &str| read(&format!(r#"{{"version":1,"layout":"{CLASSIC}","history":"{history}"}}"#));
+    let game = with("13d19l").unwrap().game.unwrap();
+    assert_eq!(notation::write(game.layout(), game.path()), "6d 9l");
+    assert_eq!(with("13d1ddd").unwrap_err().fault, Fault::IllegalStep(2));
+    for garbled in ["2d", "13x", "13d19", "d"] {
+        assert_eq!(with(garbled).unwrap_err().fault, Fault::HistoryNotation, "{garbled}");
+    }
+    assert_eq!(read(r#"{"version":2,"moves":[]}"#).unwrap_err().fault, Fault::Version(2));
+}
+
 proptest! {
     #![proptest_config(testing::seeded(400))]
 
@@ -168,6 +190,25 @@ proptest! {
     fn what_is_written_reads_back(original in testing::any_layout()) {
         let written = grid::write(&original, original.start());
         prop_assert_eq!(layout(&written).fingerprint(), original.fingerprint(), "{}", written);
+    }
+
+    #[test]
+    fn every_export_reads_back(original in testing::any_layout(), picks in prop::collection::vec(0..99_usize, 0..12), undos in 0..3) {
+        let mut game = Game::new(original.clone());
+        for pick in picks {
+            let open = |(piece, _)| game.position().openings(&original, piece).map(move |direction| Step { piece, direction });
+            let steps: Vec<Step> = original.pieces().flat_map(open).collect();
+            let _ = game.step(steps[pick % steps.len()]);
+        }
+        (0..undos).for_each(|_| drop(game.undo()));
+        let reread = read(&save::write(&game)).unwrap().game.unwrap();
+        prop_assert_eq!((reread.path(), reread.redoable()), (game.path(), game.redoable()));
+        prop_assert_eq!(save::write(&reread), save::write(&game));
+        let reached = original.starting_at(game.position()).unwrap();
+        let txt = positions::write(&original, game.position(), None);
+        prop_assert_eq!(layout(&txt).fingerprint(), reached.fingerprint(), "{}", txt);
+        let picture = grid::write(&original, game.position());
+        prop_assert_eq!(layout(&picture).fingerprint(), reached.fingerprint(), "{}", picture);
     }
 
     #[test]

@@ -44,6 +44,12 @@ pub struct Stored<T> {
     pub is_durable: bool,
 }
 
+impl<T> Stored<T> {
+    pub fn if_durable(self) -> Option<T> {
+        self.is_durable.then_some(self.value)
+    }
+}
+
 #[derive(Clone)]
 pub struct Leaderboard {
     requests: mpsc::Sender<Request>,
@@ -88,6 +94,6 @@ impl Leaderboard {
             .call(|actor: &mut Actor| actor.change(change))
             .await?
             .ok_or(LeaderboardError::Backlog)?;
-        Ok(Stored { value: outcome?, is_durable: receipt.is_durable().await })
+        Ok(Stored { value: outcome?, is_durable: receipt.landed().await })
     }
 }

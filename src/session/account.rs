@@ -1,7 +1,10 @@
 //! Taking a name, and logging in.
 
+use std::sync::Arc;
+
 use tracing::info;
 
+use super::play::Play;
 use super::{Answer, Body, Refusal, Session};
 use crate::leaderboard::{Account, LeaderboardError, LoginKey, Name, NameKey, Stored};
 
@@ -26,18 +29,39 @@ impl Session {
             .leaderboard
             .authenticate(NameKey::of(name), &LoginKey::typed(key))
             .await?;
+        let (mut is_resumed, mut displaced) = (false, None);
         if account.id != self.account.id {
+            self.keep_current().await;
+            let was_named: bool = self.account.is_named;
+            // The game in hand belongs to the name being left.
+            if was_named {
+                self.begin(Play::new(Arc::clone(&self.services.catalog.snapshot().default)));
+            }
             self.seat.take_over(&account).await;
-            self.services.leaderboard.adopt(account.id, self.account.id).await?;
-            self.spoilers.absorb(
-                self.services.store.spoilers(account.id).await?,
-                self.account.is_named,
-                self.now,
-            );
+            if let Err(refusal) = self.inherit(&account).await {
+                self.seat.take_over(&self.account).await;
+                return Err(refusal);
+            }
             self.account = account;
             self.keep_spoilers().await;
+            (is_resumed, displaced) = self.resume(!was_named).await.unwrap_or_default();
         }
         info!(name = %self.account.name, "logged in");
-        Ok(self.with_game(Body::LoggedIn { name: self.account.name.clone() }))
+        Ok(self.with_game(Body::LoggedIn {
+            name: self.account.name.clone(),
+            is_resumed,
+            displaced,
+        }))
+    }
+
+    /// Joins what this session has won, and the help it has had, to `account`'s.
+    async fn inherit(&mut self, account: &Account) -> Result<(), Refusal> {
+        self.services.leaderboard.adopt(account.id, self.account.id).await?;
+        self.spoilers.absorb(
+            self.services.store.spoilers(account.id).await?,
+            self.account.is_named,
+            self.now,
+        );
+        Ok(())
     }
 }

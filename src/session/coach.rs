@@ -30,7 +30,11 @@ impl Session {
 
     /// Marks the game as assisted, and counts `hints` against its layout.
     async fn charge(&mut self, hints: u32) -> Cost {
-        self.play.is_assisted = true;
+        if !std::mem::replace(&mut self.play.is_assisted, true) && self.account.is_named {
+            // Or loading an earlier save of this game would clear the mark.
+            let marked = vec![Change::Assisted(self.account.id, self.play.id)];
+            let _ = self.services.leaderboard.keep(self.account.id, marked).await;
+        }
         self.note_help(self.play.level.family, hints).await
     }
 

@@ -1,7 +1,8 @@
 //! The command table, which gives both parsing and `help`.
 
-use super::{Lang, Mode, Refusal};
+use super::{Lang, Mode, Refusal, Slot};
 use crate::puzzle::Metric;
+use crate::solver::Length;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,14 @@ pub enum Verb {
     Solve,
     Layouts,
     Play,
+    Next,
+    Random,
+    Daily,
+    Export,
+    Import,
+    Save,
+    Load,
+    Saves,
     Top,
     Name,
     Login,
@@ -30,6 +39,7 @@ pub enum Group {
     Game,
     Coach,
     Puzzles,
+    Keeping,
     Scores,
     You,
     Screen,
@@ -50,6 +60,14 @@ pub enum Command<'a> {
         page: usize,
     },
     Play(&'a str),
+    Next,
+    Random(Length),
+    Daily,
+    Export(Form),
+    Import(&'a str),
+    Save(Option<Slot>),
+    Load(Option<Slot>),
+    Saves,
     Top {
         subject: String,
         metric: Metric,
@@ -64,6 +82,14 @@ pub enum Command<'a> {
     Mode(Mode),
     Help(Option<&'a str>),
     Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Json,
+    Txt,
+    Grid,
+    Code,
 }
 
 pub struct Spec {
@@ -86,12 +112,20 @@ pub const COMMANDS: &[Spec] = &[
     spec(Verb::Solve, Group::Coach, &["solve", "求解", "答案"], |rest| bare(rest, Command::Solve)),
     spec(Verb::Layouts, Group::Puzzles, &["layouts", "关卡", "布局", "levels", "list", "ls"], layouts),
     spec(Verb::Play, Group::Puzzles, &["play", "玩", "选关"], |rest| given(rest).map(Command::Play)),
+    spec(Verb::Next, Group::Puzzles, &["next", "下一关"], |rest| bare(rest, Command::Next)),
+    spec(Verb::Random, Group::Puzzles, &["random", "随机"], |rest| length(rest).map(Command::Random)),
+    spec(Verb::Daily, Group::Puzzles, &["daily", "每日", "每日一题"], |rest| bare(rest, Command::Daily)),
+    spec(Verb::Save, Group::Keeping, &["save", "保存", "存档"], |rest| slot(rest).map(Command::Save)),
+    spec(Verb::Load, Group::Keeping, &["load", "读档", "读取"], |rest| slot(rest).map(Command::Load)),
+    spec(Verb::Saves, Group::Keeping, &["saves", "存档列表"], |rest| bare(rest, Command::Saves)),
+    spec(Verb::Export, Group::Keeping, &["export", "导出"], export),
+    spec(Verb::Import, Group::Keeping, &["import", "导入"], |rest| Some(Command::Import(rest))),
     spec(Verb::Top, Group::Scores, &["top", "排行", "排行榜", "leaderboard"], top),
     spec(Verb::Name, Group::You, &["name", "起名", "名字", "取名"], |rest| given(rest).map(Command::Name)),
     spec(Verb::Login, Group::You, &["login", "登录"], login),
     spec(Verb::Lang, Group::Screen, &["lang", "语言", "language"], lang),
     spec(Verb::Mode, Group::Screen, &["mode", "模式"], mode),
-    spec(Verb::Help, Group::Screen, &["help", "帮助", "?", "rules"], |rest| help(rest)),
+    spec(Verb::Help, Group::Screen, &["help", "帮助", "?", "rules"], help),
     spec(Verb::Quit, Group::Screen, &["quit", "退出", "exit", "q", "bye"], |rest| bare(rest, Command::Quit)),
 ];
 
@@ -178,6 +212,33 @@ fn count(rest: &str) -> Option<usize> {
 fn choice<T: Copy>(rest: &str, choices: &[(T, &[&str])]) -> Option<T> {
     let typed = text::fold(rest.trim());
     choices.iter().find(|(_, words)| words.contains(&&*typed)).map(|&(value, _)| value)
+}
+
+fn length(rest: &str) -> Option<Length> {
+    let bands: [((u32, u32), &[&str]); 4] = [
+        ((10, 50), &[""]),
+        ((5, 20), &["easy", "简单"]),
+        ((21, 50), &["medium", "中等"]),
+        ((51, 100), &["hard", "困难"]),
+    ];
+    match choice(rest, &bands) {
+        Some((fewest, most)) => Some(Length::among(fewest..=most)),
+        None => Length::new(number(rest)?.try_into().ok()?),
+    }
+}
+
+fn slot(rest: &str) -> Option<Option<Slot>> {
+    given(rest).map_or(Some(None), |name| Slot::new(name).map(Some))
+}
+
+fn export(rest: &str) -> Option<Command<'_>> {
+    let forms: [(Form, &[&str]); 4] = [
+        (Form::Json, &["json", ""]),
+        (Form::Txt, &["txt", "text"]),
+        (Form::Grid, &["grid", "棋盘"]),
+        (Form::Code, &["code", "编码"]),
+    ];
+    choice(rest, &forms).map(Command::Export)
 }
 
 fn layouts(rest: &str) -> Option<Command<'_>> {

@@ -5,9 +5,16 @@ use std::sync::Arc;
 
 use super::play::Play;
 use super::{Answer, Body, LevelRow, Refusal, Session};
+use crate::analysis::{Source, Unavailable};
 use crate::catalog::{Level, Snapshot};
+use crate::formats::{Document, code};
+use crate::puzzle::Layout;
+use crate::solver::Length;
 use crate::store::BoardId;
-use crate::text::Plain;
+use crate::text::{self, Plain};
+
+/// Shorter codes exist, but `play 3` is far likelier a slip than a board with one piece.
+const SHORTEST_CODE: usize = 5;
 
 impl Session {
     pub(super) async fn layouts(&self, page: usize) -> Answer {
@@ -25,8 +32,57 @@ impl Session {
     }
 
     pub(super) async fn choose(&mut self, typed: &str) -> Answer {
-        let level: Arc<Level> = self.listed(typed)?;
+        let folded = text::fold(typed);
+        let level: Arc<Level> = match self.listed(typed) {
+            Err(_) if is_daily(&folded) => return self.daily().await,
+            Err(_) if code::is_code(&folded) && folded.len() >= SHORTEST_CODE => {
+                let layout: Layout = code::read(&folded)
+                    .map_err(|fault| Refusal::Unreadable { fault, place: None })?;
+                self.practice(layout.into()).await?
+            }
+            listed => listed?,
+        };
         self.start(level)
+    }
+
+    /// The easiest layout that the player has not solved, counting a game just won with help.
+    pub(super) async fn next(&mut self) -> Answer {
+        if self.play.game.is_solved() {
+            self.finished
+                .extend(self.play.level.board().filter(|board| !self.finished.contains(board)));
+        }
+        let is_solved = |row: &LevelRow| {
+            row.best.is_some()
+                || row.level.board().is_some_and(|board| self.finished.contains(&board))
+        };
+        let row: Option<LevelRow> =
+            self.level_rows().await?.into_iter().find(|row| !is_solved(row));
+        self.start(row.ok_or(Refusal::AllSolved)?.level)
+    }
+
+    pub(super) async fn random(&mut self, length: Length) -> Answer {
+        let layout: Layout = self.services.analysis.deal(length, Source::Player).await?;
+        let level: Arc<Level> = self.practice(layout.into()).await?;
+        self.start(level)
+    }
+
+    pub(super) async fn daily(&mut self) -> Answer {
+        let level: Arc<Level> = self.services.dailies.deal(self.now.day()).await?;
+        self.start(level)
+    }
+
+    /// An unranked level, unless there is nothing in it to play.
+    pub(super) async fn practice(&self, document: Document) -> Result<Arc<Level>, Refusal> {
+        if document.layout.start().is_solved(&document.layout) {
+            return Err(Refusal::StartsSolved);
+        }
+        let level: Level = Level::practice(document);
+        level.appraise(&self.services.analysis).await;
+        if level.optimum.is_unsolvable() {
+            Err(Unavailable::Unsolvable.into())
+        } else {
+            Ok(Arc::new(level))
+        }
     }
 
     pub(super) fn listed(&self, typed: &str) -> Result<Arc<Level>, Refusal> {
@@ -42,4 +98,8 @@ impl Session {
         self.begin(Play::new(level));
         Ok(self.with_game(Body::Started))
     }
+}
+
+pub fn is_daily(word: &str) -> bool {
+    ["daily", "每日", "每日一题"].contains(&word)
 }

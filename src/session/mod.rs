@@ -9,21 +9,24 @@ mod fair_play;
 mod levels;
 mod play;
 mod reply;
+mod saves;
 mod scores;
+mod transfer;
 
-pub use command::{COMMANDS, Command, Group, Verb};
-pub use reply::{Body, Cost, GameView, LevelRow, Refusal, Reply, Standing, Victory};
+pub use command::{COMMANDS, Command, Form, Group, Verb};
+pub use reply::{Body, Cost, GameView, LevelRow, Refusal, Reply, SaveRow, Standing, Victory};
+pub use saves::{MAX_SAVES, Slot};
 
 use std::sync::Arc;
 
 use serde::Deserialize;
 
 use crate::analysis::Analysis;
-use crate::catalog::{Catalog, Snapshot};
+use crate::catalog::{Catalog, Dailies, Snapshot};
 use crate::clock::Timestamp;
 use crate::leaderboard::{Account, Leaderboard};
 use crate::lobby::{Lobby, Mailbox, Seat};
-use crate::store::Store;
+use crate::store::{BoardId, Store};
 use crate::text::{self, Plain};
 use fair_play::Spoilers;
 use play::Play;
@@ -46,6 +49,7 @@ pub enum Mode {
 /// What all sessions share.
 pub struct Services {
     pub catalog: Catalog,
+    pub dailies: Dailies,
     pub analysis: Analysis,
     pub leaderboard: Leaderboard,
     pub lobby: Lobby,
@@ -63,6 +67,9 @@ pub struct Session {
     seat: Seat,
     play: Play,
     spoilers: Spoilers,
+    /// Layouts that `next` has moved on from, as an assisted win leaves no result.
+    finished: Vec<BoardId>,
+    paste: Option<Box<transfer::Paste>>,
     lang: Lang,
     mode: Mode,
     /// When the current line arrived.
@@ -79,6 +86,8 @@ impl Session {
             account,
             play: Play::new(Arc::clone(&snapshot.default)),
             spoilers: Spoilers::default(),
+            finished: Vec::new(),
+            paste: None,
             lang: services.lang,
             mode: Mode::Text,
             services,
@@ -100,6 +109,7 @@ impl Session {
     /// Stores what outlives the connection, and gives up the seat.
     pub async fn leave(mut self, now: Timestamp) {
         self.now = now;
+        self.keep_current().await;
     }
 
     pub fn lang(&self) -> Lang {
@@ -112,7 +122,7 @@ impl Session {
 
     pub async fn handle(&mut self, line: &str, now: Timestamp) -> Reply {
         self.now = now;
-        let answer: Answer = match Command::parse(line) {
+        let answer: Answer = match self.pasted(line).map_or_else(|| Command::parse(line), Ok) {
             Ok(Command::Moves(moves)) => self.slide(moves).await,
             // Boxed, or every idle connection would carry room for the largest command.
             Ok(command) => Box::pin(self.run(command)).await,
@@ -133,6 +143,14 @@ impl Session {
             Command::Solve => self.solve().await,
             Command::Layouts { page } => self.layouts(page).await,
             Command::Play(typed) => self.choose(typed).await,
+            Command::Next => self.next().await,
+            Command::Random(length) => self.random(length).await,
+            Command::Daily => self.daily().await,
+            Command::Export(form) => self.export(form),
+            Command::Import(text) => self.import(text).await,
+            Command::Save(slot) => self.save(slot).await,
+            Command::Load(slot) => self.load(slot).await,
+            Command::Saves => self.list_saves().await,
             Command::Top { subject, metric, page } => self.top(&subject, metric, page).await,
             Command::Name(typed) => self.take_name(typed).await,
             Command::Login { name, key } => self.login(name, key).await,

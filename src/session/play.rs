@@ -9,10 +9,11 @@ use crate::clock::{self, Timestamp};
 use crate::formats::notation::{self, Focus, NotationError, Typed};
 use crate::leaderboard::{Stored, Win};
 use crate::puzzle::{Game, Layout, PieceId, Step, StepError};
-use crate::store::Best;
+use crate::store::{Best, GameId};
 use crate::text::{self, Plain};
 
 pub struct Play {
+    pub id: GameId,
     pub level: Arc<Level>,
     pub game: Game,
     /// Set by solver help, and cleared only by starting again.
@@ -25,12 +26,18 @@ pub struct Play {
 impl Play {
     pub fn new(level: Arc<Level>) -> Self {
         Self {
+            id: GameId(rand::random()),
             game: Game::new(Arc::clone(level.layout())),
             level,
             is_assisted: false,
             began: None,
             focus: Focus::default(),
         }
+    }
+
+    /// Carries on from `game`, which must be of this level.
+    pub fn resumed(self, game: Game) -> Self {
+        Self { focus: Focus { piece: game.last_piece(), awaits_direction: false }, game, ..self }
     }
 
     pub fn time(&self, now: Timestamp) -> Duration {

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Mode, Verb};
+use super::{Mode, Slot, Verb};
 use crate::analysis::Unavailable;
-use crate::catalog::{Level, LevelId};
+use crate::catalog::{DailyError, Level, LevelId};
+use crate::clock::Day;
+use crate::formats::Fault;
 use crate::formats::notation::NotationError;
 use crate::leaderboard::{LeaderboardError, LoginKey, Name, NameError, Placing, Table};
 use crate::puzzle::{Counts, Metric, Obstacle, PieceId, Position, Step};
@@ -87,9 +89,20 @@ pub enum Body {
         was_named: bool,
         is_durable: bool,
     },
+    /// `displaced` is where the game that was in hand has been saved.
     LoggedIn {
         name: Name,
+        is_resumed: bool,
+        displaced: Option<Slot>,
     },
+    Exported(String),
+    Saved {
+        slot: Slot,
+        is_replacing: bool,
+        is_durable: bool,
+    },
+    Loaded,
+    Saves(Vec<SaveRow>),
     Lang,
     Mode(Mode),
     Help(Option<Verb>),
@@ -135,6 +148,15 @@ pub struct LevelRow {
 }
 
 #[derive(Debug)]
+pub struct SaveRow {
+    pub slot: Plain,
+    pub layout: Plain,
+    pub moves: u32,
+    pub is_assisted: bool,
+    pub day: Day,
+}
+
+#[derive(Debug)]
 pub enum Refusal {
     LineTooLong,
     /// Bytes that are not text in the connection's character set.
@@ -160,6 +182,21 @@ pub enum Refusal {
         nearest: Option<LevelId>,
     },
     NotRanked,
+    AllSolved,
+    /// `place` is a line and column.
+    Unreadable {
+        fault: Fault,
+        place: Option<(usize, usize)>,
+    },
+    /// An import awaits more lines.
+    Incomplete {
+        is_first: bool,
+    },
+    StartsSolved,
+    NoCode,
+    NeedsName,
+    SavesFull,
+    NoSuchSave,
     HintsOff,
     Solver(Unavailable),
     BadName(NameError),
@@ -187,5 +224,15 @@ impl From<crate::store::StoreError> for Refusal {
     fn from(cause: crate::store::StoreError) -> Self {
         tracing::warn!(%cause, "the database cannot be read");
         Self::Storage
+    }
+}
+
+impl From<DailyError> for Refusal {
+    fn from(error: DailyError) -> Self {
+        match error {
+            DailyError::Store(cause) => cause.into(),
+            DailyError::Backlog => Self::Storage,
+            DailyError::Solver(cause) => cause.into(),
+        }
     }
 }

@@ -6,6 +6,7 @@
 
 mod bits;
 mod budget;
+mod generate;
 mod search;
 mod slots;
 mod space;
@@ -13,6 +14,7 @@ mod table;
 mod visited;
 
 pub use budget::{Budget, Exhausted, Progress};
+pub use generate::{Length, generate};
 pub use table::DistanceTable;
 
 use crate::puzzle::{Layout, Metric, Position, Step};

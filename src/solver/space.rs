@@ -221,8 +221,9 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
                 }
                 mirrored[place] = mirror;
             }
-            for piece in field.first_piece..field.end_piece {
-                key.flip(self.packing.offsets[piece], field.code(mirrored[piece]));
+            let pieces = field.first_piece..field.end_piece;
+            for (&offset, &slot) in self.packing.offsets[pieces.clone()].iter().zip(&mirrored[pieces]) {
+                key.flip(offset, field.code(slot));
             }
         }
         key

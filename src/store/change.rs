@@ -2,7 +2,8 @@
 
 use sqlx::SqliteConnection;
 
-use super::{BoardId, PlayerId, PlayerRow, ResultRow, Spoiler};
+use super::{BoardId, GameId, PlayerId, PlayerRow, ResultRow, SavedGame, Spoiler};
+use crate::clock::Day;
 use crate::puzzle::Metric;
 
 pub enum Change {
@@ -31,6 +32,21 @@ pub enum Change {
     DeletePlayer(PlayerId),
     /// Replaces all of a player's spoilers.
     Spoilers(PlayerId, Vec<Spoiler>),
+    Save {
+        player: PlayerId,
+        game: SavedGame,
+        text: String,
+    },
+    DeleteSave {
+        player: PlayerId,
+        slot: String,
+    },
+    /// Marks the saves made earlier in a game that has now had help.
+    Assisted(PlayerId, GameId),
+    Daily {
+        day: Day,
+        layout: String,
+    },
 }
 
 /// Runs one statement with its parameters.
@@ -97,12 +113,46 @@ impl Change {
             Self::DeletePlayer(player) => {
                 for statement in [
                     "DELETE FROM results WHERE player = $1",
+                    "DELETE FROM saves WHERE player = $1",
                     "DELETE FROM spoilers WHERE player = $1",
                     "DELETE FROM players WHERE id = $1",
                 ] {
                     execute!(db, statement, player.0);
                 }
             }
+            Self::Save { player, game, text } => execute!(
+                db,
+                "INSERT INTO saves VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) \
+                 ON CONFLICT (player, slot) DO UPDATE \
+                 SET game_id = $3, layout_id = $4, board = $5, hints = $6, assisted = $7, \
+                 moves = $8, millis = $9, saved_at = $10, game = $11",
+                player.0,
+                &game.slot,
+                game.game_id.0,
+                &game.layout,
+                game.board.map(|board| board.to_string()),
+                i64::from(game.has_hints),
+                i64::from(game.is_assisted),
+                game.moves,
+                game.millis,
+                game.at.0,
+                text,
+            ),
+            Self::DeleteSave { player, slot } => {
+                execute!(db, "DELETE FROM saves WHERE player = $1 AND slot = $2", player.0, slot)
+            }
+            Self::Assisted(player, game) => execute!(
+                db,
+                "UPDATE saves SET assisted = 1 WHERE player = $1 AND game_id = $2",
+                player.0,
+                game.0
+            ),
+            Self::Daily { day, layout } => execute!(
+                db,
+                "INSERT INTO dailies VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                day.0,
+                layout
+            ),
             Self::Spoilers(player, spoilers) => {
                 execute!(db, "DELETE FROM spoilers WHERE player = $1", player.0);
                 for Spoiler { family, hints, expires } in spoilers {

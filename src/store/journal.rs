@@ -52,11 +52,6 @@ impl Journal {
             failing: Arc::clone(&self.failing),
         })
     }
-
-    /// Whether the last attempt to write failed.
-    pub fn is_failing(&self) -> bool {
-        self.failing.load(Ordering::Relaxed)
-    }
 }
 
 pub struct Entry {
@@ -77,7 +72,7 @@ pub struct Receipt(Option<oneshot::Receiver<()>>);
 
 impl Receipt {
     /// Waits briefly, and says whether the write is on disk. If not, it is still being retried.
-    pub async fn is_durable(self) -> bool {
+    pub async fn landed(self) -> bool {
         match self.0 {
             Some(done) => matches!(timeout(PATIENCE, done).await, Ok(Ok(()))),
             None => false,

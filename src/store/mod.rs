@@ -8,12 +8,12 @@ mod rows;
 pub use change::Change;
 pub use journal::{Entry, Journal, Receipt, Writer};
 pub use open::{OpenError, open};
-pub use rows::{Best, BoardId, PlayerId, PlayerRow, ResultRow, Spoiler};
+pub use rows::{Best, BoardId, GameId, PlayerId, PlayerRow, ResultRow, SavedGame, Spoiler};
 
 use futures::TryStreamExt;
 use sqlx::SqlitePool;
 
-use crate::clock::Timestamp;
+use crate::clock::{Day, Timestamp};
 use crate::puzzle::Family;
 
 #[derive(Debug, thiserror::Error)]
@@ -64,6 +64,41 @@ impl Store {
             Ok(Spoiler { family, hints, expires: Timestamp(expires) })
         };
         rows.into_iter().map(spoiler).collect()
+    }
+
+    /// Newest first.
+    pub async fn saves(&self, player: PlayerId) -> Result<Vec<SavedGame>, StoreError> {
+        type Row = (String, i64, String, Option<String>, i64, i64, u32, i64, i64);
+        let rows: Vec<Row> = sqlx::query_as(
+            "SELECT slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at \
+             FROM saves WHERE player = $1 ORDER BY saved_at DESC",
+        )
+        .bind(player.0)
+        .fetch_all(&self.readers)
+        .await?;
+        let saved =
+            |(slot, game_id, layout, board, hints, assisted, moves, millis, at): Row| SavedGame {
+                slot,
+                game_id: GameId(game_id),
+                layout,
+                board: board.as_deref().and_then(BoardId::parse),
+                has_hints: hints != 0,
+                is_assisted: assisted != 0,
+                moves,
+                millis,
+                at: Timestamp(at),
+            };
+        Ok(rows.into_iter().map(saved).collect())
+    }
+
+    pub async fn saved_text(&self, player: PlayerId, slot: &str) -> Result<String, StoreError> {
+        let query = sqlx::query_scalar("SELECT game FROM saves WHERE player = $1 AND slot = $2");
+        Ok(query.bind(player.0).bind(slot).fetch_one(&self.readers).await?)
+    }
+
+    pub async fn daily(&self, day: Day) -> Result<Option<String>, StoreError> {
+        let query = sqlx::query_scalar("SELECT layout FROM dailies WHERE day = $1");
+        Ok(query.bind(day.0).fetch_optional(&self.readers).await?)
     }
 
     pub async fn close(&self) {

@@ -23,7 +23,7 @@ pub enum BoardId {
 }
 
 impl BoardId {
-    fn parse(text: &str) -> Option<Self> {
+    pub(super) fn parse(text: &str) -> Option<Self> {
         match text.strip_prefix("daily:") {
             Some(day) => day.parse().ok().map(Day).map(Self::Daily),
             None => text.parse().ok().map(Self::Layout),
@@ -89,4 +89,23 @@ pub struct Spoiler {
     pub family: Family,
     pub hints: u32,
     pub expires: Timestamp,
+}
+
+/// Tells one game from another through saving and loading. A restart begins a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameId(pub i64);
+
+/// A save, without the game itself.
+#[derive(Clone, Debug)]
+pub struct SavedGame {
+    pub slot: String,
+    pub game_id: GameId,
+    /// The layout's id at the time.
+    pub layout: String,
+    pub board: Option<BoardId>,
+    pub has_hints: bool,
+    pub is_assisted: bool,
+    pub moves: u32,
+    pub millis: i64,
+    pub at: Timestamp,
 }

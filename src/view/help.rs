@@ -54,6 +54,7 @@ fn heading(lang: Lang, group: Group) -> String {
         Group::Game => tr!(lang, "Game", "[对局]"),
         Group::Coach => tr!(lang, "Coach", "[教练]"),
         Group::Puzzles => tr!(lang, "Puzzles", "[选题]"),
+        Group::Keeping => tr!(lang, "Saving", "[存档]"),
         Group::Scores => tr!(lang, "Scores", "[成绩]"),
         Group::You => tr!(lang, "You", "[账号]"),
         Group::Screen => tr!(lang, "Other", "[其他]"),
@@ -114,8 +115,44 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Play => tr!(
             lang,
-            "ID: Starts a layout, by its id or either name.",
-            "代号: 开始一关，可以用代号、中文名或英文名。"
+            "ID: Starts a layout, by its id or either name, or a board by the code that a friend gave you.",
+            "代号: 开始一关，可以用代号、中文名、英文名，或朋友给的编码。"
+        ),
+        Verb::Next => tr!(
+            lang,
+            ": Starts the easiest layout that you have not solved.",
+            ": 开始你还没通关的最简单的一关。"
+        ),
+        Verb::Random => tr!(
+            lang,
+            "[MOVES|easy|medium|hard]: Deals a practice board whose optimum is exactly MOVES, from 1 to 138.",
+            "[步数|简单|中等|困难]: 随机出一道练习题，最优步数可指定为 1 到 138。"
+        ),
+        Verb::Daily => tr!(
+            lang,
+            ": Starts today's puzzle: the same for everyone, with no hints and a table of its own.",
+            ": 开始今天的题目：人人相同，没有提示，单独排行。"
+        ),
+        Verb::Save => tr!(
+            lang,
+            "[SLOT]: Keeps this game on the server, under your name. A slot is up to 20 letters, digits, - or _. You may have 20.",
+            "[存档名]: 把本局存到服务器上，需要先起名。存档名最多 20 个汉字、字母、数字、- 或 _，最多存 20 个。"
+        ),
+        Verb::Load => tr!(
+            lang,
+            "[SLOT]: Brings back a save. It stays ranked, unless it was assisted.",
+            "[存档名]: 读取存档。只要没有求助过，仍可计入排行。"
+        ),
+        Verb::Saves => tr!(lang, ": Lists your saves.", ": 列出你的存档。"),
+        Verb::Export => tr!(
+            lang,
+            "json|txt|grid|code: Prints this game for import. json holds the whole history; the others, the position.",
+            "json|txt|grid|code: 导出本局，供日后导入。json 含全部走法，其余只含当前局面。"
+        ),
+        Verb::Import => tr!(
+            lang,
+            "TEXT: Plays an export, a code or a grid such as BAAC/BAAC/DEEF/DGHF/I..J as practice. With no TEXT, paste several lines and end with an empty one.",
+            "内容: 以练习方式载入导出的对局、编码或棋盘，如 张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙..丁。不带内容时可粘贴多行，以空行结束。"
         ),
         Verb::Top => tr!(
             lang,

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::page::Page;
 use super::{events, phrases, prose, refusal};
-use crate::catalog::Level;
-use crate::formats::{grid, notation};
+use crate::catalog::{Kind, Level};
+use crate::formats::{code, grid, notation};
 use crate::leaderboard::{Row, Table};
 use crate::lobby::Event;
 use crate::puzzle::{Cell, Counts, Layout, Metric};
-use crate::session::{Body, GameView, Lang, LevelRow, Reply, Standing, Victory};
+use crate::session::{Body, GameView, Lang, LevelRow, Reply, SaveRow, Standing, Victory};
 use crate::text::Plain;
 
 pub fn reply(reply: &Reply, lang: Lang) -> Value {
@@ -22,7 +22,7 @@ pub fn reply(reply: &Reply, lang: Lang) -> Value {
         body => {
             merge(&mut object, fields(body));
             reply.game.iter().for_each(|game| merge(&mut object, game_fields(body, game)));
-            if !message.is_empty() && object.get("rows").is_none() {
+            if !message.is_empty() && object.get("rows").or(object.get("text")).is_none() {
                 object["message"] = message.into();
             }
         }
@@ -58,6 +58,7 @@ fn fields(body: &Body) -> Value {
         Body::Top { level, metric, table } => {
             let optimum: Option<u32> = level.optimum.counts()[*metric];
             let mut object: Value = json!({ "layout": level.id.as_str(), "metric": metric.word(), "optimal": optimal(level) });
+            if let Kind::Daily(day) = level.kind { object["day"] = day.to_string().into(); }
             let rows: Value = ranking(table, |best| {
                 json!({
                     "moves": best.counts.moves,
@@ -73,7 +74,25 @@ fn fields(body: &Body) -> Value {
         Body::Named { name, key, is_durable, .. } => {
             json!({ "name": name.as_str(), "key": key.reveal(), "recorded": is_durable })
         }
-        Body::LoggedIn { name } => json!({ "name": name.as_str() }),
+        Body::LoggedIn { name, is_resumed, .. } => {
+            json!({ "name": name.as_str(), "resumed": is_resumed })
+        }
+        Body::Exported(text) => json!({ "text": text }),
+        Body::Saved { slot, is_durable, .. } => {
+            json!({ "slot": slot.as_str(), "recorded": is_durable })
+        }
+        Body::Saves(rows) => {
+            let row = |save: &SaveRow| {
+                json!({
+                    "slot": save.slot.as_str(),
+                    "layout": save.layout.as_str(),
+                    "moves": save.moves,
+                    "assisted": save.is_assisted,
+                    "date": save.day.to_string(),
+                })
+            };
+            json!({ "rows": rows.iter().map(row).collect::<Value>() })
+        }
         _ => Value::Null,
     }
 }
@@ -82,6 +101,7 @@ fn game_fields(body: &Body, game: &GameView) -> Value {
     let layout: &Layout = game.level.layout();
     match body {
         Body::Picked { piece, .. } => json!({ "picked": phrases::piece(layout, *piece).number }),
+        Body::Started => json!({ "code": code::write(layout, layout.start()) }),
         Body::History(path) => json!({ "history": notation::write(layout, path) }),
         Body::Won(victory) => json!({ "result": result(victory, game) }),
         Body::Hint { best, remaining, continues, .. } => {

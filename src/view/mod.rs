@@ -3,6 +3,7 @@
 mod board;
 mod coach;
 mod events;
+mod faults;
 mod help;
 mod json;
 mod page;
@@ -12,9 +13,10 @@ mod refusal;
 mod tables;
 mod victory;
 
+use crate::catalog::Level;
 use crate::lobby::Event;
-use crate::puzzle::{Layout, Position};
-use crate::session::{Body, Lang, Mode, Reply};
+use crate::puzzle::{Counts, Layout, Position};
+use crate::session::{Body, GameView, Lang, Mode, Reply};
 use page::Page;
 
 const PROMPT: &str = "> ";
@@ -74,4 +76,21 @@ pub fn picture(layout: &Layout, position: &Position) -> String {
 /// `text` broken into lines, for the command line.
 pub fn wrapped(text: &str) -> String {
     page::wrap(text, page::WIDTH).collect::<Vec<&str>>().join("\n")
+}
+
+/// A level as players first meet it, for the command line.
+pub fn preview(level: Level) -> String {
+    let position: Position = level.layout().start().clone();
+    let game: GameView = GameView {
+        level: level.into(),
+        position,
+        counts: Counts::default(),
+        is_solved: false,
+        is_assisted: false,
+    };
+    let mut out: String = String::new();
+    let mut page: Page<'_> = Page::new(&mut out, Lang::En);
+    board::game(&mut page, &game);
+    board::goal(&mut page, game.level.layout());
+    out.replace("\r\n", "\n")
 }

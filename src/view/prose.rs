@@ -2,11 +2,12 @@
 
 use super::page::{Page, say};
 use super::{board, coach, help, phrases, refusal, tables, victory};
-use crate::catalog::LevelId;
+use crate::catalog::{Kind, LevelId};
+use crate::formats::code;
 use crate::formats::notation;
 use crate::leaderboard::Name;
 use crate::puzzle::{Direction, Label, Layout, Metric, PieceId};
-use crate::session::{Body, GameView, Lang, Mode, Refusal, Reply};
+use crate::session::{Body, GameView, Lang, Mode, Refusal, Reply, Slot};
 
 pub fn reply(page: &mut Page<'_>, reply: &Reply) {
     if let Body::Greeting { name, motd, .. } = &reply.body {
@@ -51,7 +52,38 @@ pub fn words(page: &mut Page<'_>, Reply { body, game }: &Reply) {
             }
             not_yet_written(page, *is_durable);
         }
-        Body::LoggedIn { name } => say!(page, "Welcome back, {name}.", "欢迎回来，{name}。"),
+        Body::LoggedIn { name, is_resumed, displaced } => {
+            say!(page, "Welcome back, {name}.", "欢迎回来，{name}。");
+            if *is_resumed {
+                say!(page, "This is the game you left.", "这是你上次没下完的一局。");
+            }
+            if let Some(slot) = displaced.as_ref().map(Slot::as_str) {
+                say!(
+                    page,
+                    "\"load {slot}\" brings back the one you had just begun.",
+                    "输入 \"读档 {slot}\" 可找回刚才那一局。"
+                );
+            }
+        }
+        Body::Exported(text) => exported(page, text),
+        Body::Saved { slot, is_replacing, is_durable } => {
+            let slot: &str = slot.as_str();
+            if *is_replacing {
+                say!(
+                    page,
+                    "Saved over {slot}. \"load {slot}\" brings it back.",
+                    "已覆盖存档 {slot}。输入 \"读档 {slot}\" 可恢复。"
+                );
+            } else {
+                say!(
+                    page,
+                    "Saved as {slot}. \"load {slot}\" brings it back.",
+                    "已存为 {slot}。输入 \"读档 {slot}\" 可恢复。"
+                );
+            }
+            not_yet_written(page, *is_durable);
+        }
+        Body::Saves(rows) => tables::saves(page, rows),
         Body::Mode(Mode::Json) | Body::Board => {}
         Body::Mode(Mode::Text) => say!(page, "Text mode.", "已切换到文本模式。"),
         Body::Help(None) => help::overview(page),
@@ -75,7 +107,14 @@ fn about_game(page: &mut Page<'_>, body: &Body, game: &GameView) {
         Body::Started => {
             board::goal(page, layout);
             how_to_move(page, game);
+            stakes(page, game);
             still_assisted(page, game);
+        }
+        Body::Loaded => {
+            say!(page, "Loaded.", "已读档。");
+            if game.is_assisted {
+                say!(page, "The game is still assisted.", "本局仍算求助局。");
+            }
         }
         Body::Restarted => {
             say!(page, "Back at the start.", "已重新开始。");
@@ -193,4 +232,41 @@ fn still_assisted(page: &mut Page<'_>, game: &GameView) {
             "你在 24 小时内看过本关的答案或四次提示，所以本局算求助局，不计入排行。"
         );
     }
+}
+
+/// What sets a daily or a practice game apart.
+fn stakes(page: &mut Page<'_>, game: &GameView) {
+    let layout: &Layout = game.level.layout();
+    match (game.level.kind, code::write(layout, layout.start())) {
+        (Kind::Daily(_), _) => say!(
+            page,
+            "Everyone has this puzzle until midnight UTC, with no hints. See \"top daily\".",
+            "今天 (UTC) 所有人都玩这一题，没有提示。输入 \"排行 每日\" 查看名次。"
+        ),
+        (Kind::Practice, Some(code)) => say!(
+            page,
+            "This is practice, and not ranked. A friend can try it: \"play {code}\".",
+            "这是练习，不计入排行。朋友输入 \"玩 {code}\" 就能玩同一局。"
+        ),
+        (Kind::Practice, None) => {
+            say!(page, "This is practice, and not ranked.", "这是练习，不计入排行。")
+        }
+        _ => {}
+    }
+}
+
+/// Terminals cut a pasted line at about 1,000 bytes, so a longer export is printed in parts.
+fn exported(page: &mut Page<'_>, mut text: &str) {
+    const LONGEST_PASTE: usize = 900;
+    say!(
+        page,
+        "To bring this back, type \"import \" and paste:",
+        "想恢复时，输入 \"导入 \" 再粘贴以下内容："
+    );
+    while text.len() > LONGEST_PASTE {
+        let (part, rest) = text.split_at(text.floor_char_boundary(LONGEST_PASTE));
+        page.line(&format!("{part}\\"));
+        text = rest;
+    }
+    page.line(text);
 }

@@ -1,12 +1,12 @@
 //! Why something was refused, and the way on.
 
 use super::page::{Page, say, tr};
-use super::{help, phrases};
+use super::{faults, help, phrases};
 use crate::analysis::Unavailable;
 use crate::formats::notation::NotationError;
 use crate::leaderboard::{MAX_NAME_WIDTH, NameError};
 use crate::puzzle::{Label, Layout, MAX_STEPS, Obstacle, Step};
-use crate::session::{GameView, Lang, Refusal};
+use crate::session::{GameView, Lang, MAX_SAVES, Refusal};
 
 /// The `error.code` of JSON mode. Programs rely on these, so none may change.
 pub fn code(refusal: &Refusal) -> &'static str {
@@ -24,6 +24,14 @@ pub fn code(refusal: &Refusal) -> &'static str {
         Refusal::NothingToRedo => "nothing_to_redo",
         Refusal::NoSuchLayout { .. } => "no_such_layout",
         Refusal::NotRanked => "not_ranked",
+        Refusal::AllSolved => "all_solved",
+        Refusal::Unreadable { .. } => "bad_layout",
+        Refusal::Incomplete { .. } => "incomplete",
+        Refusal::StartsSolved => "starts_solved",
+        Refusal::NoCode => "no_code",
+        Refusal::NeedsName => "needs_name",
+        Refusal::SavesFull => "saves_full",
+        Refusal::NoSuchSave => "no_such_save",
         Refusal::HintsOff => "hints_off",
         Refusal::Solver(Unavailable::Busy) => "busy",
         Refusal::Solver(Unavailable::TooHard) => "too_hard",
@@ -67,8 +75,8 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
         }
         Refusal::GameOver => say!(
             page,
-            "This game is solved. \"restart\" plays it again, and \"layouts\" lists others.",
-            "本局已经胜利。输入 \"重来\" 再玩一次，或输入 \"关卡\" 换一关。"
+            "This game is solved. \"restart\" plays it again, and \"next\" goes on.",
+            "本局已经胜利。输入 \"重来\" 再玩一次，或输入 \"下一关\" 继续。"
         ),
         Refusal::GameTooLong => say!(
             page,
@@ -100,6 +108,57 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
             page,
             "Solver help is off for this position: it is all yours.",
             "这个局面不提供求解器帮助，全靠你自己了。"
+        ),
+        Refusal::AllSolved => say!(
+            page,
+            "You have solved every layout! Try \"daily\" or \"random hard\".",
+            "所有关卡都已通关！试试 \"每日\" 或 \"随机 困难\"。"
+        ),
+        Refusal::Unreadable { fault, place } => {
+            let cause: String = faults::describe(page.lang, fault);
+            let place: String = place
+                .map(|(line, column)| {
+                    tr!(
+                        page.lang,
+                        " (line {line}, column {column})",
+                        " (输入的第 {line} 行第 {column} 个字符)"
+                    )
+                })
+                .unwrap_or_default();
+            say!(
+                page,
+                "That cannot be played{place}: {cause}. Your game is as it was.",
+                "无法载入{place}：{cause}。当前对局没有变动。"
+            );
+        }
+        Refusal::Incomplete { is_first: true } => {
+            say!(page, "Paste the rest. An empty line ends it.", "请继续粘贴，输入空行结束。")
+        }
+        Refusal::Incomplete { is_first: false } => say!(page, "Go on...", "请继续..."),
+        Refusal::StartsSolved => say!(
+            page,
+            "That position is already solved. Try another.",
+            "这个局面已经是终局了，换一个试试吧。"
+        ),
+        Refusal::NoCode => say!(
+            page,
+            "Only the traditional board and shapes have a code. Try \"export grid\".",
+            "只有传统的棋盘和棋子才有编码。请改用 \"导出 grid\"。"
+        ),
+        Refusal::NeedsName => say!(
+            page,
+            "That needs a name. Take one with \"name NAME\", or log in.",
+            "需要先有名字。请输入 \"起名 名字\"，或者登录。"
+        ),
+        Refusal::SavesFull => say!(
+            page,
+            "You have {MAX_SAVES} saves, which is the limit. Save over one; \"saves\" lists them.",
+            "存档已达 {MAX_SAVES} 个的上限，请覆盖其中一个。输入 \"存档列表\" 可查看。"
+        ),
+        Refusal::NoSuchSave => say!(
+            page,
+            "There is no such save. \"saves\" lists yours.",
+            "没有这个存档。输入 \"存档列表\" 可查看。"
         ),
         Refusal::Solver(cause) => solver(page, *cause),
         Refusal::BadName(error) => bad_name(page, *error),

@@ -7,7 +7,7 @@ use super::phrases;
 use crate::catalog::Level;
 use crate::leaderboard::{PAGE_ROWS, Row, Table};
 use crate::puzzle::Metric;
-use crate::session::{Lang, LevelRow};
+use crate::session::{Lang, LevelRow, SaveRow};
 use crate::store::Best;
 use crate::text::Plain;
 
@@ -50,6 +50,31 @@ pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
         "输入 \"玩 代号\" 或 \"玩 名称\" 开始。"
     );
     page_footer(page, number, pages, &tr!(lang, "layouts", "关卡"));
+}
+
+pub fn saves(page: &mut Page<'_>, saves: &[SaveRow]) {
+    let lang: Lang = page.lang;
+    if saves.is_empty() {
+        return say!(
+            page,
+            "You have no saves. \"save\" makes one.",
+            "还没有存档。输入 \"保存\" 即可存档。"
+        );
+    }
+    let mut rows: Vec<Vec<String>> =
+        vec![headings(&tr!(lang, "slot|layout|moves|date", "存档|关卡|步数|日期"))];
+    for SaveRow { slot, layout, moves, is_assisted, day } in saves {
+        let mark: String =
+            if *is_assisted { tr!(lang, "assisted", "已求助") } else { String::new() };
+        rows.push(vec![
+            slot.to_string(),
+            layout.to_string(),
+            moves.to_string(),
+            day.to_string(),
+            mark,
+        ]);
+    }
+    page.table("<<><<", &rows);
 }
 
 fn page_footer(page: &mut Page<'_>, number: usize, pages: usize, command: &str) {

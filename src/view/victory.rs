@@ -45,8 +45,8 @@ pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }
     }
     say!(
         page,
-        "What now? \"top\", \"layouts\" or \"restart\".",
-        "接下来可以输入 \"排行\"、\"关卡\" 或 \"重来\"。"
+        "What now? \"next\", \"top\" or \"restart\".",
+        "接下来可以输入 \"下一关\"、\"排行\" 或 \"重来\"。"
     );
 }
 

@@ -5,4 +5,6 @@ mod command_line;
 mod fair_play;
 mod harness;
 mod leaderboard;
+mod layouts;
+mod saving;
 mod playing;

@@ -14,6 +14,7 @@ fn the_greeting_fits_one_screen_in_both_languages() {
         );
         assert_eq!(greeting.matches('\n').count(), greeting.matches("\r\n").count());
         assert_has(&greeting, goal);
+        assert_has(&greeting, "first-lesson");
         assert!(greeting.contains("| 1张 |    0曹    | 3赵 |"), "{greeting}");
     }
 }

@@ -38,3 +38,25 @@ CREATE TABLE spoilers (
     expires_at BIGINT NOT NULL,
     PRIMARY KEY (player, family)
 );
+
+-- Named players' games. The slot '' is the game in hand, and a null board means practice.
+CREATE TABLE saves (
+    player BIGINT NOT NULL,
+    slot TEXT NOT NULL,
+    game_id BIGINT NOT NULL,
+    layout_id TEXT NOT NULL,
+    board TEXT,
+    hints BIGINT NOT NULL,
+    assisted BIGINT NOT NULL,
+    moves BIGINT NOT NULL,
+    millis BIGINT NOT NULL,
+    saved_at BIGINT NOT NULL,
+    game TEXT NOT NULL,
+    PRIMARY KEY (player, slot)
+);
+
+-- By days since the Unix epoch.
+CREATE TABLE dailies (
+    day BIGINT PRIMARY KEY,
+    layout TEXT NOT NULL
+);

@@ -1,0 +1,113 @@
+//! Saved positions: the number, row and column of each piece's top-left cell, a piece a line.
+//!
+//! They are the classic's, unless a first line or `LAYOUT at:` names another layout.
+
+use std::fmt::Write;
+
+use super::lines::{self, Line};
+use super::{Document, Fault, Layouts, ReadError};
+use crate::puzzle::{Cell, Label, Layout, LayoutError, PieceId, Position};
+use crate::text::Plain;
+
+const MARKER: &str = " at: ";
+
+fn triple(line: &Line) -> Option<[u8; 3]> {
+    let text: String = line.text();
+    let numbers = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+    let numbers = numbers.map(|word| {
+        word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().unwrap_or(u8::MAX))
+    });
+    numbers.collect::<Option<Vec<u8>>>()?.try_into().ok()
+}
+
+/// Reads `text`, whose lines are `all`, if it is in this form.
+pub(super) fn read(
+    text: &str,
+    all: &[Line],
+    known: Layouts<'_>,
+) -> Option<Result<Document, ReadError>> {
+    let named = |name: &str| known(name).ok_or_else(|| Fault::UnknownLayout(Plain::quote(name)));
+    if let Some((head, rest)) = text.split_once(MARKER) {
+        let layout: Result<Layout, ReadError> = match named(head.trim()) {
+            Err(_) if head.contains(['/', ':']) => {
+                super::read(head).map(|document| document.layout)
+            }
+            named => named.map_err(|fault| fault.at(0..head.len())),
+        };
+        return Some(
+            layout
+                .and_then(|layout| place(&layout, &lines::split(rest, head.len() + MARKER.len()))),
+        );
+    }
+    let (first, rest) = all.split_first().filter(|(_, rest)| rest.len() > 1)?;
+    // A grid three wide looks the same, but needs a goal, which would not.
+    if all.iter().filter(|line| triple(line).is_some()).count() * 3 <= all.len() * 2
+        || text.to_lowercase().contains("goal:")
+    {
+        return None;
+    }
+    Some(match triple(first) {
+        Some(_) => place(&super::classic().layout, all),
+        None => named(first.text().trim_end_matches(':'))
+            .map_err(|fault| fault.at(first.span()))
+            .and_then(|layout| place(&layout, rest)),
+    })
+}
+
+fn place(layout: &Layout, lines: &[Line]) -> Result<Document, ReadError> {
+    let mut placed: Vec<Option<(Cell, &Line)>> = layout.pieces().map(|_| None).collect();
+    for line in lines {
+        let [number, row, col] = triple(line).ok_or_else(|| Fault::NotAPosition.at(line.span()))?;
+        let piece: PieceId = layout
+            .numbered(number.into())
+            .ok_or_else(|| Fault::StrayPiece(number).at(line.span()))?;
+        if placed[piece.index()].replace((Cell::new(row, col), line)).is_some() {
+            return Err(Fault::StrayPiece(number).at(line.span()));
+        }
+    }
+    let mut covered: Vec<Cell> = Vec::new();
+    for ((_, piece), placed) in layout.pieces().zip(&placed) {
+        let (anchor, line) = placed.ok_or(Fault::MissingPiece(piece.label.number))?;
+        for cell in piece.shape.at(anchor) {
+            let error: LayoutError = if !layout.tile(cell).is_some_and(|tile| piece.may_cover(tile))
+            {
+                LayoutError::OffFloor(cell)
+            } else if covered.contains(&cell) {
+                LayoutError::Overlap(cell)
+            } else {
+                covered.push(cell);
+                continue;
+            };
+            return Err(Fault::of_piece(&piece.label.to_string(), error).at(line.span()));
+        }
+    }
+    let anchors: Vec<Cell> = placed.iter().flatten().map(|&(anchor, _)| anchor).collect();
+    let moved: Result<Layout, LayoutError> =
+        Position::new(layout, anchors).and_then(|position| layout.starting_at(&position));
+    Ok(moved.map_err(Fault::from)?.into())
+}
+
+/// `id` is what the reader will know the layout by. Without one, the layout is written out.
+pub fn write(layout: &Layout, position: &Position, id: Option<&str>) -> String {
+    let grid: String = super::grid::write(layout, layout.start());
+    let mut numbered: Vec<(Label, PieceId)> =
+        layout.pieces().map(|(id, piece)| (piece.label, id)).collect();
+    let mut written: String = match id {
+        _ if grid == super::CLASSIC => String::new(),
+        Some(id) => format!("{id}{MARKER}"),
+        None => {
+            // A grid in letters reads back with numbers of its own.
+            if let Ok(Document { layout: reread, .. }) = super::read(&grid) {
+                numbered.iter_mut().for_each(|(label, id)| *label = reread.piece(*id).label);
+            }
+            format!("{grid}{MARKER}")
+        }
+    };
+    numbered.sort_unstable_by_key(|(label, _)| label.number);
+    for (label, id) in numbered {
+        let Cell { row, col } = position.anchor(id);
+        let _ = write!(written, "{} {row} {col}/", label.number);
+    }
+    written.pop();
+    written
+}

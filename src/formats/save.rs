@@ -1,0 +1,140 @@
+//! A whole game as one line of JSON: its layout, its history and what can be redone.
+
+use std::sync::Arc;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+
+use super::{Document, Fault, ReadError, console, grid, lines, notation};
+use crate::puzzle::{Draft, Game, Label, Layout, Move, Step};
+use crate::text::{self, Plain};
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Save {
+    version: u64,
+    /// The start, as a one-line grid.
+    layout: String,
+    /// Each piece's number and glyph, in reading order, if the grid does not give them.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    labels: String,
+    #[serde(default)]
+    history: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    redo: String,
+}
+
+/// Enough of any JSON that we read to tell which it is.
+#[derive(Deserialize)]
+struct Header {
+    version: Option<u64>,
+    #[serde(rename = "Chessmen")]
+    chessmen: Option<IgnoredAny>,
+    #[serde(rename = "Array")]
+    array: Option<IgnoredAny>,
+}
+
+/// `{` can also be a piece, but one that is followed by a quote is JSON.
+pub fn is_json(text: &str) -> bool {
+    text.trim_start()
+        .strip_prefix('{')
+        .is_some_and(|rest| rest.trim_start().chars().next().is_none_or(|c| "\"'}“".contains(c)))
+}
+
+/// Whether `text` is the beginning of some JSON.
+pub fn is_unfinished(text: &str) -> bool {
+    is_json(text) && serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof())
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
+    serde_json::from_str(text).map_err(|error| {
+        let line_start: usize =
+            text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let offset: usize = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+        Fault::Syntax(Plain::new(&error.to_string(), 200)).at(offset..offset)
+    })
+}
+
+pub(super) fn read(text: &str) -> Result<Document, ReadError> {
+    match parse::<Header>(text)? {
+        Header { chessmen: Some(_), .. } | Header { array: Some(_), .. } => {
+            return parse::<console::Board>(text)?.layout(text).map(Document::from);
+        }
+        Header { version: Some(version), .. } if version > VERSION => {
+            return Err(Fault::Version(version).into());
+        }
+        _ => {}
+    }
+    let save: Save = parse(text)?;
+    let layout: Layout = layout_of(&save.layout).map_err(|error| error.fault)?;
+    let layout: Layout = if save.labels.is_empty() {
+        layout
+    } else {
+        relabelled(&layout, &save.labels).ok_or(Fault::Labels)?
+    };
+    let steps =
+        |written: &str| notation::read_stored(&layout, written).ok_or(Fault::HistoryNotation);
+    let (path, redo) = (steps(&save.history)?, steps(&save.redo)?);
+    let game: Game = replay(Arc::new(layout.clone()), &path, &redo)?;
+    Ok(Document { game: Some(game), ..layout.into() })
+}
+
+fn layout_of(grid: &str) -> Result<Layout, ReadError> {
+    grid::read_with_inline_goal(lines::split(grid, 0)).map(|document| document.layout)
+}
+
+fn relabelled(layout: &Layout, written: &str) -> Option<Layout> {
+    let label = |word: &str| {
+        let glyph: Option<char> = word.chars().next_back().filter(|&c| text::is_han(c));
+        Some(Label {
+            number: word.strip_suffix(glyph.as_slice()).unwrap_or(word).parse().ok()?,
+            glyph,
+        })
+    };
+    let labels: Vec<Label> = written.split_whitespace().map(label).collect::<Option<_>>()?;
+    let mut draft: Draft = layout.draft(layout.start());
+    let are_distinct: bool = (0..labels.len())
+        .all(|index| labels[..index].iter().all(|earlier| earlier.number != labels[index].number));
+    if labels.len() != draft.pieces.len() || !are_distinct {
+        return None;
+    }
+    draft.pieces.iter_mut().zip(labels).for_each(|(piece, label)| piece.label = label);
+    Layout::new(draft).ok()
+}
+
+/// Plays `path` by the rules, and leaves `redo` ready to be redone. Nothing is taken on trust.
+pub fn replay(layout: Arc<Layout>, path: &[Step], redo: &[Step]) -> Result<Game, Fault> {
+    let mut game: Game = Game::new(layout);
+    let play = |game: &mut Game, steps: &[Step], before: usize| {
+        (before + 1..)
+            .zip(steps)
+            .try_for_each(|(nth, &step)| game.step(step).map_err(|_| Fault::IllegalStep(nth)))
+    };
+    play(&mut game, path, 0)?;
+    let standing: Vec<Step> = game.path().to_vec();
+    play(&mut game, redo, path.len())?;
+    let is_undone: bool = Move::split(redo).all(|_| game.undo()) && game.path() == standing;
+    if is_undone { Ok(game) } else { Err(Fault::IllegalStep(path.len() + 1)) }
+}
+
+pub fn write(game: &Game) -> String {
+    let layout: &Layout = game.layout();
+    let labels_of = |layout: &Layout| {
+        layout.pieces().map(|(_, piece)| piece.label.to_string()).collect::<Vec<String>>().join(" ")
+    };
+    let (grid, labels) = (grid::write(layout, layout.start()), labels_of(layout));
+    let save: Save = Save {
+        version: VERSION,
+        labels: if layout_of(&grid).is_ok_and(|reread| labels_of(&reread) == labels) {
+            String::new()
+        } else {
+            labels
+        },
+        layout: grid,
+        history: notation::write_stored(layout, game.path()),
+        redo: notation::write_stored(layout, &game.redoable()),
+    };
+    serde_json::to_string(&save).expect("strings and a number always serialise")
+}

@@ -1,0 +1,143 @@
+//! Layout files: the shipped ones, live loading and the admin's tools.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::harness::*;
+
+const SEVEN: &str = "BC.D/BC.D/EFAA/EFAA/GHIJ";
+const THIRTEEN: &str = "BCCD/EAAF/EAAF/GHIJ/G..J";
+
+/// A layout's optimum in moves, or null if it is not on offer.
+fn optimum(program: &mut Client, id: &str) -> Value {
+    let listing = program.ok("layouts");
+    listing["rows"].as_array().unwrap().iter().find(|row| row["id"] == id).map_or(Value::Null, |row| row["optimal"]["moves"].clone())
+}
+
+#[test]
+fn every_solvable_known_layout_is_shipped_with_both_names() {
+    let server = Server::start();
+    let mut program = server.program();
+    eventually(|| !program.ok("layouts")["rows"].to_string().contains("\"steps\":null"));
+    let rows = program.ok("layouts")["rows"].as_array().unwrap().clone();
+    assert!(rows.len() >= 54 && rows.iter().all(|row| row["name_zh"].is_string()));
+    assert!(rows.is_sorted_by_key(|row| row["optimal"]["moves"].as_u64()));
+    for known in include_str!("../data/known-answers.txt").lines().filter(|line| line.starts_with(char::is_numeric)) {
+        let [moves, steps, _, name, grid] = known.split(" | ").collect::<Vec<_>>()[..] else { panic!("{known}") };
+        let wanted = program.ok(&format!("import {grid}"))["game"]["grid"].clone();
+        let game = program.ok(&format!("play {}", name.split(" (").next().unwrap()))["game"].clone();
+        assert_eq!(game["optimal"].to_string(), format!(r#"{{"moves":{moves},"steps":{steps}}}"#), "{name}");
+        assert!(game["grid"] == wanted || game["layout"] == "classic", "{name}");
+    }
+    assert!(server.player().say("layouts").lines().count() <= 24);
+}
+
+#[test]
+fn next_goes_to_the_easiest_unsolved() {
+    let server = Server::start();
+    let mut program = server.program();
+    let ids = column(&program.ok("layouts"), "id");
+    assert_eq!(program.ok("next")["game"]["optimal"]["moves"], 3);
+    program.win("first-lesson");
+    assert_eq!(program.ok("next")["game"]["layout"], ids[1]);
+    let shown = program.ok("solve")["solution"].as_str().unwrap().to_owned();
+    program.ok(&shown);
+    assert_eq!(program.ok("next")["game"]["layout"], ids[2]);
+}
+
+#[test]
+fn files_take_effect_while_games_go_on() {
+    let server = Server::with(&[("config/layouts/keep.txt", THIRTEEN)]);
+    let mut program = server.program();
+    let put = |file: &str, content: &str| write(&server.path("config"), file, content);
+    for ignored in [".hidden.txt", "mine.txt~", "#mine.txt", "mine.txt.swp"] {
+        put(&format!("layouts/{ignored}"), SEVEN);
+    }
+    put("layouts/steps.txt", SEVEN);
+    put("layouts/keep.TOML", &format!("grid = '{SEVEN}'"));
+    put("motd.txt", "Tea at \x1b[5mfour.");
+    put("layouts/Mine.txt", SEVEN);
+    eventually(|| optimum(&mut program, "mine") == 7);
+    assert_eq!(column(&program.ok("layouts"), "id"), json!(["mine", "keep", "classic"]));
+    assert_has(&Client::connect(server.address).until("\n> "), "Tea at [5mfour.");
+
+    for (bad, cause) in [("BC.D\nBC.D\nEFA\nEFAA", "Mine.txt:3:1: row 3 is short"), ("BAAC/BAAC/DEFG/DEHG/I..J", "no solution")] {
+        put("layouts/Mine.txt", bad);
+        eventually(|| server.log().contains(cause));
+        assert_eq!(optimum(&mut program, "mine"), 7);
+    }
+
+    program.ok("play mine");
+    put("layouts/new", THIRTEEN);
+    fs::rename(server.path("config/layouts/new"), server.path("config/layouts/Mine.txt")).unwrap();
+    server.signal("HUP");
+    eventually(|| optimum(&mut program, "mine") == 13);
+    assert_eq!(program.ok(&solution(SEVEN, "moves"))["result"]["recorded"], true);
+    assert_eq!(program.ok("top mine")["players"], 0);
+
+    fs::remove_file(server.path("config/layouts/Mine.txt")).unwrap();
+    put("layouts/relettered.txt", &SEVEN.to_lowercase());
+    eventually(|| optimum(&mut program, "mine").is_null() && optimum(&mut program, "relettered") == 7);
+    assert_eq!(column(&program.ok("top relettered"), "moves"), json!([7]));
+}
+
+#[test]
+fn a_symlink_swap_is_noticed() {
+    use std::os::unix::fs::symlink;
+    let folder = TempDir::new().unwrap();
+    write(folder.path(), "config/layouts/..one/map.txt", SEVEN);
+    write(folder.path(), "config/layouts/..two/map.txt", THIRTEEN);
+    let layouts = folder.path().join("config/layouts");
+    symlink("..one", layouts.join("..data")).unwrap();
+    symlink("..data/map.txt", layouts.join("map.txt")).unwrap();
+    let server = Server::within(folder);
+    let mut program = server.program();
+    eventually(|| optimum(&mut program, "map") == 7);
+    symlink("..two", layouts.join("..next")).unwrap();
+    fs::rename(layouts.join("..next"), layouts.join("..data")).unwrap();
+    eventually(|| optimum(&mut program, "map") == 13);
+}
+
+#[test]
+fn a_layout_beyond_the_solver_is_still_ranked() {
+    // Easy for a person, who can see that the upper half does not matter.
+    let layout = "grid = 'BCDEFGHI/......../JKLMNOPQ/......../RSTUVWXY/......../########/Aabcdef./#......#'\n\
+                  goal = '......../......../......../......../......../......../......../.......A/........'";
+    let server = Server::with(&[("config/layouts/vast.toml", layout), ("config/server.toml", "[solver]\nlayout_memory_mib = 1\nmemory_mib = 1")]);
+    assert_has(&server.player().say("play vast"), "optimum unknown");
+    let mut program = server.program();
+    program.ok("play vast");
+    assert_eq!(program.refused("hint"), "too_hard");
+    let won = program.ok("25d 26d 27d 28d 29d 30d 0rrrrrrr");
+    assert_eq!((&won["result"]["rank"], &won["game"]["optimal"]["moves"]), (&json!(1), &Value::Null));
+}
+
+#[test]
+fn check_shows_the_board_or_points_at_the_fault() {
+    let folder = TempDir::new().unwrap();
+    write(folder.path(), "good.txt", SEVEN);
+    write(folder.path(), "bad.toml", "name = \"\\u001b[2J\"\ngrid = \"\"\"\nBAAC\nBAAC\nDEEF\nDGHF\nI..G\n\"\"\"\n");
+    write(folder.path(), "done.txt", "BBCC/DDEF/G..F/HAAI/JAAI");
+    let output = klotski(folder.path()).args(["check", "."]).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_has(&text(&output.stdout), "(optimal 7) steps 0 (optimal 11) +-----+");
+    assert_has(&text(&output.stderr), "bad.toml:7:4 | 7 | I..G | ^");
+    assert_has(&text(&output.stderr), "it starts solved");
+}
+
+#[test]
+fn init_overwrites_nothing_and_generate_writes_a_layout() {
+    let folder = TempDir::new().unwrap();
+    let run = |arguments: &[&str]| {
+        let output = klotski(folder.path()).args(arguments).output().unwrap();
+        assert!(output.status.success(), "{}", text(&output.stderr));
+        text(&output.stdout)
+    };
+    write(folder.path(), "config/motd.txt", "mine");
+    assert_has(&run(&["init"]), "kept 1");
+    assert_eq!(fs::read_to_string(folder.path().join("config/motd.txt")).unwrap(), "mine");
+    write(folder.path(), "config/layouts/dealt.toml", run(&["generate", "--moves", "44", "--seed", "1"]));
+    assert_has(&run(&["check"]), "(optimal 44)");
+}

@@ -55,7 +55,7 @@ impl Settings {
             return Ok(Self::default());
         }
         let text: String = source::load(&path).with_context(|| path.display().to_string())?;
-        let settings: Self = toml::from_str(&text).map_err(|error| {
+        let settings: Self = toml::from_str(&text.replace('\u{a0}', "  ")).map_err(|error| {
             let message: Plain = Plain::new(error.message(), 400);
             let report: String =
                 diagnostic::render(&path.to_string_lossy(), &text, error.span(), message.as_str());

@@ -38,7 +38,9 @@ pub enum Fault {
     GoalPiece(Plain),
     #[error("the code goes on after the board is full; check it for a stray digit")]
     CodeTooLong,
-    #[error("there is no layout '{0}' for these positions; if that is a title, begin it with '# '")]
+    #[error(
+        "these positions name the layout '{0}', which is not known here; write a grid instead or, if that is a title, begin it with '# '"
+    )]
     UnknownLayout(Plain),
     #[error("each line must be three numbers: a piece, its row and its column")]
     NotAPosition,

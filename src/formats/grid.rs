@@ -14,32 +14,43 @@ use crate::text::{self, Plain};
 /// Parts the grid from its goal where there is no TOML to do so.
 const GOAL_MARKER: &str = "goal:";
 
+/// Adds a picture of the floor, for the gates that pieces cover in the grid.
+const FLOOR_MARKER: &str = "floor:";
+
 pub(super) fn read_with_inline_goal(mut lines: Vec<Line>) -> Result<Document, ReadError> {
-    let marker = lines.iter().enumerate().find_map(|(index, line)| {
-        let is_marker = |chars: &[lines::Char]| {
-            chars.iter().map(|c| c.value.to_ascii_lowercase()).eq(GOAL_MARKER.chars())
-        };
-        Some((index, line.chars.windows(GOAL_MARKER.len()).position(is_marker)?))
-    });
-    let Some((index, start)) = marker else {
-        return read(&lines, None);
-    };
-    let mut goal: Vec<Line> = lines.split_off(index);
-    let before: Vec<lines::Char> =
-        goal[0].chars.drain(..start + GOAL_MARKER.len()).take(start).collect();
-    lines.push(Line { chars: before, blanks_below: Vec::new() });
-    for part in [&mut lines, &mut goal] {
-        part.retain(|line| !line.trimmed().is_empty());
-    }
-    read(&lines, Some(&goal))
+    let floor: Option<Vec<Line>> = split_off(&mut lines, FLOOR_MARKER);
+    let goal: Option<Vec<Line>> = split_off(&mut lines, GOAL_MARKER);
+    read(&lines, goal.as_deref(), floor.as_deref())
 }
 
-pub(super) fn read(grid: &[Line], goal: Option<&[Line]>) -> Result<Document, ReadError> {
+/// Takes from `lines` all that follows `marker`, if it is there.
+fn split_off(lines: &mut Vec<Line>, marker: &str) -> Option<Vec<Line>> {
+    let is_marker = |chars: &[lines::Char]| {
+        chars.iter().map(|c| c.value.to_ascii_lowercase()).eq(marker.chars())
+    };
+    let (index, start) = lines.iter().enumerate().find_map(|(index, line)| {
+        Some((index, line.chars.windows(marker.len()).position(is_marker)?))
+    })?;
+    let mut rest: Vec<Line> = lines.split_off(index);
+    let before: Vec<lines::Char> =
+        rest[0].chars.drain(..start + marker.len()).take(start).collect();
+    lines.push(Line { chars: before, blanks_below: Vec::new() });
+    for part in [lines, &mut rest] {
+        part.retain(|line| !line.trimmed().is_empty());
+    }
+    Some(rest)
+}
+
+pub(super) fn read(
+    grid: &[Line],
+    goal: Option<&[Line]>,
+    floor: Option<&[Line]>,
+) -> Result<Document, ReadError> {
     // Room for a title, and for cells that are written wide.
     let is_huge = |lines: &[Line]| {
         lines.len() > 2 * MAX_SIDE || lines.iter().any(|line| line.trimmed().len() > 8 * MAX_SIDE)
     };
-    if is_huge(grid) || goal.is_some_and(is_huge) {
+    if is_huge(grid) || goal.into_iter().chain(floor).any(is_huge) {
         return Err(Fault::from(LayoutError::TooLarge).into());
     }
     let goal: Option<Rows> = goal.filter(|lines| !lines.is_empty()).map(sheet::cut).transpose()?;
@@ -47,7 +58,8 @@ pub(super) fn read(grid: &[Line], goal: Option<&[Line]>) -> Result<Document, Rea
     if let ([row], [line], None) = (rows.as_slice(), grid, &goal) {
         return Err(Fault::OneLine(row.len()).at(line.span()));
     }
-    let mut document: Document = Picture::new(rows, goal)?.layout()?.into();
+    let mut document: Document =
+        Picture::new(rows, goal, floor.map(sheet::cut).transpose()?)?.layout()?.into();
     let title: Option<String> =
         title.map(|line| line.trimmed().iter().map(|c| c.written).collect());
     if let Some(title) = title {
@@ -65,17 +77,18 @@ pub(super) fn read(grid: &[Line], goal: Option<&[Line]>) -> Result<Document, Rea
 struct Picture {
     rows: Rows,
     goal: Option<Rows>,
+    floor: Option<Rows>,
     zero_is_empty: bool,
 }
 
 impl Picture {
-    fn new(mut rows: Rows, mut goal: Option<Rows>) -> Result<Self, ReadError> {
+    fn new(mut rows: Rows, mut goal: Option<Rows>, floor: Option<Rows>) -> Result<Self, ReadError> {
         let (height, width) = (rows.len(), rows.first().map_or(0, Vec::len));
         if height > MAX_SIDE || width > MAX_SIDE {
             return Err(ReadError { fault: LayoutError::TooLarge.into(), span: first_span(&rows) });
         }
         if let Some(goal) =
-            goal.as_ref().filter(|goal| goal.len() != height || goal[0].len() != width)
+            goal.iter().chain(&floor).find(|goal| goal.len() != height || goal[0].len() != width)
         {
             return Err(ReadError {
                 fault: Fault::GoalSize { width, height },
@@ -91,7 +104,7 @@ impl Picture {
             })?;
         }
         let zero_is_empty: bool = !rows.iter().flatten().any(Mark::is_empty_cell);
-        Ok(Self { rows, goal, zero_is_empty })
+        Ok(Self { rows, goal, floor, zero_is_empty })
     }
 
     fn piece_symbol<'a>(&self, mark: &'a Mark) -> Option<&'a str> {
@@ -129,6 +142,14 @@ impl Picture {
             }
             draft.pieces[index].cells.push(cell);
         }
+        for (tile, _) in draft
+            .floor
+            .iter_mut()
+            .zip(self.floor.iter().flatten().flatten())
+            .filter(|(_, mark)| mark.symbol == "-")
+        {
+            *tile = Tile::Gate;
+        }
         draft.check_pieces().map_err(|error| self.blame(error))?;
         match &self.goal {
             Some(goal) => self.set_goal(&mut draft, goal, &symbols)?,
@@ -139,15 +160,7 @@ impl Picture {
     }
 
     fn set_goal(&self, draft: &mut Draft, goal: &Rows, symbols: &[&str]) -> Result<(), ReadError> {
-        for ((cell, mark), tile) in cells(goal).zip(&mut draft.floor) {
-            // A gate that a piece covers in the grid can be shown in the goal.
-            if mark.symbol == "-"
-                && self
-                    .piece_symbol(&self.rows[usize::from(cell.row)][usize::from(cell.col)])
-                    .is_some()
-            {
-                *tile = Tile::Gate;
-            }
+        for (cell, mark) in cells(goal) {
             let Some(symbol) = self.piece_symbol(mark) else { continue };
             let mut owners =
                 symbols.iter().zip(&mut draft.pieces).filter(|(owner, _)| **owner == symbol);
@@ -258,28 +271,21 @@ pub fn rows(layout: &Layout, position: &Position) -> Vec<String> {
 
 /// Where the goal pieces must end, and nothing else.
 pub fn target_rows(layout: &Layout) -> Vec<String> {
-    goal_over(layout, |_| '.')
-}
-
-/// The goal that goes with [`rows`] of `position`, showing any gates that pieces cover there.
-pub fn goal_rows(layout: &Layout, position: &Position) -> Vec<String> {
-    goal_over(layout, |cell| {
-        position.occupant(layout, cell).map_or('.', |_| floor_symbol(layout, cell))
-    })
-}
-
-fn goal_over(layout: &Layout, background: impl Fn(Cell) -> char) -> Vec<String> {
     let symbol = symbols(layout);
     let goals: HashMap<Cell, PieceId> = layout.goal_cells().collect();
-    draw(layout, |cell| goals.get(&cell).map_or_else(|| background(cell), |&piece| symbol(piece)))
+    draw(layout, |cell| goals.get(&cell).map_or('.', |&piece| symbol(piece)))
 }
 
-/// `position` on one line, with the goal unless that goes without saying.
+/// `position` on one line, with as much of the goal and floor as does not go without saying.
 pub fn write(layout: &Layout, position: &Position) -> String {
-    let grid: String = rows(layout, position).join("/");
-    if layout.is_traditional() {
-        grid
-    } else {
-        format!("{grid} {GOAL_MARKER} {}", goal_rows(layout, position).join("/"))
+    let mut parts: Vec<String> = vec![rows(layout, position).join("/")];
+    if !layout.is_traditional() {
+        parts.push(format!("{GOAL_MARKER} {}", target_rows(layout).join("/")));
     }
+    if layout.cells().any(|cell| {
+        layout.tile(cell) == Some(Tile::Gate) && position.occupant(layout, cell).is_some()
+    }) {
+        parts.push(format!("{FLOOR_MARKER} {}", floor_rows(layout).join("/")));
+    }
+    parts.join(" ")
 }

@@ -51,7 +51,7 @@ pub fn read(text: &str) -> Result<Document, ReadError> {
     }
     let file: File = toml::from_str(text).map_err(syntax)?;
     let goal: Option<Vec<Line>> = file.goal.as_ref().map(|goal| lines_of(goal, text));
-    let document: Document = grid::read(&lines_of(&file.grid, text), goal.as_deref())
+    let document: Document = grid::read(&lines_of(&file.grid, text), goal.as_deref(), None)
         .map_err(|error| ReadError { span: error.span.or(Some(file.grid.span())), ..error })?;
     Ok(Document {
         name: file.name.as_deref().and_then(super::name).or(document.name),

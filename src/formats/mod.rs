@@ -68,6 +68,7 @@ pub fn read_among(text: &str, known: Layouts<'_>) -> Result<Document, ReadError>
     if text.len() > source::MAX_BYTES * 3 / 2 {
         return Err(Fault::TooBig.into());
     }
+    let text: &str = &source::unwrapped(text);
     if save::is_json(text) {
         return save::read(text);
     }

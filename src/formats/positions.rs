@@ -27,7 +27,10 @@ pub(super) fn read(
     known: Layouts<'_>,
 ) -> Option<Result<Document, ReadError>> {
     let named = |name: &str| known(name).ok_or_else(|| Fault::UnknownLayout(Plain::quote(name)));
-    if let Some((head, rest)) = text.split_once(MARKER) {
+    let is_in_comment = |offset: usize| !all.iter().any(|line| line.span().contains(&offset));
+    if let Some((head, rest)) =
+        text.split_once(MARKER).filter(|(head, _)| !is_in_comment(head.len() + 1))
+    {
         let layout: Result<Layout, ReadError> = match named(head.trim()) {
             Err(_) if head.contains(['/', ':']) => {
                 super::read(head).map(|document| document.layout)
@@ -42,7 +45,7 @@ pub(super) fn read(
     let (first, rest) = all.split_first().filter(|(_, rest)| rest.len() > 1)?;
     // A grid three wide looks the same, but needs a goal, which would not.
     if all.iter().filter(|line| triple(line).is_some()).count() * 3 <= all.len() * 2
-        || text.to_lowercase().contains("goal:")
+        || all.iter().any(|line| line.text().to_lowercase().contains("goal:"))
     {
         return None;
     }

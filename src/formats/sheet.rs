@@ -232,14 +232,13 @@ fn with_spaces_as_cells(lines: &[Line]) -> Rows {
     with_blank_rows.collect()
 }
 
-/// Fills out rows that end in blanks. Editors trim those, so a short row is also filled if that
-/// gives the usual two empty cells and cannot change what a `0` means.
+/// Fills out rows that end in blanks. Editors trim those, so a short row is also filled if another
+/// blank shows how empty cells are written, and that makes the usual two.
 fn pad(mut rows: Rows, lines: &[Line]) -> Rows {
     let width: usize = rows.iter().map(Vec::len).max().unwrap_or(0);
     let written: usize = rows.iter().flatten().filter(|mark| !mark.is_blank()).count();
-    let has_zero: bool = rows.iter().flatten().any(|mark| mark.symbol == "0");
     let has_blank: bool = rows.iter().flatten().any(Mark::is_blank);
-    let was_trimmed: bool = rows.len() * width - written == 2 && (has_blank || !has_zero);
+    let was_trimmed: bool = rows.len() * width - written == 2 && has_blank;
     for (row, line) in rows.iter_mut().zip(lines) {
         let trailing: usize = line.chars.len() - line.indent() - line.trimmed().len();
         if was_trimmed || row.len() + trailing >= width {

@@ -50,3 +50,23 @@ pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
     let text: &str = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
 }
+
+/// Blanks what copying from a web page or a chat adds: code fences, no-break spaces, and comments
+/// above JSON. Every byte keeps its offset.
+pub fn unwrapped(text: &str) -> String {
+    let is_json: bool = text.lines().any(super::save::is_json);
+    let is_keyed: bool = is_json || super::layout_file::is_toml(text);
+    let unwrap = |line: &str| {
+        let start: &str = line.trim_start();
+        if start.starts_with("```")
+            || (is_json && (start.starts_with("//") || start.starts_with("# ")))
+        {
+            " ".repeat(line.len())
+        } else if is_keyed && line.contains(['=', ':']) {
+            line.replace('\u{a0}', "  ")
+        } else {
+            line.to_owned()
+        }
+    };
+    text.split('\n').map(unwrap).collect::<Vec<String>>().join("\n")
+}

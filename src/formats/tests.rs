@@ -42,12 +42,27 @@ fn all_these_are_the_classic() {
         "张曹曹马/飞操操超/赵关羽黄/云卒卒忠/卒..卒",
         "# the classic/BAAC/BAAC/DEEF/DGHF/I..J",
         "Easy/BAAC/BAAC/DEEF/DGHF/I..J",
+        "Map:/BAAC/BAAC/DEEF/DGHF/I..J",
+        "【经典】/BAAC/BAAC/DEEF/DGHF/I..J",
+        "Classic/====/BAAC/BAAC/DEEF/DGHF/I..J",
+        "# starts at: the top/BAAC/BAAC/DEEF/DGHF/I..J",
         "My first layout, v2/BAAC/BAAC/DEEF/DGHF/I..J",
         "CLASSIC//BAAC/BAAC/DEEF/DGHF/I..J",
         "BAAC/BAAC/DEEF/DGHF/I..J goal: ..../..../..../.AA./.AA.",
     ] {
         assert_eq!(layout(form).fingerprint(), classic, "{form}");
         assert_eq!(layout(&form.replace('/', "\n")).fingerprint(), classic, "{form}");
+    }
+}
+
+#[test]
+fn what_a_copy_from_the_web_adds_is_ignored() {
+    for text in [
+        format!("```json\n// saved\n{CONSOLE}```"),
+        format!("```\ngrid\u{a0}= '{CLASSIC}'\n```"),
+        format!("```\n{CLASSIC}\n```"),
+    ] {
+        assert_eq!(layout(&text).fingerprint(), classic().layout.fingerprint(), "{text}");
     }
 }
 
@@ -87,10 +102,25 @@ fn faults_are_refused_with_their_place() {
         ("BAAC/BAAC/DEEF/DGHF/IKLJ", (1, 1), "nothing can move"),
         ("easy/BAAC/BAAC/DEEF/DGHF/I..J", (1, 1), "a title or a row"),
         ("3", (1, 1), "piece 2x2 leaves the board"),
-        ("0 0 1/1 0 0/2 2 1/3 0 3/4 2 0/5 2 3/6 3 1/7 3 1/8 4 0/9 4 3", (8, 1), "piece 7卒 overlaps another piece at row 4, column 2"),
-        ("0 0 1/1 0 0/2 2 1/3 0 3/4 2 0/5 4 3/6 3 1/7 3 2/8 4 0/9 2 3", (6, 1), "piece 5马 leaves the board"),
+        ("No.1/BAAC/BAAC/DEEF/DGHF/I..J", (1, 1), "a title or a row"),
+        (
+            "横刀立马/张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙丁戊己/庚一一辛",
+            (1, 1),
+            "a title or a row",
+        ),
+        ("BAAC/BAAC/DEEF/DGHF/IJ", (5, 1), "row 5 is short"),
+        (
+            "0 0 1/1 0 0/2 2 1/3 0 3/4 2 0/5 2 3/6 3 1/7 3 1/8 4 0/9 4 3",
+            (8, 1),
+            "piece 7卒 overlaps another piece at row 4, column 2",
+        ),
+        (
+            "0 0 1/1 0 0/2 2 1/3 0 3/4 2 0/5 4 3/6 3 1/7 3 2/8 4 0/9 2 3",
+            (6, 1),
+            "piece 5马 leaves the board",
+        ),
         ("0 0 1/1 0 0/2 2 1/2 0 3/4 2 0", (4, 1), "listed twice"),
-        ("pennant/0 0 1/1 0 0/2 2 1", (1, 1), "no layout 'pennant'"),
+        ("pennant/0 0 1/1 0 0/2 2 1", (1, 1), "name the layout 'pennant'"),
         (&CONSOLE.replacen("\"  \"", "\"兵\"", 1), (2, 3), "Array has '兵' at row 5, column 2"),
         ("AA./.../goal:/.../..A", (5, 3), "piece A has another shape"),
         ("AA./.../goal:/.../.BB", (5, 2), "the goal shows 'B'"),
@@ -173,7 +203,9 @@ fn every_way_to_type_a_move() {
 
 #[test]
 fn a_saved_history_is_replayed_not_trusted() {
-    let with = |history: &str| read(&format!(r#"{{"version":1,"layout":"{CLASSIC}","history":"{history}"}}"#));
+    let with = |history: &str| {
+        read(&format!(r#"{{"version":1,"layout":"{CLASSIC}","history":"{history}"}}"#))
+    };
     let game = with("13d19l").unwrap().game.unwrap();
     assert_eq!(notation::write(game.layout(), game.path()), "6d 9l");
     assert_eq!(with("13d1ddd").unwrap_err().fault, Fault::IllegalStep(2));

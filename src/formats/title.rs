@@ -27,7 +27,7 @@ pub fn grid_below(
             .ok_or(error)?,
     };
     if rows.len() > 2 && rows.len() == lines.len() - titles && goal_height != Some(rows.len()) {
-        match first_row_is_title(&lines[titles], &rows) {
+        match first_row_is_title(&lines[titles], &rows, titles > 0) {
             Some(true) => {
                 titles += 1;
                 rows = sheet::cut(&lines[titles..])?;
@@ -52,31 +52,34 @@ fn is_title(line: &Line, rows: &[Vec<Mark>], is_set_apart: bool) -> bool {
 }
 
 /// The same for a line that is as wide as the grid, or `None` if there is no telling.
-fn first_row_is_title(line: &Line, rows: &[Vec<Mark>]) -> Option<bool> {
-    let rest: &[Vec<Mark>] = &rows[1..];
-    let symbols: Vec<char> = line.words().flatten().map(|c| c.value).collect();
-    if rows[0].iter().any(|mark| mark.symbol.chars().count() > 3) {
-        return Some(true);
-    }
-    if !symbols.iter().all(|c| c.is_alphanumeric()) || symbols.len() < 3 {
-        return Some(false);
-    }
+fn first_row_is_title(line: &Line, rows: &[Vec<Mark>], follows_title: bool) -> Option<bool> {
+    let (first, rest) = rows.split_first()?;
+    let symbols: Vec<char> = first.iter().flat_map(|mark| mark.symbol.chars()).collect();
     let stranger_count: usize = strangers(&symbols, rest);
-    if is_capitalised(&symbols) && stranger_count + 1 >= symbols.len() {
+    let is_underline: bool =
+        follows_title && symbols.iter().all(|&c| c == symbols[0] && "=-~*".contains(c));
+    let is_word: bool = is_capitalised(&symbols) && stranger_count + 1 >= symbols.len();
+    if is_underline || is_word || first.iter().any(|mark| mark.symbol.chars().count() > 3) {
         return Some(true);
     }
-    if !sheet::is_traditional(rest) {
-        return Some(false);
+    let is_new = |c: char| {
+        !numbering::is_usual_glyph(c) && !rest[0].iter().any(|mark| mark.symbol.starts_with(c))
+    };
+    let new_glyphs = first.iter().filter(|mark| {
+        !mark.is_empty_cell() && mark.symbol.starts_with(|c| text::is_han(c) && is_new(c))
+    });
+    let is_phrase: bool =
+        new_glyphs.count() >= 2 && symbols.windows(2).all(|pair| pair[0] != pair[1]);
+    let is_punctuated: bool =
+        symbols.iter().any(|&c| ":!?()[]<>\"'【】《》「」“”".contains(c) && is_new(c));
+    let reads_as_title: bool = is_phrase || is_punctuated;
+    if sheet::is_traditional(rest) {
+        // One line more than the usual board is far likelier a title than a sixth row.
+        let is_doubtful: bool = stranger_count >= 2 || !line.blanks_below.is_empty();
+        if reads_as_title { Some(true) } else { (!is_doubtful).then_some(false) }
+    } else {
+        (!reads_as_title || sheet::is_traditional(rows)).then_some(false)
     }
-    if symbols.iter().all(|&c| text::is_han(c)) {
-        let is_piece = |c: char| {
-            numbering::is_usual_glyph(c) || rest[0].iter().any(|mark| mark.symbol.starts_with(c))
-        };
-        let is_phrase: bool = symbols.iter().filter(|&&c| !is_piece(c)).count() >= 2
-            && symbols.windows(2).any(|pair| pair[0] != pair[1]);
-        return Some(is_phrase || !line.blanks_below.is_empty());
-    }
-    (stranger_count < symbols.len() && line.blanks_below.is_empty()).then_some(false)
 }
 
 /// How many of `symbols` are of a sort (capital, small letter, digit, Chinese) that `rows` lack.

@@ -194,7 +194,12 @@ impl Session {
         let play: Play = self.restore(current).await?;
         let mut displaced: Option<Slot> = None;
         if is_under_way && was_guest {
-            displaced = self.save(Some(Slot::displaced())).await.ok().map(|_| Slot::displaced());
+            // This one slot may go over the limit, as the player did not choose to lose a game.
+            self.services
+                .leaderboard
+                .keep(self.account.id, vec![self.saved(&self.play, Slot::displaced())])
+                .await?;
+            displaced = Some(Slot::displaced());
         }
         self.begin(play);
         Ok((true, displaced))

@@ -222,7 +222,9 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
                 mirrored[place] = mirror;
             }
             let pieces = field.first_piece..field.end_piece;
-            for (&offset, &slot) in self.packing.offsets[pieces.clone()].iter().zip(&mirrored[pieces]) {
+            for (&offset, &slot) in
+                self.packing.offsets[pieces.clone()].iter().zip(&mirrored[pieces])
+            {
                 key.flip(offset, field.code(slot));
             }
         }

@@ -144,11 +144,17 @@ fn a_hint_carries_on_the_current_move_where_it_can() {
 fn generated_layouts_have_exactly_the_optimum_asked_for() {
     let mut mixes = std::collections::HashSet::new();
     for moves in (1..=Length::MAX).step_by(9).chain([100, 121, Length::MAX]) {
-        let deal = || generate(Length::new(moves).unwrap(), moves.into(), &Budget::bytes(4 << 20)).unwrap();
+        let deal = || {
+            generate(Length::new(moves).unwrap(), moves.into(), &Budget::bytes(4 << 20)).unwrap()
+        };
         let layout = Arc::new(deal());
         assert_eq!(fewest(&layout, Metric::Moves), Some(moves));
         assert!(moves > 30 || deal().fingerprint() == layout.fingerprint());
-        mixes.insert([(1, 2), (2, 1)].map(|size| layout.pieces().filter(|(_, piece)| piece.shape.extent() == size).count()));
+        mixes.insert(
+            [(1, 2), (2, 1)].map(|size| {
+                layout.pieces().filter(|(_, piece)| piece.shape.extent() == size).count()
+            }),
+        );
     }
     assert!(mixes.len() >= 5, "{mixes:?}");
 }

@@ -58,7 +58,9 @@ fn fields(body: &Body) -> Value {
         Body::Top { level, metric, table } => {
             let optimum: Option<u32> = level.optimum.counts()[*metric];
             let mut object: Value = json!({ "layout": level.id.as_str(), "metric": metric.word(), "optimal": optimal(level) });
-            if let Kind::Daily(day) = level.kind { object["day"] = day.to_string().into(); }
+            if let Kind::Daily(day) = level.kind {
+                object["day"] = day.to_string().into();
+            }
             let rows: Value = ranking(table, |best| {
                 json!({
                     "moves": best.counts.moves,

@@ -13,7 +13,12 @@ const THIRTEEN: &str = "BCCD/EAAF/EAAF/GHIJ/G..J";
 /// A layout's optimum in moves, or null if it is not on offer.
 fn optimum(program: &mut Client, id: &str) -> Value {
     let listing = program.ok("layouts");
-    listing["rows"].as_array().unwrap().iter().find(|row| row["id"] == id).map_or(Value::Null, |row| row["optimal"]["moves"].clone())
+    listing["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["id"] == id)
+        .map_or(Value::Null, |row| row["optimal"]["moves"].clone())
 }
 
 #[test]
@@ -24,11 +29,21 @@ fn every_solvable_known_layout_is_shipped_with_both_names() {
     let rows = program.ok("layouts")["rows"].as_array().unwrap().clone();
     assert!(rows.len() >= 54 && rows.iter().all(|row| row["name_zh"].is_string()));
     assert!(rows.is_sorted_by_key(|row| row["optimal"]["moves"].as_u64()));
-    for known in include_str!("../data/known-answers.txt").lines().filter(|line| line.starts_with(char::is_numeric)) {
-        let [moves, steps, _, name, grid] = known.split(" | ").collect::<Vec<_>>()[..] else { panic!("{known}") };
+    for known in include_str!("../data/known-answers.txt")
+        .lines()
+        .filter(|line| line.starts_with(char::is_numeric))
+    {
+        let [moves, steps, _, name, grid] = known.split(" | ").collect::<Vec<_>>()[..] else {
+            panic!("{known}")
+        };
         let wanted = program.ok(&format!("import {grid}"))["game"]["grid"].clone();
-        let game = program.ok(&format!("play {}", name.split(" (").next().unwrap()))["game"].clone();
-        assert_eq!(game["optimal"].to_string(), format!(r#"{{"moves":{moves},"steps":{steps}}}"#), "{name}");
+        let game =
+            program.ok(&format!("play {}", name.split(" (").next().unwrap()))["game"].clone();
+        assert_eq!(
+            game["optimal"].to_string(),
+            format!(r#"{{"moves":{moves},"steps":{steps}}}"#),
+            "{name}"
+        );
         assert!(game["grid"] == wanted || game["layout"] == "classic", "{name}");
     }
     assert!(server.player().say("layouts").lines().count() <= 24);
@@ -63,7 +78,10 @@ fn files_take_effect_while_games_go_on() {
     assert_eq!(column(&program.ok("layouts"), "id"), json!(["mine", "keep", "classic"]));
     assert_has(&Client::connect(server.address).until("\n> "), "Tea at [5mfour.");
 
-    for (bad, cause) in [("BC.D\nBC.D\nEFA\nEFAA", "Mine.txt:3:1: row 3 is short"), ("BAAC/BAAC/DEFG/DEHG/I..J", "no solution")] {
+    for (bad, cause) in [
+        ("BC.D\nBC.D\nEFA\nEFAA", "Mine.txt:3:1: row 3 is short"),
+        ("BAAC/BAAC/DEFG/DEHG/I..J", "no solution"),
+    ] {
         put("layouts/Mine.txt", bad);
         eventually(|| server.log().contains(cause));
         assert_eq!(optimum(&mut program, "mine"), 7);
@@ -79,7 +97,9 @@ fn files_take_effect_while_games_go_on() {
 
     fs::remove_file(server.path("config/layouts/Mine.txt")).unwrap();
     put("layouts/relettered.txt", &SEVEN.to_lowercase());
-    eventually(|| optimum(&mut program, "mine").is_null() && optimum(&mut program, "relettered") == 7);
+    eventually(|| {
+        optimum(&mut program, "mine").is_null() && optimum(&mut program, "relettered") == 7
+    });
     assert_eq!(column(&program.ok("top relettered"), "moves"), json!([7]));
 }
 
@@ -105,20 +125,30 @@ fn a_layout_beyond_the_solver_is_still_ranked() {
     // Easy for a person, who can see that the upper half does not matter.
     let layout = "grid = 'BCDEFGHI/......../JKLMNOPQ/......../RSTUVWXY/......../########/Aabcdef./#......#'\n\
                   goal = '......../......../......../......../......../......../......../.......A/........'";
-    let server = Server::with(&[("config/layouts/vast.toml", layout), ("config/server.toml", "[solver]\nlayout_memory_mib = 1\nmemory_mib = 1")]);
+    let server = Server::with(&[
+        ("config/layouts/vast.toml", layout),
+        ("config/server.toml", "[solver]\nlayout_memory_mib = 1\nmemory_mib = 1"),
+    ]);
     assert_has(&server.player().say("play vast"), "optimum unknown");
     let mut program = server.program();
     program.ok("play vast");
     assert_eq!(program.refused("hint"), "too_hard");
     let won = program.ok("25d 26d 27d 28d 29d 30d 0rrrrrrr");
-    assert_eq!((&won["result"]["rank"], &won["game"]["optimal"]["moves"]), (&json!(1), &Value::Null));
+    assert_eq!(
+        (&won["result"]["rank"], &won["game"]["optimal"]["moves"]),
+        (&json!(1), &Value::Null)
+    );
 }
 
 #[test]
 fn check_shows_the_board_or_points_at_the_fault() {
     let folder = TempDir::new().unwrap();
     write(folder.path(), "good.txt", SEVEN);
-    write(folder.path(), "bad.toml", "name = \"\\u001b[2J\"\ngrid = \"\"\"\nBAAC\nBAAC\nDEEF\nDGHF\nI..G\n\"\"\"\n");
+    write(
+        folder.path(),
+        "bad.toml",
+        "name = \"\\u001b[2J\"\ngrid = \"\"\"\nBAAC\nBAAC\nDEEF\nDGHF\nI..G\n\"\"\"\n",
+    );
     write(folder.path(), "done.txt", "BBCC/DDEF/G..F/HAAI/JAAI");
     let output = klotski(folder.path()).args(["check", "."]).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
@@ -138,6 +168,10 @@ fn init_overwrites_nothing_and_generate_writes_a_layout() {
     write(folder.path(), "config/motd.txt", "mine");
     assert_has(&run(&["init"]), "kept 1");
     assert_eq!(fs::read_to_string(folder.path().join("config/motd.txt")).unwrap(), "mine");
-    write(folder.path(), "config/layouts/dealt.toml", run(&["generate", "--moves", "44", "--seed", "1"]));
+    write(
+        folder.path(),
+        "config/layouts/dealt.toml",
+        run(&["generate", "--moves", "44", "--seed", "1"]),
+    );
     assert_has(&run(&["check"]), "(optimal 44)");
 }

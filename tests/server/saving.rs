@@ -12,17 +12,26 @@ fn export(program: &mut Client, form: &str) -> String {
 fn every_export_imports_as_practice() {
     let server = Server::start();
     let mut program = server.program();
-    for (layout, forms) in [("classic", &["json", "txt", "grid", "code"][..]), ("pennant", &["json", "txt", "grid"]), ("gatehouse", &["json", "txt", "grid"])] {
+    for (layout, forms) in [
+        ("classic", &["json", "txt", "grid", "code"][..]),
+        ("pennant", &["json", "txt", "grid"]),
+        ("gatehouse", &["json", "txt", "grid"]),
+    ] {
         let moves = solution(layout, "moves");
         let opening = moves.split(' ').take(3).collect::<Vec<_>>().join(" ");
         for &form in forms {
-            let optimum = program.ok(&format!("play {layout}"))["game"]["optimal"]["moves"].as_u64().unwrap();
+            let optimum =
+                program.ok(&format!("play {layout}"))["game"]["optimal"]["moves"].as_u64().unwrap();
             let before = program.ok(&opening)["game"].clone();
             let text = export(&mut program, form);
             assert_eq!(text.starts_with(layout), form == "txt" && layout != "classic", "{text}");
             let after = program.ok(&format!("import {text}"))["game"].clone();
             assert!(form == "code" || after["grid"] == before["grid"], "{text}");
-            assert_eq!(after["optimal"]["moves"].as_u64().unwrap() + 3, optimum + after["moves"].as_u64().unwrap(), "{text}");
+            assert_eq!(
+                after["optimal"]["moves"].as_u64().unwrap() + 3,
+                optimum + after["moves"].as_u64().unwrap(),
+                "{text}"
+            );
             if form == "json" {
                 assert_eq!(program.ok("undo 9")["game"]["moves"], 0);
                 assert_eq!(program.ok(&moves)["result"]["ranked"], false);
@@ -42,7 +51,8 @@ fn a_long_export_is_pasted_in_several_lines() {
     assert!(parts.len() > 2 && parts.iter().all(|part| part.len() < 990));
     for parts in [parts.clone(), parts.iter().map(|part| part.trim_end_matches('\\')).collect()] {
         player.say("restart");
-        let replies: Vec<String> = format!("import {}", parts.join("\n")).lines().map(|line| player.say(line)).collect();
+        let replies: Vec<String> =
+            format!("import {}", parts.join("\n")).lines().map(|line| player.say(line)).collect();
         assert_has(replies.last().unwrap(), "moves 800");
     }
     for line in ["import", "Mine", "BC.D", "BC.D", "EFAA", "EFAA", "GHIJ"] {
@@ -77,7 +87,10 @@ fn saves_keep_their_history_and_stay_ranked() {
     ada.ok("6d 9l 5d");
     ada.ok("undo");
     (1..=20).for_each(|slot| drop(ada.ok(&format!("save {slot}"))));
-    assert_eq!([ada.refused("save 21"), ada.refused("save ../x"), ada.refused("load 21")], ["saves_full", "usage", "no_such_save"]);
+    assert_eq!(
+        [ada.refused("save 21"), ada.refused("save ../x"), ada.refused("load 21")],
+        ["saves_full", "usage", "no_such_save"]
+    );
     ada.ok("play pennant");
     ada.ok("save 20");
     server.restart();
@@ -112,7 +125,10 @@ fn a_friend_can_play_a_random_boards_code() {
     let mut program = server.program();
     let dealt = program.ok("random 40");
     assert_eq!(dealt["game"]["optimal"]["moves"], 40);
-    assert_eq!(server.program().ok(&format!("play {}", dealt["code"].as_str().unwrap()))["game"], dealt["game"]);
+    assert_eq!(
+        server.program().ok(&format!("play {}", dealt["code"].as_str().unwrap()))["game"],
+        dealt["game"]
+    );
     assert!(program.ok("random hard")["game"]["optimal"]["moves"].as_u64() > Some(50));
     assert_eq!([program.refused("random 0"), program.refused("random 139")], ["usage", "usage"]);
 }
@@ -124,7 +140,10 @@ fn the_daily_is_shared_stored_and_ranked() {
     let day = |program: &mut Client| program.ok("top daily")["day"].clone();
     let (today, dealt) = (day(&mut program), program.ok("daily"));
     assert_eq!(program.refused("hint"), "hints_off");
-    assert_eq!(program.ok(&solution(dealt["code"].as_str().unwrap(), "moves"))["result"]["rank"], 1);
+    assert_eq!(
+        program.ok(&solution(dealt["code"].as_str().unwrap(), "moves"))["result"]["rank"],
+        1
+    );
     server.restart();
     let mut program = server.program();
     let (again, top) = (program.ok("play daily"), program.ok("top daily"));

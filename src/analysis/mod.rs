@@ -5,6 +5,9 @@
 
 mod cache;
 mod lane;
+mod review;
+
+pub use review::{Detour, Review};
 
 use std::collections::HashMap;
 use std::num::NonZeroU16;
@@ -185,6 +188,18 @@ impl Analysis {
         Err(Unavailable::TooHard)
     }
 
+    pub async fn review(&self, subject: &Subject, game: &Game) -> Result<Review, Unavailable> {
+        let table: Arc<DistanceTable> = match self.table_within(subject, Effort::Quick).await {
+            Err(Unavailable::TooHard) => self.table_within(subject, Effort::Full).await,
+            quick => quick,
+        }?;
+        let game: Game = game.clone();
+        self.lane(subject.source, Effort::Quick)
+            .run(move |_| Review::of(&game, &table))
+            .await?
+            .ok_or(Unavailable::Unsolvable)
+    }
+
     /// A shortest solution from the start, if one is to be had while a player waits.
     pub async fn appraise(
         &self,
@@ -284,3 +299,6 @@ pub fn path_of(outcome: Outcome) -> Result<Vec<Step>, Unavailable> {
         Outcome::Unknown { .. } => Err(Unavailable::TooHard),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -5,6 +5,7 @@ mod layouts;
 mod serve;
 mod settings;
 mod solve;
+mod units;
 
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;

@@ -1,6 +1,7 @@
 //! `klotski solve`.
 
-use std::io::{self, BufRead, Read, Write};
+use std::cell::Cell;
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -8,12 +9,12 @@ use std::time::{Duration, Instant};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
-use super::{ConfigFolder, diagnostic, exit_code};
+use super::{ConfigFolder, diagnostic, exit_code, units};
 use crate::catalog::folder::{self, Scan};
 use crate::catalog::{self, Level, Rejection};
 use crate::formats::{self, CLASSIC_ID, ReadError, notation, source};
-use crate::puzzle::{Counts, Layout, Metric};
-use crate::solver::{self, Budget, Exhausted, Outcome, Report};
+use crate::puzzle::{Counts, Layout, Metric, Step};
+use crate::solver::{self, Budget, Exhausted, Outcome, Progress, Report};
 use crate::text::{self, Plain};
 use crate::view;
 
@@ -25,6 +26,15 @@ pub struct Arguments {
     /// Print one JSON object for each puzzle
     #[arg(long)]
     json: bool,
+    /// Print the solution board by board
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
+    /// Give up rather than use more, such as 512M or 12GiB. A bare number is MiB
+    #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = units::bytes)]
+    max_memory: usize,
+    /// Give up on a puzzle after this long, such as 500ms or 5m. A bare number is seconds
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    timeout: Option<Duration>,
     #[command(flatten)]
     config: ConfigFolder,
     /// A layout id, a file, a one-line grid or a hex code; - reads one a line from stdin
@@ -151,17 +161,42 @@ fn solve(layout: &Layout, arguments: &Arguments) -> io::Result<bool> {
         MetricArgument::Moves => Metric::Moves,
         MetricArgument::Steps => Metric::Steps,
     };
-    let budget: Budget = Budget::bytes(4 << 30);
     let began: Instant = Instant::now();
+    let mut budget: Budget =
+        Budget::bytes(arguments.max_memory).within(arguments.timeout.unwrap_or(Duration::MAX));
+    let shows_progress: bool = io::stderr().is_terminal();
+    if shows_progress {
+        budget = budget.observed(progress_line(began));
+    }
     let report: Report = solver::solve(layout, layout.start(), metric, &budget);
     let time: Duration = began.elapsed();
+    if shows_progress && time >= PROGRESS_INTERVAL {
+        eprint!("{ERASE_LINE}");
+    }
     let printed: String = if arguments.json {
         as_json(layout, metric, &report, time).to_string()
     } else {
-        as_text(layout, metric, &report, time)
+        as_text(layout, metric, &report, time, arguments.show)
     };
     writeln!(io::stdout(), "{printed}")?;
     Ok(matches!(report.outcome, Outcome::Solved(_)))
+}
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+const ERASE_LINE: &str = "\r\x1b[K";
+
+fn progress_line(began: Instant) -> impl Fn(Progress) -> bool {
+    let shown: Cell<Instant> = Cell::new(began);
+    move |Progress { depth, positions }| {
+        if shown.get().elapsed() >= PROGRESS_INTERVAL {
+            shown.set(Instant::now());
+            eprint!(
+                "{ERASE_LINE}depth {depth}, {positions} positions, {} s",
+                began.elapsed().as_secs()
+            );
+        }
+        true
+    }
 }
 
 fn as_json(layout: &Layout, metric: Metric, report: &Report, time: Duration) -> Value {
@@ -179,7 +214,17 @@ fn as_json(layout: &Layout, metric: Metric, report: &Report, time: Duration) -> 
     object
 }
 
-fn as_text(layout: &Layout, metric: Metric, report: &Report, time: Duration) -> String {
+fn as_text(
+    layout: &Layout,
+    metric: Metric,
+    report: &Report,
+    time: Duration,
+    shows_boards: bool,
+) -> String {
+    let drawn: &[Step] = match &report.outcome {
+        Outcome::Solved(path) if shows_boards => path,
+        _ => &[],
+    };
     let (word, positions) = (metric.word(), report.positions);
     let verdict: String = match &report.outcome {
         Outcome::Solved(path) => {
@@ -199,6 +244,6 @@ fn as_text(layout: &Layout, metric: Metric, report: &Report, time: Duration) -> 
     };
     format!(
         "{}{verdict}\nSearched {positions} positions in {time:.1?}.",
-        view::picture(layout, layout.start())
+        view::picture(layout, drawn)
     )
 }

@@ -232,7 +232,9 @@ proptest! {
             let steps: Vec<Step> = original.pieces().flat_map(open).collect();
             let _ = game.step(steps[pick % steps.len()]);
         }
-        (0..undos).for_each(|_| drop(game.undo()));
+        for _ in 0..undos {
+            game.undo();
+        }
         let reread = read(&save::write(&game)).unwrap().game.unwrap();
         prop_assert_eq!((reread.path(), reread.redoable()), (game.path(), game.redoable()));
         prop_assert_eq!(save::write(&reread), save::write(&game));

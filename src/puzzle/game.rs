@@ -202,6 +202,16 @@ impl Game {
         true
     }
 
+    /// The game as it stood after its first `moves` moves.
+    pub fn after(&self, moves: usize) -> Self {
+        let mut game: Self = Self::new(Arc::clone(&self.layout));
+        for &step in Move::split(&self.path).take(moves).flat_map(Move::steps) {
+            game.position.slide(&self.layout, step);
+            game.record(step);
+        }
+        game
+    }
+
     /// The steps that redoing everything would play, in order.
     pub fn redoable(&self) -> Vec<Step> {
         self.undone.iter().rev().copied().collect()

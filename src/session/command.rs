@@ -14,6 +14,7 @@ pub enum Verb {
     History,
     Hint,
     Solve,
+    Review,
     Layouts,
     Play,
     Next,
@@ -55,7 +56,10 @@ pub enum Command<'a> {
     Restart,
     History,
     Hint,
-    Solve,
+    Solve {
+        shows_boards: bool,
+    },
+    Review(Option<usize>),
     Layouts {
         page: usize,
     },
@@ -109,7 +113,8 @@ pub const COMMANDS: &[Spec] = &[
     spec(Verb::Restart, Group::Game, &["restart", "重来", "重新开始", "reset"], |rest| bare(rest, Command::Restart)),
     spec(Verb::History, Group::Game, &["history", "历史"], |rest| bare(rest, Command::History)),
     spec(Verb::Hint, Group::Coach, &["hint", "提示"], |rest| bare(rest, Command::Hint)),
-    spec(Verb::Solve, Group::Coach, &["solve", "求解", "答案"], |rest| bare(rest, Command::Solve)),
+    spec(Verb::Solve, Group::Coach, &["solve", "求解", "答案"], solve),
+    spec(Verb::Review, Group::Coach, &["review", "复盘"], |rest| given(rest).map_or(Some(None), |word| number(word).map(Some)).map(Command::Review)),
     spec(Verb::Layouts, Group::Puzzles, &["layouts", "关卡", "布局", "levels", "list", "ls"], layouts),
     spec(Verb::Play, Group::Puzzles, &["play", "玩", "选关"], |rest| given(rest).map(Command::Play)),
     spec(Verb::Next, Group::Puzzles, &["next", "下一关"], |rest| bare(rest, Command::Next)),
@@ -212,6 +217,11 @@ fn count(rest: &str) -> Option<usize> {
 fn choice<T: Copy>(rest: &str, choices: &[(T, &[&str])]) -> Option<T> {
     let typed = text::fold(rest.trim());
     choices.iter().find(|(_, words)| words.contains(&&*typed)).map(|&(value, _)| value)
+}
+
+fn solve(rest: &str) -> Option<Command<'_>> {
+    choice(rest, &[(false, &[""]), (true, &["show", "演示"])])
+        .map(|shows_boards| Command::Solve { shows_boards })
 }
 
 fn length(rest: &str) -> Option<Length> {

@@ -140,7 +140,9 @@ impl Session {
             Command::Restart => self.restart(),
             Command::History => Ok(self.with_game(Body::History(self.play.game.path().to_vec()))),
             Command::Hint => self.hint().await,
-            Command::Solve => self.solve().await,
+            Command::Solve { shows_boards } => self.solve(shows_boards).await,
+            Command::Review(None) => self.review().await,
+            Command::Review(Some(moves)) => self.review_at(moves).await,
             Command::Layouts { page } => self.layouts(page).await,
             Command::Play(typed) => self.choose(typed).await,
             Command::Next => self.next().await,
@@ -172,7 +174,7 @@ impl Session {
     }
 
     fn with_game(&self, body: Body) -> Reply {
-        Reply { body, game: Some(self.game_view()) }
+        Reply { body, game: Some(self.view_of(&self.play.game)) }
     }
 }
 

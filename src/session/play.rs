@@ -46,10 +46,10 @@ impl Play {
 }
 
 impl Session {
-    pub(super) fn game_view(&self) -> GameView {
-        let Play { level, game, .. } = &self.play;
+    /// `game` is the one in hand, or an earlier state of it.
+    pub(super) fn view_of(&self, game: &Game) -> GameView {
         GameView {
-            level: Arc::clone(level),
+            level: Arc::clone(&self.play.level),
             position: game.position().clone(),
             counts: game.counts(),
             is_solved: game.is_solved(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Mode, Slot, Verb};
-use crate::analysis::Unavailable;
+use crate::analysis::{Review, Unavailable};
 use crate::catalog::{DailyError, Level, LevelId};
 use crate::clock::Day;
 use crate::formats::Fault;
@@ -72,6 +72,19 @@ pub enum Body {
     Solution {
         path: Vec<Step>,
         remaining: u32,
+        shows_boards: bool,
+        cost: Cost,
+    },
+    Review {
+        review: Review,
+        cost: Cost,
+    },
+    /// The reply's game is as it stood then. `next` is the move that was played from there.
+    ReviewAt {
+        next: Vec<Step>,
+        best: Vec<Step>,
+        remaining: u32,
+        was_best: bool,
         cost: Cost,
     },
     Layouts {
@@ -130,9 +143,9 @@ pub enum Standing {
 }
 
 /// What solver help has cost the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cost {
-    /// The game was never going to be ranked.
+    /// The game is over, or was never going to be ranked.
     Nothing,
     /// This game is assisted, and so many more hints leave a restart clean.
     ThisGame { hints_left: u32 },
@@ -177,6 +190,8 @@ pub enum Refusal {
     GameTooLong,
     NothingToUndo,
     NothingToRedo,
+    /// The game has only this many moves.
+    NothingToReview(u32),
     NoSuchLayout {
         typed: Plain,
         nearest: Option<LevelId>,

@@ -1,23 +1,24 @@
 //! Deals traditional layouts whose optimum is exactly what was asked for.
 //!
-//! It scatters a random mix of pieces, builds the distance table of all that they can reach, and
-//! picks a position at the right distance.
+//! It scatters a random mix of pieces, finds every solved position that they can reach, and
+//! searches outward from those to the right distance.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::{Budget, DistanceTable, Exhausted};
+use super::slots::{SlotId, Slots};
+use super::two_holes::Board;
+use super::{Budget, Exhausted};
 use crate::formats::code;
-use crate::puzzle::{Cell, Draft, DraftPiece, Layout};
+use crate::puzzle::{Cell, Draft, DraftPiece, Layout, Metric, Position};
 
 /// Layouts in the deepest groups, as chance seldom finds those. The last reaches every length.
 const DEEP_GROUPS: [&str; 4] = ["1A9BF0C00", "1BF751000", "1FA771000", "4FEA13400"];
-/// Tables worth this many bytes are tried before falling back on those. Counting work rather
-/// than time keeps a seed's layout the same on every machine.
-const LUCK_BYTES: usize = 1 << 20;
+/// Random layouts tried before falling back on those.
+const TRIES: usize = 12;
 
 /// A number of moves that some traditional layout needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,30 +43,24 @@ impl Length {
 
 pub fn generate(Length(moves): Length, seed: u64, budget: &Budget) -> Result<Layout, Exhausted> {
     let mut random: Xoshiro256PlusPlus = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut spent: usize = if moves > 100 { LUCK_BYTES } else { 0 };
+    let mut tries: usize = if moves > 110 { 0 } else { TRIES };
     loop {
-        let start: Option<Layout> = if spent < LUCK_BYTES {
+        let start: Option<Layout> = if tries > 0 {
+            tries -= 1;
             scatter(moves, &mut random)
         } else {
-            let deepest: usize = DEEP_GROUPS.len() - 1;
-            code::read(
-                DEEP_GROUPS[if moves > 120 { deepest } else { random.random_range(..=deepest) }],
-            )
-            .ok()
+            code::read(DEEP_GROUPS[random.random_range(..DEEP_GROUPS.len())]).ok()
         };
-        let Some(start) = start.map(Arc::new) else { continue };
-        let table: DistanceTable = match DistanceTable::build(Arc::clone(&start), budget) {
-            Err(Exhausted::Memory) if spent < LUCK_BYTES => {
-                spent += LUCK_BYTES / 2;
-                continue;
-            }
-            built => built?,
-        };
-        spent += table.bytes();
+        let Some(start) = start else { continue };
+        let slots: Slots = Slots::new(&start);
+        let filled: Vec<SlotId> = slots.locate(start.start());
+        let Some(board) = Board::new(&slots, &filled, Metric::Moves) else { continue };
+        let found: Vec<Vec<SlotId>> = board.at_distance(&filled, moves, budget)?;
+        let chosen: Option<Position> =
+            found.choose(&mut random).and_then(|filled| slots.position(&start, filled));
         // Going through its code numbers the pieces as a friend who plays that code will see them.
-        let found = table.position_at(moves, &mut |count| random.random_range(..count));
         if let Some(layout) =
-            found.and_then(|position| code::read(&code::write(&start, &position)?).ok())
+            chosen.and_then(|position| code::read(&code::write(&start, &position)?).ok())
         {
             return Ok(if random.random() { mirrored(&layout).unwrap_or(layout) } else { layout });
         }
@@ -94,7 +89,7 @@ fn scatter(moves: u32, random: &mut Xoshiro256PlusPlus) -> Option<Layout> {
     code::traditional(pieces).ok()
 }
 
-/// Tables keep one of each pair of mirror images, so half the deals are turned round.
+/// The search keeps one of each pair of mirror images, so half the deals are turned round.
 fn mirrored(layout: &Layout) -> Option<Layout> {
     let mut draft: Draft = layout.draft(layout.start());
     draft

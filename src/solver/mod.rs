@@ -2,7 +2,7 @@
 //!
 //! [`slots`] lists every place that each kind of piece can stand. [`space`] packs a position into
 //! a key and finds its neighbours with bitboards. [`search`] and [`table`] walk those keys layer
-//! by layer, keeping them in a [`visited`] list.
+//! by layer, keeping them in a [`visited`] list. Small, crowded boards take the faster [`two_holes`].
 
 mod bits;
 mod budget;
@@ -11,6 +11,7 @@ mod search;
 mod slots;
 mod space;
 mod table;
+mod two_holes;
 mod visited;
 
 pub use budget::{Budget, Exhausted, Progress};
@@ -18,7 +19,7 @@ pub use generate::{Length, generate};
 pub use table::DistanceTable;
 
 use crate::puzzle::{Layout, Metric, Position, Step};
-use slots::{Slide, Slots};
+use slots::{Slide, SlotId, Slots};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -43,9 +44,16 @@ pub fn solve(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) 
         return Report { outcome: Outcome::Solved(Vec::new()), positions: 1 };
     }
     let slots: Slots = Slots::new(layout);
-    let found: Found =
-        space::sized!(slots, |space| search::shortest(&space, &slots.locate(from), metric, budget));
+    let start: Vec<SlotId> = slots.locate(from);
+    let found: Found = match two_holes::Board::new(&slots, &start, metric) {
+        Some(board) => board.shortest(&start, metric, budget),
+        None => on_any_board(&slots, &start, metric, budget),
+    };
     found.into_report(&slots, layout, from)
+}
+
+fn on_any_board(slots: &Slots, start: &[SlotId], metric: Metric, budget: &Budget) -> Found {
+    space::sized!(slots, |space| search::shortest(&space, start, metric, budget))
 }
 
 /// What a search engine returns: a [`Report`] in the solver's own terms.

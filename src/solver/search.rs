@@ -104,7 +104,9 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
                         if extent == Extent::NearestGoal && self.space.is_solved(key) {
                             return Ok(Some(key));
                         }
-                        just_moved.extend(rests.then_some(moved));
+                        if rests {
+                            just_moved.push_back(moved);
+                        }
                     }
                 }
                 batches += 1;

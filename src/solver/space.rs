@@ -231,8 +231,8 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         key
     }
 
-    #[inline]
-    pub fn unpack<'a>(&self, key: Bits<KEY>, filled: &'a mut [SlotId; MAX_PIECES]) -> &'a [SlotId] {
+    #[inline(always)]
+    fn unpack<'a>(&self, key: Bits<KEY>, filled: &'a mut [SlotId; MAX_PIECES]) -> &'a [SlotId] {
         for field in &self.packing.fields {
             let pieces: &mut [SlotId] = &mut filled[field.first_piece..field.end_piece];
             let offsets: &[usize] = &self.packing.offsets[field.first_piece..field.end_piece];
@@ -255,7 +255,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     }
 
     /// `key`, whose filled slots are `filled`, after `slide`.
-    #[inline]
+    #[inline(always)]
     fn slid(&self, mut key: Bits<KEY>, filled: &[SlotId], Slide { from, to }: Slide) -> Bits<KEY> {
         let field: &Field = self.field(from);
         let offsets: &[usize] = &self.packing.offsets;

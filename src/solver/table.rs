@@ -8,7 +8,7 @@ use super::slots::{Slide, SlotId, Slots};
 use super::space::{self, NO_SLOT, Scratch, Space};
 use super::visited::Visited;
 use super::{Budget, Exhausted, Progress};
-use crate::puzzle::{Layout, MAX_PIECES, Metric, PieceId, Position, Step};
+use crate::puzzle::{Layout, Metric, PieceId, Position, Step};
 
 /// Serves every layout with the fingerprint of the one it was built for.
 pub struct DistanceTable {
@@ -61,15 +61,6 @@ impl DistanceTable {
         }
         self.slots.steps(&self.layout, from, &slides)
     }
-
-    /// One of the positions exactly `moves` from the goal: `choose` is told how many there are.
-    pub fn position_at(
-        &self,
-        moves: u32,
-        choose: &mut dyn FnMut(usize) -> usize,
-    ) -> Option<Position> {
-        self.slots.position(&self.layout, &self.distances.sample(moves, choose)?)
-    }
 }
 
 /// A [`Table`] of any width.
@@ -78,7 +69,6 @@ trait Distances: Send + Sync {
     fn distance(&self, filled: &[SlotId]) -> Option<u32>;
     /// The moves that bring the goal one closer.
     fn closer(&self, filled: &[SlotId]) -> Vec<Slide>;
-    fn sample(&self, distance: u32, choose: &mut dyn FnMut(usize) -> usize) -> Option<Vec<SlotId>>;
 }
 
 const UNREACHED: u32 = u32::MAX;
@@ -173,17 +163,5 @@ impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
             );
         }
         slides
-    }
-
-    fn sample(&self, distance: u32, choose: &mut dyn FnMut(usize) -> usize) -> Option<Vec<SlotId>> {
-        let mut matches = self
-            .visited
-            .keys()
-            .iter()
-            .zip(&self.distances)
-            .filter(|&(_, &found)| found == distance);
-        let count: usize = Some(matches.clone().count()).filter(|&count| count > 0)?;
-        let (&key, _) = matches.nth(choose(count))?;
-        Some(self.space.unpack(key, &mut [0; MAX_PIECES]).to_vec())
     }
 }

@@ -36,7 +36,12 @@ fn length(layout: &Arc<Layout>, outcome: Outcome, metric: Metric) -> Option<u32>
 }
 
 fn fewest(layout: &Arc<Layout>, metric: Metric) -> Option<u32> {
-    length(layout, solve(layout, layout.start(), metric, &ample()).outcome, metric)
+    let slots = Slots::new(layout);
+    let general = on_any_board(&slots, &slots.locate(layout.start()), metric, &ample())
+        .into_report(&slots, layout, layout.start());
+    let chosen = length(layout, solve(layout, layout.start(), metric, &ample()).outcome, metric);
+    assert_eq!(chosen, length(layout, general.outcome, metric), "the two searches disagree");
+    chosen
 }
 
 fn plainly(layout: &Layout, metric: Metric) -> Option<u32> {
@@ -83,17 +88,18 @@ fn the_largest_groups_have_their_published_sizes() {
 
 #[test]
 fn a_spent_budget_is_neither_solved_nor_unsolvable() {
-    let layout = layout(CLASSIC);
-    for (budget, expected) in [
-        (Budget::bytes(40_000), Exhausted::Memory),
-        (ample().within(Duration::ZERO), Exhausted::Time),
-        (ample().observed(|_| false), Exhausted::Cancelled),
-    ] {
-        let outcome = solve(&layout, layout.start(), Metric::Moves, &budget).outcome;
-        assert!(
-            matches!(outcome, Outcome::Unknown { at_least: 1..=81, cause } if cause == expected),
-            "{outcome:?}"
-        );
+    for layout in [CLASSIC, "1003/1003/4225/4675/8..."].map(layout) {
+        for (budget, expected) in [
+            (Budget::bytes(40_000), Exhausted::Memory),
+            (ample().within(Duration::ZERO), Exhausted::Time),
+            (ample().observed(|_| false), Exhausted::Cancelled),
+        ] {
+            let outcome = solve(&layout, layout.start(), Metric::Moves, &budget).outcome;
+            assert!(
+                matches!(outcome, Outcome::Unknown { at_least, cause } if cause == expected && Some(at_least) <= fewest(&layout, Metric::Moves)),
+                "{outcome:?}"
+            );
+        }
     }
 }
 
@@ -130,6 +136,26 @@ fn boards_of_every_width_in_bits_are_solved() {
 }
 
 #[test]
+#[ignore = "a measurement: cargo test --release hint_latency -- --ignored --nocapture"]
+fn hint_latency() {
+    let layout = layout(CLASSIC);
+    let table = DistanceTable::build(layout.clone(), &ample()).unwrap();
+    let (began, mut hints) = (std::time::Instant::now(), 0);
+    for _ in 0..1000 {
+        let mut position = layout.start().clone();
+        while table.distance(&position) != Some(0) {
+            table
+                .best_moves(&position, None, 1)
+                .into_iter()
+                .for_each(|step| position.slide(&layout, step));
+            hints += 1;
+        }
+    }
+    assert_eq!(hints, 81_000);
+    println!("{:?} a hint", began.elapsed() / hints);
+}
+
+#[test]
 fn a_hint_carries_on_the_current_move_where_it_can() {
     let layout = layout(CLASSIC);
     let table = DistanceTable::build(layout.clone(), &ample()).unwrap();
@@ -160,7 +186,20 @@ fn generated_layouts_have_exactly_the_optimum_asked_for() {
 }
 
 proptest! {
-    #![proptest_config(testing::seeded(300))]
+    #![proptest_config(testing::seeded(40))]
+
+    #[test]
+    fn the_two_hole_search_agrees_on_traditional_boards(moves in 1..12_u32, seed: u64) {
+        let layout = Arc::new(generate(Length::new(moves).unwrap(), seed, &ample()).unwrap());
+        let slots = Slots::new(&layout);
+        prop_assert!(two_holes::Board::new(&slots, &slots.locate(layout.start()), Metric::Moves).is_some());
+        prop_assert_eq!([fewest(&layout, Metric::Moves), plainly(&layout, Metric::Moves)], [Some(moves); 2]);
+        prop_assert_eq!(fewest(&layout, Metric::Steps), plainly(&layout, Metric::Steps));
+    }
+}
+
+proptest! {
+    #![proptest_config(testing::seeded(600))]
 
     #[test]
     fn the_solver_agrees_with_a_plain_search(layout in testing::any_layout()) {

@@ -1,9 +1,10 @@
-//! Hints and solutions in words.
+//! Hints, solutions and reviews in words.
 
-use super::page::{Page, say};
-use super::phrases;
+use super::page::{Page, say, tr};
+use super::{board, phrases};
+use crate::analysis::{Detour, Review};
 use crate::formats::notation;
-use crate::puzzle::{Metric, Move};
+use crate::puzzle::{Layout, Metric, Move};
 use crate::session::{Body, Cost, GameView};
 
 pub fn advise(page: &mut Page<'_>, body: &Body, game: &GameView) {
@@ -28,7 +29,39 @@ pub fn advise(page: &mut Page<'_>, body: &Body, game: &GameView) {
             }
             charge(page, *cost);
         }
-        Body::Solution { path, remaining, cost } => {
+        Body::Review { review, cost } => {
+            summary(page, layout, review);
+            charge(page, *cost);
+        }
+        Body::ReviewAt { next, best, remaining, was_best, cost } => {
+            let (number, left) =
+                (game.counts.moves, phrases::amount(lang, *remaining, Metric::Moves));
+            say!(
+                page,
+                "The board after move {number}, with {left} to go at best.",
+                "这是第 {number} 步之后的局面，最少还要 {left}。"
+            );
+            let (next, best) = (notation::write(layout, next), notation::write(layout, best));
+            if *was_best {
+                say!(page, "You played {next}, which was optimal.", "你走了 {next}，正是最佳。");
+            } else if !next.is_empty() {
+                say!(
+                    page,
+                    "You played {next}. Better was {best}.",
+                    "你走了 {next}，更好的是 {best}。"
+                );
+            }
+            say!(
+                page,
+                "Your game has not changed; \"board\" shows it.",
+                "对局没有变动，输入 \"棋盘\" 可查看。"
+            );
+            charge(page, *cost);
+        }
+        Body::Solution { path, remaining, shows_boards, cost } => {
+            if *shows_boards {
+                board::filmstrip(page, layout, &game.position, path);
+            }
             let moves: String = phrases::amount(lang, *remaining, Metric::Moves);
             say!(page, "The shortest way from here takes {moves}:", "从这里起最少要 {moves}：");
             page.paragraph(&notation::write(layout, path));
@@ -36,6 +69,58 @@ pub fn advise(page: &mut Page<'_>, body: &Body, game: &GameView) {
         }
         _ => {}
     }
+}
+
+fn summary(page: &mut Page<'_>, layout: &Layout, review: &Review) {
+    let (moves, optimal) = (review.moves(), review.optimal_moves());
+    let share: usize = optimal * 100 / moves.max(1);
+    say!(
+        page,
+        "{optimal} of your {moves} moves were optimal ({share}%). Distance to the goal:",
+        "{moves} 步里有 {optimal} 步是最佳 ({share}%)。离终点的距离："
+    );
+    chart(page, &review.distances);
+    for Detour { first, length, cost, played, better } in &review.detours {
+        let span: String = if *length == 1 {
+            first.to_string()
+        } else {
+            format!("{first}-{}", first + length - 1)
+        };
+        let plural: &str = if *length == 1 { "" } else { "s" };
+        let (played, better) = (notation::write(layout, played), notation::write(layout, better));
+        say!(
+            page,
+            "Move{plural} {span} cost {cost} extra: instead of {played}, play {better}.",
+            "第 {span} 步多花了 {cost} 步：应走 {better}，而不是 {played}。"
+        );
+    }
+    match review.detours.first().map(|detour| detour.first - 1) {
+        Some(before) => say!(
+            page,
+            "\"review {before}\" shows the board before the worst.",
+            "输入 \"复盘 {before}\" 可查看损失最大处之前的局面。"
+        ),
+        None => say!(page, "Not one detour.", "一步弯路都没走。"),
+    }
+}
+
+/// Plots `distances`, which is not empty, from the first move on the left to the last on the right.
+fn chart(page: &mut Page<'_>, distances: &[u32]) {
+    const ROWS: u32 = 8;
+    const COLUMNS: usize = 64;
+    let (last, top) = (distances.len() - 1, distances.iter().copied().max().unwrap_or(0).max(1));
+    let (columns, steps) = (distances.len().min(COLUMNS), top.min(ROWS - 1));
+    let height =
+        |column: usize| (distances[column * last / (columns - 1).max(1)] * steps + top / 2) / top;
+    for row in (0..=steps).rev() {
+        let label: String =
+            if row == 0 || row == steps { (row * top / steps).to_string() } else { String::new() };
+        let dots: String =
+            (0..columns).map(|column| if height(column) == row { '*' } else { ' ' }).collect();
+        page.line(&format!("{label:>4} |{dots}"));
+    }
+    let axis: String = tr!(page.lang, "move {last}", "第 {last} 步");
+    page.line(&format!("     +{} {axis}", "-".repeat(columns)));
 }
 
 pub fn charge(page: &mut Page<'_>, cost: Cost) {

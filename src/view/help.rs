@@ -105,8 +105,13 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Solve => tr!(
             lang,
-            ": Gives the shortest way from here. Cost: all your games on this layout are assisted, and not ranked, for 24 hours.",
-            ": 给出从当前局面起的最短解法。代价：24 小时内本关的对局都算求助局，不计入排行。"
+            "[show]: Gives the shortest way from here; with show, board by board. Cost: all your games on this layout are assisted, and not ranked, for 24 hours.",
+            "[演示]: 给出从当前局面起的最短解法，加上 演示 会逐步画出棋盘。代价：24 小时内本关的对局都算求助局，不计入排行。"
+        ),
+        Verb::Review => tr!(
+            lang,
+            "[N]: Goes through your game against the solver, or shows the board after move N. Cost: free once the game is won; before that, the same as a hint, so the game is assisted.",
+            "[N]: 对照最优解分析本局，或显示第 N 步之后的局面。代价：胜利后免费；胜利前等同一次提示，本局算求助局。"
         ),
         Verb::Layouts => tr!(
             lang,

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::page::Page;
 use super::{events, phrases, prose, refusal};
+use crate::analysis::Detour;
 use crate::catalog::{Kind, Level};
 use crate::formats::{code, grid, notation};
 use crate::leaderboard::{Row, Table};
@@ -108,6 +109,22 @@ fn game_fields(body: &Body, game: &GameView) -> Value {
         Body::Won(victory) => json!({ "result": result(victory, game) }),
         Body::Hint { best, remaining, continues, .. } => {
             json!({ "solution": notation::write(layout, best), "remaining": remaining, "continues": continues })
+        }
+        Body::Review { review, .. } => {
+            let detour = |detour: &Detour| {
+                json!({
+                    "move": detour.first,
+                    "length": detour.length,
+                    "cost": detour.cost,
+                    "played": notation::write(layout, &detour.played),
+                    "better": notation::write(layout, &detour.better),
+                })
+            };
+            let detours: Value = review.detours.iter().map(detour).collect();
+            json!({ "review": { "moves": review.moves(), "optimal_moves": review.optimal_moves(), "distances": review.distances, "detours": detours } })
+        }
+        Body::ReviewAt { next, best, remaining, .. } => {
+            json!({ "played": notation::write(layout, next), "solution": notation::write(layout, best), "remaining": remaining })
         }
         Body::Solution { path, remaining, .. } => {
             json!({ "solution": notation::write(layout, path), "remaining": remaining })

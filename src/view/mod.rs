@@ -1,6 +1,7 @@
 //! Turns replies and events into English, Chinese or JSON. Every sentence a player reads is here.
 
 mod board;
+mod canvas;
 mod coach;
 mod events;
 mod faults;
@@ -15,7 +16,7 @@ mod victory;
 
 use crate::catalog::Level;
 use crate::lobby::Event;
-use crate::puzzle::{Counts, Layout, Position};
+use crate::puzzle::{Counts, Layout, Position, Step};
 use crate::session::{Body, GameView, Lang, Mode, Reply};
 use page::Page;
 
@@ -66,11 +67,19 @@ impl Screen {
     }
 }
 
-/// A board as players see it, for the command line.
-pub fn picture(layout: &Layout, position: &Position) -> String {
+/// What `write` shows a player, for the command line.
+fn printed(write: impl FnOnce(&mut Page<'_>)) -> String {
     let mut out: String = String::new();
-    board::position(&mut Page::new(&mut out, Lang::En), layout, position);
+    write(&mut Page::new(&mut out, Lang::En));
     out.replace("\r\n", "\n")
+}
+
+/// A layout's start, and the board after each move of `path`.
+pub fn picture(layout: &Layout, path: &[Step]) -> String {
+    printed(|page| {
+        board::position(page, layout, layout.start());
+        board::filmstrip(page, layout, layout.start(), path);
+    })
 }
 
 /// `text` broken into lines, for the command line.
@@ -88,9 +97,8 @@ pub fn preview(level: Level) -> String {
         is_solved: false,
         is_assisted: false,
     };
-    let mut out: String = String::new();
-    let mut page: Page<'_> = Page::new(&mut out, Lang::En);
-    board::game(&mut page, &game);
-    board::goal(&mut page, game.level.layout());
-    out.replace("\r\n", "\n")
+    printed(|page| {
+        board::game(page, &game);
+        board::goal(page, game.level.layout());
+    })
 }

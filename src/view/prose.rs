@@ -24,7 +24,11 @@ fn shows_board(body: &Body) -> bool {
     match body {
         Body::Refused(Refusal::Blocked { taken: steps, .. })
         | Body::Picked { moved: steps, .. } => *steps > 0,
-        Body::Refused(_) | Body::History(_) | Body::Hint { .. } | Body::Solution { .. } => false,
+        Body::Refused(_)
+        | Body::History(_)
+        | Body::Review { .. }
+        | Body::Hint { .. }
+        | Body::Solution { .. } => false,
         _ => true,
     }
 }

@@ -22,6 +22,7 @@ pub fn code(refusal: &Refusal) -> &'static str {
         Refusal::GameTooLong => "game_too_long",
         Refusal::NothingToUndo => "nothing_to_undo",
         Refusal::NothingToRedo => "nothing_to_redo",
+        Refusal::NothingToReview(_) => "nothing_to_review",
         Refusal::NoSuchLayout { .. } => "no_such_layout",
         Refusal::NotRanked => "not_ranked",
         Refusal::AllSolved => "all_solved",
@@ -85,6 +86,10 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
         ),
         Refusal::NothingToUndo => say!(page, "There is no move to undo.", "没有可以撤销的走法。"),
         Refusal::NothingToRedo => say!(page, "There is no move to redo.", "没有可以重做的走法。"),
+        Refusal::NothingToReview(0) => say!(page, "Make some moves first.", "先走几步再来复盘吧。"),
+        Refusal::NothingToReview(moves) => {
+            say!(page, "Give a move from 0 to {moves}.", "请指定 0 到 {moves} 之间的步数。")
+        }
         Refusal::NoSuchLayout { typed, nearest: Some(id) } => {
             say!(
                 page,

@@ -70,3 +70,14 @@ fn a_flag_beats_a_variable_which_beats_the_file() {
     expect(command.env("KLOTSKI_LISTEN", variable.to_string()), variable.port());
     expect(command.args(["--listen", &flag.to_string()]), flag.port());
 }
+
+#[test]
+fn solve_shows_boards_and_reports_what_it_proved_over_budget() {
+    assert_eq!(text(&run(&["solve", "--show", "first-lesson"]).stdout).matches("0曹").count(), 4);
+    for limit in [["--max-memory", "64K"], ["--timeout", "0.001ms"]] {
+        let output = run(&["solve", "--json", limit[0], limit[1], "classic"]);
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!((&report["status"], output.status.code()), (&json!("unknown"), Some(1)));
+        assert!((2..=81).contains(&report["lower_bound"].as_u64().unwrap()));
+    }
+}

@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binary, real sockets and a real database.
 
 mod clients;
+mod coach;
 mod command_line;
 mod fair_play;
 mod harness;

@@ -1,0 +1,67 @@
+//! The solver against the plain search that the tests keep, on one thread and from cold.
+//!
+//! It drives `klotski solve`, so it measures the binary that users run.
+
+#[path = "../tests/reference/plain_search.rs"]
+mod plain_search;
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+
+use serde_json::Value;
+
+const USUAL_GOAL: &str = "..../..../..../.AA./.AA.";
+const DIRTY_DOZEN_12: (&str, &str) =
+    (".bbcdd/.bccde/fgAAhe/ijAAhk/lmnnkk", "....../....../....../....AA/....AA");
+
+/// The median of `runs` solves in microseconds, and the optimum.
+fn ours(grid: &str, goal: &str, runs: usize) -> (f64, Option<u64>) {
+    let mut solver: Child = Command::new(env!("CARGO_BIN_EXE_klotski"))
+        .args(["solve", "--json", "-"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    solver
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(format!("{grid} goal: {goal}\n").repeat(runs).as_bytes())
+        .unwrap();
+    let output: Vec<u8> = solver.wait_with_output().unwrap().stdout;
+    let mut reports: Vec<Value> =
+        serde_json::Deserializer::from_slice(&output).into_iter().map(Result::unwrap).collect();
+    reports.sort_by_key(|report| report["micros"].as_u64());
+    (reports[runs / 2]["micros"].as_f64().unwrap(), reports[0]["length"].as_u64())
+}
+
+/// Our time and the plain search's, having checked that they agree.
+fn both(grid: &str, goal: &str, runs: usize) -> [f64; 2] {
+    let (micros, optimum) = ours(grid, goal, runs);
+    let began: Instant = Instant::now();
+    assert_eq!(plain_search::fewest(grid, goal, true).map(u64::from), optimum, "{grid}");
+    [micros, began.elapsed().as_secs_f64() * 1e6]
+}
+
+fn report(work: &str, [ours, plain]: [f64; 2]) {
+    println!("{work:<40} {:>10.3} ms {:>10.1} ms {:>6.0}x", ours / 1e3, plain / 1e3, plain / ours);
+}
+
+fn main() {
+    println!("{:<40} {:>13} {:>13}", "", "klotski", "plain search");
+    report("The classic", both("BAAC/BAAC/DEEF/DGHF/I..J", USUAL_GOAL, 101));
+    let grids = include_str!("../tests/data/known-answers.txt")
+        .lines()
+        .skip(1)
+        .filter_map(|row| row.rsplit(" | ").next());
+    let times: Vec<[f64; 2]> = grids
+        .filter(|grid| !grid.contains("goal"))
+        .map(|grid| both(grid, USUAL_GOAL, 21))
+        .collect();
+    let mean = |side: usize| {
+        (times.iter().map(|pair| pair[side].ln()).sum::<f64>() / times.len() as f64).exp()
+    };
+    report(&format!("{} traditional layouts, geometric mean", times.len()), [mean(0), mean(1)]);
+    report("Dirty Dozen 12", both(DIRTY_DOZEN_12.0, DIRTY_DOZEN_12.1, 5));
+}

@@ -1,0 +1,62 @@
+use futures::future::join_all;
+
+use super::*;
+use crate::testing::layout;
+
+/// Far beyond any budget.
+const VAST: &str = "BCDEFGHI/......../JKLMNOPQ/......../RSTUVWXY/......../########/Aabcdef./#......# \
+                    goal: ......../......../......../......../......../......../......../.......A/........";
+
+fn subject(grid: &str, source: Source) -> Subject {
+    let layout = layout(grid);
+    Subject { fingerprint: layout.fingerprint(), layout, source }
+}
+
+fn analysis(settings: &str) -> Analysis {
+    Analysis::new(&toml::from_str(settings).unwrap())
+}
+
+#[tokio::test]
+async fn simultaneous_requests_share_one_build() {
+    // With no cache and no queue, only a shared build can answer them all.
+    let (analysis, classic) =
+        (analysis("queue = 0\ncache_mib = 0"), subject("1a9bf0c", Source::Server));
+    let tables = join_all((0..20).map(|_| analysis.table_within(&classic, Effort::Quick))).await;
+    assert!(
+        tables
+            .iter()
+            .all(|table| Arc::ptr_eq(table.as_ref().unwrap(), tables[0].as_ref().unwrap()))
+    );
+}
+
+#[tokio::test]
+async fn a_hard_import_blocks_only_its_lane_and_stops_when_dropped() {
+    let analysis = analysis("queue = 0\nseconds = 60000\nmemory_mib = 60000");
+    let (vast, classic) = (subject(VAST, Source::Player), subject("1a9bf0c", Source::Server));
+    let mut endless = Box::pin(analysis.table_within(&vast, Effort::Full));
+    assert!((&mut endless).now_or_never().is_none());
+    assert_eq!(analysis.table_within(&classic, Effort::Full).await.err(), Some(Unavailable::Busy));
+    assert_eq!(
+        analysis.advise(&classic, &Game::new(classic.layout.clone()), 1).await.unwrap().remaining,
+        81
+    );
+    drop(endless);
+    assert_eq!(analysis.0.slow_lane.run(|_| "free again").await, Ok("free again"));
+}
+
+#[tokio::test]
+async fn imports_cannot_push_out_the_servers_tables() {
+    let (analysis, classic) = (analysis("cache_mib = 1"), subject("1a9bf0c", Source::Server));
+    let imports = [
+        "4FEA134",
+        "BAAC/BAAC/DEEF/GGHH/I..J",
+        "BAAC/BAAD/EFFG/HHII/.JJ.",
+        "BAAC/DAAE/.FF./GHIJ/GHIJ",
+    ]
+    .map(|grid| subject(grid, Source::Player));
+    for subject in [&classic].into_iter().chain(&imports) {
+        analysis.table_within(subject, Effort::Quick).await.unwrap();
+    }
+    let is_kept = |subject: &Subject| lock(&analysis.0.cache).get(subject.fingerprint).is_some();
+    assert!(is_kept(&classic) && !imports.iter().all(is_kept));
+}

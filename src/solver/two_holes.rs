@@ -1,0 +1,366 @@
+//! A faster search for small boards with two empty cells, as all the traditional layouts are.
+//!
+//! With one bit for each slot, a position is one word. Where the two holes are decides which slots
+//! could move and where to, so a table for each pair of holes and one AND give all the moves. The
+//! inner loops work in short passes without branching on the data, as a mispredicted branch costs
+//! about as much as a whole position.
+
+use super::bits::ones;
+use super::slots::{Slide, SlotId, Slots};
+use super::{Budget, Exhausted, Found, Outcome, Progress};
+use crate::puzzle::Metric;
+
+/// One bit is kept spare, to stand for no slot.
+const NO_BIT: u8 = 63;
+/// Pairs of holes on a board of this area can be numbered in a byte.
+const MAX_AREA: usize = 23;
+/// Positions expanded at a time. At most eight pieces touch the holes.
+const CHUNK: usize = 64;
+const MAX_MOVES: usize = CHUNK * 8;
+/// Moves made at a time: one for each bit of a word, which notes those that need more work.
+const BATCH: usize = 64;
+const POSITIONS_BETWEEN_CHECKS: usize = 4096;
+
+/// Where a piece can go, and the pair of holes that it leaves. With two holes there are at most
+/// two such places, since each placement covers a cell that the others do not.
+type Exits = [(u8, u8); 2];
+
+pub struct Board {
+    /// For each pair of holes, the slots that could move.
+    movable: Box<[u64; 256]>,
+    exits: Vec<[Exits; 64]>,
+    slot_of_bit: Vec<SlotId>,
+    bit_of_slot: Vec<u8>,
+    covers: Vec<u32>,
+    floor: u32,
+    /// Mirror pairs of slots fill two runs of this many bits, so that mirroring swaps the runs.
+    mirror_pairs: u32,
+    goal: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    filled: u64,
+    /// The parent's place in its layer, then six bits each for the slots moved from and to.
+    link: u32,
+    holes: u8,
+    /// The piece that has just moved, and need not move again.
+    resting: u8,
+}
+
+const MAX_LAYER: usize = 1 << 20;
+
+fn pair_number(holes: u32) -> u8 {
+    let (low, high) = (holes.trailing_zeros(), holes.ilog2());
+    (high * (high - 1) / 2 + low) as u8
+}
+
+impl Board {
+    /// The tables for a layout, if it is of the sort that this search takes.
+    pub fn new(slots: &Slots, filled: &[SlotId], metric: Metric) -> Option<Self> {
+        let goals: &[SlotId] = slots
+            .goals
+            .as_ref()
+            .filter(|_| slots.slots.len() <= NO_BIT.into() && slots.area <= MAX_AREA)?;
+        let covers: Vec<u32> =
+            slots.slots.iter().map(|slot| slots.cover(slot).map(|bit| 1 << bit).sum()).collect();
+        let covered: u32 = filled.iter().map(|&slot| covers[slot as usize].count_ones()).sum();
+        if slots.area != covered as usize + 2 {
+            return None;
+        }
+        let mirror =
+            |slot: SlotId| slots.mirrors.as_ref().map_or(slot, |mirrors| mirrors[slot as usize]);
+        let all = 0..slots.slots.len() as SlotId;
+        let left = all.clone().filter(|&slot| slot < mirror(slot));
+        let slot_of_bit: Vec<SlotId> = left
+            .clone()
+            .chain(left.clone().map(mirror))
+            .chain(all.filter(|&slot| slot == mirror(slot)))
+            .collect();
+        let mut bit_of_slot: Vec<u8> = vec![0; slot_of_bit.len()];
+        slot_of_bit.iter().zip(0..).for_each(|(&slot, bit)| bit_of_slot[slot as usize] = bit);
+        let mut board: Self = Self {
+            movable: Box::new([0; 256]),
+            exits: vec![[[(NO_BIT, 0); 2]; 64]; slots.area * (slots.area - 1) / 2],
+            goal: goals.iter().map(|&slot| 1 << bit_of_slot[slot as usize]).sum(),
+            slot_of_bit,
+            bit_of_slot,
+            covers,
+            floor: (1 << slots.area) - 1,
+            mirror_pairs: left.count() as u32,
+        };
+        for (from, slot) in (0..).zip(&slots.slots) {
+            for near in slot.neighbours.into_iter().flatten() {
+                board.allow(from, near, near);
+                let far = slots.slot(near).neighbours.into_iter().flatten();
+                far.filter(|&far| metric == Metric::Moves && far != from)
+                    .for_each(|far| board.allow(from, near, far));
+            }
+        }
+        Some(board)
+    }
+
+    /// Lists a slide under every pair of holes that lets it through.
+    fn allow(&mut self, from: SlotId, through: SlotId, to: SlotId) {
+        let [start, middle, end] = [from, through, to].map(|slot| self.covers[slot as usize]);
+        let needed: u32 = (middle | end) & !start;
+        let others: u32 = match needed.count_ones() {
+            1 => self.floor & !(start | needed),
+            2 => needed & needed.wrapping_neg(),
+            _ => return,
+        };
+        let (from, to) = (self.bit_of_slot[from as usize], self.bit_of_slot[to as usize]);
+        for holes in ones(others.into()).map(|other| needed | 1 << other) {
+            let pair: usize = pair_number(holes).into();
+            let exits: &mut Exits = &mut self.exits[pair][usize::from(from)];
+            let is_second: bool = exits[0].0 != NO_BIT && exits[0].0 != to;
+            exits[usize::from(is_second)] = (to, pair_number((holes | start) & !end));
+            self.movable[pair] |= 1 << from;
+        }
+    }
+
+    fn root(&self, filled: &[SlotId]) -> Node {
+        let holes: u32 =
+            filled.iter().fold(self.floor, |holes, &slot| holes ^ self.covers[slot as usize]);
+        let filled: u64 = filled.iter().map(|&slot| 1 << self.bit_of_slot[slot as usize]).sum();
+        Node { filled, link: 0, holes: pair_number(holes), resting: NO_BIT }
+    }
+
+    /// The lesser of a position and its mirror image.
+    #[inline]
+    fn canonical(&self, filled: u64) -> u64 {
+        let differing: u64 =
+            (filled ^ filled >> self.mirror_pairs) & ((1 << self.mirror_pairs) - 1);
+        filled.min(filled ^ differing ^ differing << self.mirror_pairs)
+    }
+
+    fn is_solved(&self, node: &Node) -> bool {
+        node.filled & self.goal == self.goal
+    }
+
+    pub fn shortest(&self, start: &[SlotId], metric: Metric, budget: &Budget) -> Found {
+        let mut wave: Wave<'_> = Wave::new(self, vec![self.root(start)], metric);
+        let mut links: Vec<u32> = Vec::new();
+        let mut layers: Vec<usize> = Vec::new();
+        let slides: Result<Vec<Slide>, Outcome> = loop {
+            if let Err(cause) = wave.advance(budget, size_of_val(links.as_slice())) {
+                break Err(Outcome::Unknown { at_least: wave.depth + 1, cause });
+            }
+            if wave.current.is_empty() {
+                break Err(Outcome::Unsolvable);
+            }
+            if let Some(goal) = wave.current.iter().find(|node| self.is_solved(node)) {
+                let mut earlier = layers.iter().rev();
+                let trail = std::iter::successors(Some(goal.link), |link| {
+                    Some(links[earlier.next()? + (link >> 12) as usize])
+                });
+                let slot = |bits: u32| self.slot_of_bit[bits as usize % 64];
+                let mut slides: Vec<Slide> =
+                    trail.map(|link| Slide { from: slot(link >> 6), to: slot(link) }).collect();
+                slides.reverse();
+                break Ok(slides);
+            }
+            layers.push(links.len());
+            links.extend(wave.current.iter().map(|node| node.link));
+        };
+        Found { slides, positions: wave.positions }
+    }
+
+    /// Every position that `start` can reach whose optimum is exactly `moves`, as filled slots.
+    pub fn at_distance(
+        &self,
+        start: &[SlotId],
+        moves: u32,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<SlotId>>, Exhausted> {
+        let mut wave: Wave<'_> = Wave::new(self, vec![self.root(start)], Metric::Moves);
+        let mut solved: Vec<Node> = Vec::new();
+        while !wave.current.is_empty() {
+            solved.extend(
+                wave.current
+                    .iter()
+                    .filter(|node| self.is_solved(node))
+                    .map(|&node| Node { resting: NO_BIT, ..node }),
+            );
+            wave.advance(budget, size_of_val(solved.as_slice()))?;
+        }
+        let mut wave: Wave<'_> = Wave::new(self, solved, Metric::Moves);
+        while wave.depth < moves && !wave.current.is_empty() {
+            wave.advance(budget, 0)?;
+        }
+        let filled = |node: &Node| {
+            let mut slots: Vec<SlotId> =
+                ones(node.filled).map(|bit| self.slot_of_bit[bit]).collect();
+            slots.sort_unstable();
+            slots
+        };
+        Ok(wave.current.iter().map(filled).collect())
+    }
+}
+
+/// A breadth-first search that keeps only its last layers.
+struct Wave<'a> {
+    board: &'a Board,
+    rests: bool,
+    previous: Vec<Node>,
+    current: Vec<Node>,
+    next: Vec<Node>,
+    /// Open addressing over canonical positions, with zero for free. Its size is a power of two.
+    seen: Vec<u64>,
+    seen_count: usize,
+    depth: u32,
+    positions: usize,
+    /// A position's place in its chunk, then a byte for the slot that moves.
+    moves: Box<[u16; MAX_MOVES]>,
+}
+
+impl<'a> Wave<'a> {
+    fn new(board: &'a Board, roots: Vec<Node>, metric: Metric) -> Self {
+        Self {
+            board,
+            rests: metric == Metric::Moves,
+            positions: roots.len(),
+            previous: Vec::new(),
+            current: roots,
+            next: Vec::new(),
+            seen: Vec::new(),
+            seen_count: 0,
+            depth: 0,
+            moves: Box::new([0; MAX_MOVES]),
+        }
+    }
+
+    /// Moves on by one layer. The caller holds `held` bytes of the budget.
+    fn advance(&mut self, budget: &Budget, held: usize) -> Result<(), Exhausted> {
+        let bytes: usize =
+            [&self.previous, &self.current, &self.next].map(Vec::capacity).iter().sum::<usize>()
+                * size_of::<Node>();
+        if held + bytes + size_of_val(self.seen.as_slice()) > budget.bytes
+            || self.current.len() > MAX_LAYER
+        {
+            return Err(Exhausted::Memory);
+        }
+        self.next.clear();
+        for first in (0..self.current.len()).step_by(CHUNK) {
+            let count: usize = self.list_moves(first);
+            if (self.seen_count + 2 * count) * 4 >= self.seen.len() {
+                self.forget_old_layers(2 * count);
+            }
+            self.make_moves(first, count);
+        }
+        std::mem::swap(&mut self.previous, &mut self.current);
+        std::mem::swap(&mut self.current, &mut self.next);
+        let before: usize = self.positions;
+        self.positions += self.current.len();
+        if before / POSITIONS_BETWEEN_CHECKS != self.positions / POSITIONS_BETWEEN_CHECKS {
+            budget.check(Progress { depth: self.depth, positions: self.positions })?;
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
+    /// Lists the pieces that can move in the chunk that begins at `first`, and counts them.
+    fn list_moves(&mut self, first: usize) -> usize {
+        let chunk: &[Node] = &self.current[first..self.current.len().min(first + CHUNK)];
+        let mut all_movers: [u64; CHUNK] = [0; CHUNK];
+        for (movers, node) in all_movers.iter_mut().zip(chunk) {
+            *movers =
+                node.filled & self.board.movable[usize::from(node.holes)] & !(1 << node.resting);
+        }
+        let mut count: usize = 0;
+        for (mut movers, place) in all_movers.into_iter().zip(0..chunk.len() as u16) {
+            // Nearly always one round is enough.
+            loop {
+                for _ in 0..3 {
+                    self.moves[count % MAX_MOVES] =
+                        place << 8 | (movers | 1 << NO_BIT).trailing_zeros() as u16;
+                    count += usize::from(movers != 0);
+                    movers &= movers.wrapping_sub(1);
+                }
+                if movers == 0 {
+                    break;
+                }
+            }
+        }
+        count
+    }
+
+    fn make_moves(&mut self, first: usize, count: usize) {
+        let (board, parents, rests) = (self.board, &self.current[first..], self.rests);
+        // A child, and whether its piece has a second exit.
+        let child = |entry: u16, exit: usize| {
+            let (place, from) = (usize::from(entry >> 8), usize::from(entry % 64));
+            let parent: &Node = &parents[place];
+            let exits: Exits = board.exits[usize::from(parent.holes)][from];
+            let (to, holes) = exits[exit];
+            let link: u32 = ((first + place) << 12 | from << 6) as u32 | u32::from(to);
+            let resting: u8 = if rests { to } else { NO_BIT };
+            (
+                Node { filled: parent.filled ^ 1 << from ^ 1 << to, link, holes, resting },
+                exits[1].0 != NO_BIT,
+            )
+        };
+        let before: usize = self.next.len();
+        let mut children: [Node; BATCH] = [Node::default(); BATCH];
+        for entries in self.moves[..count].chunks(BATCH) {
+            let mut has_second: u64 = 0;
+            for (slot, &entry) in children.iter_mut().zip(entries).rev() {
+                let (node, has_more) = child(entry, 0);
+                (*slot, has_second) = (node, has_second << 1 | u64::from(has_more));
+            }
+            keep_unseen(board, &children[..entries.len()], &mut self.seen, &mut self.next);
+            for (slot, index) in children.iter_mut().zip(ones(has_second)) {
+                *slot = child(entries[index], 1).0;
+            }
+            keep_unseen(
+                board,
+                &children[..has_second.count_ones() as usize],
+                &mut self.seen,
+                &mut self.next,
+            );
+        }
+        self.seen_count += self.next.len() - before;
+    }
+
+    /// Refills the table with the layers that can still be met, leaving room for `more`.
+    fn forget_old_layers(&mut self, more: usize) {
+        const SMALLEST: usize = 1024;
+        self.seen_count = self.previous.len() + self.current.len() + self.next.len();
+        let size: usize =
+            ((self.seen_count + more) * 8).next_power_of_two().max(SMALLEST).max(self.seen.len());
+        self.seen.clear();
+        self.seen.resize(size, 0);
+        for layer in [&self.previous, &self.current, &self.next] {
+            for nodes in layer.chunks(BATCH) {
+                insert(self.board, nodes, &mut self.seen);
+            }
+        }
+    }
+}
+
+fn keep_unseen(board: &Board, nodes: &[Node], seen: &mut [u64], kept: &mut Vec<Node>) {
+    let mut unseen: u64 = insert(board, nodes, seen);
+    kept.extend((0..unseen.count_ones()).map(|_| {
+        let node: Node = nodes[unseen.trailing_zeros() as usize];
+        unseen &= unseen - 1;
+        node
+    }));
+}
+
+/// Adds a batch of `nodes` to `table`. The result has a bit for each that was new.
+fn insert(board: &Board, nodes: &[Node], table: &mut [u64]) -> u64 {
+    let (mask, shift) = (table.len() - 1, 64 - table.len().trailing_zeros());
+    // Hashing first keeps its latency out of the chain of loads and stores below.
+    let mut homes: [(u64, usize); BATCH] = [(0, 0); BATCH];
+    for (home, node) in homes.iter_mut().zip(nodes) {
+        let key: u64 = board.canonical(node.filled);
+        *home = (key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize);
+    }
+    homes[..nodes.len()].iter().rev().fold(0, |unseen, &(key, mut bucket)| {
+        // Free and found take the same path, so only a true collision is a surprise.
+        while u128::from(table[bucket]) * u128::from(table[bucket] ^ key) != 0 {
+            bucket = (bucket + 1) & mask;
+        }
+        unseen << 1 | u64::from(std::mem::replace(&mut table[bucket], key) == 0)
+    })
+}

@@ -164,6 +164,7 @@ fn stored_identities_never_change() {
     let (left, right) = (layout("BCDE/AAFE/AAFG/.HHG/.IJJ"), layout("EDCB/EFAA/GFAA/GHH./JJI."));
     assert_ne!(left.fingerprint(), right.fingerprint());
     assert_eq!(left.family(), right.family());
+    assert_eq!(left.family(), layout("####/BCDE/AAFE/AAFG/.HHG/.IJJ").family());
     assert_eq!(left.family().0.to_string(), "06818336420507c68b9cdc7ea1e4cef5");
 }
 

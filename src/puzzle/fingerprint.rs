@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use super::{Cell, Layout, PieceId, Position};
+use super::{Cell, Layout, PieceId, Position, Shape, Tile};
 
 /// Identifies a start position and goal, whatever the file name and symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,7 +13,7 @@ pub struct Fingerprint([u8; 16]);
 
 impl Fingerprint {
     pub(super) fn of(layout: &Layout) -> Self {
-        digest(layout, layout.start(), 0)
+        digest(layout, layout.start(), layout.cells().collect(), 0)
     }
 }
 
@@ -31,29 +31,34 @@ impl FromStr for Fingerprint {
     }
 }
 
-/// Identifies a position together with its mirror images and rotations.
+/// Identifies a position together with its mirror images and rotations, whatever walls surround it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Family(pub Fingerprint);
 
 impl Family {
     pub fn of(layout: &Layout, position: &Position) -> Self {
-        let upright: Fingerprint = digest(layout, position, 0);
-        Self((1..8).map(|symmetry| digest(layout, position, symmetry)).fold(upright, Ord::min))
+        let floor: Vec<Cell> =
+            layout.cells().filter(|&cell| layout.tile(cell) != Some(Tile::Wall)).collect();
+        let (shape, corner) = Shape::of(&floor);
+        let (rows, cols) = shape.extent();
+        let seen = |symmetry: u8| {
+            digest(layout, position, Shape::rectangle(rows, cols).at(corner).collect(), symmetry)
+        };
+        Self((1..8).map(seen).fold(seen(0), Ord::min))
     }
 }
 
-/// Hashes the board as seen under one of the eight symmetries of a rectangle.
-fn digest(layout: &Layout, position: &Position, symmetry: u8) -> Fingerprint {
+/// Hashes a rectangle of `cells` as seen under one of the eight symmetries it has.
+fn digest(layout: &Layout, position: &Position, mut cells: Vec<Cell>, symmetry: u8) -> Fingerprint {
     const NOBODY: u8 = u8::MAX;
     let (mirrored, flipped, turned) = (symmetry & 1 != 0, symmetry & 2 != 0, symmetry & 4 != 0);
-    let (height, width) = (layout.height(), layout.width());
-    let mut cells: Vec<Cell> = layout.cells().collect();
+    let (height, width) = Shape::of(&cells).0.extent();
     cells.sort_by_key(|cell| {
-        let row: u8 = if flipped { height - 1 - cell.row } else { cell.row };
-        let col: u8 = if mirrored { width - 1 - cell.col } else { cell.col };
+        let row: u8 = if flipped { u8::MAX - cell.row } else { cell.row };
+        let col: u8 = if mirrored { u8::MAX - cell.col } else { cell.col };
         if turned { (col, row) } else { (row, col) }
     });
-    let mut goals: Vec<Option<PieceId>> = vec![None; cells.len()];
+    let mut goals: Vec<Option<PieceId>> = layout.cells().map(|_| None).collect();
     for (index, piece) in
         layout.goal_cells().filter_map(|(cell, piece)| Some((layout.index(cell)?, piece)))
     {

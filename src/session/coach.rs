@@ -3,103 +3,103 @@
 use std::sync::Arc;
 
 use super::fair_play::{FREE_HINTS, WHOLE_SOLUTION};
-use super::play::Play;
 use super::{Answer, Body, Cost, Refusal, Reply, Session};
 use crate::analysis::{Advice, Review};
 use crate::catalog::{Kind, Level};
-use crate::puzzle::{Family, Step};
+use crate::puzzle::{Family, Game, Move, Position, Step};
 use crate::store::Change;
 
 impl Session {
     pub(super) async fn hint(&mut self) -> Answer {
-        let Advice { path, remaining } = self.advice(1).await?;
+        self.unfinished()?;
+        let (Advice { path, remaining }, families) = self.advice(&self.play.game, 1).await?;
         let continues: bool = path.first().map(|step| step.piece) == self.play.game.last_piece();
-        let cost: Cost = self.charge(1).await;
+        let cost: Cost = self.charge(1, families).await;
         Ok(self.with_game(Body::Hint { best: path, remaining, continues, cost }))
     }
 
     pub(super) async fn solve(&mut self, shows_boards: bool) -> Answer {
-        let Advice { path, remaining } = self.advice(usize::MAX).await?;
-        let cost: Cost = self.charge(WHOLE_SOLUTION).await;
+        self.unfinished()?;
+        let (Advice { path, remaining }, families) =
+            self.advice(&self.play.game, usize::MAX).await?;
+        let cost: Cost = self.charge(WHOLE_SOLUTION, families).await;
         Ok(self.with_game(Body::Solution { path, remaining, shows_boards, cost }))
     }
 
-    async fn advice(&self, moves: usize) -> Result<Advice, Refusal> {
-        self.unfinished()?;
-        self.may_be_helped().await?;
-        Ok(self.services.analysis.advise(&self.play.level.subject, &self.play.game, moves).await?)
+    /// Up to `moves` best moves in `game`, and the starts that they give away.
+    async fn advice(&self, game: &Game, moves: usize) -> Result<(Advice, Vec<Family>), Refusal> {
+        self.may_help(&[self.play.level.family]).await?;
+        let advice: Advice =
+            self.services.analysis.advise(&self.play.level.subject, game, moves).await?;
+        let families: Vec<Family> = self.starts_along(game.position(), &advice.path);
+        self.may_help(&families).await?;
+        Ok((advice, families))
     }
 
     pub(super) async fn review(&mut self) -> Answer {
-        self.may_be_helped().await?;
-        if self.play.game.path().is_empty() {
+        let game: &Game = &self.play.game;
+        let families: Vec<Family> = self.starts_along(game.layout().start(), game.path());
+        self.may_help(&families).await?;
+        if game.path().is_empty() {
             return Err(Refusal::NothingToReview(0));
         }
-        let review: Review =
-            self.services.analysis.review(&self.play.level.subject, &self.play.game).await?;
-        let cost: Cost = self.charge(1).await;
+        let review: Review = self.services.analysis.review(&self.play.level.subject, game).await?;
+        let cost: Cost = self.charge(1, families).await;
         Ok(self.with_game(Body::Review { review, cost }))
     }
 
     pub(super) async fn review_at(&mut self, moves: usize) -> Answer {
-        self.may_be_helped().await?;
-        let (analysis, subject, game) =
-            (&self.services.analysis, &self.play.level.subject, &self.play.game);
+        let game: &Game = &self.play.game;
         if moves > game.counts().moves as usize {
             return Err(Refusal::NothingToReview(game.counts().moves));
         }
         let (then, later) = (game.after(moves), game.after(moves + 1));
-        let Advice { path: best, remaining } = analysis.advise(subject, &then, 1).await?;
-        let was_best: bool = analysis.advise(subject, &later, 0).await?.remaining < remaining;
+        let (Advice { path: best, remaining }, families) = self.advice(&then, 1).await?;
+        let was_best: bool = self.advice(&later, 0).await?.0.remaining < remaining;
         let next: Vec<Step> = later.path()[then.path().len()..].to_vec();
-        let cost: Cost = self.charge(1).await;
+        let cost: Cost = self.charge(1, families).await;
         Ok(Reply {
             body: Body::ReviewAt { next, best, remaining, was_best, cost },
             game: Some(self.view_of(&then)),
         })
     }
 
-    /// The positions that help would give away: the start and, as a practice game can be steered
-    /// to any other start, where that stands now.
-    fn families(&self) -> Vec<Family> {
-        let Play { level, game, .. } = &self.play;
-        let reached: Option<Family> =
-            (level.kind == Kind::Practice).then(|| Family::of(game.layout(), game.position()));
-        [level.family]
-            .into_iter()
-            .chain(reached.filter(|&reached| reached != level.family))
-            .collect()
-    }
-
-    async fn may_be_helped(&self) -> Result<(), Refusal> {
-        let is_past_daily: bool = matches!(self.play.level.kind, Kind::Daily(day) if day < self.now.day() && self.play.game.is_solved());
-        if !self.play.level.hints && !is_past_daily {
-            return Err(Refusal::HintsOff);
-        }
-        for family in self.families() {
-            if self.is_guarded(family).await? {
-                return Err(Refusal::HintsOff);
+    /// The start that help gives away. A practice game can be set up a little way before another
+    /// layout's start, so there every position along `path` counts too.
+    fn starts_along(&self, from: &Position, path: &[Step]) -> Vec<Family> {
+        /// Bounds the hashing, and covers any traditional solution.
+        const MAX_CELLS: usize = 4000;
+        let (level, layout) = (&self.play.level, self.play.level.layout());
+        let mut families: Vec<Family> = vec![level.family];
+        if level.kind == Kind::Practice {
+            let mut position: Position = from.clone();
+            for one in Move::split(path)
+                .take(MAX_CELLS / layout.cells().count())
+                .map(Move::steps)
+                .chain([&[][..]])
+            {
+                families.extend(
+                    Some(Family::of(layout, &position)).filter(|family| !families.contains(family)),
+                );
+                one.iter().for_each(|&step| position.slide(layout, step));
             }
         }
-        Ok(())
+        families
     }
 
-    /// Whether `family` is the start of today's daily, or of a layout without hints.
-    async fn is_guarded(&self, family: Family) -> Result<bool, Refusal> {
+    /// Refuses help with today's daily or a layout without hints, however its start was reached.
+    async fn may_help(&self, families: &[Family]) -> Result<(), Refusal> {
+        let is_past_daily: bool = matches!(self.play.level.kind, Kind::Daily(day) if day < self.now.day() && self.play.game.is_solved());
         let daily: Option<Arc<Level>> = self.services.dailies.dealt(self.now.day()).await?;
-        Ok(self
-            .services
-            .catalog
-            .snapshot()
-            .levels
-            .iter()
-            .chain(&daily)
-            .any(|level| !level.hints && level.family == family))
+        let is_guarded = |level: &Arc<Level>| !level.hints && families.contains(&level.family);
+        let is_off: bool = (!self.play.level.hints && !is_past_daily)
+            || self.services.catalog.snapshot().levels.iter().chain(&daily).any(is_guarded);
+        if is_off { Err(Refusal::HintsOff) } else { Ok(()) }
     }
 
     /// Marks the game as assisted, and counts `hints` against its layout. A finished game
     /// is past helping.
-    async fn charge(&mut self, hints: u32) -> Cost {
+    async fn charge(&mut self, hints: u32, families: Vec<Family>) -> Cost {
         if self.play.game.is_solved() {
             return Cost::Nothing;
         }
@@ -109,16 +109,20 @@ impl Session {
             let _ = self.services.leaderboard.keep(self.account.id, marked).await;
         }
         let mut cost: Cost = Cost::Nothing;
-        for family in self.families() {
-            cost = cost.max(self.note_help(family, hints).await);
+        for family in families {
+            if family == self.play.level.family || self.is_listed(family) {
+                cost = cost.max(self.note_help(family, hints).await);
+            }
         }
         cost
     }
 
+    fn is_listed(&self, family: Family) -> bool {
+        self.services.catalog.snapshot().levels.iter().any(|level| level.family == family)
+    }
+
     pub(super) async fn note_help(&mut self, family: Family, hints: u32) -> Cost {
-        let is_ranked: bool =
-            self.services.catalog.snapshot().levels.iter().any(|level| level.family == family)
-                || self.play.level.board().is_some();
+        let is_ranked: bool = self.is_listed(family) || self.play.level.board().is_some();
         self.spoilers.note(family, hints, is_ranked, self.now);
         if is_ranked {
             self.keep_spoilers().await;

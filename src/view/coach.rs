@@ -14,7 +14,11 @@ pub fn advise(page: &mut Page<'_>, body: &Body, game: &GameView) {
             let typed: String = notation::write(layout, best);
             let spelled: String =
                 Move::split(best).map(|one| phrases::spelled_move(lang, layout, one)).collect();
-            let left: String = phrases::amount(lang, *remaining, Metric::Moves);
+            let left: String = phrases::amount(
+                lang,
+                remaining.saturating_sub(u32::from(*continues)),
+                Metric::Moves,
+            );
             say!(
                 page,
                 "Hint: \"{typed}\" ({spelled}). {left} to go at best.",
@@ -50,6 +54,8 @@ pub fn advise(page: &mut Page<'_>, body: &Body, game: &GameView) {
                     "You played {next}. Better was {best}.",
                     "你走了 {next}，更好的是 {best}。"
                 );
+            } else if !best.is_empty() {
+                say!(page, "The best move here is {best}.", "这里最好走 {best}。");
             }
             say!(
                 page,

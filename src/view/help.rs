@@ -110,8 +110,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Review => tr!(
             lang,
-            "[N]: Goes through your game against the solver, or shows the board after move N. Cost: free once the game is won; before that, the same as a hint, so the game is assisted.",
-            "[N]: 对照最优解分析本局，或显示第 N 步之后的局面。代价：胜利后免费；胜利前等同一次提示，本局算求助局。"
+            "[N]: Goes through your game against the solver, or shows the board after move N. Cost: free once the game is won; before that, the same as a hint, so the game is assisted. The daily, races and layouts without hints have no review.",
+            "[N]: 对照最优解分析本局，或显示第 N 步之后的局面。代价：胜利后免费；胜利前等同一次提示，本局算求助局。每日一题、比赛和禁用提示的关卡不能复盘。"
         ),
         Verb::Layouts => tr!(
             lang,

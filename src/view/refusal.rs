@@ -111,8 +111,8 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
         ),
         Refusal::HintsOff => say!(
             page,
-            "Solver help is off for this position: it is all yours.",
-            "这个局面不提供求解器帮助，全靠你自己了。"
+            "Solver help is off here, as for the daily and races: this one is all yours.",
+            "和每日一题、比赛一样，这个局面不提供求解器帮助，全靠你自己了。"
         ),
         Refusal::AllSolved => say!(
             page,

@@ -8,7 +8,7 @@ fn a_review_finds_the_detour_and_is_free_after_the_win() {
     let mut program = server.program();
     assert_eq!(program.refused("review"), "nothing_to_review");
     // Four moves that lead back to the start.
-    program.ok("8r 9l 8l 9r");
+    program.ok("9l 8r 9r 8l");
     program.ok(&solution("classic", "moves"));
     let reply = program.ok("review");
     let review = &reply["review"];
@@ -66,10 +66,10 @@ fn guarded_positions_get_no_help_however_they_arrive() {
             "{start}"
         );
     }
-    // One move away, and then steered back.
+    // Nor in a game that passes through it.
     program.ok("import B.CD/B.CD/EFAA/EFAA/GHIJ");
-    program.ok("2l");
-    assert_eq!(program.refused("hint"), "hints_off");
+    program.ok("2l 3l");
+    assert_eq!(["review", "review 1"].map(|line| program.refused(line)), ["hints_off"; 2]);
     program.ok("play classic");
     program.ok("hint");
 }
@@ -81,4 +81,14 @@ fn solving_a_mirrored_import_marks_the_layout() {
     program.ok("import D.CB/D.CB/AAFE/AAFE/JIHG");
     program.ok("solve");
     assert_eq!(program.win("seven-paces")["ranked"], false);
+}
+
+#[test]
+fn a_solution_that_leads_through_a_layouts_start_marks_it() {
+    let server = Server::start();
+    let mut program = server.program();
+    program.ok("import 1003/1003/4225/4675/.8.9");
+    program.ok("8l");
+    program.ok("solve");
+    assert_eq!(program.ok("play classic")["game"]["assisted"], true);
 }

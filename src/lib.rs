@@ -16,7 +16,7 @@
 //! | `store` | SQL and migrations |
 //! | `solver`, `formats` | Search; reading and writing layouts and moves |
 //! | `puzzle` | The rules |
-//! | `clock`, `sync`, `text` | Time, locks and the sanitiser |
+//! | `clock`, `sync`, `text`, `throttle` | Time, locks, the sanitiser and rates |
 
 mod analysis;
 mod catalog;
@@ -34,6 +34,7 @@ mod sync;
 #[cfg(test)]
 mod testing;
 mod text;
+mod throttle;
 mod view;
 
 pub use cli::main;

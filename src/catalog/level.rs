@@ -95,6 +95,7 @@ pub enum Kind {
     /// From a layout file.
     Listed,
     Daily(Day),
+    Race,
     /// Random, imported or from a shared code.
     Practice,
 }
@@ -153,7 +154,7 @@ impl Level {
         match self.kind {
             Kind::Listed => Some(BoardId::Layout(self.subject.fingerprint)),
             Kind::Daily(day) => Some(BoardId::Daily(day)),
-            Kind::Practice => None,
+            Kind::Race | Kind::Practice => None,
         }
     }
 

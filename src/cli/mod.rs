@@ -1,5 +1,6 @@
 //! Arguments, settings, wiring and signals.
 
+mod admin;
 mod diagnostic;
 mod layouts;
 mod serve;
@@ -37,6 +38,8 @@ enum Command {
     Init(layouts::InitArguments),
     /// Print a layout file with an exact optimum
     Generate(layouts::GenerateArguments),
+    /// Give an order to the running server
+    Admin(admin::Arguments),
 }
 
 #[derive(Args)]
@@ -60,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Check(arguments) => layouts::check(&arguments),
         Command::Init(arguments) => layouts::init(&arguments),
+        Command::Admin(arguments) => admin::run(arguments),
         Command::Generate(arguments) => layouts::generate(&arguments),
     };
     outcome.unwrap_or_else(|error| {

@@ -4,27 +4,30 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use clap::Args;
+use futures::FutureExt;
+use futures::future::BoxFuture;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{Signal, SignalKind, signal};
-use tokio::task::JoinHandle;
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
-use super::ConfigFolder;
 use super::settings::{Address, Settings};
+use super::{ConfigFolder, admin};
 use crate::analysis::Analysis;
 use crate::catalog::{Catalog, Dailies, Keeper};
 use crate::clock::DAY;
-use crate::leaderboard::Leaderboard;
-use crate::lobby::Lobby;
+use crate::leaderboard::{Actor, Leaderboard};
+use crate::lobby::{Lobby, Sanctions};
 use crate::net;
-use crate::session::Services;
-use crate::store::{self, OpenError};
+use crate::session::{Services, Throttles};
+use crate::store::{self, Journal, OpenError, Store, StoreError};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -63,10 +66,54 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     let hangup: Signal = signal(SignalKind::hangup())?;
     let listener: TcpListener = listen(settings.listen, "--listen")?;
     let (store, journal, writer) = store::open(&settings.data).await?;
-    let guest_lifetime = (settings.guest_days > 0).then(|| DAY * settings.guest_days);
-    let (leaderboard, actor) = Leaderboard::load(&store, journal.clone(), guest_lifetime)
-        .await
-        .map_err(|cause| OpenError::unreadable(&settings.data, &cause))?;
+    let (services, actor, keeper) = wire(config, &settings, store.clone(), journal).await?;
+    let orders: admin::Socket = admin::Socket::bind(&settings.data)
+        .context("the admin socket cannot be made in the data folder")?;
+
+    let shutdown: CancellationToken = CancellationToken::new();
+    let mut writer = tokio::spawn(writer.run(shutdown.clone()));
+    // These end when told to, or when the last handle to them goes. An earlier end is a fault.
+    let mut tasks: JoinSet<&str> = JoinSet::new();
+    let until_shutdown =
+        |task: BoxFuture<'static, ()>| shutdown.clone().run_until_cancelled_owned(task);
+    tasks.spawn(actor.run().map(|()| "leaderboard"));
+    tasks.spawn(until_shutdown(keeper.run().map(drop).boxed()).map(|_| "catalog"));
+    tasks.spawn(
+        until_shutdown(reload_on(hangup, services.catalog.clone()).boxed()).map(|_| "reloader"),
+    );
+    tasks
+        .spawn(until_shutdown(orders.serve(Arc::clone(&services)).boxed()).map(|_| "admin socket"));
+    info!("listening on {}", listener.local_addr()?);
+    tasks.spawn(net::run(listener, services, shutdown.clone()).map(|()| "listener"));
+
+    let fault: Option<String> = tokio::select! {
+        _ = interrupt.recv() => None,
+        _ = terminate.recv() => None,
+        _ = &mut writer => bail!("the database writer stopped unexpectedly"),
+        Some(ended) = tasks.join_next() => Some(ended.map_or_else(|panic| panic.to_string(), |task| format!("the {task} stopped unexpectedly"))),
+    };
+    info!("shutting down");
+    shutdown.cancel();
+    // Sessions drop their handles, which ends the actor, which lets the writer finish.
+    writer.await??;
+    store.close().await;
+    fault.map_or(Ok(()), |fault| Err(anyhow!(fault)))
+}
+
+/// Loads the services, and gives the two that need a task of their own.
+async fn wire(
+    config: PathBuf,
+    settings: &Settings,
+    store: Store,
+    journal: Journal,
+) -> anyhow::Result<(Arc<Services>, Actor, Keeper)> {
+    let unreadable = |cause: StoreError| OpenError::unreadable(&settings.data, &cause);
+    let guest_lifetime: Option<Duration> =
+        (settings.guest_days > 0).then(|| DAY * settings.guest_days);
+    let (leaderboard, mut actor) =
+        Leaderboard::load(&store, journal.clone(), guest_lifetime).await.map_err(unreadable)?;
+    let sanctions: Sanctions =
+        Sanctions::load(&store, journal.clone()).await.map_err(unreadable)?;
     let analysis: Analysis = Analysis::new(&settings.solver);
     let (keeper, catalog) =
         Keeper::load(config.clone(), settings.default_layout.clone(), analysis.clone())
@@ -82,41 +129,19 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
             settings.default_layout
         );
     }
-    tokio::spawn(reload_on(hangup, catalog.clone()));
+    actor.prepare(&catalog.snapshot());
     let services: Services = Services {
         dailies: Dailies::new(store.clone(), journal, analysis.clone()),
+        lobby: Lobby::new(sanctions, leaderboard.clone(), settings.race.clone()),
+        throttles: Throttles::default(),
+        lang: settings.lang,
+        guest_days: settings.guest_days,
         catalog,
         analysis,
         leaderboard,
-        lobby: Lobby::default(),
-        store: store.clone(),
-        lang: settings.lang,
-        guest_days: settings.guest_days,
+        store,
     };
-
-    let shutdown: CancellationToken = CancellationToken::new();
-    let mut writer = tokio::spawn(writer.run(shutdown.clone()));
-    let mut actor: JoinHandle<()> = tokio::spawn(actor.run());
-    let mut keeper = tokio::spawn(keeper.run());
-    info!("listening on {}", listener.local_addr()?);
-    let mut players: JoinHandle<()> =
-        tokio::spawn(net::run(listener, Arc::new(services), shutdown.clone()));
-
-    let fallen: Option<&str> = tokio::select! {
-        _ = interrupt.recv() => None,
-        _ = terminate.recv() => None,
-        _ = &mut writer => bail!("the database writer stopped unexpectedly"),
-        _ = &mut actor => Some("leaderboard"),
-        _ = &mut keeper => Some("catalog"),
-        _ = &mut players => Some("listener"),
-    };
-    info!("shutting down");
-    shutdown.cancel();
-    keeper.abort();
-    // Sessions drop their handles, which ends the actor, which lets the writer finish.
-    writer.await??;
-    store.close().await;
-    fallen.map_or(Ok(()), |task| Err(anyhow!("the {task} stopped unexpectedly")))
+    Ok((Arc::new(services), actor, keeper))
 }
 
 async fn reload_on(mut hangup: Signal, catalog: Catalog) {

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::diagnostic;
 use crate::analysis::SolverSettings;
 use crate::formats::{CLASSIC_ID, source};
+use crate::lobby::RaceSettings;
 use crate::session::Lang;
 use crate::text::Plain;
 
@@ -26,6 +27,7 @@ pub struct Settings {
     pub default_layout: String,
     pub guest_days: u32,
     pub solver: SolverSettings,
+    pub race: RaceSettings,
 }
 
 impl Default for Settings {
@@ -38,6 +40,7 @@ impl Default for Settings {
             default_layout: CLASSIC_ID.to_owned(),
             guest_days: 7,
             solver: SolverSettings::default(),
+            race: RaceSettings::default(),
         }
     }
 }

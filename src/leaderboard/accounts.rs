@@ -1,6 +1,7 @@
 //! Taking a name, and returning to it.
 
 use super::book::Book;
+use super::key::KeyHash;
 use super::{Leaderboard, LeaderboardError, LoginKey, Name, NameKey, Stored};
 use crate::store::{Change, PlayerId};
 
@@ -41,14 +42,27 @@ impl Leaderboard {
         &self,
         name: NameKey,
         key: &LoginKey,
-    ) -> Result<Account, LeaderboardError> {
-        let hash = key.hash();
-        let found = self.read(move |book: &Book| {
+    ) -> Result<Option<Account>, LeaderboardError> {
+        let hash: KeyHash = key.hash();
+        self.read(move |book: &Book| {
             book.find(&name)
                 .filter(|(_, player)| player.key.as_ref() == Some(&hash))
                 .map(|(account, _)| account)
-        });
-        found.await?.ok_or(LeaderboardError::BadLogin)
+        })
+        .await
+    }
+
+    pub async fn find(&self, name: NameKey) -> Result<Option<Account>, LeaderboardError> {
+        self.read(move |book: &Book| book.find(&name).map(|(account, _)| account)).await
+    }
+
+    /// Deletes a player with all that is theirs.
+    pub async fn forget(&self, id: PlayerId) -> Result<Stored<()>, LeaderboardError> {
+        self.write(move |book: &mut Book| {
+            book.delete(id);
+            Ok(())
+        })
+        .await
     }
 
     /// Hands a guest's results to `owner`. When this returns, reads see every earlier write.

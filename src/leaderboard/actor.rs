@@ -6,6 +6,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Interval, MissedTickBehavior};
 
 use super::book::Book;
+use crate::catalog::Snapshot;
 use crate::clock::Timestamp;
 use crate::store::{Entry, Journal, PlayerId, Receipt};
 
@@ -22,6 +23,11 @@ pub struct Actor {
 }
 
 impl Actor {
+    /// Works out the standings now, so that the first player to ask need not wait for that.
+    pub fn prepare(&mut self, snapshot: &Snapshot) {
+        self.book.score_by(snapshot);
+    }
+
     /// Serves until every handle is dropped.
     pub async fn run(mut self) {
         let mut sweeps: Interval = tokio::time::interval(EXPIRY_SWEEP);

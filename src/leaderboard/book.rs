@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use super::key::KeyHash;
 use super::ranking::{Place, Ranking};
+use super::ratings::Ratings;
+use super::standings::Standings;
 use super::{Account, Name, NameKey};
 use crate::puzzle::Metric;
 use crate::store::{Best, BoardId, Change, PlayerId, PlayerRow, ResultRow, Store, StoreError};
@@ -34,6 +36,8 @@ pub struct Book {
     pub players: HashMap<PlayerId, Player>,
     names: HashMap<NameKey, PlayerId>,
     pub rankings: HashMap<Contest, Ranking>,
+    pub standings: Standings,
+    pub ratings: Ratings,
     /// Writes that the current request has yet to hand to the journal.
     pub changes: Vec<Change>,
 }
@@ -56,6 +60,10 @@ impl Book {
         store
             .each_result(|ResultRow { player: id, board, metric, best }| {
                 if let Some(player) = book.players.get_mut(&id) {
+                    // Most players have few results, and there may be very many players.
+                    if player.bests.is_empty() {
+                        player.bests.reserve_exact(Metric::BOTH.len());
+                    }
                     player.bests.push(((board, metric), best));
                     places.entry((board, metric)).or_default().push(place(id, metric, best));
                 }
@@ -63,6 +71,7 @@ impl Book {
             .await?;
         book.rankings =
             places.into_iter().map(|(contest, places)| (contest, places.into())).collect();
+        store.ratings().await?.into_iter().for_each(|(id, rating)| book.ratings.set(id, rating));
         Ok(book)
     }
 
@@ -103,16 +112,20 @@ impl Book {
         let ranking: &mut Ranking = self.rankings.entry(contest).or_default();
         old.into_iter().for_each(|old| ranking.remove(old));
         ranking.insert(new);
+        self.standings.withdraw(id, player);
         player.bests.retain(|(entered, _)| *entered != contest);
         player.bests.push((contest, best));
+        self.standings.enter(id, player);
         true
     }
 
     /// Deletes those of a player's results that are `unwanted`, and counts them.
     pub fn strike(&mut self, id: PlayerId, unwanted: impl Fn(BoardId, Best) -> bool) -> usize {
         let Some(player) = self.players.get_mut(&id) else { return 0 };
+        self.standings.withdraw(id, player);
         let struck: Vec<(Contest, Best)> =
             player.bests.extract_if(.., |&mut ((board, _), best)| unwanted(board, best)).collect();
+        self.standings.enter(id, player);
         for &((board, metric), best) in &struck {
             self.rankings.entry((board, metric)).or_default().remove(place(id, metric, best));
             self.changes.push(Change::DeleteResult { player: id, board, metric });
@@ -122,6 +135,7 @@ impl Book {
 
     pub fn delete(&mut self, id: PlayerId) {
         self.strike(id, |_, _| true);
+        self.ratings.remove(id);
         if let Some(player) = self.players.remove(&id) {
             self.names.remove(&player.name_key);
             self.changes.push(Change::DeletePlayer(id));

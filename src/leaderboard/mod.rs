@@ -6,13 +6,16 @@ mod book;
 mod key;
 mod name;
 mod ranking;
+mod ratings;
 mod results;
+mod standings;
 
 pub use accounts::Account;
 pub use actor::Actor;
 pub use key::LoginKey;
 pub use name::{MAX_NAME_WIDTH, Name, NameError, NameKey};
 pub use results::{PAGE_ROWS, Placing, Row, Table, Win};
+pub use standings::{Points, Score, Stats};
 
 use std::time::Duration;
 
@@ -26,15 +29,21 @@ use book::Book;
 /// Each session has at most one request out, so a full mailbox only makes the next one wait.
 const MAILBOX: usize = 1024;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LeaderboardError {
-    /// Too many writes are waiting for the disk to take another.
+    #[error("too many writes are waiting for the disk")]
     Backlog,
-    /// The server is stopping.
+    #[error("the server is stopping")]
     Stopped,
+    #[error("the name is taken")]
     NameTaken,
-    /// No such name, or not its key.
-    BadLogin,
+}
+
+pub struct Census {
+    pub players: usize,
+    pub results: usize,
+    pub waiting_writes: usize,
+    pub is_storage_failing: bool,
 }
 
 /// A change that has been made, and whether it is on disk yet.
@@ -66,6 +75,16 @@ impl Leaderboard {
             Actor { book: Book::load(store).await?, journal, requests, guest_lifetime };
         actor.expire_guests(Timestamp::now());
         Ok((Self { requests: sender }, actor))
+    }
+
+    pub async fn census(&self) -> Result<Census, LeaderboardError> {
+        self.call(|Actor { book, journal, .. }| Census {
+            players: book.players.len(),
+            results: book.rankings.values().map(ranking::Ranking::len).sum(),
+            waiting_writes: journal.waiting(),
+            is_storage_failing: journal.is_failing(),
+        })
+        .await
     }
 
     async fn call<T: Send + 'static>(

@@ -139,6 +139,18 @@ impl Leaderboard {
         .await
     }
 
+    /// Deletes a player's results on one board or on all, and counts them.
+    pub async fn strike(
+        &self,
+        id: PlayerId,
+        board: Option<BoardId>,
+    ) -> Result<Stored<usize>, LeaderboardError> {
+        self.write(move |book: &mut Book| {
+            Ok(book.strike(id, |entered, _| board.is_none_or(|board| board == entered)))
+        })
+        .await
+    }
+
     /// The player's fewest moves on each board that they have solved.
     pub async fn fewest_moves(
         &self,

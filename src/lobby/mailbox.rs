@@ -1,7 +1,7 @@
 //! What is waiting to be told to one connection. Posting never blocks, and the box is bounded.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll, Waker};
 
 use super::{Dismissal, Event};
@@ -10,50 +10,81 @@ use crate::sync::lock;
 /// A reader this far behind loses its oldest events.
 const CAPACITY: usize = 64;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Mailbox(Mutex<Contents>);
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Contents {
-    events: VecDeque<Event>,
+    events: VecDeque<Arc<Event>>,
     dismissal: Option<Dismissal>,
     reader: Option<Waker>,
 }
 
 impl Mailbox {
-    pub fn post(&self, event: Event) {
+    pub fn post(&self, event: Arc<Event>) {
         let mut contents = lock(&self.0);
-        match event {
-            Event::Dismissed(reason) => drop(contents.dismissal.get_or_insert(reason)),
-            event => {
-                if contents.events.len() == CAPACITY {
-                    contents.events.pop_front();
-                }
-                contents.events.push_back(event);
-            }
+        contents.events.retain(|older| !older.is_superseded_by(&event));
+        if contents.events.len() >= CAPACITY {
+            let expendable: usize =
+                contents.events.iter().position(|older| !older.is_vital()).unwrap_or(0);
+            contents.events.remove(expendable);
         }
-        let reader: Option<Waker> = contents.reader.take();
-        drop(contents);
-        reader.into_iter().for_each(Waker::wake);
+        contents.events.push_back(event);
+        wake(contents);
     }
 
-    /// Why the connection must close, once it must.
-    pub fn dismissal(&self) -> Option<Dismissal> {
-        lock(&self.0).dismissal
-    }
-
-    /// The next event, for the one reader. A dismissal comes last, and then for ever.
-    pub fn poll_next(&self, context: &Context<'_>) -> Poll<Event> {
+    /// Tells the connection to close. The first reason stands.
+    pub fn dismiss(&self, reason: Dismissal) {
         let mut contents = lock(&self.0);
-        if let Some(event) =
-            contents.events.pop_front().or(contents.dismissal.map(Event::Dismissed))
-        {
+        contents.dismissal.get_or_insert(reason);
+        wake(contents);
+    }
+
+    pub fn is_dismissed(&self) -> bool {
+        lock(&self.0).dismissal.is_some()
+    }
+
+    /// The next event, for the one reader. A dismissal goes before all else.
+    pub fn poll_next(&self, context: &Context<'_>) -> Poll<Arc<Event>> {
+        let mut contents = lock(&self.0);
+        let dismissal: Option<Arc<Event>> =
+            contents.dismissal.map(|reason| Arc::new(Event::Dismissed(reason)));
+        if let Some(event) = dismissal.or_else(|| contents.events.pop_front()) {
             return Poll::Ready(event);
         }
-        contents.events.shrink_to(1);
         if !contents.reader.as_ref().is_some_and(|reader| reader.will_wake(context.waker())) {
             contents.reader = Some(context.waker().clone());
         }
         Poll::Pending
+    }
+}
+
+fn wake(mut contents: MutexGuard<'_, Contents>) {
+    let reader: Option<Waker> = contents.reader.take();
+    drop(contents);
+    reader.into_iter().for_each(Waker::wake);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_reader_gets_the_newest_and_a_bounded_backlog() {
+        let mailbox = Mailbox::default();
+        for count in 0..1000 {
+            mailbox.post(Event::Countdown(count).into());
+            mailbox.post(Event::RaceProgress(Vec::new()).into());
+        }
+        let next = || match mailbox.poll_next(&Context::from_waker(Waker::noop())) {
+            Poll::Ready(event) => Some(format!("{event:?}")),
+            Poll::Pending => None,
+        };
+        let events: Vec<String> = std::iter::from_fn(next).collect();
+        assert_eq!(
+            (events.len(), &events[CAPACITY - 2..]),
+            (CAPACITY, &["Countdown(999)".to_owned(), "RaceProgress([])".to_owned()][..])
+        );
+        assert_eq!(events.iter().filter(|event| event.starts_with("RaceProgress")).count(), 1);
     }
 }

@@ -1,93 +1,120 @@
-//! Who is connected. Each player has at most one seat.
+//! Presence, chat, watching and races. Each player has at most one seat.
+//!
+//! Locks are taken in this order, and never held across an await: the room, then a race or a
+//! player's presence, then a mailbox.
 
 mod event;
 mod mailbox;
+mod race;
+mod referee;
+mod sanctions;
+mod seat;
 
-pub use event::{Dismissal, Event};
+pub use event::{Dismissal, Event, GameView, RacerRow};
 pub use mailbox::Mailbox;
+pub use race::{MAX_RACERS, Race, RaceError};
+pub use referee::RaceSettings;
+pub use sanctions::Sanctions;
+pub use seat::{Seat, Visitor, WatchError};
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use tokio_util::sync::CancellationToken;
-
-use crate::leaderboard::Account;
+use crate::leaderboard::{Leaderboard, NameKey};
 use crate::store::PlayerId;
 use crate::sync::lock;
+use seat::Occupant;
 
-#[derive(Clone, Default)]
-pub struct Lobby(Arc<Mutex<Room>>);
+#[derive(Clone)]
+pub struct Lobby(Arc<Shared>);
+
+struct Shared {
+    room: Mutex<Room>,
+    sanctions: Sanctions,
+    leaderboard: Leaderboard,
+    race_settings: RaceSettings,
+}
 
 #[derive(Default)]
 struct Room {
     seats: HashMap<PlayerId, Arc<Occupant>>,
+    /// Open or under way.
+    races: Vec<Arc<Race>>,
     is_closed: bool,
 }
 
-struct Occupant {
-    mailbox: Arc<Mailbox>,
-    /// Cancelled once the session has stored its game and gone.
-    gone: CancellationToken,
-}
-
-/// A session's place in the lobby, given up when dropped.
-pub struct Seat {
-    lobby: Lobby,
-    id: PlayerId,
-    occupant: Arc<Occupant>,
-}
-
 impl Lobby {
-    pub fn enter(&self, account: &Account) -> Seat {
-        let occupant: Arc<Occupant> =
-            Arc::new(Occupant { mailbox: Arc::default(), gone: CancellationToken::new() });
-        let mut room = lock(&self.0);
-        if room.is_closed {
-            occupant.mailbox.post(Event::Dismissed(Dismissal::Shutdown));
-        }
-        room.seats.insert(account.id, Arc::clone(&occupant));
-        Seat { lobby: self.clone(), id: account.id, occupant }
+    pub fn new(
+        sanctions: Sanctions,
+        leaderboard: Leaderboard,
+        race_settings: RaceSettings,
+    ) -> Self {
+        Self(Arc::new(Shared { room: Mutex::default(), sanctions, leaderboard, race_settings }))
     }
 
-    /// Dismisses everyone, and anyone who enters later.
-    pub fn close(&self) {
-        let mut room = lock(&self.0);
-        room.is_closed = true;
-        room.seats
-            .values()
-            .for_each(|seat| seat.mailbox.post(Event::Dismissed(Dismissal::Shutdown)));
-    }
-}
-
-impl Seat {
-    pub fn mailbox(&self) -> &Arc<Mailbox> {
-        &self.occupant.mailbox
+    pub fn sanctions(&self) -> &Sanctions {
+        &self.0.sanctions
     }
 
-    /// Becomes `account`'s seat, and waits for any other session of theirs to go.
-    pub async fn take_over(&mut self, account: &Account) {
-        let earlier: Option<Arc<Occupant>> = {
-            let mut room = lock(&self.lobby.0);
-            self.vacate(&mut room);
-            room.seats.insert(account.id, Arc::clone(&self.occupant))
+    /// How many players and races there are.
+    pub fn census(&self) -> (usize, usize) {
+        let room = lock(&self.0.room);
+        (room.seats.len(), room.races.len())
+    }
+
+    /// A copy, so that nobody waits for the room while it is gone through.
+    fn occupants(&self) -> Vec<Arc<Occupant>> {
+        lock(&self.0.room).seats.values().cloned().collect()
+    }
+
+    fn occupant(&self, name: &NameKey) -> Option<Arc<Occupant>> {
+        self.occupants().into_iter().find(|occupant| occupant.is_called(name))
+    }
+
+    /// Named players first, by name.
+    pub fn visitors(&self) -> Vec<Visitor> {
+        let mut visitors: Vec<Visitor> =
+            self.occupants().iter().map(|occupant| occupant.visitor()).collect();
+        visitors.sort_unstable_by(|a, b| {
+            (b.account.is_named, a.account.name.as_str())
+                .cmp(&(a.account.is_named, b.account.name.as_str()))
+        });
+        visitors
+    }
+
+    pub fn find(&self, name: &NameKey) -> Option<Visitor> {
+        self.occupant(name).map(|occupant| occupant.visitor())
+    }
+
+    /// Tells everyone but `sender`.
+    pub fn broadcast(&self, event: Event, sender: Option<PlayerId>) {
+        let event: Arc<Event> = Arc::new(event);
+        let others = |room: &Room| -> Vec<Arc<Mailbox>> {
+            room.seats
+                .iter()
+                .filter(|(id, _)| Some(**id) != sender)
+                .map(|(_, seat)| Arc::clone(&seat.mailbox))
+                .collect()
         };
-        self.id = account.id;
-        if let Some(earlier) = earlier {
-            earlier.mailbox.post(Event::Dismissed(Dismissal::TakenOver));
-            earlier.gone.cancelled().await;
-        }
+        let mailboxes: Vec<Arc<Mailbox>> = others(&lock(&self.0.room));
+        mailboxes.iter().for_each(|mailbox| mailbox.post(Arc::clone(&event)));
     }
 
-    fn vacate(&self, room: &mut Room) {
-        if room.seats.get(&self.id).is_some_and(|seated| Arc::ptr_eq(seated, &self.occupant)) {
-            room.seats.remove(&self.id);
-        }
+    /// Closes the connections of those who are `unwanted`, and counts them.
+    pub fn dismiss(&self, reason: Dismissal, unwanted: impl Fn(&Visitor) -> bool) -> usize {
+        let occupants: Vec<Arc<Occupant>> = self.occupants();
+        occupants
+            .iter()
+            .filter(|occupant| unwanted(&occupant.visitor()))
+            .inspect(|occupant| occupant.mailbox.dismiss(reason))
+            .count()
     }
-}
 
-impl Drop for Seat {
-    fn drop(&mut self) {
-        self.vacate(&mut lock(&self.lobby.0));
-        self.occupant.gone.cancel();
+    /// Dismisses everyone, and anyone who enters later. Races are called off.
+    pub fn close(&self) {
+        let mut room = lock(&self.0.room);
+        room.is_closed = true;
+        room.seats.values().for_each(|seat| seat.mailbox.dismiss(Dismissal::Shutdown));
+        room.races.iter().for_each(|race| race.call_off());
     }
 }

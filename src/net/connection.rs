@@ -2,6 +2,7 @@
 
 use std::future::poll_fn;
 use std::io::{self, ErrorKind};
+use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::Poll;
@@ -32,7 +33,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
 enum Input {
     Frame(Frame),
-    Event(Event),
+    Event(Arc<Event>),
     Closed,
 }
 
@@ -43,8 +44,12 @@ struct Link<S> {
     mailbox: Arc<Mailbox>,
 }
 
-pub async fn serve(stream: impl Stream, services: Arc<Services>) -> io::Result<()> {
-    let (mut session, greeting) = Session::open(services, Timestamp::now());
+pub async fn serve(
+    stream: impl Stream,
+    address: IpAddr,
+    services: Arc<Services>,
+) -> io::Result<()> {
+    let (mut session, greeting) = Session::open(services, address, Timestamp::now());
     let frames = FramedRead::with_capacity(stream, LineCodec::default(), READ_BUFFER);
     let mut link =
         Link { frames, screen: Screen::default(), mailbox: Arc::clone(session.mailbox()) };
@@ -72,12 +77,15 @@ impl<S: Stream> Link<S> {
                     continue;
                 }
                 Input::Frame(Frame::Leave) => {
-                    self.mailbox.post(Event::Dismissed(Dismissal::Left));
+                    self.mailbox.dismiss(Dismissal::Left);
                     continue;
                 }
                 Input::Event(event) => {
-                    self.screen.event(&event, session.lang(), session.mode());
-                    if matches!(event, Event::Dismissed(_)) {
+                    let is_last: bool = matches!(*event, Event::Dismissed(_));
+                    for told in session.receive(event, Timestamp::now()).iter().flatten() {
+                        self.screen.event(told, session.lang(), session.mode());
+                    }
+                    if is_last {
                         return Ok(());
                     }
                     continue;
@@ -112,7 +120,7 @@ impl<S: Stream> Link<S> {
         loop {
             match timeout(TICK, &mut pending).await {
                 Ok(reply) => return Ok(Some(reply)),
-                Err(_) if self.mailbox.dismissal().is_some() => return Ok(None),
+                Err(_) if self.mailbox.is_dismissed() => return Ok(None),
                 Err(_) => self.screen.event(&Event::Working, lang, mode),
             }
             Box::pin(self.flush()).await?;
@@ -130,9 +138,7 @@ impl<S: Stream> Link<S> {
             match timeout(TICK, self.frames.get_mut().write(bytes)).await {
                 Ok(Ok(0)) => return Err(ErrorKind::WriteZero.into()),
                 Ok(written) => bytes = &bytes[written?..],
-                Err(_) if stalls + 1 < STALL_TICKS && self.mailbox.dismissal().is_none() => {
-                    stalls += 1
-                }
+                Err(_) if stalls + 1 < STALL_TICKS && !self.mailbox.is_dismissed() => stalls += 1,
                 Err(elapsed) => return Err(elapsed.into()),
             }
         }

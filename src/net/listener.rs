@@ -1,6 +1,6 @@
 //! Accepts connections.
 
-use std::io;
+use std::io::{self, Read, Write};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +12,10 @@ use tokio_util::task::TaskTracker;
 use tracing::{Instrument, debug, info_span, warn};
 
 use super::connection;
-use crate::session::Services;
+use crate::lobby::Dismissal;
+use crate::session::{Lang, Services};
+use crate::store::Penalty;
+use crate::view;
 
 /// The kernel caps this at its own limit.
 const BACKLOG: i32 = 4096;
@@ -37,7 +40,11 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 pub async fn run(listener: TcpListener, services: Arc<Services>, shutdown: CancellationToken) {
     let connections: TaskTracker = TaskTracker::new();
     while let Some((stream, peer)) = shutdown.run_until_cancelled(accept(&listener)).await {
-        let served = connection::serve(stream, Arc::clone(&services));
+        if services.lobby.sanctions().applies(Penalty::Ban, None, peer.ip()) {
+            turn_away(stream, Dismissal::Banned, services.lang);
+            continue;
+        }
+        let served = connection::serve(stream, peer.ip(), Arc::clone(&services));
         let logged = futures::FutureExt::map(served, |ended| {
             debug!(error = ended.err().map(|error| error.to_string()), "closed")
         });
@@ -67,5 +74,15 @@ async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
                 pause = (pause * 2).min(longest);
             }
         }
+    }
+}
+
+/// Says why and closes, at the cost of no task. A new socket always has room for a line.
+fn turn_away(stream: TcpStream, reason: Dismissal, lang: Lang) {
+    debug!(?reason, "turned away");
+    if let Ok(mut stream) = stream.into_std() {
+        // Input left unread would turn the close into a reset, which can lose the message.
+        let _ = stream.read(&mut [0; 1024]);
+        let _ = stream.write(view::turned_away(reason, lang).as_bytes());
     }
 }

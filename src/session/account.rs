@@ -1,16 +1,34 @@
-//! Taking a name, and logging in.
+//! Taking a name, returning to it and giving it up.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tracing::info;
 
 use super::play::Play;
 use super::{Answer, Body, Refusal, Session};
 use crate::leaderboard::{Account, LeaderboardError, LoginKey, Name, NameKey, Stored};
+use crate::store::Penalty;
+
+/// The wait for each failed login once an address has had its share. A right key never waits.
+const LOGIN_PENALTY: Duration = Duration::from_millis(1500);
 
 impl Session {
     pub(super) async fn take_name(&mut self, typed: &str) -> Answer {
         let name: Name = Name::new(typed).map_err(Refusal::BadName)?;
+        self.claim(name).await
+    }
+
+    pub(super) async fn replace_key(&mut self) -> Answer {
+        self.named()?;
+        self.claim(self.account.name.clone()).await
+    }
+
+    pub(super) fn named(&self) -> Result<(), Refusal> {
+        self.account.is_named.then_some(()).ok_or(Refusal::NeedsName)
+    }
+
+    async fn claim(&mut self, name: Name) -> Answer {
         let Stored { value: key, is_durable } =
             match self.services.leaderboard.claim(self.account.id, name.clone()).await {
                 Err(LeaderboardError::NameTaken) => return Err(Refusal::NameTaken(name)),
@@ -19,32 +37,56 @@ impl Session {
         info!(%name, "name taken");
         let was_named: bool = std::mem::replace(&mut self.account.is_named, true);
         self.account.name = name.clone();
+        self.seat.take_over(&self.account).await;
         self.keep_spoilers().await;
+        self.keep_preferences().await;
         Ok(Body::Named { name, key, was_named, is_durable }.into())
     }
 
     pub(super) async fn login(&mut self, name: &str, key: &str) -> Answer {
-        let account: Account = self
+        self.not_racing()?;
+        let Some(account) = self
             .services
             .leaderboard
             .authenticate(NameKey::of(name), &LoginKey::typed(key))
-            .await?;
+            .await?
+        else {
+            info!("failed login");
+            if !self.is_allowed_by(&self.services.throttles.failed_logins) {
+                tokio::time::sleep(LOGIN_PENALTY).await;
+            }
+            return Err(Refusal::BadLogin);
+        };
+        self.become_player(account).await
+    }
+
+    pub(super) async fn become_player(&mut self, account: Account) -> Answer {
+        if self.services.lobby.sanctions().applies(
+            Penalty::Ban,
+            Some(account.id),
+            self.seat.address(),
+        ) {
+            return Err(Refusal::Banned);
+        }
         let (mut is_resumed, mut displaced) = (false, None);
         if account.id != self.account.id {
             self.keep_current().await;
             let was_named: bool = self.account.is_named;
-            // The game in hand belongs to the name being left.
-            if was_named {
-                self.begin(Play::new(Arc::clone(&self.services.catalog.snapshot().default)));
-            }
             self.seat.take_over(&account).await;
             if let Err(refusal) = self.inherit(&account).await {
                 self.seat.take_over(&self.account).await;
                 return Err(refusal);
             }
+            // The game in hand belongs to the name being left.
+            if was_named {
+                self.begin(Play::new(Arc::clone(&self.services.catalog.snapshot().default)));
+            }
             self.account = account;
             self.keep_spoilers().await;
+            // The login stands even if these cannot be read; the failure is logged.
+            let _ = self.recall_preferences().await;
             (is_resumed, displaced) = self.resume(!was_named).await.unwrap_or_default();
+            is_resumed |= self.rejoin();
         }
         info!(name = %self.account.name, "logged in");
         Ok(self.with_game(Body::LoggedIn {
@@ -63,5 +105,20 @@ impl Session {
             self.now,
         );
         Ok(())
+    }
+
+    /// Asks first, and deletes the player if the very next line confirms it.
+    pub(super) async fn forget(&mut self, is_confirmed: bool) -> Answer {
+        self.not_racing()?;
+        let name: Name = self.account.name.clone();
+        if !is_confirmed {
+            self.is_asked_to_confirm = true;
+            return Ok(Body::ConfirmForget(name).into());
+        }
+        let is_durable: bool = self.services.leaderboard.forget(self.account.id).await?.is_durable;
+        info!(%name, "forgotten");
+        self.account = Account::guest();
+        self.seat.take_over(&self.account).await;
+        Ok(Body::Forgotten { name, is_durable }.into())
     }
 }

@@ -93,7 +93,8 @@ impl Session {
         let daily: Option<Arc<Level>> = self.services.dailies.dealt(self.now.day()).await?;
         let is_guarded = |level: &Arc<Level>| !level.hints && families.contains(&level.family);
         let is_off: bool = (!self.play.level.hints && !is_past_daily)
-            || self.services.catalog.snapshot().levels.iter().chain(&daily).any(is_guarded);
+            || self.services.catalog.snapshot().levels.iter().chain(&daily).any(is_guarded)
+            || families.iter().any(|&family| self.services.lobby.is_raced(family));
         if is_off { Err(Refusal::HintsOff) } else { Ok(()) }
     }
 

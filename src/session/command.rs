@@ -1,6 +1,9 @@
 //! The command table, which gives both parsing and `help`.
 
-use super::{Lang, Mode, Refusal, Slot};
+use std::time::Duration;
+
+use super::arguments::*;
+use super::{Choice, Lang, Mode, Refusal, Slot};
 use crate::puzzle::Metric;
 use crate::solver::Length;
 use crate::text;
@@ -26,8 +29,24 @@ pub enum Verb {
     Load,
     Saves,
     Top,
+    Stats,
+    Replay,
+    Who,
+    Say,
+    Ignore,
+    Unignore,
+    Quiet,
+    Watch,
+    Unwatch,
+    Private,
+    Race,
+    Join,
+    Go,
+    Leave,
     Name,
     Login,
+    Key,
+    Forget,
     Lang,
     Mode,
     Help,
@@ -42,6 +61,8 @@ pub enum Group {
     Puzzles,
     Keeping,
     Scores,
+    Company,
+    Races,
     You,
     Screen,
 }
@@ -82,7 +103,28 @@ pub enum Command<'a> {
         name: &'a str,
         key: &'a str,
     },
-    Lang(Option<Lang>),
+    Key,
+    Forget {
+        is_confirmed: bool,
+    },
+    Stats(Option<&'a str>),
+    Replay {
+        player: &'a str,
+        layout: &'a str,
+    },
+    Who {
+        page: usize,
+    },
+    Say(&'a str),
+    Ignore(&'a str, bool),
+    /// With no name, it stops watching.
+    Watch(Option<&'a str>),
+    /// With a pace, it is against the solver.
+    Race(Length, Option<Duration>),
+    Join(Option<&'a str>),
+    Go(Duration),
+    Leave,
+    Prefer(Choice),
     Mode(Mode),
     Help(Option<&'a str>),
     Quit,
@@ -126,8 +168,24 @@ pub const COMMANDS: &[Spec] = &[
     spec(Verb::Export, Group::Keeping, &["export", "导出"], export),
     spec(Verb::Import, Group::Keeping, &["import", "导入"], |rest| Some(Command::Import(rest))),
     spec(Verb::Top, Group::Scores, &["top", "排行", "排行榜", "leaderboard"], top),
+    spec(Verb::Stats, Group::Scores, &["stats", "战绩"], |rest| Some(Command::Stats(given(rest)))),
+    spec(Verb::Replay, Group::Scores, &["replay", "回放"], replay),
+    spec(Verb::Who, Group::Company, &["who", "在线"], |rest| count(rest).map(|page| Command::Who { page })),
+    spec(Verb::Say, Group::Company, &["say", "说"], |rest| given(rest).map(Command::Say)),
+    spec(Verb::Ignore, Group::Company, &["ignore", "屏蔽"], |rest| given(rest).map(|name| Command::Ignore(name, true))),
+    spec(Verb::Unignore, Group::Company, &["unignore", "取消屏蔽"], |rest| given(rest).map(|name| Command::Ignore(name, false))),
+    spec(Verb::Quiet, Group::Company, &["quiet", "免打扰"], |rest| switch(rest).map(Choice::Quiet).map(Command::Prefer)),
+    spec(Verb::Watch, Group::Company, &["watch", "观战"], |rest| Some(Command::Watch(given(rest)))),
+    spec(Verb::Unwatch, Group::Company, &["unwatch", "停止观战"], |rest| bare(rest, Command::Watch(None))),
+    spec(Verb::Private, Group::Company, &["private", "隐私"], |rest| switch(rest).map(Choice::Private).map(Command::Prefer)),
+    spec(Verb::Race, Group::Races, &["race", "比赛"], race),
+    spec(Verb::Join, Group::Races, &["join", "加入"], |rest| Some(Command::Join(given(rest)))),
+    spec(Verb::Go, Group::Races, &["go", "开始"], |rest| pace(rest).map(Command::Go)),
+    spec(Verb::Leave, Group::Races, &["leave", "退赛"], |rest| bare(rest, Command::Leave)),
     spec(Verb::Name, Group::You, &["name", "起名", "名字", "取名"], |rest| given(rest).map(Command::Name)),
     spec(Verb::Login, Group::You, &["login", "登录"], login),
+    spec(Verb::Key, Group::You, &["key", "密钥"], |rest| bare(rest, Command::Key)),
+    spec(Verb::Forget, Group::You, &["forget", "注销"], |rest| choice(rest, &[(false, &["me", "", "我"])]).map(|is_confirmed| Command::Forget { is_confirmed })),
     spec(Verb::Lang, Group::Screen, &["lang", "语言", "language"], lang),
     spec(Verb::Mode, Group::Screen, &["mode", "模式"], mode),
     spec(Verb::Help, Group::Screen, &["help", "帮助", "?", "rules"], help),
@@ -191,115 +249,6 @@ pub fn nearest(typed: &str) -> Option<Verb> {
     let word: &str = text::nearest(typed, main_words())
         .or_else(|| text::nearest(typed, words().map(|(_, word)| word)))?;
     lookup(word).map(|(spec, _)| spec.verb)
-}
-
-fn bare<'a>(rest: &str, command: Command<'a>) -> Option<Command<'a>> {
-    rest.trim().is_empty().then_some(command)
-}
-
-fn given(rest: &str) -> Option<&str> {
-    Some(rest.trim()).filter(|rest| !rest.is_empty())
-}
-
-/// A whole number. One too large to hold means "as many as there are".
-fn number(word: &str) -> Option<usize> {
-    let digits = text::fold(word.trim());
-    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
-        .then(|| digits.parse().unwrap_or(usize::MAX))
-}
-
-/// A number from 1, which is also the default.
-fn count(rest: &str) -> Option<usize> {
-    given(rest).map_or(Some(1), number).filter(|&count| count > 0)
-}
-
-/// The value whose words include `rest`.
-fn choice<T: Copy>(rest: &str, choices: &[(T, &[&str])]) -> Option<T> {
-    let typed = text::fold(rest.trim());
-    choices.iter().find(|(_, words)| words.contains(&&*typed)).map(|&(value, _)| value)
-}
-
-fn solve(rest: &str) -> Option<Command<'_>> {
-    choice(rest, &[(false, &[""]), (true, &["show", "演示"])])
-        .map(|shows_boards| Command::Solve { shows_boards })
-}
-
-fn length(rest: &str) -> Option<Length> {
-    let bands: [((u32, u32), &[&str]); 4] = [
-        ((10, 50), &[""]),
-        ((5, 20), &["easy", "简单"]),
-        ((21, 50), &["medium", "中等"]),
-        ((51, 100), &["hard", "困难"]),
-    ];
-    match choice(rest, &bands) {
-        Some((fewest, most)) => Some(Length::among(fewest..=most)),
-        None => Length::new(number(rest)?.try_into().ok()?),
-    }
-}
-
-fn slot(rest: &str) -> Option<Option<Slot>> {
-    given(rest).map_or(Some(None), |name| Slot::new(name).map(Some))
-}
-
-fn export(rest: &str) -> Option<Command<'_>> {
-    let forms: [(Form, &[&str]); 4] = [
-        (Form::Json, &["json", ""]),
-        (Form::Txt, &["txt", "text"]),
-        (Form::Grid, &["grid", "棋盘"]),
-        (Form::Code, &["code", "编码"]),
-    ];
-    choice(rest, &forms).map(Command::Export)
-}
-
-fn layouts(rest: &str) -> Option<Command<'_>> {
-    count(text::fold(rest).trim().trim_start_matches("page")).map(|page| Command::Layouts { page })
-}
-
-fn top(rest: &str) -> Option<Command<'_>> {
-    let folded = text::fold(rest);
-    let mut words: Vec<&str> = folded.split_whitespace().collect();
-    let mut page: usize = 1;
-    if let Some(index) = words.iter().position(|word| ["page", "页"].contains(word)) {
-        page = count(words.get(index + 1)?)?;
-        words.drain(index..index + 2);
-    }
-    let metric_of = |word: &str| {
-        choice(word, &[(Metric::Moves, &["moves", "步数"]), (Metric::Steps, &["steps", "格数"])])
-    };
-    let metric: Option<Metric> = words.last().and_then(|word| metric_of(word));
-    let metric: Metric = match metric {
-        Some(metric) => words.pop().map(|_| metric)?,
-        None => words
-            .first()
-            .and_then(|word| metric_of(word))
-            .inspect(|_| drop(words.drain(..1)))
-            .unwrap_or(Metric::Moves),
-    };
-    Some(Command::Top { subject: words.join(" "), metric, page })
-}
-
-/// The overview explains the rules and how to move.
-fn help(rest: &str) -> Option<Command<'_>> {
-    let general: &[&str] =
-        &["", "move", "moves", "moving", "steps", "rules", "commands", "走法", "规则", "命令"];
-    Some(Command::Help(choice(rest, &[(None, general)]).unwrap_or(Some(rest.trim()))))
-}
-
-fn login(rest: &str) -> Option<Command<'_>> {
-    rest.trim().split_once(char::is_whitespace).map(|(name, key)| Command::Login { name, key })
-}
-
-fn lang(rest: &str) -> Option<Command<'_>> {
-    let choices: [(Option<Lang>, &[&str]); 3] = [
-        (None, &[""]),
-        (Some(Lang::En), &["en", "english", "英文", "英语"]),
-        (Some(Lang::Zh), &["zh", "cn", "chinese", "中文", "汉语"]),
-    ];
-    choice(rest, &choices).map(Command::Lang)
-}
-
-fn mode(rest: &str) -> Option<Command<'_>> {
-    choice(rest, &[(Mode::Json, &["json"]), (Mode::Text, &["text", "文本"])]).map(Command::Mode)
 }
 
 #[cfg(test)]

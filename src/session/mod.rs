@@ -3,47 +3,56 @@
 //! There are no sockets and no sentences here, and the time is given with each line.
 
 mod account;
+mod arguments;
 mod coach;
 mod command;
+mod company;
 mod fair_play;
 mod levels;
 mod play;
+mod preferences;
+mod racing;
 mod reply;
 mod saves;
 mod scores;
 mod transfer;
 
 pub use command::{COMMANDS, Command, Form, Group, Verb};
-pub use reply::{Body, Cost, GameView, LevelRow, Refusal, Reply, SaveRow, Standing, Victory};
+pub use preferences::{Choice, Lang, Mode, Preferences};
+pub use reply::{Body, Cost, LevelRow, Refusal, Reply, SaveRow, Standing, Victory};
 pub use saves::{MAX_SAVES, Slot};
 
+use std::net::IpAddr;
 use std::sync::Arc;
-
-use serde::Deserialize;
+use std::time::Duration;
 
 use crate::analysis::Analysis;
 use crate::catalog::{Catalog, Dailies, Snapshot};
 use crate::clock::Timestamp;
 use crate::leaderboard::{Account, Leaderboard};
-use crate::lobby::{Lobby, Mailbox, Seat};
-use crate::store::{BoardId, Store};
+use crate::lobby::{GameView, Lobby, Mailbox, Seat};
+use crate::store::{BoardId, PlayerId, Store};
 use crate::text::{self, Plain};
+use crate::throttle::{Meter, Rate, Throttle};
 use fair_play::Spoilers;
 use play::Play;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Lang {
-    #[default]
-    En,
-    Zh,
+/// What each address may do only so often.
+pub struct Throttles {
+    pub failed_logins: Throttle,
+    pub chat: Throttle,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    #[default]
-    Text,
-    Json,
+impl Default for Throttles {
+    fn default() -> Self {
+        Self {
+            failed_logins: Throttle::new(Some(Rate {
+                interval: Duration::from_secs(60),
+                burst: 3,
+            })),
+            chat: Throttle::new(Some(Rate { interval: Duration::from_millis(250), burst: 60 })),
+        }
+    }
 }
 
 /// What all sessions share.
@@ -54,6 +63,7 @@ pub struct Services {
     pub leaderboard: Leaderboard,
     pub lobby: Lobby,
     pub store: Store,
+    pub throttles: Throttles,
     pub lang: Lang,
     /// How long a guest's result stands, or 0 for ever.
     pub guest_days: u32,
@@ -70,7 +80,12 @@ pub struct Session {
     /// Layouts that `next` has moved on from, as an assisted win leaves no result.
     finished: Vec<BoardId>,
     paste: Option<Box<transfer::Paste>>,
-    lang: Lang,
+    racing: Option<Box<racing::Racing>>,
+    ignored: Vec<PlayerId>,
+    chat: Meter,
+    /// Whether the last reply asked if the player really wants to be forgotten.
+    is_asked_to_confirm: bool,
+    preferences: Preferences,
     mode: Mode,
     /// When the current line arrived.
     now: Timestamp,
@@ -78,17 +93,25 @@ pub struct Session {
 
 impl Session {
     /// A guest's session, and its greeting.
-    pub fn open(services: Arc<Services>, now: Timestamp) -> (Self, Reply) {
+    pub fn open(services: Arc<Services>, address: IpAddr, now: Timestamp) -> (Self, Reply) {
         let snapshot: Arc<Snapshot> = services.catalog.snapshot();
         let account: Account = Account::guest();
         let session: Self = Self {
-            seat: services.lobby.enter(&account),
+            seat: services.lobby.enter(
+                &account,
+                address,
+                GameView::at_start(Arc::clone(&snapshot.default)),
+            ),
             account,
             play: Play::new(Arc::clone(&snapshot.default)),
             spoilers: Spoilers::default(),
             finished: Vec::new(),
             paste: None,
-            lang: services.lang,
+            racing: None,
+            ignored: Vec::new(),
+            chat: Meter::default(),
+            is_asked_to_confirm: false,
+            preferences: Preferences { lang: services.lang, ..Preferences::default() },
             mode: Mode::Text,
             services,
             now,
@@ -109,11 +132,12 @@ impl Session {
     /// Stores what outlives the connection, and gives up the seat.
     pub async fn leave(mut self, now: Timestamp) {
         self.now = now;
+        self.drop_out();
         self.keep_current().await;
     }
 
     pub fn lang(&self) -> Lang {
-        self.lang
+        self.preferences.lang
     }
 
     pub fn mode(&self) -> Mode {
@@ -122,16 +146,25 @@ impl Session {
 
     pub async fn handle(&mut self, line: &str, now: Timestamp) -> Reply {
         self.now = now;
-        let answer: Answer = match self.pasted(line).map_or_else(|| Command::parse(line), Ok) {
+        let is_confirmed: bool =
+            std::mem::take(&mut self.is_asked_to_confirm) && arguments::is_yes(line);
+        let awaited: Option<Command<'_>> =
+            if is_confirmed { Some(Command::Forget { is_confirmed }) } else { self.pasted(line) };
+        let answer: Answer = match awaited.map_or_else(|| Command::parse(line), Ok) {
             Ok(Command::Moves(moves)) => self.slide(moves).await,
             // Boxed, or every idle connection would carry room for the largest command.
             Ok(command) => Box::pin(self.run(command)).await,
             Err(refusal) => Err(refusal),
         };
+        self.publish();
         answer.unwrap_or_else(Reply::from)
     }
 
     async fn run(&mut self, command: Command<'_>) -> Answer {
+        use Command::{Daily, Import, Load, Next, Play, Random, Save};
+        if matches!(command, Play(_) | Next | Random(_) | Daily | Import(_) | Save(_) | Load(_)) {
+            self.not_mid_race()?;
+        }
         match command {
             Command::Moves(moves) => self.slide(moves).await,
             Command::Board => Ok(self.with_game(Body::Board)),
@@ -156,10 +189,19 @@ impl Session {
             Command::Top { subject, metric, page } => self.top(&subject, metric, page).await,
             Command::Name(typed) => self.take_name(typed).await,
             Command::Login { name, key } => self.login(name, key).await,
-            Command::Lang(lang) => {
-                self.lang = lang.unwrap_or(if self.lang == Lang::En { Lang::Zh } else { Lang::En });
-                Ok(self.with_game(Body::Lang))
-            }
+            Command::Key => self.replace_key().await,
+            Command::Forget { is_confirmed } => self.forget(is_confirmed).await,
+            Command::Stats(name) => self.stats(name).await,
+            Command::Replay { player, layout } => self.replay(player, layout).await,
+            Command::Who { page } => self.who(page),
+            Command::Say(text) => self.say(text),
+            Command::Ignore(name, is_ignored) => self.ignore(name, is_ignored).await,
+            Command::Watch(name) => self.watch(name),
+            Command::Race(length, pace) => self.open_race(length, pace).await,
+            Command::Join(racer) => self.join(racer),
+            Command::Go(pace) => self.go(pace),
+            Command::Leave => self.give_up(),
+            Command::Prefer(choice) => self.prefer(choice).await,
             Command::Mode(mode) => {
                 self.mode = mode;
                 Ok(self.with_game(Body::Mode(mode)))
@@ -171,6 +213,10 @@ impl Session {
             },
             Command::Quit => Ok(Body::Bye.into()),
         }
+    }
+
+    fn is_allowed_by(&self, throttle: &Throttle) -> bool {
+        throttle.allows(self.seat.address(), self.now)
     }
 
     fn with_game(&self, body: Body) -> Reply {

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Answer, Body, GameView, Refusal, Reply, Session, Standing, Victory, unknown_command};
+use super::{Answer, Body, Refusal, Reply, Session, Standing, Victory, unknown_command};
 use crate::catalog::Level;
 use crate::clock::{self, Timestamp};
 use crate::formats::notation::{self, Focus, NotationError, Typed};
 use crate::leaderboard::{Stored, Win};
-use crate::puzzle::{Game, Layout, PieceId, Step, StepError};
+use crate::lobby::{Event, GameView};
+use crate::puzzle::{Game, Layout, Metric, PieceId, Step, StepError};
 use crate::store::{Best, GameId};
 use crate::text::{self, Plain};
 
@@ -100,6 +101,7 @@ impl Session {
     /// Plays `steps` until one is refused or the game is won.
     fn take_steps(&mut self, steps: &[Step]) -> Result<(), Refusal> {
         self.unfinished()?;
+        self.seat.unwatch();
         self.play.is_assisted = self.is_assisted();
         for (taken, &step) in steps.iter().enumerate() {
             self.play.focus = Focus { piece: Some(step.piece), awaits_direction: false };
@@ -123,8 +125,13 @@ impl Session {
 
     async fn win(&mut self) -> Reply {
         let time: Duration = self.play.time(self.now);
-        let standing: Standing = self.rank(time).await;
-        self.with_game(Body::Won(Box::new(Victory { time, standing })))
+        let (standing, time) = match self.cross_line() {
+            Some(raced) => raced,
+            None => (self.rank(time).await, time),
+        };
+        let reply: Reply = self.with_game(Body::Won(Box::new(Victory { time, standing })));
+        self.cool_down();
+        reply
     }
 
     async fn rank(&self, time: Duration) -> Standing {
@@ -143,6 +150,16 @@ impl Session {
             .await
         {
             Ok(Stored { value: placings, is_durable }) => {
+                if let Some(metric) = Metric::BOTH
+                    .into_iter()
+                    .find(|&metric| placings[metric].is_record && is_durable)
+                {
+                    let (name, level) = (self.account.name.clone(), Arc::clone(level));
+                    self.services.lobby.broadcast(
+                        Event::Record { name, level, counts: best.counts, metric },
+                        Some(self.account.id),
+                    );
+                }
                 let guest = (!self.account.is_named)
                     .then(|| (self.account.name.clone(), self.services.guest_days));
                 Standing::Ranked { placings, is_durable, guest }

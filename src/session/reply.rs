@@ -9,20 +9,13 @@ use crate::catalog::{DailyError, Level, LevelId};
 use crate::clock::Day;
 use crate::formats::Fault;
 use crate::formats::notation::NotationError;
-use crate::leaderboard::{LeaderboardError, LoginKey, Name, NameError, Placing, Table};
-use crate::puzzle::{Counts, Metric, Obstacle, PieceId, Position, Step};
-use crate::store::Best;
+use crate::leaderboard::{
+    LeaderboardError, LoginKey, Name, NameError, Placing, Score, Stats, Table,
+};
+use crate::lobby::{GameView, RaceError, Visitor, WatchError};
+use crate::puzzle::{Counts, Metric, Obstacle, PieceId, Step};
+use crate::store::{Best, Rating};
 use crate::text::Plain;
-
-/// A game as it stands.
-#[derive(Clone, Debug)]
-pub struct GameView {
-    pub level: Arc<Level>,
-    pub position: Position,
-    pub counts: Counts,
-    pub is_solved: bool,
-    pub is_assisted: bool,
-}
 
 #[derive(Debug)]
 pub struct Reply {
@@ -116,6 +109,54 @@ pub enum Body {
     },
     Loaded,
     Saves(Vec<SaveRow>),
+    TopAll(Table<Score>),
+    TopRace(Table<Rating>),
+    Stats {
+        name: Name,
+        stats: Stats,
+    },
+    Replay {
+        name: Name,
+        level: Arc<Level>,
+        path: Vec<Step>,
+        cost: Cost,
+    },
+    Who {
+        rows: Vec<Visitor>,
+        players: usize,
+        page: usize,
+        pages: usize,
+    },
+    Said {
+        name: Name,
+        text: Plain,
+    },
+    Ignoring {
+        name: Name,
+        is_ignored: bool,
+    },
+    Quiet(bool),
+    Private(bool),
+    /// The reply's game is theirs.
+    Watching(Name),
+    Unwatched,
+    RaceOpened {
+        host: Name,
+        moves: u32,
+    },
+    Joined {
+        moves: u32,
+    },
+    /// With a pace, the race is against the solver.
+    Going {
+        pace: Option<Duration>,
+    },
+    LeftRace,
+    ConfirmForget(Name),
+    Forgotten {
+        name: Name,
+        is_durable: bool,
+    },
     Lang,
     Mode(Mode),
     Help(Option<Verb>),
@@ -140,6 +181,10 @@ pub enum Standing {
     Lost,
     Assisted,
     Practice,
+    /// With no place, time had run out.
+    Raced {
+        place: Option<usize>,
+    },
 }
 
 /// What solver help has cost the player.
@@ -217,6 +262,14 @@ pub enum Refusal {
     BadName(NameError),
     NameTaken(Name),
     BadLogin,
+    Banned,
+    Muted,
+    TooFast,
+    NoSuchPlayer(Plain),
+    NoResult(Name),
+    DailyHidden,
+    Watch(WatchError),
+    Race(RaceError),
     Storage,
 }
 
@@ -227,11 +280,14 @@ impl From<Unavailable> for Refusal {
 }
 
 impl From<LeaderboardError> for Refusal {
-    fn from(error: LeaderboardError) -> Self {
-        match error {
-            LeaderboardError::BadLogin | LeaderboardError::NameTaken => Self::BadLogin,
-            LeaderboardError::Backlog | LeaderboardError::Stopped => Self::Storage,
-        }
+    fn from(_: LeaderboardError) -> Self {
+        Self::Storage
+    }
+}
+
+impl From<RaceError> for Refusal {
+    fn from(error: RaceError) -> Self {
+        Self::Race(error)
     }
 }
 

@@ -64,9 +64,7 @@ impl Session {
 
     /// The player's saves, newest first, once their pending writes have landed.
     async fn slots(&self) -> Result<Vec<SavedGame>, Refusal> {
-        if !self.account.is_named {
-            return Err(Refusal::NeedsName);
-        }
+        self.named()?;
         self.services
             .leaderboard
             .keep(self.account.id, Vec::new())

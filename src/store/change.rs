@@ -2,7 +2,10 @@
 
 use sqlx::SqliteConnection;
 
-use super::{BoardId, GameId, PlayerId, PlayerRow, ResultRow, SavedGame, Spoiler};
+use super::rows::RATING_SCALE;
+use super::{
+    BoardId, GameId, PlayerId, PlayerRow, Rating, ResultRow, Sanction, SavedGame, Spoiler,
+};
 use crate::clock::Day;
 use crate::puzzle::Metric;
 
@@ -43,6 +46,12 @@ pub enum Change {
     },
     /// Marks the saves made earlier in a game that has now had help.
     Assisted(PlayerId, GameId),
+    Preferences(PlayerId, String),
+    Rating(PlayerId, Rating),
+    Sanction {
+        sanction: Sanction,
+        is_imposed: bool,
+    },
     Daily {
         day: Day,
         layout: String,
@@ -113,6 +122,8 @@ impl Change {
             Self::DeletePlayer(player) => {
                 for statement in [
                     "DELETE FROM results WHERE player = $1",
+                    "DELETE FROM preferences WHERE player = $1",
+                    "DELETE FROM ratings WHERE player = $1",
                     "DELETE FROM saves WHERE player = $1",
                     "DELETE FROM spoilers WHERE player = $1",
                     "DELETE FROM players WHERE id = $1",
@@ -153,6 +164,43 @@ impl Change {
                 day.0,
                 layout
             ),
+            Self::Preferences(player, json) => execute!(
+                db,
+                "INSERT INTO preferences VALUES ($1, $2) \
+                 ON CONFLICT (player) DO UPDATE SET preferences = $2",
+                player.0,
+                json,
+            ),
+            Self::Rating(player, Rating { skill, uncertainty, races, wins, at }) => execute!(
+                db,
+                "INSERT INTO ratings VALUES ($1, $2, $3, $4, $5, $6) \
+                 ON CONFLICT (player) DO UPDATE \
+                 SET skill = $2, uncertainty = $3, races = $4, wins = $5, rated_at = $6",
+                player.0,
+                (skill * RATING_SCALE).round() as i64,
+                (uncertainty * RATING_SCALE).round() as i64,
+                races,
+                wins,
+                at.0,
+            ),
+            Self::Sanction { sanction: Sanction { penalty, target, label }, is_imposed } => {
+                let (penalty, target) = (penalty.word(), target.to_string());
+                execute!(
+                    db,
+                    "DELETE FROM sanctions WHERE penalty = $1 AND target = $2",
+                    penalty,
+                    &target
+                );
+                if *is_imposed {
+                    execute!(
+                        db,
+                        "INSERT INTO sanctions VALUES ($1, $2, $3)",
+                        penalty,
+                        &target,
+                        label
+                    );
+                }
+            }
             Self::Spoilers(player, spoilers) => {
                 execute!(db, "DELETE FROM spoilers WHERE player = $1", player.0);
                 for Spoiler { family, hints, expires } in spoilers {

@@ -45,6 +45,15 @@ impl Journal {
         )
     }
 
+    /// Whether the last attempt to write failed.
+    pub fn is_failing(&self) -> bool {
+        self.failing.load(Ordering::Relaxed)
+    }
+
+    pub fn waiting(&self) -> usize {
+        QUEUE - self.queue.capacity()
+    }
+
     /// A place in the queue, unless it is full. Take it before changing anything in memory.
     pub fn entry(&self) -> Option<Entry> {
         Some(Entry {

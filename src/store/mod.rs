@@ -8,7 +8,14 @@ mod rows;
 pub use change::Change;
 pub use journal::{Entry, Journal, Receipt, Writer};
 pub use open::{OpenError, open};
-pub use rows::{Best, BoardId, GameId, PlayerId, PlayerRow, ResultRow, SavedGame, Spoiler};
+pub use rows::{
+    Best, BoardId, GameId, Penalty, PlayerId, PlayerRow, Rating, ResultRow, Sanction, SavedGame,
+    Spoiler, Target,
+};
+
+use std::fs::{self, File};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
 
 use futures::TryStreamExt;
 use sqlx::SqlitePool;
@@ -20,6 +27,8 @@ use crate::puzzle::Family;
 pub enum StoreError {
     #[error(transparent)]
     Sql(#[from] sqlx::Error),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
     #[error("a row of {0} is not in the stored format")]
     Malformed(&'static str),
 }
@@ -99,6 +108,61 @@ impl Store {
     pub async fn daily(&self, day: Day) -> Result<Option<String>, StoreError> {
         let query = sqlx::query_scalar("SELECT layout FROM dailies WHERE day = $1");
         Ok(query.bind(day.0).fetch_optional(&self.readers).await?)
+    }
+
+    /// A player's moves in their best game by moves.
+    pub async fn history(
+        &self,
+        player: PlayerId,
+        board: BoardId,
+    ) -> Result<Option<String>, StoreError> {
+        let query = sqlx::query_scalar(
+            "SELECT history FROM results WHERE player = $1 AND board = $2 AND metric = 'moves'",
+        );
+        Ok(query.bind(player.0).bind(board.to_string()).fetch_optional(&self.readers).await?)
+    }
+
+    pub async fn preferences(&self, player: PlayerId) -> Result<Option<String>, StoreError> {
+        let query = sqlx::query_scalar("SELECT preferences FROM preferences WHERE player = $1");
+        Ok(query.bind(player.0).fetch_optional(&self.readers).await?)
+    }
+
+    pub async fn ratings(&self) -> Result<Vec<(PlayerId, Rating)>, StoreError> {
+        type Row = (i64, i64, i64, u32, u32, i64);
+        let rows: Vec<Row> =
+            sqlx::query_as("SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings")
+                .fetch_all(&self.readers)
+                .await?;
+        let rating = |(player, skill, uncertainty, races, wins, at): Row| {
+            let [skill, uncertainty] =
+                [skill, uncertainty].map(|parts| parts as f64 / rows::RATING_SCALE);
+            (PlayerId(player), Rating { skill, uncertainty, races, wins, at: Timestamp(at) })
+        };
+        Ok(rows.into_iter().map(rating).collect())
+    }
+
+    pub async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError> {
+        let rows = sqlx::query_as("SELECT penalty, target, label FROM sanctions")
+            .fetch_all(&self.readers)
+            .await?;
+        rows.into_iter()
+            .map(Sanction::parse)
+            .collect::<Option<_>>()
+            .ok_or(StoreError::Malformed("sanctions"))
+    }
+
+    /// Copies the database as of one moment into a new file that only its owner can read.
+    pub async fn backup(&self, path: &Path) -> Result<(), StoreError> {
+        let file: File = File::options().write(true).create_new(true).mode(0o600).open(path)?;
+        if let Err(cause) =
+            sqlx::query("VACUUM INTO $1").bind(path.to_string_lossy()).execute(&self.readers).await
+        {
+            let _ = fs::remove_file(path);
+            return Err(cause.into());
+        }
+        Ok(tokio::task::spawn_blocking(move || file.sync_all())
+            .await
+            .map_err(std::io::Error::other)??)
     }
 
     pub async fn close(&self) {

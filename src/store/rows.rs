@@ -1,6 +1,9 @@
 //! The values that the database holds.
 
 use std::fmt;
+use std::net::IpAddr;
+
+use ipnet::IpNet;
 
 use crate::clock::{Day, Timestamp};
 use crate::puzzle::{Counts, Family, Fingerprint, Metric};
@@ -108,4 +111,80 @@ pub struct SavedGame {
     pub moves: u32,
     pub millis: i64,
     pub at: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rating {
+    pub skill: f64,
+    pub uncertainty: f64,
+    pub races: u32,
+    pub wins: u32,
+    pub at: Timestamp,
+}
+
+/// Ratings are stored as whole numbers of this many parts.
+pub(super) const RATING_SCALE: f64 = 1e6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Penalty {
+    Ban,
+    Mute,
+}
+
+impl Penalty {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Ban => "ban",
+            Self::Mute => "mute",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Player(PlayerId),
+    Range(IpNet),
+}
+
+impl Target {
+    pub fn covers(self, player: Option<PlayerId>, address: IpAddr) -> bool {
+        match self {
+            Self::Player(id) => player == Some(id),
+            Self::Range(range) => range.contains(&address),
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Player(id) => write!(f, "{}", id.0),
+            Self::Range(range) => write!(f, "{range}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Sanction {
+    pub penalty: Penalty,
+    pub target: Target,
+    /// The name or range as the admin knows it.
+    pub label: String,
+}
+
+impl Sanction {
+    pub(super) fn parse((penalty, target, label): (String, String, String)) -> Option<Self> {
+        Some(Self {
+            penalty: [Penalty::Ban, Penalty::Mute]
+                .into_iter()
+                .find(|known| known.word() == penalty)?,
+            target: target
+                .parse()
+                .map(PlayerId)
+                .map(Target::Player)
+                .or_else(|_| target.parse().map(Target::Range))
+                .ok()?,
+            label,
+        })
+    }
 }

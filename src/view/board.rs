@@ -7,8 +7,9 @@ use super::page::{Page, WIDTH, say, tr};
 use super::phrases;
 use crate::catalog::Kind;
 use crate::formats::notation;
+use crate::lobby::GameView;
 use crate::puzzle::{Cell, Label, Layout, Metric, Move, Position, Step, Tile};
-use crate::session::{GameView, Lang};
+use crate::session::Lang;
 
 const LEGEND_MARGIN: usize = 4;
 const LEGEND_COLUMN: usize = 21;

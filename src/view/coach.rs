@@ -4,8 +4,9 @@ use super::page::{Page, say, tr};
 use super::{board, phrases};
 use crate::analysis::{Detour, Review};
 use crate::formats::notation;
+use crate::lobby::GameView;
 use crate::puzzle::{Layout, Metric, Move};
-use crate::session::{Body, Cost, GameView};
+use crate::session::{Body, Cost};
 
 pub fn advise(page: &mut Page<'_>, body: &Body, game: &GameView) {
     let (lang, layout) = (page.lang, game.level.layout());

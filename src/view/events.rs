@@ -1,8 +1,12 @@
 //! What the server says unasked.
 
-use super::page::{Page, say};
-use super::prose;
-use crate::lobby::{Dismissal, Event};
+use super::page::{Page, say, tr};
+use super::{board, phrases, prose, tables};
+use crate::leaderboard::Name;
+use crate::lobby::{Dismissal, Event, GameView, RacerRow};
+use crate::puzzle::Metric;
+use crate::session::Lang;
+use crate::text::Plain;
 
 /// The `event` of JSON mode. Programs rely on these, so none may change.
 pub fn name(event: &Event) -> &'static str {
@@ -11,14 +15,142 @@ pub fn name(event: &Event) -> &'static str {
         Event::Dismissed(Dismissal::Left) => "bye",
         Event::Dismissed(Dismissal::Shutdown) => "shutdown",
         Event::Dismissed(Dismissal::TakenOver) => "taken_over",
+        Event::Dismissed(Dismissal::Kicked) => "kicked",
+        Event::Dismissed(Dismissal::Banned) => "banned",
+        Event::Chat { .. } => "chat",
+        Event::Announcement(_) => "announcement",
+        Event::Record { .. } => "record",
+        Event::Frame { .. } => "watch",
+        Event::WatchEnded { .. } => "watch_ended",
+        Event::RaceOpened { .. } => "race_opened",
+        Event::RaceLineup { .. } => "race_lineup",
+        Event::Countdown(_) => "countdown",
+        Event::RaceStarted(_) | Event::RaceBoard { .. } => "race_start",
+        Event::RaceProgress(_) => "race_progress",
+        Event::RaceFinish { .. } => "race_finish",
+        Event::RaceOver { .. } => "race_over",
+        Event::Returned(_) => "returned",
     }
 }
 
+/// The board that an event shows.
+pub fn game(event: &Event) -> Option<&GameView> {
+    match event {
+        Event::Frame { game, .. } | Event::RaceBoard { game, .. } | Event::Returned(game) => {
+            Some(game)
+        }
+        _ => None,
+    }
+}
+
+/// All of an event but its board.
 pub fn words(page: &mut Page<'_>, event: &Event) {
+    let lang: Lang = page.lang;
     match event {
         Event::Working => say!(page, "Still working...", "仍在处理，请稍候..."),
         Event::Dismissed(reason) => dismissal(page, *reason),
+        Event::Chat { from, text } => chat(page, &from.name, text),
+        Event::Announcement(text) => say!(page, "* From the admin: {text}", "* 管理员公告：{text}"),
+        Event::Record { name, level, counts, metric } => {
+            let (level, count) =
+                (phrases::level(lang, level), phrases::amount(lang, counts[*metric], *metric));
+            say!(
+                page,
+                "* New record on {level}: {name}, in {count}.",
+                "* {level} 有了新纪录：{name}，{count}。"
+            );
+        }
+        Event::Frame { name, .. } => watching(page, name),
+        Event::WatchEnded { name, is_hidden: true } => say!(
+            page,
+            "* {name}'s board can no longer be watched.",
+            "* {name} 的棋盘现在不能观看了。"
+        ),
+        Event::WatchEnded { name, is_hidden: false } => {
+            say!(page, "* {name} has left.", "* {name} 已离开。")
+        }
+        Event::RaceOpened { host, moves } => {
+            let moves: String = phrases::amount(lang, *moves, Metric::Moves);
+            say!(
+                page,
+                "* {host} has opened a race of {moves}. \"join {host}\" enters it.",
+                "* {host} 发起了一场 {moves}的比赛。输入 \"加入 {host}\" 参赛。"
+            );
+        }
+        Event::RaceLineup { host, racers } => {
+            let racers: String = racers.iter().map(Name::as_str).collect::<Vec<&str>>().join(", ");
+            say!(
+                page,
+                "* In the race: {racers}. {host} starts it with \"go\".",
+                "* 参赛者：{racers}。等 {host} 输入 \"开始\"。"
+            );
+        }
+        Event::Countdown(left) => {
+            say!(page, "* The race starts in {left}...", "* 比赛倒计时 {left}...")
+        }
+        Event::RaceStarted(_) => {}
+        Event::RaceBoard { game, limit } => {
+            let limit: String = phrases::clock(*limit);
+            board::goal(page, game.level.layout());
+            say!(
+                page,
+                "* Go! The first to finish wins. You have {limit}; \"leave\" gives up.",
+                "* 开始！先完成者获胜，限时 {limit}。输入 \"退赛\" 可放弃。"
+            );
+        }
+        Event::RaceProgress(rows) => {
+            let count = |row: &RacerRow| format!("{} {}", racer(lang, row), row.moves);
+            let counts: String = rows.iter().map(count).collect::<Vec<String>>().join(", ");
+            say!(page, "* Moves: {counts}", "* 步数：{counts}");
+        }
+        Event::RaceFinish { row, optimum } => {
+            let (place, time) = row.finish.unwrap_or_default();
+            let (name, time, gap) =
+                (racer(lang, row), phrases::clock(time), row.moves.saturating_sub(*optimum));
+            let moves: String = phrases::amount(lang, row.moves, Metric::Moves);
+            if place == 1 {
+                say!(
+                    page,
+                    "* {name} wins the race in {time}, with {moves} (+{gap}).",
+                    "* {name} 赢得比赛！用时 {time}，{moves} (+{gap})。"
+                );
+            } else {
+                say!(
+                    page,
+                    "* {name} takes place {place} in {time}, with {moves} (+{gap}).",
+                    "* {name} 获得第 {place} 名，用时 {time}，{moves} (+{gap})。"
+                );
+            }
+        }
+        Event::RaceOver { rows, .. } if rows.is_empty() => {
+            say!(page, "* The race was never started, and is off.", "* 比赛一直没有开始，已取消。")
+        }
+        Event::RaceOver { race, rows } => tables::race_result(page, rows, race.optimum),
+        Event::Returned(_) => {
+            say!(page, "* You are back at your own game.", "* 已回到你原来的对局。")
+        }
     }
+}
+
+pub fn racer(lang: Lang, row: &RacerRow) -> String {
+    row.name.as_ref().map_or_else(|| tr!(lang, "the solver", "求解器"), Name::to_string)
+}
+
+/// Later lines are indented, so that no chat can pass for the server's own words.
+pub fn chat(page: &mut Page<'_>, name: &Name, text: &Plain) {
+    let said: String = format!("<{name}> {text}");
+    for (index, line) in super::page::wrap(&said, page.width - 4).enumerate() {
+        page.spaces(if index == 0 { 0 } else { 4 });
+        page.line(line);
+    }
+}
+
+pub fn watching(page: &mut Page<'_>, name: &Name) {
+    say!(
+        page,
+        "* This is {name}'s board. \"unwatch\" returns to yours.",
+        "* 这是 {name} 的棋盘。输入 \"停止观战\" 回到自己的对局。"
+    );
 }
 
 fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
@@ -31,6 +163,14 @@ fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
             page,
             "You logged in from another connection, which takes over from this one.",
             "你已在别处登录，对局由那边接手，这个连接将关闭。"
+        ),
+        Dismissal::Kicked => {
+            say!(page, "The admin has disconnected you.", "管理员断开了你的连接。")
+        }
+        Dismissal::Banned => say!(
+            page,
+            "You are banned from this server. Its admin can lift that.",
+            "你已被本服务器封禁，如有疑问请联系管理员。"
         ),
     }
 }

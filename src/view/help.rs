@@ -56,6 +56,8 @@ fn heading(lang: Lang, group: Group) -> String {
         Group::Puzzles => tr!(lang, "Puzzles", "[选题]"),
         Group::Keeping => tr!(lang, "Saving", "[存档]"),
         Group::Scores => tr!(lang, "Scores", "[成绩]"),
+        Group::Company => tr!(lang, "Company", "[社交]"),
+        Group::Races => tr!(lang, "Races", "[竞速]"),
         Group::You => tr!(lang, "You", "[账号]"),
         Group::Screen => tr!(lang, "Other", "[其他]"),
     }
@@ -161,8 +163,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Top => tr!(
             lang,
-            "[ID] [steps] [page N]: Shows the best results on this layout, or another, beside the optimum. A move is any run of steps by one piece; a step is one cell.",
-            "[代号] [格数] [页 N]: 显示本关或指定关卡的排行及与最优解的差距。同一枚棋子连续移动算一步，每移一格算一格。"
+            "[ID|all|daily|race] [steps] [page N]: Shows the best results on this layout or another, beside the optimum; or the points, the daily or race ratings. A move is any run of steps by one piece; a step is one cell.",
+            "[代号|总榜|每日|比赛] [格数] [页 N]: 显示本关或指定关卡的排行及与最优解的差距，也可查看总榜、每日一题或比赛等级分。同一枚棋子连续移动算一步，每移一格算一格。"
         ),
         Verb::Name => tr!(
             lang,
@@ -173,6 +175,76 @@ fn entry(lang: Lang, verb: Verb) -> String {
             lang,
             "NAME KEY: Returns to your name. What you just won as a guest comes with you.",
             "名字 密钥: 登录你的名字。刚才以游客身份取得的成绩会一并保留。"
+        ),
+        Verb::Stats => tr!(
+            lang,
+            "[NAME]: Shows solves, efficiency, daily streak and race rating.",
+            "[名字]: 显示通关数、效率、每日一题连胜和比赛等级分。"
+        ),
+        Verb::Replay => tr!(
+            lang,
+            "NAME [ID]: Steps through a player's best game. Cost: another's makes all your games on that layout assisted for 24 hours. Your own is free.",
+            "名字 [代号]: 逐步回放某位玩家的最佳对局。代价：看别人的回放后，24 小时内你在该关的对局都算求助局；看自己的免费。"
+        ),
+        Verb::Who => tr!(
+            lang,
+            "[PAGE]: Lists who is here, and what they are playing.",
+            "[页码]: 列出在线玩家和各自的进度。"
+        ),
+        Verb::Say => tr!(
+            lang,
+            "TEXT: Says up to 200 characters to everyone.",
+            "内容: 对所有人说话，最多 200 个字。"
+        ),
+        Verb::Ignore => tr!(
+            lang,
+            "NAME: Hides a player's chat until you leave.",
+            "名字: 在本次连接中屏蔽某位玩家的发言。"
+        ),
+        Verb::Unignore => {
+            tr!(lang, "NAME: Shows a player's chat again.", "名字: 恢复显示某位玩家的发言。")
+        }
+        Verb::Quiet => tr!(
+            lang,
+            "[on|off]: Hides all chat, records and calls to races.",
+            "[开|关]: 不再显示聊天、纪录和比赛通知。"
+        ),
+        Verb::Watch => tr!(
+            lang,
+            "NAME: Follows a player's board live, until you move or unwatch.",
+            "名字: 实时观看某位玩家的棋盘，自己走棋即停止。"
+        ),
+        Verb::Unwatch => tr!(lang, ": Stops watching.", ": 停止观看别人的棋盘。"),
+        Verb::Private => tr!(
+            lang,
+            "[on|off]: Forbids others to watch your board.",
+            "[开|关]: 禁止别人观看你的棋盘。"
+        ),
+        Verb::Race => tr!(
+            lang,
+            "[MOVES] [solver [PACE]]: Opens a race on a new board of that optimum. With solver, you race it at once, unrated; PACE is slow, normal, fast or its seconds for a move.",
+            "[步数] [求解器 [速度]]: 用一道新题发起比赛。加上 求解器 则立即与它比赛，不计分；速度可以是 慢、中、快 或每步的秒数。"
+        ),
+        Verb::Join => tr!(
+            lang,
+            "[NAME]: Enters that player's race, or the newest open one.",
+            "[名字]: 加入某位玩家的比赛，不写名字则加入最新的一场。"
+        ),
+        Verb::Go => tr!(
+            lang,
+            "[PACE]: Starts the race that you host. If you are alone, you race the solver.",
+            "[速度]: 开始你发起的比赛。只有你一人时，对手是求解器。"
+        ),
+        Verb::Leave => tr!(
+            lang,
+            ": Leaves a race. Once it has begun, that counts as last place.",
+            ": 退出比赛。开赛后退出按最后一名计。"
+        ),
+        Verb::Key => tr!(lang, ": Replaces your login key.", ": 更换登录密钥。"),
+        Verb::Forget => tr!(
+            lang,
+            "me: Deletes your name, results and saves, after asking.",
+            ": 删除你的名字、成绩和存档，删除前会再次确认。"
         ),
         Verb::Lang => {
             tr!(lang, "en|zh: Switches between English and Chinese.", "en|zh: 切换英文或中文。")

@@ -3,14 +3,15 @@
 use serde_json::{Value, json};
 
 use super::page::Page;
-use super::{events, phrases, prose, refusal};
+use super::{company, events, phrases, prose, refusal};
 use crate::analysis::Detour;
 use crate::catalog::{Kind, Level};
 use crate::formats::{code, grid, notation};
-use crate::leaderboard::{Row, Table};
-use crate::lobby::Event;
+use crate::leaderboard::{Name, Row, Table};
+use crate::lobby::GameView;
+use crate::lobby::{Event, RacerRow, Visitor};
 use crate::puzzle::{Cell, Counts, Layout, Metric};
-use crate::session::{Body, GameView, Lang, LevelRow, Reply, SaveRow, Standing, Victory};
+use crate::session::{Body, Lang, LevelRow, Reply, SaveRow, Standing, Victory};
 use crate::text::Plain;
 
 pub fn reply(reply: &Reply, lang: Lang) -> Value {
@@ -35,7 +36,47 @@ pub fn reply(reply: &Reply, lang: Lang) -> Value {
 }
 
 pub fn event(event: &Event, lang: Lang) -> Value {
-    json!({ "event": events::name(event), "message": message(lang, |page| events::words(page, event)) })
+    let mut object: Value = json!({ "event": events::name(event), "message": message(lang, |page| events::words(page, event)) });
+    merge(&mut object, event_fields(event));
+    if let Some(view) = events::game(event) {
+        object["game"] = game(view);
+    }
+    object
+}
+
+fn event_fields(event: &Event) -> Value {
+    let racers = |rows: &[RacerRow], optimum: Option<u32>| json!({ "rows": rows.iter().map(|row| racer(row, optimum)).collect::<Value>() });
+    match event {
+        Event::Chat { from, text } => json!({ "name": from.name.as_str(), "text": text.as_str() }),
+        Event::Announcement(text) => json!({ "text": text.as_str() }),
+        Event::Record { name, level, counts, metric } => {
+            json!({ "name": name.as_str(), "layout": level.id.as_str(), "metric": metric.word(), "moves": counts.moves, "steps": counts.steps })
+        }
+        Event::Frame { name, .. } | Event::WatchEnded { name, .. } => {
+            json!({ "name": name.as_str() })
+        }
+        Event::RaceOpened { host, moves } => json!({ "name": host.as_str(), "moves": moves }),
+        Event::RaceLineup { racers, .. } => {
+            json!({ "racers": racers.iter().map(Name::as_str).collect::<Value>() })
+        }
+        Event::Countdown(seconds) => json!({ "seconds": seconds }),
+        Event::RaceBoard { limit, .. } => json!({ "seconds": limit.as_secs() }),
+        Event::RaceProgress(rows) => racers(rows, None),
+        Event::RaceFinish { row, optimum } => racer(row, Some(*optimum)),
+        Event::RaceOver { race, rows } => racers(rows, Some(race.optimum)),
+        _ => Value::Null,
+    }
+}
+
+fn racer(row: &RacerRow, optimum: Option<u32>) -> Value {
+    json!({
+        "name": row.name.as_ref().map_or("solver", Name::as_str),
+        "moves": row.moves,
+        "rank": row.finish.map(|(place, _)| place),
+        "millis": row.finish.map(|(_, time)| crate::clock::millis(time)),
+        "gap": row.finish.and(optimum).map(|optimum| row.moves.saturating_sub(optimum)),
+        "rating": row.rating.map(|(_, after)| after),
+    })
 }
 
 /// What `write` says in text mode, unwrapped.
@@ -80,6 +121,33 @@ fn fields(body: &Body) -> Value {
         Body::LoggedIn { name, is_resumed, .. } => {
             json!({ "name": name.as_str(), "resumed": is_resumed })
         }
+        Body::TopAll(table) => ranking(
+            table,
+            |score| json!({ "points": score.points.0 as f64 / 10.0, "solves": score.solved, "perfect": score.perfect }),
+        ),
+        Body::TopRace(table) => ranking(
+            table,
+            |rating| json!({ "rating": rating.shown(), "races": rating.races, "wins": rating.wins }),
+        ),
+        Body::Stats { name, stats } => json!({ "stats": {
+            "name": name.as_str(),
+            "solves": stats.solves,
+            "perfect": stats.score.perfect,
+            "efficiency": company::mean_efficiency(stats.score),
+            "points": stats.score.points.0 as f64 / 10.0,
+            "rank": stats.rank,
+            "daily_streak": stats.daily_streak,
+            "rating": stats.rating.map(|rating| rating.shown()),
+        }}),
+        Body::Replay { name, level, path, .. } => {
+            json!({ "name": name.as_str(), "layout": level.id.as_str(), "solution": notation::write(level.layout(), path) })
+        }
+        Body::Who { rows, players, page, .. } => {
+            let row = |Visitor { account, level, moves, is_solved, .. }: &Visitor| json!({ "name": account.name.as_str(), "layout": level.id.as_str(), "moves": moves, "solved": is_solved });
+            json!({ "rows": rows.iter().map(row).collect::<Value>(), "page": page, "players": players })
+        }
+        Body::Watching(name) => json!({ "name": name.as_str() }),
+        Body::ConfirmForget(_) => json!({ "confirm": "yes" }),
         Body::Exported(text) => json!({ "text": text }),
         Body::Saved { slot, is_durable, .. } => {
             json!({ "slot": slot.as_str(), "recorded": is_durable })
@@ -173,6 +241,7 @@ fn result(Victory { time, standing }: &Victory, game: &GameView) -> Value {
         "ranked": placings.is_some(),
         "recorded": is_durable,
         "rank": placings.map(|placings| placings.moves.rank),
+        "place": if let Standing::Raced { place } = standing { *place } else { None },
         "rank_steps": placings.map(|placings| placings.steps.rank),
         "personal_best": placings.is_some_and(|placings| placings.moves.is_personal_best || placings.steps.is_personal_best),
         "gap": both(|metric| optimum[metric].map(|optimum| game.counts[metric].saturating_sub(optimum))),

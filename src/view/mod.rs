@@ -3,6 +3,7 @@
 mod board;
 mod canvas;
 mod coach;
+mod company;
 mod events;
 mod faults;
 mod help;
@@ -15,9 +16,10 @@ mod tables;
 mod victory;
 
 use crate::catalog::Level;
-use crate::lobby::Event;
-use crate::puzzle::{Counts, Layout, Position, Step};
-use crate::session::{Body, GameView, Lang, Mode, Reply};
+use crate::lobby::GameView;
+use crate::lobby::{Dismissal, Event};
+use crate::puzzle::{Layout, Step};
+use crate::session::{Body, Lang, Mode, Reply};
 use page::Page;
 
 const PROMPT: &str = "> ";
@@ -48,6 +50,7 @@ impl Screen {
         if mode == Mode::Json {
             return page.line(&json::event(event, lang).to_string());
         }
+        events::game(event).into_iter().for_each(|game| board::game(&mut page, game));
         events::words(&mut page, event);
         if !matches!(event, Event::Working | Event::Dismissed(_)) {
             self.prompt();
@@ -89,16 +92,16 @@ pub fn wrapped(text: &str) -> String {
 
 /// A level as players first meet it, for the command line.
 pub fn preview(level: Level) -> String {
-    let position: Position = level.layout().start().clone();
-    let game: GameView = GameView {
-        level: level.into(),
-        position,
-        counts: Counts::default(),
-        is_solved: false,
-        is_assisted: false,
-    };
+    let game: GameView = GameView::at_start(level.into());
     printed(|page| {
         board::game(page, &game);
         board::goal(page, game.level.layout());
     })
+}
+
+/// All that is said to someone who is not let in.
+pub fn turned_away(reason: Dismissal, lang: Lang) -> String {
+    let mut screen: Screen = Screen::default();
+    screen.event(&Event::Dismissed(reason), lang, Mode::Text);
+    screen.out
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::page::tr;
 use crate::catalog::{Kind, Level};
+use crate::leaderboard::Points;
 use crate::puzzle::{Cell, Direction, Label, Layout, Metric, Move, PieceId};
 use crate::session::Lang;
 use crate::text::Plain;
@@ -81,4 +82,8 @@ pub fn level(lang: Lang, level: &Level) -> String {
 /// The optimum as a share of `count`, in whole percent, and 100 only if they are equal.
 pub fn efficiency(optimum: u32, count: u32) -> u64 {
     (u64::from(optimum) * 100).checked_div(count.into()).unwrap_or(100)
+}
+
+pub fn points(Points(tenths): Points) -> String {
+    format!("{}.{}", tenths / 10, tenths % 10)
 }

@@ -1,13 +1,14 @@
 //! A reply as a person reads it.
 
 use super::page::{Page, say};
-use super::{board, coach, help, phrases, refusal, tables, victory};
+use super::{board, coach, company, help, phrases, refusal, tables, victory};
 use crate::catalog::{Kind, LevelId};
 use crate::formats::code;
 use crate::formats::notation;
 use crate::leaderboard::Name;
+use crate::lobby::GameView;
 use crate::puzzle::{Direction, Label, Layout, Metric, PieceId};
-use crate::session::{Body, GameView, Lang, Mode, Refusal, Reply, Slot};
+use crate::session::{Body, Lang, Mode, Refusal, Reply, Slot};
 
 pub fn reply(page: &mut Page<'_>, reply: &Reply) {
     if let Body::Greeting { name, motd, .. } = &reply.body {
@@ -26,6 +27,7 @@ fn shows_board(body: &Body) -> bool {
         | Body::Picked { moved: steps, .. } => *steps > 0,
         Body::Refused(_)
         | Body::History(_)
+        | Body::Replay { .. }
         | Body::Review { .. }
         | Body::Hint { .. }
         | Body::Solution { .. } => false,
@@ -93,7 +95,10 @@ pub fn words(page: &mut Page<'_>, Reply { body, game }: &Reply) {
         Body::Help(None) => help::overview(page),
         Body::Help(Some(verb)) => help::command(page, *verb),
         Body::Bye => goodbye(page),
-        _ => game.iter().for_each(|game| about_game(page, body, game)),
+        _ => {
+            company::words(page, body);
+            game.iter().for_each(|game| about_game(page, body, game));
+        }
     }
 }
 

@@ -5,8 +5,10 @@ use super::{faults, help, phrases};
 use crate::analysis::Unavailable;
 use crate::formats::notation::NotationError;
 use crate::leaderboard::{MAX_NAME_WIDTH, NameError};
+use crate::lobby::GameView;
+use crate::lobby::{MAX_RACERS, RaceError, WatchError};
 use crate::puzzle::{Label, Layout, MAX_STEPS, Obstacle, Step};
-use crate::session::{GameView, Lang, MAX_SAVES, Refusal};
+use crate::session::{Lang, MAX_SAVES, Refusal};
 
 /// The `error.code` of JSON mode. Programs rely on these, so none may change.
 pub fn code(refusal: &Refusal) -> &'static str {
@@ -40,6 +42,19 @@ pub fn code(refusal: &Refusal) -> &'static str {
         Refusal::BadName(_) => "bad_name",
         Refusal::NameTaken(_) => "name_taken",
         Refusal::BadLogin => "bad_login",
+        Refusal::Banned => "banned",
+        Refusal::Muted => "muted",
+        Refusal::TooFast => "too_fast",
+        Refusal::NoSuchPlayer(_) | Refusal::Watch(WatchError::NotHere) => "no_such_player",
+        Refusal::NoResult(_) => "no_result",
+        Refusal::DailyHidden | Refusal::Watch(WatchError::Hidden | WatchError::Private) => "hidden",
+        Refusal::Watch(_) => "cannot_watch",
+        Refusal::Race(RaceError::NoSuchRace) => "no_such_race",
+        Refusal::Race(RaceError::Started) => "race_started",
+        Refusal::Race(RaceError::Full | RaceError::TooMany) => "race_full",
+        Refusal::Race(RaceError::NotHost) => "not_host",
+        Refusal::Race(RaceError::NotRacing) => "not_racing",
+        Refusal::Race(RaceError::AlreadyRacing) => "racing",
         Refusal::Storage => "storage",
     }
 }
@@ -165,6 +180,38 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
             "There is no such save. \"saves\" lists yours.",
             "没有这个存档。输入 \"存档列表\" 可查看。"
         ),
+        Refusal::Banned => say!(
+            page,
+            "That name is banned from this server. Its admin can lift that.",
+            "这个名字已被封禁，如有疑问请联系管理员。"
+        ),
+        Refusal::Muted => say!(
+            page,
+            "The admin has muted you. You can still play.",
+            "你已被管理员禁言，但仍可继续游戏。"
+        ),
+        Refusal::TooFast => say!(
+            page,
+            "That was not sent: you are talking too fast. Wait a few seconds.",
+            "消息没有发出：说得太快了，请等几秒。"
+        ),
+        Refusal::NoSuchPlayer(name) => say!(
+            page,
+            "There is no player '{name}'. \"who\" lists those here.",
+            "没有 '{name}' 这位玩家。输入 \"在线\" 看看谁在。"
+        ),
+        Refusal::NoResult(name) => say!(
+            page,
+            "{name} has no result on that layout. \"top\" shows who has.",
+            "{name} 在这一关还没有成绩。输入 \"排行\" 看看谁有。"
+        ),
+        Refusal::DailyHidden => say!(
+            page,
+            "Solutions to today's daily stay hidden. Replay a layout instead.",
+            "今天的每日一题不公开解法，可以回放其他关卡。"
+        ),
+        Refusal::Watch(error) => cannot_watch(page, *error),
+        Refusal::Race(error) => cannot_race(page, *error),
         Refusal::Solver(cause) => solver(page, *cause),
         Refusal::BadName(error) => bad_name(page, *error),
         Refusal::NameTaken(name) => say!(
@@ -181,6 +228,66 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
             page,
             "The server cannot use its database just now. Your game is safe; try again shortly.",
             "服务器暂时无法使用数据库。你的对局不受影响，请稍后再试。"
+        ),
+    }
+}
+
+fn cannot_watch(page: &mut Page<'_>, error: WatchError) {
+    match error {
+        WatchError::NotHere => say!(
+            page,
+            "Nobody of that name is here. \"who\" lists those who are.",
+            "这位玩家不在线。输入 \"在线\" 看看谁在。"
+        ),
+        WatchError::Yourself => say!(
+            page,
+            "That is you. \"board\" shows your board.",
+            "这就是你自己。输入 \"棋盘\" 可查看。"
+        ),
+        WatchError::Private => {
+            say!(page, "That player does not want to be watched.", "这位玩家不允许观战。")
+        }
+        WatchError::Hidden => say!(
+            page,
+            "They are playing today's daily, which you could still play. Try later.",
+            "对方正在玩今天的每日一题，你也还能玩，所以不能观战。"
+        ),
+        WatchError::Crowded => {
+            say!(page, "Too many are watching already. Try later.", "观战的人太多了，请稍后再试。")
+        }
+    }
+}
+
+fn cannot_race(page: &mut Page<'_>, error: RaceError) {
+    match error {
+        RaceError::NoSuchRace => say!(
+            page,
+            "There is no such race. \"race\" opens one.",
+            "没有这场比赛。输入 \"比赛\" 可以发起一场。"
+        ),
+        RaceError::Started => say!(page, "That race has already started.", "这场比赛已经开始了。"),
+        RaceError::Full => say!(
+            page,
+            "That race has its {MAX_RACERS} racers. \"race\" opens another.",
+            "这场比赛已满 {MAX_RACERS} 人。输入 \"比赛\" 可另开一场。"
+        ),
+        RaceError::TooMany => say!(
+            page,
+            "Too many races are on. \"join\" enters one.",
+            "进行中的比赛太多了。输入 \"加入\" 参加一场吧。"
+        ),
+        RaceError::NotHost => {
+            say!(page, "Only the host can start the race.", "只有发起人才能开赛。")
+        }
+        RaceError::NotRacing => say!(
+            page,
+            "You are not in a race. \"race\" opens one.",
+            "你没有参加比赛。输入 \"比赛\" 可以发起一场。"
+        ),
+        RaceError::AlreadyRacing => say!(
+            page,
+            "Not while you are in a race. \"leave\" gives it up.",
+            "比赛期间不能这样做。输入 \"退赛\" 可放弃比赛。"
         ),
     }
 }

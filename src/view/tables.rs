@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use super::page::{Page, clip, say, tr};
-use super::phrases;
+use super::{events, phrases};
 use crate::catalog::Level;
-use crate::leaderboard::{PAGE_ROWS, Row, Table};
+use crate::leaderboard::{PAGE_ROWS, Row, Score, Table};
+use crate::lobby::{RacerRow, Visitor};
 use crate::puzzle::Metric;
 use crate::session::{Lang, LevelRow, SaveRow};
-use crate::store::Best;
+use crate::store::{Best, Rating};
 use crate::text::Plain;
 
 /// With a heading, a footer and the prompt, a page fills 24 lines at most.
@@ -127,6 +128,97 @@ pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Bes
         &subject,
         cells,
     );
+}
+
+pub fn top_all(page: &mut Page<'_>, table: &Table<Score>) {
+    say!(
+        page,
+        "Standings: each layout gives 100 x optimum / your moves",
+        "总榜：每关得分为 100 x 最优步数 / 你的步数"
+    );
+    let cells = |score: &Score| {
+        vec![phrases::points(score.points), score.solved.to_string(), score.perfect.to_string()]
+    };
+    ranking(
+        page,
+        table,
+        &tr!(page.lang, "points|solved|perfect", "积分|通关|最优"),
+        &tr!(page.lang, "all", "总榜"),
+        cells,
+    );
+}
+
+pub fn top_race(page: &mut Page<'_>, table: &Table<Rating>) {
+    say!(page, "Race ratings: everyone starts at 1500", "比赛等级分：起始分为 1500");
+    let cells = |rating: &Rating| {
+        vec![rating.shown().to_string(), rating.races.to_string(), rating.wins.to_string()]
+    };
+    ranking(
+        page,
+        table,
+        &tr!(page.lang, "rating|races|wins", "等级分|场次|胜场"),
+        &tr!(page.lang, "race", "比赛"),
+        cells,
+    );
+}
+
+pub fn who(page: &mut Page<'_>, visitors: &[Visitor], players: usize, number: usize, pages: usize) {
+    let lang: Lang = page.lang;
+    say!(
+        page,
+        "{players} here. \"watch NAME\" follows a board.",
+        "共 {players} 人在线。输入 \"观战 名字\" 可旁观。"
+    );
+    let mut rows: Vec<Vec<String>> =
+        vec![headings(&tr!(lang, "name|layout|moves|optimal", "玩家|关卡|步数|最优"))];
+    for Visitor { account, level, moves, is_solved, .. } in visitors {
+        let optimum: String =
+            level.optimum.counts().moves.map_or_else(|| "?".to_owned(), |moves| moves.to_string());
+        let state: String =
+            if *is_solved { tr!(lang, "solved", "已胜利") } else { String::new() };
+        rows.push(vec![
+            account.name.to_string(),
+            clip(&phrases::level(lang, level), 30),
+            moves.to_string(),
+            optimum,
+            state,
+        ]);
+    }
+    page.table("<<>><", &rows);
+    page_footer(page, number, pages, &tr!(lang, "who", "在线"));
+}
+
+pub fn race_result(page: &mut Page<'_>, racers: &[RacerRow], optimum: u32) {
+    let lang: Lang = page.lang;
+    say!(page, "* The race is over (optimal {optimum}).", "* 比赛结束 (最优 {optimum} 步)。");
+    let mut rows: Vec<Vec<String>> = vec![headings(&tr!(
+        lang,
+        "place|name|time|moves|gap|rating",
+        "名次|玩家|用时|步数|差距|等级分"
+    ))];
+    for racer in racers {
+        let [place, time, gap] = match racer.finish {
+            Some((place, time)) => [
+                place.to_string(),
+                phrases::clock(time),
+                format!("+{}", racer.moves.saturating_sub(optimum)),
+            ],
+            None => ["-".to_owned(), tr!(lang, "unfinished", "未完成"), "-".to_owned()],
+        };
+        let rating: String = racer.rating.map_or_else(
+            || "-".to_owned(),
+            |(before, after)| format!("{after} ({:+})", after - before),
+        );
+        rows.push(vec![
+            place,
+            events::racer(lang, racer),
+            time,
+            racer.moves.to_string(),
+            gap,
+            rating,
+        ]);
+    }
+    page.table("><>>>>", &rows);
 }
 
 /// Rank, name and the `cells` under `columns`, with the viewer's own row wherever it is.

@@ -3,8 +3,9 @@
 use super::page::{Page, say, tr};
 use super::{phrases, prose};
 use crate::leaderboard::{Name, Placing};
+use crate::lobby::GameView;
 use crate::puzzle::Metric;
-use crate::session::{GameView, Lang, Standing, Victory};
+use crate::session::{Lang, Standing, Victory};
 
 pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }: &Victory) {
     let lang: Lang = page.lang;
@@ -21,7 +22,20 @@ pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }
     };
     page.table("><<<", &Metric::BOTH.map(row));
     match standing {
-        Standing::Ranked { is_durable, guest, .. } => {
+        Standing::Raced { place: Some(place) } => {
+            return say!(
+                page,
+                "You take place {place} in the race. Your own game is back: \"board\" shows it.",
+                "你获得比赛第 {place} 名。原来的对局已恢复，输入 \"棋盘\" 可查看。"
+            );
+        }
+        Standing::Raced { place: None } => {
+            return say!(page, "But the race had just ended.", "可惜比赛刚刚结束。");
+        }
+        Standing::Ranked { is_durable, guest, placings } => {
+            if placings.moves.is_record || placings.steps.is_record {
+                say!(page, "That is a new record on this server!", "这是本服务器的新纪录！");
+            }
             prose::not_yet_written(page, *is_durable);
             match guest {
                 Some((name, days)) => as_guest(page, name, *days),

@@ -60,3 +60,27 @@ CREATE TABLE dailies (
     day BIGINT PRIMARY KEY,
     layout TEXT NOT NULL
 );
+
+-- A named player's language and the like, as JSON in which every key is optional.
+CREATE TABLE preferences (
+    player BIGINT PRIMARY KEY,
+    preferences TEXT NOT NULL
+);
+
+-- Weng-Lin skill and uncertainty, in millionths.
+CREATE TABLE ratings (
+    player BIGINT PRIMARY KEY,
+    skill BIGINT NOT NULL,
+    uncertainty BIGINT NOT NULL,
+    races BIGINT NOT NULL,
+    wins BIGINT NOT NULL,
+    rated_at BIGINT NOT NULL
+);
+
+-- A 'ban' or 'mute' on a player's id or an address range.
+CREATE TABLE sanctions (
+    penalty TEXT NOT NULL,
+    target TEXT NOT NULL,
+    label TEXT NOT NULL,
+    PRIMARY KEY (penalty, target)
+);

@@ -1,0 +1,78 @@
+//! Start time and latency with a million stored results.
+//!
+//! The data goes in `/dev/shm` where there is one, which leaves the disk sync out of the figures.
+
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/server/harness.rs"]
+mod harness;
+
+use std::time::{Duration, Instant};
+
+use harness::{Client, Server, solution, write};
+use tempfile::TempDir;
+
+const SAMPLES: usize = 1000;
+
+/// Copies a real player's results to `players` others, with their counts spread out.
+fn fill(server: &Server, players: usize) {
+    server.sql(&format!(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
+         INSERT INTO players SELECT i, 'p' || i, 'p' || i, printf('%064d', i) FROM n;
+         INSERT INTO results
+         SELECT id, board, metric, moves + abs(random() % 300), steps + 300 + abs(random() % 300),
+                millis, achieved_at - id, history
+         FROM players, (SELECT * FROM results) WHERE id <= {players};"
+    ));
+}
+
+fn report(what: &str, mut sample: impl FnMut() -> Duration) {
+    let mut times: Vec<Duration> = (0..SAMPLES).map(|_| sample()).collect();
+    times.sort_unstable();
+    println!(
+        "  {what:<14} median {:>8.2?}   99th percentile {:>8.2?}",
+        times[SAMPLES / 2],
+        times[SAMPLES * 99 / 100]
+    );
+}
+
+fn timed(client: &mut Client, line: &str) -> Duration {
+    let began: Instant = Instant::now();
+    client.ok(line);
+    began.elapsed()
+}
+
+fn main() {
+    let moves: String = solution("classic", "moves");
+    for (layouts, players) in [(1, 500_000), (25, 20_000)] {
+        let folder: TempDir = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap();
+        write(folder.path(), "config/server.toml", "[limits]\ntrusted = ['127.0.0.1']");
+        let mut server: Server = Server::within(folder);
+        let (mut first, _) = server.named("first");
+        let ids = harness::column(&first.ok("layouts"), "id");
+        for id in ids
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|id| id.as_str())
+            .take(layouts - 1)
+            .chain(["classic"])
+        {
+            first.win(id);
+        }
+        server.stop("TERM");
+        fill(&server, players);
+        let began: Instant = Instant::now();
+        server.start_again();
+        println!(
+            "{players} players x {layouts} layouts x 2 counts: started in {:.2?}",
+            began.elapsed()
+        );
+
+        let mut player: Client = server.program();
+        player.ok(&solution("classic", "steps"));
+        for command in ["top", "top steps", "top all"] {
+            report(command, || timed(&mut player, command));
+        }
+        report("a first win", || timed(&mut server.program(), &moves));
+    }
+}

@@ -1,0 +1,143 @@
+//! `klotski admin`, and the Unix socket on which the server hears it.
+//!
+//! One line of JSON goes each way. That exchange is private to this binary.
+
+mod orders;
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufReader, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use clap::Args;
+use futures::{SinkExt, StreamExt};
+use serde::{Deserialize, Serialize};
+use tokio::net::{UnixListener, UnixStream};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use tokio_util::codec::{Framed, LinesCodec};
+use tracing::{info, warn};
+
+use super::settings::Settings;
+use super::{ConfigFolder, exit_code};
+use crate::session::Services;
+use orders::Order;
+
+const SOCKET: &str = "admin.sock";
+const MAX_ORDER_BYTES: usize = 16 * 1024;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The running server's data folder [default: ./data]
+    #[arg(long, value_name = "DIR", env = "KLOTSKI_DATA", global = true)]
+    data: Option<PathBuf>,
+    #[command(flatten)]
+    config: ConfigFolder,
+    #[command(subcommand)]
+    order: Order,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Outcome {
+    is_success: bool,
+    text: String,
+}
+
+pub fn run(Arguments { data, config, mut order }: Arguments) -> anyhow::Result<ExitCode> {
+    let data: PathBuf =
+        data.map_or_else(|| Settings::load(&config.path()).map(|settings| settings.data), Ok)?;
+    if let Order::Backup { file } = &mut order {
+        *file = std::path::absolute(&*file)?;
+    }
+    let mut stream = at_socket(&data, |path| std::os::unix::net::UnixStream::connect(path)).with_context(|| {
+        format!("no server answers in {}. Start one, give its folder with --data, and run this as its user", data.display())
+    })?;
+    writeln!(stream, "{}", serde_json::to_string(&order)?)?;
+    let Outcome { is_success, text } =
+        serde_json::from_reader(BufReader::new(stream)).context("the server gave no answer")?;
+    // The verdicts of a reload are its output even when one is bad.
+    if is_success || matches!(order, Order::Reload) {
+        writeln!(io::stdout(), "{text}")?;
+    } else {
+        eprintln!("error: {text}");
+    }
+    Ok(exit_code(is_success))
+}
+
+/// A socket's path may have only about 100 bytes. Linux can name a deep folder by its descriptor.
+fn at_socket<T>(data: &Path, open: impl Fn(&Path) -> io::Result<T>) -> io::Result<T> {
+    match open(&data.join(SOCKET)) {
+        Err(error) if error.kind() == io::ErrorKind::InvalidInput && cfg!(target_os = "linux") => {
+            let folder: File = File::open(data)?;
+            open(Path::new(&format!("/proc/self/fd/{}/{SOCKET}", folder.as_raw_fd())))
+        }
+        opened => opened,
+    }
+}
+
+/// Removes its file when dropped.
+pub struct Socket {
+    listener: UnixListener,
+    path: PathBuf,
+}
+
+impl Socket {
+    /// The caller holds the data folder's lock, so any socket already there is stale.
+    pub fn bind(data: &Path) -> io::Result<Self> {
+        let path: PathBuf = data.join(SOCKET);
+        let _ = fs::remove_file(&path);
+        let listener: UnixListener = at_socket(data, |path| UnixListener::bind(path))?;
+        fs::set_permissions(&path, Permissions::from_mode(0o600))?;
+        Ok(Self { listener, path })
+    }
+
+    pub async fn serve(self, services: Arc<Services>) {
+        let started: Instant = Instant::now();
+        let mut answering: JoinSet<()> = JoinSet::new();
+        loop {
+            tokio::select! {
+                Some(_) = answering.join_next() => {}
+                accepted = self.listener.accept() => match accepted {
+                    Ok((stream, _)) => drop(answering.spawn(answer(stream, Arc::clone(&services), started))),
+                    Err(cause) => {
+                        warn!(%cause, "cannot accept an admin connection");
+                        sleep(Duration::from_secs(1)).await;
+                    }
+                },
+            }
+        }
+    }
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+async fn answer(stream: UnixStream, services: Arc<Services>, started: Instant) {
+    // This also covers the moment between binding the socket and restricting it.
+    if !stream
+        .peer_cred()
+        .is_ok_and(|peer| [0, rustix::process::geteuid().as_raw()].contains(&peer.uid()))
+    {
+        return warn!("refused an admin connection from another user");
+    }
+    let mut lines = Framed::new(stream, LinesCodec::new_with_max_length(MAX_ORDER_BYTES));
+    let Ok(Some(Ok(line))) = timeout(Duration::from_secs(10), lines.next()).await else { return };
+    let Ok(order) = serde_json::from_str::<Order>(&line) else { return };
+    let done: anyhow::Result<String> = order.carry_out(&services, started).await;
+    info!(?order, ok = done.is_ok(), "admin");
+    let outcome: Outcome = Outcome {
+        is_success: done.is_ok(),
+        text: done.unwrap_or_else(|error| format!("{error:#}")),
+    };
+    if let Ok(json) = serde_json::to_string(&outcome) {
+        let _ = lines.send(json).await;
+    }
+}

@@ -1,0 +1,235 @@
+//! One race: who is in it and how far they are. The [referee](super::referee) keeps its time.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use tokio::time::Instant;
+
+use super::{Event, Mailbox, RacerRow};
+use crate::catalog::Level;
+use crate::leaderboard::{Account, Name, NameKey};
+use crate::puzzle::Game;
+use crate::store::PlayerId;
+use crate::sync::lock;
+
+pub const MAX_RACERS: usize = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RaceError {
+    NoSuchRace,
+    Started,
+    Full,
+    TooMany,
+    NotHost,
+    NotRacing,
+    AlreadyRacing,
+}
+
+#[derive(Debug)]
+pub struct Race {
+    pub level: Arc<Level>,
+    pub optimum: u32,
+    pub limit: Duration,
+    pub(super) state: Mutex<State>,
+    /// Wakes the referee.
+    pub(super) changed: Notify,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Phase {
+    Open,
+    Countdown,
+    Running(Instant),
+    Over,
+}
+
+#[derive(Debug)]
+pub(super) struct State {
+    pub phase: Phase,
+    /// The first is the host.
+    pub racers: Vec<Racer>,
+    /// The solver's time for each move, if it races.
+    pub pace: Option<Duration>,
+    /// Whether a count has changed since the racers were last told.
+    pub has_news: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Racer {
+    /// `None` is the solver.
+    pub account: Option<Account>,
+    /// `None` while disconnected, and after giving up.
+    mailbox: Option<Arc<Mailbox>>,
+    /// The game of a named racer who may yet reconnect.
+    parked: Option<Game>,
+    pub moves: u32,
+    pub finish: Option<(usize, Duration)>,
+}
+
+impl Racer {
+    fn new(account: Option<Account>, mailbox: Option<Arc<Mailbox>>) -> Self {
+        Self { account, mailbox, parked: None, moves: 0, finish: None }
+    }
+
+    fn is(&self, id: PlayerId) -> bool {
+        self.account.as_ref().is_some_and(|account| account.id == id)
+    }
+
+    /// Whether this is a person who may still finish.
+    pub fn is_contending(&self) -> bool {
+        self.finish.is_none() && (self.mailbox.is_some() || self.parked.is_some())
+    }
+
+    pub fn row(&self) -> RacerRow {
+        RacerRow {
+            name: self.account.as_ref().map(|account| account.name.clone()),
+            moves: self.moves,
+            finish: self.finish,
+            rating: None,
+        }
+    }
+}
+
+impl State {
+    pub fn tell(&self, event: Event) {
+        let event: Arc<Event> = Arc::new(event);
+        self.racers
+            .iter()
+            .filter_map(|racer| racer.mailbox.as_ref())
+            .for_each(|mailbox| mailbox.post(Arc::clone(&event)));
+    }
+
+    fn tell_lineup(&self) {
+        let racers: Vec<Name> = self.racers.iter().filter_map(|racer| racer.row().name).collect();
+        if let Some(host) = racers.first().cloned() {
+            self.tell(Event::RaceLineup { host, racers });
+        }
+    }
+
+    fn index(&self, id: PlayerId) -> Option<usize> {
+        self.racers.iter().position(|racer| racer.is(id))
+    }
+
+    /// Gives the racer at `index` the next place.
+    pub fn finish(&mut self, index: usize, time: Duration, optimum: u32) -> usize {
+        let place: usize = 1 + self.racers.iter().filter(|racer| racer.finish.is_some()).count();
+        self.racers[index].finish = Some((place, time));
+        self.tell(Event::RaceFinish { row: self.racers[index].row(), optimum });
+        place
+    }
+}
+
+impl Race {
+    pub(super) fn new(
+        level: Arc<Level>,
+        optimum: u32,
+        limit: Duration,
+        host: Account,
+        mailbox: Arc<Mailbox>,
+    ) -> Self {
+        let state: State = State {
+            phase: Phase::Open,
+            racers: vec![Racer::new(Some(host), Some(mailbox))],
+            pace: None,
+            has_news: false,
+        };
+        Self { level, optimum, limit, state: Mutex::new(state), changed: Notify::new() }
+    }
+
+    /// Makes a change, and lets the referee look at it.
+    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let outcome: T = change(&mut lock(&self.state));
+        self.changed.notify_one();
+        outcome
+    }
+
+    pub(super) fn has(&self, name: &NameKey) -> bool {
+        lock(&self.state)
+            .racers
+            .iter()
+            .filter_map(|racer| racer.account.as_ref())
+            .any(|account| account.name.key() == *name)
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        lock(&self.state).phase == Phase::Open
+    }
+
+    pub(super) fn join(&self, account: Account, mailbox: Arc<Mailbox>) -> Result<(), RaceError> {
+        self.change(|state| match state.phase {
+            Phase::Open if state.racers.len() >= MAX_RACERS => Err(RaceError::Full),
+            Phase::Open => {
+                state.racers.push(Racer::new(Some(account), Some(mailbox)));
+                state.tell_lineup();
+                Ok(())
+            }
+            _ => Err(RaceError::Started),
+        })
+    }
+
+    /// Starts the countdown. A host who is alone races the solver at `pace`; says whether that is so.
+    pub fn go(&self, id: PlayerId, pace: Duration) -> Result<bool, RaceError> {
+        self.change(|state| match (state.phase, state.index(id)) {
+            (Phase::Open, Some(0)) => {
+                state.phase = Phase::Countdown;
+                if state.racers.len() == 1 {
+                    state.racers.push(Racer::new(None, None));
+                    state.pace = Some(pace);
+                }
+                Ok(state.pace.is_some())
+            }
+            (Phase::Open, _) => Err(RaceError::NotHost),
+            _ => Err(RaceError::Started),
+        })
+    }
+
+    /// Notes a racer's name and count.
+    pub fn report(&self, account: &Account, moves: u32) {
+        self.change(|state| {
+            if let Some(index) = state.index(account.id) {
+                let racer: &mut Racer = &mut state.racers[index];
+                racer.account = Some(account.clone());
+                state.has_news |= std::mem::replace(&mut racer.moves, moves) != moves;
+            }
+        });
+    }
+
+    /// The finisher's place and time, unless the race is over.
+    pub fn finish(&self, id: PlayerId) -> Option<(usize, Duration)> {
+        self.change(|state| {
+            let (Phase::Running(began), Some(index)) = (state.phase, state.index(id)) else {
+                return None;
+            };
+            let time: Duration = began.elapsed();
+            Some((state.finish(index, time, self.optimum), time))
+        })
+    }
+
+    /// Takes a racer out. With a game to park they may come back; after the start they still lose.
+    pub fn leave(&self, id: PlayerId, parked: Option<Game>) {
+        self.change(|state| {
+            let Some(index) = state.index(id) else { return };
+            if state.phase == Phase::Open {
+                state.racers.remove(index);
+                state.tell_lineup();
+            } else {
+                (state.racers[index].mailbox, state.racers[index].parked) = (None, parked);
+            }
+        });
+    }
+
+    /// Takes back a racer who was disconnected. Their game comes too, if the race has begun.
+    pub(super) fn rejoin(&self, id: PlayerId, mailbox: &Arc<Mailbox>) -> Option<Option<Game>> {
+        self.change(|state| {
+            let index: usize = state.index(id).filter(|_| state.phase != Phase::Over)?;
+            let game: Game = state.racers[index].parked.take()?;
+            state.racers[index].mailbox = Some(Arc::clone(mailbox));
+            Some((state.phase != Phase::Countdown).then_some(game))
+        })
+    }
+
+    pub(super) fn call_off(&self) {
+        self.change(|state| state.phase = Phase::Over);
+    }
+}

@@ -1,0 +1,213 @@
+//! One session's place in the lobby, and what others can see of it.
+
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, Weak};
+
+use tokio_util::sync::CancellationToken;
+
+use super::{Dismissal, Event, GameView, Lobby, Mailbox, Room};
+use crate::catalog::Level;
+use crate::leaderboard::{Account, Name, NameKey};
+use crate::puzzle::Game;
+use crate::store::PlayerId;
+use crate::sync::lock;
+
+/// Each move is posted to every watcher, so this bounds what a move can cost.
+const MAX_WATCHERS: usize = 200;
+
+pub(super) struct Occupant {
+    pub mailbox: Arc<Mailbox>,
+    address: IpAddr,
+    presence: Mutex<Presence>,
+    /// Cancelled once the session has stored its game and gone.
+    gone: CancellationToken,
+}
+
+struct Presence {
+    account: Account,
+    name_key: NameKey,
+    game: GameView,
+    is_private: bool,
+    watchers: Vec<Arc<Mailbox>>,
+}
+
+/// Someone who is connected. The address is for the admin alone.
+#[derive(Debug)]
+pub struct Visitor {
+    pub account: Account,
+    pub address: IpAddr,
+    pub level: Arc<Level>,
+    pub moves: u32,
+    pub is_solved: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WatchError {
+    NotHere,
+    Yourself,
+    Private,
+    /// A board that the watcher could still play for rank.
+    Hidden,
+    Crowded,
+}
+
+impl Occupant {
+    pub fn is_called(&self, name: &NameKey) -> bool {
+        lock(&self.presence).name_key == *name
+    }
+
+    pub fn visitor(&self) -> Visitor {
+        let Presence { account, game, .. } = &*lock(&self.presence);
+        Visitor {
+            account: account.clone(),
+            address: self.address,
+            level: Arc::clone(&game.level),
+            moves: game.counts.moves,
+            is_solved: game.is_solved,
+        }
+    }
+}
+
+impl Presence {
+    fn send_watchers_away(&mut self, is_hidden: bool) {
+        for watcher in std::mem::take(&mut self.watchers) {
+            watcher.post(Event::WatchEnded { name: self.account.name.clone(), is_hidden }.into());
+        }
+    }
+}
+
+/// Given up when dropped.
+pub struct Seat {
+    lobby: Lobby,
+    id: PlayerId,
+    occupant: Arc<Occupant>,
+    watched: Weak<Occupant>,
+}
+
+impl Lobby {
+    pub fn enter(&self, account: &Account, address: IpAddr, game: GameView) -> Seat {
+        let presence: Presence = Presence {
+            account: account.clone(),
+            name_key: account.name.key(),
+            game,
+            is_private: false,
+            watchers: Vec::new(),
+        };
+        let occupant: Arc<Occupant> = Arc::new(Occupant {
+            mailbox: Arc::default(),
+            address,
+            presence: Mutex::new(presence),
+            gone: CancellationToken::new(),
+        });
+        let mut room = lock(&self.0.room);
+        if room.is_closed {
+            occupant.mailbox.dismiss(Dismissal::Shutdown);
+        }
+        room.seats.insert(account.id, Arc::clone(&occupant));
+        Seat { lobby: self.clone(), id: account.id, occupant, watched: Weak::new() }
+    }
+}
+
+impl Seat {
+    pub fn mailbox(&self) -> &Arc<Mailbox> {
+        &self.occupant.mailbox
+    }
+
+    pub fn address(&self) -> IpAddr {
+        self.occupant.address
+    }
+
+    /// Becomes `account`'s seat, and waits for any other session of theirs to go.
+    pub async fn take_over(&mut self, account: &Account) {
+        let earlier: Option<Arc<Occupant>> = {
+            let mut room = lock(&self.lobby.0.room);
+            self.vacate(&mut room);
+            let mut presence = lock(&self.occupant.presence);
+            (presence.account, presence.name_key) = (account.clone(), account.name.key());
+            room.seats.insert(account.id, Arc::clone(&self.occupant))
+        };
+        self.id = account.id;
+        if let Some(earlier) = earlier {
+            earlier.mailbox.dismiss(Dismissal::TakenOver);
+            earlier.gone.cancelled().await;
+        }
+    }
+
+    fn vacate(&self, room: &mut Room) {
+        if room.seats.get(&self.id).is_some_and(|seated| Arc::ptr_eq(seated, &self.occupant)) {
+            room.seats.remove(&self.id);
+        }
+    }
+
+    /// Shows the game to `who` and to watchers. This takes only the player's own lock.
+    pub fn publish(&self, level: &Arc<Level>, game: &Game, is_assisted: bool) {
+        let presence: &mut Presence = &mut lock(&self.occupant.presence);
+        let shown: &mut GameView = &mut presence.game;
+        if !Arc::ptr_eq(&shown.level, level) {
+            shown.level = Arc::clone(level);
+        } else if shown.counts == game.counts() && shown.position == *game.position() {
+            return;
+        }
+        shown.position.clone_from(game.position());
+        (shown.counts, shown.is_solved, shown.is_assisted) =
+            (game.counts(), game.is_solved(), is_assisted);
+        if !presence.watchers.is_empty() {
+            let frame: Arc<Event> =
+                Arc::new(Event::Frame { name: presence.account.name.clone(), game: shown.clone() });
+            presence.watchers.iter().for_each(|watcher| watcher.post(Arc::clone(&frame)));
+        }
+    }
+
+    pub fn set_private(&self, is_private: bool) {
+        let mut presence = lock(&self.occupant.presence);
+        presence.is_private = is_private;
+        if is_private {
+            presence.send_watchers_away(true);
+        }
+    }
+
+    /// Follows `name`'s board, if `may_see` its level, and gives it as it stands.
+    pub fn watch(
+        &mut self,
+        name: &NameKey,
+        may_see: impl Fn(&Level) -> bool,
+    ) -> Result<(Name, GameView), WatchError> {
+        let watched: Arc<Occupant> = self.lobby.occupant(name).ok_or(WatchError::NotHere)?;
+        if Arc::ptr_eq(&watched, &self.occupant) {
+            return Err(WatchError::Yourself);
+        }
+        self.unwatch();
+        let mut presence = lock(&watched.presence);
+        if presence.is_private {
+            return Err(WatchError::Private);
+        } else if !may_see(&presence.game.level) {
+            return Err(WatchError::Hidden);
+        } else if presence.watchers.len() >= MAX_WATCHERS {
+            return Err(WatchError::Crowded);
+        }
+        presence.watchers.push(Arc::clone(self.mailbox()));
+        self.watched = Arc::downgrade(&watched);
+        Ok((presence.account.name.clone(), presence.game.clone()))
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.watched.strong_count() > 0
+    }
+
+    pub fn unwatch(&mut self) {
+        if let Some(watched) = std::mem::take(&mut self.watched).upgrade() {
+            lock(&watched.presence)
+                .watchers
+                .retain(|watcher| !Arc::ptr_eq(watcher, self.mailbox()));
+        }
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.vacate(&mut lock(&self.lobby.0.room));
+        self.unwatch();
+        lock(&self.occupant.presence).send_watchers_away(false);
+        self.occupant.gone.cancel();
+    }
+}

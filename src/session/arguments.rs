@@ -1,0 +1,154 @@
+//! Reads what follows a command word. Each gives `None` if the text does not fit.
+
+use std::time::Duration;
+
+use super::{Choice, Command, Form, Lang, Mode, Slot};
+use crate::puzzle::Metric;
+use crate::solver::Length;
+use crate::text;
+
+pub fn bare<'a>(rest: &str, command: Command<'a>) -> Option<Command<'a>> {
+    rest.trim().is_empty().then_some(command)
+}
+
+pub fn given(rest: &str) -> Option<&str> {
+    Some(rest.trim()).filter(|rest| !rest.is_empty())
+}
+
+/// A whole number. One too large to hold means "as many as there are".
+pub fn number(word: &str) -> Option<usize> {
+    let digits = text::fold(word.trim());
+    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+        .then(|| digits.parse().unwrap_or(usize::MAX))
+}
+
+/// A number from 1, which is also the default.
+pub fn count(rest: &str) -> Option<usize> {
+    given(rest).map_or(Some(1), number).filter(|&count| count > 0)
+}
+
+/// The value whose words include `rest`.
+pub fn choice<T: Copy>(rest: &str, choices: &[(T, &[&str])]) -> Option<T> {
+    let typed = text::fold(rest.trim());
+    choices.iter().find(|(_, words)| words.contains(&&*typed)).map(|&(value, _)| value)
+}
+
+pub fn solve(rest: &str) -> Option<Command<'_>> {
+    choice(rest, &[(false, &[""]), (true, &["show", "演示"])])
+        .map(|shows_boards| Command::Solve { shows_boards })
+}
+
+pub fn length(rest: &str) -> Option<Length> {
+    let bands: [((u32, u32), &[&str]); 4] = [
+        ((10, 50), &[""]),
+        ((5, 20), &["easy", "简单"]),
+        ((21, 50), &["medium", "中等"]),
+        ((51, 100), &["hard", "困难"]),
+    ];
+    match choice(rest, &bands) {
+        Some((fewest, most)) => Some(Length::among(fewest..=most)),
+        None => Length::new(number(rest)?.try_into().ok()?),
+    }
+}
+
+pub fn slot(rest: &str) -> Option<Option<Slot>> {
+    given(rest).map_or(Some(None), |name| Slot::new(name).map(Some))
+}
+
+pub fn export(rest: &str) -> Option<Command<'_>> {
+    let forms: [(Form, &[&str]); 4] = [
+        (Form::Json, &["json", ""]),
+        (Form::Txt, &["txt", "text"]),
+        (Form::Grid, &["grid", "棋盘"]),
+        (Form::Code, &["code", "编码"]),
+    ];
+    choice(rest, &forms).map(Command::Export)
+}
+
+pub fn layouts(rest: &str) -> Option<Command<'_>> {
+    count(text::fold(rest).trim().trim_start_matches("page")).map(|page| Command::Layouts { page })
+}
+
+pub fn top(rest: &str) -> Option<Command<'_>> {
+    let folded = text::fold(rest);
+    let mut words: Vec<&str> = folded.split_whitespace().collect();
+    let mut page: usize = 1;
+    if let Some(index) = words.iter().position(|word| ["page", "页"].contains(word)) {
+        page = count(words.get(index + 1)?)?;
+        words.drain(index..index + 2);
+    }
+    let metric_of = |word: &str| {
+        choice(word, &[(Metric::Moves, &["moves", "步数"]), (Metric::Steps, &["steps", "格数"])])
+    };
+    let metric: Option<Metric> = words.last().and_then(|word| metric_of(word));
+    let metric: Metric = match metric {
+        Some(metric) => words.pop().map(|_| metric)?,
+        None => words
+            .first()
+            .and_then(|word| metric_of(word))
+            .inspect(|_| drop(words.drain(..1)))
+            .unwrap_or(Metric::Moves),
+    };
+    Some(Command::Top { subject: words.join(" "), metric, page })
+}
+
+/// The overview explains the rules and how to move.
+pub fn help(rest: &str) -> Option<Command<'_>> {
+    let general: &[&str] =
+        &["", "move", "moves", "moving", "steps", "rules", "commands", "走法", "规则", "命令"];
+    Some(Command::Help(choice(rest, &[(None, general)]).unwrap_or(Some(rest.trim()))))
+}
+
+pub fn login(rest: &str) -> Option<Command<'_>> {
+    rest.trim().split_once(char::is_whitespace).map(|(name, key)| Command::Login { name, key })
+}
+
+pub fn lang(rest: &str) -> Option<Command<'_>> {
+    let choices: [(Option<Lang>, &[&str]); 3] = [
+        (None, &[""]),
+        (Some(Lang::En), &["en", "english", "英文", "英语"]),
+        (Some(Lang::Zh), &["zh", "cn", "chinese", "中文", "汉语"]),
+    ];
+    choice(rest, &choices).map(Choice::Lang).map(Command::Prefer)
+}
+
+pub fn mode(rest: &str) -> Option<Command<'_>> {
+    choice(rest, &[(Mode::Json, &["json"]), (Mode::Text, &["text", "文本"])]).map(Command::Mode)
+}
+
+/// On, off, or with no word the other one.
+pub fn switch(rest: &str) -> Option<Option<bool>> {
+    choice(rest, &[(None, &[""]), (Some(true), &["on", "开"]), (Some(false), &["off", "关"])])
+}
+
+pub fn replay(rest: &str) -> Option<Command<'_>> {
+    let rest: &str = given(rest)?;
+    let (player, layout) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+    Some(Command::Replay { player, layout: layout.trim() })
+}
+
+/// The solver's time for each move.
+pub fn pace(rest: &str) -> Option<Duration> {
+    let named: [(f64, &[&str]); 3] =
+        [(8.0, &["slow", "慢"]), (4.0, &["", "normal", "中"]), (2.0, &["fast", "快"])];
+    let seconds: f64 = choice(rest, &named)
+        .or_else(|| text::fold(rest).trim().trim_end_matches('s').parse().ok())?;
+    (0.1..=60.0).contains(&seconds).then(|| Duration::from_secs_f64(seconds))
+}
+
+pub fn race(rest: &str) -> Option<Command<'_>> {
+    let folded = text::fold(rest);
+    let against_solver: Option<(&str, &str)> =
+        ["solver", "求解器"].iter().find_map(|word| folded.split_once(word));
+    let moves: &str = against_solver.map_or(&folded, |(moves, _)| moves);
+    let moves: Length = given(moves).map_or_else(|| Some(Length::among(12..=25)), length)?;
+    Some(Command::Race(
+        moves,
+        against_solver.map_or(Some(None), |(_, seconds)| pace(seconds).map(Some))?,
+    ))
+}
+
+/// Whether `line` answers a question with yes.
+pub fn is_yes(line: &str) -> bool {
+    choice(line, &[((), &["yes", "y", "forget me", "forget me yes", "确认", "是"])]).is_some()
+}

@@ -1,0 +1,112 @@
+//! Rates, for one client and for each address.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use crate::clock::Timestamp;
+use crate::sync::lock;
+
+/// One thing every `interval` in the long run, and `burst` at once.
+#[derive(Clone, Copy, Debug)]
+pub struct Rate {
+    pub interval: Duration,
+    pub burst: u32,
+}
+
+/// How far ahead of a [`Rate`] someone has spent.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Meter {
+    /// Microseconds since the Unix epoch.
+    clear_at: i64,
+}
+
+impl Meter {
+    /// Spends `count`, and gives the wait that makes it fair.
+    pub fn spend(&mut self, rate: Rate, count: u32, now: Timestamp) -> Duration {
+        /// No fair wait is this long, so the clock must have been set back.
+        const LONGEST_DEBT: i64 = 3_600_000_000;
+        let (now, interval) = (now.0.saturating_mul(1000), rate.interval.as_micros() as i64);
+        let allowed: i64 = now + interval * i64::from(rate.burst);
+        if self.clear_at > allowed + LONGEST_DEBT {
+            self.clear_at = now;
+        }
+        self.clear_at = self.clear_at.max(now) + interval * i64::from(count);
+        Duration::from_micros((self.clear_at - allowed).try_into().unwrap_or(0))
+    }
+
+    /// Spends one, if that needs no wait.
+    pub fn try_spend(&mut self, rate: Rate, now: Timestamp) -> bool {
+        let mut after: Self = *self;
+        let is_allowed: bool = after.spend(rate, 1, now).is_zero();
+        if is_allowed {
+            *self = after;
+        }
+        is_allowed
+    }
+}
+
+/// What counts as one address: an IPv4 address or an IPv6 /64, which one home is given whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Network(IpAddr);
+
+impl From<IpAddr> for Network {
+    fn from(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            v4 => v4,
+        })
+    }
+}
+
+/// A [`Meter`] for each address.
+pub struct Throttle {
+    /// `None` allows everything.
+    rate: Option<Rate>,
+    meters: Mutex<HashMap<Network, Meter>>,
+}
+
+impl Throttle {
+    pub fn new(rate: Option<Rate>) -> Self {
+        Self { rate, meters: Mutex::default() }
+    }
+
+    pub fn allows(&self, address: IpAddr, now: Timestamp) -> bool {
+        const MAX_ADDRESSES: usize = 50_000;
+        let Some(rate) = self.rate else { return true };
+        let mut meters = lock(&self.meters);
+        if meters.len() >= MAX_ADDRESSES {
+            meters.retain(|_, meter| meter.clear_at / 1000 > now.0);
+            // With this many addresses at once, forgetting them all beats refusing newcomers.
+            if meters.len() > MAX_ADDRESSES / 2 {
+                meters.clear();
+            }
+        }
+        meters.entry(address.into()).or_default().try_spend(rate, now)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RATE: Rate = Rate { interval: Duration::from_millis(100), burst: 3 };
+
+    #[test]
+    fn excess_waits_its_turn() {
+        let mut meter = Meter::default();
+        let waits = [3, 1, 2].map(|count| meter.spend(RATE, count, Timestamp(1000)).as_millis());
+        assert_eq!(waits, [0, 100, 300]);
+        assert_eq!(meter.spend(RATE, 3, Timestamp(1600)), Duration::ZERO);
+    }
+
+    #[test]
+    fn one_ipv6_network_is_one_address() {
+        let throttle = Throttle::new(Some(RATE));
+        let allows = |address: &str| throttle.allows(address.parse().unwrap(), Timestamp(1));
+        let addresses =
+            ["2001:db8::1", "2001:db8::2", "2001:db8::3", "2001:db8::4", "2001:db8:0:1::1"];
+        assert_eq!(addresses.map(allows), [true, true, true, false, true]);
+    }
+}

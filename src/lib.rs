@@ -16,15 +16,19 @@
 //! | `store` | SQL and migrations |
 //! | `solver`, `formats` | Search; reading and writing layouts and moves |
 //! | `puzzle` | The rules |
-//! | `clock`, `sync`, `text`, `throttle` | Time, locks, the sanitiser and rates |
+//! | `clock`, `metrics`, `sync`, `text`, `throttle` | Time, counters, locks, the sanitiser and rates |
 
 mod analysis;
 mod catalog;
 mod cli;
 mod clock;
 mod formats;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod leaderboard;
 mod lobby;
+mod metrics;
 mod net;
 mod puzzle;
 mod session;

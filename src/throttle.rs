@@ -28,7 +28,7 @@ impl Meter {
         /// No fair wait is this long, so the clock must have been set back.
         const LONGEST_DEBT: i64 = 3_600_000_000;
         let (now, interval) = (now.0.saturating_mul(1000), rate.interval.as_micros() as i64);
-        let allowed: i64 = now + interval * i64::from(rate.burst);
+        let allowed: i64 = now.saturating_add(interval.saturating_mul(rate.burst.into()));
         if self.clear_at > allowed + LONGEST_DEBT {
             self.clear_at = now;
         }

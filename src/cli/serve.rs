@@ -10,6 +10,7 @@ use anyhow::{Context, anyhow, bail};
 use clap::Args;
 use futures::FutureExt;
 use futures::future::BoxFuture;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::task::JoinSet;
@@ -18,15 +19,16 @@ use tracing::{info, warn};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
-use super::settings::{Address, Settings};
+use super::settings::{Address, LogFormat, Settings};
 use super::{ConfigFolder, admin};
 use crate::analysis::Analysis;
 use crate::catalog::{Catalog, Dailies, Keeper};
 use crate::clock::DAY;
 use crate::leaderboard::{Actor, Leaderboard};
 use crate::lobby::{Lobby, Sanctions};
+use crate::metrics::Metrics;
 use crate::net;
-use crate::session::{Services, Throttles};
+use crate::session::{Limits, Services};
 use crate::store::{self, Journal, OpenError, Store, StoreError};
 
 #[derive(Args)]
@@ -39,6 +41,12 @@ pub struct Arguments {
     /// The folder for the database [default: ./data]
     #[arg(long, value_name = "DIR", env = "KLOTSKI_DATA")]
     data: Option<PathBuf>,
+    /// Serve /metrics and /health over HTTP here [default: off]
+    #[arg(long, value_name = "ADDR", env = "KLOTSKI_METRICS")]
+    metrics: Option<Address>,
+    /// How to write the log; RUST_LOG sets its level [default: text]
+    #[arg(long, value_name = "FORMAT", env = "KLOTSKI_LOG_FORMAT")]
+    log_format: Option<LogFormat>,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
@@ -46,13 +54,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let mut settings: Settings = Settings::load(&config)?;
     settings.listen = arguments.listen.unwrap_or(settings.listen);
     settings.data = arguments.data.unwrap_or(settings.data);
-    let filter: EnvFilter =
-        EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_target(false)
-        .with_writer(io::stderr)
-        .init();
+    settings.metrics = arguments.metrics.or(settings.metrics);
+    start_logging(arguments.log_format.unwrap_or(settings.log_format));
+    fit_to_descriptors(&mut settings.limits);
     if arguments.config.config.is_some() && !config.exists() {
         warn!("there is no config folder {}; the built-in one serves", config.display());
     }
@@ -60,11 +64,47 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn start_logging(format: LogFormat) {
+    let filter: EnvFilter =
+        EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
+    let log = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_target(false)
+        .with_writer(io::stderr)
+        .log_internal_errors(false);
+    match format {
+        LogFormat::Text => log.init(),
+        LogFormat::Json => log.json().init(),
+    }
+}
+
+/// Raises the limit on open files, and keeps connections from taking those the database needs.
+fn fit_to_descriptors(limits: &mut Limits) {
+    const RESERVED: usize = 32;
+    /// All that macOS grants, though it reports no ceiling.
+    const MODEST: u64 = 10_240;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let raise =
+        |to: Option<u64>| setrlimit(Resource::Nofile, Rlimit { current: to, maximum }).is_ok();
+    if !raise(maximum) && current.is_some_and(|current| current < MODEST) {
+        raise(Some(MODEST));
+    }
+    let Some(descriptors) = getrlimit(Resource::Nofile).current else { return };
+    let room: usize =
+        usize::try_from(descriptors).unwrap_or(usize::MAX).saturating_sub(RESERVED).max(1);
+    if limits.connections == 0 || limits.connections > room {
+        info!("the limit on open files leaves room for {room} connections");
+        limits.connections = room;
+    }
+}
+
 async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     let mut interrupt: Signal = signal(SignalKind::interrupt())?;
     let mut terminate: Signal = signal(SignalKind::terminate())?;
     let hangup: Signal = signal(SignalKind::hangup())?;
     let listener: TcpListener = listen(settings.listen, "--listen")?;
+    let monitor: Option<TcpListener> =
+        settings.metrics.map(|address| listen(address, "--metrics")).transpose()?;
     let (store, journal, writer) = store::open(&settings.data).await?;
     let (services, actor, keeper) = wire(config, &settings, store.clone(), journal).await?;
     let orders: admin::Socket = admin::Socket::bind(&settings.data)
@@ -83,6 +123,13 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     );
     tasks
         .spawn(until_shutdown(orders.serve(Arc::clone(&services)).boxed()).map(|_| "admin socket"));
+    if let Some(monitor) = monitor {
+        info!("metrics on {}", monitor.local_addr()?);
+        tasks.spawn(
+            until_shutdown(net::serve_monitor(monitor, Arc::clone(&services)).boxed())
+                .map(|_| "metrics endpoint"),
+        );
+    }
     info!("listening on {}", listener.local_addr()?);
     tasks.spawn(net::run(listener, services, shutdown.clone()).map(|()| "listener"));
 
@@ -133,7 +180,9 @@ async fn wire(
     let services: Services = Services {
         dailies: Dailies::new(store.clone(), journal, analysis.clone()),
         lobby: Lobby::new(sanctions, leaderboard.clone(), settings.race.clone()),
-        throttles: Throttles::default(),
+        throttles: settings.limits.throttles(),
+        limits: settings.limits.clone(),
+        metrics: Metrics::default(),
         lang: settings.lang,
         guest_days: settings.guest_days,
         catalog,

@@ -11,7 +11,7 @@ use super::diagnostic;
 use crate::analysis::SolverSettings;
 use crate::formats::{CLASSIC_ID, source};
 use crate::lobby::RaceSettings;
-use crate::session::Lang;
+use crate::session::{Lang, Limits};
 use crate::text::Plain;
 
 const VERSION: u32 = 1;
@@ -26,8 +26,11 @@ pub struct Settings {
     pub lang: Lang,
     pub default_layout: String,
     pub guest_days: u32,
+    pub metrics: Option<Address>,
+    pub log_format: LogFormat,
     pub solver: SolverSettings,
     pub race: RaceSettings,
+    pub limits: Limits,
 }
 
 impl Default for Settings {
@@ -41,6 +44,9 @@ impl Default for Settings {
             guest_days: 7,
             solver: SolverSettings::default(),
             race: RaceSettings::default(),
+            limits: Limits::default(),
+            metrics: None,
+            log_format: LogFormat::Text,
         }
     }
 }
@@ -73,6 +79,13 @@ impl Settings {
         }
         Ok(settings)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    Text,
+    Json,
 }
 
 /// Where to listen.

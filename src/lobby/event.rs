@@ -115,4 +115,9 @@ pub enum Dismissal {
     TakenOver,
     Kicked,
     Banned,
+    Idle,
+    /// The server has all the connections that it takes.
+    Full,
+    /// So has this address.
+    Crowded,
 }

@@ -152,6 +152,10 @@ impl Race {
             .any(|account| account.name.key() == *name)
     }
 
+    pub(super) fn awaits_a_racer(&self) -> bool {
+        lock(&self.state).racers.iter().any(|racer| racer.parked.is_some())
+    }
+
     pub(super) fn is_open(&self) -> bool {
         lock(&self.state).phase == Phase::Open
     }
@@ -225,6 +229,7 @@ impl Race {
             let index: usize = state.index(id).filter(|_| state.phase != Phase::Over)?;
             let game: Game = state.racers[index].parked.take()?;
             state.racers[index].mailbox = Some(Arc::clone(mailbox));
+            state.has_news = true;
             Some((state.phase != Phase::Countdown).then_some(game))
         })
     }

@@ -84,6 +84,11 @@ impl Lobby {
         self.races().into_iter().find_map(|race| race.rejoin(id, mailbox).map(|game| (race, game)))
     }
 
+    /// Whether someone who was cut off could still come back to a race on this position.
+    pub fn awaits_a_racer(&self, family: Family) -> bool {
+        self.races().iter().any(|race| race.level.family == family && race.awaits_a_racer())
+    }
+
     pub fn is_raced(&self, family: Family) -> bool {
         lock(&self.0.room).races.iter().any(|race| race.level.family == family)
     }

@@ -166,7 +166,8 @@ impl Seat {
         }
     }
 
-    /// Follows `name`'s board, if `may_see` its level, and gives it as it stands.
+    /// Follows `name`'s board, if `may_see` its level, and gives it as it stands. A refusal leaves
+    /// any earlier watch as it was.
     pub fn watch(
         &mut self,
         name: &NameKey,
@@ -176,18 +177,26 @@ impl Seat {
         if Arc::ptr_eq(&watched, &self.occupant) {
             return Err(WatchError::Yourself);
         }
-        self.unwatch();
+        // Asked with no lock held, as it may take the room's.
+        let level: Arc<Level> = watched.visitor().level;
+        let is_allowed: bool = may_see(&level);
         let mut presence = lock(&watched.presence);
+        presence.watchers.retain(|watcher| !Arc::ptr_eq(watcher, self.mailbox()));
         if presence.is_private {
             return Err(WatchError::Private);
-        } else if !may_see(&presence.game.level) {
+        } else if !is_allowed || !Arc::ptr_eq(&level, &presence.game.level) {
             return Err(WatchError::Hidden);
         } else if presence.watchers.len() >= MAX_WATCHERS {
             return Err(WatchError::Crowded);
         }
         presence.watchers.push(Arc::clone(self.mailbox()));
+        let shown: (Name, GameView) = (presence.account.name.clone(), presence.game.clone());
+        drop(presence);
+        if !self.watched.ptr_eq(&Arc::downgrade(&watched)) {
+            self.unwatch();
+        }
         self.watched = Arc::downgrade(&watched);
-        Ok((presence.account.name.clone(), presence.game.clone()))
+        Ok(shown)
     }
 
     pub fn is_watching(&self) -> bool {

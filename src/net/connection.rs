@@ -2,18 +2,22 @@
 
 use std::future::poll_fn;
 use std::io::{self, ErrorKind};
-use std::net::IpAddr;
+use std::ops::ControlFlow;
 use std::pin::pin;
 use std::sync::Arc;
-use std::task::Poll;
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use futures::StreamExt;
+use futures::future::poll_immediate;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::time::timeout;
 use tokio_util::codec::FramedRead;
+use tracing::debug;
 
 use super::codec::{Frame, LineCodec};
+use super::door::Ticket;
+use super::pacer::Pacer;
 use crate::clock::Timestamp;
 use crate::lobby::{Dismissal, Event, Mailbox};
 use crate::session::{Body, Refusal, Reply, Services, Session};
@@ -21,6 +25,10 @@ use crate::view::Screen;
 
 /// Lines are short, and a paste is no slower for being read in pieces.
 const READ_BUFFER: usize = 256;
+/// Room for a board, so that most replies take one allocation.
+const REPLY_BUFFER: usize = 1000;
+/// A reply counts as one more line for each this many bytes.
+const BYTES_A_LINE: usize = 2048;
 /// How often a slow command or a stalled write looks up, to see whether to carry on.
 const TICK: Duration = Duration::from_secs(2);
 /// A client that takes nothing for this many ticks, with the kernel's buffers full, is dropped.
@@ -37,117 +45,104 @@ enum Input {
     Closed,
 }
 
-/// Everything of a connection but its session.
+pub struct Connection<S> {
+    session: Session,
+    link: Link<S>,
+    _ticket: Ticket,
+}
+
+/// What can be used while the session is busy.
 struct Link<S> {
     frames: FramedRead<S, LineCodec>,
     screen: Screen,
     mailbox: Arc<Mailbox>,
+    pacer: Pacer,
 }
 
-pub async fn serve(
-    stream: impl Stream,
-    address: IpAddr,
-    services: Arc<Services>,
-) -> io::Result<()> {
-    let (mut session, greeting) = Session::open(services, address, Timestamp::now());
-    let frames = FramedRead::with_capacity(stream, LineCodec::default(), READ_BUFFER);
-    let mut link =
-        Link { frames, screen: Screen::default(), mailbox: Arc::clone(session.mailbox()) };
-    link.screen.reply(&greeting, session.lang(), session.mode());
-    drop(greeting);
-    let conversation: io::Result<()> = link.converse(&mut session).await;
-    Box::pin(session.leave(Timestamp::now())).await;
-    conversation?;
-    Box::pin(link.close()).await
-}
+impl<S: Stream> Connection<S> {
+    /// Boxed, as an async function keeps room for two of each argument.
+    pub fn open(stream: S, ticket: Ticket, services: Arc<Services>) -> Box<Self> {
+        let pacer: Pacer = Pacer::new(&services.limits, services.limits.trusts(ticket.address));
+        let (session, greeting) = Session::open(services, ticket.address, Timestamp::now());
+        let frames = FramedRead::with_capacity(stream, LineCodec::default(), READ_BUFFER);
+        let mut screen: Screen = Screen::default();
+        screen.reply(&greeting, session.lang(), session.mode());
+        Box::new(Self {
+            link: Link { frames, screen, mailbox: Arc::clone(session.mailbox()), pacer },
+            session,
+            _ticket: ticket,
+        })
+    }
 
-impl<S: Stream> Link<S> {
-    async fn converse(&mut self, session: &mut Session) -> io::Result<()> {
+    pub async fn serve(mut self: Box<Self>) {
+        debug!("connected");
+        let conversation: io::Result<()> = self.converse().await;
+        let closing: io::Result<()> = Box::pin(self.close(conversation)).await;
+        debug!(error = closing.err().map(|error| error.to_string()), "closed");
+    }
+
+    async fn converse(&mut self) -> io::Result<()> {
         loop {
-            self.flush().await?;
-            let reply: Reply = match self.next().await? {
-                Input::Frame(Frame::Line(line)) => match self.answer(session, &line).await? {
-                    Some(reply) => reply,
-                    None => continue,
-                },
-                Input::Frame(Frame::TooLong) => Refusal::LineTooLong.into(),
-                Input::Frame(Frame::Garbled) => Refusal::Garbled.into(),
+            self.link.flush().await?;
+            let flow: ControlFlow<()> = match poll_fn(|context| self.link.poll_input(context))
+                .await?
+            {
+                Input::Frame(Frame::Line(line)) => {
+                    let now: Timestamp = Timestamp::now();
+                    let reply: Option<Reply> =
+                        self.link.answer(&mut self.session, &line, now).await?;
+                    reply.map_or(ControlFlow::Continue(()), |reply| self.show(&reply, now))
+                }
+                Input::Frame(Frame::TooLong) => {
+                    self.show(&Refusal::LineTooLong.into(), Timestamp::now())
+                }
+                Input::Frame(Frame::Garbled) => {
+                    self.show(&Refusal::Garbled.into(), Timestamp::now())
+                }
                 Input::Frame(Frame::Answer(bytes)) => {
-                    self.send(&bytes).await?;
-                    continue;
+                    self.link.pacer.charge(1, 0, Timestamp::now());
+                    ControlFlow::Continue(self.link.send(&bytes).await?)
                 }
-                Input::Frame(Frame::Leave) => {
-                    self.mailbox.dismiss(Dismissal::Left);
-                    continue;
-                }
-                Input::Event(event) => {
-                    let is_last: bool = matches!(*event, Event::Dismissed(_));
-                    for told in session.receive(event, Timestamp::now()).iter().flatten() {
-                        self.screen.event(told, session.lang(), session.mode());
-                    }
-                    if is_last {
-                        return Ok(());
-                    }
-                    continue;
-                }
+                Input::Frame(Frame::Leave) => self.tell(Event::Dismissed(Dismissal::Left).into()),
+                Input::Event(event) => self.tell(event),
                 Input::Closed => {
-                    self.screen.fresh_line();
-                    return Ok(());
+                    self.link.screen.fresh_line();
+                    ControlFlow::Break(())
                 }
             };
-            self.screen.reply(&reply, session.lang(), session.mode());
-            if matches!(reply.body, Body::Bye) {
+            if flow.is_break() {
                 return Ok(());
             }
         }
     }
 
-    fn next(&mut self) -> impl Future<Output = io::Result<Input>> {
-        poll_fn(|context| match self.mailbox.poll_next(context) {
-            Poll::Ready(event) => Poll::Ready(Ok(Input::Event(event))),
-            Poll::Pending => self
-                .frames
-                .poll_next_unpin(context)
-                .map(|frame| Ok(frame.transpose()?.map_or(Input::Closed, Input::Frame))),
-        })
-    }
-
-    /// The reply to `line`, unless the session is dismissed first. While a command is slow the
-    /// player is told so, which is also how a closed socket shows and the command is dropped.
-    async fn answer(&mut self, session: &mut Session, line: &str) -> io::Result<Option<Reply>> {
-        let (lang, mode) = (session.lang(), session.mode());
-        let mut pending = pin!(session.handle(line, Timestamp::now()));
-        loop {
-            match timeout(TICK, &mut pending).await {
-                Ok(reply) => return Ok(Some(reply)),
-                Err(_) if self.mailbox.is_dismissed() => return Ok(None),
-                Err(_) => self.screen.event(&Event::Working, lang, mode),
-            }
-            Box::pin(self.flush()).await?;
+    fn show(&mut self, reply: &Reply, now: Timestamp) -> ControlFlow<()> {
+        let Link { screen, pacer, .. } = &mut self.link;
+        screen.out.reserve(REPLY_BUFFER);
+        screen.reply(reply, self.session.lang(), self.session.mode());
+        pacer.charge(1 + (screen.out.len() / BYTES_A_LINE) as u32, self.session.take_work(), now);
+        if matches!(reply.body, Body::Bye) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
         }
     }
 
-    async fn flush(&mut self) -> io::Result<()> {
-        let out: String = std::mem::take(&mut self.screen.out);
-        self.send(out.as_bytes()).await
-    }
-
-    async fn send(&mut self, mut bytes: &[u8]) -> io::Result<()> {
-        let mut stalls: u32 = 0;
-        while !bytes.is_empty() {
-            match timeout(TICK, self.frames.get_mut().write(bytes)).await {
-                Ok(Ok(0)) => return Err(ErrorKind::WriteZero.into()),
-                Ok(written) => bytes = &bytes[written?..],
-                Err(_) if stalls + 1 < STALL_TICKS && !self.mailbox.is_dismissed() => stalls += 1,
-                Err(elapsed) => return Err(elapsed.into()),
-            }
+    fn tell(&mut self, event: Arc<Event>) -> ControlFlow<()> {
+        let is_last: bool = matches!(*event, Event::Dismissed(_));
+        for told in self.session.receive(event, Timestamp::now()).iter().flatten() {
+            self.link.screen.event(told, self.session.lang(), self.session.mode());
         }
-        Ok(())
+        if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    async fn close(mut self) -> io::Result<()> {
-        self.flush().await?;
-        let stream: &mut S = self.frames.get_mut();
+    /// The game is stored first, so that a player who has read the goodbye can count on it.
+    async fn close(self: Box<Self>, conversation: io::Result<()>) -> io::Result<()> {
+        let Self { session, mut link, _ticket } = *self;
+        session.leave(Timestamp::now()).await;
+        conversation?;
+        link.flush().await?;
+        let stream: &mut S = link.frames.get_mut();
         let drain = async {
             stream.shutdown().await?;
             let mut unread: Vec<u8> = vec![0; 1024];
@@ -155,5 +150,77 @@ impl<S: Stream> Link<S> {
             Ok(())
         };
         timeout(DRAIN, drain).await.unwrap_or(Ok(()))
+    }
+}
+
+impl<S: Stream> Link<S> {
+    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Input>> {
+        if let Poll::Ready(event) = self.mailbox.poll_next(context) {
+            return Poll::Ready(Ok(Input::Event(event)));
+        }
+        ready!(self.pacer.poll_ready(context));
+        match self.frames.poll_next_unpin(context) {
+            Poll::Ready(frame) => {
+                Poll::Ready(Ok(frame.transpose()?.map_or(Input::Closed, Input::Frame)))
+            }
+            Poll::Pending => self
+                .pacer
+                .poll_idle(context)
+                .map(|()| Ok(Input::Event(Event::Dismissed(Dismissal::Idle).into()))),
+        }
+    }
+
+    /// The reply to `line`, unless the session is dismissed first. While a command is slow the
+    /// player is told so, which is also how a closed socket shows and the command is dropped.
+    async fn answer(
+        &mut self,
+        session: &mut Session,
+        line: &str,
+        now: Timestamp,
+    ) -> io::Result<Option<Reply>> {
+        let (lang, mode) = (session.lang(), session.mode());
+        let mut pending = pin!(session.handle(line, now));
+        if let Some(reply) = poll_immediate(&mut pending).await {
+            return Ok(Some(reply));
+        }
+        Box::pin(async {
+            loop {
+                match timeout(TICK, &mut pending).await {
+                    Ok(reply) => return Ok(Some(reply)),
+                    Err(_) if self.mailbox.is_dismissed() => return Ok(None),
+                    Err(_) => self.screen.event(&Event::Working, lang, mode),
+                }
+                self.flush().await?;
+            }
+        })
+        .await
+    }
+
+    /// Leaves no buffer behind, which an idle player would keep.
+    async fn flush(&mut self) -> io::Result<()> {
+        let out: String = std::mem::take(&mut self.screen.out);
+        self.send(out.as_bytes()).await
+    }
+
+    async fn send(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        while !bytes.is_empty() {
+            let written: usize = match poll_immediate(self.frames.get_mut().write(bytes)).await {
+                Some(written) => written?,
+                None => Box::pin(self.write_patiently(bytes)).await?,
+            };
+            bytes = bytes.get(written..).filter(|_| written > 0).ok_or(ErrorKind::WriteZero)?;
+        }
+        Ok(())
+    }
+
+    async fn write_patiently(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for _ in 0..STALL_TICKS {
+            match timeout(TICK, self.frames.get_mut().write(bytes)).await {
+                Ok(written) => return written,
+                Err(_) if self.mailbox.is_dismissed() => break,
+                Err(_) => {}
+            }
+        }
+        Err(ErrorKind::TimedOut.into())
     }
 }

@@ -9,12 +9,12 @@ use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tracing::{Instrument, debug, info_span, warn};
+use tracing::{Instrument, Span, debug, info_span, warn};
 
-use super::connection;
+use super::connection::Connection;
+use super::door::Door;
 use crate::lobby::Dismissal;
-use crate::session::{Lang, Services};
-use crate::store::Penalty;
+use crate::session::{Lang, Limits, Services};
 use crate::view;
 
 /// The kernel caps this at its own limit.
@@ -38,17 +38,24 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 
 /// Serves players until `shutdown`, then waits for their connections to close.
 pub async fn run(listener: TcpListener, services: Arc<Services>, shutdown: CancellationToken) {
-    let connections: TaskTracker = TaskTracker::new();
+    let (connections, door) = (TaskTracker::new(), Door::default());
     while let Some((stream, peer)) = shutdown.run_until_cancelled(accept(&listener)).await {
-        if services.lobby.sanctions().applies(Penalty::Ban, None, peer.ip()) {
-            turn_away(stream, Dismissal::Banned, services.lang);
-            continue;
+        let span: Span = info_span!("connection", %peer);
+        match door.admit(peer.ip(), &services) {
+            Ok(ticket) => {
+                services.metrics.accepted.inc();
+                tune(&stream, &services.limits);
+                connections.spawn(
+                    Connection::open(stream, ticket, Arc::clone(&services))
+                        .serve()
+                        .instrument(span),
+                );
+            }
+            Err(reason) => {
+                services.metrics.turned_away.inc();
+                span.in_scope(|| turn_away(stream, reason, services.lang));
+            }
         }
-        let served = connection::serve(stream, peer.ip(), Arc::clone(&services));
-        let logged = futures::FutureExt::map(served, |ended| {
-            debug!(error = ended.err().map(|error| error.to_string()), "closed")
-        });
-        connections.spawn(logged.instrument(info_span!("connection", %peer)));
     }
     drop(listener);
     services.lobby.close();
@@ -57,15 +64,11 @@ pub async fn run(listener: TcpListener, services: Arc<Services>, shutdown: Cance
 }
 
 /// The next connection. A failure, such as running out of descriptors, is waited out.
-async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
+pub(super) async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     let (mut pause, longest) = ACCEPT_BACKOFF;
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => {
-                // A socket that refuses these is already dead, as its first read will show.
-                let _ = stream.set_nodelay(true);
-                let _ = SockRef::from(&stream)
-                    .set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
                 return (stream, SocketAddr::new(peer.ip().to_canonical(), peer.port()));
             }
             Err(cause) => {
@@ -74,6 +77,16 @@ async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
                 pause = (pause * 2).min(longest);
             }
         }
+    }
+}
+
+/// A socket that refuses these is already dead, as its first read will show.
+fn tune(stream: &TcpStream, limits: &Limits) {
+    let socket: SockRef<'_> = SockRef::from(stream);
+    let _ = stream.set_nodelay(true);
+    let _ = socket.set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
+    if limits.output_kib > 0 {
+        let _ = socket.set_send_buffer_size(usize::from(limits.output_kib) * 1024);
     }
 }
 

@@ -16,6 +16,7 @@ const LOGIN_PENALTY: Duration = Duration::from_millis(1500);
 impl Session {
     pub(super) async fn take_name(&mut self, typed: &str) -> Answer {
         let name: Name = Name::new(typed).map_err(Refusal::BadName)?;
+        self.may_enrol().then_some(()).ok_or(Refusal::TooManyPlayers)?;
         self.claim(name).await
     }
 
@@ -117,7 +118,7 @@ impl Session {
         }
         let is_durable: bool = self.services.leaderboard.forget(self.account.id).await?.is_durable;
         info!(%name, "forgotten");
-        self.account = Account::guest();
+        (self.account, self.is_enrolled) = (Account::guest(), false);
         self.seat.take_over(&self.account).await;
         Ok(Body::Forgotten { name, is_durable }.into())
     }

@@ -7,7 +7,7 @@ use super::{Answer, Body, Mode, Refusal, Reply, Session};
 use crate::catalog::{Kind, Level};
 use crate::clock::Timestamp;
 use crate::leaderboard::{Account, NameKey};
-use crate::lobby::{Event, Visitor};
+use crate::lobby::{Event, Lobby, Visitor};
 use crate::store::Penalty;
 use crate::text::Plain;
 use crate::throttle::Rate;
@@ -82,16 +82,12 @@ impl Session {
             return Ok(self.with_game(Body::Unwatched));
         };
         self.not_racing()?;
-        let today = self.now.day();
+        let (lobby, now) = (&self.services.lobby, self.now);
         let (name, game) = self
             .seat
-            .watch(&NameKey::of(typed), |level| level.kind != Kind::Daily(today))
+            .watch(&NameKey::of(typed), |level| may_see(level, lobby, now))
             .map_err(Refusal::Watch)?;
         Ok(Reply { body: Body::Watching(name), game: Some(game) })
-    }
-
-    fn may_see(&self, level: &Level) -> bool {
-        level.kind != Kind::Daily(self.now.day()) && self.racing.is_none()
     }
 
     /// Takes in an event, and gives what to tell the player of it.
@@ -105,7 +101,9 @@ impl Session {
                 None
             }
             Event::Frame { .. } if !self.seat.is_watching() => None,
-            Event::Frame { name, game } if !self.may_see(&game.level) => {
+            Event::Frame { name, game }
+                if self.racing.is_some() || !may_see(&game.level, &self.services.lobby, now) =>
+            {
                 self.seat.unwatch();
                 Some(Event::WatchEnded { name: name.clone(), is_hidden: true }.into())
             }
@@ -117,5 +115,14 @@ impl Session {
             _ => Some(event),
         };
         [told, None]
+    }
+}
+
+/// Any watcher could still play today's daily, and might be the racer that a race is waiting for.
+fn may_see(level: &Level, lobby: &Lobby, now: Timestamp) -> bool {
+    match level.kind {
+        Kind::Daily(day) => day != now.day(),
+        Kind::Race => !lobby.awaits_a_racer(level.family),
+        Kind::Listed | Kind::Practice => true,
     }
 }

@@ -9,6 +9,7 @@ mod command;
 mod company;
 mod fair_play;
 mod levels;
+mod limits;
 mod play;
 mod preferences;
 mod racing;
@@ -18,42 +19,25 @@ mod scores;
 mod transfer;
 
 pub use command::{COMMANDS, Command, Form, Group, Verb};
+pub use limits::{Limits, Range, Throttles};
 pub use preferences::{Choice, Lang, Mode, Preferences};
 pub use reply::{Body, Cost, LevelRow, Refusal, Reply, SaveRow, Standing, Victory};
 pub use saves::{MAX_SAVES, Slot};
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::analysis::Analysis;
 use crate::catalog::{Catalog, Dailies, Snapshot};
 use crate::clock::Timestamp;
 use crate::leaderboard::{Account, Leaderboard};
 use crate::lobby::{GameView, Lobby, Mailbox, Seat};
+use crate::metrics::Metrics;
 use crate::store::{BoardId, PlayerId, Store};
 use crate::text::{self, Plain};
-use crate::throttle::{Meter, Rate, Throttle};
+use crate::throttle::{Meter, Throttle};
 use fair_play::Spoilers;
 use play::Play;
-
-/// What each address may do only so often.
-pub struct Throttles {
-    pub failed_logins: Throttle,
-    pub chat: Throttle,
-}
-
-impl Default for Throttles {
-    fn default() -> Self {
-        Self {
-            failed_logins: Throttle::new(Some(Rate {
-                interval: Duration::from_secs(60),
-                burst: 3,
-            })),
-            chat: Throttle::new(Some(Rate { interval: Duration::from_millis(250), burst: 60 })),
-        }
-    }
-}
 
 /// What all sessions share.
 pub struct Services {
@@ -64,6 +48,8 @@ pub struct Services {
     pub lobby: Lobby,
     pub store: Store,
     pub throttles: Throttles,
+    pub limits: Limits,
+    pub metrics: Metrics,
     pub lang: Lang,
     /// How long a guest's result stands, or 0 for ever.
     pub guest_days: u32,
@@ -83,6 +69,10 @@ pub struct Session {
     racing: Option<Box<racing::Racing>>,
     ignored: Vec<PlayerId>,
     chat: Meter,
+    /// Whether a guest has already been counted as a new player.
+    is_enrolled: bool,
+    /// Steps played, taken back or replayed since the connection last asked.
+    work: u32,
     /// Whether the last reply asked if the player really wants to be forgotten.
     is_asked_to_confirm: bool,
     preferences: Preferences,
@@ -110,6 +100,8 @@ impl Session {
             racing: None,
             ignored: Vec::new(),
             chat: Meter::default(),
+            is_enrolled: false,
+            work: 0,
             is_asked_to_confirm: false,
             preferences: Preferences { lang: services.lang, ..Preferences::default() },
             mode: Mode::Text,
@@ -136,6 +128,10 @@ impl Session {
         self.keep_current().await;
     }
 
+    pub fn take_work(&mut self) -> u32 {
+        std::mem::take(&mut self.work)
+    }
+
     pub fn lang(&self) -> Lang {
         self.preferences.lang
     }
@@ -146,6 +142,8 @@ impl Session {
 
     pub async fn handle(&mut self, line: &str, now: Timestamp) -> Reply {
         self.now = now;
+        self.services.metrics.lines.inc();
+        let steps_before: u32 = self.play.game.counts().steps;
         let is_confirmed: bool =
             std::mem::take(&mut self.is_asked_to_confirm) && arguments::is_yes(line);
         let awaited: Option<Command<'_>> =
@@ -156,6 +154,7 @@ impl Session {
             Ok(command) => Box::pin(self.run(command)).await,
             Err(refusal) => Err(refusal),
         };
+        self.work = self.work.max(steps_before.abs_diff(self.play.game.counts().steps));
         self.publish();
         answer.unwrap_or_else(Reply::from)
     }
@@ -216,7 +215,16 @@ impl Session {
     }
 
     fn is_allowed_by(&self, throttle: &Throttle) -> bool {
-        throttle.allows(self.seat.address(), self.now)
+        self.services.limits.trusts(self.seat.address())
+            || throttle.allows(self.seat.address(), self.now)
+    }
+
+    /// Counts this player against their address's new ones, unless they are not new.
+    fn may_enrol(&mut self) -> bool {
+        self.is_enrolled = self.is_enrolled
+            || self.account.is_named
+            || self.is_allowed_by(&self.services.throttles.new_players);
+        self.is_enrolled
     }
 
     fn with_game(&self, body: Body) -> Reply {

@@ -102,6 +102,7 @@ impl Session {
     fn take_steps(&mut self, steps: &[Step]) -> Result<(), Refusal> {
         self.unfinished()?;
         self.seat.unwatch();
+        self.work = steps.len() as u32;
         self.play.is_assisted = self.is_assisted();
         for (taken, &step) in steps.iter().enumerate() {
             self.play.focus = Focus { piece: Some(step.piece), awaits_direction: false };
@@ -134,12 +135,15 @@ impl Session {
         reply
     }
 
-    async fn rank(&self, time: Duration) -> Standing {
-        let Play { level, game, is_assisted, .. } = &self.play;
-        let Some(board) = level.board() else { return Standing::Practice };
-        if *is_assisted {
+    async fn rank(&mut self, time: Duration) -> Standing {
+        let Some(board) = self.play.level.board() else { return Standing::Practice };
+        if self.play.is_assisted {
             return Standing::Assisted;
+        } else if !self.may_enrol() || !self.is_allowed_by(&self.services.throttles.wins) {
+            return Standing::Throttled;
         }
+        self.services.metrics.wins.inc();
+        let Play { level, game, .. } = &self.play;
         let layout: Arc<Layout> = Arc::clone(level.layout());
         let history: String = notation::write_stored(&layout, game.path());
         let best: Best = Best { counts: game.counts(), millis: clock::millis(time), at: self.now };

@@ -24,7 +24,7 @@ impl Session {
         self.racing.as_ref().map_or(Ok(()), |_| Err(RaceError::AlreadyRacing.into()))
     }
 
-    /// Refuses what would replace or copy a race's board.
+    /// Refuses what would replace a race's board, or save it.
     pub(super) fn not_mid_race(&self) -> Result<(), Refusal> {
         if self.play.level.kind == Kind::Race {
             Err(RaceError::AlreadyRacing.into())

@@ -179,6 +179,8 @@ pub enum Standing {
     },
     /// Too many writes were waiting to take this one.
     Lost,
+    /// Too many wins or new players have come from this address.
+    Throttled,
     Assisted,
     Practice,
     /// With no place, time had run out.
@@ -265,6 +267,7 @@ pub enum Refusal {
     Banned,
     Muted,
     TooFast,
+    TooManyPlayers,
     NoSuchPlayer(Plain),
     NoResult(Name),
     DailyHidden,

@@ -123,7 +123,7 @@ fn stats(
                 rank.map(|rank| tr!(lang, "{points} (rank {rank})", "{points} (第 {rank} 名)")),
             ),
         ],
-        [tr!(lang, "  daily streak", "  每日一题连胜"), daily_streak.to_string()],
+        [tr!(lang, "  daily streak", "  每日一题连续天数"), daily_streak.to_string()],
         [
             tr!(lang, "  race rating", "  比赛等级分"),
             or_dash(rating.map(|(shown, wins, races)| {

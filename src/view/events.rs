@@ -17,6 +17,8 @@ pub fn name(event: &Event) -> &'static str {
         Event::Dismissed(Dismissal::TakenOver) => "taken_over",
         Event::Dismissed(Dismissal::Kicked) => "kicked",
         Event::Dismissed(Dismissal::Banned) => "banned",
+        Event::Dismissed(Dismissal::Idle) => "idle",
+        Event::Dismissed(Dismissal::Full | Dismissal::Crowded) => "full",
         Event::Chat { .. } => "chat",
         Event::Announcement(_) => "announcement",
         Event::Record { .. } => "record",
@@ -155,6 +157,21 @@ pub fn watching(page: &mut Page<'_>, name: &Name) {
 
 fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
     match reason {
+        Dismissal::Idle => say!(
+            page,
+            "You have been idle for a long time, so the server is hanging up. Come back soon.",
+            "你很久没有操作，连接已断开。欢迎随时再来。"
+        ),
+        Dismissal::Full => say!(
+            page,
+            "Sorry, the server is full. Please try again in a few minutes.",
+            "抱歉，服务器已满，请过几分钟再试。"
+        ),
+        Dismissal::Crowded => say!(
+            page,
+            "Sorry, there are too many connections from your address. Close one and try again.",
+            "抱歉，来自你这个地址的连接太多了，请关闭一个再试。"
+        ),
         Dismissal::Left => prose::goodbye(page),
         Dismissal::Shutdown => {
             say!(page, "The server is shutting down. Goodbye.", "服务器即将关闭，再见。")

@@ -179,7 +179,7 @@ fn entry(lang: Lang, verb: Verb) -> String {
         Verb::Stats => tr!(
             lang,
             "[NAME]: Shows solves, efficiency, daily streak and race rating.",
-            "[名字]: 显示通关数、效率、每日一题连胜和比赛等级分。"
+            "[名字]: 显示通关数、效率、每日一题连续天数和比赛等级分。"
         ),
         Verb::Replay => tr!(
             lang,

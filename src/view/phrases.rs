@@ -74,6 +74,7 @@ pub fn level(lang: Lang, level: &Level) -> String {
         (level.name.as_ref().filter(says_more), level.name_zh.as_ref().filter(says_more));
     match (level.kind, if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }) {
         (Kind::Daily(day), _) => tr!(lang, "{id} {day}", "每日一题 {day}"),
+        (Kind::Race, _) => tr!(lang, "{id}", "比赛"),
         (_, Some(name)) => format!("{id} {name}"),
         (_, None) => id.to_owned(),
     }

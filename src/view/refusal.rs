@@ -44,7 +44,7 @@ pub fn code(refusal: &Refusal) -> &'static str {
         Refusal::BadLogin => "bad_login",
         Refusal::Banned => "banned",
         Refusal::Muted => "muted",
-        Refusal::TooFast => "too_fast",
+        Refusal::TooFast | Refusal::TooManyPlayers => "too_fast",
         Refusal::NoSuchPlayer(_) | Refusal::Watch(WatchError::NotHere) => "no_such_player",
         Refusal::NoResult(_) => "no_result",
         Refusal::DailyHidden | Refusal::Watch(WatchError::Hidden | WatchError::Private) => "hidden",
@@ -210,6 +210,11 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
             "Solutions to today's daily stay hidden. Replay a layout instead.",
             "今天的每日一题不公开解法，可以回放其他关卡。"
         ),
+        Refusal::TooManyPlayers => say!(
+            page,
+            "Sorry, your address has made too many new players this hour. Try again later.",
+            "抱歉，这一小时来自你这个地址的新玩家太多了，请稍后再试。"
+        ),
         Refusal::Watch(error) => cannot_watch(page, *error),
         Refusal::Race(error) => cannot_race(page, *error),
         Refusal::Solver(cause) => solver(page, *cause),
@@ -249,8 +254,8 @@ fn cannot_watch(page: &mut Page<'_>, error: WatchError) {
         }
         WatchError::Hidden => say!(
             page,
-            "They are playing today's daily, which you could still play. Try later.",
-            "对方正在玩今天的每日一题，你也还能玩，所以不能观战。"
+            "That is today's daily, or a race that you could still play. Try later.",
+            "对方在玩今天的每日一题，或一场你可能还能参加的比赛，所以不能观战。"
         ),
         WatchError::Crowded => {
             say!(page, "Too many are watching already. Try later.", "观战的人太多了，请稍后再试。")

@@ -58,7 +58,7 @@ fn hostile_text_is_never_echoed() {
 #[test]
 fn a_client_that_stops_reading_is_dropped_and_delays_nobody() {
     use std::io::Write;
-    let server = Server::with(&[("config/server.toml", "")]);
+    let server = Server::with(&[("config/server.toml", "[limits]\nlines_per_second = 0")]);
     let mut suspended = server.player();
     let flood = std::thread::spawn(move || {
         (0..100_000).any(|_| suspended.stream.get_mut().write_all(&[b'\n'; 4096]).is_err())

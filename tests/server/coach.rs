@@ -25,7 +25,7 @@ fn a_review_finds_the_detour_and_is_free_after_the_win() {
             .sum::<u64>(),
         4
     );
-    assert_eq!(program.ok("review 1")["game"]["grid"][4], json!([null, 8, null, 9]));
+    assert_eq!(program.ok("review 1")["game"]["grid"][4], json!([8, null, 9, null]));
     assert_eq!(program.refused("review 86"), "nothing_to_review");
     assert_eq!(program.win("classic")["ranked"], true);
 }

@@ -136,6 +136,7 @@ fn a_race_is_run_rated_and_survives_its_host() {
     bo.ok(solution(&grid, "moves").split(' ').next().unwrap());
     assert_eq!(column(&ada.event("race_progress"), "moves"), json!([0, 1]));
     drop(bo);
+    eventually(|| outsider.ask("watch ada")["error"]["code"] == "hidden");
     let mut bo = server.program();
     assert_eq!(bo.ok(&login)["game"]["moves"], 1);
 

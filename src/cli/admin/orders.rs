@@ -1,19 +1,17 @@
 //! What the admin can have the running server do.
 
-use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::Subcommand;
-use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Verdict;
 use crate::clock::Timestamp;
 use crate::leaderboard::{Account, NameKey, Stored};
 use crate::lobby::{Dismissal, Event, Visitor};
-use crate::session::Services;
+use crate::session::{Range, Services};
 use crate::store::{BoardId, Penalty, Sanction, Target};
 use crate::text::Plain;
 
@@ -160,10 +158,7 @@ async fn player(services: &Services, typed: &str) -> anyhow::Result<Account> {
 
 /// An address, a range or a player, and how to show it.
 async fn resolve(services: &Services, typed: &str) -> anyhow::Result<(Target, String)> {
-    let address = typed.parse::<IpAddr>().map(|address| IpNet::from(address.to_canonical()));
-    if let Some(range) =
-        address.ok().or_else(|| typed.parse::<IpNet>().ok()).map(|range| range.trunc())
-    {
+    if let Ok(Range(range)) = Range::try_from(typed.to_owned()) {
         return Ok((Target::Range(range), range.to_string()));
     }
     let Account { id, name, .. } = player(services, typed)

@@ -1,0 +1,269 @@
+//! Real games over loopback in text mode, beside a bare line server. Linux only.
+//!
+//! `cargo bench --bench load [-- busy idle paced wins churn]`
+
+mod bare;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/server/harness.rs"]
+mod harness;
+
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+use harness::{Server, solution};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tempfile::TempDir;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::time::{Instant, sleep, sleep_until};
+
+const CROWD: usize = 10_000;
+
+struct Player(TcpStream);
+
+impl Player {
+    async fn join(address: SocketAddr) -> Self {
+        let mut player: Self = Self(TcpStream::connect(address).await.unwrap());
+        player.0.set_nodelay(true).unwrap();
+        // Closing with a reset leaves no port waiting, of which a million would not fit.
+        socket2::SockRef::from(&player.0).set_linger(Some(Duration::ZERO)).unwrap();
+        player.board().await;
+        player
+    }
+
+    /// Reads through any chat to the prompt after a board.
+    async fn board(&mut self) -> Vec<u8> {
+        let mut read: Vec<u8> = Vec::with_capacity(2048);
+        while !(read.len() > 400 && read.ends_with(b"\n> ")) {
+            assert!(self.0.read_buf(&mut read).await.unwrap() > 0, "the server closed");
+        }
+        read
+    }
+
+    async fn play(&mut self, line: &str) -> Vec<u8> {
+        self.0.write_all(line.as_bytes()).await.unwrap();
+        self.board().await
+    }
+}
+
+async fn crowd(address: SocketAddr, size: usize) -> Vec<Player> {
+    let mut players: Vec<Player> = Vec::new();
+    for _ in 0..size {
+        players.push(Player::join(address).await);
+    }
+    players
+}
+
+/// Runs `each` for every player at once, and gathers the results.
+async fn all<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
+    players: Vec<Player>,
+    each: impl Fn(usize, Player) -> F,
+) -> Vec<T> {
+    let tasks =
+        players.into_iter().enumerate().map(|(index, player)| tokio::spawn(each(index, player)));
+    join_all(tasks).await.into_iter().map(Result::unwrap).collect()
+}
+
+/// Moves a second, from 100 players who never pause.
+async fn busy(address: SocketAddr, script: &Arc<[String]>) -> f64 {
+    let (players, time) = (crowd(address, 100).await, Duration::from_secs(2));
+    let end: Instant = Instant::now() + time;
+    let counts = all(players, |_, mut player| {
+        let script: Arc<[String]> = Arc::clone(script);
+        async move {
+            let mut count: usize = 0;
+            while Instant::now() < end {
+                player.play(&script[count % script.len()]).await;
+                count += 1;
+            }
+            count
+        }
+    });
+    counts.await.iter().sum::<usize>() as f64 / time.as_secs_f64()
+}
+
+/// The median and 99th percentile when everyone moves once a second, with chat every five.
+async fn paced(address: SocketAddr, script: &Arc<[String]>) -> [Duration; 2] {
+    const SECONDS: u32 = 15;
+    let (players, mut talker) = (crowd(address, CROWD).await, Player::join(address).await);
+    let began: Instant = Instant::now() + Duration::from_millis(500);
+    let talk = async {
+        for second in (2..SECONDS).step_by(5) {
+            sleep_until(began + Duration::from_secs(second.into())).await;
+            talker.0.write_all(b"say good luck, everyone\n").await.unwrap();
+        }
+    };
+    let times = all(players, |index, mut player| {
+        let script: Arc<[String]> = Arc::clone(script);
+        async move {
+            let mut times: Vec<Duration> = Vec::new();
+            for (second, line) in (0..SECONDS).zip(script.iter()) {
+                sleep_until(
+                    began
+                        + Duration::from_secs_f64(f64::from(second) + index as f64 / CROWD as f64),
+                )
+                .await;
+                let sent: Instant = Instant::now();
+                player.play(line).await;
+                times.push(sent.elapsed());
+            }
+            (times, player)
+        }
+    });
+    let mut times: Vec<Duration> =
+        tokio::join!(times, talk).0.into_iter().flat_map(|(times, _)| times).collect();
+    times.sort_unstable();
+    [50, 99].map(|percent| times[times.len() * percent / 100])
+}
+
+/// A field of `/proc/PID/status`, summed over the threads if it is theirs.
+fn status(pid: u32, field: &str) -> f64 {
+    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().filter_map(|thread| {
+        let text: String = std::fs::read_to_string(thread.ok()?.path().join("status")).ok()?;
+        text.lines().find_map(|line| {
+            line.strip_prefix(field)?.split_whitespace().next()?.parse::<f64>().ok()
+        })
+    });
+    threads.take(if field.starts_with("Vm") { 1 } else { usize::MAX }).sum()
+}
+
+async fn wakeups_a_second(pid: u32) -> f64 {
+    let before: f64 = status(pid, "voluntary_ctxt_switches:");
+    sleep(Duration::from_secs(3)).await;
+    (status(pid, "voluntary_ctxt_switches:") - before) / 3.0
+}
+
+async fn idle(server: &Server) {
+    let pid: u32 = server.process.id();
+    let (wakeups, memory) = (wakeups_a_second(pid).await, status(pid, "VmRSS:"));
+    let mut players: Vec<Player> = crowd(server.address, CROWD).await;
+    for player in &mut players {
+        player.play("6d\n").await;
+    }
+    let each: f64 = (status(pid, "VmRSS:") - memory) / CROWD as f64;
+    println!(
+        "idle: {each:.2} KiB a player; {:.0} wake-ups a second, and {wakeups:.0} with nobody",
+        wakeups_a_second(pid).await
+    );
+}
+
+/// Each win is a new guest's first, so each is a write.
+async fn wins(address: SocketAddr) {
+    let (moves, time) = (format!("{}\n", solution("classic", "moves")), Duration::from_secs(5));
+    let end: Instant = Instant::now() + time;
+    let counts = join_all((0..200).map(async |_| {
+        let mut count: u32 = 0;
+        while Instant::now() < end {
+            let victory: String = harness::text(&Player::join(address).await.play(&moves).await);
+            assert!(victory.contains("personal best") && !victory.contains("not yet"), "{victory}");
+            count += 1;
+        }
+        count
+    }));
+    let count: u32 = counts.await.iter().sum();
+    println!(
+        "wins: {:.0} durable a second",
+        f64::from(count) / (time + end.elapsed()).as_secs_f64()
+    );
+}
+
+async fn churn(server: &Server) {
+    let pid: u32 = server.process.id();
+    for done in (200_000..=1_000_000).step_by(200_000) {
+        join_all((0..50).map(async |_| {
+            for _ in 0..4000 {
+                Player::join(server.address).await;
+            }
+        }))
+        .await;
+        sleep(Duration::from_millis(200)).await;
+        let descriptors: usize = std::fs::read_dir(format!("/proc/{pid}/fd")).unwrap().count();
+        println!(
+            "churn: after {done}, {} KiB and {descriptors} descriptors",
+            status(pid, "VmRSS:")
+        );
+    }
+}
+
+/// Its data is under `target`, on a real disk.
+fn game_server() -> Server {
+    let folder: TempDir = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    harness::write(folder.path(), "config/server.toml", "[limits]\ntrusted = ['127.0.0.1']");
+    Server::within(folder)
+}
+
+struct Bare(Child, SocketAddr);
+
+impl Bare {
+    fn start(reply: &str) -> Self {
+        let mut process: Child = Command::new(std::env::current_exe().unwrap())
+            .env("BARE_REPLY", reply)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let address: String =
+            BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self(process, address.parse().unwrap())
+    }
+}
+
+impl Drop for Bare {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+async fn measure() {
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wants = |name: &str| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
+    // The classic up to its last move, over and over.
+    let moves: String = solution("classic", "moves");
+    let script: Arc<[String]> =
+        moves.split(' ').take(80).chain(["restart"]).map(|line| format!("{line}\n")).collect();
+    let server: Server = game_server();
+    let bare: Bare =
+        Bare::start(&harness::text(&Player::join(server.address).await.play(&script[0]).await));
+    if wants("busy") {
+        let (mut ours, mut ceiling) = (0.0, 0.0);
+        for _ in 0..3 {
+            ours += busy(server.address, &script).await / 3.0;
+            ceiling += busy(bare.1, &script).await / 3.0;
+        }
+        println!(
+            "busy: {ours:.0} moves a second, {:.0}% of the bare server's {ceiling:.0}",
+            100.0 * ours / ceiling
+        );
+    }
+    if wants("idle") {
+        idle(&game_server()).await;
+    }
+    if wants("paced") {
+        let (ours, ceiling) = (paced(server.address, &script).await, paced(bare.1, &script).await);
+        println!("paced: median and 99th percentile {ours:.2?}; the bare server's {ceiling:.2?}");
+    }
+    if wants("wins") {
+        wins(server.address).await;
+    }
+    if wants("churn") {
+        churn(&game_server()).await;
+    }
+}
+
+fn main() {
+    let limit: Rlimit = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit }).unwrap();
+    match std::env::var("BARE_REPLY") {
+        Ok(reply) => tokio::runtime::Runtime::new().unwrap().block_on(bare::serve(reply)),
+        Err(_) => tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap()
+            .block_on(measure()),
+    }
+}

@@ -1,0 +1,82 @@
+//! What the fuzz targets check. The tests run the same on inputs worth keeping.
+
+use std::sync::LazyLock;
+
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::Decoder;
+
+use crate::formats::notation::{self, Focus, Typed};
+use crate::formats::{self, grid, save, source};
+use crate::net::codec::{Frame, LineCodec};
+use crate::puzzle::{Game, Layout};
+use crate::session::Command;
+use crate::{text, view};
+
+/// However the input is cut into packets, the frames are the same.
+pub fn codec(input: &[u8]) {
+    let frames = |packet_size: usize| {
+        let (mut codec, mut buffer) = (LineCodec::default(), BytesMut::new());
+        let mut frames: Vec<Frame> = Vec::new();
+        for packet in input.chunks(packet_size) {
+            buffer.extend_from_slice(packet);
+            frames.extend(std::iter::from_fn(|| codec.decode(&mut buffer).unwrap()));
+        }
+        frames
+    };
+    assert_eq!(frames(1 + input.len() % 7), frames(usize::MAX));
+}
+
+/// Any line parses or is refused, and any moves in it print as they were read.
+pub fn command(input: &[u8]) {
+    static CLASSIC: LazyLock<Layout> = LazyLock::new(|| formats::classic().layout);
+    let line = String::from_utf8_lossy(input);
+    let Ok(Command::Moves(moves)) = Command::parse(&line) else { return };
+    let focus: Focus =
+        Focus { piece: CLASSIC.numbered(6), awaits_direction: input.len().is_multiple_of(2) };
+    if let Ok(Typed::Steps { steps, .. }) = notation::read(&text::fold(moves), &CLASSIC, focus) {
+        let printed: String = notation::write(&CLASSIC, &steps);
+        assert_eq!(
+            notation::read(&printed, &CLASSIC, Focus::default()),
+            Ok(Typed::Steps { steps, picked: None })
+        );
+    }
+}
+
+/// Whatever is accepted can be drawn, and is the same puzzle when written and read again.
+pub fn layout(input: &[u8]) {
+    let Ok(text) = source::decode(input) else { return };
+    match formats::read(&text) {
+        Ok(document) => {
+            let layout: &Layout = &document.layout;
+            view::picture(layout, &[]);
+            let written: String = grid::write(layout, layout.start());
+            let reread = formats::read(&written).map(|document| document.layout.fingerprint());
+            assert_eq!(reread, Ok(layout.fingerprint()), "{written}");
+        }
+        Err(error) => drop(error.located("input", &text)),
+    }
+}
+
+/// Whatever save is accepted survives being saved again.
+pub fn save(input: &[u8]) {
+    let game = |text: &str| -> Option<Game> { formats::read(text).ok()?.game };
+    if let Some(written) = std::str::from_utf8(input).ok().and_then(game).as_ref().map(save::write)
+    {
+        assert_eq!(game(&written).as_ref().map(save::write), Some(written));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_kept_inputs_pass_every_target() {
+        let folder =
+            std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/fuzz")).unwrap();
+        let inputs: Vec<Vec<u8>> =
+            folder.map(|entry| std::fs::read(entry.unwrap().path()).unwrap()).collect();
+        assert!(!inputs.is_empty());
+        for target in [super::codec, super::command, super::layout, super::save] {
+            inputs.iter().for_each(|input| target(input));
+        }
+    }
+}

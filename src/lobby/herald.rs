@@ -1,0 +1,56 @@
+//! Tells everyone something, a few at a time.
+//!
+//! Waking ten thousand connections at once would put every move in a queue behind them.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+
+use super::{Event, Lobby, Mailbox, Shared};
+use crate::store::PlayerId;
+use crate::sync::lock;
+
+/// News beyond this much is dropped, as nobody could read it anyway.
+pub const QUEUE: usize = 1024;
+const AT_ONCE: usize = 32;
+const BREATH: Duration = Duration::from_millis(1);
+
+/// An event, and who need not be told because they caused it.
+pub type News = (Arc<Event>, Option<PlayerId>);
+
+impl Lobby {
+    pub fn broadcast(&self, event: Event, sender: Option<PlayerId>) {
+        let news: News = (Arc::new(event), sender);
+        if self.census().0 <= AT_ONCE {
+            deliver(&[news], &self.0.audience());
+        } else {
+            let _ = self.0.news.try_send(news);
+        }
+    }
+}
+
+impl Shared {
+    fn audience(&self) -> Vec<(PlayerId, Arc<Mailbox>)> {
+        lock(&self.room).seats.iter().map(|(&id, seat)| (id, Arc::clone(&seat.mailbox))).collect()
+    }
+}
+
+fn deliver(news: &[News], audience: &[(PlayerId, Arc<Mailbox>)]) {
+    for (id, mailbox) in audience {
+        news.iter().filter(|(_, sender)| *sender != Some(*id)).for_each(|(event, _)| mailbox.post(Arc::clone(event)));
+    }
+}
+
+/// Runs until the lobby is dropped.
+pub(super) async fn run(lobby: Weak<Shared>, mut queue: mpsc::Receiver<News>) {
+    let mut news: Vec<News> = Vec::new();
+    while queue.recv_many(&mut news, super::mailbox::CAPACITY).await > 0 {
+        let audience: Vec<(PlayerId, Arc<Mailbox>)> = lobby.upgrade().map(|lobby| lobby.audience()).unwrap_or_default();
+        for some in audience.chunks(AT_ONCE) {
+            deliver(&news, some);
+            tokio::time::sleep(BREATH).await;
+        }
+        news.clear();
+    }
+}

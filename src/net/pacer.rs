@@ -1,0 +1,73 @@
+//! Slows a connection that sends too much, and notices one that sends nothing.
+//!
+//! One timer serves both. It is moved only when it would otherwise ring too late, so a line costs
+//! no timer work, and an idle player is not woken until their time is up.
+
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use tokio::time::{Instant, Sleep, sleep};
+
+use crate::clock::Timestamp;
+use crate::session::Limits;
+use crate::throttle::{Meter, Rate};
+
+pub struct Pacer {
+    /// For lines, and for steps.
+    meters: [Option<(Rate, Meter)>; 2],
+    idle: Option<Duration>,
+    /// When the last line was done with, after any wait that it earned.
+    ready_at: Instant,
+    is_paused: bool,
+    timer: Pin<Box<Sleep>>,
+}
+
+impl Pacer {
+    pub fn new(limits: &Limits, is_trusted: bool) -> Self {
+        Self {
+            meters: limits
+                .pace()
+                .map(|rate| rate.filter(|_| !is_trusted).map(|rate| (rate, Meter::default()))),
+            idle: limits.idle(),
+            ready_at: Instant::now(),
+            is_paused: false,
+            timer: Box::pin(sleep(limits.idle().unwrap_or_default())),
+        }
+    }
+
+    /// Counts what has just been done. Any excess makes the next line wait.
+    pub fn charge(&mut self, lines: u32, steps: u32, now: Timestamp) {
+        let waits = self.meters.iter_mut().zip([lines, steps]).filter_map(|(meter, count)| {
+            meter.as_mut().map(|(rate, meter)| meter.spend(*rate, count, now))
+        });
+        let wait: Duration = waits.max().unwrap_or_default();
+        (self.ready_at, self.is_paused) = (Instant::now() + wait, !wait.is_zero());
+        if self.is_paused {
+            self.timer.as_mut().reset(self.ready_at);
+        }
+    }
+
+    /// Ready once the next line may be read.
+    pub fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        if self.is_paused {
+            ready!(self.timer.as_mut().poll(context));
+            self.is_paused = false;
+        }
+        Poll::Ready(())
+    }
+
+    /// Ready once no line has come for too long.
+    pub fn poll_idle(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        let Some(deadline) = self.idle.map(|idle| self.ready_at + idle) else {
+            return Poll::Pending;
+        };
+        loop {
+            ready!(self.timer.as_mut().poll(context));
+            if self.timer.deadline() >= deadline {
+                return Poll::Ready(());
+            }
+            self.timer.as_mut().reset(deadline);
+        }
+    }
+}

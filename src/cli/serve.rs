@@ -157,8 +157,9 @@ async fn wire(
     let unreadable = |cause: StoreError| OpenError::unreadable(&settings.data, &cause);
     let guest_lifetime: Option<Duration> =
         (settings.guest_days > 0).then(|| DAY * settings.guest_days);
-    let (leaderboard, mut actor) =
-        Leaderboard::load(&store, journal.clone(), guest_lifetime).await.map_err(unreadable)?;
+    let loading = Leaderboard::load(&store, journal.clone(), guest_lifetime);
+    let ((), (leaderboard, mut actor)) =
+        tokio::try_join!(store.verify(), loading).map_err(unreadable)?;
     let sanctions: Sanctions =
         Sanctions::load(&store, journal.clone()).await.map_err(unreadable)?;
     let analysis: Analysis = Analysis::new(&settings.solver);

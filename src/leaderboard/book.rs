@@ -45,14 +45,17 @@ pub struct Book {
 impl Book {
     pub async fn load(store: &Store) -> Result<Self, StoreError> {
         let mut book: Self = Self::default();
+        let count: usize = store.count_players().await?;
+        book.players.reserve(count);
+        book.names.reserve(count);
         store
-            .each_player(|row: PlayerRow| {
-                let name_key: NameKey = NameKey(row.name_key.into());
-                let key: Option<KeyHash> = row.key_hash.map(|hash| KeyHash(hash.into()));
-                book.names.insert(name_key.clone(), row.id);
+            .each_player(|id, name, name_key, key_hash| {
+                let (name_key, key) =
+                    (NameKey(name_key.into()), key_hash.map(|hash| KeyHash(hash.into())));
+                book.names.insert(name_key.clone(), id);
                 book.players.insert(
-                    row.id,
-                    Player { name: Name::stored(&row.name), name_key, key, bests: Vec::new() },
+                    id,
+                    Player { name: Name::stored(name), name_key, key, bests: Vec::new() },
                 );
             })
             .await?;

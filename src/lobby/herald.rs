@@ -38,7 +38,9 @@ impl Shared {
 
 fn deliver(news: &[News], audience: &[(PlayerId, Arc<Mailbox>)]) {
     for (id, mailbox) in audience {
-        news.iter().filter(|(_, sender)| *sender != Some(*id)).for_each(|(event, _)| mailbox.post(Arc::clone(event)));
+        news.iter()
+            .filter(|(_, sender)| *sender != Some(*id))
+            .for_each(|(event, _)| mailbox.post(Arc::clone(event)));
     }
 }
 
@@ -46,7 +48,8 @@ fn deliver(news: &[News], audience: &[(PlayerId, Arc<Mailbox>)]) {
 pub(super) async fn run(lobby: Weak<Shared>, mut queue: mpsc::Receiver<News>) {
     let mut news: Vec<News> = Vec::new();
     while queue.recv_many(&mut news, super::mailbox::CAPACITY).await > 0 {
-        let audience: Vec<(PlayerId, Arc<Mailbox>)> = lobby.upgrade().map(|lobby| lobby.audience()).unwrap_or_default();
+        let audience: Vec<(PlayerId, Arc<Mailbox>)> =
+            lobby.upgrade().map(|lobby| lobby.audience()).unwrap_or_default();
         for some in audience.chunks(AT_ONCE) {
             deliver(&news, some);
             tokio::time::sleep(BREATH).await;

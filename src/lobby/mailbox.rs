@@ -8,7 +8,7 @@ use super::{Dismissal, Event};
 use crate::sync::lock;
 
 /// A reader this far behind loses its oldest events.
-const CAPACITY: usize = 64;
+pub(super) const CAPACITY: usize = 64;
 
 #[derive(Debug, Default)]
 pub struct Mailbox(Mutex<Contents>);

@@ -4,6 +4,7 @@
 //! player's presence, then a mailbox.
 
 mod event;
+mod herald;
 mod mailbox;
 mod race;
 mod referee;
@@ -20,6 +21,8 @@ pub use seat::{Seat, Visitor, WatchError};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use tokio::sync::mpsc;
+
 use crate::leaderboard::{Leaderboard, NameKey};
 use crate::store::PlayerId;
 use crate::sync::lock;
@@ -30,6 +33,7 @@ pub struct Lobby(Arc<Shared>);
 
 struct Shared {
     room: Mutex<Room>,
+    news: mpsc::Sender<herald::News>,
     sanctions: Sanctions,
     leaderboard: Leaderboard,
     race_settings: RaceSettings,
@@ -49,7 +53,16 @@ impl Lobby {
         leaderboard: Leaderboard,
         race_settings: RaceSettings,
     ) -> Self {
-        Self(Arc::new(Shared { room: Mutex::default(), sanctions, leaderboard, race_settings }))
+        let (news, queue) = mpsc::channel(herald::QUEUE);
+        let shared: Arc<Shared> = Arc::new(Shared {
+            room: Mutex::default(),
+            news,
+            sanctions,
+            leaderboard,
+            race_settings,
+        });
+        tokio::spawn(herald::run(Arc::downgrade(&shared), queue));
+        Self(shared)
     }
 
     pub fn sanctions(&self) -> &Sanctions {
@@ -84,20 +97,6 @@ impl Lobby {
 
     pub fn find(&self, name: &NameKey) -> Option<Visitor> {
         self.occupant(name).map(|occupant| occupant.visitor())
-    }
-
-    /// Tells everyone but `sender`.
-    pub fn broadcast(&self, event: Event, sender: Option<PlayerId>) {
-        let event: Arc<Event> = Arc::new(event);
-        let others = |room: &Room| -> Vec<Arc<Mailbox>> {
-            room.seats
-                .iter()
-                .filter(|(id, _)| Some(**id) != sender)
-                .map(|(_, seat)| Arc::clone(&seat.mailbox))
-                .collect()
-        };
-        let mailboxes: Vec<Arc<Mailbox>> = others(&lock(&self.0.room));
-        mailboxes.iter().for_each(|mailbox| mailbox.post(Arc::clone(&event)));
     }
 
     /// Closes the connections of those who are `unwanted`, and counts them.

@@ -7,7 +7,7 @@ mod geometry;
 mod layout;
 mod position;
 
-pub use cast::{CAST, Label};
+pub use cast::{CAST, Character, Label};
 pub use fingerprint::{Family, Fingerprint};
 pub use game::{Counts, Game, MAX_STEPS, Metric, Move, StepError};
 pub use geometry::{Cell, Direction, Shape};

@@ -17,7 +17,7 @@ use std::fs::{self, File};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
-use futures::TryStreamExt;
+use futures::{StreamExt, TryStreamExt, stream};
 use sqlx::SqlitePool;
 
 use crate::clock::{Day, Timestamp};
@@ -31,6 +31,8 @@ pub enum StoreError {
     Io(#[from] std::io::Error),
     #[error("a row of {0} is not in the stored format")]
     Malformed(&'static str),
+    #[error("{0}")]
+    Damaged(String),
 }
 
 #[derive(Clone)]
@@ -39,26 +41,71 @@ pub struct Store {
 }
 
 impl Store {
-    pub async fn each_player(&self, mut visit: impl FnMut(PlayerRow)) -> Result<(), StoreError> {
-        let mut rows =
-            sqlx::query_as("SELECT id, name, name_key, key_hash FROM players").fetch(&self.readers);
-        while let Some((id, name, name_key, key_hash)) = rows.try_next().await? {
-            visit(PlayerRow { id: PlayerId(id), name, name_key, key_hash });
+    /// Gives each line of a whole table to `visit`. The driver's cost is by the row and the column,
+    /// so SQLite joins both, for one range of its own row ids at a time.
+    async fn scan(
+        &self,
+        last_row: &'static str,
+        joined: &'static str,
+        mut visit: impl FnMut(&str) -> Option<()>,
+    ) -> Result<(), StoreError> {
+        const ROWS: i64 = 10_000;
+        let last: Option<i64> = sqlx::query_scalar(last_row).fetch_one(&self.readers).await?;
+        let fetch = |first: i64| {
+            sqlx::query_scalar::<_, Option<String>>(joined)
+                .bind(first)
+                .bind(first + ROWS)
+                .fetch_one(&self.readers)
+        };
+        let mut chunks =
+            stream::iter((0..=last.unwrap_or(0)).step_by(ROWS as usize)).map(fetch).buffered(2);
+        while let Some(chunk) = chunks.try_next().await? {
+            chunk
+                .unwrap_or_default()
+                .split_terminator(',')
+                .try_for_each(&mut visit)
+                .ok_or(StoreError::Malformed("players or results"))?;
         }
         Ok(())
     }
 
+    pub async fn count_players(&self) -> Result<usize, StoreError> {
+        let count: i64 =
+            sqlx::query_scalar("SELECT COUNT(*) FROM players").fetch_one(&self.readers).await?;
+        Ok(count.try_into().unwrap_or(0))
+    }
+
+    /// Gives `visit` each id, name, name key and key hash.
+    pub async fn each_player(
+        &self,
+        mut visit: impl FnMut(PlayerId, &str, &str, Option<&str>),
+    ) -> Result<(), StoreError> {
+        // A name's key may hold any character, so it goes in hex.
+        const JOINED: &str = "SELECT string_agg(concat_ws(' ', id, name, hex(name_key), key_hash), ',') \
+                              FROM players WHERE rowid >= $1 AND rowid < $2";
+        self.scan("SELECT MAX(rowid) FROM players", JOINED, |row| {
+            let mut columns = row.split(' ');
+            let (id, name, hex) = (columns.next()?.parse().ok()?, columns.next()?, columns.next()?);
+            let byte = |at: usize| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok();
+            let name_key: Vec<u8> = (0..hex.len()).step_by(2).map(byte).collect::<Option<_>>()?;
+            visit(PlayerId(id), name, std::str::from_utf8(&name_key).ok()?, columns.next());
+            Some(())
+        })
+        .await
+    }
+
     pub async fn each_result(&self, mut visit: impl FnMut(ResultRow)) -> Result<(), StoreError> {
-        // The driver's cost is mostly by the column, so one joined column loads much faster.
-        let mut rows = sqlx::query_scalar::<_, String>(
-            "SELECT player || ' ' || board || ' ' || metric || ' ' || moves || ' ' || steps || ' ' \
-             || millis || ' ' || achieved_at FROM results",
-        )
-        .fetch(&self.readers);
-        while let Some(row) = rows.try_next().await? {
-            visit(ResultRow::parse(&row).ok_or(StoreError::Malformed("results"))?);
-        }
-        Ok(())
+        const JOINED: &str = "SELECT string_agg(concat_ws(' ', player, board, metric, moves, steps, millis, \
+                              achieved_at), ',') FROM results WHERE rowid >= $1 AND rowid < $2";
+        self.scan("SELECT MAX(rowid) FROM results", JOINED, |row| {
+            ResultRow::parse(row).map(&mut visit)
+        })
+        .await
+    }
+
+    /// Reads every page of the database, looking for damage.
+    pub async fn verify(&self) -> Result<(), StoreError> {
+        open::verify(&mut *self.readers.acquire().await?).await
     }
 
     pub async fn spoilers(&self, player: PlayerId) -> Result<Vec<Spoiler>, StoreError> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
-use super::{Journal, Store, Writer};
+use super::{Journal, Store, StoreError, Writer};
 
 const DATABASE: &str = "klotski.db";
 const LOCK: &str = "klotski.lock";
@@ -47,12 +47,11 @@ pub async fn open(folder: &Path) -> Result<(Store, Journal, Writer), OpenError> 
         .synchronous(SqliteSynchronous::Full)
         .pragma("fullfsync", "ON")
         .busy_timeout(BUSY_TIMEOUT)
-        .row_buffer_size(1024)
         .disable_statement_logging();
     prepare(&options, &path).await?;
     let readers = SqlitePoolOptions::new()
         .min_connections(1)
-        .max_connections(2)
+        .max_connections(3)
         .idle_timeout(None)
         .max_lifetime(None)
         .acquire_timeout(5 * BUSY_TIMEOUT)
@@ -73,25 +72,31 @@ fn lock(folder: &Path) -> Result<File, OpenError> {
     }
 }
 
-/// Writes nothing until the file is known to be a sound database of ours.
+/// Writes nothing to a file that is not a sound database of ours. One that needs no writing here is
+/// left for [`Store::verify`], which can run beside the loading.
 async fn prepare(options: &SqliteConnectOptions, path: &Path) -> Result<(), OpenError> {
     let failed = |cause: sqlx::Error| OpenError::from_sql(path, cause);
     let mut db: SqliteConnection =
         options.clone().create_if_missing(true).connect().await.map_err(failed)?;
-    let verdict: String =
-        sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(&mut db).await.map_err(failed)?;
-    if verdict != "ok" {
-        return Err(OpenError::Damaged {
-            path: path.to_owned(),
-            cause: verdict.replace('\n', " "),
-        });
-    }
     let found: i64 = version(&mut db).await.map_err(failed)?;
     let pending: Option<&[&str]> =
         usize::try_from(found).ok().and_then(|applied| MIGRATIONS.get(applied..));
     let pending: &[&str] = pending.ok_or(OpenError::Newer { path: path.to_owned(), found })?;
-    migrate(&mut db, pending).await.map_err(failed)?;
+    let mode: String =
+        sqlx::query_scalar("PRAGMA journal_mode").fetch_one(&mut db).await.map_err(failed)?;
+    if !pending.is_empty() || mode != "wal" {
+        verify(&mut db).await.map_err(|cause| OpenError::Damaged {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        })?;
+        migrate(&mut db, pending).await.map_err(failed)?;
+    }
     db.close().await.map_err(failed)
+}
+
+pub(super) async fn verify(db: &mut SqliteConnection) -> Result<(), StoreError> {
+    let verdict: String = sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(db).await?;
+    if verdict == "ok" { Ok(()) } else { Err(StoreError::Damaged(verdict.replace('\n', " "))) }
 }
 
 async fn version(db: &mut SqliteConnection) -> Result<i64, sqlx::Error> {
@@ -129,7 +134,7 @@ impl OpenError {
     }
 
     /// The same advice for a fault that shows only when the rows are read.
-    pub fn unreadable(folder: &Path, cause: &super::StoreError) -> Self {
+    pub fn unreadable(folder: &Path, cause: &StoreError) -> Self {
         Self::Damaged { path: folder.join(DATABASE), cause: cause.to_string() }
     }
 }

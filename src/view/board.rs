@@ -1,14 +1,14 @@
 //! The board with its counts, key and goal.
 
-use std::fmt::Write;
-
 use super::canvas::{Canvas, has_exit};
 use super::page::{Page, WIDTH, say, tr};
 use super::phrases;
 use crate::catalog::Kind;
 use crate::formats::notation;
 use crate::lobby::GameView;
-use crate::puzzle::{Cell, Label, Layout, Metric, Move, Position, Step, Tile};
+use crate::puzzle::{
+    Cell, Character, Label, Layout, Metric, Move, Piece, PieceId, Position, Step, Tile,
+};
 use crate::session::Lang;
 
 const LEGEND_MARGIN: usize = 4;
@@ -25,16 +25,19 @@ pub fn game(page: &mut Page<'_>, game: &GameView) {
 fn status(page: &mut Page<'_>, game: &GameView) {
     let (lang, optimum) = (page.lang, game.level.optimum.counts());
     let start: usize = page.out.len();
-    page.out.push_str(&phrases::level(lang, &game.level));
+    phrases::write_level(page.out, lang, &game.level);
     let title_end: usize = page.out.len();
     for metric in Metric::BOTH {
-        let (word, count) = (phrases::metric(lang, metric), game.counts[metric]);
-        let _ = match (lang, optimum[metric]) {
-            (Lang::En, Some(optimum)) => write!(page.out, "   {word} {count} (optimal {optimum})"),
-            (Lang::Zh, Some(optimum)) => write!(page.out, "   {word} {count} (最优 {optimum})"),
-            (Lang::En, None) => write!(page.out, "   {word} {count} (optimum unknown)"),
-            (Lang::Zh, None) => write!(page.out, "   {word} {count} (最优解未知)"),
-        };
+        page.out.extend(["   ", phrases::metric(lang, metric), " "]);
+        page.number(game.counts[metric]);
+        page.out.push_str(match (lang, optimum[metric]) {
+            (Lang::En, Some(_)) => " (optimal ",
+            (Lang::Zh, Some(_)) => " (最优 ",
+            (Lang::En, None) => " (optimum unknown",
+            (Lang::Zh, None) => " (最优解未知",
+        });
+        optimum[metric].into_iter().for_each(|optimum| page.number(optimum));
+        page.out.push(')');
     }
     if game.is_assisted {
         page.out.push_str(&tr!(lang, "   assisted", "   已求助"));
@@ -50,14 +53,14 @@ fn status(page: &mut Page<'_>, game: &GameView) {
 }
 
 pub fn position(page: &mut Page<'_>, layout: &Layout, position: &Position) {
-    let canvas: Canvas = Canvas::draw(layout, position, page.lang);
+    let canvas: Canvas = Canvas::draw(layout, position, page.lang, page.has_color);
     let has_room: bool = canvas.columns + LEGEND_MARGIN + 2 * LEGEND_COLUMN <= WIDTH;
-    let mut named: Vec<Label> = layout
-        .pieces()
-        .map(|(_, piece)| piece.label)
-        .filter(|label| has_room && label.character().is_some())
-        .collect();
-    named.sort_unstable_by_key(|label| label.number);
+    let character = |(_, piece): (PieceId, &Piece)| {
+        Some((piece.label.number, piece.label.character().filter(|_| has_room)?))
+    };
+    let mut named: Vec<(u8, &Character)> = Vec::with_capacity(2 * LEGEND_ROWS);
+    named.extend(layout.pieces().filter_map(character));
+    named.sort_unstable_by_key(|&(number, _)| number);
     for row in 0..canvas.rows() {
         canvas.write_row(page.out, row);
         if has_room {
@@ -79,7 +82,7 @@ pub fn filmstrip(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
         one.steps().iter().for_each(|&step| position.slide(layout, step));
         (
             format!("{number}. {}", notation::write(layout, one.steps())),
-            Canvas::draw(layout, &position, page.lang),
+            Canvas::draw(layout, &position, page.lang, page.has_color),
         )
     };
     let frames: Vec<(String, Canvas)> =
@@ -106,15 +109,19 @@ pub fn filmstrip(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
     }
 }
 
-fn legend(page: &mut Page<'_>, named: &[Label], row: usize) {
+fn legend(page: &mut Page<'_>, named: &[(u8, &Character)], row: usize) {
     let names_end: usize = if named.is_empty() { 0 } else { named.len().min(LEGEND_ROWS) + 1 };
     if (1..names_end).contains(&row) {
-        for label in named.iter().skip(row - 1).step_by(LEGEND_ROWS).take(2) {
-            let Some(character) = label.character() else { continue };
+        for &(number, character) in
+            [row - 1, row - 1 + LEGEND_ROWS].iter().filter_map(|&index| named.get(index))
+        {
             let start: usize = page.out.len();
-            let _ = write!(page.out, "{} {}", label.number, character.name_zh);
+            page.number(number.into());
+            page.out.push(' ');
+            page.out.push_str(character.name_zh);
             if page.lang == Lang::En {
-                page.out.extend([" ", character.name_en]);
+                page.out.push(' ');
+                page.out.push_str(character.name_en);
             }
             // Each Chinese character is three bytes and two columns.
             page.spaces(

@@ -1,7 +1,7 @@
 //! A position in `+`, `-` and `|`, as box characters are two cells wide on Chinese terminals.
 
 use super::page::WIDTH;
-use crate::puzzle::{Cell, Direction, Label, Layout, Piece, PieceId, Position, Tile};
+use crate::puzzle::{Cell, Direction, Label, Layout, MAX_SIDE, Piece, Position, Tile};
 use crate::session::Lang;
 
 /// Columns inside a cell, widest first. The widest that fits the screen is used.
@@ -18,27 +18,43 @@ pub fn has_exit(layout: &Layout) -> bool {
     goals.next().is_some_and(is_exit) && goals.next().is_none()
 }
 
-/// What fills a cell. A line is drawn wherever this changes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fill {
-    Outside,
-    Floor,
-    Wall,
-    Piece(PieceId),
+/// A piece's colour, from the 256 that terminals have. It follows the shape, as the rules do.
+pub fn tint(piece: &Piece) -> u8 {
+    match (piece.goal, piece.shape.extent()) {
+        (Some(_), _) => 203,
+        (None, (1, 1)) => 222,
+        (None, (1, _)) => 114,
+        (None, (_, 1)) => 111,
+        _ => 183,
+    }
 }
 
-/// ASCII art, with wide characters laid over it.
+/// What fills a cell: a piece's index, or one of these. A line is drawn wherever it changes.
+const OUTSIDE: u8 = u8::MAX;
+const FLOOR: u8 = OUTSIDE - 1;
+const WALL: u8 = OUTSIDE - 2;
+
+/// ASCII art, with wide characters laid over it. Drawing this is most of what a move costs.
 pub struct Canvas {
-    ascii: Vec<u8>,
+    ascii: String,
     pub columns: usize,
+    /// Each covers two columns from its offset in `ascii`. They are in order.
+    wide: Vec<(usize, char)>,
+    /// The colour behind each byte of `ascii`, or 0. Empty without colour.
+    tints: Vec<u8>,
+}
+
+/// A canvas while it is drawn.
+struct Sketch {
+    ascii: Vec<u8>,
+    columns: usize,
     /// From one line between cells to the next.
     pitch: usize,
-    /// Each covers two columns from its offset in `ascii`.
     wide: Vec<(usize, char)>,
 }
 
 impl Canvas {
-    pub fn draw(layout: &Layout, position: &Position, lang: Lang) -> Self {
+    pub fn draw(layout: &Layout, position: &Position, lang: Lang, has_color: bool) -> Self {
         let (height, width) = (usize::from(layout.height()), usize::from(layout.width()));
         let needed: usize =
             if layout.pieces().any(|(_, piece)| piece.label.number > 99) { 3 } else { 2 };
@@ -48,82 +64,127 @@ impl Canvas {
             .unwrap_or(needed)
             .max(needed);
         let columns: usize = (inner + 1) * width + 1;
-        let mut canvas: Self = Self {
+        let mut sketch: Sketch = Sketch {
             ascii: vec![b' '; columns * (2 * height + 1)],
             columns,
             pitch: inner + 1,
             wide: Vec::with_capacity(16),
         };
-        canvas.outline(layout, position);
+        // A known width turns each short fill into a store or two.
+        match inner {
+            5 => sketch.outline::<5>(layout, position),
+            3 => sketch.outline::<3>(layout, position),
+            _ => sketch.outline::<2>(layout, position),
+        }
         if has_exit(layout) {
-            canvas.exit(layout, position, lang);
+            sketch.exit(layout, position, lang);
         } else {
             for (cell, _) in layout.goal_cells() {
-                let start: usize = canvas.inside(cell);
-                (canvas.ascii[start], canvas.ascii[start + inner - 1]) = (b'(', b')');
+                let start: usize = sketch.inside(cell);
+                (sketch.ascii[start], sketch.ascii[start + inner - 1]) = (b'(', b')');
             }
         }
         for (id, piece) in layout.pieces() {
-            canvas.label(piece, position.anchor(id));
+            sketch.label(piece, position.anchor(id));
         }
-        canvas.wide.sort_unstable();
-        canvas
+        let tints: Vec<u8> = if has_color { sketch.tints(layout, position) } else { Vec::new() };
+        sketch.wide.sort_unstable_by_key(|&(offset, _)| offset);
+        Self {
+            ascii: String::from_utf8(sketch.ascii).unwrap_or_default(),
+            columns,
+            wide: sketch.wide,
+            tints,
+        }
     }
 
     pub fn rows(&self) -> usize {
         self.ascii.len() / self.columns
     }
 
+    pub fn write_row(&self, out: &mut String, row: usize) {
+        let (mut next, end) = (row * self.columns, (row + 1) * self.columns);
+        let Some(tints) = self.tints.get(next..end) else { return self.write(out, next, end) };
+        for run in tints.chunk_by(|a, b| a == b) {
+            if run[0] != 0 {
+                out.push_str(&format!("\x1b[38;5;16;48;5;{}m", run[0]));
+            }
+            self.write(out, next, next + run.len());
+            out.push_str(if run[0] == 0 { "" } else { "\x1b[0m" });
+            next += run.len();
+        }
+    }
+
+    fn write(&self, out: &mut String, mut next: usize, end: usize) {
+        let first: usize = self.wide.partition_point(|&(offset, _)| offset < next);
+        for &(offset, glyph) in self.wide[first..].iter().take_while(|&&(offset, _)| offset < end) {
+            out.push_str(&self.ascii[next..offset]);
+            out.push(glyph);
+            next = offset + 2;
+        }
+        out.push_str(&self.ascii[next..end]);
+    }
+}
+
+impl Sketch {
     /// The offset of the first column inside `cell`.
     fn inside(&self, cell: Cell) -> usize {
         (2 * usize::from(cell.row) + 1) * self.columns + usize::from(cell.col) * self.pitch + 1
     }
 
-    fn outline(&mut self, layout: &Layout, position: &Position) {
-        let fill = |cell: Cell| match (layout.tile(cell), position.occupant(layout, cell)) {
-            (None, _) => Fill::Outside,
-            (_, Some(piece)) => Fill::Piece(piece),
-            (Some(Tile::Wall), _) => Fill::Wall,
-            _ => Fill::Floor,
-        };
-        let inner: usize = self.pitch - 1;
+    fn outline<const INNER: usize>(&mut self, layout: &Layout, position: &Position) {
+        let mut row_above: [u8; MAX_SIDE + 1] = [OUTSIDE; MAX_SIDE + 1];
         for row in 0..=layout.height() {
-            let (mut above_left, mut left) = (Fill::Outside, Fill::Outside);
-            for cell in (0..=layout.width()).map(|col| Cell::new(row, col)) {
-                let (here, above) = (fill(cell), fill(cell.toward(Direction::Up)));
-                let within: u8 = if here == Fill::Wall { b'#' } else { b' ' };
-                let corner: usize = self.inside(cell) - self.columns - 1;
-                self.ascii[corner] = match (
-                    here != above || left != above_left,
-                    here != left || above != above_left,
-                ) {
-                    (true, true) => b'+',
-                    (true, false) => b'-',
-                    (false, true) => b'|',
-                    (false, false) => within,
-                };
-                if cell.col < layout.width() {
-                    self.ascii[corner + 1..][..inner].fill(if here == above {
-                        within
-                    } else {
-                        b'-'
-                    });
+            let (mut above_left, mut left) = (OUTSIDE, OUTSIDE);
+            for (col, above) in (0..=layout.width()).zip(&mut row_above) {
+                let cell: Cell = Cell::new(row, col);
+                let (here, inside): (u8, u8) =
+                    match (position.occupant(layout, cell), layout.tile(cell)) {
+                        (Some(piece), _) => (piece.index() as u8, b' '),
+                        (None, None) => (OUTSIDE, b' '),
+                        (None, Some(Tile::Wall)) => (WALL, b'#'),
+                        (None, Some(Tile::Gate)) => (FLOOR, b'~'),
+                        (None, Some(Tile::Open)) => (FLOOR, b' '),
+                    };
+                let above: u8 = std::mem::replace(above, here);
+                let within: u8 = if here == WALL { b'#' } else { b' ' };
+                let start: usize = self.inside(cell);
+                let (is_across, is_upright) = (
+                    (here != above) | (left != above_left),
+                    (here != left) | (above != above_left),
+                );
+                self.ascii[start - self.columns - 1] = [within, b'-', b'|', b'+']
+                    [usize::from(is_across) + 2 * usize::from(is_upright)];
+                if col < layout.width() {
+                    self.ascii[start - self.columns..][..INNER]
+                        .copy_from_slice(&[if here == above { within } else { b'-' }; INNER]);
                 }
                 if row < layout.height() {
-                    self.ascii[corner + self.columns] = if here == left { within } else { b'|' };
+                    self.ascii[start - 1] = if here == left { within } else { b'|' };
                 }
-                let is_open_gate: bool =
-                    here == Fill::Floor && layout.tile(cell) == Some(Tile::Gate);
-                if here == Fill::Wall || is_open_gate {
-                    self.ascii[corner + self.columns + 1..][..inner].fill(if is_open_gate {
-                        b'~'
-                    } else {
-                        b'#'
-                    });
+                if inside != b' ' {
+                    self.ascii[start..][..INNER].fill(inside);
                 }
                 (above_left, left) = (above, here);
             }
         }
+    }
+
+    /// Colours all that lies within each piece's outline.
+    fn tints(&self, layout: &Layout, position: &Position) -> Vec<u8> {
+        let mut tints: Vec<u8> = vec![0; self.ascii.len()];
+        for (cell, id) in
+            layout.cells().filter_map(|cell| Some((cell, position.occupant(layout, cell)?)))
+        {
+            let is_same = |cell: Cell| position.occupant(layout, cell) == Some(id);
+            let (right, below) = (cell.toward(Direction::Right), cell.toward(Direction::Down));
+            let (start, color) = (self.inside(cell), tint(layout.piece(id)));
+            tints[start..][..self.pitch - usize::from(!is_same(right))].fill(color);
+            if is_same(below) {
+                let has_corner: bool = is_same(right) && is_same(below.toward(Direction::Right));
+                tints[start + self.columns..][..self.pitch - usize::from(!has_corner)].fill(color);
+            }
+        }
+        tints
     }
 
     fn exit(&mut self, layout: &Layout, position: &Position, lang: Lang) {
@@ -172,19 +233,5 @@ impl Canvas {
         if is_starred {
             self.ascii[start + digits] = b'*';
         }
-    }
-
-    pub fn write_row(&self, out: &mut String, row: usize) {
-        let (mut next, end) = (row * self.columns, (row + 1) * self.columns);
-        let ascii =
-            |from: usize, to: usize| std::str::from_utf8(&self.ascii[from..to]).unwrap_or_default();
-        for &(offset, glyph) in
-            self.wide.iter().filter(|(offset, _)| (row * self.columns..end).contains(offset))
-        {
-            out.push_str(ascii(next, offset));
-            out.push(glyph);
-            next = offset + 2;
-        }
-        out.push_str(ascii(next, end));
     }
 }

@@ -82,7 +82,7 @@ fn racer(row: &RacerRow, optimum: Option<u32>) -> Value {
 /// What `write` says in text mode, unwrapped.
 fn message(lang: Lang, write: impl FnOnce(&mut Page<'_>)) -> String {
     let mut out: String = String::new();
-    write(&mut Page { out: &mut out, lang, width: usize::MAX });
+    write(&mut Page { out: &mut out, lang, width: usize::MAX, has_color: false });
     out.trim().replace("\r\n", "\n")
 }
 

@@ -30,11 +30,12 @@ pub struct Page<'a> {
     pub out: &'a mut String,
     pub lang: Lang,
     pub width: usize,
+    pub has_color: bool,
 }
 
 impl<'a> Page<'a> {
     pub fn new(out: &'a mut String, lang: Lang) -> Self {
-        Self { out, lang, width: WIDTH }
+        Self { out, lang, width: WIDTH, has_color: false }
     }
 
     /// Adds `text` as it is.
@@ -45,7 +46,8 @@ impl<'a> Page<'a> {
 
     /// CR LF, as a bare LF makes a staircase in PuTTY.
     pub fn end_line(&mut self) {
-        self.out.truncate(self.out.trim_end_matches(' ').len());
+        self.out
+            .truncate(self.out.bytes().rposition(|byte| byte != b' ').map_or(0, |last| last + 1));
         self.out.push_str("\r\n");
     }
 
@@ -75,7 +77,17 @@ impl<'a> Page<'a> {
     }
 
     pub fn spaces(&mut self, count: usize) {
-        self.out.extend(std::iter::repeat_n(' ', count));
+        const SPACES: &str = "                                ";
+        (0..count / SPACES.len()).for_each(|_| self.out.push_str(SPACES));
+        self.out.push_str(&SPACES[..count % SPACES.len()]);
+    }
+
+    /// Adds a number without the formatting machinery, which every move would pay for many times.
+    pub fn number(&mut self, number: u32) {
+        if number >= 10 {
+            self.number(number / 10);
+        }
+        self.out.push(char::from(b'0' + (number % 10) as u8));
     }
 }
 

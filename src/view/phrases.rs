@@ -68,15 +68,22 @@ pub fn clock(time: Duration) -> String {
 
 /// The id, and a name that says more than the id does.
 pub fn level(lang: Lang, level: &Level) -> String {
+    let mut title: String = String::new();
+    write_level(&mut title, lang, level);
+    title
+}
+
+pub fn write_level(out: &mut String, lang: Lang, level: &Level) {
     let id: &str = level.id.as_str();
-    let says_more = |name: &&Plain| !name.as_str().replace(' ', "-").eq_ignore_ascii_case(id);
+    let as_id = |byte: u8| if byte == b' ' { b'-' } else { byte.to_ascii_lowercase() };
+    let says_more = |name: &&Plain| !name.as_str().bytes().map(as_id).eq(id.bytes());
     let (english, chinese) =
         (level.name.as_ref().filter(says_more), level.name_zh.as_ref().filter(says_more));
     match (level.kind, if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }) {
-        (Kind::Daily(day), _) => tr!(lang, "{id} {day}", "每日一题 {day}"),
-        (Kind::Race, _) => tr!(lang, "{id}", "比赛"),
-        (_, Some(name)) => format!("{id} {name}"),
-        (_, None) => id.to_owned(),
+        (Kind::Daily(day), _) => out.push_str(&tr!(lang, "{id} {day}", "每日一题 {day}")),
+        (Kind::Race, _) => out.push_str(&tr!(lang, "{id}", "比赛")),
+        (_, Some(name)) => out.extend([id, " ", name.as_str()]),
+        (_, None) => out.push_str(id),
     }
 }
 

@@ -6,8 +6,8 @@
 //! | Module | Its one job |
 //! |---|---|
 //! | `cli` | Arguments, settings, wiring, signals |
-//! | `net` | Sockets and the line codec. One task a connection drives one session |
-//! | `view` | Replies and events as English, Chinese or JSON |
+//! | `net` | Sockets, the line codec and SSH. One task a connection drives one session |
+//! | `view` | Replies and events as English, Chinese, JSON or a full screen |
 //! | `session` | One player: a line becomes a command, and a command a typed reply |
 //! | `lobby` | Presence, chat, watching and races |
 //! | `leaderboard` | The actor that owns players and results |
@@ -16,10 +16,11 @@
 //! | `store` | SQL and migrations |
 //! | `solver`, `formats` | Search; reading and writing layouts and moves |
 //! | `puzzle` | The rules |
-//! | `clock`, `metrics`, `sync`, `text`, `throttle` | Time, counters, locks, the sanitiser and rates |
+//! | `charset`, `clock`, `metrics`, `sync`, `text`, `throttle` | Encodings, time, counters, locks, the sanitiser and rates |
 
 mod analysis;
 mod catalog;
+mod charset;
 mod cli;
 mod clock;
 mod formats;

@@ -41,6 +41,9 @@ pub struct Arguments {
     /// The folder for the database [default: ./data]
     #[arg(long, value_name = "DIR", env = "KLOTSKI_DATA")]
     data: Option<PathBuf>,
+    /// Also serve the game over SSH here, as in --ssh 7022 [default: off]
+    #[arg(long, value_name = "ADDR", env = "KLOTSKI_SSH")]
+    ssh: Option<Address>,
     /// Serve /metrics and /health over HTTP here [default: off]
     #[arg(long, value_name = "ADDR", env = "KLOTSKI_METRICS")]
     metrics: Option<Address>,
@@ -54,6 +57,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let mut settings: Settings = Settings::load(&config)?;
     settings.listen = arguments.listen.unwrap_or(settings.listen);
     settings.data = arguments.data.unwrap_or(settings.data);
+    settings.ssh = arguments.ssh.or(settings.ssh);
     settings.metrics = arguments.metrics.or(settings.metrics);
     start_logging(arguments.log_format.unwrap_or(settings.log_format));
     fit_to_descriptors(&mut settings.limits);
@@ -106,6 +110,10 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     let monitor: Option<TcpListener> =
         settings.metrics.map(|address| listen(address, "--metrics")).transpose()?;
     let (store, journal, writer) = store::open(&settings.data).await?;
+    let ssh = settings.ssh.map(|address| -> anyhow::Result<_> {
+        let config = net::ssh::configure(&settings.data).context("the SSH host key in the data folder cannot be used; restore it, or remove it to make a new one")?;
+        Ok((listen(address, "--ssh")?, config))
+    }).transpose()?;
     let (services, actor, keeper) = wire(config, &settings, store.clone(), journal).await?;
     let orders: admin::Socket = admin::Socket::bind(&settings.data)
         .context("the admin socket cannot be made in the data folder")?;
@@ -130,8 +138,11 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
                 .map(|_| "metrics endpoint"),
         );
     }
+    if let Some((ssh, _)) = &ssh {
+        info!("ssh on {}", ssh.local_addr()?);
+    }
     info!("listening on {}", listener.local_addr()?);
-    tasks.spawn(net::run(listener, services, shutdown.clone()).map(|()| "listener"));
+    tasks.spawn(net::run(listener, ssh, services, shutdown.clone()).map(|()| "listener"));
 
     let fault: Option<String> = tokio::select! {
         _ = interrupt.recv() => None,

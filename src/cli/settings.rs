@@ -27,6 +27,7 @@ pub struct Settings {
     pub default_layout: String,
     pub guest_days: u32,
     pub metrics: Option<Address>,
+    pub ssh: Option<Address>,
     pub log_format: LogFormat,
     pub solver: SolverSettings,
     pub race: RaceSettings,
@@ -46,6 +47,7 @@ impl Default for Settings {
             race: RaceSettings::default(),
             limits: Limits::default(),
             metrics: None,
+            ssh: None,
             log_format: LogFormat::Text,
         }
     }

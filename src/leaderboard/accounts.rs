@@ -31,6 +31,10 @@ impl Leaderboard {
             if book.find(&name.key()).is_some_and(|(holder, _)| holder.id != id) {
                 return Err(LeaderboardError::NameTaken);
             }
+            // A new key under the same name is meant to shut others out, however they get in.
+            if book.players.get(&id).is_some_and(|player| player.name == name) {
+                book.changes.push(Change::DeleteSshKeys(id));
+            }
             let key: LoginKey = LoginKey::random();
             book.enrol(id, name, Some(key.hash()));
             Ok(key)
@@ -54,6 +58,14 @@ impl Leaderboard {
 
     pub async fn find(&self, name: NameKey) -> Result<Option<Account>, LeaderboardError> {
         self.read(move |book: &Book| book.find(&name).map(|(account, _)| account)).await
+    }
+
+    pub async fn named_account(&self, id: PlayerId) -> Result<Option<Account>, LeaderboardError> {
+        self.read(move |book: &Book| {
+            let player = book.players.get(&id).filter(|player| player.key.is_some())?;
+            Some(Account { id, name: player.name.clone(), is_named: true })
+        })
+        .await
     }
 
     /// Deletes a player with all that is theirs.

@@ -5,7 +5,10 @@ use std::io;
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
+use super::keyboard::Keyboard;
 use super::telnet::{CTRL_C, CTRL_D, CTRL_U, DELETE, IAC, Output, Telnet};
+use crate::charset::Charset;
+use crate::view::Key;
 
 pub const MAX_LINE_BYTES: usize = 64 * 1024;
 
@@ -22,6 +25,10 @@ pub enum Frame {
     Answer([u8; 3]),
     /// Ctrl-D.
     Leave,
+    Negotiated,
+    /// Columns and rows.
+    Size(u16, u16),
+    Key(Key),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -39,17 +46,30 @@ enum State {
 
 #[derive(Default)]
 pub struct LineCodec {
-    telnet: Telnet,
+    pub(super) telnet: Telnet,
+    pub(super) charset: Charset,
+    /// Present while single keys are read instead of lines.
+    keyboard: Option<Keyboard>,
     state: State,
     line: Vec<u8>,
 }
 
 impl LineCodec {
+    pub(super) fn read_keys(&mut self, is_on: bool) {
+        self.keyboard = is_on.then(Keyboard::default);
+    }
+
+    pub(super) fn keyboard(&mut self) -> Option<&mut Keyboard> {
+        self.keyboard.as_mut()
+    }
+
     fn feed(&mut self, byte: u8) -> Option<Frame> {
         match self.telnet.feed(byte)? {
             Output::Data(byte) => self.edit(byte),
             Output::Stray(byte) => self.edit(IAC).or_else(|| self.edit(byte)),
             Output::Answer(bytes) => Some(Frame::Answer(bytes)),
+            Output::Negotiated => Some(Frame::Negotiated),
+            Output::Size(columns, rows) => Some(Frame::Size(columns, rows)),
         }
     }
 
@@ -57,6 +77,14 @@ impl LineCodec {
         let state: State = std::mem::take(&mut self.state);
         match (state, byte) {
             (State::AfterCr, b'\n' | 0) => {}
+            _ if self.keyboard.is_some() => {
+                self.state = if byte == b'\r' { State::AfterCr } else { State::Text };
+                return self
+                    .keyboard
+                    .as_mut()?
+                    .feed(byte, |bytes| self.charset.decode(bytes.to_vec()))
+                    .map(Frame::Key);
+            }
             (_, b'\r' | b'\n') => {
                 self.state = if byte == b'\r' { State::AfterCr } else { State::Text };
                 return (state != State::Overflow).then(|| self.take_line());
@@ -85,17 +113,15 @@ impl LineCodec {
     }
 
     fn erase_character(&mut self) {
-        let is_continuation = |byte: &&u8| (0x80..0xc0).contains(*byte);
-        let tail: usize = self.line.iter().rev().take(3).take_while(is_continuation).count();
-        self.line.truncate(self.line.len().saturating_sub(tail + 1));
+        self.line.truncate(self.line.len().saturating_sub(self.charset.last_length(&self.line)));
     }
 
     fn take_line(&mut self) -> Frame {
-        match String::from_utf8(std::mem::take(&mut self.line)) {
-            Ok(line) => {
+        match self.charset.decode(std::mem::take(&mut self.line)) {
+            Some(line) => {
                 Frame::Line(line.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(line))
             }
-            Err(_) => Frame::Garbled,
+            None => Frame::Garbled,
         }
     }
 }

@@ -5,6 +5,8 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::OptionFuture;
+use russh::server::Config;
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
@@ -13,6 +15,7 @@ use tracing::{Instrument, Span, debug, info_span, warn};
 
 use super::connection::Connection;
 use super::door::Door;
+use super::ssh;
 use crate::lobby::Dismissal;
 use crate::session::{Lang, Limits, Services};
 use crate::view;
@@ -37,19 +40,36 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// Serves players until `shutdown`, then waits for their connections to close.
-pub async fn run(listener: TcpListener, services: Arc<Services>, shutdown: CancellationToken) {
+pub async fn run(
+    listener: TcpListener,
+    ssh: Option<(TcpListener, Arc<Config>)>,
+    services: Arc<Services>,
+    shutdown: CancellationToken,
+) {
     let (connections, door) = (TaskTracker::new(), Door::default());
-    while let Some((stream, peer)) = shutdown.run_until_cancelled(accept(&listener)).await {
+    loop {
+        let by_ssh = ssh
+            .as_ref()
+            .map(|(listener, config)| async move { (accept(listener).await, Arc::clone(config)) });
+        let ((stream, peer), config) = tokio::select! {
+            () = shutdown.cancelled() => break,
+            accepted = accept(&listener) => (accepted, None),
+            Some((accepted, config)) = OptionFuture::from(by_ssh) => (accepted, Some(config)),
+        };
         let span: Span = info_span!("connection", %peer);
         match door.admit(peer.ip(), &services) {
             Ok(ticket) => {
                 services.metrics.accepted.inc();
                 tune(&stream, &services.limits);
-                connections.spawn(
-                    Connection::open(stream, ticket, Arc::clone(&services))
-                        .serve()
-                        .instrument(span),
-                );
+                let services: Arc<Services> = Arc::clone(&services);
+                match config {
+                    Some(config) => connections.spawn(
+                        ssh::serve(stream, config, ticket, services, shutdown.clone())
+                            .instrument(span),
+                    ),
+                    None => connections
+                        .spawn(Connection::open(stream, ticket, services).serve().instrument(span)),
+                };
             }
             Err(reason) => {
                 services.metrics.turned_away.inc();
@@ -57,7 +77,7 @@ pub async fn run(listener: TcpListener, services: Arc<Services>, shutdown: Cance
             }
         }
     }
-    drop(listener);
+    drop((listener, ssh));
     services.lobby.close();
     connections.close();
     connections.wait().await;

@@ -1,11 +1,14 @@
-//! Sockets: the listener, and a task with a line codec for each connection.
+//! Sockets: the listeners, and a task with a line codec for each connection.
 
 pub mod codec;
 mod connection;
 mod door;
+mod full_screen;
+mod keyboard;
 mod listener;
 mod monitor;
 mod pacer;
+pub mod ssh;
 mod telnet;
 
 pub use listener::{bind, run};

@@ -17,7 +17,17 @@ const ABORT: u8 = 238;
 const SUSPEND: u8 = 237;
 const END_OF_FILE: u8 = 236;
 
+const ECHO: u8 = 1;
+const SUPPRESS_GO_AHEAD: u8 = 3;
 const TIMING_MARK: u8 = 6;
+const WINDOW_SIZE: u8 = 31;
+
+/// Asks for the window's size, then wipes the line in case that showed as junk.
+pub const PROBE: [u8; 8] = [IAC, DO, WINDOW_SIZE, b'\r', 0x1b, b'[', b'2', b'K'];
+/// Offered together, as suppressing go-ahead alone breaks Backspace.
+pub const TAKE_KEYS: [u8; 6] = [IAC, WILL, ECHO, IAC, WILL, SUPPRESS_GO_AHEAD];
+pub const RETURN_KEYS: [u8; 9] =
+    [IAC, WONT, ECHO, IAC, WONT, SUPPRESS_GO_AHEAD, IAC, DONT, WINDOW_SIZE];
 
 /// The keys that telnet commands stand for.
 pub const CTRL_C: u8 = 0x03;
@@ -34,6 +44,10 @@ pub enum Output {
     /// An IAC that began no command, and the byte after it: bad text rather than telnet.
     Stray(u8),
     Answer([u8; 3]),
+    /// The client has said yes or no to something we asked.
+    Negotiated,
+    /// Columns and rows.
+    Size(u16, u16),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,6 +67,10 @@ pub struct Telnet {
     state: State,
     /// One bit for each WILL, then each DO, that has been answered.
     answered: [u64; 8],
+    /// Whether we have asked for single keys, so that the client's word on those is an answer.
+    pub is_negotiating: bool,
+    /// The start of the current subnegotiation.
+    parameters: [u8; 5],
 }
 
 impl Telnet {
@@ -65,13 +83,31 @@ impl Telnet {
             (State::Command, END_OF_FILE..) => (State::Data, key_of(byte).map(Output::Data)),
             (State::Command, _) => (State::Data, Some(Output::Stray(byte))),
             (State::Option(verb), option) => (State::Data, self.answer(verb, option)),
-            (State::Subnegotiation { after_iac: true, .. }, SE) => (State::Data, None),
+            (State::Subnegotiation { after_iac: true, length }, SE) => {
+                let [option, wide, columns, tall, rows] = self.parameters;
+                let size: Output = Output::Size(
+                    u16::from_be_bytes([wide, columns]),
+                    u16::from_be_bytes([tall, rows]),
+                );
+                (State::Data, (option == WINDOW_SIZE && length == 5).then_some(size))
+            }
+            (State::Subnegotiation { after_iac: false, length }, IAC) => {
+                (State::Subnegotiation { length, after_iac: true }, None)
+            }
             (State::Subnegotiation { length: LONGEST_SUBNEGOTIATION, .. }, b'\r' | b'\n') => {
                 (State::Data, Some(Output::Data(byte)))
             }
-            (State::Subnegotiation { length, after_iac }, _) => {
-                let length: u8 = (length + 1).min(LONGEST_SUBNEGOTIATION);
-                (State::Subnegotiation { length, after_iac: byte == IAC && !after_iac }, None)
+            (State::Subnegotiation { length, .. }, _) => {
+                if let Some(parameter) = self.parameters.get_mut(usize::from(length)) {
+                    *parameter = byte;
+                }
+                (
+                    State::Subnegotiation {
+                        length: (length + 1).min(LONGEST_SUBNEGOTIATION),
+                        after_iac: false,
+                    },
+                    None,
+                )
             }
         };
         self.state = state;
@@ -80,6 +116,14 @@ impl Telnet {
 
     /// Refuses each offer once and never answers a refusal, so no negotiation can loop.
     fn answer(&mut self, verb: u8, option: u8) -> Option<Output> {
+        if self.is_negotiating
+            && matches!(
+                (verb, option),
+                (WILL | WONT, WINDOW_SIZE) | (DO | DONT, ECHO | SUPPRESS_GO_AHEAD)
+            )
+        {
+            return Some(Output::Negotiated);
+        }
         let refusal: u8 = match verb {
             // After Ctrl-C, telnet discards all output until this is answered.
             DO if option == TIMING_MARK => return Some(Output::Answer([IAC, WONT, option])),
@@ -102,4 +146,19 @@ fn key_of(command: u8) -> Option<u8> {
         END_OF_FILE => Some(CTRL_D),
         _ => None,
     }
+}
+
+/// `data` as telnet carries it.
+pub fn escaped(data: &[u8]) -> Vec<u8> {
+    data.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == IAC))).collect()
+}
+
+pub fn window_size((columns, rows): (u16, u16)) -> Vec<u8> {
+    [
+        &[IAC, SB, WINDOW_SIZE][..],
+        &escaped(&columns.to_be_bytes()),
+        &escaped(&rows.to_be_bytes()),
+        &[IAC, SE],
+    ]
+    .concat()
 }

@@ -6,9 +6,11 @@ use std::time::Duration;
 use tracing::info;
 
 use super::play::Play;
-use super::{Answer, Body, Refusal, Session};
+use super::{Answer, Body, Refusal, Reply, Session};
+use crate::clock::Timestamp;
 use crate::leaderboard::{Account, LeaderboardError, LoginKey, Name, NameKey, Stored};
-use crate::store::Penalty;
+use crate::lobby::Dismissal;
+use crate::store::{Change, Penalty, PlayerId};
 
 /// The wait for each failed login once an address has had its share. A right key never waits.
 const LOGIN_PENALTY: Duration = Duration::from_millis(1500);
@@ -41,6 +43,7 @@ impl Session {
         self.seat.take_over(&self.account).await;
         self.keep_spoilers().await;
         self.keep_preferences().await;
+        self.keep_ssh_key().await;
         Ok(Body::Named { name, key, was_named, is_durable }.into())
     }
 
@@ -58,10 +61,40 @@ impl Session {
             }
             return Err(Refusal::BadLogin);
         };
-        self.become_player(account).await
+        let reply: Reply = self.become_player(account).await?;
+        self.keep_ssh_key().await;
+        Ok(reply)
     }
 
-    pub(super) async fn become_player(&mut self, account: Account) -> Answer {
+    /// Notes that the player came by SSH. If their verified `key` is known, it logs them in.
+    pub async fn present_ssh_key(&mut self, key: Option<String>, now: Timestamp) -> Option<Reply> {
+        (self.now, self.is_over_ssh, self.ssh_key) = (now, true, key);
+        let id: PlayerId =
+            self.services.store.ssh_key_owner(self.ssh_key.as_ref()?).await.ok()??;
+        let account: Account = self.services.leaderboard.named_account(id).await.ok()??;
+        let answer: Answer = self.become_player(account).await;
+        if matches!(answer, Err(Refusal::Banned)) {
+            self.mailbox().dismiss(Dismissal::Banned);
+        }
+        self.publish();
+        Some(answer.unwrap_or_else(Reply::from))
+    }
+
+    async fn keep_ssh_key(&self) {
+        if let Some(fingerprint) = self.ssh_key.clone() {
+            // If the disk is failing, the login key still works.
+            let _ = self
+                .services
+                .leaderboard
+                .keep(
+                    self.account.id,
+                    vec![Change::SshKey { player: self.account.id, fingerprint }],
+                )
+                .await;
+        }
+    }
+
+    async fn become_player(&mut self, account: Account) -> Answer {
         if self.services.lobby.sanctions().applies(
             Penalty::Ban,
             Some(account.id),

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Choice, Command, Form, Lang, Mode, Slot};
+use super::{Choice, Command, Form, Keys, Lang, Mode, Slot};
+use crate::charset::Charset;
 use crate::puzzle::Metric;
 use crate::solver::Length;
 use crate::text;
@@ -151,4 +152,26 @@ pub fn race(rest: &str) -> Option<Command<'_>> {
 /// Whether `line` answers a question with yes.
 pub fn is_yes(line: &str) -> bool {
     choice(line, &[((), &["yes", "y", "forget me", "forget me yes", "确认", "是"])]).is_some()
+}
+
+pub fn keys(rest: &str) -> Option<Command<'_>> {
+    choice(
+        rest,
+        &[
+            (Keys::Negotiated, &["", "on", "开"]),
+            (Keys::Raw, &["raw"]),
+            (Keys::Off, &["off", "关"]),
+        ],
+    )
+    .map(Command::Keys)
+}
+
+pub fn charset(rest: &str) -> Option<Command<'_>> {
+    let charsets: [(Charset, &[&str]); 4] = [
+        (Charset::Utf8, &["utf8", "utf-8"]),
+        (Charset::Gbk, &["gbk", "gb2312", "gb18030"]),
+        (Charset::Big5, &["big5"]),
+        (Charset::Ascii, &["ascii"]),
+    ];
+    choice(rest, &charsets).map(Choice::Charset).map(Command::Prefer)
 }

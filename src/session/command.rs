@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::arguments::*;
-use super::{Choice, Lang, Mode, Refusal, Slot};
+use super::{Choice, Keys, Lang, Mode, Refusal, Slot};
 use crate::puzzle::Metric;
 use crate::solver::Length;
 use crate::text;
@@ -48,6 +48,9 @@ pub enum Verb {
     Key,
     Forget,
     Lang,
+    Keys,
+    Color,
+    Charset,
     Mode,
     Help,
     Quit,
@@ -126,6 +129,7 @@ pub enum Command<'a> {
     Leave,
     Prefer(Choice),
     Mode(Mode),
+    Keys(Keys),
     Help(Option<&'a str>),
     Quit,
 }
@@ -187,6 +191,9 @@ pub const COMMANDS: &[Spec] = &[
     spec(Verb::Key, Group::You, &["key", "密钥"], |rest| bare(rest, Command::Key)),
     spec(Verb::Forget, Group::You, &["forget", "注销"], |rest| choice(rest, &[(false, &["me", "", "我"])]).map(|is_confirmed| Command::Forget { is_confirmed })),
     spec(Verb::Lang, Group::Screen, &["lang", "语言", "language"], lang),
+    spec(Verb::Keys, Group::Screen, &["keys", "全屏", "按键"], keys),
+    spec(Verb::Color, Group::Screen, &["color", "颜色", "colour"], |rest| switch(rest).map(Choice::Color).map(Command::Prefer)),
+    spec(Verb::Charset, Group::Screen, &["charset", "字符集"], charset),
     spec(Verb::Mode, Group::Screen, &["mode", "模式"], mode),
     spec(Verb::Help, Group::Screen, &["help", "帮助", "?", "rules"], help),
     spec(Verb::Quit, Group::Screen, &["quit", "退出", "exit", "q", "bye"], |rest| bare(rest, Command::Quit)),

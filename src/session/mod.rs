@@ -16,13 +16,15 @@ mod racing;
 mod reply;
 mod saves;
 mod scores;
+mod screen;
 mod transfer;
 
 pub use command::{COMMANDS, Command, Form, Group, Verb};
 pub use limits::{Limits, Range, Throttles};
-pub use preferences::{Choice, Lang, Mode, Preferences};
+pub use preferences::{Choice, Keys, Lang, Mode, Preferences};
 pub use reply::{Body, Cost, LevelRow, Refusal, Reply, SaveRow, Standing, Victory};
 pub use saves::{MAX_SAVES, Slot};
+pub use screen::Status;
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -77,6 +79,10 @@ pub struct Session {
     is_asked_to_confirm: bool,
     preferences: Preferences,
     mode: Mode,
+    is_full_screen: bool,
+    is_over_ssh: bool,
+    /// The fingerprint of the key that the player proved they hold.
+    ssh_key: Option<String>,
     /// When the current line arrived.
     now: Timestamp,
 }
@@ -105,6 +111,9 @@ impl Session {
             is_asked_to_confirm: false,
             preferences: Preferences { lang: services.lang, ..Preferences::default() },
             mode: Mode::Text,
+            is_full_screen: false,
+            is_over_ssh: false,
+            ssh_key: None,
             services,
             now,
         };
@@ -130,14 +139,6 @@ impl Session {
 
     pub fn take_work(&mut self) -> u32 {
         std::mem::take(&mut self.work)
-    }
-
-    pub fn lang(&self) -> Lang {
-        self.preferences.lang
-    }
-
-    pub fn mode(&self) -> Mode {
-        self.mode
     }
 
     pub async fn handle(&mut self, line: &str, now: Timestamp) -> Reply {
@@ -201,6 +202,9 @@ impl Session {
             Command::Go(pace) => self.go(pace),
             Command::Leave => self.give_up(),
             Command::Prefer(choice) => self.prefer(choice).await,
+            Command::Keys(_) if self.mode == Mode::Json => Err(Refusal::WrongScreen),
+            Command::Keys(keys) => Ok(Body::Keys(keys).into()),
+            Command::Mode(Mode::Json) if self.is_full_screen => Err(Refusal::WrongScreen),
             Command::Mode(mode) => {
                 self.mode = mode;
                 Ok(self.with_game(Body::Mode(mode)))
@@ -227,8 +231,8 @@ impl Session {
         self.is_enrolled
     }
 
-    fn with_game(&self, body: Body) -> Reply {
-        Reply { body, game: Some(self.view_of(&self.play.game)) }
+    pub fn with_game(&self, body: Body) -> Reply {
+        Reply { body, game: Some(self.game()) }
     }
 }
 

@@ -21,6 +21,7 @@ pub struct Play {
     pub is_assisted: bool,
     /// When the first step was taken.
     pub began: Option<Timestamp>,
+    ended: Option<Timestamp>,
     focus: Focus,
 }
 
@@ -32,6 +33,7 @@ impl Play {
             level,
             is_assisted: false,
             began: None,
+            ended: None,
             focus: Focus::default(),
         }
     }
@@ -42,7 +44,7 @@ impl Play {
     }
 
     pub fn time(&self, now: Timestamp) -> Duration {
-        self.began.map_or(Duration::ZERO, |began| now.since(began))
+        self.began.map_or(Duration::ZERO, |began| self.ended.unwrap_or(now).since(began))
     }
 }
 
@@ -125,6 +127,7 @@ impl Session {
     }
 
     async fn win(&mut self) -> Reply {
+        self.play.ended = Some(self.now);
         let time: Duration = self.play.time(self.now);
         let (standing, time) = match self.cross_line() {
             Some(raced) => raced,

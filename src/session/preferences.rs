@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Body, Refusal, Session};
+use crate::charset::Charset;
 use crate::store::Change;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,11 +21,22 @@ pub enum Mode {
     Json,
 }
 
+/// How `keys` was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keys {
+    Negotiated,
+    /// The player has made their terminal raw themselves.
+    Raw,
+    Off,
+}
+
 /// Stored as JSON in which every key is optional, so it is versioned with the schema.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub lang: Lang,
+    pub has_color: bool,
+    pub charset: Charset,
     pub is_quiet: bool,
     pub is_private: bool,
 }
@@ -33,11 +45,26 @@ pub struct Preferences {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
     Lang(Option<Lang>),
+    Color(Option<bool>),
+    Charset(Charset),
     Quiet(Option<bool>),
     Private(Option<bool>),
 }
 
 impl Session {
+    /// Chinese cannot be written in ASCII.
+    pub fn lang(&self) -> Lang {
+        if self.preferences.charset == Charset::Ascii { Lang::En } else { self.preferences.lang }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn preferences(&self) -> Preferences {
+        self.preferences
+    }
+
     pub(super) async fn prefer(&mut self, choice: Choice) -> Answer {
         let own: &mut Preferences = &mut self.preferences;
         let switch = |value: &mut bool, wanted: Option<bool>| {
@@ -48,6 +75,11 @@ impl Session {
             Choice::Lang(lang) => {
                 own.lang = lang.unwrap_or(if own.lang == Lang::En { Lang::Zh } else { Lang::En });
                 Body::Lang
+            }
+            Choice::Color(wanted) => Body::Color(switch(&mut own.has_color, wanted)),
+            Choice::Charset(charset) => {
+                own.charset = charset;
+                Body::Charset(charset)
             }
             Choice::Quiet(wanted) => Body::Quiet(switch(&mut own.is_quiet, wanted)),
             Choice::Private(wanted) => Body::Private(switch(&mut own.is_private, wanted)),

@@ -131,14 +131,14 @@ impl Session {
         self.paste = None;
         self.seat.unwatch();
         self.publish();
-        Some(Event::RaceBoard { game: self.view_of(&self.play.game), limit: race.limit })
+        Some(Event::RaceBoard { game: self.game(), limit: race.limit })
     }
 
     pub(super) fn race_over(&mut self, race: &Arc<Race>) -> Option<Event> {
         let racing: Box<Racing> = self.racing.take_if(|racing| Arc::ptr_eq(&racing.race, race))?;
         let is_back: bool = self.unshelve(*racing);
         self.publish();
-        is_back.then(|| Event::Returned(self.view_of(&self.play.game)))
+        is_back.then(|| Event::Returned(self.game()))
     }
 
     /// Shows the game in hand to the lobby, and to any race.

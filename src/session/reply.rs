@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Mode, Slot, Verb};
+use super::{Keys, Mode, Slot, Verb};
 use crate::analysis::{Review, Unavailable};
 use crate::catalog::{DailyError, Level, LevelId};
+use crate::charset::Charset;
 use crate::clock::Day;
 use crate::formats::Fault;
 use crate::formats::notation::NotationError;
@@ -159,6 +160,10 @@ pub enum Body {
     },
     Lang,
     Mode(Mode),
+    Color(bool),
+    Charset(Charset),
+    /// For the connection to carry out.
+    Keys(Keys),
     Help(Option<Verb>),
     Bye,
 }
@@ -221,6 +226,10 @@ pub enum Refusal {
     LineTooLong,
     /// Bytes that are not text in the connection's character set.
     Garbled,
+    /// The client did not answer as telnet does.
+    NoSingleKeys,
+    /// JSON and the full screen exclude each other, and only telnet can go back to lines.
+    WrongScreen,
     UnknownCommand {
         word: Plain,
         nearest: Option<Verb>,

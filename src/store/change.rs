@@ -47,6 +47,11 @@ pub enum Change {
     /// Marks the saves made earlier in a game that has now had help.
     Assisted(PlayerId, GameId),
     Preferences(PlayerId, String),
+    SshKey {
+        player: PlayerId,
+        fingerprint: String,
+    },
+    DeleteSshKeys(PlayerId),
     Rating(PlayerId, Rating),
     Sanction {
         sanction: Sanction,
@@ -122,6 +127,7 @@ impl Change {
             Self::DeletePlayer(player) => {
                 for statement in [
                     "DELETE FROM results WHERE player = $1",
+                    "DELETE FROM ssh_keys WHERE player = $1",
                     "DELETE FROM preferences WHERE player = $1",
                     "DELETE FROM ratings WHERE player = $1",
                     "DELETE FROM saves WHERE player = $1",
@@ -200,6 +206,16 @@ impl Change {
                         label
                     );
                 }
+            }
+            Self::SshKey { player, fingerprint } => execute!(
+                db,
+                "INSERT INTO ssh_keys VALUES ($1, $2) \
+                 ON CONFLICT (fingerprint) DO UPDATE SET player = $2",
+                fingerprint,
+                player.0,
+            ),
+            Self::DeleteSshKeys(player) => {
+                execute!(db, "DELETE FROM ssh_keys WHERE player = $1", player.0)
             }
             Self::Spoilers(player, spoilers) => {
                 execute!(db, "DELETE FROM spoilers WHERE player = $1", player.0);

@@ -174,6 +174,11 @@ impl Store {
         Ok(query.bind(player.0).fetch_optional(&self.readers).await?)
     }
 
+    pub async fn ssh_key_owner(&self, fingerprint: &str) -> Result<Option<PlayerId>, StoreError> {
+        let query = sqlx::query_scalar("SELECT player FROM ssh_keys WHERE fingerprint = $1");
+        Ok(query.bind(fingerprint).fetch_optional(&self.readers).await?.map(PlayerId))
+    }
+
     pub async fn ratings(&self) -> Result<Vec<(PlayerId, Rating)>, StoreError> {
         type Row = (i64, i64, i64, u32, u32, i64);
         let rows: Vec<Row> =

@@ -14,7 +14,7 @@ const DATABASE: &str = "klotski.db";
 const LOCK: &str = "klotski.lock";
 
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 /// A locked database is reported to players soon, and retried behind their backs.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);

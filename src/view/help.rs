@@ -49,6 +49,17 @@ pub fn overview(page: &mut Page<'_>) {
     );
 }
 
+pub fn keys(page: &mut Page<'_>) {
+    let text: String = tr!(
+        page.lang,
+        "number, Tab, click|pick a piece\narrows, WASD, hjkl|slide it, or else the only piece that can go that way\nu, r, R|undo, redo, restart\ni|hint (the game is then assisted, and not ranked)\np, n, t|choose a layout, go to the next, see the top results\nc|chat\n:|any command, such as :name Ada, :race, :solve or :help\nCtrl-L, q|redraw, quit",
+        "数字、Tab、鼠标|选棋子\n方向键、WASD、hjkl|移动；它走不了而只有另一枚能走时，就走那一枚\nu、r、R|撤销、重做、重来\ni|提示 (本局将算求助局，不计入排行)\np、n、t|选关、下一关、排行榜\nc|聊天\n:|输入任意命令，如 :起名 小明、:比赛、:求解、:帮助\nCtrl-L、q|重绘、退出"
+    );
+    let rows: Vec<Vec<String>> =
+        text.lines().map(|row| row.split('|').map(str::to_owned).collect()).collect();
+    page.table("<<", &rows);
+}
+
 fn heading(lang: Lang, group: Group) -> String {
     match group {
         Group::Game => tr!(lang, "Game", "[对局]"),
@@ -249,6 +260,17 @@ fn entry(lang: Lang, verb: Verb) -> String {
         Verb::Lang => {
             tr!(lang, "en|zh: Switches between English and Chinese.", "en|zh: 切换英文或中文。")
         }
+        Verb::Keys => tr!(
+            lang,
+            "[raw|off]: Plays full screen with the arrow keys, on telnet. raw is for nc after stty raw -echo.",
+            "[raw|关]: 用方向键全屏游玩，需要 telnet。用 nc 时先运行 stty raw -echo，再加上 raw。"
+        ),
+        Verb::Color => tr!(lang, "on|off: Colours the pieces.", "开|关: 给棋子上色。"),
+        Verb::Charset => tr!(
+            lang,
+            "utf8|gbk|big5|ascii: Sets your terminal's character set, both ways.",
+            "utf8|gbk|big5|ascii: 设置终端输入和输出所用的字符集。"
+        ),
         Verb::Mode => tr!(
             lang,
             "json|text: Answers each line with one JSON object, for programs, or with text.",

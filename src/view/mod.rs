@@ -6,6 +6,7 @@ mod coach;
 mod company;
 mod events;
 mod faults;
+mod full;
 mod help;
 mod json;
 mod page;
@@ -14,6 +15,8 @@ mod prose;
 mod refusal;
 mod tables;
 mod victory;
+
+pub use full::{FullScreen, Key};
 
 use crate::catalog::Level;
 use crate::lobby::GameView;
@@ -28,6 +31,7 @@ const PROMPT: &str = "> ";
 #[derive(Default)]
 pub struct Screen {
     pub out: String,
+    pub has_color: bool,
     /// Whether the cursor follows a prompt.
     is_prompting: bool,
 }
@@ -38,7 +42,7 @@ impl Screen {
             self.fresh_line();
             return Page::new(&mut self.out, lang).line(&json::reply(reply, lang).to_string());
         }
-        prose::reply(&mut Page::new(&mut self.out, lang), reply);
+        prose::reply(&mut self.page(lang), reply);
         if !matches!(reply.body, Body::Bye) {
             self.prompt();
         }
@@ -46,7 +50,7 @@ impl Screen {
 
     pub fn event(&mut self, event: &Event, lang: Lang, mode: Mode) {
         self.fresh_line();
-        let mut page: Page<'_> = Page::new(&mut self.out, lang);
+        let mut page: Page<'_> = self.page(lang);
         if mode == Mode::Json {
             return page.line(&json::event(event, lang).to_string());
         }
@@ -55,6 +59,10 @@ impl Screen {
         if !matches!(event, Event::Working | Event::Dismissed(_)) {
             self.prompt();
         }
+    }
+
+    fn page(&mut self, lang: Lang) -> Page<'_> {
+        Page { has_color: self.has_color, ..Page::new(&mut self.out, lang) }
     }
 
     fn prompt(&mut self) {

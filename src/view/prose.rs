@@ -3,6 +3,7 @@
 use super::page::{Page, say};
 use super::{board, coach, company, help, phrases, refusal, tables, victory};
 use crate::catalog::{Kind, LevelId};
+use crate::charset::Charset;
 use crate::formats::code;
 use crate::formats::notation;
 use crate::leaderboard::Name;
@@ -90,7 +91,15 @@ pub fn words(page: &mut Page<'_>, Reply { body, game }: &Reply) {
             not_yet_written(page, *is_durable);
         }
         Body::Saves(rows) => tables::saves(page, rows),
-        Body::Mode(Mode::Json) | Body::Board => {}
+        Body::Mode(Mode::Json) | Body::Board | Body::Keys(_) => {}
+        Body::Color(true) => say!(page, "Colour is on.", "已开启颜色。"),
+        Body::Color(false) => say!(page, "Colour is off.", "已关闭颜色。"),
+        Body::Charset(Charset::Ascii) => page.paragraph("Now in plain ASCII, and so in English."),
+        Body::Charset(_) => say!(
+            page,
+            "If you can read 曹操 as two Chinese characters, this is right. If not, try \"charset utf8\".",
+            "字符集已切换。If this line is garbled, type \"charset utf8\"."
+        ),
         Body::Mode(Mode::Text) => say!(page, "Text mode.", "已切换到文本模式。"),
         Body::Help(None) => help::overview(page),
         Body::Help(Some(verb)) => help::command(page, *verb),
@@ -187,7 +196,7 @@ fn first_steps(page: &mut Page<'_>, game: &GameView, easiest: Option<&LevelId>) 
     }
     say!(
         page,
-        "Also: undo, hint, layouts, top, help, quit.   中文请输入 \"lang zh\"。",
+        "Also: undo, hint, layouts, top, keys, help, quit.   中文请输入 \"lang zh\"。",
         "常用命令：撤销、提示、关卡、排行、帮助、退出。  For English, type \"lang en\"."
     );
 }
@@ -244,7 +253,7 @@ fn still_assisted(page: &mut Page<'_>, game: &GameView) {
 }
 
 /// What sets a daily or a practice game apart.
-fn stakes(page: &mut Page<'_>, game: &GameView) {
+pub fn stakes(page: &mut Page<'_>, game: &GameView) {
     let layout: &Layout = game.level.layout();
     match (game.level.kind, code::write(layout, layout.start())) {
         (Kind::Daily(_), _) => say!(

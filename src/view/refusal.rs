@@ -16,6 +16,7 @@ pub fn code(refusal: &Refusal) -> &'static str {
         Refusal::LineTooLong => "line_too_long",
         Refusal::Garbled => "bad_encoding",
         Refusal::UnknownCommand { .. } => "unknown_command",
+        Refusal::NoSingleKeys | Refusal::WrongScreen => "wrong_screen",
         Refusal::Usage(_) => "usage",
         Refusal::Notation(NotationError::NoSuchPiece(_)) => "no_such_piece",
         Refusal::Notation(_) => "bad_move",
@@ -68,7 +69,7 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
         ),
         // Plain ASCII, as the terminal may be unable to show anything else.
         Refusal::Garbled => page
-            .paragraph("That line was not valid UTF-8, so it was ignored. Please type it again."),
+            .paragraph("That line could not be read as text, so it was ignored. Please type it again. If your terminal does not use UTF-8, first type \"charset gbk\" or \"charset big5\"."),
         Refusal::UnknownCommand { word, nearest: Some(verb) } => {
             let meant: &str = verb.word(if word.as_str().is_ascii() { Lang::En } else { Lang::Zh });
             say!(
@@ -81,6 +82,16 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
             page,
             "'{word}' is neither a move nor a command. A move is a piece and a direction, such as \"6d\"; \"help\" lists the commands.",
             "'{word}' 既不是走法也不是命令。走法是棋子编号加方向，如 \"6下\"；输入 \"帮助\" 可查看命令。"
+        ),
+        Refusal::NoSingleKeys => say!(
+            page,
+            "Your client sends whole lines. For the full screen, connect with telnet or ssh. Or run \"stty raw -echo; nc HOST PORT; stty sane\" and type \"keys raw\".",
+            "你的客户端只能整行发送。想用全屏，请改用 telnet 或 ssh 连接；或者运行 \"stty raw -echo; nc 主机 端口; stty sane\" 后输入 \"keys raw\"。"
+        ),
+        Refusal::WrongScreen => say!(
+            page,
+            "JSON needs line mode, and the full screen needs text mode. On telnet, \"keys off\" returns to lines; otherwise connect again with nc or ssh -T.",
+            "JSON 只能在行模式下使用，全屏只能从文本模式进入。telnet 下输入 \"全屏 关\" 可回到行模式，其他情况请用 nc 或 ssh -T 重新连接。"
         ),
         Refusal::Usage(verb) => help::command(page, *verb),
         Refusal::Notation(error) => {

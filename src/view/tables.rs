@@ -20,15 +20,11 @@ fn headings(text: &str) -> Vec<String> {
     text.split('|').map(str::to_owned).collect()
 }
 
-pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
+pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
     let lang: Lang = page.lang;
-    let pages: usize = levels.len().div_ceil(LAYOUTS_A_PAGE).max(1);
-    let number: usize = number.min(pages);
     let mut rows: Vec<Vec<String>> =
         vec![headings(&tr!(lang, "id|name||optimal|your best", "代号|名称||最优步数|你的最佳"))];
-    for LevelRow { level, best } in
-        levels.iter().skip((number - 1) * LAYOUTS_A_PAGE).take(LAYOUTS_A_PAGE)
-    {
+    for LevelRow { level, best } in levels {
         let name = |name: &Option<Plain>, width: usize| {
             clip(name.as_ref().map_or("", Plain::as_str), width)
         };
@@ -45,6 +41,13 @@ pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
         rows.push(vec![level.id.to_string(), first, second, optimum, best]);
     }
     page.table("<<<>>", &rows);
+}
+
+pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
+    let lang: Lang = page.lang;
+    let pages: usize = levels.len().div_ceil(LAYOUTS_A_PAGE).max(1);
+    let number: usize = number.min(pages);
+    layout_rows(page, levels.chunks(LAYOUTS_A_PAGE).nth(number - 1).unwrap_or_default());
     say!(
         page,
         "\"play ID\" starts one; a name works too.",

@@ -13,3 +13,4 @@ mod leaderboard;
 mod limits;
 mod playing;
 mod saving;
+mod screens;

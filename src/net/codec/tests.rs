@@ -42,7 +42,7 @@ fn offers_are_refused_once_and_refusals_never_answered() {
 
 #[test]
 fn telnet_commands_are_stripped_before_lines_are_split() {
-    check(b"to\xff\xfa\x1f\x00\xff\xff\x00\x0d\xff\xf0p\n", &[line("top")]);
+    check(b"to\xff\xfa\x1f\x00\xff\xff\x00\x0d\xff\xf0p\n", &[Frame::Size(255, 13), line("top")]);
 }
 
 #[test]

@@ -1,0 +1,125 @@
+//! The character sets that a player's terminal may use.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use encoding_rs::{BIG5, Encoding, GBK};
+use serde::{Deserialize, Serialize};
+use unicode_width::UnicodeWidthChar;
+
+use crate::puzzle::CAST;
+
+/// Big5 lacks simplified characters. Each that the server writes is followed by its traditional form.
+const TRADITIONAL: &str = include_str!("charset/traditional.txt");
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Charset {
+    #[default]
+    Utf8,
+    Gbk,
+    Big5,
+    Ascii,
+}
+
+fn pairs() -> impl Iterator<Item = (char, char)> {
+    TRADITIONAL.split_whitespace().filter_map(|pair| pair.chars().next().zip(pair.chars().nth(1)))
+}
+
+impl Charset {
+    fn double_byte(self) -> Option<&'static Encoding> {
+        match self {
+            Self::Gbk => Some(GBK),
+            Self::Big5 => Some(BIG5),
+            Self::Utf8 | Self::Ascii => None,
+        }
+    }
+
+    /// `None` if `bytes` are not whole characters. Big5 is read as the simplified forms.
+    pub fn decode(self, bytes: Vec<u8>) -> Option<String> {
+        let Some(encoding) = self.double_byte() else { return String::from_utf8(bytes).ok() };
+        let text: Cow<'_, str> =
+            encoding.decode_without_bom_handling_and_without_replacement(&bytes)?;
+        let simplified = |c: char| pairs().find(|pair| pair.1 == c).map_or(c, |pair| pair.0);
+        Some(
+            text.chars()
+                .map(|c| if self == Self::Big5 && !c.is_ascii() { simplified(c) } else { c })
+                .collect(),
+        )
+    }
+
+    /// The length of the last character in `line`.
+    pub fn last_length(self, line: &[u8]) -> usize {
+        if self.double_byte().is_none() {
+            return 1 + line
+                .iter()
+                .rev()
+                .take(3)
+                .take_while(|byte| (0x80..0xc0).contains(*byte))
+                .count();
+        }
+        // A second byte can look like ASCII, but any run of high bytes begins with a first byte.
+        let high: usize =
+            line.iter().rev().skip(1).take(1024).take_while(|byte| !byte.is_ascii()).count();
+        1 + high % 2
+    }
+
+    /// What the set lacks keeps its width, so that boards and tables stay in line; JSON escapes it.
+    pub fn encode(self, text: String, is_json: bool) -> Vec<u8> {
+        if self == Self::Utf8 {
+            return text.into_bytes();
+        }
+        let mut bytes: Vec<u8> = Vec::with_capacity(text.len());
+        for c in text.chars() {
+            let encoded = |c: char| {
+                let mut utf8: [u8; 4] = [0; 4];
+                let (encoded, _, is_lacking) = self.double_byte()?.encode(c.encode_utf8(&mut utf8));
+                (!is_lacking).then(|| encoded.into_owned())
+            };
+            if c.is_ascii() {
+                bytes.push(c as u8);
+            } else if is_json {
+                let mut escape: String = String::new();
+                c.encode_utf16(&mut [0; 2])
+                    .iter()
+                    .for_each(|unit| write!(escape, "\\u{unit:04x}").unwrap_or_default());
+                bytes.extend(escape.bytes());
+            } else if let Some(encoded) = encoded(c).or_else(|| {
+                self.double_byte().and_then(|_| encoded(pairs().find(|pair| pair.0 == c)?.1))
+            }) {
+                bytes.extend(encoded);
+            } else {
+                // A piece has its number too, so its name can simply go.
+                let is_decoration: bool =
+                    CAST.iter().any(|character| character.name_zh.contains(c));
+                bytes.extend(std::iter::repeat_n(
+                    if is_decoration { b' ' } else { b'?' },
+                    c.width().unwrap_or(0),
+                ));
+            }
+        }
+        bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn big5_can_write_every_sentence_and_layout_name() {
+        let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+        let folders = ["src/view", "src/view/full", "src/session", "config/layouts"]
+            .map(|folder| std::fs::read_dir(root.join(folder)).unwrap());
+        let text: String = folders
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok())
+            .collect();
+        let lacking: String = text
+            .chars()
+            .filter(|&c| !c.is_ascii() && Charset::Big5.encode(c.into(), false).is_ascii())
+            .collect();
+        assert_eq!(lacking, "");
+    }
+}

@@ -1,0 +1,135 @@
+//! A connection's way into full-screen play, and out again.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::pin::Pin;
+use std::time::Duration;
+
+use futures::StreamExt;
+use tokio::time::{Instant, Sleep, sleep, timeout};
+
+use super::codec::Frame;
+use super::connection::{Connection, Stream};
+use super::telnet;
+use crate::clock::Timestamp;
+use crate::session::{Body, Keys, Refusal, Reply};
+use crate::view::{FullScreen, Key};
+
+/// Every telnet client answers within a round trip, and no nc ever does.
+const PROBE_PATIENCE: Duration = Duration::from_millis(1500);
+/// An Escape with nothing after it for this long is the key itself.
+const ESCAPE_PATIENCE: Duration = Duration::from_millis(100);
+const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
+
+pub struct Terminal {
+    pub screen: FullScreen,
+    /// For the clock, animation and a lone Escape.
+    pub tick: Pin<Box<Sleep>>,
+    /// Only telnet can be handed back its line editing.
+    is_telnet: bool,
+}
+
+impl<S: Stream> Connection<S> {
+    /// Knows the player by their key, and goes full screen if they have a terminal.
+    pub async fn arrive_by_ssh(&mut self, key: Option<String>, size: Option<(u16, u16)>) {
+        let welcome: Option<Reply> = self.session.present_ssh_key(key, Timestamp::now()).await;
+        if let Some(size) = size {
+            self.link.screen.out.clear();
+            self.link.size = size;
+            self.enter(false);
+        }
+        if let Some(welcome) = welcome {
+            self.link.screen.fresh_line();
+            let _ = self.show(&welcome, Timestamp::now());
+        }
+    }
+
+    /// Carries out `keys`, and gives what to tell the player.
+    pub(super) async fn switch(&mut self, keys: Keys) -> io::Result<Reply> {
+        match (keys, self.terminal.as_ref().map(|terminal| terminal.is_telnet)) {
+            (Keys::Off, Some(false)) => return Ok(Refusal::WrongScreen.into()),
+            (Keys::Off, _) => self.restore().await?,
+            (_, Some(_)) => {}
+            (Keys::Raw, None) => self.enter(false),
+            (Keys::Negotiated, None) if self.session.is_over_ssh() || !self.probe().await? => {
+                return Ok(Refusal::NoSingleKeys.into());
+            }
+            (Keys::Negotiated, None) => {
+                self.link.send(&telnet::TAKE_KEYS).await?;
+                self.enter(true);
+            }
+        }
+        Ok(self.session.with_game(Body::Board))
+    }
+
+    /// Whether the client speaks telnet. A line that arrives instead is kept for its turn.
+    async fn probe(&mut self) -> io::Result<bool> {
+        self.link.frames.decoder_mut().telnet.is_negotiating = true;
+        self.link.send(&telnet::PROBE).await?;
+        let frame: Option<Frame> =
+            timeout(PROBE_PATIENCE, self.link.frames.next()).await.ok().flatten().transpose()?;
+        let is_telnet: bool =
+            matches!(frame, Some(Frame::Negotiated | Frame::Size(..) | Frame::Answer(_)));
+        self.link.frames.decoder_mut().telnet.is_negotiating = is_telnet;
+        self.link.unread = frame.map(Box::new);
+        Ok(is_telnet)
+    }
+
+    fn enter(&mut self, is_telnet: bool) {
+        self.link.frames.decoder_mut().read_keys(true);
+        self.session.set_full_screen(true);
+        let screen: FullScreen =
+            FullScreen::open(&mut self.link.screen.out, self.session.game(), self.session.motd());
+        self.terminal =
+            Some(Box::new(Terminal { screen, tick: Box::pin(sleep(FOREVER)), is_telnet }));
+    }
+
+    /// Puts the terminal back as it was found.
+    pub(super) async fn restore(&mut self) -> io::Result<()> {
+        let Some(mut terminal) = self.terminal.take() else { return Ok(()) };
+        self.link.frames.decoder_mut().read_keys(false);
+        self.link.frames.decoder_mut().telnet.is_negotiating = false;
+        self.session.set_full_screen(false);
+        terminal.screen.close(&mut self.link.screen.out);
+        self.link.flush().await?;
+        self.link.send(if terminal.is_telnet { &telnet::RETURN_KEYS } else { &[] }).await
+    }
+
+    /// A key is at most a line for the session, so the rules and commands are those of line mode.
+    pub(super) async fn press(&mut self, key: Key) -> io::Result<ControlFlow<()>> {
+        match self
+            .terminal
+            .as_mut()
+            .and_then(|terminal| terminal.screen.press(key, self.session.lang()))
+        {
+            Some(line) => self.run(&line).await,
+            None => {
+                self.link.pacer.charge(1, 0, Timestamp::now());
+                Ok(ControlFlow::Continue(()))
+            }
+        }
+    }
+
+    pub(super) async fn tick(&mut self) -> io::Result<ControlFlow<()>> {
+        match self.link.frames.decoder_mut().keyboard().and_then(|keyboard| keyboard.settle()) {
+            Some(key) => self.press(key).await,
+            None => Ok(ControlFlow::Continue(())),
+        }
+    }
+
+    /// Queues what has changed on the screen, and sets the next tick.
+    pub(super) async fn redraw(&mut self) {
+        let Some(Terminal { screen, tick, .. }) = self.terminal.as_deref_mut() else { return };
+        if let Some(level) = screen.level_without_results() {
+            screen.set_results(self.session.best_results(&level).await);
+        }
+        let now: Timestamp = Timestamp::now();
+        let next: Option<Duration> =
+            screen.draw(&mut self.link.screen.out, self.link.size, self.session.status(now), now);
+        let is_unsure: bool =
+            self.link.frames.decoder_mut().keyboard().is_some_and(|keyboard| keyboard.is_unsure());
+        tick.as_mut().reset(
+            Instant::now() + if is_unsure { ESCAPE_PATIENCE } else { next.unwrap_or(FOREVER) },
+        );
+    }
+}

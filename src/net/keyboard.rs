@@ -1,0 +1,86 @@
+//! Turns a raw terminal's bytes into keys.
+
+use crate::view::Key;
+
+const ESCAPE: u8 = 0x1b;
+/// Longer than any key or mouse report.
+const LONGEST_SEQUENCE: usize = 24;
+
+#[derive(Default)]
+pub struct Keyboard {
+    /// An escape sequence, or a character, that is not yet whole.
+    pending: Vec<u8>,
+}
+
+impl Keyboard {
+    /// `decode` gives the text of some bytes, once they are a whole character.
+    pub fn feed(&mut self, byte: u8, decode: impl Fn(&[u8]) -> Option<String>) -> Option<Key> {
+        // A control key is never part of something longer.
+        if byte < b' ' {
+            self.pending.clear();
+        }
+        self.pending.push(byte);
+        let key: Option<Key> = match self.pending.as_slice() {
+            [ESCAPE] | [ESCAPE, b'[' | b'O'] => return None,
+            sequence @ [ESCAPE, b'[' | b'O', .., b' '..=b'?']
+                if sequence.len() < LONGEST_SEQUENCE =>
+            {
+                return None;
+            }
+            [ESCAPE, b'[' | b'O', sequence @ ..] => escaped(sequence),
+            [ESCAPE, ..] => Some(Key::Escape),
+            &[ascii @ ..0x80] => plain(ascii),
+            bytes => match decode(bytes) {
+                None if bytes.len() < 4 => return None,
+                text => text.and_then(|text| text.chars().next()).map(Key::Char),
+            },
+        };
+        self.pending.clear();
+        key
+    }
+
+    /// Whether an Escape has come that may be the key itself, or the start of another.
+    pub fn is_unsure(&self) -> bool {
+        self.pending == [ESCAPE]
+    }
+
+    /// Decides that nothing more is coming.
+    pub fn settle(&mut self) -> Option<Key> {
+        self.is_unsure().then(|| self.pending.clear()).map(|()| Key::Escape)
+    }
+}
+
+fn plain(byte: u8) -> Option<Key> {
+    Some(match byte {
+        b'\r' | b'\n' => Key::Enter,
+        b'\t' => Key::Tab,
+        0x08 | 0x7f => Key::Backspace,
+        1..=26 => Key::Control(char::from(b'a' + byte - 1)),
+        ..b' ' => return None,
+        _ => Key::Char(byte.into()),
+    })
+}
+
+fn escaped(sequence: &[u8]) -> Option<Key> {
+    Some(match sequence {
+        [b'<', report @ .., b'M'] => {
+            let mut numbers = std::str::from_utf8(report)
+                .ok()?
+                .split(';')
+                .map(|number| number.parse::<u16>().ok());
+            match (numbers.next()??, numbers.next()??, numbers.next()??) {
+                (0, column, row) => Key::Click(column.checked_sub(1)?, row.checked_sub(1)?),
+                _ => return None,
+            }
+        }
+        [.., last @ b'A'..=b'D'] => {
+            use crate::puzzle::Direction::{Down, Left, Right, Up};
+            Key::Arrow([Up, Down, Right, Left][usize::from(last - b'A')])
+        }
+        b"Z" => Key::BackTab,
+        b"H" | b"1~" => Key::Control('a'),
+        b"F" | b"4~" => Key::Control('e'),
+        b"3~" => Key::Delete,
+        _ => return None,
+    })
+}

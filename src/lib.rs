@@ -15,8 +15,9 @@
 //! | `analysis` | The solver as a bounded service |
 //! | `store` | SQL and migrations |
 //! | `solver`, `formats` | Search; reading and writing layouts and moves |
+//! | `charset` | UTF-8, GBK, Big5 and ASCII |
 //! | `puzzle` | The rules |
-//! | `charset`, `clock`, `metrics`, `sync`, `text`, `throttle` | Encodings, time, counters, locks, the sanitiser and rates |
+//! | `clock`, `metrics`, `sync`, `text`, `throttle` | Time, counters, locks, the sanitiser and rates |
 
 mod analysis;
 mod catalog;

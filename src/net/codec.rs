@@ -29,6 +29,8 @@ pub enum Frame {
     /// Columns and rows.
     Size(u16, u16),
     Key(Key),
+    /// The input ends in an Escape, which only time can tell from the start of another key.
+    Unsure,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -137,8 +139,10 @@ impl Decoder for LineCodec {
         }
         let found =
             input.iter().enumerate().find_map(|(index, &byte)| Some((index + 1, self.feed(byte)?)));
+        let is_unsure: bool =
+            !input.is_empty() && self.keyboard.as_ref().is_some_and(Keyboard::is_unsure);
         input.advance(found.as_ref().map_or(input.len(), |(used, _)| *used));
-        Ok(found.map(|(_, frame)| frame))
+        Ok(found.map(|(_, frame)| frame).or(is_unsure.then_some(Frame::Unsure)))
     }
 
     fn decode_eof(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {

@@ -115,9 +115,9 @@ impl<S: Stream> Connection<S> {
                     self.show(&Refusal::Garbled.into(), Timestamp::now())
                 }
                 Input::Frame(Frame::Leave) => self.tell(Event::Dismissed(Dismissal::Left).into()),
-                Input::Frame(telnet) => {
+                Input::Frame(other) => {
                     self.link.pacer.charge(1, 0, Timestamp::now());
-                    match telnet {
+                    match other {
                         Frame::Answer(bytes) => self.link.send(&bytes).await?,
                         Frame::Size(columns, rows) => self.link.size = (columns, rows),
                         _ => {}

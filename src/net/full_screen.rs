@@ -13,7 +13,7 @@ use super::connection::{Connection, Stream};
 use super::telnet;
 use crate::clock::Timestamp;
 use crate::session::{Body, Keys, Refusal, Reply};
-use crate::view::{FullScreen, Key};
+use crate::view::{FullScreen, Key, Screen};
 
 /// Every telnet client answers within a round trip, and no nc ever does.
 const PROBE_PATIENCE: Duration = Duration::from_millis(1500);
@@ -33,13 +33,15 @@ impl<S: Stream> Connection<S> {
     /// Knows the player by their key, and goes full screen if they have a terminal.
     pub async fn arrive_by_ssh(&mut self, key: Option<String>, size: Option<(u16, u16)>) {
         let welcome: Option<Reply> = self.session.present_ssh_key(key, Timestamp::now()).await;
+        // The greeting is for a guest in line mode.
+        if size.is_some() || welcome.is_some() {
+            self.link.screen = Screen::default();
+        }
         if let Some(size) = size {
-            self.link.screen.out.clear();
             self.link.size = size;
             self.enter(false);
         }
         if let Some(welcome) = welcome {
-            self.link.screen.fresh_line();
             let _ = self.show(&welcome, Timestamp::now());
         }
     }

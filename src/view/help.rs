@@ -265,7 +265,9 @@ fn entry(lang: Lang, verb: Verb) -> String {
             "[raw|off]: Plays full screen with the arrow keys, on telnet. raw is for nc after stty raw -echo.",
             "[raw|关]: 用方向键全屏游玩，需要 telnet。用 nc 时先运行 stty raw -echo，再加上 raw。"
         ),
-        Verb::Color => tr!(lang, "on|off: Colours the pieces.", "开|关: 给棋子上色。"),
+        Verb::Color => {
+            tr!(lang, "on|off: Colours the pieces in line mode.", "开|关: 在行模式下给棋子上色。")
+        }
         Verb::Charset => tr!(
             lang,
             "utf8|gbk|big5|ascii: Sets your terminal's character set, both ways.",

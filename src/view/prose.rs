@@ -92,8 +92,8 @@ pub fn words(page: &mut Page<'_>, Reply { body, game }: &Reply) {
         }
         Body::Saves(rows) => tables::saves(page, rows),
         Body::Mode(Mode::Json) | Body::Board | Body::Keys(_) => {}
-        Body::Color(true) => say!(page, "Colour is on.", "已开启颜色。"),
-        Body::Color(false) => say!(page, "Colour is off.", "已关闭颜色。"),
+        Body::Color(true) => say!(page, "Colour in line mode is on.", "行模式已开启颜色。"),
+        Body::Color(false) => say!(page, "Colour in line mode is off.", "行模式已关闭颜色。"),
         Body::Charset(Charset::Ascii) => page.paragraph("Now in plain ASCII, and so in English."),
         Body::Charset(_) => say!(
             page,
@@ -197,7 +197,7 @@ fn first_steps(page: &mut Page<'_>, game: &GameView, easiest: Option<&LevelId>) 
     say!(
         page,
         "Also: undo, hint, layouts, top, keys, help, quit.   中文请输入 \"lang zh\"。",
-        "常用命令：撤销、提示、关卡、排行、帮助、退出。  For English, type \"lang en\"."
+        "命令：撤销、提示、关卡、排行、全屏、帮助、退出。  For English, type \"lang en\"."
     );
 }
 

@@ -87,6 +87,17 @@ fn the_picker_results_chat_and_animation() {
 }
 
 #[test]
+fn a_lone_escape_works_while_the_clock_is_stopped_and_a_key_stays_in_sight() {
+    let server = Server::start();
+    let mut terminal = Terminal::telnet(&server);
+    terminal.press(":abc", ":abc");
+    terminal.press("\x1b", "q quit");
+    terminal.press(":name Ada\r", "Enter close");
+    terminal.press("\x1b[B", "q quit");
+    terminal.press("", "login Ada");
+}
+
+#[test]
 fn any_window_is_followed_and_a_large_board_scrolls() {
     let grid = format!(
         "A{}/{}{}B",

@@ -100,7 +100,7 @@ impl FullScreen {
             self.side_panel(page, status);
         });
         for (row, line) in (2..log_top).zip(&side) {
-            put(buffer, left, row, line, PLAIN);
+            put(buffer, left, row, &clip(line, area.width.saturating_sub(left).into()), PLAIN);
         }
         for (row, line) in (log_top..).zip(&self.log) {
             put(buffer, 0, row, line, PLAIN);

@@ -202,6 +202,7 @@ impl FullScreen {
             }
             Body::Hint { best, .. } => self.picked = best.first().map(|step| step.piece),
             Body::Picked { piece, .. } => self.picked = Some(*piece),
+            Body::Charset(_) => self.shown = Buffer::default(),
             _ => {}
         }
         let lines: Vec<String> = self.lines(lang, |page| match &reply.body {
@@ -223,8 +224,11 @@ impl FullScreen {
                     rows.iter().map(|row| row.level.id.to_string()).zip(lines).collect();
                 return self.overlay = Some(Overlay::Picker { heading, rows, chosen });
             }
-            // A key must not scroll away before it is written down.
-            Body::Named { .. } => return self.overlay = Some(Overlay::Panel { lines, first: 0 }),
+            // Chat must not push a key away before it is written down, nor a stray press lose it.
+            Body::Named { .. } => {
+                self.note(lines.clone());
+                return self.overlay = Some(Overlay::Panel { lines, first: 0 });
+            }
             Body::Solution { path, .. } => {
                 self.project(&Arc::clone(&self.game.level), &self.game.position.clone(), path)
             }

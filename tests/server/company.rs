@@ -8,8 +8,8 @@ const QUICK_RACES: (&str, &str) = ("config/server.toml", "[race]\ncountdown_seco
 
 /// Solves the board in hand by outside means.
 fn solve_in_hand(program: &mut Client) -> Value {
-    let grid = program.ok("export grid")["text"].as_str().unwrap().to_owned();
-    program.ok(&solution(&grid, "moves"))
+    let save = program.ok("export json")["text"].as_str().unwrap().to_owned();
+    program.ok(&solution(&save, "moves"))
 }
 
 #[test]

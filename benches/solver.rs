@@ -2,13 +2,17 @@
 //!
 //! It drives `klotski solve`, so it measures the binary that users run.
 
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/server/harness.rs"]
+mod harness;
 #[path = "../tests/reference/plain_search.rs"]
 mod plain_search;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use harness::{Client, Server};
 use serde_json::Value;
 
 const USUAL_GOAL: &str = "..../..../..../.AA./.AA.";
@@ -48,6 +52,23 @@ fn report(work: &str, [ours, plain]: [f64; 2]) {
     println!("{work:<40} {:>10.3} ms {:>10.1} ms {:>6.0}x", ours / 1e3, plain / 1e3, plain / ours);
 }
 
+/// The median round trips of a move and of a hint, along the classic's solution.
+fn move_and_hint() -> [Duration; 2] {
+    let server: Server =
+        Server::with(&[("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")]);
+    let (mut player, moves): (Client, String) =
+        (server.program(), harness::solution("classic", "moves"));
+    let mut times: [Vec<Duration>; 2] = [Vec::new(), Vec::new()];
+    for one in moves.split(' ').take(80).chain(["restart"]).cycle().take(4000) {
+        for (line, times) in [one, "hint"].into_iter().zip(&mut times) {
+            let began: Instant = Instant::now();
+            player.ok(line);
+            times.push(began.elapsed());
+        }
+    }
+    times.map(|mut times| *times.select_nth_unstable(2000).1)
+}
+
 fn main() {
     println!("{:<40} {:>13} {:>13}", "", "klotski", "plain search");
     report("The classic", both("BAAC/BAAC/DEEF/DGHF/I..J", USUAL_GOAL, 101));
@@ -64,4 +85,6 @@ fn main() {
     };
     report(&format!("{} traditional layouts, geometric mean", times.len()), [mean(0), mean(1)]);
     report("Dirty Dozen 12", both(DIRTY_DOZEN_12.0, DIRTY_DOZEN_12.1, 5));
+    let [slide, hint] = move_and_hint();
+    println!("Round trips over loopback: a hint {hint:.1?}, a move {slide:.1?}");
 }

@@ -7,8 +7,6 @@ use encoding_rs::{BIG5, Encoding, GBK};
 use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthChar;
 
-use crate::puzzle::CAST;
-
 /// Big5 lacks simplified characters. Each that the server writes is followed by its traditional form.
 const TRADITIONAL: &str = include_str!("charset/traditional.txt");
 
@@ -89,13 +87,7 @@ impl Charset {
             }) {
                 bytes.extend(encoded);
             } else {
-                // A piece has its number too, so its name can simply go.
-                let is_decoration: bool =
-                    CAST.iter().any(|character| character.name_zh.contains(c));
-                bytes.extend(std::iter::repeat_n(
-                    if is_decoration { b' ' } else { b'?' },
-                    c.width().unwrap_or(0),
-                ));
+                bytes.extend(std::iter::repeat_n(b'?', c.width().unwrap_or(0)));
             }
         }
         bytes

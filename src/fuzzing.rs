@@ -1,29 +1,66 @@
 //! What the fuzz targets check. The tests run the same on inputs worth keeping.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
+use crate::catalog::Level;
+use crate::charset::Charset;
+use crate::clock::Timestamp;
 use crate::formats::notation::{self, Focus, Typed};
 use crate::formats::{self, grid, save, source};
+use crate::leaderboard::Name;
+use crate::lobby::GameView;
 use crate::net::codec::{Frame, LineCodec};
 use crate::puzzle::{Game, Layout};
-use crate::session::Command;
+use crate::session::{Command, Status};
+use crate::store::PlayerId;
+use crate::view::{FullScreen, Voice};
 use crate::{text, view};
 
-/// However the input is cut into packets, the frames are the same.
+/// However the input is cut into packets, the frames are the same: as lines or as keys, and in
+/// any character set. Any keys and window sizes can be drawn.
 pub fn codec(input: &[u8]) {
-    let frames = |packet_size: usize| {
+    let frames = |charset: Charset, reads_keys: bool, packet_size: usize| {
         let (mut codec, mut buffer) = (LineCodec::default(), BytesMut::new());
+        codec.charset = charset;
+        codec.read_keys(reads_keys);
         let mut frames: Vec<Frame> = Vec::new();
         for packet in input.chunks(packet_size) {
             buffer.extend_from_slice(packet);
             frames.extend(std::iter::from_fn(|| codec.decode(&mut buffer).unwrap()));
         }
+        frames.retain(|frame| *frame != Frame::Unsure);
         frames
     };
-    assert_eq!(frames(1 + input.len() % 7), frames(usize::MAX));
+    for charset in [Charset::Utf8, Charset::Gbk, Charset::Big5] {
+        for reads_keys in [false, true] {
+            assert_eq!(
+                frames(charset, reads_keys, 1 + input.len() % 7),
+                frames(charset, reads_keys, usize::MAX)
+            );
+        }
+    }
+    full_screen(frames(Charset::Utf8, true, usize::MAX));
+}
+
+fn full_screen(frames: Vec<Frame>) {
+    static CLASSIC: LazyLock<Arc<Level>> =
+        LazyLock::new(|| Level::practice(formats::classic()).into());
+    let mut out: String = String::new();
+    let mut screen: FullScreen =
+        FullScreen::open(&mut out, GameView::at_start(Arc::clone(&CLASSIC)), &[], Voice::default());
+    let status = || Status { name: Name::guest(PlayerId(1)), time: None, race_left: None };
+    for frame in frames.into_iter().take(100).chain([Frame::Size(0, 0)]) {
+        match frame {
+            Frame::Key(key) => drop(screen.press(key)),
+            Frame::Size(columns, rows) => {
+                _ = screen.draw(&mut out, (columns, rows), status(), Timestamp(0))
+            }
+            _ => {}
+        }
+    }
 }
 
 /// Any line parses or is refused, and any moves in it print as they were read.

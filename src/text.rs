@@ -70,6 +70,11 @@ pub fn is_visible(c: char) -> bool {
         && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{fff9}'..='\u{fffb}')
 }
 
+/// Whether `c` may be in a name, a slot or an id, which also take `punctuation`.
+pub fn is_word_character(c: char, punctuation: &str) -> bool {
+    (c.is_alphanumeric() && is_visible(c)) || punctuation.contains(c)
+}
+
 pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }

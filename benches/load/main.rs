@@ -22,6 +22,7 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, sleep_until};
 
 const CROWD: usize = 10_000;
+const TURNS: u32 = 10;
 
 struct Player(TcpStream);
 
@@ -70,7 +71,7 @@ async fn all<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
 
 /// Moves a second, from 100 players who never pause.
 async fn busy(address: SocketAddr, script: &Arc<[String]>) -> f64 {
-    let (players, time) = (crowd(address, 100).await, Duration::from_secs(2));
+    let (players, time) = (crowd(address, 100).await, Duration::from_secs(1));
     let end: Instant = Instant::now() + time;
     let counts = all(players, |_, mut player| {
         let script: Arc<[String]> = Arc::clone(script);
@@ -231,9 +232,10 @@ async fn measure() {
         Bare::start(&harness::text(&Player::join(server.address).await.play(&script[0]).await));
     if wants("busy") {
         let (mut ours, mut ceiling) = (0.0, 0.0);
-        for _ in 0..3 {
-            ours += busy(server.address, &script).await / 3.0;
-            ceiling += busy(bare.1, &script).await / 3.0;
+        // Many short turns, so that both meet the same changes in the machine's speed.
+        for _ in 0..TURNS {
+            ours += busy(server.address, &script).await / f64::from(TURNS);
+            ceiling += busy(bare.1, &script).await / f64::from(TURNS);
         }
         println!(
             "busy: {ours:.0} moves a second, {:.0}% of the bare server's {ceiling:.0}",

@@ -98,6 +98,7 @@ pub struct Subject {
 }
 
 /// The start of a shortest solution.
+#[derive(Debug)]
 pub struct Advice {
     pub path: Vec<Step>,
     /// The fewest moves from the position asked about.
@@ -288,12 +289,17 @@ async fn search(
     metric: Metric,
 ) -> Result<Vec<Step>, Unavailable> {
     let (layout, from) = (Arc::clone(&subject.layout), from.clone());
-    lane.run(move |budget: &Budget| path_of(solver::solve(&layout, &from, metric, budget).outcome))
-        .await?
+    lane.run(move |budget: &Budget| shortest(&layout, &from, metric, budget)).await?
 }
 
-pub fn path_of(outcome: Outcome) -> Result<Vec<Step>, Unavailable> {
-    match outcome {
+/// This blocks.
+pub fn shortest(
+    layout: &Layout,
+    from: &Position,
+    metric: Metric,
+    budget: &Budget,
+) -> Result<Vec<Step>, Unavailable> {
+    match solver::solve(layout, from, metric, budget).outcome {
         Outcome::Solved(path) => Ok(path),
         Outcome::Unsolvable => Err(Unavailable::Unsolvable),
         Outcome::Unknown { .. } => Err(Unavailable::TooHard),

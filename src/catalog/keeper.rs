@@ -16,8 +16,8 @@ use tokio::time::{Interval, MissedTickBehavior};
 use tracing::{info, warn};
 
 use super::folder::{self, Scan};
-use super::shelf::{Shelf, Verdict};
-use super::{Catalog, Level, Snapshot};
+use super::shelf::Shelf;
+use super::{Catalog, Level, Snapshot, Verdict};
 use crate::analysis::Analysis;
 use crate::puzzle::Metric;
 
@@ -153,7 +153,8 @@ impl Job {
         let (analysis, searched) = (analysis.clone(), Arc::clone(level));
         let search = async move {
             searched.optimum.settle(metric, analysis.solve_level(&searched.subject, metric).await);
-            info!(layout = %searched.id, metric = metric.word(), optimum = searched.optimum.counts()[metric], "solver finished");
+            let optimum: Option<u32> = searched.optimum.counts()[metric];
+            info!(layout = %searched.id, metric = metric.word(), optimum, "solver finished");
         };
         Some(Self { level: Arc::clone(level), search: search.boxed() })
     }

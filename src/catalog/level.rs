@@ -3,10 +3,13 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::analysis::{Analysis, Source, Subject, Unavailable};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::analysis::{self, Analysis, Source, Subject, Unavailable};
 use crate::clock::Day;
 use crate::formats::{Document, code};
 use crate::puzzle::{Counts, Family, Layout, Metric, Step};
+use crate::solver::Budget;
 use crate::store::BoardId;
 use crate::text::{self, Plain};
 
@@ -14,7 +17,7 @@ const MAX_ID_CHARS: usize = 40;
 /// Words that `top` and `play` give another meaning.
 const RESERVED: [&str; 6] = ["all", "daily", "race", "steps", "moves", "page"];
 
-/// What players type to choose a layout: lower-case letters, digits, `-` and `_`.
+/// What players type to choose a layout: lower-case letters, digits, `-`, `_` and `.`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LevelId(Box<str>);
 
@@ -30,7 +33,6 @@ pub enum IdError {
 
 impl LevelId {
     pub fn from_file_stem(stem: &str) -> Result<Self, IdError> {
-        use unicode_normalization::UnicodeNormalization;
         let composed: String = stem.nfc().collect();
         let words: Vec<String> = text::fold(&composed)
             .split([' ', '(', ')', '\''])
@@ -38,8 +40,7 @@ impl LevelId {
             .map(str::to_owned)
             .collect();
         let id: String = words.join("-");
-        let is_allowed =
-            |c: char| (c.is_alphanumeric() && text::is_visible(c)) || "-_.".contains(c);
+        let is_allowed = |c: char| text::is_word_character(c, "-_.");
         if let Some(word) = RESERVED.into_iter().find(|word| *word == id) {
             Err(IdError::Reserved(word))
         } else if id.chars().all(is_allowed) && (1..=MAX_ID_CHARS).contains(&id.chars().count()) {
@@ -143,6 +144,11 @@ impl Level {
                 Err(Unavailable::Busy | Unavailable::TooHard) => return,
             }
         }
+    }
+
+    /// Looks for a shortest solution on this thread.
+    pub fn search(&self, metric: Metric, budget: &Budget) -> Result<Vec<Step>, Unavailable> {
+        analysis::shortest(self.layout(), self.layout().start(), metric, budget)
     }
 
     pub fn layout(&self) -> &Arc<Layout> {

@@ -5,11 +5,12 @@ pub mod folder;
 mod keeper;
 mod level;
 mod shelf;
+mod verdict;
 
 pub use daily::{Dailies, DailyError};
 pub use keeper::Keeper;
 pub use level::{IdError, Kind, Level, LevelId, Optimum};
-pub use shelf::{Rejection, Verdict, level_of};
+pub use verdict::{Holders, Rejection, Verdict, level_of};
 
 use std::io;
 use std::sync::Arc;
@@ -46,7 +47,6 @@ impl Snapshot {
         Self { levels, default, motd }
     }
 
-    /// The level with this id, English name or Chinese name.
     pub fn find(&self, typed: &str) -> Option<&Arc<Level>> {
         find(&self.levels, typed)
     }
@@ -58,7 +58,8 @@ impl Snapshot {
     }
 }
 
-fn find<'a>(levels: &'a [Arc<Level>], typed: &str) -> Option<&'a Arc<Level>> {
+/// The one of `levels` with this id, English name or Chinese name.
+pub fn find<'a>(levels: &'a [Arc<Level>], typed: &str) -> Option<&'a Arc<Level>> {
     let letters = |name: &str| -> String {
         text::fold(name).chars().filter(|c| c.is_alphanumeric()).collect()
     };

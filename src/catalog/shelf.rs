@@ -1,18 +1,18 @@
 //! Turns scans of the config folder into snapshots, keeping the last good version of every file.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tracing::{debug, warn};
 
 use super::folder::{Content, Scan};
-use super::{IdError, Kind, Level, LevelId, Optimum, Snapshot};
-use crate::analysis::{self, QUICK_BYTES, Unavailable};
-use crate::formats::{self, CLASSIC_ID, ReadError};
+use super::{Holders, Kind, Level, LevelId, Optimum, Rejection, Snapshot, Verdict, level_of};
+use crate::analysis::{QUICK_BYTES, Unavailable};
+use crate::formats::{self, CLASSIC_ID};
 use crate::puzzle::{Fingerprint, Metric};
-use crate::solver::{self, Budget};
+use crate::solver::Budget;
 use crate::text::{self, Plain};
 
 /// How long new layouts may hold up a snapshot so that it shows their optima from the first.
@@ -20,51 +20,6 @@ const QUICK_PASS: Duration = Duration::from_millis(500);
 /// Optima kept for positions that no file holds any more, in case one comes back.
 const SPARE_OPTIMA: usize = 4096;
 const MAX_MOTD_LINES: usize = 20;
-
-/// Why a file is not offered as a level.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Rejection {
-    #[error("{0}")]
-    Unreadable(Plain),
-    #[error(transparent)]
-    Id(#[from] IdError),
-    #[error("its id is taken by {0}; rename one of the two")]
-    Taken(Plain),
-    #[error(transparent)]
-    Malformed(#[from] ReadError),
-    #[error("it starts solved; move a goal piece away from its goal")]
-    StartsSolved,
-    #[error("it has no solution; change a piece or the goal")]
-    Unsolvable,
-}
-
-impl Rejection {
-    /// One line: the file, the place in it and the cause.
-    pub fn located(&self, file: &str, content: &Content) -> String {
-        let file: Plain = Plain::new(file, 200);
-        match (self, content) {
-            (Self::Malformed(error), Ok(text)) => error.located(file.as_str(), text),
-            _ => format!("{file}: {self}"),
-        }
-    }
-}
-
-/// The level that a file describes, as far as can be told without solving it.
-pub fn level_of(file: &str, content: &Content) -> Result<Level, Rejection> {
-    let id: LevelId = LevelId::from_file_stem(
-        &Path::new(file).file_stem().unwrap_or_default().to_string_lossy(),
-    )?;
-    let text: &str = content.as_ref().map_err(|cause| Rejection::Unreadable(cause.clone()))?;
-    let level: Level = Level::new(id, Kind::Listed, formats::read(text)?.settled()?);
-    if level.layout().start().is_solved(level.layout()) {
-        Err(Rejection::StartsSolved)
-    } else {
-        Ok(level)
-    }
-}
-
-/// A line about one file: that it is on offer, or why it is not.
-pub type Verdict = Result<String, String>;
 
 struct File {
     content: Content,
@@ -90,8 +45,7 @@ impl File {
 
 pub struct Shelf {
     files: BTreeMap<String, File>,
-    /// The file that has each id. It keeps the id against any newcomer.
-    holders: BTreeMap<LevelId, String>,
+    holders: Holders,
     optima: HashMap<Fingerprint, Arc<Optimum>>,
     classic: Arc<Level>,
     default_layout: String,
@@ -105,7 +59,7 @@ impl Shelf {
         solve_quickly(&classic, Duration::MAX);
         Self {
             files: BTreeMap::new(),
-            holders: BTreeMap::new(),
+            holders: Holders::default(),
             optima: HashMap::from([(classic.subject.fingerprint, Arc::clone(&classic.optimum))]),
             classic,
             default_layout,
@@ -169,14 +123,14 @@ impl Shelf {
 
     /// The levels now on offer. Logs each verdict that is new.
     pub fn snapshot(&mut self) -> Snapshot {
-        self.holders.retain(|_, name| self.files.get(name).and_then(File::in_play).is_some());
+        self.holders.retain(|name| self.files.get(name).and_then(File::in_play).is_some());
         let mut levels: Vec<Arc<Level>> = Vec::new();
         for (name, file) in &mut self.files {
             let mut verdict: Result<(), Rejection> = file.newest().map(drop);
             if let Some(level) = file.in_play() {
-                match self.holders.entry(level.id.clone()).or_insert_with(|| name.clone()) {
-                    holder if holder == name => levels.push(Arc::clone(level)),
-                    holder => verdict = Err(Rejection::Taken(Plain::new(holder, 200))),
+                match self.holders.claim(&level.id, name) {
+                    Ok(()) => levels.push(Arc::clone(level)),
+                    taken => verdict = taken,
                 }
             }
             if file.verdict.replace(verdict.clone()).as_ref() != Some(&verdict) {
@@ -197,9 +151,7 @@ fn solve_quickly(level: &Level, time: Duration) {
     for metric in
         Metric::BOTH.into_iter().filter(|&metric| level.optimum.is_open(metric) && !time.is_zero())
     {
-        match analysis::path_of(
-            solver::solve(level.layout(), level.layout().start(), metric, &budget).outcome,
-        ) {
+        match level.search(metric, &budget) {
             Err(Unavailable::TooHard) => return,
             solution => level.optimum.settle(metric, solution),
         }

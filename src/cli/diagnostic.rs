@@ -4,7 +4,17 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use crate::catalog::Rejection;
+use crate::catalog::folder::Content;
 use crate::text::{self, Plain};
+
+pub fn of_layout(origin: &str, content: &Content, rejection: &Rejection) -> String {
+    let span: Option<Range<usize>> = match rejection {
+        Rejection::Malformed(error) => error.span.clone(),
+        _ => None,
+    };
+    render(origin, content.as_deref().unwrap_or_default(), span, &rejection.to_string())
+}
 
 pub fn render(origin: &str, source: &str, span: Option<Range<usize>>, message: &str) -> String {
     let origin: Plain = Plain::new(origin, 400);

@@ -1,6 +1,5 @@
 //! The admin's tools for layout files: `check`, `init` and `generate`.
 
-use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -12,9 +11,9 @@ use include_dir::{Dir, DirEntry};
 
 use super::settings::Settings;
 use super::{ConfigFolder, diagnostic, exit_code};
-use crate::analysis::{self, QUICK_BYTES, SolverSettings};
+use crate::analysis::{QUICK_BYTES, SolverSettings};
 use crate::catalog::folder::{self, Content, SHIPPED};
-use crate::catalog::{self, Level, LevelId, Rejection};
+use crate::catalog::{self, Holders, Level, Rejection};
 use crate::formats::{code, grid};
 use crate::puzzle::{Layout, Metric};
 use crate::solver::{self, Budget, Length};
@@ -53,7 +52,7 @@ pub fn check(arguments: &CheckArguments) -> anyhow::Result<ExitCode> {
         } else {
             vec![load(path)]
         };
-        let mut holders: HashMap<LevelId, String> = HashMap::new();
+        let mut holders: Holders = Holders::default();
         for (path, content) in &files {
             checked += 1;
             match judge(path, content, &solver, &mut holders) {
@@ -65,20 +64,9 @@ pub fn check(arguments: &CheckArguments) -> anyhow::Result<ExitCode> {
                 )?,
                 Err(rejection) => {
                     bad += 1;
-                    let span = if let Rejection::Malformed(error) = &rejection {
-                        error.span.clone()
-                    } else {
-                        None
-                    };
-                    let source: &str = content.as_deref().unwrap_or_default();
                     eprintln!(
                         "{}\n",
-                        diagnostic::render(
-                            &path.to_string_lossy(),
-                            source,
-                            span,
-                            &rejection.to_string()
-                        )
+                        diagnostic::of_layout(&path.to_string_lossy(), content, &rejection)
                     );
                 }
             }
@@ -93,7 +81,7 @@ fn judge(
     path: &Path,
     content: &Content,
     solver: &SolverSettings,
-    holders: &mut HashMap<LevelId, String>,
+    holders: &mut Holders,
 ) -> Result<Level, Rejection> {
     let file: String = folder::file_name(path);
     let level: Level = catalog::level_of(&file, content)?;
@@ -102,21 +90,12 @@ fn judge(
     }
     let (bytes, time) = solver.layout_allowance();
     for metric in Metric::BOTH {
-        let report = solver::solve(
-            level.layout(),
-            level.layout().start(),
-            metric,
-            &Budget::bytes(bytes).within(time),
-        );
-        level.optimum.settle(metric, analysis::path_of(report.outcome));
+        level.optimum.settle(metric, level.search(metric, &Budget::bytes(bytes).within(time)));
         if level.optimum.is_unsolvable() {
             return Err(Rejection::Unsolvable);
         }
     }
-    match holders.entry(level.id.clone()).or_insert_with(|| file.clone()) {
-        holder if *holder == file => Ok(level),
-        holder => Err(Rejection::Taken(Plain::new(holder, 200))),
-    }
+    holders.claim(&level.id, &file).map(|()| level)
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod admin;
 mod diagnostic;
+mod finder;
 mod layouts;
 mod serve;
 mod settings;

@@ -31,6 +31,8 @@ use crate::net;
 use crate::session::{Limits, Services};
 use crate::store::{self, Journal, OpenError, Store, StoreError};
 
+const BAD_HOST_KEY: &str = "the SSH host key in the data folder cannot be used; restore it, or remove it to make a new one";
+
 #[derive(Args)]
 pub struct Arguments {
     /// A port, or a host and port [default: 7000 on every interface]
@@ -110,10 +112,13 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     let monitor: Option<TcpListener> =
         settings.metrics.map(|address| listen(address, "--metrics")).transpose()?;
     let (store, journal, writer) = store::open(&settings.data).await?;
-    let ssh = settings.ssh.map(|address| -> anyhow::Result<_> {
-        let config = net::ssh::configure(&settings.data).context("the SSH host key in the data folder cannot be used; restore it, or remove it to make a new one")?;
-        Ok((listen(address, "--ssh")?, config))
-    }).transpose()?;
+    let ssh: Option<(TcpListener, _)> = match settings.ssh {
+        Some(address) => Some((
+            listen(address, "--ssh")?,
+            net::ssh::configure(&settings.data).context(BAD_HOST_KEY)?,
+        )),
+        None => None,
+    };
     let (services, actor, keeper) = wire(config, &settings, store.clone(), journal).await?;
     let orders: admin::Socket = admin::Socket::bind(&settings.data)
         .context("the admin socket cannot be made in the data folder")?;
@@ -148,7 +153,10 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
         _ = interrupt.recv() => None,
         _ = terminate.recv() => None,
         _ = &mut writer => bail!("the database writer stopped unexpectedly"),
-        Some(ended) = tasks.join_next() => Some(ended.map_or_else(|panic| panic.to_string(), |task| format!("the {task} stopped unexpectedly"))),
+        Some(ended) = tasks.join_next() => Some(match ended {
+            Ok(task) => format!("the {task} stopped unexpectedly"),
+            Err(panic) => panic.to_string(),
+        }),
     };
     info!("shutting down");
     shutdown.cancel();

@@ -2,20 +2,19 @@
 
 use std::cell::Cell;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::path::Path;
+
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
+use super::finder::{Finder, Invalid};
 use super::{ConfigFolder, diagnostic, exit_code, units};
-use crate::catalog::folder::{self, Scan};
-use crate::catalog::{self, Level, Rejection};
-use crate::formats::{self, CLASSIC_ID, ReadError, notation, source};
+use crate::formats::{notation, source};
 use crate::puzzle::{Counts, Layout, Metric, Step};
 use crate::solver::{self, Budget, Exhausted, Outcome, Progress, Report};
-use crate::text::{self, Plain};
+
 use crate::view;
 
 #[derive(Args)]
@@ -57,23 +56,11 @@ fn not_a_flag(argument: &str) -> Result<String, &'static str> {
     if is_flag { Err("there is no such option") } else { Ok(argument.to_owned()) }
 }
 
-/// Why a puzzle could not be read.
-struct Invalid {
-    origin: String,
-    text: String,
-    error: ReadError,
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let scan: Scan = folder::scan(&arguments.config.path())?;
-    let levels: Vec<Level> = scan
-        .layouts
-        .iter()
-        .filter_map(|(file, content)| catalog::level_of(file, content).ok())
-        .collect();
+    let finder: Finder = Finder::new(&arguments.config.path())?;
     let mut all_solved: bool = true;
     let mut attempt = |puzzle: &str| -> io::Result<()> {
-        all_solved &= match find(puzzle, &levels, &scan) {
+        all_solved &= match finder.find(puzzle) {
             Ok(layout) => solve(&layout, arguments)?,
             Err(invalid) => refuse(&invalid, arguments.json)?,
         };
@@ -99,58 +86,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(exit_code(all_solved))
 }
 
-fn by_id(id: &str, levels: &[Level]) -> Option<Layout> {
-    let listed: Option<&Level> = levels.iter().find(|level| level.id.as_str() == id);
-    listed
-        .map(|level| Layout::clone(level.layout()))
-        .or_else(|| (id == CLASSIC_ID).then(|| formats::classic().layout))
-}
-
-/// Takes `puzzle` as a layout's id, else a file, else the layout itself.
-fn find(puzzle: &str, levels: &[Level], scan: &Scan) -> Result<Layout, Box<Invalid>> {
-    let folded = text::fold(puzzle.trim());
-    let has_name = |level: &&Level| {
-        level.name.iter().chain(&level.name_zh).any(|name| text::fold(name.as_str()) == folded)
-    };
-    if let Some(layout) = by_id(&folded, levels) {
-        return Ok(layout);
-    }
-    let refused = scan.layouts.iter().find(|(file, _)| {
-        Path::new(file).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(&*folded))
-    });
-    let path: &Path = Path::new(puzzle);
-    let looks_like_file: bool = folder::is_layout(path) || folded.ends_with(".json");
-    let (origin, text) = match (refused, levels.iter().find(has_name)) {
-        (Some((file, content)), _) => (file.as_str(), content.clone().map_err(|cause| Rejection::Unreadable(cause).to_string())),
-        _ if (path.exists() && !path.is_dir()) || looks_like_file => (puzzle, source::load(path).map_err(|error| error.to_string())),
-        (None, Some(level)) => return Ok(Layout::clone(level.layout())),
-        (None, None) if puzzle.chars().count() < 20 && !puzzle.contains(['/', '\n', ':']) && !formats::code::is_code(&folded) => {
-            (puzzle, Err("this is no layout id, file, grid or code; a grid looks like BAAC/BAAC/DEEF/DGHF/I..J".to_owned()))
-        }
-        (None, None) => ("<puzzle>", Ok(puzzle.to_owned())),
-    };
-    let invalid = |text: String, error: ReadError| {
-        Box::new(Invalid { origin: origin.to_owned(), text, error })
-    };
-    let text: String = text.map_err(|cause| {
-        invalid(String::new(), formats::Fault::Syntax(Plain::new(&cause, 400)).into())
-    })?;
-    let known = |id: &str| by_id(id, levels);
-    formats::read_among(&text, &known)
-        .and_then(formats::Document::settled)
-        .map(|document| document.layout)
-        .map_err(|error| invalid(text, error))
-}
-
-fn refuse(Invalid { origin, text, error }: &Invalid, as_json: bool) -> io::Result<bool> {
+fn refuse(Invalid { origin, content, rejection }: &Invalid, as_json: bool) -> io::Result<bool> {
     if as_json {
-        writeln!(
-            io::stdout(),
-            "{}",
-            json!({ "status": "invalid", "error": error.located(origin, text) })
-        )?;
+        let error: String = rejection.located(origin, content);
+        writeln!(io::stdout(), "{}", json!({ "status": "invalid", "error": error }))?;
     } else {
-        eprintln!("{}", diagnostic::render(origin, text, error.span.clone(), &error.to_string()));
+        eprintln!("{}", diagnostic::of_layout(origin, content, rejection));
     }
     Ok(false)
 }
@@ -202,7 +143,8 @@ fn progress_line(began: Instant) -> impl Fn(Progress) -> bool {
 fn as_json(layout: &Layout, metric: Metric, report: &Report, time: Duration) -> Value {
     let mut object: Value = match &report.outcome {
         Outcome::Solved(path) => {
-            json!({ "status": "solved", "length": Counts::of(path)[metric], "solution": notation::write(layout, path) })
+            let (length, solution) = (Counts::of(path)[metric], notation::write(layout, path));
+            json!({ "status": "solved", "length": length, "solution": solution })
         }
         Outcome::Unsolvable => json!({ "status": "unsolvable" }),
         Outcome::Unknown { at_least, .. } => {

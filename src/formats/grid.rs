@@ -231,19 +231,17 @@ fn spelling(symbol: &str, written: &[char]) -> Option<String> {
 
 /// The symbol that stands for each piece: its number where all have one digit, else a letter.
 fn symbols(layout: &Layout) -> impl Fn(PieceId) -> char {
-    let mut numbers: Vec<(u8, PieceId)> =
-        layout.pieces().map(|(id, piece)| (piece.label.number, id)).collect();
-    numbers.sort_unstable();
     // With no empty cell to show otherwise, a 0 would be read as one.
     let has_empty: bool = layout.cells().any(|cell| {
         layout.tile(cell) == Some(Tile::Open) && layout.start().occupant(layout, cell).is_none()
     });
-    let in_digits: bool = has_empty && numbers.iter().all(|&(number, _)| number < 10);
-    let mut symbols: Vec<char> = vec!['?'; numbers.len()];
-    for ((number, id), letter) in
-        numbers.into_iter().zip(('A'..='Z').chain('a'..='z').chain('Ā'..='ſ'))
+    let in_digits: bool = has_empty && layout.pieces().all(|(_, piece)| piece.label.number < 10);
+    let mut symbols: Vec<char> = vec!['?'; layout.pieces().count()];
+    for ((id, piece), letter) in
+        layout.pieces_by_number().zip(('A'..='Z').chain('a'..='z').chain('Ā'..='ſ'))
     {
-        symbols[id.index()] = if in_digits { char::from(b'0' + number) } else { letter };
+        symbols[id.index()] =
+            if in_digits { char::from(b'0' + piece.label.number) } else { letter };
     }
     move |id: PieceId| symbols[id.index()]
 }

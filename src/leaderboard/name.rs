@@ -34,8 +34,7 @@ impl Name {
     pub fn new(typed: &str) -> Result<Self, NameError> {
         // The limit comes after normalising, which can lengthen text.
         let name: String = typed.trim().nfkc().take(2 * MAX_NAME_WIDTH).collect();
-        let is_allowed =
-            |c: char| (c.is_alphanumeric() && text::is_visible(c)) || "_-.".contains(c);
+        let is_allowed = |c: char| text::is_word_character(c, "-_.");
         let alphabetic: String = name.chars().filter(|c| c.width() != Some(2)).collect();
         if !name.chars().all(is_allowed) || !name.chars().any(char::is_alphanumeric) {
             return Err(NameError::Characters);

@@ -54,7 +54,7 @@ pub enum Event {
         is_hidden: bool,
     },
     RaceOpened {
-        host: Name,
+        host: Account,
         moves: u32,
     },
     /// Someone joined or left before the start.
@@ -116,6 +116,8 @@ pub enum Dismissal {
     Kicked,
     Banned,
     Idle,
+    /// Over SSH, too much input is waiting.
+    Flooded,
     /// The server has all the connections that it takes.
     Full,
     /// So has this address.

@@ -14,6 +14,8 @@ use crate::store::PlayerId;
 use crate::sync::lock;
 
 pub const MAX_RACERS: usize = 50;
+/// The others have this long to finish after the first person has.
+const GRACE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RaceError {
@@ -111,6 +113,12 @@ impl State {
         self.racers.iter().position(|racer| racer.is(id))
     }
 
+    /// How long after its start the race will end.
+    pub fn length(&self, limit: Duration) -> Duration {
+        let people = self.racers.iter().filter(|racer| racer.account.is_some());
+        people.filter_map(|racer| racer.finish).map(|(_, time)| time + GRACE).fold(limit, Ord::min)
+    }
+
     /// Gives the racer at `index` the next place.
     pub fn finish(&mut self, index: usize, time: Duration, optimum: u32) -> usize {
         let place: usize = 1 + self.racers.iter().filter(|racer| racer.finish.is_some()).count();
@@ -154,6 +162,13 @@ impl Race {
 
     pub(super) fn awaits_a_racer(&self) -> bool {
         lock(&self.state).racers.iter().any(|racer| racer.parked.is_some())
+    }
+
+    /// `None` unless it is under way.
+    pub fn time_left(&self) -> Option<Duration> {
+        let state = lock(&self.state);
+        let Phase::Running(began) = state.phase else { return None };
+        Some(state.length(self.limit).saturating_sub(began.elapsed()))
     }
 
     pub(super) fn is_open(&self) -> bool {

@@ -18,8 +18,6 @@ use crate::sync::lock;
 const MAX_RACES: usize = 500;
 /// How long a race may wait for its `go`.
 const OPEN_FOR: Duration = Duration::from_secs(10 * 60);
-/// The others have this long to finish after the first person has.
-const GRACE: Duration = Duration::from_secs(60);
 /// Counts are told no more often, as each telling interrupts someone's typing.
 const NEWS_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -157,11 +155,7 @@ async fn run(race: &Race) {
             let mut state = lock(&race.state);
             let Phase::Running(began) = state.phase else { return };
             let next_move: Option<Instant> = move_solver(&mut state, began, race.optimum);
-            let people = state.racers.iter().filter(|racer| racer.account.is_some());
-            let first_finish: Option<Duration> =
-                people.filter_map(|racer| racer.finish).map(|(_, time)| time).min();
-            let end: Instant =
-                began + first_finish.map_or(race.limit, |time| race.limit.min(time + GRACE));
+            let end: Instant = began + state.length(race.limit);
             if Instant::now() >= end || !state.racers.iter().any(Racer::is_contending) {
                 return;
             }

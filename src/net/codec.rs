@@ -6,14 +6,11 @@ use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
 use super::keyboard::Keyboard;
-use super::telnet::{CTRL_C, CTRL_D, CTRL_U, DELETE, IAC, Output, Telnet};
+use super::telnet::{BACKSPACE, CTRL_C, CTRL_D, CTRL_U, DELETE, ESCAPE, IAC, Output, Telnet};
 use crate::charset::Charset;
 use crate::view::Key;
 
 pub const MAX_LINE_BYTES: usize = 64 * 1024;
-
-const BACKSPACE: u8 = 0x08;
-const ESCAPE: u8 = 0x1b;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Frame {
@@ -49,7 +46,7 @@ enum State {
 #[derive(Default)]
 pub struct LineCodec {
     pub(super) telnet: Telnet,
-    pub(super) charset: Charset,
+    pub charset: Charset,
     /// Present while single keys are read instead of lines.
     keyboard: Option<Keyboard>,
     state: State,
@@ -57,7 +54,7 @@ pub struct LineCodec {
 }
 
 impl LineCodec {
-    pub(super) fn read_keys(&mut self, is_on: bool) {
+    pub fn read_keys(&mut self, is_on: bool) {
         self.keyboard = is_on.then(Keyboard::default);
     }
 

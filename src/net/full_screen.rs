@@ -9,22 +9,27 @@ use futures::StreamExt;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
 use super::codec::Frame;
-use super::connection::{Connection, Stream};
+use super::connection::Connection;
+use super::link::Stream;
 use super::telnet;
 use crate::clock::Timestamp;
 use crate::session::{Body, Keys, Refusal, Reply};
+use crate::throttle::{Meter, Rate};
 use crate::view::{FullScreen, Key, Screen};
 
 /// Every telnet client answers within a round trip, and no nc ever does.
 const PROBE_PATIENCE: Duration = Duration::from_millis(1500);
 /// An Escape with nothing after it for this long is the key itself.
 const ESCAPE_PATIENCE: Duration = Duration::from_millis(100);
+/// A paste or a flood of keys is drawn this often, and not for each key.
+const FRAMES: Rate = Rate { interval: Duration::from_millis(25), burst: 10 };
 const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
 pub struct Terminal {
     pub screen: FullScreen,
     /// For the clock, animation and a lone Escape.
     pub tick: Pin<Box<Sleep>>,
+    frames: Meter,
     /// Only telnet can be handed back its line editing.
     is_telnet: bool,
 }
@@ -80,10 +85,18 @@ impl<S: Stream> Connection<S> {
     fn enter(&mut self, is_telnet: bool) {
         self.link.frames.decoder_mut().read_keys(true);
         self.session.set_full_screen(true);
-        let screen: FullScreen =
-            FullScreen::open(&mut self.link.screen.out, self.session.game(), self.session.motd());
-        self.terminal =
-            Some(Box::new(Terminal { screen, tick: Box::pin(sleep(FOREVER)), is_telnet }));
+        let screen: FullScreen = FullScreen::open(
+            &mut self.link.screen.out,
+            self.session.game(),
+            &self.session.motd(),
+            self.session.preferences().into(),
+        );
+        self.terminal = Some(Box::new(Terminal {
+            screen,
+            tick: Box::pin(sleep(FOREVER)),
+            frames: Meter::default(),
+            is_telnet,
+        }));
     }
 
     /// Puts the terminal back as it was found.
@@ -99,14 +112,11 @@ impl<S: Stream> Connection<S> {
 
     /// A key is at most a line for the session, so the rules and commands are those of line mode.
     pub(super) async fn press(&mut self, key: Key) -> io::Result<ControlFlow<()>> {
-        match self
-            .terminal
-            .as_mut()
-            .and_then(|terminal| terminal.screen.press(key, self.session.lang()))
-        {
+        match self.terminal.as_mut().and_then(|terminal| terminal.screen.press(key)) {
             Some(line) => self.run(&line).await,
             None => {
-                self.link.pacer.charge(1, 0, Timestamp::now());
+                let is_pasted: bool = matches!(key, Key::Pasted(_));
+                self.link.pacer.charge((!is_pasted).into(), is_pasted.into(), Timestamp::now());
                 Ok(ControlFlow::Continue(()))
             }
         }
@@ -121,13 +131,25 @@ impl<S: Stream> Connection<S> {
 
     /// Queues what has changed on the screen, and sets the next tick.
     pub(super) async fn redraw(&mut self) {
-        let Some(Terminal { screen, tick, .. }) = self.terminal.as_deref_mut() else { return };
-        if let Some(level) = screen.level_without_results() {
-            screen.set_results(self.session.best_results(&level).await);
-        }
+        let Some(Terminal { screen, tick, frames, .. }) = self.terminal.as_deref_mut() else {
+            return;
+        };
         let now: Timestamp = Timestamp::now();
-        let next: Option<Duration> =
-            screen.draw(&mut self.link.screen.out, self.link.size, self.session.status(now), now);
+        let mut next: Option<Duration> = Some(FRAMES.interval);
+        if frames.try_spend(FRAMES, now) {
+            if let Some(level) = screen.level_without_results() {
+                screen.set_results(self.session.best_results(&level).await);
+            }
+            next = screen.draw(
+                &mut self.link.screen.out,
+                self.link.size,
+                self.session.status(now),
+                now,
+            );
+            if let lines @ 1.. = self.link.output_in_lines() {
+                self.link.pacer.charge(lines, 0, now);
+            }
+        }
         let is_unsure: bool =
             self.link.frames.decoder_mut().keyboard().is_some_and(|keyboard| keyboard.is_unsure());
         tick.as_mut().reset(

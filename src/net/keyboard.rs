@@ -1,8 +1,9 @@
 //! Turns a raw terminal's bytes into keys.
 
+use super::telnet::{BACKSPACE, DELETE, ESCAPE};
+use crate::puzzle::Direction::{Down, Left, Right, Up};
 use crate::view::Key;
 
-const ESCAPE: u8 = 0x1b;
 /// Longer than any key or mouse report.
 const LONGEST_SEQUENCE: usize = 24;
 
@@ -10,6 +11,8 @@ const LONGEST_SEQUENCE: usize = 24;
 pub struct Keyboard {
     /// An escape sequence, or a character, that is not yet whole.
     pending: Vec<u8>,
+    /// Between the marks that a terminal puts round a paste.
+    is_pasting: bool,
 }
 
 impl Keyboard {
@@ -22,6 +25,19 @@ impl Keyboard {
         self.pending.push(byte);
         let key: Option<Key> = match self.pending.as_slice() {
             [ESCAPE] | [ESCAPE, b'[' | b'O'] => return None,
+            // The older form of mouse report, whose three bytes would otherwise be keys.
+            [ESCAPE, b'[', b'M', report @ ..] => match *report {
+                [b' ', column, row] => Some(Key::Click(
+                    u16::from(column).saturating_sub(33),
+                    u16::from(row).saturating_sub(33),
+                )),
+                [_, _, _] => None,
+                _ => return None,
+            },
+            [ESCAPE, b'[', b'2', b'0', mark @ (b'0' | b'1'), b'~'] => {
+                self.is_pasting = *mark == b'0';
+                None
+            }
             sequence @ [ESCAPE, b'[' | b'O', .., b' '..=b'?']
                 if sequence.len() < LONGEST_SEQUENCE =>
             {
@@ -31,12 +47,26 @@ impl Keyboard {
             [ESCAPE, ..] => Some(Key::Escape),
             &[ascii @ ..0x80] => plain(ascii),
             bytes => match decode(bytes) {
+                None if byte.is_ascii() => plain(byte),
                 None if bytes.len() < 4 => return None,
                 text => text.and_then(|text| text.chars().next()).map(Key::Char),
             },
         };
         self.pending.clear();
-        key
+        key.map(|key| if self.is_pasting { self.pasted(key) } else { key })
+    }
+
+    /// Any key that is not text ends a paste, in case its closing mark was lost.
+    fn pasted(&mut self, key: Key) -> Key {
+        match key {
+            Key::Char(c) => Key::Pasted(c),
+            Key::Tab => Key::Pasted(' '),
+            Key::Enter => Key::Pasted('\n'),
+            other => {
+                self.is_pasting = false;
+                other
+            }
+        }
     }
 
     /// Whether an Escape has come that may be the key itself, or the start of another.
@@ -54,7 +84,7 @@ fn plain(byte: u8) -> Option<Key> {
     Some(match byte {
         b'\r' | b'\n' => Key::Enter,
         b'\t' => Key::Tab,
-        0x08 | 0x7f => Key::Backspace,
+        BACKSPACE | DELETE => Key::Backspace,
         1..=26 => Key::Control(char::from(b'a' + byte - 1)),
         ..b' ' => return None,
         _ => Key::Char(byte.into()),
@@ -73,10 +103,7 @@ fn escaped(sequence: &[u8]) -> Option<Key> {
                 _ => return None,
             }
         }
-        [.., last @ b'A'..=b'D'] => {
-            use crate::puzzle::Direction::{Down, Left, Right, Up};
-            Key::Arrow([Up, Down, Right, Left][usize::from(last - b'A')])
-        }
+        [.., last @ b'A'..=b'D'] => Key::Arrow([Up, Down, Right, Left][usize::from(last - b'A')]),
         b"Z" => Key::BackTab,
         b"H" | b"1~" => Key::Control('a'),
         b"F" | b"4~" => Key::Control('e'),

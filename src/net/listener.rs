@@ -5,18 +5,19 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::FutureExt;
 use futures::future::OptionFuture;
 use russh::server::Config;
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::{Instrument, Span, debug, info_span, warn};
 
 use super::connection::Connection;
 use super::door::Door;
-use super::ssh;
-use crate::lobby::Dismissal;
+use super::{link, ssh};
 use crate::session::{Lang, Limits, Services};
 use crate::view;
 
@@ -24,6 +25,8 @@ use crate::view;
 const BACKLOG: i32 = 4096;
 /// Sooner than home routers forget a quiet connection. A telnet NOP would show as junk in nc.
 const KEEPALIVE: Duration = Duration::from_secs(120);
+/// Those turned away whose close is waited for. ssh shows the reason only if it can still write.
+const LINGERERS: usize = 4;
 const ACCEPT_BACKOFF: (Duration, Duration) = (Duration::from_millis(10), Duration::from_secs(1));
 
 /// Listens on `address`. `[::]` takes IPv4 too, whatever the system's default.
@@ -47,6 +50,7 @@ pub async fn run(
     shutdown: CancellationToken,
 ) {
     let (connections, door) = (TaskTracker::new(), Door::default());
+    let lingerers: Arc<Semaphore> = Arc::new(Semaphore::new(LINGERERS));
     loop {
         let by_ssh = ssh
             .as_ref()
@@ -73,7 +77,15 @@ pub async fn run(
             }
             Err(reason) => {
                 services.metrics.turned_away.inc();
-                span.in_scope(|| turn_away(stream, reason, services.lang));
+                debug!(parent: &span, ?reason, "turned away");
+                let message: Vec<u8> = match config {
+                    // ssh would show Chinese here as escapes.
+                    Some(_) => ssh::refusal(
+                        view::turned_away(reason, Lang::En).replace("\r\n", " ").trim(),
+                    ),
+                    None => view::turned_away(reason, services.lang).into_bytes(),
+                };
+                let _ = turn_away(stream, &message, &lingerers);
             }
         }
     }
@@ -110,12 +122,14 @@ fn tune(stream: &TcpStream, limits: &Limits) {
     }
 }
 
-/// Says why and closes, at the cost of no task. A new socket always has room for a line.
-fn turn_away(stream: TcpStream, reason: Dismissal, lang: Lang) {
-    debug!(?reason, "turned away");
-    if let Ok(mut stream) = stream.into_std() {
-        // Input left unread would turn the close into a reset, which can lose the message.
-        let _ = stream.read(&mut [0; 1024]);
-        let _ = stream.write(view::turned_away(reason, lang).as_bytes());
+/// Says why and closes. A new socket always has room for that.
+fn turn_away(stream: TcpStream, message: &[u8], lingerers: &Arc<Semaphore>) -> io::Result<()> {
+    let mut stream: std::net::TcpStream = stream.into_std()?;
+    // Input left unread would turn the close into a reset, which can lose the message.
+    let _ = stream.read(&mut [0; 1024]);
+    stream.write_all(message)?;
+    if let Ok(permit) = Arc::clone(lingerers).try_acquire_owned() {
+        tokio::spawn(link::hang_up(TcpStream::from_std(stream)?).map(|_| drop(permit)));
     }
+    Ok(())
 }

@@ -5,6 +5,7 @@ mod connection;
 mod door;
 mod full_screen;
 mod keyboard;
+mod link;
 mod listener;
 mod monitor;
 mod pacer;

@@ -23,16 +23,18 @@ const TIMING_MARK: u8 = 6;
 const WINDOW_SIZE: u8 = 31;
 
 /// Asks for the window's size, then wipes the line in case that showed as junk.
-pub const PROBE: [u8; 8] = [IAC, DO, WINDOW_SIZE, b'\r', 0x1b, b'[', b'2', b'K'];
+pub const PROBE: [u8; 8] = [IAC, DO, WINDOW_SIZE, b'\r', ESCAPE, b'[', b'2', b'K'];
 /// Offered together, as suppressing go-ahead alone breaks Backspace.
 pub const TAKE_KEYS: [u8; 6] = [IAC, WILL, ECHO, IAC, WILL, SUPPRESS_GO_AHEAD];
 pub const RETURN_KEYS: [u8; 9] =
     [IAC, WONT, ECHO, IAC, WONT, SUPPRESS_GO_AHEAD, IAC, DONT, WINDOW_SIZE];
 
-/// The keys that telnet commands stand for.
+/// The keys that edit a line. Telnet has commands for some.
 pub const CTRL_C: u8 = 0x03;
 pub const CTRL_D: u8 = 0x04;
+pub const BACKSPACE: u8 = 0x08;
 pub const CTRL_U: u8 = 0x15;
+pub const ESCAPE: u8 = 0x1b;
 pub const DELETE: u8 = 0x7f;
 
 /// No real subnegotiation is this long. One that is ends with its line.

@@ -69,7 +69,10 @@ impl Direction {
 
 /// A piece's cells in reading order, relative to its anchor: the top left of its bounding box.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Shape(Box<[Cell]>);
+pub struct Shape {
+    cells: Box<[Cell]>,
+    extent: (u8, u8),
+}
 
 impl Shape {
     /// The shape that `cells` form, and its anchor.
@@ -79,29 +82,31 @@ impl Shape {
         let mut offsets: Box<[Cell]> =
             cells.iter().map(|cell| Cell::new(cell.row - top, cell.col - left)).collect();
         offsets.sort_unstable();
-        (Self(offsets), Cell::new(top, left))
+        let extent: (u8, u8) = offsets
+            .iter()
+            .fold((0, 0), |(rows, cols), cell| (rows.max(cell.row + 1), cols.max(cell.col + 1)));
+        (Self { cells: offsets, extent }, Cell::new(top, left))
     }
 
     pub fn rectangle(rows: u8, cols: u8) -> Self {
-        Self((0..rows).flat_map(|row| (0..cols).map(move |col| Cell::new(row, col))).collect())
+        let cells = (0..rows).flat_map(|row| (0..cols).map(move |col| Cell::new(row, col)));
+        Self { cells: cells.collect(), extent: (rows, cols) }
     }
 
     /// The cells covered when anchored at `anchor`, in reading order.
     pub fn at(&self, anchor: Cell) -> impl Iterator<Item = Cell> + '_ {
-        self.0.iter().map(move |offset| {
+        self.cells.iter().map(move |offset| {
             Cell::new(anchor.row.saturating_add(offset.row), anchor.col.saturating_add(offset.col))
         })
     }
 
     pub fn area(&self) -> usize {
-        self.0.len()
+        self.cells.len()
     }
 
     /// The bounding box, as rows and columns.
     pub fn extent(&self) -> (u8, u8) {
-        self.0
-            .iter()
-            .fold((0, 0), |(rows, cols), cell| (rows.max(cell.row + 1), cols.max(cell.col + 1)))
+        self.extent
     }
 
     pub fn is_rectangle(&self, rows: u8, cols: u8) -> bool {
@@ -111,17 +116,17 @@ impl Shape {
     /// Whether the shape is its own left-right mirror image.
     pub fn is_symmetric(&self) -> bool {
         let (_, cols) = self.extent();
-        self.0
+        self.cells
             .iter()
-            .all(|cell| self.0.binary_search(&Cell::new(cell.row, cols - 1 - cell.col)).is_ok())
+            .all(|cell| self.cells.binary_search(&Cell::new(cell.row, cols - 1 - cell.col)).is_ok())
     }
 
     /// The index of the first cell that is not joined to the first by shared edges.
     pub(super) fn first_detached(&self) -> Option<usize> {
         let mut joined: Vec<bool> = vec![false; self.area()];
-        let mut pending: Vec<Cell> = self.0.first().copied().into_iter().collect();
+        let mut pending: Vec<Cell> = self.cells.first().copied().into_iter().collect();
         while let Some(cell) = pending.pop() {
-            if let Ok(index) = self.0.binary_search(&cell)
+            if let Ok(index) = self.cells.binary_search(&cell)
                 && !std::mem::replace(&mut joined[index], true)
             {
                 pending.extend(Direction::ALL.map(|direction| cell.toward(direction)));

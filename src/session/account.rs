@@ -83,14 +83,7 @@ impl Session {
     async fn keep_ssh_key(&self) {
         if let Some(fingerprint) = self.ssh_key.clone() {
             // If the disk is failing, the login key still works.
-            let _ = self
-                .services
-                .leaderboard
-                .keep(
-                    self.account.id,
-                    vec![Change::SshKey { player: self.account.id, fingerprint }],
-                )
-                .await;
+            let _ = self.keep(Change::SshKey { player: self.account.id, fingerprint }).await;
         }
     }
 
@@ -126,6 +119,7 @@ impl Session {
         Ok(self.with_game(Body::LoggedIn {
             name: self.account.name.clone(),
             is_resumed,
+            race_left: self.race_left(),
             displaced,
         }))
     }

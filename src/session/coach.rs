@@ -12,22 +12,23 @@ use crate::store::Change;
 impl Session {
     pub(super) async fn hint(&mut self) -> Answer {
         self.unfinished()?;
-        let (Advice { path, remaining }, families) = self.advice(&self.play.game, 1).await?;
-        let continues: bool = path.first().map(|step| step.piece) == self.play.game.last_piece();
+        let (advice, families) = self.advice(&self.play.game, 1).await?;
+        let continues: bool =
+            advice.path.first().map(|step| step.piece) == self.play.game.last_piece();
         let cost: Cost = self.charge(1, families).await;
-        Ok(self.with_game(Body::Hint { best: path, remaining, continues, cost }))
+        Ok(self.with_game(Body::Hint { advice, continues, cost }))
     }
 
     pub(super) async fn solve(&mut self, shows_boards: bool) -> Answer {
         self.unfinished()?;
-        let (Advice { path, remaining }, families) =
-            self.advice(&self.play.game, usize::MAX).await?;
+        let (advice, families) = self.advice(&self.play.game, usize::MAX).await?;
         let cost: Cost = self.charge(WHOLE_SOLUTION, families).await;
-        Ok(self.with_game(Body::Solution { path, remaining, shows_boards, cost }))
+        Ok(self.with_game(Body::Solution { advice, shows_boards, cost }))
     }
 
     /// Up to `moves` best moves in `game`, and the starts that they give away.
     async fn advice(&self, game: &Game, moves: usize) -> Result<(Advice, Vec<Family>), Refusal> {
+        // Asked before the search too, so that a refusal costs no solving.
         self.may_help(&[self.play.level.family]).await?;
         let advice: Advice =
             self.services.analysis.advise(&self.play.level.subject, game, moves).await?;
@@ -54,12 +55,14 @@ impl Session {
             return Err(Refusal::NothingToReview(game.counts().moves));
         }
         let (then, later) = (game.after(moves), game.after(moves + 1));
-        let (Advice { path: best, remaining }, families) = self.advice(&then, 1).await?;
-        let was_best: bool = self.advice(&later, 0).await?.0.remaining < remaining;
+        let (advice, families) = self.advice(&then, 1).await?;
+        let after: Advice =
+            self.services.analysis.advise(&self.play.level.subject, &later, 0).await?;
+        let was_best: bool = after.remaining < advice.remaining;
         let next: Vec<Step> = later.path()[then.path().len()..].to_vec();
         let cost: Cost = self.charge(1, families).await;
         Ok(Reply {
-            body: Body::ReviewAt { next, best, remaining, was_best, cost },
+            body: Body::ReviewAt { next, advice, was_best, cost },
             game: Some(self.view_of(&then)),
         })
     }
@@ -89,7 +92,8 @@ impl Session {
 
     /// Refuses help with today's daily or a layout without hints, however its start was reached.
     async fn may_help(&self, families: &[Family]) -> Result<(), Refusal> {
-        let is_past_daily: bool = matches!(self.play.level.kind, Kind::Daily(day) if day < self.now.day() && self.play.game.is_solved());
+        let is_past_daily: bool = self.play.game.is_solved()
+            && matches!(self.play.level.kind, Kind::Daily(day) if day < self.now.day());
         let daily: Option<Arc<Level>> = self.services.dailies.dealt(self.now.day()).await?;
         let is_guarded = |level: &Arc<Level>| !level.hints && families.contains(&level.family);
         let is_off: bool = (!self.play.level.hints && !is_past_daily)
@@ -106,8 +110,7 @@ impl Session {
         }
         if !std::mem::replace(&mut self.play.is_assisted, true) && self.account.is_named {
             // Or loading an earlier save of this game would clear the mark.
-            let marked = vec![Change::Assisted(self.account.id, self.play.id)];
-            let _ = self.services.leaderboard.keep(self.account.id, marked).await;
+            let _ = self.keep(Change::Assisted(self.account.id, self.play.id)).await;
         }
         let mut cost: Cost = Cost::Nothing;
         for family in families {
@@ -139,11 +142,7 @@ impl Session {
         let spoilers = self.spoilers.all();
         if self.account.is_named && !spoilers.is_empty() {
             // If the disk is failing, the mark still holds for this session.
-            let _ = self
-                .services
-                .leaderboard
-                .keep(self.account.id, vec![Change::Spoilers(self.account.id, spoilers)])
-                .await;
+            let _ = self.keep(Change::Spoilers(self.account.id, spoilers)).await;
         }
     }
 }

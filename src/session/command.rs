@@ -219,6 +219,11 @@ impl Verb {
 }
 
 impl<'a> Command<'a> {
+    /// Whether `line` starts with a command word.
+    pub fn begins(line: &str) -> bool {
+        lookup(line).is_some()
+    }
+
     pub fn parse(line: &'a str) -> Result<Self, Refusal> {
         let line: &str = line.trim_start();
         if line.is_empty() {

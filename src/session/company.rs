@@ -54,18 +54,11 @@ impl Session {
         Ok(Body::Said { name: self.account.name.clone(), text }.into())
     }
 
-    /// Someone who is here, or who has a name or a result.
     pub(super) async fn player(&self, typed: &str) -> Result<Account, Refusal> {
-        let name: NameKey = NameKey::of(typed);
-        match self.services.leaderboard.find(name.clone()).await? {
-            Some(account) => Ok(account),
-            None => self
-                .services
-                .lobby
-                .find(&name)
-                .map(|visitor| visitor.account)
-                .ok_or_else(|| Refusal::NoSuchPlayer(Plain::quote(typed))),
-        }
+        self.services
+            .find_player(typed)
+            .await?
+            .ok_or_else(|| Refusal::NoSuchPlayer(Plain::quote(typed)))
     }
 
     pub(super) async fn ignore(&mut self, typed: &str, is_ignored: bool) -> Answer {
@@ -94,7 +87,11 @@ impl Session {
     pub fn receive(&mut self, event: Arc<Event>, now: Timestamp) -> [Option<Arc<Event>>; 2] {
         self.now = now;
         let told: Option<Arc<Event>> = match &*event {
-            Event::Chat { from, .. } if self.ignored.contains(&from.id) => None,
+            Event::Chat { from, .. } | Event::RaceOpened { host: from, .. }
+                if self.ignored.contains(&from.id) =>
+            {
+                None
+            }
             Event::Chat { .. } | Event::Record { .. } | Event::RaceOpened { .. }
                 if self.preferences.is_quiet =>
             {

@@ -22,6 +22,7 @@ pub struct Limits {
     pub output_kib: u16,
     new_players_per_hour: u32,
     wins_per_hour: u32,
+    ssh_handshake_seconds: u16,
     trusted: Vec<Range>,
 }
 
@@ -36,6 +37,8 @@ impl Default for Limits {
             output_kib: 128,
             new_players_per_hour: 1000,
             wins_per_hour: 10_000,
+            // Time for a person to accept the host key.
+            ssh_handshake_seconds: 30,
             trusted: Vec::new(),
         }
     }
@@ -91,6 +94,13 @@ impl Limits {
 
     pub fn idle(&self) -> Option<Duration> {
         Some(self.idle_minutes.0).filter(|idle| !idle.is_zero())
+    }
+
+    pub fn ssh_handshake(&self) -> Duration {
+        match self.ssh_handshake_seconds {
+            0 => Duration::MAX,
+            seconds => Duration::from_secs(seconds.into()),
+        }
     }
 
     pub fn throttles(&self) -> Throttles {

@@ -13,49 +13,35 @@ mod limits;
 mod play;
 mod preferences;
 mod racing;
+mod refusal;
 mod reply;
 mod saves;
 mod scores;
 mod screen;
+mod services;
 mod transfer;
 
 pub use command::{COMMANDS, Command, Form, Group, Verb};
 pub use limits::{Limits, Range, Throttles};
 pub use preferences::{Choice, Keys, Lang, Mode, Preferences};
-pub use reply::{Body, Cost, LevelRow, Refusal, Reply, SaveRow, Standing, Victory};
+pub use refusal::Refusal;
+pub use reply::{Body, Cost, LevelRow, Reply, SaveRow, Standing, Victory};
 pub use saves::{MAX_SAVES, Slot};
 pub use screen::Status;
+pub use services::Services;
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use crate::analysis::Analysis;
-use crate::catalog::{Catalog, Dailies, Snapshot};
+use crate::catalog::Snapshot;
 use crate::clock::Timestamp;
-use crate::leaderboard::{Account, Leaderboard};
-use crate::lobby::{GameView, Lobby, Mailbox, Seat};
-use crate::metrics::Metrics;
-use crate::store::{BoardId, PlayerId, Store};
+use crate::leaderboard::{Account, LeaderboardError, Stored};
+use crate::lobby::{GameView, Mailbox, Seat};
+use crate::store::{BoardId, Change, PlayerId};
 use crate::text::{self, Plain};
 use crate::throttle::{Meter, Throttle};
 use fair_play::Spoilers;
 use play::Play;
-
-/// What all sessions share.
-pub struct Services {
-    pub catalog: Catalog,
-    pub dailies: Dailies,
-    pub analysis: Analysis,
-    pub leaderboard: Leaderboard,
-    pub lobby: Lobby,
-    pub store: Store,
-    pub throttles: Throttles,
-    pub limits: Limits,
-    pub metrics: Metrics,
-    pub lang: Lang,
-    /// How long a guest's result stands, or 0 for ever.
-    pub guest_days: u32,
-}
 
 type Answer = Result<Reply, Refusal>;
 
@@ -216,6 +202,11 @@ impl Session {
             },
             Command::Quit => Ok(Body::Bye.into()),
         }
+    }
+
+    /// Stores something of this player's.
+    async fn keep(&self, change: Change) -> Result<Stored<()>, LeaderboardError> {
+        self.services.leaderboard.keep(self.account.id, vec![change]).await
     }
 
     fn is_allowed_by(&self, throttle: &Throttle) -> bool {

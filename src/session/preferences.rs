@@ -52,11 +52,6 @@ pub enum Choice {
 }
 
 impl Session {
-    /// Chinese cannot be written in ASCII.
-    pub fn lang(&self) -> Lang {
-        if self.preferences.charset == Charset::Ascii { Lang::En } else { self.preferences.lang }
-    }
-
     pub fn mode(&self) -> Mode {
         self.mode
     }
@@ -97,11 +92,7 @@ impl Session {
         if let (true, Ok(json)) = (self.account.is_named, serde_json::to_string(&self.preferences))
         {
             // If the disk is failing, the choice still holds for this session.
-            let _ = self
-                .services
-                .leaderboard
-                .keep(self.account.id, vec![Change::Preferences(self.account.id, json)])
-                .await;
+            let _ = self.keep(Change::Preferences(self.account.id, json)).await;
         }
     }
 

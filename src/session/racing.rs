@@ -54,16 +54,19 @@ impl Session {
         )?;
         if is_announced {
             lobby.broadcast(
-                Event::RaceOpened { host: self.account.name.clone(), moves: length.get() },
+                Event::RaceOpened { host: self.account.clone(), moves: length.get() },
                 Some(self.account.id),
             );
         }
         self.racing = Some(Box::new(Racing { race, shelved: None }));
         match pace {
             Some(pace) => self.go(pace),
-            None => {
-                Ok(Body::RaceOpened { host: self.account.name.clone(), moves: length.get() }.into())
+            None => Ok(Body::RaceOpened {
+                host: self.account.name.clone(),
+                moves: length.get(),
+                is_announced,
             }
+            .into()),
         }
     }
 
@@ -114,6 +117,10 @@ impl Session {
         let shelved: Option<Play> = game.map(|game| std::mem::replace(&mut self.play, raced(game)));
         self.racing = Some(Box::new(Racing { race, shelved }));
         true
+    }
+
+    pub(super) fn race_left(&self) -> Option<Duration> {
+        self.racing.as_ref()?.race.time_left()
     }
 
     /// Says whether there was a game to bring back.

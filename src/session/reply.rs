@@ -3,18 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Keys, Mode, Slot, Verb};
-use crate::analysis::{Review, Unavailable};
-use crate::catalog::{DailyError, Level, LevelId};
+use super::{Keys, Mode, Refusal, Slot, Verb};
+use crate::analysis::{Advice, Review};
+use crate::catalog::{Level, LevelId};
 use crate::charset::Charset;
 use crate::clock::Day;
-use crate::formats::Fault;
-use crate::formats::notation::NotationError;
-use crate::leaderboard::{
-    LeaderboardError, LoginKey, Name, NameError, Placing, Score, Stats, Table,
-};
-use crate::lobby::{GameView, RaceError, Visitor, WatchError};
-use crate::puzzle::{Counts, Metric, Obstacle, PieceId, Step};
+use crate::leaderboard::{LoginKey, Name, Placing, Score, Stats, Table};
+use crate::lobby::{GameView, Visitor};
+use crate::puzzle::{Counts, Metric, PieceId, Step};
 use crate::store::{Best, Rating};
 use crate::text::Plain;
 
@@ -58,14 +54,12 @@ pub enum Body {
     History(Vec<Step>),
     Won(Box<Victory>),
     Hint {
-        best: Vec<Step>,
-        remaining: u32,
+        advice: Advice,
         continues: bool,
         cost: Cost,
     },
     Solution {
-        path: Vec<Step>,
-        remaining: u32,
+        advice: Advice,
         shows_boards: bool,
         cost: Cost,
     },
@@ -76,8 +70,7 @@ pub enum Body {
     /// The reply's game is as it stood then. `next` is the move that was played from there.
     ReviewAt {
         next: Vec<Step>,
-        best: Vec<Step>,
-        remaining: u32,
+        advice: Advice,
         was_best: bool,
         cost: Cost,
     },
@@ -100,6 +93,7 @@ pub enum Body {
     LoggedIn {
         name: Name,
         is_resumed: bool,
+        race_left: Option<Duration>,
         displaced: Option<Slot>,
     },
     Exported(String),
@@ -144,6 +138,7 @@ pub enum Body {
     RaceOpened {
         host: Name,
         moves: u32,
+        is_announced: bool,
     },
     Joined {
         moves: u32,
@@ -219,103 +214,4 @@ pub struct SaveRow {
     pub moves: u32,
     pub is_assisted: bool,
     pub day: Day,
-}
-
-#[derive(Debug)]
-pub enum Refusal {
-    LineTooLong,
-    /// Bytes that are not text in the connection's character set.
-    Garbled,
-    /// The client did not answer as telnet does.
-    NoSingleKeys,
-    /// JSON and the full screen exclude each other, and only telnet can go back to lines.
-    WrongScreen,
-    UnknownCommand {
-        word: Plain,
-        nearest: Option<Verb>,
-    },
-    Usage(Verb),
-    Notation(NotationError),
-    /// `taken` steps of the line were played before `step`.
-    Blocked {
-        step: Step,
-        obstacle: Obstacle,
-        taken: usize,
-    },
-    GameOver,
-    GameTooLong,
-    NothingToUndo,
-    NothingToRedo,
-    /// The game has only this many moves.
-    NothingToReview(u32),
-    NoSuchLayout {
-        typed: Plain,
-        nearest: Option<LevelId>,
-    },
-    NotRanked,
-    AllSolved,
-    /// `place` is a line and column.
-    Unreadable {
-        fault: Fault,
-        place: Option<(usize, usize)>,
-    },
-    /// An import awaits more lines.
-    Incomplete {
-        is_first: bool,
-    },
-    StartsSolved,
-    NoCode,
-    NeedsName,
-    SavesFull,
-    NoSuchSave,
-    HintsOff,
-    Solver(Unavailable),
-    BadName(NameError),
-    NameTaken(Name),
-    BadLogin,
-    Banned,
-    Muted,
-    TooFast,
-    TooManyPlayers,
-    NoSuchPlayer(Plain),
-    NoResult(Name),
-    DailyHidden,
-    Watch(WatchError),
-    Race(RaceError),
-    Storage,
-}
-
-impl From<Unavailable> for Refusal {
-    fn from(cause: Unavailable) -> Self {
-        Self::Solver(cause)
-    }
-}
-
-impl From<LeaderboardError> for Refusal {
-    fn from(_: LeaderboardError) -> Self {
-        Self::Storage
-    }
-}
-
-impl From<RaceError> for Refusal {
-    fn from(error: RaceError) -> Self {
-        Self::Race(error)
-    }
-}
-
-impl From<crate::store::StoreError> for Refusal {
-    fn from(cause: crate::store::StoreError) -> Self {
-        tracing::warn!(%cause, "the database cannot be read");
-        Self::Storage
-    }
-}
-
-impl From<DailyError> for Refusal {
-    fn from(error: DailyError) -> Self {
-        match error {
-            DailyError::Store(cause) => cause.into(),
-            DailyError::Backlog => Self::Storage,
-            DailyError::Solver(cause) => cause.into(),
-        }
-    }
 }

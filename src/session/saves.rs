@@ -22,7 +22,7 @@ pub struct Slot(String);
 impl Slot {
     pub fn new(typed: &str) -> Option<Self> {
         let name: String = text::fold(typed.trim()).into_owned();
-        let is_allowed = |c: char| (c.is_alphanumeric() && text::is_visible(c)) || "-_".contains(c);
+        let is_allowed = |c: char| text::is_word_character(c, "-_");
         (name.chars().all(is_allowed) && (1..=MAX_SLOT_CHARS).contains(&name.chars().count()))
             .then_some(Self(name))
     }
@@ -84,8 +84,7 @@ impl Session {
             return Err(Refusal::SavesFull);
         }
         let change: Change = self.saved(&self.play, slot.clone());
-        let is_durable: bool =
-            self.services.leaderboard.keep(self.account.id, vec![change]).await?.is_durable;
+        let is_durable: bool = self.keep(change).await?.is_durable;
         Ok(Body::Saved { slot, is_replacing, is_durable }.into())
     }
 
@@ -170,7 +169,7 @@ impl Session {
         } else {
             self.saved(&self.play, Slot::current())
         };
-        if self.services.leaderboard.keep(self.account.id, vec![change]).await.is_err() {
+        if self.keep(change).await.is_err() {
             tracing::warn!(name = %self.account.name, "the game in hand could not be kept");
         }
     }
@@ -193,10 +192,7 @@ impl Session {
         let mut displaced: Option<Slot> = None;
         if is_under_way && was_guest {
             // This one slot may go over the limit, as the player did not choose to lose a game.
-            self.services
-                .leaderboard
-                .keep(self.account.id, vec![self.saved(&self.play, Slot::displaced())])
-                .await?;
+            self.keep(self.saved(&self.play, Slot::displaced())).await?;
             displaced = Some(Slot::displaced());
         }
         self.begin(play);

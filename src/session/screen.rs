@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Lang, Session};
+use super::Session;
 use crate::catalog::Level;
 use crate::clock::Timestamp;
 use crate::leaderboard::{Name, Table};
@@ -13,9 +13,10 @@ use crate::store::Best;
 
 pub struct Status {
     pub name: Name,
-    pub lang: Lang,
+
     /// Since the first step, if there has been one.
     pub time: Option<Duration>,
+    pub race_left: Option<Duration>,
 }
 
 impl Session {
@@ -38,7 +39,7 @@ impl Session {
     pub fn status(&self, now: Timestamp) -> Status {
         Status {
             name: self.account.name.clone(),
-            lang: self.lang(),
+            race_left: self.race_left(),
             time: self.play.began.map(|_| self.play.time(now)),
         }
     }

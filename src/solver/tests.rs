@@ -136,26 +136,6 @@ fn boards_of_every_width_in_bits_are_solved() {
 }
 
 #[test]
-#[ignore = "a measurement: cargo test --release hint_latency -- --ignored --nocapture"]
-fn hint_latency() {
-    let layout = layout(CLASSIC);
-    let table = DistanceTable::build(layout.clone(), &ample()).unwrap();
-    let (began, mut hints) = (std::time::Instant::now(), 0);
-    for _ in 0..1000 {
-        let mut position = layout.start().clone();
-        while table.distance(&position) != Some(0) {
-            table
-                .best_moves(&position, None, 1)
-                .into_iter()
-                .for_each(|step| position.slide(&layout, step));
-            hints += 1;
-        }
-    }
-    assert_eq!(hints, 81_000);
-    println!("{:?} a hint", began.elapsed() / hints);
-}
-
-#[test]
 fn a_hint_carries_on_the_current_move_where_it_can() {
     let layout = layout(CLASSIC);
     let table = DistanceTable::build(layout.clone(), &ample()).unwrap();

@@ -6,9 +6,7 @@ use super::phrases;
 use crate::catalog::Kind;
 use crate::formats::notation;
 use crate::lobby::GameView;
-use crate::puzzle::{
-    Cell, Character, Label, Layout, Metric, Move, Piece, PieceId, Position, Step, Tile,
-};
+use crate::puzzle::{Cell, Character, Label, Layout, Metric, Move, Position, Step, Tile};
 use crate::session::Lang;
 
 const LEGEND_MARGIN: usize = 4;
@@ -23,12 +21,14 @@ pub fn game(page: &mut Page<'_>, game: &GameView) {
 
 /// This is written for every move, so it avoids temporary strings.
 fn status(page: &mut Page<'_>, game: &GameView) {
-    let (lang, optimum) = (page.lang, game.level.optimum.counts());
+    let (lang, optimum) = (page.voice.lang, game.level.optimum.counts());
     let start: usize = page.out.len();
-    phrases::write_level(page.out, lang, &game.level);
+    phrases::write_level(page.out, page.voice, &game.level);
     let title_end: usize = page.out.len();
     for metric in Metric::BOTH {
-        page.out.extend(["   ", phrases::metric(lang, metric), " "]);
+        page.out.push_str("   ");
+        page.out.push_str(phrases::metric(lang, metric));
+        page.out.push(' ');
         page.number(game.counts[metric]);
         page.out.push_str(match (lang, optimum[metric]) {
             (Lang::En, Some(_)) => " (optimal ",
@@ -53,21 +53,51 @@ fn status(page: &mut Page<'_>, game: &GameView) {
 }
 
 pub fn position(page: &mut Page<'_>, layout: &Layout, position: &Position) {
-    let canvas: Canvas = Canvas::draw(layout, position, page.lang, page.has_color);
+    let canvas: Canvas = Canvas::draw(layout, position, page.voice);
     let has_room: bool = canvas.columns + LEGEND_MARGIN + 2 * LEGEND_COLUMN <= WIDTH;
-    let character = |(_, piece): (PieceId, &Piece)| {
-        Some((piece.label.number, piece.label.character().filter(|_| has_room)?))
-    };
-    let mut named: Vec<(u8, &Character)> = Vec::with_capacity(2 * LEGEND_ROWS);
-    named.extend(layout.pieces().filter_map(character));
-    named.sort_unstable_by_key(|&(number, _)| number);
-    for row in 0..canvas.rows() {
-        canvas.write_row(page.out, row);
-        if has_room {
+    let mut named: [Option<(u8, &Character)>; 2 * LEGEND_ROWS] = [None; 2 * LEGEND_ROWS];
+    let cast = layout
+        .pieces_by_number()
+        .filter_map(|(_, piece)| Some((piece.label.number, piece.label.character()?)));
+    let count: usize =
+        named.iter_mut().zip(cast).map(|(entry, found)| *entry = Some(found)).count();
+    // The names start on the second row, and a blank row parts them from the directions.
+    let directions: usize = if count == 0 { 1 } else { count.min(LEGEND_ROWS) + 2 };
+    for (index, row) in canvas.rows().enumerate() {
+        row.write(page.out);
+        if has_room && (directions..directions + 2).contains(&index) {
             page.spaces(LEGEND_MARGIN);
-            legend(page, &named, row);
+            page.out.push_str(direction_key(page.voice.lang)[index - directions]);
+        } else if has_room && (1..=LEGEND_ROWS).contains(&index) {
+            let mut gap: usize = LEGEND_MARGIN;
+            for &(number, character) in named[index - 1..].iter().step_by(LEGEND_ROWS).flatten() {
+                page.spaces(gap);
+                gap = LEGEND_COLUMN.saturating_sub(name(page, number, character));
+            }
         }
         page.end_line();
+    }
+}
+
+/// Writes one entry of the key, and gives its width.
+fn name(page: &mut Page<'_>, number: u8, character: &Character) -> usize {
+    let start: usize = page.out.len();
+    let chinese: &str = if page.voice.is_ascii { "" } else { character.name_zh };
+    page.number(number.into());
+    for name in [chinese, if page.voice.lang == Lang::En { character.name_en } else { "" }] {
+        if !name.is_empty() {
+            page.out.push(' ');
+            page.out.push_str(name);
+        }
+    }
+    // Each Chinese character is three bytes and two columns.
+    page.out.len() - start - chinese.len() / 3
+}
+
+fn direction_key(lang: Lang) -> [&'static str; 2] {
+    match lang {
+        Lang::En => ["u up (1)     d down (2)", "l left (3)   r right (4)"],
+        Lang::Zh => ["上 u 1    下 d 2", "左 l 3    右 r 4"],
     }
 }
 
@@ -82,13 +112,13 @@ pub fn filmstrip(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
         one.steps().iter().for_each(|&step| position.slide(layout, step));
         (
             format!("{number}. {}", notation::write(layout, one.steps())),
-            Canvas::draw(layout, &position, page.lang, page.has_color),
+            Canvas::draw(layout, &position, page.voice),
         )
     };
     let frames: Vec<(String, Canvas)> =
         (1..).zip(Move::split(path)).take(shown).map(frame).collect();
     let Some((rows, pitch)) =
-        frames.first().map(|(_, canvas)| (canvas.rows(), canvas.columns + GAP))
+        frames.first().map(|(_, canvas)| (canvas.rows().count(), canvas.columns + GAP))
     else {
         return;
     };
@@ -96,9 +126,10 @@ pub fn filmstrip(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
         page.line(
             &strip.iter().map(|(caption, _)| format!("{caption:<pitch$}")).collect::<String>(),
         );
-        for row in 0..rows {
-            for (_, canvas) in strip {
-                canvas.write_row(page.out, row);
+        let mut boards: Vec<_> = strip.iter().map(|(_, canvas)| canvas.rows()).collect();
+        for _ in 0..rows {
+            for row in boards.iter_mut().filter_map(Iterator::next) {
+                row.write(page.out);
                 page.spaces(GAP);
             }
             page.end_line();
@@ -109,40 +140,13 @@ pub fn filmstrip(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
     }
 }
 
-fn legend(page: &mut Page<'_>, named: &[(u8, &Character)], row: usize) {
-    let names_end: usize = if named.is_empty() { 0 } else { named.len().min(LEGEND_ROWS) + 1 };
-    if (1..names_end).contains(&row) {
-        for &(number, character) in
-            [row - 1, row - 1 + LEGEND_ROWS].iter().filter_map(|&index| named.get(index))
-        {
-            let start: usize = page.out.len();
-            page.number(number.into());
-            page.out.push(' ');
-            page.out.push_str(character.name_zh);
-            if page.lang == Lang::En {
-                page.out.push(' ');
-                page.out.push_str(character.name_en);
-            }
-            // Each Chinese character is three bytes and two columns.
-            page.spaces(
-                LEGEND_COLUMN.saturating_sub(page.out.len() - start - character.name_zh.len() / 3),
-            );
-        }
-    }
-    page.out.push_str(match (row.checked_sub(names_end + 1), page.lang) {
-        (Some(0), Lang::En) => "u up (1)     d down (2)",
-        (Some(1), Lang::En) => "l left (3)   r right (4)",
-        (Some(0), Lang::Zh) => "上 u 1    下 d 2",
-        (Some(1), Lang::Zh) => "左 l 3    右 r 4",
-        _ => "",
-    });
-}
-
 /// What must be done to win, and what any marks on the floor mean.
 pub fn goal(page: &mut Page<'_>, layout: &Layout) {
-    let lang: Lang = page.lang;
-    let goals: Vec<(Label, Cell)> =
-        layout.pieces().filter_map(|(_, piece)| Some((piece.label, piece.goal?))).collect();
+    let lang: Lang = page.voice.lang;
+    let goals: Vec<(Label, Cell)> = layout
+        .pieces()
+        .filter_map(|(_, piece)| Some((page.voice.label(piece), piece.goal?)))
+        .collect();
     match goals.as_slice() {
         [(piece, _)] if has_exit(layout) => say!(
             page,

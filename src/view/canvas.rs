@@ -1,11 +1,15 @@
 //! A position in `+`, `-` and `|`, as box characters are two cells wide on Chinese terminals.
 
-use super::page::WIDTH;
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::page::{WIDTH, push_short};
+use super::voice::Voice;
 use crate::puzzle::{Cell, Direction, Label, Layout, MAX_SIDE, Piece, Position, Tile};
 use crate::session::Lang;
 
-/// Columns inside a cell, widest first. The widest that fits the screen is used.
-const CELL_WIDTHS: [usize; 3] = [5, 3, 2];
+/// Columns for a cell and its left side, widest first. The widest that fits the screen is used.
+const ROOMY_PITCHES: [usize; 2] = [6, 4];
 
 /// Whether the only goal is a 2x2's at the bottom centre, which is drawn as a gap in the frame.
 pub fn has_exit(layout: &Layout) -> bool {
@@ -38,132 +42,148 @@ const WALL: u8 = OUTSIDE - 2;
 pub struct Canvas {
     ascii: String,
     pub columns: usize,
+    /// From one row to the next in `ascii`.
+    stride: usize,
     /// Each covers two columns from its offset in `ascii`. They are in order.
     wide: Vec<(usize, char)>,
     /// The colour behind each byte of `ascii`, or 0. Empty without colour.
     tints: Vec<u8>,
 }
 
-/// A canvas while it is drawn.
+/// Part of a canvas: a row, or a run of one colour.
+pub struct Stretch<'a> {
+    canvas: &'a Canvas,
+    offsets: Range<usize>,
+    wide: &'a [(usize, char)],
+}
+
+/// A canvas while it is drawn. It has a spare cell to the right and below, so that each cell need
+/// draw only its top and left sides.
 struct Sketch {
     ascii: Vec<u8>,
-    columns: usize,
+    stride: usize,
     /// From one line between cells to the next.
     pitch: usize,
     wide: Vec<(usize, char)>,
 }
 
 impl Canvas {
-    pub fn draw(layout: &Layout, position: &Position, lang: Lang, has_color: bool) -> Self {
+    pub fn draw(layout: &Layout, position: &Position, voice: Voice) -> Self {
         let (height, width) = (usize::from(layout.height()), usize::from(layout.width()));
-        let needed: usize =
-            if layout.pieces().any(|(_, piece)| piece.label.number > 99) { 3 } else { 2 };
-        let inner: usize = CELL_WIDTHS
-            .into_iter()
-            .find(|inner| (inner + 1) * width < WIDTH)
-            .unwrap_or(needed)
-            .max(needed);
-        let columns: usize = (inner + 1) * width + 1;
+        let needed =
+            || if layout.pieces().any(|(_, piece)| piece.label.number > 99) { 4 } else { 3 };
+        let pitch: usize =
+            ROOMY_PITCHES.into_iter().find(|pitch| pitch * width < WIDTH).unwrap_or_else(needed);
+        let stride: usize = pitch * (width + 1);
         let mut sketch: Sketch = Sketch {
-            ascii: vec![b' '; columns * (2 * height + 1)],
-            columns,
-            pitch: inner + 1,
+            ascii: vec![b' '; stride * 2 * (height + 1)],
+            stride,
+            pitch,
             wide: Vec::with_capacity(16),
         };
         // A known width turns each short fill into a store or two.
-        match inner {
-            5 => sketch.outline::<5>(layout, position),
-            3 => sketch.outline::<3>(layout, position),
-            _ => sketch.outline::<2>(layout, position),
+        match pitch {
+            6 => sketch.outline::<6>(layout, position),
+            4 => sketch.outline::<4>(layout, position),
+            _ => sketch.outline::<3>(layout, position),
         }
-        if has_exit(layout) {
-            sketch.exit(layout, position, lang);
-        } else {
-            for (cell, _) in layout.goal_cells() {
-                let start: usize = sketch.inside(cell);
-                (sketch.ascii[start], sketch.ascii[start + inner - 1]) = (b'(', b')');
-            }
+        let has_exit: bool = has_exit(layout);
+        for (cell, _) in layout.goal_cells().take_while(|_| !has_exit) {
+            let start: usize = sketch.inside(cell);
+            (sketch.ascii[start], sketch.ascii[start + pitch - 2]) = (b'(', b')');
         }
         for (id, piece) in layout.pieces() {
-            sketch.label(piece, position.anchor(id));
+            sketch.label(piece, voice.label(piece), position.anchor(id));
         }
-        let tints: Vec<u8> = if has_color { sketch.tints(layout, position) } else { Vec::new() };
         sketch.wide.sort_unstable_by_key(|&(offset, _)| offset);
+        if has_exit {
+            sketch.exit(layout, position, voice.lang);
+        }
         Self {
+            tints: if voice.has_color { sketch.tints(layout, position) } else { Vec::new() },
             ascii: String::from_utf8(sketch.ascii).unwrap_or_default(),
-            columns,
+            columns: pitch * width + 1,
+            stride,
             wide: sketch.wide,
-            tints,
         }
     }
 
-    pub fn rows(&self) -> usize {
-        self.ascii.len() / self.columns
+    pub fn rows(&self) -> impl Iterator<Item = Stretch<'_>> {
+        let mut wide: &[(usize, char)] = &self.wide;
+        (0..self.ascii.len() - self.stride)
+            .step_by(self.stride)
+            .map(move |start| self.stretch(start..start + self.columns, &mut wide))
     }
 
-    pub fn write_row(&self, out: &mut String, row: usize) {
-        let (mut next, end) = (row * self.columns, (row + 1) * self.columns);
-        let Some(tints) = self.tints.get(next..end) else { return self.write(out, next, end) };
+    /// Takes the stretch's own characters off the front of `wide`.
+    fn stretch<'a>(&'a self, offsets: Range<usize>, wide: &mut &'a [(usize, char)]) -> Stretch<'a> {
+        let count: usize = wide.iter().take_while(|(offset, _)| *offset < offsets.end).count();
+        Stretch { canvas: self, offsets, wide: wide.split_off(..count).unwrap_or_default() }
+    }
+}
+
+impl Stretch<'_> {
+    pub fn write(mut self, out: &mut String) {
+        let Some(tints) = self.canvas.tints.get(self.offsets.clone()) else {
+            return self.write_plain(out);
+        };
+        let mut next: usize = self.offsets.start;
         for run in tints.chunk_by(|a, b| a == b) {
             if run[0] != 0 {
-                out.push_str(&format!("\x1b[38;5;16;48;5;{}m", run[0]));
+                let _ = write!(out, "\x1b[38;5;16;48;5;{}m", run[0]);
             }
-            self.write(out, next, next + run.len());
+            self.canvas.stretch(next..next + run.len(), &mut self.wide).write_plain(out);
             out.push_str(if run[0] == 0 { "" } else { "\x1b[0m" });
             next += run.len();
         }
     }
 
-    fn write(&self, out: &mut String, mut next: usize, end: usize) {
-        let first: usize = self.wide.partition_point(|&(offset, _)| offset < next);
-        for &(offset, glyph) in self.wide[first..].iter().take_while(|&&(offset, _)| offset < end) {
-            out.push_str(&self.ascii[next..offset]);
+    fn write_plain(self, out: &mut String) {
+        let mut next: usize = self.offsets.start;
+        for &(offset, glyph) in self.wide {
+            push_short(out, &self.canvas.ascii[next..], offset - next);
             out.push(glyph);
             next = offset + 2;
         }
-        out.push_str(&self.ascii[next..end]);
+        push_short(out, &self.canvas.ascii[next..], self.offsets.end - next);
     }
 }
 
 impl Sketch {
     /// The offset of the first column inside `cell`.
     fn inside(&self, cell: Cell) -> usize {
-        (2 * usize::from(cell.row) + 1) * self.columns + usize::from(cell.col) * self.pitch + 1
+        (2 * usize::from(cell.row) + 1) * self.stride + usize::from(cell.col) * self.pitch + 1
     }
 
-    fn outline<const INNER: usize>(&mut self, layout: &Layout, position: &Position) {
+    fn outline<const PITCH: usize>(&mut self, layout: &Layout, position: &Position) {
         let mut row_above: [u8; MAX_SIDE + 1] = [OUTSIDE; MAX_SIDE + 1];
-        for row in 0..=layout.height() {
+        for (row, rows) in (0..).zip(self.ascii.chunks_exact_mut(2 * self.stride)) {
+            let (tops, middles) = rows.split_at_mut(self.stride);
+            let cells =
+                tops.as_chunks_mut::<PITCH>().0.iter_mut().zip(middles.as_chunks_mut::<PITCH>().0);
             let (mut above_left, mut left) = (OUTSIDE, OUTSIDE);
-            for (col, above) in (0..=layout.width()).zip(&mut row_above) {
+            for (col, ((top, middle), above)) in (0..).zip(cells.zip(&mut row_above)) {
                 let cell: Cell = Cell::new(row, col);
-                let (here, inside): (u8, u8) =
-                    match (position.occupant(layout, cell), layout.tile(cell)) {
-                        (Some(piece), _) => (piece.index() as u8, b' '),
-                        (None, None) => (OUTSIDE, b' '),
-                        (None, Some(Tile::Wall)) => (WALL, b'#'),
-                        (None, Some(Tile::Gate)) => (FLOOR, b'~'),
-                        (None, Some(Tile::Open)) => (FLOOR, b' '),
-                    };
+                let (floor, mark): (u8, u8) = match layout.tile(cell) {
+                    None => (OUTSIDE, b' '),
+                    Some(Tile::Wall) => (WALL, b'#'),
+                    Some(Tile::Gate) => (FLOOR, b'~'),
+                    Some(Tile::Open) => (FLOOR, b' '),
+                };
+                let here: u8 = position.occupant(layout, cell).map_or(floor, |id| id.index() as u8);
                 let above: u8 = std::mem::replace(above, here);
-                let within: u8 = if here == WALL { b'#' } else { b' ' };
-                let start: usize = self.inside(cell);
-                let (is_across, is_upright) = (
+                // Looked up rather than chosen, as no branch here could be predicted.
+                let strokes: &[u8; 4] = if here == WALL { b"#-|+" } else { b" -|+" };
+                let stroke = |is_across: bool, is_upright: bool| {
+                    strokes[usize::from(is_across) + 2 * usize::from(is_upright)]
+                };
+                *top = [stroke(here != above, false); PITCH];
+                top[0] = stroke(
                     (here != above) | (left != above_left),
                     (here != left) | (above != above_left),
                 );
-                self.ascii[start - self.columns - 1] = [within, b'-', b'|', b'+']
-                    [usize::from(is_across) + 2 * usize::from(is_upright)];
-                if col < layout.width() {
-                    self.ascii[start - self.columns..][..INNER]
-                        .copy_from_slice(&[if here == above { within } else { b'-' }; INNER]);
-                }
-                if row < layout.height() {
-                    self.ascii[start - 1] = if here == left { within } else { b'|' };
-                }
-                if inside != b' ' {
-                    self.ascii[start..][..INNER].fill(inside);
-                }
+                *middle = [[b' ', mark][usize::from(here == floor)]; PITCH];
+                middle[0] = stroke(false, here != left);
                 (above_left, left) = (above, here);
             }
         }
@@ -181,7 +201,7 @@ impl Sketch {
             tints[start..][..self.pitch - usize::from(!is_same(right))].fill(color);
             if is_same(below) {
                 let has_corner: bool = is_same(right) && is_same(below.toward(Direction::Right));
-                tints[start + self.columns..][..self.pitch - usize::from(!has_corner)].fill(color);
+                tints[start + self.stride..][..self.pitch - usize::from(!has_corner)].fill(color);
             }
         }
         tints
@@ -189,7 +209,7 @@ impl Sketch {
 
     fn exit(&mut self, layout: &Layout, position: &Position, lang: Lang) {
         let left: Cell = Cell::new(layout.height() - 1, layout.width() / 2 - 1);
-        let (start, length) = (self.inside(left) + self.columns, 2 * self.pitch - 1);
+        let (start, length) = (self.inside(left) + self.stride, 2 * self.pitch - 1);
         if [left, left.toward(Direction::Right)]
             .iter()
             .all(|&cell| position.occupant(layout, cell).is_none())
@@ -205,32 +225,29 @@ impl Sketch {
     }
 
     /// Writes the number and glyph in the middle of a rectangle, or in any other shape's first cell.
-    fn label(&mut self, piece: &Piece, anchor: Cell) {
+    fn label(&mut self, piece: &Piece, Label { number, glyph }: Label, anchor: Cell) {
         let (rows, cols) = piece.shape.extent();
         let (start, room) = if piece.shape.is_rectangle(rows, cols) {
             (
-                self.inside(anchor) + usize::from(rows - 1) * self.columns,
+                self.inside(anchor) + usize::from(rows - 1) * self.stride,
                 usize::from(cols) * self.pitch - 1,
             )
         } else {
             (self.inside(piece.shape.at(anchor).next().unwrap_or(anchor)), self.pitch - 1)
         };
-        let Label { number, glyph } = piece.label;
-        let digits: usize = number.checked_ilog10().unwrap_or(0) as usize + 1;
+
+        let digits: usize = 1 + usize::from(number > 9) + usize::from(number > 99);
         let glyph: Option<char> = glyph.filter(|_| digits + 2 <= room);
         let is_starred: bool = glyph.is_none() && piece.goal.is_some() && digits < room;
         let length: usize = digits + if glyph.is_some() { 2 } else { usize::from(is_starred) };
         let start: usize = start + (room - length) / 2;
-        for (place, column) in self.ascii[start..][..digits]
-            .iter_mut()
-            .rev()
-            .zip([1, 10, 100])
-            .map(|(column, place)| (place, column))
-        {
-            *column = b'0' + number / place % 10;
+        let mut rest: u8 = number;
+        for column in self.ascii[start..][..digits].iter_mut().rev() {
+            (*column, rest) = (b'0' + rest % 10, rest / 10);
         }
-        self.wide.extend(glyph.map(|glyph| (start + digits, glyph)));
-        if is_starred {
+        if let Some(glyph) = glyph {
+            self.wide.push((start + digits, glyph));
+        } else if is_starred {
             self.ascii[start + digits] = b'*';
         }
     }

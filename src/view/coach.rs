@@ -2,80 +2,89 @@
 
 use super::page::{Page, say, tr};
 use super::{board, phrases};
-use crate::analysis::{Detour, Review};
+use crate::analysis::{Advice, Detour, Review};
 use crate::formats::notation;
 use crate::lobby::GameView;
-use crate::puzzle::{Layout, Metric, Move};
-use crate::session::{Body, Cost};
+use crate::puzzle::{Layout, Metric, Move, Step};
+use crate::session::Cost;
 
-pub fn advise(page: &mut Page<'_>, body: &Body, game: &GameView) {
-    let (lang, layout) = (page.lang, game.level.layout());
-    match body {
-        Body::Hint { best, remaining, continues, cost } => {
-            let typed: String = notation::write(layout, best);
-            let spelled: String =
-                Move::split(best).map(|one| phrases::spelled_move(lang, layout, one)).collect();
-            let left: String = phrases::amount(
-                lang,
-                remaining.saturating_sub(u32::from(*continues)),
-                Metric::Moves,
-            );
-            say!(
-                page,
-                "Hint: \"{typed}\" ({spelled}). {left} to go at best.",
-                "提示：\"{typed}\"（{spelled}）。最少还要 {left}。"
-            );
-            if *continues {
-                say!(
-                    page,
-                    "It carries on your last move, so your count stays as it is.",
-                    "这是接着上一步走，步数不会增加。"
-                );
-            }
-            charge(page, *cost);
-        }
-        Body::Review { review, cost } => {
-            summary(page, layout, review);
-            charge(page, *cost);
-        }
-        Body::ReviewAt { next, best, remaining, was_best, cost } => {
-            let (number, left) =
-                (game.counts.moves, phrases::amount(lang, *remaining, Metric::Moves));
-            say!(
-                page,
-                "The board after move {number}, with {left} to go at best.",
-                "这是第 {number} 步之后的局面，最少还要 {left}。"
-            );
-            let (next, best) = (notation::write(layout, next), notation::write(layout, best));
-            if *was_best {
-                say!(page, "You played {next}, which was optimal.", "你走了 {next}，正是最佳。");
-            } else if !next.is_empty() {
-                say!(
-                    page,
-                    "You played {next}. Better was {best}.",
-                    "你走了 {next}，更好的是 {best}。"
-                );
-            } else if !best.is_empty() {
-                say!(page, "The best move here is {best}.", "这里最好走 {best}。");
-            }
-            say!(
-                page,
-                "Your game has not changed; \"board\" shows it.",
-                "对局没有变动，输入 \"棋盘\" 可查看。"
-            );
-            charge(page, *cost);
-        }
-        Body::Solution { path, remaining, shows_boards, cost } => {
-            if *shows_boards {
-                board::filmstrip(page, layout, &game.position, path);
-            }
-            let moves: String = phrases::amount(lang, *remaining, Metric::Moves);
-            say!(page, "The shortest way from here takes {moves}:", "从这里起最少要 {moves}：");
-            page.paragraph(&notation::write(layout, path));
-            charge(page, *cost);
-        }
-        _ => {}
+pub fn hint(page: &mut Page<'_>, game: &GameView, advice: &Advice, continues: bool, cost: Cost) {
+    let (voice, layout) = (page.voice, game.level.layout());
+    let typed: String = notation::write(layout, &advice.path);
+    let spelled: String =
+        Move::split(&advice.path).map(|one| phrases::spelled_move(voice, layout, one)).collect();
+    let left: u32 = advice.remaining.saturating_sub(u32::from(continues));
+    let left: String = phrases::amount(voice.lang, left, Metric::Moves);
+    if page.is_full_screen {
+        say!(page, "Hint: {spelled}. {left} to go at best.", "提示：{spelled}。最少还要 {left}。");
+    } else {
+        say!(
+            page,
+            "Hint: \"{typed}\" ({spelled}). {left} to go at best.",
+            "提示：\"{typed}\"（{spelled}）。最少还要 {left}。"
+        );
     }
+    if continues {
+        say!(
+            page,
+            "It carries on your last move, so your count stays as it is.",
+            "这是接着上一步走，步数不会增加。"
+        );
+    }
+    charge(page, cost);
+}
+
+pub fn solution(
+    page: &mut Page<'_>,
+    game: &GameView,
+    advice: &Advice,
+    shows_boards: bool,
+    cost: Cost,
+) {
+    let layout: &Layout = game.level.layout();
+    if shows_boards {
+        board::filmstrip(page, layout, &game.position, &advice.path);
+    }
+    let moves: String = phrases::amount(page.voice.lang, advice.remaining, Metric::Moves);
+    say!(page, "The shortest way from here takes {moves}:", "从这里起最少要 {moves}：");
+    page.paragraph(&notation::write(layout, &advice.path));
+    charge(page, cost);
+}
+
+pub fn review_at(
+    page: &mut Page<'_>,
+    game: &GameView,
+    next: &[Step],
+    advice: &Advice,
+    was_best: bool,
+    cost: Cost,
+) {
+    let number: u32 = game.counts.moves;
+    let left: String = phrases::amount(page.voice.lang, advice.remaining, Metric::Moves);
+    say!(
+        page,
+        "The board after move {number}, with {left} to go at best.",
+        "这是第 {number} 步之后的局面，最少还要 {left}。"
+    );
+    let [next, best] = [next, &advice.path].map(|path| notation::write(game.level.layout(), path));
+    if was_best {
+        say!(page, "You played {next}, which was optimal.", "你走了 {next}，正是最佳。");
+    } else if !next.is_empty() {
+        say!(page, "You played {next}. Better was {best}.", "你走了 {next}，更好的是 {best}。");
+    } else if !best.is_empty() {
+        say!(page, "The best move here is {best}.", "这里最好走 {best}。");
+    }
+    say!(
+        page,
+        "Your game has not changed; \"board\" shows it.",
+        "对局没有变动，输入 \"棋盘\" 可查看。"
+    );
+    charge(page, cost);
+}
+
+pub fn review(page: &mut Page<'_>, game: &GameView, review: &Review, cost: Cost) {
+    summary(page, game.level.layout(), review);
+    charge(page, cost);
 }
 
 fn summary(page: &mut Page<'_>, layout: &Layout, review: &Review) {
@@ -126,7 +135,7 @@ fn chart(page: &mut Page<'_>, distances: &[u32]) {
             (0..columns).map(|column| if height(column) == row { '*' } else { ' ' }).collect();
         page.line(&format!("{label:>4} |{dots}"));
     }
-    let axis: String = tr!(page.lang, "move {last}", "第 {last} 步");
+    let axis: String = tr!(page.voice.lang, "move {last}", "第 {last} 步");
     page.line(&format!("     +{} {axis}", "-".repeat(columns)));
 }
 

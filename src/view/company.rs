@@ -1,98 +1,74 @@
 //! Replies about other people: chat, watching, races, statistics and replays.
 
+use std::time::Duration;
+
 use super::page::{Page, say, tr};
-use super::{board, coach, events, phrases, prose, tables};
+use super::{board, coach, phrases};
+use crate::catalog::Level;
 use crate::formats::notation;
 use crate::leaderboard::{Name, Score, Stats};
-use crate::puzzle::{Counts, Metric};
-use crate::session::{Body, Lang};
+use crate::puzzle::{Counts, Metric, Step};
+use crate::session::{Cost, Lang};
 
-pub fn words(page: &mut Page<'_>, body: &Body) {
-    let lang: Lang = page.lang;
-    match body {
-        Body::TopAll(table) => tables::top_all(page, table),
-        Body::TopRace(table) => tables::top_race(page, table),
-        Body::Who { rows, players, page: number, pages } => {
-            tables::who(page, rows, *players, *number, *pages)
-        }
-        Body::Stats { name, stats: own } => stats(page, name, own),
-        Body::Replay { name, level, path, cost } => {
-            let (layout, title) = (level.layout(), phrases::level(lang, level));
-            board::position(page, layout, layout.start());
-            board::filmstrip(page, layout, layout.start(), path);
-            let moves: String = phrases::amount(lang, Counts::of(path).moves, Metric::Moves);
-            say!(page, "{name} solved {title} in {moves}:", "{name} 用 {moves}解开了 {title}：");
-            page.paragraph(&notation::write(layout, path));
-            coach::charge(page, *cost);
-        }
-        Body::Said { name, text } => events::chat(page, name, text),
-        Body::Ignoring { name, is_ignored: true } => say!(
+pub fn replay(page: &mut Page<'_>, name: &Name, level: &Level, path: &[Step], cost: Cost) {
+    let (layout, title) = (level.layout(), phrases::level(page.voice, level));
+    board::position(page, layout, layout.start());
+    board::filmstrip(page, layout, layout.start(), path);
+    let moves: String = phrases::amount(page.voice.lang, Counts::of(path).moves, Metric::Moves);
+    say!(page, "{name} solved {title} in {moves}:", "{name} 用 {moves}解开了 {title}：");
+    page.paragraph(&notation::write(layout, path));
+    coach::charge(page, cost);
+}
+
+pub fn ignoring(page: &mut Page<'_>, name: &Name, is_ignored: bool) {
+    if is_ignored {
+        say!(
             page,
             "You will not hear {name}. \"unignore {name}\" undoes that.",
             "已屏蔽 {name}。输入 \"取消屏蔽 {name}\" 可恢复。"
-        ),
-        Body::Ignoring { name, is_ignored: false } => {
-            say!(page, "You will hear {name} again.", "已取消屏蔽 {name}。")
-        }
-        Body::Quiet(true) => say!(
+        );
+    } else {
+        say!(page, "You will hear {name} again.", "已取消屏蔽 {name}。");
+    }
+}
+
+pub fn back(page: &mut Page<'_>) {
+    say!(page, "You are back at your own game.", "已回到你自己的对局。");
+}
+
+pub fn race_opened(page: &mut Page<'_>, host: &Name, moves: u32, is_announced: bool) {
+    let moves: String = phrases::amount(page.voice.lang, moves, Metric::Moves);
+    say!(
+        page,
+        "Your race of {moves} is open: others type \"join {host}\". Type \"go\" to start, against the solver if nobody has come.",
+        "已发起一场 {moves}的比赛，别人输入 \"加入 {host}\" 即可参赛。输入 \"开始\" 开赛；没人来就和求解器比。"
+    );
+    if !is_announced {
+        say!(
             page,
-            "Chat, records and race calls are off. \"quiet off\" brings them back.",
-            "已关闭聊天、纪录和比赛通知。输入 \"免打扰 关\" 可恢复。"
-        ),
-        Body::Quiet(false) => {
-            say!(page, "Chat, records and race calls are on.", "已开启聊天、纪录和比赛通知。")
-        }
-        Body::Private(true) => say!(
+            "It was not announced, as you cannot chat just now.",
+            "你现在不能发言，所以这场比赛没有通知大家。"
+        );
+    }
+}
+
+pub fn joined(page: &mut Page<'_>, moves: u32) {
+    let moves: String = phrases::amount(page.voice.lang, moves, Metric::Moves);
+    say!(
+        page,
+        "You are in a race of {moves}. Your game will be kept for you.",
+        "已加入一场 {moves}的比赛，当前对局会替你保留。"
+    );
+}
+
+pub fn going(page: &mut Page<'_>, pace: Option<Duration>) {
+    match pace.as_ref().map(Duration::as_secs_f64) {
+        None => say!(page, "Get ready.", "各就各位。"),
+        Some(seconds) => say!(
             page,
-            "Nobody can watch your board. \"private off\" allows it.",
-            "别人现在不能观看你的棋盘。输入 \"隐私 关\" 可允许。"
+            "You race the solver, unrated. It makes a move every {seconds} s.",
+            "你的对手是求解器，它每 {seconds} 秒走一步，本场不计等级分。"
         ),
-        Body::Private(false) => {
-            say!(page, "Others may watch your board.", "别人现在可以观看你的棋盘。")
-        }
-        Body::Watching(name) => events::watching(page, name),
-        Body::Unwatched | Body::LeftRace => {
-            say!(page, "You are back at your own game.", "已回到你自己的对局。")
-        }
-        Body::RaceOpened { host, moves } => {
-            let moves: String = phrases::amount(lang, *moves, Metric::Moves);
-            say!(
-                page,
-                "Your race of {moves} is open: others type \"join {host}\". Type \"go\" to start, against the solver if nobody has come.",
-                "已发起一场 {moves}的比赛，别人输入 \"加入 {host}\" 即可参赛。输入 \"开始\" 开赛；没人来就和求解器比。"
-            );
-        }
-        Body::Joined { moves } => {
-            let moves: String = phrases::amount(lang, *moves, Metric::Moves);
-            say!(
-                page,
-                "You are in a race of {moves}. Your game will be kept for you.",
-                "已加入一场 {moves}的比赛，当前对局会替你保留。"
-            );
-        }
-        Body::Going { pace: None } => say!(page, "Get ready.", "各就各位。"),
-        Body::Going { pace: Some(pace) } => {
-            let seconds: f64 = pace.as_secs_f64();
-            say!(
-                page,
-                "You race the solver, unrated. It makes a move every {seconds} s.",
-                "你的对手是求解器，它每 {seconds} 秒走一步，本场不计等级分。"
-            );
-        }
-        Body::ConfirmForget(name) => say!(
-            page,
-            "This deletes {name} with all results, saves and the rating, for good. Type \"yes\" to confirm; anything else cancels.",
-            "这会永久删除 {name} 及其全部成绩、存档和等级分。输入 \"确认\" 继续，输入其他内容则取消。"
-        ),
-        Body::Forgotten { name, is_durable } => {
-            say!(
-                page,
-                "{name} is deleted. You are a new guest.",
-                "{name} 已删除，你现在是一名新游客。"
-            );
-            prose::not_yet_written(page, *is_durable);
-        }
-        _ => {}
     }
 }
 
@@ -101,12 +77,12 @@ pub fn mean_efficiency(score: Score) -> Option<f64> {
     (score.solved > 0).then(|| (score.points.0 as f64 / f64::from(score.solved)).round() / 10.0)
 }
 
-fn stats(
+pub fn stats(
     page: &mut Page<'_>,
     name: &Name,
     Stats { solves, score, rank, daily_streak, rating }: &Stats,
 ) {
-    let lang: Lang = page.lang;
+    let lang: Lang = page.voice.lang;
     let or_dash = |value: Option<String>| value.unwrap_or_else(|| "-".to_owned());
     let points: String = phrases::points(score.points);
     let rating = rating.map(|rating| (rating.shown(), rating.wins, rating.races));

@@ -1,39 +1,12 @@
 //! What the server says unasked.
 
 use super::page::{Page, say, tr};
-use super::{board, phrases, prose, tables};
-use crate::leaderboard::Name;
+use super::{board, phrases, play, tables};
+use crate::leaderboard::{Account, Name};
 use crate::lobby::{Dismissal, Event, GameView, RacerRow};
 use crate::puzzle::Metric;
 use crate::session::Lang;
 use crate::text::Plain;
-
-/// The `event` of JSON mode. Programs rely on these, so none may change.
-pub fn name(event: &Event) -> &'static str {
-    match event {
-        Event::Working => "working",
-        Event::Dismissed(Dismissal::Left) => "bye",
-        Event::Dismissed(Dismissal::Shutdown) => "shutdown",
-        Event::Dismissed(Dismissal::TakenOver) => "taken_over",
-        Event::Dismissed(Dismissal::Kicked) => "kicked",
-        Event::Dismissed(Dismissal::Banned) => "banned",
-        Event::Dismissed(Dismissal::Idle) => "idle",
-        Event::Dismissed(Dismissal::Full | Dismissal::Crowded) => "full",
-        Event::Chat { .. } => "chat",
-        Event::Announcement(_) => "announcement",
-        Event::Record { .. } => "record",
-        Event::Frame { .. } => "watch",
-        Event::WatchEnded { .. } => "watch_ended",
-        Event::RaceOpened { .. } => "race_opened",
-        Event::RaceLineup { .. } => "race_lineup",
-        Event::Countdown(_) => "countdown",
-        Event::RaceStarted(_) | Event::RaceBoard { .. } => "race_start",
-        Event::RaceProgress(_) => "race_progress",
-        Event::RaceFinish { .. } => "race_finish",
-        Event::RaceOver { .. } => "race_over",
-        Event::Returned(_) => "returned",
-    }
-}
 
 /// The board that an event shows.
 pub fn game(event: &Event) -> Option<&GameView> {
@@ -47,15 +20,17 @@ pub fn game(event: &Event) -> Option<&GameView> {
 
 /// All of an event but its board.
 pub fn words(page: &mut Page<'_>, event: &Event) {
-    let lang: Lang = page.lang;
+    let lang: Lang = page.voice.lang;
     match event {
         Event::Working => say!(page, "Still working...", "仍在处理，请稍候..."),
         Event::Dismissed(reason) => dismissal(page, *reason),
         Event::Chat { from, text } => chat(page, &from.name, text),
         Event::Announcement(text) => say!(page, "* From the admin: {text}", "* 管理员公告：{text}"),
         Event::Record { name, level, counts, metric } => {
-            let (level, count) =
-                (phrases::level(lang, level), phrases::amount(lang, counts[*metric], *metric));
+            let (level, count) = (
+                phrases::level(page.voice, level),
+                phrases::amount(lang, counts[*metric], *metric),
+            );
             say!(
                 page,
                 "* New record on {level}: {name}, in {count}.",
@@ -71,7 +46,7 @@ pub fn words(page: &mut Page<'_>, event: &Event) {
         Event::WatchEnded { name, is_hidden: false } => {
             say!(page, "* {name} has left.", "* {name} 已离开。")
         }
-        Event::RaceOpened { host, moves } => {
+        Event::RaceOpened { host: Account { name: host, .. }, moves } => {
             let moves: String = phrases::amount(lang, *moves, Metric::Moves);
             say!(
                 page,
@@ -93,7 +68,9 @@ pub fn words(page: &mut Page<'_>, event: &Event) {
         Event::RaceStarted(_) => {}
         Event::RaceBoard { game, limit } => {
             let limit: String = phrases::clock(*limit);
-            board::goal(page, game.level.layout());
+            if !page.is_full_screen {
+                board::goal(page, game.level.layout());
+            }
             say!(
                 page,
                 "* Go! The first to finish wins. You have {limit}; \"leave\" gives up.",
@@ -162,6 +139,11 @@ fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
             "You have been idle for a long time, so the server is hanging up. Come back soon.",
             "你很久没有操作，连接已断开。欢迎随时再来。"
         ),
+        Dismissal::Flooded => say!(
+            page,
+            "Over 512 KiB of your input is waiting, so the server is hanging up. Send less at a time.",
+            "等待处理的输入超过了 512 KiB，连接已断开。请分批发送。"
+        ),
         Dismissal::Full => say!(
             page,
             "Sorry, the server is full. Please try again in a few minutes.",
@@ -172,7 +154,7 @@ fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
             "Sorry, there are too many connections from your address. Close one and try again.",
             "抱歉，来自你这个地址的连接太多了，请关闭一个再试。"
         ),
-        Dismissal::Left => prose::goodbye(page),
+        Dismissal::Left => play::goodbye(page),
         Dismissal::Shutdown => {
             say!(page, "The server is shutting down. Goodbye.", "服务器即将关闭，再见。")
         }

@@ -1,10 +1,10 @@
 //! `help`, drawn from the command table.
 
-use super::page::{Page, say, tr, wrap};
+use super::page::{Page, cells, say, tr, wrap};
 use crate::session::{COMMANDS, Group, Lang, Verb};
 
 pub fn overview(page: &mut Page<'_>) {
-    let lang: Lang = page.lang;
+    let lang: Lang = page.voice.lang;
     say!(
         page,
         "Slide the pieces, never lifting one, until the goal piece gets home.",
@@ -50,14 +50,34 @@ pub fn overview(page: &mut Page<'_>) {
 }
 
 pub fn keys(page: &mut Page<'_>) {
-    let text: String = tr!(
-        page.lang,
-        "number, Tab, click|pick a piece\narrows, WASD, hjkl|slide it, or else the only piece that can go that way\nu, r, R|undo, redo, restart\ni|hint (the game is then assisted, and not ranked)\np, n, t|choose a layout, go to the next, see the top results\nc|chat\n:|any command, such as :name Ada, :race, :solve or :help\nCtrl-L, q|redraw, quit",
-        "数字、Tab、鼠标|选棋子\n方向键、WASD、hjkl|移动；它走不了而只有另一枚能走时，就走那一枚\nu、r、R|撤销、重做、重来\ni|提示 (本局将算求助局，不计入排行)\np、n、t|选关、下一关、排行榜\nc|聊天\n:|输入任意命令，如 :起名 小明、:比赛、:求解、:帮助\nCtrl-L、q|重绘、退出"
-    );
-    let rows: Vec<Vec<String>> =
-        text.lines().map(|row| row.split('|').map(str::to_owned).collect()).collect();
-    page.table("<<", &rows);
+    let lang: Lang = page.voice.lang;
+    let rows: [String; 8] = [
+        tr!(lang, "number, Tab, click|pick a piece", "数字、Tab、鼠标|选棋子"),
+        tr!(
+            lang,
+            "arrows, WASD, hjkl|slide it, or else the only piece that can go that way",
+            "方向键、WASD、hjkl|移动；它走不了而只有另一枚能走时，就走那一枚"
+        ),
+        tr!(lang, "u, r, R|undo, redo, restart", "u、r、R|撤销、重做、重来"),
+        tr!(
+            lang,
+            "i|hint (the game is then assisted, and not ranked)",
+            "i|提示 (本局将算求助局，不计入排行)"
+        ),
+        tr!(
+            lang,
+            "p, n, t|choose a layout, go to the next, see the top results",
+            "p、n、t|选关、下一关、排行榜"
+        ),
+        tr!(lang, "c|chat", "c|聊天"),
+        tr!(
+            lang,
+            ":|any command, such as :name Ada, :race, :solve or :help",
+            ":|输入任意命令，如 :起名 小明、:比赛、:求解、:帮助"
+        ),
+        tr!(lang, "Ctrl-L, q|redraw, quit", "Ctrl-L、q|重绘、退出"),
+    ];
+    page.table("<<", &rows.map(|row| cells(&row)));
 }
 
 fn heading(lang: Lang, group: Group) -> String {
@@ -75,7 +95,7 @@ fn heading(lang: Lang, group: Group) -> String {
 }
 
 pub fn command(page: &mut Page<'_>, verb: Verb) {
-    let entry: String = entry(page.lang, verb);
+    let entry: String = entry(page.voice.lang, verb);
     let (arguments, meaning) = entry.split_once(": ").unwrap_or(("", &entry));
     let (english, chinese) = (verb.word(Lang::En), verb.word(Lang::Zh));
     let gap: &str = if arguments.is_empty() { "" } else { " " };
@@ -209,8 +229,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Ignore => tr!(
             lang,
-            "NAME: Hides a player's chat until you leave.",
-            "名字: 在本次连接中屏蔽某位玩家的发言。"
+            "NAME: Hides a player's chat and race calls until you leave.",
+            "名字: 在本次连接中屏蔽某位玩家的发言和比赛通知。"
         ),
         Verb::Unignore => {
             tr!(lang, "NAME: Shows a player's chat again.", "名字: 恢复显示某位玩家的发言。")

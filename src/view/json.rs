@@ -3,23 +3,24 @@
 use serde_json::{Value, json};
 
 use super::page::Page;
-use super::{company, events, phrases, prose, refusal};
-use crate::analysis::Detour;
+use super::voice::Voice;
+use super::{codes, company, events, phrases, prose};
+use crate::analysis::{Advice, Detour};
 use crate::catalog::{Kind, Level};
 use crate::formats::{code, grid, notation};
 use crate::leaderboard::{Name, Row, Table};
-use crate::lobby::GameView;
-use crate::lobby::{Event, RacerRow, Visitor};
+use crate::lobby::{Event, GameView, RacerRow, Visitor};
 use crate::puzzle::{Cell, Counts, Layout, Metric};
-use crate::session::{Body, Lang, LevelRow, Reply, SaveRow, Standing, Victory};
+use crate::session::{Body, LevelRow, Reply, SaveRow, Standing, Victory};
+use crate::store::Best;
 use crate::text::Plain;
 
-pub fn reply(reply: &Reply, lang: Lang) -> Value {
-    let message: String = message(lang, |page| prose::words(page, reply));
+pub fn reply(reply: &Reply, voice: Voice) -> Value {
+    let message: String = message(voice, |page| prose::words(page, reply));
     let mut object: Value = json!({ "ok": !matches!(reply.body, Body::Refused(_)) });
     match &reply.body {
         Body::Refused(refused) => {
-            object["error"] = json!({ "code": refusal::code(refused), "message": message })
+            object["error"] = json!({ "code": codes::refusal(refused), "message": message })
         }
         body => {
             merge(&mut object, fields(body));
@@ -35,8 +36,9 @@ pub fn reply(reply: &Reply, lang: Lang) -> Value {
     object
 }
 
-pub fn event(event: &Event, lang: Lang) -> Value {
-    let mut object: Value = json!({ "event": events::name(event), "message": message(lang, |page| events::words(page, event)) });
+pub fn event(event: &Event, voice: Voice) -> Value {
+    let message: String = message(voice, |page| events::words(page, event));
+    let mut object: Value = json!({ "event": codes::event(event), "message": message });
     merge(&mut object, event_fields(event));
     if let Some(view) = events::game(event) {
         object["game"] = game(view);
@@ -45,17 +47,22 @@ pub fn event(event: &Event, lang: Lang) -> Value {
 }
 
 fn event_fields(event: &Event) -> Value {
-    let racers = |rows: &[RacerRow], optimum: Option<u32>| json!({ "rows": rows.iter().map(|row| racer(row, optimum)).collect::<Value>() });
+    let racers =
+        |racers: &[RacerRow], optimum: Option<u32>| rows(racers, |row| racer(row, optimum));
     match event {
         Event::Chat { from, text } => json!({ "name": from.name.as_str(), "text": text.as_str() }),
         Event::Announcement(text) => json!({ "text": text.as_str() }),
-        Event::Record { name, level, counts, metric } => {
-            json!({ "name": name.as_str(), "layout": level.id.as_str(), "metric": metric.word(), "moves": counts.moves, "steps": counts.steps })
-        }
+        Event::Record { name, level, counts, metric } => json!({
+            "name": name.as_str(),
+            "layout": level.id.as_str(),
+            "metric": metric.word(),
+            "moves": counts.moves,
+            "steps": counts.steps,
+        }),
         Event::Frame { name, .. } | Event::WatchEnded { name, .. } => {
             json!({ "name": name.as_str() })
         }
-        Event::RaceOpened { host, moves } => json!({ "name": host.as_str(), "moves": moves }),
+        Event::RaceOpened { host, moves } => json!({ "name": host.name.as_str(), "moves": moves }),
         Event::RaceLineup { racers, .. } => {
             json!({ "racers": racers.iter().map(Name::as_str).collect::<Value>() })
         }
@@ -80,10 +87,17 @@ fn racer(row: &RacerRow, optimum: Option<u32>) -> Value {
 }
 
 /// What `write` says in text mode, unwrapped.
-fn message(lang: Lang, write: impl FnOnce(&mut Page<'_>)) -> String {
+fn message(voice: Voice, write: impl FnOnce(&mut Page<'_>)) -> String {
     let mut out: String = String::new();
-    write(&mut Page { out: &mut out, lang, width: usize::MAX, has_color: false });
+    write(&mut Page {
+        width: usize::MAX,
+        ..Page::new(&mut out, Voice { has_color: false, ..voice })
+    });
     out.trim().replace("\r\n", "\n")
+}
+
+fn rows<T>(items: &[T], row: impl Fn(&T) -> Value) -> Value {
+    json!({ "rows": items.iter().map(row).collect::<Value>() })
 }
 
 fn merge(object: &mut Value, more: Value) {
@@ -94,32 +108,14 @@ fn merge(object: &mut Value, more: Value) {
 
 fn fields(body: &Body) -> Value {
     match body {
-        Body::Layouts { rows, .. } => {
-            json!({ "rows": rows.iter().map(level_row).collect::<Value>() })
-        }
-        Body::Top { level, metric, table } => {
-            let optimum: Option<u32> = level.optimum.counts()[*metric];
-            let mut object: Value = json!({ "layout": level.id.as_str(), "metric": metric.word(), "optimal": optimal(level) });
-            if let Kind::Daily(day) = level.kind {
-                object["day"] = day.to_string().into();
-            }
-            let rows: Value = ranking(table, |best| {
-                json!({
-                    "moves": best.counts.moves,
-                    "steps": best.counts.steps,
-                    "gap": optimum.map(|optimum| best.counts[*metric].saturating_sub(optimum)),
-                    "millis": best.millis,
-                    "date": best.at.day().to_string(),
-                })
-            });
-            merge(&mut object, rows);
-            object
-        }
+        Body::Layouts { rows: levels, .. } => rows(levels, level_row),
+        Body::Top { level, metric, table } => top(level, *metric, table),
         Body::Named { name, key, is_durable, .. } => {
             json!({ "name": name.as_str(), "key": key.reveal(), "recorded": is_durable })
         }
-        Body::LoggedIn { name, is_resumed, .. } => {
-            json!({ "name": name.as_str(), "resumed": is_resumed })
+        Body::LoggedIn { name, is_resumed, race_left, .. } => {
+            let seconds: Option<u64> = race_left.map(|left| left.as_secs());
+            json!({ "name": name.as_str(), "resumed": is_resumed, "seconds": seconds })
         }
         Body::TopAll(table) => ranking(
             table,
@@ -140,11 +136,12 @@ fn fields(body: &Body) -> Value {
             "rating": stats.rating.map(|rating| rating.shown()),
         }}),
         Body::Replay { name, level, path, .. } => {
-            json!({ "name": name.as_str(), "layout": level.id.as_str(), "solution": notation::write(level.layout(), path) })
+            let solution: String = notation::write(level.layout(), path);
+            json!({ "name": name.as_str(), "layout": level.id.as_str(), "solution": solution })
         }
         Body::Who { rows, players, page, .. } => {
-            let row = |Visitor { account, level, moves, is_solved, .. }: &Visitor| json!({ "name": account.name.as_str(), "layout": level.id.as_str(), "moves": moves, "solved": is_solved });
-            json!({ "rows": rows.iter().map(row).collect::<Value>(), "page": page, "players": players })
+            let rows: Value = rows.iter().map(visitor_row).collect();
+            json!({ "rows": rows, "page": page, "players": players })
         }
         Body::Watching(name) => json!({ "name": name.as_str() }),
         Body::ConfirmForget(_) => json!({ "confirm": "yes" }),
@@ -152,32 +149,64 @@ fn fields(body: &Body) -> Value {
         Body::Saved { slot, is_durable, .. } => {
             json!({ "slot": slot.as_str(), "recorded": is_durable })
         }
-        Body::Saves(rows) => {
-            let row = |save: &SaveRow| {
-                json!({
-                    "slot": save.slot.as_str(),
-                    "layout": save.layout.as_str(),
-                    "moves": save.moves,
-                    "assisted": save.is_assisted,
-                    "date": save.day.to_string(),
-                })
-            };
-            json!({ "rows": rows.iter().map(row).collect::<Value>() })
-        }
+        Body::Saves(saves) => rows(saves, save_row),
         _ => Value::Null,
     }
 }
 
+fn top(level: &Level, metric: Metric, table: &Table<Best>) -> Value {
+    let optimum: Option<u32> = level.optimum.counts()[metric];
+    let mut object: Value =
+        json!({ "layout": level.id.as_str(), "metric": metric.word(), "optimal": optimal(level) });
+    if let Kind::Daily(day) = level.kind {
+        object["day"] = day.to_string().into();
+    }
+    let entry = |best: &Best| {
+        json!({
+            "moves": best.counts.moves,
+            "steps": best.counts.steps,
+            "gap": optimum.map(|optimum| best.counts[metric].saturating_sub(optimum)),
+            "millis": best.millis,
+            "date": best.at.day().to_string(),
+        })
+    };
+    merge(&mut object, ranking(table, entry));
+    object
+}
+
+fn visitor_row(Visitor { account, level, moves, is_solved, .. }: &Visitor) -> Value {
+    json!({
+        "name": account.name.as_str(),
+        "layout": level.id.as_str(),
+        "moves": moves,
+        "solved": is_solved,
+    })
+}
+
+fn save_row(save: &SaveRow) -> Value {
+    json!({
+        "slot": save.slot.as_str(),
+        "layout": save.layout.as_str(),
+        "moves": save.moves,
+        "assisted": save.is_assisted,
+        "date": save.day.to_string(),
+    })
+}
+
 fn game_fields(body: &Body, game: &GameView) -> Value {
     let layout: &Layout = game.level.layout();
+    let advised = |Advice { path, remaining }: &Advice, more: Value| {
+        let mut object: Value =
+            json!({ "solution": notation::write(layout, path), "remaining": remaining });
+        merge(&mut object, more);
+        object
+    };
     match body {
-        Body::Picked { piece, .. } => json!({ "picked": phrases::piece(layout, *piece).number }),
+        Body::Picked { piece, .. } => json!({ "picked": layout.piece(*piece).label.number }),
         Body::Started => json!({ "code": code::write(layout, layout.start()) }),
         Body::History(path) => json!({ "history": notation::write(layout, path) }),
         Body::Won(victory) => json!({ "result": result(victory, game) }),
-        Body::Hint { best, remaining, continues, .. } => {
-            json!({ "solution": notation::write(layout, best), "remaining": remaining, "continues": continues })
-        }
+        Body::Hint { advice, continues, .. } => advised(advice, json!({ "continues": continues })),
         Body::Review { review, .. } => {
             let detour = |detour: &Detour| {
                 json!({
@@ -188,32 +217,34 @@ fn game_fields(body: &Body, game: &GameView) -> Value {
                     "better": notation::write(layout, &detour.better),
                 })
             };
-            let detours: Value = review.detours.iter().map(detour).collect();
-            json!({ "review": { "moves": review.moves(), "optimal_moves": review.optimal_moves(), "distances": review.distances, "detours": detours } })
+            json!({ "review": {
+                "moves": review.moves(),
+                "optimal_moves": review.optimal_moves(),
+                "distances": review.distances,
+                "detours": review.detours.iter().map(detour).collect::<Value>(),
+            }})
         }
-        Body::ReviewAt { next, best, remaining, .. } => {
-            json!({ "played": notation::write(layout, next), "solution": notation::write(layout, best), "remaining": remaining })
+        Body::ReviewAt { next, advice, .. } => {
+            advised(advice, json!({ "played": notation::write(layout, next) }))
         }
-        Body::Solution { path, remaining, .. } => {
-            json!({ "solution": notation::write(layout, path), "remaining": remaining })
-        }
+        Body::Solution { advice, .. } => advised(advice, Value::Null),
         _ => Value::Null,
     }
 }
 
 fn game(game: &GameView) -> Value {
     let layout: &Layout = game.level.layout();
-    let number = |cell: Cell| {
-        game.position.occupant(layout, cell).map(|id| phrases::piece(layout, id).number)
-    };
+    let number =
+        |cell: Cell| game.position.occupant(layout, cell).map(|id| layout.piece(id).label.number);
     let row =
         |row: u8| (0..layout.width()).map(|col| number(Cell::new(row, col))).collect::<Value>();
+    let goal_pieces = layout.pieces().filter(|(_, piece)| piece.goal.is_some());
     json!({
         "layout": game.level.id.as_str(),
         "grid": (0..layout.height()).map(row).collect::<Value>(),
         "floor": grid::floor_rows(layout),
         "goal": grid::target_rows(layout),
-        "goal_pieces": layout.pieces().filter(|(_, piece)| piece.goal.is_some()).map(|(_, piece)| piece.label.number).collect::<Value>(),
+        "goal_pieces": goal_pieces.map(|(_, piece)| piece.label.number).collect::<Value>(),
         "moves": game.counts.moves,
         "steps": game.counts.steps,
         "solved": game.is_solved,
@@ -237,15 +268,18 @@ fn result(Victory { time, standing }: &Victory, game: &GameView) -> Value {
         _ => (None, false),
     };
     let optimum: Counts<Option<u32>> = game.level.optimum.counts();
+    let is_best =
+        |metric: Metric| placings.is_some_and(|placings| placings[metric].is_personal_best);
+    let gap = |metric: Metric| optimum[metric].map(|best| game.counts[metric].saturating_sub(best));
     json!({
         "ranked": placings.is_some(),
         "recorded": is_durable,
         "rank": placings.map(|placings| placings.moves.rank),
         "place": if let Standing::Raced { place } = standing { *place } else { None },
         "rank_steps": placings.map(|placings| placings.steps.rank),
-        "personal_best": placings.is_some_and(|placings| placings.moves.is_personal_best || placings.steps.is_personal_best),
-        "gap": both(|metric| optimum[metric].map(|optimum| game.counts[metric].saturating_sub(optimum))),
-        "efficiency": optimum.moves.map(|optimum| phrases::efficiency(optimum, game.counts.moves)),
+        "personal_best": Metric::BOTH.into_iter().any(is_best),
+        "gap": both(gap),
+        "efficiency": optimum.moves.map(|best| phrases::efficiency(best, game.counts.moves)),
         "millis": crate::clock::millis(*time),
     })
 }
@@ -268,5 +302,6 @@ fn ranking<T>(table: &Table<T>, entry: impl Fn(&T) -> Value) -> Value {
         merge(&mut object, entry(&row.entry));
         object
     };
-    json!({ "rows": table.rows.iter().chain(&table.own).map(row).collect::<Value>(), "page": table.page, "players": table.players })
+    let rows: Value = table.rows.iter().chain(&table.own).map(row).collect();
+    json!({ "rows": rows, "page": table.page, "players": table.players })
 }

@@ -1,8 +1,12 @@
-//! Turns replies and events into English, Chinese or JSON. Every sentence a player reads is here.
+//! Turns replies and events into English, Chinese, JSON or a full screen. Every sentence that a
+//! player reads is here.
 
+mod account;
+mod bad_moves;
 mod board;
 mod canvas;
 mod coach;
+mod codes;
 mod company;
 mod events;
 mod faults;
@@ -11,16 +15,19 @@ mod help;
 mod json;
 mod page;
 mod phrases;
+mod play;
+mod preferences;
 mod prose;
 mod refusal;
 mod tables;
 mod victory;
+mod voice;
 
 pub use full::{FullScreen, Key};
+pub use voice::Voice;
 
 use crate::catalog::Level;
-use crate::lobby::GameView;
-use crate::lobby::{Dismissal, Event};
+use crate::lobby::{Dismissal, Event, GameView};
 use crate::puzzle::{Layout, Step};
 use crate::session::{Body, Lang, Mode, Reply};
 use page::Page;
@@ -31,38 +38,34 @@ const PROMPT: &str = "> ";
 #[derive(Default)]
 pub struct Screen {
     pub out: String,
-    pub has_color: bool,
+
     /// Whether the cursor follows a prompt.
     is_prompting: bool,
 }
 
 impl Screen {
-    pub fn reply(&mut self, reply: &Reply, lang: Lang, mode: Mode) {
+    pub fn reply(&mut self, reply: &Reply, voice: Voice, mode: Mode) {
         if mode == Mode::Json {
             self.fresh_line();
-            return Page::new(&mut self.out, lang).line(&json::reply(reply, lang).to_string());
+            return Page::new(&mut self.out, voice).line(&json::reply(reply, voice).to_string());
         }
-        prose::reply(&mut self.page(lang), reply);
+        prose::reply(&mut Page::new(&mut self.out, voice), reply);
         if !matches!(reply.body, Body::Bye) {
             self.prompt();
         }
     }
 
-    pub fn event(&mut self, event: &Event, lang: Lang, mode: Mode) {
+    pub fn event(&mut self, event: &Event, voice: Voice, mode: Mode) {
         self.fresh_line();
-        let mut page: Page<'_> = self.page(lang);
+        let mut page: Page<'_> = Page::new(&mut self.out, voice);
         if mode == Mode::Json {
-            return page.line(&json::event(event, lang).to_string());
+            return page.line(&json::event(event, voice).to_string());
         }
         events::game(event).into_iter().for_each(|game| board::game(&mut page, game));
         events::words(&mut page, event);
         if !matches!(event, Event::Working | Event::Dismissed(_)) {
             self.prompt();
         }
-    }
-
-    fn page(&mut self, lang: Lang) -> Page<'_> {
-        Page { has_color: self.has_color, ..Page::new(&mut self.out, lang) }
     }
 
     fn prompt(&mut self) {
@@ -81,7 +84,7 @@ impl Screen {
 /// What `write` shows a player, for the command line.
 fn printed(write: impl FnOnce(&mut Page<'_>)) -> String {
     let mut out: String = String::new();
-    write(&mut Page::new(&mut out, Lang::En));
+    write(&mut Page::new(&mut out, Voice::default()));
     out.replace("\r\n", "\n")
 }
 
@@ -110,6 +113,6 @@ pub fn preview(level: Level) -> String {
 /// All that is said to someone who is not let in.
 pub fn turned_away(reason: Dismissal, lang: Lang) -> String {
     let mut screen: Screen = Screen::default();
-    screen.event(&Event::Dismissed(reason), lang, Mode::Text);
+    screen.event(&Event::Dismissed(reason), Voice { lang, ..Voice::default() }, Mode::Text);
     screen.out
 }

@@ -1,8 +1,11 @@
 //! Lines of text for a terminal 80 columns wide.
 
+use std::borrow::Cow;
+
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::session::Lang;
+use super::voice::Voice;
+use crate::session::Command;
 
 /// One short of 80, as some terminals wrap on filling the last column.
 pub const WIDTH: usize = 79;
@@ -20,7 +23,7 @@ macro_rules! tr {
 /// Adds a paragraph to a [`Page`], in its language.
 macro_rules! say {
     ($page:expr, $en:literal, $zh:literal $(,)?) => {{
-        let paragraph: String = $crate::view::page::tr!($page.lang, $en, $zh);
+        let paragraph: String = $crate::view::page::tr!($page.voice.lang, $en, $zh);
         $page.paragraph(&paragraph);
     }};
 }
@@ -28,14 +31,15 @@ pub(super) use {say, tr};
 
 pub struct Page<'a> {
     pub out: &'a mut String,
-    pub lang: Lang,
+    pub voice: Voice,
     pub width: usize,
-    pub has_color: bool,
+    /// Whether a command to type needs a colon before it.
+    pub is_full_screen: bool,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(out: &'a mut String, lang: Lang) -> Self {
-        Self { out, lang, width: WIDTH, has_color: false }
+    pub fn new(out: &'a mut String, voice: Voice) -> Self {
+        Self { out, voice, width: WIDTH, is_full_screen: false }
     }
 
     /// Adds `text` as it is.
@@ -53,7 +57,9 @@ impl<'a> Page<'a> {
 
     /// Adds `text`, broken to fit.
     pub fn paragraph(&mut self, text: &str) {
-        wrap(text, self.width).for_each(|line| self.line(line));
+        let text: Cow<'_, str> =
+            if self.is_full_screen { with_colons(text).into() } else { text.into() };
+        wrap(&text, self.width).for_each(|line| self.line(line));
     }
 
     /// Adds rows in columns. A column whose entry in `aligns` is `>` is set to the right.
@@ -78,8 +84,8 @@ impl<'a> Page<'a> {
 
     pub fn spaces(&mut self, count: usize) {
         const SPACES: &str = "                                ";
-        (0..count / SPACES.len()).for_each(|_| self.out.push_str(SPACES));
-        self.out.push_str(&SPACES[..count % SPACES.len()]);
+        (0..count / SHORT).for_each(|_| self.out.push_str(SPACES));
+        push_short(self.out, SPACES, count % SHORT);
     }
 
     /// Adds a number without the formatting machinery, which every move would pay for many times.
@@ -89,6 +95,29 @@ impl<'a> Page<'a> {
         }
         self.out.push(char::from(b'0' + (number % 10) as u8));
     }
+}
+
+const SHORT: usize = 32;
+
+/// Adds the first `length` bytes of `ascii`. For the many short pieces of a board, copying a fixed
+/// amount and cutting it back beats a call to copy each exactly.
+#[inline]
+pub fn push_short(out: &mut String, ascii: &str, length: usize) {
+    let end: usize = out.len() + length;
+    match ascii.get(..SHORT).filter(|_| length <= SHORT) {
+        Some(enough) => out.push_str(enough),
+        None => out.push_str(&ascii[..length]),
+    }
+    out.truncate(end);
+}
+
+/// Sentences put each command to type in double quotes.
+fn with_colons(text: &str) -> String {
+    let parts = text.split('"').enumerate().map(|(index, part)| {
+        let is_command: bool = index % 2 == 1 && Command::begins(part);
+        format!("{}{part}", if is_command { ":" } else { "" })
+    });
+    parts.collect::<Vec<String>>().join("\"")
 }
 
 /// Breaks at spaces, or between Chinese characters but never before their punctuation.
@@ -117,6 +146,11 @@ pub fn wrap(text: &str, width: usize) -> impl Iterator<Item = &str> {
             Some(text)
         })
     })
+}
+
+/// The cells of a row that is written with `|` between them.
+pub fn cells(row: &str) -> Vec<String> {
+    row.split('|').map(str::to_owned).collect()
 }
 
 /// `text`, cut to fit `width` columns.

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::page::tr;
+use super::voice::Voice;
 use crate::catalog::{Kind, Level};
 use crate::leaderboard::Points;
-use crate::puzzle::{Cell, Direction, Label, Layout, Metric, Move, PieceId};
+use crate::puzzle::{Cell, Direction, Label, Layout, Metric, Move};
 use crate::session::Lang;
-use crate::text::Plain;
 
 pub fn direction(lang: Lang, direction: Direction) -> &'static str {
     let words: [&str; 4] = match lang {
@@ -17,13 +17,9 @@ pub fn direction(lang: Lang, direction: Direction) -> &'static str {
     words[direction as usize]
 }
 
-pub fn piece(layout: &Layout, id: PieceId) -> Label {
-    layout.piece(id).label
-}
-
 /// Such as `6兵 down, right`.
-pub fn spelled_move(lang: Lang, layout: &Layout, one: Move<'_>) -> String {
-    let piece: Label = piece(layout, one.piece());
+pub fn spelled_move(voice: Voice, layout: &Layout, one: Move<'_>) -> String {
+    let (lang, piece): (Lang, Label) = (voice.lang, voice.label(layout.piece(one.piece())));
     let turns: Vec<&str> = one.steps().iter().map(|step| direction(lang, step.direction)).collect();
     let turns: String = turns.join(if lang == Lang::En { ", " } else { "、" });
     tr!(lang, "{piece} {turns}", "{piece} 向{turns}")
@@ -67,22 +63,22 @@ pub fn clock(time: Duration) -> String {
 }
 
 /// The id, and a name that says more than the id does.
-pub fn level(lang: Lang, level: &Level) -> String {
+pub fn level(voice: Voice, level: &Level) -> String {
     let mut title: String = String::new();
-    write_level(&mut title, lang, level);
+    write_level(&mut title, voice, level);
     title
 }
 
-pub fn write_level(out: &mut String, lang: Lang, level: &Level) {
-    let id: &str = level.id.as_str();
+pub fn write_level(out: &mut String, voice: Voice, level: &Level) {
+    let (lang, id): (Lang, &str) = (voice.lang, level.id.as_str());
     let as_id = |byte: u8| if byte == b' ' { b'-' } else { byte.to_ascii_lowercase() };
-    let says_more = |name: &&Plain| !name.as_str().bytes().map(as_id).eq(id.bytes());
+    let says_more = |name: &&str| name.len() != id.len() || !name.bytes().map(as_id).eq(id.bytes());
     let (english, chinese) =
-        (level.name.as_ref().filter(says_more), level.name_zh.as_ref().filter(says_more));
+        (voice.name(&level.name).filter(says_more), voice.name(&level.name_zh).filter(says_more));
     match (level.kind, if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }) {
         (Kind::Daily(day), _) => out.push_str(&tr!(lang, "{id} {day}", "每日一题 {day}")),
         (Kind::Race, _) => out.push_str(&tr!(lang, "{id}", "比赛")),
-        (_, Some(name)) => out.extend([id, " ", name.as_str()]),
+        (_, Some(name)) => out.extend([id, " ", name]),
         (_, None) => out.push_str(id),
     }
 }

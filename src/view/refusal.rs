@@ -1,64 +1,12 @@
 //! Why something was refused, and the way on.
 
 use super::page::{Page, say, tr};
-use super::{faults, help, phrases};
+use super::{bad_moves, faults, help};
 use crate::analysis::Unavailable;
-use crate::formats::notation::NotationError;
 use crate::leaderboard::{MAX_NAME_WIDTH, NameError};
-use crate::lobby::GameView;
-use crate::lobby::{MAX_RACERS, RaceError, WatchError};
-use crate::puzzle::{Label, Layout, MAX_STEPS, Obstacle, Step};
+use crate::lobby::{GameView, MAX_RACERS, RaceError, WatchError};
+use crate::puzzle::MAX_STEPS;
 use crate::session::{Lang, MAX_SAVES, Refusal};
-
-/// The `error.code` of JSON mode. Programs rely on these, so none may change.
-pub fn code(refusal: &Refusal) -> &'static str {
-    match refusal {
-        Refusal::LineTooLong => "line_too_long",
-        Refusal::Garbled => "bad_encoding",
-        Refusal::UnknownCommand { .. } => "unknown_command",
-        Refusal::NoSingleKeys | Refusal::WrongScreen => "wrong_screen",
-        Refusal::Usage(_) => "usage",
-        Refusal::Notation(NotationError::NoSuchPiece(_)) => "no_such_piece",
-        Refusal::Notation(_) => "bad_move",
-        Refusal::Blocked { .. } => "blocked",
-        Refusal::GameOver => "game_over",
-        Refusal::GameTooLong => "game_too_long",
-        Refusal::NothingToUndo => "nothing_to_undo",
-        Refusal::NothingToRedo => "nothing_to_redo",
-        Refusal::NothingToReview(_) => "nothing_to_review",
-        Refusal::NoSuchLayout { .. } => "no_such_layout",
-        Refusal::NotRanked => "not_ranked",
-        Refusal::AllSolved => "all_solved",
-        Refusal::Unreadable { .. } => "bad_layout",
-        Refusal::Incomplete { .. } => "incomplete",
-        Refusal::StartsSolved => "starts_solved",
-        Refusal::NoCode => "no_code",
-        Refusal::NeedsName => "needs_name",
-        Refusal::SavesFull => "saves_full",
-        Refusal::NoSuchSave => "no_such_save",
-        Refusal::HintsOff => "hints_off",
-        Refusal::Solver(Unavailable::Busy) => "busy",
-        Refusal::Solver(Unavailable::TooHard) => "too_hard",
-        Refusal::Solver(Unavailable::Unsolvable) => "unsolvable",
-        Refusal::BadName(_) => "bad_name",
-        Refusal::NameTaken(_) => "name_taken",
-        Refusal::BadLogin => "bad_login",
-        Refusal::Banned => "banned",
-        Refusal::Muted => "muted",
-        Refusal::TooFast | Refusal::TooManyPlayers => "too_fast",
-        Refusal::NoSuchPlayer(_) | Refusal::Watch(WatchError::NotHere) => "no_such_player",
-        Refusal::NoResult(_) => "no_result",
-        Refusal::DailyHidden | Refusal::Watch(WatchError::Hidden | WatchError::Private) => "hidden",
-        Refusal::Watch(_) => "cannot_watch",
-        Refusal::Race(RaceError::NoSuchRace) => "no_such_race",
-        Refusal::Race(RaceError::Started) => "race_started",
-        Refusal::Race(RaceError::Full | RaceError::TooMany) => "race_full",
-        Refusal::Race(RaceError::NotHost) => "not_host",
-        Refusal::Race(RaceError::NotRacing) => "not_racing",
-        Refusal::Race(RaceError::AlreadyRacing) => "racing",
-        Refusal::Storage => "storage",
-    }
-}
 
 pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) {
     match refusal {
@@ -68,8 +16,10 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
             "这一行超过了 64 KiB，已忽略。"
         ),
         // Plain ASCII, as the terminal may be unable to show anything else.
-        Refusal::Garbled => page
-            .paragraph("That line could not be read as text, so it was ignored. Please type it again. If your terminal does not use UTF-8, first type \"charset gbk\" or \"charset big5\"."),
+        Refusal::Garbled => page.paragraph(
+            "That line could not be read as text, so it was ignored. Please type it again. If your \
+             terminal does not use UTF-8, first type \"charset gbk\" or \"charset big5\".",
+        ),
         Refusal::UnknownCommand { word, nearest: Some(verb) } => {
             let meant: &str = verb.word(if word.as_str().is_ascii() { Lang::En } else { Lang::Zh });
             say!(
@@ -95,10 +45,10 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
         ),
         Refusal::Usage(verb) => help::command(page, *verb),
         Refusal::Notation(error) => {
-            game.iter().for_each(|game| notation(page, error, game.level.layout()))
+            game.iter().for_each(|game| bad_moves::unreadable(page, error, game.level.layout()))
         }
         Refusal::Blocked { step, obstacle, taken } => {
-            game.iter().for_each(|game| blocked(page, game, *step, *obstacle, *taken))
+            game.iter().for_each(|game| bad_moves::blocked(page, game, *step, *obstacle, *taken))
         }
         Refusal::GameOver => say!(
             page,
@@ -146,11 +96,11 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
             "所有关卡都已通关！试试 \"每日\" 或 \"随机 困难\"。"
         ),
         Refusal::Unreadable { fault, place } => {
-            let cause: String = faults::describe(page.lang, fault);
+            let cause: String = faults::describe(page.voice.lang, fault);
             let place: String = place
                 .map(|(line, column)| {
                     tr!(
-                        page.lang,
+                        page.voice.lang,
                         " (line {line}, column {column})",
                         " (输入的第 {line} 行第 {column} 个字符)"
                     )
@@ -347,85 +297,5 @@ fn bad_name(page: &mut Page<'_>, error: NameError) {
         NameError::Reserved => {
             say!(page, "That name is reserved. Pick another.", "这是保留名，请换一个。")
         }
-    }
-}
-
-fn notation(page: &mut Page<'_>, error: &NotationError, layout: &Layout) {
-    let lang: Lang = page.lang;
-    let cause: String = match error {
-        NotationError::Word { word, .. } => tr!(
-            lang,
-            "'{word}' is neither a piece nor a direction (u, d, l or r).",
-            "'{word}' 既不是棋子也不是方向 (上、下、左、右)。"
-        ),
-        NotationError::NoSuchPiece(piece) => {
-            let numbers = layout.pieces().map(|(_, piece)| piece.label.number);
-            let (first, last) = (numbers.clone().min().unwrap_or(0), numbers.max().unwrap_or(0));
-            tr!(
-                lang,
-                "There is no piece {piece}. The pieces go from {first} to {last}, and a direction follows, as in \"{last}d\" or \"{last} 2\".",
-                "没有 {piece} 这枚棋子。编号从 {first} 到 {last}，后面跟方向，如 \"{last}下\" 或 \"{last} 2\"。"
-            )
-        }
-        NotationError::Ambiguous(glyph) => {
-            tr!(lang, "Several pieces are {glyph}; use the number.", "有好几枚 {glyph}，请用编号。")
-        }
-        NotationError::BadDirection(code) => tr!(
-            lang,
-            "{code} is not a direction: 1 is up, 2 down, 3 left and 4 right.",
-            "{code} 不是方向：1 上，2 下，3 左，4 右。"
-        ),
-        NotationError::NoPiece => tr!(
-            lang,
-            "Which piece? Put its number first, as in \"6d\".",
-            "要走哪枚棋子？请先写编号，如 \"6下\"。"
-        ),
-        NotationError::NoDirection(id) => {
-            let piece: Label = phrases::piece(layout, *id);
-            tr!(
-                lang,
-                "{piece} needs a direction: u, d, l or r.",
-                "{piece} 后面缺少方向：上、下、左、右。"
-            )
-        }
-    };
-    say!(page, "{cause} Nothing was moved.", "{cause}棋盘没有变动。");
-}
-
-fn blocked(page: &mut Page<'_>, game: &GameView, step: Step, obstacle: Obstacle, taken: usize) {
-    let (lang, layout) = (page.lang, game.level.layout());
-    let (piece, way) =
-        (phrases::piece(layout, step.piece), phrases::direction(lang, step.direction));
-    let cause: String = match obstacle {
-        Obstacle::Edge => tr!(lang, "it is at the edge of the board", "已到棋盘边缘"),
-        Obstacle::Wall => tr!(lang, "a wall is in the way", "有墙挡着"),
-        Obstacle::Gate => {
-            tr!(lang, "only a goal piece may cross the gate", "是门，只有目标棋子才能通过")
-        }
-        Obstacle::Piece(other) => {
-            let other: Label = phrases::piece(layout, other);
-            tr!(lang, "{other} is in the way", "有 {other} 挡着")
-        }
-    };
-    say!(
-        page,
-        "{piece} cannot go {way}: {cause}.",
-        "{piece} 在这个方向被包围了,不能移动：{way}边{cause}。"
-    );
-    let ways: Vec<&str> = game
-        .position
-        .openings(layout, step.piece)
-        .map(|way| phrases::direction(lang, way))
-        .collect();
-    if taken > 0 {
-        let nth: usize = taken + 1;
-        say!(
-            page,
-            "That was step {nth} of your line. The steps before it were played.",
-            "这是本行的第 {nth} 格，之前的都已走完。"
-        );
-    } else if !ways.is_empty() {
-        let ways: String = ways.join(if lang == Lang::En { " or " } else { "或向" });
-        say!(page, "It can go {ways}.", "它可以向{ways}走。");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::page::{Page, clip, say, tr};
+use super::page::{self, Page, clip, say, tr};
 use super::{events, phrases};
 use crate::catalog::Level;
 use crate::leaderboard::{PAGE_ROWS, Row, Score, Table};
@@ -15,18 +15,13 @@ use crate::text::Plain;
 /// With a heading, a footer and the prompt, a page fills 24 lines at most.
 const LAYOUTS_A_PAGE: usize = 19;
 
-/// Column headings, written with `|` between them.
-fn headings(text: &str) -> Vec<String> {
-    text.split('|').map(str::to_owned).collect()
-}
-
 pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
-    let lang: Lang = page.lang;
+    let lang: Lang = page.voice.lang;
     let mut rows: Vec<Vec<String>> =
-        vec![headings(&tr!(lang, "id|name||optimal|your best", "代号|名称||最优步数|你的最佳"))];
+        vec![page::cells(&tr!(lang, "id|name||optimal|your best", "代号|名称||最优步数|你的最佳"))];
     for LevelRow { level, best } in levels {
         let name = |name: &Option<Plain>, width: usize| {
-            clip(name.as_ref().map_or("", Plain::as_str), width)
+            clip(page.voice.name(name).unwrap_or_default(), width)
         };
         let (english, chinese) = (name(&level.name, 23), name(&level.name_zh, 12));
         let (first, second) =
@@ -44,7 +39,7 @@ pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
 }
 
 pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
-    let lang: Lang = page.lang;
+    let lang: Lang = page.voice.lang;
     let pages: usize = levels.len().div_ceil(LAYOUTS_A_PAGE).max(1);
     let number: usize = number.min(pages);
     layout_rows(page, levels.chunks(LAYOUTS_A_PAGE).nth(number - 1).unwrap_or_default());
@@ -57,7 +52,7 @@ pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
 }
 
 pub fn saves(page: &mut Page<'_>, saves: &[SaveRow]) {
-    let lang: Lang = page.lang;
+    let lang: Lang = page.voice.lang;
     if saves.is_empty() {
         return say!(
             page,
@@ -66,7 +61,7 @@ pub fn saves(page: &mut Page<'_>, saves: &[SaveRow]) {
         );
     }
     let mut rows: Vec<Vec<String>> =
-        vec![headings(&tr!(lang, "slot|layout|moves|date", "存档|关卡|步数|日期"))];
+        vec![page::cells(&tr!(lang, "slot|layout|moves|date", "存档|关卡|步数|日期"))];
     for SaveRow { slot, layout, moves, is_assisted, day } in saves {
         let mark: String =
             if *is_assisted { tr!(lang, "assisted", "已求助") } else { String::new() };
@@ -95,8 +90,8 @@ fn page_footer(page: &mut Page<'_>, number: usize, pages: usize, command: &str) 
 }
 
 pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Best>) {
-    let lang: Lang = page.lang;
-    let (title, by) = (phrases::level(lang, level), phrases::metric(lang, metric));
+    let lang: Lang = page.voice.lang;
+    let (title, by) = (phrases::level(page.voice, level), phrases::metric(lang, metric));
     let optimum: Option<u32> = level.optimum.counts()[metric];
     match optimum {
         Some(optimum) => say!(
@@ -145,8 +140,8 @@ pub fn top_all(page: &mut Page<'_>, table: &Table<Score>) {
     ranking(
         page,
         table,
-        &tr!(page.lang, "points|solved|perfect", "积分|通关|最优"),
-        &tr!(page.lang, "all", "总榜"),
+        &tr!(page.voice.lang, "points|solved|perfect", "积分|通关|最优"),
+        &tr!(page.voice.lang, "all", "总榜"),
         cells,
     );
 }
@@ -159,21 +154,21 @@ pub fn top_race(page: &mut Page<'_>, table: &Table<Rating>) {
     ranking(
         page,
         table,
-        &tr!(page.lang, "rating|races|wins", "等级分|场次|胜场"),
-        &tr!(page.lang, "race", "比赛"),
+        &tr!(page.voice.lang, "rating|races|wins", "等级分|场次|胜场"),
+        &tr!(page.voice.lang, "race", "比赛"),
         cells,
     );
 }
 
 pub fn who(page: &mut Page<'_>, visitors: &[Visitor], players: usize, number: usize, pages: usize) {
-    let lang: Lang = page.lang;
+    let lang: Lang = page.voice.lang;
     say!(
         page,
         "{players} here. \"watch NAME\" follows a board.",
         "共 {players} 人在线。输入 \"观战 名字\" 可旁观。"
     );
     let mut rows: Vec<Vec<String>> =
-        vec![headings(&tr!(lang, "name|layout|moves|optimal", "玩家|关卡|步数|最优"))];
+        vec![page::cells(&tr!(lang, "name|layout|moves|optimal", "玩家|关卡|步数|最优"))];
     for Visitor { account, level, moves, is_solved, .. } in visitors {
         let optimum: String =
             level.optimum.counts().moves.map_or_else(|| "?".to_owned(), |moves| moves.to_string());
@@ -181,7 +176,7 @@ pub fn who(page: &mut Page<'_>, visitors: &[Visitor], players: usize, number: us
             if *is_solved { tr!(lang, "solved", "已胜利") } else { String::new() };
         rows.push(vec![
             account.name.to_string(),
-            clip(&phrases::level(lang, level), 30),
+            clip(&phrases::level(page.voice, level), 30),
             moves.to_string(),
             optimum,
             state,
@@ -192,9 +187,9 @@ pub fn who(page: &mut Page<'_>, visitors: &[Visitor], players: usize, number: us
 }
 
 pub fn race_result(page: &mut Page<'_>, racers: &[RacerRow], optimum: u32) {
-    let lang: Lang = page.lang;
+    let lang: Lang = page.voice.lang;
     say!(page, "* The race is over (optimal {optimum}).", "* 比赛结束 (最优 {optimum} 步)。");
-    let mut rows: Vec<Vec<String>> = vec![headings(&tr!(
+    let mut rows: Vec<Vec<String>> = vec![page::cells(&tr!(
         lang,
         "place|name|time|moves|gap|rating",
         "名次|玩家|用时|步数|差距|等级分"
@@ -232,7 +227,7 @@ fn ranking<T>(
     subject: &str,
     cells: impl Fn(&T) -> Vec<String>,
 ) {
-    let lang: Lang = page.lang;
+    let lang: Lang = page.voice.lang;
     if table.rows.is_empty() {
         return say!(
             page,
@@ -245,7 +240,7 @@ fn ranking<T>(
         [vec![row.rank.to_string(), row.name.to_string()], cells(&row.entry), vec![mark]].concat()
     };
     let mut rows: Vec<Vec<String>> =
-        vec![headings(&tr!(lang, "rank|name|{columns}", "名次|玩家|{columns}"))];
+        vec![page::cells(&tr!(lang, "rank|name|{columns}", "名次|玩家|{columns}"))];
     let aligns: String = format!("><{}<", ">".repeat(rows[0].len() - 2));
     rows.extend(table.rows.iter().map(line));
     if let Some(own) = &table.own {

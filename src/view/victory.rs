@@ -1,14 +1,14 @@
 //! What a winner is told.
 
 use super::page::{Page, say, tr};
-use super::{phrases, prose};
+use super::{account, phrases};
 use crate::leaderboard::{Name, Placing};
 use crate::lobby::GameView;
 use crate::puzzle::Metric;
 use crate::session::{Lang, Standing, Victory};
 
 pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }: &Victory) {
-    let lang: Lang = page.lang;
+    let lang: Lang = page.voice.lang;
     let time: String = phrases::clock(*time);
     say!(page, "You solved it! Time {time}.", "恭喜您胜利了! 用时 {time}。");
     let row = |metric: Metric| {
@@ -36,7 +36,7 @@ pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }
             if placings.moves.is_record || placings.steps.is_record {
                 say!(page, "That is a new record on this server!", "这是本服务器的新纪录！");
             }
-            prose::not_yet_written(page, *is_durable);
+            account::not_yet_written(page, *is_durable);
             match guest {
                 Some((name, days)) => as_guest(page, name, *days),
                 None if *is_durable => say!(page, "Your best is recorded.", "你的最好成绩已记录。"),
@@ -100,7 +100,7 @@ fn as_guest(page: &mut Page<'_>, name: &Name, days: u32) {
             "你以 {name} 的名义上榜。输入 \"起名 名字\" 即可认领。"
         );
     }
-    let days: String = phrases::counted(page.lang, days.into(), "day", "天");
+    let days: String = phrases::counted(page.voice.lang, days.into(), "day", "天");
     say!(
         page,
         "You are listed as {name}, and a guest's results expire after {days}. Type \"name NAME\" before you leave to keep them.",

@@ -4,20 +4,6 @@ use serde_json::json;
 
 use crate::harness::*;
 
-/// The exit code and the output.
-fn order(server: &Server, words: &str) -> (i32, String) {
-    let output =
-        klotski(server.folder.path()).arg("admin").args(words.split(' ')).output().unwrap();
-    (output.status.code().unwrap(), text(&output.stdout) + &text(&output.stderr))
-}
-
-#[track_caller]
-fn done(server: &Server, words: &str) -> String {
-    let (code, output) = order(server, words);
-    assert_eq!(code, 0, "{words}: {output}");
-    output
-}
-
 #[test]
 fn only_the_owners_socket_takes_orders() {
     let server = Server::with(&[("config/layouts/good.txt", "1a9bf0c")]);
@@ -27,18 +13,18 @@ fn only_the_owners_socket_takes_orders() {
     );
     let (mut ada, _) = server.named("Ada");
     assert_eq!([ada.refused("kick Ada"), ada.refused("admin status")], ["unknown_command"; 2]);
-    assert_has(&done(&server, "status"), "connected: 1");
-    assert_has(&done(&server, "who"), "Ada 127.0.0.1 classic");
-    assert_has(&done(&server, "reload"), "good.txt: ok");
+    assert_has(&server.admin("status"), "connected: 1");
+    assert_has(&server.admin("who"), "Ada 127.0.0.1 classic");
+    assert_has(&server.admin("reload"), "good.txt: ok");
     write(&server.path("config/layouts"), "bad.txt", "3");
-    let (code, verdicts) = order(&server, "reload");
+    let (code, verdicts) = server.try_admin("reload");
     assert!(
         code == 1 && verdicts.contains("bad.txt:1:1") && verdicts.contains("good.txt: ok"),
         "{verdicts}"
     );
-    done(&server, "announce back at ten");
+    server.admin("announce back at ten");
     assert_eq!(ada.event("announcement")["text"], "back at ten");
-    done(&server, "kick ada");
+    server.admin("kick ada");
     ada.event("kicked");
     eventually(|| server.log().contains("Kick"));
     assert_has(&text(&run(&["admin", "status"]).stderr), "no server answers");
@@ -48,19 +34,19 @@ fn only_the_owners_socket_takes_orders() {
 fn bans_and_mutes_outlast_a_restart() {
     let mut server = Server::start();
     let ((mut ada, as_ada), (_, as_bo)) = (server.named("Ada"), server.named("Bo"));
-    done(&server, "ban Ada");
+    server.admin("ban Ada");
     ada.event("banned");
-    done(&server, "mute Bo");
-    done(&server, "ban 127.0.0.0/8");
+    server.admin("mute Bo");
+    server.admin("ban 127.0.0.0/8");
     server.restart();
     assert_has(&Client::connect(server.address).rest(), "banned");
-    done(&server, "unban 127.0.0.0/8");
+    server.admin("unban 127.0.0.0/8");
     let mut program = server.program();
     assert_eq!(program.refused(&as_ada), "banned");
     program.ok(&as_bo);
     assert_eq!(program.refused("say hi"), "muted");
-    done(&server, "unban ada");
-    assert_eq!(order(&server, "unban ada").0, 1);
+    server.admin("unban ada");
+    assert_eq!(server.try_admin("unban ada").0, 1);
     program.ok(&as_ada);
 }
 
@@ -70,11 +56,11 @@ fn a_backup_restores_what_was_removed() {
     let (mut ada, old) = server.named("Ada");
     ada.win("first-lesson");
     ada.win("classic");
-    done(&server, "backup copy.db");
-    assert_eq!(order(&server, "backup copy.db").0, 1);
-    done(&server, "remove-score Ada classic");
+    server.admin("backup copy.db");
+    assert_eq!(server.try_admin("backup copy.db").0, 1);
+    server.admin("remove-score Ada classic");
     assert_eq!(column(&ada.ok("top all"), "points"), json!([100.0]));
-    let new = done(&server, "reset-key Ada");
+    let new = server.admin("reset-key Ada");
     assert_eq!(server.program().refused(&old), "bad_login");
     server.program().ok(new.trim());
     assert!(!server.log().contains(new.trim().rsplit(' ').next().unwrap()));

@@ -138,7 +138,8 @@ fn a_race_is_run_rated_and_survives_its_host() {
     drop(bo);
     eventually(|| outsider.ask("watch ada")["error"]["code"] == "hidden");
     let mut bo = server.program();
-    assert_eq!(bo.ok(&login)["game"]["moves"], 1);
+    let back = bo.ok(&login);
+    assert!(back["game"]["moves"] == 1 && back["seconds"].as_u64().is_some_and(|left| left < 600));
 
     assert_eq!(solve_in_hand(&mut bo)["result"]["place"], 1);
     assert_eq!(ada.event("race_finish")["name"], "Bo");
@@ -174,4 +175,18 @@ fn a_race_against_the_solver_ends_on_time_and_is_unrated() {
         assert_has(&transcript, words);
     }
     assert_eq!(server.program().ok("top race")["players"], 0);
+}
+
+#[test]
+fn a_race_call_is_chat_to_those_who_ignore_or_mute() {
+    let server = Server::start();
+    let ((mut ada, _), (mut bo, _), mut listener) =
+        (server.named("Ada"), server.named("Bo"), server.program());
+    listener.ok("ignore Ada");
+    ada.ok("race 3");
+    assert!(!bo.ok("race 3")["message"].as_str().unwrap().contains("not announced"));
+    assert_eq!(listener.event("race_opened")["name"], "Bo");
+    server.admin("mute Bo");
+    bo.ok("leave");
+    assert_has(bo.ok("race 3")["message"].as_str().unwrap(), "not announced");
 }

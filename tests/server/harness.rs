@@ -11,7 +11,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Only a broken server takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The binary, run in `folder` and deaf to the caller's settings.
 pub fn klotski(folder: &Path) -> Command {
@@ -140,6 +140,20 @@ impl Server {
     pub fn restart(&mut self) {
         assert_eq!(self.stop("TERM"), Some(0), "{}", self.log());
         self.start_again();
+    }
+
+    /// Gives an admin's order, and its exit code and output.
+    pub fn try_admin(&self, order: &str) -> (i32, String) {
+        let output =
+            klotski(self.folder.path()).arg("admin").args(order.split(' ')).output().unwrap();
+        (output.status.code().unwrap(), text(&output.stdout) + &text(&output.stderr))
+    }
+
+    #[track_caller]
+    pub fn admin(&self, order: &str) -> String {
+        let (code, output) = self.try_admin(order);
+        assert_eq!(code, 0, "{order}: {output}");
+        output
     }
 
     /// Runs SQL on the server's database.

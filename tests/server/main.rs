@@ -14,3 +14,5 @@ mod limits;
 mod playing;
 mod saving;
 mod screens;
+mod ssh;
+mod terminal;

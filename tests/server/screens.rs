@@ -1,49 +1,7 @@
 //! Full-screen play through a terminal emulator, and the comforts of line mode.
 
-use std::io::Read;
-
 use crate::harness::*;
-
-fn emulator(rows: u16, columns: u16) -> vt100::Parser {
-    vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0)
-}
-
-struct Terminal {
-    client: Client,
-    emulator: vt100::Parser,
-}
-
-impl Terminal {
-    /// Negotiates as a telnet client does.
-    fn telnet(server: &Server) -> Self {
-        let mut client = server.player();
-        client.send("keys\r\n");
-        client.bytes_until(b"\xff\xfd\x1f\r\x1b[2K");
-        client.send(b"\xff\xfb\x1f\xff\xfa\x1f\0\x50\0\x18\xff\xf0");
-        assert_eq!(client.bytes_until(b"\xff\xfb\x03"), b"\xff\xfb\x01\xff\xfb\x03");
-        client.send(b"\xff\xfd\x01\xff\xfd\x03");
-        let mut terminal = Self { client, emulator: emulator(24, 80) };
-        terminal.press("", "q quit");
-        terminal
-    }
-
-    /// Types `keys`, and reads until the screen shows `wanted`. Gives the bytes that took.
-    #[track_caller]
-    fn press(&mut self, keys: impl AsRef<[u8]>, wanted: &str) -> usize {
-        self.client.send(keys);
-        let (mut total, mut bytes) = (0, [0; 8192]);
-        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-        while !squeezed(&self.emulator.screen().contents()).contains(&squeezed(wanted)) {
-            let read = self.client.stream.read(&mut bytes);
-            let Ok(length @ 1..) = read else {
-                panic!("no {wanted:?} in:\n{}", self.emulator.screen().contents())
-            };
-            self.emulator.process(&bytes[..length]);
-            total += length;
-        }
-        total
-    }
-}
+use crate::terminal::Terminal;
 
 #[test]
 fn keys_pick_slide_and_undo() {
@@ -122,6 +80,72 @@ fn any_window_is_followed_and_a_large_board_scrolls() {
 }
 
 #[test]
+fn a_stray_key_does_not_end_a_game_under_way() {
+    let server = Server::start();
+    let mut terminal = Terminal::telnet(&server);
+    terminal.press(":6d 9l 5d 2r 4r\r", "moves 5");
+    for (key, question) in [
+        ("q", "Press q again"),
+        ("R", "Press R again"),
+        ("n", "Press n again"),
+        ("i", "Press i again"),
+    ] {
+        terminal.press(key, question);
+    }
+    assert!(terminal.contents().contains("classic") && !terminal.contents().contains("assisted"));
+    terminal.press("i", "\":restart\" clears that");
+    terminal.press("RR", "moves 0");
+}
+
+#[test]
+fn pastes_and_old_mouse_reports_are_not_taken_for_keys() {
+    let server = Server::start();
+    let (_, login) = server.named("Ada");
+    let mut terminal = Terminal::telnet(&server);
+    terminal.press(format!("\x1b[200~  {login}\x1b[201~\r"), "Welcome back, Ada");
+    // Column 81 is sent as a q.
+    terminal.press("\x1b[M q0\x1b[M#q0\x1b[M 0-", "# 6 兵 #");
+    terminal
+        .press("\x1b[200~import\rBAAC\r\nBAAC\rDEEF\rDG.F\rIH.J\r\r\x1b[201~", "This is practice");
+    // A paste that never ends, and half a character.
+    terminal.press(b"\x1b[200~abc\x03\xe6?", "pick a piece");
+}
+
+#[test]
+fn a_long_export_can_be_copied_from_the_screen() {
+    let server = Server::start();
+    let mut terminal = Terminal::telnet(&server);
+    let moves = solution("classic", "moves");
+    terminal.press(format!(":{}\r:export\r", moves.rsplit_once(' ').unwrap().0), "Enter close");
+    let contents = terminal.contents();
+    let rows = contents.lines().skip_while(|row| !row.starts_with('{')).map(str::trim_end);
+    let copied: Vec<&str> = rows.take_while(|row| !row.contains("Enter close")).collect();
+    terminal.press("qRR", "moves 0");
+    terminal.press(format!("\x1b[200~import {}\r\x1b[201~", copied.join("\r")), "moves 80");
+}
+
+#[test]
+fn the_full_screen_speaks_each_charset() {
+    let server = Server::start();
+    for (charset, encoding, wanted) in
+        [("gbk", encoding_rs::GBK, "输"), ("big5", encoding_rs::BIG5, "輸")]
+    {
+        let (mut listener, mut terminal) = (server.program(), Terminal::telnet(&server));
+        terminal.client.send(format!(":charset {charset}\r:lang zh\r"));
+        terminal.client.bytes_until(&encoding.encode("退出").0);
+        // The second byte of 功 in Big5 is a backslash.
+        terminal
+            .client
+            .send([b"c", &encoding.encode(&format!("成功{wanted}了")).0[..], b"\x7f\r"].concat());
+        assert_eq!(listener.event("chat")["text"], "成功输");
+    }
+    let mut terminal = Terminal::telnet(&server);
+    terminal.press(":charset ascii\r0s", "0 cannot go down: 2 is in the way");
+    let board = terminal.contents();
+    assert!(board.is_ascii() && board.lines().take(18).all(|row| !row.contains('?')), "{board}");
+}
+
+#[test]
 fn nc_is_told_the_way_and_stays_in_line_mode() {
     let server = Server::start();
     let mut player = server.player();
@@ -129,7 +153,7 @@ fn nc_is_told_the_way_and_stays_in_line_mode() {
     assert_has(&String::from_utf8_lossy(&player.bytes_until(b"\n> ")), "stty raw -echo");
     assert_has(&player.say("6d"), "moves 1");
     assert_eq!(server.program().refused("keys"), "wrong_screen");
-    let mut terminal = Terminal { client: player, emulator: emulator(24, 80) };
+    let mut terminal = Terminal::on(player);
     terminal.press("keys raw\r6w", "moves 0");
 }
 
@@ -160,9 +184,8 @@ fn colour_and_charset_are_chosen_and_remembered() {
     again.send(format!("{login}\n"));
     let welcome = again.bytes_until(b"\n> ");
     assert!(welcome.contains(&0x1b) && encoding_rs::GBK.decode(&welcome).0.contains("欢迎回来"));
-    assert!(
-        ["charset ascii", "layouts", "hint", "lang zh"]
-            .iter()
-            .all(|line| again.say(line).is_ascii())
-    );
+    for line in ["charset ascii", "layouts", "hint", "0d", "who", "lang zh"] {
+        let reply = again.say(line);
+        assert!(reply.is_ascii() && !reply.contains('?'), "{reply}");
+    }
 }

@@ -54,9 +54,14 @@ pub fn run(Arguments { data, config, mut order }: Arguments) -> anyhow::Result<E
     if let Order::Backup { file } = &mut order {
         *file = std::path::absolute(&*file)?;
     }
-    let mut stream = at_socket(&data, |path| std::os::unix::net::UnixStream::connect(path)).with_context(|| {
-        format!("no server answers in {}. Start one, give its folder with --data, and run this as its user", data.display())
-    })?;
+    let advice = || {
+        format!(
+            "no server answers in {}. Start one, give its folder with --data, and run this as its user",
+            data.display()
+        )
+    };
+    let mut stream = at_socket(&data, |path| std::os::unix::net::UnixStream::connect(path))
+        .with_context(advice)?;
     writeln!(stream, "{}", serde_json::to_string(&order)?)?;
     let Outcome { is_success, text } =
         serde_json::from_reader(BufReader::new(stream)).context("the server gave no answer")?;
@@ -103,7 +108,9 @@ impl Socket {
             tokio::select! {
                 Some(_) = answering.join_next() => {}
                 accepted = self.listener.accept() => match accepted {
-                    Ok((stream, _)) => drop(answering.spawn(answer(stream, Arc::clone(&services), started))),
+                    Ok((stream, _)) => {
+                        answering.spawn(answer(stream, Arc::clone(&services), started));
+                    }
                     Err(cause) => {
                         warn!(%cause, "cannot accept an admin connection");
                         sleep(Duration::from_secs(1)).await;

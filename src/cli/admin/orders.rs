@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::Verdict;
 use crate::clock::Timestamp;
-use crate::leaderboard::{Account, NameKey, Stored};
+use crate::leaderboard::{Account, Stored};
 use crate::lobby::{Dismissal, Event, Visitor};
 use crate::session::{Range, Services};
 use crate::store::{BoardId, Penalty, Sanction, Target};
@@ -149,10 +149,9 @@ async fn status(services: &Services, started: Instant) -> anyhow::Result<String>
 }
 
 async fn player(services: &Services, typed: &str) -> anyhow::Result<Account> {
-    let name: NameKey = NameKey::of(typed);
-    let known: Option<Account> = services.leaderboard.find(name.clone()).await?;
-    known
-        .or_else(|| services.lobby.find(&name).map(|visitor| visitor.account))
+    services
+        .find_player(typed)
+        .await?
         .ok_or_else(|| anyhow!("there is no player '{}'", Plain::quote(typed)))
 }
 

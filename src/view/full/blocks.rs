@@ -5,8 +5,10 @@ use ratatui_core::layout::Rect;
 use ratatui_core::style::{Color, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::puzzle::{Cell, Direction, Layout, Piece, PieceId, Position, Tile};
+use super::paint::put;
+use crate::puzzle::{Cell, Direction, Label, Layout, Piece, PieceId, Position, Tile};
 use crate::session::Lang;
+use crate::view::Voice;
 use crate::view::canvas::{has_exit, tint};
 use crate::view::page::tr;
 
@@ -75,7 +77,7 @@ impl Viewport {
         layout: &Layout,
         position: &Position,
         picked: Option<PieceId>,
-        lang: Lang,
+        voice: Voice,
     ) {
         let (width, height) = self.cell_size;
         let style = |id: PieceId| {
@@ -115,22 +117,22 @@ impl Viewport {
             put(buffer, left + width - 2, top + height / 2, ")", style);
         }
         for (id, piece) in layout.pieces() {
-            self.label(buffer, piece, position.anchor(id), style(id).bold());
+            self.label(buffer, piece, voice.label(piece), position.anchor(id), style(id).bold());
         }
-        self.frame(buffer, layout, lang);
+        self.frame(buffer, layout, voice.lang);
     }
 
-    fn label(&self, buffer: &mut Buffer, piece: &Piece, anchor: Cell, style: Style) {
+    fn label(&self, buffer: &mut Buffer, piece: &Piece, label: Label, anchor: Cell, style: Style) {
         let mut shown = piece.shape.at(anchor).filter_map(|cell| self.corner(cell));
         let Some((left, top)) = shown.next() else { return };
         let (rows, cols) = piece.shape.extent();
         let is_whole: bool =
             piece.shape.is_rectangle(rows, cols) && shown.count() + 1 == piece.shape.area();
         let (rows, cols) = if is_whole { (rows.into(), cols.into()) } else { (1, 1) };
-        let (room, number) = (self.cell_size.0 * cols, piece.label.number);
-        let name: String = match (piece.label.character(), piece.label.glyph) {
+        let (room, number) = (self.cell_size.0 * cols, label.number);
+        let name: String = match (label.character(), label.glyph) {
             (Some(character), _) if room >= 8 => format!("{number} {}", character.name_zh),
-            (_, Some(_)) if room >= 6 => piece.label.to_string(),
+            (_, Some(_)) if room >= 6 => label.to_string(),
             _ => format!("{number}{}", if piece.goal.is_some() { "*" } else { "" }),
         };
         put(
@@ -169,12 +171,5 @@ impl Viewport {
             let gap: String = " ".repeat(usize::from(self.cell_size.0) - 2);
             put(buffer, column, bottom, &tr!(lang, "{gap}EXIT{gap}", "{gap}出口{gap}"), MARK);
         }
-    }
-}
-
-/// Writes what fits of `text`.
-pub fn put(buffer: &mut Buffer, column: u16, row: u16, text: &str, style: Style) {
-    if buffer.area.contains((column, row).into()) {
-        buffer.set_string(column, row, text, Style::reset().patch(style));
     }
 }

@@ -6,6 +6,8 @@ use crate::text;
 
 const MAX_CHARS: usize = 16 * 1024;
 const MAX_HISTORY: usize = 30;
+/// Anything longer was pasted, and can be again.
+const MAX_REMEMBERED_BYTES: usize = 1024;
 
 #[derive(Default)]
 pub struct Editor {
@@ -31,7 +33,7 @@ impl Editor {
     /// Gives the line once it is entered.
     pub fn press(&mut self, key: Key) -> Option<String> {
         match key {
-            Key::Enter => return self.enter(),
+            Key::Enter | Key::Pasted('\n') => return self.enter(),
             Key::Escape | Key::Control('c') => self.is_open = false,
             Key::Backspace if self.chars.is_empty() => self.is_open = false,
             Key::Backspace if self.cursor > 0 => {
@@ -48,7 +50,9 @@ impl Editor {
             Key::Control('a') => self.cursor = 0,
             Key::Control('e') => self.cursor = self.chars.len(),
             Key::Control('u') => self.replace(Vec::new()),
-            Key::Char(c) if text::is_visible(c) && self.chars.len() < MAX_CHARS => {
+            Key::Char(c) | Key::Pasted(c)
+                if text::is_visible(c) && self.chars.len() < MAX_CHARS =>
+            {
                 self.chars.insert(self.cursor, c);
                 self.cursor += 1;
             }
@@ -70,7 +74,7 @@ impl Editor {
     fn enter(&mut self) -> Option<String> {
         self.is_open = false;
         let line: String = std::mem::take(&mut self.chars).into_iter().collect();
-        if !line.is_empty() && self.history.last() != Some(&line) {
+        if (1..=MAX_REMEMBERED_BYTES).contains(&line.len()) && self.history.last() != Some(&line) {
             self.history.push(line.clone());
             self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY));
         }

@@ -32,12 +32,19 @@ fn command(verb: Verb) -> Option<String> {
 
 impl FullScreen {
     /// The line, if any, that `key` stands for.
-    pub fn press(&mut self, key: Key, lang: Lang) -> Option<String> {
+    pub fn press(&mut self, key: Key) -> Option<String> {
+        let doubted: Option<char> = self.doubted.take();
+        if matches!(key, Key::Pasted(_)) && !self.editor.is_open {
+            self.overlay = None;
+            self.editor.open("");
+        }
         if self.editor.is_open {
             return self.editor.press(key);
         }
         let key: Key = if let Key::Char(c) = key { Key::Char(text::narrow(c)) } else { key };
         let height: usize = self.shown.area.height.into();
+        let is_costly: bool =
+            matches!(key, Key::Char(c) if doubted != Some(c) && self.is_costly(c));
         match (&mut self.overlay, direction(key), key) {
             (Some(Overlay::Panel { lines, first }), Some(direction), _)
                 if lines.len() + 3 > height =>
@@ -60,15 +67,24 @@ impl FullScreen {
             (Some(Overlay::Film(film)), _, Key::Char(' ')) => film.is_paused = !film.is_paused,
             (Some(_), _, Key::Char('q' | ' ') | Key::Enter | Key::Escape)
             | (Some(_), Some(_), _) => self.overlay = None,
+            (_, _, Key::Char(c)) if is_costly => {
+                (self.overlay, self.doubted) = (None, Some(c));
+            }
             _ => {
                 self.overlay = None;
-                return self.press_on_board(key, lang);
+                return self.press_on_board(key);
             }
         }
         None
     }
 
-    fn press_on_board(&mut self, key: Key, lang: Lang) -> Option<String> {
+    /// These keys lie beside the ones that slide.
+    fn is_costly(&self, key: char) -> bool {
+        let is_ranked: bool = self.game.level.board().is_some() && !self.game.is_assisted;
+        self.is_precious && (matches!(key, 'q' | 'R' | 'n') || (key == 'i' && is_ranked))
+    }
+
+    fn press_on_board(&mut self, key: Key) -> Option<String> {
         let digits: Option<u32> = self.digits.take();
         if let Some(direction) = direction(key) {
             return if self.is_borrowed { command(Verb::Unwatch) } else { self.slide(direction) };
@@ -92,10 +108,9 @@ impl FullScreen {
                     .or(self.picked)
             }
             Key::Char(':' | '/') => self.editor.open(""),
-            Key::Char('c') => self.editor.open(&format!("{} ", Verb::Say.word(lang))),
+            Key::Char('c') => self.editor.open(&format!("{} ", Verb::Say.word(self.voice.lang))),
             Key::Char('?') => {
-                self.overlay =
-                    Some(Overlay::Panel { lines: self.lines(lang, help::keys), first: 0 })
+                self.overlay = Some(Overlay::Panel { lines: self.lines(help::keys), first: 0 })
             }
             Key::Control('l') => self.shown = Buffer::default(),
             Key::Char('u') | Key::Backspace => return command(Verb::Undo),

@@ -4,34 +4,40 @@
 mod blocks;
 mod draw;
 mod editor;
+mod film;
 mod input;
+mod paint;
+mod side;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use ratatui_core::buffer::Buffer;
 
-use super::page::Page;
-use super::{board, coach, events, prose, tables};
+use super::page::{Page, say};
+use super::{Voice, coach, events, prose, tables};
 use crate::catalog::Level;
-use crate::clock::Timestamp;
+
 use crate::leaderboard::Table;
 use crate::lobby::{Event, GameView, RacerRow};
-use crate::puzzle::{Direction, PieceId, Position, Step};
-use crate::session::{Body, Lang, Reply, Standing};
+use crate::puzzle::{Direction, PieceId};
+use crate::session::{Body, Cost, LevelRow, Reply, Standing};
 use crate::store::Best;
 use blocks::Viewport;
 use editor::Editor;
+use film::Film;
 
-/// The alternate screen, no wrapping, no cursor, and mouse clicks reported.
-const OPEN: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h";
-const CLOSE: &str = "\x1b[0m\x1b[?1006l\x1b[?1000l\x1b[?25h\x1b[?7h\x1b[?1049l\r\n";
+/// The alternate screen, no wrapping, no cursor, and mouse clicks and pastes reported.
+const OPEN: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
+const CLOSE: &str = "\x1b[0m\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?25h\x1b[?7h\x1b[?1049l\r\n";
 /// Rows for messages and chat. A longer reply opens a panel.
 const LOG_ROWS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Char(char),
+    /// Part of a paste, and so text rather than an order. A line ends in `\n`.
+    Pasted(char),
     Control(char),
     Arrow(Direction),
     /// Column and row, from 0.
@@ -59,37 +65,19 @@ enum Overlay {
     Film(Film),
 }
 
-/// A solution being played out.
-struct Film {
-    level: Arc<Level>,
-    position: Position,
-    path: Vec<Step>,
-    played: usize,
-    is_paused: bool,
-    /// When the last step was shown.
-    stepped: Option<Timestamp>,
-}
-
-impl Film {
-    fn step(&mut self, is_forward: bool) {
-        let (step, played) = match (is_forward, self.played) {
-            (true, played) if played < self.path.len() => (self.path[played], played + 1),
-            (false, played @ 1..) => (self.path[played - 1].reversed(), played - 1),
-            _ => return,
-        };
-        self.position.slide(self.level.layout(), step);
-        self.played = played;
-    }
-}
-
 pub struct FullScreen {
     is_open: bool,
+    voice: Voice,
     game: GameView,
     /// Whether `game` is another player's, or a past position.
     is_borrowed: bool,
     picked: Option<PieceId>,
     /// The piece number being typed.
     digits: Option<u32>,
+    /// Whether the player's own game has gone far enough that a stray key should not end it.
+    is_precious: bool,
+    /// A key that must be pressed again to act.
+    doubted: Option<char>,
     /// The layout's top results, once they have been asked for.
     results: Option<Option<Table<Best>>>,
     race: Vec<RacerRow>,
@@ -105,10 +93,13 @@ impl FullScreen {
     /// Output that changes nothing, by which to learn whether the client is still there.
     pub const NOTHING: &str = "\x1b[0m";
 
-    pub fn open(out: &mut String, game: GameView, motd: Arc<[String]>) -> Self {
+    pub fn open(out: &mut String, game: GameView, motd: &[String], voice: Voice) -> Self {
         out.push_str(OPEN);
         let mut screen: Self = Self {
             is_open: true,
+            voice,
+            is_precious: is_precious(&game),
+            doubted: None,
             game,
             is_borrowed: false,
             picked: None,
@@ -121,7 +112,17 @@ impl FullScreen {
             viewport: Viewport::default(),
             shown: Buffer::default(),
         };
-        screen.note(motd.to_vec());
+        screen.note(screen.lines(|page| {
+            motd.iter().for_each(|line| page.paragraph(line));
+            say!(
+                page,
+                "New to the game? Press n for an easy one.",
+                "第一次玩？按 n 先来一关简单的。"
+            );
+            if !voice.is_ascii {
+                say!(page, "中文请输入 \"lang zh\"。", "For English, type \"lang en\".");
+            }
+        }));
         screen
     }
 
@@ -144,17 +145,19 @@ impl FullScreen {
             (self.picked, self.results) = (None, None);
             self.race.clear();
         }
+        if !is_borrowed {
+            self.is_precious = is_precious(game);
+        }
         (self.game, self.is_borrowed) = (game.clone(), is_borrowed);
     }
 
-    fn lines(&self, lang: Lang, write: impl FnOnce(&mut Page<'_>)) -> Vec<String> {
+    fn lines(&self, write: impl FnOnce(&mut Page<'_>)) -> Vec<String> {
         let mut out: String = String::new();
-        let mut page: Page<'_> = Page::new(&mut out, lang);
-        page.width = if self.shown.area.width > 20 {
-            usize::from(self.shown.area.width) - 1
-        } else {
-            page.width
-        };
+        let mut page: Page<'_> = Page::new(&mut out, Voice { has_color: false, ..self.voice });
+        page.is_full_screen = true;
+        if self.shown.area.width > 20 {
+            page.width = usize::from(self.shown.area.width) - 1;
+        }
         write(&mut page);
         out.lines().map(str::to_owned).collect()
     }
@@ -176,82 +179,87 @@ impl FullScreen {
         }
     }
 
-    fn project(&mut self, level: &Arc<Level>, from: &Position, path: &[Step]) {
-        let film: Film = Film {
-            level: Arc::clone(level),
-            position: from.clone(),
-            path: path.to_vec(),
-            played: 0,
-            is_paused: false,
-            stepped: None,
-        };
-        self.overlay = Some(Overlay::Film(film));
-    }
-
-    pub fn reply(&mut self, reply: &Reply, lang: Lang) {
+    pub fn reply(&mut self, reply: &Reply, voice: Voice) {
+        if std::mem::replace(&mut self.voice, voice).lang != voice.lang {
+            self.log.clear();
+        }
         if let Some(game) = &reply.game {
-            let has_raced: bool = matches!(&reply.body, Body::Won(won) if matches!(won.standing, Standing::Raced { .. }));
-            self.set_game(
-                game,
-                has_raced || matches!(reply.body, Body::Watching(_) | Body::ReviewAt { .. }),
-            );
+            let is_borrowed: bool = match &reply.body {
+                Body::Won(won) => matches!(won.standing, Standing::Raced { .. }),
+                body => matches!(body, Body::Watching(_) | Body::ReviewAt { .. }),
+            };
+            self.set_game(game, is_borrowed);
         }
         match &reply.body {
-            Body::Won(_) | Body::Named { .. } | Body::LoggedIn { .. } | Body::Forgotten { .. } => {
-                self.results = None
+            Body::Layouts { rows, .. } => return self.open_picker(rows),
+            Body::Solution { advice, cost, .. } => {
+                return self.project(
+                    Film::new(&self.game.level, &self.game.position, &advice.path),
+                    *cost,
+                );
             }
-            Body::Hint { best, .. } => self.picked = best.first().map(|step| step.piece),
+            Body::Replay { level, path, cost, .. } => {
+                return self.project(Film::new(level, level.layout().start(), path), *cost);
+            }
+            Body::Won(_)
+            | Body::Top { .. }
+            | Body::Named { .. }
+            | Body::LoggedIn { .. }
+            | Body::Forgotten { .. } => self.results = None,
+            Body::Hint { advice, .. } => self.picked = advice.path.first().map(|step| step.piece),
             Body::Picked { piece, .. } => self.picked = Some(*piece),
             Body::Charset(_) => self.shown = Buffer::default(),
-            _ => {}
-        }
-        let lines: Vec<String> = self.lines(lang, |page| match &reply.body {
-            Body::Solution { cost, .. } | Body::Replay { cost, .. } => coach::charge(page, *cost),
-            Body::Layouts { rows, .. } => tables::layout_rows(page, rows),
-            Body::Started | Body::Lang => {
-                board::goal(page, self.game.level.layout());
-                prose::stakes(page, &self.game);
-            }
-            _ => prose::words(page, reply),
-        });
-        match &reply.body {
-            Body::Layouts { rows, .. } => {
-                let chosen: usize =
-                    rows.iter().position(|row| row.level.id == self.game.level.id).unwrap_or(0);
-                let mut lines = lines.into_iter();
-                let heading: String = lines.next().unwrap_or_default();
-                let rows: Vec<(String, String)> =
-                    rows.iter().map(|row| row.level.id.to_string()).zip(lines).collect();
-                return self.overlay = Some(Overlay::Picker { heading, rows, chosen });
-            }
-            // Chat must not push a key away before it is written down, nor a stray press lose it.
-            Body::Named { .. } => {
-                self.note(lines.clone());
-                return self.overlay = Some(Overlay::Panel { lines, first: 0 });
-            }
-            Body::Solution { path, .. } => {
-                self.project(&Arc::clone(&self.game.level), &self.game.position.clone(), path)
-            }
-            Body::Replay { level, path, .. } => self.project(level, level.layout().start(), path),
             Body::Started => self.log.clear(),
             _ => {}
+        }
+        let lines: Vec<String> = self.lines(|page| prose::words(page, reply));
+        // Chat must not push a key away before it is written down, nor a stray press lose it.
+        if matches!(reply.body, Body::Named { .. }) {
+            self.overlay = Some(Overlay::Panel { lines: lines.clone(), first: 0 });
+            return self.note(lines);
         }
         self.tell(lines);
     }
 
-    pub fn event(&mut self, event: &Event, lang: Lang) {
+    fn open_picker(&mut self, levels: &[LevelRow]) {
+        let mut lines = self.lines(|page| tables::layout_rows(page, levels)).into_iter();
+        self.overlay = Some(Overlay::Picker {
+            heading: lines.next().unwrap_or_default(),
+            rows: levels.iter().map(|row| row.level.id.to_string()).zip(lines).collect(),
+            chosen: levels.iter().position(|row| row.level.id == self.game.level.id).unwrap_or(0),
+        });
+    }
+
+    fn project(&mut self, film: Film, cost: Cost) {
+        self.overlay = Some(Overlay::Film(film));
+        self.note(self.lines(|page| coach::charge(page, cost)));
+    }
+
+    pub fn event(&mut self, event: &Event) {
         let was_borrowed: bool = self.is_borrowed;
         if let Some(game) = events::game(event) {
             self.set_game(game, matches!(event, Event::Frame { .. }));
         }
         match event {
             Event::RaceProgress(rows) => return self.race.clone_from(rows),
+            Event::RaceOver { .. } => {
+                self.race.clear();
+                return self.tell(self.lines(|page| events::words(page, event)));
+            }
             Event::Frame { .. } if was_borrowed => return,
-            Event::RaceBoard { .. } => self.overlay = None,
+            Event::RaceBoard { .. } => {
+                self.overlay = None;
+                self.log.clear();
+            }
             Event::Record { .. } => self.results = None,
             _ => {}
         }
-        let lines: Vec<String> = self.lines(lang, |page| events::words(page, event));
-        if matches!(event, Event::RaceOver { .. }) { self.tell(lines) } else { self.note(lines) }
+        self.note(self.lines(|page| events::words(page, event)));
     }
+}
+
+fn is_precious(game: &GameView) -> bool {
+    /// Fewer are played again sooner than a question is answered.
+    const MOVES: u32 = 5;
+    game.counts.moves >= MOVES && !game.is_solved
 }

@@ -1,0 +1,168 @@
+//! The socket's side of a connection: what can be used while the session is busy.
+
+use std::io::{self, ErrorKind};
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::future::poll_immediate;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::time::timeout;
+use tokio_util::codec::FramedRead;
+
+use super::codec::{Frame, LineCodec};
+use super::pacer::Pacer;
+use crate::clock::Timestamp;
+use crate::lobby::{Dismissal, Event, Mailbox};
+use crate::session::{Mode, Reply, Session};
+use crate::view::{FullScreen, Screen, Voice};
+
+/// Lines are short, and a paste is no slower for being read in pieces.
+const READ_BUFFER: usize = 256;
+/// Output counts against the rate of lines, at this many bytes each.
+const BYTES_A_LINE: usize = 2048;
+/// How often a slow command or a stalled write looks up, to see whether to carry on.
+const TICK: Duration = Duration::from_secs(2);
+/// A client that takes nothing for this many ticks, with the kernel's buffers full, is dropped.
+const STALL_TICKS: u32 = 5;
+const DRAIN: Duration = Duration::from_secs(1);
+
+pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
+
+pub enum Input {
+    Frame(Frame),
+    Event(Arc<Event>),
+    /// Time for the full screen to change by itself.
+    Tick,
+    Closed,
+}
+
+pub struct Link<S> {
+    pub frames: FramedRead<S, LineCodec>,
+    /// A frame that was read ahead of its turn.
+    pub unread: Option<Box<Frame>>,
+    pub screen: Screen,
+    /// The window's columns and rows, or zeros.
+    pub size: (u16, u16),
+    pub pacer: Pacer,
+    mailbox: Arc<Mailbox>,
+    /// What is in `screen` was written for this mode.
+    pub mode: Mode,
+}
+
+impl<S: Stream> Link<S> {
+    pub fn new(stream: S, pacer: Pacer, mailbox: Arc<Mailbox>) -> Self {
+        Self {
+            frames: FramedRead::with_capacity(stream, LineCodec::default(), READ_BUFFER),
+            unread: None,
+            screen: Screen::default(),
+            size: (0, 0),
+            pacer,
+            mailbox,
+            mode: Mode::Text,
+        }
+    }
+
+    pub fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Input>> {
+        if let Poll::Ready(event) = self.mailbox.poll_next(context) {
+            return Poll::Ready(Ok(Input::Event(event)));
+        }
+        if let Some(frame) = self.unread.take() {
+            return Poll::Ready(Ok(Input::Frame(*frame)));
+        }
+        ready!(self.pacer.poll_ready(context));
+        match self.frames.poll_next_unpin(context) {
+            Poll::Ready(frame) => {
+                Poll::Ready(Ok(frame.transpose()?.map_or(Input::Closed, Input::Frame)))
+            }
+            Poll::Pending => self
+                .pacer
+                .poll_idle(context)
+                .map(|()| Ok(Input::Event(Event::Dismissed(Dismissal::Idle).into()))),
+        }
+    }
+
+    /// The reply to `line`, unless the session is dismissed first. While a command is slow the
+    /// player is told so, which is also how a closed socket shows and the command is dropped.
+    pub async fn answer(
+        &mut self,
+        session: &mut Session,
+        line: &str,
+        is_full_screen: bool,
+        now: Timestamp,
+    ) -> io::Result<Option<Reply>> {
+        let voice: Voice = session.preferences().into();
+        let mut pending = pin!(session.handle(line, now));
+        if let Some(reply) = poll_immediate(&mut pending).await {
+            return Ok(Some(reply));
+        }
+        Box::pin(async {
+            loop {
+                match timeout(TICK, &mut pending).await {
+                    Ok(reply) => return Ok(Some(reply)),
+                    Err(_) if self.mailbox.is_dismissed() => return Ok(None),
+                    Err(_) if is_full_screen => self.screen.out.push_str(FullScreen::NOTHING),
+                    Err(_) => self.screen.event(&Event::Working, voice, self.mode),
+                }
+                self.flush().await?;
+            }
+        })
+        .await
+    }
+
+    pub fn output_in_lines(&self) -> u32 {
+        (self.screen.out.len() / BYTES_A_LINE) as u32
+    }
+
+    pub async fn close(mut self) -> io::Result<()> {
+        self.flush().await?;
+        hang_up(self.frames.get_mut()).await
+    }
+
+    /// Leaves no buffer behind, which an idle player would keep.
+    pub async fn flush(&mut self) -> io::Result<()> {
+        let out: Vec<u8> = self
+            .frames
+            .decoder()
+            .charset
+            .encode(std::mem::take(&mut self.screen.out), self.mode == Mode::Json);
+        self.send(&out).await
+    }
+
+    pub async fn send(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        while !bytes.is_empty() {
+            let written: usize = match poll_immediate(self.frames.get_mut().write(bytes)).await {
+                Some(written) => written?,
+                None => Box::pin(self.write_patiently(bytes)).await?,
+            };
+            bytes = bytes.get(written..).filter(|_| written > 0).ok_or(ErrorKind::WriteZero)?;
+        }
+        Ok(())
+    }
+
+    async fn write_patiently(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for _ in 0..STALL_TICKS {
+            match timeout(TICK, self.frames.get_mut().write(bytes)).await {
+                Ok(written) => return written,
+                Err(_) if self.mailbox.is_dismissed() => break,
+                Err(_) => {}
+            }
+        }
+        Err(ErrorKind::TimedOut.into())
+    }
+}
+
+/// Ends the output and reads what is left. Closing with input unread resets the connection, which
+/// can lose the goodbye.
+pub async fn hang_up(mut stream: impl Stream) -> io::Result<()> {
+    let drain = async {
+        stream.shutdown().await?;
+        let mut unread: Vec<u8> = vec![0; 1024];
+        while stream.read(&mut unread).await? > 0 {}
+        Ok(())
+    };
+    timeout(DRAIN, drain).await.unwrap_or(Ok(()))
+}

@@ -1,0 +1,44 @@
+//! The protocol's settings, and the host key.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use russh::keys::ssh_key::LineEnding;
+use russh::keys::{Algorithm, PrivateKey};
+use russh::server::Config;
+use russh::{MethodKind, SshId};
+
+const HOST_KEY: &str = "ssh_host_ed25519_key";
+pub const SERVER_ID: &str = "SSH-2.0-klotski";
+
+/// The server's settings, with the host key from `data`, which is made on first use.
+pub fn configure(data: &Path) -> io::Result<Arc<Config>> {
+    let path: PathBuf = data.join(HOST_KEY);
+    if !path.exists() {
+        let key: PrivateKey =
+            PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).map_err(io::Error::other)?;
+        // Renamed into place, so that a crash cannot leave half a key.
+        let draft: PathBuf = path.with_extension("new");
+        let mut file: File =
+            File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
+        file.write_all(key.to_openssh(LineEnding::LF).map_err(io::Error::other)?.as_bytes())?;
+        file.sync_all()?;
+        fs::rename(draft, &path)?;
+    }
+    Ok(Arc::new(Config {
+        server_id: SshId::Standard(SERVER_ID.into()),
+        keys: vec![PrivateKey::from_openssh(fs::read(path)?).map_err(io::Error::other)?],
+        methods: [MethodKind::None, MethodKind::PublicKey, MethodKind::KeyboardInteractive][..]
+            .into(),
+        auth_rejection_time_initial: Some(Duration::ZERO),
+        window_size: 64 * 1024,
+        channel_buffer_size: 2,
+        // The connection keeps its own idle time.
+        inactivity_timeout: None,
+        ..Config::default()
+    }))
+}

@@ -1,0 +1,141 @@
+//! The same game over SSH. There is no shell, exec, SFTP or forwarding.
+//!
+//! A channel is bridged to a byte stream for an ordinary [`Connection`]. Window sizes cross the
+//! bridge as telnet would send them, so that both ways in share one decoder.
+
+mod config;
+mod doorman;
+
+pub use config::configure;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::BoxFuture;
+use russh::server::{Config, Msg};
+use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf, Disconnect};
+use tokio::io::{AsyncWriteExt, DuplexStream, duplex};
+use tokio::net::TcpStream;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tracing::debug;
+
+use super::connection::Connection;
+use super::door::Ticket;
+use super::telnet;
+use crate::lobby::{Dismissal, Mailbox};
+use crate::session::Services;
+use doorman::{Arrival, Doorman};
+
+/// Input that may wait its turn. The protocol sends nothing while a message of its own waits to be
+/// taken, so a client cannot be slowed by leaving its input unread, as on the game port.
+const TYPE_AHEAD: usize = 512 * 1024;
+/// With that much waiting, a game that takes no more for this long is stuck behind its own output.
+const JAM: Duration = Duration::from_secs(2);
+const OUTPUT_BYTES: usize = 8192;
+/// How long the last output may take to reach the client.
+const FAREWELL: Duration = Duration::from_secs(2);
+
+pub async fn serve(
+    stream: TcpStream,
+    config: Arc<Config>,
+    ticket: Ticket,
+    services: Arc<Services>,
+    shutdown: CancellationToken,
+) {
+    let (doorman, arrival) = Doorman::new();
+    let mut protocol: BoxFuture<'_, ()> = Box::pin(async {
+        let ended = async { russh::server::start_stream(config, stream, doorman).await?.1.await };
+        let error: Option<String> = ended.await.err().map(|error| error.to_string());
+        debug!(error, "ssh ended");
+    });
+    let arrival: Option<Arrival> = tokio::select! {
+        arrival = arrival => arrival,
+        () = &mut protocol => None,
+        () = sleep(services.limits.ssh_handshake()) => None,
+        () = shutdown.cancelled() => None,
+    };
+    let Some(Arrival { channel, key, size }) = arrival else { return };
+
+    let ((to_game, input), (output, from_game)) = (duplex(TYPE_AHEAD), duplex(OUTPUT_BYTES));
+    let mut connection = Connection::open(tokio::io::join(input, output), ticket, services);
+    let mailbox: Arc<Mailbox> = Arc::clone(connection.session.mailbox());
+    let finished: CancellationToken = CancellationToken::new();
+    let game = async {
+        connection.arrive_by_ssh(key, size.map(window)).await;
+        connection.serve().await;
+        finished.cancel();
+    };
+    let (from_client, to_client) = channel.split();
+    let bridge = async {
+        let carry = async {
+            tokio::join!(outward(from_game, to_client), inward(from_client, to_game, &mailbox));
+            sleep(FAREWELL).await;
+        };
+        // However this ends, the game sees its stream close, and is kept as on any disconnect.
+        tokio::select! {
+            () = protocol => {}
+            () = carry => {}
+            () = async { finished.cancelled().await; sleep(FAREWELL).await } => {}
+        }
+    };
+    tokio::join!(bridge, game);
+}
+
+fn window((columns, rows): (u32, u32)) -> (u16, u16) {
+    (columns.try_into().unwrap_or(u16::MAX), rows.try_into().unwrap_or(u16::MAX))
+}
+
+async fn outward(mut from_game: DuplexStream, to_client: ChannelWriteHalf<Msg>) {
+    let _ = tokio::io::copy(&mut from_game, &mut Box::pin(to_client.make_writer())).await;
+    let _ = (to_client.exit_status(0).await, to_client.eof().await, to_client.close().await);
+}
+
+async fn inward(mut from_client: ChannelReadHalf, mut to_game: DuplexStream, mailbox: &Mailbox) {
+    while let Some(message) = from_client.wait().await {
+        let bytes: Vec<u8> = match message {
+            ChannelMsg::Data { data } => telnet::escaped(&data),
+            ChannelMsg::WindowChange { col_width, row_height, .. } => {
+                telnet::window_size(window((col_width, row_height)))
+            }
+            ChannelMsg::Eof | ChannelMsg::Close => break,
+            _ => continue,
+        };
+        match timeout(JAM, to_game.write_all(&bytes)).await {
+            Ok(Ok(())) => continue,
+            Ok(Err(_)) => {}
+            Err(_) => mailbox.dismiss(Dismissal::Flooded),
+        }
+        break;
+    }
+    drop(to_game);
+    while from_client.wait().await.is_some() {}
+}
+
+/// A whole conversation that only says `why` a client is not let in. Before any keys are agreed
+/// a packet is plain (RFC 4253, sections 6 and 11.1), so this costs no handshake.
+pub fn refusal(why: &str) -> Vec<u8> {
+    const DISCONNECT: u8 = 1;
+    const BLOCK: usize = 8;
+    let (code, length) = (Disconnect::ByApplication as u32, why.len() as u32);
+    let no_language: [u8; 4] = [0; 4];
+    let payload: Vec<u8> = [
+        &[DISCONNECT][..],
+        &code.to_be_bytes(),
+        &length.to_be_bytes(),
+        why.as_bytes(),
+        &no_language,
+    ]
+    .concat();
+    let padding: Vec<u8> = vec![0; 2 * BLOCK - (5 + payload.len()) % BLOCK];
+    let size: u32 = (1 + payload.len() + padding.len()) as u32;
+    [
+        config::SERVER_ID.as_bytes(),
+        b"\r\n",
+        &size.to_be_bytes(),
+        &[padding.len() as u8],
+        &payload,
+        &padding,
+    ]
+    .concat()
+}

@@ -1,0 +1,32 @@
+//! How one player is written to.
+
+use crate::charset::Charset;
+use crate::puzzle::{Label, Piece};
+use crate::session::{Lang, Preferences};
+use crate::text::Plain;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Voice {
+    pub lang: Lang,
+    pub has_color: bool,
+    /// Whether Chinese is left out wherever a number or an id says the same.
+    pub is_ascii: bool,
+}
+
+impl From<Preferences> for Voice {
+    fn from(Preferences { lang, has_color, charset, .. }: Preferences) -> Self {
+        let is_ascii: bool = charset == Charset::Ascii;
+        Self { lang: if is_ascii { Lang::En } else { lang }, has_color, is_ascii }
+    }
+}
+
+impl Voice {
+    pub(super) fn label(self, piece: &Piece) -> Label {
+        Label { glyph: piece.label.glyph.filter(|_| !self.is_ascii), ..piece.label }
+    }
+
+    /// A layout's name, if it can be shown.
+    pub(super) fn name(self, name: &Option<Plain>) -> Option<&str> {
+        name.as_ref().map(Plain::as_str).filter(|name| !self.is_ascii || name.is_ascii())
+    }
+}

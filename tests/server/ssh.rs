@@ -1,0 +1,232 @@
+//! The game over SSH, through a client library.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use russh::client::{self, Handle, KeyboardInteractiveAuthResponse, Msg};
+use russh::keys::{Algorithm, PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
+use russh::{ChannelMsg, ChannelWriteHalf};
+use tokio::io::AsyncWriteExt;
+use tokio::runtime::Runtime;
+
+use crate::harness::*;
+use crate::terminal::Terminal;
+
+struct Trusting;
+
+impl client::Handler for Trusting {
+    type Error = russh::Error;
+
+    async fn check_server_key(&mut self, _: &PublicKeyOrCertificate) -> Result<bool, Self::Error> {
+        Ok(true)
+    }
+}
+
+fn new_key() -> Arc<PrivateKey> {
+    PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).unwrap().into()
+}
+
+struct Host {
+    server: Server,
+    runtime: Runtime,
+}
+
+impl Host {
+    fn start(settings: &str) -> Self {
+        let settings = format!("ssh = '127.0.0.1:0'\n{settings}");
+        Self {
+            server: Server::with(&[("config/server.toml", &settings)]),
+            runtime: Runtime::new().unwrap(),
+        }
+    }
+
+    fn address(&self) -> SocketAddr {
+        self.server
+            .log()
+            .lines()
+            .find_map(|line| line.split_once("ssh on ")?.1.parse().ok())
+            .unwrap()
+    }
+
+    fn sign_in(&self, key: Option<&Arc<PrivateKey>>) -> Handle<Trusting> {
+        let connecting = client::connect(Arc::default(), self.address(), Trusting);
+        let mut handle = self.runtime.block_on(connecting).unwrap();
+        self.runtime.block_on(async {
+            if let Some(key) = key {
+                let key = PrivateKeyWithHashAlg::new(key.clone(), None);
+                assert!(handle.authenticate_publickey("me", key).await.unwrap().success());
+            } else {
+                let answer = handle.authenticate_keyboard_interactive_start("me", None).await;
+                assert!(matches!(answer, Ok(KeyboardInteractiveAuthResponse::Success)));
+            }
+        });
+        handle
+    }
+
+    /// Asks for the game, and relays it to a socket so that the usual client can play it.
+    fn shell(
+        &self,
+        key: Option<&Arc<PrivateKey>>,
+        has_terminal: bool,
+    ) -> (Client, Arc<ChannelWriteHalf<Msg>>) {
+        let handle = self.sign_in(key);
+        self.runtime.block_on(async {
+            let (mut incoming, channel) = handle.channel_open_session().await.unwrap().split();
+            if has_terminal {
+                channel.request_pty(true, "xterm", 80, 24, 0, 0, &[]).await.unwrap();
+            }
+            channel.request_shell(true).await.unwrap();
+            let relay = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+            let client = Client::connect(relay.local_addr().unwrap());
+            let (mut typed, mut shown) = relay.accept().await.unwrap().0.into_split();
+            let mut outgoing = Box::pin(channel.make_writer());
+            tokio::spawn(async move {
+                let _ = tokio::io::copy(&mut typed, &mut outgoing).await;
+                let _ = outgoing.shutdown().await;
+                let _ = tokio::io::copy(&mut typed, &mut tokio::io::sink()).await;
+            });
+            tokio::spawn(async move {
+                let _connection = handle;
+                while let Some(message) = incoming.wait().await {
+                    if let ChannelMsg::Data { data } = message {
+                        let _ = shown.write_all(&data).await;
+                    }
+                }
+            });
+            (client, Arc::new(channel))
+        })
+    }
+
+    fn lines(&self, key: Option<&Arc<PrivateKey>>) -> Client {
+        self.shell(key, false).0
+    }
+
+    fn screen(&self, key: Option<&Arc<PrivateKey>>) -> Terminal {
+        Terminal::on(self.shell(key, true).0)
+    }
+}
+
+#[test]
+fn a_key_is_known_after_a_restart_until_the_login_key_is_replaced() {
+    let (mut host, key) = (Host::start(""), new_key());
+    let host_key = std::fs::read(host.server.path("data/ssh_host_ed25519_key")).unwrap();
+    let mut terminal = host.screen(Some(&key));
+    terminal.press(":name Ada\r", "Enter close");
+    terminal.press("\r6s", "moves 1");
+    host.server.restart();
+    terminal.press("", "The server is shutting down");
+    assert!(!terminal.emulator.screen().alternate_screen());
+    assert_eq!(std::fs::read(host.server.path("data/ssh_host_ed25519_key")).unwrap(), host_key);
+
+    for stranger in [None, Some(&new_key())] {
+        assert_has(&host.lines(stranger).until("\n> "), "You are guest-");
+    }
+    let welcome = host.lines(Some(&key)).until("\n> ");
+    assert!(welcome.contains("Welcome back, Ada") && welcome.contains("moves 1"), "{welcome}");
+    host.server.admin("reset-key Ada");
+    assert_has(&host.lines(Some(&key)).until("\n> "), "You are guest-");
+}
+
+#[test]
+fn a_resize_is_followed() {
+    let host = Host::start("");
+    let (client, channel) = host.shell(None, true);
+    let mut terminal = Terminal::on(client);
+    terminal.press("", "q quit");
+    terminal.emulator.screen_mut().set_size(40.try_into().unwrap(), 255.try_into().unwrap());
+    host.runtime.block_on(channel.window_change(255, 40, 0, 0)).unwrap();
+    terminal.press("6", "#========#");
+    terminal.press(":x", ":x");
+    assert!(terminal.contents().lines().nth(39).unwrap().starts_with(":x"));
+}
+
+#[test]
+fn a_full_screen_racer_comes_back_and_beats_one_in_line_mode() {
+    let (host, key) = (Host::start("[race]\ncountdown_seconds = 0"), new_key());
+    let ((mut bo, _), mut terminal) = (host.server.named("Bo"), host.screen(Some(&key)));
+    terminal.press(":name Ada\r\r", "login Ada");
+    bo.ok("race 3");
+    terminal.press("", "\":join Bo\" enters it");
+    terminal.press(":join\r", "In the race: Bo, Ada");
+    bo.ok("go");
+    bo.event("race_start");
+    terminal.press("", "Go!");
+    let moves = solution(bo.ok("export grid")["text"].as_str().unwrap(), "moves");
+    bo.ok(moves.split(' ').next().unwrap());
+    terminal.press("", "Moves in the race");
+    terminal.press("q", "Goodbye.");
+
+    let mut terminal = host.screen(Some(&key));
+    terminal.press("", "Your race goes on, with 9:");
+    let keys = moves.chars().map(|c| "udlr".find(c).map_or(c, |way| b"kjhl"[way].into()));
+    terminal.press(keys.filter(|&c| c != ' ').collect::<String>(), "Esc back to your game");
+    assert_eq!(bo.event("race_finish")["name"], "Ada");
+    bo.ok("leave");
+    terminal.press("\r", "The race is over");
+    assert_eq!(column(&bo.ok("top race"), "name"), serde_json::json!(["Ada", "Bo"]));
+}
+
+#[test]
+fn bans_and_limits_are_shared_with_the_game_port() {
+    let (host, key) = (Host::start("[limits]\nconnections_per_ip = 2"), new_key());
+    let mut terminal = host.screen(Some(&key));
+    terminal.press(":name Ada\r", "login Ada");
+    let second = host.server.player();
+    let refusal = |host: &Host| Client::connect(host.address()).rest();
+    assert_has(&refusal(&host), "too many connections from your address");
+    drop(second);
+    host.server.admin("ban Ada");
+    terminal.press("", "You are banned");
+    eventually(|| Client::connect(host.server.address).line().starts_with("Welcome"));
+    host.server.admin("ban 127.0.0.1");
+    assert_has(&refusal(&host), "You are banned");
+}
+
+#[test]
+fn a_banned_name_does_not_get_in_by_its_key() {
+    let (host, key) = (Host::start(""), new_key());
+    host.screen(Some(&key)).press(":name Ada\r", "login Ada");
+    host.server.admin("ban Ada");
+    assert_has(&host.lines(Some(&key)).rest(), "You are banned");
+}
+
+#[test]
+fn a_client_that_does_not_ask_for_the_game_in_time_is_dropped() {
+    let host = Host::start("[limits]\nssh_handshake_seconds = 2");
+    let (mut silent, signed_in) = (Client::connect(host.address()), host.sign_in(None));
+    assert_eq!(silent.rest(), "SSH-2.0-klotski\r\n");
+    eventually(|| signed_in.is_closed());
+}
+
+#[test]
+fn there_is_one_channel_and_nothing_but_the_game_on_it() {
+    let host = Host::start("");
+    let handle = host.sign_in(None);
+    host.runtime.block_on(async {
+        let mut channel = handle.channel_open_session().await.unwrap();
+        channel.exec(true, "id").await.unwrap();
+        assert!(matches!(channel.wait().await, Some(ChannelMsg::Failure)));
+        channel.request_subsystem(true, "sftp").await.unwrap();
+        assert!(matches!(channel.wait().await, Some(ChannelMsg::Failure)));
+        let port = host.server.address.port().into();
+        assert!(handle.channel_open_direct_tcpip("127.0.0.1", port, "127.0.0.1", 1).await.is_err());
+        assert!(handle.channel_open_session().await.is_err());
+    });
+}
+
+#[test]
+fn a_long_script_is_answered_whole_and_an_endless_one_is_refused() {
+    let host = Host::start("[limits]\ntrusted = ['127.0.0.1']");
+    let mut player = host.lines(None);
+    let line = format!("board{}\n", " ".repeat(100));
+    player.send(line.repeat(4000) + "quit\n");
+    assert_eq!(player.rest().matches("optimal 81").count(), 4001);
+
+    let mut player = host.lines(None);
+    player.send("x".repeat(1 << 20) + "\n6d\nquit\n");
+    assert_has(&player.rest(), "moves 1");
+
+    let mut player = host.lines(None);
+    player.send("board\n".repeat(120_000));
+    assert_has(&player.rest(), "Over 512 KiB of your input is waiting");
+}

@@ -14,10 +14,12 @@
 //! | `catalog` | The layouts on offer |
 //! | `analysis` | The solver as a bounded service |
 //! | `store` | SQL and migrations |
-//! | `solver`, `formats` | Search; reading and writing layouts and moves |
-//! | `charset` | UTF-8, GBK, Big5 and ASCII |
+//! | `solver` | Search, distance tables and the generator |
+//! | `formats` | Reading and writing layouts, saves and moves |
 //! | `puzzle` | The rules |
-//! | `clock`, `metrics`, `sync`, `text`, `throttle` | Time, counters, locks, the sanitiser and rates |
+//! | `charset`, `text` | Encodings; the one sanitiser |
+//! | `metrics`, `throttle` | Counters; rates |
+//! | `clock`, `sync` | Time; locks |
 
 mod analysis;
 mod catalog;

@@ -16,8 +16,9 @@ use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::util::SubscriberInitExt;
 
 use super::settings::{Address, LogFormat, Settings};
 use super::{ConfigFolder, admin};
@@ -71,16 +72,22 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn start_logging(format: LogFormat) {
-    let filter: EnvFilter =
-        EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
-    let log = tracing_subscriber::fmt()
-        .with_env_filter(filter)
+    let wanted: Option<String> =
+        std::env::var("RUST_LOG").ok().filter(|text| !text.trim().is_empty());
+    let parsed: Option<Result<Targets, _>> = wanted.map(|text| text.parse());
+    let usual = || Targets::new().with_default(LevelFilter::INFO);
+    let filter: Targets = parsed.iter().flatten().next().cloned().unwrap_or_else(usual);
+    let log = tracing_subscriber::fmt::layer()
         .with_target(false)
         .with_writer(io::stderr)
         .log_internal_errors(false);
+    let registry = tracing_subscriber::registry().with(filter);
     match format {
-        LogFormat::Text => log.init(),
-        LogFormat::Json => log.json().init(),
+        LogFormat::Text => registry.with(log).init(),
+        LogFormat::Json => registry.with(log.json()).init(),
+    }
+    if let Some(Err(cause)) = parsed {
+        warn!(%cause, "RUST_LOG is ignored; write a level such as debug, or target=level");
     }
 }
 

@@ -1,22 +1,32 @@
 //! The board with its counts, key and goal.
 
-use super::canvas::{Canvas, has_exit};
+use std::sync::Arc;
+
+use super::canvas::Canvas;
 use super::page::{Page, WIDTH, say, tr};
 use super::phrases;
+use super::stencil::{Stencil, has_exit};
 use crate::catalog::Kind;
 use crate::formats::notation;
 use crate::lobby::GameView;
-use crate::puzzle::{Cell, Character, Label, Layout, Metric, Move, Position, Step, Tile};
+use crate::puzzle::{Cell, Label, Layout, Metric, Move, Position, Step, Tile};
 use crate::session::Lang;
 
-const LEGEND_MARGIN: usize = 4;
-const LEGEND_COLUMN: usize = 21;
-const LEGEND_ROWS: usize = 5;
+/// Draws one game after another, and keeps the stencil for as long as it fits them.
+#[derive(Default)]
+pub struct Easel(Option<(Arc<Layout>, Stencil)>);
 
-/// The line above the board, the board, and the key beside it.
-pub fn game(page: &mut Page<'_>, game: &GameView) {
-    status(page, game);
-    position(page, game.level.layout(), &game.position);
+impl Easel {
+    /// The line above the board, the board, and the key beside it.
+    pub fn draw(&mut self, page: &mut Page<'_>, game: &GameView) {
+        let layout: &Arc<Layout> = game.level.layout();
+        self.0
+            .take_if(|(drawn, stencil)| !Arc::ptr_eq(drawn, layout) || stencil.voice != page.voice);
+        let (_, stencil) =
+            self.0.get_or_insert_with(|| (Arc::clone(layout), Stencil::new(layout, page.voice)));
+        status(page, game);
+        with_key(page, stencil, layout, &game.position);
+    }
 }
 
 /// This is written for every move, so it avoids temporary strings.
@@ -53,51 +63,13 @@ fn status(page: &mut Page<'_>, game: &GameView) {
 }
 
 pub fn position(page: &mut Page<'_>, layout: &Layout, position: &Position) {
-    let canvas: Canvas = Canvas::draw(layout, position, page.voice);
-    let has_room: bool = canvas.columns + LEGEND_MARGIN + 2 * LEGEND_COLUMN <= WIDTH;
-    let mut named: [Option<(u8, &Character)>; 2 * LEGEND_ROWS] = [None; 2 * LEGEND_ROWS];
-    let cast = layout
-        .pieces_by_number()
-        .filter_map(|(_, piece)| Some((piece.label.number, piece.label.character()?)));
-    let count: usize =
-        named.iter_mut().zip(cast).map(|(entry, found)| *entry = Some(found)).count();
-    // The names start on the second row, and a blank row parts them from the directions.
-    let directions: usize = if count == 0 { 1 } else { count.min(LEGEND_ROWS) + 2 };
-    for (index, row) in canvas.rows().enumerate() {
+    with_key(page, &Stencil::new(layout, page.voice), layout, position);
+}
+
+fn with_key(page: &mut Page<'_>, stencil: &Stencil, layout: &Layout, position: &Position) {
+    for (row, end) in Canvas::draw(stencil, layout, position).rows().zip(stencil.line_ends()) {
         row.write(page.out);
-        if has_room && (directions..directions + 2).contains(&index) {
-            page.spaces(LEGEND_MARGIN);
-            page.out.push_str(direction_key(page.voice.lang)[index - directions]);
-        } else if has_room && (1..=LEGEND_ROWS).contains(&index) {
-            let mut gap: usize = LEGEND_MARGIN;
-            for &(number, character) in named[index - 1..].iter().step_by(LEGEND_ROWS).flatten() {
-                page.spaces(gap);
-                gap = LEGEND_COLUMN.saturating_sub(name(page, number, character));
-            }
-        }
-        page.end_line();
-    }
-}
-
-/// Writes one entry of the key, and gives its width.
-fn name(page: &mut Page<'_>, number: u8, character: &Character) -> usize {
-    let start: usize = page.out.len();
-    let chinese: &str = if page.voice.is_ascii { "" } else { character.name_zh };
-    page.number(number.into());
-    for name in [chinese, if page.voice.lang == Lang::En { character.name_en } else { "" }] {
-        if !name.is_empty() {
-            page.out.push(' ');
-            page.out.push_str(name);
-        }
-    }
-    // Each Chinese character is three bytes and two columns.
-    page.out.len() - start - chinese.len() / 3
-}
-
-fn direction_key(lang: Lang) -> [&'static str; 2] {
-    match lang {
-        Lang::En => ["u up (1)     d down (2)", "l left (3)   r right (4)"],
-        Lang::Zh => ["上 u 1    下 d 2", "左 l 3    右 r 4"],
+        page.out.push_str(end);
     }
 }
 
@@ -107,21 +79,18 @@ pub fn filmstrip(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
     const MAX_CELLS: usize = 10_000;
     const GAP: usize = 2;
     let shown: usize = MAX_CELLS / layout.cells().count();
-    let mut position: Position = from.clone();
+    let (stencil, mut position): (Stencil, Position) =
+        (Stencil::new(layout, page.voice), from.clone());
     let frame = |(number, one): (usize, Move<'_>)| {
         one.steps().iter().for_each(|&step| position.slide(layout, step));
         (
             format!("{number}. {}", notation::write(layout, one.steps())),
-            Canvas::draw(layout, &position, page.voice),
+            Canvas::draw(&stencil, layout, &position),
         )
     };
-    let frames: Vec<(String, Canvas)> =
+    let frames: Vec<(String, Canvas<'_>)> =
         (1..).zip(Move::split(path)).take(shown).map(frame).collect();
-    let Some((rows, pitch)) =
-        frames.first().map(|(_, canvas)| (canvas.rows().count(), canvas.columns + GAP))
-    else {
-        return;
-    };
+    let (rows, pitch) = (2 * layout.height() + 1, stencil.columns + GAP);
     for strip in frames.chunks(((WIDTH + GAP) / pitch).max(1)) {
         page.line(
             &strip.iter().map(|(caption, _)| format!("{caption:<pitch$}")).collect::<String>(),

@@ -14,11 +14,13 @@ mod full;
 mod help;
 mod json;
 mod page;
+mod palette;
 mod phrases;
 mod play;
 mod preferences;
 mod prose;
 mod refusal;
+mod stencil;
 mod tables;
 mod victory;
 mod voice;
@@ -30,6 +32,7 @@ use crate::catalog::Level;
 use crate::lobby::{Dismissal, Event, GameView};
 use crate::puzzle::{Layout, Step};
 use crate::session::{Body, Lang, Mode, Reply};
+use board::Easel;
 use page::Page;
 
 const PROMPT: &str = "> ";
@@ -38,6 +41,7 @@ const PROMPT: &str = "> ";
 #[derive(Default)]
 pub struct Screen {
     pub out: String,
+    easel: Easel,
 
     /// Whether the cursor follows a prompt.
     is_prompting: bool,
@@ -49,7 +53,7 @@ impl Screen {
             self.fresh_line();
             return Page::new(&mut self.out, voice).line(&json::reply(reply, voice).to_string());
         }
-        prose::reply(&mut Page::new(&mut self.out, voice), reply);
+        prose::reply(&mut Page::new(&mut self.out, voice), &mut self.easel, reply);
         if !matches!(reply.body, Body::Bye) {
             self.prompt();
         }
@@ -61,7 +65,7 @@ impl Screen {
         if mode == Mode::Json {
             return page.line(&json::event(event, voice).to_string());
         }
-        events::game(event).into_iter().for_each(|game| board::game(&mut page, game));
+        events::game(event).into_iter().for_each(|game| self.easel.draw(&mut page, game));
         events::words(&mut page, event);
         if !matches!(event, Event::Working | Event::Dismissed(_)) {
             self.prompt();
@@ -105,7 +109,7 @@ pub fn wrapped(text: &str) -> String {
 pub fn preview(level: Level) -> String {
     let game: GameView = GameView::at_start(level.into());
     printed(|page| {
-        board::game(page, &game);
+        Easel::default().draw(page, &game);
         board::goal(page, game.level.layout());
     })
 }

@@ -83,9 +83,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn spaces(&mut self, count: usize) {
-        const SPACES: &str = "                                ";
-        (0..count / SHORT).for_each(|_| self.out.push_str(SPACES));
-        push_short(self.out, SPACES, count % SHORT);
+        self.out.extend(std::iter::repeat_n(' ', count));
     }
 
     /// Adds a number without the formatting machinery, which every move would pay for many times.
@@ -95,20 +93,6 @@ impl<'a> Page<'a> {
         }
         self.out.push(char::from(b'0' + (number % 10) as u8));
     }
-}
-
-const SHORT: usize = 32;
-
-/// Adds the first `length` bytes of `ascii`. For the many short pieces of a board, copying a fixed
-/// amount and cutting it back beats a call to copy each exactly.
-#[inline]
-pub fn push_short(out: &mut String, ascii: &str, length: usize) {
-    let end: usize = out.len() + length;
-    match ascii.get(..SHORT).filter(|_| length <= SHORT) {
-        Some(enough) => out.push_str(enough),
-        None => out.push_str(&ascii[..length]),
-    }
-    out.truncate(end);
 }
 
 /// Sentences put each command to type in double quotes.

@@ -17,8 +17,7 @@ pub fn welcome(page: &mut Page<'_>, name: &Name, motd: &[String]) {
 
 pub fn first_steps(page: &mut Page<'_>, game: &GameView, easiest: Option<&LevelId>) {
     page.end_line();
-    board::goal(page, game.level.layout());
-    how_to_move(page, game);
+    rules(page, game);
     if let Some(id) = easiest {
         say!(
             page,
@@ -33,15 +32,19 @@ pub fn first_steps(page: &mut Page<'_>, game: &GameView, easiest: Option<&LevelI
     );
 }
 
-/// Shows how to move by a step that can be taken right now.
-pub fn how_to_move(page: &mut Page<'_>, game: &GameView) {
+/// The goal, and how to move by a step that can be taken right now. The full screen has its own
+/// words for both, beside the board.
+pub fn rules(page: &mut Page<'_>, game: &GameView) {
+    if page.is_full_screen {
+        return;
+    }
     let layout: &Layout = game.level.layout();
+    board::goal(page, layout);
     let openings = layout.pieces().filter_map(|(id, piece)| {
         Some((piece.label.number, game.position.openings(layout, id).next()?))
     });
-    if let Some((number, direction)) = openings
-        .min_by_key(|&(number, _)| number)
-        .filter(|_| !game.is_solved && !page.is_full_screen)
+    if let Some((number, direction)) =
+        openings.min_by_key(|&(number, _)| number).filter(|_| !game.is_solved)
     {
         let (letter, word) = (direction.letter(), phrases::direction(page.voice.lang, direction));
         say!(
@@ -107,11 +110,7 @@ fn stakes(page: &mut Page<'_>, game: &GameView) {
 }
 
 pub fn started(page: &mut Page<'_>, game: &GameView) {
-    // The full screen has the goal beside the board.
-    if !page.is_full_screen {
-        board::goal(page, game.level.layout());
-    }
-    how_to_move(page, game);
+    rules(page, game);
     stakes(page, game);
     spoiled(page, game);
 }

@@ -1,7 +1,7 @@
 //! Confirms what a player has chosen.
 
 use super::page::{Page, say};
-use super::{board, play};
+use super::play;
 use crate::charset::Charset;
 use crate::lobby::GameView;
 use crate::session::Mode;
@@ -11,8 +11,7 @@ pub fn lang(page: &mut Page<'_>, game: &GameView) {
         return page.paragraph("ASCII has only English. For Chinese, type \"charset utf8\" too.");
     }
     say!(page, "Now in English.", "已切换为中文。");
-    board::goal(page, game.level.layout());
-    play::how_to_move(page, game);
+    play::rules(page, game);
 }
 
 pub fn mode(page: &mut Page<'_>, mode: Mode) {

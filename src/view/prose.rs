@@ -1,17 +1,16 @@
 //! A reply as a person reads it.
 
+use super::board::Easel;
 use super::page::Page;
-use super::{
-    account, board, coach, company, events, help, play, preferences, refusal, tables, victory,
-};
+use super::{account, coach, company, events, help, play, preferences, refusal, tables, victory};
 use crate::session::{Body, Refusal, Reply};
 
-pub fn reply(page: &mut Page<'_>, reply: &Reply) {
+pub fn reply(page: &mut Page<'_>, easel: &mut Easel, reply: &Reply) {
     if let Body::Greeting { name, motd, .. } = &reply.body {
         play::welcome(page, name, motd);
     }
     if let Some(game) = reply.game.as_ref().filter(|_| shows_board(&reply.body)) {
-        board::game(page, game);
+        easel.draw(page, game);
     }
     words(page, reply);
 }

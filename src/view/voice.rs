@@ -5,7 +5,7 @@ use crate::puzzle::{Label, Piece};
 use crate::session::{Lang, Preferences};
 use crate::text::Plain;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Voice {
     pub lang: Lang,
     pub has_color: bool,

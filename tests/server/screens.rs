@@ -189,3 +189,20 @@ fn colour_and_charset_are_chosen_and_remembered() {
         assert!(reply.is_ascii() && !reply.contains('?'), "{reply}");
     }
 }
+
+#[test]
+fn glyphs_of_any_length_keep_a_board_in_line() {
+    let server = Server::start();
+    let mut player = server.player();
+    let plain = player.say("import 𠀀曹曹甲/𠀀曹曹𠀁/乙..丙");
+    assert_has(&plain, "| 1𠀀 |    0曹    +-----+");
+    let mut terminal = Terminal::on(player);
+    terminal.press("color on\n", "Colour in line mode is on");
+    let board = |text: &str| -> Vec<String> {
+        text.lines()
+            .filter(|row| row.starts_with(['+', '|']))
+            .map(|row| row.trim_end().into())
+            .collect()
+    };
+    assert_eq!(board(&terminal.contents()), board(&plain));
+}

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use russh::client::{self, Handle, KeyboardInteractiveAuthResponse, Msg};
+use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::keys::{Algorithm, PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
 use russh::{ChannelMsg, ChannelWriteHalf};
 use tokio::io::AsyncWriteExt;
@@ -125,6 +126,26 @@ fn a_key_is_known_after_a_restart_until_the_login_key_is_replaced() {
     assert!(welcome.contains("Welcome back, Ada") && welcome.contains("moves 1"), "{welcome}");
     host.server.admin("reset-key Ada");
     assert_has(&host.lines(Some(&key)).until("\n> "), "You are guest-");
+}
+
+/// Never change this fixture: every later version must open it.
+#[test]
+fn what_schema_2_stored_still_opens() {
+    let folder = tempfile::TempDir::new().unwrap();
+    write(folder.path(), "config/server.toml", "ssh = '127.0.0.1:0'");
+    write(folder.path(), "data/klotski.db", include_bytes!("../fixtures/schema-2.db"));
+    let host = Host { server: Server::within(folder), runtime: Runtime::new().unwrap() };
+    let key = Arc::new(PrivateKey::from(Ed25519Keypair::from_seed(&[2; 32])));
+    let mut ada = host.lines(Some(&key));
+    let welcome = encoding_rs::GBK.decode(&ada.bytes_until(b"\n> ")).0.into_owned();
+    assert!(welcome.contains("欢迎回来，Ada") && welcome.contains('\x1b'), "{welcome}");
+    ada.send("mode json\n");
+    ada.line();
+    assert_eq!(ada.reply()["game"]["moves"], 2);
+    assert_eq!(ada.ok("saves")["rows"][0]["slot"], "opening");
+    assert_eq!(ada.ok("top first-lesson")["rows"][0]["moves"], 3);
+    let status = host.server.admin("status");
+    assert!(status.contains("mute: Bo") && status.contains("ban: 192.0.2.0/24"), "{status}");
 }
 
 #[test]

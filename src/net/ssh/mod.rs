@@ -31,7 +31,8 @@ use doorman::{Arrival, Doorman};
 /// taken, so a client cannot be slowed by leaving its input unread, as on the game port.
 const TYPE_AHEAD: usize = 512 * 1024;
 /// With that much waiting, a game that takes no more for this long is stuck behind its own output.
-const JAM: Duration = Duration::from_secs(2);
+/// It is shorter than the wait after which a dismissed connection gives up writing.
+const JAM: Duration = Duration::from_secs(1);
 const OUTPUT_BYTES: usize = 8192;
 /// How long the last output may take to reach the client.
 const FAREWELL: Duration = Duration::from_secs(2);

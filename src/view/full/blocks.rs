@@ -9,11 +9,13 @@ use super::paint::put;
 use crate::puzzle::{Cell, Direction, Label, Layout, Piece, PieceId, Position, Tile};
 use crate::session::Lang;
 use crate::view::Voice;
-use crate::view::canvas::{has_exit, tint};
 use crate::view::page::tr;
+use crate::view::palette::Palette;
+use crate::view::stencil::has_exit;
 
 /// Columns and rows for one cell, largest first.
 const CELL_SIZES: [(u16, u16); 4] = [(10, 4), (8, 3), (6, 2), (4, 2)];
+const INK: Color = Color::Indexed(16);
 const FRAME: Style = Style::new().fg(Color::Indexed(244));
 const MARK: Style = Style::new().fg(Color::Indexed(35)).bold();
 
@@ -80,11 +82,9 @@ impl Viewport {
         voice: Voice,
     ) {
         let (width, height) = self.cell_size;
-        let style = |id: PieceId| {
-            let base: Style =
-                Style::new().fg(Color::Indexed(16)).bg(Color::Indexed(tint(layout.piece(id))));
-            if picked == Some(id) { base.bold().bg(Color::Indexed(231)) } else { base }
-        };
+        let styles: Vec<Style> =
+            layout.pieces().map(|(id, _)| face(layout, id, picked == Some(id))).collect();
+        let style = |id: PieceId| styles[id.index()];
         for (cell, (left, top)) in
             layout.cells().filter_map(|cell| Some((cell, self.corner(cell)?)))
         {
@@ -112,12 +112,18 @@ impl Viewport {
         }
         for (cell, _) in layout.goal_cells().filter(|_| !has_exit(layout)) {
             let Some((left, top)) = self.corner(cell) else { continue };
-            let style: Style = position.occupant(layout, cell).map_or(MARK, style);
+            let style: Style = position.occupant(layout, cell).map_or(MARK, |id| style(id).fg(INK));
             put(buffer, left + 1, top + height / 2, "(", style);
             put(buffer, left + width - 2, top + height / 2, ")", style);
         }
         for (id, piece) in layout.pieces() {
-            self.label(buffer, piece, voice.label(piece), position.anchor(id), style(id).bold());
+            self.label(
+                buffer,
+                piece,
+                voice.label(piece),
+                position.anchor(id),
+                style(id).fg(INK).bold(),
+            );
         }
         self.frame(buffer, layout, voice.lang);
     }
@@ -172,4 +178,17 @@ impl Viewport {
             put(buffer, column, bottom, &tr!(lang, "{gap}EXIT{gap}", "{gap}出口{gap}"), MARK);
         }
     }
+}
+
+/// A piece's background, and the colour of its outline.
+fn face(layout: &Layout, id: PieceId, is_picked: bool) -> Style {
+    const WHITE: Color = Color::Indexed(231);
+    if is_picked {
+        return Style::new().fg(INK).bg(WHITE).bold();
+    }
+    let palette: Palette = Palette::of(layout.piece(id));
+    let earlier =
+        layout.pieces().take(id.index()).filter(|(_, piece)| Palette::of(piece) == palette);
+    let shade: u8 = palette.faces[earlier.count() % palette.faces.len()];
+    Style::new().fg(Color::Indexed(palette.edge)).bg(Color::Indexed(shade))
 }

@@ -27,7 +27,7 @@ impl FullScreen {
         let [moves, steps] = Metric::BOTH.map(|metric| self.count(metric));
         page.table("<><", &[moves, steps, self.clock(status)]);
         page.end_line();
-        if self.game.counts.moves == 0 && !self.is_borrowed {
+        if !(self.is_precious || self.is_borrowed || self.game.is_solved) {
             board::goal(page, self.game.level.layout());
             say!(
                 page,
@@ -89,6 +89,8 @@ impl FullScreen {
         if !rows.is_empty() {
             page.line(&heading);
             page.table("><>", &rows);
+        } else if matches!(self.results, Some(Some(_))) {
+            say!(page, "Nobody has solved this one yet.", "这一关还没有人通关。");
         }
     }
 }

@@ -1,0 +1,24 @@
+//! The pieces' colours, from the 256 that terminals have. They follow the shape, as the rules do.
+
+use crate::puzzle::Piece;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Palette {
+    /// Shades, so that two alike that touch do not run together. The first is the plain one.
+    pub faces: [u8; 4],
+    /// A darker one, for the outline.
+    pub edge: u8,
+}
+
+impl Palette {
+    pub fn of(piece: &Piece) -> Self {
+        let (faces, edge) = match (piece.goal, piece.shape.extent()) {
+            (Some(_), _) => ([203, 210, 167, 204], 124),
+            (None, (1, 1)) => ([222, 215, 229, 179], 130),
+            (None, (1, _)) => ([114, 150, 72, 157], 28),
+            (None, (_, 1)) => ([111, 153, 117, 75], 25),
+            _ => ([183, 218, 147, 176], 91),
+        };
+        Self { faces, edge }
+    }
+}

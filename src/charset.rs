@@ -7,8 +7,7 @@ use encoding_rs::{BIG5, Encoding, GBK};
 use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthChar;
 
-/// Big5 lacks simplified characters. Each that the server writes is followed by its traditional form.
-const TRADITIONAL: &str = include_str!("charset/traditional.txt");
+use crate::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -20,10 +19,6 @@ pub enum Charset {
     Ascii,
 }
 
-fn pairs() -> impl Iterator<Item = (char, char)> {
-    TRADITIONAL.split_whitespace().filter_map(|pair| pair.chars().next().zip(pair.chars().nth(1)))
-}
-
 impl Charset {
     fn double_byte(self) -> Option<&'static Encoding> {
         match self {
@@ -33,17 +28,10 @@ impl Charset {
         }
     }
 
-    /// `None` if `bytes` are not whole characters. Big5 is read as the simplified forms.
+    /// `None` if `bytes` are not whole characters.
     pub fn decode(self, bytes: Vec<u8>) -> Option<String> {
         let Some(encoding) = self.double_byte() else { return String::from_utf8(bytes).ok() };
-        let text: Cow<'_, str> =
-            encoding.decode_without_bom_handling_and_without_replacement(&bytes)?;
-        let simplified = |c: char| pairs().find(|pair| pair.1 == c).map_or(c, |pair| pair.0);
-        Some(
-            text.chars()
-                .map(|c| if self == Self::Big5 && !c.is_ascii() { simplified(c) } else { c })
-                .collect(),
-        )
+        encoding.decode_without_bom_handling_and_without_replacement(&bytes).map(Cow::into_owned)
     }
 
     /// The length of the last character in `line`.
@@ -82,9 +70,7 @@ impl Charset {
                     .iter()
                     .for_each(|unit| write!(escape, "\\u{unit:04x}").unwrap_or_default());
                 bytes.extend(escape.bytes());
-            } else if let Some(encoded) = encoded(c).or_else(|| {
-                self.double_byte().and_then(|_| encoded(pairs().find(|pair| pair.0 == c)?.1))
-            }) {
+            } else if let Some(encoded) = encoded(c).or_else(|| encoded(text::traditional(c))) {
                 bytes.extend(encoded);
             } else {
                 bytes.extend(std::iter::repeat_n(b'?', c.width().unwrap_or(0)));

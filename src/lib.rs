@@ -17,7 +17,8 @@
 //! | `solver` | Search, distance tables and the generator |
 //! | `formats` | Reading and writing layouts, saves and moves |
 //! | `puzzle` | The rules |
-//! | `charset`, `text` | Encodings; the one sanitiser |
+//! | `charset` | UTF-8, GBK, Big5 and ASCII |
+//! | `text` | The one sanitiser, and the forms that words are matched in |
 //! | `metrics`, `throttle` | Counters; rates |
 //! | `clock`, `sync` | Time; locks |
 

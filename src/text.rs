@@ -1,7 +1,9 @@
 //! The one sanitiser for text from players and files, and the folding of input-method forms.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt;
+use std::sync::LazyLock;
 
 use unicode_width::UnicodeWidthChar;
 
@@ -91,13 +93,36 @@ pub fn narrow(c: char) -> char {
     }
 }
 
-/// `text` in ASCII forms and lower case, as commands are matched.
+/// `text` in ASCII forms and lower case.
 pub fn fold(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         Cow::Borrowed(text)
     } else {
         Cow::Owned(text.chars().map(narrow).flat_map(char::to_lowercase).collect())
     }
+}
+
+/// Each simplified character that the server writes and Big5 lacks, then its traditional form.
+/// The list grows with the server's sentences, so nothing stored may depend on it.
+fn scripts() -> impl Iterator<Item = (char, char)> {
+    let pairs = include_str!("text/traditional.txt").split_whitespace();
+    pairs.filter_map(|pair| pair.chars().next().zip(pair.chars().nth(1)))
+}
+
+pub fn traditional(c: char) -> char {
+    static FORMS: LazyLock<HashMap<char, char>> = LazyLock::new(|| scripts().collect());
+    FORMS.get(&c).copied().unwrap_or(c)
+}
+
+pub fn simplified(c: char) -> char {
+    static FORMS: LazyLock<HashMap<char, char>> =
+        LazyLock::new(|| scripts().map(|(simple, full)| (full, simple)).collect());
+    FORMS.get(&c).copied().unwrap_or(c)
+}
+
+/// `text` folded and simplified, as the server's own words are matched.
+pub fn keyword(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { fold(text) } else { fold(text).chars().map(simplified).collect() }
 }
 
 /// The candidate that `typed` most likely meant, if any is close.

@@ -61,7 +61,7 @@ impl Snapshot {
 /// The one of `levels` with this id, English name or Chinese name.
 pub fn find<'a>(levels: &'a [Arc<Level>], typed: &str) -> Option<&'a Arc<Level>> {
     let letters = |name: &str| -> String {
-        text::fold(name).chars().filter(|c| c.is_alphanumeric()).collect()
+        text::keyword(name).chars().filter(|c| c.is_alphanumeric()).collect()
     };
     let folded = text::fold(typed.trim());
     levels.iter().find(|level| level.id.as_str() == folded).or_else(|| {

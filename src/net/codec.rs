@@ -78,11 +78,7 @@ impl LineCodec {
             (State::AfterCr, b'\n' | 0) => {}
             _ if self.keyboard.is_some() => {
                 self.state = if byte == b'\r' { State::AfterCr } else { State::Text };
-                return self
-                    .keyboard
-                    .as_mut()?
-                    .feed(byte, |bytes| self.charset.decode(bytes.to_vec()))
-                    .map(Frame::Key);
+                return self.keyboard.as_mut()?.feed(byte, self.charset);
             }
             (_, b'\r' | b'\n') => {
                 self.state = if byte == b'\r' { State::AfterCr } else { State::Text };
@@ -134,10 +130,16 @@ impl Decoder for LineCodec {
             self.state = State::Text;
             return Ok(Some(Frame::Leave));
         }
+        let unread: Option<u8> = self.keyboard.as_mut().and_then(|keyboard| keyboard.unread.take());
+        if let Some(frame) =
+            unread.and_then(|byte| self.keyboard.as_mut()?.feed(byte, self.charset))
+        {
+            return Ok(Some(frame));
+        }
         let found =
             input.iter().enumerate().find_map(|(index, &byte)| Some((index + 1, self.feed(byte)?)));
-        let is_unsure: bool =
-            !input.is_empty() && self.keyboard.as_ref().is_some_and(Keyboard::is_unsure);
+        let is_unsure: bool = (unread.is_some() || !input.is_empty())
+            && self.keyboard.as_ref().is_some_and(Keyboard::is_unsure);
         input.advance(found.as_ref().map_or(input.len(), |(used, _)| *used));
         Ok(found.map(|(_, frame)| frame).or(is_unsure.then_some(Frame::Unsure)))
     }

@@ -54,11 +54,14 @@ impl<S: Stream> Connection<S> {
     /// Carries out `keys`, and gives what to tell the player.
     pub(super) async fn switch(&mut self, keys: Keys) -> io::Result<Reply> {
         match (keys, self.terminal.as_ref().map(|terminal| terminal.is_telnet)) {
-            (Keys::Off, Some(false)) => return Ok(Refusal::WrongScreen.into()),
+            (Keys::Off, Some(false)) => return Ok(Refusal::NoLineMode.into()),
             (Keys::Off, _) => self.restore().await?,
             (_, Some(_)) => {}
             (Keys::Raw, None) => self.enter(false),
-            (Keys::Negotiated, None) if self.session.is_over_ssh() || !self.probe().await? => {
+            (Keys::Negotiated, None) if self.session.is_over_ssh() => {
+                return Ok(Refusal::NoTerminal.into());
+            }
+            (Keys::Negotiated, None) if !self.probe().await? => {
                 return Ok(Refusal::NoSingleKeys.into());
             }
             (Keys::Negotiated, None) => {

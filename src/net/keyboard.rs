@@ -1,6 +1,8 @@
 //! Turns a raw terminal's bytes into keys.
 
+use super::codec::Frame;
 use super::telnet::{BACKSPACE, DELETE, ESCAPE};
+use crate::charset::Charset;
 use crate::puzzle::Direction::{Down, Left, Right, Up};
 use crate::view::Key;
 
@@ -13,14 +15,29 @@ pub struct Keyboard {
     pending: Vec<u8>,
     /// Between the marks that a terminal puts round a paste.
     is_pasting: bool,
+    /// A byte that cut short what came before it, and has yet to be read for itself.
+    pub unread: Option<u8>,
 }
 
 impl Keyboard {
-    /// `decode` gives the text of some bytes, once they are a whole character.
-    pub fn feed(&mut self, byte: u8, decode: impl Fn(&[u8]) -> Option<String>) -> Option<Key> {
+    pub fn feed(&mut self, byte: u8, charset: Charset) -> Option<Frame> {
+        let cut_short: Option<Frame> = match self.pending.as_slice() {
+            [ESCAPE] if !b"[O".contains(&byte) => Some(Frame::Key(Key::Escape)),
+            [0x80..=0xff, ..]
+                if byte.is_ascii()
+                    && charset.decode([&self.pending[..], &[byte]].concat()).is_none() =>
+            {
+                Some(Frame::Garbled)
+            }
+            _ => None,
+        };
         // A control key is never part of something longer.
-        if byte < b' ' {
+        if cut_short.is_some() || byte < b' ' {
             self.pending.clear();
+        }
+        if cut_short.is_some() {
+            self.unread = Some(byte);
+            return cut_short;
         }
         self.pending.push(byte);
         let key: Option<Key> = match self.pending.as_slice() {
@@ -44,16 +61,19 @@ impl Keyboard {
                 return None;
             }
             [ESCAPE, b'[' | b'O', sequence @ ..] => escaped(sequence),
-            [ESCAPE, ..] => Some(Key::Escape),
+
             &[ascii @ ..0x80] => plain(ascii),
-            bytes => match decode(bytes) {
-                None if byte.is_ascii() => plain(byte),
+            bytes => match charset.decode(bytes.to_vec()) {
+                Some(text) => text.chars().next().map(Key::Char),
                 None if bytes.len() < 4 => return None,
-                text => text.and_then(|text| text.chars().next()).map(Key::Char),
+                None => {
+                    self.pending.clear();
+                    return Some(Frame::Garbled);
+                }
             },
         };
         self.pending.clear();
-        key.map(|key| if self.is_pasting { self.pasted(key) } else { key })
+        key.map(|key| Frame::Key(if self.is_pasting { self.pasted(key) } else { key }))
     }
 
     /// Any key that is not text ends a paste, in case its closing mark was lost.

@@ -44,16 +44,15 @@ impl Session {
         self.keep_spoilers().await;
         self.keep_preferences().await;
         self.keep_ssh_key().await;
-        Ok(Body::Named { name, key, was_named, is_durable }.into())
+        Ok(Body::Named { name, key, was_named, is_durable, has_ssh_key: self.ssh_key.is_some() }
+            .into())
     }
 
     pub(super) async fn login(&mut self, name: &str, key: &str) -> Answer {
         self.not_racing()?;
-        let Some(account) = self
-            .services
-            .leaderboard
-            .authenticate(NameKey::of(name), &LoginKey::typed(key))
-            .await?
+        let name: NameKey = self.services.name_key(name).await?;
+        let Some(account) =
+            self.services.leaderboard.authenticate(name, &LoginKey::typed(key)).await?
         else {
             info!("failed login");
             if !self.is_allowed_by(&self.services.throttles.failed_logins) {
@@ -61,7 +60,7 @@ impl Session {
             }
             return Err(Refusal::BadLogin);
         };
-        let reply: Reply = self.become_player(account).await?;
+        let reply: Reply = self.become_player(account, self.ssh_key.is_some()).await?;
         self.keep_ssh_key().await;
         Ok(reply)
     }
@@ -72,7 +71,7 @@ impl Session {
         let id: PlayerId =
             self.services.store.ssh_key_owner(self.ssh_key.as_ref()?).await.ok()??;
         let account: Account = self.services.leaderboard.named_account(id).await.ok()??;
-        let answer: Answer = self.become_player(account).await;
+        let answer: Answer = self.become_player(account, false).await;
         if matches!(answer, Err(Refusal::Banned)) {
             self.mailbox().dismiss(Dismissal::Banned);
         }
@@ -87,7 +86,7 @@ impl Session {
         }
     }
 
-    async fn become_player(&mut self, account: Account) -> Answer {
+    async fn become_player(&mut self, account: Account, ties_ssh_key: bool) -> Answer {
         if self.services.lobby.sanctions().applies(
             Penalty::Ban,
             Some(account.id),
@@ -119,6 +118,7 @@ impl Session {
         Ok(self.with_game(Body::LoggedIn {
             name: self.account.name.clone(),
             is_resumed,
+            ties_ssh_key,
             race_left: self.race_left(),
             displaced,
         }))

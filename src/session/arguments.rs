@@ -30,7 +30,7 @@ pub fn count(rest: &str) -> Option<usize> {
 
 /// The value whose words include `rest`.
 pub fn choice<T: Copy>(rest: &str, choices: &[(T, &[&str])]) -> Option<T> {
-    let typed = text::fold(rest.trim());
+    let typed = text::keyword(rest.trim());
     choices.iter().find(|(_, words)| words.contains(&&*typed)).map(|&(value, _)| value)
 }
 
@@ -71,7 +71,7 @@ pub fn layouts(rest: &str) -> Option<Command<'_>> {
 }
 
 pub fn top(rest: &str) -> Option<Command<'_>> {
-    let folded = text::fold(rest);
+    let folded = text::keyword(rest);
     let mut words: Vec<&str> = folded.split_whitespace().collect();
     let mut page: usize = 1;
     if let Some(index) = words.iter().position(|word| ["page", "页"].contains(word)) {
@@ -138,7 +138,7 @@ pub fn pace(rest: &str) -> Option<Duration> {
 }
 
 pub fn race(rest: &str) -> Option<Command<'_>> {
-    let folded = text::fold(rest);
+    let folded = text::keyword(rest);
     let against_solver: Option<(&str, &str)> =
         ["solver", "求解器"].iter().find_map(|word| folded.split_once(word));
     let moves: &str = against_solver.map_or(&folded, |(moves, _)| moves);

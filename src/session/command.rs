@@ -243,10 +243,15 @@ pub fn lookup(line: &str) -> Option<(&'static Spec, &str)> {
     }
     let line: &str = line.strip_prefix('/').unwrap_or(line);
     let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    let folded = text::fold(first);
+    let folded = text::keyword(first);
     let first: &str = folded.trim_end_matches(['.', '!']);
-    let matched =
-        words().filter(|&(_, word)| first == word || (!word.is_ascii() && line.starts_with(word)));
+    let begins = |word: &str| {
+        line.get(..word.len())
+            .is_some_and(|head| head.chars().map(text::simplified).eq(word.chars()))
+    };
+    let matched = words().filter(|&(_, word)| {
+        first == word || (!first.is_ascii() && !word.is_ascii() && begins(word))
+    });
     let (spec, word) = matched.max_by_key(|(_, word)| word.len())?;
     Some((spec, if first == word { rest } else { &line[word.len()..] }))
 }
@@ -283,7 +288,7 @@ mod tests {
 
     #[test]
     fn case_width_and_spacing_do_not_matter() {
-        for line in ["UNDO 3", "ｕｎｄｏ　３", "撤销3", "  悔棋 3 "] {
+        for line in ["UNDO 3", "ｕｎｄｏ　３", "撤销3", "撤銷3", "  悔棋 3 "] {
             assert_eq!(Command::parse(line).unwrap(), Command::Undo(3), "{line}");
         }
     }

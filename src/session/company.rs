@@ -69,17 +69,16 @@ impl Session {
         Ok(Body::Ignoring { name, is_ignored }.into())
     }
 
-    pub(super) fn watch(&mut self, typed: Option<&str>) -> Answer {
+    pub(super) async fn watch(&mut self, typed: Option<&str>) -> Answer {
         let Some(typed) = typed else {
             self.seat.unwatch();
             return Ok(self.with_game(Body::Unwatched));
         };
         self.not_racing()?;
+        let name: NameKey = self.services.name_key(typed).await?;
         let (lobby, now) = (&self.services.lobby, self.now);
-        let (name, game) = self
-            .seat
-            .watch(&NameKey::of(typed), |level| may_see(level, lobby, now))
-            .map_err(Refusal::Watch)?;
+        let (name, game) =
+            self.seat.watch(&name, |level| may_see(level, lobby, now)).map_err(Refusal::Watch)?;
         Ok(Reply { body: Body::Watching(name), game: Some(game) })
     }
 

@@ -32,7 +32,7 @@ impl Session {
     }
 
     pub(super) async fn choose(&mut self, typed: &str) -> Answer {
-        let folded = text::fold(typed);
+        let folded = text::keyword(typed);
         let level: Arc<Level> = match self.listed(typed) {
             Err(_) if is_daily(&folded) => return self.daily().await,
             Err(_) if code::is_code(&folded) && folded.len() >= SHORTEST_CODE => {

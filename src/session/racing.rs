@@ -70,9 +70,12 @@ impl Session {
         }
     }
 
-    pub(super) fn join(&mut self, racer: Option<&str>) -> Answer {
+    pub(super) async fn join(&mut self, racer: Option<&str>) -> Answer {
         self.not_racing()?;
-        let racer: Option<NameKey> = racer.map(NameKey::of);
+        let racer: Option<NameKey> = match racer {
+            Some(typed) => Some(self.services.name_key(typed).await?),
+            None => None,
+        };
         let race: Arc<Race> = self.services.lobby.join_race(
             racer.as_ref(),
             self.account.clone(),

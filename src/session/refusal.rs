@@ -18,7 +18,11 @@ pub enum Refusal {
     Garbled,
     /// The client did not answer as telnet does.
     NoSingleKeys,
-    /// JSON and the full screen exclude each other, and only telnet can go back to lines.
+    /// SSH was started without one.
+    NoTerminal,
+    /// Only telnet can go back to lines.
+    NoLineMode,
+    /// JSON and the full screen exclude each other.
     WrongScreen,
     UnknownCommand {
         word: Plain,

@@ -87,12 +87,14 @@ pub enum Body {
         name: Name,
         key: LoginKey,
         was_named: bool,
+        has_ssh_key: bool,
         is_durable: bool,
     },
     /// `displaced` is where the game that was in hand has been saved.
     LoggedIn {
         name: Name,
         is_resumed: bool,
+        ties_ssh_key: bool,
         race_left: Option<Duration>,
         displaced: Option<Slot>,
     },

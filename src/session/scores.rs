@@ -40,7 +40,7 @@ impl Session {
 
     /// The level that `typed` names, or with no name the one in hand.
     async fn ranked_level(&self, typed: &str) -> Result<(Arc<Level>, BoardId), Refusal> {
-        let level: Arc<Level> = match &*text::fold(typed) {
+        let level: Arc<Level> = match &*text::keyword(typed) {
             "" => Arc::clone(&self.play.level),
             word if is_daily(word) => self.services.dailies.deal(self.now.day()).await?,
             _ => self.listed(typed)?,

@@ -20,7 +20,7 @@ pub fn named(page: &mut Page<'_>, name: &Name, key: &LoginKey, was_named: bool, 
     );
     page.line(&format!("  login {name} {}", key.reveal()));
     if was_named {
-        say!(page, "Your old key no longer works.", "旧密钥已失效。");
+        say!(page, "Your old login key no longer works.", "旧的登录密钥已失效。");
     }
     not_yet_written(page, is_durable);
 }
@@ -43,6 +43,16 @@ pub fn logged_in(
             page,
             "\"load {slot}\" brings back the one you had just begun.",
             "输入 \"读档 {slot}\" 可找回刚才那一局。"
+        );
+    }
+}
+
+pub fn ssh_key_tied(page: &mut Page<'_>, is_tied: bool) {
+    if is_tied {
+        say!(
+            page,
+            "From now on, your SSH key logs you in by itself.",
+            "今后用这把 SSH 密钥连接就会自动登录。"
         );
     }
 }

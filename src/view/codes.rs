@@ -10,7 +10,10 @@ pub fn refusal(refusal: &Refusal) -> &'static str {
         Refusal::LineTooLong => "line_too_long",
         Refusal::Garbled => "bad_encoding",
         Refusal::UnknownCommand { .. } => "unknown_command",
-        Refusal::NoSingleKeys | Refusal::WrongScreen => "wrong_screen",
+        Refusal::NoSingleKeys
+        | Refusal::NoTerminal
+        | Refusal::NoLineMode
+        | Refusal::WrongScreen => "wrong_screen",
         Refusal::Usage(_) => "usage",
         Refusal::Notation(NotationError::NoSuchPiece(_)) => "no_such_piece",
         Refusal::Notation(_) => "bad_move",

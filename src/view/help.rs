@@ -69,7 +69,7 @@ pub fn keys(page: &mut Page<'_>) {
             "p, n, t|choose a layout, go to the next, see the top results",
             "p、n、t|选关、下一关、排行榜"
         ),
-        tr!(lang, "c|chat", "c|聊天"),
+        tr!(lang, "c, m|chat, see earlier messages", "c、m|聊天、查看之前的消息"),
         tr!(
             lang,
             ":|any command, such as :name Ada, :race, :solve or :help",
@@ -98,10 +98,12 @@ pub fn command(page: &mut Page<'_>, verb: Verb) {
     let entry: String = entry(page.voice.lang, verb);
     let (arguments, meaning) = entry.split_once(": ").unwrap_or(("", &entry));
     let (english, chinese) = (verb.word(Lang::En), verb.word(Lang::Zh));
+    let aside: String =
+        if page.voice.is_ascii { String::new() } else { format!("   (in Chinese, {chinese})") };
     let gap: &str = if arguments.is_empty() { "" } else { " " };
     say!(
         page,
-        "Usage: {english}{gap}{arguments}   (in Chinese, {chinese})",
+        "Usage: {english}{gap}{arguments}{aside}",
         "用法：{chinese}{gap}{arguments}   (英文命令 {english})"
     );
     page.paragraph(meaning);

@@ -48,11 +48,13 @@ pub fn words(page: &mut Page<'_>, Reply { body, game }: &Reply) {
             tables::who(page, rows, *players, *number, *pages)
         }
 
-        (Body::Named { name, key, was_named, is_durable }, _) => {
-            account::named(page, name, key, *was_named, *is_durable)
+        (Body::Named { name, key, was_named, is_durable, has_ssh_key }, _) => {
+            account::named(page, name, key, *was_named, *is_durable);
+            account::ssh_key_tied(page, *has_ssh_key);
         }
-        (Body::LoggedIn { name, is_resumed, race_left, displaced }, _) => {
-            account::logged_in(page, name, *is_resumed, *race_left, displaced.as_ref())
+        (Body::LoggedIn { name, is_resumed, race_left, displaced, ties_ssh_key }, _) => {
+            account::logged_in(page, name, *is_resumed, *race_left, displaced.as_ref());
+            account::ssh_key_tied(page, *ties_ssh_key);
         }
         (Body::ConfirmForget(name), _) => account::confirm_forget(page, name),
         (Body::Forgotten { name, is_durable }, _) => account::forgotten(page, name, *is_durable),

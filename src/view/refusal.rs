@@ -38,6 +38,16 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
             "Your client sends whole lines. For the full screen, connect with telnet or ssh. Or run \"stty raw -echo; nc HOST PORT; stty sane\" and type \"keys raw\".",
             "你的客户端只能整行发送。想用全屏，请改用 telnet 或 ssh 连接；或者运行 \"stty raw -echo; nc 主机 端口; stty sane\" 后输入 \"keys raw\"。"
         ),
+        Refusal::NoTerminal => say!(
+            page,
+            "This SSH session has no terminal. For the full screen, connect again without -T, or with -t.",
+            "这个 SSH 会话没有终端。想用全屏，请去掉 -T 或加上 -t 重新连接。"
+        ),
+        Refusal::NoLineMode => say!(
+            page,
+            "Only telnet can go back to lines. For line mode, connect again with nc or ssh -T.",
+            "只有 telnet 能切回行模式。想用行模式，请用 nc 或 ssh -T 重新连接。"
+        ),
         Refusal::WrongScreen => say!(
             page,
             "JSON needs line mode, and the full screen needs text mode. On telnet, \"keys off\" returns to lines; otherwise connect again with nc or ssh -T.",

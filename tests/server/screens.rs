@@ -11,7 +11,7 @@ fn keys_pick_slide_and_undo() {
     terminal.press("6\x1b[B", "moves 1 optimal 81");
     // Piece 6 cannot go left, and of the others 7 and 9 both can.
     terminal.press("a", "6兵 cannot go left");
-    assert!(terminal.press("\t", "# 7 卒 #") < 1000, "only changed cells are sent");
+    assert!(terminal.press("\t", "[ 7 卒 ]") < 1000, "only changed cells are sent");
     terminal.press("\x1b[<0;30;16Mh", "moves 2");
     // Only piece 5 can now go down, so it goes.
     terminal.press("j", "moves 3");
@@ -45,14 +45,71 @@ fn the_picker_results_chat_and_animation() {
 }
 
 #[test]
-fn a_lone_escape_works_while_the_clock_is_stopped_and_a_key_stays_in_sight() {
+fn a_lone_escape_works_while_the_clock_is_stopped() {
     let server = Server::start();
     let mut terminal = Terminal::telnet(&server);
     terminal.press(":abc", ":abc");
     terminal.press("\x1b", "q quit");
-    terminal.press(":name Ada\r", "Enter close");
-    terminal.press("\x1b[B", "q quit");
-    terminal.press("", "login Ada");
+    terminal.press(":abc\x1b:xy", ":xy");
+    terminal.press("\x15\x04", "Goodbye.");
+}
+
+#[test]
+fn a_new_key_stays_in_sight_through_clicks_chat_and_a_race() {
+    let server = Server::with(&[("config/server.toml", "[race]\ncountdown_seconds = 0")]);
+    let (mut bo, mut terminal) = (server.program(), Terminal::telnet(&server));
+    bo.ok("race 3");
+    terminal.press(":join\r:name Ada\r", "Enter close");
+    terminal.client.send("\x1b[<0;10;20M");
+    (0..4).for_each(|_| drop(bo.ok("say hello")));
+    bo.ok("go");
+    terminal.press("", "left");
+    terminal.redraw().press("", "Enter close");
+    assert_has(&terminal.contents(), "login Ada");
+    terminal.press("\r", "Go!");
+    terminal.press("m", "login Ada");
+}
+
+#[test]
+fn a_win_outlasts_a_held_key() {
+    let server = Server::start();
+    let mut terminal = Terminal::telnet(&server);
+    terminal.press(format!("n:{}\r", solution("first-lesson", "moves")), "You solved it!");
+    terminal.client.send("\x1b[B\x1b[Bj");
+    terminal.redraw().press("", "R restart");
+    assert_has(&terminal.contents(), "new record");
+    terminal.press("n", "moves 0");
+}
+
+#[test]
+fn chat_keeps_its_repeats_and_its_start() {
+    let server = Server::start();
+    let ((mut bo, _), mut terminal) = (server.named("Bo"), Terminal::telnet(&server));
+    for text in ["ok", "really?", "ok"] {
+        bo.ok(&format!("say {text}"));
+    }
+    terminal.press("", "<Bo> ok <Bo> really? <Bo> ok");
+    bo.ok(&format!("say 开{}完", "好".repeat(197)));
+    terminal.press("", "m shows the rest");
+    assert_has(&terminal.contents(), "<Bo> 开好");
+    terminal.press("m", "好完");
+}
+
+#[test]
+fn big5_leaves_names_as_they_are_and_finds_simplified_ones() {
+    let server = Server::start();
+    let (logins, _ma) = (["張飛", "小马"].map(|name| server.named(name).1), server.named("马超"));
+    let mut player = server.program();
+    player.ok("charset big5");
+    let mut ask = |line: &str| {
+        player.send([&encoding_rs::BIG5.encode(line).0[..], b"\n"].concat());
+        player.reply()
+    };
+    assert_eq!(ask("觀戰 馬超")["name"], "马超");
+    assert_eq!(ask("玩 橫刀立馬")["game"]["layout"], "classic");
+    assert_eq!(ask(&logins[1].replace('马', "馬"))["name"], "小马");
+    ask("charset big5");
+    assert_eq!(ask(&logins[0])["name"], "張飛");
 }
 
 #[test]
@@ -93,6 +150,11 @@ fn a_stray_key_does_not_end_a_game_under_way() {
         terminal.press(key, question);
     }
     assert!(terminal.contents().contains("classic") && !terminal.contents().contains("assisted"));
+    terminal.press("p\r", "Press Enter again");
+    // The hint would be for the player's own game, whatever is on show.
+    let (mut bo, _) = server.named("Bo");
+    bo.ok("random 5");
+    terminal.press("q:watch Bo\ri", "Press i again");
     terminal.press("i", "\":restart\" clears that");
     terminal.press("RR", "moves 0");
 }
@@ -104,11 +166,12 @@ fn pastes_and_old_mouse_reports_are_not_taken_for_keys() {
     let mut terminal = Terminal::telnet(&server);
     terminal.press(format!("\x1b[200~  {login}\x1b[201~\r"), "Welcome back, Ada");
     // Column 81 is sent as a q.
-    terminal.press("\x1b[M q0\x1b[M#q0\x1b[M 0-", "# 6 兵 #");
+    terminal.press("\x1b[M q0\x1b[M#q0\x1b[M 0-", "[ 6 兵 ]");
     terminal
         .press("\x1b[200~import\rBAAC\r\nBAAC\rDEEF\rDG.F\rIH.J\r\r\x1b[201~", "This is practice");
-    // A paste that never ends, and half a character.
-    terminal.press(b"\x1b[200~abc\x03\xe6?", "pick a piece");
+    // A paste that never ends, then GBK.
+    terminal.press(b"\x1b[200~abc\x03\xb2\xdc", "q quit");
+    terminal.press("6", "charset gbk");
 }
 
 #[test]
@@ -137,7 +200,7 @@ fn the_full_screen_speaks_each_charset() {
         terminal
             .client
             .send([b"c", &encoding.encode(&format!("成功{wanted}了")).0[..], b"\x7f\r"].concat());
-        assert_eq!(listener.event("chat")["text"], "成功输");
+        assert_eq!(listener.event("chat")["text"], format!("成功{wanted}"));
     }
     let mut terminal = Terminal::telnet(&server);
     terminal.press(":charset ascii\r0s", "0 cannot go down: 2 is in the way");
@@ -184,7 +247,7 @@ fn colour_and_charset_are_chosen_and_remembered() {
     again.send(format!("{login}\n"));
     let welcome = again.bytes_until(b"\n> ");
     assert!(welcome.contains(&0x1b) && encoding_rs::GBK.decode(&welcome).0.contains("欢迎回来"));
-    for line in ["charset ascii", "layouts", "hint", "0d", "who", "lang zh"] {
+    for line in ["charset ascii", "layouts", "hint", "0d", "who", "help who", "lang zh"] {
         let reply = again.say(line);
         assert!(reply.is_ascii() && !reply.contains('?'), "{reply}");
     }

@@ -156,7 +156,7 @@ fn a_resize_is_followed() {
     terminal.press("", "q quit");
     terminal.emulator.screen_mut().set_size(40.try_into().unwrap(), 255.try_into().unwrap());
     host.runtime.block_on(channel.window_change(255, 40, 0, 0)).unwrap();
-    terminal.press("6", "#========#");
+    terminal.press("6", "[========]");
     terminal.press(":x", ":x");
     assert!(terminal.contents().lines().nth(39).unwrap().starts_with(":x"));
 }

@@ -33,6 +33,13 @@ impl Terminal {
         terminal
     }
 
+    /// Has the screen drawn afresh, so that it shows the effect of all that was typed before.
+    pub fn redraw(&mut self) -> &mut Self {
+        self.client.send("\x0c");
+        self.emulator.process(&self.client.bytes_until(b"\x1b[2J"));
+        self
+    }
+
     /// Types `keys`, and reads until the screen shows `wanted`. Gives the bytes that took.
     #[track_caller]
     pub fn press(&mut self, keys: impl AsRef<[u8]>, wanted: &str) -> usize {

@@ -96,8 +96,9 @@ impl Viewport {
                 let is_upright: bool = (x == 0 && ends[2]) || (x + 1 == width && ends[3]);
                 let (symbol, style) = match (occupant, layout.tile(cell)) {
                     (Some(id), _) => {
+                        let side: &str = if x == 0 { "[" } else { "]" };
                         let outline: [&str; 4] = if picked == occupant {
-                            [" ", "#", "=", "#"]
+                            [" ", side, "=", side]
                         } else {
                             [" ", "|", "-", "+"]
                         };

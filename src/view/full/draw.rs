@@ -7,7 +7,7 @@ use ratatui_core::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
 use super::paint::{BAR, PLAIN, fill, put, send_changes};
-use super::{FullScreen, LOG_ROWS, Overlay};
+use super::{FullScreen, Hold, Key, Overlay, log};
 use crate::clock::Timestamp;
 use crate::puzzle::PieceId;
 use crate::session::{Lang, Status};
@@ -32,11 +32,19 @@ impl FullScreen {
             if given == 0 { usual } else { given.min(largest) }
         };
         let area: Rect = Rect::new(0, 0, side(columns, 80, LARGEST.0), side(rows, 24, LARGEST.1));
-        let next_step: Option<Duration> = if let Some(Overlay::Film(film)) = &mut self.overlay {
-            film.advance(now)
-        } else {
-            None
+        let next_step: Option<Duration> = match &mut self.overlay {
+            Some(Overlay::Film(film)) => film.advance(now),
+            Some(Overlay::Panel { lines, first, .. }) => {
+                *first = (lines.len() + 3).saturating_sub(area.height.into()).min(*first);
+                None
+            }
+            _ => None,
         };
+        // A panel may hold something to copy.
+        let wants_mouse: bool = !matches!(self.overlay, Some(Overlay::Panel { .. }));
+        if std::mem::replace(&mut self.has_mouse, wants_mouse) != wants_mouse {
+            out.push_str(if wants_mouse { "\x1b[?1000h" } else { "\x1b[?1000l" });
+        }
         let mut buffer: Buffer = Buffer::empty(area);
         self.draw_game(&mut buffer, &status);
         self.draw_overlay(&mut buffer);
@@ -75,7 +83,7 @@ impl FullScreen {
             status.name.as_str(),
             BAR,
         );
-        let log_top: u16 = area.height.saturating_sub(LOG_ROWS as u16 + 1);
+        let log_top: u16 = area.height.saturating_sub(log::ROWS as u16 + 1);
         let room: Rect = Rect::new(
             1,
             1,
@@ -98,7 +106,7 @@ impl FullScreen {
         for (row, line) in (2..log_top).zip(&side) {
             put(buffer, left, row, &clip(line, area.width.saturating_sub(left).into()), PLAIN);
         }
-        for (row, line) in (log_top..).zip(&self.log) {
+        for (row, line) in (log_top..).zip(self.log.shown()) {
             put(buffer, 0, row, line, PLAIN);
         }
     }
@@ -107,7 +115,7 @@ impl FullScreen {
     fn draw_overlay(&self, buffer: &mut Buffer) {
         let room: usize = usize::from(buffer.area.height).saturating_sub(3);
         let (heading, lines, chosen): (String, Vec<&str>, Option<usize>) = match &self.overlay {
-            Some(Overlay::Panel { lines, first }) => (
+            Some(Overlay::Panel { lines, first, .. }) => (
                 "-".repeat(buffer.area.width.into()),
                 lines.iter().skip(*first).take(room).map(String::as_str).collect(),
                 None,
@@ -155,24 +163,34 @@ impl FullScreen {
         let lang: Lang = self.voice.lang;
         if let Some(key) = self.doubted {
             return match key {
-                'q' => tr!(
+                Key::Char('q') => tr!(
                     lang,
                     " Leave in the middle of this game? Press q again.",
                     " 本局还没下完，确定退出请再按一次 q。"
                 ),
-                'i' => tr!(
+                Key::Char('i') => tr!(
                     lang,
                     " With a hint, this game is not ranked. Press i again to have one.",
                     " 用了提示，本局就不计入排行。确定请再按一次 i。"
                 ),
-                _ => tr!(
+                Key::Char(key) => tr!(
                     lang,
                     " That gives up this game. Press {key} again to go on.",
                     " 这会放弃本局，确定请再按一次 {key}。"
                 ),
+                _ => tr!(
+                    lang,
+                    " That gives up this game. Press Enter again to go on.",
+                    " 这会放弃本局，确定请再按一次回车。"
+                ),
             };
         }
         match self.overlay {
+            Some(Overlay::Panel { hold: Hold::Sliding, .. }) => tr!(
+                lang,
+                " Enter close   n next   t top   R restart   : command",
+                " 回车 关闭   n 下一关   t 排行   R 重来   : 命令"
+            ),
             Some(Overlay::Panel { .. }) => {
                 tr!(lang, " Enter close   arrows scroll", " 回车 关闭   方向键 滚动")
             }

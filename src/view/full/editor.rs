@@ -40,7 +40,7 @@ impl Editor {
                 self.cursor -= 1;
                 self.chars.remove(self.cursor);
             }
-            Key::Delete if self.cursor < self.chars.len() => {
+            Key::Delete | Key::Control('d') if self.cursor < self.chars.len() => {
                 drop(self.chars.drain(self.cursor..=self.cursor))
             }
             Key::Arrow(Direction::Left) => self.cursor = self.cursor.saturating_sub(1),

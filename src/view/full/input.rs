@@ -2,7 +2,7 @@
 
 use ratatui_core::buffer::Buffer;
 
-use super::{FullScreen, Key, Overlay};
+use super::{FullScreen, Hold, Key, Overlay};
 use crate::formats::notation;
 use crate::puzzle::{Direction, Layout, PieceId, Step};
 use crate::session::{Lang, Verb};
@@ -33,24 +33,28 @@ fn command(verb: Verb) -> Option<String> {
 impl FullScreen {
     /// The line, if any, that `key` stands for.
     pub fn press(&mut self, key: Key) -> Option<String> {
-        let doubted: Option<char> = self.doubted.take();
+        let doubted: Option<Key> = self.doubted.take();
         if matches!(key, Key::Pasted(_)) && !self.editor.is_open {
             self.overlay = None;
             self.editor.open("");
         }
-        if self.editor.is_open {
+        if self.editor.is_open && !(key == Key::Control('d') && self.editor.chars.is_empty()) {
             return self.editor.press(key);
         }
         let key: Key = if let Key::Char(c) = key { Key::Char(text::narrow(c)) } else { key };
         let height: usize = self.shown.area.height.into();
-        let is_costly: bool =
-            matches!(key, Key::Char(c) if doubted != Some(c) && self.is_costly(c));
+        let must_ask: bool = doubted != Some(key) && self.is_costly(key);
         match (&mut self.overlay, direction(key), key) {
-            (Some(Overlay::Panel { lines, first }), Some(direction), _)
+            (_, _, Key::Control('l')) => self.shown = Buffer::default(),
+            (_, _, Key::Control('c' | 'd')) => return command(Verb::Quit),
+            (Some(Overlay::Panel { lines, first, .. }), Some(direction), _)
                 if lines.len() + 3 > height =>
             {
                 *first = scrolled(*first, direction, lines.len() + 3 - height);
             }
+            (Some(Overlay::Panel { hold: Hold::Sliding, .. }), Some(_), _)
+            | (Some(Overlay::Panel { .. }), _, Key::Click(..)) => {}
+            (Some(Overlay::Picker { .. }), _, Key::Enter) if must_ask => self.doubted = Some(key),
             (Some(Overlay::Picker { rows, chosen, .. }), Some(direction), _) => {
                 *chosen = scrolled(*chosen, direction, rows.len().saturating_sub(1))
             }
@@ -67,9 +71,7 @@ impl FullScreen {
             (Some(Overlay::Film(film)), _, Key::Char(' ')) => film.is_paused = !film.is_paused,
             (Some(_), _, Key::Char('q' | ' ') | Key::Enter | Key::Escape)
             | (Some(_), Some(_), _) => self.overlay = None,
-            (_, _, Key::Char(c)) if is_costly => {
-                (self.overlay, self.doubted) = (None, Some(c));
-            }
+            (_, _, Key::Char(_)) if must_ask => (self.overlay, self.doubted) = (None, Some(key)),
             _ => {
                 self.overlay = None;
                 return self.press_on_board(key);
@@ -78,10 +80,14 @@ impl FullScreen {
         None
     }
 
-    /// These keys lie beside the ones that slide.
-    fn is_costly(&self, key: char) -> bool {
-        let is_ranked: bool = self.game.level.board().is_some() && !self.game.is_assisted;
-        self.is_precious && (matches!(key, 'q' | 'R' | 'n') || (key == 'i' && is_ranked))
+    /// Whether `key` would end the player's game, or its rank. Most lie beside the keys that slide.
+    fn is_costly(&self, key: Key) -> bool {
+        self.stakes.is_precious
+            && match key {
+                Key::Char('q' | 'R' | 'n') | Key::Enter => true,
+                Key::Char('i') => self.stakes.is_ranked,
+                _ => false,
+            }
     }
 
     fn press_on_board(&mut self, key: Key) -> Option<String> {
@@ -109,10 +115,13 @@ impl FullScreen {
             }
             Key::Char(':' | '/') => self.editor.open(""),
             Key::Char('c') => self.editor.open(&format!("{} ", Verb::Say.word(self.voice.lang))),
-            Key::Char('?') => {
-                self.overlay = Some(Overlay::Panel { lines: self.lines(help::keys), first: 0 })
+            Key::Char('?') => self.open_panel(&self.lines(help::keys), Hold::Nothing),
+            Key::Char('m') => {
+                self.open_panel(&self.log.remembered(), Hold::Nothing);
+                if let Some(Overlay::Panel { lines, first, .. }) = &mut self.overlay {
+                    *first = lines.len();
+                }
             }
-            Key::Control('l') => self.shown = Buffer::default(),
             Key::Char('u') | Key::Backspace => return command(Verb::Undo),
             Key::Char('r') => return command(Verb::Redo),
             Key::Char('R') => return command(Verb::Restart),
@@ -121,7 +130,7 @@ impl FullScreen {
             Key::Char('n') => return command(Verb::Next),
             Key::Char('t') => return command(Verb::Top),
             Key::Escape if self.is_borrowed => return command(Verb::Unwatch),
-            Key::Char('q') | Key::Control('c' | 'd') => return command(Verb::Quit),
+            Key::Char('q') => return command(Verb::Quit),
             _ => {}
         }
         None

@@ -6,15 +6,15 @@ mod draw;
 mod editor;
 mod film;
 mod input;
+mod log;
 mod paint;
 mod side;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use ratatui_core::buffer::Buffer;
 
-use super::page::{Page, say};
+use super::page::{Page, WIDTH, say, tr, wrap};
 use super::{Voice, coach, events, prose, tables};
 use crate::catalog::Level;
 
@@ -26,12 +26,11 @@ use crate::store::Best;
 use blocks::Viewport;
 use editor::Editor;
 use film::Film;
+use log::Log;
 
 /// The alternate screen, no wrapping, no cursor, and mouse clicks and pastes reported.
 const OPEN: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
 const CLOSE: &str = "\x1b[0m\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?25h\x1b[?7h\x1b[?1049l\r\n";
-/// Rows for messages and chat. A longer reply opens a panel.
-const LOG_ROWS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -55,6 +54,7 @@ enum Overlay {
     Panel {
         lines: Vec<String>,
         first: usize,
+        hold: Hold,
     },
     /// A heading, then each layout's id and row.
     Picker {
@@ -63,6 +63,35 @@ enum Overlay {
         chosen: usize,
     },
     Film(Film),
+}
+
+/// What a panel stays open against.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hold {
+    Nothing,
+    /// The keys that slide, one of which may still be held down after a win.
+    Sliding,
+    /// Whatever others do: it shows a login key.
+    Events,
+}
+
+/// What a stray key could cost in the player's own game.
+#[derive(Clone, Copy)]
+struct Stakes {
+    /// Whether it has gone far enough to ask before giving it up.
+    is_precious: bool,
+    is_ranked: bool,
+}
+
+impl Stakes {
+    fn of(game: &GameView) -> Self {
+        /// Fewer are played again sooner than a question is answered.
+        const MOVES: u32 = 5;
+        Self {
+            is_precious: game.counts.moves >= MOVES && !game.is_solved,
+            is_ranked: game.level.board().is_some() && !game.is_assisted,
+        }
+    }
 }
 
 pub struct FullScreen {
@@ -74,17 +103,18 @@ pub struct FullScreen {
     picked: Option<PieceId>,
     /// The piece number being typed.
     digits: Option<u32>,
-    /// Whether the player's own game has gone far enough that a stray key should not end it.
-    is_precious: bool,
+    stakes: Stakes,
     /// A key that must be pressed again to act.
-    doubted: Option<char>,
+    doubted: Option<Key>,
     /// The layout's top results, once they have been asked for.
     results: Option<Option<Table<Best>>>,
     race: Vec<RacerRow>,
-    log: VecDeque<String>,
+    log: Log,
     overlay: Option<Overlay>,
     editor: Editor,
     viewport: Viewport,
+    /// Whether the terminal reports clicks. While it does, it does not select text.
+    has_mouse: bool,
     /// What the terminal shows.
     shown: Buffer,
 }
@@ -98,7 +128,8 @@ impl FullScreen {
         let mut screen: Self = Self {
             is_open: true,
             voice,
-            is_precious: is_precious(&game),
+            stakes: Stakes::of(&game),
+            has_mouse: true,
             doubted: None,
             game,
             is_borrowed: false,
@@ -106,7 +137,7 @@ impl FullScreen {
             digits: None,
             results: None,
             race: Vec::new(),
-            log: VecDeque::new(),
+            log: Log::default(),
             overlay: None,
             editor: Editor::default(),
             viewport: Viewport::default(),
@@ -146,7 +177,7 @@ impl FullScreen {
             self.race.clear();
         }
         if !is_borrowed {
-            self.is_precious = is_precious(game);
+            self.stakes = Stakes::of(game);
         }
         (self.game, self.is_borrowed) = (game.clone(), is_borrowed);
     }
@@ -163,20 +194,30 @@ impl FullScreen {
     }
 
     fn note(&mut self, lines: Vec<String>) {
-        for line in lines {
-            // Bumping into the same piece twice needs saying once.
-            self.log.retain(|older| *older != line);
-            self.log.push_back(line);
-        }
-        self.log.drain(..self.log.len().saturating_sub(LOG_ROWS));
+        let more: String =
+            tr!(self.voice.lang, "    ... m shows the rest.", "    ... 按 m 查看全文。");
+        self.log.add(lines, more);
     }
 
+    fn open_panel(&mut self, lines: &[String], hold: Hold) {
+        let width: usize =
+            if self.shown.area.width > 20 { self.shown.area.width.into() } else { WIDTH };
+        let lines: Vec<String> =
+            lines.iter().flat_map(|line| wrap(line, width)).map(str::to_owned).collect();
+        self.overlay = Some(Overlay::Panel { lines, first: 0, hold });
+    }
+
+    /// What is too long for the log opens a panel.
     fn tell(&mut self, lines: Vec<String>) {
-        if lines.len() > LOG_ROWS {
-            self.overlay = Some(Overlay::Panel { lines, first: 0 })
+        if lines.len() > log::ROWS && !self.shows_a_key() {
+            self.open_panel(&lines, Hold::Nothing)
         } else {
             self.note(lines)
         }
+    }
+
+    fn shows_a_key(&self) -> bool {
+        matches!(self.overlay, Some(Overlay::Panel { hold: Hold::Events, .. }))
     }
 
     pub fn reply(&mut self, reply: &Reply, voice: Voice) {
@@ -213,12 +254,14 @@ impl FullScreen {
             _ => {}
         }
         let lines: Vec<String> = self.lines(|page| prose::words(page, reply));
-        // Chat must not push a key away before it is written down, nor a stray press lose it.
-        if matches!(reply.body, Body::Named { .. }) {
-            self.overlay = Some(Overlay::Panel { lines: lines.clone(), first: 0 });
-            return self.note(lines);
+        match reply.body {
+            Body::Named { .. } => self.open_panel(&lines, Hold::Events),
+            Body::Won(_) if lines.len() > log::ROWS => self.open_panel(&lines, Hold::Sliding),
+            // Bumping into the same piece twice needs saying once.
+            Body::Refused(_) if self.log.ends_with(&lines) => return,
+            _ => return self.tell(lines),
         }
-        self.tell(lines);
+        self.note(lines);
     }
 
     fn open_picker(&mut self, levels: &[LevelRow]) {
@@ -241,13 +284,18 @@ impl FullScreen {
             self.set_game(game, matches!(event, Event::Frame { .. }));
         }
         match event {
-            Event::RaceProgress(rows) => return self.race.clone_from(rows),
+            Event::RaceProgress(rows) => {
+                self.race.clone_from(rows);
+                return self
+                    .race
+                    .sort_by_key(|row| row.finish.map_or(usize::MAX, |(place, _)| place));
+            }
             Event::RaceOver { .. } => {
                 self.race.clear();
                 return self.tell(self.lines(|page| events::words(page, event)));
             }
             Event::Frame { .. } if was_borrowed => return,
-            Event::RaceBoard { .. } => {
+            Event::RaceBoard { .. } if !self.shows_a_key() => {
                 self.overlay = None;
                 self.log.clear();
             }
@@ -256,10 +304,4 @@ impl FullScreen {
         }
         self.note(self.lines(|page| events::words(page, event)));
     }
-}
-
-fn is_precious(game: &GameView) -> bool {
-    /// Fewer are played again sooner than a question is answered.
-    const MOVES: u32 = 5;
-    game.counts.moves >= MOVES && !game.is_solved
 }

@@ -27,7 +27,7 @@ impl FullScreen {
         let [moves, steps] = Metric::BOTH.map(|metric| self.count(metric));
         page.table("<><", &[moves, steps, self.clock(status)]);
         page.end_line();
-        if !(self.is_precious || self.is_borrowed || self.game.is_solved) {
+        if !(self.stakes.is_precious || self.is_borrowed || self.game.is_solved) {
             board::goal(page, self.game.level.layout());
             say!(
                 page,

@@ -1,0 +1,42 @@
+//! The messages under the board, and those that have scrolled away.
+
+use std::collections::VecDeque;
+
+pub const ROWS: usize = 4;
+const REMEMBERED_ROWS: usize = 100;
+
+#[derive(Default)]
+pub struct Log {
+    shown: Vec<String>,
+    remembered: VecDeque<String>,
+}
+
+impl Log {
+    /// A message that is too long is shown from its start, and ends in `more`.
+    pub fn add(&mut self, lines: Vec<String>, more: String) {
+        let is_cut: bool = lines.len() > ROWS;
+        self.shown.extend(lines.iter().take(ROWS - usize::from(is_cut)).cloned());
+        self.shown.extend(is_cut.then_some(more));
+        self.shown.drain(..self.shown.len().saturating_sub(ROWS));
+
+        self.remembered.extend(lines);
+        self.remembered.drain(..self.remembered.len().saturating_sub(REMEMBERED_ROWS));
+    }
+
+    /// Empties the rows on show.
+    pub fn clear(&mut self) {
+        self.shown.clear();
+    }
+
+    pub fn ends_with(&self, lines: &[String]) -> bool {
+        self.shown.ends_with(lines)
+    }
+
+    pub fn shown(&self) -> &[String] {
+        &self.shown
+    }
+
+    pub fn remembered(&self) -> Vec<String> {
+        self.remembered.iter().cloned().collect()
+    }
+}

@@ -51,7 +51,7 @@ impl FullScreen {
         if self.editor.is_open {
             self.draw_editor(&mut buffer)
         } else {
-            fill(&mut buffer, area.height - 1, &self.key_guide(), BAR)
+            fill(&mut buffer, area.height - 1, &self.key_guide(area.height), BAR)
         }
         if self.shown.area != area {
             out.push_str("\x1b[0m\x1b[2J");
@@ -159,7 +159,7 @@ impl FullScreen {
         );
     }
 
-    fn key_guide(&self) -> String {
+    fn key_guide(&self, height: u16) -> String {
         let lang: Lang = self.voice.lang;
         if let Some(key) = self.doubted {
             return match key {
@@ -191,6 +191,9 @@ impl FullScreen {
                 " Enter close   n next   t top   R restart   : command",
                 " 回车 关闭   n 下一关   t 排行   R 重来   : 命令"
             ),
+            Some(Overlay::Panel { ref lines, .. }) if lines.len() + 3 <= height.into() => {
+                tr!(lang, " Enter close", " 回车 关闭")
+            }
             Some(Overlay::Panel { .. }) => {
                 tr!(lang, " Enter close   arrows scroll", " 回车 关闭   方向键 滚动")
             }

@@ -1,7 +1,6 @@
 //! Turns scans of the config folder into snapshots, keeping the last good version of every file.
 
 use std::collections::{BTreeMap, HashMap};
-
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 

@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
-
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -14,7 +13,6 @@ use super::{ConfigFolder, diagnostic, exit_code, units};
 use crate::formats::{notation, source};
 use crate::puzzle::{Counts, Layout, Metric, Step};
 use crate::solver::{self, Budget, Exhausted, Outcome, Progress, Report};
-
 use crate::view;
 
 #[derive(Args)]

@@ -61,7 +61,6 @@ impl Keyboard {
                 return None;
             }
             [ESCAPE, b'[' | b'O', sequence @ ..] => escaped(sequence),
-
             &[ascii @ ..0x80] => plain(ascii),
             bytes => match charset.decode(bytes.to_vec()) {
                 Some(text) => text.chars().next().map(Key::Char),

@@ -13,7 +13,6 @@ use crate::store::Best;
 
 pub struct Status {
     pub name: Name,
-
     /// Since the first step, if there has been one.
     pub time: Option<Duration>,
     pub race_left: Option<Duration>,

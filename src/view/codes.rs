@@ -1,4 +1,4 @@
-//! The names that JSON mode gives to refusals and events. Programs rely on them, so none may change.
+//! The names of refusals and events in JSON mode. Programs rely on them, so none may change.
 
 use crate::analysis::Unavailable;
 use crate::formats::notation::NotationError;

@@ -42,7 +42,6 @@ const PROMPT: &str = "> ";
 pub struct Screen {
     pub out: String,
     easel: Easel,
-
     /// Whether the cursor follows a prompt.
     is_prompting: bool,
 }

@@ -27,7 +27,8 @@ macro_rules! say {
         $page.paragraph(&paragraph);
     }};
 }
-pub(super) use {say, tr};
+pub(super) use say;
+pub(super) use tr;
 
 pub struct Page<'a> {
     pub out: &'a mut String,

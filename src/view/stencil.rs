@@ -10,7 +10,7 @@ use crate::session::Lang;
 const KEY_MARGIN: usize = 4;
 const KEY_COLUMN: usize = 21;
 const KEY_NAME_ROWS: usize = 5;
-/// Columns for a cell and its left side, widest first. The widest that fits the screen is used.
+/// Columns for a cell and its left side. The widest that fits the screen is used.
 const ROOMY_PITCHES: [usize; 2] = [6, 4];
 
 /// Whether the only goal is a 2x2's at the bottom centre, which is drawn as a gap in the frame.
@@ -29,7 +29,7 @@ pub struct Stencil {
     /// From one line between cells to the next.
     pub pitch: usize,
     pub columns: usize,
-    /// From one row of a canvas to the next, which leaves a spare cell and room for wide characters.
+    /// From one row of a canvas to the next, with a spare cell and room for wide characters.
     pub stride: usize,
     pub has_exit: bool,
     /// For each piece.

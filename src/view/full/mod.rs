@@ -12,21 +12,20 @@ mod side;
 
 use std::sync::Arc;
 
+use blocks::Viewport;
+use editor::Editor;
+use film::Film;
+use log::Log;
 use ratatui_core::buffer::Buffer;
 
 use super::page::{Page, WIDTH, say, tr, wrap};
 use super::{Voice, coach, events, prose, tables};
 use crate::catalog::Level;
-
 use crate::leaderboard::Table;
 use crate::lobby::{Event, GameView, RacerRow};
 use crate::puzzle::{Direction, PieceId};
 use crate::session::{Body, Cost, LevelRow, Reply, Standing};
 use crate::store::Best;
-use blocks::Viewport;
-use editor::Editor;
-use film::Film;
-use log::Log;
 
 /// The alternate screen, no wrapping, no cursor, and mouse clicks and pastes reported.
 const OPEN: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
@@ -182,13 +181,18 @@ impl FullScreen {
         (self.game, self.is_borrowed) = (game.clone(), is_borrowed);
     }
 
+    /// A window too narrow to read is written for as if it will be widened.
+    fn text_width(&self) -> usize {
+        Some(usize::from(self.shown.area.width))
+            .filter(|&width| width > 20)
+            .map_or(WIDTH, |width| width - 1)
+    }
+
     fn lines(&self, write: impl FnOnce(&mut Page<'_>)) -> Vec<String> {
         let mut out: String = String::new();
         let mut page: Page<'_> = Page::new(&mut out, Voice { has_color: false, ..self.voice });
         page.is_full_screen = true;
-        if self.shown.area.width > 20 {
-            page.width = usize::from(self.shown.area.width) - 1;
-        }
+        page.width = self.text_width();
         write(&mut page);
         out.lines().map(str::to_owned).collect()
     }
@@ -200,10 +204,11 @@ impl FullScreen {
     }
 
     fn open_panel(&mut self, lines: &[String], hold: Hold) {
-        let width: usize =
-            if self.shown.area.width > 20 { self.shown.area.width.into() } else { WIDTH };
-        let lines: Vec<String> =
-            lines.iter().flat_map(|line| wrap(line, width)).map(str::to_owned).collect();
+        let lines: Vec<String> = lines
+            .iter()
+            .flat_map(|line| wrap(line, self.text_width()))
+            .map(str::to_owned)
+            .collect();
         self.overlay = Some(Overlay::Panel { lines, first: 0, hold });
     }
 

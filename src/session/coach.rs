@@ -56,6 +56,7 @@ impl Session {
         }
         let (then, later) = (game.after(moves), game.after(moves + 1));
         let (advice, families) = self.advice(&then, 1).await?;
+        self.may_help(&self.starts_along(later.position(), &[])).await?;
         let after: Advice =
             self.services.analysis.advise(&self.play.level.subject, &later, 0).await?;
         let was_best: bool = after.remaining < advice.remaining;

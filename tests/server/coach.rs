@@ -70,6 +70,8 @@ fn guarded_positions_get_no_help_however_they_arrive() {
     program.ok("import B.CD/B.CD/EFAA/EFAA/GHIJ");
     program.ok("2l 3l");
     assert_eq!(["review", "review 1"].map(|line| program.refused(line)), ["hints_off"; 2]);
+    // Even where the best move leads away, and only the one played reaches it.
+    assert_eq!(program.refused("review 0"), "hints_off");
     program.ok("play classic");
     program.ok("hint");
 }

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use super::lines::{self, Line};
 use super::{Document, Fault, Layouts, ReadError};
-use crate::puzzle::{Cell, Label, Layout, LayoutError, PieceId, Position};
+use crate::puzzle::{Cell, Layout, LayoutError, PieceId, Position};
 use crate::text::Plain;
 
 const MARKER: &str = " at: ";
@@ -93,23 +93,19 @@ fn place(layout: &Layout, lines: &[Line]) -> Result<Document, ReadError> {
 /// `id` is what the reader will know the layout by. Without one, the layout is written out.
 pub fn write(layout: &Layout, position: &Position, id: Option<&str>) -> String {
     let grid: String = super::grid::write(layout, layout.start());
-    let mut numbered: Vec<(Label, PieceId)> =
-        layout.pieces().map(|(id, piece)| (piece.label, id)).collect();
+    let mut reread: Option<Document> = None;
     let mut written: String = match id {
         _ if grid == super::CLASSIC => String::new(),
         Some(id) => format!("{id}{MARKER}"),
         None => {
             // A grid in letters reads back with numbers of its own.
-            if let Ok(Document { layout: reread, .. }) = super::read(&grid) {
-                numbered.iter_mut().for_each(|(label, id)| *label = reread.piece(*id).label);
-            }
+            reread = super::read(&grid).ok();
             format!("{grid}{MARKER}")
         }
     };
-    numbered.sort_unstable_by_key(|(label, _)| label.number);
-    for (label, id) in numbered {
+    for (id, piece) in reread.as_ref().map_or(layout, |reread| &reread.layout).pieces_by_number() {
         let Cell { row, col } = position.anchor(id);
-        let _ = write!(written, "{} {row} {col}/", label.number);
+        let _ = write!(written, "{} {row} {col}/", piece.label.number);
     }
     written.pop();
     written

@@ -106,6 +106,13 @@ pub struct RacerRow {
     pub rating: Option<(i64, i64)>,
 }
 
+impl RacerRow {
+    /// Sorts finishers in order, and the rest after them.
+    pub fn place(&self) -> usize {
+        self.finish.map_or(usize::MAX, |(place, _)| place)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dismissal {
     /// The player closed their input.

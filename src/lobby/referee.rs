@@ -128,15 +128,14 @@ impl Lobby {
 
     /// Finishers in order, then the rest, with the ratings that the named ones now have.
     async fn results(&self, race: &Race) -> Vec<RacerRow> {
-        let place = |row: &RacerRow| row.finish.map_or(usize::MAX, |(place, _)| place);
         let named = |racer: &Racer| {
             racer.account.as_ref().filter(|account| account.is_named).map(|account| account.id)
         };
         let mut rows: Vec<(Option<PlayerId>, RacerRow)> =
             lock(&race.state).racers.iter().map(|racer| (named(racer), racer.row())).collect();
-        rows.sort_by_key(|(_, row)| place(row));
+        rows.sort_by_key(|(_, row)| row.place());
         let field: Vec<(PlayerId, usize)> =
-            rows.iter().filter_map(|(id, row)| Some(((*id)?, place(row)))).collect();
+            rows.iter().filter_map(|(id, row)| Some(((*id)?, row.place()))).collect();
         if field.len() > 1 && field[0].1 != usize::MAX && !lock(&self.0.room).is_closed {
             let ratings =
                 self.0.leaderboard.rate(field).await.map(|stored| stored.value).unwrap_or_default();

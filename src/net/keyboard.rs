@@ -31,13 +31,14 @@ impl Keyboard {
             }
             _ => None,
         };
-        // A control key is never part of something longer.
-        if cut_short.is_some() || byte < b' ' {
-            self.pending.clear();
-        }
         if cut_short.is_some() {
+            self.pending.clear();
             self.unread = Some(byte);
             return cut_short;
+        }
+        // A control key is never part of something longer.
+        if byte < b' ' {
+            self.pending.clear();
         }
         self.pending.push(byte);
         let key: Option<Key> = match self.pending.as_slice() {

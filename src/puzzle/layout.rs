@@ -151,7 +151,6 @@ pub struct Layout {
     height: u8,
     floor: Box<[Tile]>,
     pieces: Box<[Piece]>,
-    by_number: Box<[PieceId]>,
     start: Position,
 }
 
@@ -170,10 +169,7 @@ impl Layout {
             anchors.push(anchor);
             pieces.push(Piece { shape, goal: goal.first().map(|_| goal_anchor), label });
         }
-        let mut by_number: Box<[PieceId]> = (0..=u8::MAX).map(PieceId).take(pieces.len()).collect();
-        by_number.sort_by_key(|id| pieces[id.index()].label.number);
         let mut layout: Self = Self {
-            by_number,
             width,
             height,
             floor: draft.floor.into(),
@@ -262,8 +258,10 @@ impl Layout {
     }
 
     /// The pieces in the order of the numbers that players know them by.
-    pub fn pieces_by_number(&self) -> impl Iterator<Item = (PieceId, &Piece)> + Clone {
-        self.by_number.iter().map(|&id| (id, self.piece(id)))
+    pub fn pieces_by_number(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
+        let mut pieces: Vec<(PieceId, &Piece)> = self.pieces().collect();
+        pieces.sort_by_key(|(_, piece)| piece.label.number);
+        pieces.into_iter()
     }
 
     pub fn numbered(&self, number: u32) -> Option<PieceId> {

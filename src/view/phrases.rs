@@ -72,7 +72,7 @@ pub fn level(voice: Voice, level: &Level) -> String {
 pub fn write_level(out: &mut String, voice: Voice, level: &Level) {
     let (lang, id): (Lang, &str) = (voice.lang, level.id.as_str());
     let as_id = |byte: u8| if byte == b' ' { b'-' } else { byte.to_ascii_lowercase() };
-    let says_more = |name: &&str| name.len() != id.len() || !name.bytes().map(as_id).eq(id.bytes());
+    let says_more = |name: &&str| !name.bytes().map(as_id).eq(id.bytes());
     let (english, chinese) =
         (voice.name(&level.name).filter(says_more), voice.name(&level.name_zh).filter(says_more));
     match (level.kind, if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }) {

@@ -7,7 +7,7 @@ use ratatui_core::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
 use super::paint::{BAR, PLAIN, fill, put, send_changes};
-use super::{FullScreen, Hold, Key, Overlay, log};
+use super::{FullScreen, Hold, Key, Overlay, log, overlay_rows};
 use crate::clock::Timestamp;
 use crate::puzzle::PieceId;
 use crate::session::{Lang, Status};
@@ -35,7 +35,7 @@ impl FullScreen {
         let next_step: Option<Duration> = match &mut self.overlay {
             Some(Overlay::Film(film)) => film.advance(now),
             Some(Overlay::Panel { lines, first, .. }) => {
-                *first = (lines.len() + 3).saturating_sub(area.height.into()).min(*first);
+                *first = lines.len().saturating_sub(overlay_rows(area.height)).min(*first);
                 None
             }
             _ => None,
@@ -113,7 +113,7 @@ impl FullScreen {
 
     /// Panels rise from the bottom, so that a short one leaves the board in sight.
     fn draw_overlay(&self, buffer: &mut Buffer) {
-        let room: usize = usize::from(buffer.area.height).saturating_sub(3);
+        let room: usize = overlay_rows(buffer.area.height);
         let (heading, lines, chosen): (String, Vec<&str>, Option<usize>) = match &self.overlay {
             Some(Overlay::Panel { lines, first, .. }) => (
                 "-".repeat(buffer.area.width.into()),
@@ -191,7 +191,7 @@ impl FullScreen {
                 " Enter close   n next   t top   R restart   : command",
                 " 回车 关闭   n 下一关   t 排行   R 重来   : 命令"
             ),
-            Some(Overlay::Panel { ref lines, .. }) if lines.len() + 3 <= height.into() => {
+            Some(Overlay::Panel { ref lines, .. }) if lines.len() <= overlay_rows(height) => {
                 tr!(lang, " Enter close", " 回车 关闭")
             }
             Some(Overlay::Panel { .. }) => {

@@ -2,7 +2,7 @@
 
 use ratatui_core::buffer::Buffer;
 
-use super::{FullScreen, Hold, Key, Overlay};
+use super::{FullScreen, Hold, Key, Overlay, overlay_rows};
 use crate::formats::notation;
 use crate::puzzle::{Direction, Layout, PieceId, Step};
 use crate::session::{Lang, Verb};
@@ -42,15 +42,15 @@ impl FullScreen {
             return self.editor.press(key);
         }
         let key: Key = if let Key::Char(c) = key { Key::Char(text::narrow(c)) } else { key };
-        let height: usize = self.shown.area.height.into();
+        let room: usize = overlay_rows(self.shown.area.height);
         let must_ask: bool = doubted != Some(key) && self.is_costly(key);
         match (&mut self.overlay, direction(key), key) {
             (_, _, Key::Control('l')) => self.shown = Buffer::default(),
             (_, _, Key::Control('c' | 'd')) => return command(Verb::Quit),
             (Some(Overlay::Panel { lines, first, .. }), Some(direction), _)
-                if lines.len() + 3 > height =>
+                if lines.len() > room =>
             {
-                *first = scrolled(*first, direction, lines.len() + 3 - height);
+                *first = scrolled(*first, direction, lines.len() - room);
             }
             (Some(Overlay::Panel { hold: Hold::Sliding, .. }), Some(_), _)
             | (Some(Overlay::Panel { .. }), _, Key::Click(..)) => {}

@@ -64,6 +64,11 @@ enum Overlay {
     Film(Film),
 }
 
+/// The rows that a panel or the picker has, between the title, its own heading and the key guide.
+fn overlay_rows(height: u16) -> usize {
+    usize::from(height).saturating_sub(3)
+}
+
 /// What a panel stays open against.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Hold {
@@ -291,9 +296,7 @@ impl FullScreen {
         match event {
             Event::RaceProgress(rows) => {
                 self.race.clone_from(rows);
-                return self
-                    .race
-                    .sort_by_key(|row| row.finish.map_or(usize::MAX, |(place, _)| place));
+                return self.race.sort_by_key(RacerRow::place);
             }
             Event::RaceOver { .. } => {
                 self.race.clear();

@@ -12,6 +12,7 @@ mod layouts;
 mod leaderboard;
 mod limits;
 mod playing;
+mod release;
 mod saving;
 mod screens;
 mod ssh;

@@ -1,0 +1,124 @@
+//! Hides what differs from run to run. Text keeps its width, and JSON its keys and types.
+
+use serde_json::Value;
+
+/// In a shape, `9` is a digit, `a` a digit or small letter, and `F` a hex digit.
+const KEY: &str = "aaaa-aaaa-aaaa-aaaa";
+const MASKS: [(&str, &str); 4] = [
+    (KEY, "xxxx-xxxx-xxxx-xxxx"),
+    ("guest-aaaaaaa", "guest-xxxxxxx"),
+    ("9999-99-99", "YYYY-MM-DD"),
+    (" 9:99", " m:ss"),
+];
+
+fn find(text: &str, shape: &str) -> Option<usize> {
+    let fits = |(&byte, wanted): (&u8, u8)| match wanted {
+        b'9' => byte.is_ascii_digit(),
+        b'a' => byte.is_ascii_digit() || byte.is_ascii_lowercase(),
+        b'F' => byte.is_ascii_hexdigit(),
+        _ => byte == wanted,
+    };
+    text.as_bytes().windows(shape.len()).position(|part| part.iter().zip(shape.bytes()).all(fits))
+}
+
+fn replace(text: &str, shape: &str, mask: &str) -> String {
+    match find(text, shape) {
+        Some(at) => [&text[..at], mask, &replace(&text[at + shape.len()..], shape, mask)].concat(),
+        None => text.to_owned(),
+    }
+}
+
+/// The login key that `text` shows.
+pub fn key_in(text: &str) -> &str {
+    &text[find(text, KEY).unwrap_or_else(|| panic!("no key in {text}"))..][..KEY.len()]
+}
+
+pub fn text(text: &str) -> String {
+    MASKS.iter().fold(text.to_owned(), |text, (shape, mask)| replace(&text, shape, mask))
+}
+
+/// `is_random` says that the board in `shown` was dealt by chance. A race's always is.
+pub fn screen(shown: &str, is_random: bool) -> String {
+    let is_race = shown.starts_with("race   ") || shown.starts_with("比赛   ");
+    text(&if is_random || is_race { random_text(shown) } else { shown.to_owned() })
+}
+
+/// One line, with the keys sorted.
+pub fn object(mut object: Value, is_random: bool) -> String {
+    if object.get("game").is_some_and(|game| is_random || game["layout"] == "race") {
+        random_object(&mut object);
+    }
+    if object.get("resumed").is_some() {
+        zero(&mut object, "/seconds");
+    }
+    zero_times(&mut object);
+    object.sort_all_objects();
+    text(&object.to_string()) + "\n"
+}
+
+fn zero(value: &mut Value, pointer: &str) {
+    if let Some(number) = value.pointer_mut(pointer).filter(|value| value.is_u64()) {
+        *number = 0.into();
+    }
+}
+
+fn zero_times(value: &mut Value) {
+    zero(value, "/millis");
+    match value {
+        Value::Object(fields) => fields.values_mut().for_each(zero_times),
+        Value::Array(items) => items.iter_mut().for_each(zero_times),
+        _ => {}
+    }
+}
+
+fn random_object(object: &mut Value) {
+    for pointer in ["/game/steps", "/game/optimal/steps", "/result/gap/steps"] {
+        zero(object, pointer);
+    }
+    for pointer in ["/code", "/game/layout", "/message"] {
+        if let Some(Value::String(text)) = object.pointer_mut(pointer) {
+            *text = random_text(text);
+        }
+    }
+    // The goal is drawn with a letter if there are over ten pieces.
+    for row in object["game"]["goal"].as_array_mut().unwrap() {
+        *row = row.as_str().unwrap().replace('A', "0").into();
+    }
+    // The grid keeps its size and its number of empty cells, which go last.
+    let rows = object["game"]["grid"].as_array_mut().unwrap();
+    let mut cells: Vec<_> = rows.iter_mut().flat_map(|row| row.as_array_mut().unwrap()).collect();
+    let mut masked: Vec<_> = cells.iter_mut().map(|cell| cell.take()).collect();
+    masked.sort_by_key(Value::is_null);
+    for (cell, mut value) in cells.into_iter().zip(masked) {
+        zero(&mut value, "");
+        *cell = value;
+    }
+}
+
+/// Hides the picture, the code, the sample move and the counts of steps.
+fn random_text(text: &str) -> String {
+    let line = |line: &str| {
+        if line.starts_with(['+', '|']) {
+            "[board]".to_owned()
+        } else if line.starts_with("Move: ") || line.starts_with("走法：") {
+            format!("{}[move]", line.split('"').next().unwrap())
+        } else if let Some(at) = line.find("   steps ").or(line.find("   格数 ")) {
+            line[..at].to_owned() + &without_numbers(&line[at..])
+        } else if line.contains(" steps  ") || line.contains(" 格  ") {
+            without_numbers(line)
+        } else {
+            // Only some mixes of pieces have the generals' names.
+            line.replace("0曹", "0")
+        }
+    };
+    let mut lines: Vec<_> = text.split('\n').map(line).collect();
+    lines.dedup_by(|a, b| a == b && a == "[board]");
+    replace(&lines.join("\n"), "FFFFFFFFF", "XXXXXXXXX")
+}
+
+fn without_numbers(text: &str) -> String {
+    let mut chars: Vec<_> =
+        text.chars().map(|c| if c.is_ascii_digit() { '#' } else { c }).collect();
+    chars.dedup_by(|a, b| a == b && *a == '#');
+    chars.into_iter().collect()
+}

@@ -1,0 +1,12 @@
+//! The scenarios, one test to a topic.
+
+mod accounts;
+mod coach;
+mod company;
+mod layouts;
+mod limits;
+mod moves;
+mod races;
+mod saves;
+mod scores;
+mod screen;

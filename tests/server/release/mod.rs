@@ -3,7 +3,9 @@
 //! Each scenario in [`topics`] runs in text and JSON, English and Chinese, and its transcripts are
 //! kept in `tests/snapshots`. To accept a change, run the tests with `INSTA_UPDATE=always` and read
 //! the diff. That cannot accept a JSON field that has gone or changed: see [`only_gains`].
+//! [`coverage`] reads the stored files, so it sees a new step only on the run after that.
 
+mod coverage;
 mod mask;
 mod only_gains;
 mod player;

@@ -6,6 +6,7 @@
 //! [`coverage`] reads the stored files, so it sees a new step only on the run after that.
 
 mod coverage;
+mod data_folder;
 mod mask;
 mod only_gains;
 mod player;

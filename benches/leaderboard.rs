@@ -26,7 +26,7 @@ fn fill(server: &Server, players: usize) {
 }
 
 fn report(what: &str, mut sample: impl FnMut() -> Duration) {
-    let mut times: Vec<Duration> = (0..SAMPLES).map(|_| sample()).collect();
+    let mut times: Vec<_> = (0..SAMPLES).map(|_| sample()).collect();
     times.sort_unstable();
     println!(
         "  {what:<14} median {:>8.2?}   99th percentile {:>8.2?}",
@@ -36,17 +36,17 @@ fn report(what: &str, mut sample: impl FnMut() -> Duration) {
 }
 
 fn timed(client: &mut Client, line: &str) -> Duration {
-    let began: Instant = Instant::now();
+    let began = Instant::now();
     client.ok(line);
     began.elapsed()
 }
 
 fn main() {
-    let moves: String = solution("classic", "moves");
+    let moves = solution("classic", "moves");
     for (layouts, players) in [(1, 500_000), (25, 20_000)] {
-        let folder: TempDir = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap();
+        let folder = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap();
         write(folder.path(), "config/server.toml", "[limits]\ntrusted = ['127.0.0.1']");
-        let mut server: Server = Server::within(folder);
+        let mut server = Server::within(folder);
         let (mut first, _) = server.named("first");
         let ids = harness::column(&first.ok("layouts"), "id");
         for id in ids
@@ -61,14 +61,14 @@ fn main() {
         }
         server.stop("TERM");
         fill(&server, players);
-        let began: Instant = Instant::now();
+        let began = Instant::now();
         server.start_again();
         println!(
             "{players} players x {layouts} layouts x 2 counts: started in {:.2?}",
             began.elapsed()
         );
 
-        let mut player: Client = server.program();
+        let mut player = server.program();
         player.ok(&solution("classic", "steps"));
         for command in ["top", "top steps", "top all"] {
             report(command, || timed(&mut player, command));

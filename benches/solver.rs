@@ -9,11 +9,10 @@ mod harness;
 mod plain_search;
 
 use std::io::Write;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use harness::{Client, Server};
-use serde_json::Value;
+use harness::Server;
 
 const USUAL_GOAL: &str = "..../..../..../.AA./.AA.";
 const DIRTY_DOZEN_12: (&str, &str) =
@@ -21,7 +20,7 @@ const DIRTY_DOZEN_12: (&str, &str) =
 
 /// The median of `runs` solves in microseconds, and the optimum.
 fn ours(grid: &str, goal: &str, runs: usize) -> (f64, Option<u64>) {
-    let mut solver: Child = Command::new(env!("CARGO_BIN_EXE_klotski"))
+    let mut solver = Command::new(env!("CARGO_BIN_EXE_klotski"))
         .args(["solve", "--json", "-"])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -33,8 +32,8 @@ fn ours(grid: &str, goal: &str, runs: usize) -> (f64, Option<u64>) {
         .unwrap()
         .write_all(format!("{grid} goal: {goal}\n").repeat(runs).as_bytes())
         .unwrap();
-    let output: Vec<u8> = solver.wait_with_output().unwrap().stdout;
-    let mut reports: Vec<Value> =
+    let output = solver.wait_with_output().unwrap().stdout;
+    let mut reports: Vec<serde_json::Value> =
         serde_json::Deserializer::from_slice(&output).into_iter().map(Result::unwrap).collect();
     reports.sort_by_key(|report| report["micros"].as_u64());
     (reports[runs / 2]["micros"].as_f64().unwrap(), reports[0]["length"].as_u64())
@@ -43,7 +42,7 @@ fn ours(grid: &str, goal: &str, runs: usize) -> (f64, Option<u64>) {
 /// Our time and the plain search's, having checked that they agree.
 fn both(grid: &str, goal: &str, runs: usize) -> [f64; 2] {
     let (micros, optimum) = ours(grid, goal, runs);
-    let began: Instant = Instant::now();
+    let began = Instant::now();
     assert_eq!(plain_search::fewest(grid, goal, true).map(u64::from), optimum, "{grid}");
     [micros, began.elapsed().as_secs_f64() * 1e6]
 }
@@ -54,14 +53,12 @@ fn report(work: &str, [ours, plain]: [f64; 2]) {
 
 /// The median round trips of a move and of a hint, along the classic's solution.
 fn move_and_hint() -> [Duration; 2] {
-    let server: Server =
-        Server::with(&[("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")]);
-    let (mut player, moves): (Client, String) =
-        (server.program(), harness::solution("classic", "moves"));
-    let mut times: [Vec<Duration>; 2] = [Vec::new(), Vec::new()];
+    let server = Server::with(&[("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")]);
+    let (mut player, moves) = (server.program(), harness::solution("classic", "moves"));
+    let mut times = [Vec::new(), Vec::new()];
     for one in moves.split(' ').take(80).chain(["restart"]).cycle().take(4000) {
         for (line, times) in [one, "hint"].into_iter().zip(&mut times) {
-            let began: Instant = Instant::now();
+            let began = Instant::now();
             player.ok(line);
             times.push(began.elapsed());
         }
@@ -76,7 +73,7 @@ fn main() {
         .lines()
         .skip(1)
         .filter_map(|row| row.rsplit(" | ").next());
-    let times: Vec<[f64; 2]> = grids
+    let times: Vec<_> = grids
         .filter(|grid| !grid.contains("goal"))
         .map(|grid| both(grid, USUAL_GOAL, 21))
         .collect();

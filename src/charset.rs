@@ -1,7 +1,6 @@
 //! The character sets that a player's terminal may use.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use encoding_rs::{BIG5, Encoding, GBK};
 use serde::{Deserialize, Serialize};
@@ -45,8 +44,7 @@ impl Charset {
                 .count();
         }
         // A second byte can look like ASCII, but any run of high bytes begins with a first byte.
-        let high: usize =
-            line.iter().rev().skip(1).take(1024).take_while(|byte| !byte.is_ascii()).count();
+        let high = line.iter().rev().skip(1).take(1024).take_while(|byte| !byte.is_ascii()).count();
         1 + high % 2
     }
 
@@ -55,21 +53,19 @@ impl Charset {
         if self == Self::Utf8 {
             return text.into_bytes();
         }
-        let mut bytes: Vec<u8> = Vec::with_capacity(text.len());
+        let mut bytes = Vec::with_capacity(text.len());
         for c in text.chars() {
             let encoded = |c: char| {
-                let mut utf8: [u8; 4] = [0; 4];
+                let mut utf8 = [0; 4];
                 let (encoded, _, is_lacking) = self.double_byte()?.encode(c.encode_utf8(&mut utf8));
                 (!is_lacking).then(|| encoded.into_owned())
             };
             if c.is_ascii() {
                 bytes.push(c as u8);
             } else if is_json {
-                let mut escape: String = String::new();
-                c.encode_utf16(&mut [0; 2])
-                    .iter()
-                    .for_each(|unit| write!(escape, "\\u{unit:04x}").unwrap_or_default());
-                bytes.extend(escape.bytes());
+                for unit in c.encode_utf16(&mut [0; 2]) {
+                    bytes.extend(format!("\\u{unit:04x}").bytes());
+                }
             } else if let Some(encoded) = encoded(c).or_else(|| encoded(text::traditional(c))) {
                 bytes.extend(encoded);
             } else {

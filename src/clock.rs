@@ -51,8 +51,8 @@ pub struct Day(pub i64);
 
 impl fmt::Display for Day {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seconds: i64 = self.0.saturating_mul(millis(DAY) / 1000);
-        let date: time::Date = time::UtcDateTime::from_unix_timestamp(seconds)
+        let seconds = self.0.saturating_mul(millis(DAY) / 1000);
+        let date = time::UtcDateTime::from_unix_timestamp(seconds)
             .map_or(time::Date::MAX, time::UtcDateTime::date);
         write!(f, "{:04}-{:02}-{:02}", date.year(), u8::from(date.month()), date.day())
     }

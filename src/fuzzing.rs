@@ -26,7 +26,7 @@ pub fn codec(input: &[u8]) {
         let (mut codec, mut buffer) = (LineCodec::default(), BytesMut::new());
         codec.charset = charset;
         codec.read_keys(reads_keys);
-        let mut frames: Vec<Frame> = Vec::new();
+        let mut frames = Vec::new();
         for packet in input.chunks(packet_size) {
             buffer.extend_from_slice(packet);
             frames.extend(std::iter::from_fn(|| codec.decode(&mut buffer).unwrap()));
@@ -48,8 +48,8 @@ pub fn codec(input: &[u8]) {
 fn full_screen(frames: Vec<Frame>) {
     static CLASSIC: LazyLock<Arc<Level>> =
         LazyLock::new(|| Level::practice(formats::classic()).into());
-    let mut out: String = String::new();
-    let mut screen: FullScreen =
+    let mut out = String::new();
+    let mut screen =
         FullScreen::open(&mut out, GameView::at_start(Arc::clone(&CLASSIC)), &[], Voice::default());
     let status = || Status { name: Name::guest(PlayerId(1)), time: None, race_left: None };
     for frame in frames.into_iter().take(100).chain([Frame::Size(0, 0)]) {
@@ -68,10 +68,10 @@ pub fn command(input: &[u8]) {
     static CLASSIC: LazyLock<Layout> = LazyLock::new(|| formats::classic().layout);
     let line = String::from_utf8_lossy(input);
     let Ok(Command::Moves(moves)) = Command::parse(&line) else { return };
-    let focus: Focus =
+    let focus =
         Focus { piece: CLASSIC.numbered(6), awaits_direction: input.len().is_multiple_of(2) };
     if let Ok(Typed::Steps { steps, .. }) = notation::read(&text::fold(moves), &CLASSIC, focus) {
-        let printed: String = notation::write(&CLASSIC, &steps);
+        let printed = notation::write(&CLASSIC, &steps);
         assert_eq!(
             notation::read(&printed, &CLASSIC, Focus::default()),
             Ok(Typed::Steps { steps, picked: None })
@@ -84,9 +84,9 @@ pub fn layout(input: &[u8]) {
     let Ok(text) = source::decode(input) else { return };
     match formats::read(&text) {
         Ok(document) => {
-            let layout: &Layout = &document.layout;
+            let layout = &document.layout;
             view::picture(layout, &[]);
-            let written: String = grid::write(layout, layout.start());
+            let written = grid::write(layout, layout.start());
             let reread = formats::read(&written).map(|document| document.layout.fingerprint());
             assert_eq!(reread, Ok(layout.fingerprint()), "{written}");
         }
@@ -109,11 +109,13 @@ mod tests {
     fn the_kept_inputs_pass_every_target() {
         let folder =
             std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/fuzz")).unwrap();
-        let inputs: Vec<Vec<u8>> =
+        let inputs: Vec<_> =
             folder.map(|entry| std::fs::read(entry.unwrap().path()).unwrap()).collect();
         assert!(!inputs.is_empty());
         for target in [super::codec, super::command, super::layout, super::save] {
-            inputs.iter().for_each(|input| target(input));
+            for input in inputs.iter() {
+                target(input);
+            }
         }
     }
 }

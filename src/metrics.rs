@@ -20,7 +20,7 @@ pub struct Metrics {
 impl Metrics {
     /// In the OpenMetrics text format.
     pub fn encode(&self) -> String {
-        let mut registry: Registry = Registry::with_prefix("klotski");
+        let mut registry = Registry::with_prefix("klotski");
         registry.register("connections", "Connections let in", self.accepted.clone());
         registry.register(
             "turned_away",
@@ -42,7 +42,7 @@ impl Metrics {
             "1 if the last write failed",
             self.storage_failing.clone(),
         );
-        let mut text: String = String::new();
+        let mut text = String::new();
         // Writing to a string cannot fail.
         let _ = prometheus_client::encoding::text::encode(&mut text, &registry);
         text

@@ -35,7 +35,7 @@ pub fn any_layout() -> impl Strategy<Value = Arc<Layout>> {
         "not a layout",
         |(width, height, holes, rolls, picks)| {
             let size = width * height;
-            let mut cells: Vec<char> = Vec::new();
+            let mut cells = Vec::new();
             for (index, &roll) in rolls[..size].iter().enumerate() {
                 let is_hole = picks[..holes].iter().any(|pick| pick % size == index);
                 let joined = |other: Option<usize>| {

@@ -14,7 +14,7 @@ pub struct Plain(Box<str>);
 impl Plain {
     /// Keeps what is printable in `raw`, cut with `...` after `limit` characters.
     pub fn new(raw: &str, limit: usize) -> Self {
-        let printable: String = printable(raw);
+        let printable = printable(raw);
         let mut chars = printable.trim().chars();
         let mut kept: String = chars.by_ref().take(limit).collect();
         if chars.next().is_some() {
@@ -48,8 +48,8 @@ const MAX_STACKED_MARKS: usize = 2;
 
 /// `raw` without escapes, controls and invisible characters, and with every space made plain.
 pub fn printable(raw: &str) -> String {
-    let mut kept: String = String::with_capacity(raw.len());
-    let mut marks: usize = 0;
+    let mut kept = String::with_capacity(raw.len());
+    let mut marks = 0;
     for c in raw.chars() {
         if c.is_whitespace() {
             kept.push(' ');
@@ -128,14 +128,14 @@ pub fn keyword(text: &str) -> Cow<'_, str> {
 /// The candidate that `typed` most likely meant, if any is close.
 pub fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_WORD: usize = 40;
-    let length: usize = typed.chars().count();
+    let length = typed.chars().count();
     if length > LONGEST_WORD {
         return None;
     }
-    let tolerance: usize = if length <= 4 { 1 } else { 2 };
+    let tolerance = if length <= 4 { 1 } else { 2 };
     candidates
         .map(|word| {
-            let is_prefix: bool = typed.len() >= 3 && word.starts_with(typed);
+            let is_prefix = typed.len() >= 3 && word.starts_with(typed);
             (if is_prefix { 1 } else { strsim::osa_distance(typed, word) }, word)
         })
         .filter(|&(distance, _)| distance <= tolerance && distance < length)

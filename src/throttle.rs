@@ -28,7 +28,7 @@ impl Meter {
         /// No fair wait is this long, so the clock must have been set back.
         const LONGEST_DEBT: i64 = 3_600_000_000;
         let (now, interval) = (now.0.saturating_mul(1000), rate.interval.as_micros() as i64);
-        let allowed: i64 = now.saturating_add(interval.saturating_mul(rate.burst.into()));
+        let allowed = now.saturating_add(interval.saturating_mul(rate.burst.into()));
         if self.clear_at > allowed + LONGEST_DEBT {
             self.clear_at = now;
         }
@@ -38,8 +38,8 @@ impl Meter {
 
     /// Spends one, if that needs no wait.
     pub fn try_spend(&mut self, rate: Rate, now: Timestamp) -> bool {
-        let mut after: Self = *self;
-        let is_allowed: bool = after.spend(rate, 1, now).is_zero();
+        let mut after = *self;
+        let is_allowed = after.spend(rate, 1, now).is_zero();
         if is_allowed {
             *self = after;
         }

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use futures::StreamExt;
 use tokio::io::AsyncWriteExt;
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::net::{TcpSocket, TcpStream};
 use tokio::sync::broadcast;
 use tokio_util::codec::{FramedRead, LinesCodec};
 
 /// Prints its address, then serves until killed.
 pub async fn serve(reply: String) {
-    let socket: TcpSocket = TcpSocket::new_v4().unwrap();
+    let socket = TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
-    let listener: TcpListener = socket.listen(4096).unwrap();
+    let listener = socket.listen(4096).unwrap();
     println!("{}", listener.local_addr().unwrap());
-    let (reply, chat): (Arc<str>, _) = (reply.into(), broadcast::Sender::new(16));
+    let (reply, chat) = (reply.into(), broadcast::Sender::new(16));
     while let Ok((stream, _)) = listener.accept().await {
         tokio::spawn(converse(stream, Arc::clone(&reply), chat.clone()));
     }
@@ -33,7 +33,7 @@ async fn converse(
         heard.recv().await.ok()?,
         heard
     ))));
-    let mut out: Arc<str> = Arc::clone(&reply);
+    let mut out = Arc::clone(&reply);
     loop {
         lines.get_mut().write_all(out.as_bytes()).await.ok()?;
         out = tokio::select! {

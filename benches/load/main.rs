@@ -28,7 +28,7 @@ struct Player(TcpStream);
 
 impl Player {
     async fn join(address: SocketAddr) -> Self {
-        let mut player: Self = Self(TcpStream::connect(address).await.unwrap());
+        let mut player = Self(TcpStream::connect(address).await.unwrap());
         player.0.set_nodelay(true).unwrap();
         // Closing with a reset leaves no port waiting, of which a million would not fit.
         socket2::SockRef::from(&player.0).set_linger(Some(Duration::ZERO)).unwrap();
@@ -38,7 +38,7 @@ impl Player {
 
     /// Reads through any chat to the prompt after a board.
     async fn board(&mut self) -> Vec<u8> {
-        let mut read: Vec<u8> = Vec::with_capacity(2048);
+        let mut read = Vec::with_capacity(2048);
         while !(read.len() > 400 && read.ends_with(b"\n> ")) {
             assert!(self.0.read_buf(&mut read).await.unwrap() > 0, "the server closed");
         }
@@ -52,7 +52,7 @@ impl Player {
 }
 
 async fn crowd(address: SocketAddr, size: usize) -> Vec<Player> {
-    let mut players: Vec<Player> = Vec::new();
+    let mut players = Vec::new();
     for _ in 0..size {
         players.push(Player::join(address).await);
     }
@@ -72,11 +72,11 @@ async fn all<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
 /// Moves a second, from 100 players who never pause.
 async fn busy(address: SocketAddr, script: &Arc<[String]>) -> f64 {
     let (players, time) = (crowd(address, 100).await, Duration::from_secs(1));
-    let end: Instant = Instant::now() + time;
+    let end = Instant::now() + time;
     let counts = all(players, |_, mut player| {
-        let script: Arc<[String]> = Arc::clone(script);
+        let script = Arc::clone(script);
         async move {
-            let mut count: usize = 0;
+            let mut count = 0;
             while Instant::now() < end {
                 player.play(&script[count % script.len()]).await;
                 count += 1;
@@ -91,7 +91,7 @@ async fn busy(address: SocketAddr, script: &Arc<[String]>) -> f64 {
 async fn paced(address: SocketAddr, script: &Arc<[String]>) -> [Duration; 2] {
     const SECONDS: u32 = 15;
     let (players, mut talker) = (crowd(address, CROWD).await, Player::join(address).await);
-    let began: Instant = Instant::now() + Duration::from_millis(500);
+    let began = Instant::now() + Duration::from_millis(500);
     let talk = async {
         for second in (2..SECONDS).step_by(5) {
             sleep_until(began + Duration::from_secs(second.into())).await;
@@ -99,23 +99,23 @@ async fn paced(address: SocketAddr, script: &Arc<[String]>) -> [Duration; 2] {
         }
     };
     let times = all(players, |index, mut player| {
-        let script: Arc<[String]> = Arc::clone(script);
+        let script = Arc::clone(script);
         async move {
-            let mut times: Vec<Duration> = Vec::new();
+            let mut times = Vec::new();
             for (second, line) in (0..SECONDS).zip(script.iter()) {
                 sleep_until(
                     began
                         + Duration::from_secs_f64(f64::from(second) + index as f64 / CROWD as f64),
                 )
                 .await;
-                let sent: Instant = Instant::now();
+                let sent = Instant::now();
                 player.play(line).await;
                 times.push(sent.elapsed());
             }
             (times, player)
         }
     });
-    let mut times: Vec<Duration> =
+    let mut times: Vec<_> =
         tokio::join!(times, talk).0.into_iter().flat_map(|(times, _)| times).collect();
     times.sort_unstable();
     [50, 99].map(|percent| times[times.len() * percent / 100])
@@ -124,7 +124,7 @@ async fn paced(address: SocketAddr, script: &Arc<[String]>) -> [Duration; 2] {
 /// A field of `/proc/PID/status`, summed over the threads if it is theirs.
 fn status(pid: u32, field: &str) -> f64 {
     let threads = std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().filter_map(|thread| {
-        let text: String = std::fs::read_to_string(thread.ok()?.path().join("status")).ok()?;
+        let text = std::fs::read_to_string(thread.ok()?.path().join("status")).ok()?;
         text.lines().find_map(|line| {
             line.strip_prefix(field)?.split_whitespace().next()?.parse::<f64>().ok()
         })
@@ -133,19 +133,19 @@ fn status(pid: u32, field: &str) -> f64 {
 }
 
 async fn wakeups_a_second(pid: u32) -> f64 {
-    let before: f64 = status(pid, "voluntary_ctxt_switches:");
+    let before = status(pid, "voluntary_ctxt_switches:");
     sleep(Duration::from_secs(3)).await;
     (status(pid, "voluntary_ctxt_switches:") - before) / 3.0
 }
 
 async fn idle(server: &Server) {
-    let pid: u32 = server.process.id();
+    let pid = server.process.id();
     let (wakeups, memory) = (wakeups_a_second(pid).await, status(pid, "VmRSS:"));
-    let mut players: Vec<Player> = crowd(server.address, CROWD).await;
+    let mut players = crowd(server.address, CROWD).await;
     for player in &mut players {
         player.play("6d\n").await;
     }
-    let each: f64 = (status(pid, "VmRSS:") - memory) / CROWD as f64;
+    let each = (status(pid, "VmRSS:") - memory) / CROWD as f64;
     println!(
         "idle: {each:.2} KiB a player; {:.0} wake-ups a second, and {wakeups:.0} with nobody",
         wakeups_a_second(pid).await
@@ -155,11 +155,11 @@ async fn idle(server: &Server) {
 /// Each win is a new guest's first, so each is a write.
 async fn wins(address: SocketAddr) {
     let (moves, time) = (format!("{}\n", solution("classic", "moves")), Duration::from_secs(5));
-    let end: Instant = Instant::now() + time;
+    let end = Instant::now() + time;
     let counts = join_all((0..200).map(async |_| {
-        let mut count: u32 = 0;
+        let mut count = 0;
         while Instant::now() < end {
-            let victory: String = harness::text(&Player::join(address).await.play(&moves).await);
+            let victory = harness::text(&Player::join(address).await.play(&moves).await);
             assert!(victory.contains("personal best") && !victory.contains("not yet"), "{victory}");
             count += 1;
         }
@@ -173,7 +173,7 @@ async fn wins(address: SocketAddr) {
 }
 
 async fn churn(server: &Server) {
-    let pid: u32 = server.process.id();
+    let pid = server.process.id();
     for done in (200_000..=1_000_000).step_by(200_000) {
         join_all((0..50).map(async |_| {
             for _ in 0..4000 {
@@ -182,7 +182,7 @@ async fn churn(server: &Server) {
         }))
         .await;
         sleep(Duration::from_millis(200)).await;
-        let descriptors: usize = std::fs::read_dir(format!("/proc/{pid}/fd")).unwrap().count();
+        let descriptors = std::fs::read_dir(format!("/proc/{pid}/fd")).unwrap().count();
         println!(
             "churn: after {done}, {} KiB and {descriptors} descriptors",
             status(pid, "VmRSS:")
@@ -192,7 +192,7 @@ async fn churn(server: &Server) {
 
 /// Its data is under `target`, on a real disk.
 fn game_server() -> Server {
-    let folder: TempDir = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     harness::write(folder.path(), "config/server.toml", "[limits]\ntrusted = ['127.0.0.1']");
     Server::within(folder)
 }
@@ -201,12 +201,12 @@ struct Bare(Child, SocketAddr);
 
 impl Bare {
     fn start(reply: &str) -> Self {
-        let mut process: Child = Command::new(std::env::current_exe().unwrap())
+        let mut process = Command::new(std::env::current_exe().unwrap())
             .env("BARE_REPLY", reply)
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let address: String =
+        let address =
             BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self(process, address.parse().unwrap())
     }
@@ -220,15 +220,15 @@ impl Drop for Bare {
 }
 
 async fn measure() {
-    let chosen: Vec<String> =
+    let chosen: Vec<_> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let wants = |name: &str| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
     // The classic up to its last move, over and over.
-    let moves: String = solution("classic", "moves");
+    let moves = solution("classic", "moves");
     let script: Arc<[String]> =
         moves.split(' ').take(80).chain(["restart"]).map(|line| format!("{line}\n")).collect();
-    let server: Server = game_server();
-    let bare: Bare =
+    let server = game_server();
+    let bare =
         Bare::start(&harness::text(&Player::join(server.address).await.play(&script[0]).await));
     if wants("busy") {
         let (mut ours, mut ceiling) = (0.0, 0.0);
@@ -258,7 +258,7 @@ async fn measure() {
 }
 
 fn main() {
-    let limit: Rlimit = getrlimit(Resource::Nofile);
+    let limit = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit }).unwrap();
     match std::env::var("BARE_REPLY") {
         Ok(reply) => tokio::runtime::Runtime::new().unwrap().block_on(bare::serve(reply)),

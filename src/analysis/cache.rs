@@ -37,7 +37,7 @@ impl Cache {
     }
 
     pub fn get(&mut self, layout: Fingerprint) -> Option<Known> {
-        let entry: &mut Entry = self.entries.get_mut(&layout)?;
+        let entry = self.entries.get_mut(&layout)?;
         self.uses += 1;
         entry.last_use = self.uses;
         Some(entry.known.clone())
@@ -45,7 +45,7 @@ impl Cache {
 
     /// Players' tables make way first, so that no import can push out a level of the server's.
     pub fn insert(&mut self, layout: Fingerprint, source: Source, known: Known) {
-        let bytes: usize = match &known {
+        let bytes = match &known {
             Known::Table(table) => ENTRY_BYTES + table.bytes(),
             Known::Beyond(_) => ENTRY_BYTES,
         };

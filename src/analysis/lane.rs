@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
-use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio::sync::{Semaphore, oneshot};
+use tokio_util::sync::CancellationToken;
 
 use super::Unavailable;
 use crate::solver::Budget;
@@ -33,11 +33,11 @@ impl Lane {
         job: impl FnOnce(&Budget) -> T + Send + 'static,
     ) -> Result<T, Unavailable> {
         let _place = self.places.try_acquire().map_err(|_| Unavailable::Busy)?;
-        let worker: OwnedSemaphorePermit =
+        let worker =
             Arc::clone(&self.workers).acquire_owned().await.map_err(|_| Unavailable::Busy)?;
-        let abandoned: CancellationToken = CancellationToken::new();
-        let _stop: DropGuard = abandoned.clone().drop_guard();
-        let budget: Budget = Budget::bytes(self.bytes)
+        let abandoned = CancellationToken::new();
+        let _stop = abandoned.clone().drop_guard();
+        let budget = Budget::bytes(self.bytes)
             .within(self.time)
             .observed(move |_| !abandoned.is_cancelled());
         let (done, result) = oneshot::channel();

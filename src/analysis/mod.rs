@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures::FutureExt;
-use futures::future::{BoxFuture, Shared, WeakShared};
+use futures::future::{BoxFuture, WeakShared};
 use serde::Deserialize;
 
 use crate::puzzle::{Fingerprint, Game, Layout, Metric, Move, Position, Step};
@@ -125,8 +125,8 @@ impl Analysis {
         /// Quick jobs are soon done, so many more of them may wait.
         const QUICK_QUEUE_FACTOR: usize = 4;
         let (threads, queue) = (usize::from(settings.threads.get()), usize::from(settings.queue));
-        let time: Duration = Duration::from_secs(settings.seconds.get().into());
-        let bytes: usize = usize::from(settings.memory_mib.get()) * MIB;
+        let time = Duration::from_secs(settings.seconds.get().into());
+        let bytes = usize::from(settings.memory_mib.get()) * MIB;
         let quick_lane = || Lane::new(threads, queue * QUICK_QUEUE_FACTOR, QUICK_BYTES, time);
         let (layout_bytes, layout_time) = settings.layout_allowance();
         Self(Arc::new(Inner {
@@ -157,7 +157,7 @@ impl Analysis {
         for effort in [Effort::Quick, Effort::Full] {
             match self.table_within(subject, effort).await {
                 Ok(table) => {
-                    let remaining: u32 =
+                    let remaining =
                         table.distance(game.position()).ok_or(Unavailable::Unsolvable)?;
                     return Ok(Advice {
                         path: table.best_moves(game.position(), game.last_piece(), moves),
@@ -172,7 +172,7 @@ impl Analysis {
                 .await
             {
                 Ok(path) => {
-                    let remaining: u32 = Move::split(&path).count() as u32;
+                    let remaining = Move::split(&path).count() as u32;
                     return Ok(Advice {
                         path: Move::split(&path)
                             .take(moves)
@@ -190,11 +190,11 @@ impl Analysis {
     }
 
     pub async fn review(&self, subject: &Subject, game: &Game) -> Result<Review, Unavailable> {
-        let table: Arc<DistanceTable> = match self.table_within(subject, Effort::Quick).await {
+        let table = match self.table_within(subject, Effort::Quick).await {
             Err(Unavailable::TooHard) => self.table_within(subject, Effort::Full).await,
             quick => quick,
         }?;
-        let game: Game = game.clone();
+        let game = game.clone();
         self.lane(subject.source, Effort::Quick)
             .run(move |_| Review::of(&game, &table))
             .await?
@@ -240,7 +240,7 @@ impl Analysis {
         subject: &Subject,
         effort: Effort,
     ) -> Result<Arc<DistanceTable>, Unavailable> {
-        let build: Shared<Build> = {
+        let build = {
             // Held while the cache is read, so that a build cannot finish unseen in between.
             let mut builds = lock(&self.0.builds);
             match lock(&self.0.cache).get(subject.fingerprint) {
@@ -251,8 +251,7 @@ impl Analysis {
             let key = (subject.fingerprint, subject.source, effort);
             builds.retain(|_, build| build.upgrade().is_some_and(|build| build.peek().is_none()));
             builds.get(&key).and_then(WeakShared::upgrade).unwrap_or_else(|| {
-                let build: Shared<Build> =
-                    self.clone().build(subject.clone(), effort).boxed().shared();
+                let build = self.clone().build(subject.clone(), effort).boxed().shared();
                 builds.extend(build.downgrade().map(|weak| (key, weak)));
                 build
             })

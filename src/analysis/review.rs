@@ -1,6 +1,6 @@
 //! A game, move by move, against the solver.
 
-use crate::puzzle::{Game, Move, Position, Step};
+use crate::puzzle::{Game, Move, Step};
 use crate::solver::DistanceTable;
 
 const DETOURS_SHOWN: usize = 3;
@@ -28,16 +28,18 @@ pub struct Detour {
 impl Review {
     /// `None` if the game has no solution.
     pub(super) fn of(game: &Game, table: &DistanceTable) -> Option<Self> {
-        let moves: Vec<Move<'_>> = Move::split(game.path()).collect();
-        let mut position: Position = game.layout().start().clone();
-        let mut distances: Vec<u32> = vec![table.distance(&position)?];
+        let moves: Vec<_> = Move::split(game.path()).collect();
+        let mut position = game.layout().start().clone();
+        let mut distances = vec![table.distance(&position)?];
         for one in &moves {
-            one.steps().iter().for_each(|&step| position.slide(game.layout(), step));
+            for &step in one.steps().iter() {
+                position.slide(game.layout(), step);
+            }
             distances.push(table.distance(&position)?);
         }
-        let costs: Vec<(usize, u32)> = costs(&distances).enumerate().collect();
+        let costs: Vec<_> = costs(&distances).enumerate().collect();
         let runs = costs.chunk_by(|a, b| (a.1 > 0) == (b.1 > 0)).filter(|run| run[0].1 > 0);
-        let mut runs: Vec<(u32, usize, usize)> = runs
+        let mut runs: Vec<_> = runs
             .map(|run| (run.iter().map(|&(_, cost)| cost).sum(), run[0].0, run.len()))
             .collect();
         runs.sort_by_key(|&(cost, before, _)| (std::cmp::Reverse(cost), before));

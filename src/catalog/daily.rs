@@ -11,7 +11,7 @@ use crate::clock::Day;
 use crate::formats::{self, Document, grid};
 use crate::puzzle::Layout;
 use crate::solver::Length;
-use crate::store::{Change, Entry, Journal, Store, StoreError};
+use crate::store::{Change, Journal, Store, StoreError};
 
 /// Long enough that the optimum is rarely met, and short enough for a coffee break.
 const MOVES: RangeInclusive<u32> = 25..=55;
@@ -49,13 +49,13 @@ impl Dailies {
         if let Some(level) = self.recall(day, &mut latest).await? {
             return Ok(level);
         }
-        let layout: Layout = self
+        let layout = self
             .analysis
             .deal(Length::among(MOVES), Source::Server)
             .await
             .map_err(DailyError::Solver)?;
-        let level: Arc<Level> = self.level(day, layout).await;
-        let entry: Entry = self.journal.entry().ok_or(DailyError::Backlog)?;
+        let level = self.level(day, layout).await;
+        let entry = self.journal.entry().ok_or(DailyError::Backlog)?;
         *latest = Some((day, Some(Arc::clone(&level))));
         // If the disk is failing, play goes on and the journal keeps trying.
         entry
@@ -76,7 +76,7 @@ impl Dailies {
         if let Some((_, level)) = latest.as_ref().filter(|(known, _)| *known == day) {
             return Ok(level.clone());
         }
-        let level: Option<Arc<Level>> = match self.store.daily(day).await? {
+        let level = match self.store.daily(day).await? {
             Some(grid) => Some(
                 self.level(
                     day,
@@ -91,7 +91,7 @@ impl Dailies {
     }
 
     async fn level(&self, day: Day, layout: Layout) -> Arc<Level> {
-        let level: Level = Level::new(
+        let level = Level::new(
             LevelId::known("daily"),
             Kind::Daily(day),
             Document { hints: false, ..layout.into() },

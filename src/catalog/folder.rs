@@ -27,7 +27,7 @@ pub struct Scan {
 
 /// Each part that `config` lacks comes from the shipped folder.
 pub fn scan(config: &Path) -> io::Result<Scan> {
-    let layouts: BTreeMap<String, Content> = match layout_files(&config.join(LAYOUTS)) {
+    let layouts = match layout_files(&config.join(LAYOUTS)) {
         Ok(paths) => paths.iter().map(|path| (file_name(path), load(path))).collect(),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let files = SHIPPED.get_dir(LAYOUTS).into_iter().flat_map(Dir::files);
@@ -38,16 +38,15 @@ pub fn scan(config: &Path) -> io::Result<Scan> {
         }
         Err(error) => return Err(error),
     };
-    let motd: PathBuf = config.join(MOTD);
-    let motd: Option<Content> =
-        if motd.exists() { Some(load(&motd)) } else { SHIPPED.get_file(MOTD).map(shipped) };
+    let motd = config.join(MOTD);
+    let motd = if motd.exists() { Some(load(&motd)) } else { SHIPPED.get_file(MOTD).map(shipped) };
     Ok(Scan { layouts, motd })
 }
 
 /// The files in `folder` that are meant as layouts, in order.
 pub fn layout_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths: Vec<PathBuf> =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+    let mut paths =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| is_layout(path) && !path.is_dir());
     paths.sort();
     Ok(paths)

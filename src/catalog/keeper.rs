@@ -12,7 +12,7 @@ use futures::FutureExt;
 use futures::future::{BoxFuture, OptionFuture};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::{JoinError, spawn_blocking};
-use tokio::time::{Interval, MissedTickBehavior};
+use tokio::time::MissedTickBehavior;
 use tracing::{info, warn};
 
 use super::folder::{self, Scan};
@@ -55,12 +55,12 @@ impl Keeper {
         default_layout: String,
         analysis: Analysis,
     ) -> io::Result<(Self, Catalog)> {
-        let applied: Scan = folder::scan(&config)?;
-        let mut shelf: Shelf = Shelf::new(default_layout);
+        let applied = folder::scan(&config)?;
+        let mut shelf = Shelf::new(default_layout);
         shelf.update(&applied);
         let (publisher, snapshots) = watch::channel(Arc::new(shelf.snapshot()));
         let (requests, reloads) = mpsc::channel(4);
-        let reader: Reader = Reader { config, shelf, applied, is_failing: false };
+        let reader = Reader { config, shelf, applied, is_failing: false };
         Ok((
             Self { reader, analysis, snapshots: publisher, reloads },
             Catalog { snapshots, reloads: requests },
@@ -70,11 +70,11 @@ impl Keeper {
     /// Runs until every [`Catalog`] is dropped.
     pub async fn run(self) -> Result<(), JoinError> {
         let Self { mut reader, analysis, snapshots, mut reloads } = self;
-        let mut polls: Interval = tokio::time::interval(POLL);
+        let mut polls = tokio::time::interval(POLL);
         polls.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let mut job: Option<Job> = None;
+        let mut job = None;
         loop {
-            let snapshot: Arc<Snapshot> = Arc::clone(&snapshots.borrow());
+            let snapshot = Arc::clone(&snapshots.borrow());
             // A search stops when its layout goes, so that it holds up no other.
             let is_wanted = |job: &Job| {
                 snapshot.levels.iter().any(|level| Arc::ptr_eq(&level.optimum, &job.level.optimum))
@@ -89,7 +89,7 @@ impl Keeper {
                 Some(()) = OptionFuture::from(job.as_mut().map(|job| &mut job.search)) => (None, true),
             };
             job = job.filter(|_| !is_solved);
-            let changed: io::Result<bool>;
+            let changed;
             (changed, reader) = spawn_blocking(move || (reader.refresh(), reader)).await?;
             if is_solved || matches!(changed, Ok(true)) {
                 snapshots.send_replace(Arc::new(reader.shelf.snapshot()));
@@ -107,7 +107,7 @@ impl Keeper {
 impl Reader {
     /// Takes in the files that have changed and settled, and says whether there were any.
     fn refresh(&mut self) -> io::Result<bool> {
-        let changed: io::Result<Option<Scan>> = self.settled_changes();
+        let changed = self.settled_changes();
         if let (Err(cause), false) = (&changed, self.is_failing) {
             warn!(%cause, "the layouts folder cannot be listed; the layouts in play stay");
         }
@@ -119,13 +119,13 @@ impl Reader {
     }
 
     fn settled_changes(&self) -> io::Result<Option<Scan>> {
-        let first: Scan = folder::scan(&self.config)?;
+        let first = folder::scan(&self.config)?;
         if first == self.applied {
             return Ok(None);
         }
         std::thread::sleep(SETTLE);
-        let second: Scan = folder::scan(&self.config)?;
-        let mut settled: Scan = self.applied.clone();
+        let second = folder::scan(&self.config)?;
+        let mut settled = self.applied.clone();
         settled.layouts.retain(|name, _| {
             first.layouts.contains_key(name) || second.layouts.contains_key(name)
         });
@@ -153,7 +153,7 @@ impl Job {
         let (analysis, searched) = (analysis.clone(), Arc::clone(level));
         let search = async move {
             searched.optimum.settle(metric, analysis.solve_level(&searched.subject, metric).await);
-            let optimum: Option<u32> = searched.optimum.counts()[metric];
+            let optimum = searched.optimum.counts()[metric];
             info!(layout = %searched.id, metric = metric.word(), optimum, "solver finished");
         };
         Some(Self { level: Arc::clone(level), search: search.boxed() })

@@ -34,12 +34,12 @@ pub enum IdError {
 impl LevelId {
     pub fn from_file_stem(stem: &str) -> Result<Self, IdError> {
         let composed: String = stem.nfc().collect();
-        let words: Vec<String> = text::fold(&composed)
+        let words: Vec<_> = text::fold(&composed)
             .split([' ', '(', ')', '\''])
             .filter(|word| !word.is_empty())
             .map(str::to_owned)
             .collect();
-        let id: String = words.join("-");
+        let id = words.join("-");
         let is_allowed = |c: char| text::is_word_character(c, "-_.");
         if let Some(word) = RESERVED.into_iter().find(|word| *word == id) {
             Err(IdError::Reserved(word))
@@ -116,16 +116,16 @@ pub struct Level {
 impl Level {
     pub fn new(id: LevelId, kind: Kind, document: Document) -> Self {
         let Document { layout, name, name_zh, hints, .. } = document;
-        let source: Source = if kind == Kind::Practice { Source::Player } else { Source::Server };
-        let family: Family = layout.family();
-        let subject: Subject =
+        let source = if kind == Kind::Practice { Source::Player } else { Source::Server };
+        let family = layout.family();
+        let subject =
             Subject { fingerprint: layout.fingerprint(), layout: Arc::new(layout), source };
         Self { id, name, name_zh, kind, hints, subject, family, optimum: Arc::default() }
     }
 
     /// An unranked level. Its id is the code that a friend can play, where it has one.
     pub fn practice(document: Document) -> Self {
-        let code: Option<String> = code::write(&document.layout, document.layout.start());
+        let code = code::write(&document.layout, document.layout.start());
         Self::new(
             LevelId::known(code.as_deref().unwrap_or("imported")),
             Kind::Practice,

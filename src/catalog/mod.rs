@@ -36,8 +36,7 @@ impl Snapshot {
         motd: Arc<[String]>,
     ) -> Self {
         let by_classic_id = || levels.iter().find(|level| level.id == classic.id);
-        let default: Arc<Level> =
-            Arc::clone(find(&levels, wanted).or_else(by_classic_id).unwrap_or(classic));
+        let default = Arc::clone(find(&levels, wanted).or_else(by_classic_id).unwrap_or(classic));
         if Arc::ptr_eq(&default, classic) {
             levels.push(Arc::clone(classic));
         }
@@ -65,7 +64,7 @@ pub fn find<'a>(levels: &'a [Arc<Level>], typed: &str) -> Option<&'a Arc<Level>>
     };
     let folded = text::fold(typed.trim());
     levels.iter().find(|level| level.id.as_str() == folded).or_else(|| {
-        let wanted: String = Some(letters(typed)).filter(|wanted| !wanted.is_empty())?;
+        let wanted = Some(letters(typed)).filter(|wanted| !wanted.is_empty())?;
         levels.iter().find(|level| {
             let names = level.name.iter().chain(&level.name_zh).map(Plain::as_str);
             names.chain([level.id.as_str()]).any(|name| letters(name) == wanted)

@@ -31,7 +31,7 @@ struct File {
 
 impl File {
     fn newest(&self) -> Result<&Arc<Level>, Rejection> {
-        let level: &Arc<Level> = self.parsed.as_ref().map_err(Rejection::clone)?;
+        let level = self.parsed.as_ref().map_err(Rejection::clone)?;
         if level.optimum.is_unsolvable() { Err(Rejection::Unsolvable) } else { Ok(level) }
     }
 
@@ -53,7 +53,7 @@ pub struct Shelf {
 
 impl Shelf {
     pub fn new(default_layout: String) -> Self {
-        let classic: Arc<Level> =
+        let classic =
             Arc::new(Level::new(LevelId::known(CLASSIC_ID), Kind::Listed, formats::classic()));
         solve_quickly(&classic, Duration::MAX);
         Self {
@@ -68,16 +68,15 @@ impl Shelf {
 
     /// Takes in whatever differs in `scan`. Blocks for little more than [`QUICK_PASS`].
     pub fn update(&mut self, scan: &Scan) {
-        let mut before: BTreeMap<String, File> = std::mem::take(&mut self.files);
-        let mut fresh: Vec<Arc<Level>> = Vec::new();
+        let mut before = std::mem::take(&mut self.files);
+        let mut fresh = Vec::new();
         for (name, content) in &scan.layouts {
-            let file: File = match before.remove(name) {
+            let file = match before.remove(name) {
                 Some(file) if file.content == *content => file,
                 earlier => {
                     let parsed = level_of(name, content).map(|level| self.remember(level));
                     fresh.extend(parsed.clone());
-                    let last_good: Option<Arc<Level>> =
-                        earlier.as_ref().and_then(File::in_play).cloned();
+                    let last_good = earlier.as_ref().and_then(File::in_play).cloned();
                     File { content: content.clone(), parsed, last_good, verdict: None }
                 }
             };
@@ -87,7 +86,7 @@ impl Shelf {
             self.optima.retain(|_, optimum| Arc::strong_count(optimum) > 1);
         }
         fresh.sort_by_key(|level| level.layout().cells().count());
-        let began: Instant = Instant::now();
+        let began = Instant::now();
         for level in &fresh {
             solve_quickly(level, QUICK_PASS.saturating_sub(began.elapsed()));
         }
@@ -106,8 +105,7 @@ impl Shelf {
 
     /// Gives `level` the optimum of any earlier level with the same position.
     fn remember(&mut self, level: Level) -> Arc<Level> {
-        let optimum: Arc<Optimum> =
-            Arc::clone(self.optima.entry(level.subject.fingerprint).or_default());
+        let optimum = Arc::clone(self.optima.entry(level.subject.fingerprint).or_default());
         Arc::new(Level { optimum, ..level })
     }
 
@@ -123,9 +121,9 @@ impl Shelf {
     /// The levels now on offer. Logs each verdict that is new.
     pub fn snapshot(&mut self) -> Snapshot {
         self.holders.retain(|name| self.files.get(name).and_then(File::in_play).is_some());
-        let mut levels: Vec<Arc<Level>> = Vec::new();
+        let mut levels = Vec::new();
         for (name, file) in &mut self.files {
-            let mut verdict: Result<(), Rejection> = file.newest().map(drop);
+            let mut verdict = file.newest().map(drop);
             if let Some(level) = file.in_play() {
                 match self.holders.claim(&level.id, name) {
                     Ok(()) => levels.push(Arc::clone(level)),
@@ -146,7 +144,7 @@ impl Shelf {
 }
 
 fn solve_quickly(level: &Level, time: Duration) {
-    let budget: Budget = Budget::bytes(QUICK_BYTES).within(time);
+    let budget = Budget::bytes(QUICK_BYTES).within(time);
     for metric in
         Metric::BOTH.into_iter().filter(|&metric| level.optimum.is_open(metric) && !time.is_zero())
     {

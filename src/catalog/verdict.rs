@@ -28,7 +28,7 @@ pub enum Rejection {
 impl Rejection {
     /// One line: the file, the place in it and the cause.
     pub fn located(&self, file: &str, content: &Content) -> String {
-        let file: Plain = Plain::new(file, 200);
+        let file = Plain::new(file, 200);
         match (self, content) {
             (Self::Malformed(error), Ok(text)) => error.located(file.as_str(), text),
             _ => format!("{file}: {self}"),
@@ -38,11 +38,11 @@ impl Rejection {
 
 /// The level that a file describes, as far as can be told without solving it.
 pub fn level_of(file: &str, content: &Content) -> Result<Level, Rejection> {
-    let id: LevelId = LevelId::from_file_stem(
+    let id = LevelId::from_file_stem(
         &Path::new(file).file_stem().unwrap_or_default().to_string_lossy(),
     )?;
-    let text: &str = content.as_ref().map_err(|cause| Rejection::Unreadable(cause.clone()))?;
-    let level: Level = Level::new(id, Kind::Listed, formats::read(text)?.settled()?);
+    let text = content.as_ref().map_err(|cause| Rejection::Unreadable(cause.clone()))?;
+    let level = Level::new(id, Kind::Listed, formats::read(text)?.settled()?);
     if level.layout().start().is_solved(level.layout()) {
         Err(Rejection::StartsSolved)
     } else {

@@ -9,7 +9,7 @@ use crate::catalog::folder::Content;
 use crate::text::{self, Plain};
 
 pub fn of_layout(origin: &str, content: &Content, rejection: &Rejection) -> String {
-    let span: Option<Range<usize>> = match rejection {
+    let span = match rejection {
         Rejection::Malformed(error) => error.span.clone(),
         _ => None,
     };
@@ -17,7 +17,7 @@ pub fn of_layout(origin: &str, content: &Content, rejection: &Rejection) -> Stri
 }
 
 pub fn render(origin: &str, source: &str, span: Option<Range<usize>>, message: &str) -> String {
-    let origin: Plain = Plain::new(origin, 400);
+    let origin = Plain::new(origin, 400);
     let Some(span) = span.filter(|span| source.get(span.clone()).is_some()) else {
         return format!("error: {origin}: {message}");
     };

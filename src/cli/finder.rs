@@ -27,7 +27,7 @@ pub struct Finder {
 
 impl Finder {
     pub fn new(config: &Path) -> io::Result<Self> {
-        let scan: Scan = folder::scan(config)?;
+        let scan = folder::scan(config)?;
         let level = |(file, content): (&String, &Content)| {
             catalog::level_of(file, content).ok().map(Arc::new)
         };
@@ -40,13 +40,13 @@ impl Finder {
         let has_id = |file: &&String| {
             Path::new(file).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(&*folded))
         };
-        let path: &Path = Path::new(puzzle);
-        let is_id: bool =
+        let path = Path::new(puzzle);
+        let is_id =
             folded == CLASSIC_ID || self.levels.iter().any(|level| level.id.as_str() == folded);
-        let is_file: bool = (path.exists() && !path.is_dir())
+        let is_file = (path.exists() && !path.is_dir())
             || folder::is_layout(path)
             || folded.ends_with(".json");
-        let is_word: bool = puzzle.chars().count() < 20
+        let is_word = puzzle.chars().count() < 20
             && !puzzle.contains(['/', '\n', ':'])
             && !code::is_code(&folded);
         if let Some(layout) = self.listed(puzzle).filter(|_| is_id || !is_file) {
@@ -69,14 +69,14 @@ impl Finder {
     }
 
     fn listed(&self, typed: &str) -> Option<Layout> {
-        let level: Option<&Arc<Level>> = catalog::find(&self.levels, typed);
+        let level = catalog::find(&self.levels, typed);
         let classic =
             || (text::fold(typed.trim()) == CLASSIC_ID).then(|| formats::classic().layout);
         level.map(|level| Layout::clone(level.layout())).or_else(classic)
     }
 
     fn read(&self, origin: &str, content: Content) -> Result<Layout, Box<Invalid>> {
-        let document: Result<Document, Rejection> = match &content {
+        let document = match &content {
             Ok(text) => formats::read_among(text, &|id| self.listed(id))
                 .and_then(Document::settled)
                 .map_err(Rejection::from),

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
 use clap::Args;
-use include_dir::{Dir, DirEntry};
+use include_dir::DirEntry;
 
 use super::settings::Settings;
 use super::{ConfigFolder, diagnostic, exit_code};
@@ -15,7 +15,7 @@ use crate::analysis::{QUICK_BYTES, SolverSettings};
 use crate::catalog::folder::{self, Content, SHIPPED};
 use crate::catalog::{self, Holders, Level, Rejection};
 use crate::formats::{code, grid};
-use crate::puzzle::{Layout, Metric};
+use crate::puzzle::Metric;
 use crate::solver::{self, Budget, Length};
 use crate::text::Plain;
 use crate::view;
@@ -29,18 +29,18 @@ pub struct CheckArguments {
 }
 
 pub fn check(arguments: &CheckArguments) -> anyhow::Result<ExitCode> {
-    let config: PathBuf = arguments.config.path();
-    let paths: &[PathBuf] =
+    let config = arguments.config.path();
+    let paths =
         if arguments.paths.is_empty() { std::slice::from_ref(&config) } else { &arguments.paths };
     let (mut checked, mut bad) = (0, 0);
     for path in paths {
-        let is_config: bool = arguments.paths.is_empty()
+        let is_config = arguments.paths.is_empty()
             || path.join("layouts").is_dir()
             || path.join("server.toml").exists();
-        let solver: SolverSettings = Settings::load(if is_config { path } else { &config })?.solver;
+        let solver = Settings::load(if is_config { path } else { &config })?.solver;
         let load = |path: &Path| (path.to_owned(), folder::load(path));
         let listing = || format!("{} cannot be listed", path.display());
-        let files: Vec<(PathBuf, Content)> = if is_config {
+        let files = if is_config {
             let scanned = folder::scan(path).with_context(listing)?.layouts.into_iter();
             scanned.map(|(name, content)| (path.join("layouts").join(name), content)).collect()
         } else if path.is_dir() {
@@ -52,7 +52,7 @@ pub fn check(arguments: &CheckArguments) -> anyhow::Result<ExitCode> {
         } else {
             vec![load(path)]
         };
-        let mut holders: Holders = Holders::default();
+        let mut holders = Holders::default();
         for (path, content) in &files {
             checked += 1;
             match judge(path, content, &solver, &mut holders) {
@@ -83,8 +83,8 @@ fn judge(
     solver: &SolverSettings,
     holders: &mut Holders,
 ) -> Result<Level, Rejection> {
-    let file: String = folder::file_name(path);
-    let level: Level = catalog::level_of(&file, content)?;
+    let file = folder::file_name(path);
+    let level = catalog::level_of(&file, content)?;
     if !folder::is_layout(path) {
         eprintln!("note: the server only reads files named ID.toml or ID.txt");
     }
@@ -107,14 +107,14 @@ pub struct InitArguments {
 
 pub fn init(InitArguments { dir }: &InitArguments) -> anyhow::Result<ExitCode> {
     let (mut written, mut kept) = (0, 0);
-    let mut pending: Vec<&Dir<'_>> = vec![&SHIPPED];
+    let mut pending = vec![&SHIPPED];
     while let Some(shipped) = pending.pop() {
-        let folder: PathBuf = dir.join(shipped.path());
+        let folder = dir.join(shipped.path());
         fs::create_dir_all(&folder)
             .with_context(|| format!("{} cannot be created", folder.display()))?;
         pending.extend(shipped.dirs());
         for file in shipped.entries().iter().filter_map(DirEntry::as_file) {
-            let path: PathBuf = dir.join(file.path());
+            let path = dir.join(file.path());
             match File::create_new(&path).and_then(|mut created| created.write_all(file.contents()))
             {
                 Ok(()) => written += 1,
@@ -152,14 +152,14 @@ fn length(text: &str) -> Result<Length, String> {
 }
 
 pub fn generate(GenerateArguments { moves, seed }: &GenerateArguments) -> anyhow::Result<ExitCode> {
-    let seed: u64 = seed.unwrap_or_else(|| rand::random::<u32>().into());
-    let layout: Layout = solver::generate(*moves, seed, &Budget::bytes(QUICK_BYTES))
+    let seed = seed.unwrap_or_else(|| rand::random::<u32>().into());
+    let layout = solver::generate(*moves, seed, &Budget::bytes(QUICK_BYTES))
         .map_err(|cause| anyhow!("no layout was found: {cause:?}"))?;
     let spaced = |row: &String| row.chars().map(String::from).collect::<Vec<String>>().join(" ");
-    let picture: String =
+    let picture =
         grid::rows(&layout, layout.start()).iter().map(spaced).collect::<Vec<String>>().join("\n");
-    let code: String = code::write(&layout, layout.start()).unwrap_or_default();
-    let moves: u32 = moves.get();
+    let code = code::write(&layout, layout.start()).unwrap_or_default();
+    let moves = moves.get();
     writeln!(
         io::stdout(),
         "# klotski generate --moves {moves} --seed {seed}\nname = \"{code}\"\ngrid = \"\"\"\n{picture}\n\"\"\""

@@ -58,8 +58,8 @@ impl ConfigFolder {
 
 /// Runs the `klotski` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let cli: Cli = Cli::parse();
-    let outcome: anyhow::Result<ExitCode> = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    let cli = Cli::parse();
+    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Check(arguments) => layouts::check(&arguments),
@@ -75,7 +75,7 @@ pub fn main() -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
-        let message: String = format!("{error:#}");
+        let message = format!("{error:#}");
         eprintln!("error: {}", message.strip_prefix("error: ").unwrap_or(&message));
         ExitCode::FAILURE
     })

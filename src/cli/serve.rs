@@ -4,7 +4,6 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use clap::Args;
@@ -56,8 +55,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let config: PathBuf = arguments.config.path();
-    let mut settings: Settings = Settings::load(&config)?;
+    let config = arguments.config.path();
+    let mut settings = Settings::load(&config)?;
     settings.listen = arguments.listen.unwrap_or(settings.listen);
     settings.data = arguments.data.unwrap_or(settings.data);
     settings.ssh = arguments.ssh.or(settings.ssh);
@@ -72,11 +71,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn start_logging(format: LogFormat) {
-    let wanted: Option<String> =
-        std::env::var("RUST_LOG").ok().filter(|text| !text.trim().is_empty());
-    let parsed: Option<Result<Targets, _>> = wanted.map(|text| text.parse());
+    let wanted = std::env::var("RUST_LOG").ok().filter(|text| !text.trim().is_empty());
+    let parsed = wanted.map(|text| text.parse());
     let usual = || Targets::new().with_default(LevelFilter::INFO);
-    let filter: Targets = parsed.iter().flatten().next().cloned().unwrap_or_else(usual);
+    let filter = parsed.iter().flatten().next().cloned().unwrap_or_else(usual);
     let log = tracing_subscriber::fmt::layer()
         .with_target(false)
         .with_writer(io::stderr)
@@ -103,8 +101,7 @@ fn fit_to_descriptors(limits: &mut Limits) {
         raise(Some(MODEST));
     }
     let Some(descriptors) = getrlimit(Resource::Nofile).current else { return };
-    let room: usize =
-        usize::try_from(descriptors).unwrap_or(usize::MAX).saturating_sub(RESERVED).max(1);
+    let room = usize::try_from(descriptors).unwrap_or(usize::MAX).saturating_sub(RESERVED).max(1);
     if limits.connections == 0 || limits.connections > room {
         info!("the limit on open files leaves room for {room} connections");
         limits.connections = room;
@@ -112,14 +109,13 @@ fn fit_to_descriptors(limits: &mut Limits) {
 }
 
 async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
-    let mut interrupt: Signal = signal(SignalKind::interrupt())?;
-    let mut terminate: Signal = signal(SignalKind::terminate())?;
-    let hangup: Signal = signal(SignalKind::hangup())?;
-    let listener: TcpListener = listen(settings.listen, "--listen")?;
-    let monitor: Option<TcpListener> =
-        settings.metrics.map(|address| listen(address, "--metrics")).transpose()?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let hangup = signal(SignalKind::hangup())?;
+    let listener = listen(settings.listen, "--listen")?;
+    let monitor = settings.metrics.map(|address| listen(address, "--metrics")).transpose()?;
     let (store, journal, writer) = store::open(&settings.data).await?;
-    let ssh: Option<(TcpListener, _)> = match settings.ssh {
+    let ssh = match settings.ssh {
         Some(address) => Some((
             listen(address, "--ssh")?,
             net::ssh::configure(&settings.data).context(BAD_HOST_KEY)?,
@@ -127,13 +123,13 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
         None => None,
     };
     let (services, actor, keeper) = wire(config, &settings, store.clone(), journal).await?;
-    let orders: admin::Socket = admin::Socket::bind(&settings.data)
+    let orders = admin::Socket::bind(&settings.data)
         .context("the admin socket cannot be made in the data folder")?;
 
-    let shutdown: CancellationToken = CancellationToken::new();
+    let shutdown = CancellationToken::new();
     let mut writer = tokio::spawn(writer.run(shutdown.clone()));
     // These end when told to, or when the last handle to them goes. An earlier end is a fault.
-    let mut tasks: JoinSet<&str> = JoinSet::new();
+    let mut tasks = JoinSet::new();
     let until_shutdown =
         |task: BoxFuture<'static, ()>| shutdown.clone().run_until_cancelled_owned(task);
     tasks.spawn(actor.run().map(|()| "leaderboard"));
@@ -156,7 +152,7 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     info!("listening on {}", listener.local_addr()?);
     tasks.spawn(net::run(listener, ssh, services, shutdown.clone()).map(|()| "listener"));
 
-    let fault: Option<String> = tokio::select! {
+    let fault = tokio::select! {
         _ = interrupt.recv() => None,
         _ = terminate.recv() => None,
         _ = &mut writer => bail!("the database writer stopped unexpectedly"),
@@ -181,14 +177,12 @@ async fn wire(
     journal: Journal,
 ) -> anyhow::Result<(Arc<Services>, Actor, Keeper)> {
     let unreadable = |cause: StoreError| OpenError::unreadable(&settings.data, &cause);
-    let guest_lifetime: Option<Duration> =
-        (settings.guest_days > 0).then(|| DAY * settings.guest_days);
+    let guest_lifetime = (settings.guest_days > 0).then(|| DAY * settings.guest_days);
     let loading = Leaderboard::load(&store, journal.clone(), guest_lifetime);
     let ((), (leaderboard, mut actor)) =
         tokio::try_join!(store.verify(), loading).map_err(unreadable)?;
-    let sanctions: Sanctions =
-        Sanctions::load(&store, journal.clone()).await.map_err(unreadable)?;
-    let analysis: Analysis = Analysis::new(&settings.solver);
+    let sanctions = Sanctions::load(&store, journal.clone()).await.map_err(unreadable)?;
+    let analysis = Analysis::new(&settings.solver);
     let (keeper, catalog) =
         Keeper::load(config.clone(), settings.default_layout.clone(), analysis.clone())
             .with_context(|| {
@@ -204,7 +198,7 @@ async fn wire(
         );
     }
     actor.prepare(&catalog.snapshot());
-    let services: Services = Services {
+    let services = Services {
         dailies: Dailies::new(store.clone(), journal, analysis.clone()),
         lobby: Lobby::new(sanctions, leaderboard.clone(), settings.race.clone()),
         throttles: settings.limits.throttles(),
@@ -229,13 +223,13 @@ async fn reload_on(mut hangup: Signal, catalog: Catalog) {
 
 /// Binds `address`, or says how `flag` can get round the failure.
 fn listen(address: Address, flag: &str) -> anyhow::Result<TcpListener> {
-    let mut failure: anyhow::Error = anyhow!("no address to listen on");
+    let mut failure = anyhow!("no address to listen on");
     for candidate in address.candidates() {
-        let cause: io::Error = match net::bind(candidate) {
+        let cause = match net::bind(candidate) {
             Ok(listener) => return Ok(listener),
             Err(cause) => cause,
         };
-        let port: u16 = candidate.port();
+        let port = candidate.port();
         failure = match cause.kind() {
             ErrorKind::AddrInUse => bail!(
                 "port {port} is already in use. Stop the program that holds it, or choose another \

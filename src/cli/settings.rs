@@ -55,7 +55,7 @@ impl Default for Settings {
 
 impl Settings {
     pub fn load(config: &Path) -> anyhow::Result<Self> {
-        let path: PathBuf = config.join("server.toml");
+        let path = config.join("server.toml");
         if config.is_file() {
             bail!(
                 "--config takes the folder that holds server.toml, but {} is a file",
@@ -65,10 +65,10 @@ impl Settings {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let text: String = source::load(&path).with_context(|| path.display().to_string())?;
+        let text = source::load(&path).with_context(|| path.display().to_string())?;
         let settings: Self = toml::from_str(&text.replace('\u{a0}', "  ")).map_err(|error| {
-            let message: Plain = Plain::new(error.message(), 400);
-            let report: String =
+            let message = Plain::new(error.message(), 400);
+            let report =
                 diagnostic::render(&path.to_string_lossy(), &text, error.span(), message.as_str());
             anyhow!("{report}\nCorrect the setting, or remove it to use the default.")
         })?;
@@ -156,7 +156,7 @@ mod tests {
             .unwrap();
         let is_setting =
             |line: &&str| line.split_once(" = ").is_some_and(|(key, _)| !key.contains(' '));
-        let uncommented: Vec<&str> = shipped
+        let uncommented: Vec<_> = shipped
             .lines()
             .map(|line| line.strip_prefix('#').filter(is_setting).unwrap_or(line))
             .collect();

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::finder::{Finder, Invalid};
 use super::{ConfigFolder, diagnostic, exit_code, units};
 use crate::formats::{notation, source};
-use crate::puzzle::{Counts, Layout, Metric, Step};
+use crate::puzzle::{Counts, Layout, Metric};
 use crate::solver::{self, Budget, Exhausted, Outcome, Progress, Report};
 use crate::view;
 
@@ -49,14 +49,13 @@ enum MetricArgument {
 
 /// A grid may begin with gates, but `--word` is a mistyped flag.
 fn not_a_flag(argument: &str) -> Result<String, &'static str> {
-    let is_flag: bool =
-        argument.len() > 1 && argument.starts_with('-') && !argument.contains(['/', '.']);
+    let is_flag = argument.len() > 1 && argument.starts_with('-') && !argument.contains(['/', '.']);
     if is_flag { Err("there is no such option") } else { Ok(argument.to_owned()) }
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let finder: Finder = Finder::new(&arguments.config.path())?;
-    let mut all_solved: bool = true;
+    let finder = Finder::new(&arguments.config.path())?;
+    let mut all_solved = true;
     let mut attempt = |puzzle: &str| -> io::Result<()> {
         all_solved &= match finder.find(puzzle) {
             Ok(layout) => solve(&layout, arguments)?,
@@ -69,12 +68,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         return Ok(exit_code(all_solved));
     }
     let mut stdin = io::stdin().lock();
-    let mut line: Vec<u8> = Vec::new();
+    let mut line = Vec::new();
     while (&mut stdin).take(2 * source::MAX_BYTES as u64).read_until(b'\n', &mut line)? > 0 {
         if !line.ends_with(b"\n") {
             stdin.skip_until(b'\n')?;
         }
-        let text: String =
+        let text =
             source::decode(&line).unwrap_or_else(|_| String::from_utf8_lossy(&line).into_owned());
         if !text.trim().is_empty() {
             attempt(text.trim_end_matches('\n'))?;
@@ -86,7 +85,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 
 fn refuse(Invalid { origin, content, rejection }: &Invalid, as_json: bool) -> io::Result<bool> {
     if as_json {
-        let error: String = rejection.located(origin, content);
+        let error = rejection.located(origin, content);
         writeln!(io::stdout(), "{}", json!({ "status": "invalid", "error": error }))?;
     } else {
         eprintln!("{}", diagnostic::of_layout(origin, content, rejection));
@@ -96,23 +95,23 @@ fn refuse(Invalid { origin, content, rejection }: &Invalid, as_json: bool) -> io
 
 /// Solves and prints one layout, and says whether it was solved.
 fn solve(layout: &Layout, arguments: &Arguments) -> io::Result<bool> {
-    let metric: Metric = match arguments.metric {
+    let metric = match arguments.metric {
         MetricArgument::Moves => Metric::Moves,
         MetricArgument::Steps => Metric::Steps,
     };
-    let began: Instant = Instant::now();
-    let mut budget: Budget =
+    let began = Instant::now();
+    let mut budget =
         Budget::bytes(arguments.max_memory).within(arguments.timeout.unwrap_or(Duration::MAX));
-    let shows_progress: bool = io::stderr().is_terminal();
+    let shows_progress = io::stderr().is_terminal();
     if shows_progress {
         budget = budget.observed(progress_line(began));
     }
-    let report: Report = solver::solve(layout, layout.start(), metric, &budget);
-    let time: Duration = began.elapsed();
+    let report = solver::solve(layout, layout.start(), metric, &budget);
+    let time = began.elapsed();
     if shows_progress && time >= PROGRESS_INTERVAL {
         eprint!("{ERASE_LINE}");
     }
-    let printed: String = if arguments.json {
+    let printed = if arguments.json {
         as_json(layout, metric, &report, time).to_string()
     } else {
         as_text(layout, metric, &report, time, arguments.show)
@@ -125,7 +124,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 const ERASE_LINE: &str = "\r\x1b[K";
 
 fn progress_line(began: Instant) -> impl Fn(Progress) -> bool {
-    let shown: Cell<Instant> = Cell::new(began);
+    let shown = Cell::new(began);
     move |Progress { depth, positions }| {
         if shown.get().elapsed() >= PROGRESS_INTERVAL {
             shown.set(Instant::now());
@@ -139,7 +138,7 @@ fn progress_line(began: Instant) -> impl Fn(Progress) -> bool {
 }
 
 fn as_json(layout: &Layout, metric: Metric, report: &Report, time: Duration) -> Value {
-    let mut object: Value = match &report.outcome {
+    let mut object = match &report.outcome {
         Outcome::Solved(path) => {
             let (length, solution) = (Counts::of(path)[metric], notation::write(layout, path));
             json!({ "status": "solved", "length": length, "solution": solution })
@@ -161,12 +160,12 @@ fn as_text(
     time: Duration,
     shows_boards: bool,
 ) -> String {
-    let drawn: &[Step] = match &report.outcome {
-        Outcome::Solved(path) if shows_boards => path,
+    let drawn = match &report.outcome {
+        Outcome::Solved(path) if shows_boards => path.as_slice(),
         _ => &[],
     };
     let (word, positions) = (metric.word(), report.positions);
-    let verdict: String = match &report.outcome {
+    let verdict = match &report.outcome {
         Outcome::Solved(path) => {
             let Counts { moves, steps } = Counts::of(path);
             format!(
@@ -176,7 +175,7 @@ fn as_text(
         }
         Outcome::Unsolvable => "There is no solution.".to_owned(),
         Outcome::Unknown { at_least, cause } => {
-            let flag: &str = if *cause == Exhausted::Memory { "--max-memory" } else { "--timeout" };
+            let flag = if *cause == Exhausted::Memory { "--max-memory" } else { "--timeout" };
             format!(
                 "Over budget: any solution takes at least {at_least} {word}. Raise {flag} to search further."
             )

@@ -14,10 +14,10 @@ pub fn is_code(text: &str) -> bool {
 }
 
 pub fn read(text: &str) -> Result<Layout, Fault> {
-    let code: u64 = u64::from_str_radix(&format!("{text:0<DIGITS$}"), 16)
+    let code = u64::from_str_radix(&format!("{text:0<DIGITS$}"), 16)
         .map_err(|_| Fault::OneLine(text.len()))?;
     let (head, mut bits) = ((code >> 32) as u8, code as u32);
-    let mut pieces: Vec<DraftPiece> = Vec::new();
+    let mut pieces = Vec::new();
     place(&mut pieces, (2, 2), Cell::new(head / 4, head % 4))?;
     for cell in (0..20).map(|index: u8| Cell::new(index / 4, index % 4)) {
         if !pieces.iter().any(|piece| piece.cells.contains(&cell)) {
@@ -35,14 +35,14 @@ pub fn read(text: &str) -> Result<Layout, Fault> {
 
 /// The 4x5 layout of `pieces`, with the usual goal and numbers.
 pub fn traditional(pieces: Vec<DraftPiece>) -> Result<Layout, LayoutError> {
-    let mut draft: Draft = Draft::traditional(pieces);
+    let mut draft = Draft::traditional(pieces);
     draft.set_usual_goal()?;
     numbering::label_in_order(&mut draft.pieces);
     Layout::new(draft)
 }
 
 fn place(pieces: &mut Vec<DraftPiece>, (rows, cols): (u8, u8), anchor: Cell) -> Result<(), Fault> {
-    let cells: Vec<Cell> = footprint(pieces, (rows, cols), anchor)
+    let cells = footprint(pieces, (rows, cols), anchor)
         .map_err(|error| Fault::of_piece(&format!("{rows}x{cols}"), error))?;
     pieces.push(DraftPiece { cells, ..DraftPiece::default() });
     Ok(())
@@ -72,10 +72,10 @@ pub fn write(layout: &Layout, position: &Position) -> Option<String> {
         .pieces()
         .find(|(_, piece)| piece.goal.is_some())
         .filter(|_| layout.is_traditional())?;
-    let mut code: u64 = layout.index(position.anchor(square))? as u64;
-    let mut spare_bits: u32 = 32;
+    let mut code = layout.index(position.anchor(square))? as u64;
+    let mut spare_bits = 32;
     for cell in layout.cells() {
-        let bits: usize = match position.occupant(layout, cell) {
+        let bits = match position.occupant(layout, cell) {
             None => 0,
             Some(id)
                 if id == square

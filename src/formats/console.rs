@@ -29,12 +29,12 @@ impl Board {
     /// `text` is what this was read from, so that a fault can be pointed at.
     pub fn layout(&self, text: &str) -> Result<Layout, ReadError> {
         let at_key = |fault: Fault, key: &str| {
-            let start: Option<usize> = text.find(&format!("\"{key}\""));
+            let start = text.find(&format!("\"{key}\""));
             ReadError { fault, span: start.map(|start| start..start + key.len() + 2) }
         };
-        let mut pieces: Vec<DraftPiece> = Vec::new();
+        let mut pieces = Vec::new();
         for (&number, chessman) in &self.chessmen {
-            let size: (u8, u8) = match (chessman.grid_nums, chessman.direction) {
+            let size = match (chessman.grid_nums, chessman.direction) {
                 (1, _) => (1, 1),
                 (2, Some(0)) => (2, 1),
                 (2, Some(1)) => (1, 2),
@@ -42,26 +42,24 @@ impl Board {
                 _ => return Err(at_key(Fault::ChessmanShape(number), &number.to_string())),
             };
             let [row, col] = chessman.start_point;
-            let cells: Vec<Cell> =
-                code::footprint(&pieces, size, Cell::new(row, col)).map_err(|error| {
-                    at_key(Fault::of_piece(&number.to_string(), error), &number.to_string())
-                })?;
-            let glyph: Option<char> = chessman
+            let cells = code::footprint(&pieces, size, Cell::new(row, col)).map_err(|error| {
+                at_key(Fault::of_piece(&number.to_string(), error), &number.to_string())
+            })?;
+            let glyph = chessman
                 .code
                 .as_deref()
                 .and_then(|code| code.trim().chars().next())
                 .filter(|&c| text::is_han(c));
             pieces.push(DraftPiece { cells, goal: Vec::new(), label: Label { number, glyph } });
         }
-        let mut draft: Draft = Draft::traditional(pieces);
+        let mut draft = Draft::traditional(pieces);
         draft
             .set_usual_goal()
             .map_err(|error| at_key(Fault::of_piece("2x2", error), "Chessmen"))?;
         if draft.pieces.iter().all(|piece| piece.label.glyph.is_none()) {
             numbering::name_generals(&mut draft.pieces);
         }
-        let layout: Layout =
-            Layout::new(draft).map_err(|error| at_key(error.into(), "Chessmen"))?;
+        let layout = Layout::new(draft).map_err(|error| at_key(error.into(), "Chessmen"))?;
         match layout.cells().find_map(|cell| self.disagreement(&layout, cell)) {
             Some(fault) => Err(at_key(fault, "Array")),
             None => Ok(layout),
@@ -69,18 +67,17 @@ impl Board {
     }
 
     fn disagreement(&self, layout: &Layout, cell: Cell) -> Option<Fault> {
-        let array: &Vec<Vec<String>> = self.array.as_ref()?;
-        let is_board_sized: bool = array.len() == 5 && array.iter().all(|row| row.len() == 4);
-        let shown: &str = if is_board_sized {
+        let array = self.array.as_ref()?;
+        let is_board_sized = array.len() == 5 && array.iter().all(|row| row.len() == 4);
+        let shown = if is_board_sized {
             array[usize::from(cell.row)][usize::from(cell.col)].trim()
         } else {
             "?"
         };
-        let agrees: bool = match layout.start().occupant(layout, cell) {
+        let agrees = match layout.start().occupant(layout, cell) {
             None => shown.is_empty(),
             Some(id) => {
-                let code: Option<&str> =
-                    self.chessmen.get(&layout.piece(id).label.number)?.code.as_deref();
+                let code = self.chessmen.get(&layout.piece(id).label.number)?.code.as_deref();
                 is_board_sized && !shown.is_empty() && code.is_none_or(|code| code.trim() == shown)
             }
         };

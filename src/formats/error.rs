@@ -71,7 +71,7 @@ impl Fault {
 
     /// `error`, as the fault of the piece that is written `piece`.
     pub fn of_piece(piece: &str, error: LayoutError) -> Self {
-        let is_general: bool = matches!(error, LayoutError::NoSquare | LayoutError::NoCentre);
+        let is_general = matches!(error, LayoutError::NoSquare | LayoutError::NoCentre);
         Self::Layout { piece: (!is_general).then(|| Plain::quote(piece)), error }
     }
 }
@@ -100,8 +100,8 @@ impl From<Fault> for ReadError {
 impl ReadError {
     /// The line and column of the fault in `text`, both from 1.
     pub fn place(&self, text: &str) -> Option<(usize, usize)> {
-        let before: &str = text.get(..self.span.as_ref()?.start)?;
-        let column: usize = before.rsplit('\n').next()?.chars().count() + 1;
+        let before = text.get(..self.span.as_ref()?.start)?;
+        let column = before.rsplit('\n').next()?.chars().count() + 1;
         Some((before.matches('\n').count() + 1, column))
     }
 

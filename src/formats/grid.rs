@@ -18,8 +18,8 @@ const GOAL_MARKER: &str = "goal:";
 const FLOOR_MARKER: &str = "floor:";
 
 pub(super) fn read_with_inline_goal(mut lines: Vec<Line>) -> Result<Document, ReadError> {
-    let floor: Option<Vec<Line>> = split_off(&mut lines, FLOOR_MARKER);
-    let goal: Option<Vec<Line>> = split_off(&mut lines, GOAL_MARKER);
+    let floor = split_off(&mut lines, FLOOR_MARKER);
+    let goal = split_off(&mut lines, GOAL_MARKER);
     read(&lines, goal.as_deref(), floor.as_deref())
 }
 
@@ -31,9 +31,8 @@ fn split_off(lines: &mut Vec<Line>, marker: &str) -> Option<Vec<Line>> {
     let (index, start) = lines.iter().enumerate().find_map(|(index, line)| {
         Some((index, line.chars.windows(marker.len()).position(is_marker)?))
     })?;
-    let mut rest: Vec<Line> = lines.split_off(index);
-    let before: Vec<lines::Char> =
-        rest[0].chars.drain(..start + marker.len()).take(start).collect();
+    let mut rest = lines.split_off(index);
+    let before: Vec<_> = rest[0].chars.drain(..start + marker.len()).take(start).collect();
     lines.push(Line { chars: before, blanks_below: Vec::new() });
     for part in [lines, &mut rest] {
         part.retain(|line| !line.trimmed().is_empty());
@@ -53,17 +52,16 @@ pub(super) fn read(
     if is_huge(grid) || goal.into_iter().chain(floor).any(is_huge) {
         return Err(Fault::from(LayoutError::TooLarge).into());
     }
-    let goal: Option<Rows> = goal.filter(|lines| !lines.is_empty()).map(sheet::cut).transpose()?;
+    let goal = goal.filter(|lines| !lines.is_empty()).map(sheet::cut).transpose()?;
     let (title, rows) = title::grid_below(grid, goal.as_ref().map(Vec::len))?;
     if let ([row], [line], None) = (rows.as_slice(), grid, &goal) {
         return Err(Fault::OneLine(row.len()).at(line.span()));
     }
     let mut document: Document =
         Picture::new(rows, goal, floor.map(sheet::cut).transpose()?)?.layout()?.into();
-    let title: Option<String> =
-        title.map(|line| line.trimmed().iter().map(|c| c.written).collect());
+    let title = title.map(|line| line.trimmed().iter().map(|c| c.written).collect::<String>());
     if let Some(title) = title {
-        let name: &mut Option<Plain> = if title.chars().any(text::is_han) {
+        let name = if title.chars().any(text::is_han) {
             &mut document.name_zh
         } else {
             &mut document.name
@@ -95,7 +93,7 @@ impl Picture {
                 span: first_span(goal),
             });
         }
-        let written: Vec<char> =
+        let written: Vec<_> =
             rows.iter().flatten().filter_map(|mark| mark.symbol.chars().next()).collect();
         for mark in rows.iter_mut().chain(goal.iter_mut().flatten()).flatten() {
             mark.symbol = spelling(&mark.symbol, &written).ok_or_else(|| {
@@ -103,26 +101,26 @@ impl Picture {
                     .at(mark.span.clone())
             })?;
         }
-        let zero_is_empty: bool = !rows.iter().flatten().any(Mark::is_empty_cell);
+        let zero_is_empty = !rows.iter().flatten().any(Mark::is_empty_cell);
         Ok(Self { rows, goal, floor, zero_is_empty })
     }
 
     fn piece_symbol<'a>(&self, mark: &'a Mark) -> Option<&'a str> {
-        let symbol: &str = &mark.symbol;
-        let is_floor: bool = mark.is_empty_cell()
+        let symbol = mark.symbol.as_str();
+        let is_floor = mark.is_empty_cell()
             || matches!(symbol, "#" | "-")
             || (symbol == "0" && self.zero_is_empty);
         (!is_floor).then_some(symbol)
     }
 
     fn layout(&self) -> Result<Layout, ReadError> {
-        let mut draft: Draft = Draft {
+        let mut draft = Draft {
             width: self.rows.first().map_or(0, Vec::len),
             floor: Vec::new(),
             pieces: Vec::new(),
         };
-        let mut symbols: Vec<&str> = Vec::new();
-        let mut known: HashMap<&str, usize> = HashMap::new();
+        let mut symbols = Vec::new();
+        let mut known = HashMap::new();
         for (cell, mark) in cells(&self.rows) {
             draft.floor.push(match mark.symbol.as_str() {
                 "#" => Tile::Wall,
@@ -130,8 +128,8 @@ impl Picture {
                 _ => Tile::Open,
             });
             let Some(symbol) = self.piece_symbol(mark) else { continue };
-            let is_always_single: bool = matches!(symbol, "卒" | "兵");
-            let index: usize = if is_always_single {
+            let is_always_single = matches!(symbol, "卒" | "兵");
+            let index = if is_always_single {
                 symbols.len()
             } else {
                 *known.entry(symbol).or_insert(symbols.len())
@@ -192,7 +190,7 @@ impl Picture {
             ) => (&self.rows, cell),
             _ => return ReadError { fault: error.into(), span: first_span(&self.rows) },
         };
-        let mark: &Mark = &rows[usize::from(cell.row)][usize::from(cell.col)];
+        let mark = &rows[usize::from(cell.row)][usize::from(cell.col)];
         Fault::of_piece(&mark.symbol, error).at(mark.span.clone())
     }
 }
@@ -209,13 +207,13 @@ fn cells(rows: &Rows) -> impl Iterator<Item = (Cell, &Mark)> {
 
 /// The one way to write `symbol` in a grid that also has `written`, unless it is no symbol at all.
 fn spelling(symbol: &str, written: &[char]) -> Option<String> {
-    let chars: Vec<char> = symbol.chars().collect();
+    let chars: Vec<_> = symbol.chars().collect();
     match chars.as_slice() {
         [] => Some(String::new()),
         // Both halves of a name are one piece, but 云 with no 赵 in sight is a piece of its own.
         &[c] if text::is_visible(c) => {
-            let general: char = numbering::general(c);
-            let is_joined: bool =
+            let general = numbering::general(c);
+            let is_joined =
                 written.iter().any(|&other| other != c && numbering::general(other) == general);
             Some(if is_joined || "張關趙黃馬".contains(c) { general } else { c }.into())
         }
@@ -232,11 +230,11 @@ fn spelling(symbol: &str, written: &[char]) -> Option<String> {
 /// The symbol that stands for each piece: its number where all have one digit, else a letter.
 fn symbols(layout: &Layout) -> impl Fn(PieceId) -> char {
     // With no empty cell to show otherwise, a 0 would be read as one.
-    let has_empty: bool = layout.cells().any(|cell| {
+    let has_empty = layout.cells().any(|cell| {
         layout.tile(cell) == Some(Tile::Open) && layout.start().occupant(layout, cell).is_none()
     });
-    let in_digits: bool = has_empty && layout.pieces().all(|(_, piece)| piece.label.number < 10);
-    let mut symbols: Vec<char> = vec!['?'; layout.pieces().count()];
+    let in_digits = has_empty && layout.pieces().all(|(_, piece)| piece.label.number < 10);
+    let mut symbols = vec!['?'; layout.pieces().count()];
     for ((id, piece), letter) in
         layout.pieces_by_number().zip(('A'..='Z').chain('a'..='z').chain('Ā'..='ſ'))
     {
@@ -270,13 +268,13 @@ pub fn rows(layout: &Layout, position: &Position) -> Vec<String> {
 /// Where the goal pieces must end, and nothing else.
 pub fn target_rows(layout: &Layout) -> Vec<String> {
     let symbol = symbols(layout);
-    let goals: HashMap<Cell, PieceId> = layout.goal_cells().collect();
+    let goals: HashMap<_, _> = layout.goal_cells().collect();
     draw(layout, |cell| goals.get(&cell).map_or('.', |&piece| symbol(piece)))
 }
 
 /// `position` on one line, with as much of the goal and floor as does not go without saying.
 pub fn write(layout: &Layout, position: &Position) -> String {
-    let mut parts: Vec<String> = vec![rows(layout, position).join("/")];
+    let mut parts = vec![rows(layout, position).join("/")];
     if !layout.is_traditional() {
         parts.push(format!("{GOAL_MARKER} {}", target_rows(layout).join("/")));
     }

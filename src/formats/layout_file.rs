@@ -30,7 +30,7 @@ struct Header {
 /// Whether some line begins `key =`.
 pub fn is_toml(text: &str) -> bool {
     text.lines().filter_map(|line| line.split_once(['=', '＝'])).any(|(key, _)| {
-        let key: &str = key.trim().trim_matches('"');
+        let key = key.trim().trim_matches('"');
         ["grid", "goal", "name", "name_zh", "version", "hints"]
             .iter()
             .any(|known| key.eq_ignore_ascii_case(known))
@@ -50,8 +50,8 @@ pub fn read(text: &str) -> Result<Document, ReadError> {
         return Err(Fault::Version(*version.get_ref()).at(version.span()));
     }
     let file: File = toml::from_str(text).map_err(syntax)?;
-    let goal: Option<Vec<Line>> = file.goal.as_ref().map(|goal| lines_of(goal, text));
-    let document: Document = grid::read(&lines_of(&file.grid, text), goal.as_deref(), None)
+    let goal = file.goal.as_ref().map(|goal| lines_of(goal, text));
+    let document = grid::read(&lines_of(&file.grid, text), goal.as_deref(), None)
         .map_err(|error| ReadError { span: error.span.or(Some(file.grid.span())), ..error })?;
     Ok(Document {
         name: file.name.as_deref().and_then(super::name).or(document.name),
@@ -63,11 +63,13 @@ pub fn read(text: &str) -> Result<Document, ReadError> {
 
 /// The lines of a string, placed in `text`. With escapes in it, all point at the string's start.
 fn lines_of(value: &Spanned<String>, text: &str) -> Vec<Line> {
-    let start: usize = value.span().start;
+    let start = value.span().start;
     if let Some(offset) = text.get(value.span()).and_then(|written| written.find(value.get_ref())) {
         return lines::split(value.get_ref(), start + offset);
     }
-    let mut lines: Vec<Line> = lines::split(value.get_ref(), 0);
-    lines.iter_mut().flat_map(|line| &mut line.chars).for_each(|c| c.offset = start);
+    let mut lines = lines::split(value.get_ref(), 0);
+    for c in lines.iter_mut().flat_map(|line| &mut line.chars) {
+        c.offset = start;
+    }
     lines
 }

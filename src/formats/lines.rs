@@ -55,8 +55,8 @@ impl Line {
 }
 
 pub fn trim(chars: &[Char]) -> &[Char] {
-    let start: usize = chars.iter().position(|c| !c.is_space()).unwrap_or(0);
-    let end: usize = chars.iter().rposition(|c| !c.is_space()).map_or(0, |last| last + 1);
+    let start = chars.iter().position(|c| !c.is_space()).unwrap_or(0);
+    let end = chars.iter().rposition(|c| !c.is_space()).map_or(0, |last| last + 1);
     &chars[start..end]
 }
 
@@ -73,7 +73,7 @@ pub fn span_of(chars: &[Char]) -> Range<usize> {
 
 /// The lines of `text`, which begins at byte `base` of its source, without comments.
 pub fn split(text: &str, base: usize) -> Vec<Line> {
-    let chars: Vec<Char> = text
+    let chars: Vec<_> = text
         .char_indices()
         .filter(|(_, c)| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\r'))
         .map(|(offset, written)| Char {
@@ -83,11 +83,11 @@ pub fn split(text: &str, base: usize) -> Vec<Line> {
         })
         .collect();
     // A comment on a line of its own may hold a slash.
-    let is_one_line: bool = !text.trim().contains('\n');
-    let mut lines: Vec<Line> = Vec::new();
+    let is_one_line = !text.trim().contains('\n');
+    let mut lines = Vec::new();
     for written in chars.split(|c| c.value == '\n') {
         let ends_line = |c: &Char| c.value == '/';
-        let is_whole: bool = !is_one_line && is_comment(written);
+        let is_whole = !is_one_line && is_comment(written);
         for part in written.split(|c| !is_whole && ends_line(c)) {
             if !trim(part).is_empty() {
                 lines.push(Line { chars: part.to_vec(), blanks_below: Vec::new() });
@@ -98,7 +98,7 @@ pub fn split(text: &str, base: usize) -> Vec<Line> {
     }
     // Between two walled rows of its own length, `# AA#` is a row with an empty cell.
     let is_walled_row = |index: usize| {
-        let length: usize = lines[index].trimmed().len();
+        let length = lines[index].trimmed().len();
         let is_alike = |line: &Line| {
             line.trimmed().len() == length && matches!(line.trimmed()[0].value, '#' | '-')
         };

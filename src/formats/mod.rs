@@ -68,14 +68,14 @@ pub fn read_among(text: &str, known: Layouts<'_>) -> Result<Document, ReadError>
     if text.len() > source::MAX_BYTES * 3 / 2 {
         return Err(Fault::TooBig.into());
     }
-    let text: &str = &source::unwrapped(text);
+    let text = &source::unwrapped(text);
     if save::is_json(text) {
         return save::read(text);
     }
     if layout_file::is_toml(text) {
         return layout_file::read(text);
     }
-    let lines: Vec<lines::Line> = lines::split(text, 0);
+    let lines = lines::split(text, 0);
     match lines.as_slice() {
         [] => Err(Fault::Empty.into()),
         [line] if code::is_code(&line.text()) => {

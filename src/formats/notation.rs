@@ -51,8 +51,8 @@ const DIRECTION_WORDS: [(&str, &str); 4] =
 
 /// Reads a line that has been through [`text::fold`].
 pub fn read(line: &str, layout: &Layout, focus: Focus) -> Result<Typed, NotationError> {
-    let tokens: Vec<Token<'_>> = tokenize(line, layout)?;
-    let picked_zero: bool =
+    let tokens = tokenize(line, layout)?;
+    let picked_zero =
         focus.awaits_direction && focus.piece.is_some() && focus.piece == layout.numbered(0);
     match tokens.as_slice() {
         [Token::Number("0"), Token::Number("0")] => return Ok(Typed::Quit),
@@ -68,19 +68,19 @@ pub fn read(line: &str, layout: &Layout, focus: Focus) -> Result<Typed, Notation
 }
 
 fn tokenize<'a>(line: &'a str, layout: &Layout) -> Result<Vec<Token<'a>>, NotationError> {
-    let mut tokens: Vec<Token<'a>> = Vec::new();
-    let mut rest: &str = line;
+    let mut tokens = Vec::new();
+    let mut rest = line;
     while let Some(c) = rest.chars().next() {
         let run =
             |belongs: fn(&char) -> bool| &rest[..rest.find(|c| !belongs(&c)).unwrap_or(rest.len())];
         let unknown =
             |word: &str, first: bool| NotationError::Word { word: Plain::quote(word), first };
-        let mut length: usize = c.len_utf8();
+        let mut length = c.len_utf8();
         if c.is_ascii_digit() {
             length = run(char::is_ascii_digit).len();
             tokens.push(Token::Number(&rest[..length]));
         } else if c.is_ascii_alphabetic() {
-            let word: &str = run(char::is_ascii_alphabetic);
+            let word = run(char::is_ascii_alphabetic);
             length = word.len();
             if let Some(index) = DIRECTION_WORDS.iter().position(|&(english, _)| english == word) {
                 tokens.push(Token::Direction(Direction::ALL[index]));
@@ -97,7 +97,7 @@ fn tokenize<'a>(line: &'a str, layout: &Layout) -> Result<Vec<Token<'a>>, Notati
             tokens.push(Token::Direction(Direction::ALL[index]));
         } else if let Some(glyph) = glyph(c, layout) {
             // `6兵`, as on the board, and `曹操` each name one piece.
-            let is_repeat: bool = match tokens.last() {
+            let is_repeat = match tokens.last() {
                 Some(&Token::Glyph(previous)) => previous == glyph && c != glyph,
                 Some(&Token::Number(number)) => {
                     line[..line.len() - rest.len()].ends_with(number)
@@ -119,9 +119,8 @@ fn tokenize<'a>(line: &'a str, layout: &Layout) -> Result<Vec<Token<'a>>, Notati
 fn glyph(c: char, layout: &Layout) -> Option<char> {
     let is_known =
         |glyph: &char| layout.pieces().any(|(_, piece)| piece.label.glyph == Some(*glyph));
-    let general: char = numbering::general(c);
-    let in_cast: Option<char> =
-        CAST.iter().map(|character| character.glyph).find(|&glyph| glyph == general);
+    let general = numbering::general(c);
+    let in_cast = CAST.iter().map(|character| character.glyph).find(|&glyph| glyph == general);
     Some(c).filter(|&c| text::is_han(c)).filter(is_known).or(in_cast)
 }
 
@@ -147,14 +146,13 @@ fn interpret(
     layout: &Layout,
     mut focus: Focus,
 ) -> Result<Typed, NotationError> {
-    let mut steps: Vec<Step> = Vec::new();
+    let mut steps = Vec::new();
     for &token in tokens {
-        let waiting: Option<PieceId> = focus.piece.filter(|_| focus.awaits_direction);
-        let direction: Direction = match (token, waiting) {
+        let waiting = focus.piece.filter(|_| focus.awaits_direction);
+        let direction = match (token, waiting) {
             (Token::Direction(direction), _) => direction,
             (Token::Number(code), Some(_)) => {
-                let index: Option<usize> =
-                    code.parse::<usize>().ok().and_then(|code| code.checked_sub(1));
+                let index = code.parse::<usize>().ok().and_then(|code| code.checked_sub(1));
                 *index
                     .and_then(|index| Direction::ALL.get(index))
                     .ok_or_else(|| NotationError::BadDirection(Plain::quote(code)))?
@@ -177,9 +175,9 @@ fn interpret(
 
 /// `path` as `6dr 9l ...`, one word a move.
 pub fn write(layout: &Layout, path: &[Step]) -> String {
-    let mut written: String = String::new();
+    let mut written = String::new();
     for one in Move::split(path) {
-        let gap: &str = if written.is_empty() { "" } else { " " };
+        let gap = if written.is_empty() { "" } else { " " };
         let _ = write!(written, "{gap}{}", layout.piece(one.piece()).label.number);
         written.extend(one.steps().iter().map(|step| step.direction.letter()));
     }
@@ -189,7 +187,7 @@ pub fn write(layout: &Layout, path: &[Step]) -> String {
 /// `path` as it is stored: each move names its piece by the first cell that the piece starts on,
 /// counted by rows from 0, so it survives any change of symbols.
 pub fn write_stored(layout: &Layout, path: &[Step]) -> String {
-    let mut written: String = String::new();
+    let mut written = String::new();
     for one in Move::split(path) {
         let _ = write!(written, "{}", starting_cell(layout, one.piece()).unwrap_or_default());
         written.extend(one.steps().iter().map(|step| step.direction.letter()));
@@ -203,11 +201,11 @@ fn starting_cell(layout: &Layout, piece: PieceId) -> Option<usize> {
 
 /// The inverse of [`write_stored`]. The steps are not yet known to be legal.
 pub fn read_stored(layout: &Layout, written: &str) -> Option<Vec<Step>> {
-    let mut steps: Vec<Step> = Vec::new();
-    let mut piece: Option<PieceId> = None;
+    let mut steps = Vec::new();
+    let mut piece = None;
     for run in written.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
         if run[0].is_ascii_digit() {
-            let cell: usize = std::str::from_utf8(run).ok()?.parse().ok()?;
+            let cell = std::str::from_utf8(run).ok()?.parse().ok()?;
             piece = layout
                 .pieces()
                 .map(|(id, _)| id)

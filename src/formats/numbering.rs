@@ -37,11 +37,11 @@ fn cast_number(glyph: char) -> Option<u8> {
 
 /// Labels `pieces`, which are in reading order and were written as `symbols`.
 pub fn label(pieces: &mut [DraftPiece], symbols: &[&str]) {
-    let glyphs: Vec<Option<char>> =
+    let glyphs: Vec<_> =
         symbols.iter().map(|symbol| symbol.chars().next().filter(|&c| text::is_han(c))).collect();
     let written: Option<Vec<u8>> = symbols.iter().map(|symbol| symbol.parse().ok()).collect();
     let of_cast: Option<Vec<u8>> = glyphs.iter().map(|&glyph| cast_number(glyph?)).collect();
-    let numbers: Vec<u8> = written.or(of_cast).map_or_else(|| goal_first(pieces), without_repeats);
+    let numbers = written.or(of_cast).map_or_else(|| goal_first(pieces), without_repeats);
     for ((piece, number), glyph) in pieces.iter_mut().zip(numbers).zip(&glyphs) {
         piece.label = Label { number, glyph: *glyph };
     }
@@ -57,10 +57,12 @@ pub fn label_in_order(pieces: &mut [DraftPiece]) {
 }
 
 fn goal_first(pieces: &[DraftPiece]) -> Vec<u8> {
-    let mut order: Vec<usize> = (0..pieces.len()).collect();
+    let mut order: Vec<_> = (0..pieces.len()).collect();
     order.sort_by_key(|&index| pieces[index].goal.is_empty());
-    let mut numbers: Vec<u8> = vec![0; pieces.len()];
-    order.into_iter().zip(0..=u8::MAX).for_each(|(index, number)| numbers[index] = number);
+    let mut numbers = vec![0; pieces.len()];
+    for (index, number) in order.into_iter().zip(0..=u8::MAX) {
+        numbers[index] = number;
+    }
     numbers
 }
 
@@ -83,15 +85,14 @@ pub fn name_generals(pieces: &mut [DraftPiece]) {
         shape if shape.area() == 1 => Some(FIRST_SOLDIER..=9),
         _ => None,
     };
-    let mut parts: Vec<u8> = pieces.iter().map(|piece| piece.label.number).collect();
+    let mut parts: Vec<_> = pieces.iter().map(|piece| piece.label.number).collect();
     if !pieces
         .iter()
         .all(|piece| role(piece).is_some_and(|numbers| numbers.contains(&piece.label.number)))
     {
         // Guan Yu, who lets Cao Cao pass, lies across his way.
-        let guan_yu: Option<usize> =
-            pieces.iter().position(|piece| Shape::of(&piece.cells).0.is_rectangle(1, 2));
-        let mut unplayed: Vec<u8> =
+        let guan_yu = pieces.iter().position(|piece| Shape::of(&piece.cells).0.is_rectangle(1, 2));
+        let mut unplayed: Vec<_> =
             (0..10).filter(|&part| part != GUAN_YU || guan_yu.is_none()).collect();
         let cast = pieces.iter().enumerate().filter_map(|(index, piece)| {
             if guan_yu == Some(index) {
@@ -103,10 +104,9 @@ pub fn name_generals(pieces: &mut [DraftPiece]) {
         parts = cast.collect();
     }
     if parts.len() == CAST.len() && pieces.len() == CAST.len() {
-        pieces
-            .iter_mut()
-            .zip(parts)
-            .for_each(|(piece, part)| piece.label.glyph = Some(CAST[usize::from(part)].glyph));
+        for (piece, part) in pieces.iter_mut().zip(parts) {
+            piece.label.glyph = Some(CAST[usize::from(part)].glyph);
+        }
         return;
     }
     let mut goal_pieces = pieces.iter_mut().filter(|piece| !piece.goal.is_empty());

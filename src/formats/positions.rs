@@ -6,13 +6,13 @@ use std::fmt::Write;
 
 use super::lines::{self, Line};
 use super::{Document, Fault, Layouts, ReadError};
-use crate::puzzle::{Cell, Layout, LayoutError, PieceId, Position};
+use crate::puzzle::{Cell, Layout, LayoutError, Position};
 use crate::text::Plain;
 
 const MARKER: &str = " at: ";
 
 fn triple(line: &Line) -> Option<[u8; 3]> {
-    let text: String = line.text();
+    let text = line.text();
     let numbers = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
     let numbers = numbers.map(|word| {
         word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().unwrap_or(u8::MAX))
@@ -31,7 +31,7 @@ pub(super) fn read(
     if let Some((head, rest)) =
         text.split_once(MARKER).filter(|(head, _)| !is_in_comment(head.len() + 1))
     {
-        let layout: Result<Layout, ReadError> = match named(head.trim()) {
+        let layout = match named(head.trim()) {
             Err(_) if head.contains(['/', ':']) => {
                 super::read(head).map(|document| document.layout)
             }
@@ -58,22 +58,21 @@ pub(super) fn read(
 }
 
 fn place(layout: &Layout, lines: &[Line]) -> Result<Document, ReadError> {
-    let mut placed: Vec<Option<(Cell, &Line)>> = layout.pieces().map(|_| None).collect();
+    let mut placed: Vec<_> = layout.pieces().map(|_| None).collect();
     for line in lines {
         let [number, row, col] = triple(line).ok_or_else(|| Fault::NotAPosition.at(line.span()))?;
-        let piece: PieceId = layout
+        let piece = layout
             .numbered(number.into())
             .ok_or_else(|| Fault::StrayPiece(number).at(line.span()))?;
         if placed[piece.index()].replace((Cell::new(row, col), line)).is_some() {
             return Err(Fault::StrayPiece(number).at(line.span()));
         }
     }
-    let mut covered: Vec<Cell> = Vec::new();
+    let mut covered = Vec::new();
     for ((_, piece), placed) in layout.pieces().zip(&placed) {
         let (anchor, line) = placed.ok_or(Fault::MissingPiece(piece.label.number))?;
         for cell in piece.shape.at(anchor) {
-            let error: LayoutError = if !layout.tile(cell).is_some_and(|tile| piece.may_cover(tile))
-            {
+            let error = if !layout.tile(cell).is_some_and(|tile| piece.may_cover(tile)) {
                 LayoutError::OffFloor(cell)
             } else if covered.contains(&cell) {
                 LayoutError::Overlap(cell)
@@ -84,17 +83,16 @@ fn place(layout: &Layout, lines: &[Line]) -> Result<Document, ReadError> {
             return Err(Fault::of_piece(&piece.label.to_string(), error).at(line.span()));
         }
     }
-    let anchors: Vec<Cell> = placed.iter().flatten().map(|&(anchor, _)| anchor).collect();
-    let moved: Result<Layout, LayoutError> =
-        Position::new(layout, anchors).and_then(|position| layout.starting_at(&position));
+    let anchors: Vec<_> = placed.iter().flatten().map(|&(anchor, _)| anchor).collect();
+    let moved = Position::new(layout, anchors).and_then(|position| layout.starting_at(&position));
     Ok(moved.map_err(Fault::from)?.into())
 }
 
 /// `id` is what the reader will know the layout by. Without one, the layout is written out.
 pub fn write(layout: &Layout, position: &Position, id: Option<&str>) -> String {
-    let grid: String = super::grid::write(layout, layout.start());
-    let mut reread: Option<Document> = None;
-    let mut written: String = match id {
+    let grid = super::grid::write(layout, layout.start());
+    let mut reread = None;
+    let mut written = match id {
         _ if grid == super::CLASSIC => String::new(),
         Some(id) => format!("{id}{MARKER}"),
         None => {

@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::{Document, Fault, ReadError, console, grid, lines, notation};
-use crate::puzzle::{Draft, Game, Label, Layout, Move, Step};
+use crate::puzzle::{Game, Label, Layout, Move, Step};
 use crate::text::{self, Plain};
 
 const VERSION: u64 = 1;
@@ -52,7 +52,7 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
     serde_json::from_str(text).map_err(|error| {
         let line_start: usize =
             text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let offset: usize = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+        let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
         Fault::Syntax(Plain::new(&error.to_string(), 200)).at(offset..offset)
     })
 }
@@ -68,8 +68,8 @@ pub(super) fn read(text: &str) -> Result<Document, ReadError> {
         _ => {}
     }
     let save: Save = parse(text)?;
-    let layout: Layout = layout_of(&save.layout).map_err(|error| error.fault)?;
-    let layout: Layout = if save.labels.is_empty() {
+    let layout = layout_of(&save.layout).map_err(|error| error.fault)?;
+    let layout = if save.labels.is_empty() {
         layout
     } else {
         relabelled(&layout, &save.labels).ok_or(Fault::Labels)?
@@ -77,7 +77,7 @@ pub(super) fn read(text: &str) -> Result<Document, ReadError> {
     let steps =
         |written: &str| notation::read_stored(&layout, written).ok_or(Fault::HistoryNotation);
     let (path, redo) = (steps(&save.history)?, steps(&save.redo)?);
-    let game: Game = replay(Arc::new(layout.clone()), &path, &redo)?;
+    let game = replay(Arc::new(layout.clone()), &path, &redo)?;
     Ok(Document { game: Some(game), ..layout.into() })
 }
 
@@ -87,45 +87,47 @@ fn layout_of(grid: &str) -> Result<Layout, ReadError> {
 
 fn relabelled(layout: &Layout, written: &str) -> Option<Layout> {
     let label = |word: &str| {
-        let glyph: Option<char> = word.chars().next_back().filter(|&c| text::is_han(c));
+        let glyph = word.chars().next_back().filter(|&c| text::is_han(c));
         Some(Label {
             number: word.strip_suffix(glyph.as_slice()).unwrap_or(word).parse().ok()?,
             glyph,
         })
     };
-    let labels: Vec<Label> = written.split_whitespace().map(label).collect::<Option<_>>()?;
-    let mut draft: Draft = layout.draft(layout.start());
-    let are_distinct: bool = (0..labels.len())
+    let labels: Vec<_> = written.split_whitespace().map(label).collect::<Option<_>>()?;
+    let mut draft = layout.draft(layout.start());
+    let are_distinct = (0..labels.len())
         .all(|index| labels[..index].iter().all(|earlier| earlier.number != labels[index].number));
     if labels.len() != draft.pieces.len() || !are_distinct {
         return None;
     }
-    draft.pieces.iter_mut().zip(labels).for_each(|(piece, label)| piece.label = label);
+    for (piece, label) in draft.pieces.iter_mut().zip(labels) {
+        piece.label = label;
+    }
     Layout::new(draft).ok()
 }
 
 /// Plays `path` by the rules, and leaves `redo` ready to be redone. Nothing is taken on trust.
 pub fn replay(layout: Arc<Layout>, path: &[Step], redo: &[Step]) -> Result<Game, Fault> {
-    let mut game: Game = Game::new(layout);
+    let mut game = Game::new(layout);
     let play = |game: &mut Game, steps: &[Step], before: usize| {
         (before + 1..)
             .zip(steps)
             .try_for_each(|(nth, &step)| game.step(step).map_err(|_| Fault::IllegalStep(nth)))
     };
     play(&mut game, path, 0)?;
-    let standing: Vec<Step> = game.path().to_vec();
+    let standing = game.path().to_vec();
     play(&mut game, redo, path.len())?;
-    let is_undone: bool = Move::split(redo).all(|_| game.undo()) && game.path() == standing;
+    let is_undone = Move::split(redo).all(|_| game.undo()) && game.path() == standing;
     if is_undone { Ok(game) } else { Err(Fault::IllegalStep(path.len() + 1)) }
 }
 
 pub fn write(game: &Game) -> String {
-    let layout: &Layout = game.layout();
+    let layout = game.layout();
     let labels_of = |layout: &Layout| {
         layout.pieces().map(|(_, piece)| piece.label.to_string()).collect::<Vec<String>>().join(" ")
     };
     let (grid, labels) = (grid::write(layout, layout.start()), labels_of(layout));
-    let save: Save = Save {
+    let save = Save {
         version: VERSION,
         labels: if layout_of(&grid).is_ok_and(|reread| labels_of(&reread) == labels) {
             String::new()

@@ -20,9 +20,8 @@ pub struct Mark {
 
 impl Mark {
     fn of(chars: &[Char]) -> Self {
-        let symbol: String = lines::text_of(lines::trim(chars));
-        let unquoted: Option<&str> =
-            symbol.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let symbol = lines::text_of(lines::trim(chars));
+        let unquoted = symbol.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         Self { symbol: unquoted.unwrap_or(&symbol).trim().to_owned(), span: lines::span_of(chars) }
     }
 
@@ -56,13 +55,12 @@ pub fn is_traditional(rows: &[Vec<Mark>]) -> bool {
 
 /// Rows of equal length, at least one, from lines that hold nothing but the grid.
 pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
-    let has_empty_marks: bool =
-        lines.iter().flat_map(|line| &line.chars).any(|c| marks_empty(c.value));
-    let separator: Option<char> = SEPARATORS.into_iter().find(|&separator| {
+    let has_empty_marks = lines.iter().flat_map(|line| &line.chars).any(|c| marks_empty(c.value));
+    let separator = SEPARATORS.into_iter().find(|&separator| {
         let has_it = |line: &&Line| line.trimmed().iter().any(|c| c.value == separator);
         lines.iter().filter(has_it).count() * 2 > lines.len()
     });
-    let rows: Rows = match separator {
+    let rows = match separator {
         Some(separator) => separated(lines, separator, has_empty_marks),
         None if has_empty_marks || !spaces_mark_cells(lines) => ignoring_spaces(lines),
         None if lines.iter().flat_map(Line::words).all(|word| word.len() == 1) => by_column(lines),
@@ -71,14 +69,14 @@ pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
     if let [line] = lines {
         return Ok(reshape(line, rows));
     }
-    let width: usize = usual_length(rows.iter().map(Vec::len));
+    let width = usual_length(rows.iter().map(Vec::len));
     match rows.iter().position(|row| row.len() != width) {
         None if width == 0 => Err(Fault::Empty.into()),
         None => Ok(rows),
         Some(index) => {
             let mut written = rows[index].iter().filter(|mark| !mark.is_blank());
-            let fault: Fault = Fault::Ragged { row: index + 1, cells: rows[index].len(), width };
-            let first: Option<&Mark> = written.next();
+            let fault = Fault::Ragged { row: index + 1, cells: rows[index].len(), width };
+            let first = written.next();
             let span =
                 first.map(|first| first.span.start..written.next_back().unwrap_or(first).span.end);
             Err(ReadError { fault, span })
@@ -88,7 +86,7 @@ pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
 
 /// The commonest of `lengths`, and the longest of those.
 fn usual_length(lengths: impl Iterator<Item = usize>) -> usize {
-    let mut lengths: Vec<usize> = lengths.collect();
+    let mut lengths: Vec<_> = lengths.collect();
     lengths.sort_unstable();
     lengths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])
 }
@@ -96,8 +94,8 @@ fn usual_length(lengths: impl Iterator<Item = usize>) -> usize {
 /// Twenty cells on one line are the traditional board.
 fn reshape(line: &Line, rows: Rows) -> Rows {
     let symbols = line.chars.iter().filter(|c| !c.is_space() && !SEPARATORS.contains(&c.value));
-    let cells: Vec<Mark> = rows.into_iter().flatten().collect();
-    let candidates: [Vec<Mark>; 3] = [
+    let cells: Vec<_> = rows.into_iter().flatten().collect();
+    let candidates = [
         cells.clone(),
         symbols.map(Mark::single).collect(),
         line.chars.iter().map(Mark::single).collect(),
@@ -125,18 +123,21 @@ fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
         return rows;
     }
     while rows.iter().all(|row| row.last().is_some_and(Mark::is_blank)) && !rows.is_empty() {
-        rows.iter_mut().for_each(|row| drop(row.pop()));
+        for row in rows.iter_mut() {
+            drop(row.pop());
+        }
     }
-    let margin: Option<usize> =
-        rows.iter().map(|row| row.iter().take_while(|mark| mark.is_blank()).count()).min();
-    rows.iter_mut().for_each(|row| drop(row.drain(..margin.unwrap_or(0))));
+    let margin = rows.iter().map(|row| row.iter().take_while(|mark| mark.is_blank()).count()).min();
+    for row in rows.iter_mut() {
+        drop(row.drain(..margin.unwrap_or(0)));
+    }
     rows
 }
 
 /// Whether the rows differ in a way that only empty cells written as spaces can explain.
 fn spaces_mark_cells(lines: &[Line]) -> bool {
     let shape = |line: &Line| {
-        let words: usize = line.words().count();
+        let words = line.words().count();
         (words, if words == 1 { line.trimmed().len() } else { 0 })
     };
     let is_cell = |word: &[Char]| word.len() == 1 || word.iter().all(|c| c.value.is_ascii_digit());
@@ -146,12 +147,12 @@ fn spaces_mark_cells(lines: &[Line]) -> bool {
 
 fn ignoring_spaces(lines: &[Line]) -> Rows {
     let is_cell = |word: &[Char]| {
-        let is_name: bool = word.len() == 2 && word.iter().all(|c| text::is_han(c.value));
+        let is_name = word.len() == 2 && word.iter().all(|c| text::is_han(c.value));
         word.len() == 1
             || is_name
             || (word.len() <= 3 && word.iter().all(|c| c.value.is_ascii_digit()))
     };
-    let words_are_cells: bool =
+    let words_are_cells =
         lines.iter().all(|line| line.words().count() > 2 && line.words().all(is_cell));
     let row = |line: &Line| match words_are_cells {
         true => line.words().map(Mark::of).collect(),
@@ -162,17 +163,16 @@ fn ignoring_spaces(lines: &[Line]) -> Rows {
 
 /// Spaced cells with blanks among them, as the console game prints: each is placed by its column.
 fn by_column(lines: &[Line]) -> Rows {
-    let as_shown: fn(&Char) -> usize = Char::columns;
+    let as_shown = Char::columns;
     let aligned = |columns_of: fn(&Char) -> usize| -> Option<Rows> {
-        let placed: Vec<Vec<(usize, &Char)>> =
-            lines.iter().map(|line| symbol_columns(line, columns_of)).collect();
-        let margin: usize = placed.iter().flatten().map(|&(column, _)| column).min()?;
-        let pitch: usize =
+        let placed: Vec<_> = lines.iter().map(|line| symbol_columns(line, columns_of)).collect();
+        let margin = placed.iter().flatten().map(|&(column, _)| column).min()?;
+        let pitch =
             placed.iter().flat_map(|row| row.windows(2)).map(|pair| pair[1].0 - pair[0].0).min()?;
         let row = |symbols: &Vec<(usize, &Char)>| {
-            let mut row: Vec<Mark> = Vec::new();
+            let mut row = Vec::new();
             for &(column, symbol) in symbols {
-                let cell: usize =
+                let cell =
                     (column - margin).is_multiple_of(pitch).then_some((column - margin) / pitch)?;
                 row.resize_with(cell, Mark::blank);
                 row.push(Mark::single(symbol));
@@ -196,18 +196,17 @@ fn symbol_columns(line: &Line, columns_of: fn(&Char) -> usize) -> Vec<(usize, &C
 }
 
 fn with_spaces_as_cells(lines: &[Line]) -> Rows {
-    let margin: usize = lines.iter().map(Line::indent).min().unwrap_or(0);
+    let margin = lines.iter().map(Line::indent).min().unwrap_or(0);
     let marks = |line: &Line| -> Vec<Mark> {
-        let end: usize = line.indent() + line.trimmed().len();
+        let end = line.indent() + line.trimmed().len();
         line.chars[margin..end].iter().map(Mark::single).collect()
     };
     let mut rows: Rows = lines.iter().map(marks).collect();
     // Among Chinese characters, one empty cell is often two narrow spaces.
-    let all_wide: bool = lines.iter().flat_map(Line::words).flatten().all(|c| c.columns() == 2);
+    let all_wide = lines.iter().flat_map(Line::words).flatten().all(|c| c.columns() == 2);
     let narrow_gaps =
         lines.iter().flat_map(|line| line.chars[margin..].split(|c| c.columns() == 2));
-    let solid_width: Option<usize> =
-        rows.iter().filter(|row| !row.iter().any(Mark::is_blank)).map(Vec::len).max();
+    let solid_width = rows.iter().filter(|row| !row.iter().any(Mark::is_blank)).map(Vec::len).max();
     let overflows = |line: &Line| {
         solid_width.is_some_and(|width| line.indent() + line.trimmed().len() - margin > width)
     };
@@ -216,15 +215,15 @@ fn with_spaces_as_cells(lines: &[Line]) -> Rows {
         && narrow_gaps.into_iter().all(|gap| gap.len().is_multiple_of(2))
     {
         for row in &mut rows {
-            let mut is_second: bool = true;
+            let mut is_second = true;
             row.retain(|mark| {
                 is_second ^= mark.is_blank() && mark.span.len() == 1;
                 !(mark.is_blank() && mark.span.len() == 1 && is_second)
             });
         }
     }
-    let rows: Rows = pad(rows, lines);
-    let width: usize = usual_length(rows.iter().map(Vec::len));
+    let rows = pad(rows, lines);
+    let width = usual_length(rows.iter().map(Vec::len));
     let with_blank_rows = rows.into_iter().zip(lines).flat_map(|(row, line)| {
         let blank_rows = line.blanks_below.iter().filter(move |&&length| length == margin + width);
         std::iter::once(row).chain(blank_rows.map(move |_| vec![Mark::blank(); width]))
@@ -235,12 +234,12 @@ fn with_spaces_as_cells(lines: &[Line]) -> Rows {
 /// Fills out rows that end in blanks. Editors trim those, so a short row is also filled if another
 /// blank shows how empty cells are written, and that makes the usual two.
 fn pad(mut rows: Rows, lines: &[Line]) -> Rows {
-    let width: usize = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let written: usize = rows.iter().flatten().filter(|mark| !mark.is_blank()).count();
-    let has_blank: bool = rows.iter().flatten().any(Mark::is_blank);
-    let was_trimmed: bool = rows.len() * width - written == 2 && has_blank;
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let written = rows.iter().flatten().filter(|mark| !mark.is_blank()).count();
+    let has_blank = rows.iter().flatten().any(Mark::is_blank);
+    let was_trimmed = rows.len() * width - written == 2 && has_blank;
     for (row, line) in rows.iter_mut().zip(lines) {
-        let trailing: usize = line.chars.len() - line.indent() - line.trimmed().len();
+        let trailing = line.chars.len() - line.indent() - line.trimmed().len();
         if was_trimmed || row.len() + trailing >= width {
             row.resize_with(width, Mark::blank);
         }

@@ -20,7 +20,7 @@ pub enum SourceError {
 
 /// Reads no more of `path` than the limit, so a huge or endless file is refused at once.
 pub fn load(path: &Path) -> Result<String, SourceError> {
-    let mut bytes: Vec<u8> = Vec::new();
+    let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(decode(&bytes)?)
 }
@@ -29,7 +29,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
     if bytes.len() > MAX_BYTES {
         return Err(Fault::TooBig);
     }
-    let (encodings, body): (Vec<&'static Encoding>, &[u8]) = match Encoding::for_bom(bytes) {
+    let (encodings, body) = match Encoding::for_bom(bytes) {
         Some((encoding, length)) => (vec![encoding], &bytes[length..]),
         // Only UTF-16 has zero bytes: the upper halves of its line ends and ASCII letters.
         None if bytes.contains(&0) => {
@@ -40,24 +40,24 @@ pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
         }
         None => (vec![UTF_8, GB18030], bytes),
     };
-    let text: String = encodings
+    let text = encodings
         .iter()
         .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(body))
         .filter(|text| !text.contains('\0'))
         .ok_or(Fault::Encoding)?
         .into_owned();
     // DOS editors end a file with Ctrl-Z.
-    let text: &str = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Blanks what copying from a web page or a chat adds: code fences, no-break spaces, and comments
 /// above JSON. Every byte keeps its offset.
 pub fn unwrapped(text: &str) -> String {
-    let is_json: bool = text.lines().any(super::save::is_json);
-    let is_keyed: bool = is_json || super::layout_file::is_toml(text);
+    let is_json = text.lines().any(super::save::is_json);
+    let is_keyed = is_json || super::layout_file::is_toml(text);
     let unwrap = |line: &str| {
-        let start: &str = line.trim_start();
+        let start = line.trim_start();
         if start.starts_with("```")
             || (is_json && (start.starts_with("//") || start.starts_with("# ")))
         {

@@ -230,7 +230,7 @@ proptest! {
         let mut game = Game::new(original.clone());
         for pick in picks {
             let open = |(piece, _)| game.position().openings(&original, piece).map(move |direction| Step { piece, direction });
-            let steps: Vec<Step> = original.pieces().flat_map(open).collect();
+            let steps: Vec<_> = original.pieces().flat_map(open).collect();
             let _ = game.step(steps[pick % steps.len()]);
         }
         for _ in 0..undos {

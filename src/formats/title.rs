@@ -16,8 +16,8 @@ pub fn grid_below(
         Ok(rows) => (0, rows),
         Err(error) => (1..lines.len().min(MAX_TITLE_LINES + 1))
             .find_map(|titles| {
-                let rows: Rows = sheet::cut(&lines[titles..]).ok().filter(|rows| rows.len() > 1)?;
-                let is_set_apart: bool =
+                let rows = sheet::cut(&lines[titles..]).ok().filter(|rows| rows.len() > 1)?;
+                let is_set_apart =
                     !lines[titles - 1].blanks_below.is_empty() || goal_height == Some(rows.len());
                 lines[..titles]
                     .iter()
@@ -41,11 +41,11 @@ pub fn grid_below(
 
 /// Whether a line that is not as wide as the grid is a title, rather than a mistyped first row.
 fn is_title(line: &Line, rows: &[Vec<Mark>], is_set_apart: bool) -> bool {
-    let symbols: Vec<char> = line.words().flatten().map(|c| c.value).collect();
-    let is_far_off: bool = symbols.len().abs_diff(rows[0].len()) >= 2;
-    let continues_a_piece: bool =
+    let symbols: Vec<_> = line.words().flatten().map(|c| c.value).collect();
+    let is_far_off = symbols.len().abs_diff(rows[0].len()) >= 2;
+    let continues_a_piece =
         symbols.iter().zip(&rows[0]).any(|(&c, below)| below.symbol.starts_with(c));
-    let reads_as_words: bool = strangers(&symbols, rows) >= 2
+    let reads_as_words = strangers(&symbols, rows) >= 2
         && (is_far_off || is_capitalised(&symbols) || symbols.iter().all(|&c| text::is_han(c)));
     reads_as_words
         || ((is_set_apart || sheet::is_traditional(rows)) && (is_far_off || !continues_a_piece))
@@ -54,11 +54,11 @@ fn is_title(line: &Line, rows: &[Vec<Mark>], is_set_apart: bool) -> bool {
 /// The same for a line that is as wide as the grid, or `None` if there is no telling.
 fn first_row_is_title(line: &Line, rows: &[Vec<Mark>], follows_title: bool) -> Option<bool> {
     let (first, rest) = rows.split_first()?;
-    let symbols: Vec<char> = first.iter().flat_map(|mark| mark.symbol.chars()).collect();
-    let stranger_count: usize = strangers(&symbols, rest);
-    let is_underline: bool =
+    let symbols: Vec<_> = first.iter().flat_map(|mark| mark.symbol.chars()).collect();
+    let stranger_count = strangers(&symbols, rest);
+    let is_underline =
         follows_title && symbols.iter().all(|&c| c == symbols[0] && "=-~*".contains(c));
-    let is_word: bool = is_capitalised(&symbols) && stranger_count + 1 >= symbols.len();
+    let is_word = is_capitalised(&symbols) && stranger_count + 1 >= symbols.len();
     if is_underline || is_word || first.iter().any(|mark| mark.symbol.chars().count() > 3) {
         return Some(true);
     }
@@ -68,14 +68,13 @@ fn first_row_is_title(line: &Line, rows: &[Vec<Mark>], follows_title: bool) -> O
     let new_glyphs = first.iter().filter(|mark| {
         !mark.is_empty_cell() && mark.symbol.starts_with(|c| text::is_han(c) && is_new(c))
     });
-    let is_phrase: bool =
-        new_glyphs.count() >= 2 && symbols.windows(2).all(|pair| pair[0] != pair[1]);
-    let is_punctuated: bool =
+    let is_phrase = new_glyphs.count() >= 2 && symbols.windows(2).all(|pair| pair[0] != pair[1]);
+    let is_punctuated =
         symbols.iter().any(|&c| ":!?()[]<>\"'【】《》「」“”".contains(c) && is_new(c));
-    let reads_as_title: bool = is_phrase || is_punctuated;
+    let reads_as_title = is_phrase || is_punctuated;
     if sheet::is_traditional(rest) {
         // One line more than the usual board is far likelier a title than a sixth row.
-        let is_doubtful: bool = stranger_count >= 2 || !line.blanks_below.is_empty();
+        let is_doubtful = stranger_count >= 2 || !line.blanks_below.is_empty();
         if reads_as_title { Some(true) } else { (!is_doubtful).then_some(false) }
     } else {
         (!reads_as_title || sheet::is_traditional(rows)).then_some(false)
@@ -85,7 +84,7 @@ fn first_row_is_title(line: &Line, rows: &[Vec<Mark>], follows_title: bool) -> O
 /// How many of `symbols` are of a sort (capital, small letter, digit, Chinese) that `rows` lack.
 fn strangers(symbols: &[char], rows: &[Vec<Mark>]) -> usize {
     let sort = |c: char| (c.is_uppercase(), c.is_lowercase(), c.is_numeric());
-    let mut sorts: Vec<(bool, bool, bool)> = rows
+    let mut sorts: Vec<_> = rows
         .iter()
         .flatten()
         .flat_map(|mark| mark.symbol.chars())

@@ -1,7 +1,6 @@
 //! Taking a name, and returning to it.
 
 use super::book::Book;
-use super::key::KeyHash;
 use super::{Leaderboard, LeaderboardError, LoginKey, Name, NameKey, Stored};
 use crate::store::{Change, PlayerId};
 
@@ -15,7 +14,7 @@ pub struct Account {
 
 impl Account {
     pub fn guest() -> Self {
-        let id: PlayerId = PlayerId::random();
+        let id = PlayerId::random();
         Self { id, name: Name::guest(id), is_named: false }
     }
 }
@@ -35,7 +34,7 @@ impl Leaderboard {
             if book.players.get(&id).is_some_and(|player| player.name == name) {
                 book.changes.push(Change::DeleteSshKeys(id));
             }
-            let key: LoginKey = LoginKey::random();
+            let key = LoginKey::random();
             book.enrol(id, name, Some(key.hash()));
             Ok(key)
         })
@@ -47,7 +46,7 @@ impl Leaderboard {
         name: NameKey,
         key: &LoginKey,
     ) -> Result<Option<Account>, LeaderboardError> {
-        let hash: KeyHash = key.hash();
+        let hash = key.hash();
         self.read(move |book: &Book| {
             book.find(&name)
                 .filter(|(_, player)| player.key.as_ref() == Some(&hash))

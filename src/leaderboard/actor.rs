@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use tokio::sync::mpsc;
-use tokio::time::{Interval, MissedTickBehavior};
+use tokio::time::MissedTickBehavior;
 
 use super::book::Book;
 use crate::catalog::Snapshot;
 use crate::clock::Timestamp;
-use crate::store::{Entry, Journal, PlayerId, Receipt};
+use crate::store::{Journal, Receipt};
 
 const EXPIRY_SWEEP: Duration = Duration::from_secs(10 * 60);
 
@@ -30,7 +30,7 @@ impl Actor {
 
     /// Serves until every handle is dropped.
     pub async fn run(mut self) {
-        let mut sweeps: Interval = tokio::time::interval(EXPIRY_SWEEP);
+        let mut sweeps = tokio::time::interval(EXPIRY_SWEEP);
         sweeps.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
@@ -49,8 +49,8 @@ impl Actor {
         &mut self,
         change: impl FnOnce(&mut Book) -> T,
     ) -> Option<(T, Receipt)> {
-        let entry: Entry = self.journal.entry()?;
-        let outcome: T = change(&mut self.book);
+        let entry = self.journal.entry()?;
+        let outcome = change(&mut self.book);
         Some((outcome, entry.write(std::mem::take(&mut self.book.changes))))
     }
 
@@ -60,7 +60,7 @@ impl Actor {
         let lapsed = guests.filter(|(_, guest)| {
             guest.bests.is_empty() || guest.bests.iter().any(|(_, best)| best.at < oldest)
         });
-        let lapsed: Vec<PlayerId> = lapsed.map(|(&id, _)| id).collect();
+        let lapsed: Vec<_> = lapsed.map(|(&id, _)| id).collect();
         self.change(|book: &mut Book| {
             for id in lapsed {
                 book.strike(id, |_, best| best.at < oldest);

@@ -44,8 +44,8 @@ pub struct Book {
 
 impl Book {
     pub async fn load(store: &Store) -> Result<Self, StoreError> {
-        let mut book: Self = Self::default();
-        let count: usize = store.count_players().await?;
+        let mut book = Self::default();
+        let count = store.count_players().await?;
         book.players.reserve(count);
         book.names.reserve(count);
         store
@@ -59,7 +59,7 @@ impl Book {
                 );
             })
             .await?;
-        let mut places: HashMap<Contest, Vec<Place>> = HashMap::new();
+        let mut places = HashMap::<Contest, Vec<Place>>::new();
         store
             .each_result(|ResultRow { player: id, board, metric, best }| {
                 if let Some(player) = book.players.get_mut(&id) {
@@ -79,21 +79,21 @@ impl Book {
     }
 
     pub fn find(&self, name: &NameKey) -> Option<(Account, &Player)> {
-        let id: PlayerId = *self.names.get(name)?;
-        let player: &Player = self.players.get(&id)?;
+        let id = *self.names.get(name)?;
+        let player = self.players.get(&id)?;
         Some((Account { id, name: player.name.clone(), is_named: player.key.is_some() }, player))
     }
 
     /// Adds a player or renames one. The name must be free, or theirs.
     pub fn enrol(&mut self, id: PlayerId, name: Name, key: Option<KeyHash>) {
-        let name_key: NameKey = name.key();
+        let name_key = name.key();
         self.changes.push(Change::Player(PlayerRow {
             id,
             name: name.to_string(),
             name_key: name_key.0.to_string(),
             key_hash: key.as_ref().map(|hash| hash.0.to_string()),
         }));
-        let player: &mut Player = self.players.entry(id).or_insert_with(|| Player {
+        let player = self.players.entry(id).or_insert_with(|| Player {
             name: name.clone(),
             name_key: name_key.clone(),
             key: None,
@@ -101,7 +101,9 @@ impl Book {
         });
         self.names.remove(&player.name_key);
         self.names.insert(name_key.clone(), id);
-        (player.name, player.name_key, player.key) = (name, name_key, key);
+        player.name = name;
+        player.name_key = name_key;
+        player.key = key;
     }
 
     /// Keeps `best` if it beats the player's own, or equals it and is older. The caller stores it.
@@ -112,8 +114,10 @@ impl Book {
         if old.is_some_and(|old| old <= new) {
             return false;
         }
-        let ranking: &mut Ranking = self.rankings.entry(contest).or_default();
-        old.into_iter().for_each(|old| ranking.remove(old));
+        let ranking = self.rankings.entry(contest).or_default();
+        if let Some(old) = old {
+            ranking.remove(old);
+        }
         ranking.insert(new);
         self.standings.withdraw(id, player);
         player.bests.retain(|(entered, _)| *entered != contest);
@@ -126,7 +130,7 @@ impl Book {
     pub fn strike(&mut self, id: PlayerId, unwanted: impl Fn(BoardId, Best) -> bool) -> usize {
         let Some(player) = self.players.get_mut(&id) else { return 0 };
         self.standings.withdraw(id, player);
-        let struck: Vec<(Contest, Best)> =
+        let struck: Vec<_> =
             player.bests.extract_if(.., |&mut ((board, _), best)| unwanted(board, best)).collect();
         self.standings.enter(id, player);
         for &((board, metric), best) in &struck {

@@ -71,8 +71,7 @@ impl Leaderboard {
         guest_lifetime: Option<Duration>,
     ) -> Result<(Self, Actor), StoreError> {
         let (sender, requests) = mpsc::channel(MAILBOX);
-        let mut actor: Actor =
-            Actor { book: Book::load(store).await?, journal, requests, guest_lifetime };
+        let mut actor = Actor { book: Book::load(store).await?, journal, requests, guest_lifetime };
         actor.expire_guests(Timestamp::now());
         Ok((Self { requests: sender }, actor))
     }
@@ -92,7 +91,7 @@ impl Leaderboard {
         request: impl FnOnce(&mut Actor) -> T + Send + 'static,
     ) -> Result<T, LeaderboardError> {
         let (reply, answer) = oneshot::channel();
-        let request: Request = Box::new(move |actor: &mut Actor| drop(reply.send(request(actor))));
+        let request = Box::new(move |actor: &mut Actor| drop(reply.send(request(actor))));
         self.requests.send(request).await.map_err(|_| LeaderboardError::Stopped)?;
         answer.await.map_err(|_| LeaderboardError::Stopped)
     }

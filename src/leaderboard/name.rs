@@ -45,8 +45,8 @@ impl Name {
         if !alphabetic.is_single_script() {
             return Err(NameError::MixedAlphabets);
         }
-        let key: NameKey = NameKey::of(&name);
-        let is_reserved: bool = RESERVED.iter().any(|word| NameKey::of(word) == key)
+        let key = NameKey::of(&name);
+        let is_reserved = RESERVED.iter().any(|word| NameKey::of(word) == key)
             || GUEST_PREFIXES.iter().any(|word| key.0.starts_with(&*NameKey::of(word).0));
         if is_reserved { Err(NameError::Reserved) } else { Ok(Self(name.into())) }
     }

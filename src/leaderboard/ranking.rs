@@ -49,7 +49,7 @@ impl Ranking {
 
     /// Each player with their rank, after the first `skip`.
     pub fn ranked(&self, skip: usize) -> impl Iterator<Item = (usize, PlayerId)> {
-        let mut ahead: usize = 0;
+        let mut ahead = 0;
         self.ties.values().flat_map(move |tie| {
             let (rank, skipped) = (ahead + 1, skip.saturating_sub(ahead));
             ahead += tie.len();

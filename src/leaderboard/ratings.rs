@@ -60,19 +60,19 @@ impl Leaderboard {
             let before = |id: PlayerId| {
                 book.ratings.of(id).unwrap_or(Rating { skill, uncertainty, races: 0, wins: 0, at })
             };
-            let before: Vec<Rating> = field.iter().map(|&(id, _)| before(id)).collect();
-            let teams: Vec<[WengLinRating; 1]> = before
+            let before: Vec<_> = field.iter().map(|&(id, _)| before(id)).collect();
+            let teams: Vec<_> = before
                 .iter()
                 .map(|own| [WengLinRating { rating: own.skill, uncertainty: own.uncertainty }])
                 .collect();
-            let outcomes: Vec<(&[WengLinRating], MultiTeamOutcome)> = teams
+            let outcomes: Vec<_> = teams
                 .iter()
                 .zip(&field)
                 .map(|(team, &(_, place))| (&team[..], MultiTeamOutcome::new(place)))
                 .collect();
             let rated = weng_lin_multi_team(&outcomes, &WengLinConfig::new()).into_iter().flatten();
             let changes = field.iter().zip(before).zip(rated).map(|((&(id, place), old), new)| {
-                let new: Rating = Rating {
+                let new = Rating {
                     skill: new.rating,
                     uncertainty: new.uncertainty,
                     races: old.races + 1,

@@ -66,16 +66,15 @@ impl Book {
             return Table { rows: Vec::new(), own: None, page: 1, players: 0 };
         };
         let row = |id: PlayerId, rank: Option<usize>| {
-            let player: &Player = self.players.get(&id)?;
+            let player = self.players.get(&id)?;
             let (score, entry) = entry(id, player)?;
-            let rank: usize = rank.unwrap_or_else(|| ranking.rank(score));
+            let rank = rank.unwrap_or_else(|| ranking.rank(score));
             Some(Row { rank, name: player.name.clone(), is_viewer: id == viewer, entry })
         };
-        let page: usize = page.min(ranking.len().div_ceil(PAGE_ROWS)).max(1);
+        let page = page.min(ranking.len().div_ceil(PAGE_ROWS)).max(1);
         let ranked = ranking.ranked((page - 1) * PAGE_ROWS).take(PAGE_ROWS);
-        let rows: Vec<Row<T>> = ranked.filter_map(|(rank, id)| row(id, Some(rank))).collect();
-        let own: Option<Row<T>> =
-            if rows.iter().any(|row| row.is_viewer) { None } else { row(viewer, None) };
+        let rows: Vec<_> = ranked.filter_map(|(rank, id)| row(id, Some(rank))).collect();
+        let own = if rows.iter().any(|row| row.is_viewer) { None } else { row(viewer, None) };
         Table { rows, own, page, players: ranking.len() }
     }
 
@@ -83,7 +82,7 @@ impl Book {
         let Win { account, board, best, .. } = win;
         if !self.players.contains_key(&account.id) {
             // This is a guest's first win. Generated names are random, and so may meet.
-            let mut name: Name = Name::guest(account.id);
+            let mut name = Name::guest(account.id);
             while self.find(&name.key()).is_some() {
                 name = Name::guest(PlayerId::random());
             }
@@ -96,18 +95,16 @@ impl Book {
             });
         }
         Counts::from_fn(|metric| {
-            let record: Option<i64> =
-                self.rankings.get(&(*board, metric)).and_then(Ranking::best_score);
-            let is_personal_best: bool = self.improve(account.id, (*board, metric), *best);
+            let record = self.rankings.get(&(*board, metric)).and_then(Ranking::best_score);
+            let is_personal_best = self.improve(account.id, (*board, metric), *best);
             if is_personal_best {
-                let row: ResultRow =
-                    ResultRow { player: account.id, board: *board, metric, best: *best };
+                let row = ResultRow { player: account.id, board: *board, metric, best: *best };
                 self.changes.push(Change::Result { row, history: win.history.clone() });
             }
-            let standing: Option<Best> =
+            let standing =
                 self.players.get(&account.id).and_then(|player| player.best((*board, metric)));
-            let standing: u32 = standing.unwrap_or(*best).counts[metric];
-            let ranking: &Ranking = self.rankings.entry((*board, metric)).or_default();
+            let standing = standing.unwrap_or(*best).counts[metric];
+            let ranking = self.rankings.entry((*board, metric)).or_default();
             Placing {
                 rank: ranking.rank(standing.into()),
                 players: ranking.len(),

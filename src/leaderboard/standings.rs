@@ -64,11 +64,15 @@ impl Standings {
 
     /// Takes a player out before their results change. [`Self::enter`] puts them back.
     pub fn withdraw(&mut self, id: PlayerId, player: &Player) {
-        self.place(id, player).into_iter().for_each(|place| self.ranking.remove(place));
+        if let Some(place) = self.place(id, player) {
+            self.ranking.remove(place);
+        }
     }
 
     pub fn enter(&mut self, id: PlayerId, player: &Player) {
-        self.place(id, player).into_iter().for_each(|place| self.ranking.insert(place));
+        if let Some(place) = self.place(id, player) {
+            self.ranking.insert(place);
+        }
     }
 }
 
@@ -76,7 +80,7 @@ impl Book {
     /// Scores everyone afresh, if the layouts that give points have changed.
     pub(super) fn score_by(&mut self, snapshot: &Snapshot) {
         let optimum = |level: &Arc<Level>| Some((level.board()?, level.optimum.counts().moves?));
-        let optima: HashMap<BoardId, u32> = snapshot.levels.iter().filter_map(optimum).collect();
+        let optima: HashMap<_, _> = snapshot.levels.iter().filter_map(optimum).collect();
         if optima != self.standings.optima {
             self.standings = Standings { optima, ranking: Ranking::default() };
             let places =
@@ -95,7 +99,7 @@ impl Leaderboard {
     ) -> Result<Table<Score>, LeaderboardError> {
         self.call(move |actor| {
             actor.book.score_by(&snapshot);
-            let standings: &Standings = &actor.book.standings;
+            let standings = &actor.book.standings;
             actor.book.table(Some(&standings.ranking), page, viewer, |_, player| {
                 standings.score(&player.bests).map(|(score, _)| (-score.points.0, score))
             })
@@ -113,7 +117,7 @@ impl Leaderboard {
             actor.book.score_by(&snapshot);
             let Book { players, standings, .. } = &actor.book;
             let Some(player) = players.get(&id) else { return Stats::default() };
-            let score: Option<Score> = standings.score(&player.bests).map(|(score, _)| score);
+            let score = standings.score(&player.bests).map(|(score, _)| score);
             Stats {
                 solves: player
                     .bests
@@ -134,7 +138,7 @@ impl Leaderboard {
 
 /// Days in a row with the daily solved. Today's being unsolved does not yet break the run.
 fn streak(Day(today): Day, is_solved: impl Fn(Day) -> bool) -> usize {
-    let last: i64 = if is_solved(Day(today)) { today } else { today - 1 };
+    let last = if is_solved(Day(today)) { today } else { today - 1 };
     (0..).take_while(|back| is_solved(Day(last - back))).count()
 }
 

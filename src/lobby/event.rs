@@ -21,7 +21,7 @@ pub struct GameView {
 
 impl GameView {
     pub fn at_start(level: Arc<Level>) -> Self {
-        let position: Position = level.layout().start().clone();
+        let position = level.layout().start().clone();
         Self { level, position, counts: Counts::default(), is_solved: false, is_assisted: false }
     }
 }

@@ -21,7 +21,7 @@ pub type News = (Arc<Event>, Option<PlayerId>);
 
 impl Lobby {
     pub fn broadcast(&self, event: Event, sender: Option<PlayerId>) {
-        let news: News = (Arc::new(event), sender);
+        let news = (Arc::new(event), sender);
         if self.census().0 <= AT_ONCE {
             deliver(&[news], &self.0.audience());
         } else {
@@ -46,10 +46,9 @@ fn deliver(news: &[News], audience: &[(PlayerId, Arc<Mailbox>)]) {
 
 /// Runs until the lobby is dropped.
 pub(super) async fn run(lobby: Weak<Shared>, mut queue: mpsc::Receiver<News>) {
-    let mut news: Vec<News> = Vec::new();
+    let mut news = Vec::new();
     while queue.recv_many(&mut news, super::mailbox::CAPACITY).await > 0 {
-        let audience: Vec<(PlayerId, Arc<Mailbox>)> =
-            lobby.upgrade().map(|lobby| lobby.audience()).unwrap_or_default();
+        let audience = lobby.upgrade().map(|lobby| lobby.audience()).unwrap_or_default();
         for some in audience.chunks(AT_ONCE) {
             deliver(&news, some);
             tokio::time::sleep(BREATH).await;

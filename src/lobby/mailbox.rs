@@ -25,7 +25,7 @@ impl Mailbox {
         let mut contents = lock(&self.0);
         contents.events.retain(|older| !older.is_superseded_by(&event));
         if contents.events.len() >= CAPACITY {
-            let expendable: usize =
+            let expendable =
                 contents.events.iter().position(|older| !older.is_vital()).unwrap_or(0);
             contents.events.remove(expendable);
         }
@@ -47,8 +47,7 @@ impl Mailbox {
     /// The next event, for the one reader. A dismissal goes before all else.
     pub fn poll_next(&self, context: &Context<'_>) -> Poll<Arc<Event>> {
         let mut contents = lock(&self.0);
-        let dismissal: Option<Arc<Event>> =
-            contents.dismissal.map(|reason| Arc::new(Event::Dismissed(reason)));
+        let dismissal = contents.dismissal.map(|reason| Arc::new(Event::Dismissed(reason)));
         if let Some(event) = dismissal.or_else(|| contents.events.pop_front()) {
             return Poll::Ready(event);
         }
@@ -60,7 +59,7 @@ impl Mailbox {
 }
 
 fn wake(mut contents: MutexGuard<'_, Contents>) {
-    let reader: Option<Waker> = contents.reader.take();
+    let reader = contents.reader.take();
     drop(contents);
     reader.into_iter().for_each(Waker::wake);
 }
@@ -80,7 +79,7 @@ mod tests {
             Poll::Ready(event) => Some(format!("{event:?}")),
             Poll::Pending => None,
         };
-        let events: Vec<String> = std::iter::from_fn(next).collect();
+        let events: Vec<_> = std::iter::from_fn(next).collect();
         assert_eq!(
             (events.len(), &events[CAPACITY - 2..]),
             (CAPACITY, &["Countdown(999)".to_owned(), "RaceProgress([])".to_owned()][..])

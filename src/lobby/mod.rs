@@ -54,7 +54,7 @@ impl Lobby {
         race_settings: RaceSettings,
     ) -> Self {
         let (news, queue) = mpsc::channel(herald::QUEUE);
-        let shared: Arc<Shared> = Arc::new(Shared {
+        let shared = Arc::new(Shared {
             room: Mutex::default(),
             news,
             sanctions,
@@ -86,7 +86,7 @@ impl Lobby {
 
     /// Named players first, by name.
     pub fn visitors(&self) -> Vec<Visitor> {
-        let mut visitors: Vec<Visitor> =
+        let mut visitors: Vec<_> =
             self.occupants().iter().map(|occupant| occupant.visitor()).collect();
         visitors.sort_unstable_by(|a, b| {
             (b.account.is_named, a.account.name.as_str())
@@ -101,7 +101,7 @@ impl Lobby {
 
     /// Closes the connections of those who are `unwanted`, and counts them.
     pub fn dismiss(&self, reason: Dismissal, unwanted: impl Fn(&Visitor) -> bool) -> usize {
-        let occupants: Vec<Arc<Occupant>> = self.occupants();
+        let occupants = self.occupants();
         occupants
             .iter()
             .filter(|occupant| unwanted(&occupant.visitor()))
@@ -113,7 +113,11 @@ impl Lobby {
     pub fn close(&self) {
         let mut room = lock(&self.0.room);
         room.is_closed = true;
-        room.seats.values().for_each(|seat| seat.mailbox.dismiss(Dismissal::Shutdown));
-        room.races.iter().for_each(|race| race.call_off());
+        for seat in room.seats.values() {
+            seat.mailbox.dismiss(Dismissal::Shutdown);
+        }
+        for race in room.races.iter() {
+            race.call_off();
+        }
     }
 }

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::{Event, Mailbox, RacerRow};
 use crate::catalog::Level;
-use crate::leaderboard::{Account, Name, NameKey};
+use crate::leaderboard::{Account, NameKey};
 use crate::puzzle::Game;
 use crate::store::PlayerId;
 use crate::sync::lock;
@@ -95,7 +95,7 @@ impl Racer {
 
 impl State {
     pub fn tell(&self, event: Event) {
-        let event: Arc<Event> = Arc::new(event);
+        let event = Arc::new(event);
         self.racers
             .iter()
             .filter_map(|racer| racer.mailbox.as_ref())
@@ -103,7 +103,7 @@ impl State {
     }
 
     fn tell_lineup(&self) {
-        let racers: Vec<Name> = self.racers.iter().filter_map(|racer| racer.row().name).collect();
+        let racers: Vec<_> = self.racers.iter().filter_map(|racer| racer.row().name).collect();
         if let Some(host) = racers.first().cloned() {
             self.tell(Event::RaceLineup { host, racers });
         }
@@ -121,7 +121,7 @@ impl State {
 
     /// Gives the racer at `index` the next place.
     pub fn finish(&mut self, index: usize, time: Duration, optimum: u32) -> usize {
-        let place: usize = 1 + self.racers.iter().filter(|racer| racer.finish.is_some()).count();
+        let place = 1 + self.racers.iter().filter(|racer| racer.finish.is_some()).count();
         self.racers[index].finish = Some((place, time));
         self.tell(Event::RaceFinish { row: self.racers[index].row(), optimum });
         place
@@ -136,7 +136,7 @@ impl Race {
         host: Account,
         mailbox: Arc<Mailbox>,
     ) -> Self {
-        let state: State = State {
+        let state = State {
             phase: Phase::Open,
             racers: vec![Racer::new(Some(host), Some(mailbox))],
             pace: None,
@@ -147,7 +147,7 @@ impl Race {
 
     /// Makes a change, and lets the referee look at it.
     fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
-        let outcome: T = change(&mut lock(&self.state));
+        let outcome = change(&mut lock(&self.state));
         self.changed.notify_one();
         outcome
     }
@@ -207,7 +207,7 @@ impl Race {
     pub fn report(&self, account: &Account, moves: u32) {
         self.change(|state| {
             if let Some(index) = state.index(account.id) {
-                let racer: &mut Racer = &mut state.racers[index];
+                let racer = &mut state.racers[index];
                 racer.account = Some(account.clone());
                 state.has_news |= std::mem::replace(&mut racer.moves, moves) != moves;
             }
@@ -220,7 +220,7 @@ impl Race {
             let (Phase::Running(began), Some(index)) = (state.phase, state.index(id)) else {
                 return None;
             };
-            let time: Duration = began.elapsed();
+            let time = began.elapsed();
             Some((state.finish(index, time, self.optimum), time))
         })
     }
@@ -233,7 +233,8 @@ impl Race {
                 state.racers.remove(index);
                 state.tell_lineup();
             } else {
-                (state.racers[index].mailbox, state.racers[index].parked) = (None, parked);
+                state.racers[index].mailbox = None;
+                state.racers[index].parked = parked;
             }
         });
     }
@@ -241,8 +242,8 @@ impl Race {
     /// Takes back a racer who was disconnected. Their game comes too, if the race has begun.
     pub(super) fn rejoin(&self, id: PlayerId, mailbox: &Arc<Mailbox>) -> Option<Option<Game>> {
         self.change(|state| {
-            let index: usize = state.index(id).filter(|_| state.phase != Phase::Over)?;
-            let game: Game = state.racers[index].parked.take()?;
+            let index = state.index(id).filter(|_| state.phase != Phase::Over)?;
+            let game = state.racers[index].parked.take()?;
             state.racers[index].mailbox = Some(Arc::clone(mailbox));
             state.has_news = true;
             Some((state.phase != Phase::Countdown).then_some(game))

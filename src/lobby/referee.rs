@@ -43,8 +43,8 @@ impl Lobby {
         host: Account,
         mailbox: Arc<Mailbox>,
     ) -> Result<Arc<Race>, RaceError> {
-        let limit: Duration = Duration::from_secs(self.0.race_settings.limit_seconds.get().into());
-        let race: Arc<Race> = Arc::new(Race::new(level, optimum, limit, host, mailbox));
+        let limit = Duration::from_secs(self.0.race_settings.limit_seconds.get().into());
+        let race = Arc::new(Race::new(level, optimum, limit, host, mailbox));
         let mut room = lock(&self.0.room);
         if room.races.len() >= MAX_RACES || room.is_closed {
             return Err(RaceError::TooMany);
@@ -67,8 +67,7 @@ impl Lobby {
     ) -> Result<Arc<Race>, RaceError> {
         let is_meant =
             |race: &Arc<Race>| racer.map_or_else(|| race.is_open(), |racer| race.has(racer));
-        let race: Arc<Race> =
-            self.races().into_iter().rfind(is_meant).ok_or(RaceError::NoSuchRace)?;
+        let race = self.races().into_iter().rfind(is_meant).ok_or(RaceError::NoSuchRace)?;
         race.join(account, mailbox)?;
         Ok(race)
     }
@@ -92,18 +91,18 @@ impl Lobby {
     }
 
     async fn referee(self, race: Arc<Race>) {
-        let closes: Instant = Instant::now() + OPEN_FOR;
+        let closes = Instant::now() + OPEN_FOR;
         let is_waiting = |state: &State| state.phase == Phase::Open && !state.racers.is_empty();
         while is_waiting(&lock(&race.state))
             && timeout_at(closes, race.changed.notified()).await.is_ok()
         {}
-        let has_started: bool = self.count_down(&race).await;
+        let has_started = self.count_down(&race).await;
         if has_started {
             run(&race).await;
         }
         race.call_off();
         lock(&self.0.room).races.retain(|other| !Arc::ptr_eq(other, &race));
-        let rows: Vec<RacerRow> = if has_started { self.results(&race).await } else { Vec::new() };
+        let rows = if has_started { self.results(&race).await } else { Vec::new() };
         lock(&race.state).tell(Event::RaceOver { race: Arc::clone(&race), rows });
     }
 
@@ -131,10 +130,10 @@ impl Lobby {
         let named = |racer: &Racer| {
             racer.account.as_ref().filter(|account| account.is_named).map(|account| account.id)
         };
-        let mut rows: Vec<(Option<PlayerId>, RacerRow)> =
+        let mut rows: Vec<_> =
             lock(&race.state).racers.iter().map(|racer| (named(racer), racer.row())).collect();
         rows.sort_by_key(|(_, row)| row.place());
-        let field: Vec<(PlayerId, usize)> =
+        let field: Vec<_> =
             rows.iter().filter_map(|(id, row)| Some(((*id)?, row.place()))).collect();
         if field.len() > 1 && field[0].1 != usize::MAX && !lock(&self.0.room).is_closed {
             let ratings =
@@ -148,18 +147,19 @@ impl Lobby {
 
 /// Moves the solver and spreads the news until nobody is left to finish, or time is up.
 async fn run(race: &Race) {
-    let mut next_news: Instant = Instant::now();
+    let mut next_news = Instant::now();
     loop {
-        let wake: Instant = {
+        let wake = {
             let mut state = lock(&race.state);
             let Phase::Running(began) = state.phase else { return };
-            let next_move: Option<Instant> = move_solver(&mut state, began, race.optimum);
-            let end: Instant = began + state.length(race.limit);
+            let next_move = move_solver(&mut state, began, race.optimum);
+            let end = began + state.length(race.limit);
             if Instant::now() >= end || !state.racers.iter().any(Racer::is_contending) {
                 return;
             }
             if state.has_news && Instant::now() >= next_news {
-                (state.has_news, next_news) = (false, Instant::now() + NEWS_INTERVAL);
+                state.has_news = false;
+                next_news = Instant::now() + NEWS_INTERVAL;
                 state.tell(Event::RaceProgress(state.racers.iter().map(Racer::row).collect()));
             }
             [next_move, state.has_news.then_some(next_news)]
@@ -173,10 +173,10 @@ async fn run(race: &Race) {
 
 /// Brings the solver's count up to date, and gives the time of its next move.
 fn move_solver(state: &mut State, began: Instant, optimum: u32) -> Option<Instant> {
-    let pace: Duration = state.pace?;
-    let index: usize =
+    let pace = state.pace?;
+    let index =
         state.racers.iter().position(|racer| racer.account.is_none() && racer.finish.is_none())?;
-    let moves: u32 = (began.elapsed().div_duration_f64(pace) as u32).min(optimum);
+    let moves = (began.elapsed().div_duration_f64(pace) as u32).min(optimum);
     state.has_news |= std::mem::replace(&mut state.racers[index].moves, moves) != moves;
     if moves == optimum {
         state.finish(index, pace * optimum, optimum);

@@ -86,14 +86,14 @@ pub struct Seat {
 
 impl Lobby {
     pub fn enter(&self, account: &Account, address: IpAddr, game: GameView) -> Seat {
-        let presence: Presence = Presence {
+        let presence = Presence {
             account: account.clone(),
             name_key: account.name.key(),
             game,
             is_private: false,
             watchers: Vec::new(),
         };
-        let occupant: Arc<Occupant> = Arc::new(Occupant {
+        let occupant = Arc::new(Occupant {
             mailbox: Arc::default(),
             address,
             presence: Mutex::new(presence),
@@ -119,11 +119,12 @@ impl Seat {
 
     /// Becomes `account`'s seat, and waits for any other session of theirs to go.
     pub async fn take_over(&mut self, account: &Account) {
-        let earlier: Option<Arc<Occupant>> = {
+        let earlier = {
             let mut room = lock(&self.lobby.0.room);
             self.vacate(&mut room);
             let mut presence = lock(&self.occupant.presence);
-            (presence.account, presence.name_key) = (account.clone(), account.name.key());
+            presence.account = account.clone();
+            presence.name_key = account.name.key();
             room.seats.insert(account.id, Arc::clone(&self.occupant))
         };
         self.id = account.id;
@@ -141,20 +142,23 @@ impl Seat {
 
     /// Shows the game to `who` and to watchers. This takes only the player's own lock.
     pub fn publish(&self, level: &Arc<Level>, game: &Game, is_assisted: bool) {
-        let presence: &mut Presence = &mut lock(&self.occupant.presence);
-        let shown: &mut GameView = &mut presence.game;
+        let presence = &mut *lock(&self.occupant.presence);
+        let shown = &mut presence.game;
         if !Arc::ptr_eq(&shown.level, level) {
             shown.level = Arc::clone(level);
         } else if shown.counts == game.counts() && shown.position == *game.position() {
             return;
         }
         shown.position.clone_from(game.position());
-        (shown.counts, shown.is_solved, shown.is_assisted) =
-            (game.counts(), game.is_solved(), is_assisted);
+        shown.counts = game.counts();
+        shown.is_solved = game.is_solved();
+        shown.is_assisted = is_assisted;
         if !presence.watchers.is_empty() {
-            let frame: Arc<Event> =
+            let frame =
                 Arc::new(Event::Frame { name: presence.account.name.clone(), game: shown.clone() });
-            presence.watchers.iter().for_each(|watcher| watcher.post(Arc::clone(&frame)));
+            for watcher in presence.watchers.iter() {
+                watcher.post(Arc::clone(&frame));
+            }
         }
     }
 
@@ -173,13 +177,13 @@ impl Seat {
         name: &NameKey,
         may_see: impl Fn(&Level) -> bool,
     ) -> Result<(Name, GameView), WatchError> {
-        let watched: Arc<Occupant> = self.lobby.occupant(name).ok_or(WatchError::NotHere)?;
+        let watched = self.lobby.occupant(name).ok_or(WatchError::NotHere)?;
         if Arc::ptr_eq(&watched, &self.occupant) {
             return Err(WatchError::Yourself);
         }
         // Asked with no lock held, as it may take the room's.
-        let level: Arc<Level> = watched.visitor().level;
-        let is_allowed: bool = may_see(&level);
+        let level = watched.visitor().level;
+        let is_allowed = may_see(&level);
         let mut presence = lock(&watched.presence);
         presence.watchers.retain(|watcher| !Arc::ptr_eq(watcher, self.mailbox()));
         if presence.is_private {
@@ -190,7 +194,7 @@ impl Seat {
             return Err(WatchError::Crowded);
         }
         presence.watchers.push(Arc::clone(self.mailbox()));
-        let shown: (Name, GameView) = (presence.account.name.clone(), presence.game.clone());
+        let shown = (presence.account.name.clone(), presence.game.clone());
         drop(presence);
         if !self.watched.ptr_eq(&Arc::downgrade(&watched)) {
             self.unwatch();

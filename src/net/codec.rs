@@ -73,7 +73,7 @@ impl LineCodec {
     }
 
     fn edit(&mut self, byte: u8) -> Option<Frame> {
-        let state: State = std::mem::take(&mut self.state);
+        let state = std::mem::take(&mut self.state);
         match (state, byte) {
             (State::AfterCr, b'\n' | 0) => {}
             _ if self.keyboard.is_some() => {
@@ -99,7 +99,8 @@ impl LineCodec {
             (_, BACKSPACE | DELETE) => self.erase_character(),
             (_, ..b' ') if byte != b'\t' => {}
             _ if self.line.len() == MAX_LINE_BYTES => {
-                (self.state, self.line) = (State::Overflow, Vec::new());
+                self.state = State::Overflow;
+                self.line = Vec::new();
                 return Some(Frame::TooLong);
             }
             _ => self.line.push(byte),
@@ -130,7 +131,7 @@ impl Decoder for LineCodec {
             self.state = State::Text;
             return Ok(Some(Frame::Leave));
         }
-        let unread: Option<u8> = self.keyboard.as_mut().and_then(|keyboard| keyboard.unread.take());
+        let unread = self.keyboard.as_mut().and_then(|keyboard| keyboard.unread.take());
         if let Some(frame) =
             unread.and_then(|byte| self.keyboard.as_mut()?.feed(byte, self.charset))
         {
@@ -138,7 +139,7 @@ impl Decoder for LineCodec {
         }
         let found =
             input.iter().enumerate().find_map(|(index, &byte)| Some((index + 1, self.feed(byte)?)));
-        let is_unsure: bool = (unread.is_some() || !input.is_empty())
+        let is_unsure = (unread.is_some() || !input.is_empty())
             && self.keyboard.as_ref().is_some_and(Keyboard::is_unsure);
         input.advance(found.as_ref().map_or(input.len(), |(used, _)| *used));
         Ok(found.map(|(_, frame)| frame).or(is_unsure.then_some(Frame::Unsure)))

@@ -15,7 +15,7 @@ use super::link::{Input, Link, Stream};
 use super::pacer::Pacer;
 use crate::clock::Timestamp;
 use crate::lobby::{Dismissal, Event};
-use crate::session::{Body, Preferences, Refusal, Reply, Services, Session};
+use crate::session::{Body, Refusal, Reply, Services, Session};
 
 /// Room for a board, so that most replies take one allocation.
 const REPLY_BUFFER: usize = 1000;
@@ -31,17 +31,17 @@ pub struct Connection<S> {
 impl<S: Stream> Connection<S> {
     /// Boxed, as an async function keeps room for two of each argument.
     pub fn open(stream: S, ticket: Ticket, services: Arc<Services>) -> Box<Self> {
-        let pacer: Pacer = Pacer::new(&services.limits, services.limits.trusts(ticket.address));
+        let pacer = Pacer::new(&services.limits, services.limits.trusts(ticket.address));
         let (session, greeting) = Session::open(services, ticket.address, Timestamp::now());
-        let mut link: Link<S> = Link::new(stream, pacer, Arc::clone(session.mailbox()));
+        let mut link = Link::new(stream, pacer, Arc::clone(session.mailbox()));
         link.screen.reply(&greeting, session.preferences().into(), session.mode());
         Box::new(Self { session, link, terminal: None, _ticket: ticket })
     }
 
     pub async fn serve(mut self: Box<Self>) {
         debug!("connected");
-        let conversation: io::Result<()> = self.converse().await;
-        let closing: io::Result<()> = Box::pin(self.close(conversation)).await;
+        let conversation = self.converse().await;
+        let closing = Box::pin(self.close(conversation)).await;
         debug!(error = closing.err().map(|error| error.to_string()), "closed");
     }
 
@@ -52,7 +52,7 @@ impl<S: Stream> Connection<S> {
                 Box::pin(self.redraw()).await;
             }
             self.link.flush().await?;
-            let flow: ControlFlow<()> = match poll_fn(|context| self.poll_input(context)).await? {
+            let flow = match poll_fn(|context| self.poll_input(context)).await? {
                 Input::Frame(Frame::Line(line)) => self.run(&line).await?,
                 Input::Frame(Frame::Key(key)) => Box::pin(self.press(key)).await?,
                 Input::Tick => Box::pin(self.tick()).await?,
@@ -94,8 +94,8 @@ impl<S: Stream> Connection<S> {
     }
 
     pub(super) async fn run(&mut self, line: &str) -> io::Result<ControlFlow<()>> {
-        let now: Timestamp = Timestamp::now();
-        let reply: Reply =
+        let now = Timestamp::now();
+        let reply =
             match self.link.answer(&mut self.session, line, self.terminal.is_some(), now).await? {
                 Some(Reply { body: Body::Keys(keys), .. }) => Box::pin(self.switch(keys)).await?,
                 Some(reply) => reply,
@@ -105,9 +105,10 @@ impl<S: Stream> Connection<S> {
     }
 
     pub(super) fn show(&mut self, reply: &Reply, now: Timestamp) -> ControlFlow<()> {
-        let (link, preferences): (_, Preferences) = (&mut self.link, self.session.preferences());
-        let is_last: bool = matches!(reply.body, Body::Bye);
-        (link.frames.decoder_mut().charset, link.mode) = (preferences.charset, self.session.mode());
+        let (link, preferences) = (&mut self.link, self.session.preferences());
+        let is_last = matches!(reply.body, Body::Bye);
+        link.frames.decoder_mut().charset = preferences.charset;
+        link.mode = self.session.mode();
         match &mut self.terminal {
             Some(terminal) if is_last => terminal.screen.close(&mut link.screen.out),
             Some(terminal) => terminal.screen.reply(reply, preferences.into()),
@@ -121,7 +122,7 @@ impl<S: Stream> Connection<S> {
     }
 
     fn tell(&mut self, event: Arc<Event>) -> ControlFlow<()> {
-        let is_last: bool = matches!(*event, Event::Dismissed(_));
+        let is_last = matches!(*event, Event::Dismissed(_));
         for told in self.session.receive(event, Timestamp::now()).iter().flatten() {
             match &mut self.terminal {
                 Some(terminal) if !is_last => terminal.screen.event(told),
@@ -138,7 +139,7 @@ impl<S: Stream> Connection<S> {
 
     /// The game is stored first, so that a player who has read the goodbye can count on it.
     async fn close(mut self: Box<Self>, conversation: io::Result<()>) -> io::Result<()> {
-        let restored: io::Result<()> = match conversation {
+        let restored = match conversation {
             Ok(()) => self.restore().await,
             failed => failed,
         };

@@ -29,7 +29,7 @@ impl Door {
     pub fn admit(&self, address: IpAddr, services: &Services) -> Result<Ticket, Dismissal> {
         let is_reached = |count: usize, limit: usize| limit > 0 && count >= limit;
         let mut counts = lock(&self.0);
-        let here: usize = counts.by_network.get(&address.into()).copied().unwrap_or(0);
+        let here = counts.by_network.get(&address.into()).copied().unwrap_or(0);
         if services.lobby.sanctions().applies(Penalty::Ban, None, address) {
             return Err(Dismissal::Banned);
         } else if is_reached(counts.all, services.limits.connections) {

@@ -37,7 +37,7 @@ pub struct Terminal {
 impl<S: Stream> Connection<S> {
     /// Knows the player by their key, and goes full screen if they have a terminal.
     pub async fn arrive_by_ssh(&mut self, key: Option<String>, size: Option<(u16, u16)>) {
-        let welcome: Option<Reply> = self.session.present_ssh_key(key, Timestamp::now()).await;
+        let welcome = self.session.present_ssh_key(key, Timestamp::now()).await;
         // The greeting is for a guest in line mode.
         if size.is_some() || welcome.is_some() {
             self.link.screen = Screen::default();
@@ -76,9 +76,9 @@ impl<S: Stream> Connection<S> {
     async fn probe(&mut self) -> io::Result<bool> {
         self.link.frames.decoder_mut().telnet.is_negotiating = true;
         self.link.send(&telnet::PROBE).await?;
-        let frame: Option<Frame> =
+        let frame =
             timeout(PROBE_PATIENCE, self.link.frames.next()).await.ok().flatten().transpose()?;
-        let is_telnet: bool =
+        let is_telnet =
             matches!(frame, Some(Frame::Negotiated | Frame::Size(..) | Frame::Answer(_)));
         self.link.frames.decoder_mut().telnet.is_negotiating = is_telnet;
         self.link.unread = frame.map(Box::new);
@@ -88,7 +88,7 @@ impl<S: Stream> Connection<S> {
     fn enter(&mut self, is_telnet: bool) {
         self.link.frames.decoder_mut().read_keys(true);
         self.session.set_full_screen(true);
-        let screen: FullScreen = FullScreen::open(
+        let screen = FullScreen::open(
             &mut self.link.screen.out,
             self.session.game(),
             &self.session.motd(),
@@ -118,7 +118,7 @@ impl<S: Stream> Connection<S> {
         match self.terminal.as_mut().and_then(|terminal| terminal.screen.press(key)) {
             Some(line) => self.run(&line).await,
             None => {
-                let is_pasted: bool = matches!(key, Key::Pasted(_));
+                let is_pasted = matches!(key, Key::Pasted(_));
                 self.link.pacer.charge((!is_pasted).into(), is_pasted.into(), Timestamp::now());
                 Ok(ControlFlow::Continue(()))
             }
@@ -137,8 +137,8 @@ impl<S: Stream> Connection<S> {
         let Some(Terminal { screen, tick, frames, .. }) = self.terminal.as_deref_mut() else {
             return;
         };
-        let now: Timestamp = Timestamp::now();
-        let mut next: Option<Duration> = Some(FRAMES.interval);
+        let now = Timestamp::now();
+        let mut next = Some(FRAMES.interval);
         if frames.try_spend(FRAMES, now) {
             if let Some(level) = screen.level_without_results() {
                 screen.set_results(self.session.best_results(&level).await);
@@ -153,7 +153,7 @@ impl<S: Stream> Connection<S> {
                 self.link.pacer.charge(lines, 0, now);
             }
         }
-        let is_unsure: bool =
+        let is_unsure =
             self.link.frames.decoder_mut().keyboard().is_some_and(|keyboard| keyboard.is_unsure());
         tick.as_mut().reset(
             Instant::now() + if is_unsure { ESCAPE_PATIENCE } else { next.unwrap_or(FOREVER) },

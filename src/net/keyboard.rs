@@ -21,7 +21,7 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn feed(&mut self, byte: u8, charset: Charset) -> Option<Frame> {
-        let cut_short: Option<Frame> = match self.pending.as_slice() {
+        let cut_short = match self.pending.as_slice() {
             [ESCAPE] if !b"[O".contains(&byte) => Some(Frame::Key(Key::Escape)),
             [0x80..=0xff, ..]
                 if byte.is_ascii()
@@ -41,7 +41,7 @@ impl Keyboard {
             self.pending.clear();
         }
         self.pending.push(byte);
-        let key: Option<Key> = match self.pending.as_slice() {
+        let key = match self.pending.as_slice() {
             [ESCAPE] | [ESCAPE, b'[' | b'O'] => return None,
             // The older form of mouse report, whose three bytes would otherwise be keys.
             [ESCAPE, b'[', b'M', report @ ..] => match *report {

@@ -124,7 +124,7 @@ impl<S: Stream> Link<S> {
 
     /// Leaves no buffer behind, which an idle player would keep.
     pub async fn flush(&mut self) -> io::Result<()> {
-        let out: Vec<u8> = self
+        let out = self
             .frames
             .decoder()
             .charset
@@ -134,7 +134,7 @@ impl<S: Stream> Link<S> {
 
     pub async fn send(&mut self, mut bytes: &[u8]) -> io::Result<()> {
         while !bytes.is_empty() {
-            let written: usize = match poll_immediate(self.frames.get_mut().write(bytes)).await {
+            let written = match poll_immediate(self.frames.get_mut().write(bytes)).await {
                 Some(written) => written?,
                 None => Box::pin(self.write_patiently(bytes)).await?,
             };
@@ -160,7 +160,7 @@ impl<S: Stream> Link<S> {
 pub async fn hang_up(mut stream: impl Stream) -> io::Result<()> {
     let drain = async {
         stream.shutdown().await?;
-        let mut unread: Vec<u8> = vec![0; 1024];
+        let mut unread = vec![0; 1024];
         while stream.read(&mut unread).await? > 0 {}
         Ok(())
     };

@@ -13,7 +13,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tracing::{Instrument, Span, debug, info_span, warn};
+use tracing::{Instrument, debug, info_span, warn};
 
 use super::connection::Connection;
 use super::door::Door;
@@ -31,7 +31,7 @@ const ACCEPT_BACKOFF: (Duration, Duration) = (Duration::from_millis(10), Duratio
 
 /// Listens on `address`. `[::]` takes IPv4 too, whatever the system's default.
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket: Socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
     }
@@ -50,7 +50,7 @@ pub async fn run(
     shutdown: CancellationToken,
 ) {
     let (connections, door) = (TaskTracker::new(), Door::default());
-    let lingerers: Arc<Semaphore> = Arc::new(Semaphore::new(LINGERERS));
+    let lingerers = Arc::new(Semaphore::new(LINGERERS));
     loop {
         let by_ssh = ssh
             .as_ref()
@@ -60,12 +60,12 @@ pub async fn run(
             accepted = accept(&listener) => (accepted, None),
             Some((accepted, config)) = OptionFuture::from(by_ssh) => (accepted, Some(config)),
         };
-        let span: Span = info_span!("connection", %peer);
+        let span = info_span!("connection", %peer);
         match door.admit(peer.ip(), &services) {
             Ok(ticket) => {
                 services.metrics.accepted.inc();
                 tune(&stream, &services.limits);
-                let services: Arc<Services> = Arc::clone(&services);
+                let services = Arc::clone(&services);
                 match config {
                     Some(config) => connections.spawn(
                         ssh::serve(stream, config, ticket, services, shutdown.clone())
@@ -78,7 +78,7 @@ pub async fn run(
             Err(reason) => {
                 services.metrics.turned_away.inc();
                 debug!(parent: &span, ?reason, "turned away");
-                let message: Vec<u8> = match config {
+                let message = match config {
                     // ssh would show Chinese here as escapes.
                     Some(_) => ssh::refusal(
                         view::turned_away(reason, Lang::En).replace("\r\n", " ").trim(),
@@ -114,7 +114,7 @@ pub(super) async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
 
 /// A socket that refuses these is already dead, as its first read will show.
 fn tune(stream: &TcpStream, limits: &Limits) {
-    let socket: SockRef<'_> = SockRef::from(stream);
+    let socket = SockRef::from(stream);
     let _ = stream.set_nodelay(true);
     let _ = socket.set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
     if limits.output_kib > 0 {
@@ -124,7 +124,7 @@ fn tune(stream: &TcpStream, limits: &Limits) {
 
 /// Says why and closes. A new socket always has room for that.
 fn turn_away(stream: TcpStream, message: &[u8], lingerers: &Arc<Semaphore>) -> io::Result<()> {
-    let mut stream: std::net::TcpStream = stream.into_std()?;
+    let mut stream = stream.into_std()?;
     // Input left unread would turn the close into a reset, which can lose the message.
     let _ = stream.read(&mut [0; 1024]);
     stream.write_all(message)?;

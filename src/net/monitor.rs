@@ -31,12 +31,11 @@ pub async fn serve_monitor(listener: TcpListener, services: Arc<Services>) {
 
 async fn answer(mut stream: TcpStream, services: Arc<Services>) -> io::Result<()> {
     let mut head = BufReader::new((&mut stream).take(MAX_REQUEST_BYTES)).lines();
-    let request: String = head.next_line().await?.unwrap_or_default();
+    let request = head.next_line().await?.unwrap_or_default();
     while head.next_line().await?.is_some_and(|header| !header.is_empty()) {}
-    let path: Option<&str> =
-        request.strip_prefix("GET ").and_then(|rest| rest.split([' ', '?']).next());
+    let path = request.strip_prefix("GET ").and_then(|rest| rest.split([' ', '?']).next());
     // Going through the leaderboard shows that its actor is answering.
-    let census: Census = services.leaderboard.census().await.map_err(io::Error::other)?;
+    let census = services.leaderboard.census().await.map_err(io::Error::other)?;
     let (status, kind, body) = match path {
         Some("/metrics") => {
             ("200 OK", "application/openmetrics-text; version=1.0.0", scrape(&services, &census))
@@ -47,8 +46,8 @@ async fn answer(mut stream: TcpStream, services: Arc<Services>) -> io::Result<()
         Some("/health" | "/healthz") => ("200 OK", "text/plain", "ok\n".to_owned()),
         _ => ("404 Not Found", "text/plain", "GET /metrics or /health\n".to_owned()),
     };
-    let length: usize = body.len();
-    let response: String = format!(
+    let length = body.len();
+    let response = format!(
         "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}"
     );
     stream.write_all(response.as_bytes()).await?;

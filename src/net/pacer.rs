@@ -41,8 +41,9 @@ impl Pacer {
         let waits = self.meters.iter_mut().zip([lines, steps]).filter_map(|(meter, count)| {
             meter.as_mut().map(|(rate, meter)| meter.spend(*rate, count, now))
         });
-        let wait: Duration = waits.max().unwrap_or_default();
-        (self.ready_at, self.is_paused) = (Instant::now() + wait, !wait.is_zero());
+        let wait = waits.max().unwrap_or_default();
+        self.ready_at = Instant::now() + wait;
+        self.is_paused = !wait.is_zero();
         if self.is_paused {
             self.timer.as_mut().reset(self.ready_at);
         }

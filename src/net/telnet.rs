@@ -87,7 +87,7 @@ impl Telnet {
             (State::Option(verb), option) => (State::Data, self.answer(verb, option)),
             (State::Subnegotiation { after_iac: true, length }, SE) => {
                 let [option, wide, columns, tall, rows] = self.parameters;
-                let size: Output = Output::Size(
+                let size = Output::Size(
                     u16::from_be_bytes([wide, columns]),
                     u16::from_be_bytes([tall, rows]),
                 );
@@ -126,15 +126,15 @@ impl Telnet {
         {
             return Some(Output::Negotiated);
         }
-        let refusal: u8 = match verb {
+        let refusal = match verb {
             // After Ctrl-C, telnet discards all output until this is answered.
             DO if option == TIMING_MARK => return Some(Output::Answer([IAC, WONT, option])),
             DO => WONT,
             WILL => DONT,
             _ => return None,
         };
-        let bit: usize = usize::from(verb == DO) << 8 | usize::from(option);
-        let is_first: bool = self.answered[bit / 64] & 1 << (bit % 64) == 0;
+        let bit = usize::from(verb == DO) << 8 | usize::from(option);
+        let is_first = self.answered[bit / 64] & 1 << (bit % 64) == 0;
         self.answered[bit / 64] |= 1 << (bit % 64);
         is_first.then_some(Output::Answer([IAC, refusal, option]))
     }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use super::{Cell, Layout, PieceId, Position, Shape, Tile};
+use super::{Cell, Layout, Position, Shape, Tile};
 
 /// Identifies a start position and goal, whatever the file name and symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,7 +37,7 @@ pub struct Family(pub Fingerprint);
 
 impl Family {
     pub fn of(layout: &Layout, position: &Position) -> Self {
-        let floor: Vec<Cell> =
+        let floor: Vec<_> =
             layout.cells().filter(|&cell| layout.tile(cell) != Some(Tile::Wall)).collect();
         let (shape, corner) = Shape::of(&floor);
         let (rows, cols) = shape.extent();
@@ -54,11 +54,11 @@ fn digest(layout: &Layout, position: &Position, mut cells: Vec<Cell>, symmetry: 
     let (mirrored, flipped, turned) = (symmetry & 1 != 0, symmetry & 2 != 0, symmetry & 4 != 0);
     let (height, width) = Shape::of(&cells).0.extent();
     cells.sort_by_key(|cell| {
-        let row: u8 = if flipped { u8::MAX - cell.row } else { cell.row };
-        let col: u8 = if mirrored { u8::MAX - cell.col } else { cell.col };
+        let row = if flipped { u8::MAX - cell.row } else { cell.row };
+        let col = if mirrored { u8::MAX - cell.col } else { cell.col };
         if turned { (col, row) } else { (row, col) }
     });
-    let mut goals: Vec<Option<PieceId>> = layout.cells().map(|_| None).collect();
+    let mut goals: Vec<_> = layout.cells().map(|_| None).collect();
     for (index, piece) in
         layout.goal_cells().filter_map(|(cell, piece)| Some((layout.index(cell)?, piece)))
     {
@@ -66,11 +66,11 @@ fn digest(layout: &Layout, position: &Position, mut cells: Vec<Cell>, symmetry: 
     }
 
     // Pieces are renumbered in the order they are first met.
-    let mut numbers: Vec<u8> = layout.pieces().map(|_| NOBODY).collect();
-    let mut met: u8 = 0;
-    let mut bytes: Vec<u8> = if turned { vec![width, height] } else { vec![height, width] };
+    let mut numbers: Vec<_> = layout.pieces().map(|_| NOBODY).collect();
+    let mut met = 0;
+    let mut bytes = if turned { vec![width, height] } else { vec![height, width] };
     for &cell in &cells {
-        let goal: Option<PieceId> = layout.index(cell).and_then(|index| goals[index]);
+        let goal = layout.index(cell).and_then(|index| goals[index]);
         bytes.extend(layout.tile(cell).map(|tile| tile.symbol() as u8));
         for piece in [position.occupant(layout, cell), goal] {
             bytes.push(piece.map_or(NOBODY, |piece| {
@@ -82,7 +82,7 @@ fn digest(layout: &Layout, position: &Position, mut cells: Vec<Cell>, symmetry: 
             }));
         }
     }
-    let mut first_half: [u8; 16] = [0; 16];
+    let mut first_half = [0; 16];
     first_half.copy_from_slice(&Sha256::digest(&bytes)[..16]);
     Fingerprint(first_half)
 }

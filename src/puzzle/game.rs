@@ -144,7 +144,7 @@ impl Game {
         if self.is_solved() {
             return Err(StepError::Solved);
         }
-        let looped: Option<usize> = self.loop_closed_by(step);
+        let looped = self.loop_closed_by(step);
         if looped.is_none() && self.path.len() >= MAX_STEPS {
             return Err(StepError::TooLong);
         }
@@ -167,8 +167,8 @@ impl Game {
 
     /// If `step` returns its piece to a cell of the current move, the path's length at that time.
     fn loop_closed_by(&self, step: Step) -> Option<usize> {
-        let mut held: Cell = self.position.anchor(step.piece);
-        let target: Cell = held.toward(step.direction);
+        let mut held = self.position.anchor(step.piece);
+        let target = held.toward(step.direction);
         let mut current_move =
             self.path.iter().enumerate().rev().take_while(|(_, taken)| taken.piece == step.piece);
         current_move.find_map(|(length, taken)| {
@@ -204,7 +204,7 @@ impl Game {
 
     /// The game as it stood after its first `moves` moves.
     pub fn after(&self, moves: usize) -> Self {
-        let mut game: Self = Self::new(Arc::clone(&self.layout));
+        let mut game = Self::new(Arc::clone(&self.layout));
         for &step in Move::split(&self.path).take(moves).flat_map(Move::steps) {
             game.position.slide(&self.layout, step);
             game.record(step);

@@ -77,12 +77,12 @@ pub struct Shape {
 impl Shape {
     /// The shape that `cells` form, and its anchor.
     pub fn of(cells: &[Cell]) -> (Self, Cell) {
-        let top: u8 = cells.iter().map(|cell| cell.row).min().unwrap_or(0);
-        let left: u8 = cells.iter().map(|cell| cell.col).min().unwrap_or(0);
+        let top = cells.iter().map(|cell| cell.row).min().unwrap_or(0);
+        let left = cells.iter().map(|cell| cell.col).min().unwrap_or(0);
         let mut offsets: Box<[Cell]> =
             cells.iter().map(|cell| Cell::new(cell.row - top, cell.col - left)).collect();
         offsets.sort_unstable();
-        let extent: (u8, u8) = offsets
+        let extent = offsets
             .iter()
             .fold((0, 0), |(rows, cols), cell| (rows.max(cell.row + 1), cols.max(cell.col + 1)));
         (Self { cells: offsets, extent }, Cell::new(top, left))
@@ -123,8 +123,8 @@ impl Shape {
 
     /// The index of the first cell that is not joined to the first by shared edges.
     pub(super) fn first_detached(&self) -> Option<usize> {
-        let mut joined: Vec<bool> = vec![false; self.area()];
-        let mut pending: Vec<Cell> = self.cells.first().copied().into_iter().collect();
+        let mut joined = vec![false; self.area()];
+        let mut pending: Vec<_> = self.cells.first().copied().into_iter().collect();
         while let Some(cell) = pending.pop() {
             if let Ok(index) = self.cells.binary_search(&cell)
                 && !std::mem::replace(&mut joined[index], true)

@@ -76,14 +76,14 @@ impl Draft {
         let (height, width) = self.size()?;
         let mut squares =
             self.pieces.iter_mut().filter(|piece| Shape::of(&piece.cells).0.is_rectangle(2, 2));
-        let square: &mut DraftPiece = squares.next().ok_or(LayoutError::NoSquare)?;
+        let square = squares.next().ok_or(LayoutError::NoSquare)?;
         if let Some(second) = squares.next() {
             return Err(LayoutError::TwoSquares(second.cells[0]));
         }
         if width % 2 == 1 {
             return Err(LayoutError::NoCentre);
         }
-        let exit: Cell = Cell::new(height.saturating_sub(2), width / 2 - 1);
+        let exit = Cell::new(height.saturating_sub(2), width / 2 - 1);
         square.goal = Shape::rectangle(2, 2).at(exit).collect();
         Ok(())
     }
@@ -95,7 +95,9 @@ impl Draft {
             return Err(LayoutError::TooManyPieces);
         }
         self.pieces.retain(|piece| !piece.cells.is_empty());
-        self.pieces.iter_mut().for_each(|piece| piece.cells.sort_unstable());
+        for piece in self.pieces.iter_mut() {
+            piece.cells.sort_unstable();
+        }
         self.pieces.sort_by_key(|piece| piece.cells[0]);
         for piece in &self.pieces {
             if let Some(index) = Shape::of(&piece.cells).0.first_detached() {
@@ -108,7 +110,7 @@ impl Draft {
     fn size(&self) -> Result<(u8, u8), LayoutError> {
         let side =
             |length: usize| u8::try_from(length).ok().filter(|_| (1..=MAX_SIDE).contains(&length));
-        let height: usize = self.floor.len().checked_div(self.width).unwrap_or(0);
+        let height = self.floor.len().checked_div(self.width).unwrap_or(0);
         side(height).zip(side(self.width)).ok_or(LayoutError::TooLarge)
     }
 }
@@ -158,8 +160,8 @@ impl Layout {
     pub fn new(mut draft: Draft) -> Result<Self, LayoutError> {
         draft.check_pieces()?;
         let (height, width) = draft.size()?;
-        let mut anchors: Vec<Cell> = Vec::new();
-        let mut pieces: Vec<Piece> = Vec::new();
+        let mut anchors = Vec::new();
+        let mut pieces = Vec::new();
         for DraftPiece { cells, goal, label } in draft.pieces {
             let (shape, anchor) = Shape::of(&cells);
             let (goal_shape, goal_anchor) = Shape::of(&goal);
@@ -169,7 +171,7 @@ impl Layout {
             anchors.push(anchor);
             pieces.push(Piece { shape, goal: goal.first().map(|_| goal_anchor), label });
         }
-        let mut layout: Self = Self {
+        let mut layout = Self {
             width,
             height,
             floor: draft.floor.into(),
@@ -235,7 +237,7 @@ impl Layout {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        let width: u8 = self.width;
+        let width = self.width;
         (0..self.height).flat_map(move |row| (0..width).map(move |col| Cell::new(row, col)))
     }
 
@@ -259,7 +261,7 @@ impl Layout {
 
     /// The pieces in the order of the numbers that players know them by.
     pub fn pieces_by_number(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
-        let mut pieces: Vec<(PieceId, &Piece)> = self.pieces().collect();
+        let mut pieces: Vec<_> = self.pieces().collect();
         pieces.sort_by_key(|(_, piece)| piece.label.number);
         pieces.into_iter()
     }
@@ -277,9 +279,11 @@ impl Layout {
 
     /// Whether the goal is the one that needs no writing down.
     pub fn has_usual_goal(&self) -> bool {
-        let written: Draft = self.draft(&self.start);
-        let mut usual: Draft = written.clone();
-        usual.pieces.iter_mut().for_each(|piece| piece.goal.clear());
+        let written = self.draft(&self.start);
+        let mut usual = written.clone();
+        for piece in usual.pieces.iter_mut() {
+            piece.goal.clear();
+        }
         usual.set_usual_goal().is_ok()
             && usual
                 .pieces

@@ -1,6 +1,6 @@
 //! Where the pieces stand, and what one step may do.
 
-use super::{Cell, Direction, Layout, LayoutError, Piece, PieceId, Tile};
+use super::{Cell, Direction, Layout, LayoutError, PieceId, Tile};
 
 /// One piece, one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,10 +47,10 @@ impl Clone for Position {
 impl Position {
     /// Stands each piece of `layout` at its entry in `anchors`.
     pub fn new(layout: &Layout, anchors: Vec<Cell>) -> Result<Self, LayoutError> {
-        let mut occupants: Vec<Option<PieceId>> = layout.cells().map(|_| None).collect();
+        let mut occupants: Vec<_> = layout.cells().map(|_| None).collect();
         for ((id, piece), &anchor) in layout.pieces().zip(&anchors) {
             for cell in piece.shape.at(anchor) {
-                let index: usize = layout
+                let index = layout
                     .index(cell)
                     .filter(|_| layout.tile(cell).is_some_and(|tile| piece.may_cover(tile)))
                     .ok_or(LayoutError::OffFloor(cell))?;
@@ -75,8 +75,8 @@ impl Position {
     }
 
     pub fn obstacle(&self, layout: &Layout, step: Step) -> Option<Obstacle> {
-        let piece: &Piece = layout.piece(step.piece);
-        let mut in_the_way: Option<Obstacle> = None;
+        let piece = layout.piece(step.piece);
+        let mut in_the_way = None;
         for cell in piece.shape.at(self.anchor(step.piece)).map(|cell| cell.toward(step.direction))
         {
             // What can never be moved aside is the more useful thing to name.
@@ -86,7 +86,7 @@ impl Position {
                 Some(tile) if !piece.may_cover(tile) => return Some(Obstacle::Gate),
                 Some(_) => {}
             }
-            let other: Option<PieceId> = self.occupant(layout, cell).filter(|&id| id != step.piece);
+            let other = self.occupant(layout, cell).filter(|&id| id != step.piece);
             in_the_way = in_the_way.or(other.map(Obstacle::Piece));
         }
         in_the_way
@@ -107,8 +107,8 @@ impl Position {
 
     /// Takes a step that is known to be legal, such as one from a game's history.
     pub fn slide(&mut self, layout: &Layout, step: Step) {
-        let from: Cell = self.anchor(step.piece);
-        let to: Cell = from.toward(step.direction);
+        let from = self.anchor(step.piece);
+        let to = from.toward(step.direction);
         for (anchor, occupant) in [(from, None), (to, Some(step.piece))] {
             for index in
                 layout.piece(step.piece).shape.at(anchor).filter_map(|cell| layout.index(cell))

@@ -8,16 +8,16 @@ use tracing::info;
 use super::play::Play;
 use super::{Answer, Body, Refusal, Reply, Session};
 use crate::clock::Timestamp;
-use crate::leaderboard::{Account, LeaderboardError, LoginKey, Name, NameKey, Stored};
+use crate::leaderboard::{Account, LeaderboardError, LoginKey, Name, Stored};
 use crate::lobby::Dismissal;
-use crate::store::{Change, Penalty, PlayerId};
+use crate::store::{Change, Penalty};
 
 /// The wait for each failed login once an address has had its share. A right key never waits.
 const LOGIN_PENALTY: Duration = Duration::from_millis(1500);
 
 impl Session {
     pub(super) async fn take_name(&mut self, typed: &str) -> Answer {
-        let name: Name = Name::new(typed).map_err(Refusal::BadName)?;
+        let name = Name::new(typed).map_err(Refusal::BadName)?;
         self.may_enrol().then_some(()).ok_or(Refusal::TooManyPlayers)?;
         self.claim(name).await
     }
@@ -38,7 +38,7 @@ impl Session {
                 claimed => claimed?,
             };
         info!(%name, "name taken");
-        let was_named: bool = std::mem::replace(&mut self.account.is_named, true);
+        let was_named = std::mem::replace(&mut self.account.is_named, true);
         self.account.name = name.clone();
         self.seat.take_over(&self.account).await;
         self.keep_spoilers().await;
@@ -50,7 +50,7 @@ impl Session {
 
     pub(super) async fn login(&mut self, name: &str, key: &str) -> Answer {
         self.not_racing()?;
-        let name: NameKey = self.services.name_key(name).await?;
+        let name = self.services.name_key(name).await?;
         let Some(account) =
             self.services.leaderboard.authenticate(name, &LoginKey::typed(key)).await?
         else {
@@ -60,18 +60,19 @@ impl Session {
             }
             return Err(Refusal::BadLogin);
         };
-        let reply: Reply = self.become_player(account, self.ssh_key.is_some()).await?;
+        let reply = self.become_player(account, self.ssh_key.is_some()).await?;
         self.keep_ssh_key().await;
         Ok(reply)
     }
 
     /// Notes that the player came by SSH. If their verified `key` is known, it logs them in.
     pub async fn present_ssh_key(&mut self, key: Option<String>, now: Timestamp) -> Option<Reply> {
-        (self.now, self.is_over_ssh, self.ssh_key) = (now, true, key);
-        let id: PlayerId =
-            self.services.store.ssh_key_owner(self.ssh_key.as_ref()?).await.ok()??;
-        let account: Account = self.services.leaderboard.named_account(id).await.ok()??;
-        let answer: Answer = self.become_player(account, false).await;
+        self.now = now;
+        self.is_over_ssh = true;
+        self.ssh_key = key;
+        let id = self.services.store.ssh_key_owner(self.ssh_key.as_ref()?).await.ok()??;
+        let account = self.services.leaderboard.named_account(id).await.ok()??;
+        let answer = self.become_player(account, false).await;
         if matches!(answer, Err(Refusal::Banned)) {
             self.mailbox().dismiss(Dismissal::Banned);
         }
@@ -97,7 +98,7 @@ impl Session {
         let (mut is_resumed, mut displaced) = (false, None);
         if account.id != self.account.id {
             self.keep_current().await;
-            let was_named: bool = self.account.is_named;
+            let was_named = self.account.is_named;
             self.seat.take_over(&account).await;
             if let Err(refusal) = self.inherit(&account).await {
                 self.seat.take_over(&self.account).await;
@@ -138,14 +139,15 @@ impl Session {
     /// Asks first, and deletes the player if the very next line confirms it.
     pub(super) async fn forget(&mut self, is_confirmed: bool) -> Answer {
         self.not_racing()?;
-        let name: Name = self.account.name.clone();
+        let name = self.account.name.clone();
         if !is_confirmed {
             self.is_asked_to_confirm = true;
             return Ok(Body::ConfirmForget(name).into());
         }
-        let is_durable: bool = self.services.leaderboard.forget(self.account.id).await?.is_durable;
+        let is_durable = self.services.leaderboard.forget(self.account.id).await?.is_durable;
         info!(%name, "forgotten");
-        (self.account, self.is_enrolled) = (Account::guest(), false);
+        self.account = Account::guest();
+        self.is_enrolled = false;
         self.seat.take_over(&self.account).await;
         Ok(Body::Forgotten { name, is_durable }.into())
     }

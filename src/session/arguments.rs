@@ -72,8 +72,8 @@ pub fn layouts(rest: &str) -> Option<Command<'_>> {
 
 pub fn top(rest: &str) -> Option<Command<'_>> {
     let folded = text::keyword(rest);
-    let mut words: Vec<&str> = folded.split_whitespace().collect();
-    let mut page: usize = 1;
+    let mut words: Vec<_> = folded.split_whitespace().collect();
+    let mut page = 1;
     if let Some(index) = words.iter().position(|word| ["page", "页"].contains(word)) {
         page = count(words.get(index + 1)?)?;
         words.drain(index..index + 2);
@@ -81,8 +81,8 @@ pub fn top(rest: &str) -> Option<Command<'_>> {
     let metric_of = |word: &str| {
         choice(word, &[(Metric::Moves, &["moves", "步数"]), (Metric::Steps, &["steps", "格数"])])
     };
-    let metric: Option<Metric> = words.last().and_then(|word| metric_of(word));
-    let metric: Metric = match metric {
+    let metric = words.last().and_then(|word| metric_of(word));
+    let metric = match metric {
         Some(metric) => words.pop().map(|_| metric)?,
         None => words
             .first()
@@ -123,7 +123,7 @@ pub fn switch(rest: &str) -> Option<Option<bool>> {
 }
 
 pub fn replay(rest: &str) -> Option<Command<'_>> {
-    let rest: &str = given(rest)?;
+    let rest = given(rest)?;
     let (player, layout) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
     Some(Command::Replay { player, layout: layout.trim() })
 }
@@ -132,17 +132,16 @@ pub fn replay(rest: &str) -> Option<Command<'_>> {
 pub fn pace(rest: &str) -> Option<Duration> {
     let named: [(f64, &[&str]); 3] =
         [(8.0, &["slow", "慢"]), (4.0, &["", "normal", "中"]), (2.0, &["fast", "快"])];
-    let seconds: f64 = choice(rest, &named)
+    let seconds = choice(rest, &named)
         .or_else(|| text::fold(rest).trim().trim_end_matches('s').parse().ok())?;
     (0.1..=60.0).contains(&seconds).then(|| Duration::from_secs_f64(seconds))
 }
 
 pub fn race(rest: &str) -> Option<Command<'_>> {
     let folded = text::keyword(rest);
-    let against_solver: Option<(&str, &str)> =
-        ["solver", "求解器"].iter().find_map(|word| folded.split_once(word));
-    let moves: &str = against_solver.map_or(&folded, |(moves, _)| moves);
-    let moves: Length = given(moves).map_or_else(|| Some(Length::among(12..=25)), length)?;
+    let against_solver = ["solver", "求解器"].iter().find_map(|word| folded.split_once(word));
+    let moves = against_solver.map_or(&*folded, |(moves, _)| moves);
+    let moves = given(moves).map_or_else(|| Some(Length::among(12..=25)), length)?;
     Some(Command::Race(
         moves,
         against_solver.map_or(Some(None), |(_, seconds)| pace(seconds).map(Some))?,

@@ -225,7 +225,7 @@ impl<'a> Command<'a> {
     }
 
     pub fn parse(line: &'a str) -> Result<Self, Refusal> {
-        let line: &str = line.trim_start();
+        let line = line.trim_start();
         if line.is_empty() {
             return Ok(Self::Board);
         }
@@ -241,10 +241,10 @@ pub fn lookup(line: &str) -> Option<(&'static Spec, &str)> {
     if line.starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
-    let line: &str = line.strip_prefix('/').unwrap_or(line);
+    let line = line.strip_prefix('/').unwrap_or(line);
     let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let folded = text::keyword(first);
-    let first: &str = folded.trim_end_matches(['.', '!']);
+    let first = folded.trim_end_matches(['.', '!']);
     let begins = |word: &str| {
         line.get(..word.len())
             .is_some_and(|head| head.chars().map(text::simplified).eq(word.chars()))
@@ -263,7 +263,7 @@ fn words() -> impl Iterator<Item = (&'static Spec, &'static str)> {
 /// The command that a mistyped word most likely meant.
 pub fn nearest(typed: &str) -> Option<Verb> {
     let main_words = || COMMANDS.iter().flat_map(|spec| &spec.words[..2]).copied();
-    let word: &str = text::nearest(typed, main_words())
+    let word = text::nearest(typed, main_words())
         .or_else(|| text::nearest(typed, words().map(|(_, word)| word)))?;
     lookup(word).map(|(spec, _)| spec.verb)
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::{Answer, Body, Mode, Refusal, Reply, Session};
 use crate::catalog::{Kind, Level};
 use crate::clock::Timestamp;
-use crate::leaderboard::{Account, NameKey};
-use crate::lobby::{Event, Lobby, Visitor};
+use crate::leaderboard::Account;
+use crate::lobby::{Event, Lobby};
 use crate::store::Penalty;
 use crate::text::Plain;
 use crate::throttle::Rate;
@@ -18,11 +18,11 @@ const MAX_IGNORED: usize = 100;
 
 impl Session {
     pub(super) fn who(&self, page: usize) -> Answer {
-        let size: usize = if self.mode == Mode::Json { 1000 } else { 19 };
-        let mut visitors: Vec<Visitor> = self.services.lobby.visitors();
+        let size = if self.mode == Mode::Json { 1000 } else { 19 };
+        let mut visitors = self.services.lobby.visitors();
         let (players, pages) = (visitors.len(), visitors.len().div_ceil(size).max(1));
-        let page: usize = page.min(pages);
-        let rows: Vec<Visitor> = visitors.drain((page - 1) * size..).take(size).collect();
+        let page = page.min(pages);
+        let rows: Vec<_> = visitors.drain((page - 1) * size..).take(size).collect();
         Ok(Body::Who { rows, players, page, pages }.into())
     }
 
@@ -36,13 +36,13 @@ impl Session {
             return Err(Refusal::Muted);
         }
         // The address has a rate too, or reconnecting would start afresh.
-        let is_allowed: bool = self.chat.try_spend(CHAT, self.now)
+        let is_allowed = self.chat.try_spend(CHAT, self.now)
             && self.is_allowed_by(&self.services.throttles.chat);
         is_allowed.then_some(()).ok_or(Refusal::TooFast)
     }
 
     pub(super) fn say(&mut self, typed: &str) -> Answer {
-        let text: Plain = Plain::new(typed, MAX_CHAT_CHARS);
+        let text = Plain::new(typed, MAX_CHAT_CHARS);
         if text.is_empty() || text.as_str().chars().count() > MAX_CHAT_CHARS {
             return Err(Refusal::Usage(super::Verb::Say));
         }
@@ -75,7 +75,7 @@ impl Session {
             return Ok(self.with_game(Body::Unwatched));
         };
         self.not_racing()?;
-        let name: NameKey = self.services.name_key(typed).await?;
+        let name = self.services.name_key(typed).await?;
         let (lobby, now) = (&self.services.lobby, self.now);
         let (name, game) =
             self.seat.watch(&name, |level| may_see(level, lobby, now)).map_err(Refusal::Watch)?;
@@ -85,7 +85,7 @@ impl Session {
     /// Takes in an event, and gives what to tell the player of it.
     pub fn receive(&mut self, event: Arc<Event>, now: Timestamp) -> [Option<Arc<Event>>; 2] {
         self.now = now;
-        let told: Option<Arc<Event>> = match &*event {
+        let told = match &*event {
             Event::Chat { from, .. } | Event::RaceOpened { host: from, .. }
                 if self.ignored.contains(&from.id) =>
             {
@@ -105,7 +105,7 @@ impl Session {
             }
             Event::RaceStarted(race) => self.race_started(race).map(Arc::new),
             Event::RaceOver { race, .. } => {
-                let returned: Option<Event> = self.race_over(race);
+                let returned = self.race_over(race);
                 return [Some(event), returned.map(Arc::new)];
             }
             _ => Some(event),

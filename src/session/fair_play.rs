@@ -32,7 +32,7 @@ impl Spoilers {
 
     pub fn note(&mut self, family: Family, hints: u32, is_ranked: bool, now: Timestamp) {
         self.0.retain(|spoiler| spoiler.expires > now);
-        let has_room: bool = is_ranked || self.0.len() < MAX_UNRANKED;
+        let has_room = is_ranked || self.0.len() < MAX_UNRANKED;
         match self.0.iter_mut().find(|own| own.family == family) {
             Some(own) => {
                 own.hints = own.hints.saturating_add(hints);
@@ -87,7 +87,9 @@ mod tests {
     fn a_fourth_hint_spoils_a_layout_for_a_day() {
         let (family, now) = (crate::formats::classic().layout.family(), Timestamp(5000));
         let mut spoilers = Spoilers::default();
-        (0..3).for_each(|_| spoilers.note(family, 1, true, now));
+        for _ in 0..3 {
+            spoilers.note(family, 1, true, now);
+        }
         assert!(!spoilers.is_spoiled(family, now));
         spoilers.note(family, 1, true, now);
         assert!(spoilers.is_spoiled(family, now + DAY - Duration::from_millis(1)));

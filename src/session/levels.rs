@@ -1,16 +1,13 @@
 //! Choosing what to play.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::play::Play;
 use super::{Answer, Body, LevelRow, Refusal, Session};
 use crate::analysis::{Source, Unavailable};
-use crate::catalog::{Level, Snapshot};
+use crate::catalog::Level;
 use crate::formats::{Document, code};
-use crate::puzzle::Layout;
 use crate::solver::Length;
-use crate::store::BoardId;
 use crate::text::{self, Plain};
 
 /// Shorter codes exist, but `play 3` is far likelier a slip than a board with one piece.
@@ -22,8 +19,7 @@ impl Session {
     }
 
     async fn level_rows(&self) -> Result<Vec<LevelRow>, Refusal> {
-        let bests: HashMap<BoardId, u32> =
-            self.services.leaderboard.fewest_moves(self.account.id).await?;
+        let bests = self.services.leaderboard.fewest_moves(self.account.id).await?;
         let row = |level: &Arc<Level>| LevelRow {
             level: Arc::clone(level),
             best: level.board().and_then(|board| bests.get(&board).copied()),
@@ -33,10 +29,10 @@ impl Session {
 
     pub(super) async fn choose(&mut self, typed: &str) -> Answer {
         let folded = text::keyword(typed);
-        let level: Arc<Level> = match self.listed(typed) {
+        let level = match self.listed(typed) {
             Err(_) if is_daily(&folded) => return self.daily().await,
             Err(_) if code::is_code(&folded) && folded.len() >= SHORTEST_CODE => {
-                let layout: Layout = code::read(&folded)
+                let layout = code::read(&folded)
                     .map_err(|fault| Refusal::Unreadable { fault, place: None })?;
                 self.practice(layout.into()).await?
             }
@@ -55,19 +51,18 @@ impl Session {
             row.best.is_some()
                 || row.level.board().is_some_and(|board| self.finished.contains(&board))
         };
-        let row: Option<LevelRow> =
-            self.level_rows().await?.into_iter().find(|row| !is_solved(row));
+        let row = self.level_rows().await?.into_iter().find(|row| !is_solved(row));
         self.start(row.ok_or(Refusal::AllSolved)?.level)
     }
 
     pub(super) async fn random(&mut self, length: Length) -> Answer {
-        let layout: Layout = self.services.analysis.deal(length, Source::Player).await?;
-        let level: Arc<Level> = self.practice(layout.into()).await?;
+        let layout = self.services.analysis.deal(length, Source::Player).await?;
+        let level = self.practice(layout.into()).await?;
         self.start(level)
     }
 
     pub(super) async fn daily(&mut self) -> Answer {
-        let level: Arc<Level> = self.services.dailies.deal(self.now.day()).await?;
+        let level = self.services.dailies.deal(self.now.day()).await?;
         self.start(level)
     }
 
@@ -76,7 +71,7 @@ impl Session {
         if document.layout.start().is_solved(&document.layout) {
             return Err(Refusal::StartsSolved);
         }
-        let level: Level = Level::practice(document);
+        let level = Level::practice(document);
         level.appraise(&self.services.analysis).await;
         if level.optimum.is_unsolvable() {
             Err(Unavailable::Unsolvable.into())
@@ -86,7 +81,7 @@ impl Session {
     }
 
     pub(super) fn listed(&self, typed: &str) -> Result<Arc<Level>, Refusal> {
-        let snapshot: Arc<Snapshot> = self.services.catalog.snapshot();
+        let snapshot = self.services.catalog.snapshot();
         let missing = || Refusal::NoSuchLayout {
             typed: Plain::quote(typed),
             nearest: snapshot.nearest(typed),

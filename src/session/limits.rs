@@ -52,7 +52,7 @@ impl TryFrom<f64> for Minutes {
     type Error = &'static str;
 
     fn try_from(minutes: f64) -> Result<Self, Self::Error> {
-        let is_sane: bool = (0.0..=1e6).contains(&minutes);
+        let is_sane = (0.0..=1e6).contains(&minutes);
         is_sane
             .then(|| Self(Duration::from_secs_f64(minutes * 60.0)))
             .ok_or("give 0 to 1000000 minutes")
@@ -69,7 +69,7 @@ impl TryFrom<String> for Range {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let address = text.parse::<IpAddr>().map(|address| IpNet::from(address.to_canonical()));
-        let range: Option<IpNet> = address.ok().or_else(|| text.parse().ok());
+        let range = address.ok().or_else(|| text.parse().ok());
         range
             .map(|range| Self(range.trunc()))
             .ok_or("give an address, or a range such as 192.0.2.0/24")
@@ -104,7 +104,7 @@ impl Limits {
     }
 
     pub fn throttles(&self) -> Throttles {
-        let minute: Duration = Duration::from_secs(60);
+        let minute = Duration::from_secs(60);
         Throttles {
             failed_logins: Throttle::new(rate(1, minute, 3)),
             chat: Throttle::new(rate(120, minute, 1)),

@@ -33,7 +33,6 @@ pub use services::Services;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use crate::catalog::Snapshot;
 use crate::clock::Timestamp;
 use crate::leaderboard::{Account, LeaderboardError, Stored};
 use crate::lobby::{GameView, Mailbox, Seat};
@@ -76,9 +75,9 @@ pub struct Session {
 impl Session {
     /// A guest's session, and its greeting.
     pub fn open(services: Arc<Services>, address: IpAddr, now: Timestamp) -> (Self, Reply) {
-        let snapshot: Arc<Snapshot> = services.catalog.snapshot();
-        let account: Account = Account::guest();
-        let session: Self = Self {
+        let snapshot = services.catalog.snapshot();
+        let account = Account::guest();
+        let session = Self {
             seat: services.lobby.enter(
                 &account,
                 address,
@@ -104,7 +103,7 @@ impl Session {
             now,
         };
         let easiest = snapshot.levels.first().filter(|level| level.id != snapshot.default.id);
-        let greeting: Reply = session.with_game(Body::Greeting {
+        let greeting = session.with_game(Body::Greeting {
             name: session.account.name.clone(),
             motd: Arc::clone(&snapshot.motd),
             easiest: easiest.map(|level| level.id.clone()),
@@ -130,12 +129,11 @@ impl Session {
     pub async fn handle(&mut self, line: &str, now: Timestamp) -> Reply {
         self.now = now;
         self.services.metrics.lines.inc();
-        let steps_before: u32 = self.play.game.counts().steps;
-        let is_confirmed: bool =
-            std::mem::take(&mut self.is_asked_to_confirm) && arguments::is_yes(line);
-        let awaited: Option<Command<'_>> =
+        let steps_before = self.play.game.counts().steps;
+        let is_confirmed = std::mem::take(&mut self.is_asked_to_confirm) && arguments::is_yes(line);
+        let awaited =
             if is_confirmed { Some(Command::Forget { is_confirmed }) } else { self.pasted(line) };
-        let answer: Answer = match awaited.map_or_else(|| Command::parse(line), Ok) {
+        let answer = match awaited.map_or_else(|| Command::parse(line), Ok) {
             Ok(Command::Moves(moves)) => self.slide(moves).await,
             // Boxed, or every idle connection would carry room for the largest command.
             Ok(command) => Box::pin(self.run(command)).await,

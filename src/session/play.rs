@@ -9,7 +9,7 @@ use crate::clock::{self, Timestamp};
 use crate::formats::notation::{self, Focus, NotationError, Typed};
 use crate::leaderboard::{Stored, Win};
 use crate::lobby::{Event, GameView};
-use crate::puzzle::{Game, Layout, Metric, PieceId, Step, StepError};
+use crate::puzzle::{Game, Metric, PieceId, Step, StepError};
 use crate::store::{Best, GameId};
 use crate::text::{self, Plain};
 
@@ -96,7 +96,7 @@ impl Session {
         if self.play.game.is_solved() {
             return Ok(Box::pin(self.win()).await);
         }
-        let body: Body = picked.map_or(Body::Board, |piece| self.pick(piece, steps.len()));
+        let body = picked.map_or(Body::Board, |piece| self.pick(piece, steps.len()));
         Ok(self.with_game(body))
     }
 
@@ -128,12 +128,12 @@ impl Session {
 
     async fn win(&mut self) -> Reply {
         self.play.ended = Some(self.now);
-        let time: Duration = self.play.time(self.now);
+        let time = self.play.time(self.now);
         let (standing, time) = match self.cross_line() {
             Some(raced) => raced,
             None => (self.rank(time).await, time),
         };
-        let reply: Reply = self.with_game(Body::Won(Box::new(Victory { time, standing })));
+        let reply = self.with_game(Body::Won(Box::new(Victory { time, standing })));
         self.cool_down();
         reply
     }
@@ -147,9 +147,9 @@ impl Session {
         }
         self.services.metrics.wins.inc();
         let Play { level, game, .. } = &self.play;
-        let layout: Arc<Layout> = Arc::clone(level.layout());
-        let history: String = notation::write_stored(&layout, game.path());
-        let best: Best = Best { counts: game.counts(), millis: clock::millis(time), at: self.now };
+        let layout = Arc::clone(level.layout());
+        let history = notation::write_stored(&layout, game.path());
+        let best = Best { counts: game.counts(), millis: clock::millis(time), at: self.now };
         match self
             .services
             .leaderboard
@@ -190,7 +190,7 @@ impl Session {
         done: fn(usize) -> Body,
         none: Refusal,
     ) -> Answer {
-        let retraced: Result<usize, Refusal> = self.unfinished().and_then(|()| {
+        let retraced = self.unfinished().and_then(|()| {
             Some((0..moves).take_while(|_| one(&mut self.play.game)).count())
                 .filter(|&count| count > 0)
                 .ok_or(none)

@@ -61,12 +61,12 @@ impl Session {
     }
 
     pub(super) async fn prefer(&mut self, choice: Choice) -> Answer {
-        let own: &mut Preferences = &mut self.preferences;
+        let own = &mut self.preferences;
         let switch = |value: &mut bool, wanted: Option<bool>| {
             *value = wanted.unwrap_or(!*value);
             *value
         };
-        let body: Body = match choice {
+        let body = match choice {
             Choice::Lang(lang) => {
                 own.lang = lang.unwrap_or(if own.lang == Lang::En { Lang::Zh } else { Lang::En });
                 Body::Lang
@@ -97,7 +97,7 @@ impl Session {
     }
 
     pub(super) async fn recall_preferences(&mut self) -> Result<(), Refusal> {
-        let stored: Option<String> = self.services.store.preferences(self.account.id).await?;
+        let stored = self.services.store.preferences(self.account.id).await?;
         self.preferences =
             stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or(self.preferences);
         self.seat.set_private(self.preferences.is_private);

@@ -8,9 +8,8 @@ use super::{Answer, Body, Refusal, Session, Standing};
 use crate::analysis::Source;
 use crate::catalog::{Kind, Level, LevelId};
 use crate::formats::Document;
-use crate::leaderboard::NameKey;
 use crate::lobby::{Event, Race, RaceError};
-use crate::puzzle::{Game, Layout};
+use crate::puzzle::Game;
 use crate::solver::Length;
 
 pub struct Racing {
@@ -36,17 +35,17 @@ impl Session {
     /// With a `pace`, the race is against the solver and starts at once.
     pub(super) async fn open_race(&mut self, length: Length, pace: Option<Duration>) -> Answer {
         self.not_racing()?;
-        let layout: Layout = self.services.analysis.deal(length, Source::Player).await?;
-        let mut level: Level = Level::new(
+        let layout = self.services.analysis.deal(length, Source::Player).await?;
+        let mut level = Level::new(
             LevelId::known("race"),
             Kind::Race,
             Document { hints: false, ..layout.into() },
         );
         level.subject.source = Source::Player;
         level.appraise(&self.services.analysis).await;
-        let is_announced: bool = pace.is_none() && self.may_speak().is_ok();
+        let is_announced = pace.is_none() && self.may_speak().is_ok();
         let lobby = &self.services.lobby;
-        let race: Arc<Race> = lobby.open_race(
+        let race = lobby.open_race(
             Arc::new(level),
             length.get(),
             self.account.clone(),
@@ -72,28 +71,28 @@ impl Session {
 
     pub(super) async fn join(&mut self, racer: Option<&str>) -> Answer {
         self.not_racing()?;
-        let racer: Option<NameKey> = match racer {
+        let racer = match racer {
             Some(typed) => Some(self.services.name_key(typed).await?),
             None => None,
         };
-        let race: Arc<Race> = self.services.lobby.join_race(
+        let race = self.services.lobby.join_race(
             racer.as_ref(),
             self.account.clone(),
             Arc::clone(self.mailbox()),
         )?;
-        let moves: u32 = race.optimum;
+        let moves = race.optimum;
         self.racing = Some(Box::new(Racing { race, shelved: None }));
         Ok(Body::Joined { moves }.into())
     }
 
     pub(super) fn go(&self, pace: Duration) -> Answer {
-        let is_solo: bool =
+        let is_solo =
             self.racing.as_ref().ok_or(RaceError::NotRacing)?.race.go(self.account.id, pace)?;
         Ok(Body::Going { pace: is_solo.then_some(pace) }.into())
     }
 
     pub(super) fn give_up(&mut self) -> Answer {
-        let racing: Box<Racing> = self.racing.take().ok_or(RaceError::NotRacing)?;
+        let racing = self.racing.take().ok_or(RaceError::NotRacing)?;
         racing.race.leave(self.account.id, None);
         self.unshelve(*racing);
         Ok(self.with_game(Body::LeftRace))
@@ -102,7 +101,7 @@ impl Session {
     /// Leaves any race as the connection goes. A named racer's game waits for them there.
     pub(super) fn drop_out(&mut self) {
         let Some(racing) = self.racing.take() else { return };
-        let game: Game = match racing.shelved {
+        let game = match racing.shelved {
             Some(_) => self.play.game.clone(),
             None => Game::new(Arc::clone(racing.race.level.layout())),
         };
@@ -117,7 +116,7 @@ impl Session {
             return false;
         };
         let raced = |game: Game| Play::new(Arc::clone(&race.level)).resumed(game);
-        let shelved: Option<Play> = game.map(|game| std::mem::replace(&mut self.play, raced(game)));
+        let shelved = game.map(|game| std::mem::replace(&mut self.play, raced(game)));
         self.racing = Some(Box::new(Racing { race, shelved }));
         true
     }
@@ -132,7 +131,7 @@ impl Session {
     }
 
     pub(super) fn race_started(&mut self, race: &Arc<Race>) -> Option<Event> {
-        let racing: &mut Racing = self
+        let racing = self
             .racing
             .as_mut()
             .filter(|racing| Arc::ptr_eq(&racing.race, race) && racing.shelved.is_none())?;
@@ -145,8 +144,8 @@ impl Session {
     }
 
     pub(super) fn race_over(&mut self, race: &Arc<Race>) -> Option<Event> {
-        let racing: Box<Racing> = self.racing.take_if(|racing| Arc::ptr_eq(&racing.race, race))?;
-        let is_back: bool = self.unshelve(*racing);
+        let racing = self.racing.take_if(|racing| Arc::ptr_eq(&racing.race, race))?;
+        let is_back = self.unshelve(*racing);
         self.publish();
         is_back.then(|| Event::Returned(self.game()))
     }
@@ -164,7 +163,7 @@ impl Session {
 
     /// Crosses the line, if the game just won is a race's.
     pub(super) fn cross_line(&self) -> Option<(Standing, Duration)> {
-        let racing: &Racing = self.racing.as_ref().filter(|racing| racing.shelved.is_some())?;
+        let racing = self.racing.as_ref().filter(|racing| racing.shelved.is_some())?;
         self.publish();
         let (place, time) = racing.race.finish(self.account.id).unzip();
         Some((Standing::Raced { place }, time.unwrap_or(racing.race.limit)))

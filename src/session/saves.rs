@@ -8,7 +8,6 @@ use super::{Answer, Body, Refusal, SaveRow, Session};
 use crate::catalog::{Kind, Level, LevelId};
 use crate::clock;
 use crate::formats::{self, Document, save};
-use crate::puzzle::Game;
 use crate::store::{BoardId, Change, SavedGame, StoreError};
 use crate::text::{self, Plain};
 
@@ -21,7 +20,7 @@ pub struct Slot(String);
 
 impl Slot {
     pub fn new(typed: &str) -> Option<Self> {
-        let name: String = text::fold(typed.trim()).into_owned();
+        let name = text::fold(typed.trim()).into_owned();
         let is_allowed = |c: char| text::is_word_character(c, "-_");
         (name.chars().all(is_allowed) && (1..=MAX_SLOT_CHARS).contains(&name.chars().count()))
             .then_some(Self(name))
@@ -48,7 +47,7 @@ impl Slot {
 
 impl Session {
     fn saved(&self, play: &Play, slot: Slot) -> Change {
-        let game: SavedGame = SavedGame {
+        let game = SavedGame {
             slot: slot.0,
             game_id: play.id,
             layout: play.level.id.to_string(),
@@ -71,20 +70,20 @@ impl Session {
             .await?
             .if_durable()
             .ok_or(Refusal::Storage)?;
-        let mut saves: Vec<SavedGame> = self.services.store.saves(self.account.id).await?;
+        let mut saves = self.services.store.saves(self.account.id).await?;
         saves.retain(|game| game.slot != Slot::current().0);
         Ok(saves)
     }
 
     pub(super) async fn save(&self, slot: Option<Slot>) -> Answer {
-        let slot: Slot = slot.unwrap_or_else(Slot::usual);
-        let saves: Vec<SavedGame> = self.slots().await?;
-        let is_replacing: bool = saves.iter().any(|game| game.slot == slot.0);
+        let slot = slot.unwrap_or_else(Slot::usual);
+        let saves = self.slots().await?;
+        let is_replacing = saves.iter().any(|game| game.slot == slot.0);
         if saves.len() >= MAX_SAVES && !is_replacing {
             return Err(Refusal::SavesFull);
         }
-        let change: Change = self.saved(&self.play, slot.clone());
-        let is_durable: bool = self.keep(change).await?.is_durable;
+        let change = self.saved(&self.play, slot.clone());
+        let is_durable = self.keep(change).await?.is_durable;
         Ok(Body::Saved { slot, is_replacing, is_durable }.into())
     }
 
@@ -101,28 +100,27 @@ impl Session {
 
     /// With no slot named, the usual one, or failing that the newest.
     pub(super) async fn load(&mut self, slot: Option<Slot>) -> Answer {
-        let saves: Vec<SavedGame> = self.slots().await?;
-        let wanted: Slot = slot.clone().unwrap_or_else(Slot::usual);
+        let saves = self.slots().await?;
+        let wanted = slot.clone().unwrap_or_else(Slot::usual);
         let found = saves
             .iter()
             .find(|game| game.slot == wanted.0)
             .or(saves.first().filter(|_| slot.is_none()));
-        let play: Play = self.restore(found.ok_or(Refusal::NoSuchSave)?).await?;
+        let play = self.restore(found.ok_or(Refusal::NoSuchSave)?).await?;
         self.begin(play);
         Ok(self.with_game(Body::Loaded))
     }
 
     async fn restore(&self, saved: &SavedGame) -> Result<Play, Refusal> {
         let malformed = || StoreError::Malformed("saves");
-        let text: String = self.services.store.saved_text(self.account.id, &saved.slot).await?;
-        let mut document: Document = formats::read(&text).map_err(|_| malformed())?;
-        let stored: Game = document.game.take().ok_or_else(malformed)?;
-        let level: Arc<Level> = self.level_for(saved, document).await?;
+        let text = self.services.store.saved_text(self.account.id, &saved.slot).await?;
+        let mut document = formats::read(&text).map_err(|_| malformed())?;
+        let stored = document.game.take().ok_or_else(malformed)?;
+        let level = self.level_for(saved, document).await?;
         // The level may have been lettered afresh, but its pieces count the same.
-        let game: Game =
-            save::replay(Arc::clone(level.layout()), stored.path(), &stored.redoable())
-                .map_err(|_| malformed())?;
-        let mut play: Play = Play::new(level).resumed(game);
+        let game = save::replay(Arc::clone(level.layout()), stored.path(), &stored.redoable())
+            .map_err(|_| malformed())?;
+        let mut play = Play::new(level).resumed(game);
         play.id = saved.game_id;
         play.is_assisted = saved.is_assisted || (self.play.id == play.id && self.play.is_assisted);
         play.began = (saved.moves > 0)
@@ -138,7 +136,7 @@ impl Session {
     ) -> Result<Arc<Level>, Refusal> {
         let snapshot = self.services.catalog.snapshot();
         let same = snapshot.levels.iter().filter(|level| level.board() == saved.board);
-        let offered: Option<Arc<Level>> = match saved.board {
+        let offered = match saved.board {
             Some(BoardId::Daily(day)) if day == self.now.day() => {
                 self.services.dailies.dealt(day).await?
             }
@@ -147,7 +145,7 @@ impl Session {
         if let Some(level) = offered {
             return Ok(level);
         }
-        let level: Level = match saved.board {
+        let level = match saved.board {
             Some(BoardId::Layout(_)) => Level::new(
                 LevelId::known(&saved.layout),
                 Kind::Listed,
@@ -164,7 +162,7 @@ impl Session {
         if !self.account.is_named {
             return;
         }
-        let change: Change = if self.play.game.is_solved() {
+        let change = if self.play.game.is_solved() {
             Change::DeleteSave { player: self.account.id, slot: Slot::current().0 }
         } else {
             self.saved(&self.play, Slot::current())
@@ -180,16 +178,16 @@ impl Session {
         &mut self,
         was_guest: bool,
     ) -> Result<(bool, Option<Slot>), Refusal> {
-        let is_under_way: bool = self.play.game.counts().moves > 0 && !self.play.game.is_solved();
-        let saves: Vec<SavedGame> = self.services.store.saves(self.account.id).await?;
+        let is_under_way = self.play.game.counts().moves > 0 && !self.play.game.is_solved();
+        let saves = self.services.store.saves(self.account.id).await?;
         let is_worth_it = |game: &&SavedGame| game.moves > 0 || !(is_under_way && was_guest);
         let Some(current) =
             saves.iter().find(|game| game.slot == Slot::current().0).filter(is_worth_it)
         else {
             return Ok((false, None));
         };
-        let play: Play = self.restore(current).await?;
-        let mut displaced: Option<Slot> = None;
+        let play = self.restore(current).await?;
+        let mut displaced = None;
         if is_under_way && was_guest {
             // This one slot may go over the limit, as the player did not choose to lose a game.
             self.keep(self.saved(&self.play, Slot::displaced())).await?;

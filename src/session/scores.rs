@@ -8,7 +8,7 @@ use super::{Answer, Body, Cost, Refusal, Session};
 use crate::catalog::{Kind, Level};
 use crate::formats::{notation, save};
 use crate::leaderboard::Account;
-use crate::puzzle::{Game, Metric};
+use crate::puzzle::Metric;
 use crate::store::{BoardId, StoreError};
 use crate::text;
 
@@ -21,7 +21,7 @@ impl Session {
             Ok(page) if self.listed(subject).is_err() => (head, page),
             _ => (subject, page),
         };
-        let body: Body = match subject {
+        let body = match subject {
             "all" | "总榜" | "全部" => Body::TopAll(
                 leaderboard.top_all(self.services.catalog.snapshot(), page, viewer).await?,
             ),
@@ -40,12 +40,12 @@ impl Session {
 
     /// The level that `typed` names, or with no name the one in hand.
     async fn ranked_level(&self, typed: &str) -> Result<(Arc<Level>, BoardId), Refusal> {
-        let level: Arc<Level> = match &*text::keyword(typed) {
+        let level = match &*text::keyword(typed) {
             "" => Arc::clone(&self.play.level),
             word if is_daily(word) => self.services.dailies.deal(self.now.day()).await?,
             _ => self.listed(typed)?,
         };
-        let board: BoardId = level.board().ok_or(Refusal::NotRanked)?;
+        let board = level.board().ok_or(Refusal::NotRanked)?;
         Ok((level, board))
     }
 
@@ -68,16 +68,16 @@ impl Session {
         if level.kind == Kind::Daily(self.now.day()) {
             return Err(Refusal::DailyHidden);
         }
-        let history: String = self
+        let history = self
             .services
             .store
             .history(id, board)
             .await?
             .ok_or_else(|| Refusal::NoResult(name.clone()))?;
-        let game: Option<Game> = notation::read_stored(level.layout(), &history)
+        let game = notation::read_stored(level.layout(), &history)
             .and_then(|path| save::replay(Arc::clone(level.layout()), &path, &[]).ok());
         let path = game.ok_or(StoreError::Malformed("results"))?.path().to_vec();
-        let cost: Cost = if id == self.account.id {
+        let cost = if id == self.account.id {
             Cost::Nothing
         } else {
             self.note_help(level.family, WHOLE_SOLUTION).await

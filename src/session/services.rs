@@ -34,7 +34,7 @@ impl Services {
         for name in
             once(typed).chain((simplified != typed).then_some(&*simplified)).map(NameKey::of)
         {
-            let known: Option<Account> = self.leaderboard.find(name.clone()).await?;
+            let known = self.leaderboard.find(name.clone()).await?;
             if let Some(account) = known.or_else(|| Some(self.lobby.find(&name)?.account)) {
                 return Ok(Some(account));
             }
@@ -44,8 +44,7 @@ impl Services {
 
     /// The key of the name that `typed` stands for.
     pub async fn name_key(&self, typed: &str) -> Result<NameKey, LeaderboardError> {
-        let found: Option<Account> =
-            if typed.is_ascii() { None } else { self.find_player(typed).await? };
+        let found = if typed.is_ascii() { None } else { self.find_player(typed).await? };
         Ok(found.map_or_else(|| NameKey::of(typed), |account| account.name.key()))
     }
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::play::Play;
 use super::{Answer, Body, Command, Form, Refusal, Session};
-use crate::catalog::{Level, Snapshot};
-use crate::formats::{self, Document, Fault, ReadError, code, grid, positions, save, source};
-use crate::puzzle::{Game, Layout, Position};
+use crate::formats::{self, Fault, ReadError, code, grid, positions, save, source};
+use crate::puzzle::Layout;
 
 /// An import that is arriving in several lines.
 #[derive(Default)]
@@ -19,15 +18,15 @@ pub struct Paste {
 impl Session {
     pub(super) fn export(&self, form: Form) -> Answer {
         let Play { level, game, .. } = &self.play;
-        let (layout, position): (&Layout, &Position) = (game.layout(), game.position());
-        let is_on_offer: bool = self
+        let (layout, position) = (game.layout(), game.position());
+        let is_on_offer = self
             .services
             .catalog
             .snapshot()
             .levels
             .iter()
             .any(|offered| Arc::ptr_eq(offered, level));
-        let text: String = match form {
+        let text = match form {
             Form::Json => save::write(game),
             Form::Txt => {
                 positions::write(layout, position, is_on_offer.then_some(level.id.as_str()))
@@ -41,7 +40,7 @@ impl Session {
     /// `line` as the next part of a paste, unless there is none or the player has moved on.
     pub(super) fn pasted<'a>(&mut self, line: &'a str) -> Option<Command<'a>> {
         self.paste.as_ref()?;
-        let is_command: bool = !line.trim().is_empty()
+        let is_command = !line.trim().is_empty()
             && !line.contains('=')
             && !matches!(Command::parse(line), Ok(Command::Moves(_)) | Err(_));
         if is_command {
@@ -51,37 +50,36 @@ impl Session {
     }
 
     pub(super) async fn import(&mut self, part: &str) -> Answer {
-        let is_blank: bool = part.trim().is_empty();
-        let is_last: bool = is_blank && self.paste.is_some();
-        let mut paste: Box<Paste> = self
+        let is_blank = part.trim().is_empty();
+        let is_last = is_blank && self.paste.is_some();
+        let mut paste = self
             .paste
             .take()
             .unwrap_or_else(|| Box::new(Paste { text: String::new(), is_rows: is_blank }));
-        let continued: Option<&str> = part.trim_end().strip_suffix('\\');
+        let continued = part.trim_end().strip_suffix('\\');
         paste.text.push_str(continued.unwrap_or(part));
         if paste.text.len() > source::MAX_BYTES {
             return Err(Refusal::Unreadable { fault: Fault::TooBig, place: None });
         }
-        let has_rows: bool = paste.is_rows && !save::is_json(&paste.text);
+        let has_rows = paste.is_rows && !save::is_json(&paste.text);
         if has_rows && continued.is_none() && !paste.text.is_empty() {
             paste.text.push('\n');
         }
         if !is_last && (continued.is_some() || has_rows || save::is_unfinished(&paste.text)) {
-            let is_first: bool = paste.text.len() <= part.len();
+            let is_first = paste.text.len() <= part.len();
             self.paste = Some(paste);
             return Err(Refusal::Incomplete { is_first });
         }
-        let snapshot: Arc<Snapshot> = self.services.catalog.snapshot();
+        let snapshot = self.services.catalog.snapshot();
         let known = |id: &str| snapshot.find(id).map(|level| Layout::clone(level.layout()));
         let unreadable = |error: ReadError| Refusal::Unreadable {
             place: error.place(&paste.text),
             fault: error.fault,
         };
-        let mut document: Document =
-            formats::read_among(&paste.text, &known).map_err(unreadable)?;
-        let game: Option<Game> = document.game.take();
-        let level: Arc<Level> = self.practice(document).await?;
-        let fresh: Play = Play::new(level);
+        let mut document = formats::read_among(&paste.text, &known).map_err(unreadable)?;
+        let game = document.game.take();
+        let level = self.practice(document).await?;
+        let fresh = Play::new(level);
         self.begin(match game {
             Some(game) => fresh.resumed(game),
             None => fresh,

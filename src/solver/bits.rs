@@ -9,8 +9,10 @@ impl<const WORDS: usize> Bits<WORDS> {
     pub const ZERO: Self = Self([0; WORDS]);
 
     pub fn of(bits: impl Iterator<Item = usize>) -> Self {
-        let mut set: Self = Self::ZERO;
-        bits.for_each(|bit| set.0[bit / 64] |= 1 << (bit % 64));
+        let mut set = Self::ZERO;
+        for bit in bits {
+            set.0[bit / 64] |= 1 << (bit % 64);
+        }
         set
     }
 
@@ -38,8 +40,8 @@ impl<const WORDS: usize> Bits<WORDS> {
     #[inline]
     pub fn hash(self) -> u64 {
         const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
-        let folded: u64 = self.0.iter().fold(0, |hash, word| {
-            let product: u128 = u128::from(hash ^ word) * GOLDEN_RATIO;
+        let folded = self.0.iter().fold(0, |hash, word| {
+            let product = u128::from(hash ^ word) * GOLDEN_RATIO;
             product as u64 ^ (product >> 64) as u64
         });
         folded.wrapping_mul(GOLDEN_RATIO as u64)
@@ -75,7 +77,7 @@ word_by_word!(BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
 #[inline]
 pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lowest: usize = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
         word &= word - 1;
         Some(lowest)
     })

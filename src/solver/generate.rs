@@ -9,11 +9,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::slots::{SlotId, Slots};
-use super::two_holes::Board;
+use super::slots::Slots;
+use super::two_holes::MoveTable;
 use super::{Budget, Exhausted};
 use crate::formats::code;
-use crate::puzzle::{Cell, Draft, DraftPiece, Layout, Metric, Position};
+use crate::puzzle::{Cell, DraftPiece, Layout, Metric};
 
 /// Layouts in the deepest groups, as chance seldom finds those. The last reaches every length.
 const DEEP_GROUPS: [&str; 4] = ["1A9BF0C00", "1BF751000", "1FA771000", "4FEA13400"];
@@ -42,22 +42,21 @@ impl Length {
 }
 
 pub fn generate(Length(moves): Length, seed: u64, budget: &Budget) -> Result<Layout, Exhausted> {
-    let mut random: Xoshiro256PlusPlus = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut tries: usize = if moves > 110 { 0 } else { TRIES };
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut tries = if moves > 110 { 0 } else { TRIES };
     loop {
-        let start: Option<Layout> = if tries > 0 {
+        let start = if tries > 0 {
             tries -= 1;
             scatter(moves, &mut random)
         } else {
             code::read(DEEP_GROUPS[random.random_range(..DEEP_GROUPS.len())]).ok()
         };
         let Some(start) = start else { continue };
-        let slots: Slots = Slots::new(&start);
-        let filled: Vec<SlotId> = slots.locate(start.start());
-        let Some(board) = Board::new(&slots, &filled, Metric::Moves) else { continue };
-        let found: Vec<Vec<SlotId>> = board.at_distance(&filled, moves, budget)?;
-        let chosen: Option<Position> =
-            found.choose(&mut random).and_then(|filled| slots.position(&start, filled));
+        let slots = Slots::new(&start);
+        let filled = slots.locate(start.start());
+        let Some(table) = MoveTable::new(&slots, &filled, Metric::Moves) else { continue };
+        let found = table.at_distance(&filled, moves, budget)?;
+        let chosen = found.choose(&mut random).and_then(|filled| slots.position(&start, filled));
         // Going through its code numbers the pieces as a friend who plays that code will see them.
         if let Some(layout) =
             chosen.and_then(|position| code::read(&code::write(&start, &position)?).ok())
@@ -70,20 +69,20 @@ pub fn generate(Length(moves): Length, seed: u64, budget: &Budget) -> Result<Lay
 /// A random layout with two empty cells, unless the pieces fell badly.
 fn scatter(moves: u32, random: &mut Xoshiro256PlusPlus) -> Option<Layout> {
     // More singles make for shorter solutions, and more dominoes for boards that barely move.
-    let dominoes: usize = random.random_range(match moves {
+    let dominoes = random.random_range(match moves {
         ..=20 => 2..=6,
         21..=50 => 3..=6,
         _ => 4..=5,
     });
-    let mut sizes: Vec<(u8, u8)> = vec![(2, 2)];
+    let mut sizes = vec![(2, 2)];
     sizes.extend((0..dominoes).map(|_| if random.random() { (1, 2) } else { (2, 1) }));
     sizes.extend(std::iter::repeat_n((1, 1), 14 - 2 * dominoes));
-    let mut pieces: Vec<DraftPiece> = Vec::new();
+    let mut pieces = Vec::new();
     for size in sizes {
         let anchors = (0..20).map(|index: u8| Cell::new(index / 4, index % 4));
-        let mut places: Vec<Vec<Cell>> =
+        let mut places: Vec<_> =
             anchors.filter_map(|anchor| code::footprint(&pieces, size, anchor).ok()).collect();
-        let choice: usize = (!places.is_empty()).then(|| random.random_range(..places.len()))?;
+        let choice = (!places.is_empty()).then(|| random.random_range(..places.len()))?;
         pieces.push(DraftPiece { cells: places.swap_remove(choice), ..DraftPiece::default() });
     }
     code::traditional(pieces).ok()
@@ -91,11 +90,9 @@ fn scatter(moves: u32, random: &mut Xoshiro256PlusPlus) -> Option<Layout> {
 
 /// The search keeps one of each pair of mirror images, so half the deals are turned round.
 fn mirrored(layout: &Layout) -> Option<Layout> {
-    let mut draft: Draft = layout.draft(layout.start());
-    draft
-        .pieces
-        .iter_mut()
-        .flat_map(|piece| &mut piece.cells)
-        .for_each(|cell| cell.col = 3 - cell.col);
+    let mut draft = layout.draft(layout.start());
+    for cell in draft.pieces.iter_mut().flat_map(|piece| &mut piece.cells) {
+        cell.col = 3 - cell.col;
+    }
     code::traditional(draft.pieces).ok()
 }

@@ -43,10 +43,10 @@ pub fn solve(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) 
     if from.is_solved(layout) {
         return Report { outcome: Outcome::Solved(Vec::new()), positions: 1 };
     }
-    let slots: Slots = Slots::new(layout);
-    let start: Vec<SlotId> = slots.locate(from);
-    let found: Found = match two_holes::Board::new(&slots, &start, metric) {
-        Some(board) => board.shortest(&start, metric, budget),
+    let slots = Slots::new(layout);
+    let start = slots.locate(from);
+    let found = match two_holes::MoveTable::new(&slots, &start, metric) {
+        Some(table) => table.shortest(&start, metric, budget),
         None => on_any_board(&slots, &start, metric, budget),
     };
     found.into_report(&slots, layout, from)
@@ -64,7 +64,7 @@ struct Found {
 
 impl Found {
     fn into_report(self, slots: &Slots, layout: &Layout, from: &Position) -> Report {
-        let outcome: Outcome = match self.slides {
+        let outcome = match self.slides {
             Ok(slides) => Outcome::Solved(slots.steps(layout, from, &slides)),
             Err(outcome) => outcome,
         };

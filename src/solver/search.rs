@@ -19,13 +19,13 @@ pub fn shortest<const BOARD: usize, const KEY: usize>(
     metric: Metric,
     budget: &Budget,
 ) -> Found {
-    let mut search: Search<'_, BOARD, KEY> = Search::new(space, metric);
-    let goal: Result<Option<Bits<KEY>>, Exhausted> = if space.can_reach_goal() {
+    let mut search = Search::new(space, metric);
+    let goal = if space.can_reach_goal() {
         search.run(space.canonical(start), Extent::NearestGoal, budget)
     } else {
         Ok(None)
     };
-    let slides: Result<Vec<Slide>, Outcome> = match goal {
+    let slides = match goal {
         Ok(Some(goal)) => Ok(search.path(start, goal)),
         Ok(None) => Err(Outcome::Unsolvable),
         Err(cause) => Err(Outcome::Unknown { at_least: search.depth().max(1), cause }),
@@ -66,25 +66,25 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
         extent: Extent,
         budget: &Budget,
     ) -> Result<Option<Bits<KEY>>, Exhausted> {
-        let limit: usize = budget.bytes.saturating_sub(self.space.bytes());
+        let limit = budget.bytes.saturating_sub(self.space.bytes());
         self.visited.reserve(1, 0, limit)?;
         self.visited.insert(start);
         // Two moves in a row by one piece are one move, so the piece that just moved can rest.
-        let rests: bool = self.metric == Metric::Moves;
-        let mut just_moved: VecDeque<SlotId> = VecDeque::new();
-        let mut batch: Vec<(Bits<KEY>, SlotId)> = Vec::with_capacity(2 * BATCH);
+        let rests = self.metric == Metric::Moves;
+        let mut just_moved = VecDeque::new();
+        let mut batch = Vec::with_capacity(2 * BATCH);
         let (mut next, mut batches) = (0, 0);
         while next < self.visited.keys().len() {
-            let end: usize = self.visited.keys().len();
+            let end = self.visited.keys().len();
             self.layers.push(end);
-            let oldest: usize = match extent {
+            let oldest = match extent {
                 Extent::NearestGoal => self.layers[self.layers.len().saturating_sub(3)],
                 Extent::Everything => 0,
             };
             while next < end {
                 batch.clear();
                 while next < end && batch.len() < BATCH {
-                    let skip: SlotId = just_moved.pop_front().unwrap_or(NO_SLOT);
+                    let skip = just_moved.pop_front().unwrap_or(NO_SLOT);
                     self.space.expand(
                         self.visited.keys()[next],
                         self.metric,
@@ -96,7 +96,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
                     );
                     next += 1;
                 }
-                let queued: usize = just_moved.capacity() * size_of::<SlotId>();
+                let queued = just_moved.capacity() * size_of::<SlotId>();
                 self.visited.reserve(batch.len(), oldest, limit.saturating_sub(queued))?;
                 self.visited.warm(batch.iter().map(|&(key, _)| key));
                 for &(key, moved) in &batch {
@@ -122,7 +122,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
     }
 
     fn neighbours(&mut self, key: Bits<KEY>) -> Vec<Neighbour<KEY>> {
-        let mut neighbours: Vec<Neighbour<KEY>> = Vec::new();
+        let mut neighbours = Vec::new();
         self.space.expand(key, self.metric, NO_SLOT, &mut self.scratch, |neighbour| {
             neighbours.push(neighbour)
         });
@@ -132,24 +132,23 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
     /// Traces back from `goal` by scanning each layer for a neighbour, which spares every position
     /// a link to its parent. Then it goes forward from `start` itself, as keys may be mirror images.
     fn path(&mut self, start: &[SlotId], goal: Bits<KEY>) -> Vec<Slide> {
-        let mut trail: Vec<Bits<KEY>> = vec![goal];
+        let mut trail = vec![goal];
         for layer in (1..self.layers.len() - 1).rev() {
-            let mut wanted: Vec<Bits<KEY>> =
+            let mut wanted: Vec<_> =
                 self.neighbours(trail[trail.len() - 1]).iter().map(|n| n.key).collect();
             wanted.sort_unstable();
             let sieve_bit = |key: Bits<KEY>| 1_u64 << (key.hash() >> 58);
-            let sieve: u64 = wanted.iter().fold(0, |sieve, &key| sieve | sieve_bit(key));
-            let keys: &[Bits<KEY>] =
-                &self.visited.keys()[self.layers[layer]..self.layers[layer + 1]];
+            let sieve = wanted.iter().fold(0, |sieve, &key| sieve | sieve_bit(key));
+            let keys = &self.visited.keys()[self.layers[layer]..self.layers[layer + 1]];
             trail.extend(
                 keys.iter().find(|&&key| {
                     sieve & sieve_bit(key) != 0 && wanted.binary_search(&key).is_ok()
                 }),
             );
         }
-        let mut filled: Vec<SlotId> = start.to_vec();
+        let mut filled = start.to_vec();
         let slides = trail.iter().rev().map(|&key| {
-            let neighbours: Vec<Neighbour<KEY>> = self.neighbours(self.space.pack(&filled));
+            let neighbours = self.neighbours(self.space.pack(&filled));
             let Some(Neighbour { slide, .. }) =
                 neighbours.into_iter().find(|neighbour| neighbour.key == key)
             else {
@@ -165,7 +164,9 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
 impl Slide {
     /// Updates an ascending list of filled slots.
     pub fn apply(self, filled: &mut [SlotId]) {
-        filled.iter_mut().filter(|slot| **slot == self.from).for_each(|slot| *slot = self.to);
+        for slot in filled.iter_mut().filter(|slot| **slot == self.from) {
+            *slot = self.to;
+        }
         filled.sort_unstable();
     }
 }

@@ -48,14 +48,14 @@ pub struct Slots {
 
 impl Slots {
     pub fn new(layout: &Layout) -> Self {
-        let mut area: usize = 0;
+        let mut area = 0;
         let bits = layout.cells().map(|cell| {
-            let bit: usize = area;
+            let bit = area;
             area += usize::from(layout.tile(cell) != Some(Tile::Wall));
             bit
         });
-        let bits: Vec<usize> = bits.collect();
-        let mut slots: Self = Self {
+        let bits: Vec<_> = bits.collect();
+        let mut slots = Self {
             kinds: Vec::new(),
             slots: Vec::new(),
             goals: None,
@@ -87,8 +87,8 @@ impl Slots {
                 .at(anchor)
                 .all(|cell| layout.tile(cell).is_some_and(|tile| piece.may_cover(tile)))
         };
-        let mut ids: Vec<Option<SlotId>> = vec![None; self.bits.len()];
-        let mut pending: Vec<Cell> = members.iter().map(|&id| layout.start().anchor(id)).collect();
+        let mut ids = vec![None; self.bits.len()];
+        let mut pending: Vec<_> = members.iter().map(|&id| layout.start().anchor(id)).collect();
         while let Some(anchor) = pending.pop() {
             if let Some(index) =
                 layout.index(anchor).filter(|&index| ids[index].is_none() && fits(anchor))
@@ -97,10 +97,12 @@ impl Slots {
                 pending.extend(Direction::ALL.map(|direction| anchor.toward(direction)));
             }
         }
-        let first: SlotId = self.slots.len() as SlotId;
-        ids.iter_mut().flatten().zip(first..).for_each(|(id, next)| *id = next);
+        let first = self.slots.len() as SlotId;
+        for (id, next) in ids.iter_mut().flatten().zip(first..) {
+            *id = next;
+        }
         let id_at = |anchor: Cell| ids[layout.index(anchor)?];
-        let kind: usize = self.kinds.len();
+        let kind = self.kinds.len();
         self.slots.extend(layout.cells().filter(|&anchor| id_at(anchor).is_some()).map(|anchor| {
             Slot {
                 kind,
@@ -116,13 +118,13 @@ impl Slots {
     }
 
     fn find(&self, kind: &Kind, anchor: Cell) -> Option<SlotId> {
-        let slots: &[Slot] = &self.slots[kind.slots.start as usize..kind.slots.end as usize];
-        let offset: usize = slots.binary_search_by_key(&anchor, |slot| slot.anchor).ok()?;
+        let slots = &self.slots[kind.slots.start as usize..kind.slots.end as usize];
+        let offset = slots.binary_search_by_key(&anchor, |slot| slot.anchor).ok()?;
         Some(kind.slots.start + offset as SlotId)
     }
 
     fn find_mirrors(&self) -> Option<Vec<SlotId>> {
-        let mut mirrors: Vec<SlotId> = Vec::with_capacity(self.slots.len());
+        let mut mirrors = Vec::with_capacity(self.slots.len());
         for kind in &self.kinds {
             let (_, cols) = kind.shape.is_symmetric().then(|| kind.shape.extent())?;
             for Cell { row, col } in kind.slots.clone().map(|id| self.slot(id).anchor) {
@@ -145,7 +147,7 @@ impl Slots {
 
     /// The slots filled in `position`, in ascending order.
     pub fn locate(&self, position: &Position) -> Vec<SlotId> {
-        let mut filled: Vec<SlotId> = Vec::new();
+        let mut filled = Vec::new();
         for kind in &self.kinds {
             filled
                 .extend(kind.members.iter().filter_map(|&id| self.find(kind, position.anchor(id))));
@@ -156,7 +158,7 @@ impl Slots {
 
     /// The inverse of [`Self::locate`], up to which piece of a kind stands where.
     pub fn position(&self, layout: &Layout, filled: &[SlotId]) -> Option<Position> {
-        let mut anchors: Vec<Cell> = vec![Cell::default(); filled.len()];
+        let mut anchors = vec![Cell::default(); filled.len()];
         for (piece, &slot) in self.kinds.iter().flat_map(|kind| &kind.members).zip(filled) {
             anchors[piece.index()] = self.slot(slot).anchor;
         }
@@ -165,12 +167,12 @@ impl Slots {
 
     /// Spells out `slides` as the steps of real pieces, each by its shortest way.
     pub fn steps(&self, layout: &Layout, from: &Position, slides: &[Slide]) -> Vec<Step> {
-        let mut position: Position = from.clone();
-        let mut steps: Vec<Step> = Vec::with_capacity(slides.len() * 2);
+        let mut position = from.clone();
+        let mut steps = Vec::with_capacity(slides.len() * 2);
         // Breadth-first: each slot reached, with the entry it was reached from and the direction.
-        let mut reached: Vec<(SlotId, usize, Direction)> = Vec::new();
+        let mut reached = Vec::new();
         for slide in slides {
-            let start: &Slot = self.slot(slide.from);
+            let start = self.slot(slide.from);
             let Kind { shape, members, .. } = &self.kinds[start.kind];
             let Some(&piece) = members.iter().find(|&&id| position.anchor(id) == start.anchor)
             else {
@@ -183,7 +185,7 @@ impl Slots {
             };
             reached.clear();
             reached.push((slide.from, 0, Direction::Up));
-            let mut entry: usize = 0;
+            let mut entry = 0;
             while reached[entry].0 != slide.to {
                 for (next, direction) in
                     self.slot(reached[entry].0).neighbours.into_iter().zip(Direction::ALL)
@@ -196,13 +198,15 @@ impl Slots {
                 }
                 entry += 1;
             }
-            let first: usize = steps.len();
+            let first = steps.len();
             while entry != 0 {
                 steps.push(Step { piece, direction: reached[entry].2 });
                 entry = reached[entry].1;
             }
             steps[first..].reverse();
-            steps[first..].iter().for_each(|&step| position.slide(layout, step));
+            for &step in steps[first..].iter() {
+                position.slide(layout, step);
+            }
         }
         steps
     }

@@ -15,7 +15,7 @@ macro_rules! sized {
     };
     ($slots:expr, $space:ident, $body:expr, $(($board:literal, $key:literal))*; ($widest:literal, $longest:literal)) => {{
         use $crate::solver::space::{Packing, Space};
-        let packing: Packing = Packing::new(&$slots);
+        let packing = Packing::new(&$slots);
         $(if $slots.area <= 64 * $board && packing.bits <= 64 * $key {
             let $space: Space<$board, $key> = Space::new(&$slots, packing);
             $body
@@ -53,29 +53,28 @@ pub struct Packing {
 
 impl Packing {
     pub fn new(slots: &Slots) -> Self {
-        let mut fields: Vec<Field> = Vec::new();
-        let mut offsets: Vec<usize> = Vec::new();
-        let mut used: Vec<usize> = Vec::new();
+        let mut fields = Vec::new();
+        let mut offsets = Vec::new();
+        let mut used = Vec::new();
         let mut allot = |width: usize| {
-            let word: usize =
-                used.iter().position(|bits| bits + width <= 64).unwrap_or_else(|| {
-                    used.push(0);
-                    used.len() - 1
-                });
+            let word = used.iter().position(|bits| bits + width <= 64).unwrap_or_else(|| {
+                used.push(0);
+                used.len() - 1
+            });
             used[word] += width;
             word * 64 + used[word] - width
         };
         for Kind { members, slots, .. } in &slots.kinds {
-            let number_width: usize = (slots.len().next_power_of_two().ilog2() as usize).max(1);
-            let is_mask: bool = slots.len() <= (number_width * members.len()).min(64);
-            let width: usize = if is_mask { slots.len() } else { number_width };
-            let first_piece: usize = offsets.len();
+            let number_width = (slots.len().next_power_of_two().ilog2() as usize).max(1);
+            let is_mask = slots.len() <= (number_width * members.len()).min(64);
+            let width = if is_mask { slots.len() } else { number_width };
+            let first_piece = offsets.len();
             if is_mask {
                 offsets.resize(first_piece + members.len(), allot(width));
             } else {
                 offsets.extend(members.iter().map(|_| allot(width)));
             }
-            let ones: u64 = u64::MAX >> (64 - width);
+            let ones = u64::MAX >> (64 - width);
             fields.push(Field {
                 first_slot: slots.start,
                 first_piece,
@@ -130,8 +129,7 @@ pub struct Space<const BOARD: usize, const KEY: usize> {
 
 impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     pub fn new(slots: &Slots, packing: Packing) -> Self {
-        let covers: Vec<Bits<BOARD>> =
-            slots.slots.iter().map(|slot| Bits::of(slots.cover(slot))).collect();
+        let covers: Vec<_> = slots.slots.iter().map(|slot| Bits::of(slots.cover(slot))).collect();
         let places = slots.slots.iter().zip(&covers).enumerate().map(|(id, (slot, &cover))| {
             let entered = |next: SlotId| (covers[next as usize] | cover) ^ cover;
             Place {
@@ -152,7 +150,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         let goal = slots.goals.as_ref().map(|goals| {
             let (mut mask, mut value) = (Bits::ZERO, Bits::ZERO);
             for &goal in goals {
-                let field: &Field = &packing.fields[slots.slot(goal).kind];
+                let field = &packing.fields[slots.slot(goal).kind];
                 mask.flip(packing.offsets[field.first_piece], field.ones);
                 value.flip(packing.offsets[field.first_piece], field.code(goal));
             }
@@ -192,7 +190,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     /// The key of the position whose filled slots are `filled`, in ascending order.
     #[inline]
     pub fn pack(&self, filled: &[SlotId]) -> Bits<KEY> {
-        let mut key: Bits<KEY> = Bits::ZERO;
+        let mut key = Bits::ZERO;
         for (&slot, &offset) in filled.iter().zip(&self.packing.offsets) {
             key.flip(offset, self.field(slot).code(slot));
         }
@@ -201,19 +199,19 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
 
     /// The key under which `filled` and its mirror image are both stored.
     pub fn canonical(&self, filled: &[SlotId]) -> Bits<KEY> {
-        let key: Bits<KEY> = self.pack(filled);
+        let key = self.pack(filled);
         if self.folds { key.min(self.pack_mirror(filled, &mut [0; MAX_PIECES])) } else { key }
     }
 
     #[inline]
     fn pack_mirror(&self, filled: &[SlotId], mirrored: &mut [SlotId; MAX_PIECES]) -> Bits<KEY> {
-        let mut key: Bits<KEY> = Bits::ZERO;
+        let mut key = Bits::ZERO;
         for field in &self.packing.fields {
             for (piece, &slot) in
                 filled.iter().enumerate().take(field.end_piece).skip(field.first_piece)
             {
-                let mirror: SlotId = self.places[slot as usize].mirror;
-                let mut place: usize = piece;
+                let mirror = self.places[slot as usize].mirror;
+                let mut place = piece;
                 // A mask needs no order. Numbers are nearly in order already: only rows reverse.
                 while !field.is_mask && place > field.first_piece && mirrored[place - 1] > mirror {
                     mirrored[place] = mirrored[place - 1];
@@ -234,8 +232,8 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     #[inline(always)]
     fn unpack<'a>(&self, key: Bits<KEY>, filled: &'a mut [SlotId; MAX_PIECES]) -> &'a [SlotId] {
         for field in &self.packing.fields {
-            let pieces: &mut [SlotId] = &mut filled[field.first_piece..field.end_piece];
-            let offsets: &[usize] = &self.packing.offsets[field.first_piece..field.end_piece];
+            let pieces = &mut filled[field.first_piece..field.end_piece];
+            let offsets = &self.packing.offsets[field.first_piece..field.end_piece];
             if field.is_mask {
                 for (slot, bit) in pieces.iter_mut().zip(ones(key.read(offsets[0]) & field.ones)) {
                     *slot = field.first_slot + bit as SlotId;
@@ -257,9 +255,9 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     /// `key`, whose filled slots are `filled`, after `slide`.
     #[inline(always)]
     fn slid(&self, mut key: Bits<KEY>, filled: &[SlotId], Slide { from, to }: Slide) -> Bits<KEY> {
-        let field: &Field = self.field(from);
-        let offsets: &[usize] = &self.packing.offsets;
-        let mut piece: usize = field.first_piece;
+        let field = self.field(from);
+        let offsets = &self.packing.offsets;
+        let mut piece = field.first_piece;
         if field.is_mask || field.end_piece == piece + 1 {
             key.flip(offsets[piece], field.code(from) ^ field.code(to));
             return key;
@@ -269,7 +267,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         }
         // Shift the numbers between the two slots along, to keep them in order.
         loop {
-            let next: usize = if piece > field.first_piece && to < from && filled[piece - 1] > to {
+            let next = if piece > field.first_piece && to < from && filled[piece - 1] > to {
                 piece - 1
             } else if piece + 1 < field.end_piece && to > from && filled[piece + 1] < to {
                 piece + 1
@@ -293,18 +291,17 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         mut visit: impl FnMut(Neighbour<KEY>),
     ) {
         let Scratch { filled, mirrored, flood, reached } = scratch;
-        let filled: &[SlotId] = self.unpack(key, filled);
-        let empty: Bits<BOARD> =
+        let filled = self.unpack(key, filled);
+        let empty =
             filled.iter().fold(self.floor, |empty, &slot| empty ^ self.places[slot as usize].cover);
-        let mirror_key: Bits<KEY> =
-            if self.folds { self.pack_mirror(filled, mirrored) } else { key };
+        let mirror_key = if self.folds { self.pack_mirror(filled, mirrored) } else { key };
         let mut emit = |slide: Slide| {
-            let mut neighbour: Neighbour<KEY> =
+            let mut neighbour =
                 Neighbour { key: self.slid(key, filled, slide), moved: slide.to, slide };
             if self.folds {
                 let [from, to] =
                     [slide.from, slide.to].map(|slot| self.places[slot as usize].mirror);
-                let image: Bits<KEY> = self.slid(mirror_key, mirrored, Slide { from, to });
+                let image = self.slid(mirror_key, mirrored, Slide { from, to });
                 neighbour.moved = if image < neighbour.key { to } else { slide.to };
                 neighbour.key = neighbour.key.min(image);
             }
@@ -312,44 +309,47 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         };
         // Gathering the likely pieces into a word first spares a hard-to-predict branch for each.
         for pieces in filled.chunks(64) {
-            let beside_empty: u64 = pieces.iter().rev().fold(0, |beside, &slot| {
+            let beside_empty = pieces.iter().rev().fold(0, |beside, &slot| {
                 beside << 1
                     | u64::from(
                         !(self.places[slot as usize].halo & empty).is_zero() & (slot != skip),
                     )
             });
             for from in ones(beside_empty).map(|piece| pieces[piece]) {
-                let place: &Place<BOARD> = &self.places[from as usize];
-                let first_steps: u64 = place.open_directions(empty);
+                let place = &self.places[from as usize];
+                let first_steps = place.open_directions(empty);
                 if first_steps == 0 {
                     continue;
                 }
                 if metric == Metric::Steps {
-                    ones(first_steps).for_each(|direction| {
-                        emit(Slide { from, to: place.neighbours[direction] })
-                    });
+                    for direction in ones(first_steps) {
+                        emit(Slide { from, to: place.neighbours[direction] });
+                    }
                     continue;
                 }
-                let free: Bits<BOARD> = empty | place.cover;
+                let free = empty | place.cover;
                 flood.clear();
                 flood.push(from);
                 flood.extend(ones(first_steps).map(|direction| place.neighbours[direction]));
-                flood.iter().for_each(|&slot| reached[slot as usize] = true);
-                let mut entry: usize = 1;
+                for &slot in &*flood {
+                    reached[slot as usize] = true;
+                }
+                let mut entry = 1;
                 while let Some(&to) = flood.get(entry) {
                     emit(Slide { from, to });
-                    let place: &Place<BOARD> = &self.places[to as usize];
-                    let unreached: u64 =
-                        place.neighbours.iter().rev().fold(0, |unreached, &next| {
-                            unreached << 1 | u64::from(!reached[next as usize])
-                        });
+                    let place = &self.places[to as usize];
+                    let unreached = place.neighbours.iter().rev().fold(0, |unreached, &next| {
+                        unreached << 1 | u64::from(!reached[next as usize])
+                    });
                     for direction in ones(place.open_directions(free) & unreached) {
                         reached[place.neighbours[direction] as usize] = true;
                         flood.push(place.neighbours[direction]);
                     }
                     entry += 1;
                 }
-                flood.iter().for_each(|&slot| reached[slot as usize] = false);
+                for &slot in &*flood {
+                    reached[slot as usize] = false;
+                }
             }
         }
     }
@@ -359,7 +359,7 @@ impl Field {
     /// The bits that a piece in `slot` sets.
     #[inline]
     fn code(&self, slot: SlotId) -> u64 {
-        let number: u64 = u64::from(slot - self.first_slot);
+        let number = u64::from(slot - self.first_slot);
         if self.is_mask { 1 << number } else { number }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bits::Bits;
 use super::search::{Extent, Search};
 use super::slots::{Slide, SlotId, Slots};
-use super::space::{self, NO_SLOT, Scratch, Space};
+use super::space::{self, NO_SLOT, Space};
 use super::visited::Visited;
 use super::{Budget, Exhausted, Progress};
 use crate::puzzle::{Layout, Metric, PieceId, Position, Step};
@@ -19,8 +19,8 @@ pub struct DistanceTable {
 
 impl DistanceTable {
     pub fn build(layout: Arc<Layout>, budget: &Budget) -> Result<Self, Exhausted> {
-        let slots: Slots = Slots::new(&layout);
-        let start: Vec<SlotId> = slots.locate(layout.start());
+        let slots = Slots::new(&layout);
+        let start = slots.locate(layout.start());
         let distances: Box<dyn Distances> =
             space::sized!(slots, |space| Box::new(Table::build(space, &start, budget)?));
         Ok(Self { layout, slots, distances })
@@ -38,17 +38,17 @@ impl DistanceTable {
     /// The first `moves` moves of a shortest solution. Where it costs nothing it begins with the
     /// piece `moving`, as carrying on a move is free.
     pub fn best_moves(&self, from: &Position, moving: Option<PieceId>, moves: usize) -> Vec<Step> {
-        let mut filled: Vec<SlotId> = self.slots.locate(from);
-        let mut slides: Vec<Slide> = Vec::new();
+        let mut filled = self.slots.locate(from);
+        let mut slides = Vec::new();
         while slides.len() < moves {
             let preference = |slide: &Slide| {
                 let (start, end) = (self.slots.slot(slide.from), self.slots.slot(slide.to));
-                let carries_on: bool = slides.is_empty()
+                let carries_on = slides.is_empty()
                     && moving.is_some_and(|piece| {
                         from.anchor(piece) == start.anchor
                             && self.slots.kinds[start.kind].members.contains(&piece)
                     });
-                let length: u8 = start.anchor.row.abs_diff(end.anchor.row)
+                let length = start.anchor.row.abs_diff(end.anchor.row)
                     + start.anchor.col.abs_diff(end.anchor.col);
                 (!carries_on, length)
             };
@@ -89,28 +89,28 @@ impl<const BOARD: usize, const KEY: usize> Table<BOARD, KEY> {
     ) -> Result<Self, Exhausted> {
         const POSITIONS_BETWEEN_CHECKS: usize = 4096;
         // Steps reach the same positions as moves, and are cheaper to find.
-        let mut search: Search<'_, BOARD, KEY> = Search::new(&space, Metric::Steps);
+        let mut search = Search::new(&space, Metric::Steps);
         search.run(space.canonical(start), Extent::Everything, budget)?;
-        let mut visited: Visited<KEY> = search.visited;
+        let mut visited = search.visited;
         visited.shrink_to_fit();
-        let keys: &[Bits<KEY>] = visited.keys();
+        let keys = visited.keys();
         if visited.bytes() + keys.len() * size_of::<[u32; 3]>() > budget.bytes {
             return Err(Exhausted::Memory);
         }
 
-        let mut distances: Vec<u32> =
+        let mut distances: Vec<_> =
             keys.iter().map(|&key| if space.is_solved(key) { 0 } else { UNREACHED }).collect();
-        let mut queue: Vec<(u32, SlotId)> = Vec::with_capacity(keys.len());
+        let mut queue = Vec::with_capacity(keys.len());
         queue.extend(
             (0..)
                 .zip(&distances)
                 .filter(|&(_, &distance)| distance == 0)
                 .map(|(place, _)| (place, NO_SLOT)),
         );
-        let mut scratch: Scratch = space.scratch();
-        let mut next: usize = 0;
+        let mut scratch = space.scratch();
+        let mut next = 0;
         while let Some(&(place, just_moved)) = queue.get(next) {
-            let depth: u32 = distances[place as usize] + 1;
+            let depth = distances[place as usize] + 1;
             space.expand(
                 keys[place as usize],
                 Metric::Moves,
@@ -148,7 +148,7 @@ impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
     }
 
     fn closer(&self, filled: &[SlotId]) -> Vec<Slide> {
-        let mut slides: Vec<Slide> = Vec::new();
+        let mut slides = Vec::new();
         if let Some(wanted) = self.distance(filled).and_then(|distance| distance.checked_sub(1)) {
             self.space.expand(
                 self.space.pack(filled),

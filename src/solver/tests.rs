@@ -64,8 +64,7 @@ fn reachable(layout: &Layout) -> usize {
 
 #[test]
 fn known_layouts_give_their_known_answers() {
-    let rows: Vec<&str> =
-        include_str!("../../tests/data/known-answers.txt").lines().skip(1).collect();
+    let rows: Vec<_> = include_str!("../../tests/data/known-answers.txt").lines().skip(1).collect();
     assert_eq!(rows.len(), 50);
     for row in rows {
         let [moves, steps, positions, name, grid] = row.split(" | ").collect::<Vec<_>>()[..] else {
@@ -172,7 +171,7 @@ proptest! {
     fn the_two_hole_search_agrees_on_traditional_boards(moves in 1..12_u32, seed: u64) {
         let layout = Arc::new(generate(Length::new(moves).unwrap(), seed, &ample()).unwrap());
         let slots = Slots::new(&layout);
-        prop_assert!(two_holes::Board::new(&slots, &slots.locate(layout.start()), Metric::Moves).is_some());
+        prop_assert!(two_holes::MoveTable::new(&slots, &slots.locate(layout.start()), Metric::Moves).is_some());
         prop_assert_eq!([fewest(&layout, Metric::Moves), plainly(&layout, Metric::Moves)], [Some(moves); 2]);
         prop_assert_eq!(fewest(&layout, Metric::Steps), plainly(&layout, Metric::Steps));
     }

@@ -25,7 +25,7 @@ const POSITIONS_BETWEEN_CHECKS: usize = 4096;
 /// two such places, since each placement covers a cell that the others do not.
 type Exits = [(u8, u8); 2];
 
-pub struct Board {
+pub struct MoveTable {
     /// For each pair of holes, the slots that could move.
     movable: Box<[u64; 256]>,
     exits: Vec<[Exits; 64]>,
@@ -55,10 +55,10 @@ fn pair_number(holes: u32) -> u8 {
     (high * (high - 1) / 2 + low) as u8
 }
 
-impl Board {
+impl MoveTable {
     /// The tables for a layout, if it is of the sort that this search takes.
     pub fn new(slots: &Slots, filled: &[SlotId], metric: Metric) -> Option<Self> {
-        let goals: &[SlotId] = slots
+        let goals = slots
             .goals
             .as_ref()
             .filter(|_| slots.slots.len() <= NO_BIT.into() && slots.area <= MAX_AREA)?;
@@ -72,14 +72,16 @@ impl Board {
             |slot: SlotId| slots.mirrors.as_ref().map_or(slot, |mirrors| mirrors[slot as usize]);
         let all = 0..slots.slots.len() as SlotId;
         let left = all.clone().filter(|&slot| slot < mirror(slot));
-        let slot_of_bit: Vec<SlotId> = left
+        let slot_of_bit: Vec<_> = left
             .clone()
             .chain(left.clone().map(mirror))
             .chain(all.filter(|&slot| slot == mirror(slot)))
             .collect();
-        let mut bit_of_slot: Vec<u8> = vec![0; slot_of_bit.len()];
-        slot_of_bit.iter().zip(0..).for_each(|(&slot, bit)| bit_of_slot[slot as usize] = bit);
-        let mut board: Self = Self {
+        let mut bit_of_slot = vec![0; slot_of_bit.len()];
+        for (&slot, bit) in slot_of_bit.iter().zip(0..) {
+            bit_of_slot[slot as usize] = bit;
+        }
+        let mut move_table = Self {
             movable: Box::new([0; 256]),
             exits: vec![[[(NO_BIT, 0); 2]; 64]; slots.area * (slots.area - 1) / 2],
             goal: goals.iter().map(|&slot| 1 << bit_of_slot[slot as usize]).sum(),
@@ -91,36 +93,37 @@ impl Board {
         };
         for (from, slot) in (0..).zip(&slots.slots) {
             for near in slot.neighbours.into_iter().flatten() {
-                board.allow(from, near, near);
+                move_table.allow(from, near, near);
                 let far = slots.slot(near).neighbours.into_iter().flatten();
-                far.filter(|&far| metric == Metric::Moves && far != from)
-                    .for_each(|far| board.allow(from, near, far));
+                for far in far.filter(|&far| metric == Metric::Moves && far != from) {
+                    move_table.allow(from, near, far);
+                }
             }
         }
-        Some(board)
+        Some(move_table)
     }
 
     /// Lists a slide under every pair of holes that lets it through.
     fn allow(&mut self, from: SlotId, through: SlotId, to: SlotId) {
         let [start, middle, end] = [from, through, to].map(|slot| self.covers[slot as usize]);
-        let needed: u32 = (middle | end) & !start;
-        let others: u32 = match needed.count_ones() {
+        let needed = (middle | end) & !start;
+        let others = match needed.count_ones() {
             1 => self.floor & !(start | needed),
             2 => needed & needed.wrapping_neg(),
             _ => return,
         };
         let (from, to) = (self.bit_of_slot[from as usize], self.bit_of_slot[to as usize]);
         for holes in ones(others.into()).map(|other| needed | 1 << other) {
-            let pair: usize = pair_number(holes).into();
-            let exits: &mut Exits = &mut self.exits[pair][usize::from(from)];
-            let is_second: bool = exits[0].0 != NO_BIT && exits[0].0 != to;
+            let pair = usize::from(pair_number(holes));
+            let exits = &mut self.exits[pair][usize::from(from)];
+            let is_second = exits[0].0 != NO_BIT && exits[0].0 != to;
             exits[usize::from(is_second)] = (to, pair_number((holes | start) & !end));
             self.movable[pair] |= 1 << from;
         }
     }
 
     fn root(&self, filled: &[SlotId]) -> Node {
-        let holes: u32 =
+        let holes =
             filled.iter().fold(self.floor, |holes, &slot| holes ^ self.covers[slot as usize]);
         let filled: u64 = filled.iter().map(|&slot| 1 << self.bit_of_slot[slot as usize]).sum();
         Node { filled, link: 0, holes: pair_number(holes), resting: NO_BIT }
@@ -129,8 +132,7 @@ impl Board {
     /// The lesser of a position and its mirror image.
     #[inline]
     fn canonical(&self, filled: u64) -> u64 {
-        let differing: u64 =
-            (filled ^ filled >> self.mirror_pairs) & ((1 << self.mirror_pairs) - 1);
+        let differing = (filled ^ filled >> self.mirror_pairs) & ((1 << self.mirror_pairs) - 1);
         filled.min(filled ^ differing ^ differing << self.mirror_pairs)
     }
 
@@ -139,10 +141,10 @@ impl Board {
     }
 
     pub fn shortest(&self, start: &[SlotId], metric: Metric, budget: &Budget) -> Found {
-        let mut wave: Wave<'_> = Wave::new(self, vec![self.root(start)], metric);
-        let mut links: Vec<u32> = Vec::new();
-        let mut layers: Vec<usize> = Vec::new();
-        let slides: Result<Vec<Slide>, Outcome> = loop {
+        let mut wave = Wave::new(self, vec![self.root(start)], metric);
+        let mut links = Vec::new();
+        let mut layers = Vec::new();
+        let slides = loop {
             if let Err(cause) = wave.advance(budget, size_of_val(links.as_slice())) {
                 break Err(Outcome::Unknown { at_least: wave.depth + 1, cause });
             }
@@ -155,7 +157,7 @@ impl Board {
                     Some(links[earlier.next()? + (link >> 12) as usize])
                 });
                 let slot = |bits: u32| self.slot_of_bit[bits as usize % 64];
-                let mut slides: Vec<Slide> =
+                let mut slides: Vec<_> =
                     trail.map(|link| Slide { from: slot(link >> 6), to: slot(link) }).collect();
                 slides.reverse();
                 break Ok(slides);
@@ -173,8 +175,8 @@ impl Board {
         moves: u32,
         budget: &Budget,
     ) -> Result<Vec<Vec<SlotId>>, Exhausted> {
-        let mut wave: Wave<'_> = Wave::new(self, vec![self.root(start)], Metric::Moves);
-        let mut solved: Vec<Node> = Vec::new();
+        let mut wave = Wave::new(self, vec![self.root(start)], Metric::Moves);
+        let mut solved = Vec::new();
         while !wave.current.is_empty() {
             solved.extend(
                 wave.current
@@ -184,13 +186,12 @@ impl Board {
             );
             wave.advance(budget, size_of_val(solved.as_slice()))?;
         }
-        let mut wave: Wave<'_> = Wave::new(self, solved, Metric::Moves);
+        let mut wave = Wave::new(self, solved, Metric::Moves);
         while wave.depth < moves && !wave.current.is_empty() {
             wave.advance(budget, 0)?;
         }
         let filled = |node: &Node| {
-            let mut slots: Vec<SlotId> =
-                ones(node.filled).map(|bit| self.slot_of_bit[bit]).collect();
+            let mut slots: Vec<_> = ones(node.filled).map(|bit| self.slot_of_bit[bit]).collect();
             slots.sort_unstable();
             slots
         };
@@ -200,7 +201,7 @@ impl Board {
 
 /// A breadth-first search that keeps only its last layers.
 struct Wave<'a> {
-    board: &'a Board,
+    move_table: &'a MoveTable,
     rests: bool,
     previous: Vec<Node>,
     current: Vec<Node>,
@@ -215,9 +216,9 @@ struct Wave<'a> {
 }
 
 impl<'a> Wave<'a> {
-    fn new(board: &'a Board, roots: Vec<Node>, metric: Metric) -> Self {
+    fn new(move_table: &'a MoveTable, roots: Vec<Node>, metric: Metric) -> Self {
         Self {
-            board,
+            move_table,
             rests: metric == Metric::Moves,
             positions: roots.len(),
             previous: Vec::new(),
@@ -232,7 +233,7 @@ impl<'a> Wave<'a> {
 
     /// Moves on by one layer. The caller holds `held` bytes of the budget.
     fn advance(&mut self, budget: &Budget, held: usize) -> Result<(), Exhausted> {
-        let bytes: usize =
+        let bytes =
             [&self.previous, &self.current, &self.next].map(Vec::capacity).iter().sum::<usize>()
                 * size_of::<Node>();
         if held + bytes + size_of_val(self.seen.as_slice()) > budget.bytes
@@ -242,7 +243,7 @@ impl<'a> Wave<'a> {
         }
         self.next.clear();
         for first in (0..self.current.len()).step_by(CHUNK) {
-            let count: usize = self.list_moves(first);
+            let count = self.list_moves(first);
             if (self.seen_count + 2 * count) * 4 >= self.seen.len() {
                 self.forget_old_layers(2 * count);
             }
@@ -250,7 +251,7 @@ impl<'a> Wave<'a> {
         }
         std::mem::swap(&mut self.previous, &mut self.current);
         std::mem::swap(&mut self.current, &mut self.next);
-        let before: usize = self.positions;
+        let before = self.positions;
         self.positions += self.current.len();
         if before / POSITIONS_BETWEEN_CHECKS != self.positions / POSITIONS_BETWEEN_CHECKS {
             budget.check(Progress { depth: self.depth, positions: self.positions })?;
@@ -261,13 +262,14 @@ impl<'a> Wave<'a> {
 
     /// Lists the pieces that can move in the chunk that begins at `first`, and counts them.
     fn list_moves(&mut self, first: usize) -> usize {
-        let chunk: &[Node] = &self.current[first..self.current.len().min(first + CHUNK)];
-        let mut all_movers: [u64; CHUNK] = [0; CHUNK];
+        let chunk = &self.current[first..self.current.len().min(first + CHUNK)];
+        let mut all_movers = [0; CHUNK];
         for (movers, node) in all_movers.iter_mut().zip(chunk) {
-            *movers =
-                node.filled & self.board.movable[usize::from(node.holes)] & !(1 << node.resting);
+            *movers = node.filled
+                & self.move_table.movable[usize::from(node.holes)]
+                & !(1 << node.resting);
         }
-        let mut count: usize = 0;
+        let mut count = 0;
         for (mut movers, place) in all_movers.into_iter().zip(0..chunk.len() as u16) {
             // Nearly always one round is enough.
             loop {
@@ -286,34 +288,35 @@ impl<'a> Wave<'a> {
     }
 
     fn make_moves(&mut self, first: usize, count: usize) {
-        let (board, parents, rests) = (self.board, &self.current[first..], self.rests);
+        let (move_table, parents, rests) = (self.move_table, &self.current[first..], self.rests);
         // A child, and whether its piece has a second exit.
         let child = |entry: u16, exit: usize| {
             let (place, from) = (usize::from(entry >> 8), usize::from(entry % 64));
-            let parent: &Node = &parents[place];
-            let exits: Exits = board.exits[usize::from(parent.holes)][from];
+            let parent = &parents[place];
+            let exits = move_table.exits[usize::from(parent.holes)][from];
             let (to, holes) = exits[exit];
-            let link: u32 = ((first + place) << 12 | from << 6) as u32 | u32::from(to);
-            let resting: u8 = if rests { to } else { NO_BIT };
+            let link = ((first + place) << 12 | from << 6) as u32 | u32::from(to);
+            let resting = if rests { to } else { NO_BIT };
             (
                 Node { filled: parent.filled ^ 1 << from ^ 1 << to, link, holes, resting },
                 exits[1].0 != NO_BIT,
             )
         };
-        let before: usize = self.next.len();
-        let mut children: [Node; BATCH] = [Node::default(); BATCH];
+        let before = self.next.len();
+        let mut children = [Node::default(); BATCH];
         for entries in self.moves[..count].chunks(BATCH) {
-            let mut has_second: u64 = 0;
+            let mut has_second = 0;
             for (slot, &entry) in children.iter_mut().zip(entries).rev() {
                 let (node, has_more) = child(entry, 0);
-                (*slot, has_second) = (node, has_second << 1 | u64::from(has_more));
+                *slot = node;
+                has_second = has_second << 1 | u64::from(has_more);
             }
-            keep_unseen(board, &children[..entries.len()], &mut self.seen, &mut self.next);
+            keep_unseen(move_table, &children[..entries.len()], &mut self.seen, &mut self.next);
             for (slot, index) in children.iter_mut().zip(ones(has_second)) {
                 *slot = child(entries[index], 1).0;
             }
             keep_unseen(
-                board,
+                move_table,
                 &children[..has_second.count_ones() as usize],
                 &mut self.seen,
                 &mut self.next,
@@ -326,34 +329,34 @@ impl<'a> Wave<'a> {
     fn forget_old_layers(&mut self, more: usize) {
         const SMALLEST: usize = 1024;
         self.seen_count = self.previous.len() + self.current.len() + self.next.len();
-        let size: usize =
+        let size =
             ((self.seen_count + more) * 8).next_power_of_two().max(SMALLEST).max(self.seen.len());
         self.seen.clear();
         self.seen.resize(size, 0);
         for layer in [&self.previous, &self.current, &self.next] {
             for nodes in layer.chunks(BATCH) {
-                insert(self.board, nodes, &mut self.seen);
+                insert(self.move_table, nodes, &mut self.seen);
             }
         }
     }
 }
 
-fn keep_unseen(board: &Board, nodes: &[Node], seen: &mut [u64], kept: &mut Vec<Node>) {
-    let mut unseen: u64 = insert(board, nodes, seen);
+fn keep_unseen(move_table: &MoveTable, nodes: &[Node], seen: &mut [u64], kept: &mut Vec<Node>) {
+    let mut unseen = insert(move_table, nodes, seen);
     kept.extend((0..unseen.count_ones()).map(|_| {
-        let node: Node = nodes[unseen.trailing_zeros() as usize];
+        let node = nodes[unseen.trailing_zeros() as usize];
         unseen &= unseen - 1;
         node
     }));
 }
 
 /// Adds a batch of `nodes` to `table`. The result has a bit for each that was new.
-fn insert(board: &Board, nodes: &[Node], table: &mut [u64]) -> u64 {
+fn insert(move_table: &MoveTable, nodes: &[Node], table: &mut [u64]) -> u64 {
     let (mask, shift) = (table.len() - 1, 64 - table.len().trailing_zeros());
     // Hashing first keeps its latency out of the chain of loads and stores below.
-    let mut homes: [(u64, usize); BATCH] = [(0, 0); BATCH];
+    let mut homes = [(0, 0); BATCH];
     for (home, node) in homes.iter_mut().zip(nodes) {
-        let key: u64 = board.canonical(node.filled);
+        let key = move_table.canonical(node.filled);
         *home = (key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize);
     }
     homes[..nodes.len()].iter().rev().fold(0, |unseen, &(key, mut bucket)| {

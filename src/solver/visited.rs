@@ -34,12 +34,11 @@ impl<const KEY: usize> Visited<KEY> {
 
     /// Makes room for `more` keys within `limit` bytes. Keys before `oldest` may be forgotten.
     pub fn reserve(&mut self, more: usize, oldest: usize, limit: usize) -> Result<(), Exhausted> {
-        let count: usize = self.keys.len() + more;
-        let spare: usize =
-            limit.checked_sub(count * size_of::<Bits<KEY>>()).ok_or(Exhausted::Memory)?;
-        let affordable: usize = (spare / size_of::<u32>()).min(LARGEST_INDEX);
+        let count = self.keys.len() + more;
+        let spare = limit.checked_sub(count * size_of::<Bits<KEY>>()).ok_or(Exhausted::Memory)?;
+        let affordable = (spare / size_of::<u32>()).min(LARGEST_INDEX);
         if count > self.keys.capacity() {
-            let growth: usize = (count / 2).min(spare / size_of::<Bits<KEY>>());
+            let growth = (count / 2).min(spare / size_of::<Bits<KEY>>());
             self.keys.try_reserve_exact(more + growth).map_err(|_| Exhausted::Memory)?;
         }
         if (count - self.first_indexed) * 4 <= self.index.len() * 3
@@ -48,9 +47,9 @@ impl<const KEY: usize> Visited<KEY> {
             return Ok(());
         }
         // While the index fits in cache, slack buys short probes and rare rebuilds for little memory.
-        let live: usize = count - oldest;
-        let wanted: usize = (live * 8).min(1 << 17).max(live * 5 / 2).max(SMALLEST_INDEX);
-        let size: usize = wanted.min(affordable / 8 * 7);
+        let live = count - oldest;
+        let wanted = (live * 8).min(1 << 17).max(live * 5 / 2).max(SMALLEST_INDEX);
+        let size = wanted.min(affordable / 8 * 7);
         if size < live * 3 / 2 {
             return Err(Exhausted::Memory);
         }
@@ -77,8 +76,8 @@ impl<const KEY: usize> Visited<KEY> {
     /// The first bucket to try for `key`, and the hash bits that its entry carries.
     #[inline]
     fn home(&self, key: Bits<KEY>) -> (usize, u32) {
-        let hash: u64 = key.hash();
-        let bucket: u64 = ((hash >> 32) * self.index.len() as u64) >> 32;
+        let hash = key.hash();
+        let bucket = ((hash >> 32) * self.index.len() as u64) >> 32;
         (bucket as usize, hash as u32 & !self.place_mask)
     }
 
@@ -92,11 +91,11 @@ impl<const KEY: usize> Visited<KEY> {
     fn probe(&self, key: Bits<KEY>) -> Result<usize, (usize, u32)> {
         let (mut bucket, tag) = self.home(key);
         loop {
-            let entry: u32 = self.index[bucket];
+            let entry = self.index[bucket];
             if entry == 0 {
                 return Err((bucket, tag));
             }
-            let place: usize = self.first_indexed + (entry & self.place_mask) as usize - 1;
+            let place = self.first_indexed + (entry & self.place_mask) as usize - 1;
             if entry & !self.place_mask == tag && self.keys[place] == key {
                 return Ok(place);
             }

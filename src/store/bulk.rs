@@ -51,7 +51,7 @@ impl Store {
             let mut columns = row.split(' ');
             let (id, name, hex) = (columns.next()?.parse().ok()?, columns.next()?, columns.next()?);
             let byte = |at: usize| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok();
-            let name_key: Vec<u8> = (0..hex.len()).step_by(2).map(byte).collect::<Option<_>>()?;
+            let name_key: Vec<_> = (0..hex.len()).step_by(2).map(byte).collect::<Option<_>>()?;
             visit(PlayerId(id), name, std::str::from_utf8(&name_key).ok()?, columns.next());
             Some(())
         })

@@ -38,7 +38,7 @@ impl Journal {
     pub(super) fn new(options: SqliteConnectOptions, lock: File) -> (Self, Writer) {
         let (sender, queue) = mpsc::channel(QUEUE);
         let failing: Arc<AtomicBool> = Arc::default();
-        let journal: Self = Self { queue: sender, failing: Arc::clone(&failing) };
+        let journal = Self { queue: sender, failing: Arc::clone(&failing) };
         (
             journal,
             Writer { queue, failing, options, connection: None, group: Vec::new(), _lock: lock },
@@ -130,7 +130,9 @@ impl Writer {
                 }
                 // A fresh connection has no half-open transaction, and sees repaired permissions.
                 self.connection = None;
-                self.group.iter_mut().for_each(|pending| pending.done = None);
+                for pending in self.group.iter_mut() {
+                    pending.done = None;
+                }
                 sleep(RETRY).await;
             }
             if self.failing.swap(false, Ordering::Relaxed) {
@@ -146,7 +148,7 @@ impl Writer {
         if self.group.iter().all(|pending| pending.changes.is_empty()) {
             return Ok(());
         }
-        let connection: &mut SqliteConnection = match &mut self.connection {
+        let connection = match &mut self.connection {
             Some(connection) => connection,
             none => none.insert(self.options.connect().await?),
         };

@@ -8,7 +8,7 @@ mod reads;
 mod rows;
 
 pub use change::Change;
-pub use journal::{Entry, Journal, Receipt, Writer};
+pub use journal::{Journal, Receipt, Writer};
 pub use open::{OpenError, open};
 pub use rows::{
     Best, BoardId, GameId, Penalty, PlayerId, PlayerRow, Rating, ResultRow, Sanction, SavedGame,
@@ -46,7 +46,7 @@ impl Store {
 
     /// Copies the database as of one moment into a new file that only its owner can read.
     pub async fn backup(&self, path: &Path) -> Result<(), StoreError> {
-        let file: File = File::options().write(true).create_new(true).mode(0o600).open(path)?;
+        let file = File::options().write(true).create_new(true).mode(0o600).open(path)?;
         if let Err(cause) =
             sqlx::query("VACUUM INTO $1").bind(path.to_string_lossy()).execute(&self.readers).await
         {

@@ -40,9 +40,9 @@ pub enum OpenError {
 }
 
 pub async fn open(folder: &Path) -> Result<(Store, Journal, Writer), OpenError> {
-    let lock: File = lock(folder)?;
-    let path: PathBuf = folder.join(DATABASE);
-    let options: SqliteConnectOptions = SqliteConnectOptions::new()
+    let lock = lock(folder)?;
+    let path = folder.join(DATABASE);
+    let options = SqliteConnectOptions::new()
         .filename(&path)
         .synchronous(SqliteSynchronous::Full)
         .pragma("fullfsync", "ON")
@@ -63,7 +63,7 @@ pub async fn open(folder: &Path) -> Result<(Store, Journal, Writer), OpenError> 
 fn lock(folder: &Path) -> Result<File, OpenError> {
     let unusable = |cause: io::Error| OpenError::Folder { path: folder.to_owned(), cause };
     fs::create_dir_all(folder).map_err(unusable)?;
-    let file: File =
+    let file =
         File::options().create(true).append(true).open(folder.join(LOCK)).map_err(unusable)?;
     match file.try_lock() {
         Ok(()) => Ok(file),
@@ -76,12 +76,10 @@ fn lock(folder: &Path) -> Result<File, OpenError> {
 /// left for [`Store::verify`], which can run beside the loading.
 async fn prepare(options: &SqliteConnectOptions, path: &Path) -> Result<(), OpenError> {
     let failed = |cause: sqlx::Error| OpenError::from_sql(path, cause);
-    let mut db: SqliteConnection =
-        options.clone().create_if_missing(true).connect().await.map_err(failed)?;
-    let found: i64 = version(&mut db).await.map_err(failed)?;
-    let pending: Option<&[&str]> =
-        usize::try_from(found).ok().and_then(|applied| MIGRATIONS.get(applied..));
-    let pending: &[&str] = pending.ok_or(OpenError::Newer { path: path.to_owned(), found })?;
+    let mut db = options.clone().create_if_missing(true).connect().await.map_err(failed)?;
+    let found = version(&mut db).await.map_err(failed)?;
+    let pending = usize::try_from(found).ok().and_then(|applied| MIGRATIONS.get(applied..));
+    let pending = pending.ok_or(OpenError::Newer { path: path.to_owned(), found })?;
     let mode: String =
         sqlx::query_scalar("PRAGMA journal_mode").fetch_one(&mut db).await.map_err(failed)?;
     if !pending.is_empty() || mode != "wal" {
@@ -122,8 +120,7 @@ impl OpenError {
     fn from_sql(path: &Path, cause: sqlx::Error) -> Self {
         // SQLite's codes for a missing table, a corrupt page, and a file that is no database.
         const DAMAGE: [u32; 3] = [1, 11, 26];
-        let code: Option<u32> =
-            cause.as_database_error().and_then(|error| error.code()?.parse().ok());
+        let code = cause.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
         if code.is_some_and(|code| DAMAGE.contains(&(code & 0xff)))
             || matches!(cause, sqlx::Error::RowNotFound)
         {

@@ -14,8 +14,7 @@ impl Store {
                 .fetch_all(&self.readers)
                 .await?;
         let spoiler = |(family, hints, expires): (String, u32, i64)| {
-            let family: Family =
-                Family(family.parse().map_err(|_| StoreError::Malformed("spoilers"))?);
+            let family = Family(family.parse().map_err(|_| StoreError::Malformed("spoilers"))?);
             Ok(Spoiler { family, hints, expires: Timestamp(expires) })
         };
         rows.into_iter().map(spoiler).collect()

@@ -70,10 +70,10 @@ pub struct ResultRow {
 impl ResultRow {
     pub(super) fn parse(joined: &str) -> Option<Self> {
         let mut columns = joined.split(' ');
-        let player: PlayerId = PlayerId(columns.next()?.parse().ok()?);
-        let board: BoardId = BoardId::parse(columns.next()?)?;
-        let word: &str = columns.next()?;
-        let metric: Metric = Metric::BOTH.into_iter().find(|metric| metric.word() == word)?;
+        let player = PlayerId(columns.next()?.parse().ok()?);
+        let board = BoardId::parse(columns.next()?)?;
+        let word = columns.next()?;
+        let metric = Metric::BOTH.into_iter().find(|metric| metric.word() == word)?;
         let mut number = || columns.next()?.parse::<i64>().ok();
         let counts: Counts =
             Counts { moves: number()?.try_into().ok()?, steps: number()?.try_into().ok()? };

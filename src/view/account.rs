@@ -58,7 +58,7 @@ pub fn ssh_key_tied(page: &mut Page<'_>, is_tied: bool) {
 }
 
 pub fn confirm_forget(page: &mut Page<'_>, name: &Name) {
-    let colon: &str = if page.is_full_screen { ":" } else { "" };
+    let colon = if page.is_full_screen { ":" } else { "" };
     say!(
         page,
         "This deletes {name} with all results, saves and the rating, for good. Type \"{colon}yes\" to confirm; anything else cancels.",
@@ -72,7 +72,7 @@ pub fn forgotten(page: &mut Page<'_>, name: &Name, is_durable: bool) {
 }
 
 pub fn saved(page: &mut Page<'_>, slot: &Slot, is_replacing: bool, is_durable: bool) {
-    let slot: &str = slot.as_str();
+    let slot = slot.as_str();
     if is_replacing {
         say!(
             page,
@@ -102,7 +102,7 @@ pub fn not_yet_written(page: &mut Page<'_>, is_durable: bool) {
 /// Terminals cut a pasted line at about 1,000 bytes, so a longer export is printed in parts. The
 /// full screen does not wrap, so there each part fits a row.
 pub fn exported(page: &mut Page<'_>, mut text: &str) {
-    let longest: usize = if page.is_full_screen { page.width - 1 } else { 900 };
+    let longest = if page.is_full_screen { page.width - 1 } else { 900 };
     say!(
         page,
         "To bring this back, type \"import \" and paste:",

@@ -4,12 +4,12 @@ use super::page::{Page, say, tr};
 use super::phrases;
 use crate::formats::notation::NotationError;
 use crate::lobby::GameView;
-use crate::puzzle::{Label, Layout, Obstacle, Step};
+use crate::puzzle::{Layout, Obstacle, Step};
 use crate::session::Lang;
 
 pub fn unreadable(page: &mut Page<'_>, error: &NotationError, layout: &Layout) {
-    let lang: Lang = page.voice.lang;
-    let cause: String = match error {
+    let lang = page.voice.lang;
+    let cause = match error {
         NotationError::Word { word, .. } => tr!(
             lang,
             "'{word}' is neither a piece nor a direction (u, d, l or r).",
@@ -38,7 +38,7 @@ pub fn unreadable(page: &mut Page<'_>, error: &NotationError, layout: &Layout) {
             "要走哪枚棋子？请先写编号，如 \"6下\"。"
         ),
         NotationError::NoDirection(id) => {
-            let piece: Label = page.voice.label(layout.piece(*id));
+            let piece = page.voice.label(layout.piece(*id));
             tr!(
                 lang,
                 "{piece} needs a direction: u, d, l or r.",
@@ -53,14 +53,14 @@ pub fn blocked(page: &mut Page<'_>, game: &GameView, step: Step, obstacle: Obsta
     let (lang, layout) = (page.voice.lang, game.level.layout());
     let (piece, way) =
         (page.voice.label(layout.piece(step.piece)), phrases::direction(lang, step.direction));
-    let cause: String = match obstacle {
+    let cause = match obstacle {
         Obstacle::Edge => tr!(lang, "it is at the edge of the board", "已到棋盘边缘"),
         Obstacle::Wall => tr!(lang, "a wall is in the way", "有墙挡着"),
         Obstacle::Gate => {
             tr!(lang, "only a goal piece may cross the gate", "是门，只有目标棋子才能通过")
         }
         Obstacle::Piece(other) => {
-            let other: Label = page.voice.label(layout.piece(other));
+            let other = page.voice.label(layout.piece(other));
             tr!(lang, "{other} is in the way", "有 {other} 挡着")
         }
     };
@@ -69,20 +69,20 @@ pub fn blocked(page: &mut Page<'_>, game: &GameView, step: Step, obstacle: Obsta
         "{piece} cannot go {way}: {cause}.",
         "{piece} 在这个方向被包围了,不能移动：{way}边{cause}。"
     );
-    let ways: Vec<&str> = game
+    let ways: Vec<_> = game
         .position
         .openings(layout, step.piece)
         .map(|way| phrases::direction(lang, way))
         .collect();
     if taken > 0 {
-        let nth: usize = taken + 1;
+        let nth = taken + 1;
         say!(
             page,
             "That was step {nth} of your line. The steps before it were played.",
             "这是本行的第 {nth} 格，之前的都已走完。"
         );
     } else if !ways.is_empty() {
-        let ways: String = ways.join(if lang == Lang::En { " or " } else { "或向" });
+        let ways = ways.join(if lang == Lang::En { " or " } else { "或向" });
         say!(page, "It can go {ways}.", "它可以向{ways}走。");
     }
 }

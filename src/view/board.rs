@@ -19,7 +19,7 @@ pub struct Easel(Option<(Arc<Layout>, Stencil)>);
 impl Easel {
     /// The line above the board, the board, and the key beside it.
     pub fn draw(&mut self, page: &mut Page<'_>, game: &GameView) {
-        let layout: &Arc<Layout> = game.level.layout();
+        let layout = game.level.layout();
         self.0
             .take_if(|(drawn, stencil)| !Arc::ptr_eq(drawn, layout) || stencil.voice != page.voice);
         let (_, stencil) =
@@ -32,9 +32,9 @@ impl Easel {
 /// This is written for every move, so it avoids temporary strings.
 fn status(page: &mut Page<'_>, game: &GameView) {
     let (lang, optimum) = (page.voice.lang, game.level.optimum.counts());
-    let start: usize = page.out.len();
+    let start = page.out.len();
     phrases::write_level(page.out, page.voice, &game.level);
-    let title_end: usize = page.out.len();
+    let title_end = page.out.len();
     for metric in Metric::BOTH {
         page.out.push_str("   ");
         page.out.push_str(phrases::metric(lang, metric));
@@ -46,7 +46,9 @@ fn status(page: &mut Page<'_>, game: &GameView) {
             (Lang::En, None) => " (optimum unknown",
             (Lang::Zh, None) => " (最优解未知",
         });
-        optimum[metric].into_iter().for_each(|optimum| page.number(optimum));
+        if let Some(optimum) = optimum[metric] {
+            page.number(optimum);
+        }
         page.out.push(')');
     }
     if game.is_assisted {
@@ -78,18 +80,18 @@ pub fn filmstrip(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
     /// Enough for any traditional solution, and a bound on what one command can send.
     const MAX_CELLS: usize = 10_000;
     const GAP: usize = 2;
-    let shown: usize = MAX_CELLS / layout.cells().count();
-    let (stencil, mut position): (Stencil, Position) =
-        (Stencil::new(layout, page.voice), from.clone());
+    let shown = MAX_CELLS / layout.cells().count();
+    let (stencil, mut position) = (Stencil::new(layout, page.voice), from.clone());
     let frame = |(number, one): (usize, Move<'_>)| {
-        one.steps().iter().for_each(|&step| position.slide(layout, step));
+        for &step in one.steps().iter() {
+            position.slide(layout, step);
+        }
         (
             format!("{number}. {}", notation::write(layout, one.steps())),
             Canvas::draw(&stencil, layout, &position),
         )
     };
-    let frames: Vec<(String, Canvas<'_>)> =
-        (1..).zip(Move::split(path)).take(shown).map(frame).collect();
+    let frames: Vec<_> = (1..).zip(Move::split(path)).take(shown).map(frame).collect();
     let (rows, pitch) = (2 * layout.height() + 1, stencil.columns + GAP);
     for strip in frames.chunks(((WIDTH + GAP) / pitch).max(1)) {
         page.line(
@@ -111,8 +113,8 @@ pub fn filmstrip(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
 
 /// What must be done to win, and what any marks on the floor mean.
 pub fn goal(page: &mut Page<'_>, layout: &Layout) {
-    let lang: Lang = page.voice.lang;
-    let goals: Vec<(Label, Cell)> = layout
+    let lang = page.voice.lang;
+    let goals: Vec<_> = layout
         .pieces()
         .filter_map(|(_, piece)| Some((page.voice.label(piece), piece.goal?)))
         .collect();
@@ -129,10 +131,10 @@ pub fn goal(page: &mut Page<'_>, layout: &Layout) {
         ),
         _ => {
             let place = |&(piece, cell): &(Label, Cell)| {
-                let cell: String = phrases::cell(lang, cell);
+                let cell = phrases::cell(lang, cell);
                 tr!(lang, "{piece} to {cell}", "{piece} 到{cell}")
             };
-            let places: String = goals.iter().map(place).collect::<Vec<String>>().join("; ");
+            let places = goals.iter().map(place).collect::<Vec<String>>().join("; ");
             say!(
                 page,
                 "Goal: fill the cells marked ( ). By their top-left corners, slide {places}.",

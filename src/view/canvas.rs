@@ -4,7 +4,6 @@
 //! processor can predict.
 
 use std::fmt::Write;
-use std::ops::Range;
 
 use super::palette::Palette;
 use super::stencil::{Lettering, Stencil};
@@ -35,7 +34,7 @@ pub struct Row<'a> {
 
 impl<'a> Canvas<'a> {
     pub fn draw(stencil: &'a Stencil, layout: &Layout, position: &Position) -> Self {
-        let mut canvas: Self = Self {
+        let mut canvas = Self {
             stencil,
             bytes: vec![b' '; stencil.stride * 2 * (usize::from(layout.height()) + 1)],
             tints: Vec::new(),
@@ -63,11 +62,11 @@ impl<'a> Canvas<'a> {
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         // The standard check is several times slower on text with Chinese in it.
-        let text: &str = simdutf8::basic::from_utf8(&self.bytes).unwrap_or_default();
+        let text = simdutf8::basic::from_utf8(&self.bytes).unwrap_or_default();
         let Stencil { stride, columns, .. } = *self.stencil;
         let starts = (0..text.len().saturating_sub(stride)).step_by(stride);
         starts.zip(&self.widened).map(move |(start, extra)| {
-            let end: usize = start + columns + extra.count_ones() as usize;
+            let end = start + columns + extra.count_ones() as usize;
             Row { text: &text[start..end], tints: self.tints.get(start..end) }
         })
     }
@@ -79,7 +78,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn outline<const PITCH: usize>(&mut self, layout: &Layout, position: &Position) {
-        let mut row_above: [u8; MAX_SIDE + 1] = [OUTSIDE; MAX_SIDE + 1];
+        let mut row_above = [OUTSIDE; MAX_SIDE + 1];
         for (row, rows) in (0..).zip(self.bytes.chunks_exact_mut(2 * self.stencil.stride)) {
             let (tops, middles) = rows.split_at_mut(self.stencil.stride);
             let cells =
@@ -87,16 +86,16 @@ impl<'a> Canvas<'a> {
             let (mut above_left, mut left) = (OUTSIDE, OUTSIDE);
             for (col, ((top, middle), above)) in (0..=layout.width()).zip(cells.zip(&mut row_above))
             {
-                let cell: Cell = Cell::new(row, col);
-                let (floor, mark): (u8, u8) = match layout.tile(cell) {
+                let cell = Cell::new(row, col);
+                let (floor, mark) = match layout.tile(cell) {
                     None => (OUTSIDE, b' '),
                     Some(Tile::Wall) => (WALL, b'#'),
                     Some(Tile::Gate) => (FLOOR, b'~'),
                     Some(Tile::Open) => (FLOOR, b' '),
                 };
-                let here: u8 = position.occupant(layout, cell).map_or(floor, |id| id.index() as u8);
-                let above: u8 = std::mem::replace(above, here);
-                let strokes: &[u8; 4] = if here == WALL { b"#-|+" } else { b" -|+" };
+                let here = position.occupant(layout, cell).map_or(floor, |id| id.index() as u8);
+                let above = std::mem::replace(above, here);
+                let strokes = if here == WALL { b"#-|+" } else { b" -|+" };
                 let stroke = |is_across: bool, is_upright: bool| {
                     strokes[usize::from(is_across) + 2 * usize::from(is_upright)]
                 };
@@ -107,7 +106,8 @@ impl<'a> Canvas<'a> {
                 );
                 *middle = [[b' ', mark][usize::from(here == floor)]; PITCH];
                 middle[0] = stroke(false, here != left);
-                (above_left, left) = (above, here);
+                above_left = above;
+                left = here;
             }
         }
     }
@@ -124,7 +124,7 @@ impl<'a> Canvas<'a> {
             let (start, color) = (self.inside(cell), Palette::of(layout.piece(id)).faces[0]);
             self.tints[start..][..pitch - usize::from(!is_same(right))].fill(color);
             if is_same(below) {
-                let has_corner: bool = is_same(right) && is_same(below.toward(Direction::Right));
+                let has_corner = is_same(right) && is_same(below.toward(Direction::Right));
                 self.tints[start + stride..][..pitch - usize::from(!has_corner)].fill(color);
             }
         }
@@ -132,19 +132,20 @@ impl<'a> Canvas<'a> {
 
     fn exit(&mut self, layout: &Layout, position: &Position) {
         let Stencil { stride, pitch, voice, .. } = *self.stencil;
-        let left: Cell = Cell::new(layout.height() - 1, layout.width() / 2 - 1);
+        let left = Cell::new(layout.height() - 1, layout.width() / 2 - 1);
         let (start, length) = (self.inside(left) + stride, 2 * pitch - 1);
         if [left, left.toward(Direction::Right)]
             .iter()
             .all(|&cell| position.occupant(layout, cell).is_none())
         {
             self.bytes[start..][..length].fill(b' ');
-            (self.bytes[start - 1], self.bytes[start + length]) = (b'+', b'+');
+            self.bytes[start - 1] = b'+';
+            self.bytes[start + length] = b'+';
         }
-        let word: usize = start + (length - 4) / 2;
+        let word = start + (length - 4) / 2;
         self.bytes[word - 1..][..6].copy_from_slice(b" exit ");
         if voice.lang == Lang::Zh {
-            let row: usize = 2 * usize::from(layout.height());
+            let row = 2 * usize::from(layout.height());
             self.widen(row, left.col + 1, word + 2, '口');
             self.widen(row, left.col, word, '出');
         }
@@ -152,16 +153,17 @@ impl<'a> Canvas<'a> {
 
     fn goals(&mut self, layout: &Layout) {
         for (cell, _) in layout.goal_cells() {
-            let start: usize = self.inside(cell);
-            (self.bytes[start], self.bytes[start + self.stencil.pitch - 2]) = (b'(', b')');
+            let start = self.inside(cell);
+            self.bytes[start] = b'(';
+            self.bytes[start + self.stencil.pitch - 2] = b')';
         }
     }
 
     fn letter(&mut self, anchor: Cell, lettering: &Lettering) {
-        let row: usize = 2 * usize::from(anchor.row) + 1 + usize::from(lettering.rows_down);
-        let col: u8 = anchor.col + lettering.first_col;
-        let pushed: usize = (self.widened[row] & ((1 << (2 * col)) - 1)).count_ones() as usize;
-        let start: usize = self.inside(anchor) + usize::from(lettering.offset) + pushed;
+        let row = 2 * usize::from(anchor.row) + 1 + usize::from(lettering.rows_down);
+        let col = anchor.col + lettering.first_col;
+        let pushed = (self.widened[row] & ((1 << (2 * col)) - 1)).count_ones() as usize;
+        let start = self.inside(anchor) + usize::from(lettering.offset) + pushed;
         for (column, &byte) in self.bytes[start..][..4].iter_mut().zip(&lettering.ascii) {
             *column = if byte == 0 { *column } else { byte };
         }
@@ -173,7 +175,7 @@ impl<'a> Canvas<'a> {
     /// Writes `glyph` over the two columns at `offset`, for the cell `col` of `row`.
     fn widen(&mut self, row: usize, col: u8, offset: usize, glyph: char) {
         let (length, extra) = (glyph.len_utf8(), glyph.len_utf8().saturating_sub(2));
-        let rest: Range<usize> = offset..(row + 1) * self.stencil.stride - extra;
+        let rest = offset..(row + 1) * self.stencil.stride - extra;
         self.bytes.copy_within(rest.clone(), offset + extra);
         glyph.encode_utf8(&mut self.bytes[offset..]);
         if let Some(&color) = self.tints.get(offset) {
@@ -196,8 +198,8 @@ impl Row<'_> {
 
 fn write_tinted(out: &mut String, mut text: &str, tints: &[u8]) {
     for run in tints.chunk_by(|a, b| a == b) {
-        let part: &str;
-        (part, text) = text.split_at(run.len());
+        let (part, rest) = text.split_at(run.len());
+        text = rest;
         match run[0] {
             0 => out.push_str(part),
             color => _ = write!(out, "\x1b[38;5;16;48;5;{color}m{part}\x1b[0m"),

@@ -10,11 +10,11 @@ use crate::session::Cost;
 
 pub fn hint(page: &mut Page<'_>, game: &GameView, advice: &Advice, continues: bool, cost: Cost) {
     let (voice, layout) = (page.voice, game.level.layout());
-    let typed: String = notation::write(layout, &advice.path);
+    let typed = notation::write(layout, &advice.path);
     let spelled: String =
         Move::split(&advice.path).map(|one| phrases::spelled_move(voice, layout, one)).collect();
-    let left: u32 = advice.remaining.saturating_sub(u32::from(continues));
-    let left: String = phrases::amount(voice.lang, left, Metric::Moves);
+    let left = advice.remaining.saturating_sub(u32::from(continues));
+    let left = phrases::amount(voice.lang, left, Metric::Moves);
     if page.is_full_screen {
         say!(page, "Hint: {spelled}. {left} to go at best.", "提示：{spelled}。最少还要 {left}。");
     } else {
@@ -41,11 +41,11 @@ pub fn solution(
     shows_boards: bool,
     cost: Cost,
 ) {
-    let layout: &Layout = game.level.layout();
+    let layout = game.level.layout();
     if shows_boards {
         board::filmstrip(page, layout, &game.position, &advice.path);
     }
-    let moves: String = phrases::amount(page.voice.lang, advice.remaining, Metric::Moves);
+    let moves = phrases::amount(page.voice.lang, advice.remaining, Metric::Moves);
     say!(page, "The shortest way from here takes {moves}:", "从这里起最少要 {moves}：");
     page.paragraph(&notation::write(layout, &advice.path));
     charge(page, cost);
@@ -59,8 +59,8 @@ pub fn review_at(
     was_best: bool,
     cost: Cost,
 ) {
-    let number: u32 = game.counts.moves;
-    let left: String = phrases::amount(page.voice.lang, advice.remaining, Metric::Moves);
+    let number = game.counts.moves;
+    let left = phrases::amount(page.voice.lang, advice.remaining, Metric::Moves);
     say!(
         page,
         "The board after move {number}, with {left} to go at best.",
@@ -89,7 +89,7 @@ pub fn review(page: &mut Page<'_>, game: &GameView, review: &Review, cost: Cost)
 
 fn summary(page: &mut Page<'_>, layout: &Layout, review: &Review) {
     let (moves, optimal) = (review.moves(), review.optimal_moves());
-    let share: usize = optimal * 100 / moves.max(1);
+    let share = optimal * 100 / moves.max(1);
     say!(
         page,
         "{optimal} of your {moves} moves were optimal ({share}%). Distance to the goal:",
@@ -97,12 +97,12 @@ fn summary(page: &mut Page<'_>, layout: &Layout, review: &Review) {
     );
     chart(page, &review.distances);
     for Detour { first, length, cost, played, better } in &review.detours {
-        let span: String = if *length == 1 {
+        let span = if *length == 1 {
             first.to_string()
         } else {
             format!("{first}-{}", first + length - 1)
         };
-        let plural: &str = if *length == 1 { "" } else { "s" };
+        let plural = if *length == 1 { "" } else { "s" };
         let (played, better) = (notation::write(layout, played), notation::write(layout, better));
         say!(
             page,
@@ -129,13 +129,13 @@ fn chart(page: &mut Page<'_>, distances: &[u32]) {
     let height =
         |column: usize| (distances[column * last / (columns - 1).max(1)] * steps + top / 2) / top;
     for row in (0..=steps).rev() {
-        let label: String =
+        let label =
             if row == 0 || row == steps { (row * top / steps).to_string() } else { String::new() };
         let dots: String =
             (0..columns).map(|column| if height(column) == row { '*' } else { ' ' }).collect();
         page.line(&format!("{label:>4} |{dots}"));
     }
-    let axis: String = tr!(page.voice.lang, "move {last}", "第 {last} 步");
+    let axis = tr!(page.voice.lang, "move {last}", "第 {last} 步");
     page.line(&format!("     +{} {axis}", "-".repeat(columns)));
 }
 

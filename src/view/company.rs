@@ -8,13 +8,13 @@ use crate::catalog::Level;
 use crate::formats::notation;
 use crate::leaderboard::{Name, Score, Stats};
 use crate::puzzle::{Counts, Metric, Step};
-use crate::session::{Cost, Lang};
+use crate::session::Cost;
 
 pub fn replay(page: &mut Page<'_>, name: &Name, level: &Level, path: &[Step], cost: Cost) {
     let (layout, title) = (level.layout(), phrases::level(page.voice, level));
     board::position(page, layout, layout.start());
     board::filmstrip(page, layout, layout.start(), path);
-    let moves: String = phrases::amount(page.voice.lang, Counts::of(path).moves, Metric::Moves);
+    let moves = phrases::amount(page.voice.lang, Counts::of(path).moves, Metric::Moves);
     say!(page, "{name} solved {title} in {moves}:", "{name} 用 {moves}解开了 {title}：");
     page.paragraph(&notation::write(layout, path));
     coach::charge(page, cost);
@@ -37,7 +37,7 @@ pub fn back(page: &mut Page<'_>) {
 }
 
 pub fn race_opened(page: &mut Page<'_>, host: &Name, moves: u32, is_announced: bool) {
-    let moves: String = phrases::amount(page.voice.lang, moves, Metric::Moves);
+    let moves = phrases::amount(page.voice.lang, moves, Metric::Moves);
     say!(
         page,
         "Your race of {moves} is open: others type \"join {host}\". Type \"go\" to start, against the solver if nobody has come.",
@@ -53,7 +53,7 @@ pub fn race_opened(page: &mut Page<'_>, host: &Name, moves: u32, is_announced: b
 }
 
 pub fn joined(page: &mut Page<'_>, moves: u32) {
-    let moves: String = phrases::amount(page.voice.lang, moves, Metric::Moves);
+    let moves = phrases::amount(page.voice.lang, moves, Metric::Moves);
     say!(
         page,
         "You are in a race of {moves}. Your game will be kept for you.",
@@ -82,11 +82,11 @@ pub fn stats(
     name: &Name,
     Stats { solves, score, rank, daily_streak, rating }: &Stats,
 ) {
-    let lang: Lang = page.voice.lang;
+    let lang = page.voice.lang;
     let or_dash = |value: Option<String>| value.unwrap_or_else(|| "-".to_owned());
-    let points: String = phrases::points(score.points);
+    let points = phrases::points(score.points);
     let rating = rating.map(|rating| (rating.shown(), rating.wins, rating.races));
-    let rows: [[String; 2]; 6] = [
+    let rows = [
         [tr!(lang, "  solves", "  通关"), solves.to_string()],
         [tr!(lang, "  perfect solves", "  达到最优"), score.perfect.to_string()],
         [

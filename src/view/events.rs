@@ -20,7 +20,7 @@ pub fn game(event: &Event) -> Option<&GameView> {
 
 /// All of an event but its board.
 pub fn words(page: &mut Page<'_>, event: &Event) {
-    let lang: Lang = page.voice.lang;
+    let lang = page.voice.lang;
     match event {
         Event::Working => say!(page, "Still working...", "仍在处理，请稍候..."),
         Event::Dismissed(reason) => dismissal(page, *reason),
@@ -47,7 +47,7 @@ pub fn words(page: &mut Page<'_>, event: &Event) {
             say!(page, "* {name} has left.", "* {name} 已离开。")
         }
         Event::RaceOpened { host: Account { name: host, .. }, moves } => {
-            let moves: String = phrases::amount(lang, *moves, Metric::Moves);
+            let moves = phrases::amount(lang, *moves, Metric::Moves);
             say!(
                 page,
                 "* {host} has opened a race of {moves}. \"join {host}\" enters it.",
@@ -55,7 +55,7 @@ pub fn words(page: &mut Page<'_>, event: &Event) {
             );
         }
         Event::RaceLineup { host, racers } => {
-            let racers: String = racers.iter().map(Name::as_str).collect::<Vec<&str>>().join(", ");
+            let racers = racers.iter().map(Name::as_str).collect::<Vec<&str>>().join(", ");
             say!(
                 page,
                 "* In the race: {racers}. {host} starts it with \"go\".",
@@ -67,7 +67,7 @@ pub fn words(page: &mut Page<'_>, event: &Event) {
         }
         Event::RaceStarted(_) => {}
         Event::RaceBoard { game, limit } => {
-            let limit: String = phrases::clock(*limit);
+            let limit = phrases::clock(*limit);
             if !page.is_full_screen {
                 board::goal(page, game.level.layout());
             }
@@ -79,14 +79,14 @@ pub fn words(page: &mut Page<'_>, event: &Event) {
         }
         Event::RaceProgress(rows) => {
             let count = |row: &RacerRow| format!("{} {}", racer(lang, row), row.moves);
-            let counts: String = rows.iter().map(count).collect::<Vec<String>>().join(", ");
+            let counts = rows.iter().map(count).collect::<Vec<String>>().join(", ");
             say!(page, "* Moves: {counts}", "* 步数：{counts}");
         }
         Event::RaceFinish { row, optimum } => {
             let (place, time) = row.finish.unwrap_or_default();
             let (name, time, gap) =
                 (racer(lang, row), phrases::clock(time), row.moves.saturating_sub(*optimum));
-            let moves: String = phrases::amount(lang, row.moves, Metric::Moves);
+            let moves = phrases::amount(lang, row.moves, Metric::Moves);
             if place == 1 {
                 say!(
                     page,
@@ -117,7 +117,7 @@ pub fn racer(lang: Lang, row: &RacerRow) -> String {
 
 /// Later lines are indented, so that no chat can pass for the server's own words.
 pub fn chat(page: &mut Page<'_>, name: &Name, text: &Plain) {
-    let said: String = format!("<{name}> {text}");
+    let said = format!("<{name}> {text}");
     for (index, line) in super::page::wrap(&said, page.width - 4).enumerate() {
         page.spaces(if index == 0 { 0 } else { 4 });
         page.line(line);

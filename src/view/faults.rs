@@ -50,8 +50,7 @@ fn in_chinese(fault: &Fault) -> String {
         Fault::HistoryNotation => "走法记录无法识别，请检查是否复制完整".into(),
         Fault::IllegalStep(nth) => format!("走法记录的第 {nth} 格不合规则"),
         Fault::Layout { piece, error } => {
-            let piece: String =
-                piece.as_ref().map(|piece| format!("棋子 {piece} ")).unwrap_or_default();
+            let piece = piece.as_ref().map(|piece| format!("棋子 {piece} ")).unwrap_or_default();
             match *error {
                 LayoutError::TooLarge => format!("棋盘太大，上限是 {MAX_SIDE}x{MAX_SIDE}"),
                 LayoutError::TooManyPieces => format!("棋子太多，上限是 {MAX_PIECES} 枚"),

@@ -4,13 +4,13 @@ use super::page::{Page, cells, say, tr, wrap};
 use crate::session::{COMMANDS, Group, Lang, Verb};
 
 pub fn overview(page: &mut Page<'_>) {
-    let lang: Lang = page.voice.lang;
+    let lang = page.voice.lang;
     say!(
         page,
         "Slide the pieces, never lifting one, until the goal piece gets home.",
         "滑动棋子，不能跳跃，把目标棋子送到终点就算胜利。"
     );
-    let examples: [[String; 2]; 4] = [
+    let examples = [
         [
             tr!(lang, "  6d   6 down   6 2", "  6下   兵下   6d   6 2"),
             tr!(
@@ -31,10 +31,10 @@ pub fn overview(page: &mut Page<'_>) {
     ];
     page.table("<<", &examples.map(Vec::from));
     page.end_line();
-    let mut rows: Vec<Vec<String>> = Vec::new();
+    let mut rows = Vec::new();
     for specs in COMMANDS.chunk_by(|a, b| a.group == b.group) {
-        let words: Vec<&str> = specs.iter().map(|spec| spec.verb.word(lang)).collect();
-        let mut heading: String = heading(lang, specs[0].group);
+        let words: Vec<_> = specs.iter().map(|spec| spec.verb.word(lang)).collect();
+        let mut heading = heading(lang, specs[0].group);
         rows.extend(
             wrap(&words.join("  "), 66)
                 .map(|line| vec![std::mem::take(&mut heading), line.to_owned()]),
@@ -50,8 +50,8 @@ pub fn overview(page: &mut Page<'_>) {
 }
 
 pub fn keys(page: &mut Page<'_>) {
-    let lang: Lang = page.voice.lang;
-    let rows: [String; 8] = [
+    let lang = page.voice.lang;
+    let rows = [
         tr!(lang, "number, Tab, click|pick a piece", "数字、Tab、鼠标|选棋子"),
         tr!(
             lang,
@@ -95,12 +95,12 @@ fn heading(lang: Lang, group: Group) -> String {
 }
 
 pub fn command(page: &mut Page<'_>, verb: Verb) {
-    let entry: String = entry(page.voice.lang, verb);
+    let entry = entry(page.voice.lang, verb);
     let (arguments, meaning) = entry.split_once(": ").unwrap_or(("", &entry));
     let (english, chinese) = (verb.word(Lang::En), verb.word(Lang::Zh));
-    let aside: String =
+    let aside =
         if page.voice.is_ascii { String::new() } else { format!("   (in Chinese, {chinese})") };
-    let gap: &str = if arguments.is_empty() { "" } else { " " };
+    let gap = if arguments.is_empty() { "" } else { " " };
     say!(
         page,
         "Usage: {english}{gap}{arguments}{aside}",

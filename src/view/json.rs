@@ -10,21 +10,23 @@ use crate::catalog::{Kind, Level};
 use crate::formats::{code, grid, notation};
 use crate::leaderboard::{Name, Row, Table};
 use crate::lobby::{Event, GameView, RacerRow, Visitor};
-use crate::puzzle::{Cell, Counts, Layout, Metric};
+use crate::puzzle::{Cell, Counts, Metric};
 use crate::session::{Body, LevelRow, Reply, SaveRow, Standing, Victory};
 use crate::store::Best;
 use crate::text::Plain;
 
 pub fn reply(reply: &Reply, voice: Voice) -> Value {
-    let message: String = message(voice, |page| prose::words(page, reply));
-    let mut object: Value = json!({ "ok": !matches!(reply.body, Body::Refused(_)) });
+    let message = message(voice, |page| prose::words(page, reply));
+    let mut object = json!({ "ok": !matches!(reply.body, Body::Refused(_)) });
     match &reply.body {
         Body::Refused(refused) => {
             object["error"] = json!({ "code": codes::refusal(refused), "message": message })
         }
         body => {
             merge(&mut object, fields(body));
-            reply.game.iter().for_each(|game| merge(&mut object, game_fields(body, game)));
+            for game in reply.game.iter() {
+                merge(&mut object, game_fields(body, game));
+            }
             if !message.is_empty() && object.get("rows").or(object.get("text")).is_none() {
                 object["message"] = message.into();
             }
@@ -37,8 +39,8 @@ pub fn reply(reply: &Reply, voice: Voice) -> Value {
 }
 
 pub fn event(event: &Event, voice: Voice) -> Value {
-    let message: String = message(voice, |page| events::words(page, event));
-    let mut object: Value = json!({ "event": codes::event(event), "message": message });
+    let message = message(voice, |page| events::words(page, event));
+    let mut object = json!({ "event": codes::event(event), "message": message });
     merge(&mut object, event_fields(event));
     if let Some(view) = events::game(event) {
         object["game"] = game(view);
@@ -88,7 +90,7 @@ fn racer(row: &RacerRow, optimum: Option<u32>) -> Value {
 
 /// What `write` says in text mode, unwrapped.
 fn message(voice: Voice, write: impl FnOnce(&mut Page<'_>)) -> String {
-    let mut out: String = String::new();
+    let mut out = String::new();
     write(&mut Page {
         width: usize::MAX,
         ..Page::new(&mut out, Voice { has_color: false, ..voice })
@@ -114,7 +116,7 @@ fn fields(body: &Body) -> Value {
             json!({ "name": name.as_str(), "key": key.reveal(), "recorded": is_durable })
         }
         Body::LoggedIn { name, is_resumed, race_left, .. } => {
-            let seconds: Option<u64> = race_left.map(|left| left.as_secs());
+            let seconds = race_left.map(|left| left.as_secs());
             json!({ "name": name.as_str(), "resumed": is_resumed, "seconds": seconds })
         }
         Body::TopAll(table) => ranking(
@@ -136,7 +138,7 @@ fn fields(body: &Body) -> Value {
             "rating": stats.rating.map(|rating| rating.shown()),
         }}),
         Body::Replay { name, level, path, .. } => {
-            let solution: String = notation::write(level.layout(), path);
+            let solution = notation::write(level.layout(), path);
             json!({ "name": name.as_str(), "layout": level.id.as_str(), "solution": solution })
         }
         Body::Who { rows, players, page, .. } => {
@@ -155,8 +157,8 @@ fn fields(body: &Body) -> Value {
 }
 
 fn top(level: &Level, metric: Metric, table: &Table<Best>) -> Value {
-    let optimum: Option<u32> = level.optimum.counts()[metric];
-    let mut object: Value =
+    let optimum = level.optimum.counts()[metric];
+    let mut object =
         json!({ "layout": level.id.as_str(), "metric": metric.word(), "optimal": optimal(level) });
     if let Kind::Daily(day) = level.kind {
         object["day"] = day.to_string().into();
@@ -194,9 +196,9 @@ fn save_row(save: &SaveRow) -> Value {
 }
 
 fn game_fields(body: &Body, game: &GameView) -> Value {
-    let layout: &Layout = game.level.layout();
+    let layout = game.level.layout();
     let advised = |Advice { path, remaining }: &Advice, more: Value| {
-        let mut object: Value =
+        let mut object =
             json!({ "solution": notation::write(layout, path), "remaining": remaining });
         merge(&mut object, more);
         object
@@ -233,7 +235,7 @@ fn game_fields(body: &Body, game: &GameView) -> Value {
 }
 
 fn game(game: &GameView) -> Value {
-    let layout: &Layout = game.level.layout();
+    let layout = game.level.layout();
     let number =
         |cell: Cell| game.position.occupant(layout, cell).map(|id| layout.piece(id).label.number);
     let row =
@@ -267,7 +269,7 @@ fn result(Victory { time, standing }: &Victory, game: &GameView) -> Value {
         Standing::Ranked { placings, is_durable, .. } => (Some(placings), *is_durable),
         _ => (None, false),
     };
-    let optimum: Counts<Option<u32>> = game.level.optimum.counts();
+    let optimum = game.level.optimum.counts();
     let is_best =
         |metric: Metric| placings.is_some_and(|placings| placings[metric].is_personal_best);
     let gap = |metric: Metric| optimum[metric].map(|best| game.counts[metric].saturating_sub(best));
@@ -297,7 +299,7 @@ fn level_row(LevelRow { level, best }: &LevelRow) -> Value {
 /// The viewer's own row comes last, if it is not on the page.
 fn ranking<T>(table: &Table<T>, entry: impl Fn(&T) -> Value) -> Value {
     let row = |row: &Row<T>| {
-        let mut object: Value =
+        let mut object =
             json!({ "rank": row.rank, "name": row.name.as_str(), "you": row.is_viewer });
         merge(&mut object, entry(&row.entry));
         object

@@ -60,11 +60,13 @@ impl Screen {
 
     pub fn event(&mut self, event: &Event, voice: Voice, mode: Mode) {
         self.fresh_line();
-        let mut page: Page<'_> = Page::new(&mut self.out, voice);
+        let mut page = Page::new(&mut self.out, voice);
         if mode == Mode::Json {
             return page.line(&json::event(event, voice).to_string());
         }
-        events::game(event).into_iter().for_each(|game| self.easel.draw(&mut page, game));
+        if let Some(game) = events::game(event) {
+            self.easel.draw(&mut page, game);
+        }
         events::words(&mut page, event);
         if !matches!(event, Event::Working | Event::Dismissed(_)) {
             self.prompt();
@@ -86,7 +88,7 @@ impl Screen {
 
 /// What `write` shows a player, for the command line.
 fn printed(write: impl FnOnce(&mut Page<'_>)) -> String {
-    let mut out: String = String::new();
+    let mut out = String::new();
     write(&mut Page::new(&mut out, Voice::default()));
     out.replace("\r\n", "\n")
 }
@@ -106,7 +108,7 @@ pub fn wrapped(text: &str) -> String {
 
 /// A level as players first meet it, for the command line.
 pub fn preview(level: Level) -> String {
-    let game: GameView = GameView::at_start(level.into());
+    let game = GameView::at_start(level.into());
     printed(|page| {
         Easel::default().draw(page, &game);
         board::goal(page, game.level.layout());
@@ -115,7 +117,7 @@ pub fn preview(level: Level) -> String {
 
 /// All that is said to someone who is not let in.
 pub fn turned_away(reason: Dismissal, lang: Lang) -> String {
-    let mut screen: Screen = Screen::default();
+    let mut screen = Screen::default();
     screen.event(&Event::Dismissed(reason), Voice { lang, ..Voice::default() }, Mode::Text);
     screen.out
 }

@@ -23,7 +23,7 @@ macro_rules! tr {
 /// Adds a paragraph to a [`Page`], in its language.
 macro_rules! say {
     ($page:expr, $en:literal, $zh:literal $(,)?) => {{
-        let paragraph: String = $crate::view::page::tr!($page.voice.lang, $en, $zh);
+        let paragraph = $crate::view::page::tr!($page.voice.lang, $en, $zh);
         $page.paragraph(&paragraph);
     }};
 }
@@ -58,9 +58,11 @@ impl<'a> Page<'a> {
 
     /// Adds `text`, broken to fit.
     pub fn paragraph(&mut self, text: &str) {
-        let text: Cow<'_, str> =
-            if self.is_full_screen { with_colons(text).into() } else { text.into() };
-        wrap(&text, self.width).for_each(|line| self.line(line));
+        let text =
+            if self.is_full_screen { Cow::Owned(with_colons(text)) } else { Cow::Borrowed(text) };
+        for line in wrap(&text, self.width) {
+            self.line(line);
+        }
     }
 
     /// Adds rows in columns. A column whose entry in `aligns` is `>` is set to the right.
@@ -68,12 +70,12 @@ impl<'a> Page<'a> {
         let widest = |column: usize| {
             rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max()
         };
-        let widths: Vec<usize> = (0..aligns.len()).filter_map(widest).collect();
+        let widths: Vec<_> = (0..aligns.len()).filter_map(widest).collect();
         for row in rows {
             for ((cell, &width), align) in
                 row.iter().zip(&widths).zip(aligns.chars()).filter(|((_, width), _)| **width > 0)
             {
-                let slack: usize = width - cell.width();
+                let slack = width - cell.width();
                 let (before, after) = if align == '>' { (slack, 2) } else { (0, slack + 2) };
                 self.spaces(before);
                 self.out.push_str(cell);
@@ -99,7 +101,7 @@ impl<'a> Page<'a> {
 /// Sentences put each command to type in double quotes.
 fn with_colons(text: &str) -> String {
     let parts = text.split('"').enumerate().map(|(index, part)| {
-        let is_command: bool = index % 2 == 1 && Command::begins(part);
+        let is_command = index % 2 == 1 && Command::begins(part);
         format!("{}{part}", if is_command { ":" } else { "" })
     });
     parts.collect::<Vec<String>>().join("\"")
@@ -108,12 +110,12 @@ fn with_colons(text: &str) -> String {
 /// Breaks at spaces, or between Chinese characters but never before their punctuation.
 pub fn wrap(text: &str, width: usize) -> impl Iterator<Item = &str> {
     text.split('\n').flat_map(move |paragraph| {
-        let mut rest: Option<&str> = Some(paragraph);
+        let mut rest = Some(paragraph);
         std::iter::from_fn(move || {
-            let text: &str = rest.take()?;
+            let text = rest.take()?;
             let (mut columns, mut last_break, mut is_quoted) = (0, 0, false);
             for (offset, c) in text.char_indices() {
-                let is_wide: bool = c.width() == Some(2);
+                let is_wide = c.width() == Some(2);
                 if !is_quoted && (c == ' ' || (is_wide && !"，。：；！？、）".contains(c)))
                 {
                     last_break = offset;
@@ -143,7 +145,7 @@ pub fn clip(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
     }
-    let mut columns: usize = 0;
+    let mut columns = 0;
     let fits = |c: &char| {
         columns += c.width().unwrap_or(0);
         columns + 2 <= width

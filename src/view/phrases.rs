@@ -6,11 +6,11 @@ use super::page::tr;
 use super::voice::Voice;
 use crate::catalog::{Kind, Level};
 use crate::leaderboard::Points;
-use crate::puzzle::{Cell, Direction, Label, Layout, Metric, Move};
+use crate::puzzle::{Cell, Direction, Layout, Metric, Move};
 use crate::session::Lang;
 
 pub fn direction(lang: Lang, direction: Direction) -> &'static str {
-    let words: [&str; 4] = match lang {
+    let words = match lang {
         Lang::En => ["up", "down", "left", "right"],
         Lang::Zh => ["上", "下", "左", "右"],
     };
@@ -19,9 +19,9 @@ pub fn direction(lang: Lang, direction: Direction) -> &'static str {
 
 /// Such as `6兵 down, right`.
 pub fn spelled_move(voice: Voice, layout: &Layout, one: Move<'_>) -> String {
-    let (lang, piece): (Lang, Label) = (voice.lang, voice.label(layout.piece(one.piece())));
-    let turns: Vec<&str> = one.steps().iter().map(|step| direction(lang, step.direction)).collect();
-    let turns: String = turns.join(if lang == Lang::En { ", " } else { "、" });
+    let (lang, piece) = (voice.lang, voice.label(layout.piece(one.piece())));
+    let turns: Vec<_> = one.steps().iter().map(|step| direction(lang, step.direction)).collect();
+    let turns = turns.join(if lang == Lang::En { ", " } else { "、" });
     tr!(lang, "{piece} {turns}", "{piece} 向{turns}")
 }
 
@@ -34,7 +34,7 @@ pub fn amount(lang: Lang, count: u32, metric: Metric) -> String {
 }
 
 pub fn counted(lang: Lang, count: u64, noun: &str, measure: &str) -> String {
-    let plural: &str = if count == 1 { "" } else { "s" };
+    let plural = if count == 1 { "" } else { "s" };
     tr!(lang, "{count} {noun}{plural}", "{count} {measure}")
 }
 
@@ -64,13 +64,13 @@ pub fn clock(time: Duration) -> String {
 
 /// The id, and a name that says more than the id does.
 pub fn level(voice: Voice, level: &Level) -> String {
-    let mut title: String = String::new();
+    let mut title = String::new();
     write_level(&mut title, voice, level);
     title
 }
 
 pub fn write_level(out: &mut String, voice: Voice, level: &Level) {
-    let (lang, id): (Lang, &str) = (voice.lang, level.id.as_str());
+    let (lang, id) = (voice.lang, level.id.as_str());
     let as_id = |byte: u8| if byte == b' ' { b'-' } else { byte.to_ascii_lowercase() };
     let says_more = |name: &&str| !name.bytes().map(as_id).eq(id.bytes());
     let (english, chinese) =

@@ -6,12 +6,14 @@ use crate::catalog::{Kind, LevelId};
 use crate::formats::{code, notation};
 use crate::leaderboard::Name;
 use crate::lobby::GameView;
-use crate::puzzle::{Direction, Label, Layout, Metric, PieceId, Step};
+use crate::puzzle::{Direction, Metric, PieceId, Step};
 use crate::session::Lang;
 
 pub fn welcome(page: &mut Page<'_>, name: &Name, motd: &[String]) {
     say!(page, "Welcome to Klotski (华容道). You are {name}.", "欢迎来到华容道！你现在是 {name}。");
-    motd.iter().for_each(|line| page.paragraph(line));
+    for line in motd.iter() {
+        page.paragraph(line);
+    }
     page.end_line();
 }
 
@@ -38,7 +40,7 @@ pub fn rules(page: &mut Page<'_>, game: &GameView) {
     if page.is_full_screen {
         return;
     }
-    let layout: &Layout = game.level.layout();
+    let layout = game.level.layout();
     board::goal(page, layout);
     let openings = layout.pieces().filter_map(|(id, piece)| {
         Some((piece.label.number, game.position.openings(layout, id).next()?))
@@ -57,11 +59,11 @@ pub fn rules(page: &mut Page<'_>, game: &GameView) {
 
 pub fn picked(page: &mut Page<'_>, game: &GameView, id: PieceId) {
     let (lang, layout) = (page.voice.lang, game.level.layout());
-    let piece: Label = page.voice.label(layout.piece(id));
+    let piece = page.voice.label(layout.piece(id));
     let way = |direction: Direction| {
         format!("{} ({})", phrases::direction(lang, direction), direction as u8 + 1)
     };
-    let ways: String = game
+    let ways = game
         .position
         .openings(layout, id)
         .map(way)
@@ -90,7 +92,7 @@ fn spoiled(page: &mut Page<'_>, game: &GameView) {
 
 /// What sets a daily or a practice game apart.
 fn stakes(page: &mut Page<'_>, game: &GameView) {
-    let layout: &Layout = game.level.layout();
+    let layout = game.level.layout();
     match (game.level.kind, code::write(layout, layout.start())) {
         (Kind::Daily(_), _) => say!(
             page,
@@ -126,13 +128,13 @@ pub fn restarted(page: &mut Page<'_>, game: &GameView) {
 }
 
 pub fn undone(page: &mut Page<'_>, game: &GameView, moves: usize) {
-    let moves: String = phrases::amount(page.voice.lang, moves as u32, Metric::Moves);
+    let moves = phrases::amount(page.voice.lang, moves as u32, Metric::Moves);
     say!(page, "Took back {moves}.", "已撤销 {moves}。");
     still_assisted(page, game);
 }
 
 pub fn redone(page: &mut Page<'_>, moves: usize) {
-    let moves: String = phrases::amount(page.voice.lang, moves as u32, Metric::Moves);
+    let moves = phrases::amount(page.voice.lang, moves as u32, Metric::Moves);
     say!(page, "Played {moves} again.", "已重做 {moves}。");
 }
 

@@ -21,7 +21,7 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
              terminal does not use UTF-8, first type \"charset gbk\" or \"charset big5\".",
         ),
         Refusal::UnknownCommand { word, nearest: Some(verb) } => {
-            let meant: &str = verb.word(if word.as_str().is_ascii() { Lang::En } else { Lang::Zh });
+            let meant = verb.word(if word.as_str().is_ascii() { Lang::En } else { Lang::Zh });
             say!(
                 page,
                 "There is no command '{word}'. Did you mean \"{meant}\"?",
@@ -106,8 +106,8 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal, game: Option<&GameView>) 
             "所有关卡都已通关！试试 \"每日\" 或 \"随机 困难\"。"
         ),
         Refusal::Unreadable { fault, place } => {
-            let cause: String = faults::describe(page.voice.lang, fault);
-            let place: String = place
+            let cause = faults::describe(page.voice.lang, fault);
+            let place = place
                 .map(|(line, column)| {
                     tr!(
                         page.voice.lang,
@@ -287,7 +287,7 @@ fn solver(page: &mut Page<'_>, cause: Unavailable) {
 }
 
 fn bad_name(page: &mut Page<'_>, error: NameError) {
-    let characters: usize = MAX_NAME_WIDTH / 2;
+    let characters = MAX_NAME_WIDTH / 2;
     match error {
         NameError::TooLong => say!(
             page,

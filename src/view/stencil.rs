@@ -53,13 +53,13 @@ pub struct Lettering {
 
 impl Stencil {
     pub fn new(layout: &Layout, voice: Voice) -> Self {
-        let width: usize = layout.width().into();
-        let narrowest: usize =
+        let width = usize::from(layout.width());
+        let narrowest =
             if layout.pieces().any(|(_, piece)| piece.label.number > 99) { 4 } else { 3 };
-        let pitch: usize =
+        let pitch =
             ROOMY_PITCHES.into_iter().find(|pitch| pitch * width < WIDTH).unwrap_or(narrowest);
         let (columns, stride) = (pitch * width + 1, pitch * (width + 1) + 2 * width);
-        let mut key: String = String::new();
+        let mut key = String::new();
         if columns + KEY_MARGIN + 2 * KEY_COLUMN <= WIDTH {
             write_key(&mut Page::new(&mut key, voice), layout);
         }
@@ -80,10 +80,10 @@ impl Stencil {
 
     /// What ends each row of the board, from the top.
     pub fn line_ends(&self) -> impl Iterator<Item = &str> {
-        let mut rest: &str = &self.key;
+        let mut rest = &*self.key;
         let rows = self.key_lengths.iter().map(move |&length| {
-            let row: &str;
-            (row, rest) = rest.split_at(length.into());
+            let (row, below) = rest.split_at(length.into());
+            rest = below;
             row
         });
         rows.chain(std::iter::repeat("\r\n"))
@@ -99,15 +99,15 @@ impl Lettering {
         } else {
             (0, piece.shape.at(Cell::default()).next().unwrap_or_default().col, 1)
         };
-        let start: usize = usize::from(rows_down) * stride + usize::from(first_col) * pitch;
-        let room: usize = usize::from(cells) * pitch - 1;
-        let mut text: String = number.to_string();
-        let digits: u8 = text.len() as u8;
-        let glyph: Option<char> = glyph.filter(|_| text.len() + 2 <= room);
+        let start = usize::from(rows_down) * stride + usize::from(first_col) * pitch;
+        let room = usize::from(cells) * pitch - 1;
+        let mut text = number.to_string();
+        let digits = text.len() as u8;
+        let glyph = glyph.filter(|_| text.len() + 2 <= room);
         if glyph.is_none() && piece.goal.is_some() && text.len() < room {
             text.push('*');
         }
-        let length: usize = text.len() + if glyph.is_some() { 2 } else { 0 };
+        let length = text.len() + if glyph.is_some() { 2 } else { 0 };
         Self {
             offset: (start + (room - length) / 2) as u16,
             rows_down,
@@ -131,7 +131,7 @@ fn write_key(page: &mut Page<'_>, layout: &Layout) {
             Lang::Zh => format!("{number} {name_zh}"),
         })
     };
-    let names: Vec<String> = layout.pieces_by_number().filter_map(name).collect();
+    let names: Vec<_> = layout.pieces_by_number().filter_map(name).collect();
     page.end_line();
     for (index, left) in names.iter().take(KEY_NAME_ROWS).enumerate() {
         page.spaces(KEY_MARGIN);

@@ -16,8 +16,8 @@ use crate::text::Plain;
 const LAYOUTS_A_PAGE: usize = 19;
 
 pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
-    let lang: Lang = page.voice.lang;
-    let mut rows: Vec<Vec<String>> =
+    let lang = page.voice.lang;
+    let mut rows =
         vec![page::cells(&tr!(lang, "id|name||optimal|your best", "代号|名称||最优步数|你的最佳"))];
     for LevelRow { level, best } in levels {
         let name = |name: &Option<Plain>, width: usize| {
@@ -26,12 +26,12 @@ pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
         let (english, chinese) = (name(&level.name, 23), name(&level.name_zh, 12));
         let (first, second) =
             if lang == Lang::En { (english, chinese) } else { (chinese, english) };
-        let optimum: Option<u32> = level.optimum.counts().moves;
-        let best: String = match *best {
+        let optimum = level.optimum.counts().moves;
+        let best = match *best {
             Some(best) if Some(best) == optimum => format!("* {best}"),
             best => best.map(|best| best.to_string()).unwrap_or_default(),
         };
-        let optimum: String =
+        let optimum =
             optimum.map_or_else(|| tr!(lang, "unknown", "未知"), |moves| moves.to_string());
         rows.push(vec![level.id.to_string(), first, second, optimum, best]);
     }
@@ -39,9 +39,9 @@ pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
 }
 
 pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
-    let lang: Lang = page.voice.lang;
-    let pages: usize = levels.len().div_ceil(LAYOUTS_A_PAGE).max(1);
-    let number: usize = number.min(pages);
+    let lang = page.voice.lang;
+    let pages = levels.len().div_ceil(LAYOUTS_A_PAGE).max(1);
+    let number = number.min(pages);
     layout_rows(page, levels.chunks(LAYOUTS_A_PAGE).nth(number - 1).unwrap_or_default());
     say!(
         page,
@@ -52,7 +52,7 @@ pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
 }
 
 pub fn saves(page: &mut Page<'_>, saves: &[SaveRow]) {
-    let lang: Lang = page.voice.lang;
+    let lang = page.voice.lang;
     if saves.is_empty() {
         return say!(
             page,
@@ -60,11 +60,9 @@ pub fn saves(page: &mut Page<'_>, saves: &[SaveRow]) {
             "还没有存档。输入 \"保存\" 即可存档。"
         );
     }
-    let mut rows: Vec<Vec<String>> =
-        vec![page::cells(&tr!(lang, "slot|layout|moves|date", "存档|关卡|步数|日期"))];
+    let mut rows = vec![page::cells(&tr!(lang, "slot|layout|moves|date", "存档|关卡|步数|日期"))];
     for SaveRow { slot, layout, moves, is_assisted, day } in saves {
-        let mark: String =
-            if *is_assisted { tr!(lang, "assisted", "已求助") } else { String::new() };
+        let mark = if *is_assisted { tr!(lang, "assisted", "已求助") } else { String::new() };
         rows.push(vec![
             slot.to_string(),
             layout.to_string(),
@@ -77,7 +75,7 @@ pub fn saves(page: &mut Page<'_>, saves: &[SaveRow]) {
 }
 
 fn page_footer(page: &mut Page<'_>, number: usize, pages: usize, command: &str) {
-    let next: usize = number + 1;
+    let next = number + 1;
     if number < pages {
         say!(
             page,
@@ -90,9 +88,9 @@ fn page_footer(page: &mut Page<'_>, number: usize, pages: usize, command: &str) 
 }
 
 pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Best>) {
-    let lang: Lang = page.voice.lang;
+    let lang = page.voice.lang;
     let (title, by) = (phrases::level(page.voice, level), phrases::metric(lang, metric));
-    let optimum: Option<u32> = level.optimum.counts()[metric];
+    let optimum = level.optimum.counts()[metric];
     match optimum {
         Some(optimum) => say!(
             page,
@@ -103,8 +101,8 @@ pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Bes
             say!(page, "{title}: fewest {by} (optimum unknown)", "{title} {by}排行 (最优解未知)")
         }
     }
-    let other: Metric = if metric == Metric::Moves { Metric::Steps } else { Metric::Moves };
-    let other_word: &str = phrases::metric(lang, other);
+    let other = if metric == Metric::Moves { Metric::Steps } else { Metric::Moves };
+    let other_word = phrases::metric(lang, other);
     let cells = |best: &Best| {
         vec![
             best.counts[metric].to_string(),
@@ -117,7 +115,7 @@ pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Bes
             best.at.day().to_string(),
         ]
     };
-    let subject: String =
+    let subject =
         if metric == Metric::Moves { level.id.to_string() } else { format!("{} {by}", level.id) };
     ranking(
         page,
@@ -161,19 +159,18 @@ pub fn top_race(page: &mut Page<'_>, table: &Table<Rating>) {
 }
 
 pub fn who(page: &mut Page<'_>, visitors: &[Visitor], players: usize, number: usize, pages: usize) {
-    let lang: Lang = page.voice.lang;
+    let lang = page.voice.lang;
     say!(
         page,
         "{players} here. \"watch NAME\" follows a board.",
         "共 {players} 人在线。输入 \"观战 名字\" 可旁观。"
     );
-    let mut rows: Vec<Vec<String>> =
+    let mut rows =
         vec![page::cells(&tr!(lang, "name|layout|moves|optimal", "玩家|关卡|步数|最优"))];
     for Visitor { account, level, moves, is_solved, .. } in visitors {
-        let optimum: String =
+        let optimum =
             level.optimum.counts().moves.map_or_else(|| "?".to_owned(), |moves| moves.to_string());
-        let state: String =
-            if *is_solved { tr!(lang, "solved", "已胜利") } else { String::new() };
+        let state = if *is_solved { tr!(lang, "solved", "已胜利") } else { String::new() };
         rows.push(vec![
             account.name.to_string(),
             clip(&phrases::level(page.voice, level), 30),
@@ -187,9 +184,9 @@ pub fn who(page: &mut Page<'_>, visitors: &[Visitor], players: usize, number: us
 }
 
 pub fn race_result(page: &mut Page<'_>, racers: &[RacerRow], optimum: u32) {
-    let lang: Lang = page.voice.lang;
+    let lang = page.voice.lang;
     say!(page, "* The race is over (optimal {optimum}).", "* 比赛结束 (最优 {optimum} 步)。");
-    let mut rows: Vec<Vec<String>> = vec![page::cells(&tr!(
+    let mut rows = vec![page::cells(&tr!(
         lang,
         "place|name|time|moves|gap|rating",
         "名次|玩家|用时|步数|差距|等级分"
@@ -203,7 +200,7 @@ pub fn race_result(page: &mut Page<'_>, racers: &[RacerRow], optimum: u32) {
             ],
             None => ["-".to_owned(), tr!(lang, "unfinished", "未完成"), "-".to_owned()],
         };
-        let rating: String = racer.rating.map_or_else(
+        let rating = racer.rating.map_or_else(
             || "-".to_owned(),
             |(before, after)| format!("{after} ({:+})", after - before),
         );
@@ -227,7 +224,7 @@ fn ranking<T>(
     subject: &str,
     cells: impl Fn(&T) -> Vec<String>,
 ) {
-    let lang: Lang = page.voice.lang;
+    let lang = page.voice.lang;
     if table.rows.is_empty() {
         return say!(
             page,
@@ -236,12 +233,11 @@ fn ranking<T>(
         );
     }
     let line = |row: &Row<T>| {
-        let mark: String = if row.is_viewer { tr!(lang, "< you", "< 你") } else { String::new() };
+        let mark = if row.is_viewer { tr!(lang, "< you", "< 你") } else { String::new() };
         [vec![row.rank.to_string(), row.name.to_string()], cells(&row.entry), vec![mark]].concat()
     };
-    let mut rows: Vec<Vec<String>> =
-        vec![page::cells(&tr!(lang, "rank|name|{columns}", "名次|玩家|{columns}"))];
-    let aligns: String = format!("><{}<", ">".repeat(rows[0].len() - 2));
+    let mut rows = vec![page::cells(&tr!(lang, "rank|name|{columns}", "名次|玩家|{columns}"))];
+    let aligns = format!("><{}<", ">".repeat(rows[0].len() - 2));
     rows.extend(table.rows.iter().map(line));
     if let Some(own) = &table.own {
         rows.extend([vec!["...".to_owned()], line(own)]);

@@ -8,12 +8,12 @@ use crate::puzzle::Metric;
 use crate::session::{Lang, Standing, Victory};
 
 pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }: &Victory) {
-    let lang: Lang = page.voice.lang;
-    let time: String = phrases::clock(*time);
+    let lang = page.voice.lang;
+    let time = phrases::clock(*time);
     say!(page, "You solved it! Time {time}.", "恭喜您胜利了! 用时 {time}。");
     let row = |metric: Metric| {
-        let count: u32 = game.counts[metric];
-        let mut row: Vec<String> = vec![format!("  {}", phrases::amount(lang, count, metric))];
+        let count = game.counts[metric];
+        let mut row = vec![format!("  {}", phrases::amount(lang, count, metric))];
         row.extend(against_optimum(lang, count, game.level.optimum.counts()[metric]));
         if let Standing::Ranked { placings, .. } = standing {
             row.push(placing(lang, placings[metric]));
@@ -100,7 +100,7 @@ fn as_guest(page: &mut Page<'_>, name: &Name, days: u32) {
             "你以 {name} 的名义上榜。输入 \"起名 名字\" 即可认领。"
         );
     }
-    let days: String = phrases::counted(page.voice.lang, days.into(), "day", "天");
+    let days = phrases::counted(page.voice.lang, days.into(), "day", "天");
     say!(
         page,
         "You are listed as {name}, and a guest's results expire after {days}. Type \"name NAME\" before you leave to keep them.",

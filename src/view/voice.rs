@@ -15,7 +15,7 @@ pub struct Voice {
 
 impl From<Preferences> for Voice {
     fn from(Preferences { lang, has_color, charset, .. }: Preferences) -> Self {
-        let is_ascii: bool = charset == Charset::Ascii;
+        let is_ascii = charset == Charset::Ascii;
         Self { lang: if is_ascii { Lang::En } else { lang }, has_color, is_ascii }
     }
 }

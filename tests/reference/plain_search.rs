@@ -20,8 +20,7 @@ pub fn fewest(grid: &str, goal: &str, in_moves: bool) -> Option<u32> {
     let cells = |picture: &str| picture.bytes().filter(|&byte| byte != b'/').collect::<Vec<u8>>();
     let (written, goal, width) = (cells(grid), cells(goal), grid.find('/').unwrap_or(grid.len()));
     let shape = |symbol: u8| {
-        let covered: Vec<usize> =
-            (0..written.len()).filter(|&cell| written[cell] == symbol).collect();
+        let covered: Vec<_> = (0..written.len()).filter(|&cell| written[cell] == symbol).collect();
         let offset = |cell: &usize| {
             (cell / width - covered[0] / width, (cell % width).wrapping_sub(covered[0] % width))
         };
@@ -34,7 +33,7 @@ pub fn fewest(grid: &str, goal: &str, in_moves: bool) -> Option<u32> {
             .find(|&&other| is_piece(other) && shape(other) == shape(symbol))
             .unwrap();
     }
-    let start: Vec<u8> =
+    let start: Vec<_> =
         written.iter().map(|&symbol| if is_piece(symbol) { symbol } else { b'.' }).collect();
     let puzzle = Puzzle { width, floor: written.clone(), goal: goal.clone(), kind };
 
@@ -73,7 +72,7 @@ impl Puzzle {
             found.extend(self.steps(board, piece));
             let mut next = first;
             while in_moves && next < found.len() {
-                let further: Vec<Vec<u8>> = self
+                let further: Vec<_> = self
                     .steps(&found[next], piece)
                     .filter(|after| after != board && !found[first..].contains(after))
                     .collect();
@@ -95,11 +94,11 @@ impl Puzzle {
                     && (self.floor[to] != b'-' || self.goal.contains(&piece));
                 (is_floor && (board[to] == b'.' || board[to] == piece)).then_some(to)
             };
-            let targets: Vec<usize> = (0..board.len())
+            let targets: Vec<_> = (0..board.len())
                 .filter(|&cell| board[cell] == piece)
                 .map(target)
                 .collect::<Option<_>>()?;
-            let mut after: Vec<u8> =
+            let mut after: Vec<_> =
                 board.iter().map(|&symbol| if symbol == piece { b'.' } else { symbol }).collect();
             targets.into_iter().for_each(|to| after[to] = piece);
             Some(after)

@@ -33,7 +33,7 @@ fn standings_sum_efficiency_and_records_are_announced() {
         (&json!(2), &json!(0), &json!(1))
     );
     let table = server.player().say("top all");
-    let widths: Vec<usize> =
+    let widths: Vec<_> =
         table.lines().skip(1).take(3).map(unicode_width::UnicodeWidthStr::width).collect();
     assert!(widths.iter().all(|&width| width == widths[0]), "{table}");
 

@@ -27,7 +27,7 @@ fn every_command_has_help_that_fits_in_both_languages() {
         player.say(&format!("lang {lang}"));
         let overview = player.say("help");
         assert!(overview.lines().count() <= 24, "{overview}");
-        let words: Vec<String> = overview
+        let words: Vec<_> = overview
             .split("\r\n\r\n")
             .nth(1)
             .unwrap()

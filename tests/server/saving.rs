@@ -47,11 +47,11 @@ fn a_long_export_is_pasted_in_several_lines() {
     let mut player = server.player();
     player.say(&"6d 7d 6u 7u ".repeat(200));
     let printed = player.say("export json");
-    let parts: Vec<&str> = printed.lines().skip(1).filter(|line| *line != "> ").collect();
+    let parts: Vec<_> = printed.lines().skip(1).filter(|line| *line != "> ").collect();
     assert!(parts.len() > 2 && parts.iter().all(|part| part.len() < 990));
     for parts in [parts.clone(), parts.iter().map(|part| part.trim_end_matches('\\')).collect()] {
         player.say("restart");
-        let replies: Vec<String> =
+        let replies: Vec<_> =
             format!("import {}", parts.join("\n")).lines().map(|line| player.say(line)).collect();
         assert_has(replies.last().unwrap(), "moves 800");
     }

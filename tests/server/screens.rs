@@ -182,7 +182,7 @@ fn a_long_export_can_be_copied_from_the_screen() {
     terminal.press(format!(":{}\r:export\r", moves.rsplit_once(' ').unwrap().0), "Enter close");
     let contents = terminal.contents();
     let rows = contents.lines().skip_while(|row| !row.starts_with('{')).map(str::trim_end);
-    let copied: Vec<&str> = rows.take_while(|row| !row.contains("Enter close")).collect();
+    let copied: Vec<_> = rows.take_while(|row| !row.contains("Enter close")).collect();
     terminal.press("qRR", "moves 0");
     terminal.press(format!("\x1b[200~import {}\r\x1b[201~", copied.join("\r")), "moves 80");
 }
@@ -239,7 +239,7 @@ fn colour_and_charset_are_chosen_and_remembered() {
         player.send(
             [&encoding.encode(typed).0[..], &encoding.encode("曹").0[..], b"\x7f\nhelp\n"].concat(),
         );
-        let replies: Vec<u8> = (0..4).flat_map(|_| player.bytes_until(b"\n> ")).collect();
+        let replies: Vec<_> = (0..4).flat_map(|_| player.bytes_until(b"\n> ")).collect();
         let replies = encoding.decode(&replies).0;
         assert!(replies.contains(wanted) && !replies.contains("??"), "{replies}");
     }

@@ -49,7 +49,7 @@ struct Outcome {
 }
 
 pub fn run(Arguments { data, config, mut order }: Arguments) -> anyhow::Result<ExitCode> {
-    let data: PathBuf =
+    let data =
         data.map_or_else(|| Settings::load(&config.path()).map(|settings| settings.data), Ok)?;
     if let Order::Backup { file } = &mut order {
         *file = std::path::absolute(&*file)?;
@@ -78,7 +78,7 @@ pub fn run(Arguments { data, config, mut order }: Arguments) -> anyhow::Result<E
 fn at_socket<T>(data: &Path, open: impl Fn(&Path) -> io::Result<T>) -> io::Result<T> {
     match open(&data.join(SOCKET)) {
         Err(error) if error.kind() == io::ErrorKind::InvalidInput && cfg!(target_os = "linux") => {
-            let folder: File = File::open(data)?;
+            let folder = File::open(data)?;
             open(Path::new(&format!("/proc/self/fd/{}/{SOCKET}", folder.as_raw_fd())))
         }
         opened => opened,
@@ -94,16 +94,16 @@ pub struct Socket {
 impl Socket {
     /// The caller holds the data folder's lock, so any socket already there is stale.
     pub fn bind(data: &Path) -> io::Result<Self> {
-        let path: PathBuf = data.join(SOCKET);
+        let path = data.join(SOCKET);
         let _ = fs::remove_file(&path);
-        let listener: UnixListener = at_socket(data, |path| UnixListener::bind(path))?;
+        let listener = at_socket(data, |path| UnixListener::bind(path))?;
         fs::set_permissions(&path, Permissions::from_mode(0o600))?;
         Ok(Self { listener, path })
     }
 
     pub async fn serve(self, services: Arc<Services>) {
-        let started: Instant = Instant::now();
-        let mut answering: JoinSet<()> = JoinSet::new();
+        let started = Instant::now();
+        let mut answering = JoinSet::new();
         loop {
             tokio::select! {
                 Some(_) = answering.join_next() => {}
@@ -138,9 +138,9 @@ async fn answer(stream: UnixStream, services: Arc<Services>, started: Instant) {
     let mut lines = Framed::new(stream, LinesCodec::new_with_max_length(MAX_ORDER_BYTES));
     let Ok(Some(Ok(line))) = timeout(Duration::from_secs(10), lines.next()).await else { return };
     let Ok(order) = serde_json::from_str::<Order>(&line) else { return };
-    let done: anyhow::Result<String> = order.carry_out(&services, started).await;
+    let done = order.carry_out(&services, started).await;
     info!(?order, ok = done.is_ok(), "admin");
-    let outcome: Outcome = Outcome {
+    let outcome = Outcome {
         is_success: done.is_ok(),
         text: done.unwrap_or_else(|error| format!("{error:#}")),
     };

@@ -7,7 +7,6 @@ use anyhow::{Context, anyhow, bail, ensure};
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::Verdict;
 use crate::clock::Timestamp;
 use crate::leaderboard::{Account, Stored};
 use crate::lobby::{Dismissal, Event, Visitor};
@@ -55,9 +54,9 @@ impl Order {
         match self {
             Self::Status => status(services, started).await,
             Self::Reload => {
-                let verdicts: Vec<Verdict> =
+                let verdicts =
                     services.catalog.reload().await.context("the layouts cannot be listed")?;
-                let lines: Vec<&str> =
+                let lines: Vec<_> =
                     verdicts.iter().map(|(Ok(line) | Err(line))| line.as_str()).collect();
                 ensure!(verdicts.iter().all(Result::is_ok), lines.join("\n"));
                 Ok(lines.join("\n"))
@@ -66,7 +65,7 @@ impl Order {
                 let line = |Visitor { account, address, level, moves, .. }: &Visitor| {
                     format!("{}\t{address}\t{}\t{moves} moves", account.name, level.id)
                 };
-                let visitors: Vec<Visitor> = services.lobby.visitors();
+                let visitors = services.lobby.visitors();
                 Ok(visitors
                     .iter()
                     .map(line)
@@ -81,7 +80,7 @@ impl Order {
                 Ok(format!("Told {} players.", services.lobby.census().0))
             }
             Self::Kick { target } => {
-                let kicked: usize =
+                let kicked =
                     dismiss(services, resolve(services, target).await?.0, Dismissal::Kicked);
                 ensure!(kicked > 0, "{target} is not connected");
                 Ok(format!("Disconnected {kicked}."))
@@ -123,7 +122,7 @@ fn caveat(is_durable: bool) -> &'static str {
 async fn status(services: &Services, started: Instant) -> anyhow::Result<String> {
     let ((connected, races), census) =
         (services.lobby.census(), services.leaderboard.census().await?);
-    let mut lines: Vec<String> = vec![
+    let mut lines = vec![
         format!("version: {}", env!("CARGO_PKG_VERSION")),
         format!("uptime: {} s", started.elapsed().as_secs()),
         format!("connected: {connected}"),
@@ -207,7 +206,7 @@ async fn sanction(
 
 async fn remove_score(services: &Services, name: &str, layout: &str) -> anyhow::Result<String> {
     let Account { id, name, .. } = player(services, name).await?;
-    let board: Option<BoardId> = match (layout, services.catalog.snapshot().find(layout)) {
+    let board = match (layout, services.catalog.snapshot().find(layout)) {
         ("all", _) => None,
         ("daily", _) => Some(BoardId::Daily(Timestamp::now().day())),
         (_, Some(level)) => level.board(),

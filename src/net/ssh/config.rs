@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,13 +17,13 @@ pub const SERVER_ID: &str = "SSH-2.0-klotski";
 
 /// The server's settings, with the host key from `data`, which is made on first use.
 pub fn configure(data: &Path) -> io::Result<Arc<Config>> {
-    let path: PathBuf = data.join(HOST_KEY);
+    let path = data.join(HOST_KEY);
     if !path.exists() {
-        let key: PrivateKey =
+        let key =
             PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).map_err(io::Error::other)?;
         // Renamed into place, so that a crash cannot leave half a key.
-        let draft: PathBuf = path.with_extension("new");
-        let mut file: File =
+        let draft = path.with_extension("new");
+        let mut file =
             File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
         file.write_all(key.to_openssh(LineEnding::LF).map_err(io::Error::other)?.as_bytes())?;
         file.sync_all()?;

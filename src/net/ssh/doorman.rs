@@ -25,7 +25,7 @@ impl Doorman {
     pub fn new() -> (Self, impl Future<Output = Option<Arrival>>) {
         let (sender, opened) = oneshot::channel::<Arrival>();
         let arrival = async {
-            let mut arrival: Arrival = opened.await.ok()?;
+            let mut arrival = opened.await.ok()?;
             loop {
                 match arrival.channel.wait().await? {
                     ChannelMsg::RequestPty { col_width, row_height, .. } => {

@@ -11,7 +11,6 @@ pub use config::configure;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::BoxFuture;
 use russh::server::{Config, Msg};
 use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf, Disconnect};
 use tokio::io::{AsyncWriteExt, DuplexStream, duplex};
@@ -45,12 +44,12 @@ pub async fn serve(
     shutdown: CancellationToken,
 ) {
     let (doorman, arrival) = Doorman::new();
-    let mut protocol: BoxFuture<'_, ()> = Box::pin(async {
+    let mut protocol = Box::pin(async {
         let ended = async { russh::server::start_stream(config, stream, doorman).await?.1.await };
-        let error: Option<String> = ended.await.err().map(|error| error.to_string());
+        let error = ended.await.err().map(|error| error.to_string());
         debug!(error, "ssh ended");
     });
-    let arrival: Option<Arrival> = tokio::select! {
+    let arrival = tokio::select! {
         arrival = arrival => arrival,
         () = &mut protocol => None,
         () = sleep(services.limits.ssh_handshake()) => None,
@@ -60,8 +59,8 @@ pub async fn serve(
 
     let ((to_game, input), (output, from_game)) = (duplex(TYPE_AHEAD), duplex(OUTPUT_BYTES));
     let mut connection = Connection::open(tokio::io::join(input, output), ticket, services);
-    let mailbox: Arc<Mailbox> = Arc::clone(connection.session.mailbox());
-    let finished: CancellationToken = CancellationToken::new();
+    let mailbox = Arc::clone(connection.session.mailbox());
+    let finished = CancellationToken::new();
     let game = async {
         connection.arrive_by_ssh(key, size.map(window)).await;
         connection.serve().await;
@@ -94,7 +93,7 @@ async fn outward(mut from_game: DuplexStream, to_client: ChannelWriteHalf<Msg>) 
 
 async fn inward(mut from_client: ChannelReadHalf, mut to_game: DuplexStream, mailbox: &Mailbox) {
     while let Some(message) = from_client.wait().await {
-        let bytes: Vec<u8> = match message {
+        let bytes = match message {
             ChannelMsg::Data { data } => telnet::escaped(&data),
             ChannelMsg::WindowChange { col_width, row_height, .. } => {
                 telnet::window_size(window((col_width, row_height)))
@@ -119,8 +118,8 @@ pub fn refusal(why: &str) -> Vec<u8> {
     const DISCONNECT: u8 = 1;
     const BLOCK: usize = 8;
     let (code, length) = (Disconnect::ByApplication as u32, why.len() as u32);
-    let no_language: [u8; 4] = [0; 4];
-    let payload: Vec<u8> = [
+    let no_language = [0; 4];
+    let payload = [
         &[DISCONNECT][..],
         &code.to_be_bytes(),
         &length.to_be_bytes(),
@@ -128,8 +127,8 @@ pub fn refusal(why: &str) -> Vec<u8> {
         &no_language,
     ]
     .concat();
-    let padding: Vec<u8> = vec![0; 2 * BLOCK - (5 + payload.len()) % BLOCK];
-    let size: u32 = (1 + payload.len() + padding.len()) as u32;
+    let padding = vec![0; 2 * BLOCK - (5 + payload.len()) % BLOCK];
+    let size = (1 + payload.len() + padding.len()) as u32;
     [
         config::SERVER_ID.as_bytes(),
         b"\r\n",

@@ -84,7 +84,7 @@ fn every_shape_stops_at_every_edge() {
     for picture in
         ["A", "AA", "A/A", "AA/AA", "AAA", "A./AA", ".A/AA", "AAA/.A.", "A.A/AAA", "AAA/A.A/AAA"]
     {
-        let cells: Vec<Cell> = (0..)
+        let cells: Vec<_> = (0..)
             .zip(picture.split('/'))
             .flat_map(|(row, line)| {
                 (0..)
@@ -141,7 +141,7 @@ proptest! {
 
     #[test]
     fn pieces_never_overlap_and_undo_restores(layout in testing::any_layout(), tries in prop::collection::vec((0..16_usize, 0..4_usize), 0..150)) {
-        let ids: Vec<PieceId> = layout.pieces().map(|(id, _)| id).collect();
+        let ids: Vec<_> = layout.pieces().map(|(id, _)| id).collect();
         let mut game = Game::new(layout.clone());
         for (piece, direction) in tries {
             let before = game.clone();

@@ -66,10 +66,9 @@ impl Viewport {
 
     /// The screen position of a cell's top left, if it shows.
     fn corner(&self, cell: Cell) -> Option<(u16, u16)> {
-        let column: u16 =
+        let column =
             self.area.x + u16::from(cell.col.checked_sub(self.first.col)?) * self.cell_size.0;
-        let row: u16 =
-            self.area.y + u16::from(cell.row.checked_sub(self.first.row)?) * self.cell_size.1;
+        let row = self.area.y + u16::from(cell.row.checked_sub(self.first.row)?) * self.cell_size.1;
         self.area.contains((column, row).into()).then_some((column, row))
     }
 
@@ -82,22 +81,22 @@ impl Viewport {
         voice: Voice,
     ) {
         let (width, height) = self.cell_size;
-        let styles: Vec<Style> =
+        let styles: Vec<_> =
             layout.pieces().map(|(id, _)| face(layout, id, picked == Some(id))).collect();
         let style = |id: PieceId| styles[id.index()];
         for (cell, (left, top)) in
             layout.cells().filter_map(|cell| Some((cell, self.corner(cell)?)))
         {
-            let occupant: Option<PieceId> = position.occupant(layout, cell);
-            let ends: [bool; 4] =
+            let occupant = position.occupant(layout, cell);
+            let ends =
                 Direction::ALL.map(|way| position.occupant(layout, cell.toward(way)) != occupant);
             for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-                let is_across: bool = (y == 0 && ends[0]) || (y + 1 == height && ends[1]);
-                let is_upright: bool = (x == 0 && ends[2]) || (x + 1 == width && ends[3]);
+                let is_across = (y == 0 && ends[0]) || (y + 1 == height && ends[1]);
+                let is_upright = (x == 0 && ends[2]) || (x + 1 == width && ends[3]);
                 let (symbol, style) = match (occupant, layout.tile(cell)) {
                     (Some(id), _) => {
-                        let side: &str = if x == 0 { "[" } else { "]" };
-                        let outline: [&str; 4] = if picked == occupant {
+                        let side = if x == 0 { "[" } else { "]" };
+                        let outline = if picked == occupant {
                             [" ", side, "=", side]
                         } else {
                             [" ", "|", "-", "+"]
@@ -113,7 +112,7 @@ impl Viewport {
         }
         for (cell, _) in layout.goal_cells().filter(|_| !has_exit(layout)) {
             let Some((left, top)) = self.corner(cell) else { continue };
-            let style: Style = position.occupant(layout, cell).map_or(MARK, |id| style(id).fg(INK));
+            let style = position.occupant(layout, cell).map_or(MARK, |id| style(id).fg(INK));
             put(buffer, left + 1, top + height / 2, "(", style);
             put(buffer, left + width - 2, top + height / 2, ")", style);
         }
@@ -133,11 +132,11 @@ impl Viewport {
         let mut shown = piece.shape.at(anchor).filter_map(|cell| self.corner(cell));
         let Some((left, top)) = shown.next() else { return };
         let (rows, cols) = piece.shape.extent();
-        let is_whole: bool =
+        let is_whole =
             piece.shape.is_rectangle(rows, cols) && shown.count() + 1 == piece.shape.area();
         let (rows, cols) = if is_whole { (rows.into(), cols.into()) } else { (1, 1) };
         let (room, number) = (self.cell_size.0 * cols, label.number);
-        let name: String = match (label.character(), label.glyph) {
+        let name = match (label.character(), label.glyph) {
             (Some(character), _) if room >= 8 => format!("{number} {}", character.name_zh),
             (_, Some(_)) if room >= 6 => label.to_string(),
             _ => format!("{number}{}", if piece.goal.is_some() { "*" } else { "" }),
@@ -156,7 +155,7 @@ impl Viewport {
         let (left, top, right, bottom) =
             (self.area.x - 1, self.area.y - 1, self.area.right(), self.area.bottom());
         let goes_on = |row: u8, col: u8| self.corner(Cell::new(row, col)).is_none();
-        let sides: [(bool, &str, &str); 4] = [
+        let sides = [
             (self.first.row > 0, "^", "-"),
             (goes_on(layout.height() - 1, self.first.col), "v", "-"),
             (self.first.col > 0, "<", "|"),
@@ -175,7 +174,7 @@ impl Viewport {
             .corner(Cell::new(layout.height() - 1, (layout.width() / 2).saturating_sub(1)))
             .filter(|_| has_exit(layout))
         {
-            let gap: String = " ".repeat(usize::from(self.cell_size.0) - 2);
+            let gap = " ".repeat(usize::from(self.cell_size.0) - 2);
             put(buffer, column, bottom, &tr!(lang, "{gap}EXIT{gap}", "{gap}出口{gap}"), MARK);
         }
     }
@@ -187,9 +186,9 @@ fn face(layout: &Layout, id: PieceId, is_picked: bool) -> Style {
     if is_picked {
         return Style::new().fg(INK).bg(WHITE).bold();
     }
-    let palette: Palette = Palette::of(layout.piece(id));
+    let palette = Palette::of(layout.piece(id));
     let earlier =
         layout.pieces().take(id.index()).filter(|(_, piece)| Palette::of(piece) == palette);
-    let shade: u8 = palette.faces[earlier.count() % palette.faces.len()];
+    let shade = palette.faces[earlier.count() % palette.faces.len()];
     Style::new().fg(Color::Indexed(palette.edge)).bg(Color::Indexed(shade))
 }

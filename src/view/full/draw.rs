@@ -9,8 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::paint::{BAR, PLAIN, fill, put, send_changes};
 use super::{FullScreen, Hold, Key, Overlay, log, overlay_rows};
 use crate::clock::Timestamp;
-use crate::puzzle::PieceId;
-use crate::session::{Lang, Status};
+use crate::session::Status;
 use crate::view::page::{clip, tr};
 use crate::view::phrases;
 
@@ -31,8 +30,8 @@ impl FullScreen {
         let side = |given: u16, usual: u16, largest: u16| {
             if given == 0 { usual } else { given.min(largest) }
         };
-        let area: Rect = Rect::new(0, 0, side(columns, 80, LARGEST.0), side(rows, 24, LARGEST.1));
-        let next_step: Option<Duration> = match &mut self.overlay {
+        let area = Rect::new(0, 0, side(columns, 80, LARGEST.0), side(rows, 24, LARGEST.1));
+        let next_step = match &mut self.overlay {
             Some(Overlay::Film(film)) => film.advance(now),
             Some(Overlay::Panel { lines, first, .. }) => {
                 *first = lines.len().saturating_sub(overlay_rows(area.height)).min(*first);
@@ -41,11 +40,11 @@ impl FullScreen {
             _ => None,
         };
         // A panel may hold something to copy.
-        let wants_mouse: bool = !matches!(self.overlay, Some(Overlay::Panel { .. }));
+        let wants_mouse = !matches!(self.overlay, Some(Overlay::Panel { .. }));
         if std::mem::replace(&mut self.has_mouse, wants_mouse) != wants_mouse {
             out.push_str(if wants_mouse { "\x1b[?1000h" } else { "\x1b[?1000l" });
         }
-        let mut buffer: Buffer = Buffer::empty(area);
+        let mut buffer = Buffer::empty(area);
         self.draw_game(&mut buffer, &status);
         self.draw_overlay(&mut buffer);
         if self.editor.is_open {
@@ -69,8 +68,8 @@ impl FullScreen {
     }
 
     fn draw_game(&mut self, buffer: &mut Buffer, status: &Status) {
-        let area: Rect = buffer.area;
-        let (level, position, picked): (_, _, Option<PieceId>) = match &self.overlay {
+        let area = buffer.area;
+        let (level, position, picked) = match &self.overlay {
             Some(Overlay::Film(film)) => (&film.level, &film.position, film.moving()),
             _ => (&self.game.level, &self.game.position, self.picked),
         };
@@ -83,23 +82,22 @@ impl FullScreen {
             status.name.as_str(),
             BAR,
         );
-        let log_top: u16 = area.height.saturating_sub(log::ROWS as u16 + 1);
-        let room: Rect = Rect::new(
+        let log_top = area.height.saturating_sub(log::ROWS as u16 + 1);
+        let room = Rect::new(
             1,
             1,
             area.width.saturating_sub(SIDE_WIDTH + 3).max(area.width / 2),
             log_top.saturating_sub(1),
         );
-        let focus: Option<PieceId> =
-            picked.or_else(|| layout.goal_cells().next().map(|(_, piece)| piece));
+        let focus = picked.or_else(|| layout.goal_cells().next().map(|(_, piece)| piece));
         self.viewport.fit(
             room,
             layout,
             focus.map(|piece| position.anchor(piece)).unwrap_or_default(),
         );
         self.viewport.draw(buffer, layout, position, picked, self.voice);
-        let left: u16 = self.viewport.right() + 2;
-        let side: Vec<String> = self.lines(|page| {
+        let left = self.viewport.right() + 2;
+        let side = self.lines(|page| {
             page.width = usize::from(area.width.saturating_sub(left + 1)).max(8);
             self.side_panel(page, status);
         });
@@ -113,16 +111,15 @@ impl FullScreen {
 
     /// Panels rise from the bottom, so that a short one leaves the board in sight.
     fn draw_overlay(&self, buffer: &mut Buffer) {
-        let room: usize = overlay_rows(buffer.area.height);
-        let (heading, lines, chosen): (String, Vec<&str>, Option<usize>) = match &self.overlay {
+        let room = overlay_rows(buffer.area.height);
+        let (heading, lines, chosen): (_, Vec<_>, _) = match &self.overlay {
             Some(Overlay::Panel { lines, first, .. }) => (
                 "-".repeat(buffer.area.width.into()),
                 lines.iter().skip(*first).take(room).map(String::as_str).collect(),
                 None,
             ),
             Some(Overlay::Picker { heading, rows, chosen }) => {
-                let first: usize =
-                    chosen.saturating_sub(room / 2).min(rows.len().saturating_sub(room));
+                let first = chosen.saturating_sub(room / 2).min(rows.len().saturating_sub(room));
                 (
                     format!("  {heading}"),
                     rows.iter().skip(first).take(room).map(|(_, line)| line.as_str()).collect(),
@@ -131,7 +128,7 @@ impl FullScreen {
             }
             _ => return,
         };
-        let top: u16 = buffer.area.height.saturating_sub(lines.len() as u16 + 2);
+        let top = buffer.area.height.saturating_sub(lines.len() as u16 + 2);
         fill(buffer, top, &heading, PLAIN.bold());
         for (index, (row, line)) in (top + 1..).zip(lines).enumerate() {
             let (mark, style) = chosen.map_or(("", PLAIN), |chosen| {
@@ -147,7 +144,7 @@ impl FullScreen {
         let (before, after) = self.editor.chars.split_at(self.editor.cursor);
         let before: String = before[before.len().saturating_sub(width)..].iter().collect();
         let mut tails = before.char_indices().map(|(offset, _)| &before[offset..]);
-        let before: &str = tails.find(|tail| tail.width() + 4 <= width).unwrap_or_default();
+        let before = tails.find(|tail| tail.width() + 4 <= width).unwrap_or_default();
         let rest: String = after.iter().take(width).collect();
         fill(buffer, row, &format!(":{before}{rest}"), PLAIN);
         put(
@@ -160,7 +157,7 @@ impl FullScreen {
     }
 
     fn key_guide(&self, height: u16) -> String {
-        let lang: Lang = self.voice.lang;
+        let lang = self.voice.lang;
         if let Some(key) = self.doubted {
             return match key {
                 Key::Char('q') => tr!(

@@ -22,12 +22,14 @@ pub struct Editor {
 
 impl Editor {
     pub fn open(&mut self, start: &str) {
-        (self.is_open, self.recalled) = (true, 0);
+        self.is_open = true;
+        self.recalled = 0;
         self.replace(start.chars().collect());
     }
 
     fn replace(&mut self, chars: Vec<char>) {
-        (self.cursor, self.chars) = (chars.len(), chars);
+        self.cursor = chars.len();
+        self.chars = chars;
     }
 
     /// Gives the line once it is entered.

@@ -55,7 +55,7 @@ impl Film {
         if self.is_paused || self.played == self.path.len() {
             return None;
         }
-        let waited: Duration = now.since(*self.stepped.get_or_insert(now));
+        let waited = now.since(*self.stepped.get_or_insert(now));
         if waited < STEP_TIME {
             return Some(STEP_TIME - waited);
         }

@@ -4,7 +4,7 @@ use ratatui_core::buffer::Buffer;
 
 use super::{FullScreen, Hold, Key, Overlay, overlay_rows};
 use crate::formats::notation;
-use crate::puzzle::{Direction, Layout, PieceId, Step};
+use crate::puzzle::{Direction, PieceId, Step};
 use crate::session::{Lang, Verb};
 use crate::text;
 use crate::view::help;
@@ -33,7 +33,7 @@ fn command(verb: Verb) -> Option<String> {
 impl FullScreen {
     /// The line, if any, that `key` stands for.
     pub fn press(&mut self, key: Key) -> Option<String> {
-        let doubted: Option<Key> = self.doubted.take();
+        let doubted = self.doubted.take();
         if matches!(key, Key::Pasted(_)) && !self.editor.is_open {
             self.overlay = None;
             self.editor.open("");
@@ -41,9 +41,9 @@ impl FullScreen {
         if self.editor.is_open && !(key == Key::Control('d') && self.editor.chars.is_empty()) {
             return self.editor.press(key);
         }
-        let key: Key = if let Key::Char(c) = key { Key::Char(text::narrow(c)) } else { key };
-        let room: usize = overlay_rows(self.shown.area.height);
-        let must_ask: bool = doubted != Some(key) && self.is_costly(key);
+        let key = if let Key::Char(c) = key { Key::Char(text::narrow(c)) } else { key };
+        let room = overlay_rows(self.shown.area.height);
+        let must_ask = doubted != Some(key) && self.is_costly(key);
         match (&mut self.overlay, direction(key), key) {
             (_, _, Key::Control('l')) => self.shown = Buffer::default(),
             (_, _, Key::Control('c' | 'd')) => return command(Verb::Quit),
@@ -59,7 +59,7 @@ impl FullScreen {
                 *chosen = scrolled(*chosen, direction, rows.len().saturating_sub(1))
             }
             (Some(Overlay::Picker { rows, chosen, .. }), _, Key::Enter) => {
-                let line: Option<String> =
+                let line =
                     rows.get(*chosen).map(|(id, _)| format!("{} {id}", Verb::Play.word(Lang::En)));
                 self.overlay = None;
                 return line;
@@ -91,15 +91,15 @@ impl FullScreen {
     }
 
     fn press_on_board(&mut self, key: Key) -> Option<String> {
-        let digits: Option<u32> = self.digits.take();
+        let digits = self.digits.take();
         if let Some(direction) = direction(key) {
             return if self.is_borrowed { command(Verb::Unwatch) } else { self.slide(direction) };
         }
         let (layout, position) = (self.game.level.layout(), &self.game.position);
         match key {
             Key::Char(digit @ '0'..='9') => {
-                let digit: u32 = digit.to_digit(10)?;
-                let longer: Option<u32> = digits
+                let digit = digit.to_digit(10)?;
+                let longer = digits
                     .map(|digits| digits * 10 + digit)
                     .filter(|&number| number > 9 && layout.numbered(number).is_some());
                 self.digits = longer.or(Some(digit));
@@ -138,9 +138,9 @@ impl FullScreen {
 
     /// Picks the next piece that can move, by number.
     fn cycle(&mut self, is_forward: bool) {
-        let layout: &Layout = self.game.level.layout();
+        let layout = self.game.level.layout();
         let number = |id: PieceId| layout.piece(id).label.number;
-        let current: u8 = self.picked.map_or(u8::MAX, number);
+        let current = self.picked.map_or(u8::MAX, number);
         let distance = |id: &PieceId| {
             if is_forward {
                 number(*id).wrapping_sub(current)
@@ -158,11 +158,11 @@ impl FullScreen {
 
     /// The picked piece goes, unless it cannot and exactly one other can.
     fn slide(&mut self, direction: Direction) -> Option<String> {
-        let layout: &Layout = self.game.level.layout();
+        let layout = self.game.level.layout();
         let can_go = |piece: &PieceId| {
             self.game.position.obstacle(layout, Step { piece: *piece, direction }).is_none()
         };
-        let able: Vec<PieceId> = layout.pieces().map(|(id, _)| id).filter(can_go).collect();
+        let able: Vec<_> = layout.pieces().map(|(id, _)| id).filter(can_go).collect();
         if let [only] = able[..] {
             self.picked = Some(only);
         }

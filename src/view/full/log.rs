@@ -14,7 +14,7 @@ pub struct Log {
 impl Log {
     /// A message that is too long is shown from its start, and ends in `more`.
     pub fn add(&mut self, lines: Vec<String>, more: String) {
-        let is_cut: bool = lines.len() > ROWS;
+        let is_cut = lines.len() > ROWS;
         self.shown.extend(lines.iter().take(ROWS - usize::from(is_cut)).cloned());
         self.shown.extend(is_cut.then_some(more));
         self.shown.drain(..self.shown.len().saturating_sub(ROWS));

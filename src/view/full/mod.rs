@@ -129,7 +129,7 @@ impl FullScreen {
 
     pub fn open(out: &mut String, game: GameView, motd: &[String], voice: Voice) -> Self {
         out.push_str(OPEN);
-        let mut screen: Self = Self {
+        let mut screen = Self {
             is_open: true,
             voice,
             stakes: Stakes::of(&game),
@@ -148,7 +148,9 @@ impl FullScreen {
             shown: Buffer::default(),
         };
         screen.note(screen.lines(|page| {
-            motd.iter().for_each(|line| page.paragraph(line));
+            for line in motd.iter() {
+                page.paragraph(line);
+            }
             say!(
                 page,
                 "New to the game? Press n for an easy one.",
@@ -177,13 +179,15 @@ impl FullScreen {
 
     fn set_game(&mut self, game: &GameView, is_borrowed: bool) {
         if !Arc::ptr_eq(&game.level, &self.game.level) {
-            (self.picked, self.results) = (None, None);
+            self.picked = None;
+            self.results = None;
             self.race.clear();
         }
         if !is_borrowed {
             self.stakes = Stakes::of(game);
         }
-        (self.game, self.is_borrowed) = (game.clone(), is_borrowed);
+        self.game = game.clone();
+        self.is_borrowed = is_borrowed;
     }
 
     /// A window too narrow to read is written for as if it will be widened.
@@ -194,8 +198,8 @@ impl FullScreen {
     }
 
     fn lines(&self, write: impl FnOnce(&mut Page<'_>)) -> Vec<String> {
-        let mut out: String = String::new();
-        let mut page: Page<'_> = Page::new(&mut out, Voice { has_color: false, ..self.voice });
+        let mut out = String::new();
+        let mut page = Page::new(&mut out, Voice { has_color: false, ..self.voice });
         page.is_full_screen = true;
         page.width = self.text_width();
         write(&mut page);
@@ -203,13 +207,12 @@ impl FullScreen {
     }
 
     fn note(&mut self, lines: Vec<String>) {
-        let more: String =
-            tr!(self.voice.lang, "    ... m shows the rest.", "    ... 按 m 查看全文。");
+        let more = tr!(self.voice.lang, "    ... m shows the rest.", "    ... 按 m 查看全文。");
         self.log.add(lines, more);
     }
 
     fn open_panel(&mut self, lines: &[String], hold: Hold) {
-        let lines: Vec<String> = lines
+        let lines: Vec<_> = lines
             .iter()
             .flat_map(|line| wrap(line, self.text_width()))
             .map(str::to_owned)
@@ -235,7 +238,7 @@ impl FullScreen {
             self.log.clear();
         }
         if let Some(game) = &reply.game {
-            let is_borrowed: bool = match &reply.body {
+            let is_borrowed = match &reply.body {
                 Body::Won(won) => matches!(won.standing, Standing::Raced { .. }),
                 body => matches!(body, Body::Watching(_) | Body::ReviewAt { .. }),
             };
@@ -263,7 +266,7 @@ impl FullScreen {
             Body::Started => self.log.clear(),
             _ => {}
         }
-        let lines: Vec<String> = self.lines(|page| prose::words(page, reply));
+        let lines = self.lines(|page| prose::words(page, reply));
         match reply.body {
             Body::Named { .. } => self.open_panel(&lines, Hold::Events),
             Body::Won(_) if lines.len() > log::ROWS => self.open_panel(&lines, Hold::Sliding),
@@ -289,7 +292,7 @@ impl FullScreen {
     }
 
     pub fn event(&mut self, event: &Event) {
-        let was_borrowed: bool = self.is_borrowed;
+        let was_borrowed = self.is_borrowed;
         if let Some(game) = events::game(event) {
             self.set_game(game, matches!(event, Event::Frame { .. }));
         }

@@ -1,13 +1,11 @@
 //! What stands beside the board: the counts, the clock, and the race or the top results.
 
-use std::time::Duration;
-
 use super::{FullScreen, Overlay};
 use crate::catalog::Kind;
 use crate::leaderboard::Row;
 use crate::lobby::RacerRow;
 use crate::puzzle::Metric;
-use crate::session::{Lang, Status};
+use crate::session::Status;
 use crate::store::Best;
 use crate::view::page::{Page, clip, say, tr};
 use crate::view::{board, events, phrases};
@@ -40,8 +38,8 @@ impl FullScreen {
     }
 
     fn count(&self, metric: Metric) -> Vec<String> {
-        let lang: Lang = self.voice.lang;
-        let optimum: String = match self.game.level.optimum.counts()[metric] {
+        let lang = self.voice.lang;
+        let optimum = match self.game.level.optimum.counts()[metric] {
             Some(optimum) => tr!(lang, "optimal {optimum}", "最优 {optimum}"),
             None => tr!(lang, "optimum unknown", "最优解未知"),
         };
@@ -57,8 +55,8 @@ impl FullScreen {
         if let Some(left) = status.race_left {
             return vec![tr!(lang, "time", "剩余"), phrases::clock(left), tr!(lang, "left", "")];
         }
-        let time: Option<Duration> = (!self.is_borrowed).then(|| status.time.unwrap_or_default());
-        let state: String = match (game.is_solved, game.is_assisted, game.level.kind) {
+        let time = (!self.is_borrowed).then(|| status.time.unwrap_or_default());
+        let state = match (game.is_solved, game.is_assisted, game.level.kind) {
             (true, ..) => tr!(lang, "SOLVED!", "胜利！"),
             (_, true, _) => tr!(lang, "assisted", "已求助"),
             (.., Kind::Practice) => tr!(lang, "practice", "练习"),
@@ -68,9 +66,9 @@ impl FullScreen {
     }
 
     fn ranking(&self, page: &mut Page<'_>) {
-        let lang: Lang = self.voice.lang;
+        let lang = self.voice.lang;
         let line = |rank: Option<usize>, name: &str, moves: u32| {
-            let rank: String = rank.map_or_else(|| "-".to_owned(), |rank| rank.to_string());
+            let rank = rank.map_or_else(|| "-".to_owned(), |rank| rank.to_string());
             vec![rank, clip(name, NAME_WIDTH), moves.to_string()]
         };
         let result =
@@ -78,7 +76,7 @@ impl FullScreen {
         let racer = |row: &RacerRow| {
             line(row.finish.map(|(place, _)| place), &events::racer(lang, row), row.moves)
         };
-        let (heading, rows): (String, Vec<Vec<String>>) = match &self.results {
+        let (heading, rows): (_, Vec<_>) = match &self.results {
             Some(Some(table)) => {
                 (tr!(lang, "Top results", "排行榜"), table.rows.iter().map(result).collect())
             }

@@ -83,8 +83,15 @@ mod tests {
     #[test]
     fn big5_can_write_every_sentence_and_layout_name() {
         let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-        let folders = ["src/view", "src/view/full", "src/session", "config/layouts"]
-            .map(|folder| std::fs::read_dir(root.join(folder)).unwrap());
+        let folders = [
+            "src/view",
+            "src/view/screen",
+            "src/view/text",
+            "src/session",
+            "src/session/commands",
+            "config/layouts",
+        ]
+        .map(|folder| std::fs::read_dir(root.join(folder)).unwrap());
         let text: String = folders
             .into_iter()
             .flatten()

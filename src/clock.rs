@@ -1,20 +1,57 @@
-//! Wall-clock time as a plain value, so that code which is given the time can be tested.
+//! Time, given from outside, so that a test can own it.
 
 use std::fmt;
 use std::ops::{Add, Sub};
-use std::time::{Duration, SystemTime};
+use std::pin::Pin;
+use std::time::{Duration, Instant, SystemTime};
+
+use serde::{Deserialize, Serialize};
 
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
+pub type Sleep = Pin<Box<dyn Future<Output = ()> + Send + Sync>>;
+
+/// The time of the game: of dates, races, marks and expiry. Waiting for a socket or a disk is not
+/// part of the game, and keeps to tokio's own timers.
+pub trait Clock: Send + Sync {
+    fn now(&self) -> Now;
+
+    fn sleep_until(&self, deadline: Instant) -> Sleep;
+}
+
+pub struct SystemClock;
+
+impl Clock for SystemClock {
+    fn now(&self) -> Now {
+        let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Now { wall: Timestamp(0) + since_epoch, steady: Instant::now() }
+    }
+
+    fn sleep_until(&self, deadline: Instant) -> Sleep {
+        Box::pin(tokio::time::sleep_until(deadline.into()))
+    }
+}
+
+/// One reading of a [`Clock`].
+#[derive(Clone, Copy, Debug)]
+pub struct Now {
+    /// For dates, and for what is stored.
+    pub wall: Timestamp,
+    /// For rates and durations, as it cannot be set back.
+    pub steady: Instant,
+}
+
+impl Now {
+    pub fn day(self) -> Day {
+        self.wall.day()
+    }
+}
+
 /// Milliseconds since the Unix epoch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Timestamp(pub i64);
 
 impl Timestamp {
-    pub fn now() -> Self {
-        Self(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
-    }
-
     pub fn day(self) -> Day {
         Day(self.0.div_euclid(millis(DAY)))
     }

@@ -1,21 +1,21 @@
 //! What the fuzz targets check. The tests run the same on inputs worth keeping.
 
 use std::sync::{Arc, LazyLock};
+use std::time::Instant;
 
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
 use crate::catalog::Level;
 use crate::charset::Charset;
-use crate::clock::Timestamp;
+use crate::model::{Name, PlayerId};
+
 use crate::formats::notation::{self, Focus, Typed};
 use crate::formats::{self, grid, save, source};
-use crate::leaderboard::Name;
 use crate::lobby::GameView;
 use crate::net::codec::{Frame, LineCodec};
 use crate::puzzle::{Game, Layout};
 use crate::session::{Command, Status};
-use crate::store::PlayerId;
 use crate::view::{FullScreen, Voice};
 use crate::{text, view};
 
@@ -25,7 +25,9 @@ pub fn codec(input: &[u8]) {
     let frames = |charset: Charset, reads_keys: bool, packet_size: usize| {
         let (mut codec, mut buffer) = (LineCodec::default(), BytesMut::new());
         codec.charset = charset;
-        codec.read_keys(reads_keys);
+        if reads_keys {
+            codec.read_keys();
+        }
         let mut frames = Vec::new();
         for packet in input.chunks(packet_size) {
             buffer.extend_from_slice(packet);
@@ -56,7 +58,7 @@ fn full_screen(frames: Vec<Frame>) {
         match frame {
             Frame::Key(key) => drop(screen.press(key)),
             Frame::Size(columns, rows) => {
-                _ = screen.draw(&mut out, (columns, rows), status(), Timestamp(0))
+                _ = screen.draw(&mut out, (columns, rows), status(), Instant::now())
             }
             _ => {}
         }

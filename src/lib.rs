@@ -5,15 +5,17 @@
 //!
 //! | Module | Its one job |
 //! |---|---|
-//! | `cli` | Arguments, settings, wiring, signals |
+//! | `cli` | Arguments, settings, signals |
+//! | `server` | Wiring: settings, bound listeners and a clock in, a running server out |
 //! | `net` | Sockets, the line codec and SSH. One task a connection drives one session |
-//! | `view` | Replies and events as English, Chinese, JSON or a full screen |
+//! | `view` | Replies and events as text, JSON or a full screen, in English or Chinese |
 //! | `session` | One player: a line becomes a command, and a command a typed reply |
 //! | `lobby` | Presence, chat, watching and races |
-//! | `leaderboard` | The actor that owns players and results |
+//! | `leaderboard` | The actor that takes wins and owns the rankings |
 //! | `catalog` | The layouts on offer |
 //! | `analysis` | The solver as a bounded service |
-//! | `store` | SQL and migrations |
+//! | `store` | SQL, migrations and the feed |
+//! | `model` | The shared vocabulary: ids, names, results, ratings, fair play |
 //! | `solver` | Search, distance tables and the generator |
 //! | `formats` | Reading and writing layouts, saves and moves |
 //! | `puzzle` | The rules |
@@ -34,8 +36,10 @@ pub mod fuzzing;
 mod leaderboard;
 mod lobby;
 mod metrics;
+mod model;
 mod net;
 mod puzzle;
+mod server;
 mod session;
 mod solver;
 mod store;

@@ -39,7 +39,7 @@ impl Metrics {
         );
         registry.register(
             "storage_failing",
-            "1 if the last write failed",
+            "1 if the last write failed, or one has waited five seconds",
             self.storage_failing.clone(),
         );
         let mut text = String::new();

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
 
+use unicode_normalization::char::is_combining_mark;
+use unicode_security::GeneralSecurityProfile;
 use unicode_width::UnicodeWidthChar;
 
 /// Text that is safe on a terminal and in a log: one line, no controls, nothing invisible.
@@ -56,7 +58,7 @@ pub fn printable(raw: &str) -> String {
         } else if is_visible(c) {
             marks = 0;
             kept.push(c);
-        } else if unicode_normalization::char::is_combining_mark(c) && marks < MAX_STACKED_MARKS {
+        } else if is_combining_mark(c) && marks < MAX_STACKED_MARKS {
             marks += 1;
             kept.push(c);
         }
@@ -72,9 +74,27 @@ pub fn is_visible(c: char) -> bool {
         && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{fff9}'..='\u{fffb}')
 }
 
-/// Whether `c` may be in a name, a slot or an id, which also take `punctuation`.
-pub fn is_word_character(c: char, punctuation: &str) -> bool {
-    (c.is_alphanumeric() && is_visible(c)) || punctuation.contains(c)
+/// Whether `text` may be a name, a slot or an id, which also take `punctuation`. Many scripts write
+/// vowels and tones as marks on a letter.
+pub fn is_word(text: &str, punctuation: &str) -> bool {
+    /// As in Burmese, where a vowel has two parts and a tone follows.
+    const MAX_MARKS: usize = 4;
+    /// It cannot be seen on an i or a j.
+    const DOT_ABOVE: char = '\u{307}';
+    // How many more marks the last character can carry.
+    let mut room = 0;
+    text.chars().all(|c| {
+        if c.is_alphanumeric() && is_visible(c) {
+            room = MAX_MARKS;
+            true
+        } else if is_combining_mark(c) && c.identifier_allowed() && c != DOT_ABOVE && room > 0 {
+            room -= 1;
+            true
+        } else {
+            room = 0;
+            punctuation.contains(c)
+        }
+    })
 }
 
 pub fn is_han(c: char) -> bool {

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::clock::Timestamp;
 use crate::sync::lock;
 
 /// One thing every `interval` in the long run, and `burst` at once.
@@ -18,26 +17,24 @@ pub struct Rate {
 /// How far ahead of a [`Rate`] someone has spent.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Meter {
-    /// Microseconds since the Unix epoch.
-    clear_at: i64,
+    /// When all that has been spent is paid off.
+    clear_at: Option<Instant>,
 }
 
 impl Meter {
     /// Spends `count`, and gives the wait that makes it fair.
-    pub fn spend(&mut self, rate: Rate, count: u32, now: Timestamp) -> Duration {
-        /// No fair wait is this long, so the clock must have been set back.
-        const LONGEST_DEBT: i64 = 3_600_000_000;
-        let (now, interval) = (now.0.saturating_mul(1000), rate.interval.as_micros() as i64);
-        let allowed = now.saturating_add(interval.saturating_mul(rate.burst.into()));
-        if self.clear_at > allowed + LONGEST_DEBT {
-            self.clear_at = now;
-        }
-        self.clear_at = self.clear_at.max(now) + interval * i64::from(count);
-        Duration::from_micros((self.clear_at - allowed).try_into().unwrap_or(0))
+    pub fn spend(&mut self, rate: Rate, count: u32, now: Instant) -> Duration {
+        let debt = self.debt(now) + rate.interval * count;
+        self.clear_at = Some(now + debt);
+        debt.saturating_sub(rate.interval * rate.burst)
+    }
+
+    fn debt(self, now: Instant) -> Duration {
+        self.clear_at.map_or(Duration::ZERO, |clear_at| clear_at.saturating_duration_since(now))
     }
 
     /// Spends one, if that needs no wait.
-    pub fn try_spend(&mut self, rate: Rate, now: Timestamp) -> bool {
+    pub fn try_spend(&mut self, rate: Rate, now: Instant) -> bool {
         let mut after = *self;
         let is_allowed = after.spend(rate, 1, now).is_zero();
         if is_allowed {
@@ -72,12 +69,12 @@ impl Throttle {
         Self { rate, meters: Mutex::default() }
     }
 
-    pub fn allows(&self, address: IpAddr, now: Timestamp) -> bool {
+    pub fn allows(&self, address: IpAddr, now: Instant) -> bool {
         const MAX_ADDRESSES: usize = 50_000;
         let Some(rate) = self.rate else { return true };
         let mut meters = lock(&self.meters);
         if meters.len() >= MAX_ADDRESSES {
-            meters.retain(|_, meter| meter.clear_at / 1000 > now.0);
+            meters.retain(|_, meter| !meter.debt(now).is_zero());
             // With this many addresses at once, forgetting them all beats refusing newcomers.
             if meters.len() > MAX_ADDRESSES / 2 {
                 meters.clear();
@@ -95,16 +92,16 @@ mod tests {
 
     #[test]
     fn excess_waits_its_turn() {
-        let mut meter = Meter::default();
-        let waits = [3, 1, 2].map(|count| meter.spend(RATE, count, Timestamp(1000)).as_millis());
+        let (mut meter, now) = (Meter::default(), Instant::now());
+        let waits = [3, 1, 2].map(|count| meter.spend(RATE, count, now).as_millis());
         assert_eq!(waits, [0, 100, 300]);
-        assert_eq!(meter.spend(RATE, 3, Timestamp(1600)), Duration::ZERO);
+        assert_eq!(meter.spend(RATE, 3, now + RATE.interval * 6), Duration::ZERO);
     }
 
     #[test]
     fn one_ipv6_network_is_one_address() {
-        let throttle = Throttle::new(Some(RATE));
-        let allows = |address: &str| throttle.allows(address.parse().unwrap(), Timestamp(1));
+        let (throttle, now) = (Throttle::new(Some(RATE)), Instant::now());
+        let allows = |address: &str| throttle.allows(address.parse().unwrap(), now);
         let addresses =
             ["2001:db8::1", "2001:db8::2", "2001:db8::3", "2001:db8::4", "2001:db8:0:1::1"];
         assert_eq!(addresses.map(allows), [true, true, true, false, true]);

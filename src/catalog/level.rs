@@ -1,70 +1,13 @@
 //! A layout as it is offered: its id, names and optimum.
 
-use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::analysis::{self, Analysis, Source, Subject, Unavailable};
-use crate::clock::Day;
 use crate::formats::{Document, code};
+use crate::model::{LevelId, LevelKey, LevelKind, Title};
 use crate::puzzle::{Counts, Family, Layout, Metric, Step};
 use crate::solver::Budget;
-use crate::store::BoardId;
-use crate::text::{self, Plain};
-
-const MAX_ID_CHARS: usize = 40;
-/// Words that `top` and `play` give another meaning.
-const RESERVED: [&str; 6] = ["all", "daily", "race", "steps", "moves", "page"];
-
-/// What players type to choose a layout: lower-case letters, digits, `-`, `_` and `.`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LevelId(Box<str>);
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum IdError {
-    #[error("'{0}' is a word of the top and play commands, so it cannot be an id; rename the file")]
-    Reserved(&'static str),
-    #[error(
-        "the file's name is the layout's id, so it must be 1 to {MAX_ID_CHARS} letters, digits, - or _; rename the file"
-    )]
-    Malformed,
-}
-
-impl LevelId {
-    pub fn from_file_stem(stem: &str) -> Result<Self, IdError> {
-        let composed: String = stem.nfc().collect();
-        let words: Vec<_> = text::fold(&composed)
-            .split([' ', '(', ')', '\''])
-            .filter(|word| !word.is_empty())
-            .map(str::to_owned)
-            .collect();
-        let id = words.join("-");
-        let is_allowed = |c: char| text::is_word_character(c, "-_.");
-        if let Some(word) = RESERVED.into_iter().find(|word| *word == id) {
-            Err(IdError::Reserved(word))
-        } else if id.chars().all(is_allowed) && (1..=MAX_ID_CHARS).contains(&id.chars().count()) {
-            Ok(Self(id.into()))
-        } else {
-            Err(IdError::Malformed)
-        }
-    }
-
-    /// An id that the server makes up itself.
-    pub fn known(id: &str) -> Self {
-        Self(id.into())
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for LevelId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
+use crate::text::Plain;
 
 /// What the solver has found out about a start position. It fills in while games are under way.
 #[derive(Debug, Default)]
@@ -91,22 +34,12 @@ impl Optimum {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// From a layout file.
-    Listed,
-    Daily(Day),
-    Race,
-    /// Random, imported or from a shared code.
-    Practice,
-}
-
 #[derive(Debug)]
 pub struct Level {
     pub id: LevelId,
     pub name: Option<Plain>,
     pub name_zh: Option<Plain>,
-    pub kind: Kind,
+    pub kind: LevelKind,
     pub hints: bool,
     pub subject: Subject,
     pub family: Family,
@@ -114,9 +47,9 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn new(id: LevelId, kind: Kind, document: Document) -> Self {
+    pub fn new(id: LevelId, kind: LevelKind, document: Document) -> Self {
         let Document { layout, name, name_zh, hints, .. } = document;
-        let source = if kind == Kind::Practice { Source::Player } else { Source::Server };
+        let source = if kind == LevelKind::Practice { Source::Player } else { Source::Server };
         let family = layout.family();
         let subject =
             Subject { fingerprint: layout.fingerprint(), layout: Arc::new(layout), source };
@@ -128,7 +61,7 @@ impl Level {
         let code = code::write(&document.layout, document.layout.start());
         Self::new(
             LevelId::known(code.as_deref().unwrap_or("imported")),
-            Kind::Practice,
+            LevelKind::Practice,
             Document { hints: true, ..document },
         )
     }
@@ -156,16 +89,21 @@ impl Level {
     }
 
     /// Where its results go, if it is ranked.
-    pub fn board(&self) -> Option<BoardId> {
+    pub fn key(&self) -> Option<LevelKey> {
         match self.kind {
-            Kind::Listed => Some(BoardId::Layout(self.subject.fingerprint)),
-            Kind::Daily(day) => Some(BoardId::Daily(day)),
-            Kind::Race | Kind::Practice => None,
+            LevelKind::Listed => Some(LevelKey::Layout(self.subject.fingerprint)),
+            LevelKind::Daily(day) => Some(LevelKey::Daily(day)),
+            LevelKind::Race | LevelKind::Practice => None,
         }
     }
 
+    pub fn title(&self) -> Title {
+        let Self { id, kind, name, name_zh, .. } = self;
+        Title { id: id.clone(), kind: *kind, name: name.clone(), name_zh: name_zh.clone() }
+    }
+
     /// Its English name, or the next best thing.
-    pub fn title(&self) -> &str {
+    pub fn english_name(&self) -> &str {
         self.name.as_ref().or(self.name_zh.as_ref()).map_or(self.id.as_str(), Plain::as_str)
     }
 }

@@ -1,15 +1,15 @@
 //! The layouts on offer, as a snapshot that a reload replaces.
 
 mod daily;
+mod files;
 pub mod folder;
-mod keeper;
 mod level;
-mod shelf;
+mod reloader;
 mod verdict;
 
 pub use daily::{Dailies, DailyError};
-pub use keeper::Keeper;
-pub use level::{IdError, Kind, Level, LevelId, Optimum};
+pub use level::{Level, Optimum};
+pub use reloader::Reloader;
 pub use verdict::{Holders, Rejection, Verdict, level_of};
 
 use std::io;
@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use tokio::sync::{mpsc, oneshot, watch};
 
+use crate::model::LevelId;
 use crate::text::{self, Plain};
 
 pub struct Snapshot {
@@ -44,6 +45,12 @@ impl Snapshot {
             (level.optimum.counts().moves.unwrap_or(u32::MAX), level.id.clone())
         });
         Self { levels, default, motd }
+    }
+
+    /// An id wins over a word that a command gives a meaning.
+    pub fn has_id(&self, typed: &str) -> bool {
+        let folded = text::fold(typed.trim());
+        self.levels.iter().any(|level| level.id.as_str() == folded)
     }
 
     pub fn find(&self, typed: &str) -> Option<&Arc<Level>> {
@@ -75,7 +82,7 @@ pub fn find<'a>(levels: &'a [Arc<Level>], typed: &str) -> Option<&'a Arc<Level>>
 #[derive(Clone)]
 pub struct Catalog {
     snapshots: watch::Receiver<Arc<Snapshot>>,
-    reloads: mpsc::Sender<keeper::Reload>,
+    reloads: mpsc::Sender<reloader::Reload>,
 }
 
 impl Catalog {

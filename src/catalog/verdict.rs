@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::Level;
 use super::folder::Content;
-use super::{IdError, Kind, Level, LevelId};
 use crate::formats::{self, ReadError};
+use crate::model::{IdError, LevelId, LevelKind};
 use crate::text::Plain;
 
 /// Why a file is not offered as a level.
@@ -42,7 +43,7 @@ pub fn level_of(file: &str, content: &Content) -> Result<Level, Rejection> {
         &Path::new(file).file_stem().unwrap_or_default().to_string_lossy(),
     )?;
     let text = content.as_ref().map_err(|cause| Rejection::Unreadable(cause.clone()))?;
-    let level = Level::new(id, Kind::Listed, formats::read(text)?.settled()?);
+    let level = Level::new(id, LevelKind::Listed, formats::read(text)?.settled()?);
     if level.layout().start().is_solved(level.layout()) {
         Err(Rejection::StartsSolved)
     } else {

@@ -9,8 +9,7 @@ use anyhow::{Context, anyhow};
 use clap::Args;
 use include_dir::DirEntry;
 
-use super::settings::Settings;
-use super::{ConfigFolder, diagnostic, exit_code};
+use super::{ConfigFolder, diagnostic, exit_code, settings};
 use crate::analysis::{QUICK_BYTES, SolverSettings};
 use crate::catalog::folder::{self, Content, SHIPPED};
 use crate::catalog::{self, Holders, Level, Rejection};
@@ -37,7 +36,7 @@ pub fn check(arguments: &CheckArguments) -> anyhow::Result<ExitCode> {
         let is_config = arguments.paths.is_empty()
             || path.join("layouts").is_dir()
             || path.join("server.toml").exists();
-        let solver = Settings::load(if is_config { path } else { &config })?.solver;
+        let solver = settings::load(if is_config { path } else { &config })?.solver;
         let load = |path: &Path| (path.to_owned(), folder::load(path));
         let listing = || format!("{} cannot be listed", path.display());
         let files = if is_config {

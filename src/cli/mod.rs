@@ -1,4 +1,4 @@
-//! Arguments, settings, wiring and signals.
+//! Arguments, settings and signals.
 
 mod admin;
 mod diagnostic;

@@ -1,37 +1,26 @@
-//! `klotski serve`: wires the services together, runs them, and stops them in order.
+//! `klotski serve`: gives a server its settings, its ports, its log and the signals that stop it.
 
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{anyhow, bail};
 use clap::Args;
-use futures::FutureExt;
-use futures::future::BoxFuture;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{Signal, SignalKind, signal};
-use tokio::task::JoinSet;
-use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
-use super::settings::{Address, LogFormat, Settings};
-use super::{ConfigFolder, admin};
-use crate::analysis::Analysis;
-use crate::catalog::{Catalog, Dailies, Keeper};
-use crate::clock::DAY;
-use crate::leaderboard::{Actor, Leaderboard};
-use crate::lobby::{Lobby, Sanctions};
-use crate::metrics::Metrics;
+use super::{ConfigFolder, settings};
+use crate::catalog::Catalog;
+use crate::clock::SystemClock;
 use crate::net;
-use crate::session::{Limits, Services};
-use crate::store::{self, Journal, OpenError, Store, StoreError};
-
-const BAD_HOST_KEY: &str = "the SSH host key in the data folder cannot be used; restore it, or remove it to make a new one";
+use crate::server::{Address, Listeners, LogFormat, Server, Settings};
+use crate::session::Limits;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -56,7 +45,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let config = arguments.config.path();
-    let mut settings = Settings::load(&config)?;
+    let mut settings = settings::load(&config)?;
     settings.listen = arguments.listen.unwrap_or(settings.listen);
     settings.data = arguments.data.unwrap_or(settings.data);
     settings.ssh = arguments.ssh.or(settings.ssh);
@@ -112,111 +101,37 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
     let hangup = signal(SignalKind::hangup())?;
-    let listener = listen(settings.listen, "--listen")?;
-    let monitor = settings.metrics.map(|address| listen(address, "--metrics")).transpose()?;
-    let (store, journal, writer) = store::open(&settings.data).await?;
-    let ssh = match settings.ssh {
-        Some(address) => Some((
-            listen(address, "--ssh")?,
-            net::ssh::configure(&settings.data).context(BAD_HOST_KEY)?,
-        )),
-        None => None,
+    let listeners = Listeners {
+        game: listen(settings.listen, "--listen")?,
+        metrics: settings.metrics.map(|address| listen(address, "--metrics")).transpose()?,
+        ssh: settings.ssh.map(|address| listen(address, "--ssh")).transpose()?,
     };
-    let (services, actor, keeper) = wire(config, &settings, store.clone(), journal).await?;
-    let orders = admin::Socket::bind(&settings.data)
-        .context("the admin socket cannot be made in the data folder")?;
-
-    let shutdown = CancellationToken::new();
-    let mut writer = tokio::spawn(writer.run(shutdown.clone()));
-    // These end when told to, or when the last handle to them goes. An earlier end is a fault.
-    let mut tasks = JoinSet::new();
-    let until_shutdown =
-        |task: BoxFuture<'static, ()>| shutdown.clone().run_until_cancelled_owned(task);
-    tasks.spawn(actor.run().map(|()| "leaderboard"));
-    tasks.spawn(until_shutdown(keeper.run().map(drop).boxed()).map(|_| "catalog"));
-    tasks.spawn(
-        until_shutdown(reload_on(hangup, services.catalog.clone()).boxed()).map(|_| "reloader"),
-    );
-    tasks
-        .spawn(until_shutdown(orders.serve(Arc::clone(&services)).boxed()).map(|_| "admin socket"));
-    if let Some(monitor) = monitor {
-        info!("metrics on {}", monitor.local_addr()?);
-        tasks.spawn(
-            until_shutdown(net::serve_monitor(monitor, Arc::clone(&services)).boxed())
-                .map(|_| "metrics endpoint"),
-        );
+    let mut ports = Vec::new();
+    let Listeners { game, ssh, metrics } = &listeners;
+    for (what, listener) in
+        [("metrics", metrics.as_ref()), ("ssh", ssh.as_ref()), ("listening", Some(game))]
+    {
+        if let Some(listener) = listener {
+            ports.push(format!("{what} on {}", listener.local_addr()?));
+        }
     }
-    if let Some((ssh, _)) = &ssh {
-        info!("ssh on {}", ssh.local_addr()?);
+    let server = Server::start(settings, config, listeners, Arc::new(SystemClock)).await?;
+    for port in ports {
+        info!("{port}");
     }
-    info!("listening on {}", listener.local_addr()?);
-    tasks.spawn(net::run(listener, ssh, services, shutdown.clone()).map(|()| "listener"));
-
-    let fault = tokio::select! {
-        _ = interrupt.recv() => None,
-        _ = terminate.recv() => None,
-        _ = &mut writer => bail!("the database writer stopped unexpectedly"),
-        Some(ended) = tasks.join_next() => Some(match ended {
-            Ok(task) => format!("the {task} stopped unexpectedly"),
-            Err(panic) => panic.to_string(),
-        }),
+    tokio::spawn(reload_on(hangup, server.services.catalog.clone()));
+    let stop = async {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
     };
-    info!("shutting down");
-    shutdown.cancel();
-    // Sessions drop their handles, which ends the actor, which lets the writer finish.
-    writer.await??;
-    store.close().await;
-    fault.map_or(Ok(()), |fault| Err(anyhow!(fault)))
-}
-
-/// Loads the services, and gives the two that need a task of their own.
-async fn wire(
-    config: PathBuf,
-    settings: &Settings,
-    store: Store,
-    journal: Journal,
-) -> anyhow::Result<(Arc<Services>, Actor, Keeper)> {
-    let unreadable = |cause: StoreError| OpenError::unreadable(&settings.data, &cause);
-    let guest_lifetime = (settings.guest_days > 0).then(|| DAY * settings.guest_days);
-    let loading = Leaderboard::load(&store, journal.clone(), guest_lifetime);
-    let ((), (leaderboard, mut actor)) =
-        tokio::try_join!(store.verify(), loading).map_err(unreadable)?;
-    let sanctions = Sanctions::load(&store, journal.clone()).await.map_err(unreadable)?;
-    let analysis = Analysis::new(&settings.solver);
-    let (keeper, catalog) =
-        Keeper::load(config.clone(), settings.default_layout.clone(), analysis.clone())
-            .with_context(|| {
-                format!(
-                    "the layouts in {} cannot be listed; check the folder and its permissions",
-                    config.display()
-                )
-            })?;
-    if catalog.snapshot().find(&settings.default_layout).is_none() {
-        warn!(
-            "default_layout {:?} is not a layout, so players start on the classic",
-            settings.default_layout
-        );
-    }
-    actor.prepare(&catalog.snapshot());
-    let services = Services {
-        dailies: Dailies::new(store.clone(), journal, analysis.clone()),
-        lobby: Lobby::new(sanctions, leaderboard.clone(), settings.race.clone()),
-        throttles: settings.limits.throttles(),
-        limits: settings.limits.clone(),
-        metrics: Metrics::default(),
-        lang: settings.lang,
-        guest_days: settings.guest_days,
-        catalog,
-        analysis,
-        leaderboard,
-        store,
-    };
-    Ok((Arc::new(services), actor, keeper))
+    Ok(server.run(stop).await?)
 }
 
 async fn reload_on(mut hangup: Signal, catalog: Catalog) {
     while hangup.recv().await.is_some() {
-        // The keeper logs the outcome.
+        // The reloader logs the outcome.
         let _ = catalog.reload().await;
     }
 }

@@ -1,169 +1,34 @@
-//! `server.toml`. Every key is optional.
+//! Reads `server.toml`, and shows where it is wrong.
 
-use std::net::{IpAddr, Ipv6Addr, SocketAddr, ToSocketAddrs};
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
+use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
-use serde::Deserialize;
 
 use super::diagnostic;
-use crate::analysis::SolverSettings;
-use crate::formats::{CLASSIC_ID, source};
-use crate::lobby::RaceSettings;
-use crate::session::{Lang, Limits};
+use crate::formats::source;
+use crate::server::Settings;
 use crate::text::Plain;
 
-const VERSION: u32 = 1;
-const DEFAULT_PORT: u16 = 7000;
-
-#[derive(Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    version: u32,
-    pub listen: Address,
-    pub data: PathBuf,
-    pub lang: Lang,
-    pub default_layout: String,
-    pub guest_days: u32,
-    pub metrics: Option<Address>,
-    pub ssh: Option<Address>,
-    pub log_format: LogFormat,
-    pub solver: SolverSettings,
-    pub race: RaceSettings,
-    pub limits: Limits,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            version: VERSION,
-            listen: Address::Everywhere(DEFAULT_PORT),
-            data: "data".into(),
-            lang: Lang::En,
-            default_layout: CLASSIC_ID.to_owned(),
-            guest_days: 7,
-            solver: SolverSettings::default(),
-            race: RaceSettings::default(),
-            limits: Limits::default(),
-            metrics: None,
-            ssh: None,
-            log_format: LogFormat::Text,
-        }
-    }
-}
-
-impl Settings {
-    pub fn load(config: &Path) -> anyhow::Result<Self> {
-        let path = config.join("server.toml");
-        if config.is_file() {
-            bail!(
-                "--config takes the folder that holds server.toml, but {} is a file",
-                config.display()
-            );
-        }
-        if !path.exists() {
-            return Ok(Self::default());
-        }
-        let text = source::load(&path).with_context(|| path.display().to_string())?;
-        let settings: Self = toml::from_str(&text.replace('\u{a0}', "  ")).map_err(|error| {
-            let message = Plain::new(error.message(), 400);
-            let report =
-                diagnostic::render(&path.to_string_lossy(), &text, error.span(), message.as_str());
-            anyhow!("{report}\nCorrect the setting, or remove it to use the default.")
-        })?;
-        if settings.version > VERSION {
-            bail!(
-                "{} has format version {}, which needs a newer klotski",
-                path.display(),
-                settings.version
-            );
-        }
-        Ok(settings)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum LogFormat {
-    Text,
-    Json,
-}
-
-/// Where to listen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "toml::Value")]
-pub enum Address {
-    /// This port on every interface, IPv4 and IPv6.
-    Everywhere(u16),
-    Only(SocketAddr),
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "an address is a port such as 7000, or a host and port such as 127.0.0.1:7000 or [::1]:7000"
-)]
-pub struct BadAddress;
-
-impl FromStr for Address {
-    type Err = BadAddress;
-
-    fn from_str(text: &str) -> Result<Self, BadAddress> {
-        if let Ok(port) = text.trim().trim_start_matches(':').parse().map(Self::Everywhere)
-            && !text.contains("::")
-        {
-            return Ok(port);
-        }
-        let found = text.trim().to_socket_addrs().map_err(|_| BadAddress)?;
-        found.min_by_key(SocketAddr::is_ipv6).map(Self::Only).ok_or(BadAddress)
-    }
-}
-
-impl TryFrom<toml::Value> for Address {
-    type Error = BadAddress;
-
-    fn try_from(value: toml::Value) -> Result<Self, BadAddress> {
-        match value {
-            toml::Value::String(text) => text.parse(),
-            toml::Value::Integer(port) => port.to_string().parse(),
-            _ => Err(BadAddress),
-        }
-    }
-}
-
-impl Address {
-    /// The addresses to try in turn, as a machine may have no IPv6.
-    pub fn candidates(self) -> Vec<SocketAddr> {
-        match self {
-            Self::Only(address) => vec![address],
-            Self::Everywhere(port) => {
-                vec![(Ipv6Addr::UNSPECIFIED, port).into(), (IpAddr::from([0; 4]), port).into()]
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_shipped_file_shows_the_defaults() {
-        let shipped = crate::catalog::folder::SHIPPED
-            .get_file("server.toml")
-            .unwrap()
-            .contents_utf8()
-            .unwrap();
-        let is_setting =
-            |line: &&str| line.split_once(" = ").is_some_and(|(key, _)| !key.contains(' '));
-        let uncommented: Vec<_> = shipped
-            .lines()
-            .map(|line| line.strip_prefix('#').filter(is_setting).unwrap_or(line))
-            .collect();
-        assert!(uncommented.contains(&"guest_days = 7"));
-        assert_eq!(
-            toml::from_str::<Settings>(&uncommented.join("\n")).unwrap(),
-            Settings::default()
+pub fn load(config: &Path) -> anyhow::Result<Settings> {
+    let path = config.join("server.toml");
+    if config.is_file() {
+        bail!(
+            "--config takes the folder that holds server.toml, but {} is a file",
+            config.display()
         );
     }
+    if !path.exists() {
+        return Ok(Settings::default());
+    }
+    let text = source::load(&path).with_context(|| path.display().to_string())?;
+    let settings: Settings = toml::from_str(&text.replace('\u{a0}', "  ")).map_err(|error| {
+        let message = Plain::new(error.message(), 400);
+        let report =
+            diagnostic::render(&path.to_string_lossy(), &text, error.span(), message.as_str());
+        anyhow!("{report}\nCorrect the setting, or remove it to use the default.")
+    })?;
+    if let Some(version) = settings.newer_version() {
+        bail!("{} has format version {version}, which needs a newer klotski", path.display());
+    }
+    Ok(settings)
 }

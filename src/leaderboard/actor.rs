@@ -1,73 +1,78 @@
-//! The task that owns the [`Book`]. It never waits for the disk: callers wait on a receipt.
-
-use std::time::Duration;
+//! The task that owns the [`Rankings`].
 
 use tokio::sync::mpsc;
-use tokio::time::MissedTickBehavior;
 
-use super::book::Book;
+use super::rankings::Rankings;
+use super::{Leaderboard, Placing, Win};
 use crate::catalog::Snapshot;
-use crate::clock::Timestamp;
-use crate::store::{Journal, Receipt};
+use crate::formats::grid;
+use crate::puzzle::Counts;
+use crate::store::intents::RecordWin;
+use crate::store::{Contents, Receipt, Share, Store, Update, WriteError};
 
-const EXPIRY_SWEEP: Duration = Duration::from_secs(10 * 60);
+/// Each session has at most one request out, so a full mailbox only makes the next one wait.
+const MAILBOX: usize = 1024;
 
 pub type Request = Box<dyn FnOnce(&mut Actor) + Send>;
 
 pub struct Actor {
-    pub(super) book: Book,
-    pub(super) journal: Journal,
-    pub(super) requests: mpsc::Receiver<Request>,
-    /// How long a guest's result stands, unless for ever.
-    pub(super) guest_lifetime: Option<Duration>,
+    pub(super) rankings: Rankings,
+    store: Store,
+    updates: mpsc::Receiver<Update>,
+    requests: mpsc::Receiver<Request>,
 }
 
 impl Actor {
-    /// Works out the standings now, so that the first player to ask need not wait for that.
-    pub fn prepare(&mut self, snapshot: &Snapshot) {
-        self.book.score_by(snapshot);
+    /// Works out the standings too, so that the first player to ask need not wait for that.
+    pub fn new(
+        store: Store,
+        contents: Contents,
+        updates: mpsc::Receiver<Update>,
+        snapshot: &Snapshot,
+    ) -> (Self, Leaderboard) {
+        let (sender, requests) = mpsc::channel(MAILBOX);
+        let mut rankings = Rankings::from(contents);
+        rankings.score_by(snapshot);
+        (Self { rankings, store, updates, requests }, Leaderboard { requests: sender })
     }
 
     /// Serves until every handle is dropped.
     pub async fn run(mut self) {
-        let mut sweeps = tokio::time::interval(EXPIRY_SWEEP);
-        sweeps.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
-                biased;
-                _ = sweeps.tick() => self.expire_guests(Timestamp::now()),
-                request = self.requests.recv() => match request {
-                    Some(request) => request(&mut self),
-                    None => return,
-                },
+                Some(update) = self.updates.recv() => self.follow(update),
+                request = self.requests.recv() => {
+                    let Some(request) = request else { return };
+                    while let Ok(update) = self.updates.try_recv() {
+                        self.follow(update);
+                    }
+                    request(&mut self);
+                }
             }
         }
     }
 
-    /// Changes the book and queues the writes, or does neither if the journal is full.
-    pub(super) fn change<T>(
-        &mut self,
-        change: impl FnOnce(&mut Book) -> T,
-    ) -> Option<(T, Receipt)> {
-        let entry = self.journal.entry()?;
-        let outcome = change(&mut self.book);
-        Some((outcome, entry.write(std::mem::take(&mut self.book.changes))))
-    }
-
-    pub(super) fn expire_guests(&mut self, now: Timestamp) {
-        let Some(oldest) = self.guest_lifetime.map(|lifetime| now - lifetime) else { return };
-        let guests = self.book.players.iter().filter(|(_, player)| player.key.is_none());
-        let lapsed = guests.filter(|(_, guest)| {
-            guest.bests.is_empty() || guest.bests.iter().any(|(_, best)| best.at < oldest)
-        });
-        let lapsed: Vec<_> = lapsed.map(|(&id, _)| id).collect();
-        self.change(|book: &mut Book| {
-            for id in lapsed {
-                book.strike(id, |_, best| best.at < oldest);
-                if book.players.get(&id).is_some_and(|guest| guest.bests.is_empty()) {
-                    book.delete(id);
+    fn follow(&mut self, update: Update) {
+        match update {
+            Update::Changes(changes) => {
+                for change in changes {
+                    self.rankings.apply(change);
                 }
             }
-        });
+            Update::Everything(contents) => self.rankings = contents.into(),
+        }
+    }
+
+    /// Queues a win, and says how it would be placed as things stand.
+    pub(super) fn take(
+        &self,
+        win: Win,
+    ) -> (Counts<Placing>, Result<Receipt<RecordWin>, WriteError>) {
+        let Win { account, level, key, best, history } = win;
+        let placings = self.rankings.placings(account.id, key, best);
+        let is_first = !self.rankings.has_results(key);
+        let layout = is_first.then(|| grid::write(level.layout(), level.layout().start()));
+        let intent = RecordWin { account, level: key, family: level.family, layout, best, history };
+        (placings, self.store.submit(Share::Wins, intent))
     }
 }

@@ -1,62 +1,60 @@
-//! The actor that owns players and results, and the handle by which sessions reach it.
+//! The actor that takes wins and owns the rankings, and the handle by which sessions reach it.
+//!
+//! The actor hands each win to the store and never waits for the disk: the winner waits, on a
+//! receipt. The rankings change only by following the store's feed, whichever server wrote. The
+//! store passes a change on before it gives the outcome, and the actor takes in the feed before it
+//! serves a request, so a player always sees their own write.
 
-mod accounts;
 mod actor;
-mod book;
-mod key;
-mod name;
 mod ranking;
-mod ratings;
-mod results;
+mod rankings;
 mod standings;
+mod table;
 
-pub use accounts::Account;
 pub use actor::Actor;
-pub use key::LoginKey;
-pub use name::{MAX_NAME_WIDTH, Name, NameError, NameKey};
-pub use results::{PAGE_ROWS, Placing, Row, Table, Win};
 pub use standings::{Points, Score, Stats};
+pub use table::{PAGE_ROWS, Placing, Row, Table};
 
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use tokio::sync::{mpsc, oneshot};
 
-use crate::clock::Timestamp;
-use crate::store::{Journal, Store, StoreError};
+use crate::catalog::{Level, Snapshot};
+use crate::clock::Day;
+use crate::model::{Account, Best, FairPlay, LevelKey, PlayerId, RankingId, Rating};
+use crate::puzzle::Counts;
+use crate::store::WriteError;
+use crate::store::intents::Verdict;
 use actor::Request;
-use book::Book;
-
-/// Each session has at most one request out, so a full mailbox only makes the next one wait.
-const MAILBOX: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum LeaderboardError {
-    #[error("too many writes are waiting for the disk")]
-    Backlog,
-    #[error("the server is stopping")]
-    Stopped,
-    #[error("the name is taken")]
-    NameTaken,
-}
+#[error("the leaderboard has stopped")]
+pub struct Stopped;
 
 pub struct Census {
     pub players: usize,
     pub results: usize,
-    pub waiting_writes: usize,
-    pub is_storage_failing: bool,
 }
 
-/// A change that has been made, and whether it is on disk yet.
-#[derive(Debug)]
-pub struct Stored<T> {
-    pub value: T,
-    pub is_durable: bool,
+/// An unassisted, finished game on a ranked level.
+pub struct Win {
+    pub account: Account,
+    pub level: Arc<Level>,
+    pub key: LevelKey,
+    pub best: Best,
+    /// In stored notation.
+    pub history: String,
 }
 
-impl<T> Stored<T> {
-    pub fn if_durable(self) -> Option<T> {
-        self.is_durable.then_some(self.value)
-    }
+pub enum Recorded {
+    /// It is on disk, and in the rankings.
+    Durably(Counts<Placing>),
+    /// It is queued, and will be placed like this unless others get ahead.
+    NotYet(Counts<Placing>),
+    /// The database knows of this help, which the session did not.
+    Assisted(FairPlay),
+    Never(WriteError),
 }
 
 #[derive(Clone)]
@@ -65,53 +63,75 @@ pub struct Leaderboard {
 }
 
 impl Leaderboard {
-    pub async fn load(
-        store: &Store,
-        journal: Journal,
-        guest_lifetime: Option<Duration>,
-    ) -> Result<(Self, Actor), StoreError> {
-        let (sender, requests) = mpsc::channel(MAILBOX);
-        let mut actor = Actor { book: Book::load(store).await?, journal, requests, guest_lifetime };
-        actor.expire_guests(Timestamp::now());
-        Ok((Self { requests: sender }, actor))
-    }
-
-    pub async fn census(&self) -> Result<Census, LeaderboardError> {
-        self.call(|Actor { book, journal, .. }| Census {
-            players: book.players.len(),
-            results: book.rankings.values().map(ranking::Ranking::len).sum(),
-            waiting_writes: journal.waiting(),
-            is_storage_failing: journal.is_failing(),
+    pub async fn record(&self, win: Win) -> Result<Recorded, Stopped> {
+        let (player, level, best) = (win.account.id, win.key, win.best);
+        let (hoped, receipt) = self.call(|actor| actor.take(win)).await?;
+        let verdict = match receipt {
+            Ok(receipt) => receipt.outcome().await,
+            Err(error) => Err(error),
+        };
+        Ok(match verdict {
+            Ok(Verdict::Ranked) => {
+                let placings = self.call(move |actor| actor.rankings.placings(player, level, best));
+                let placings = placings.await?;
+                Recorded::Durably(Counts::from_fn(|metric| {
+                    placings[metric].confirming(hoped[metric])
+                }))
+            }
+            Ok(Verdict::Assisted(fair_play)) => Recorded::Assisted(fair_play),
+            Err(WriteError::Waiting) => Recorded::NotYet(hoped),
+            Err(error) => Recorded::Never(error),
         })
-        .await
     }
 
-    async fn call<T: Send + 'static>(
+    pub async fn top(
+        &self,
+        ranking: RankingId,
+        page: usize,
+        viewer: PlayerId,
+    ) -> Result<Table<Best>, Stopped> {
+        self.call(move |actor| actor.rankings.top(ranking, page, viewer)).await
+    }
+
+    pub async fn top_all(
+        &self,
+        snapshot: Arc<Snapshot>,
+        page: usize,
+        viewer: PlayerId,
+    ) -> Result<Table<Score>, Stopped> {
+        self.call(move |actor| actor.rankings.top_all(&snapshot, page, viewer)).await
+    }
+
+    pub async fn top_race(&self, page: usize, viewer: PlayerId) -> Result<Table<Rating>, Stopped> {
+        self.call(move |actor| actor.rankings.top_race(page, viewer)).await
+    }
+
+    pub async fn stats(
+        &self,
+        snapshot: Arc<Snapshot>,
+        player: PlayerId,
+        today: Day,
+    ) -> Result<Stats, Stopped> {
+        self.call(move |actor| actor.rankings.stats(&snapshot, player, today)).await
+    }
+
+    /// The player's fewest moves on each level that they have solved.
+    pub async fn fewest_moves(&self, player: PlayerId) -> Result<HashMap<LevelKey, u32>, Stopped> {
+        self.call(move |actor| actor.rankings.fewest_moves(player)).await
+    }
+
+    pub async fn census(&self) -> Result<Census, Stopped> {
+        self.call(|actor| actor.rankings.census()).await
+    }
+
+    /// Runs `request` in the actor's task.
+    pub async fn call<T: Send + 'static>(
         &self,
         request: impl FnOnce(&mut Actor) -> T + Send + 'static,
-    ) -> Result<T, LeaderboardError> {
+    ) -> Result<T, Stopped> {
         let (reply, answer) = oneshot::channel();
         let request = Box::new(move |actor: &mut Actor| drop(reply.send(request(actor))));
-        self.requests.send(request).await.map_err(|_| LeaderboardError::Stopped)?;
-        answer.await.map_err(|_| LeaderboardError::Stopped)
-    }
-
-    async fn read<T: Send + 'static>(
-        &self,
-        read: impl FnOnce(&Book) -> T + Send + 'static,
-    ) -> Result<T, LeaderboardError> {
-        self.call(|actor: &mut Actor| read(&actor.book)).await
-    }
-
-    /// Makes a change, then waits for the disk outside the actor.
-    async fn write<T: Send + 'static>(
-        &self,
-        change: impl FnOnce(&mut Book) -> Result<T, LeaderboardError> + Send + 'static,
-    ) -> Result<Stored<T>, LeaderboardError> {
-        let (outcome, receipt) = self
-            .call(|actor: &mut Actor| actor.change(change))
-            .await?
-            .ok_or(LeaderboardError::Backlog)?;
-        Ok(Stored { value: outcome?, is_durable: receipt.landed().await })
+        self.requests.send(request).await.map_err(|_| Stopped)?;
+        answer.await.map_err(|_| Stopped)
     }
 }

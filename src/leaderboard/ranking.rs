@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::clock::Timestamp;
-use crate::store::PlayerId;
+use crate::model::PlayerId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
@@ -24,8 +24,9 @@ impl Ranking {
         self.len
     }
 
-    pub fn best_score(&self) -> Option<i64> {
-        self.ties.keys().next().copied()
+    pub fn first(&self) -> Option<Place> {
+        let (&score, tie) = self.ties.first_key_value()?;
+        tie.first().map(|&(since, player)| Place { score, since, player })
     }
 
     pub fn insert(&mut self, place: Place) {

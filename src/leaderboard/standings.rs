@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::book::{Book, Player};
+use super::Table;
 use super::ranking::{Place, Ranking};
-use super::{Leaderboard, LeaderboardError, Table};
+use super::rankings::{Player, Rankings};
 use crate::catalog::{Level, Snapshot};
-use crate::clock::{Day, Timestamp};
+use crate::clock::Day;
+use crate::model::{LevelKey, PlayerId, RankingId, Rating};
 use crate::puzzle::Metric;
-use crate::store::{Best, BoardId, PlayerId, Rating};
 
 /// 100 for each perfect solve, in tenths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub struct Score {
 
 #[derive(Debug, Default)]
 pub struct Stats {
-    /// Boards solved, dailies and withdrawn layouts too.
+    /// Levels solved, dailies and withdrawn layouts too.
     pub solves: usize,
     pub score: Score,
     pub rank: Option<usize>,
@@ -36,103 +36,71 @@ pub struct Stats {
 #[derive(Default)]
 pub struct Standings {
     /// The optimum of each layout that gives points.
-    optima: HashMap<BoardId, u32>,
+    optima: HashMap<LevelKey, u32>,
     ranking: Ranking,
 }
 
 impl Standings {
-    /// A player's score, and when they last added to it.
-    fn score(&self, bests: &[((BoardId, Metric), Best)]) -> Option<(Score, Timestamp)> {
+    /// A player's score and place, if they have solved a layout that gives points.
+    fn score(&self, id: PlayerId, player: &Player) -> Option<(Place, Score)> {
         let (mut tenths, mut score, mut latest) = (0.0, Score::default(), None);
-        for ((board, _), best) in bests.iter().filter(|((_, metric), _)| *metric == Metric::Moves) {
-            let Some(&optimum) = self.optima.get(board) else { continue };
+        for (level, best) in player.solves() {
+            let Some(&optimum) = self.optima.get(&level) else { continue };
             tenths += 1000.0 * f64::from(optimum) / f64::from(best.counts.moves.max(1));
             score.solved += 1;
             score.perfect += u32::from(best.counts.moves == optimum);
             latest = latest.max(Some(best.at));
         }
-        Some((Score { points: Points(f64::round(tenths) as i64), ..score }, latest?))
-    }
-
-    fn place(&self, id: PlayerId, player: &Player) -> Option<Place> {
-        self.score(&player.bests).map(|(score, since)| Place {
-            score: -score.points.0,
-            since,
-            player: id,
-        })
+        score.points = Points(f64::round(tenths) as i64);
+        Some((Place { score: -score.points.0, since: latest?, player: id }, score))
     }
 
     /// Takes a player out before their results change. [`Self::enter`] puts them back.
     pub fn withdraw(&mut self, id: PlayerId, player: &Player) {
-        if let Some(place) = self.place(id, player) {
+        if let Some((place, _)) = self.score(id, player) {
             self.ranking.remove(place);
         }
     }
 
     pub fn enter(&mut self, id: PlayerId, player: &Player) {
-        if let Some(place) = self.place(id, player) {
+        if let Some((place, _)) = self.score(id, player) {
             self.ranking.insert(place);
         }
     }
 }
 
-impl Book {
+impl Rankings {
     /// Scores everyone afresh, if the layouts that give points have changed.
-    pub(super) fn score_by(&mut self, snapshot: &Snapshot) {
-        let optimum = |level: &Arc<Level>| Some((level.board()?, level.optimum.counts().moves?));
+    pub fn score_by(&mut self, snapshot: &Snapshot) {
+        let optimum = |level: &Arc<Level>| Some((level.key()?, level.optimum.counts().moves?));
         let optima: HashMap<_, _> = snapshot.levels.iter().filter_map(optimum).collect();
-        if optima != self.standings.optima {
-            self.standings = Standings { optima, ranking: Ranking::default() };
-            let places =
-                self.players.iter().filter_map(|(&id, player)| self.standings.place(id, player));
-            self.standings.ranking = places.collect::<Vec<Place>>().into();
+        if self.standings.optima != optima {
+            self.standings.optima = optima;
+            let scores =
+                self.players.iter().filter_map(|(&id, player)| self.standings.score(id, player));
+            self.standings.ranking = scores.map(|(place, _)| place).collect::<Vec<_>>().into();
         }
     }
-}
 
-impl Leaderboard {
-    pub async fn top_all(
-        &self,
-        snapshot: Arc<Snapshot>,
-        page: usize,
-        viewer: PlayerId,
-    ) -> Result<Table<Score>, LeaderboardError> {
-        self.call(move |actor| {
-            actor.book.score_by(&snapshot);
-            let standings = &actor.book.standings;
-            actor.book.table(Some(&standings.ranking), page, viewer, |_, player| {
-                standings.score(&player.bests).map(|(score, _)| (-score.points.0, score))
-            })
+    pub fn top_all(&mut self, snapshot: &Snapshot, page: usize, viewer: PlayerId) -> Table<Score> {
+        self.score_by(snapshot);
+        self.table(&self.standings.ranking, page, viewer, |id, player| {
+            self.standings.score(id, player)
         })
-        .await
     }
 
-    pub async fn stats(
-        &self,
-        snapshot: Arc<Snapshot>,
-        id: PlayerId,
-        today: Day,
-    ) -> Result<Stats, LeaderboardError> {
-        self.call(move |actor| {
-            actor.book.score_by(&snapshot);
-            let Book { players, standings, .. } = &actor.book;
-            let Some(player) = players.get(&id) else { return Stats::default() };
-            let score = standings.score(&player.bests).map(|(score, _)| score);
-            Stats {
-                solves: player
-                    .bests
-                    .iter()
-                    .filter(|((_, metric), _)| *metric == Metric::Moves)
-                    .count(),
-                score: score.unwrap_or_default(),
-                rank: score.map(|score| standings.ranking.rank(-score.points.0)),
-                daily_streak: streak(today, |day| {
-                    player.best((BoardId::Daily(day), Metric::Moves)).is_some()
-                }),
-                rating: actor.book.ratings.of(id),
-            }
-        })
-        .await
+    pub fn stats(&mut self, snapshot: &Snapshot, id: PlayerId, today: Day) -> Stats {
+        self.score_by(snapshot);
+        let Some(player) = self.players.get(&id) else { return Stats::default() };
+        let (place, score) = self.standings.score(id, player).unzip();
+        let daily = |day| RankingId { level: LevelKey::Daily(day), metric: Metric::Moves };
+        Stats {
+            solves: player.solves().count(),
+            score: score.unwrap_or_default(),
+            rank: place.map(|place| self.standings.ranking.rank(place.score)),
+            daily_streak: streak(today, |day| player.best(daily(day)).is_some()),
+            rating: self.ratings.get(&id).copied(),
+        }
     }
 }
 

@@ -1,13 +1,14 @@
 //! What is waiting to be told to one connection. Posting never blocks, and the box is bounded.
 
 use std::collections::VecDeque;
+use std::future::poll_fn;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll, Waker};
 
-use super::{Dismissal, Event};
+use super::{Dismissal, Message};
 use crate::sync::lock;
 
-/// A reader this far behind loses its oldest events.
+/// A reader this far behind loses its oldest messages.
 pub(super) const CAPACITY: usize = 64;
 
 #[derive(Debug, Default)]
@@ -15,21 +16,21 @@ pub struct Mailbox(Mutex<Contents>);
 
 #[derive(Debug, Default)]
 struct Contents {
-    events: VecDeque<Arc<Event>>,
+    messages: VecDeque<Arc<Message>>,
     dismissal: Option<Dismissal>,
     reader: Option<Waker>,
 }
 
 impl Mailbox {
-    pub fn post(&self, event: Arc<Event>) {
+    pub fn post(&self, message: Arc<Message>) {
         let mut contents = lock(&self.0);
-        contents.events.retain(|older| !older.is_superseded_by(&event));
-        if contents.events.len() >= CAPACITY {
+        contents.messages.retain(|older| !older.is_superseded_by(&message));
+        if contents.messages.len() >= CAPACITY {
             let expendable =
-                contents.events.iter().position(|older| !older.is_vital()).unwrap_or(0);
-            contents.events.remove(expendable);
+                contents.messages.iter().position(|older| !older.is_vital()).unwrap_or(0);
+            contents.messages.remove(expendable);
         }
-        contents.events.push_back(event);
+        contents.messages.push_back(message);
         wake(contents);
     }
 
@@ -44,46 +45,66 @@ impl Mailbox {
         lock(&self.0).dismissal.is_some()
     }
 
-    /// The next event, for the one reader. A dismissal goes before all else.
-    pub fn poll_next(&self, context: &Context<'_>) -> Poll<Arc<Event>> {
+    /// Waits for a dismissal, in the reader's task.
+    pub async fn dismissed(&self) {
+        poll_fn(|context| {
+            let mut contents = lock(&self.0);
+            if contents.dismissal.is_some() { Poll::Ready(()) } else { contents.wait(context) }
+        })
+        .await;
+    }
+
+    /// The next message, for the one reader. A dismissal goes before all else.
+    pub fn poll_next(&self, context: &Context<'_>) -> Poll<Arc<Message>> {
         let mut contents = lock(&self.0);
-        let dismissal = contents.dismissal.map(|reason| Arc::new(Event::Dismissed(reason)));
-        if let Some(event) = dismissal.or_else(|| contents.events.pop_front()) {
-            return Poll::Ready(event);
+        let dismissal = contents.dismissal.map(|reason| Arc::new(Message::Dismissed(reason)));
+        match dismissal.or_else(|| contents.messages.pop_front()) {
+            Some(message) => Poll::Ready(message),
+            None => contents.wait(context),
         }
-        if !contents.reader.as_ref().is_some_and(|reader| reader.will_wake(context.waker())) {
-            contents.reader = Some(context.waker().clone());
+    }
+}
+
+impl Contents {
+    fn wait<T>(&mut self, context: &Context<'_>) -> Poll<T> {
+        if !self.reader.as_ref().is_some_and(|reader| reader.will_wake(context.waker())) {
+            self.reader = Some(context.waker().clone());
         }
         Poll::Pending
     }
 }
 
 fn wake(mut contents: MutexGuard<'_, Contents>) {
-    let reader = contents.reader.take();
-    drop(contents);
-    reader.into_iter().for_each(Waker::wake);
+    if let Some(reader) = contents.reader.take() {
+        drop(contents);
+        reader.wake();
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lobby::Notice;
 
     #[test]
     fn a_slow_reader_gets_the_newest_and_a_bounded_backlog() {
         let mailbox = Mailbox::default();
         for count in 0..1000 {
-            mailbox.post(Event::Countdown(count).into());
-            mailbox.post(Event::RaceProgress(Vec::new()).into());
+            mailbox.post(Arc::new(Notice::Countdown(count).into()));
+            mailbox.post(Arc::new(Notice::RaceProgress(Vec::new()).into()));
         }
         let next = || match mailbox.poll_next(&Context::from_waker(Waker::noop())) {
-            Poll::Ready(event) => Some(format!("{event:?}")),
+            Poll::Ready(message) => Some(format!("{message:?}")),
             Poll::Pending => None,
         };
-        let events: Vec<_> = std::iter::from_fn(next).collect();
+        let messages: Vec<_> = std::iter::from_fn(next).collect();
         assert_eq!(
-            (events.len(), &events[CAPACITY - 2..]),
-            (CAPACITY, &["Countdown(999)".to_owned(), "RaceProgress([])".to_owned()][..])
+            (messages.len(), &messages[CAPACITY - 2..]),
+            (
+                CAPACITY,
+                &["Notice(Countdown(999))".to_owned(), "Notice(RaceProgress([]))".to_owned()][..]
+            )
         );
-        assert_eq!(events.iter().filter(|event| event.starts_with("RaceProgress")).count(), 1);
+        assert_eq!(messages.iter().filter(|message| message.contains("RaceProgress")).count(), 1);
     }
 }

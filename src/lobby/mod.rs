@@ -1,30 +1,33 @@
 //! Presence, chat, watching and races. Each player has at most one seat.
 //!
+//! A session acts on the lobby by calling it, and hears from it through its seat's [`Mailbox`].
 //! Locks are taken in this order, and never held across an await: the room, then a race or a
 //! player's presence, then a mailbox.
 
-mod event;
-mod herald;
+mod broadcast;
+mod game_view;
 mod mailbox;
+mod message;
 mod race;
-mod referee;
-mod sanctions;
+mod races;
 mod seat;
 
-pub use event::{Dismissal, Event, GameView, RacerRow};
+pub use game_view::{GameRef, GameView};
 pub use mailbox::Mailbox;
-pub use race::{MAX_RACERS, Race, RaceError};
-pub use referee::RaceSettings;
-pub use sanctions::Sanctions;
+pub use message::{Dismissal, Message, Notice, RacerRow};
+pub use race::{MAX_RACERS, Race, RaceError, RaceSummary};
+pub use races::RaceSettings;
 pub use seat::{Seat, Visitor, WatchError};
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::mpsc;
+use tokio_util::task::TaskTracker;
 
-use crate::leaderboard::{Leaderboard, NameKey};
-use crate::store::PlayerId;
+use crate::clock::Clock;
+use crate::model::{NameKey, PlayerId, spellings};
+use crate::store::Store;
 use crate::sync::lock;
 use seat::Occupant;
 
@@ -33,10 +36,12 @@ pub struct Lobby(Arc<Shared>);
 
 struct Shared {
     room: Mutex<Room>,
-    news: mpsc::Sender<herald::News>,
-    sanctions: Sanctions,
-    leaderboard: Leaderboard,
+    news: mpsc::Sender<broadcast::News>,
+    store: Store,
+    clock: Arc<dyn Clock>,
     race_settings: RaceSettings,
+    /// One for each race, until it is rated.
+    race_tasks: TaskTracker,
 }
 
 #[derive(Default)]
@@ -48,31 +53,16 @@ struct Room {
 }
 
 impl Lobby {
-    pub fn new(
-        sanctions: Sanctions,
-        leaderboard: Leaderboard,
-        race_settings: RaceSettings,
-    ) -> Self {
-        let (news, queue) = mpsc::channel(herald::QUEUE);
-        let shared = Arc::new(Shared {
-            room: Mutex::default(),
-            news,
-            sanctions,
-            leaderboard,
-            race_settings,
-        });
-        tokio::spawn(herald::run(Arc::downgrade(&shared), queue));
+    pub fn new(store: Store, clock: Arc<dyn Clock>, race_settings: RaceSettings) -> Self {
+        let (news, queue) = mpsc::channel(broadcast::QUEUE);
+        let (room, race_tasks) = Default::default();
+        let shared = Arc::new(Shared { room, news, store, clock, race_settings, race_tasks });
+        tokio::spawn(broadcast::run(Arc::downgrade(&shared), queue));
         Self(shared)
     }
 
-    pub fn sanctions(&self) -> &Sanctions {
-        &self.0.sanctions
-    }
-
-    /// How many players and races there are.
-    pub fn census(&self) -> (usize, usize) {
-        let room = lock(&self.0.room);
-        (room.seats.len(), room.races.len())
+    pub fn connected(&self) -> usize {
+        lock(&self.0.room).seats.len()
     }
 
     /// A copy, so that nobody waits for the room while it is gone through.
@@ -80,8 +70,12 @@ impl Lobby {
         lock(&self.0.room).seats.values().cloned().collect()
     }
 
-    fn occupant(&self, name: &NameKey) -> Option<Arc<Occupant>> {
-        self.occupants().into_iter().find(|occupant| occupant.is_called(name))
+    fn occupant(&self, typed: &str) -> Option<Arc<Occupant>> {
+        let occupants = self.occupants();
+        spellings(typed).iter().find_map(|spelling| {
+            let name = NameKey::of(spelling);
+            occupants.iter().find(|occupant| occupant.is_called(&name)).cloned()
+        })
     }
 
     /// Named players first, by name.
@@ -95,29 +89,46 @@ impl Lobby {
         visitors
     }
 
-    pub fn find(&self, name: &NameKey) -> Option<Visitor> {
-        self.occupant(name).map(|occupant| occupant.visitor())
+    pub fn find(&self, typed: &str) -> Option<Visitor> {
+        self.occupant(typed).map(|occupant| occupant.visitor())
+    }
+
+    pub fn is_here(&self, player: PlayerId) -> bool {
+        lock(&self.0.room).seats.contains_key(&player)
+    }
+
+    /// Dismisses a player who is logging in elsewhere, and waits until their session has gone.
+    pub async fn displace(&self, player: PlayerId) {
+        let earlier = lock(&self.0.room).seats.get(&player).cloned();
+        if let Some(earlier) = earlier {
+            earlier.mailbox.dismiss(Dismissal::TakenOver);
+            earlier.gone.cancelled().await;
+        }
     }
 
     /// Closes the connections of those who are `unwanted`, and counts them.
     pub fn dismiss(&self, reason: Dismissal, unwanted: impl Fn(&Visitor) -> bool) -> usize {
-        let occupants = self.occupants();
-        occupants
-            .iter()
-            .filter(|occupant| unwanted(&occupant.visitor()))
-            .inspect(|occupant| occupant.mailbox.dismiss(reason))
-            .count()
+        let mut occupants = self.occupants();
+        occupants.retain(|occupant| unwanted(&occupant.visitor()));
+        for occupant in &occupants {
+            occupant.mailbox.dismiss(reason);
+        }
+        occupants.len()
     }
 
-    /// Dismisses everyone, and anyone who enters later. Races are called off.
-    pub fn close(&self) {
-        let mut room = lock(&self.0.room);
-        room.is_closed = true;
-        for seat in room.seats.values() {
-            seat.mailbox.dismiss(Dismissal::Shutdown);
+    /// Dismisses everyone, and anyone who enters later. Races are called off, and waited for.
+    pub async fn close(&self) {
+        {
+            let mut room = lock(&self.0.room);
+            room.is_closed = true;
+            for race in &room.races {
+                race.call_off();
+            }
+            for occupant in room.seats.values() {
+                occupant.mailbox.dismiss(Dismissal::Shutdown);
+            }
         }
-        for race in room.races.iter() {
-            race.call_off();
-        }
+        self.0.race_tasks.close();
+        self.0.race_tasks.wait().await;
     }
 }

@@ -1,16 +1,14 @@
-//! One race: who is in it and how far they are. The [referee](super::referee) keeps its time.
+//! One race: who is in it and how far they are. A task in [`super::races`] keeps its time.
 
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
-use tokio::time::Instant;
 
-use super::{Event, Mailbox, RacerRow};
+use super::{Mailbox, Message, Notice, RacerRow};
 use crate::catalog::Level;
-use crate::leaderboard::{Account, NameKey};
+use crate::model::{Account, Name, NameKey, PlayerId, RaceId};
 use crate::puzzle::Game;
-use crate::store::PlayerId;
 use crate::sync::lock;
 
 pub const MAX_RACERS: usize = 50;
@@ -28,13 +26,26 @@ pub enum RaceError {
     AlreadyRacing,
 }
 
+/// A race as one who enters it is told.
+#[derive(Debug)]
+pub struct RaceSummary {
+    pub id: RaceId,
+    pub optimum: u32,
+    pub limit: Duration,
+    /// The first is the host.
+    pub racers: Vec<Name>,
+    /// The solver's time for each move, if it races.
+    pub pace: Option<Duration>,
+}
+
 #[derive(Debug)]
 pub struct Race {
+    pub id: RaceId,
     pub level: Arc<Level>,
     pub optimum: u32,
     pub limit: Duration,
     pub(super) state: Mutex<State>,
-    /// Wakes the referee.
+    /// Wakes the task that keeps its time.
     pub(super) changed: Notify,
 }
 
@@ -94,18 +105,21 @@ impl Racer {
 }
 
 impl State {
-    pub fn tell(&self, event: Event) {
-        let event = Arc::new(event);
-        self.racers
-            .iter()
-            .filter_map(|racer| racer.mailbox.as_ref())
-            .for_each(|mailbox| mailbox.post(Arc::clone(&event)));
+    pub fn tell(&self, message: impl Into<Message>) {
+        let message = Arc::new(message.into());
+        for mailbox in self.racers.iter().filter_map(|racer| racer.mailbox.as_ref()) {
+            mailbox.post(Arc::clone(&message));
+        }
     }
 
-    fn tell_lineup(&self) {
-        let racers: Vec<_> = self.racers.iter().filter_map(|racer| racer.row().name).collect();
+    fn names(&self) -> Vec<Name> {
+        self.racers.iter().filter_map(|racer| racer.row().name).collect()
+    }
+
+    fn tell_lineup(&self, race: RaceId) {
+        let racers = self.names();
         if let Some(host) = racers.first().cloned() {
-            self.tell(Event::RaceLineup { host, racers });
+            self.tell(Notice::RaceLineup { race, host, racers });
         }
     }
 
@@ -123,7 +137,7 @@ impl State {
     pub fn finish(&mut self, index: usize, time: Duration, optimum: u32) -> usize {
         let place = 1 + self.racers.iter().filter(|racer| racer.finish.is_some()).count();
         self.racers[index].finish = Some((place, time));
-        self.tell(Event::RaceFinish { row: self.racers[index].row(), optimum });
+        self.tell(Notice::RaceFinish { row: self.racers[index].row(), optimum });
         place
     }
 }
@@ -142,20 +156,33 @@ impl Race {
             pace: None,
             has_news: false,
         };
-        Self { level, optimum, limit, state: Mutex::new(state), changed: Notify::new() }
+        let (id, changed) = (RaceId::random(), Notify::new());
+        Self { id, level, optimum, limit, state: Mutex::new(state), changed }
     }
 
-    /// Makes a change, and lets the referee look at it.
+    pub fn summary(&self) -> RaceSummary {
+        let (Self { id, optimum, limit, .. }, state) = (self, lock(&self.state));
+        RaceSummary {
+            id: *id,
+            optimum: *optimum,
+            limit: *limit,
+            racers: state.names(),
+            pace: state.pace,
+        }
+    }
+
+    /// Makes a change, and lets the task that keeps time look at it.
     fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let outcome = change(&mut lock(&self.state));
         self.changed.notify_one();
         outcome
     }
 
-    pub(super) fn has(&self, name: &NameKey) -> bool {
-        lock(&self.state)
-            .racers
-            .iter()
+    /// Not if they have left or finished, and so may be in another.
+    pub(super) fn has_contender(&self, name: &NameKey) -> bool {
+        let state = lock(&self.state);
+        let contenders = state.racers.iter().filter(|racer| racer.is_contending());
+        contenders
             .filter_map(|racer| racer.account.as_ref())
             .any(|account| account.name.key() == *name)
     }
@@ -165,10 +192,10 @@ impl Race {
     }
 
     /// `None` unless it is under way.
-    pub fn time_left(&self) -> Option<Duration> {
+    pub fn time_left(&self, now: Instant) -> Option<Duration> {
         let state = lock(&self.state);
         let Phase::Running(began) = state.phase else { return None };
-        Some(state.length(self.limit).saturating_sub(began.elapsed()))
+        Some(state.length(self.limit).saturating_sub(now - began))
     }
 
     pub(super) fn is_open(&self) -> bool {
@@ -180,15 +207,15 @@ impl Race {
             Phase::Open if state.racers.len() >= MAX_RACERS => Err(RaceError::Full),
             Phase::Open => {
                 state.racers.push(Racer::new(Some(account), Some(mailbox)));
-                state.tell_lineup();
+                state.tell_lineup(self.id);
                 Ok(())
             }
             _ => Err(RaceError::Started),
         })
     }
 
-    /// Starts the countdown. A host who is alone races the solver at `pace`; says whether that is so.
-    pub fn go(&self, id: PlayerId, pace: Duration) -> Result<bool, RaceError> {
+    /// Starts the countdown. A host who is alone races the solver at `pace`.
+    pub fn go(&self, id: PlayerId, pace: Duration) -> Result<(), RaceError> {
         self.change(|state| match (state.phase, state.index(id)) {
             (Phase::Open, Some(0)) => {
                 state.phase = Phase::Countdown;
@@ -196,7 +223,7 @@ impl Race {
                     state.racers.push(Racer::new(None, None));
                     state.pace = Some(pace);
                 }
-                Ok(state.pace.is_some())
+                Ok(())
             }
             (Phase::Open, _) => Err(RaceError::NotHost),
             _ => Err(RaceError::Started),
@@ -215,13 +242,14 @@ impl Race {
     }
 
     /// The finisher's place and time, unless the race is over.
-    pub fn finish(&self, id: PlayerId) -> Option<(usize, Duration)> {
+    pub fn finish(&self, id: PlayerId, now: Instant) -> Option<(usize, Duration)> {
         self.change(|state| {
             let (Phase::Running(began), Some(index)) = (state.phase, state.index(id)) else {
                 return None;
             };
-            let time = began.elapsed();
-            Some((state.finish(index, time, self.optimum), time))
+            let time = now - began;
+            (time < state.length(self.limit))
+                .then(|| (state.finish(index, time, self.optimum), time))
         })
     }
 
@@ -231,7 +259,7 @@ impl Race {
             let Some(index) = state.index(id) else { return };
             if state.phase == Phase::Open {
                 state.racers.remove(index);
-                state.tell_lineup();
+                state.tell_lineup(self.id);
             } else {
                 state.racers[index].mailbox = None;
                 state.racers[index].parked = parked;
@@ -250,7 +278,10 @@ impl Race {
         })
     }
 
-    pub(super) fn call_off(&self) {
-        self.change(|state| state.phase = Phase::Over);
+    /// Ends it, and says whether it was under way.
+    pub(super) fn call_off(&self) -> bool {
+        self.change(|state| {
+            matches!(std::mem::replace(&mut state.phase, Phase::Over), Phase::Running(_))
+        })
     }
 }

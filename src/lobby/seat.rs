@@ -1,15 +1,14 @@
 //! One session's place in the lobby, and what others can see of it.
 
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 
 use tokio_util::sync::CancellationToken;
 
-use super::{Dismissal, Event, GameView, Lobby, Mailbox, Room};
+use super::{Dismissal, GameRef, GameView, Lobby, Mailbox, Message, Notice, Room};
 use crate::catalog::Level;
-use crate::leaderboard::{Account, Name, NameKey};
-use crate::puzzle::Game;
-use crate::store::PlayerId;
+use crate::model::{Account, Name, NameKey, PlayerId};
+
 use crate::sync::lock;
 
 /// Each move is posted to every watcher, so this bounds what a move can cost.
@@ -19,8 +18,8 @@ pub(super) struct Occupant {
     pub mailbox: Arc<Mailbox>,
     address: IpAddr,
     presence: Mutex<Presence>,
-    /// Cancelled once the session has stored its game and gone.
-    gone: CancellationToken,
+    /// Cancelled once the session has queued its last write and gone.
+    pub gone: CancellationToken,
 }
 
 struct Presence {
@@ -69,10 +68,17 @@ impl Occupant {
 }
 
 impl Presence {
-    fn send_watchers_away(&mut self, is_hidden: bool) {
-        for watcher in std::mem::take(&mut self.watchers) {
-            watcher.post(Event::WatchEnded { name: self.account.name.clone(), is_hidden }.into());
+    fn tell_watchers(&self, message: Message) {
+        let message = Arc::new(message);
+        for watcher in &self.watchers {
+            watcher.post(Arc::clone(&message));
         }
+    }
+
+    fn end_watching(&mut self) {
+        let (name, is_hidden) = (self.account.name.clone(), self.is_private);
+        self.tell_watchers(Notice::WatchEnded { name, is_hidden }.into());
+        self.watchers.clear();
     }
 }
 
@@ -81,7 +87,7 @@ pub struct Seat {
     lobby: Lobby,
     id: PlayerId,
     occupant: Arc<Occupant>,
-    watched: Weak<Occupant>,
+    watched: Option<Arc<Occupant>>,
 }
 
 impl Lobby {
@@ -104,7 +110,7 @@ impl Lobby {
             occupant.mailbox.dismiss(Dismissal::Shutdown);
         }
         room.seats.insert(account.id, Arc::clone(&occupant));
-        Seat { lobby: self.clone(), id: account.id, occupant, watched: Weak::new() }
+        Seat { lobby: self.clone(), id: account.id, occupant, watched: None }
     }
 }
 
@@ -117,20 +123,16 @@ impl Seat {
         self.occupant.address
     }
 
-    /// Becomes `account`'s seat, and waits for any other session of theirs to go.
-    pub async fn take_over(&mut self, account: &Account) {
-        let earlier = {
-            let mut room = lock(&self.lobby.0.room);
-            self.vacate(&mut room);
-            let mut presence = lock(&self.occupant.presence);
-            presence.account = account.clone();
-            presence.name_key = account.name.key();
-            room.seats.insert(account.id, Arc::clone(&self.occupant))
-        };
+    /// Becomes `account`'s seat. Of two that log in at the same moment, the later stays.
+    pub fn assign(&mut self, account: &Account) {
+        let mut room = lock(&self.lobby.0.room);
+        self.vacate(&mut room);
+        let mut presence = lock(&self.occupant.presence);
+        presence.account = account.clone();
+        presence.name_key = account.name.key();
         self.id = account.id;
-        if let Some(earlier) = earlier {
+        if let Some(earlier) = room.seats.insert(account.id, Arc::clone(&self.occupant)) {
             earlier.mailbox.dismiss(Dismissal::TakenOver);
-            earlier.gone.cancelled().await;
         }
     }
 
@@ -141,24 +143,10 @@ impl Seat {
     }
 
     /// Shows the game to `who` and to watchers. This takes only the player's own lock.
-    pub fn publish(&self, level: &Arc<Level>, game: &Game, is_assisted: bool) {
-        let presence = &mut *lock(&self.occupant.presence);
-        let shown = &mut presence.game;
-        if !Arc::ptr_eq(&shown.level, level) {
-            shown.level = Arc::clone(level);
-        } else if shown.counts == game.counts() && shown.position == *game.position() {
-            return;
-        }
-        shown.position.clone_from(game.position());
-        shown.counts = game.counts();
-        shown.is_solved = game.is_solved();
-        shown.is_assisted = is_assisted;
-        if !presence.watchers.is_empty() {
-            let frame =
-                Arc::new(Event::Frame { name: presence.account.name.clone(), game: shown.clone() });
-            for watcher in presence.watchers.iter() {
-                watcher.post(Arc::clone(&frame));
-            }
+    pub fn publish(&self, game: GameRef<'_>) {
+        let mut presence = lock(&self.occupant.presence);
+        if presence.game.follow(game) && !presence.watchers.is_empty() {
+            presence.tell_watchers(Message::BoardChanged(self.id));
         }
     }
 
@@ -166,18 +154,18 @@ impl Seat {
         let mut presence = lock(&self.occupant.presence);
         presence.is_private = is_private;
         if is_private {
-            presence.send_watchers_away(true);
+            presence.end_watching();
         }
     }
 
-    /// Follows `name`'s board, if `may_see` its level, and gives it as it stands. A refusal leaves
+    /// Follows a player's board, if `may_see` its level, and gives it as it stands. A refusal leaves
     /// any earlier watch as it was.
     pub fn watch(
         &mut self,
-        name: &NameKey,
+        typed: &str,
         may_see: impl Fn(&Level) -> bool,
     ) -> Result<(Name, GameView), WatchError> {
-        let watched = self.lobby.occupant(name).ok_or(WatchError::NotHere)?;
+        let watched = self.lobby.occupant(typed).ok_or(WatchError::NotHere)?;
         if Arc::ptr_eq(&watched, &self.occupant) {
             return Err(WatchError::Yourself);
         }
@@ -196,19 +184,21 @@ impl Seat {
         presence.watchers.push(Arc::clone(self.mailbox()));
         let shown = (presence.account.name.clone(), presence.game.clone());
         drop(presence);
-        if !self.watched.ptr_eq(&Arc::downgrade(&watched)) {
-            self.unwatch();
-        }
-        self.watched = Arc::downgrade(&watched);
+        self.watched.take_if(|earlier| Arc::ptr_eq(earlier, &watched));
+        self.unwatch();
+        self.watched = Some(watched);
         Ok(shown)
     }
 
-    pub fn is_watching(&self) -> bool {
-        self.watched.strong_count() > 0
+    /// The board of `player` as it now stands, if this seat is watching them and they allow it.
+    pub fn watched_board(&self, player: PlayerId) -> Option<(Name, GameView)> {
+        let presence = lock(&self.watched.as_ref()?.presence);
+        (presence.account.id == player && !presence.is_private)
+            .then(|| (presence.account.name.clone(), presence.game.clone()))
     }
 
     pub fn unwatch(&mut self) {
-        if let Some(watched) = std::mem::take(&mut self.watched).upgrade() {
+        if let Some(watched) = self.watched.take() {
             lock(&watched.presence)
                 .watchers
                 .retain(|watcher| !Arc::ptr_eq(watcher, self.mailbox()));
@@ -220,7 +210,7 @@ impl Drop for Seat {
     fn drop(&mut self) {
         self.vacate(&mut lock(&self.lobby.0.room));
         self.unwatch();
-        lock(&self.occupant.presence).send_watchers_away(false);
+        lock(&self.occupant.presence).end_watching();
         self.occupant.gone.cancel();
     }
 }

@@ -54,8 +54,12 @@ pub struct LineCodec {
 }
 
 impl LineCodec {
-    pub fn read_keys(&mut self, is_on: bool) {
-        self.keyboard = is_on.then(Keyboard::default);
+    pub fn read_keys(&mut self) {
+        self.keyboard = Some(Keyboard::default());
+    }
+
+    pub fn read_lines(&mut self) {
+        self.keyboard = None;
     }
 
     pub(super) fn keyboard(&mut self) -> Option<&mut Keyboard> {

@@ -3,44 +3,72 @@
 use std::future::poll_fn;
 use std::io;
 use std::ops::ControlFlow;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
 
-use tracing::debug;
+use futures::FutureExt;
+use tracing::{debug, error};
 
+use super::admission::Permit;
 use super::codec::Frame;
-use super::door::Ticket;
 use super::full_screen::Terminal;
-use super::link::{Input, Link, Stream};
+use super::link::{Link, Stream};
 use super::pacer::Pacer;
-use crate::clock::Timestamp;
-use crate::lobby::{Dismissal, Event};
-use crate::session::{Body, Refusal, Reply, Services, Session};
+use crate::lobby::Dismissal;
+use crate::session::{
+    Event, GameReply, Mode, Refusal, Reply, ScreenError, Services, Session, Unreadable,
+};
 
 /// Room for a board, so that most replies take one allocation.
 const REPLY_BUFFER: usize = 1000;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Transport {
+    Tcp,
+    Ssh,
+}
+
+enum Input {
+    Frame(Frame),
+    Events(Vec<Event>),
+    /// Time for the full screen to change by itself.
+    Tick,
+    Closed,
+}
+
 pub struct Connection<S> {
     pub(super) session: Session,
     pub(super) link: Link<S>,
+    pub(super) transport: Transport,
     /// Present in full-screen play.
     pub(super) terminal: Option<Box<Terminal>>,
-    _ticket: Ticket,
+    _permit: Permit,
 }
 
 impl<S: Stream> Connection<S> {
     /// Boxed, as an async function keeps room for two of each argument.
-    pub fn open(stream: S, ticket: Ticket, services: Arc<Services>) -> Box<Self> {
-        let pacer = Pacer::new(&services.limits, services.limits.trusts(ticket.address));
-        let (session, greeting) = Session::open(services, ticket.address, Timestamp::now());
+    pub fn open(
+        stream: S,
+        transport: Transport,
+        permit: Permit,
+        services: Arc<Services>,
+    ) -> Box<Self> {
+        let pacer = Pacer::new(&services.limits, services.limits.trusts(permit.address));
+        let (session, greeting) = Session::open(services, permit.address);
         let mut link = Link::new(stream, pacer, Arc::clone(session.mailbox()));
-        link.screen.reply(&greeting, session.preferences().into(), session.mode());
-        Box::new(Self { session, link, terminal: None, _ticket: ticket })
+        link.output.reply(&greeting, session.preferences().into(), link.mode);
+        Box::new(Self { session, link, transport, terminal: None, _permit: permit })
     }
 
     pub async fn serve(mut self: Box<Self>) {
         debug!("connected");
-        let conversation = self.converse().await;
+        // A game is checked by the rules when it is loaded, so even now it is worth keeping.
+        let conversation =
+            AssertUnwindSafe(self.converse()).catch_unwind().await.unwrap_or_else(|_| {
+                error!("a session panicked; only its connection ends");
+                Err(io::ErrorKind::Other.into())
+            });
         let closing = Box::pin(self.close(conversation)).await;
         debug!(error = closing.err().map(|error| error.to_string()), "closed");
     }
@@ -52,19 +80,16 @@ impl<S: Stream> Connection<S> {
                 Box::pin(self.redraw()).await;
             }
             self.link.flush().await?;
+            self.session.confirm_delivery();
             let flow = match poll_fn(|context| self.poll_input(context)).await? {
                 Input::Frame(Frame::Line(line)) => self.run(&line).await?,
                 Input::Frame(Frame::Key(key)) => Box::pin(self.press(key)).await?,
                 Input::Tick => Box::pin(self.tick()).await?,
-                Input::Frame(Frame::TooLong) => {
-                    self.show(&Refusal::LineTooLong.into(), Timestamp::now())
-                }
-                Input::Frame(Frame::Garbled) => {
-                    self.show(&Refusal::Garbled.into(), Timestamp::now())
-                }
-                Input::Frame(Frame::Leave) => self.tell(Event::Dismissed(Dismissal::Left).into()),
+                Input::Frame(Frame::TooLong) => self.skip(Unreadable::TooLong),
+                Input::Frame(Frame::Garbled) => self.skip(Unreadable::Garbled),
+                Input::Frame(Frame::Leave) => self.tell(&Event::Dismissed(Dismissal::Left)),
                 Input::Frame(other) => {
-                    self.link.pacer.charge(1, 0, Timestamp::now());
+                    self.link.pacer.charge(1, 0);
                     match other {
                         Frame::Answer(bytes) => self.link.send(&bytes).await?,
                         Frame::Size(columns, rows) => self.link.size = (columns, rows),
@@ -72,9 +97,9 @@ impl<S: Stream> Connection<S> {
                     }
                     ControlFlow::Continue(())
                 }
-                Input::Event(event) => self.tell(event),
+                Input::Events(events) => events.iter().try_for_each(|event| self.tell(event)),
                 Input::Closed => {
-                    self.link.screen.fresh_line();
+                    self.link.output.fresh_line();
                     ControlFlow::Break(())
                 }
             };
@@ -85,54 +110,65 @@ impl<S: Stream> Connection<S> {
     }
 
     fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Input>> {
-        match (self.link.poll_input(context), &mut self.terminal) {
-            (Poll::Pending, Some(terminal)) => {
-                terminal.tick.as_mut().poll(context).map(|()| Ok(Input::Tick))
-            }
-            (input, _) => input,
+        if let Poll::Ready(events) = self.session.poll_events(context) {
+            return Poll::Ready(Ok(Input::Events(events)));
         }
+        if let Poll::Ready(frame) = self.link.poll_frame(context) {
+            return Poll::Ready(Ok(frame?.map_or(Input::Closed, Input::Frame)));
+        }
+        if self.link.pacer.poll_idle(context).is_ready() {
+            return Poll::Ready(Ok(Input::Events(vec![Event::Dismissed(Dismissal::Idle)])));
+        }
+        let Some(terminal) = &mut self.terminal else { return Poll::Pending };
+        ready!(terminal.tick.as_mut().poll(context));
+        Poll::Ready(Ok(Input::Tick))
     }
 
     pub(super) async fn run(&mut self, line: &str) -> io::Result<ControlFlow<()>> {
-        let now = Timestamp::now();
-        let reply =
-            match self.link.answer(&mut self.session, line, self.terminal.is_some(), now).await? {
-                Some(Reply { body: Body::Keys(keys), .. }) => Box::pin(self.switch(keys)).await?,
-                Some(reply) => reply,
-                None => return Ok(ControlFlow::Continue(())),
-            };
-        Ok(self.show(&reply, now))
+        let voice = self.terminal.is_none().then(|| self.session.preferences().into());
+        let mut reply = self.link.wait_for(self.session.handle(line), voice).await?;
+        if let Reply::Keys(keys) = reply {
+            reply = Box::pin(self.switch(keys)).await?;
+        } else if let Reply::Game(_, GameReply::Mode(mode)) = reply {
+            if mode == Mode::Json && self.terminal.is_some() {
+                reply = Refusal::Screen(ScreenError::Exclusive).into();
+            } else {
+                self.link.mode = mode;
+            }
+        }
+        Ok(self.show(&reply))
     }
 
-    pub(super) fn show(&mut self, reply: &Reply, now: Timestamp) -> ControlFlow<()> {
+    fn skip(&mut self, why: Unreadable) -> ControlFlow<()> {
+        let reply = self.session.skip(why);
+        self.show(&reply)
+    }
+
+    pub(super) fn show(&mut self, reply: &Reply) -> ControlFlow<()> {
         let (link, preferences) = (&mut self.link, self.session.preferences());
-        let is_last = matches!(reply.body, Body::Bye);
+        let is_last = matches!(reply, Reply::Bye);
         link.frames.decoder_mut().charset = preferences.charset;
-        link.mode = self.session.mode();
         match &mut self.terminal {
-            Some(terminal) if is_last => terminal.screen.close(&mut link.screen.out),
+            Some(terminal) if is_last => terminal.screen.close(&mut link.output.pending),
             Some(terminal) => terminal.screen.reply(reply, preferences.into()),
-            None => link.screen.out.reserve(REPLY_BUFFER),
+            None => link.output.pending.reserve(REPLY_BUFFER),
         }
         if is_last || self.terminal.is_none() {
-            link.screen.reply(reply, preferences.into(), link.mode);
+            link.output.reply(reply, preferences.into(), link.mode);
         }
-        link.pacer.charge(1 + link.output_in_lines(), self.session.take_work(), now);
+        link.pacer.charge(1 + link.output_in_lines(), self.session.take_work());
         flow(is_last)
     }
 
-    fn tell(&mut self, event: Arc<Event>) -> ControlFlow<()> {
-        let is_last = matches!(*event, Event::Dismissed(_));
-        for told in self.session.receive(event, Timestamp::now()).iter().flatten() {
-            match &mut self.terminal {
-                Some(terminal) if !is_last => terminal.screen.event(told),
-                terminal => {
-                    terminal
-                        .iter_mut()
-                        .for_each(|terminal| terminal.screen.close(&mut self.link.screen.out));
-                    self.link.screen.event(told, self.session.preferences().into(), self.link.mode);
-                }
-            }
+    fn tell(&mut self, event: &Event) -> ControlFlow<()> {
+        let is_last = matches!(event, Event::Dismissed(_));
+        match &mut self.terminal {
+            Some(terminal) if is_last => terminal.screen.close(&mut self.link.output.pending),
+            Some(terminal) => terminal.screen.event(event),
+            None => {}
+        }
+        if is_last || self.terminal.is_none() {
+            self.link.output.event(event, self.session.preferences().into(), self.link.mode);
         }
         flow(is_last)
     }
@@ -143,8 +179,8 @@ impl<S: Stream> Connection<S> {
             Ok(()) => self.restore().await,
             failed => failed,
         };
-        let Self { session, link, _ticket, .. } = *self;
-        session.leave(Timestamp::now()).await;
+        let Self { session, link, _permit, .. } = *self;
+        session.leave().await;
         restored?;
         link.close().await
     }

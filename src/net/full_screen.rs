@@ -9,13 +9,13 @@ use futures::StreamExt;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
 use super::codec::Frame;
-use super::connection::Connection;
+use super::connection::{Connection, Transport};
 use super::link::Stream;
 use super::telnet;
-use crate::clock::Timestamp;
-use crate::session::{Body, Keys, Refusal, Reply};
+use crate::model::Credential;
+use crate::session::{GameReply, Keys, Mode, Refusal, Reply, ScreenError};
 use crate::throttle::{Meter, Rate};
-use crate::view::{FullScreen, Key, Screen};
+use crate::view::{FullScreen, Key, Output};
 
 /// Every telnet client answers within a round trip, and no nc ever does.
 const PROBE_PATIENCE: Duration = Duration::from_millis(1500);
@@ -30,46 +30,58 @@ pub struct Terminal {
     /// For the clock, animation and a lone Escape.
     pub tick: Pin<Box<Sleep>>,
     frames: Meter,
-    /// Only telnet can be handed back its line editing.
-    is_telnet: bool,
+    keys: KeysBy,
+}
+
+/// How single keys come to be sent.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum KeysBy {
+    /// Only this can be handed back its line editing.
+    Telnet,
+    RawTerminal,
 }
 
 impl<S: Stream> Connection<S> {
     /// Knows the player by their key, and goes full screen if they have a terminal.
-    pub async fn arrive_by_ssh(&mut self, key: Option<String>, size: Option<(u16, u16)>) {
-        let welcome = self.session.present_ssh_key(key, Timestamp::now()).await;
+    pub async fn arrive_by_ssh(&mut self, key: Option<Credential>, size: Option<(u16, u16)>) {
+        let welcome = match key {
+            Some(key) => self.session.present(key).await,
+            None => None,
+        };
         // The greeting is for a guest in line mode.
         if size.is_some() || welcome.is_some() {
-            self.link.screen = Screen::default();
+            self.link.output = Output::default();
         }
         if let Some(size) = size {
             self.link.size = size;
-            self.enter(false);
+            self.enter(KeysBy::RawTerminal);
         }
         if let Some(welcome) = welcome {
-            let _ = self.show(&welcome, Timestamp::now());
+            let _ = self.show(&welcome);
         }
     }
 
     /// Carries out `keys`, and gives what to tell the player.
     pub(super) async fn switch(&mut self, keys: Keys) -> io::Result<Reply> {
-        match (keys, self.terminal.as_ref().map(|terminal| terminal.is_telnet)) {
-            (Keys::Off, Some(false)) => return Ok(Refusal::NoLineMode.into()),
+        let refuse = |error: ScreenError| Ok(Refusal::Screen(error).into());
+        match (keys, self.terminal.as_ref().map(|terminal| terminal.keys)) {
+            _ if self.link.mode == Mode::Json => return refuse(ScreenError::Exclusive),
+            (Keys::Off, Some(KeysBy::RawTerminal)) => return refuse(ScreenError::NoLineMode),
             (Keys::Off, _) => self.restore().await?,
             (_, Some(_)) => {}
-            (Keys::Raw, None) => self.enter(false),
-            (Keys::Negotiated, None) if self.session.is_over_ssh() => {
-                return Ok(Refusal::NoTerminal.into());
+            (Keys::Raw, None) => self.enter(KeysBy::RawTerminal),
+            (Keys::Negotiated, None) if self.transport == Transport::Ssh => {
+                return refuse(ScreenError::NoTerminal);
             }
             (Keys::Negotiated, None) if !self.probe().await? => {
-                return Ok(Refusal::NoSingleKeys.into());
+                return refuse(ScreenError::NoSingleKeys);
             }
             (Keys::Negotiated, None) => {
                 self.link.send(&telnet::TAKE_KEYS).await?;
-                self.enter(true);
+                self.enter(KeysBy::Telnet);
             }
         }
-        Ok(self.session.with_game(Body::Board))
+        Ok(Reply::Game(self.session.game(), GameReply::Board))
     }
 
     /// Whether the client speaks telnet. A line that arrives instead is kept for its turn.
@@ -85,11 +97,11 @@ impl<S: Stream> Connection<S> {
         Ok(is_telnet)
     }
 
-    fn enter(&mut self, is_telnet: bool) {
-        self.link.frames.decoder_mut().read_keys(true);
-        self.session.set_full_screen(true);
+    fn enter(&mut self, keys: KeysBy) {
+        self.link.frames.decoder_mut().read_keys();
+
         let screen = FullScreen::open(
-            &mut self.link.screen.out,
+            &mut self.link.output.pending,
             self.session.game(),
             &self.session.motd(),
             self.session.preferences().into(),
@@ -98,19 +110,21 @@ impl<S: Stream> Connection<S> {
             screen,
             tick: Box::pin(sleep(FOREVER)),
             frames: Meter::default(),
-            is_telnet,
+            keys,
         }));
     }
 
     /// Puts the terminal back as it was found.
     pub(super) async fn restore(&mut self) -> io::Result<()> {
         let Some(mut terminal) = self.terminal.take() else { return Ok(()) };
-        self.link.frames.decoder_mut().read_keys(false);
+        self.link.frames.decoder_mut().read_lines();
         self.link.frames.decoder_mut().telnet.is_negotiating = false;
-        self.session.set_full_screen(false);
-        terminal.screen.close(&mut self.link.screen.out);
+
+        terminal.screen.close(&mut self.link.output.pending);
         self.link.flush().await?;
-        self.link.send(if terminal.is_telnet { &telnet::RETURN_KEYS } else { &[] }).await
+        self.link
+            .send(if terminal.keys == KeysBy::Telnet { &telnet::RETURN_KEYS } else { &[] })
+            .await
     }
 
     /// A key is at most a line for the session, so the rules and commands are those of line mode.
@@ -119,7 +133,7 @@ impl<S: Stream> Connection<S> {
             Some(line) => self.run(&line).await,
             None => {
                 let is_pasted = matches!(key, Key::Pasted(_));
-                self.link.pacer.charge((!is_pasted).into(), is_pasted.into(), Timestamp::now());
+                self.link.pacer.charge((!is_pasted).into(), is_pasted.into());
                 Ok(ControlFlow::Continue(()))
             }
         }
@@ -137,20 +151,20 @@ impl<S: Stream> Connection<S> {
         let Some(Terminal { screen, tick, frames, .. }) = self.terminal.as_deref_mut() else {
             return;
         };
-        let now = Timestamp::now();
+        let now = Instant::now().into_std();
         let mut next = Some(FRAMES.interval);
         if frames.try_spend(FRAMES, now) {
             if let Some(level) = screen.level_without_results() {
                 screen.set_results(self.session.best_results(&level).await);
             }
             next = screen.draw(
-                &mut self.link.screen.out,
+                &mut self.link.output.pending,
                 self.link.size,
-                self.session.status(now),
+                self.session.status(),
                 now,
             );
             if let lines @ 1.. = self.link.output_in_lines() {
-                self.link.pacer.charge(lines, 0, now);
+                self.link.pacer.charge(lines, 0);
             }
         }
         let is_unsure =

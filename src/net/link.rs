@@ -14,10 +14,9 @@ use tokio_util::codec::FramedRead;
 
 use super::codec::{Frame, LineCodec};
 use super::pacer::Pacer;
-use crate::clock::Timestamp;
-use crate::lobby::{Dismissal, Event, Mailbox};
-use crate::session::{Mode, Reply, Session};
-use crate::view::{FullScreen, Screen, Voice};
+use crate::lobby::{Dismissal, Mailbox};
+use crate::session::{Event, Mode, Reply};
+use crate::view::{FullScreen, Output, Voice};
 
 /// Lines are short, and a paste is no slower for being read in pieces.
 const READ_BUFFER: usize = 256;
@@ -32,24 +31,16 @@ const DRAIN: Duration = Duration::from_secs(1);
 pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
-pub enum Input {
-    Frame(Frame),
-    Event(Arc<Event>),
-    /// Time for the full screen to change by itself.
-    Tick,
-    Closed,
-}
-
 pub struct Link<S> {
     pub frames: FramedRead<S, LineCodec>,
     /// A frame that was read ahead of its turn.
     pub unread: Option<Box<Frame>>,
-    pub screen: Screen,
+    pub output: Output,
     /// The window's columns and rows, or zeros.
     pub size: (u16, u16),
     pub pacer: Pacer,
     mailbox: Arc<Mailbox>,
-    /// What is in `screen` was written for this mode.
+
     pub mode: Mode,
 }
 
@@ -58,7 +49,7 @@ impl<S: Stream> Link<S> {
         Self {
             frames: FramedRead::with_capacity(stream, LineCodec::default(), READ_BUFFER),
             unread: None,
-            screen: Screen::default(),
+            output: Output::default(),
             size: (0, 0),
             pacer,
             mailbox,
@@ -66,55 +57,45 @@ impl<S: Stream> Link<S> {
         }
     }
 
-    pub fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Input>> {
-        if let Poll::Ready(event) = self.mailbox.poll_next(context) {
-            return Poll::Ready(Ok(Input::Event(event)));
-        }
+    /// The next frame, once the pace allows one. `None` is the end of input.
+    pub fn poll_frame(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Option<Frame>>> {
         if let Some(frame) = self.unread.take() {
-            return Poll::Ready(Ok(Input::Frame(*frame)));
+            return Poll::Ready(Ok(Some(*frame)));
         }
         ready!(self.pacer.poll_ready(context));
-        match self.frames.poll_next_unpin(context) {
-            Poll::Ready(frame) => {
-                Poll::Ready(Ok(frame.transpose()?.map_or(Input::Closed, Input::Frame)))
-            }
-            Poll::Pending => self
-                .pacer
-                .poll_idle(context)
-                .map(|()| Ok(Input::Event(Event::Dismissed(Dismissal::Idle).into()))),
-        }
+        self.frames.poll_next_unpin(context).map(Option::transpose)
     }
 
-    /// The reply to `line`, unless the session is dismissed first. While a command is slow the
-    /// player is told so, which is also how a closed socket shows and the command is dropped.
-    pub async fn answer(
+    /// Runs a command to its end. While it is slow the player is told so, in `voice` unless in full
+    /// screen. That is also how a closed socket shows, upon which the command is asked to stop.
+    pub async fn wait_for(
         &mut self,
-        session: &mut Session,
-        line: &str,
-        is_full_screen: bool,
-        now: Timestamp,
-    ) -> io::Result<Option<Reply>> {
-        let voice: Voice = session.preferences().into();
-        let mut pending = pin!(session.handle(line, now));
-        if let Some(reply) = poll_immediate(&mut pending).await {
-            return Ok(Some(reply));
+        command: impl Future<Output = Reply>,
+        voice: Option<Voice>,
+    ) -> io::Result<Reply> {
+        let mut command = pin!(command);
+        if let Some(reply) = poll_immediate(&mut command).await {
+            return Ok(reply);
         }
         Box::pin(async {
             loop {
-                match timeout(TICK, &mut pending).await {
-                    Ok(reply) => return Ok(Some(reply)),
-                    Err(_) if self.mailbox.is_dismissed() => return Ok(None),
-                    Err(_) if is_full_screen => self.screen.out.push_str(FullScreen::NOTHING),
-                    Err(_) => self.screen.event(&Event::Working, voice, self.mode),
+                match (timeout(TICK, &mut command).await, voice) {
+                    (Ok(reply), _) => return Ok(reply),
+                    (Err(_), Some(voice)) => self.output.event(&Event::Working, voice, self.mode),
+                    (Err(_), None) => self.output.pending.push_str(FullScreen::NOTHING),
                 }
-                self.flush().await?;
+                if let Err(cause) = self.flush().await {
+                    self.mailbox.dismiss(Dismissal::Left);
+                    command.await;
+                    return Err(cause);
+                }
             }
         })
         .await
     }
 
     pub fn output_in_lines(&self) -> u32 {
-        (self.screen.out.len() / BYTES_A_LINE) as u32
+        (self.output.pending.len() / BYTES_A_LINE) as u32
     }
 
     pub async fn close(mut self) -> io::Result<()> {
@@ -128,7 +109,7 @@ impl<S: Stream> Link<S> {
             .frames
             .decoder()
             .charset
-            .encode(std::mem::take(&mut self.screen.out), self.mode == Mode::Json);
+            .encode(std::mem::take(&mut self.output.pending), self.mode == Mode::Json);
         self.send(&out).await
     }
 

@@ -15,10 +15,11 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::{Instrument, debug, info_span, warn};
 
-use super::connection::Connection;
-use super::door::Door;
+use super::admission::Admission;
+use super::connection::{Connection, Transport};
 use super::{link, ssh};
-use crate::session::{Lang, Limits, Services};
+use crate::model::Lang;
+use crate::session::{Limits, Services};
 use crate::view;
 
 /// The kernel caps this at its own limit.
@@ -49,7 +50,7 @@ pub async fn run(
     services: Arc<Services>,
     shutdown: CancellationToken,
 ) {
-    let (connections, door) = (TaskTracker::new(), Door::default());
+    let (connections, admission) = (TaskTracker::new(), Admission::default());
     let lingerers = Arc::new(Semaphore::new(LINGERERS));
     loop {
         let by_ssh = ssh
@@ -61,18 +62,21 @@ pub async fn run(
             Some((accepted, config)) = OptionFuture::from(by_ssh) => (accepted, Some(config)),
         };
         let span = info_span!("connection", %peer);
-        match door.admit(peer.ip(), &services) {
-            Ok(ticket) => {
+        match admission.admit(peer.ip(), &services) {
+            Ok(permit) => {
                 services.metrics.accepted.inc();
                 tune(&stream, &services.limits);
                 let services = Arc::clone(&services);
                 match config {
                     Some(config) => connections.spawn(
-                        ssh::serve(stream, config, ticket, services, shutdown.clone())
+                        ssh::serve(stream, config, permit, services, shutdown.clone())
                             .instrument(span),
                     ),
-                    None => connections
-                        .spawn(Connection::open(stream, ticket, services).serve().instrument(span)),
+                    None => connections.spawn(
+                        Connection::open(stream, Transport::Tcp, permit, services)
+                            .serve()
+                            .instrument(span),
+                    ),
                 };
             }
             Err(reason) => {
@@ -90,7 +94,7 @@ pub async fn run(
         }
     }
     drop((listener, ssh));
-    services.lobby.close();
+    services.lobby.close().await;
     connections.close();
     connections.wait().await;
 }

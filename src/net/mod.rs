@@ -1,8 +1,8 @@
 //! Sockets: the listeners, and a task with a line codec for each connection.
 
+mod admission;
 pub mod codec;
 mod connection;
-mod door;
 mod full_screen;
 mod keyboard;
 mod link;

@@ -10,8 +10,7 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::listener::accept;
-use crate::leaderboard::Census;
-use crate::metrics::Metrics;
+
 use crate::session::Services;
 
 const MAX_SCRAPERS: usize = 16;
@@ -35,12 +34,12 @@ async fn answer(mut stream: TcpStream, services: Arc<Services>) -> io::Result<()
     while head.next_line().await?.is_some_and(|header| !header.is_empty()) {}
     let path = request.strip_prefix("GET ").and_then(|rest| rest.split([' ', '?']).next());
     // Going through the leaderboard shows that its actor is answering.
-    let census = services.leaderboard.census().await.map_err(io::Error::other)?;
+    services.leaderboard.census().await.map_err(io::Error::other)?;
     let (status, kind, body) = match path {
         Some("/metrics") => {
-            ("200 OK", "application/openmetrics-text; version=1.0.0", scrape(&services, &census))
+            ("200 OK", "application/openmetrics-text; version=1.0.0", scrape(&services))
         }
-        Some("/health" | "/healthz") if census.is_storage_failing => {
+        Some("/health" | "/healthz") if services.store.trouble().is_some() => {
             ("503 Service Unavailable", "text/plain", "the database cannot be written\n".to_owned())
         }
         Some("/health" | "/healthz") => ("200 OK", "text/plain", "ok\n".to_owned()),
@@ -54,12 +53,11 @@ async fn answer(mut stream: TcpStream, services: Arc<Services>) -> io::Result<()
     stream.shutdown().await
 }
 
-fn scrape(services: &Services, census: &Census) -> String {
-    let (metrics, (connected, races)): (&Metrics, _) = (&services.metrics, services.lobby.census());
-    metrics.connected.set(connected as i64);
-    metrics.races.set(races as i64);
-    metrics.layouts.set(services.catalog.snapshot().levels.len() as i64);
-    metrics.waiting_writes.set(census.waiting_writes as i64);
-    metrics.storage_failing.set(census.is_storage_failing.into());
+fn scrape(Services { metrics, lobby, catalog, store, .. }: &Services) -> String {
+    metrics.connected.set(lobby.connected() as i64);
+    metrics.races.set(lobby.races().len() as i64);
+    metrics.layouts.set(catalog.snapshot().levels.len() as i64);
+    metrics.waiting_writes.set(store.waiting_writes() as i64);
+    metrics.storage_failing.set(store.trouble().is_some().into());
     metrics.encode()
 }

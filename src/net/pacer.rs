@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use tokio::time::{Instant, Sleep, sleep};
 
-use crate::clock::Timestamp;
 use crate::session::Limits;
 use crate::throttle::{Meter, Rate};
 
@@ -37,12 +36,13 @@ impl Pacer {
     }
 
     /// Counts what has just been done. Any excess makes the next line wait.
-    pub fn charge(&mut self, lines: u32, steps: u32, now: Timestamp) {
+    pub fn charge(&mut self, lines: u32, steps: u32) {
+        let now = Instant::now();
         let waits = self.meters.iter_mut().zip([lines, steps]).filter_map(|(meter, count)| {
-            meter.as_mut().map(|(rate, meter)| meter.spend(*rate, count, now))
+            meter.as_mut().map(|(rate, meter)| meter.spend(*rate, count, now.into_std()))
         });
         let wait = waits.max().unwrap_or_default();
-        self.ready_at = Instant::now() + wait;
+        self.ready_at = now + wait;
         self.is_paused = !wait.is_zero();
         if self.is_paused {
             self.timer.as_mut().reset(self.ready_at);
@@ -60,7 +60,8 @@ impl Pacer {
 
     /// Ready once no line has come for too long.
     pub fn poll_idle(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        let Some(deadline) = self.idle.map(|idle| self.ready_at + idle) else {
+        let Some(deadline) = self.idle.filter(|_| !self.is_paused).map(|idle| self.ready_at + idle)
+        else {
             return Poll::Pending;
         };
         loop {

@@ -3,13 +3,17 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use super::{Cell, Layout, Obstacle, PieceId, Position, Step};
+use serde::{Deserialize, Serialize};
+
+use super::{Layout, Obstacle, PieceId, Position, Step};
 
 /// The longest path a game may hold: far beyond any real one, and small enough to save in a line.
 pub const MAX_STEPS: usize = 10_000;
 
 /// One of the two ways to count a solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Metric {
     /// Unbroken runs of steps by one piece, corners allowed.
     Moves,
@@ -29,7 +33,8 @@ impl Metric {
 }
 
 /// A value for each [`Metric`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Counts<T = u32> {
     pub moves: T,
     pub steps: T,

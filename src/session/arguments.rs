@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Choice, Command, Form, Keys, Lang, Mode, Slot};
+use super::{Choice, Command, Form, Keys, Mode};
 use crate::charset::Charset;
+use crate::model::{Lang, Slot};
 use crate::puzzle::Metric;
 use crate::solver::Length;
 use crate::text;
@@ -70,27 +71,29 @@ pub fn layouts(rest: &str) -> Option<Command<'_>> {
     count(text::fold(rest).trim().trim_start_matches("page")).map(|page| Command::Layouts { page })
 }
 
-pub fn top(rest: &str) -> Option<Command<'_>> {
-    let folded = text::keyword(rest);
+/// What to rank, in which count, and the page. A first word that `is_id` has no other meaning.
+pub fn top(rest: &str, is_id: impl Fn(&str) -> bool) -> Option<(String, Metric, usize)> {
+    let folded = text::fold(rest);
     let mut words: Vec<_> = folded.split_whitespace().collect();
+    let id = words.first().is_some_and(|word| is_id(word)).then(|| words.remove(0));
     let mut page = 1;
-    if let Some(index) = words.iter().position(|word| ["page", "页"].contains(word)) {
+    if let Some(index) =
+        words.iter().position(|word| choice(word, &[((), &["page", "页"])]).is_some())
+    {
         page = count(words.get(index + 1)?)?;
         words.drain(index..index + 2);
     }
-    let metric_of = |word: &str| {
-        choice(word, &[(Metric::Moves, &["moves", "步数"]), (Metric::Steps, &["steps", "格数"])])
+    let metric_at = |index: usize| {
+        let counts: [(_, &[_]); 2] =
+            [(Metric::Moves, &["moves", "步数"]), (Metric::Steps, &["steps", "格数"])];
+        choice(words.get(index)?, &counts).map(|metric| (index, metric))
     };
-    let metric = words.last().and_then(|word| metric_of(word));
-    let metric = match metric {
-        Some(metric) => words.pop().map(|_| metric)?,
-        None => words
-            .first()
-            .and_then(|word| metric_of(word))
-            .inspect(|_| drop(words.drain(..1)))
-            .unwrap_or(Metric::Moves),
-    };
-    Some(Command::Top { subject: words.join(" "), metric, page })
+    let (index, metric) = metric_at(words.len().saturating_sub(1)).or_else(|| metric_at(0)).unzip();
+    if let Some(index) = index {
+        words.remove(index);
+    }
+    let subject: Vec<_> = id.into_iter().chain(words).collect();
+    Some((subject.join(" "), metric.unwrap_or(Metric::Moves), page))
 }
 
 /// The overview explains the rules and how to move.
@@ -124,8 +127,8 @@ pub fn switch(rest: &str) -> Option<Option<bool>> {
 
 pub fn replay(rest: &str) -> Option<Command<'_>> {
     let rest = given(rest)?;
-    let (player, layout) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-    Some(Command::Replay { player, layout: layout.trim() })
+    let (name, layout) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+    Some(Command::Replay { name, layout: layout.trim() })
 }
 
 /// The solver's time for each move.

@@ -3,9 +3,9 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use ipnet::IpNet;
 use serde::Deserialize;
 
+use crate::model::Range;
 use crate::throttle::{Rate, Throttle};
 
 const HOUR: Duration = Duration::from_secs(3600);
@@ -56,23 +56,6 @@ impl TryFrom<f64> for Minutes {
         is_sane
             .then(|| Self(Duration::from_secs_f64(minutes * 60.0)))
             .ok_or("give 0 to 1000000 minutes")
-    }
-}
-
-/// An address, or a range of them.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Range(pub IpNet);
-
-impl TryFrom<String> for Range {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let address = text.parse::<IpAddr>().map(|address| IpNet::from(address.to_canonical()));
-        let range = address.ok().or_else(|| text.parse().ok());
-        range
-            .map(|range| Self(range.trunc()))
-            .ok_or("give an address, or a range such as 192.0.2.0/24")
     }
 }
 

@@ -1,230 +1,170 @@
 //! One player: a line becomes a [`Command`], and a command a typed [`Reply`].
 //!
-//! There are no sockets and no sentences here, and the time is given with each line.
+//! There are no sockets, screens or sentences here. A session is a [`Player`] and their
+//! [`Activity`], and each command is a function of the parts that it needs.
+//!
+//! Whoever drives a session lets [`Session::handle`] run to its end, so that a command which has
+//! changed something is always answered. To cut a search short, dismiss the session's mailbox.
 
-mod account;
+mod activity;
 mod arguments;
-mod coach;
 mod command;
-mod company;
-mod fair_play;
-mod levels;
+mod commands;
+mod event;
 mod limits;
 mod play;
-mod preferences;
-mod racing;
+mod player;
 mod refusal;
 mod reply;
-mod saves;
-mod scores;
-mod screen;
 mod services;
-mod transfer;
+mod verbs;
 
-pub use command::{COMMANDS, Command, Form, Group, Verb};
-pub use limits::{Limits, Range, Throttles};
-pub use preferences::{Choice, Keys, Lang, Mode, Preferences};
-pub use refusal::Refusal;
-pub use reply::{Body, Cost, LevelRow, Reply, SaveRow, Standing, Victory};
-pub use saves::{MAX_SAVES, Slot};
-pub use screen::Status;
+pub use command::{Choice, Command, Form, Keys, Mode};
+pub use event::Event;
+pub use limits::{Limits, Throttles};
+pub use refusal::{MoveRefusal, Refusal, ScreenError, Unreadable};
+pub use reply::{GameReply, LevelRow, Reply, Standing, Victory};
 pub use services::Services;
+pub use verbs::{COMMANDS, Group, Verb};
 
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::task::{self, Poll};
+use std::time::Duration;
 
-use crate::clock::Timestamp;
-use crate::leaderboard::{Account, LeaderboardError, Stored};
-use crate::lobby::{GameView, Mailbox, Seat};
-use crate::store::{BoardId, Change, PlayerId};
-use crate::text::{self, Plain};
-use crate::throttle::{Meter, Throttle};
-use fair_play::Spoilers;
-use play::Play;
+use crate::catalog::Level;
+use crate::leaderboard::Table;
+use crate::lobby::{GameView, Mailbox};
+use crate::model::{Best, Credential, Name, Preferences, RankingId};
+use crate::puzzle::Metric;
+use activity::Activity;
+use commands::Awaited;
+use player::Player;
+use services::Context;
 
 type Answer = Result<Reply, Refusal>;
 
 pub struct Session {
     services: Arc<Services>,
-    account: Account,
-    seat: Seat,
-    play: Play,
-    spoilers: Spoilers,
-    /// Layouts that `next` has moved on from, as an assisted win leaves no result.
-    finished: Vec<BoardId>,
-    paste: Option<Box<transfer::Paste>>,
-    racing: Option<Box<racing::Racing>>,
-    ignored: Vec<PlayerId>,
-    chat: Meter,
-    /// Whether a guest has already been counted as a new player.
-    is_enrolled: bool,
-    /// Steps played, taken back or replayed since the connection last asked.
-    work: u32,
-    /// Whether the last reply asked if the player really wants to be forgotten.
-    is_asked_to_confirm: bool,
-    preferences: Preferences,
-    mode: Mode,
-    is_full_screen: bool,
-    is_over_ssh: bool,
-    /// The fingerprint of the key that the player proved they hold.
-    ssh_key: Option<String>,
-    /// When the current line arrived.
-    now: Timestamp,
+    mailbox: Arc<Mailbox>,
+    player: Player,
+    activity: Activity,
+    awaited: Awaited,
+}
+
+/// What a screen may show all the time.
+pub struct Status {
+    pub name: Name,
+    /// Since the first step, if there has been one.
+    pub time: Option<Duration>,
+    pub race_left: Option<Duration>,
 }
 
 impl Session {
     /// A guest's session, and its greeting.
-    pub fn open(services: Arc<Services>, address: IpAddr, now: Timestamp) -> (Self, Reply) {
+    pub fn open(services: Arc<Services>, address: IpAddr) -> (Self, Reply) {
         let snapshot = services.catalog.snapshot();
-        let account = Account::guest();
-        let session = Self {
-            seat: services.lobby.enter(
-                &account,
-                address,
-                GameView::at_start(Arc::clone(&snapshot.default)),
-            ),
-            account,
-            play: Play::new(Arc::clone(&snapshot.default)),
-            spoilers: Spoilers::default(),
-            finished: Vec::new(),
-            paste: None,
-            racing: None,
-            ignored: Vec::new(),
-            chat: Meter::default(),
-            is_enrolled: false,
-            work: 0,
-            is_asked_to_confirm: false,
-            preferences: Preferences { lang: services.lang, ..Preferences::default() },
-            mode: Mode::Text,
-            is_full_screen: false,
-            is_over_ssh: false,
-            ssh_key: None,
-            services,
-            now,
-        };
+        let game = GameView::at_start(Arc::clone(&snapshot.default));
+        let player = Player::guest(&services, address, game.clone());
         let easiest = snapshot.levels.first().filter(|level| level.id != snapshot.default.id);
-        let greeting = session.with_game(Body::Greeting {
-            name: session.account.name.clone(),
+        let greeting = GameReply::Greeting {
+            name: player.account.name.clone(),
             motd: Arc::clone(&snapshot.motd),
             easiest: easiest.map(|level| level.id.clone()),
-        });
-        (session, greeting)
+        };
+        let session = Self {
+            services,
+            mailbox: Arc::clone(player.seat.mailbox()),
+            player,
+            activity: Activity::new(Arc::clone(&snapshot.default)),
+            awaited: Awaited::Nothing,
+        };
+        (session, Reply::Game(game, greeting))
     }
 
-    pub fn mailbox(&self) -> &Arc<Mailbox> {
-        self.seat.mailbox()
+    /// Logs in whoever holds `credential`, if it is known. If not, `name` and `login` will tie it.
+    pub async fn present(&mut self, credential: Credential) -> Option<Reply> {
+        let cx = Context::new(&self.services, &self.mailbox);
+        let answer = commands::present(cx, &mut self.player, &mut self.activity, credential).await;
+        self.activity.publish(cx, &mut self.player);
+        answer.unwrap_or_else(|refusal| Some(refusal.into()))
     }
 
-    /// Stores what outlives the connection, and gives up the seat.
-    pub async fn leave(mut self, now: Timestamp) {
-        self.now = now;
-        self.drop_out();
-        self.keep_current().await;
-    }
-
-    pub fn take_work(&mut self) -> u32 {
-        std::mem::take(&mut self.work)
-    }
-
-    pub async fn handle(&mut self, line: &str, now: Timestamp) -> Reply {
-        self.now = now;
-        self.services.metrics.lines.inc();
-        let steps_before = self.play.game.counts().steps;
-        let is_confirmed = std::mem::take(&mut self.is_asked_to_confirm) && arguments::is_yes(line);
-        let awaited =
-            if is_confirmed { Some(Command::Forget { is_confirmed }) } else { self.pasted(line) };
-        let answer = match awaited.map_or_else(|| Command::parse(line), Ok) {
-            Ok(Command::Moves(moves)) => self.slide(moves).await,
+    pub async fn handle(&mut self, line: &str) -> Reply {
+        let Self { services, mailbox, player, activity, awaited } = self;
+        let cx = Context::new(services, mailbox);
+        services.metrics.lines.inc();
+        let answer = match awaited.read(line) {
+            Ok(Command::Moves(moves)) => commands::slide(cx, player, activity, moves).await,
             // Boxed, or every idle connection would carry room for the largest command.
-            Ok(command) => Box::pin(self.run(command)).await,
+            Ok(command) => Box::pin(commands::run(cx, player, activity, awaited, command)).await,
             Err(refusal) => Err(refusal),
         };
-        self.work = self.work.max(steps_before.abs_diff(self.play.game.counts().steps));
-        self.publish();
+        activity.publish(cx, player);
         answer.unwrap_or_else(Reply::from)
     }
 
-    async fn run(&mut self, command: Command<'_>) -> Answer {
-        use Command::{Daily, Import, Load, Next, Play, Random, Save};
-        if matches!(command, Play(_) | Next | Random(_) | Daily | Import(_) | Save(_) | Load(_)) {
-            self.not_mid_race()?;
+    /// Answers a line that could not be read. Like any other, it is no to a question.
+    pub fn skip(&mut self, why: Unreadable) -> Reply {
+        self.awaited.withdraw_question();
+        Refusal::Line(why).into()
+    }
+
+    /// Notes that the last reply has been sent. A key that never was is taken back on leaving.
+    pub fn confirm_delivery(&mut self) {
+        self.player.unseen_claim = None;
+    }
+
+    /// What to tell the player unasked, which may be nothing. Waiting here also keeps their game.
+    pub fn poll_events(&mut self, task: &mut task::Context<'_>) -> Poll<Vec<Event>> {
+        let Self { services, mailbox, player, activity, awaited } = self;
+        while player.poll_autosave(task).is_ready() {
+            player.autosave(Context::new(services, mailbox), activity.own_game());
         }
-        match command {
-            Command::Moves(moves) => self.slide(moves).await,
-            Command::Board => Ok(self.with_game(Body::Board)),
-            Command::Undo(moves) => self.undo(moves),
-            Command::Redo(moves) => self.redo(moves),
-            Command::Restart => self.restart(),
-            Command::History => Ok(self.with_game(Body::History(self.play.game.path().to_vec()))),
-            Command::Hint => self.hint().await,
-            Command::Solve { shows_boards } => self.solve(shows_boards).await,
-            Command::Review(None) => self.review().await,
-            Command::Review(Some(moves)) => self.review_at(moves).await,
-            Command::Layouts { page } => self.layouts(page).await,
-            Command::Play(typed) => self.choose(typed).await,
-            Command::Next => self.next().await,
-            Command::Random(length) => self.random(length).await,
-            Command::Daily => self.daily().await,
-            Command::Export(form) => self.export(form),
-            Command::Import(text) => self.import(text).await,
-            Command::Save(slot) => self.save(slot).await,
-            Command::Load(slot) => self.load(slot).await,
-            Command::Saves => self.list_saves().await,
-            Command::Top { subject, metric, page } => self.top(&subject, metric, page).await,
-            Command::Name(typed) => self.take_name(typed).await,
-            Command::Login { name, key } => self.login(name, key).await,
-            Command::Key => self.replace_key().await,
-            Command::Forget { is_confirmed } => self.forget(is_confirmed).await,
-            Command::Stats(name) => self.stats(name).await,
-            Command::Replay { player, layout } => self.replay(player, layout).await,
-            Command::Who { page } => self.who(page),
-            Command::Say(text) => self.say(text),
-            Command::Ignore(name, is_ignored) => self.ignore(name, is_ignored).await,
-            Command::Watch(name) => self.watch(name).await,
-            Command::Race(length, pace) => self.open_race(length, pace).await,
-            Command::Join(racer) => self.join(racer).await,
-            Command::Go(pace) => self.go(pace),
-            Command::Leave => self.give_up(),
-            Command::Prefer(choice) => self.prefer(choice).await,
-            Command::Keys(_) if self.mode == Mode::Json => Err(Refusal::WrongScreen),
-            Command::Keys(keys) => Ok(Body::Keys(keys).into()),
-            Command::Mode(Mode::Json) if self.is_full_screen => Err(Refusal::WrongScreen),
-            Command::Mode(mode) => {
-                self.mode = mode;
-                Ok(self.with_game(Body::Mode(mode)))
-            }
-            Command::Help(None) => Ok(Body::Help(None).into()),
-            Command::Help(Some(word)) => match command::lookup(word) {
-                Some((spec, _)) => Ok(Body::Help(Some(spec.verb)).into()),
-                None => Err(unknown_command(Plain::quote(&text::fold(word)))),
-            },
-            Command::Quit => Ok(Body::Bye.into()),
+        mailbox.poll_next(task).map(|message| {
+            event::receive(Context::new(services, mailbox), player, activity, awaited, &message)
+        })
+    }
+
+    /// Gives up the seat, and waits for what outlives the connection to be stored.
+    pub async fn leave(self) {
+        let Self { services, mailbox, player, mut activity, .. } = self;
+        activity.drop_out(&player.account);
+        player.leave(Context::new(&services, &mailbox), activity.own_game()).await;
+    }
+
+    /// The steps played, taken back or replayed since this was last asked.
+    pub fn take_work(&mut self) -> u32 {
+        self.activity.take_work()
+    }
+
+    pub fn mailbox(&self) -> &Arc<Mailbox> {
+        &self.mailbox
+    }
+
+    pub fn preferences(&self) -> Preferences {
+        self.player.preferences
+    }
+
+    pub fn game(&self) -> GameView {
+        self.activity.play.seen(&self.player.fair_play, self.services.clock.now()).into()
+    }
+
+    pub fn motd(&self) -> Arc<[String]> {
+        Arc::clone(&self.services.catalog.snapshot().motd)
+    }
+
+    pub fn status(&self) -> Status {
+        let now = self.services.clock.now();
+        Status {
+            name: self.player.account.name.clone(),
+            time: self.activity.play.time(now),
+            race_left: self.activity.race_left(now),
         }
     }
 
-    /// Stores something of this player's.
-    async fn keep(&self, change: Change) -> Result<Stored<()>, LeaderboardError> {
-        self.services.leaderboard.keep(self.account.id, vec![change]).await
+    pub async fn best_results(&self, level: &Level) -> Option<Table<Best>> {
+        let ranking = RankingId { level: level.key()?, metric: Metric::Moves };
+        self.services.leaderboard.top(ranking, 1, self.player.account.id).await.ok()
     }
-
-    fn is_allowed_by(&self, throttle: &Throttle) -> bool {
-        self.services.limits.trusts(self.seat.address())
-            || throttle.allows(self.seat.address(), self.now)
-    }
-
-    /// Counts this player against their address's new ones, unless they are not new.
-    fn may_enrol(&mut self) -> bool {
-        self.is_enrolled = self.is_enrolled
-            || self.account.is_named
-            || self.is_allowed_by(&self.services.throttles.new_players);
-        self.is_enrolled
-    }
-
-    pub fn with_game(&self, body: Body) -> Reply {
-        Reply { body, game: Some(self.game()) }
-    }
-}
-
-fn unknown_command(word: Plain) -> Refusal {
-    Refusal::UnknownCommand { nearest: command::nearest(word.as_str()), word }
 }

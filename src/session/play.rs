@@ -1,206 +1,185 @@
-//! The game in hand: moving, taking back and winning.
+//! One game on one level, with its clock and its mark.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::{Answer, Body, Refusal, Reply, Session, Standing, Victory, unknown_command};
+use super::MoveRefusal;
 use crate::catalog::Level;
-use crate::clock::{self, Timestamp};
-use crate::formats::notation::{self, Focus, NotationError, Typed};
-use crate::leaderboard::{Stored, Win};
-use crate::lobby::{Event, GameView};
-use crate::puzzle::{Game, Metric, PieceId, Step, StepError};
-use crate::store::{Best, GameId};
-use crate::text::{self, Plain};
+use crate::clock::{self, Now, Timestamp};
+use crate::formats::notation::Focus;
+use crate::formats::save;
+use crate::lobby::GameRef;
+use crate::model::{Attempt, FairPlay, GameId, Save, SaveSummary, Slot};
+use crate::puzzle::{Game, PieceId, Step, StepError};
 
 pub struct Play {
     pub id: GameId,
     pub level: Arc<Level>,
-    pub game: Game,
+    game: Game,
     /// Set by solver help, and cleared only by starting again.
-    pub is_assisted: bool,
-    /// When the first step was taken.
-    pub began: Option<Timestamp>,
-    ended: Option<Timestamp>,
+    is_assisted: bool,
+    stopwatch: Stopwatch,
     focus: Focus,
+    /// Changes whenever a save would. It starts at random, so that two games differ too.
+    revision: u64,
+}
+
+/// It runs from the first step.
+enum Stopwatch {
+    Unstarted,
+    Running { since: Instant, before: Duration },
+    Stopped { time: Duration, at: Timestamp },
 }
 
 impl Play {
     pub fn new(level: Arc<Level>) -> Self {
+        Self::resumed(Game::new(Arc::clone(level.layout())), level)
+    }
+
+    /// Carries on from `game`, which must be of `level`.
+    pub fn resumed(game: Game, level: Arc<Level>) -> Self {
         Self {
-            id: GameId(rand::random()),
-            game: Game::new(Arc::clone(level.layout())),
+            id: GameId::random(),
             level,
             is_assisted: false,
-            began: None,
-            ended: None,
-            focus: Focus::default(),
+            stopwatch: Stopwatch::Unstarted,
+            focus: Focus { piece: game.last_piece(), awaits_direction: false },
+            revision: rand::random(),
+            game,
         }
     }
 
-    /// Carries on from `game`, which must be of this level.
-    pub fn resumed(self, game: Game) -> Self {
-        Self { focus: Focus { piece: game.last_piece(), awaits_direction: false }, game, ..self }
+    /// Carries on from a save, of which `game` is the moves.
+    pub fn restored(game: Game, level: Arc<Level>, saved: &SaveSummary, now: Now) -> Self {
+        let time = Duration::from_millis(saved.millis.unsigned_abs());
+        let stopwatch = match saved.moves {
+            0 => Stopwatch::Unstarted,
+            _ if game.is_solved() => Stopwatch::Stopped { time, at: saved.at },
+            _ => Stopwatch::Running { since: now.steady, before: time },
+        };
+        let (id, is_assisted) = (saved.game_id, saved.is_assisted);
+        Self { id, is_assisted, stopwatch, ..Self::resumed(game, level) }
     }
 
-    pub fn time(&self, now: Timestamp) -> Duration {
-        self.began.map_or(Duration::ZERO, |began| self.ended.unwrap_or(now).since(began))
+    pub fn to_save(&self, slot: Slot, now: Now) -> Save {
+        let summary = SaveSummary {
+            slot,
+            game_id: self.id,
+            layout: self.level.id.to_string(),
+            level: self.level.key(),
+            has_hints: self.level.hints,
+            is_assisted: self.is_assisted,
+            moves: self.game.counts().moves,
+            millis: clock::millis(self.time(now).unwrap_or_default()),
+            at: now.wall,
+        };
+        Save { summary, text: save::write(&self.game) }
     }
-}
 
-impl Session {
-    /// `game` is the one in hand, or an earlier state of it.
-    pub(super) fn view_of(&self, game: &Game) -> GameView {
-        GameView {
-            level: Arc::clone(&self.play.level),
-            position: game.position().clone(),
-            counts: game.counts(),
-            is_solved: game.is_solved(),
-            is_assisted: self.is_assisted(),
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn focus(&self) -> Focus {
+        self.focus
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.game.counts().moves > 0 && !self.game.is_solved()
+    }
+
+    pub fn time(&self, now: Now) -> Option<Duration> {
+        match self.stopwatch {
+            Stopwatch::Unstarted => None,
+            Stopwatch::Running { since, before } => Some(before.saturating_add(now.steady - since)),
+            Stopwatch::Stopped { time, .. } => Some(time),
         }
     }
 
-    pub(super) fn is_assisted(&self) -> bool {
-        self.play.is_assisted
-            || (!self.play.game.is_solved()
-                && self.spoilers.is_spoiled(self.play.level.family, self.now))
-    }
-
-    /// Puts `play` in hand, in place of the current game.
-    pub(super) fn begin(&mut self, play: Play) {
-        self.play = play;
-        self.play.is_assisted = self.is_assisted();
-    }
-
-    pub(super) fn unfinished(&self) -> Result<(), Refusal> {
-        if self.play.game.is_solved() { Err(Refusal::GameOver) } else { Ok(()) }
-    }
-
-    pub(super) async fn slide(&mut self, line: &str) -> Answer {
-        let (steps, picked) =
-            match notation::read(&text::fold(line), self.play.level.layout(), self.play.focus) {
-                Ok(Typed::Steps { steps, picked }) if !steps.is_empty() || picked.is_some() => {
-                    (steps, picked)
-                }
-                Ok(Typed::Quit) => return Ok(Body::Bye.into()),
-                Ok(Typed::Steps { .. }) | Err(NotationError::Word { first: true, .. }) => {
-                    return Err(unknown_command(Plain::quote(
-                        text::fold(line).split_whitespace().next().unwrap_or_default(),
-                    )));
-                }
-                Err(error) => return Ok(self.with_game(Body::Refused(Refusal::Notation(error)))),
-            };
-        if let Err(refusal) = self.take_steps(&steps) {
-            return Ok(self.with_game(Body::Refused(refusal)));
+    pub fn attempt(&self) -> Attempt {
+        Attempt {
+            level: self.level.key(),
+            family: self.level.family,
+            allows_hints: self.level.hints,
+            is_assisted: self.is_assisted,
+            is_solved: self.game.is_solved(),
         }
-        if self.play.game.is_solved() {
-            return Ok(Box::pin(self.win()).await);
+    }
+
+    /// The game as it is shown.
+    pub fn seen(&self, fair_play: &FairPlay, now: Now) -> GameRef<'_> {
+        let judged_at = match self.stopwatch {
+            Stopwatch::Stopped { at, .. } => at,
+            Stopwatch::Unstarted | Stopwatch::Running { .. } => now.wall,
+        };
+        let attempt = self.attempt();
+        GameRef {
+            level: &self.level,
+            game: &self.game,
+            is_assisted: fair_play.is_assisted(attempt, now.wall),
+            is_ranked: fair_play.verdict(attempt, judged_at).is_ok(),
         }
-        let body = picked.map_or(Body::Board, |piece| self.pick(piece, steps.len()));
-        Ok(self.with_game(body))
+    }
+
+    pub fn mark_assisted(&mut self) {
+        if !std::mem::replace(&mut self.is_assisted, true) {
+            self.touch();
+        }
+    }
+
+    /// A game played on a spoiled layout stays assisted when the layout's mark lapses.
+    pub fn heed(&mut self, fair_play: &FairPlay, now: Now) {
+        if fair_play.is_assisted(self.attempt(), now.wall) {
+            self.mark_assisted();
+        }
     }
 
     /// Plays `steps` until one is refused or the game is won.
-    fn take_steps(&mut self, steps: &[Step]) -> Result<(), Refusal> {
-        self.unfinished()?;
-        self.seat.unwatch();
-        self.work = steps.len() as u32;
-        self.play.is_assisted = self.is_assisted();
+    pub fn take_steps(&mut self, steps: &[Step], now: Now) -> Result<(), MoveRefusal> {
         for (taken, &step) in steps.iter().enumerate() {
-            self.play.focus = Focus { piece: Some(step.piece), awaits_direction: false };
-            match self.play.game.step(step) {
-                Ok(()) => self.play.began = self.play.began.or(Some(self.now)),
+            self.focus = Focus { piece: Some(step.piece), awaits_direction: false };
+            match self.game.step(step) {
+                Ok(()) => self.touch(),
                 Err(StepError::Solved) => break,
-                Err(StepError::TooLong) => return Err(Refusal::GameTooLong),
+                Err(StepError::TooLong) => return Err(MoveRefusal::GameTooLong),
                 Err(StepError::Blocked(obstacle)) => {
-                    return Err(Refusal::Blocked { step, obstacle, taken });
+                    return Err(MoveRefusal::Blocked { step, obstacle, taken });
                 }
+            }
+            if let Stopwatch::Unstarted = self.stopwatch {
+                self.stopwatch = Stopwatch::Running { since: now.steady, before: Duration::ZERO };
             }
         }
         Ok(())
     }
 
+    /// Stops the clock of a game that has just been won, and gives its time.
+    pub fn stop_clock(&mut self, now: Now) -> Duration {
+        let time = self.time(now).unwrap_or_default();
+        self.stopwatch = Stopwatch::Stopped { time, at: now.wall };
+        time
+    }
+
     /// Holds `piece` for a direction on the next line, even if it is stuck, as the console game does.
-    fn pick(&mut self, piece: PieceId, moved: usize) -> Body {
-        self.play.focus = Focus { piece: Some(piece), awaits_direction: true };
-        Body::Picked { piece, moved }
+    pub fn pick(&mut self, piece: PieceId) {
+        self.focus = Focus { piece: Some(piece), awaits_direction: true };
     }
 
-    async fn win(&mut self) -> Reply {
-        self.play.ended = Some(self.now);
-        let time = self.play.time(self.now);
-        let (standing, time) = match self.cross_line() {
-            Some(raced) => raced,
-            None => (self.rank(time).await, time),
-        };
-        let reply = self.with_game(Body::Won(Box::new(Victory { time, standing })));
-        self.cool_down();
-        reply
-    }
-
-    async fn rank(&mut self, time: Duration) -> Standing {
-        let Some(board) = self.play.level.board() else { return Standing::Practice };
-        if self.play.is_assisted {
-            return Standing::Assisted;
-        } else if !self.may_enrol() || !self.is_allowed_by(&self.services.throttles.wins) {
-            return Standing::Throttled;
+    /// Undoes or redoes up to `moves`, and counts them.
+    pub fn retrace(&mut self, moves: usize, one: fn(&mut Game) -> bool) -> usize {
+        let retraced = (0..moves).take_while(|_| one(&mut self.game)).count();
+        self.focus = Focus { piece: self.game.last_piece(), awaits_direction: false };
+        if retraced > 0 {
+            self.touch();
         }
-        self.services.metrics.wins.inc();
-        let Play { level, game, .. } = &self.play;
-        let layout = Arc::clone(level.layout());
-        let history = notation::write_stored(&layout, game.path());
-        let best = Best { counts: game.counts(), millis: clock::millis(time), at: self.now };
-        match self
-            .services
-            .leaderboard
-            .record(Win { account: self.account.clone(), board, layout, best, history })
-            .await
-        {
-            Ok(Stored { value: placings, is_durable }) => {
-                if let Some(metric) = Metric::BOTH
-                    .into_iter()
-                    .find(|&metric| placings[metric].is_record && is_durable)
-                {
-                    let (name, level) = (self.account.name.clone(), Arc::clone(level));
-                    self.services.lobby.broadcast(
-                        Event::Record { name, level, counts: best.counts, metric },
-                        Some(self.account.id),
-                    );
-                }
-                let guest = (!self.account.is_named)
-                    .then(|| (self.account.name.clone(), self.services.guest_days));
-                Standing::Ranked { placings, is_durable, guest }
-            }
-            Err(_) => Standing::Lost,
-        }
+        retraced
     }
 
-    pub(super) fn undo(&mut self, moves: usize) -> Answer {
-        self.retrace(moves, Game::undo, Body::Undone, Refusal::NothingToUndo)
-    }
-
-    pub(super) fn redo(&mut self, moves: usize) -> Answer {
-        self.retrace(moves, Game::redo, Body::Redone, Refusal::NothingToRedo)
-    }
-
-    fn retrace(
-        &mut self,
-        moves: usize,
-        one: fn(&mut Game) -> bool,
-        done: fn(usize) -> Body,
-        none: Refusal,
-    ) -> Answer {
-        let retraced = self.unfinished().and_then(|()| {
-            Some((0..moves).take_while(|_| one(&mut self.play.game)).count())
-                .filter(|&count| count > 0)
-                .ok_or(none)
-        });
-        self.play.focus = Focus { piece: self.play.game.last_piece(), awaits_direction: false };
-        Ok(self.with_game(retraced.map_or_else(Body::Refused, done)))
-    }
-
-    pub(super) fn restart(&mut self) -> Answer {
-        self.begin(Play::new(Arc::clone(&self.play.level)));
-        Ok(self.with_game(Body::Restarted))
+    fn touch(&mut self) {
+        self.revision = self.revision.wrapping_add(1);
     }
 }

@@ -2,20 +2,27 @@
 
 use super::Verb;
 use crate::analysis::Unavailable;
-use crate::catalog::{DailyError, LevelId};
+use crate::catalog::DailyError;
 use crate::formats::Fault;
 use crate::formats::notation::NotationError;
-use crate::leaderboard::{LeaderboardError, Name, NameError};
+use crate::leaderboard::Stopped;
 use crate::lobby::{RaceError, WatchError};
+use crate::model::{LevelId, Name, NameError};
 use crate::puzzle::{Obstacle, Step};
-use crate::store::StoreError;
+use crate::store::{StoreError, WriteError};
 use crate::text::Plain;
 
-#[derive(Debug)]
-pub enum Refusal {
-    LineTooLong,
+/// Why a line never got as far as being read.
+#[derive(Clone, Copy, Debug)]
+pub enum Unreadable {
+    TooLong,
     /// Bytes that are not text in the connection's character set.
     Garbled,
+}
+
+/// Why a connection cannot carry out `keys` or `mode`.
+#[derive(Clone, Copy, Debug)]
+pub enum ScreenError {
     /// The client did not answer as telnet does.
     NoSingleKeys,
     /// SSH was started without one.
@@ -23,12 +30,12 @@ pub enum Refusal {
     /// Only telnet can go back to lines.
     NoLineMode,
     /// JSON and the full screen exclude each other.
-    WrongScreen,
-    UnknownCommand {
-        word: Plain,
-        nearest: Option<Verb>,
-    },
-    Usage(Verb),
+    Exclusive,
+}
+
+/// A refusal that comes with the board.
+#[derive(Debug)]
+pub enum MoveRefusal {
     Notation(NotationError),
     /// `taken` steps of the line were played before `step`.
     Blocked {
@@ -40,6 +47,20 @@ pub enum Refusal {
     GameTooLong,
     NothingToUndo,
     NothingToRedo,
+}
+
+#[derive(Debug)]
+pub enum Refusal {
+    Line(Unreadable),
+    Screen(ScreenError),
+    UnknownCommand {
+        word: Plain,
+        nearest: Option<Verb>,
+    },
+    Usage(Verb),
+    /// The player was sent away before the command had changed anything.
+    Interrupted,
+    GameOver,
     /// The game has only this many moves.
     NothingToReview(u32),
     NoSuchLayout {
@@ -49,7 +70,7 @@ pub enum Refusal {
     NotRanked,
     AllSolved,
     /// `place` is a line and column.
-    Unreadable {
+    BadLayout {
         fault: Fault,
         place: Option<(usize, usize)>,
     },
@@ -67,6 +88,8 @@ pub enum Refusal {
     BadName(NameError),
     NameTaken(Name),
     BadLogin,
+    /// The key that this session came in by has since been replaced.
+    KeyChanged,
     Banned,
     Muted,
     TooFast,
@@ -85,8 +108,14 @@ impl From<Unavailable> for Refusal {
     }
 }
 
-impl From<LeaderboardError> for Refusal {
-    fn from(_: LeaderboardError) -> Self {
+impl From<Stopped> for Refusal {
+    fn from(_: Stopped) -> Self {
+        Self::Storage
+    }
+}
+
+impl From<WriteError> for Refusal {
+    fn from(_: WriteError) -> Self {
         Self::Storage
     }
 }
@@ -107,8 +136,8 @@ impl From<StoreError> for Refusal {
 impl From<DailyError> for Refusal {
     fn from(error: DailyError) -> Self {
         match error {
-            DailyError::Store(cause) => cause.into(),
-            DailyError::Backlog => Self::Storage,
+            DailyError::Read(cause) => cause.into(),
+            DailyError::Write(cause) => cause.into(),
             DailyError::Solver(cause) => cause.into(),
         }
     }

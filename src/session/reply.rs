@@ -3,39 +3,89 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Keys, Mode, Refusal, Slot, Verb};
+use super::{Keys, Mode, MoveRefusal, Refusal, Verb};
 use crate::analysis::{Advice, Review};
-use crate::catalog::{Level, LevelId};
+use crate::catalog::Level;
 use crate::charset::Charset;
-use crate::clock::Day;
-use crate::leaderboard::{LoginKey, Name, Placing, Score, Stats, Table};
-use crate::lobby::{GameView, Visitor};
+use crate::leaderboard::{Placing, Score, Stats, Table};
+use crate::lobby::{GameView, RaceSummary, Visitor};
+use crate::model::{Best, Cost, LevelId, LoginKey, Name, Rating, SaveSummary, Slot, Unranked};
 use crate::puzzle::{Counts, Metric, PieceId, Step};
-use crate::store::{Best, Rating};
 use crate::text::Plain;
 
 #[derive(Debug)]
-pub struct Reply {
-    pub body: Body,
-    /// Present if the reply is about the board.
-    pub game: Option<GameView>,
-}
+pub enum Reply {
+    Refused(Refusal),
+    Game(GameView, GameReply),
 
-impl From<Body> for Reply {
-    fn from(body: Body) -> Self {
-        Self { body, game: None }
-    }
+    Layouts {
+        rows: Vec<LevelRow>,
+        page: usize,
+    },
+    Top {
+        level: Arc<Level>,
+        metric: Metric,
+        table: Table<Best>,
+    },
+    TopAll(Table<Score>),
+    TopRace(Table<Rating>),
+    Stats {
+        name: Name,
+        stats: Stats,
+    },
+
+    Named {
+        name: Name,
+        key: LoginKey,
+        was_named: bool,
+        ties_credential: bool,
+    },
+    ConfirmForget(Name),
+    Forgotten(Name),
+    Exported(String),
+    Saved {
+        slot: Slot,
+        is_replacing: bool,
+    },
+    Saves(Vec<SaveSummary>),
+
+    /// Everyone. Each face has its own size of page.
+    Who {
+        visitors: Vec<Visitor>,
+        page: usize,
+    },
+    Said {
+        name: Name,
+        text: Plain,
+    },
+    Ignoring(Name),
+    Unignoring(Name),
+    Quiet(bool),
+    Private(bool),
+    RaceOpened {
+        race: RaceSummary,
+        host: Name,
+        is_announced: bool,
+    },
+    Joined(RaceSummary),
+    Going(RaceSummary),
+
+    /// For the connection to carry out.
+    Keys(Keys),
+    Help(Option<Verb>),
+    Bye,
 }
 
 impl From<Refusal> for Reply {
     fn from(refusal: Refusal) -> Self {
-        Body::Refused(refusal).into()
+        Self::Refused(refusal)
     }
 }
 
+/// A reply that comes with a board.
 #[derive(Debug)]
-pub enum Body {
-    Refused(Refusal),
+pub enum GameReply {
+    Refused(MoveRefusal),
     Greeting {
         name: Name,
         motd: Arc<[String]>,
@@ -53,6 +103,7 @@ pub enum Body {
     Redone(usize),
     History(Vec<Step>),
     Won(Box<Victory>),
+
     Hint {
         advice: Advice,
         continues: bool,
@@ -67,50 +118,12 @@ pub enum Body {
         review: Review,
         cost: Cost,
     },
-    /// The reply's game is as it stood then. `next` is the move that was played from there.
+    /// The board is as it stood then. `next` is the move that was played from there.
     ReviewAt {
         next: Vec<Step>,
         advice: Advice,
         was_best: bool,
         cost: Cost,
-    },
-    Layouts {
-        rows: Vec<LevelRow>,
-        page: usize,
-    },
-    Top {
-        level: Arc<Level>,
-        metric: Metric,
-        table: Table<Best>,
-    },
-    Named {
-        name: Name,
-        key: LoginKey,
-        was_named: bool,
-        has_ssh_key: bool,
-        is_durable: bool,
-    },
-    /// `displaced` is where the game that was in hand has been saved.
-    LoggedIn {
-        name: Name,
-        is_resumed: bool,
-        ties_ssh_key: bool,
-        race_left: Option<Duration>,
-        displaced: Option<Slot>,
-    },
-    Exported(String),
-    Saved {
-        slot: Slot,
-        is_replacing: bool,
-        is_durable: bool,
-    },
-    Loaded,
-    Saves(Vec<SaveRow>),
-    TopAll(Table<Score>),
-    TopRace(Table<Rating>),
-    Stats {
-        name: Name,
-        stats: Stats,
     },
     Replay {
         name: Name,
@@ -118,51 +131,26 @@ pub enum Body {
         path: Vec<Step>,
         cost: Cost,
     },
-    Who {
-        rows: Vec<Visitor>,
-        players: usize,
-        page: usize,
-        pages: usize,
-    },
-    Said {
+
+    LoggedIn {
         name: Name,
-        text: Plain,
+        is_resumed: bool,
+        ties_credential: bool,
+        race_left: Option<Duration>,
+        /// Where the game that was in hand has been saved.
+        displaced: Option<Slot>,
     },
-    Ignoring {
-        name: Name,
-        is_ignored: bool,
-    },
-    Quiet(bool),
-    Private(bool),
-    /// The reply's game is theirs.
+    Loaded,
+    /// The board is theirs.
     Watching(Name),
     Unwatched,
-    RaceOpened {
-        host: Name,
-        moves: u32,
-        is_announced: bool,
-    },
-    Joined {
-        moves: u32,
-    },
-    /// With a pace, the race is against the solver.
-    Going {
-        pace: Option<Duration>,
-    },
     LeftRace,
-    ConfirmForget(Name),
-    Forgotten {
-        name: Name,
-        is_durable: bool,
-    },
+
     Lang,
+    /// For the connection to carry out.
     Mode(Mode),
     Color(bool),
     Charset(Charset),
-    /// For the connection to carry out.
-    Keys(Keys),
-    Help(Option<Verb>),
-    Bye,
 }
 
 #[derive(Debug)]
@@ -179,27 +167,11 @@ pub enum Standing {
         /// For a guest: the generated name, and the days until the result lapses.
         guest: Option<(Name, u32)>,
     },
-    /// Too many writes were waiting to take this one.
-    Lost,
-    /// Too many wins or new players have come from this address.
-    Throttled,
-    Assisted,
-    Practice,
+    Unranked(Unranked),
     /// With no place, time had run out.
     Raced {
         place: Option<usize>,
     },
-}
-
-/// What solver help has cost the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cost {
-    /// The game is over, or was never going to be ranked.
-    Nothing,
-    /// This game is assisted, and so many more hints leave a restart clean.
-    ThisGame { hints_left: u32 },
-    /// Every game on the layout is assisted for a day.
-    AllDay,
 }
 
 #[derive(Debug)]
@@ -207,13 +179,4 @@ pub struct LevelRow {
     pub level: Arc<Level>,
     /// The player's fewest moves.
     pub best: Option<u32>,
-}
-
-#[derive(Debug)]
-pub struct SaveRow {
-    pub slot: Plain,
-    pub layout: Plain,
-    pub moves: u32,
-    pub is_assisted: bool,
-    pub day: Day,
 }

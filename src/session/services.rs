@@ -1,17 +1,19 @@
-//! What all sessions share.
+//! What all sessions share, and what one command is given of it.
 
-use std::iter::once;
+use std::sync::Arc;
 
-use super::{Lang, Limits, Throttles};
+use super::{Limits, Refusal, Throttles};
 use crate::analysis::Analysis;
 use crate::catalog::{Catalog, Dailies};
-use crate::leaderboard::{Account, Leaderboard, LeaderboardError, NameKey};
-use crate::lobby::Lobby;
+use crate::clock::{Clock, Now};
+use crate::leaderboard::Leaderboard;
+use crate::lobby::{Lobby, Mailbox};
 use crate::metrics::Metrics;
-use crate::store::Store;
-use crate::text;
+use crate::model::{Account, Lang, spellings};
+use crate::store::{Store, StoreError};
 
 pub struct Services {
+    pub clock: Arc<dyn Clock>,
     pub catalog: Catalog,
     pub dailies: Dailies,
     pub analysis: Analysis,
@@ -27,24 +29,39 @@ pub struct Services {
 }
 
 impl Services {
-    /// Someone who is here, or who has a name or a result. Big5 shows a simplified name in its
-    /// traditional form, so that is tried too.
-    pub async fn find_player(&self, typed: &str) -> Result<Option<Account>, LeaderboardError> {
-        let simplified: String = typed.chars().map(text::simplified).collect();
-        for name in
-            once(typed).chain((simplified != typed).then_some(&*simplified)).map(NameKey::of)
-        {
-            let known = self.leaderboard.find(name.clone()).await?;
-            if let Some(account) = known.or_else(|| Some(self.lobby.find(&name)?.account)) {
-                return Ok(Some(account));
+    /// Someone who has a name or a result, or who is here.
+    pub async fn find_player(&self, typed: &str) -> Result<Option<Account>, StoreError> {
+        let here = || self.lobby.find(typed).map(|visitor| visitor.account);
+        for spelling in spellings(typed) {
+            match self.store.player_called(&spelling).await {
+                Ok(None) => {}
+                Ok(found) => return Ok(found),
+                Err(cause) => return here().map(Some).ok_or(cause),
             }
         }
-        Ok(None)
+        Ok(here())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub services: &'a Services,
+    pub mailbox: &'a Arc<Mailbox>,
+    /// When the line arrived.
+    pub now: Now,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(services: &'a Services, mailbox: &'a Arc<Mailbox>) -> Self {
+        Self { services, mailbox, now: services.clock.now() }
     }
 
-    /// The key of the name that `typed` stands for.
-    pub async fn name_key(&self, typed: &str) -> Result<NameKey, LeaderboardError> {
-        let found = if typed.is_ascii() { None } else { self.find_player(typed).await? };
-        Ok(found.map_or_else(|| NameKey::of(typed), |account| account.name.key()))
+    /// Runs slow `work` that changes nothing of the player's, and drops it if they are sent away.
+    pub async fn unless_dismissed<T>(self, work: impl Future<Output = T>) -> Result<T, Refusal> {
+        tokio::select! {
+            biased;
+            done = work => Ok(done),
+            () = self.mailbox.dismissed() => Err(Refusal::Interrupted),
+        }
     }
 }

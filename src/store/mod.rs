@@ -1,64 +1,67 @@
-//! SQL and migrations. Reads go through a [`Store`]; every write goes through the [`Journal`].
+//! SQL, migrations and the feed. The database decides, and memory follows.
+//!
+//! A write is an [intent](intents) with an outcome. Sessions put intents in one bounded queue, and
+//! one [`Writer`] commits them in order and in groups. The same transaction appends what changed to
+//! the feed. After each commit, and twice a second for the sake of other servers, the writer reads
+//! the feed and passes it on as [`Update`]s. Only then does it give the outcomes, so whoever holds
+//! one also finds its effect in the rankings.
+//!
+//! Apart from `open` and `file`, which are about SQLite's file, statements keep to SQL that
+//! PostgreSQL also takes, and bind only `i64` and text.
 
-mod bulk;
-mod change;
-mod journal;
+mod contents;
+mod error;
+mod feed;
+mod file;
+pub mod intents;
 mod open;
+mod queue;
 mod reads;
 mod rows;
+#[cfg(test)]
+mod tests;
+mod writer;
 
-pub use change::Change;
-pub use journal::{Journal, Receipt, Writer};
-pub use open::{OpenError, open};
-pub use rows::{
-    Best, BoardId, GameId, Penalty, PlayerId, PlayerRow, Rating, ResultRow, Sanction, SavedGame,
-    Spoiler, Target,
-};
+pub use contents::Contents;
+pub use error::{OpenError, StoreError, WriteError};
+pub use feed::{Change, Update};
+pub use open::{Opened, open};
+pub use queue::{Receipt, Share};
+pub use writer::{Unwritten, Writer};
 
-use std::fs::{self, File};
-use std::os::unix::fs::OpenOptionsExt;
+use std::net::IpAddr;
 use std::path::Path;
 
-use sqlx::SqlitePool;
+use sqlx::{SqliteConnection, SqlitePool};
+use tokio::sync::watch;
 
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error(transparent)]
-    Sql(#[from] sqlx::Error),
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-    #[error("a row of {0} is not in the stored format")]
-    Malformed(&'static str),
-    #[error("{0}")]
-    Damaged(String),
-}
+use crate::model::{Penalty, PlayerId, Sanction};
+use queue::Queue;
+
+type Connection = SqliteConnection;
 
 #[derive(Clone)]
 pub struct Store {
     readers: SqlitePool,
+    queue: Queue,
+    /// Few, and asked about for every connection, so they are held here and follow the feed.
+    sanctions: watch::Receiver<Vec<Sanction>>,
 }
 
 impl Store {
-    /// Reads every page of the database, looking for damage.
-    pub async fn verify(&self) -> Result<(), StoreError> {
-        open::verify(&mut *self.readers.acquire().await?).await
+    pub fn sanctions(&self) -> Vec<Sanction> {
+        self.sanctions.borrow().clone()
+    }
+
+    pub fn is_under(&self, penalty: Penalty, player: Option<PlayerId>, address: IpAddr) -> bool {
+        let applies = |sanction: &Sanction| {
+            sanction.penalty == penalty && sanction.target.covers(player, address)
+        };
+        self.sanctions.borrow().iter().any(applies)
     }
 
     /// Copies the database as of one moment into a new file that only its owner can read.
     pub async fn backup(&self, path: &Path) -> Result<(), StoreError> {
-        let file = File::options().write(true).create_new(true).mode(0o600).open(path)?;
-        if let Err(cause) =
-            sqlx::query("VACUUM INTO $1").bind(path.to_string_lossy()).execute(&self.readers).await
-        {
-            let _ = fs::remove_file(path);
-            return Err(cause.into());
-        }
-        Ok(tokio::task::spawn_blocking(move || file.sync_all())
-            .await
-            .map_err(std::io::Error::other)??)
-    }
-
-    pub async fn close(&self) {
-        self.readers.close().await;
+        file::copy(&mut *self.readers.acquire().await?, path).await
     }
 }

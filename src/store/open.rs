@@ -1,137 +1,119 @@
-//! Opens the data folder: locks it, checks the database and brings its schema up to date.
+//! Opens the database: checks it, brings its schema up to date and loads it.
 
-use std::fs::{self, File, TryLockError};
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, SqliteConnection};
+use sqlx::{ConnectOptions, Connection as _};
+use tokio::sync::{mpsc, watch};
 
-use super::{Journal, Store, StoreError, Writer};
-
-const DATABASE: &str = "klotski.db";
-const LOCK: &str = "klotski.lock";
+use super::feed::Follower;
+use super::file::{self, DatabaseFile};
+use super::{Connection, Contents, OpenError, Store, StoreError, Update, Writer, queue, reads};
 
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
-const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+];
 
 /// A locked database is reported to players soon, and retried behind their backs.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
+/// One each for loading players and results; later, one for players while a backup has the other.
+const READERS: u32 = 2;
+/// Rows cross from the driver's thread through a channel, whose default of 50 has the two threads
+/// waking each other all through a load.
+const ROW_BUFFER: usize = 4096;
+/// The follower of the feed never waits for anything, so it is seldom even one behind.
+const UPDATES: usize = 16;
 
-#[derive(Debug, thiserror::Error)]
-pub enum OpenError {
-    #[error("the data folder {} cannot be used: {cause}. Choose a writable one with --data", .path.display())]
-    Folder { path: PathBuf, cause: io::Error },
-    #[error("another klotski server is using the data folder {}. Stop it, or choose another with --data", .0.display())]
-    InUse(PathBuf),
-    #[error(
-        "{} is damaged or is not a klotski database ({cause}). It was left as it is: \
-         restore a backup, or move it aside to start afresh", .path.display()
-    )]
-    Damaged { path: PathBuf, cause: String },
-    #[error(
-        "{} was written by a newer klotski (schema {found}; this one knows {}). It was left as \
-         it is: upgrade klotski, or restore a backup from this version", .path.display(), MIGRATIONS.len()
-    )]
-    Newer { path: PathBuf, found: i64 },
-    #[error("{} cannot be opened: {cause}. Check its permissions, the free space, and that no other program holds it", .path.display())]
-    Unavailable { path: PathBuf, cause: sqlx::Error },
+pub struct Opened {
+    pub store: Store,
+    pub writer: Writer,
+    pub contents: Contents,
+    /// All that happens after `contents`.
+    pub updates: mpsc::Receiver<Update>,
 }
 
-pub async fn open(folder: &Path) -> Result<(Store, Journal, Writer), OpenError> {
-    let lock = lock(folder)?;
-    let path = folder.join(DATABASE);
+pub async fn open(path: &Path) -> Result<Opened, OpenError> {
     let options = SqliteConnectOptions::new()
-        .filename(&path)
+        .filename(path)
         .synchronous(SqliteSynchronous::Full)
         .pragma("fullfsync", "ON")
         .busy_timeout(BUSY_TIMEOUT)
+        .row_buffer_size(ROW_BUFFER)
         .disable_statement_logging();
-    prepare(&options, &path).await?;
-    let readers = SqlitePoolOptions::new()
-        .min_connections(1)
-        .max_connections(3)
-        .idle_timeout(None)
-        .max_lifetime(None)
-        .acquire_timeout(5 * BUSY_TIMEOUT)
-        .connect_lazy_with(options.clone());
-    let (journal, writer) = Journal::new(options, lock);
-    Ok((Store { readers }, journal, writer))
-}
-
-fn lock(folder: &Path) -> Result<File, OpenError> {
-    let unusable = |cause: io::Error| OpenError::Folder { path: folder.to_owned(), cause };
-    fs::create_dir_all(folder).map_err(unusable)?;
-    let file =
-        File::options().create(true).append(true).open(folder.join(LOCK)).map_err(unusable)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(OpenError::InUse(folder.to_owned())),
-        Err(TryLockError::Error(cause)) => Err(unusable(cause)),
-    }
-}
-
-/// Writes nothing to a file that is not a sound database of ours. One that needs no writing here is
-/// left for [`Store::verify`], which can run beside the loading.
-async fn prepare(options: &SqliteConnectOptions, path: &Path) -> Result<(), OpenError> {
-    let failed = |cause: sqlx::Error| OpenError::from_sql(path, cause);
-    let mut db = options.clone().create_if_missing(true).connect().await.map_err(failed)?;
+    let failed = |cause: StoreError| OpenError::new(path, cause);
+    let handle = file::create(path).map_err(|cause| OpenError::new(path, cause))?;
+    let mut db = options.connect().await.map_err(|cause| OpenError::new(path, cause))?;
     let found = version(&mut db).await.map_err(failed)?;
-    let pending = usize::try_from(found).ok().and_then(|applied| MIGRATIONS.get(applied..));
-    let pending = pending.ok_or(OpenError::Newer { path: path.to_owned(), found })?;
-    let mode: String =
-        sqlx::query_scalar("PRAGMA journal_mode").fetch_one(&mut db).await.map_err(failed)?;
-    if !pending.is_empty() || mode != "wal" {
-        verify(&mut db).await.map_err(|cause| OpenError::Damaged {
-            path: path.to_owned(),
-            cause: cause.to_string(),
-        })?;
-        migrate(&mut db, pending).await.map_err(failed)?;
+    let known = MIGRATIONS.len();
+    if found > known as i64 {
+        return Err(OpenError::Newer { path: path.to_owned(), found, known });
     }
-    db.close().await.map_err(failed)
+    let opened = async {
+        let is_verified = prepare(&mut db, found).await?;
+        // All are opened now, so that a crowd cannot leave them without descriptors.
+        let readers = SqlitePoolOptions::new()
+            .min_connections(READERS)
+            .max_connections(READERS)
+            .idle_timeout(None)
+            .max_lifetime(None)
+            .test_before_acquire(false)
+            .acquire_timeout(5 * BUSY_TIMEOUT)
+            .connect_with(options.clone())
+            .await?;
+        let checked = async { if is_verified { Ok(()) } else { verify(&mut db).await } };
+        let (contents, ()) = tokio::try_join!(Contents::load(&readers), checked)?;
+        let (sanctions, sanctions_read) = watch::channel(reads::sanctions(&mut db).await?);
+        let (sender, updates) = mpsc::channel(UPDATES);
+        let follower = Follower::new(contents.position, readers.clone(), sender, sanctions);
+        let file = DatabaseFile::guard(path, handle, db).await?;
+        let (queue, inbox) = queue::new();
+        let writer = Writer::new(inbox, options, file, follower).await?;
+        Ok(Opened {
+            store: Store { readers, queue, sanctions: sanctions_read },
+            writer,
+            contents,
+            updates,
+        })
+    };
+    opened.await.map_err(failed)
 }
 
-pub(super) async fn verify(db: &mut SqliteConnection) -> Result<(), StoreError> {
-    let verdict: String = sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(db).await?;
-    if verdict == "ok" { Ok(()) } else { Err(StoreError::Damaged(verdict.replace('\n', " "))) }
-}
-
-async fn version(db: &mut SqliteConnection) -> Result<i64, sqlx::Error> {
-    match sqlx::query_scalar("SELECT COUNT(*) FROM sqlite_master").fetch_one(&mut *db).await? {
-        0_i64 => Ok(0),
-        _ => sqlx::query_scalar("SELECT version FROM schema_version").fetch_one(db).await,
+/// Writes nothing to a file that is not a sound database of ours, and says whether it had to check
+/// that. One that needs no writing can be checked beside the loading.
+async fn prepare(db: &mut Connection, found: i64) -> Result<bool, StoreError> {
+    let mode: String = sqlx::query_scalar("PRAGMA journal_mode").fetch_one(&mut *db).await?;
+    if found == MIGRATIONS.len() as i64 && mode == "wal" {
+        return Ok(false);
     }
-}
-
-async fn migrate(db: &mut SqliteConnection, pending: &[&'static str]) -> Result<(), sqlx::Error> {
+    verify(db).await?;
     sqlx::query("PRAGMA journal_mode = WAL").execute(&mut *db).await?;
-    let mut transaction = db.begin().await?;
-    for &migration in pending {
+    let mut transaction = db.begin_with("BEGIN IMMEDIATE").await?;
+    // Another server may have got there first.
+    let applied = usize::try_from(version(&mut transaction).await?)
+        .map_err(|_| StoreError::Malformed("schema_version"))?;
+    for &migration in MIGRATIONS.iter().skip(applied) {
         sqlx::raw_sql(migration).execute(&mut *transaction).await?;
         sqlx::query("UPDATE schema_version SET version = version + 1")
             .execute(&mut *transaction)
             .await?;
     }
-    transaction.commit().await
+    transaction.commit().await?;
+    Ok(true)
 }
 
-impl OpenError {
-    fn from_sql(path: &Path, cause: sqlx::Error) -> Self {
-        // SQLite's codes for a missing table, a corrupt page, and a file that is no database.
-        const DAMAGE: [u32; 3] = [1, 11, 26];
-        let code = cause.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
-        if code.is_some_and(|code| DAMAGE.contains(&(code & 0xff)))
-            || matches!(cause, sqlx::Error::RowNotFound)
-        {
-            Self::Damaged { path: path.to_owned(), cause: cause.to_string() }
-        } else {
-            Self::Unavailable { path: path.to_owned(), cause }
-        }
-    }
+/// Reads every page, looking for damage.
+async fn verify(db: &mut Connection) -> Result<(), StoreError> {
+    let verdict: String = sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(db).await?;
+    if verdict == "ok" { Ok(()) } else { Err(StoreError::Damaged(verdict.replace('\n', " "))) }
+}
 
-    /// The same advice for a fault that shows only when the rows are read.
-    pub fn unreadable(folder: &Path, cause: &StoreError) -> Self {
-        Self::Damaged { path: folder.join(DATABASE), cause: cause.to_string() }
+async fn version(db: &mut Connection) -> Result<i64, StoreError> {
+    match sqlx::query_scalar("SELECT COUNT(*) FROM sqlite_master").fetch_one(&mut *db).await? {
+        0_i64 => Ok(0),
+        _ => Ok(sqlx::query_scalar("SELECT version FROM schema_version").fetch_one(db).await?),
     }
 }

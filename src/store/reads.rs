@@ -1,53 +1,49 @@
-//! The queries for a few rows at a time.
+//! The queries that need not wait their turn behind writes.
 
-use super::{
-    BoardId, GameId, PlayerId, Rating, Sanction, SavedGame, Spoiler, Store, StoreError, rows,
-};
+use futures::TryStreamExt;
+use sqlx::Row as _;
+
+use super::{Connection, Store, StoreError, feed, rows};
 use crate::clock::{Day, Timestamp};
-use crate::puzzle::Family;
+use crate::model::{
+    Account, Credential, KeyHash, LevelKey, Name, NameKey, PlayerId, Sanction, SaveSummary,
+};
 
 impl Store {
-    pub async fn spoilers(&self, player: PlayerId) -> Result<Vec<Spoiler>, StoreError> {
-        let rows: Vec<(String, u32, i64)> =
-            sqlx::query_as("SELECT family, hints, expires_at FROM spoilers WHERE player = $1")
-                .bind(player.0)
-                .fetch_all(&self.readers)
-                .await?;
-        let spoiler = |(family, hints, expires): (String, u32, i64)| {
-            let family = Family(family.parse().map_err(|_| StoreError::Malformed("spoilers"))?);
-            Ok(Spoiler { family, hints, expires: Timestamp(expires) })
-        };
-        rows.into_iter().map(spoiler).collect()
+    /// Whoever has this name, or one that looks like it.
+    pub async fn player_called(&self, typed: &str) -> Result<Option<Account>, StoreError> {
+        let query = sqlx::query(
+            "SELECT id, name, key_hash FROM players WHERE name_key IN ($1, $2) \
+         ORDER BY CASE WHEN name_key = $1 THEN 0 ELSE 1 END LIMIT 1",
+        );
+        let (stand_in, key) = (rows::stand_in_key(typed.trim()), NameKey::of(typed));
+        let row = query.bind(stand_in).bind(key.as_str()).fetch_optional(&self.readers).await?;
+        row.as_ref().map(rows::account).transpose()
     }
 
-    /// Newest first.
-    pub async fn saves(&self, player: PlayerId) -> Result<Vec<SavedGame>, StoreError> {
-        type Row = (String, i64, String, Option<String>, i64, i64, u32, i64, i64);
-        let rows: Vec<Row> = sqlx::query_as(
-            "SELECT slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at \
-             FROM saves WHERE player = $1 ORDER BY saved_at DESC",
-        )
-        .bind(player.0)
-        .fetch_all(&self.readers)
-        .await?;
-        let saved =
-            |(slot, game_id, layout, board, hints, assisted, moves, millis, at): Row| SavedGame {
-                slot,
-                game_id: GameId(game_id),
-                layout,
-                board: board.as_deref().and_then(BoardId::parse),
-                has_hints: hints != 0,
-                is_assisted: assisted != 0,
-                moves,
-                millis,
-                at: Timestamp(at),
-            };
-        Ok(rows.into_iter().map(saved).collect())
+    pub async fn owner_of_key(&self, key: &KeyHash) -> Result<Option<Account>, StoreError> {
+        let query = sqlx::query("SELECT id, name, key_hash FROM players WHERE key_hash = $1");
+        let row = query.bind(&*key.0).fetch_optional(&self.readers).await?;
+        row.as_ref().map(rows::account).transpose()
     }
 
-    pub async fn saved_text(&self, player: PlayerId, slot: &str) -> Result<String, StoreError> {
-        let query = sqlx::query_scalar("SELECT game FROM saves WHERE player = $1 AND slot = $2");
-        Ok(query.bind(player.0).bind(slot).fetch_one(&self.readers).await?)
+    /// The player whom `credential` logs in, and the hash of their key.
+    pub async fn owner_of_credential(
+        &self,
+        credential: &Credential,
+    ) -> Result<Option<(Account, KeyHash)>, StoreError> {
+        let query = sqlx::query(
+            "SELECT id, name, key_hash FROM players JOIN ssh_keys ON player = id \
+             WHERE fingerprint = $1",
+        );
+        let row = query.bind(&*credential.0).fetch_optional(&self.readers).await?;
+        let found = row.as_ref().map(rows::account_and_key).transpose()?;
+        Ok(found.and_then(|(account, key)| Some((account, key?))))
+    }
+
+    /// Newest first, and without the game in hand.
+    pub async fn saves(&self, player: PlayerId) -> Result<Vec<SaveSummary>, StoreError> {
+        saves(&mut *self.readers.acquire().await?, player).await
     }
 
     pub async fn daily(&self, day: Day) -> Result<Option<String>, StoreError> {
@@ -59,45 +55,54 @@ impl Store {
     pub async fn history(
         &self,
         player: PlayerId,
-        board: BoardId,
+        level: LevelKey,
     ) -> Result<Option<String>, StoreError> {
         let query = sqlx::query_scalar(
             "SELECT history FROM results WHERE player = $1 AND board = $2 AND metric = 'moves'",
         );
-        Ok(query.bind(player.0).bind(board.to_string()).fetch_optional(&self.readers).await?)
+        Ok(query.bind(player.0).bind(level.to_string()).fetch_optional(&self.readers).await?)
     }
 
-    pub async fn preferences(&self, player: PlayerId) -> Result<Option<String>, StoreError> {
-        let query = sqlx::query_scalar("SELECT preferences FROM preferences WHERE player = $1");
-        Ok(query.bind(player.0).fetch_optional(&self.readers).await?)
+    /// The guests who have a result from before `oldest`, or none at all.
+    pub async fn lapsed_guests(&self, oldest: Timestamp) -> Result<Vec<PlayerId>, StoreError> {
+        let query = sqlx::query_scalar(
+            "SELECT id FROM players WHERE key_hash IS NULL \
+             AND COALESCE((SELECT MIN(achieved_at) FROM results WHERE player = id), -1) < $1",
+        );
+        Ok(query.bind(oldest.0).fetch_all(&self.readers).await?.into_iter().map(PlayerId).collect())
     }
 
-    pub async fn ssh_key_owner(&self, fingerprint: &str) -> Result<Option<PlayerId>, StoreError> {
-        let query = sqlx::query_scalar("SELECT player FROM ssh_keys WHERE fingerprint = $1");
-        Ok(query.bind(fingerprint).fetch_optional(&self.readers).await?.map(PlayerId))
+    /// The players whose stored name key is not what today's Unicode tables give.
+    pub async fn players_with_stale_keys(&self) -> Result<Vec<PlayerId>, StoreError> {
+        let mut rows = sqlx::query("SELECT id, name, name_key FROM players").fetch(&self.readers);
+        let mut stale = Vec::new();
+        while let Some(row) = rows.try_next().await? {
+            if Name::stored(row.try_get(1)?).key().as_str() != row.try_get::<&str, _>(2)? {
+                stale.push(PlayerId(row.try_get(0)?));
+            }
+            // There may be a million, and the driver's stream never yields while it has more.
+            tokio::task::coop::consume_budget().await;
+        }
+        Ok(stale)
     }
 
-    pub async fn ratings(&self) -> Result<Vec<(PlayerId, Rating)>, StoreError> {
-        type Row = (i64, i64, i64, u32, u32, i64);
-        let rows: Vec<Row> =
-            sqlx::query_as("SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings")
-                .fetch_all(&self.readers)
-                .await?;
-        let rating = |(player, skill, uncertainty, races, wins, at): Row| {
-            let [skill, uncertainty] =
-                [skill, uncertainty].map(|parts| parts as f64 / rows::RATING_SCALE);
-            (PlayerId(player), Rating { skill, uncertainty, races, wins, at: Timestamp(at) })
-        };
-        Ok(rows.into_iter().map(rating).collect())
+    pub async fn feed_position(&self) -> Result<i64, StoreError> {
+        Ok(feed::head(&mut *self.readers.acquire().await?).await?)
     }
+}
 
-    pub async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError> {
-        let rows = sqlx::query_as("SELECT penalty, target, label FROM sanctions")
-            .fetch_all(&self.readers)
-            .await?;
-        rows.into_iter()
-            .map(Sanction::parse)
-            .collect::<Option<_>>()
-            .ok_or(StoreError::Malformed("sanctions"))
-    }
+pub(super) async fn saves(
+    db: &mut Connection,
+    player: PlayerId,
+) -> Result<Vec<SaveSummary>, StoreError> {
+    let query = sqlx::query(
+        "SELECT slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at \
+         FROM saves WHERE player = $1 AND slot <> '' ORDER BY saved_at DESC",
+    );
+    query.bind(player.0).fetch_all(db).await?.iter().map(rows::save_summary).collect()
+}
+
+pub(super) async fn sanctions(db: &mut Connection) -> Result<Vec<Sanction>, StoreError> {
+    let query = sqlx::query("SELECT penalty, target, label FROM sanctions");
+    query.fetch_all(db).await?.iter().map(rows::sanction).collect()
 }

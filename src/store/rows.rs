@@ -1,190 +1,108 @@
-//! The values that the database holds.
+//! Reads the model's values from rows. Each function names the columns that it expects.
 
-use std::fmt;
-use std::net::IpAddr;
+use sqlx::Row as _;
 
-use ipnet::IpNet;
+use super::StoreError;
+use crate::clock::Timestamp;
+use crate::model::{
+    Account, Best, GameId, KeyHash, Name, Penalty, PlayerId, RankingId, Rating, ResultRow,
+    Sanction, Save, SaveSummary, Slot, Spoiler, Target,
+};
+use crate::puzzle::{Counts, Family, Metric};
 
-use crate::clock::{Day, Timestamp};
-use crate::puzzle::{Counts, Family, Fingerprint, Metric};
+pub type Row = sqlx::sqlite::SqliteRow;
 
-/// Random, so that servers sharing a database need not agree on a counter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PlayerId(pub i64);
+fn text(row: &Row, column: usize) -> Result<&str, StoreError> {
+    Ok(row.try_get(column)?)
+}
 
-impl PlayerId {
-    pub fn random() -> Self {
-        Self(rand::random_range(1..i64::MAX))
+fn count(row: &Row, column: usize, table: &'static str) -> Result<u32, StoreError> {
+    row.try_get::<i64, _>(column)?.try_into().map_err(|_| StoreError::Malformed(table))
+}
+
+/// `id, name, key_hash`
+pub fn account(row: &Row) -> Result<Account, StoreError> {
+    Ok(Account {
+        id: PlayerId(row.try_get(0)?),
+        name: Name::stored(text(row, 1)?),
+        is_named: row.try_get::<Option<&str>, _>(2)?.is_some(),
+    })
+}
+
+/// `id, name, key_hash`
+pub fn account_and_key(row: &Row) -> Result<(Account, Option<KeyHash>), StoreError> {
+    let hash = row.try_get::<Option<&str>, _>(2)?;
+    Ok((account(row)?, hash.map(|hash| KeyHash(hash.into()))))
+}
+
+/// `player, board, metric, moves, steps, millis, achieved_at`
+pub fn result(row: &Row) -> Result<ResultRow, StoreError> {
+    let malformed = || StoreError::Malformed("results");
+    let level = text(row, 1)?.parse().map_err(|_| malformed())?;
+    let word = text(row, 2)?;
+    let metric =
+        Metric::BOTH.into_iter().find(|known| known.word() == word).ok_or_else(malformed)?;
+    let counts = Counts { moves: count(row, 3, "results")?, steps: count(row, 4, "results")? };
+    Ok(ResultRow {
+        player: PlayerId(row.try_get(0)?),
+        ranking: RankingId { level, metric },
+        best: Best { counts, millis: row.try_get(5)?, at: Timestamp(row.try_get(6)?) },
+    })
+}
+
+/// `player, skill, uncertainty, races, wins, rated_at`
+pub fn rating(row: &Row) -> Result<(PlayerId, Rating), StoreError> {
+    let rating = Rating {
+        skill: row.try_get(1)?,
+        uncertainty: row.try_get(2)?,
+        races: count(row, 3, "ratings")?,
+        wins: count(row, 4, "ratings")?,
+        at: Timestamp(row.try_get(5)?),
+    };
+    Ok((PlayerId(row.try_get(0)?), rating))
+}
+
+/// `family, hints, expires_at`
+pub fn spoiler(row: &Row) -> Result<Spoiler, StoreError> {
+    Ok(Spoiler {
+        family: Family(text(row, 0)?.parse().map_err(|_| StoreError::Malformed("spoilers"))?),
+        hints: count(row, 1, "spoilers")?,
+        expires: Timestamp(row.try_get(2)?),
+    })
+}
+
+/// `slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at`
+pub fn save_summary(row: &Row) -> Result<SaveSummary, StoreError> {
+    Ok(SaveSummary {
+        slot: Slot::stored(row.try_get(0)?),
+        game_id: GameId(row.try_get(1)?),
+        layout: row.try_get(2)?,
+        level: row.try_get::<Option<&str>, _>(3)?.and_then(|key| key.parse().ok()),
+        has_hints: row.try_get::<i64, _>(4)? != 0,
+        is_assisted: row.try_get::<i64, _>(5)? != 0,
+        moves: count(row, 6, "saves")?,
+        millis: row.try_get(7)?,
+        at: Timestamp(row.try_get(8)?),
+    })
+}
+
+/// The columns of [`save_summary`], then `game`
+pub fn save(row: &Row) -> Result<Save, StoreError> {
+    Ok(Save { summary: save_summary(row)?, text: row.try_get(9)? })
+}
+
+/// `penalty, target, label`
+pub fn sanction(row: &Row) -> Result<Sanction, StoreError> {
+    let word = text(row, 0)?;
+    let penalty = Penalty::BOTH.into_iter().find(|known| known.word() == word);
+    match penalty.zip(Target::parse(text(row, 1)?)) {
+        Some((penalty, target)) => Ok(Sanction { penalty, target, label: row.try_get(2)? }),
+        None => Err(StoreError::Malformed("sanctions")),
     }
 }
 
-/// One table of the leaderboard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BoardId {
-    Layout(Fingerprint),
-    Daily(Day),
-}
-
-impl BoardId {
-    pub(super) fn parse(text: &str) -> Option<Self> {
-        match text.strip_prefix("daily:") {
-            Some(day) => day.parse().ok().map(Day).map(Self::Daily),
-            None => text.parse().ok().map(Self::Layout),
-        }
-    }
-}
-
-impl fmt::Display for BoardId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Layout(fingerprint) => write!(f, "{fingerprint}"),
-            Self::Daily(day) => write!(f, "daily:{}", day.0),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct PlayerRow {
-    pub id: PlayerId,
-    pub name: String,
-    pub name_key: String,
-    pub key_hash: Option<String>,
-}
-
-/// A finished game, without its moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Best {
-    pub counts: Counts,
-    pub millis: i64,
-    pub at: Timestamp,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ResultRow {
-    pub player: PlayerId,
-    pub board: BoardId,
-    pub metric: Metric,
-    pub best: Best,
-}
-
-impl ResultRow {
-    pub(super) fn parse(joined: &str) -> Option<Self> {
-        let mut columns = joined.split(' ');
-        let player = PlayerId(columns.next()?.parse().ok()?);
-        let board = BoardId::parse(columns.next()?)?;
-        let word = columns.next()?;
-        let metric = Metric::BOTH.into_iter().find(|metric| metric.word() == word)?;
-        let mut number = || columns.next()?.parse::<i64>().ok();
-        let counts: Counts =
-            Counts { moves: number()?.try_into().ok()?, steps: number()?.try_into().ok()? };
-        Some(Self {
-            player,
-            board,
-            metric,
-            best: Best { counts, millis: number()?, at: Timestamp(number()?) },
-        })
-    }
-}
-
-/// Solver help that a player has had on one family of positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spoiler {
-    pub family: Family,
-    pub hints: u32,
-    pub expires: Timestamp,
-}
-
-/// Tells one game from another through saving and loading. A restart begins a new one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct GameId(pub i64);
-
-/// A save, without the game itself.
-#[derive(Clone, Debug)]
-pub struct SavedGame {
-    pub slot: String,
-    pub game_id: GameId,
-    /// The layout's id at the time.
-    pub layout: String,
-    pub board: Option<BoardId>,
-    pub has_hints: bool,
-    pub is_assisted: bool,
-    pub moves: u32,
-    pub millis: i64,
-    pub at: Timestamp,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Rating {
-    pub skill: f64,
-    pub uncertainty: f64,
-    pub races: u32,
-    pub wins: u32,
-    pub at: Timestamp,
-}
-
-/// Ratings are stored as whole numbers of this many parts.
-pub(super) const RATING_SCALE: f64 = 1e6;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Penalty {
-    Ban,
-    Mute,
-}
-
-impl Penalty {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Ban => "ban",
-            Self::Mute => "mute",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
-    Player(PlayerId),
-    Range(IpNet),
-}
-
-impl Target {
-    pub fn covers(self, player: Option<PlayerId>, address: IpAddr) -> bool {
-        match self {
-            Self::Player(id) => player == Some(id),
-            Self::Range(range) => range.contains(&address),
-        }
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Player(id) => write!(f, "{}", id.0),
-            Self::Range(range) => write!(f, "{range}"),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Sanction {
-    pub penalty: Penalty,
-    pub target: Target,
-    /// The name or range as the admin knows it.
-    pub label: String,
-}
-
-impl Sanction {
-    pub(super) fn parse((penalty, target, label): (String, String, String)) -> Option<Self> {
-        Some(Self {
-            penalty: [Penalty::Ban, Penalty::Mute]
-                .into_iter()
-                .find(|known| known.word() == penalty)?,
-            target: target
-                .parse()
-                .map(PlayerId)
-                .map(Target::Player)
-                .or_else(|_| target.parse().map(Target::Range))
-                .ok()?,
-            label,
-        })
-    }
+/// What stands in `name_key` for a player whose true key another has: two names that were distinct
+/// when they were taken can come to look alike. No true key has this form.
+pub fn stand_in_key(name: &str) -> String {
+    format!("={name}")
 }

@@ -14,8 +14,8 @@ pub const WIDTH: usize = 79;
 macro_rules! tr {
     ($lang:expr, $en:literal, $zh:literal $(,)?) => {
         match $lang {
-            $crate::session::Lang::En => format!($en),
-            $crate::session::Lang::Zh => format!($zh),
+            $crate::model::Lang::En => format!($en),
+            $crate::model::Lang::Zh => format!($zh),
         }
     };
 }
@@ -95,6 +95,23 @@ impl<'a> Page<'a> {
             self.number(number / 10);
         }
         self.out.push(char::from(b'0' + (number % 10) as u8));
+    }
+}
+
+/// One page of a list.
+pub struct Paged<'a, T> {
+    pub rows: &'a [T],
+    /// From 1.
+    pub number: usize,
+    pub pages: usize,
+}
+
+impl<'a, T> Paged<'a, T> {
+    /// The page `wanted`, or the last.
+    pub fn new(all: &'a [T], size: usize, wanted: usize) -> Self {
+        let pages = all.len().div_ceil(size).max(1);
+        let number = wanted.clamp(1, pages);
+        Self { rows: all.chunks(size).nth(number - 1).unwrap_or_default(), number, pages }
     }
 }
 

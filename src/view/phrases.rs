@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::page::tr;
 use super::voice::Voice;
-use crate::catalog::{Kind, Level};
-use crate::leaderboard::Points;
+use crate::catalog::Level;
+use crate::leaderboard::{Points, Score};
+use crate::model::{Lang, LevelId, LevelKind, SaveSummary, Title};
 use crate::puzzle::{Cell, Direction, Layout, Metric, Move};
-use crate::session::Lang;
+use crate::text::Plain;
 
 pub fn direction(lang: Lang, direction: Direction) -> &'static str {
     let words = match lang {
@@ -70,14 +71,29 @@ pub fn level(voice: Voice, level: &Level) -> String {
 }
 
 pub fn write_level(out: &mut String, voice: Voice, level: &Level) {
-    let (lang, id) = (voice.lang, level.id.as_str());
+    write_title(out, voice, &level.id, level.kind, [&level.name, &level.name_zh]);
+}
+
+pub fn title(voice: Voice, Title { id, kind, name, name_zh }: &Title) -> String {
+    let mut title = String::new();
+    write_title(&mut title, voice, id, *kind, [name, name_zh]);
+    title
+}
+
+fn write_title(
+    out: &mut String,
+    voice: Voice,
+    id: &LevelId,
+    kind: LevelKind,
+    names: [&Option<Plain>; 2],
+) {
+    let (lang, id) = (voice.lang, id.as_str());
     let as_id = |byte: u8| if byte == b' ' { b'-' } else { byte.to_ascii_lowercase() };
     let says_more = |name: &&str| !name.bytes().map(as_id).eq(id.bytes());
-    let (english, chinese) =
-        (voice.name(&level.name).filter(says_more), voice.name(&level.name_zh).filter(says_more));
-    match (level.kind, if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }) {
-        (Kind::Daily(day), _) => out.push_str(&tr!(lang, "{id} {day}", "每日一题 {day}")),
-        (Kind::Race, _) => out.push_str(&tr!(lang, "{id}", "比赛")),
+    let [english, chinese] = names.map(|name| voice.name(name).filter(says_more));
+    match (kind, if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }) {
+        (LevelKind::Daily(day), _) => out.push_str(&tr!(lang, "{id} {day}", "每日一题 {day}")),
+        (LevelKind::Race, _) => out.push_str(&tr!(lang, "{id}", "比赛")),
         (_, Some(name)) => out.extend([id, " ", name]),
         (_, None) => out.push_str(id),
     }
@@ -90,4 +106,14 @@ pub fn efficiency(optimum: u32, count: u32) -> u64 {
 
 pub fn points(Points(tenths): Points) -> String {
     format!("{}.{}", tenths / 10, tenths % 10)
+}
+
+/// In percent.
+pub fn mean_efficiency(score: Score) -> Option<f64> {
+    (score.solved > 0).then(|| (score.points.0 as f64 / f64::from(score.solved)).round() / 10.0)
+}
+
+/// These come from the database, and so are made safe to show.
+pub fn slot_and_layout(save: &SaveSummary) -> [String; 2] {
+    [Plain::quote(save.slot.as_str()), Plain::new(&save.layout, 40)].map(|text| text.to_string())
 }

@@ -1,8 +1,8 @@
 //! How one player is written to.
 
 use crate::charset::Charset;
+use crate::model::{Lang, Preferences};
 use crate::puzzle::{Label, Piece};
-use crate::session::{Lang, Preferences};
 use crate::text::Plain;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

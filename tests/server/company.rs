@@ -190,3 +190,46 @@ fn a_race_call_is_chat_to_those_who_ignore_or_mute() {
     bo.ok("leave");
     assert_has(bo.ok("race 3")["message"].as_str().unwrap(), "not announced");
 }
+
+#[test]
+fn join_passes_over_a_race_that_the_player_has_left() {
+    let server = Server::with(&[QUICK_RACES]);
+    let [mut ada, mut bo, mut cy] = ["Ada", "Bo", "Cy"].map(|name| server.named(name).0);
+    let open = bo.ok("race 3")["race"].clone();
+    cy.ok("race 4");
+    ada.ok("join Cy");
+    cy.ok("go");
+    ada.event("race_start");
+    ada.ok("leave");
+    assert_eq!(server.program().refused("join Ada"), "no_such_race");
+    ada.ok("join Bo");
+    let joined = server.named("Di").0.ok("join Ada")["race"].clone();
+    assert_eq!((&joined["id"], &joined["racers"]), (&open["id"], &json!(["Bo", "Ada", "Di"])));
+}
+
+#[test]
+fn a_watcher_sees_a_game_become_assisted() {
+    let server = Server::start();
+    server.named("Bo").0.win("classic");
+    for (name, help) in [("Ada", "hint"), ("Cy", "replay Bo")] {
+        let ((mut player, _), mut watcher) = (server.named(name), server.program());
+        assert_eq!(watcher.ok(&format!("watch {name}"))["game"]["assisted"], false);
+        player.ok(help);
+        assert_eq!(watcher.event("watch")["game"]["assisted"], true);
+    }
+}
+
+#[test]
+fn a_line_that_cannot_be_read_is_no_to_being_forgotten() {
+    let server = Server::start();
+    let (mut ada, _) = server.named("Ada");
+    for (line, code) in [
+        (b"\xc3(\n".to_vec(), "bad_encoding"),
+        ([&[b'x'; 70_000][..], b"\n"].concat(), "line_too_long"),
+    ] {
+        ada.ok("forget me");
+        ada.send(line);
+        assert_eq!(ada.reply()["error"]["code"], code);
+        assert_eq!(ada.refused("yes"), "unknown_command");
+    }
+}

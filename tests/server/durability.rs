@@ -6,7 +6,6 @@ use std::io::{BufRead, Write};
 use std::sync::Mutex;
 
 use serde_json::{Value, json};
-use sqlx::{Connection, SqliteConnection};
 use tempfile::TempDir;
 
 use crate::harness::*;
@@ -55,34 +54,25 @@ fn announced_wins_survive_a_hundred_kills() {
     survive_kills(100);
 }
 
-async fn lock_database(server: &Server) -> SqliteConnection {
-    let mut db =
-        SqliteConnection::connect(&format!("sqlite:{}", server.path("data/klotski.db").display()))
-            .await
-            .unwrap();
-    sqlx::query("BEGIN IMMEDIATE").execute(&mut db).await.unwrap();
-    db
-}
-
-#[tokio::test]
-async fn with_the_database_locked_play_goes_on_and_the_win_is_retried() {
+#[test]
+fn with_the_database_locked_play_goes_on_and_the_win_is_retried() {
     let mut server = Server::start();
     let mut player = server.player();
-    let lock = lock_database(&server).await;
+    let lock = server.lock_database();
     assert_has(&player.say(&solution("classic", "moves")), "not yet recorded");
     let result = server.program().win("first-lesson");
     assert_eq!((&result["ranked"], &result["recorded"]), (&json!(true), &json!(false)));
-    lock.close().await.unwrap();
+    drop(lock);
     eventually(|| server.log().contains("can be written again"));
     server.restart();
     assert_eq!(server.program().ok("top all")["players"], 2);
 }
 
-#[tokio::test]
-async fn a_full_queue_says_so_and_a_failed_shutdown_logs_the_wins() {
+#[test]
+fn a_full_queue_says_so_and_a_failed_shutdown_logs_the_wins() {
     let mut server = Server::with(&[("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")]);
     let (mut program, moves) = (server.program(), solution("first-lesson", "moves"));
-    let _lock = lock_database(&server).await;
+    let _lock = server.lock_database();
     let mut win = || -> Value {
         program.ok("play first-lesson");
         program.ok(&moves)
@@ -92,6 +82,40 @@ async fn a_full_queue_says_so_and_a_failed_shutdown_logs_the_wins() {
     assert_has(refused["message"].as_str().unwrap(), "queue of waiting results is full");
     assert_eq!(server.stop("TERM"), Some(1));
     eventually(|| server.log().contains("unwritten win"));
+}
+
+/// Every named player has a game under way when the server is told to stop.
+fn keep_games_at_shutdown(players: usize) {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let limit = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit }).unwrap();
+    let mut server = Server::with(&[("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")]);
+    let mut clients: Vec<_> = (0..players).map(|_| server.program()).collect();
+    for (index, batch) in clients.chunks_mut(500).enumerate() {
+        for (place, client) in batch.iter_mut().enumerate() {
+            client.send(format!("name p{index}-{place}\n"));
+        }
+        for client in batch {
+            assert_eq!(client.reply()["ok"], true);
+        }
+    }
+    for client in &mut clients {
+        client.ok("6d");
+    }
+    assert_eq!(server.stop("TERM"), Some(0), "{}", server.log().lines().last().unwrap());
+    let mut database = Database::open(&server.path("data/klotski.db"));
+    assert_eq!(database.number("SELECT COUNT(*) FROM saves WHERE moves = 1"), players as i64);
+}
+
+#[test]
+fn a_shutdown_keeps_every_game() {
+    keep_games_at_shutdown(100);
+}
+
+#[test]
+#[ignore = "needs 20,000 descriptors"]
+fn a_shutdown_keeps_the_games_of_a_full_house() {
+    keep_games_at_shutdown(19_000);
 }
 
 fn refused_start(folder: &std::path::Path) -> String {
@@ -120,6 +144,48 @@ fn a_database_in_use_damaged_or_too_new_stops_the_start_untouched() {
         fs::write(server.path("data/klotski.db"), &bytes).unwrap();
         assert_has(&refused_start(server.folder.path()), why);
         assert!(fs::read(server.path("data/klotski.db")).unwrap() == bytes, "{why}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_lack_of_descriptors_is_not_called_damage() {
+    let mut server = Server::start();
+    server.stop("TERM");
+    let refusals = (8..32).map_while(|limit| {
+        let serve = format!("ulimit -n {limit}; exec \"$0\" --listen 127.0.0.1:0");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &serve]).arg(klotski(server.folder.path()).get_program());
+        shell.current_dir(server.folder.path()).env_clear().stderr(std::process::Stdio::piped());
+        let mut process = shell.spawn().unwrap();
+        let log = std::io::BufReader::new(process.stderr.take().unwrap()).lines();
+        let last = log
+            .map_while(Result::ok)
+            .find(|line| line.contains("error:") || line.contains("listening on"));
+        process.kill().unwrap();
+        process.wait().unwrap();
+        Some(last.unwrap_or_default()).filter(|line| !line.contains("listening on"))
+    });
+    let refusals = refusals.collect::<Vec<_>>().join("\n");
+    assert_has(&refusals, "the limit on open files");
+    assert!(!refusals.contains("backup"), "{refusals}");
+}
+
+#[test]
+fn the_database_is_for_its_owner_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let released = TempDir::new().unwrap();
+    write(released.path(), "data/klotski.db", include_bytes!("../fixtures/schema-2.db"));
+    fs::set_permissions(released.path().join("data/klotski.db"), PermissionsExt::from_mode(0o644))
+        .unwrap();
+    for server in [Server::start(), Server::within(released)] {
+        for file in ["data/klotski.db", "data/klotski.db-wal", "data/klotski.db-shm"] {
+            assert_eq!(
+                server.path(file).metadata().unwrap().permissions().mode() & 0o777,
+                0o600,
+                "{file}"
+            );
+        }
     }
 }
 

@@ -90,3 +90,19 @@ fn only_unclaimed_results_expire() {
         assert_eq!((&top["players"], &top["rows"][0]["name"]), (&json!(left), &json!("Ada")));
     }
 }
+
+#[test]
+fn a_layouts_id_wins_over_a_word_of_top() {
+    let ids = ["总榜", "全部", "比赛", "每日", "步数", "格数", "页", "總榜"];
+    let files = ids.map(|id| format!("config/layouts/{id}.txt"));
+    let server = Server::with(&files.each_ref().map(|file| (file.as_str(), "1a9bf0c")));
+    let (mut ada, _) = server.named("Ada");
+    ada.win("classic");
+    for id in ids {
+        assert_eq!(ada.ok(&format!("top {id}"))["layout"], id);
+        let by_steps = ada.ok(&format!("排行 {id} 格数 页 1"));
+        assert_eq!((&by_steps["layout"], &by_steps["metric"]), (&json!(id), &json!("steps")));
+        assert_eq!(ada.ok(&format!("replay Ada {id}"))["layout"], id);
+    }
+    assert_eq!(ada.ok("top all")["reply"], "top_all");
+}

@@ -11,6 +11,8 @@ mod harness;
 mod layouts;
 mod leaderboard;
 mod limits;
+mod names;
+mod outages;
 mod playing;
 mod release;
 mod saving;

@@ -4,7 +4,7 @@
 //! bridge as telnet would send them, so that both ways in share one decoder.
 
 mod config;
-mod doorman;
+mod handler;
 
 pub use config::configure;
 
@@ -19,12 +19,12 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tracing::debug;
 
-use super::connection::Connection;
-use super::door::Ticket;
+use super::admission::Permit;
+use super::connection::{Connection, Transport};
 use super::telnet;
 use crate::lobby::{Dismissal, Mailbox};
 use crate::session::Services;
-use doorman::{Arrival, Doorman};
+use handler::{Arrival, ClientHandler};
 
 /// Input that may wait its turn. The protocol sends nothing while a message of its own waits to be
 /// taken, so a client cannot be slowed by leaving its input unread, as on the game port.
@@ -39,13 +39,13 @@ const FAREWELL: Duration = Duration::from_secs(2);
 pub async fn serve(
     stream: TcpStream,
     config: Arc<Config>,
-    ticket: Ticket,
+    permit: Permit,
     services: Arc<Services>,
     shutdown: CancellationToken,
 ) {
-    let (doorman, arrival) = Doorman::new();
+    let (handler, arrival) = ClientHandler::new();
     let mut protocol = Box::pin(async {
-        let ended = async { russh::server::start_stream(config, stream, doorman).await?.1.await };
+        let ended = async { russh::server::start_stream(config, stream, handler).await?.1.await };
         let error = ended.await.err().map(|error| error.to_string());
         debug!(error, "ssh ended");
     });
@@ -58,7 +58,8 @@ pub async fn serve(
     let Some(Arrival { channel, key, size }) = arrival else { return };
 
     let ((to_game, input), (output, from_game)) = (duplex(TYPE_AHEAD), duplex(OUTPUT_BYTES));
-    let mut connection = Connection::open(tokio::io::join(input, output), ticket, services);
+    let mut connection =
+        Connection::open(tokio::io::join(input, output), Transport::Ssh, permit, services);
     let mailbox = Arc::clone(connection.session.mailbox());
     let finished = CancellationToken::new();
     let game = async {

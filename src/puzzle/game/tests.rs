@@ -4,6 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::formats::{self, grid, notation};
+use crate::puzzle::Cell;
 use crate::puzzle::{Direction, Shape};
 use crate::testing::{self, layout};
 

@@ -51,6 +51,11 @@ pub fn object(mut object: Value, is_random: bool) -> String {
     if object.get("resumed").is_some() {
         zero(&mut object, "/seconds");
     }
+    for pointer in ["/race_id", "/race/id"] {
+        if let Some(Value::String(id)) = object.pointer_mut(pointer) {
+            *id = "x".repeat(id.len());
+        }
+    }
     zero_times(&mut object);
     object.sort_all_objects();
     text(&object.to_string()) + "\n"
@@ -75,10 +80,14 @@ fn random_object(object: &mut Value) {
     for pointer in ["/game/steps", "/game/optimal/steps", "/result/gap/steps"] {
         zero(object, pointer);
     }
-    for pointer in ["/code", "/game/layout", "/message"] {
+    for pointer in ["/code", "/game/layout", "/game/title", "/message"] {
         if let Some(Value::String(text)) = object.pointer_mut(pointer) {
             *text = random_text(text);
         }
+    }
+    // Even the number of pieces varies.
+    if let Some(Value::Array(pieces)) = object.pointer_mut("/game/pieces") {
+        pieces.clear();
     }
     // The goal is drawn with a letter if there are over ten pieces.
     for row in object["game"]["goal"].as_array_mut().unwrap() {

@@ -1,5 +1,3 @@
-use sqlx::{Connection, SqliteConnection};
-
 use crate::release::pin;
 use crate::release::stage::BEST;
 
@@ -24,10 +22,7 @@ fn a_locked_database() {
     pin("storage", "", |stage| {
         stage.named("Ada");
         stage.unrecorded("Ada", "play lesson | saves");
-        let url = format!("sqlite:{}", stage.server.path("data/klotski.db").display());
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let mut lock = runtime.block_on(SqliteConnection::connect(&url)).unwrap();
-        runtime.block_on(sqlx::query("BEGIN IMMEDIATE").execute(&mut lock)).unwrap();
+        let _lock = stage.server.lock_database();
         stage.remark("the database is locked");
         stage.types("Ada", &format!("{BEST} | save"));
     });

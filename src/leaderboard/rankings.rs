@@ -1,0 +1,133 @@
+//! Every player, result and rating in memory, and how each change from the feed applies.
+
+use std::collections::HashMap;
+
+use super::Census;
+use super::ranking::{Place, Ranking};
+use super::standings::Standings;
+use crate::model::{Account, Best, LevelKey, Name, PlayerId, RankingId, Rating, ResultRow};
+use crate::puzzle::Metric;
+use crate::store::{Change, Contents};
+
+pub struct Player {
+    pub name: Name,
+    pub bests: Vec<(RankingId, Best)>,
+}
+
+impl Player {
+    pub fn best(&self, ranking: RankingId) -> Option<Best> {
+        self.bests.iter().find(|(entered, _)| *entered == ranking).map(|&(_, best)| best)
+    }
+
+    /// The best by moves on each level.
+    pub fn solves(&self) -> impl Iterator<Item = (LevelKey, Best)> {
+        let by_moves = self.bests.iter().filter(|(ranking, _)| ranking.metric == Metric::Moves);
+        by_moves.map(|&(ranking, best)| (ranking.level, best))
+    }
+}
+
+impl Place {
+    pub fn of_result(player: PlayerId, metric: Metric, best: Best) -> Self {
+        Self { score: best.counts[metric].into(), since: best.at, player }
+    }
+
+    pub fn of_rating(player: PlayerId, rating: Rating) -> Self {
+        Self { score: -rating.shown(), since: rating.at, player }
+    }
+}
+
+#[derive(Default)]
+pub struct Rankings {
+    pub(super) players: HashMap<PlayerId, Player>,
+    pub(super) by_level: HashMap<RankingId, Ranking>,
+    pub(super) standings: Standings,
+    pub(super) ratings: HashMap<PlayerId, Rating>,
+    pub(super) by_rating: Ranking,
+}
+
+impl From<Contents> for Rankings {
+    fn from(Contents { players, results, ratings, .. }: Contents) -> Self {
+        let player = |Account { id, name, .. }| (id, Player { name, bests: Vec::new() });
+        let mut rankings =
+            Self { players: players.into_iter().map(player).collect(), ..Self::default() };
+        let mut places = HashMap::<RankingId, Vec<Place>>::new();
+        for ResultRow { player: id, ranking, best } in results {
+            let Some(player) = rankings.players.get_mut(&id) else { continue };
+            // Most players have few results, and there may be very many players.
+            if player.bests.is_empty() {
+                player.bests.reserve_exact(Metric::BOTH.len());
+            }
+            player.bests.push((ranking, best));
+            places.entry(ranking).or_default().push(Place::of_result(id, ranking.metric, best));
+        }
+        rankings.by_level = places.into_iter().map(|(id, places)| (id, places.into())).collect();
+        for (id, rating) in ratings {
+            rankings.set_rating(id, Some(rating));
+        }
+        rankings
+    }
+}
+
+impl Rankings {
+    pub fn apply(&mut self, change: Change) {
+        match change {
+            Change::Player(Account { id, name, .. }) => {
+                let bests = self.players.remove(&id).map(|player| player.bests).unwrap_or_default();
+                self.players.insert(id, Player { name, bests });
+            }
+            Change::PlayerGone(id) => {
+                let bests = self.players.get(&id).map(|player| player.bests.clone());
+                for (ranking, _) in bests.unwrap_or_default() {
+                    self.set_result(id, ranking, None);
+                }
+                self.set_rating(id, None);
+                self.players.remove(&id);
+            }
+            Change::Result(row) => self.set_result(row.player, row.ranking, Some(row.best)),
+            Change::ResultGone(id, ranking) => self.set_result(id, ranking, None),
+            Change::Rating(id, rating) => self.set_rating(id, Some(rating)),
+            Change::Sanctions => {}
+        }
+    }
+
+    fn set_result(&mut self, id: PlayerId, ranking: RankingId, best: Option<Best>) {
+        let Some(player) = self.players.get_mut(&id) else { return };
+        let ranked = self.by_level.entry(ranking).or_default();
+        self.standings.withdraw(id, player);
+        if let Some(old) = player.best(ranking) {
+            ranked.remove(Place::of_result(id, ranking.metric, old));
+            player.bests.retain(|(entered, _)| *entered != ranking);
+        }
+        if let Some(best) = best {
+            ranked.insert(Place::of_result(id, ranking.metric, best));
+            player.bests.push((ranking, best));
+        }
+        self.standings.enter(id, player);
+    }
+
+    fn set_rating(&mut self, id: PlayerId, rating: Option<Rating>) {
+        if let Some(old) = self.ratings.remove(&id) {
+            self.by_rating.remove(Place::of_rating(id, old));
+        }
+        if let Some(rating) = rating.filter(|_| self.players.contains_key(&id)) {
+            self.ratings.insert(id, rating);
+            self.by_rating.insert(Place::of_rating(id, rating));
+        }
+    }
+
+    pub fn has_results(&self, level: LevelKey) -> bool {
+        self.by_level.contains_key(&RankingId { level, metric: Metric::Moves })
+    }
+
+    pub fn fewest_moves(&self, id: PlayerId) -> HashMap<LevelKey, u32> {
+        let solves = self.players.get(&id).into_iter().flat_map(Player::solves);
+        solves.map(|(level, best)| (level, best.counts.moves)).collect()
+    }
+
+    pub fn census(&self) -> Census {
+        Census {
+            players: self.players.len(),
+            results: self.by_level.values().map(Ranking::len).sum(),
+        }
+    }
+}

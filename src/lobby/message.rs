@@ -1,0 +1,123 @@
+//! What the lobby sends to a session. It is plain data, in which players and races are ids, so that
+//! it could cross to another process.
+
+use std::time::Duration;
+
+use crate::model::{Account, Name, PlayerId, RaceId, RatingChange, Title};
+use crate::puzzle::{Counts, Metric};
+use crate::text::Plain;
+
+#[derive(Debug)]
+pub enum Message {
+    /// The last that a session gets.
+    Dismissed(Dismissal),
+    /// This watched player's board is worth another look.
+    BoardChanged(PlayerId),
+    RaceStarted(RaceId),
+    Notice(Notice),
+}
+
+/// What a player is told just as it is sent.
+#[derive(Clone, Debug)]
+pub enum Notice {
+    Chat {
+        from: Account,
+        text: Plain,
+    },
+    Announcement(Plain),
+    Record {
+        name: Name,
+        level: Title,
+        counts: Counts,
+        metric: Metric,
+    },
+    WatchEnded {
+        name: Name,
+        is_hidden: bool,
+    },
+    RaceOpened {
+        race: RaceId,
+        host: Account,
+        moves: u32,
+    },
+    /// Someone joined or left before the start.
+    RaceLineup {
+        race: RaceId,
+        host: Name,
+        racers: Vec<Name>,
+    },
+    Countdown(u32),
+    RaceProgress(Vec<RacerRow>),
+    RaceFinish {
+        row: RacerRow,
+        optimum: u32,
+    },
+    /// With no rows, it never started.
+    RaceOver {
+        race: RaceId,
+        optimum: u32,
+        rows: Vec<RacerRow>,
+    },
+}
+
+impl From<Notice> for Message {
+    fn from(notice: Notice) -> Self {
+        Self::Notice(notice)
+    }
+}
+
+impl Message {
+    /// Whether `newer` makes this worthless.
+    pub(super) fn is_superseded_by(&self, newer: &Self) -> bool {
+        matches!(
+            (self, newer),
+            (Self::BoardChanged(_), Self::BoardChanged(_))
+                | (Self::Notice(Notice::RaceProgress(_)), Self::Notice(Notice::RaceProgress(_)))
+                | (
+                    Self::Notice(Notice::RaceLineup { .. }),
+                    Self::Notice(Notice::RaceLineup { .. })
+                )
+        )
+    }
+
+    /// Whether the session's state depends on it.
+    pub(super) fn is_vital(&self) -> bool {
+        matches!(self, Self::RaceStarted(_) | Self::Notice(Notice::RaceOver { .. }))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct RacerRow {
+    /// `None` is the solver.
+    pub name: Option<Name>,
+    pub moves: u32,
+    /// The place, from 1, and the time.
+    pub finish: Option<(usize, Duration)>,
+    /// If the race was rated.
+    pub rating: Option<RatingChange>,
+}
+
+impl RacerRow {
+    /// Sorts finishers in order, and the rest after them.
+    pub fn place(&self) -> usize {
+        self.finish.map_or(usize::MAX, |(place, _)| place)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dismissal {
+    /// The player closed their input.
+    Left,
+    Shutdown,
+    /// The player logged in somewhere else.
+    TakenOver,
+    Kicked,
+    Banned,
+    Idle,
+    /// Over SSH, too much input is waiting.
+    Flooded,
+    /// The server has all the connections that it takes.
+    Full,
+    /// So has this address.
+    Crowded,
+}

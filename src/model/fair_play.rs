@@ -1,0 +1,204 @@
+//! The rules of fair play: what may be helped, shown and ranked, and what help costs.
+
+use super::{LevelKey, LevelKind};
+use crate::clock::{DAY, Day, Timestamp};
+use crate::puzzle::Family;
+
+/// Hints on one layout that still let a fresh game be ranked.
+const FREE_HINTS: u32 = 3;
+/// Past this many, only help on ranked layouts is noted, of which there is a bounded number.
+const MAX_UNRANKED: usize = 256;
+
+/// Solver help that a player has had on one family of positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spoiler {
+    pub family: Family,
+    pub hints: u32,
+    pub expires: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Help {
+    Hint,
+    WholeSolution,
+}
+
+/// What help has cost the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cost {
+    /// The game is over, or was never going to be ranked.
+    Nothing,
+    /// This game is assisted, and so many more hints leave a restart clean.
+    ThisGame { hints_left: u32 },
+    /// Every game on the layout is assisted for a day.
+    AllDay,
+}
+
+/// Why a win is not ranked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unranked {
+    Assisted,
+    Practice,
+    /// It was an earlier day's daily, which anyone can now watch and replay.
+    DailyOver,
+    /// Too many wins or new players have come from this address.
+    Throttled,
+    /// Too many wins were waiting for the disk to take this one.
+    QueueFull,
+    /// The database would not take it.
+    Rejected,
+}
+
+/// A game, as far as the rules need to know it.
+#[derive(Clone, Copy, Debug)]
+pub struct Attempt {
+    /// Where its result would go.
+    pub level: Option<LevelKey>,
+    pub family: Family,
+    pub allows_hints: bool,
+    /// Whether this very game has had help.
+    pub is_assisted: bool,
+    pub is_solved: bool,
+}
+
+/// One player's standing under the rules: the help they have had, which outlasts a restart.
+#[derive(Clone, Debug, Default)]
+pub struct FairPlay(Vec<Spoiler>);
+
+impl FairPlay {
+    pub fn new(spoilers: Vec<Spoiler>) -> Self {
+        Self(spoilers)
+    }
+
+    pub fn spoilers(&self) -> &[Spoiler] {
+        &self.0
+    }
+
+    /// Whether the solver may help, where that would reveal the way from each start in `revealed`.
+    /// A start that `is_guarded` gets none, however it was reached.
+    pub fn may_help(
+        attempt: Attempt,
+        revealed: &[Family],
+        is_guarded: impl Fn(Family) -> bool,
+        today: Day,
+    ) -> bool {
+        let is_past_daily =
+            attempt.is_solved && matches!(attempt.level, Some(LevelKey::Daily(day)) if day < today);
+        (attempt.allows_hints || is_past_daily) && !revealed.iter().copied().any(is_guarded)
+    }
+
+    /// Whether another player's moves may be shown. Anyone could still play today's daily, and
+    /// might be the racer that a race `is_awaiting`.
+    pub fn may_see(kind: LevelKind, is_awaiting: impl Fn() -> bool, today: Day) -> bool {
+        match kind {
+            LevelKind::Daily(day) => day != today,
+            LevelKind::Race => !is_awaiting(),
+            LevelKind::Listed | LevelKind::Practice => true,
+        }
+    }
+
+    /// A finished game keeps the mark that it had when it was won.
+    pub fn is_assisted(&self, attempt: Attempt, now: Timestamp) -> bool {
+        attempt.is_assisted || (!attempt.is_solved && self.is_spoiled(attempt.family, now))
+    }
+
+    /// Where a win at `now` is ranked.
+    pub fn verdict(&self, attempt: Attempt, now: Timestamp) -> Result<LevelKey, Unranked> {
+        match attempt.level {
+            None => Err(Unranked::Practice),
+            Some(LevelKey::Daily(day)) if day < now.day() => Err(Unranked::DailyOver),
+            Some(_) if self.is_assisted(attempt, now) => Err(Unranked::Assisted),
+            Some(level) => Ok(level),
+        }
+    }
+
+    pub fn is_spoiled(&self, family: Family, now: Timestamp) -> bool {
+        self.cost(family, now) == Cost::AllDay
+    }
+
+    /// What the help so far means for a ranked layout.
+    pub fn cost(&self, family: Family, now: Timestamp) -> Cost {
+        let spoiler = self.0.iter().find(|own| own.family == family && own.expires > now);
+        match FREE_HINTS.checked_sub(spoiler.map_or(0, |spoiler| spoiler.hints)) {
+            Some(hints_left) => Cost::ThisGame { hints_left },
+            None => Cost::AllDay,
+        }
+    }
+
+    pub fn note(&mut self, family: Family, help: Help, now: Timestamp) {
+        let hints = match help {
+            Help::Hint => 1,
+            Help::WholeSolution => FREE_HINTS + 1,
+        };
+        self.0.retain(|spoiler| spoiler.expires > now);
+        let Some(own) = self.0.iter_mut().find(|own| own.family == family) else {
+            return self.0.push(Spoiler { family, hints, expires: now + DAY });
+        };
+        own.hints = own.hints.saturating_add(hints);
+        // Free hints lapse a day after the first, but the mark lasts a day from the last.
+        if own.hints > FREE_HINTS {
+            own.expires = own.expires.max(now + DAY);
+        }
+    }
+
+    /// Notes help on a start that is not ranked today, while there is room.
+    pub fn note_unranked(&mut self, family: Family, help: Help, now: Timestamp) {
+        self.0.retain(|spoiler| spoiler.expires > now);
+        if self.0.len() < MAX_UNRANKED || self.0.iter().any(|own| own.family == family) {
+            self.note(family, help, now);
+        }
+    }
+
+    /// Takes in help that was had apart from this, as a guest's was.
+    pub fn add(&mut self, other: &Self, now: Timestamp) {
+        self.absorb(other, u32::saturating_add, now);
+    }
+
+    /// Takes in what may be the same help, counted elsewhere.
+    pub fn merge(&mut self, other: &Self, now: Timestamp) {
+        self.absorb(other, u32::max, now);
+    }
+
+    fn absorb(&mut self, other: &Self, combine: fn(u32, u32) -> u32, now: Timestamp) {
+        self.0.retain(|spoiler| spoiler.expires > now);
+        for other in other.0.iter().filter(|other| other.expires > now) {
+            match self.0.iter_mut().find(|own| own.family == other.family) {
+                Some(own) => {
+                    own.hints = combine(own.hints, other.hints);
+                    own.expires = own.expires.max(other.expires);
+                }
+                None => self.0.push(*other),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_hint_a_day_spoils_nothing() {
+        let family = crate::formats::classic().layout.family();
+        let mut fair_play = FairPlay::default();
+        for now in (0..9).map(|day| Timestamp(0) + DAY * day * 23 / 24) {
+            fair_play.note(family, Help::Hint, now);
+            assert!(!fair_play.is_spoiled(family, now));
+        }
+    }
+
+    #[test]
+    fn a_fourth_hint_spoils_a_layout_for_a_day() {
+        let (family, now) = (crate::formats::classic().layout.family(), Timestamp(5000));
+        let mut fair_play = FairPlay::default();
+        for _ in 0..3 {
+            fair_play.note(family, Help::Hint, now);
+        }
+        assert_eq!(fair_play.cost(family, now), Cost::ThisGame { hints_left: 0 });
+        fair_play.note(family, Help::Hint, now);
+        assert!(fair_play.is_spoiled(family, now + DAY - Duration::from_millis(1)));
+        assert_eq!(fair_play.cost(family, now + DAY), Cost::ThisGame { hints_left: 3 });
+    }
+}

@@ -1,0 +1,56 @@
+//! Who is who. Ids are random, so that servers which share a database need not agree on a counter.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PlayerId(pub i64);
+
+impl PlayerId {
+    pub fn random() -> Self {
+        Self(rand::random_range(1..i64::MAX))
+    }
+}
+
+/// Tells one game from another through saving and loading. A restart begins a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameId(pub i64);
+
+impl GameId {
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RaceId(pub i64);
+
+impl RaceId {
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+}
+
+impl fmt::Display for RaceId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+/// Who a session plays as.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Account {
+    pub id: PlayerId,
+    pub name: Name,
+    pub is_named: bool,
+}
+
+impl Account {
+    pub fn guest() -> Self {
+        let id = PlayerId::random();
+        Self { id, name: Name::guest(id), is_named: false }
+    }
+}

@@ -1,0 +1,66 @@
+//! Login keys. The server makes them, so nobody sends a real password over plain TCP.
+
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
+use crate::text;
+
+/// Crockford's base 32, which leaves out the letters that are mistaken for digits.
+pub(super) const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+/// Five bits each: 80 in all.
+const LENGTH: usize = 16;
+
+#[derive(Clone)]
+pub struct LoginKey(String);
+
+impl LoginKey {
+    pub fn random() -> Self {
+        Self(
+            (0..LENGTH)
+                .map(|_| char::from(ALPHABET[rand::random_range(..ALPHABET.len())]))
+                .collect(),
+        )
+    }
+
+    /// Forgives case, dashes, spaces and look-alike letters.
+    pub fn typed(typed: &str) -> Self {
+        let unconfused = |c: char| match c {
+            'o' => '0',
+            'i' | 'l' => '1',
+            other => other,
+        };
+        Self(text::fold(typed).chars().filter(|c| c.is_alphanumeric()).map(unconfused).collect())
+    }
+
+    /// The key in groups of four, to show to its owner.
+    pub fn reveal(&self) -> String {
+        self.0.as_bytes().chunks(4).map(String::from_utf8_lossy).collect::<Vec<_>>().join("-")
+    }
+
+    /// The key is too random to guess, so a fast unsalted hash protects it.
+    pub fn hash(&self) -> KeyHash {
+        KeyHash(
+            Sha256::digest(&self.0)
+                .iter()
+                .map(|byte| format!("{byte:02x}"))
+                .collect::<String>()
+                .into(),
+        )
+    }
+}
+
+/// Keeps keys out of logs.
+impl fmt::Debug for LoginKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("LoginKey(..)")
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct KeyHash(pub Box<str>);
+
+/// Something other than a login key that a connection has proved, such as the fingerprint of an SSH
+/// key. Once tied to a name, it logs its holder in.
+#[derive(Clone, Debug)]
+pub struct Credential(pub Box<str>);

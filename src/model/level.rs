@@ -1,0 +1,125 @@
+//! What a level is called, and where its results go.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::clock::Day;
+use crate::puzzle::Fingerprint;
+use crate::text::{self, Plain};
+
+const MAX_ID_CHARS: usize = 40;
+/// Words that `top` and `play` give another meaning.
+const RESERVED: [&str; 6] = ["all", "daily", "race", "steps", "moves", "page"];
+
+/// What players type to choose a layout: lower-case letters, digits, `-`, `_` and `.`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LevelId(Box<str>);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum IdError {
+    #[error("'{0}' is a word of the top and play commands, so it cannot be an id; rename the file")]
+    Reserved(&'static str),
+    #[error(
+        "the file's name is the layout's id, so it must be 1 to {MAX_ID_CHARS} letters, digits, - or _; rename the file"
+    )]
+    Malformed,
+}
+
+impl LevelId {
+    pub fn from_file_stem(stem: &str) -> Result<Self, IdError> {
+        let composed: String = stem.nfc().collect();
+        let words: Vec<_> = text::fold(&composed)
+            .split([' ', '(', ')', '\''])
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect();
+        let id = words.join("-");
+
+        if let Some(word) = RESERVED.into_iter().find(|word| *word == id) {
+            Err(IdError::Reserved(word))
+        } else if text::is_word(&id, "-_.") && (1..=MAX_ID_CHARS).contains(&id.chars().count()) {
+            Ok(Self(id.into()))
+        } else {
+            Err(IdError::Malformed)
+        }
+    }
+
+    /// An id that the server makes up itself.
+    pub fn known(id: &str) -> Self {
+        Self(id.into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for LevelId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LevelKind {
+    /// From a layout file.
+    Listed,
+    Daily(Day),
+    Race,
+    /// Random, imported or from a shared code.
+    Practice,
+}
+
+/// All that it takes to speak of a level.
+#[derive(Clone, Debug)]
+pub struct Title {
+    pub id: LevelId,
+    pub kind: LevelKind,
+    pub name: Option<Plain>,
+    pub name_zh: Option<Plain>,
+}
+
+/// What results belong to. Unlike a [`LevelId`], it outlasts the renaming of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum LevelKey {
+    Layout(Fingerprint),
+    Daily(Day),
+}
+
+impl fmt::Display for LevelKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Layout(fingerprint) => write!(f, "{fingerprint}"),
+            Self::Daily(day) => write!(f, "daily:{}", day.0),
+        }
+    }
+}
+
+impl FromStr for LevelKey {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.strip_prefix("daily:") {
+            Some(day) => day.parse().map(Day).map(Self::Daily),
+            None => text.parse().map(Self::Layout),
+        }
+    }
+}
+
+impl TryFrom<String> for LevelKey {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<LevelKey> for String {
+    fn from(key: LevelKey) -> Self {
+        key.to_string()
+    }
+}

@@ -1,0 +1,176 @@
+//! Players' names, as shown and as compared.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+use unicode_security::{MixedScript, skeleton};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::PlayerId;
+use super::key::ALPHABET;
+use crate::text;
+
+/// In terminal columns, where a Chinese character takes two.
+pub const MAX_NAME_WIDTH: usize = 20;
+const MAX_CHARS: usize = 2 * MAX_NAME_WIDTH;
+/// Chinese words are here in both scripts.
+const RESERVED: [&str; 10] = [
+    "admin",
+    "administrator",
+    "server",
+    "solver",
+    "管理员",
+    "管理員",
+    "服务器",
+    "服務器",
+    "伺服器",
+    "求解器",
+];
+const GUEST_PREFIXES: [&str; 3] = ["guest", "游客", "遊客"];
+const PUNCTUATION: &str = "-_.";
+
+/// A name as it is shown: letters, digits, `_`, `-` and `.`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct Name(Arc<str>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameError {
+    TooLong,
+    Characters,
+    /// Such as Latin with Cyrillic, which is how look-alikes are made.
+    MixedAlphabets,
+    Reserved,
+}
+
+impl Name {
+    pub fn new(typed: &str) -> Result<Self, NameError> {
+        // The limit comes after normalising, which can lengthen text. Marks take no columns.
+        let name: String = typed.trim().nfkc().take(MAX_CHARS + 1).collect();
+
+        let alphabetic: String = name.chars().filter(|c| c.width() != Some(2)).collect();
+        if !text::is_word(&name, PUNCTUATION) || !name.chars().any(char::is_alphanumeric) {
+            return Err(NameError::Characters);
+        }
+        if name.width() > MAX_NAME_WIDTH || name.chars().count() > MAX_CHARS {
+            return Err(NameError::TooLong);
+        }
+        if !alphabetic.is_single_script() {
+            return Err(NameError::MixedAlphabets);
+        }
+        let key = NameKey::of(&name);
+        let is_reserved = RESERVED.iter().any(|word| NameKey::of(word) == key)
+            || GUEST_PREFIXES.iter().any(|word| key.0.starts_with(&*NameKey::of(word).0));
+        if is_reserved { Err(NameError::Reserved) } else { Ok(Self(name.into())) }
+    }
+
+    pub fn guest(id: PlayerId) -> Self {
+        let suffix = (0..7)
+            .map(|place| char::from(ALPHABET[(id.0 >> (5 * place)) as usize % ALPHABET.len()]));
+        Self("guest-".chars().chain(suffix).collect::<String>().into())
+    }
+
+    /// A name from the database, kept even if the rules have since changed.
+    pub fn stored(name: &str) -> Self {
+        if name.bytes().all(|byte| byte.is_ascii_graphic()) || text::is_word(name, PUNCTUATION) {
+            Self(name.into())
+        } else {
+            Self(text::printable(name).into())
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn key(&self) -> NameKey {
+        NameKey::of(&self.0)
+    }
+}
+
+impl From<String> for Name {
+    fn from(stored: String) -> Self {
+        Self::stored(&stored)
+    }
+}
+
+impl From<Name> for String {
+    fn from(name: Name) -> Self {
+        name.as_str().to_owned()
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// A name as it is compared: the same whatever the case, width or look-alike letters. It depends
+/// on Unicode's tables, so a stored one may be out of date.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NameKey(Box<str>);
+
+impl NameKey {
+    pub fn of(typed: &str) -> Self {
+        // Letters resemble different others in each case, so look in both.
+        let upper: String =
+            typed.trim().nfkc().take(4 * MAX_NAME_WIDTH).flat_map(char::to_uppercase).collect();
+        let lower: String = skeleton(&upper).flat_map(char::to_lowercase).collect();
+        Self(skeleton(&lower).flat_map(char::to_lowercase).collect::<String>().into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// What `typed` may stand for, likeliest first: Big5 shows a simplified name in traditional form.
+pub fn spellings(typed: &str) -> Vec<String> {
+    let mut spellings = vec![typed.to_owned(), typed.chars().map(text::simplified).collect()];
+    spellings.dedup();
+    spellings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn look_alikes_share_a_key() {
+        for twin in ["ALICE", "Ａｌｉｃｅ", "AIice", "a1ice", "\u{410}lice"] {
+            assert_eq!(NameKey::of(twin), NameKey::of("alice"), "{twin}");
+        }
+        assert_eq!(NameKey::of("В0В"), NameKey::of("bob"));
+        assert_ne!(NameKey::of("曹操"), NameKey::of("曹丕"));
+    }
+
+    #[test]
+    fn letters_may_carry_marks_that_can_be_seen() {
+        for name in ["सुनील", "कृष्ण", "தமிழ்", "น้อง", "မြို့", "ẹ́kọ́"]
+        {
+            let name = Name::new(name).unwrap_or_else(|error| panic!("{name}: {error:?}"));
+            assert_eq!(Name::stored(name.as_str()), name);
+        }
+        let tall = format!("q{}", "\u{301}".repeat(5));
+        for name in ["\u{941}a", "a-\u{301}", "admi\u{307}n", "a\u{fe0f}", "a\u{34f}b", &tall] {
+            assert_eq!(Name::new(name), Err(NameError::Characters), "{name:?}");
+        }
+    }
+
+    #[test]
+    fn names_are_checked_after_normalising() {
+        assert_eq!(Name::new("小明ａｂｃ").unwrap().as_str(), "小明abc");
+        assert_eq!(Name::new("㍿㍿㍿"), Err(NameError::TooLong));
+        assert_eq!(Name::new("a\u{202e}b"), Err(NameError::Characters));
+        assert_eq!(Name::new("a\u{3164}"), Err(NameError::Characters));
+        assert_eq!(Name::new("\u{3bd}era"), Err(NameError::MixedAlphabets));
+        for reserved in
+            ["Admin", "adm1n", "ＳＥＲＶＥＲ", "Guest_7", "guest-abcdefg", "管理員", "遊客甲"]
+        {
+            assert_eq!(Name::new(reserved), Err(NameError::Reserved), "{reserved}");
+        }
+    }
+}

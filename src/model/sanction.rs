@@ -1,0 +1,81 @@
+//! Bans and mutes, on a player or on a range of addresses.
+
+use std::fmt;
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+use serde::Deserialize;
+
+use super::PlayerId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Penalty {
+    Ban,
+    Mute,
+}
+
+impl Penalty {
+    pub const BOTH: [Self; 2] = [Self::Ban, Self::Mute];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Ban => "ban",
+            Self::Mute => "mute",
+        }
+    }
+}
+
+/// An address, or a range of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Range(pub IpNet);
+
+impl TryFrom<String> for Range {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let address = text.parse::<IpAddr>().map(|address| IpNet::from(address.to_canonical()));
+        let range = address.ok().or_else(|| text.parse().ok());
+        range
+            .map(|range| Self(range.trunc()))
+            .ok_or("give an address, or a range such as 192.0.2.0/24")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Player(PlayerId),
+    Range(IpNet),
+}
+
+impl Target {
+    /// Reads what `Display` writes.
+    pub fn parse(text: &str) -> Option<Self> {
+        let player = text.parse().map(PlayerId).map(Self::Player);
+        player.or_else(|_| text.parse().map(Self::Range)).ok()
+    }
+
+    pub fn covers(self, player: Option<PlayerId>, address: IpAddr) -> bool {
+        match self {
+            Self::Player(id) => player == Some(id),
+            Self::Range(range) => range.contains(&address),
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Player(id) => write!(f, "{}", id.0),
+            Self::Range(range) => write!(f, "{range}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Sanction {
+    pub penalty: Penalty,
+    pub target: Target,
+    /// The name or range as the admin knows it.
+    pub label: String,
+}

@@ -1,0 +1,66 @@
+//! Games kept under a name.
+
+use super::{GameId, LevelKey};
+use crate::clock::Timestamp;
+use crate::text;
+
+pub const MAX_SAVES: usize = 20;
+const MAX_SLOT_CHARS: usize = 20;
+
+/// The name of a save. It is only ever a value in the database, never a path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slot(String);
+
+impl Slot {
+    pub fn new(typed: &str) -> Option<Self> {
+        let name = text::fold(typed.trim()).into_owned();
+        let fits = (1..=MAX_SLOT_CHARS).contains(&name.chars().count());
+        (fits && text::is_word(&name, "-_")).then_some(Self(name))
+    }
+
+    /// A slot from the database, kept even if the rules have since changed.
+    pub fn stored(name: String) -> Self {
+        Self(name)
+    }
+
+    pub fn usual() -> Self {
+        Self("1".to_owned())
+    }
+
+    /// Where the game in hand is kept between connections. No player can name it.
+    pub fn in_hand() -> Self {
+        Self(String::new())
+    }
+
+    /// Where a guest's unfinished game goes when logging in brings back another.
+    pub fn displaced() -> Self {
+        Self("before-login".to_owned())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// A save, without the game itself.
+#[derive(Clone, Debug)]
+pub struct SaveSummary {
+    pub slot: Slot,
+    pub game_id: GameId,
+    /// The layout's id at the time.
+    pub layout: String,
+    /// `None` is practice.
+    pub level: Option<LevelKey>,
+    pub has_hints: bool,
+    pub is_assisted: bool,
+    pub moves: u32,
+    pub millis: i64,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Debug)]
+pub struct Save {
+    pub summary: SaveSummary,
+    /// In the format of [`crate::formats::save`].
+    pub text: String,
+}

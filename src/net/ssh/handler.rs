@@ -1,0 +1,125 @@
+//! Lets everyone in, notes whose key is proved, and allows one channel with the game on it.
+
+use russh::keys::HashAlg;
+use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Response, Session, VerifiedPublicKey};
+use russh::{Channel, ChannelId, ChannelMsg, Pty};
+use tokio::sync::oneshot;
+
+use crate::model::Credential;
+
+/// A client that has asked for the game.
+pub struct Arrival {
+    pub channel: Channel<Msg>,
+    /// The fingerprint of the key whose signature was verified.
+    pub key: Option<Credential>,
+    /// Columns and rows, if it has a terminal.
+    pub size: Option<(u32, u32)>,
+}
+
+pub struct ClientHandler {
+    key: Option<Credential>,
+    /// Taken by the one channel that a connection may have.
+    opened: Option<oneshot::Sender<Arrival>>,
+}
+
+impl ClientHandler {
+    /// A handler for one connection, and the wait for its client to ask for the game.
+    pub fn new() -> (Self, impl Future<Output = Option<Arrival>>) {
+        let (sender, opened) = oneshot::channel::<Arrival>();
+        let arrival = async {
+            let mut arrival = opened.await.ok()?;
+            loop {
+                match arrival.channel.wait().await? {
+                    ChannelMsg::RequestPty { col_width, row_height, .. } => {
+                        arrival.size = Some((col_width, row_height))
+                    }
+                    ChannelMsg::RequestShell { .. } => return Some(arrival),
+                    _ => {}
+                }
+            }
+        };
+        (Self { key: None, opened: Some(sender) }, arrival)
+    }
+}
+
+impl Handler for ClientHandler {
+    type Error = russh::Error;
+
+    /// Clients try this first, so accepting it from everyone would mean never seeing a key.
+    async fn auth_none(&mut self, user: &str) -> Result<Auth, Self::Error> {
+        Ok(if user == "guest" { Auth::Accept } else { Auth::reject() })
+    }
+
+    async fn auth_publickey(
+        &mut self,
+        _: &str,
+        key: VerifiedPublicKey<'_>,
+    ) -> Result<Auth, Self::Error> {
+        self.key = Some(Credential(key.public_key.fingerprint(HashAlg::Sha256).to_string().into()));
+        Ok(Auth::Accept)
+    }
+
+    /// What a client with no key falls back on. Nothing is asked.
+    async fn auth_keyboard_interactive<'a>(
+        &'a mut self,
+        _: &str,
+        _: &str,
+        _: Option<Response<'a>>,
+    ) -> Result<Auth, Self::Error> {
+        Ok(Auth::Accept)
+    }
+
+    async fn channel_open_session(
+        &mut self,
+        channel: Channel<Msg>,
+        reply: ChannelOpenHandle,
+        _: &mut Session,
+    ) -> Result<(), Self::Error> {
+        // Dropping `reply` refuses the channel.
+        if let Some(opened) = self.opened.take() {
+            reply.accept().await;
+            let _ = opened.send(Arrival { channel, key: self.key.take(), size: None });
+        }
+        Ok(())
+    }
+
+    async fn pty_request(
+        &mut self,
+        channel: ChannelId,
+        _: &str,
+        _: u32,
+        _: u32,
+        _: u32,
+        _: u32,
+        _: &[(Pty, u32)],
+        session: &mut Session,
+    ) -> Result<(), Self::Error> {
+        session.channel_success(channel)
+    }
+
+    async fn shell_request(
+        &mut self,
+        channel: ChannelId,
+        session: &mut Session,
+    ) -> Result<(), Self::Error> {
+        session.channel_success(channel)
+    }
+
+    async fn exec_request(
+        &mut self,
+        channel: ChannelId,
+        _: &[u8],
+        session: &mut Session,
+    ) -> Result<(), Self::Error> {
+        session.channel_failure(channel)
+    }
+
+    async fn subsystem_request(
+        &mut self,
+        channel: ChannelId,
+        _: &str,
+        session: &mut Session,
+    ) -> Result<(), Self::Error> {
+        session.channel_failure(channel)
+    }
+}

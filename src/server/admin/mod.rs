@@ -1,0 +1,120 @@
+//! The Unix socket on which the server hears `klotski admin`.
+//!
+//! One line of JSON goes each way. That exchange is private to this binary.
+
+mod orders;
+
+pub use orders::Order;
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures::{SinkExt, StreamExt};
+use serde::{Deserialize, Serialize};
+use tokio::net::{UnixListener, UnixStream};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use tokio_util::codec::{Framed, LinesCodec};
+use tokio_util::sync::CancellationToken;
+use tracing::{info, warn};
+
+use crate::session::Services;
+
+const SOCKET: &str = "admin.sock";
+const MAX_ORDER_BYTES: usize = 16 * 1024;
+/// An order is sent the moment that its connection is made.
+const ORDER_PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Serialize, Deserialize)]
+pub struct Outcome {
+    pub is_success: bool,
+    pub text: String,
+}
+
+pub fn connect(data: &Path) -> io::Result<std::os::unix::net::UnixStream> {
+    at_socket(data, |path| std::os::unix::net::UnixStream::connect(path))
+}
+
+/// A socket's path may have only about 100 bytes. Linux can name a deep folder by its descriptor.
+fn at_socket<T>(data: &Path, open: impl Fn(&Path) -> io::Result<T>) -> io::Result<T> {
+    match open(&data.join(SOCKET)) {
+        Err(error) if error.kind() == io::ErrorKind::InvalidInput && cfg!(target_os = "linux") => {
+            let folder = File::open(data)?;
+            open(Path::new(&format!("/proc/self/fd/{}/{SOCKET}", folder.as_raw_fd())))
+        }
+        opened => opened,
+    }
+}
+
+/// Removes its file when dropped.
+pub struct Socket {
+    listener: UnixListener,
+    path: PathBuf,
+}
+
+impl Socket {
+    /// The caller holds the data folder's lock, so any socket already there is stale.
+    pub fn bind(data: &Path) -> io::Result<Self> {
+        let path = data.join(SOCKET);
+        let _ = fs::remove_file(&path);
+        let listener = at_socket(data, |path| UnixListener::bind(path))?;
+        fs::set_permissions(&path, Permissions::from_mode(0o600))?;
+        Ok(Self { listener, path })
+    }
+
+    /// Serves until `shutdown`, then answers the orders that it has taken.
+    pub async fn serve(self, services: Arc<Services>, shutdown: CancellationToken) {
+        let started = services.clock.now().steady;
+        let mut answering = JoinSet::new();
+        loop {
+            tokio::select! {
+                () = shutdown.cancelled() => break,
+                Some(_) = answering.join_next() => {}
+                accepted = self.listener.accept() => match accepted {
+                    Ok((stream, _)) => {
+                        answering.spawn(answer(stream, Arc::clone(&services), started));
+                    }
+                    Err(cause) => {
+                        warn!(%cause, "cannot accept an admin connection");
+                        sleep(Duration::from_secs(1)).await;
+                    }
+                },
+            }
+        }
+        drop(self);
+        while answering.join_next().await.is_some() {}
+    }
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+async fn answer(stream: UnixStream, services: Arc<Services>, started: Instant) {
+    // This also covers the moment between binding the socket and restricting it.
+    if !stream
+        .peer_cred()
+        .is_ok_and(|peer| [0, rustix::process::geteuid().as_raw()].contains(&peer.uid()))
+    {
+        return warn!("refused an admin connection from another user");
+    }
+    let mut lines = Framed::new(stream, LinesCodec::new_with_max_length(MAX_ORDER_BYTES));
+    let Ok(Some(Ok(line))) = timeout(ORDER_PATIENCE, lines.next()).await else { return };
+    let Ok(order) = serde_json::from_str::<Order>(&line) else { return };
+    let done = order.carry_out(&services, started).await;
+    info!(?order, ok = done.is_ok(), "admin");
+    let outcome = Outcome {
+        is_success: done.is_ok(),
+        text: done.unwrap_or_else(|error| format!("{error:#}")),
+    };
+    if let Ok(json) = serde_json::to_string(&outcome) {
+        let _ = lines.send(json).await;
+    }
+}

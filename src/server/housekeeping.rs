@@ -1,0 +1,86 @@
+//! Tidies the database: lapsed guests, stale name keys and the old end of the feed.
+//!
+//! It has one small write in the queue at a time, so a player's never waits behind more than that.
+//! What fails is left for the next round.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::oneshot;
+use tracing::{info, warn};
+
+use crate::clock::{DAY, Timestamp};
+use crate::model::PlayerId;
+use crate::session::Services;
+use crate::store::intents::{ExpireGuests, RenewNameKeys, Trim};
+use crate::store::{Store, StoreError, WriteError};
+
+const INTERVAL: Duration = Duration::from_secs(10 * 60);
+/// Some ten milliseconds of the writer's time.
+const PLAYERS_A_WRITE: usize = 100;
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    Read(#[from] StoreError),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+#[derive(Default)]
+struct Progress {
+    /// Unicode's tables change only with the binary.
+    has_renewed_keys: bool,
+    /// As of the last round. Every running server has long since read that far.
+    feed_position: Option<i64>,
+}
+
+/// Tells `tidied` when the first round is over.
+pub async fn run(services: Arc<Services>, tidied: oneshot::Sender<()>) {
+    let (mut progress, mut tidied) = (Progress::default(), Some(tidied));
+    loop {
+        let now = services.clock.now();
+        if let Err(cause) = round(&services, now.wall, &mut progress).await {
+            warn!(%cause, "housekeeping is put off");
+        }
+        if let Some(tidied) = tidied.take() {
+            let _ = tidied.send(());
+        }
+        services.clock.sleep_until(now.steady + INTERVAL).await;
+    }
+}
+
+async fn round(services: &Services, now: Timestamp, progress: &mut Progress) -> Result<(), Error> {
+    let store = &services.store;
+    if !progress.has_renewed_keys {
+        renew_name_keys(store).await?;
+        progress.has_renewed_keys = true;
+    }
+    if services.guest_days > 0 {
+        let oldest = now - DAY * services.guest_days;
+        for guests in store.lapsed_guests(oldest).await?.chunks(PLAYERS_A_WRITE) {
+            store.decide(ExpireGuests { guests: guests.to_vec(), oldest }).await?;
+        }
+    }
+    if let Some(feed_position) = progress.feed_position.replace(store.feed_position().await?) {
+        store.decide(Trim { feed_position, applied_before: now - DAY }).await?;
+    }
+    Ok(())
+}
+
+async fn renew_name_keys(store: &Store) -> Result<(), Error> {
+    let renew = async |players: &[PlayerId]| {
+        let mut twins = Vec::new();
+        for some in players.chunks(PLAYERS_A_WRITE) {
+            twins.extend(store.decide(RenewNameKeys(some.to_vec())).await?);
+        }
+        Ok::<_, Error>(twins)
+    };
+    let stale = store.players_with_stale_keys().await?;
+    // A key may have been held by someone whose own had yet to be renewed.
+    let twins = renew(&renew(&stale).await?).await?;
+    if !stale.is_empty() {
+        info!(players = stale.len(), look_alikes = twins.len(), "name keys renewed");
+    }
+    Ok(())
+}

@@ -1,0 +1,197 @@
+//! Wiring: settings, bound listeners and a clock go in, and a running server comes out.
+//!
+//! It stops from the front to the back. Listeners close and players are dismissed; each session
+//! answers its last command and queues its game; the writer empties its queue; the rest is dropped.
+
+pub mod admin;
+mod housekeeping;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+pub use settings::{Address, LogFormat, Settings};
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+use tokio::task::{JoinError, JoinHandle, JoinSet};
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_util::sync::CancellationToken;
+use tracing::{info, warn};
+
+use crate::analysis::Analysis;
+use crate::catalog::{Dailies, Reloader};
+use crate::clock::Clock;
+use crate::leaderboard::Actor;
+use crate::lobby::Lobby;
+use crate::metrics::Metrics;
+use crate::net;
+use crate::session::Services;
+use crate::store::{self, OpenError, Opened, Unwritten};
+
+const DATABASE: &str = "klotski.db";
+const LOCK: &str = "klotski.lock";
+
+/// A start that has been this quick waits for the first housekeeping, so that nobody sees a lapsed
+/// result. A large database has spent the time on loading, and is tidied while it serves.
+const TIDY_START: Duration = Duration::from_secs(2);
+/// For sessions to leave and their writes to land. systemd's unit allows twice this.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
+/// For the reply to a commit that outlasted the grace.
+const LAST_REPLIES: Duration = Duration::from_secs(3);
+
+pub struct Listeners {
+    pub game: TcpListener,
+    pub ssh: Option<TcpListener>,
+    pub metrics: Option<TcpListener>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("the data folder {} cannot be used: {cause}. Choose a writable one with --data", .path.display())]
+    Folder { path: PathBuf, cause: io::Error },
+    #[error("another klotski server is using the data folder {}. Stop it, or choose another with --data", .0.display())]
+    InUse(PathBuf),
+    #[error(transparent)]
+    Database(#[from] OpenError),
+    #[error(
+        "the SSH host key in the data folder cannot be used; restore it, or remove it to make a new one"
+    )]
+    HostKey(#[source] io::Error),
+    #[error("the layouts in {} cannot be listed; check the folder and its permissions", .0.display())]
+    Layouts(PathBuf, #[source] io::Error),
+    #[error("the admin socket cannot be made in the data folder")]
+    AdminSocket(#[source] io::Error),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("the {0} stopped unexpectedly")]
+    Stopped(&'static str),
+    #[error("a task that the server needs has died: {0}")]
+    Panicked(#[from] JoinError),
+    #[error(transparent)]
+    Unwritten(#[from] Unwritten),
+    #[error("some sessions could not leave before shutdown, so their games may not have been kept")]
+    Stragglers,
+}
+
+pub struct Server {
+    pub services: Arc<Services>,
+    shutdown: CancellationToken,
+    /// These face players and the admin, and end by themselves after `shutdown`. Each task gives its
+    /// name, as ending sooner is a fault.
+    front: JoinSet<&'static str>,
+    /// These run until they are dropped.
+    back: JoinSet<&'static str>,
+    writer: JoinHandle<Result<(), Unwritten>>,
+    stop_writer: oneshot::Sender<Instant>,
+    /// Keeps other servers out of the data folder until the last write.
+    _lock: File,
+}
+
+impl Server {
+    pub async fn start(
+        settings: Settings,
+        config: PathBuf,
+        listeners: Listeners,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Self, StartError> {
+        let (began, data) = (Instant::now(), &settings.data);
+        let lock = lock(data)?;
+        let Opened { store, writer, contents, updates } = store::open(&data.join(DATABASE)).await?;
+        let ssh = listeners
+            .ssh
+            .map(|listener| net::ssh::configure(data).map(|config| (listener, config)));
+        let ssh = ssh.transpose().map_err(StartError::HostKey)?;
+        let analysis = Analysis::new(&settings.solver);
+        let (reloader, catalog) =
+            Reloader::load(config.clone(), settings.default_layout.clone(), analysis.clone())
+                .map_err(|cause| StartError::Layouts(config, cause))?;
+        if catalog.snapshot().find(&settings.default_layout).is_none() {
+            warn!(
+                "default_layout {:?} is not a layout, so players start on the classic",
+                settings.default_layout
+            );
+        }
+        let orders = admin::Socket::bind(data).map_err(StartError::AdminSocket)?;
+        let (actor, leaderboard) =
+            Actor::new(store.clone(), contents, updates, &catalog.snapshot());
+        let services = Arc::new(Services {
+            dailies: Dailies::new(store.clone(), analysis.clone()),
+            lobby: Lobby::new(store.clone(), Arc::clone(&clock), settings.race),
+            throttles: settings.limits.throttles(),
+            limits: settings.limits,
+            metrics: Metrics::default(),
+            lang: settings.lang,
+            guest_days: settings.guest_days,
+            clock,
+            catalog,
+            analysis,
+            leaderboard,
+            store,
+        });
+
+        let (stop_writer, deadline) = oneshot::channel();
+        let writer = tokio::spawn(writer.run(deadline));
+        let (mut back, (tidied, is_tidy)) = (JoinSet::new(), oneshot::channel());
+        back.spawn(actor.run().map(|()| "leaderboard"));
+        back.spawn(reloader.run().map(|_| "catalog"));
+        back.spawn(housekeeping::run(Arc::clone(&services), tidied).map(|()| "housekeeping"));
+        if let Some(listener) = listeners.metrics {
+            back.spawn(
+                net::serve_monitor(listener, Arc::clone(&services)).map(|()| "metrics endpoint"),
+            );
+        }
+        let _ = timeout_at(began + TIDY_START, is_tidy).await;
+
+        let (mut front, shutdown) = (JoinSet::new(), CancellationToken::new());
+        front.spawn(orders.serve(Arc::clone(&services), shutdown.clone()).map(|()| "admin socket"));
+        front.spawn(
+            net::run(listeners.game, ssh, Arc::clone(&services), shutdown.clone())
+                .map(|()| "listener"),
+        );
+        Ok(Self { services, shutdown, front, back, writer, stop_writer, _lock: lock })
+    }
+
+    /// Serves until `stop`, or until a task that it needs has died, and then shuts down.
+    pub async fn run(mut self, stop: impl Future<Output = ()>) -> Result<(), Fault> {
+        let fault = |ended: Result<_, JoinError>| ended.map_or_else(Fault::from, Fault::Stopped);
+        let (fault, has_writer) = tokio::select! {
+            () = stop => (None, true),
+            Some(ended) = self.front.join_next() => (Some(fault(ended)), true),
+            Some(ended) = self.back.join_next() => (Some(fault(ended)), true),
+            ended = &mut self.writer => (Some(fault(ended.map(|_| "database writer"))), false),
+        };
+        info!("shutting down");
+        self.shutdown.cancel();
+        let deadline = Instant::now() + SHUTDOWN_GRACE;
+        let have_left = timeout_at(deadline, join_all(&mut self.front)).await.is_ok();
+        let _ = self.stop_writer.send(deadline);
+        let written = if has_writer { self.writer.await? } else { Ok(()) };
+        let _ = timeout(LAST_REPLIES, join_all(&mut self.front)).await;
+        written?;
+        fault.or((!have_left).then_some(Fault::Stragglers)).map_or(Ok(()), Err)
+    }
+}
+
+async fn join_all(tasks: &mut JoinSet<&'static str>) {
+    while tasks.join_next().await.is_some() {}
+}
+
+fn lock(data: &Path) -> Result<File, StartError> {
+    let unusable = |cause: io::Error| StartError::Folder { path: data.to_owned(), cause };
+    fs::create_dir_all(data).map_err(unusable)?;
+    let file = File::options().create(true).append(true).open(data.join(LOCK)).map_err(unusable)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(StartError::InUse(data.to_owned())),
+        Err(TryLockError::Error(cause)) => Err(unusable(cause)),
+    }
+}

@@ -1,0 +1,101 @@
+//! Two servers on one database file.
+
+use serde_json::json;
+
+use super::harness::*;
+use crate::model::{Penalty, Range, Sanction, Target};
+use crate::store::intents::Impose;
+
+fn pair() -> [InProcess; 2] {
+    let first = InProcess::start("");
+    let second = first.beside("");
+    [second, first]
+}
+
+#[test]
+fn they_agree_on_names_bests_marks_and_the_daily() {
+    let [east, west] = &pair();
+    let (mut here, mut there) = (east.program(), west.program());
+
+    for name in (0..10).map(|number| format!("name Ada{}", "bcdefghijk".split_at(number).0)) {
+        here.send(format!("{name}\n"));
+        there.send(format!("{}\n", name.to_uppercase()));
+        let mut codes =
+            [here.reply(), there.reply()].map(|reply| reply["error"]["code"].to_string());
+        codes.sort();
+        assert_eq!(codes, [r#""name_taken""#, "null"]);
+    }
+
+    here.send("daily\n");
+    there.send("daily\n");
+    assert_eq!(here.reply()["game"], there.reply()["game"]);
+    assert_eq!([here.finish()["rank"].clone(), there.finish()["rank"].clone()], [1, 1]);
+    eventually(|| here.ok("top daily")["players"] == 2);
+
+    // Bo is on both at once, and the better game stands wherever it was played first.
+    let (mut bo, login) = east.named("Bo");
+    there.ok(&login);
+    assert_eq!(bo.win("classic")["personal_best"], true);
+    there.ok("play classic");
+    there.ok("8r 9l 8l 9r");
+    assert_eq!(there.finish()["personal_best"], false);
+    for client in [&mut bo, &mut there] {
+        let top = client.ok("top classic");
+        assert_eq!((column(&top, "name"), column(&top, "moves")), (json!(["Bo"]), json!([81])));
+    }
+
+    for client in [&mut bo, &mut there] {
+        client.ok("play pennant");
+    }
+    let costs = [0, 1, 0, 1]
+        .map(|turn| [&mut bo, &mut there][turn].ok("hint")["cost"]["hints_left"].clone());
+    assert_eq!(costs, [json!(2), json!(1), json!(0), json!(null)]);
+    assert_eq!(bo.win("pennant")["unranked"], "assisted");
+    assert_eq!(here.ok("top pennant")["players"], 0);
+}
+
+#[test]
+fn a_daily_dealt_on_one_is_guarded_on_the_other() {
+    let [east, west] = &pair();
+    let mut there = west.program();
+    there.ok("hint");
+    let code = east.program().ok("daily")["code"].as_str().unwrap().to_owned();
+    there.ok(&format!("play {code}"));
+    assert_eq!(there.refused("hint"), "hints_off");
+}
+
+#[test]
+fn a_new_key_a_deletion_and_a_mute_hold_on_both() {
+    let [east, west] = &pair();
+    let (mut ada, old) = east.named("Ada");
+    ada.win("first-lesson");
+    let mut stale = west.program();
+    stale.ok(&old);
+    ada.ok("key");
+    stale.ok("forget me");
+    assert_eq!(["yes", "key", &old].map(|line| stale.refused(line)), ["bad_login"; 3]);
+    assert_eq!(stale.ok("top all")["players"], 1);
+    ada.ok("forget me");
+    ada.ok("yes");
+    eventually(|| stale.ok("top all")["players"] == 0);
+
+    let Range(range) = "127.0.0.1".to_owned().try_into().unwrap();
+    let mute =
+        Sanction { penalty: Penalty::Mute, target: Target::Range(range), label: String::new() };
+    east.runtime.block_on(east.services.store.decide(Impose(mute))).unwrap();
+    eventually(|| stale.ask("say hello")["error"]["code"] == "muted");
+}
+
+#[test]
+fn a_server_that_has_missed_part_of_the_feed_reloads() {
+    let [east, west] = &pair();
+    east.named("Ada").0.win("first-lesson");
+    west.database().run(
+        "BEGIN; UPDATE players SET name = 'Eve'; UPDATE feed_head SET position = position + 5; COMMIT",
+    );
+    for server in [east, west] {
+        let mut program = server.program();
+        eventually(|| column(&program.ok("top all"), "name") == json!(["Eve"]));
+        assert_eq!(program.win("first-lesson")["recorded"], true);
+    }
+}

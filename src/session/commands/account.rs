@@ -1,0 +1,67 @@
+//! Taking a name, changing its key and giving it up.
+
+use tracing::info;
+
+use crate::model::{Account, LoginKey, Name};
+use crate::session::player::Player;
+use crate::session::{Answer, Context, Refusal, Reply};
+use crate::store::intents::{Claim, ClaimName, Forget, UndoClaim};
+use crate::store::{Share, WriteError};
+
+pub async fn take_name(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
+    let name = Name::new(typed).map_err(Refusal::BadName)?;
+    if !player.may_enrol(cx) {
+        return Err(Refusal::TooManyPlayers);
+    }
+    claim(cx, player, name).await
+}
+
+pub async fn replace_key(cx: Context<'_>, player: &mut Player) -> Answer {
+    player.require_name()?;
+    claim(cx, player, player.account.name.clone()).await
+}
+
+async fn claim(cx: Context<'_>, player: &mut Player, name: Name) -> Answer {
+    let (store, key, id) = (&cx.services.store, LoginKey::random(), player.account.id);
+    let intent = ClaimName {
+        player: id,
+        old_key: player.key.clone(),
+        name: name.clone(),
+        key: key.hash(),
+        fair_play: player.fair_play.clone(),
+        preferences: player.preferences,
+        credential: player.credential.clone(),
+        at: cx.now.wall,
+    };
+    let undo = UndoClaim {
+        account: player.account.clone(),
+        old_key: player.key.clone(),
+        unseen_key: key.hash(),
+    };
+    match store.decide(intent).await {
+        Ok(Claim::Granted) => {}
+        Ok(Claim::Taken) => return Err(Refusal::NameTaken(name)),
+        Ok(Claim::KeyChanged) => return Err(Refusal::KeyChanged),
+        Err(error) => {
+            if error == WriteError::InDoubt {
+                let _ = store.submit(Share::Player(id), undo);
+            }
+            return Err(error.into());
+        }
+    }
+    info!(%name, "name taken");
+    let was_named = player.account.is_named;
+    player.assume(Account { id, name: name.clone(), is_named: true }, Some(key.hash()));
+    player.unseen_claim = Some(Box::new(undo));
+    Ok(Reply::Named { name, key, was_named, ties_credential: player.credential.is_some() })
+}
+
+pub async fn forget(cx: Context<'_>, player: &mut Player) -> Answer {
+    let Account { id, name, .. } = player.account.clone();
+    if !cx.services.store.decide(Forget { player: id, key: player.key.clone() }).await? {
+        return Err(Refusal::KeyChanged);
+    }
+    info!(%name, "forgotten");
+    player.assume(Account::guest(), None);
+    Ok(Reply::Forgotten(name))
+}

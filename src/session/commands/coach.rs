@@ -1,0 +1,183 @@
+//! Solver help. What may be helped, and what it costs, is for [`FairPlay`] to say.
+
+use std::sync::Arc;
+
+use crate::analysis::Advice;
+use crate::catalog::Level;
+use crate::lobby::GameRef;
+use crate::model::{Cost, FairPlay, GameId, Help, LevelKind};
+use crate::puzzle::{Family, Game, Move, Position, Step};
+use crate::session::play::Play;
+use crate::session::player::Player;
+use crate::session::{Answer, Context, GameReply, Refusal, Reply};
+use crate::store::Share;
+use crate::store::intents::NoteHelp;
+
+pub async fn hint(cx: Context<'_>, player: &mut Player, play: &mut Play) -> Answer {
+    let (advice, revealed) = advice(cx, play, unfinished(play)?, 1).await?;
+    let continues = advice.path.first().map(|step| step.piece) == play.game().last_piece();
+    let cost = charge(cx, player, play, Help::Hint, revealed).await?;
+    Ok(player.reply(cx, play, GameReply::Hint { advice, continues, cost }))
+}
+
+pub async fn solve(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Play,
+    shows_boards: bool,
+) -> Answer {
+    let (advice, revealed) = advice(cx, play, unfinished(play)?, usize::MAX).await?;
+    let cost = charge(cx, player, play, Help::WholeSolution, revealed).await?;
+    Ok(player.reply(cx, play, GameReply::Solution { advice, shows_boards, cost }))
+}
+
+pub async fn review(cx: Context<'_>, player: &mut Player, play: &mut Play) -> Answer {
+    let game = play.game();
+    let revealed = starts_along(&play.level, game.layout().start(), game.path());
+    may_help(cx, play, &revealed).await?;
+    if game.path().is_empty() {
+        return Err(Refusal::NothingToReview(0));
+    }
+    let review =
+        cx.unless_dismissed(cx.services.analysis.review(&play.level.subject, game)).await??;
+    let cost = charge(cx, player, play, Help::Hint, revealed).await?;
+    Ok(player.reply(cx, play, GameReply::Review { review, cost }))
+}
+
+pub async fn review_at(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Play,
+    moves: usize,
+) -> Answer {
+    let game = play.game();
+    if moves > game.counts().moves as usize {
+        return Err(Refusal::NothingToReview(game.counts().moves));
+    }
+    let (then, later) = (game.after(moves), game.after(moves + 1));
+    let (after, _) = advice(cx, play, &later, 0).await?;
+    let (advice, revealed) = advice(cx, play, &then, 1).await?;
+    let was_best = after.remaining < advice.remaining;
+    let next = later.path()[then.path().len()..].to_vec();
+    let cost = charge(cx, player, play, Help::Hint, revealed).await?;
+    let shown = GameRef { game: &then, ..play.seen(&player.fair_play, cx.now) };
+    Ok(Reply::Game(shown.into(), GameReply::ReviewAt { next, advice, was_best, cost }))
+}
+
+fn unfinished(play: &Play) -> Result<&Game, Refusal> {
+    Some(play.game()).filter(|game| !game.is_solved()).ok_or(Refusal::GameOver)
+}
+
+/// Up to `moves` best moves in `game`, and the starts that they give away.
+async fn advice(
+    cx: Context<'_>,
+    play: &Play,
+    game: &Game,
+    moves: usize,
+) -> Result<(Advice, Vec<Family>), Refusal> {
+    // Asked before the search too, so that a refusal costs no solving.
+    may_help(cx, play, &[play.level.family]).await?;
+    let search = cx.services.analysis.advise(&play.level.subject, game, moves);
+    let advice = cx.unless_dismissed(search).await??;
+    let revealed = starts_along(&play.level, game.position(), &advice.path);
+    if revealed.len() > 1 {
+        may_help(cx, play, &revealed).await?;
+    }
+    Ok((advice, revealed))
+}
+
+/// The start that help gives away. A practice game can be set up a little way before another
+/// layout's start, so there every position along `path` counts too.
+fn starts_along(level: &Level, from: &Position, path: &[Step]) -> Vec<Family> {
+    /// Bounds the hashing, and covers any traditional solution.
+    const MAX_CELLS: usize = 4000;
+    let (layout, mut families) = (level.layout(), vec![level.family]);
+    if level.kind == LevelKind::Practice {
+        let mut position = from.clone();
+        let moves = Move::split(path).take(MAX_CELLS / layout.cells().count());
+        for steps in moves.map(Move::steps).chain([&[][..]]) {
+            let family = Family::of(layout, &position);
+            if !families.contains(&family) {
+                families.push(family);
+            }
+            for &step in steps {
+                position.slide(layout, step);
+            }
+        }
+    }
+    families
+}
+
+/// Today's daily, a race's board and a layout without hints are guarded.
+async fn may_help(cx: Context<'_>, play: &Play, revealed: &[Family]) -> Result<(), Refusal> {
+    let daily = cx.unless_dismissed(cx.services.dailies.dealt(cx.now.day())).await??;
+    let snapshot = cx.services.catalog.snapshot();
+    let is_guarded = |family: Family| {
+        let guards = |level: &Arc<Level>| !level.hints && level.family == family;
+        snapshot.levels.iter().chain(&daily).any(guards) || cx.services.lobby.is_raced(family)
+    };
+    let is_allowed = FairPlay::may_help(play.attempt(), revealed, is_guarded, cx.now.day());
+    is_allowed.then_some(()).ok_or(Refusal::HintsOff)
+}
+
+/// Marks the game as assisted, and counts the help against each ranked start that it reveals. A
+/// finished game is past helping.
+async fn charge(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Play,
+    help: Help,
+    mut revealed: Vec<Family>,
+) -> Result<Cost, Refusal> {
+    let attempt = play.attempt();
+    if attempt.is_solved {
+        return Ok(Cost::Nothing);
+    }
+    let snapshot = cx.services.catalog.snapshot();
+    revealed.retain(|&family| {
+        attempt.level.is_some() || snapshot.levels.iter().any(|level| level.family == family)
+    });
+    let is_unranked = !revealed.contains(&attempt.family);
+    let newly_assisted = (!attempt.is_assisted).then_some(play.id);
+    let cost = note_help(cx, player, newly_assisted, revealed, help).await?;
+    if is_unranked {
+        player.fair_play.note_unranked(attempt.family, help, cx.now.wall);
+    }
+    play.mark_assisted();
+    Ok(cost)
+}
+
+/// Counts help against ranked starts. For a name, it is given only if its mark can be queued.
+pub(super) async fn note_help(
+    cx: Context<'_>,
+    player: &mut Player,
+    game: Option<GameId>,
+    families: Vec<Family>,
+    help: Help,
+) -> Result<Cost, Refusal> {
+    let (id, at) = (player.account.id, cx.now.wall);
+    let mut receipt = None;
+    if player.account.is_named && (game.is_some() || !families.is_empty()) {
+        let changes_nothing = game.is_none()
+            && families.iter().all(|&family| player.fair_play.is_spoiled(family, at));
+        let intent =
+            NoteHelp { id: rand::random(), player: id, game, families: families.clone(), help, at };
+        receipt = match cx.services.store.submit(Share::Player(id), intent) {
+            Err(_) if changes_nothing => None,
+            queued => Some(queued?),
+        };
+    }
+    for &family in &families {
+        player.fair_play.note(family, help, at);
+    }
+    // If the disk is failing, the mark holds for this session, and the next waits behind it.
+    if let Some(receipt) = receipt
+        && let Ok(stored) = receipt.outcome().await
+    {
+        player.fair_play.merge(&stored, at);
+    }
+    Ok(families
+        .iter()
+        .map(|&family| player.fair_play.cost(family, at))
+        .fold(Cost::Nothing, Cost::max))
+}

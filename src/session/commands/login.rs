@@ -1,0 +1,127 @@
+//! Returning to a name.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tracing::info;
+
+use super::saves;
+use crate::lobby::Dismissal;
+use crate::model::{Account, Credential, KeyHash, LoginKey, NameKey, Penalty, Slot, spellings};
+use crate::session::activity::Activity;
+use crate::session::play::Play;
+use crate::session::player::Player;
+use crate::session::{Answer, Context, GameReply, Refusal, Reply};
+use crate::store::Share;
+use crate::store::intents::{Arrival, LogIn, Probe};
+
+/// The wait for each failed login once an address has had its share. A right key never waits.
+const PENALTY: Duration = Duration::from_millis(1500);
+
+pub async fn login(
+    cx: Context<'_>,
+    player: &mut Player,
+    activity: &mut Activity,
+    name: &str,
+    key: &str,
+) -> Answer {
+    let key = LoginKey::typed(key).hash();
+    let is_meant = |owner: &Account| {
+        spellings(name).iter().any(|spelling| NameKey::of(spelling) == owner.name.key())
+    };
+    let Some(account) = cx.services.store.owner_of_key(&key).await?.filter(is_meant) else {
+        info!("failed login");
+        if !player.is_allowed_by(cx, &cx.services.throttles.failed_logins) {
+            tokio::time::sleep(PENALTY).await;
+        }
+        return Err(Refusal::BadLogin);
+    };
+    let credential = player.credential.clone();
+    enter(cx, player, activity, account, key, credential).await
+}
+
+/// There is no reply if `credential` is not known.
+pub async fn present(
+    cx: Context<'_>,
+    player: &mut Player,
+    activity: &mut Activity,
+    credential: Credential,
+) -> Result<Option<Reply>, Refusal> {
+    let owner = cx.services.store.owner_of_credential(player.credential.insert(credential));
+    let Some((account, key)) = owner.await? else { return Ok(None) };
+    let answer = enter(cx, player, activity, account, key, None).await;
+    if let Err(Refusal::Banned) = answer {
+        cx.mailbox.dismiss(Dismissal::Banned);
+    }
+    answer.map(Some)
+}
+
+/// Logs in to `account`, and ties `credential` to it. A refusal leaves the session as it was.
+async fn enter(
+    cx: Context<'_>,
+    player: &mut Player,
+    activity: &mut Activity,
+    account: Account,
+    key: KeyHash,
+    credential: Option<Credential>,
+) -> Answer {
+    let (store, lobby) = (&cx.services.store, &cx.services.lobby);
+    if store.is_under(Penalty::Ban, Some(account.id), player.seat.address()) {
+        return Err(Refusal::Banned);
+    }
+    let is_switch = account.id != player.account.id;
+    if is_switch && lobby.is_here(account.id) {
+        // Nobody is sent away for a login that would then be refused.
+        store.decide(Probe).await?;
+        cx.unless_dismissed(lobby.displace(account.id)).await?;
+    }
+    if is_switch && let Some(game) = player.parting_game(cx, &activity.play) {
+        store.submit(Share::Player(player.account.id), game)?;
+    }
+    let was_named = player.account.is_named;
+    let is_displacing = !was_named && activity.play.is_under_way();
+    let ties_credential = credential.is_some();
+    let intent = LogIn {
+        player: account.id,
+        key: key.clone(),
+        from: player.account.clone(),
+        fair_play: player.fair_play.clone(),
+        unfinished: is_displacing.then(|| activity.play.to_save(Slot::displaced(), cx.now)),
+        credential,
+        at: cx.now.wall,
+    };
+    let Arrival { account, fair_play, preferences, game } =
+        store.decide(intent).await?.ok_or(Refusal::BadLogin)?;
+    info!(name = %account.name, "logged in");
+    player.assume(account, Some(key));
+    player.fair_play = fair_play;
+
+    let displaced = (is_displacing && game.is_some()).then(Slot::displaced);
+    let mut is_resumed = false;
+    if is_switch {
+        player.preferences = preferences.unwrap_or(player.preferences);
+        player.seat.set_private(player.preferences.is_private);
+        if was_named {
+            // The game in hand belongs to the name being left.
+            activity.begin(Play::new(Arc::clone(&cx.services.catalog.snapshot().default)));
+        }
+        if let Some(game) = game {
+            // The login stands even if this cannot be read; the failure is logged.
+            if let Ok(play) = saves::restore(cx, &game).await {
+                activity.begin(play);
+                is_resumed = true;
+            }
+            player.note_kept(&activity.play);
+        }
+        if let Some((race, game)) = lobby.rejoin_race(player.account.id, cx.mailbox) {
+            activity.enter_race(Arc::clone(&race));
+            if game.is_some() {
+                activity.start_race(race.id, game);
+            }
+            is_resumed = true;
+        }
+    }
+    let (name, race_left) = (player.account.name.clone(), activity.race_left(cx.now));
+    let reply = GameReply::LoggedIn { name, is_resumed, ties_credential, race_left, displaced };
+    Ok(player.reply(cx, &activity.play, reply))
+}

@@ -1,0 +1,149 @@
+//! Carries out each command.
+
+mod account;
+mod coach;
+mod company;
+mod levels;
+mod login;
+mod moves;
+mod preferences;
+mod racing;
+mod saves;
+mod scores;
+mod transfer;
+
+pub use company::may_see;
+pub use login::present;
+pub use moves::slide;
+
+use std::sync::Arc;
+
+use super::activity::Activity;
+use super::play::Play;
+use super::player::Player;
+use super::{Answer, Command, Context, GameReply, Refusal, Reply, arguments, verbs};
+use crate::catalog::Level;
+use crate::text::{self, Plain};
+
+/// What the last reply asked for.
+pub enum Awaited {
+    Nothing,
+    /// Whether the player really wants to be forgotten.
+    Confirmation,
+    RestOfImport(Box<transfer::Paste>),
+}
+
+impl Awaited {
+    /// The command that `line` is, coming when it does.
+    pub fn read<'a>(&mut self, line: &'a str) -> Result<Command<'a>, Refusal> {
+        let command = match self {
+            Self::RestOfImport(_) if transfer::continues_paste(line) => {
+                return Ok(Command::Import(line));
+            }
+            Self::Confirmation if arguments::is_yes(line) => Ok(Command::ConfirmForget),
+            Self::Nothing | Self::Confirmation | Self::RestOfImport(_) => Command::parse(line),
+        };
+        *self = Self::Nothing;
+        command
+    }
+
+    pub fn withdraw_question(&mut self) {
+        if let Self::Confirmation = self {
+            *self = Self::Nothing;
+        }
+    }
+}
+
+pub async fn run(
+    cx: Context<'_>,
+    player: &mut Player,
+    activity: &mut Activity,
+    awaited: &mut Awaited,
+    command: Command<'_>,
+) -> Answer {
+    activity.permits(command.need())?;
+    let play = &mut activity.play;
+    match command {
+        Command::Moves(moves) => moves::slide(cx, player, activity, moves).await,
+        Command::Board => Ok(player.reply(cx, play, GameReply::Board)),
+        Command::Undo(moves) => Ok(moves::undo(cx, player, activity, moves)),
+        Command::Redo(moves) => Ok(moves::redo(cx, player, activity, moves)),
+        Command::Restart => Ok(moves::restart(cx, player, activity)),
+        Command::History => {
+            Ok(player.reply(cx, play, GameReply::History(play.game().path().to_vec())))
+        }
+
+        Command::Hint => coach::hint(cx, player, play).await,
+        Command::Solve { shows_boards } => coach::solve(cx, player, play, shows_boards).await,
+        Command::Review(None) => coach::review(cx, player, play).await,
+        Command::Review(Some(moves)) => coach::review_at(cx, player, play, moves).await,
+
+        Command::Layouts { page } => {
+            Ok(Reply::Layouts { rows: levels::rows(cx, player).await?, page })
+        }
+        Command::Play(typed) => start(cx, player, activity, levels::choose(cx, typed).await?),
+        Command::Next => {
+            let level = levels::next(cx, player, play).await?;
+            start(cx, player, activity, level)
+        }
+        Command::Random(length) => start(cx, player, activity, levels::random(cx, length).await?),
+        Command::Daily => start(cx, player, activity, levels::daily(cx).await?),
+
+        Command::Export(form) => transfer::export(cx, play, form),
+        Command::Import(text) => {
+            activity.begin(transfer::import(cx, awaited, text).await?);
+            Ok(player.reply(cx, &activity.play, GameReply::Started))
+        }
+        Command::Save(slot) => saves::save(cx, player, play, slot).await,
+        Command::Load(slot) => saves::load(cx, player, activity, slot).await,
+        Command::Saves => saves::list(cx, player).await,
+
+        Command::Top(typed) => scores::top(cx, player, play, typed).await,
+        Command::Stats(name) => scores::stats(cx, player, name).await,
+        Command::Replay { name, layout } => scores::replay(cx, player, play, name, layout).await,
+
+        Command::Name(typed) => account::take_name(cx, player, typed).await,
+        Command::Login { name, key } => login::login(cx, player, activity, name, key).await,
+        Command::Key => account::replace_key(cx, player).await,
+        Command::Forget => {
+            *awaited = Awaited::Confirmation;
+            Ok(Reply::ConfirmForget(player.account.name.clone()))
+        }
+        Command::ConfirmForget => account::forget(cx, player).await,
+
+        Command::Who { page } => Ok(Reply::Who { visitors: cx.services.lobby.visitors(), page }),
+        Command::Say(text) => company::say(cx, player, text),
+        Command::Ignore(name) => company::ignore(cx, player, name).await,
+        Command::Unignore(name) => company::unignore(cx, player, name).await,
+        Command::Watch(name) => company::watch(cx, player, name),
+        Command::Unwatch => {
+            player.seat.unwatch();
+            Ok(player.reply(cx, play, GameReply::Unwatched))
+        }
+
+        Command::Race(length, pace) => racing::open(cx, player, activity, length, pace).await,
+        Command::Join(racer) => racing::join(cx, player, activity, racer),
+        Command::Go(pace) => racing::go(player, activity, pace),
+        Command::Leave => racing::give_up(cx, player, activity),
+
+        Command::Prefer(choice) => Ok(preferences::choose(cx, player, play, choice).await),
+        Command::Keys(keys) => Ok(Reply::Keys(keys)),
+        Command::Mode(mode) => Ok(player.reply(cx, play, GameReply::Mode(mode))),
+        Command::Help(None) => Ok(Reply::Help(None)),
+        Command::Help(Some(word)) => match verbs::lookup(word) {
+            Some((spec, _)) => Ok(Reply::Help(Some(spec.verb))),
+            None => Err(unknown_command(word)),
+        },
+        Command::Quit => Ok(Reply::Bye),
+    }
+}
+
+fn start(cx: Context<'_>, player: &Player, activity: &mut Activity, level: Arc<Level>) -> Answer {
+    activity.begin(Play::new(level));
+    Ok(player.reply(cx, &activity.play, GameReply::Started))
+}
+
+fn unknown_command(typed: &str) -> Refusal {
+    let word = Plain::quote(&text::fold(typed));
+    Refusal::UnknownCommand { nearest: verbs::nearest(word.as_str()), word }
+}

@@ -1,0 +1,83 @@
+//! Games kept on the server for a named player.
+
+use std::sync::Arc;
+
+use super::levels;
+use crate::catalog::Level;
+use crate::formats::{self, Document, save};
+use crate::model::{LevelId, LevelKey, LevelKind, Save, SaveSummary, Slot};
+use crate::session::activity::Activity;
+use crate::session::play::Play;
+use crate::session::player::Player;
+use crate::session::{Answer, Context, GameReply, Refusal, Reply};
+use crate::store::StoreError;
+use crate::store::intents::{LoadGame, SaveGame, Saved};
+
+pub async fn save(cx: Context<'_>, player: &Player, play: &Play, slot: Option<Slot>) -> Answer {
+    player.require_name()?;
+    let slot = slot.unwrap_or_else(Slot::usual);
+    let intent = SaveGame { player: player.account.id, game: play.to_save(slot.clone(), cx.now) };
+    match cx.services.store.decide(intent).await? {
+        Saved::New => Ok(Reply::Saved { slot, is_replacing: false }),
+        Saved::Replacing => Ok(Reply::Saved { slot, is_replacing: true }),
+        Saved::NoRoom => Err(Refusal::SavesFull),
+        Saved::NoName => Err(Refusal::NeedsName),
+    }
+}
+
+pub async fn list(cx: Context<'_>, player: &Player) -> Answer {
+    player.require_name()?;
+    Ok(Reply::Saves(cx.services.store.saves(player.account.id).await?))
+}
+
+pub async fn load(
+    cx: Context<'_>,
+    player: &Player,
+    activity: &mut Activity,
+    slot: Option<Slot>,
+) -> Answer {
+    player.require_name()?;
+    let saved = cx.services.store.decide(LoadGame { player: player.account.id, slot }).await?;
+    let mut play = restore(cx, &saved.ok_or(Refusal::NoSuchSave)?).await?;
+    if play.id == activity.play.id && activity.play.attempt().is_assisted {
+        play.mark_assisted();
+    }
+    activity.begin(play);
+    Ok(player.reply(cx, &activity.play, GameReply::Loaded))
+}
+
+pub(super) async fn restore(
+    cx: Context<'_>,
+    Save { summary, text }: &Save,
+) -> Result<Play, Refusal> {
+    let malformed = || StoreError::Malformed("saves");
+    let mut document = formats::read(text).map_err(|_| malformed())?;
+    let stored = document.game.take().ok_or_else(malformed)?;
+    let level = level_of(cx, summary, document).await?;
+    // The level may have been lettered afresh, but its pieces count the same.
+    let game = save::replay(Arc::clone(level.layout()), stored.path(), &stored.redoable());
+    Ok(Play::restored(game.map_err(|_| malformed())?, level, summary, cx.now))
+}
+
+/// A game finishes on the layout it began with, even if that has gone. An old daily is practice.
+async fn level_of(
+    cx: Context<'_>,
+    saved: &SaveSummary,
+    document: Document,
+) -> Result<Arc<Level>, Refusal> {
+    let snapshot = cx.services.catalog.snapshot();
+    let same = snapshot.levels.iter().filter(|level| level.key() == saved.level);
+    let offered = match saved.level {
+        Some(LevelKey::Daily(day)) if day == cx.now.day() => cx.services.dailies.dealt(day).await?,
+        _ => same.max_by_key(|level| level.id.as_str() == saved.layout).cloned(),
+    };
+    let level = match (offered, saved.level) {
+        (Some(level), _) => return Ok(level),
+        (None, Some(LevelKey::Layout(_))) => {
+            let document = Document { hints: saved.has_hints, ..document };
+            Level::new(LevelId::known(&saved.layout), LevelKind::Listed, document)
+        }
+        (None, Some(LevelKey::Daily(_)) | None) => Level::practice(document),
+    };
+    Ok(levels::appraised(cx, level).await)
+}

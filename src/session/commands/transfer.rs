@@ -1,0 +1,76 @@
+//! `export` and `import`.
+
+use std::sync::Arc;
+
+use super::{Awaited, levels};
+use crate::formats::{self, Fault, ReadError, code, grid, positions, save, source};
+use crate::puzzle::Layout;
+use crate::session::play::Play;
+use crate::session::{Answer, Command, Context, Form, Refusal, Reply};
+
+/// An import that is arriving in several lines.
+pub struct Paste {
+    text: String,
+    /// Begun by a bare `import`, so its lines are rows, and only an empty line ends it.
+    is_rows: bool,
+}
+
+pub fn export(cx: Context<'_>, play: &Play, form: Form) -> Answer {
+    let (level, game) = (&play.level, play.game());
+    let (layout, position) = (game.layout(), game.position());
+    let text = match form {
+        Form::Json => save::write(game),
+        Form::Txt => {
+            let snapshot = cx.services.catalog.snapshot();
+            let is_on_offer = snapshot.levels.iter().any(|offered| Arc::ptr_eq(offered, level));
+            positions::write(layout, position, is_on_offer.then_some(level.id.as_str()))
+        }
+        Form::Grid => grid::write(layout, position),
+        Form::Code => code::write(layout, position).ok_or(Refusal::NoCode)?,
+    };
+    Ok(Reply::Exported(text))
+}
+
+/// Not if the player has moved on to a command.
+pub fn continues_paste(line: &str) -> bool {
+    line.trim().is_empty()
+        || line.contains('=')
+        || matches!(Command::parse(line), Ok(Command::Moves(_)) | Err(_))
+}
+
+pub async fn import(cx: Context<'_>, awaited: &mut Awaited, part: &str) -> Result<Play, Refusal> {
+    let is_blank = part.trim().is_empty();
+    let (mut paste, is_last) = match std::mem::replace(awaited, Awaited::Nothing) {
+        Awaited::RestOfImport(paste) => (paste, is_blank),
+        Awaited::Nothing | Awaited::Confirmation => {
+            (Box::new(Paste { text: String::new(), is_rows: is_blank }), false)
+        }
+    };
+    let continued = part.trim_end().strip_suffix('\\');
+    paste.text.push_str(continued.unwrap_or(part));
+    if paste.text.len() > source::MAX_BYTES {
+        return Err(Refusal::BadLayout { fault: Fault::TooBig, place: None });
+    }
+    let has_rows = paste.is_rows && !save::is_json(&paste.text);
+    if has_rows && continued.is_none() && !paste.text.is_empty() {
+        paste.text.push('\n');
+    }
+    if !is_last && (continued.is_some() || has_rows || save::is_unfinished(&paste.text)) {
+        let is_first = paste.text.len() <= part.len();
+        *awaited = Awaited::RestOfImport(paste);
+        return Err(Refusal::Incomplete { is_first });
+    }
+    let snapshot = cx.services.catalog.snapshot();
+    let known = |id: &str| snapshot.find(id).map(|level| Layout::clone(level.layout()));
+    let unreadable = |error: ReadError| Refusal::BadLayout {
+        place: error.place(&paste.text),
+        fault: error.fault,
+    };
+    let mut document = formats::read_among(&paste.text, &known).map_err(unreadable)?;
+    let game = document.game.take();
+    let level = levels::practice(cx, document).await?;
+    Ok(match game {
+        Some(game) => Play::resumed(game, level),
+        None => Play::new(level),
+    })
+}

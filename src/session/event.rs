@@ -1,0 +1,109 @@
+//! What a player is told unasked, and how the lobby's messages become that.
+
+use std::time::Duration;
+
+use super::Context;
+use super::activity::Activity;
+use super::command::Need;
+use super::commands::{self, Awaited};
+use super::player::Player;
+use crate::lobby::{Dismissal, GameView, Message, Notice};
+use crate::model::{Name, PlayerId, RaceId};
+
+#[derive(Debug)]
+pub enum Event {
+    /// A slow command is still running.
+    Working,
+    /// The last event of a connection.
+    Dismissed(Dismissal),
+    Notice(Notice),
+    /// A watched player's board.
+    Watched {
+        name: Name,
+        game: GameView,
+    },
+    RaceStart {
+        race: RaceId,
+        game: GameView,
+        limit: Duration,
+    },
+    /// The game that was put aside for a race is back.
+    Returned(GameView),
+}
+
+impl Event {
+    /// The board that it shows.
+    pub fn game(&self) -> Option<&GameView> {
+        match self {
+            Self::Watched { game, .. } | Self::RaceStart { game, .. } | Self::Returned(game) => {
+                Some(game)
+            }
+            Self::Working | Self::Dismissed(_) | Self::Notice(_) => None,
+        }
+    }
+}
+
+pub fn receive(
+    cx: Context<'_>,
+    player: &mut Player,
+    activity: &mut Activity,
+    awaited: &mut Awaited,
+    message: &Message,
+) -> Vec<Event> {
+    match message {
+        Message::Dismissed(reason) => vec![Event::Dismissed(*reason)],
+        Message::BoardChanged(watched) => {
+            look_again(cx, player, activity, *watched).into_iter().collect()
+        }
+        Message::RaceStarted(id) => {
+            let Some(race) = activity.start_race(*id, None) else { return Vec::new() };
+            *awaited = Awaited::Nothing;
+            player.seat.unwatch();
+            activity.publish(cx, player);
+            let game = activity.play.seen(&player.fair_play, cx.now).into();
+            vec![Event::RaceStart { race: race.id, game, limit: race.limit }]
+        }
+        Message::Notice(notice) if !wants(player, notice) => Vec::new(),
+        Message::Notice(notice) => {
+            let mut events = vec![Event::Notice(notice.clone())];
+            if let Notice::RaceOver { race: over, .. } = notice
+                && activity.race().is_some_and(|race| race.id == *over)
+                && activity.return_to_free_play()
+            {
+                activity.publish(cx, player);
+                events.push(Event::Returned(activity.play.seen(&player.fair_play, cx.now).into()));
+            }
+            events
+        }
+    }
+}
+
+fn wants(player: &Player, notice: &Notice) -> bool {
+    match notice {
+        Notice::Chat { from, .. } | Notice::RaceOpened { host: from, .. } => {
+            !player.preferences.is_quiet && !player.ignored.contains(&from.id)
+        }
+        Notice::Record { .. } => !player.preferences.is_quiet,
+        Notice::Announcement(_)
+        | Notice::WatchEnded { .. }
+        | Notice::RaceLineup { .. }
+        | Notice::Countdown(_)
+        | Notice::RaceProgress(_)
+        | Notice::RaceFinish { .. }
+        | Notice::RaceOver { .. } => true,
+    }
+}
+
+fn look_again(
+    cx: Context<'_>,
+    player: &mut Player,
+    activity: &Activity,
+    watched: PlayerId,
+) -> Option<Event> {
+    let (name, game) = player.seat.watched_board(watched)?;
+    if activity.permits(Need::Leisure).is_ok() && commands::may_see(cx, &game.level) {
+        return Some(Event::Watched { name, game });
+    }
+    player.seat.unwatch();
+    Some(Event::Notice(Notice::WatchEnded { name, is_hidden: true }))
+}

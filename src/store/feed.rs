@@ -1,0 +1,124 @@
+//! The feed: what each commit changed, for every server to follow.
+
+use serde::{Deserialize, Serialize};
+use sqlx::SqlitePool;
+use tokio::sync::{mpsc, watch};
+use tracing::warn;
+
+use super::{Connection, Contents, StoreError, reads};
+use crate::model::{Account, PlayerId, RankingId, Rating, ResultRow, Sanction};
+
+/// Several seconds' worth at the highest rate of wins. A server that falls further behind reloads.
+const KEPT_CHANGES: i64 = 100_000;
+
+/// Each says how a thing now stands, so following one twice does no harm. They are stored as JSON,
+/// which is versioned with the schema.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Player(Account),
+    /// With their results and their rating.
+    PlayerGone(PlayerId),
+    Result(ResultRow),
+    ResultGone(PlayerId, RankingId),
+    Rating(PlayerId, Rating),
+    /// The bans and mutes are to be read again.
+    Sanctions,
+}
+
+pub enum Update {
+    Changes(Vec<Change>),
+    /// In place of all that came before.
+    Everything(Contents),
+}
+
+pub(super) async fn head(db: &mut Connection) -> Result<i64, sqlx::Error> {
+    sqlx::query_scalar("SELECT position FROM feed_head").fetch_one(db).await
+}
+
+/// Waits for every other writer to finish, and gives the position. A transaction begins with this.
+pub(super) async fn lock(db: &mut Connection) -> Result<i64, sqlx::Error> {
+    sqlx::query("UPDATE feed_head SET position = position").execute(&mut *db).await?;
+    head(db).await
+}
+
+pub(super) async fn append(
+    db: &mut Connection,
+    head: i64,
+    changes: &[Change],
+) -> Result<(), StoreError> {
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let position = head + changes.len() as i64;
+    let json = serde_json::to_string(changes).map_err(|_| StoreError::Malformed("feed"))?;
+    let insert = sqlx::query("INSERT INTO feed (position, changes) VALUES ($1, $2)");
+    insert.bind(position).bind(json).execute(&mut *db).await?;
+    sqlx::query("UPDATE feed_head SET position = $1").bind(position).execute(&mut *db).await?;
+    Ok(trim(db, position - KEPT_CHANGES).await?)
+}
+
+pub(super) async fn trim(db: &mut Connection, position: i64) -> Result<(), sqlx::Error> {
+    sqlx::query("DELETE FROM feed WHERE position <= $1").bind(position).execute(db).await.map(drop)
+}
+
+/// One server's place in the feed.
+pub(super) struct Follower {
+    position: i64,
+    readers: SqlitePool,
+    updates: mpsc::Sender<Update>,
+    sanctions: watch::Sender<Vec<Sanction>>,
+}
+
+impl Follower {
+    pub fn new(
+        position: i64,
+        readers: SqlitePool,
+        updates: mpsc::Sender<Update>,
+        sanctions: watch::Sender<Vec<Sanction>>,
+    ) -> Self {
+        Self { position, readers, updates, sanctions }
+    }
+
+    /// Passes on all that has been committed, by this server or another.
+    pub async fn catch_up(&mut self, db: &mut Connection) -> Result<(), StoreError> {
+        let head = head(db).await?;
+        if head == self.position {
+            return Ok(());
+        }
+        let (position, update) = match self.changes_until(db, head).await? {
+            Some(changes) => (head, Update::Changes(changes)),
+            None => {
+                warn!("the feed has moved on without this server, so the rankings are reloaded");
+                let contents = Contents::load(&self.readers).await?;
+                (contents.position, Update::Everything(contents))
+            }
+        };
+        if !matches!(&update, Update::Changes(changes) if !changes.contains(&Change::Sanctions)) {
+            self.sanctions.send_replace(reads::sanctions(db).await?);
+        }
+        self.position = position;
+        // If the leaderboard has died, the server is stopping and its writes still matter.
+        let _ = self.updates.send(update).await;
+        Ok(())
+    }
+
+    /// `None` if any is missing or cannot be read.
+    async fn changes_until(
+        &self,
+        db: &mut Connection,
+        head: i64,
+    ) -> Result<Option<Vec<Change>>, sqlx::Error> {
+        let query = sqlx::query_scalar(
+            "SELECT changes FROM feed WHERE position > $1 AND position <= $2 ORDER BY position",
+        );
+        let commits: Vec<String> = query.bind(self.position).bind(head).fetch_all(db).await?;
+        let read = commits.iter().flat_map(|json| serde_json::from_str::<Vec<Change>>(json));
+        let changes: Vec<_> = read.flatten().collect();
+        Ok((changes.len() as i64 == head - self.position).then_some(changes))
+    }
+
+    pub async fn close(self) {
+        self.readers.close().await;
+    }
+}

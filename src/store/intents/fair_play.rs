@@ -1,0 +1,79 @@
+//! The marks that solver help leaves on a name.
+
+use super::{Intent, Transaction, sql};
+use crate::clock::Timestamp;
+use crate::model::{FairPlay, GameId, Help, PlayerId, Spoiler};
+use crate::puzzle::Family;
+use crate::store::{StoreError, rows};
+
+/// Counts help against each of some starts. Its outcome is all the help that the name has had.
+pub struct NoteHelp {
+    /// Random.
+    pub id: i64,
+    pub player: PlayerId,
+    /// The game that was helped, whose earlier saves would otherwise clear the mark.
+    pub game: Option<GameId>,
+    pub families: Vec<Family>,
+    pub help: Help,
+    pub at: Timestamp,
+}
+
+impl Intent for NoteHelp {
+    type Outcome = FairPlay;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<FairPlay, StoreError> {
+        let Self { id, player, help, at, .. } = *self;
+        if let Some(game) = self.game {
+            let mark = sql!(
+                "UPDATE saves SET assisted = 1 WHERE player = $1 AND game_id = $2",
+                player.0,
+                game.0
+            );
+            transaction.execute(mark).await?;
+        }
+        let mut fair_play = transaction.fair_play(player).await?;
+        if transaction.is_named(player).await? && transaction.is_first_time(id, at).await? {
+            for &family in &self.families {
+                fair_play.note(family, help, at);
+            }
+            let noted = fair_play.spoilers().iter();
+            for &spoiler in noted.filter(|spoiler| self.families.contains(&spoiler.family)) {
+                transaction.keep_spoiler(player, spoiler).await?;
+            }
+        }
+        Ok(fair_play)
+    }
+}
+
+impl Transaction<'_> {
+    pub(super) async fn fair_play(&mut self, player: PlayerId) -> Result<FairPlay, StoreError> {
+        let query =
+            sql!("SELECT family, hints, expires_at FROM spoilers WHERE player = $1", player.0);
+        self.fetch(query, rows::spoiler).await.map(FairPlay::new)
+    }
+
+    /// Replaces all of a player's marks, which also drops those that have lapsed.
+    pub(super) async fn keep_fair_play(
+        &mut self,
+        player: PlayerId,
+        fair_play: &FairPlay,
+    ) -> Result<(), StoreError> {
+        self.execute(sql!("DELETE FROM spoilers WHERE player = $1", player.0)).await?;
+        for &spoiler in fair_play.spoilers() {
+            self.keep_spoiler(player, spoiler).await?;
+        }
+        Ok(())
+    }
+
+    async fn keep_spoiler(&mut self, player: PlayerId, spoiler: Spoiler) -> Result<(), StoreError> {
+        let query = sql!(
+            "INSERT INTO spoilers (player, family, hints, expires_at) VALUES ($1, $2, $3, $4) \
+             ON CONFLICT (player, family) DO UPDATE SET hints = $3, expires_at = $4",
+            player.0,
+            spoiler.family.0.to_string(),
+            i64::from(spoiler.hints),
+            spoiler.expires.0,
+        );
+        self.execute(query).await.map(drop)
+    }
+}

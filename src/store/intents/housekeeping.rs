@@ -1,0 +1,84 @@
+//! Tidying up. Each of these takes a few rows at a time, so that players' writes get in between.
+
+use super::{Intent, Transaction, sql};
+use crate::clock::Timestamp;
+use crate::model::PlayerId;
+use crate::store::{StoreError, feed, rows};
+
+/// Deletes the results from before `oldest` of those who are still guests, and those left with none.
+pub struct ExpireGuests {
+    pub guests: Vec<PlayerId>,
+    pub oldest: Timestamp,
+}
+
+impl Intent for ExpireGuests {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        for &guest in &self.guests {
+            if transaction.is_named(guest).await? {
+                continue;
+            }
+            let query = sql!(
+                "DELETE FROM results WHERE player = $1 AND achieved_at < $2 \
+                 RETURNING player, board, metric, moves, steps, millis, achieved_at",
+                guest.0,
+                self.oldest.0
+            );
+            let removed = transaction.fetch(query, rows::result).await?;
+            transaction.announce_removal(&removed);
+            transaction.delete_player(guest).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Stores the name keys that today's Unicode tables give. Its outcome is the players whose key
+/// another has, and who got a [stand-in](rows::stand_in_key).
+pub struct RenewNameKeys(pub Vec<PlayerId>);
+
+impl Intent for RenewNameKeys {
+    type Outcome = Vec<PlayerId>;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Vec<PlayerId>, StoreError> {
+        let mut twins = Vec::new();
+        for &id in &self.0 {
+            let Some((account, _)) = transaction.player(id).await? else { continue };
+            if !transaction.take_name_key(id, account.name.key().as_str()).await? {
+                transaction.take_name_key(id, &rows::stand_in_key(account.name.as_str())).await?;
+                twins.push(id);
+            }
+        }
+        Ok(twins)
+    }
+}
+
+impl Transaction<'_> {
+    /// Says whether it was free.
+    async fn take_name_key(&mut self, id: PlayerId, key: &str) -> Result<bool, StoreError> {
+        self.execute(sql!(
+            "UPDATE players SET name_key = $2 WHERE id = $1 \
+             AND NOT EXISTS (SELECT 1 FROM players WHERE name_key = $2 AND id <> $1)",
+            id.0,
+            key
+        ))
+        .await
+    }
+}
+
+/// Drops the feed up to a position, so that a deleted name does not linger there, and the notes of
+/// writes that are too old to come again.
+pub struct Trim {
+    pub feed_position: i64,
+    pub applied_before: Timestamp,
+}
+
+impl Intent for Trim {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        feed::trim(transaction.db, self.feed_position).await?;
+        let query = sql!("DELETE FROM applied WHERE applied_at < $1", self.applied_before.0);
+        transaction.execute(query).await.map(drop)
+    }
+}

@@ -1,0 +1,75 @@
+//! Returning to a name.
+
+use super::{Intent, Transaction};
+use crate::clock::Timestamp;
+use crate::model::{Account, Credential, FairPlay, KeyHash, PlayerId, Preferences, Save, Slot};
+use crate::store::StoreError;
+
+/// Joins what a session has won, and the help it has had, to a name's. Being in the queue, it sees
+/// every mark and game that an earlier session left there. It has no outcome if the key is not the
+/// player's any more.
+pub struct LogIn {
+    pub player: PlayerId,
+    pub key: KeyHash,
+    /// Who the session was until now.
+    pub from: Account,
+    pub fair_play: FairPlay,
+    /// A guest's unfinished game, to be saved if another is resumed.
+    pub unfinished: Option<Save>,
+    pub credential: Option<Credential>,
+    pub at: Timestamp,
+}
+
+pub struct Arrival {
+    pub account: Account,
+    pub fair_play: FairPlay,
+    pub preferences: Option<Preferences>,
+    /// The game to resume.
+    pub game: Option<Save>,
+}
+
+impl Intent for LogIn {
+    type Outcome = Option<Arrival>;
+
+    async fn apply(
+        &self,
+        transaction: &mut Transaction<'_>,
+    ) -> Result<Option<Arrival>, StoreError> {
+        let player = transaction.player(self.player).await?;
+        let Some((account, _)) = player.filter(|(_, key)| key.as_ref() == Some(&self.key)) else {
+            return Ok(None);
+        };
+        let mut fair_play = transaction.fair_play(self.player).await?;
+        if self.from.is_named {
+            // These may be the same hints, carried to another name and back.
+            fair_play.merge(&self.fair_play, self.at);
+        } else {
+            fair_play.add(&self.fair_play, self.at);
+            transaction.adopt_results(self.from.id, self.player).await?;
+        }
+        transaction.keep_fair_play(self.player, &fair_play).await?;
+        transaction.tie(self.player, self.credential.as_ref()).await?;
+
+        let mut game = transaction.saved(self.player, &Slot::in_hand()).await?;
+        if let Some(unfinished) = &self.unfinished {
+            game.take_if(|kept| kept.summary.moves == 0);
+            if game.is_some() {
+                // This one slot may go over the limit, as the player did not choose to lose a game.
+                transaction.save(self.player, unfinished).await?;
+            }
+        }
+        let preferences = transaction.preferences(self.player).await?;
+        Ok(Some(Arrival { account, fair_play, preferences, game }))
+    }
+}
+
+/// Changes nothing, and so only shows that the database can be written.
+pub struct Probe;
+
+impl Intent for Probe {
+    type Outcome = ();
+
+    async fn apply(&self, _: &mut Transaction<'_>) -> Result<(), StoreError> {
+        Ok(())
+    }
+}

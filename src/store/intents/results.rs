@@ -1,0 +1,224 @@
+//! Wins and race ratings.
+
+use std::collections::HashMap;
+
+use sqlx::Row as _;
+use tracing::error;
+
+use super::{Intent, Transaction, sql};
+use crate::clock::Timestamp;
+use crate::model::{
+    Account, Best, FairPlay, LevelKey, Name, PlayerId, RaceId, RankingId, Rating, RatingChange,
+    ResultRow,
+};
+use crate::puzzle::{Family, Metric};
+use crate::store::{Change, StoreError, rows};
+
+/// Records a win in each count in which it is the player's best.
+pub struct RecordWin {
+    pub account: Account,
+    pub level: LevelKey,
+    pub family: Family,
+    /// As a one-line grid, unless the level is known to have results.
+    pub layout: Option<String>,
+    pub best: Best,
+    /// In stored notation.
+    pub history: String,
+}
+
+pub enum Verdict {
+    Ranked,
+    /// The name has had this help, through another session.
+    Assisted(FairPlay),
+}
+
+impl Intent for RecordWin {
+    type Outcome = Verdict;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Verdict, StoreError> {
+        let player = self.account.id;
+        if self.account.is_named {
+            let fair_play = transaction.fair_play(player).await?;
+            if fair_play.is_spoiled(self.family, self.best.at) {
+                return Ok(Verdict::Assisted(fair_play));
+            }
+        }
+        transaction.enrol(player).await?;
+        if let Some(layout) = &self.layout {
+            let query = sql!(
+                "INSERT INTO boards (id, layout) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                self.level.to_string(),
+                layout
+            );
+            transaction.execute(query).await?;
+        }
+        for metric in Metric::BOTH {
+            let ranking = RankingId { level: self.level, metric };
+            let row = ResultRow { player, ranking, best: self.best };
+            transaction.record_if_better(row, &self.history).await?;
+        }
+        Ok(Verdict::Ranked)
+    }
+
+    fn log_loss(&self) {
+        let Self { account, level, best: Best { counts, .. }, history, .. } = self;
+        error!(
+            player = account.id.0,
+            name = %account.name,
+            board = %level,
+            moves = counts.moves,
+            steps = counts.steps,
+            history,
+            "unwritten win"
+        );
+    }
+}
+
+/// Deletes a player's results on one level or on all, and counts them.
+pub struct RemoveResults {
+    pub player: PlayerId,
+    pub level: Option<LevelKey>,
+}
+
+impl Intent for RemoveResults {
+    type Outcome = usize;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<usize, StoreError> {
+        let query = sql!(
+            "DELETE FROM results WHERE player = $1 AND board = COALESCE($2, board) \
+             RETURNING player, board, metric, moves, steps, millis, achieved_at",
+            self.player.0,
+            self.level.map(|level| level.to_string()),
+        );
+        let removed = transaction.fetch(query, rows::result).await?;
+        transaction.announce_removal(&removed);
+        Ok(removed.len())
+    }
+}
+
+/// Closes a race, and rates it from each named racer's place.
+pub struct RateRace {
+    pub race: RaceId,
+    pub places: Vec<(PlayerId, usize)>,
+    pub at: Timestamp,
+}
+
+impl Intent for RateRace {
+    type Outcome = HashMap<PlayerId, RatingChange>;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
+        let (mut players, mut field, mut changes) = (Vec::new(), Vec::new(), HashMap::new());
+        for &(player, place) in &self.places {
+            if transaction.is_named(player).await? {
+                let rating = transaction.rating(player).await?;
+                players.push(player);
+                field.push((rating.unwrap_or(Rating::newcomer(self.at)), place));
+            }
+        }
+        if field.len() < 2 || !transaction.is_first_time(self.race.0, self.at).await? {
+            return Ok(changes);
+        }
+        let rated = Rating::after_race(&field, self.at);
+        for ((player, (old, _)), new) in players.into_iter().zip(field).zip(rated) {
+            transaction.keep_rating(player, new).await?;
+            changes.insert(player, RatingChange { before: old.shown(), after: new.shown() });
+        }
+        Ok(changes)
+    }
+}
+
+impl Transaction<'_> {
+    /// Gives a guest a row, at their first win.
+    async fn enrol(&mut self, id: PlayerId) -> Result<(), StoreError> {
+        let mut name = Name::guest(id);
+        // Generated names are random, and so may meet.
+        for _ in 0..3 {
+            let query = sql!(
+                "INSERT INTO players (id, name, name_key) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                id.0,
+                name.as_str(),
+                name.key().as_str(),
+            );
+            if self.execute(query).await? {
+                self.changes.push(Change::Player(Account { id, name, is_named: false }));
+                return Ok(());
+            } else if self.player(id).await?.is_some() {
+                return Ok(());
+            }
+            name = Name::guest(PlayerId::random());
+        }
+        Err(StoreError::Malformed("players"))
+    }
+
+    /// Keeps `row` if it beats the player's own, or equals it and is older.
+    async fn record_if_better(&mut self, row: ResultRow, history: &str) -> Result<(), StoreError> {
+        let ResultRow { player, ranking: RankingId { level, metric }, best } = row;
+        let query = sql!(
+            "INSERT INTO results (player, board, metric, moves, steps, millis, achieved_at, history) \
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (player, board, metric) DO UPDATE \
+             SET moves = $4, steps = $5, millis = $6, achieved_at = $7, history = $8 \
+             WHERE ($9, $7) < (CASE $3 WHEN 'moves' THEN results.moves ELSE results.steps END, \
+                               results.achieved_at)",
+            player.0,
+            level.to_string(),
+            metric.word(),
+            i64::from(best.counts.moves),
+            i64::from(best.counts.steps),
+            best.millis,
+            best.at.0,
+            history,
+            i64::from(best.counts[metric]),
+        );
+        if self.execute(query).await? {
+            self.changes.push(Change::Result(row));
+        }
+        Ok(())
+    }
+
+    /// Gives `owner` each of a guest's results that beats their own, and deletes the guest.
+    pub(super) async fn adopt_results(
+        &mut self,
+        guest: PlayerId,
+        owner: PlayerId,
+    ) -> Result<(), StoreError> {
+        let query = sql!(
+            "DELETE FROM results WHERE player = $1 \
+             RETURNING player, board, metric, moves, steps, millis, achieved_at, history",
+            guest.0
+        );
+        let read = |row: &rows::Row| Ok((rows::result(row)?, row.try_get::<String, _>(7)?));
+        for (row, history) in self.fetch(query, read).await? {
+            self.record_if_better(ResultRow { player: owner, ..row }, &history).await?;
+        }
+        self.delete_player(guest).await
+    }
+
+    pub(super) fn announce_removal(&mut self, removed: &[ResultRow]) {
+        self.changes.extend(removed.iter().map(|row| Change::ResultGone(row.player, row.ranking)));
+    }
+
+    async fn rating(&mut self, player: PlayerId) -> Result<Option<Rating>, StoreError> {
+        let query = sql!(
+            "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings WHERE player = $1",
+            player.0
+        );
+        Ok(self.fetch(query, rows::rating).await?.pop().map(|(_, rating)| rating))
+    }
+
+    async fn keep_rating(&mut self, player: PlayerId, rating: Rating) -> Result<(), StoreError> {
+        self.execute(sql!(
+            "INSERT INTO ratings (player, skill, uncertainty, races, wins, rated_at) \
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (player) DO UPDATE \
+             SET skill = $2, uncertainty = $3, races = $4, wins = $5, rated_at = $6",
+            player.0,
+            rating.skill,
+            rating.uncertainty,
+            i64::from(rating.races),
+            i64::from(rating.wins),
+            rating.at.0,
+        ))
+        .await?;
+        self.changes.push(Change::Rating(player, rating));
+        Ok(())
+    }
+}

@@ -1,0 +1,275 @@
+//! The one queue of writes, and the two ways to join it.
+//!
+//! What is [submitted](Store::submit) is retried until it holds, while its sender goes on. What is
+//! to be [decided](Store::decide) is of no use without its answer, so it gets one attempt: its
+//! sender either has the outcome or knows that there is none.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::{Instant, sleep, timeout};
+
+use super::intents::{Intent, Transaction};
+use super::{Store, StoreError, WriteError};
+use crate::model::PlayerId;
+use crate::sync::lock;
+
+/// How long a player waits for the disk before being told that it is not keeping up.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Whose room in the queue a write takes. None can use up another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Share {
+    Wins,
+    /// One player's marks, preferences and game in hand.
+    Player(PlayerId),
+    /// The games of those who have left.
+    Departures,
+    /// Race results, the admin's orders and housekeeping.
+    Server,
+    Decisions,
+}
+
+impl Share {
+    fn limit(self) -> usize {
+        match self {
+            // Hours of honest play, in some ten megabytes.
+            Self::Wins | Self::Server => 16_384,
+            Self::Player(_) => 64,
+            // Nobody can log in while writes wait, so there is at most one for each connection.
+            Self::Departures => usize::MAX,
+            // A connection has one at a time, but may leave a withdrawn one behind.
+            Self::Decisions => 65_536,
+        }
+    }
+}
+
+/// What the senders and the writer both see.
+pub(super) struct Shared {
+    taken: Mutex<HashMap<Share, usize>>,
+    /// The cause of the last attempt's failure.
+    pub failure: watch::Sender<Option<String>>,
+    /// When the oldest write in the writer's hands was queued.
+    pub oldest: Mutex<Option<Instant>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Queue {
+    /// Bounded by the shares.
+    entries: mpsc::UnboundedSender<Entry>,
+    shared: Arc<Shared>,
+}
+
+pub(super) struct Inbox {
+    pub entries: mpsc::UnboundedReceiver<Entry>,
+    pub shared: Arc<Shared>,
+}
+
+pub(super) fn new() -> (Queue, Inbox) {
+    let shared = Arc::new(Shared {
+        taken: Mutex::default(),
+        failure: watch::Sender::new(None),
+        oldest: Mutex::default(),
+    });
+    let (sender, entries) = mpsc::unbounded_channel();
+    (Queue { entries: sender, shared: Arc::clone(&shared) }, Inbox { entries, shared })
+}
+
+type Outcome<I> = Result<<I as Intent>::Outcome, WriteError>;
+
+impl Store {
+    /// Queues `intent`, to be retried until it holds.
+    pub fn submit<I: Intent>(&self, share: Share, intent: I) -> Result<Receipt<I>, WriteError> {
+        let outcome = self.queue.push(share, intent, Urgency::Prompt)?;
+        Ok(Receipt { outcome, failure: self.queue.shared.failure.subscribe() })
+    }
+
+    /// Queues what nobody waits for, to be committed with the next batch.
+    pub fn submit_lazily<I: Intent>(&self, share: Share, intent: I) -> Result<(), WriteError> {
+        self.queue.push(share, intent, Urgency::Lazy).map(drop)
+    }
+
+    /// Has the database decide `intent`, after all that was queued before it. Once the writer has
+    /// begun on it this waits however slow the disk is, so never drop the future.
+    pub async fn decide<I: Intent>(&self, intent: I) -> Outcome<I> {
+        let is_claimed = Arc::new(AtomicBool::new(false));
+        let urgency = Urgency::Decision(Arc::clone(&is_claimed));
+        let mut outcome = self.queue.push(Share::Decisions, intent, urgency)?;
+        let outcome = match timeout(PATIENCE, &mut outcome).await {
+            Ok(outcome) => outcome,
+            Err(_) if is_claimed.swap(true, Ordering::AcqRel) => outcome.await,
+            Err(_) => return Err(WriteError::Unavailable),
+        };
+        outcome.unwrap_or(Err(WriteError::InDoubt))
+    }
+
+    pub fn waiting_writes(&self) -> usize {
+        lock(&self.queue.shared.taken).values().sum()
+    }
+
+    /// Why writes are not landing, if they are not.
+    pub fn trouble(&self) -> Option<String> {
+        let Shared { failure, oldest, .. } = &*self.queue.shared;
+        let wait = lock(oldest).map(|oldest| oldest.elapsed()).filter(|&wait| wait > PATIENCE);
+        let stall =
+            wait.map(|wait| format!("a write has waited {} s for the disk", wait.as_secs()));
+        failure.borrow().clone().or(stall)
+    }
+}
+
+impl Queue {
+    fn push<I: Intent>(
+        &self,
+        share: Share,
+        intent: I,
+        urgency: Urgency,
+    ) -> Result<oneshot::Receiver<Outcome<I>>, WriteError> {
+        let place = Place::take(&self.shared, share).ok_or(WriteError::Full)?;
+        let (sender, outcome) = oneshot::channel();
+        let job = Box::new(Typed { intent, outcome: None, sender });
+        let entry = Entry { job, urgency, is_ours: false, queued: Instant::now(), _place: place };
+        self.entries.send(entry).map_err(|_| WriteError::Unavailable)?;
+        Ok(outcome)
+    }
+}
+
+pub struct Receipt<I: Intent> {
+    outcome: oneshot::Receiver<Outcome<I>>,
+    failure: watch::Receiver<Option<String>>,
+}
+
+impl<I: Intent> Receipt<I> {
+    /// Waits briefly. An outcome means that the write is on disk.
+    pub async fn outcome(mut self) -> Outcome<I> {
+        tokio::select! {
+            biased;
+            outcome = self.outcome => outcome.unwrap_or(Err(WriteError::Unavailable)),
+            _ = self.failure.wait_for(Option::is_some) => Err(WriteError::Waiting),
+            () = sleep(PATIENCE) => Err(WriteError::Waiting),
+        }
+    }
+}
+
+/// Room for one write, given back when dropped.
+struct Place {
+    shared: Arc<Shared>,
+    share: Share,
+}
+
+impl Place {
+    fn take(shared: &Arc<Shared>, share: Share) -> Option<Self> {
+        let mut taken = lock(&shared.taken);
+        let count = taken.entry(share).or_default();
+        (*count < share.limit()).then(|| {
+            *count += 1;
+            Self { shared: Arc::clone(shared), share }
+        })
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        let mut taken = lock(&self.shared.taken);
+        if let Some(others @ 1..) = taken.remove(&self.share).map(|count| count - 1) {
+            taken.insert(self.share, others);
+        }
+    }
+}
+
+enum Urgency {
+    Lazy,
+    Prompt,
+    /// Whoever sets the flag first has the entry: the writer to apply it, or its sender to withdraw.
+    Decision(Arc<AtomicBool>),
+}
+
+pub(super) struct Entry {
+    job: Box<dyn Job>,
+    urgency: Urgency,
+    /// Whether the writer has claimed it.
+    is_ours: bool,
+    pub queued: Instant,
+    _place: Place,
+}
+
+impl Entry {
+    pub fn is_lazy(&self) -> bool {
+        matches!(self.urgency, Urgency::Lazy)
+    }
+
+    pub fn is_decision(&self) -> bool {
+        matches!(self.urgency, Urgency::Decision(_))
+    }
+
+    /// Applies the intent, unless it has been withdrawn.
+    pub async fn apply(&mut self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        self.is_ours = match &self.urgency {
+            Urgency::Decision(is_claimed) => {
+                self.is_ours || !is_claimed.swap(true, Ordering::AcqRel)
+            }
+            Urgency::Lazy | Urgency::Prompt => true,
+        };
+        if self.is_ours { self.job.apply(transaction).await } else { Ok(()) }
+    }
+
+    /// Gives the sender the outcome of the last [`Self::apply`], which has been committed.
+    pub fn succeed(self) {
+        self.job.finish(None);
+    }
+
+    pub fn fail(self, error: WriteError) {
+        self.job.finish(Some(error));
+    }
+
+    pub fn log_loss(&self) {
+        self.job.log_loss();
+    }
+}
+
+/// An intent of any type, and the way back to its sender.
+trait Job: Send {
+    fn apply<'a>(
+        &'a mut self,
+        transaction: &'a mut Transaction<'_>,
+    ) -> BoxFuture<'a, Result<(), StoreError>>;
+
+    fn finish(self: Box<Self>, error: Option<WriteError>);
+
+    fn log_loss(&self);
+}
+
+struct Typed<I: Intent> {
+    intent: I,
+    outcome: Option<I::Outcome>,
+    sender: oneshot::Sender<Outcome<I>>,
+}
+
+impl<I: Intent> Job for Typed<I> {
+    fn apply<'a>(
+        &'a mut self,
+        transaction: &'a mut Transaction<'_>,
+    ) -> BoxFuture<'a, Result<(), StoreError>> {
+        async move {
+            self.outcome = Some(self.intent.apply(transaction).await?);
+            Ok(())
+        }
+        .boxed()
+    }
+
+    fn finish(self: Box<Self>, error: Option<WriteError>) {
+        // The sender may have stopped waiting.
+        let _ = self.sender.send(match error {
+            Some(error) => Err(error),
+            None => self.outcome.ok_or(WriteError::Unavailable),
+        });
+    }
+
+    fn log_loss(&self) {
+        self.intent.log_loss();
+    }
+}

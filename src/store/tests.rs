@@ -1,0 +1,90 @@
+use std::time::Duration;
+
+use tokio::sync::oneshot;
+use tokio::time::Instant;
+
+use super::intents::*;
+use super::*;
+use crate::clock::{Day, Timestamp};
+use crate::model::*;
+use crate::puzzle::{Counts, Metric};
+
+const AT: Timestamp = Timestamp(5000);
+
+/// As when a commit that had reached the disk is tried again.
+struct Twice<I>(I);
+
+impl<I: Intent> Intent for Twice<I> {
+    type Outcome = I::Outcome;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<I::Outcome, StoreError> {
+        self.0.apply(transaction).await?;
+        self.0.apply(transaction).await
+    }
+}
+
+fn claim(id: i64, name: &str) -> ClaimName {
+    ClaimName {
+        player: PlayerId(id),
+        old_key: None,
+        name: Name::new(name).unwrap(),
+        key: LoginKey::random().hash(),
+        fair_play: FairPlay::default(),
+        preferences: Preferences::default(),
+        credential: None,
+        at: AT,
+    }
+}
+
+#[tokio::test]
+async fn a_write_that_is_applied_twice_counts_once() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("klotski.db");
+    let Opened { store, writer, .. } = open(&path).await.unwrap();
+    let (stop, deadline) = oneshot::channel();
+    let writer = tokio::spawn(writer.run(deadline));
+    let (ada, bo, family) = (PlayerId(1), PlayerId(2), crate::formats::classic().layout.family());
+
+    for (id, name) in [(1, "Ada"), (2, "Bo")] {
+        assert_eq!(store.decide(Twice(claim(id, name))).await, Ok(Claim::Granted));
+    }
+    let hint = NoteHelp {
+        id: 7,
+        player: ada,
+        game: None,
+        families: vec![family],
+        help: Help::Hint,
+        at: AT,
+    };
+    let fair_play = store.decide(Twice(hint)).await.unwrap();
+    assert_eq!(fair_play.cost(family, AT), Cost::ThisGame { hints_left: 2 });
+    let race = RateRace { race: RaceId(8), places: vec![(ada, 1), (bo, 2)], at: AT };
+    store.decide(Twice(race)).await.unwrap();
+
+    stop.send(Instant::now() + Duration::from_secs(60)).unwrap();
+    writer.await.unwrap().unwrap();
+    let ratings = open(&path).await.unwrap().contents.ratings;
+    let mut rated: Vec<_> =
+        ratings.iter().map(|(_, rating)| (rating.shown(), rating.races)).collect();
+    rated.sort_unstable();
+    assert_eq!(rated, [(1395, 1), (1605, 1)]);
+}
+
+/// Another server, perhaps of a later release, reads these.
+#[test]
+fn the_feed_keeps_its_stored_form() {
+    let stored = r#"[{"player":{"id":1,"name":"吴","is_named":true}},{"result":{"player":1,"ranking":{"level":"daily:20000","metric":"steps"},"best":{"counts":{"moves":3,"steps":4},"millis":9,"at":5000}}},{"result_gone":[1,{"level":"daily:20000","metric":"steps"}]},{"rating":[1,{"skill":25000000,"uncertainty":8333333,"races":0,"wins":0,"at":5000}]},{"player_gone":1},"sanctions"]"#;
+    let (player, ranking) =
+        (PlayerId(1), RankingId { level: LevelKey::Daily(Day(20_000)), metric: Metric::Steps });
+    let best = Best { counts: Counts { moves: 3, steps: 4 }, millis: 9, at: AT };
+    let changes = [
+        Change::Player(Account { id: player, name: Name::stored("吴"), is_named: true }),
+        Change::Result(ResultRow { player, ranking, best }),
+        Change::ResultGone(player, ranking),
+        Change::Rating(player, Rating::newcomer(AT)),
+        Change::PlayerGone(player),
+        Change::Sanctions,
+    ];
+    assert_eq!(serde_json::to_string(&changes).unwrap(), stored);
+    assert_eq!(serde_json::from_str::<Vec<Change>>(stored).unwrap(), changes);
+}

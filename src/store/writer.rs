@@ -1,0 +1,224 @@
+//! The task that commits the queue, in order and in groups, and then reads the feed.
+//!
+//! A failure that may pass leaves the whole group to be tried again. One that will not, such as a
+//! broken constraint, fails its own intent and no other. A commit is never abandoned halfway.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection as _};
+use tokio::sync::oneshot;
+use tokio::time::{Instant, sleep, sleep_until};
+use tracing::{error, info, warn};
+
+use super::feed::{self, Follower};
+use super::file::DatabaseFile;
+use super::intents::Transaction;
+use super::queue::{Entry, Inbox};
+use super::{Connection, StoreError, WriteError};
+use crate::sync::lock;
+
+/// About a tenth of a second's work, and few enough syncs to save a full house on a slow disk.
+const GROUP: usize = 1024;
+/// How long another server's write, or a lazy one of ours, may go unnoticed.
+const POLL: Duration = Duration::from_millis(500);
+const RETRY: Duration = Duration::from_millis(250);
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} writes could not be made before shutdown; any wins among them are in the log above")]
+pub struct Unwritten(usize);
+
+enum Failure {
+    /// The intent at this place in the group can never be applied.
+    Intent(usize, StoreError),
+    /// Nothing was committed.
+    Before(StoreError),
+    /// The group may have been.
+    InDoubt(StoreError),
+}
+
+pub struct Writer {
+    inbox: Inbox,
+    /// Taken from the inbox, and not yet committed.
+    backlog: VecDeque<Entry>,
+    options: SqliteConnectOptions,
+    connection: Option<Connection>,
+    file: DatabaseFile,
+    follower: Follower,
+}
+
+impl Writer {
+    pub(super) async fn new(
+        inbox: Inbox,
+        options: SqliteConnectOptions,
+        file: DatabaseFile,
+        mut follower: Follower,
+    ) -> Result<Self, StoreError> {
+        let mut connection = options.connect().await?;
+        follower.catch_up(&mut connection).await?;
+        let connection = Some(connection);
+        Ok(Self { inbox, backlog: VecDeque::new(), options, connection, file, follower })
+    }
+
+    /// Writes until `stop` gives the deadline for what is still queued.
+    pub async fn run(mut self, mut stop: oneshot::Receiver<Instant>) -> Result<(), Unwritten> {
+        let deadline = loop {
+            tokio::select! {
+                biased;
+                deadline = &mut stop => break deadline.unwrap_or_else(|_| Instant::now()),
+                () = self.pause() => {}
+            }
+            self.turn().await;
+        };
+        self.inbox.entries.close();
+        while !(self.backlog.is_empty() && self.inbox.entries.is_empty()) {
+            self.turn().await;
+            if Instant::now() >= deadline {
+                break;
+            } else if self.is_failing() {
+                sleep(RETRY).await;
+            }
+        }
+        self.close().await
+    }
+
+    fn is_failing(&self) -> bool {
+        self.inbox.shared.failure.borrow().is_some()
+    }
+
+    /// Waits until there is something to do.
+    async fn pause(&mut self) {
+        if self.is_failing() {
+            return sleep(RETRY).await;
+        }
+        let poll = Instant::now() + POLL;
+        let mut is_due = !self.backlog.is_empty();
+        while !is_due {
+            is_due = tokio::select! {
+                () = sleep_until(poll) => true,
+                Some(entry) = self.inbox.entries.recv() => {
+                    let is_due = !entry.is_lazy() || self.backlog.len() >= GROUP;
+                    self.backlog.push_back(entry);
+                    is_due
+                }
+            };
+        }
+    }
+
+    fn take_inbox(&mut self) {
+        self.backlog.extend(std::iter::from_fn(|| self.inbox.entries.try_recv().ok()));
+        *lock(&self.inbox.shared.oldest) = self.backlog.front().map(|entry| entry.queued);
+    }
+
+    /// Commits a group, follows the feed, and gives the group its outcomes.
+    async fn turn(&mut self) {
+        self.take_inbox();
+        let mut size = self.backlog.len().min(GROUP);
+        let committed = loop {
+            match self.commit(size).await {
+                Ok(()) => break self.recover(size),
+                Err(Failure::Intent(index, cause)) => {
+                    self.reject(index, &cause);
+                    // Those before it are known to be good, so none is applied more than twice.
+                    size = if index == 0 { size - 1 } else { index };
+                }
+                Err(Failure::Before(cause)) => {
+                    break self.fail(&cause, WriteError::Unavailable).await;
+                }
+                Err(Failure::InDoubt(cause)) => break self.fail(&cause, WriteError::InDoubt).await,
+            }
+        };
+        if let Some(db) = &mut self.connection
+            && let Err(cause) = self.follower.catch_up(db).await
+        {
+            warn!(%cause, "the feed cannot be read; the rankings will catch up");
+        }
+        for entry in self.backlog.drain(..committed) {
+            entry.succeed();
+        }
+        self.take_inbox();
+    }
+
+    /// Commits the first `size` entries. After a failure even none is worth committing, as that is
+    /// how a recovery shows.
+    async fn commit(&mut self, size: usize) -> Result<(), Failure> {
+        let before = |cause: sqlx::Error| Failure::Before(cause.into());
+        self.file.check().await.map_err(Failure::Before)?;
+        if size == 0 && !self.is_failing() {
+            return Ok(());
+        }
+        let connection = match &mut self.connection {
+            Some(connection) => connection,
+            none => none.insert(self.options.connect().await.map_err(before)?),
+        };
+        let mut db = connection.begin().await.map_err(before)?;
+        let head = feed::lock(&mut db).await.map_err(before)?;
+        let mut transaction = Transaction { db: &mut db, changes: Vec::new() };
+        for (index, entry) in self.backlog.range_mut(..size).enumerate() {
+            match entry.apply(&mut transaction).await {
+                Ok(()) => {}
+                Err(cause) if cause.is_lasting() => return Err(Failure::Intent(index, cause)),
+                Err(cause) => return Err(Failure::Before(cause)),
+            }
+        }
+        feed::append(transaction.db, head, &transaction.changes).await.map_err(Failure::Before)?;
+        self.file.stamp(&mut db).await.map_err(before)?;
+        db.commit().await.map_err(|cause| Failure::InDoubt(cause.into()))?;
+        self.file.check().await.map_err(Failure::InDoubt)
+    }
+
+    fn recover(&mut self, committed: usize) -> usize {
+        if self.inbox.shared.failure.send_if_modified(|failure| failure.take().is_some()) {
+            info!("the database can be written again");
+        }
+        committed
+    }
+
+    fn reject(&mut self, index: usize, cause: &StoreError) {
+        if let Some(entry) = self.backlog.remove(index) {
+            error!(%cause, "the database rejected a write, which is dropped; others go on");
+            entry.log_loss();
+            entry.fail(WriteError::Rejected);
+        }
+    }
+
+    /// Refuses the decisions, and keeps the rest for the next attempt. None was committed.
+    async fn fail(&mut self, cause: &StoreError, error: WriteError) -> usize {
+        let failure = Some(cause.to_string());
+        if self.inbox.shared.failure.send_replace(failure.clone()) != failure {
+            error!(%cause, "the database cannot be written; play goes on and writes are retried");
+        }
+        self.take_inbox();
+        for entry in std::mem::take(&mut self.backlog) {
+            if entry.is_decision() {
+                entry.fail(error);
+            } else {
+                self.backlog.push_back(entry);
+            }
+        }
+        // A fresh connection has no half-open transaction, and sees repaired permissions.
+        if !matches!(cause, StoreError::Tampered(_)) {
+            self.connection = self.options.connect().await.ok();
+        }
+        0
+    }
+
+    async fn close(mut self) -> Result<(), Unwritten> {
+        self.take_inbox();
+        let mut unwritten = 0;
+        for entry in self.backlog {
+            if !entry.is_decision() {
+                unwritten += 1;
+                entry.log_loss();
+            }
+            entry.fail(WriteError::Unavailable);
+        }
+        self.follower.close().await;
+        if let Some(connection) = self.connection {
+            let _ = connection.close().await;
+        }
+        self.file.close().await;
+        if unwritten == 0 { Ok(()) } else { Err(Unwritten(unwritten)) }
+    }
+}

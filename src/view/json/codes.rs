@@ -1,0 +1,119 @@
+//! The names of refusals in JSON mode. Programs rely on them, so none may change.
+
+use serde::Serialize;
+
+use crate::analysis::Unavailable;
+use crate::formats::notation::NotationError;
+use crate::lobby::{RaceError, WatchError};
+use crate::session::{MoveRefusal, Refusal, Unreadable};
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    LineTooLong,
+    BadEncoding,
+    UnknownCommand,
+    WrongScreen,
+    Usage,
+    NoSuchPiece,
+    BadMove,
+    Blocked,
+    GameOver,
+    GameTooLong,
+    NothingToUndo,
+    NothingToRedo,
+    NothingToReview,
+    NoSuchLayout,
+    NotRanked,
+    AllSolved,
+    BadLayout,
+    Incomplete,
+    StartsSolved,
+    NoCode,
+    NeedsName,
+    SavesFull,
+    NoSuchSave,
+    HintsOff,
+    Busy,
+    TooHard,
+    Unsolvable,
+    BadName,
+    NameTaken,
+    BadLogin,
+    Banned,
+    Muted,
+    TooFast,
+    NoSuchPlayer,
+    NoResult,
+    Hidden,
+    CannotWatch,
+    NoSuchRace,
+    RaceStarted,
+    RaceFull,
+    NotHost,
+    NotRacing,
+    Racing,
+    Storage,
+}
+
+impl From<&MoveRefusal> for ErrorCode {
+    fn from(refusal: &MoveRefusal) -> Self {
+        match refusal {
+            MoveRefusal::Notation(NotationError::NoSuchPiece(_)) => Self::NoSuchPiece,
+            MoveRefusal::Notation(_) => Self::BadMove,
+            MoveRefusal::Blocked { .. } => Self::Blocked,
+            MoveRefusal::GameOver => Self::GameOver,
+            MoveRefusal::GameTooLong => Self::GameTooLong,
+            MoveRefusal::NothingToUndo => Self::NothingToUndo,
+            MoveRefusal::NothingToRedo => Self::NothingToRedo,
+        }
+    }
+}
+
+impl From<&Refusal> for ErrorCode {
+    fn from(refusal: &Refusal) -> Self {
+        match refusal {
+            Refusal::Line(Unreadable::TooLong) => Self::LineTooLong,
+            Refusal::Line(Unreadable::Garbled) => Self::BadEncoding,
+            Refusal::UnknownCommand { .. } => Self::UnknownCommand,
+            Refusal::Screen(_) => Self::WrongScreen,
+            Refusal::Usage(_) => Self::Usage,
+            Refusal::GameOver => Self::GameOver,
+            Refusal::NothingToReview(_) => Self::NothingToReview,
+            Refusal::NoSuchLayout { .. } => Self::NoSuchLayout,
+            Refusal::NotRanked => Self::NotRanked,
+            Refusal::AllSolved => Self::AllSolved,
+            Refusal::BadLayout { .. } => Self::BadLayout,
+            Refusal::Incomplete { .. } => Self::Incomplete,
+            Refusal::StartsSolved => Self::StartsSolved,
+            Refusal::NoCode => Self::NoCode,
+            Refusal::NeedsName => Self::NeedsName,
+            Refusal::SavesFull => Self::SavesFull,
+            Refusal::NoSuchSave => Self::NoSuchSave,
+            Refusal::HintsOff => Self::HintsOff,
+            Refusal::Solver(Unavailable::Busy) | Refusal::Interrupted => Self::Busy,
+            Refusal::Solver(Unavailable::TooHard) => Self::TooHard,
+            Refusal::Solver(Unavailable::Unsolvable) => Self::Unsolvable,
+            Refusal::BadName(_) => Self::BadName,
+            Refusal::NameTaken(_) => Self::NameTaken,
+            Refusal::BadLogin | Refusal::KeyChanged => Self::BadLogin,
+            Refusal::Banned => Self::Banned,
+            Refusal::Muted => Self::Muted,
+            Refusal::TooFast | Refusal::TooManyPlayers => Self::TooFast,
+            Refusal::NoSuchPlayer(_) | Refusal::Watch(WatchError::NotHere) => Self::NoSuchPlayer,
+            Refusal::NoResult(_) => Self::NoResult,
+            Refusal::DailyHidden | Refusal::Watch(WatchError::Hidden | WatchError::Private) => {
+                Self::Hidden
+            }
+            Refusal::Watch(WatchError::Yourself | WatchError::Crowded) => Self::CannotWatch,
+            Refusal::Race(RaceError::NoSuchRace) => Self::NoSuchRace,
+            Refusal::Race(RaceError::Started) => Self::RaceStarted,
+            Refusal::Race(RaceError::Full | RaceError::TooMany) => Self::RaceFull,
+            Refusal::Race(RaceError::NotHost) => Self::NotHost,
+            Refusal::Race(RaceError::NotRacing) => Self::NotRacing,
+            Refusal::Race(RaceError::AlreadyRacing) => Self::Racing,
+            Refusal::Storage => Self::Storage,
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The object for each event.
+
+use serde::Serialize;
+
+use super::game::Game;
+use super::message;
+use super::rows::RacerRow;
+use crate::lobby::{Dismissal, Notice};
+use crate::model::Name;
+use crate::puzzle::Metric;
+use crate::session::Event;
+use crate::view::text;
+use crate::view::voice::Voice;
+
+/// Something that the server says unasked.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Event"))]
+pub struct EventObject {
+    #[serde(flatten)]
+    fields: Fields,
+    /// What text mode says. Its wording may change.
+    message: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "event", rename_all = "snake_case")]
+enum Fields {
+    /// Every two seconds while a command is slow.
+    Working,
+    Bye,
+    Shutdown,
+    TakenOver,
+    Kicked,
+    Banned,
+    Flooded,
+    Idle,
+    Full,
+    Chat {
+        name: String,
+        text: String,
+    },
+    Announcement {
+        text: String,
+    },
+    Record {
+        name: String,
+        layout: String,
+        metric: Metric,
+        moves: u32,
+        steps: u32,
+    },
+    /// A slow reader gets only the newest.
+    Watch {
+        name: String,
+        game: Game,
+    },
+    WatchEnded {
+        name: String,
+    },
+    RaceOpened {
+        race_id: String,
+        name: String,
+        moves: u32,
+    },
+    /// The first of `racers` is the host.
+    RaceLineup {
+        race_id: String,
+        racers: Vec<String>,
+    },
+    Countdown {
+        seconds: u32,
+    },
+    /// `seconds` is the limit.
+    RaceStart {
+        race_id: String,
+        seconds: u64,
+        game: Game,
+    },
+    RaceProgress {
+        rows: Vec<RacerRow>,
+    },
+    RaceFinish(RacerRow),
+    /// With no rows, it never started.
+    RaceOver {
+        race_id: String,
+        rows: Vec<RacerRow>,
+    },
+    /// The game that was put aside for a race.
+    Returned {
+        game: Game,
+    },
+}
+
+impl EventObject {
+    pub fn new(event: &Event, voice: Voice) -> Self {
+        let fields = match event {
+            Event::Working => Fields::Working,
+            Event::Dismissed(reason) => (*reason).into(),
+            Event::Notice(notice) => notice.into(),
+            Event::Watched { name, game } => {
+                Fields::Watch { name: name.to_string(), game: Game::new(game, voice) }
+            }
+            Event::RaceStart { race, game, limit } => Fields::RaceStart {
+                race_id: race.to_string(),
+                seconds: limit.as_secs(),
+                game: Game::new(game, voice),
+            },
+            Event::Returned(game) => Fields::Returned { game: Game::new(game, voice) },
+        };
+        Self { fields, message: message(voice, |page| text::events::words(page, event)) }
+    }
+}
+
+impl From<Dismissal> for Fields {
+    fn from(reason: Dismissal) -> Self {
+        match reason {
+            Dismissal::Left => Self::Bye,
+            Dismissal::Shutdown => Self::Shutdown,
+            Dismissal::TakenOver => Self::TakenOver,
+            Dismissal::Kicked => Self::Kicked,
+            Dismissal::Banned => Self::Banned,
+            Dismissal::Flooded => Self::Flooded,
+            Dismissal::Idle => Self::Idle,
+            Dismissal::Full | Dismissal::Crowded => Self::Full,
+        }
+    }
+}
+
+impl From<&Notice> for Fields {
+    fn from(notice: &Notice) -> Self {
+        match notice {
+            Notice::Chat { from, text } => {
+                Self::Chat { name: from.name.to_string(), text: text.to_string() }
+            }
+            Notice::Announcement(text) => Self::Announcement { text: text.to_string() },
+            Notice::Record { name, level, counts, metric } => Self::Record {
+                name: name.to_string(),
+                layout: level.id.to_string(),
+                metric: *metric,
+                moves: counts.moves,
+                steps: counts.steps,
+            },
+            Notice::WatchEnded { name, .. } => Self::WatchEnded { name: name.to_string() },
+            Notice::RaceOpened { race, host, moves } => Self::RaceOpened {
+                race_id: race.to_string(),
+                name: host.name.to_string(),
+                moves: *moves,
+            },
+            Notice::RaceLineup { race, racers, .. } => Self::RaceLineup {
+                race_id: race.to_string(),
+                racers: racers.iter().map(Name::to_string).collect(),
+            },
+            Notice::Countdown(seconds) => Self::Countdown { seconds: *seconds },
+            Notice::RaceProgress(rows) => Self::RaceProgress {
+                rows: rows.iter().map(|row| RacerRow::new(row, None)).collect(),
+            },
+            Notice::RaceFinish { row, optimum } => {
+                Self::RaceFinish(RacerRow::new(row, Some(*optimum)))
+            }
+            Notice::RaceOver { race, optimum, rows } => Self::RaceOver {
+                race_id: race.to_string(),
+                rows: rows.iter().map(|row| RacerRow::new(row, Some(*optimum))).collect(),
+            },
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! The objects that describe a game: the board, a win and the solver's help.
+
+use serde::Serialize;
+
+use crate::analysis;
+use crate::clock;
+use crate::formats::{grid, notation};
+use crate::lobby::GameView;
+use crate::model::{self, LevelKind};
+use crate::puzzle::{Cell, Counts, Label, Layout, Metric};
+use crate::session::{Standing, Victory};
+use crate::view::phrases;
+use crate::view::voice::Voice;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Game {
+    /// The layout's id.
+    layout: String,
+    /// What the text shows above the board, in the player's language.
+    title: String,
+    kind: GameKind,
+    /// Rows of piece numbers, `null` for none.
+    grid: Vec<Vec<Option<u8>>>,
+    /// Rows of `.` for open, `#` for a wall and `-` for a gate.
+    floor: Vec<String>,
+    /// Rows with a symbol where each goal piece must end: its number if all have one digit,
+    /// otherwise letters from `A` in order of number.
+    goal: Vec<String>,
+    goal_pieces: Vec<u8>,
+    /// In order of number.
+    pieces: Vec<Piece>,
+    moves: u32,
+    steps: u32,
+    solved: bool,
+    assisted: bool,
+    /// Whether fair play lets a win of this game be ranked.
+    ranked: bool,
+    /// Each is `null` if it is not known.
+    optimal: Counts<Option<u32>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+enum GameKind {
+    Listed,
+    Daily,
+    Race,
+    Practice,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Piece {
+    number: u8,
+    /// The character drawn on it.
+    glyph: Option<char>,
+    /// In English, if it is one of the traditional cast.
+    name: Option<&'static str>,
+    name_zh: Option<&'static str>,
+}
+
+impl Game {
+    pub fn new(game: &GameView, voice: Voice) -> Self {
+        let (level, layout) = (&game.level, game.level.layout());
+        let number = |cell: Cell| {
+            game.position.occupant(layout, cell).map(|id| layout.piece(id).label.number)
+        };
+        let row = |row: u8| (0..layout.width()).map(|col| number(Cell::new(row, col))).collect();
+        let goal_pieces = layout.pieces().filter(|(_, piece)| piece.goal.is_some());
+        Self {
+            layout: level.id.to_string(),
+            title: phrases::level(voice, level),
+            kind: match level.kind {
+                LevelKind::Listed => GameKind::Listed,
+                LevelKind::Daily(_) => GameKind::Daily,
+                LevelKind::Race => GameKind::Race,
+                LevelKind::Practice => GameKind::Practice,
+            },
+            grid: (0..layout.height()).map(row).collect(),
+            floor: grid::floor_rows(layout),
+            goal: grid::target_rows(layout),
+            goal_pieces: goal_pieces.map(|(_, piece)| piece.label.number).collect(),
+            pieces: layout.pieces_by_number().map(|(_, piece)| piece.label.into()).collect(),
+            moves: game.counts.moves,
+            steps: game.counts.steps,
+            solved: game.is_solved,
+            assisted: game.is_assisted,
+            ranked: game.is_ranked,
+            optimal: level.optimum.counts(),
+        }
+    }
+}
+
+impl From<Label> for Piece {
+    fn from(label: Label) -> Self {
+        let (name, name_zh) = label.character().map(|cast| (cast.name_en, cast.name_zh)).unzip();
+        Self { number: label.number, glyph: label.glyph, name, name_zh }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct WinResult {
+    ranked: bool,
+    /// Why not.
+    unranked: Option<Unranked>,
+    /// Whether it is on disk.
+    recorded: bool,
+    /// Of the player's best by moves, which may be an earlier game.
+    rank: Option<usize>,
+    /// In a race.
+    place: Option<usize>,
+    rank_steps: Option<usize>,
+    /// In either count.
+    personal_best: bool,
+    /// Whether it beats everyone before, in either count.
+    record: bool,
+    /// Beyond the optimum.
+    gap: Counts<Option<u32>>,
+    /// The optimum as a share of the moves, in whole percent.
+    efficiency: Option<u64>,
+    millis: i64,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+enum Unranked {
+    Assisted,
+    Practice,
+    Race,
+    /// It was an earlier day's daily.
+    DailyOver,
+    /// The address has had too many wins or new players.
+    TooFast,
+    /// The database could not take it.
+    Storage,
+}
+
+impl WinResult {
+    pub fn new(Victory { time, standing }: &Victory, game: &GameView) -> Self {
+        let (placings, recorded, place, unranked) = match *standing {
+            Standing::Ranked { placings, is_durable, .. } => {
+                (Some(placings), is_durable, None, None)
+            }
+            Standing::Raced { place } => (None, false, place, Some(Unranked::Race)),
+            Standing::Unranked(why) => (None, false, None, Some(why.into())),
+        };
+        let each =
+            || placings.iter().flat_map(|placings| Metric::BOTH.map(|metric| placings[metric]));
+        let optimum = game.level.optimum.counts();
+        Self {
+            ranked: placings.is_some(),
+            unranked,
+            recorded,
+            rank: placings.map(|placings| placings.moves.rank),
+            place,
+            rank_steps: placings.map(|placings| placings.steps.rank),
+            personal_best: each().any(|placing| placing.is_personal_best),
+            record: each().any(|placing| placing.is_record),
+            gap: Counts::from_fn(|metric| {
+                optimum[metric].map(|best| game.counts[metric].saturating_sub(best))
+            }),
+            efficiency: optimum.moves.map(|best| phrases::efficiency(best, game.counts.moves)),
+            millis: clock::millis(*time),
+        }
+    }
+}
+
+impl From<model::Unranked> for Unranked {
+    fn from(why: model::Unranked) -> Self {
+        match why {
+            model::Unranked::Assisted => Self::Assisted,
+            model::Unranked::Practice => Self::Practice,
+            model::Unranked::DailyOver => Self::DailyOver,
+            model::Unranked::Throttled => Self::TooFast,
+            model::Unranked::QueueFull | model::Unranked::Rejected => Self::Storage,
+        }
+    }
+}
+
+/// What help has cost the player.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Cost {
+    unranks: Unranks,
+    /// With `game`, how many more hints leave a restart ranked.
+    hints_left: Option<u32>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+enum Unranks {
+    /// The game is over, or is practice.
+    Nothing,
+    /// This game, until a restart.
+    Game,
+    /// Every game on the layout, for 24 hours.
+    Layout,
+}
+
+impl From<&model::Cost> for Cost {
+    fn from(cost: &model::Cost) -> Self {
+        let (unranks, hints_left) = match *cost {
+            model::Cost::Nothing => (Unranks::Nothing, None),
+            model::Cost::ThisGame { hints_left } => (Unranks::Game, Some(hints_left)),
+            model::Cost::AllDay => (Unranks::Layout, None),
+        };
+        Self { unranks, hints_left }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Advice {
+    /// Moves to type back.
+    solution: String,
+    /// The fewest moves from this position.
+    remaining: u32,
+}
+
+impl Advice {
+    pub fn new(advice: &analysis::Advice, layout: &Layout) -> Self {
+        Self { solution: notation::write(layout, &advice.path), remaining: advice.remaining }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Review {
+    moves: usize,
+    /// Those that brought the goal closer.
+    optimal_moves: usize,
+    /// The fewest moves to the goal at the start, and after each move.
+    distances: Vec<u32>,
+    /// The costliest, first.
+    detours: Vec<Detour>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Detour {
+    /// The number of its first move, from 1.
+    r#move: usize,
+    length: usize,
+    /// The moves that it added to the game.
+    cost: u32,
+    played: String,
+    better: String,
+}
+
+impl Review {
+    pub fn new(review: &analysis::Review, layout: &Layout) -> Self {
+        let detour = |detour: &analysis::Detour| Detour {
+            r#move: detour.first,
+            length: detour.length,
+            cost: detour.cost,
+            played: notation::write(layout, &detour.played),
+            better: notation::write(layout, &detour.better),
+        };
+        Self {
+            moves: review.moves(),
+            optimal_moves: review.optimal_moves(),
+            distances: review.distances.clone(),
+            detours: review.detours.iter().map(detour).collect(),
+        }
+    }
+}

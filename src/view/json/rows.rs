@@ -1,0 +1,246 @@
+//! The objects that describe players, tables and races.
+
+use serde::Serialize;
+
+use crate::clock;
+use crate::leaderboard::{self, Points, Score, Table};
+use crate::lobby::{self, RaceSummary, Visitor};
+use crate::model::{Best, Name, Rating, SaveSummary};
+use crate::puzzle::{Counts, Metric};
+use crate::session::LevelRow;
+use crate::text::Plain;
+use crate::view::phrases;
+
+/// Ten rows a page, then the player's own if it is on another.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Ranking<T> {
+    rows: Vec<Ranked<T>>,
+    page: usize,
+    players: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Ranked<T> {
+    rank: usize,
+    name: String,
+    you: bool,
+    #[serde(flatten)]
+    entry: T,
+}
+
+impl<T> Ranking<T> {
+    pub fn new<E: Copy>(table: &Table<E>, entry: impl Fn(E) -> T) -> Self {
+        let row = |row: &leaderboard::Row<E>| Ranked {
+            rank: row.rank,
+            name: row.name.to_string(),
+            you: row.is_viewer,
+            entry: entry(row.entry),
+        };
+        let rows = table.rows.iter().chain(&table.own).map(row).collect();
+        Self { rows, page: table.page, players: table.players }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ResultRow {
+    moves: u32,
+    steps: u32,
+    /// Beyond the optimum, in the table's count.
+    gap: Option<u32>,
+    millis: i64,
+    date: String,
+}
+
+impl ResultRow {
+    pub fn new(Best { counts, millis, at }: Best, metric: Metric, optimum: Option<u32>) -> Self {
+        let gap = optimum.map(|optimum| counts[metric].saturating_sub(optimum));
+        Self { moves: counts.moves, steps: counts.steps, gap, millis, date: at.day().to_string() }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct PointsRow {
+    points: f64,
+    solves: u32,
+    perfect: u32,
+}
+
+impl From<Score> for PointsRow {
+    fn from(score: Score) -> Self {
+        Self { points: points(score.points), solves: score.solved, perfect: score.perfect }
+    }
+}
+
+fn points(Points(tenths): Points) -> f64 {
+    tenths as f64 / 10.0
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct RatingRow {
+    rating: i64,
+    races: u32,
+    wins: u32,
+}
+
+impl From<Rating> for RatingRow {
+    fn from(rating: Rating) -> Self {
+        Self { rating: rating.shown(), races: rating.races, wins: rating.wins }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Stats {
+    name: String,
+    solves: usize,
+    perfect: u32,
+    /// The mean, in percent.
+    efficiency: Option<f64>,
+    points: f64,
+    /// By points.
+    rank: Option<usize>,
+    daily_streak: usize,
+    rating: Option<i64>,
+}
+
+impl Stats {
+    pub fn new(name: &Name, stats: &leaderboard::Stats) -> Self {
+        Self {
+            name: name.to_string(),
+            solves: stats.solves,
+            perfect: stats.score.perfect,
+            efficiency: phrases::mean_efficiency(stats.score),
+            points: points(stats.score.points),
+            rank: stats.rank,
+            daily_streak: stats.daily_streak,
+            rating: stats.rating.map(Rating::shown),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct LayoutRow {
+    id: String,
+    name: String,
+    name_zh: Option<String>,
+    optimal: Counts<Option<u32>>,
+    /// The player's fewest moves.
+    best: Option<u32>,
+}
+
+impl From<&LevelRow> for LayoutRow {
+    fn from(LevelRow { level, best }: &LevelRow) -> Self {
+        Self {
+            id: level.id.to_string(),
+            name: level.english_name().to_owned(),
+            name_zh: level.name_zh.as_ref().map(Plain::to_string),
+            optimal: level.optimum.counts(),
+            best: *best,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct VisitorRow {
+    name: String,
+    layout: String,
+    moves: u32,
+    solved: bool,
+}
+
+impl From<&Visitor> for VisitorRow {
+    fn from(Visitor { account, level, moves, is_solved, .. }: &Visitor) -> Self {
+        Self {
+            name: account.name.to_string(),
+            layout: level.id.to_string(),
+            moves: *moves,
+            solved: *is_solved,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct SaveRow {
+    slot: String,
+    layout: String,
+    moves: u32,
+    assisted: bool,
+    date: String,
+}
+
+impl From<&SaveSummary> for SaveRow {
+    fn from(save: &SaveSummary) -> Self {
+        let [slot, layout] = phrases::slot_and_layout(save);
+        Self {
+            slot,
+            layout,
+            moves: save.moves,
+            assisted: save.is_assisted,
+            date: save.at.day().to_string(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Race {
+    /// The `race_id` of its events.
+    id: String,
+    /// Whose `go` starts it.
+    host: Option<String>,
+    racers: Vec<String>,
+    /// The optimum of its board.
+    moves: u32,
+    /// The longest that it may last.
+    seconds: u64,
+    /// The solver's seconds for each move, if it races.
+    solver_pace: Option<f64>,
+}
+
+impl From<&RaceSummary> for Race {
+    fn from(race: &RaceSummary) -> Self {
+        Self {
+            id: race.id.to_string(),
+            host: race.racers.first().map(Name::to_string),
+            racers: race.racers.iter().map(Name::to_string).collect(),
+            moves: race.optimum,
+            seconds: race.limit.as_secs(),
+            solver_pace: race.pace.map(|pace| pace.as_secs_f64()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct RacerRow {
+    /// `solver` is the solver.
+    name: String,
+    moves: u32,
+    /// `null` until they finish, as are `millis` and `gap`.
+    rank: Option<usize>,
+    millis: Option<i64>,
+    gap: Option<u32>,
+    /// After the race, if it was rated.
+    rating: Option<i64>,
+}
+
+impl RacerRow {
+    pub fn new(row: &lobby::RacerRow, optimum: Option<u32>) -> Self {
+        Self {
+            name: row.name.as_ref().map_or("solver", Name::as_str).to_owned(),
+            moves: row.moves,
+            rank: row.finish.map(|(place, _)| place),
+            millis: row.finish.map(|(_, time)| clock::millis(time)),
+            gap: row.finish.and(optimum).map(|optimum| row.moves.saturating_sub(optimum)),
+            rating: row.rating.map(|change| change.after),
+        }
+    }
+}

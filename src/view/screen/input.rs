@@ -1,0 +1,182 @@
+//! What each key does.
+
+use ratatui_core::buffer::Buffer;
+
+use super::{FullScreen, Hold, Key, Overlay, overlay_rows};
+use crate::formats::notation;
+use crate::model::Lang;
+use crate::puzzle::{Direction, PieceId, Step};
+use crate::session::Verb;
+use crate::text;
+use crate::view::text::help;
+
+fn direction(key: Key) -> Option<Direction> {
+    match key {
+        Key::Arrow(direction) => Some(direction),
+        Key::Char(c) => ["wk", "sj", "ah", "dl"]
+            .iter()
+            .position(|keys| keys.contains(c.to_ascii_lowercase()))
+            .map(|index| Direction::ALL[index]),
+        _ => None,
+    }
+}
+
+/// `index` after an up or down key, or after left or right, which go a page at a time.
+fn scrolled(index: usize, direction: Direction, last: usize) -> usize {
+    const PAGE: isize = 10;
+    index.saturating_add_signed([-1, 1, -PAGE, PAGE][direction as usize]).min(last)
+}
+
+fn command(verb: Verb) -> Option<String> {
+    Some(verb.word(Lang::En).to_owned())
+}
+
+impl FullScreen {
+    /// The line, if any, that `key` stands for.
+    pub fn press(&mut self, key: Key) -> Option<String> {
+        let doubted = self.doubted.take();
+        if matches!(key, Key::Pasted(_)) && !self.editor.is_open {
+            self.overlay = None;
+            self.editor.open("");
+        }
+        if self.editor.is_open && !(key == Key::Control('d') && self.editor.chars.is_empty()) {
+            return self.editor.press(key);
+        }
+        let key = if let Key::Char(c) = key { Key::Char(text::narrow(c)) } else { key };
+        let room = overlay_rows(self.shown.area.height);
+        let must_ask = doubted != Some(key) && self.is_costly(key);
+        match (&mut self.overlay, direction(key), key) {
+            (_, _, Key::Control('l')) => self.shown = Buffer::default(),
+            (_, _, Key::Control('c' | 'd')) => return command(Verb::Quit),
+            (Some(Overlay::Panel { lines, first, .. }), Some(direction), _)
+                if lines.len() > room =>
+            {
+                *first = scrolled(*first, direction, lines.len() - room);
+            }
+            (Some(Overlay::Panel { hold: Hold::Sliding, .. }), Some(_), _)
+            | (Some(Overlay::Panel { .. }), _, Key::Click(..)) => {}
+            (Some(Overlay::Picker { .. }), _, Key::Enter) if must_ask => self.doubted = Some(key),
+            (Some(Overlay::Picker { rows, chosen, .. }), Some(direction), _) => {
+                *chosen = scrolled(*chosen, direction, rows.len().saturating_sub(1))
+            }
+            (Some(Overlay::Picker { rows, chosen, .. }), _, Key::Enter) => {
+                let line =
+                    rows.get(*chosen).map(|(id, _)| format!("{} {id}", Verb::Play.word(Lang::En)));
+                self.overlay = None;
+                return line;
+            }
+            (Some(Overlay::Playback(playback)), Some(direction), _) => {
+                playback.is_paused = true;
+                match direction {
+                    Direction::Right | Direction::Down => playback.step_forward(),
+                    Direction::Left | Direction::Up => playback.step_back(),
+                }
+            }
+            (Some(Overlay::Playback(playback)), _, Key::Char(' ')) => {
+                playback.is_paused = !playback.is_paused
+            }
+            (Some(_), _, Key::Char('q' | ' ') | Key::Enter | Key::Escape)
+            | (Some(_), Some(_), _) => self.overlay = None,
+            (_, _, Key::Char(_)) if must_ask => (self.overlay, self.doubted) = (None, Some(key)),
+            _ => {
+                self.overlay = None;
+                return self.press_on_board(key);
+            }
+        }
+        None
+    }
+
+    /// Whether `key` would end the player's game, or its rank. Most lie beside the keys that slide.
+    fn is_costly(&self, key: Key) -> bool {
+        self.stakes.is_precious
+            && match key {
+                Key::Char('q' | 'R' | 'n') | Key::Enter => true,
+                Key::Char('i') => self.stakes.is_ranked,
+                _ => false,
+            }
+    }
+
+    fn press_on_board(&mut self, key: Key) -> Option<String> {
+        let digits = self.digits.take();
+        if let Some(direction) = direction(key) {
+            return if self.is_borrowed { command(Verb::Unwatch) } else { self.slide(direction) };
+        }
+        let (layout, position) = (self.game.level.layout(), &self.game.position);
+        match key {
+            Key::Char(digit @ '0'..='9') => {
+                let digit = digit.to_digit(10)?;
+                let longer = digits
+                    .map(|digits| digits * 10 + digit)
+                    .filter(|&number| number > 9 && layout.numbered(number).is_some());
+                self.digits = longer.or(Some(digit));
+                self.picked = layout.numbered(longer.unwrap_or(digit)).or(self.picked);
+            }
+            Key::Tab | Key::BackTab => self.cycle(key == Key::Tab),
+            Key::Click(column, row) => {
+                self.picked = self
+                    .viewport
+                    .cell_at(column, row)
+                    .and_then(|cell| position.occupant(layout, cell))
+                    .or(self.picked)
+            }
+            Key::Char(':' | '/') => self.editor.open(""),
+            Key::Char('c') => self.editor.open(&format!("{} ", Verb::Say.word(self.voice.lang))),
+            Key::Char('?') => self.open_panel(&self.lines(help::keys), Hold::Nothing),
+            Key::Char('m') => {
+                self.open_panel(&self.log.remembered(), Hold::Nothing);
+                if let Some(Overlay::Panel { lines, first, .. }) = &mut self.overlay {
+                    *first = lines.len();
+                }
+            }
+            Key::Char('u') | Key::Backspace => return command(Verb::Undo),
+            Key::Char('r') => return command(Verb::Redo),
+            Key::Char('R') => return command(Verb::Restart),
+            Key::Char('i') => return command(Verb::Hint),
+            Key::Char('p') => return command(Verb::Layouts),
+            Key::Char('n') => return command(Verb::Next),
+            Key::Char('t') => return command(Verb::Top),
+            Key::Escape if self.is_borrowed => return command(Verb::Unwatch),
+            Key::Char('q') => return command(Verb::Quit),
+            _ => {}
+        }
+        None
+    }
+
+    /// Picks the next piece that can move, by number.
+    fn cycle(&mut self, is_forward: bool) {
+        let layout = self.game.level.layout();
+        let number = |id: PieceId| layout.piece(id).label.number;
+        let current = self.picked.map_or(u8::MAX, number);
+        let distance = |id: &PieceId| {
+            if is_forward {
+                number(*id).wrapping_sub(current)
+            } else {
+                current.wrapping_sub(number(*id))
+            }
+            .wrapping_sub(1)
+        };
+        let movable = layout
+            .pieces()
+            .map(|(id, _)| id)
+            .filter(|&id| self.game.position.openings(layout, id).next().is_some());
+        self.picked = movable.min_by_key(distance);
+    }
+
+    /// The picked piece goes, unless it cannot and exactly one other can.
+    fn slide(&mut self, direction: Direction) -> Option<String> {
+        let layout = self.game.level.layout();
+        let can_go = |piece: &PieceId| {
+            self.game.position.obstacle(layout, Step { piece: *piece, direction }).is_none()
+        };
+        let able: Vec<_> = layout.pieces().map(|(id, _)| id).filter(can_go).collect();
+        if let [only] = able[..] {
+            self.picked = Some(only);
+        }
+        let Some(piece) = self.picked else {
+            // With nothing picked yet, show one of the candidates rather than guess.
+            self.picked = able.first().copied();
+            return None;
+        };
+        Some(notation::write(layout, &[Step { piece, direction }]))
+    }
+}

@@ -1,0 +1,168 @@
+//! What each reply and event does to the screen.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use std::sync::Arc;
+
+use ratatui_core::buffer::Buffer;
+
+use super::{FullScreen, Hold, Overlay, Playback, Stakes, log};
+use crate::lobby::{GameView, Notice, RacerRow};
+use crate::model::Cost;
+use crate::session::{Event, GameReply, LevelRow, Reply, Standing};
+use crate::view::Voice;
+use crate::view::text::{coach, events, replies, tables};
+
+/// Where a reply's words go.
+enum Words {
+    /// The screen shows it some other way.
+    Nowhere,
+    /// To the log, or to a panel if they are too long for that.
+    Log,
+    /// Bumping into the same piece twice needs saying once.
+    LogOnce,
+    Victory,
+    Key,
+}
+
+impl FullScreen {
+    pub fn reply(&mut self, reply: &Reply, voice: Voice) {
+        if std::mem::replace(&mut self.voice, voice).lang != voice.lang {
+            self.log.clear();
+        }
+        let words = self.take_in(reply);
+        let lines = |screen: &Self| screen.lines(|page| replies::words(page, reply));
+        match words {
+            Words::Nowhere => {}
+            Words::Log => self.tell(lines(self)),
+            Words::LogOnce if self.log.ends_with(&lines(self)) => {}
+            Words::LogOnce => self.tell(lines(self)),
+            Words::Victory | Words::Key => {
+                let lines = lines(self);
+                if let Words::Key = words {
+                    self.open_panel(&lines, Hold::Events);
+                } else if lines.len() > log::ROWS {
+                    self.open_panel(&lines, Hold::Sliding);
+                }
+                self.note(lines);
+            }
+        }
+    }
+
+    #[rustfmt::skip]
+    fn take_in(&mut self, reply: &Reply) -> Words {
+        use Reply::*;
+        match reply {
+            Game(game, reply) => return self.take_in_game(game, reply),
+            Refused(_) => return Words::LogOnce,
+            Layouts { rows, .. } => {
+                self.open_picker(rows);
+                return Words::Nowhere;
+            }
+            Named { .. } => {
+                self.results = None;
+                return Words::Key;
+            }
+            Top { .. } | Forgotten(_) => self.results = None,
+            TopAll(_) | TopRace(_) | Stats { .. } | ConfirmForget(_) | Exported(_) | Saved { .. }
+            | Saves(_) | Who { .. } | Said { .. } | Ignoring(_) | Unignoring(_) | Quiet(_)
+            | Private(_) | RaceOpened { .. } | Joined(_) | Going(_) | Keys(_) | Help(_) | Bye => {}
+        }
+        Words::Log
+    }
+
+    #[rustfmt::skip]
+    fn take_in_game(&mut self, game: &GameView, reply: &GameReply) -> Words {
+        use GameReply::*;
+        let is_raced = matches!(reply, Won(won) if matches!(won.standing, Standing::Raced { .. }));
+        self.set_game(game, is_raced || matches!(reply, Watching(_) | ReviewAt { .. }));
+        match reply {
+            Refused(_) => return Words::LogOnce,
+            Solution { advice, cost, .. } => {
+                return self.play_back(Playback::new(&game.level, &game.position, &advice.path), *cost);
+            }
+            Replay { level, path, cost, .. } => {
+                return self.play_back(Playback::new(level, level.layout().start(), path), *cost);
+            }
+            Won(_) => {
+                self.results = None;
+                return Words::Victory;
+            }
+            LoggedIn { .. } => self.results = None,
+            Hint { advice, .. } => self.picked = advice.path.first().map(|step| step.piece),
+            Picked { piece, .. } => self.picked = Some(*piece),
+            Charset(_) => self.shown = Buffer::default(),
+            Started => self.log.clear(),
+            Greeting { .. } | Board | Restarted | Undone(_) | Redone(_) | History(_) | Review { .. }
+            | ReviewAt { .. } | Loaded | Watching(_) | Unwatched | LeftRace | Lang | Mode(_)
+            | Color(_) => {}
+        }
+        Words::Log
+    }
+
+    fn set_game(&mut self, game: &GameView, is_borrowed: bool) {
+        if !Arc::ptr_eq(&game.level, &self.game.level) {
+            self.picked = None;
+            self.results = None;
+            self.race.clear();
+        }
+        if !is_borrowed {
+            self.stakes = Stakes::of(game);
+        }
+        self.game = game.clone();
+        self.is_borrowed = is_borrowed;
+    }
+
+    fn open_picker(&mut self, levels: &[LevelRow]) {
+        let mut lines = self.lines(|page| tables::layout_rows(page, levels)).into_iter();
+        self.overlay = Some(Overlay::Picker {
+            heading: lines.next().unwrap_or_default(),
+            rows: levels.iter().map(|row| row.level.id.to_string()).zip(lines).collect(),
+            chosen: levels.iter().position(|row| row.level.id == self.game.level.id).unwrap_or(0),
+        });
+    }
+
+    fn play_back(&mut self, playback: Playback, cost: Cost) -> Words {
+        self.overlay = Some(Overlay::Playback(playback));
+        self.note(self.lines(|page| coach::charge(page, cost)));
+        Words::Nowhere
+    }
+
+    pub fn event(&mut self, event: &Event) {
+        let was_borrowed = self.is_borrowed;
+        if let Some(game) = event.game() {
+            self.set_game(game, matches!(event, Event::Watched { .. }));
+        }
+        match event {
+            Event::Notice(Notice::RaceProgress(rows)) => {
+                self.race.clone_from(rows);
+                return self.race.sort_by_key(RacerRow::place);
+            }
+            Event::Notice(Notice::RaceOver { .. }) => {
+                self.race.clear();
+                return self.tell(self.lines(|page| events::words(page, event)));
+            }
+            Event::Notice(Notice::Record { .. }) => self.results = None,
+            Event::Watched { .. } if was_borrowed => return,
+            Event::RaceStart { .. } if !self.shows_a_key() => {
+                self.overlay = None;
+                self.log.clear();
+            }
+            Event::Working
+            | Event::Dismissed(_)
+            | Event::Watched { .. }
+            | Event::RaceStart { .. }
+            | Event::Returned(_)
+            | Event::Notice(
+                Notice::Chat { .. }
+                | Notice::Announcement(_)
+                | Notice::WatchEnded { .. }
+                | Notice::RaceOpened { .. }
+                | Notice::RaceLineup { .. }
+                | Notice::Countdown(_)
+                | Notice::RaceFinish { .. },
+            ) => {}
+        }
+        self.note(self.lines(|page| events::words(page, event)));
+    }
+}

@@ -1,0 +1,118 @@
+//! Why a line of moves could not be read, or played.
+
+use crate::formats::notation::NotationError;
+use crate::lobby::GameView;
+use crate::model::Lang;
+use crate::puzzle::{Layout, MAX_STEPS, Obstacle, Step};
+use crate::session::MoveRefusal;
+use crate::view::page::{Page, say, tr};
+use crate::view::phrases;
+
+pub fn explain(page: &mut Page<'_>, game: &GameView, refusal: &MoveRefusal) {
+    match refusal {
+        MoveRefusal::Notation(error) => unreadable(page, error, game.level.layout()),
+        MoveRefusal::Blocked { step, obstacle, taken } => {
+            blocked(page, game, *step, *obstacle, *taken)
+        }
+        MoveRefusal::GameOver => game_over(page),
+        MoveRefusal::GameTooLong => say!(
+            page,
+            "This game has reached the limit of {MAX_STEPS} steps. \"undo\" or \"restart\" to go on.",
+            "本局已达到 {MAX_STEPS} 格的上限。请 \"撤销\" 或 \"重来\"。"
+        ),
+        MoveRefusal::NothingToUndo => {
+            say!(page, "There is no move to undo.", "没有可以撤销的走法。")
+        }
+        MoveRefusal::NothingToRedo => {
+            say!(page, "There is no move to redo.", "没有可以重做的走法。")
+        }
+    }
+}
+
+pub fn game_over(page: &mut Page<'_>) {
+    say!(
+        page,
+        "This game is solved. \"restart\" plays it again, and \"next\" goes on.",
+        "本局已经胜利。输入 \"重来\" 再玩一次，或输入 \"下一关\" 继续。"
+    );
+}
+
+fn unreadable(page: &mut Page<'_>, error: &NotationError, layout: &Layout) {
+    let lang = page.voice.lang;
+    let cause = match error {
+        NotationError::Word { word, .. } => tr!(
+            lang,
+            "'{word}' is neither a piece nor a direction (u, d, l or r).",
+            "'{word}' 既不是棋子也不是方向 (上、下、左、右)。"
+        ),
+        NotationError::NoSuchPiece(piece) => {
+            let numbers = layout.pieces().map(|(_, piece)| piece.label.number);
+            let (first, last) = (numbers.clone().min().unwrap_or(0), numbers.max().unwrap_or(0));
+            tr!(
+                lang,
+                "There is no piece {piece}. The pieces go from {first} to {last}, and a direction follows, as in \"{last}d\" or \"{last} 2\".",
+                "没有 {piece} 这枚棋子。编号从 {first} 到 {last}，后面跟方向，如 \"{last}下\" 或 \"{last} 2\"。"
+            )
+        }
+        NotationError::Ambiguous(glyph) => {
+            tr!(lang, "Several pieces are {glyph}; use the number.", "有好几枚 {glyph}，请用编号。")
+        }
+        NotationError::BadDirection(code) => tr!(
+            lang,
+            "{code} is not a direction: 1 is up, 2 down, 3 left and 4 right.",
+            "{code} 不是方向：1 上，2 下，3 左，4 右。"
+        ),
+        NotationError::NoPiece => tr!(
+            lang,
+            "Which piece? Put its number first, as in \"6d\".",
+            "要走哪枚棋子？请先写编号，如 \"6下\"。"
+        ),
+        NotationError::NoDirection(id) => {
+            let piece = page.voice.label(layout.piece(*id));
+            tr!(
+                lang,
+                "{piece} needs a direction: u, d, l or r.",
+                "{piece} 后面缺少方向：上、下、左、右。"
+            )
+        }
+    };
+    say!(page, "{cause} Nothing was moved.", "{cause}棋盘没有变动。");
+}
+
+fn blocked(page: &mut Page<'_>, game: &GameView, step: Step, obstacle: Obstacle, taken: usize) {
+    let (lang, layout) = (page.voice.lang, game.level.layout());
+    let (piece, way) =
+        (page.voice.label(layout.piece(step.piece)), phrases::direction(lang, step.direction));
+    let cause = match obstacle {
+        Obstacle::Edge => tr!(lang, "it is at the edge of the board", "已到棋盘边缘"),
+        Obstacle::Wall => tr!(lang, "a wall is in the way", "有墙挡着"),
+        Obstacle::Gate => {
+            tr!(lang, "only a goal piece may cross the gate", "是门，只有目标棋子才能通过")
+        }
+        Obstacle::Piece(other) => {
+            let other = page.voice.label(layout.piece(other));
+            tr!(lang, "{other} is in the way", "有 {other} 挡着")
+        }
+    };
+    say!(
+        page,
+        "{piece} cannot go {way}: {cause}.",
+        "{piece} 在这个方向被包围了,不能移动：{way}边{cause}。"
+    );
+    let ways: Vec<_> = game
+        .position
+        .openings(layout, step.piece)
+        .map(|way| phrases::direction(lang, way))
+        .collect();
+    if taken > 0 {
+        let nth = taken + 1;
+        say!(
+            page,
+            "That was step {nth} of your line. The steps before it were played.",
+            "这是本行的第 {nth} 格，之前的都已走完。"
+        );
+    } else if !ways.is_empty() {
+        let ways = ways.join(if lang == Lang::En { " or " } else { "或向" });
+        say!(page, "It can go {ways}.", "它可以向{ways}走。");
+    }
+}

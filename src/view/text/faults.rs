@@ -1,0 +1,76 @@
+//! Why a layout could not be read. The English is the error's own, as logs and the CLI share it.
+
+use crate::formats::Fault;
+use crate::model::Lang;
+use crate::puzzle::{Cell, LayoutError, MAX_PIECES, MAX_SIDE};
+use crate::view::phrases;
+
+pub fn describe(lang: Lang, fault: &Fault) -> String {
+    match lang {
+        Lang::En => fault.to_string(),
+        Lang::Zh => in_chinese(fault),
+    }
+}
+
+fn at(cell: Cell) -> String {
+    phrases::cell(Lang::Zh, cell)
+}
+
+fn in_chinese(fault: &Fault) -> String {
+    match fault {
+        Fault::TooBig => "内容超过了 64 KiB 的上限".into(),
+        Fault::Encoding => "这不是 UTF-8、UTF-16 或 GBK 文本".into(),
+        Fault::Empty => "没有找到棋盘，请按 BAAC/BAAC/DEEF/DGHF/I..J 的样子逐行书写".into(),
+        Fault::Syntax(cause) => format!("格式有误 ({cause})"),
+        Fault::Version(version) => format!("格式版本是 {version}，需要更新版的 klotski"),
+        Fault::OneLine(cells) => {
+            format!("单行写法应是 20 格、十六进制编码，或用 / 分行；这里有 {cells} 格")
+        }
+        Fault::Ragged { row, cells, width } => {
+            format!("第 {row} 行有 {cells} 格，其他行却是 {width} 格；空格请写成 .")
+        }
+        Fault::TitleOrRow => "分不清第一行是标题还是棋盘；标题请以 '# ' 开头".into(),
+        Fault::Symbol(symbol) => format!("'{symbol}' 不能表示一格，请用一个字母、数字或汉字"),
+        Fault::GoalSize { width, height } => {
+            format!("目标图必须和棋盘一样大：宽 {width} 格，高 {height} 格")
+        }
+        Fault::GoalPiece(symbol) => format!("目标图里的 '{symbol}' 不对应棋盘上的某一枚棋子"),
+        Fault::CodeTooLong => "棋盘已经摆满，编码却还没结束，请检查是否多了数字".into(),
+        Fault::UnknownLayout(name) => format!("没有 '{name}' 这一关；如果它是标题，请以 '# ' 开头"),
+        Fault::NotAPosition => "每行应是三个数：棋子编号、行、列".into(),
+        Fault::StrayPiece(number) => format!("{number} 号棋子不在这一关里，或者写了两次"),
+        Fault::MissingPiece(number) => format!("缺少 {number} 号棋子的位置"),
+        Fault::ChessmanShape(number) => {
+            format!("{number} 号棋子的 GridNums 应为 1、2 或 4；为 2 时 Direction 应为 0 或 1")
+        }
+        Fault::ArrayDisagrees(cell, shown) => {
+            format!("Array {}的 '{shown}' 与 Chessmen 不一致", at(*cell))
+        }
+        Fault::Labels => "labels 必须给每枚棋子一个不同的编号".into(),
+        Fault::HistoryNotation => "走法记录无法识别，请检查是否复制完整".into(),
+        Fault::IllegalStep(nth) => format!("走法记录的第 {nth} 格不合规则"),
+        Fault::Layout { piece, error } => {
+            let piece = piece.as_ref().map(|piece| format!("棋子 {piece} ")).unwrap_or_default();
+            match *error {
+                LayoutError::TooLarge => format!("棋盘太大，上限是 {MAX_SIDE}x{MAX_SIDE}"),
+                LayoutError::TooManyPieces => format!("棋子太多，上限是 {MAX_PIECES} 枚"),
+                LayoutError::Split(cell) => {
+                    format!("{piece}分成了两处 (另一处在{})，每枚棋子请用不同的符号", at(cell))
+                }
+                LayoutError::Overlap(cell) => format!("{piece}在{}与别的棋子重叠", at(cell)),
+                LayoutError::OffFloor(cell) => format!("{piece}在{}超出了棋盘或压在墙上", at(cell)),
+                LayoutError::NoSquare => "既没有 2x2 的棋子，也没有写目标图".into(),
+                LayoutError::TwoSquares(cell) => {
+                    format!("{piece}是第二枚 2x2 (在{})，请用目标图说明哪一枚要出去", at(cell))
+                }
+                LayoutError::NoCentre => "棋盘底部正中没有可用的出口，请写出目标图".into(),
+                LayoutError::NoGoal => "目标图里没有任何棋子".into(),
+                LayoutError::GoalShape(cell) => {
+                    format!("{piece}在目标图里 ({}) 的形状与棋盘上不同", at(cell))
+                }
+                LayoutError::GoalOnWall(cell) => format!("{piece}的目标压在{}的墙上", at(cell)),
+                LayoutError::Stuck => "没有棋子能动，请用 . 留出空格".into(),
+            }
+        }
+    }
+}

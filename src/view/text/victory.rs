@@ -1,0 +1,133 @@
+//! What a winner is told.
+
+use crate::view::page::{Page, say, tr};
+
+use crate::leaderboard::Placing;
+use crate::lobby::GameView;
+use crate::model::{Lang, Name, Unranked};
+use crate::puzzle::Metric;
+use crate::session::{Standing, Victory};
+use crate::view::phrases;
+
+pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }: &Victory) {
+    let lang = page.voice.lang;
+    let time = phrases::clock(*time);
+    say!(page, "You solved it! Time {time}.", "恭喜您胜利了! 用时 {time}。");
+    let row = |metric: Metric| {
+        let count = game.counts[metric];
+        let mut row = vec![format!("  {}", phrases::amount(lang, count, metric))];
+        row.extend(against_optimum(lang, count, game.level.optimum.counts()[metric]));
+        if let Standing::Ranked { placings, .. } = standing {
+            row.push(placing(lang, placings[metric]));
+        }
+        row
+    };
+    page.table("><<<", &Metric::BOTH.map(row));
+    match standing {
+        Standing::Raced { place: Some(place) } => {
+            return say!(
+                page,
+                "You take place {place} in the race. Your own game is back: \"board\" shows it.",
+                "你获得比赛第 {place} 名。原来的对局已恢复，输入 \"棋盘\" 可查看。"
+            );
+        }
+        Standing::Raced { place: None } => {
+            return say!(page, "But the race had just ended.", "可惜比赛刚刚结束。");
+        }
+        Standing::Ranked { is_durable, guest, placings } => {
+            if placings.moves.is_record || placings.steps.is_record {
+                say!(page, "That is a new record on this server!", "这是本服务器的新纪录！");
+            }
+            if !is_durable {
+                say!(
+                    page,
+                    "This is not yet recorded: the server cannot write to its disk just now, and keeps trying.",
+                    "尚未存盘：服务器暂时无法写入磁盘，正在不断重试。"
+                );
+            }
+            match guest {
+                Some((name, days)) => as_guest(page, name, *days),
+                None if *is_durable => say!(page, "Your best is recorded.", "你的最好成绩已记录。"),
+                None => {}
+            }
+        }
+        Standing::Unranked(why) => unranked(page, *why),
+    }
+    say!(
+        page,
+        "What now? \"next\", \"top\" or \"restart\".",
+        "接下来可以输入 \"下一关\"、\"排行\" 或 \"重来\"。"
+    );
+}
+
+fn unranked(page: &mut Page<'_>, why: Unranked) {
+    match why {
+        Unranked::QueueFull => say!(
+            page,
+            "This win is not recorded: the server cannot write to its disk, and its queue of waiting results is full. \"history\" prints your moves, to paste in later.",
+            "本局没能记录：服务器无法写入磁盘，等待写入的队列也已满。输入 \"历史\" 可列出走法，留待稍后重走。"
+        ),
+        Unranked::Throttled => say!(
+            page,
+            "Sorry, this win is not ranked: your address has had too many wins or new players this hour. \"history\" prints your moves, to paste in later.",
+            "抱歉，本局未计入排行：这一小时来自你这个地址的胜局或新玩家太多了。输入 \"历史\" 可列出走法，留待稍后重走。"
+        ),
+        Unranked::Assisted => say!(
+            page,
+            "The solver helped, so this assisted game is not ranked.",
+            "本局求助过求解器，不计入排行。"
+        ),
+        Unranked::Practice => {
+            say!(page, "This was practice, so it is not ranked.", "本局是练习，不计入排行。")
+        }
+        Unranked::DailyOver => say!(
+            page,
+            "That daily ended at midnight UTC, so it is not ranked. \"daily\" starts today's.",
+            "这道每日一题已在 UTC 零点结束，不计入排行。输入 \"每日\" 开始今天的题目。"
+        ),
+        Unranked::Rejected => say!(
+            page,
+            "This win is not recorded, through a fault in the server's database. \"history\" prints your moves, to paste in later.",
+            "本局没能记录：服务器的数据库出了故障。输入 \"历史\" 可列出走法，留待稍后重走。"
+        ),
+    }
+}
+
+fn against_optimum(lang: Lang, count: u32, optimum: Option<u32>) -> [String; 2] {
+    let Some(optimum) = optimum else {
+        return [tr!(lang, "optimum unknown", "最优解未知"), String::new()];
+    };
+    let (gap, share) = (count.saturating_sub(optimum), phrases::efficiency(optimum, count));
+    [
+        tr!(lang, "optimal {optimum} (+{gap})", "最优 {optimum} (+{gap})"),
+        tr!(lang, "{share}% efficient", "效率 {share}%"),
+    ]
+}
+
+fn placing(lang: Lang, Placing { rank, players, best, is_personal_best, .. }: Placing) -> String {
+    if is_personal_best {
+        tr!(
+            lang,
+            "rank {rank} of {players}, personal best",
+            "第 {rank} 名 (共 {players} 人)，个人最佳"
+        )
+    } else {
+        tr!(lang, "your best is {best}, rank {rank}", "你的最佳是 {best}，第 {rank} 名")
+    }
+}
+
+fn as_guest(page: &mut Page<'_>, name: &Name, days: u32) {
+    if days == 0 {
+        return say!(
+            page,
+            "You are listed as {name}. \"name NAME\" makes it yours.",
+            "你以 {name} 的名义上榜。输入 \"起名 名字\" 即可认领。"
+        );
+    }
+    let days = phrases::counted(page.voice.lang, days.into(), "day", "天");
+    say!(
+        page,
+        "You are listed as {name}, and a guest's results expire after {days}. Type \"name NAME\" before you leave to keep them.",
+        "你以 {name} 的名义上榜，游客成绩 {days}后过期。离开前输入 \"起名 名字\" 即可永久保留。"
+    );
+}

@@ -1,0 +1,167 @@
+//! Talks to a server over loopback, whether that is the binary or one in process.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+/// Only a broken server takes this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8(bytes.to_vec()).unwrap()
+}
+
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < PATIENCE, "it never happened");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, wanted: &str) {
+    let unbroken = |text: &str| text.split_whitespace().collect::<String>();
+    assert!(unbroken(text).contains(&unbroken(wanted)), "no {wanted:?} in:\n{text}");
+}
+
+/// One column of a reply's rows.
+pub fn column(reply: &Value, field: &str) -> Value {
+    reply["rows"]
+        .as_array()
+        .unwrap_or_else(|| panic!("{reply}"))
+        .iter()
+        .map(|row| row[field].clone())
+        .collect()
+}
+
+pub struct Client {
+    pub stream: BufReader<TcpStream>,
+    /// Events that arrived while a reply was awaited.
+    pub events: Vec<Value>,
+}
+
+impl Client {
+    pub fn connect(address: SocketAddr) -> Self {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_nodelay(true).unwrap();
+        Self { stream: BufReader::new(stream), events: Vec::new() }
+    }
+
+    /// A player in text mode, past the greeting.
+    pub fn player(address: SocketAddr) -> Self {
+        let mut client = Self::connect(address);
+        client.until("\n> ");
+        client
+    }
+
+    /// A player in JSON mode.
+    pub fn program(address: SocketAddr) -> Self {
+        let mut client = Self::player(address);
+        client.send("mode json\n");
+        assert_eq!(client.line(), "\r\n");
+        assert_eq!(client.reply()["ok"], true);
+        client
+    }
+
+    /// A player in JSON mode who has taken `name`, and the line that logs in to it.
+    pub fn named(address: SocketAddr, name: &str) -> (Self, String) {
+        let mut client = Self::program(address);
+        let key = client.ok(&format!("name {name}"))["key"].as_str().unwrap().to_owned();
+        (client, format!("login {name} {key}"))
+    }
+
+    pub fn send(&mut self, bytes: impl AsRef<[u8]>) {
+        self.stream.get_mut().write_all(bytes.as_ref()).unwrap();
+    }
+
+    #[track_caller]
+    pub fn bytes_until(&mut self, end: &[u8]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        while !bytes.ends_with(end) {
+            let read = self.stream.read_until(end[end.len() - 1], &mut bytes);
+            assert!(
+                matches!(read, Ok(1..)),
+                "{read:?} after {:?}",
+                String::from_utf8_lossy(&bytes)
+            );
+        }
+        bytes
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, end: &str) -> String {
+        text(&self.bytes_until(end.as_bytes()))
+    }
+
+    #[track_caller]
+    pub fn line(&mut self) -> String {
+        self.until("\n")
+    }
+
+    /// Everything up to the server's close.
+    pub fn rest(&mut self) -> String {
+        let mut rest = String::new();
+        self.stream.read_to_string(&mut rest).unwrap();
+        rest
+    }
+
+    /// Types a line in text mode, and reads to the next prompt.
+    #[track_caller]
+    pub fn say(&mut self, line: &str) -> String {
+        self.send(format!("{line}\r\n"));
+        self.until("\n> ")
+    }
+
+    #[track_caller]
+    fn object(&mut self) -> Value {
+        let line = self.line();
+        serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON: {line:?}"))
+    }
+
+    #[track_caller]
+    pub fn reply(&mut self) -> Value {
+        loop {
+            match self.object() {
+                event if event.get("event").is_some() => self.events.push(event),
+                reply => return reply,
+            }
+        }
+    }
+
+    /// The oldest event of this kind that has not been taken yet.
+    #[track_caller]
+    pub fn event(&mut self, kind: &str) -> Value {
+        loop {
+            if let Some(index) = self.events.iter().position(|event| event["event"] == kind) {
+                return self.events.remove(index);
+            }
+            let event = self.object();
+            self.events.push(event);
+        }
+    }
+
+    #[track_caller]
+    pub fn ask(&mut self, line: &str) -> Value {
+        self.send(format!("{line}\n"));
+        self.reply()
+    }
+
+    #[track_caller]
+    pub fn ok(&mut self, line: &str) -> Value {
+        let reply = self.ask(line);
+        assert_eq!(reply["ok"], true, "{line}: {reply}");
+        reply
+    }
+
+    /// The code with which `line` is refused.
+    #[track_caller]
+    pub fn refused(&mut self, line: &str) -> String {
+        let reply = self.ask(line);
+        reply["error"]["code"].as_str().unwrap_or_else(|| panic!("{line}: {reply}")).to_owned()
+    }
+}

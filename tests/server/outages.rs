@@ -115,6 +115,10 @@ fn with_a_backup() -> Server {
     server.named("Ada").0.win("first-lesson");
     server.admin("backup copy.db");
     server.named("Bo").0.win("first-lesson");
+    eventually(|| {
+        let status = server.admin("status");
+        status.contains("connected: 0") && status.contains(" 0 writes waiting")
+    });
     server
 }
 

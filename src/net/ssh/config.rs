@@ -7,8 +7,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use russh::keys::PrivateKey;
 use russh::keys::ssh_key::LineEnding;
-use russh::keys::{Algorithm, PrivateKey};
+use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::server::Config;
 use russh::{MethodKind, SshId};
 
@@ -19,8 +20,7 @@ pub const SERVER_ID: &str = "SSH-2.0-klotski";
 pub fn configure(data: &Path) -> io::Result<Arc<Config>> {
     let path = data.join(HOST_KEY);
     if !path.exists() {
-        let key =
-            PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).map_err(io::Error::other)?;
+        let key = PrivateKey::from(Ed25519Keypair::random(&mut rand::rng()));
         // Renamed into place, so that a crash cannot leave half a key.
         let draft = path.with_extension("new");
         let mut file =

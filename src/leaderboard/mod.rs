@@ -124,8 +124,13 @@ impl Leaderboard {
         self.call(|actor| actor.rankings.census()).await
     }
 
+    #[cfg(test)]
+    pub async fn make_the_actor_panic(&self) -> Result<(), Stopped> {
+        self.call(|_| panic!("a panic that the test asked for")).await
+    }
+
     /// Runs `request` in the actor's task.
-    pub async fn call<T: Send + 'static>(
+    async fn call<T: Send + 'static>(
         &self,
         request: impl FnOnce(&mut Actor) -> T + Send + 'static,
     ) -> Result<T, Stopped> {

@@ -53,12 +53,17 @@ struct Room {
 }
 
 impl Lobby {
-    pub fn new(store: Store, clock: Arc<dyn Clock>, race_settings: RaceSettings) -> Self {
+    /// The lobby, and the task that delivers its broadcasts.
+    pub fn new(
+        store: Store,
+        clock: Arc<dyn Clock>,
+        race_settings: RaceSettings,
+    ) -> (Self, impl Future<Output = ()>) {
         let (news, queue) = mpsc::channel(broadcast::QUEUE);
         let (room, race_tasks) = Default::default();
         let shared = Arc::new(Shared { room, news, store, clock, race_settings, race_tasks });
-        tokio::spawn(broadcast::run(Arc::downgrade(&shared), queue));
-        Self(shared)
+        let broadcasts = broadcast::run(Arc::downgrade(&shared), queue);
+        (Self(shared), broadcasts)
     }
 
     pub fn connected(&self) -> usize {
@@ -97,13 +102,18 @@ impl Lobby {
         lock(&self.0.room).seats.contains_key(&player)
     }
 
-    /// Dismisses a player who is logging in elsewhere, and waits until their session has gone.
-    pub async fn displace(&self, player: PlayerId) {
-        let earlier = lock(&self.0.room).seats.get(&player).cloned();
-        if let Some(earlier) = earlier {
-            earlier.mailbox.dismiss(Dismissal::TakenOver);
-            earlier.gone.cancelled().await;
-        }
+    /// Dismisses a player who is logging in at the mailbox `by`, and waits until their session has
+    /// gone. One who has been dismissed displaces nobody, so of two that swap names, one stays.
+    pub async fn displace(&self, player: PlayerId, by: &Mailbox) {
+        let gone = {
+            let room = lock(&self.0.room);
+            let Some(earlier) = room.seats.get(&player) else { return };
+            if !by.is_dismissed() {
+                earlier.mailbox.dismiss(Dismissal::TakenOver);
+            }
+            earlier.gone.clone()
+        };
+        gone.cancelled().await;
     }
 
     /// Closes the connections of those who are `unwanted`, and counts them.

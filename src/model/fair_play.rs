@@ -116,6 +116,12 @@ impl FairPlay {
         self.cost(family, now) == Cost::AllDay
     }
 
+    /// Whether a game won at `at` came after the help that now spoils its layout.
+    pub fn was_spoiled_before(&self, family: Family, at: Timestamp) -> bool {
+        let is_earlier = |own: &Spoiler| own.family == family && own.expires - DAY <= at;
+        self.is_spoiled(family, at) && self.0.iter().any(is_earlier)
+    }
+
     /// What the help so far means for a ranked layout.
     pub fn cost(&self, family: Family, now: Timestamp) -> Cost {
         let spoiler = self.0.iter().find(|own| own.family == family && own.expires > now);

@@ -79,8 +79,11 @@ impl<S: Stream> Connection<S> {
             if self.terminal.is_some() {
                 Box::pin(self.redraw()).await;
             }
+            if self.session.awaits_delivery() {
+                Box::pin(self.link.flush_with_care()).await?;
+                self.session.confirm_delivery();
+            }
             self.link.flush().await?;
-            self.session.confirm_delivery();
             let flow = match poll_fn(|context| self.poll_input(context)).await? {
                 Input::Frame(Frame::Line(line)) => self.run(&line).await?,
                 Input::Frame(Frame::Key(key)) => Box::pin(self.press(key)).await?,

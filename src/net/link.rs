@@ -9,7 +9,7 @@ use std::time::Duration;
 use futures::StreamExt;
 use futures::future::poll_immediate;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use tokio_util::codec::FramedRead;
 
 use super::codec::{Frame, LineCodec};
@@ -26,6 +26,8 @@ const BYTES_A_LINE: usize = 2048;
 const TICK: Duration = Duration::from_secs(2);
 /// A client that takes nothing for this many ticks, with the kernel's buffers full, is dropped.
 const STALL_TICKS: u32 = 5;
+/// To the far side of the world and back.
+const ROUND_TRIP: Duration = Duration::from_millis(400);
 const DRAIN: Duration = Duration::from_secs(1);
 
 pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
@@ -101,6 +103,24 @@ impl<S: Stream> Link<S> {
     pub async fn close(mut self) -> io::Result<()> {
         self.flush().await?;
         hang_up(self.frames.get_mut()).await
+    }
+
+    /// Flushes what must not be lost unnoticed. A first write to a client that has gone succeeds, as
+    /// it does to one that has only ended its input; but the first answers with a reset.
+    pub async fn flush_with_care(&mut self) -> io::Result<()> {
+        let mut has_ended = false;
+        if self.unread.is_none()
+            && let Some(frame) = poll_immediate(self.frames.next()).await
+        {
+            self.unread = frame.transpose()?.map(Box::new);
+            has_ended = self.unread.is_none();
+        }
+        self.flush().await?;
+        if has_ended {
+            sleep(ROUND_TRIP).await;
+            self.frames.get_mut().write(&[]).await.map(drop)?;
+        }
+        Ok(())
     }
 
     /// Leaves no buffer behind, which an idle player would keep.

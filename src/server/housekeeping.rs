@@ -3,6 +3,7 @@
 //! It has one small write in the queue at a time, so a player's never waits behind more than that.
 //! What fails is left for the next round.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use crate::store::intents::{ExpireGuests, RenewNameKeys, Trim};
 use crate::store::{Store, StoreError, WriteError};
 
 const INTERVAL: Duration = Duration::from_secs(10 * 60);
+const RETRY: Duration = Duration::from_secs(30);
 /// Some ten milliseconds of the writer's time.
 const PLAYERS_A_WRITE: usize = 100;
 
@@ -40,13 +42,17 @@ pub async fn run(services: Arc<Services>, tidied: oneshot::Sender<()>) {
     let (mut progress, mut tidied) = (Progress::default(), Some(tidied));
     loop {
         let now = services.clock.now();
-        if let Err(cause) = round(&services, now.wall, &mut progress).await {
-            warn!(%cause, "housekeeping is put off");
-        }
+        let pause = match round(&services, now.wall, &mut progress).await {
+            Ok(()) => INTERVAL,
+            Err(cause) => {
+                warn!(%cause, "housekeeping is put off");
+                RETRY
+            }
+        };
         if let Some(tidied) = tidied.take() {
             let _ = tidied.send(());
         }
-        services.clock.sleep_until(now.steady + INTERVAL).await;
+        services.clock.sleep_until(now.steady + pause).await;
     }
 }
 
@@ -62,9 +68,11 @@ async fn round(services: &Services, now: Timestamp, progress: &mut Progress) -> 
             store.decide(ExpireGuests { guests: guests.to_vec(), oldest }).await?;
         }
     }
-    if let Some(feed_position) = progress.feed_position.replace(store.feed_position().await?) {
+    let latest = store.feed_position().await?;
+    if let Some(feed_position) = progress.feed_position {
         store.decide(Trim { feed_position, applied_before: now - DAY }).await?;
     }
+    progress.feed_position = Some(latest);
     Ok(())
 }
 
@@ -76,9 +84,11 @@ async fn renew_name_keys(store: &Store) -> Result<(), Error> {
         }
         Ok::<_, Error>(twins)
     };
-    let stale = store.players_with_stale_keys().await?;
+    let (stale, keys): (Vec<_>, _) = store.players_with_stale_keys().await?.into_iter().unzip();
+    store.set_unrenewed(keys);
     // A key may have been held by someone whose own had yet to be renewed.
     let twins = renew(&renew(&stale).await?).await?;
+    store.set_unrenewed(HashSet::new());
     if !stale.is_empty() {
         info!(players = stale.len(), look_alikes = twins.len(), "name keys renewed");
     }

@@ -54,7 +54,7 @@ pub struct Listeners {
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
-    #[error("the data folder {} cannot be used: {cause}. Choose a writable one with --data", .path.display())]
+    #[error("the data folder {} cannot be used: {cause}. Choose a writable one with --data, and check the limit on open files (ulimit -n)", .path.display())]
     Folder { path: PathBuf, cause: io::Error },
     #[error("another klotski server is using the data folder {}. Stop it, or choose another with --data", .0.display())]
     InUse(PathBuf),
@@ -123,9 +123,10 @@ impl Server {
         let orders = admin::Socket::bind(data).map_err(StartError::AdminSocket)?;
         let (actor, leaderboard) =
             Actor::new(store.clone(), contents, updates, &catalog.snapshot());
+        let (lobby, broadcasts) = Lobby::new(store.clone(), Arc::clone(&clock), settings.race);
         let services = Arc::new(Services {
             dailies: Dailies::new(store.clone(), analysis.clone()),
-            lobby: Lobby::new(store.clone(), Arc::clone(&clock), settings.race),
+            lobby,
             throttles: settings.limits.throttles(),
             limits: settings.limits,
             metrics: Metrics::default(),
@@ -142,6 +143,7 @@ impl Server {
         let writer = tokio::spawn(writer.run(deadline));
         let (mut back, (tidied, is_tidy)) = (JoinSet::new(), oneshot::channel());
         back.spawn(actor.run().map(|()| "leaderboard"));
+        back.spawn(broadcasts.map(|()| "broadcaster"));
         back.spawn(reloader.run().map(|_| "catalog"));
         back.spawn(housekeeping::run(Arc::clone(&services), tidied).map(|()| "housekeeping"));
         if let Some(listener) = listeners.metrics {

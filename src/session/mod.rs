@@ -110,7 +110,11 @@ impl Session {
         Refusal::Line(why).into()
     }
 
-    /// Notes that the last reply has been sent. A key that never was is taken back on leaving.
+    /// Whether the last reply holds a new key. Unless it is confirmed as sent, leaving takes it back.
+    pub fn awaits_delivery(&self) -> bool {
+        self.player.unseen_claim.is_some()
+    }
+
     pub fn confirm_delivery(&mut self) {
         self.player.unseen_claim = None;
     }

@@ -13,8 +13,8 @@ use crate::lobby::{GameView, Seat};
 use crate::model::{
     Account, Credential, FairPlay, KeyHash, LevelKey, Penalty, PlayerId, Preferences, Slot,
 };
-use crate::store::Share;
-use crate::store::intents::{KeepGame, UndoClaim};
+use crate::store::intents::{KeepGame, KeepPreferences, Overwrite, UndoClaim};
+use crate::store::{Receipt, Share, WriteError};
 use crate::throttle::{Meter, Rate, Throttle};
 
 const CHAT: Rate = Rate { interval: Duration::from_secs(2), burst: 5 };
@@ -37,6 +37,7 @@ pub struct Player {
     chat: Meter,
     /// Whether a guest has already been counted as a new player.
     is_counted: bool,
+    has_unkept_preferences: bool,
     /// The revision of their game that needs no storing.
     kept: Option<u64>,
     /// Set only while the game has changed, so that an idle player is never woken.
@@ -58,6 +59,7 @@ impl Player {
             passed: Vec::new(),
             chat: Meter::default(),
             is_counted: false,
+            has_unkept_preferences: false,
             kept: None,
             autosave: None,
         }
@@ -108,7 +110,7 @@ impl Player {
         is_allowed.then_some(()).ok_or(Refusal::TooFast)
     }
 
-    /// Notes that the database has `play`, or has something that `play` must not replace.
+    /// Notes that `play`, as it stands, is nothing new to the database.
     pub fn note_kept(&mut self, play: &Play) {
         self.kept = Some(play.revision());
     }
@@ -142,15 +144,38 @@ impl Player {
         self.schedule_autosave(cx, play);
     }
 
-    /// What to store of `play` on leaving the name. Its clock has run even if no piece has moved.
-    pub fn parting_game(&self, cx: Context<'_>, play: &Play) -> Option<KeepGame> {
-        let is_due = self.is_unkept(play) || (self.account.is_named && play.is_under_way());
-        is_due.then(|| self.keep_game(cx, play))
+    /// Queues what a name is owed on being left, and gives the last write's receipt.
+    pub fn part(
+        &mut self,
+        cx: Context<'_>,
+        share: Share,
+        play: &Play,
+    ) -> Result<Option<Receipt<KeepGame>>, WriteError> {
+        if !self.account.is_named {
+            return Ok(None);
+        } else if self.has_unkept_preferences {
+            self.keep_preferences(cx, share)?;
+        }
+        cx.services.store.submit(share, self.keep_game(cx, play)).map(Some)
+    }
+
+    /// What there is no room for now is queued on leaving.
+    pub fn keep_preferences(
+        &mut self,
+        cx: Context<'_>,
+        share: Share,
+    ) -> Result<Receipt<KeepPreferences>, WriteError> {
+        let queued =
+            cx.services.store.submit(share, KeepPreferences(self.account.id, self.preferences));
+        self.has_unkept_preferences = queued.is_err();
+        queued
     }
 
     fn keep_game(&self, cx: Context<'_>, play: &Play) -> KeepGame {
         let game = (!play.game().is_solved()).then(|| play.to_save(Slot::in_hand(), cx.now));
-        KeepGame { player: self.account.id, game }
+        let overwrite =
+            if self.is_unkept(play) { Overwrite::Anything } else { Overwrite::OnlyItself };
+        KeepGame { player: self.account.id, game, overwrite }
     }
 
     pub async fn leave(mut self, cx: Context<'_>, play: &Play) {
@@ -159,10 +184,10 @@ impl Player {
             warn!(name = %self.account.name, "a new key could not be sent, so it is taken back");
             let _ = store.submit(Share::Departures, *undo);
         }
-        let kept = self.parting_game(cx, play).map(|game| store.submit(Share::Departures, game));
+        let kept = self.part(cx, Share::Departures, play);
         // A login that waits for this seat joins the queue behind those writes.
         drop(self);
-        if let Some(Ok(receipt)) = kept {
+        if let Ok(Some(receipt)) = kept {
             let _ = receipt.outcome().await;
         }
     }

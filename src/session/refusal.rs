@@ -100,6 +100,8 @@ pub enum Refusal {
     Watch(WatchError),
     Race(RaceError),
     Storage,
+    /// The database failed while a credential was being presented.
+    StillGuest,
 }
 
 impl From<Unavailable> for Refusal {

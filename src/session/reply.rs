@@ -139,6 +139,8 @@ pub enum GameReply {
         race_left: Option<Duration>,
         /// Where the game that was in hand has been saved.
         displaced: Option<Slot>,
+        /// The guest's wins that the name's marks have cost.
+        struck: usize,
     },
     Loaded,
     /// The board is theirs.

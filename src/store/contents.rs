@@ -18,17 +18,15 @@ pub struct Contents {
 impl Contents {
     pub(super) async fn load(readers: &SqlitePool) -> Result<Self, StoreError> {
         let position = feed::head(&mut *readers.acquire().await?).await?;
-        let (players, results, ratings) = tokio::try_join!(
+        let ratings = "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings";
+        let ratings = all(readers, ratings, rows::rating).await?;
+        // No more at once than there are readers, or one would give up waiting for a connection.
+        let (players, results) = tokio::try_join!(
             all(readers, "SELECT id, name, key_hash FROM players", rows::account),
             all(
                 readers,
                 "SELECT player, board, metric, moves, steps, millis, achieved_at FROM results",
                 rows::result
-            ),
-            all(
-                readers,
-                "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings",
-                rows::rating
             ),
         )?;
         Ok(Self { position, players, results, ratings })

@@ -19,27 +19,37 @@ pub enum StoreError {
     Damaged(String),
 }
 
+/// Where the fault behind an error lies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Blame {
+    /// A lock, a full disk, no descriptors left. It may pass.
+    Machine,
+    /// A missing table or a corrupt page. It lasts until someone mends the file.
+    Database,
+    /// These very values, which will never do.
+    Values,
+}
+
 impl StoreError {
-    /// Whether the fault lies in the rows or the statement, so that trying again cannot help. Any
-    /// other may pass: a lock, a full disk, no descriptors left.
-    pub(super) fn is_lasting(&self) -> bool {
-        /// SQLite's codes for a missing table, a corrupt page, a value too large, a constraint, a
-        /// wrong type and a file that is no database.
-        const LASTING: [u32; 6] = [1, 11, 18, 19, 20, 26];
+    pub(super) fn blame(&self) -> Blame {
+        use sqlx::Error::{ColumnDecode, Database, Decode, Encode, RowNotFound};
         match self {
-            Self::Sql(sqlx::Error::Database(error)) => error
-                .code()
-                .and_then(|code| code.parse::<u32>().ok())
-                .is_some_and(|code| LASTING.contains(&(code & 0xff))),
-            Self::Sql(error) => matches!(
-                error,
-                sqlx::Error::RowNotFound
-                    | sqlx::Error::ColumnDecode { .. }
-                    | sqlx::Error::Decode(_)
-                    | sqlx::Error::Encode(_)
-            ),
-            Self::Io(_) | Self::Tampered(_) => false,
-            Self::Malformed(_) | Self::Damaged(_) => true,
+            Self::Sql(Database(error)) => {
+                // SQLite's primary result code is the low byte.
+                match error.code().and_then(|code| code.parse::<u32>().ok()).map(|code| code & 0xff)
+                {
+                    // ERROR, CORRUPT, NOTADB
+                    Some(1 | 11 | 26) => Blame::Database,
+                    // TOOBIG, CONSTRAINT, MISMATCH
+                    Some(18..=20) => Blame::Values,
+                    _ => Blame::Machine,
+                }
+            }
+            Self::Sql(RowNotFound) | Self::Damaged(_) => Blame::Database,
+            Self::Sql(ColumnDecode { .. } | Decode(_) | Encode(_)) | Self::Malformed(_) => {
+                Blame::Values
+            }
+            Self::Sql(_) | Self::Io(_) | Self::Tampered(_) => Blame::Machine,
         }
     }
 }
@@ -81,10 +91,9 @@ pub enum OpenError {
 impl OpenError {
     pub(super) fn new(path: &Path, cause: impl Into<StoreError>) -> Self {
         let (path, cause) = (path.to_owned(), cause.into());
-        if cause.is_lasting() {
-            Self::Damaged { path, cause }
-        } else {
-            Self::Unavailable { path, cause }
+        match cause.blame() {
+            Blame::Machine => Self::Unavailable { path, cause },
+            Blame::Database | Blame::Values => Self::Damaged { path, cause },
         }
     }
 }

@@ -5,6 +5,7 @@ use sqlx::SqlitePool;
 use tokio::sync::{mpsc, watch};
 use tracing::warn;
 
+use super::file::Tampering;
 use super::{Connection, Contents, StoreError, reads};
 use crate::model::{Account, PlayerId, RankingId, Rating, ResultRow, Sanction};
 
@@ -80,9 +81,15 @@ impl Follower {
         Self { position, readers, updates, sanctions }
     }
 
+    /// The feed never goes back, unless the database has been put back to an earlier state.
+    pub fn check(&self, head: i64) -> Result<(), Tampering> {
+        if head < self.position { Err(Tampering::Overwritten) } else { Ok(()) }
+    }
+
     /// Passes on all that has been committed, by this server or another.
     pub async fn catch_up(&mut self, db: &mut Connection) -> Result<(), StoreError> {
         let head = head(db).await?;
+        self.check(head)?;
         if head == self.position {
             return Ok(());
         }

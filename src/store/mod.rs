@@ -6,10 +6,11 @@
 //! the feed and passes it on as [`Update`]s. Only then does it give the outcomes, so whoever holds
 //! one also finds its effect in the rankings.
 //!
-//! Apart from `open` and `file`, which are about SQLite's file, statements keep to SQL that
+//! Only `open`, `file` and the codes in `error` are SQLite's own. Other statements keep to SQL that
 //! PostgreSQL also takes, and bind only `i64` and text.
 
 mod contents;
+mod entry;
 mod error;
 mod feed;
 mod file;
@@ -29,13 +30,16 @@ pub use open::{Opened, open};
 pub use queue::{Receipt, Share};
 pub use writer::{Unwritten, Writer};
 
+use std::collections::HashSet;
 use std::net::IpAddr;
 use std::path::Path;
 
 use sqlx::{SqliteConnection, SqlitePool};
 use tokio::sync::watch;
+use tokio::time::timeout;
 
-use crate::model::{Penalty, PlayerId, Sanction};
+use crate::model::{NameKey, Penalty, PlayerId, Sanction};
+use intents::Impose;
 use queue::Queue;
 
 type Connection = SqliteConnection;
@@ -45,12 +49,38 @@ pub struct Store {
     readers: SqlitePool,
     queue: Queue,
     /// Few, and asked about for every connection, so they are held here and follow the feed.
-    sanctions: watch::Receiver<Vec<Sanction>>,
+    sanctions: watch::Sender<Vec<Sanction>>,
+    /// The keys of names that are stored under older ones, once that is known.
+    unrenewed: watch::Sender<Option<HashSet<NameKey>>>,
 }
 
 impl Store {
     pub fn sanctions(&self) -> Vec<Sanction> {
         self.sanctions.borrow().clone()
+    }
+
+    /// An admin cannot wait for the disk to be mended, so it holds here at once.
+    pub fn impose(&self, sanction: Sanction) -> Result<Receipt<Impose>, WriteError> {
+        self.sanctions.send_modify(|sanctions| {
+            sanctions
+                .retain(|old| (old.penalty, old.target) != (sanction.penalty, sanction.target));
+            sanctions.push(sanction.clone());
+        });
+        self.submit(Share::Server, Impose(sanction))
+    }
+
+    /// Notes which names the database cannot yet tell are taken.
+    pub fn set_unrenewed(&self, names: HashSet<NameKey>) {
+        self.unrenewed.send_replace(Some(names));
+    }
+
+    /// Just after the start, this waits for the names to have been looked through.
+    pub async fn is_unrenewed(&self, name: &NameKey) -> Result<bool, WriteError> {
+        let mut unrenewed = self.unrenewed.subscribe();
+        match timeout(queue::PATIENCE, unrenewed.wait_for(Option::is_some)).await {
+            Ok(Ok(names)) => Ok(names.iter().any(|names| names.contains(name))),
+            Ok(Err(_)) | Err(_) => Err(WriteError::Unavailable),
+        }
     }
 
     pub fn is_under(&self, penalty: Penalty, player: Option<PlayerId>, address: IpAddr) -> bool {

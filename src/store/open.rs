@@ -66,14 +66,14 @@ pub async fn open(path: &Path) -> Result<Opened, OpenError> {
             .await?;
         let checked = async { if is_verified { Ok(()) } else { verify(&mut db).await } };
         let (contents, ()) = tokio::try_join!(Contents::load(&readers), checked)?;
-        let (sanctions, sanctions_read) = watch::channel(reads::sanctions(&mut db).await?);
+        let sanctions = watch::Sender::new(reads::sanctions(&mut db).await?);
         let (sender, updates) = mpsc::channel(UPDATES);
-        let follower = Follower::new(contents.position, readers.clone(), sender, sanctions);
+        let follower = Follower::new(contents.position, readers.clone(), sender, sanctions.clone());
         let file = DatabaseFile::guard(path, handle, db).await?;
         let (queue, inbox) = queue::new();
         let writer = Writer::new(inbox, options, file, follower).await?;
         Ok(Opened {
-            store: Store { readers, queue, sanctions: sanctions_read },
+            store: Store { readers, queue, sanctions, unrenewed: watch::Sender::default() },
             writer,
             contents,
             updates,

@@ -9,18 +9,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use futures::FutureExt;
-use futures::future::BoxFuture;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::intents::{Intent, Transaction};
-use super::{Store, StoreError, WriteError};
+use super::entry::{Entry, Outcome, Urgency};
+use super::intents::Intent;
+use super::{Store, WriteError};
 use crate::model::PlayerId;
 use crate::sync::lock;
 
 /// How long a player waits for the disk before being told that it is not keeping up.
-const PATIENCE: Duration = Duration::from_secs(5);
+pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Whose room in the queue a write takes. None can use up another's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +55,8 @@ pub(super) struct Shared {
     pub failure: watch::Sender<Option<String>>,
     /// When the oldest write in the writer's hands was queued.
     pub oldest: Mutex<Option<Instant>>,
+    /// Why some writes are set aside, while others go on.
+    pub damage: Mutex<Option<String>>,
 }
 
 #[derive(Clone)]
@@ -75,12 +76,11 @@ pub(super) fn new() -> (Queue, Inbox) {
         taken: Mutex::default(),
         failure: watch::Sender::new(None),
         oldest: Mutex::default(),
+        damage: Mutex::default(),
     });
     let (sender, entries) = mpsc::unbounded_channel();
     (Queue { entries: sender, shared: Arc::clone(&shared) }, Inbox { entries, shared })
 }
-
-type Outcome<I> = Result<<I as Intent>::Outcome, WriteError>;
 
 impl Store {
     /// Queues `intent`, to be retried until it holds.
@@ -108,17 +108,21 @@ impl Store {
         outcome.unwrap_or(Err(WriteError::InDoubt))
     }
 
+    pub fn has_waiting(&self, share: Share) -> bool {
+        lock(&self.queue.shared.taken).contains_key(&share)
+    }
+
     pub fn waiting_writes(&self) -> usize {
         lock(&self.queue.shared.taken).values().sum()
     }
 
     /// Why writes are not landing, if they are not.
     pub fn trouble(&self) -> Option<String> {
-        let Shared { failure, oldest, .. } = &*self.queue.shared;
+        let Shared { failure, oldest, damage, .. } = &*self.queue.shared;
         let wait = lock(oldest).map(|oldest| oldest.elapsed()).filter(|&wait| wait > PATIENCE);
         let stall =
             wait.map(|wait| format!("a write has waited {} s for the disk", wait.as_secs()));
-        failure.borrow().clone().or(stall)
+        failure.borrow().clone().or(stall).or_else(|| lock(damage).clone())
     }
 }
 
@@ -130,9 +134,7 @@ impl Queue {
         urgency: Urgency,
     ) -> Result<oneshot::Receiver<Outcome<I>>, WriteError> {
         let place = Place::take(&self.shared, share).ok_or(WriteError::Full)?;
-        let (sender, outcome) = oneshot::channel();
-        let job = Box::new(Typed { intent, outcome: None, sender });
-        let entry = Entry { job, urgency, is_ours: false, queued: Instant::now(), _place: place };
+        let (entry, outcome) = Entry::new(intent, urgency, place);
         self.entries.send(entry).map_err(|_| WriteError::Unavailable)?;
         Ok(outcome)
     }
@@ -156,7 +158,7 @@ impl<I: Intent> Receipt<I> {
 }
 
 /// Room for one write, given back when dropped.
-struct Place {
+pub(super) struct Place {
     shared: Arc<Shared>,
     share: Share,
 }
@@ -178,98 +180,5 @@ impl Drop for Place {
         if let Some(others @ 1..) = taken.remove(&self.share).map(|count| count - 1) {
             taken.insert(self.share, others);
         }
-    }
-}
-
-enum Urgency {
-    Lazy,
-    Prompt,
-    /// Whoever sets the flag first has the entry: the writer to apply it, or its sender to withdraw.
-    Decision(Arc<AtomicBool>),
-}
-
-pub(super) struct Entry {
-    job: Box<dyn Job>,
-    urgency: Urgency,
-    /// Whether the writer has claimed it.
-    is_ours: bool,
-    pub queued: Instant,
-    _place: Place,
-}
-
-impl Entry {
-    pub fn is_lazy(&self) -> bool {
-        matches!(self.urgency, Urgency::Lazy)
-    }
-
-    pub fn is_decision(&self) -> bool {
-        matches!(self.urgency, Urgency::Decision(_))
-    }
-
-    /// Applies the intent, unless it has been withdrawn.
-    pub async fn apply(&mut self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        self.is_ours = match &self.urgency {
-            Urgency::Decision(is_claimed) => {
-                self.is_ours || !is_claimed.swap(true, Ordering::AcqRel)
-            }
-            Urgency::Lazy | Urgency::Prompt => true,
-        };
-        if self.is_ours { self.job.apply(transaction).await } else { Ok(()) }
-    }
-
-    /// Gives the sender the outcome of the last [`Self::apply`], which has been committed.
-    pub fn succeed(self) {
-        self.job.finish(None);
-    }
-
-    pub fn fail(self, error: WriteError) {
-        self.job.finish(Some(error));
-    }
-
-    pub fn log_loss(&self) {
-        self.job.log_loss();
-    }
-}
-
-/// An intent of any type, and the way back to its sender.
-trait Job: Send {
-    fn apply<'a>(
-        &'a mut self,
-        transaction: &'a mut Transaction<'_>,
-    ) -> BoxFuture<'a, Result<(), StoreError>>;
-
-    fn finish(self: Box<Self>, error: Option<WriteError>);
-
-    fn log_loss(&self);
-}
-
-struct Typed<I: Intent> {
-    intent: I,
-    outcome: Option<I::Outcome>,
-    sender: oneshot::Sender<Outcome<I>>,
-}
-
-impl<I: Intent> Job for Typed<I> {
-    fn apply<'a>(
-        &'a mut self,
-        transaction: &'a mut Transaction<'_>,
-    ) -> BoxFuture<'a, Result<(), StoreError>> {
-        async move {
-            self.outcome = Some(self.intent.apply(transaction).await?);
-            Ok(())
-        }
-        .boxed()
-    }
-
-    fn finish(self: Box<Self>, error: Option<WriteError>) {
-        // The sender may have stopped waiting.
-        let _ = self.sender.send(match error {
-            Some(error) => Err(error),
-            None => self.outcome.ok_or(WriteError::Unavailable),
-        });
-    }
-
-    fn log_loss(&self) {
-        self.intent.log_loss();
     }
 }

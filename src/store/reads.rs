@@ -6,7 +6,8 @@ use sqlx::Row as _;
 use super::{Connection, Store, StoreError, feed, rows};
 use crate::clock::{Day, Timestamp};
 use crate::model::{
-    Account, Credential, KeyHash, LevelKey, Name, NameKey, PlayerId, Sanction, SaveSummary,
+    Account, Credential, KeyHash, LevelKey, Name, NameKey, PlayerId, Sanction, Save, SaveSummary,
+    Slot,
 };
 
 impl Store {
@@ -46,6 +47,10 @@ impl Store {
         saves(&mut *self.readers.acquire().await?, player).await
     }
 
+    pub async fn saved(&self, player: PlayerId, slot: &Slot) -> Result<Option<Save>, StoreError> {
+        saved(&mut *self.readers.acquire().await?, player, slot).await
+    }
+
     pub async fn daily(&self, day: Day) -> Result<Option<String>, StoreError> {
         let query = sqlx::query_scalar("SELECT layout FROM dailies WHERE day = $1");
         Ok(query.bind(day.0).fetch_optional(&self.readers).await?)
@@ -72,13 +77,14 @@ impl Store {
         Ok(query.bind(oldest.0).fetch_all(&self.readers).await?.into_iter().map(PlayerId).collect())
     }
 
-    /// The players whose stored name key is not what today's Unicode tables give.
-    pub async fn players_with_stale_keys(&self) -> Result<Vec<PlayerId>, StoreError> {
+    /// The players whose stored name key is not the one that today's Unicode tables give.
+    pub async fn players_with_stale_keys(&self) -> Result<Vec<(PlayerId, NameKey)>, StoreError> {
         let mut rows = sqlx::query("SELECT id, name, name_key FROM players").fetch(&self.readers);
         let mut stale = Vec::new();
         while let Some(row) = rows.try_next().await? {
-            if Name::stored(row.try_get(1)?).key().as_str() != row.try_get::<&str, _>(2)? {
-                stale.push(PlayerId(row.try_get(0)?));
+            let key = Name::stored(row.try_get(1)?).key();
+            if key.as_str() != row.try_get::<&str, _>(2)? {
+                stale.push((PlayerId(row.try_get(0)?), key));
             }
             // There may be a million, and the driver's stream never yields while it has more.
             tokio::task::coop::consume_budget().await;
@@ -100,6 +106,25 @@ pub(super) async fn saves(
          FROM saves WHERE player = $1 AND slot <> '' ORDER BY saved_at DESC",
     );
     query.bind(player.0).fetch_all(db).await?.iter().map(rows::save_summary).collect()
+}
+
+pub(super) async fn saved(
+    db: &mut Connection,
+    player: PlayerId,
+    slot: &Slot,
+) -> Result<Option<Save>, StoreError> {
+    let query = sqlx::query(
+        "SELECT slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at, game \
+         FROM saves WHERE player = $1 AND slot = $2",
+    );
+    query
+        .bind(player.0)
+        .bind(slot.as_str())
+        .fetch_optional(db)
+        .await?
+        .as_ref()
+        .map(rows::save)
+        .transpose()
 }
 
 pub(super) async fn sanctions(db: &mut Connection) -> Result<Vec<Sanction>, StoreError> {

@@ -1,7 +1,8 @@
 //! The task that commits the queue, in order and in groups, and then reads the feed.
 //!
-//! A failure that may pass leaves the whole group to be tried again. One that will not, such as a
-//! broken constraint, fails its own intent and no other. A commit is never abandoned halfway.
+//! A failure that may pass leaves the whole group to be tried again. Any other holds up no intent
+//! but its own, which is dropped if its values are to blame, and set aside if the database is. A
+//! commit is never abandoned halfway.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -12,10 +13,12 @@ use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, sleep_until};
 use tracing::{error, info, warn};
 
+use super::entry::Entry;
+use super::error::Blame;
 use super::feed::{self, Follower};
 use super::file::DatabaseFile;
 use super::intents::Transaction;
-use super::queue::{Entry, Inbox};
+use super::queue::Inbox;
 use super::{Connection, StoreError, WriteError};
 use crate::sync::lock;
 
@@ -30,7 +33,7 @@ const RETRY: Duration = Duration::from_millis(250);
 pub struct Unwritten(usize);
 
 enum Failure {
-    /// The intent at this place in the group can never be applied.
+    /// The intent at this place in the group cannot be applied, though others may.
     Intent(usize, StoreError),
     /// Nothing was committed.
     Before(StoreError),
@@ -42,6 +45,9 @@ pub struct Writer {
     inbox: Inbox,
     /// Taken from the inbox, and not yet committed.
     backlog: VecDeque<Entry>,
+    /// Those that met damage, and when they are next tried.
+    set_aside: VecDeque<Entry>,
+    next_try: Instant,
     options: SqliteConnectOptions,
     connection: Option<Connection>,
     file: DatabaseFile,
@@ -58,7 +64,16 @@ impl Writer {
         let mut connection = options.connect().await?;
         follower.catch_up(&mut connection).await?;
         let connection = Some(connection);
-        Ok(Self { inbox, backlog: VecDeque::new(), options, connection, file, follower })
+        Ok(Self {
+            inbox,
+            backlog: VecDeque::new(),
+            set_aside: VecDeque::new(),
+            next_try: Instant::now(),
+            options,
+            connection,
+            file,
+            follower,
+        })
     }
 
     /// Writes until `stop` gives the deadline for what is still queued.
@@ -72,6 +87,7 @@ impl Writer {
             self.turn().await;
         };
         self.inbox.entries.close();
+        self.take_back();
         while !(self.backlog.is_empty() && self.inbox.entries.is_empty()) {
             self.turn().await;
             if Instant::now() >= deadline {
@@ -111,8 +127,18 @@ impl Writer {
         *lock(&self.inbox.shared.oldest) = self.backlog.front().map(|entry| entry.queued);
     }
 
+    fn take_back(&mut self) {
+        // Trying each costs a transaction, so the more there are, the longer the pause.
+        self.next_try = Instant::now() + POLL + Duration::from_millis(self.set_aside.len() as u64);
+        self.set_aside.append(&mut self.backlog);
+        std::mem::swap(&mut self.set_aside, &mut self.backlog);
+    }
+
     /// Commits a group, follows the feed, and gives the group its outcomes.
     async fn turn(&mut self) {
+        if !self.set_aside.is_empty() && Instant::now() >= self.next_try {
+            self.take_back();
+        }
         self.take_inbox();
         let mut size = self.backlog.len().min(GROUP);
         let committed = loop {
@@ -129,13 +155,22 @@ impl Writer {
                 Err(Failure::InDoubt(cause)) => break self.fail(&cause, WriteError::InDoubt).await,
             }
         };
-        if let Some(db) = &mut self.connection
-            && let Err(cause) = self.follower.catch_up(db).await
-        {
-            warn!(%cause, "the feed cannot be read; the rankings will catch up");
+        if self.set_aside.is_empty() {
+            *lock(&self.inbox.shared.damage) = None;
+        }
+        let mut rewound = None;
+        if let Some(db) = &mut self.connection {
+            match self.follower.catch_up(db).await {
+                Ok(()) => {}
+                Err(cause @ StoreError::Tampered(_)) => rewound = Some(cause),
+                Err(cause) => warn!(%cause, "the feed cannot be read; the rankings will catch up"),
+            }
         }
         for entry in self.backlog.drain(..committed) {
             entry.succeed();
+        }
+        if let Some(cause) = rewound.filter(|_| !self.is_failing()) {
+            self.fail(&cause, WriteError::Unavailable).await;
         }
         self.take_inbox();
     }
@@ -154,12 +189,15 @@ impl Writer {
         };
         let mut db = connection.begin().await.map_err(before)?;
         let head = feed::lock(&mut db).await.map_err(before)?;
+        self.follower.check(head).map_err(|tampering| Failure::Before(tampering.into()))?;
         let mut transaction = Transaction { db: &mut db, changes: Vec::new() };
         for (index, entry) in self.backlog.range_mut(..size).enumerate() {
             match entry.apply(&mut transaction).await {
                 Ok(()) => {}
-                Err(cause) if cause.is_lasting() => return Err(Failure::Intent(index, cause)),
-                Err(cause) => return Err(Failure::Before(cause)),
+                Err(cause) if cause.blame() == Blame::Machine => {
+                    return Err(Failure::Before(cause));
+                }
+                Err(cause) => return Err(Failure::Intent(index, cause)),
             }
         }
         feed::append(transaction.db, head, &transaction.changes).await.map_err(Failure::Before)?;
@@ -176,11 +214,17 @@ impl Writer {
     }
 
     fn reject(&mut self, index: usize, cause: &StoreError) {
-        if let Some(entry) = self.backlog.remove(index) {
+        let Some(mut entry) = self.backlog.remove(index) else { return };
+        if cause.blame() == Blame::Values || entry.is_decision() {
             error!(%cause, "the database rejected a write, which is dropped; others go on");
             entry.log_loss();
-            entry.fail(WriteError::Rejected);
+            return entry.fail(WriteError::Rejected);
         }
+        if lock(&self.inbox.shared.damage).replace(cause.to_string()).is_none() {
+            error!(%cause, "the database is damaged; the writes that meet this are kept and retried");
+        }
+        entry.fail(WriteError::Waiting);
+        self.set_aside.push_back(entry);
     }
 
     /// Refuses the decisions, and keeps the rest for the next attempt. None was committed.
@@ -190,7 +234,7 @@ impl Writer {
             error!(%cause, "the database cannot be written; play goes on and writes are retried");
         }
         self.take_inbox();
-        for entry in std::mem::take(&mut self.backlog) {
+        for mut entry in std::mem::take(&mut self.backlog) {
             if entry.is_decision() {
                 entry.fail(error);
             } else {
@@ -207,7 +251,7 @@ impl Writer {
     async fn close(mut self) -> Result<(), Unwritten> {
         self.take_inbox();
         let mut unwritten = 0;
-        for entry in self.backlog {
+        for mut entry in self.set_aside.into_iter().chain(self.backlog) {
             if !entry.is_decision() {
                 unwritten += 1;
                 entry.log_loss();

@@ -65,3 +65,16 @@ fn changing_names_does_not_count_a_hint_twice() {
     }
     assert_eq!(ada.ok("restart")["game"]["assisted"], false);
 }
+
+#[test]
+fn a_solution_seen_under_a_name_cannot_be_brought_in_by_a_guest() {
+    let server = Server::start();
+    let (mut ada, login) = server.named("Ada");
+    let moves = ada.ok("solve")["solution"].as_str().unwrap().to_owned();
+    let mut guest = server.program();
+    guest.ok(&moves);
+    guest.win("first-lesson");
+    assert_eq!(guest.ok(&login)["struck"], 1);
+    assert_eq!(guest.ok("top classic")["players"], 0);
+    assert_eq!(column(&guest.ok("top first-lesson"), "name"), json!(["Ada"]));
+}

@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::harness::*;
+use crate::release::tunnel;
 
 const TRUSTED: (&str, &str) = ("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']");
 
@@ -107,6 +108,64 @@ fn a_write_that_can_never_succeed_fails_alone() {
     assert_eq!(after.win("seven-paces")["recorded"], true);
     assert_eq!(after.ok("top classic")["players"], 0);
     eventually(|| server.log().contains("unwritten win"));
+}
+
+#[test]
+fn writes_that_meet_damage_wait_for_its_repair_and_hold_up_no_other() {
+    let server = Server::start();
+    let (mut ada, _) = server.named("Ada");
+    server.sql("ALTER TABLE results RENAME TO hidden");
+    let result = ada.win("first-lesson");
+    assert_eq!((&result["ranked"], &result["recorded"]), (&json!(true), &json!(false)));
+    assert_has(
+        &server.admin("status"),
+        "cause: error returned from database: (code: 1) no such table",
+    );
+    server.named("Bo");
+    server.sql("ALTER TABLE hidden RENAME TO results");
+    eventually(|| ada.ok("top first-lesson")["players"] == 1);
+    assert_has(&server.admin("status"), "storage: ok");
+}
+
+#[test]
+fn a_mute_a_load_and_the_last_choice_all_work_through_an_outage() {
+    let server = Server::start();
+    let (mut ada, login) = server.named("Ada");
+    ada.ok("save");
+    let lock = server.lock_database();
+    ada.ok("load");
+    assert_has(&server.admin("mute Ada"), "not on disk yet");
+    assert_eq!(ada.refused("say hello"), "muted");
+    for line in ["color"; 70].into_iter().chain(["private on", "quit"]) {
+        ada.ok(line);
+    }
+    ada.rest();
+    drop(lock);
+    let mut again = server.program();
+    again.ok(&login);
+    assert_eq!(server.program().refused("watch Ada"), "hidden");
+}
+
+#[test]
+fn a_database_that_is_put_back_in_time_records_nothing() {
+    let server = with_a_backup();
+    server.sql("UPDATE feed_head SET position = position - 1");
+    assert_eq!(server.program().win("classic")["recorded"], false);
+    eventually(|| server.admin("status").contains("written over"));
+}
+
+#[test]
+fn an_ssh_key_that_could_not_log_in_says_so_and_stays_with_its_name() {
+    let server = Server::with(&[("config/server.toml", tunnel::SSH_ON)]);
+    let mut eve = tunnel::connect(&server, 1);
+    eve.until("\n> ");
+    eve.say("name Eve");
+    let lock = server.lock_database();
+    let mut guest = tunnel::connect(&server, 1);
+    assert_has(&guest.until("\n> "), "has not logged you in");
+    drop(lock);
+    guest.say("name Other");
+    assert_has(&tunnel::connect(&server, 1).until("\n> "), "Welcome back, Eve");
 }
 
 /// A server with Ada's win, then a backup, then Bo's.

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::lobby::{Dismissal, Notice, Visitor};
 use crate::model::{Account, LevelKey, LoginKey, Penalty, Range, Sanction, Target};
 use crate::session::Services;
-use crate::store::intents::{Impose, Lift, RemoveResults, ResetKey};
-use crate::store::{Share, WriteError};
+use crate::store::WriteError;
+use crate::store::intents::{Lift, RemoveResults, ResetKey};
 use crate::text::Plain;
 
 #[derive(Debug, Subcommand, Serialize, Deserialize)]
@@ -149,18 +149,17 @@ fn dismiss(services: &Services, target: Target, reason: Dismissal) -> usize {
         .dismiss(reason, |visitor| target.covers(Some(visitor.account.id), visitor.address))
 }
 
-/// This cannot wait for the disk to be mended, so it is queued if need be.
 async fn impose(services: &Services, penalty: Penalty, typed: &str) -> anyhow::Result<String> {
     let (word, (target, label)) = (penalty.word(), resolve(services, typed).await?);
     let sanction = Sanction { penalty, target, label: label.clone() };
-    let imposed = services.store.submit(Share::Server, Impose(sanction))?.outcome().await;
+    let imposed = services.store.impose(sanction)?;
     if penalty == Penalty::Ban {
         dismiss(services, target, Dismissal::Banned);
     }
-    match imposed {
+    match imposed.outcome().await {
         Ok(()) => Ok(format!("The {word} on {label} is in force.")),
         Err(waiting @ WriteError::Waiting) => {
-            Ok(format!("The {word} on {label} is not in force yet: {waiting}."))
+            Ok(format!("The {word} on {label} is in force.\nIt is not on disk yet: {waiting}."))
         }
         Err(error) => Err(error.into()),
     }

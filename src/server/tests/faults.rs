@@ -76,7 +76,7 @@ fn the_actors_death_stops_the_server_in_good_order() {
     let mut server = InProcess::start("");
     let (mut ada, login) = server.named("Ada");
     ada.ok("6d");
-    let death = server.services.leaderboard.call(|_| panic!("a panic that the test asked for"));
+    let death = server.services.leaderboard.make_the_actor_panic();
     assert!(server.runtime.block_on(death).is_err());
     ada.event("shutdown");
     assert!(matches!(server.outcome(), Err(Fault::Panicked(_))));
@@ -150,11 +150,12 @@ fn a_key_committed_during_a_kick_stays_in_sight_of_a_full_screen() {
 fn a_key_that_could_not_be_sent_is_taken_back() {
     let server = InProcess::start("");
     let ((ada, login), (bo, other_login)) = (server.named("Ada"), server.named("Bo"));
+    // The first ends in a reset, and the others in an ordinary close.
     for (mut client, line) in [(ada, "key"), (bo, "name Eve"), (server.program(), "name Cy")] {
         let (hold, here) =
             (Hold::commit_of(&server, &mut client, line), server.services.lobby.connected());
         socket2::SockRef::from(client.stream.get_ref())
-            .set_linger(Some(std::time::Duration::ZERO))
+            .set_linger((line == "key").then_some(std::time::Duration::ZERO))
             .unwrap();
         drop((client, hold));
         eventually(|| {
@@ -175,4 +176,38 @@ fn a_key_that_waited_too_long_is_refused_and_never_made() {
     assert_eq!(ada.refused("key"), "storage");
     drop(hold);
     server.program().ok(&login);
+}
+
+#[test]
+fn a_client_that_has_only_ended_its_input_keeps_its_new_key() {
+    let server = InProcess::start("");
+    let mut ada = server.program();
+    let hold = Hold::commit_of(&server, &mut ada, "name Ada");
+    ada.stream.get_ref().shutdown(std::net::Shutdown::Write).unwrap();
+    drop(hold);
+    let login = format!("login Ada {}", ada.reply()["key"].as_str().unwrap());
+    ada.rest();
+    server.program().ok(&login);
+}
+
+#[test]
+fn of_two_that_swap_names_at_once_one_stays() {
+    let server = InProcess::start("");
+    let ((mut ada, as_ada), (mut bo, as_bo)) = (server.named("Ada"), server.named("Bo"));
+    let hold = Hold::writer(&server);
+    ada.send(as_bo + "\n");
+    bo.send(as_ada + "\n");
+    eventually(|| server.services.store.waiting_writes() == 3);
+    drop(hold);
+    let mut stayed = [ada, bo]
+        .into_iter()
+        .filter_map(|mut client| (client.reply()["ok"] == true).then_some(client));
+    assert_eq!(stayed.next().unwrap().ok("who")["players"], 1);
+}
+
+#[test]
+fn a_name_is_not_given_away_while_its_key_awaits_renewal() {
+    let server = InProcess::start("");
+    server.services.store.set_unrenewed([crate::model::NameKey::of("吴")].into());
+    assert_eq!(server.program().refused("name 吴"), "name_taken");
 }

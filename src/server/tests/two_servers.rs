@@ -4,7 +4,6 @@ use serde_json::json;
 
 use super::harness::*;
 use crate::model::{Penalty, Range, Sanction, Target};
-use crate::store::intents::Impose;
 
 fn pair() -> [InProcess; 2] {
     let first = InProcess::start("");
@@ -82,7 +81,7 @@ fn a_new_key_a_deletion_and_a_mute_hold_on_both() {
     let Range(range) = "127.0.0.1".to_owned().try_into().unwrap();
     let mute =
         Sanction { penalty: Penalty::Mute, target: Target::Range(range), label: String::new() };
-    east.runtime.block_on(east.services.store.decide(Impose(mute))).unwrap();
+    east.runtime.block_on(east.services.store.impose(mute).unwrap().outcome()).unwrap();
     eventually(|| stale.ask("say hello")["error"]["code"] == "muted");
 }
 
@@ -98,4 +97,20 @@ fn a_server_that_has_missed_part_of_the_feed_reloads() {
         eventually(|| column(&program.ok("top all"), "name") == json!(["Eve"]));
         assert_eq!(program.win("first-lesson")["recorded"], true);
     }
+}
+
+#[test]
+fn an_idle_session_does_not_overwrite_the_game_played_on_the_other() {
+    let [east, west] = &pair();
+    let (mut first, login) = east.named("Ada");
+    first.ok("6d");
+    let (mut idle, mut busy) = (east.program(), west.program());
+    idle.ok(&login);
+    busy.ok(&login);
+    busy.ok("9l 5d");
+    for mut client in [busy, idle] {
+        client.ok("quit");
+        client.rest();
+    }
+    assert_eq!(east.program().ok(&login)["game"]["moves"], 3);
 }

@@ -13,6 +13,11 @@ pub async fn take_name(cx: Context<'_>, player: &mut Player, typed: &str) -> Ans
     if !player.may_enrol(cx) {
         return Err(Refusal::TooManyPlayers);
     }
+    if name.key() != player.account.name.key()
+        && cx.services.store.is_unrenewed(&name.key()).await?
+    {
+        return Err(Refusal::NameTaken(name));
+    }
     claim(cx, player, name).await
 }
 

@@ -47,13 +47,19 @@ pub async fn present(
     activity: &mut Activity,
     credential: Credential,
 ) -> Result<Option<Reply>, Refusal> {
-    let owner = cx.services.store.owner_of_credential(player.credential.insert(credential));
-    let Some((account, key)) = owner.await? else { return Ok(None) };
-    let answer = enter(cx, player, activity, account, key, None).await;
-    if let Err(Refusal::Banned) = answer {
-        cx.mailbox.dismiss(Dismissal::Banned);
+    let answer = match cx.services.store.owner_of_credential(&credential).await {
+        Ok(Some((account, key))) => enter(cx, player, activity, account, key, None).await.map(Some),
+        Ok(None) => Ok(None),
+        Err(cause) => Err(cause.into()),
+    };
+    match answer {
+        // It is not held, or taking another name would move it away from its owner.
+        Err(Refusal::Storage) => return Err(Refusal::StillGuest),
+        Err(Refusal::Banned) => cx.mailbox.dismiss(Dismissal::Banned),
+        Err(_) => {}
+        Ok(_) => player.credential = Some(credential),
     }
-    answer.map(Some)
+    answer
 }
 
 /// Logs in to `account`, and ties `credential` to it. A refusal leaves the session as it was.
@@ -73,10 +79,10 @@ async fn enter(
     if is_switch && lobby.is_here(account.id) {
         // Nobody is sent away for a login that would then be refused.
         store.decide(Probe).await?;
-        cx.unless_dismissed(lobby.displace(account.id)).await?;
+        cx.unless_dismissed(lobby.displace(account.id, cx.mailbox)).await?;
     }
-    if is_switch && let Some(game) = player.parting_game(cx, &activity.play) {
-        store.submit(Share::Player(player.account.id), game)?;
+    if is_switch {
+        player.part(cx, Share::Player(player.account.id), &activity.play)?;
     }
     let was_named = player.account.is_named;
     let is_displacing = !was_named && activity.play.is_under_way();
@@ -90,7 +96,7 @@ async fn enter(
         credential,
         at: cx.now.wall,
     };
-    let Arrival { account, fair_play, preferences, game } =
+    let Arrival { account, fair_play, preferences, game, struck } =
         store.decide(intent).await?.ok_or(Refusal::BadLogin)?;
     info!(name = %account.name, "logged in");
     player.assume(account, Some(key));
@@ -105,12 +111,14 @@ async fn enter(
             // The game in hand belongs to the name being left.
             activity.begin(Play::new(Arc::clone(&cx.services.catalog.snapshot().default)));
         }
-        if let Some(game) = game {
-            // The login stands even if this cannot be read; the failure is logged.
-            if let Ok(play) = saves::restore(cx, &game).await {
-                activity.begin(play);
-                is_resumed = true;
-            }
+        // The login stands even if the game cannot be read; the failure is logged.
+        if let Some(game) = game
+            && let Ok(play) = saves::restore(cx, &game).await
+        {
+            activity.begin(play);
+            is_resumed = true;
+        }
+        if is_resumed || !activity.play.is_under_way() {
             player.note_kept(&activity.play);
         }
         if let Some((race, game)) = lobby.rejoin_race(player.account.id, cx.mailbox) {
@@ -122,6 +130,7 @@ async fn enter(
         }
     }
     let (name, race_left) = (player.account.name.clone(), activity.race_left(cx.now));
-    let reply = GameReply::LoggedIn { name, is_resumed, ties_credential, race_left, displaced };
+    let reply =
+        GameReply::LoggedIn { name, is_resumed, ties_credential, race_left, displaced, struck };
     Ok(player.reply(cx, &activity.play, reply))
 }

@@ -5,7 +5,6 @@ use crate::session::play::Play;
 use crate::session::player::Player;
 use crate::session::{Choice, Context, GameReply, Reply};
 use crate::store::Share;
-use crate::store::intents::KeepPreferences;
 
 pub async fn choose(cx: Context<'_>, player: &mut Player, play: &Play, choice: Choice) -> Reply {
     let own = &mut player.preferences;
@@ -30,11 +29,9 @@ pub async fn choose(cx: Context<'_>, player: &mut Player, play: &Play, choice: C
         Choice::Private(wanted) => Reply::Private(switch(&mut own.is_private, wanted)),
     };
     player.seat.set_private(player.preferences.is_private);
-    let id = player.account.id;
     // If the disk is failing, the choice still holds for this session.
     if player.account.is_named
-        && let Ok(receipt) =
-            cx.services.store.submit(Share::Player(id), KeepPreferences(id, player.preferences))
+        && let Ok(receipt) = player.keep_preferences(cx, Share::Player(player.account.id))
     {
         let _ = receipt.outcome().await;
     }

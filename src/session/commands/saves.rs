@@ -10,8 +10,8 @@ use crate::session::activity::Activity;
 use crate::session::play::Play;
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
-use crate::store::StoreError;
-use crate::store::intents::{LoadGame, SaveGame, Saved};
+use crate::store::intents::{Probe, SaveGame, Saved};
+use crate::store::{Share, StoreError};
 
 pub async fn save(cx: Context<'_>, player: &Player, play: &Play, slot: Option<Slot>) -> Answer {
     player.require_name()?;
@@ -30,6 +30,7 @@ pub async fn list(cx: Context<'_>, player: &Player) -> Answer {
     Ok(Reply::Saves(cx.services.store.saves(player.account.id).await?))
 }
 
+/// With no slot named, the usual one, or failing that the newest.
 pub async fn load(
     cx: Context<'_>,
     player: &Player,
@@ -37,7 +38,18 @@ pub async fn load(
     slot: Option<Slot>,
 ) -> Answer {
     player.require_name()?;
-    let saved = cx.services.store.decide(LoadGame { player: player.account.id, slot }).await?;
+    let (store, id) = (&cx.services.store, player.account.id);
+    if store.has_waiting(Share::Player(id)) {
+        // It may be the mark of help with the very game that is saved.
+        store.decide(Probe).await?;
+    }
+    let mut saved = store.saved(id, slot.as_ref().unwrap_or(&Slot::usual())).await?;
+    if saved.is_none()
+        && slot.is_none()
+        && let Some(newest) = store.saves(id).await?.first()
+    {
+        saved = store.saved(id, &newest.slot).await?;
+    }
     let mut play = restore(cx, &saved.ok_or(Refusal::NoSuchSave)?).await?;
     if play.id == activity.play.id && activity.play.attempt().is_assisted {
         play.mark_assisted();

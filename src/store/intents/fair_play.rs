@@ -1,5 +1,7 @@
 //! The marks that solver help leaves on a name.
 
+use tracing::error;
+
 use super::{Intent, Transaction, sql};
 use crate::clock::Timestamp;
 use crate::model::{FairPlay, GameId, Help, PlayerId, Spoiler};
@@ -42,6 +44,10 @@ impl Intent for NoteHelp {
             }
         }
         Ok(fair_play)
+    }
+
+    fn log_loss(&self) {
+        error!(player = self.player.0, help = ?self.help, "unwritten fair-play mark");
     }
 }
 

@@ -1,9 +1,10 @@
 //! Returning to a name.
 
+use super::saves::Overwrite;
 use super::{Intent, Transaction};
 use crate::clock::Timestamp;
 use crate::model::{Account, Credential, FairPlay, KeyHash, PlayerId, Preferences, Save, Slot};
-use crate::store::StoreError;
+use crate::store::{StoreError, reads};
 
 /// Joins what a session has won, and the help it has had, to a name's. Being in the queue, it sees
 /// every mark and game that an earlier session left there. It has no outcome if the key is not the
@@ -26,6 +27,8 @@ pub struct Arrival {
     pub preferences: Option<Preferences>,
     /// The game to resume.
     pub game: Option<Save>,
+    /// The guest's wins on layouts whose solution the name had seen.
+    pub struck: usize,
 }
 
 impl Intent for LogIn {
@@ -40,30 +43,31 @@ impl Intent for LogIn {
             return Ok(None);
         };
         let mut fair_play = transaction.fair_play(self.player).await?;
+        let mut struck = 0;
         if self.from.is_named {
             // These may be the same hints, carried to another name and back.
             fair_play.merge(&self.fair_play, self.at);
         } else {
+            struck = transaction.adopt_results(self.from.id, self.player, &fair_play).await?;
             fair_play.add(&self.fair_play, self.at);
-            transaction.adopt_results(self.from.id, self.player).await?;
         }
         transaction.keep_fair_play(self.player, &fair_play).await?;
         transaction.tie(self.player, self.credential.as_ref()).await?;
 
-        let mut game = transaction.saved(self.player, &Slot::in_hand()).await?;
+        let mut game = reads::saved(transaction.db, self.player, &Slot::in_hand()).await?;
         if let Some(unfinished) = &self.unfinished {
             game.take_if(|kept| kept.summary.moves == 0);
             if game.is_some() {
                 // This one slot may go over the limit, as the player did not choose to lose a game.
-                transaction.save(self.player, unfinished).await?;
+                transaction.save(self.player, unfinished, Overwrite::Anything).await?;
             }
         }
         let preferences = transaction.preferences(self.player).await?;
-        Ok(Some(Arrival { account, fair_play, preferences, game }))
+        Ok(Some(Arrival { account, fair_play, preferences, game, struck }))
     }
 }
 
-/// Changes nothing, and so only shows that the database can be written.
+/// Changes nothing. Its outcome shows that all that was queued before it has been written.
 pub struct Probe;
 
 impl Intent for Probe {

@@ -16,7 +16,7 @@ pub use fair_play::NoteHelp;
 pub use housekeeping::{ExpireGuests, RenewNameKeys, Trim};
 pub use login::{Arrival, LogIn, Probe};
 pub use results::{RateRace, RecordWin, RemoveResults, Verdict};
-pub use saves::{KeepGame, LoadGame, SaveGame, Saved};
+pub use saves::{KeepGame, Overwrite, SaveGame, Saved};
 pub use shared::{DealDaily, Impose, Lift};
 
 use super::{Change, Connection, StoreError, rows};

@@ -7,6 +7,7 @@ use tracing::error;
 
 use super::{Intent, Transaction, sql};
 use crate::clock::Timestamp;
+use crate::formats;
 use crate::model::{
     Account, Best, FairPlay, LevelKey, Name, PlayerId, RaceId, RankingId, Rating, RatingChange,
     ResultRow,
@@ -175,22 +176,37 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Gives `owner` each of a guest's results that beats their own, and deletes the guest.
+    /// Gives `owner` each of a guest's results that beats their own, and deletes the guest. It counts
+    /// the wins that are struck out instead, as the name had already been shown the way.
     pub(super) async fn adopt_results(
         &mut self,
         guest: PlayerId,
         owner: PlayerId,
-    ) -> Result<(), StoreError> {
+        fair_play: &FairPlay,
+    ) -> Result<usize, StoreError> {
         let query = sql!(
             "DELETE FROM results WHERE player = $1 \
              RETURNING player, board, metric, moves, steps, millis, achieved_at, history",
             guest.0
         );
         let read = |row: &rows::Row| Ok((rows::result(row)?, row.try_get::<String, _>(7)?));
+        let mut struck = 0;
         for (row, history) in self.fetch(query, read).await? {
-            self.record_if_better(ResultRow { player: owner, ..row }, &history).await?;
+            let family = self.family_of(row.ranking.level).await?;
+            if family.is_some_and(|family| fair_play.was_spoiled_before(family, row.best.at)) {
+                struck += usize::from(row.ranking.metric == Metric::Moves);
+            } else {
+                self.record_if_better(ResultRow { player: owner, ..row }, &history).await?;
+            }
         }
-        self.delete_player(guest).await
+        self.delete_player(guest).await?;
+        Ok(struck)
+    }
+
+    async fn family_of(&mut self, level: LevelKey) -> Result<Option<Family>, StoreError> {
+        let query = sql!("SELECT layout FROM boards WHERE id = $1", level.to_string());
+        let documents = self.fetch(query, |row| Ok(formats::read(row.try_get(0)?).ok())).await?;
+        Ok(documents.into_iter().flatten().next().map(|document| document.layout.family()))
     }
 
     pub(super) fn announce_removal(&mut self, removed: &[ResultRow]) {

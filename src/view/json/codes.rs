@@ -113,7 +113,7 @@ impl From<&Refusal> for ErrorCode {
             Refusal::Race(RaceError::NotHost) => Self::NotHost,
             Refusal::Race(RaceError::NotRacing) => Self::NotRacing,
             Refusal::Race(RaceError::AlreadyRacing) => Self::Racing,
-            Refusal::Storage => Self::Storage,
+            Refusal::Storage | Refusal::StillGuest => Self::Storage,
         }
     }
 }

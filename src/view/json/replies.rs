@@ -130,12 +130,14 @@ enum Fields {
         recorded: bool,
     },
     /// `seconds` is the time left, if `game` is a race's. `displaced` is the slot to which the
-    /// guest's unfinished game was saved.
+    /// guest's unfinished game was saved, and `struck` counts the guest's wins on layouts whose
+    /// solution the name had seen.
     LoggedIn {
         name: String,
         resumed: bool,
         seconds: Option<u64>,
         displaced: Option<String>,
+        struck: usize,
     },
     /// `confirm` is the line that must come next.
     ConfirmForget {
@@ -309,12 +311,15 @@ impl Fields {
                 cost: cost.into(),
             },
 
-            GameReply::LoggedIn { name, is_resumed, race_left, displaced, .. } => Self::LoggedIn {
-                name: name.to_string(),
-                resumed: *is_resumed,
-                seconds: race_left.map(|left| left.as_secs()),
-                displaced: displaced.as_ref().map(|slot| slot.as_str().to_owned()),
-            },
+            GameReply::LoggedIn { name, is_resumed, race_left, displaced, struck, .. } => {
+                Self::LoggedIn {
+                    name: name.to_string(),
+                    resumed: *is_resumed,
+                    seconds: race_left.map(|left| left.as_secs()),
+                    displaced: displaced.as_ref().map(|slot| slot.as_str().to_owned()),
+                    struck: *struck,
+                }
+            }
             GameReply::Loaded => Self::Loaded,
             GameReply::Watching(name) => Self::Watching { name: name.to_string() },
             GameReply::Unwatched => Self::Unwatched,

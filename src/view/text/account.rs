@@ -46,6 +46,14 @@ pub fn logged_in(
     }
 }
 
+pub fn wins_struck(page: &mut Page<'_>, wins: usize) {
+    say!(
+        page,
+        "You had been shown the solution, so {wins} of your wins as a guest will not be ranked.",
+        "你此前看过答案，所以刚才以游客身份赢的 {wins} 局不计入排行。"
+    );
+}
+
 pub fn ssh_key_tied(page: &mut Page<'_>) {
     say!(
         page,

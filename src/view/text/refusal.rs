@@ -170,6 +170,11 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
             "Your key has been replaced since you logged in here. Log in with the new one first.",
             "你在这里登录之后，密钥已被更换。请先用新密钥登录。"
         ),
+        Refusal::StillGuest => say!(
+            page,
+            "The server cannot use its database just now, so your SSH key has not logged you in. Play as a guest, or connect again shortly.",
+            "服务器暂时无法使用数据库，SSH 密钥没能为你登录。可以先以游客身份游玩，或稍后重新连接。"
+        ),
         Refusal::Storage => say!(
             page,
             "The server cannot use its database just now. Your game is safe; try again shortly.",

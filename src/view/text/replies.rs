@@ -108,8 +108,11 @@ fn about_game(page: &mut Page<'_>, game: &GameView, reply: &GameReply) {
             company::replay(page, name, level, path, *cost)
         }
 
-        GameReply::LoggedIn { name, is_resumed, race_left, displaced, ties_credential } => {
+        GameReply::LoggedIn { name, is_resumed, race_left, displaced, ties_credential, struck } => {
             account::logged_in(page, name, *is_resumed, *race_left, displaced.as_ref());
+            if *struck > 0 {
+                account::wins_struck(page, *struck);
+            }
             if *ties_credential {
                 account::ssh_key_tied(page);
             }

@@ -12,7 +12,7 @@ mod only_gains;
 mod player;
 mod stage;
 mod topics;
-mod tunnel;
+pub mod tunnel;
 mod words;
 
 use std::path::Path;

@@ -1,0 +1,122 @@
+//! An intent as it waits in the queue, whatever its type.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use tokio::sync::oneshot;
+use tokio::time::Instant;
+
+use super::intents::{Intent, Transaction};
+use super::queue::Place;
+use super::{StoreError, WriteError};
+
+pub type Outcome<I> = Result<<I as Intent>::Outcome, WriteError>;
+
+pub enum Urgency {
+    Lazy,
+    Prompt,
+    /// Whoever sets the flag first has the entry: the writer to apply it, or its sender to withdraw.
+    Decision(Arc<AtomicBool>),
+}
+
+pub struct Entry {
+    job: Box<dyn Job>,
+    urgency: Urgency,
+    /// Whether the writer has claimed it.
+    is_ours: bool,
+    pub queued: Instant,
+    place: Place,
+}
+
+impl Entry {
+    pub fn new<I: Intent>(
+        intent: I,
+        urgency: Urgency,
+        place: Place,
+    ) -> (Self, oneshot::Receiver<Outcome<I>>) {
+        let (sender, outcome) = oneshot::channel();
+        let job = Box::new(Typed { intent, outcome: None, sender: Some(sender) });
+        (Self { job, urgency, is_ours: false, queued: Instant::now(), place }, outcome)
+    }
+
+    pub fn is_lazy(&self) -> bool {
+        matches!(self.urgency, Urgency::Lazy)
+    }
+
+    pub fn is_decision(&self) -> bool {
+        matches!(self.urgency, Urgency::Decision(_))
+    }
+
+    /// Applies the intent, unless it has been withdrawn.
+    pub async fn apply(&mut self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        self.is_ours = match &self.urgency {
+            Urgency::Decision(is_claimed) => {
+                self.is_ours || !is_claimed.swap(true, Ordering::AcqRel)
+            }
+            Urgency::Lazy | Urgency::Prompt => true,
+        };
+        if self.is_ours { self.job.apply(transaction).await } else { Ok(()) }
+    }
+
+    /// Gives the sender the outcome of the last [`Self::apply`], which has been committed.
+    pub fn succeed(self) {
+        let Self { mut job, place, .. } = self;
+        // First, so that the sender finds its room free.
+        drop(place);
+        job.answer(None);
+    }
+
+    /// Only the first answer reaches the sender.
+    pub fn fail(&mut self, error: WriteError) {
+        self.job.answer(Some(error));
+    }
+
+    pub fn log_loss(&self) {
+        self.job.log_loss();
+    }
+}
+
+/// An intent of any type, and the way back to its sender.
+trait Job: Send {
+    fn apply<'a>(
+        &'a mut self,
+        transaction: &'a mut Transaction<'_>,
+    ) -> BoxFuture<'a, Result<(), StoreError>>;
+
+    fn answer(&mut self, error: Option<WriteError>);
+
+    fn log_loss(&self);
+}
+
+struct Typed<I: Intent> {
+    intent: I,
+    outcome: Option<I::Outcome>,
+    sender: Option<oneshot::Sender<Outcome<I>>>,
+}
+
+impl<I: Intent> Job for Typed<I> {
+    fn apply<'a>(
+        &'a mut self,
+        transaction: &'a mut Transaction<'_>,
+    ) -> BoxFuture<'a, Result<(), StoreError>> {
+        async move {
+            self.outcome = Some(self.intent.apply(transaction).await?);
+            Ok(())
+        }
+        .boxed()
+    }
+
+    fn answer(&mut self, error: Option<WriteError>) {
+        let outcome = error.map_or(self.outcome.take().ok_or(WriteError::Unavailable), Err);
+        if let Some(sender) = self.sender.take() {
+            // The sender may have stopped waiting.
+            let _ = sender.send(outcome);
+        }
+    }
+
+    fn log_loss(&self) {
+        self.intent.log_loss();
+    }
+}

@@ -17,7 +17,8 @@ const SAMPLES: usize = 1000;
 fn fill(server: &Server, players: usize) {
     server.sql(&format!(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
-         INSERT INTO players SELECT i, 'p' || i, 'p' || i, printf('%064d', i) FROM n;
+         INSERT INTO players
+         SELECT i, 'p' || i, 'p' || replace(replace(i, '0', 'o'), '1', 'l'), printf('%064d', i) FROM n;
          INSERT INTO results
          SELECT id, board, metric, moves + abs(random() % 300), steps + 300 + abs(random() % 300),
                 millis, achieved_at - id, history

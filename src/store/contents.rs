@@ -1,46 +1,78 @@
-//! Loads all that the rankings are made of.
+//! Reads whole tables.
+//!
+//! sqlx copies each value on the heap and sends it to another thread, which for a million rows takes
+//! many seconds. So these few statements are stepped through in place, on a blocking thread.
 
-use futures::TryStreamExt;
-use sqlx::SqlitePool;
+use std::io;
+use std::path::Path;
 
-use super::rows::{self, Row};
-use super::{StoreError, feed};
-use crate::model::{Account, PlayerId, Rating, ResultRow};
+use rusqlite::{Connection, OpenFlags, Row};
+use tokio::task::spawn_blocking;
 
+use super::rows::{self, Columns};
+use super::{Store, StoreError};
+use crate::model::{Account, Name, NameKey, PlayerId, Rating, ResultRow};
+
+/// All that the rankings are made of.
 pub struct Contents {
-    /// The rows may be newer than this place in the feed, and following on from it sets them right.
-    pub(super) position: i64,
     pub players: Vec<Account>,
     pub results: Vec<ResultRow>,
     pub ratings: Vec<(PlayerId, Rating)>,
 }
 
 impl Contents {
-    pub(super) async fn load(readers: &SqlitePool) -> Result<Self, StoreError> {
-        let position = feed::head(&mut *readers.acquire().await?).await?;
-        let ratings = "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings";
-        let ratings = all(readers, ratings, rows::rating).await?;
-        // No more at once than there are readers, or one would give up waiting for a connection.
-        let (players, results) = tokio::try_join!(
-            all(readers, "SELECT id, name, key_hash FROM players", rows::account),
-            all(
-                readers,
-                "SELECT player, board, metric, moves, steps, millis, achieved_at FROM results",
-                rows::result
-            ),
-        )?;
-        Ok(Self { position, players, results, ratings })
+    /// Read the feed's position first. The rows may be newer, and following on sets them right.
+    pub(super) async fn load(path: &Path) -> Result<Self, StoreError> {
+        const PLAYERS: &str = "SELECT id, name, key_hash FROM players";
+        const RESULTS: &str =
+            "SELECT player, board, metric, moves, steps, millis, achieved_at FROM results";
+        const RATINGS: &str =
+            "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings";
+        Ok(Self {
+            players: scan(path, PLAYERS, |row| rows::account(row).map(Some)).await?,
+            results: scan(path, RESULTS, |row| rows::result(row).map(Some)).await?,
+            ratings: scan(path, RATINGS, |row| rows::rating(row).map(Some)).await?,
+        })
     }
 }
 
-async fn all<T>(
-    readers: &SqlitePool,
-    sql: &'static str,
-    read: fn(&Row) -> Result<T, StoreError>,
-) -> Result<Vec<T>, StoreError> {
-    let (mut rows, mut all) = (sqlx::query(sql).fetch(readers), Vec::new());
-    while let Some(row) = rows.try_next().await? {
-        all.push(read(&row)?);
+impl Store {
+    /// The players whose stored name key is not the one that today's Unicode tables give.
+    pub async fn players_with_stale_keys(&self) -> Result<Vec<(PlayerId, NameKey)>, StoreError> {
+        scan(&self.path, "SELECT id, name, name_key FROM players", |row| {
+            let (id, key) = (PlayerId(row.integer(0)?), Name::stored(row.text(1)?).key());
+            Ok((key.as_str() != row.text(2)?).then_some((id, key)))
+        })
+        .await
     }
-    Ok(all)
+}
+
+/// What `keep` makes of each row.
+async fn scan<T: Send + 'static>(
+    path: &Path,
+    sql: &'static str,
+    keep: fn(&Row<'_>) -> Result<Option<T>, StoreError>,
+) -> Result<Vec<T>, StoreError> {
+    let path = path.to_owned();
+    let read = move || {
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(path, flags)?;
+        let mut statement = connection.prepare(sql)?;
+        let (mut rows, mut kept) = (statement.query([])?, Vec::new());
+        while let Some(row) = rows.next()? {
+            kept.extend(keep(row)?);
+        }
+        Ok(kept)
+    };
+    spawn_blocking(read).await.map_err(io::Error::other)?
+}
+
+impl Columns for Row<'_> {
+    fn integer(&self, column: usize) -> Result<i64, StoreError> {
+        self.get_ref(column)?.as_i64().map_err(|_| StoreError::Malformed("a table"))
+    }
+
+    fn optional_text(&self, column: usize) -> Result<Option<&str>, StoreError> {
+        self.get_ref(column)?.as_str_or_null().map_err(|_| StoreError::Malformed("a table"))
+    }
 }

@@ -10,6 +10,8 @@ pub enum StoreError {
     #[error(transparent)]
     Sql(#[from] sqlx::Error),
     #[error(transparent)]
+    Scan(#[from] rusqlite::Error),
+    #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
     Tampered(#[from] Tampering),
@@ -30,20 +32,28 @@ pub(super) enum Blame {
     Values,
 }
 
+impl Blame {
+    /// SQLite's primary result code is the low byte.
+    fn of_code(code: Option<i32>) -> Self {
+        match code.map(|code| code & 0xff) {
+            // ERROR, CORRUPT, NOTADB
+            Some(1 | 11 | 26) => Self::Database,
+            // TOOBIG, CONSTRAINT, MISMATCH
+            Some(18..=20) => Self::Values,
+            _ => Self::Machine,
+        }
+    }
+}
+
 impl StoreError {
     pub(super) fn blame(&self) -> Blame {
         use sqlx::Error::{ColumnDecode, Database, Decode, Encode, RowNotFound};
         match self {
             Self::Sql(Database(error)) => {
-                // SQLite's primary result code is the low byte.
-                match error.code().and_then(|code| code.parse::<u32>().ok()).map(|code| code & 0xff)
-                {
-                    // ERROR, CORRUPT, NOTADB
-                    Some(1 | 11 | 26) => Blame::Database,
-                    // TOOBIG, CONSTRAINT, MISMATCH
-                    Some(18..=20) => Blame::Values,
-                    _ => Blame::Machine,
-                }
+                Blame::of_code(error.code().and_then(|code| code.parse().ok()))
+            }
+            Self::Scan(error) => {
+                Blame::of_code(error.sqlite_error().map(|error| error.extended_code))
             }
             Self::Sql(RowNotFound) | Self::Damaged(_) => Blame::Database,
             Self::Sql(ColumnDecode { .. } | Decode(_) | Encode(_)) | Self::Malformed(_) => {

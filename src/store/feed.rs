@@ -1,7 +1,9 @@
 //! The feed: what each commit changed, for every server to follow.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
-use sqlx::SqlitePool;
+
 use tokio::sync::{mpsc, watch};
 use tracing::warn;
 
@@ -66,7 +68,7 @@ pub(super) async fn trim(db: &mut Connection, position: i64) -> Result<(), sqlx:
 /// One server's place in the feed.
 pub(super) struct Follower {
     position: i64,
-    readers: SqlitePool,
+    path: PathBuf,
     updates: mpsc::Sender<Update>,
     sanctions: watch::Sender<Vec<Sanction>>,
 }
@@ -74,11 +76,11 @@ pub(super) struct Follower {
 impl Follower {
     pub fn new(
         position: i64,
-        readers: SqlitePool,
+        path: PathBuf,
         updates: mpsc::Sender<Update>,
         sanctions: watch::Sender<Vec<Sanction>>,
     ) -> Self {
-        Self { position, readers, updates, sanctions }
+        Self { position, path, updates, sanctions }
     }
 
     /// The feed never goes back, unless the database has been put back to an earlier state.
@@ -93,18 +95,17 @@ impl Follower {
         if head == self.position {
             return Ok(());
         }
-        let (position, update) = match self.changes_until(db, head).await? {
-            Some(changes) => (head, Update::Changes(changes)),
+        let update = match self.changes_until(db, head).await? {
+            Some(changes) => Update::Changes(changes),
             None => {
                 warn!("the feed has moved on without this server, so the rankings are reloaded");
-                let contents = Contents::load(&self.readers).await?;
-                (contents.position, Update::Everything(contents))
+                Update::Everything(Contents::load(&self.path).await?)
             }
         };
         if !matches!(&update, Update::Changes(changes) if !changes.contains(&Change::Sanctions)) {
             self.sanctions.send_replace(reads::sanctions(db).await?);
         }
-        self.position = position;
+        self.position = head;
         // If the leaderboard has died, the server is stopping and its writes still matter.
         let _ = self.updates.send(update).await;
         Ok(())
@@ -123,9 +124,5 @@ impl Follower {
         let read = commits.iter().flat_map(|json| serde_json::from_str::<Vec<Change>>(json));
         let changes: Vec<_> = read.flatten().collect();
         Ok((changes.len() as i64 == head - self.position).then_some(changes))
-    }
-
-    pub async fn close(self) {
-        self.readers.close().await;
     }
 }

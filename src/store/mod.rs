@@ -6,8 +6,8 @@
 //! the feed and passes it on as [`Update`]s. Only then does it give the outcomes, so whoever holds
 //! one also finds its effect in the rankings.
 //!
-//! Only `open`, `file` and the codes in `error` are SQLite's own. Other statements keep to SQL that
-//! PostgreSQL also takes, and bind only `i64` and text.
+//! Only `open`, `file`, the driver in `contents` and the codes in `error` are SQLite's own. Other
+//! statements keep to SQL that PostgreSQL also takes, and bind only `i64` and text.
 
 mod contents;
 mod entry;
@@ -33,6 +33,7 @@ pub use writer::{Unwritten, Writer};
 use std::collections::HashSet;
 use std::net::IpAddr;
 use std::path::Path;
+use std::sync::Arc;
 
 use sqlx::{SqliteConnection, SqlitePool};
 use tokio::sync::watch;
@@ -46,6 +47,7 @@ type Connection = SqliteConnection;
 
 #[derive(Clone)]
 pub struct Store {
+    path: Arc<Path>,
     readers: SqlitePool,
     queue: Queue,
     /// Few, and asked about for every connection, so they are held here and follow the feed.

@@ -7,7 +7,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection as _};
 use tokio::sync::{mpsc, watch};
 
-use super::feed::Follower;
+use super::feed::{self, Follower};
 use super::file::{self, DatabaseFile};
 use super::{Connection, Contents, OpenError, Store, StoreError, Update, Writer, queue, reads};
 
@@ -20,11 +20,8 @@ const MIGRATIONS: [&str; 3] = [
 
 /// A locked database is reported to players soon, and retried behind their backs.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
-/// One each for loading players and results; later, one for players while a backup has the other.
+/// One is left for players while a backup has the other.
 const READERS: u32 = 2;
-/// Rows cross from the driver's thread through a channel, whose default of 50 has the two threads
-/// waking each other all through a load.
-const ROW_BUFFER: usize = 4096;
 /// The follower of the feed never waits for anything, so it is seldom even one behind.
 const UPDATES: usize = 16;
 
@@ -42,7 +39,6 @@ pub async fn open(path: &Path) -> Result<Opened, OpenError> {
         .synchronous(SqliteSynchronous::Full)
         .pragma("fullfsync", "ON")
         .busy_timeout(BUSY_TIMEOUT)
-        .row_buffer_size(ROW_BUFFER)
         .disable_statement_logging();
     let failed = |cause: StoreError| OpenError::new(path, cause);
     let handle = file::create(path).map_err(|cause| OpenError::new(path, cause))?;
@@ -64,16 +60,23 @@ pub async fn open(path: &Path) -> Result<Opened, OpenError> {
             .acquire_timeout(5 * BUSY_TIMEOUT)
             .connect_with(options.clone())
             .await?;
+        let position = feed::head(&mut db).await?;
         let checked = async { if is_verified { Ok(()) } else { verify(&mut db).await } };
-        let (contents, ()) = tokio::try_join!(Contents::load(&readers), checked)?;
+        let (contents, ()) = tokio::try_join!(Contents::load(path), checked)?;
         let sanctions = watch::Sender::new(reads::sanctions(&mut db).await?);
         let (sender, updates) = mpsc::channel(UPDATES);
-        let follower = Follower::new(contents.position, readers.clone(), sender, sanctions.clone());
+        let follower = Follower::new(position, path.to_owned(), sender, sanctions.clone());
         let file = DatabaseFile::guard(path, handle, db).await?;
         let (queue, inbox) = queue::new();
-        let writer = Writer::new(inbox, options, file, follower).await?;
+        let writer = Writer::new(inbox, options, readers.clone(), file, follower).await?;
         Ok(Opened {
-            store: Store { readers, queue, sanctions, unrenewed: watch::Sender::default() },
+            store: Store {
+                path: path.into(),
+                readers,
+                queue,
+                sanctions,
+                unrenewed: watch::Sender::default(),
+            },
             writer,
             contents,
             updates,

@@ -1,13 +1,9 @@
 //! The queries that need not wait their turn behind writes.
 
-use futures::TryStreamExt;
-use sqlx::Row as _;
-
 use super::{Connection, Store, StoreError, feed, rows};
 use crate::clock::{Day, Timestamp};
 use crate::model::{
-    Account, Credential, KeyHash, LevelKey, Name, NameKey, PlayerId, Sanction, Save, SaveSummary,
-    Slot,
+    Account, Credential, KeyHash, LevelKey, NameKey, PlayerId, Sanction, Save, SaveSummary, Slot,
 };
 
 impl Store {
@@ -75,21 +71,6 @@ impl Store {
              AND COALESCE((SELECT MIN(achieved_at) FROM results WHERE player = id), -1) < $1",
         );
         Ok(query.bind(oldest.0).fetch_all(&self.readers).await?.into_iter().map(PlayerId).collect())
-    }
-
-    /// The players whose stored name key is not the one that today's Unicode tables give.
-    pub async fn players_with_stale_keys(&self) -> Result<Vec<(PlayerId, NameKey)>, StoreError> {
-        let mut rows = sqlx::query("SELECT id, name, name_key FROM players").fetch(&self.readers);
-        let mut stale = Vec::new();
-        while let Some(row) = rows.try_next().await? {
-            let key = Name::stored(row.try_get(1)?).key();
-            if key.as_str() != row.try_get::<&str, _>(2)? {
-                stale.push((PlayerId(row.try_get(0)?), key));
-            }
-            // There may be a million, and the driver's stream never yields while it has more.
-            tokio::task::coop::consume_budget().await;
-        }
-        Ok(stale)
     }
 
     pub async fn feed_position(&self) -> Result<i64, StoreError> {

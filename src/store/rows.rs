@@ -12,91 +12,108 @@ use crate::puzzle::{Counts, Family, Metric};
 
 pub type Row = sqlx::sqlite::SqliteRow;
 
-fn text(row: &Row, column: usize) -> Result<&str, StoreError> {
-    Ok(row.try_get(column)?)
+/// A row, from whichever driver.
+pub trait Columns {
+    fn integer(&self, column: usize) -> Result<i64, StoreError>;
+
+    fn optional_text(&self, column: usize) -> Result<Option<&str>, StoreError>;
+
+    fn text(&self, column: usize) -> Result<&str, StoreError> {
+        self.optional_text(column)?.ok_or(StoreError::Malformed("a table"))
+    }
+
+    fn count(&self, column: usize) -> Result<u32, StoreError> {
+        self.integer(column)?.try_into().map_err(|_| StoreError::Malformed("a table"))
+    }
 }
 
-fn count(row: &Row, column: usize, table: &'static str) -> Result<u32, StoreError> {
-    row.try_get::<i64, _>(column)?.try_into().map_err(|_| StoreError::Malformed(table))
+impl Columns for Row {
+    fn integer(&self, column: usize) -> Result<i64, StoreError> {
+        Ok(self.try_get(column)?)
+    }
+
+    fn optional_text(&self, column: usize) -> Result<Option<&str>, StoreError> {
+        Ok(self.try_get(column)?)
+    }
 }
 
 /// `id, name, key_hash`
-pub fn account(row: &Row) -> Result<Account, StoreError> {
+pub fn account(row: &impl Columns) -> Result<Account, StoreError> {
     Ok(Account {
-        id: PlayerId(row.try_get(0)?),
-        name: Name::stored(text(row, 1)?),
-        is_named: row.try_get::<Option<&str>, _>(2)?.is_some(),
+        id: PlayerId(row.integer(0)?),
+        name: Name::stored(row.text(1)?),
+        is_named: row.optional_text(2)?.is_some(),
     })
 }
 
 /// `id, name, key_hash`
 pub fn account_and_key(row: &Row) -> Result<(Account, Option<KeyHash>), StoreError> {
-    let hash = row.try_get::<Option<&str>, _>(2)?;
+    let hash = row.optional_text(2)?;
     Ok((account(row)?, hash.map(|hash| KeyHash(hash.into()))))
 }
 
 /// `player, board, metric, moves, steps, millis, achieved_at`
-pub fn result(row: &Row) -> Result<ResultRow, StoreError> {
+pub fn result(row: &impl Columns) -> Result<ResultRow, StoreError> {
     let malformed = || StoreError::Malformed("results");
-    let level = text(row, 1)?.parse().map_err(|_| malformed())?;
-    let word = text(row, 2)?;
+    let level = row.text(1)?.parse().map_err(|_| malformed())?;
+    let word = row.text(2)?;
     let metric =
         Metric::BOTH.into_iter().find(|known| known.word() == word).ok_or_else(malformed)?;
-    let counts = Counts { moves: count(row, 3, "results")?, steps: count(row, 4, "results")? };
+    let counts = Counts { moves: row.count(3)?, steps: row.count(4)? };
     Ok(ResultRow {
-        player: PlayerId(row.try_get(0)?),
+        player: PlayerId(row.integer(0)?),
         ranking: RankingId { level, metric },
-        best: Best { counts, millis: row.try_get(5)?, at: Timestamp(row.try_get(6)?) },
+        best: Best { counts, millis: row.integer(5)?, at: Timestamp(row.integer(6)?) },
     })
 }
 
 /// `player, skill, uncertainty, races, wins, rated_at`
-pub fn rating(row: &Row) -> Result<(PlayerId, Rating), StoreError> {
+pub fn rating(row: &impl Columns) -> Result<(PlayerId, Rating), StoreError> {
     let rating = Rating {
-        skill: row.try_get(1)?,
-        uncertainty: row.try_get(2)?,
-        races: count(row, 3, "ratings")?,
-        wins: count(row, 4, "ratings")?,
-        at: Timestamp(row.try_get(5)?),
+        skill: row.integer(1)?,
+        uncertainty: row.integer(2)?,
+        races: row.count(3)?,
+        wins: row.count(4)?,
+        at: Timestamp(row.integer(5)?),
     };
-    Ok((PlayerId(row.try_get(0)?), rating))
+    Ok((PlayerId(row.integer(0)?), rating))
 }
 
 /// `family, hints, expires_at`
 pub fn spoiler(row: &Row) -> Result<Spoiler, StoreError> {
     Ok(Spoiler {
-        family: Family(text(row, 0)?.parse().map_err(|_| StoreError::Malformed("spoilers"))?),
-        hints: count(row, 1, "spoilers")?,
-        expires: Timestamp(row.try_get(2)?),
+        family: Family(row.text(0)?.parse().map_err(|_| StoreError::Malformed("spoilers"))?),
+        hints: row.count(1)?,
+        expires: Timestamp(row.integer(2)?),
     })
 }
 
 /// `slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at`
 pub fn save_summary(row: &Row) -> Result<SaveSummary, StoreError> {
     Ok(SaveSummary {
-        slot: Slot::stored(row.try_get(0)?),
-        game_id: GameId(row.try_get(1)?),
-        layout: row.try_get(2)?,
-        level: row.try_get::<Option<&str>, _>(3)?.and_then(|key| key.parse().ok()),
-        has_hints: row.try_get::<i64, _>(4)? != 0,
-        is_assisted: row.try_get::<i64, _>(5)? != 0,
-        moves: count(row, 6, "saves")?,
-        millis: row.try_get(7)?,
-        at: Timestamp(row.try_get(8)?),
+        slot: Slot::stored(row.text(0)?.to_owned()),
+        game_id: GameId(row.integer(1)?),
+        layout: row.text(2)?.to_owned(),
+        level: row.optional_text(3)?.and_then(|key| key.parse().ok()),
+        has_hints: row.integer(4)? != 0,
+        is_assisted: row.integer(5)? != 0,
+        moves: row.count(6)?,
+        millis: row.integer(7)?,
+        at: Timestamp(row.integer(8)?),
     })
 }
 
 /// The columns of [`save_summary`], then `game`
 pub fn save(row: &Row) -> Result<Save, StoreError> {
-    Ok(Save { summary: save_summary(row)?, text: row.try_get(9)? })
+    Ok(Save { summary: save_summary(row)?, text: row.text(9)?.to_owned() })
 }
 
 /// `penalty, target, label`
 pub fn sanction(row: &Row) -> Result<Sanction, StoreError> {
-    let word = text(row, 0)?;
+    let word = row.text(0)?;
     let penalty = Penalty::BOTH.into_iter().find(|known| known.word() == word);
-    match penalty.zip(Target::parse(text(row, 1)?)) {
-        Some((penalty, target)) => Ok(Sanction { penalty, target, label: row.try_get(2)? }),
+    match penalty.zip(Target::parse(row.text(1)?)) {
+        Some((penalty, target)) => Ok(Sanction { penalty, target, label: row.text(2)?.to_owned() }),
         None => Err(StoreError::Malformed("sanctions")),
     }
 }

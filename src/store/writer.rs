@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, Connection as _};
+use sqlx::{ConnectOptions, Connection as _, SqlitePool};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, sleep_until};
 use tracing::{error, info, warn};
@@ -50,6 +50,8 @@ pub struct Writer {
     next_try: Instant,
     options: SqliteConnectOptions,
     connection: Option<Connection>,
+    /// To be closed before the file is.
+    readers: SqlitePool,
     file: DatabaseFile,
     follower: Follower,
 }
@@ -58,6 +60,7 @@ impl Writer {
     pub(super) async fn new(
         inbox: Inbox,
         options: SqliteConnectOptions,
+        readers: SqlitePool,
         file: DatabaseFile,
         mut follower: Follower,
     ) -> Result<Self, StoreError> {
@@ -71,6 +74,7 @@ impl Writer {
             next_try: Instant::now(),
             options,
             connection,
+            readers,
             file,
             follower,
         })
@@ -258,7 +262,7 @@ impl Writer {
             }
             entry.fail(WriteError::Unavailable);
         }
-        self.follower.close().await;
+        self.readers.close().await;
         if let Some(connection) = self.connection {
             let _ = connection.close().await;
         }

@@ -79,15 +79,14 @@ pub fn is_visible(c: char) -> bool {
 pub fn is_word(text: &str, punctuation: &str) -> bool {
     /// As in Burmese, where a vowel has two parts and a tone follows.
     const MAX_MARKS: usize = 4;
-    /// It cannot be seen on an i or a j.
-    const DOT_ABOVE: char = '\u{307}';
+
     // How many more marks the last character can carry.
     let mut room = 0;
     text.chars().all(|c| {
         if c.is_alphanumeric() && is_visible(c) {
             room = MAX_MARKS;
             true
-        } else if is_combining_mark(c) && c.identifier_allowed() && c != DOT_ABOVE && room > 0 {
+        } else if is_mark(c) && room > 0 {
             room -= 1;
             true
         } else {
@@ -95,6 +94,13 @@ pub fn is_word(text: &str, punctuation: &str) -> bool {
             punctuation.contains(c)
         }
     })
+}
+
+/// Whether `c` goes on the letter before it, and can be seen there.
+pub fn is_mark(c: char) -> bool {
+    /// It cannot be seen on an i or a j.
+    const DOT_ABOVE: char = '\u{307}';
+    is_combining_mark(c) && c.identifier_allowed() && c != DOT_ABOVE
 }
 
 pub fn is_han(c: char) -> bool {

@@ -80,7 +80,7 @@ fn start_logging(format: LogFormat) {
 
 /// Raises the limit on open files, and keeps connections from taking those the database needs.
 fn fit_to_descriptors(limits: &mut Limits) {
-    const RESERVED: usize = 32;
+    const RESERVED: usize = 40;
     /// All that macOS grants, though it reports no ceiling.
     const MODEST: u64 = 10_240;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);

@@ -8,7 +8,7 @@ use crate::catalog::Level;
 use crate::leaderboard::{Points, Score};
 use crate::model::{Lang, LevelId, LevelKind, SaveSummary, Title};
 use crate::puzzle::{Cell, Direction, Layout, Metric, Move};
-use crate::text::Plain;
+use crate::text::{self, Plain};
 
 pub fn direction(lang: Lang, direction: Direction) -> &'static str {
     let words = match lang {
@@ -115,5 +115,7 @@ pub fn mean_efficiency(score: Score) -> Option<f64> {
 
 /// These come from the database, and so are made safe to show.
 pub fn slot_and_layout(save: &SaveSummary) -> [String; 2] {
-    [Plain::quote(save.slot.as_str()), Plain::new(&save.layout, 40)].map(|text| text.to_string())
+    [save.slot.as_str(), &save.layout].map(|word| {
+        if text::is_word(word, "-_.") { word.to_owned() } else { Plain::new(word, 40).to_string() }
+    })
 }

@@ -11,7 +11,11 @@ fn any_script_may_be_used_but_no_reserved_word() {
     for (name, login) in logins {
         assert_eq!(program.ok(&login)["name"], name);
         assert_eq!(program.ok(&format!("save {name}"))["slot"], name);
+        assert_eq!(column(&program.ok("saves"), "slot")[0], name);
     }
+    let mut full_screen = server.player();
+    full_screen.send("keys raw\n:name कृष्ण\r");
+    eventually(|| program.ask("stats कृष्ण")["ok"] == true);
     for name in ["管理员", "管理員", "伺服器", "遊客1"] {
         assert_eq!(program.refused(&format!("name {name}")), "bad_name");
     }

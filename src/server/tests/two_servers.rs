@@ -92,10 +92,13 @@ fn a_server_that_has_missed_part_of_the_feed_reloads() {
     west.database().run(
         "BEGIN; UPDATE players SET name = 'Eve'; UPDATE feed_head SET position = position + 5; COMMIT",
     );
-    for server in [east, west] {
-        let mut program = server.program();
+    let mut programs = [east.program(), west.program()];
+    for program in &mut programs {
         eventually(|| column(&program.ok("top all"), "name") == json!(["Eve"]));
+    }
+    for (program, players) in programs.iter_mut().zip([2, 3]) {
         assert_eq!(program.win("first-lesson")["recorded"], true);
+        assert_eq!(program.ok("top all")["players"], players);
     }
 }
 

@@ -80,9 +80,7 @@ async fn advice(
     let search = cx.services.analysis.advise(&play.level.subject, game, moves);
     let advice = cx.unless_dismissed(search).await??;
     let revealed = starts_along(&play.level, game.position(), &advice.path);
-    if revealed.len() > 1 {
-        may_help(cx, play, &revealed).await?;
-    }
+    may_help(cx, play, &revealed).await?;
     Ok((advice, revealed))
 }
 

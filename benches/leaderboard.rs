@@ -13,19 +13,6 @@ use tempfile::TempDir;
 
 const SAMPLES: usize = 1000;
 
-/// Copies a real player's results to `players` others, with their counts spread out.
-fn fill(server: &Server, players: usize) {
-    server.sql(&format!(
-        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
-         INSERT INTO players
-         SELECT i, 'p' || i, 'p' || replace(replace(i, '0', 'o'), '1', 'l'), printf('%064d', i) FROM n;
-         INSERT INTO results
-         SELECT id, board, metric, moves + abs(random() % 300), steps + 300 + abs(random() % 300),
-                millis, achieved_at - id, history
-         FROM players, (SELECT * FROM results) WHERE id <= {players};"
-    ));
-}
-
 fn report(what: &str, mut sample: impl FnMut() -> Duration) {
     let mut times: Vec<_> = (0..SAMPLES).map(|_| sample()).collect();
     times.sort_unstable();
@@ -61,7 +48,7 @@ fn main() {
             first.win(id);
         }
         server.stop("TERM");
-        fill(&server, players);
+        server.copy_results(players);
         let began = Instant::now();
         server.start_again();
         println!(

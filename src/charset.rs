@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{BIG5, Encoding, GBK};
 use serde::{Deserialize, Serialize};
-use unicode_width::UnicodeWidthChar;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::text;
 
@@ -48,6 +48,31 @@ impl Charset {
         1 + high % 2
     }
 
+    /// The cells that `c` takes. A double-byte terminal gives one to each byte, so its quotation
+    /// marks, dashes and accented letters are as wide as Chinese.
+    pub fn char_width(self, c: char) -> usize {
+        match c.width().unwrap_or(0) {
+            1 if !c.is_ascii() => self.encode_char(c).map_or(1, |bytes| bytes.len()),
+            width => width,
+        }
+    }
+
+    pub fn width(self, text: &str) -> usize {
+        match self.double_byte() {
+            Some(_) => text.chars().map(|c| self.char_width(c)).sum(),
+            None => text.width(),
+        }
+    }
+
+    fn encode_char(self, c: char) -> Option<Vec<u8>> {
+        let mut utf8 = [0; 4];
+        let (bytes, _, is_lacking) = self.double_byte()?.encode(c.encode_utf8(&mut utf8));
+        // The web's Big5 adds Hong Kong's characters, in codes that Windows leaves empty.
+        let is_added = self == Self::Big5
+            && !matches!(*bytes, [0xa1..=0xa2 | 0xa4..=0xc5 | 0xc9..=0xf9, _] | [0xa3, ..=0xbf | 0xe1] | [0xc6, ..=0x7e]);
+        (!is_lacking && !is_added).then(|| bytes.into_owned())
+    }
+
     /// What the set lacks keeps its width, so that boards and tables stay in line; JSON escapes it.
     pub fn encode(self, text: String, is_json: bool) -> Vec<u8> {
         if self == Self::Utf8 {
@@ -55,18 +80,15 @@ impl Charset {
         }
         let mut bytes = Vec::with_capacity(text.len());
         for c in text.chars() {
-            let encoded = |c: char| {
-                let mut utf8 = [0; 4];
-                let (encoded, _, is_lacking) = self.double_byte()?.encode(c.encode_utf8(&mut utf8));
-                (!is_lacking).then(|| encoded.into_owned())
-            };
             if c.is_ascii() {
                 bytes.push(c as u8);
             } else if is_json {
                 for unit in c.encode_utf16(&mut [0; 2]) {
                     bytes.extend(format!("\\u{unit:04x}").bytes());
                 }
-            } else if let Some(encoded) = encoded(c).or_else(|| encoded(text::traditional(c))) {
+            } else if let Some(encoded) =
+                self.encode_char(c).or_else(|| self.encode_char(text::traditional(c)))
+            {
                 bytes.extend(encoded);
             } else {
                 bytes.extend(std::iter::repeat_n(b'?', c.width().unwrap_or(0)));
@@ -79,6 +101,25 @@ impl Charset {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn big5_is_the_one_that_windows_has() {
+        let sent = |text: &str| Charset::Big5.encode(text.to_owned(), false);
+        assert_eq!(sent("帮样无"), sent("幫樣無"));
+        assert_eq!(sent("帮"), [0xc0, 0xb0]);
+        assert_eq!(sent("①"), b"?");
+    }
+
+    #[test]
+    fn on_a_double_byte_terminal_each_byte_is_a_cell() {
+        for charset in [Charset::Gbk, Charset::Big5] {
+            assert_eq!(charset.width("“a”—"), 7);
+            for c in (' '..'\u{3400}').filter(|&c| text::is_visible(c)) {
+                assert_eq!(charset.char_width(c), charset.encode(c.into(), false).len(), "{c}");
+            }
+        }
+        assert_eq!(Charset::Utf8.width("“a”—"), 4);
+    }
 
     #[test]
     fn big5_can_write_every_sentence_and_layout_name() {

@@ -19,10 +19,11 @@
 //! | `solver` | Search, distance tables and the generator |
 //! | `formats` | Reading and writing layouts, saves and moves |
 //! | `puzzle` | The rules |
+//! | `log` | Lines for stderr, which never block |
 //! | `charset` | UTF-8, GBK, Big5 and ASCII |
 //! | `text` | The one sanitiser, and the forms that words are matched in |
 //! | `metrics`, `throttle` | Counters; rates |
-//! | `clock`, `sync` | Time; locks |
+//! | `clock`, `sync` | Time; locks and tasks |
 
 mod analysis;
 mod catalog;
@@ -35,6 +36,7 @@ mod formats;
 pub mod fuzzing;
 mod leaderboard;
 mod lobby;
+mod log;
 mod metrics;
 mod model;
 mod net;

@@ -1,6 +1,6 @@
 //! What the server counts, for Prometheus.
 
-use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
@@ -19,7 +19,7 @@ pub struct Metrics {
 
 impl Metrics {
     /// In the OpenMetrics text format.
-    pub fn encode(&self) -> String {
+    pub fn encode(&self, dropped_log_lines: u64) -> String {
         let mut registry = Registry::with_prefix("klotski");
         registry.register("connections", "Connections let in", self.accepted.clone());
         registry.register(
@@ -41,6 +41,11 @@ impl Metrics {
             "storage_failing",
             "1 if the last write failed, or one has waited five seconds",
             self.storage_failing.clone(),
+        );
+        registry.register(
+            "dropped_log_lines",
+            "Log lines that could not be written",
+            ConstCounter::new(dropped_log_lines),
         );
         let mut text = String::new();
         // Writing to a string cannot fail.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::sync::lock;
 
 /// One thing every `interval` in the long run, and `burst` at once.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rate {
     pub interval: Duration,
     pub burst: u32,
@@ -29,7 +29,7 @@ impl Meter {
         debt.saturating_sub(rate.interval * rate.burst)
     }
 
-    fn debt(self, now: Instant) -> Duration {
+    pub fn debt(self, now: Instant) -> Duration {
         self.clear_at.map_or(Duration::ZERO, |clear_at| clear_at.saturating_duration_since(now))
     }
 
@@ -58,21 +58,41 @@ impl From<IpAddr> for Network {
 }
 
 /// A [`Meter`] for each address.
-pub struct Throttle {
+#[derive(Default)]
+pub struct Throttle(Mutex<Meters>);
+
+#[derive(Default)]
+struct Meters {
     /// `None` allows everything.
     rate: Option<Rate>,
-    meters: Mutex<HashMap<Network, Meter>>,
+    by_network: HashMap<Network, Meter>,
 }
 
 impl Throttle {
-    pub fn new(rate: Option<Rate>) -> Self {
-        Self { rate, meters: Mutex::default() }
+    /// A new rate gives everyone a fresh start.
+    pub fn set_rate(&self, rate: Option<Rate>) {
+        let mut meters = lock(&self.0);
+        if meters.rate != rate {
+            *meters = Meters { rate, by_network: HashMap::new() };
+        }
     }
 
+    /// Spends one, if there is one to spend.
     pub fn allows(&self, address: IpAddr, now: Instant) -> bool {
+        lock(&self.0).of(address, now).is_none_or(|(rate, meter)| meter.try_spend(rate, now))
+    }
+
+    /// Spends `count` whether or not it is there, and says whether it was.
+    pub fn spend(&self, address: IpAddr, count: u32, now: Instant) -> bool {
+        let mut meters = lock(&self.0);
+        meters.of(address, now).is_none_or(|(rate, meter)| meter.spend(rate, count, now).is_zero())
+    }
+}
+
+impl Meters {
+    fn of(&mut self, address: IpAddr, now: Instant) -> Option<(Rate, &mut Meter)> {
         const MAX_ADDRESSES: usize = 50_000;
-        let Some(rate) = self.rate else { return true };
-        let mut meters = lock(&self.meters);
+        let (rate, meters) = (self.rate?, &mut self.by_network);
         if meters.len() >= MAX_ADDRESSES {
             meters.retain(|_, meter| !meter.debt(now).is_zero());
             // With this many addresses at once, forgetting them all beats refusing newcomers.
@@ -80,7 +100,7 @@ impl Throttle {
                 meters.clear();
             }
         }
-        meters.entry(address.into()).or_default().try_spend(rate, now)
+        Some((rate, meters.entry(address.into()).or_default()))
     }
 }
 
@@ -100,7 +120,8 @@ mod tests {
 
     #[test]
     fn one_ipv6_network_is_one_address() {
-        let (throttle, now) = (Throttle::new(Some(RATE)), Instant::now());
+        let (throttle, now) = (Throttle::default(), Instant::now());
+        throttle.set_rate(Some(RATE));
         let allows = |address: &str| throttle.allows(address.parse().unwrap(), now);
         let addresses =
             ["2001:db8::1", "2001:db8::2", "2001:db8::3", "2001:db8::4", "2001:db8:0:1::1"];

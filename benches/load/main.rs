@@ -1,11 +1,14 @@
 //! Real games over loopback in text mode, beside a bare line server. Linux only.
 //!
-//! `cargo bench --bench load [-- busy idle paced wins churn]`
+//! `cargo bench --bench load [-- busy idle faces paced wins churn bystander]`, or one flood by its name.
 
 mod bare;
+mod bystander;
+mod floods;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/server/harness.rs"]
 mod harness;
+mod ssh;
 
 use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
@@ -152,6 +155,38 @@ async fn idle(server: &Server) {
     );
 }
 
+/// The memory of each of 1,000 players who are on SSH, in a full screen, or both.
+async fn faces() {
+    const PLAYERS: usize = 1000;
+    let (small, large) = (Some((80, 24)), Some((160, 60)));
+    for (is_ssh, size) in [(true, None), (true, small), (false, small), (false, large)] {
+        let server = game_server();
+        let (pid, by_ssh) = (server.process.id(), server.port("ssh"));
+        let (memory, mut signed_in, mut plain) = (status(pid, "VmRSS:"), Vec::new(), Vec::new());
+        for _ in 0..PLAYERS {
+            match size {
+                Some((columns, rows)) if !is_ssh => {
+                    let mut player = Player::join(server.address).await;
+                    let window = [255, 250, 31, 0, columns as u8, 0, rows as u8, 255, 240];
+                    player.0.write_all(&[&window[..], b"keys raw\n6"].concat()).await.unwrap();
+                    player.0.readable().await.unwrap();
+                    plain.push(player);
+                }
+                _ => signed_in.push(
+                    ssh::play(TcpStream::connect(by_ssh).await.unwrap(), size).await.unwrap(),
+                ),
+            }
+        }
+        sleep(Duration::from_secs(1)).await;
+        let each = (status(pid, "VmRSS:") - memory) / PLAYERS as f64;
+        let face = size.map_or("lines".to_owned(), |(columns, rows)| format!("{columns}x{rows}"));
+        println!(
+            "faces: {each:.1} KiB a player, {face} over {}",
+            if is_ssh { "SSH" } else { "TCP" }
+        );
+    }
+}
+
 /// Each win is a new guest's first, so each is a write.
 async fn wins(address: SocketAddr) {
     let (moves, time) = (format!("{}\n", solution("classic", "moves")), Duration::from_secs(5));
@@ -193,7 +228,11 @@ async fn churn(server: &Server) {
 /// Its data is under `target`, on a real disk.
 fn game_server() -> Server {
     let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    harness::write(folder.path(), "config/server.toml", "[limits]\ntrusted = ['127.0.0.1']");
+    harness::write(
+        folder.path(),
+        "config/server.toml",
+        "ssh = '127.0.0.1:0'\n[limits]\ntrusted = ['127.0.0.1']",
+    );
     Server::within(folder)
 }
 
@@ -245,6 +284,9 @@ async fn measure() {
     if wants("idle") {
         idle(&game_server()).await;
     }
+    if wants("faces") {
+        faces().await;
+    }
     if wants("paced") {
         let (ours, ceiling) = (paced(server.address, &script).await, paced(bare.1, &script).await);
         println!("paced: median and 99th percentile {ours:.2?}; the bare server's {ceiling:.2?}");
@@ -254,6 +296,9 @@ async fn measure() {
     }
     if wants("churn") {
         churn(&game_server()).await;
+    }
+    for flood in floods::all().into_iter().filter(|flood| wants("bystander") || wants(flood.name)) {
+        bystander::measure(flood).await;
     }
 }
 

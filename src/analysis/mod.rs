@@ -10,17 +10,19 @@ mod review;
 pub use review::{Detour, Review};
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::num::NonZeroU16;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, WeakShared};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::puzzle::{Fingerprint, Game, Layout, Metric, Move, Position, Step};
 use crate::solver::{self, Budget, DistanceTable, Exhausted, Length, Outcome};
 use crate::sync::lock;
+use crate::throttle::Network;
 use cache::{Cache, Known};
 use lane::Lane;
 
@@ -29,7 +31,7 @@ const MIB: usize = 1 << 20;
 pub const QUICK_BYTES: usize = 4 * MIB;
 
 /// The `[solver]` table of `server.toml`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SolverSettings {
     threads: NonZeroU16,
@@ -105,10 +107,18 @@ pub struct Advice {
     pub remaining: u32,
 }
 
-type Build = BoxFuture<'static, Result<Arc<DistanceTable>, Unavailable>>;
+type BuildKey = (Fingerprint, Source, Effort, Asker);
+type Built = Result<Arc<DistanceTable>, Unavailable>;
+type Build = BoxFuture<'static, Built>;
+
+/// The address that a job is for. `None` is the server itself.
+type Asker = Option<Network>;
 
 #[derive(Clone)]
-pub struct Analysis(Arc<Inner>);
+pub struct Analysis {
+    inner: Arc<Inner>,
+    asker: Asker,
+}
 
 struct Inner {
     server_lane: Lane,
@@ -116,8 +126,9 @@ struct Inner {
     slow_lane: Lane,
     layout_lane: Lane,
     cache: Mutex<Cache>,
-    /// Held weakly, so that a build stops when its last waiter leaves.
-    builds: Mutex<HashMap<(Fingerprint, Source, Effort), WeakShared<Build>>>,
+    /// Held weakly, so that a build stops when its last waiter leaves. Addresses share only what is
+    /// built, or one would wait in another's queue.
+    builds: Mutex<HashMap<BuildKey, WeakShared<Build>>>,
 }
 
 impl Analysis {
@@ -129,21 +140,27 @@ impl Analysis {
         let bytes = usize::from(settings.memory_mib.get()) * MIB;
         let quick_lane = || Lane::new(threads, queue * QUICK_QUEUE_FACTOR, QUICK_BYTES, time);
         let (layout_bytes, layout_time) = settings.layout_allowance();
-        Self(Arc::new(Inner {
+        let inner = Arc::new(Inner {
             server_lane: quick_lane(),
             player_lane: quick_lane(),
             slow_lane: Lane::new(threads, queue, bytes, time),
             layout_lane: Lane::new(1, 1, layout_bytes, layout_time),
             cache: Mutex::new(Cache::new(usize::from(settings.cache_mib) * MIB)),
             builds: Mutex::default(),
-        }))
+        });
+        Self { inner, asker: None }
+    }
+
+    /// A handle whose jobs wait in the queues of `address`.
+    pub fn for_address(&self, address: IpAddr) -> Self {
+        Self { inner: Arc::clone(&self.inner), asker: Some(address.into()) }
     }
 
     fn lane(&self, source: Source, effort: Effort) -> &Lane {
         match (effort, source) {
-            (Effort::Full, _) => &self.0.slow_lane,
-            (Effort::Quick, Source::Server) => &self.0.server_lane,
-            (Effort::Quick, Source::Player) => &self.0.player_lane,
+            (Effort::Full, _) => &self.inner.slow_lane,
+            (Effort::Quick, Source::Server) => &self.inner.server_lane,
+            (Effort::Quick, Source::Player) => &self.inner.player_lane,
         }
     }
 
@@ -168,7 +185,8 @@ impl Analysis {
                 Err(other) => return Err(other),
             }
             // Too many positions for a table, but the goal may be near.
-            match search(self.lane(subject.source, effort), subject, game.position(), Metric::Moves)
+            match self
+                .search(self.lane(subject.source, effort), subject, game.position(), Metric::Moves)
                 .await
             {
                 Ok(path) => {
@@ -196,7 +214,7 @@ impl Analysis {
         }?;
         let game = game.clone();
         self.lane(subject.source, Effort::Quick)
-            .run(move |_| Review::of(&game, &table))
+            .run(self.asker, move |_| Review::of(&game, &table))
             .await?
             .ok_or(Unavailable::Unsolvable)
     }
@@ -209,7 +227,7 @@ impl Analysis {
     ) -> Result<Vec<Step>, Unavailable> {
         const PATIENCE: Duration = Duration::from_millis(1500);
         let within = |effort: Effort| {
-            search(self.lane(subject.source, effort), subject, subject.layout.start(), metric)
+            self.search(self.lane(subject.source, effort), subject, subject.layout.start(), metric)
         };
         match within(Effort::Quick).await {
             Err(Unavailable::TooHard) => tokio::time::timeout(PATIENCE, within(Effort::Full))
@@ -220,9 +238,9 @@ impl Analysis {
     }
 
     pub async fn deal(&self, length: Length, source: Source) -> Result<Layout, Unavailable> {
-        let dealt = self
-            .lane(source, Effort::Quick)
-            .run(move |budget: &Budget| solver::generate(length, rand::random(), budget));
+        let dealt = self.lane(source, Effort::Quick).run(self.asker, move |budget: &Budget| {
+            solver::generate(length, rand::random(), budget)
+        });
         dealt.await?.map_err(|_| Unavailable::TooHard)
     }
 
@@ -232,23 +250,17 @@ impl Analysis {
         subject: &Subject,
         metric: Metric,
     ) -> Result<Vec<Step>, Unavailable> {
-        search(&self.0.layout_lane, subject, subject.layout.start(), metric).await
+        self.search(&self.inner.layout_lane, subject, subject.layout.start(), metric).await
     }
 
-    async fn table_within(
-        &self,
-        subject: &Subject,
-        effort: Effort,
-    ) -> Result<Arc<DistanceTable>, Unavailable> {
+    async fn table_within(&self, subject: &Subject, effort: Effort) -> Built {
         let build = {
             // Held while the cache is read, so that a build cannot finish unseen in between.
-            let mut builds = lock(&self.0.builds);
-            match lock(&self.0.cache).get(subject.fingerprint) {
-                Some(Known::Table(table)) => return Ok(table),
-                Some(Known::Beyond(tried)) if tried >= effort => return Err(Unavailable::TooHard),
-                _ => {}
+            let mut builds = lock(&self.inner.builds);
+            if let Some(known) = self.known(subject.fingerprint, effort) {
+                return known;
             }
-            let key = (subject.fingerprint, subject.source, effort);
+            let key = (subject.fingerprint, subject.source, effort, self.asker);
             builds.retain(|_, build| build.upgrade().is_some_and(|build| build.peek().is_none()));
             builds.get(&key).and_then(WeakShared::upgrade).unwrap_or_else(|| {
                 let build = self.clone().build(subject.clone(), effort).boxed().shared();
@@ -259,36 +271,46 @@ impl Analysis {
         build.await
     }
 
-    async fn build(
-        self,
-        subject: Subject,
-        effort: Effort,
-    ) -> Result<Arc<DistanceTable>, Unavailable> {
-        let Subject { layout, fingerprint, source } = subject;
-        let built = self
-            .lane(source, effort)
-            .run(|budget: &Budget| DistanceTable::build(layout, budget).map(Arc::new))
-            .await?;
-        // Running out of time in a quick lane says more about the machine than about the layout.
-        if !matches!((&built, effort), (Err(Exhausted::Time), Effort::Quick)) {
-            lock(&self.0.cache).insert(
-                fingerprint,
-                source,
-                built.clone().map_or(Known::Beyond(effort), Known::Table),
-            );
+    /// What the cache has to say of a table within `effort`.
+    fn known(&self, layout: Fingerprint, effort: Effort) -> Option<Built> {
+        match lock(&self.inner.cache).get(layout)? {
+            Known::Table(table) => Some(Ok(table)),
+            Known::Beyond(tried) => (tried >= effort).then_some(Err(Unavailable::TooHard)),
         }
-        built.map_err(|_| Unavailable::TooHard)
     }
-}
 
-async fn search(
-    lane: &Lane,
-    subject: &Subject,
-    from: &Position,
-    metric: Metric,
-) -> Result<Vec<Step>, Unavailable> {
-    let (layout, from) = (Arc::clone(&subject.layout), from.clone());
-    lane.run(move |budget: &Budget| shortest(&layout, &from, metric, budget)).await?
+    async fn build(self, subject: Subject, effort: Effort) -> Built {
+        let (Subject { layout, fingerprint, source }, analysis) = (subject, self.clone());
+        let job = move |budget: &Budget| {
+            // Another address may have had it built meanwhile.
+            analysis.known(fingerprint, effort).unwrap_or_else(|| {
+                let built = DistanceTable::build(layout, budget).map(Arc::new);
+                let is_conclusive = match built {
+                    Err(Exhausted::Cancelled) => false,
+                    // In a quick lane, this says more about the machine than about the layout.
+                    Err(Exhausted::Time) => effort == Effort::Full,
+                    Ok(_) | Err(Exhausted::Memory) => true,
+                };
+                if is_conclusive {
+                    let known = built.clone().map_or(Known::Beyond(effort), Known::Table);
+                    lock(&analysis.inner.cache).insert(fingerprint, source, known);
+                }
+                built.map_err(|_| Unavailable::TooHard)
+            })
+        };
+        self.lane(source, effort).run(self.asker, job).await?
+    }
+
+    async fn search(
+        &self,
+        lane: &Lane,
+        subject: &Subject,
+        from: &Position,
+        metric: Metric,
+    ) -> Result<Vec<Step>, Unavailable> {
+        let (layout, from) = (Arc::clone(&subject.layout), from.clone());
+        lane.run(self.asker, move |budget| shortest(&layout, &from, metric, budget)).await?
+    }
 }
 
 /// This blocks.

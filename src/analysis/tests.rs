@@ -41,7 +41,7 @@ async fn a_hard_import_blocks_only_its_lane_and_stops_when_dropped() {
         81
     );
     drop(endless);
-    assert_eq!(analysis.0.slow_lane.run(|_| "free again").await, Ok("free again"));
+    assert_eq!(analysis.inner.slow_lane.run(None, |_| "free again").await, Ok("free again"));
 }
 
 #[tokio::test]
@@ -57,6 +57,30 @@ async fn imports_cannot_push_out_the_servers_tables() {
     for subject in [&classic].into_iter().chain(&imports) {
         analysis.table_within(subject, Effort::Quick).await.unwrap();
     }
-    let is_kept = |subject: &Subject| lock(&analysis.0.cache).get(subject.fingerprint).is_some();
+    let is_kept =
+        |subject: &Subject| lock(&analysis.inner.cache).get(subject.fingerprint).is_some();
     assert!(is_kept(&classic) && !imports.iter().all(is_kept));
+}
+
+#[tokio::test]
+async fn an_address_with_a_full_queue_holds_up_another_by_one_job() {
+    let lane = Lane::new(1, 8, MIB, Duration::MAX);
+    let [hog, other] = [1, 2].map(|host| Some(IpAddr::from([192, 0, 2, host]).into()));
+    let order = Arc::new(Mutex::new(Vec::new()));
+    let (release, released) = std::sync::mpsc::channel::<()>();
+    let released = Arc::new(Mutex::new(released));
+    let job = |asker| {
+        let (order, released) = (Arc::clone(&order), Arc::clone(&released));
+        lane.run(asker, move |_| {
+            let _ = lock(&released).recv();
+            lock(&order).push(asker);
+        })
+    };
+    let jobs = join_all([hog; 10].into_iter().chain([other]).map(job));
+    let (outcomes, ()) = tokio::join!(jobs, async {
+        tokio::task::yield_now().await;
+        drop(release);
+    });
+    assert_eq!(outcomes[8..], [Ok(()), Err(Unavailable::Busy), Ok(())]);
+    assert_eq!(lock(&order)[..3], [hog, other, hog]);
 }

@@ -12,7 +12,7 @@ use crate::text::Plain;
 /// The config folder as shipped.
 pub static SHIPPED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/config");
 
-const LAYOUTS: &str = "layouts";
+pub(super) const LAYOUTS: &str = "layouts";
 const MOTD: &str = "motd.txt";
 
 /// A file's text, or why it has none.
@@ -23,13 +23,25 @@ pub struct Scan {
     /// By file name.
     pub layouts: BTreeMap<String, Content>,
     pub motd: Option<Content>,
+    /// The innermost of the config folder and its `layouts` that is there.
+    pub found: Found,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Found {
+    #[default]
+    Nothing,
+    Config,
+    Layouts,
 }
 
 /// Each part that `config` lacks comes from the shipped folder.
 pub fn scan(config: &Path) -> io::Result<Scan> {
+    let mut found = Found::Layouts;
     let layouts = match layout_files(&config.join(LAYOUTS)) {
         Ok(paths) => paths.iter().map(|path| (file_name(path), load(path))).collect(),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            found = if config.exists() { Found::Config } else { Found::Nothing };
             let files = SHIPPED.get_dir(LAYOUTS).into_iter().flat_map(Dir::files);
             files
                 .filter(|file| is_layout(file.path()))
@@ -40,7 +52,7 @@ pub fn scan(config: &Path) -> io::Result<Scan> {
     };
     let motd = config.join(MOTD);
     let motd = if motd.exists() { Some(load(&motd)) } else { SHIPPED.get_file(MOTD).map(shipped) };
-    Ok(Scan { layouts, motd })
+    Ok(Scan { layouts, motd, found })
 }
 
 /// The files in `folder` that are meant as layouts, in order.

@@ -16,7 +16,7 @@ use tokio::time::MissedTickBehavior;
 use tracing::{info, warn};
 
 use super::files::LayoutFiles;
-use super::folder::{self, Scan};
+use super::folder::{self, Found, Scan};
 use super::{Catalog, Level, Snapshot, Verdict};
 use crate::analysis::Analysis;
 use crate::puzzle::Metric;
@@ -30,7 +30,6 @@ pub type Reload = oneshot::Sender<io::Result<Vec<Verdict>>>;
 pub struct Reloader {
     reader: Reader,
     analysis: Analysis,
-    snapshots: watch::Sender<Arc<Snapshot>>,
     reloads: mpsc::Receiver<Reload>,
 }
 
@@ -40,6 +39,7 @@ struct Reader {
     files: LayoutFiles,
     applied: Scan,
     is_failing: bool,
+    snapshots: watch::Sender<Arc<Snapshot>>,
 }
 
 /// The search for one optimum that was too slow for loading.
@@ -60,21 +60,18 @@ impl Reloader {
         files.update(&applied);
         let (publisher, snapshots) = watch::channel(Arc::new(files.snapshot()));
         let (requests, reloads) = mpsc::channel(4);
-        let reader = Reader { config, files, applied, is_failing: false };
-        Ok((
-            Self { reader, analysis, snapshots: publisher, reloads },
-            Catalog { snapshots, reloads: requests },
-        ))
+        let reader = Reader { config, files, applied, is_failing: false, snapshots: publisher };
+        Ok((Self { reader, analysis, reloads }, Catalog { snapshots, reloads: requests }))
     }
 
     /// Runs until every [`Catalog`] is dropped.
     pub async fn run(self) -> Result<(), JoinError> {
-        let Self { mut reader, analysis, snapshots, mut reloads } = self;
+        let Self { mut reader, analysis, mut reloads } = self;
         let mut polls = tokio::time::interval(POLL);
         polls.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut job = None;
         loop {
-            let snapshot = Arc::clone(&snapshots.borrow());
+            let snapshot = Arc::clone(&reader.snapshots.borrow());
             // A search stops when its layout goes, so that it holds up no other.
             let is_wanted = |job: &Job| {
                 snapshot.levels.iter().any(|level| Arc::ptr_eq(&level.optimum, &job.level.optimum))
@@ -89,17 +86,21 @@ impl Reloader {
                 Some(()) = OptionFuture::from(job.as_mut().map(|job| &mut job.search)) => (None, true),
             };
             job = job.filter(|_| !is_solved);
-            let changed;
-            (changed, reader) = spawn_blocking(move || (reader.refresh(), reader)).await?;
-            if is_solved || matches!(changed, Ok(true)) {
-                snapshots.send_replace(Arc::new(reader.files.snapshot()));
-            }
-            if matches!(changed, Ok(true)) || request.is_some() {
-                info!(layouts = snapshots.borrow().levels.len(), "config folder reloaded");
-            }
-            if let Some(request) = request {
-                let _ = request.send(changed.map(|_| reader.files.verdicts()));
-            }
+            let work = move || {
+                let changed = reader.refresh();
+                if is_solved || matches!(changed, Ok(true)) {
+                    reader.snapshots.send_replace(Arc::new(reader.files.snapshot()));
+                }
+                if matches!(changed, Ok(true)) || (changed.is_ok() && request.is_some()) {
+                    let layouts = reader.snapshots.borrow().levels.len();
+                    info!(layouts, "config folder reloaded");
+                }
+                if let Some(request) = request {
+                    let _ = request.send(changed.map(|_| reader.files.verdicts()));
+                }
+                reader
+            };
+            reader = spawn_blocking(work).await?;
         }
     }
 }
@@ -118,14 +119,31 @@ impl Reader {
         Ok(true)
     }
 
+    /// The shipped layouts stand in only for a folder that was never there. One that has gone may
+    /// be back in a moment, and until then its `hints = false` must hold.
+    fn scan(&self) -> io::Result<Scan> {
+        let scan = folder::scan(&self.config)?;
+        if scan.found < self.applied.found {
+            let gone = match scan.found {
+                Found::Nothing => self.config.clone(),
+                Found::Config | Found::Layouts => self.config.join(folder::LAYOUTS),
+            };
+            return Err(io::Error::other(format!(
+                "{} is gone. Put it back, or restart to serve the shipped layouts",
+                gone.display()
+            )));
+        }
+        Ok(scan)
+    }
+
     fn settled_changes(&self) -> io::Result<Option<Scan>> {
-        let first = folder::scan(&self.config)?;
+        let first = self.scan()?;
         if first == self.applied {
             return Ok(None);
         }
         std::thread::sleep(SETTLE);
-        let second = folder::scan(&self.config)?;
-        let mut settled = self.applied.clone();
+        let second = self.scan()?;
+        let mut settled = Scan { found: second.found, ..self.applied.clone() };
         settled.layouts.retain(|name, _| {
             first.layouts.contains_key(name) || second.layouts.contains_key(name)
         });

@@ -13,7 +13,7 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// A multiplayer Huarong Dao (Klotski) server, and an optimal solver.
 ///
@@ -58,7 +58,7 @@ impl ConfigFolder {
 
 /// Runs the `klotski` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Solve(arguments) => solve::run(&arguments),
@@ -75,10 +75,29 @@ pub fn main() -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
-        let message = format!("{error:#}");
-        eprintln!("error: {}", message.strip_prefix("error: ").unwrap_or(&message));
+        eprint!("{}", complaint(&error));
         ExitCode::FAILURE
     })
+}
+
+/// The arguments, without the variables that are empty or that belong to another command.
+fn command() -> clap::Command {
+    fn heeding(command: clap::Command, is_chosen: bool) -> clap::Command {
+        let command = command.mut_args(|argument| {
+            let value = argument.get_env().and_then(std::env::var_os).unwrap_or_default();
+            let is_set = !value.as_encoded_bytes().trim_ascii().is_empty();
+            if is_set && is_chosen { argument } else { argument.env(None) }
+        });
+        command.mut_subcommands(|inner| heeding(inner, true))
+    }
+    let (command, first) = (Cli::command(), std::env::args_os().nth(1));
+    let is_bare = first.is_none_or(|first| command.find_subcommand(first).is_none());
+    heeding(command, is_bare)
+}
+
+fn complaint(error: &anyhow::Error) -> String {
+    let message = format!("{error:#}");
+    format!("error: {}\n", message.strip_prefix("error: ").unwrap_or(&message))
 }
 
 fn exit_code(is_success: bool) -> ExitCode {

@@ -1,9 +1,10 @@
 //! `klotski serve`: gives a server its settings, its ports, its log and the signals that stop it.
 
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{anyhow, bail};
 use clap::Args;
@@ -11,16 +12,12 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tracing::{info, warn};
-use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::layer::SubscriberExt;
-use tracing_subscriber::util::SubscriberInitExt;
 
-use super::{ConfigFolder, settings};
-use crate::catalog::Catalog;
+use super::{ConfigFolder, complaint, exit_code, settings};
 use crate::clock::SystemClock;
+use crate::log::{Log, LogFormat};
 use crate::net;
-use crate::server::{Address, Listeners, LogFormat, Server, Settings};
-use crate::session::Limits;
+use crate::server::{self, Address, Listeners, Reload, Server, Settings};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -43,44 +40,38 @@ pub struct Arguments {
     log_format: Option<LogFormat>,
 }
 
+impl Arguments {
+    /// The file's settings, under these.
+    fn settings(&self) -> anyhow::Result<Settings> {
+        let mut settings = settings::load(&self.config.path())?;
+        settings.listen = self.listen.unwrap_or(settings.listen);
+        settings.data = self.data.clone().unwrap_or(settings.data);
+        settings.ssh = self.ssh.or(settings.ssh);
+        settings.metrics = self.metrics.or(settings.metrics);
+        settings.log_format = self.log_format.unwrap_or(settings.log_format);
+        Ok(settings)
+    }
+}
+
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let config = arguments.config.path();
-    let mut settings = settings::load(&config)?;
-    settings.listen = arguments.listen.unwrap_or(settings.listen);
-    settings.data = arguments.data.unwrap_or(settings.data);
-    settings.ssh = arguments.ssh.or(settings.ssh);
-    settings.metrics = arguments.metrics.or(settings.metrics);
-    start_logging(arguments.log_format.unwrap_or(settings.log_format));
-    fit_to_descriptors(&mut settings.limits);
-    if arguments.config.config.is_some() && !config.exists() {
-        warn!("there is no config folder {}; the built-in one serves", config.display());
-    }
-    tokio::runtime::Runtime::new()?.block_on(serve(config, settings))?;
-    Ok(ExitCode::SUCCESS)
+    let settings = arguments.settings()?;
+    let runtime = tokio::runtime::Runtime::new()?;
+    // Passing a limit on file size kills the process, unless this is handled. Then the write fails.
+    let too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
+    drop(runtime.block_on(async { signal(too_large) })?);
+    let log = Log::start(settings.log_format);
+    let outcome = runtime.block_on(serve(arguments, settings));
+    // A thread may be stuck on a file system that has stopped answering.
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    log.finish(&outcome.as_ref().err().map(complaint).unwrap_or_default());
+    Ok(exit_code(outcome.is_ok()))
 }
 
-fn start_logging(format: LogFormat) {
-    let wanted = std::env::var("RUST_LOG").ok().filter(|text| !text.trim().is_empty());
-    let parsed = wanted.map(|text| text.parse());
-    let usual = || Targets::new().with_default(LevelFilter::INFO);
-    let filter = parsed.iter().flatten().next().cloned().unwrap_or_else(usual);
-    let log = tracing_subscriber::fmt::layer()
-        .with_target(false)
-        .with_writer(io::stderr)
-        .log_internal_errors(false);
-    let registry = tracing_subscriber::registry().with(filter);
-    match format {
-        LogFormat::Text => registry.with(log).init(),
-        LogFormat::Json => registry.with(log.json()).init(),
-    }
-    if let Some(Err(cause)) = parsed {
-        warn!(%cause, "RUST_LOG is ignored; write a level such as debug, or target=level");
-    }
-}
-
-/// Raises the limit on open files, and keeps connections from taking those the database needs.
-fn fit_to_descriptors(limits: &mut Limits) {
-    const RESERVED: usize = 40;
+/// Raises the limit on open files, and keeps connections from taking those that others need.
+fn fit_to_descriptors(mut settings: Settings) -> Settings {
+    /// The runtime, the listeners and the database hold under 30. The rest are for those who are being
+    /// turned away, the config folder, the admin, and SQLite's passing files.
+    const RESERVED: usize = 44;
     /// All that macOS grants, though it reports no ceiling.
     const MODEST: u64 = 10_240;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
@@ -89,15 +80,24 @@ fn fit_to_descriptors(limits: &mut Limits) {
     if !raise(maximum) && current.is_some_and(|current| current < MODEST) {
         raise(Some(MODEST));
     }
-    let Some(descriptors) = getrlimit(Resource::Nofile).current else { return };
-    let room = usize::try_from(descriptors).unwrap_or(usize::MAX).saturating_sub(RESERVED).max(1);
+    let Some(descriptors) = getrlimit(Resource::Nofile).current else { return settings };
+    let reserved = RESERVED + settings.metrics.map_or(0, |_| net::MAX_SCRAPERS);
+    let limits = &mut settings.limits;
+    let room = usize::try_from(descriptors).unwrap_or(usize::MAX).saturating_sub(reserved).max(1);
     if limits.connections == 0 || limits.connections > room {
         info!("the limit on open files leaves room for {room} connections");
         limits.connections = room;
     }
+    settings
 }
 
-async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
+async fn serve(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
+    let (settings, path) = (fit_to_descriptors(settings), arguments.config.path());
+    if arguments.config.config.is_some() && !path.exists() {
+        warn!("there is no config folder {}; the built-in one serves", path.display());
+    }
+    let read_settings = Box::new(move || arguments.settings().map(fit_to_descriptors));
+    let config = server::ConfigFolder { path, read_settings };
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
     let hangup = signal(SignalKind::hangup())?;
@@ -119,7 +119,7 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     for port in ports {
         info!("{port}");
     }
-    tokio::spawn(reload_on(hangup, server.services.catalog.clone()));
+    tokio::spawn(reload_on(hangup, Arc::clone(&server.reload)));
     let stop = async {
         tokio::select! {
             _ = interrupt.recv() => {}
@@ -129,10 +129,10 @@ async fn serve(config: PathBuf, settings: Settings) -> anyhow::Result<()> {
     Ok(server.run(stop).await?)
 }
 
-async fn reload_on(mut hangup: Signal, catalog: Catalog) {
+async fn reload_on(mut hangup: Signal, reload: Arc<Reload>) {
     while hangup.recv().await.is_some() {
-        // The reloader logs the outcome.
-        let _ = catalog.reload().await;
+        // The verdicts are logged.
+        reload.run().await;
     }
 }
 

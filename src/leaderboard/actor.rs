@@ -1,6 +1,9 @@
 //! The task that owns the [`Rankings`].
 
+use std::sync::Arc;
+
 use tokio::sync::mpsc;
+use tokio::task::block_in_place;
 
 use super::rankings::Rankings;
 use super::{Leaderboard, Placing, Win};
@@ -28,7 +31,7 @@ impl Actor {
         store: Store,
         contents: Contents,
         updates: mpsc::Receiver<Update>,
-        snapshot: &Snapshot,
+        snapshot: &Arc<Snapshot>,
     ) -> (Self, Leaderboard) {
         let (sender, requests) = mpsc::channel(MAILBOX);
         let mut rankings = Rankings::from(contents);
@@ -59,7 +62,7 @@ impl Actor {
                     self.rankings.apply(change);
                 }
             }
-            Update::Everything(contents) => self.rankings = contents.into(),
+            Update::Everything(contents) => block_in_place(|| self.rankings = contents.into()),
         }
     }
 

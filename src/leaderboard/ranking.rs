@@ -1,7 +1,5 @@
 //! Players in order of a score, lowest first. Equal scores share a rank, earliest listed first.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::clock::Timestamp;
 use crate::model::PlayerId;
 
@@ -12,10 +10,15 @@ pub struct Place {
     pub player: PlayerId,
 }
 
-/// Grouped by score, so a rank costs one step for each distinct better score, not for each player.
+/// About the square root of a large ranking.
+const RUN: usize = if cfg!(test) { 2 } else { 512 };
+
+/// A sorted list cut into short runs. A change moves part of one run, and a rank or a page counts
+/// whole runs, so none of them costs a step for each player.
 #[derive(Default)]
 pub struct Ranking {
-    ties: BTreeMap<i64, BTreeSet<(Timestamp, PlayerId)>>,
+    /// None is empty.
+    runs: Vec<Vec<Place>>,
     len: usize,
 }
 
@@ -25,38 +28,58 @@ impl Ranking {
     }
 
     pub fn first(&self) -> Option<Place> {
-        let (&score, tie) = self.ties.first_key_value()?;
-        tie.first().map(|&(since, player)| Place { score, since, player })
+        self.runs.first()?.first().copied()
+    }
+
+    /// The index of the run in which `place` belongs.
+    fn run_of(&self, place: Place) -> usize {
+        self.runs.partition_point(|run| run[0] <= place).saturating_sub(1)
     }
 
     pub fn insert(&mut self, place: Place) {
-        self.len += usize::from(
-            self.ties.entry(place.score).or_default().insert((place.since, place.player)),
-        );
+        let index = self.run_of(place);
+        let Some(run) = self.runs.get_mut(index) else {
+            *self = vec![place].into();
+            return;
+        };
+        if let Err(at) = run.binary_search(&place) {
+            run.insert(at, place);
+            self.len += 1;
+        }
+        if run.len() == 2 * RUN {
+            let tail = run.split_off(RUN);
+            self.runs.insert(index + 1, tail);
+        }
     }
 
     pub fn remove(&mut self, place: Place) {
-        if let Some(tie) = self.ties.get_mut(&place.score) {
-            self.len -= usize::from(tie.remove(&(place.since, place.player)));
-            if tie.is_empty() {
-                self.ties.remove(&place.score);
+        let index = self.run_of(place);
+        if let Some(run) = self.runs.get_mut(index)
+            && let Ok(at) = run.binary_search(&place)
+        {
+            run.remove(at);
+            self.len -= 1;
+            if run.is_empty() {
+                self.runs.remove(index);
             }
         }
     }
 
     pub fn rank(&self, score: i64) -> usize {
-        1 + self.ties.range(..score).map(|(_, tie)| tie.len()).sum::<usize>()
+        let begun = &self.runs[..self.runs.partition_point(|run| run[0].score < score)];
+        let Some((last, whole)) = begun.split_last() else { return 1 };
+        let ahead = whole.iter().map(Vec::len).sum::<usize>();
+        1 + ahead + last.partition_point(|place| place.score < score)
     }
 
     /// Each player with their rank, after the first `skip`.
-    pub fn ranked(&self, skip: usize) -> impl Iterator<Item = (usize, PlayerId)> {
-        let mut ahead = 0;
-        self.ties.values().flat_map(move |tie| {
-            let (rank, skipped) = (ahead + 1, skip.saturating_sub(ahead));
-            ahead += tie.len();
-            let members = (skipped < tie.len()).then(|| tie.iter().skip(skipped));
-            members.into_iter().flatten().map(move |&(_, player)| (rank, player))
-        })
+    pub fn ranked(&self, mut skip: usize) -> impl Iterator<Item = (usize, PlayerId)> {
+        let places = self.runs.iter().flat_map(move |run| {
+            let skipped = skip.min(run.len());
+            skip -= skipped;
+            &run[skipped..]
+        });
+        places.map(|place| (self.rank(place.score), place.player))
     }
 }
 
@@ -64,19 +87,43 @@ impl Ranking {
 impl From<Vec<Place>> for Ranking {
     fn from(mut places: Vec<Place>) -> Self {
         places.sort_unstable();
-        let tie = |run: &[Place]| {
-            (run[0].score, run.iter().map(|place| (place.since, place.player)).collect())
-        };
-        Self {
-            ties: places.chunk_by(|a, b| a.score == b.score).map(tie).collect(),
-            len: places.len(),
-        }
+        Self { runs: places.chunks(RUN).map(<[Place]>::to_vec).collect(), len: places.len() }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn it_agrees_with_a_sorted_set(
+            changes in prop::collection::vec((any::<bool>(), 0..6_i64, 0..6_i64), 0..120),
+            skip in 0..20_usize,
+        ) {
+            let (mut ranking, mut set) = (Ranking::default(), BTreeSet::new());
+            for (is_entering, score, id) in changes {
+                let place = Place { score, since: Timestamp(id), player: PlayerId(id) };
+                if is_entering {
+                    ranking.insert(place);
+                    set.insert(place);
+                } else {
+                    ranking.remove(place);
+                    set.remove(&place);
+                }
+            }
+            let rank = |score| 1 + set.iter().filter(|place| place.score < score).count();
+            let listed = set.iter().skip(skip).map(|place| (rank(place.score), place.player));
+            prop_assert!(ranking.ranked(skip).eq(listed));
+            prop_assert_eq!((ranking.len(), ranking.first()), (set.len(), set.first().copied()));
+        }
+    }
 
     #[test]
     fn ties_share_a_rank_across_pages() {

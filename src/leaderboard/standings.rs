@@ -1,7 +1,9 @@
 //! Points over all layouts, and one player's statistics.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
+
+use tokio::task::block_in_place;
 
 use super::Table;
 use super::ranking::{Place, Ranking};
@@ -37,6 +39,8 @@ pub struct Stats {
 pub struct Standings {
     /// The optimum of each layout that gives points.
     optima: HashMap<LevelKey, u32>,
+    /// Where those are from.
+    snapshot: Weak<Snapshot>,
     ranking: Ranking,
 }
 
@@ -70,8 +74,16 @@ impl Standings {
 }
 
 impl Rankings {
+    /// Follows `snapshot`. That takes a step for each result, so the runtime goes on without us.
+    pub fn score_by(&mut self, snapshot: &Arc<Snapshot>) {
+        if self.standings.snapshot.as_ptr() != Arc::as_ptr(snapshot) {
+            self.standings.snapshot = Arc::downgrade(snapshot);
+            block_in_place(|| self.rescore(snapshot));
+        }
+    }
+
     /// Scores everyone afresh, if the layouts that give points have changed.
-    pub fn score_by(&mut self, snapshot: &Snapshot) {
+    fn rescore(&mut self, snapshot: &Snapshot) {
         let optimum = |level: &Arc<Level>| Some((level.key()?, level.optimum.counts().moves?));
         let optima: HashMap<_, _> = snapshot.levels.iter().filter_map(optimum).collect();
         if self.standings.optima != optima {
@@ -82,14 +94,19 @@ impl Rankings {
         }
     }
 
-    pub fn top_all(&mut self, snapshot: &Snapshot, page: usize, viewer: PlayerId) -> Table<Score> {
+    pub fn top_all(
+        &mut self,
+        snapshot: &Arc<Snapshot>,
+        page: usize,
+        viewer: PlayerId,
+    ) -> Table<Score> {
         self.score_by(snapshot);
         self.table(&self.standings.ranking, page, viewer, |id, player| {
             self.standings.score(id, player)
         })
     }
 
-    pub fn stats(&mut self, snapshot: &Snapshot, id: PlayerId, today: Day) -> Stats {
+    pub fn stats(&mut self, snapshot: &Arc<Snapshot>, id: PlayerId, today: Day) -> Stats {
         self.score_by(snapshot);
         let Some(player) = self.players.get(&id) else { return Stats::default() };
         let (place, score) = self.standings.score(id, player).unzip();

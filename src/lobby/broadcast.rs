@@ -7,21 +7,23 @@ use std::time::Duration;
 
 use tokio::sync::mpsc;
 
-use super::{Lobby, Mailbox, Message, Notice, Shared};
+use super::{Lobby, Mailbox, Message, Shared};
 use crate::model::PlayerId;
 use crate::sync::lock;
 
 /// News beyond this much is dropped, as nobody could read it anyway.
 pub const QUEUE: usize = 1024;
 const AT_ONCE: usize = 32;
+/// Waking a connection and writing to it costs about as much as wording this many messages.
+const WAKING_COST: usize = 8;
 const BREATH: Duration = Duration::from_millis(1);
 
 /// A message, and who need not be told because they caused it.
 pub type News = (Arc<Message>, Option<PlayerId>);
 
 impl Lobby {
-    pub fn broadcast(&self, notice: Notice, sender: Option<PlayerId>) {
-        let news = (Arc::new(notice.into()), sender);
+    pub fn broadcast(&self, message: impl Into<Message>, sender: Option<PlayerId>) {
+        let news = (Arc::new(message.into()), sender);
         if self.connected() <= AT_ONCE {
             deliver(&[news], &self.0.audience());
         } else {
@@ -32,7 +34,7 @@ impl Lobby {
 
 impl Shared {
     fn audience(&self) -> Vec<(PlayerId, Arc<Mailbox>)> {
-        lock(&self.room).seats.iter().map(|(&id, seat)| (id, Arc::clone(&seat.mailbox))).collect()
+        lock(&self.room).seats.iter().map(|(id, seat)| (id, Arc::clone(&seat.mailbox))).collect()
     }
 }
 
@@ -47,9 +49,10 @@ fn deliver(news: &[News], audience: &[(PlayerId, Arc<Mailbox>)]) {
 /// Runs until the lobby is dropped.
 pub(super) async fn run(lobby: Weak<Shared>, mut queue: mpsc::Receiver<News>) {
     let mut news = Vec::new();
-    while queue.recv_many(&mut news, super::mailbox::CAPACITY).await > 0 {
+    while queue.recv_many(&mut news, Mailbox::CAPACITY).await > 0 {
         let audience = lobby.upgrade().map(|lobby| lobby.audience()).unwrap_or_default();
-        for some in audience.chunks(AT_ONCE) {
+        let at_once = AT_ONCE * (WAKING_COST + 1) / (WAKING_COST + news.len());
+        for some in audience.chunks(at_once.max(1)) {
             deliver(&news, some);
             tokio::time::sleep(BREATH).await;
         }

@@ -8,9 +8,6 @@ use std::task::{Context, Poll, Waker};
 use super::{Dismissal, Message};
 use crate::sync::lock;
 
-/// A reader this far behind loses its oldest messages.
-pub(super) const CAPACITY: usize = 64;
-
 #[derive(Debug, Default)]
 pub struct Mailbox(Mutex<Contents>);
 
@@ -22,10 +19,13 @@ struct Contents {
 }
 
 impl Mailbox {
+    /// A reader this far behind loses its oldest messages.
+    pub const CAPACITY: usize = 64;
+
     pub fn post(&self, message: Arc<Message>) {
         let mut contents = lock(&self.0);
         contents.messages.retain(|older| !older.is_superseded_by(&message));
-        if contents.messages.len() >= CAPACITY {
+        if contents.messages.len() >= Self::CAPACITY {
             let expendable =
                 contents.messages.iter().position(|older| !older.is_vital()).unwrap_or(0);
             contents.messages.remove(expendable);
@@ -99,9 +99,9 @@ mod tests {
         };
         let messages: Vec<_> = std::iter::from_fn(next).collect();
         assert_eq!(
-            (messages.len(), &messages[CAPACITY - 2..]),
+            (messages.len(), &messages[Mailbox::CAPACITY - 2..]),
             (
-                CAPACITY,
+                Mailbox::CAPACITY,
                 &["Notice(Countdown(999))".to_owned(), "Notice(RaceProgress([]))".to_owned()][..]
             )
         );

@@ -14,6 +14,8 @@ pub enum Message {
     /// This watched player's board is worth another look.
     BoardChanged(PlayerId),
     RaceStarted(RaceId),
+    /// Wakes a connection that would not otherwise look at them.
+    LimitsChanged,
     Notice(Notice),
 }
 

@@ -11,15 +11,15 @@ mod message;
 mod race;
 mod races;
 mod seat;
+mod seats;
 
 pub use game_view::{GameRef, GameView};
 pub use mailbox::Mailbox;
 pub use message::{Dismissal, Message, Notice, RacerRow};
 pub use race::{MAX_RACERS, Race, RaceError, RaceSummary};
 pub use races::RaceSettings;
-pub use seat::{Seat, Visitor, WatchError};
+pub use seat::{Seat, Visitor, Visitors, WatchError};
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::mpsc;
@@ -30,6 +30,7 @@ use crate::model::{NameKey, PlayerId, spellings};
 use crate::store::Store;
 use crate::sync::lock;
 use seat::Occupant;
+use seats::Seats;
 
 #[derive(Clone)]
 pub struct Lobby(Arc<Shared>);
@@ -46,7 +47,7 @@ struct Shared {
 
 #[derive(Default)]
 struct Room {
-    seats: HashMap<PlayerId, Arc<Occupant>>,
+    seats: Seats,
     /// Open or under way.
     races: Vec<Arc<Race>>,
     is_closed: bool,
@@ -72,26 +73,25 @@ impl Lobby {
 
     /// A copy, so that nobody waits for the room while it is gone through.
     fn occupants(&self) -> Vec<Arc<Occupant>> {
-        lock(&self.0.room).seats.values().cloned().collect()
+        lock(&self.0.room).seats.iter().map(|(_, occupant)| Arc::clone(occupant)).collect()
     }
 
     fn occupant(&self, typed: &str) -> Option<Arc<Occupant>> {
-        let occupants = self.occupants();
-        spellings(typed).iter().find_map(|spelling| {
-            let name = NameKey::of(spelling);
-            occupants.iter().find(|occupant| occupant.is_called(&name)).cloned()
-        })
+        let mut names = spellings(typed).into_iter().map(|spelling| NameKey::of(&spelling));
+        names.find_map(|name| lock(&self.0.room).seats.called(name).cloned())
     }
 
-    /// Named players first, by name.
-    pub fn visitors(&self) -> Vec<Visitor> {
-        let mut visitors: Vec<_> =
-            self.occupants().iter().map(|occupant| occupant.visitor()).collect();
-        visitors.sort_unstable_by(|a, b| {
-            (b.account.is_named, a.account.name.as_str())
-                .cmp(&(a.account.is_named, b.account.name.as_str()))
-        });
-        visitors
+    /// The page `wanted` of those who are here, or the last. Named players come first, by name.
+    pub fn visitors(&self, wanted: usize, page_size: usize) -> Visitors {
+        let room = lock(&self.0.room);
+        let players = room.seats.len();
+        let pages = players.div_ceil(page_size).max(1);
+        let page = wanted.clamp(1, pages);
+        let seats = room.seats.iter().skip((page - 1) * page_size).take(page_size);
+        let occupants: Vec<_> = seats.map(|(_, occupant)| Arc::clone(occupant)).collect();
+        drop(room);
+        let rows = occupants.iter().map(|occupant| occupant.visitor()).collect();
+        Visitors { rows, page, pages, players }
     }
 
     pub fn find(&self, typed: &str) -> Option<Visitor> {
@@ -99,7 +99,7 @@ impl Lobby {
     }
 
     pub fn is_here(&self, player: PlayerId) -> bool {
-        lock(&self.0.room).seats.contains_key(&player)
+        lock(&self.0.room).seats.get(player).is_some()
     }
 
     /// Dismisses a player who is logging in at the mailbox `by`, and waits until their session has
@@ -107,7 +107,7 @@ impl Lobby {
     pub async fn displace(&self, player: PlayerId, by: &Mailbox) {
         let gone = {
             let room = lock(&self.0.room);
-            let Some(earlier) = room.seats.get(&player) else { return };
+            let Some(earlier) = room.seats.get(player) else { return };
             if !by.is_dismissed() {
                 earlier.mailbox.dismiss(Dismissal::TakenOver);
             }
@@ -134,7 +134,7 @@ impl Lobby {
             for race in &room.races {
                 race.call_off();
             }
-            for occupant in room.seats.values() {
+            for (_, occupant) in room.seats.iter() {
                 occupant.mailbox.dismiss(Dismissal::Shutdown);
             }
         }

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
 
-use super::{Mailbox, Message, Notice, RacerRow};
+use super::{Mailbox, Message, Notice, RacerRow, Seat};
 use crate::catalog::Level;
 use crate::model::{Account, Name, NameKey, PlayerId, RaceId};
 use crate::puzzle::Game;
 use crate::sync::lock;
+use crate::throttle::Network;
 
 pub const MAX_RACERS: usize = 50;
 /// The others have this long to finish after the first person has.
@@ -44,6 +45,8 @@ pub struct Race {
     pub level: Arc<Level>,
     pub optimum: u32,
     pub limit: Duration,
+    /// Where it was opened from.
+    pub(super) origin: Network,
     pub(super) state: Mutex<State>,
     /// Wakes the task that keeps its time.
     pub(super) changed: Notify,
@@ -148,8 +151,9 @@ impl Race {
         optimum: u32,
         limit: Duration,
         host: Account,
-        mailbox: Arc<Mailbox>,
+        seat: &Seat,
     ) -> Self {
+        let (mailbox, origin) = (Arc::clone(seat.mailbox()), seat.address().into());
         let state = State {
             phase: Phase::Open,
             racers: vec![Racer::new(Some(host), Some(mailbox))],
@@ -157,7 +161,7 @@ impl Race {
             has_news: false,
         };
         let (id, changed) = (RaceId::random(), Notify::new());
-        Self { id, level, optimum, limit, state: Mutex::new(state), changed }
+        Self { id, level, optimum, limit, origin, state: Mutex::new(state), changed }
     }
 
     pub fn summary(&self) -> RaceSummary {
@@ -189,6 +193,24 @@ impl Race {
 
     pub(super) fn awaits_a_racer(&self) -> bool {
         lock(&self.state).racers.iter().any(|racer| racer.parked.is_some())
+    }
+
+    /// Whether all who might still finish are disconnected.
+    pub(super) fn is_deserted(&self) -> bool {
+        let is_present = |racer: &Racer| racer.is_contending() && racer.mailbox.is_some();
+        !lock(&self.state).racers.iter().any(is_present)
+    }
+
+    /// Stops waiting for those who are disconnected. If it has begun, they lose.
+    pub(super) fn give_up_waiting(&self) {
+        self.change(|state| {
+            for racer in &mut state.racers {
+                racer.parked = None;
+            }
+            if state.phase == Phase::Countdown {
+                state.phase = Phase::Over;
+            }
+        });
     }
 
     /// `None` unless it is under way.

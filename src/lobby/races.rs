@@ -1,13 +1,15 @@
 //! Opening and finding races, and the task that keeps each one's time.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::num::NonZeroU16;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::race::{Phase, Racer, State};
-use super::{Lobby, Mailbox, Message, Notice, Race, RaceError, RacerRow};
+use super::{Lobby, Mailbox, Message, Notice, Race, RaceError, RacerRow, Seat};
 use crate::catalog::Level;
 use crate::model::{Account, NameKey, PlayerId, spellings};
 use crate::puzzle::{Family, Game};
@@ -22,7 +24,7 @@ const OPEN_FOR: Duration = Duration::from_secs(10 * 60);
 const NEWS_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The `[race]` table of `server.toml`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RaceSettings {
     countdown_seconds: u8,
@@ -41,12 +43,17 @@ impl Lobby {
         level: Arc<Level>,
         optimum: u32,
         host: Account,
-        mailbox: Arc<Mailbox>,
+        seat: &Seat,
     ) -> Result<Arc<Race>, RaceError> {
         let limit = Duration::from_secs(self.0.race_settings.limit_seconds.get().into());
-        let race = Arc::new(Race::new(level, optimum, limit, host, mailbox));
+        let race = Arc::new(Race::new(level, optimum, limit, host, seat));
         let closes = self.now() + OPEN_FOR;
         let mut room = lock(&self.0.room);
+        if room.races.len() >= MAX_RACES
+            && let Some(index) = most_expendable(&room.races)
+        {
+            room.races.remove(index).give_up_waiting();
+        }
         if room.races.len() >= MAX_RACES || room.is_closed {
             return Err(RaceError::TooMany);
         }
@@ -142,6 +149,17 @@ impl Lobby {
         }
         rows.into_iter().map(|(_, row)| row).collect()
     }
+}
+
+/// The oldest deserted race of the address that has deserted most, so that a hoarder pays first.
+fn most_expendable(races: &[Arc<Race>]) -> Option<usize> {
+    let mut deserted = HashMap::new();
+    for (index, race) in races.iter().enumerate().filter(|(_, race)| race.is_deserted()) {
+        let (count, _oldest) = deserted.entry(race.origin).or_insert((0, index));
+        *count += 1;
+    }
+    let most = deserted.into_values().max_by_key(|&(count, oldest)| (count, Reverse(oldest)));
+    most.map(|(_, oldest)| oldest)
 }
 
 struct Timer {

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Dismissal, GameRef, GameView, Lobby, Mailbox, Message, Notice, Room};
 use crate::catalog::Level;
-use crate::model::{Account, Name, NameKey, PlayerId};
+use crate::model::{Account, Name, PlayerId};
 
 use crate::sync::lock;
 
@@ -24,7 +24,7 @@ pub(super) struct Occupant {
 
 struct Presence {
     account: Account,
-    name_key: NameKey,
+
     game: GameView,
     is_private: bool,
     watchers: Vec<Arc<Mailbox>>,
@@ -40,6 +40,16 @@ pub struct Visitor {
     pub is_solved: bool,
 }
 
+/// One page of those who are connected.
+#[derive(Debug)]
+pub struct Visitors {
+    pub rows: Vec<Visitor>,
+    /// From 1.
+    pub page: usize,
+    pub pages: usize,
+    pub players: usize,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WatchError {
     NotHere,
@@ -51,10 +61,6 @@ pub enum WatchError {
 }
 
 impl Occupant {
-    pub fn is_called(&self, name: &NameKey) -> bool {
-        lock(&self.presence).name_key == *name
-    }
-
     pub fn visitor(&self) -> Visitor {
         let Presence { account, game, .. } = &*lock(&self.presence);
         Visitor {
@@ -92,13 +98,8 @@ pub struct Seat {
 
 impl Lobby {
     pub fn enter(&self, account: &Account, address: IpAddr, game: GameView) -> Seat {
-        let presence = Presence {
-            account: account.clone(),
-            name_key: account.name.key(),
-            game,
-            is_private: false,
-            watchers: Vec::new(),
-        };
+        let presence =
+            Presence { account: account.clone(), game, is_private: false, watchers: Vec::new() };
         let occupant = Arc::new(Occupant {
             mailbox: Arc::default(),
             address,
@@ -109,7 +110,7 @@ impl Lobby {
         if room.is_closed {
             occupant.mailbox.dismiss(Dismissal::Shutdown);
         }
-        room.seats.insert(account.id, Arc::clone(&occupant));
+        room.seats.insert(account, Arc::clone(&occupant));
         Seat { lobby: self.clone(), id: account.id, occupant, watched: None }
     }
 }
@@ -129,16 +130,16 @@ impl Seat {
         self.vacate(&mut room);
         let mut presence = lock(&self.occupant.presence);
         presence.account = account.clone();
-        presence.name_key = account.name.key();
+
         self.id = account.id;
-        if let Some(earlier) = room.seats.insert(account.id, Arc::clone(&self.occupant)) {
+        if let Some(earlier) = room.seats.insert(account, Arc::clone(&self.occupant)) {
             earlier.mailbox.dismiss(Dismissal::TakenOver);
         }
     }
 
     fn vacate(&self, room: &mut Room) {
-        if room.seats.get(&self.id).is_some_and(|seated| Arc::ptr_eq(seated, &self.occupant)) {
-            room.seats.remove(&self.id);
+        if room.seats.get(self.id).is_some_and(|seated| Arc::ptr_eq(seated, &self.occupant)) {
+            room.seats.remove(self.id);
         }
     }
 

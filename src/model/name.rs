@@ -32,7 +32,7 @@ const GUEST_PREFIXES: [&str; 3] = ["guest", "游客", "遊客"];
 const PUNCTUATION: &str = "-_.";
 
 /// A name as it is shown: letters, digits, `_`, `-` and `.`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct Name(Arc<str>);
 
@@ -110,7 +110,7 @@ impl fmt::Display for Name {
 
 /// A name as it is compared: the same whatever the case, width or look-alike letters. It depends
 /// on Unicode's tables, so a stored one may be out of date.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NameKey(Box<str>);
 
 impl NameKey {

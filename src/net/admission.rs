@@ -2,57 +2,109 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
+use std::pin::Pin;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
+use tokio_util::sync::CancellationToken;
+
+use super::turns::{Processor, Turns};
 use crate::lobby::Dismissal;
 use crate::model::Penalty;
 use crate::session::Services;
 use crate::sync::lock;
 use crate::throttle::Network;
 
-#[derive(Clone, Default)]
-pub struct Admission(Arc<Mutex<Counts>>);
+pub struct Admission {
+    services: Arc<Services>,
+    processor: Arc<Processor>,
+    counts: Mutex<Counts>,
+}
 
 #[derive(Default)]
 struct Counts {
     all: usize,
-    by_network: HashMap<Network, usize>,
+    /// An address outlasts its connections, or reconnecting would clear its debts.
+    by_network: HashMap<Network, Visits>,
+    /// The size at which those that have gone and owe nothing are next forgotten.
+    sweep_at: usize,
+}
+
+struct Visits {
+    connections: usize,
+    turns: Arc<Turns>,
+}
+
+/// Who has been let in, and where.
+#[derive(Clone)]
+pub struct Peer {
+    pub address: IpAddr,
+    pub turns: Arc<Turns>,
+    pub services: Arc<Services>,
 }
 
 /// One connection's share of the counts, released when dropped.
 pub struct Permit {
-    admission: Admission,
-    pub address: IpAddr,
+    admission: Arc<Admission>,
+    pub peer: Peer,
 }
 
 impl Admission {
-    pub fn admit(&self, address: IpAddr, services: &Services) -> Result<Permit, Dismissal> {
-        let is_reached = |count: usize, limit: usize| limit > 0 && count >= limit;
-        let mut counts = lock(&self.0);
-        let here = counts.by_network.get(&address.into()).copied().unwrap_or(0);
-        if services.store.is_under(Penalty::Ban, None, address) {
+    pub fn new(services: Arc<Services>, shutdown: CancellationToken) -> Arc<Self> {
+        Arc::new(Self { services, processor: Processor::new(shutdown), counts: Mutex::default() })
+    }
+
+    pub fn admit(self: &Arc<Self>, address: IpAddr) -> Result<Permit, Dismissal> {
+        if self.services.store.is_under(Penalty::Ban, None, address) {
             return Err(Dismissal::Banned);
-        } else if is_reached(counts.all, services.limits.connections) {
+        }
+        let is_reached = |count: usize, limit: usize| limit > 0 && count >= limit;
+        let (limits, mut counts) = (self.services.limits.borrow(), lock(&self.counts));
+        if is_reached(counts.all, limits.connections) {
             return Err(Dismissal::Full);
-        } else if is_reached(here, services.limits.connections_per_ip)
-            && !services.limits.trusts(address)
-        {
+        }
+        counts.sweep();
+        let first = || Visits { connections: 0, turns: Turns::new(Arc::clone(&self.processor)) };
+        let visits = counts.by_network.entry(address.into()).or_insert_with(first);
+        if is_reached(visits.connections, limits.connections_per_ip) && !limits.trusts(address) {
             return Err(Dismissal::Crowded);
         }
+        visits.connections += 1;
+        let (turns, services) = (Arc::clone(&visits.turns), Arc::clone(&self.services));
         counts.all += 1;
-        counts.by_network.insert(address.into(), here + 1);
-        Ok(Permit { admission: self.clone(), address })
+        Ok(Permit { admission: Arc::clone(self), peer: Peer { address, turns, services } })
+    }
+}
+
+impl Counts {
+    fn sweep(&mut self) {
+        if self.by_network.len() >= self.sweep_at {
+            let now = Instant::now();
+            self.by_network
+                .retain(|_, visits| visits.connections > 0 || !visits.turns.are_settled(now));
+            self.sweep_at = 2 * self.by_network.len() + 64;
+        }
+    }
+}
+
+impl Permit {
+    /// Runs all of a connection, in its address's turns.
+    pub async fn run(self, connection: Pin<Box<impl Future<Output = ()>>>) {
+        let Peer { address, turns, services } = &self.peer;
+        let rate = || {
+            let limits = services.limits.borrow();
+            if limits.trusts(*address) { None } else { limits.processor() }
+        };
+        turns.run(connection, rate).await;
     }
 }
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        let mut counts = lock(&self.admission.0);
+        let mut counts = lock(&self.admission.counts);
         counts.all -= 1;
-        if let Some(others @ 1..) =
-            counts.by_network.remove(&self.address.into()).map(|here| here - 1)
-        {
-            counts.by_network.insert(self.address.into(), others);
+        if let Some(visits) = counts.by_network.get_mut(&self.peer.address.into()) {
+            visits.connections -= 1;
         }
     }
 }

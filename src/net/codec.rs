@@ -5,8 +5,11 @@ use std::io;
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
+use super::browser::Request;
 use super::keyboard::Keyboard;
-use super::telnet::{BACKSPACE, CTRL_C, CTRL_D, CTRL_U, DELETE, ESCAPE, IAC, Output, Telnet};
+use super::telnet::{
+    BACKSPACE, CTRL_C, CTRL_D, CTRL_U, DELETE, ESCAPE, IAC, Output, Telnet, Verdict,
+};
 use crate::charset::Charset;
 use crate::view::Key;
 
@@ -22,7 +25,10 @@ pub enum Frame {
     Answer([u8; 3]),
     /// Ctrl-D.
     Leave,
-    Negotiated,
+    /// The first line is HTTP.
+    Request(Request),
+    Negotiated(Verdict),
+    AreYouThere,
     /// Columns and rows.
     Size(u16, u16),
     Key(Key),
@@ -37,6 +43,8 @@ enum State {
     /// An LF or NUL now belongs to the line that has just ended.
     AfterCr,
     Escape,
+    /// Just after `ESC [`.
+    Bracket,
     /// Within an arrow key or the like, until its final byte.
     Sequence,
     Overflow,
@@ -51,11 +59,12 @@ pub struct LineCodec {
     keyboard: Option<Keyboard>,
     state: State,
     line: Vec<u8>,
+    has_had_a_line: bool,
 }
 
 impl LineCodec {
     pub fn read_keys(&mut self) {
-        self.keyboard = Some(Keyboard::default());
+        self.keyboard.get_or_insert_default();
     }
 
     pub fn read_lines(&mut self) {
@@ -71,7 +80,8 @@ impl LineCodec {
             Output::Data(byte) => self.edit(byte),
             Output::Stray(byte) => self.edit(IAC).or_else(|| self.edit(byte)),
             Output::Answer(bytes) => Some(Frame::Answer(bytes)),
-            Output::Negotiated => Some(Frame::Negotiated),
+            Output::Negotiated(verdict) => Some(Frame::Negotiated(verdict)),
+            Output::AreYouThere => Some(Frame::AreYouThere),
             Output::Size(columns, rows) => Some(Frame::Size(columns, rows)),
         }
     }
@@ -96,16 +106,18 @@ impl LineCodec {
             }
             (_, CTRL_C | CTRL_U) => self.line = Vec::new(),
             (_, ESCAPE) => self.state = State::Escape,
-            (State::Escape, b'[' | b'O') | (State::Sequence, b' '..=b'?') => {
-                self.state = State::Sequence
-            }
-            (State::Sequence, b'@'..=b'~') => {}
+            (State::Escape, b'[') => self.state = State::Bracket,
+            // The Linux console's F1 to F5 have a second bracket.
+            (State::Escape, b'O')
+            | (State::Bracket, b'[')
+            | (State::Bracket | State::Sequence, b' '..=b'?') => self.state = State::Sequence,
+            (State::Bracket | State::Sequence, b'@'..=b'~') => {}
             (_, BACKSPACE | DELETE) => self.erase_character(),
             (_, ..b' ') if byte != b'\t' => {}
             _ if self.line.len() == MAX_LINE_BYTES => {
                 self.state = State::Overflow;
-                self.line = Vec::new();
-                return Some(Frame::TooLong);
+                let line = std::mem::take(&mut self.line);
+                return self.request(&line).or(Some(Frame::TooLong));
             }
             _ => self.line.push(byte),
         }
@@ -116,8 +128,17 @@ impl LineCodec {
         self.line.truncate(self.line.len().saturating_sub(self.charset.last_length(&self.line)));
     }
 
+    fn request(&mut self, line: &[u8]) -> Option<Frame> {
+        let is_first = !std::mem::replace(&mut self.has_had_a_line, true);
+        is_first.then(|| Request::beginning(line)).flatten().map(Frame::Request)
+    }
+
     fn take_line(&mut self) -> Frame {
-        match self.charset.decode(std::mem::take(&mut self.line)) {
+        let line = std::mem::take(&mut self.line);
+        if let Some(request) = self.request(&line) {
+            return request;
+        }
+        match self.charset.decode(line) {
             Some(line) => {
                 Frame::Line(line.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(line))
             }

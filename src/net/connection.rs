@@ -8,20 +8,22 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use futures::FutureExt;
+use tokio::task::yield_now;
 use tracing::{debug, error};
 
-use super::admission::Permit;
+use super::admission::Peer;
 use super::codec::Frame;
 use super::full_screen::Terminal;
 use super::link::{Link, Stream};
 use super::pacer::Pacer;
+use super::turns::Turns;
 use crate::lobby::Dismissal;
-use crate::session::{
-    Event, GameReply, Mode, Refusal, Reply, ScreenError, Services, Session, Unreadable,
-};
+use crate::session::{Event, GameReply, Mode, Refusal, Reply, ScreenError, Session, Unreadable};
 
 /// Room for a board, so that most replies take one allocation.
 const REPLY_BUFFER: usize = 1000;
+/// A line with more bytes may hold thousands of steps.
+const LONG_LINE: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Transport {
@@ -43,22 +45,18 @@ pub struct Connection<S> {
     pub(super) transport: Transport,
     /// Present in full-screen play.
     pub(super) terminal: Option<Box<Terminal>>,
-    _permit: Permit,
+    turns: Arc<Turns>,
 }
 
 impl<S: Stream> Connection<S> {
     /// Boxed, as an async function keeps room for two of each argument.
-    pub fn open(
-        stream: S,
-        transport: Transport,
-        permit: Permit,
-        services: Arc<Services>,
-    ) -> Box<Self> {
-        let pacer = Pacer::new(&services.limits, services.limits.trusts(permit.address));
-        let (session, greeting) = Session::open(services, permit.address);
+    pub fn open(stream: S, transport: Transport, peer: Peer) -> Box<Self> {
+        let Peer { address, turns, services } = peer;
+        let pacer = Pacer::new(services.limits.subscribe(), address);
+        let (session, greeting) = Session::open(services, address);
         let mut link = Link::new(stream, pacer, Arc::clone(session.mailbox()));
         link.output.reply(&greeting, session.preferences().into(), link.mode);
-        Box::new(Self { session, link, transport, terminal: None, _permit: permit })
+        Box::new(Self { session, link, transport, terminal: None, turns })
     }
 
     pub async fn serve(mut self: Box<Self>) {
@@ -84,22 +82,10 @@ impl<S: Stream> Connection<S> {
                 self.session.confirm_delivery();
             }
             self.link.flush().await?;
-            let flow = match poll_fn(|context| self.poll_input(context)).await? {
+            let flow = match self.next_input().await? {
                 Input::Frame(Frame::Line(line)) => self.run(&line).await?,
-                Input::Frame(Frame::Key(key)) => Box::pin(self.press(key)).await?,
+                Input::Frame(frame) => Box::pin(self.take(frame)).await?,
                 Input::Tick => Box::pin(self.tick()).await?,
-                Input::Frame(Frame::TooLong) => self.skip(Unreadable::TooLong),
-                Input::Frame(Frame::Garbled) => self.skip(Unreadable::Garbled),
-                Input::Frame(Frame::Leave) => self.tell(&Event::Dismissed(Dismissal::Left)),
-                Input::Frame(other) => {
-                    self.link.pacer.charge(1, 0);
-                    match other {
-                        Frame::Answer(bytes) => self.link.send(&bytes).await?,
-                        Frame::Size(columns, rows) => self.link.size = (columns, rows),
-                        _ => {}
-                    }
-                    ControlFlow::Continue(())
-                }
                 Input::Events(events) => events.iter().try_for_each(|event| self.tell(event)),
                 Input::Closed => {
                     self.link.output.fresh_line();
@@ -112,7 +98,41 @@ impl<S: Stream> Connection<S> {
         }
     }
 
+    /// Each input has a turn of its own, even if many arrived together.
+    async fn next_input(&mut self) -> io::Result<Input> {
+        let mut polls = 0_u8;
+        let input = poll_fn(|context| {
+            polls = polls.saturating_add(1);
+            self.poll_input(context)
+        });
+        let input = input.await;
+        if polls == 1 {
+            yield_now().await;
+        }
+        input
+    }
+
+    async fn take(&mut self, frame: Frame) -> io::Result<ControlFlow<()>> {
+        let mut flow = ControlFlow::Continue(());
+        match frame {
+            Frame::Line(line) => return self.run(&line).await,
+            Frame::Key(key) => return self.press(key).await,
+            Frame::Negotiated(verdict) => return self.heed(verdict).await,
+            Frame::Request(request) => return Ok(self.answer_browser(request).await),
+            Frame::TooLong => return Ok(self.skip(Unreadable::TooLong)),
+            Frame::Garbled => return Ok(self.skip(Unreadable::Garbled)),
+            Frame::Leave => flow = self.tell(&Event::Dismissed(Dismissal::Left)),
+            Frame::AreYouThere => flow = self.tell(&Event::Here),
+            Frame::Answer(bytes) => self.link.send(&bytes).await?,
+            Frame::Size(columns, rows) => self.link.size = (columns, rows),
+            Frame::Unsure => {}
+        }
+        self.link.pacer.charge(1, 0);
+        Ok(flow)
+    }
+
     fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Input>> {
+        self.link.pacer.follow_limits();
         if let Poll::Ready(events) = self.session.poll_events(context) {
             return Poll::Ready(Ok(Input::Events(events)));
         }
@@ -128,8 +148,12 @@ impl<S: Stream> Connection<S> {
     }
 
     pub(super) async fn run(&mut self, line: &str) -> io::Result<ControlFlow<()>> {
+        if line.len() > LONG_LINE {
+            self.turns.expect_long_turn().await;
+        }
         let voice = self.terminal.is_none().then(|| self.session.preferences().into());
-        let mut reply = self.link.wait_for(self.session.handle(line), voice).await?;
+        let mut reply =
+            self.link.wait_for(self.session.handle(line, self.link.mode), voice).await?;
         if let Reply::Keys(keys) = reply {
             reply = Box::pin(self.switch(keys)).await?;
         } else if let Reply::Game(_, GameReply::Mode(mode)) = reply {
@@ -179,10 +203,10 @@ impl<S: Stream> Connection<S> {
     /// The game is stored first, so that a player who has read the goodbye can count on it.
     async fn close(mut self: Box<Self>, conversation: io::Result<()>) -> io::Result<()> {
         let restored = match conversation {
-            Ok(()) => self.restore().await,
+            Ok(()) => self.restore(&[]).await,
             failed => failed,
         };
-        let Self { session, link, _permit, .. } = *self;
+        let Self { session, link, .. } = *self;
         session.leave().await;
         restored?;
         link.close().await

@@ -5,20 +5,16 @@ use std::ops::ControlFlow;
 use std::pin::Pin;
 use std::time::Duration;
 
-use futures::StreamExt;
-use tokio::time::{Instant, Sleep, sleep, timeout};
+use tokio::time::{Instant, Sleep, sleep};
 
-use super::codec::Frame;
 use super::connection::{Connection, Transport};
 use super::link::Stream;
-use super::telnet;
+use super::telnet::Verdict;
 use crate::model::Credential;
 use crate::session::{GameReply, Keys, Mode, Refusal, Reply, ScreenError};
 use crate::throttle::{Meter, Rate};
 use crate::view::{FullScreen, Key, Output};
 
-/// Every telnet client answers within a round trip, and no nc ever does.
-const PROBE_PATIENCE: Duration = Duration::from_millis(1500);
 /// An Escape with nothing after it for this long is the key itself.
 const ESCAPE_PATIENCE: Duration = Duration::from_millis(100);
 /// A paste or a flood of keys is drawn this often, and not for each key.
@@ -67,34 +63,28 @@ impl<S: Stream> Connection<S> {
         match (keys, self.terminal.as_ref().map(|terminal| terminal.keys)) {
             _ if self.link.mode == Mode::Json => return refuse(ScreenError::Exclusive),
             (Keys::Off, Some(KeysBy::RawTerminal)) => return refuse(ScreenError::NoLineMode),
-            (Keys::Off, _) => self.restore().await?,
+            (Keys::Off, _) => self.restore(&[]).await?,
             (_, Some(_)) => {}
             (Keys::Raw, None) => self.enter(KeysBy::RawTerminal),
             (Keys::Negotiated, None) if self.transport == Transport::Ssh => {
                 return refuse(ScreenError::NoTerminal);
             }
-            (Keys::Negotiated, None) if !self.probe().await? => {
-                return refuse(ScreenError::NoSingleKeys);
-            }
-            (Keys::Negotiated, None) => {
-                self.link.send(&telnet::TAKE_KEYS).await?;
-                self.enter(KeysBy::Telnet);
-            }
+            (Keys::Negotiated, None) => match self.link.take_keys().await? {
+                Ok(()) => self.enter(KeysBy::Telnet),
+                Err(error) => return refuse(error),
+            },
         }
         Ok(Reply::Game(self.session.game(), GameReply::Board))
     }
 
-    /// Whether the client speaks telnet. A line that arrives instead is kept for its turn.
-    async fn probe(&mut self) -> io::Result<bool> {
-        self.link.frames.decoder_mut().telnet.is_negotiating = true;
-        self.link.send(&telnet::PROBE).await?;
-        let frame =
-            timeout(PROBE_PATIENCE, self.link.frames.next()).await.ok().flatten().transpose()?;
-        let is_telnet =
-            matches!(frame, Some(Frame::Negotiated | Frame::Size(..) | Frame::Answer(_)));
-        self.link.frames.decoder_mut().telnet.is_negotiating = is_telnet;
-        self.link.unread = frame.map(Box::new);
-        Ok(is_telnet)
+    /// Goes back to lines if a client says no to single keys after all.
+    pub(super) async fn heed(&mut self, verdict: Verdict) -> io::Result<ControlFlow<()>> {
+        self.link.pacer.charge(1, 0);
+        if !verdict.declines_keys() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        self.restore(&[verdict.option]).await?;
+        Ok(self.show(&Refusal::Screen(ScreenError::KeysDeclined).into()))
     }
 
     fn enter(&mut self, keys: KeysBy) {
@@ -114,17 +104,15 @@ impl<S: Stream> Connection<S> {
         }));
     }
 
-    /// Puts the terminal back as it was found.
-    pub(super) async fn restore(&mut self) -> io::Result<()> {
+    /// Puts the terminal back as it was found, but for telnet options that it has `declined`.
+    pub(super) async fn restore(&mut self, declined: &[u8]) -> io::Result<()> {
         let Some(mut terminal) = self.terminal.take() else { return Ok(()) };
-        self.link.frames.decoder_mut().read_lines();
-        self.link.frames.decoder_mut().telnet.is_negotiating = false;
-
         terminal.screen.close(&mut self.link.output.pending);
         self.link.flush().await?;
-        self.link
-            .send(if terminal.keys == KeysBy::Telnet { &telnet::RETURN_KEYS } else { &[] })
-            .await
+        match terminal.keys {
+            KeysBy::Telnet => self.link.return_keys(declined).await,
+            KeysBy::RawTerminal => Ok(()),
+        }
     }
 
     /// A key is at most a line for the session, so the rules and commands are those of line mode.

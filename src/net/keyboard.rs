@@ -42,7 +42,9 @@ impl Keyboard {
         }
         self.pending.push(byte);
         let key = match self.pending.as_slice() {
-            [ESCAPE] | [ESCAPE, b'[' | b'O'] => return None,
+            [ESCAPE] | [ESCAPE, b'[' | b'O'] | [ESCAPE, b'[', b'['] => return None,
+            // The Linux console's F1 to F5, which end as the arrows do.
+            [ESCAPE, b'[', b'[', _] => None,
             // The older form of mouse report, whose three bytes would otherwise be keys.
             [ESCAPE, b'[', b'M', report @ ..] => match *report {
                 [b' ', column, row] => Some(Key::Click(

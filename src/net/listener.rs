@@ -3,12 +3,12 @@
 use std::io::{self, Read, Write};
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use futures::future::OptionFuture;
 use russh::server::Config;
-use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
+use socket2::{Domain, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
@@ -17,22 +17,22 @@ use tracing::{Instrument, debug, info_span, warn};
 
 use super::admission::Admission;
 use super::connection::{Connection, Transport};
-use super::{link, ssh};
+use super::socket::Socket;
+use super::{browser, link, ssh};
 use crate::model::Lang;
-use crate::session::{Limits, Services};
+use crate::session::Services;
+use crate::throttle::Meter;
 use crate::view;
 
 /// The kernel caps this at its own limit.
 const BACKLOG: i32 = 4096;
-/// Sooner than home routers forget a quiet connection. A telnet NOP would show as junk in nc.
-const KEEPALIVE: Duration = Duration::from_secs(120);
 /// Those turned away whose close is waited for. ssh shows the reason only if it can still write.
 const LINGERERS: usize = 4;
 const ACCEPT_BACKOFF: (Duration, Duration) = (Duration::from_millis(10), Duration::from_secs(1));
 
 /// Listens on `address`. `[::]` takes IPv4 too, whatever the system's default.
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    let socket = socket2::Socket::new(Domain::for_address(address), Type::STREAM, None)?;
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
     }
@@ -50,7 +50,8 @@ pub async fn run(
     services: Arc<Services>,
     shutdown: CancellationToken,
 ) {
-    let (connections, admission) = (TaskTracker::new(), Admission::default());
+    let admission = Admission::new(Arc::clone(&services), shutdown.clone());
+    let (connections, mut waits) = (TaskTracker::new(), Meter::default());
     let lingerers = Arc::new(Semaphore::new(LINGERERS));
     loop {
         let by_ssh = ssh
@@ -62,22 +63,25 @@ pub async fn run(
             Some((accepted, config)) = OptionFuture::from(by_ssh) => (accepted, Some(config)),
         };
         let span = info_span!("connection", %peer);
-        match admission.admit(peer.ip(), &services) {
+        match admission.admit(peer.ip()) {
             Ok(permit) => {
                 services.metrics.accepted.inc();
-                tune(&stream, &services.limits);
-                let services = Arc::clone(&services);
-                match config {
-                    Some(config) => connections.spawn(
-                        ssh::serve(stream, config, permit, services, shutdown.clone())
-                            .instrument(span),
-                    ),
-                    None => connections.spawn(
-                        Connection::open(stream, Transport::Tcp, permit, services)
-                            .serve()
-                            .instrument(span),
-                    ),
-                };
+                let (socket, peer) =
+                    (Socket::new(stream, &services.limits.borrow()), permit.peer.clone());
+                if let Some(config) = config {
+                    let serve = ssh::serve(socket, config, peer, shutdown.clone());
+                    connections.spawn(permit.run(Box::pin(serve)).instrument(span));
+                } else {
+                    let may_wait = waits.try_spend(browser::WAITS, Instant::now());
+                    let serve = async move {
+                        let mut connection = Connection::open(socket, Transport::Tcp, peer);
+                        if may_wait {
+                            Box::pin(connection.look_for_a_browser()).await;
+                        }
+                        connection.serve().await;
+                    };
+                    connections.spawn(permit.run(Box::pin(serve)).instrument(span));
+                }
             }
             Err(reason) => {
                 services.metrics.turned_away.inc();
@@ -113,16 +117,6 @@ pub(super) async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
                 pause = (pause * 2).min(longest);
             }
         }
-    }
-}
-
-/// A socket that refuses these is already dead, as its first read will show.
-fn tune(stream: &TcpStream, limits: &Limits) {
-    let socket = SockRef::from(stream);
-    let _ = stream.set_nodelay(true);
-    let _ = socket.set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
-    if limits.output_kib > 0 {
-        let _ = socket.set_send_buffer_size(usize::from(limits.output_kib) * 1024);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Sockets: the listeners, and a task with a line codec for each connection.
 
 mod admission;
+mod browser;
 pub mod codec;
 mod connection;
 mod full_screen;
@@ -8,9 +9,12 @@ mod keyboard;
 mod link;
 mod listener;
 mod monitor;
+mod negotiation;
 mod pacer;
+mod socket;
 pub mod ssh;
 mod telnet;
+mod turns;
 
 pub use listener::{bind, run};
-pub use monitor::serve_monitor;
+pub use monitor::{MAX_SCRAPERS, serve_monitor};

@@ -3,16 +3,20 @@
 //! One timer serves both. It is moved only when it would otherwise ring too late, so a line costs
 //! no timer work, and an idle player is not woken until their time is up.
 
+use std::net::IpAddr;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
+use tokio::sync::watch;
 use tokio::time::{Instant, Sleep, sleep};
 
 use crate::session::Limits;
 use crate::throttle::{Meter, Rate};
 
 pub struct Pacer {
+    limits: watch::Receiver<Limits>,
+    address: IpAddr,
     /// For lines, and for steps.
     meters: [Option<(Rate, Meter)>; 2],
     idle: Option<Duration>,
@@ -23,15 +27,32 @@ pub struct Pacer {
 }
 
 impl Pacer {
-    pub fn new(limits: &Limits, is_trusted: bool) -> Self {
-        Self {
-            meters: limits
-                .pace()
-                .map(|rate| rate.filter(|_| !is_trusted).map(|rate| (rate, Meter::default()))),
-            idle: limits.idle(),
+    pub fn new(mut limits: watch::Receiver<Limits>, address: IpAddr) -> Self {
+        limits.mark_changed();
+        let mut pacer = Self {
+            limits,
+            address,
+            meters: [None; 2],
+            idle: None,
             ready_at: Instant::now(),
             is_paused: false,
-            timer: Box::pin(sleep(limits.idle().unwrap_or_default())),
+            timer: Box::pin(sleep(Duration::MAX)),
+        };
+        pacer.follow_limits();
+        pacer
+    }
+
+    /// Starts afresh under limits that have changed.
+    pub fn follow_limits(&mut self) {
+        if self.limits.has_changed().unwrap_or(false) {
+            let limits = self.limits.borrow_and_update();
+            let is_paced = !limits.trusts(self.address);
+            self.meters =
+                limits.pace().map(|rate| rate.filter(|_| is_paced).zip(Some(Meter::default())));
+            self.idle = limits.idle();
+            self.ready_at = self.ready_at.min(Instant::now());
+            self.is_paused = false;
+            self.timer.as_mut().reset(self.ready_at + self.idle.unwrap_or_default());
         }
     }
 

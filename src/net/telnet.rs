@@ -10,6 +10,7 @@ pub const WILL: u8 = 251;
 const SB: u8 = 250;
 const ERASE_LINE: u8 = 248;
 const ERASE_CHARACTER: u8 = 247;
+const ARE_YOU_THERE: u8 = 246;
 const INTERRUPT: u8 = 244;
 const BREAK: u8 = 243;
 const SE: u8 = 240;
@@ -24,10 +25,9 @@ const WINDOW_SIZE: u8 = 31;
 
 /// Asks for the window's size, then wipes the line in case that showed as junk.
 pub const PROBE: [u8; 8] = [IAC, DO, WINDOW_SIZE, b'\r', ESCAPE, b'[', b'2', b'K'];
-/// Offered together, as suppressing go-ahead alone breaks Backspace.
+/// What makes a client send single keys. They go together, as the second alone breaks Backspace.
+pub const KEY_OPTIONS: [u8; 2] = [ECHO, SUPPRESS_GO_AHEAD];
 pub const TAKE_KEYS: [u8; 6] = [IAC, WILL, ECHO, IAC, WILL, SUPPRESS_GO_AHEAD];
-pub const RETURN_KEYS: [u8; 9] =
-    [IAC, WONT, ECHO, IAC, WONT, SUPPRESS_GO_AHEAD, IAC, DONT, WINDOW_SIZE];
 
 /// The keys that edit a line. Telnet has commands for some.
 pub const CTRL_C: u8 = 0x03;
@@ -46,10 +46,23 @@ pub enum Output {
     /// An IAC that began no command, and the byte after it: bad text rather than telnet.
     Stray(u8),
     Answer([u8; 3]),
-    /// The client has said yes or no to something we asked.
-    Negotiated,
+    Negotiated(Verdict),
+    AreYouThere,
     /// Columns and rows.
     Size(u16, u16),
+}
+
+/// The client's yes or no to something that we asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub option: u8,
+    pub is_agreed: bool,
+}
+
+impl Verdict {
+    pub fn declines_keys(self) -> bool {
+        !self.is_agreed && KEY_OPTIONS.contains(&self.option)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -82,6 +95,7 @@ impl Telnet {
             (State::Data, _) | (State::Command, IAC) => (State::Data, Some(Output::Data(byte))),
             (State::Command, WILL..=DONT) => (State::Option(byte), None),
             (State::Command, SB) => (State::Subnegotiation { length: 0, after_iac: false }, None),
+            (State::Command, ARE_YOU_THERE) => (State::Data, Some(Output::AreYouThere)),
             (State::Command, END_OF_FILE..) => (State::Data, key_of(byte).map(Output::Data)),
             (State::Command, _) => (State::Data, Some(Output::Stray(byte))),
             (State::Option(verb), option) => (State::Data, self.answer(verb, option)),
@@ -124,7 +138,10 @@ impl Telnet {
                 (WILL | WONT, WINDOW_SIZE) | (DO | DONT, ECHO | SUPPRESS_GO_AHEAD)
             )
         {
-            return Some(Output::Negotiated);
+            return Some(Output::Negotiated(Verdict {
+                option,
+                is_agreed: matches!(verb, WILL | DO),
+            }));
         }
         let refusal = match verb {
             // After Ctrl-C, telnet discards all output until this is answered.
@@ -148,6 +165,12 @@ fn key_of(command: u8) -> Option<u8> {
         END_OF_FILE => Some(CTRL_D),
         _ => None,
     }
+}
+
+/// Takes back all that was asked for, but for what the client has `declined` already.
+pub fn return_keys(declined: &[u8]) -> Vec<u8> {
+    let offered = KEY_OPTIONS.into_iter().filter(|option| !declined.contains(option));
+    offered.flat_map(|option| [IAC, WONT, option]).chain([IAC, DONT, WINDOW_SIZE]).collect()
 }
 
 /// `data` as telnet carries it.

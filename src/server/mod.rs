@@ -4,22 +4,25 @@
 //! answers its last command and queues its game; the writer empties its queue; the rest is dropped.
 
 pub mod admin;
+pub mod data_folder;
 mod housekeeping;
+mod reload;
 mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use settings::{Address, LogFormat, Settings};
+pub use reload::{ConfigFolder, Reload, SETTINGS_FILE};
+pub use settings::{Address, Settings};
 
-use std::fs::{self, File, TryLockError};
+use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
 use tokio::net::TcpListener;
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 use tokio::task::{JoinError, JoinHandle, JoinSet};
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
@@ -32,11 +35,8 @@ use crate::leaderboard::Actor;
 use crate::lobby::Lobby;
 use crate::metrics::Metrics;
 use crate::net;
-use crate::session::Services;
+use crate::session::{Services, Throttles};
 use crate::store::{self, OpenError, Opened, Unwritten};
-
-const DATABASE: &str = "klotski.db";
-const LOCK: &str = "klotski.lock";
 
 /// A start that has been this quick waits for the first housekeeping, so that nobody sees a lapsed
 /// result. A large database has spent the time on loading, and is tidied while it serves.
@@ -60,10 +60,8 @@ pub enum StartError {
     InUse(PathBuf),
     #[error(transparent)]
     Database(#[from] OpenError),
-    #[error(
-        "the SSH host key in the data folder cannot be used; restore it, or remove it to make a new one"
-    )]
-    HostKey(#[source] io::Error),
+    #[error(transparent)]
+    HostKey(#[from] net::ssh::HostKeyError),
     #[error("the layouts in {} cannot be listed; check the folder and its permissions", .0.display())]
     Layouts(PathBuf, #[source] io::Error),
     #[error("the admin socket cannot be made in the data folder")]
@@ -83,7 +81,9 @@ pub enum Fault {
 }
 
 pub struct Server {
+    #[cfg(test)]
     pub services: Arc<Services>,
+    pub reload: Arc<Reload>,
     shutdown: CancellationToken,
     /// These face players and the admin, and end by themselves after `shutdown`. Each task gives its
     /// name, as ending sooner is a fault.
@@ -99,21 +99,22 @@ pub struct Server {
 impl Server {
     pub async fn start(
         settings: Settings,
-        config: PathBuf,
+        config: ConfigFolder,
         listeners: Listeners,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
         let (began, data) = (Instant::now(), &settings.data);
-        let lock = lock(data)?;
-        let Opened { store, writer, contents, updates } = store::open(&data.join(DATABASE)).await?;
+        let lock = data_folder::lock(data)?;
+        let Opened { store, writer, contents, updates } =
+            store::open(&data.join(data_folder::DATABASE)).await?;
         let ssh = listeners
             .ssh
             .map(|listener| net::ssh::configure(data).map(|config| (listener, config)));
-        let ssh = ssh.transpose().map_err(StartError::HostKey)?;
+        let ssh = ssh.transpose()?;
         let analysis = Analysis::new(&settings.solver);
         let (reloader, catalog) =
-            Reloader::load(config.clone(), settings.default_layout.clone(), analysis.clone())
-                .map_err(|cause| StartError::Layouts(config, cause))?;
+            Reloader::load(config.path.clone(), settings.default_layout.clone(), analysis.clone())
+                .map_err(|cause| StartError::Layouts(config.path.clone(), cause))?;
         if catalog.snapshot().find(&settings.default_layout).is_none() {
             warn!(
                 "default_layout {:?} is not a layout, so players start on the classic",
@@ -123,12 +124,13 @@ impl Server {
         let orders = admin::Socket::bind(data).map_err(StartError::AdminSocket)?;
         let (actor, leaderboard) =
             Actor::new(store.clone(), contents, updates, &catalog.snapshot());
-        let (lobby, broadcasts) = Lobby::new(store.clone(), Arc::clone(&clock), settings.race);
+        let (lobby, broadcasts) =
+            Lobby::new(store.clone(), Arc::clone(&clock), settings.race.clone());
         let services = Arc::new(Services {
             dailies: Dailies::new(store.clone(), analysis.clone()),
             lobby,
-            throttles: settings.limits.throttles(),
-            limits: settings.limits,
+            throttles: Throttles::default(),
+            limits: watch::Sender::new(settings.limits.clone()),
             metrics: Metrics::default(),
             lang: settings.lang,
             guest_days: settings.guest_days,
@@ -138,6 +140,9 @@ impl Server {
             leaderboard,
             store,
         });
+
+        services.throttles.follow(&settings.limits);
+        let reload = Reload::new(config, settings, Arc::clone(&services));
 
         let (stop_writer, deadline) = oneshot::channel();
         let writer = tokio::spawn(writer.run(deadline));
@@ -154,12 +159,26 @@ impl Server {
         let _ = timeout_at(began + TIDY_START, is_tidy).await;
 
         let (mut front, shutdown) = (JoinSet::new(), CancellationToken::new());
-        front.spawn(orders.serve(Arc::clone(&services), shutdown.clone()).map(|()| "admin socket"));
+        front.spawn(
+            orders
+                .serve(Arc::clone(&services), Arc::clone(&reload), shutdown.clone())
+                .map(|()| "admin socket"),
+        );
         front.spawn(
             net::run(listeners.game, ssh, Arc::clone(&services), shutdown.clone())
                 .map(|()| "listener"),
         );
-        Ok(Self { services, shutdown, front, back, writer, stop_writer, _lock: lock })
+        Ok(Self {
+            #[cfg(test)]
+            services,
+            reload,
+            shutdown,
+            front,
+            back,
+            writer,
+            stop_writer,
+            _lock: lock,
+        })
     }
 
     /// Serves until `stop`, or until a task that it needs has died, and then shuts down.
@@ -185,15 +204,4 @@ impl Server {
 
 async fn join_all(tasks: &mut JoinSet<&'static str>) {
     while tasks.join_next().await.is_some() {}
-}
-
-fn lock(data: &Path) -> Result<File, StartError> {
-    let unusable = |cause: io::Error| StartError::Folder { path: data.to_owned(), cause };
-    fs::create_dir_all(data).map_err(unusable)?;
-    let file = File::options().create(true).append(true).open(data.join(LOCK)).map_err(unusable)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(StartError::InUse(data.to_owned())),
-        Err(TryLockError::Error(cause)) => Err(unusable(cause)),
-    }
 }

@@ -4,18 +4,19 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::analysis::SolverSettings;
 use crate::formats::CLASSIC_ID;
 use crate::lobby::RaceSettings;
+use crate::log::LogFormat;
 use crate::model::Lang;
 use crate::session::Limits;
 
 const VERSION: u32 = 1;
 const DEFAULT_PORT: u16 = 7000;
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     version: u32,
@@ -52,21 +53,33 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The keys whose values differ, as in `limits.connections`.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        let [ours, theirs] =
+            [self, other].map(|settings| serde_json::to_value(settings).unwrap_or_default());
+        let mut keys = Vec::new();
+        for (key, value) in ours.as_object().into_iter().flatten() {
+            match value.as_object().filter(|_| ["solver", "race", "limits"].contains(&key.as_str()))
+            {
+                Some(table) => {
+                    let changed =
+                        table.iter().filter(|&(inner, value)| *value != theirs[key][inner]);
+                    keys.extend(changed.map(|(inner, _)| format!("{key}.{inner}")));
+                }
+                None => keys.extend((*value != theirs[key]).then(|| key.clone())),
+            }
+        }
+        keys
+    }
+
     /// The file's format version, if this release is too old to read it.
     pub fn newer_version(&self) -> Option<u32> {
         Some(self.version).filter(|&version| version > VERSION)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum LogFormat {
-    Text,
-    Json,
-}
-
 /// Where to listen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub enum Address {
     /// This port on every interface, IPv4 and IPv6.

@@ -14,6 +14,8 @@ use crate::model::{Name, PlayerId, RaceId};
 pub enum Event {
     /// A slow command is still running.
     Working,
+    /// The answer to telnet's Are You There.
+    Here,
     /// The last event of a connection.
     Dismissed(Dismissal),
     Notice(Notice),
@@ -38,7 +40,7 @@ impl Event {
             Self::Watched { game, .. } | Self::RaceStart { game, .. } | Self::Returned(game) => {
                 Some(game)
             }
-            Self::Working | Self::Dismissed(_) | Self::Notice(_) => None,
+            Self::Working | Self::Here | Self::Dismissed(_) | Self::Notice(_) => None,
         }
     }
 }
@@ -52,6 +54,7 @@ pub fn receive(
 ) -> Vec<Event> {
     match message {
         Message::Dismissed(reason) => vec![Event::Dismissed(*reason)],
+        Message::LimitsChanged => Vec::new(),
         Message::BoardChanged(watched) => {
             look_again(cx, player, activity, *watched).into_iter().collect()
         }

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::model::Range;
 use crate::throttle::{Rate, Throttle};
@@ -11,7 +11,7 @@ use crate::throttle::{Rate, Throttle};
 const HOUR: Duration = Duration::from_secs(3600);
 
 /// The `[limits]` table of `server.toml`. Zero lifts a limit.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     pub connections: usize,
@@ -37,14 +37,14 @@ impl Default for Limits {
             output_kib: 128,
             new_players_per_hour: 1000,
             wins_per_hour: 10_000,
-            // Time for a person to accept the host key.
-            ssh_handshake_seconds: 30,
+            // Time for a person to look into the host key. OpenSSH allows the same.
+            ssh_handshake_seconds: 120,
             trusted: Vec::new(),
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64")]
 struct Minutes(Duration);
 
@@ -75,6 +75,29 @@ impl Limits {
             .map(|count| rate(count, Duration::from_secs(1), 2))
     }
 
+    /// The microseconds of processor time that an address may take. It is a quarter of a core, and
+    /// more in step with any limits that let an address send more lines than it can by default.
+    pub fn processor(&self) -> Option<Rate> {
+        /// Enough for a classroom of full screens, and little enough to leave a core idle.
+        const USUAL_SHARE: f64 = 0.25;
+        /// No more than this of one address's work is ever ahead of another's move.
+        const BURST: u32 = 3000;
+        const USUAL_LINES: f64 = 200.0 * 100.0;
+        let lines = self.connections_per_ip as f64 * f64::from(self.lines_per_second);
+        let share = USUAL_SHARE * (lines / USUAL_LINES).max(1.0);
+        (lines > 0.0 && share < 1.0)
+            .then(|| Rate { interval: Duration::from_micros(1).div_f64(share), burst: BURST })
+    }
+
+    /// The bytes that an address may add to the database: a kibibyte for each win and new player
+    /// that it is allowed, and never less than by default.
+    fn storage(&self) -> Option<Rate> {
+        let allowed =
+            |limits: &Self| limits.wins_per_hour.saturating_add(limits.new_players_per_hour);
+        let bytes = allowed(self).max(allowed(&Self::default())).saturating_mul(1024);
+        rate(bytes, HOUR, 1).filter(|_| self.wins_per_hour > 0 && self.new_players_per_hour > 0)
+    }
+
     pub fn idle(&self) -> Option<Duration> {
         Some(self.idle_minutes.0).filter(|idle| !idle.is_zero())
     }
@@ -85,22 +108,60 @@ impl Limits {
             seconds => Duration::from_secs(seconds.into()),
         }
     }
-
-    pub fn throttles(&self) -> Throttles {
-        let minute = Duration::from_secs(60);
-        Throttles {
-            failed_logins: Throttle::new(rate(1, minute, 3)),
-            chat: Throttle::new(rate(120, minute, 1)),
-            new_players: Throttle::new(rate(self.new_players_per_hour, HOUR, 1)),
-            wins: Throttle::new(rate(self.wins_per_hour, HOUR, 1)),
-        }
-    }
 }
 
 /// What each address may do only so often.
+#[derive(Default)]
 pub struct Throttles {
     pub failed_logins: Throttle,
     pub chat: Throttle,
+    /// Records that everyone is told of.
+    pub records: Throttle,
     pub new_players: Throttle,
     pub wins: Throttle,
+    pub stored_bytes: Throttle,
+}
+
+impl Throttles {
+    pub fn follow(&self, limits: &Limits) {
+        let Self { failed_logins, chat, records, new_players, wins, stored_bytes } = self;
+        let minute = Duration::from_secs(60);
+        failed_logins.set_rate(rate(1, minute, 3));
+        chat.set_rate(rate(120, minute, 1));
+        records.set_rate(rate(60, minute, 1));
+        new_players.set_rate(rate(limits.new_players_per_hour, HOUR, 1));
+        wins.set_rate(rate(limits.wins_per_hour, HOUR, 1));
+        stored_bytes.set_rate(limits.storage());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn limits(text: &str) -> Limits {
+        toml::from_str(text).unwrap()
+    }
+
+    #[test]
+    fn the_share_of_a_core_follows_the_lines_that_an_address_may_send() {
+        let percent =
+            |text| limits(text).processor().map(|rate| 100_000 / rate.interval.as_nanos());
+        let settings = [
+            "",
+            "connections_per_ip = 2",
+            "connections_per_ip = 400",
+            "lines_per_second = 400",
+            "lines_per_second = 0",
+            "connections_per_ip = 0",
+        ];
+        assert_eq!(settings.map(percent), [Some(25), Some(25), Some(50), None, None, None]);
+    }
+
+    #[test]
+    fn storage_follows_the_wins_and_players_that_an_address_may_add() {
+        let kib = |text| limits(text).storage().map(|rate| rate.burst / 1024);
+        let settings = ["", "wins_per_hour = 1", "wins_per_hour = 99000", "wins_per_hour = 0"];
+        assert_eq!(settings.map(kib), [Some(11_000), Some(11_000), Some(100_000), None]);
+    }
 }

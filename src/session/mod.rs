@@ -34,7 +34,7 @@ use std::time::Duration;
 
 use crate::catalog::Level;
 use crate::leaderboard::Table;
-use crate::lobby::{GameView, Mailbox};
+use crate::lobby::{GameView, Mailbox, Message};
 use crate::model::{Best, Credential, Name, Preferences, RankingId};
 use crate::puzzle::Metric;
 use activity::Activity;
@@ -84,20 +84,23 @@ impl Session {
 
     /// Logs in whoever holds `credential`, if it is known. If not, `name` and `login` will tie it.
     pub async fn present(&mut self, credential: Credential) -> Option<Reply> {
-        let cx = Context::new(&self.services, &self.mailbox);
+        let cx = Context::new(&self.services, &self.mailbox, &self.player);
         let answer = commands::present(cx, &mut self.player, &mut self.activity, credential).await;
         self.activity.publish(cx, &mut self.player);
         answer.unwrap_or_else(|refusal| Some(refusal.into()))
     }
 
-    pub async fn handle(&mut self, line: &str) -> Reply {
+    /// `mode` sets how long a page is.
+    pub async fn handle(&mut self, line: &str, mode: Mode) -> Reply {
         let Self { services, mailbox, player, activity, awaited } = self;
-        let cx = Context::new(services, mailbox);
+        let cx = Context::new(services, mailbox, player);
         services.metrics.lines.inc();
         let answer = match awaited.read(line) {
             Ok(Command::Moves(moves)) => commands::slide(cx, player, activity, moves).await,
             // Boxed, or every idle connection would carry room for the largest command.
-            Ok(command) => Box::pin(commands::run(cx, player, activity, awaited, command)).await,
+            Ok(command) => {
+                Box::pin(commands::run(cx, player, activity, awaited, command, mode)).await
+            }
             Err(refusal) => Err(refusal),
         };
         activity.publish(cx, player);
@@ -123,18 +126,28 @@ impl Session {
     pub fn poll_events(&mut self, task: &mut task::Context<'_>) -> Poll<Vec<Event>> {
         let Self { services, mailbox, player, activity, awaited } = self;
         while player.poll_autosave(task).is_ready() {
-            player.autosave(Context::new(services, mailbox), activity.own_game());
+            player.autosave(Context::new(services, mailbox, player), activity.own_game());
         }
-        mailbox.poll_next(task).map(|message| {
-            event::receive(Context::new(services, mailbox), player, activity, awaited, &message)
-        })
+        // All that is waiting is told at once, as each telling is a write.
+        let mut events = None;
+        for _ in 0..Mailbox::CAPACITY {
+            let Poll::Ready(message) = mailbox.poll_next(task) else { break };
+            let cx = Context::new(services, mailbox, player);
+            let told = event::receive(cx, player, activity, awaited, &message);
+            events.get_or_insert_with(Vec::new).extend(told);
+            if let Message::Dismissed(_) = *message {
+                break;
+            }
+        }
+        events.map_or(Poll::Pending, Poll::Ready)
     }
 
     /// Gives up the seat, and waits for what outlives the connection to be stored.
     pub async fn leave(self) {
         let Self { services, mailbox, player, mut activity, .. } = self;
         activity.drop_out(&player.account);
-        player.leave(Context::new(&services, &mailbox), activity.own_game()).await;
+        let cx = Context::new(&services, &mailbox, &player);
+        player.leave(cx, activity.own_game()).await;
     }
 
     /// The steps played, taken back or replayed since this was last asked.

@@ -15,7 +15,7 @@ use crate::model::{
 };
 use crate::store::intents::{KeepGame, KeepPreferences, Overwrite, UndoClaim};
 use crate::store::{Receipt, Share, WriteError};
-use crate::throttle::{Meter, Rate, Throttle};
+use crate::throttle::{Meter, Rate};
 
 const CHAT: Rate = Rate { interval: Duration::from_secs(2), burst: 5 };
 /// With the writer's wait for a batch, a change is on disk within ten seconds.
@@ -40,6 +40,8 @@ pub struct Player {
     has_unkept_preferences: bool,
     /// The revision of their game that needs no storing.
     kept: Option<u64>,
+    /// The most bytes that it has taken in the database, which the address has paid for.
+    pub kept_bytes: usize,
     /// Set only while the game has changed, so that an idle player is never woken.
     autosave: Option<Sleep>,
 }
@@ -61,6 +63,7 @@ impl Player {
             is_counted: false,
             has_unkept_preferences: false,
             kept: None,
+            kept_bytes: 0,
             autosave: None,
         }
     }
@@ -71,6 +74,7 @@ impl Player {
         if account.id != self.account.id {
             self.is_counted = false;
             self.kept = None;
+            self.kept_bytes = 0;
         }
         self.account = account;
         self.key = key;
@@ -85,17 +89,11 @@ impl Player {
         Reply::Game(play.seen(&self.fair_play, cx.now).into(), reply)
     }
 
-    /// Spends one of the address's turns.
-    pub fn is_allowed_by(&self, cx: Context<'_>, throttle: &Throttle) -> bool {
-        let address = self.seat.address();
-        cx.services.limits.trusts(address) || throttle.allows(address, cx.now.steady)
-    }
-
     /// Counts this player against their address's new ones, unless they are not new.
     pub fn may_enrol(&mut self, cx: Context<'_>) -> bool {
         self.is_counted = self.is_counted
             || self.account.is_named
-            || self.is_allowed_by(cx, &cx.services.throttles.new_players);
+            || (cx.may_store() && cx.is_allowed_by(&cx.services.throttles.new_players));
         self.is_counted
     }
 
@@ -106,7 +104,7 @@ impl Player {
         }
         // The address has a rate too, or reconnecting would start afresh.
         let is_allowed = self.chat.try_spend(CHAT, cx.now.steady)
-            && self.is_allowed_by(cx, &cx.services.throttles.chat);
+            && cx.is_allowed_by(&cx.services.throttles.chat);
         is_allowed.then_some(()).ok_or(Refusal::TooFast)
     }
 
@@ -171,8 +169,13 @@ impl Player {
         queued
     }
 
-    fn keep_game(&self, cx: Context<'_>, play: &Play) -> KeepGame {
+    /// It is kept whatever the address has stored, as each name has only one.
+    fn keep_game(&mut self, cx: Context<'_>, play: &Play) -> KeepGame {
         let game = (!play.game().is_solved()).then(|| play.to_save(Slot::in_hand(), cx.now));
+        let growth =
+            game.as_ref().map_or(0, |game| game.text.len().saturating_sub(self.kept_bytes));
+        cx.note_growth(growth);
+        self.kept_bytes += growth;
         let overwrite =
             if self.is_unkept(play) { Overwrite::Anything } else { Overwrite::OnlyItself };
         KeepGame { player: self.account.id, game, overwrite }

@@ -25,6 +25,8 @@ pub enum Unreadable {
 pub enum ScreenError {
     /// The client did not answer as telnet does.
     NoSingleKeys,
+    /// The client speaks telnet, but will not send single keys.
+    KeysDeclined,
     /// SSH was started without one.
     NoTerminal,
     /// Only telnet can go back to lines.
@@ -94,6 +96,7 @@ pub enum Refusal {
     Muted,
     TooFast,
     TooManyPlayers,
+    TooMuchStored,
     NoSuchPlayer(Plain),
     NoResult(Name),
     DailyHidden,

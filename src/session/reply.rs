@@ -8,7 +8,7 @@ use crate::analysis::{Advice, Review};
 use crate::catalog::Level;
 use crate::charset::Charset;
 use crate::leaderboard::{Placing, Score, Stats, Table};
-use crate::lobby::{GameView, RaceSummary, Visitor};
+use crate::lobby::{GameView, RaceSummary, Visitors};
 use crate::model::{Best, Cost, LevelId, LoginKey, Name, Rating, SaveSummary, Slot, Unranked};
 use crate::puzzle::{Counts, Metric, PieceId, Step};
 use crate::text::Plain;
@@ -49,11 +49,7 @@ pub enum Reply {
     },
     Saves(Vec<SaveSummary>),
 
-    /// Everyone. Each face has its own size of page.
-    Who {
-        visitors: Vec<Visitor>,
-        page: usize,
-    },
+    Who(Visitors),
     Said {
         name: Name,
         text: Plain,

@@ -1,27 +1,35 @@
 //! What all sessions share, and what one command is given of it.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
+use tokio::sync::watch;
+
+use super::player::Player;
 use super::{Limits, Refusal, Throttles};
 use crate::analysis::Analysis;
 use crate::catalog::{Catalog, Dailies};
 use crate::clock::{Clock, Now};
 use crate::leaderboard::Leaderboard;
-use crate::lobby::{Lobby, Mailbox};
+use crate::lobby::{Lobby, Mailbox, Message};
 use crate::metrics::Metrics;
 use crate::model::{Account, Lang, spellings};
 use crate::store::{Store, StoreError};
+use crate::throttle::Throttle;
+
+/// What a row and its index entries take in the database, beside any long text.
+const ROW_BYTES: usize = 200;
 
 pub struct Services {
     pub clock: Arc<dyn Clock>,
     pub catalog: Catalog,
-    pub dailies: Dailies,
+    pub dailies: Arc<Dailies>,
     pub analysis: Analysis,
     pub leaderboard: Leaderboard,
     pub lobby: Lobby,
     pub store: Store,
     pub throttles: Throttles,
-    pub limits: Limits,
+    pub limits: watch::Sender<Limits>,
     pub metrics: Metrics,
     pub lang: Lang,
     /// How long a guest's result stands, or 0 for ever.
@@ -29,6 +37,15 @@ pub struct Services {
 }
 
 impl Services {
+    /// Puts `limits` in force, for those who are connected too.
+    pub fn set_limits(&self, limits: Limits) {
+        self.throttles.follow(&limits);
+        if *self.limits.borrow() != limits {
+            self.limits.send_replace(limits);
+            self.lobby.broadcast(Message::LimitsChanged, None);
+        }
+    }
+
     /// Someone who has a name or a result, or who is here.
     pub async fn find_player(&self, typed: &str) -> Result<Option<Account>, StoreError> {
         let here = || self.lobby.find(typed).map(|visitor| visitor.account);
@@ -47,13 +64,47 @@ impl Services {
 pub struct Context<'a> {
     pub services: &'a Services,
     pub mailbox: &'a Arc<Mailbox>,
+    pub address: IpAddr,
     /// When the line arrived.
     pub now: Now,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(services: &'a Services, mailbox: &'a Arc<Mailbox>) -> Self {
-        Self { services, mailbox, now: services.clock.now() }
+    pub fn new(services: &'a Services, mailbox: &'a Arc<Mailbox>, player: &Player) -> Self {
+        Self { services, mailbox, address: player.seat.address(), now: services.clock.now() }
+    }
+
+    /// The solver, through this address's queues.
+    pub fn analysis(self) -> Analysis {
+        self.services.analysis.for_address(self.address)
+    }
+
+    fn is_trusted(self) -> bool {
+        self.services.limits.borrow().trusts(self.address)
+    }
+
+    /// Spends one of the address's turns.
+    pub fn is_allowed_by(self, throttle: &Throttle) -> bool {
+        self.is_trusted() || throttle.allows(self.address, self.now.steady)
+    }
+
+    /// Whether the address may still make the database grow.
+    pub fn may_store(self) -> bool {
+        self.spend_storage(0)
+    }
+
+    /// Counts a new row, with `bytes` of text, against the address.
+    pub fn note_new_row(self, bytes: usize) {
+        self.note_growth(ROW_BYTES + bytes);
+    }
+
+    pub fn note_growth(self, bytes: usize) {
+        self.spend_storage(bytes.try_into().unwrap_or(u32::MAX));
+    }
+
+    fn spend_storage(self, bytes: u32) -> bool {
+        let throttle = &self.services.throttles.stored_bytes;
+        self.is_trusted() || throttle.spend(self.address, bytes, self.now.steady)
     }
 
     /// Runs slow `work` that changes nothing of the player's, and drops it if they are sent away.

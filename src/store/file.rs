@@ -17,7 +17,7 @@ use tracing::{error, warn};
 use super::{Connection, StoreError};
 
 /// The file holds the hashes of login keys.
-const PRIVATE: u32 = 0o600;
+pub(super) const PRIVATE: u32 = 0o600;
 const OTHERS: u32 = 0o007;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,7 +42,7 @@ pub fn create(path: &Path) -> io::Result<File> {
 }
 
 /// Copies the database as of one moment into a new, private file.
-pub async fn copy(db: &mut Connection, path: &Path) -> Result<(), StoreError> {
+async fn copy(db: &mut Connection, path: &Path) -> Result<(), StoreError> {
     let file = File::options().write(true).create_new(true).mode(PRIVATE).open(path)?;
     if let Err(cause) = sqlx::query("VACUUM INTO $1").bind(path.to_string_lossy()).execute(db).await
     {

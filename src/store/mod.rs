@@ -6,9 +6,10 @@
 //! the feed and passes it on as [`Update`]s. Only then does it give the outcomes, so whoever holds
 //! one also finds its effect in the rankings.
 //!
-//! Only `open`, `file`, the driver in `contents` and the codes in `error` are SQLite's own. Other
+//! Only `open`, `file`, `backup`, the driver in `contents` and the codes in `error` are SQLite's own. Other
 //! statements keep to SQL that PostgreSQL also takes, and bind only `i64` and text.
 
+pub mod backup;
 mod contents;
 mod entry;
 mod error;
@@ -90,10 +91,5 @@ impl Store {
             sanction.penalty == penalty && sanction.target.covers(player, address)
         };
         self.sanctions.borrow().iter().any(applies)
-    }
-
-    /// Copies the database as of one moment into a new file that only its owner can read.
-    pub async fn backup(&self, path: &Path) -> Result<(), StoreError> {
-        file::copy(&mut *self.readers.acquire().await?, path).await
     }
 }

@@ -12,7 +12,7 @@ use super::file::{self, DatabaseFile};
 use super::{Connection, Contents, OpenError, Store, StoreError, Update, Writer, queue, reads};
 
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
-const MIGRATIONS: [&str; 3] = [
+pub(super) const MIGRATIONS: [&str; 3] = [
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
     include_str!("migrations/3.sql"),
@@ -20,7 +20,7 @@ const MIGRATIONS: [&str; 3] = [
 
 /// A locked database is reported to players soon, and retried behind their backs.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
-/// One is left for players while a backup has the other.
+/// One is left for players while housekeeping has the other.
 const READERS: u32 = 2;
 /// The follower of the feed never waits for anything, so it is seldom even one behind.
 const UPDATES: usize = 16;

@@ -1,27 +1,41 @@
 //! The queries that need not wait their turn behind writes.
 
+use sqlx::query::Query;
+use sqlx::sqlite::{SqliteArguments, SqliteRow};
+use sqlx::{Row, Sqlite};
+
 use super::{Connection, Store, StoreError, feed, rows};
 use crate::clock::{Day, Timestamp};
 use crate::model::{
     Account, Credential, KeyHash, LevelKey, NameKey, PlayerId, Sanction, Save, SaveSummary, Slot,
 };
+use crate::sync::detached;
 
 impl Store {
+    /// The first row, for a session. There are few readers, so none is held while it awaits a turn.
+    async fn first<T>(
+        &self,
+        query: Query<'static, Sqlite, SqliteArguments>,
+        read: impl Fn(&SqliteRow) -> Result<T, StoreError>,
+    ) -> Result<Option<T>, StoreError> {
+        let readers = self.readers.clone();
+        let row = detached(async move { query.fetch_optional(&readers).await }).await?;
+        row.as_ref().map(read).transpose()
+    }
+
     /// Whoever has this name, or one that looks like it.
     pub async fn player_called(&self, typed: &str) -> Result<Option<Account>, StoreError> {
         let query = sqlx::query(
             "SELECT id, name, key_hash FROM players WHERE name_key IN ($1, $2) \
-         ORDER BY CASE WHEN name_key = $1 THEN 0 ELSE 1 END LIMIT 1",
+             ORDER BY CASE WHEN name_key = $1 THEN 0 ELSE 1 END LIMIT 1",
         );
         let (stand_in, key) = (rows::stand_in_key(typed.trim()), NameKey::of(typed));
-        let row = query.bind(stand_in).bind(key.as_str()).fetch_optional(&self.readers).await?;
-        row.as_ref().map(rows::account).transpose()
+        self.first(query.bind(stand_in).bind(key.as_str()), rows::account).await
     }
 
     pub async fn owner_of_key(&self, key: &KeyHash) -> Result<Option<Account>, StoreError> {
         let query = sqlx::query("SELECT id, name, key_hash FROM players WHERE key_hash = $1");
-        let row = query.bind(&*key.0).fetch_optional(&self.readers).await?;
-        row.as_ref().map(rows::account).transpose()
+        self.first(query.bind(&*key.0), rows::account).await
     }
 
     /// The player whom `credential` logs in, and the hash of their key.
@@ -33,23 +47,24 @@ impl Store {
             "SELECT id, name, key_hash FROM players JOIN ssh_keys ON player = id \
              WHERE fingerprint = $1",
         );
-        let row = query.bind(&*credential.0).fetch_optional(&self.readers).await?;
-        let found = row.as_ref().map(rows::account_and_key).transpose()?;
+        let found = self.first(query.bind(&*credential.0), rows::account_and_key).await?;
         Ok(found.and_then(|(account, key)| Some((account, key?))))
     }
 
     /// Newest first, and without the game in hand.
     pub async fn saves(&self, player: PlayerId) -> Result<Vec<SaveSummary>, StoreError> {
-        saves(&mut *self.readers.acquire().await?, player).await
+        let readers = self.readers.clone();
+        detached(async move { saves(&mut *readers.acquire().await?, player).await }).await
     }
 
     pub async fn saved(&self, player: PlayerId, slot: &Slot) -> Result<Option<Save>, StoreError> {
-        saved(&mut *self.readers.acquire().await?, player, slot).await
+        let (readers, slot) = (self.readers.clone(), slot.clone());
+        detached(async move { saved(&mut *readers.acquire().await?, player, &slot).await }).await
     }
 
     pub async fn daily(&self, day: Day) -> Result<Option<String>, StoreError> {
-        let query = sqlx::query_scalar("SELECT layout FROM dailies WHERE day = $1");
-        Ok(query.bind(day.0).fetch_optional(&self.readers).await?)
+        let query = sqlx::query("SELECT layout FROM dailies WHERE day = $1");
+        self.first(query.bind(day.0), |row| Ok(row.try_get(0)?)).await
     }
 
     /// A player's moves in their best game by moves.
@@ -58,10 +73,10 @@ impl Store {
         player: PlayerId,
         level: LevelKey,
     ) -> Result<Option<String>, StoreError> {
-        let query = sqlx::query_scalar(
+        let query = sqlx::query(
             "SELECT history FROM results WHERE player = $1 AND board = $2 AND metric = 'moves'",
         );
-        Ok(query.bind(player.0).bind(level.to_string()).fetch_optional(&self.readers).await?)
+        self.first(query.bind(player.0).bind(level.to_string()), |row| Ok(row.try_get(0)?)).await
     }
 
     /// The guests who have a result from before `oldest`, or none at all.

@@ -13,6 +13,7 @@ pub use screen::{FullScreen, Key};
 pub use voice::Voice;
 
 use crate::catalog::Level;
+use crate::charset::Charset;
 use crate::lobby::{Dismissal, GameView};
 use crate::model::Lang;
 use crate::puzzle::{Layout, Step};
@@ -88,7 +89,7 @@ pub fn picture(layout: &Layout, path: &[Step]) -> String {
 
 /// `text` broken into lines, for the command line.
 pub fn wrapped(text: &str) -> String {
-    page::wrap(text, page::WIDTH).collect::<Vec<_>>().join("\n")
+    page::wrap(text, page::WIDTH, Charset::Utf8).collect::<Vec<_>>().join("\n")
 }
 
 /// A level as players first meet it, for the command line.
@@ -105,4 +106,19 @@ pub fn turned_away(reason: Dismissal, lang: Lang) -> String {
     let mut output = Output::default();
     output.event(&Event::Dismissed(reason), Voice { lang, ..Voice::default() }, Mode::Text);
     output.pending
+}
+
+/// All that is said to a browser on the game port, whose language is not known.
+pub fn for_a_browser(host: &str, port: &str) -> String {
+    let mut out = String::new();
+    for lang in [Lang::En, Lang::Zh] {
+        let mut page = Page::new(&mut out, Voice { lang, ..Voice::default() });
+        page::say!(
+            page,
+            "This is Huarong Dao (Klotski), a sliding-block game. To play, open a terminal and type:",
+            "这里是华容道游戏服务器。想玩的话，请打开终端并输入："
+        );
+        page.line(&format!("\r\n    nc {host} {port}\r\n"));
+    }
+    out
 }

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthChar;
 
 use super::voice::Voice;
+use crate::charset::Charset;
 use crate::session::Command;
 
 /// One short of 80, as some terminals wrap on filling the last column.
@@ -60,22 +61,23 @@ impl<'a> Page<'a> {
     pub fn paragraph(&mut self, text: &str) {
         let text =
             if self.is_full_screen { Cow::Owned(with_colons(text)) } else { Cow::Borrowed(text) };
-        for line in wrap(&text, self.width) {
+        for line in wrap(&text, self.width, self.voice.charset) {
             self.line(line);
         }
     }
 
     /// Adds rows in columns. A column whose entry in `aligns` is `>` is set to the right.
     pub fn table(&mut self, aligns: &str, rows: &[Vec<String>]) {
+        let charset = self.voice.charset;
         let widest = |column: usize| {
-            rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max()
+            rows.iter().filter_map(|row| row.get(column)).map(|cell| charset.width(cell)).max()
         };
         let widths: Vec<_> = (0..aligns.len()).filter_map(widest).collect();
         for row in rows {
             for ((cell, &width), align) in
                 row.iter().zip(&widths).zip(aligns.chars()).filter(|((_, width), _)| **width > 0)
             {
-                let slack = width - cell.width();
+                let slack = width - charset.width(cell);
                 let (before, after) = if align == '>' { (slack, 2) } else { (0, slack + 2) };
                 self.spaces(before);
                 self.out.push_str(cell);
@@ -125,7 +127,7 @@ fn with_colons(text: &str) -> String {
 }
 
 /// Breaks at spaces, or between Chinese characters but never before their punctuation.
-pub fn wrap(text: &str, width: usize) -> impl Iterator<Item = &str> {
+pub fn wrap(text: &str, width: usize, charset: Charset) -> impl Iterator<Item = &str> {
     text.split('\n').flat_map(move |paragraph| {
         let mut rest = Some(paragraph);
         std::iter::from_fn(move || {
@@ -139,7 +141,7 @@ pub fn wrap(text: &str, width: usize) -> impl Iterator<Item = &str> {
                 }
                 // A command to type, in double quotes, stays on one line.
                 is_quoted ^= c == '"';
-                columns += c.width().unwrap_or(0);
+                columns += charset.char_width(c);
                 if columns > width && offset > 0 {
                     let (line, below) =
                         text.split_at(if last_break > 0 { last_break } else { offset });
@@ -158,13 +160,13 @@ pub fn cells(row: &str) -> Vec<String> {
 }
 
 /// `text`, cut to fit `width` columns.
-pub fn clip(text: &str, width: usize) -> String {
-    if text.width() <= width {
+pub fn clip(text: &str, width: usize, charset: Charset) -> String {
+    if charset.width(text) <= width {
         return text.to_owned();
     }
     let mut columns = 0;
     let fits = |c: &char| {
-        columns += c.width().unwrap_or(0);
+        columns += charset.char_width(*c);
         columns + 2 <= width
     };
     text.chars().take_while(fits).chain("..".chars()).collect()

@@ -5,6 +5,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use socket2::{Domain, Socket, Type};
 
 /// Only a broken server takes this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -46,7 +47,10 @@ pub struct Client {
 
 impl Client {
     pub fn connect(address: SocketAddr) -> Self {
-        let stream = TcpStream::connect(address).unwrap();
+        Self::on(TcpStream::connect(address).unwrap())
+    }
+
+    fn on(stream: TcpStream) -> Self {
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
         Self { stream: BufReader::new(stream), events: Vec::new() }
@@ -61,11 +65,23 @@ impl Client {
 
     /// A player in JSON mode.
     pub fn program(address: SocketAddr) -> Self {
-        let mut client = Self::player(address);
-        client.send("mode json\n");
-        assert_eq!(client.line(), "\r\n");
-        assert_eq!(client.reply()["ok"], true);
-        client
+        Self::connect(address).in_json()
+    }
+
+    /// One who comes from another loopback address.
+    pub fn program_at(source: [u8; 4], address: SocketAddr) -> Self {
+        let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+        socket.bind(&SocketAddr::from((source, 0)).into()).unwrap();
+        socket.connect(&address.into()).unwrap();
+        Self::on(socket.into()).in_json()
+    }
+
+    fn in_json(mut self) -> Self {
+        self.send("mode json\n");
+        self.until("\n> ");
+        assert_eq!(self.line(), "\r\n");
+        assert_eq!(self.reply()["ok"], true);
+        self
     }
 
     /// A player in JSON mode who has taken `name`, and the line that logs in to it.

@@ -50,8 +50,8 @@ fn announced_wins_survive_a_few_kills() {
 
 #[test]
 #[ignore = "slow"]
-fn announced_wins_survive_a_hundred_kills() {
-    survive_kills(100);
+fn announced_wins_survive_many_kills() {
+    survive_kills(std::env::var("KILLS").map_or(100, |kills| kills.parse().unwrap()));
 }
 
 #[test]

@@ -65,16 +65,23 @@ impl Server {
     }
 
     pub fn within(folder: TempDir) -> Self {
-        let (process, address, log) = Self::launch(folder.path());
+        Self::by(klotski(folder.path()), folder)
+    }
+
+    /// Starts by a `command` that takes the binary's arguments.
+    pub fn by(command: Command, folder: TempDir) -> Self {
+        let (process, address, log) = Self::launch(command);
         Self { folder, address, process, log }
     }
 
-    fn launch(folder: &Path) -> (Child, SocketAddr, Arc<Mutex<String>>) {
-        let mut process = klotski(folder)
-            .args(["--listen", "127.0.0.1:0"])
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+    /// One that is running already, and whose log the caller has.
+    pub fn adopt(folder: TempDir, process: Child, address: SocketAddr) -> Self {
+        Self { folder, address, process, log: Arc::default() }
+    }
+
+    fn launch(mut command: Command) -> (Child, SocketAddr, Arc<Mutex<String>>) {
+        let mut process =
+            command.args(["--listen", "127.0.0.1:0"]).stderr(Stdio::piped()).spawn().unwrap();
         let mut lines =
             BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
         let mut log = String::new();
@@ -99,6 +106,13 @@ impl Server {
         self.log.lock().unwrap().clone()
     }
 
+    /// Where the log says that `what`, which is `ssh` or `metrics`, is served.
+    pub fn port(&self, what: &str) -> SocketAddr {
+        let log = self.log();
+        let (_, rest) = log.split_once(&format!("{what} on ")).unwrap();
+        rest.split(['"', '\n']).next().unwrap().parse().unwrap()
+    }
+
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -s {name} {}", self.process.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
@@ -111,7 +125,7 @@ impl Server {
     }
 
     pub fn start_again(&mut self) {
-        (self.process, self.address, self.log) = Self::launch(self.folder.path());
+        (self.process, self.address, self.log) = Self::launch(klotski(self.folder.path()));
     }
 
     pub fn restart(&mut self) {
@@ -136,6 +150,20 @@ impl Server {
     /// Runs SQL on the server's database.
     pub fn sql(&self, statements: &str) {
         Database::open(&self.path("data/klotski.db")).run(statements);
+    }
+
+    /// Copies a real player's results to `players` others, with their counts spread out.
+    #[allow(dead_code, reason = "for the benchmarks")]
+    pub fn copy_results(&self, players: usize) {
+        self.sql(&format!(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
+             INSERT INTO players
+             SELECT i, 'p' || i, 'p' || replace(replace(i, '0', 'o'), '1', 'l'), printf('%064d', i) FROM n;
+             INSERT INTO results
+             SELECT id, board, metric, moves + abs(random() % 300), steps + 300 + abs(random() % 300),
+                    millis, achieved_at - id, history
+             FROM players, (SELECT * FROM results) WHERE id <= {players};"
+    ));
     }
 
     /// Holds the database's write lock until the connection is dropped.

@@ -1,6 +1,3 @@
-use std::io::{Read, Write};
-use std::net::TcpStream;
-
 use crate::harness::*;
 
 fn limited(limits: &str) -> Server {
@@ -77,29 +74,30 @@ fn accepting_recovers_from_running_out_of_descriptors() {
 fn metrics_health_and_json_logs() {
     let server =
         Server::with(&[("config/server.toml", "metrics = '127.0.0.1:0'\nlog_format = 'json'")]);
-    let log = server.log();
-    let messages = log.lines().map(|line| {
-        serde_json::from_str::<serde_json::Value>(line).unwrap()["fields"]["message"].clone()
-    });
-    let address = messages
-        .filter_map(|message| Some(message.as_str()?.strip_prefix("metrics on ")?.to_owned()))
-        .next()
-        .unwrap();
-    let get = |path: &str| {
-        let (mut stream, mut response) = (TcpStream::connect(&address).unwrap(), String::new());
-        stream.write_all(format!("GET {path} HTTP/1.1\r\nHost: x\r\n\r\n").as_bytes()).unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        response
+    let ask = |request: &str| {
+        let mut scraper = Client::connect(server.port("metrics"));
+        scraper.send(format!("{request} HTTP/1.1\r\nHost: x\r\n\r\n"));
+        scraper.rest()
     };
+    for line in server.log().lines() {
+        assert!(
+            serde_json::from_str::<serde_json::Value>(line).unwrap()["fields"]["message"]
+                .is_string()
+        );
+    }
     let (mut ada, _) = server.named("Ada");
     ada.win("first-lesson");
-    for (path, wanted) in [
-        ("/metrics", "klotski_wins_total 1"),
-        ("/metrics", "klotski_connected 1"),
-        ("/health", "200 OK"),
-        ("/", "404"),
+    for (request, wanted) in [
+        ("GET /metrics", "klotski_wins_total 1"),
+        ("GET /metrics?all", "klotski_connected 1"),
+        ("GET /metrics", "klotski_dropped_log_lines_total 0"),
+        ("GET /health", "200 OK"),
+        ("GET /healthz", "200 OK"),
+        ("HEAD /health", "200 OK"),
+        ("GET /", "404"),
     ] {
-        assert_has(&get(path), wanted);
+        assert_has(&ask(request), wanted);
     }
+    assert!(ask("HEAD /metrics").ends_with("\r\n\r\n"));
     eventually(|| server.log().contains(r#""span":{"peer":"127.0.0.1:"#));
 }

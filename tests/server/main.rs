@@ -8,6 +8,8 @@ mod company;
 mod durability;
 mod fair_play;
 mod harness;
+#[cfg(target_os = "linux")] // Elsewhere, loopback has only one address.
+mod hoarding;
 mod layouts;
 mod leaderboard;
 mod limits;
@@ -18,4 +20,5 @@ mod release;
 mod saving;
 mod screens;
 mod ssh;
+mod surroundings;
 mod terminal;

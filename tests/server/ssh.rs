@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use russh::client::{self, Handle, KeyboardInteractiveAuthResponse, Msg};
 use russh::keys::ssh_key::private::Ed25519Keypair;
-use russh::keys::{Algorithm, PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
-use russh::{ChannelMsg, ChannelWriteHalf};
+use russh::keys::{
+    Algorithm, EcdsaCurve, PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate,
+};
+use russh::{ChannelMsg, ChannelWriteHalf, Preferred, kex};
 use tokio::io::AsyncWriteExt;
 use tokio::runtime::Runtime;
 
@@ -42,11 +44,7 @@ impl Host {
     }
 
     fn address(&self) -> SocketAddr {
-        self.server
-            .log()
-            .lines()
-            .find_map(|line| line.split_once("ssh on ")?.1.parse().ok())
-            .unwrap()
+        self.server.port("ssh")
     }
 
     fn sign_in(&self, key: Option<&Arc<PrivateKey>>) -> Handle<Trusting> {
@@ -250,4 +248,59 @@ fn a_long_script_is_answered_whole_and_an_endless_one_is_refused() {
     let mut player = host.lines(None);
     player.send("board\n".repeat(120_000));
     assert_has(&player.rest(), "Over 512 KiB of your input is waiting");
+}
+
+#[test]
+fn every_request_that_wants_a_reply_gets_one() {
+    let host = Host::start("");
+    let handle = host.sign_in(None);
+    host.runtime.block_on(async {
+        let mut channel = handle.channel_open_session().await.unwrap();
+        channel.request_x11(true, false, "MIT-MAGIC-COOKIE-1", "00", 0).await.unwrap();
+        channel.set_env(true, "LANG", "C").await.unwrap();
+        channel.agent_forward(true).await.unwrap();
+        channel.request_shell(true).await.unwrap();
+        let mut replies = Vec::new();
+        for _ in 0..4 {
+            replies.push(format!("{:?}", channel.wait().await.unwrap()));
+        }
+        assert_eq!(replies, ["Failure", "Failure", "Failure", "Success"]);
+    });
+}
+
+#[test]
+fn an_old_library_gets_in_with_ecdh_ecdsa_and_any_password() {
+    let host = Host::start("");
+    let preferred = Preferred {
+        kex: vec![kex::ECDH_SHA2_NISTP256].into(),
+        key: vec![Algorithm::Ecdsa { curve: EcdsaCurve::NistP256 }].into(),
+        ..Preferred::DEFAULT
+    };
+    host.runtime.block_on(async {
+        let config = Arc::new(client::Config { preferred, ..client::Config::default() });
+        let mut handle = client::connect(config, host.address(), Trusting).await.unwrap();
+        assert!(handle.authenticate_password("me", "hunter2").await.unwrap().success());
+    });
+    assert!(!host.server.log().contains("hunter2"));
+}
+
+#[test]
+fn a_failed_key_exchange_is_logged_with_its_cause() {
+    let host = Host::start("");
+    let preferred = Preferred { kex: vec![kex::ECDH_SHA2_NISTP521].into(), ..Preferred::DEFAULT };
+    let config = Arc::new(client::Config { preferred, ..client::Config::default() });
+    assert!(host.runtime.block_on(client::connect(config, host.address(), Trusting)).is_err());
+    eventually(|| host.server.log().contains("ssh handshake failed"));
+    assert_has(&host.server.log(), "ecdh-sha2-nistp521");
+}
+
+#[test]
+fn what_a_crash_leaves_of_a_host_key_is_made_again() {
+    let server = Server::with(&[
+        ("config/server.toml", "ssh = '127.0.0.1:0'"),
+        ("data/ssh_host_ed25519_key", ""),
+        ("data/ssh_host_ecdsa_key.new", "-----BEGIN"),
+    ]);
+    let host = Host { server, runtime: Runtime::new().unwrap() };
+    assert_has(&host.lines(None).until("\n> "), "You are guest-");
 }

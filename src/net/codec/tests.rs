@@ -76,6 +76,31 @@ fn editing_keys_edit() {
 }
 
 #[test]
+fn a_synch_and_are_you_there_leave_the_line_whole() {
+    check(b"t\xff\xf2o\xff\xf6p\n", &[Frame::AreYouThere, line("top")]);
+}
+
+#[test]
+fn the_linux_consoles_function_keys_are_neither_text_nor_arrows() {
+    check(b"t\x1b[[Ao\x1b[[Ep\n", &[line("top")]);
+    let mut codec = LineCodec::default();
+    codec.read_keys();
+    let mut input = BytesMut::from(&b"\x1b[[A\x1b[[Ex"[..]);
+    assert_eq!(codec.decode(&mut input).unwrap(), Some(Frame::Key(Key::Char('x'))));
+}
+
+#[test]
+fn only_a_first_line_is_taken_for_http() {
+    let is_request = |input: &[u8]| matches!(frames_of(input.chunks(7))[0], Frame::Request(_));
+    let endless = [b"POST /", &vec![b'x'; 1 << 17][..]].concat();
+    for request in [&b"GET / HTTP/1.1\r\n"[..], b"OPTIONS * HTTP/1.1\n", b"GET /\xb2\n", &endless] {
+        assert!(is_request(request));
+    }
+    check(b"SAY / HTTP/1.1\nGET / HTTP/1.1\n", &["SAY / HTTP/1.1", "GET / HTTP/1.1"].map(line));
+    check(b"GET out\n", &[line("GET out")]);
+}
+
+#[test]
 fn bad_lines_cost_one_error_each() {
     check(
         b"\xe6\x9b\xb9\xe6\x93\n\xb2\xdc\xb2\xd9\ntop\n",

@@ -1,39 +1,51 @@
-//! The protocol's settings, and the host key.
+//! The protocol's settings, and the host keys.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use russh::keys::PrivateKey;
 use russh::keys::ssh_key::LineEnding;
-use russh::keys::ssh_key::private::Ed25519Keypair;
+use russh::keys::{Algorithm, EcdsaCurve, PrivateKey};
 use russh::server::Config;
-use russh::{MethodKind, SshId};
+use russh::{MethodKind, Preferred, SshId, kex};
 
-const HOST_KEY: &str = "ssh_host_ed25519_key";
 pub const SERVER_ID: &str = "SSH-2.0-klotski";
+/// The second is for libraries that do not know the first.
+const HOST_KEYS: [(&str, Algorithm); 2] = [
+    ("ssh_host_ed25519_key", Algorithm::Ed25519),
+    ("ssh_host_ecdsa_key", Algorithm::Ecdsa { curve: EcdsaCurve::NistP256 }),
+];
 
-/// The server's settings, with the host key from `data`, which is made on first use.
-pub fn configure(data: &Path) -> io::Result<Arc<Config>> {
-    let path = data.join(HOST_KEY);
-    if !path.exists() {
-        let key = PrivateKey::from(Ed25519Keypair::random(&mut rand::rng()));
-        // Renamed into place, so that a crash cannot leave half a key.
-        let draft = path.with_extension("new");
-        let mut file =
-            File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
-        file.write_all(key.to_openssh(LineEnding::LF).map_err(io::Error::other)?.as_bytes())?;
-        file.sync_all()?;
-        fs::rename(draft, &path)?;
-    }
+#[derive(Debug, thiserror::Error)]
+#[error("the SSH host key {} cannot be used: {cause}. Restore it, or remove it to make a new one", .path.display())]
+pub struct HostKeyError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+/// The server's settings, with the host keys from `data`, which are made on first use.
+pub fn configure(data: &Path) -> Result<Arc<Config>, HostKeyError> {
+    let keys = HOST_KEYS.into_iter().map(|(name, algorithm)| {
+        let path = data.join(name);
+        host_key(data, &path, algorithm).map_err(|cause| HostKeyError { path, cause })
+    });
+    let mut preferred = Preferred::DEFAULT;
+    preferred.kex.to_mut().push(kex::ECDH_SHA2_NISTP256);
+    // Nobody is prompted for a password, as clients try it last.
+    let methods = [
+        MethodKind::None,
+        MethodKind::PublicKey,
+        MethodKind::KeyboardInteractive,
+        MethodKind::Password,
+    ];
     Ok(Arc::new(Config {
         server_id: SshId::Standard(SERVER_ID.into()),
-        keys: vec![PrivateKey::from_openssh(fs::read(path)?).map_err(io::Error::other)?],
-        methods: [MethodKind::None, MethodKind::PublicKey, MethodKind::KeyboardInteractive][..]
-            .into(),
+        keys: keys.collect::<Result<_, _>>()?,
+        preferred,
+        methods: methods[..].into(),
         auth_rejection_time_initial: Some(Duration::ZERO),
         window_size: 64 * 1024,
         channel_buffer_size: 2,
@@ -41,4 +53,20 @@ pub fn configure(data: &Path) -> io::Result<Arc<Config>> {
         inactivity_timeout: None,
         ..Config::default()
     }))
+}
+
+fn host_key(data: &Path, path: &Path, algorithm: Algorithm) -> io::Result<PrivateKey> {
+    // An empty file holds no key that a client could know.
+    if !path.try_exists()? || fs::metadata(path)?.len() == 0 {
+        let key = PrivateKey::random(&mut rand::rng(), algorithm).map_err(io::Error::other)?;
+        // After a crash there is the whole key or none, and never another than a client has seen.
+        let draft = path.with_extension("new");
+        let _ = fs::remove_file(&draft);
+        let mut file = File::options().write(true).create_new(true).mode(0o600).open(&draft)?;
+        file.write_all(key.to_openssh(LineEnding::LF).map_err(io::Error::other)?.as_bytes())?;
+        file.sync_all()?;
+        fs::rename(draft, path)?;
+        File::open(data)?.sync_all()?;
+    }
+    PrivateKey::from_openssh(fs::read(path)?).map_err(io::Error::other)
 }

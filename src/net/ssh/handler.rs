@@ -1,8 +1,9 @@
 //! Lets everyone in, notes whose key is proved, and allows one channel with the game on it.
 
-use russh::keys::HashAlg;
+use russh::keys::ssh_key::public::KeyData;
+use russh::keys::{Certificate, HashAlg};
 use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Response, Session, VerifiedPublicKey};
-use russh::{Channel, ChannelId, ChannelMsg, Pty};
+use russh::{Channel, ChannelId, ChannelMsg, Pty, Sig};
 use tokio::sync::oneshot;
 
 use crate::model::Credential;
@@ -40,8 +41,13 @@ impl ClientHandler {
         };
         (Self { key: None, opened: Some(sender) }, arrival)
     }
+
+    fn prove(&mut self, key: &KeyData) {
+        self.key = Some(Credential(key.fingerprint(HashAlg::Sha256).to_string().into()));
+    }
 }
 
+/// russh leaves a request unanswered unless it is handled here, and some clients wait for ever.
 impl Handler for ClientHandler {
     type Error = russh::Error;
 
@@ -55,7 +61,21 @@ impl Handler for ClientHandler {
         _: &str,
         key: VerifiedPublicKey<'_>,
     ) -> Result<Auth, Self::Error> {
-        self.key = Some(Credential(key.public_key.fingerprint(HashAlg::Sha256).to_string().into()));
+        self.prove(key.public_key.key_data());
+        Ok(Auth::Accept)
+    }
+
+    async fn auth_openssh_certificate(
+        &mut self,
+        _: &str,
+        certificate: &Certificate,
+    ) -> Result<Auth, Self::Error> {
+        self.prove(certificate.public_key());
+        Ok(Auth::Accept)
+    }
+
+    /// Any will do, and makes a guest. A library's second attempt may never be answered.
+    async fn auth_password(&mut self, _: &str, _: &str) -> Result<Auth, Self::Error> {
         Ok(Auth::Accept)
     }
 
@@ -103,6 +123,49 @@ impl Handler for ClientHandler {
         session: &mut Session,
     ) -> Result<(), Self::Error> {
         session.channel_success(channel)
+    }
+
+    async fn window_change_request(
+        &mut self,
+        channel: ChannelId,
+        _: u32,
+        _: u32,
+        _: u32,
+        _: u32,
+        session: &mut Session,
+    ) -> Result<(), Self::Error> {
+        session.channel_success(channel)
+    }
+
+    async fn env_request(
+        &mut self,
+        channel: ChannelId,
+        _: &str,
+        _: &str,
+        session: &mut Session,
+    ) -> Result<(), Self::Error> {
+        session.channel_failure(channel)
+    }
+
+    async fn x11_request(
+        &mut self,
+        channel: ChannelId,
+        _: bool,
+        _: &str,
+        _: &str,
+        _: u32,
+        session: &mut Session,
+    ) -> Result<(), Self::Error> {
+        session.channel_failure(channel)
+    }
+
+    async fn signal(
+        &mut self,
+        channel: ChannelId,
+        _: Sig,
+        session: &mut Session,
+    ) -> Result<(), Self::Error> {
+        session.channel_failure(channel)
     }
 
     async fn exec_request(

@@ -6,7 +6,7 @@
 mod config;
 mod handler;
 
-pub use config::configure;
+pub use config::{HostKeyError, configure};
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,16 +14,16 @@ use std::time::Duration;
 use russh::server::{Config, Msg};
 use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf, Disconnect};
 use tokio::io::{AsyncWriteExt, DuplexStream, duplex};
-use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
-use tracing::debug;
+use tracing::{debug, info};
 
-use super::admission::Permit;
+use super::admission::Peer;
 use super::connection::{Connection, Transport};
+use super::socket::Socket;
 use super::telnet;
 use crate::lobby::{Dismissal, Mailbox};
-use crate::session::Services;
+use crate::text::Plain;
 use handler::{Arrival, ClientHandler};
 
 /// Input that may wait its turn. The protocol sends nothing while a message of its own waits to be
@@ -36,34 +36,30 @@ const OUTPUT_BYTES: usize = 8192;
 /// How long the last output may take to reach the client.
 const FAREWELL: Duration = Duration::from_secs(2);
 
-pub async fn serve(
-    stream: TcpStream,
-    config: Arc<Config>,
-    permit: Permit,
-    services: Arc<Services>,
-    shutdown: CancellationToken,
-) {
+pub async fn serve(socket: Socket, config: Arc<Config>, peer: Peer, shutdown: CancellationToken) {
     let (handler, arrival) = ClientHandler::new();
     let mut protocol = Box::pin(async {
-        let ended = async { russh::server::start_stream(config, stream, handler).await?.1.await };
-        let error = ended.await.err().map(|error| error.to_string());
-        debug!(error, "ssh ended");
+        // Each is boxed, or this would have room for both, and for two copies of the second.
+        let session =
+            Box::pin(Box::pin(russh::server::start_stream(config, socket, handler)).await?.1);
+        session.await
     });
+    let patience = peer.services.limits.borrow().ssh_handshake();
     let arrival = tokio::select! {
-        arrival = arrival => arrival,
-        () = &mut protocol => None,
-        () = sleep(services.limits.ssh_handshake()) => None,
+        biased;
         () = shutdown.cancelled() => None,
+        ended = &mut protocol => return log_handshake(ended),
+        arrival = arrival => arrival,
+        () = sleep(patience) => return info!("ssh handshake failed: it took over {patience:?}"),
     };
     let Some(Arrival { channel, key, size }) = arrival else { return };
 
     let ((to_game, input), (output, from_game)) = (duplex(TYPE_AHEAD), duplex(OUTPUT_BYTES));
-    let mut connection =
-        Connection::open(tokio::io::join(input, output), Transport::Ssh, permit, services);
+    let mut connection = Connection::open(tokio::io::join(input, output), Transport::Ssh, peer);
     let mailbox = Arc::clone(connection.session.mailbox());
     let finished = CancellationToken::new();
     let game = async {
-        connection.arrive_by_ssh(key, size.map(window)).await;
+        Box::pin(connection.arrive_by_ssh(key, size.map(window))).await;
         connection.serve().await;
         finished.cancel();
     };
@@ -75,12 +71,27 @@ pub async fn serve(
         };
         // However this ends, the game sees its stream close, and is kept as on any disconnect.
         tokio::select! {
-            () = protocol => {}
+            ended = protocol => debug!(error = ended.err().map(cause), "ssh ended"),
             () = carry => {}
             () = async { finished.cancelled().await; sleep(FAREWELL).await } => {}
         }
     };
     tokio::join!(bridge, game);
+}
+
+/// A client that hangs up, as a port scanner or a health check does, is no news.
+fn log_handshake(ended: Result<(), russh::Error>) {
+    match ended {
+        Ok(()) | Err(russh::Error::IO(_) | russh::Error::Disconnect | russh::Error::HUP) => {
+            debug!(error = ended.err().map(cause), "ssh ended in its handshake");
+        }
+        Err(error) => info!(cause = cause(error), "ssh handshake failed"),
+    }
+}
+
+/// It may quote the client.
+fn cause(error: russh::Error) -> String {
+    Plain::new(&error.to_string(), 1000).to_string()
 }
 
 fn window((columns, rows): (u32, u32)) -> (u16, u16) {

@@ -12,7 +12,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,9 @@ use tokio_util::codec::{Framed, LinesCodec};
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
+use super::Reload;
 use crate::session::Services;
+use orders::Controls;
 
 const SOCKET: &str = "admin.sock";
 const MAX_ORDER_BYTES: usize = 16 * 1024;
@@ -68,8 +70,14 @@ impl Socket {
     }
 
     /// Serves until `shutdown`, then answers the orders that it has taken.
-    pub async fn serve(self, services: Arc<Services>, shutdown: CancellationToken) {
+    pub async fn serve(
+        self,
+        services: Arc<Services>,
+        reload: Arc<Reload>,
+        shutdown: CancellationToken,
+    ) {
         let started = services.clock.now().steady;
+        let controls = Arc::new(Controls { services, reload, started });
         let mut answering = JoinSet::new();
         loop {
             tokio::select! {
@@ -77,7 +85,7 @@ impl Socket {
                 Some(_) = answering.join_next() => {}
                 accepted = self.listener.accept() => match accepted {
                     Ok((stream, _)) => {
-                        answering.spawn(answer(stream, Arc::clone(&services), started));
+                        answering.spawn(answer(stream, Arc::clone(&controls)));
                     }
                     Err(cause) => {
                         warn!(%cause, "cannot accept an admin connection");
@@ -97,7 +105,7 @@ impl Drop for Socket {
     }
 }
 
-async fn answer(stream: UnixStream, services: Arc<Services>, started: Instant) {
+async fn answer(stream: UnixStream, controls: Arc<Controls>) {
     // This also covers the moment between binding the socket and restricting it.
     if !stream
         .peer_cred()
@@ -108,7 +116,7 @@ async fn answer(stream: UnixStream, services: Arc<Services>, started: Instant) {
     let mut lines = Framed::new(stream, LinesCodec::new_with_max_length(MAX_ORDER_BYTES));
     let Ok(Some(Ok(line))) = timeout(ORDER_PATIENCE, lines.next()).await else { return };
     let Ok(order) = serde_json::from_str::<Order>(&line) else { return };
-    let done = order.carry_out(&services, started).await;
+    let done = order.carry_out(&controls).await;
     info!(?order, ok = done.is_ok(), "admin");
     let outcome = Outcome {
         is_success: done.is_ok(),

@@ -1,14 +1,17 @@
 //! What the admin can have the running server do.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
+use tokio::task::block_in_place;
 
-use crate::lobby::{Dismissal, Notice, Visitor};
+use crate::lobby::{Dismissal, Notice, Visitor, Visitors};
+use crate::log;
 use crate::model::{Account, LevelKey, LoginKey, Penalty, Range, Sanction, Target};
+use crate::server::Reload;
 use crate::session::Services;
 use crate::store::WriteError;
 use crate::store::intents::{Lift, RemoveResults, ResetKey};
@@ -18,7 +21,7 @@ use crate::text::Plain;
 pub enum Order {
     /// Show counts, the state of storage, and bans and mutes
     Status,
-    /// Read the config folder now, and print each layout's verdict
+    /// Read the config folder now, apply changed limits, and print each file's verdict
     Reload,
     /// List who is connected, with addresses
     Who,
@@ -45,34 +48,28 @@ pub enum Order {
     },
     /// Replace a player's login key, and print the new one
     ResetKey { name: String },
-    /// Write a consistent copy of the database to a new file
-    Backup { file: PathBuf },
+}
+
+/// What orders work on.
+pub(super) struct Controls {
+    pub services: Arc<Services>,
+    pub reload: Arc<Reload>,
+    pub started: Instant,
 }
 
 impl Order {
-    pub async fn carry_out(&self, services: &Services, started: Instant) -> anyhow::Result<String> {
+    pub(super) async fn carry_out(&self, controls: &Controls) -> anyhow::Result<String> {
+        let services = &*controls.services;
         match self {
-            Self::Status => status(services, started).await,
+            Self::Status => status(services, controls.started).await,
             Self::Reload => {
-                let verdicts =
-                    services.catalog.reload().await.context("the layouts cannot be listed")?;
+                let verdicts = controls.reload.run().await;
                 let lines: Vec<_> =
                     verdicts.iter().map(|(Ok(line) | Err(line))| line.as_str()).collect();
                 ensure!(verdicts.iter().all(Result::is_ok), lines.join("\n"));
                 Ok(lines.join("\n"))
             }
-            Self::Who => {
-                let line = |Visitor { account, address, level, moves, .. }: &Visitor| {
-                    format!("{}\t{address}\t{}\t{moves} moves", account.name, level.id)
-                };
-                let visitors = services.lobby.visitors();
-                Ok(visitors
-                    .iter()
-                    .map(line)
-                    .chain([format!("{} connected", visitors.len())])
-                    .collect::<Vec<String>>()
-                    .join("\n"))
-            }
+            Self::Who => Ok(block_in_place(|| who(services))),
             Self::Announce { text } => {
                 services
                     .lobby
@@ -91,17 +88,16 @@ impl Order {
             Self::Unban { target } => lift(services, Penalty::Ban, target).await,
             Self::RemoveScore { name, layout } => remove_score(services, name, layout).await,
             Self::ResetKey { name } => reset_key(services, name).await,
-            Self::Backup { file } => {
-                services.store.backup(file).await.with_context(|| {
-                    format!(
-                        "{} cannot be written; name a new file that the server may create",
-                        file.display()
-                    )
-                })?;
-                Ok(format!("Wrote {}.", file.display()))
-            }
         }
     }
+}
+
+fn who(services: &Services) -> String {
+    let Visitors { rows, players, .. } = services.lobby.visitors(1, usize::MAX);
+    let lines = rows.iter().map(|Visitor { account, address, level, moves, .. }| {
+        format!("{}\t{address}\t{}\t{moves} moves\n", account.name, level.id)
+    });
+    lines.chain([format!("{players} connected")]).collect()
 }
 
 async fn status(services: &Services, started: Instant) -> anyhow::Result<String> {
@@ -119,6 +115,9 @@ async fn status(services: &Services, started: Instant) -> anyhow::Result<String>
         format!("storage: {storage}, {} writes waiting", store.waiting_writes()),
     ];
     lines.extend(trouble.map(|cause| format!("cause: {cause}")));
+    if let dropped @ 1.. = log::dropped_lines() {
+        lines.push(format!("log: {dropped} lines dropped"));
+    }
     for Sanction { penalty, label, .. } in store.sanctions() {
         lines.push(format!("{}: {label}", penalty.word()));
     }
@@ -144,9 +143,8 @@ async fn resolve(services: &Services, typed: &str) -> anyhow::Result<(Target, St
 }
 
 fn dismiss(services: &Services, target: Target, reason: Dismissal) -> usize {
-    services
-        .lobby
-        .dismiss(reason, |visitor| target.covers(Some(visitor.account.id), visitor.address))
+    let is_covered = |visitor: &Visitor| target.covers(Some(visitor.account.id), visitor.address);
+    block_in_place(|| services.lobby.dismiss(reason, is_covered))
 }
 
 async fn impose(services: &Services, penalty: Penalty, typed: &str) -> anyhow::Result<String> {

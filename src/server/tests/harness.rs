@@ -1,7 +1,7 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -16,7 +16,8 @@ pub use super::database::Database;
 use crate::clock::{Clock, DAY, Now, Sleep, Timestamp};
 use crate::formats::{self, notation};
 use crate::puzzle::Metric;
-use crate::server::{DATABASE, Fault, Listeners, Server, Settings};
+use crate::server::data_folder::DATABASE;
+use crate::server::{ConfigFolder, Fault, Listeners, Server, Settings};
 use crate::session::Services;
 use crate::solver::Budget;
 
@@ -28,6 +29,8 @@ pub const HOUR: Duration = Duration::from_secs(3600);
 pub struct TestClock {
     began: Instant,
     elapsed: watch::Sender<Duration>,
+    /// How far the date has been set back.
+    pub setback: Mutex<Duration>,
     /// Makes the next reading panic, in whichever task takes it.
     pub is_broken: AtomicBool,
 }
@@ -37,6 +40,7 @@ impl TestClock {
         Arc::new(Self {
             began: Instant::now(),
             elapsed: watch::Sender::default(),
+            setback: Mutex::default(),
             is_broken: false.into(),
         })
     }
@@ -55,7 +59,7 @@ impl Clock for TestClock {
         assert!(!self.is_broken.swap(false, Ordering::SeqCst), "a panic that the test asked for");
         let elapsed = *self.elapsed.borrow();
         Now {
-            wall: Timestamp(0) + DAY * 20_000 + HOUR * 12 + elapsed,
+            wall: Timestamp(0) + DAY * 20_000 + HOUR * 12 + elapsed - *self.setback.lock().unwrap(),
             steady: self.began + elapsed,
         }
     }
@@ -95,7 +99,10 @@ impl InProcess {
         let game = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
         let address = game.local_addr().unwrap();
         let listeners = Listeners { game, ssh: None, metrics: None };
-        let start = Server::start(settings, folder.path().join("config"), listeners, clock.clone());
+        let unchanged = settings.clone();
+        let read_settings = Box::new(move || Ok(unchanged.clone()));
+        let config = ConfigFolder { path: folder.path().join("config"), read_settings };
+        let start = Server::start(settings, config, listeners, clock.clone());
         let server = runtime.block_on(start).unwrap();
         let services = Arc::clone(&server.services);
         let running = runtime.spawn(server.run(stop.clone().cancelled_owned()));

@@ -180,3 +180,17 @@ fn a_changed_game_is_kept_within_ten_seconds_and_an_idle_player_has_no_timer() {
     let elsewhere = server.beside("");
     assert_eq!(elsewhere.program().ok(&login)["game"]["moves"], 2);
 }
+
+#[test]
+fn setting_the_date_back_changes_no_rate_and_no_games_time() {
+    let server = InProcess::start("");
+    let mut player = server.program();
+    for _ in 0..5 {
+        player.ok("say hello");
+    }
+    player.ok("6d");
+    *server.clock.setback.lock().unwrap() = 30 * MINUTE;
+    server.clock.advance(MINUTE);
+    player.ok("say still here");
+    assert_eq!(player.finish()["millis"], 60_000);
+}

@@ -38,8 +38,7 @@ pub async fn review(cx: Context<'_>, player: &mut Player, play: &mut Play) -> An
     if game.path().is_empty() {
         return Err(Refusal::NothingToReview(0));
     }
-    let review =
-        cx.unless_dismissed(cx.services.analysis.review(&play.level.subject, game)).await??;
+    let review = cx.unless_dismissed(cx.analysis().review(&play.level.subject, game)).await??;
     let cost = charge(cx, player, play, Help::Hint, revealed).await?;
     Ok(player.reply(cx, play, GameReply::Review { review, cost }))
 }
@@ -77,8 +76,8 @@ async fn advice(
 ) -> Result<(Advice, Vec<Family>), Refusal> {
     // Asked before the search too, so that a refusal costs no solving.
     may_help(cx, play, &[play.level.family]).await?;
-    let search = cx.services.analysis.advise(&play.level.subject, game, moves);
-    let advice = cx.unless_dismissed(search).await??;
+    let advice =
+        cx.unless_dismissed(cx.analysis().advise(&play.level.subject, game, moves)).await??;
     let revealed = starts_along(&play.level, game.position(), &advice.path);
     may_help(cx, play, &revealed).await?;
     Ok((advice, revealed))
@@ -156,8 +155,12 @@ pub(super) async fn note_help(
     let (id, at) = (player.account.id, cx.now.wall);
     let mut receipt = None;
     if player.account.is_named && (game.is_some() || !families.is_empty()) {
-        let changes_nothing = game.is_none()
-            && families.iter().all(|&family| player.fair_play.is_spoiled(family, at));
+        let new_marks =
+            families.iter().filter(|&&family| !player.fair_play.is_spoiled(family, at)).count();
+        let changes_nothing = game.is_none() && new_marks == 0;
+        for _ in 0..new_marks {
+            cx.note_new_row(0);
+        }
         let intent =
             NoteHelp { id: rand::random(), player: id, game, families: families.clone(), help, at };
         receipt = match cx.services.store.submit(Share::Player(id), intent) {

@@ -1,14 +1,23 @@
-//! Other people: chat and watching.
+//! Other people: who is here, chat and watching.
 
 use crate::catalog::Level;
 use crate::lobby::Notice;
 use crate::model::{Account, FairPlay};
 use crate::session::player::Player;
-use crate::session::{Answer, Context, GameReply, Refusal, Reply, Verb};
+use crate::session::{Answer, Context, GameReply, Mode, Refusal, Reply, Verb};
 use crate::text::Plain;
 
 const MAX_CHAT_CHARS: usize = 200;
 const MAX_IGNORED: usize = 100;
+
+pub fn who(cx: Context<'_>, page: usize, mode: Mode) -> Reply {
+    let page_size = match mode {
+        // With a heading, a footer and the prompt, that fills 24 lines.
+        Mode::Text => 19,
+        Mode::Json => 1000,
+    };
+    Reply::Who(cx.services.lobby.visitors(page, page_size))
+}
 
 pub fn say(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
     let text = Plain::new(typed, MAX_CHAT_CHARS);

@@ -58,7 +58,7 @@ pub async fn random(cx: Context<'_>, length: Length) -> Chosen {
 }
 
 pub(super) async fn deal(cx: Context<'_>, length: Length) -> Result<Layout, Refusal> {
-    Ok(cx.unless_dismissed(cx.services.analysis.deal(length, Source::Player)).await??)
+    Ok(cx.unless_dismissed(cx.analysis().deal(length, Source::Player)).await??)
 }
 
 pub async fn daily(cx: Context<'_>) -> Chosen {
@@ -76,7 +76,7 @@ pub(super) async fn practice(cx: Context<'_>, document: Document) -> Chosen {
 
 /// A player who is leaving can do without the optima.
 pub(super) async fn appraised(cx: Context<'_>, level: Level) -> Arc<Level> {
-    let _ = cx.unless_dismissed(level.appraise(&cx.services.analysis)).await;
+    let _ = cx.unless_dismissed(level.appraise(&cx.analysis())).await;
     Arc::new(level)
 }
 

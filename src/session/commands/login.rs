@@ -31,7 +31,7 @@ pub async fn login(
     };
     let Some(account) = cx.services.store.owner_of_key(&key).await?.filter(is_meant) else {
         info!("failed login");
-        if !player.is_allowed_by(cx, &cx.services.throttles.failed_logins) {
+        if !cx.is_allowed_by(&cx.services.throttles.failed_logins) {
             tokio::time::sleep(PENALTY).await;
         }
         return Err(Refusal::BadLogin);
@@ -96,6 +96,7 @@ async fn enter(
         credential,
         at: cx.now.wall,
     };
+    let unfinished_bytes = intent.unfinished.as_ref().map_or(0, |game| game.text.len());
     let Arrival { account, fair_play, preferences, game, struck } =
         store.decide(intent).await?.ok_or(Refusal::BadLogin)?;
     info!(name = %account.name, "logged in");
@@ -103,6 +104,9 @@ async fn enter(
     player.fair_play = fair_play;
 
     let displaced = (is_displacing && game.is_some()).then(Slot::displaced);
+    if displaced.is_some() {
+        cx.note_new_row(unfinished_bytes);
+    }
     let mut is_resumed = false;
     if is_switch {
         player.preferences = preferences.unwrap_or(player.preferences);
@@ -116,6 +120,7 @@ async fn enter(
             && let Ok(play) = saves::restore(cx, &game).await
         {
             activity.begin(play);
+            player.kept_bytes = game.text.len();
             is_resumed = true;
         }
         if is_resumed || !activity.play.is_under_way() {

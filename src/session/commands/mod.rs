@@ -21,7 +21,7 @@ use std::sync::Arc;
 use super::activity::Activity;
 use super::play::Play;
 use super::player::Player;
-use super::{Answer, Command, Context, GameReply, Refusal, Reply, arguments, verbs};
+use super::{Answer, Command, Context, GameReply, Mode, Refusal, Reply, arguments, verbs};
 use crate::catalog::Level;
 use crate::text::{self, Plain};
 
@@ -60,6 +60,7 @@ pub async fn run(
     activity: &mut Activity,
     awaited: &mut Awaited,
     command: Command<'_>,
+    mode: Mode,
 ) -> Answer {
     activity.permits(command.need())?;
     let play = &mut activity.play;
@@ -111,7 +112,7 @@ pub async fn run(
         }
         Command::ConfirmForget => account::forget(cx, player).await,
 
-        Command::Who { page } => Ok(Reply::Who { visitors: cx.services.lobby.visitors(), page }),
+        Command::Who { page } => Ok(company::who(cx, page, mode)),
         Command::Say(text) => company::say(cx, player, text),
         Command::Ignore(name) => company::ignore(cx, player, name).await,
         Command::Unignore(name) => company::unignore(cx, player, name).await,

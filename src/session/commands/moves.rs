@@ -81,7 +81,7 @@ async fn rank(
 ) -> Result<Standing, Unranked> {
     let services = cx.services;
     let key = player.fair_play.verdict(play.attempt(), cx.now.wall)?;
-    if !player.may_enrol(cx) || !player.is_allowed_by(cx, &services.throttles.wins) {
+    if !(player.may_enrol(cx) && cx.may_store() && cx.is_allowed_by(&services.throttles.wins)) {
         return Err(Unranked::Throttled);
     }
     let (account, counts) = (player.account.clone(), play.game().counts());
@@ -92,6 +92,7 @@ async fn rank(
         best: Best { counts, millis: clock::millis(time), at: cx.now.wall },
         history: notation::write_stored(play.level.layout(), play.game().path()),
     };
+    let bytes = win.history.len();
     let (placings, is_durable) = match services.leaderboard.record(win).await {
         Ok(Recorded::Durably(placings)) => (placings, true),
         Ok(Recorded::NotYet(placings)) => (placings, false),
@@ -104,8 +105,12 @@ async fn rank(
         Ok(Recorded::Never(_)) | Err(_) => return Err(Unranked::Rejected),
     };
     services.metrics.wins.inc();
+    for _ in Metric::BOTH.into_iter().filter(|&metric| placings[metric].is_personal_best) {
+        cx.note_new_row(bytes);
+    }
     if is_durable
         && let Some(metric) = Metric::BOTH.into_iter().find(|&metric| placings[metric].is_record)
+        && cx.is_allowed_by(&services.throttles.records)
     {
         let (name, level) = (account.name.clone(), play.level.title());
         services.lobby.broadcast(Notice::Record { name, level, counts, metric }, Some(account.id));

@@ -27,7 +27,7 @@ pub async fn open(
     level.subject.source = Source::Player;
     let level = levels::appraised(cx, level).await;
     let (lobby, host, moves) = (&cx.services.lobby, player.account.clone(), length.get());
-    let race = lobby.open_race(level, moves, host.clone(), Arc::clone(cx.mailbox))?;
+    let race = lobby.open_race(level, moves, host.clone(), &player.seat)?;
     activity.enter_race(Arc::clone(&race));
     if let Some(pace) = pace {
         return go(player, activity, pace);

@@ -15,11 +15,21 @@ use crate::store::{Share, StoreError};
 
 pub async fn save(cx: Context<'_>, player: &Player, play: &Play, slot: Option<Slot>) -> Answer {
     player.require_name()?;
+    if !cx.may_store() {
+        return Err(Refusal::TooMuchStored);
+    }
     let slot = slot.unwrap_or_else(Slot::usual);
-    let intent = SaveGame { player: player.account.id, game: play.to_save(slot.clone(), cx.now) };
-    match cx.services.store.decide(intent).await? {
-        Saved::New => Ok(Reply::Saved { slot, is_replacing: false }),
-        Saved::Replacing => Ok(Reply::Saved { slot, is_replacing: true }),
+    let game = play.to_save(slot.clone(), cx.now);
+    let bytes = game.text.len();
+    match cx.services.store.decide(SaveGame { player: player.account.id, game }).await? {
+        Saved::New => {
+            cx.note_new_row(bytes);
+            Ok(Reply::Saved { slot, is_replacing: false })
+        }
+        Saved::Replacing(freed) => {
+            cx.note_growth(bytes.saturating_sub(freed));
+            Ok(Reply::Saved { slot, is_replacing: true })
+        }
         Saved::NoRoom => Err(Refusal::SavesFull),
         Saved::NoName => Err(Refusal::NeedsName),
     }

@@ -34,7 +34,11 @@ impl Intent for NoteHelp {
             transaction.execute(mark).await?;
         }
         let mut fair_play = transaction.fair_play(player).await?;
-        if transaction.is_named(player).await? && transaction.is_first_time(id, at).await? {
+        // Help past the last free hint changes no count that matters, and so leaves no row behind.
+        let counts = self.families.iter().any(|&family| !fair_play.is_spoiled(family, at));
+        if transaction.is_named(player).await?
+            && (!counts || transaction.is_first_time(id, at).await?)
+        {
             for &family in &self.families {
                 fair_play.note(family, help, at);
             }

@@ -49,7 +49,8 @@ pub struct SaveGame {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Saved {
     New,
-    Replacing,
+    /// In place of a game of this many bytes.
+    Replacing(usize),
     NoRoom,
     /// The player has been deleted meanwhile.
     NoName,
@@ -60,15 +61,13 @@ impl Intent for SaveGame {
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Saved, StoreError> {
         let saves = reads::saves(transaction.db, self.player).await?;
-        let is_replacing = saves.iter().any(|save| save.slot == self.game.summary.slot);
-        Ok(if saves.len() >= MAX_SAVES && !is_replacing {
+        let old = reads::saved(transaction.db, self.player, &self.game.summary.slot).await?;
+        Ok(if saves.len() >= MAX_SAVES && old.is_none() {
             Saved::NoRoom
         } else if !transaction.save(self.player, &self.game, Overwrite::Anything).await? {
             Saved::NoName
-        } else if is_replacing {
-            Saved::Replacing
         } else {
-            Saved::New
+            old.map_or(Saved::New, |old| Saved::Replacing(old.text.len()))
         })
     }
 }

@@ -100,7 +100,7 @@ impl From<&Refusal> for ErrorCode {
             Refusal::BadLogin | Refusal::KeyChanged => Self::BadLogin,
             Refusal::Banned => Self::Banned,
             Refusal::Muted => Self::Muted,
-            Refusal::TooFast | Refusal::TooManyPlayers => Self::TooFast,
+            Refusal::TooFast | Refusal::TooManyPlayers | Refusal::TooMuchStored => Self::TooFast,
             Refusal::NoSuchPlayer(_) | Refusal::Watch(WatchError::NotHere) => Self::NoSuchPlayer,
             Refusal::NoResult(_) => Self::NoResult,
             Refusal::DailyHidden | Refusal::Watch(WatchError::Hidden | WatchError::Private) => {

@@ -28,6 +28,8 @@ pub struct EventObject {
 enum Fields {
     /// Every two seconds while a command is slow.
     Working,
+    /// The answer to telnet's Are You There.
+    Here,
     Bye,
     Shutdown,
     TakenOver,
@@ -96,6 +98,7 @@ impl EventObject {
     pub fn new(event: &Event, voice: Voice) -> Self {
         let fields = match event {
             Event::Working => Fields::Working,
+            Event::Here => Fields::Here,
             Event::Dismissed(reason) => (*reason).into(),
             Event::Notice(notice) => notice.into(),
             Event::Watched { name, game } => {

@@ -10,14 +10,12 @@ use super::rows::{
 };
 use crate::formats::{code, notation};
 use crate::lobby::GameView;
+use crate::lobby::Visitors;
 use crate::model::LevelKind;
 use crate::puzzle::{Counts, Metric};
 use crate::session::{GameReply, Reply};
-use crate::view::page::Paged;
 use crate::view::text;
 use crate::view::voice::Voice;
-
-const VISITORS_A_PAGE: usize = 1000;
 
 /// The one answer to a line.
 #[derive(Serialize)]
@@ -246,14 +244,11 @@ impl Fields {
             Reply::Exported(text) => Self::Exported { text: text.clone() },
             Reply::Saves(saves) => Self::Saves { rows: saves.iter().map(Into::into).collect() },
 
-            Reply::Who { visitors, page } => {
-                let Paged { rows, number, .. } = Paged::new(visitors, VISITORS_A_PAGE, *page);
-                Self::Who {
-                    rows: rows.iter().map(Into::into).collect(),
-                    page: number,
-                    players: visitors.len(),
-                }
-            }
+            Reply::Who(Visitors { rows, page, players, .. }) => Self::Who {
+                rows: rows.iter().map(Into::into).collect(),
+                page: *page,
+                players: *players,
+            },
             Reply::Said { .. } => Self::Said,
             Reply::RaceOpened { race, is_announced, .. } => {
                 Self::RaceOpened { race: race.into(), announced: *is_announced }

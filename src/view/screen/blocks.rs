@@ -1,11 +1,8 @@
 //! The board as solid blocks. Outlines and marks say all that the colours do.
 
-use ratatui_core::buffer::Buffer;
-use ratatui_core::layout::Rect;
-use ratatui_core::style::{Color, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::paint::put;
+use super::cells::{Buffer, PLAIN, Rect, Style};
 use crate::model::Lang;
 use crate::puzzle::{Cell, Direction, Label, Layout, Piece, PieceId, Position, Tile};
 use crate::view::Voice;
@@ -15,9 +12,9 @@ use crate::view::text::stencil::has_exit;
 
 /// Columns and rows for one cell, largest first.
 const CELL_SIZES: [(u16, u16); 4] = [(10, 4), (8, 3), (6, 2), (4, 2)];
-const INK: Color = Color::Indexed(16);
-const FRAME: Style = Style::new().fg(Color::Indexed(244));
-const MARK: Style = Style::new().fg(Color::Indexed(35)).bold();
+const INK: u8 = 16;
+const FRAME: Style = PLAIN.fg(244);
+const MARK: Style = PLAIN.fg(35).bold();
 
 /// Where the board is on the screen, and which part of it shows.
 #[derive(Default)]
@@ -57,7 +54,7 @@ impl Viewport {
     }
 
     pub fn cell_at(&self, column: u16, row: u16) -> Option<Cell> {
-        let (width, height) = self.area.contains((column, row).into()).then_some(self.cell_size)?;
+        let (width, height) = self.area.contains(column, row).then_some(self.cell_size)?;
         Some(Cell::new(
             self.first.row + ((row - self.area.y) / height) as u8,
             self.first.col + ((column - self.area.x) / width) as u8,
@@ -69,7 +66,7 @@ impl Viewport {
         let column =
             self.area.x + u16::from(cell.col.checked_sub(self.first.col)?) * self.cell_size.0;
         let row = self.area.y + u16::from(cell.row.checked_sub(self.first.row)?) * self.cell_size.1;
-        self.area.contains((column, row).into()).then_some((column, row))
+        self.area.contains(column, row).then_some((column, row))
     }
 
     pub fn draw(
@@ -103,18 +100,18 @@ impl Viewport {
                         };
                         (outline[usize::from(is_upright) + 2 * usize::from(is_across)], style(id))
                     }
-                    (None, Some(Tile::Wall)) => ("#", FRAME.bg(Color::Indexed(238))),
+                    (None, Some(Tile::Wall)) => ("#", FRAME.bg(238)),
                     (None, Some(Tile::Gate)) => ("~", MARK),
                     _ => continue,
                 };
-                put(buffer, left + x, top + y, symbol, style);
+                buffer.put(left + x, top + y, symbol, style);
             }
         }
         for (cell, _) in layout.goal_cells().filter(|_| !has_exit(layout)) {
             let Some((left, top)) = self.corner(cell) else { continue };
             let style = position.occupant(layout, cell).map_or(MARK, |id| style(id).fg(INK));
-            put(buffer, left + 1, top + height / 2, "(", style);
-            put(buffer, left + width - 2, top + height / 2, ")", style);
+            buffer.put(left + 1, top + height / 2, "(", style);
+            buffer.put(left + width - 2, top + height / 2, ")", style);
         }
         for (id, piece) in layout.pieces() {
             self.label(
@@ -141,8 +138,7 @@ impl Viewport {
             (_, Some(_)) if room >= 6 => label.to_string(),
             _ => format!("{number}{}", if piece.goal.is_some() { "*" } else { "" }),
         };
-        put(
-            buffer,
+        buffer.put(
             left + room.saturating_sub(name.width() as u16) / 2,
             top + (self.cell_size.1 * rows - 1) / 2,
             &name,
@@ -164,31 +160,31 @@ impl Viewport {
         let [above, below, before, after] =
             sides.map(|(is_cut, arrow, line)| if is_cut { arrow } else { line });
         for (row, symbol) in [(top, above), (bottom, below)] {
-            put(buffer, left, row, &format!("+{}+", symbol.repeat(self.area.width.into())), FRAME);
+            buffer.put(left, row, &format!("+{}+", symbol.repeat(self.area.width.into())), FRAME);
         }
         for row in top + 1..bottom {
-            put(buffer, left, row, before, FRAME);
-            put(buffer, right, row, after, FRAME);
+            buffer.put(left, row, before, FRAME);
+            buffer.put(right, row, after, FRAME);
         }
         if let Some((column, _)) = self
             .corner(Cell::new(layout.height() - 1, (layout.width() / 2).saturating_sub(1)))
             .filter(|_| has_exit(layout))
         {
             let gap = " ".repeat(usize::from(self.cell_size.0) - 2);
-            put(buffer, column, bottom, &tr!(lang, "{gap}EXIT{gap}", "{gap}出口{gap}"), MARK);
+            buffer.put(column, bottom, &tr!(lang, "{gap}EXIT{gap}", "{gap}出口{gap}"), MARK);
         }
     }
 }
 
 /// A piece's background, and the colour of its outline.
 fn face(layout: &Layout, id: PieceId, is_picked: bool) -> Style {
-    const WHITE: Color = Color::Indexed(231);
+    const WHITE: u8 = 231;
     if is_picked {
-        return Style::new().fg(INK).bg(WHITE).bold();
+        return PLAIN.fg(INK).bg(WHITE).bold();
     }
     let palette = Palette::of(layout.piece(id));
     let earlier =
         layout.pieces().take(id.index()).filter(|(_, piece)| Palette::of(piece) == palette);
     let shade = palette.faces[earlier.count() % palette.faces.len()];
-    Style::new().fg(Color::Indexed(palette.edge)).bg(Color::Indexed(shade))
+    PLAIN.fg(palette.edge).bg(shade)
 }

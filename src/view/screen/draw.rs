@@ -2,18 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use ratatui_core::buffer::Buffer;
-use ratatui_core::layout::Rect;
-use unicode_width::UnicodeWidthStr;
-
-use super::paint::{BAR, PLAIN, fill, put, send_changes};
+use super::cells::{BAR, Buffer, PLAIN, Rect};
 use super::{FullScreen, Hold, Key, Overlay, log, overlay_rows};
 
 use crate::session::Status;
 use crate::view::page::{clip, tr};
 use crate::view::phrases;
 
-/// A larger window is used only in part, which bounds a player's memory.
+/// A larger window is used only in part, which bounds the cost of a frame.
 const LARGEST: (u16, u16) = (160, 60);
 const SIDE_WIDTH: u16 = 32;
 
@@ -44,20 +40,15 @@ impl FullScreen {
         if std::mem::replace(&mut self.has_mouse, wants_mouse) != wants_mouse {
             out.push_str(if wants_mouse { "\x1b[?1000h" } else { "\x1b[?1000l" });
         }
-        let mut buffer = Buffer::empty(area);
+        let mut buffer = Buffer::blank(area, self.voice.charset);
         self.draw_game(&mut buffer, &status);
         self.draw_overlay(&mut buffer);
         if self.editor.is_open {
             self.draw_editor(&mut buffer)
         } else {
-            fill(&mut buffer, area.height - 1, &self.key_guide(area.height), BAR)
+            buffer.fill(area.height - 1, &self.key_guide(area.height), BAR)
         }
-        if self.shown.area != area {
-            out.push_str("\x1b[0m\x1b[2J");
-            self.shown = Buffer::empty(area);
-        }
-        send_changes(out, &self.shown, &buffer);
-        self.shown = buffer;
+        self.shown.update(out, &buffer);
         let next_second = status
             .time
             .filter(|_| !self.is_borrowed && !self.game.is_solved)
@@ -76,10 +67,9 @@ impl FullScreen {
             _ => (&self.game.level, &self.game.position, self.picked),
         };
         let layout = level.layout();
-        fill(buffer, 0, &format!(" {}", phrases::level(self.voice, level)), BAR);
-        put(
-            buffer,
-            area.width.saturating_sub(status.name.as_str().width() as u16 + 1),
+        buffer.fill(0, &format!(" {}", phrases::level(self.voice, level)), BAR);
+        buffer.put(
+            area.width.saturating_sub(self.voice.charset.width(status.name.as_str()) as u16 + 1),
             0,
             status.name.as_str(),
             BAR,
@@ -104,10 +94,15 @@ impl FullScreen {
             self.side_panel(page, status);
         });
         for (row, line) in (2..log_top).zip(&side) {
-            put(buffer, left, row, &clip(line, area.width.saturating_sub(left).into()), PLAIN);
+            buffer.put(
+                left,
+                row,
+                &clip(line, area.width.saturating_sub(left).into(), self.voice.charset),
+                PLAIN,
+            );
         }
         for (row, line) in (log_top..).zip(self.log.shown()) {
-            put(buffer, 0, row, line, PLAIN);
+            buffer.put(0, row, line, PLAIN);
         }
     }
 
@@ -131,12 +126,12 @@ impl FullScreen {
             _ => return,
         };
         let top = buffer.area.height.saturating_sub(lines.len() as u16 + 2);
-        fill(buffer, top, &heading, PLAIN.bold());
+        buffer.fill(top, &heading, PLAIN.bold());
         for (index, (row, line)) in (top + 1..).zip(lines).enumerate() {
             let (mark, style) = chosen.map_or(("", PLAIN), |chosen| {
                 if chosen == index { ("> ", BAR) } else { ("  ", PLAIN) }
             });
-            fill(buffer, row, &format!("{mark}{line}"), style);
+            buffer.fill(row, &format!("{mark}{line}"), style);
         }
     }
 
@@ -146,12 +141,12 @@ impl FullScreen {
         let (before, after) = self.editor.chars.split_at(self.editor.cursor);
         let before: String = before[before.len().saturating_sub(width)..].iter().collect();
         let mut tails = before.char_indices().map(|(offset, _)| &before[offset..]);
-        let before = tails.find(|tail| tail.width() + 4 <= width).unwrap_or_default();
+        let before =
+            tails.find(|tail| self.voice.charset.width(tail) + 4 <= width).unwrap_or_default();
         let rest: String = after.iter().take(width).collect();
-        fill(buffer, row, &format!(":{before}{rest}"), PLAIN);
-        put(
-            buffer,
-            1 + before.width() as u16,
+        buffer.fill(row, &format!(":{before}{rest}"), PLAIN);
+        buffer.put(
+            1 + self.voice.charset.width(before) as u16,
             row,
             &after.first().unwrap_or(&' ').to_string(),
             BAR,

@@ -1,6 +1,6 @@
 //! What each key does.
 
-use ratatui_core::buffer::Buffer;
+use super::paint::Shown;
 
 use super::{FullScreen, Hold, Key, Overlay, overlay_rows};
 use crate::formats::notation;
@@ -46,7 +46,7 @@ impl FullScreen {
         let room = overlay_rows(self.shown.area.height);
         let must_ask = doubted != Some(key) && self.is_costly(key);
         match (&mut self.overlay, direction(key), key) {
-            (_, _, Key::Control('l')) => self.shown = Buffer::default(),
+            (_, _, Key::Control('l')) => self.shown = Shown::default(),
             (_, _, Key::Control('c' | 'd')) => return command(Verb::Quit),
             (Some(Overlay::Panel { lines, first, .. }), Some(direction), _)
                 if lines.len() > room =>

@@ -2,6 +2,7 @@
 //! same lines, so it holds no rule and no command of its own.
 
 mod blocks;
+mod cells;
 mod draw;
 mod editor;
 mod input;
@@ -16,8 +17,8 @@ use std::sync::Arc;
 use blocks::Viewport;
 use editor::Editor;
 use log::Log;
+use paint::Shown;
 use playback::Playback;
-use ratatui_core::buffer::Buffer;
 
 use super::Voice;
 use super::page::{Page, WIDTH, say, tr, wrap};
@@ -119,8 +120,7 @@ pub struct FullScreen {
     viewport: Viewport,
     /// Whether the terminal reports clicks. While it does, it does not select text.
     has_mouse: bool,
-    /// What the terminal shows.
-    shown: Buffer,
+    shown: Shown,
 }
 
 impl FullScreen {
@@ -145,7 +145,7 @@ impl FullScreen {
             overlay: None,
             editor: Editor::default(),
             viewport: Viewport::default(),
-            shown: Buffer::default(),
+            shown: Shown::default(),
         };
         screen.note(screen.lines(|page| {
             for line in motd.iter() {
@@ -156,7 +156,7 @@ impl FullScreen {
                 "New to the game? Press n for an easy one.",
                 "第一次玩？按 n 先来一关简单的。"
             );
-            if !voice.is_ascii {
+            if !voice.is_ascii() {
                 say!(page, "中文请输入 \"lang zh\"。", "For English, type \"lang en\".");
             }
         }));
@@ -206,7 +206,7 @@ impl FullScreen {
     fn open_panel(&mut self, lines: &[String], hold: Hold) {
         let lines: Vec<_> = lines
             .iter()
-            .flat_map(|line| wrap(line, self.text_width()))
+            .flat_map(|line| wrap(line, self.text_width(), self.voice.charset))
             .map(str::to_owned)
             .collect();
         self.overlay = Some(Overlay::Panel { lines, first: 0, hold });

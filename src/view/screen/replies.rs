@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use ratatui_core::buffer::Buffer;
+use super::paint::Shown;
 
 use super::{FullScreen, Hold, Overlay, Playback, Stakes, log};
 use crate::lobby::{GameView, Notice, RacerRow};
@@ -91,7 +91,7 @@ impl FullScreen {
             LoggedIn { .. } => self.results = None,
             Hint { advice, .. } => self.picked = advice.path.first().map(|step| step.piece),
             Picked { piece, .. } => self.picked = Some(*piece),
-            Charset(_) => self.shown = Buffer::default(),
+            Charset(_) => self.shown = Shown::default(),
             Started => self.log.clear(),
             Greeting { .. } | Board | Restarted | Undone(_) | Redone(_) | History(_) | Review { .. }
             | ReviewAt { .. } | Loaded | Watching(_) | Unwatched | LeftRace | Lang | Mode(_)
@@ -149,6 +149,7 @@ impl FullScreen {
                 self.log.clear();
             }
             Event::Working
+            | Event::Here
             | Event::Dismissed(_)
             | Event::Watched { .. }
             | Event::RaceStart { .. }

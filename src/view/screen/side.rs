@@ -71,7 +71,7 @@ impl FullScreen {
         let lang = self.voice.lang;
         let line = |rank: Option<usize>, name: &str, moves: u32| {
             let rank = rank.map_or_else(|| "-".to_owned(), |rank| rank.to_string());
-            vec![rank, clip(name, NAME_WIDTH), moves.to_string()]
+            vec![rank, clip(name, NAME_WIDTH, self.voice.charset), moves.to_string()]
         };
         let result =
             |row: &Row<Best>| line(Some(row.rank), row.name.as_str(), row.entry.counts.moves);

@@ -55,9 +55,7 @@ fn status(page: &mut Page<'_>, game: &GameView) {
     } else if !game.is_ranked && game.level.kind != LevelKind::Race {
         page.out.push_str(&tr!(lang, "   practice", "   练习"));
     }
-    if page.out.len() - start > WIDTH
-        && unicode_width::UnicodeWidthStr::width(&page.out[start..]) > WIDTH
-    {
+    if page.out.len() - start > WIDTH && page.voice.charset.width(&page.out[start..]) > WIDTH {
         page.out.replace_range(title_end..title_end + 3, "\r\n");
     }
     page.end_line();

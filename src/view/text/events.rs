@@ -15,6 +15,7 @@ use crate::view::phrases;
 pub fn words(page: &mut Page<'_>, event: &Event) {
     match event {
         Event::Working => say!(page, "Still working...", "仍在处理，请稍候..."),
+        Event::Here => say!(page, "* Yes, the server is here.", "* 服务器在线。"),
         Event::Dismissed(reason) => dismissal(page, *reason),
         Event::Notice(told) => notice(page, told),
         Event::Watched { name, .. } => watching(page, name),
@@ -118,7 +119,9 @@ pub fn racer(lang: Lang, row: &RacerRow) -> String {
 /// Later lines are indented, so that no chat can pass for the server's own words.
 pub fn chat(page: &mut Page<'_>, name: &Name, text: &Plain) {
     let said = format!("<{name}> {text}");
-    for (index, line) in crate::view::page::wrap(&said, page.width - 4).enumerate() {
+    for (index, line) in
+        crate::view::page::wrap(&said, page.width - 4, page.voice.charset).enumerate()
+    {
         page.spaces(if index == 0 { 0 } else { 4 });
         page.line(line);
     }

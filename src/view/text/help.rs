@@ -37,7 +37,7 @@ pub fn overview(page: &mut Page<'_>) {
         let words: Vec<_> = specs.iter().map(|spec| spec.verb.word(lang)).collect();
         let mut heading = heading(lang, specs[0].group);
         rows.extend(
-            wrap(&words.join("  "), 66)
+            wrap(&words.join("  "), 66, page.voice.charset)
                 .map(|line| vec![std::mem::take(&mut heading), line.to_owned()]),
         );
     }
@@ -100,7 +100,7 @@ pub fn command(page: &mut Page<'_>, verb: Verb) {
     let (arguments, meaning) = entry.split_once(": ").unwrap_or(("", &entry));
     let (english, chinese) = (verb.word(Lang::En), verb.word(Lang::Zh));
     let aside =
-        if page.voice.is_ascii { String::new() } else { format!("   (in Chinese, {chinese})") };
+        if page.voice.is_ascii() { String::new() } else { format!("   (in Chinese, {chinese})") };
     let gap = if arguments.is_empty() { "" } else { " " };
     say!(
         page,

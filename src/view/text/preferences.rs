@@ -7,7 +7,7 @@ use crate::session::Mode;
 use crate::view::page::{Page, say};
 
 pub fn lang(page: &mut Page<'_>, game: &GameView) {
-    if page.voice.is_ascii {
+    if page.voice.is_ascii() {
         return page.paragraph("ASCII has only English. For Chinese, type \"charset utf8\" too.");
     }
     say!(page, "Now in English.", "已切换为中文。");

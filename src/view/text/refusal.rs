@@ -146,6 +146,11 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
             "Solutions to today's daily stay hidden. Replay a layout instead.",
             "今天的每日一题不公开解法，可以回放其他关卡。"
         ),
+        Refusal::TooMuchStored => say!(
+            page,
+            "That was not saved: your address has stored too much this hour. Try again later, or \"export\" the game.",
+            "没有存档：这一小时来自你这个地址的存档太多了。请稍后再试，或输入 \"导出\" 自行保存。"
+        ),
         Refusal::TooManyPlayers => say!(
             page,
             "Sorry, your address has made too many new players this hour. Try again later.",
@@ -189,6 +194,11 @@ fn wrong_screen(page: &mut Page<'_>, error: ScreenError) {
             page,
             "Your client sends whole lines. For the full screen, connect with telnet or ssh. Or run \"stty raw -echo; nc HOST PORT; stty sane\" and type \"keys raw\".",
             "你的客户端只能整行发送。想用全屏，请改用 telnet 或 ssh 连接；或者运行 \"stty raw -echo; nc 主机 端口; stty sane\" 后输入 \"keys raw\"。"
+        ),
+        ScreenError::KeysDeclined => say!(
+            page,
+            "Your client declined to send single keys, as MUD clients do, so you stay in line mode. Everything works here too. For the full screen, connect with telnet or ssh.",
+            "你的客户端拒绝逐键发送（MUD 客户端通常如此），所以仍用行模式，所有功能照常可用。想用全屏，请改用 telnet 或 ssh 连接。"
         ),
         ScreenError::NoTerminal => say!(
             page,

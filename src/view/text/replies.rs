@@ -62,7 +62,7 @@ pub fn words(page: &mut Page<'_>, reply: &Reply) {
         Reply::Saved { slot, is_replacing } => account::saved(page, slot, *is_replacing),
         Reply::Saves(saves) => tables::saves(page, saves),
 
-        Reply::Who { visitors, page: number } => tables::who(page, visitors, *number),
+        Reply::Who(visitors) => tables::who(page, visitors),
         Reply::Said { name, text } => events::chat(page, name, text),
         Reply::Ignoring(name) => company::ignoring(page, name),
         Reply::Unignoring(name) => company::unignoring(page, name),

@@ -121,7 +121,7 @@ impl Lettering {
 
 /// The names of the cast in two columns, then the directions.
 fn write_key(page: &mut Page<'_>, layout: &Layout) {
-    let Voice { lang, is_ascii, .. } = page.voice;
+    let (lang, is_ascii) = (page.voice.lang, page.voice.is_ascii());
     let name = |(_, piece): (_, &Piece)| {
         let (number, &Character { name_zh, name_en, .. }) =
             (piece.label.number, piece.label.character()?);

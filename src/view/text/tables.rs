@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::events;
 use crate::catalog::Level;
 use crate::leaderboard::{PAGE_ROWS, Row, Score, Table};
-use crate::lobby::{RacerRow, Visitor};
+use crate::lobby::{RacerRow, Visitor, Visitors};
 use crate::model::{Best, Lang, Rating, RatingChange, SaveSummary};
 use crate::puzzle::Metric;
 use crate::session::LevelRow;
@@ -22,7 +22,7 @@ pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
         vec![page::cells(&tr!(lang, "id|name||optimal|your best", "代号|名称||最优步数|你的最佳"))];
     for LevelRow { level, best } in levels {
         let name = |name: &Option<Plain>, width: usize| {
-            clip(page.voice.name(name).unwrap_or_default(), width)
+            clip(page.voice.name(name).unwrap_or_default(), width, page.voice.charset)
         };
         let (english, chinese) = (name(&level.name, 23), name(&level.name_zh, 12));
         let (first, second) =
@@ -154,9 +154,8 @@ pub fn top_race(page: &mut Page<'_>, table: &Table<Rating>) {
     );
 }
 
-pub fn who(page: &mut Page<'_>, visitors: &[Visitor], number: usize) {
-    let (lang, players) = (page.voice.lang, visitors.len());
-    let Paged { rows: visitors, number, pages } = Paged::new(visitors, ROWS_A_PAGE, number);
+pub fn who(page: &mut Page<'_>, visitors: &Visitors) {
+    let (lang, players) = (page.voice.lang, visitors.players);
     say!(
         page,
         "{players} here. \"watch NAME\" follows a board.",
@@ -164,20 +163,20 @@ pub fn who(page: &mut Page<'_>, visitors: &[Visitor], number: usize) {
     );
     let mut rows =
         vec![page::cells(&tr!(lang, "name|layout|moves|optimal", "玩家|关卡|步数|最优"))];
-    for Visitor { account, level, moves, is_solved, .. } in visitors {
+    for Visitor { account, level, moves, is_solved, .. } in &visitors.rows {
         let optimum =
             level.optimum.counts().moves.map_or_else(|| "?".to_owned(), |moves| moves.to_string());
         let state = if *is_solved { tr!(lang, "solved", "已胜利") } else { String::new() };
         rows.push(vec![
             account.name.to_string(),
-            clip(&phrases::level(page.voice, level), 30),
+            clip(&phrases::level(page.voice, level), 30, page.voice.charset),
             moves.to_string(),
             optimum,
             state,
         ]);
     }
     page.table("<<>><", &rows);
-    page_footer(page, number, pages, &tr!(lang, "who", "在线"));
+    page_footer(page, visitors.page, visitors.pages, &tr!(lang, "who", "在线"));
 }
 
 pub fn race_result(page: &mut Page<'_>, racers: &[RacerRow], optimum: u32) {

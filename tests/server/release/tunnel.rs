@@ -1,6 +1,5 @@
 //! Line mode over SSH, relayed to a socket so that the usual client can play it.
 
-use std::net::SocketAddr;
 use std::sync::{Arc, LazyLock};
 
 use russh::keys::ssh_key::private::Ed25519Keypair;
@@ -27,8 +26,7 @@ impl client::Handler for Trusting {
 
 /// Connects with the Ed25519 key whose seed is 32 bytes of `seed`.
 pub fn connect(server: &Server, seed: u8) -> Client {
-    let address: SocketAddr =
-        server.log().lines().find_map(|line| line.split_once("ssh on ")?.1.parse().ok()).unwrap();
+    let address = server.port("ssh");
     let key = Arc::new(PrivateKey::from(Ed25519Keypair::from_seed(&[seed; 32])));
     RUNTIME.block_on(async {
         let mut handle = client::connect(Arc::default(), address, Trusting).await.unwrap();

@@ -6,6 +6,9 @@ use crate::release::{pin, pin_text, tunnel};
 
 const TRUSTED: &str = "[limits]\ntrusted = ['127.0.0.1']";
 
+/// One crowd at a time, to stay within the usual limit of 1,024 open files.
+static TURN: Mutex<()> = Mutex::new(());
+
 #[test]
 fn lines_and_games_that_are_too_long() {
     pin("lines", TRUSTED, |stage| {
@@ -31,8 +34,6 @@ fn throttles() {
 
 #[test]
 fn crowds() {
-    // One crowd at a time, to stay within the usual limit of 1,024 open files.
-    static TURN: Mutex<()> = Mutex::new(());
     pin("crowds", TRUSTED, |stage| {
         let _turn = TURN.lock();
         stage.named("Ada");
@@ -52,12 +53,14 @@ fn crowds() {
 
 #[test]
 fn too_many_races() {
-    pin("many-races", &format!("{TRUSTED}\n[race]\ncountdown_seconds = 255"), |stage| {
-        // A race that is left during its countdown lasts until the end of it.
-        let mut host = stage.server.program();
-        for _ in 0..500 {
-            host.ok("race 1 solver");
-            host.ok("leave");
+    pin("many-races", TRUSTED, |stage| {
+        let _turn = TURN.lock();
+        let mut hosts: Vec<_> = (0..500).map(|_| stage.server.program()).collect();
+        for host in &mut hosts {
+            host.ok("quiet on");
+        }
+        for host in &mut hosts {
+            host.ok("race 1");
         }
         stage.guest("Ada");
         stage.types("Ada", "race 1");
@@ -78,6 +81,16 @@ fn dismissals() {
         stage.remark("the server is stopped");
         stage.server.signal("TERM");
         stage.is_let_go("Cy");
+    });
+}
+
+#[test]
+fn are_you_there() {
+    pin("are-you-there", "", |stage| {
+        stage.guest("Ada");
+        stage.remark("Ada's telnet sends Are You There");
+        stage.player("Ada").client.send(b"\xff\xf6");
+        stage.hears("Ada", "here");
     });
 }
 

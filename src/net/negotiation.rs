@@ -1,0 +1,73 @@
+//! Asks a telnet client for single keys, and gives them back.
+
+use std::io;
+use std::time::Duration;
+
+use futures::StreamExt;
+use tokio::time::{Instant, timeout_at};
+
+use super::codec::Frame;
+use super::link::{Link, Stream};
+use super::telnet::{self, KEY_OPTIONS};
+use crate::session::ScreenError;
+
+/// Every telnet client answers within a round trip, and no nc ever does.
+const PATIENCE: Duration = Duration::from_millis(1500);
+
+impl<S: Stream> Link<S> {
+    /// Whatever else arrives meanwhile is kept for its turn.
+    pub async fn take_keys(&mut self) -> io::Result<Result<(), ScreenError>> {
+        self.frames.decoder_mut().telnet.is_negotiating = true;
+        self.send(&telnet::PROBE).await?;
+        let mut frame = self.frame_before(Instant::now() + PATIENCE).await?;
+        if !matches!(frame, Some(Frame::Negotiated(_) | Frame::Size(..) | Frame::Answer(_))) {
+            self.frames.decoder_mut().telnet.is_negotiating = false;
+            self.unread = frame.map(Box::new);
+            return Ok(Err(ScreenError::NoSingleKeys));
+        }
+
+        self.send(&telnet::TAKE_KEYS).await?;
+        self.frames.decoder_mut().read_keys();
+        let deadline = Instant::now() + PATIENCE;
+        let (mut unanswered, mut declined) = (KEY_OPTIONS.to_vec(), Vec::new());
+        loop {
+            match frame {
+                Some(Frame::Negotiated(verdict)) if unanswered.contains(&verdict.option) => {
+                    unanswered.retain(|&option| option != verdict.option);
+                    if verdict.declines_keys() {
+                        declined.push(verdict.option);
+                        self.frames.decoder_mut().read_lines();
+                    }
+                }
+                Some(Frame::Negotiated(_)) => {}
+                Some(Frame::Size(columns, rows)) => self.size = (columns, rows),
+                Some(Frame::Answer(bytes)) => self.send(&bytes).await?,
+                // Silence, or a key, is taken for a yes.
+                other => {
+                    self.unread = other.map(Box::new);
+                    break;
+                }
+            }
+            if unanswered.is_empty() {
+                break;
+            }
+            frame = self.frame_before(deadline).await?;
+        }
+        if declined.is_empty() {
+            return Ok(Ok(()));
+        }
+        self.return_keys(&declined).await?;
+        Ok(Err(ScreenError::KeysDeclined))
+    }
+
+    /// Hands the client its line editing back.
+    pub async fn return_keys(&mut self, declined: &[u8]) -> io::Result<()> {
+        self.frames.decoder_mut().read_lines();
+        self.frames.decoder_mut().telnet.is_negotiating = false;
+        self.send(&telnet::return_keys(declined)).await
+    }
+
+    async fn frame_before(&mut self, deadline: Instant) -> io::Result<Option<Frame>> {
+        timeout_at(deadline, self.frames.next()).await.ok().flatten().transpose()
+    }
+}

@@ -1,0 +1,87 @@
+//! Reads the config folder again while serving: the layouts, and `server.toml`.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use tokio::task::spawn_blocking;
+use tracing::{info, warn};
+
+use super::Settings;
+use crate::catalog::Verdict;
+use crate::session::Services;
+use crate::sync::lock;
+
+pub const SETTINGS_FILE: &str = "server.toml";
+
+pub type ReadSettings = dyn Fn() -> anyhow::Result<Settings> + Send + Sync;
+
+pub struct ConfigFolder {
+    pub path: PathBuf,
+    /// Gives the settings that a start would now have. It blocks.
+    pub read_settings: Box<ReadSettings>,
+}
+
+pub struct Reload {
+    folder: ConfigFolder,
+    services: Arc<Services>,
+    in_force: Mutex<InForce>,
+}
+
+struct InForce {
+    settings: Settings,
+    has_file: bool,
+}
+
+impl Reload {
+    pub fn new(folder: ConfigFolder, settings: Settings, services: Arc<Services>) -> Arc<Self> {
+        let has_file = folder.path.join(SETTINGS_FILE).exists();
+        Arc::new(Self { folder, services, in_force: InForce { settings, has_file }.into() })
+    }
+
+    /// The verdict on each file. What is wrong leaves its last good version in force.
+    pub async fn run(self: &Arc<Self>) -> Vec<Verdict> {
+        let layouts = self.services.catalog.reload().await;
+        let mut verdicts = layouts
+            .unwrap_or_else(|cause| vec![Err(format!("the layouts cannot be listed: {cause}"))]);
+        let reload = Arc::clone(self);
+        let settings = spawn_blocking(move || reload.settings()).await;
+        match settings.map_err(anyhow::Error::from).flatten() {
+            Ok(lines) => verdicts.extend(lines.into_iter().map(Ok)),
+            Err(error) => {
+                warn!(
+                    cause = format!("{error:#}"),
+                    "{SETTINGS_FILE} is refused; the settings stay"
+                );
+                verdicts.push(Err(format!("{error:#}\nThe settings in force stay as they are.")));
+            }
+        }
+        verdicts
+    }
+
+    fn settings(&self) -> anyhow::Result<Vec<String>> {
+        let (mut in_force, path) = (lock(&self.in_force), self.folder.path.join(SETTINGS_FILE));
+        if !path.exists() {
+            let advice = "is gone. Put it back, or leave it empty for the defaults.";
+            anyhow::ensure!(!in_force.has_file, "{} {advice}", path.display());
+            return Ok(Vec::new());
+        }
+        let wanted = (self.folder.read_settings)()?;
+        let changes = wanted.differences(&in_force.settings);
+        let (applied, waiting): (Vec<_>, _) =
+            changes.into_iter().partition(|key| key.starts_with("limits."));
+        self.services.set_limits(wanted.limits.clone());
+        in_force.settings.limits = wanted.limits;
+        in_force.has_file = true;
+
+        let mut lines = vec![format!("{SETTINGS_FILE}: ok")];
+        if !applied.is_empty() {
+            info!(settings = applied.join(", "), "now in force");
+            lines.push(format!("Now in force: {}", applied.join(", ")));
+        }
+        if !waiting.is_empty() {
+            warn!(settings = waiting.join(", "), "changed, but not in force until a restart");
+            lines.push(format!("Not in force until a restart: {}", waiting.join(", ")));
+        }
+        Ok(lines)
+    }
+}

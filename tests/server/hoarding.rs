@@ -1,0 +1,71 @@
+//! One address cannot take all of something that others need.
+
+use crate::harness::*;
+
+#[test]
+fn deserted_races_make_way_and_the_hoarders_go_first() {
+    let settings = "[limits]\ntrusted = ['127.0.0.1']\n[race]\ncountdown_seconds = 0";
+    let server = Server::with(&[("config/server.toml", settings)]);
+    let desert = |mut racer: Client, name: &str| {
+        let key = racer.ok(&format!("name {name}"))["key"].as_str().unwrap().to_owned();
+        racer.ok("race 3 solver slow");
+        racer.send("quit\n");
+        racer.rest();
+        format!("login {name} {key}")
+    };
+    let as_ada = desert(Client::program_at([127, 0, 0, 2], server.address), "Ada");
+    let logins: Vec<_> =
+        (0..510).map(|count| desert(server.program(), &format!("h{count}"))).collect();
+    assert_has(&server.admin("status"), "races: 500");
+    let is_racing = |login: &str| server.program().ok(login)["game"]["layout"] == "race";
+    assert_eq!(
+        [&as_ada, &logins[0], &logins[509]].map(|login| is_racing(login)),
+        [true, false, true]
+    );
+}
+
+#[test]
+fn an_address_can_store_only_so_much() {
+    let server = Server::with(&[("config/server.toml", "[limits]\nsteps_per_second = 0")]);
+    // Each save of this is some 30 KB.
+    let long_game = "6d 7d 6u 7u ".repeat(2500);
+    let fills = |count: &usize| {
+        let (mut hoarder, _) = server.named(&format!("h{count}"));
+        hoarder.ok(&long_game);
+        let refused = (0..20)
+            .map(|slot| hoarder.ask(&format!("save {slot}")))
+            .find(|reply| reply["ok"] != true);
+        refused.inspect(|reply| assert_has(&reply.to_string(), "stored too much")).is_some()
+    };
+    let names = (0..30).find(fills).unwrap();
+    assert!(names > 15, "{names}");
+    assert!(server.path("data/klotski.db").metadata().unwrap().len() < 16_000_000);
+
+    let mut other = Client::program_at([127, 0, 0, 2], server.address);
+    other.ok("name Ada");
+    other.ok("save");
+}
+
+#[test]
+fn saving_over_a_slot_stores_nothing_more() {
+    let server = Server::with(&[("config/server.toml", "[limits]\nlines_per_second = 0")]);
+    let (mut ada, _) = server.named("Ada");
+    ada.ok(&"6d 7d 6u 7u ".repeat(1000));
+    for _ in 0..1000 {
+        ada.ok("save");
+    }
+}
+
+#[test]
+fn a_full_solver_queue_is_full_only_for_its_address() {
+    let server = Server::with(&[("config/server.toml", "[solver]\nqueue = 1")]);
+    let mut hogs: Vec<_> = (0..60).map(|_| server.program()).collect();
+    let mut other = Client::program_at([127, 0, 0, 2], server.address);
+    for hog in &mut hogs {
+        hog.send("random 138\n");
+    }
+    for line in ["random 20", "hint", "race 5"] {
+        other.ok(line);
+    }
+    assert!(hogs.iter_mut().any(|hog| hog.reply()["error"]["code"] == "busy"));
+}

@@ -51,9 +51,14 @@ impl Charset {
     /// The cells that `c` takes. A double-byte terminal gives one to each byte, so its quotation
     /// marks, dashes and accented letters are as wide as Chinese.
     pub fn char_width(self, c: char) -> usize {
-        match c.width().unwrap_or(0) {
-            1 if !c.is_ascii() => self.encode_char(c).map_or(1, |bytes| bytes.len()),
-            width => width,
+        // Chat is measured once for everyone who hears it, so the usual cases skip the tables.
+        match c {
+            ' '..='~' => 1,
+            '\u{4e00}'..='\u{9fff}' => 2,
+            _ => match c.width().unwrap_or(0) {
+                1 => self.encode_char(c).map_or(1, |bytes| bytes.len()),
+                width => width,
+            },
         }
     }
 

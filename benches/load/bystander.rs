@@ -1,5 +1,6 @@
 //! What a flood from one address does to a player at another, with a crowd online.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -28,20 +29,20 @@ fn moves(mut client: Client, began: Instant) -> Vec<Duration> {
     timed.collect()
 }
 
-/// How many of `hint`, `random` and `race` were asked and refused, and the longest that one took.
-fn requests(mut client: Client, began: Instant) -> (usize, usize, Duration) {
-    let (mut asked, mut refused, mut longest) = (0, 0, Duration::ZERO);
+/// How many of `hint`, `random` and `race` were asked, the codes of those refused, and the longest that one took.
+fn requests(mut client: Client, began: Instant) -> (usize, Vec<String>, Duration) {
+    let (mut asked, mut refusals, mut longest) = (0, Vec::new(), Duration::ZERO);
     while began.elapsed() < LENGTH {
         thread::sleep(Duration::from_millis(500));
         for line in ["random 40", "hint", "race 20 solver"] {
             let sent = Instant::now();
-            refused += usize::from(client.ask(line)["ok"] != true);
+            refusals.extend(client.ask(line)["error"]["code"].as_str().map(str::to_owned));
             asked += 1;
             longest = longest.max(sent.elapsed());
         }
         client.ask("leave");
     }
-    (asked, refused, longest)
+    (asked, refusals, longest)
 }
 
 /// 1.6 million results: 32,000 players on 25 layouts, in both counts.
@@ -89,6 +90,9 @@ pub async fn measure(flood: Flood) {
         );
         server = spawn_blocking(|| filled(server)).await.unwrap();
     }
+    for import in flood.imports() {
+        server.program().ok(&import);
+    }
     let mut tasks = JoinSet::new();
     for mut player in crowd(server.address, CROWD).await {
         tasks.spawn(async move { while let Ok(1..) = player.0.read(&mut [0; 4096]).await {} });
@@ -110,7 +114,7 @@ pub async fn measure(flood: Flood) {
             (times, requests, database_size(&server) - size, ticks(&server) - ticks_before)
         })
     };
-    let (mut times, (asked, refused, longest), growth, ticks) =
+    let (mut times, (asked, refusals, longest), growth, ticks) =
         spawn_blocking(watch).await.unwrap();
     tasks.shutdown().await;
     times.sort_unstable();
@@ -118,9 +122,11 @@ pub async fn measure(flood: Flood) {
         [500, 990, 1000].map(|share| times[(times.len() - 1) * share / 1000]);
     println!(
         "{:<9} move: median {median:>8.2?}, 99th percentile {high:>8.2?}, worst {worst:>8.2?}; \
-         {refused} of {asked} requests refused, slowest {longest:.0?}; database +{} MB; \
+         {} of {asked} requests refused {:?}, slowest {longest:.0?}; database +{} MB; \
          {}% of a core",
         flood.name,
+        refusals.len(),
+        BTreeSet::from_iter(&refusals),
         growth / 1_000_000,
         ticks / LENGTH.as_secs()
     );

@@ -45,12 +45,12 @@ fn giant() -> String {
     format!("{} goal: {}", square(0), square(2))
 }
 
-/// The classic in one corner, and 196 pieces that cannot move in another.
+/// The classic in one corner, and 110 pieces that cannot move in another.
 fn crowded() -> String {
     let classic = ["BAAC", "BAAC", "DEEF", "DGHF", "I..J"];
     let grid = picture(|row, column| match (row, column) {
         (..5, ..4) => classic[row].as_bytes()[column].into(),
-        (18.., 18..) => char::from_u32(0x4e00 + 32 * row as u32 + column as u32).unwrap(),
+        (22.., 21..) => char::from_u32(0x4e00 + 32 * row as u32 + column as u32).unwrap(),
         _ => '#',
     });
     let goal = picture(|row, column| if matches!((row, column), (3..5, 1..3)) { 'A' } else { '.' });
@@ -106,6 +106,18 @@ async fn connect(address: SocketAddr) -> std::io::Result<TcpStream> {
 }
 
 impl Flood {
+    /// Its imports, which a flood would not notice being refused.
+    pub fn imports(&self) -> Vec<String> {
+        let script = match &self.kind {
+            Kind::Stream(first, again) => {
+                String::from_utf8_lossy(&[&first[..], again].concat()).into_owned()
+            }
+            Kind::Visits(script) => script.clone(),
+            Kind::Handshakes => String::new(),
+        };
+        script.lines().filter(|line| line.starts_with("import ")).map(str::to_owned).collect()
+    }
+
     /// One connection's part. It never ends.
     pub async fn run(self: Arc<Self>, game: SocketAddr, by_ssh: SocketAddr) {
         loop {

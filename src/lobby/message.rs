@@ -84,7 +84,10 @@ impl Message {
 
     /// Whether the session's state depends on it.
     pub(super) fn is_vital(&self) -> bool {
-        matches!(self, Self::RaceStarted(_) | Self::Notice(Notice::RaceOver { .. }))
+        matches!(
+            self,
+            Self::RaceStarted(_) | Self::LimitsChanged | Self::Notice(Notice::RaceOver { .. })
+        )
     }
 }
 

@@ -1,5 +1,6 @@
 //! One race: who is in it and how far they are. A task in [`super::races`] keeps its time.
 
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -69,6 +70,8 @@ pub(super) struct State {
     pub pace: Option<Duration>,
     /// Whether a count has changed since the racers were last told.
     pub has_news: bool,
+    /// Whether anyone has entered from another address than the one that opened it.
+    has_visitors: bool,
 }
 
 #[derive(Debug)]
@@ -159,6 +162,7 @@ impl Race {
             racers: vec![Racer::new(Some(host), Some(mailbox))],
             pace: None,
             has_news: false,
+            has_visitors: false,
         };
         let (id, changed) = (RaceId::random(), Notify::new());
         Self { id, level, optimum, limit, origin, state: Mutex::new(state), changed }
@@ -224,11 +228,18 @@ impl Race {
         lock(&self.state).phase == Phase::Open
     }
 
-    pub(super) fn join(&self, account: Account, mailbox: Arc<Mailbox>) -> Result<(), RaceError> {
+    /// Whether help with its board could win it for someone at `address`. There are only so many
+    /// boards of a length, so an address that races itself must not put them out of others' reach.
+    pub(super) fn concerns(&self, address: IpAddr) -> bool {
+        self.origin == address.into() || lock(&self.state).has_visitors
+    }
+
+    pub(super) fn join(&self, account: Account, seat: &Seat) -> Result<(), RaceError> {
         self.change(|state| match state.phase {
             Phase::Open if state.racers.len() >= MAX_RACERS => Err(RaceError::Full),
             Phase::Open => {
-                state.racers.push(Racer::new(Some(account), Some(mailbox)));
+                state.racers.push(Racer::new(Some(account), Some(Arc::clone(seat.mailbox()))));
+                state.has_visitors |= self.origin != seat.address().into();
                 state.tell_lineup(self.id);
                 Ok(())
             }

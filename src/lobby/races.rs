@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::num::NonZeroU16;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -72,7 +73,7 @@ impl Lobby {
         &self,
         racer: Option<&str>,
         account: Account,
-        mailbox: Arc<Mailbox>,
+        seat: &Seat,
     ) -> Result<Arc<Race>, RaceError> {
         let races = self.races();
         let meant = match racer {
@@ -83,7 +84,7 @@ impl Lobby {
             }),
         };
         let race = meant.ok_or(RaceError::NoSuchRace)?;
-        race.join(account, mailbox)?;
+        race.join(account, seat)?;
         Ok(Arc::clone(race))
     }
 
@@ -101,8 +102,12 @@ impl Lobby {
         self.races().iter().any(|race| race.level.family == family && race.awaits_a_racer())
     }
 
-    pub fn is_raced(&self, family: Family) -> bool {
-        lock(&self.0.room).races.iter().any(|race| race.level.family == family)
+    /// Whether this position starts a race that someone at `address` could be cheating in.
+    pub fn is_raced(&self, family: Family, address: IpAddr) -> bool {
+        lock(&self.0.room)
+            .races
+            .iter()
+            .any(|race| race.level.family == family && race.concerns(address))
     }
 
     fn now(&self) -> Instant {

@@ -91,9 +91,14 @@ impl Permit {
     /// Runs all of a connection, in its address's turns.
     pub async fn run(self, connection: Pin<Box<impl Future<Output = ()>>>) {
         let Peer { address, turns, services } = &self.peer;
-        let rate = || {
-            let limits = services.limits.borrow();
-            if limits.trusts(*address) { None } else { limits.processor() }
+        let (mut limits, mut rate) = (services.limits.subscribe(), None);
+        limits.mark_changed();
+        let rate = move || {
+            if limits.has_changed().unwrap_or(false) {
+                let limits = limits.borrow_and_update();
+                rate = limits.processor().filter(|_| !limits.trusts(*address));
+            }
+            rate
         };
         turns.run(connection, rate).await;
     }

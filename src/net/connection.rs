@@ -132,8 +132,9 @@ impl<S: Stream> Connection<S> {
     }
 
     fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Input>> {
-        self.link.pacer.follow_limits();
         if let Poll::Ready(events) = self.session.poll_events(context) {
+            // A change is one of the things that a mailbox tells of.
+            self.link.pacer.follow_limits();
             return Poll::Ready(Ok(Input::Events(events)));
         }
         if let Poll::Ready(frame) = self.link.poll_frame(context) {

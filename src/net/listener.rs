@@ -54,6 +54,8 @@ pub async fn run(
     let (connections, mut waits) = (TaskTracker::new(), Meter::default());
     let lingerers = Arc::new(Semaphore::new(LINGERERS));
     loop {
+        // Turning a crowd away is work too, and must not keep this thread from the players.
+        tokio::task::yield_now().await;
         let by_ssh = ssh
             .as_ref()
             .map(|(listener, config)| async move { (accept(listener).await, Arc::clone(config)) });

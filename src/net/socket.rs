@@ -1,12 +1,12 @@
 //! A player's TCP socket.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use socket2::{SockRef, TcpKeepalive};
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, AsyncWrite, Interest, ReadBuf};
 use tokio::net::TcpStream;
 
 use crate::session::Limits;
@@ -32,8 +32,9 @@ impl Socket {
 }
 
 impl AsyncRead for Socket {
-    /// tokio takes a short read to mean that nothing is left, and waits for the next packet. But a
-    /// read also stops short at telnet's urgent byte, so this reads on until it would block.
+    /// tokio takes any short read to mean that nothing is left, which saves a system call. But a read
+    /// also stops short at telnet's urgent byte. So only one that ends as no telnet client ends a
+    /// line, in a bare LF, is taken that way.
     fn poll_read(
         self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -41,9 +42,23 @@ impl AsyncRead for Socket {
     ) -> Poll<io::Result<()>> {
         loop {
             ready!(self.0.poll_read_ready(context))?;
-            match self.0.try_read_buf(buffer) {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                read => return Poll::Ready(read.map(drop)),
+            let (room, mut length) = (buffer.initialize_unfilled(), 0);
+            let outcome = self.0.try_io(Interest::READABLE, || {
+                length = (&*SockRef::from(&self.0)).read(room)?;
+                let is_bare = matches!(room[..length], [.., before, b'\n'] if before != b'\r');
+                if is_bare && length < room.len() {
+                    Err(ErrorKind::WouldBlock.into())
+                } else {
+                    Ok(())
+                }
+            });
+            buffer.advance(length);
+            match outcome {
+                Err(error) if error.kind() != ErrorKind::WouldBlock => {
+                    return Poll::Ready(Err(error));
+                }
+                Err(_) if length == 0 => {}
+                _ => return Poll::Ready(Ok(())),
             }
         }
     }

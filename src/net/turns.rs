@@ -60,7 +60,7 @@ impl Turns {
     pub async fn run(
         &self,
         mut work: Pin<Box<impl Future<Output = ()>>>,
-        rate: impl Fn() -> Option<Rate>,
+        mut rate: impl FnMut() -> Option<Rate>,
     ) {
         loop {
             let polled = match rate() {

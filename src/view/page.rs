@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthChar;
 use super::voice::Voice;
 use crate::charset::Charset;
 use crate::session::Command;
+use crate::text;
 
 /// One short of 80, as some terminals wrap on filling the last column.
 pub const WIDTH: usize = 79;
@@ -134,14 +135,15 @@ pub fn wrap(text: &str, width: usize, charset: Charset) -> impl Iterator<Item = 
             let text = rest.take()?;
             let (mut columns, mut last_break, mut is_quoted) = (0, 0, false);
             for (offset, c) in text.char_indices() {
-                let is_wide = c.width() == Some(2);
-                if !is_quoted && (c == ' ' || (is_wide && !"，。：；！？、）".contains(c)))
-                {
+                let cells = charset.char_width(c);
+                let is_wide = cells == 2 && (text::is_han(c) || c.width() == Some(2));
+                let is_closing = matches!(c, '，' | '。' | '：' | '；' | '！' | '？' | '、' | '）');
+                if !is_quoted && (c == ' ' || (is_wide && !is_closing)) {
                     last_break = offset;
                 }
                 // A command to type, in double quotes, stays on one line.
                 is_quoted ^= c == '"';
-                columns += charset.char_width(c);
+                columns += cells;
                 if columns > width && offset > 0 {
                     let (line, below) =
                         text.split_at(if last_break > 0 { last_break } else { offset });

@@ -163,7 +163,9 @@ fn text_stays_aligned_where_quotation_marks_and_dashes_are_two_cells_wide() {
         say(&format!("charset {charset}\n"));
         // On these terminals a byte is a cell.
         let table = say("layouts\n");
-        let length = |id: &[u8]| table.iter().find(|row| row.windows(id.len()).any(|word| word == id)).unwrap().len();
+        let length = |id: &[u8]| {
+            table.iter().find(|row| row.windows(id.len()).any(|word| word == id)).unwrap().len()
+        };
         assert_eq!(length(b"classic"), length(b"rather"));
         talker.ok(&format!("say {}", "“a” — ".repeat(30)));
         let chat = say("");

@@ -69,3 +69,23 @@ fn a_full_solver_queue_is_full_only_for_its_address() {
     }
     assert!(hogs.iter_mut().any(|hog| hog.reply()["error"]["code"] == "busy"));
 }
+
+#[test]
+fn a_race_puts_its_board_beyond_help_at_other_addresses_only_if_it_reaches_them() {
+    let server = Server::with(&[("config/server.toml", "[race]\ncountdown_seconds = 0")]);
+    for (rivals_address, is_helped) in [([127, 0, 0, 1], true), ([127, 0, 0, 2], false)] {
+        let (mut host, mut rival) =
+            (server.program(), Client::program_at(rivals_address, server.address));
+        host.ok("race 60");
+        rival.ok("join");
+        host.ok("go");
+        host.event("race_start");
+        let import = format!("import {}", host.ok("export grid")["text"].as_str().unwrap());
+        let (mut near, mut far) =
+            (server.program(), Client::program_at([127, 0, 0, 3], server.address));
+        near.ok(&import);
+        assert_eq!(near.refused("hint"), "hints_off");
+        far.ok(&import);
+        assert_eq!(far.ask("hint")["ok"], is_helped);
+    }
+}

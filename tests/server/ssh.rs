@@ -264,7 +264,7 @@ fn every_request_that_wants_a_reply_gets_one() {
         for _ in 0..4 {
             replies.push(format!("{:?}", channel.wait().await.unwrap()));
         }
-        assert_eq!(replies, ["Failure", "Failure", "Failure", "Success"]);
+        assert_eq!(replies, ["Failure", "Success", "Failure", "Success"]);
     });
 }
 

@@ -137,6 +137,7 @@ impl Handler for ClientHandler {
         session.channel_success(channel)
     }
 
+    /// It is ignored, but some libraries give up if it is refused.
     async fn env_request(
         &mut self,
         channel: ChannelId,
@@ -144,7 +145,7 @@ impl Handler for ClientHandler {
         _: &str,
         session: &mut Session,
     ) -> Result<(), Self::Error> {
-        session.channel_failure(channel)
+        session.channel_success(channel)
     }
 
     async fn x11_request(

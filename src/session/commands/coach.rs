@@ -111,7 +111,8 @@ async fn may_help(cx: Context<'_>, play: &Play, revealed: &[Family]) -> Result<(
     let snapshot = cx.services.catalog.snapshot();
     let is_guarded = |family: Family| {
         let guards = |level: &Arc<Level>| !level.hints && level.family == family;
-        snapshot.levels.iter().chain(&daily).any(guards) || cx.services.lobby.is_raced(family)
+        snapshot.levels.iter().chain(&daily).any(guards)
+            || cx.services.lobby.is_raced(family, cx.address)
     };
     let is_allowed = FairPlay::may_help(play.attempt(), revealed, is_guarded, cx.now.day());
     is_allowed.then_some(()).ok_or(Refusal::HintsOff)

@@ -45,8 +45,7 @@ pub fn join(
     activity: &mut Activity,
     racer: Option<&str>,
 ) -> Answer {
-    let race =
-        cx.services.lobby.join_race(racer, player.account.clone(), Arc::clone(cx.mailbox))?;
+    let race = cx.services.lobby.join_race(racer, player.account.clone(), &player.seat)?;
     let summary = race.summary();
     activity.enter_race(race);
     Ok(Reply::Joined(summary))

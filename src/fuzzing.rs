@@ -44,15 +44,16 @@ pub fn codec(input: &[u8]) {
             );
         }
     }
-    full_screen(frames(Charset::Utf8, true, usize::MAX));
+    let charset = [Charset::Utf8, Charset::Gbk, Charset::Big5][input.len() % 3];
+    full_screen(frames(charset, true, usize::MAX), Voice { charset, ..Voice::default() });
 }
 
-fn full_screen(frames: Vec<Frame>) {
+fn full_screen(frames: Vec<Frame>, voice: Voice) {
     static CLASSIC: LazyLock<Arc<Level>> =
         LazyLock::new(|| Level::practice(formats::classic()).into());
     let mut out = String::new();
     let mut screen =
-        FullScreen::open(&mut out, GameView::at_start(Arc::clone(&CLASSIC)), &[], Voice::default());
+        FullScreen::open(&mut out, GameView::at_start(Arc::clone(&CLASSIC)), &[], voice);
     let status = || Status { name: Name::guest(PlayerId(1)), time: None, race_left: None };
     for frame in frames.into_iter().take(100).chain([Frame::Size(0, 0)]) {
         match frame {

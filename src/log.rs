@@ -1,5 +1,6 @@
 //! The log. Lines go to stderr through a queue and a thread, so no reader can hold the server up.
 
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{OnceLock, mpsc};
@@ -56,9 +57,14 @@ impl Log {
             LogFormat::Json => registry.with(lines.json()).init(),
         }
         // The usual hook writes to stderr itself.
-        std::panic::set_hook(Box::new(|panic| error!("{}", Plain::new(&panic.to_string(), 2000))));
+        std::panic::set_hook(Box::new(|panic| {
+            let backtrace = Backtrace::capture();
+            let backtrace =
+                (backtrace.status() == BacktraceStatus::Captured).then(|| backtrace.to_string());
+            error!(backtrace, "{}", Plain::new(&panic.to_string(), 2000));
+        }));
         for part in ignored {
-            warn!(
+            error!(
                 "\"{part}\" in RUST_LOG is ignored; write error, warn, info, debug or trace, or \
                  target=level"
             );
@@ -97,6 +103,7 @@ fn level(word: &str) -> Option<LevelFilter> {
     match word.to_ascii_lowercase().as_str() {
         "warning" => Some(LevelFilter::WARN),
         "err" | "critical" | "fatal" => Some(LevelFilter::ERROR),
+        "" => None,
         word => word.parse().ok(),
     }
 }
@@ -150,6 +157,7 @@ mod tests {
             ("verbose", ("INFO", 1)),
             ("other_program=debug", ("INFO", 0)),
             ("klotski_server=loud", ("INFO", 1)),
+            ("klotski_server=,=", ("INFO", 2)),
             ("error,klotski_server=debug,", ("DEBUG", 0)),
             ("klotski_server", ("TRACE", 0)),
         ] {

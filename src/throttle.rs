@@ -24,9 +24,13 @@ pub struct Meter {
 impl Meter {
     /// Spends `count`, and gives the wait that makes it fair.
     pub fn spend(&mut self, rate: Rate, count: u32, now: Instant) -> Duration {
-        let debt = self.debt(now) + rate.interval * count;
-        self.clear_at = Some(now + debt);
-        debt.saturating_sub(rate.interval * rate.burst)
+        self.clear_at = Some(now + self.debt(now) + rate.interval * count);
+        self.wait(rate, now)
+    }
+
+    /// The wait that makes fair what has been spent.
+    pub fn wait(self, rate: Rate, now: Instant) -> Duration {
+        self.debt(now).saturating_sub(rate.interval * rate.burst)
     }
 
     pub fn debt(self, now: Instant) -> Duration {
@@ -82,10 +86,15 @@ impl Throttle {
         lock(&self.0).of(address, now).is_none_or(|(rate, meter)| meter.try_spend(rate, now))
     }
 
-    /// Spends `count` whether or not it is there, and says whether it was.
-    pub fn spend(&self, address: IpAddr, count: u32, now: Instant) -> bool {
-        let mut meters = lock(&self.0);
-        meters.of(address, now).is_none_or(|(rate, meter)| meter.spend(rate, count, now).is_zero())
+    /// Spends `count`, whether or not it is there.
+    pub fn spend(&self, address: IpAddr, count: u32, now: Instant) {
+        if let Some((rate, meter)) = lock(&self.0).of(address, now) {
+            meter.spend(rate, count, now);
+        }
+    }
+
+    pub fn is_overdrawn(&self, address: IpAddr, now: Instant) -> bool {
+        lock(&self.0).of(address, now).is_some_and(|(rate, meter)| !meter.wait(rate, now).is_zero())
     }
 }
 

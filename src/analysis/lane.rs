@@ -1,6 +1,7 @@
 //! A bounded queue for each address, in front of a bounded number of solver threads.
 //!
-//! Only the head of each queue waits for a thread, so addresses take turns however much one asks.
+//! An address has only as many jobs waiting for a thread as there are threads, so addresses take
+//! turns however much one asks.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
@@ -13,34 +14,29 @@ use super::{Asker, Unavailable};
 use crate::solver::Budget;
 use crate::sync::{detached, lock};
 
-/// It takes this many addresses to fill a lane.
-const FULL_QUEUES: usize = 4;
-
 pub struct Lane {
-    /// For jobs that are running or waiting.
-    places: Semaphore,
     queues: Mutex<HashMap<Asker, Weak<Queue>>>,
     workers: Arc<Semaphore>,
     threads: usize,
-    places_each: usize,
+    /// For the jobs of one address, running or waiting, and for the addresses that have any.
+    places: usize,
     bytes: usize,
     time: Duration,
 }
 
 struct Queue {
     places: Semaphore,
-    /// For the jobs at its head.
-    turns: Semaphore,
+    /// For the jobs that may have or await a thread.
+    head: Semaphore,
 }
 
 impl Lane {
     pub fn new(threads: usize, queue: usize, bytes: usize, time: Duration) -> Self {
         Self {
-            places: Semaphore::new(FULL_QUEUES * (threads + queue)),
             queues: Mutex::default(),
             workers: Arc::new(Semaphore::new(threads)),
             threads,
-            places_each: threads + queue,
+            places: threads + queue,
             bytes,
             time,
         }
@@ -52,13 +48,12 @@ impl Lane {
         asker: Asker,
         job: impl FnOnce(&Budget) -> T + Send + 'static,
     ) -> Result<T, Unavailable> {
-        let _place = self.places.try_acquire().map_err(|_| Unavailable::Busy)?;
-        let queue = self.queue_of(asker);
-        let _own_place = queue.places.try_acquire().map_err(|_| Unavailable::Busy)?;
+        let queue = self.queue_of(asker).ok_or(Unavailable::Busy)?;
+        let _place = queue.places.try_acquire().map_err(|_| Unavailable::Busy)?;
         let (queue, workers) = (Arc::clone(&queue), Arc::clone(&self.workers));
         let (budget, time) = (Budget::bytes(self.bytes), self.time);
         detached(async move {
-            let _turn = queue.turns.acquire().await.map_err(|_| Unavailable::Busy)?;
+            let _head = queue.head.acquire().await.map_err(|_| Unavailable::Busy)?;
             let worker = workers.acquire_owned().await.map_err(|_| Unavailable::Busy)?;
             let abandoned = CancellationToken::new();
             let _stop = abandoned.clone().drop_guard();
@@ -76,14 +71,18 @@ impl Lane {
         .await
     }
 
-    fn queue_of(&self, asker: Asker) -> Arc<Queue> {
+    /// `None` if too many other addresses are waiting.
+    fn queue_of(&self, asker: Asker) -> Option<Arc<Queue>> {
         let mut queues = lock(&self.queues);
-        queues.get(&asker).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let (places, turns) = (Semaphore::new(self.places_each), Semaphore::new(self.threads));
-            let queue = Arc::new(Queue { places, turns });
-            queues.retain(|_, queue| queue.strong_count() > 0);
-            queues.insert(asker, Arc::downgrade(&queue));
-            queue
+        queues.get(&asker).and_then(Weak::upgrade).or_else(|| {
+            let is_in_use = |queue: Arc<Queue>| queue.places.available_permits() < self.places;
+            queues.retain(|_, queue| queue.upgrade().is_some_and(is_in_use));
+            (queues.len() < self.places).then(|| {
+                let (places, head) = (Semaphore::new(self.places), Semaphore::new(self.threads));
+                let queue = Arc::new(Queue { places, head });
+                queues.insert(asker, Arc::downgrade(&queue));
+                queue
+            })
         })
     }
 }

@@ -133,8 +133,8 @@ struct Inner {
 
 impl Analysis {
     pub fn new(settings: &SolverSettings) -> Self {
-        /// Quick jobs are soon done, so many more of them may wait.
-        const QUICK_QUEUE_FACTOR: usize = 4;
+        /// Quick jobs are soon done, so by default a whole classroom may ask at once.
+        const QUICK_QUEUE_FACTOR: usize = 16;
         let (threads, queue) = (usize::from(settings.threads.get()), usize::from(settings.queue));
         let time = Duration::from_secs(settings.seconds.get().into());
         let bytes = usize::from(settings.memory_mib.get()) * MIB;

@@ -68,7 +68,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 /// Raises the limit on open files, and keeps connections from taking those that others need.
-fn fit_to_descriptors(mut settings: Settings) -> Settings {
+fn fit_to_descriptors(mut settings: Settings, scrapers: usize) -> Settings {
     /// The runtime, the listeners and the database hold under 30. The rest are for those who are being
     /// turned away, the config folder, the admin, and SQLite's passing files.
     const RESERVED: usize = 44;
@@ -81,9 +81,12 @@ fn fit_to_descriptors(mut settings: Settings) -> Settings {
         raise(Some(MODEST));
     }
     let Some(descriptors) = getrlimit(Resource::Nofile).current else { return settings };
-    let reserved = RESERVED + settings.metrics.map_or(0, |_| net::MAX_SCRAPERS);
+
     let limits = &mut settings.limits;
-    let room = usize::try_from(descriptors).unwrap_or(usize::MAX).saturating_sub(reserved).max(1);
+    let room = usize::try_from(descriptors)
+        .unwrap_or(usize::MAX)
+        .saturating_sub(RESERVED + scrapers)
+        .max(1);
     if limits.connections == 0 || limits.connections > room {
         info!("the limit on open files leaves room for {room} connections");
         limits.connections = room;
@@ -92,11 +95,12 @@ fn fit_to_descriptors(mut settings: Settings) -> Settings {
 }
 
 async fn serve(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
-    let (settings, path) = (fit_to_descriptors(settings), arguments.config.path());
+    let scrapers = settings.metrics.map_or(0, |_| net::MAX_SCRAPERS);
+    let (settings, path) = (fit_to_descriptors(settings, scrapers), arguments.config.path());
     if arguments.config.config.is_some() && !path.exists() {
         warn!("there is no config folder {}; the built-in one serves", path.display());
     }
-    let read_settings = Box::new(move || arguments.settings().map(fit_to_descriptors));
+    let read_settings = Box::new(move || Ok(fit_to_descriptors(arguments.settings()?, scrapers)));
     let config = server::ConfigFolder { path, read_settings };
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use tokio_util::sync::CancellationToken;
 
-use super::turns::{Processor, Turns};
+use super::turns::{Processor, Share, Turns};
 use crate::lobby::Dismissal;
 use crate::model::Penalty;
 use crate::session::Services;
@@ -32,7 +32,7 @@ struct Counts {
 
 struct Visits {
     connections: usize,
-    turns: Arc<Turns>,
+    share: Arc<Share>,
 }
 
 /// Who has been let in, and where.
@@ -64,13 +64,13 @@ impl Admission {
             return Err(Dismissal::Full);
         }
         counts.sweep();
-        let first = || Visits { connections: 0, turns: Turns::new(Arc::clone(&self.processor)) };
+        let first = || Visits { connections: 0, share: Share::new(Arc::clone(&self.processor)) };
         let visits = counts.by_network.entry(address.into()).or_insert_with(first);
         if is_reached(visits.connections, limits.connections_per_ip) && !limits.trusts(address) {
             return Err(Dismissal::Crowded);
         }
         visits.connections += 1;
-        let (turns, services) = (Arc::clone(&visits.turns), Arc::clone(&self.services));
+        let (turns, services) = (Turns::new(Arc::clone(&visits.share)), Arc::clone(&self.services));
         counts.all += 1;
         Ok(Permit { admission: Arc::clone(self), peer: Peer { address, turns, services } })
     }
@@ -81,7 +81,7 @@ impl Counts {
         if self.by_network.len() >= self.sweep_at {
             let now = Instant::now();
             self.by_network
-                .retain(|_, visits| visits.connections > 0 || !visits.turns.are_settled(now));
+                .retain(|_, visits| visits.connections > 0 || !visits.share.is_settled(now));
             self.sweep_at = 2 * self.by_network.len() + 64;
         }
     }

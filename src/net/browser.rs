@@ -1,6 +1,8 @@
 //! A browser that has been pointed at the game port.
 
+use std::net::IpAddr;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
@@ -9,14 +11,14 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::codec::Frame;
 use super::connection::Connection;
 use super::link::Stream;
-use crate::throttle::Rate;
+use crate::throttle::{Rate, Throttle};
 use crate::view::{self, Output};
 
 /// A browser shows nothing that follows a greeting. Its request comes on the heels of its
 /// connection, however far away it is, and no player notices this long a wait.
 const FIRST_WORD: Duration = Duration::from_millis(30);
-/// How many connections are given that wait. A crowd that is arriving is not held up.
-pub const WAITS: Rate = Rate { interval: Duration::from_millis(250), burst: 20 };
+/// How often an address is waited for in vain. A crowd that arrives from one is not held up.
+const VAIN_WAITS: Rate = Rate { interval: Duration::from_millis(500), burst: 8 };
 const HEADERS: Duration = Duration::from_secs(1);
 const METHODS: [&str; 10] =
     ["GET", "HEAD", "POST", "PUT", "DELETE", "CONNECT", "OPTIONS", "TRACE", "PATCH", "PRI"];
@@ -28,25 +30,42 @@ pub struct Request {
 }
 
 impl Request {
-    /// No command begins with a method, so the rest, which may be cut short, hardly matters.
+    /// A line that is cut short has lost its version, but no command begins with a method.
     pub fn beginning(line: &[u8]) -> Option<Self> {
         let mut words = line.split(|&byte| byte == b' ');
         let (method, target) = (words.next()?, words.next()?);
-        let is_method = METHODS.iter().any(|known| known.as_bytes() == method);
-        let is_http =
-            target.starts_with(b"/") || words.next().is_some_and(|last| last.starts_with(b"HTTP/"));
-        (is_method && is_http).then_some(Self { wants_body: method != b"HEAD" })
+        let is_known = METHODS.iter().any(|known| known.as_bytes() == method);
+        let has_version = words.next().is_some_and(|last| last.starts_with(b"HTTP/"));
+        let is_http = (is_known && target.starts_with(b"/"))
+            || (has_version && method.iter().all(u8::is_ascii_uppercase));
+        is_http.then_some(Self { wants_body: method != b"HEAD" })
     }
+}
+
+/// What is left of the patience with each address.
+pub fn patience() -> Arc<Throttle> {
+    let patience = Throttle::default();
+    patience.set_rate(Some(VAIN_WAITS));
+    Arc::new(patience)
 }
 
 impl<S: Stream> Connection<S> {
     /// Takes back the greeting if a request comes first. Anything else is kept for its turn.
-    pub async fn look_for_a_browser(&mut self) {
-        if let Ok(Some(Ok(frame))) = timeout(FIRST_WORD, self.link.frames.next()).await {
-            if let Frame::Request(_) = frame {
-                self.link.output = Output::default();
+    pub async fn look_for_a_browser(&mut self, address: IpAddr, patience: Arc<Throttle>) {
+        let now = Instant::now().into_std();
+        if patience.is_overdrawn(address, now) {
+            return;
+        }
+        match timeout(FIRST_WORD, self.link.frames.next()).await {
+            Ok(Some(Ok(frame))) => {
+                if let Frame::Request(_) = frame {
+                    self.link.output = Output::default();
+                }
+                self.link.unread = Some(Box::new(frame));
             }
-            self.link.unread = Some(Box::new(frame));
+            // The conversation will find it closed too.
+            Ok(_) => {}
+            Err(_) => patience.spend(address, 1, now),
         }
     }
 
@@ -76,7 +95,10 @@ impl<S: Stream> Connection<S> {
 
 /// They are shown as part of a command, so nothing but a plain name or address will do.
 fn host_and_port(authority: &str) -> Option<(&str, &str)> {
-    let (host, port) = authority.rsplit_once(':')?;
+    let (host, port) = authority
+        .rsplit_once(':')
+        .filter(|_| !authority.ends_with(']'))
+        .unwrap_or((authority, "80"));
     let host = host.trim_matches(['[', ']']);
     let is_plain = |c: char| c.is_ascii_alphanumeric() || ".-:".contains(c);
     let is_sound =

@@ -22,8 +22,8 @@ use crate::session::{Event, GameReply, Mode, Refusal, Reply, ScreenError, Sessio
 
 /// Room for a board, so that most replies take one allocation.
 const REPLY_BUFFER: usize = 1000;
-/// A line with more bytes may hold thousands of steps.
-const LONG_LINE: usize = 1024;
+/// The largest layout has fewer bytes. A line with more may hold thousands of steps.
+const LONG_LINE: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Transport {
@@ -151,6 +151,10 @@ impl<S: Stream> Connection<S> {
     pub(super) async fn run(&mut self, line: &str) -> io::Result<ControlFlow<()>> {
         if line.len() > LONG_LINE {
             self.turns.expect_long_turn().await;
+            // That may have been a long wait, and a shutdown has no time for the line.
+            if self.session.mailbox().is_dismissed() {
+                return Ok(ControlFlow::Continue(()));
+            }
         }
         let voice = self.terminal.is_none().then(|| self.session.preferences().into());
         let mut reply =

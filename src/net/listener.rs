@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::OptionFuture;
@@ -21,7 +21,6 @@ use super::socket::Socket;
 use super::{browser, link, ssh};
 use crate::model::Lang;
 use crate::session::Services;
-use crate::throttle::Meter;
 use crate::view;
 
 /// The kernel caps this at its own limit.
@@ -51,7 +50,7 @@ pub async fn run(
     shutdown: CancellationToken,
 ) {
     let admission = Admission::new(Arc::clone(&services), shutdown.clone());
-    let (connections, mut waits) = (TaskTracker::new(), Meter::default());
+    let (connections, patience) = (TaskTracker::new(), browser::patience());
     let lingerers = Arc::new(Semaphore::new(LINGERERS));
     loop {
         // Turning a crowd away is work too, and must not keep this thread from the players.
@@ -74,12 +73,10 @@ pub async fn run(
                     let serve = ssh::serve(socket, config, peer, shutdown.clone());
                     connections.spawn(permit.run(Box::pin(serve)).instrument(span));
                 } else {
-                    let may_wait = waits.try_spend(browser::WAITS, Instant::now());
+                    let (address, patience) = (peer.address, Arc::clone(&patience));
                     let serve = async move {
                         let mut connection = Connection::open(socket, Transport::Tcp, peer);
-                        if may_wait {
-                            Box::pin(connection.look_for_a_browser()).await;
-                        }
+                        Box::pin(connection.look_for_a_browser(address, patience)).await;
                         connection.serve().await;
                     };
                     connections.spawn(permit.run(Box::pin(serve)).instrument(span));

@@ -46,6 +46,7 @@ impl AsyncRead for Socket {
             let outcome = self.0.try_io(Interest::READABLE, || {
                 length = (&*SockRef::from(&self.0)).read(room)?;
                 let is_bare = matches!(room[..length], [.., before, b'\n'] if before != b'\r');
+                // This is how `try_io` is told to wait for the next packet. The bytes are kept.
                 if is_bare && length < room.len() {
                     Err(ErrorKind::WouldBlock.into())
                 } else {

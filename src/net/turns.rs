@@ -5,9 +5,12 @@
 //!
 //! That leaves the single long turn, which would hold up whoever is next on its thread. An address
 //! that has had one takes its turns *aside* for a while, on a thread that the runtime has let go of.
+//! The connection that had it also moves to a second queue, with a share of its own, so that one
+//! pupil does not hold up a classroom.
 
 use std::future::poll_fn;
 use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
@@ -22,15 +25,16 @@ use tokio_util::sync::CancellationToken;
 use crate::sync::lock;
 use crate::throttle::{Meter, Rate};
 
-/// A hundred times a move.
+/// A move's turn is some twenty microseconds, and a frame's a few hundred.
 const LONG_TURN: Duration = Duration::from_millis(2);
-/// A long turn keeps its address aside for this many times its length, so such turns can hold a
-/// runtime thread for a thousandth of the time at most.
-const SENTENCE: u32 = 1000;
+/// A long turn is remembered for this many times its length, so such turns can hold a runtime thread
+/// for a thousandth of the time at most.
+const MEMORY: u32 = 1000;
+/// Enough that the system shares the cores out among them, and well within tokio's blocking pool.
+const THREADS_ASIDE: usize = 64;
 
 /// What the turns of all addresses share.
 pub struct Processor {
-    /// Threads for turns that are taken aside.
     aside: Semaphore,
     /// After this nobody waits, as every game has to be stored.
     shutdown: CancellationToken,
@@ -38,25 +42,62 @@ pub struct Processor {
 
 impl Processor {
     pub fn new(shutdown: CancellationToken) -> Arc<Self> {
-        let threads = Handle::current().metrics().num_workers().max(2);
-        Arc::new(Self { aside: Semaphore::new(threads), shutdown })
+        Arc::new(Self { aside: Semaphore::new(THREADS_ASIDE), shutdown })
     }
 }
 
-/// The turns of one address.
-pub struct Turns {
+/// One address's share of the processor.
+pub struct Share {
     processor: Arc<Processor>,
-    /// Held for the length of a turn. It counts microseconds.
-    spent: tokio::sync::Mutex<Meter>,
-    aside_until: Mutex<Instant>,
+    /// Each is held for the length of a turn, and counts microseconds.
+    quick: tokio::sync::Mutex<Meter>,
+    slow: tokio::sync::Mutex<Meter>,
+    long_turns: LongTurns,
+}
+
+impl Share {
+    pub fn new(processor: Arc<Processor>) -> Arc<Self> {
+        let (quick, slow, long_turns) = Default::default();
+        Arc::new(Self { processor, quick, slow, long_turns })
+    }
+
+    /// Whether nothing is owed, so that the address may be forgotten.
+    pub fn is_settled(&self, now: Instant) -> bool {
+        let is_paid = |queue: &tokio::sync::Mutex<Meter>| {
+            queue.try_lock().is_ok_and(|spent| spent.debt(now).is_zero())
+        };
+        !self.long_turns.are_recent(now) && is_paid(&self.quick) && is_paid(&self.slow)
+    }
+}
+
+/// When the last of them will be forgotten.
+#[derive(Default)]
+struct LongTurns(Mutex<Option<Instant>>);
+
+impl LongTurns {
+    fn note(&self, turn: Duration) {
+        let mut until = lock(&self.0);
+        *until = Some(Instant::now() + turn * MEMORY).max(*until);
+    }
+
+    fn are_recent(&self, now: Instant) -> bool {
+        lock(&self.0).is_some_and(|until| now < until)
+    }
+}
+
+/// The turns of one connection.
+pub struct Turns {
+    share: Arc<Share>,
+    long_turns: LongTurns,
+    expects_long_turn: AtomicBool,
 }
 
 impl Turns {
-    pub fn new(processor: Arc<Processor>) -> Arc<Self> {
-        Arc::new(Self { processor, spent: Default::default(), aside_until: Instant::now().into() })
+    pub fn new(share: Arc<Share>) -> Arc<Self> {
+        Arc::new(Self { share, long_turns: LongTurns::default(), expects_long_turn: false.into() })
     }
 
-    /// Runs `work` in turns, while there is a `rate` for it.
+    /// Runs `work` in turns, while there is a `rate` for it. It needs the multi-threaded runtime.
     pub async fn run(
         &self,
         mut work: Pin<Box<impl Future<Output = ()>>>,
@@ -70,49 +111,40 @@ impl Turns {
             if polled.is_ready() {
                 return;
             }
+            // Nothing may be awaited between the poll and this, or it could swallow the wake-up.
             woken().await;
         }
     }
 
     async fn take(&self, mut work: Pin<&mut impl Future<Output = ()>>, rate: Rate) -> Poll<()> {
-        let mut spent = self.spent.lock().await;
+        let Share { processor, quick, slow, long_turns } = &*self.share;
+        let is_slow = self.expects_long_turn.swap(false, Ordering::Relaxed)
+            || self.long_turns.are_recent(Instant::now());
+        let mut spent = if is_slow { slow } else { quick }.lock().await;
         let now = Instant::now();
-        let wait = spent.spend(rate, 0, now);
+        let wait = spent.wait(rate, now);
         if !wait.is_zero() {
-            Box::pin(self.processor.shutdown.run_until_cancelled(sleep(wait))).await;
+            Box::pin(processor.shutdown.run_until_cancelled(sleep(wait))).await;
         }
         let mut turn = |context: &mut Context<'_>| timed(|| work.as_mut().poll(context));
-        let (polled, time) = if self.is_aside(now) {
-            let _thread = self.processor.aside.acquire().await;
+        let (polled, time) = if is_slow || long_turns.are_recent(now) {
+            let _thread = processor.aside.acquire().await;
             once(|context| aside(|| turn(context))).await
         } else {
             once(turn).await
         };
         spent.spend(rate, time.as_micros().try_into().unwrap_or(u32::MAX), now + wait);
         if time > LONG_TURN {
-            self.stand_aside(time);
+            self.long_turns.note(time);
+            long_turns.note(time);
         }
         polled
     }
 
-    /// Has the next turn taken aside, as it is likely to be long.
+    /// Ends this turn, and has the next treated as a long one.
     pub async fn expect_long_turn(&self) {
-        self.stand_aside(LONG_TURN);
+        self.expects_long_turn.store(true, Ordering::Relaxed);
         tokio::task::yield_now().await;
-    }
-
-    fn stand_aside(&self, turn: Duration) {
-        let mut until = lock(&self.aside_until);
-        *until = (Instant::now() + turn * SENTENCE).max(*until);
-    }
-
-    fn is_aside(&self, now: Instant) -> bool {
-        now < *lock(&self.aside_until)
-    }
-
-    /// Whether nothing is owed, so that the address may be forgotten.
-    pub fn are_settled(&self, now: Instant) -> bool {
-        !self.is_aside(now) && self.spent.try_lock().is_ok_and(|spent| spent.debt(now).is_zero())
     }
 }
 
@@ -146,7 +178,6 @@ fn aside<T>(work: impl FnOnce() -> T) -> T {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::{AtomicBool, Ordering};
 
     use futures::future::join_all;
 
@@ -161,22 +192,22 @@ mod tests {
         }
     }
 
-    fn address() -> Arc<Turns> {
-        Turns::new(Processor::new(CancellationToken::new()))
+    fn address() -> Arc<Share> {
+        Share::new(Processor::new(CancellationToken::new()))
     }
 
     fn connect(
-        turns: &Arc<Turns>,
+        share: &Arc<Share>,
         work: impl Future<Output = ()> + Send + 'static,
     ) -> tokio::task::JoinHandle<()> {
-        let turns = Arc::clone(turns);
+        let turns = Turns::new(Arc::clone(share));
         tokio::spawn(async move { turns.run(Box::pin(work), || Some(QUARTER)).await })
     }
 
     #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
     async fn the_connections_of_an_address_have_one_share_between_them() {
-        let (turns, began) = (address(), Instant::now());
-        let work = |_| connect(&turns, async { spin(Duration::from_millis(1)) });
+        let (share, began) = (address(), Instant::now());
+        let work = |_| connect(&share, async { spin(Duration::from_millis(1)) });
         assert!(join_all((0..21).map(work)).await.iter().all(Result::is_ok));
         // A lower bound, which a slow machine cannot break.
         assert!(began.elapsed() >= Duration::from_millis(80));
@@ -184,25 +215,39 @@ mod tests {
 
     #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
     async fn after_a_long_turn_the_next_holds_up_nobody() {
-        let turns = address();
-        connect(&turns, async { spin(10 * LONG_TURN) }).await.unwrap();
+        let share = address();
+        connect(&share, async { spin(10 * LONG_TURN) }).await.unwrap();
         // This turn ends only once the runtime's one thread has run another task.
-        let endless = connect(&turns, async {
+        let endless = connect(&share, async {
             let (sender, receiver) = std::sync::mpsc::channel();
             tokio::spawn(async move { sender.send(()) });
             receiver.recv_timeout(Duration::from_secs(30)).unwrap();
         });
         endless.await.unwrap();
-        assert!(!turns.are_settled(Instant::now()));
+        assert!(!share.is_settled(Instant::now()));
+    }
+
+    #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+    async fn a_long_turn_holds_up_no_quick_one_at_its_own_address() {
+        let share = address();
+        let (turns, (sender, receiver)) =
+            (Turns::new(Arc::clone(&share)), std::sync::mpsc::channel());
+        let slow = Arc::clone(&turns);
+        let work = Box::pin(async move {
+            slow.expect_long_turn().await;
+            connect(&share, async move { sender.send(()).unwrap() });
+            receiver.recv_timeout(Duration::from_secs(30)).unwrap();
+        });
+        tokio::spawn(async move { turns.run(work, || Some(QUARTER)).await }).await.unwrap();
     }
 
     #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
     async fn endless_input_cannot_make_a_turn_aside_endless() {
-        let (turns, is_heard) = (address(), Arc::new(AtomicBool::new(false)));
-        turns.stand_aside(Duration::from_secs(1));
+        let (share, is_heard) = (address(), Arc::new(AtomicBool::new(false)));
+        share.long_turns.note(Duration::from_secs(1));
         let (has_begun, begun) = tokio::sync::oneshot::channel();
         let is_over = Arc::clone(&is_heard);
-        let flood = connect(&turns, async move {
+        let flood = connect(&share, async move {
             has_begun.send(()).unwrap();
             let began = Instant::now();
             while !is_over.load(Ordering::SeqCst) {
@@ -211,7 +256,7 @@ mod tests {
             }
         });
         begun.await.unwrap();
-        connect(&turns, async move { is_heard.store(true, Ordering::SeqCst) });
+        connect(&share, async move { is_heard.store(true, Ordering::SeqCst) });
         flood.await.unwrap();
     }
 }

@@ -5,10 +5,10 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::os::unix::fs::{MetadataExt, chown};
+use std::os::unix::fs::{MetadataExt, lchown};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow, bail, ensure};
 
 use super::StartError;
 use crate::store::backup;
@@ -46,16 +46,27 @@ pub fn back_up(data: &Path, file: &Path) -> anyhow::Result<()> {
 
 /// Makes the backup `file` the database, and gives where the one before it has been kept.
 pub fn restore(data: &Path, file: &Path) -> anyhow::Result<Option<PathBuf>> {
-    backup::check(file)?;
-    let _lock = lock(data)?;
+    backup::check(file).map_err(|cause| {
+        anyhow!(
+            "{} is not a backup that can be restored: {cause}. Nothing was changed",
+            file.display()
+        )
+    })?;
+    ensure!(data.is_dir(), "there is no folder {}; check --data, or create it", data.display());
+    // The admin may be root, and the folder is the server's to fill.
+    ensure!(!data.join(LOCK).is_symlink(), "{LOCK} in {} is a link; remove it", data.display());
+    let _lock = match lock(data) {
+        Err(StartError::InUse(_)) => bail!("a server is using {}; stop it first", data.display()),
+        locked => locked?,
+    };
     let (database, draft) = (data.join(DATABASE), data.join(format!("{DATABASE}.restoring")));
     let _ = fs::remove_file(&draft);
     backup::copy(file, &draft).with_context(|| format!("{} cannot be written", draft.display()))?;
-    // The admin is often root, and the server is not.
-    let folder = fs::metadata(data)?;
-    for path in [&draft, &data.join(LOCK)] {
-        if rustix::process::geteuid().is_root() {
-            chown(path, Some(folder.uid()), Some(folder.gid()))?;
+
+    if rustix::process::geteuid().is_root() {
+        let folder = fs::metadata(data)?;
+        for path in [&draft, &data.join(LOCK)] {
+            lchown(path, Some(folder.uid()), Some(folder.gid()))?;
         }
     }
     let kept = format!("{DATABASE}.replaced-{:08x}", rand::random::<u32>());

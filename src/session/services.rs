@@ -90,7 +90,8 @@ impl<'a> Context<'a> {
 
     /// Whether the address may still make the database grow.
     pub fn may_store(self) -> bool {
-        self.spend_storage(0)
+        self.is_trusted()
+            || !self.services.throttles.stored_bytes.is_overdrawn(self.address, self.now.steady)
     }
 
     /// Counts a new row, with `bytes` of text, against the address.
@@ -99,12 +100,10 @@ impl<'a> Context<'a> {
     }
 
     pub fn note_growth(self, bytes: usize) {
-        self.spend_storage(bytes.try_into().unwrap_or(u32::MAX));
-    }
-
-    fn spend_storage(self, bytes: u32) -> bool {
-        let throttle = &self.services.throttles.stored_bytes;
-        self.is_trusted() || throttle.spend(self.address, bytes, self.now.steady)
+        if !self.is_trusted() {
+            let bytes = bytes.try_into().unwrap_or(u32::MAX);
+            self.services.throttles.stored_bytes.spend(self.address, bytes, self.now.steady);
+        }
     }
 
     /// Runs slow `work` that changes nothing of the player's, and drops it if they are sent away.

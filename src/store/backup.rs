@@ -1,46 +1,52 @@
 //! Copies of a database file, made outside the server. These block.
 
 use std::fs::{self, File};
+use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags};
 
+use super::StoreError;
 use super::file::PRIVATE;
 use super::open::MIGRATIONS;
-use super::{OpenError, StoreError};
 
-/// Copies the database `from`, as of one moment, into a new file that only its owner can read.
+/// Copies the database `from`, as of one moment, into a new file that only its owner can read. It has
+/// its name only once it is whole.
 pub fn copy(from: &Path, to: &Path) -> Result<(), StoreError> {
+    if to.symlink_metadata().is_ok() {
+        return Err(io::Error::from(io::ErrorKind::AlreadyExists).into());
+    }
     let database = Connection::open_with_flags(from, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    let file = File::options().write(true).create_new(true).mode(PRIVATE).open(to)?;
     // SQLite would take a relative path that begins with `file:` for a URI.
     let to = std::path::absolute(to)?;
-    let name = to.to_str().ok_or(std::io::Error::other("its name is not UTF-8"));
-    let copied = name
-        .map_err(StoreError::from)
-        .and_then(|name| Ok(database.execute("VACUUM INTO ?1", [name])?));
-    if let Err(cause) = copied.and_then(|_| Ok(file.sync_all()?)) {
-        let _ = fs::remove_file(to);
-        return Err(cause);
-    }
-    Ok(File::open(to.parent().unwrap_or(&to))?.sync_all()?)
+    let name = to.to_str().ok_or(io::Error::other("its name is not UTF-8"))?;
+    let draft = format!("{name}.partial-{:08x}", rand::random::<u32>());
+    let file = File::options().write(true).create_new(true).mode(PRIVATE).open(&draft)?;
+    let fill = || {
+        database.execute("VACUUM INTO ?1", [&draft])?;
+        file.sync_all()?;
+        fs::rename(&draft, &to)?;
+        Ok(File::open(to.parent().unwrap_or(&to))?.sync_all()?)
+    };
+    fill().inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
-/// Fails unless this version could serve from `path`.
-pub fn check(path: &Path) -> Result<(), OpenError> {
-    let read = || {
-        fs::metadata(path)?;
-        let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        match database.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? {
-            verdict if verdict == "ok" => {}
-            verdict => return Err(StoreError::Damaged(verdict.replace('\n', " "))),
-        }
-        Ok(database.query_row("SELECT version FROM schema_version", [], |row| row.get(0))?)
-    };
-    let (found, known) = (read().map_err(|cause| OpenError::new(path, cause))?, MIGRATIONS.len());
-    if found > known as i64 {
-        return Err(OpenError::Newer { path: path.to_owned(), found, known });
+/// Fails unless `path` is a sound database of ours, from this version or an earlier one.
+pub fn check(path: &Path) -> Result<(), StoreError> {
+    fs::metadata(path)?;
+    let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let verdict: String = database.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    if verdict != "ok" {
+        return Err(StoreError::Damaged(verdict.replace('\n', " ")));
     }
+    let found: i64 =
+        database.query_row("SELECT version FROM schema_version", [], |row| row.get(0))?;
+    if found > MIGRATIONS.len() as i64 {
+        return Err(StoreError::Damaged(format!(
+            "it has schema {found}, which needs a newer klotski"
+        )));
+    }
+    database.prepare("SELECT name_key, board, slot FROM players, (SELECT board FROM results), (SELECT slot FROM saves)")?;
     Ok(())
 }

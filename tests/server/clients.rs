@@ -147,7 +147,10 @@ fn text_stays_aligned_where_quotation_marks_and_dashes_are_two_cells_wide() {
     let layout = "name = '“Odd” — one'\ngrid = 'BAAC/BAAC/DEEF/DGHF/I..J'";
     let server = Server::with(&[
         ("config/layouts/classic.toml", layout),
-        ("config/layouts/plain.toml", "name = 'A rather plain one'\ngrid = '4FEA134'"),
+        (
+            "config/layouts/plain.toml",
+            "name = 'A rather plain one'\ngrid = 'BAAC/BAAC/DEEF/GGHH/I..J'",
+        ),
     ]);
     let mut talker = server.program();
     for charset in ["gbk", "big5"] {

@@ -89,3 +89,28 @@ fn a_race_puts_its_board_beyond_help_at_other_addresses_only_if_it_reaches_them(
         assert_eq!(far.ask("hint")["ok"], is_helped);
     }
 }
+
+#[test]
+fn a_shutdown_amid_slow_lines_keeps_the_games_of_their_neighbours() {
+    let mut server = Server::start();
+    let (mut ada, as_ada) = server.named("Ada");
+    ada.ok("6d");
+    let mut hogs: Vec<_> = (0..150).map(|_| server.program()).collect();
+    // The goal piece has 900 cells, so its steps are dear.
+    let rows = |margin: &str, end: &str| format!("{margin}{}{end}/", "A".repeat(30)).repeat(30);
+    let empty = format!("{}/", ".".repeat(32)).repeat(2);
+    let layout = format!("{}{empty} goal: {empty}{}", rows("", ".."), rows("..", ""));
+    let save = serde_json::json!({
+        "version": 1, "layout": layout.replace("/ ", " ").trim_end_matches('/'), "history": format!("0{}", "rl".repeat(30_000)),
+    });
+
+    for hog in &mut hogs {
+        hog.send(format!("import {save}\n"));
+    }
+    // Turns go round, so after these every line has been read, and minutes of work are waiting.
+    for _ in 0..10 {
+        ada.ok("board");
+    }
+    server.restart();
+    assert_eq!(server.program().ok(&as_ada)["game"]["moves"], 1);
+}

@@ -49,6 +49,7 @@ fn a_lone_escape_works_while_the_clock_is_stopped() {
     let server = Server::start();
     let mut terminal = Terminal::telnet(&server);
     terminal.press(":abc", ":abc");
+    terminal.redraw().press("", ":abc");
     terminal.press("\x1b", "q quit");
     terminal.press(":abc\x1b:xy", ":xy");
     terminal.press("\x15\x04", "Goodbye.");

@@ -262,7 +262,8 @@ fn every_request_that_wants_a_reply_gets_one() {
         channel.request_shell(true).await.unwrap();
         let mut replies = Vec::new();
         for _ in 0..4 {
-            replies.push(format!("{:?}", channel.wait().await.unwrap()));
+            let reply = tokio::time::timeout(PATIENCE, channel.wait()).await.unwrap();
+            replies.push(format!("{:?}", reply.unwrap()));
         }
         assert_eq!(replies, ["Failure", "Success", "Failure", "Success"]);
     });

@@ -167,11 +167,19 @@ fn a_restore_checks_the_backup_and_keeps_what_it_replaces() {
     server.admin("backup copy.db");
     assert_eq!(server.path("copy.db").metadata().unwrap().permissions().mode() & 0o777, 0o600);
     ada.win("classic");
-    assert_has(&server.try_admin("restore copy.db").1, "another klotski server");
+    assert_has(&server.try_admin("restore copy.db").1, "stop it first");
     // This leaves the last win in SQLite's side file.
     server.stop("KILL");
     write(server.folder.path(), "junk.db", "not a database".repeat(99));
-    for (file, why) in [("junk.db", "not a klotski database"), ("none.db", "No such file")] {
+    write(server.folder.path(), "other.db", "");
+    Database::open(&server.path("other.db"))
+        .run("CREATE TABLE schema_version AS SELECT 1 AS version");
+    for (file, why) in [
+        ("junk.db", "not a database"),
+        ("other.db", "no such table"),
+        ("none.db", "No such file"),
+        ("copy.db --data dtaa", "no folder dtaa"),
+    ] {
         let (code, complaint) = server.try_admin(&format!("restore {file}"));
         assert!(code == 1 && complaint.contains(why), "{complaint}");
     }

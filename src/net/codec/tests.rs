@@ -93,10 +93,11 @@ fn the_linux_consoles_function_keys_are_neither_text_nor_arrows() {
 fn only_a_first_line_is_taken_for_http() {
     let is_request = |input: &[u8]| matches!(frames_of(input.chunks(7))[0], Frame::Request(_));
     let endless = [b"POST /", &vec![b'x'; 1 << 17][..]].concat();
-    for request in [&b"GET / HTTP/1.1\r\n"[..], b"OPTIONS * HTTP/1.1\n", b"GET /\xb2\n", &endless] {
+    for request in [&b"GET / HTTP/1.1\r\n"[..], b"PROPFIND * HTTP/1.1\n", b"GET /\xb2\n", &endless]
+    {
         assert!(is_request(request));
     }
-    check(b"SAY / HTTP/1.1\nGET / HTTP/1.1\n", &["SAY / HTTP/1.1", "GET / HTTP/1.1"].map(line));
+    check(b"say / HTTP/1.1\nGET / HTTP/1.1\n", &["say / HTTP/1.1", "GET / HTTP/1.1"].map(line));
     check(b"GET out\n", &[line("GET out")]);
 }
 

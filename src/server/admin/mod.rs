@@ -115,9 +115,16 @@ async fn answer(stream: UnixStream, controls: Arc<Controls>) {
     }
     let mut lines = Framed::new(stream, LinesCodec::new_with_max_length(MAX_ORDER_BYTES));
     let Ok(Some(Ok(line))) = timeout(ORDER_PATIENCE, lines.next()).await else { return };
-    let Ok(order) = serde_json::from_str::<Order>(&line) else { return };
-    let done = order.carry_out(&controls).await;
-    info!(?order, ok = done.is_ok(), "admin");
+    let done = match serde_json::from_str::<Order>(&line) {
+        Ok(order) => {
+            let done = order.carry_out(&controls).await;
+            info!(?order, ok = done.is_ok(), "admin");
+            done
+        }
+        Err(_) => Err(anyhow::anyhow!(
+            "the server does not know that order; give it with the server's own version of klotski"
+        )),
+    };
     let outcome = Outcome {
         is_success: done.is_ok(),
         text: done.unwrap_or_else(|error| format!("{error:#}")),

@@ -11,7 +11,7 @@ use crate::store::{Share, WriteError};
 pub async fn take_name(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
     let name = Name::new(typed).map_err(Refusal::BadName)?;
     if !player.may_enrol(cx) {
-        return Err(Refusal::TooManyPlayers);
+        return Err(if cx.may_store() { Refusal::TooManyPlayers } else { Refusal::TooMuchStored });
     }
     if name.key() != player.account.name.key()
         && cx.services.store.is_unrenewed(&name.key()).await?

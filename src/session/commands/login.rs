@@ -36,7 +36,8 @@ pub async fn login(
         }
         return Err(Refusal::BadLogin);
     };
-    let credential = player.credential.clone();
+    // Each one that is tied is a row.
+    let credential = player.credential.clone().filter(|_| cx.may_store());
     enter(cx, player, activity, account, key, credential).await
 }
 
@@ -106,6 +107,9 @@ async fn enter(
     let displaced = (is_displacing && game.is_some()).then(Slot::displaced);
     if displaced.is_some() {
         cx.note_new_row(unfinished_bytes);
+    }
+    if ties_credential {
+        cx.note_new_row(0);
     }
     let mut is_resumed = false;
     if is_switch {

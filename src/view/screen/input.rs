@@ -35,6 +35,10 @@ impl FullScreen {
     /// The line, if any, that `key` stands for.
     pub fn press(&mut self, key: Key) -> Option<String> {
         let doubted = self.doubted.take();
+        if key == Key::Control('l') {
+            self.shown = Shown::default();
+            return None;
+        }
         if matches!(key, Key::Pasted(_)) && !self.editor.is_open {
             self.overlay = None;
             self.editor.open("");
@@ -46,7 +50,6 @@ impl FullScreen {
         let room = overlay_rows(self.shown.area.height);
         let must_ask = doubted != Some(key) && self.is_costly(key);
         match (&mut self.overlay, direction(key), key) {
-            (_, _, Key::Control('l')) => self.shown = Shown::default(),
             (_, _, Key::Control('c' | 'd')) => return command(Verb::Quit),
             (Some(Overlay::Panel { lines, first, .. }), Some(direction), _)
                 if lines.len() > room =>

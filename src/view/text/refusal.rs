@@ -148,8 +148,8 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
         ),
         Refusal::TooMuchStored => say!(
             page,
-            "That was not saved: your address has stored too much this hour. Try again later, or \"export\" the game.",
-            "没有存档：这一小时来自你这个地址的存档太多了。请稍后再试，或输入 \"导出\" 自行保存。"
+            "Sorry, your address has stored too much this hour. Try again later; meanwhile \"export\" lets you keep a game yourself.",
+            "抱歉，这一小时你这个地址存的内容太多了，请稍后再试。对局可以先用 \"导出\" 自行保存。"
         ),
         Refusal::TooManyPlayers => say!(
             page,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::{Instant, timeout};
 
 use super::codec::Frame;
 use super::connection::Connection;
@@ -74,8 +74,7 @@ impl<S: Stream> Connection<S> {
     pub(super) async fn answer_browser(&mut self, request: Request) -> ControlFlow<()> {
         let (deadline, mut authority) = (Instant::now() + HEADERS, None);
         while authority.is_none()
-            && let Ok(Some(Ok(Frame::Line(header)))) =
-                timeout_at(deadline, self.link.frames.next()).await
+            && let Ok(Some(Frame::Line(header))) = self.link.frame_before(deadline).await
             && let Some((name, value)) = header.split_once(':')
         {
             authority = name.eq_ignore_ascii_case("host").then(|| value.trim().to_owned());

@@ -83,6 +83,7 @@ impl<S: Stream> Connection<S> {
             }
             self.link.flush().await?;
             let flow = match self.next_input().await? {
+                // Apart from the rest, so that a move needs no box.
                 Input::Frame(Frame::Line(line)) => self.run(&line).await?,
                 Input::Frame(frame) => Box::pin(self.take(frame)).await?,
                 Input::Tick => Box::pin(self.tick()).await?,

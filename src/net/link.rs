@@ -9,7 +9,7 @@ use std::time::Duration;
 use futures::StreamExt;
 use futures::future::poll_immediate;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::codec::FramedRead;
 
 use super::codec::{Frame, LineCodec};
@@ -66,6 +66,11 @@ impl<S: Stream> Link<S> {
         }
         ready!(self.pacer.poll_ready(context));
         self.frames.poll_next_unpin(context).map(Option::transpose)
+    }
+
+    /// The next frame, whatever the pace. `None` is the end of input, or of the time.
+    pub async fn frame_before(&mut self, deadline: Instant) -> io::Result<Option<Frame>> {
+        timeout_at(deadline, self.frames.next()).await.ok().flatten().transpose()
     }
 
     /// Runs a command to its end. While it is slow the player is told so, in `voice` unless in full

@@ -3,8 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use futures::StreamExt;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::Instant;
 
 use super::codec::Frame;
 use super::link::{Link, Stream};
@@ -65,9 +64,5 @@ impl<S: Stream> Link<S> {
         self.frames.decoder_mut().read_lines();
         self.frames.decoder_mut().telnet.is_negotiating = false;
         self.send(&telnet::return_keys(declined)).await
-    }
-
-    async fn frame_before(&mut self, deadline: Instant) -> io::Result<Option<Frame>> {
-        timeout_at(deadline, self.frames.next()).await.ok().flatten().transpose()
     }
 }

@@ -82,9 +82,10 @@ impl Limits {
         const USUAL_SHARE: f64 = 0.25;
         /// No more than this of one address's work is ever ahead of another's move.
         const BURST: u32 = 3000;
-        const USUAL_LINES: f64 = 200.0 * 100.0;
-        let lines = self.connections_per_ip as f64 * f64::from(self.lines_per_second);
-        let share = USUAL_SHARE * (lines / USUAL_LINES).max(1.0);
+        let allowed =
+            |limits: &Self| limits.connections_per_ip as f64 * f64::from(limits.lines_per_second);
+        let lines = allowed(self);
+        let share = USUAL_SHARE * (lines / allowed(&Self::default())).max(1.0);
         (lines > 0.0 && share < 1.0)
             .then(|| Rate { interval: Duration::from_micros(1).div_f64(share), burst: BURST })
     }

@@ -9,7 +9,7 @@ use rusqlite::{Connection, OpenFlags};
 
 use super::StoreError;
 use super::file::PRIVATE;
-use super::open::MIGRATIONS;
+use super::open::{MIGRATIONS, QUICK_CHECK, judge};
 
 /// Copies the database `from`, as of one moment, into a new file that only its owner can read. It has
 /// its name only once it is whole.
@@ -36,10 +36,7 @@ pub fn copy(from: &Path, to: &Path) -> Result<(), StoreError> {
 pub fn check(path: &Path) -> Result<(), StoreError> {
     fs::metadata(path)?;
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    let verdict: String = database.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-    if verdict != "ok" {
-        return Err(StoreError::Damaged(verdict.replace('\n', " ")));
-    }
+    judge(database.query_row(QUICK_CHECK, [], |row| row.get(0))?)?;
     let found: i64 =
         database.query_row("SELECT version FROM schema_version", [], |row| row.get(0))?;
     if found > MIGRATIONS.len() as i64 {

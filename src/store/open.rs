@@ -110,7 +110,13 @@ async fn prepare(db: &mut Connection, found: i64) -> Result<bool, StoreError> {
 
 /// Reads every page, looking for damage.
 async fn verify(db: &mut Connection) -> Result<(), StoreError> {
-    let verdict: String = sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(db).await?;
+    judge(sqlx::query_scalar(QUICK_CHECK).fetch_one(db).await?)
+}
+
+/// Gives one row, for [`judge`].
+pub(super) const QUICK_CHECK: &str = "PRAGMA quick_check(1)";
+
+pub(super) fn judge(verdict: String) -> Result<(), StoreError> {
     if verdict == "ok" { Ok(()) } else { Err(StoreError::Damaged(verdict.replace('\n', " "))) }
 }
 

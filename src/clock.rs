@@ -86,6 +86,26 @@ pub fn millis(span: Duration) -> i64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Day(pub i64);
 
+/// From a Monday to a Sunday, as weeks since the Unix epoch's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Week(i64);
+
+impl Day {
+    /// Reads `2024-10-04`, with any of `-`, `/` and `.` between.
+    pub fn parse(text: &str) -> Option<Self> {
+        let parts: Vec<_> = text.split(['-', '/', '.']).collect();
+        let [year, month, day] = parts[..] else { return None };
+        let month = month.parse::<u8>().ok()?.try_into().ok()?;
+        let date = time::Date::from_calendar_date(year.parse().ok()?, month, day.parse().ok()?);
+        Some(Timestamp(date.ok()?.midnight().as_utc().unix_timestamp() * 1000).day())
+    }
+
+    pub fn week(self) -> Week {
+        // The epoch was a Thursday.
+        Week((self.0 + 3).div_euclid(7))
+    }
+}
+
 impl fmt::Display for Day {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seconds = self.0.saturating_mul(millis(DAY) / 1000);
@@ -103,5 +123,13 @@ mod tests {
     fn days_turn_at_utc_midnight() {
         assert_eq!(Timestamp(1_709_251_199_999).day().to_string(), "2024-02-29");
         assert_eq!(Timestamp(1_709_251_200_000).day().to_string(), "2024-03-01");
+    }
+
+    #[test]
+    fn weeks_turn_on_monday() {
+        let [sunday, monday, next_sunday] =
+            ["2024-10-06", "2024/10/7", "2024.10.13"].map(|date| Day::parse(date).unwrap());
+        assert_eq!((monday.to_string(), Day::parse("2023-02-29")), ("2024-10-07".into(), None));
+        assert!(sunday.week() != monday.week() && monday.week() == next_sunday.week());
     }
 }

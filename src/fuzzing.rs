@@ -8,7 +8,7 @@ use tokio_util::codec::Decoder;
 
 use crate::catalog::Level;
 use crate::charset::Charset;
-use crate::model::{Name, PlayerId};
+use crate::model::{Name, PlayerId, Preferences};
 
 use crate::formats::notation::{self, Focus, Typed};
 use crate::formats::{self, grid, save, source};
@@ -16,8 +16,8 @@ use crate::lobby::GameView;
 use crate::net::codec::{Frame, LineCodec};
 use crate::puzzle::{Game, Layout};
 use crate::session::{Command, Status};
+use crate::view;
 use crate::view::{FullScreen, Voice};
-use crate::{text, view};
 
 /// However the input is cut into packets, the frames are the same: as lines or as keys, and in
 /// any character set. Any keys and window sizes can be drawn.
@@ -45,16 +45,19 @@ pub fn codec(input: &[u8]) {
         }
     }
     let charset = [Charset::Utf8, Charset::Gbk, Charset::Big5][input.len() % 3];
-    full_screen(frames(charset, true, usize::MAX), Voice { charset, ..Voice::default() });
+    full_screen(
+        frames(charset, true, usize::MAX),
+        Voice::from(Preferences { charset, ..Preferences::default() }),
+    );
 }
 
 fn full_screen(frames: Vec<Frame>, voice: Voice) {
     static CLASSIC: LazyLock<Arc<Level>> =
         LazyLock::new(|| Level::practice(formats::classic()).into());
     let mut out = String::new();
-    let mut screen =
-        FullScreen::open(&mut out, GameView::at_start(Arc::clone(&CLASSIC)), &[], voice);
-    let status = || Status { name: Name::guest(PlayerId(1)), time: None, race_left: None };
+    let mut screen = FullScreen::open(&mut out, GameView::at_start(Arc::clone(&CLASSIC)), voice);
+    let status =
+        || Status { name: Name::guest(PlayerId(1)), time: None, race_left: None, scene: None };
     for frame in frames.into_iter().take(100).chain([Frame::Size(0, 0)]) {
         match frame {
             Frame::Key(key) => drop(screen.press(key)),
@@ -73,10 +76,12 @@ pub fn command(input: &[u8]) {
     let Ok(Command::Moves(moves)) = Command::parse(&line) else { return };
     let focus =
         Focus { piece: CLASSIC.numbered(6), awaits_direction: input.len().is_multiple_of(2) };
-    if let Ok(Typed::Steps { steps, .. }) = notation::read(&text::fold(moves), &CLASSIC, focus) {
+    if let Ok(Typed::Steps { steps, .. }) =
+        notation::read(moves, &CLASSIC, &"BAcdDEFGHl".chars().map(Some).collect::<Vec<_>>(), focus)
+    {
         let printed = notation::write(&CLASSIC, &steps);
         assert_eq!(
-            notation::read(&printed, &CLASSIC, Focus::default()),
+            notation::read(&printed, &CLASSIC, &[], Focus::default()),
             Ok(Typed::Steps { steps, picked: None })
         );
     }

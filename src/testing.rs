@@ -22,7 +22,7 @@ pub fn layout(text: &str) -> Arc<Layout> {
 }
 
 pub fn steps(layout: &Layout, moves: &str) -> Vec<Step> {
-    match notation::read(moves, layout, notation::Focus::default()) {
+    match notation::read(moves, layout, &[], notation::Focus::default()) {
         Ok(notation::Typed::Steps { steps, .. }) => steps,
         other => panic!("{moves}: {other:?}"),
     }

@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
 use unicode_normalization::char::is_combining_mark;
 use unicode_security::GeneralSecurityProfile;
 use unicode_width::UnicodeWidthChar;
 
 /// Text that is safe on a terminal and in a log: one line, no controls, nothing invisible.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String")]
 pub struct Plain(Box<str>);
 
 impl Plain {
@@ -36,6 +38,12 @@ impl Plain {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+}
+
+impl From<String> for Plain {
+    fn from(stored: String) -> Self {
+        Self(printable(&stored).into())
     }
 }
 

@@ -20,7 +20,7 @@ use futures::future::{BoxFuture, WeakShared};
 use serde::{Deserialize, Serialize};
 
 use crate::puzzle::{Fingerprint, Game, Layout, Metric, Move, Position, Step};
-use crate::solver::{self, Budget, DistanceTable, Exhausted, Length, Outcome};
+use crate::solver::{self, Budget, DistanceTable, Exhausted, Group, Length, Outcome};
 use crate::sync::lock;
 use crate::throttle::Network;
 use cache::{Cache, Known};
@@ -207,11 +207,21 @@ impl Analysis {
         Err(Unavailable::TooHard)
     }
 
-    pub async fn review(&self, subject: &Subject, game: &Game) -> Result<Review, Unavailable> {
-        let table = match self.table_within(subject, Effort::Quick).await {
+    async fn table(&self, subject: &Subject) -> Built {
+        match self.table_within(subject, Effort::Quick).await {
             Err(Unavailable::TooHard) => self.table_within(subject, Effort::Full).await,
             quick => quick,
-        }?;
+        }
+    }
+
+    pub async fn group(&self, subject: &Subject) -> Result<Group, Unavailable> {
+        let table = self.table(subject).await?;
+        let effort = if table.bytes() > QUICK_BYTES { Effort::Full } else { Effort::Quick };
+        self.lane(subject.source, effort).run(self.asker, move |_| table.group()).await
+    }
+
+    pub async fn review(&self, subject: &Subject, game: &Game) -> Result<Review, Unavailable> {
+        let table = self.table(subject).await?;
         let game = game.clone();
         self.lane(subject.source, Effort::Quick)
             .run(self.asker, move |_| Review::of(&game, &table))
@@ -237,10 +247,12 @@ impl Analysis {
         }
     }
 
-    pub async fn deal(&self, length: Length, source: Source) -> Result<Layout, Unavailable> {
-        let dealt = self.lane(source, Effort::Quick).run(self.asker, move |budget: &Budget| {
-            solver::generate(length, rand::random(), budget)
-        });
+    /// A practice board.
+    pub async fn deal(&self, length: Length) -> Result<Layout, Unavailable> {
+        let dealt =
+            self.lane(Source::Player, Effort::Quick).run(self.asker, move |budget: &Budget| {
+                solver::generate_practice(length, rand::random(), budget)
+            });
         dealt.await?.map_err(|_| Unavailable::TooHard)
     }
 

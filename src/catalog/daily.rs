@@ -1,22 +1,17 @@
-//! One puzzle for everyone each UTC day. Any server may propose one, and the database picks.
+//! Two puzzles for everyone each UTC day. Any server may propose one, and the database picks.
 
-use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::Mutex as AsyncMutex;
 
 use super::Level;
-use crate::analysis::{Analysis, Source, Unavailable};
-use crate::clock::Day;
+use crate::analysis::Analysis;
 use crate::formats::{self, Document, grid};
-use crate::model::{LevelId, LevelKind};
-use crate::solver::Length;
+use crate::model::{Daily, LevelId, LevelKind};
+use crate::solver::{Deck, Length};
 use crate::store::intents::DealDaily;
 use crate::store::{Store, StoreError, WriteError};
 use crate::sync::{detached, lock};
-
-/// Long enough that the optimum is rarely met, and short enough for a coffee break.
-const MOVES: RangeInclusive<u32> = 25..=55;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DailyError {
@@ -24,74 +19,80 @@ pub enum DailyError {
     Read(#[from] StoreError),
     #[error(transparent)]
     Write(#[from] WriteError),
-    #[error("the solver could not deal one: {0:?}")]
-    Solver(Unavailable),
 }
 
 pub struct Dailies {
     store: Store,
     analysis: Analysis,
-    /// The last one found in the database.
-    latest: Mutex<Option<Arc<Level>>>,
-    /// This server's proposal for a day. It is held over all solving, so that a crowd at midnight
-    /// shares one piece of work, but never over a write.
-    proposal: AsyncMutex<Option<(Day, String)>>,
+    /// The latest of each grade that has been found in the database.
+    latest: Mutex<[Option<Arc<Level>>; 2]>,
+    /// Held over solving, so that a crowd at midnight shares one piece of work.
+    solving: AsyncMutex<()>,
 }
 
 impl Dailies {
     pub fn new(store: Store, analysis: Analysis) -> Arc<Self> {
-        Arc::new(Self {
-            store,
-            analysis,
-            latest: Mutex::default(),
-            proposal: AsyncMutex::default(),
-        })
+        Arc::new(Self { store, analysis, latest: Mutex::default(), solving: AsyncMutex::default() })
     }
 
-    /// The puzzle of `day`, if anyone on any server has asked for it yet.
-    pub async fn dealt(self: &Arc<Self>, day: Day) -> Result<Option<Arc<Level>>, StoreError> {
-        if let Some(level) = self.remembered(day) {
+    /// The puzzle, if anyone on any server has asked for it yet.
+    pub async fn dealt(self: &Arc<Self>, daily: Daily) -> Result<Option<Arc<Level>>, StoreError> {
+        if let Some(level) = self.remembered(daily) {
             return Ok(Some(level));
         }
-        match self.store.daily(day).await? {
-            Some(grid) => detached(Arc::clone(self).level(day, grid)).await.map(Some),
+        match self.store.daily(daily).await? {
+            Some(grid) => detached(Arc::clone(self).level(daily, grid)).await.map(Some),
             None => Ok(None),
         }
     }
 
-    pub async fn deal(self: &Arc<Self>, day: Day) -> Result<Arc<Level>, DailyError> {
-        if let Some(level) = self.dealt(day).await? {
+    pub async fn deal(self: &Arc<Self>, daily: Daily) -> Result<Arc<Level>, DailyError> {
+        if let Some(level) = self.dealt(daily).await? {
             return Ok(level);
         }
-        let layout = detached(Arc::clone(self).propose(day)).await.map_err(DailyError::Solver)?;
-        let grid = self.store.decide(DealDaily { day, layout }).await?;
-        Ok(detached(Arc::clone(self).level(day, grid)).await?)
+        let grid = self.store.decide(DealDaily { daily, layout: proposal(daily) }).await?;
+        Ok(detached(Arc::clone(self).level(daily, grid)).await?)
     }
 
-    fn remembered(&self, day: Day) -> Option<Arc<Level>> {
-        lock(&self.latest).clone().filter(|level| level.kind == LevelKind::Daily(day))
+    /// An earlier day's puzzle, as it is stored. It is dealt if `may_deal` and nobody asked for it.
+    pub async fn past(&self, daily: Daily, may_deal: bool) -> Result<Option<Document>, DailyError> {
+        let grid = match self.store.daily(daily).await? {
+            None if may_deal => {
+                Some(self.store.decide(DealDaily { daily, layout: proposal(daily) }).await?)
+            }
+            stored => stored,
+        };
+        Ok(grid.as_deref().map(document).transpose()?)
     }
 
-    async fn propose(self: Arc<Self>, day: Day) -> Result<String, Unavailable> {
-        let mut proposal = self.proposal.lock().await;
-        if let Some((_, grid)) = proposal.as_ref().filter(|(proposed, _)| *proposed == day) {
-            return Ok(grid.clone());
-        }
-        let layout = self.analysis.deal(Length::among(MOVES), Source::Server).await?;
-        let grid = grid::write(&layout, layout.start());
-        *proposal = Some((day, grid.clone()));
-        Ok(grid)
+    fn remembered(&self, daily: Daily) -> Option<Arc<Level>> {
+        let latest = lock(&self.latest)[daily.grade as usize].clone();
+        latest.filter(|level| level.kind == LevelKind::Daily(daily))
     }
 
-    async fn level(self: Arc<Self>, day: Day, grid: String) -> Result<Arc<Level>, StoreError> {
-        let _solving = self.proposal.lock().await;
-        if let Some(level) = self.remembered(day) {
+    async fn level(self: Arc<Self>, daily: Daily, grid: String) -> Result<Arc<Level>, StoreError> {
+        let _solving = self.solving.lock().await;
+        if let Some(level) = self.remembered(daily) {
             return Ok(level);
         }
-        let layout = formats::read(&grid).map_err(|_| StoreError::Malformed("dailies"))?.layout;
-        let document = Document { hints: false, ..layout.into() };
-        let level = Level::new(LevelId::known("daily"), LevelKind::Daily(day), document);
+        let document = Document { hints: false, ..document(&grid)? };
+        let level = Arc::new(Level::new(
+            LevelId::known(daily.grade.id()),
+            LevelKind::Daily(daily),
+            document,
+        ));
         level.appraise(&self.analysis).await;
-        Ok(Arc::clone(lock(&self.latest).insert(Arc::new(level))))
+        lock(&self.latest)[daily.grade as usize] = Some(Arc::clone(&level));
+        Ok(level)
     }
+}
+
+fn proposal(Daily { day, grade }: Daily) -> String {
+    let layout =
+        Deck::get().deal_daily(day.0, Length::among(grade.moves()), &mut rand::rng()).layout;
+    grid::write(&layout, layout.start())
+}
+
+fn document(grid: &str) -> Result<Document, StoreError> {
+    Ok(formats::read(grid).map_err(|_| StoreError::Malformed("dailies"))?.layout.into())
 }

@@ -107,7 +107,7 @@ impl LayoutFiles {
     /// Gives `level` the optimum of any earlier level with the same position.
     fn remember(&mut self, level: Level) -> Arc<Level> {
         let optimum = Arc::clone(self.optima.entry(level.subject.fingerprint).or_default());
-        Arc::new(Level { optimum, ..level })
+        Arc::new(level.with_optimum(optimum))
     }
 
     /// As of the last snapshot.

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use crate::analysis::{self, Analysis, Source, Subject, Unavailable};
 use crate::formats::{Document, code};
-use crate::model::{LevelId, LevelKey, LevelKind, Title};
+use crate::model::{Daily, LevelId, LevelKey, LevelKind, Title};
 use crate::puzzle::{Counts, Family, Layout, Metric, Step};
-use crate::solver::Budget;
+use crate::solver::{Budget, Group};
 use crate::text::Plain;
 
 /// What the solver has found out about a start position. It fills in while games are under way.
@@ -40,20 +40,67 @@ pub struct Level {
     pub name: Option<Plain>,
     pub name_zh: Option<Plain>,
     pub kind: LevelKind,
+    /// In English and in Chinese.
+    pub tips: [Option<Plain>; 2],
+    /// What the player wrote each piece as, if they imported it in letters.
+    pub letters: Vec<Option<char>>,
     pub hints: bool,
     pub subject: Subject,
     pub family: Family,
     pub optimum: Arc<Optimum>,
+    /// `None` if it has too many positions to go through.
+    group: OnceLock<Option<Group>>,
 }
 
 impl Level {
     pub fn new(id: LevelId, kind: LevelKind, document: Document) -> Self {
-        let Document { layout, name, name_zh, hints, .. } = document;
-        let source = if kind == LevelKind::Practice { Source::Player } else { Source::Server };
+        let Document { layout, name, name_zh, tips, mut letters, hints, .. } = document;
+        if kind != LevelKind::Practice {
+            letters = Vec::new();
+        }
+        let is_shared = matches!(kind, LevelKind::Listed | LevelKind::Daily(_));
+        let source = if is_shared { Source::Server } else { Source::Player };
         let family = layout.family();
         let subject =
             Subject { fingerprint: layout.fingerprint(), layout: Arc::new(layout), source };
-        Self { id, name, name_zh, kind, hints, subject, family, optimum: Arc::default() }
+        let (optimum, group) = Default::default();
+        Self { id, name, name_zh, kind, tips, letters, hints, subject, family, optimum, group }
+    }
+
+    /// A contest's board, of which the deck knows all.
+    pub fn dealt(kind: LevelKind, layout: Layout, optimum: Counts, group: Group) -> Arc<Self> {
+        let id = LevelId::known(match kind {
+            LevelKind::Puzzle => "puzzle",
+            LevelKind::Sprint => "sprint",
+            LevelKind::Challenge => "challenge",
+            _ => "race",
+        });
+        Arc::new(Self {
+            optimum: Arc::new(Optimum(Counts::from_fn(|metric| Ok(optimum[metric]).into()))),
+            group: Some(group).into(),
+            ..Self::new(id, kind, Document { hints: false, ..layout.into() })
+        })
+    }
+
+    /// An earlier day's daily, as practice.
+    pub fn archived(daily: Daily, document: Document) -> Self {
+        Self::new(LevelId::known(daily.grade.id()), LevelKind::Archive(daily), document)
+    }
+
+    pub fn known_group(&self) -> Option<Group> {
+        *self.group.get()?
+    }
+
+    /// `None` if it has too many positions to go through.
+    pub async fn group(&self, analysis: &Analysis) -> Result<Option<Group>, Unavailable> {
+        if let Some(&known) = self.group.get() {
+            return Ok(known);
+        }
+        let found = match analysis.group(&self.subject).await {
+            Err(Unavailable::TooHard) => None,
+            found => Some(found?),
+        };
+        Ok(*self.group.get_or_init(|| found))
     }
 
     /// An unranked level. Its id is the code that a friend can play, where it has one.
@@ -84,6 +131,11 @@ impl Level {
         analysis::shortest(self.layout(), self.layout().start(), metric, budget)
     }
 
+    /// The same level, with optima that were found for another of its fingerprint.
+    pub fn with_optimum(self, optimum: Arc<Optimum>) -> Self {
+        Self { optimum, ..self }
+    }
+
     pub fn layout(&self) -> &Arc<Layout> {
         &self.subject.layout
     }
@@ -92,8 +144,13 @@ impl Level {
     pub fn key(&self) -> Option<LevelKey> {
         match self.kind {
             LevelKind::Listed => Some(LevelKey::Layout(self.subject.fingerprint)),
-            LevelKind::Daily(day) => Some(LevelKey::Daily(day)),
-            LevelKind::Race | LevelKind::Practice => None,
+            LevelKind::Daily(daily) => Some(LevelKey::Daily(daily)),
+            LevelKind::Archive(_)
+            | LevelKind::Race
+            | LevelKind::Puzzle
+            | LevelKind::Sprint
+            | LevelKind::Challenge
+            | LevelKind::Practice => None,
         }
     }
 

@@ -7,7 +7,7 @@ use super::lines::{self, Line};
 use super::sheet::{self, Mark, Rows};
 use super::{Document, Fault, ReadError, numbering, title};
 use crate::puzzle::{
-    Cell, Draft, DraftPiece, Layout, LayoutError, MAX_SIDE, PieceId, Position, Tile,
+    Cell, Draft, DraftPiece, Layout, LayoutError, MAX_SIDE, Piece, PieceId, Position, Tile,
 };
 use crate::text::{self, Plain};
 
@@ -57,8 +57,9 @@ pub(super) fn read(
     if let ([row], [line], None) = (rows.as_slice(), grid, &goal) {
         return Err(Fault::OneLine(row.len()).at(line.span()));
     }
-    let mut document: Document =
-        Picture::new(rows, goal, floor.map(sheet::cut).transpose()?)?.layout()?.into();
+    let picture = Picture::new(rows, goal, floor.map(sheet::cut).transpose()?)?;
+    let layout = picture.layout()?;
+    let mut document = Document { letters: picture.letters(&layout), ..layout.into() };
     let title = title.map(|line| line.trimmed().iter().map(|c| c.written).collect::<String>());
     if let Some(title) = title {
         let name = if title.chars().any(text::is_han) {
@@ -155,6 +156,15 @@ impl Picture {
         }
         numbering::label(&mut draft.pieces, &symbols);
         Layout::new(draft).map_err(|error| self.blame(error))
+    }
+
+    fn letters(&self, layout: &Layout) -> Vec<Option<char>> {
+        let letter = |(id, piece): (PieceId, &Piece)| {
+            let Cell { row, col } = piece.shape.at(layout.start().anchor(id)).next()?;
+            let symbol = &self.rows[usize::from(row)][usize::from(col)].symbol;
+            symbol.parse().ok().filter(char::is_ascii_alphabetic)
+        };
+        layout.pieces().map(letter).collect()
     }
 
     fn set_goal(&self, draft: &mut Draft, goal: &Rows, symbols: &[&str]) -> Result<(), ReadError> {

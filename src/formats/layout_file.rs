@@ -8,6 +8,7 @@ use super::{Document, Fault, ReadError, grid};
 use crate::text::Plain;
 
 const VERSION: u64 = 1;
+const MAX_TIP_CHARS: usize = 150;
 
 /// Unknown keys are refused, as a misspelt `goal` would silently set another puzzle.
 #[derive(Deserialize)]
@@ -17,6 +18,8 @@ struct File {
     _version: Option<u64>,
     name: Option<String>,
     name_zh: Option<String>,
+    tip: Option<String>,
+    tip_zh: Option<String>,
     grid: Spanned<String>,
     goal: Option<Spanned<String>>,
     hints: Option<bool>,
@@ -56,6 +59,8 @@ pub fn read(text: &str) -> Result<Document, ReadError> {
     Ok(Document {
         name: file.name.as_deref().and_then(super::name).or(document.name),
         name_zh: file.name_zh.as_deref().and_then(super::name).or(document.name_zh),
+        tips: [file.tip, file.tip_zh]
+            .map(|tip| Some(Plain::new(&tip?, MAX_TIP_CHARS)).filter(|tip| !tip.is_empty())),
         hints: file.hints.unwrap_or(true),
         ..document
     })

@@ -34,6 +34,10 @@ pub struct Document {
     pub layout: Layout,
     pub name: Option<Plain>,
     pub name_zh: Option<Plain>,
+    /// An idea that helps with it, in English and in Chinese.
+    pub tips: [Option<Plain>; 2],
+    /// The letter that each piece was written as, in a grid that has letters.
+    pub letters: Vec<Option<char>>,
     /// Whether the solver may help players with it.
     pub hints: bool,
     /// The game so far, if this is a save.
@@ -42,7 +46,8 @@ pub struct Document {
 
 impl From<Layout> for Document {
     fn from(layout: Layout) -> Self {
-        Self { layout, name: None, name_zh: None, hints: true, game: None }
+        let (name, name_zh, tips, letters) = Default::default();
+        Self { layout, name, name_zh, tips, letters, hints: true, game: None }
     }
 }
 

@@ -86,10 +86,12 @@ pub fn name_generals(pieces: &mut [DraftPiece]) {
         _ => None,
     };
     let mut parts: Vec<_> = pieces.iter().map(|piece| piece.label.number).collect();
-    if !pieces
-        .iter()
-        .all(|piece| role(piece).is_some_and(|numbers| numbers.contains(&piece.label.number)))
-    {
+    let is_wide = |piece: &&DraftPiece| Shape::of(&piece.cells).0.is_rectangle(1, 2);
+    let wide: Vec<_> = pieces.iter().filter(is_wide).map(|piece| piece.label.number).collect();
+    let fits = |piece: &DraftPiece| {
+        role(piece).is_some_and(|numbers| numbers.contains(&piece.label.number))
+    };
+    if !(pieces.iter().all(fits) && (wide.is_empty() || wide.contains(&GUAN_YU))) {
         // Guan Yu, who lets Cao Cao pass, lies across his way.
         let guan_yu = pieces.iter().position(|piece| Shape::of(&piece.cells).0.is_rectangle(1, 2));
         let mut unplayed: Vec<_> =

@@ -121,6 +121,11 @@ pub fn replay(layout: Arc<Layout>, path: &[Step], redo: &[Step]) -> Result<Game,
     if is_undone { Ok(game) } else { Err(Fault::IllegalStep(path.len() + 1)) }
 }
 
+/// The save of the same game before its first move.
+pub fn start_of(text: &str) -> Option<String> {
+    Some(write(&Game::new(read(text).ok()?.layout.into())))
+}
+
 pub fn write(game: &Game) -> String {
     let layout = game.layout();
     let labels_of = |layout: &Layout| {

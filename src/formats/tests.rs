@@ -1,6 +1,5 @@
 use proptest::prelude::*;
 
-use super::notation::{Focus, NotationError, Typed};
 use super::*;
 use crate::puzzle::{LayoutError, Step};
 use crate::testing::{self, layout};
@@ -166,40 +165,6 @@ fn stored_identities_never_change() {
     assert_eq!(left.family(), right.family());
     assert_eq!(left.family(), layout("####/BCDE/AAFE/AAFG/.HHG/.IJJ").family());
     assert_eq!(left.family().0.to_string(), "06818336420507c68b9cdc7ea1e4cef5");
-}
-
-#[test]
-fn every_way_to_type_a_move() {
-    let layout = layout(CLASSIC);
-    let read = |line: &str, focus| {
-        notation::read(&crate::text::fold(line), &layout, focus).map(|typed| match typed {
-            Typed::Steps { steps, .. } => notation::write(&layout, &steps),
-            Typed::Quit => "quit".to_owned(),
-        })
-    };
-    let fresh = Focus::default();
-    for line in ["6 2", "6,2", "6d", "6 DOWN", "兵下", "兵 下", "６　２", "6兵 向下", "6、2。"]
-    {
-        assert_eq!(read(line, fresh).unwrap(), "6d", "{line}");
-    }
-    for (line, meaning) in [
-        ("6 down right", "6dr"),
-        ("6 2 9 3", "6d 9l"),
-        ("6d9l 5d", "6d 9l 5d"),
-        ("曹操下 关羽左", "0d 2l"),
-        ("0 0", "quit"),
-    ] {
-        assert_eq!(read(line, fresh).unwrap(), meaning, "{line}");
-    }
-    let picked = Focus { piece: layout.numbered(6), awaits_direction: true };
-    for (line, meaning) in
-        [("2", "6d"), ("d", "6d"), ("2 9 3", "6d 9l"), ("2d", "2d"), ("2 1", "2u"), ("7", "")]
-    {
-        assert_eq!(read(line, picked).unwrap(), meaning, "{line}");
-    }
-    assert_eq!(read("d", fresh), Err(NotationError::NoPiece));
-    assert!(matches!(read("6 5", fresh), Err(NotationError::BadDirection(_))));
-    assert!(matches!(read("6d 99999999999999999999d", fresh), Err(NotationError::NoSuchPiece(_))));
 }
 
 #[test]

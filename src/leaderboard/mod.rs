@@ -6,12 +6,14 @@
 //! serves a request, so a player always sees their own write.
 
 mod actor;
+mod leagues;
 mod ranking;
 mod rankings;
 mod standings;
 mod table;
 
 pub use actor::Actor;
+pub use leagues::{Feats, SprintRow, SprintTable};
 pub use standings::{Points, Score, Stats};
 pub use table::{PAGE_ROWS, Placing, Row, Table};
 
@@ -21,8 +23,10 @@ use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::catalog::{Level, Snapshot};
-use crate::clock::Day;
-use crate::model::{Account, Best, FairPlay, LevelKey, PlayerId, RankingId, Rating};
+use crate::clock::{Day, Week};
+use crate::model::{
+    Account, Best, FairPlay, League, LevelKey, PlayerId, PuzzleRating, RankingId, Rating,
+};
 use crate::puzzle::Counts;
 use crate::store::WriteError;
 use crate::store::intents::Verdict;
@@ -104,6 +108,30 @@ impl Leaderboard {
 
     pub async fn top_race(&self, page: usize, viewer: PlayerId) -> Result<Table<Rating>, Stopped> {
         self.call(move |actor| actor.rankings.top_race(page, viewer)).await
+    }
+
+    pub async fn top_puzzle(
+        &self,
+        league: League,
+        page: usize,
+        viewer: PlayerId,
+    ) -> Result<Table<PuzzleRating>, Stopped> {
+        self.call(move |actor| actor.rankings.top_puzzle(league, page, viewer)).await
+    }
+
+    /// With no week, of all time.
+    pub async fn top_sprint(
+        &self,
+        league: League,
+        week: Option<Week>,
+        page: usize,
+        viewer: PlayerId,
+    ) -> Result<SprintTable, Stopped> {
+        self.call(move |actor| actor.rankings.top_sprint(league, week, page, viewer)).await
+    }
+
+    pub async fn feats(&self, player: PlayerId, league: League) -> Result<Feats, Stopped> {
+        self.call(move |actor| actor.rankings.feats(player, league)).await
     }
 
     pub async fn stats(

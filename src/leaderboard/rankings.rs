@@ -3,14 +3,16 @@
 use std::collections::HashMap;
 
 use super::Census;
+use super::leagues::{Feats, Leagues};
 use super::ranking::{Place, Ranking};
 use super::standings::Standings;
-use crate::model::{Account, Best, LevelKey, Name, PlayerId, RankingId, Rating, ResultRow};
+use crate::model::{Account, Best, League, LevelKey, Name, PlayerId, RankingId, Rating, ResultRow};
 use crate::puzzle::Metric;
 use crate::store::{Change, Contents};
 
 pub struct Player {
     pub name: Name,
+    pub is_named: bool,
     pub bests: Vec<(RankingId, Best)>,
 }
 
@@ -43,11 +45,13 @@ pub struct Rankings {
     pub(super) standings: Standings,
     pub(super) ratings: HashMap<PlayerId, Rating>,
     pub(super) by_rating: Ranking,
+    pub(super) leagues: Leagues,
 }
 
 impl From<Contents> for Rankings {
-    fn from(Contents { players, results, ratings, .. }: Contents) -> Self {
-        let player = |Account { id, name, .. }| (id, Player { name, bests: Vec::new() });
+    fn from(Contents { players, results, ratings, puzzle_ratings, sprints }: Contents) -> Self {
+        let player =
+            |Account { id, name, is_named }| (id, Player { name, is_named, bests: Vec::new() });
         let mut rankings =
             Self { players: players.into_iter().map(player).collect(), ..Self::default() };
         let mut places = HashMap::<RankingId, Vec<Place>>::new();
@@ -64,6 +68,12 @@ impl From<Contents> for Rankings {
         for (id, rating) in ratings {
             rankings.set_rating(id, Some(rating));
         }
+        for (id, league, rating) in puzzle_ratings {
+            rankings.apply(Change::PuzzleRating(id, league, Some(rating)));
+        }
+        for (id, league, sprints) in sprints {
+            rankings.apply(Change::Sprints(id, league, Some(sprints)));
+        }
         rankings
     }
 }
@@ -71,9 +81,12 @@ impl From<Contents> for Rankings {
 impl Rankings {
     pub fn apply(&mut self, change: Change) {
         match change {
-            Change::Player(Account { id, name, .. }) => {
+            Change::Player(Account { id, name, is_named }) => {
                 let bests = self.players.remove(&id).map(|player| player.bests).unwrap_or_default();
-                self.players.insert(id, Player { name, bests });
+                self.players.insert(id, Player { name, is_named, bests });
+                for league in League::BOTH {
+                    self.change_feats(id, league, |_| {});
+                }
             }
             Change::PlayerGone(id) => {
                 let bests = self.players.get(&id).map(|player| player.bests.clone());
@@ -81,11 +94,20 @@ impl Rankings {
                     self.set_result(id, ranking, None);
                 }
                 self.set_rating(id, None);
+                for league in League::BOTH {
+                    self.change_feats(id, league, |feats| *feats = Feats::default());
+                }
                 self.players.remove(&id);
             }
             Change::Result(row) => self.set_result(row.player, row.ranking, Some(row.best)),
             Change::ResultGone(id, ranking) => self.set_result(id, ranking, None),
             Change::Rating(id, rating) => self.set_rating(id, Some(rating)),
+            Change::PuzzleRating(id, league, rating) => {
+                self.change_feats(id, league, |feats| feats.puzzles = rating)
+            }
+            Change::Sprints(id, league, sprints) => {
+                self.change_feats(id, league, |feats| feats.sprints = sprints)
+            }
             Change::Sanctions => {}
         }
     }

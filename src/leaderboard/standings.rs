@@ -1,6 +1,6 @@
 //! Points over all layouts, and one player's statistics.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
 use tokio::task::block_in_place;
@@ -10,8 +10,7 @@ use super::ranking::{Place, Ranking};
 use super::rankings::{Player, Rankings};
 use crate::catalog::{Level, Snapshot};
 use crate::clock::Day;
-use crate::model::{LevelKey, PlayerId, RankingId, Rating};
-use crate::puzzle::Metric;
+use crate::model::{LevelKey, PlayerId, Rating};
 
 /// 100 for each perfect solve, in tenths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -110,18 +109,20 @@ impl Rankings {
         self.score_by(snapshot);
         let Some(player) = self.players.get(&id) else { return Stats::default() };
         let (place, score) = self.standings.score(id, player).unzip();
-        let daily = |day| RankingId { level: LevelKey::Daily(day), metric: Metric::Moves };
+        let daily =
+            |(level, _)| if let LevelKey::Daily(daily) = level { Some(daily.day) } else { None };
+        let days: HashSet<_> = player.solves().filter_map(daily).collect();
         Stats {
             solves: player.solves().count(),
             score: score.unwrap_or_default(),
             rank: place.map(|place| self.standings.ranking.rank(place.score)),
-            daily_streak: streak(today, |day| player.best(daily(day)).is_some()),
+            daily_streak: streak(today, |day| days.contains(&day)),
             rating: self.ratings.get(&id).copied(),
         }
     }
 }
 
-/// Days in a row with the daily solved. Today's being unsolved does not yet break the run.
+/// Days in a row with either daily solved. Today's being unsolved does not yet break the run.
 fn streak(Day(today): Day, is_solved: impl Fn(Day) -> bool) -> usize {
     let last = if is_solved(Day(today)) { today } else { today - 1 };
     (0..).take_while(|back| is_solved(Day(last - back))).count()

@@ -17,6 +17,8 @@ pub struct Placing {
     pub is_personal_best: bool,
     /// Whether it beats everyone before.
     pub is_record: bool,
+    /// Whose record it took.
+    pub beaten: Option<PlayerId>,
 }
 
 impl Placing {
@@ -25,6 +27,7 @@ impl Placing {
         Self {
             is_personal_best: self.is_personal_best && hoped.is_personal_best,
             is_record: self.is_record && hoped.is_record,
+            beaten: hoped.beaten.filter(|_| self.is_record),
             ..self
         }
     }
@@ -66,6 +69,10 @@ impl Rankings {
                 is_record: ranked
                     .first()
                     .is_none_or(|first| place.score < first.score || place == first),
+                beaten: ranked
+                    .first()
+                    .filter(|first| place.score < first.score && first.player != id)
+                    .map(|first| first.player),
             }
         })
     }

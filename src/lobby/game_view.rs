@@ -1,8 +1,11 @@
 //! A game as it is shown, to its player or to others.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::RacerRow;
 use crate::catalog::Level;
+use crate::model::{Difficulty, Name, Progress, Run, Title};
 use crate::puzzle::{Counts, Game, Position};
 
 /// A game as it stands.
@@ -15,9 +18,42 @@ pub struct GameView {
     pub is_assisted: bool,
     /// Whether fair play lets a win be ranked.
     pub is_ranked: bool,
+    /// Only its own player is told these.
+    pub asides: Option<Box<Asides>>,
+}
+
+/// What is said beside a board.
+#[derive(Clone, Debug)]
+pub struct Asides {
+    pub scene: Option<Scene>,
+    /// The level and the moves of the game that `resume` would bring back, when that is news.
+    pub resumable: Option<(Title, u32)>,
+}
+
+/// How a contest stands.
+#[derive(Clone, Debug)]
+pub enum Scene {
+    Race(Vec<RacerRow>),
+    Puzzle { rating: i64, difficulty: Difficulty },
+    Sprint { solved: u32, left: Duration },
+    Challenge { rival: Name },
+    Answer(Ghost),
+}
+
+/// The challenger's run, as it stood this long after their deal.
+#[derive(Clone, Debug)]
+pub struct Ghost {
+    pub name: Name,
+    pub moves: u32,
+    pub progress: Progress,
+    pub run: Run,
 }
 
 impl GameView {
+    pub fn scene(&self) -> Option<&Scene> {
+        self.asides.as_ref()?.scene.as_ref()
+    }
+
     pub fn at_start(level: Arc<Level>) -> Self {
         Self {
             position: level.layout().start().clone(),
@@ -25,6 +61,7 @@ impl GameView {
             is_solved: false,
             is_assisted: false,
             is_ranked: level.key().is_some(),
+            asides: None,
             level,
         }
     }
@@ -32,17 +69,17 @@ impl GameView {
     /// Catches up with `game` without allocating, and says whether anything had changed.
     pub(super) fn follow(
         &mut self,
-        GameRef { level, game, is_assisted, is_ranked }: GameRef<'_>,
+        GameRef { level, game, counts, is_assisted, is_ranked }: GameRef<'_>,
     ) -> bool {
         if !Arc::ptr_eq(&self.level, level) {
             self.level = Arc::clone(level);
-        } else if (self.counts, self.is_assisted) == (game.counts(), is_assisted)
+        } else if (self.counts, self.is_assisted) == (counts, is_assisted)
             && self.position == *game.position()
         {
             return false;
         }
         self.position.clone_from(game.position());
-        self.counts = game.counts();
+        self.counts = counts;
         self.is_solved = game.is_solved();
         self.is_assisted = is_assisted;
         self.is_ranked = is_ranked;
@@ -55,16 +92,19 @@ impl GameView {
 pub struct GameRef<'a> {
     pub level: &'a Arc<Level>,
     pub game: &'a Game,
+    /// With what was taken back, where that counts.
+    pub counts: Counts,
     pub is_assisted: bool,
     pub is_ranked: bool,
 }
 
 impl From<GameRef<'_>> for GameView {
-    fn from(GameRef { level, game, is_assisted, is_ranked }: GameRef<'_>) -> Self {
+    fn from(GameRef { level, game, counts, is_assisted, is_ranked }: GameRef<'_>) -> Self {
         Self {
             level: Arc::clone(level),
             position: game.position().clone(),
-            counts: game.counts(),
+            counts,
+            asides: None,
             is_solved: game.is_solved(),
             is_assisted,
             is_ranked,

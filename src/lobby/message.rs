@@ -3,7 +3,9 @@
 
 use std::time::Duration;
 
-use crate::model::{Account, Name, PlayerId, RaceId, RatingChange, Title};
+use crate::model::{
+    Account, Letter, Name, PlayerId, Progress, RaceId, RatingChange, Sprints, Title,
+};
 use crate::puzzle::{Counts, Metric};
 use crate::text::Plain;
 
@@ -27,6 +29,9 @@ pub enum Notice {
         text: Plain,
     },
     Announcement(Plain),
+    Letter(Box<Letter>),
+    SprintOver(SprintResult),
+
     Record {
         name: Name,
         level: Title,
@@ -41,6 +46,8 @@ pub enum Notice {
         race: RaceId,
         host: Account,
         moves: u32,
+        /// Whether it is only for those who were in the last.
+        is_rematch: bool,
     },
     /// Someone joined or left before the start.
     RaceLineup {
@@ -82,13 +89,24 @@ impl Message {
         )
     }
 
-    /// Whether the session's state depends on it.
+    /// Whether the session's state depends on it, or its player waits for it.
     pub(super) fn is_vital(&self) -> bool {
         matches!(
             self,
-            Self::RaceStarted(_) | Self::LimitsChanged | Self::Notice(Notice::RaceOver { .. })
+            Self::RaceStarted(_)
+                | Self::LimitsChanged
+                | Self::Notice(Notice::RaceOver { .. } | Notice::SprintOver(_))
         )
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SprintResult {
+    pub solved: u32,
+    /// With this one, if it is on disk.
+    pub bests: Option<Sprints>,
+    pub is_too_fast: bool,
+    pub is_named: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -96,6 +114,9 @@ pub struct RacerRow {
     /// `None` is the solver.
     pub name: Option<Name>,
     pub moves: u32,
+    pub progress: Progress,
+    /// Whether nobody is further on, and someone is behind.
+    pub is_ahead: bool,
     /// The place, from 1, and the time.
     pub finish: Option<(usize, Duration)>,
     /// If the race was rated.

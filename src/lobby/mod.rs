@@ -6,6 +6,7 @@
 
 mod broadcast;
 mod game_view;
+mod guards;
 mod mailbox;
 mod message;
 mod race;
@@ -13,22 +14,26 @@ mod races;
 mod seat;
 mod seats;
 
-pub use game_view::{GameRef, GameView};
+pub use game_view::{Asides, GameRef, GameView, Ghost, Scene};
+pub use guards::Guard;
 pub use mailbox::Mailbox;
-pub use message::{Dismissal, Message, Notice, RacerRow};
+pub use message::{Dismissal, Message, Notice, RacerRow, SprintResult};
 pub use race::{MAX_RACERS, Race, RaceError, RaceSummary};
 pub use races::RaceSettings;
 pub use seat::{Seat, Visitor, Visitors, WatchError};
 
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
 use crate::clock::Clock;
-use crate::model::{NameKey, PlayerId, spellings};
+use crate::model::{Account, Letter, NameKey, PlayerId, spellings};
+use crate::solver::Group;
 use crate::store::Store;
 use crate::sync::lock;
+use crate::text::Plain;
 use seat::Occupant;
 use seats::Seats;
 
@@ -38,6 +43,10 @@ pub struct Lobby(Arc<Shared>);
 struct Shared {
     room: Mutex<Room>,
     news: mpsc::Sender<broadcast::News>,
+    /// The last lines, oldest first.
+    chat: Mutex<VecDeque<(Account, Plain)>>,
+    /// How many sprints are in each group.
+    guards: Mutex<HashMap<Group, usize>>,
     store: Store,
     clock: Arc<dyn Clock>,
     race_settings: RaceSettings,
@@ -61,8 +70,9 @@ impl Lobby {
         race_settings: RaceSettings,
     ) -> (Self, impl Future<Output = ()>) {
         let (news, queue) = mpsc::channel(broadcast::QUEUE);
-        let (room, race_tasks) = Default::default();
-        let shared = Arc::new(Shared { room, news, store, clock, race_settings, race_tasks });
+        let (room, chat, guards, race_tasks) = Default::default();
+        let shared =
+            Arc::new(Shared { room, news, chat, guards, store, clock, race_settings, race_tasks });
         let broadcasts = broadcast::run(Arc::downgrade(&shared), queue);
         (Self(shared), broadcasts)
     }
@@ -96,6 +106,33 @@ impl Lobby {
 
     pub fn find(&self, typed: &str) -> Option<Visitor> {
         self.occupant(typed).map(|occupant| occupant.visitor())
+    }
+
+    pub fn say(&self, from: Account, text: Plain) {
+        const REMEMBERED: usize = 5;
+        let mut chat = lock(&self.0.chat);
+        if chat.len() == REMEMBERED {
+            chat.pop_front();
+        }
+        chat.push_back((from.clone(), text.clone()));
+        drop(chat);
+        let sender = from.id;
+        self.broadcast(Notice::Chat { from, text }, Some(sender));
+    }
+
+    pub fn last_chat(&self) -> Vec<Notice> {
+        lock(&self.0.chat).iter().cloned().map(|(from, text)| Notice::Chat { from, text }).collect()
+    }
+
+    /// Tells one player something, and says whether they are here.
+    pub fn tell(&self, player: PlayerId, notice: Notice) -> bool {
+        let mailbox = lock(&self.0.room).seats.get(player).map(|seat| Arc::clone(&seat.mailbox));
+        mailbox.map(|mailbox| mailbox.post(Arc::new(notice.into()))).is_some()
+    }
+
+    /// Passes on a letter that has been stored, and says whether its player is here.
+    pub fn deliver(&self, letter: Letter) -> bool {
+        self.tell(letter.to, Notice::Letter(Box::new(letter)))
     }
 
     pub fn is_here(&self, player: PlayerId) -> bool {

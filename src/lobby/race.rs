@@ -8,7 +8,7 @@ use tokio::sync::Notify;
 
 use super::{Mailbox, Message, Notice, RacerRow, Seat};
 use crate::catalog::Level;
-use crate::model::{Account, Name, NameKey, PlayerId, RaceId};
+use crate::model::{Account, Name, NameKey, PlayerId, Progress, RaceId};
 use crate::puzzle::Game;
 use crate::sync::lock;
 use crate::throttle::Network;
@@ -38,6 +38,8 @@ pub struct RaceSummary {
     pub racers: Vec<Name>,
     /// The solver's time for each move, if it races.
     pub pace: Option<Duration>,
+    /// Whether it starts by itself, once the last race's rivals have joined.
+    pub awaits_rivals: bool,
 }
 
 #[derive(Debug)]
@@ -72,6 +74,10 @@ pub(super) struct State {
     pub has_news: bool,
     /// Whether anyone has entered from another address than the one that opened it.
     has_visitors: bool,
+    /// Those whose coming starts a rematch.
+    awaited: Vec<PlayerId>,
+    /// The race that its racers have opened since.
+    rematch: Option<RaceId>,
 }
 
 #[derive(Debug)]
@@ -83,12 +89,20 @@ pub(super) struct Racer {
     /// The game of a named racer who may yet reconnect.
     parked: Option<Game>,
     pub moves: u32,
+    pub progress: Progress,
     pub finish: Option<(usize, Duration)>,
 }
 
 impl Racer {
     fn new(account: Option<Account>, mailbox: Option<Arc<Mailbox>>) -> Self {
-        Self { account, mailbox, parked: None, moves: 0, finish: None }
+        Self {
+            account,
+            mailbox,
+            parked: None,
+            moves: 0,
+            progress: Progress::default(),
+            finish: None,
+        }
     }
 
     fn is(&self, id: PlayerId) -> bool {
@@ -104,6 +118,8 @@ impl Racer {
         RacerRow {
             name: self.account.as_ref().map(|account| account.name.clone()),
             moves: self.moves,
+            progress: self.progress,
+            is_ahead: false,
             finish: self.finish,
             rating: None,
         }
@@ -116,6 +132,15 @@ impl State {
         for mailbox in self.racers.iter().filter_map(|racer| racer.mailbox.as_ref()) {
             mailbox.post(Arc::clone(&message));
         }
+    }
+
+    pub fn rows(&self) -> Vec<RacerRow> {
+        let all = || self.racers.iter().map(|racer| racer.progress);
+        let lead = all().max().filter(|&lead| all().any(|progress| progress < lead));
+        self.racers
+            .iter()
+            .map(|racer| RacerRow { is_ahead: Some(racer.progress) == lead, ..racer.row() })
+            .collect()
     }
 
     fn names(&self) -> Vec<Name> {
@@ -143,6 +168,7 @@ impl State {
     pub fn finish(&mut self, index: usize, time: Duration, optimum: u32) -> usize {
         let place = 1 + self.racers.iter().filter(|racer| racer.finish.is_some()).count();
         self.racers[index].finish = Some((place, time));
+        self.racers[index].progress = Progress::DONE;
         self.tell(Notice::RaceFinish { row: self.racers[index].row(), optimum });
         place
     }
@@ -163,6 +189,8 @@ impl Race {
             pace: None,
             has_news: false,
             has_visitors: false,
+            awaited: Vec::new(),
+            rematch: None,
         };
         let (id, changed) = (RaceId::random(), Notify::new());
         Self { id, level, optimum, limit, origin, state: Mutex::new(state), changed }
@@ -176,6 +204,7 @@ impl Race {
             limit: *limit,
             racers: state.names(),
             pace: state.pace,
+            awaits_rivals: !state.awaited.is_empty(),
         }
     }
 
@@ -234,13 +263,18 @@ impl Race {
         self.origin == address.into() || lock(&self.state).has_visitors
     }
 
-    pub(super) fn join(&self, account: Account, seat: &Seat) -> Result<(), RaceError> {
+    pub fn join(&self, account: Account, seat: &Seat) -> Result<(), RaceError> {
         self.change(|state| match state.phase {
             Phase::Open if state.racers.len() >= MAX_RACERS => Err(RaceError::Full),
             Phase::Open => {
                 state.racers.push(Racer::new(Some(account), Some(Arc::clone(seat.mailbox()))));
                 state.has_visitors |= self.origin != seat.address().into();
                 state.tell_lineup(self.id);
+                if !state.awaited.is_empty()
+                    && state.awaited.iter().all(|&id| state.index(id).is_some())
+                {
+                    state.phase = Phase::Countdown;
+                }
                 Ok(())
             }
             _ => Err(RaceError::Started),
@@ -263,12 +297,42 @@ impl Race {
         })
     }
 
-    /// Notes a racer's name and count.
-    pub fn report(&self, account: &Account, moves: u32) {
+    pub fn rows(&self) -> Vec<RacerRow> {
+        lock(&self.state).rows()
+    }
+
+    /// Whether nobody can finish any more.
+    pub fn is_decided(&self) -> bool {
+        let state = lock(&self.state);
+        state.phase == Phase::Over || !state.racers.iter().any(Racer::is_contending)
+    }
+
+    /// Everyone who was in it.
+    pub fn people(&self) -> Vec<PlayerId> {
+        lock(&self.state)
+            .racers
+            .iter()
+            .filter_map(|racer| Some(racer.account.as_ref()?.id))
+            .collect()
+    }
+
+    pub(super) fn rematch(&self) -> Option<RaceId> {
+        lock(&self.state).rematch
+    }
+
+    /// Makes this the rematch of `last`. It starts by itself once the `awaited` have joined.
+    pub fn follow(&self, last: &Self, awaited: Vec<PlayerId>) {
+        lock(&last.state).rematch = Some(self.id);
+        lock(&self.state).awaited = awaited;
+    }
+
+    /// Notes a racer's name, and how far they are.
+    pub fn report(&self, account: &Account, moves: u32, progress: Progress) {
         self.change(|state| {
             if let Some(index) = state.index(account.id) {
                 let racer = &mut state.racers[index];
                 racer.account = Some(account.clone());
+                state.has_news |= std::mem::replace(&mut racer.progress, progress) != progress;
                 state.has_news |= std::mem::replace(&mut racer.moves, moves) != moves;
             }
         });

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::net::IpAddr;
+
 use std::num::NonZeroU16;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 use super::race::{Phase, Racer, State};
 use super::{Lobby, Mailbox, Message, Notice, Race, RaceError, RacerRow, Seat};
 use crate::catalog::Level;
-use crate::model::{Account, NameKey, PlayerId, spellings};
+use crate::model::{Account, NameKey, PlayerId, Progress, spellings};
 use crate::puzzle::{Family, Game};
 use crate::store::Share;
-use crate::store::intents::RateRace;
+use crate::store::intents::{Finisher, RateRace};
 use crate::sync::lock;
 
 const MAX_RACES: usize = 500;
@@ -102,12 +102,10 @@ impl Lobby {
         self.races().iter().any(|race| race.level.family == family && race.awaits_a_racer())
     }
 
-    /// Whether this position starts a race that someone at `address` could be cheating in.
-    pub fn is_raced(&self, family: Family, address: IpAddr) -> bool {
-        lock(&self.0.room)
-            .races
-            .iter()
-            .any(|race| race.level.family == family && race.concerns(address))
+    /// The rematch of `last`, if one is open.
+    pub fn rematch_of(&self, last: &Race) -> Option<Arc<Race>> {
+        let id = last.rematch()?;
+        self.races().into_iter().find(|race| race.id == id && race.is_open())
     }
 
     fn now(&self) -> Instant {
@@ -139,10 +137,17 @@ impl Lobby {
         let mut rows: Vec<_> =
             lock(&race.state).racers.iter().map(|racer| (named(racer), racer.row())).collect();
         rows.sort_by_key(|(_, row)| row.place());
-        let places: Vec<_> =
-            rows.iter().filter_map(|(id, row)| Some(((*id)?, row.place()))).collect();
-        if places.len() > 1 && places[0].1 != usize::MAX {
-            let intent = RateRace { race: race.id, places, at: self.0.clock.now().wall };
+        let finisher = |(id, row): &(Option<PlayerId>, RacerRow)| {
+            Some(Finisher {
+                player: (*id)?,
+                place: row.place(),
+                has_raced: row.progress > Progress::default(),
+            })
+        };
+        let finishers: Vec<_> = rows.iter().filter_map(finisher).collect();
+        if finishers.len() > 1 && finishers[0].place != usize::MAX {
+            let at = self.0.clock.now().wall;
+            let intent = RateRace { race: race.id, optimum: race.optimum, finishers, at };
             // If the disk is failing, the ratings change later, unannounced.
             if let Ok(receipt) = self.0.store.submit(Share::Server, intent)
                 && let Ok(ratings) = receipt.outcome().await
@@ -214,7 +219,7 @@ impl Timer {
         if state.has_news && self.next_news.is_none_or(|next| now >= next) {
             state.has_news = false;
             self.next_news = Some(now + NEWS_INTERVAL);
-            state.tell(Notice::RaceProgress(state.racers.iter().map(Racer::row).collect()));
+            state.tell(Notice::RaceProgress(state.rows()));
         }
         let due = [next_move.map(|time| began + time), self.next_news.filter(|_| state.has_news)];
         Some(due.into_iter().flatten().fold(end, Instant::min))
@@ -228,6 +233,7 @@ fn move_solver(state: &mut State, elapsed: Duration, optimum: u32) -> Option<Dur
         state.racers.iter().position(|racer| racer.account.is_none() && racer.finish.is_none())?;
     let moves = (elapsed.as_nanos() / pace.as_nanos()).min(optimum.into()) as u32;
     state.has_news |= std::mem::replace(&mut state.racers[index].moves, moves) != moves;
+    state.racers[index].progress = Progress::new(optimum - moves, optimum);
     if moves == optimum {
         state.finish(index, pace * optimum, optimum);
     }

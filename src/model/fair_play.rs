@@ -1,6 +1,6 @@
 //! The rules of fair play: what may be helped, shown and ranked, and what help costs.
 
-use super::{LevelKey, LevelKind};
+use super::{Daily, LevelKey, LevelKind};
 use crate::clock::{DAY, Day, Timestamp};
 use crate::puzzle::Family;
 
@@ -20,6 +20,8 @@ pub struct Spoiler {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Help {
     Hint,
+    /// One that the player has had already.
+    SameHint,
     WholeSolution,
 }
 
@@ -32,6 +34,15 @@ pub enum Cost {
     ThisGame { hints_left: u32 },
     /// Every game on the layout is assisted for a day.
     AllDay,
+}
+
+/// What the solver may say of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Full,
+    /// Which moves were wasted, but no better ones, as this daily is still being played for.
+    Verdicts(Daily),
+    Nothing,
 }
 
 /// Why a win is not ranked.
@@ -74,26 +85,28 @@ impl FairPlay {
         &self.0
     }
 
-    /// Whether the solver may help, where that would reveal the way from each start in `revealed`.
-    /// A start that `is_guarded` gets none, however it was reached.
-    pub fn may_help(
-        attempt: Attempt,
-        revealed: &[Family],
-        is_guarded: impl Fn(Family) -> bool,
-        today: Day,
-    ) -> bool {
-        let is_past_daily =
-            attempt.is_solved && matches!(attempt.level, Some(LevelKey::Daily(day)) if day < today);
-        (attempt.allows_hints || is_past_daily) && !revealed.iter().copied().any(is_guarded)
+    /// What the solver may say of a game, whatever other boards it may lead to.
+    pub fn access(attempt: Attempt, today: Day) -> Access {
+        match attempt.level {
+            _ if attempt.allows_hints => Access::Full,
+            Some(LevelKey::Daily(daily)) if attempt.is_solved && daily.day < today => Access::Full,
+            Some(LevelKey::Daily(daily)) if attempt.is_solved => Access::Verdicts(daily),
+            _ => Access::Nothing,
+        }
     }
 
     /// Whether another player's moves may be shown. Anyone could still play today's daily, and
-    /// might be the racer that a race `is_awaiting`.
+    /// might be the one who is challenged, or the racer that a race `is_awaiting`.
     pub fn may_see(kind: LevelKind, is_awaiting: impl Fn() -> bool, today: Day) -> bool {
         match kind {
-            LevelKind::Daily(day) => day != today,
+            LevelKind::Daily(daily) => daily.day != today,
+            LevelKind::Challenge => false,
             LevelKind::Race => !is_awaiting(),
-            LevelKind::Listed | LevelKind::Practice => true,
+            LevelKind::Listed
+            | LevelKind::Archive(_)
+            | LevelKind::Puzzle
+            | LevelKind::Sprint
+            | LevelKind::Practice => true,
         }
     }
 
@@ -106,7 +119,7 @@ impl FairPlay {
     pub fn verdict(&self, attempt: Attempt, now: Timestamp) -> Result<LevelKey, Unranked> {
         match attempt.level {
             None => Err(Unranked::Practice),
-            Some(LevelKey::Daily(day)) if day < now.day() => Err(Unranked::DailyOver),
+            Some(LevelKey::Daily(daily)) if daily.day < now.day() => Err(Unranked::DailyOver),
             Some(_) if self.is_assisted(attempt, now) => Err(Unranked::Assisted),
             Some(level) => Ok(level),
         }
@@ -122,6 +135,11 @@ impl FairPlay {
         self.is_spoiled(family, at) && self.0.iter().any(is_earlier)
     }
 
+    /// Whether any help with a layout has yet to lapse.
+    pub fn has_had_help(&self, family: Family, now: Timestamp) -> bool {
+        self.cost(family, now) != Cost::ThisGame { hints_left: FREE_HINTS }
+    }
+
     /// What the help so far means for a ranked layout.
     pub fn cost(&self, family: Family, now: Timestamp) -> Cost {
         let spoiler = self.0.iter().find(|own| own.family == family && own.expires > now);
@@ -134,6 +152,7 @@ impl FairPlay {
     pub fn note(&mut self, family: Family, help: Help, now: Timestamp) {
         let hints = match help {
             Help::Hint => 1,
+            Help::SameHint => return,
             Help::WholeSolution => FREE_HINTS + 1,
         };
         self.0.retain(|spoiler| spoiler.expires > now);

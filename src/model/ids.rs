@@ -16,7 +16,7 @@ impl PlayerId {
 }
 
 /// Tells one game from another through saving and loading. A restart begins a new one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameId(pub i64);
 
 impl GameId {
@@ -25,7 +25,7 @@ impl GameId {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RaceId(pub i64);
 
 impl RaceId {

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use super::{Daily, Grade};
 use crate::clock::Day;
 use crate::puzzle::Fingerprint;
 use crate::text::{self, Plain};
@@ -67,10 +68,31 @@ impl fmt::Display for LevelId {
 pub enum LevelKind {
     /// From a layout file.
     Listed,
-    Daily(Day),
+    Daily(Daily),
+    /// An earlier day's daily, as practice.
+    Archive(Daily),
     Race,
+    Puzzle,
+    Sprint,
+    Challenge,
     /// Random, imported or from a shared code.
     Practice,
+}
+
+impl LevelKind {
+    /// Whether it is dealt for one attempt, which has a prize of its own.
+    pub fn is_contest(self) -> bool {
+        matches!(self, Self::Race | Self::Puzzle | Self::Sprint | Self::Challenge)
+    }
+
+    pub fn is_practice(self) -> bool {
+        matches!(self, Self::Archive(_) | Self::Practice)
+    }
+
+    /// Whether a move still counts when it has been taken back.
+    pub fn counts_every_move(self) -> bool {
+        matches!(self, Self::Puzzle | Self::Challenge)
+    }
 }
 
 /// All that it takes to speak of a level.
@@ -87,14 +109,14 @@ pub struct Title {
 #[serde(try_from = "String", into = "String")]
 pub enum LevelKey {
     Layout(Fingerprint),
-    Daily(Day),
+    Daily(Daily),
 }
 
 impl fmt::Display for LevelKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Layout(fingerprint) => write!(f, "{fingerprint}"),
-            Self::Daily(day) => write!(f, "daily:{}", day.0),
+            Self::Daily(Daily { day, grade }) => write!(f, "{}:{}", grade.id(), day.0),
         }
     }
 }
@@ -103,8 +125,10 @@ impl FromStr for LevelKey {
     type Err = std::num::ParseIntError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.strip_prefix("daily:") {
-            Some(day) => day.parse().map(Day).map(Self::Daily),
+        let day_of =
+            |grade: Grade| Some((grade, text.strip_prefix(grade.id())?.strip_prefix(':')?));
+        match Grade::BOTH.into_iter().find_map(day_of) {
+            Some((grade, day)) => Ok(Self::Daily(grade.on(Day(day.parse()?)))),
             None => text.parse().map(Self::Layout),
         }
     }

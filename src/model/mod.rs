@@ -1,23 +1,35 @@
 //! The shared vocabulary: plain data and pure rules.
 
+mod daily;
 mod fair_play;
 mod ids;
 mod key;
+mod league;
+mod letter;
 mod level;
 mod name;
 mod preferences;
+mod puzzle_rating;
 mod rating;
 mod result;
 mod sanction;
 mod save;
+mod sprint;
+mod trial;
 
-pub use fair_play::{Attempt, Cost, FairPlay, Help, Spoiler, Unranked};
+pub use daily::{Daily, Grade};
+pub use fair_play::{Access, Attempt, Cost, FairPlay, Help, Spoiler, Unranked};
 pub use ids::{Account, GameId, PlayerId, RaceId};
 pub use key::{Credential, KeyHash, LoginKey};
+pub use league::{FairPlaySettings, League};
+pub use letter::{Content, Letter};
 pub use level::{IdError, LevelId, LevelKey, LevelKind, Title};
 pub use name::{MAX_NAME_WIDTH, Name, NameError, NameKey, spellings};
-pub use preferences::{Lang, Preferences};
-pub use rating::{Rating, RatingChange};
+pub use preferences::{Lang, Lists, Preferences};
+pub use puzzle_rating::{Difficulty, PuzzleRating};
+pub use rating::{Entrant, Rating, RatingChange};
 pub use result::{Best, RankingId, ResultRow};
 pub use sanction::{Penalty, Range, Sanction, Target};
 pub use save::{MAX_SAVES, Save, SaveSummary, Slot};
+pub use sprint::{SprintScore, SprintSettings, Sprints};
+pub use trial::{DealtBoard, Duel, HeadToHead, Progress, Run, Stake, Trace, Trial};

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{LevelKey, PlayerId};
 use crate::charset::Charset;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,8 +18,47 @@ pub enum Lang {
 #[serde(default)]
 pub struct Preferences {
     pub lang: Lang,
+    /// Whether `lang` is only the server's, so that typing Chinese may change it.
+    pub is_lang_unchosen: bool,
     pub has_color: bool,
     pub charset: Charset,
     pub is_quiet: bool,
     pub is_private: bool,
+}
+
+/// Stored as [`Preferences`] are. Each list is bounded, and has its newest entry last.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Lists {
+    pub ignored: Vec<PlayerId>,
+    pub skipped: Vec<LevelKey>,
+}
+
+impl Lists {
+    /// About what one more entry takes in the database.
+    pub const ENTRY_BYTES: usize = 35;
+    const LONGEST: usize = 100;
+
+    pub fn ignore(&mut self, player: PlayerId) {
+        Self::push(&mut self.ignored, player);
+    }
+
+    pub fn skip(&mut self, level: LevelKey) {
+        Self::push(&mut self.skipped, level);
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        for &player in &other.ignored {
+            self.ignore(player);
+        }
+        for &level in &other.skipped {
+            self.skip(level);
+        }
+    }
+
+    fn push<T: PartialEq>(list: &mut Vec<T>, entry: T) {
+        list.retain(|other| *other != entry);
+        list.push(entry);
+        list.drain(..list.len().saturating_sub(Self::LONGEST));
+    }
 }

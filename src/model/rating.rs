@@ -4,10 +4,13 @@
 //! race would throw a rating anywhere and leave no doubt to bring it back. Here a race is the mean
 //! of its duels, and counts as at most [`HEAVIEST_RACE`] of them.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use skillratings::Outcomes;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin};
 
+use super::RaceId;
 use crate::clock::{DAY, Timestamp};
 
 /// Skill and uncertainty are stored as whole numbers of this many parts.
@@ -28,6 +31,37 @@ pub struct Rating {
     pub at: Timestamp,
 }
 
+/// A shorter race is mostly luck and typing, and counts for that much less.
+const FULL_LENGTH: f64 = 12.0;
+/// What beating someone who got nowhere is worth.
+const WALKOVER: f64 = 0.1;
+/// What is left of a duel's worth each time that it has ended the same way within a day.
+const REPEAT: f64 = 1.0 / 3.0;
+
+/// One who is rated in a race.
+#[derive(Clone)]
+pub struct Entrant {
+    pub rating: Rating,
+    /// Those who did not finish share one.
+    pub place: usize,
+    /// Whether they got anywhere.
+    pub has_raced: bool,
+    /// Their places in the last day's races.
+    pub recent: HashMap<RaceId, i64>,
+}
+
+impl Entrant {
+    /// What the duel with `other` is worth to this racer, from 0 to 1.
+    fn worth_against(&self, other: &Self) -> f64 {
+        let order = self.place.cmp(&other.place);
+        let was_alike = |(race, own): &(&RaceId, &i64)| {
+            other.recent.get(race).is_some_and(|theirs| (*own).cmp(theirs) == order)
+        };
+        let repeats = self.recent.iter().filter(was_alike).count();
+        REPEAT.powi(repeats as i32) * if order.is_le() && !other.has_raced { WALKOVER } else { 1.0 }
+    }
+}
+
 /// As shown to players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RatingChange {
@@ -46,23 +80,24 @@ impl Rating {
         (1500.0 + 40.0 * (self.skill as f64 / PARTS - NEWCOMER.rating)).round() as i64
     }
 
-    /// The new ratings of a race's `field`, given as each player's rating and place. Those who did
-    /// not finish share a place.
-    pub fn after_race(field: &[(Self, usize)], at: Timestamp) -> Vec<Self> {
+    /// The new ratings of the `field` of a race whose board takes `optimum` moves.
+    pub fn after_race(field: &[Entrant], optimum: u32, at: Timestamp) -> Vec<Self> {
         let opponents = field.len().saturating_sub(1).max(1) as f64;
-        let weight = opponents.sqrt().min(HEAVIEST_RACE) / opponents;
-        let rate = |(index, &(old, place)): (usize, &(Self, usize))| {
+        let length = (f64::from(optimum) / FULL_LENGTH).min(1.0);
+        let weight = length * opponents.sqrt().min(HEAVIEST_RACE) / opponents;
+        let rate = |(index, entrant): (usize, &Entrant)| {
+            let Entrant { rating: old, place, .. } = *entrant;
             let own = old.estimate(at);
             let mut new = own;
-            for (_, &(other, other_place)) in field.iter().enumerate().filter(|&(i, _)| i != index)
-            {
-                let outcome = match place.cmp(&other_place) {
+            for (_, other) in field.iter().enumerate().filter(|&(i, _)| i != index) {
+                let weight = weight * entrant.worth_against(other);
+                let outcome = match place.cmp(&other.place) {
                     std::cmp::Ordering::Less => Outcomes::WIN,
                     std::cmp::Ordering::Equal => Outcomes::DRAW,
                     std::cmp::Ordering::Greater => Outcomes::LOSS,
                 };
                 let (duel, _) =
-                    weng_lin(&own, &other.estimate(at), &outcome, &WengLinConfig::new());
+                    weng_lin(&own, &other.rating.estimate(at), &outcome, &WengLinConfig::new());
                 new.rating += weight * (duel.rating - own.rating);
                 new.uncertainty += weight * (duel.uncertainty - own.uncertainty);
             }
@@ -100,7 +135,9 @@ mod tests {
     const NOW: Timestamp = Timestamp(0);
 
     fn race(ratings: &[Rating], at: Timestamp) -> Vec<Rating> {
-        Rating::after_race(&ratings.iter().copied().zip(1..).collect::<Vec<_>>(), at)
+        let entrant =
+            |(&rating, place)| Entrant { rating, place, has_raced: true, recent: HashMap::new() };
+        Rating::after_race(&ratings.iter().zip(1..).map(entrant).collect::<Vec<_>>(), 12, at)
     }
 
     fn shown(ratings: &[Rating]) -> Vec<i64> {

@@ -32,6 +32,11 @@ impl Slot {
         Self(String::new())
     }
 
+    /// Where the game that `resume` brings back is kept. No player can name it either.
+    pub fn aside() -> Self {
+        Self(" ".to_owned())
+    }
+
     /// Where a guest's unfinished game goes when logging in brings back another.
     pub fn displaced() -> Self {
         Self("before-login".to_owned())

@@ -21,6 +21,8 @@ pub enum Frame {
     /// Sent once, as soon as a line passes the limit. The rest of that line is dropped.
     TooLong,
     Garbled,
+    /// A line of nothing but arrow keys.
+    Arrows,
     /// Bytes that the telnet protocol needs sent back.
     Answer([u8; 3]),
     /// Ctrl-D.
@@ -59,6 +61,7 @@ pub struct LineCodec {
     keyboard: Option<Keyboard>,
     state: State,
     line: Vec<u8>,
+    has_arrows: bool,
     has_had_a_line: bool,
 }
 
@@ -111,7 +114,9 @@ impl LineCodec {
             (State::Escape, b'O')
             | (State::Bracket, b'[')
             | (State::Bracket | State::Sequence, b' '..=b'?') => self.state = State::Sequence,
-            (State::Bracket | State::Sequence, b'@'..=b'~') => {}
+            (State::Bracket | State::Sequence, b'@'..=b'~') => {
+                self.has_arrows |= (b'A'..=b'D').contains(&byte)
+            }
             (_, BACKSPACE | DELETE) => self.erase_character(),
             (_, ..b' ') if byte != b'\t' => {}
             _ if self.line.len() == MAX_LINE_BYTES => {
@@ -137,6 +142,9 @@ impl LineCodec {
         let line = std::mem::take(&mut self.line);
         if let Some(request) = self.request(&line) {
             return request;
+        }
+        if std::mem::take(&mut self.has_arrows) && line.is_empty() {
+            return Frame::Arrows;
         }
         match self.charset.decode(line) {
             Some(line) => {

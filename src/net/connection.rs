@@ -19,6 +19,7 @@ use super::pacer::Pacer;
 use super::turns::Turns;
 use crate::lobby::Dismissal;
 use crate::session::{Event, GameReply, Mode, Refusal, Reply, ScreenError, Session, Unreadable};
+use crate::view::Voice;
 
 /// Room for a board, so that most replies take one allocation.
 const REPLY_BUFFER: usize = 1000;
@@ -122,6 +123,7 @@ impl<S: Stream> Connection<S> {
             Frame::Request(request) => return Ok(self.answer_browser(request).await),
             Frame::TooLong => return Ok(self.skip(Unreadable::TooLong)),
             Frame::Garbled => return Ok(self.skip(Unreadable::Garbled)),
+            Frame::Arrows => return self.run_arrows().await,
             Frame::Leave => flow = self.tell(&Event::Dismissed(Dismissal::Left)),
             Frame::AreYouThere => flow = self.tell(&Event::Here),
             Frame::Answer(bytes) => self.link.send(&bytes).await?,
@@ -157,7 +159,7 @@ impl<S: Stream> Connection<S> {
                 return Ok(ControlFlow::Continue(()));
             }
         }
-        let voice = self.terminal.is_none().then(|| self.session.preferences().into());
+        let voice = self.terminal.is_none().then(|| self.voice());
         let mut reply =
             self.link.wait_for(self.session.handle(line, self.link.mode), voice).await?;
         if let Reply::Keys(keys) = reply {
@@ -172,22 +174,38 @@ impl<S: Stream> Connection<S> {
         Ok(self.show(&reply))
     }
 
+    /// They are an empty line, which may end an import. If it only shows the board, a tip comes too.
+    async fn run_arrows(&mut self) -> io::Result<ControlFlow<()>> {
+        let (mode, voice) = (self.link.mode, self.voice());
+        let reply = match self.link.wait_for(self.session.handle("", mode), Some(voice)).await? {
+            Reply::Game(game, GameReply::Board) if mode == Mode::Text => {
+                Reply::Game(game, GameReply::Arrows)
+            }
+            other => other,
+        };
+        Ok(self.show(&reply))
+    }
+
+    pub(super) fn voice(&self) -> Voice {
+        Voice::from(self.session.preferences()).within(self.link.size.0)
+    }
+
     fn skip(&mut self, why: Unreadable) -> ControlFlow<()> {
         let reply = self.session.skip(why);
         self.show(&reply)
     }
 
     pub(super) fn show(&mut self, reply: &Reply) -> ControlFlow<()> {
-        let (link, preferences) = (&mut self.link, self.session.preferences());
-        let is_last = matches!(reply, Reply::Bye);
-        link.frames.decoder_mut().charset = preferences.charset;
+        let (voice, link) = (self.voice(), &mut self.link);
+        let is_last = matches!(reply, Reply::Bye(_));
+        link.frames.decoder_mut().charset = voice.charset;
         match &mut self.terminal {
             Some(terminal) if is_last => terminal.screen.close(&mut link.output.pending),
-            Some(terminal) => terminal.screen.reply(reply, preferences.into()),
+            Some(terminal) => terminal.screen.reply(reply, voice),
             None => link.output.pending.reserve(REPLY_BUFFER),
         }
         if is_last || self.terminal.is_none() {
-            link.output.reply(reply, preferences.into(), link.mode);
+            link.output.reply(reply, voice, link.mode);
         }
         link.pacer.charge(1 + link.output_in_lines(), self.session.take_work());
         flow(is_last)
@@ -201,7 +219,14 @@ impl<S: Stream> Connection<S> {
             None => {}
         }
         if is_last || self.terminal.is_none() {
-            self.link.output.event(event, self.session.preferences().into(), self.link.mode);
+            let seen_off = match *event {
+                Event::Dismissed(
+                    reason @ (Dismissal::Left | Dismissal::Shutdown | Dismissal::Idle),
+                ) => self.session.issue_pass().map(|pass| Event::SeenOff(reason, pass)),
+                _ => None,
+            };
+            let voice = self.voice();
+            self.link.output.event(seen_off.as_ref().unwrap_or(event), voice, self.link.mode);
         }
         flow(is_last)
     }

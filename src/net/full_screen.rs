@@ -90,12 +90,10 @@ impl<S: Stream> Connection<S> {
     fn enter(&mut self, keys: KeysBy) {
         self.link.frames.decoder_mut().read_keys();
 
-        let screen = FullScreen::open(
-            &mut self.link.output.pending,
-            self.session.game(),
-            &self.session.motd(),
-            self.session.preferences().into(),
-        );
+        let voice = self.voice();
+        let mut screen =
+            FullScreen::open(&mut self.link.output.pending, self.session.game(), voice);
+        screen.greet(&self.session.motd(), self.session.is_newcomer());
         self.terminal = Some(Box::new(Terminal {
             screen,
             tick: Box::pin(sleep(FOREVER)),

@@ -47,10 +47,14 @@ impl Keyboard {
             [ESCAPE, b'[', b'[', _] => None,
             // The older form of mouse report, whose three bytes would otherwise be keys.
             [ESCAPE, b'[', b'M', report @ ..] => match *report {
-                [b' ', column, row] => Some(Key::Click(
-                    u16::from(column).saturating_sub(33),
-                    u16::from(row).saturating_sub(33),
-                )),
+                [button @ (b' ' | b'#'), column, row] => {
+                    let [column, row] = [column, row].map(|at| u16::from(at).saturating_sub(33));
+                    Some(if button == b' ' {
+                        Key::Click(column, row)
+                    } else {
+                        Key::Release(column, row)
+                    })
+                }
                 [_, _, _] => None,
                 _ => return None,
             },
@@ -115,13 +119,16 @@ fn plain(byte: u8) -> Option<Key> {
 
 fn escaped(sequence: &[u8]) -> Option<Key> {
     Some(match sequence {
-        [b'<', report @ .., b'M'] => {
+        [b'<', report @ .., end @ (b'M' | b'm')] => {
             let mut numbers = std::str::from_utf8(report)
                 .ok()?
                 .split(';')
                 .map(|number| number.parse::<u16>().ok());
             match (numbers.next()??, numbers.next()??, numbers.next()??) {
-                (0, column, row) => Key::Click(column.checked_sub(1)?, row.checked_sub(1)?),
+                (0, column, row) if *end == b'M' => {
+                    Key::Click(column.checked_sub(1)?, row.checked_sub(1)?)
+                }
+                (0, column, row) => Key::Release(column.checked_sub(1)?, row.checked_sub(1)?),
                 _ => return None,
             }
         }

@@ -1,5 +1,7 @@
 //! Where the pieces stand, and what one step may do.
 
+use std::collections::HashSet;
+
 use super::{Cell, Direction, Layout, LayoutError, PieceId, Tile};
 
 /// One piece, one cell.
@@ -97,6 +99,27 @@ impl Position {
         Direction::ALL
             .into_iter()
             .filter(move |&direction| self.obstacle(layout, Step { piece, direction }).is_none())
+    }
+
+    /// Each other anchor that `piece` can reach in one move, with a shortest way, nearest first.
+    pub fn routes(&self, layout: &Layout, piece: PieceId) -> Vec<(Cell, Vec<Step>)> {
+        let own = layout.piece(piece);
+        let is_free = |cell| {
+            layout.tile(cell).is_some_and(|tile| own.may_cover(tile))
+                && self.occupant(layout, cell).is_none_or(|id| id == piece)
+        };
+        let mut routes = vec![(self.anchor(piece), Vec::new())];
+        let (mut seen, mut next) = (HashSet::from([self.anchor(piece)]), 0);
+        while let Some((anchor, steps)) = routes.get(next).cloned() {
+            for direction in Direction::ALL {
+                let to = anchor.toward(direction);
+                if own.shape.at(to).all(is_free) && seen.insert(to) {
+                    routes.push((to, [&steps[..], &[Step { piece, direction }]].concat()));
+                }
+            }
+            next += 1;
+        }
+        routes.split_off(1)
     }
 
     pub fn step(&mut self, layout: &Layout, step: Step) -> Result<(), Obstacle> {

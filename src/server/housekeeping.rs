@@ -1,4 +1,4 @@
-//! Tidies the database: lapsed guests, stale name keys and the old end of the feed.
+//! Tidies the database: what has lapsed, stale name keys and the old end of the feed.
 //!
 //! It has one small write in the queue at a time, so a player's never waits behind more than that.
 //! What fails is left for the next round.
@@ -11,9 +11,9 @@ use tokio::sync::oneshot;
 use tracing::{info, warn};
 
 use crate::clock::{DAY, Timestamp};
-use crate::model::PlayerId;
+use crate::model::{PlayerId, Trace, Trial};
 use crate::session::Services;
-use crate::store::intents::{ExpireGuests, RenewNameKeys, Trim};
+use crate::store::intents::{CloseTrial, ExpireGuests, RenewNameKeys, Trim};
 use crate::store::{Store, StoreError, WriteError};
 
 const INTERVAL: Duration = Duration::from_secs(10 * 60);
@@ -62,6 +62,12 @@ async fn round(services: &Services, now: Timestamp, progress: &mut Progress) -> 
         renew_name_keys(store).await?;
         progress.has_renewed_keys = true;
     }
+    for (player, id) in store.lapsed_trials(now - Trial::LIFE).await? {
+        let close = CloseTrial { player, id, run: None, trace: Trace::default(), at: now };
+        for letter in store.decide(close).await?.letters {
+            services.lobby.deliver(letter);
+        }
+    }
     if services.guest_days > 0 {
         let oldest = now - DAY * services.guest_days;
         for guests in store.lapsed_guests(oldest).await?.chunks(PLAYERS_A_WRITE) {
@@ -70,7 +76,7 @@ async fn round(services: &Services, now: Timestamp, progress: &mut Progress) -> 
     }
     let latest = store.feed_position().await?;
     if let Some(feed_position) = progress.feed_position {
-        store.decide(Trim { feed_position, applied_before: now - DAY }).await?;
+        store.decide(Trim { feed_position, now }).await?;
     }
     progress.feed_position = Some(latest);
     Ok(())

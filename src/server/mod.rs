@@ -36,6 +36,7 @@ use crate::lobby::Lobby;
 use crate::metrics::Metrics;
 use crate::net;
 use crate::session::{Services, Throttles};
+use crate::solver::Deck;
 use crate::store::{self, OpenError, Opened, Unwritten};
 
 /// A start that has been this quick waits for the first housekeeping, so that nobody sees a lapsed
@@ -105,6 +106,8 @@ impl Server {
     ) -> Result<Self, StartError> {
         let (began, data) = (Instant::now(), &settings.data);
         let lock = data_folder::lock(data)?;
+        // So that no player has to wait for it.
+        tokio::task::spawn_blocking(Deck::get);
         let Opened { store, writer, contents, updates } =
             store::open(&data.join(data_folder::DATABASE)).await?;
         let ssh = listeners
@@ -134,6 +137,8 @@ impl Server {
             metrics: Metrics::default(),
             lang: settings.lang,
             guest_days: settings.guest_days,
+            sprint: settings.sprint.clone(),
+            fair_play: settings.fair_play.clone(),
             clock,
             catalog,
             analysis,

@@ -10,10 +10,11 @@ use crate::analysis::SolverSettings;
 use crate::formats::CLASSIC_ID;
 use crate::lobby::RaceSettings;
 use crate::log::LogFormat;
-use crate::model::Lang;
+use crate::model::{FairPlaySettings, Lang, SprintSettings};
 use crate::session::Limits;
 
 const VERSION: u32 = 1;
+const TABLES: [&str; 5] = ["solver", "race", "sprint", "fair_play", "limits"];
 const DEFAULT_PORT: u16 = 7000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +31,8 @@ pub struct Settings {
     pub log_format: LogFormat,
     pub solver: SolverSettings,
     pub race: RaceSettings,
+    pub sprint: SprintSettings,
+    pub fair_play: FairPlaySettings,
     pub limits: Limits,
 }
 
@@ -44,6 +47,8 @@ impl Default for Settings {
             guest_days: 7,
             solver: SolverSettings::default(),
             race: RaceSettings::default(),
+            sprint: SprintSettings::default(),
+            fair_play: FairPlaySettings::default(),
             limits: Limits::default(),
             metrics: None,
             ssh: None,
@@ -59,8 +64,7 @@ impl Settings {
             [self, other].map(|settings| serde_json::to_value(settings).unwrap_or_default());
         let mut keys = Vec::new();
         for (key, value) in ours.as_object().into_iter().flatten() {
-            match value.as_object().filter(|_| ["solver", "race", "limits"].contains(&key.as_str()))
-            {
+            match value.as_object().filter(|_| TABLES.contains(&key.as_str())) {
                 Some(table) => {
                     let changed =
                         table.iter().filter(|&(inner, value)| *value != theirs[key][inner]);

@@ -1,22 +1,30 @@
 //! What a player is doing. It owns their games, and says what is permitted and what a win means.
 
 use std::sync::Arc;
+use std::task::{self, Poll};
 use std::time::Duration;
 
+use super::aside::Aside;
 use super::command::Need;
 use super::play::Play;
 use super::player::Player;
+use super::sprint::Sprint;
 use super::{Context, Refusal};
 use crate::catalog::Level;
-use crate::clock::Now;
-use crate::lobby::{Race, RaceError};
-use crate::model::{Account, RaceId};
+use crate::clock::{self, Now};
+use crate::formats::save;
+use crate::lobby::{Asides, GameView, Ghost, Race, RaceError, Scene};
+use crate::model::{Account, Progress, PuzzleRating, RaceId, Stake, Trial};
 use crate::puzzle::Game;
 
 pub struct Activity {
     /// The game in hand.
     pub play: Play,
+    pub aside: Aside,
     kind: Kind,
+    last: Option<Box<Last>>,
+    /// Whether the next reply should say what `resume` would bring back.
+    offers_resume: bool,
     /// Steps played, taken back or replayed, which the connection has yet to pay for.
     work: u32,
 }
@@ -29,6 +37,19 @@ enum Kind {
         race: Arc<Race>,
         put_aside: Box<Play>,
     },
+    Trial(Box<Trial>),
+    Sprint(Box<Sprint>),
+}
+
+/// The last contest with someone else, which `rematch` repeats.
+pub enum Last {
+    /// `review` is of its game for as long as the player's own stays at `revision`.
+    Race {
+        race: Arc<Race>,
+        play: Play,
+        revision: u64,
+    },
+    Challenge(Account),
 }
 
 /// What winning the game in hand means.
@@ -37,46 +58,59 @@ pub enum Prize {
     Result,
     /// A place and a time, unless the race has just ended.
     Place(Option<usize>, Duration),
+    /// Whatever it was played for.
+    Trial(Box<Trial>),
+    /// A sprint's next board, which is in hand already. This is the one that was solved.
+    NextBoard(Box<Play>),
 }
 
 impl Activity {
     pub fn new(level: Arc<Level>) -> Self {
-        Self { play: Play::new(level), kind: Kind::FreePlay, work: 0 }
+        let (aside, last, offers_resume, work) = Default::default();
+        Self { play: Play::new(level), aside, kind: Kind::FreePlay, last, offers_resume, work }
     }
 
     pub fn permits(&self, need: Need) -> Result<(), Refusal> {
         match (&self.kind, need) {
             (Kind::FreePlay, _) | (_, Need::Nothing) | (Kind::Waiting(_), Need::OwnGame) => Ok(()),
-            (Kind::Waiting(_), Need::Leisure)
-            | (Kind::Racing { .. }, Need::OwnGame | Need::Leisure) => {
-                Err(RaceError::AlreadyRacing.into())
-            }
+            (Kind::Waiting(_) | Kind::Racing { .. }, _) => Err(RaceError::AlreadyRacing.into()),
+            (Kind::Trial(_) | Kind::Sprint(_), _) => Err(Refusal::InContest(self.play.level.kind)),
         }
     }
 
     /// The game that is kept between connections.
     pub fn own_game(&self) -> &Play {
         match &self.kind {
-            Kind::FreePlay | Kind::Waiting(_) => &self.play,
             Kind::Racing { put_aside, .. } => put_aside,
+            Kind::FreePlay | Kind::Waiting(_) | Kind::Trial(_) | Kind::Sprint(_) => &self.play,
         }
+    }
+
+    /// Puts `play` in hand. An unfinished game goes aside.
+    pub fn begin(&mut self, play: Play) {
+        self.add_work(self.play.game().counts().steps.abs_diff(play.game().counts().steps));
+        let left = std::mem::replace(&mut self.play, play);
+        if left.is_under_way() && left.is_keepable() {
+            self.aside.push(left);
+            self.offers_resume = true;
+        }
+        self.offers_resume |=
+            self.aside.next(&self.play).is_some_and(|next| next.is_on_layout_of(&self.play));
+    }
+
+    pub fn offer_resume(&mut self) {
+        self.offers_resume = true;
     }
 
     pub fn race(&self) -> Option<&Arc<Race>> {
         match &self.kind {
-            Kind::FreePlay => None,
             Kind::Waiting(race) | Kind::Racing { race, .. } => Some(race),
+            Kind::FreePlay | Kind::Trial(_) | Kind::Sprint(_) => None,
         }
     }
 
     pub fn race_left(&self, now: Now) -> Option<Duration> {
         self.race()?.time_left(now.steady)
-    }
-
-    /// Puts `play` in hand, in place of the current game.
-    pub fn begin(&mut self, play: Play) {
-        self.add_work(self.play.game().counts().steps.abs_diff(play.game().counts().steps));
-        self.play = play;
     }
 
     pub fn enter_race(&mut self, race: Arc<Race>) {
@@ -96,35 +130,108 @@ impl Activity {
     }
 
     /// Goes back to free play, and says whether that brought back a game.
-    pub fn return_to_free_play(&mut self) -> bool {
-        match std::mem::replace(&mut self.kind, Kind::FreePlay) {
-            Kind::FreePlay | Kind::Waiting(_) => false,
-            Kind::Racing { put_aside, .. } => {
-                self.play = *put_aside;
-                true
-            }
-        }
+    pub fn leave_race(&mut self) -> bool {
+        let Kind::Racing { race, put_aside } = std::mem::replace(&mut self.kind, Kind::FreePlay)
+        else {
+            return false;
+        };
+        let mut play = std::mem::replace(&mut self.play, *put_aside);
+        play.end();
+        self.last = Some(Box::new(Last::Race { race, play, revision: self.play.revision() }));
+        true
     }
 
     /// Leaves any race as the connection goes. A named racer's game waits for them there.
     pub fn drop_out(&mut self, account: &Account) {
-        let (race, game) = match &self.kind {
-            Kind::FreePlay => return,
-            Kind::Waiting(race) => (race, Game::new(Arc::clone(race.level.layout()))),
-            Kind::Racing { race, .. } => (race, self.play.game().clone()),
+        let Some(race) = self.race() else { return };
+        let game = match self.kind {
+            Kind::Racing { .. } => self.play.game().clone(),
+            _ => Game::new(Arc::clone(race.level.layout())),
         };
         race.leave(account.id, account.is_named.then_some(game));
-        self.return_to_free_play();
+        self.leave_race();
+    }
+
+    pub fn last(&self) -> Option<&Last> {
+        self.last.as_deref()
+    }
+
+    /// The game that `review` means: a race's, until the player goes on with their own.
+    pub fn reviewed(&mut self) -> Result<&mut Play, Refusal> {
+        match self.last.as_deref_mut() {
+            Some(Last::Race { race, play, revision }) if *revision == self.play.revision() => {
+                race.is_decided().then_some(play).ok_or(Refusal::RaceUndecided)
+            }
+            _ => Ok(&mut self.play),
+        }
+    }
+
+    pub fn enter_trial(&mut self, trial: Trial, play: Play) {
+        self.begin(play);
+        self.kind = Kind::Trial(Box::new(trial));
+    }
+
+    /// The open trial as it stands.
+    pub fn trial(&self) -> Option<Trial> {
+        let Kind::Trial(trial) = &self.kind else { return None };
+        let mut trial = Trial { made: self.play.made(), ..Trial::clone(trial) };
+        trial.board.game = save::write(self.play.game());
+        Some(trial)
+    }
+
+    /// Its board stays in hand, to be reviewed.
+    pub fn end_trial(&mut self) -> Option<Box<Trial>> {
+        let trial = self.trial()?;
+        self.kind = Kind::FreePlay;
+        self.play.end();
+        if let Stake::Challenge { rival } | Stake::Answer { challenger: rival, .. } = &trial.stake {
+            self.last = Some(Box::new(Last::Challenge(rival.clone())));
+        }
+        Some(Box::new(trial))
+    }
+
+    pub fn enter_sprint(&mut self, (sprint, first): (Sprint, Play)) {
+        self.begin(first);
+        self.kind = Kind::Sprint(Box::new(sprint));
+    }
+
+    pub fn is_sprint_due(&self, now: Now) -> bool {
+        matches!(&self.kind, Kind::Sprint(sprint) if sprint.left(now).is_zero())
+    }
+
+    /// Ready when a sprint's time is up.
+    pub fn poll_sprint(&mut self, task: &mut task::Context<'_>) -> Poll<()> {
+        let Kind::Sprint(sprint) = &mut self.kind else { return Poll::Pending };
+        sprint.timer.as_mut().poll(task)
+    }
+
+    /// Its last board stays in hand, so that a move which comes too late moves nothing else.
+    pub fn end_sprint(&mut self) -> Option<Box<Sprint>> {
+        match std::mem::replace(&mut self.kind, Kind::FreePlay) {
+            Kind::Sprint(sprint) => {
+                self.play.end();
+                Some(sprint)
+            }
+            other => {
+                self.kind = other;
+                None
+            }
+        }
     }
 
     /// Claims what the game just won was played for.
-    pub fn claim_prize(&self, cx: Context<'_>, player: &Player) -> Prize {
-        match &self.kind {
+    pub fn claim_prize(&mut self, cx: Context<'_>, player: &Player) -> Prize {
+        self.show(cx, player);
+        match &mut self.kind {
             Kind::FreePlay | Kind::Waiting(_) => Prize::Result,
             Kind::Racing { race, .. } => {
-                self.show(cx, player);
                 let (place, time) = race.finish(player.account.id, cx.now.steady).unzip();
                 Prize::Place(place, time.unwrap_or(race.limit))
+            }
+            Kind::Trial(_) => self.end_trial().map_or(Prize::Result, Prize::Trial),
+            Kind::Sprint(sprint) => {
+                let next = sprint.advance(cx, &self.play);
+                Prize::NextBoard(Box::new(std::mem::replace(&mut self.play, next)))
             }
         }
     }
@@ -136,14 +243,52 @@ impl Activity {
         player.schedule_autosave(cx, self.own_game());
     }
 
-    fn show(&self, cx: Context<'_>, player: &Player) {
-        player.seat.publish(self.play.seen(&player.fair_play, cx.now));
-        match &self.kind {
-            Kind::FreePlay => {}
-            Kind::Waiting(race) => race.report(&player.account, 0),
+    fn show(&mut self, cx: Context<'_>, player: &Player) {
+        let Self { play, kind, .. } = self;
+        player.seat.publish(play.seen(&player.fair_play, cx.now));
+        match kind {
+            Kind::FreePlay | Kind::Sprint(_) => {}
+            Kind::Waiting(race) => race.report(&player.account, 0, Progress::default()),
             Kind::Racing { race, .. } => {
-                race.report(&player.account, self.play.game().counts().moves)
+                race.report(&player.account, play.counts().moves, play.progress())
             }
+            Kind::Trial(trial) => {
+                if let Stake::Challenge { .. } = trial.stake {
+                    let time = cx.now.wall.since(trial.dealt_at);
+                    trial.trace.note(time, play.counts().moves, play.progress());
+                }
+            }
+        }
+    }
+
+    pub fn scene(&self, now: Now) -> Option<Scene> {
+        Some(match &self.kind {
+            Kind::FreePlay | Kind::Waiting(_) => return None,
+            Kind::Racing { race, .. } => Scene::Race(race.rows()),
+            Kind::Sprint(sprint) => Scene::Sprint { solved: sprint.solved, left: sprint.left(now) },
+            Kind::Trial(trial) => trial_scene(trial, now),
+        })
+    }
+
+    /// Adds to `game`, if it is the one in hand, what only its own player is told.
+    pub fn annotate(&mut self, game: &mut GameView, now: Now) {
+        let offers_resume = std::mem::take(&mut self.offers_resume);
+        if !Arc::ptr_eq(&game.level, &self.play.level) {
+            return;
+        }
+        let next = offers_resume.then(|| self.aside.next(&self.play)).flatten();
+        let resumable = next.map(|next| (next.level.title(), next.counts().moves));
+        let scene = self.scene(now);
+        if scene.is_some() || resumable.is_some() {
+            game.asides = Some(Box::new(Asides { scene, resumable }));
+        }
+    }
+
+    /// On the player's clock. A trial's runs from the deal.
+    pub fn time(&self, now: Now) -> Option<Duration> {
+        match &self.kind {
+            Kind::Trial(trial) => Some(now.wall.since(trial.dealt_at)),
+            _ => self.play.time(now),
         }
     }
 
@@ -153,5 +298,22 @@ impl Activity {
 
     pub fn take_work(&mut self) -> u32 {
         std::mem::take(&mut self.work)
+    }
+}
+
+fn trial_scene(Trial { stake, dealt_at, .. }: &Trial, now: Now) -> Scene {
+    match stake {
+        &Stake::Puzzle { difficulty, before, .. } => {
+            let rating = before.unwrap_or(PuzzleRating::newcomer(now.wall)).shown();
+            Scene::Puzzle { rating, difficulty }
+        }
+        Stake::Challenge { rival } => Scene::Challenge { rival: rival.name.clone() },
+        Stake::Answer { challenger, run, trace } => {
+            let time = now.wall.since(*dealt_at);
+            let has_finished = clock::millis(time) >= run.millis;
+            let (moves, progress) =
+                if has_finished { (run.moves, Progress::DONE) } else { trace.after(time) };
+            Scene::Answer(Ghost { name: challenger.name.clone(), moves, progress, run: *run })
+        }
     }
 }

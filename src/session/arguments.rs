@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use super::command::{Date, WhichDaily};
 use super::{Choice, Command, Form, Keys, Mode};
 use crate::charset::Charset;
-use crate::model::{Lang, Slot};
+use crate::clock::Day;
+use crate::model::{Grade, Lang, League, Slot};
 use crate::puzzle::Metric;
 use crate::solver::Length;
 use crate::text;
@@ -33,6 +35,81 @@ pub fn count(rest: &str) -> Option<usize> {
 pub fn choice<T: Copy>(rest: &str, choices: &[(T, &[&str])]) -> Option<T> {
     let typed = text::keyword(rest.trim());
     choices.iter().find(|(_, words)| words.contains(&&*typed)).map(|&(value, _)| value)
+}
+
+pub fn hint(rest: &str) -> Option<Command<'_>> {
+    bare(rest, Command::Hint)
+        .or_else(|| choice(rest, &[((), &["piece", "棋子"])]).map(|()| Command::HintPiece))
+}
+
+pub fn review(rest: &str) -> Option<Command<'_>> {
+    let Some(rest) = given(rest) else { return Some(Command::Review(None)) };
+    let of_daily = || named_daily(rest).or_else(|| daily(rest)).map(Command::ReviewDaily);
+    number(rest).map(|moves| Command::Review(Some(moves))).or_else(of_daily)
+}
+
+/// A grade and a date, in either order. Each may be left out.
+pub fn daily(rest: &str) -> Option<WhichDaily> {
+    let mut which = WhichDaily { grade: Grade::Usual, date: Date::Today };
+    let dates: [(_, &[_]); 2] =
+        [(Date::Today, &["today", "今天"]), (Date::Yesterday, &["yesterday", "昨天"])];
+    for word in text::fold(rest).split_whitespace() {
+        match choice(word, &[(Grade::Easy, &["easy", "简单"])]) {
+            Some(grade) => which.grade = grade,
+            None => which.date = choice(word, &dates).or_else(|| Day::parse(word).map(Date::On))?,
+        }
+    }
+    Some(which)
+}
+
+/// A daily, where a layout could be named too.
+pub fn named_daily(typed: &str) -> Option<WhichDaily> {
+    let folded = text::keyword(typed.trim());
+    let rest = ["daily", "每日一题", "每日"].iter().find_map(|word| folded.strip_prefix(word))?;
+    daily(rest.strip_prefix('-').unwrap_or(rest))
+}
+
+/// A table of one league.
+#[derive(Clone, Copy)]
+pub enum Ladder {
+    Puzzles,
+    SprintsThisWeek,
+    SprintsEver,
+}
+
+pub fn ladder(subject: &str) -> Option<(Ladder, League)> {
+    let mut words = subject.split_whitespace();
+    let ladders: [(_, &[_]); 2] = [
+        (Ladder::Puzzles, &["puzzle", "puzzles", "解题"]),
+        (Ladder::SprintsThisWeek, &["sprint", "sprints", "冲刺"]),
+    ];
+    let (mut ladder, mut league) = (choice(words.next()?, &ladders)?, League::People);
+    for word in words {
+        match (choice(word, &[(League::Programs, &["bots", "bot", "机器人"])]), ladder) {
+            (Some(programs), _) => league = programs,
+            (None, Ladder::SprintsThisWeek) => {
+                ladder = choice(word, &[(Ladder::SprintsEver, &["all", "总榜", "全部"])])?
+            }
+            (None, _) => return None,
+        }
+    }
+    Some((ladder, league))
+}
+
+pub fn tell(rest: &str) -> Option<Command<'_>> {
+    let (name, text) = rest.trim().split_once(char::is_whitespace)?;
+    Some(Command::Tell { name: name.trim_end_matches([':', '：', ',', '，']), text })
+}
+
+/// What a newcomer may type first, which is no command's word.
+pub fn greeting(line: &str) -> Option<Command<'static>> {
+    let word = text::keyword(line.trim());
+    match word.trim_end_matches(['.', '!', '?', '~']) {
+        "中文" | "汉语" => Some(Command::Prefer(Choice::Lang(Some(Lang::Zh)))),
+        "英文" | "英语" | "english" => Some(Command::Prefer(Choice::Lang(Some(Lang::En)))),
+        "你好" | "您好" | "大家好" | "嗨" => Some(Command::Hello),
+        _ => None,
+    }
 }
 
 pub fn solve(rest: &str) -> Option<Command<'_>> {

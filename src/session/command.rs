@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::charset::Charset;
-use crate::model::{Lang, Slot};
+use crate::clock::Day;
+use crate::model::{Daily, Grade, Lang, Slot};
 use crate::solver::Length;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -16,17 +17,36 @@ pub enum Command<'a> {
     Restart,
     History,
     Hint,
+    HintPiece,
     Solve {
         shows_boards: bool,
     },
     Review(Option<usize>),
+    /// The player's best game of it.
+    ReviewDaily(WhichDaily),
     Layouts {
         page: usize,
     },
     Play(&'a str),
     Next,
+    Skip,
+    Previous,
+    Resume,
     Random(Length),
-    Daily,
+    Daily(WhichDaily),
+    Share,
+    Puzzle,
+    Sprint,
+    Challenge(&'a str),
+    Accept(Option<&'a str>),
+    Rematch,
+    BecomeBot,
+    Tell {
+        name: &'a str,
+        text: &'a str,
+    },
+    News,
+    Hello,
     Export(Form),
     Import(&'a str),
     Save(Option<Slot>),
@@ -67,6 +87,35 @@ pub enum Command<'a> {
     Keys(Keys),
     Help(Option<&'a str>),
     Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WhichDaily {
+    pub grade: Grade,
+    pub date: Date,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Date {
+    Today,
+    Yesterday,
+    On(Day),
+}
+
+impl WhichDaily {
+    pub fn on(self, today: Day) -> Daily {
+        self.grade.on(match self.date {
+            Date::Today => today,
+            Date::Yesterday => Day(today.0 - 1),
+            Date::On(day) => day,
+        })
+    }
+}
+
+impl From<Daily> for WhichDaily {
+    fn from(Daily { day, grade }: Daily) -> Self {
+        Self { grade, date: Date::On(day) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,12 +167,15 @@ impl Command<'_> {
     pub fn need(&self) -> Need {
         use Command::*;
         match self {
-            Play(_) | Next | Random(_) | Daily | Import(_) | Save(_) | Load(_) => Need::OwnGame,
-            Login { .. } | Forget | ConfirmForget | Watch(_) | Race(..) | Join(_) => Need::Leisure,
+            Play(_) | Next | Skip | Previous | Resume | Random(_) | Daily(_) | ReviewDaily(_)
+            | Import(_) | Save(_) | Load(_) => Need::OwnGame,
+            Login { .. } | Forget | ConfirmForget | Watch(_) | Race(..) | Join(_) | Rematch
+            | Sprint | Challenge(_) | Accept(_) | BecomeBot => Need::Leisure,
             Moves(_) | Board | Undo(_) | Redo(_) | Restart | History | Hint | Solve { .. }
             | Review(_) | Layouts { .. } | Export(_) | Saves | Top(_) | Stats(_) | Replay { .. }
             | Name(_) | Key | Who { .. } | Say(_) | Ignore(_) | Unignore(_) | Unwatch | Go(_)
-            | Leave | Prefer(_) | Mode(_) | Keys(_) | Help(_) | Quit => Need::Nothing,
+            | Leave | Prefer(_) | Mode(_) | Keys(_) | Help(_) | Quit | HintPiece | Share | Puzzle
+            | Tell { .. } | News | Hello => Need::Nothing,
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::Context;
 use super::activity::Activity;
 use super::command::Need;
 use super::commands::{self, Awaited};
 use super::player::Player;
+use super::{Context, Pass};
 use crate::lobby::{Dismissal, GameView, Message, Notice};
 use crate::model::{Name, PlayerId, RaceId};
 
@@ -18,6 +18,8 @@ pub enum Event {
     Here,
     /// The last event of a connection.
     Dismissed(Dismissal),
+    /// The same, with a guest's way back.
+    SeenOff(Dismissal, Pass),
     Notice(Notice),
     /// A watched player's board.
     Watched {
@@ -40,7 +42,11 @@ impl Event {
             Self::Watched { game, .. } | Self::RaceStart { game, .. } | Self::Returned(game) => {
                 Some(game)
             }
-            Self::Working | Self::Here | Self::Dismissed(_) | Self::Notice(_) => None,
+            Self::Working
+            | Self::Here
+            | Self::Dismissed(_)
+            | Self::SeenOff(..)
+            | Self::Notice(_) => None,
         }
     }
 }
@@ -66,34 +72,21 @@ pub fn receive(
             let game = activity.play.seen(&player.fair_play, cx.now).into();
             vec![Event::RaceStart { race: race.id, game, limit: race.limit }]
         }
-        Message::Notice(notice) if !wants(player, notice) => Vec::new(),
+        Message::Notice(notice) if !player.wants(notice) => Vec::new(),
         Message::Notice(notice) => {
+            if let Notice::Letter(letter) = notice {
+                player.mark_read(cx, std::slice::from_ref(letter));
+            }
             let mut events = vec![Event::Notice(notice.clone())];
             if let Notice::RaceOver { race: over, .. } = notice
                 && activity.race().is_some_and(|race| race.id == *over)
-                && activity.return_to_free_play()
+                && activity.leave_race()
             {
                 activity.publish(cx, player);
                 events.push(Event::Returned(activity.play.seen(&player.fair_play, cx.now).into()));
             }
             events
         }
-    }
-}
-
-fn wants(player: &Player, notice: &Notice) -> bool {
-    match notice {
-        Notice::Chat { from, .. } | Notice::RaceOpened { host: from, .. } => {
-            !player.preferences.is_quiet && !player.ignored.contains(&from.id)
-        }
-        Notice::Record { .. } => !player.preferences.is_quiet,
-        Notice::Announcement(_)
-        | Notice::WatchEnded { .. }
-        | Notice::RaceLineup { .. }
-        | Notice::Countdown(_)
-        | Notice::RaceProgress(_)
-        | Notice::RaceFinish { .. }
-        | Notice::RaceOver { .. } => true,
     }
 }
 

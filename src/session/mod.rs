@@ -8,22 +8,28 @@
 
 mod activity;
 mod arguments;
+mod aside;
 mod command;
 mod commands;
 mod event;
+mod keeping;
 mod limits;
 mod play;
 mod player;
 mod refusal;
 mod reply;
 mod services;
+mod sprint;
 mod verbs;
 
 pub use command::{Choice, Command, Form, Keys, Mode};
 pub use event::Event;
 pub use limits::{Limits, Throttles};
 pub use refusal::{MoveRefusal, Refusal, ScreenError, Unreadable};
-pub use reply::{GameReply, LevelRow, Reply, Standing, Victory};
+pub use reply::{
+    Boast, GameReply, LevelRow, News, Pass, Profile, Reply, Settled, Settlement, Standing, Tally,
+    Victory,
+};
 pub use services::Services;
 pub use verbs::{COMMANDS, Group, Verb};
 
@@ -34,7 +40,7 @@ use std::time::Duration;
 
 use crate::catalog::Level;
 use crate::leaderboard::Table;
-use crate::lobby::{GameView, Mailbox, Message};
+use crate::lobby::{GameView, Mailbox, Message, Scene};
 use crate::model::{Best, Credential, Name, Preferences, RankingId};
 use crate::puzzle::Metric;
 use activity::Activity;
@@ -55,9 +61,10 @@ pub struct Session {
 /// What a screen may show all the time.
 pub struct Status {
     pub name: Name,
-    /// Since the first step, if there has been one.
+    /// On their clock, if it has started.
     pub time: Option<Duration>,
     pub race_left: Option<Duration>,
+    pub scene: Option<Scene>,
 }
 
 impl Session {
@@ -66,12 +73,7 @@ impl Session {
         let snapshot = services.catalog.snapshot();
         let game = GameView::at_start(Arc::clone(&snapshot.default));
         let player = Player::guest(&services, address, game.clone());
-        let easiest = snapshot.levels.first().filter(|level| level.id != snapshot.default.id);
-        let greeting = GameReply::Greeting {
-            name: player.account.name.clone(),
-            motd: Arc::clone(&snapshot.motd),
-            easiest: easiest.map(|level| level.id.clone()),
-        };
+        let greeting = commands::greeting(&snapshot, &player);
         let session = Self {
             services,
             mailbox: Arc::clone(player.seat.mailbox()),
@@ -86,8 +88,9 @@ impl Session {
     pub async fn present(&mut self, credential: Credential) -> Option<Reply> {
         let cx = Context::new(&self.services, &self.mailbox, &self.player);
         let answer = commands::present(cx, &mut self.player, &mut self.activity, credential).await;
-        self.activity.publish(cx, &mut self.player);
-        answer.unwrap_or_else(|refusal| Some(refusal.into()))
+        let mut reply = answer.unwrap_or_else(|refusal| Some(refusal.into()))?;
+        conclude(cx, &mut self.player, &mut self.activity, &mut reply);
+        Some(reply)
     }
 
     /// `mode` sets how long a page is.
@@ -95,6 +98,10 @@ impl Session {
         let Self { services, mailbox, player, activity, awaited } = self;
         let cx = Context::new(services, mailbox, player);
         services.metrics.lines.inc();
+        if activity.is_sprint_due(cx.now) {
+            commands::end_sprint(cx, player, activity);
+        }
+        let is_typed = mode == Mode::Text && !matches!(awaited, Awaited::RestOfImport(_));
         let answer = match awaited.read(line) {
             Ok(Command::Moves(moves)) => commands::slide(cx, player, activity, moves).await,
             // Boxed, or every idle connection would carry room for the largest command.
@@ -103,8 +110,23 @@ impl Session {
             }
             Err(refusal) => Err(refusal),
         };
-        activity.publish(cx, player);
-        answer.unwrap_or_else(Reply::from)
+        let mut reply = answer.unwrap_or_else(Reply::from);
+        if is_typed {
+            commands::follow_language(cx, player, line, &reply);
+        }
+        conclude(cx, player, activity, &mut reply);
+        reply
+    }
+
+    /// A guest's way back, if they have anything to come back to. It holds once they have left.
+    pub fn issue_pass(&mut self) -> Option<Pass> {
+        let cx = Context::new(&self.services, &self.mailbox, &self.player);
+        self.player.issue_pass(cx, &self.activity)
+    }
+
+    /// Whether they have neither a name nor anything to their credit.
+    pub fn is_newcomer(&self) -> bool {
+        !(self.player.account.is_named || self.player.is_enrolled)
     }
 
     /// Answers a line that could not be read. Like any other, it is no to a question.
@@ -125,8 +147,13 @@ impl Session {
     /// What to tell the player unasked, which may be nothing. Waiting here also keeps their game.
     pub fn poll_events(&mut self, task: &mut task::Context<'_>) -> Poll<Vec<Event>> {
         let Self { services, mailbox, player, activity, awaited } = self;
-        while player.poll_autosave(task).is_ready() {
-            player.autosave(Context::new(services, mailbox, player), activity.own_game());
+        if activity.poll_sprint(task).is_ready() {
+            let cx = Context::new(services, mailbox, player);
+            commands::end_sprint(cx, player, activity);
+            activity.publish(cx, player);
+        }
+        while player.kept.poll_autosave(task).is_ready() {
+            player.autosave(Context::new(services, mailbox, player), activity);
         }
         // All that is waiting is told at once, as each telling is a write.
         let mut events = None;
@@ -147,7 +174,8 @@ impl Session {
         let Self { services, mailbox, player, mut activity, .. } = self;
         activity.drop_out(&player.account);
         let cx = Context::new(&services, &mailbox, &player);
-        player.leave(cx, activity.own_game()).await;
+        commands::end_sprint(cx, &player, &mut activity);
+        player.leave(cx, &activity).await;
     }
 
     /// The steps played, taken back or replayed since this was last asked.
@@ -175,7 +203,8 @@ impl Session {
         let now = self.services.clock.now();
         Status {
             name: self.player.account.name.clone(),
-            time: self.activity.play.time(now),
+            time: self.activity.time(now),
+            scene: self.activity.scene(now),
             race_left: self.activity.race_left(now),
         }
     }
@@ -183,5 +212,16 @@ impl Session {
     pub async fn best_results(&self, level: &Level) -> Option<Table<Best>> {
         let ranking = RankingId { level: level.key()?, metric: Metric::Moves };
         self.services.leaderboard.top(ranking, 1, self.player.account.id).await.ok()
+    }
+}
+
+/// What follows every command.
+fn conclude(cx: Context<'_>, player: &mut Player, activity: &mut Activity, reply: &mut Reply) {
+    activity.publish(cx, player);
+    match reply {
+        Reply::Game(_, GameReply::Watching(_)) => {}
+        Reply::Game(game, _) => activity.annotate(game, cx.now),
+        Reply::Bye(pass) => *pass = player.issue_pass(cx, activity),
+        _ => {}
     }
 }

@@ -9,8 +9,9 @@ use crate::clock::{self, Now, Timestamp};
 use crate::formats::notation::Focus;
 use crate::formats::save;
 use crate::lobby::GameRef;
-use crate::model::{Attempt, FairPlay, GameId, Save, SaveSummary, Slot};
-use crate::puzzle::{Game, PieceId, Step, StepError};
+use crate::model::{Attempt, FairPlay, GameId, Progress, Save, SaveSummary, Slot};
+use crate::puzzle::{Counts, Game, PieceId, Step, StepError};
+use crate::solver::Deck;
 
 pub struct Play {
     pub id: GameId,
@@ -18,6 +19,12 @@ pub struct Play {
     game: Game,
     /// Set by solver help, and cleared only by starting again.
     is_assisted: bool,
+    /// A contest's attempt at it is over, so it can be looked at but not played.
+    has_ended: bool,
+    /// All that has been played, with what was taken back.
+    made: Counts,
+    /// The piece whose next step adds no move to that.
+    moving: Option<PieceId>,
     stopwatch: Stopwatch,
     focus: Focus,
     /// Changes whenever a save would. It starts at random, so that two games differ too.
@@ -42,6 +49,9 @@ impl Play {
             id: GameId::random(),
             level,
             is_assisted: false,
+            has_ended: false,
+            made: game.counts(),
+            moving: game.last_piece(),
             stopwatch: Stopwatch::Unstarted,
             focus: Focus { piece: game.last_piece(), awaits_direction: false },
             revision: rand::random(),
@@ -59,6 +69,11 @@ impl Play {
         };
         let (id, is_assisted) = (saved.game_id, saved.is_assisted);
         Self { id, is_assisted, stopwatch, ..Self::resumed(game, level) }
+    }
+
+    pub fn having_made(self, made: Counts) -> Self {
+        // If nothing was taken back, the last move is known to be the last that was made.
+        Self { moving: self.moving.filter(|_| made == self.made), made, ..self }
     }
 
     pub fn to_save(&self, slot: Slot, now: Now) -> Save {
@@ -88,8 +103,51 @@ impl Play {
         self.revision
     }
 
+    pub fn made(&self) -> Counts {
+        self.made
+    }
+
+    /// The counts by which it is judged.
+    pub fn counts(&self) -> Counts {
+        if self.level.kind.counts_every_move() { self.made } else { self.game.counts() }
+    }
+
+    /// On a dealt board.
+    pub fn progress(&self) -> Progress {
+        let remaining = Deck::get().distance(self.game.layout(), self.game.position());
+        let known = remaining.zip(self.level.optimum.counts().moves);
+        known.map(|(remaining, optimum)| Progress::new(remaining, optimum)).unwrap_or_default()
+    }
+
     pub fn is_under_way(&self) -> bool {
-        self.game.counts().moves > 0 && !self.game.is_solved()
+        self.game.counts().moves > 0 && !self.game.is_solved() && !self.has_ended
+    }
+
+    /// Whether it is the player's own, and can be carried on.
+    pub fn is_keepable(&self) -> bool {
+        !self.game.is_solved() && !self.level.kind.is_contest()
+    }
+
+    pub fn is_on_layout_of(&self, other: &Self) -> bool {
+        self.level.subject.fingerprint == other.level.subject.fingerprint
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    pub fn end(&mut self) {
+        self.has_ended = true;
+        self.touch();
+    }
+
+    /// Refuses once no more moves can be made.
+    pub fn check_open(&self) -> Result<(), MoveRefusal> {
+        match (self.game.is_solved(), self.has_ended) {
+            (true, _) => Err(MoveRefusal::GameOver),
+            (_, true) => Err(MoveRefusal::AttemptOver),
+            _ => Ok(()),
+        }
     }
 
     pub fn time(&self, now: Now) -> Option<Duration> {
@@ -104,7 +162,7 @@ impl Play {
         Attempt {
             level: self.level.key(),
             family: self.level.family,
-            allows_hints: self.level.hints,
+            allows_hints: self.level.hints || self.has_ended,
             is_assisted: self.is_assisted,
             is_solved: self.game.is_solved(),
         }
@@ -120,6 +178,7 @@ impl Play {
         GameRef {
             level: &self.level,
             game: &self.game,
+            counts: self.counts(),
             is_assisted: fair_play.is_assisted(attempt, now.wall),
             is_ranked: fair_play.verdict(attempt, judged_at).is_ok(),
         }
@@ -143,7 +202,7 @@ impl Play {
         for (taken, &step) in steps.iter().enumerate() {
             self.focus = Focus { piece: Some(step.piece), awaits_direction: false };
             match self.game.step(step) {
-                Ok(()) => self.touch(),
+                Ok(()) => self.count(step),
                 Err(StepError::Solved) => break,
                 Err(StepError::TooLong) => return Err(MoveRefusal::GameTooLong),
                 Err(StepError::Blocked(obstacle)) => {
@@ -169,11 +228,26 @@ impl Play {
         self.focus = Focus { piece: Some(piece), awaits_direction: true };
     }
 
+    fn count(&mut self, step: Step) {
+        let is_new_move = self.moving.replace(step.piece) != Some(step.piece);
+        self.add_made(Counts { moves: is_new_move.into(), steps: 1 });
+        self.touch();
+    }
+
+    fn add_made(&mut self, more: Counts) {
+        self.made = Counts::from_fn(|metric| self.made[metric].saturating_add(more[metric]));
+    }
+
     /// Undoes or redoes up to `moves`, and counts them.
     pub fn retrace(&mut self, moves: usize, one: fn(&mut Game) -> bool) -> usize {
+        let before = self.game.counts();
         let retraced = (0..moves).take_while(|_| one(&mut self.game)).count();
+        let redone =
+            Counts::from_fn(|metric| self.game.counts()[metric].saturating_sub(before[metric]));
+        self.add_made(redone);
         self.focus = Focus { piece: self.game.last_piece(), awaits_direction: false };
         if retraced > 0 {
+            self.moving = self.game.last_piece().filter(|_| redone.moves > 0);
             self.touch();
         }
         retraced

@@ -1,49 +1,45 @@
 //! Who is playing: their name, their seat, their marks and what their address may do.
 
 use std::net::IpAddr;
-use std::task::{self, Poll, ready};
 use std::time::Duration;
 
-use tracing::warn;
-
+use super::keeping::Kept;
 use super::play::Play;
 use super::{Context, GameReply, Refusal, Reply, Services};
-use crate::clock::Sleep;
-use crate::lobby::{GameView, Seat};
+use crate::lobby::{GameView, Notice, Seat};
 use crate::model::{
-    Account, Credential, FairPlay, KeyHash, LevelKey, Penalty, PlayerId, Preferences, Slot,
+    Account, Content, Credential, FairPlay, KeyHash, League, Letter, LevelKey, Lists, LoginKey,
+    Penalty, Preferences,
 };
-use crate::store::intents::{KeepGame, KeepPreferences, Overwrite, UndoClaim};
-use crate::store::{Receipt, Share, WriteError};
+use crate::puzzle::Family;
+use crate::store::Share;
+use crate::store::intents::{MarkRead, UndoClaim};
 use crate::throttle::{Meter, Rate};
 
 const CHAT: Rate = Rate { interval: Duration::from_secs(2), burst: 5 };
-/// With the writer's wait for a batch, a change is on disk within ten seconds.
-const AUTOSAVE: Duration = Duration::from_secs(9);
 
 pub struct Player {
     pub account: Account,
     /// The key that they came in by. A guest has none.
     pub key: Option<KeyHash>,
     pub credential: Option<Credential>,
+    /// The key by which a guest came back, or may.
+    pub pass: Option<LoginKey>,
+    pub league: League,
     /// Takes back the key in the last reply, should that reply never be sent.
     pub unseen_claim: Option<Box<UndoClaim>>,
     pub seat: Seat,
     pub fair_play: FairPlay,
     pub preferences: Preferences,
-    pub ignored: Vec<PlayerId>,
-    /// Levels that `next` has moved on from, as an assisted win leaves no result.
+    pub lists: Lists,
+    /// Levels that were won without a result, as with help.
     pub passed: Vec<LevelKey>,
+    /// The last hints, each by its layout and its position.
+    pub hinted: Vec<[Family; 2]>,
     chat: Meter,
     /// Whether a guest has already been counted as a new player.
-    is_counted: bool,
-    has_unkept_preferences: bool,
-    /// The revision of their game that needs no storing.
-    kept: Option<u64>,
-    /// The most bytes that it has taken in the database, which the address has paid for.
-    pub kept_bytes: usize,
-    /// Set only while the game has changed, so that an idle player is never woken.
-    autosave: Option<Sleep>,
+    pub is_enrolled: bool,
+    pub kept: Kept,
 }
 
 impl Player {
@@ -56,15 +52,19 @@ impl Player {
             credential: None,
             unseen_claim: None,
             fair_play: FairPlay::default(),
-            preferences: Preferences { lang: services.lang, ..Preferences::default() },
-            ignored: Vec::new(),
+            pass: None,
+            league: League::People,
+            preferences: Preferences {
+                lang: services.lang,
+                is_lang_unchosen: true,
+                ..Preferences::default()
+            },
+            lists: Lists::default(),
             passed: Vec::new(),
+            hinted: Vec::new(),
             chat: Meter::default(),
-            is_counted: false,
-            has_unkept_preferences: false,
-            kept: None,
-            kept_bytes: 0,
-            autosave: None,
+            is_enrolled: false,
+            kept: Kept::default(),
         }
     }
 
@@ -72,9 +72,10 @@ impl Player {
     pub fn assume(&mut self, account: Account, key: Option<KeyHash>) {
         self.seat.assign(&account);
         if account.id != self.account.id {
-            self.is_counted = false;
-            self.kept = None;
-            self.kept_bytes = 0;
+            self.is_enrolled = false;
+            self.kept = Kept::default();
+            self.pass = None;
+            self.league = League::People;
         }
         self.account = account;
         self.key = key;
@@ -91,10 +92,18 @@ impl Player {
 
     /// Counts this player against their address's new ones, unless they are not new.
     pub fn may_enrol(&mut self, cx: Context<'_>) -> bool {
-        self.is_counted = self.is_counted
+        self.is_enrolled = self.is_enrolled
             || self.account.is_named
             || (cx.may_store() && cx.is_allowed_by(&cx.services.throttles.new_players));
-        self.is_counted
+        self.is_enrolled
+    }
+
+    pub fn enrol(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
+        match (self.may_enrol(cx), cx.may_store()) {
+            (true, _) => Ok(()),
+            (_, true) => Err(Refusal::TooManyPlayers),
+            (_, false) => Err(Refusal::TooMuchStored),
+        }
     }
 
     /// Spends one turn at speaking to everyone.
@@ -108,90 +117,36 @@ impl Player {
         is_allowed.then_some(()).ok_or(Refusal::TooFast)
     }
 
-    /// Notes that `play`, as it stands, is nothing new to the database.
-    pub fn note_kept(&mut self, play: &Play) {
-        self.kept = Some(play.revision());
-    }
-
-    fn is_unkept(&self, play: &Play) -> bool {
-        self.account.is_named && self.kept != Some(play.revision())
-    }
-
-    pub fn schedule_autosave(&mut self, cx: Context<'_>, play: &Play) {
-        if self.autosave.is_none() && self.is_unkept(play) {
-            self.autosave = Some(cx.services.clock.sleep_until(cx.now.steady + AUTOSAVE));
+    pub fn wants(&self, notice: &Notice) -> bool {
+        let hears = |from: &Account| !self.lists.ignored.contains(&from.id);
+        match notice {
+            Notice::RaceOpened { host, is_rematch: true, .. } => hears(host),
+            Notice::Chat { from, .. } | Notice::RaceOpened { host: from, .. } => {
+                !self.preferences.is_quiet && hears(from)
+            }
+            Notice::Letter(letter) => {
+                matches!(letter.content, Content::ChallengeOver(_)) || hears(&letter.from)
+            }
+            Notice::Record { .. } => !self.preferences.is_quiet,
+            Notice::Announcement(_)
+            | Notice::SprintOver(_)
+            | Notice::WatchEnded { .. }
+            | Notice::RaceLineup { .. }
+            | Notice::Countdown(_)
+            | Notice::RaceProgress(_)
+            | Notice::RaceFinish { .. }
+            | Notice::RaceOver { .. } => true,
         }
     }
 
-    pub fn poll_autosave(&mut self, task: &mut task::Context<'_>) -> Poll<()> {
-        let Some(timer) = &mut self.autosave else { return Poll::Pending };
-        ready!(timer.as_mut().poll(task));
-        self.autosave = None;
-        Poll::Ready(())
-    }
-
-    /// While the disk is failing this is put off, so that old states do not pile up in the queue.
-    pub fn autosave(&mut self, cx: Context<'_>, play: &Play) {
-        let (store, share) = (&cx.services.store, Share::Player(self.account.id));
-        if self.is_unkept(play)
-            && store.trouble().is_none()
-            && store.submit_lazily(share, self.keep_game(cx, play)).is_ok()
-        {
-            self.note_kept(play);
-        }
-        self.schedule_autosave(cx, play);
-    }
-
-    /// Queues what a name is owed on being left, and gives the last write's receipt.
-    pub fn part(
-        &mut self,
-        cx: Context<'_>,
-        share: Share,
-        play: &Play,
-    ) -> Result<Option<Receipt<KeepGame>>, WriteError> {
-        if !self.account.is_named {
-            return Ok(None);
-        } else if self.has_unkept_preferences {
-            self.keep_preferences(cx, share)?;
-        }
-        cx.services.store.submit(share, self.keep_game(cx, play)).map(Some)
-    }
-
-    /// What there is no room for now is queued on leaving.
-    pub fn keep_preferences(
-        &mut self,
-        cx: Context<'_>,
-        share: Share,
-    ) -> Result<Receipt<KeepPreferences>, WriteError> {
-        let queued =
-            cx.services.store.submit(share, KeepPreferences(self.account.id, self.preferences));
-        self.has_unkept_preferences = queued.is_err();
-        queued
-    }
-
-    /// It is kept whatever the address has stored, as each name has only one.
-    fn keep_game(&mut self, cx: Context<'_>, play: &Play) -> KeepGame {
-        let game = (!play.game().is_solved()).then(|| play.to_save(Slot::in_hand(), cx.now));
-        let growth =
-            game.as_ref().map_or(0, |game| game.text.len().saturating_sub(self.kept_bytes));
-        cx.note_growth(growth);
-        self.kept_bytes += growth;
-        let overwrite =
-            if self.is_unkept(play) { Overwrite::Anything } else { Overwrite::OnlyItself };
-        KeepGame { player: self.account.id, game, overwrite }
-    }
-
-    pub async fn leave(mut self, cx: Context<'_>, play: &Play) {
-        let store = &cx.services.store;
-        if let Some(undo) = self.unseen_claim.take() {
-            warn!(name = %self.account.name, "a new key could not be sent, so it is taken back");
-            let _ = store.submit(Share::Departures, *undo);
-        }
-        let kept = self.part(cx, Share::Departures, play);
-        // A login that waits for this seat joins the queue behind those writes.
-        drop(self);
-        if let Ok(Some(receipt)) = kept {
-            let _ = receipt.outcome().await;
+    /// If there is no room to note it, they are only told again.
+    pub fn mark_read(&self, cx: Context<'_>, letters: &[Letter]) {
+        if !letters.is_empty() {
+            let mark = MarkRead {
+                letters: letters.iter().map(|letter| letter.id).collect(),
+                at: cx.now.wall,
+            };
+            let _ = cx.services.store.submit_lazily(Share::Reading, mark);
         }
     }
 }

@@ -3,12 +3,14 @@
 use super::Verb;
 use crate::analysis::Unavailable;
 use crate::catalog::DailyError;
+use crate::clock::Day;
 use crate::formats::Fault;
 use crate::formats::notation::NotationError;
 use crate::leaderboard::Stopped;
 use crate::lobby::{RaceError, WatchError};
-use crate::model::{LevelId, Name, NameError};
+use crate::model::{Daily, LevelId, LevelKind, Name, NameError};
 use crate::puzzle::{Obstacle, Step};
+use crate::store::intents::Declined;
 use crate::store::{StoreError, WriteError};
 use crate::text::Plain;
 
@@ -46,6 +48,8 @@ pub enum MoveRefusal {
         taken: usize,
     },
     GameOver,
+    /// The contest that it was dealt for has ended.
+    AttemptOver,
     GameTooLong,
     NothingToUndo,
     NothingToRedo,
@@ -86,6 +90,26 @@ pub enum Refusal {
     SavesFull,
     NoSuchSave,
     HintsOff,
+    /// A guarded start can be reached from this practice board.
+    WithinReach,
+    /// Its better moves are not told while it is ranked.
+    NotUntilTomorrow(Daily),
+    /// Others may still finish the race that was to be reviewed.
+    RaceUndecided,
+    /// A puzzle, a sprint or a challenge is under way.
+    InContest(LevelKind),
+    NothingToResume,
+    NothingToRepeat,
+    /// There is no level before the one in hand.
+    FirstLevel,
+    NoSuchDaily {
+        today: Day,
+    },
+    DailyUnsolved,
+    Declined(Declined),
+    Yourself,
+    RivalIsGuest(Name),
+    TooManyLetters(Name),
     Solver(Unavailable),
     BadName(NameError),
     NameTaken(Name),
@@ -143,7 +167,6 @@ impl From<DailyError> for Refusal {
         match error {
             DailyError::Read(cause) => cause.into(),
             DailyError::Write(cause) => cause.into(),
-            DailyError::Solver(cause) => cause.into(),
         }
     }
 }

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Keys, Mode, MoveRefusal, Refusal, Verb};
+use super::{Event, Keys, Mode, MoveRefusal, Refusal, Verb};
 use crate::analysis::{Advice, Review};
 use crate::catalog::Level;
 use crate::charset::Charset;
-use crate::leaderboard::{Placing, Score, Stats, Table};
+use crate::leaderboard::{Feats, Placing, Score, SprintTable, Stats, Table};
 use crate::lobby::{GameView, RaceSummary, Visitors};
-use crate::model::{Best, Cost, LevelId, LoginKey, Name, Rating, SaveSummary, Slot, Unranked};
+use crate::model::{
+    Best, Cost, Daily, HeadToHead, League, LevelId, LoginKey, Name, PuzzleRating, Rating,
+    RatingChange, SaveSummary, Slot, Title, Unranked,
+};
 use crate::puzzle::{Counts, Metric, PieceId, Step};
 use crate::text::Plain;
 
@@ -29,10 +32,20 @@ pub enum Reply {
     },
     TopAll(Table<Score>),
     TopRace(Table<Rating>),
-    Stats {
-        name: Name,
-        stats: Stats,
+    TopPuzzle(League, Table<PuzzleRating>),
+    TopSprint {
+        league: League,
+        is_all_time: bool,
+        sprints: SprintTable,
     },
+    Stats(Box<Profile>),
+    Shared(Box<Boast>),
+    News(Box<News>),
+    Told {
+        name: Name,
+        is_here: bool,
+    },
+    Bot,
 
     Named {
         name: Name,
@@ -69,7 +82,7 @@ pub enum Reply {
     /// For the connection to carry out.
     Keys(Keys),
     Help(Option<Verb>),
-    Bye,
+    Bye(Option<Pass>),
 }
 
 impl From<Refusal> for Reply {
@@ -88,6 +101,19 @@ pub enum GameReply {
         easiest: Option<LevelId>,
     },
     Board,
+    /// The line held nothing but arrow keys.
+    Arrows,
+    /// A contest's board, of which the game's scene says more.
+    Dealt {
+        is_again: bool,
+    },
+    GaveUp(Settled),
+    LeftSprint,
+    Resumed,
+    HintPiece {
+        piece: PieceId,
+        cost: Cost,
+    },
     /// A piece was named without a direction, after `moved` steps of others.
     Picked {
         piece: PieceId,
@@ -113,6 +139,8 @@ pub enum GameReply {
     Review {
         review: Review,
         cost: Cost,
+        /// The daily whose better moves have been left out.
+        withheld: Option<Daily>,
     },
     /// The board is as it stood then. `next` is the move that was played from there.
     ReviewAt {
@@ -137,6 +165,8 @@ pub enum GameReply {
         displaced: Option<Slot>,
         /// The guest's wins that the name's marks have cost.
         struck: usize,
+        /// `None` if it could not be read.
+        news: Option<Box<News>>,
     },
     Loaded,
     /// The board is theirs.
@@ -155,6 +185,74 @@ pub enum GameReply {
 pub struct Victory {
     pub time: Duration,
     pub standing: Standing,
+    /// After a win on a listed level.
+    pub tally: Option<Tally>,
+}
+
+/// How far a player is through the levels.
+#[derive(Debug)]
+pub struct Tally {
+    pub solved: usize,
+    pub levels: usize,
+    pub next: Option<Title>,
+    pub has_solved_a_daily: bool,
+}
+
+/// How a puzzle or one side of a challenge has ended.
+#[derive(Debug)]
+pub struct Settled {
+    pub settlement: Settlement,
+    pub is_too_fast: bool,
+    pub is_durable: bool,
+    pub is_named: bool,
+}
+
+#[derive(Debug)]
+pub enum Settlement {
+    /// With no change, it has yet to be stored, or had lapsed.
+    Rated(Option<RatingChange>),
+    Challenged(Name),
+    /// The result comes as a letter.
+    Answered,
+}
+
+#[derive(Debug)]
+pub struct Profile {
+    pub name: Name,
+    pub stats: Stats,
+    pub league: League,
+    pub feats: Feats,
+    /// The viewer's challenges with them, unless it is the viewer.
+    pub head_to_head: Option<HeadToHead>,
+}
+
+/// A result on a daily, to be told to others.
+#[derive(Debug)]
+pub struct Boast {
+    pub level: Arc<Level>,
+    pub best: Best,
+    pub rank: usize,
+    pub players: usize,
+    pub streak: usize,
+}
+
+#[derive(Debug)]
+pub struct News {
+    /// Today's, in each grade.
+    pub has_solved_daily: [bool; 2],
+    pub streak: usize,
+    pub next: Option<Title>,
+    pub missed: Vec<Event>,
+}
+
+/// A guest's way back.
+#[derive(Debug)]
+pub struct Pass {
+    pub name: Name,
+    /// With none, it is their SSH key.
+    pub key: Option<LoginKey>,
+    /// How long it holds, or 0 for ever.
+    pub days: u32,
 }
 
 #[derive(Debug)]
@@ -169,6 +267,10 @@ pub enum Standing {
     /// With no place, time had run out.
     Raced {
         place: Option<usize>,
+    },
+    Tried(Settled),
+    Sprinted {
+        next: GameView,
     },
 }
 

@@ -13,7 +13,7 @@ use crate::clock::{Clock, Now};
 use crate::leaderboard::Leaderboard;
 use crate::lobby::{Lobby, Mailbox, Message};
 use crate::metrics::Metrics;
-use crate::model::{Account, Lang, spellings};
+use crate::model::{Account, FairPlaySettings, Lang, SprintSettings, spellings};
 use crate::store::{Store, StoreError};
 use crate::throttle::Throttle;
 
@@ -34,6 +34,8 @@ pub struct Services {
     pub lang: Lang,
     /// How long a guest's result stands, or 0 for ever.
     pub guest_days: u32,
+    pub sprint: SprintSettings,
+    pub fair_play: FairPlaySettings,
 }
 
 impl Services {

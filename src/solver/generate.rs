@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::slots::Slots;
 use super::two_holes::MoveTable;
-use super::{Budget, Exhausted};
+use super::{Budget, Deck, Exhausted};
 use crate::formats::code;
 use crate::puzzle::{Cell, DraftPiece, Layout, Metric};
 
@@ -31,9 +31,13 @@ impl Length {
         (1..=Self::MAX).contains(&moves).then_some(Self(moves))
     }
 
+    pub fn nearest(moves: u32) -> Self {
+        Self(moves.clamp(1, Self::MAX))
+    }
+
     /// A random one within `moves`.
     pub fn among(moves: RangeInclusive<u32>) -> Self {
-        Self(rand::random_range(moves).clamp(1, Self::MAX))
+        Self::nearest(rand::random_range(moves))
     }
 
     pub fn get(self) -> u32 {
@@ -41,7 +45,21 @@ impl Length {
     }
 }
 
-pub fn generate(Length(moves): Length, seed: u64, budget: &Budget) -> Result<Layout, Exhausted> {
+pub fn generate(length: Length, seed: u64, budget: &Budget) -> Result<Layout, Exhausted> {
+    generate_among(length, seed, budget, |_| true)
+}
+
+/// One from which no board of the [`Deck`] can be reached, but for its very longest.
+pub fn generate_practice(length: Length, seed: u64, budget: &Budget) -> Result<Layout, Exhausted> {
+    generate_among(length, seed, budget, |layout| !Deck::reserves(layout))
+}
+
+fn generate_among(
+    Length(moves): Length,
+    seed: u64,
+    budget: &Budget,
+    is_allowed: fn(&Layout) -> bool,
+) -> Result<Layout, Exhausted> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut tries = if moves > 110 { 0 } else { TRIES };
     loop {
@@ -51,7 +69,7 @@ pub fn generate(Length(moves): Length, seed: u64, budget: &Budget) -> Result<Lay
         } else {
             code::read(DEEP_GROUPS[random.random_range(..DEEP_GROUPS.len())]).ok()
         };
-        let Some(start) = start else { continue };
+        let Some(start) = start.filter(is_allowed) else { continue };
         let slots = Slots::new(&start);
         let filled = slots.locate(start.start());
         let Some(table) = MoveTable::new(&slots, &filled, Metric::Moves) else { continue };
@@ -89,7 +107,7 @@ fn scatter(moves: u32, random: &mut Xoshiro256PlusPlus) -> Option<Layout> {
 }
 
 /// The search keeps one of each pair of mirror images, so half the deals are turned round.
-fn mirrored(layout: &Layout) -> Option<Layout> {
+pub(super) fn mirrored(layout: &Layout) -> Option<Layout> {
     let mut draft = layout.draft(layout.start());
     for cell in draft.pieces.iter_mut().flat_map(|piece| &mut piece.cells) {
         cell.col = 3 - cell.col;

@@ -3,10 +3,16 @@
 //! [`slots`] lists every place that each kind of piece can stand. [`space`] packs a position into
 //! a key and finds its neighbours with bitboards. [`search`] and [`table`] walk those keys layer
 //! by layer, keeping them in a [`visited`] list. Small, crowded boards take the faster [`two_holes`].
+//!
+//! A [`group`] is all that one position can reach. An [`atlas`] lists one whole, and the [`deck`]
+//! deals from a few of those.
 
+mod atlas;
 mod bits;
 mod budget;
+mod deck;
 mod generate;
+mod group;
 mod search;
 mod slots;
 mod space;
@@ -15,7 +21,9 @@ mod two_holes;
 mod visited;
 
 pub use budget::{Budget, Exhausted, Progress};
-pub use generate::{Length, generate};
+pub use deck::{Card, Deck};
+pub use generate::{Length, generate, generate_practice};
+pub use group::{Group, Kit};
 pub use table::DistanceTable;
 
 use crate::puzzle::{Layout, Metric, Position, Step};

@@ -138,11 +138,26 @@ impl Slots {
         &self.slots[id as usize]
     }
 
+    pub fn cells(&self, slot: &Slot) -> impl Iterator<Item = Cell> {
+        self.kinds[slot.kind].shape.at(slot.anchor)
+    }
+
     /// The cells that a piece in `slot` covers, as bit numbers below [`Self::area`].
     pub fn cover(&self, slot: &Slot) -> impl Iterator<Item = usize> {
-        self.kinds[slot.kind].shape.at(slot.anchor).map(|cell| {
-            self.bits[usize::from(cell.row) * usize::from(self.width) + usize::from(cell.col)]
-        })
+        let width = usize::from(self.width);
+        self.cells(slot)
+            .map(move |cell| self.bits[usize::from(cell.row) * width + usize::from(cell.col)])
+    }
+
+    /// The slots filled in a position of another layout, if each of its shapes has a kind here.
+    pub fn locate_alike(&self, layout: &Layout, position: &Position) -> Option<Vec<SlotId>> {
+        let slot = |(id, piece): (PieceId, &Piece)| {
+            self.find(
+                self.kinds.iter().find(|kind| kind.shape == piece.shape)?,
+                position.anchor(id),
+            )
+        };
+        layout.pieces().map(slot).collect()
     }
 
     /// The slots filled in `position`, in ascending order.

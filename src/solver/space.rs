@@ -230,7 +230,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     }
 
     #[inline(always)]
-    fn unpack<'a>(&self, key: Bits<KEY>, filled: &'a mut [SlotId; MAX_PIECES]) -> &'a [SlotId] {
+    pub fn unpack<'a>(&self, key: Bits<KEY>, filled: &'a mut [SlotId; MAX_PIECES]) -> &'a [SlotId] {
         for field in &self.packing.fields {
             let pieces = &mut filled[field.first_piece..field.end_piece];
             let offsets = &self.packing.offsets[field.first_piece..field.end_piece];

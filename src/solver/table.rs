@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::bits::Bits;
+use super::group::{Group, Namer};
 use super::search::{Extent, Search};
 use super::slots::{Slide, SlotId, Slots};
 use super::space::{self, NO_SLOT, Space};
 use super::visited::Visited;
 use super::{Budget, Exhausted, Progress};
-use crate::puzzle::{Layout, Metric, PieceId, Position, Step};
+use crate::puzzle::{Layout, MAX_PIECES, Metric, PieceId, Position, Step};
 
 /// Serves every layout with the fingerprint of the one it was built for.
 pub struct DistanceTable {
@@ -28,6 +29,13 @@ impl DistanceTable {
 
     pub fn bytes(&self) -> usize {
         self.distances.bytes() + size_of_val(self.slots.slots.as_slice())
+    }
+
+    /// This takes a step for each position.
+    pub fn group(&self) -> Group {
+        let mut namer = Namer::new(&self.layout, &self.slots);
+        self.distances.show_all(&mut namer);
+        namer.group()
     }
 
     /// The fewest moves from `position`, or `None` if the goal cannot be reached.
@@ -66,6 +74,7 @@ impl DistanceTable {
 /// A [`Table`] of any width.
 trait Distances: Send + Sync {
     fn bytes(&self) -> usize;
+    fn show_all(&self, namer: &mut Namer);
     fn distance(&self, filled: &[SlotId]) -> Option<u32>;
     /// The moves that bring the goal one closer.
     fn closer(&self, filled: &[SlotId]) -> Vec<Slide>;
@@ -141,6 +150,13 @@ impl<const BOARD: usize, const KEY: usize> Table<BOARD, KEY> {
 impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
     fn bytes(&self) -> usize {
         self.space.bytes() + self.visited.bytes() + size_of_val(self.distances.as_slice())
+    }
+
+    fn show_all(&self, namer: &mut Namer) {
+        let mut filled = [0; MAX_PIECES];
+        for &key in self.visited.keys() {
+            namer.show(self.space.unpack(key, &mut filled).iter().copied());
+        }
     }
 
     fn distance(&self, filled: &[SlotId]) -> Option<u32> {

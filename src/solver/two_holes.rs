@@ -168,14 +168,14 @@ impl MoveTable {
         Found { slides, positions: wave.positions }
     }
 
-    /// Every position that `start` can reach whose optimum is exactly `moves`, as filled slots.
-    pub fn at_distance(
+    /// A search that goes outward from every solved position that `start` can reach.
+    fn outward(
         &self,
         start: &[SlotId],
-        moves: u32,
+        metric: Metric,
         budget: &Budget,
-    ) -> Result<Vec<Vec<SlotId>>, Exhausted> {
-        let mut wave = Wave::new(self, vec![self.root(start)], Metric::Moves);
+    ) -> Result<Wave<'_>, Exhausted> {
+        let mut wave = Wave::new(self, vec![self.root(start)], metric);
         let mut solved = Vec::new();
         while !wave.current.is_empty() {
             solved.extend(
@@ -186,16 +186,60 @@ impl MoveTable {
             );
             wave.advance(budget, size_of_val(solved.as_slice()))?;
         }
-        let mut wave = Wave::new(self, solved, Metric::Moves);
+        Ok(Wave::new(self, solved, metric))
+    }
+
+    /// Every position that `start` can reach whose optimum is exactly `moves`, as filled slots.
+    pub fn at_distance(
+        &self,
+        start: &[SlotId],
+        moves: u32,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<SlotId>>, Exhausted> {
+        let mut wave = self.outward(start, Metric::Moves, budget)?;
         while wave.depth < moves && !wave.current.is_empty() {
             wave.advance(budget, 0)?;
         }
         let filled = |node: &Node| {
-            let mut slots: Vec<_> = ones(node.filled).map(|bit| self.slot_of_bit[bit]).collect();
+            let mut slots: Vec<_> = self.filled(node.filled).collect();
             slots.sort_unstable();
             slots
         };
         Ok(wave.current.iter().map(filled).collect())
+    }
+
+    /// The key of every position that `start` can reach, with its optimum, in order of key.
+    pub fn distances(&self, start: &[SlotId], metric: Metric) -> Result<Vec<(u64, u8)>, Exhausted> {
+        let budget = Budget::bytes(usize::MAX);
+        let (mut wave, mut all) = (self.outward(start, metric, &budget)?, Vec::new());
+        while !wave.current.is_empty() {
+            all.extend(
+                wave.current.iter().map(|node| (self.canonical(node.filled), wave.depth as u8)),
+            );
+            wave.advance(&budget, 0)?;
+        }
+        all.sort_unstable_by_key(|&(key, _)| key);
+        Ok(all)
+    }
+
+    /// One word for a position and its mirror image.
+    pub fn key(&self, filled: &[SlotId]) -> u64 {
+        self.canonical(filled.iter().map(|&slot| 1 << self.bit_of_slot[slot as usize]).sum())
+    }
+
+    pub fn filled(&self, key: u64) -> impl Iterator<Item = SlotId> {
+        ones(key).map(|bit| self.slot_of_bit[bit])
+    }
+
+    /// The keys that are one move from `key`.
+    pub fn neighbours(&self, key: u64) -> impl Iterator<Item = u64> {
+        let holes =
+            self.filled(key).fold(self.floor, |holes, slot| holes ^ self.covers[slot as usize]);
+        let pair = usize::from(pair_number(holes));
+        ones(key & self.movable[pair]).flat_map(move |from| {
+            let exits = self.exits[pair][from].into_iter().filter(|&(to, _)| to != NO_BIT);
+            exits.map(move |(to, _)| self.canonical(key ^ 1 << from ^ 1 << to))
+        })
     }
 }
 

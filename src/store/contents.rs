@@ -11,13 +11,17 @@ use tokio::task::spawn_blocking;
 
 use super::rows::{self, Columns};
 use super::{Store, StoreError};
-use crate::model::{Account, Name, NameKey, PlayerId, Rating, ResultRow};
+use crate::model::{
+    Account, League, Name, NameKey, PlayerId, PuzzleRating, Rating, ResultRow, Sprints,
+};
 
 /// All that the rankings are made of.
 pub struct Contents {
     pub players: Vec<Account>,
     pub results: Vec<ResultRow>,
     pub ratings: Vec<(PlayerId, Rating)>,
+    pub puzzle_ratings: Vec<(PlayerId, League, PuzzleRating)>,
+    pub sprints: Vec<(PlayerId, League, Sprints)>,
 }
 
 impl Contents {
@@ -28,10 +32,17 @@ impl Contents {
             "SELECT player, board, metric, moves, steps, millis, achieved_at FROM results";
         const RATINGS: &str =
             "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings";
+        const PUZZLE_RATINGS: &str =
+            "SELECT player, league, rating, deviation, puzzles, rated_at FROM puzzle_ratings";
+        const SPRINTS: &str =
+            "SELECT player, league, week_solved, week_at, best_solved, best_at FROM sprints";
         Ok(Self {
             players: scan(path, PLAYERS, |row| rows::account(row).map(Some)).await?,
             results: scan(path, RESULTS, |row| rows::result(row).map(Some)).await?,
             ratings: scan(path, RATINGS, |row| rows::rating(row).map(Some)).await?,
+            puzzle_ratings: scan(path, PUZZLE_RATINGS, |row| rows::puzzle_rating(row).map(Some))
+                .await?,
+            sprints: scan(path, SPRINTS, |row| rows::sprints(row).map(Some)).await?,
         })
     }
 }

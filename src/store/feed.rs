@@ -9,7 +9,9 @@ use tracing::warn;
 
 use super::file::Tampering;
 use super::{Connection, Contents, StoreError, reads};
-use crate::model::{Account, PlayerId, RankingId, Rating, ResultRow, Sanction};
+use crate::model::{
+    Account, League, PlayerId, PuzzleRating, RankingId, Rating, ResultRow, Sanction, Sprints,
+};
 
 /// Several seconds' worth at the highest rate of wins. A server that falls further behind reloads.
 const KEPT_CHANGES: i64 = 100_000;
@@ -20,11 +22,13 @@ const KEPT_CHANGES: i64 = 100_000;
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     Player(Account),
-    /// With their results and their rating.
+    /// With their results and their ratings.
     PlayerGone(PlayerId),
     Result(ResultRow),
     ResultGone(PlayerId, RankingId),
     Rating(PlayerId, Rating),
+    PuzzleRating(PlayerId, League, Option<PuzzleRating>),
+    Sprints(PlayerId, League, Option<Sprints>),
     /// The bans and mutes are to be read again.
     Sanctions,
 }

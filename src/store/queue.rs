@@ -27,10 +27,12 @@ pub enum Share {
     Wins,
     /// One player's marks, preferences and game in hand.
     Player(PlayerId),
-    /// The games of those who have left.
+    /// The games of those who have left, and the ends of trials.
     Departures,
     /// Race results, the admin's orders and housekeeping.
     Server,
+    /// Notes that letters have been read, which others can cause any number of.
+    Reading,
     Decisions,
 }
 
@@ -38,7 +40,7 @@ impl Share {
     fn limit(self) -> usize {
         match self {
             // Hours of honest play, in some ten megabytes.
-            Self::Wins | Self::Server => 16_384,
+            Self::Wins | Self::Server | Self::Reading => 16_384,
             Self::Player(_) => 64,
             // Nobody can log in while writes wait, so there is at most one for each connection.
             Self::Departures => usize::MAX,

@@ -4,11 +4,14 @@ use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
 use sqlx::{Row, Sqlite};
 
+use super::rows::Columns;
 use super::{Connection, Store, StoreError, feed, rows};
-use crate::clock::{Day, Timestamp};
+use crate::clock::Timestamp;
 use crate::model::{
-    Account, Credential, KeyHash, LevelKey, NameKey, PlayerId, Sanction, Save, SaveSummary, Slot,
+    Account, Content, Credential, Daily, GameId, Grade, HeadToHead, KeyHash, League, Letter,
+    LevelKey, NameKey, PlayerId, Sanction, Save, SaveSummary, Slot, Trial,
 };
+use crate::solver::Group;
 use crate::sync::detached;
 
 impl Store {
@@ -33,25 +36,29 @@ impl Store {
         self.first(query.bind(stand_in).bind(key.as_str()), rows::account).await
     }
 
+    /// The name that has this key, or the guest who was given it on leaving.
     pub async fn owner_of_key(&self, key: &KeyHash) -> Result<Option<Account>, StoreError> {
-        let query = sqlx::query("SELECT id, name, key_hash FROM players WHERE key_hash = $1");
+        let query = sqlx::query(
+            "SELECT id, name, key_hash FROM players WHERE key_hash = $1 UNION ALL \
+             SELECT id, name, players.key_hash FROM players JOIN guests ON player = id \
+             WHERE guests.key_hash = $1 AND players.key_hash IS NULL",
+        );
         self.first(query.bind(&*key.0), rows::account).await
     }
 
-    /// The player whom `credential` logs in, and the hash of their key.
+    /// The player whom `credential` logs in, and the hash of their key unless they are a guest.
     pub async fn owner_of_credential(
         &self,
         credential: &Credential,
-    ) -> Result<Option<(Account, KeyHash)>, StoreError> {
+    ) -> Result<Option<(Account, Option<KeyHash>)>, StoreError> {
         let query = sqlx::query(
             "SELECT id, name, key_hash FROM players JOIN ssh_keys ON player = id \
              WHERE fingerprint = $1",
         );
-        let found = self.first(query.bind(&*credential.0), rows::account_and_key).await?;
-        Ok(found.and_then(|(account, key)| Some((account, key?))))
+        self.first(query.bind(&*credential.0), rows::account_and_key).await
     }
 
-    /// Newest first, and without the game in hand.
+    /// Newest first, and without the games in hand and aside.
     pub async fn saves(&self, player: PlayerId) -> Result<Vec<SaveSummary>, StoreError> {
         let readers = self.readers.clone();
         detached(async move { saves(&mut *readers.acquire().await?, player).await }).await
@@ -62,8 +69,11 @@ impl Store {
         detached(async move { saved(&mut *readers.acquire().await?, player, &slot).await }).await
     }
 
-    pub async fn daily(&self, day: Day) -> Result<Option<String>, StoreError> {
-        let query = sqlx::query("SELECT layout FROM dailies WHERE day = $1");
+    pub async fn daily(&self, Daily { day, grade }: Daily) -> Result<Option<String>, StoreError> {
+        let query = sqlx::query(match grade {
+            Grade::Usual => "SELECT layout FROM dailies WHERE day = $1",
+            Grade::Easy => "SELECT layout FROM easy_dailies WHERE day = $1",
+        });
         self.first(query.bind(day.0), |row| Ok(row.try_get(0)?)).await
     }
 
@@ -79,13 +89,74 @@ impl Store {
         self.first(query.bind(player.0).bind(level.to_string()), |row| Ok(row.try_get(0)?)).await
     }
 
-    /// The guests who have a result from before `oldest`, or none at all.
+    /// The guests who have a result from before `oldest`, or none and no later visit.
     pub async fn lapsed_guests(&self, oldest: Timestamp) -> Result<Vec<PlayerId>, StoreError> {
         let query = sqlx::query_scalar(
             "SELECT id FROM players WHERE key_hash IS NULL \
-             AND COALESCE((SELECT MIN(achieved_at) FROM results WHERE player = id), -1) < $1",
+             AND COALESCE((SELECT MIN(achieved_at) FROM results WHERE player = id), \
+             (SELECT seen_at FROM guests WHERE player = id), -1) < $1",
         );
         Ok(query.bind(oldest.0).fetch_all(&self.readers).await?.into_iter().map(PlayerId).collect())
+    }
+
+    pub async fn lapsed_trials(
+        &self,
+        oldest: Timestamp,
+    ) -> Result<Vec<(PlayerId, GameId)>, StoreError> {
+        let query = sqlx::query_as("SELECT player, id FROM trials WHERE dealt_at < $1");
+        let rows: Vec<(i64, i64)> = query.bind(oldest.0).fetch_all(&self.readers).await?;
+        Ok(rows.into_iter().map(|(player, id)| (PlayerId(player), GameId(id))).collect())
+    }
+
+    /// Whether a puzzle or a challenge in `group` is open, on any server.
+    pub async fn is_on_trial(&self, group: Group) -> Result<bool, StoreError> {
+        let query = sqlx::query(
+            "SELECT 1 FROM trials WHERE board_group = $1 UNION ALL \
+             SELECT 1 FROM challenges WHERE board_group = $1 LIMIT 1",
+        );
+        Ok(self.first(query.bind(group.0), |_| Ok(())).await?.is_some())
+    }
+
+    /// The league of `player`, and how `viewer` has done against them.
+    pub async fn rivalry(
+        &self,
+        viewer: PlayerId,
+        player: PlayerId,
+    ) -> Result<(League, HeadToHead), StoreError> {
+        let query = sqlx::query(
+            "SELECT (SELECT COUNT(*) FROM bots WHERE player = $2), \
+             COALESCE((SELECT wins FROM duels WHERE winner = $1 AND loser = $2), 0), \
+             COALESCE((SELECT wins FROM duels WHERE winner = $2 AND loser = $1), 0)",
+        );
+        let read = |row: &SqliteRow| {
+            let league = if row.integer(0)? == 0 { League::People } else { League::Programs };
+            Ok((league, HeadToHead { wins: row.count(1)?, losses: row.count(2)? }))
+        };
+        Ok(self.first(query.bind(viewer.0).bind(player.0), read).await?.unwrap_or_default())
+    }
+
+    /// The challenges that wait, then the letters that are unread or were read after `read_since`.
+    pub async fn news(
+        &self,
+        player: PlayerId,
+        now: Timestamp,
+        read_since: Option<Timestamp>,
+    ) -> Result<Vec<Letter>, StoreError> {
+        let readers = self.readers.clone();
+        detached(async move {
+            let mut db = readers.acquire().await?;
+            let offer = |(from, trial): (Account, Trial)| {
+                Letter::new(
+                    player,
+                    from,
+                    Content::Challenge { optimum: trial.board.optimum.moves },
+                    trial.dealt_at,
+                )
+            };
+            let offers = challenges(&mut db, player, now).await?.into_iter().map(offer);
+            Ok(offers.chain(letters(&mut db, player, now, read_since).await?).collect())
+        })
+        .await
     }
 
     pub async fn feed_position(&self) -> Result<i64, StoreError> {
@@ -99,7 +170,7 @@ pub(super) async fn saves(
 ) -> Result<Vec<SaveSummary>, StoreError> {
     let query = sqlx::query(
         "SELECT slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at \
-         FROM saves WHERE player = $1 AND slot <> '' ORDER BY saved_at DESC",
+         FROM saves WHERE player = $1 AND slot NOT IN ('', ' ') ORDER BY saved_at DESC",
     );
     query.bind(player.0).fetch_all(db).await?.iter().map(rows::save_summary).collect()
 }
@@ -121,6 +192,38 @@ pub(super) async fn saved(
         .as_ref()
         .map(rows::save)
         .transpose()
+}
+
+/// Those that wait for `rival`, oldest first, each with its challenger.
+pub(super) async fn challenges(
+    db: &mut Connection,
+    rival: PlayerId,
+    now: Timestamp,
+) -> Result<Vec<(Account, Trial)>, StoreError> {
+    let query = sqlx::query(
+        "SELECT players.id, name, key_hash, trial FROM challenges JOIN players \
+         ON players.id = challenger WHERE rival = $1 AND sent_at > $2 ORDER BY sent_at",
+    );
+    let rows = query.bind(rival.0).bind((now - Letter::LIFE).0).fetch_all(db).await?;
+    rows.iter().map(rows::challenge).collect()
+}
+
+/// Those that are unread or were read after `read_since`, oldest first.
+pub(super) async fn letters(
+    db: &mut Connection,
+    player: PlayerId,
+    now: Timestamp,
+    read_since: Option<Timestamp>,
+) -> Result<Vec<Letter>, StoreError> {
+    let query = sqlx::query(
+        "SELECT id, player, sender_account, content, sent_at FROM letters WHERE player = $1 \
+         AND sent_at > $2 AND (read_at IS NULL OR read_at > $3) ORDER BY sent_at",
+    );
+    let query = query
+        .bind(player.0)
+        .bind((now - Letter::LIFE).0)
+        .bind(read_since.map_or(i64::MAX, |since| since.0));
+    query.fetch_all(db).await?.iter().map(rows::letter).collect()
 }
 
 pub(super) async fn sanctions(db: &mut Connection) -> Result<Vec<Sanction>, StoreError> {

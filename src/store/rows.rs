@@ -1,12 +1,14 @@
 //! Reads the model's values from rows. Each function names the columns that it expects.
 
+use serde::de::DeserializeOwned;
 use sqlx::Row as _;
 
 use super::StoreError;
 use crate::clock::Timestamp;
 use crate::model::{
-    Account, Best, GameId, KeyHash, Name, Penalty, PlayerId, RankingId, Rating, ResultRow,
-    Sanction, Save, SaveSummary, Slot, Spoiler, Target,
+    Account, Best, GameId, KeyHash, League, Letter, Name, Penalty, PlayerId, PuzzleRating,
+    RankingId, Rating, ResultRow, Sanction, Save, SaveSummary, Slot, Spoiler, SprintScore, Sprints,
+    Target, Trial,
 };
 use crate::puzzle::{Counts, Family, Metric};
 
@@ -77,6 +79,61 @@ pub fn rating(row: &impl Columns) -> Result<(PlayerId, Rating), StoreError> {
         at: Timestamp(row.integer(5)?),
     };
     Ok((PlayerId(row.integer(0)?), rating))
+}
+
+/// `player, league, rating, deviation, puzzles, rated_at`
+pub fn puzzle_rating(row: &impl Columns) -> Result<(PlayerId, League, PuzzleRating), StoreError> {
+    let rating = PuzzleRating {
+        rating: row.integer(2)?,
+        deviation: row.integer(3)?,
+        puzzles: row.count(4)?,
+        at: Timestamp(row.integer(5)?),
+    };
+    Ok((PlayerId(row.integer(0)?), league(row.text(1)?)?, rating))
+}
+
+/// `player, league, week_solved, week_at, best_solved, best_at`
+pub fn sprints(row: &impl Columns) -> Result<(PlayerId, League, Sprints), StoreError> {
+    let score = |first| -> Result<_, StoreError> {
+        Ok(SprintScore { solved: row.count(first)?, at: Timestamp(row.integer(first + 1)?) })
+    };
+    Ok((
+        PlayerId(row.integer(0)?),
+        league(row.text(1)?)?,
+        Sprints { of_week: score(2)?, ever: score(4)? },
+    ))
+}
+
+fn league(word: &str) -> Result<League, StoreError> {
+    League::BOTH
+        .into_iter()
+        .find(|known| known.word() == word)
+        .ok_or(StoreError::Malformed("a league"))
+}
+
+/// One column of JSON.
+pub fn json<T: DeserializeOwned>(row: &Row) -> Result<T, StoreError> {
+    json_at(row, 0)
+}
+
+fn json_at<T: DeserializeOwned>(row: &Row, column: usize) -> Result<T, StoreError> {
+    serde_json::from_str(row.text(column)?).map_err(|_| StoreError::Malformed("a table"))
+}
+
+/// `id, player, sender_account, content, sent_at`
+pub fn letter(row: &Row) -> Result<Letter, StoreError> {
+    Ok(Letter {
+        id: row.integer(0)?,
+        to: PlayerId(row.integer(1)?),
+        from: json_at(row, 2)?,
+        content: json_at(row, 3)?,
+        at: Timestamp(row.integer(4)?),
+    })
+}
+
+/// `id, name, key_hash, trial`
+pub fn challenge(row: &Row) -> Result<(Account, Trial), StoreError> {
+    Ok((account(row)?, json_at(row, 3)?))
 }
 
 /// `family, hints, expires_at`

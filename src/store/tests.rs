@@ -7,7 +7,8 @@ use super::intents::*;
 use super::*;
 use crate::clock::{Day, Timestamp};
 use crate::model::*;
-use crate::puzzle::{Counts, Metric};
+use crate::puzzle::{Counts, Game, Metric};
+use crate::solver::Group;
 
 const AT: Timestamp = Timestamp(5000);
 
@@ -31,6 +32,7 @@ fn claim(id: i64, name: &str) -> ClaimName {
         key: LoginKey::random().hash(),
         fair_play: FairPlay::default(),
         preferences: Preferences::default(),
+        lists: Lists::default(),
         credential: None,
         at: AT,
     }
@@ -58,8 +60,24 @@ async fn a_write_that_is_applied_twice_counts_once() {
     };
     let fair_play = store.decide(Twice(hint)).await.unwrap();
     assert_eq!(fair_play.cost(family, AT), Cost::ThisGame { hints_left: 2 });
-    let race = RateRace { race: RaceId(8), places: vec![(ada, 1), (bo, 2)], at: AT };
+    let finishers =
+        [(ada, 1), (bo, 2)].map(|(player, place)| Finisher { player, place, has_raced: true });
+    let race = RateRace { race: RaceId(8), optimum: 12, finishers: finishers.into(), at: AT };
     store.decide(Twice(race)).await.unwrap();
+    let game = crate::formats::save::write(&Game::new(crate::formats::classic().layout.into()));
+    let board = DealtBoard { game, optimum: Counts { moves: 81, steps: 116 }, group: Group(1) };
+    let rival = Account { id: bo, name: Name::stored("Bo"), is_named: true };
+    let trial = Trial::new(GameId(9), Stake::Challenge { rival }, board, AT);
+    let close = |player, id| {
+        let run = Some(Run { moves: 90, millis: id, is_too_fast: false });
+        Twice(CloseTrial { player, id: GameId(id), run, trace: Trace::default(), at: AT })
+    };
+    store.decide(Twice(OpenTrial { player: ada, trial })).await.unwrap().unwrap();
+    store.decide(close(ada, 9)).await.unwrap();
+    let answer = store.decide(Twice(AcceptChallenge { player: bo, from: None, at: AT })).await;
+    store.decide(close(bo, answer.unwrap().unwrap().id.0)).await.unwrap();
+    let (_, HeadToHead { wins, losses }) = store.rivalry(ada, bo).await.unwrap();
+    assert_eq!((wins + losses, store.news(bo, AT, None).await.unwrap().len()), (1, 1));
 
     stop.send(Instant::now() + Duration::from_secs(60)).unwrap();
     writer.await.unwrap().unwrap();
@@ -74,8 +92,10 @@ async fn a_write_that_is_applied_twice_counts_once() {
 #[test]
 fn the_feed_keeps_its_stored_form() {
     let stored = r#"[{"player":{"id":1,"name":"吴","is_named":true}},{"result":{"player":1,"ranking":{"level":"daily:20000","metric":"steps"},"best":{"counts":{"moves":3,"steps":4},"millis":9,"at":5000}}},{"result_gone":[1,{"level":"daily:20000","metric":"steps"}]},{"rating":[1,{"skill":25000000,"uncertainty":8333333,"races":0,"wins":0,"at":5000}]},{"player_gone":1},"sanctions"]"#;
-    let (player, ranking) =
-        (PlayerId(1), RankingId { level: LevelKey::Daily(Day(20_000)), metric: Metric::Steps });
+    let (player, ranking) = (
+        PlayerId(1),
+        RankingId { level: LevelKey::Daily(Grade::Usual.on(Day(20_000))), metric: Metric::Steps },
+    );
     let best = Best { counts: Counts { moves: 3, steps: 4 }, millis: 9, at: AT };
     let changes = [
         Change::Player(Account { id: player, name: Name::stored("吴"), is_named: true }),

@@ -20,6 +20,7 @@ use crate::puzzle::{Layout, Step};
 use crate::session::{Event, Mode, Reply};
 use page::Page;
 use text::board::{self, BoardWriter};
+use text::racing::Ticker;
 
 const PROMPT: &str = "> ";
 
@@ -30,6 +31,7 @@ pub struct Output {
     boards: BoardWriter,
     /// Whether the cursor follows a prompt.
     is_prompting: bool,
+    ticker: Ticker,
 }
 
 impl Output {
@@ -38,13 +40,19 @@ impl Output {
             self.fresh_line();
             return Page::new(&mut self.pending, voice).line(&json::reply(reply, voice));
         }
+        if matches!(reply, Reply::Game(..)) {
+            self.ticker.note_board();
+        }
         text::replies::write(&mut Page::new(&mut self.pending, voice), &mut self.boards, reply);
-        if !matches!(reply, Reply::Bye) {
+        if !matches!(reply, Reply::Bye(_)) {
             self.prompt();
         }
     }
 
     pub fn event(&mut self, event: &Event, voice: Voice, mode: Mode) {
+        if mode == Mode::Text && !self.ticker.admits(event) {
+            return;
+        }
         self.fresh_line();
         let mut page = Page::new(&mut self.pending, voice);
         if mode == Mode::Json {
@@ -54,7 +62,7 @@ impl Output {
             self.boards.draw(&mut page, game);
         }
         text::events::words(&mut page, event);
-        if !matches!(event, Event::Working | Event::Dismissed(_)) {
+        if !matches!(event, Event::Working | Event::Dismissed(_) | Event::SeenOff(..)) {
             self.prompt();
         }
     }
@@ -104,7 +112,7 @@ pub fn preview(level: Level) -> String {
 /// All that is said to someone who is not let in.
 pub fn turned_away(reason: Dismissal, lang: Lang) -> String {
     let mut output = Output::default();
-    output.event(&Event::Dismissed(reason), Voice { lang, ..Voice::default() }, Mode::Text);
+    output.event(&Event::Dismissed(reason), Voice::speaking(lang), Mode::Text);
     output.pending
 }
 
@@ -112,7 +120,7 @@ pub fn turned_away(reason: Dismissal, lang: Lang) -> String {
 pub fn for_a_browser(host: &str, port: &str) -> String {
     let mut out = String::new();
     for lang in [Lang::En, Lang::Zh] {
-        let mut page = Page::new(&mut out, Voice { lang, ..Voice::default() });
+        let mut page = Page::new(&mut out, Voice::speaking(lang));
         page::say!(
             page,
             "This is Huarong Dao (Klotski), a sliding-block game. To play, open a terminal and type:",

@@ -1,4 +1,4 @@
-//! Lines of text for a terminal 80 columns wide.
+//! Lines of text for a terminal 80 columns wide, or as wide as it has said.
 
 use std::borrow::Cow;
 
@@ -42,7 +42,12 @@ pub struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub fn new(out: &'a mut String, voice: Voice) -> Self {
-        Self { out, voice, width: WIDTH, is_full_screen: false }
+        Self { out, voice, width: voice.width(), is_full_screen: false }
+    }
+
+    /// Whether it is about as wide as a phone.
+    pub fn is_narrow(&self) -> bool {
+        self.width < 60
     }
 
     /// Adds `text` as it is.
@@ -67,13 +72,24 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// Adds rows in columns. A column whose entry in `aligns` is `>` is set to the right.
+    /// Adds rows in columns. A column whose entry in `aligns` is `>` is set to the right. On a
+    /// narrow page, rows that do not fit close up and wrap instead.
     pub fn table(&mut self, aligns: &str, rows: &[Vec<String>]) {
         let charset = self.voice.charset;
         let widest = |column: usize| {
             rows.iter().filter_map(|row| row.get(column)).map(|cell| charset.width(cell)).max()
         };
         let widths: Vec<_> = (0..aligns.len()).filter_map(widest).collect();
+        let needed =
+            widths.iter().filter(|&&width| width > 0).map(|width| width + 2).sum::<usize>();
+        if self.is_narrow() && needed > self.width + 2 {
+            for row in rows {
+                let cells: Vec<_> =
+                    row.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
+                self.paragraph(&cells.join("  "));
+            }
+            return;
+        }
         for row in rows {
             for ((cell, &width), align) in
                 row.iter().zip(&widths).zip(aligns.chars()).filter(|((_, width), _)| **width > 0)

@@ -6,7 +6,7 @@ use super::page::tr;
 use super::voice::Voice;
 use crate::catalog::Level;
 use crate::leaderboard::{Points, Score};
-use crate::model::{Lang, LevelId, LevelKind, SaveSummary, Title};
+use crate::model::{Daily, Grade, Lang, LevelId, LevelKind, Progress, SaveSummary, Title};
 use crate::puzzle::{Cell, Direction, Layout, Metric, Move};
 use crate::text::{self, Plain};
 
@@ -92,7 +92,15 @@ fn write_title(
     let says_more = |name: &&str| !name.bytes().map(as_id).eq(id.bytes());
     let [english, chinese] = names.map(|name| voice.name(name).filter(says_more));
     match (kind, if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }) {
-        (LevelKind::Daily(day), _) => out.push_str(&tr!(lang, "{id} {day}", "每日一题 {day}")),
+        (LevelKind::Daily(Daily { day, grade }) | LevelKind::Archive(Daily { day, grade }), _) => {
+            out.push_str(&match grade {
+                Grade::Usual => tr!(lang, "daily {day}", "每日一题 {day}"),
+                Grade::Easy => tr!(lang, "daily easy {day}", "每日一题 简单 {day}"),
+            })
+        }
+        (LevelKind::Puzzle, _) => out.push_str(&tr!(lang, "{id}", "解题")),
+        (LevelKind::Sprint, _) => out.push_str(&tr!(lang, "{id}", "冲刺")),
+        (LevelKind::Challenge, _) => out.push_str(&tr!(lang, "{id}", "挑战")),
         (LevelKind::Race, _) => out.push_str(&tr!(lang, "{id}", "比赛")),
         (_, Some(name)) => out.extend([id, " ", name]),
         (_, None) => out.push_str(id),
@@ -118,4 +126,21 @@ pub fn slot_and_layout(save: &SaveSummary) -> [String; 2] {
     [save.slot.as_str(), &save.layout].map(|word| {
         if text::is_word(word, "-_.") { word.to_owned() } else { Plain::new(word, 40).to_string() }
     })
+}
+
+/// What names a daily after a command, such as `easy 2024-10-04`.
+pub fn daily_words(lang: Lang, Daily { day, grade }: Daily) -> String {
+    match grade {
+        Grade::Usual => day.to_string(),
+        Grade::Easy => tr!(lang, "easy {day}", "简单 {day}"),
+    }
+}
+
+/// Such as `[##--]`.
+pub fn progress(progress: Progress) -> String {
+    format!("[{:-<4}]", "#".repeat(progress.quarters().into()))
+}
+
+pub fn millis(millis: i64) -> String {
+    clock(Duration::from_millis(millis.unsigned_abs()))
 }

@@ -1,5 +1,6 @@
 //! How one player is written to.
 
+use super::page::WIDTH;
 use crate::charset::Charset;
 use crate::model::{Lang, Preferences};
 use crate::puzzle::{Label, Piece};
@@ -10,15 +11,41 @@ pub struct Voice {
     pub lang: Lang,
     pub has_color: bool,
     pub charset: Charset,
+    /// What a window that is known to be narrow lacks of the usual width.
+    narrower_by: u8,
 }
 
 impl From<Preferences> for Voice {
     fn from(Preferences { lang, has_color, charset, .. }: Preferences) -> Self {
-        Self { lang: if charset == Charset::Ascii { Lang::En } else { lang }, has_color, charset }
+        Self {
+            lang: if charset == Charset::Ascii { Lang::En } else { lang },
+            has_color,
+            charset,
+            narrower_by: 0,
+        }
     }
 }
 
 impl Voice {
+    pub fn speaking(lang: Lang) -> Self {
+        Self { lang, ..Self::default() }
+    }
+
+    /// For a window of `columns`. One too narrow to read is written for as if it will be widened.
+    pub fn within(self, columns: u16) -> Self {
+        let lack = (WIDTH + 1).saturating_sub(columns.into());
+        Self { narrower_by: if columns > 20 { lack as u8 } else { 0 }, ..self }
+    }
+
+    pub(super) fn without_color(self) -> Self {
+        Self { has_color: false, ..self }
+    }
+
+    /// The columns that a line may take.
+    pub(super) fn width(self) -> usize {
+        WIDTH - usize::from(self.narrower_by)
+    }
+
     /// Whether Chinese is left out wherever a number or an id says the same.
     pub(super) fn is_ascii(self) -> bool {
         self.charset == Charset::Ascii

@@ -20,7 +20,8 @@ fn a_hint_marks_the_game_until_a_restart() {
 fn a_fourth_hint_outlasts_a_restart() {
     let server = Server::start();
     let mut program = server.program();
-    for hints in 1..=4 {
+    for (hints, moves) in (1..).zip(["board", "6d", "6d 9l", "6d 9l 5d"]) {
+        program.ok(moves);
         program.ok("hint");
         assert_eq!(program.ok("restart")["game"]["assisted"], hints == 4);
     }
@@ -60,7 +61,7 @@ fn changing_names_does_not_count_a_hint_twice() {
     let server = Server::start();
     let (_, other) = server.named("Bo");
     let (mut ada, own) = server.named("Ada");
-    for line in ["hint", "hint", &other, &own] {
+    for line in ["hint", "6d", "hint", &other, &own] {
         ada.ok(line);
     }
     assert_eq!(ada.ok("restart")["game"]["assisted"], false);
@@ -77,4 +78,62 @@ fn a_solution_seen_under_a_name_cannot_be_brought_in_by_a_guest() {
     assert_eq!(guest.ok(&login)["struck"], 1);
     assert_eq!(guest.ok("top classic")["players"], 0);
     assert_eq!(column(&guest.ok("top first-lesson"), "name"), json!(["Ada"]));
+}
+
+#[test]
+fn hints_at_one_position_cost_one() {
+    let server = Server::start();
+    let mut program = server.program();
+    let piece = program.ok("hint piece");
+    assert_eq!((&piece["piece"], piece.get("solution")), (&json!(6), None));
+    for _ in 0..4 {
+        assert_eq!(program.ok("hint")["cost"]["hints_left"], 2);
+    }
+    program.ok("restart");
+    assert_eq!(program.ok("hint")["game"]["assisted"], true);
+    assert_eq!(program.win("classic")["ranked"], true);
+}
+
+#[test]
+fn no_import_gets_help_with_a_board_that_is_played_for() {
+    for start in ["daily", "daily easy", "puzzle", "sprint", "challenge Bo", "race 20 solver"] {
+        let server = Server::with(&[crate::contests::ANY_PACE]);
+        let ((mut ada, _), (mut second, _)) = (server.named("Ada"), server.named("Bo"));
+        ada.ok(start);
+        if start.starts_with("race") {
+            ada.event("race_start");
+        }
+        let first = ada.way().remove(0);
+        ada.ok(&first);
+        let grid = ada.grid();
+        let mirrored: Vec<String> =
+            grid.split('/').map(|row| row.chars().rev().collect()).collect();
+        for board in [grid, mirrored.join("/")] {
+            second.ok(&format!("import {board}"));
+            for help in ["hint", "solve", "review 0"] {
+                assert_eq!(second.refused(help), "hints_off", "{start}");
+            }
+        }
+        second.finish();
+        assert_eq!(second.refused("review"), "hints_off", "{start}");
+        if !start.starts_with("daily") {
+            ada.ok("leave");
+            eventually(|| second.ask("review")["ok"] == true);
+        }
+        for other in ["random 20", "import 1A9BF0C00"] {
+            second.ok(other);
+            second.ok("hint");
+        }
+    }
+}
+
+#[test]
+fn a_layout_without_hints_guards_all_that_leads_to_it() {
+    let exam = "grid = 'AB../#.-#/#..#'\ngoal = '..../..../..A.'\nhints = false";
+    let server = Server::with(&[("config/layouts/exam.toml", exam)]);
+    let mut program = server.program();
+    program.ok("import A..B/#.-#/#..# goal: ..../..../..A.");
+    assert_eq!(program.refused("solve"), "hints_off");
+    program.ok("import A..B/#.-#/#... goal: ..../..../..A.");
+    program.ok("solve");
 }

@@ -57,7 +57,7 @@ fn the_console_games_habits_hold() {
     assert_has(&player.say("6"), "往哪边走");
     assert_has(&player.say("2"), "步数 1");
     player.say("重来");
-    assert_has(&player.say(&solution("classic", "steps")), "恭喜您胜利了!");
+    assert_has(&player.say(&solution("classic", "steps")), "恭喜你胜利了!");
     player.send("0 0\n");
     assert_eq!(player.rest(), "游戏退出.\r\n");
 }

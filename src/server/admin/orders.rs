@@ -10,7 +10,7 @@ use tokio::task::block_in_place;
 
 use crate::lobby::{Dismissal, Notice, Visitor, Visitors};
 use crate::log;
-use crate::model::{Account, LevelKey, LoginKey, Penalty, Range, Sanction, Target};
+use crate::model::{Account, Grade, LevelKey, LoginKey, Penalty, Range, Sanction, Target};
 use crate::server::Reload;
 use crate::session::Services;
 use crate::store::WriteError;
@@ -179,9 +179,11 @@ async fn lift(services: &Services, penalty: Penalty, typed: &str) -> anyhow::Res
 
 async fn remove_score(services: &Services, name: &str, layout: &str) -> anyhow::Result<String> {
     let Account { id, name, .. } = player(services, name).await?;
+    let today = services.clock.now().day();
     let level = match (layout, services.catalog.snapshot().find(layout)) {
         ("all", _) => None,
-        ("daily", _) => Some(LevelKey::Daily(services.clock.now().day())),
+        ("daily", _) => Some(LevelKey::Daily(Grade::Usual.on(today))),
+        ("daily-easy", None) => Some(LevelKey::Daily(Grade::Easy.on(today))),
         (_, Some(level)) => level.key(),
         (_, None) => bail!("there is no layout '{}'", Plain::quote(layout)),
     };

@@ -10,9 +10,7 @@ use crate::store::{Share, WriteError};
 
 pub async fn take_name(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
     let name = Name::new(typed).map_err(Refusal::BadName)?;
-    if !player.may_enrol(cx) {
-        return Err(if cx.may_store() { Refusal::TooManyPlayers } else { Refusal::TooMuchStored });
-    }
+    player.enrol(cx)?;
     if name.key() != player.account.name.key()
         && cx.services.store.is_unrenewed(&name.key()).await?
     {
@@ -35,6 +33,7 @@ async fn claim(cx: Context<'_>, player: &mut Player, name: Name) -> Answer {
         key: key.hash(),
         fair_play: player.fair_play.clone(),
         preferences: player.preferences,
+        lists: player.lists.clone(),
         credential: player.credential.clone(),
         at: cx.now.wall,
     };

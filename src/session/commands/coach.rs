@@ -1,11 +1,10 @@
-//! Solver help. What may be helped, and what it costs, is for [`FairPlay`] to say.
+//! Solver help. What may be helped, and what it costs, is for `FairPlay` to say.
 
-use std::sync::Arc;
-
+use super::guarding;
 use crate::analysis::Advice;
 use crate::catalog::Level;
 use crate::lobby::GameRef;
-use crate::model::{Cost, FairPlay, GameId, Help, LevelKind};
+use crate::model::{Access, Cost, GameId, Help, LevelKind};
 use crate::puzzle::{Family, Game, Move, Position, Step};
 use crate::session::play::Play;
 use crate::session::player::Player;
@@ -13,11 +12,29 @@ use crate::session::{Answer, Context, GameReply, Refusal, Reply};
 use crate::store::Share;
 use crate::store::intents::NoteHelp;
 
+/// Asking again at one of this many last positions is free.
+const REMEMBERED_HINTS: usize = 32;
+
 pub async fn hint(cx: Context<'_>, player: &mut Player, play: &mut Play) -> Answer {
-    let (advice, revealed) = advice(cx, play, unfinished(play)?, 1).await?;
+    let (advice, cost) = best_move(cx, player, play).await?;
     let continues = advice.path.first().map(|step| step.piece) == play.game().last_piece();
-    let cost = charge(cx, player, play, Help::Hint, revealed).await?;
     Ok(player.reply(cx, play, GameReply::Hint { advice, continues, cost }))
+}
+
+pub async fn hint_piece(cx: Context<'_>, player: &mut Player, play: &mut Play) -> Answer {
+    let (advice, cost) = best_move(cx, player, play).await?;
+    let piece = advice.path.first().ok_or(Refusal::GameOver)?.piece;
+    Ok(player.reply(cx, play, GameReply::HintPiece { piece, cost }))
+}
+
+async fn best_move(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Play,
+) -> Result<(Advice, Cost), Refusal> {
+    let (advice, revealed) = advice(cx, play, unfinished(play)?, 1).await?;
+    let here = Family::of(play.level.layout(), play.game().position());
+    Ok((advice, charge_hint(cx, player, play, here, revealed).await?))
 }
 
 pub async fn solve(
@@ -34,13 +51,18 @@ pub async fn solve(
 pub async fn review(cx: Context<'_>, player: &mut Player, play: &mut Play) -> Answer {
     let game = play.game();
     let revealed = starts_along(&play.level, game.layout().start(), game.path());
-    may_help(cx, play, &revealed).await?;
+    let access = guarding::access(cx, play).await?;
+    guarding::check_revealed(cx, play, &revealed).await?;
     if game.path().is_empty() {
         return Err(Refusal::NothingToReview(0));
     }
-    let review = cx.unless_dismissed(cx.analysis().review(&play.level.subject, game)).await??;
+    let mut review = cx.unless_dismissed(cx.analysis().review(&play.level.subject, game)).await??;
+    let withheld = if let Access::Verdicts(daily) = access { Some(daily) } else { None };
+    for detour in review.detours.iter_mut().filter(|_| withheld.is_some()) {
+        detour.better.clear();
+    }
     let cost = charge(cx, player, play, Help::Hint, revealed).await?;
-    Ok(player.reply(cx, play, GameReply::Review { review, cost }))
+    Ok(player.reply(cx, play, GameReply::Review { review, cost, withheld }))
 }
 
 pub async fn review_at(
@@ -58,8 +80,10 @@ pub async fn review_at(
     let (advice, revealed) = advice(cx, play, &then, 1).await?;
     let was_best = after.remaining < advice.remaining;
     let next = later.path()[then.path().len()..].to_vec();
-    let cost = charge(cx, player, play, Help::Hint, revealed).await?;
-    let shown = GameRef { game: &then, ..play.seen(&player.fair_play, cx.now) };
+    let there = Family::of(then.layout(), then.position());
+    let cost = charge_hint(cx, player, play, there, revealed).await?;
+    let shown =
+        GameRef { game: &then, counts: then.counts(), ..play.seen(&player.fair_play, cx.now) };
     Ok(Reply::Game(shown.into(), GameReply::ReviewAt { next, advice, was_best, cost }))
 }
 
@@ -74,12 +98,11 @@ async fn advice(
     game: &Game,
     moves: usize,
 ) -> Result<(Advice, Vec<Family>), Refusal> {
-    // Asked before the search too, so that a refusal costs no solving.
-    may_help(cx, play, &[play.level.family]).await?;
+    guarding::full_access(cx, play).await?;
     let advice =
         cx.unless_dismissed(cx.analysis().advise(&play.level.subject, game, moves)).await??;
     let revealed = starts_along(&play.level, game.position(), &advice.path);
-    may_help(cx, play, &revealed).await?;
+    guarding::check_revealed(cx, play, &revealed).await?;
     Ok((advice, revealed))
 }
 
@@ -105,17 +128,25 @@ fn starts_along(level: &Level, from: &Position, path: &[Step]) -> Vec<Family> {
     families
 }
 
-/// Today's daily, a race's board and a layout without hints are guarded.
-async fn may_help(cx: Context<'_>, play: &Play, revealed: &[Family]) -> Result<(), Refusal> {
-    let daily = cx.unless_dismissed(cx.services.dailies.dealt(cx.now.day())).await??;
-    let snapshot = cx.services.catalog.snapshot();
-    let is_guarded = |family: Family| {
-        let guards = |level: &Arc<Level>| !level.hints && level.family == family;
-        snapshot.levels.iter().chain(&daily).any(guards)
-            || cx.services.lobby.is_raced(family, cx.address)
-    };
-    let is_allowed = FairPlay::may_help(play.attempt(), revealed, is_guarded, cx.now.day());
-    is_allowed.then_some(()).ok_or(Refusal::HintsOff)
+/// A hint that has been had already at `position` tells nothing new, and so marks only the game.
+async fn charge_hint(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Play,
+    position: Family,
+    revealed: Vec<Family>,
+) -> Result<Cost, Refusal> {
+    let (family, at) = (play.level.family, cx.now.wall);
+    let is_repeat =
+        player.hinted.contains(&[family, position]) && player.fair_play.has_had_help(family, at);
+    let cost =
+        charge(cx, player, play, if is_repeat { Help::SameHint } else { Help::Hint }, revealed)
+            .await?;
+    if !is_repeat && play.attempt().is_assisted && !play.game().is_solved() {
+        player.hinted.push([family, position]);
+        player.hinted.drain(..player.hinted.len().saturating_sub(REMEMBERED_HINTS));
+    }
+    Ok(cost)
 }
 
 /// Marks the game as assisted, and counts the help against each ranked start that it reveals. A
@@ -128,7 +159,7 @@ async fn charge(
     mut revealed: Vec<Family>,
 ) -> Result<Cost, Refusal> {
     let attempt = play.attempt();
-    if attempt.is_solved {
+    if attempt.is_solved || play.has_ended() {
         return Ok(Cost::Nothing);
     }
     let snapshot = cx.services.catalog.snapshot();
@@ -158,6 +189,7 @@ pub(super) async fn note_help(
     if player.account.is_named && (game.is_some() || !families.is_empty()) {
         let new_marks =
             families.iter().filter(|&&family| !player.fair_play.is_spoiled(family, at)).count();
+        let new_marks = if help == Help::SameHint { 0 } else { new_marks };
         let changes_nothing = game.is_none() && new_marks == 0;
         for _ in 0..new_marks {
             cx.note_new_row(0);

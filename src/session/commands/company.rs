@@ -1,14 +1,13 @@
 //! Other people: who is here, chat and watching.
 
 use crate::catalog::Level;
-use crate::lobby::Notice;
-use crate::model::{Account, FairPlay};
+
+use crate::model::{Account, FairPlay, Lists};
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, Mode, Refusal, Reply, Verb};
 use crate::text::Plain;
 
 const MAX_CHAT_CHARS: usize = 200;
-const MAX_IGNORED: usize = 100;
 
 pub fn who(cx: Context<'_>, page: usize, mode: Mode) -> Reply {
     let page_size = match mode {
@@ -19,14 +18,17 @@ pub fn who(cx: Context<'_>, page: usize, mode: Mode) -> Reply {
     Reply::Who(cx.services.lobby.visitors(page, page_size))
 }
 
-pub fn say(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
+/// What `verb` may pass on to others.
+pub(super) fn utterance(typed: &str, verb: Verb) -> Result<Plain, Refusal> {
     let text = Plain::new(typed, MAX_CHAT_CHARS);
-    if text.is_empty() || text.as_str().chars().count() > MAX_CHAT_CHARS {
-        return Err(Refusal::Usage(Verb::Say));
-    }
+    let fits = (1..=MAX_CHAT_CHARS).contains(&text.as_str().chars().count());
+    fits.then_some(text).ok_or(Refusal::Usage(verb))
+}
+
+pub fn say(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
+    let text = utterance(typed, Verb::Say)?;
     player.may_speak(cx)?;
-    let chat = Notice::Chat { from: player.account.clone(), text: text.clone() };
-    cx.services.lobby.broadcast(chat, Some(player.account.id));
+    cx.services.lobby.say(player.account.clone(), text.clone());
     Ok(Reply::Said { name: player.account.name.clone(), text })
 }
 
@@ -36,16 +38,17 @@ pub(super) async fn find(cx: Context<'_>, typed: &str) -> Result<Account, Refusa
 }
 
 pub async fn ignore(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
-    let (Account { id, name, .. }, ignored) = (find(cx, typed).await?, &mut player.ignored);
-    ignored.retain(|&other| other != id);
-    ignored.push(id);
-    ignored.drain(..ignored.len().saturating_sub(MAX_IGNORED));
+    let Account { id, name, .. } = find(cx, typed).await?;
+    player.lists.ignore(id);
+    cx.note_growth(Lists::ENTRY_BYTES);
+    player.save_choices(cx).await;
     Ok(Reply::Ignoring(name))
 }
 
 pub async fn unignore(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
     let Account { id, name, .. } = find(cx, typed).await?;
-    player.ignored.retain(|&other| other != id);
+    player.lists.ignored.retain(|&other| other != id);
+    player.save_choices(cx).await;
     Ok(Reply::Unignoring(name))
 }
 

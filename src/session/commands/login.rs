@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use tracing::info;
 
-use super::saves;
+use super::{news, saves, trials};
 use crate::lobby::Dismissal;
-use crate::model::{Account, Credential, KeyHash, LoginKey, NameKey, Penalty, Slot, spellings};
+use crate::model::{
+    Account, Credential, KeyHash, LoginKey, NameKey, Penalty, Preferences, Slot, spellings,
+};
 use crate::session::activity::Activity;
-use crate::session::play::Play;
+
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
 use crate::store::Share;
@@ -25,7 +27,8 @@ pub async fn login(
     name: &str,
     key: &str,
 ) -> Answer {
-    let key = LoginKey::typed(key).hash();
+    let typed = LoginKey::typed(key);
+    let key = typed.hash();
     let is_meant = |owner: &Account| {
         spellings(name).iter().any(|spelling| NameKey::of(spelling) == owner.name.key())
     };
@@ -36,9 +39,14 @@ pub async fn login(
         }
         return Err(Refusal::BadLogin);
     };
-    // Each one that is tied is a row.
-    let credential = player.credential.clone().filter(|_| cx.may_store());
-    enter(cx, player, activity, account, key, credential).await
+    if account.is_named {
+        // Each one that is tied is a row.
+        let credential = player.credential.clone().filter(|_| cx.may_store());
+        return enter(cx, player, activity, account, Some(key), credential).await;
+    }
+    let reply = enter(cx, player, activity, account, None, None).await?;
+    player.pass = Some(typed);
+    Ok(reply)
 }
 
 /// There is no reply if `credential` is not known.
@@ -69,7 +77,7 @@ async fn enter(
     player: &mut Player,
     activity: &mut Activity,
     account: Account,
-    key: KeyHash,
+    key: Option<KeyHash>,
     credential: Option<Credential>,
 ) -> Answer {
     let (store, lobby) = (&cx.services.store, &cx.services.lobby);
@@ -82,64 +90,103 @@ async fn enter(
         store.decide(Probe).await?;
         cx.unless_dismissed(lobby.displace(account.id, cx.mailbox)).await?;
     }
-    if is_switch {
-        player.part(cx, Share::Player(player.account.id), &activity.play)?;
-    }
     let was_named = player.account.is_named;
-    let is_displacing = !was_named && activity.play.is_under_way();
+    if is_switch && was_named {
+        player.part(cx, Share::Player(player.account.id), activity)?;
+    }
+    let is_displacing = !was_named && account.is_named && activity.play.is_under_way();
     let ties_credential = credential.is_some();
     let intent = LogIn {
         player: account.id,
         key: key.clone(),
         from: player.account.clone(),
         fair_play: player.fair_play.clone(),
+        lists: player.lists.clone(),
         unfinished: is_displacing.then(|| activity.play.to_save(Slot::displaced(), cx.now)),
         credential,
         at: cx.now.wall,
     };
     let unfinished_bytes = intent.unfinished.as_ref().map_or(0, |game| game.text.len());
-    let Arrival { account, fair_play, preferences, game, struck } =
-        store.decide(intent).await?.ok_or(Refusal::BadLogin)?;
-    info!(name = %account.name, "logged in");
-    player.assume(account, Some(key));
-    player.fair_play = fair_play;
-
-    let displaced = (is_displacing && game.is_some()).then(Slot::displaced);
+    let mut arrival = store.decide(intent).await?.ok_or(Refusal::BadLogin)?;
+    info!(name = %arrival.account.name, "logged in");
+    player.assume(arrival.account.clone(), key);
+    player.is_enrolled = true;
+    player.league = arrival.league;
+    player.fair_play = std::mem::take(&mut arrival.fair_play);
+    let displaced = (is_displacing && arrival.game.is_some()).then(Slot::displaced);
     if displaced.is_some() {
         cx.note_new_row(unfinished_bytes);
     }
     if ties_credential {
         cx.note_new_row(0);
     }
-    let mut is_resumed = false;
-    if is_switch {
-        player.preferences = preferences.unwrap_or(player.preferences);
-        player.seat.set_private(player.preferences.is_private);
-        if was_named {
-            // The game in hand belongs to the name being left.
-            activity.begin(Play::new(Arc::clone(&cx.services.catalog.snapshot().default)));
-        }
-        // The login stands even if the game cannot be read; the failure is logged.
-        if let Some(game) = game
-            && let Ok(play) = saves::restore(cx, &game).await
-        {
-            activity.begin(play);
-            player.kept_bytes = game.text.len();
-            is_resumed = true;
-        }
-        if is_resumed || !activity.play.is_under_way() {
-            player.note_kept(&activity.play);
-        }
-        if let Some((race, game)) = lobby.rejoin_race(player.account.id, cx.mailbox) {
-            activity.enter_race(Arc::clone(&race));
-            if game.is_some() {
-                activity.start_race(race.id, game);
-            }
-            is_resumed = true;
-        }
+    let struck = arrival.struck;
+    if is_switch && was_named {
+        // The games in hand belong to the name being left.
+        *activity = Activity::new(Arc::clone(&cx.services.catalog.snapshot().default));
+        player.passed.clear();
     }
+    let is_resumed = is_switch && take_up(cx, player, activity, arrival).await;
     let (name, race_left) = (player.account.name.clone(), activity.race_left(cx.now));
-    let reply =
-        GameReply::LoggedIn { name, is_resumed, ties_credential, race_left, displaced, struck };
+    let news = news::gather(cx, player, news::Scope::Unread).await.ok();
+    let reply = GameReply::LoggedIn {
+        name,
+        is_resumed,
+        ties_credential,
+        race_left,
+        displaced,
+        struck,
+        news,
+    };
     Ok(player.reply(cx, &activity.play, reply))
+}
+
+/// Takes up what the account had left, and says whether that was a game. The login stands even if
+/// one cannot be read; the failure is logged.
+async fn take_up(
+    cx: Context<'_>,
+    player: &mut Player,
+    activity: &mut Activity,
+    arrival: Arrival,
+) -> bool {
+    let Arrival { preferences, lists, game, aside, trial, .. } = arrival;
+    let own = player.preferences;
+    player.preferences = match preferences {
+        Some(stored) if stored.is_lang_unchosen && !own.is_lang_unchosen => {
+            Preferences { lang: own.lang, ..stored }
+        }
+        stored => stored.unwrap_or(own),
+    };
+    player.seat.set_private(player.preferences.is_private);
+    player.lists = lists;
+    if let Some(aside) = aside
+        && let Ok(play) = saves::restore(cx, &aside).await
+    {
+        player.kept.note_aside(&play);
+        player.kept.bytes[1] = aside.text.len();
+        activity.aside.push(play);
+        activity.offer_resume();
+    }
+    let mut is_resumed = false;
+    if let Some(game) = game
+        && let Ok(play) = saves::restore(cx, &game).await
+    {
+        activity.begin(play);
+        player.kept.bytes[0] = game.text.len();
+        is_resumed = true;
+    }
+    if is_resumed || !activity.play.is_under_way() {
+        player.kept.note_in_hand(&activity.play);
+    }
+    if let Some(trial) = trial {
+        return trials::enter(activity, trial).map_err(Refusal::from).is_ok() || is_resumed;
+    }
+    if let Some((race, game)) = cx.services.lobby.rejoin_race(player.account.id, cx.mailbox) {
+        activity.enter_race(Arc::clone(&race));
+        if game.is_some() {
+            activity.start_race(race.id, game);
+        }
+        is_resumed = true;
+    }
+    is_resumed
 }

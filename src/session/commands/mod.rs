@@ -3,18 +3,25 @@
 mod account;
 mod coach;
 mod company;
+mod daily;
+mod guarding;
 mod levels;
 mod login;
 mod moves;
+mod news;
 mod preferences;
 mod racing;
 mod saves;
 mod scores;
 mod transfer;
+mod trials;
+mod winning;
 
 pub use company::may_see;
 pub use login::present;
 pub use moves::slide;
+pub use preferences::follow_language;
+pub use trials::end_sprint;
 
 use std::sync::Arc;
 
@@ -22,7 +29,8 @@ use super::activity::Activity;
 use super::play::Play;
 use super::player::Player;
 use super::{Answer, Command, Context, GameReply, Mode, Refusal, Reply, arguments, verbs};
-use crate::catalog::Level;
+use crate::catalog::{Level, Snapshot};
+use crate::model::LevelKind;
 use crate::text::{self, Plain};
 
 /// What the last reply asked for.
@@ -69,26 +77,56 @@ pub async fn run(
         Command::Board => Ok(player.reply(cx, play, GameReply::Board)),
         Command::Undo(moves) => Ok(moves::undo(cx, player, activity, moves)),
         Command::Redo(moves) => Ok(moves::redo(cx, player, activity, moves)),
-        Command::Restart => Ok(moves::restart(cx, player, activity)),
+        Command::Restart => Ok(moves::restart(cx, player, activity).await),
         Command::History => {
             Ok(player.reply(cx, play, GameReply::History(play.game().path().to_vec())))
         }
 
         Command::Hint => coach::hint(cx, player, play).await,
+        Command::HintPiece => coach::hint_piece(cx, player, play).await,
         Command::Solve { shows_boards } => coach::solve(cx, player, play, shows_boards).await,
-        Command::Review(None) => coach::review(cx, player, play).await,
-        Command::Review(Some(moves)) => coach::review_at(cx, player, play, moves).await,
-
+        Command::Review(None) => match play.level.kind {
+            LevelKind::Archive(of) if play.game().path().is_empty() => {
+                daily::review(cx, player, activity, of).await
+            }
+            _ => coach::review(cx, player, activity.reviewed()?).await,
+        },
+        Command::Review(Some(moves)) => {
+            coach::review_at(cx, player, activity.reviewed()?, moves).await
+        }
+        Command::ReviewDaily(which) => {
+            daily::review(cx, player, activity, which.on(cx.now.day())).await
+        }
         Command::Layouts { page } => {
             Ok(Reply::Layouts { rows: levels::rows(cx, player).await?, page })
         }
         Command::Play(typed) => start(cx, player, activity, levels::choose(cx, typed).await?),
-        Command::Next => {
-            let level = levels::next(cx, player, play).await?;
+        Command::Next => start(cx, player, activity, levels::next(cx, player).await?),
+        Command::Skip => {
+            let level = levels::skip(cx, player, play).await?;
             start(cx, player, activity, level)
         }
+        Command::Previous => {
+            let level = levels::previous(cx, play)?;
+            start(cx, player, activity, level)
+        }
+        Command::Resume => levels::resume(cx, player, activity),
         Command::Random(length) => start(cx, player, activity, levels::random(cx, length).await?),
-        Command::Daily => start(cx, player, activity, levels::daily(cx).await?),
+        Command::Daily(which) => start(cx, player, activity, daily::choose(cx, which).await?),
+        Command::Share => daily::share(cx, player, play).await,
+        Command::Puzzle => trials::puzzle(cx, player, activity).await,
+        Command::Sprint => trials::sprint(cx, player, activity).await,
+        Command::Challenge(name) => {
+            trials::challenge(cx, player, activity, company::find(cx, name).await?).await
+        }
+        Command::Accept(name) => trials::accept(cx, player, activity, name).await,
+        Command::Rematch => racing::rematch(cx, player, activity).await,
+        Command::BecomeBot => trials::become_bot(cx, player).await,
+        Command::Tell { name, text } => news::tell(cx, player, name, text).await,
+        Command::News => Ok(Reply::News(news::gather(cx, player, news::Scope::Recent).await?)),
+        Command::Hello => {
+            Ok(player.reply(cx, play, greeting(&cx.services.catalog.snapshot(), player)))
+        }
 
         Command::Export(form) => transfer::export(cx, play, form),
         Command::Import(text) => {
@@ -122,10 +160,10 @@ pub async fn run(
             Ok(player.reply(cx, play, GameReply::Unwatched))
         }
 
-        Command::Race(length, pace) => racing::open(cx, player, activity, length, pace).await,
+        Command::Race(length, pace) => racing::open(cx, player, activity, length, pace),
         Command::Join(racer) => racing::join(cx, player, activity, racer),
         Command::Go(pace) => racing::go(player, activity, pace),
-        Command::Leave => racing::give_up(cx, player, activity),
+        Command::Leave => give_up(cx, player, activity).await,
 
         Command::Prefer(choice) => Ok(preferences::choose(cx, player, play, choice).await),
         Command::Keys(keys) => Ok(Reply::Keys(keys)),
@@ -135,13 +173,33 @@ pub async fn run(
             Some((spec, _)) => Ok(Reply::Help(Some(spec.verb))),
             None => Err(unknown_command(word)),
         },
-        Command::Quit => Ok(Reply::Bye),
+        Command::Quit => Ok(Reply::Bye(None)),
     }
 }
 
 fn start(cx: Context<'_>, player: &Player, activity: &mut Activity, level: Arc<Level>) -> Answer {
     activity.begin(Play::new(level));
     Ok(player.reply(cx, &activity.play, GameReply::Started))
+}
+
+async fn give_up(cx: Context<'_>, player: &Player, activity: &mut Activity) -> Answer {
+    let reply = if let Some(trial) = activity.end_trial() {
+        GameReply::GaveUp(trials::settle(cx, player, *trial, false).await)
+    } else if end_sprint(cx, player, activity) {
+        GameReply::LeftSprint
+    } else {
+        return racing::give_up(cx, player, activity);
+    };
+    Ok(player.reply(cx, &activity.play, reply))
+}
+
+pub fn greeting(snapshot: &Snapshot, player: &Player) -> GameReply {
+    let easiest = snapshot.levels.first().filter(|level| level.id != snapshot.default.id);
+    GameReply::Greeting {
+        name: player.account.name.clone(),
+        motd: Arc::clone(&snapshot.motd),
+        easiest: easiest.map(|level| level.id.clone()),
+    }
 }
 
 fn unknown_command(typed: &str) -> Refusal {

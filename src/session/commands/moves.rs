@@ -1,21 +1,16 @@
-//! Moving, taking back and winning.
+//! Moving and taking back.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::unknown_command;
-use crate::clock;
+use super::{levels, start, unknown_command, winning};
+use crate::catalog::Level;
 use crate::formats::notation::{self, NotationError, Typed};
-use crate::leaderboard::{Recorded, Win};
-use crate::lobby::Notice;
-use crate::model::{Best, Unranked};
-use crate::puzzle::{Game, Metric};
-use crate::session::activity::{Activity, Prize};
+use crate::puzzle::{Game, Layout};
+use crate::session::activity::Activity;
+use crate::session::command::Need;
 use crate::session::play::Play;
 use crate::session::player::Player;
-use crate::session::{Answer, Context, GameReply, MoveRefusal, Reply, Standing, Victory};
-use crate::store::WriteError;
-use crate::text;
+use crate::session::{Answer, Context, GameReply, MoveRefusal, Reply};
 
 pub async fn slide(
     cx: Context<'_>,
@@ -24,11 +19,19 @@ pub async fn slide(
     line: &str,
 ) -> Answer {
     let play = &activity.play;
-    let reply = match notation::read(&text::fold(line), play.level.layout(), play.focus()) {
-        Ok(Typed::Quit) => return Ok(Reply::Bye),
+    let typed = notation::read(line, play.level.layout(), &play.level.letters, play.focus());
+    // A layout's name may begin as a move does.
+    if matches!(typed, Err(NotationError::Word { .. }))
+        && let Some(level) = cx.services.catalog.snapshot().find(line).cloned()
+    {
+        activity.permits(Need::OwnGame)?;
+        return start(cx, player, activity, level);
+    }
+    let reply = match typed {
+        Ok(Typed::Quit) => return Ok(Reply::Bye(None)),
         Ok(Typed::Steps { steps, picked }) if !steps.is_empty() || picked.is_some() => {
-            if play.game().is_solved() {
-                return Ok(player.reply(cx, play, GameReply::Refused(MoveRefusal::GameOver)));
+            if let Err(refusal) = play.check_open() {
+                return Ok(player.reply(cx, play, GameReply::Refused(refusal)));
             }
             player.seat.unwatch();
             activity.add_work(steps.len() as u32);
@@ -52,71 +55,8 @@ pub async fn slide(
     match reply {
         Some(reply) => Ok(player.reply(cx, &activity.play, reply)),
         // Boxed, or every idle connection would carry room for a win.
-        None => Ok(Box::pin(win(cx, player, activity)).await),
+        None => Ok(Box::pin(winning::win(cx, player, activity)).await),
     }
-}
-
-async fn win(cx: Context<'_>, player: &mut Player, activity: &mut Activity) -> Reply {
-    let time = activity.play.stop_clock(cx.now);
-    let won = |time, standing| GameReply::Won(Box::new(Victory { time, standing }));
-    match activity.claim_prize(cx, player) {
-        Prize::Result => {
-            let ranked = rank(cx, player, &mut activity.play, time).await;
-            player.reply(cx, &activity.play, won(time, ranked.unwrap_or_else(Standing::Unranked)))
-        }
-        Prize::Place(place, time) => {
-            let reply = player.reply(cx, &activity.play, won(time, Standing::Raced { place }));
-            // The finisher still hears the result.
-            activity.return_to_free_play();
-            reply
-        }
-    }
-}
-
-async fn rank(
-    cx: Context<'_>,
-    player: &mut Player,
-    play: &mut Play,
-    time: Duration,
-) -> Result<Standing, Unranked> {
-    let services = cx.services;
-    let key = player.fair_play.verdict(play.attempt(), cx.now.wall)?;
-    if !(player.may_enrol(cx) && cx.may_store() && cx.is_allowed_by(&services.throttles.wins)) {
-        return Err(Unranked::Throttled);
-    }
-    let (account, counts) = (player.account.clone(), play.game().counts());
-    let win = Win {
-        account: account.clone(),
-        level: Arc::clone(&play.level),
-        key,
-        best: Best { counts, millis: clock::millis(time), at: cx.now.wall },
-        history: notation::write_stored(play.level.layout(), play.game().path()),
-    };
-    let bytes = win.history.len();
-    let (placings, is_durable) = match services.leaderboard.record(win).await {
-        Ok(Recorded::Durably(placings)) => (placings, true),
-        Ok(Recorded::NotYet(placings)) => (placings, false),
-        Ok(Recorded::Assisted(fair_play)) => {
-            player.fair_play.merge(&fair_play, cx.now.wall);
-            play.mark_assisted();
-            return Err(Unranked::Assisted);
-        }
-        Ok(Recorded::Never(WriteError::Full)) => return Err(Unranked::QueueFull),
-        Ok(Recorded::Never(_)) | Err(_) => return Err(Unranked::Rejected),
-    };
-    services.metrics.wins.inc();
-    for _ in Metric::BOTH.into_iter().filter(|&metric| placings[metric].is_personal_best) {
-        cx.note_new_row(bytes);
-    }
-    if is_durable
-        && let Some(metric) = Metric::BOTH.into_iter().find(|&metric| placings[metric].is_record)
-        && cx.is_allowed_by(&services.throttles.records)
-    {
-        let (name, level) = (account.name.clone(), play.level.title());
-        services.lobby.broadcast(Notice::Record { name, level, counts, metric }, Some(account.id));
-    }
-    let guest = (!account.is_named).then_some((account.name, services.guest_days));
-    Ok(Standing::Ranked { placings, is_durable, guest })
 }
 
 pub fn undo(cx: Context<'_>, player: &Player, activity: &mut Activity, moves: usize) -> Reply {
@@ -136,16 +76,23 @@ fn retrace(
     none: MoveRefusal,
 ) -> Result<usize, MoveRefusal> {
     let play = &mut activity.play;
-    if play.game().is_solved() {
-        return Err(MoveRefusal::GameOver);
-    }
+    play.check_open()?;
     let before = play.game().counts().steps;
     let retraced = play.retrace(moves, one);
     activity.add_work(before.abs_diff(activity.play.game().counts().steps));
     if retraced == 0 { Err(none) } else { Ok(retraced) }
 }
 
-pub fn restart(cx: Context<'_>, player: &Player, activity: &mut Activity) -> Reply {
-    activity.begin(Play::new(Arc::clone(&activity.play.level)));
+/// In a contest what has been made still counts. After it, its board is practice.
+pub async fn restart(cx: Context<'_>, player: &Player, activity: &mut Activity) -> Reply {
+    let (play, level) = (&activity.play, Arc::clone(&activity.play.level));
+    let fresh = match (level.kind.is_contest(), play.has_ended()) {
+        (true, true) => Play::new(
+            levels::appraised(cx, Level::practice(Layout::clone(level.layout()).into())).await,
+        ),
+        (true, false) => Play::new(level).having_made(play.made()),
+        (false, _) => Play::new(level),
+    };
+    activity.begin(fresh);
     player.reply(cx, &activity.play, GameReply::Restarted)
 }

@@ -3,40 +3,82 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::levels;
-use crate::analysis::Source;
+use super::trials;
 use crate::catalog::Level;
-use crate::formats::Document;
-use crate::lobby::{Notice, RaceError};
-use crate::model::{LevelId, LevelKind};
-use crate::session::activity::Activity;
+use crate::lobby::{Notice, Race, RaceError};
+use crate::model::LevelKind;
+use crate::session::activity::{Activity, Last};
 use crate::session::player::Player;
-use crate::session::{Answer, Context, GameReply, Reply};
-use crate::solver::Length;
+use crate::session::{Answer, Context, GameReply, Refusal, Reply};
+use crate::solver::{Card, Deck, Length};
 
 /// With a `pace`, the race is against the solver and starts at once.
-pub async fn open(
+pub fn open(
     cx: Context<'_>,
     player: &mut Player,
     activity: &mut Activity,
     length: Length,
     pace: Option<Duration>,
 ) -> Answer {
-    let document = Document { hints: false, ..levels::deal(cx, length).await?.into() };
-    let mut level = Level::new(LevelId::known("race"), LevelKind::Race, document);
-    level.subject.source = Source::Player;
-    let level = levels::appraised(cx, level).await;
-    let (lobby, host, moves) = (&cx.services.lobby, player.account.clone(), length.get());
-    let race = lobby.open_race(level, moves, host.clone(), &player.seat)?;
-    activity.enter_race(Arc::clone(&race));
+    let race = host(cx, player, activity, length)?;
     if let Some(pace) = pace {
         return go(player, activity, pace);
     }
-    let (summary, is_announced) = (race.summary(), player.may_speak(cx).is_ok());
+    let is_announced = player.may_speak(cx).is_ok();
     if is_announced {
-        lobby.broadcast(Notice::RaceOpened { race: race.id, host, moves }, Some(player.account.id));
+        cx.services.lobby.broadcast(call(&race, player, false), Some(player.account.id));
     }
-    Ok(Reply::RaceOpened { race: summary, host: player.account.name.clone(), is_announced })
+    Ok(Reply::RaceOpened { race: race.summary(), host: player.account.name.clone(), is_announced })
+}
+
+fn host(
+    cx: Context<'_>,
+    player: &Player,
+    activity: &mut Activity,
+    length: Length,
+) -> Result<Arc<Race>, RaceError> {
+    let Card { layout, optimum, group, .. } = Deck::get().deal(length, &mut rand::rng());
+    let level = Level::dealt(LevelKind::Race, layout, optimum, group);
+    let race =
+        cx.services.lobby.open_race(level, optimum.moves, player.account.clone(), &player.seat)?;
+    activity.enter_race(Arc::clone(&race));
+    Ok(race)
+}
+
+fn call(race: &Race, host: &Player, is_rematch: bool) -> Notice {
+    Notice::RaceOpened {
+        race: race.id,
+        host: host.account.clone(),
+        moves: race.optimum,
+        is_rematch,
+    }
+}
+
+/// The first to ask opens it, and the others join.
+pub async fn rematch(cx: Context<'_>, player: &mut Player, activity: &mut Activity) -> Answer {
+    let last = match activity.last().ok_or(Refusal::NothingToRepeat)? {
+        Last::Race { race, .. } => Arc::clone(race),
+        Last::Challenge(rival) => {
+            return trials::challenge(cx, player, activity, rival.clone()).await;
+        }
+    };
+    let (lobby, length) = (&cx.services.lobby, Length::nearest(last.optimum));
+    if let Some(pace) = last.summary().pace {
+        return open(cx, player, activity, length, Some(pace));
+    } else if let Some(race) = lobby.rematch_of(&last) {
+        race.join(player.account.clone(), &player.seat)?;
+        activity.enter_race(Arc::clone(&race));
+        return Ok(Reply::Joined(race.summary()));
+    }
+    let mut rivals = last.people();
+    rivals.retain(|&rival| rival != player.account.id && lobby.is_here(rival));
+    let race = host(cx, player, activity, length)?;
+    race.follow(&last, rivals.clone());
+    let is_announced = player.may_speak(cx).is_ok();
+    for rival in rivals.iter().filter(|_| is_announced) {
+        lobby.tell(*rival, call(&race, player, true));
+    }
+    Ok(Reply::RaceOpened { race: race.summary(), host: player.account.name.clone(), is_announced })
 }
 
 pub fn join(
@@ -59,6 +101,6 @@ pub fn go(player: &Player, activity: &Activity, pace: Duration) -> Answer {
 
 pub fn give_up(cx: Context<'_>, player: &Player, activity: &mut Activity) -> Answer {
     activity.race().ok_or(RaceError::NotRacing)?.leave(player.account.id, None);
-    activity.return_to_free_play();
+    activity.leave_race();
     Ok(player.reply(cx, &activity.play, GameReply::LeftRace))
 }

@@ -90,7 +90,9 @@ async fn level_of(
     let snapshot = cx.services.catalog.snapshot();
     let same = snapshot.levels.iter().filter(|level| level.key() == saved.level);
     let offered = match saved.level {
-        Some(LevelKey::Daily(day)) if day == cx.now.day() => cx.services.dailies.dealt(day).await?,
+        Some(LevelKey::Daily(daily)) if daily.day == cx.now.day() => {
+            cx.services.dailies.dealt(daily).await?
+        }
         _ => same.max_by_key(|level| level.id.as_str() == saved.layout).cloned(),
     };
     let level = match (offered, saved.level) {

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{coach, company, levels};
+use super::{coach, company, daily, levels};
 use crate::catalog::Level;
 use crate::formats::{notation, save};
-use crate::model::{Account, Cost, Help, LevelKey, RankingId};
+use crate::model::{Account, Cost, Help, LevelKey, LevelKind, PlayerId, RankingId};
+use crate::puzzle::Game;
+use crate::session::arguments::Ladder;
 use crate::session::play::Play;
 use crate::session::player::Player;
-use crate::session::{Answer, Context, GameReply, Refusal, Reply, Verb, arguments};
+use crate::session::{Answer, Context, GameReply, Profile, Refusal, Reply, Verb, arguments};
 use crate::store::StoreError;
 use crate::text;
 
@@ -23,7 +25,27 @@ pub async fn top(cx: Context<'_>, player: &Player, play: &Play, typed: &str) -> 
         Ok(page) if snapshot.find(&subject).is_none() => (head, page),
         _ => (&*subject, page),
     };
+    // After a puzzle or a sprint, its own table is meant.
+    let is_ladder =
+        subject.is_empty() && matches!(play.level.kind, LevelKind::Puzzle | LevelKind::Sprint);
+    let subject = if is_ladder { play.level.id.as_str() } else { subject };
     let is_word = !snapshot.has_id(subject);
+    if let Some((ladder, league)) =
+        arguments::ladder(subject).filter(|_| snapshot.find(subject).is_none())
+    {
+        let week = match ladder {
+            Ladder::Puzzles => {
+                return Ok(Reply::TopPuzzle(
+                    league,
+                    leaderboard.top_puzzle(league, page, viewer).await?,
+                ));
+            }
+            Ladder::SprintsThisWeek => Some(cx.now.day().week()),
+            Ladder::SprintsEver => None,
+        };
+        let sprints = leaderboard.top_sprint(league, week, page, viewer).await?;
+        return Ok(Reply::TopSprint { league, is_all_time: week.is_none(), sprints });
+    }
     Ok(match &*text::keyword(subject) {
         "all" | "总榜" | "全部" if is_word => {
             Reply::TopAll(leaderboard.top_all(snapshot, page, viewer).await?)
@@ -43,12 +65,13 @@ async fn ranked_level(
     play: &Play,
     typed: &str,
 ) -> Result<(Arc<Level>, LevelKey), Refusal> {
-    let level = if typed.is_empty() {
-        Arc::clone(&play.level)
-    } else if levels::is_daily(typed) && !cx.services.catalog.snapshot().has_id(typed) {
-        levels::daily(cx).await?
-    } else {
-        levels::listed(cx, typed)?
+    let which =
+        arguments::named_daily(typed).filter(|_| !cx.services.catalog.snapshot().has_id(typed));
+    let level = match (which, play.level.kind) {
+        (Some(which), _) => daily::ranked(cx, which.on(cx.now.day())).await?,
+        _ if !typed.is_empty() => levels::listed(cx, typed)?,
+        (None, LevelKind::Archive(of)) => daily::ranked(cx, of).await?,
+        (None, _) => Arc::clone(&play.level),
     };
     let key = level.key().ok_or(Refusal::NotRanked)?;
     Ok((level, key))
@@ -59,11 +82,30 @@ pub async fn stats(cx: Context<'_>, player: &Player, typed: Option<&str>) -> Ans
         Some(typed) => company::find(cx, typed).await?,
         None => player.account.clone(),
     };
-    let snapshot = cx.services.catalog.snapshot();
-    Ok(Reply::Stats {
-        name,
-        stats: cx.services.leaderboard.stats(snapshot, id, cx.now.day()).await?,
-    })
+    let (leaderboard, viewer) = (&cx.services.leaderboard, player.account.id);
+    let stats = leaderboard.stats(cx.services.catalog.snapshot(), id, cx.now.day()).await?;
+    let (league, head_to_head) = if id == viewer {
+        (player.league, None)
+    } else {
+        // The rest is in memory, and is worth having even if this cannot be read.
+        let (league, score) = cx.services.store.rivalry(viewer, id).await.ok().unzip();
+        (league.unwrap_or_default(), score)
+    };
+    let feats = leaderboard.feats(id, league).await?;
+    Ok(Reply::Stats(Box::new(Profile { name, stats, league, feats, head_to_head })))
+}
+
+/// A player's best game by moves.
+pub(super) async fn recorded_game(
+    cx: Context<'_>,
+    player: PlayerId,
+    level: &Level,
+    key: LevelKey,
+) -> Result<Option<Game>, Refusal> {
+    let Some(history) = cx.services.store.history(player, key).await? else { return Ok(None) };
+    let game = notation::read_stored(level.layout(), &history)
+        .and_then(|path| save::replay(Arc::clone(level.layout()), &path, &[]).ok());
+    Ok(Some(game.ok_or(StoreError::Malformed("results"))?))
 }
 
 pub async fn replay(
@@ -78,11 +120,8 @@ pub async fn replay(
     if !company::may_see(cx, &level) {
         return Err(Refusal::DailyHidden);
     }
-    let history = cx.services.store.history(id, key).await?;
-    let history = history.ok_or_else(|| Refusal::NoResult(name.clone()))?;
-    let game = notation::read_stored(level.layout(), &history)
-        .and_then(|path| save::replay(Arc::clone(level.layout()), &path, &[]).ok());
-    let path = game.ok_or(StoreError::Malformed("results"))?.path().to_vec();
+    let game = recorded_game(cx, id, &level, key).await?;
+    let path = game.ok_or_else(|| Refusal::NoResult(name.clone()))?.path().to_vec();
     let cost = if id == player.account.id {
         Cost::Nothing
     } else {

@@ -2,9 +2,9 @@
 
 use sqlx::Row as _;
 
-use super::{Intent, Transaction, sql};
+use super::{Intent, Transaction, json, sql};
 use crate::clock::Timestamp;
-use crate::model::{Account, Credential, FairPlay, KeyHash, Name, PlayerId, Preferences};
+use crate::model::{Account, Credential, FairPlay, KeyHash, Lists, Name, PlayerId, Preferences};
 use crate::store::{Change, StoreError, rows};
 
 /// Gives a player a name and a new key. Their results stay theirs.
@@ -16,6 +16,7 @@ pub struct ClaimName {
     pub key: KeyHash,
     pub fair_play: FairPlay,
     pub preferences: Preferences,
+    pub lists: Lists,
     pub credential: Option<Credential>,
     pub at: Timestamp,
 }
@@ -46,6 +47,7 @@ impl Intent for ClaimName {
         fair_play.merge(&self.fair_play, self.at);
         transaction.keep_fair_play(self.player, &fair_play).await?;
         transaction.keep_preferences(self.player, self.preferences).await?;
+        transaction.keep_lists(self.player, &self.lists).await?;
         transaction.tie(self.player, self.credential.as_ref()).await?;
         Ok(Claim::Granted)
     }
@@ -124,6 +126,7 @@ impl Intent for Forget {
             return Ok(false);
         }
         transaction.delete_belongings(self.player).await?;
+        transaction.delete_contests(self.player).await?;
         transaction.execute(sql!("DELETE FROM results WHERE player = $1", self.player.0)).await?;
         transaction.delete_player(self.player).await?;
         Ok(true)
@@ -203,23 +206,21 @@ impl Transaction<'_> {
         Ok(read.await?.pop().flatten())
     }
 
-    async fn keep_preferences(
+    pub(super) async fn keep_preferences(
         &mut self,
         id: PlayerId,
         preferences: Preferences,
     ) -> Result<(), StoreError> {
-        let json = serde_json::to_string(&preferences)
-            .map_err(|_| StoreError::Malformed("preferences"))?;
         let query = sql!(
             "INSERT INTO preferences (player, preferences) VALUES ($1, $2) \
              ON CONFLICT (player) DO UPDATE SET preferences = $2",
             id.0,
-            json,
+            json(&preferences)?,
         );
         self.execute(query).await.map(drop)
     }
 
-    /// Deletes what only a name can have.
+    /// Deletes what only a name, or a guest who may come back, can have.
     async fn delete_belongings(&mut self, PlayerId(id): PlayerId) -> Result<(), StoreError> {
         for query in [
             sql!("DELETE FROM ssh_keys WHERE player = $1", id),
@@ -227,6 +228,24 @@ impl Transaction<'_> {
             sql!("DELETE FROM ratings WHERE player = $1", id),
             sql!("DELETE FROM saves WHERE player = $1", id),
             sql!("DELETE FROM spoilers WHERE player = $1", id),
+            sql!("DELETE FROM lists WHERE player = $1", id),
+        ] {
+            self.execute(query).await?;
+        }
+        Ok(())
+    }
+
+    /// Deletes a player's part in puzzles, sprints, challenges and letters.
+    async fn delete_contests(&mut self, PlayerId(id): PlayerId) -> Result<(), StoreError> {
+        for query in [
+            sql!("DELETE FROM bots WHERE player = $1", id),
+            sql!("DELETE FROM puzzle_ratings WHERE player = $1", id),
+            sql!("DELETE FROM sprints WHERE player = $1", id),
+            sql!("DELETE FROM trials WHERE player = $1", id),
+            sql!("DELETE FROM challenges WHERE challenger = $1 OR rival = $1", id),
+            sql!("DELETE FROM duels WHERE winner = $1 OR loser = $1", id),
+            sql!("DELETE FROM letters WHERE player = $1 OR sender = $1", id),
+            sql!("DELETE FROM race_places WHERE player = $1", id),
         ] {
             self.execute(query).await?;
         }
@@ -242,6 +261,11 @@ impl Transaction<'_> {
         );
         if self.execute(query).await? {
             self.changes.push(Change::PlayerGone(id));
+            // Most guests have had nothing but results.
+            if self.execute(sql!("DELETE FROM guests WHERE player = $1", id.0)).await? {
+                self.delete_belongings(id).await?;
+                self.delete_contests(id).await?;
+            }
         }
         Ok(())
     }

@@ -1,11 +1,12 @@
 //! Tidying up. Each of these takes a few rows at a time, so that players' writes get in between.
 
 use super::{Intent, Transaction, sql};
-use crate::clock::Timestamp;
-use crate::model::PlayerId;
+use crate::clock::{DAY, Timestamp};
+use crate::model::{Letter, PlayerId};
 use crate::store::{StoreError, feed, rows};
 
-/// Deletes the results from before `oldest` of those who are still guests, and those left with none.
+/// Deletes the results from before `oldest` of those who are still guests, and those left with none
+/// who have not been here since.
 pub struct ExpireGuests {
     pub guests: Vec<PlayerId>,
     pub oldest: Timestamp,
@@ -27,7 +28,14 @@ impl Intent for ExpireGuests {
             );
             let removed = transaction.fetch(query, rows::result).await?;
             transaction.announce_removal(&removed);
-            transaction.delete_player(guest).await?;
+            let visits = sql!(
+                "SELECT 1 FROM guests WHERE player = $1 AND seen_at >= $2",
+                guest.0,
+                self.oldest.0
+            );
+            if transaction.fetch(visits, |_| Ok(())).await?.is_empty() {
+                transaction.delete_player(guest).await?;
+            }
         }
         Ok(())
     }
@@ -66,11 +74,11 @@ impl Transaction<'_> {
     }
 }
 
-/// Drops the feed up to a position, so that a deleted name does not linger there, and the notes of
-/// writes that are too old to come again.
+/// Drops the feed up to a position, so that a deleted name does not linger there, and all that has
+/// expired.
 pub struct Trim {
     pub feed_position: i64,
-    pub applied_before: Timestamp,
+    pub now: Timestamp,
 }
 
 impl Intent for Trim {
@@ -78,7 +86,15 @@ impl Intent for Trim {
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         feed::trim(transaction.db, self.feed_position).await?;
-        let query = sql!("DELETE FROM applied WHERE applied_at < $1", self.applied_before.0);
-        transaction.execute(query).await.map(drop)
+        let (yesterday, last_week) = ((self.now - DAY).0, (self.now - Letter::LIFE).0);
+        for query in [
+            sql!("DELETE FROM applied WHERE applied_at < $1", yesterday),
+            sql!("DELETE FROM race_places WHERE raced_at < $1", yesterday),
+            sql!("DELETE FROM letters WHERE sent_at < $1", last_week),
+            sql!("DELETE FROM challenges WHERE sent_at < $1", last_week),
+        ] {
+            transaction.execute(query).await?;
+        }
+        Ok(())
     }
 }

@@ -3,7 +3,9 @@
 use super::saves::Overwrite;
 use super::{Intent, Transaction};
 use crate::clock::Timestamp;
-use crate::model::{Account, Credential, FairPlay, KeyHash, PlayerId, Preferences, Save, Slot};
+use crate::model::{
+    Account, Credential, FairPlay, KeyHash, League, Lists, PlayerId, Preferences, Save, Slot, Trial,
+};
 use crate::store::{StoreError, reads};
 
 /// Joins what a session has won, and the help it has had, to a name's. Being in the queue, it sees
@@ -11,10 +13,12 @@ use crate::store::{StoreError, reads};
 /// player's any more.
 pub struct LogIn {
     pub player: PlayerId,
-    pub key: KeyHash,
+    /// A guest has none.
+    pub key: Option<KeyHash>,
     /// Who the session was until now.
     pub from: Account,
     pub fair_play: FairPlay,
+    pub lists: Lists,
     /// A guest's unfinished game, to be saved if another is resumed.
     pub unfinished: Option<Save>,
     pub credential: Option<Credential>,
@@ -25,8 +29,13 @@ pub struct Arrival {
     pub account: Account,
     pub fair_play: FairPlay,
     pub preferences: Option<Preferences>,
+    pub lists: Lists,
+    pub league: League,
     /// The game to resume.
     pub game: Option<Save>,
+    pub aside: Option<Save>,
+    /// It comes before any other game.
+    pub trial: Option<Trial>,
     /// The guest's wins on layouts whose solution the name had seen.
     pub struck: usize,
 }
@@ -39,17 +48,22 @@ impl Intent for LogIn {
         transaction: &mut Transaction<'_>,
     ) -> Result<Option<Arrival>, StoreError> {
         let player = transaction.player(self.player).await?;
-        let Some((account, _)) = player.filter(|(_, key)| key.as_ref() == Some(&self.key)) else {
+        let Some((account, _)) = player.filter(|(_, key)| *key == self.key) else {
             return Ok(None);
         };
         let mut fair_play = transaction.fair_play(self.player).await?;
-        let mut struck = 0;
-        if self.from.is_named {
+        let (mut lists, mut struck) = (transaction.lists(self.player).await?, 0);
+        if self.from.is_named || self.from.id == self.player {
             // These may be the same hints, carried to another name and back.
             fair_play.merge(&self.fair_play, self.at);
         } else {
             struck = transaction.adopt_results(self.from.id, self.player, &fair_play).await?;
             fair_play.add(&self.fair_play, self.at);
+            lists.add(&self.lists);
+            transaction.keep_lists(self.player, &lists).await?;
+        }
+        if !account.is_named {
+            transaction.note_visit(self.player, self.at).await?;
         }
         transaction.keep_fair_play(self.player, &fair_play).await?;
         transaction.tie(self.player, self.credential.as_ref()).await?;
@@ -63,7 +77,20 @@ impl Intent for LogIn {
             }
         }
         let preferences = transaction.preferences(self.player).await?;
-        Ok(Some(Arrival { account, fair_play, preferences, game, struck }))
+        let league = transaction.league(self.player).await?;
+        let aside = reads::saved(transaction.db, self.player, &Slot::aside()).await?;
+        let trial = transaction.resume_trial(self.player).await?;
+        Ok(Some(Arrival {
+            account,
+            fair_play,
+            preferences,
+            lists,
+            league,
+            game,
+            aside,
+            trial,
+            struck,
+        }))
     }
 }
 

@@ -4,20 +4,32 @@
 //! is an outcome like any other, and changes nothing.
 
 mod accounts;
+mod challenges;
 mod fair_play;
+mod guests;
 mod housekeeping;
+mod leagues;
+mod letters;
 mod login;
+mod races;
 mod results;
 mod saves;
 mod shared;
+mod trials;
 
 pub use accounts::{Claim, ClaimName, Forget, KeepPreferences, ResetKey, UndoClaim};
+pub use challenges::{AcceptChallenge, MAX_CHALLENGES};
 pub use fair_play::NoteHelp;
+pub use guests::KeepGuest;
 pub use housekeeping::{ExpireGuests, RenewNameKeys, Trim};
+pub use leagues::{MarkBot, RecordSprint};
+pub use letters::{KeepLists, MarkRead, Post};
 pub use login::{Arrival, LogIn, Probe};
-pub use results::{RateRace, RecordWin, RemoveResults, Verdict};
+pub use races::{Finisher, RateRace};
+pub use results::{RecordWin, RemoveResults, Verdict};
 pub use saves::{KeepGame, Overwrite, SaveGame, Saved};
 pub use shared::{DealDaily, Impose, Lift};
+pub use trials::{CloseTrial, Closed, Declined, KeepTrial, OpenTrial};
 
 use super::{Change, Connection, StoreError, rows};
 use crate::clock::Timestamp;
@@ -49,6 +61,10 @@ macro_rules! sql {
     };
 }
 use sql;
+
+fn json(value: &impl serde::Serialize) -> Result<String, StoreError> {
+    serde_json::to_string(value).map_err(|_| StoreError::Malformed("a table"))
+}
 
 type Query<'a> = sqlx::query::Query<'a, sqlx::Sqlite, sqlx::sqlite::SqliteArguments>;
 

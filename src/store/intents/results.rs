@@ -1,17 +1,11 @@
-//! Wins and race ratings.
-
-use std::collections::HashMap;
+//! Wins.
 
 use sqlx::Row as _;
 use tracing::error;
 
 use super::{Intent, Transaction, sql};
-use crate::clock::Timestamp;
 use crate::formats;
-use crate::model::{
-    Account, Best, FairPlay, LevelKey, Name, PlayerId, RaceId, RankingId, Rating, RatingChange,
-    ResultRow,
-};
+use crate::model::{Account, Best, FairPlay, League, LevelKey, PlayerId, RankingId, ResultRow};
 use crate::puzzle::{Family, Metric};
 use crate::store::{Change, StoreError, rows};
 
@@ -97,60 +91,7 @@ impl Intent for RemoveResults {
     }
 }
 
-/// Closes a race, and rates it from each named racer's place.
-pub struct RateRace {
-    pub race: RaceId,
-    pub places: Vec<(PlayerId, usize)>,
-    pub at: Timestamp,
-}
-
-impl Intent for RateRace {
-    type Outcome = HashMap<PlayerId, RatingChange>;
-
-    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
-        let (mut players, mut field, mut changes) = (Vec::new(), Vec::new(), HashMap::new());
-        for &(player, place) in &self.places {
-            if transaction.is_named(player).await? {
-                let rating = transaction.rating(player).await?;
-                players.push(player);
-                field.push((rating.unwrap_or(Rating::newcomer(self.at)), place));
-            }
-        }
-        if field.len() < 2 || !transaction.is_first_time(self.race.0, self.at).await? {
-            return Ok(changes);
-        }
-        let rated = Rating::after_race(&field, self.at);
-        for ((player, (old, _)), new) in players.into_iter().zip(field).zip(rated) {
-            transaction.keep_rating(player, new).await?;
-            changes.insert(player, RatingChange { before: old.shown(), after: new.shown() });
-        }
-        Ok(changes)
-    }
-}
-
 impl Transaction<'_> {
-    /// Gives a guest a row, at their first win.
-    async fn enrol(&mut self, id: PlayerId) -> Result<(), StoreError> {
-        let mut name = Name::guest(id);
-        // Generated names are random, and so may meet.
-        for _ in 0..3 {
-            let query = sql!(
-                "INSERT INTO players (id, name, name_key) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-                id.0,
-                name.as_str(),
-                name.key().as_str(),
-            );
-            if self.execute(query).await? {
-                self.changes.push(Change::Player(Account { id, name, is_named: false }));
-                return Ok(());
-            } else if self.player(id).await?.is_some() {
-                return Ok(());
-            }
-            name = Name::guest(PlayerId::random());
-        }
-        Err(StoreError::Malformed("players"))
-    }
-
     /// Keeps `row` if it beats the player's own, or equals it and is older.
     async fn record_if_better(&mut self, row: ResultRow, history: &str) -> Result<(), StoreError> {
         let ResultRow { player, ranking: RankingId { level, metric }, best } = row;
@@ -199,6 +140,10 @@ impl Transaction<'_> {
                 self.record_if_better(ResultRow { player: owner, ..row }, &history).await?;
             }
         }
+        let own = self.league(owner).await?;
+        for (from, to) in [(League::People, own), (League::Programs, League::Programs)] {
+            self.move_scores((guest, from), (owner, to)).await?;
+        }
         self.delete_player(guest).await?;
         Ok(struck)
     }
@@ -211,30 +156,5 @@ impl Transaction<'_> {
 
     pub(super) fn announce_removal(&mut self, removed: &[ResultRow]) {
         self.changes.extend(removed.iter().map(|row| Change::ResultGone(row.player, row.ranking)));
-    }
-
-    async fn rating(&mut self, player: PlayerId) -> Result<Option<Rating>, StoreError> {
-        let query = sql!(
-            "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings WHERE player = $1",
-            player.0
-        );
-        Ok(self.fetch(query, rows::rating).await?.pop().map(|(_, rating)| rating))
-    }
-
-    async fn keep_rating(&mut self, player: PlayerId, rating: Rating) -> Result<(), StoreError> {
-        self.execute(sql!(
-            "INSERT INTO ratings (player, skill, uncertainty, races, wins, rated_at) \
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (player) DO UPDATE \
-             SET skill = $2, uncertainty = $3, races = $4, wins = $5, rated_at = $6",
-            player.0,
-            rating.skill,
-            rating.uncertainty,
-            i64::from(rating.races),
-            i64::from(rating.wins),
-            rating.at.0,
-        ))
-        .await?;
-        self.changes.push(Change::Rating(player, rating));
-        Ok(())
     }
 }

@@ -3,12 +3,13 @@
 use tracing::error;
 
 use super::{Intent, Transaction, sql};
-use crate::model::{MAX_SAVES, PlayerId, Save};
+use crate::model::{MAX_SAVES, PlayerId, Save, Slot};
 use crate::store::{StoreError, reads};
 
-/// Keeps the game in hand for the next login. A finished one leaves nothing to keep.
+/// Keeps the game in hand, or the one aside, for the next login. A finished one leaves nothing to keep.
 pub struct KeepGame {
     pub player: PlayerId,
+    pub slot: Slot,
     pub game: Option<Save>,
     pub overwrite: Overwrite,
 }
@@ -27,8 +28,9 @@ impl Intent for KeepGame {
         if let Some(game) = &self.game {
             transaction.save(self.player, game, self.overwrite).await?;
         } else if self.overwrite == Overwrite::Anything {
+            let (player, slot) = (self.player.0, self.slot.as_str());
             transaction
-                .execute(sql!("DELETE FROM saves WHERE player = $1 AND slot = ''", self.player.0))
+                .execute(sql!("DELETE FROM saves WHERE player = $1 AND slot = $2", player, slot))
                 .await?;
         }
         Ok(())
@@ -73,7 +75,7 @@ impl Intent for SaveGame {
 }
 
 impl Transaction<'_> {
-    /// Says whether it was written, which takes a name.
+    /// Says whether it was written, which takes a name or a guest who may come back.
     pub(super) async fn save(
         &mut self,
         player: PlayerId,
@@ -85,7 +87,8 @@ impl Transaction<'_> {
             "INSERT INTO saves (player, slot, game_id, layout_id, board, hints, assisted, moves, \
                                 millis, saved_at, game) \
              SELECT id, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11 FROM players \
-             WHERE id = $1 AND key_hash IS NOT NULL ON CONFLICT (player, slot) DO UPDATE \
+             WHERE id = $1 AND (key_hash IS NOT NULL OR id IN (SELECT player FROM guests)) \
+             ON CONFLICT (player, slot) DO UPDATE \
              SET game_id = $3, layout_id = $4, board = $5, hints = $6, assisted = $7, \
                  moves = $8, millis = $9, saved_at = $10, game = $11 \
              WHERE $12 = 1 OR (saves.game_id = $3 AND saves.game = $11 AND saves.assisted <= $7)",

@@ -6,6 +6,7 @@ use crate::analysis::Unavailable;
 use crate::formats::notation::NotationError;
 use crate::lobby::{RaceError, WatchError};
 use crate::session::{MoveRefusal, Refusal, Unreadable};
+use crate::store::intents::Declined;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -54,6 +55,11 @@ pub enum ErrorCode {
     NotHost,
     NotRacing,
     Racing,
+    InContest,
+    NothingToResume,
+    NoSuchChallenge,
+    TooMany,
+    Yourself,
     Storage,
 }
 
@@ -63,7 +69,7 @@ impl From<&MoveRefusal> for ErrorCode {
             MoveRefusal::Notation(NotationError::NoSuchPiece(_)) => Self::NoSuchPiece,
             MoveRefusal::Notation(_) => Self::BadMove,
             MoveRefusal::Blocked { .. } => Self::Blocked,
-            MoveRefusal::GameOver => Self::GameOver,
+            MoveRefusal::GameOver | MoveRefusal::AttemptOver => Self::GameOver,
             MoveRefusal::GameTooLong => Self::GameTooLong,
             MoveRefusal::NothingToUndo => Self::NothingToUndo,
             MoveRefusal::NothingToRedo => Self::NothingToRedo,
@@ -81,17 +87,29 @@ impl From<&Refusal> for ErrorCode {
             Refusal::Usage(_) => Self::Usage,
             Refusal::GameOver => Self::GameOver,
             Refusal::NothingToReview(_) => Self::NothingToReview,
-            Refusal::NoSuchLayout { .. } => Self::NoSuchLayout,
+            Refusal::NoSuchLayout { .. } | Refusal::NoSuchDaily { .. } | Refusal::FirstLevel => {
+                Self::NoSuchLayout
+            }
             Refusal::NotRanked => Self::NotRanked,
             Refusal::AllSolved => Self::AllSolved,
             Refusal::BadLayout { .. } => Self::BadLayout,
             Refusal::Incomplete { .. } => Self::Incomplete,
             Refusal::StartsSolved => Self::StartsSolved,
             Refusal::NoCode => Self::NoCode,
-            Refusal::NeedsName => Self::NeedsName,
+            Refusal::NeedsName | Refusal::RivalIsGuest(_) => Self::NeedsName,
             Refusal::SavesFull => Self::SavesFull,
             Refusal::NoSuchSave => Self::NoSuchSave,
-            Refusal::HintsOff => Self::HintsOff,
+            Refusal::HintsOff
+            | Refusal::WithinReach
+            | Refusal::NotUntilTomorrow(_)
+            | Refusal::RaceUndecided => Self::HintsOff,
+            Refusal::InContest(_) => Self::InContest,
+            Refusal::NothingToResume => Self::NothingToResume,
+            Refusal::Declined(Declined::NoChallenge) => Self::NoSuchChallenge,
+            Refusal::Declined(Declined::TooManyChallenges) | Refusal::TooManyLetters(_) => {
+                Self::TooMany
+            }
+            Refusal::Yourself => Self::Yourself,
             Refusal::Solver(Unavailable::Busy) | Refusal::Interrupted => Self::Busy,
             Refusal::Solver(Unavailable::TooHard) => Self::TooHard,
             Refusal::Solver(Unavailable::Unsolvable) => Self::Unsolvable,
@@ -102,12 +120,12 @@ impl From<&Refusal> for ErrorCode {
             Refusal::Muted => Self::Muted,
             Refusal::TooFast | Refusal::TooManyPlayers | Refusal::TooMuchStored => Self::TooFast,
             Refusal::NoSuchPlayer(_) | Refusal::Watch(WatchError::NotHere) => Self::NoSuchPlayer,
-            Refusal::NoResult(_) => Self::NoResult,
+            Refusal::NoResult(_) | Refusal::DailyUnsolved => Self::NoResult,
             Refusal::DailyHidden | Refusal::Watch(WatchError::Hidden | WatchError::Private) => {
                 Self::Hidden
             }
             Refusal::Watch(WatchError::Yourself | WatchError::Crowded) => Self::CannotWatch,
-            Refusal::Race(RaceError::NoSuchRace) => Self::NoSuchRace,
+            Refusal::Race(RaceError::NoSuchRace) | Refusal::NothingToRepeat => Self::NoSuchRace,
             Refusal::Race(RaceError::Started) => Self::RaceStarted,
             Refusal::Race(RaceError::Full | RaceError::TooMany) => Self::RaceFull,
             Refusal::Race(RaceError::NotHost) => Self::NotHost,

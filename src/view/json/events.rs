@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::game::Game;
 use super::message;
-use super::rows::RacerRow;
-use crate::lobby::{Dismissal, Notice};
-use crate::model::Name;
+use super::rows::{DuelRow, RacerRow};
+use crate::lobby::{Dismissal, Notice, SprintResult};
+use crate::model::{Content, Letter, Name};
 use crate::puzzle::Metric;
-use crate::session::Event;
+use crate::session::{Event, Pass};
 use crate::view::text;
 use crate::view::voice::Voice;
 
@@ -18,6 +18,9 @@ use crate::view::voice::Voice;
 pub struct EventObject {
     #[serde(flatten)]
     fields: Fields,
+    /// The line that brings a guest back, as they are sent away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    login: Option<String>,
     /// What text mode says. Its wording may change.
     message: String,
 }
@@ -45,6 +48,30 @@ enum Fields {
     Announcement {
         text: String,
     },
+    /// A message for this player alone.
+    Tell {
+        name: String,
+        text: String,
+    },
+    /// `moves` is the optimum of its board.
+    Challenge {
+        name: String,
+        moves: u32,
+    },
+    /// The challenger's row is first. In a draw there is no `winner`.
+    ChallengeOver {
+        winner: Option<String>,
+        optimal: u32,
+        rows: Vec<DuelRow>,
+    },
+    /// `recorded` is whether it is on disk, and `program` whether it was faster than any hand.
+    SprintOver {
+        solved: u32,
+        recorded: bool,
+        program: bool,
+        week_best: Option<u32>,
+        best: Option<u32>,
+    },
     Record {
         name: String,
         layout: String,
@@ -64,6 +91,7 @@ enum Fields {
         race_id: String,
         name: String,
         moves: u32,
+        rematch: bool,
     },
     /// The first of `racers` is the host.
     RaceLineup {
@@ -99,7 +127,7 @@ impl EventObject {
         let fields = match event {
             Event::Working => Fields::Working,
             Event::Here => Fields::Here,
-            Event::Dismissed(reason) => (*reason).into(),
+            Event::Dismissed(reason) | Event::SeenOff(reason, _) => (*reason).into(),
             Event::Notice(notice) => notice.into(),
             Event::Watched { name, game } => {
                 Fields::Watch { name: name.to_string(), game: Game::new(game, voice) }
@@ -111,7 +139,8 @@ impl EventObject {
             },
             Event::Returned(game) => Fields::Returned { game: Game::new(game, voice) },
         };
-        Self { fields, message: message(voice, |page| text::events::words(page, event)) }
+        let login = if let Event::SeenOff(_, pass) = event { login_line(pass) } else { None };
+        Self { fields, login, message: message(voice, |page| text::events::words(page, event)) }
     }
 }
 
@@ -145,10 +174,21 @@ impl From<&Notice> for Fields {
                 steps: counts.steps,
             },
             Notice::WatchEnded { name, .. } => Self::WatchEnded { name: name.to_string() },
-            Notice::RaceOpened { race, host, moves } => Self::RaceOpened {
+            Notice::Letter(letter) => (&**letter).into(),
+            Notice::SprintOver(SprintResult { solved, bests, is_too_fast, .. }) => {
+                Self::SprintOver {
+                    solved: *solved,
+                    recorded: bests.is_some(),
+                    program: *is_too_fast,
+                    week_best: bests.map(|bests| bests.of_week.solved),
+                    best: bests.map(|bests| bests.ever.solved),
+                }
+            }
+            Notice::RaceOpened { race, host, moves, is_rematch } => Self::RaceOpened {
                 race_id: race.to_string(),
                 name: host.name.to_string(),
                 moves: *moves,
+                rematch: *is_rematch,
             },
             Notice::RaceLineup { race, racers, .. } => Self::RaceLineup {
                 race_id: race.to_string(),
@@ -167,4 +207,30 @@ impl From<&Notice> for Fields {
             },
         }
     }
+}
+
+impl From<&Letter> for Fields {
+    fn from(letter: &Letter) -> Self {
+        let name = letter.from.name.to_string();
+        match &letter.content {
+            Content::Tell(text) => Self::Tell { name, text: text.to_string() },
+            Content::Challenge { optimum } => Self::Challenge { name, moves: *optimum },
+            Content::ChallengeOver(duel) => Self::ChallengeOver {
+                winner: duel.winner().map(|side| duel.sides[side].0.to_string()),
+                optimal: duel.optimum,
+                rows: duel.sides.iter().map(Into::into).collect(),
+            },
+            Content::RecordLost { layout, counts, metric } => Self::Record {
+                name,
+                layout: layout.to_string(),
+                metric: *metric,
+                moves: counts.moves,
+                steps: counts.steps,
+            },
+        }
+    }
+}
+
+pub fn login_line(Pass { name, key, .. }: &Pass) -> Option<String> {
+    key.as_ref().map(|key| format!("login {name} {}", key.reveal()))
 }

@@ -5,10 +5,10 @@ use serde::Serialize;
 use crate::analysis;
 use crate::clock;
 use crate::formats::{grid, notation};
-use crate::lobby::GameView;
+use crate::lobby::{self, GameView, Scene};
 use crate::model::{self, LevelKind};
 use crate::puzzle::{Cell, Counts, Label, Layout, Metric};
-use crate::session::{Standing, Victory};
+use crate::session::{Settled, Settlement, Standing, Victory};
 use crate::view::phrases;
 use crate::view::voice::Voice;
 
@@ -30,6 +30,7 @@ pub struct Game {
     goal_pieces: Vec<u8>,
     /// In order of number.
     pieces: Vec<Piece>,
+    /// In a puzzle or a challenge, with those taken back.
     moves: u32,
     steps: u32,
     solved: bool,
@@ -38,6 +39,48 @@ pub struct Game {
     ranked: bool,
     /// Each is `null` if it is not known.
     optimal: Counts<Option<u32>>,
+    /// In the answer to a challenge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ghost: Option<Ghost>,
+}
+
+/// The challenger's run, as it stood this long after their deal.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Ghost {
+    name: String,
+    moves: u32,
+    /// Roughly how many quarters of the way they had come. At 4 they had finished.
+    progress: u8,
+    /// What the whole run took.
+    final_moves: u32,
+    final_millis: i64,
+}
+
+impl From<&lobby::Ghost> for Ghost {
+    fn from(lobby::Ghost { name, moves, progress, run }: &lobby::Ghost) -> Self {
+        Self {
+            name: name.to_string(),
+            moves: *moves,
+            progress: progress.quarters(),
+            final_moves: run.moves,
+            final_millis: run.millis,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct RatingChange {
+    before: i64,
+    after: i64,
+}
+
+impl RatingChange {
+    pub fn of(settled: &Settled) -> Option<Self> {
+        let Settlement::Rated(change) = settled.settlement else { return None };
+        change.map(|model::RatingChange { before, after }| Self { before, after })
+    }
 }
 
 #[derive(Serialize)]
@@ -47,6 +90,9 @@ enum GameKind {
     Listed,
     Daily,
     Race,
+    Puzzle,
+    Sprint,
+    Challenge,
     Practice,
 }
 
@@ -76,7 +122,10 @@ impl Game {
                 LevelKind::Listed => GameKind::Listed,
                 LevelKind::Daily(_) => GameKind::Daily,
                 LevelKind::Race => GameKind::Race,
-                LevelKind::Practice => GameKind::Practice,
+                LevelKind::Puzzle => GameKind::Puzzle,
+                LevelKind::Sprint => GameKind::Sprint,
+                LevelKind::Challenge => GameKind::Challenge,
+                LevelKind::Archive(_) | LevelKind::Practice => GameKind::Practice,
             },
             grid: (0..layout.height()).map(row).collect(),
             floor: grid::floor_rows(layout),
@@ -89,6 +138,11 @@ impl Game {
             assisted: game.is_assisted,
             ranked: game.is_ranked,
             optimal: level.optimum.counts(),
+            ghost: if let Some(Scene::Answer(ghost)) = game.scene() {
+                Some(ghost.into())
+            } else {
+                None
+            },
         }
     }
 }
@@ -122,6 +176,13 @@ pub struct WinResult {
     /// The optimum as a share of the moves, in whole percent.
     efficiency: Option<u64>,
     millis: i64,
+    /// Of a rated puzzle.
+    rating: Option<RatingChange>,
+    /// Whether a puzzle or a challenge was solved faster than any hand.
+    program: bool,
+    /// After a listed layout: how many of them the player has solved, and how many there are.
+    levels_solved: Option<usize>,
+    levels: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -131,6 +192,9 @@ enum Unranked {
     Assisted,
     Practice,
     Race,
+    Puzzle,
+    Sprint,
+    Challenge,
     /// It was an earlier day's daily.
     DailyOver,
     /// The address has had too many wins or new players.
@@ -140,17 +204,25 @@ enum Unranked {
 }
 
 impl WinResult {
-    pub fn new(Victory { time, standing }: &Victory, game: &GameView) -> Self {
+    pub fn new(Victory { time, standing, tally }: &Victory, game: &GameView) -> Self {
         let (placings, recorded, place, unranked) = match *standing {
             Standing::Ranked { placings, is_durable, .. } => {
                 (Some(placings), is_durable, None, None)
             }
             Standing::Raced { place } => (None, false, place, Some(Unranked::Race)),
+            Standing::Tried(Settled { settlement: Settlement::Rated(_), is_durable, .. }) => {
+                (None, is_durable, None, Some(Unranked::Puzzle))
+            }
+            Standing::Tried(Settled { is_durable, .. }) => {
+                (None, is_durable, None, Some(Unranked::Challenge))
+            }
+            Standing::Sprinted { .. } => (None, false, None, Some(Unranked::Sprint)),
             Standing::Unranked(why) => (None, false, None, Some(why.into())),
         };
         let each =
             || placings.iter().flat_map(|placings| Metric::BOTH.map(|metric| placings[metric]));
         let optimum = game.level.optimum.counts();
+        let settled = if let Standing::Tried(settled) = standing { Some(settled) } else { None };
         Self {
             ranked: placings.is_some(),
             unranked,
@@ -165,6 +237,10 @@ impl WinResult {
             }),
             efficiency: optimum.moves.map(|best| phrases::efficiency(best, game.counts.moves)),
             millis: clock::millis(*time),
+            rating: settled.and_then(RatingChange::of),
+            program: settled.is_some_and(|settled| settled.is_too_fast),
+            levels_solved: tally.as_ref().map(|tally| tally.solved),
+            levels: tally.as_ref().map(|tally| tally.levels),
         }
     }
 }
@@ -249,7 +325,8 @@ struct Detour {
     /// The moves that it added to the game.
     cost: u32,
     played: String,
-    better: String,
+    /// `null` on today's daily.
+    better: Option<String>,
 }
 
 impl Review {
@@ -259,7 +336,7 @@ impl Review {
             length: detour.length,
             cost: detour.cost,
             played: notation::write(layout, &detour.played),
-            better: notation::write(layout, &detour.better),
+            better: (!detour.better.is_empty()).then(|| notation::write(layout, &detour.better)),
         };
         Self {
             moves: review.moves(),

@@ -34,9 +34,6 @@ fn line(object: &impl Serialize) -> String {
 /// What `write` says in text mode, unwrapped.
 fn message(voice: Voice, write: impl FnOnce(&mut Page<'_>)) -> String {
     let mut out = String::new();
-    write(&mut Page {
-        width: usize::MAX,
-        ..Page::new(&mut out, Voice { has_color: false, ..voice })
-    });
+    write(&mut Page { width: usize::MAX, ..Page::new(&mut out, voice.without_color().within(0)) });
     out.trim().replace("\r\n", "\n")
 }

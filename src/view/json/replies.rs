@@ -3,17 +3,18 @@
 use serde::Serialize;
 
 use super::codes::ErrorCode;
-use super::game::{Advice, Cost, Game, Review, WinResult};
+use super::events::{EventObject, login_line};
+use super::game::{Advice, Cost, Game, RatingChange, Review, WinResult};
 use super::message;
 use super::rows::{
-    LayoutRow, PointsRow, Race, Ranking, RatingRow, ResultRow, SaveRow, Stats, VisitorRow,
+    LayoutRow, PointsRow, PuzzleRow, Race, Ranking, RatingRow, ResultRow, SaveRow, SprintRecord,
+    SprintRow, Stats, VisitorRow,
 };
 use crate::formats::{code, notation};
-use crate::lobby::GameView;
-use crate::lobby::Visitors;
+use crate::lobby::{GameView, Ghost, Scene, Visitors};
 use crate::model::LevelKind;
 use crate::puzzle::{Counts, Metric};
-use crate::session::{GameReply, Reply};
+use crate::session::{self, GameReply, Reply, Standing};
 use crate::view::text;
 use crate::view::voice::Voice;
 
@@ -57,6 +58,23 @@ enum Fields {
     Started {
         code: Option<String>,
     },
+    /// `rating` is the player's, and `difficulty` the board's on the same scale.
+    Puzzle {
+        rating: i64,
+        difficulty: i32,
+    },
+    Sprint {
+        seconds: u64,
+    },
+    /// To `challenge` and `accept`. `name` is the other player.
+    Challenge {
+        name: String,
+    },
+    /// To `leave` in a puzzle, a challenge or a sprint.
+    GaveUp {
+        rating: Option<RatingChange>,
+    },
+    Resumed,
     Restarted,
     /// `count` is in moves.
     Undone {
@@ -68,8 +86,15 @@ enum Fields {
     History {
         history: String,
     },
+    /// In a sprint, `next` is the following game.
     Won {
         result: WinResult,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        next: Option<Box<Game>>,
+    },
+    HintPiece {
+        piece: u8,
+        cost: Cost,
     },
     /// With `continues`, the move carries on the player's last, and adds none to the count.
     Hint {
@@ -117,6 +142,22 @@ enum Fields {
     },
     TopAll(Ranking<PointsRow>),
     TopRace(Ranking<RatingRow>),
+    TopPuzzle(Ranking<PuzzleRow>),
+    /// `record` is the best of all time.
+    TopSprint {
+        record: Option<SprintRecord>,
+        #[serde(flatten)]
+        ranking: Ranking<SprintRow>,
+    },
+    Shared {
+        text: String,
+    },
+    News(News),
+    /// `here` is whether the other player is connected.
+    Told {
+        name: String,
+        here: bool,
+    },
     Stats {
         stats: Stats,
     },
@@ -136,6 +177,8 @@ enum Fields {
         seconds: Option<u64>,
         displaced: Option<String>,
         struck: usize,
+        #[serde(flatten)]
+        news: News,
     },
     /// `confirm` is the line that must come next.
     ConfirmForget {
@@ -183,13 +226,42 @@ enum Fields {
     /// To a change of language, mode or other choice.
     Set,
     Help,
-    Bye,
+    /// `login` is the line that brings a guest back.
+    Bye {
+        login: Option<String>,
+    },
+}
+
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct News {
+    /// The events that were missed. A lost record is a `record`.
+    news: Vec<EventObject>,
+    /// Whether today's daily is solved, and its easy sister.
+    daily_solved: bool,
+    easy_daily_solved: bool,
+    daily_streak: usize,
+    /// What `next` would start.
+    next_layout: Option<String>,
+}
+
+impl News {
+    fn new(news: &session::News, voice: Voice) -> Self {
+        let [daily_solved, easy_daily_solved] = news.has_solved_daily;
+        Self {
+            news: news.missed.iter().map(|event| EventObject::new(event, voice)).collect(),
+            daily_solved,
+            easy_daily_solved,
+            daily_streak: news.streak,
+            next_layout: news.next.as_ref().map(|title| title.id.to_string()),
+        }
+    }
 }
 
 impl ReplyObject {
     pub fn new(reply: &Reply, voice: Voice) -> Self {
         let words = || message(voice, |page| text::replies::words(page, reply));
-        let fields = Fields::new(reply, words);
+        let fields = Fields::new(reply, voice, words);
         let game =
             if let Reply::Game(game, _) = reply { Some(Game::new(game, voice)) } else { None };
         Self {
@@ -202,12 +274,12 @@ impl ReplyObject {
 }
 
 impl Fields {
-    fn new(reply: &Reply, words: impl FnOnce() -> String) -> Self {
+    fn new(reply: &Reply, voice: Voice, words: impl FnOnce() -> String) -> Self {
         match reply {
             Reply::Refused(refusal) => {
                 Self::Refused { error: Error { code: refusal.into(), message: words() } }
             }
-            Reply::Game(game, reply) => Self::about_game(game, reply, words),
+            Reply::Game(game, reply) => Self::about_game(game, reply, voice, words),
 
             Reply::Layouts { rows, .. } => {
                 Self::Layouts { rows: rows.iter().map(Into::into).collect() }
@@ -218,8 +290,8 @@ impl Fields {
                     layout: level.id.to_string(),
                     metric: *metric,
                     optimal,
-                    day: if let LevelKind::Daily(day) = level.kind {
-                        Some(day.to_string())
+                    day: if let LevelKind::Daily(daily) = level.kind {
+                        Some(daily.day.to_string())
                     } else {
                         None
                     },
@@ -230,7 +302,18 @@ impl Fields {
             }
             Reply::TopAll(table) => Self::TopAll(Ranking::new(table, Into::into)),
             Reply::TopRace(table) => Self::TopRace(Ranking::new(table, Into::into)),
-            Reply::Stats { name, stats } => Self::Stats { stats: Stats::new(name, stats) },
+            Reply::TopPuzzle(_, table) => Self::TopPuzzle(Ranking::new(table, Into::into)),
+            Reply::TopSprint { sprints, .. } => Self::TopSprint {
+                record: sprints
+                    .record
+                    .as_ref()
+                    .map(|(name, solved)| SprintRecord { name: name.to_string(), solved: *solved }),
+                ranking: Ranking::new(&sprints.table, Into::into),
+            },
+            Reply::Stats(profile) => Self::Stats { stats: Stats::new(profile) },
+            Reply::Shared(_) => Self::Shared { text: words() },
+            Reply::News(news) => Self::News(News::new(news, voice)),
+            Reply::Told { name, is_here } => Self::Told { name: name.to_string(), here: *is_here },
 
             // What the database has not recorded is refused.
             Reply::Named { name, key, .. } => {
@@ -260,19 +343,32 @@ impl Fields {
             | Reply::Unignoring(_)
             | Reply::Quiet(_)
             | Reply::Private(_)
+            | Reply::Bot
             | Reply::Keys(_) => Self::Set,
             Reply::Help(_) => Self::Help,
-            Reply::Bye => Self::Bye,
+            Reply::Bye(pass) => Self::Bye { login: pass.as_ref().and_then(login_line) },
         }
     }
 
-    fn about_game(game: &GameView, reply: &GameReply, words: impl FnOnce() -> String) -> Self {
+    fn about_game(
+        game: &GameView,
+        reply: &GameReply,
+        voice: Voice,
+        words: impl FnOnce() -> String,
+    ) -> Self {
         let layout = game.level.layout();
         match reply {
             GameReply::Refused(refusal) => {
                 Self::Refused { error: Error { code: refusal.into(), message: words() } }
             }
-            GameReply::Greeting { .. } | GameReply::Board => Self::Board,
+            GameReply::Greeting { .. } | GameReply::Board | GameReply::Arrows => Self::Board,
+            GameReply::Dealt { .. } => Self::dealt(game),
+            GameReply::GaveUp(settled) => Self::GaveUp { rating: RatingChange::of(settled) },
+            GameReply::LeftSprint => Self::GaveUp { rating: None },
+            GameReply::Resumed => Self::Resumed,
+            GameReply::HintPiece { piece, cost } => {
+                Self::HintPiece { piece: layout.piece(*piece).label.number, cost: cost.into() }
+            }
             GameReply::Picked { piece, .. } => {
                 Self::Picked { picked: layout.piece(*piece).label.number }
             }
@@ -281,7 +377,14 @@ impl Fields {
             GameReply::Undone(count) => Self::Undone { count: *count },
             GameReply::Redone(count) => Self::Redone { count: *count },
             GameReply::History(path) => Self::History { history: notation::write(layout, path) },
-            GameReply::Won(victory) => Self::Won { result: WinResult::new(victory, game) },
+            GameReply::Won(victory) => Self::Won {
+                result: WinResult::new(victory, game),
+                next: if let Standing::Sprinted { next } = &victory.standing {
+                    Some(Box::new(Game::new(next, voice)))
+                } else {
+                    None
+                },
+            },
 
             GameReply::Hint { advice, continues, cost } => Self::Hint {
                 advice: Advice::new(advice, layout),
@@ -291,7 +394,7 @@ impl Fields {
             GameReply::Solution { advice, cost, .. } => {
                 Self::Solution { advice: Advice::new(advice, layout), cost: cost.into() }
             }
-            GameReply::Review { review, cost } => {
+            GameReply::Review { review, cost, .. } => {
                 Self::Review { review: Review::new(review, layout), cost: cost.into() }
             }
             GameReply::ReviewAt { next, advice, cost, .. } => Self::ReviewAt {
@@ -306,15 +409,16 @@ impl Fields {
                 cost: cost.into(),
             },
 
-            GameReply::LoggedIn { name, is_resumed, race_left, displaced, struck, .. } => {
-                Self::LoggedIn {
-                    name: name.to_string(),
-                    resumed: *is_resumed,
-                    seconds: race_left.map(|left| left.as_secs()),
-                    displaced: displaced.as_ref().map(|slot| slot.as_str().to_owned()),
-                    struck: *struck,
-                }
-            }
+            GameReply::LoggedIn {
+                name, is_resumed, race_left, displaced, struck, news, ..
+            } => Self::LoggedIn {
+                name: name.to_string(),
+                resumed: *is_resumed,
+                seconds: race_left.map(|left| left.as_secs()),
+                displaced: displaced.as_ref().map(|slot| slot.as_str().to_owned()),
+                struck: *struck,
+                news: news.as_ref().map(|news| News::new(news, voice)).unwrap_or_default(),
+            },
             GameReply::Loaded => Self::Loaded,
             GameReply::Watching(name) => Self::Watching { name: name.to_string() },
             GameReply::Unwatched => Self::Unwatched,
@@ -325,19 +429,33 @@ impl Fields {
         }
     }
 
+    fn dealt(game: &GameView) -> Self {
+        match game.scene() {
+            Some(&Scene::Puzzle { rating, difficulty }) => {
+                Self::Puzzle { rating, difficulty: difficulty.0 }
+            }
+            Some(Scene::Sprint { left, .. }) => Self::Sprint { seconds: left.as_secs() },
+            Some(Scene::Challenge { rival: name } | Scene::Answer(Ghost { name, .. })) => {
+                Self::Challenge { name: name.to_string() }
+            }
+            Some(Scene::Race(_)) | None => Self::Board,
+        }
+    }
+
     /// Not where it would only repeat the fields at length.
     #[rustfmt::skip]
     fn wants_message(&self) -> bool {
         use Fields::*;
         match self {
             Refused { .. } | Layouts { .. } | Top { .. } | TopAll(_) | TopRace(_) | Exported { .. }
-            | Saves { .. } | Who { .. } => false,
+            | Saves { .. } | Who { .. } | TopPuzzle(_) | TopSprint { .. }
+            | Shared { .. } => false,
             Board | Picked { .. } | Started { .. } | Restarted | Undone { .. } | Redone { .. }
             | History { .. } | Won { .. } | Hint { .. } | Solution { .. } | Review { .. }
             | ReviewAt { .. } | Replay { .. } | Stats { .. } | Named { .. } | LoggedIn { .. }
             | ConfirmForget { .. } | Forgotten | Saved { .. } | Loaded | Said | Watching { .. }
-            | Unwatched | RaceOpened { .. } | Joined { .. } | Going { .. } | LeftRace | Set | Help
-            | Bye => true,
+            | Unwatched | RaceOpened { .. } | Joined { .. } | Going { .. } | LeftRace | Set | Help | Bye { .. } | Puzzle { .. } | Sprint { .. } | Challenge { .. }
+            | GaveUp { .. } | Resumed | HintPiece { .. } | News(_) | Told { .. } => true,
         }
     }
 }

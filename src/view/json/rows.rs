@@ -5,9 +5,9 @@ use serde::Serialize;
 use crate::clock;
 use crate::leaderboard::{self, Points, Score, Table};
 use crate::lobby::{self, RaceSummary, Visitor};
-use crate::model::{Best, Name, Rating, SaveSummary};
+use crate::model::{Best, HeadToHead, League, Name, PuzzleRating, Rating, Run, SaveSummary};
 use crate::puzzle::{Counts, Metric};
-use crate::session::LevelRow;
+use crate::session::{LevelRow, Profile};
 use crate::text::Plain;
 use crate::view::phrases;
 
@@ -105,11 +105,25 @@ pub struct Stats {
     /// By points.
     rank: Option<usize>,
     daily_streak: usize,
+    /// In races.
     rating: Option<i64>,
+    puzzle_rating: Option<i64>,
+    /// The most boards in one sprint.
+    best_sprint: Option<u32>,
+    bot: bool,
+    /// The asker's challenges with this player, who is another.
+    challenges: Option<Challenges>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Challenges {
+    wins: u32,
+    losses: u32,
 }
 
 impl Stats {
-    pub fn new(name: &Name, stats: &leaderboard::Stats) -> Self {
+    pub fn new(Profile { name, stats, league, feats, head_to_head }: &Profile) -> Self {
         Self {
             name: name.to_string(),
             solves: stats.solves,
@@ -119,6 +133,10 @@ impl Stats {
             rank: stats.rank,
             daily_streak: stats.daily_streak,
             rating: stats.rating.map(Rating::shown),
+            puzzle_rating: feats.puzzles.map(PuzzleRating::shown),
+            best_sprint: feats.sprints.map(|sprints| sprints.ever.solved),
+            bot: *league == League::Programs,
+            challenges: head_to_head.map(|HeadToHead { wins, losses }| Challenges { wins, losses }),
         }
     }
 }
@@ -224,6 +242,10 @@ pub struct RacerRow {
     /// `solver` is the solver.
     name: String,
     moves: u32,
+    /// Roughly how many quarters of the way they have come.
+    progress: u8,
+    /// Whether nobody is further on, and someone is behind.
+    ahead: bool,
     /// `null` until they finish, as are `millis` and `gap`.
     rank: Option<usize>,
     millis: Option<i64>,
@@ -237,10 +259,69 @@ impl RacerRow {
         Self {
             name: row.name.as_ref().map_or("solver", Name::as_str).to_owned(),
             moves: row.moves,
+            progress: row.progress.quarters(),
+            ahead: row.is_ahead,
             rank: row.finish.map(|(place, _)| place),
             millis: row.finish.map(|(_, time)| clock::millis(time)),
             gap: row.finish.and(optimum).map(|optimum| row.moves.saturating_sub(optimum)),
             rating: row.rating.map(|change| change.after),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct PuzzleRow {
+    rating: i64,
+    puzzles: u32,
+}
+
+impl From<PuzzleRating> for PuzzleRow {
+    fn from(rating: PuzzleRating) -> Self {
+        Self { rating: rating.shown(), puzzles: rating.puzzles }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct SprintRow {
+    solved: u32,
+    /// The player's best of all time.
+    best: u32,
+    date: String,
+}
+
+impl From<leaderboard::SprintRow> for SprintRow {
+    fn from(leaderboard::SprintRow { score, best }: leaderboard::SprintRow) -> Self {
+        Self { solved: score.solved, best, date: score.at.day().to_string() }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct SprintRecord {
+    pub name: String,
+    pub solved: u32,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct DuelRow {
+    name: String,
+    /// `null` if they gave up, as is `millis`.
+    moves: Option<u32>,
+    millis: Option<i64>,
+    /// Whether it was faster than any hand.
+    program: bool,
+}
+
+impl From<&(Name, Option<Run>)> for DuelRow {
+    fn from((name, run): &(Name, Option<Run>)) -> Self {
+        Self {
+            name: name.to_string(),
+            moves: run.map(|run| run.moves),
+            millis: run.map(|run| run.millis),
+            program: run.is_some_and(|run| run.is_too_fast),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::puzzle::{Cell, Direction, Label, Layout, Piece, PieceId, Position, Ti
 use crate::view::Voice;
 use crate::view::page::tr;
 use crate::view::palette::Palette;
-use crate::view::text::stencil::has_exit;
+use crate::view::text::stencil::{goal_marks, has_exit};
 
 /// Columns and rows for one cell, largest first.
 const CELL_SIZES: [(u16, u16); 4] = [(10, 4), (8, 3), (6, 2), (4, 2)];
@@ -61,6 +61,14 @@ impl Viewport {
         ))
     }
 
+    pub fn nearest_cell(&self, column: u16, row: u16) -> Option<Cell> {
+        let Rect { x, y, .. } = self.area;
+        self.cell_at(
+            column.min(self.area.right() - 1).max(x),
+            row.min(self.area.bottom() - 1).max(y),
+        )
+    }
+
     /// The screen position of a cell's top left, if it shows.
     fn corner(&self, cell: Cell) -> Option<(u16, u16)> {
         let column =
@@ -107,11 +115,15 @@ impl Viewport {
                 buffer.put(left + x, top + y, symbol, style);
             }
         }
-        for (cell, _) in layout.goal_cells().filter(|_| !has_exit(layout)) {
+        let goals = goal_marks(layout).filter(|_| !has_exit(layout));
+        for (cell, marks) in goals
+            .flat_map(|(piece, goal, marks)| piece.shape.at(goal).map(move |cell| (cell, marks)))
+        {
+            let [before, after] = marks.map(|mark| char::from(mark).to_string());
             let Some((left, top)) = self.corner(cell) else { continue };
             let style = position.occupant(layout, cell).map_or(MARK, |id| style(id).fg(INK));
-            buffer.put(left + 1, top + height / 2, "(", style);
-            buffer.put(left + width - 2, top + height / 2, ")", style);
+            buffer.put(left + 1, top + height / 2, &before, style);
+            buffer.put(left + width - 2, top + height / 2, &after, style);
         }
         for (id, piece) in layout.pieces() {
             self.label(

@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::cells::{BAR, Buffer, PLAIN, Rect};
-use super::{FullScreen, Hold, Key, Overlay, log, overlay_rows};
+use super::{FullScreen, Overlay, overlay_rows};
 
+use crate::lobby::Scene;
 use crate::session::Status;
-use crate::view::page::{clip, tr};
+use crate::view::page::{clip, wrap};
 use crate::view::phrases;
 
 /// A larger window is used only in part, which bounds the cost of a frame.
@@ -46,15 +47,19 @@ impl FullScreen {
         if self.editor.is_open {
             self.draw_editor(&mut buffer)
         } else {
-            buffer.fill(area.height - 1, &self.key_guide(area.height), BAR)
+            self.draw_guide(&mut buffer)
         }
         self.shown.update(out, &buffer);
         let next_second = status
             .time
             .filter(|_| !self.is_borrowed && !self.game.is_solved)
             .map(|time| Duration::from_millis(1001 - u64::from(time.subsec_millis())));
-        let race_second =
-            status.race_left.map(|left| Duration::from_millis(1 + u64::from(left.subsec_millis())));
+        let sprint_left =
+            if let Some(Scene::Sprint { left, .. }) = status.scene { Some(left) } else { None };
+        let race_second = status
+            .race_left
+            .or(sprint_left)
+            .map(|left| Duration::from_millis(1 + u64::from(left.subsec_millis())));
         next_step.into_iter().chain(race_second.or(next_second)).min()
     }
 
@@ -67,14 +72,15 @@ impl FullScreen {
             _ => (&self.game.level, &self.game.position, self.picked),
         };
         let layout = level.layout();
-        buffer.fill(0, &format!(" {}", phrases::level(self.voice, level)), BAR);
-        buffer.put(
-            area.width.saturating_sub(self.voice.charset.width(status.name.as_str()) as u16 + 1),
+        let (charset, title) = (self.voice.charset, phrases::level(self.voice, level));
+        let name_left = area.width.saturating_sub(charset.width(status.name.as_str()) as u16 + 1);
+        buffer.fill(
             0,
-            status.name.as_str(),
+            &format!(" {}", clip(&title, name_left.saturating_sub(2).into(), charset)),
             BAR,
         );
-        let log_top = area.height.saturating_sub(log::ROWS as u16 + 1);
+        buffer.put(name_left, 0, status.name.as_str(), BAR);
+        let log_top = area.height.saturating_sub(self.log_rows() as u16 + 1);
         let room = Rect::new(
             1,
             1,
@@ -101,7 +107,14 @@ impl FullScreen {
                 PLAIN,
             );
         }
-        for (row, line) in (log_top..).zip(self.log.shown()) {
+        // They may have been written for a wider window.
+        let lines: Vec<_> = self
+            .log
+            .shown()
+            .iter()
+            .flat_map(|line| wrap(line, area.width.max(2).into(), charset))
+            .collect();
+        for (row, line) in (log_top..).zip(&lines[lines.len().saturating_sub(self.log_rows())..]) {
             buffer.put(0, row, line, PLAIN);
         }
     }
@@ -151,66 +164,5 @@ impl FullScreen {
             &after.first().unwrap_or(&' ').to_string(),
             BAR,
         );
-    }
-
-    fn key_guide(&self, height: u16) -> String {
-        let lang = self.voice.lang;
-        if let Some(key) = self.doubted {
-            return match key {
-                Key::Char('q') => tr!(
-                    lang,
-                    " Leave in the middle of this game? Press q again.",
-                    " 本局还没下完，确定退出请再按一次 q。"
-                ),
-                Key::Char('i') => tr!(
-                    lang,
-                    " With a hint, this game is not ranked. Press i again to have one.",
-                    " 用了提示，本局就不计入排行。确定请再按一次 i。"
-                ),
-                Key::Char(key) => tr!(
-                    lang,
-                    " That gives up this game. Press {key} again to go on.",
-                    " 这会放弃本局，确定请再按一次 {key}。"
-                ),
-                _ => tr!(
-                    lang,
-                    " That gives up this game. Press Enter again to go on.",
-                    " 这会放弃本局，确定请再按一次回车。"
-                ),
-            };
-        }
-        match self.overlay {
-            Some(Overlay::Panel { hold: Hold::Sliding, .. }) => tr!(
-                lang,
-                " Enter close   n next   t top   R restart   : command",
-                " 回车 关闭   n 下一关   t 排行   R 重来   : 命令"
-            ),
-            Some(Overlay::Panel { ref lines, .. }) if lines.len() <= overlay_rows(height) => {
-                tr!(lang, " Enter close", " 回车 关闭")
-            }
-            Some(Overlay::Panel { .. }) => {
-                tr!(lang, " Enter close   arrows scroll", " 回车 关闭   方向键 滚动")
-            }
-            Some(Overlay::Picker { .. }) => tr!(
-                lang,
-                " arrows choose   Enter play   q close",
-                " 方向键 选择   回车 开始   q 关闭"
-            ),
-            Some(Overlay::Playback(_)) => tr!(
-                lang,
-                " Space pause   left, right step   q close",
-                " 空格 暂停   左右键 单步   q 关闭"
-            ),
-            None if self.is_borrowed => tr!(
-                lang,
-                " Esc back to your game   c chat   : command   q quit",
-                " Esc 回到自己的对局   c 聊天   : 命令   q 退出"
-            ),
-            None => tr!(
-                lang,
-                " u undo  r redo  i hint  p layouts  n next  c chat  : command  ? help  q quit",
-                " u 撤销  r 重做  i 提示  p 选关  n 下一关  c 聊天  : 命令  ? 帮助  q 退出"
-            ),
-        }
     }
 }

@@ -4,7 +4,7 @@ use super::paint::Shown;
 
 use super::{FullScreen, Hold, Key, Overlay, overlay_rows};
 use crate::formats::notation;
-use crate::model::Lang;
+use crate::model::{Lang, LevelKind};
 use crate::puzzle::{Direction, PieceId, Step};
 use crate::session::Verb;
 use crate::text;
@@ -34,6 +34,9 @@ fn command(verb: Verb) -> Option<String> {
 impl FullScreen {
     /// The line, if any, that `key` stands for.
     pub fn press(&mut self, key: Key) -> Option<String> {
+        if let (grip, Key::Release(column, row)) = (self.grip.take(), key) {
+            return self.release(grip?, column, row);
+        }
         let doubted = self.doubted.take();
         if key == Key::Control('l') {
             self.shown = Shown::default();
@@ -93,7 +96,8 @@ impl FullScreen {
     fn is_costly(&self, key: Key) -> bool {
         self.stakes.is_precious
             && match key {
-                Key::Char('q' | 'R' | 'n') | Key::Enter => true,
+                Key::Char('q' | 'R') | Key::Enter => true,
+                Key::Char('n') => !self.game.level.kind.is_contest(),
                 Key::Char('i') => self.stakes.is_ranked,
                 _ => false,
             }
@@ -104,7 +108,7 @@ impl FullScreen {
         if let Some(direction) = direction(key) {
             return if self.is_borrowed { command(Verb::Unwatch) } else { self.slide(direction) };
         }
-        let (layout, position) = (self.game.level.layout(), &self.game.position);
+        let layout = self.game.level.layout();
         match key {
             Key::Char(digit @ '0'..='9') => {
                 let digit = digit.to_digit(10)?;
@@ -115,13 +119,7 @@ impl FullScreen {
                 self.picked = layout.numbered(longer.unwrap_or(digit)).or(self.picked);
             }
             Key::Tab | Key::BackTab => self.cycle(key == Key::Tab),
-            Key::Click(column, row) => {
-                self.picked = self
-                    .viewport
-                    .cell_at(column, row)
-                    .and_then(|cell| position.occupant(layout, cell))
-                    .or(self.picked)
-            }
+            Key::Click(column, row) => return self.click(column, row),
             Key::Char(':' | '/') => self.editor.open(""),
             Key::Char('c') => self.editor.open(&format!("{} ", Verb::Say.word(self.voice.lang))),
             Key::Char('?') => self.open_panel(&self.lines(help::keys), Hold::Nothing),
@@ -136,7 +134,13 @@ impl FullScreen {
             Key::Char('R') => return command(Verb::Restart),
             Key::Char('i') => return command(Verb::Hint),
             Key::Char('p') => return command(Verb::Layouts),
-            Key::Char('n') => return command(Verb::Next),
+            Key::Char('n') => {
+                return command(match self.game.level.kind {
+                    LevelKind::Puzzle => Verb::Puzzle,
+                    LevelKind::Sprint => Verb::Sprint,
+                    _ => Verb::Next,
+                });
+            }
             Key::Char('t') => return command(Verb::Top),
             Key::Escape if self.is_borrowed => return command(Verb::Unwatch),
             Key::Char('q') => return command(Verb::Quit),

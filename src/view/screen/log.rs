@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-pub const ROWS: usize = 4;
 const REMEMBERED_ROWS: usize = 100;
 
 #[derive(Default)]
@@ -13,11 +12,11 @@ pub struct Log {
 
 impl Log {
     /// A message that is too long is shown from its start, and ends in `more`.
-    pub fn add(&mut self, lines: Vec<String>, more: String) {
-        let is_cut = lines.len() > ROWS;
-        self.shown.extend(lines.iter().take(ROWS - usize::from(is_cut)).cloned());
+    pub fn add(&mut self, lines: Vec<String>, more: String, rows: usize) {
+        let is_cut = lines.len() > rows;
+        self.shown.extend(lines.iter().take(rows - usize::from(is_cut)).cloned());
         self.shown.extend(is_cut.then_some(more));
-        self.shown.drain(..self.shown.len().saturating_sub(ROWS));
+        self.shown.drain(..self.shown.len().saturating_sub(rows));
 
         self.remembered.extend(lines);
         self.remembered.drain(..self.remembered.len().saturating_sub(REMEMBERED_ROWS));

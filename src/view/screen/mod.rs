@@ -5,8 +5,10 @@ mod blocks;
 mod cells;
 mod draw;
 mod editor;
+mod guide;
 mod input;
 mod log;
+mod mouse;
 mod paint;
 mod playback;
 mod replies;
@@ -21,12 +23,12 @@ use paint::Shown;
 use playback::Playback;
 
 use super::Voice;
-use super::page::{Page, WIDTH, say, tr, wrap};
+use super::page::{Page, say, tr, wrap};
 use crate::catalog::Level;
 use crate::leaderboard::Table;
-use crate::lobby::{GameView, RacerRow};
+use crate::lobby::GameView;
 use crate::model::Best;
-use crate::puzzle::{Direction, PieceId};
+use crate::puzzle::{Cell, Direction, PieceId};
 
 /// The alternate screen, no wrapping, no cursor, and mouse clicks and pastes reported.
 const OPEN: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
@@ -41,6 +43,8 @@ pub enum Key {
     Arrow(Direction),
     /// Column and row, from 0.
     Click(u16, u16),
+    /// Where the button came up again.
+    Release(u16, u16),
     Enter,
     Escape,
     Tab,
@@ -93,7 +97,7 @@ impl Stakes {
         /// Fewer are played again sooner than a question is answered.
         const MOVES: u32 = 5;
         Self {
-            is_precious: game.counts.moves >= MOVES && !game.is_solved,
+            is_precious: (game.counts.moves >= MOVES || game.scene().is_some()) && !game.is_solved,
             is_ranked: game.is_ranked,
         }
     }
@@ -108,12 +112,14 @@ pub struct FullScreen {
     picked: Option<PieceId>,
     /// The piece number being typed.
     digits: Option<u32>,
+    /// The cell of the picked piece on which the mouse went down.
+    grip: Option<Cell>,
     stakes: Stakes,
     /// A key that must be pressed again to act.
     doubted: Option<Key>,
     /// The layout's top results, once they have been asked for.
     results: Option<Option<Table<Best>>>,
-    race: Vec<RacerRow>,
+
     log: Log,
     overlay: Option<Overlay>,
     editor: Editor,
@@ -127,9 +133,9 @@ impl FullScreen {
     /// Output that changes nothing, by which to learn whether the client is still there.
     pub const NOTHING: &str = "\x1b[0m";
 
-    pub fn open(out: &mut String, game: GameView, motd: &[String], voice: Voice) -> Self {
+    pub fn open(out: &mut String, game: GameView, voice: Voice) -> Self {
         out.push_str(OPEN);
-        let mut screen = Self {
+        Self {
             is_open: true,
             voice,
             stakes: Stakes::of(&game),
@@ -140,27 +146,31 @@ impl FullScreen {
             picked: None,
             digits: None,
             results: None,
-            race: Vec::new(),
+            grip: None,
             log: Log::default(),
             overlay: None,
             editor: Editor::default(),
             viewport: Viewport::default(),
             shown: Shown::default(),
-        };
-        screen.note(screen.lines(|page| {
-            for line in motd.iter() {
+        }
+    }
+
+    pub fn greet(&mut self, motd: &[String], is_newcomer: bool) {
+        self.note(self.lines(|page| {
+            for line in motd {
                 page.paragraph(line);
             }
-            say!(
-                page,
-                "New to the game? Press n for an easy one.",
-                "第一次玩？按 n 先来一关简单的。"
-            );
-            if !voice.is_ascii() {
+            if is_newcomer {
+                say!(
+                    page,
+                    "New to the game? Press n for an easy one. Or try \"daily\" or \"puzzle\".",
+                    "第一次玩？按 n 先来一关简单的。也可以试试 \"每日\" 或 \"解题\"。"
+                );
+            }
+            if is_newcomer && !page.voice.is_ascii() {
                 say!(page, "中文请输入 \"lang zh\"。", "For English, type \"lang en\".");
             }
         }));
-        screen
     }
 
     /// Gives the terminal back, once. A login key that is still on show is left there to be read.
@@ -186,12 +196,12 @@ impl FullScreen {
     fn text_width(&self) -> usize {
         Some(usize::from(self.shown.area.width))
             .filter(|&width| width > 20)
-            .map_or(WIDTH, |width| width - 1)
+            .map_or(self.voice.width(), |width| width - 1)
     }
 
     fn lines(&self, write: impl FnOnce(&mut Page<'_>)) -> Vec<String> {
         let mut out = String::new();
-        let mut page = Page::new(&mut out, Voice { has_color: false, ..self.voice });
+        let mut page = Page::new(&mut out, self.voice.without_color());
         page.is_full_screen = true;
         page.width = self.text_width();
         write(&mut page);
@@ -200,7 +210,13 @@ impl FullScreen {
 
     fn note(&mut self, lines: Vec<String>) {
         let more = tr!(self.voice.lang, "    ... m shows the rest.", "    ... 按 m 查看全文。");
-        self.log.add(lines, more);
+        self.log.add(lines, more, self.log_rows());
+    }
+
+    /// A narrow window has more, as its lines are short.
+    fn log_rows(&self) -> usize {
+        let is_low = (1..20).contains(&self.shown.area.height);
+        if self.text_width() < 60 && !is_low { 6 } else { 4 }
     }
 
     fn open_panel(&mut self, lines: &[String], hold: Hold) {
@@ -214,7 +230,7 @@ impl FullScreen {
 
     /// What is too long for the log opens a panel.
     fn tell(&mut self, lines: Vec<String>) {
-        if lines.len() > log::ROWS && !self.shows_a_key() {
+        if lines.len() > self.log_rows() && !self.shows_a_key() {
             self.open_panel(&lines, Hold::Nothing)
         } else {
             self.note(lines)

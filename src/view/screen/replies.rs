@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::paint::Shown;
 
-use super::{FullScreen, Hold, Overlay, Playback, Stakes, log};
-use crate::lobby::{GameView, Notice, RacerRow};
-use crate::model::Cost;
-use crate::session::{Event, GameReply, LevelRow, Reply, Standing};
+use super::{FullScreen, Hold, Overlay, Playback, Stakes};
+use crate::lobby::{GameView, Notice};
+use crate::model::{Cost, LevelKind};
+use crate::session::{Event, GameReply, LevelRow, Reply};
 use crate::view::Voice;
 use crate::view::text::{coach, events, replies, tables};
 
@@ -41,7 +41,7 @@ impl FullScreen {
                 let lines = lines(self);
                 if let Words::Key = words {
                     self.open_panel(&lines, Hold::Events);
-                } else if lines.len() > log::ROWS {
+                } else if lines.len() > self.log_rows() {
                     self.open_panel(&lines, Hold::Sliding);
                 }
                 self.note(lines);
@@ -64,9 +64,10 @@ impl FullScreen {
                 return Words::Key;
             }
             Top { .. } | Forgotten(_) => self.results = None,
-            TopAll(_) | TopRace(_) | Stats { .. } | ConfirmForget(_) | Exported(_) | Saved { .. }
+            TopAll(_) | TopRace(_) | Stats(_) | ConfirmForget(_) | Exported(_) | Saved { .. }
             | Saves(_) | Who { .. } | Said { .. } | Ignoring(_) | Unignoring(_) | Quiet(_)
-            | Private(_) | RaceOpened { .. } | Joined(_) | Going(_) | Keys(_) | Help(_) | Bye => {}
+            | Private(_) | RaceOpened { .. } | Joined(_) | Going(_) | Keys(_) | Help(_) | Bye(_)
+            | TopPuzzle(..) | TopSprint { .. } | Shared(_) | News(_) | Told { .. } | Bot => {}
         }
         Words::Log
     }
@@ -74,9 +75,10 @@ impl FullScreen {
     #[rustfmt::skip]
     fn take_in_game(&mut self, game: &GameView, reply: &GameReply) -> Words {
         use GameReply::*;
-        let is_raced = matches!(reply, Won(won) if matches!(won.standing, Standing::Raced { .. }));
-        self.set_game(game, is_raced || matches!(reply, Watching(_) | ReviewAt { .. }));
-        match reply {
+        let game = replies::board_after(game, reply);
+let is_raced = game.level.kind == LevelKind::Race && matches!(reply, Won(_) | Review { .. });
+self.set_game(game, is_raced || matches!(reply, Watching(_) | ReviewAt { .. }));
+match reply {
             Refused(_) => return Words::LogOnce,
             Solution { advice, cost, .. } => {
                 return self.play_back(Playback::new(&game.level, &game.position, &advice.path), *cost);
@@ -90,12 +92,12 @@ impl FullScreen {
             }
             LoggedIn { .. } => self.results = None,
             Hint { advice, .. } => self.picked = advice.path.first().map(|step| step.piece),
-            Picked { piece, .. } => self.picked = Some(*piece),
+            Picked { piece, .. } | HintPiece { piece, .. } => self.picked = Some(*piece),
             Charset(_) => self.shown = Shown::default(),
-            Started => self.log.clear(),
+            Started | Resumed | Dealt { .. } => self.log.clear(),
             Greeting { .. } | Board | Restarted | Undone(_) | Redone(_) | History(_) | Review { .. }
             | ReviewAt { .. } | Loaded | Watching(_) | Unwatched | LeftRace | Lang | Mode(_)
-            | Color(_) => {}
+            | Color(_) | Arrows | GaveUp(_) | LeftSprint => {}
         }
         Words::Log
     }
@@ -104,7 +106,6 @@ impl FullScreen {
         if !Arc::ptr_eq(&game.level, &self.game.level) {
             self.picked = None;
             self.results = None;
-            self.race.clear();
         }
         if !is_borrowed {
             self.stakes = Stakes::of(game);
@@ -114,7 +115,7 @@ impl FullScreen {
     }
 
     fn open_picker(&mut self, levels: &[LevelRow]) {
-        let mut lines = self.lines(|page| tables::layout_rows(page, levels)).into_iter();
+        let mut lines = self.lines(|page| tables::layout_rows(page, levels, 1)).into_iter();
         self.overlay = Some(Overlay::Picker {
             heading: lines.next().unwrap_or_default(),
             rows: levels.iter().map(|row| row.level.id.to_string()).zip(lines).collect(),
@@ -134,13 +135,15 @@ impl FullScreen {
             self.set_game(game, matches!(event, Event::Watched { .. }));
         }
         match event {
-            Event::Notice(Notice::RaceProgress(rows)) => {
-                self.race.clone_from(rows);
-                return self.race.sort_by_key(RacerRow::place);
-            }
-            Event::Notice(Notice::RaceOver { .. }) => {
-                self.race.clear();
-                return self.tell(self.lines(|page| events::words(page, event)));
+            // The side panel has the counts.
+            Event::Notice(Notice::RaceProgress(_)) => return,
+            Event::Notice(Notice::RaceOver { .. } | Notice::SprintOver(_)) => {
+                let lines = self.lines(|page| events::words(page, event));
+                // A key that slides may still be held down.
+                if lines.len() > self.log_rows() && !self.shows_a_key() {
+                    self.open_panel(&lines, Hold::Sliding);
+                }
+                return self.note(lines);
             }
             Event::Notice(Notice::Record { .. }) => self.results = None,
             Event::Watched { .. } if was_borrowed => return,
@@ -151,11 +154,13 @@ impl FullScreen {
             Event::Working
             | Event::Here
             | Event::Dismissed(_)
+            | Event::SeenOff(..)
             | Event::Watched { .. }
             | Event::RaceStart { .. }
             | Event::Returned(_)
             | Event::Notice(
                 Notice::Chat { .. }
+                | Notice::Letter(_)
                 | Notice::Announcement(_)
                 | Notice::WatchEnded { .. }
                 | Notice::RaceOpened { .. }

@@ -1,16 +1,20 @@
 //! What stands beside the board: the counts, the clock, and the race or the top results.
 
+use std::cmp::Reverse;
+
 use super::{FullScreen, Overlay};
 use crate::leaderboard::Row;
-use crate::lobby::RacerRow;
-use crate::model::{Best, LevelKind};
+use crate::lobby::{RacerRow, Scene};
+use crate::model::Best;
 use crate::puzzle::Metric;
 use crate::session::Status;
 use crate::view::page::{Page, clip, say, tr};
 use crate::view::phrases;
-use crate::view::text::{board, events};
+use crate::view::text::{board, contests, racing};
 
 const NAME_WIDTH: usize = 18;
+/// A narrower panel keeps to fewer words.
+const ROOMY: usize = 26;
 
 impl FullScreen {
     pub(super) fn side_panel(&self, page: &mut Page<'_>, status: &Status) {
@@ -22,32 +26,44 @@ impl FullScreen {
             }
             return;
         }
-        let [moves, steps] = Metric::BOTH.map(|metric| self.count(metric));
+        let [moves, steps] = Metric::BOTH.map(|metric| self.count(metric, page.width));
         page.table("<><", &[moves, steps, self.clock(status)]);
         page.end_line();
-        if !(self.stakes.is_precious || self.is_borrowed || self.game.is_solved) {
+        match &status.scene {
+            Some(Scene::Race(rows)) if !self.is_borrowed => return self.racers(page, rows),
+            Some(scene) if !self.is_borrowed => {
+                contests::scene(page, scene);
+                page.end_line();
+            }
+            _ => {}
+        }
+        if self.game.counts.moves < 5 && !(self.is_borrowed || self.game.is_solved) {
             board::goal(page, self.game.level.layout());
+            if page.width < ROOMY {
+                return say!(page, "Drag a piece, or use the arrows.", "拖动棋子，或用方向键。");
+            }
             say!(
                 page,
-                "Pick a piece by number, Tab or a click. Slide it with the arrow keys.",
-                "用数字、Tab 或鼠标选棋子，再用方向键移动。"
+                "Pick a piece by number, Tab or a click. Slide it with the arrow keys, or drag it.",
+                "用数字、Tab 或鼠标选棋子，再用方向键移动，也可以直接拖动。"
             );
             page.end_line();
         }
-        self.ranking(page);
+        self.results(page);
     }
 
-    fn count(&self, metric: Metric) -> Vec<String> {
-        let lang = self.voice.lang;
+    fn count(&self, metric: Metric, width: usize) -> Vec<String> {
+        let (lang, count) = (self.voice.lang, self.game.counts[metric]);
+        if width < ROOMY {
+            let optimum = self.game.level.optimum.counts()[metric]
+                .map_or_else(|| "?".to_owned(), |optimum| optimum.to_string());
+            return vec![phrases::metric(lang, metric).to_owned(), format!("{count}/{optimum}")];
+        }
         let optimum = match self.game.level.optimum.counts()[metric] {
             Some(optimum) => tr!(lang, "optimal {optimum}", "最优 {optimum}"),
             None => tr!(lang, "optimum unknown", "最优解未知"),
         };
-        vec![
-            phrases::metric(lang, metric).to_owned(),
-            format!("{:>5}", self.game.counts[metric]),
-            optimum,
-        ]
+        vec![phrases::metric(lang, metric).to_owned(), format!("{count:>5}"), optimum]
     }
 
     fn clock(&self, status: &Status) -> Vec<String> {
@@ -59,7 +75,7 @@ impl FullScreen {
         let state = match (game.is_solved, game.is_assisted, game.level.kind) {
             (true, ..) => tr!(lang, "SOLVED!", "胜利！"),
             (_, true, _) => tr!(lang, "assisted", "已求助"),
-            (.., kind) if !game.is_ranked && kind != LevelKind::Race => {
+            (.., kind) if !game.is_ranked && !kind.is_contest() => {
                 tr!(lang, "practice", "练习")
             }
             _ => String::new(),
@@ -67,30 +83,35 @@ impl FullScreen {
         vec![tr!(lang, "time", "用时"), time.map_or_else(|| "-".to_owned(), phrases::clock), state]
     }
 
-    fn ranking(&self, page: &mut Page<'_>) {
-        let lang = self.voice.lang;
-        let line = |rank: Option<usize>, name: &str, moves: u32| {
-            let rank = rank.map_or_else(|| "-".to_owned(), |rank| rank.to_string());
-            vec![rank, clip(name, NAME_WIDTH, self.voice.charset), moves.to_string()]
+    fn racers(&self, page: &mut Page<'_>, rows: &[RacerRow]) {
+        let mut rows: Vec<_> = rows.iter().collect();
+        rows.sort_by_key(|row| (row.place(), Reverse(row.progress)));
+        let line = |row: &RacerRow| {
+            let sign = row
+                .finish
+                .map_or_else(|| phrases::progress(row.progress), |(place, _)| place.to_string());
+            self.row(page, sign, &racing::racer(self.voice.lang, row), row.moves)
         };
-        let result =
-            |row: &Row<Best>| line(Some(row.rank), row.name.as_str(), row.entry.counts.moves);
-        let racer = |row: &RacerRow| {
-            line(row.finish.map(|(place, _)| place), &events::racer(lang, row), row.moves)
-        };
-        let (heading, rows): (_, Vec<_>) = match &self.results {
-            Some(Some(table)) => {
-                (tr!(lang, "Top results", "排行榜"), table.rows.iter().map(result).collect())
-            }
-            _ => {
-                (tr!(lang, "Moves in the race", "比赛步数"), self.race.iter().map(racer).collect())
-            }
-        };
-        if !rows.is_empty() {
-            page.line(&heading);
-            page.table("><>", &rows);
-        } else if matches!(self.results, Some(Some(_))) {
-            say!(page, "Nobody has solved this one yet.", "这一关还没有人通关。");
+        let rows: Vec<_> = rows.into_iter().map(line).collect();
+        say!(page, "Moves in the race", "比赛步数");
+        page.table("><>", &rows);
+    }
+
+    fn results(&self, page: &mut Page<'_>) {
+        let Some(Some(table)) = &self.results else { return };
+        if table.rows.is_empty() {
+            return say!(page, "Nobody has solved this one yet.", "这一关还没有人通关。");
         }
+        let line = |row: &Row<Best>| {
+            self.row(page, row.rank.to_string(), row.name.as_str(), row.entry.counts.moves)
+        };
+        let rows: Vec<_> = table.rows.iter().map(line).collect();
+        say!(page, "Top results", "排行榜");
+        page.table("><>", &rows);
+    }
+
+    fn row(&self, page: &Page<'_>, sign: String, name: &str, moves: u32) -> Vec<String> {
+        let room = page.width.saturating_sub(sign.len().max(2) + 7).clamp(4, NAME_WIDTH);
+        vec![sign, clip(name, room, self.voice.charset), moves.to_string()]
     }
 }

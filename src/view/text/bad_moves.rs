@@ -15,6 +15,11 @@ pub fn explain(page: &mut Page<'_>, game: &GameView, refusal: &MoveRefusal) {
             blocked(page, game, *step, *obstacle, *taken)
         }
         MoveRefusal::GameOver => game_over(page),
+        MoveRefusal::AttemptOver => say!(
+            page,
+            "This attempt is over. \"solve\" shows the way, and \"restart\" plays the board as practice.",
+            "这一局已经结束。输入 \"求解\" 看答案，或输入 \"重来\" 把它当作练习。"
+        ),
         MoveRefusal::GameTooLong => say!(
             page,
             "This game has reached the limit of {MAX_STEPS} steps. \"undo\" or \"restart\" to go on.",
@@ -61,6 +66,21 @@ fn unreadable(page: &mut Page<'_>, error: &NotationError, layout: &Layout) {
             lang,
             "{code} is not a direction: 1 is up, 2 down, 3 left and 4 right.",
             "{code} 不是方向：1 上，2 下，3 左，4 右。"
+        ),
+        NotationError::BadDistance(cells) => tr!(
+            lang,
+            "No piece can go {cells} cells. To move piece {cells}, give it a direction.",
+            "棋子不能走 {cells} 格。想走 {cells} 号棋子，请写上方向。"
+        ),
+        NotationError::GlyphAndNumber(glyph, number) => tr!(
+            lang,
+            "After {glyph}, {number} could be a piece, a direction or a distance. Write the piece once, then the direction, as in \"7l\" or \"7 left 2\".",
+            "{glyph} 后面的 {number} 可能是编号、方向或格数。请先写棋子再写方向，如 \"7左\" 或 \"7左两格\"。"
+        ),
+        NotationError::PieceOrDirection(letter) => tr!(
+            lang,
+            "{letter} is both a piece and a direction here. Spell the direction out, as in \"{letter} down\", or use the piece's number.",
+            "{letter} 在这里既是棋子又是方向。请写成 \"{letter} 下\" 这样，或者改用编号。"
         ),
         NotationError::NoPiece => tr!(
             lang,

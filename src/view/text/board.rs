@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::canvas::Canvas;
-use super::stencil::{Stencil, has_exit};
+use super::contests;
+use super::stencil::{Stencil, goal_marks, has_exit};
 use crate::formats::notation;
 use crate::lobby::GameView;
-use crate::model::{Lang, LevelKind};
-use crate::puzzle::{Cell, Label, Layout, Metric, Move, Position, Step, Tile};
-use crate::view::page::{Page, WIDTH, say, tr};
+use crate::model::Lang;
+use crate::puzzle::{Counts, Label, Layout, Metric, Move, Position, Step, Tile};
+use crate::view::page::{Page, say, tr};
 use crate::view::phrases;
 
 /// Draws one game after another, and keeps the stencil for as long as it fits them.
@@ -25,6 +26,9 @@ impl BoardWriter {
             self.0.get_or_insert_with(|| (Arc::clone(layout), Stencil::new(layout, page.voice)));
         status(page, game);
         with_key(page, stencil, layout, &game.position);
+        if let Some(scene) = game.scene() {
+            contests::scene(page, scene);
+        }
     }
 }
 
@@ -33,8 +37,9 @@ fn status(page: &mut Page<'_>, game: &GameView) {
     let (lang, optimum) = (page.voice.lang, game.level.optimum.counts());
     let start = page.out.len();
     phrases::write_level(page.out, page.voice, &game.level);
-    let title_end = page.out.len();
+    let mut gaps = Counts::default();
     for metric in Metric::BOTH {
+        gaps[metric] = page.out.len();
         page.out.push_str("   ");
         page.out.push_str(phrases::metric(lang, metric));
         page.out.push(' ');
@@ -52,11 +57,19 @@ fn status(page: &mut Page<'_>, game: &GameView) {
     }
     if game.is_assisted {
         page.out.push_str(&tr!(lang, "   assisted", "   已求助"));
-    } else if !game.is_ranked && game.level.kind != LevelKind::Race {
+    } else if !game.is_ranked && !game.level.kind.is_contest() {
         page.out.push_str(&tr!(lang, "   practice", "   练习"));
     }
-    if page.out.len() - start > WIDTH && page.voice.charset.width(&page.out[start..]) > WIDTH {
-        page.out.replace_range(title_end..title_end + 3, "\r\n");
+    // It breaks after the title, and then if need be between the counts.
+    let is_too_long = |page: &Page<'_>, from: usize| {
+        page.out.len() - from > page.width
+            && page.voice.charset.width(&page.out[from..]) > page.width
+    };
+    if is_too_long(page, start) {
+        if is_too_long(page, gaps.moves + 3) {
+            page.out.replace_range(gaps.steps..gaps.steps + 3, "\r\n");
+        }
+        page.out.replace_range(gaps.moves..gaps.moves + 3, "\r\n");
     }
     page.end_line();
 }
@@ -90,7 +103,7 @@ pub fn each_move(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
     };
     let frames: Vec<_> = (1..).zip(Move::split(path)).take(shown).map(frame).collect();
     let (rows, pitch) = (2 * layout.height() + 1, stencil.columns + GAP);
-    for strip in frames.chunks(((WIDTH + GAP) / pitch).max(1)) {
+    for strip in frames.chunks(((page.voice.width() + GAP) / pitch).max(1)) {
         page.line(
             &strip.iter().map(|(caption, _)| format!("{caption:<pitch$}")).collect::<String>(),
         );
@@ -111,15 +124,14 @@ pub fn each_move(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
 /// What must be done to win, and what any marks on the floor mean.
 pub fn goal(page: &mut Page<'_>, layout: &Layout) {
     let lang = page.voice.lang;
-    let goals: Vec<_> = layout
-        .pieces()
-        .filter_map(|(_, piece)| Some((page.voice.label(piece), piece.goal?)))
+    let goals: Vec<_> = goal_marks(layout)
+        .map(|(piece, _, marks)| (page.voice.label(piece), marks.map(char::from)))
         .collect();
     match goals.as_slice() {
         [(piece, _)] if has_exit(layout) => say!(
             page,
-            "Goal: slide the big piece, {piece}, down to the exit.",
-            "目标：把大块 {piece} 移到下方的出口。"
+            "Goal: get the big piece, {piece}, to the exit at the bottom centre.",
+            "目标：把大块 {piece} 移到底边正中的出口。"
         ),
         [(piece, _)] => say!(
             page,
@@ -127,15 +139,14 @@ pub fn goal(page: &mut Page<'_>, layout: &Layout) {
             "目标：把棋子 {piece} 移到标有 ( ) 的格子上。"
         ),
         _ => {
-            let place = |&(piece, cell): &(Label, Cell)| {
-                let cell = phrases::cell(lang, cell);
-                tr!(lang, "{piece} to {cell}", "{piece} 到{cell}")
+            let place = |&(piece, [left, right]): &(Label, [char; 2])| {
+                tr!(lang, "{piece} onto {left} {right}", "{piece} 到 {left} {right}")
             };
-            let places = goals.iter().map(place).collect::<Vec<String>>().join("; ");
+            let places = goals.iter().map(place).collect::<Vec<String>>().join(", ");
             say!(
                 page,
-                "Goal: fill the cells marked ( ). By their top-left corners, slide {places}.",
-                "目标：把棋子移到标有 ( ) 的格子上。以左上角为准：{places}。"
+                "Goal: slide each piece onto the cells with its marks: {places}.",
+                "目标：把棋子移到各自标记的格子上：{places}。"
             );
         }
     }

@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use super::stencil::{Lettering, Stencil};
+use super::stencil::{Lettering, Stencil, goal_marks};
 use crate::model::Lang;
 use crate::puzzle::{Cell, Direction, Layout, MAX_SIDE, Position, Tile};
 use crate::view::palette::Palette;
@@ -87,11 +87,11 @@ impl<'a> Canvas<'a> {
             for (col, ((top, middle), above)) in (0..=layout.width()).zip(cells.zip(&mut row_above))
             {
                 let cell = Cell::new(row, col);
-                let (floor, mark) = match layout.tile(cell) {
-                    None => (OUTSIDE, b' '),
-                    Some(Tile::Wall) => (WALL, b'#'),
-                    Some(Tile::Gate) => (FLOOR, b'~'),
-                    Some(Tile::Open) => (FLOOR, b' '),
+                let (floor, mark, dot) = match layout.tile(cell) {
+                    None => (OUTSIDE, b' ', b' '),
+                    Some(Tile::Wall) => (WALL, b'#', b'#'),
+                    Some(Tile::Gate) => (FLOOR, b'~', b'~'),
+                    Some(Tile::Open) => (FLOOR, b' ', b'.'),
                 };
                 let here = position.occupant(layout, cell).map_or(floor, |id| id.index() as u8);
                 let above = std::mem::replace(above, here);
@@ -105,6 +105,7 @@ impl<'a> Canvas<'a> {
                     (here != left) | (above != above_left),
                 );
                 *middle = [[b' ', mark][usize::from(here == floor)]; PITCH];
+                middle[PITCH / 2] = [b' ', dot][usize::from(here == floor)];
                 middle[0] = stroke(false, here != left);
                 above_left = above;
                 left = here;
@@ -152,10 +153,12 @@ impl<'a> Canvas<'a> {
     }
 
     fn goals(&mut self, layout: &Layout) {
-        for (cell, _) in layout.goal_cells() {
-            let start = self.inside(cell);
-            self.bytes[start] = b'(';
-            self.bytes[start + self.stencil.pitch - 2] = b')';
+        for (piece, goal, [left, right]) in goal_marks(layout) {
+            for cell in piece.shape.at(goal) {
+                let start = self.inside(cell);
+                self.bytes[start] = left;
+                self.bytes[start + self.stencil.pitch - 2] = right;
+            }
         }
     }
 

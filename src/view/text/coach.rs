@@ -4,8 +4,8 @@ use super::board;
 use crate::analysis::{Advice, Detour, Review};
 use crate::formats::notation;
 use crate::lobby::GameView;
-use crate::model::Cost;
-use crate::puzzle::{Layout, Metric, Move, Step};
+use crate::model::{Cost, Daily};
+use crate::puzzle::{Layout, Metric, Move, PieceId, Step};
 use crate::view::page::{Page, say, tr};
 use crate::view::phrases;
 
@@ -32,6 +32,16 @@ pub fn hint(page: &mut Page<'_>, game: &GameView, advice: &Advice, continues: bo
             "这是接着上一步走，步数不会增加。"
         );
     }
+    charge(page, cost);
+}
+
+pub fn hint_piece(page: &mut Page<'_>, game: &GameView, piece: PieceId, cost: Cost) {
+    let piece = page.voice.label(game.level.layout().piece(piece));
+    say!(
+        page,
+        "Hint: move {piece}. \"hint\" now tells where, at no more cost.",
+        "提示：该走 {piece}。再输入 \"提示\" 可看走法，不另计次数。"
+    );
     charge(page, cost);
 }
 
@@ -83,9 +93,30 @@ pub fn review_at(
     charge(page, cost);
 }
 
-pub fn review(page: &mut Page<'_>, game: &GameView, review: &Review, cost: Cost) {
+pub fn review(page: &mut Page<'_>, game: &GameView, review: &Review, withheld: Option<Daily>) {
     summary(page, game.level.layout(), review);
-    charge(page, cost);
+    if let back @ 1.. = game.counts.moves.saturating_sub(review.moves() as u32) {
+        let back = phrases::amount(page.voice.lang, back, Metric::Moves);
+        say!(page, "You also made {back} that you took back.", "另有 {back}是走了又撤销的。");
+    }
+    match (review.detours.first().map(|detour| detour.first - 1), withheld) {
+        (None, _) => say!(page, "Not one detour.", "一步弯路都没走。"),
+        (_, Some(daily)) => not_until_tomorrow(page, daily),
+        (Some(before), None) => say!(
+            page,
+            "\"review {before}\" shows the board before the worst.",
+            "输入 \"复盘 {before}\" 可查看损失最大处之前的局面。"
+        ),
+    }
+}
+
+pub fn not_until_tomorrow(page: &mut Page<'_>, daily: Daily) {
+    let words = phrases::daily_words(page.voice.lang, daily);
+    say!(
+        page,
+        "The better moves wait until tomorrow (UTC). Then type \"review {words}\".",
+        "更好的走法要到明天 (UTC) 才公布，届时请输入 \"复盘 {words}\"。"
+    );
 }
 
 fn summary(page: &mut Page<'_>, layout: &Layout, review: &Review) {
@@ -105,19 +136,15 @@ fn summary(page: &mut Page<'_>, layout: &Layout, review: &Review) {
         };
         let plural = if *length == 1 { "" } else { "s" };
         let (played, better) = (notation::write(layout, played), notation::write(layout, better));
-        say!(
-            page,
-            "Move{plural} {span} cost {cost} extra: instead of {played}, play {better}.",
-            "第 {span} 步多花了 {cost} 步：应走 {better}，而不是 {played}。"
-        );
-    }
-    match review.detours.first().map(|detour| detour.first - 1) {
-        Some(before) => say!(
-            page,
-            "\"review {before}\" shows the board before the worst.",
-            "输入 \"复盘 {before}\" 可查看损失最大处之前的局面。"
-        ),
-        None => say!(page, "Not one detour.", "一步弯路都没走。"),
+        if better.is_empty() {
+            say!(page, "Move{plural} {span} cost {cost} extra.", "第 {span} 步多花了 {cost} 步。");
+        } else {
+            say!(
+                page,
+                "Move{plural} {span} cost {cost} extra: instead of {played}, play {better}.",
+                "第 {span} 步多花了 {cost} 步：应走 {better}，而不是 {played}。"
+            );
+        }
     }
 }
 
@@ -126,7 +153,8 @@ fn chart(page: &mut Page<'_>, distances: &[u32]) {
     const ROWS: u32 = 8;
     const COLUMNS: usize = 64;
     let (last, top) = (distances.len() - 1, distances.iter().copied().max().unwrap_or(0).max(1));
-    let (columns, steps) = (distances.len().min(COLUMNS), top.min(ROWS - 1));
+    let (columns, steps) =
+        (distances.len().min(COLUMNS).min(page.width.saturating_sub(15).max(2)), top.min(ROWS - 1));
     let height =
         |column: usize| (distances[column * last / (columns - 1).max(1)] * steps + top / 2) / top;
     for row in (0..=steps).rev() {

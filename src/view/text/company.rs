@@ -1,13 +1,12 @@
-//! Replies about other people: chat, watching, races, statistics and replays.
-
-use std::time::Duration;
+//! Replies about other people: chat, watching, statistics and replays.
 
 use super::{board, coach};
 use crate::catalog::Level;
 use crate::formats::notation;
 use crate::leaderboard::Stats;
-use crate::model::{Cost, Name};
+use crate::model::{Cost, HeadToHead, League, Letter, Name};
 use crate::puzzle::{Counts, Metric, Step};
+use crate::session::Profile;
 use crate::view::page::{Page, say, tr};
 use crate::view::phrases;
 
@@ -37,52 +36,26 @@ pub fn back(page: &mut Page<'_>) {
     say!(page, "You are back at your own game.", "已回到你自己的对局。");
 }
 
-pub fn race_opened(page: &mut Page<'_>, host: &Name, moves: u32, is_announced: bool) {
-    let moves = phrases::amount(page.voice.lang, moves, Metric::Moves);
-    say!(
-        page,
-        "Your race of {moves} is open: others type \"join {host}\". Type \"go\" to start, against the solver if nobody has come.",
-        "已发起一场 {moves}的比赛，别人输入 \"加入 {host}\" 即可参赛。输入 \"开始\" 开赛；没人来就和求解器比。"
-    );
-    if !is_announced {
+pub fn told(page: &mut Page<'_>, name: &Name, is_here: bool) {
+    let days = Letter::DAYS;
+    if is_here {
+        say!(page, "Sent to {name}.", "已发给 {name}。");
+    } else {
         say!(
             page,
-            "It was not announced, as you cannot chat just now.",
-            "你现在不能发言，所以这场比赛没有通知大家。"
+            "{name} is away. Your message waits for up to {days} days.",
+            "{name} 不在线，留言最多保留 {days} 天。"
         );
     }
 }
 
-pub fn joined(page: &mut Page<'_>, moves: u32) {
-    let moves = phrases::amount(page.voice.lang, moves, Metric::Moves);
-    say!(
-        page,
-        "You are in a race of {moves}. Your game will be kept for you.",
-        "已加入一场 {moves}的比赛，当前对局会替你保留。"
-    );
-}
-
-pub fn going(page: &mut Page<'_>, pace: Option<Duration>) {
-    match pace.as_ref().map(Duration::as_secs_f64) {
-        None => say!(page, "Get ready.", "各就各位。"),
-        Some(seconds) => say!(
-            page,
-            "You race the solver, unrated. It makes a move every {seconds} s.",
-            "你的对手是求解器，它每 {seconds} 秒走一步，本场不计等级分。"
-        ),
-    }
-}
-
-pub fn stats(
-    page: &mut Page<'_>,
-    name: &Name,
-    Stats { solves, score, rank, daily_streak, rating }: &Stats,
-) {
+pub fn stats(page: &mut Page<'_>, Profile { name, stats, league, feats, head_to_head }: &Profile) {
+    let Stats { solves, score, rank, daily_streak, rating } = stats;
     let lang = page.voice.lang;
     let or_dash = |value: Option<String>| value.unwrap_or_else(|| "-".to_owned());
     let points = phrases::points(score.points);
     let rating = rating.map(|rating| (rating.shown(), rating.wins, rating.races));
-    let rows = [
+    let mut rows = vec![
         [tr!(lang, "  solves", "  通关"), solves.to_string()],
         [tr!(lang, "  perfect solves", "  达到最优"), score.perfect.to_string()],
         [
@@ -102,7 +75,28 @@ pub fn stats(
                 tr!(lang, "{shown} (won {wins} of {races})", "{shown} ({races} 场 {wins} 胜)")
             })),
         ],
+        [
+            tr!(lang, "  puzzle rating", "  解题等级分"),
+            or_dash(feats.puzzles.map(|own| {
+                let (shown, count) =
+                    (own.shown(), phrases::counted(lang, own.puzzles.into(), "puzzle", "题"));
+                format!("{shown} ({count})")
+            })),
+        ],
+        [
+            tr!(lang, "  best sprint", "  冲刺最好成绩"),
+            or_dash(feats.sprints.map(|own| own.ever.solved.to_string())),
+        ],
     ];
-    page.line(name.as_str());
-    page.table("<<", &rows.map(Vec::from));
+    if let Some(HeadToHead { wins, losses }) = head_to_head {
+        rows.push([
+            tr!(lang, "  your challenges", "  你与对方的挑战"),
+            tr!(lang, "won {wins}, lost {losses}", "{wins} 胜 {losses} 负"),
+        ]);
+    }
+    match league {
+        League::People => page.line(name.as_str()),
+        League::Programs => say!(page, "{name} (a program)", "{name} (机器人)"),
+    }
+    page.table("<<", &rows.into_iter().map(Vec::from).collect::<Vec<_>>());
 }

@@ -2,13 +2,14 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::{board, play, tables};
-use crate::lobby::{Dismissal, Notice, RacerRow};
-use crate::model::{Account, Lang, Name};
+use super::racing::{self, racer};
+use super::{board, contests, news, play, tables};
+use crate::lobby::{Dismissal, Notice};
+use crate::model::{Account, Name};
 use crate::puzzle::Metric;
 use crate::session::Event;
 use crate::text::Plain;
-use crate::view::page::{Page, say, tr};
+use crate::view::page::{Page, say, wrap};
 use crate::view::phrases;
 
 /// All of an event but its board.
@@ -17,6 +18,10 @@ pub fn words(page: &mut Page<'_>, event: &Event) {
         Event::Working => say!(page, "Still working...", "仍在处理，请稍候..."),
         Event::Here => say!(page, "* Yes, the server is here.", "* 服务器在线。"),
         Event::Dismissed(reason) => dismissal(page, *reason),
+        Event::SeenOff(reason, pass) => {
+            play::way_back(page, pass);
+            dismissal(page, *reason);
+        }
         Event::Notice(told) => notice(page, told),
         Event::Watched { name, .. } => watching(page, name),
         Event::RaceStart { game, limit, .. } => {
@@ -62,6 +67,13 @@ fn notice(page: &mut Page<'_>, notice: &Notice) {
         Notice::WatchEnded { name, is_hidden: false } => {
             say!(page, "* {name} has left.", "* {name} 已离开。")
         }
+        Notice::Letter(letter) => news::letter(page, letter),
+        Notice::SprintOver(result) => contests::sprint_over(page, result),
+        Notice::RaceOpened { host: Account { name: host, .. }, is_rematch: true, .. } => say!(
+            page,
+            "* {host} wants a rematch. \"rematch\" takes it up.",
+            "* {host} 想再赛一场。输入 \"再赛\" 应战。"
+        ),
         Notice::RaceOpened { host: Account { name: host, .. }, moves, .. } => {
             let moves = phrases::amount(lang, *moves, Metric::Moves);
             say!(
@@ -82,8 +94,7 @@ fn notice(page: &mut Page<'_>, notice: &Notice) {
             say!(page, "* The race starts in {left}...", "* 比赛倒计时 {left}...")
         }
         Notice::RaceProgress(rows) => {
-            let count = |row: &RacerRow| format!("{} {}", racer(lang, row), row.moves);
-            let counts = rows.iter().map(count).collect::<Vec<String>>().join(", ");
+            let counts = racing::counts(lang, rows);
             say!(page, "* Moves: {counts}", "* 步数：{counts}");
         }
         Notice::RaceFinish { row, optimum } => {
@@ -112,16 +123,13 @@ fn notice(page: &mut Page<'_>, notice: &Notice) {
     }
 }
 
-pub fn racer(lang: Lang, row: &RacerRow) -> String {
-    row.name.as_ref().map_or_else(|| tr!(lang, "the solver", "求解器"), Name::to_string)
+pub fn chat(page: &mut Page<'_>, name: &Name, text: &Plain) {
+    quotation(page, &format!("<{name}> {text}"));
 }
 
-/// Later lines are indented, so that no chat can pass for the server's own words.
-pub fn chat(page: &mut Page<'_>, name: &Name, text: &Plain) {
-    let said = format!("<{name}> {text}");
-    for (index, line) in
-        crate::view::page::wrap(&said, page.width - 4, page.voice.charset).enumerate()
-    {
+/// Later lines are indented, so that no player's words can pass for the server's own.
+pub fn quotation(page: &mut Page<'_>, said: &str) {
+    for (index, line) in wrap(said, page.width - 4, page.voice.charset).enumerate() {
         page.spaces(if index == 0 { 0 } else { 4 });
         page.line(line);
     }

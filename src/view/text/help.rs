@@ -2,7 +2,7 @@
 
 use crate::model::Lang;
 use crate::session::{COMMANDS, Group, Verb};
-use crate::view::page::{Page, cells, say, tr, wrap};
+use crate::view::page::{Page, WIDTH, cells, say, tr, wrap};
 
 pub fn overview(page: &mut Page<'_>) {
     let lang = page.voice.lang;
@@ -37,8 +37,12 @@ pub fn overview(page: &mut Page<'_>) {
         let words: Vec<_> = specs.iter().map(|spec| spec.verb.word(lang)).collect();
         let mut heading = heading(lang, specs[0].group);
         rows.extend(
-            wrap(&words.join("  "), 66, page.voice.charset)
-                .map(|line| vec![std::mem::take(&mut heading), line.to_owned()]),
+            wrap(
+                &words.join("  "),
+                page.width.min(WIDTH).saturating_sub(13).max(14),
+                page.voice.charset,
+            )
+            .map(|line| vec![std::mem::take(&mut heading), line.to_owned()]),
         );
     }
     page.table("<<", &rows);
@@ -59,6 +63,7 @@ pub fn keys(page: &mut Page<'_>) {
             "arrows, WASD, hjkl|slide it, or else the only piece that can go that way",
             "方向键、WASD、hjkl|移动；它走不了而只有另一枚能走时，就走那一枚"
         ),
+        tr!(lang, "drag, or click an empty cell|slide it there", "拖动，或点击空格|把棋子移过去"),
         tr!(lang, "u, r, R|undo, redo, restart", "u、r、R|撤销、重做、重来"),
         tr!(
             lang,
@@ -86,6 +91,7 @@ fn heading(lang: Lang, group: Group) -> String {
         Group::Game => tr!(lang, "Game", "[对局]"),
         Group::Coach => tr!(lang, "Coach", "[教练]"),
         Group::Puzzles => tr!(lang, "Puzzles", "[选题]"),
+        Group::Contests => tr!(lang, "Contests", "[竞技]"),
         Group::Keeping => tr!(lang, "Saving", "[存档]"),
         Group::Scores => tr!(lang, "Scores", "[成绩]"),
         Group::Company => tr!(lang, "Company", "[社交]"),
@@ -120,8 +126,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Undo => tr!(
             lang,
-            "[N]: Takes back your last move, or N moves. It costs nothing.",
-            "[N]: 撤销上一步或最近 N 步，不影响成绩。"
+            "[N]: Takes back your last move, or N moves. It costs nothing, but in a puzzle or a challenge they still count.",
+            "[N]: 撤销上一步或最近 N 步，不影响成绩；但在解题和挑战中，撤销的步数照样计入。"
         ),
         Verb::Redo => tr!(lang, "[N]: Plays again what you undid.", "[N]: 重走刚才撤销的走法。"),
         Verb::Restart => tr!(
@@ -136,8 +142,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Hint => tr!(
             lang,
-            ": Gives the next best move and the moves left. Cost: this game is assisted and not ranked, until you restart. A fourth hint makes all your games on the layout assisted for 24 hours.",
-            ": 给出下一步最佳走法和剩余步数。代价：本局算求助局，不计入排行，重来后恢复。第四次提示起，24 小时内本关的对局都算求助局。"
+            "[piece]: Gives the next best move and the moves left; with piece, only which piece. Cost: this game is assisted and not ranked, until you restart. Hints at four positions make all your games on the layout assisted for 24 hours.",
+            "[棋子]: 给出下一步最佳走法和剩余步数；加上 棋子 则只说该走哪一枚。代价：本局算求助局，不计入排行，重来后恢复。在四个局面用过提示后，24 小时内本关的对局都算求助局。"
         ),
         Verb::Solve => tr!(
             lang,
@@ -146,8 +152,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Review => tr!(
             lang,
-            "[N]: Goes through your game against the solver, or shows the board after move N. Cost: free once the game is won; before that, the same as a hint, so the game is assisted. The daily, races and layouts without hints have no review.",
-            "[N]: 对照最优解分析本局，或显示第 N 步之后的局面。代价：胜利后免费；胜利前等同一次提示，本局算求助局。每日一题、比赛和禁用提示的关卡不能复盘。"
+            "[N|DATE]: Goes through your game or your last race against the solver, or shows the board after move N. With a date, it is your game of that day's daily, whose better moves are told once the day is over. Cost: free once the game has ended; before that, the same as a hint.",
+            "[N|日期]: 对照最优解分析本局或刚才的比赛，或显示第 N 步之后的局面。加上日期则分析你那天的每日一题，更好的走法要过了当天才公布。代价：对局结束后免费，结束前等同一次提示。"
         ),
         Verb::Layouts => tr!(
             lang,
@@ -156,13 +162,13 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Play => tr!(
             lang,
-            "ID: Starts a layout, by its id or either name, or a board by the code that a friend gave you.",
-            "代号: 开始一关，可以用代号、中文名、英文名，或朋友给的编码。"
+            "ID: Starts a layout afresh, by its id, number or either name, or a board by the code that a friend gave you.",
+            "代号: 从头开始一关，可以用代号、序号、中文名、英文名，或朋友给的编码。"
         ),
         Verb::Next => tr!(
             lang,
-            ": Starts the easiest layout that you have not solved.",
-            ": 开始你还没通关的最简单的一关。"
+            ": Starts the easiest layout that you have not solved or skipped.",
+            ": 开始你还没通关、也没跳过的最简单的一关。"
         ),
         Verb::Random => tr!(
             lang,
@@ -171,8 +177,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Daily => tr!(
             lang,
-            ": Starts today's puzzle: the same for everyone, with no hints and a table of its own.",
-            ": 开始今天的题目：人人相同，没有提示，单独排行。"
+            "[easy] [DATE]: Starts today's puzzle, or its easy sister: the same for everyone, with no hints and a table of its own. A date such as 2026-12-24, or yesterday, gives that day's as practice.",
+            "[简单] [日期]: 开始今天的题目或较短的简单题：人人相同，没有提示，单独排行。加上 2026-12-24 这样的日期或 昨天，可练习往日的题。"
         ),
         Verb::Save => tr!(
             lang,
@@ -197,8 +203,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Top => tr!(
             lang,
-            "[ID|all|daily|race] [steps] [page N]: Shows the best results on this layout or another, beside the optimum; or the points, the daily or race ratings. A move is any run of steps by one piece; a step is one cell.",
-            "[代号|总榜|每日|比赛] [格数] [页 N]: 显示本关或指定关卡的排行及与最优解的差距，也可查看总榜、每日一题或比赛等级分。同一枚棋子连续移动算一步，每移一格算一格。"
+            "[ID|all|daily|race|puzzle|sprint] [steps|bots] [page N]: Shows the best results on this layout or another, beside the optimum; or the points, the daily, the ratings or this week's sprints. A move is any run of steps by one piece; a step is one cell.",
+            "[代号|总榜|每日|比赛|解题|冲刺] [格数|机器人] [页 N]: 显示本关或指定关卡的排行及与最优解的差距，也可查看总榜、每日一题、等级分或本周冲刺榜。同一枚棋子连续移动算一步，每移一格算一格。"
         ),
         Verb::Name => tr!(
             lang,
@@ -212,8 +218,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Stats => tr!(
             lang,
-            "[NAME]: Shows solves, efficiency, daily streak and race rating.",
-            "[名字]: 显示通关数、效率、每日一题连续天数和比赛等级分。"
+            "[NAME]: Shows solves, efficiency, daily streak, ratings, and your challenges with that player.",
+            "[名字]: 显示通关数、效率、每日一题连续天数、等级分，以及你与对方的挑战战绩。"
         ),
         Verb::Replay => tr!(
             lang,
@@ -232,8 +238,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Ignore => tr!(
             lang,
-            "NAME: Hides a player's chat and race calls until you leave.",
-            "名字: 在本次连接中屏蔽某位玩家的发言和比赛通知。"
+            "NAME: Hides a player's chat, messages, challenges and race calls, until you unignore them.",
+            "名字: 屏蔽某位玩家的发言、私信、挑战和比赛通知，直到取消屏蔽。"
         ),
         Verb::Unignore => {
             tr!(lang, "NAME: Shows a player's chat again.", "名字: 恢复显示某位玩家的发言。")
@@ -271,8 +277,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Leave => tr!(
             lang,
-            ": Leaves a race. Once it has begun, that counts as last place.",
-            ": 退出比赛。开赛后退出按最后一名计。"
+            ": Gives up a race, a puzzle or a challenge, as a loss, or stops a sprint.",
+            ": 放弃比赛、解题或挑战，按输计；也可提前结束冲刺。"
         ),
         Verb::Key => tr!(lang, ": Replaces your login key.", ": 更换登录密钥。"),
         Verb::Forget => tr!(
@@ -305,6 +311,66 @@ fn entry(lang: Lang, verb: Verb) -> String {
             lang,
             "[COMMAND]: Shows the rules and commands, or explains one.",
             "[命令]: 显示规则和命令列表，或某个命令的说明。"
+        ),
+        Verb::Skip => tr!(
+            lang,
+            ": Passes this level, which then comes after all the others, and starts the next.",
+            ": 跳过本关，把它排到最后，并开始下一关。"
+        ),
+        Verb::Previous => tr!(
+            lang,
+            ": Starts the level before this one in the list.",
+            ": 开始列表中本关的前一关。"
+        ),
+        Verb::Resume => tr!(
+            lang,
+            ": Brings back the unfinished game that you left by restarting or starting another.",
+            ": 回到因重来或换关而没下完的那一局。"
+        ),
+        Verb::Share => tr!(
+            lang,
+            ": Gives your result on the daily as a few lines for your friends, which spoil nothing.",
+            ": 把你的每日一题成绩写成几行战报，方便发给朋友，不会泄露解法。"
+        ),
+        Verb::Puzzle => tr!(
+            lang,
+            ": Deals a fresh board that suits your rating. You have one attempt and no hints, and every move counts, even if you undo it. The nearer the optimum and the harder the board, the more you gain. Giving up, or not coming back within a day, is a loss.",
+            ": 按你的等级分出一道新题。只有一次机会，没有提示，撤销的步数也算。越接近最优、题目越难，得分越多。放弃或一天内不回来都算输。"
+        ),
+        Verb::Sprint => tr!(
+            lang,
+            ": Solve as many boards as you can against the clock, usually three minutes. They start at three moves, and each is one longer.",
+            ": 限时解题，通常是三分钟，解出越多越好。从三步的题开始，每题多一步。"
+        ),
+        Verb::Challenge => tr!(
+            lang,
+            "NAME: Deals you a fresh board. Once you have solved it, that player can try it too, now or within a week. Fewer moves wins, then less time.",
+            "名字: 给你出一道新题。解出后，对方可在一周内挑战同一题。步数少者胜，步数相同比用时。"
+        ),
+        Verb::Accept => tr!(
+            lang,
+            "[NAME]: Plays that player's challenge, or the oldest, with their run beside you as a ghost.",
+            "[名字]: 接受某位玩家的挑战，不写名字则接受最早的一个。对方的进度会像影子一样显示在旁边。"
+        ),
+        Verb::Rematch => tr!(
+            lang,
+            ": Repeats your last race or challenge, on a new board.",
+            ": 用一道新题，与上一场比赛或挑战的对手再比一次。"
+        ),
+        Verb::Tell => tr!(
+            lang,
+            "NAME TEXT: Says up to 200 characters to one player. If they are away, it waits for a week.",
+            "名字 内容: 对一位玩家说话，最多 200 个字。对方不在线时会保留一周。"
+        ),
+        Verb::News => tr!(
+            lang,
+            ": Shows your challenges, messages and lost records, the last lines of chat, the daily and your next level.",
+            ": 显示挑战、留言、被打破的纪录、最近的聊天、每日一题和下一关。"
+        ),
+        Verb::Bot => tr!(
+            lang,
+            "on: Marks your name as a program's, which lists it apart in the puzzle and sprint tables. This cannot be undone.",
+            "开: 把你的名字标记为机器人，在解题榜和冲刺榜上单独排名。此操作不能撤销。"
         ),
         Verb::Quit => tr!(
             lang,

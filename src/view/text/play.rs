@@ -1,11 +1,14 @@
 //! The game in hand, from the greeting to the goodbye.
 
+use std::cmp::Reverse;
+
 use super::board;
 use crate::formats::{code, notation};
 use crate::lobby::GameView;
-use crate::model::{Lang, LevelId, LevelKind, Name};
-use crate::puzzle::{Direction, Metric, PieceId, Step};
-use crate::view::page::{Page, say};
+use crate::model::{Daily, Grade, Lang, LevelId, LevelKind, Name};
+use crate::puzzle::{Counts, Direction, Metric, PieceId, Step};
+use crate::session::Pass;
+use crate::view::page::{Page, say, tr};
 use crate::view::phrases;
 
 pub fn welcome(page: &mut Page<'_>, name: &Name, motd: &[String]) {
@@ -28,9 +31,23 @@ pub fn first_steps(page: &mut Page<'_>, game: &GameView, easiest: Option<&LevelI
     }
     say!(
         page,
+        "Played before? \"daily\" is today's board for all, and \"puzzle\" is rated.",
+        "玩过？\"每日\" 是今天大家同玩的一题，\"解题\" 可赢取等级分。"
+    );
+    say!(
+        page,
         "Also: undo, hint, layouts, top, keys, help, quit.   中文请输入 \"lang zh\"。",
         "命令：撤销、提示、关卡、排行、全屏、帮助、退出。  For English, type \"lang en\"."
     );
+}
+
+pub fn arrows(page: &mut Page<'_>, game: &GameView) {
+    say!(
+        page,
+        "Arrow keys work in the full screen: type \"keys\". Here, moves are typed.",
+        "方向键只能在全屏下使用，请输入 \"全屏\"。这里要输入走法。"
+    );
+    example(page, game);
 }
 
 /// The goal, and how to move by a step that can be taken right now. The full screen has its own
@@ -39,13 +56,22 @@ pub fn rules(page: &mut Page<'_>, game: &GameView) {
     if page.is_full_screen {
         return;
     }
-    let layout = game.level.layout();
-    board::goal(page, layout);
+    board::goal(page, game.level.layout());
+    example(page, game);
+}
+
+/// In a lesson any useful move is much of the answer, so there it is the furthest from the goal piece.
+fn example(page: &mut Page<'_>, game: &GameView) {
+    let (layout, position) = (game.level.layout(), &game.position);
+    let is_lesson = game.level.tips.iter().any(Option::is_some);
+    let goal = layout.goal_cells().next().filter(|_| is_lesson).map(|(_, id)| position.anchor(id));
     let openings = layout.pieces().filter_map(|(id, piece)| {
-        Some((piece.label.number, game.position.openings(layout, id).next()?))
+        let at = position.anchor(id);
+        let distance = goal.map(|goal| goal.row.abs_diff(at.row) + goal.col.abs_diff(at.col));
+        Some((Reverse(distance), piece.label.number, position.openings(layout, id).next()?))
     });
-    if let Some((number, direction)) =
-        openings.min_by_key(|&(number, _)| number).filter(|_| !game.is_solved)
+    if let Some((_, number, direction)) =
+        openings.min_by_key(|&(distance, number, _)| (distance, number)).filter(|_| !game.is_solved)
     {
         let (letter, word) = (direction.letter(), phrases::direction(page.voice.lang, direction));
         say!(
@@ -93,10 +119,20 @@ fn spoiled(page: &mut Page<'_>, game: &GameView) {
 fn stakes(page: &mut Page<'_>, game: &GameView) {
     let layout = game.level.layout();
     match (game.level.kind, code::write(layout, layout.start())) {
+        (LevelKind::Daily(Daily { grade: Grade::Easy, .. }), _) => say!(
+            page,
+            "Everyone has this puzzle until midnight UTC, with no hints. See \"top daily easy\".",
+            "今天 (UTC) 所有人都玩这一题，没有提示。输入 \"排行 每日 简单\" 查看名次。"
+        ),
+        (LevelKind::Archive(_), _) => say!(
+            page,
+            "This daily is over, so it is practice, and not ranked.",
+            "这是往日的每日一题，只作练习，不计入排行。"
+        ),
         (LevelKind::Daily(_), _) => say!(
             page,
-            "Everyone has this puzzle until midnight UTC, with no hints. See \"top daily\".",
-            "今天 (UTC) 所有人都玩这一题，没有提示。输入 \"排行 每日\" 查看名次。"
+            "Everyone has this puzzle until midnight UTC, with no hints. See \"top daily\". For a shorter one, type \"daily easy\".",
+            "今天 (UTC) 所有人都玩这一题，没有提示。输入 \"排行 每日\" 查看名次，\"每日 简单\" 是较短的一题。"
         ),
         (LevelKind::Practice, Some(code)) => say!(
             page,
@@ -106,14 +142,48 @@ fn stakes(page: &mut Page<'_>, game: &GameView) {
         (LevelKind::Practice, None) => {
             say!(page, "This is practice, and not ranked.", "这是练习，不计入排行。")
         }
-        (LevelKind::Listed | LevelKind::Race, _) => {}
+        (
+            LevelKind::Listed
+            | LevelKind::Race
+            | LevelKind::Puzzle
+            | LevelKind::Sprint
+            | LevelKind::Challenge,
+            _,
+        ) => {}
     }
 }
 
 pub fn started(page: &mut Page<'_>, game: &GameView) {
     rules(page, game);
+    let [english, chinese] = game.level.tips.each_ref().map(|tip| page.voice.name(tip));
+    if let Some(tip) =
+        if page.voice.lang == Lang::En { english.or(chinese) } else { chinese.or(english) }
+    {
+        say!(page, "Tip: {tip}", "窍门：{tip}");
+    }
     stakes(page, game);
     spoiled(page, game);
+}
+
+pub fn resumed(page: &mut Page<'_>, game: &GameView) {
+    say!(page, "This is the game you left.", "这是你之前没下完的一局。");
+    still_assisted(page, game);
+}
+
+/// The game that has been pushed aside, if this reply should speak of one.
+pub fn resumable(page: &mut Page<'_>, game: &GameView) {
+    if let Some((title, moves)) = game.asides.as_ref().and_then(|asides| asides.resumable.as_ref())
+    {
+        let (title, moves) = (
+            phrases::title(page.voice, title),
+            phrases::amount(page.voice.lang, *moves, Metric::Moves),
+        );
+        say!(
+            page,
+            "\"resume\" brings back your {moves} on {title}.",
+            "输入 \"继续\" 可回到 {title} 走了 {moves}的那一局。"
+        );
+    }
 }
 
 pub fn loaded(page: &mut Page<'_>, game: &GameView) {
@@ -123,18 +193,30 @@ pub fn loaded(page: &mut Page<'_>, game: &GameView) {
 
 pub fn restarted(page: &mut Page<'_>, game: &GameView) {
     say!(page, "Back at the start.", "已重新开始。");
+    still_counted(page, game);
     spoiled(page, game);
 }
 
 pub fn undone(page: &mut Page<'_>, game: &GameView, moves: usize) {
     let moves = phrases::amount(page.voice.lang, moves as u32, Metric::Moves);
     say!(page, "Took back {moves}.", "已撤销 {moves}。");
+    still_counted(page, game);
     still_assisted(page, game);
 }
 
 pub fn redone(page: &mut Page<'_>, moves: usize) {
     let moves = phrases::amount(page.voice.lang, moves as u32, Metric::Moves);
     say!(page, "Played {moves} again.", "已重做 {moves}。");
+}
+
+fn still_counted(page: &mut Page<'_>, game: &GameView) {
+    if game.level.kind.counts_every_move() {
+        say!(
+            page,
+            "Here every move that you have made still counts.",
+            "本局走过的每一步仍然计入步数。"
+        );
+    }
 }
 
 fn still_assisted(page: &mut Page<'_>, game: &GameView) {
@@ -147,12 +229,33 @@ pub fn history(page: &mut Page<'_>, game: &GameView, path: &[Step]) {
     if path.is_empty() {
         return say!(page, "No moves yet.", "还没有走棋。");
     }
-    let [moves, steps] =
-        Metric::BOTH.map(|metric| phrases::amount(page.voice.lang, game.counts[metric], metric));
+    let [moves, steps] = Metric::BOTH
+        .map(|metric| phrases::amount(page.voice.lang, Counts::of(path)[metric], metric));
     say!(page, "{moves}, {steps}:", "共 {moves}，{steps}：");
     page.paragraph(&notation::write(game.level.layout(), path));
 }
 
 pub fn goodbye(page: &mut Page<'_>) {
     say!(page, "Goodbye.", "游戏退出.");
+}
+
+pub fn way_back(page: &mut Page<'_>, Pass { name, key, days }: &Pass) {
+    let lang = page.voice.lang;
+    let span = phrases::counted(lang, (*days).into(), "day", "天");
+    let within = if *days == 0 { String::new() } else { tr!(lang, " within {span}", " {span}内") };
+    match key {
+        Some(key) => {
+            say!(
+                page,
+                "To come back to your game and results, type this{within}:",
+                "想找回对局和成绩，请{within}再来时输入："
+            );
+            page.line(&format!("  login {name} {}", key.reveal()));
+        }
+        None => say!(
+            page,
+            "Your SSH key brings you back to your game and results{within}.",
+            "只要{within}用同一把 SSH 密钥连接，就能找回对局和成绩。"
+        ),
+    }
 }

@@ -1,12 +1,13 @@
 //! Why something was refused, and the way on.
 
-use super::{bad_moves, faults, help};
+use super::{bad_moves, coach, faults, help};
 use crate::analysis::Unavailable;
 use crate::lobby::{MAX_RACERS, RaceError, WatchError};
-use crate::model::{Lang, MAX_NAME_WIDTH, MAX_SAVES, NameError};
+use crate::model::{Lang, LevelKind, MAX_NAME_WIDTH, MAX_SAVES, NameError};
 use crate::view::page::{Page, say, tr};
 
 use crate::session::{Refusal, ScreenError, Unreadable};
+use crate::store::intents::{Declined, MAX_CHALLENGES};
 
 pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
     match refusal {
@@ -62,13 +63,84 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
         ),
         Refusal::HintsOff => say!(
             page,
-            "Solver help is off here, as for the daily and races: this one is all yours.",
-            "和每日一题、比赛一样，这个局面不提供求解器帮助，全靠你自己了。"
+            "Solver help is off here, as for the daily and every contest: this one is all yours.",
+            "和每日一题、各类比赛一样，这个局面不提供求解器帮助，全靠你自己了。"
+        ),
+        Refusal::WithinReach => say!(
+            page,
+            "Solver help is off here for now: this board leads to one that is being played for, such as today's daily. Try later, or on a \"random\" board.",
+            "暂时不能求助：从这个局面能走到正在比赛的局面，如今天的每日一题。请稍后再试，或输入 \"随机\" 换一题。"
+        ),
+        Refusal::NotUntilTomorrow(daily) => coach::not_until_tomorrow(page, *daily),
+        Refusal::RaceUndecided => say!(
+            page,
+            "Others are still racing. Ask again when the race is over.",
+            "别人还在比赛，请等比赛结束再复盘。"
+        ),
+        Refusal::InContest(LevelKind::Sprint) => say!(
+            page,
+            "Not during a sprint. \"leave\" stops it.",
+            "冲刺期间不能这样做。输入 \"放弃\" 可提前结束。"
+        ),
+        Refusal::InContest(_) => say!(
+            page,
+            "Finish this board first: you have only the one attempt. \"leave\" gives it up, as a loss.",
+            "请先下完这一局，机会只有一次。输入 \"放弃\" 可结束，按输计。"
+        ),
+        Refusal::NothingToResume => say!(
+            page,
+            "You have left no game unfinished. \"next\" starts one.",
+            "没有未下完的对局。输入 \"下一关\" 开始新的一局。"
+        ),
+        Refusal::NothingToRepeat => say!(
+            page,
+            "You have had no race or challenge since you came. \"race\" opens one.",
+            "你这次还没有参加过比赛或挑战。输入 \"比赛\" 可以发起一场。"
+        ),
+        Refusal::FirstLevel => say!(
+            page,
+            "No level comes before this board. \"layouts\" lists them.",
+            "这一局前面没有关卡了。输入 \"关卡\" 可查看列表。"
+        ),
+        Refusal::NoSuchDaily { today } => say!(
+            page,
+            "That day has no daily. Today is {today} (UTC), and the archive goes back a year.",
+            "那一天没有每日一题。今天是 {today} (UTC)，可以玩最近一年的题。"
+        ),
+        Refusal::DailyUnsolved => say!(
+            page,
+            "That needs a ranked result on the daily, and you have none. \"daily\" starts today's.",
+            "你在这道每日一题上还没有成绩。输入 \"每日\" 开始今天的题目。"
+        ),
+        Refusal::Declined(Declined::NoChallenge) => say!(
+            page,
+            "No such challenge waits for you. \"news\" lists those that do, and \"challenge NAME\" sends one.",
+            "没有这样的挑战在等你。输入 \"消息\" 可查看，输入 \"挑战 名字\" 可发起。"
+        ),
+        Refusal::Declined(Declined::TooManyChallenges) => say!(
+            page,
+            "Too many challenges await an answer; one player may have {MAX_CHALLENGES} from you. Meanwhile, try \"puzzle\".",
+            "等待应战的挑战太多了，对同一个人最多 {MAX_CHALLENGES} 个。可以先试试 \"解题\"。"
+        ),
+        Refusal::Yourself => say!(
+            page,
+            "That is you. \"who\" lists others.",
+            "这就是你自己。输入 \"在线\" 看看还有谁。"
+        ),
+        Refusal::RivalIsGuest(name) => say!(
+            page,
+            "{name} is a guest, and needs a name to be challenged. Anyone can join a \"race\".",
+            "{name} 是游客，起名后才能接受挑战。\"比赛\" 则人人都能参加。"
+        ),
+        Refusal::TooManyLetters(name) => say!(
+            page,
+            "That was not sent: {name} has too many unread messages. Try again once they have been here.",
+            "消息没有发出：{name} 的未读留言太多了，请等对方上线后再发。"
         ),
         Refusal::AllSolved => say!(
             page,
-            "You have solved every layout! Try \"daily\" or \"random hard\".",
-            "所有关卡都已通关！试试 \"每日\" 或 \"随机 困难\"。"
+            "You have solved every layout! Try \"daily\" or \"puzzle\".",
+            "所有关卡都已通关！试试 \"每日\" 或 \"解题\"。"
         ),
         Refusal::BadLayout { fault, place } => {
             let cause = faults::describe(page.voice.lang, fault);
@@ -235,8 +307,8 @@ fn cannot_watch(page: &mut Page<'_>, error: WatchError) {
         }
         WatchError::Hidden => say!(
             page,
-            "That is today's daily, or a race that you could still play. Try later.",
-            "对方在玩今天的每日一题，或一场你可能还能参加的比赛，所以不能观战。"
+            "That is today's daily, a challenge, or a race that you could still play. Try later.",
+            "对方在玩今天的每日一题、一局挑战，或一场你可能还能参加的比赛，所以不能观战。"
         ),
         WatchError::Crowded => {
             say!(page, "Too many are watching already. Try later.", "观战的人太多了，请稍后再试。")

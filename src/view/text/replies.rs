@@ -4,11 +4,12 @@
 
 use super::board::BoardWriter;
 use super::{
-    account, bad_moves, coach, company, events, help, play, preferences, refusal, tables, victory,
+    account, bad_moves, coach, company, contests, events, help, news, play, preferences, racing,
+    refusal, tables, victory,
 };
 use crate::lobby::GameView;
-use crate::session::{GameReply, MoveRefusal, Reply};
-use crate::view::page::Page;
+use crate::session::{GameReply, MoveRefusal, Reply, Standing};
+use crate::view::page::{Page, say};
 
 pub fn write(page: &mut Page<'_>, boards: &mut BoardWriter, reply: &Reply) {
     if let Reply::Game(game, reply) = reply {
@@ -16,10 +17,20 @@ pub fn write(page: &mut Page<'_>, boards: &mut BoardWriter, reply: &Reply) {
             play::welcome(page, name, motd);
         }
         if shows_board(reply) {
-            boards.draw(page, game);
+            boards.draw(page, board_after(game, reply));
         }
     }
     words(page, reply);
+}
+
+/// In a sprint, a win goes straight to the next board.
+pub fn board_after<'a>(game: &'a GameView, reply: &'a GameReply) -> &'a GameView {
+    if let GameReply::Won(victory) = reply
+        && let Standing::Sprinted { next } = &victory.standing
+    {
+        return next;
+    }
+    game
 }
 
 /// Whether the board has changed or was asked for. Otherwise it would only push the words away.
@@ -28,10 +39,12 @@ fn shows_board(reply: &GameReply) -> bool {
     use GameReply::*;
     match reply {
         Refused(MoveRefusal::Blocked { taken: steps, .. }) | Picked { moved: steps, .. } => *steps > 0,
-        Refused(_) | History(_) | Replay { .. } | Review { .. } | Hint { .. } | Solution { .. } => false,
+        Refused(_) | History(_) | Replay { .. } | Review { .. } | Hint { .. } | Solution { .. }
+        | HintPiece { .. } | GaveUp(_) | LeftSprint => false,
         Greeting { .. } | Board | Started | Restarted | Undone(_) | Redone(_) | Won(_)
         | ReviewAt { .. } | LoggedIn { .. } | Loaded | Watching(_) | Unwatched | LeftRace | Lang
-        | Mode(_) | Color(_) | Charset(_) => true,
+        | Mode(_) | Color(_) | Charset(_) | Arrows
+        | Dealt { .. } | Resumed => true,
     }
 }
 
@@ -39,13 +52,24 @@ fn shows_board(reply: &GameReply) -> bool {
 pub fn words(page: &mut Page<'_>, reply: &Reply) {
     match reply {
         Reply::Refused(refused) => refusal::explain(page, refused),
-        Reply::Game(game, reply) => about_game(page, game, reply),
+        Reply::Game(game, reply) => {
+            about_game(page, game, reply);
+            play::resumable(page, game);
+        }
 
         Reply::Layouts { rows, page: number } => tables::layouts(page, rows, *number),
         Reply::Top { level, metric, table } => tables::top(page, level, *metric, table),
         Reply::TopAll(table) => tables::top_all(page, table),
         Reply::TopRace(table) => tables::top_race(page, table),
-        Reply::Stats { name, stats } => company::stats(page, name, stats),
+        Reply::TopPuzzle(league, table) => tables::top_puzzle(page, *league, table),
+        Reply::TopSprint { league, is_all_time, sprints } => {
+            tables::top_sprint(page, *league, *is_all_time, sprints)
+        }
+        Reply::Stats(profile) => company::stats(page, profile),
+        Reply::Shared(boast) => news::boast(page, boast),
+        Reply::News(news) => news::summary(page, news, usize::MAX),
+        Reply::Told { name, is_here } => company::told(page, name, *is_here),
+        Reply::Bot => contests::bot(page),
 
         Reply::Named { name, key, was_named, ties_credential } => {
             account::named(page, name, key);
@@ -69,15 +93,20 @@ pub fn words(page: &mut Page<'_>, reply: &Reply) {
         Reply::Quiet(is_on) => preferences::quiet(page, *is_on),
         Reply::Private(is_on) => preferences::private(page, *is_on),
         Reply::RaceOpened { race, host, is_announced } => {
-            company::race_opened(page, host, race.optimum, *is_announced)
+            racing::opened(page, host, race, *is_announced)
         }
-        Reply::Joined(race) => company::joined(page, race.optimum),
-        Reply::Going(race) => company::going(page, race.pace),
+        Reply::Joined(race) => racing::joined(page, race.optimum),
+        Reply::Going(race) => racing::going(page, race.pace),
 
         Reply::Keys(_) => {}
         Reply::Help(None) => help::overview(page),
         Reply::Help(Some(verb)) => help::command(page, *verb),
-        Reply::Bye => play::goodbye(page),
+        Reply::Bye(pass) => {
+            if let Some(pass) = pass {
+                play::way_back(page, pass);
+            }
+            play::goodbye(page);
+        }
     }
 }
 
@@ -86,6 +115,12 @@ fn about_game(page: &mut Page<'_>, game: &GameView, reply: &GameReply) {
         GameReply::Refused(refused) => bad_moves::explain(page, game, refused),
         GameReply::Greeting { easiest, .. } => play::first_steps(page, game, easiest.as_ref()),
         GameReply::Board => {}
+        GameReply::Arrows => play::arrows(page, game),
+        GameReply::Dealt { is_again } => contests::dealt(page, game, *is_again),
+        GameReply::GaveUp(settled) => contests::settled(page, game, settled),
+        GameReply::LeftSprint => say!(page, "You have stopped.", "已停止冲刺。"),
+        GameReply::Resumed => play::resumed(page, game),
+        GameReply::HintPiece { piece, cost } => coach::hint_piece(page, game, *piece, *cost),
         GameReply::Picked { piece, .. } => play::picked(page, game, *piece),
         GameReply::Started => play::started(page, game),
         GameReply::Restarted => play::restarted(page, game),
@@ -100,7 +135,10 @@ fn about_game(page: &mut Page<'_>, game: &GameView, reply: &GameReply) {
         GameReply::Solution { advice, shows_boards, cost } => {
             coach::solution(page, game, advice, *shows_boards, *cost)
         }
-        GameReply::Review { review, cost } => coach::review(page, game, review, *cost),
+        GameReply::Review { review, cost, withheld } => {
+            coach::review(page, game, review, *withheld);
+            coach::charge(page, *cost);
+        }
         GameReply::ReviewAt { next, advice, was_best, cost } => {
             coach::review_at(page, game, next, advice, *was_best, *cost)
         }
@@ -108,13 +146,25 @@ fn about_game(page: &mut Page<'_>, game: &GameView, reply: &GameReply) {
             company::replay(page, name, level, path, *cost)
         }
 
-        GameReply::LoggedIn { name, is_resumed, race_left, displaced, ties_credential, struck } => {
+        GameReply::LoggedIn {
+            name,
+            is_resumed,
+            race_left,
+            displaced,
+            ties_credential,
+            struck,
+            news,
+        } => {
             account::logged_in(page, name, *is_resumed, *race_left, displaced.as_ref());
             if *struck > 0 {
                 account::wins_struck(page, *struck);
             }
             if *ties_credential {
                 account::ssh_key_tied(page);
+            }
+            contests::terms(page, game);
+            if let Some(news) = news {
+                news::summary(page, news, news::AT_LOGIN);
             }
         }
         GameReply::Loaded => play::loaded(page, game),

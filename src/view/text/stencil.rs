@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::model::Lang;
 use crate::puzzle::{Cell, Character, Label, Layout, Piece};
-use crate::view::page::{Page, WIDTH, tr};
+use crate::view::page::{Page, tr};
 use crate::view::voice::Voice;
 
 const KEY_MARGIN: usize = 4;
@@ -22,6 +22,15 @@ pub fn has_exit(layout: &Layout) -> bool {
             && goal.col * 2 + 2 == layout.width()
     };
     goals.next().is_some_and(is_exit) && goals.next().is_none()
+}
+
+/// Each goal piece, with the marks on the sides of the cells where it must end. They come round
+/// again only after thirty.
+pub fn goal_marks(layout: &Layout) -> impl Iterator<Item = (&Piece, Cell, [u8; 2])> {
+    let marks =
+        [*b"()", *b"[]", *b"{}", *b"<>"].into_iter().chain((b'a'..=b'z').map(|letter| [letter; 2]));
+    let goals = layout.pieces().filter_map(|(_, piece)| Some((piece, piece.goal?)));
+    goals.zip(marks.cycle()).map(|((piece, goal), marks)| (piece, goal, marks))
 }
 
 pub struct Stencil {
@@ -56,11 +65,13 @@ impl Stencil {
         let width = usize::from(layout.width());
         let narrowest =
             if layout.pieces().any(|(_, piece)| piece.label.number > 99) { 4 } else { 3 };
-        let pitch =
-            ROOMY_PITCHES.into_iter().find(|pitch| pitch * width < WIDTH).unwrap_or(narrowest);
+        let pitch = ROOMY_PITCHES
+            .into_iter()
+            .find(|pitch| pitch * width < voice.width())
+            .unwrap_or(narrowest);
         let (columns, stride) = (pitch * width + 1, pitch * (width + 1) + 2 * width);
         let mut key = String::new();
-        if columns + KEY_MARGIN + 2 * KEY_COLUMN <= WIDTH {
+        if columns + KEY_MARGIN + 2 * KEY_COLUMN <= voice.width() {
             write_key(&mut Page::new(&mut key, voice), layout);
         }
         Self {

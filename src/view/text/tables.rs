@@ -1,12 +1,12 @@
 //! Lists and rankings.
 
-use std::time::Duration;
-
-use super::events;
+use super::racing;
 use crate::catalog::Level;
-use crate::leaderboard::{PAGE_ROWS, Row, Score, Table};
+use crate::leaderboard::{PAGE_ROWS, Row, Score, SprintRow, SprintTable, Table};
 use crate::lobby::{RacerRow, Visitor, Visitors};
-use crate::model::{Best, Lang, Rating, RatingChange, SaveSummary};
+use crate::model::{
+    Best, Lang, League, LevelKind, PuzzleRating, Rating, RatingChange, SaveSummary,
+};
 use crate::puzzle::Metric;
 use crate::session::LevelRow;
 use crate::text::Plain;
@@ -16,15 +16,20 @@ use crate::view::phrases;
 /// With a heading, a footer and the prompt, a page fills 24 lines at most.
 const ROWS_A_PAGE: usize = 19;
 
-pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
+/// Numbered from `first`. A narrow page has room for one name only.
+pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow], first: usize) {
     let lang = page.voice.lang;
-    let mut rows =
-        vec![page::cells(&tr!(lang, "id|name||optimal|your best", "代号|名称||最优步数|你的最佳"))];
-    for LevelRow { level, best } in levels {
+    let heading = if page.is_narrow() {
+        tr!(lang, "|name|||optimal|best", "|名称|||最优|最佳")
+    } else {
+        tr!(lang, "|id|name||optimal|your best", "|代号|名称||最优步数|你的最佳")
+    };
+    let mut rows = vec![page::cells(&heading)];
+    for (number, LevelRow { level, best }) in (first..).zip(levels) {
         let name = |name: &Option<Plain>, width: usize| {
             clip(page.voice.name(name).unwrap_or_default(), width, page.voice.charset)
         };
-        let (english, chinese) = (name(&level.name, 23), name(&level.name_zh, 12));
+        let (english, chinese) = (name(&level.name, 21), name(&level.name_zh, 12));
         let (first, second) =
             if lang == Lang::En { (english, chinese) } else { (chinese, english) };
         let optimum = level.optimum.counts().moves;
@@ -34,19 +39,30 @@ pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
         };
         let optimum =
             optimum.map_or_else(|| tr!(lang, "unknown", "未知"), |moves| moves.to_string());
-        rows.push(vec![level.id.to_string(), first, second, optimum, best]);
+        let names = if page.is_narrow() {
+            let name = if first.is_empty() { level.id.as_str() } else { &first };
+            [
+                clip(name, page.width.saturating_sub(24).max(4), page.voice.charset),
+                String::new(),
+                String::new(),
+            ]
+        } else {
+            [level.id.to_string(), first, second]
+        };
+        rows.push([&[number.to_string()], &names[..], &[optimum, best]].concat());
     }
-    page.table("<<<>>", &rows);
+    // The full screen takes each line for a row, so none may wrap.
+    Page { width: usize::MAX, ..Page::new(page.out, page.voice) }.table("><<<>>", &rows);
 }
 
 pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
     let lang = page.voice.lang;
     let Paged { rows, number, pages } = Paged::new(levels, ROWS_A_PAGE, number);
-    layout_rows(page, rows);
+    layout_rows(page, rows, (number - 1) * ROWS_A_PAGE + 1);
     say!(
         page,
-        "\"play ID\" starts one; a name works too.",
-        "输入 \"玩 代号\" 或 \"玩 名称\" 开始。"
+        "\"play ID\" starts one; its number or name works too.",
+        "输入 \"玩 序号\" 开始，代号或名称也可以。"
     );
     page_footer(page, number, pages, &tr!(lang, "layouts", "关卡"));
 }
@@ -107,12 +123,19 @@ pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Bes
                 |optimum| format!("+{}", best.counts[metric].saturating_sub(optimum)),
             ),
             best.counts[other].to_string(),
-            phrases::clock(Duration::from_millis(best.millis.unsigned_abs())),
+            phrases::millis(best.millis),
             best.at.day().to_string(),
         ]
     };
-    let subject =
-        if metric == Metric::Moves { level.id.to_string() } else { format!("{} {by}", level.id) };
+    let mut subject = match level.kind {
+        LevelKind::Daily(daily) => {
+            tr!(lang, "daily ", "每日 ") + &phrases::daily_words(lang, daily)
+        }
+        _ => level.id.to_string(),
+    };
+    if metric == Metric::Steps {
+        subject = format!("{subject} {by}");
+    }
     ranking(
         page,
         table,
@@ -152,6 +175,67 @@ pub fn top_race(page: &mut Page<'_>, table: &Table<Rating>) {
         &tr!(page.voice.lang, "race", "比赛"),
         cells,
     );
+}
+
+pub fn top_puzzle(page: &mut Page<'_>, league: League, table: &Table<PuzzleRating>) {
+    let (lang, (whose, word)) = (page.voice.lang, league_words(page.voice.lang, league));
+    say!(
+        page,
+        "Puzzle ratings{whose}: everyone starts at 1500. \"puzzle\" deals one.",
+        "解题等级分{whose}：起始分为 1500。输入 \"解题\" 开始。"
+    );
+    let cells =
+        |rating: &PuzzleRating| vec![rating.shown().to_string(), rating.puzzles.to_string()];
+    ranking(
+        page,
+        table,
+        &tr!(lang, "rating|puzzles", "等级分|题数"),
+        &tr!(lang, "puzzle{word}", "解题{word}"),
+        cells,
+    );
+}
+
+pub fn top_sprint(page: &mut Page<'_>, league: League, is_all_time: bool, sprints: &SprintTable) {
+    let (lang, (whose, word)) = (page.voice.lang, league_words(page.voice.lang, league));
+    if is_all_time {
+        say!(page, "The best sprints of all time{whose}", "冲刺历史总榜{whose}");
+        let cells = |row: &SprintRow| vec![row.best.to_string(), row.score.at.day().to_string()];
+        return ranking(
+            page,
+            &sprints.table,
+            &tr!(lang, "solved|date", "题数|日期"),
+            &tr!(lang, "sprint all{word}", "冲刺 总榜{word}"),
+            cells,
+        );
+    }
+    say!(
+        page,
+        "This week's sprints{whose}, from Monday UTC. \"sprint\" starts one.",
+        "本周冲刺榜{whose}，每周一 (UTC) 重新开始。输入 \"冲刺\" 参加。"
+    );
+    let cells = |row: &SprintRow| vec![row.score.solved.to_string(), row.best.to_string()];
+    ranking(
+        page,
+        &sprints.table,
+        &tr!(lang, "solved|best ever", "题数|历史最好"),
+        &tr!(lang, "sprint{word}", "冲刺{word}"),
+        cells,
+    );
+    if let Some((name, solved)) = &sprints.record {
+        say!(
+            page,
+            "The best of all time is {solved}, by {name}.",
+            "历史最好成绩是 {name} 的 {solved} 题。"
+        );
+    }
+}
+
+/// What a table's heading and its command gain.
+fn league_words(lang: Lang, league: League) -> (String, String) {
+    match league {
+        League::People => Default::default(),
+        League::Programs => (tr!(lang, " (programs)", " (机器人)"), tr!(lang, " bots", " 机器人")),
+    }
 }
 
 pub fn who(page: &mut Page<'_>, visitors: &Visitors) {
@@ -202,7 +286,7 @@ pub fn race_result(page: &mut Page<'_>, racers: &[RacerRow], optimum: u32) {
         );
         rows.push(vec![
             place,
-            events::racer(lang, racer),
+            racing::racer(lang, racer),
             time,
             racer.moves.to_string(),
             gap,
@@ -210,6 +294,11 @@ pub fn race_result(page: &mut Page<'_>, racers: &[RacerRow], optimum: u32) {
         ]);
     }
     page.table("><>>>>", &rows);
+    say!(
+        page,
+        "\"rematch\" races again, and \"review\" goes through your moves.",
+        "输入 \"再赛\" 再来一场，或输入 \"复盘\" 分析你的走法。"
+    );
 }
 
 /// Rank, name and the `cells` under `columns`, with the viewer's own row wherever it is.

@@ -2,17 +2,21 @@
 
 use crate::view::page::{Page, say, tr};
 
+use super::contests;
 use crate::leaderboard::Placing;
 use crate::lobby::GameView;
-use crate::model::{Lang, Name, Unranked};
+use crate::model::{Lang, LevelKind, Name, Unranked};
 use crate::puzzle::Metric;
-use crate::session::{Standing, Victory};
+use crate::session::{Standing, Tally, Victory};
 use crate::view::phrases;
 
-pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }: &Victory) {
+pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing, tally }: &Victory) {
+    if let Standing::Sprinted { next } = standing {
+        return contests::next_board(page, next);
+    }
     let lang = page.voice.lang;
     let time = phrases::clock(*time);
-    say!(page, "You solved it! Time {time}.", "恭喜您胜利了! 用时 {time}。");
+    say!(page, "You solved it! Time {time}.", "恭喜你胜利了! 用时 {time}。");
     let row = |metric: Metric| {
         let count = game.counts[metric];
         let mut row = vec![format!("  {}", phrases::amount(lang, count, metric))];
@@ -31,6 +35,8 @@ pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }
                 "你获得比赛第 {place} 名。原来的对局已恢复，输入 \"棋盘\" 可查看。"
             );
         }
+        Standing::Tried(settled) => return contests::settled(page, game, settled),
+        Standing::Sprinted { .. } => {}
         Standing::Raced { place: None } => {
             return say!(page, "But the race had just ended.", "可惜比赛刚刚结束。");
         }
@@ -39,11 +45,7 @@ pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }
                 say!(page, "That is a new record on this server!", "这是本服务器的新纪录！");
             }
             if !is_durable {
-                say!(
-                    page,
-                    "This is not yet recorded: the server cannot write to its disk just now, and keeps trying.",
-                    "尚未存盘：服务器暂时无法写入磁盘，正在不断重试。"
-                );
+                contests::not_yet_recorded(page);
             }
             match guest {
                 Some((name, days)) => as_guest(page, name, *days),
@@ -53,10 +55,40 @@ pub fn announce(page: &mut Page<'_>, game: &GameView, Victory { time, standing }
         }
         Standing::Unranked(why) => unranked(page, *why),
     }
+    match (tally, game.level.kind) {
+        (Some(tally), _) => onward(page, tally),
+        (None, LevelKind::Daily(_)) if matches!(standing, Standing::Ranked { .. }) => say!(
+            page,
+            "\"share\" gives a line to send to your friends.",
+            "输入 \"分享\" 可得到一段发给朋友的战报。"
+        ),
+        (None, LevelKind::Daily(_)) => {}
+        (None, _) => {
+            say!(page, "\"review\" shows where the moves went.", "输入 \"复盘\" 看看哪里多走了。")
+        }
+    }
+}
+
+/// How many levels are solved, and one thing to do next.
+fn onward(page: &mut Page<'_>, Tally { solved, levels, next, has_solved_a_daily }: &Tally) {
+    /// By then a newcomer is ready for the easy daily.
+    const LESSONS: usize = 4;
+    let lang = page.voice.lang;
+    let step = match next.as_ref().map(|title| phrases::title(page.voice, title)) {
+        None => {
+            tr!(lang, "\"puzzle\" deals a fresh board, rated.", "输入 \"解题\" 来一道计分的新题。")
+        }
+        Some(_) if *solved == LESSONS && !has_solved_a_daily => tr!(
+            lang,
+            "You are ready for today's short puzzle: \"daily easy\".",
+            "可以试试今天的短题了：\"每日 简单\"。"
+        ),
+        Some(title) => tr!(lang, "\"next\" goes on to {title}.", "输入 \"下一关\" 进入 {title}。"),
+    };
     say!(
         page,
-        "What now? \"next\", \"top\" or \"restart\".",
-        "接下来可以输入 \"下一关\"、\"排行\" 或 \"重来\"。"
+        "{solved} of {levels} levels solved. {step}",
+        "已通关 {solved} 关，共 {levels} 关。{step}"
     );
 }
 

@@ -61,6 +61,32 @@ pub fn object(mut object: Value, is_random: bool) -> String {
     text(&object.to_string()) + "\n"
 }
 
+/// Keeps the words, and neither the numbers nor the spacing that follows from them.
+pub fn dealt_text(shown: &str) -> String {
+    let masked = without_numbers(&random_text(&text(shown)));
+    let words = masked.split_whitespace().filter(|&word| word != "[prompt]");
+    words.collect::<Vec<_>>().join(" ") + "\n"
+}
+
+/// Keeps the keys and the types.
+pub fn dealt_object(mut whole: Value) -> String {
+    fn hide(value: &mut Value) {
+        match value {
+            Value::Number(_) => *value = 0.into(),
+            Value::String(shown) => *shown = dealt_text(shown).trim_end().to_owned(),
+            Value::Array(items) => items.iter_mut().for_each(hide),
+            Value::Object(fields) => {
+                fields.retain(|key, _| !["grid", "goal", "pieces"].contains(&key.as_str()));
+                fields.values_mut().for_each(hide);
+            }
+            _ => {}
+        }
+    }
+    hide(&mut whole);
+    whole.sort_all_objects();
+    format!("{whole}\n")
+}
+
 fn zero(value: &mut Value, pointer: &str) {
     if let Some(number) = value.pointer_mut(pointer).filter(|value| value.is_u64()) {
         *number = 0.into();

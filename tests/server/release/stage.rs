@@ -28,6 +28,8 @@ pub struct Stage {
     pub server: Server,
     pub variant: Variant,
     pub transcript: String,
+    /// For boards whose very length is dealt by chance.
+    pub hides_numbers: bool,
     players: HashMap<String, Player>,
 }
 
@@ -41,7 +43,13 @@ impl Stage {
             write(&config, &format!("layouts/{id}.toml"), layout);
         }
         let server = Server::within(folder);
-        Self { server, variant, transcript: String::new(), players: HashMap::new() }
+        Self {
+            server,
+            variant,
+            transcript: String::new(),
+            hides_numbers: false,
+            players: HashMap::new(),
+        }
     }
 
     /// Takes effect at the next start.
@@ -159,6 +167,8 @@ impl Stage {
     pub fn record(&mut self, heading: &str, output: &str, is_random: bool) {
         assert_eq!(output.matches('\n').count(), output.matches("\r\n").count(), "{output:?}");
         let body = match serde_json::from_str::<Value>(output) {
+            Ok(object) if self.hides_numbers => mask::dealt_object(object),
+            Err(_) if self.hides_numbers => mask::dealt_text(&visible(output)),
             Ok(object) => mask::object(object, is_random),
             Err(_) => mask::screen(&visible(output), is_random),
         };

@@ -60,6 +60,7 @@ fn daily() {
         stage.types("Ada", &format!("9u | save | load | play daily | {BEST} | top | stats"));
         stage.hears("Bo", "record");
         stage.types("Bo", "top daily steps | replay Ada daily");
+        stage.types("Ada", "share | review | review 1");
     });
 }
 

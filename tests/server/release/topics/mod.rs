@@ -3,6 +3,7 @@
 mod accounts;
 mod coach;
 mod company;
+mod contests;
 mod layouts;
 mod limits;
 mod moves;

@@ -1,0 +1,40 @@
+//! Each day has two puzzles that are the same for everyone.
+
+use std::ops::RangeInclusive;
+
+use crate::clock::Day;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Daily {
+    pub day: Day,
+    pub grade: Grade,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Grade {
+    Usual,
+    Easy,
+}
+
+impl Grade {
+    pub const BOTH: [Self; 2] = [Self::Usual, Self::Easy];
+
+    pub fn on(self, day: Day) -> Daily {
+        Daily { day, grade: self }
+    }
+
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Usual => "daily",
+            Self::Easy => "daily-easy",
+        }
+    }
+
+    pub fn moves(self) -> RangeInclusive<u32> {
+        match self {
+            // Long enough that the optimum is rarely met, and short enough for a coffee break.
+            Self::Usual => 25..=55,
+            Self::Easy => 8..=14,
+        }
+    }
+}

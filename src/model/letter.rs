@@ -1,0 +1,47 @@
+//! News for one player, which waits for them if they are away.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Account, Duel, PlayerId};
+use crate::clock::{DAY, Timestamp};
+use crate::puzzle::{Counts, Metric};
+use crate::text::Plain;
+
+#[derive(Clone, Debug)]
+pub struct Letter {
+    /// Random.
+    pub id: i64,
+    pub to: PlayerId,
+    pub from: Account,
+    pub content: Content,
+    pub at: Timestamp,
+}
+
+/// Stored as JSON, which is versioned with the schema.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    Tell(Plain),
+    /// It is news for as long as it awaits an answer.
+    Challenge {
+        optimum: u32,
+    },
+    ChallengeOver(Duel),
+    RecordLost {
+        layout: Plain,
+        counts: Counts,
+        metric: Metric,
+    },
+}
+
+impl Letter {
+    /// How long a letter or a challenge waits.
+    pub const DAYS: u32 = 7;
+    pub const LIFE: Duration = DAY.saturating_mul(Self::DAYS);
+
+    pub fn new(to: PlayerId, from: Account, content: Content, at: Timestamp) -> Self {
+        Self { id: rand::random(), to, from, content, at }
+    }
+}

@@ -1,0 +1,88 @@
+//! The dailies: today's, the archive, and telling others of one.
+
+use std::sync::Arc;
+
+use super::{coach, levels, scores};
+use crate::catalog::Level;
+use crate::formats::Document;
+use crate::model::{Daily, Grade, LevelId, LevelKey, LevelKind, RankingId};
+use crate::puzzle::Metric;
+use crate::session::activity::Activity;
+use crate::session::command::WhichDaily;
+use crate::session::play::Play;
+use crate::session::player::Player;
+use crate::session::{Answer, Boast, Context, Refusal, Reply};
+
+/// Further back, only days that were played have a puzzle. This bounds the rows that asking makes.
+const ARCHIVE_DAYS: i64 = 366;
+
+/// Today's, or an earlier one as practice.
+pub async fn choose(cx: Context<'_>, which: WhichDaily) -> Result<Arc<Level>, Refusal> {
+    let daily = which.on(cx.now.day());
+    if daily.day == cx.now.day() {
+        return Ok(cx.unless_dismissed(cx.services.dailies.deal(daily)).await??);
+    }
+    Ok(levels::appraised(cx, Level::archived(daily, past(cx, daily).await?)).await)
+}
+
+/// As it was ranked on its day.
+pub async fn ranked(cx: Context<'_>, daily: Daily) -> Result<Arc<Level>, Refusal> {
+    if daily.day == cx.now.day() {
+        return choose(cx, WhichDaily::from(daily)).await;
+    }
+    let level = Level::new(
+        LevelId::known(daily.grade.id()),
+        LevelKind::Daily(daily),
+        past(cx, daily).await?,
+    );
+    Ok(levels::appraised(cx, level).await)
+}
+
+async fn past(cx: Context<'_>, daily: Daily) -> Result<Document, Refusal> {
+    let age = cx.now.day().0 - daily.day.0;
+    let found =
+        if age > 0 { cx.services.dailies.past(daily, age <= ARCHIVE_DAYS).await? } else { None };
+    found.ok_or(Refusal::NoSuchDaily { today: cx.now.day() })
+}
+
+/// Puts the player's best game of a daily in hand, and reviews it.
+pub async fn review(
+    cx: Context<'_>,
+    player: &mut Player,
+    activity: &mut Activity,
+    daily: Daily,
+) -> Answer {
+    let level = choose(cx, daily.into()).await?;
+    let game = scores::recorded_game(cx, player.account.id, &level, LevelKey::Daily(daily)).await?;
+    let mut play = Play::resumed(game.ok_or(Refusal::DailyUnsolved)?, level);
+    if daily.day < cx.now.day() {
+        play.end();
+    }
+    let reply = coach::review(cx, player, &mut play).await?;
+    activity.begin(play);
+    Ok(reply)
+}
+
+/// Of the daily in hand, or else of whichever the player has solved today.
+pub async fn share(cx: Context<'_>, player: &Player, play: &Play) -> Answer {
+    let (leaderboard, id, today) = (&cx.services.leaderboard, player.account.id, cx.now.day());
+    let in_hand = match play.level.kind {
+        LevelKind::Daily(daily) | LevelKind::Archive(daily) => Some(daily),
+        _ => None,
+    };
+    for daily in in_hand.into_iter().chain(Grade::BOTH.map(|grade| grade.on(today))) {
+        let ranking = RankingId { level: LevelKey::Daily(daily), metric: Metric::Moves };
+        let table = leaderboard.top(ranking, 1, id).await?;
+        if let Some(own) = table.rows.iter().chain(&table.own).find(|row| row.is_viewer) {
+            let stats = leaderboard.stats(cx.services.catalog.snapshot(), id, today).await?;
+            return Ok(Reply::Shared(Box::new(Boast {
+                level: ranked(cx, daily).await?,
+                best: own.entry,
+                rank: own.rank,
+                players: table.players,
+                streak: stats.daily_streak,
+            })));
+        }
+    }
+    Err(Refusal::DailyUnsolved)
+}

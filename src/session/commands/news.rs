@@ -1,0 +1,61 @@
+//! What a player has missed, and messages for those who are away.
+
+use super::{company, levels};
+use crate::clock::DAY;
+use crate::lobby::Notice;
+use crate::model::{Content, Grade, Letter, LevelKey};
+use crate::session::player::Player;
+use crate::session::{Answer, Context, Event, News, Refusal, Reply, Verb};
+use crate::store::intents::Post;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Unread,
+    /// With what was read in the last day, and the last lines of chat.
+    Recent,
+}
+
+pub async fn gather(cx: Context<'_>, player: &Player, scope: Scope) -> Result<Box<News>, Refusal> {
+    let (services, id, today) = (cx.services, player.account.id, cx.now.day());
+    let snapshot = services.catalog.snapshot();
+    let bests = services.leaderboard.fewest_moves(id).await?;
+    let next = levels::Tour::new(&snapshot, player, &bests).next().map(|level| level.title());
+    let streak = services.leaderboard.stats(snapshot, id, today).await?.daily_streak;
+    let read_since = (scope == Scope::Recent).then(|| cx.now.wall - DAY);
+    let letters = services.store.news(id, cx.now.wall, read_since).await?;
+    player.mark_read(cx, &letters);
+    let mut notices: Vec<_> =
+        letters.into_iter().map(|letter| Notice::Letter(letter.into())).collect();
+    if scope == Scope::Recent {
+        notices.extend(services.lobby.last_chat());
+    }
+    Ok(Box::new(News {
+        has_solved_daily: Grade::BOTH
+            .map(|grade| bests.contains_key(&LevelKey::Daily(grade.on(today)))),
+        streak,
+        next,
+        missed: notices
+            .into_iter()
+            .filter(|notice| player.wants(notice))
+            .map(Event::Notice)
+            .collect(),
+    }))
+}
+
+pub async fn tell(cx: Context<'_>, player: &mut Player, name: &str, typed: &str) -> Answer {
+    let text = company::utterance(typed, Verb::Tell)?;
+    let to = company::find(cx, name).await?;
+    if to.id == player.account.id {
+        return Err(Refusal::Yourself);
+    } else if !cx.may_store() {
+        return Err(Refusal::TooMuchStored);
+    }
+    player.may_speak(cx)?;
+    let bytes = text.as_str().len();
+    let letter = Letter::new(to.id, player.account.clone(), Content::Tell(text), cx.now.wall);
+    if !cx.services.store.decide(Post(letter.clone())).await? {
+        return Err(Refusal::TooManyLetters(to.name));
+    }
+    cx.note_new_row(bytes);
+    Ok(Reply::Told { name: to.name, is_here: cx.services.lobby.deliver(letter) })
+}

@@ -1,0 +1,171 @@
+//! Rated puzzles, challenges and sprints: fresh boards, at the first attempt.
+
+use std::sync::Arc;
+
+use super::company;
+use crate::catalog::Level;
+use crate::clock;
+use crate::formats::{self, save};
+use crate::model::{
+    Account, DealtBoard, Difficulty, GameId, League, LevelKind, Penalty, PuzzleRating, Run, Stake,
+    Trial,
+};
+use crate::puzzle::Game;
+use crate::session::activity::Activity;
+use crate::session::command::Need;
+use crate::session::play::Play;
+use crate::session::player::Player;
+use crate::session::sprint::Sprint;
+use crate::session::{Answer, Context, GameReply, Refusal, Reply, Settled, Settlement};
+use crate::solver::{Card, Deck, Length};
+use crate::store::intents::{AcceptChallenge, CloseTrial, Declined, MarkBot, OpenTrial, Probe};
+use crate::store::{Share, StoreError};
+
+/// Asking again shows the same puzzle, so that a stray line loses nothing.
+pub async fn puzzle(cx: Context<'_>, player: &mut Player, activity: &mut Activity) -> Answer {
+    if let Some(Trial { stake: Stake::Puzzle { .. }, .. }) = activity.trial() {
+        return Ok(player.reply(cx, &activity.play, GameReply::Dealt { is_again: true }));
+    }
+    activity.permits(Need::Leisure)?;
+    player.enrol(cx)?;
+    let (id, league) = (player.account.id, player.league);
+    let before = cx.services.leaderboard.feats(id, league).await?.puzzles;
+    let wanted =
+        before.unwrap_or(PuzzleRating::newcomer(cx.now.wall)).next_difficulty(&mut rand::rng());
+    let card = Deck::get().deal_near(wanted.hardness(), &mut rand::rng());
+    let stake = Stake::Puzzle { difficulty: Difficulty::of(card.hardness), league, before };
+    open(cx, player, activity, stake, card).await
+}
+
+pub async fn challenge(
+    cx: Context<'_>,
+    player: &Player,
+    activity: &mut Activity,
+    rival: Account,
+) -> Answer {
+    player.require_name()?;
+    if rival.id == player.account.id {
+        return Err(Refusal::Yourself);
+    } else if !rival.is_named {
+        return Err(Refusal::RivalIsGuest(rival.name));
+    } else if cx.services.store.is_under(Penalty::Mute, Some(player.account.id), cx.address) {
+        return Err(Refusal::Muted);
+    } else if !cx.may_store() {
+        return Err(Refusal::TooMuchStored);
+    }
+    let card = Deck::get().deal(Length::among(10..=16), &mut rand::rng());
+    open(cx, player, activity, Stake::Challenge { rival }, card).await
+}
+
+pub async fn accept(
+    cx: Context<'_>,
+    player: &Player,
+    activity: &mut Activity,
+    typed: Option<&str>,
+) -> Answer {
+    player.require_name()?;
+    let from = match typed {
+        Some(typed) => Some(company::find(cx, typed).await?.id),
+        None => None,
+    };
+    let intent = AcceptChallenge { player: player.account.id, from, at: cx.now.wall };
+    begin(cx, player, activity, cx.services.store.decide(intent).await?)
+}
+
+async fn open(
+    cx: Context<'_>,
+    player: &Player,
+    activity: &mut Activity,
+    stake: Stake,
+    card: Card,
+) -> Answer {
+    let Card { layout, optimum, group, .. } = card;
+    let board = DealtBoard { game: save::write(&Game::new(layout.into())), optimum, group };
+    let trial = Trial::new(GameId::random(), stake, board, cx.now.wall);
+    begin(
+        cx,
+        player,
+        activity,
+        cx.services.store.decide(OpenTrial { player: player.account.id, trial }).await?,
+    )
+}
+
+fn begin(
+    cx: Context<'_>,
+    player: &Player,
+    activity: &mut Activity,
+    decided: Result<Trial, Declined>,
+) -> Answer {
+    enter(activity, decided.map_err(Refusal::Declined)?)?;
+    Ok(player.reply(cx, &activity.play, GameReply::Dealt { is_again: false }))
+}
+
+/// Takes up a trial as it was stored.
+pub(super) fn enter(activity: &mut Activity, trial: Trial) -> Result<(), StoreError> {
+    let malformed = || StoreError::Malformed("trials");
+    let document = formats::read(&trial.board.game).map_err(|_| malformed())?;
+    let kind = if let Stake::Puzzle { .. } = trial.stake {
+        LevelKind::Puzzle
+    } else {
+        LevelKind::Challenge
+    };
+    let level = Level::dealt(kind, document.layout, trial.board.optimum, trial.board.group);
+    let stored = document.game.ok_or_else(malformed)?;
+    let game = save::replay(Arc::clone(level.layout()), stored.path(), &stored.redoable());
+    let play = Play::resumed(game.map_err(|_| malformed())?, level).having_made(trial.made);
+    activity.enter_trial(trial, play);
+    Ok(())
+}
+
+/// Settles a trial that has been won, or else given up.
+pub(super) async fn settle(
+    cx: Context<'_>,
+    player: &Player,
+    trial: Trial,
+    is_won: bool,
+) -> Settled {
+    let Trial { id, stake, board, dealt_at, made, trace } = trial;
+    let time = cx.now.wall.since(dealt_at);
+    let is_too_fast = is_won && cx.services.fair_play.is_too_fast(made.moves, time);
+    let run = is_won.then_some(Run { moves: made.moves, millis: clock::millis(time), is_too_fast });
+    if !matches!(stake, Stake::Puzzle { .. }) {
+        cx.note_new_row(board.game.len() + trace.bytes());
+    }
+    let intent = CloseTrial { player: player.account.id, id, run, trace, at: cx.now.wall };
+    // There is one for each trial, and none can be opened while the disk is failing.
+    let closed = match cx.services.store.submit(Share::Departures, intent) {
+        Ok(receipt) => receipt.outcome().await.ok(),
+        Err(_) => None,
+    };
+    let is_durable = closed.is_some();
+    let closed = closed.unwrap_or_default();
+    for letter in closed.letters {
+        cx.services.lobby.deliver(letter);
+    }
+    let settlement = match stake {
+        Stake::Puzzle { .. } => Settlement::Rated(closed.rating),
+        Stake::Challenge { rival } => Settlement::Challenged(rival.name),
+        Stake::Answer { .. } => Settlement::Answered,
+    };
+    Settled { settlement, is_too_fast, is_durable, is_named: player.account.is_named }
+}
+
+pub async fn sprint(cx: Context<'_>, player: &mut Player, activity: &mut Activity) -> Answer {
+    player.enrol(cx)?;
+    // Nobody should run for a score that cannot be kept.
+    cx.services.store.decide(Probe).await?;
+    activity.enter_sprint(Sprint::start(cx));
+    Ok(player.reply(cx, &activity.play, GameReply::Dealt { is_again: false }))
+}
+
+/// Ends any sprint, and says whether there was one.
+pub fn end_sprint(cx: Context<'_>, player: &Player, activity: &mut Activity) -> bool {
+    activity.end_sprint().map(|sprint| sprint.finish(cx, &player.account)).is_some()
+}
+
+pub async fn become_bot(cx: Context<'_>, player: &mut Player) -> Answer {
+    player.require_name()?;
+    cx.services.store.decide(MarkBot(player.account.id)).await?;
+    player.league = League::Programs;
+    Ok(Reply::Bot)
+}

@@ -1,0 +1,127 @@
+//! What follows a winning move.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{levels, trials};
+use crate::clock;
+use crate::formats::notation;
+use crate::leaderboard::{Placing, Recorded, Win};
+use crate::lobby::Notice;
+use crate::model::{Best, Content, Letter, LevelKind, Unranked};
+use crate::puzzle::{Counts, Metric};
+use crate::session::activity::{Activity, Prize};
+use crate::session::play::Play;
+use crate::session::player::Player;
+use crate::session::{Context, GameReply, Reply, Standing, Victory};
+use crate::store::intents::Post;
+use crate::store::{Share, WriteError};
+use crate::text::Plain;
+
+pub async fn win(cx: Context<'_>, player: &mut Player, activity: &mut Activity) -> Reply {
+    let time = activity.play.stop_clock(cx.now);
+    let won = |time, standing| GameReply::Won(Box::new(Victory { time, standing, tally: None }));
+    match activity.claim_prize(cx, player) {
+        Prize::Result => {
+            let play = &mut activity.play;
+            let standing = rank(cx, player, play, time).await.unwrap_or_else(Standing::Unranked);
+            let mut tally = None;
+            if let (LevelKind::Listed, Some(key)) = (play.level.kind, play.level.key()) {
+                if !matches!(standing, Standing::Ranked { is_durable: true, .. })
+                    && !player.passed.contains(&key)
+                {
+                    player.passed.push(key);
+                }
+                tally = levels::tally(cx, player).await.ok();
+            }
+            player.reply(cx, play, GameReply::Won(Box::new(Victory { time, standing, tally })))
+        }
+        Prize::Place(place, time) => {
+            let reply = player.reply(cx, &activity.play, won(time, Standing::Raced { place }));
+            // The finisher still hears the result.
+            activity.leave_race();
+            reply
+        }
+        Prize::Trial(trial) => {
+            let time = cx.now.wall.since(trial.dealt_at);
+            let settled = trials::settle(cx, player, *trial, true).await;
+            player.reply(cx, &activity.play, won(time, Standing::Tried(settled)))
+        }
+        Prize::NextBoard(solved) => {
+            let mut next = activity.play.seen(&player.fair_play, cx.now).into();
+            activity.annotate(&mut next, cx.now);
+            player.reply(cx, &solved, won(time, Standing::Sprinted { next }))
+        }
+    }
+}
+
+async fn rank(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Play,
+    time: Duration,
+) -> Result<Standing, Unranked> {
+    let services = cx.services;
+    let key = player.fair_play.verdict(play.attempt(), cx.now.wall)?;
+    if !(player.may_enrol(cx) && cx.may_store() && cx.is_allowed_by(&services.throttles.wins)) {
+        return Err(Unranked::Throttled);
+    }
+    let (account, counts) = (player.account.clone(), play.game().counts());
+    let win = Win {
+        account: account.clone(),
+        level: Arc::clone(&play.level),
+        key,
+        best: Best { counts, millis: clock::millis(time), at: cx.now.wall },
+        history: notation::write_stored(play.level.layout(), play.game().path()),
+    };
+    let bytes = win.history.len();
+    let (placings, is_durable) = match services.leaderboard.record(win).await {
+        Ok(Recorded::Durably(placings)) => (placings, true),
+        Ok(Recorded::NotYet(placings)) => (placings, false),
+        Ok(Recorded::Assisted(fair_play)) => {
+            player.fair_play.merge(&fair_play, cx.now.wall);
+            play.mark_assisted();
+            return Err(Unranked::Assisted);
+        }
+        Ok(Recorded::Never(WriteError::Full)) => return Err(Unranked::QueueFull),
+        Ok(Recorded::Never(_)) | Err(_) => return Err(Unranked::Rejected),
+    };
+    services.metrics.wins.inc();
+    for _ in Metric::BOTH.into_iter().filter(|&metric| placings[metric].is_personal_best) {
+        cx.note_new_row(bytes);
+    }
+    if is_durable {
+        announce(cx, player, play, placings);
+    }
+    let guest = (!account.is_named).then_some((account.name, services.guest_days));
+    Ok(Standing::Ranked { placings, is_durable, guest })
+}
+
+/// Tells everyone of a new record, and leaves word for its last holder if they are away.
+fn announce(cx: Context<'_>, player: &Player, play: &Play, placings: Counts<Placing>) {
+    let (services, account, counts) = (cx.services, &player.account, play.counts());
+    let Some(metric) = Metric::BOTH.into_iter().find(|&metric| placings[metric].is_record) else {
+        return;
+    };
+    if !cx.is_allowed_by(&services.throttles.records) {
+        return;
+    }
+    let (name, level) = (account.name.clone(), play.level.title());
+    services.lobby.broadcast(Notice::Record { name, level, counts, metric }, Some(account.id));
+    let mut beaten: Vec<_> = Metric::BOTH
+        .into_iter()
+        .filter_map(|metric| Some((placings[metric].beaten?, metric)))
+        .collect();
+    beaten.dedup_by_key(|&mut (holder, _)| holder);
+    for (holder, metric) in
+        beaten.into_iter().filter(|&(holder, _)| !services.lobby.is_here(holder))
+    {
+        let content =
+            Content::RecordLost { layout: Plain::from(play.level.id.to_string()), counts, metric };
+        cx.note_new_row(0);
+        let _ = services.store.submit_lazily(
+            Share::Server,
+            Post(Letter::new(holder, account.clone(), content, cx.now.wall)),
+        );
+    }
+}

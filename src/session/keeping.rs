@@ -1,0 +1,207 @@
+//! Storing what outlives a connection: now and then for a name, and on leaving.
+
+use std::task::{self, Poll, ready};
+use std::time::Duration;
+
+use tracing::warn;
+
+use super::activity::Activity;
+use super::play::Play;
+use super::player::Player;
+use super::{Context, Pass};
+use crate::clock::Sleep;
+use crate::model::{LoginKey, Slot, Trace};
+use crate::store::intents::{
+    CloseTrial, KeepGame, KeepGuest, KeepLists, KeepPreferences, KeepTrial, Overwrite,
+};
+use crate::store::{Receipt, Share, WriteError};
+
+/// With the writer's wait for a batch, a change is on disk within ten seconds.
+const AUTOSAVE: Duration = Duration::from_secs(9);
+
+/// What the database has of one account.
+#[derive(Default)]
+pub struct Kept {
+    /// The revisions of the game in hand and the one aside that need no storing.
+    in_hand: Option<u64>,
+    aside: Option<u64>,
+    /// The most that each has taken in the database, which the address has paid for.
+    pub bytes: [usize; 2],
+    /// Whether a preference or a list has changed since it was queued.
+    has_unkept_choices: bool,
+    /// Set only while the game has changed, so that an idle player is never woken.
+    autosave: Option<Sleep>,
+}
+
+impl Kept {
+    /// Notes that `play`, as it stands, is nothing new to the database.
+    pub fn note_in_hand(&mut self, play: &Play) {
+        self.in_hand = Some(play.revision());
+    }
+
+    pub fn note_aside(&mut self, play: &Play) {
+        self.aside = Some(play.revision());
+    }
+
+    pub fn poll_autosave(&mut self, task: &mut task::Context<'_>) -> Poll<()> {
+        let Some(timer) = &mut self.autosave else { return Poll::Pending };
+        ready!(timer.as_mut().poll(task));
+        self.autosave = None;
+        Poll::Ready(())
+    }
+}
+
+impl Player {
+    fn is_unkept(&self, play: &Play) -> bool {
+        self.kept.in_hand != Some(play.revision())
+    }
+
+    pub fn schedule_autosave(&mut self, cx: Context<'_>, play: &Play) {
+        if self.account.is_named && self.kept.autosave.is_none() && self.is_unkept(play) {
+            self.kept.autosave = Some(cx.services.clock.sleep_until(cx.now.steady + AUTOSAVE));
+        }
+    }
+
+    /// While the disk is failing this is put off, so that old states do not pile up in the queue.
+    pub fn autosave(&mut self, cx: Context<'_>, activity: &Activity) {
+        let (store, player, play) = (&cx.services.store, self.account.id, activity.own_game());
+        let (share, is_due) = (Share::Player(player), self.is_unkept(play));
+        let mut keep = || {
+            if let Some(trial) = activity.trial() {
+                store.submit_lazily(share, KeepTrial { player, trial, left_at: None })?;
+            }
+            self.keep_aside(cx, share, activity)?;
+            store.submit_lazily(share, self.keep_in_hand(cx, play))
+        };
+        if is_due && store.trouble().is_none() && keep().is_ok() {
+            self.kept.note_in_hand(play);
+        }
+        self.schedule_autosave(cx, play);
+    }
+
+    /// Stores a name's preferences and lists. What there is no room for now is queued on leaving.
+    pub fn keep_choices(
+        &mut self,
+        cx: Context<'_>,
+        share: Share,
+    ) -> Result<Receipt<KeepPreferences>, WriteError> {
+        let (store, id) = (&cx.services.store, self.account.id);
+        let queued = store
+            .submit_lazily(share, KeepLists(id, self.lists.clone()))
+            .and_then(|()| store.submit(share, KeepPreferences(id, self.preferences)));
+        self.kept.has_unkept_choices = queued.is_err();
+        queued
+    }
+
+    /// If the disk is failing, the choices still hold for this session.
+    pub async fn save_choices(&mut self, cx: Context<'_>) {
+        if self.account.is_named
+            && let Ok(receipt) = self.keep_choices(cx, Share::Player(self.account.id))
+        {
+            let _ = receipt.outcome().await;
+        }
+    }
+
+    /// It is kept whatever the address has stored, as each player has only these two.
+    fn keep_game(&mut self, cx: Context<'_>, slot: Slot, play: Option<&Play>) -> KeepGame {
+        let game =
+            play.filter(|play| play.is_keepable()).map(|play| play.to_save(slot.clone(), cx.now));
+        let paid = &mut self.kept.bytes[usize::from(slot == Slot::aside())];
+        let growth = game.as_ref().map_or(0, |game| game.text.len().saturating_sub(*paid));
+        cx.note_growth(growth);
+        *paid += growth;
+        KeepGame { player: self.account.id, slot, game, overwrite: Overwrite::Anything }
+    }
+
+    fn keep_in_hand(&mut self, cx: Context<'_>, play: &Play) -> KeepGame {
+        let overwrite =
+            if self.is_unkept(play) { Overwrite::Anything } else { Overwrite::OnlyItself };
+        KeepGame { overwrite, ..self.keep_game(cx, Slot::in_hand(), Some(play)) }
+    }
+
+    fn keep_aside(
+        &mut self,
+        cx: Context<'_>,
+        share: Share,
+        activity: &Activity,
+    ) -> Result<(), WriteError> {
+        let newest = activity.aside.newest();
+        if self.kept.aside != newest.map(Play::revision) {
+            cx.services.store.submit_lazily(share, self.keep_game(cx, Slot::aside(), newest))?;
+            self.kept.aside = newest.map(Play::revision);
+        }
+        Ok(())
+    }
+
+    /// Queues what an account is owed on being left, and gives the last write's receipt.
+    pub fn part(
+        &mut self,
+        cx: Context<'_>,
+        share: Share,
+        activity: &Activity,
+    ) -> Result<Receipt<KeepGame>, WriteError> {
+        let (store, player) = (&cx.services.store, self.account.id);
+        if self.kept.has_unkept_choices {
+            self.keep_choices(cx, share)?;
+        }
+        if let Some(trial) = activity.trial() {
+            store.submit(share, KeepTrial { player, trial, left_at: Some(cx.now.wall) })?;
+        }
+        self.keep_aside(cx, share, activity)?;
+        store.submit(share, self.keep_in_hand(cx, activity.own_game()))
+    }
+
+    /// Whether this is a guest with something to come back to, and room for it.
+    fn may_return(&mut self, cx: Context<'_>, activity: &Activity) -> bool {
+        let has_games = activity.own_game().is_under_way() || activity.aside.newest().is_some();
+        !self.account.is_named && (self.is_enrolled || has_games) && self.may_enrol(cx)
+    }
+
+    /// A guest's way back, which holds once they have left.
+    pub fn issue_pass(&mut self, cx: Context<'_>, activity: &Activity) -> Option<Pass> {
+        if !self.may_return(cx, activity) {
+            return None;
+        } else if self.credential.is_none() {
+            self.pass.get_or_insert_with(LoginKey::random);
+        }
+        Some(Pass {
+            name: self.account.name.clone(),
+            key: self.pass.clone(),
+            days: cx.services.guest_days,
+        })
+    }
+
+    pub async fn leave(mut self, cx: Context<'_>, activity: &Activity) {
+        let (store, player, at) = (&cx.services.store, self.account.id, cx.now.wall);
+        if let Some(undo) = self.unseen_claim.take() {
+            warn!(name = %self.account.name, "a new key could not be sent, so it is taken back");
+            let _ = store.submit(Share::Departures, *undo);
+        }
+        if (self.pass.is_some() || self.credential.is_some()) && self.may_return(cx, activity) {
+            let guest = KeepGuest {
+                player,
+                key: self.pass.as_ref().map(LoginKey::hash),
+                credential: self.credential.clone(),
+                fair_play: self.fair_play.clone(),
+                preferences: self.preferences,
+                lists: self.lists.clone(),
+                at,
+            };
+            let _ = store.submit_lazily(Share::Departures, guest);
+        } else if !self.account.is_named {
+            // Nobody can come back to it, so its board need be guarded no longer.
+            if let Some(trial) = activity.trial() {
+                let close =
+                    CloseTrial { player, id: trial.id, run: None, trace: Trace::default(), at };
+                let _ = store.submit(Share::Departures, close);
+            }
+            return;
+        }
+        let kept = self.part(cx, Share::Departures, activity);
+        // A login that waits for this seat joins the queue behind those writes.
+        drop(self);
+        if let Ok(receipt) = kept {
+            let _ = receipt.outcome().await;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Every position of one group of traditional boards, with its optima and how hard it is.
+
+use std::collections::HashMap;
+
+use super::group::{Group, Namer};
+use super::slots::Slots;
+use super::two_holes::MoveTable;
+use crate::formats::code;
+use crate::puzzle::{Counts, Layout, Metric, Position};
+
+/// What it adds, in bits, that the best move takes the goal piece away from the exit.
+const RETREAT: f32 = 2.0;
+
+pub(super) struct Atlas {
+    pub group: Group,
+    base: Layout,
+    slots: Slots,
+    moves: MoveTable,
+    /// Sorted. A position stands for its mirror image too.
+    keys: Vec<u64>,
+    /// For each key.
+    optima: Vec<Counts<u8>>,
+    /// The places of the keys, by their optimum in moves.
+    by_length: Vec<Vec<u32>>,
+}
+
+impl Atlas {
+    /// `None` unless `base` is a traditional board with two empty cells.
+    pub fn new(base: Layout) -> Option<Self> {
+        let slots = Slots::new(&base);
+        let start = slots.locate(base.start());
+        let [moves, steps] = Metric::BOTH.map(|metric| MoveTable::new(&slots, &start, metric));
+        let (moves, steps) = (moves?, steps?);
+        let by_moves = moves.distances(&start, Metric::Moves).ok()?;
+        let by_steps = steps.distances(&start, Metric::Steps).ok()?;
+        let (mut namer, mut by_length) = (Namer::new(&base, &slots), Vec::new());
+        for (place, &(key, length)) in (0..).zip(&by_moves) {
+            namer.show(moves.filled(key));
+            by_length.resize(by_length.len().max(usize::from(length) + 1), Vec::new());
+            by_length[usize::from(length)].push(place);
+        }
+        let optima = by_moves.iter().zip(&by_steps).map(|(a, b)| Counts { moves: a.1, steps: b.1 });
+        Some(Self {
+            group: namer.group(),
+            keys: by_moves.iter().map(|&(key, _)| key).collect(),
+            optima: optima.collect(),
+            base,
+            slots,
+            moves,
+            by_length,
+        })
+    }
+
+    /// The places of the positions whose optimum is `moves`.
+    pub fn of_length(&self, moves: u32) -> &[u32] {
+        self.by_length.get(moves as usize).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn optimum(&self, place: u32) -> Counts {
+        Counts::from_fn(|metric| self.optima[place as usize][metric].into())
+    }
+
+    /// Numbered as a friend who plays its code will see it.
+    pub fn layout(&self, place: u32) -> Option<Layout> {
+        let mut filled: Vec<_> = self.moves.filled(self.keys[place as usize]).collect();
+        filled.sort_unstable();
+        let position = self.slots.position(&self.base, &filled)?;
+        code::read(&code::write(&self.base, &position)?).ok()
+    }
+
+    pub fn find(&self, layout: &Layout, position: &Position) -> Option<u32> {
+        self.place(self.moves.key(&self.slots.locate_alike(layout, position)?))
+    }
+
+    fn place(&self, key: u64) -> Option<u32> {
+        self.keys.binary_search(&key).ok().map(|place| place as u32)
+    }
+
+    /// The bits of choice on the way to the goal, as a mean over the shortest ways. Each position
+    /// adds the logarithm of its moves over its best moves, so a corridor adds nothing.
+    pub fn hardness(&self, place: u32) -> f32 {
+        self.hardness_with(place, &mut HashMap::new())
+    }
+
+    fn hardness_with(&self, place: u32, known: &mut HashMap<u32, f32>) -> f32 {
+        let length = self.optimum(place).moves;
+        if length == 0 {
+            return 0.0;
+        } else if let Some(&hardness) = known.get(&place) {
+            return hardness;
+        }
+        let (mut choices, mut best, mut onward) = (0.0_f32, 0.0, 0.0);
+        for next in self.moves.neighbours(self.keys[place as usize]) {
+            choices += 1.0;
+            if let Some(next) = self.place(next).filter(|&next| self.optimum(next).moves < length) {
+                let is_retreat = self.cells_from_exit(next) > self.cells_from_exit(place);
+                best += 1.0;
+                onward += self.hardness_with(next, known) + if is_retreat { RETREAT } else { 0.0 };
+            }
+        }
+        // One of the others only takes back the move before, and tempts nobody.
+        let hardness = ((choices - 1.0).max(best) / best).log2() + onward / best;
+        known.insert(place, hardness);
+        hardness
+    }
+
+    fn cells_from_exit(&self, place: u32) -> u8 {
+        let distance = |slot| {
+            let slot = self.slots.slot(slot);
+            let goal = self.base.piece(self.slots.kinds[slot.kind].members[0]).goal?;
+            Some(goal.row.abs_diff(slot.anchor.row) + goal.col.abs_diff(slot.anchor.col))
+        };
+        self.moves.filled(self.keys[place as usize]).find_map(distance).unwrap_or(0)
+    }
+}

@@ -1,0 +1,143 @@
+//! Boards that nobody has seen, dealt in microseconds from groups that are set apart for it.
+//!
+//! Help is refused on a practice board from which a guarded one can be reached. So no shipped
+//! level and no `random` board lies in these groups, and the dailies have some to themselves.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use super::atlas::Atlas;
+use super::generate::mirrored;
+use super::{Group, Length};
+use crate::formats::code;
+use crate::puzzle::{Counts, Layout, Position};
+
+/// They take turns, so that most of the archive is out of today's reach. Each is 55 moves deep.
+const DAILIES: [&str; 3] = ["1C36AFF00", "1C36DDF00", "0FF51CD00"];
+const CONTESTS: [&str; 4] = ["0F582FF00", "5BEFEB000", "8FFF5C340", "007E95000"];
+/// Only this reaches every length. Shipped levels lie in it, so it is for the longest races alone.
+const DEEPEST: [&str; 1] = ["4FEA13400"];
+/// Boards that are looked at to choose one by its hardness.
+const CANDIDATES: usize = 9;
+
+/// How long a board of some hardness usually is.
+const MOVES_A_BIT: Range<f32> = 0.45..0.85;
+
+static DECK: LazyLock<Deck> = LazyLock::new(|| {
+    let atlases = |codes: &[&str]| {
+        let atlas = |code: &&str| Atlas::new(code::read(code).ok()?);
+        codes.iter().map(|code| atlas(code).expect("the deck's codes are traditional")).collect()
+    };
+    Deck { dailies: atlases(&DAILIES), contests: atlases(&CONTESTS), deepest: atlases(&DEEPEST) }
+});
+
+pub struct Deck {
+    dailies: Vec<Atlas>,
+    contests: Vec<Atlas>,
+    deepest: Vec<Atlas>,
+}
+
+/// A board, and all that is known of it.
+pub struct Card {
+    pub layout: Layout,
+    pub optimum: Counts,
+    pub group: Group,
+    /// In bits of choice.
+    pub hardness: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Pick<'a> {
+    atlas: &'a Atlas,
+    place: u32,
+    hardness: f32,
+}
+
+impl Deck {
+    /// The longest optimum that is dealt in plenty.
+    pub const LONGEST_USUAL: u32 = 60;
+
+    /// The first call takes a tenth of a second.
+    pub fn get() -> &'static Self {
+        &DECK
+    }
+
+    /// Of middling hardness for its length, so that two boards of one length are a like task.
+    pub fn deal(&self, length: Length, random: &mut impl Rng) -> Card {
+        let is_usual = self.contests.iter().any(|atlas| !atlas.of_length(length.get()).is_empty());
+        middling(if is_usual { &self.contests } else { &self.deepest }, length.get(), random)
+    }
+
+    /// For a day, by its number. No more than 55 moves may be asked for.
+    pub fn deal_daily(&self, day: i64, length: Length, random: &mut impl Rng) -> Card {
+        let turn = day.rem_euclid(self.dailies.len() as i64) as usize;
+        middling(&self.dailies[turn..=turn], length.get(), random)
+    }
+
+    /// As near to `hardness` as some boards of about the right length come.
+    pub fn deal_near(&self, hardness: f32, random: &mut impl Rng) -> Card {
+        let pick = |_| {
+            let moves = (hardness * random.random_range(MOVES_A_BIT)).round() as u32;
+            pick(&self.contests, moves.clamp(3, Self::LONGEST_USUAL), random)
+        };
+        let mut picks: Vec<_> = (0..CANDIDATES).map(pick).collect();
+        let miss = |pick: &Pick<'_>| (pick.hardness - hardness).abs();
+        picks.sort_by(|a, b| miss(a).total_cmp(&miss(b)));
+        picks[0].card(random)
+    }
+
+    /// The fewest moves from `position`, if it is one of the deck's.
+    pub fn distance(&self, layout: &Layout, position: &Position) -> Option<u32> {
+        let mut atlases = self.contests.iter().chain(&self.dailies).chain(&self.deepest);
+        atlases.find_map(|atlas| Some(atlas.optimum(atlas.find(layout, position)?).moves))
+    }
+
+    /// Whether `layout` has the pieces of a group that is set apart.
+    pub(super) fn reserves(layout: &Layout) -> bool {
+        static MIXES: LazyLock<Vec<[usize; 2]>> = LazyLock::new(|| {
+            let layouts = DAILIES.iter().chain(&CONTESTS).flat_map(|code| code::read(code));
+            layouts.map(|layout| dominoes(&layout)).collect()
+        });
+        MIXES.contains(&dominoes(layout))
+    }
+}
+
+/// The wide ones and the tall ones.
+fn dominoes(layout: &Layout) -> [usize; 2] {
+    let count = |size| layout.pieces().filter(|(_, piece)| piece.shape.extent() == size).count();
+    [(1, 2), (2, 1)].map(count)
+}
+
+fn middling(atlases: &[Atlas], moves: u32, random: &mut impl Rng) -> Card {
+    let mut picks: Vec<_> = (0..CANDIDATES).map(|_| pick(atlases, moves, random)).collect();
+    picks.sort_by(|a, b| a.hardness.total_cmp(&b.hardness));
+    picks[CANDIDATES / 2].card(random)
+}
+
+/// Any board of `moves`, each as likely as another.
+fn pick<'a>(atlases: &'a [Atlas], moves: u32, random: &mut impl Rng) -> Pick<'a> {
+    let atlas = atlases.choose_weighted(random, |atlas| atlas.of_length(moves).len());
+    let atlas = atlas.expect("the deck has every length that is asked of it");
+    let places = atlas.of_length(moves);
+    let place = places[random.random_range(..places.len())];
+    Pick { atlas, place, hardness: atlas.hardness(place) }
+}
+
+impl Pick<'_> {
+    fn card(self, random: &mut impl Rng) -> Card {
+        let Self { atlas, place, hardness } = self;
+        let layout = atlas.layout(place).expect("a traditional position has a code");
+        Card {
+            layout: if random.random() { mirrored(&layout).unwrap_or(layout) } else { layout },
+            optimum: atlas.optimum(place),
+            group: atlas.group,
+            hardness,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

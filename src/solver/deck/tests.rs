@@ -1,0 +1,100 @@
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::*;
+use crate::catalog::folder::SHIPPED;
+use crate::formats;
+use crate::model::Grade;
+use crate::puzzle::Metric;
+use crate::solver::{Budget, DistanceTable, Kit, Outcome, generate_practice, solve};
+
+fn budget() -> Budget {
+    Budget::bytes(64 << 20)
+}
+
+fn group(layout: &Layout) -> Group {
+    DistanceTable::build(Arc::new(layout.clone()), &budget()).unwrap().group()
+}
+
+#[track_caller]
+fn check(Card { layout, optimum, .. }: &Card) {
+    for metric in Metric::BOTH {
+        let Outcome::Solved(path) = solve(layout, layout.start(), metric, &budget()).outcome else {
+            panic!("unsolved")
+        };
+        assert_eq!(Counts::of(&path)[metric], optimum[metric]);
+    }
+    assert_eq!(Deck::get().distance(layout, layout.start()), Some(optimum.moves));
+}
+
+#[test]
+fn every_length_is_dealt_with_its_true_optima() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for moves in 1..=Length::MAX {
+        let card = Deck::get().deal(Length::nearest(moves), &mut random);
+        assert_eq!(card.optimum.moves, moves);
+        check(&card);
+        if moves % 20 == 1 {
+            assert_eq!(card.group, group(&card.layout));
+        }
+    }
+    for (day, moves) in (0..3).flat_map(|day| {
+        Grade::BOTH.into_iter().flat_map(Grade::moves).map(move |moves| (day, moves))
+    }) {
+        assert_eq!(
+            Deck::get().deal_daily(day, Length::nearest(moves), &mut random).optimum.moves,
+            moves
+        );
+    }
+    for hardness in [0.0, 16.0, 1e9] {
+        check(&Deck::get().deal_near(hardness, &mut random));
+    }
+}
+
+#[test]
+fn boards_of_one_length_differ_in_hardness() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    let all: Vec<_> =
+        (0..200).map(|_| pick(&Deck::get().contests, 12, &mut random).hardness).collect();
+    let (least, most) =
+        all.iter().fold((f32::MAX, 0.0_f32), |(a, b), &one| (a.min(one), b.max(one)));
+    assert!(most > 1.8 * least, "{least} to {most}");
+}
+
+#[test]
+fn no_shipped_level_and_no_random_board_is_within_reach_of_a_dealt_one() {
+    let files = SHIPPED.get_dir("layouts").unwrap().files();
+    let shipped = files.map(|file| formats::read(file.contents_utf8().unwrap()).unwrap().layout);
+    let random = (1..60)
+        .map(|moves| generate_practice(Length::nearest(moves), moves.into(), &budget()).unwrap());
+    let deck = Deck::get();
+    for layout in shipped.chain(random).filter(|layout| layout.is_traditional()) {
+        let mut atlases = deck.dailies.iter().chain(&deck.contests);
+        assert!(atlases.all(|atlas| atlas.find(&layout, layout.start()).is_none()));
+    }
+}
+
+#[test]
+fn a_group_is_the_same_however_its_board_is_dressed() {
+    let layout = |text: &str| formats::read(text).unwrap().layout;
+    let classic = layout("BAAC/BAAC/DEEF/DGHF/I..J");
+    for disguise in [
+        "BAAC/BAAC/DEEF/D.HF/IG.J",
+        "I..J/DGHF/DEEF/BAAC/BAAC goal: .AA./.AA./..../..../....",
+        "BBDDI/AAEG./AAEH./CCFFJ goal: ...../...AA/...AA/.....",
+        "BAAC/BAAC/DEEF/DGHF/I..J goal: G.../..../..../..../....",
+        "######/#BAAC#/#BAAC#/#DEEF#/#DGHF#/#I..J#/######/K.#### goal: ....../....../....../....../..AA../..AA../....../......",
+    ] {
+        let other = layout(disguise);
+        assert_eq!(
+            (group(&other), Kit::of(&other)),
+            (group(&classic), Kit::of(&classic)),
+            "{disguise}"
+        );
+    }
+    assert_ne!(group(&layout("BAAC/BAAC/DEFG/DEHG/I..J")), group(&classic));
+    // It is stored.
+    assert_eq!(group(&classic), Group(0));
+}

@@ -1,0 +1,112 @@
+//! Which positions can be reached from which.
+//!
+//! Every move can be taken back, so positions fall into groups that share nothing. A group is named
+//! by the least hash of any position in it, seen from any side. The hash leaves out the goal, the
+//! symbols and whatever is walled off from the goal piece, so none of those can disguise a board.
+
+use serde::{Deserialize, Serialize};
+
+use super::slots::{SlotId, Slots};
+use crate::puzzle::{Cell, Direction, Layout, Shape, Tile};
+
+/// A hash for each way to turn and mirror the board.
+type Views = [u64; 8];
+
+/// All that a position can reach, with its mirror images and rotations. It is stored, so its
+/// definition must never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Group(pub i64);
+
+/// The sizes of a layout's floor and pieces. Two layouts that differ in these share no group.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kit(Vec<usize>);
+
+impl Kit {
+    pub fn of(layout: &Layout) -> Self {
+        let room = room(layout);
+        let is_inside = |cell: Cell| room.binary_search(&cell).is_ok();
+        let pieces = layout
+            .pieces()
+            .filter(|(id, piece)| piece.shape.at(layout.start().anchor(*id)).any(is_inside));
+        let mut areas: Vec<_> = pieces.map(|(_, piece)| piece.shape.area()).collect();
+        areas.push(room.len());
+        areas.sort_unstable();
+        Self(areas)
+    }
+
+    /// Whether the floor is the size of the traditional one, as that of every dealt board is.
+    pub fn is_traditional(&self) -> bool {
+        self.0.last() == Some(&20)
+    }
+}
+
+/// Finds the group of the positions that it is shown.
+pub(super) struct Namer {
+    floor: Views,
+    slots: Vec<Views>,
+    least: u64,
+}
+
+impl Namer {
+    pub fn new(layout: &Layout, slots: &Slots) -> Self {
+        let room = room(layout);
+        let (shape, corner) = Shape::of(&room);
+        let (rows, cols) = shape.extent();
+        let views = |cells: &[Cell], salt: u64| -> Views {
+            std::array::from_fn(|view| {
+                let seen = |cell: &Cell| {
+                    let (row, col) = (cell.row - corner.row, cell.col - corner.col);
+                    let row = if view & 1 == 0 { row } else { rows - 1 - row };
+                    let col = if view & 2 == 0 { col } else { cols - 1 - col };
+                    let (row, col) = if view & 4 == 0 { (row, col) } else { (col, row) };
+                    scramble(u64::from(row) << 8 | u64::from(col))
+                };
+                scramble(cells.iter().map(seen).fold(salt, u64::wrapping_add))
+            })
+        };
+        let slot = |slot| {
+            let cells: Vec<_> = slots.cells(slot).collect();
+            let is_inside = cells.iter().all(|cell| room.binary_search(cell).is_ok());
+            if is_inside { views(&cells, 0) } else { Views::default() }
+        };
+        Self { floor: views(&room, 1), slots: slots.slots.iter().map(slot).collect(), least: !0 }
+    }
+
+    pub fn show(&mut self, filled: impl Iterator<Item = SlotId>) {
+        let views = filled.fold(self.floor, |sum, slot| {
+            std::array::from_fn(|view| sum[view].wrapping_add(self.slots[slot as usize][view]))
+        });
+        self.least = views.into_iter().fold(self.least, u64::min);
+    }
+
+    pub fn group(self) -> Group {
+        Group(self.least.cast_signed())
+    }
+}
+
+/// The floor that is joined to the first goal cell, in reading order.
+fn room(layout: &Layout) -> Vec<Cell> {
+    let mut is_joined: Vec<_> = layout.cells().map(|_| false).collect();
+    let mut pending: Vec<_> = layout.goal_cells().map(|(cell, _)| cell).take(1).collect();
+    while let Some(cell) = pending.pop() {
+        if let Some(index) = layout.index(cell)
+            && layout.tile(cell) != Some(Tile::Wall)
+            && !std::mem::replace(&mut is_joined[index], true)
+        {
+            pending.extend(Direction::ALL.map(|direction| cell.toward(direction)));
+        }
+    }
+    layout
+        .cells()
+        .zip(is_joined)
+        .filter_map(|(cell, is_joined)| is_joined.then_some(cell))
+        .collect()
+}
+
+/// One round of SplitMix64. The standard hasher may change with the compiler.
+fn scramble(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
+}

@@ -1,0 +1,94 @@
+//! What a player has missed, and what they may tell others.
+
+use super::{contests, events};
+use crate::model::{Content, Letter};
+use crate::puzzle::Metric;
+use crate::session::{Boast, News};
+use crate::view::page::{Page, say, tr};
+use crate::view::phrases;
+
+/// With the board, a login fits 24 lines.
+pub const AT_LOGIN: usize = 3;
+
+pub fn letter(page: &mut Page<'_>, Letter { from, content, .. }: &Letter) {
+    let (lang, name) = (page.voice.lang, &from.name);
+    match content {
+        Content::Tell(text) => {
+            events::quotation(page, &tr!(lang, "<{name} to you> {text}", "<{name} 对你说> {text}"))
+        }
+        Content::Challenge { optimum } => {
+            let moves = phrases::amount(lang, *optimum, Metric::Moves);
+            say!(
+                page,
+                "* {name} challenges you on a board of {moves}: \"accept {name}\".",
+                "* {name} 用一道 {moves}的题向你挑战。输入 \"应战 {name}\"。"
+            );
+        }
+        Content::ChallengeOver(duel) => contests::duel(page, duel),
+        Content::RecordLost { layout, counts, metric } => {
+            let count = phrases::amount(lang, counts[*metric], *metric);
+            say!(
+                page,
+                "* {name} took your record on {layout}, in {count}.",
+                "* {name} 以 {count}打破了你在 {layout} 的纪录。"
+            );
+        }
+    }
+}
+
+/// The first `most` of what was missed, then what there is to play.
+pub fn summary(
+    page: &mut Page<'_>,
+    News { has_solved_daily, streak, next, missed }: &News,
+    most: usize,
+) {
+    let lang = page.voice.lang;
+    for event in missed.iter().take(most) {
+        events::words(page, event);
+    }
+    if let more @ 1.. = missed.len().saturating_sub(most) {
+        say!(page, "\"news\" has {more} more.", "还有 {more} 条，输入 \"消息\" 查看。");
+    }
+    let daily = match has_solved_daily {
+        [true, _] => tr!(lang, "You have solved today's daily.", "今天的每日一题已完成。"),
+        [false, true] => tr!(
+            lang,
+            "Today's easy daily is solved, and \"daily\" waits.",
+            "今天的简单题已完成，还可以输入 \"每日\"。"
+        ),
+        [false, false] => tr!(
+            lang,
+            "Today's \"daily\" waits, and so does \"daily easy\".",
+            "今天的 \"每日\" 和 \"每日 简单\" 还没做。"
+        ),
+    };
+    let days = phrases::counted(lang, *streak as u64, "day", "天");
+    match streak {
+        0 => page.paragraph(&daily),
+        _ => say!(page, "{daily} Your streak: {days}.", "{daily}已连续 {days}。"),
+    }
+    if let Some(title) = next.as_ref().map(|title| phrases::title(page.voice, title)) {
+        say!(page, "\"next\" goes on to {title}.", "输入 \"下一关\" 进入 {title}。");
+    }
+}
+
+/// It has no move and no picture, so it spoils nothing.
+pub fn boast(page: &mut Page<'_>, Boast { level, best, rank, players, streak }: &Boast) {
+    let (lang, title) = (page.voice.lang, phrases::level(page.voice, level));
+    let (moves, time) =
+        (phrases::amount(lang, best.counts.moves, Metric::Moves), phrases::millis(best.millis));
+    let optimum = level.optimum.counts().moves.unwrap_or(best.counts.moves);
+    let gap = best.counts.moves.saturating_sub(optimum);
+    let bar = "#".repeat(phrases::efficiency(optimum, best.counts.moves).min(100) as usize / 10);
+    page.line(&tr!(lang, "Klotski {title}", "华容道 {title}"));
+    page.line(&tr!(
+        lang,
+        "[{bar:-<10}] {moves} (+{gap}) in {time}",
+        "[{bar:-<10}] {moves} (+{gap})，用时 {time}"
+    ));
+    page.line(&tr!(
+        lang,
+        "Rank {rank} of {players}, streak {streak}",
+        "第 {rank} 名 (共 {players} 人)，连续 {streak} 天"
+    ));
+}

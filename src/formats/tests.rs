@@ -146,7 +146,7 @@ fn pieces_keep_written_numbers_or_count_from_the_goal() {
     let lettered = layout("BAAC/BAAC/DEEF/DGHF/I..J");
     assert_eq!(
         lettered.pieces().filter_map(|(_, piece)| piece.label.glyph).collect::<String>(),
-        "张曹关赵黄马兵卒勇士"
+        "张曹赵黄关马兵卒勇士"
     );
 }
 

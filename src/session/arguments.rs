@@ -85,7 +85,8 @@ pub fn ladder(subject: &str) -> Option<(Ladder, League)> {
     ];
     let (mut ladder, mut league) = (choice(words.next()?, &ladders)?, League::People);
     for word in words {
-        match (choice(word, &[(League::Programs, &["bots", "bot", "机器人"])]), ladder) {
+        match (choice(word, &[(League::Programs, &["bots", "bot", "机器人", "機器人"])]), ladder)
+        {
             (Some(programs), _) => league = programs,
             (None, Ladder::SprintsThisWeek) => {
                 ladder = choice(word, &[(Ladder::SprintsEver, &["all", "总榜", "全部"])])?

@@ -138,7 +138,7 @@ pub const COMMANDS: &[Spec] = &[
     spec(Verb::Login, Group::You, &["login", "登录"], login),
     spec(Verb::News, Group::You, &["news", "消息"], |rest| bare(rest, Command::News)),
     spec(Verb::Key, Group::You, &["key", "密钥"], |rest| bare(rest, Command::Key)),
-    spec(Verb::Bot, Group::You, &["bot", "机器人"], |rest| (switch(rest)? == Some(true)).then_some(Command::BecomeBot)),
+    spec(Verb::Bot, Group::You, &["bot", "机器人", "機器人"], |rest| (switch(rest)? == Some(true)).then_some(Command::BecomeBot)),
     spec(Verb::Forget, Group::You, &["forget", "注销"], |rest| choice(rest, &[((), &["me", "", "我"])]).map(|()| Command::Forget)),
     spec(Verb::Lang, Group::Screen, &["lang", "语言", "language"], lang),
     spec(Verb::Keys, Group::Screen, &["keys", "全屏", "按键"], keys),

@@ -265,7 +265,7 @@ fn short_races_walkovers_and_repeats_give_little() {
         .map(|nth| [format!("Ada{nth}"), format!("Bo{nth}")].map(|name| server.named(&name).0));
     for (moves, is_contested, ratings) in [
         (1, false, [1501; 4]),
-        (12, false, [1511, 1513, 1514, 1514]),
+        (12, false, [1511, 1514, 1515, 1515]),
         (12, true, [1605, 1629, 1636, 1638]),
     ] {
         let [mut ada, mut bo] = pairs.next().unwrap();

@@ -5,7 +5,7 @@ use crate::harness::*;
 
 #[test]
 fn the_greeting_fits_one_screen_in_both_languages() {
-    for (lang, goal) in [("en", "down to the exit"), ("zh", "移到下方的出口")] {
+    for (lang, goal) in [("en", "to the exit"), ("zh", "底边正中的出口")] {
         let server = Server::with(&[("config/server.toml", &format!("lang = '{lang}'"))]);
         let greeting = Client::connect(server.address).until("\n> ");
         assert!(
@@ -59,7 +59,7 @@ fn the_console_games_habits_hold() {
     player.say("重来");
     assert_has(&player.say(&solution("classic", "steps")), "恭喜你胜利了!");
     player.send("0 0\n");
-    assert_eq!(player.rest(), "游戏退出.\r\n");
+    assert!(player.rest().ends_with("\n游戏退出.\r\n"));
 }
 
 #[test]

@@ -64,7 +64,10 @@ fn interpret(
             }
             (Token::Number(number), None) => {
                 let is_item = numbers_an_item(after);
-                if is_distance(before, gap, after) && !(is_list && is_item) {
+                let ends_item = is_list
+                    && matches!(after, [(_, Token::Number(_)), next @ ..] if numbers_an_item(next));
+                let ends_move = after.is_empty() || begins_with_a_move(after) || ends_item;
+                if may_be_distance(before, gap) && ends_move && !(is_list && is_item) {
                     go_on(&mut steps, number)?;
                 } else if is_item {
                     is_list = true;
@@ -96,11 +99,10 @@ fn begins_with_a_move(tokens: &Tokens<'_>) -> bool {
     )
 }
 
-/// As in `9 left 2` and `9l2`. In `6d 9`, and before a direction of its own, a number is a piece.
-fn is_distance(before: Option<Token<'_>>, gap: Gap, after: &Tokens<'_>) -> bool {
+/// As in `9 left 2` and `9l2`. In `6d 9`, a number is a piece.
+fn may_be_distance(before: Option<Token<'_>>, gap: Gap) -> bool {
     let Some(Token::Direction { is_terse, .. }) = before else { return false };
-    (gap == Gap::Nothing || (gap == Gap::Space && !is_terse))
-        && (after.is_empty() || begins_with_a_move(after))
+    gap == Gap::Nothing || (gap == Gap::Space && !is_terse)
 }
 
 /// As in `1. 9l` and `1. 9 3`, but not `6.2` or `6: down`.

@@ -89,7 +89,7 @@ fn a_race_counts_down_and_ends_at_its_limit() {
 fn the_others_have_a_minute_after_the_winner() {
     let server = InProcess::start(QUICK_RACES);
     let mut racers = ["Ada", "Bo", "Cy"].map(|name| server.named(name).0);
-    for (racer, line) in racers.iter_mut().zip(["race 3", "join", "join"]) {
+    for (racer, line) in racers.iter_mut().zip(["race 12", "join", "join"]) {
         racer.ok(line);
     }
     racers[0].ok("go");
@@ -101,6 +101,8 @@ fn the_others_have_a_minute_after_the_winner() {
     assert_eq!(ada.finish()["place"], 1);
     server.clock.advance(SECOND * 59);
     assert_eq!(bo.finish()["place"], 2);
+    let way = cy.outside_solution();
+    cy.ok(way.rsplit_once(' ').unwrap().0);
     server.clock.advance(SECOND);
     let result = cy.event("race_over");
     assert_eq!(column(&result, "millis"), json!([30_000, 89_000, null]));

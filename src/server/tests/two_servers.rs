@@ -46,8 +46,12 @@ fn they_agree_on_names_bests_marks_and_the_daily() {
     for client in [&mut bo, &mut there] {
         client.ok("play pennant");
     }
-    let costs = [0, 1, 0, 1]
-        .map(|turn| [&mut bo, &mut there][turn].ok("hint")["cost"]["hints_left"].clone());
+    let costs = [0, 1, 0, 1].map(|turn| {
+        let client = &mut *[&mut bo, &mut there][turn];
+        let hint = client.ok("hint");
+        client.ok(hint["solution"].as_str().unwrap());
+        hint["cost"]["hints_left"].clone()
+    });
     assert_eq!(costs, [json!(2), json!(1), json!(0), json!(null)]);
     assert_eq!(bo.win("pennant")["unranked"], "assisted");
     assert_eq!(here.ok("top pennant")["players"], 0);

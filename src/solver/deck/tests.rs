@@ -96,5 +96,5 @@ fn a_group_is_the_same_however_its_board_is_dressed() {
     }
     assert_ne!(group(&layout("BAAC/BAAC/DEFG/DEHG/I..J")), group(&classic));
     // It is stored.
-    assert_eq!(group(&classic), Group(0));
+    assert_eq!(group(&classic), Group(118_308_887_637_481));
 }

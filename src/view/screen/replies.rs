@@ -115,7 +115,7 @@ match reply {
     }
 
     fn open_picker(&mut self, levels: &[LevelRow]) {
-        let mut lines = self.lines(|page| tables::layout_rows(page, levels, 1)).into_iter();
+        let mut lines = self.lines(|page| tables::layout_rows(page, levels, None)).into_iter();
         self.overlay = Some(Overlay::Picker {
             heading: lines.next().unwrap_or_default(),
             rows: levels.iter().map(|row| row.level.id.to_string()).zip(lines).collect(),

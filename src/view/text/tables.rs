@@ -16,8 +16,8 @@ use crate::view::phrases;
 /// With a heading, a footer and the prompt, a page fills 24 lines at most.
 const ROWS_A_PAGE: usize = 19;
 
-/// Numbered from `first`. A narrow page has room for one name only.
-pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow], first: usize) {
+/// Numbered from `first`, if that is given. A narrow page has room for one name only.
+pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow], first: Option<usize>) {
     let lang = page.voice.lang;
     let heading = if page.is_narrow() {
         tr!(lang, "|name|||optimal|best", "|名称|||最优|最佳")
@@ -25,7 +25,8 @@ pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow], first: usize) {
         tr!(lang, "|id|name||optimal|your best", "|代号|名称||最优步数|你的最佳")
     };
     let mut rows = vec![page::cells(&heading)];
-    for (number, LevelRow { level, best }) in (first..).zip(levels) {
+    for (index, LevelRow { level, best }) in levels.iter().enumerate() {
+        let number = first.map(|first| (first + index).to_string()).unwrap_or_default();
         let name = |name: &Option<Plain>, width: usize| {
             clip(page.voice.name(name).unwrap_or_default(), width, page.voice.charset)
         };
@@ -49,7 +50,7 @@ pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow], first: usize) {
         } else {
             [level.id.to_string(), first, second]
         };
-        rows.push([&[number.to_string()], &names[..], &[optimum, best]].concat());
+        rows.push([&[number], &names[..], &[optimum, best]].concat());
     }
     // The full screen takes each line for a row, so none may wrap.
     Page { width: usize::MAX, ..Page::new(page.out, page.voice) }.table("><<<>>", &rows);
@@ -58,7 +59,7 @@ pub fn layout_rows(page: &mut Page<'_>, levels: &[LevelRow], first: usize) {
 pub fn layouts(page: &mut Page<'_>, levels: &[LevelRow], number: usize) {
     let lang = page.voice.lang;
     let Paged { rows, number, pages } = Paged::new(levels, ROWS_A_PAGE, number);
-    layout_rows(page, rows, (number - 1) * ROWS_A_PAGE + 1);
+    layout_rows(page, rows, Some((number - 1) * ROWS_A_PAGE + 1));
     say!(
         page,
         "\"play ID\" starts one; its number or name works too.",

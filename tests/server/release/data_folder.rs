@@ -144,7 +144,8 @@ fn solver_help_still_counts() {
     assert_eq!(ada.ok("play make-way")["game"]["assisted"], true);
     // One hint is stored, so the third from now is the fourth.
     ada.ok("play side-step");
-    for is_spoiled in [false, false, true] {
+    for (moves, is_spoiled) in [("board", false), ("4r", false), ("4r 6u", true)] {
+        ada.ok(moves);
         ada.ok("hint");
         assert_eq!(ada.ok("restart")["game"]["assisted"], is_spoiled);
     }

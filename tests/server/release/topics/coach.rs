@@ -5,7 +5,7 @@ use crate::release::stage::{BEST, LONGER, Stage};
 fn hints() {
     pin("hints", "", |stage| {
         stage.guest("Ada");
-        stage.types("Ada", "play lesson | hint | 9u 8d | hint | undo | hint | restart | hint");
+        stage.types("Ada", "play lesson | hint | 9u 8d | hint | undo | hint | restart | 7r | hint");
         stage.types("Ada", "restart | play lesson | solve | solve show | solve it");
         stage.types("Ada", "play classic | solve | play exam | hint | solve | review");
         stage.types("Ada", "import A../.B. goal: .../..A | hint");

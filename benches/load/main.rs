@@ -1,6 +1,7 @@
 //! Real games over loopback in text mode, beside a bare line server. Linux only.
 //!
-//! `cargo bench --bench load [-- busy idle faces paced wins churn bystander]`, or one flood by its name.
+//! `cargo bench --bench load [-- busy idle faces paced wins contests churn bystander]`, or one flood
+//! by its name.
 
 mod bare;
 mod bystander;
@@ -207,6 +208,39 @@ async fn wins(address: SocketAddr) {
     );
 }
 
+/// One player's wait for a rated puzzle, which is stored before it is shown, and for a sprint's
+/// next board.
+fn contests(server: &Server) {
+    let (mut player, _) = server.named("Ada");
+    let (mut puzzles, mut boards) = (Vec::new(), Vec::new());
+    let time = |player: &mut harness::Client, line: &str, times: &mut Vec<Duration>| {
+        let sent = Instant::now();
+        player.ok(line);
+        times.push(sent.elapsed());
+    };
+    let way = |player: &mut harness::Client| {
+        solution(player.ok("export grid")["text"].as_str().unwrap(), "moves")
+    };
+    player.ok("bot on");
+    for _ in 0..500 {
+        time(&mut player, "puzzle", &mut puzzles);
+        let moves = way(&mut player);
+        player.ok(&moves);
+    }
+    player.ok("sprint");
+    for _ in 0..500 {
+        let moves = way(&mut player);
+        time(&mut player, &moves, &mut boards);
+    }
+    for (name, mut times) in [("puzzle", puzzles), ("sprint's next board", boards)] {
+        times.sort_unstable();
+        println!(
+            "{name}: median and 99th percentile {:.2?}",
+            [50, 99].map(|percent| times[times.len() * percent / 100])
+        );
+    }
+}
+
 async fn churn(server: &Server) {
     let pid = server.process.id();
     for done in (200_000..=1_000_000).step_by(200_000) {
@@ -293,6 +327,9 @@ async fn measure() {
     }
     if wants("wins") {
         wins(server.address).await;
+    }
+    if wants("contests") {
+        contests(&game_server());
     }
     if wants("churn") {
         churn(&game_server()).await;

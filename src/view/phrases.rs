@@ -80,6 +80,13 @@ pub fn title(voice: Voice, Title { id, kind, name, name_zh }: &Title) -> String 
     title
 }
 
+/// Its name alone, or else its id.
+pub fn name(voice: Voice, Title { id, name, name_zh, .. }: &Title) -> &str {
+    let (english, chinese) = (voice.name(name), voice.name(name_zh));
+    if voice.lang == Lang::En { english.or(chinese) } else { chinese.or(english) }
+        .unwrap_or(id.as_str())
+}
+
 fn write_title(
     out: &mut String,
     voice: Voice,

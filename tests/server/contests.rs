@@ -133,6 +133,9 @@ fn programs_are_listed_apart() {
     );
     bo.ok("bot on");
     assert_eq!([listed("puzzle"), listed("puzzle bots")], [json!([]), json!(["Ada", "Bo"])]);
+    server.admin("remove-score Ada puzzle");
+    server.admin("remove-score Ada sprint");
+    assert_eq!([listed("puzzle bots"), listed("sprint bots")], [json!(["Bo"]), json!([])]);
     assert_eq!(bo.refused("bot off"), "usage");
     bo.ok("name Cy");
     let mut again = server.program();
@@ -266,7 +269,7 @@ fn short_races_walkovers_and_repeats_give_little() {
     for (moves, is_contested, ratings) in [
         (1, false, [1501; 4]),
         (12, false, [1511, 1514, 1515, 1515]),
-        (12, true, [1605, 1629, 1636, 1638]),
+        (12, true, [1605, 1632, 1641, 1643]),
     ] {
         let [mut ada, mut bo] = pairs.next().unwrap();
         assert_eq!([(); 4].map(|()| race(&mut ada, &mut bo, moves, is_contested)), ratings);

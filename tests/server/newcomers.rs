@@ -20,7 +20,7 @@ fn the_first_levels_teach_without_spoiling() {
         assert!(number > 1 || program.way().len() >= before, "{started}");
     }
     player.say("play 1");
-    assert_has(&player.say("9u 8dr 0r"), "1 of 55 levels solved. \"next\" goes on to side-step");
+    assert_has(&player.say("9u 8dr 0r"), "1 of 55 levels solved. \"next\" goes on to A Side Step");
 }
 
 #[test]

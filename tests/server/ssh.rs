@@ -126,6 +126,22 @@ fn a_key_is_known_after_a_restart_until_the_login_key_is_replaced() {
     assert_has(&host.lines(Some(&key)).until("\n> "), "You are guest-");
 }
 
+#[test]
+fn a_guest_comes_back_by_their_key_and_is_not_taken_for_a_newcomer() {
+    let (host, key) = (Host::start(""), new_key());
+    let mut terminal = host.screen(Some(&key));
+    terminal.press("", "New to the game?");
+    terminal.press(":6d 9l\rq", "Your SSH key brings you back");
+    terminal.client.rest();
+    let mut terminal = host.screen(Some(&key));
+    terminal.press("", "Welcome back, guest-");
+    terminal.press("m", "Enter close");
+    assert!(!terminal.contents().contains("New to the game?"), "{}", terminal.contents());
+    terminal.press("\r", "moves 2");
+    terminal.press(":name Ada\r", "You are now Ada");
+    assert_has(&host.lines(Some(&key)).until("\n> "), "Welcome back, Ada");
+}
+
 /// Never change this fixture: every later version must open it.
 #[test]
 fn what_schema_2_stored_still_opens() {

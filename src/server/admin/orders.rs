@@ -14,7 +14,7 @@ use crate::model::{Account, Grade, LevelKey, LoginKey, Penalty, Range, Sanction,
 use crate::server::Reload;
 use crate::session::Services;
 use crate::store::WriteError;
-use crate::store::intents::{Lift, RemoveResults, ResetKey};
+use crate::store::intents::{Lift, RemoveFeats, RemoveResults, ResetKey};
 use crate::text::Plain;
 
 #[derive(Debug, Subcommand, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ pub enum Order {
     Ban { target: String },
     /// Lift a ban
     Unban { target: String },
-    /// Delete a player's results on one layout, on "daily", or on "all"
+    /// Delete a player's results on one layout or "all", or in "daily", "daily-easy", "puzzle" or "sprint"
     RemoveScore {
         name: String,
         #[arg(default_value = "all")]
@@ -180,14 +180,19 @@ async fn lift(services: &Services, penalty: Penalty, typed: &str) -> anyhow::Res
 async fn remove_score(services: &Services, name: &str, layout: &str) -> anyhow::Result<String> {
     let Account { id, name, .. } = player(services, name).await?;
     let today = services.clock.now().day();
-    let level = match (layout, services.catalog.snapshot().find(layout)) {
-        ("all", _) => None,
-        ("daily", _) => Some(LevelKey::Daily(Grade::Usual.on(today))),
-        ("daily-easy", None) => Some(LevelKey::Daily(Grade::Easy.on(today))),
-        (_, Some(level)) => level.key(),
+    let store = &services.store;
+    let results = |level| store.decide(RemoveResults { player: id, level });
+    let daily = |grade: Grade| results(Some(LevelKey::Daily(grade.on(today))));
+    let listed = services.catalog.snapshot().find(layout).map(|level| level.key());
+    let removed = match (layout, listed) {
+        ("all", _) => results(None).await?,
+        ("daily", _) => daily(Grade::Usual).await?,
+        (_, Some(key)) => results(key).await?,
+        ("daily-easy", None) => daily(Grade::Easy).await?,
+        ("puzzle", None) => store.decide(RemoveFeats::Puzzles(id)).await?,
+        ("sprint", None) => store.decide(RemoveFeats::Sprints(id)).await?,
         (_, None) => bail!("there is no layout '{}'", Plain::quote(layout)),
     };
-    let removed = services.store.decide(RemoveResults { player: id, level }).await?;
     ensure!(removed > 0, "{name} has no such result");
     Ok(format!("Removed {removed} results of {name}."))
 }

@@ -29,6 +29,29 @@ impl Intent for RecordSprint {
     }
 }
 
+/// Deletes a player's puzzle ratings or sprints, in both leagues, and counts them.
+pub enum RemoveFeats {
+    Puzzles(PlayerId),
+    Sprints(PlayerId),
+}
+
+impl Intent for RemoveFeats {
+    type Outcome = usize;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<usize, StoreError> {
+        let before = transaction.changes.len();
+        for league in League::BOTH {
+            match *self {
+                Self::Puzzles(player) => {
+                    transaction.keep_puzzle_rating(player, league, None).await?
+                }
+                Self::Sprints(player) => transaction.delete_sprints(player, league).await?,
+            }
+        }
+        Ok(transaction.changes.len() - before)
+    }
+}
+
 /// Lists a name among the programs for good, with all that it has done so far.
 pub struct MarkBot(pub PlayerId);
 
@@ -66,14 +89,7 @@ impl Transaction<'_> {
             }
         }
         if let Some(sprints) = self.sprints(from, from_league).await? {
-            let word = from_league.word();
-            self.execute(sql!(
-                "DELETE FROM sprints WHERE player = $1 AND league = $2",
-                from.0,
-                word
-            ))
-            .await?;
-            self.changes.push(Change::Sprints(from, from_league, None));
+            self.delete_sprints(from, from_league).await?;
             self.add_sprints(to, to_league, sprints).await?;
         }
         Ok(())
@@ -135,6 +151,15 @@ impl Transaction<'_> {
             league.word()
         );
         Ok(self.fetch(query, rows::sprints).await?.pop().map(|(.., sprints)| sprints))
+    }
+
+    async fn delete_sprints(&mut self, player: PlayerId, league: League) -> Result<(), StoreError> {
+        let query =
+            sql!("DELETE FROM sprints WHERE player = $1 AND league = $2", player.0, league.word());
+        if self.execute(query).await? {
+            self.changes.push(Change::Sprints(player, league, None));
+        }
+        Ok(())
     }
 
     async fn add_sprints(

@@ -22,7 +22,7 @@ pub use challenges::{AcceptChallenge, MAX_CHALLENGES};
 pub use fair_play::NoteHelp;
 pub use guests::KeepGuest;
 pub use housekeeping::{ExpireGuests, RenewNameKeys, Trim};
-pub use leagues::{MarkBot, RecordSprint};
+pub use leagues::{MarkBot, RecordSprint, RemoveFeats};
 pub use letters::{KeepLists, MarkRead, Post};
 pub use login::{Arrival, LogIn, Probe};
 pub use races::{Finisher, RateRace};

@@ -67,7 +67,7 @@ pub fn summary(
         0 => page.paragraph(&daily),
         _ => say!(page, "{daily} Your streak: {days}.", "{daily}已连续 {days}。"),
     }
-    if let Some(title) = next.as_ref().map(|title| phrases::title(page.voice, title)) {
+    if let Some(title) = next.as_ref().map(|title| phrases::name(page.voice, title)) {
         say!(page, "\"next\" goes on to {title}.", "输入 \"下一关\" 进入 {title}。");
     }
 }

@@ -74,7 +74,7 @@ fn onward(page: &mut Page<'_>, Tally { solved, levels, next, has_solved_a_daily 
     /// By then a newcomer is ready for the easy daily.
     const LESSONS: usize = 4;
     let lang = page.voice.lang;
-    let step = match next.as_ref().map(|title| phrases::title(page.voice, title)) {
+    let step = match next.as_ref().map(|title| phrases::name(page.voice, title)) {
         None => {
             tr!(lang, "\"puzzle\" deals a fresh board, rated.", "输入 \"解题\" 来一道计分的新题。")
         }

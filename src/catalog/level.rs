@@ -6,7 +6,7 @@ use crate::analysis::{self, Analysis, Source, Subject, Unavailable};
 use crate::formats::{Document, code};
 use crate::model::{Daily, LevelId, LevelKey, LevelKind, Title};
 use crate::puzzle::{Counts, Family, Layout, Metric, Step};
-use crate::solver::{Budget, Group};
+use crate::solver::{Budget, Deck, Group};
 use crate::text::Plain;
 
 /// What the solver has found out about a start position. It fills in while games are under way.
@@ -95,6 +95,11 @@ impl Level {
     pub async fn group(&self, analysis: &Analysis) -> Result<Option<Group>, Unavailable> {
         if let Some(&known) = self.group.get() {
             return Ok(known);
+        }
+        // On the traditional board, the deck may know without a search.
+        let dealt = self.layout().is_traditional().then(|| Deck::get().groups_in(self.layout()));
+        if let Some(&[group]) = dealt.as_deref() {
+            return Ok(*self.group.get_or_init(|| Some(group)));
         }
         let found = match analysis.group(&self.subject).await {
             Err(Unavailable::TooHard) => None,

@@ -1,7 +1,7 @@
 //! One race: who is in it and how far they are. A task in [`super::races`] keeps its time.
 
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
@@ -53,6 +53,8 @@ pub struct Race {
     pub(super) state: Mutex<State>,
     /// Wakes the task that keeps its time.
     pub(super) changed: Notify,
+    /// The race that its racers have opened since. It is locked before the room.
+    rematch: Mutex<Weak<Race>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,8 +78,6 @@ pub(super) struct State {
     has_visitors: bool,
     /// Those whose coming starts a rematch.
     awaited: Vec<PlayerId>,
-    /// The race that its racers have opened since.
-    rematch: Option<RaceId>,
 }
 
 #[derive(Debug)]
@@ -190,10 +190,18 @@ impl Race {
             has_news: false,
             has_visitors: false,
             awaited: Vec::new(),
-            rematch: None,
         };
         let (id, changed) = (RaceId::random(), Notify::new());
-        Self { id, level, optimum, limit, origin, state: Mutex::new(state), changed }
+        Self {
+            id,
+            level,
+            optimum,
+            limit,
+            origin,
+            state: Mutex::new(state),
+            changed,
+            rematch: Mutex::default(),
+        }
     }
 
     pub fn summary(&self) -> RaceSummary {
@@ -269,11 +277,11 @@ impl Race {
             Phase::Open => {
                 state.racers.push(Racer::new(Some(account), Some(Arc::clone(seat.mailbox()))));
                 state.has_visitors |= self.origin != seat.address().into();
-                state.tell_lineup(self.id);
-                if !state.awaited.is_empty()
-                    && state.awaited.iter().all(|&id| state.index(id).is_some())
-                {
+                let is_here = |&id: &PlayerId| state.index(id).is_some();
+                if !state.awaited.is_empty() && state.awaited.iter().all(is_here) {
                     state.phase = Phase::Countdown;
+                } else {
+                    state.tell_lineup(self.id);
                 }
                 Ok(())
             }
@@ -316,14 +324,20 @@ impl Race {
             .collect()
     }
 
-    pub(super) fn rematch(&self) -> Option<RaceId> {
-        lock(&self.state).rematch
-    }
-
-    /// Makes this the rematch of `last`. It starts by itself once the `awaited` have joined.
-    pub fn follow(&self, last: &Self, awaited: Vec<PlayerId>) {
-        lock(&last.state).rematch = Some(self.id);
-        lock(&self.state).awaited = awaited;
+    /// Its rematch. If none is open, `open` makes one, which starts once the `awaited` have joined.
+    pub fn rematch(
+        &self,
+        awaited: &[PlayerId],
+        open: impl FnOnce() -> Result<Arc<Self>, RaceError>,
+    ) -> Result<Arc<Self>, RaceError> {
+        let mut rematch = lock(&self.rematch);
+        if let Some(race) = rematch.upgrade().filter(|race| race.is_open() && !race.is_decided()) {
+            return Ok(race);
+        }
+        let race = open()?;
+        lock(&race.state).awaited = awaited.to_vec();
+        *rematch = Arc::downgrade(&race);
+        Ok(race)
     }
 
     /// Notes a racer's name, and how far they are.

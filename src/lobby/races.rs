@@ -102,12 +102,6 @@ impl Lobby {
         self.races().iter().any(|race| race.level.family == family && race.awaits_a_racer())
     }
 
-    /// The rematch of `last`, if one is open.
-    pub fn rematch_of(&self, last: &Race) -> Option<Arc<Race>> {
-        let id = last.rematch()?;
-        self.races().into_iter().find(|race| race.id == id && race.is_open())
-    }
-
     fn now(&self) -> Instant {
         self.0.clock.now().steady
     }

@@ -30,6 +30,6 @@ pub use puzzle_rating::{Difficulty, PuzzleRating};
 pub use rating::{Entrant, Rating, RatingChange};
 pub use result::{Best, RankingId, ResultRow};
 pub use sanction::{Penalty, Range, Sanction, Target};
-pub use save::{MAX_SAVES, Save, SaveSummary, Slot};
+pub use save::{MAX_ASIDE, MAX_SAVES, Save, SaveSummary, Slot};
 pub use sprint::{SprintScore, SprintSettings, Sprints};
 pub use trial::{DealtBoard, Duel, HeadToHead, Progress, Run, Stake, Trace, Trial};

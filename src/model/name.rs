@@ -72,6 +72,10 @@ impl Name {
         Self("guest-".chars().chain(suffix).collect::<String>().into())
     }
 
+    pub fn is_a_guests(typed: &str) -> bool {
+        text::fold(typed).starts_with(GUEST_PREFIXES[0])
+    }
+
     /// A name from the database, kept even if the rules have since changed.
     pub fn stored(name: &str) -> Self {
         if name.bytes().all(|byte| byte.is_ascii_graphic()) || text::is_word(name, PUNCTUATION) {

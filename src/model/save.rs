@@ -5,6 +5,8 @@ use crate::clock::Timestamp;
 use crate::text;
 
 pub const MAX_SAVES: usize = 20;
+/// Enough to look into a few other boards, and a bound on a session's memory.
+pub const MAX_ASIDE: usize = 4;
 const MAX_SLOT_CHARS: usize = 20;
 
 /// The name of a save. It is only ever a value in the database, never a path.
@@ -32,9 +34,9 @@ impl Slot {
         Self(String::new())
     }
 
-    /// Where the game that `resume` brings back is kept. No player can name it either.
-    pub fn aside() -> Self {
-        Self(" ".to_owned())
+    /// Where the games that `resume` brings back are kept, oldest first. No player can name these.
+    pub fn aside() -> impl Iterator<Item = Self> {
+        (1..=MAX_ASIDE).map(|blanks| Self(" ".repeat(blanks)))
     }
 
     /// Where a guest's unfinished game goes when logging in brings back another.

@@ -119,7 +119,7 @@ impl Trace {
 /// A challenge that both have played.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Duel {
-    /// The challenger first. One who gave up has no run.
+    /// The challenger first. One who gave up has no run, nor has a rival who never had to play.
     pub sides: [(Name, Option<Run>); 2],
     pub optimum: u32,
 }
@@ -127,10 +127,18 @@ pub struct Duel {
 impl Duel {
     /// The index of the side with fewer moves, or else less time.
     pub fn winner(&self) -> Option<usize> {
-        let [first, second] = [0, 1].map(|side| {
-            self.sides[side].1.map_or((u32::MAX, i64::MAX), |run| (run.moves, run.millis))
-        });
-        (first != second).then_some(usize::from(second < first))
+        let score = |run: Run| (run.moves, run.millis);
+        match [self.sides[0].1.map(score), self.sides[1].1.map(score)] {
+            [None, _] => Some(1),
+            [_, None] => Some(0),
+            [first, second] => (first != second).then_some(usize::from(second < first)),
+        }
+    }
+
+    /// The winner, unless it was a program that beat a person.
+    pub fn counted_winner(&self) -> Option<usize> {
+        let is_program = |side: usize| self.sides[side].1.is_some_and(|run| run.is_too_fast);
+        self.winner().filter(|&winner| !is_program(winner) || is_program(1 - winner))
     }
 }
 

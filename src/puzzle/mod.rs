@@ -6,6 +6,7 @@ mod game;
 mod geometry;
 mod layout;
 mod position;
+mod window;
 
 pub use cast::{CAST, Character, Label};
 pub use fingerprint::{Family, Fingerprint};
@@ -15,3 +16,4 @@ pub use layout::{
     Draft, DraftPiece, Layout, LayoutError, MAX_PIECES, MAX_SIDE, Piece, PieceId, Tile,
 };
 pub use position::{Obstacle, Position, Step};
+pub use window::Window;

@@ -272,10 +272,12 @@ impl Activity {
 
     /// Adds to `game`, if it is the one in hand, what only its own player is told.
     pub fn annotate(&mut self, game: &mut GameView, now: Now) {
-        let offers_resume = std::mem::take(&mut self.offers_resume);
         if !Arc::ptr_eq(&game.level, &self.play.level) {
             return;
         }
+        // In a contest, the offer waits for its end.
+        let offers_resume =
+            self.permits(Need::OwnGame).is_ok() && std::mem::take(&mut self.offers_resume);
         let next = offers_resume.then(|| self.aside.next(&self.play)).flatten();
         let resumable = next.map(|next| (next.level.title(), next.counts().moves));
         let scene = self.scene(now);

@@ -1,9 +1,7 @@
 //! Unfinished games that another has pushed aside, for `resume` to bring back.
 
 use super::play::Play;
-
-/// Enough to look into a few other boards, and a bound on a session's memory.
-const MAX_GAMES: usize = 4;
+use crate::model::MAX_ASIDE;
 
 /// The newest is last.
 #[derive(Default)]
@@ -13,11 +11,11 @@ impl Aside {
     pub fn push(&mut self, play: Play) {
         self.0.retain(|other| other.id != play.id);
         self.0.push(play);
-        self.0.drain(..self.0.len().saturating_sub(MAX_GAMES));
+        self.0.drain(..self.0.len().saturating_sub(MAX_ASIDE));
     }
 
-    pub fn newest(&self) -> Option<&Play> {
-        self.0.last()
+    pub fn games(&self) -> &[Play] {
+        &self.0
     }
 
     /// Someone who has just come back to a layout is after their game on it.

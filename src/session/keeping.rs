@@ -10,7 +10,7 @@ use super::play::Play;
 use super::player::Player;
 use super::{Context, Pass};
 use crate::clock::Sleep;
-use crate::model::{LoginKey, Slot, Trace};
+use crate::model::{LoginKey, Save, Slot, Trace};
 use crate::store::intents::{
     CloseTrial, KeepGame, KeepGuest, KeepLists, KeepPreferences, KeepTrial, Overwrite,
 };
@@ -22,13 +22,15 @@ const AUTOSAVE: Duration = Duration::from_secs(9);
 /// What the database has of one account.
 #[derive(Default)]
 pub struct Kept {
-    /// The revisions of the game in hand and the one aside that need no storing.
+    /// The revisions that need no storing, of the game in hand and in each slot aside.
     in_hand: Option<u64>,
-    aside: Option<u64>,
-    /// The most that each has taken in the database, which the address has paid for.
-    pub bytes: [usize; 2],
+    aside: Vec<Option<u64>>,
+    /// The most that one of those games has taken in the database, which the address has paid for.
+    longest: usize,
     /// Whether a preference or a list has changed since it was queued.
     has_unkept_choices: bool,
+    /// Whether a guest has come back, and so has rows that may be kept up to date.
+    pub is_returned: bool,
     /// Set only while the game has changed, so that an idle player is never woken.
     autosave: Option<Sleep>,
 }
@@ -39,8 +41,14 @@ impl Kept {
         self.in_hand = Some(play.revision());
     }
 
+    /// Notes a game that came from the database.
+    pub fn note_paid(&mut self, game: &Save) {
+        self.longest = self.longest.max(game.text.len());
+    }
+
+    /// Notes what the next slot aside holds.
     pub fn note_aside(&mut self, play: &Play) {
-        self.aside = Some(play.revision());
+        self.aside.push(Some(play.revision()));
     }
 
     pub fn poll_autosave(&mut self, task: &mut task::Context<'_>) -> Poll<()> {
@@ -57,7 +65,10 @@ impl Player {
     }
 
     pub fn schedule_autosave(&mut self, cx: Context<'_>, play: &Play) {
-        if self.account.is_named && self.kept.autosave.is_none() && self.is_unkept(play) {
+        if (self.account.is_named || self.kept.is_returned)
+            && self.kept.autosave.is_none()
+            && self.is_unkept(play)
+        {
             self.kept.autosave = Some(cx.services.clock.sleep_until(cx.now.steady + AUTOSAVE));
         }
     }
@@ -80,7 +91,7 @@ impl Player {
     }
 
     /// Stores a name's preferences and lists. What there is no room for now is queued on leaving.
-    pub fn keep_choices(
+    fn keep_choices(
         &mut self,
         cx: Context<'_>,
         share: Share,
@@ -93,23 +104,28 @@ impl Player {
         queued
     }
 
+    /// Has a change of preference or list stored: a name's at once, and a guest's on leaving.
+    pub fn note_choices(&mut self, cx: Context<'_>) -> Option<Receipt<KeepPreferences>> {
+        self.kept.has_unkept_choices = true;
+        self.account.is_named.then(|| self.keep_choices(cx, Share::Player(self.account.id)).ok())?
+    }
+
     /// If the disk is failing, the choices still hold for this session.
     pub async fn save_choices(&mut self, cx: Context<'_>) {
-        if self.account.is_named
-            && let Ok(receipt) = self.keep_choices(cx, Share::Player(self.account.id))
-        {
+        if let Some(receipt) = self.note_choices(cx) {
             let _ = receipt.outcome().await;
         }
     }
 
-    /// It is kept whatever the address has stored, as each player has only these two.
+    /// It is kept whatever the address has stored, as each player has only a few.
     fn keep_game(&mut self, cx: Context<'_>, slot: Slot, play: Option<&Play>) -> KeepGame {
         let game =
             play.filter(|play| play.is_keepable()).map(|play| play.to_save(slot.clone(), cx.now));
-        let paid = &mut self.kept.bytes[usize::from(slot == Slot::aside())];
-        let growth = game.as_ref().map_or(0, |game| game.text.len().saturating_sub(*paid));
-        cx.note_growth(growth);
-        *paid += growth;
+        let growth =
+            game.as_ref().map_or(0, |game| game.text.len().saturating_sub(self.kept.longest));
+        // It may come to stand in each slot that is in use.
+        cx.note_growth(growth * (1 + self.kept.aside.len()));
+        self.kept.longest += growth;
         KeepGame { player: self.account.id, slot, game, overwrite: Overwrite::Anything }
     }
 
@@ -125,10 +141,20 @@ impl Player {
         share: Share,
         activity: &Activity,
     ) -> Result<(), WriteError> {
-        let newest = activity.aside.newest();
-        if self.kept.aside != newest.map(Play::revision) {
-            cx.services.store.submit_lazily(share, self.keep_game(cx, Slot::aside(), newest))?;
-            self.kept.aside = newest.map(Play::revision);
+        let games = activity.aside.games();
+        let used = games.len().max(self.kept.aside.len());
+        for (index, slot) in Slot::aside().enumerate().take(used) {
+            if index == self.kept.aside.len() {
+                self.kept.aside.push(None);
+                cx.note_new_row(self.kept.longest);
+            }
+            let revision = games.get(index).map(Play::revision);
+            if self.kept.aside[index] != revision {
+                cx.services
+                    .store
+                    .submit_lazily(share, self.keep_game(cx, slot, games.get(index)))?;
+                self.kept.aside[index] = revision;
+            }
         }
         Ok(())
     }
@@ -153,7 +179,7 @@ impl Player {
 
     /// Whether this is a guest with something to come back to, and room for it.
     fn may_return(&mut self, cx: Context<'_>, activity: &Activity) -> bool {
-        let has_games = activity.own_game().is_under_way() || activity.aside.newest().is_some();
+        let has_games = activity.own_game().is_under_way() || !activity.aside.games().is_empty();
         !self.account.is_named && (self.is_enrolled || has_games) && self.may_enrol(cx)
     }
 
@@ -168,6 +194,7 @@ impl Player {
             name: self.account.name.clone(),
             key: self.pass.clone(),
             days: cx.services.guest_days,
+            is_in_doubt: cx.services.store.trouble().is_some(),
         })
     }
 
@@ -183,8 +210,8 @@ impl Player {
                 key: self.pass.as_ref().map(LoginKey::hash),
                 credential: self.credential.clone(),
                 fair_play: self.fair_play.clone(),
-                preferences: self.preferences,
-                lists: self.lists.clone(),
+                choices: std::mem::take(&mut self.kept.has_unkept_choices)
+                    .then(|| (self.preferences, self.lists.clone())),
                 at,
             };
             let _ = store.submit_lazily(Share::Departures, guest);

@@ -253,6 +253,8 @@ pub struct Pass {
     pub key: Option<LoginKey>,
     /// How long it holds, or 0 for ever.
     pub days: u32,
+    /// Whether the disk is failing, so that it may not be stored.
+    pub is_in_doubt: bool,
 }
 
 #[derive(Debug)]

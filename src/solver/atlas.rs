@@ -6,7 +6,7 @@ use super::group::{Group, Namer};
 use super::slots::Slots;
 use super::two_holes::MoveTable;
 use crate::formats::code;
-use crate::puzzle::{Counts, Layout, Metric, Position};
+use crate::puzzle::{Cell, Counts, Layout, Metric, Shape};
 
 /// What it adds, in bits, that the best move takes the goal piece away from the exit.
 const RETREAT: f32 = 2.0;
@@ -68,8 +68,11 @@ impl Atlas {
         code::read(&code::write(&self.base, &position)?).ok()
     }
 
-    pub fn find(&self, layout: &Layout, position: &Position) -> Option<u32> {
-        self.place(self.moves.key(&self.slots.locate_alike(layout, position)?))
+    /// The place of the position that has these shapes at these anchors.
+    pub fn find<'a>(&self, pieces: impl Iterator<Item = (&'a Shape, Cell)>) -> Option<u32> {
+        let filled: Option<Vec<_>> =
+            pieces.map(|(shape, anchor)| self.slots.slot_of(shape, anchor)).collect();
+        self.place(self.moves.key(&filled?))
     }
 
     fn place(&self, key: u64) -> Option<u32> {

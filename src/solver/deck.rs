@@ -13,7 +13,7 @@ use super::atlas::Atlas;
 use super::generate::mirrored;
 use super::{Group, Length};
 use crate::formats::code;
-use crate::puzzle::{Counts, Layout, Position};
+use crate::puzzle::{Cell, Counts, Layout, Piece, Position, Shape, Window};
 
 /// They take turns, so that most of the archive is out of today's reach. Each is 55 moves deep.
 const DAILIES: [&str; 3] = ["1C36AFF00", "1C36DDF00", "0FF51CD00"];
@@ -91,8 +91,43 @@ impl Deck {
 
     /// The fewest moves from `position`, if it is one of the deck's.
     pub fn distance(&self, layout: &Layout, position: &Position) -> Option<u32> {
-        let mut atlases = self.contests.iter().chain(&self.dailies).chain(&self.deepest);
-        atlases.find_map(|atlas| Some(atlas.optimum(atlas.find(layout, position)?).moves))
+        let pieces = || layout.pieces().map(|(id, piece)| (&piece.shape, position.anchor(id)));
+        self.atlases().find_map(|atlas| Some(atlas.optimum(atlas.find(pieces())?).moves))
+    }
+
+    /// The groups of the deck's boards that `layout` holds, any way up and whatever is around them.
+    pub fn groups_in(&self, layout: &Layout) -> Vec<Group> {
+        let mut groups = Vec::new();
+        for window in Window::all(layout, (5, 4)).filter(|window| window.kit(layout).floor == 20) {
+            for is_flipped in [false, true] {
+                let upright = |Cell { row, col }| {
+                    let (row, col) = if window.extent == (5, 4) { (row, col) } else { (col, row) };
+                    Cell::new(if is_flipped { 4_u8.saturating_sub(row) } else { row }, col)
+                };
+                let piece = |(anchor, piece): (Cell, &Piece)| {
+                    Shape::of(&piece.shape.at(anchor).map(upright).collect::<Vec<_>>())
+                };
+                let pieces: Vec<_> = window.pieces(layout).map(piece).collect();
+                let holds = |atlas: &&Atlas| {
+                    atlas.find(pieces.iter().map(|(shape, anchor)| (shape, *anchor))).is_some()
+                };
+                groups.extend(
+                    self.atlases()
+                        .find(holds)
+                        .map(|atlas| atlas.group)
+                        .filter(|group| !groups.contains(group)),
+                );
+            }
+        }
+        groups
+    }
+
+    pub fn has(&self, group: Group) -> bool {
+        self.atlases().any(|atlas| atlas.group == group)
+    }
+
+    fn atlases(&self) -> impl Iterator<Item = &Atlas> {
+        self.contests.iter().chain(&self.dailies).chain(&self.deepest)
     }
 
     /// Whether `layout` has the pieces of a group that is set apart.

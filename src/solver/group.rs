@@ -2,12 +2,12 @@
 //!
 //! Every move can be taken back, so positions fall into groups that share nothing. A group is named
 //! by the least hash of any position in it, seen from any side. The hash leaves out the goal, the
-//! symbols and whatever is walled off from the goal piece, so none of those can disguise a board.
+//! symbols and the walls around it.
 
 use serde::{Deserialize, Serialize};
 
 use super::slots::{SlotId, Slots};
-use crate::puzzle::{Cell, Direction, Layout, Shape, Tile};
+use crate::puzzle::{Cell, Layout, Shape, Tile};
 
 /// A hash for each way to turn and mirror the board.
 type Views = [u64; 8];
@@ -16,29 +16,6 @@ type Views = [u64; 8];
 /// definition must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Group(pub i64);
-
-/// The sizes of a layout's floor and pieces. Two layouts that differ in these share no group.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Kit(Vec<usize>);
-
-impl Kit {
-    pub fn of(layout: &Layout) -> Self {
-        let room = room(layout);
-        let is_inside = |cell: Cell| room.binary_search(&cell).is_ok();
-        let pieces = layout
-            .pieces()
-            .filter(|(id, piece)| piece.shape.at(layout.start().anchor(*id)).any(is_inside));
-        let mut areas: Vec<_> = pieces.map(|(_, piece)| piece.shape.area()).collect();
-        areas.push(room.len());
-        areas.sort_unstable();
-        Self(areas)
-    }
-
-    /// Whether the floor is the size of the traditional one, as that of every dealt board is.
-    pub fn is_traditional(&self) -> bool {
-        self.0.last() == Some(&20)
-    }
-}
 
 /// Finds the group of the positions that it is shown.
 pub(super) struct Namer {
@@ -49,8 +26,9 @@ pub(super) struct Namer {
 
 impl Namer {
     pub fn new(layout: &Layout, slots: &Slots) -> Self {
-        let room = room(layout);
-        let (shape, corner) = Shape::of(&room);
+        let floor: Vec<_> =
+            layout.cells().filter(|&cell| layout.tile(cell) != Some(Tile::Wall)).collect();
+        let (shape, corner) = Shape::of(&floor);
         let (rows, cols) = shape.extent();
         let views = |cells: &[Cell], salt: u64| -> Views {
             std::array::from_fn(|view| {
@@ -64,12 +42,8 @@ impl Namer {
                 scramble(cells.iter().map(seen).fold(salt, u64::wrapping_add))
             })
         };
-        let slot = |slot| {
-            let cells: Vec<_> = slots.cells(slot).collect();
-            let is_inside = cells.iter().all(|cell| room.binary_search(cell).is_ok());
-            if is_inside { views(&cells, 0) } else { Views::default() }
-        };
-        Self { floor: views(&room, 1), slots: slots.slots.iter().map(slot).collect(), least: !0 }
+        let slot = |slot| views(&slots.cells(slot).collect::<Vec<_>>(), 0);
+        Self { floor: views(&floor, 1), slots: slots.slots.iter().map(slot).collect(), least: !0 }
     }
 
     pub fn show(&mut self, filled: impl Iterator<Item = SlotId>) {
@@ -82,25 +56,6 @@ impl Namer {
     pub fn group(self) -> Group {
         Group(self.least.cast_signed())
     }
-}
-
-/// The floor that is joined to the first goal cell, in reading order.
-fn room(layout: &Layout) -> Vec<Cell> {
-    let mut is_joined: Vec<_> = layout.cells().map(|_| false).collect();
-    let mut pending: Vec<_> = layout.goal_cells().map(|(cell, _)| cell).take(1).collect();
-    while let Some(cell) = pending.pop() {
-        if let Some(index) = layout.index(cell)
-            && layout.tile(cell) != Some(Tile::Wall)
-            && !std::mem::replace(&mut is_joined[index], true)
-        {
-            pending.extend(Direction::ALL.map(|direction| cell.toward(direction)));
-        }
-    }
-    layout
-        .cells()
-        .zip(is_joined)
-        .filter_map(|(cell, is_joined)| is_joined.then_some(cell))
-        .collect()
 }
 
 /// One round of SplitMix64. The standard hasher may change with the compiler.

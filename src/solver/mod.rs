@@ -23,7 +23,7 @@ mod visited;
 pub use budget::{Budget, Exhausted, Progress};
 pub use deck::{Card, Deck};
 pub use generate::{Length, generate, generate_practice};
-pub use group::{Group, Kit};
+pub use group::Group;
 pub use table::DistanceTable;
 
 use crate::puzzle::{Layout, Metric, Position, Step};

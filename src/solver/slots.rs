@@ -149,15 +149,9 @@ impl Slots {
             .map(move |cell| self.bits[usize::from(cell.row) * width + usize::from(cell.col)])
     }
 
-    /// The slots filled in a position of another layout, if each of its shapes has a kind here.
-    pub fn locate_alike(&self, layout: &Layout, position: &Position) -> Option<Vec<SlotId>> {
-        let slot = |(id, piece): (PieceId, &Piece)| {
-            self.find(
-                self.kinds.iter().find(|kind| kind.shape == piece.shape)?,
-                position.anchor(id),
-            )
-        };
-        layout.pieces().map(slot).collect()
+    /// The slot of a piece of another layout, if its shape has a kind here.
+    pub fn slot_of(&self, shape: &Shape, anchor: Cell) -> Option<SlotId> {
+        self.find(self.kinds.iter().find(|kind| kind.shape == *shape)?, anchor)
     }
 
     /// The slots filled in `position`, in ascending order.

@@ -150,9 +150,29 @@ pub struct Receipt<I: Intent> {
 impl<I: Intent> Receipt<I> {
     /// Waits briefly. An outcome means that the write is on disk.
     pub async fn outcome(mut self) -> Outcome<I> {
+        self.wait().await
+    }
+
+    /// Likewise, but an outcome that comes after the wait is given to `late`.
+    pub async fn outcome_or(
+        mut self,
+        late: impl FnOnce(I::Outcome) + Send + 'static,
+    ) -> Outcome<I> {
+        let outcome = self.wait().await;
+        if !self.outcome.is_terminated() {
+            tokio::spawn(async move {
+                if let Ok(Ok(outcome)) = self.outcome.await {
+                    late(outcome);
+                }
+            });
+        }
+        outcome
+    }
+
+    async fn wait(&mut self) -> Outcome<I> {
         tokio::select! {
             biased;
-            outcome = self.outcome => outcome.unwrap_or(Err(WriteError::Unavailable)),
+            outcome = &mut self.outcome => outcome.unwrap_or(Err(WriteError::Unavailable)),
             _ = self.failure.wait_for(Option::is_some) => Err(WriteError::Waiting),
             () = sleep(PATIENCE) => Err(WriteError::Waiting),
         }

@@ -170,7 +170,7 @@ pub(super) async fn saves(
 ) -> Result<Vec<SaveSummary>, StoreError> {
     let query = sqlx::query(
         "SELECT slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at \
-         FROM saves WHERE player = $1 AND slot NOT IN ('', ' ') ORDER BY saved_at DESC",
+         FROM saves WHERE player = $1 AND TRIM(slot) <> '' ORDER BY saved_at DESC",
     );
     query.bind(player.0).fetch_all(db).await?.iter().map(rows::save_summary).collect()
 }

@@ -205,6 +205,7 @@ fn a_challenge_waits_for_its_rival_and_both_hear_the_result() {
     assert_eq!(bo.event("challenge_over")["winner"], "Bo");
     bo.ok("rematch");
     bo.ok("leave");
+    assert_eq!([(); 2].map(|()| ada.event("challenge_over")["winner"].clone()), ["Bo", "Ada"]);
     assert_eq!(ada.ok("stats Bo")["stats"]["challenges"], json!({"wins": 1, "losses": 2}));
 }
 
@@ -235,14 +236,27 @@ fn challenges_are_bounded_and_respect_ignore() {
 fn nothing_rated_begins_while_the_database_is_locked_and_an_ending_waits() {
     let server = Server::with(&[ANY_PACE]);
     let ((mut ada, _), (mut bo, _)) = (server.named("Ada"), server.named("Bo"));
+    let ((mut cy, _), mut guest) = (server.named("Cy"), server.program());
     ada.ok("puzzle");
+    cy.ok("challenge Bo");
+    guest.ok("6d");
     let lock = server.lock_database();
     for line in ["puzzle", "sprint", "challenge Ada", "tell Ada hello"] {
         assert_eq!(bo.refused(line), "storage");
     }
-    assert_eq!(ada.finish()["result"]["recorded"], false);
+    assert_eq!(cy.finish()["result"]["recorded"], false);
+    ada.ok("leave");
+    assert_eq!(ada.refused("solve"), "storage");
+    let goodbye = guest.ok("quit");
+    assert_has(goodbye["message"].as_str().unwrap(), "not yet recorded");
+    let login = goodbye["login"].as_str().unwrap();
+    assert_eq!(server.program().refused(login), "storage");
+
     drop(lock);
-    eventually(|| bo.ok("top puzzle")["rows"][0]["puzzles"] == 1);
+    assert_eq!(bo.event("challenge")["name"], "Cy");
+    assert_eq!(bo.ok("top puzzle")["rows"][0]["puzzles"], 1);
+    ada.ok("solve");
+    assert_eq!(server.program().ok(login)["game"]["moves"], 1);
 }
 
 /// Races Ada against Bo, who finishes too if `is_contested`, and gives Ada's rating.
@@ -306,4 +320,21 @@ fn racers_see_who_is_ahead_then_review_and_race_again() {
     assert_eq!(bo.event("race_opened")["rematch"], true);
     bo.ok("rematch");
     assert_eq!(ada.event("race_start")["game"]["optimal"]["moves"], 12);
+}
+
+#[test]
+fn rematches_asked_for_at_once_are_one_race() {
+    let server = Server::with(&[ANY_PACE]);
+    let mut racers = [server.program(), server.program()];
+    racers[0].ok("race 3");
+    racers[1].ok("join");
+    racers[0].ok("go");
+    for _ in 0..50 {
+        let [first, second] =
+            racers.each_mut().map(|racer| racer.event("race_start")["race_id"].clone());
+        assert_eq!(first, second);
+        racers.iter_mut().for_each(|racer| drop(racer.ok("leave")));
+        racers.iter_mut().for_each(|racer| racer.send("rematch\n"));
+        racers.iter_mut().for_each(|racer| drop(racer.reply()));
+    }
 }

@@ -108,12 +108,17 @@ fn no_import_gets_help_with_a_board_that_is_played_for() {
         let grid = ada.grid();
         let mirrored: Vec<String> =
             grid.split('/').map(|row| row.chars().rev().collect()).collect();
-        for board in [grid, mirrored.join("/")] {
-            second.ok(&format!("import {board}"));
+        for board in [format!("ZZZZ/{grid}"), grid, mirrored.join("/")] {
+            assert_eq!(
+                second.ok(&format!("import {board}"))["game"]["optimal"]["moves"],
+                json!(null)
+            );
             for help in ["hint", "solve", "review 0"] {
                 assert_eq!(second.refused(help), "hints_off", "{start}");
             }
         }
+        second.ok("save");
+        assert_eq!(second.ok("load")["game"]["optimal"]["moves"], json!(null));
         second.finish();
         assert_eq!(second.refused("review"), "hints_off", "{start}");
         if !start.starts_with("daily") {
@@ -132,8 +137,12 @@ fn a_layout_without_hints_guards_all_that_leads_to_it() {
     let exam = "grid = 'AB../#.-#/#..#'\ngoal = '..../..../..A.'\nhints = false";
     let server = Server::with(&[("config/layouts/exam.toml", exam)]);
     let mut program = server.program();
-    program.ok("import A..B/#.-#/#..# goal: ..../..../..A.");
-    assert_eq!(program.refused("solve"), "hints_off");
+    for board in
+        ["A..B/#.-#/#..# goal: ..../..../..A.", "ZZZZ/A..B/#.-#/#..# goal: ..../..../..../..A."]
+    {
+        program.ok(&format!("import {board}"));
+        assert_eq!(program.refused("solve"), "hints_off");
+    }
     program.ok("import A..B/#.-#/#... goal: ..../..../..A.");
     program.ok("solve");
 }

@@ -145,11 +145,15 @@ fn resume_brings_back_what_another_game_pushed_aside() {
     assert_eq!(afresh["game"]["moves"], 0);
     assert_has(afresh["message"].as_str().unwrap(), "3 moves on classic");
     assert_eq!(ada.ok("resume")["game"]["moves"], 3);
+    ada.ok("play side-step");
     server.restart();
     let mut ada = server.program();
     ada.ok(&login);
     assert_eq!(ada.ok("saves")["rows"], json!([]));
-    assert_eq!(ada.ok("resume")["game"]["layout"], "first-lesson");
+    assert_eq!(
+        [(); 2].map(|()| ada.ok("resume")["game"]["layout"].clone()),
+        ["classic", "first-lesson"]
+    );
     assert_eq!(ada.ok("8dr 0r")["result"]["ranked"], true);
     assert_eq!(ada.ok("resume")["game"]["moves"], 3);
 }

@@ -56,6 +56,36 @@ fn a_ghost_keeps_the_challengers_time_and_time_breaks_a_tie() {
 }
 
 #[test]
+fn a_program_that_beats_a_person_is_left_out_of_their_score() {
+    let server = InProcess::start("");
+    let ((mut ada, _), (mut bo, _)) = (server.named("Ada"), server.named("Bo"));
+    ada.ok("challenge Bo");
+    ada.finish();
+    bo.ok("accept");
+    server.clock.advance(MINUTE);
+    bo.finish();
+    assert_eq!(column(&bo.event("challenge_over"), "program"), json!([true, false]));
+    assert_eq!(bo.ok("stats Ada")["stats"]["challenges"], json!({"wins": 0, "losses": 0}));
+}
+
+#[test]
+fn a_guest_who_has_come_back_has_their_puzzle_kept_as_they_play() {
+    let server = InProcess::start("");
+    let mut guest = server.program();
+    guest.ok("puzzle");
+    let login = guest.ok("quit")["login"].as_str().unwrap().to_owned();
+    guest.rest();
+    let mut guest = server.program();
+    guest.ok(&login);
+    let way = guest.outside_solution();
+    guest.ok(way.split(' ').next().unwrap());
+    eventually(|| {
+        server.clock.advance(10 * SECOND);
+        server.database().number("SELECT trial ->> '$.made.moves' FROM trials") == 1
+    });
+}
+
+#[test]
 fn what_is_left_lapses() {
     let server = InProcess::start("");
     let ((mut ada, ada_login), (bo, bo_login)) = (server.named("Ada"), server.named("Bo"));

@@ -5,19 +5,27 @@
 
 use std::sync::Arc;
 
-use crate::analysis::Unavailable;
 use crate::catalog::Level;
 use crate::model::{Access, FairPlay, Grade};
-use crate::puzzle::Family;
+use crate::puzzle::{Family, Window};
 use crate::session::play::Play;
 use crate::session::{Context, Refusal};
-use crate::solver::Kit;
+use crate::solver::Deck;
+use crate::store::Share;
+use crate::store::intents::Probe;
 
 pub async fn access(cx: Context<'_>, play: &Play) -> Result<Access, Refusal> {
     let access = FairPlay::access(play.attempt(), cx.now.day());
     if access == Access::Nothing {
         return Err(Refusal::HintsOff);
-    } else if access != Access::Full || play.has_ended() {
+    } else if play.has_ended() {
+        let store = &cx.services.store;
+        if play.level.kind.counts_every_move() && store.has_waiting(Share::Departures) {
+            // Until its end is on disk, a crash would open the trial again.
+            store.decide(Probe).await?;
+        }
+        return Ok(access);
+    } else if access != Access::Full {
         return Ok(access);
     }
     let guarded = guarded_levels(cx).await?;
@@ -26,9 +34,7 @@ pub async fn access(cx: Context<'_>, play: &Play) -> Result<Access, Refusal> {
         || cx.services.lobby.is_raced(family, cx.address)
     {
         Err(Refusal::HintsOff)
-    } else if play.level.kind.is_practice()
-        && cx.unless_dismissed(reaches(cx, &play.level, guarded)).await??
-    {
+    } else if play.level.kind.is_practice() && reaches(cx, &play.level, &guarded).await? {
         Err(Refusal::WithinReach)
     } else {
         Ok(access)
@@ -70,25 +76,55 @@ async fn guarded_levels(cx: Context<'_>) -> Result<Vec<Arc<Level>>, Refusal> {
     Ok(guarded)
 }
 
-async fn reaches(
-    cx: Context<'_>,
-    level: &Level,
-    mut guarded: Vec<Arc<Level>>,
-) -> Result<bool, Refusal> {
-    let (analysis, kit) = (cx.analysis(), Kit::of(level.layout()));
-    guarded.retain(|other| Kit::of(other.layout()) == kit);
-    if guarded.is_empty() && !kit.is_traditional() {
-        return Ok(false);
-    }
-    // Where there are too many positions to go through, the same pieces are evidence enough.
-    let Some(group) = level.group(&analysis).await? else {
-        return if guarded.is_empty() { Err(Unavailable::TooHard.into()) } else { Ok(true) };
-    };
-    for other in guarded {
-        if other.group(&analysis).await? == Some(group) {
+/// Its optimum is a distance to a guarded goal, unless it is that of a guarded start, which is public.
+pub async fn must_hide_optimum(cx: Context<'_>, level: &Level) -> bool {
+    let Ok(guarded) = guarded_levels(cx).await else { return true };
+    guarded.iter().all(|other| other.family != level.family)
+        && reaches(cx, level, &guarded).await.unwrap_or(true)
+}
+
+async fn reaches(cx: Context<'_>, level: &Level, guarded: &[Arc<Level>]) -> Result<bool, Refusal> {
+    let dealt = Deck::get().groups_in(level.layout());
+    for &group in &dealt {
+        if cx.services.lobby.is_guarded(group, cx.address)
+            || cx.services.store.is_on_trial(group).await?
+        {
             return Ok(true);
         }
     }
-    Ok(cx.services.lobby.is_guarded(group, cx.address)
-        || cx.services.store.is_on_trial(group).await?)
+    for other in guarded {
+        if other.known_group().is_some_and(|group| dealt.contains(&group))
+            || cx.unless_dismissed(holds(cx, level, other)).await??
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether any part of `level` is in the group of `guarded`. Where there are too many positions or
+/// too many such parts to go through, the same pieces are evidence enough.
+async fn holds(cx: Context<'_>, level: &Level, guarded: &Level) -> Result<bool, Refusal> {
+    const MAX_PARTS: usize = 4;
+    let (layout, window) = (level.layout(), Window::of_floor(guarded.layout()));
+    let kit = window.kit(guarded.layout());
+    let alike = Window::all(layout, window.extent).filter(|part| part.kit(layout) == kit);
+    let parts: Vec<_> = alike.filter_map(|part| part.cut_out(layout)).take(MAX_PARTS).collect();
+    // A board of the deck's has been looked for already.
+    if parts.is_empty() || guarded.known_group().is_some_and(|group| Deck::get().has(group)) {
+        return Ok(false);
+    } else if parts.len() == MAX_PARTS {
+        return Ok(true);
+    }
+    let analysis = cx.analysis();
+    let Some(group) = guarded.group(&analysis).await? else { return Ok(true) };
+    for part in parts {
+        let is_whole = (part.height(), part.width()) == (layout.height(), layout.width());
+        let cut = Level::practice(part.into());
+        let part = if is_whole { level } else { &cut };
+        if part.group(&analysis).await? == Some(group) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::daily;
+use super::{daily, guarding};
 use crate::analysis::Unavailable;
 use crate::catalog::{Level, Snapshot};
 use crate::formats::{Document, code};
@@ -123,7 +123,8 @@ pub fn resume(cx: Context<'_>, player: &Player, activity: &mut Activity) -> Answ
 }
 
 pub async fn random(cx: Context<'_>, length: Length) -> Chosen {
-    practice(cx, cx.unless_dismissed(cx.analysis().deal(length)).await??.into()).await
+    let layout = cx.unless_dismissed(cx.analysis().deal(length)).await??;
+    Ok(appraised(cx, Level::practice(layout.into())).await)
 }
 
 /// An unranked level, unless there is nothing in it to play.
@@ -131,8 +132,18 @@ pub(super) async fn practice(cx: Context<'_>, document: Document) -> Chosen {
     if document.layout.start().is_solved(&document.layout) {
         return Err(Refusal::StartsSolved);
     }
-    let level = appraised(cx, Level::practice(document)).await;
+    let level = set_up(cx, document).await;
     if level.optimum.is_unsolvable() { Err(Unavailable::Unsolvable.into()) } else { Ok(level) }
+}
+
+/// A board whose start the player chose.
+pub(super) async fn set_up(cx: Context<'_>, document: Document) -> Arc<Level> {
+    let level = Level::practice(document);
+    if guarding::must_hide_optimum(cx, &level).await {
+        Arc::new(level)
+    } else {
+        appraised(cx, level).await
+    }
 }
 
 /// A player who is leaving can do without the optima.

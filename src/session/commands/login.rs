@@ -8,7 +8,7 @@ use tracing::info;
 use super::{news, saves, trials};
 use crate::lobby::Dismissal;
 use crate::model::{
-    Account, Credential, KeyHash, LoginKey, NameKey, Penalty, Preferences, Slot, spellings,
+    Account, Credential, KeyHash, LoginKey, Name, NameKey, Penalty, Preferences, Slot, spellings,
 };
 use crate::session::activity::Activity;
 
@@ -32,7 +32,12 @@ pub async fn login(
     let is_meant = |owner: &Account| {
         spellings(name).iter().any(|spelling| NameKey::of(spelling) == owner.name.key())
     };
-    let Some(account) = cx.services.store.owner_of_key(&key).await?.filter(is_meant) else {
+    let store = &cx.services.store;
+    if Name::is_a_guests(name) && store.has_waiting(Share::Departures) {
+        // Their key may be among those writes.
+        store.decide(Probe).await?;
+    }
+    let Some(account) = store.owner_of_key(&key).await?.filter(is_meant) else {
         info!("failed login");
         if !cx.is_allowed_by(&cx.services.throttles.failed_logins) {
             tokio::time::sleep(PENALTY).await;
@@ -111,6 +116,7 @@ async fn enter(
     info!(name = %arrival.account.name, "logged in");
     player.assume(arrival.account.clone(), key);
     player.is_enrolled = true;
+    player.kept.is_returned = true;
     player.league = arrival.league;
     player.fair_play = std::mem::take(&mut arrival.fair_play);
     let displaced = (is_displacing && arrival.game.is_some()).then(Slot::displaced);
@@ -159,20 +165,20 @@ async fn take_up(
     };
     player.seat.set_private(player.preferences.is_private);
     player.lists = lists;
-    if let Some(aside) = aside
-        && let Ok(play) = saves::restore(cx, &aside).await
-    {
-        player.kept.note_aside(&play);
-        player.kept.bytes[1] = aside.text.len();
-        activity.aside.push(play);
-        activity.offer_resume();
+    for game in aside {
+        if let Ok(play) = saves::restore(cx, &game).await {
+            player.kept.note_aside(&play);
+            player.kept.note_paid(&game);
+            activity.aside.push(play);
+            activity.offer_resume();
+        }
     }
     let mut is_resumed = false;
     if let Some(game) = game
         && let Ok(play) = saves::restore(cx, &game).await
     {
         activity.begin(play);
-        player.kept.bytes[0] = game.text.len();
+        player.kept.note_paid(&game);
         is_resumed = true;
     }
     if is_resumed || !activity.play.is_under_way() {

@@ -4,7 +4,7 @@ use crate::model::Lang;
 use crate::session::play::Play;
 use crate::session::player::Player;
 use crate::session::{Choice, Command, Context, GameReply, Refusal, Reply};
-use crate::store::Share;
+
 use crate::text;
 
 pub async fn choose(cx: Context<'_>, player: &mut Player, play: &Play, choice: Choice) -> Reply {
@@ -51,8 +51,6 @@ pub fn follow_language(cx: Context<'_>, player: &mut Player, line: &str, reply: 
     if is_words || Command::begins(line.trim_start()) {
         own.lang = Lang::Zh;
         own.is_lang_unchosen = false;
-        if player.account.is_named {
-            let _ = player.keep_choices(cx, Share::Player(player.account.id));
-        }
+        player.note_choices(cx);
     }
 }

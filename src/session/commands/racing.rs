@@ -65,15 +65,15 @@ pub async fn rematch(cx: Context<'_>, player: &mut Player, activity: &mut Activi
     let (lobby, length) = (&cx.services.lobby, Length::nearest(last.optimum));
     if let Some(pace) = last.summary().pace {
         return open(cx, player, activity, length, Some(pace));
-    } else if let Some(race) = lobby.rematch_of(&last) {
+    }
+    let mut rivals = last.people();
+    rivals.retain(|&rival| rival != player.account.id && lobby.is_here(rival));
+    let race = last.rematch(&rivals, || host(cx, player, activity, length))?;
+    if activity.race().is_none() {
         race.join(player.account.clone(), &player.seat)?;
         activity.enter_race(Arc::clone(&race));
         return Ok(Reply::Joined(race.summary()));
     }
-    let mut rivals = last.people();
-    rivals.retain(|&rival| rival != player.account.id && lobby.is_here(rival));
-    let race = host(cx, player, activity, length)?;
-    race.follow(&last, rivals.clone());
     let is_announced = player.may_speak(cx).is_ok();
     for rival in rivals.iter().filter(|_| is_announced) {
         lobby.tell(*rival, call(&race, player, true));

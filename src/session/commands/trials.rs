@@ -7,8 +7,7 @@ use crate::catalog::Level;
 use crate::clock;
 use crate::formats::{self, save};
 use crate::model::{
-    Account, DealtBoard, Difficulty, GameId, League, LevelKind, Penalty, PuzzleRating, Run, Stake,
-    Trial,
+    Account, DealtBoard, Difficulty, GameId, League, LevelKind, PuzzleRating, Run, Stake, Trial,
 };
 use crate::puzzle::Game;
 use crate::session::activity::Activity;
@@ -18,7 +17,9 @@ use crate::session::player::Player;
 use crate::session::sprint::Sprint;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply, Settled, Settlement};
 use crate::solver::{Card, Deck, Length};
-use crate::store::intents::{AcceptChallenge, CloseTrial, Declined, MarkBot, OpenTrial, Probe};
+use crate::store::intents::{
+    AcceptChallenge, CloseTrial, Closed, Declined, MarkBot, OpenTrial, Probe,
+};
 use crate::store::{Share, StoreError};
 
 /// Asking again shows the same puzzle, so that a stray line loses nothing.
@@ -39,7 +40,7 @@ pub async fn puzzle(cx: Context<'_>, player: &mut Player, activity: &mut Activit
 
 pub async fn challenge(
     cx: Context<'_>,
-    player: &Player,
+    player: &mut Player,
     activity: &mut Activity,
     rival: Account,
 ) -> Answer {
@@ -48,11 +49,10 @@ pub async fn challenge(
         return Err(Refusal::Yourself);
     } else if !rival.is_named {
         return Err(Refusal::RivalIsGuest(rival.name));
-    } else if cx.services.store.is_under(Penalty::Mute, Some(player.account.id), cx.address) {
-        return Err(Refusal::Muted);
     } else if !cx.may_store() {
         return Err(Refusal::TooMuchStored);
     }
+    player.may_speak(cx)?;
     let card = Deck::get().deal(Length::among(10..=16), &mut rand::rng());
     open(cx, player, activity, Stake::Challenge { rival }, card).await
 }
@@ -132,18 +132,21 @@ pub(super) async fn settle(
         cx.note_new_row(board.game.len() + trace.bytes());
     }
     let intent = CloseTrial { player: player.account.id, id, run, trace, at: cx.now.wall };
+    let lobby = cx.services.lobby.clone();
+    let deliver = move |closed: Closed| {
+        for letter in closed.letters {
+            lobby.deliver(letter);
+        }
+    };
     // There is one for each trial, and none can be opened while the disk is failing.
     let closed = match cx.services.store.submit(Share::Departures, intent) {
-        Ok(receipt) => receipt.outcome().await.ok(),
+        Ok(receipt) => receipt.outcome_or(deliver.clone()).await.ok(),
         Err(_) => None,
     };
-    let is_durable = closed.is_some();
-    let closed = closed.unwrap_or_default();
-    for letter in closed.letters {
-        cx.services.lobby.deliver(letter);
-    }
+    let (is_durable, rating) = (closed.is_some(), closed.as_ref().and_then(|closed| closed.rating));
+    deliver(closed.unwrap_or_default());
     let settlement = match stake {
-        Stake::Puzzle { .. } => Settlement::Rated(closed.rating),
+        Stake::Puzzle { .. } => Settlement::Rated(rating),
         Stake::Challenge { rival } => Settlement::Challenged(rival.name),
         Stake::Answer { .. } => Settlement::Answered,
     };

@@ -8,7 +8,7 @@ use crate::catalog::folder::SHIPPED;
 use crate::formats;
 use crate::model::Grade;
 use crate::puzzle::Metric;
-use crate::solver::{Budget, DistanceTable, Kit, Outcome, generate_practice, solve};
+use crate::solver::{Budget, DistanceTable, Outcome, generate_practice, solve};
 
 fn budget() -> Budget {
     Budget::bytes(64 << 20)
@@ -71,8 +71,7 @@ fn no_shipped_level_and_no_random_board_is_within_reach_of_a_dealt_one() {
         .map(|moves| generate_practice(Length::nearest(moves), moves.into(), &budget()).unwrap());
     let deck = Deck::get();
     for layout in shipped.chain(random).filter(|layout| layout.is_traditional()) {
-        let mut atlases = deck.dailies.iter().chain(&deck.contests);
-        assert!(atlases.all(|atlas| atlas.find(&layout, layout.start()).is_none()));
+        assert!(deck.groups_in(&layout).iter().all(|&group| group == deck.deepest[0].group));
     }
 }
 
@@ -85,16 +84,27 @@ fn a_group_is_the_same_however_its_board_is_dressed() {
         "I..J/DGHF/DEEF/BAAC/BAAC goal: .AA./.AA./..../..../....",
         "BBDDI/AAEG./AAEH./CCFFJ goal: ...../...AA/...AA/.....",
         "BAAC/BAAC/DEEF/DGHF/I..J goal: G.../..../..../..../....",
-        "######/#BAAC#/#BAAC#/#DEEF#/#DGHF#/#I..J#/######/K.#### goal: ....../....../....../....../..AA../..AA../....../......",
+        "######/#BAAC#/#BAAC#/#DEEF#/#DGHF#/#I..J#/###### goal: ....../....../....../....../..AA../..AA../......",
     ] {
-        let other = layout(disguise);
-        assert_eq!(
-            (group(&other), Kit::of(&other)),
-            (group(&classic), Kit::of(&classic)),
-            "{disguise}"
-        );
+        assert_eq!(group(&layout(disguise)), group(&classic), "{disguise}");
     }
     assert_ne!(group(&layout("BAAC/BAAC/DEFG/DEHG/I..J")), group(&classic));
     // It is stored.
     assert_eq!(group(&classic), Group(118_308_887_637_481));
+}
+
+#[test]
+fn a_dealt_board_is_found_inside_another() {
+    let found = |text: &str| Deck::get().groups_in(&formats::read(text).unwrap().layout);
+    assert_eq!(found("BAAC/BAAC/DEEF/DGHF/I..J"), []);
+    let groups = found(".123/44.3/5677/0089/008A");
+    assert_eq!(groups, [Deck::get().contests[0].group]);
+    for disguise in [
+        "ZZZZ/.123/44.3/5677/0089/008A",
+        "008A/0089/5677/44.3/.123 goal: .00./.00./..../..../....",
+        ".4500/14600/2.788/3379A goal: ...../...00/...00/.....",
+        ".123#Y/44.3#./5677-#/0089##/008A## goal: ....../....../....../.00.../.00...",
+    ] {
+        assert_eq!(found(disguise), groups, "{disguise}");
+    }
 }

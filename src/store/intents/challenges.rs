@@ -72,13 +72,17 @@ impl Transaction<'_> {
     ) -> Result<Closed, StoreError> {
         let is_welcome = self.is_named(rival.id).await?
             && !self.lists(rival.id).await?.ignored.contains(&challenger.id);
-        let Some(run) = ending.run.filter(|_| is_welcome) else {
-            if is_welcome {
-                self.count_duel(rival.id, challenger.id).await?;
+        let optimum = played.board.optimum.moves;
+        let run = match ending.run {
+            _ if !is_welcome => return Ok(Closed::default()),
+            None => {
+                return self
+                    .end_duel([(challenger, None), (rival, None)], optimum, ending.at)
+                    .await;
             }
-            return Ok(Closed::default());
+            Some(run) => run,
         };
-        let content = Content::Challenge { optimum: played.board.optimum.moves };
+        let content = Content::Challenge { optimum };
         let stake =
             Stake::Answer { challenger: challenger.clone(), run, trace: ending.trace.clone() };
         let mut trial = Trial::new(GameId::random(), stake, played.board, ending.at);
@@ -113,7 +117,7 @@ impl Transaction<'_> {
         }
         let duel = Duel { sides: sides.clone().map(|(account, run)| (account.name, run)), optimum };
         let [first, second] = sides.map(|(account, _)| account);
-        if let Some(winner) = duel.winner().filter(|_| is_known) {
+        if let Some(winner) = duel.counted_winner().filter(|_| is_known) {
             let ids = [first.id, second.id];
             self.count_duel(ids[winner], ids[1 - winner]).await?;
         }

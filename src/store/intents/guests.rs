@@ -12,8 +12,8 @@ pub struct KeepGuest {
     pub key: Option<KeyHash>,
     pub credential: Option<Credential>,
     pub fair_play: FairPlay,
-    pub preferences: Preferences,
-    pub lists: Lists,
+    /// Unless none has changed.
+    pub choices: Option<(Preferences, Lists)>,
     pub at: Timestamp,
 }
 
@@ -22,12 +22,8 @@ impl Intent for KeepGuest {
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self { player, at, .. } = *self;
-        if !transaction.note_visit(player, at).await? {
+        if !transaction.note_visit(player, self.key.as_ref(), at).await? {
             return Ok(());
-        }
-        if let Some(KeyHash(hash)) = &self.key {
-            let keep = sql!("UPDATE guests SET key_hash = $2 WHERE player = $1", player.0, &**hash);
-            transaction.execute(keep).await?;
         }
         if let Some(Credential(fingerprint)) = &self.credential {
             // Another connection may have tied it to a name meanwhile.
@@ -41,8 +37,11 @@ impl Intent for KeepGuest {
         if !self.fair_play.spoilers().is_empty() {
             transaction.keep_fair_play(player, &self.fair_play).await?;
         }
-        transaction.keep_lists(player, &self.lists).await?;
-        transaction.keep_preferences(player, self.preferences).await
+        if let Some((preferences, lists)) = &self.choices {
+            transaction.keep_lists(player, lists).await?;
+            transaction.keep_preferences(player, *preferences).await?;
+        }
+        Ok(())
     }
 }
 
@@ -69,17 +68,20 @@ impl Transaction<'_> {
         Err(StoreError::Malformed("players"))
     }
 
-    /// Puts off a guest's expiry, and says whether the player is one.
+    /// Puts off a guest's expiry, gives them any new `key`, and says whether the player is one.
     pub(super) async fn note_visit(
         &mut self,
         id: PlayerId,
+        key: Option<&KeyHash>,
         at: Timestamp,
     ) -> Result<bool, StoreError> {
         self.enrol(id).await?;
         self.execute(sql!(
-            "INSERT INTO guests (player, seen_at) SELECT id, $2 FROM players \
-             WHERE id = $1 AND key_hash IS NULL ON CONFLICT (player) DO UPDATE SET seen_at = $2",
+            "INSERT INTO guests (player, key_hash, seen_at) SELECT id, $2, $3 FROM players \
+             WHERE id = $1 AND key_hash IS NULL ON CONFLICT (player) DO UPDATE \
+             SET key_hash = COALESCE($2, guests.key_hash), seen_at = $3",
             id.0,
+            key.map(|key| &*key.0),
             at.0
         ))
         .await

@@ -18,7 +18,7 @@ impl Intent for RecordSprint {
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Sprints, StoreError> {
         let Self { player, score, is_too_fast } = *self;
-        transaction.note_visit(player, score.at).await?;
+        transaction.note_visit(player, None, score.at).await?;
         let league =
             if is_too_fast { League::Programs } else { transaction.league(player).await? };
         transaction.add_sprints(player, league, Sprints::only(score)).await

@@ -33,7 +33,7 @@ pub struct Arrival {
     pub league: League,
     /// The game to resume.
     pub game: Option<Save>,
-    pub aside: Option<Save>,
+    pub aside: Vec<Save>,
     /// It comes before any other game.
     pub trial: Option<Trial>,
     /// The guest's wins on layouts whose solution the name had seen.
@@ -63,7 +63,7 @@ impl Intent for LogIn {
             transaction.keep_lists(self.player, &lists).await?;
         }
         if !account.is_named {
-            transaction.note_visit(self.player, self.at).await?;
+            transaction.note_visit(self.player, None, self.at).await?;
         }
         transaction.keep_fair_play(self.player, &fair_play).await?;
         transaction.tie(self.player, self.credential.as_ref()).await?;
@@ -78,7 +78,11 @@ impl Intent for LogIn {
         }
         let preferences = transaction.preferences(self.player).await?;
         let league = transaction.league(self.player).await?;
-        let aside = reads::saved(transaction.db, self.player, &Slot::aside()).await?;
+        let mut aside = Vec::new();
+        for slot in Slot::aside() {
+            let Some(game) = reads::saved(transaction.db, self.player, &slot).await? else { break };
+            aside.push(game);
+        }
         let trial = transaction.resume_trial(self.player).await?;
         Ok(Some(Arrival {
             account,

@@ -29,7 +29,7 @@ impl Intent for OpenTrial {
         if let Some(open) = transaction.resume_trial(player).await? {
             return Ok(Ok(open));
         }
-        transaction.note_visit(player, trial.dealt_at).await?;
+        transaction.note_visit(player, None, trial.dealt_at).await?;
         match &mut trial.stake {
             Stake::Puzzle { league, before, .. } => {
                 *league = transaction.league(player).await?;

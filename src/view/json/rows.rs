@@ -308,7 +308,7 @@ pub struct SprintRecord {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct DuelRow {
     name: String,
-    /// `null` if they gave up, as is `millis`.
+    /// `null` if they gave up or never played, as is `millis`.
     moves: Option<u32>,
     millis: Option<i64>,
     /// Whether it was faster than any hand.

@@ -40,13 +40,13 @@ impl FullScreen {
             ),
             Key::Char(key) => tr!(
                 lang,
-                "That gives up this game. Press {key} again to go on.",
-                "这会放弃本局，确定请再按一次 {key}。"
+                "That stops this game. Press {key} again to go on.",
+                "这会中断本局，确定请再按一次 {key}。"
             ),
             _ => tr!(
                 lang,
-                "That gives up this game. Press Enter again to go on.",
-                "这会放弃本局，确定请再按一次回车。"
+                "That stops this game. Press Enter again to go on.",
+                "这会中断本局，确定请再按一次回车。"
             ),
         }
     }

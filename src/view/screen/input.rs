@@ -96,8 +96,8 @@ impl FullScreen {
     fn is_costly(&self, key: Key) -> bool {
         self.stakes.is_precious
             && match key {
-                Key::Char('q' | 'R') | Key::Enter => true,
-                Key::Char('n') => !self.game.level.kind.is_contest(),
+                Key::Char('q' | 'R') => true,
+                Key::Char('n') | Key::Enter => !self.game.level.kind.is_contest(),
                 Key::Char('i') => self.stakes.is_ranked,
                 _ => false,
             }

@@ -123,10 +123,7 @@ pub fn settled(page: &mut Page<'_>, game: &GameView, settled: &Settled) {
                 "已向 {rival} 发出挑战，对方可在 {days} 天内应战，结果会通知你。"
             );
         }
-        Settlement::Challenged(rival) => {
-            say!(page, "That counts as a win for {rival}.", "这次挑战算 {rival} 获胜。")
-        }
-        Settlement::Answered => {}
+        Settlement::Challenged(_) | Settlement::Answered => {}
     }
     let is_perfect = Some(game.counts.moves) == game.level.optimum.counts().moves;
     match (settlement, game.is_solved, is_perfect) {
@@ -195,7 +192,13 @@ pub fn duel(page: &mut Page<'_>, duel: &Duel) {
         Some(name) => tr!(lang, "{name} wins the challenge", "{name} 赢得挑战"),
         None => tr!(lang, "The challenge is a draw", "挑战打成平手"),
     };
+    if duel.sides[0].1.is_none() {
+        return say!(page, "* {verdict}: {first}.", "* {verdict}：{first}。");
+    }
     say!(page, "* {verdict}: {first}; {second}.", "* {verdict}：{first}；{second}。");
+    if duel.counted_winner() != duel.winner() {
+        say!(page, "It is left out of your score against each other.", "这一局不计入双方的战绩。");
+    }
 }
 
 pub fn bot(page: &mut Page<'_>) {

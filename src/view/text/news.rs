@@ -36,19 +36,18 @@ pub fn letter(page: &mut Page<'_>, Letter { from, content, .. }: &Letter) {
     }
 }
 
-/// The first `most` of what was missed, then what there is to play.
-pub fn summary(
-    page: &mut Page<'_>,
-    News { has_solved_daily, streak, next, missed }: &News,
-    most: usize,
-) {
-    let lang = page.voice.lang;
+/// The first `most` of what was missed.
+pub fn missed(page: &mut Page<'_>, News { missed, .. }: &News, most: usize) {
     for event in missed.iter().take(most) {
         events::words(page, event);
     }
     if let more @ 1.. = missed.len().saturating_sub(most) {
         say!(page, "\"news\" has {more} more.", "还有 {more} 条，输入 \"消息\" 查看。");
     }
+}
+
+pub fn to_play(page: &mut Page<'_>, News { has_solved_daily, streak, next, .. }: &News) {
+    let lang = page.voice.lang;
     let daily = match has_solved_daily {
         [true, _] => tr!(lang, "You have solved today's daily.", "今天的每日一题已完成。"),
         [false, true] => tr!(

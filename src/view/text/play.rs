@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::board;
+use super::{board, contests};
 use crate::formats::{code, notation};
 use crate::lobby::GameView;
 use crate::model::{Daily, Grade, Lang, LevelId, LevelKind, Name};
@@ -239,7 +239,7 @@ pub fn goodbye(page: &mut Page<'_>) {
     say!(page, "Goodbye.", "游戏退出.");
 }
 
-pub fn way_back(page: &mut Page<'_>, Pass { name, key, days }: &Pass) {
+pub fn way_back(page: &mut Page<'_>, Pass { name, key, days, is_in_doubt }: &Pass) {
     let lang = page.voice.lang;
     let span = phrases::counted(lang, (*days).into(), "day", "天");
     let within = if *days == 0 { String::new() } else { tr!(lang, " within {span}", " {span}内") };
@@ -257,5 +257,8 @@ pub fn way_back(page: &mut Page<'_>, Pass { name, key, days }: &Pass) {
             "Your SSH key brings you back to your game and results{within}.",
             "只要{within}用同一把 SSH 密钥连接，就能找回对局和成绩。"
         ),
+    }
+    if *is_in_doubt {
+        contests::not_yet_recorded(page);
     }
 }

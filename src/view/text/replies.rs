@@ -67,7 +67,10 @@ pub fn words(page: &mut Page<'_>, reply: &Reply) {
         }
         Reply::Stats(profile) => company::stats(page, profile),
         Reply::Shared(boast) => news::boast(page, boast),
-        Reply::News(news) => news::summary(page, news, usize::MAX),
+        Reply::News(news) => {
+            news::missed(page, news, usize::MAX);
+            news::to_play(page, news);
+        }
         Reply::Told { name, is_here } => company::told(page, name, *is_here),
         Reply::Bot => contests::bot(page),
 
@@ -164,7 +167,10 @@ fn about_game(page: &mut Page<'_>, game: &GameView, reply: &GameReply) {
             }
             contests::terms(page, game);
             if let Some(news) = news {
-                news::summary(page, news, news::AT_LOGIN);
+                news::missed(page, news, news::AT_LOGIN);
+                if game.scene().is_none() {
+                    news::to_play(page, news);
+                }
             }
         }
         GameReply::Loaded => play::loaded(page, game),

@@ -76,8 +76,12 @@ pub fn dealt_object(mut whole: Value) -> String {
             Value::String(shown) => *shown = dealt_text(shown).trim_end().to_owned(),
             Value::Array(items) => items.iter_mut().for_each(hide),
             Value::Object(fields) => {
-                fields.retain(|key, _| !["grid", "goal", "pieces"].contains(&key.as_str()));
-                fields.values_mut().for_each(hide);
+                for (key, value) in fields {
+                    match key.as_str() {
+                        "grid" | "goal" | "pieces" => *value = Value::Array(Vec::new()),
+                        _ => hide(value),
+                    }
+                }
             }
             _ => {}
         }

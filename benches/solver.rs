@@ -43,7 +43,11 @@ fn ours(grid: &str, goal: &str, runs: usize) -> (f64, Option<u64>) {
 fn both(grid: &str, goal: &str, runs: usize) -> [f64; 2] {
     let (micros, optimum) = ours(grid, goal, runs);
     let began = Instant::now();
-    assert_eq!(plain_search::fewest(grid, goal, true).map(u64::from), optimum, "{grid}");
+    assert_eq!(
+        plain_search::fewest(grid, goal, Default::default(), true).map(u64::from),
+        optimum,
+        "{grid}"
+    );
     [micros, began.elapsed().as_secs_f64() * 1e6]
 }
 

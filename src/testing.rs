@@ -28,7 +28,7 @@ pub fn steps(layout: &Layout, moves: &str) -> Vec<Step> {
     }
 }
 
-/// Small, crowded boards with odd shapes, walls, gates and one or two goal pieces.
+/// Small, crowded boards with odd shapes, walls, gates, axes and one or two goal pieces.
 pub fn any_layout() -> impl Strategy<Value = Arc<Layout>> {
     let rolls = prop::collection::vec(0..100_usize, 16);
     (2..=4_usize, 2..=4_usize, 1..=3_usize, rolls.clone(), rolls).prop_filter_map(
@@ -65,9 +65,22 @@ pub fn any_layout() -> impl Strategy<Value = Arc<Layout>> {
             let draw = |cells: &[char]| {
                 cells.chunks(width).map(String::from_iter).collect::<Vec<_>>().join("/")
             };
-            formats::read(&format!("{} goal: {}", draw(&cells), draw(&goal)))
-                .ok()
-                .map(|document| Arc::new(document.layout))
+            let bound = |axis: usize| {
+                let is_bound = |symbol: &char| {
+                    picks[15] < 40
+                        && symbol.is_ascii_alphabetic()
+                        && picks[*symbol as usize - 65] % 4 == axis
+                };
+                cells.iter().copied().filter(is_bound).collect::<String>()
+            };
+            let (grid, goal) = (draw(&cells), draw(&goal));
+            formats::read(&format!(
+                "{grid} goal: {goal} horizontal: {} vertical: {}",
+                bound(0),
+                bound(1)
+            ))
+            .ok()
+            .map(|document| Arc::new(document.layout))
         },
     )
 }

@@ -50,6 +50,8 @@ pub struct LayoutFiles {
     classic: Arc<Level>,
     default_layout: String,
     motd: Arc<[String]>,
+    /// As last logged.
+    surprises: Vec<String>,
 }
 
 impl LayoutFiles {
@@ -64,18 +66,23 @@ impl LayoutFiles {
             classic,
             default_layout,
             motd: Arc::default(),
+            surprises: Vec::new(),
         }
     }
 
     /// Takes in whatever differs in `scan`. Blocks for little more than [`QUICK_PASS`].
     pub fn update(&mut self, scan: &Scan) {
+        let logged = std::mem::replace(&mut self.surprises, scan.surprises());
+        for surprise in self.surprises.iter().filter(|&surprise| !logged.contains(surprise)) {
+            warn!("{surprise}");
+        }
         let mut before = std::mem::take(&mut self.files);
         let mut fresh = Vec::new();
         for (name, content) in &scan.layouts {
             let file = match before.remove(name) {
                 Some(file) if file.content == *content => file,
                 earlier => {
-                    let parsed = level_of(name, content).map(|level| self.remember(level));
+                    let parsed = level_of(name, content, None).map(|level| self.remember(level));
                     fresh.extend(parsed.clone());
                     let last_good = earlier.as_ref().and_then(File::in_play).cloned();
                     File { content: content.clone(), parsed, last_good, verdict: None }

@@ -25,6 +25,27 @@ pub struct Scan {
     pub motd: Option<Content>,
     /// The innermost of the config folder and its `layouts` that is there.
     pub found: Found,
+    /// The folders inside `layouts`, which are not read.
+    pub subfolders: Vec<String>,
+}
+
+impl Scan {
+    /// What an admin is unlikely to have meant, each with the way to mend it.
+    pub fn surprises(&self) -> Vec<String> {
+        let shipped: Vec<_> = shipped_layouts().map(|file| file_name(file.path())).collect();
+        // Whoever has kept a few has seen them all, and chosen.
+        let kept = shipped.iter().filter(|&name| self.layouts.contains_key(name)).count();
+        let replaced = (kept <= 1).then(|| format!(
+"the config folder has its own {LAYOUTS}, so the {} shipped levels are not offered. \
+                 To keep them, run `klotski init` on the config folder; it overwrites nothing", shipped.len()));
+        let ignored = |name: &String| {
+            format!(
+                "{LAYOUTS}/{} is a folder, and is not read. Move its files up into {LAYOUTS}",
+                Plain::new(name, 200)
+            )
+        };
+        replaced.into_iter().chain(self.subfolders.iter().map(ignored)).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,17 +63,28 @@ pub fn scan(config: &Path) -> io::Result<Scan> {
         Ok(paths) => paths.iter().map(|path| (file_name(path), load(path))).collect(),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             found = if config.exists() { Found::Config } else { Found::Nothing };
-            let files = SHIPPED.get_dir(LAYOUTS).into_iter().flat_map(Dir::files);
-            files
-                .filter(|file| is_layout(file.path()))
-                .map(|file| (file_name(file.path()), shipped(file)))
-                .collect()
+            shipped_layouts().map(|file| (file_name(file.path()), shipped(file))).collect()
         }
         Err(error) => return Err(error),
     };
     let motd = config.join(MOTD);
     let motd = if motd.exists() { Some(load(&motd)) } else { SHIPPED.get_file(MOTD).map(shipped) };
-    Ok(Scan { layouts, motd, found })
+    Ok(Scan { layouts, motd, found, subfolders: subfolders(&config.join(LAYOUTS)) })
+}
+
+fn shipped_layouts() -> impl Iterator<Item = &'static include_dir::File<'static>> {
+    SHIPPED.get_dir(LAYOUTS).into_iter().flat_map(Dir::files).filter(|file| is_layout(file.path()))
+}
+
+fn subfolders(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    let mut names: Vec<_> = folders
+        .map(|entry| file_name(&entry.path()))
+        .filter(|name| !name.starts_with('.'))
+        .collect();
+    names.sort_unstable();
+    names
 }
 
 /// The files in `folder` that are meant as layouts, in order.

@@ -143,7 +143,8 @@ impl Reader {
         }
         std::thread::sleep(SETTLE);
         let second = self.scan()?;
-        let mut settled = Scan { found: second.found, ..self.applied.clone() };
+        let mut settled =
+            Scan { found: second.found, subfolders: second.subfolders, ..self.applied.clone() };
         settled.layouts.retain(|name, _| {
             first.layouts.contains_key(name) || second.layouts.contains_key(name)
         });

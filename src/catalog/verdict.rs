@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Level;
 use super::folder::Content;
-use crate::formats::{self, ReadError};
+use crate::formats::{self, Form, ReadError};
 use crate::model::{IdError, LevelId, LevelKind};
 use crate::text::Plain;
 
@@ -38,12 +38,16 @@ impl Rejection {
 }
 
 /// The level that a file describes, as far as can be told without solving it.
-pub fn level_of(file: &str, content: &Content) -> Result<Level, Rejection> {
+pub fn level_of(file: &str, content: &Content, form: Option<Form>) -> Result<Level, Rejection> {
     let id = LevelId::from_file_stem(
         &Path::new(file).file_stem().unwrap_or_default().to_string_lossy(),
     )?;
     let text = content.as_ref().map_err(|cause| Rejection::Unreadable(cause.clone()))?;
-    let level = Level::new(id, LevelKind::Listed, formats::read(text)?.settled()?);
+    let level = Level::new(
+        id,
+        LevelKind::Listed,
+        formats::read_as(text, form, &formats::built_in)?.settled()?,
+    );
     if level.layout().start().is_solved(level.layout()) {
         Err(Rejection::StartsSolved)
     } else {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::catalog::folder::{self, Content, Scan};
 use crate::catalog::{self, Level, Rejection};
-use crate::formats::{self, CLASSIC_ID, Document, code, source};
+use crate::formats::{self, CLASSIC_ID, Document, Form, code, source};
 use crate::puzzle::Layout;
 use crate::text::{self, Plain};
 
@@ -23,15 +23,16 @@ pub struct Invalid {
 pub struct Finder {
     scan: Scan,
     levels: Vec<Arc<Level>>,
+    form: Option<Form>,
 }
 
 impl Finder {
-    pub fn new(config: &Path) -> io::Result<Self> {
+    pub fn new(config: &Path, form: Option<Form>) -> io::Result<Self> {
         let scan = folder::scan(config)?;
         let level = |(file, content): (&String, &Content)| {
-            catalog::level_of(file, content).ok().map(Arc::new)
+            catalog::level_of(file, content, None).ok().map(Arc::new)
         };
-        Ok(Self { levels: scan.layouts.iter().filter_map(level).collect(), scan })
+        Ok(Self { levels: scan.layouts.iter().filter_map(level).collect(), scan, form })
     }
 
     /// Takes `puzzle` as a layout's id, else a file, else a layout's name, else the layout itself.
@@ -77,7 +78,7 @@ impl Finder {
 
     fn read(&self, origin: &str, content: Content) -> Result<Layout, Box<Invalid>> {
         let document = match &content {
-            Ok(text) => formats::read_among(text, &|id| self.listed(id))
+            Ok(text) => formats::read_as(text, self.form, &|id| self.listed(id))
                 .and_then(Document::settled)
                 .map_err(Rejection::from),
             Err(cause) => Err(Rejection::Unreadable(cause.clone())),

@@ -1,101 +1,18 @@
-//! The admin's tools for layout files: `check`, `init` and `generate`.
+//! The commands that write layout files: `init` and `generate`.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
 use clap::Args;
 use include_dir::DirEntry;
 
-use super::{ConfigFolder, diagnostic, exit_code, settings};
-use crate::analysis::{QUICK_BYTES, SolverSettings};
-use crate::catalog::folder::{self, Content, SHIPPED};
-use crate::catalog::{self, Holders, Level, Rejection};
+use crate::analysis::QUICK_BYTES;
+use crate::catalog::folder::SHIPPED;
 use crate::formats::{code, grid};
-use crate::puzzle::Metric;
 use crate::solver::{self, Budget, Length};
-use crate::text::Plain;
-use crate::view;
-
-#[derive(Args)]
-pub struct CheckArguments {
-    /// Layout files, or folders of them [default: the config folder]
-    paths: Vec<PathBuf>,
-    #[command(flatten)]
-    config: ConfigFolder,
-}
-
-pub fn check(arguments: &CheckArguments) -> anyhow::Result<ExitCode> {
-    let config = arguments.config.path();
-    let paths =
-        if arguments.paths.is_empty() { std::slice::from_ref(&config) } else { &arguments.paths };
-    let (mut checked, mut bad) = (0, 0);
-    for path in paths {
-        let is_config = arguments.paths.is_empty()
-            || path.join("layouts").is_dir()
-            || path.join("server.toml").exists();
-        let solver = settings::load(if is_config { path } else { &config })?.solver;
-        let load = |path: &Path| (path.to_owned(), folder::load(path));
-        let listing = || format!("{} cannot be listed", path.display());
-        let files = if is_config {
-            let scanned = folder::scan(path).with_context(listing)?.layouts.into_iter();
-            scanned.map(|(name, content)| (path.join("layouts").join(name), content)).collect()
-        } else if path.is_dir() {
-            folder::layout_files(path)
-                .with_context(listing)?
-                .iter()
-                .map(|path| load(path))
-                .collect()
-        } else {
-            vec![load(path)]
-        };
-        let mut holders = Holders::default();
-        for (path, content) in &files {
-            checked += 1;
-            match judge(path, content, &solver, &mut holders) {
-                Ok(level) => writeln!(
-                    io::stdout(),
-                    "{}: ok\n{}",
-                    Plain::new(&path.to_string_lossy(), 400),
-                    view::preview(level)
-                )?,
-                Err(rejection) => {
-                    bad += 1;
-                    eprintln!(
-                        "{}\n",
-                        diagnostic::of_layout(&path.to_string_lossy(), content, &rejection)
-                    );
-                }
-            }
-        }
-    }
-    writeln!(io::stdout(), "{checked} checked, {bad} refused")?;
-    Ok(exit_code(bad == 0))
-}
-
-/// The server's verdict on a file, with the same budget for its optima.
-fn judge(
-    path: &Path,
-    content: &Content,
-    solver: &SolverSettings,
-    holders: &mut Holders,
-) -> Result<Level, Rejection> {
-    let file = folder::file_name(path);
-    let level = catalog::level_of(&file, content)?;
-    if !folder::is_layout(path) {
-        eprintln!("note: the server only reads files named ID.toml or ID.txt");
-    }
-    let (bytes, time) = solver.layout_allowance();
-    for metric in Metric::BOTH {
-        level.optimum.settle(metric, level.search(metric, &Budget::bytes(bytes).within(time)));
-        if level.optimum.is_unsolvable() {
-            return Err(Rejection::Unsolvable);
-        }
-    }
-    holders.claim(&level.id, &file).map(|()| level)
-}
 
 #[derive(Args)]
 pub struct InitArguments {

@@ -1,6 +1,7 @@
 //! Arguments, settings and signals.
 
 mod admin;
+mod check;
 mod diagnostic;
 mod finder;
 mod layouts;
@@ -13,7 +14,10 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::formats::Form;
 
 /// A multiplayer Huarong Dao (Klotski) server, and an optimal solver.
 ///
@@ -34,7 +38,7 @@ enum Command {
     /// Find a shortest solution
     Solve(solve::Arguments),
     /// Give the server's verdict on layout files
-    Check(layouts::CheckArguments),
+    Check(check::Arguments),
     /// Write out the shipped config folder, overwriting nothing
     Init(layouts::InitArguments),
     /// Print a layout file with an exact optimum
@@ -62,7 +66,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Solve(arguments) => solve::run(&arguments),
-        Command::Check(arguments) => layouts::check(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Init(arguments) => layouts::init(&arguments),
         Command::Admin(arguments) => admin::run(arguments),
         Command::Generate(arguments) => layouts::generate(&arguments),
@@ -98,6 +102,19 @@ fn command() -> clap::Command {
 fn complaint(error: &anyhow::Error) -> String {
     let message = format!("{error:#}");
     format!("error: {}\n", message.strip_prefix("error: ").unwrap_or(&message))
+}
+
+#[derive(Args)]
+struct Format {
+    /// The form that layouts are written in [default: whichever each is]
+    #[arg(long = "format", value_name = "FORM", value_parser = form_parser())]
+    form: Option<Form>,
+}
+
+fn form_parser() -> impl TypedValueParser<Value = Form> {
+    let named =
+        |word: String| Form::ALL.into_iter().find(|form| form.word() == word).ok_or("no such form");
+    PossibleValuesParser::new(Form::ALL.map(Form::word)).try_map(named)
 }
 
 fn exit_code(is_success: bool) -> ExitCode {

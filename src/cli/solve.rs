@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
 use super::finder::{Finder, Invalid};
-use super::{ConfigFolder, diagnostic, exit_code, units};
+use super::{ConfigFolder, Format, diagnostic, exit_code, units};
 use crate::formats::{notation, source};
 use crate::puzzle::{Counts, Layout, Metric};
 use crate::solver::{self, Budget, Exhausted, Outcome, Progress, Report};
@@ -33,6 +33,8 @@ pub struct Arguments {
     #[arg(long, value_name = "TIME", value_parser = units::duration)]
     timeout: Option<Duration>,
     #[command(flatten)]
+    format: Format,
+    #[command(flatten)]
     config: ConfigFolder,
     /// A layout id, a file, a one-line grid or a hex code; - reads one a line from stdin
     #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
@@ -54,7 +56,7 @@ fn not_a_flag(argument: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let finder = Finder::new(&arguments.config.path())?;
+    let finder = Finder::new(&arguments.config.path(), arguments.format.form)?;
     let mut all_solved = true;
     let mut attempt = |puzzle: &str| -> io::Result<()> {
         all_solved &= match finder.find(puzzle) {

@@ -50,7 +50,11 @@ impl Board {
                 .as_deref()
                 .and_then(|code| code.trim().chars().next())
                 .filter(|&c| text::is_han(c));
-            pieces.push(DraftPiece { cells, goal: Vec::new(), label: Label { number, glyph } });
+            pieces.push(DraftPiece {
+                cells,
+                label: Label { number, glyph },
+                ..DraftPiece::default()
+            });
         }
         let mut draft = Draft::traditional(pieces);
         draft

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Form;
 use super::source::MAX_BYTES;
 use crate::puzzle::{Cell, LayoutError};
 use crate::text::Plain;
@@ -14,6 +15,38 @@ pub enum Fault {
     Encoding,
     #[error("there is no grid here; write one row a line, such as BAAC/BAAC/DEEF/DGHF/I..J")]
     Empty,
+    #[error(
+        "this is in no form that is known. Those are {}; the plainest is a grid such as BAAC/BAAC/DEEF/DGHF/I..J",
+        Form::list()
+    )]
+    UnknownForm,
+    #[error("this is not in the form '{}'; choose another, or none", .0.word())]
+    NotInForm(Form),
+    /// Each with its board, as a grid.
+    #[error(
+        "this can be read two ways: as {}, {}; or as {}, {}. Write the one that you mean as it is \
+         shown here, or name its form with --format or the key format",
+.0[0].0.word(), .0[0].1, .0[1].0.word(), .0[1].1
+)]
+    TwoReadings(Box<[(Form, String); 2]>),
+    #[error("this holds {0} boards; give one at a time")]
+    SeveralBoards(usize),
+    #[error(
+        "this blank row could be a margin or empty cells; delete it, or write . for each empty cell"
+    )]
+    BlankRow,
+    #[error(
+        "the rows are indented by different amounts; line them up, and write . for each empty cell"
+    )]
+    Indents,
+    #[error("it does not show one place for each goal piece; write it as a grid with a goal")]
+    GoalUnclear,
+    #[error("this is only part of a drawn board; copy it from its top line to its bottom line")]
+    PartOfScreen,
+    #[error("block {0} must have all four directions, or two that are opposite")]
+    Directions(usize),
+    #[error("'{0}' is bound to an axis, but is no piece of the grid")]
+    AxisPiece(Plain),
     #[error("{0}")]
     Syntax(Plain),
     #[error("it has format version {0}, which needs a newer klotski")]

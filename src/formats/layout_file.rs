@@ -4,7 +4,10 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::lines::{self, Line};
-use super::{Document, Fault, ReadError, grid};
+use super::picture::Picture;
+use super::readers::Input;
+use super::{Document, Fault, Form, ReadError, form};
+use crate::puzzle::Axis;
 use crate::text::Plain;
 
 const VERSION: u64 = 1;
@@ -22,6 +25,10 @@ struct File {
     tip_zh: Option<String>,
     grid: Spanned<String>,
     goal: Option<Spanned<String>>,
+    horizontal: Option<String>,
+    vertical: Option<String>,
+    cars: Option<bool>,
+    format: Option<Form>,
     hints: Option<bool>,
 }
 
@@ -53,8 +60,8 @@ pub fn read(text: &str) -> Result<Document, ReadError> {
         return Err(Fault::Version(*version.get_ref()).at(version.span()));
     }
     let file: File = toml::from_str(text).map_err(syntax)?;
-    let goal = file.goal.as_ref().map(|goal| lines_of(goal, text));
-    let document = grid::read(&lines_of(&file.grid, text), goal.as_deref(), None)
+    let document = file
+        .board(text)
         .map_err(|error| ReadError { span: error.span.or(Some(file.grid.span())), ..error })?;
     Ok(Document {
         name: file.name.as_deref().and_then(super::name).or(document.name),
@@ -64,6 +71,27 @@ pub fn read(text: &str) -> Result<Document, ReadError> {
         hints: file.hints.unwrap_or(true),
         ..document
     })
+}
+
+impl File {
+    /// With nothing said of its goal or axes, `grid` may be in any form that is a picture.
+    fn board(&self, text: &str) -> Result<Document, ReadError> {
+        let (grid, bound) = (lines_of(&self.grid, text), [&self.horizontal, &self.vertical]);
+        if self.goal.is_none() && self.cars.is_none() && bound == [&None; 2] {
+            return form::read(
+                &Input::of_lines(self.grid.get_ref(), grid),
+                self.format,
+                &Form::PICTURES,
+            );
+        }
+        let goal = self.goal.as_ref().map(|goal| lines_of(goal, text));
+        let mut picture = Picture::of_parts(grid, goal.as_deref(), None)?;
+        picture.axes.are_lengthwise = self.cars == Some(true);
+        for (symbols, axis) in bound.into_iter().zip(Axis::BOTH) {
+            picture.axes.name(symbols.as_deref().unwrap_or_default(), axis);
+        }
+        picture.document()
+    }
 }
 
 /// The lines of a string, placed in `text`. With escapes in it, all point at the string's start.

@@ -71,17 +71,21 @@ pub fn span_of(chars: &[Char]) -> Range<usize> {
         .map_or(0..0, |(first, last)| first.offset..last.offset + last.written.len_utf8())
 }
 
-/// The lines of `text`, which begins at byte `base` of its source, without comments.
-pub fn split(text: &str, base: usize) -> Vec<Line> {
-    let chars: Vec<_> = text
-        .char_indices()
+/// The characters of `text`, which begins at byte `base` of its source, but for invisible ones.
+pub fn chars(text: &str, base: usize) -> Vec<Char> {
+    text.char_indices()
         .filter(|(_, c)| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\r'))
         .map(|(offset, written)| Char {
             value: text::narrow(written),
             written,
             offset: base + offset,
         })
-        .collect();
+        .collect()
+}
+
+/// Its lines, without comments.
+pub fn split(text: &str, base: usize) -> Vec<Line> {
+    let chars = chars(text, base);
     // A comment on a line of its own may hold a slash.
     let is_one_line = !text.trim().contains('\n');
     let mut lines = Vec::new();

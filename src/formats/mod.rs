@@ -1,26 +1,31 @@
 //! Reading and writing layouts, saved games and move notation.
 //!
-//! [`read`] is the one reader behind layout files, `import` and `klotski solve`. It tells the
-//! forms apart by their content.
+//! [`read`] is the one reader behind layout files, `import` and `klotski solve`. It asks the reader of
+//! each [`Form`] whether the text is its own.
 
 pub mod code;
 mod console;
 mod error;
+mod form;
 pub mod grid;
 mod layout_file;
 mod lines;
+mod margins;
 pub mod notation;
 mod numbering;
+mod picture;
 pub mod positions;
+mod readers;
 pub mod save;
 mod sheet;
 pub mod source;
 mod title;
 
 pub use error::{Fault, ReadError};
+pub use form::Form;
 
 use crate::puzzle::{Game, Layout};
-use crate::text::Plain;
+use crate::text::{self, Plain};
 
 /// The console game's layout, with its piece numbers.
 const CLASSIC: &str = "1003/1003/4225/4675/8..9";
@@ -52,6 +57,16 @@ impl From<Layout> for Document {
 }
 
 impl Document {
+    /// Takes a title as its Chinese name or its English one.
+    fn titled(self, title: Option<Plain>) -> Self {
+        match title {
+            Some(title) if title.as_str().chars().any(text::is_han) => {
+                Self { name_zh: Some(title), ..self }
+            }
+            name => Self { name, ..self },
+        }
+    }
+
     /// Makes the position that a save has reached its start.
     pub fn settled(mut self) -> Result<Self, ReadError> {
         if let Some(game) = self.game.take() {
@@ -65,29 +80,26 @@ impl Document {
 pub type Layouts<'a> = &'a dyn Fn(&str) -> Option<Layout>;
 
 pub fn read(text: &str) -> Result<Document, ReadError> {
-    read_among(text, &|id| (id == CLASSIC_ID).then(|| classic().layout))
+    read_as(text, None, &built_in)
 }
 
-pub fn read_among(text: &str, known: Layouts<'_>) -> Result<Document, ReadError> {
+/// The layouts that any text may name.
+pub fn built_in(id: &str) -> Option<Layout> {
+    (id == CLASSIC_ID).then(|| classic().layout)
+}
+
+/// With no `form`, as whichever it is.
+pub fn read_as(text: &str, form: Option<Form>, known: Layouts<'_>) -> Result<Document, ReadError> {
     // A file at the limit grows by half when GBK or UTF-16 becomes UTF-8.
     if text.len() > source::MAX_BYTES * 3 / 2 {
         return Err(Fault::TooBig.into());
     }
-    let text = &source::unwrapped(text);
-    if save::is_json(text) {
-        return save::read(text);
-    }
-    if layout_file::is_toml(text) {
-        return layout_file::read(text);
-    }
-    let lines = lines::split(text, 0);
-    match lines.as_slice() {
-        [] => Err(Fault::Empty.into()),
-        [line] if code::is_code(&line.text()) => {
-            code::read(&line.text()).map(Document::from).map_err(|fault| fault.at(line.span()))
-        }
-        _ => positions::read(text, &lines, known)
-            .unwrap_or_else(|| grid::read_with_inline_goal(lines)),
+    let text = source::unwrapped(text);
+    let input = readers::Input::new(&text, known);
+    if input.lines.is_empty() {
+        Err(Fault::Empty.into())
+    } else {
+        form::read(&input, form, &Form::ALL)
     }
 }
 

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Fault, ReadError, console, grid, lines, notation};
+use super::picture::Picture;
+use super::readers::json::parse;
+use super::{Document, Fault, ReadError, grid, lines, notation};
 use crate::puzzle::{Game, Label, Layout, Move, Step};
-use crate::text::{self, Plain};
+use crate::text;
 
-const VERSION: u64 = 1;
+/// Version 2 added axes. A game without any is still written as 1, which every release reads.
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,14 +29,10 @@ struct Save {
     redo: String,
 }
 
-/// Enough of any JSON that we read to tell which it is.
+/// Read first, as a later version may have any other keys.
 #[derive(Deserialize)]
 struct Header {
     version: Option<u64>,
-    #[serde(rename = "Chessmen")]
-    chessmen: Option<IgnoredAny>,
-    #[serde(rename = "Array")]
-    array: Option<IgnoredAny>,
 }
 
 /// `{` can also be a piece, but one that is followed by a quote is JSON.
@@ -48,24 +47,9 @@ pub fn is_unfinished(text: &str) -> bool {
     is_json(text) && serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof())
 }
 
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
-    serde_json::from_str(text).map_err(|error| {
-        let line_start: usize =
-            text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
-        Fault::Syntax(Plain::new(&error.to_string(), 200)).at(offset..offset)
-    })
-}
-
 pub(super) fn read(text: &str) -> Result<Document, ReadError> {
-    match parse::<Header>(text)? {
-        Header { chessmen: Some(_), .. } | Header { array: Some(_), .. } => {
-            return parse::<console::Board>(text)?.layout(text).map(Document::from);
-        }
-        Header { version: Some(version), .. } if version > VERSION => {
-            return Err(Fault::Version(version).into());
-        }
-        _ => {}
+    if let Some(version) = parse::<Header>(text)?.version.filter(|&version| version > VERSION) {
+        return Err(Fault::Version(version).into());
     }
     let save: Save = parse(text)?;
     let layout = layout_of(&save.layout).map_err(|error| error.fault)?;
@@ -82,7 +66,7 @@ pub(super) fn read(text: &str) -> Result<Document, ReadError> {
 }
 
 fn layout_of(grid: &str) -> Result<Layout, ReadError> {
-    grid::read_with_inline_goal(lines::split(grid, 0)).map(|document| document.layout)
+    Ok(Picture::cut(lines::split(grid, 0))?.document()?.layout)
 }
 
 fn relabelled(layout: &Layout, written: &str) -> Option<Layout> {
@@ -133,7 +117,7 @@ pub fn write(game: &Game) -> String {
     };
     let (grid, labels) = (grid::write(layout, layout.start()), labels_of(layout));
     let save = Save {
-        version: VERSION,
+        version: if layout.has_axes() { VERSION } else { 1 },
         labels: if layout_of(&grid).is_ok_and(|reread| labels_of(&reread) == labels) {
             String::new()
         } else {

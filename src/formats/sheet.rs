@@ -25,11 +25,11 @@ impl Mark {
         Self { symbol: unquoted.unwrap_or(&symbol).trim().to_owned(), span: lines::span_of(chars) }
     }
 
-    fn single(c: &Char) -> Self {
+    pub fn single(c: &Char) -> Self {
         Self::of(std::slice::from_ref(c))
     }
 
-    fn blank() -> Self {
+    pub fn blank() -> Self {
         Self::of(&[])
     }
 
@@ -38,11 +38,16 @@ impl Mark {
     }
 
     pub fn is_empty_cell(&self) -> bool {
-        self.symbol.chars().all(marks_empty) && self.symbol.chars().count() <= 1
+        (self.symbol.chars().all(marks_empty) && self.symbol.chars().count() <= 1)
+            || self.symbol == "-1"
     }
 }
 
-fn marks_empty(c: char) -> bool {
+pub fn is_separator(c: &Char) -> bool {
+    SEPARATORS.contains(&c.value)
+}
+
+pub fn marks_empty(c: char) -> bool {
     matches!(c, '.' | '_' | '@' | '一' | '空' | '口')
 }
 
@@ -122,6 +127,12 @@ fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
         rows.retain(|row| !row.is_empty());
         return rows;
     }
+    // Blank columns on both sides of the traditional board are part of it.
+    if is_traditional(&rows)
+        && rows.iter().all(|row| row[0].is_blank() && row[TRADITIONAL_WIDTH - 1].is_blank())
+    {
+        return rows;
+    }
     while rows.iter().all(|row| row.last().is_some_and(Mark::is_blank)) && !rows.is_empty() {
         for row in rows.iter_mut() {
             drop(row.pop());
@@ -134,13 +145,17 @@ fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
     rows
 }
 
+fn is_number(word: &[Char]) -> bool {
+    word.iter().all(|c| c.value.is_ascii_digit()) || lines::text_of(word) == "-1"
+}
+
 /// Whether the rows differ in a way that only empty cells written as spaces can explain.
 fn spaces_mark_cells(lines: &[Line]) -> bool {
     let shape = |line: &Line| {
         let words = line.words().count();
         (words, if words == 1 { line.trimmed().len() } else { 0 })
     };
-    let is_cell = |word: &[Char]| word.len() == 1 || word.iter().all(|c| c.value.is_ascii_digit());
+    let is_cell = |word: &[Char]| word.len() == 1 || is_number(word);
     let is_spaced_or_solid = |line: &Line| line.words().count() == 1 || line.words().all(is_cell);
     !lines.iter().all(|line| shape(line) == shape(&lines[0]) && is_spaced_or_solid(line))
 }
@@ -148,9 +163,7 @@ fn spaces_mark_cells(lines: &[Line]) -> bool {
 fn ignoring_spaces(lines: &[Line]) -> Rows {
     let is_cell = |word: &[Char]| {
         let is_name = word.len() == 2 && word.iter().all(|c| text::is_han(c.value));
-        word.len() == 1
-            || is_name
-            || (word.len() <= 3 && word.iter().all(|c| c.value.is_ascii_digit()))
+        word.len() == 1 || is_name || (word.len() <= 3 && is_number(word))
     };
     let words_are_cells =
         lines.iter().all(|line| line.words().count() > 2 && line.words().all(is_cell));

@@ -94,8 +94,6 @@ fn faults_are_refused_with_their_place() {
         ("BAA/BAAC/DEEF/DGHF/I..J", (1, 1), "row 1 is short"),
         ("2113/2113/4556/478/900a", (4, 1), "row 4 is short"),
         ("BAAC/BAAC/DEEF/DGHF/G..J", (5, 1), "piece G is in two separate places"),
-        ("2113/2113/4665/4775/7007", (5, 1), "piece 7 is in two separate places"),
-        ("2552/2552/2332/2112/1001", (1, 4), "piece 2 is in two separate places"),
         ("BCDE/BCDE/FGGH/FIJH/K..L", (1, 1), "no 2x2"),
         ("AABB/AABB/CDEF/CDEF/G..H", (1, 3), "piece B is a second 2x2"),
         ("BAAC/BAAC/DEEF/DGHF/IKLJ", (1, 1), "nothing can move"),
@@ -178,7 +176,7 @@ fn a_saved_history_is_replayed_not_trusted() {
     for garbled in ["2d", "13x", "13d19", "d"] {
         assert_eq!(with(garbled).unwrap_err().fault, Fault::HistoryNotation, "{garbled}");
     }
-    assert_eq!(read(r#"{"version":2,"moves":[]}"#).unwrap_err().fault, Fault::Version(2));
+    assert_eq!(read(r#"{"version":3,"moves":[]}"#).unwrap_err().fault, Fault::Version(3));
 }
 
 proptest! {

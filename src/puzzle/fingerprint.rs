@@ -13,7 +13,15 @@ pub struct Fingerprint([u8; 16]);
 
 impl Fingerprint {
     pub(super) fn of(layout: &Layout) -> Self {
-        digest(layout, layout.start(), layout.cells().collect(), 0)
+        let mut bytes = describe(layout, layout.start(), layout.cells().collect(), 0);
+        // Without any axis, the digest is what it was before there were axes.
+        if layout.has_axes() {
+            let axis = |cell| layout.piece(layout.start().occupant(layout, cell)?).axis;
+            bytes.extend(
+                layout.cells().map(|cell| axis(cell).map_or(0, |axis| axis.word().as_bytes()[0])),
+            );
+        }
+        digest(&bytes)
     }
 }
 
@@ -32,6 +40,7 @@ impl FromStr for Fingerprint {
 }
 
 /// Identifies a position together with its mirror images and rotations, whatever walls surround it.
+/// Axes are left out too, as a way that keeps to them also solves the board without them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Family(pub Fingerprint);
 
@@ -42,14 +51,19 @@ impl Family {
         let (shape, corner) = Shape::of(&floor);
         let (rows, cols) = shape.extent();
         let seen = |symmetry: u8| {
-            digest(layout, position, Shape::rectangle(rows, cols).at(corner).collect(), symmetry)
+            digest(&describe(
+                layout,
+                position,
+                Shape::rectangle(rows, cols).at(corner).collect(),
+                symmetry,
+            ))
         };
         Self((1..8).map(seen).fold(seen(0), Ord::min))
     }
 }
 
-/// Hashes a rectangle of `cells` as seen under one of the eight symmetries it has.
-fn digest(layout: &Layout, position: &Position, mut cells: Vec<Cell>, symmetry: u8) -> Fingerprint {
+/// A rectangle of `cells` as seen under one of the eight symmetries it has.
+fn describe(layout: &Layout, position: &Position, mut cells: Vec<Cell>, symmetry: u8) -> Vec<u8> {
     const NOBODY: u8 = u8::MAX;
     let (mirrored, flipped, turned) = (symmetry & 1 != 0, symmetry & 2 != 0, symmetry & 4 != 0);
     let (height, width) = Shape::of(&cells).0.extent();
@@ -82,7 +96,11 @@ fn digest(layout: &Layout, position: &Position, mut cells: Vec<Cell>, symmetry: 
             }));
         }
     }
+    bytes
+}
+
+fn digest(bytes: &[u8]) -> Fingerprint {
     let mut first_half = [0; 16];
-    first_half.copy_from_slice(&Sha256::digest(&bytes)[..16]);
+    first_half.copy_from_slice(&Sha256::digest(bytes)[..16]);
     Fingerprint(first_half)
 }

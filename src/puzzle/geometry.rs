@@ -67,6 +67,45 @@ impl Direction {
     }
 }
 
+/// The one line along which a piece may go, as a car does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Axis {
+    Horizontal,
+    Vertical,
+}
+
+impl Axis {
+    pub const BOTH: [Self; 2] = [Self::Horizontal, Self::Vertical];
+
+    pub fn of(direction: Direction) -> Self {
+        match direction {
+            Direction::Left | Direction::Right => Self::Horizontal,
+            Direction::Up | Direction::Down => Self::Vertical,
+        }
+    }
+
+    /// That of a shape's longer side, if it has one.
+    pub fn along(shape: &Shape) -> Option<Self> {
+        let (rows, cols) = shape.extent();
+        (rows != cols).then_some(if cols > rows { Self::Horizontal } else { Self::Vertical })
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Horizontal => "horizontal",
+            Self::Vertical => "vertical",
+        }
+    }
+
+    /// What is drawn before and after the number of a piece that is bound to it.
+    pub fn marks(self) -> [char; 2] {
+        match self {
+            Self::Horizontal => ['<', '>'],
+            Self::Vertical => ['^', 'v'],
+        }
+    }
+}
+
 /// A piece's cells in reading order, relative to its anchor: the top left of its bounding box.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
@@ -122,7 +161,7 @@ impl Shape {
     }
 
     /// The index of the first cell that is not joined to the first by shared edges.
-    pub(super) fn first_detached(&self) -> Option<usize> {
+    pub fn first_detached(&self) -> Option<usize> {
         let mut joined = vec![false; self.area()];
         let mut pending: Vec<_> = self.cells.first().copied().into_iter().collect();
         while let Some(cell) = pending.pop() {

@@ -1,9 +1,11 @@
 //! A puzzle as it is set: floor, pieces and goal. A [`Draft`] is unchecked, a [`Layout`] is valid.
 
-use super::{Cell, Direction, Family, Fingerprint, Label, Position, Shape, Step};
+use super::{Axis, Cell, Direction, Family, Fingerprint, Label, Position, Shape, Step};
 
 pub const MAX_SIDE: usize = 32;
 pub const MAX_PIECES: usize = 128;
+/// What is drawn on the sides of the cells where each of the first goal pieces must end.
+pub const GOAL_MARKS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"::"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tile {
@@ -39,10 +41,15 @@ pub struct Piece {
     pub shape: Shape,
     /// Where its anchor must end, if it is a goal piece.
     pub goal: Option<Cell>,
+    pub axis: Option<Axis>,
     pub label: Label,
 }
 
 impl Piece {
+    pub fn may_go(&self, direction: Direction) -> bool {
+        self.axis.is_none_or(|axis| axis == Axis::of(direction))
+    }
+
     pub fn may_cover(&self, tile: Tile) -> bool {
         tile == Tile::Open || (tile == Tile::Gate && self.goal.is_some())
     }
@@ -53,6 +60,7 @@ pub struct DraftPiece {
     pub cells: Vec<Cell>,
     /// Empty unless it is a goal piece.
     pub goal: Vec<Cell>,
+    pub axis: Option<Axis>,
     pub label: Label,
 }
 
@@ -162,14 +170,14 @@ impl Layout {
         let (height, width) = draft.size()?;
         let mut anchors = Vec::new();
         let mut pieces = Vec::new();
-        for DraftPiece { cells, goal, label } in draft.pieces {
+        for DraftPiece { cells, goal, axis, label } in draft.pieces {
             let (shape, anchor) = Shape::of(&cells);
             let (goal_shape, goal_anchor) = Shape::of(&goal);
             if let Some(&cell) = goal.first().filter(|_| goal_shape != shape) {
                 return Err(LayoutError::GoalShape(cell));
             }
             anchors.push(anchor);
-            pieces.push(Piece { shape, goal: goal.first().map(|_| goal_anchor), label });
+            pieces.push(Piece { shape, goal: goal.first().map(|_| goal_anchor), axis, label });
         }
         let mut layout = Self {
             width,
@@ -209,6 +217,7 @@ impl Layout {
         let pieces = self.pieces().map(|(id, piece)| DraftPiece {
             cells: piece.shape.at(position.anchor(id)).collect(),
             goal: piece.goal.iter().flat_map(|&goal| piece.shape.at(goal)).collect(),
+            axis: piece.axis,
             label: piece.label,
         });
         Draft { width: self.width.into(), floor: self.floor.to_vec(), pieces: pieces.collect() }
@@ -277,6 +286,11 @@ impl Layout {
             .flat_map(|(id, piece, goal)| piece.shape.at(goal).map(move |cell| (cell, id)))
     }
 
+    /// Whether any piece is bound to an axis.
+    pub fn has_axes(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.axis.is_some())
+    }
+
     /// Whether the goal is the one that needs no writing down.
     pub fn has_usual_goal(&self) -> bool {
         let written = self.draft(&self.start);
@@ -292,10 +306,11 @@ impl Layout {
                 .all(|(usual, written)| usual.goal == written.goal)
     }
 
-    /// Whether this is the bare 4x5 board with the usual goal.
+    /// Whether this is the bare 4x5 board with the usual goal, and pieces that go any way.
     pub fn is_traditional(&self) -> bool {
         (self.width, self.height) == (4, 5)
             && self.floor.iter().all(|&tile| tile == Tile::Open)
             && self.has_usual_goal()
+            && !self.has_axes()
     }
 }

@@ -11,9 +11,9 @@ mod window;
 pub use cast::{CAST, Character, Label};
 pub use fingerprint::{Family, Fingerprint};
 pub use game::{Counts, Game, MAX_STEPS, Metric, Move, StepError};
-pub use geometry::{Cell, Direction, Shape};
+pub use geometry::{Axis, Cell, Direction, Shape};
 pub use layout::{
-    Draft, DraftPiece, Layout, LayoutError, MAX_PIECES, MAX_SIDE, Piece, PieceId, Tile,
+    Draft, DraftPiece, GOAL_MARKS, Layout, LayoutError, MAX_PIECES, MAX_SIDE, Piece, PieceId, Tile,
 };
 pub use position::{Obstacle, Position, Step};
 pub use window::Window;

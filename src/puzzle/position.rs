@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Cell, Direction, Layout, LayoutError, PieceId, Tile};
+use super::{Axis, Cell, Direction, Layout, LayoutError, PieceId, Tile};
 
 /// One piece, one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ impl Step {
 /// What is in the way of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
+    /// The piece is bound to this one.
+    Axis(Axis),
     Edge,
     Wall,
     Gate,
@@ -78,6 +80,9 @@ impl Position {
 
     pub fn obstacle(&self, layout: &Layout, step: Step) -> Option<Obstacle> {
         let piece = layout.piece(step.piece);
+        if !piece.may_go(step.direction) {
+            return piece.axis.map(Obstacle::Axis);
+        }
         let mut in_the_way = None;
         for cell in piece.shape.at(self.anchor(step.piece)).map(|cell| cell.toward(step.direction))
         {
@@ -113,7 +118,7 @@ impl Position {
         while let Some((anchor, steps)) = routes.get(next).cloned() {
             for direction in Direction::ALL {
                 let to = anchor.toward(direction);
-                if own.shape.at(to).all(is_free) && seen.insert(to) {
+                if own.may_go(direction) && own.shape.at(to).all(is_free) && seen.insert(to) {
                     routes.push((to, [&steps[..], &[Step { piece, direction }]].concat()));
                 }
             }

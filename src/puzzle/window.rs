@@ -85,6 +85,7 @@ impl Window {
             DraftPiece {
                 goal: if is_goal { cells.clone() } else { Vec::new() },
                 cells,
+                axis: piece.axis,
                 label: piece.label,
             }
         };

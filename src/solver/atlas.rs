@@ -1,15 +1,11 @@
 //! Every position of one group of traditional boards, with its optima and how hard it is.
 
-use std::collections::HashMap;
-
 use super::group::{Group, Namer};
+use super::hardness::{self, Graph};
 use super::slots::Slots;
 use super::two_holes::MoveTable;
 use crate::formats::code;
 use crate::puzzle::{Cell, Counts, Layout, Metric, Shape};
-
-/// What it adds, in bits, that the best move takes the goal piece away from the exit.
-const RETREAT: f32 = 2.0;
 
 pub(super) struct Atlas {
     pub group: Group,
@@ -78,41 +74,20 @@ impl Atlas {
     fn place(&self, key: u64) -> Option<u32> {
         self.keys.binary_search(&key).ok().map(|place| place as u32)
     }
+}
 
-    /// The bits of choice on the way to the goal, as a mean over the shortest ways. Each position
-    /// adds the logarithm of its moves over its best moves, so a corridor adds nothing.
-    pub fn hardness(&self, place: u32) -> f32 {
-        self.hardness_with(place, &mut HashMap::new())
+impl Graph for Atlas {
+    type Place = u32;
+
+    fn moves_left(&self, place: u32) -> u32 {
+        self.optimum(place).moves
     }
 
-    fn hardness_with(&self, place: u32, known: &mut HashMap<u32, f32>) -> f32 {
-        let length = self.optimum(place).moves;
-        if length == 0 {
-            return 0.0;
-        } else if let Some(&hardness) = known.get(&place) {
-            return hardness;
-        }
-        let (mut choices, mut best, mut onward) = (0.0_f32, 0.0, 0.0);
-        for next in self.moves.neighbours(self.keys[place as usize]) {
-            choices += 1.0;
-            if let Some(next) = self.place(next).filter(|&next| self.optimum(next).moves < length) {
-                let is_retreat = self.cells_from_exit(next) > self.cells_from_exit(place);
-                best += 1.0;
-                onward += self.hardness_with(next, known) + if is_retreat { RETREAT } else { 0.0 };
-            }
-        }
-        // One of the others only takes back the move before, and tempts nobody.
-        let hardness = ((choices - 1.0).max(best) / best).log2() + onward / best;
-        known.insert(place, hardness);
-        hardness
+    fn neighbours(&self, place: u32) -> Vec<u32> {
+        self.moves.neighbours(self.keys[place as usize]).filter_map(|key| self.place(key)).collect()
     }
 
-    fn cells_from_exit(&self, place: u32) -> u8 {
-        let distance = |slot| {
-            let slot = self.slots.slot(slot);
-            let goal = self.base.piece(self.slots.kinds[slot.kind].members[0]).goal?;
-            Some(goal.row.abs_diff(slot.anchor.row) + goal.col.abs_diff(slot.anchor.col))
-        };
-        self.moves.filled(self.keys[place as usize]).find_map(distance).unwrap_or(0)
+    fn cells_left(&self, place: u32) -> u32 {
+        hardness::cells_left(&self.base, &self.slots, self.moves.filled(self.keys[place as usize]))
     }
 }

@@ -11,6 +11,7 @@ use rand::{Rng, RngExt};
 
 use super::atlas::Atlas;
 use super::generate::mirrored;
+use super::hardness::Graph;
 use super::{Group, Length};
 use crate::formats::code;
 use crate::puzzle::{Cell, Counts, Layout, Piece, Position, Shape, Window};

@@ -13,6 +13,7 @@ mod budget;
 mod deck;
 mod generate;
 mod group;
+mod hardness;
 mod search;
 mod slots;
 mod space;

@@ -14,7 +14,7 @@ pub struct Slide {
     pub to: SlotId,
 }
 
-/// Pieces of one shape. Each goal piece is a kind of its own.
+/// Pieces of one shape and axis. Each goal piece is a kind of its own.
 #[derive(Clone)]
 pub struct Kind {
     shape: Shape,
@@ -64,7 +64,8 @@ impl Slots {
             bits,
             width: layout.width(),
         };
-        let alike = |a: &Piece, b: &Piece| a.shape == b.shape && a.goal == b.goal;
+        let alike =
+            |a: &Piece, b: &Piece| a.shape == b.shape && a.goal == b.goal && a.axis == b.axis;
         for (id, piece) in layout.pieces() {
             if !slots.kinds.iter().any(|kind| kind.members.contains(&id)) {
                 let members =
@@ -94,7 +95,8 @@ impl Slots {
                 layout.index(anchor).filter(|&index| ids[index].is_none() && fits(anchor))
             {
                 ids[index] = Some(0);
-                pending.extend(Direction::ALL.map(|direction| anchor.toward(direction)));
+                let ways = Direction::ALL.into_iter().filter(|&way| piece.may_go(way));
+                pending.extend(ways.map(|way| anchor.toward(way)));
             }
         }
         let first = self.slots.len() as SlotId;
@@ -107,7 +109,8 @@ impl Slots {
             Slot {
                 kind,
                 anchor,
-                neighbours: Direction::ALL.map(|direction| id_at(anchor.toward(direction))),
+                neighbours: Direction::ALL
+                    .map(|way| id_at(anchor.toward(way)).filter(|_| piece.may_go(way))),
             }
         }));
         self.kinds.push(Kind {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::bits::Bits;
 use super::group::{Group, Namer};
+use super::hardness::{self, Graph};
 use super::search::{Extent, Search};
 use super::slots::{Slide, SlotId, Slots};
 use super::space::{self, NO_SLOT, Space};
@@ -29,6 +30,16 @@ impl DistanceTable {
 
     pub fn bytes(&self) -> usize {
         self.distances.bytes() + size_of_val(self.slots.slots.as_slice())
+    }
+
+    /// Where the board is symmetric, mirror images count once.
+    pub fn positions(&self) -> usize {
+        self.distances.positions()
+    }
+
+    /// That of the start, in bits of choice, if it has a solution.
+    pub fn hardness(&self) -> Option<f32> {
+        self.distances.hardness(&self.layout, &self.slots)
     }
 
     /// This takes a step for each position.
@@ -74,6 +85,8 @@ impl DistanceTable {
 /// A [`Table`] of any width.
 trait Distances: Send + Sync {
     fn bytes(&self) -> usize;
+    fn positions(&self) -> usize;
+    fn hardness(&self, layout: &Layout, slots: &Slots) -> Option<f32>;
     fn show_all(&self, namer: &mut Namer);
     fn distance(&self, filled: &[SlotId]) -> Option<u32>;
     /// The moves that bring the goal one closer.
@@ -152,6 +165,16 @@ impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
         self.space.bytes() + self.visited.bytes() + size_of_val(self.distances.as_slice())
     }
 
+    fn positions(&self) -> usize {
+        self.distances.len()
+    }
+
+    fn hardness(&self, layout: &Layout, slots: &Slots) -> Option<f32> {
+        let start = self.space.canonical(&slots.locate(layout.start()));
+        self.lookup(start)?;
+        Some(Placed { table: self, layout, slots }.hardness(self.visited.find(start)?))
+    }
+
     fn show_all(&self, namer: &mut Namer) {
         let mut filled = [0; MAX_PIECES];
         for &key in self.visited.keys() {
@@ -179,5 +202,34 @@ impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
             );
         }
         slides
+    }
+}
+
+/// A table, with the layout that its keys are positions of.
+struct Placed<'a, const BOARD: usize, const KEY: usize> {
+    table: &'a Table<BOARD, KEY>,
+    layout: &'a Layout,
+    slots: &'a Slots,
+}
+
+impl<const BOARD: usize, const KEY: usize> Graph for Placed<'_, BOARD, KEY> {
+    type Place = usize;
+
+    fn moves_left(&self, place: usize) -> u32 {
+        self.table.distances[place]
+    }
+
+    fn neighbours(&self, place: usize) -> Vec<usize> {
+        let (Table { space, visited, .. }, mut places) = (self.table, Vec::new());
+        space.expand(visited.keys()[place], Metric::Moves, NO_SLOT, &mut space.scratch(), |next| {
+            places.extend(visited.find(next.key))
+        });
+        places
+    }
+
+    fn cells_left(&self, place: usize) -> u32 {
+        let (Table { space, visited, .. }, mut filled) = (self.table, [0; MAX_PIECES]);
+        let filled = space.unpack(visited.keys()[place], &mut filled);
+        hardness::cells_left(self.layout, self.slots, filled.iter().copied())
     }
 }

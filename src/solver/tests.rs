@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::formats::{grid, notation};
+use crate::puzzle::Axis;
 use crate::puzzle::{Counts, Game};
 use crate::testing::{self, layout};
 
@@ -46,7 +47,15 @@ fn fewest(layout: &Arc<Layout>, metric: Metric) -> Option<u32> {
 
 fn plainly(layout: &Layout, metric: Metric) -> Option<u32> {
     let (grid, goal) = (grid::rows(layout, layout.start()), grid::target_rows(layout));
-    plain_search::fewest(&grid.join("/"), &goal.join("/"), metric == Metric::Moves)
+    let bound = Axis::BOTH.map(|axis| {
+        let pieces = layout.pieces().filter(|(_, piece)| piece.axis == Some(axis));
+        let firsts =
+            pieces.filter_map(|(id, piece)| piece.shape.at(layout.start().anchor(id)).next());
+        firsts
+            .map(|cell| char::from(grid[usize::from(cell.row)].as_bytes()[usize::from(cell.col)]))
+            .collect()
+    });
+    plain_search::fewest(&grid.join("/"), &goal.join("/"), bound, metric == Metric::Moves)
 }
 
 /// With mirror images counted apart, as published figures are.

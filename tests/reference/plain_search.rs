@@ -7,6 +7,7 @@ struct Puzzle {
     width: usize,
     floor: Vec<u8>,
     goal: Vec<u8>,
+    bound: [String; 2],
     /// For each symbol, one that is the same for all interchangeable pieces.
     kind: [u8; 256],
 }
@@ -16,7 +17,8 @@ fn is_piece(symbol: u8) -> bool {
 }
 
 /// The fewest moves or steps, if there is a solution. `grid` and `goal` are ASCII rows joined by `/`.
-pub fn fewest(grid: &str, goal: &str, in_moves: bool) -> Option<u32> {
+/// `bound` has the symbols that go only left and right, and those that go only up and down.
+pub fn fewest(grid: &str, goal: &str, bound: [String; 2], in_moves: bool) -> Option<u32> {
     let cells = |picture: &str| picture.bytes().filter(|&byte| byte != b'/').collect::<Vec<u8>>();
     let (written, goal, width) = (cells(grid), cells(goal), grid.find('/').unwrap_or(grid.len()));
     let shape = |symbol: u8| {
@@ -24,7 +26,11 @@ pub fn fewest(grid: &str, goal: &str, in_moves: bool) -> Option<u32> {
         let offset = |cell: &usize| {
             (cell / width - covered[0] / width, (cell % width).wrapping_sub(covered[0] % width))
         };
-        (covered.iter().map(offset).collect::<Vec<_>>(), goal.contains(&symbol).then_some(symbol))
+        (
+            covered.iter().map(offset).collect::<Vec<_>>(),
+            goal.contains(&symbol).then_some(symbol),
+            bound.each_ref().map(|symbols| symbols.contains(char::from(symbol))),
+        )
     };
     let mut kind = [b'.'; 256];
     for &symbol in written.iter().filter(|&&symbol| is_piece(symbol)) {
@@ -35,7 +41,7 @@ pub fn fewest(grid: &str, goal: &str, in_moves: bool) -> Option<u32> {
     }
     let start: Vec<_> =
         written.iter().map(|&symbol| if is_piece(symbol) { symbol } else { b'.' }).collect();
-    let puzzle = Puzzle { width, floor: written.clone(), goal: goal.clone(), kind };
+    let puzzle = Puzzle { width, floor: written.clone(), goal: goal.clone(), bound, kind };
 
     let mut seen = HashSet::from([puzzle.key(&start)]);
     let mut queue = VecDeque::from([(start, 0)]);
@@ -85,6 +91,9 @@ impl Puzzle {
 
     fn steps(&self, board: &[u8], piece: u8) -> impl Iterator<Item = Vec<u8>> {
         [(-1, 0), (1, 0), (0, -1), (0, 1)].into_iter().filter_map(move |(down, right)| {
+            if self.bound[usize::from(down == 0)].contains(char::from(piece)) {
+                return None;
+            }
             let target = |cell: usize| {
                 let col = (cell % self.width)
                     .checked_add_signed(right)

@@ -137,9 +137,11 @@ fn a_layout_without_hints_guards_all_that_leads_to_it() {
     let exam = "grid = 'AB../#.-#/#..#'\ngoal = '..../..../..A.'\nhints = false";
     let server = Server::with(&[("config/layouts/exam.toml", exam)]);
     let mut program = server.program();
-    for board in
-        ["A..B/#.-#/#..# goal: ..../..../..A.", "ZZZZ/A..B/#.-#/#..# goal: ..../..../..../..A."]
-    {
+    for board in [
+        "A..B/#.-#/#..# goal: ..../..../..A.",
+        "A..B/#.-#/#..# goal: ..../..../..A. vertical: B",
+        "ZZZZ/A..B/#.-#/#..# goal: ..../..../..../..A.",
+    ] {
         program.ok(&format!("import {board}"));
         assert_eq!(program.refused("solve"), "hints_off");
     }

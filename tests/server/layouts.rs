@@ -175,3 +175,70 @@ fn init_overwrites_nothing_and_generate_writes_a_layout() {
     );
     assert_has(&run(&["check"]), "(optimal 44)");
 }
+
+#[test]
+fn check_gives_a_designer_positions_and_hardness() {
+    let folder = TempDir::new().unwrap();
+    write(folder.path(), "a-corridor.txt", "A../### goal: ..A/...");
+    write(folder.path(), "b-classic.txt", "横刀立马\nBAAC\nBAAC\nDEEF\nDGHF\nI..J");
+    write(folder.path(), "c-short.txt", "BAAC/BAAC/DEEF/DGH/I..J");
+    let run = |flags: &[&str]| klotski(folder.path()).args(["check", "."]).args(flags).output();
+    let output = run(&["--json"]).unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    let lines: Vec<Value> =
+        text(&output.stdout).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let [corridor, classic, short] = &lines[..] else { panic!("{lines:?}") };
+    assert_eq!((&corridor["positions"], &corridor["hardness"]), (&json!(3), &json!(0.0)));
+    assert_eq!(classic["optimal"], json!({"moves": 81, "steps": 116}));
+    assert_eq!((&classic["positions"], &classic["name_zh"]), (&json!(13011), &json!("横刀立马")));
+    assert!(classic["difficulty"].as_u64() > Some(2000));
+    assert_eq!(short["status"], "refused");
+    assert_has(short["error"].as_str().unwrap(), "c-short.txt:1:16: row 4 is short");
+    assert_has(&text(&run(&[]).unwrap().stdout), "13011 positions; hardness");
+}
+
+#[test]
+fn the_admin_is_warned_of_lost_levels_and_unread_folders() {
+    let server = Server::with(&[("config/layouts/mine.txt", SEVEN)]);
+    write(&server.path("config"), "layouts/week1/first.txt", THIRTEEN);
+    let warnings = ["shipped levels are not offered", "layouts/week1 is a folder"];
+    eventually(|| warnings.iter().all(|warning| server.log().matches(warning).count() == 1));
+    let run = |command| text(&klotski(&server.path("")).arg(command).output().unwrap().stderr);
+    assert_eq!(warnings.map(|warning| run("check").contains(warning)), [true, true]);
+    run("init");
+    assert_eq!(warnings.map(|warning| run("check").contains(warning)), [false, true]);
+}
+
+#[test]
+fn a_form_can_be_named_where_two_fit() {
+    let folder = TempDir::new().unwrap();
+    let solve = |flags: &[&str]| {
+        klotski(folder.path()).args(["solve", "1220/1220/1100/0000/0000"]).args(flags).output()
+    };
+    assert_has(&text(&solve(&[]).unwrap().stderr), "can be read two ways");
+    assert!(solve(&["--format", "shapes"]).unwrap().stdout.starts_with(b"+--"));
+    assert_has(&text(&solve(&["--format", "gnome"]).unwrap().stderr), "not in the form 'gnome'");
+}
+
+#[test]
+fn cars_keep_to_their_axes_through_a_save_and_an_export() {
+    let server = Server::start();
+    let (mut program, _) = server.named("Ada");
+    let game = program.ok("import oooBoooooBooAAoBooooCCCooooooooooooo")["game"].clone();
+    assert_eq!(game["optimal"]["moves"], 3);
+    let axes = |game: &Value| column(&json!({"rows": game["pieces"]}), "axis");
+    assert_eq!(axes(&game), json!(["horizontal", "vertical", "horizontal"]));
+    assert_has(
+        program.ask("0u")["error"]["message"].as_str().unwrap(),
+        "slides only left and right",
+    );
+    program.ok("2ll");
+    program.ok("save");
+    program.ok("play classic");
+    assert_eq!(axes(&program.ok("load")["game"]), axes(&game));
+    let grid = program.grid();
+    assert_has(&grid, "horizontal: 02 vertical: 1");
+    assert_eq!(axes(&program.ok(&format!("import {grid}"))["game"]), axes(&game));
+    let way = program.ok("solve")["solution"].as_str().unwrap().to_owned();
+    assert_eq!(program.ok(&way)["game"]["solved"], true);
+}

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::catalog::Level;
 use crate::model::{Access, FairPlay, Grade};
-use crate::puzzle::{Family, Window};
+use crate::puzzle::{Family, Layout, Window};
 use crate::session::play::Play;
 use crate::session::{Context, Refusal};
 use crate::solver::Deck;
@@ -103,17 +103,20 @@ async fn reaches(cx: Context<'_>, level: &Level, guarded: &[Arc<Level>]) -> Resu
 }
 
 /// Whether any part of `level` is in the group of `guarded`. Where there are too many positions or
-/// too many such parts to go through, the same pieces are evidence enough.
+/// too many such parts to go through, or added axes hide some, the same pieces are evidence enough.
 async fn holds(cx: Context<'_>, level: &Level, guarded: &Level) -> Result<bool, Refusal> {
     const MAX_PARTS: usize = 4;
     let (layout, window) = (level.layout(), Window::of_floor(guarded.layout()));
     let kit = window.kit(guarded.layout());
     let alike = Window::all(layout, window.extent).filter(|part| part.kit(layout) == kit);
     let parts: Vec<_> = alike.filter_map(|part| part.cut_out(layout)).take(MAX_PARTS).collect();
+    let bound = |layout: &Layout| layout.pieces().filter(|(_, piece)| piece.axis.is_some()).count();
     // A board of the deck's has been looked for already.
     if parts.is_empty() || guarded.known_group().is_some_and(|group| Deck::get().has(group)) {
         return Ok(false);
-    } else if parts.len() == MAX_PARTS {
+    } else if parts.len() == MAX_PARTS
+        || parts.iter().any(|part| bound(part) > bound(guarded.layout()))
+    {
         return Ok(true);
     }
     let analysis = cx.analysis();

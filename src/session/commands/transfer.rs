@@ -66,7 +66,7 @@ pub async fn import(cx: Context<'_>, awaited: &mut Awaited, part: &str) -> Resul
         place: error.place(&paste.text),
         fault: error.fault,
     };
-    let mut document = formats::read_among(&paste.text, &known).map_err(unreadable)?;
+    let mut document = formats::read_as(&paste.text, None, &known).map_err(unreadable)?;
     let game = document.game.take();
     let level = levels::practice(cx, document).await?;
     Ok(match game {

@@ -37,7 +37,9 @@ fn every_length_is_dealt_with_its_true_optima() {
         assert_eq!(card.optimum.moves, moves);
         check(&card);
         if moves % 20 == 1 {
-            assert_eq!(card.group, group(&card.layout));
+            let table = DistanceTable::build(Arc::new(card.layout.clone()), &budget()).unwrap();
+            assert_eq!(card.group, table.group());
+            assert!((card.hardness - table.hardness().unwrap()).abs() < 0.01);
         }
     }
     for (day, moves) in (0..3).flat_map(|day| {

@@ -7,7 +7,7 @@ use crate::clock;
 use crate::formats::{grid, notation};
 use crate::lobby::{self, GameView, Scene};
 use crate::model::{self, LevelKind};
-use crate::puzzle::{Cell, Counts, Label, Layout, Metric};
+use crate::puzzle::{self, Axis, Cell, Counts, Layout, Metric};
 use crate::session::{Settled, Settlement, Standing, Victory};
 use crate::view::phrases;
 use crate::view::voice::Voice;
@@ -105,6 +105,8 @@ struct Piece {
     /// In English, if it is one of the traditional cast.
     name: Option<&'static str>,
     name_zh: Option<&'static str>,
+    /// `horizontal` or `vertical`, if it slides only that way.
+    axis: Option<&'static str>,
 }
 
 impl Game {
@@ -131,7 +133,7 @@ impl Game {
             floor: grid::floor_rows(layout),
             goal: grid::target_rows(layout),
             goal_pieces: goal_pieces.map(|(_, piece)| piece.label.number).collect(),
-            pieces: layout.pieces_by_number().map(|(_, piece)| piece.label.into()).collect(),
+            pieces: layout.pieces_by_number().map(|(_, piece)| piece.into()).collect(),
             moves: game.counts.moves,
             steps: game.counts.steps,
             solved: game.is_solved,
@@ -147,10 +149,10 @@ impl Game {
     }
 }
 
-impl From<Label> for Piece {
-    fn from(label: Label) -> Self {
+impl From<&puzzle::Piece> for Piece {
+    fn from(&puzzle::Piece { label, axis, .. }: &puzzle::Piece) -> Self {
         let (name, name_zh) = label.character().map(|cast| (cast.name_en, cast.name_zh)).unzip();
-        Self { number: label.number, glyph: label.glyph, name, name_zh }
+        Self { number: label.number, glyph: label.glyph, name, name_zh, axis: axis.map(Axis::word) }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::puzzle::{Cell, Direction, Label, Layout, Piece, PieceId, Position, Ti
 use crate::view::Voice;
 use crate::view::page::tr;
 use crate::view::palette::Palette;
-use crate::view::text::stencil::{goal_marks, has_exit};
+use crate::view::text::stencil::{goal_marks, has_exit, plain_label};
 
 /// Columns and rows for one cell, largest first.
 const CELL_SIZES: [(u16, u16); 4] = [(10, 4), (8, 3), (6, 2), (4, 2)];
@@ -146,9 +146,10 @@ impl Viewport {
         let (rows, cols) = if is_whole { (rows.into(), cols.into()) } else { (1, 1) };
         let (room, number) = (self.cell_size.0 * cols, label.number);
         let name = match (label.character(), label.glyph) {
+            _ if piece.axis.is_some() => plain_label(piece, room.into()),
             (Some(character), _) if room >= 8 => format!("{number} {}", character.name_zh),
             (_, Some(_)) if room >= 6 => label.to_string(),
-            _ => format!("{number}{}", if piece.goal.is_some() { "*" } else { "" }),
+            _ => plain_label(piece, room.into()),
         };
         buffer.put(
             left + room.saturating_sub(name.width() as u16) / 2,

@@ -3,7 +3,7 @@
 use crate::formats::notation::NotationError;
 use crate::lobby::GameView;
 use crate::model::Lang;
-use crate::puzzle::{Layout, MAX_STEPS, Obstacle, Step};
+use crate::puzzle::{Axis, Direction, Label, Layout, MAX_STEPS, Obstacle, Step};
 use crate::session::MoveRefusal;
 use crate::view::page::{Page, say, tr};
 use crate::view::phrases;
@@ -104,6 +104,7 @@ fn blocked(page: &mut Page<'_>, game: &GameView, step: Step, obstacle: Obstacle,
     let (piece, way) =
         (page.voice.label(layout.piece(step.piece)), phrases::direction(lang, step.direction));
     let cause = match obstacle {
+        Obstacle::Axis(_) => return bound(page, piece, step.direction, taken),
         Obstacle::Edge => tr!(lang, "it is at the edge of the board", "已到棋盘边缘"),
         Obstacle::Wall => tr!(lang, "a wall is in the way", "有墙挡着"),
         Obstacle::Gate => {
@@ -125,14 +126,36 @@ fn blocked(page: &mut Page<'_>, game: &GameView, step: Step, obstacle: Obstacle,
         .map(|way| phrases::direction(lang, way))
         .collect();
     if taken > 0 {
-        let nth = taken + 1;
-        say!(
-            page,
-            "That was step {nth} of your line. The steps before it were played.",
-            "这是本行的第 {nth} 格，之前的都已走完。"
-        );
+        played(page, taken);
     } else if !ways.is_empty() {
         let ways = ways.join(if lang == Lang::En { " or " } else { "或向" });
         say!(page, "It can go {ways}.", "它可以向{ways}走。");
     }
+}
+
+fn bound(page: &mut Page<'_>, piece: Label, direction: Direction, taken: usize) {
+    match Axis::of(direction) {
+        Axis::Vertical => say!(
+            page,
+            "{piece} slides only left and right, as its < > shows.",
+            "{piece} 标有 < >，只能左右移动。"
+        ),
+        Axis::Horizontal => say!(
+            page,
+            "{piece} slides only up and down, as its ^ v shows.",
+            "{piece} 标有 ^ v，只能上下移动。"
+        ),
+    }
+    if taken > 0 {
+        played(page, taken);
+    }
+}
+
+fn played(page: &mut Page<'_>, taken: usize) {
+    let nth = taken + 1;
+    say!(
+        page,
+        "That was step {nth} of your line. The steps before it were played.",
+        "这是本行的第 {nth} 格，之前的都已走完。"
+    );
 }

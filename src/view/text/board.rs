@@ -150,6 +150,13 @@ pub fn goal(page: &mut Page<'_>, layout: &Layout) {
             );
         }
     }
+    if layout.has_axes() {
+        say!(
+            page,
+            "A piece marked < > slides only left and right, and ^ v only up and down.",
+            "标有 < > 的棋子只能左右移动，标有 ^ v 的只能上下移动。"
+        );
+    }
     if layout.cells().any(|cell| layout.tile(cell) == Some(Tile::Gate)) {
         say!(
             page,

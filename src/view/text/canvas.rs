@@ -167,7 +167,7 @@ impl<'a> Canvas<'a> {
         let col = anchor.col + lettering.first_col;
         let pushed = (self.widened[row] & ((1 << (2 * col)) - 1)).count_ones() as usize;
         let start = self.inside(anchor) + usize::from(lettering.offset) + pushed;
-        for (column, &byte) in self.bytes[start..][..4].iter_mut().zip(&lettering.ascii) {
+        for (column, &byte) in self.bytes[start..].iter_mut().zip(&lettering.ascii) {
             *column = if byte == 0 { *column } else { byte };
         }
         if let Some(glyph) = lettering.glyph {

@@ -1,6 +1,6 @@
 //! Why a layout could not be read. The English is the error's own, as logs and the CLI share it.
 
-use crate::formats::Fault;
+use crate::formats::{Fault, Form};
 use crate::model::Lang;
 use crate::puzzle::{Cell, LayoutError, MAX_PIECES, MAX_SIDE};
 use crate::view::phrases;
@@ -21,6 +21,23 @@ fn in_chinese(fault: &Fault) -> String {
         Fault::TooBig => "内容超过了 64 KiB 的上限".into(),
         Fault::Encoding => "这不是 UTF-8、UTF-16 或 GBK 文本".into(),
         Fault::Empty => "没有找到棋盘，请按 BAAC/BAAC/DEEF/DGHF/I..J 的样子逐行书写".into(),
+        Fault::UnknownForm => format!(
+            "无法识别这种写法。能识别的有 {}，最简单的是 BAAC/BAAC/DEEF/DGHF/I..J 这样的棋盘",
+            Form::list()
+        ),
+        Fault::NotInForm(form) => format!("这不是 '{}' 写法，请换一种，或者不指定", form.word()),
+        Fault::TwoReadings(both) => {
+            format!("有两种读法：{}，或者 {}。请照着其中一种重写", both[0].1, both[1].1)
+        }
+        Fault::SeveralBoards(boards) => format!("这里有 {boards} 个棋局，请一次给一个"),
+        Fault::BlankRow => "分不清这个空行是留白还是一排空格；请删掉它，或把空格写成 .".into(),
+        Fault::Indents => "各行的缩进不一样；请对齐，并把空格写成 .".into(),
+        Fault::GoalUnclear => "看不出每枚目标棋子该去哪里；请写成棋盘加目标图".into(),
+        Fault::PartOfScreen => "棋盘不完整，请从最上面一行复制到最下面一行".into(),
+        Fault::Directions(block) => {
+            format!("第 {block} 枚棋子的 directions 应是四个方向，或两个相反的方向")
+        }
+        Fault::AxisPiece(symbol) => format!("限定了方向的 '{symbol}' 不是棋盘上的棋子"),
         Fault::Syntax(cause) => format!("格式有误 ({cause})"),
         Fault::Version(version) => format!("格式版本是 {version}，需要更新版的 klotski"),
         Fault::OneLine(cells) => {

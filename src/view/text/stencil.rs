@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::model::Lang;
-use crate::puzzle::{Cell, Character, Label, Layout, Piece};
+use crate::puzzle::{Axis, Cell, Character, GOAL_MARKS, Label, Layout, Piece};
 use crate::view::page::{Page, tr};
 use crate::view::voice::Voice;
 
@@ -27,10 +27,23 @@ pub fn has_exit(layout: &Layout) -> bool {
 /// Each goal piece, with the marks on the sides of the cells where it must end. They come round
 /// again only after thirty.
 pub fn goal_marks(layout: &Layout) -> impl Iterator<Item = (&Piece, Cell, [u8; 2])> {
-    let marks =
-        [*b"()", *b"[]", *b"{}", *b"<>"].into_iter().chain((b'a'..=b'z').map(|letter| [letter; 2]));
+    let marks = GOAL_MARKS.into_iter().chain((b'a'..=b'z').map(|letter| [letter; 2]));
     let goals = layout.pieces().filter_map(|(_, piece)| Some((piece, piece.goal?)));
     goals.zip(marks.cycle()).map(|((piece, goal), marks)| (piece, goal, marks))
+}
+
+/// A piece's number, with as much of its axis and its star as fits in `room` columns.
+pub fn plain_label(piece: &Piece, room: usize) -> String {
+    let mut label = piece.label.number.to_string();
+    let marks = piece.axis.map(Axis::marks).filter(|_| label.len() + 2 <= room);
+    if piece.goal.is_some() && label.len() + marks.map_or(0, |marks| marks.len()) < room {
+        label.push('*');
+    }
+    match (marks, piece.axis) {
+        (Some([before, after]), _) => format!("{before}{label}{after}"),
+        (None, Some(axis)) if label.len() < room => format!("{}{label}", axis.marks()[0]),
+        _ => label,
+    }
 }
 
 pub struct Stencil {
@@ -54,8 +67,8 @@ pub struct Lettering {
     /// In rows of text, and in cells, from there to where the piece begins in the lettered row.
     pub rows_down: u8,
     pub first_col: u8,
-    /// The number and any star, then zeros.
-    pub ascii: [u8; 4],
+    /// The number, any star and the marks of any axis, then zeros.
+    pub ascii: [u8; 6],
     pub digits: u8,
     pub glyph: Option<char>,
 }
@@ -112,12 +125,9 @@ impl Lettering {
         };
         let start = usize::from(rows_down) * stride + usize::from(first_col) * pitch;
         let room = usize::from(cells) * pitch - 1;
-        let mut text = number.to_string();
-        let digits = text.len() as u8;
-        let glyph = glyph.filter(|_| text.len() + 2 <= room);
-        if glyph.is_none() && piece.goal.is_some() && text.len() < room {
-            text.push('*');
-        }
+        let digits = number.to_string().len() as u8;
+        let glyph = glyph.filter(|_| usize::from(digits) + 2 <= room && piece.axis.is_none());
+        let text = if glyph.is_some() { number.to_string() } else { plain_label(piece, room) };
         let length = text.len() + if glyph.is_some() { 2 } else { 0 };
         Self {
             offset: (start + (room - length) / 2) as u16,

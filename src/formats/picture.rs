@@ -1,0 +1,361 @@
+//! A layout as rows of symbols, with pictures of its goal and floor. Most forms are read by
+//! respelling one of these until it has a symbol for each piece.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::lines::{self, Char, Line};
+use super::sheet::{self, Mark, Rows};
+use super::{Document, Fault, ReadError, grid, margins, numbering, title};
+use crate::puzzle::{
+    Axis, Cell, Draft, DraftPiece, Layout, LayoutError, MAX_SIDE, Piece, PieceId, Shape, Tile,
+};
+use crate::text::{self, Plain};
+
+#[derive(Clone, Default)]
+pub struct Picture {
+    title: Option<Plain>,
+    rows: Rows,
+    goal: Option<Rows>,
+    floor: Option<Rows>,
+    pub axes: Axes,
+}
+
+/// Which pieces are bound to an axis.
+#[derive(Clone, Default)]
+pub struct Axes {
+    /// By symbol.
+    pub named: Vec<(String, Axis)>,
+    /// Whether every other piece that is longer one way goes only that way.
+    pub are_lengthwise: bool,
+}
+
+impl Axes {
+    /// Adds symbols, which need nothing between them unless one is longer than a character.
+    pub fn name(&mut self, symbols: &str, axis: Axis) {
+        let words: Vec<_> = symbols.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+        match words[..] {
+            [solid] if !symbols.contains(',') => {
+                self.named.extend(solid.chars().map(|symbol| (symbol.into(), axis)))
+            }
+            _ => self.named.extend(words.into_iter().map(|symbol| (symbol.to_owned(), axis))),
+        }
+    }
+}
+
+impl Picture {
+    /// From a grid, and whatever markers follow it.
+    pub fn cut(mut lines: Vec<Line>) -> Result<Self, ReadError> {
+        let mut axes = Axes::default();
+        for axis in [Axis::Vertical, Axis::Horizontal] {
+            for line in split_off(&mut lines, &grid::axis_marker(axis)).unwrap_or_default() {
+                axes.name(&line.text(), axis);
+            }
+        }
+        let floor = split_off(&mut lines, grid::FLOOR_MARKER);
+        let goal = split_off(&mut lines, grid::GOAL_MARKER);
+        Ok(Self { axes, ..Self::of_parts(lines, goal.as_deref(), floor.as_deref())? })
+    }
+
+    pub fn of_parts(
+        grid: Vec<Line>,
+        goal: Option<&[Line]>,
+        floor: Option<&[Line]>,
+    ) -> Result<Self, ReadError> {
+        let grid = if goal.is_none() { margins::unbracketed(grid) } else { grid };
+        // Room for a title, and for cells that are written wide.
+        let is_huge = |lines: &[Line]| {
+            lines.len() > 2 * MAX_SIDE
+                || lines.iter().any(|line| line.trimmed().len() > 8 * MAX_SIDE)
+        };
+        if is_huge(&grid) || goal.into_iter().chain(floor).any(is_huge) {
+            return Err(Fault::from(LayoutError::TooLarge).into());
+        }
+        let goal = goal.filter(|lines| !lines.is_empty()).map(sheet::cut).transpose()?;
+        let goal_height = goal.as_ref().map(Vec::len);
+        let grid = if goal_height == Some(grid.len()) { grid } else { margins::without_size(grid) };
+        let grid = margins::without_blank_rows(grid, goal_height)?;
+        let (title, rows) = title::grid_below(&grid, goal_height)?;
+        if let ([row], [line], None) = (rows.as_slice(), grid.as_slice(), &goal) {
+            return Err(Fault::OneLine(row.len()).at(line.span()));
+        } else if goal.is_none() {
+            margins::check_indents(&grid, &rows)?;
+        }
+        let (height, width) = (rows.len(), rows.first().map_or(0, Vec::len));
+        if height > MAX_SIDE || width > MAX_SIDE {
+            return Err(ReadError { fault: LayoutError::TooLarge.into(), span: first_span(&rows) });
+        }
+        let floor = floor.map(sheet::cut).transpose()?;
+        if let Some(goal) =
+            goal.iter().chain(&floor).find(|goal| goal.len() != height || goal[0].len() != width)
+        {
+            return Err(ReadError {
+                fault: Fault::GoalSize { width, height },
+                span: first_span(goal),
+            });
+        }
+        Ok(Self { title: title.and_then(name), rows, goal, floor, axes: Axes::default() })
+    }
+
+    /// A cell for each character. Short rows end in blanks.
+    pub fn of_chars<'a>(rows: impl Iterator<Item = &'a [Char]>, title: Option<&Line>) -> Self {
+        let mut rows: Rows = rows.map(|row| row.iter().map(Mark::single).collect()).collect();
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        for row in &mut rows {
+            row.resize_with(width, Mark::blank);
+        }
+        Self { title: title.and_then(name), rows, ..Self::default() }
+    }
+
+    pub fn drawn((height, width): (u8, u8), symbol: impl Fn(Cell) -> String) -> Self {
+        let mark = |row, col| Mark { symbol: symbol(Cell::new(row, col)), span: 0..0 };
+        Self {
+            rows: (0..height).map(|row| (0..width).map(|col| mark(row, col)).collect()).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.goal.is_none() && self.floor.is_none() && self.axes.named.is_empty()
+    }
+
+    /// Rows and columns.
+    pub fn size(&self) -> (usize, usize) {
+        (self.rows.len(), self.rows.first().map_or(0, Vec::len))
+    }
+
+    pub fn symbol(&self, cell: Cell) -> Option<&str> {
+        Some(&self.rows.get(usize::from(cell.row))?.get(usize::from(cell.col))?.symbol)
+    }
+
+    /// In reading order.
+    pub fn symbols(&self) -> impl Iterator<Item = (Cell, &str)> {
+        cells(&self.rows).map(|(cell, mark)| (cell, mark.symbol.as_str()))
+    }
+
+    pub fn cells_of(&self, wanted: &str) -> Vec<Cell> {
+        self.symbols().filter_map(|(cell, symbol)| (symbol == wanted).then_some(cell)).collect()
+    }
+
+    pub fn respelt(&self, respell: impl Fn(Cell, &str) -> String) -> Self {
+        let mut picture = self.clone();
+        for (row, marks) in (0..).zip(&mut picture.rows) {
+            for (col, mark) in (0..).zip(marks) {
+                mark.symbol = respell(Cell::new(row, col), &mark.symbol);
+            }
+        }
+        picture
+    }
+
+    /// `symbol` gives the piece that must end on a cell.
+    pub fn set_goal(&mut self, symbol: impl Fn(Cell) -> Option<String>) {
+        self.goal =
+            Some(self.respelt(|cell, _| symbol(cell).unwrap_or_else(|| ".".to_owned())).rows);
+    }
+
+    /// With the goal for one piece, if it has exactly one place clear of walls that `is_goal`.
+    pub fn aiming(mut self, symbol: &str, is_goal: impl Fn(&[Cell]) -> bool) -> Option<Self> {
+        let (shape, _) = Shape::of(&self.cells_of(symbol));
+        let is_clear = |cells: &[Cell]| {
+            cells.iter().all(|&cell| self.symbol(cell).is_some_and(|there| there != "#"))
+        };
+        let places = self.symbols().map(|(anchor, _)| shape.at(anchor).collect::<Vec<_>>());
+        let goals: Vec<_> =
+            places.filter(|cells| is_clear(cells) && is_goal(cells)).take(2).collect();
+        let [goal] = goals.as_slice() else { return None };
+        self.set_goal(|cell| goal.contains(&cell).then(|| symbol.to_owned()));
+        Some(self)
+    }
+
+    pub fn is_one_piece(&self, symbol: &str) -> bool {
+        let cells = self.cells_of(symbol);
+        !cells.is_empty() && Shape::of(&cells).0.first_detached().is_none()
+    }
+
+    /// Reads it as having a symbol for each piece.
+    pub fn document(mut self) -> Result<Document, ReadError> {
+        let written: Vec<_> =
+            self.rows.iter().flatten().filter_map(|mark| mark.symbol.chars().next()).collect();
+        for mark in self.rows.iter_mut().chain(self.goal.iter_mut().flatten()).flatten() {
+            mark.symbol = spelling(&mark.symbol, &written).ok_or_else(|| {
+                Fault::Symbol(Plain::quote(&mark.symbol.escape_debug().to_string()))
+                    .at(mark.span.clone())
+            })?;
+        }
+        if !self.rows.iter().flatten().any(Mark::is_empty_cell) {
+            for mark in self
+                .rows
+                .iter_mut()
+                .chain(self.goal.iter_mut().flatten())
+                .flatten()
+                .filter(|mark| mark.symbol == "0")
+            {
+                mark.symbol.clear();
+            }
+        }
+        let layout = self.layout()?;
+        Ok(Document { letters: self.letters(&layout), ..layout.into() }.titled(self.title))
+    }
+
+    fn bind(&self, draft: &mut Draft, symbols: &[&str]) -> Result<(), ReadError> {
+        for piece in draft.pieces.iter_mut().filter(|_| self.axes.are_lengthwise) {
+            piece.axis = Axis::along(&Shape::of(&piece.cells).0);
+        }
+        for (symbol, axis) in &self.axes.named {
+            let index = symbols.iter().position(|own| own == symbol);
+            draft.pieces[index.ok_or_else(|| Fault::AxisPiece(Plain::quote(symbol)))?].axis =
+                Some(*axis);
+        }
+        Ok(())
+    }
+
+    fn layout(&self) -> Result<Layout, ReadError> {
+        let mut draft = Draft {
+            width: self.rows.first().map_or(0, Vec::len),
+            floor: Vec::new(),
+            pieces: Vec::new(),
+        };
+        let mut symbols = Vec::new();
+        let mut known = HashMap::new();
+        for (cell, mark) in cells(&self.rows) {
+            draft.floor.push(match mark.symbol.as_str() {
+                "#" => Tile::Wall,
+                "-" => Tile::Gate,
+                _ => Tile::Open,
+            });
+            let Some(symbol) = piece_symbol(mark) else { continue };
+            let is_always_single = matches!(symbol, "卒" | "兵");
+            let index = if is_always_single {
+                symbols.len()
+            } else {
+                *known.entry(symbol).or_insert(symbols.len())
+            };
+            if index == symbols.len() {
+                symbols.push(symbol);
+                draft.pieces.push(DraftPiece::default());
+            }
+            draft.pieces[index].cells.push(cell);
+        }
+        for (tile, _) in draft
+            .floor
+            .iter_mut()
+            .zip(self.floor.iter().flatten().flatten())
+            .filter(|(_, mark)| mark.symbol == "-")
+        {
+            *tile = Tile::Gate;
+        }
+        draft.check_pieces().map_err(|error| self.blame(error))?;
+        match &self.goal {
+            Some(goal) => self.copy_goal(&mut draft, goal, &symbols)?,
+            None => draft.set_usual_goal().map_err(|error| self.blame(error))?,
+        }
+        self.bind(&mut draft, &symbols)?;
+        numbering::label(&mut draft.pieces, &symbols);
+        Layout::new(draft).map_err(|error| self.blame(error))
+    }
+
+    fn letters(&self, layout: &Layout) -> Vec<Option<char>> {
+        let letter = |(id, piece): (PieceId, &Piece)| {
+            let Cell { row, col } = piece.shape.at(layout.start().anchor(id)).next()?;
+            let symbol = &self.rows[usize::from(row)][usize::from(col)].symbol;
+            symbol.parse().ok().filter(char::is_ascii_alphabetic)
+        };
+        layout.pieces().map(letter).collect()
+    }
+
+    fn copy_goal(&self, draft: &mut Draft, goal: &Rows, symbols: &[&str]) -> Result<(), ReadError> {
+        for (cell, mark) in cells(goal) {
+            let Some(symbol) = piece_symbol(mark) else { continue };
+            let mut owners =
+                symbols.iter().zip(&mut draft.pieces).filter(|(owner, _)| **owner == symbol);
+            match (owners.next(), owners.next()) {
+                (Some((_, piece)), None) => piece.goal.push(cell),
+                _ => return Err(Fault::GoalPiece(Plain::quote(symbol)).at(mark.span.clone())),
+            }
+        }
+        Ok(())
+    }
+
+    /// Points at the cell that `error` is about, or else at the grid's first.
+    fn blame(&self, error: LayoutError) -> ReadError {
+        let (rows, cell) = match (error, &self.goal) {
+            (LayoutError::GoalShape(cell) | LayoutError::GoalOnWall(cell), Some(goal)) => {
+                (goal, cell)
+            }
+            (LayoutError::GoalOnWall(_), None) => {
+                return ReadError {
+                    fault: LayoutError::NoCentre.into(),
+                    span: first_span(&self.rows),
+                };
+            }
+            (
+                LayoutError::Split(cell)
+                | LayoutError::TwoSquares(cell)
+                | LayoutError::OffFloor(cell),
+                _,
+            ) => (&self.rows, cell),
+            _ => return ReadError { fault: error.into(), span: first_span(&self.rows) },
+        };
+        let mark = &rows[usize::from(cell.row)][usize::from(cell.col)];
+        Fault::of_piece(&mark.symbol, error).at(mark.span.clone())
+    }
+}
+
+fn piece_symbol(mark: &Mark) -> Option<&str> {
+    let symbol = mark.symbol.as_str();
+    (!mark.is_empty_cell() && !matches!(symbol, "#" | "-")).then_some(symbol)
+}
+
+fn name(title: &Line) -> Option<Plain> {
+    let written: String = title.trimmed().iter().map(|c| c.written).collect();
+    super::name(written.trim_end_matches([',', ';', '\t']))
+}
+
+/// Takes from `lines` all that follows `marker`, if it is there.
+fn split_off(lines: &mut Vec<Line>, marker: &str) -> Option<Vec<Line>> {
+    let is_marker = |chars: &[lines::Char]| {
+        chars.iter().map(|c| c.value.to_ascii_lowercase()).eq(marker.chars())
+    };
+    let (index, start) = lines.iter().enumerate().find_map(|(index, line)| {
+        Some((index, line.chars.windows(marker.len()).position(is_marker)?))
+    })?;
+    let mut rest = lines.split_off(index);
+    let before: Vec<_> = rest[0].chars.drain(..start + marker.len()).take(start).collect();
+    lines.push(Line { chars: before, blanks_below: Vec::new() });
+    for part in [lines, &mut rest] {
+        part.retain(|line| !line.trimmed().is_empty());
+    }
+    Some(rest)
+}
+
+fn first_span(rows: &Rows) -> Option<Range<usize>> {
+    rows.iter().flatten().map(|mark| mark.span.clone()).find(|span| !span.is_empty())
+}
+
+fn cells(rows: &Rows) -> impl Iterator<Item = (Cell, &Mark)> {
+    (0..).zip(rows).flat_map(|(row, marks)| {
+        (0..).zip(marks).map(move |(col, mark)| (Cell::new(row, col), mark))
+    })
+}
+
+/// The one way to write `symbol` in a grid that also has `written`, unless it is no symbol at all.
+fn spelling(symbol: &str, written: &[char]) -> Option<String> {
+    let chars: Vec<_> = symbol.chars().collect();
+    match chars.as_slice() {
+        [] | ['-', '1'] => Some(String::new()),
+        // Both halves of a name are one piece, but 云 with no 赵 in sight is a piece of its own.
+        &[c] if text::is_visible(c) => {
+            let general = numbering::general(c);
+            let is_joined =
+                written.iter().any(|&other| other != c && numbering::general(other) == general);
+            Some(if is_joined || "張關趙黃馬".contains(c) { general } else { c }.into())
+        }
+        &[first, second]
+            if text::is_han(first) && numbering::general(first) == numbering::general(second) =>
+        {
+            Some(numbering::general(first).into())
+        }
+        _ => (chars.len() <= 3 && chars.iter().all(|c| c.is_alphanumeric()))
+            .then(|| symbol.to_owned()),
+    }
+}

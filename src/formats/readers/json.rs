@@ -1,0 +1,37 @@
+//! The forms in JSON, told apart by their keys.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Claim, Input};
+use crate::formats::{Document, Fault, ReadError, console, save};
+use crate::text::Plain;
+
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
+    serde_json::from_str(text).map_err(|error| {
+        let line_start: usize =
+            text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+        Fault::Syntax(Plain::new(&error.to_string(), 200)).at(offset..offset)
+    })
+}
+
+fn has_key(input: &Input<'_>, keys: &[&str]) -> Result<bool, ReadError> {
+    let object: Value = parse(input.text)?;
+    Ok(keys.iter().any(|key| object.get(key).is_some()))
+}
+
+/// An object that is not JSON at all is taken for a save that was copied badly.
+pub fn save(input: &Input<'_>) -> Option<Claim> {
+    let is_own =
+        save::is_json(input.text) && has_key(input, &["version", "layout"]).unwrap_or(true);
+    (is_own && !has_key(input, &["Chessmen", "blocks"]).unwrap_or(false))
+        .then(|| Claim::Certain(save::read(input.text)))
+}
+
+pub fn console(input: &Input<'_>) -> Option<Claim> {
+    let is_own =
+        save::is_json(input.text) && has_key(input, &["Chessmen", "Array"]).unwrap_or(false);
+    let read = || parse::<console::Board>(input.text)?.layout(input.text).map(Document::from);
+    is_own.then(|| Claim::Certain(read()))
+}

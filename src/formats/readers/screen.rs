@@ -1,0 +1,169 @@
+//! The board as line mode draws it, copied from a terminal with whatever stood around it.
+
+use std::collections::HashMap;
+
+use unicode_width::UnicodeWidthChar;
+
+use super::{Claim, Input};
+use crate::formats::picture::Picture;
+use crate::formats::{Document, Fault, ReadError};
+use crate::puzzle::{Axis, Cell, Direction, GOAL_MARKS, MAX_SIDE, Shape};
+
+pub fn claim(input: &Input<'_>) -> Option<Claim> {
+    let is_top = |line: &&str| {
+        line.trim().starts_with("+--") && line.trim().chars().all(|c| "+-".contains(c))
+    };
+    let lines = input.text.split(['\n', '/']).skip_while(|line| !is_top(line));
+    let lines = lines.map(str::trim).take_while(|line| line.starts_with(['+', '|']));
+    // A wide character stands in two columns.
+    let columns = |line: &str| {
+        line.chars().flat_map(|c| std::iter::repeat_n(c, c.width().unwrap_or(1))).collect()
+    };
+    let rows: Vec<Vec<char>> = lines.take(2 * MAX_SIDE + 1).map(columns).collect();
+    let inner = rows.first()?.len() - 1;
+    let is_pitch = |&pitch: &usize| {
+        let is_in_place = |(column, &c): (usize, &char)| !"|+".contains(c) || column % pitch == 0;
+        inner.is_multiple_of(pitch)
+            && inner / pitch <= MAX_SIDE
+            && rows.iter().all(|row| row.iter().take(inner).enumerate().all(is_in_place))
+    };
+    let pitch = [6, 4, 3].into_iter().find(is_pitch)?;
+    let is_whole = rows.len() >= 3
+        && rows.len() % 2 == 1
+        && rows.last()?.first() == Some(&'+')
+        && rows.iter().all(|row| row.len() > inner);
+    let drawing =
+        Drawing { height: (rows.len() / 2) as u8, width: (inner / pitch) as u8, rows, pitch };
+    Some(Claim::Certain(if is_whole {
+        drawing.document()
+    } else {
+        Err(Fault::PartOfScreen.into())
+    }))
+}
+
+struct Drawing {
+    rows: Vec<Vec<char>>,
+    pitch: usize,
+    height: u8,
+    width: u8,
+}
+
+/// What is written on a piece.
+struct Lettering {
+    number: String,
+    axis: Option<Axis>,
+    is_goal: bool,
+    cells: Vec<Cell>,
+}
+
+impl Drawing {
+    fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let width = self.width;
+        (0..self.height).flat_map(move |row| (0..width).map(move |col| Cell::new(row, col)))
+    }
+
+    /// A cell's row of text, between its sides.
+    fn inside(&self, Cell { row, col }: Cell) -> &[char] {
+        &self.rows[2 * usize::from(row) + 1][usize::from(col) * self.pitch + 1..][..self.pitch - 1]
+    }
+
+    /// All that `cell` reaches without crossing a line.
+    fn region(&self, cell: Cell) -> Vec<Cell> {
+        let (mut region, mut next) = (vec![cell], 0);
+        while let Some(&cell) = region.get(next) {
+            for other in Direction::ALL.map(|way| cell.toward(way)) {
+                if other.row < self.height && other.col < self.width && !region.contains(&other) {
+                    let Cell { row, col } = cell.max(other);
+                    let (row, column) = (2 * usize::from(row), usize::from(col) * self.pitch);
+                    let is_parted = if cell.row == other.row {
+                        self.rows[row + 1][column] == '|'
+                    } else {
+                        self.rows[row][column + 1] == '-'
+                    };
+                    region.extend((!is_parted).then_some(other));
+                }
+            }
+            next += 1;
+        }
+        region.sort_unstable();
+        region
+    }
+
+    fn letterings(&self) -> Vec<Lettering> {
+        let mut letterings = Vec::new();
+        for (index, row) in self.rows[1..self.rows.len() - 1].iter().enumerate() {
+            let row = &row[..=usize::from(self.width) * self.pitch];
+            let starts = (1..row.len() - 1)
+                .filter(|&at| row[at].is_ascii_digit() && !row[at - 1].is_ascii_digit());
+            for start in starts {
+                let number: String =
+                    row[start..].iter().take_while(|c| c.is_ascii_digit()).collect();
+                let after = &row[start + number.len()..];
+                let axis = Axis::BOTH.into_iter().find(|axis| {
+                    let [before, end] = axis.marks();
+                    row[start - 1] == before && after.iter().find(|&&c| c != '*') == Some(&end)
+                });
+                let cells =
+                    self.region(Cell::new((index / 2) as u8, ((start - 1) / self.pitch) as u8));
+                letterings.push(Lettering {
+                    number,
+                    axis,
+                    is_goal: matches!(after.first(), Some('*' | '曹')),
+                    cells,
+                });
+            }
+        }
+        letterings
+    }
+
+    fn document(&self) -> Result<Document, ReadError> {
+        let letterings = self.letterings();
+        let numbers: HashMap<_, _> = letterings
+            .iter()
+            .flat_map(|own| own.cells.iter().map(|&cell| (cell, &own.number)))
+            .collect();
+        let mut picture =
+            Picture::drawn((self.height, self.width), |cell| match numbers.get(&cell) {
+                Some(&number) => number.clone(),
+                None if self.inside(cell).contains(&'#') => "#".to_owned(),
+                None if self.inside(cell).contains(&'~') => "-".to_owned(),
+                None => ".".to_owned(),
+            });
+        picture.axes.named =
+            letterings.iter().filter_map(|own| Some((own.number.clone(), own.axis?))).collect();
+        let has_exit = self.rows[self.rows.len() - 1]
+            .iter()
+            .take(usize::from(self.width) * self.pitch)
+            .any(|c| c.is_alphabetic());
+        let goals = if has_exit { vec![self.exit()] } else { self.marked() };
+        let mut aims = HashMap::new();
+        for cells in goals {
+            let alike =
+                || letterings.iter().filter(|own| Shape::of(&own.cells).0 == Shape::of(&cells).0);
+            let is_starred = alike().any(|own| own.is_goal);
+            let mut owners = alike().filter(|own| own.is_goal == is_starred);
+            let owner =
+                owners.next().filter(|_| owners.next().is_none()).ok_or(Fault::GoalUnclear)?;
+            aims.extend(cells.iter().map(|&cell| (cell, &owner.number)));
+        }
+        picture.set_goal(|cell| aims.get(&cell).map(|&number| number.clone()));
+        picture.document()
+    }
+
+    fn exit(&self) -> Vec<Cell> {
+        let anchor = Cell::new(self.height.saturating_sub(2), (self.width / 2).saturating_sub(1));
+        Shape::rectangle(2, 2).at(anchor).collect()
+    }
+
+    /// The cells of each goal. A label may hide the mark on one side of a cell.
+    fn marked(&self) -> Vec<Vec<Cell>> {
+        let goal = |[left, right]: [u8; 2]| {
+            let is_marked = |&cell: &Cell| {
+                self.inside(cell).first() == Some(&left.into())
+                    || self.inside(cell).last() == Some(&right.into())
+            };
+            self.cells().filter(is_marked).collect::<Vec<_>>()
+        };
+        GOAL_MARKS.into_iter().map(goal).take_while(|cells| !cells.is_empty()).collect()
+    }
+}

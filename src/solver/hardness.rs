@@ -1,0 +1,64 @@
+//! How hard a position is, judged from the search graph. It is a model, not fitted to people's play.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::slots::{SlotId, Slots};
+use crate::puzzle::Layout;
+
+/// What it adds, in bits, that the best move takes a goal piece away from its goal.
+const RETREAT: f32 = 2.0;
+
+/// Positions whose distances to the goal are all known.
+pub(super) trait Graph {
+    type Place: Copy + Eq + Hash;
+
+    fn moves_left(&self, place: Self::Place) -> u32;
+    /// One for each move.
+    fn neighbours(&self, place: Self::Place) -> Vec<Self::Place>;
+    fn cells_left(&self, place: Self::Place) -> u32;
+
+    /// The bits of choice on the way to the goal, as a mean over the shortest ways. Each position
+    /// adds the logarithm of its moves over its best moves, so a corridor adds nothing.
+    fn hardness(&self, start: Self::Place) -> f32 {
+        // A layer at a time, each position with the chance that a way passes through it.
+        let (mut layer, mut bits) = (vec![(start, 1.0)], 0.0);
+        for left in (1..=self.moves_left(start)).rev() {
+            let (mut next_layer, mut indices) = (Vec::new(), HashMap::new());
+            for (place, chance) in layer {
+                let mut best = self.neighbours(place);
+                // One of the others only takes back the move before, and tempts nobody.
+                let choices = best.len() as f32 - 1.0;
+                best.retain(|&next| self.moves_left(next) < left);
+                let (ways, cells) = (best.len() as f32, self.cells_left(place));
+                bits += chance * (choices.max(ways) / ways).log2();
+                for next in best {
+                    let index = *indices.entry(next).or_insert_with(|| {
+                        next_layer.push((next, 0.0));
+                        next_layer.len() - 1
+                    });
+                    next_layer[index].1 += chance / ways;
+                    if self.cells_left(next) > cells {
+                        bits += RETREAT * chance / ways;
+                    }
+                }
+            }
+            layer = next_layer;
+        }
+        bits
+    }
+}
+
+/// How far the goal pieces are from their goals, if nothing stood in the way.
+pub(super) fn cells_left(
+    layout: &Layout,
+    slots: &Slots,
+    filled: impl Iterator<Item = SlotId>,
+) -> u32 {
+    let distance = |slot| {
+        let slot = slots.slot(slot);
+        let goal = layout.piece(slots.kinds[slot.kind].members[0]).goal?;
+        Some(u32::from(goal.row.abs_diff(slot.anchor.row) + goal.col.abs_diff(slot.anchor.col)))
+    };
+    filled.filter_map(distance).sum()
+}

@@ -62,6 +62,21 @@ impl Timestamp {
     }
 }
 
+/// In UTC, to the second.
+impl fmt::Display for Timestamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seconds = self.0.rem_euclid(millis(DAY)) / 1000;
+        write!(
+            f,
+            "{} {:02}:{:02}:{:02}",
+            self.day(),
+            seconds / 3600,
+            seconds / 60 % 60,
+            seconds % 60
+        )
+    }
+}
+
 impl Add<Duration> for Timestamp {
     type Output = Self;
 
@@ -123,6 +138,7 @@ mod tests {
     fn days_turn_at_utc_midnight() {
         assert_eq!(Timestamp(1_709_251_199_999).day().to_string(), "2024-02-29");
         assert_eq!(Timestamp(1_709_251_200_000).day().to_string(), "2024-03-01");
+        assert_eq!(Timestamp(1_709_251_199_999).to_string(), "2024-02-29 23:59:59");
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Args, Subcommand};
+use serde_json::Value;
 
 use super::{ConfigFolder, exit_code, settings};
 use crate::server::admin::{self, Order, Outcome};
@@ -16,6 +17,9 @@ pub struct Arguments {
     /// The running server's data folder [default: ./data]
     #[arg(long, value_name = "DIR", env = "KLOTSKI_DATA", global = true)]
     data: Option<PathBuf>,
+    /// Print the outcome as one JSON object
+    #[arg(long, global = true)]
+    json: bool,
     #[command(flatten)]
     config: ConfigFolder,
     #[command(subcommand)]
@@ -32,29 +36,52 @@ enum Task {
     Restore { file: PathBuf },
 }
 
-pub fn run(Arguments { data, config, task }: Arguments) -> anyhow::Result<ExitCode> {
-    let data = match data {
-        Some(data) => data,
-        None => settings::data_folder(&config.path())?,
-    };
-    match task {
-        Task::Order(order) => return give(&data, &order),
-        Task::Backup { file } => {
-            data_folder::back_up(&data, &file)?;
-            writeln!(io::stdout(), "Wrote {}.", std::path::absolute(file)?.display())?;
-        }
-        Task::Restore { file } => {
-            let kept = data_folder::restore(&data, &file)?;
-            writeln!(io::stdout(), "Restored {} to {}.", file.display(), data.display())?;
-            if let Some(kept) = kept {
-                writeln!(io::stdout(), "The database that was there is now {}.", kept.display())?;
-            }
-        }
+pub fn run(Arguments { data, json, config, mut task }: Arguments) -> anyhow::Result<ExitCode> {
+    if let Task::Order(Order::Export { as_json }) = &mut task {
+        *as_json = json;
     }
-    Ok(ExitCode::SUCCESS)
+    let done = data
+        .map_or_else(|| settings::data_folder(&config.path()), Ok)
+        .and_then(|data| carry_out(&data, &task));
+    let Outcome { is_success, text, mut fields } = match done {
+        Err(error) if json => Outcome::failed(&error),
+        done => done?,
+    };
+    if is_success && matches!(task, Task::Order(Order::Export { .. })) {
+        io::stdout().write_all(text.as_bytes())?;
+    } else if json {
+        fields.shift_insert(0, "ok".into(), is_success.into());
+        fields.insert("message".into(), text.into());
+        writeln!(io::stdout(), "{}", Value::Object(fields))?;
+    } else if is_success || matches!(task, Task::Order(Order::Reload)) {
+        // The verdicts of a reload are its output even when one is bad.
+        writeln!(io::stdout(), "{text}")?;
+    } else {
+        eprintln!("error: {text}");
+    }
+    Ok(exit_code(is_success))
 }
 
-fn give(data: &Path, order: &Order) -> anyhow::Result<ExitCode> {
+fn carry_out(data: &Path, task: &Task) -> anyhow::Result<Outcome> {
+    match task {
+        Task::Order(order) => give(data, order),
+        Task::Backup { file } => {
+            data_folder::back_up(data, file)?;
+            let file = std::path::absolute(file)?.display().to_string();
+            Ok(Outcome::done(format!("Wrote {file}.")).with("file", file))
+        }
+        Task::Restore { file } => {
+            let kept = data_folder::restore(data, file)?.map(|kept| kept.display().to_string());
+            let mut text = format!("Restored {} to {}.", file.display(), data.display());
+            text.extend(
+                kept.as_ref().map(|kept| format!("\nThe database that was there is now {kept}.")),
+            );
+            Ok(Outcome::done(text).with("kept", kept))
+        }
+    }
+}
+
+fn give(data: &Path, order: &Order) -> anyhow::Result<Outcome> {
     let advice = || {
         format!(
             "no server answers in {}. Start one, give its folder with --data, and run this as its user",
@@ -63,13 +90,5 @@ fn give(data: &Path, order: &Order) -> anyhow::Result<ExitCode> {
     };
     let mut stream = admin::connect(data).with_context(advice)?;
     writeln!(stream, "{}", serde_json::to_string(order)?)?;
-    let Outcome { is_success, text } =
-        serde_json::from_reader(BufReader::new(stream)).context("the server gave no answer")?;
-    // The verdicts of a reload are its output even when one is bad.
-    if is_success || matches!(order, Order::Reload) {
-        writeln!(io::stdout(), "{text}")?;
-    } else {
-        eprintln!("error: {text}");
-    }
-    Ok(exit_code(is_success))
+    serde_json::from_reader(BufReader::new(stream)).context("the server gave no answer")
 }

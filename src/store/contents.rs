@@ -14,6 +14,11 @@ use super::{Store, StoreError};
 use crate::model::{
     Account, League, Name, NameKey, PlayerId, PuzzleRating, Rating, ResultRow, Sprints,
 };
+use crate::puzzle::Metric;
+
+const PLAYERS: &str = "SELECT id, name, key_hash FROM players";
+const RESULTS: &str =
+    "SELECT player, board, metric, moves, steps, millis, achieved_at FROM results";
 
 /// All that the rankings are made of.
 pub struct Contents {
@@ -27,9 +32,6 @@ pub struct Contents {
 impl Contents {
     /// Read the feed's position first. The rows may be newer, and following on sets them right.
     pub(super) async fn load(path: &Path) -> Result<Self, StoreError> {
-        const PLAYERS: &str = "SELECT id, name, key_hash FROM players";
-        const RESULTS: &str =
-            "SELECT player, board, metric, moves, steps, millis, achieved_at FROM results";
         const RATINGS: &str =
             "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings";
         const PUZZLE_RATINGS: &str =
@@ -48,6 +50,16 @@ impl Contents {
 }
 
 impl Store {
+    /// Each player's best game by moves on each board, and the players.
+    pub async fn results_by_moves(&self) -> Result<(Vec<Account>, Vec<ResultRow>), StoreError> {
+        let results = scan(&self.path, RESULTS, |row| {
+            Ok(Some(rows::result(row)?).filter(|result| result.ranking.metric == Metric::Moves))
+        })
+        .await?;
+        // Second, so that a newcomer's result is not left without its name.
+        Ok((scan(&self.path, PLAYERS, |row| rows::account(row).map(Some)).await?, results))
+    }
+
     /// The players whose stored name key is not the one that today's Unicode tables give.
     pub async fn players_with_stale_keys(&self) -> Result<Vec<(PlayerId, NameKey)>, StoreError> {
         scan(&self.path, "SELECT id, name, name_key FROM players", |row| {

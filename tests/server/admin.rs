@@ -1,6 +1,6 @@
 use std::os::unix::fs::PermissionsExt;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::*;
 
@@ -72,4 +72,45 @@ fn a_backup_restores_what_was_removed() {
     let mut program = server.program();
     program.ok(&old);
     assert_eq!(column(&program.ok("top all"), "points"), json!([200.0]));
+}
+
+#[test]
+fn results_go_to_a_spreadsheet_as_text() {
+    let server = Server::start();
+    let header =
+        "\u{feff}name,layout,moves,steps,optimal,optimal_steps,seconds,finished_utc,guest\r\n";
+    let export = || klotski(&server.path("")).args(["admin", "export"]).output().unwrap().stdout;
+    assert_eq!(export(), header.as_bytes());
+    let [(mut chinese, _), (mut minus, _)] = ["小明", "-A1"].map(|name| server.named(name));
+    chinese.win("classic");
+    minus.ok("daily easy");
+    minus.finish();
+    let sheet = String::from_utf8(export()).unwrap();
+    let rows: Vec<_> = sheet.strip_prefix(header).unwrap().lines().collect();
+    assert!(rows.len() == 2 && rows[0].starts_with("'-A1,daily-easy-2"), "{sheet}");
+    assert!(rows[1].starts_with("小明,classic,81,") && rows[1].contains(",81,116,"), "{sheet}");
+
+    let exported: Value = serde_json::from_str(&server.admin("export --json")).unwrap();
+    assert_eq!(column(&exported, "name"), json!(["-A1", "小明"]));
+    assert_eq!(column(&exported, "moves"), column(&exported, "optimal"));
+}
+
+#[test]
+fn every_order_can_answer_in_json() {
+    let server = Server::start();
+    let _ada = server.named("Ada");
+    let ask = |order: &str| {
+        let (code, output) = server.try_admin(&format!("--json {order}"));
+        let object: Value = serde_json::from_str(&output).unwrap();
+        assert!(object["ok"] == (code == 0) && object["message"].is_string(), "{object}");
+        object
+    };
+    assert_eq!(column(&ask("who"), "name"), json!(["Ada"]));
+    assert_eq!(ask("mute Ada")["ok"], true);
+    assert_eq!(ask("status")["sanctions"], json!([{"penalty": "mute", "target": "Ada"}]));
+    assert_eq!(ask("reload")["refused"], json!([]));
+    assert_eq!([&ask("backup copy.db")["ok"], &ask("backup copy.db")["ok"]], [true, false]);
+    assert_eq!(ask("kick nobody")["ok"], false);
+    let key = ask("reset-key Ada")["key"].clone();
+    server.program().ok(&format!("login Ada {}", key.as_str().unwrap()));
 }

@@ -2,7 +2,9 @@
 //!
 //! One line of JSON goes each way. That exchange is private to this binary.
 
+mod export;
 mod orders;
+mod status;
 
 pub use orders::Order;
 
@@ -16,8 +18,9 @@ use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use tokio::net::{UnixListener, UnixStream};
-use tokio::task::JoinSet;
+use tokio::task::{JoinSet, block_in_place};
 use tokio::time::{sleep, timeout};
 use tokio_util::codec::{Framed, LinesCodec};
 use tokio_util::sync::CancellationToken;
@@ -36,6 +39,24 @@ const ORDER_PATIENCE: Duration = Duration::from_secs(5);
 pub struct Outcome {
     pub is_success: bool,
     pub text: String,
+    /// The same for `--json`, where the text has facts that a program wants.
+    #[serde(default)]
+    pub fields: Map<String, Value>,
+}
+
+impl Outcome {
+    pub fn done(text: String) -> Self {
+        Self { is_success: true, text, fields: Map::new() }
+    }
+
+    pub fn failed(error: &anyhow::Error) -> Self {
+        Self { is_success: false, ..Self::done(format!("{error:#}")) }
+    }
+
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.fields.insert(key.to_owned(), value.into());
+        self
+    }
 }
 
 pub fn connect(data: &Path) -> io::Result<std::os::unix::net::UnixStream> {
@@ -118,18 +139,15 @@ async fn answer(stream: UnixStream, controls: Arc<Controls>) {
     let done = match serde_json::from_str::<Order>(&line) {
         Ok(order) => {
             let done = order.carry_out(&controls).await;
-            info!(?order, ok = done.is_ok(), "admin");
+            info!(?order, ok = done.as_ref().is_ok_and(|done| done.is_success), "admin");
             done
         }
         Err(_) => Err(anyhow::anyhow!(
             "the server does not know that order; give it with the server's own version of klotski"
         )),
     };
-    let outcome = Outcome {
-        is_success: done.is_ok(),
-        text: done.unwrap_or_else(|error| format!("{error:#}")),
-    };
-    if let Ok(json) = serde_json::to_string(&outcome) {
+    let outcome = done.unwrap_or_else(|error| Outcome::failed(&error));
+    if let Ok(json) = block_in_place(|| serde_json::to_string(&outcome)) {
         let _ = lines.send(json).await;
     }
 }

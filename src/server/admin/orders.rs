@@ -8,8 +8,9 @@ use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 
-use crate::lobby::{Dismissal, Notice, Visitor, Visitors};
-use crate::log;
+use super::{Outcome, export, status};
+use crate::catalog::Verdict;
+use crate::lobby::{Dismissal, Notice, Visitor};
 use crate::model::{Account, Grade, LevelKey, LoginKey, Penalty, Range, Sanction, Target};
 use crate::server::Reload;
 use crate::session::Services;
@@ -25,6 +26,11 @@ pub enum Order {
     Reload,
     /// List who is connected, with addresses
     Who,
+    /// Print everyone's best game on each layout, as CSV for a spreadsheet
+    Export {
+        #[arg(skip)]
+        as_json: bool,
+    },
     /// Tell every player something
     Announce {
         #[arg(required = true, trailing_var_arg = true)]
@@ -58,18 +64,13 @@ pub(super) struct Controls {
 }
 
 impl Order {
-    pub(super) async fn carry_out(&self, controls: &Controls) -> anyhow::Result<String> {
+    pub(super) async fn carry_out(&self, controls: &Controls) -> anyhow::Result<Outcome> {
         let services = &*controls.services;
-        match self {
-            Self::Status => status(services, controls.started).await,
-            Self::Reload => {
-                let verdicts = controls.reload.run().await;
-                let lines: Vec<_> =
-                    verdicts.iter().map(|(Ok(line) | Err(line))| line.as_str()).collect();
-                ensure!(verdicts.iter().all(Result::is_ok), lines.join("\n"));
-                Ok(lines.join("\n"))
-            }
-            Self::Who => Ok(block_in_place(|| who(services))),
+        let text = match self {
+            Self::Status => return status::summary(services, controls.started).await,
+            Self::Reload => return Ok(reloaded(&controls.reload.run().await)),
+            Self::Who => return Ok(block_in_place(|| status::who(services))),
+            Self::Export { as_json } => export::results(services, *as_json).await,
             Self::Announce { text } => {
                 services
                     .lobby
@@ -87,41 +88,17 @@ impl Order {
             Self::Ban { target } => impose(services, Penalty::Ban, target).await,
             Self::Unban { target } => lift(services, Penalty::Ban, target).await,
             Self::RemoveScore { name, layout } => remove_score(services, name, layout).await,
-            Self::ResetKey { name } => reset_key(services, name).await,
-        }
+            Self::ResetKey { name } => return reset_key(services, name).await,
+        };
+        text.map(Outcome::done)
     }
 }
 
-fn who(services: &Services) -> String {
-    let Visitors { rows, players, .. } = services.lobby.visitors(1, usize::MAX);
-    let lines = rows.iter().map(|Visitor { account, address, level, moves, .. }| {
-        format!("{}\t{address}\t{}\t{moves} moves\n", account.name, level.id)
-    });
-    lines.chain([format!("{players} connected")]).collect()
-}
-
-async fn status(services: &Services, started: Instant) -> anyhow::Result<String> {
-    let Services { clock, lobby, catalog, leaderboard, store, .. } = services;
-    let (census, trouble) = (leaderboard.census().await?, store.trouble());
-    let storage = if trouble.is_some() { "FAILING" } else { "ok" };
-    let mut lines = vec![
-        format!("version: {}", env!("CARGO_PKG_VERSION")),
-        format!("uptime: {} s", (clock.now().steady - started).as_secs()),
-        format!("connected: {}", lobby.connected()),
-        format!("races: {}", lobby.races().len()),
-        format!("layouts: {}", catalog.snapshot().levels.len()),
-        format!("players: {}", census.players),
-        format!("results: {}", census.results),
-        format!("storage: {storage}, {} writes waiting", store.waiting_writes()),
-    ];
-    lines.extend(trouble.map(|cause| format!("cause: {cause}")));
-    if let dropped @ 1.. = log::dropped_lines() {
-        lines.push(format!("log: {dropped} lines dropped"));
-    }
-    for Sanction { penalty, label, .. } in store.sanctions() {
-        lines.push(format!("{}: {label}", penalty.word()));
-    }
-    Ok(lines.join("\n"))
+fn reloaded(verdicts: &[Verdict]) -> Outcome {
+    let lines: Vec<_> = verdicts.iter().map(|(Ok(line) | Err(line))| line.as_str()).collect();
+    let refused: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.clone().err()).collect();
+    Outcome { is_success: refused.is_empty(), ..Outcome::done(lines.join("\n")) }
+        .with("refused", refused)
 }
 
 async fn player(services: &Services, typed: &str) -> anyhow::Result<Account> {
@@ -197,10 +174,13 @@ async fn remove_score(services: &Services, name: &str, layout: &str) -> anyhow::
     Ok(format!("Removed {removed} results of {name}."))
 }
 
-async fn reset_key(services: &Services, name: &str) -> anyhow::Result<String> {
+async fn reset_key(services: &Services, name: &str) -> anyhow::Result<Outcome> {
     let (Account { id, name, .. }, key) = (player(services, name).await?, LoginKey::random());
     let is_named = services.store.decide(ResetKey { player: id, key: key.hash() }).await?;
     ensure!(is_named, "{name} is a guest, and has no key");
     dismiss(services, Target::Player(id), Dismissal::Kicked);
-    Ok(format!("login {name} {}", key.reveal()))
+    let key = key.reveal();
+    Ok(Outcome::done(format!("login {name} {key}"))
+        .with("name", name.as_str())
+        .with("key", key.to_string()))
 }

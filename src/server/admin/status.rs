@@ -1,0 +1,61 @@
+//! What the admin is told of the running server.
+
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::Outcome;
+use crate::lobby::{Visitor, Visitors};
+use crate::log;
+use crate::model::Sanction;
+use crate::session::Services;
+
+pub fn who(services: &Services) -> Outcome {
+    let Visitors { rows, players, .. } = services.lobby.visitors(1, usize::MAX);
+    let line = |Visitor { account, address, level, moves, .. }: &Visitor| {
+        format!("{}\t{address}\t{}\t{moves} moves\n", account.name, level.id)
+    };
+    let object = |Visitor { account, address, level, moves, .. }: &Visitor| {
+        let (name, layout) = (account.name.as_str(), level.id.as_str());
+        json!({ "name": name, "address": address, "layout": layout, "moves": moves })
+    };
+    let text = rows.iter().map(line).chain([format!("{players} connected")]).collect();
+    Outcome::done(text).with("rows", rows.iter().map(object).collect::<Vec<_>>())
+}
+
+pub async fn summary(services: &Services, started: Instant) -> anyhow::Result<Outcome> {
+    let Services { clock, lobby, catalog, leaderboard, store, .. } = services;
+    let (census, trouble) = (leaderboard.census().await?, store.trouble());
+    let (version, uptime) = (env!("CARGO_PKG_VERSION"), (clock.now().steady - started).as_secs());
+    let counts = [
+        ("connected", lobby.connected()),
+        ("races", lobby.races().len()),
+        ("layouts", catalog.snapshot().levels.len()),
+        ("players", census.players),
+        ("results", census.results),
+    ];
+    let (waiting, dropped, sanctions) =
+        (store.waiting_writes(), log::dropped_lines(), store.sanctions());
+    let storage = if trouble.is_some() { "FAILING" } else { "ok" };
+
+    let mut lines = vec![format!("version: {version}"), format!("uptime: {uptime} s")];
+    lines.extend(counts.map(|(what, count)| format!("{what}: {count}")));
+    lines.push(format!("storage: {storage}, {waiting} writes waiting"));
+    lines.extend(trouble.as_ref().map(|cause| format!("cause: {cause}")));
+    lines.extend((dropped > 0).then(|| format!("log: {dropped} lines dropped")));
+    lines.extend(
+        sanctions
+            .iter()
+            .map(|Sanction { penalty, label, .. }| format!("{}: {label}", penalty.word())),
+    );
+
+    let sanction = |Sanction { penalty, label, .. }: &Sanction| json!({ "penalty": penalty.word(), "target": label });
+    let outcome = Outcome::done(lines.join("\n"))
+        .with("version", version)
+        .with("uptime_seconds", uptime)
+        .with("storage_trouble", trouble.map(|cause| cause.to_string()))
+        .with("writes_waiting", waiting)
+        .with("log_lines_dropped", dropped)
+        .with("sanctions", sanctions.iter().map(sanction).collect::<Vec<_>>());
+    Ok(counts.into_iter().fold(outcome, |outcome, (what, count)| outcome.with(what, count)))
+}

@@ -23,7 +23,7 @@
 //! | `charset` | UTF-8, GBK, Big5 and ASCII |
 //! | `text` | The one sanitiser, and the forms that words are matched in |
 //! | `metrics`, `throttle` | Counters; rates |
-//! | `clock`, `sync` | Time; locks and tasks |
+//! | `clock`, `units`, `sync` | Time; sizes and times in flags; locks and tasks |
 
 mod analysis;
 mod catalog;
@@ -50,6 +50,7 @@ mod sync;
 mod testing;
 mod text;
 mod throttle;
+mod units;
 mod view;
 
 pub use cli::main;

@@ -8,7 +8,6 @@ mod layouts;
 mod serve;
 mod settings;
 mod solve;
-mod units;
 
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;

@@ -9,11 +9,11 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
 use super::finder::{Finder, Invalid};
-use super::{ConfigFolder, Format, diagnostic, exit_code, units};
+use super::{ConfigFolder, Format, diagnostic, exit_code};
 use crate::formats::{notation, source};
 use crate::puzzle::{Counts, Layout, Metric};
 use crate::solver::{self, Budget, Exhausted, Outcome, Progress, Report};
-use crate::view;
+use crate::{units, view};
 
 #[derive(Args)]
 pub struct Arguments {

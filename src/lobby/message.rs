@@ -29,6 +29,8 @@ pub enum Notice {
         text: Plain,
     },
     Announcement(Plain),
+    /// By the admin.
+    Renamed(PlayerId, Name),
     Letter(Box<Letter>),
     SprintOver(SprintResult),
 

@@ -109,7 +109,7 @@ impl Lobby {
     }
 
     pub fn say(&self, from: Account, text: Plain) {
-        const REMEMBERED: usize = 5;
+        const REMEMBERED: usize = 20;
         let mut chat = lock(&self.0.chat);
         if chat.len() == REMEMBERED {
             chat.pop_front();
@@ -120,8 +120,9 @@ impl Lobby {
         self.broadcast(Notice::Chat { from, text }, Some(sender));
     }
 
-    pub fn last_chat(&self) -> Vec<Notice> {
-        lock(&self.0.chat).iter().cloned().map(|(from, text)| Notice::Chat { from, text }).collect()
+    /// Oldest first.
+    pub fn last_chat(&self) -> Vec<(Account, Plain)> {
+        lock(&self.0.chat).iter().cloned().collect()
     }
 
     /// Tells one player something, and says whether they are here.

@@ -7,6 +7,7 @@ use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
 use super::PlayerId;
+use crate::clock::Timestamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Penalty {
@@ -78,4 +79,11 @@ pub struct Sanction {
     pub target: Target,
     /// The name or range as the admin knows it.
     pub label: String,
+    pub ends: Option<Timestamp>,
+}
+
+impl Sanction {
+    pub fn is_in_force(&self, now: Timestamp) -> bool {
+        self.ends.is_none_or(|ends| now < ends)
+    }
 }

@@ -55,7 +55,8 @@ impl Admission {
     }
 
     pub fn admit(self: &Arc<Self>, address: IpAddr) -> Result<Permit, Dismissal> {
-        if self.services.store.is_under(Penalty::Ban, None, address) {
+        if self.services.store.is_under(Penalty::Ban, None, address, self.services.clock.now().wall)
+        {
             return Err(Dismissal::Banned);
         }
         let is_reached = |count: usize, limit: usize| limit > 0 && count >= limit;

@@ -97,9 +97,10 @@ pub fn ladder(subject: &str) -> Option<(Ladder, League)> {
     Some((ladder, league))
 }
 
-pub fn tell(rest: &str) -> Option<Command<'_>> {
+/// A name, and the text that follows it.
+pub fn addressed(rest: &str) -> Option<(&str, &str)> {
     let (name, text) = rest.trim().split_once(char::is_whitespace)?;
-    Some(Command::Tell { name: name.trim_end_matches([':', '：', ',', '，']), text })
+    Some((name.trim_end_matches([':', '：', ',', '，']), text))
 }
 
 /// What a newcomer may type first, which is no command's word.

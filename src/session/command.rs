@@ -45,6 +45,10 @@ pub enum Command<'a> {
         name: &'a str,
         text: &'a str,
     },
+    Report {
+        name: &'a str,
+        text: &'a str,
+    },
     News,
     Hello,
     Export(Form),
@@ -175,7 +179,7 @@ impl Command<'_> {
             | Review(_) | Layouts { .. } | Export(_) | Saves | Top(_) | Stats(_) | Replay { .. }
             | Name(_) | Key | Who { .. } | Say(_) | Ignore(_) | Unignore(_) | Unwatch | Go(_)
             | Leave | Prefer(_) | Mode(_) | Keys(_) | Help(_) | Quit | HintPiece | Share | Puzzle
-            | Tell { .. } | News | Hello => Need::Nothing,
+            | Tell { .. } | Report { .. } | News | Hello => Need::Nothing,
         }
     }
 }

@@ -76,6 +76,8 @@ pub fn receive(
         Message::Notice(notice) => {
             if let Notice::Letter(letter) = notice {
                 player.mark_read(cx, std::slice::from_ref(letter));
+            } else if let Notice::Renamed(_, name) = notice {
+                player.take_name(name.clone());
             }
             let mut events = vec![Event::Notice(notice.clone())];
             if let Notice::RaceOver { race: over, .. } = notice

@@ -9,7 +9,7 @@ use super::{Context, GameReply, Refusal, Reply, Services};
 use crate::lobby::{GameView, Notice, Seat};
 use crate::model::{
     Account, Content, Credential, FairPlay, KeyHash, League, Letter, LevelKey, Lists, LoginKey,
-    Penalty, Preferences,
+    Name, Penalty, Preferences,
 };
 use crate::puzzle::Family;
 use crate::store::Share;
@@ -81,6 +81,11 @@ impl Player {
         self.key = key;
     }
 
+    /// The admin has changed it in the database.
+    pub fn take_name(&mut self, name: Name) {
+        self.assume(Account { name, ..self.account.clone() }, self.key.clone());
+    }
+
     pub fn require_name(&self) -> Result<(), Refusal> {
         self.account.is_named.then_some(()).ok_or(Refusal::NeedsName)
     }
@@ -108,7 +113,12 @@ impl Player {
 
     /// Spends one turn at speaking to everyone.
     pub fn may_speak(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
-        if cx.services.store.is_under(Penalty::Mute, Some(self.account.id), self.seat.address()) {
+        if cx.services.store.is_under(
+            Penalty::Mute,
+            Some(self.account.id),
+            self.seat.address(),
+            cx.now.wall,
+        ) {
             return Err(Refusal::Muted);
         }
         // The address has a rate too, or reconnecting would start afresh.
@@ -128,6 +138,7 @@ impl Player {
                 matches!(letter.content, Content::ChallengeOver(_)) || hears(&letter.from)
             }
             Notice::Record { .. } => !self.preferences.is_quiet,
+            Notice::Renamed(id, _) => *id == self.account.id,
             Notice::Announcement(_)
             | Notice::SprintOver(_)
             | Notice::WatchEnded { .. }

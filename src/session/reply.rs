@@ -69,6 +69,7 @@ pub enum Reply {
     },
     Ignoring(Name),
     Unignoring(Name),
+    Reported(Name),
     Quiet(bool),
     Private(bool),
     RaceOpened {

@@ -40,6 +40,7 @@ use sqlx::{SqliteConnection, SqlitePool};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use crate::clock::Timestamp;
 use crate::model::{NameKey, Penalty, PlayerId, Sanction};
 use intents::Impose;
 use queue::Queue;
@@ -58,18 +59,23 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn sanctions(&self) -> Vec<Sanction> {
-        self.sanctions.borrow().clone()
+    /// Those in force.
+    pub fn sanctions(&self, now: Timestamp) -> Vec<Sanction> {
+        self.sanctions.borrow().iter().filter(|one| one.is_in_force(now)).cloned().collect()
     }
 
     /// An admin cannot wait for the disk to be mended, so it holds here at once.
-    pub fn impose(&self, sanction: Sanction) -> Result<Receipt<Impose>, WriteError> {
+    pub fn impose(
+        &self,
+        sanction: Sanction,
+        now: Timestamp,
+    ) -> Result<Receipt<Impose>, WriteError> {
         self.sanctions.send_modify(|sanctions| {
             sanctions
                 .retain(|old| (old.penalty, old.target) != (sanction.penalty, sanction.target));
             sanctions.push(sanction.clone());
         });
-        self.submit(Share::Server, Impose(sanction))
+        self.submit(Share::Server, Impose(sanction, now))
     }
 
     /// Notes which names the database cannot yet tell are taken.
@@ -86,9 +92,17 @@ impl Store {
         }
     }
 
-    pub fn is_under(&self, penalty: Penalty, player: Option<PlayerId>, address: IpAddr) -> bool {
+    pub fn is_under(
+        &self,
+        penalty: Penalty,
+        player: Option<PlayerId>,
+        address: IpAddr,
+        now: Timestamp,
+    ) -> bool {
         let applies = |sanction: &Sanction| {
-            sanction.penalty == penalty && sanction.target.covers(player, address)
+            sanction.penalty == penalty
+                && sanction.target.covers(player, address)
+                && sanction.is_in_force(now)
         };
         self.sanctions.borrow().iter().any(applies)
     }

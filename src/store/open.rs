@@ -12,11 +12,12 @@ use super::file::{self, DatabaseFile};
 use super::{Connection, Contents, OpenError, Store, StoreError, Update, Writer, queue, reads};
 
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
-pub(super) const MIGRATIONS: [&str; 4] = [
+pub(super) const MIGRATIONS: [&str; 5] = [
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
     include_str!("migrations/3.sql"),
     include_str!("migrations/4.sql"),
+    include_str!("migrations/5.sql"),
 ];
 
 /// A locked database is reported to players soon, and retried behind their backs.

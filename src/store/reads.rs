@@ -9,7 +9,7 @@ use super::{Connection, Store, StoreError, feed, rows};
 use crate::clock::Timestamp;
 use crate::model::{
     Account, Content, Credential, Daily, GameId, Grade, HeadToHead, KeyHash, League, Letter,
-    LevelKey, NameKey, PlayerId, Sanction, Save, SaveSummary, Slot, Trial,
+    LevelKey, NameKey, PlayerId, Report, Sanction, Save, SaveSummary, Slot, Trial,
 };
 use crate::solver::Group;
 use crate::sync::detached;
@@ -87,6 +87,15 @@ impl Store {
             "SELECT history FROM results WHERE player = $1 AND board = $2 AND metric = 'moves'",
         );
         self.first(query.bind(player.0).bind(level.to_string()), |row| Ok(row.try_get(0)?)).await
+    }
+
+    /// Oldest first.
+    pub async fn reports(&self) -> Result<Vec<Report>, StoreError> {
+        let query = sqlx::query_scalar::<_, String>("SELECT report FROM reports ORDER BY made_at");
+        let read = |json: &String| {
+            serde_json::from_str(json).map_err(|_| StoreError::Malformed("reports"))
+        };
+        query.fetch_all(&self.readers).await?.iter().map(read).collect()
     }
 
     /// The guests who have a result from before `oldest`, or none and no later visit.
@@ -227,6 +236,6 @@ pub(super) async fn letters(
 }
 
 pub(super) async fn sanctions(db: &mut Connection) -> Result<Vec<Sanction>, StoreError> {
-    let query = sqlx::query("SELECT penalty, target, label FROM sanctions");
+    let query = sqlx::query("SELECT penalty, target, label, ends_at FROM sanctions");
     query.fetch_all(db).await?.iter().map(rows::sanction).collect()
 }

@@ -165,12 +165,17 @@ pub fn save(row: &Row) -> Result<Save, StoreError> {
     Ok(Save { summary: save_summary(row)?, text: row.text(9)?.to_owned() })
 }
 
-/// `penalty, target, label`
+/// `penalty, target, label, ends_at`
 pub fn sanction(row: &Row) -> Result<Sanction, StoreError> {
     let word = row.text(0)?;
     let penalty = Penalty::BOTH.into_iter().find(|known| known.word() == word);
     match penalty.zip(Target::parse(row.text(1)?)) {
-        Some((penalty, target)) => Ok(Sanction { penalty, target, label: row.text(2)?.to_owned() }),
+        Some((penalty, target)) => Ok(Sanction {
+            penalty,
+            target,
+            label: row.text(2)?.to_owned(),
+            ends: sqlx::Row::try_get::<Option<i64>, _>(row, 3)?.map(Timestamp),
+        }),
         None => Err(StoreError::Malformed("sanctions")),
     }
 }

@@ -107,10 +107,77 @@ fn every_order_can_answer_in_json() {
     };
     assert_eq!(column(&ask("who"), "name"), json!(["Ada"]));
     assert_eq!(ask("mute Ada")["ok"], true);
-    assert_eq!(ask("status")["sanctions"], json!([{"penalty": "mute", "target": "Ada"}]));
+    assert_eq!(
+        ask("status")["sanctions"],
+        json!([{"penalty": "mute", "target": "Ada", "ends_utc": null}])
+    );
     assert_eq!(ask("reload")["refused"], json!([]));
     assert_eq!([&ask("backup copy.db")["ok"], &ask("backup copy.db")["ok"]], [true, false]);
     assert_eq!(ask("kick nobody")["ok"], false);
     let key = ask("reset-key Ada")["key"].clone();
     server.program().ok(&format!("login Ada {}", key.as_str().unwrap()));
+}
+
+#[test]
+fn a_ban_or_mute_can_end_by_itself() {
+    let mut server = Server::start();
+    let ((_, as_ada), (_, as_bo)) = (server.named("Ada"), server.named("Bo"));
+    assert_has(&server.admin("mute Ada --for 2d"), "in force until 2");
+    server.admin("ban Bo --for 200ms");
+    server.restart();
+    let mut program = server.program();
+    eventually(|| program.ask(&as_bo)["ok"] == true);
+    let status = server.admin("status");
+    assert!(status.contains("mute: Ada, until") && !status.contains("ban:"), "{status}");
+    program.ok(&as_ada);
+    assert_eq!(program.refused("say hi"), "muted");
+}
+
+#[test]
+fn being_forgotten_sheds_no_mute() {
+    let server = Server::start();
+    let (mut ada, _) = server.named("Ada");
+    server.admin("mute Ada");
+    for line in ["forget me", "yes", "name Eve"] {
+        ada.ok(line);
+    }
+    assert_eq!(ada.refused("say hi"), "muted");
+    server.admin("unmute Ada");
+    eventually(|| ada.ask("say hi")["ok"] == true);
+}
+
+#[test]
+fn a_player_can_be_renamed_in_play_and_deleted() {
+    let server = Server::start();
+    let ((mut ada, login), (mut bo, _)) = (server.named("Ada"), server.named("Bo"));
+    ada.win("first-lesson");
+    assert_eq!(["rename Ada bo", "rename Ada =1+1"].map(|order| server.try_admin(order).0), [1, 1]);
+    server.admin("rename ada 小明");
+    assert_eq!(ada.event("renamed")["name"], "小明");
+    assert_has(&server.admin("who"), "小明");
+    eventually(|| column(&bo.ok("top first-lesson"), "name") == json!(["小明"]));
+    eventually(|| server.log().contains("name=小明 old=Ada"));
+    let (mut again, login) = (server.program(), login.replace("Ada", "小明"));
+    again.ok(&login);
+
+    server.admin("delete-player 小明");
+    again.event("kicked");
+    eventually(|| bo.ok("top first-lesson")["players"] == 0);
+    assert_eq!(bo.refused(&login), "bad_login");
+}
+
+#[test]
+fn a_report_reaches_the_admin_with_what_was_said() {
+    let mut server = Server::start();
+    let ((mut ada, _), (mut bo, _)) = (server.named("Ada"), server.named("Bo"));
+    bo.ok("say in public");
+    bo.ok("tell Ada in private");
+    ada.event("tell");
+    ada.ok("report Bo first words");
+    ada.ok("report bo: is rude");
+    server.restart();
+    let listed = server.admin("reports");
+    assert_has(&listed, "Ada about Bo: is rude <Bo> in public Bo to Ada: in private 1 reports");
+    let listed: Value = serde_json::from_str(&server.admin("reports --json")).unwrap();
+    assert_eq!(column(&listed, "chat"), json!([[{"name": "Bo", "text": "in public"}]]));
 }

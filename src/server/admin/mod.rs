@@ -3,6 +3,7 @@
 //! One line of JSON goes each way. That exchange is private to this binary.
 
 mod export;
+mod moderation;
 mod orders;
 mod status;
 

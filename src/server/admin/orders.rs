@@ -1,22 +1,23 @@
 //! What the admin can have the running server do.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow, bail, ensure};
-use clap::Subcommand;
+use anyhow::{bail, ensure};
+use clap::{Args, Subcommand};
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 
+use super::moderation::{delete_player, impose, kick, lift, player, rename, reports, reset_key};
 use super::{Outcome, export, status};
 use crate::catalog::Verdict;
-use crate::lobby::{Dismissal, Notice, Visitor};
-use crate::model::{Account, Grade, LevelKey, LoginKey, Penalty, Range, Sanction, Target};
+use crate::lobby::Notice;
+use crate::model::{Account, Grade, LevelKey, Penalty};
 use crate::server::Reload;
 use crate::session::Services;
-use crate::store::WriteError;
-use crate::store::intents::{Lift, RemoveFeats, RemoveResults, ResetKey};
+use crate::store::intents::{RemoveFeats, RemoveResults};
 use crate::text::Plain;
+use crate::units;
 
 #[derive(Debug, Subcommand, Serialize, Deserialize)]
 pub enum Order {
@@ -39,11 +40,11 @@ pub enum Order {
     /// Disconnect a name, an address or a range
     Kick { target: String },
     /// Keep a name, an address or a range out of chat
-    Mute { target: String },
+    Mute(Sentence),
     /// Lift a mute
     Unmute { target: String },
     /// Keep out a name, an address or a range such as 192.0.2.0/24
-    Ban { target: String },
+    Ban(Sentence),
     /// Lift a ban
     Unban { target: String },
     /// Delete a player's results on one layout or "all", or in "daily", "daily-easy", "puzzle" or "sprint"
@@ -54,6 +55,20 @@ pub enum Order {
     },
     /// Replace a player's login key, and print the new one
     ResetKey { name: String },
+    /// List what players have reported, with the chat of the time
+    Reports,
+    /// Give a player another name. Their key and results stay
+    Rename { old: String, new: String },
+    /// Delete a player with all that is theirs
+    DeletePlayer { name: String },
+}
+
+#[derive(Debug, Args, Serialize, Deserialize)]
+pub struct Sentence {
+    target: String,
+    /// End it after this long, such as 40m, 2h or 7d [default: when it is lifted]
+    #[arg(long = "for", value_name = "TIME", value_parser = units::duration)]
+    span: Option<Duration>,
 }
 
 /// What orders work on.
@@ -77,16 +92,18 @@ impl Order {
                     .broadcast(Notice::Announcement(Plain::new(&text.join(" "), 1000)), None);
                 Ok(format!("Told {} players.", services.lobby.connected()))
             }
-            Self::Kick { target } => {
-                let kicked =
-                    dismiss(services, resolve(services, target).await?.0, Dismissal::Kicked);
-                ensure!(kicked > 0, "{target} is not connected");
-                Ok(format!("Disconnected {kicked}."))
+            Self::Kick { target } => kick(services, target).await,
+            Self::Mute(Sentence { target, span }) => {
+                impose(services, Penalty::Mute, target, *span).await
             }
-            Self::Mute { target } => impose(services, Penalty::Mute, target).await,
             Self::Unmute { target } => lift(services, Penalty::Mute, target).await,
-            Self::Ban { target } => impose(services, Penalty::Ban, target).await,
+            Self::Ban(Sentence { target, span }) => {
+                impose(services, Penalty::Ban, target, *span).await
+            }
             Self::Unban { target } => lift(services, Penalty::Ban, target).await,
+            Self::Reports => return reports(services).await,
+            Self::Rename { old, new } => rename(services, old, new).await,
+            Self::DeletePlayer { name } => delete_player(services, name).await,
             Self::RemoveScore { name, layout } => remove_score(services, name, layout).await,
             Self::ResetKey { name } => return reset_key(services, name).await,
         };
@@ -99,59 +116,6 @@ fn reloaded(verdicts: &[Verdict]) -> Outcome {
     let refused: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.clone().err()).collect();
     Outcome { is_success: refused.is_empty(), ..Outcome::done(lines.join("\n")) }
         .with("refused", refused)
-}
-
-async fn player(services: &Services, typed: &str) -> anyhow::Result<Account> {
-    services
-        .find_player(typed)
-        .await?
-        .ok_or_else(|| anyhow!("there is no player '{}'", Plain::quote(typed)))
-}
-
-/// An address, a range or a player, and how to show it.
-async fn resolve(services: &Services, typed: &str) -> anyhow::Result<(Target, String)> {
-    if let Ok(Range(range)) = Range::try_from(typed.to_owned()) {
-        return Ok((Target::Range(range), range.to_string()));
-    }
-    let Account { id, name, .. } = player(services, typed)
-        .await
-        .context("give a name, an address, or a range such as 192.0.2.0/24")?;
-    Ok((Target::Player(id), name.to_string()))
-}
-
-fn dismiss(services: &Services, target: Target, reason: Dismissal) -> usize {
-    let is_covered = |visitor: &Visitor| target.covers(Some(visitor.account.id), visitor.address);
-    block_in_place(|| services.lobby.dismiss(reason, is_covered))
-}
-
-async fn impose(services: &Services, penalty: Penalty, typed: &str) -> anyhow::Result<String> {
-    let (word, (target, label)) = (penalty.word(), resolve(services, typed).await?);
-    let sanction = Sanction { penalty, target, label: label.clone() };
-    let imposed = services.store.impose(sanction)?;
-    if penalty == Penalty::Ban {
-        dismiss(services, target, Dismissal::Banned);
-    }
-    match imposed.outcome().await {
-        Ok(()) => Ok(format!("The {word} on {label} is in force.")),
-        Err(waiting @ WriteError::Waiting) => {
-            Ok(format!("The {word} on {label} is in force.\nIt is not on disk yet: {waiting}."))
-        }
-        Err(error) => Err(error.into()),
-    }
-}
-
-async fn lift(services: &Services, penalty: Penalty, typed: &str) -> anyhow::Result<String> {
-    let (word, sanctions) = (penalty.word(), services.store.sanctions());
-    // The player may have gone or been renamed since.
-    let listed =
-        sanctions.into_iter().find(|listed| listed.penalty == penalty && listed.label == typed);
-    let (target, label) = match listed {
-        Some(Sanction { target, label, .. }) => (target, label),
-        None => resolve(services, typed).await?,
-    };
-    let was_there = services.store.decide(Lift(penalty, target)).await?;
-    ensure!(was_there, "there is no {word} on {label}; status lists them");
-    Ok(format!("The {word} on {label} is lifted."))
 }
 
 async fn remove_score(services: &Services, name: &str, layout: &str) -> anyhow::Result<String> {
@@ -172,15 +136,4 @@ async fn remove_score(services: &Services, name: &str, layout: &str) -> anyhow::
     };
     ensure!(removed > 0, "{name} has no such result");
     Ok(format!("Removed {removed} results of {name}."))
-}
-
-async fn reset_key(services: &Services, name: &str) -> anyhow::Result<Outcome> {
-    let (Account { id, name, .. }, key) = (player(services, name).await?, LoginKey::random());
-    let is_named = services.store.decide(ResetKey { player: id, key: key.hash() }).await?;
-    ensure!(is_named, "{name} is a guest, and has no key");
-    dismiss(services, Target::Player(id), Dismissal::Kicked);
-    let key = key.reveal();
-    Ok(Outcome::done(format!("login {name} {key}"))
-        .with("name", name.as_str())
-        .with("key", key.to_string()))
 }

@@ -35,7 +35,7 @@ pub async fn summary(services: &Services, started: Instant) -> anyhow::Result<Ou
         ("results", census.results),
     ];
     let (waiting, dropped, sanctions) =
-        (store.waiting_writes(), log::dropped_lines(), store.sanctions());
+        (store.waiting_writes(), log::dropped_lines(), store.sanctions(clock.now().wall));
     let storage = if trouble.is_some() { "FAILING" } else { "ok" };
 
     let mut lines = vec![format!("version: {version}"), format!("uptime: {uptime} s")];
@@ -43,13 +43,15 @@ pub async fn summary(services: &Services, started: Instant) -> anyhow::Result<Ou
     lines.push(format!("storage: {storage}, {waiting} writes waiting"));
     lines.extend(trouble.as_ref().map(|cause| format!("cause: {cause}")));
     lines.extend((dropped > 0).then(|| format!("log: {dropped} lines dropped")));
-    lines.extend(
-        sanctions
-            .iter()
-            .map(|Sanction { penalty, label, .. }| format!("{}: {label}", penalty.word())),
-    );
+    for Sanction { penalty, label, ends, .. } in &sanctions {
+        let until = ends.map(|ends| format!(", until {ends} UTC")).unwrap_or_default();
+        lines.push(format!("{}: {label}{until}", penalty.word()));
+    }
 
-    let sanction = |Sanction { penalty, label, .. }: &Sanction| json!({ "penalty": penalty.word(), "target": label });
+    let sanction = |Sanction { penalty, label, ends, .. }: &Sanction| {
+        let ends = ends.map(|ends| ends.to_string());
+        json!({ "penalty": penalty.word(), "target": label, "ends_utc": ends })
+    };
     let outcome = Outcome::done(lines.join("\n"))
         .with("version", version)
         .with("uptime_seconds", uptime)

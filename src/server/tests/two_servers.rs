@@ -83,9 +83,17 @@ fn a_new_key_a_deletion_and_a_mute_hold_on_both() {
     eventually(|| stale.ok("top all")["players"] == 0);
 
     let Range(range) = "127.0.0.1".to_owned().try_into().unwrap();
-    let mute =
-        Sanction { penalty: Penalty::Mute, target: Target::Range(range), label: String::new() };
-    east.runtime.block_on(east.services.store.impose(mute).unwrap().outcome()).unwrap();
+    let mute = Sanction {
+        penalty: Penalty::Mute,
+        target: Target::Range(range),
+        label: String::new(),
+        ends: None,
+    };
+    east.runtime
+        .block_on(
+            east.services.store.impose(mute, east.services.clock.now().wall).unwrap().outcome(),
+        )
+        .unwrap();
     eventually(|| stale.ask("say hello")["error"]["code"] == "muted");
 }
 

@@ -2,10 +2,10 @@
 
 use tracing::info;
 
-use crate::model::{Account, LoginKey, Name};
+use crate::model::{Account, LoginKey, Name, Penalty, PlayerId, Sanction, Target};
 use crate::session::player::Player;
 use crate::session::{Answer, Context, Refusal, Reply};
-use crate::store::intents::{Claim, ClaimName, Forget, UndoClaim};
+use crate::store::intents::{Claim, ClaimName, Forget, Lift, UndoClaim};
 use crate::store::{Share, WriteError};
 
 pub async fn take_name(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
@@ -53,7 +53,7 @@ async fn claim(cx: Context<'_>, player: &mut Player, name: Name) -> Answer {
             return Err(error.into());
         }
     }
-    info!(%name, "name taken");
+    info!(%name, old = %player.account.name, "name taken");
     let was_named = player.account.is_named;
     player.assume(Account { id, name: name.clone(), is_named: true }, Some(key.hash()));
     player.unseen_claim = Some(Box::new(undo));
@@ -67,5 +67,18 @@ pub async fn forget(cx: Context<'_>, player: &mut Player) -> Answer {
     }
     info!(%name, "forgotten");
     player.assume(Account::guest(), None);
+    carry_mute(cx, id, player.account.id);
     Ok(Reply::Forgotten(name))
+}
+
+/// A mute stays with the person, under the label that the admin knows it by.
+fn carry_mute(cx: Context<'_>, from: PlayerId, to: PlayerId) {
+    let (store, old) = (&cx.services.store, (Penalty::Mute, Target::Player(from)));
+    if let Some(mute) =
+        store.sanctions(cx.now.wall).into_iter().find(|one| (one.penalty, one.target) == old)
+    {
+        // It holds here at once, even if there is no room to store it.
+        let _ = store.impose(Sanction { target: Target::Player(to), ..mute }, cx.now.wall);
+        let _ = store.submit(Share::Server, Lift(old.0, old.1));
+    }
 }

@@ -1,10 +1,13 @@
 //! Other people: who is here, chat and watching.
 
-use crate::catalog::Level;
+use tracing::warn;
 
-use crate::model::{Account, FairPlay, Lists};
+use crate::catalog::Level;
+use crate::clock::DAY;
+use crate::model::{Account, Content, FairPlay, Letter, Lists, Report};
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, Mode, Refusal, Reply, Verb};
+use crate::store::intents::FileReport;
 use crate::text::Plain;
 
 const MAX_CHAT_CHARS: usize = 200;
@@ -35,6 +38,29 @@ pub fn say(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
 pub(super) async fn find(cx: Context<'_>, typed: &str) -> Result<Account, Refusal> {
     let found = cx.services.find_player(typed).await?;
     found.ok_or_else(|| Refusal::NoSuchPlayer(Plain::quote(typed)))
+}
+
+pub async fn report(cx: Context<'_>, player: &mut Player, name: &str, typed: &str) -> Answer {
+    let (text, about) = (utterance(typed, Verb::Report)?, find(cx, name).await?);
+    let (from, at, store) = (player.account.clone(), cx.now.wall, &cx.services.store);
+    if about.id == from.id {
+        return Err(Refusal::Yourself);
+    } else if !cx.may_store() {
+        return Err(Refusal::TooMuchStored);
+    }
+    player.may_speak(cx)?;
+    let told = |letter: Letter| match letter.content {
+        Content::Tell(text) if letter.from.id == about.id => Some(text),
+        _ => None,
+    };
+    let tells: Vec<_> =
+        store.news(from.id, at, Some(at - DAY)).await?.into_iter().filter_map(told).collect();
+    let (chat, name) = (cx.services.lobby.last_chat(), about.name.clone());
+    let said = chat.iter().map(|(_, text)| text).chain(&tells).chain([&text]);
+    cx.note_new_row(said.map(|text| text.as_str().len()).sum());
+    store.decide(FileReport(Report { from, about, at, text, chat, tells })).await?;
+    warn!(from = %player.account.name, about = %name, "a report waits in `klotski admin reports`");
+    Ok(Reply::Reported(name))
 }
 
 pub async fn ignore(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {

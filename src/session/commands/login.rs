@@ -86,7 +86,7 @@ async fn enter(
     credential: Option<Credential>,
 ) -> Answer {
     let (store, lobby) = (&cx.services.store, &cx.services.lobby);
-    if store.is_under(Penalty::Ban, Some(account.id), player.seat.address()) {
+    if store.is_under(Penalty::Ban, Some(account.id), player.seat.address(), cx.now.wall) {
         return Err(Refusal::Banned);
     }
     let is_switch = account.id != player.account.id;

@@ -122,6 +122,7 @@ pub async fn run(
         Command::Accept(name) => trials::accept(cx, player, activity, name).await,
         Command::Rematch => racing::rematch(cx, player, activity).await,
         Command::BecomeBot => trials::become_bot(cx, player).await,
+        Command::Report { name, text } => company::report(cx, player, name, text).await,
         Command::Tell { name, text } => news::tell(cx, player, name, text).await,
         Command::News => Ok(Reply::News(news::gather(cx, player, news::Scope::Recent).await?)),
         Command::Hello => {

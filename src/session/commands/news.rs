@@ -8,6 +8,8 @@ use crate::session::player::Player;
 use crate::session::{Answer, Context, Event, News, Refusal, Reply, Verb};
 use crate::store::intents::Post;
 
+const CHAT_LINES: usize = 5;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     Unread,
@@ -27,7 +29,10 @@ pub async fn gather(cx: Context<'_>, player: &Player, scope: Scope) -> Result<Bo
     let mut notices: Vec<_> =
         letters.into_iter().map(|letter| Notice::Letter(letter.into())).collect();
     if scope == Scope::Recent {
-        notices.extend(services.lobby.last_chat());
+        let chat = services.lobby.last_chat();
+        let older = chat.len().saturating_sub(CHAT_LINES);
+        notices
+            .extend(chat.into_iter().skip(older).map(|(from, text)| Notice::Chat { from, text }));
     }
     Ok(Box::new(News {
         has_solved_daily: Grade::BOTH

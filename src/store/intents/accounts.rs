@@ -125,11 +125,37 @@ impl Intent for Forget {
         if transaction.player(self.player).await?.is_some_and(|(_, key)| key != self.key) {
             return Ok(false);
         }
-        transaction.delete_belongings(self.player).await?;
-        transaction.delete_contests(self.player).await?;
-        transaction.execute(sql!("DELETE FROM results WHERE player = $1", self.player.0)).await?;
-        transaction.delete_player(self.player).await?;
-        Ok(true)
+        DeletePlayer(self.player).apply(transaction).await.map(|()| true)
+    }
+}
+
+/// The same, on the admin's word.
+pub struct DeletePlayer(pub PlayerId);
+
+impl Intent for DeletePlayer {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let Self(player) = *self;
+        transaction.delete_belongings(player).await?;
+        transaction.delete_contests(player).await?;
+        transaction.execute(sql!("DELETE FROM results WHERE player = $1", player.0)).await?;
+        transaction.delete_player(player).await
+    }
+}
+
+/// The admin's change of a name, which keeps its key. It says whether that could be done.
+pub struct Rename {
+    pub player: PlayerId,
+    pub name: Name,
+}
+
+impl Intent for Rename {
+    type Outcome = bool;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
+        let Some((_, Some(key))) = transaction.player(self.player).await? else { return Ok(false) };
+        transaction.rename(self.player, &self.name, Some(&key)).await
     }
 }
 

@@ -5,30 +5,34 @@
 
 mod accounts;
 mod challenges;
+mod dailies;
 mod fair_play;
 mod guests;
 mod housekeeping;
 mod leagues;
 mod letters;
 mod login;
+mod moderation;
 mod races;
 mod results;
 mod saves;
-mod shared;
 mod trials;
 
-pub use accounts::{Claim, ClaimName, Forget, KeepPreferences, ResetKey, UndoClaim};
+pub use accounts::{
+    Claim, ClaimName, DeletePlayer, Forget, KeepPreferences, Rename, ResetKey, UndoClaim,
+};
 pub use challenges::{AcceptChallenge, MAX_CHALLENGES};
+pub use dailies::DealDaily;
 pub use fair_play::NoteHelp;
 pub use guests::KeepGuest;
 pub use housekeeping::{ExpireGuests, RenewNameKeys, Trim};
 pub use leagues::{MarkBot, RecordSprint, RemoveFeats};
 pub use letters::{KeepLists, MarkRead, Post};
 pub use login::{Arrival, LogIn, Probe};
+pub use moderation::{FileReport, Impose, Lift};
 pub use races::{Finisher, RateRace};
 pub use results::{RecordWin, RemoveResults, Verdict};
 pub use saves::{KeepGame, Overwrite, SaveGame, Saved};
-pub use shared::{DealDaily, Impose, Lift};
 pub use trials::{CloseTrial, Closed, Declined, KeepTrial, OpenTrial};
 
 use super::{Change, Connection, StoreError, rows};

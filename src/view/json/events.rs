@@ -48,6 +48,10 @@ enum Fields {
     Announcement {
         text: String,
     },
+    /// The admin has given this player another name.
+    Renamed {
+        name: String,
+    },
     /// A message for this player alone.
     Tell {
         name: String,
@@ -165,6 +169,7 @@ impl From<&Notice> for Fields {
             Notice::Chat { from, text } => {
                 Self::Chat { name: from.name.to_string(), text: text.to_string() }
             }
+            Notice::Renamed(_, name) => Self::Renamed { name: name.to_string() },
             Notice::Announcement(text) => Self::Announcement { text: text.to_string() },
             Notice::Record { name, level, counts, metric } => Self::Record {
                 name: name.to_string(),

@@ -158,6 +158,9 @@ enum Fields {
         name: String,
         here: bool,
     },
+    Reported {
+        name: String,
+    },
     Stats {
         stats: Stats,
     },
@@ -313,6 +316,7 @@ impl Fields {
             Reply::Stats(profile) => Self::Stats { stats: Stats::new(profile) },
             Reply::Shared(_) => Self::Shared { text: words() },
             Reply::News(news) => Self::News(News::new(news, voice)),
+            Reply::Reported(name) => Self::Reported { name: name.to_string() },
             Reply::Told { name, is_here } => Self::Told { name: name.to_string(), here: *is_here },
 
             // What the database has not recorded is refused.
@@ -455,7 +459,8 @@ impl Fields {
             | ReviewAt { .. } | Replay { .. } | Stats { .. } | Named { .. } | LoggedIn { .. }
             | ConfirmForget { .. } | Forgotten | Saved { .. } | Loaded | Said | Watching { .. }
             | Unwatched | RaceOpened { .. } | Joined { .. } | Going { .. } | LeftRace | Set | Help | Bye { .. } | Puzzle { .. } | Sprint { .. } | Challenge { .. }
-            | GaveUp { .. } | Resumed | HintPiece { .. } | News(_) | Told { .. } => true,
+            | GaveUp { .. } | Resumed | HintPiece { .. } | News(_) | Told { .. }
+            | Reported { .. } => true,
         }
     }
 }

@@ -67,7 +67,8 @@ impl FullScreen {
             TopAll(_) | TopRace(_) | Stats(_) | ConfirmForget(_) | Exported(_) | Saved { .. }
             | Saves(_) | Who { .. } | Said { .. } | Ignoring(_) | Unignoring(_) | Quiet(_)
             | Private(_) | RaceOpened { .. } | Joined(_) | Going(_) | Keys(_) | Help(_) | Bye(_)
-            | TopPuzzle(..) | TopSprint { .. } | Shared(_) | News(_) | Told { .. } | Bot => {}
+            | TopPuzzle(..) | TopSprint { .. } | Shared(_) | News(_) | Told { .. } | Bot
+            | Reported(_) => {}
         }
         Words::Log
     }
@@ -162,6 +163,7 @@ match reply {
                 Notice::Chat { .. }
                 | Notice::Letter(_)
                 | Notice::Announcement(_)
+                | Notice::Renamed(..)
                 | Notice::WatchEnded { .. }
                 | Notice::RaceOpened { .. }
                 | Notice::RaceLineup { .. }

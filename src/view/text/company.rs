@@ -36,6 +36,14 @@ pub fn back(page: &mut Page<'_>) {
     say!(page, "You are back at your own game.", "已回到你自己的对局。");
 }
 
+pub fn reported(page: &mut Page<'_>, name: &Name) {
+    say!(
+        page,
+        "The admin has your report, with the recent chat. \"ignore {name}\" hides them meanwhile.",
+        "举报已连同最近的聊天交给管理员。可以先输入 \"屏蔽 {name}\"。"
+    );
+}
+
 pub fn told(page: &mut Page<'_>, name: &Name, is_here: bool) {
     let days = Letter::DAYS;
     if is_here {

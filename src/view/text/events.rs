@@ -45,6 +45,11 @@ fn notice(page: &mut Page<'_>, notice: &Notice) {
     let lang = page.voice.lang;
     match notice {
         Notice::Chat { from, text } => chat(page, &from.name, text),
+        Notice::Renamed(_, name) => say!(
+            page,
+            "* The admin has changed your name to {name}. Log in as that, with the same key.",
+            "* 管理员已把你的名字改为 {name}。以后用这个名字和原来的密钥登录。"
+        ),
         Notice::Announcement(text) => {
             say!(page, "* From the admin: {text}", "* 管理员公告：{text}")
         }

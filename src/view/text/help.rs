@@ -362,6 +362,11 @@ fn entry(lang: Lang, verb: Verb) -> String {
             "NAME TEXT: Says up to 200 characters to one player. If they are away, it waits for a week.",
             "名字 内容: 对一位玩家说话，最多 200 个字。对方不在线时会保留一周。"
         ),
+        Verb::Report => tr!(
+            lang,
+            "NAME TEXT: Tells the admin about a player, with the recent chat and their messages to you.",
+            "名字 内容: 向管理员举报一位玩家，并附上最近的聊天和对方给你的留言。"
+        ),
         Verb::News => tr!(
             lang,
             ": Shows your challenges, messages and lost records, the last lines of chat, the daily and your next level.",

@@ -93,6 +93,7 @@ pub fn words(page: &mut Page<'_>, reply: &Reply) {
         Reply::Said { name, text } => events::chat(page, name, text),
         Reply::Ignoring(name) => company::ignoring(page, name),
         Reply::Unignoring(name) => company::unignoring(page, name),
+        Reply::Reported(name) => company::reported(page, name),
         Reply::Quiet(is_on) => preferences::quiet(page, *is_on),
         Reply::Private(is_on) => preferences::private(page, *is_on),
         Reply::RaceOpened { race, host, is_announced } => {

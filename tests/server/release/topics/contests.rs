@@ -49,6 +49,17 @@ fn challenges() {
 }
 
 #[test]
+fn moderation() {
+    pin("moderation", "", |stage| {
+        stage.named("Ada");
+        stage.named("Bo");
+        stage.types("Bo", "report Ada Rude in chat | report Ada | report Bo Me");
+        stage.admin("rename Ada Eve");
+        stage.hears("Ada", "renamed");
+    });
+}
+
+#[test]
 fn coming_back() {
     pin("coming-back", "", |stage| {
         let login = stage.named("Ada");

@@ -23,9 +23,14 @@ pub fn bytes(text: &str) -> Result<usize, &'static str> {
 }
 
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
-    let units: [(&[&str], f64); 4] =
-        [(&["ms"], 0.001), (&["", "s"], 1.0), (&["m", "min"], 60.0), (&["h"], 3600.0)];
+    let units: [(&[&str], f64); 5] = [
+        (&["ms"], 0.001),
+        (&["", "s"], 1.0),
+        (&["m", "min"], 60.0),
+        (&["h"], 3600.0),
+        (&["d"], 86_400.0),
+    ];
     scaled(text, &units)
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("give a time such as 30s or 5m")
+        .ok_or("give a time such as 30s, 5m, 2h or 7d")
 }

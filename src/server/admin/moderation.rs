@@ -1,0 +1,141 @@
+//! The orders that are about a player or an address.
+
+use std::fmt::Write as _;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, ensure};
+use serde_json::json;
+use tokio::task::block_in_place;
+use tracing::info;
+
+use super::Outcome;
+use crate::lobby::{Dismissal, Notice, Visitor};
+use crate::model::{Account, LoginKey, Name, Penalty, Range, Report, Sanction, Target};
+use crate::session::Services;
+use crate::store::WriteError;
+use crate::store::intents::{DeletePlayer, Lift, Rename, ResetKey};
+use crate::text::Plain;
+
+pub async fn player(services: &Services, typed: &str) -> anyhow::Result<Account> {
+    services
+        .find_player(typed)
+        .await?
+        .ok_or_else(|| anyhow!("there is no player '{}'", Plain::quote(typed)))
+}
+
+/// An address, a range or a player, and how to show it.
+async fn resolve(services: &Services, typed: &str) -> anyhow::Result<(Target, String)> {
+    if let Ok(Range(range)) = Range::try_from(typed.to_owned()) {
+        return Ok((Target::Range(range), range.to_string()));
+    }
+    let Account { id, name, .. } = player(services, typed)
+        .await
+        .context("give a name, an address, or a range such as 192.0.2.0/24")?;
+    Ok((Target::Player(id), name.to_string()))
+}
+
+fn dismiss(services: &Services, target: Target, reason: Dismissal) -> usize {
+    let is_covered = |visitor: &Visitor| target.covers(Some(visitor.account.id), visitor.address);
+    block_in_place(|| services.lobby.dismiss(reason, is_covered))
+}
+
+pub async fn impose(
+    services: &Services,
+    penalty: Penalty,
+    typed: &str,
+    span: Option<Duration>,
+) -> anyhow::Result<String> {
+    let (word, (target, label)) = (penalty.word(), resolve(services, typed).await?);
+    let now = services.clock.now().wall;
+    let ends = span.map(|span| now + span);
+    let imposed =
+        services.store.impose(Sanction { penalty, target, label: label.clone(), ends }, now)?;
+    let until = ends.map(|ends| format!(" until {ends} UTC")).unwrap_or_default();
+    if penalty == Penalty::Ban {
+        dismiss(services, target, Dismissal::Banned);
+    }
+    match imposed.outcome().await {
+        Ok(()) => Ok(format!("The {word} on {label} is in force{until}.")),
+        Err(waiting @ WriteError::Waiting) => Ok(format!(
+            "The {word} on {label} is in force{until}.\nIt is not on disk yet: {waiting}."
+        )),
+        Err(error) => Err(error.into()),
+    }
+}
+
+pub async fn lift(services: &Services, penalty: Penalty, typed: &str) -> anyhow::Result<String> {
+    let (word, sanctions) = (penalty.word(), services.store.sanctions(services.clock.now().wall));
+    // The player may have gone or been renamed since.
+    let listed =
+        sanctions.into_iter().find(|listed| listed.penalty == penalty && listed.label == typed);
+    let (target, label) = match listed {
+        Some(Sanction { target, label, .. }) => (target, label),
+        None => resolve(services, typed).await?,
+    };
+    let was_there = services.store.decide(Lift(penalty, target)).await?;
+    ensure!(was_there, "there is no {word} on {label}; status lists them");
+    Ok(format!("The {word} on {label} is lifted."))
+}
+
+pub async fn reset_key(services: &Services, name: &str) -> anyhow::Result<Outcome> {
+    let (Account { id, name, .. }, key) = (player(services, name).await?, LoginKey::random());
+    let is_named = services.store.decide(ResetKey { player: id, key: key.hash() }).await?;
+    ensure!(is_named, "{name} is a guest, and has no key");
+    dismiss(services, Target::Player(id), Dismissal::Kicked);
+    let key = key.reveal();
+    Ok(Outcome::done(format!("login {name} {key}"))
+        .with("name", name.as_str())
+        .with("key", key.to_string()))
+}
+
+pub async fn kick(services: &Services, typed: &str) -> anyhow::Result<String> {
+    let kicked = dismiss(services, resolve(services, typed).await?.0, Dismissal::Kicked);
+    ensure!(kicked > 0, "{typed} is not connected");
+    Ok(format!("Disconnected {kicked}."))
+}
+
+pub async fn rename(services: &Services, old: &str, new: &str) -> anyhow::Result<String> {
+    let Account { id, name: old, is_named } = player(services, old).await?;
+    ensure!(is_named, "{old} is a guest, and has no name to change");
+    let name = Name::new(new).map_err(|_| {
+        anyhow!(
+            "'{}' cannot be a name; give a short word in one alphabet that is not reserved",
+            Plain::quote(new)
+        )
+    })?;
+    let is_free = name.key() == old.key() || !services.store.is_unrenewed(&name.key()).await?;
+    let is_done =
+        is_free && services.store.decide(Rename { player: id, name: name.clone() }).await?;
+    ensure!(is_done, "{name}, or a name that looks like it, is taken");
+    info!(%name, %old, "renamed");
+    services.lobby.tell(id, Notice::Renamed(id, name.clone()));
+    Ok(format!("{old} is now {name}, and logs in as that with the same key."))
+}
+
+pub async fn delete_player(services: &Services, typed: &str) -> anyhow::Result<String> {
+    let Account { id, name, .. } = player(services, typed).await?;
+    services.store.decide(DeletePlayer(id)).await?;
+    dismiss(services, Target::Player(id), Dismissal::Kicked);
+    Ok(format!("Deleted {name}, with all their results."))
+}
+
+pub async fn reports(services: &Services) -> anyhow::Result<Outcome> {
+    let (reports, mut lines, mut rows) =
+        (services.store.reports().await?, String::new(), Vec::new());
+    for Report { from, about, at, text, chat, tells } in &reports {
+        let (from, about) = (&from.name, &about.name);
+        writeln!(lines, "{at} UTC, {from} about {about}: {text}")?;
+        for (speaker, said) in chat {
+            writeln!(lines, "  <{}> {said}", speaker.name)?;
+        }
+        for told in tells {
+            writeln!(lines, "  {about} to {from}: {told}")?;
+        }
+        let chat: Vec<_> = chat
+            .iter()
+            .map(|(speaker, said)| json!({ "name": speaker.name, "text": said }))
+            .collect();
+        rows.push(json!({ "at_utc": at.to_string(), "from": from, "about": about, "text": text, "chat": chat, "tells": tells }));
+    }
+    Ok(Outcome::done(format!("{lines}{} reports", reports.len())).with("rows", rows))
+}

@@ -25,10 +25,12 @@ pub enum Fault {
     /// Each with its board, as a grid.
     #[error(
         "this can be read two ways: as {}, {}; or as {}, {}. Write the one that you mean as it is \
-         shown here, or name its form with --format or the key format",
+         shown here. Where the forms differ, --format or the key format also chooses",
 .0[0].0.word(), .0[0].1, .0[1].0.word(), .0[1].1
 )]
     TwoReadings(Box<[(Form, String); 2]>),
+    #[error("this size does not fit the {0} rows below it; mend one or the other")]
+    WrongSize(usize),
     #[error("this holds {0} boards; give one at a time")]
     SeveralBoards(usize),
     #[error(

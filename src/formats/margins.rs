@@ -55,6 +55,25 @@ pub fn without_size(mut lines: Vec<Line>) -> Vec<Line> {
     lines
 }
 
+/// Refuses a line that gives a size, where `without_size` found that the solid rows below differ.
+pub fn check_size(lines: &[Line]) -> Result<(), ReadError> {
+    let [size, rows @ ..] = lines else { return Ok(()) };
+    let numbers: Result<Vec<usize>, _> =
+        size.words().map(|word| lines::text_of(word).parse()).collect();
+    let Ok(&[first, second]) = numbers.as_deref() else { return Ok(()) };
+    let is_solid = |row: &Line| row.words().count() == 1;
+    let is_as_wide = |row: &Line| [first, second].contains(&row.trimmed().len());
+    if rows.len() < 3
+        || !rows.iter().all(is_solid)
+        || !is_as_wide(&rows[0])
+        || size.chars.len() == rows[0].chars.len()
+    {
+        return Ok(());
+    }
+    sheet::cut(rows)?;
+    Err(Fault::WrongSize(rows.len()).at(size.span()))
+}
+
 /// Drops a spreadsheet's blank rows above and below the board, and a title in a row of its own.
 /// They could as well be empty cells, so that takes the traditional size to settle.
 pub fn without_blank_rows(
@@ -83,11 +102,19 @@ pub fn without_blank_rows(
     }
     let is_traditional =
         |lines: &[Line]| sheet::cut(lines).is_ok_and(|rows| sheet::is_traditional(&rows));
-    if is_traditional(&lines) || (top == 1 && is_traditional(&lines[1..])) {
+    let is_full =
+        |rows: Rows| !rows.iter().flatten().any(|mark| mark.is_empty_cell() || mark.symbol == "0");
+    // A board with no other empty cell must have them in its blank rows.
+    if is_traditional(&lines)
+        || (top == 0 && sheet::cut(&lines[start..end]).is_ok_and(is_full))
+        || (top == 1 && is_traditional(&lines[1..]))
+    {
         Ok(lines)
     } else if is_traditional(&lines[start..end]) || goal_height == Some(end - start) {
         lines.truncate(end);
-        lines.drain(top..start);
+        // So short a title would be taken for a piece once it touches the board.
+        let is_short = lines[0].chars.iter().filter(|c| !sheet::is_separator(c)).count() <= 3;
+        lines.drain(if is_short { 0 } else { top }..start);
         Ok(lines)
     } else {
         Err(Fault::BlankRow.at(lines[if start > top { top } else { end }].span()))

@@ -46,7 +46,9 @@ fn is_title(line: &Line, rows: &[Vec<Mark>], is_set_apart: bool) -> bool {
     let continues_a_piece =
         symbols.iter().zip(&rows[0]).any(|(&c, below)| below.symbol.starts_with(c));
     let reads_as_words = strangers(&symbols, rows) >= 2
-        && (is_far_off || is_capitalised(&symbols) || symbols.iter().all(|&c| text::is_han(c)));
+        && (is_far_off
+            || is_capitalised(&symbols)
+            || symbols.iter().all(|&c| text::is_han(c) || c.is_ascii_digit()));
     reads_as_words
         || ((is_set_apart || sheet::is_traditional(rows)) && (is_far_off || !continues_a_piece))
 }

@@ -19,8 +19,11 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         row.windows(2).any(|pair| pair.iter().all(|c| c.value == '#'))
             || (!row.is_empty() && row.iter().all(|c| ". ".contains(c.value)))
     };
-    let mut rows: Vec<_> =
-        chars.split(|c| matches!(c.value, '\n' | '/')).skip_while(|row| !is_row(row)).collect();
+    let mut rows: Vec<_> = chars
+        .split(|c| matches!(c.value, '\n' | '/'))
+        .filter(|row| !is_remark(row))
+        .skip_while(|row| !is_row(row))
+        .collect();
     let margin = rows.iter().filter_map(|row| row.iter().position(|c| !c.is_space())).min()?;
     let end = rows.iter().filter_map(|row| row.iter().rposition(|c| !c.is_space())).max()? + 1;
     // At the end, only a line of blanks as wide as the picture is a row of it.
@@ -29,7 +32,9 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         lines::trim(row).iter().any(Char::is_space)
             || lines::trim(row).len() != lines::trim(rows[0]).len()
     };
-    if rows.len().max(end - margin) > MAX_SIDE || !rows.iter().any(has_blank) {
+    let has = |row: &[Char], symbol| row.iter().any(|c| c.value == symbol);
+    let is_walled_in = rows.iter().all(|row| !has(row, '*') || has(row, '#'));
+    if rows.len().max(end - margin) > MAX_SIDE || !is_walled_in || !rows.iter().any(has_blank) {
         return None;
     }
     let cells = rows.iter().map(|row| row.get(margin..end.min(row.len())).unwrap_or_default());
@@ -49,4 +54,15 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     });
     let aimed = floor.aiming("*", |cells| cells.iter().all(|cell| target.contains(cell)));
     Some(Claim::Certain(aimed.ok_or(Fault::GoalUnclear.into()).and_then(Picture::document)))
+}
+
+/// A comment or a heading. Unlike a row, it has no wall at its far end.
+fn is_remark(line: &[Char]) -> bool {
+    let text = lines::text_of(lines::trim(line));
+    let words = text.trim_start_matches('#');
+    words.len() < text.len()
+        && words.starts_with(' ')
+        && !words.contains(['#', '*'])
+        && !words.ends_with('-')
+        && words.chars().filter(|c| c.is_alphabetic()).count() > 1
 }

@@ -17,7 +17,9 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
             && rows != cols
             && shape.is_rectangle(rows, cols)
     };
-    let red = picture.cells_of("A");
+    // The puzzle's own cards call the red car X, and may have an A as well.
+    let symbol = if picture.cells_of("X").is_empty() { "A" } else { "X" };
+    let red = picture.cells_of(symbol);
     let is_own = picture.size() == (SIDE, SIDE)
         && picture.symbols().all(|(_, symbol)| matches!(symbol, "o" | "." | "x") || is_car(symbol))
         && matches!(red[..], [first, second, ..] if first.row == second.row);
@@ -31,7 +33,7 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     });
     cars.axes.are_lengthwise = true;
     let exit = Cell::new(red[0].row, SIDE as u8 - 1);
-    Some(Claim::Certain(cars.aiming("A", |cells| cells.contains(&exit))?.document()))
+    Some(Claim::Certain(cars.aiming(symbol, |cells| cells.contains(&exit))?.document()))
 }
 
 /// Its database puts numbers before and after the board.

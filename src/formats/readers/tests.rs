@@ -46,6 +46,12 @@ fn the_forms_of_courses_and_other_games_give_their_known_answers() {
         ("Level 1,,,/,,,/B,A,A,C/B,A,A,C/D,E,E,F/D,G,H,F/I,,,J/,,,", [81, 116]),
         ("B,A,A,C/B,A,A,C/D,E,E,F/D,G,H,F/I,,,J/,,,", [81, 116]),
         (",A,A,/,A,A,/,B,B,/,,,/,,,", [2, 6]),
+        ("L1,,,/,,,/B,A,A,C/B,A,A,C/D,E,E,F/D,G,H,F/I,,,J/,,,", [81, 116]),
+        ("第1关/2113/2113/4665/4775/7007", [81, 116]),
+        (
+            "## Hard/######/#a**b#/#a**b#/#cdde#/#cfge#/#h  i#/##--##/    ../    ../# by us",
+            [81, 121],
+        ),
         ("BAAC/ BAAC/   DEEF/DGHF/I..J", [81, 116]),
         ("######/#a**b#/#a**b#/#cdde#/#cfge#/#h  i#/##--##/    ../    ..", [81, 121]),
         (
@@ -71,12 +77,24 @@ fn the_forms_of_courses_and_other_games_give_their_known_answers() {
 }
 
 #[test]
+fn grids_that_only_resemble_another_form_stay_grids() {
+    for (text, moves) in [
+        ("######\n#A**B#\n#A**B#\n#.CC.#\n#....#\n##..##\n# by us\n", 7),
+        ("# my level ##\n**ab\n**ab\ncc..\nde..\n", 9),
+        ("A,A,B,C/A,A,B,C/D,D,E,F/,,,", 8),
+    ] {
+        assert_eq!(optima(text)[0], moves, "{text}");
+    }
+}
+
+#[test]
 fn cars_go_only_lengthwise() {
     for (board, moves) in [
         ("oooBoooooBooAAoBooooCCCooooooooooooo", 3),
         ("6 6 demo/...B../...B../AA.B../..CCC./....../......", 3),
         ("BB.C...D.CEE.DAAFGH.IIFGH.JKK.LLJ...", 15),
         ("BCDDE.BCF.EGB.FAAGHHHI.G..JIKKLLJMM.", 51),
+        ("AA...O/P..Q.O/PXXQ.O/P..Q../B...CC/B.RRR.", 8),
         ("60 IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM 2332", 60),
         ("grid = '..B/AAB/.../...'\ngoal = '.../.AA/.../...'\ncars = true", 2),
         ("A.B/#.. goal: ..A/... vertical: B", 2),
@@ -107,6 +125,8 @@ fn what_is_in_doubt_or_in_no_form_is_refused() {
     for (text, cause) in [
         (",,,/B,A,A,C/B,A,A,C/D,E,E,F/I,,,J/,,,", Fault::BlankRow),
         ("  AA../  AA../BB../..CC", Fault::Indents),
+        ("5 4/BAAC/BAAC/DEEF/G..H", Fault::WrongSize(4)),
+        ("5 4/BAAC/BAAC/DEEF/DGH/I..J", Fault::Ragged { row: 4, cells: 3, width: 4 }),
         ("<board><piece x=\"1\" y=\"0\" w=\"2\" h=\"2\"/></board>", Fault::UnknownForm),
         ("(0,1)-(1,2)\n(0,0)-(1,0)\n(2,1)-(2,2)", Fault::UnknownForm),
         (

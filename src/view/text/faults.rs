@@ -30,6 +30,7 @@ fn in_chinese(fault: &Fault) -> String {
             format!("有两种读法：{}，或者 {}。请照着其中一种重写", both[0].1, both[1].1)
         }
         Fault::SeveralBoards(boards) => format!("这里有 {boards} 个棋局，请一次给一个"),
+        Fault::WrongSize(rows) => format!("这个尺寸与下面的 {rows} 行不符，请改正其中之一"),
         Fault::BlankRow => "分不清这个空行是留白还是一排空格；请删掉它，或把空格写成 .".into(),
         Fault::Indents => "各行的缩进不一样；请对齐，并把空格写成 .".into(),
         Fault::GoalUnclear => "看不出每枚目标棋子该去哪里；请写成棋盘加目标图".into(),

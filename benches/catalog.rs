@@ -46,12 +46,6 @@ fn time_until(began: Instant, pause: Duration, mut holds: impl FnMut() -> bool) 
     began.elapsed()
 }
 
-/// On Linux, where a tick is a hundredth of a second.
-fn processor_seconds(server: &Server) -> f64 {
-    let stat = std::fs::read_to_string(format!("/proc/{}/stat", server.process.id())).unwrap();
-    stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
-}
-
 fn measure(codes: &[String], is_collection: bool) {
     let folder = TempDir::new().unwrap();
     let config = folder.path().join("config");
@@ -81,9 +75,9 @@ fn measure(codes: &[String], is_collection: bool) {
     let (restart, mut player) = (began.elapsed(), server.program());
     assert!(is_settled(&mut player));
 
-    let before = processor_seconds(&server);
+    let before = server.processor_seconds();
     sleep(IDLE);
-    let idle = 100.0 * (processor_seconds(&server) - before) / IDLE.as_secs_f64();
+    let idle = 100.0 * (server.processor_seconds() - before) / IDLE.as_secs_f64();
 
     let began = Instant::now();
     write(&config, "layouts/changing.txt", "CDB74E000");

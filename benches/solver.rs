@@ -9,7 +9,7 @@ mod harness;
 mod plain_search;
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use harness::Server;
@@ -27,7 +27,7 @@ const RUSH_HOUR: [(&str, u64); 3] = [
 
 /// The median of `runs` solves in microseconds, and the optimum.
 fn ours(puzzle: &str, runs: usize) -> (f64, Option<u64>) {
-    let mut solver = Command::new(env!("CARGO_BIN_EXE_klotski"))
+    let mut solver = harness::klotski(".".as_ref())
         .args(["solve", "--json", "-"])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

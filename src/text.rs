@@ -32,6 +32,10 @@ impl Plain {
         Self::new(raw, 24)
     }
 
+    pub fn unless_empty(self) -> Option<Self> {
+        (!self.is_empty()).then_some(self)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

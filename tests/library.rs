@@ -70,3 +70,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_collection_may_be_larger_than_a_layout_file() {
+    let boards = Layout::read_all("1A9BF0C00\n".repeat(7000).as_bytes());
+    assert_eq!(boards.iter().flatten().count(), 7000);
+}
+
+#[test]
+fn a_layout_files_grid_may_be_a_code() {
+    let [keyed, bare] =
+        ["grid = '1A9BF0C00'", "1A9BF0C00"].map(|text| text.parse::<Layout>().unwrap());
+    assert_eq!(keyed.to_string(), bare.to_string());
+}

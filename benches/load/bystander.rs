@@ -72,12 +72,6 @@ fn reload_often(server: &Server, began: Instant) {
     }
 }
 
-/// The processor time that the server has taken, in hundredths of a second.
-fn ticks(server: &Server) -> u64 {
-    let stat = std::fs::read_to_string(format!("/proc/{}/stat", server.process.id())).unwrap();
-    stat.split(' ').skip(13).take(2).map(|field| field.parse::<u64>().unwrap()).sum()
-}
-
 fn database_size(server: &Server) -> u64 {
     server.path("data/klotski.db").metadata().unwrap().len()
 }
@@ -99,7 +93,7 @@ pub async fn measure(flood: Flood) {
     }
     let [mover, asker] = [(); 2].map(|()| Client::program_at(SOURCE, server.address));
     let (flood, size, began) = (Arc::new(flood), database_size(&server), Instant::now());
-    let ticks_before = ticks(&server);
+    let busy_before = server.processor_seconds();
     for _ in 0..flood.connections {
         tasks.spawn(Arc::clone(&flood).run(server.address, server.port("ssh")));
     }
@@ -111,10 +105,15 @@ pub async fn measure(flood: Flood) {
                 reload_often(&server, began);
             }
             let (times, requests) = (times.join().unwrap(), requests.join().unwrap());
-            (times, requests, database_size(&server) - size, ticks(&server) - ticks_before)
+            (
+                times,
+                requests,
+                database_size(&server) - size,
+                server.processor_seconds() - busy_before,
+            )
         })
     };
-    let (mut times, (asked, refusals, longest), growth, ticks) =
+    let (mut times, (asked, refusals, longest), growth, busy) =
         spawn_blocking(watch).await.unwrap();
     tasks.shutdown().await;
     times.sort_unstable();
@@ -128,6 +127,6 @@ pub async fn measure(flood: Flood) {
         refusals.len(),
         BTreeSet::from_iter(&refusals),
         growth / 1_000_000,
-        ticks / LENGTH.as_secs()
+        (100.0 * busy / LENGTH.as_secs_f64()).round()
     );
 }

@@ -1,6 +1,6 @@
 //! The solver as a service: bounded lanes of threads, and a cache of distance tables.
 //!
-//! Every job is first tried with a small budget, in a lane that depends on whose layout it is.
+//! A player's job is first tried with a small budget, in a lane that depends on whose layout it is.
 //! Only what fails there joins the slow lane, so hard positions never hold up easy ones.
 
 mod cache;

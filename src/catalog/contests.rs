@@ -11,7 +11,7 @@ use crate::formats::{self, Document, save};
 use crate::model::{
     Contest, ContestBoard, ContestSerial, ContestSummary, LevelId, LevelKey, Phase,
 };
-use crate::puzzle::{Counts, Family, Game};
+use crate::puzzle::{Counts, Family};
 use crate::store::Store;
 use crate::sync::lock;
 
@@ -105,7 +105,7 @@ impl Level {
             optimal_moves: optimum.moves?,
             optimal_steps: optimum.steps,
             group: self.known_group(),
-            game: save::write(&Game::new(Arc::clone(self.layout()))),
+            game: save::write_start(self.layout()),
         })
     }
 }

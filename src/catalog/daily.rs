@@ -54,15 +54,13 @@ impl Dailies {
         Ok(detached(Arc::clone(self).level(daily, grid)).await?)
     }
 
-    /// An earlier day's puzzle, as it is stored. It is dealt if `may_deal` and nobody asked for it.
-    pub async fn past(&self, daily: Daily, may_deal: bool) -> Result<Option<Document>, DailyError> {
-        let grid = match self.store.daily(daily).await? {
-            None if may_deal => {
-                Some(self.store.decide(DealDaily { daily, layout: proposal(daily) }).await?)
-            }
-            stored => stored,
-        };
-        Ok(grid.as_deref().map(document).transpose()?)
+    /// An earlier day's puzzle, if anyone has asked for it.
+    pub async fn past(&self, daily: Daily) -> Result<Option<Document>, StoreError> {
+        self.store.daily(daily).await?.as_deref().map(document).transpose()
+    }
+
+    pub async fn deal_past(&self, daily: Daily) -> Result<Document, DailyError> {
+        Ok(document(&self.store.decide(DealDaily { daily, layout: proposal(daily) }).await?)?)
     }
 
     fn remembered(&self, daily: Daily) -> Option<Arc<Level>> {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use tracing::{debug, warn};
 
-use super::folder::{self, Content, FileName, Scan, Source};
+use super::file::{self, Content, Source, SourceError};
+use super::folder::{FileName, Scan};
 use super::{
     Candidate, Holders, Level, Optima, Rejection, Snapshot, Verdict, order_warning, verdict,
 };
 use crate::formats::manifest::Manifest;
-use crate::formats::source::SourceError;
 use crate::formats::{self, CLASSIC_ID};
 use crate::model::{LevelId, LevelKind};
 use crate::text::{self, Plain};
@@ -54,9 +54,9 @@ impl File {
 
     /// Reads `source`, and gives its content if that or `manifest` has changed.
     fn reread(&mut self, name: &FileName, source: &Source, manifest: &Manifest) -> Option<Content> {
-        let text = source.read(name.pack.is_some() && !name.is_manifest());
+        let text = source.read(name.holds());
         self.source = (!matches!(text, Err(SourceError::Io(_)))).then(|| source.clone());
-        let content = text.map_err(|error| folder::cause(&error));
+        let content = text.map_err(|error| file::cause(&error));
         let mut hasher = DefaultHasher::new();
         content.as_ref().map_err(Plain::as_str).hash(&mut hasher);
         (manifest.form, manifest.author.as_ref().map(Plain::as_str)).hash(&mut hasher);

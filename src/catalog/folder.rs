@@ -8,7 +8,7 @@ use std::{fmt, fs, io};
 
 use include_dir::{Dir, include_dir};
 
-use crate::formats::source::{self, SourceError};
+use super::file::{Holds, Source, Stamp};
 use crate::text::Plain;
 
 /// The config folder as shipped.
@@ -18,9 +18,6 @@ pub const LAYOUTS: &str = "layouts";
 pub const PACKS: &str = "packs";
 pub const MANIFEST: &str = "pack.toml";
 const MOTD: &str = "motd.txt";
-
-/// A file's text, or why it has none.
-pub type Content = Result<String, Plain>;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileName {
@@ -36,6 +33,10 @@ impl FileName {
 
     pub fn is_manifest(&self) -> bool {
         self.pack.is_some() && self.file.eq_ignore_ascii_case(MANIFEST)
+    }
+
+    pub fn holds(&self) -> Holds {
+        if self.pack.is_some() && !self.is_manifest() { Holds::Collection } else { Holds::Little }
     }
 
     pub fn within(&self, config: &Path) -> PathBuf {
@@ -55,67 +56,12 @@ impl fmt::Display for FileName {
     }
 }
 
-/// Where a file's text is. It compares equal for as long as the file is left alone.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
-    Disk(PathBuf, Option<Stamp>),
-    Shipped(&'static [u8]),
-}
-
-/// The time of change is there because copying and unpacking set the time of modification back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
-    is_file: bool,
-    inode: u64,
-    bytes: u64,
-    modified: (i64, i64),
-    changed: (i64, i64),
-}
-
-impl Source {
-    pub fn at(path: PathBuf) -> Self {
-        let stamp = path.metadata().ok().map(|metadata| Stamp::of(&metadata));
-        Self::Disk(path, stamp)
-    }
-
-    /// Only a pack may hold a large file.
-    pub fn read(&self, is_in_pack: bool) -> Result<String, SourceError> {
-        match self {
-            Self::Shipped(bytes) => Ok(source::decode(bytes)?),
-            // Opening a pipe would wait for ever.
-            Self::Disk(_, Some(Stamp { is_file: false, .. })) => Err(SourceError::NotAFile),
-            Self::Disk(path, _) if is_in_pack => source::load_collection(path),
-            Self::Disk(path, _) => source::load(path),
-        }
-    }
-
-    pub fn content(&self, is_in_pack: bool) -> Content {
-        self.read(is_in_pack).map_err(|error| cause(&error))
-    }
-}
-
-impl Stamp {
-    fn of(metadata: &fs::Metadata) -> Self {
-        Self {
-            is_file: metadata.is_file(),
-            inode: metadata.ino(),
-            bytes: metadata.len(),
-            modified: (metadata.mtime(), metadata.mtime_nsec()),
-            changed: (metadata.ctime(), metadata.ctime_nsec()),
-        }
-    }
-}
-
-pub(super) fn cause(error: &SourceError) -> Plain {
-    Plain::new(&error.to_string(), 200)
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scan {
     pub files: BTreeMap<FileName, Source>,
     pub motd: Option<Source>,
     /// The innermost of the config folder and its `layouts` that is there.
-    pub found: Found,
+    pub found: Present,
     /// Each that was listed, with its inode.
     pub folders: Vec<(PathBuf, u64)>,
     /// What an admin is unlikely to have meant, each with the way to mend it.
@@ -123,7 +69,7 @@ pub struct Scan {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Found {
+pub enum Present {
     #[default]
     Nothing,
     Config,
@@ -143,9 +89,9 @@ impl Scan {
         let mut scan = Self::default();
         scan.note_folder(config);
         match scan.add_layouts(&config.join(LAYOUTS)) {
-            Ok(()) => scan.found = Found::Layouts,
+            Ok(()) => scan.found = Present::Layouts,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                scan.found = if config.exists() { Found::Config } else { Found::Nothing };
+                scan.found = if config.exists() { Present::Config } else { Present::Nothing };
                 scan.files.extend(shipped());
             }
             Err(error) => return Err(error),
@@ -278,7 +224,7 @@ fn is_clutter(name: &str) -> bool {
 fn is_prose(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default();
     ["readme", "license", "licence", "copying"].iter().any(|word| stem.eq_ignore_ascii_case(word))
-        || has_extension(path, &["md", "pdf", "png", "jpg"])
+        || has_extension(path, &["md", "pdf", "png", "jpg", "jpeg", "gif", "webp", "svg", "bmp"])
 }
 
 fn has_extension(path: &Path, known: &[&str]) -> bool {
@@ -291,8 +237,4 @@ pub fn file_name(path: &Path) -> String {
 
 fn shown(path: &Path) -> Plain {
     Plain::new(&file_name(path), 200)
-}
-
-pub fn load(path: &Path) -> Content {
-    Source::at(path.to_owned()).content(false)
 }

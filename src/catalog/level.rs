@@ -63,7 +63,11 @@ impl Level {
             LevelKind::Puzzle => "puzzle",
             LevelKind::Sprint => "sprint",
             LevelKind::Challenge => "challenge",
-            _ => "race",
+            LevelKind::Race => "race",
+            LevelKind::Listed
+            | LevelKind::Daily(_)
+            | LevelKind::Archive(_)
+            | LevelKind::Practice => "practice",
         });
         Arc::new(Self {
             optimum: Arc::new(

@@ -1,7 +1,8 @@
-//! The layouts on offer, as a snapshot that a reload replaces.
+//! What is on offer: the layouts, as a snapshot that a reload replaces, the dailies and the contests.
 
 mod contests;
 mod daily;
+pub mod file;
 mod files;
 pub mod folder;
 mod index;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::FutureExt;
+use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{Notify, watch};
 use tokio::time::sleep;
 use tracing::info;
@@ -177,10 +178,16 @@ impl Worker {
         let mut ways = self.store.new_ways();
         loop {
             tokio::select! {
-                Ok((board, written)) = ways.recv() => {
+                way = ways.recv() => {
+                    let (board, written) = match way {
+                        Ok(way) => way,
+                        Err(RecvError::Lagged(_)) => continue,
+                        Err(RecvError::Closed) => return,
+                    };
                     let level = self.snapshots.borrow().with_key(LevelKey::Layout(board), "").cloned();
                     if let Some(level) = level && let Some(way) = solution(level.layout(), &written) {
                         level.optimum.offer(&way);
+                        self.progress.notify_one();
                     }
                 }
                 changed = self.snapshots.changed() => if changed.is_err() { return },

@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep_until};
 use tracing::{info, warn};
 
 use super::files::{LayoutFiles, Reading};
-use super::folder::{self, Found, Scan};
+use super::folder::{self, Present, Scan};
 use super::optima::Worker;
 use super::watcher::Watcher;
 use super::{Catalog, Optima, Snapshot, Verdict};
@@ -196,8 +196,8 @@ impl Reader {
         self.scan_time = began.elapsed();
         if scan.found < self.applied.found {
             let gone = match scan.found {
-                Found::Nothing => self.config.clone(),
-                Found::Config | Found::Layouts => self.config.join(folder::LAYOUTS),
+                Present::Nothing => self.config.clone(),
+                Present::Config | Present::Layouts => self.config.join(folder::LAYOUTS),
             };
             return Err(io::Error::other(format!(
                 "{} is gone. Put it back, or restart to serve the shipped layouts",

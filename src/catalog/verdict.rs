@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Level;
-use super::folder::{Content, FileName};
+use super::file::Content;
+use super::folder::FileName;
 use crate::formats::collection::{self, Board, Contents};
 use crate::formats::manifest::{self, Manifest};
 use crate::formats::{self, Document, Form, ReadError};

@@ -12,12 +12,14 @@ use serde::Serialize;
 
 use super::{ConfigFolder, Format, diagnostic, exit_code, settings};
 use crate::analysis::SolverSettings;
-use crate::catalog::folder::{self, Content, FileName, LAYOUTS, MANIFEST, PACKS, Scan, Source};
+use crate::catalog::file::{Content, Holds, Source};
+use crate::catalog::folder::{self, FileName, LAYOUTS, MANIFEST, PACKS, Scan};
 use crate::catalog::{self, Candidate, Holders, Level, Rejection};
 use crate::formats::grid;
 use crate::formats::manifest::Manifest;
 use crate::model::Difficulty;
 use crate::puzzle::{Counts, Metric};
+use crate::server::SETTINGS_FILE;
 use crate::solver::{self, Budget, DistanceTable};
 use crate::text::Plain;
 use crate::view;
@@ -74,10 +76,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let paths =
         if arguments.paths.is_empty() { std::slice::from_ref(&config) } else { &arguments.paths };
     let mut report = Report { arguments, checked: 0, refused: 0, warnings: Vec::new() };
+    report.warnings.extend(arguments.config.absence());
     for path in paths {
         let is_config = arguments.paths.is_empty()
             || [LAYOUTS, PACKS].iter().any(|part| path.join(part).is_dir())
-            || path.join("server.toml").exists();
+            || path.join(SETTINGS_FILE).exists();
         let solver = settings::load(if is_config { path } else { &config })?.solver;
         let scan = if is_config { Scan::of_config(path) } else { scan_part(path) };
         let scan = scan.with_context(|| format!("{} cannot be listed", path.display()))?;
@@ -139,7 +142,7 @@ impl Report<'_> {
         };
         let (mut manifests, mut holders) = (HashMap::new(), Holders::default());
         for (name, source) in scan.files.iter().filter(|(name, _)| name.is_manifest()) {
-            let content = source.content(false);
+            let content = source.content(Holds::Little);
             match catalog::manifest_of(&content) {
                 Ok(manifest) => {
                     let whole_pack = name.pack.as_deref().filter(|_| !scan.folders.is_empty());
@@ -187,7 +190,7 @@ fn read(
     manifest: &Manifest,
 ) -> (Content, Vec<Candidate>) {
     let read_as = |name: &FileName| {
-        let content = source.content(name.pack.is_some());
+        let content = source.content(name.holds());
         let candidates = catalog::candidates(name, &content, manifest);
         (content, candidates)
     };

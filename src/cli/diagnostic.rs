@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::catalog::folder::Content;
+use crate::catalog::file::Content;
 use crate::catalog::{Place, Rejection};
 use crate::formats::ReadError;
 use crate::text::{self, Plain};

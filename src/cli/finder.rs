@@ -6,10 +6,11 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::catalog::folder::{self, Content, FileName, MANIFEST, Scan};
+use crate::catalog::file::{self, Content, Holds};
+use crate::catalog::folder::{self, FileName, MANIFEST, Scan};
 use crate::catalog::{self, Index, Place, Rejection};
 use crate::formats::collection::{self, Board, Contents};
-use crate::formats::{self, CLASSIC_ID, Document, Form, ReadError, code, source};
+use crate::formats::{self, CLASSIC_ID, Document, Form, ReadError, code};
 use crate::model::LevelId;
 use crate::puzzle::Layout;
 use crate::text::{self, Plain};
@@ -65,7 +66,7 @@ impl Finder {
             Ok(layout)
         } else if let Some((name, source)) = self.scan.files.iter().find(|(name, _)| has_id(name)) {
             // The id of a layout that the server would refuse.
-            self.read(&name.file, source.content(false))
+            self.read(&name.file, source.content(Holds::Little))
         } else if is_file {
             return self.read_file(puzzle);
         } else if is_word {
@@ -83,12 +84,12 @@ impl Finder {
             self.packs.get_or_init(|| index(&self.scan, |name| name.pack.is_some())).with_id(typed)
         };
         let level = self.main.matches(typed).first().copied().or_else(in_pack);
-        let classic = || (folded == CLASSIC_ID).then(|| formats::classic().layout);
-        level.map(|level| Layout::clone(level.layout())).or_else(classic)
+
+        level.map(|level| Layout::clone(level.layout())).or_else(|| formats::built_in(&folded))
     }
 
     fn read_file(&self, path: &str) -> Vec<Found> {
-        let content = source::load_collection(Path::new(path));
+        let content = file::read(Path::new(path), Holds::Collection);
         let content = content.map_err(|error| Plain::new(&error.to_string(), 400));
         let Ok(Contents::Several(boards)) =
             content.as_ref().map(|text| collection::read(text, self.form))
@@ -125,8 +126,9 @@ fn index(scan: &Scan, is_wanted: impl Fn(&FileName) -> bool) -> Index {
         scan.files.iter().filter(|(name, _)| is_wanted(name) && !name.is_manifest())
     {
         let manifest = scan.files.get(&FileName { file: MANIFEST.into(), ..name.clone() });
-        let manifest = manifest.and_then(|file| catalog::manifest_of(&file.content(false)).ok());
-        let content = source.content(name.pack.is_some());
+        let manifest =
+            manifest.and_then(|file| catalog::manifest_of(&file.content(Holds::Little)).ok());
+        let content = source.content(name.holds());
         let candidates = catalog::candidates(name, &content, &manifest.unwrap_or_default());
         levels.extend(candidates.into_iter().flat_map(|candidate| candidate.level).map(Arc::new));
     }

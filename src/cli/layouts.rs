@@ -9,10 +9,9 @@ use anyhow::Context;
 use clap::{Args, ValueEnum};
 use include_dir::DirEntry;
 
-use crate::analysis::QUICK_BYTES;
 use crate::catalog::folder::SHIPPED;
 use crate::formats::{code, layout_file};
-use crate::solver::{self, Budget, Length, Style};
+use crate::library::{GenerateError, Style};
 
 #[derive(Args)]
 pub struct InitArguments {
@@ -78,20 +77,16 @@ pub fn generate(
 ) -> anyhow::Result<ExitCode> {
     let seed = seed.unwrap_or_else(|| rand::random::<u32>().into());
     let (style, flag) = match kind {
-        Kind::Traditional => (None, ""),
-        Kind::Cars => (Some(Style::Cars), " --kind cars"),
-        Kind::Walls => (Some(Style::Walls), " --kind walls"),
+        Kind::Traditional => (Style::Traditional, ""),
+        Kind::Cars => (Style::Cars, " --kind cars"),
+        Kind::Walls => (Style::Walls, " --kind walls"),
     };
-    let longest = style.map_or(Length::MAX, Style::longest);
-    let Some(length) = Length::new(moves).filter(|_| moves <= longest) else {
-        let cause = format!("this kind of layout takes from 1 to {longest} moves\n");
-        clap::Error::raw(clap::error::ErrorKind::InvalidValue, cause).exit();
+    let layout = match crate::Layout::generate(style, moves, seed) {
+        Err(error @ GenerateError::Length { .. }) => {
+            clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{error}\n")).exit()
+        }
+        generated => generated?.0,
     };
-    let layout = match style {
-        Some(style) => solver::climb(style, moves, seed),
-        None => solver::generate(length, seed, &Budget::bytes(QUICK_BYTES)).ok(),
-    };
-    let layout = layout.context("no layout was found; try another seed")?;
     let name = code::write(&layout, layout.start()).map(|code| format!("name = \"{code}\"\n"));
     write!(
         io::stdout(),

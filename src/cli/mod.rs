@@ -51,12 +51,18 @@ enum Command {
 
 #[derive(Args)]
 struct ConfigFolder {
-    /// The folder with server.toml, motd.txt and layouts/ [default: ./config, or the built-in one]
+    /// The folder with server.toml, motd.txt, layouts/ and packs/ [default: ./config, or the built-in one]
     #[arg(long, value_name = "DIR", env = "KLOTSKI_CONFIG")]
     config: Option<PathBuf>,
 }
 
 impl ConfigFolder {
+    /// A warning, if one was named that is not there.
+    fn absence(&self) -> Option<String> {
+        let missing = self.config.as_ref().filter(|path| !path.exists())?;
+        Some(format!("there is no config folder {}; the built-in one serves", missing.display()))
+    }
+
     fn path(&self) -> PathBuf {
         self.config.clone().unwrap_or_else(|| "config".into())
     }
@@ -97,17 +103,17 @@ pub fn main() -> ExitCode {
 
 /// The arguments, without the variables that are empty or that belong to another command.
 fn command() -> clap::Command {
-    fn heeding(command: clap::Command, is_chosen: bool) -> clap::Command {
+    fn without_unused_env(command: clap::Command, is_chosen: bool) -> clap::Command {
         let command = command.mut_args(|argument| {
             let value = argument.get_env().and_then(std::env::var_os).unwrap_or_default();
             let is_set = !value.as_encoded_bytes().trim_ascii().is_empty();
             if is_set && is_chosen { argument } else { argument.env(None) }
         });
-        command.mut_subcommands(|inner| heeding(inner, true))
+        command.mut_subcommands(|inner| without_unused_env(inner, true))
     }
     let (command, first) = (Cli::command(), std::env::args_os().nth(1));
     let is_bare = first.is_none_or(|first| command.find_subcommand(first).is_none());
-    heeding(command, is_bare)
+    without_unused_env(command, is_bare)
 }
 
 fn complaint(error: &anyhow::Error) -> String {

@@ -51,7 +51,7 @@ impl Arguments {
     fn settings(&self) -> anyhow::Result<Settings> {
         let mut settings = settings::load(&self.config.path())?;
         settings.listen = self.listen.unwrap_or(settings.listen);
-        settings.data = settings::a_folder(self.data.clone().unwrap_or(settings.data))?;
+        settings.data = settings::refuse_url(self.data.clone().unwrap_or(settings.data))?;
         // Not by clap, whose complaint would quote the password.
         settings.database =
             self.database.as_deref().map(str::parse).transpose()?.or(settings.database);
@@ -107,8 +107,8 @@ fn fit_to_descriptors(mut settings: Settings, scrapers: usize) -> Settings {
 async fn serve(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
     let scrapers = settings.metrics.map_or(0, |_| net::MAX_SCRAPERS);
     let (settings, path) = (fit_to_descriptors(settings, scrapers), arguments.config.path());
-    if arguments.config.config.is_some() && !path.exists() {
-        warn!("there is no config folder {}; the built-in one serves", path.display());
+    if let Some(absence) = arguments.config.absence() {
+        warn!("{absence}");
     }
     let read_settings = Box::new(move || Ok(fit_to_descriptors(arguments.settings()?, scrapers)));
     let config = server::ConfigFolder { path, read_settings };

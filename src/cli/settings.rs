@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, bail, ensure};
 
 use super::diagnostic;
-use crate::catalog::folder;
+use crate::catalog::file;
 use crate::server::{SETTINGS_FILE, Settings};
 use crate::text::Plain;
 
@@ -20,7 +20,7 @@ pub fn load(config: &Path) -> anyhow::Result<Settings> {
     if !path.exists() {
         return Ok(Settings::default());
     }
-    let text = folder::load(&path).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
+    let text = file::load(&path).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
     let settings: Settings = toml::from_str(&text.replace('\u{a0}', "  ")).map_err(|error| {
         // Our own complaints show a sample URL, and serde's quote the value.
         let is_quoting = error.message().contains(['"', '`']);
@@ -58,16 +58,16 @@ pub fn without_passwords(text: &str) -> String {
 pub fn data_folder(given: Option<PathBuf>, config: &Path) -> anyhow::Result<PathBuf> {
     let stored = || {
         load(config).map(|settings| settings.data).or_else(|error| {
-            let text = folder::load(&config.join(SETTINGS_FILE)).ok();
+            let text = file::load(&config.join(SETTINGS_FILE)).ok();
             let table = text.and_then(|text| text.parse::<toml::Table>().ok()).ok_or(error)?;
             let data = table.get("data").and_then(toml::Value::as_str);
             Ok::<_, anyhow::Error>(data.map_or(Settings::default().data, PathBuf::from))
         })
     };
-    a_folder(given.map_or_else(stored, Ok)?)
+    refuse_url(given.map_or_else(stored, Ok)?)
 }
 
-pub fn a_folder(data: PathBuf) -> anyhow::Result<PathBuf> {
+pub fn refuse_url(data: PathBuf) -> anyhow::Result<PathBuf> {
     ensure!(
         !data.to_string_lossy().contains("://"),
         "--data takes a folder, and was given a URL. For PostgreSQL, give that to --database"

@@ -94,3 +94,8 @@ pub fn write(layout: &Layout, position: &Position) -> Option<String> {
     }
     Some(format!("{:0DIGITS$X}", code << spare_bits))
 }
+
+/// `position` as a layout, with its pieces numbered as a friend who plays its code will see them.
+pub fn renumbered(layout: &Layout, position: &Position) -> Option<Layout> {
+    read(&write(layout, position)?).ok()
+}

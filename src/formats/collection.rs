@@ -117,7 +117,9 @@ fn of_paragraphs(text: &str, form: Option<Form>) -> Vec<Board> {
             if is_short && whole.reading.is_err() && lines.iter().all(|line| is_title(line.text)) {
                 title = Some(last.text);
                 continue;
-            } else if lines.len() == 1 && is_code(first.text) != code::is_code(first.text.trim()) {
+            } else if lines.len() == 1
+                && is_full_code(first.text) != code::is_code(first.text.trim())
+            {
                 // A board's number, which would read as a code.
                 continue;
             }
@@ -133,7 +135,7 @@ fn of_paragraphs(text: &str, form: Option<Form>) -> Vec<Board> {
 fn of_lines(lines: &[Part<'_>], form: Option<Form>) -> Vec<Board> {
     let stands_alone = |line: &Part<'_>| line.read_line(form).stands_alone(line.text);
     let could_be_board = |line: &&Part<'_>| {
-        line.text.contains('/') || line.text.len() >= ONE_LINE_CELLS || is_code(line.text)
+        line.text.contains('/') || line.text.len() >= ONE_LINE_CELLS || is_full_code(line.text)
     };
     if !lines.iter().filter(could_be_board).any(stands_alone) {
         return Vec::new();
@@ -216,7 +218,7 @@ impl Part<'_> {
         let Some(separator) = separator.filter(|_| is_plain) else { return whole };
         let is_board = |field: &&str| {
             field.contains('/')
-                || (is_code(field) && field.len() > 6)
+                || (is_full_code(field) && field.len() > 6)
                 || (field.chars().count() >= ONE_LINE_CELLS && !is_title(field))
         };
         let fields = self.text.split(separator).map(|field| field.trim().trim_matches('"'));
@@ -237,7 +239,7 @@ impl Board {
         self.reading.as_ref().is_ok_and(|Document { layout, .. }| {
             let covered: usize = layout.pieces().map(|(_, piece)| piece.shape.area()).sum();
             !code::is_code(written.trim())
-                || (is_code(written) && covered + CODE_GAPS >= ONE_LINE_CELLS)
+                || (is_full_code(written) && covered + CODE_GAPS >= ONE_LINE_CELLS)
         })
     }
 
@@ -254,14 +256,14 @@ impl Board {
 }
 
 /// One that is long enough for a full board.
-fn is_code(text: &str) -> bool {
+fn is_full_code(text: &str) -> bool {
     text.trim().len() >= 6 && code::is_code(text.trim())
 }
 
 /// The names of a table's columns.
 fn is_header(line: &str) -> bool {
     let is_name = |field: &str| {
-        (2..ONE_LINE_CELLS).contains(&field.len()) && !field.contains('/') && !is_code(field)
+        (2..ONE_LINE_CELLS).contains(&field.len()) && !field.contains('/') && !is_full_code(field)
     };
     line.contains([',', '\t']) && line.split([',', '\t']).all(|field| is_name(field.trim()))
 }

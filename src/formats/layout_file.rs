@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::lines::{self, Line};
 use super::picture::Picture;
 use super::readers::Input;
-use super::{Document, Fault, Form, ReadError, form, grid};
+use super::{Document, Fault, Form, ReadError, code, form, grid};
 use crate::puzzle::{Axis, Layout};
 use crate::text::Plain;
 
@@ -74,8 +74,7 @@ pub(super) fn read(text: &str) -> Result<Document, ReadError> {
         name: file.name.as_deref().and_then(super::name).or(document.name),
         name_zh: file.name_zh.as_deref().and_then(super::name).or(document.name_zh),
         author: file.author.as_deref().and_then(super::name),
-        tips: [file.tip, file.tip_zh]
-            .map(|tip| Some(Plain::new(&tip?, MAX_TIP_CHARS)).filter(|tip| !tip.is_empty())),
+        tips: [file.tip, file.tip_zh].map(|tip| Plain::new(&tip?, MAX_TIP_CHARS).unless_empty()),
         hints: file.hints.unwrap_or(true),
         ..document
     })
@@ -90,6 +89,9 @@ impl File {
             return match form::read(&input, self.format, &Form::PICTURES) {
                 Err(doubt) if doubt.fault.is_grid_or_other() => {
                     form::read(&input, Some(Form::Grid), &Form::PICTURES)
+                }
+                Err(_) if code::is_code(self.grid.get_ref().trim()) => {
+                    form::read(&input, Some(Form::Code), &Form::ALL)
                 }
                 reading => reading,
             };

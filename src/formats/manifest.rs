@@ -56,9 +56,7 @@ struct File {
 pub fn read(text: &str) -> Result<Manifest, ReadError> {
     let file: File =
         layout_file::parse(&source::unwrapped(&text.replace('\u{a0}', "  ")), VERSION)?;
-    let credit = |raw: Option<String>| {
-        Some(Plain::new(&raw?, MAX_CREDIT_CHARS)).filter(|credit| !credit.is_empty())
-    };
+    let credit = |raw: Option<String>| Plain::new(&raw?, MAX_CREDIT_CHARS).unless_empty();
     Ok(Manifest {
         name: file.name.as_deref().and_then(super::name),
         name_zh: file.name_zh.as_deref().and_then(super::name),

@@ -1,7 +1,7 @@
 //! What people put around a grid: brackets, a line with its size, and a spreadsheet's blank rows.
 
 use super::lines::{self, Char, Line};
-use super::sheet::{self, Mark, Rows};
+use super::sheet::{self, Rows, WrittenCell};
 use super::{Fault, ReadError, title};
 
 /// A line for each row of a nested array or a list of strings, below any title and after any
@@ -129,7 +129,7 @@ pub fn without_blank_rows(
 }
 
 /// Refuses rows that line up only once their indents are dropped, unless their size shows that right.
-pub fn check_indents(lines: &[Line], rows: &[Vec<Mark>]) -> Result<(), ReadError> {
+pub fn check_indents(lines: &[Line], rows: &[Vec<WrittenCell>]) -> Result<(), ReadError> {
     let lines = &lines[lines.len().saturating_sub(rows.len())..];
     // An import has lost the blanks before its first row.
     let lines =

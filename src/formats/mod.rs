@@ -116,7 +116,7 @@ pub fn classic() -> Document {
 
 /// A name from a file, made safe to show.
 pub fn name(raw: &str) -> Option<Plain> {
-    Some(Plain::new(raw, MAX_NAME_CHARS)).filter(|name| !name.is_empty())
+    Plain::new(raw, MAX_NAME_CHARS).unless_empty()
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::lines::{self, Char, Line};
-use super::sheet::{self, Mark, Rows};
+use super::sheet::{self, Rows, WrittenCell};
 use super::{Document, Fault, ReadError, grid, margins, numbering, title};
 use crate::puzzle::{
     Axis, Cell, Draft, DraftPiece, Layout, LayoutError, MAX_SIDE, Piece, PieceId, Shape, Tile,
@@ -100,16 +100,17 @@ impl Picture {
 
     /// A cell for each character. Short rows end in blanks.
     pub fn of_chars<'a>(rows: impl Iterator<Item = &'a [Char]>, title: Option<&Line>) -> Self {
-        let mut rows: Rows = rows.map(|row| row.iter().map(Mark::single).collect()).collect();
+        let mut rows: Rows =
+            rows.map(|row| row.iter().map(WrittenCell::single).collect()).collect();
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
         for row in &mut rows {
-            row.resize_with(width, Mark::blank);
+            row.resize_with(width, WrittenCell::blank);
         }
         Self { title: title.and_then(name), rows, ..Self::default() }
     }
 
     pub fn drawn((height, width): (u8, u8), symbol: impl Fn(Cell) -> String) -> Self {
-        let mark = |row, col| Mark { symbol: symbol(Cell::new(row, col)), span: 0..0 };
+        let mark = |row, col| WrittenCell { symbol: symbol(Cell::new(row, col)), span: 0..0 };
         Self {
             rows: (0..height).map(|row| (0..width).map(|col| mark(row, col)).collect()).collect(),
             ..Self::default()
@@ -183,7 +184,7 @@ impl Picture {
                     .at(mark.span.clone())
             })?;
         }
-        if !self.rows.iter().flatten().any(Mark::is_empty_cell) {
+        if !self.rows.iter().flatten().any(WrittenCell::is_empty_cell) {
             for mark in self
                 .rows
                 .iter_mut()
@@ -302,7 +303,7 @@ impl Picture {
     }
 }
 
-fn piece_symbol(mark: &Mark) -> Option<&str> {
+fn piece_symbol(mark: &WrittenCell) -> Option<&str> {
     let symbol = mark.symbol.as_str();
     (!mark.is_empty_cell() && !matches!(symbol, "#" | "-")).then_some(symbol)
 }
@@ -333,7 +334,7 @@ fn first_span(rows: &Rows) -> Option<Range<usize>> {
     rows.iter().flatten().map(|mark| mark.span.clone()).find(|span| !span.is_empty())
 }
 
-fn cells(rows: &Rows) -> impl Iterator<Item = (Cell, &Mark)> {
+fn cells(rows: &Rows) -> impl Iterator<Item = (Cell, &WrittenCell)> {
     (0..).zip(rows).flat_map(|(row, marks)| {
         (0..).zip(marks).map(move |(col, mark)| (Cell::new(row, col), mark))
     })

@@ -45,7 +45,7 @@ pub(super) fn read(
     let (first, rest) = all.split_first().filter(|(_, rest)| rest.len() > 1)?;
     // A grid three wide looks the same, but needs a goal, which would not.
     if all.iter().filter(|line| triple(line).is_some()).count() * 3 <= all.len() * 2
-        || all.iter().any(|line| line.text().to_lowercase().contains("goal:"))
+        || all.iter().any(|line| line.text().to_lowercase().contains(super::grid::GOAL_MARKER))
     {
         return None;
     }

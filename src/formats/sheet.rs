@@ -12,13 +12,13 @@ const TRADITIONAL_CELLS: usize = 20;
 
 /// What is written in one cell.
 #[derive(Clone, Debug)]
-pub struct Mark {
+pub struct WrittenCell {
     /// Nothing, for a blank.
     pub symbol: String,
     pub span: Range<usize>,
 }
 
-impl Mark {
+impl WrittenCell {
     fn of(chars: &[Char]) -> Self {
         let symbol = lines::text_of(lines::trim(chars));
         let unquoted = symbol.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
@@ -51,9 +51,9 @@ pub fn marks_empty(c: char) -> bool {
     matches!(c, '.' | '_' | '@' | '一' | '空' | '口')
 }
 
-pub type Rows = Vec<Vec<Mark>>;
+pub type Rows = Vec<Vec<WrittenCell>>;
 
-pub fn is_traditional(rows: &[Vec<Mark>]) -> bool {
+pub fn is_traditional(rows: &[Vec<WrittenCell>]) -> bool {
     rows.len() * TRADITIONAL_WIDTH == TRADITIONAL_CELLS
         && rows.iter().all(|row| row.len() == TRADITIONAL_WIDTH)
 }
@@ -102,11 +102,11 @@ fn reshape(line: &Line, rows: Rows) -> Rows {
     let cells: Vec<_> = rows.into_iter().flatten().collect();
     let candidates = [
         cells.clone(),
-        symbols.map(Mark::single).collect(),
-        line.chars.iter().map(Mark::single).collect(),
+        symbols.map(WrittenCell::single).collect(),
+        line.chars.iter().map(WrittenCell::single).collect(),
     ];
     match candidates.iter().find(|cells| cells.len() == TRADITIONAL_CELLS) {
-        Some(cells) => cells.chunks(TRADITIONAL_WIDTH).map(<[Mark]>::to_vec).collect(),
+        Some(cells) => cells.chunks(TRADITIONAL_WIDTH).map(<[WrittenCell]>::to_vec).collect(),
         None => vec![cells],
     }
 }
@@ -114,7 +114,7 @@ fn reshape(line: &Line, rows: Rows) -> Rows {
 fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
     let mut rows: Rows = lines
         .iter()
-        .map(|line| line.chars.split(|c| c.value == separator).map(Mark::of).collect())
+        .map(|line| line.chars.split(|c| c.value == separator).map(WrittenCell::of).collect())
         .collect();
     // The rule under a Markdown table's first row.
     rows.retain(|row| !row.iter().any(|mark| mark.symbol.contains("---")));
@@ -133,14 +133,14 @@ fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
     {
         return rows;
     }
-    while rows.iter().all(|row| row.last().is_some_and(Mark::is_blank)) && !rows.is_empty() {
-        for row in rows.iter_mut() {
-            drop(row.pop());
+    while rows.iter().all(|row| row.last().is_some_and(WrittenCell::is_blank)) && !rows.is_empty() {
+        for row in &mut rows {
+            row.pop();
         }
     }
     let margin = rows.iter().map(|row| row.iter().take_while(|mark| mark.is_blank()).count()).min();
-    for row in rows.iter_mut() {
-        drop(row.drain(..margin.unwrap_or(0)));
+    for row in &mut rows {
+        row.drain(..margin.unwrap_or(0));
     }
     rows
 }
@@ -168,15 +168,14 @@ fn ignoring_spaces(lines: &[Line]) -> Rows {
     let words_are_cells =
         lines.iter().all(|line| line.words().count() > 2 && line.words().all(is_cell));
     let row = |line: &Line| match words_are_cells {
-        true => line.words().map(Mark::of).collect(),
-        false => line.words().flatten().map(Mark::single).collect(),
+        true => line.words().map(WrittenCell::of).collect(),
+        false => line.words().flatten().map(WrittenCell::single).collect(),
     };
     lines.iter().map(row).collect()
 }
 
 /// Spaced cells with blanks among them, as the console game prints: each is placed by its column.
 fn by_column(lines: &[Line]) -> Rows {
-    let as_shown = Char::columns;
     let aligned = |columns_of: fn(&Char) -> usize| -> Option<Rows> {
         let placed: Vec<_> = lines.iter().map(|line| symbol_columns(line, columns_of)).collect();
         let margin = placed.iter().flatten().map(|&(column, _)| column).min()?;
@@ -187,14 +186,14 @@ fn by_column(lines: &[Line]) -> Rows {
             for &(column, symbol) in symbols {
                 let cell =
                     (column - margin).is_multiple_of(pitch).then_some((column - margin) / pitch)?;
-                row.resize_with(cell, Mark::blank);
-                row.push(Mark::single(symbol));
+                row.resize_with(cell, WrittenCell::blank);
+                row.push(WrittenCell::single(symbol));
             }
             Some(row)
         };
         placed.iter().map(row).collect()
     };
-    match aligned(as_shown).or_else(|| aligned(|_| 1)) {
+    match aligned(Char::columns).or_else(|| aligned(|_| 1)) {
         Some(rows) => pad(rows, lines),
         None => ignoring_spaces(lines),
     }
@@ -210,16 +209,17 @@ fn symbol_columns(line: &Line, columns_of: fn(&Char) -> usize) -> Vec<(usize, &C
 
 fn with_spaces_as_cells(lines: &[Line]) -> Rows {
     let margin = lines.iter().map(Line::indent).min().unwrap_or(0);
-    let marks = |line: &Line| -> Vec<Mark> {
+    let marks = |line: &Line| -> Vec<WrittenCell> {
         let end = line.indent() + line.trimmed().len();
-        line.chars[margin..end].iter().map(Mark::single).collect()
+        line.chars[margin..end].iter().map(WrittenCell::single).collect()
     };
     let mut rows: Rows = lines.iter().map(marks).collect();
     // Among Chinese characters, one empty cell is often two narrow spaces.
     let all_wide = lines.iter().flat_map(Line::words).flatten().all(|c| c.columns() == 2);
     let narrow_gaps =
         lines.iter().flat_map(|line| line.chars[margin..].split(|c| c.columns() == 2));
-    let solid_width = rows.iter().filter(|row| !row.iter().any(Mark::is_blank)).map(Vec::len).max();
+    let solid_width =
+        rows.iter().filter(|row| !row.iter().any(WrittenCell::is_blank)).map(Vec::len).max();
     let overflows = |line: &Line| {
         solid_width.is_some_and(|width| line.indent() + line.trimmed().len() - margin > width)
     };
@@ -239,11 +239,11 @@ fn with_spaces_as_cells(lines: &[Line]) -> Rows {
     let width = usual_length(rows.iter().map(Vec::len));
     let with_blank_rows = rows.into_iter().zip(lines).flat_map(|(row, line)| {
         let blank_rows = line.blanks_below.iter().filter(move |&&length| length == margin + width);
-        std::iter::once(row).chain(blank_rows.map(move |_| vec![Mark::blank(); width]))
+        std::iter::once(row).chain(blank_rows.map(move |_| vec![WrittenCell::blank(); width]))
     });
     let mut rows: Rows = with_blank_rows.collect();
     if lines[0].blank_above == Some(margin + width) && !is_traditional(&rows) {
-        rows.insert(0, vec![Mark::blank(); width]);
+        rows.insert(0, vec![WrittenCell::blank(); width]);
     }
     rows
 }
@@ -253,12 +253,12 @@ fn with_spaces_as_cells(lines: &[Line]) -> Rows {
 fn pad(mut rows: Rows, lines: &[Line]) -> Rows {
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
     let written = rows.iter().flatten().filter(|mark| !mark.is_blank()).count();
-    let has_blank = rows.iter().flatten().any(Mark::is_blank);
+    let has_blank = rows.iter().flatten().any(WrittenCell::is_blank);
     let was_trimmed = rows.len() * width - written == 2 && has_blank;
     for (row, line) in rows.iter_mut().zip(lines) {
         let trailing = line.chars.len() - line.indent() - line.trimmed().len();
         if was_trimmed || row.len() + trailing >= width {
-            row.resize_with(width, Mark::blank);
+            row.resize_with(width, WrittenCell::blank);
         }
     }
     rows

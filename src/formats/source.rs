@@ -1,9 +1,5 @@
 //! Turns a file, however it was saved, into text with plain line ends.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-
 use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Fault;
@@ -11,39 +7,13 @@ use super::Fault;
 pub const MAX_BYTES: usize = 64 * 1024;
 pub const MAX_COLLECTION_BYTES: usize = 8 << 20;
 
-#[derive(Debug, thiserror::Error)]
-pub enum SourceError {
-    #[error("it cannot be read: {0}")]
-    Io(#[from] io::Error),
-    #[error("it is not an ordinary file")]
-    NotAFile,
-    #[error(transparent)]
-    Content(#[from] Fault),
-}
-
-pub fn load(path: &Path) -> Result<String, SourceError> {
-    Ok(decode(&head(path, MAX_BYTES)?)?)
+pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
+    if bytes.len() > MAX_BYTES { Err(Fault::TooBig) } else { text_of(bytes) }
 }
 
 /// A file that may hold many boards.
-pub fn load_collection(path: &Path) -> Result<String, SourceError> {
-    let bytes = head(path, MAX_COLLECTION_BYTES)?;
-    Ok(if bytes.len() > MAX_COLLECTION_BYTES {
-        Err(Fault::CollectionTooBig)
-    } else {
-        text_of(&bytes)
-    }?)
-}
-
-/// Reads just past `limit`, so that a huge or endless file is refused at once.
-fn head(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
-    if bytes.len() > MAX_BYTES { Err(Fault::TooBig) } else { text_of(bytes) }
+pub fn decode_collection(bytes: &[u8]) -> Result<String, Fault> {
+    if bytes.len() > MAX_COLLECTION_BYTES { Err(Fault::CollectionTooBig) } else { text_of(bytes) }
 }
 
 fn text_of(bytes: &[u8]) -> Result<String, Fault> {

@@ -1,7 +1,7 @@
 //! Tells the words above and below a grid from its rows.
 
 use super::lines::Line;
-use super::sheet::{self, Mark, Rows};
+use super::sheet::{self, Rows, WrittenCell};
 use super::{Fault, ReadError, numbering};
 use crate::text;
 
@@ -45,7 +45,7 @@ pub fn grid_below(
 }
 
 /// Whether the usual board has one more line below it, which reads as words or as a rule.
-fn may_end_in_a_caption(rows: &[Vec<Mark>]) -> bool {
+fn may_end_in_a_caption(rows: &[Vec<WrittenCell>]) -> bool {
     let Some((last, rest)) = rows.split_last().filter(|(_, rest)| sheet::is_traditional(rest))
     else {
         return false;
@@ -61,7 +61,7 @@ fn is_rule(symbols: &[char]) -> bool {
 }
 
 /// Whether `row` is a Chinese phrase or has punctuation, and neither goes on in the row `beside` it.
-fn reads_as_title(row: &[Mark], beside: &[Mark]) -> bool {
+fn reads_as_title(row: &[WrittenCell], beside: &[WrittenCell]) -> bool {
     let symbols: Vec<_> = row.iter().flat_map(|mark| mark.symbol.chars()).collect();
     let is_new = |c: char| {
         !numbering::is_usual_glyph(c) && !beside.iter().any(|mark| mark.symbol.starts_with(c))
@@ -88,7 +88,7 @@ pub fn passes_for_a_piece(title: &Line) -> bool {
 }
 
 /// Whether a line that is not as wide as the grid is a title, rather than a mistyped first row.
-fn is_title(line: &Line, rows: &[Vec<Mark>], is_set_apart: bool) -> bool {
+fn is_title(line: &Line, rows: &[Vec<WrittenCell>], is_set_apart: bool) -> bool {
     let symbols: Vec<_> = line.words().flatten().map(|c| c.value).collect();
     let is_far_off = symbols.len().abs_diff(rows[0].len()) >= 2;
     let continues_a_piece =
@@ -102,7 +102,7 @@ fn is_title(line: &Line, rows: &[Vec<Mark>], is_set_apart: bool) -> bool {
 }
 
 /// The same for a line that is as wide as the grid, or `None` if there is no telling.
-fn first_row_is_title(line: &Line, rows: &[Vec<Mark>], follows_title: bool) -> Option<bool> {
+fn first_row_is_title(line: &Line, rows: &[Vec<WrittenCell>], follows_title: bool) -> Option<bool> {
     let (first, rest) = rows.split_first()?;
     let symbols: Vec<_> = first.iter().flat_map(|mark| mark.symbol.chars()).collect();
     let stranger_count = strangers(&symbols, rest);
@@ -122,7 +122,7 @@ fn first_row_is_title(line: &Line, rows: &[Vec<Mark>], follows_title: bool) -> O
 }
 
 /// How many of `symbols` are of a sort (capital, small letter, digit, Chinese) that `rows` lack.
-fn strangers(symbols: &[char], rows: &[Vec<Mark>]) -> usize {
+fn strangers(symbols: &[char], rows: &[Vec<WrittenCell>]) -> usize {
     let sort = |c: char| (c.is_uppercase(), c.is_lowercase(), c.is_numeric());
     let mut sorts: Vec<_> = rows
         .iter()

@@ -25,7 +25,7 @@ use crate::solver::{self, Budget, Length};
 /// # Ok::<(), klotski_server::ReadError>(())
 /// ```
 #[derive(Clone)]
-pub struct Layout(pub(super) Arc<puzzle::Layout>);
+pub struct Layout(pub(crate) Arc<puzzle::Layout>);
 
 /// What a cell of the floor is.
 ///
@@ -139,12 +139,10 @@ impl Layout {
     /// assert_eq!(boards.iter().map(Result::is_ok).collect::<Vec<_>>(), [true, true, false]);
     /// ```
     pub fn read_all(file: &[u8]) -> Vec<Result<Self, ReadError>> {
-        let is_too_big = file.len() > source::MAX_COLLECTION_BYTES;
-        let text =
-            match if is_too_big { Err(Fault::CollectionTooBig) } else { source::decode(file) } {
-                Ok(text) => text,
-                Err(fault) => return vec![Err(ReadError { fault, place: None })],
-            };
+        let text = match source::decode_collection(file) {
+            Ok(text) => text,
+            Err(fault) => return vec![Err(ReadError { fault, place: None })],
+        };
         let several = |collection::Board { reading, place }| match reading {
             Ok(document) => Self::of(document),
             Err(fault) => Err(ReadError { fault, place: Some(place) }),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::signal::Signal;
-use super::{Dismissal, Lobby, Notice, Occupant, Room, Visitor};
+use super::{Dismissal, Lobby, Notice, Occupant, Room, Visitor, WatchEnd};
 use crate::catalog::Snapshot;
 use crate::model::{PlayerId, ServerId};
 use crate::solver::Group;
@@ -49,13 +49,12 @@ impl Room {
         self.reseat(id);
     }
 
-    /// Removes those at `server` who `have_left`.
-    fn unseat_elsewhere(&mut self, server: ServerId, have_left: Vec<PlayerId>) {
-        for id in have_left {
+    fn unseat_elsewhere(&mut self, server: ServerId, gone: Vec<PlayerId>, reason: WatchEnd) {
+        for id in gone {
             if let Some(occupant) =
                 self.peers.get_mut(&server).and_then(|peer| peer.occupants.remove(&id))
             {
-                occupant.depart();
+                occupant.depart(reason);
                 self.reseat(id);
             }
         }
@@ -86,7 +85,7 @@ impl Lobby {
                     visitors.iter().map(|visitor| visitor.account.id).collect();
                 let mut gone = lock(&self.0.room).ids_at(server);
                 gone.retain(|id| !present.contains(id));
-                lock(&self.0.room).unseat_elsewhere(server, gone);
+                lock(&self.0.room).unseat_elsewhere(server, gone, WatchEnd::Left);
                 // One at a time, so that nobody waits for the room throughout.
                 for visitor in visitors {
                     lock(&self.0.room).seat_elsewhere(server, visitor);
@@ -94,7 +93,9 @@ impl Lobby {
                 lock(&self.0.room).peers.entry(server).or_default().has_roster = true;
             }
             Signal::Seated(visitor) => lock(&self.0.room).seat_elsewhere(server, visitor),
-            Signal::Left(id) => lock(&self.0.room).unseat_elsewhere(server, vec![id]),
+            Signal::Left(id) => {
+                lock(&self.0.room).unseat_elsewhere(server, vec![id], WatchEnd::Left)
+            }
             Signal::Interests { watched, guarded } => self.heed_interests(server, watched, guarded),
             Signal::Board(id, board) => {
                 let occupant = lock(&self.0.room)
@@ -173,7 +174,7 @@ impl Lobby {
             self.heed_interests(server, Vec::new(), Vec::new());
             let mut room = lock(&self.0.room);
             let ids = room.ids_at(server);
-            room.unseat_elsewhere(server, ids);
+            room.unseat_elsewhere(server, ids, WatchEnd::Unreachable);
             room.peers.remove(&server);
         }
         let has_roster = |server: &ServerId| {

@@ -73,6 +73,11 @@ pub struct Ghost {
 }
 
 impl GameView {
+    /// Whether nothing is at stake in it.
+    pub fn is_practice(&self) -> bool {
+        !self.is_ranked && !self.level.kind.is_dealt()
+    }
+
     pub fn scene(&self) -> Option<&Scene> {
         self.asides.as_ref()?.scene.as_ref()
     }

@@ -62,7 +62,7 @@ pub enum Notice {
     #[serde(skip)]
     WatchEnded {
         name: Name,
-        is_hidden: bool,
+        reason: WatchEnd,
     },
     RaceOpened {
         race: RaceId,
@@ -94,6 +94,8 @@ pub enum Notice {
         race: RaceId,
         optimum: u32,
         rows: Vec<RacerRow>,
+        /// If not, it is rated later, unannounced.
+        is_durable: bool,
     },
 }
 
@@ -123,9 +125,20 @@ impl Message {
             self,
             Self::RaceStarted(_)
                 | Self::LimitsChanged
-                | Self::Notice(Notice::RaceOver { .. } | Notice::SprintOver(_))
+                | Self::Notice(
+                    Notice::RaceOver { .. } | Notice::SprintOver(_) | Notice::Renamed(..)
+                )
         )
     }
+}
+
+/// Why a board is shown no more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WatchEnd {
+    Left,
+    Hidden,
+    /// Their server has died, or one of the two is cut off.
+    Unreachable,
 }
 
 #[derive(Clone, Copy, Debug)]

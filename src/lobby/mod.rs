@@ -26,9 +26,9 @@ mod signal;
 pub use game_view::{Asides, GameRef, GameView, Ghost, Resumable, Scene};
 pub use guards::Guard;
 pub use mailbox::Mailbox;
-pub use message::{Dismissal, Message, Notice, RacerRow, SprintResult};
+pub use message::{Dismissal, Message, Notice, RacerRow, SprintResult, WatchEnd};
 pub use occupant::Visitor;
-pub use race::{Race, RaceSummary};
+pub use race::{Finish, Race, RaceSummary};
 pub use races::{RaceSettings, Rematch};
 pub use seat::{Seat, WatchError};
 
@@ -45,7 +45,7 @@ use crate::clock::Clock;
 use crate::model::{Account, Letter, NameKey, Penalty, PlayerId, ServerId, spellings};
 use crate::solver::Group;
 use crate::store::Store;
-use crate::store::cluster::About;
+use crate::store::cluster::Heartbeat;
 use crate::sync::lock;
 use crate::text::Plain;
 use elsewhere::Peer;
@@ -79,7 +79,7 @@ struct Shared {
     closed: CancellationToken,
     /// If there can be other servers.
     outbox: Option<Outbox>,
-    servers: Mutex<Vec<(ServerId, About)>>,
+    servers: Mutex<Vec<Heartbeat>>,
     /// Those at other servers whom someone here is watching.
     watched_elsewhere: Mutex<Vec<Arc<Occupant>>>,
     reloads: Notify,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
 use super::signal::Board;
-use super::{GameView, Mailbox, Message, Notice};
+use super::{GameView, Mailbox, Message, Notice, WatchEnd};
 use crate::catalog::Snapshot;
 use crate::model::{Account, Epoch, LevelKey, Mark, ServerId, Title};
 use crate::puzzle::Metric;
@@ -73,13 +73,12 @@ impl Presence {
     pub fn set_private(&mut self, is_private: bool) {
         self.is_private = is_private;
         if is_private {
-            self.end_watching();
+            self.end_watching(WatchEnd::Hidden);
         }
     }
 
-    fn end_watching(&mut self) {
-        let (name, is_hidden) = (self.account.name.clone(), self.is_private);
-        self.tell_watchers(Notice::WatchEnded { name, is_hidden }.into());
+    fn end_watching(&mut self, reason: WatchEnd) {
+        self.tell_watchers(Notice::WatchEnded { name: self.account.name.clone(), reason }.into());
         self.watchers.clear();
     }
 }
@@ -187,8 +186,8 @@ impl Occupant {
         !watchers.is_empty()
     }
 
-    pub fn depart(&self) {
-        lock(&self.presence).end_watching();
+    pub fn depart(&self, reason: WatchEnd) {
+        lock(&self.presence).end_watching(reason);
         self.gone.cancel();
     }
 }

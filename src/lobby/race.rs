@@ -35,6 +35,15 @@ pub struct RaceSummary {
     pub awaits_rivals: bool,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Finish {
+    /// From 1.
+    pub place: usize,
+    pub time: Duration,
+    /// Whether someone at another server may have finished earlier, unheard.
+    pub is_provisional: bool,
+}
+
 pub struct Race {
     pub id: RaceId,
     pub level: Arc<Level>,

@@ -42,6 +42,7 @@ impl Lobby {
                 race: race.id,
                 optimum: race.optimum,
                 rows: state.results(),
+                is_durable: unwritten.is_none(),
             });
             state.mailboxes.clear();
         });

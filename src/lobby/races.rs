@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::race::State;
 use super::signal::Signal;
-use super::{Lobby, Mailbox, Race, Seat};
+use super::{Finish, Lobby, Mailbox, Race, Seat};
 use crate::catalog::Level;
 use crate::formats::save;
 use crate::model::{
@@ -18,7 +18,7 @@ use crate::model::{
     RaceRecord, RaceStep, Racer, ServerId, Stage, spellings,
 };
 use crate::puzzle::{Family, Game};
-use crate::store::intents::{ChangeRace, KeepRaceGame, OpenRace, Probe};
+use crate::store::intents::{ChangeRace, KeepRaceGame, OpenRace};
 use crate::store::{RaceNews, Share, WriteError};
 use crate::sync::lock;
 
@@ -109,10 +109,9 @@ impl Lobby {
         account: Account,
         seat: &Seat,
     ) -> Decided<Arc<Race>> {
-        if self.meant_race(racer).is_none() && self.0.outbox.is_some() {
+        if self.meant_race(racer).is_none() {
             // Word of it may have come from another server sooner than the feed.
-            self.0.store.decide(Probe).await?;
-            self.follow_races();
+            self.catch_up().await?;
         }
         let Some(race) = self.meant_race(racer) else { return Ok(Err(RaceError::NoSuchRace)) };
         let id = account.id;
@@ -159,14 +158,28 @@ impl Lobby {
         }
     }
 
-    /// The finisher's place and time, unless the race is over.
-    pub fn finish_race(&self, race: &Race, count: Count) -> Option<(usize, Duration)> {
+    /// `None` if the race was over.
+    pub async fn finish_race(&self, race: &Race, count: Count) -> Option<Finish> {
         let (id, began) = (count.account.id, lock(&race.state).began?);
         self.take_step(race, RaceStep::Finish { count, time: self.0.clock.now().steady - began });
+        let is_provisional = self.catch_up().await.is_err();
         race.read(|record| {
             let index = record.racers.iter().position(|racer| racer.id() == id)?;
-            record.place(index).zip(record.racers[index].time)
+            Some(Finish {
+                place: record.place(index)?,
+                time: record.racers[index].time?,
+                is_provisional,
+            })
         })
+    }
+
+    /// Takes in all that any other servers have written of races so far.
+    async fn catch_up(&self) -> Result<(), WriteError> {
+        if self.0.store.is_shared() {
+            self.0.store.flush().await?;
+            self.follow_races();
+        }
+        Ok(())
     }
 
     /// Takes a racer out. With a game to keep they may come back; after the start they still lose.

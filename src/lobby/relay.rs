@@ -12,14 +12,19 @@ use super::Lobby;
 use super::outbox::Outbox;
 use super::signal::Signal;
 use crate::catalog::Catalog;
-use crate::model::ServerId;
 use crate::store::StoreError;
-use crate::store::cluster::{About, Cluster, HEARTBEAT, LIFE, Sender};
+use crate::store::cluster::{About, Cluster, HEARTBEAT, Heartbeat, LIFE};
 use crate::sync::lock;
 
 /// Between batches. A notifying commit takes a lock that every server needs.
 const PAUSE: Duration = Duration::from_millis(25);
 const RETRY: Duration = Duration::from_millis(500);
+
+/// How this server's own heartbeats have gone.
+struct Contact {
+    last_beat: Instant,
+    is_lost: bool,
+}
 
 impl Lobby {
     /// Runs until the lobby has closed, and the other servers have been told so.
@@ -32,7 +37,7 @@ impl Lobby {
     }
 
     /// Those that were alive at the last heartbeat, this one too.
-    pub fn servers(&self) -> Vec<(ServerId, About)> {
+    pub fn servers(&self) -> Vec<Heartbeat> {
         lock(&self.0.servers).clone()
     }
 
@@ -61,19 +66,12 @@ impl Lobby {
     }
 
     async fn send(&self, cluster: &Cluster, outbox: &Outbox, about: &impl Fn() -> About) {
-        let mut last_beat = Instant::now();
-        let mut has_failed = false;
-        loop {
-            let before = last_beat;
-            let session = async {
-                self.send_by(cluster.sender().await?, outbox, about, has_failed, &mut last_beat)
-                    .await
-            };
-            let Err(cause) = session.await else { return };
-            if !std::mem::replace(&mut has_failed, true) || last_beat != before {
+        let mut contact = Contact { last_beat: Instant::now(), is_lost: false };
+        while let Err(cause) = self.send_until_lost(cluster, outbox, about, &mut contact).await {
+            if !std::mem::replace(&mut contact.is_lost, true) {
                 warn!(%cause, "the other servers cannot be reached; play goes on here");
             }
-            if last_beat.elapsed() > LIFE {
+            if contact.last_beat.elapsed() > LIFE {
                 lock(&self.0.servers).clear();
                 self.keep_to(&[]);
             }
@@ -83,29 +81,30 @@ impl Lobby {
         }
     }
 
-    async fn send_by(
+    async fn send_until_lost(
         &self,
-        mut sender: Sender,
+        cluster: &Cluster,
         outbox: &Outbox,
         about: &impl Fn() -> About,
-        mut has_failed: bool,
-        last_beat: &mut Instant,
+        contact: &mut Contact,
     ) -> Result<(), StoreError> {
+        let mut sender = cluster.sender().await?;
         // After an outage, the others' heartbeats are as old as ours.
-        let judges_from = Instant::now() + if has_failed { 2 * HEARTBEAT } else { Duration::ZERO };
+        let judges_from =
+            Instant::now() + if contact.is_lost { 2 * HEARTBEAT } else { Duration::ZERO };
         self.relay(|waiting| waiting.owes_roster = true);
         let mut next_beat = Instant::now();
         loop {
             if Instant::now() >= next_beat {
                 let servers = sender.beat(&about()).await?;
-                *last_beat = Instant::now();
-                next_beat = *last_beat + HEARTBEAT;
-                let alive: Vec<_> = servers.iter().map(|(id, _)| *id).collect();
+                contact.last_beat = Instant::now();
+                next_beat = contact.last_beat + HEARTBEAT;
+                let alive: Vec<_> = servers.iter().map(|beat| beat.server).collect();
                 *lock(&self.0.servers) = servers;
-                if std::mem::take(&mut has_failed) {
+                if std::mem::take(&mut contact.is_lost) {
                     info!("the other servers can be reached again");
                 }
-                if *last_beat >= judges_from {
+                if contact.last_beat >= judges_from {
                     self.keep_to(&alive);
                     self.call_the_roll(&alive);
                 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 use super::occupant::Sight;
-use super::{Dismissal, GameRef, GameView, Lobby, Mailbox, Message, Occupant, Room};
+use super::{Dismissal, GameRef, GameView, Lobby, Mailbox, Message, Occupant, Room, WatchEnd};
 use crate::catalog::Level;
 use crate::model::{Account, Credential, Epoch, Name, PlayerId};
 use crate::sync::lock;
@@ -207,6 +207,6 @@ impl Drop for Seat {
         }
         drop(room);
         self.unwatch();
-        self.occupant.depart();
+        self.occupant.depart(WatchEnd::Left);
     }
 }

@@ -1,5 +1,9 @@
 //! The rules of fair play: what may be helped, shown and ranked, and what help costs.
 
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
 use super::{Daily, LevelKey, LevelKind};
 use crate::clock::{DAY, Day, Timestamp};
 use crate::puzzle::Family;
@@ -8,6 +12,26 @@ use crate::puzzle::Family;
 const FREE_HINTS: u32 = 3;
 /// Past this many, only help on ranked layouts is noted, of which there is a bounded number.
 const MAX_UNRANKED: usize = 256;
+
+/// The `[fair_play]` table of `server.toml`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FairPlaySettings {
+    fastest_move_ms: u16,
+}
+
+impl Default for FairPlaySettings {
+    fn default() -> Self {
+        Self { fastest_move_ms: 150 }
+    }
+}
+
+impl FairPlaySettings {
+    /// Whether no hand could have made `moves` in `time`.
+    pub fn is_too_fast(&self, moves: u32, time: Duration) -> bool {
+        time < Duration::from_millis(self.fastest_move_ms.into()) * moves
+    }
+}
 
 /// Solver help that a player has had on one family of positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -34,7 +34,7 @@ impl LoginKey {
     }
 
     /// Only what [`Self::random`] could have made.
-    pub fn sound(typed: &str) -> Option<Self> {
+    pub fn well_formed(typed: &str) -> Option<Self> {
         Some(Self::typed(typed)).filter(|key| {
             key.0.len() == LENGTH && key.0.bytes().all(|byte| ALPHABET.contains(&byte))
         })

@@ -24,10 +24,10 @@ pub use contest::{
     Contest, ContestBoard, ContestResult, ContestSerial, ContestSummary, Phase, Timing,
 };
 pub use daily::{Daily, Grade};
-pub use fair_play::{Access, Attempt, Cost, FairPlay, Help, Spoiler, Unranked};
+pub use fair_play::{Access, Attempt, Cost, FairPlay, FairPlaySettings, Help, Spoiler, Unranked};
 pub use ids::{Account, Epoch, GameId, PlayerId, RaceId, ServerId};
 pub use key::{Credential, KeyHash, LoginKey};
-pub use league::{FairPlaySettings, League};
+pub use league::League;
 pub use letter::{Content, Letter};
 pub use level::{IdError, LevelId, LevelKey, LevelKind, Title};
 pub use name::{MAX_NAME_WIDTH, Name, NameError, NameKey, spellings};

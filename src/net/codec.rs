@@ -5,10 +5,10 @@ use std::io;
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
-use super::browser::Request;
 use super::keyboard::Keyboard;
+use super::stray_http::Request;
 use super::telnet::{
-    BACKSPACE, CTRL_C, CTRL_D, CTRL_U, DELETE, ESCAPE, IAC, Output, Telnet, Verdict,
+    BACKSPACE, CTRL_C, CTRL_D, CTRL_U, DELETE, ESCAPE, IAC, Parsed, Telnet, Verdict,
 };
 use crate::charset::Charset;
 use crate::view::Key;
@@ -81,12 +81,12 @@ impl LineCodec {
 
     fn feed(&mut self, byte: u8) -> Option<Frame> {
         match self.telnet.feed(byte)? {
-            Output::Data(byte) => self.edit(byte),
-            Output::Stray(byte) => self.edit(IAC).or_else(|| self.edit(byte)),
-            Output::Answer(bytes) => Some(Frame::Answer(bytes)),
-            Output::Negotiated(verdict) => Some(Frame::Negotiated(verdict)),
-            Output::AreYouThere => Some(Frame::AreYouThere),
-            Output::Size(columns, rows) => Some(Frame::Size(columns, rows)),
+            Parsed::Data(byte) => self.edit(byte),
+            Parsed::Stray(byte) => self.edit(IAC).or_else(|| self.edit(byte)),
+            Parsed::Answer(bytes) => Some(Frame::Answer(bytes)),
+            Parsed::Negotiated(verdict) => Some(Frame::Negotiated(verdict)),
+            Parsed::AreYouThere => Some(Frame::AreYouThere),
+            Parsed::Size(columns, rows) => Some(Frame::Size(columns, rows)),
         }
     }
 

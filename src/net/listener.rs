@@ -19,7 +19,7 @@ use super::admission::{Admission, Purpose};
 use super::connection::{Connection, Transport};
 use super::socket::Socket;
 use super::web::{self, Route, Site};
-use super::{browser, link, proxy_protocol, ssh};
+use super::{link, proxy_protocol, ssh, stray_http};
 use crate::lobby::Dismissal;
 use crate::model::{Lang, Range};
 use crate::session::Services;
@@ -74,7 +74,7 @@ pub async fn run(
     let reception = Arc::new(Reception {
         admission: Admission::new(Arc::clone(&services), shutdown.clone()),
         connections: TaskTracker::new(),
-        patience: browser::patience(),
+        patience: stray_http::patience(),
         lingerers: Arc::new(Semaphore::new(LINGERERS)),
         services,
         proxies,
@@ -170,8 +170,8 @@ impl Reception {
             Port::Web(_) => {
                 let is_banned = matches!(reason, Dismissal::Banned(_));
                 let status = if is_banned { "403 Forbidden" } else { "503 Service Unavailable" };
-                let body = words(Lang::En) + &words(Lang::Zh);
-                (browser::head(status, &body) + &body).into_bytes()
+                let body = web::refusal(reason);
+                (stray_http::head(status, &body) + &body).into_bytes()
             }
         };
         let _ = say_and_close(stream, &message, &self.lingerers);

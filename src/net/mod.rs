@@ -1,7 +1,6 @@
 //! Sockets: the listeners, and a task with a line codec for each connection.
 
 mod admission;
-mod browser;
 pub mod codec;
 mod connection;
 mod full_screen;
@@ -11,9 +10,11 @@ mod listener;
 mod monitor;
 mod negotiation;
 mod pacer;
+mod peek;
 mod proxy_protocol;
 mod socket;
 pub mod ssh;
+mod stray_http;
 mod telnet;
 mod turns;
 mod web;

@@ -33,7 +33,7 @@ pub async fn serve_monitor(listener: TcpListener, services: Arc<Services>) {
         .route("/health", get(health))
         .route("/healthz", get(health))
         .route("/ready", get(ready))
-        .fallback(async || (StatusCode::NOT_FOUND, "GET /metrics or /health\n"))
+        .fallback(async || (StatusCode::NOT_FOUND, "GET /metrics, /health or /ready\n"))
         .with_state(services);
     let mut http = http1::Builder::new();
     http.keep_alive(false).half_close(true).max_buf_size(MAX_REQUEST_BYTES);

@@ -3,14 +3,15 @@
 //! The server never negotiates first, as it cannot tell telnet from nc, where an offer is junk.
 
 pub const IAC: u8 = 255;
-pub const DONT: u8 = 254;
+const DONT: u8 = 254;
 pub const DO: u8 = 253;
-pub const WONT: u8 = 252;
-pub const WILL: u8 = 251;
+const WONT: u8 = 252;
+const WILL: u8 = 251;
 const SB: u8 = 250;
 const ERASE_LINE: u8 = 248;
 const ERASE_CHARACTER: u8 = 247;
 const ARE_YOU_THERE: u8 = 246;
+const ABORT_OUTPUT: u8 = 245;
 const INTERRUPT: u8 = 244;
 const BREAK: u8 = 243;
 const SE: u8 = 240;
@@ -41,7 +42,7 @@ pub const DELETE: u8 = 0x7f;
 const LONGEST_SUBNEGOTIATION: u8 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Output {
+pub enum Parsed {
     Data(u8),
     /// An IAC that began no command, and the byte after it: bad text rather than telnet.
     Stray(u8),
@@ -86,22 +87,27 @@ pub struct Telnet {
     pub is_negotiating: bool,
     /// The start of the current subnegotiation.
     parameters: [u8; 5],
+    /// How many bytes the last character of the data lacks, as UTF-8.
+    lacking: u8,
 }
 
 impl Telnet {
-    pub fn feed(&mut self, byte: u8) -> Option<Output> {
+    pub fn feed(&mut self, byte: u8) -> Option<Parsed> {
         let (state, output) = match (self.state, byte) {
             (State::Data, IAC) => (State::Command, None),
-            (State::Data, _) | (State::Command, IAC) => (State::Data, Some(Output::Data(byte))),
+            (State::Data, _) | (State::Command, IAC) => (State::Data, Some(Parsed::Data(byte))),
             (State::Command, WILL..=DONT) => (State::Option(byte), None),
             (State::Command, SB) => (State::Subnegotiation { length: 0, after_iac: false }, None),
-            (State::Command, ARE_YOU_THERE) => (State::Data, Some(Output::AreYouThere)),
-            (State::Command, END_OF_FILE..) => (State::Data, key_of(byte).map(Output::Data)),
-            (State::Command, _) => (State::Data, Some(Output::Stray(byte))),
+            (State::Command, ARE_YOU_THERE) => (State::Data, Some(Parsed::AreYouThere)),
+            (State::Command, END_OF_FILE..) => {
+                let meant = mistaken_for(byte).filter(|_| self.lacking > 0).or(key_of(byte));
+                (State::Data, meant.map(Parsed::Data))
+            }
+            (State::Command, _) => (State::Data, Some(Parsed::Stray(byte))),
             (State::Option(verb), option) => (State::Data, self.answer(verb, option)),
             (State::Subnegotiation { after_iac: true, length }, SE) => {
                 let [option, wide, columns, tall, rows] = self.parameters;
-                let size = Output::Size(
+                let size = Parsed::Size(
                     u16::from_be_bytes([wide, columns]),
                     u16::from_be_bytes([tall, rows]),
                 );
@@ -111,7 +117,7 @@ impl Telnet {
                 (State::Subnegotiation { length, after_iac: true }, None)
             }
             (State::Subnegotiation { length: LONGEST_SUBNEGOTIATION, .. }, b'\r' | b'\n') => {
-                (State::Data, Some(Output::Data(byte)))
+                (State::Data, Some(Parsed::Data(byte)))
             }
             (State::Subnegotiation { length, .. }, _) => {
                 if let Some(parameter) = self.parameters.get_mut(usize::from(length)) {
@@ -127,25 +133,32 @@ impl Telnet {
             }
         };
         self.state = state;
+        if let Some(Parsed::Data(byte)) = output {
+            self.lacking = match byte {
+                0x80..=0xbf => self.lacking.saturating_sub(1),
+                0xc2..=0xf4 => byte.leading_ones() as u8 - 1,
+                _ => 0,
+            };
+        }
         output
     }
 
     /// Refuses each offer once and never answers a refusal, so no negotiation can loop.
-    fn answer(&mut self, verb: u8, option: u8) -> Option<Output> {
+    fn answer(&mut self, verb: u8, option: u8) -> Option<Parsed> {
         if self.is_negotiating
             && matches!(
                 (verb, option),
                 (WILL | WONT, WINDOW_SIZE) | (DO | DONT, ECHO | SUPPRESS_GO_AHEAD)
             )
         {
-            return Some(Output::Negotiated(Verdict {
+            return Some(Parsed::Negotiated(Verdict {
                 option,
                 is_agreed: matches!(verb, WILL | DO),
             }));
         }
         let refusal = match verb {
             // After Ctrl-C, telnet discards all output until this is answered.
-            DO if option == TIMING_MARK => return Some(Output::Answer([IAC, WONT, option])),
+            DO if option == TIMING_MARK => return Some(Parsed::Answer([IAC, WONT, option])),
             DO => WONT,
             WILL => DONT,
             _ => return None,
@@ -153,7 +166,7 @@ impl Telnet {
         let bit = usize::from(verb == DO) << 8 | usize::from(option);
         let is_first = self.answered[bit / 64] & 1 << (bit % 64) == 0;
         self.answered[bit / 64] |= 1 << (bit % 64);
-        is_first.then_some(Output::Answer([IAC, refusal, option]))
+        is_first.then_some(Parsed::Answer([IAC, refusal, option]))
     }
 }
 
@@ -163,6 +176,18 @@ fn key_of(command: u8) -> Option<u8> {
         ERASE_LINE => Some(CTRL_U),
         ERASE_CHARACTER => Some(DELETE),
         END_OF_FILE => Some(CTRL_D),
+        _ => None,
+    }
+}
+
+/// In line mode, telnet takes the low seven bits of any byte for a key such as Ctrl-O, and sends that key's
+/// command in its place. Within a character, as in 提 or 的, this is the byte that it was.
+fn mistaken_for(command: u8) -> Option<u8> {
+    match command {
+        INTERRUPT => Some(0x83),
+        ABORT_OUTPUT => Some(0x8f),
+        SUSPEND => Some(0x9a),
+        BREAK | ABORT => Some(0x9c),
         _ => None,
     }
 }

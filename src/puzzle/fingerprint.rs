@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use super::{Cell, Layout, Position, Shape, Tile};
+use super::{Cell, Layout, Position, Shape};
 
 /// Identifies a start position and goal, whatever the file name and symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,8 +46,7 @@ pub struct Family(pub Fingerprint);
 
 impl Family {
     pub fn of(layout: &Layout, position: &Position) -> Self {
-        let floor: Vec<_> =
-            layout.cells().filter(|&cell| layout.tile(cell) != Some(Tile::Wall)).collect();
+        let floor = layout.open_cells();
         let (shape, corner) = Shape::of(&floor);
         let (rows, cols) = shape.extent();
         let seen = |symmetry: u8| {

@@ -1,6 +1,6 @@
 //! A puzzle as it is set: floor, pieces and goal. A [`Draft`] is unchecked, a [`Layout`] is valid.
 
-use super::{Axis, Cell, Direction, Family, Fingerprint, Label, Position, Shape, Step};
+use super::{Axis, Cell, Direction, Family, Fingerprint, Label, Position, Shape};
 
 pub const MAX_SIDE: usize = 32;
 pub const MAX_PIECES: usize = 128;
@@ -200,12 +200,13 @@ impl Layout {
         {
             return Err(LayoutError::GoalOnWall(cell));
         }
-        let can_step = |piece: PieceId| {
-            Direction::ALL
-                .iter()
-                .any(|&direction| self.start.obstacle(self, Step { piece, direction }).is_none())
-        };
+        let can_step = |piece| self.start.openings(self, piece).next().is_some();
         if self.pieces().any(|(id, _)| can_step(id)) { Ok(()) } else { Err(LayoutError::Stuck) }
+    }
+
+    /// All but the walls.
+    pub fn open_cells(&self) -> Vec<Cell> {
+        self.cells().filter(|&cell| self.tile(cell) != Some(Tile::Wall)).collect()
     }
 
     /// The same puzzle, set out as `position`.

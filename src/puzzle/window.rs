@@ -11,7 +11,7 @@ pub struct Window {
 
 /// How much floor a window has, and the sizes of its pieces.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Kit {
+pub struct Inventory {
     pub floor: usize,
     areas: Vec<usize>,
 }
@@ -19,13 +19,13 @@ pub struct Kit {
 impl Window {
     /// The smallest that holds all that is not wall.
     pub fn of_floor(layout: &Layout) -> Self {
-        let floor: Vec<_> =
-            layout.cells().filter(|&cell| layout.tile(cell) != Some(Tile::Wall)).collect();
+        let floor = layout.open_cells();
         let (shape, corner) = Shape::of(&floor);
         Self { corner, extent: shape.extent() }
     }
 
-    /// Those of `extent`, either way round, that cut no piece.
+    /// Those of `extent`, either way round, that cut no piece between the corners of its
+    /// box. One that is cut elsewhere is passed over, which can only find more.
     pub fn all(layout: &Layout, (rows, cols): (u8, u8)) -> impl Iterator<Item = Self> {
         let turned = (rows != cols).then_some((cols, rows));
         let windows = [(rows, cols)]
@@ -70,10 +70,10 @@ impl Window {
         cells.filter_map(|cell| layout.tile(cell))
     }
 
-    pub fn kit(self, layout: &Layout) -> Kit {
+    pub fn inventory(self, layout: &Layout) -> Inventory {
         let mut areas: Vec<_> = self.pieces(layout).map(|(_, piece)| piece.shape.area()).collect();
         areas.sort_unstable();
-        Kit { floor: self.tiles(layout).filter(|&tile| tile != Tile::Wall).count(), areas }
+        Inventory { floor: self.tiles(layout).filter(|&tile| tile != Tile::Wall).count(), areas }
     }
 
     /// What it holds, as a layout whose goal is where it starts. `None` if nothing there can move.

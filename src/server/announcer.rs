@@ -13,7 +13,6 @@ use crate::clock::Timestamp;
 use crate::lobby::Notice;
 use crate::model::{Contest, ContestSerial, LevelId, Phase};
 use crate::session::Services;
-use crate::store::intents::Probe;
 
 /// A contest goes by the wall clock, which may be set while this sleeps.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
@@ -65,8 +64,8 @@ async fn announce(
         if before.map_or(Phase::Over, |(_, phase)| phase) == phase {
             continue;
         } else if phase == Phase::Over {
-            // A last-second win may still be in the queue.
-            if services.store.decide(Probe).await.is_err() {
+            // A last-second win may still be in a queue.
+            if services.store.flush_everywhere().await.is_err() {
                 undecided.insert(contest.serial, (contest.id.clone(), Phase::Open));
                 continue;
             }

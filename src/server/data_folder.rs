@@ -16,7 +16,7 @@ use crate::store::{self, Database, Opened, PostgresUrl, backup};
 
 pub(super) const DATABASE: &str = "klotski.db";
 const LOCK: &str = "klotski.lock";
-const ELSEWHERE: &str = "uses-postgres";
+const POSTGRES_MARKER: &str = "uses-postgres";
 
 /// Keeps other servers out until it is dropped.
 pub(super) fn lock(data: &Path) -> Result<File, StartError> {
@@ -32,7 +32,7 @@ pub(super) fn lock(data: &Path) -> Result<File, StartError> {
 
 /// Keeps a flag that was forgotten, or given too soon, from starting another game than the folder's.
 pub(super) async fn open(data: &Path, database: Database) -> Result<Opened, StartError> {
-    let (marker, has_moved) = (data.join(ELSEWHERE), is_served_from_postgres(data));
+    let (marker, has_moved) = (data.join(POSTGRES_MARKER), is_served_from_postgres(data));
     let Database::Postgres(url) = &database else {
         return if has_moved {
             Err(StartError::Moved(marker))
@@ -51,7 +51,7 @@ pub(super) async fn open(data: &Path, database: Database) -> Result<Opened, Star
 }
 
 pub fn is_served_from_postgres(data: &Path) -> bool {
-    data.join(ELSEWHERE).exists()
+    data.join(POSTGRES_MARKER).exists()
 }
 
 /// Copies the database as of one moment to the new `file`, whether or not a server is running.

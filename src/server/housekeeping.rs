@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use tracing::{info, warn};
 
 use crate::clock::{DAY, Timestamp};
-use crate::model::{PlayerId, Trace, Trial};
+use crate::model::{PlayerId, Trial};
 use crate::session::Services;
 use crate::store::intents::{CloseTrial, ExpireGuests, RenewNameKeys, Trim};
 use crate::store::{Store, StoreError, WriteError};
@@ -36,7 +36,7 @@ struct Progress {
     /// Unicode's tables change only with the binary.
     has_renewed_keys: bool,
     /// As of the last round. Every running server has long since read that far.
-    feed_position: Option<i64>,
+    feed_position: i64,
 }
 
 /// Tells `tidied` when the first round is over.
@@ -72,7 +72,7 @@ async fn round(services: &Services, now: Timestamp, progress: &mut Progress) -> 
         progress.has_renewed_keys = true;
     }
     for (player, id) in store.lapsed_trials(now - Trial::LIFE).await? {
-        let close = CloseTrial { player, id, run: None, trace: Trace::default(), at: now };
+        let close = CloseTrial::given_up(player, id, now);
         for letter in store.decide(close).await?.letters {
             services.lobby.deliver(letter);
         }
@@ -84,10 +84,8 @@ async fn round(services: &Services, now: Timestamp, progress: &mut Progress) -> 
         }
     }
     let latest = store.feed_position().await?;
-    if let Some(feed_position) = progress.feed_position {
-        store.decide(Trim { feed_position, now }).await?;
-    }
-    progress.feed_position = Some(latest);
+    store.decide(Trim { feed_position: progress.feed_position, now }).await?;
+    progress.feed_position = latest;
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 //! It stops from the front to the back. Listeners close and players are dismissed; each session
 //! answers its last command and queues its game; the writer empties its queue; the rest is dropped.
 
+mod address;
 pub mod admin;
 mod announcer;
 pub mod data_folder;
@@ -13,8 +14,9 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
+pub use address::Address;
 pub use reload::{ConfigFolder, Reload, SETTINGS_FILE};
-pub use settings::{Address, Settings};
+pub use settings::Settings;
 
 use std::fs::File;
 use std::io;

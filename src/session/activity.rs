@@ -56,8 +56,8 @@ pub enum Last {
 pub enum Prize {
     /// A result, if fair play allows it.
     Result,
-    /// A place and a time, unless the race has just ended.
-    Place(Option<usize>, Duration),
+    /// A place in this race, for this last count.
+    Place(Arc<Race>, Count),
     /// Whatever it was played for.
     Trial(Box<Trial>),
     /// A sprint's next board, which is in hand already. This is the one that was solved.
@@ -248,10 +248,7 @@ impl Activity {
         let count = self.race_count(player);
         match &mut self.kind {
             Kind::FreePlay | Kind::Waiting(_) => Prize::Result,
-            Kind::Racing { race, .. } => {
-                let (place, time) = cx.services.lobby.finish_race(race, count).unzip();
-                Prize::Place(place, time.unwrap_or(race.limit))
-            }
+            Kind::Racing { race, .. } => Prize::Place(Arc::clone(race), count),
             Kind::Trial(_) => self.end_trial().map_or(Prize::Result, Prize::Trial),
             Kind::Sprint(sprint) => {
                 let next = sprint.advance(cx, &self.play);

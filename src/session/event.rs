@@ -7,7 +7,7 @@ use super::command::Need;
 use super::commands::{self, Awaited};
 use super::player::Player;
 use super::{Context, Pass, Welcome};
-use crate::lobby::{Dismissal, GameView, Message, Notice};
+use crate::lobby::{Dismissal, GameView, Message, Notice, WatchEnd};
 use crate::model::{Name, PlayerId, RaceId};
 
 #[derive(Debug)]
@@ -80,7 +80,7 @@ pub fn receive(
             if let Notice::Letter(letter) = notice {
                 player.mark_read(cx, std::slice::from_ref(letter));
             } else if let Notice::Renamed(_, name) = notice {
-                player.take_name(name.clone());
+                player.follow_rename(name.clone());
             }
             let mut events = vec![Event::Notice(notice.clone())];
             if let Notice::RaceOver { race: over, .. } = notice
@@ -106,5 +106,5 @@ fn look_again(
         return Some(Event::Watched { name, game });
     }
     player.seat.unwatch();
-    Some(Event::Notice(Notice::WatchEnded { name, is_hidden: true }))
+    Some(Event::Notice(Notice::WatchEnded { name, reason: WatchEnd::Hidden }))
 }

@@ -10,7 +10,7 @@ use super::play::Play;
 use super::player::Player;
 use super::{Context, Pass};
 use crate::clock::Sleep;
-use crate::model::{LoginKey, Save, Slot, Trace};
+use crate::model::{LoginKey, Save, Slot};
 use crate::store::intents::{
     CloseTrial, Fenced, KeepGame, KeepGuest, KeepLists, KeepPreferences, KeepTrial, Overwrite,
 };
@@ -263,8 +263,7 @@ impl Player {
         } else if !self.account.is_named {
             // Nobody can come back to it, so its board need be guarded no longer.
             if let Some(trial) = activity.trial() {
-                let close =
-                    CloseTrial { player, id: trial.id, run: None, trace: Trace::default(), at };
+                let close = CloseTrial::given_up(player, trial.id, at);
                 let _ = store.submit(Share::Departures, close);
             }
             return;

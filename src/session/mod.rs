@@ -29,8 +29,8 @@ pub use event::Event;
 pub use limits::{Limits, Throttles};
 pub use refusal::{MoveRefusal, Refusal, ScreenError, Unreadable};
 pub use reply::{
-    Boast, ContestPage, ContestWin, Course, GameReply, LevelRow, Listing, News, PackRow, Pass,
-    Profile, Reply, Selection, Settled, Settlement, Standing, Tally, Victory,
+    ContestPage, ContestWin, Course, GameReply, LevelRow, Listing, News, PackRow, Pass, Profile,
+    Reply, Selection, Settled, Settlement, SharedResult, Standing, Tally, Victory,
 };
 pub use services::Services;
 pub use verbs::{COMMANDS, Group, Verb};

@@ -90,7 +90,7 @@ impl Player {
     }
 
     /// The admin has changed it in the database.
-    pub fn take_name(&mut self, name: Name) {
+    pub fn follow_rename(&mut self, name: Name) {
         self.assume(Account { name, ..self.account.clone() }, self.key.clone());
     }
 

@@ -8,7 +8,7 @@ use crate::analysis::{Advice, Review};
 use crate::catalog::{Level, Pack};
 use crate::charset::Charset;
 use crate::leaderboard::{ContestScore, Feats, Placing, Points, Score, SprintTable, Stats, Table};
-use crate::lobby::{GameView, RaceSummary, Visitors};
+use crate::lobby::{Finish, GameView, RaceSummary, Visitors};
 use crate::model::{
     Best, ContestSummary, Cost, Daily, HeadToHead, League, LevelId, LoginKey, Name, PlayerId,
     PuzzleRating, Rating, RatingChange, SaveSummary, Slot, Timing, Title, Unranked,
@@ -39,7 +39,7 @@ pub enum Reply {
         sprints: SprintTable,
     },
     Stats(Box<Profile>),
-    Shared(Box<Boast>),
+    Shared(Box<SharedResult>),
     News(Box<News>),
     Told {
         name: Name,
@@ -264,7 +264,7 @@ pub struct Profile {
 
 /// A result on a daily, to be told to others.
 #[derive(Debug)]
-pub struct Boast {
+pub struct SharedResult {
     pub level: Arc<Level>,
     pub best: Best,
     pub rank: usize,
@@ -285,7 +285,7 @@ pub struct News {
 #[derive(Debug)]
 pub struct Pass {
     pub name: Name,
-    /// With none, it is their SSH key.
+    /// With none, it is their SSH key or their browser's cookie.
     pub key: Option<LoginKey>,
     /// How long it holds, or 0 for ever.
     pub days: u32,
@@ -302,10 +302,8 @@ pub enum Standing {
         guest: Option<(Name, u32)>,
     },
     Unranked(Unranked),
-    /// With no place, time had run out.
-    Raced {
-        place: Option<usize>,
-    },
+    /// With no finish, time had run out.
+    Raced(Option<Finish>),
     Tried(Settled),
     Sprinted {
         next: GameView,

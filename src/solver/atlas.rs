@@ -1,6 +1,6 @@
 //! Every position of one group of traditional boards, with its optima and how hard it is.
 
-use super::group::{Group, Namer};
+use super::group::{Group, GroupHasher};
 use super::hardness::{self, Graph};
 use super::slots::Slots;
 use super::two_holes::MoveTable;
@@ -29,7 +29,7 @@ impl Atlas {
         let (moves, steps) = (moves?, steps?);
         let by_moves = moves.distances(&start, Metric::Moves).ok()?;
         let by_steps = steps.distances(&start, Metric::Steps).ok()?;
-        let (mut namer, mut by_length) = (Namer::new(&base, &slots), Vec::new());
+        let (mut namer, mut by_length) = (GroupHasher::new(&base, &slots), Vec::new());
         for (place, &(key, length)) in (0..).zip(&by_moves) {
             namer.show(moves.filled(key));
             by_length.resize(by_length.len().max(usize::from(length) + 1), Vec::new());
@@ -56,12 +56,11 @@ impl Atlas {
         Counts::from_fn(|metric| self.optima[place as usize][metric].into())
     }
 
-    /// Numbered as a friend who plays its code will see it.
     pub fn layout(&self, place: u32) -> Option<Layout> {
         let mut filled: Vec<_> = self.moves.filled(self.keys[place as usize]).collect();
         filled.sort_unstable();
         let position = self.slots.position(&self.base, &filled)?;
-        code::read(&code::write(&self.base, &position)?).ok()
+        code::renumbered(&self.base, &position)
     }
 
     /// The place of the position that has these shapes at these anchors.

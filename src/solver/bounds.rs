@@ -10,7 +10,7 @@ use super::beam::{Beam, Preference, Track};
 use super::guide::{Guides, NextSweep};
 use super::ledger::Ledger;
 use super::slots::{Slide, SlotId, Slots};
-use super::some_way::{Leg, Wanderer};
+use super::some_way::{BestFirst, Leg};
 use super::space::Space;
 use super::sweep::{Sweep, Swept};
 use super::{Exhausted, shorten};
@@ -41,7 +41,7 @@ pub struct Bounds<'a, const BOARD: usize, const KEY: usize> {
     ledger: &'a Ledger<'a>,
     pub at_least: u32,
     pub best: Option<Vec<Slide>>,
-    wanderer: Wanderer<'a, BOARD, KEY>,
+    wanderer: BestFirst<'a, BOARD, KEY>,
     guides: Guides<BOARD>,
 }
 
@@ -88,7 +88,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
             ledger,
             at_least: ledger.at_least().max(1),
             best: None,
-            wanderer: Wanderer::new(slots, space, start),
+            wanderer: BestFirst::new(slots, space, start),
             guides: Guides::new(slots),
         }
     }

@@ -26,7 +26,7 @@ pub enum Style {
     Walls,
 }
 
-/// A layout whose optimum is `moves`. It gives up only on lengths beyond [`Style::longest`].
+/// A layout whose optimum is `moves`. It is `None` if every climb falls short.
 pub fn climb(style: Style, moves: u32, seed: u64) -> Option<Layout> {
     let random = &mut Random::seed_from_u64(seed);
     let layout =
@@ -40,7 +40,7 @@ pub fn climb(style: Style, moves: u32, seed: u64) -> Option<Layout> {
 }
 
 impl Style {
-    /// Beyond this, a climb may take minutes.
+    /// The most moves that may be asked for. Near it, a climb can take minutes.
     pub fn longest(self) -> u32 {
         match self {
             Self::Cars => 40,

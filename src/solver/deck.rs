@@ -99,7 +99,9 @@ impl Deck {
     /// The groups of the deck's boards that `layout` holds, any way up and whatever is around them.
     pub fn groups_in(&self, layout: &Layout) -> Vec<Group> {
         let mut groups = Vec::new();
-        for window in Window::all(layout, (5, 4)).filter(|window| window.kit(layout).floor == 20) {
+        for window in
+            Window::all(layout, (5, 4)).filter(|window| window.inventory(layout).floor == 20)
+        {
             for is_flipped in [false, true] {
                 let upright = |Cell { row, col }| {
                     let (row, col) = if window.extent == (5, 4) { (row, col) } else { (col, row) };

@@ -75,10 +75,7 @@ fn generate_among(
         let Some(table) = MoveTable::new(&slots, &filled, Metric::Moves) else { continue };
         let found = table.at_distance(&filled, moves, budget)?;
         let chosen = found.choose(&mut random).and_then(|filled| slots.position(&start, filled));
-        // Going through its code numbers the pieces as a friend who plays that code will see them.
-        if let Some(layout) =
-            chosen.and_then(|position| code::read(&code::write(&start, &position)?).ok())
-        {
+        if let Some(layout) = chosen.and_then(|position| code::renumbered(&start, &position)) {
             return Ok(if random.random() { mirrored(&layout).unwrap_or(layout) } else { layout });
         }
     }

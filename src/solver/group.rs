@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::slots::{SlotId, Slots};
-use crate::puzzle::{Cell, Layout, Shape, Tile};
+use crate::puzzle::{Cell, Layout, Shape};
 
 /// A hash for each way to turn and mirror the board.
 type Views = [u64; 8];
@@ -18,16 +18,15 @@ type Views = [u64; 8];
 pub struct Group(pub i64);
 
 /// Finds the group of the positions that it is shown.
-pub(super) struct Namer {
+pub(super) struct GroupHasher {
     floor: Views,
     slots: Vec<Views>,
     least: u64,
 }
 
-impl Namer {
+impl GroupHasher {
     pub fn new(layout: &Layout, slots: &Slots) -> Self {
-        let floor: Vec<_> =
-            layout.cells().filter(|&cell| layout.tile(cell) != Some(Tile::Wall)).collect();
+        let floor = layout.open_cells();
         let (shape, corner) = Shape::of(&floor);
         let (rows, cols) = shape.extent();
         let views = |cells: &[Cell], salt: u64| -> Views {

@@ -2,7 +2,7 @@
 //!
 //! [`slots`] lists every place that each kind of piece can stand. [`space`] packs a position into
 //! a key and finds its neighbours with bitboards. [`search`] and [`table`] walk those keys layer
-//! by layer, keeping them in a [`visited`] list. Small boards may take the faster
+//! by layer, keeping them in a [`visited`] list that holds the [`trail`]. Small boards may take the faster
 //! [`two_holes`] or [`cars`].
 //!
 //! When the layers grow too wide for that, [`bounds`] takes over. It gets [`some_way`] first, lowers
@@ -34,6 +34,7 @@ mod space;
 mod sweep;
 mod table;
 mod threads;
+mod trail;
 mod two_holes;
 mod visited;
 

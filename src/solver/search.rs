@@ -152,13 +152,3 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
         self.space.follow(start, self.metric, trail.into_iter().rev())
     }
 }
-
-impl Slide {
-    /// Updates an ascending list of filled slots.
-    pub fn apply(self, filled: &mut [SlotId]) {
-        for slot in filled.iter_mut().filter(|slot| **slot == self.from) {
-            *slot = self.to;
-        }
-        filled.sort_unstable();
-    }
-}

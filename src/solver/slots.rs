@@ -247,3 +247,13 @@ impl Slots {
         Position::new(layout, anchors).ok()
     }
 }
+
+impl Slide {
+    /// Updates an ascending list of filled slots.
+    pub fn apply(self, filled: &mut [SlotId]) {
+        for slot in filled.iter_mut().filter(|slot| **slot == self.from) {
+            *slot = self.to;
+        }
+        filled.sort_unstable();
+    }
+}

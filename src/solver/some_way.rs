@@ -26,7 +26,7 @@ const POSITIONS_BETWEEN_CHECKS: usize = 1024;
 /// For each position: its parent, and its place in the queue.
 const EXTRA_BYTES: usize = 16;
 
-pub struct Wanderer<'a, const BOARD: usize, const KEY: usize> {
+pub struct BestFirst<'a, const BOARD: usize, const KEY: usize> {
     slots: &'a Slots,
     space: &'a Space<BOARD, KEY>,
     /// For each slot of a goal piece, its steps to the goal over an empty floor.
@@ -71,7 +71,7 @@ fn mix(value: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-impl<'a, const BOARD: usize, const KEY: usize> Wanderer<'a, BOARD, KEY> {
+impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
     pub fn new(slots: &'a Slots, space: &'a Space<BOARD, KEY>, start: &[SlotId]) -> Self {
         let mut steps_home = vec![None; slots.slots.len()];
         let mut queue: VecDeque<_> = slots.goals.iter().flatten().map(|&goal| (goal, 0)).collect();

@@ -421,44 +421,6 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         self.expand(key, metric, NO_SLOT, scratch, |neighbour| neighbours.push(neighbour));
         neighbours
     }
-
-    /// A key among `layer` that is one slide from `key`. Scanning for it spares every position a link
-    /// to its parent.
-    pub fn parent_among<'a>(
-        &self,
-        key: Bits<KEY>,
-        metric: Metric,
-        mut layer: impl Iterator<Item = &'a Bits<KEY>>,
-    ) -> Option<Bits<KEY>> {
-        let mut wanted: Vec<_> =
-            self.neighbours(key, metric, &mut self.scratch()).iter().map(|next| next.key).collect();
-        wanted.sort_unstable();
-        let sieve_bit = |key: Bits<KEY>| 1_u64 << (key.hash() >> 58);
-        let sieve = wanted.iter().fold(0, |sieve, &key| sieve | sieve_bit(key));
-        layer
-            .find(|&&key| sieve & sieve_bit(key) != 0 && wanted.binary_search(&key).is_ok())
-            .copied()
-    }
-
-    /// The slides from `start` through each of `trail`, whose keys may be of mirror images.
-    pub fn follow(
-        &self,
-        start: &[SlotId],
-        metric: Metric,
-        trail: impl Iterator<Item = Bits<KEY>>,
-    ) -> Vec<Slide> {
-        let (mut filled, mut scratch) = (start.to_vec(), self.scratch());
-        let slides = trail.map(|key| {
-            let neighbours = self.neighbours(self.pack(&filled), metric, &mut scratch);
-            let Some(Neighbour { slide, .. }) = neighbours.into_iter().find(|next| next.key == key)
-            else {
-                unreachable!("each key of the trail is a neighbour of the one before");
-            };
-            slide.apply(&mut filled);
-            slide
-        });
-        slides.collect()
-    }
 }
 
 impl<const BOARD: usize> Place<BOARD> {

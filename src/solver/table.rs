@@ -6,7 +6,7 @@ use rand::Rng;
 use rand::seq::IteratorRandom;
 
 use super::bits::Bits;
-use super::group::{Group, Namer};
+use super::group::{Group, GroupHasher};
 use super::hardness::{self, Graph};
 use super::search::{Extent, Search};
 use super::slots::{Slide, SlotId, Slots};
@@ -47,7 +47,7 @@ impl DistanceTable {
 
     /// This takes a step for each position.
     pub fn group(&self) -> Group {
-        let mut namer = Namer::new(&self.layout, &self.slots);
+        let mut namer = GroupHasher::new(&self.layout, &self.slots);
         self.distances.show_all(&mut namer);
         namer.group()
     }
@@ -104,7 +104,7 @@ trait Distances: Send + Sync {
     fn all(&self) -> &[u32];
     fn filled(&self, place: usize) -> Vec<SlotId>;
     fn hardness(&self, layout: &Layout, slots: &Slots) -> Option<f32>;
-    fn show_all(&self, namer: &mut Namer);
+    fn show_all(&self, namer: &mut GroupHasher);
     fn distance(&self, filled: &[SlotId]) -> Option<u32>;
     /// The moves that bring the goal one closer.
     fn closer(&self, filled: &[SlotId]) -> Vec<Slide>;
@@ -196,7 +196,7 @@ impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
         Some(Placed { table: self, layout, slots }.hardness(self.visited.find(start)?))
     }
 
-    fn show_all(&self, namer: &mut Namer) {
+    fn show_all(&self, namer: &mut GroupHasher) {
         let mut filled = [0; MAX_PIECES];
         for &key in self.visited.keys() {
             namer.show(self.space.unpack(key, &mut filled).iter().copied());

@@ -17,8 +17,9 @@ use crate::model::ServerId;
 pub const HEARTBEAT: Duration = Duration::from_secs(2);
 /// A server is taken for dead when it has been silent this long.
 pub const LIFE: Duration = Duration::from_secs(9);
-/// [`LIFE`] ago, by the database's clock, so that the servers' own need not agree.
-pub(super) const ALIVE_SINCE: &str = "(EXTRACT(EPOCH FROM NOW()) * 1000 - 9000)";
+/// The milliseconds since a row of `servers` was written. They are by the database's clock, so that the
+/// servers' own need not agree.
+const AGE: &str = "CAST(EXTRACT(EPOCH FROM NOW()) * 1000 - seen_at AS BIGINT)";
 
 const FEED: &str = "klotski_feed";
 const LOBBY: &str = "klotski_lobby";
@@ -35,6 +36,19 @@ pub struct About {
     pub layouts: usize,
     /// The same on servers that offer the same layouts.
     pub digest: String,
+}
+
+/// A server that is alive.
+#[derive(Clone, Debug)]
+pub struct Heartbeat {
+    pub server: ServerId,
+    pub age: Duration,
+    pub about: About,
+}
+
+/// The condition on a row of `servers`.
+pub(super) fn is_alive() -> String {
+    format!("{AGE} < {}", LIFE.as_millis())
 }
 
 /// Wakes the other servers' followers when this transaction commits.
@@ -96,7 +110,7 @@ impl Sender {
     }
 
     /// Says that this server is alive, and lists all that are.
-    pub async fn beat(&mut self, about: &About) -> Result<Vec<(ServerId, About)>, StoreError> {
+    pub async fn beat(&mut self, about: &About) -> Result<Vec<Heartbeat>, StoreError> {
         let about = serde_json::to_string(about).map_err(|_| StoreError::Malformed("servers"))?;
         let beat = sqlx::query(
             "INSERT INTO servers (id, seen_at, known_schema, about) \
@@ -106,18 +120,20 @@ impl Sender {
         unless_silent(beat.bind(self.id.0).bind(schema::KNOWN).bind(about).execute(&mut self.db))
             .await?;
         let alive =
-            format!("SELECT id, about FROM servers WHERE seen_at > {ALIVE_SINCE} ORDER BY id");
-        let rows: Vec<(i64, String)> =
+            format!("SELECT id, {AGE}, about FROM servers WHERE {} ORDER BY id", is_alive());
+        let rows =
             unless_silent(sqlx::query_as(AssertSqlSafe(alive)).fetch_all(&mut self.db)).await?;
-        let read = |(id, about): (i64, String)| {
-            (ServerId(id), serde_json::from_str(&about).unwrap_or_default())
+        let read = |(id, age, about): (i64, i64, String)| Heartbeat {
+            server: ServerId(id),
+            age: Duration::from_millis(age.try_into().unwrap_or_default()),
+            about: serde_json::from_str(&about).unwrap_or_default(),
         };
         Ok(rows.into_iter().map(read).collect())
     }
 
     /// Deletes this server's heartbeat, and those of the dead.
     pub async fn leave(mut self) -> Result<(), StoreError> {
-        let delete = format!("DELETE FROM servers WHERE id = $1 OR seen_at <= {ALIVE_SINCE}");
+        let delete = format!("DELETE FROM servers WHERE id = $1 OR NOT {}", is_alive());
         let delete = sqlx::query(AssertSqlSafe(delete)).bind(self.id.0);
         unless_silent(delete.execute(&mut self.db)).await?;
         unless_silent(sqlx::Connection::close(self.db)).await

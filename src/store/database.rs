@@ -43,6 +43,8 @@ const PARAMETERS: [&str; 12] = [
     "options",
 ];
 
+const TLS_FILES: [&str; 3] = ["sslrootcert", "sslcert", "sslkey"];
+
 /// It is shown without its password, and no error quotes it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
@@ -154,7 +156,8 @@ impl Database {
 
     pub(super) async fn connect(&self) -> Result<Connection, StoreError> {
         let options = self.options()?;
-        let mut db = self.in_time(options.connect()).await?;
+        let connected = self.in_time(options.connect()).await;
+        let mut db = connected.map_err(|cause| unreadable_file(&options).unwrap_or(cause))?;
         self.in_time(db.execute(self.settings())).await?;
         Ok(db)
     }
@@ -184,6 +187,16 @@ impl Database {
     ) -> Result<T, StoreError> {
         if self.is_shared() { unless_silent(step).await } else { step.await.map_err(E::into) }
     }
+}
+
+/// The driver does not say which file it could not read.
+fn unreadable_file(options: &AnyConnectOptions) -> Option<StoreError> {
+    let mut files =
+        options.database_url.query_pairs().filter(|(key, _)| TLS_FILES.contains(&&**key));
+    files.find_map(|(key, path)| {
+        let cause = std::fs::read(&*path).err()?;
+        Some(StoreError::TlsFile { parameter: key.into(), path: path.into(), cause })
+    })
 }
 
 pub(super) async fn unless_silent<T, E: Into<StoreError>>(

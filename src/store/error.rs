@@ -4,7 +4,6 @@ use std::io;
 
 use sqlx::postgres::PgDatabaseError;
 
-use super::file::Tampering;
 use super::{Database, schema};
 
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +30,23 @@ pub enum StoreError {
         "the database is in {0}, which cannot hold every name; create one with ENCODING 'UTF8'"
     )]
     Encoding(String),
+    #[error("the database's {parameter}, {path:?}, cannot be read: {cause}")]
+    TlsFile { parameter: String, path: String, cause: io::Error },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Tampering {
+    #[error(
+        "the database file was deleted, moved or replaced while serving; move it back, or restart \
+         the server to use what is there now"
+    )]
+    Moved,
+    #[error("the database file was written over while serving; restart the server to use it")]
+    Overwritten,
+    #[error(
+        "the database was put back to an earlier state while serving; restart the server to use it"
+    )]
+    Rewound,
 }
 
 /// Where the fault behind an error lies.
@@ -78,6 +94,20 @@ impl StoreError {
         }
     }
 
+    /// What went wrong in a TLS handshake, without any bytes of the certificate that rustls would list.
+    fn tls_fault(&self) -> Option<String> {
+        let fault = match self {
+            Self::Sql(sqlx::Error::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                error.to_string()
+            }
+            Self::Sql(sqlx::Error::Tls(error) | sqlx::Error::Configuration(error)) => {
+                error.to_string()
+            }
+            _ => return None,
+        };
+        fault.split(" {").next().map(str::to_owned)
+    }
+
     pub(super) fn blame(&self) -> Blame {
         use sqlx::Error::{ColumnDecode, Database, Decode, Encode, RowNotFound};
         match self {
@@ -96,7 +126,8 @@ impl StoreError {
             | Self::Io(_)
             | Self::Tampered(_)
             | Self::OlderServers(_)
-            | Self::Encoding(_) => Blame::Machine,
+            | Self::Encoding(_)
+            | Self::TlsFile { .. } => Blame::Machine,
         }
     }
 }
@@ -110,7 +141,7 @@ pub enum WriteError {
     Unavailable,
     #[error("the database failed during the write, which may or may not hold; try again")]
     InDoubt,
-    #[error("too many writes are waiting for the disk")]
+    #[error("too many writes are waiting for the database")]
     Full,
     #[error("the database rejected the write; the log has the cause")]
     Rejected,
@@ -136,9 +167,14 @@ pub enum OpenError {
     Unavailable { database: Database, cause: StoreError },
     #[error(
         "{database} cannot be used: {}. Check that PostgreSQL is running there, that the database \
-         exists and its user may create tables, and the URL's password, sslmode and sslrootcert", cause.brief()
+         exists and its user may create tables, and the URL's password and sslmode", cause.brief()
     )]
     Unreachable { database: Database, cause: StoreError },
+    #[error(
+        "{database} cannot be reached by TLS ({fault}). PostgreSQL needs ssl = on, and a certificate for \
+         the URL's host that is signed by one of the system's roots or by sslrootcert=FILE"
+    )]
+    Insecure { database: Database, fault: String },
     #[error(transparent)]
     Blocked(StoreError),
 }
@@ -148,8 +184,14 @@ impl OpenError {
         let database = database.clone();
         match (&cause, cause.blame()) {
             (&StoreError::Newer(found), _) => Self::Newer { database, found },
-            (StoreError::OlderServers(_) | StoreError::Encoding(_), _) => Self::Blocked(cause),
-            (_, Blame::Machine) if database.is_shared() => Self::Unreachable { database, cause },
+            (
+                StoreError::OlderServers(_) | StoreError::Encoding(_) | StoreError::TlsFile { .. },
+                _,
+            ) => Self::Blocked(cause),
+            (_, Blame::Machine) if database.is_shared() => match cause.tls_fault() {
+                Some(fault) => Self::Insecure { database, fault },
+                None => Self::Unreachable { database, cause },
+            },
             (_, Blame::Machine) => Self::Unavailable { database, cause },
             (_, Blame::Database | Blame::Values) => Self::Damaged { database, cause },
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast, mpsc, watch};
 use tracing::warn;
 
-use super::file::Tampering;
+use super::error::Tampering;
 use super::{Connection, Contents, Database, StoreError, reads};
 use crate::model::{
     Account, Contest, ContestResult, League, PlayerId, PuzzleRating, RaceId, RaceRecord, RankingId,

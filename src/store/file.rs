@@ -14,26 +14,12 @@ use sqlx::{AssertSqlSafe, Connection as _};
 use tokio::task::spawn_blocking;
 use tracing::{error, warn};
 
+use super::error::Tampering;
 use super::{Connection, StoreError};
 
 /// The file holds the hashes of login keys.
 pub(super) const PRIVATE: u32 = 0o600;
 const OTHERS: u32 = 0o007;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Tampering {
-    #[error(
-        "the database file was deleted, moved or replaced while serving; move it back, or restart \
-         the server to use what is there now"
-    )]
-    Moved,
-    #[error("the database file was written over while serving; restart the server to use it")]
-    Overwritten,
-    #[error(
-        "the database was put back to an earlier state while serving; restart the server to use it"
-    )]
-    Rewound,
-}
 
 /// Opens the file, or creates it for its owner alone. SQLite gives its side files the same mode.
 pub fn create(path: &Path) -> io::Result<File> {

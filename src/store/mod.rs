@@ -6,8 +6,8 @@
 //! reads the feed and passes it on as [`Update`]s. Only then does it give the outcomes, so whoever holds
 //! one also finds its effect in the rankings.
 //!
-//! One set of statements serves SQLite and PostgreSQL, and binds only `i64` and text. What differs is in
-//! `database`, `schema`, the driver in `contents` and the codes in `error`. `file` and `backup` are for
+//! One set of statements serves SQLite and PostgreSQL, and binds only `i64` and text. How they connect,
+//! lock and fail differs, in `database`, `open`, `schema`, `contents` and `error`. `file` and `backup` are for
 //! SQLite alone, and `cluster` for PostgreSQL.
 
 pub mod backup;

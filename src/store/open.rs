@@ -13,7 +13,7 @@ use super::{
 use crate::model::{Fewest, ServerId};
 use crate::puzzle::Fingerprint;
 
-/// The follower of the feed never waits for anything, so it is seldom even one behind.
+/// The leaderboard never waits for anything, so it is seldom even one behind.
 const UPDATES: usize = 16;
 
 pub struct Opened {

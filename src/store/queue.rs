@@ -13,13 +13,16 @@ use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::entry::{Entry, Outcome, Urgency};
-use super::intents::Intent;
-use super::{Store, WriteError};
+use super::intents::{Intent, Transaction};
+use super::{Store, StoreError, WriteError};
 use crate::model::PlayerId;
 use crate::sync::lock;
 
 /// How long a player waits for the disk before being told that it is not keeping up.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Ample for a sound server to commit what it has queued.
+const OTHERS_COMMIT: Duration = Duration::from_secs(1);
 
 /// Whose room in the queue a write takes. None can use up another's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +47,7 @@ impl Share {
             // Hours of honest play, in some ten megabytes.
             Self::Wins | Self::Server | Self::Reading | Self::Trivia => 16_384,
             Self::Player(_) => 64,
-            // Nobody can log in while writes wait, so there is at most one for each connection.
+            // Nobody can log in while writes wait, so there are only a few for each connection.
             Self::Departures => usize::MAX,
             // A connection has one at a time, but may leave a withdrawn one behind.
             Self::Decisions => 65_536,
@@ -115,12 +118,32 @@ impl Store {
         outcome.unwrap_or(Err(WriteError::InDoubt))
     }
 
-    pub(super) fn wake_follower(&self) {
-        self.queue.shared.news.notify_one();
+    /// Waits until all that is queued here has been written, and all that is written has been followed.
+    pub async fn flush(&self) -> Result<(), WriteError> {
+        self.decide(Nothing).await
     }
 
-    pub fn has_waiting(&self, share: Share) -> bool {
-        lock(&self.queue.shared.taken).contains_key(&share)
+    /// The same, but only if some write of `share` is waiting.
+    pub async fn flush_share(&self, share: Share) -> Result<(), WriteError> {
+        let has_waiting = lock(&self.queue.shared.taken).contains_key(&share);
+        if has_waiting { self.flush().await } else { Ok(()) }
+    }
+
+    /// The same, with time for any other servers to write what they have queued.
+    pub async fn flush_everywhere(&self) -> Result<(), WriteError> {
+        if self.is_shared() {
+            sleep(OTHERS_COMMIT).await;
+        }
+        self.flush().await
+    }
+
+    /// Whether other servers may be using the database.
+    pub fn is_shared(&self) -> bool {
+        self.database.is_shared()
+    }
+
+    pub(super) fn wake_follower(&self) {
+        self.queue.shared.news.notify_one();
     }
 
     pub fn waiting_writes(&self) -> usize {
@@ -133,8 +156,18 @@ impl Store {
         let Shared { failure, oldest, damage, .. } = &*self.queue.shared;
         let wait = lock(oldest).map(|oldest| oldest.elapsed()).filter(|&wait| wait > PATIENCE);
         let stall =
-            wait.map(|wait| format!("a write has waited {} s for the disk", wait.as_secs()));
+            wait.map(|wait| format!("a write has waited {} s for the database", wait.as_secs()));
         failure.borrow().clone().or(stall).or_else(|| lock(damage).clone())
+    }
+}
+
+struct Nothing;
+
+impl Intent for Nothing {
+    type Outcome = ();
+
+    async fn apply(&self, _: &mut Transaction<'_>) -> Result<(), StoreError> {
+        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@
 
 use sqlx::{Connection as _, Executor as _};
 
-use super::cluster::ALIVE_SINCE;
+use super::cluster::is_alive;
 use super::{Connection, Database, StoreError};
 
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
@@ -73,9 +73,8 @@ pub async fn migrate(database: &Database, db: &mut Connection) -> Result<(), Sto
         db.execute("UPDATE schema_version SET version = version + 1").await?;
     }
     if database.is_shared() && applied < MIGRATIONS.len() {
-        let too_old = format!(
-            "SELECT COUNT(*) FROM servers WHERE known_schema < $1 AND seen_at > {ALIVE_SINCE}"
-        );
+        let too_old =
+            format!("SELECT COUNT(*) FROM servers WHERE known_schema < $1 AND {}", is_alive());
         let query =
             sqlx::query_scalar(sqlx::AssertSqlSafe(too_old)).bind(oldest_beside(db, KNOWN).await?);
         if let running @ 1.. = query.fetch_one(db).await? {

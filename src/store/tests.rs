@@ -28,7 +28,7 @@ fn claim(id: i64, name: &str) -> ClaimName {
     ClaimName {
         player: PlayerId(id),
         old_key: None,
-        name: Name::new(name).unwrap(),
+        name: Name::new(name).ok(),
         key: LoginKey::random().hash(),
         fair_play: FairPlay::default(),
         preferences: Preferences::default(),
@@ -48,7 +48,10 @@ async fn a_write_that_is_applied_twice_counts_once() {
     let (ada, bo, family) = (PlayerId(1), PlayerId(2), crate::formats::classic().layout.family());
 
     for (id, name) in [(1, "Ada"), (2, "Bo")] {
-        assert_eq!(store.decide(Twice(claim(id, name))).await, Ok(Claim::Granted));
+        assert_eq!(
+            store.decide(Twice(claim(id, name))).await,
+            Ok(Claim::Granted(Name::new(name).unwrap()))
+        );
     }
     let hint = NoteHelp {
         id: 7,

@@ -151,16 +151,23 @@ impl Writer {
         let mut size = self.backlog.len().min(GROUP);
         let committed = loop {
             match self.commit(size).await {
-                Ok(()) => break self.recover(size),
+                Ok(()) => {
+                    self.recover();
+                    break size;
+                }
                 Err(Failure::Intent(index, cause)) => {
                     self.reject(index, &cause);
                     // Those before it are known to be good, so none is applied more than twice.
                     size = if index == 0 { size - 1 } else { index };
                 }
                 Err(Failure::Before(cause)) => {
-                    break self.fail(&cause, WriteError::Unavailable).await;
+                    self.fail(&cause, WriteError::Unavailable).await;
+                    break 0;
                 }
-                Err(Failure::InDoubt(cause)) => break self.fail(&cause, WriteError::InDoubt).await,
+                Err(Failure::InDoubt(cause)) => {
+                    self.fail(&cause, WriteError::InDoubt).await;
+                    break 0;
+                }
             }
         };
         if self.set_aside.is_empty() {
@@ -228,11 +235,10 @@ impl Writer {
         check(&mut self.file).await.map_err(Failure::InDoubt)
     }
 
-    fn recover(&mut self, committed: usize) -> usize {
+    fn recover(&mut self) {
         if self.inbox.shared.failure.send_if_modified(|failure| failure.take().is_some()) {
             info!("the database can be written again");
         }
-        committed
     }
 
     fn reject(&mut self, index: usize, cause: &StoreError) {
@@ -250,7 +256,7 @@ impl Writer {
     }
 
     /// Refuses the decisions, and keeps the rest for the next attempt. None was committed.
-    async fn fail(&mut self, cause: &StoreError, error: WriteError) -> usize {
+    async fn fail(&mut self, cause: &StoreError, error: WriteError) {
         let failure = Some(cause.to_string());
         if self.inbox.shared.failure.send_replace(failure.clone()) != failure {
             error!(%cause, "the database cannot be written; play goes on and writes are retried");
@@ -267,7 +273,6 @@ impl Writer {
         if !matches!(cause, StoreError::Tampered(_)) {
             self.connection = self.database.connect().await.ok();
         }
-        0
     }
 
     async fn close(mut self) -> Result<(), Unwritten> {

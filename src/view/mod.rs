@@ -1,5 +1,5 @@
 //! Turns replies and events into English, Chinese, JSON, a full screen or web pages. Every sentence
-//! that the server says is here.
+//! that a player reads is here.
 
 pub mod json;
 mod page;

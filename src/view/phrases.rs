@@ -7,7 +7,9 @@ use super::voice::Voice;
 use crate::catalog::Level;
 use crate::clock::DAY;
 use crate::leaderboard::{Points, Score};
-use crate::model::{Daily, Grade, Lang, LevelId, LevelKind, Mark, Progress, SaveSummary, Title};
+use crate::model::{
+    Daily, Grade, Lang, LevelId, LevelKind, LoginKey, Mark, Name, Progress, SaveSummary, Title,
+};
 use crate::puzzle::{Cell, Direction, Layout, Metric, Move};
 use crate::text::{self, Plain};
 
@@ -89,16 +91,24 @@ pub fn title(voice: Voice, Title { id, kind, name, name_zh }: &Title) -> String 
     title
 }
 
+/// The one in `lang`, or else the other.
+fn preferred<T>(lang: Lang, english: Option<T>, chinese: Option<T>) -> Option<T> {
+    if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }
+}
+
+pub fn login_line(name: &Name, key: &LoginKey) -> String {
+    format!("login {name} {}", key.reveal())
+}
+
 /// Its name alone, or else its id.
 pub fn name(voice: Voice, Title { id, name, name_zh, .. }: &Title) -> &str {
     let (english, chinese) = (voice.name(name), voice.name(name_zh));
-    if voice.lang == Lang::En { english.or(chinese) } else { chinese.or(english) }
-        .unwrap_or(id.as_str())
+    preferred(voice.lang, english, chinese).unwrap_or(id.as_str())
 }
 
 pub fn tip(voice: Voice, level: &Level) -> Option<&str> {
     let [english, chinese] = level.tips.each_ref().map(|tip| voice.name(tip));
-    if voice.lang == Lang::En { english.or(chinese) } else { chinese.or(english) }
+    preferred(voice.lang, english, chinese)
 }
 
 fn write_title(
@@ -112,7 +122,7 @@ fn write_title(
     let as_id = |byte: u8| if byte == b' ' { b'-' } else { byte.to_ascii_lowercase() };
     let says_more = |name: &&str| !name.bytes().map(as_id).eq(id.bytes());
     let [english, chinese] = names.map(|name| voice.name(name).filter(says_more));
-    match (kind, if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }) {
+    match (kind, preferred(lang, english, chinese)) {
         (LevelKind::Daily(Daily { day, grade }) | LevelKind::Archive(Daily { day, grade }), _) => {
             out.push_str(&match grade {
                 Grade::Usual => tr!(lang, "daily {day}", "每日一题 {day}"),

@@ -210,3 +210,11 @@ fn a_report_reaches_the_admin_with_what_was_said() {
     let listed: Value = serde_json::from_str(&server.admin("reports --json")).unwrap();
     assert_eq!(column(&listed, "chat"), json!([[{"name": "Bo", "text": "in public"}]]));
 }
+
+#[test]
+fn a_new_key_keeps_a_name_that_the_session_has_not_heard_of() {
+    let server = Server::start();
+    let (mut ada, _) = server.named("Ada");
+    server.sql("UPDATE players SET name = 'Eve', name_key = 'eve'");
+    assert_eq!(ada.ok("key")["name"], "Eve");
+}

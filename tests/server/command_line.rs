@@ -81,3 +81,14 @@ fn solve_shows_boards_and_reports_what_it_proved_over_budget() {
         assert!((2..=81).contains(&report["lower_bound"].as_u64().unwrap()));
     }
 }
+
+#[test]
+fn check_warns_of_a_missing_config_folder_and_passes_over_pictures() {
+    let folder = TempDir::new().unwrap();
+    write(folder.path(), "packs/own/one.txt", "1A9BF0C00");
+    write(folder.path(), "packs/own/cover.gif", b"GIF89a\0\xff");
+    let checked =
+        klotski(folder.path()).args(["check", "--config", "none", "packs/own"]).output().unwrap();
+    assert_has(&text(&checked.stdout), "1 checked, 0 refused");
+    assert_has(&text(&checked.stderr), "there is no config folder none");
+}

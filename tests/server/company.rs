@@ -1,16 +1,10 @@
 //! Standings, names, chat, watching and races, with several connections at once.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::harness::*;
 
 const QUICK_RACES: (&str, &str) = ("config/server.toml", "[race]\ncountdown_seconds = 0");
-
-/// Solves the board in hand by outside means.
-fn solve_in_hand(program: &mut Client) -> Value {
-    let save = program.ok("export json")["text"].as_str().unwrap().to_owned();
-    program.ok(&solution(&save, "moves"))
-}
 
 #[test]
 fn standings_sum_efficiency_and_records_are_announced() {
@@ -22,7 +16,7 @@ fn standings_sum_efficiency_and_records_are_announced() {
     ming.ok("8r 9l 8l 9r");
     let moves = ming.ok(&solution("classic", "steps"))["game"]["moves"].as_f64().unwrap();
     ming.ok("daily");
-    solve_in_hand(&mut ming);
+    ming.finish();
     assert_eq!(
         column(&ada.ok("top all"), "points"),
         json!([200.0, (81_000.0 / moves).round() / 10.0])
@@ -141,9 +135,9 @@ fn a_race_is_run_rated_and_survives_its_host() {
     let back = bo.ok(&login);
     assert!(back["game"]["moves"] == 1 && back["seconds"].as_u64().is_some_and(|left| left < 600));
 
-    assert_eq!(solve_in_hand(&mut bo)["result"]["place"], 1);
+    assert_eq!(bo.finish()["result"]["place"], 1);
     assert_eq!(ada.event("race_finish")["name"], "Bo");
-    solve_in_hand(&mut ada);
+    ada.finish();
     let result = ada.event("race_over");
     assert_eq!(
         (column(&result, "name"), column(&result, "gap")),

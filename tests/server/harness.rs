@@ -144,6 +144,13 @@ impl Server {
         rest.split(['"', '\n']).next().unwrap().parse().unwrap()
     }
 
+    /// On Linux, where a tick is a hundredth of a second.
+    #[allow(dead_code, reason = "for the benchmarks")]
+    pub fn processor_seconds(&self) -> f64 {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process.id())).unwrap();
+        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+    }
+
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -s {name} {}", self.process.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
@@ -234,6 +241,17 @@ impl Drop for Server {
 }
 
 impl Client {
+    /// The shortest way from the board in hand, found outside the server.
+    pub fn way(&mut self) -> Vec<String> {
+        let save = self.ok("export json")["text"].as_str().unwrap().to_owned();
+        solution(&save, "moves").split(' ').map(str::to_owned).collect()
+    }
+
+    pub fn finish(&mut self) -> Value {
+        let moves = self.way().join(" ");
+        self.ok(&moves)
+    }
+
     /// Plays a shipped layout to its end in the fewest moves, and gives the `result`.
     #[track_caller]
     pub fn win(&mut self, layout: &str) -> Value {

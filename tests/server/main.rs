@@ -27,6 +27,7 @@ mod returning;
 mod saving;
 mod screens;
 mod ssh;
+mod ssh_client;
 mod surroundings;
 mod terminal;
 mod trials;

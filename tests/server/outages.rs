@@ -134,7 +134,7 @@ fn a_mute_a_load_and_the_last_choice_all_work_through_an_outage() {
     ada.ok("save");
     let lock = server.lock_database();
     ada.ok("load");
-    assert_has(&server.admin("mute Ada"), "not on disk yet");
+    assert_has(&server.admin("mute Ada"), "not stored yet");
     assert_eq!(ada.refused("say hello"), "muted");
     for line in ["color"; 70].into_iter().chain(["private on", "quit"]) {
         ada.ok(line);

@@ -13,9 +13,14 @@ pub struct Postgres {
 impl Postgres {
     /// An empty one, if the tests are to run on PostgreSQL.
     pub fn create() -> Option<Arc<Self>> {
+        Self::with("")
+    }
+
+    pub fn with(options: &str) -> Option<Arc<Self>> {
         let server = std::env::var("KLOTSKI_TEST_POSTGRES").ok()?;
         let name = format!("klotski_{:x}", rand::random::<u64>());
-        Database::at(&format!("{server}/postgres")).run(&format!("CREATE DATABASE {name}"));
+        Database::at(&format!("{server}/postgres"))
+            .run(&format!("CREATE DATABASE {name} {options}"));
         Some(Arc::new(Self { server, name }))
     }
 

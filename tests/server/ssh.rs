@@ -3,27 +3,15 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use russh::client::{self, Handle, KeyboardInteractiveAuthResponse, Msg};
+use russh::client::{self, Handle, Msg};
 use russh::keys::ssh_key::private::Ed25519Keypair;
-use russh::keys::{
-    Algorithm, EcdsaCurve, PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate,
-};
+use russh::keys::{Algorithm, EcdsaCurve, PrivateKey};
 use russh::{ChannelMsg, ChannelWriteHalf, Preferred, kex};
-use tokio::io::AsyncWriteExt;
 use tokio::runtime::Runtime;
 
 use crate::harness::*;
+use crate::ssh_client::{self, Trusting};
 use crate::terminal::Terminal;
-
-struct Trusting;
-
-impl client::Handler for Trusting {
-    type Error = russh::Error;
-
-    async fn check_server_key(&mut self, _: &PublicKeyOrCertificate) -> Result<bool, Self::Error> {
-        Ok(true)
-    }
-}
 
 fn new_key() -> Arc<PrivateKey> {
     PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).unwrap().into()
@@ -48,52 +36,16 @@ impl Host {
     }
 
     fn sign_in(&self, key: Option<&Arc<PrivateKey>>) -> Handle<Trusting> {
-        let connecting = client::connect(Arc::default(), self.address(), Trusting);
-        let mut handle = self.runtime.block_on(connecting).unwrap();
-        self.runtime.block_on(async {
-            if let Some(key) = key {
-                let key = PrivateKeyWithHashAlg::new(key.clone(), None);
-                assert!(handle.authenticate_publickey("me", key).await.unwrap().success());
-            } else {
-                let answer = handle.authenticate_keyboard_interactive_start("me", None).await;
-                assert!(matches!(answer, Ok(KeyboardInteractiveAuthResponse::Success)));
-            }
-        });
-        handle
+        self.runtime.block_on(ssh_client::sign_in(self.address(), key))
     }
 
-    /// Asks for the game, and relays it to a socket so that the usual client can play it.
     fn shell(
         &self,
         key: Option<&Arc<PrivateKey>>,
         has_terminal: bool,
     ) -> (Client, Arc<ChannelWriteHalf<Msg>>) {
-        let handle = self.sign_in(key);
-        self.runtime.block_on(async {
-            let (mut incoming, channel) = handle.channel_open_session().await.unwrap().split();
-            if has_terminal {
-                channel.request_pty(true, "xterm", 80, 24, 0, 0, &[]).await.unwrap();
-            }
-            channel.request_shell(true).await.unwrap();
-            let relay = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-            let client = Client::connect(relay.local_addr().unwrap());
-            let (mut typed, mut shown) = relay.accept().await.unwrap().0.into_split();
-            let mut outgoing = Box::pin(channel.make_writer());
-            tokio::spawn(async move {
-                let _ = tokio::io::copy(&mut typed, &mut outgoing).await;
-                let _ = outgoing.shutdown().await;
-                let _ = tokio::io::copy(&mut typed, &mut tokio::io::sink()).await;
-            });
-            tokio::spawn(async move {
-                let _connection = handle;
-                while let Some(message) = incoming.wait().await {
-                    if let ChannelMsg::Data { data } = message {
-                        let _ = shown.write_all(&data).await;
-                    }
-                }
-            });
-            (client, Arc::new(channel))
-        })
+        self.runtime
+            .block_on(ssh_client::shell(self.sign_in(key), has_terminal.then_some((80, 24))))
     }
 
     fn lines(&self, key: Option<&Arc<PrivateKey>>) -> Client {

@@ -13,17 +13,6 @@ impl Client {
         self.ok("export grid")["text"].as_str().unwrap().to_owned()
     }
 
-    /// The shortest way from the board in hand, found outside the server.
-    pub fn way(&mut self) -> Vec<String> {
-        let save = self.ok("export json")["text"].as_str().unwrap().to_owned();
-        solution(&save, "moves").split(' ').map(str::to_owned).collect()
-    }
-
-    pub fn finish(&mut self) -> Value {
-        let moves = self.way().join(" ");
-        self.ok(&moves)
-    }
-
     /// Makes a move, and takes it back.
     pub fn waver(&mut self) {
         let first = self.way().remove(0);
@@ -337,4 +326,17 @@ fn rematches_asked_for_at_once_are_one_race() {
         racers.iter_mut().for_each(|racer| racer.send("rematch\n"));
         racers.iter_mut().for_each(|racer| drop(racer.reply()));
     }
+}
+
+#[test]
+fn an_open_puzzle_does_not_bring_back_a_rating_that_the_admin_removed() {
+    let server = Server::with(&[ANY_PACE]);
+    let (mut ada, login) = server.named("Ada");
+    ada.ok("puzzle");
+    ada.finish();
+    ada.ok("puzzle");
+    server.admin("remove-score Ada puzzle");
+    let mut ada = server.program();
+    ada.ok(&login);
+    assert_eq!(ada.ok("stats")["stats"]["puzzle_rating"], Value::Null);
 }

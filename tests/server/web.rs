@@ -241,6 +241,7 @@ fn a_contests_page_refreshes_until_its_end_and_keeps_its_secret() {
     server.admin("contest open now --fresh 5 --minutes 5");
     assert_has(&get(web, "/top/contest/now", "").text(), "The optimum is 5 moves");
     assert_eq!(get(web, "/top/now?still=1", "").header("refresh"), None);
+    assert_has(&get(web, "/top/now?lang=en&still=1", "").text(), "\"?still=1&#38;lang=zh\"");
     server.admin("contest close now");
     assert_eq!(get(web, "/top/now", "").header("refresh"), None);
 }
@@ -279,6 +280,7 @@ fn layouts_with_pictures_come_a_page_at_a_time() {
     let (server, _) = start("", &[("config/packs/p/c.txt", &boards.join("\n"))]);
     let mut program = server.program();
     assert_eq!(program.ok("layouts pictures")["layouts"], 55);
+    assert!(!program.ask("layouts picturesclassic").to_string().contains("横刀立马"));
     let last = program.ok("layouts pictures p page 2");
     assert_eq!(
         json!([last["pages"], last["layouts"], last["rows"].as_array().unwrap().len()]),

@@ -8,12 +8,13 @@ import { announce } from "./notices.js";
 import { CELL, outline } from "./outline.js";
 import {
   after,
+  stopsOf,
   arrangement,
   cellsOf,
   extent,
   isSolved,
   key,
-  kit,
+  layoutKey,
   numbered,
   openings,
   route,
@@ -106,7 +107,7 @@ export class BoardView {
   /** @param {Board} board @returns {void} */
   show(board) {
     const old = this.#board;
-    const isSameKit = old && kit(old) === kit(board);
+    const isSameKit = old && layoutKey(old) === layoutKey(board);
     if (isSameKit && arrangement(old) === arrangement(board)) return;
     const dragged = this.#held?.drag.piece.number;
     this.#board = board;
@@ -129,9 +130,7 @@ export class BoardView {
     this.#marks.replaceChildren();
     if (!piece) return;
     const { x, y } = centre(piece);
-    const stops = [...` ${move.steps}`].map((_, count) =>
-      after(piece.at, move.steps.slice(0, count)),
-    );
+    const stops = stopsOf(piece.at, move.steps);
     const points = stops.map(({ row, col }) => `${col * CELL + x} ${row * CELL + y}`);
     const turn = TURNS[move.steps.slice(-1)];
     const head = `translate(${points.at(-1)}) rotate(${turn})`;
@@ -191,7 +190,7 @@ export class BoardView {
     if (!before || key(before.at) === key(piece.at) || stillness.matches) return;
     const steps = route(old, before, piece.at) ?? "";
     if (new Set(steps).size < 2) return;
-    const stops = [...` ${steps}`].map((_, count) => after(before.at, steps.slice(0, count)));
+    const stops = stopsOf(before.at, steps);
     const transform = stops.map(({ row, col }) => `translate(${col * CELL}px, ${row * CELL}px)`);
     node.animate(
       { transform },

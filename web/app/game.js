@@ -3,16 +3,14 @@
 /** @import { Board, Move } from "./position.js" */
 /** @import { Game, Message, Result } from "./types.js" */
 import { toast } from "./notices.js";
-import { arrangement, isSolved, kit, played, read } from "./position.js";
-import { changed, deadline, state } from "./state.js";
+import { arrangement, isSolved, layoutKey, played, read } from "./position.js";
+import { BORROWED, changed, deadline, state } from "./state.js";
 import { connect, link, listen, send } from "./wire.js";
 import { reason } from "./words.js";
 
 /** @typedef {{board: Board, moves: number, steps: number}} Shown */
 /** @typedef {{move: Move, from: string, to: Shown}} Played */
 
-/** Their boards are not the one in hand. */
-const BORROWED = ["watch", "watching", "review", "review_at"];
 /** These leave the pieces where they are. */
 const STILL = ["board", "set", "hint", "solution", "replay", "history", "unwatched", "refused"];
 
@@ -42,7 +40,7 @@ export function shown() {
 
 /** @type {(shown: Shown) => string} */
 function signature({ board, steps }) {
-  return `${kit(board)} ${arrangement(board)} ${steps}`;
+  return `${layoutKey(board)} ${arrangement(board)} ${steps}`;
 }
 
 /** @type {(move: Move) => void} */
@@ -105,7 +103,7 @@ function isOnTrial() {
 }
 
 /** An attempt that is over is not kept, but its end stays on the screen. @type {(game: Game) => void} */
-function outlive({ scene, ...game }) {
+function keepEnding({ scene, ...game }) {
   if (scene?.kind === "sprint") hand.note = { event: "sprint_over", solved: scene.solved };
   [hand.game, pending] = [game, []];
 }
@@ -118,7 +116,7 @@ listen((message) => {
   if (STILL.includes(kind) && state.isNewSession && isOnTrial()) return;
   const now = view(game);
   if (kind === "welcome") {
-    if (!game.scene && hand.game && isOnTrial()) return outlive(hand.game);
+    if (!game.scene && hand.game && isOnTrial()) return keepEnding(hand.game);
     catchUp(now);
   } else if (!STILL.includes(kind)) {
     [pending, answered] = [message.event || kind === "won" ? [] : pending, []];

@@ -43,6 +43,11 @@ export function after(cell, steps) {
   return plus(cell, { row: count("d") - count("u"), col: count("r") - count("l") });
 }
 
+/** Each cell on the way, the first too. @type {(cell: Cell, steps: string) => Cell[]} */
+export function stopsOf(cell, steps) {
+  return [...` ${steps}`].map((_, count) => after(cell, steps.slice(0, count)));
+}
+
 /** @type {<T>(rows: Iterable<T>[], isWanted: (value: T) => boolean) => Cell[]} */
 export function cellsWhere(rows, isWanted) {
   return rows.flatMap((line, row) =>
@@ -158,7 +163,7 @@ export function isSolved(board) {
  * Equal for boards that differ only in where their pieces are.
  * @type {(board: Board) => string}
  */
-export function kit({ floor, pieces }) {
+export function layoutKey({ floor, pieces }) {
   return JSON.stringify([floor, pieces.map((piece) => ({ ...piece, at: null }))]);
 }
 

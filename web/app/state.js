@@ -11,6 +11,8 @@ import { lang } from "./words.js";
  */
 
 const REMEMBERED_LINES = 200;
+/** The boards of these replies and events are not the one in hand. */
+export const BORROWED = ["watch", "watching", "review", "review_at"];
 
 export const state = {
   name: "",
@@ -73,7 +75,7 @@ function arrive(welcome) {
 /** @type {(race: Race, message: Message) => void} */
 function followRace(race, message) {
   const { event, reply, game, rows, seconds } = message;
-  if (game?.kind === "race" && event !== "watch" && reply !== "review") race.game = game;
+  if (game?.kind === "race" && !BORROWED.includes(event ?? reply ?? "")) race.game = game;
   if (game?.scene?.kind === "race") race.rows = game.scene.rows;
   if (event === "race_lineup") race.racers = message.racers;
   if (event === "countdown") Object.assign(race, { phase: "countdown", count: seconds });

@@ -24,16 +24,14 @@
  * @typedef {Picture & {layout: string, name?: string, name_zh?: string, day?: string, kind: string,
  *   moves: number, steps: number, solved: boolean, assisted: boolean, ranked: boolean,
  *   optimal: Optimal, best_known?: Optimal, scene?: Scene, resumable?: {same: boolean},
- *   ghost?: {name: string, moves: number, progress: number, final_moves: number}}} Game
+ *   ghost?: {name: string, moves: number, progress: number}}} Game
  */
 
 /**
  * @typedef {object} Result
- * @property {boolean} ranked
  * @property {string | null} unranked
  * @property {boolean} recorded
  * @property {number | null} rank
- * @property {boolean} personal_best
  * @property {boolean} record
  * @property {Optimal} [beaten]
  * @property {number} millis
@@ -47,13 +45,13 @@
  * @typedef {{name: string, moves: number, progress: number, rank: number | null,
  *   millis: number | null, rating: number | null}} Racer
  * @typedef {{id: string, racers: string[], moves: number}} Lineup
- * @typedef {{contest: string, state: string, boards: number, starts_in: number,
+ * @typedef {{contest: string, state: string, starts_in: number,
  *   seconds: number}} Contest
  * @typedef {{id: string, name: string, name_zh: string | null, optimal: Optimal,
  *   best_known?: Optimal, best: number | null, picture: Picture}} Level
  * @typedef {{id: string, name: string | null, name_zh: string | null, author: string | null,
  *   licence: string | null, layouts: number, solved: number}} Pack
- * @typedef {{move: number, length: number, cost: number, better: string | null}} Detour
+ * @typedef {{move: number, cost: number, better: string | null}} Detour
  * @typedef {{moves: number, optimal_moves: number, distances: number[], detours: Detour[]}} Review
  */
 

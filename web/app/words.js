@@ -23,6 +23,11 @@ export function clock(seconds) {
   return hours ? `${hours}:${String(minutes).padStart(2, "0")}:${rest}` : `${minutes}:${rest}`;
 }
 
+/** A time that has passed is rounded down, as in the tables. @type {(millis: number) => string} */
+export function duration(millis) {
+  return clock(Math.floor(millis / 1000));
+}
+
 /** @type {(steps: string) => string} */
 export function directions(steps) {
   const names = t("up down left right", "上 下 左 右").split(" ");

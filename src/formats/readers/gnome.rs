@@ -2,13 +2,14 @@
 
 use super::{Claim, Input};
 use crate::formats::Fault;
+use crate::formats::grid::GOAL_MARKER;
 use crate::formats::lines::{self, Char};
 use crate::formats::picture::Picture;
 use crate::puzzle::MAX_SIDE;
 
 pub fn claim(input: &Input<'_>) -> Option<Claim> {
     if ["*", "##", "."].iter().any(|mark| !input.text.contains(mark))
-        || input.text.to_lowercase().contains("goal:")
+        || input.text.to_lowercase().contains(GOAL_MARKER)
     {
         return None;
     }

@@ -62,6 +62,14 @@ fn every_timing_mark_is_answered() {
 }
 
 #[test]
+fn a_command_that_telnet_makes_of_part_of_a_character_is_that_part() {
+    let wont = || Frame::Answer([0xff, 0xfc, 6]);
+    check(b"\xe6\xff\xf5\xff\xfd\x06\x90\xe7\xa4\xba\r\n", &[wont(), line("提示")]);
+    check(b"\xe4\xb8\xff\xf4\xe7\xff\xed\x84\xe5\xff\xf3\xa8\n", &[line("七的在")]);
+    check(b"\xe4\xb8\x83\xff\xf4top\n", &[line("top")]);
+}
+
+#[test]
 fn ctrl_d_leaves_after_what_came_before() {
     check(b"top\r\n\x04", &[line("top"), Frame::Leave]);
     check(b"top\xff\xec", &[line("top"), Frame::Leave]);

@@ -12,7 +12,7 @@ use include_dir::{Dir, DirEntry, File, include_dir};
 use sha2::{Digest, Sha256};
 use tokio_util::bytes::Bytes;
 
-use super::visitor::Visitor;
+use super::requester::Requester;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web");
 
@@ -53,9 +53,12 @@ impl Assets {
     }
 }
 
-pub async fn serve(Path((version, path)): Path<(String, String)>, visitor: Visitor) -> Response {
+pub async fn serve(
+    Path((version, path)): Path<(String, String)>,
+    requester: Requester,
+) -> Response {
     let Some(file) = FILES.get_file(&path) else { return StatusCode::NOT_FOUND.into_response() };
-    let assets = &visitor.visit.site.assets;
+    let assets = &requester.visit.site.assets;
     let kind = match path.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
@@ -71,7 +74,7 @@ pub async fn serve(Path((version, path)): Path<(String, String)>, visitor: Visit
         (header::VARY, "accept-encoding"),
     ];
     let takes_gzip =
-        visitor.header(header::ACCEPT_ENCODING).is_some_and(|all| all.contains("gzip"));
+        requester.header(header::ACCEPT_ENCODING).is_some_and(|all| all.contains("gzip"));
     match assets.gzipped.get(&*path).filter(|_| takes_gzip) {
         Some(packed) => {
             (headers, AppendHeaders([(header::CONTENT_ENCODING, "gzip")]), packed.clone())

@@ -6,9 +6,9 @@
 mod assets;
 mod messages;
 mod proxy;
+mod requester;
 mod routes;
 mod upgrade;
-mod visitor;
 
 pub use proxy::forwarded;
 
@@ -33,6 +33,7 @@ use super::connection::{Connection, Transport};
 use super::link;
 use super::socket::Socket;
 use crate::catalog::Snapshot;
+use crate::lobby::Dismissal;
 use crate::model::{Credential, Lang};
 use crate::session::Mode;
 use crate::sync::lock;
@@ -149,7 +150,7 @@ async fn answer(mut request: Request<Incoming>, visit: Arc<Visit>) -> Result<Res
     request.extensions_mut().insert(Arc::clone(&visit));
     let mut response = match visit.permit.check_ban() {
         Ok(()) => visit.site.routes.call(request).await?,
-        Err(ban) => (StatusCode::FORBIDDEN, view::turned_away(ban, Lang::En)).into_response(),
+        Err(ban) => (StatusCode::FORBIDDEN, refusal(ban)).into_response(),
     };
     let is_last = visit.route == Route::Proxied || visit.began.elapsed() > LIFETIME / 2;
     let headers = response.headers_mut();
@@ -161,11 +162,17 @@ async fn answer(mut request: Request<Incoming>, visit: Arc<Visit>) -> Result<Res
     Ok(response)
 }
 
+/// In both languages, as no request is read for it.
+pub fn refusal(reason: Dismissal) -> String {
+    [Lang::En, Lang::Zh].map(|lang| view::turned_away(reason, lang)).concat()
+}
+
 impl Visit {
     /// A request counts as a line does on the game port. This is how long it must wait.
     fn spend_a_line(&self) -> Duration {
         let limits = self.permit.peer.services.limits.borrow();
-        let rate = limits.pace()[0].filter(|_| !limits.trusts(self.permit.peer.address));
+        let [lines, _] = limits.pace();
+        let rate = lines.filter(|_| !limits.trusts(self.permit.peer.address));
         rate.map(|rate| lock(&self.requests).spend(rate, 1, Instant::now())).unwrap_or_default()
     }
 }

@@ -1,40 +1,29 @@
 //! The client behind a proxy.
 
 use std::net::{IpAddr, SocketAddr};
-use std::time::Duration;
 
 use tokio::net::TcpStream;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use super::{HEAD_DEADLINE, MAX_HEAD_BYTES};
 use crate::model::Range;
+use crate::net::peek;
 
 /// As many as hyper takes.
 const MAX_HEADERS: usize = 100;
-/// A peek cannot wait for more than has come, and a proxy seldom sends a head in parts.
-const FIRST_PAUSE: Duration = Duration::from_millis(5);
 
 /// Whom `proxy` forwards its first request for, without reading that. It is `None` if none comes.
 pub async fn forwarded(stream: &TcpStream, proxy: IpAddr, proxies: &[Range]) -> Option<IpAddr> {
-    let mut head = vec![0; MAX_HEAD_BYTES];
-    let look = async {
-        let mut pause = FIRST_PAUSE;
-        loop {
-            let length = stream.peek(&mut head).await.ok().filter(|&length| length > 0)?;
-            let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
-            let mut request = httparse::Request::new(&mut headers);
-            match request.parse(&head[..length]) {
-                Ok(httparse::Status::Complete(_)) => {
-                    return Some(client(request.headers, proxy, proxies));
-                }
-                Ok(httparse::Status::Partial) if length < MAX_HEAD_BYTES => {}
-                _ => return None,
-            }
-            sleep(pause).await;
-            pause *= 2;
+    let read = |head: &[u8]| {
+        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
+        let mut request = httparse::Request::new(&mut headers);
+        match request.parse(head) {
+            Ok(httparse::Status::Complete(_)) => Some(Ok(client(request.headers, proxy, proxies))),
+            Ok(httparse::Status::Partial) => None,
+            Err(error) => Some(Err(error)),
         }
     };
-    timeout(HEAD_DEADLINE, look).await.ok()?
+    timeout(HEAD_DEADLINE, peek::until(stream, MAX_HEAD_BYTES, read)).await.ok()??.ok()
 }
 
 /// Each hop adds the address that it heard from, so only what a trusted one has added is believed.

@@ -10,7 +10,7 @@ use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use axum::routing::{get, post};
 
-use super::visitor::Visitor;
+use super::requester::Requester;
 use super::{assets, upgrade};
 use crate::formats::source;
 use crate::model::{LoginKey, Phase};
@@ -52,9 +52,9 @@ pub fn all() -> Router {
         .layer(DefaultBodyLimit::max(source::MAX_BYTES))
 }
 
-fn page(visitor: &Visitor, page: &impl Template) -> Response {
+fn page(requester: &Requester, page: &impl Template) -> Response {
     match page.render() {
-        Ok(html) => (AppendHeaders(visitor.keep_language()), Html(html)).into_response(),
+        Ok(html) => (AppendHeaders(requester.keep_language()), Html(html)).into_response(),
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
     }
 }
@@ -67,58 +67,60 @@ fn status_of(refusal: &Refusal) -> StatusCode {
     }
 }
 
-fn problem(visitor: &Visitor, refusal: &Refusal) -> Response {
-    (status_of(refusal), page(visitor, &Problem::new(visitor.frame(), Some(refusal))))
+fn problem(requester: &Requester, refusal: &Refusal) -> Response {
+    (status_of(refusal), page(requester, &Problem::new(requester.frame(), Some(refusal))))
         .into_response()
 }
 
-async fn missing(visitor: Visitor) -> Response {
-    (StatusCode::NOT_FOUND, page(&visitor, &Problem::new(visitor.frame(), None))).into_response()
+async fn missing(requester: Requester) -> Response {
+    (StatusCode::NOT_FOUND, page(&requester, &Problem::new(requester.frame(), None)))
+        .into_response()
 }
 
 /// The path is taken only to refuse one that the game could not decode.
-async fn app(_: Option<Path<String>>, visitor: Visitor) -> Response {
-    let cookie = visitor.keep_identity(&visitor.identity().unwrap_or_else(LoginKey::random));
-    let app = App { frame: visitor.frame(), scripts: &visitor.visit.site.assets.scripts };
-    (AppendHeaders([cookie]), page(&visitor, &app)).into_response()
+async fn app(_: Option<Path<String>>, requester: Requester) -> Response {
+    let cookie = requester.keep_identity(&requester.identity().unwrap_or_else(LoginKey::random));
+    let app = App { frame: requester.frame(), scripts: &requester.visit.site.assets.scripts };
+    (AppendHeaders([cookie]), page(&requester, &app)).into_response()
 }
 
-async fn log_out(visitor: Visitor) -> Response {
-    let cookie = [visitor.keep_identity(&LoginKey::random())];
-    visitor.check_origin().map(|()| (StatusCode::NO_CONTENT, cookie)).into_response()
+async fn log_out(requester: Requester) -> Response {
+    let cookie = [requester.keep_identity(&LoginKey::random())];
+    requester.check_origin().map(|()| (StatusCode::NO_CONTENT, cookie)).into_response()
 }
 
 /// What would follow `top`. After one of its words, a slash is a space.
-fn subject(id: Option<Path<String>>, visitor: &Visitor) -> String {
+fn subject(id: Option<Path<String>>, requester: &Requester) -> String {
     let id = id.as_ref().map_or("all", |id| id.trim_end_matches('/'));
     let words = ["contest/", "daily/", "daily-easy/", "puzzle/", "sprint/"];
     let has_words = words.iter().any(|word| id.starts_with(word));
     let id = if has_words { id.replace('/', " ") } else { id.to_owned() };
-    let by = visitor.choices.by.filter(|&by| by == Metric::Steps).map_or("", Metric::word);
-    format!("{id} {by} page {}", visitor.choices.page.unwrap_or(1))
+    let by = requester.choices.by.filter(|&by| by == Metric::Steps).map_or("", Metric::word);
+    format!("{id} {by} page {}", requester.choices.page.unwrap_or(1))
 }
 
-async fn table(id: Option<Path<String>>, visitor: Visitor) -> Response {
-    let onlooker = visitor.known_onlooker().await;
+async fn table(id: Option<Path<String>>, requester: Requester) -> Response {
+    let onlooker = requester.known_onlooker().await;
     let answer = async {
-        Ok(match onlooker.top(&subject(id, &visitor)).await? {
+        Ok(match onlooker.top(&subject(id, &requester)).await? {
             Reply::TopContest(summary, table) => {
-                let is_live = summary.phase != Phase::Over && visitor.choices.still.is_none();
+                let is_live = summary.phase != Phase::Over && requester.choices.still.is_none();
                 let contest =
-                    ContestPage::new(visitor.frame(), &onlooker, &summary, &table, is_live).await?;
+                    ContestPage::new(requester.frame(), &onlooker, &summary, &table, is_live)
+                        .await?;
                 let refresh = is_live.then_some((header::REFRESH, REFRESH_SECONDS));
-                (AppendHeaders(refresh), page(&visitor, &contest)).into_response()
+                (AppendHeaders(refresh), page(&requester, &contest)).into_response()
             }
-            reply => page(&visitor, &TablePage::new(visitor.frame(), &onlooker, &reply).await?),
+            reply => page(&requester, &TablePage::new(requester.frame(), &onlooker, &reply).await?),
         })
     };
-    answer.await.unwrap_or_else(|refusal| problem(&visitor, &refusal))
+    answer.await.unwrap_or_else(|refusal| problem(&requester, &refusal))
 }
 
-async fn player(Path(name): Path<String>, visitor: Visitor) -> Response {
-    match PlayerPage::new(visitor.frame(), &visitor.onlooker(), &name).await {
-        Ok(player) => page(&visitor, &player),
-        Err(refusal) => problem(&visitor, &refusal),
+async fn player(Path(name): Path<String>, requester: Requester) -> Response {
+    match PlayerPage::new(requester.frame(), &requester.onlooker(), &name).await {
+        Ok(player) => page(&requester, &player),
+        Err(refusal) => problem(&requester, &refusal),
     }
 }
 
@@ -126,51 +128,51 @@ async fn player(Path(name): Path<String>, visitor: Visitor) -> Response {
 const OBJECT: [(HeaderName, &str); 2] =
     [(header::CONTENT_TYPE, "application/json"), (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
 
-fn object(visitor: &Visitor, answer: Answer) -> Response {
+fn object(requester: &Requester, answer: Answer) -> Response {
     let status = answer.as_ref().map_or_else(status_of, |_| StatusCode::OK);
-    let voice = Voice::speaking(visitor.frame().lang);
+    let voice = Voice::speaking(requester.frame().lang);
     (status, OBJECT, json::reply(&answer.unwrap_or_else(Reply::from), voice)).into_response()
 }
 
-async fn api_top(id: Option<Path<String>>, visitor: Visitor) -> Response {
-    object(&visitor, visitor.onlooker().top(&subject(id, &visitor)).await)
+async fn api_top(id: Option<Path<String>>, requester: Requester) -> Response {
+    object(&requester, requester.onlooker().top(&subject(id, &requester)).await)
 }
 
-async fn api_layouts(visitor: Visitor) -> Response {
+async fn api_layouts(requester: Requester) -> Response {
     let (copy, snapshot) =
-        (&visitor.visit.site.layouts, visitor.visit.permit.peer.services.catalog.snapshot());
+        (&requester.visit.site.layouts, requester.visit.permit.peer.services.catalog.snapshot());
     let is_stale = || lock(copy).0.as_ptr() != Arc::as_ptr(&snapshot);
     if is_stale() {
-        match visitor.onlooker().layouts().await {
+        match requester.onlooker().layouts().await {
             Ok(reply) if is_stale() => {
                 let text = json::reply(&reply, Voice::default());
                 *lock(copy) = (Arc::downgrade(&snapshot), text.into());
             }
             Ok(_) => {}
-            refused => return object(&visitor, refused),
+            refused => return object(&requester, refused),
         }
     }
     (OBJECT, lock(copy).1.clone()).into_response()
 }
 
-async fn api_player(Path(name): Path<String>, visitor: Visitor) -> Response {
-    object(&visitor, visitor.onlooker().stats(&name).await)
+async fn api_player(Path(name): Path<String>, requester: Requester) -> Response {
+    object(&requester, requester.onlooker().stats(&name).await)
 }
 
 /// A fault in the layout is an answer like any other.
-async fn api_check(visitor: Visitor, text: Result<String, StringRejection>) -> Response {
-    if let Err(refusal) = visitor.check_origin() {
+async fn api_check(requester: Requester, text: Result<String, StringRejection>) -> Response {
+    if let Err(refusal) = requester.check_origin() {
         return refusal.into_response();
     }
     let answer = match text {
         Ok(text) => {
-            visitor.visit.permit.peer.turns.expect_long_turn().await;
-            Ok(visitor.onlooker().check(&text).await.unwrap_or_else(Reply::from))
+            requester.visit.permit.peer.turns.expect_long_turn().await;
+            Ok(requester.onlooker().check(&text).await.unwrap_or_else(Reply::from))
         }
         Err(fault) if fault.status() == StatusCode::PAYLOAD_TOO_LARGE => {
             Err(Refusal::Line(Unreadable::TooLong))
         }
         Err(_) => Err(Refusal::Line(Unreadable::Garbled)),
     };
-    object(&visitor, answer)
+    object(&requester, answer)
 }

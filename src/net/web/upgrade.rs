@@ -9,30 +9,30 @@ use base64::engine::general_purpose::STANDARD;
 use sha1::{Digest, Sha1};
 
 use super::Arrival;
-use super::visitor::Visitor;
+use super::requester::Requester;
 use crate::sync::lock;
 use crate::view;
 
 const VERSION: &str = "13";
 const SALT: &str = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
 
-pub async fn to_websocket(visitor: Visitor) -> Response {
+pub async fn to_websocket(requester: Requester) -> Response {
     let is_asked =
-        visitor.header(header::UPGRADE).is_some_and(|to| to.eq_ignore_ascii_case("websocket"))
-            && visitor.header(header::SEC_WEBSOCKET_VERSION) == Some(VERSION);
-    let Some(key) = visitor.header(header::SEC_WEBSOCKET_KEY).filter(|_| is_asked) else {
+        requester.header(header::UPGRADE).is_some_and(|to| to.eq_ignore_ascii_case("websocket"))
+            && requester.header(header::SEC_WEBSOCKET_VERSION) == Some(VERSION);
+    let Some(key) = requester.header(header::SEC_WEBSOCKET_KEY).filter(|_| is_asked) else {
         let wanted = [(header::UPGRADE, "websocket"), (header::SEC_WEBSOCKET_VERSION, VERSION)];
         let advice = "This is a WebSocket. A proxy must pass on the Upgrade header.\n";
         return (StatusCode::UPGRADE_REQUIRED, wanted, advice).into_response();
     };
-    if let Err(refusal) = visitor.check_origin() {
+    if let Err(refusal) = requester.check_origin() {
         return refusal.into_response();
-    } else if let Err(reason) = visitor.visit.permit.take_seat() {
-        let words = view::turned_away(reason, visitor.frame().lang);
+    } else if let Err(reason) = requester.visit.permit.take_seat() {
+        let words = view::turned_away(reason, requester.frame().lang);
         return (StatusCode::SERVICE_UNAVAILABLE, [(header::CONNECTION, "close")], words)
             .into_response();
     }
-    *lock(&visitor.visit.arrival) = Some(Arrival { credential: visitor.credential() });
+    *lock(&requester.visit.arrival) = Some(Arrival { credential: requester.credential() });
     let accept = STANDARD.encode(Sha1::new().chain_update(key).chain_update(SALT).finalize());
     let headers = [
         (header::CONNECTION, "upgrade"),

@@ -214,6 +214,11 @@ async fn close(services: &Services, id: &str) -> anyhow::Result<Outcome> {
     if phase == Phase::Coming {
         return Ok(Outcome::done(format!("Contest {id} had not started, and is called off.")));
     }
+    services
+        .store
+        .flush_everywhere()
+        .await
+        .context("it is closed, but its winner is not yet known")?;
     let table = services.leaderboard.top_contest(contest.serial, 1, None).await?;
     let winner = table.rows.first().map(|row| row.name.as_str());
     let verdict = winner.map_or("Nobody solved a board.".to_owned(), |name| {

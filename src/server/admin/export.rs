@@ -13,7 +13,6 @@ use crate::leaderboard::{Contestant, Points};
 use crate::model::{Account, Best, ContestBoard, Daily, LevelKey, ResultRow};
 use crate::puzzle::{Counts, Metric};
 use crate::session::Services;
-use crate::store::intents::Probe;
 
 /// Without this, Excel reads a file in the machine's own code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -127,8 +126,8 @@ pub async fn contest(services: &Services, id: &str, as_json: bool) -> anyhow::Re
 
 /// A sheet with wins missing would pass for the whole.
 async fn wait_for_wins(services: &Services) -> anyhow::Result<()> {
-    if services.store.waiting_writes() > 0 {
-        services.store.decide(Probe).await.context(
+    if services.store.waiting_writes() > 0 || services.store.is_shared() {
+        services.store.flush_everywhere().await.context(
             "some results have yet to be stored, so export again once `status` shows none waiting",
         )?;
     }
@@ -163,7 +162,7 @@ async fn boards(
 
 async fn of_day(services: &Services, daily: Daily) -> anyhow::Result<Board> {
     let level =
-        services.dailies.past(daily, false).await?.map(|document| Level::archived(daily, document));
+        services.dailies.past(daily).await?.map(|document| Level::archived(daily, document));
     let fewest =
         |metric: Metric| Some(Counts::of(level.as_ref()?.search_quickly(metric).way()?)[metric]);
     let label = format!("{}-{}", daily.grade.id(), daily.day);

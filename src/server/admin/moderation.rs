@@ -13,7 +13,7 @@ use crate::lobby::{Dismissal, Notice, Visitor};
 use crate::model::{Account, LoginKey, Name, Penalty, Range, Report, Sanction, Target};
 use crate::session::Services;
 use crate::store::WriteError;
-use crate::store::intents::{DeletePlayer, Lift, Probe, Rename, ResetKey};
+use crate::store::intents::{DeletePlayer, Lift, Rename, ResetKey};
 use crate::text::Plain;
 
 pub async fn player(services: &Services, typed: &str) -> anyhow::Result<Account> {
@@ -57,7 +57,7 @@ pub async fn impose(
     match imposed.outcome().await {
         Ok(()) => Ok(format!("The {word} on {label} is in force{until}.")),
         Err(waiting @ WriteError::Waiting) => Ok(format!(
-            "The {word} on {label} is in force{until}.\nIt is not on disk yet: {waiting}."
+            "The {word} on {label} is in force{until}.\nIt is not stored yet: {waiting}."
         )),
         Err(error) => Err(error.into()),
     }
@@ -87,9 +87,7 @@ pub async fn reset_key(services: &Services, name: &str) -> anyhow::Result<Outcom
     ensure!(is_named, "{name} is a guest, and has no key");
     dismiss(services, Target::Player(id), Dismissal::Kicked);
     let key = key.reveal();
-    Ok(Outcome::done(format!("login {name} {key}"))
-        .with("name", name.as_str())
-        .with("key", key.to_string()))
+    Ok(Outcome::done(format!("login {name} {key}")).with("name", name.as_str()).with("key", key))
 }
 
 pub async fn kick(services: &Services, typed: &str) -> anyhow::Result<String> {
@@ -118,7 +116,7 @@ pub async fn rename(services: &Services, old: &str, new: &str) -> anyhow::Result
 
 pub async fn delete_player(services: &Services, typed: &str) -> anyhow::Result<String> {
     let Account { id, name, .. } = player(services, typed).await?;
-    services.store.decide(Probe).await?;
+    services.store.flush().await?;
     // A win that landed after the deletion would bring the player back as a guest.
     services.lobby.expel(id).await;
     services.store.decide(DeletePlayer(id)).await?;

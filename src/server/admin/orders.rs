@@ -49,14 +49,14 @@ pub enum Order {
     /// Disconnect a name, an address or a range
     Kick { target: String },
     /// Keep a name, an address or a range out of chat
-    Mute(Sentence),
+    Mute(SanctionArguments),
     /// Lift a mute
     Unmute { target: String },
     /// Keep out a name, an address or a range such as 192.0.2.0/24
-    Ban(Sentence),
+    Ban(SanctionArguments),
     /// Lift a ban
     Unban { target: String },
-    /// Delete a player's results on one layout or "all", or in "daily", "daily-easy", "puzzle" or "sprint"
+    /// Delete a player's results on one layout or "all", or in today's "daily" or "daily-easy", or "puzzle" or "sprint"
     RemoveScore {
         name: String,
         #[arg(default_value = "all")]
@@ -73,7 +73,7 @@ pub enum Order {
 }
 
 #[derive(Debug, Args, Serialize, Deserialize)]
-pub struct Sentence {
+pub struct SanctionArguments {
     target: String,
     /// End it after this long, such as 40m, 2h or 7d [default: when it is lifted]
     #[arg(long = "for", value_name = "TIME", value_parser = units::duration_with_unit)]
@@ -110,11 +110,11 @@ impl Order {
                 Ok(format!("Told {} players.", services.lobby.connected_anywhere()))
             }
             Self::Kick { target } => kick(services, target).await,
-            Self::Mute(Sentence { target, span }) => {
+            Self::Mute(SanctionArguments { target, span }) => {
                 impose(services, Penalty::Mute, target, *span).await
             }
             Self::Unmute { target } => lift(services, Penalty::Mute, target).await,
-            Self::Ban(Sentence { target, span }) => {
+            Self::Ban(SanctionArguments { target, span }) => {
                 impose(services, Penalty::Ban, target, *span).await
             }
             Self::Unban { target } => lift(services, Penalty::Ban, target).await,
@@ -144,11 +144,11 @@ async fn remove_score(services: &Services, name: &str, layout: &str) -> anyhow::
     let board = services.contests.level(layout, services.clock.now().wall);
     let listed = board
         .or_else(|| services.catalog.snapshot().find(layout).cloned())
-        .map(|level| level.key());
+        .and_then(|level| level.key());
     let removed = match (layout, listed) {
         ("all", _) => results(None).await?,
         ("daily", _) => daily(Grade::Usual).await?,
-        (_, Some(key)) => results(key).await?,
+        (_, Some(key)) => results(Some(key)).await?,
         ("daily-easy", None) => daily(Grade::Easy).await?,
         ("puzzle", None) => store.decide(RemoveFeats::Puzzles(id)).await?,
         ("sprint", None) => store.decide(RemoveFeats::Sprints(id)).await?,

@@ -7,9 +7,9 @@ use serde_json::json;
 use super::Outcome;
 use crate::lobby::{Visitor, Visitors};
 use crate::log;
-use crate::model::Sanction;
+use crate::model::{Sanction, ServerId};
 use crate::session::Services;
-use crate::store::cluster::About;
+use crate::store::cluster::{About, HEARTBEAT, Heartbeat};
 
 pub fn who(services: &Services) -> Outcome {
     let Visitors { rows, players, .. } = services.lobby.visitors(1, usize::MAX);
@@ -45,12 +45,10 @@ pub async fn summary(services: &Services, started: Instant) -> anyhow::Result<Ou
     lines.push(format!("storage: {storage}, {waiting} writes waiting"));
     lines.extend(trouble.as_ref().map(|cause| format!("cause: {cause}")));
     let mut servers = lobby.servers();
-    servers.sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
-    for (id, About { name, version, connected, layouts, digest }) in &servers {
-        let this = if *id == store.server { " (this one)" } else { "" };
-        lines.push(format!("server: {name}{this}, version {version}, {connected} connected, {layouts} layouts ({digest})"));
-    }
-    let layouts_differ = servers.windows(2).any(|pair| pair[0].1.digest != pair[1].1.digest);
+    servers.sort_by(|a, b| a.about.name.cmp(&b.about.name));
+    lines.extend(servers.iter().map(|beat| server_line(beat, store.server)));
+    let layouts_differ =
+        servers.windows(2).any(|pair| pair[0].about.digest != pair[1].about.digest);
     if layouts_differ {
         lines.push(
             "WARNING: the servers' layouts differ; give each the same config folder".to_owned(),
@@ -65,14 +63,33 @@ pub async fn summary(services: &Services, started: Instant) -> anyhow::Result<Ou
         let ends = ends.map(|ends| ends.to_string());
         json!({ "penalty": penalty.word(), "target": label, "ends_utc": ends })
     };
+    let server = |Heartbeat { age, about, .. }: &Heartbeat| {
+        let mut object = json!(about);
+        object["silent_seconds"] = age.as_secs().into();
+        object
+    };
     let outcome = Outcome::done(lines.join("\n"))
         .with("version", version)
         .with("uptime_seconds", uptime)
-        .with("storage_trouble", trouble.map(|cause| cause.to_string()))
+        .with("storage_trouble", trouble)
         .with("writes_waiting", waiting)
-        .with("servers", servers.iter().map(|(_, about)| json!(about)).collect::<Vec<_>>())
+        .with("servers", servers.iter().map(server).collect::<Vec<_>>())
         .with("layouts_differ", layouts_differ)
         .with("log_lines_dropped", dropped)
         .with("sanctions", sanctions.iter().map(sanction).collect::<Vec<_>>());
     Ok(counts.into_iter().fold(outcome, |outcome, (what, count)| outcome.with(what, count)))
+}
+
+fn server_line(Heartbeat { server, age, about }: &Heartbeat, own: ServerId) -> String {
+    let About { name, version, connected, layouts, digest } = about;
+    let remark = if *server == own {
+        " (this one)".to_owned()
+    } else if *age > HEARTBEAT + HEARTBEAT / 2 {
+        format!(" (SILENT for {} s)", age.as_secs())
+    } else {
+        String::new()
+    };
+    format!(
+        "server: {name}{remark}, version {version}, {connected} connected, {layouts} layouts ({digest})"
+    )
 }

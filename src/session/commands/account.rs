@@ -16,20 +16,20 @@ pub async fn take_name(cx: Context<'_>, player: &mut Player, typed: &str) -> Ans
     {
         return Err(Refusal::NameTaken(name));
     }
-    claim(cx, player, name).await
+    claim(cx, player, Some(name)).await
 }
 
 pub async fn replace_key(cx: Context<'_>, player: &mut Player) -> Answer {
     player.require_name()?;
-    claim(cx, player, player.account.name.clone()).await
+    claim(cx, player, None).await
 }
 
-async fn claim(cx: Context<'_>, player: &mut Player, name: Name) -> Answer {
+async fn claim(cx: Context<'_>, player: &mut Player, name: Option<Name>) -> Answer {
     let (store, key, id) = (&cx.services.store, LoginKey::random(), player.account.id);
     let intent = ClaimName {
         player: id,
         old_key: player.key.clone(),
-        name: name.clone(),
+        name,
         key: key.hash(),
         fair_play: player.fair_play.clone(),
         preferences: player.preferences,
@@ -42,9 +42,9 @@ async fn claim(cx: Context<'_>, player: &mut Player, name: Name) -> Answer {
         old_key: player.key.clone(),
         unseen_key: key.hash(),
     };
-    match store.decide(player.fenced(intent)).await {
-        Ok(Some(Claim::Granted)) => {}
-        Ok(Some(Claim::Taken)) => return Err(Refusal::NameTaken(name)),
+    let name = match store.decide(player.fenced(intent)).await {
+        Ok(Some(Claim::Granted(name))) => name,
+        Ok(Some(Claim::Taken(name))) => return Err(Refusal::NameTaken(name)),
         Ok(Some(Claim::KeyChanged)) => return Err(Refusal::KeyChanged),
         Ok(None) => return Err(Refusal::Interrupted),
         Err(error) => {
@@ -53,7 +53,7 @@ async fn claim(cx: Context<'_>, player: &mut Player, name: Name) -> Answer {
             }
             return Err(error.into());
         }
-    }
+    };
     info!(%name, old = %player.account.name, "name taken");
     let was_named = player.account.is_named;
     player.assume(Account { id, name: name.clone(), is_named: true }, Some(key.hash()));

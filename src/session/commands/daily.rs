@@ -11,7 +11,7 @@ use crate::session::activity::Activity;
 use crate::session::command::WhichDaily;
 use crate::session::play::Play;
 use crate::session::player::Player;
-use crate::session::{Answer, Boast, Context, Refusal, Reply};
+use crate::session::{Answer, Context, Refusal, Reply, SharedResult};
 
 /// Further back, only days that were played have a puzzle. This bounds the rows that asking makes.
 const ARCHIVE_DAYS: i64 = 366;
@@ -40,8 +40,11 @@ pub async fn ranked(cx: Context<'_>, daily: Daily) -> Result<Arc<Level>, Refusal
 
 async fn past(cx: Context<'_>, daily: Daily) -> Result<Document, Refusal> {
     let age = cx.now.day().0 - daily.day.0;
-    let found =
-        if age > 0 { cx.services.dailies.past(daily, age <= ARCHIVE_DAYS).await? } else { None };
+    let found = match cx.services.dailies.past(daily).await? {
+        _ if age <= 0 => None,
+        None if age <= ARCHIVE_DAYS => Some(cx.services.dailies.deal_past(daily).await?),
+        stored => stored,
+    };
     found.ok_or(Refusal::NoSuchDaily { today: cx.now.day() })
 }
 
@@ -72,7 +75,7 @@ pub async fn share(cx: Context<'_>, player: &Player, play: &Play) -> Answer {
         let table = leaderboard.top(ranking, 1, id).await?;
         if let Some(own) = table.rows.iter().chain(&table.own).find(|row| row.is_viewer) {
             let stats = leaderboard.stats(cx.services.catalog.snapshot(), id, today).await?;
-            return Ok(Reply::Shared(Box::new(Boast {
+            return Ok(Reply::Shared(Box::new(SharedResult {
                 level: ranked(cx, daily).await?,
                 best: own.entry,
                 rank: own.rank,

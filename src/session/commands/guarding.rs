@@ -12,7 +12,6 @@ use crate::session::play::Play;
 use crate::session::{Context, Refusal};
 use crate::solver::Deck;
 use crate::store::Share;
-use crate::store::intents::Probe;
 
 pub async fn access(cx: Context<'_>, play: &Play) -> Result<Access, Refusal> {
     let access = FairPlay::access(play.attempt(), cx.now.day());
@@ -21,10 +20,9 @@ pub async fn access(cx: Context<'_>, play: &Play) -> Result<Access, Refusal> {
     } else if let Some(contest) = cx.services.contests.guarding(play.level.family, cx.now.wall) {
         return Err(Refusal::ContestHintsOff(contest.id.clone()));
     } else if play.has_ended() {
-        let store = &cx.services.store;
-        if play.level.kind.counts_every_move() && store.has_waiting(Share::Departures) {
+        if play.level.kind.counts_every_move() {
             // Until its end is on disk, a crash would open the trial again.
-            store.decide(Probe).await?;
+            cx.services.store.flush_share(Share::Departures).await?;
         }
         return Ok(access);
     } else if access != Access::Full {
@@ -111,8 +109,9 @@ async fn reaches(cx: Context<'_>, level: &Level, guarded: &[Arc<Level>]) -> Resu
 async fn holds(cx: Context<'_>, level: &Level, guarded: &Level) -> Result<bool, Refusal> {
     const MAX_PARTS: usize = 4;
     let (layout, window) = (level.layout(), Window::of_floor(guarded.layout()));
-    let kit = window.kit(guarded.layout());
-    let alike = Window::all(layout, window.extent).filter(|part| part.kit(layout) == kit);
+    let inventory = window.inventory(guarded.layout());
+    let alike =
+        Window::all(layout, window.extent).filter(|part| part.inventory(layout) == inventory);
     let parts: Vec<_> = alike.filter_map(|part| part.cut_out(layout)).take(MAX_PARTS).collect();
     let bound = |layout: &Layout| layout.pieces().filter(|(_, piece)| piece.axis.is_some()).count();
     // A board of the deck's has been looked for already.

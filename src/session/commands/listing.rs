@@ -20,7 +20,9 @@ pub fn work(cx: Context<'_>) -> u32 {
 }
 
 pub async fn list(cx: Context<'_>, viewer: PlayerId, typed: &str, mode: Mode) -> Answer {
-    let pictured = typed.strip_prefix("pictures").filter(|_| mode == Mode::Json);
+    let pictured = typed.strip_prefix("pictures").filter(|rest| {
+        mode == Mode::Json && (rest.is_empty() || rest.starts_with(char::is_whitespace))
+    });
     let typed = pictured.unwrap_or(typed);
     let snapshot = cx.services.catalog.snapshot();
     let parsed = arguments::layouts(typed, |whole| snapshot.pack(whole).is_some());

@@ -15,7 +15,7 @@ use crate::session::player::Player;
 use crate::session::sprint::Sprint;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
 use crate::store::Share;
-use crate::store::intents::{Arrival, LogIn, Probe};
+use crate::store::intents::{Arrival, LogIn};
 
 /// The wait for each failed login once an address has had its share. A right key never waits.
 const PENALTY: Duration = Duration::from_millis(1500);
@@ -33,9 +33,9 @@ pub async fn login(
         spellings(name).iter().any(|spelling| NameKey::of(spelling) == owner.name.key())
     };
     let store = &cx.services.store;
-    if Name::is_a_guests(name) && store.has_waiting(Share::Departures) {
+    if Name::is_a_guests(name) {
         // Their key may be among those writes.
-        store.decide(Probe).await?;
+        store.flush_share(Share::Departures).await?;
     }
     let Some(account) = store.owner_of_key(&key).await?.filter(is_meant) else {
         info!("failed login");
@@ -92,9 +92,7 @@ async fn owner(
     }
     // Another tab may hold it as a guest, who has no row yet but in the queue.
     cx.unless_dismissed(player.seat.claim_cookie(credential)).await?;
-    if store.has_waiting(Share::Departures) {
-        store.decide(Probe).await?;
-    }
+    store.flush_share(Share::Departures).await?;
     Ok(store.owner_of_credential(credential).await?)
 }
 
@@ -116,7 +114,7 @@ async fn enter(
     let is_switch = account.id != player.account.id;
     if is_switch && lobby.is_here(account.id) {
         // Nobody is sent away for a login that would then be refused.
-        store.decide(Probe).await?;
+        store.flush().await?;
         cx.unless_dismissed(lobby.displace(account.id, cx.mailbox)).await?;
     }
     let was_named = player.account.is_named;

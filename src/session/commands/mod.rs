@@ -199,7 +199,7 @@ fn start(cx: Context<'_>, player: &Player, activity: &mut Activity, level: Arc<L
 
 async fn give_up(cx: Context<'_>, player: &Player, activity: &mut Activity) -> Answer {
     let reply = if let Some(trial) = activity.end_trial() {
-        GameReply::GaveUp(trials::settle(cx, player, *trial, false).await)
+        GameReply::GaveUp(trials::settle(cx, player, *trial, trials::Ending::GivenUp).await)
     } else if end_sprint(cx, player, activity) {
         GameReply::LeftSprint
     } else {

@@ -10,7 +10,7 @@ use crate::session::activity::Activity;
 use crate::session::play::Play;
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
-use crate::store::intents::{Probe, SaveGame, Saved};
+use crate::store::intents::{SaveGame, Saved};
 use crate::store::{Share, StoreError};
 
 pub async fn save(cx: Context<'_>, player: &Player, play: &Play, slot: Option<Slot>) -> Answer {
@@ -49,10 +49,8 @@ pub async fn load(
 ) -> Answer {
     player.require_name()?;
     let (store, id) = (&cx.services.store, player.account.id);
-    if store.has_waiting(Share::Player(id)) {
-        // It may be the mark of help with the very game that is saved.
-        store.decide(Probe).await?;
-    }
+    // The mark of help with the very game that is saved may be waiting.
+    store.flush_share(Share::Player(id)).await?;
     let mut saved = store.saved(id, slot.as_ref().unwrap_or(&Slot::usual())).await?;
     if saved.is_none()
         && slot.is_none()

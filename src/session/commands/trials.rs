@@ -16,7 +16,7 @@ use crate::session::sprint::Sprint;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply, Settled, Settlement};
 use crate::solver::{Card, Deck, Length};
 use crate::store::intents::{
-    AcceptChallenge, CloseTrial, Closed, Declined, Fenced, HoldSprint, MarkBot, OpenTrial, Probe,
+    AcceptChallenge, CloseTrial, Closed, Declined, Fenced, HoldSprint, MarkBot, OpenTrial,
 };
 use crate::store::{Share, StoreError};
 
@@ -114,13 +114,19 @@ pub(super) fn enter(activity: &mut Activity, trial: Trial) -> Result<(), StoreEr
     Ok(())
 }
 
-/// Settles a trial that has been won, or else given up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Won,
+    GivenUp,
+}
+
 pub(super) async fn settle(
     cx: Context<'_>,
     player: &Player,
     trial: Trial,
-    is_won: bool,
+    ending: Ending,
 ) -> Settled {
+    let is_won = ending == Ending::Won;
     let Trial { id, stake, board, dealt_at, made, trace } = trial;
     let time = cx.now.wall.since(dealt_at);
     let is_too_fast = is_won && cx.services.fair_play.is_too_fast(made.moves, time);
@@ -158,7 +164,7 @@ pub(super) async fn settle(
 pub async fn sprint(cx: Context<'_>, player: &mut Player, activity: &mut Activity) -> Answer {
     player.enrol(cx)?;
     // Nobody should run for a score that cannot be kept.
-    cx.services.store.decide(Probe).await?;
+    cx.services.store.flush().await?;
     activity.enter_sprint(Sprint::start(cx));
     Ok(player.reply(cx, &activity.play, GameReply::Dealt { is_again: false }))
 }
@@ -185,7 +191,7 @@ pub fn interrupt_sprint(cx: Context<'_>, player: &Player, activity: &mut Activit
 
 pub async fn become_bot(cx: Context<'_>, player: &mut Player) -> Answer {
     player.require_name()?;
-    cx.services.store.decide(MarkBot(player.account.id)).await?;
+    player.decide(cx, MarkBot(player.account.id)).await?;
     player.league = League::Programs;
     Ok(Reply::Bot)
 }

@@ -35,15 +35,17 @@ pub async fn win(cx: Context<'_>, player: &mut Player, activity: &mut Activity) 
             let victory = judge(cx, player, &mut activity.play, time).await;
             player.reply(cx, &activity.play, GameReply::Won(Box::new(victory)))
         }
-        Prize::Place(place, time) => {
-            let reply = player.reply(cx, &activity.play, won(time, Standing::Raced { place }));
+        Prize::Place(race, count) => {
+            let finish = cx.services.lobby.finish_race(&race, count).await;
+            let time = finish.map_or(race.limit, |finish| finish.time);
+            let reply = player.reply(cx, &activity.play, won(time, Standing::Raced(finish)));
             // The finisher still hears the result.
             activity.leave_race();
             reply
         }
         Prize::Trial(trial) => {
             let time = cx.now.wall.since(trial.dealt_at);
-            let settled = trials::settle(cx, player, *trial, true).await;
+            let settled = trials::settle(cx, player, *trial, trials::Ending::Won).await;
             player.reply(cx, &activity.play, won(time, Standing::Tried(settled)))
         }
         Prize::NextBoard(solved) => {
@@ -58,7 +60,7 @@ pub async fn win(cx: Context<'_>, player: &mut Player, activity: &mut Activity) 
 async fn judge(cx: Context<'_>, player: &mut Player, play: &mut Play, time: Duration) -> Victory {
     let begun = play.begun().unwrap_or_default();
     let standing = rank(cx, player, play, time).await.unwrap_or_else(Standing::Unranked);
-    let beaten = set_mark(cx, player, play, &standing);
+    let beaten = offer_best_known(cx, player, play, &standing);
     let Some(key) = play.level.key().filter(|_| play.level.kind == LevelKind::Listed) else {
         return Victory { time, standing, tally: None, contest: None, beaten };
     };
@@ -82,7 +84,7 @@ async fn judge(cx: Context<'_>, player: &mut Player, play: &mut Play, time: Dura
 
 /// Where the optimum is unknown, any shorter way becomes the mark. Gives the marks that the player has
 /// beaten unaided.
-fn set_mark(
+fn offer_best_known(
     cx: Context<'_>,
     player: &Player,
     play: &Play,

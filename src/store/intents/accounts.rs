@@ -1,7 +1,5 @@
 //! Taking a name, changing its key and giving it up.
 
-use sqlx::Row as _;
-
 use super::{Intent, Transaction, json, sql};
 use crate::clock::Timestamp;
 use crate::model::{Account, Credential, FairPlay, KeyHash, Lists, Name, PlayerId, Preferences};
@@ -12,7 +10,8 @@ pub struct ClaimName {
     pub player: PlayerId,
     /// The key that they came in by. A guest has none.
     pub old_key: Option<KeyHash>,
-    pub name: Name,
+    /// With none, it stays as it is stored, which the admin may have changed.
+    pub name: Option<Name>,
     pub key: KeyHash,
     pub fair_play: FairPlay,
     pub preferences: Preferences,
@@ -23,8 +22,8 @@ pub struct ClaimName {
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Claim {
-    Granted,
-    Taken,
+    Granted(Name),
+    Taken(Name),
     /// The player's key has been replaced elsewhere, or the player deleted.
     KeyChanged,
 }
@@ -38,10 +37,14 @@ impl Intent for ClaimName {
         if stored_key != self.old_key && stored_key.as_ref() != Some(&self.key) {
             return Ok(Claim::KeyChanged);
         }
-        if account.is_some_and(|account| account.is_named && account.name == self.name) {
+        let stored_name = account.filter(|account| account.is_named).map(|account| account.name);
+        let Some(name) = self.name.as_ref().or(stored_name.as_ref()) else {
+            return Ok(Claim::KeyChanged);
+        };
+        if stored_name.as_ref() == Some(name) {
             transaction.replace_key(self.player, &self.key).await?;
-        } else if !transaction.rename(self.player, &self.name, Some(&self.key)).await? {
-            return Ok(Claim::Taken);
+        } else if !transaction.rename(self.player, name, Some(&self.key)).await? {
+            return Ok(Claim::Taken(name.clone()));
         }
         let mut fair_play = transaction.fair_play(self.player).await?;
         fair_play.merge(&self.fair_play, self.at);
@@ -49,7 +52,7 @@ impl Intent for ClaimName {
         transaction.keep_preferences(self.player, self.preferences).await?;
         transaction.keep_lists(self.player, &self.lists).await?;
         transaction.tie(self.player, self.credential.as_ref()).await?;
-        Ok(Claim::Granted)
+        Ok(Claim::Granted(name.clone()))
     }
 }
 
@@ -78,7 +81,9 @@ impl Intent for UndoClaim {
                 .execute(sql!("UPDATE players SET key_hash = $2 WHERE id = $1", id.0, hash))
                 .await?;
         }
-        if !is_named {
+        // A guest who could come back before still can.
+        let visits = sql!("SELECT 1 FROM guests WHERE player = $1", id.0);
+        if !is_named && !transaction.exists(visits).await? {
             transaction.delete_belongings(*id).await?;
         }
         Ok(())
@@ -175,7 +180,7 @@ impl Transaction<'_> {
             name_key.as_str(),
             rows::stand_in_key(name.as_str()),
         );
-        if !self.fetch(holders, |_| Ok(())).await?.is_empty() {
+        if self.exists(holders).await? {
             return Ok(false);
         }
         self.execute(sql!(
@@ -206,6 +211,7 @@ impl Transaction<'_> {
         .await
     }
 
+    /// Browsers' cookies are in the table of SSH keys too.
     pub(super) async fn tie(
         &mut self,
         id: PlayerId,
@@ -223,14 +229,12 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// `None` too if they cannot be read, which should not keep anyone out.
     pub(super) async fn preferences(
         &mut self,
         id: PlayerId,
     ) -> Result<Option<Preferences>, StoreError> {
         let query = sql!("SELECT preferences FROM preferences WHERE player = $1", id.0);
-        let read = self.fetch(query, |row| Ok(serde_json::from_str(row.try_get(0)?).ok()));
-        Ok(read.await?.pop().flatten())
+        self.fetch_if_readable(query).await
     }
 
     pub(super) async fn keep_preferences(

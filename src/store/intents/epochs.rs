@@ -10,7 +10,7 @@ pub struct Fenced<I> {
     pub player: PlayerId,
     pub epoch: Epoch,
     pub intent: I,
-    /// Tells the session. An epoch never goes back, so that need not wait for the commit.
+    /// Tells the session. The later epoch was committed before, so that need not wait for this commit.
     pub on_refusal: Box<dyn Fn() + Send + Sync>,
 }
 

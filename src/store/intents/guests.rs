@@ -47,7 +47,7 @@ impl Intent for KeepGuest {
 
 impl Transaction<'_> {
     /// Gives a guest a row, unless the player has one.
-    pub(super) async fn enrol(&mut self, id: PlayerId) -> Result<(), StoreError> {
+    pub(super) async fn ensure_player_row(&mut self, id: PlayerId) -> Result<(), StoreError> {
         let mut name = Name::guest(id);
         // Generated names are random, and so may meet.
         for _ in 0..3 {
@@ -75,7 +75,7 @@ impl Transaction<'_> {
         key: Option<&KeyHash>,
         at: Timestamp,
     ) -> Result<bool, StoreError> {
-        self.enrol(id).await?;
+        self.ensure_player_row(id).await?;
         self.execute(sql!(
             "INSERT INTO guests (player, key_hash, seen_at) SELECT id, $2, $3 FROM players \
              WHERE id = $1 AND key_hash IS NULL ON CONFLICT (player) DO UPDATE \

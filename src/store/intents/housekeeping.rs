@@ -33,7 +33,7 @@ impl Intent for ExpireGuests {
                 guest.0,
                 self.oldest.0
             );
-            if transaction.fetch(visits, |_| Ok(())).await?.is_empty() {
+            if !transaction.exists(visits).await? {
                 transaction.delete_player(guest).await?;
             }
         }

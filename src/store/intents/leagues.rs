@@ -60,6 +60,9 @@ impl Intent for RemoveFeats {
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<usize, StoreError> {
         let before = transaction.changes.len();
+        if let Self::Puzzles(player) = *self {
+            transaction.drop_open_puzzle(player).await?;
+        }
         for league in League::BOTH {
             match *self {
                 Self::Puzzles(player) => {
@@ -92,8 +95,8 @@ impl Intent for MarkBot {
 
 impl Transaction<'_> {
     pub(super) async fn league(&mut self, player: PlayerId) -> Result<League, StoreError> {
-        let marks = self.fetch(sql!("SELECT 1 FROM bots WHERE player = $1", player.0), |_| Ok(()));
-        Ok(if marks.await?.is_empty() { League::People } else { League::Programs })
+        let is_bot = self.exists(sql!("SELECT 1 FROM bots WHERE player = $1", player.0)).await?;
+        Ok(if is_bot { League::Programs } else { League::People })
     }
 
     pub(super) async fn take_held_sprint(
@@ -101,8 +104,7 @@ impl Transaction<'_> {
         player: PlayerId,
     ) -> Result<Option<HeldSprint>, StoreError> {
         let take = sql!("DELETE FROM held_sprints WHERE player = $1 RETURNING sprint", player.0);
-        // One that cannot be read should not keep anyone out.
-        Ok(self.fetch(take, |row| Ok(rows::json(row).ok())).await?.pop().flatten())
+        self.fetch_if_readable(take).await
     }
 
     /// Sprints are merged. A rating moves only to where there is none.

@@ -3,7 +3,7 @@
 use super::{Intent, Transaction, json, sql};
 use crate::clock::Timestamp;
 use crate::model::{Account, Content, Letter, Lists, PlayerId};
-use crate::store::{StoreError, reads, rows};
+use crate::store::{StoreError, reads};
 
 /// The unread messages that one player may have from one name, or from all guests together.
 const MAX_TELLS: usize = 5;
@@ -101,13 +101,7 @@ impl Transaction<'_> {
 
     pub(super) async fn lists(&mut self, player: PlayerId) -> Result<Lists, StoreError> {
         let query = sql!("SELECT lists FROM lists WHERE player = $1", player.0);
-        // Lists that cannot be read should not keep anyone out.
-        Ok(self
-            .fetch(query, |row| Ok(rows::json(row).ok()))
-            .await?
-            .pop()
-            .flatten()
-            .unwrap_or_default())
+        Ok(self.fetch_if_readable(query).await?.unwrap_or_default())
     }
 
     pub(super) async fn keep_lists(

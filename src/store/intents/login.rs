@@ -106,14 +106,3 @@ impl Intent for LogIn {
         }))
     }
 }
-
-/// Changes nothing. Its outcome shows that all that was queued before it has been written.
-pub struct Probe;
-
-impl Intent for Probe {
-    type Outcome = ();
-
-    async fn apply(&self, _: &mut Transaction<'_>) -> Result<(), StoreError> {
-        Ok(())
-    }
-}

@@ -37,12 +37,14 @@ pub(super) use layouts::{AddPlays, UNSOLVABLE};
 pub use layouts::{KeepOptima, KeepWay};
 pub use leagues::{HoldSprint, MarkBot, RecordSprint, RemoveFeats};
 pub use letters::{KeepLists, MarkRead, Post};
-pub use login::{Arrival, LogIn, Probe};
+pub use login::{Arrival, LogIn};
 pub use moderation::{FileReport, Impose, Lift};
 pub use races::{ChangeRace, KeepRaceGame, OpenRace};
 pub use results::{RecordWin, RemoveResults, Verdict};
 pub use saves::{KeepGame, Overwrite, SaveGame, Saved};
 pub use trials::{CloseTrial, Closed, Declined, KeepTrial, OpenTrial};
+
+use serde::de::DeserializeOwned;
 
 use super::{Change, Connection, StoreError, rows};
 use crate::clock::Timestamp;
@@ -93,6 +95,18 @@ impl Transaction<'_> {
         read: fn(&rows::Row) -> Result<T, StoreError>,
     ) -> Result<Vec<T>, StoreError> {
         query.fetch_all(&mut *self.db).await?.iter().map(read).collect()
+    }
+
+    async fn exists(&mut self, query: Query<'_>) -> Result<bool, StoreError> {
+        Ok(!self.fetch(query, |_| Ok(())).await?.is_empty())
+    }
+
+    /// The JSON in one row. It is `None` too if that cannot be read, which should keep nobody out.
+    async fn fetch_if_readable<T: DeserializeOwned>(
+        &mut self,
+        query: Query<'_>,
+    ) -> Result<Option<T>, StoreError> {
+        Ok(self.fetch(query, |row| Ok(rows::json(row).ok())).await?.pop().flatten())
     }
 
     async fn player(

@@ -42,7 +42,7 @@ impl Intent for RecordWin {
                 return Ok(Verdict::Assisted(fair_play));
             }
         }
-        transaction.enrol(player).await?;
+        transaction.ensure_player_row(player).await?;
         if let Some(layout) = &self.layout {
             let query = sql!(
                 "INSERT INTO boards (id, layout) VALUES ($1, $2) ON CONFLICT DO NOTHING",

@@ -84,10 +84,15 @@ pub struct CloseTrial {
     pub at: Timestamp,
 }
 
+impl CloseTrial {
+    pub fn given_up(player: PlayerId, id: GameId, at: Timestamp) -> Self {
+        Self { player, id, run: None, trace: Trace::default(), at }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Closed {
     pub rating: Option<RatingChange>,
-
     /// Stored already, and worth passing to those who are here.
     pub letters: Vec<Letter>,
 }
@@ -102,7 +107,7 @@ impl Intent for CloseTrial {
             player.0,
             id.0
         );
-        let trial: Option<Trial> = transaction.fetch(close, rows::json).await?.pop();
+        let trial = transaction.fetch(close, rows::json::<Trial>).await?.pop();
         let Some((trial, (account, _))) = trial.zip(transaction.player(player).await?) else {
             return Ok(Closed::default());
         };
@@ -139,13 +144,25 @@ impl Transaction<'_> {
         self.execute(add).await.map(drop)
     }
 
+    async fn open_trial(&mut self, player: PlayerId) -> Result<Option<Trial>, StoreError> {
+        let query = sql!("SELECT trial FROM trials WHERE player = $1", player.0);
+        Ok(self.fetch(query, rows::json).await?.pop())
+    }
+
+    /// It holds the rating from before it, and would bring that back.
+    pub(super) async fn drop_open_puzzle(&mut self, player: PlayerId) -> Result<(), StoreError> {
+        if let Some(Trial { stake: Stake::Puzzle { .. }, .. }) = self.open_trial(player).await? {
+            self.execute(sql!("DELETE FROM trials WHERE player = $1", player.0)).await?;
+        }
+        Ok(())
+    }
+
     /// The player's open trial. Any loss that leaving it had cost them is given back.
     pub(super) async fn resume_trial(
         &mut self,
         player: PlayerId,
     ) -> Result<Option<Trial>, StoreError> {
-        let query = sql!("SELECT trial FROM trials WHERE player = $1", player.0);
-        let trial: Option<Trial> = self.fetch(query, rows::json).await?.pop();
+        let trial = self.open_trial(player).await?;
         if let Some(Trial { stake: Stake::Puzzle { league, before, .. }, .. }) = trial {
             self.keep_puzzle_rating(player, league, before).await?;
         }

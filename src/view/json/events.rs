@@ -7,12 +7,12 @@ use super::game::Game;
 use super::message;
 use super::rows::{DuelRow, RacerRow, Ranked};
 use super::welcome::Welcome;
-use crate::lobby::{Dismissal, Notice, SprintResult};
+use crate::lobby::{Dismissal, Notice, SprintResult, WatchEnd};
 use crate::model::{Content, Letter, Name, Phase};
 use crate::puzzle::Metric;
 use crate::session::{Event, Pass};
-use crate::view::text;
 use crate::view::voice::Voice;
+use crate::view::{phrases, text};
 
 /// Something that the server says unasked.
 #[derive(Serialize)]
@@ -113,6 +113,7 @@ enum Fields {
     },
     WatchEnded {
         name: String,
+        reason: WatchEndReason,
     },
     RaceOpened {
         race_id: String,
@@ -143,15 +144,36 @@ enum Fields {
         #[serde(flatten)]
         row: RacerRow,
     },
-    /// With no rows, it never started.
+    /// With no rows, it never started. If it is not yet `recorded`, it is rated later.
     RaceOver {
         race_id: String,
+        recorded: bool,
         rows: Vec<RacerRow>,
     },
     /// The game that was put aside for a race.
     Returned {
         game: Game,
     },
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+enum WatchEndReason {
+    Left,
+    Hidden,
+    /// The player is at another server, which cannot be heard.
+    Unreachable,
+}
+
+impl From<WatchEnd> for WatchEndReason {
+    fn from(reason: WatchEnd) -> Self {
+        match reason {
+            WatchEnd::Left => Self::Left,
+            WatchEnd::Hidden => Self::Hidden,
+            WatchEnd::Unreachable => Self::Unreachable,
+        }
+    }
 }
 
 impl EventObject {
@@ -214,7 +236,9 @@ impl From<&Notice> for Fields {
                 length,
                 before,
             },
-            Notice::WatchEnded { name, .. } => Self::WatchEnded { name: name.to_string() },
+            Notice::WatchEnded { name, reason } => {
+                Self::WatchEnded { name: name.to_string(), reason: (*reason).into() }
+            }
             Notice::Contest(summary, winners) => match summary.phase {
                 Phase::Coming => Self::ContestAnnounced((&**summary).into()),
                 Phase::Open => Self::ContestOpen((&**summary).into()),
@@ -254,8 +278,9 @@ impl From<&Notice> for Fields {
                 race_id: race.to_string(),
                 row: RacerRow::new(row, Some(*optimum)),
             },
-            Notice::RaceOver { race, optimum, rows } => Self::RaceOver {
+            Notice::RaceOver { race, optimum, rows, is_durable } => Self::RaceOver {
                 race_id: race.to_string(),
+                recorded: *is_durable,
                 rows: rows.iter().map(|row| RacerRow::new(row, Some(*optimum))).collect(),
             },
         }
@@ -285,5 +310,5 @@ impl From<&Letter> for Fields {
 }
 
 pub fn login_line(Pass { name, key, .. }: &Pass) -> Option<String> {
-    key.as_ref().map(|key| format!("login {name} {}", key.reveal()))
+    key.as_ref().map(|key| phrases::login_line(name, key))
 }

@@ -220,6 +220,9 @@ pub struct WinResult {
     rank: Option<usize>,
     /// In a race.
     place: Option<usize>,
+    /// Whether that leaves out racers at servers that cannot be heard.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    provisional: Option<bool>,
     rank_steps: Option<usize>,
     /// In either count.
     personal_best: bool,
@@ -273,7 +276,9 @@ impl WinResult {
             Standing::Ranked { placings, is_durable, .. } => {
                 (Some(placings), is_durable, None, None)
             }
-            Standing::Raced { place } => (None, false, place, Some(Unranked::Race)),
+            Standing::Raced(finish) => {
+                (None, false, finish.map(|finish| finish.place), Some(Unranked::Race))
+            }
             Standing::Tried(Settled { settlement: Settlement::Rated(_), is_durable, .. }) => {
                 (None, is_durable, None, Some(Unranked::Puzzle))
             }
@@ -287,12 +292,14 @@ impl WinResult {
             || placings.iter().flat_map(|placings| Metric::BOTH.map(|metric| placings[metric]));
         let optimum = game.level.optimum.counts();
         let settled = if let Standing::Tried(settled) = standing { Some(settled) } else { None };
+        let finish = if let Standing::Raced(finish) = standing { *finish } else { None };
         Self {
             ranked: placings.is_some(),
             unranked,
             recorded,
             rank: placings.map(|placings| placings.moves.rank),
             place,
+            provisional: finish.map(|finish| finish.is_provisional),
             rank_steps: placings.map(|placings| placings.steps.rank),
             personal_best: each().any(|placing| placing.is_personal_best),
             record: each().any(|placing| placing.is_record),

@@ -43,7 +43,7 @@ impl Editor {
                 self.chars.remove(self.cursor);
             }
             Key::Delete | Key::Control('d') if self.cursor < self.chars.len() => {
-                drop(self.chars.drain(self.cursor..=self.cursor))
+                self.chars.remove(self.cursor);
             }
             Key::Arrow(Direction::Left) => self.cursor = self.cursor.saturating_sub(1),
             Key::Arrow(Direction::Right) => self.cursor = self.chars.len().min(self.cursor + 1),

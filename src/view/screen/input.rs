@@ -95,7 +95,10 @@ impl FullScreen {
             }
             (Some(_), _, Key::Char('q' | ' ') | Key::Enter | Key::Escape)
             | (Some(_), Some(_), _) => self.overlay = None,
-            (_, _, Key::Char(_)) if must_ask => (self.overlay, self.doubted) = (None, Some(key)),
+            (_, _, Key::Char(_)) if must_ask => {
+                self.overlay = None;
+                self.doubted = Some(key);
+            }
             _ => {
                 self.overlay = None;
                 return self.press_on_board(key);

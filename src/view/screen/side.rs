@@ -71,7 +71,7 @@ impl FullScreen {
         let state = match (game.is_solved, game.is_assisted, game.level.kind) {
             (true, ..) => tr!(lang, "SOLVED!", "胜利！"),
             (_, true, _) => tr!(lang, "assisted", "已求助"),
-            (.., kind) if !game.is_ranked && !kind.is_dealt() => {
+            _ if game.is_practice() => {
                 tr!(lang, "practice", "练习")
             }
             _ => String::new(),

@@ -17,7 +17,7 @@ pub fn named(page: &mut Page<'_>, name: &Name, key: &LoginKey) {
         "Write down this line. It logs you back in, and is shown only once:",
         "请记下这一行，下次凭它登录。密钥只显示这一次："
     );
-    page.line(&format!("  login {name} {}", key.reveal()));
+    page.line(&format!("  {}", phrases::login_line(name, key)));
 }
 
 pub fn old_key_ended(page: &mut Page<'_>) {

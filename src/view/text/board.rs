@@ -52,7 +52,7 @@ fn status(page: &mut Page<'_>, game: &GameView) {
     }
     if game.is_assisted {
         page.out.push_str(&tr!(lang, "   assisted", "   已求助"));
-    } else if !game.is_ranked && !game.level.kind.is_dealt() {
+    } else if game.is_practice() {
         page.out.push_str(&tr!(lang, "   practice", "   练习"));
     }
     // It breaks after the title, and then if need be between the counts.

@@ -4,7 +4,7 @@
 
 use super::racing::{self, racer};
 use super::{board, contests, news, play, tables, trials};
-use crate::lobby::{Dismissal, Notice};
+use crate::lobby::{Dismissal, Notice, WatchEnd};
 use crate::model::{Account, Name, Term};
 use crate::puzzle::Metric;
 use crate::session::Event;
@@ -84,12 +84,17 @@ fn notice(page: &mut Page<'_>, notice: &Notice) {
                 "* {name} 在 {level} 胜过了求解器：{count}，此前已知最少是 {before}。"
             );
         }
-        Notice::WatchEnded { name, is_hidden: true } => say!(
+        Notice::WatchEnded { name, reason: WatchEnd::Hidden } => say!(
             page,
             "* {name}'s board can no longer be watched.",
             "* {name} 的棋盘现在不能观看了。"
         ),
-        Notice::WatchEnded { name, is_hidden: false } => {
+        Notice::WatchEnded { name, reason: WatchEnd::Unreachable } => say!(
+            page,
+            "* {name}'s server is out of reach. \"watch {name}\" works again once they are in \"who\".",
+            "* 暂时连不上 {name} 所在的服务器。等对方回到 \"在线\" 列表，可再输入 \"观战 {name}\"。"
+        ),
+        Notice::WatchEnded { name, reason: WatchEnd::Left } => {
             say!(page, "* {name} has left.", "* {name} 已离开。")
         }
         Notice::Letter(letter) => news::letter(page, letter),
@@ -148,7 +153,13 @@ fn notice(page: &mut Page<'_>, notice: &Notice) {
         Notice::RaceOver { rows, .. } if rows.is_empty() => {
             say!(page, "* The race was never started, and is off.", "* 比赛一直没有开始，已取消。")
         }
-        Notice::RaceOver { rows, optimum, .. } => tables::race_result(page, rows, *optimum),
+        Notice::RaceOver { rows, optimum, is_durable, .. } => {
+            tables::race_result(page, rows, *optimum);
+            if !is_durable {
+                trials::not_yet_recorded(page);
+            }
+            racing::offer_rematch(page);
+        }
     }
 }
 

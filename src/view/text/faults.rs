@@ -1,5 +1,6 @@
 //! Why a layout could not be read. The English is the error's own, as logs and the CLI share it.
 
+use crate::formats::source;
 use crate::formats::{Fault, Form};
 use crate::model::Lang;
 use crate::puzzle::{Cell, LayoutError, MAX_PIECES, MAX_SIDE};
@@ -18,8 +19,10 @@ fn at(cell: Cell) -> String {
 
 fn in_chinese(fault: &Fault) -> String {
     match fault {
-        Fault::TooBig => "内容超过了 64 KiB 的上限".into(),
-        Fault::CollectionTooBig => "内容超过了 8 MiB 的上限".into(),
+        Fault::TooBig => format!("内容超过了 {} KiB 的上限", source::MAX_BYTES >> 10),
+        Fault::CollectionTooBig => {
+            format!("内容超过了 {} MiB 的上限", source::MAX_COLLECTION_BYTES >> 20)
+        }
         Fault::BoardSize => format!("boardSize 应是行数和列数，各在 1 到 {MAX_SIDE} 之间"),
         Fault::EscapePoint => "escapePoint 让第一枚棋子超出了棋盘，请写它左上角的行和列".into(),
         Fault::Encoding => "这不是 UTF-8、UTF-16 或 GBK 文本".into(),

@@ -3,7 +3,7 @@
 use super::{events, trials};
 use crate::model::{Content, Letter};
 use crate::puzzle::Metric;
-use crate::session::{Boast, News};
+use crate::session::{News, SharedResult};
 use crate::view::page::{Page, say, tr};
 use crate::view::phrases;
 
@@ -72,7 +72,10 @@ pub fn to_play(page: &mut Page<'_>, News { has_solved_daily, streak, next, .. }:
 }
 
 /// It has no move and no picture, so it spoils nothing.
-pub fn boast(page: &mut Page<'_>, Boast { level, best, rank, players, streak }: &Boast) {
+pub fn boast(
+    page: &mut Page<'_>,
+    SharedResult { level, best, rank, players, streak }: &SharedResult,
+) {
     let (lang, title) = (page.voice.lang, phrases::level(page.voice, level));
     let (moves, time) =
         (phrases::amount(lang, best.counts.moves, Metric::Moves), phrases::millis(best.millis));

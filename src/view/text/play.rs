@@ -259,7 +259,7 @@ pub fn way_back(page: &mut Page<'_>, Pass { name, key, days, is_in_doubt }: &Pas
                 "To come back to your game and results, type this{within}:",
                 "想找回对局和成绩，请{within}再来时输入："
             );
-            page.line(&format!("  login {name} {}", key.reveal()));
+            page.line(&format!("  {}", phrases::login_line(name, key)));
         }
         None => say!(
             page,

@@ -98,3 +98,11 @@ pub fn going(page: &mut Page<'_>, pace: Option<Duration>) {
         ),
     }
 }
+
+pub fn offer_rematch(page: &mut Page<'_>) {
+    say!(
+        page,
+        "\"rematch\" races again, and \"review\" goes through your moves.",
+        "输入 \"再赛\" 再来一场，或输入 \"复盘\" 分析你的走法。"
+    );
+}

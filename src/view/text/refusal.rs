@@ -20,7 +20,8 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
         // Plain ASCII, as the terminal may be unable to show anything else.
         Refusal::Line(Unreadable::Garbled) => page.paragraph(
             "That line could not be read as text, so it was ignored. Please type it again. If your \
-             terminal does not use UTF-8, first type \"charset gbk\" or \"charset big5\".",
+             terminal does not use UTF-8, first type \"charset gbk\" or \"charset big5\". If you use telnet, \
+             which drops part of some characters, first type \"keys\".",
         ),
         Refusal::UnknownCommand { word, nearest: Some(verb) } => {
             let meant = verb.word(if word.as_str().is_ascii() { Lang::En } else { Lang::Zh });

@@ -243,11 +243,6 @@ pub fn race_result(page: &mut Page<'_>, racers: &[RacerRow], optimum: u32) {
         ]);
     }
     page.table("><>>>>", &rows);
-    say!(
-        page,
-        "\"rematch\" races again, and \"review\" goes through your moves.",
-        "输入 \"再赛\" 再来一场，或输入 \"复盘\" 分析你的走法。"
-    );
 }
 
 /// Rank, name and the `cells` under `columns`, with the viewer's own row wherever it is.

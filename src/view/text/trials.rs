@@ -113,8 +113,8 @@ pub fn settled(page: &mut Page<'_>, game: &GameView, settled: &Settled) {
         }
         Settlement::Rated(None) => say!(
             page,
-            "This puzzle was dealt over a day ago, and has been counted as lost.",
-            "这道题已超过一天，之前已按输计。"
+            "This puzzle has been rated already: from another login, or as lost after a day.",
+            "这道题已经计过分：或是在别处登录时做完了，或是超过一天已按输计。"
         ),
         Settlement::Challenged(rival) if game.is_solved => {
             let days = Letter::DAYS;
@@ -229,7 +229,7 @@ fn unlisted(page: &mut Page<'_>) {
 pub fn not_yet_recorded(page: &mut Page<'_>) {
     say!(
         page,
-        "This is not yet recorded: the server cannot write to its disk just now, and keeps trying.",
-        "尚未存盘：服务器暂时无法写入磁盘，正在不断重试。"
+        "This is not yet recorded: the server cannot write to its database just now, and keeps trying.",
+        "尚未记录：服务器暂时无法写入数据库，正在不断重试。"
     );
 }

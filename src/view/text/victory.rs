@@ -2,7 +2,7 @@
 
 use super::{contests, trials};
 use crate::leaderboard::Placing;
-use crate::lobby::GameView;
+use crate::lobby::{Finish, GameView};
 use crate::model::{Lang, LevelKind, Mark, Name, Title, Unranked};
 use crate::puzzle::Metric;
 use crate::session::{Course, Standing, Tally, Victory};
@@ -41,7 +41,14 @@ pub fn announce(
         );
     }
     match standing {
-        Standing::Raced { place: Some(place) } => {
+        Standing::Raced(Some(Finish { place, is_provisional: true, .. })) => {
+            return say!(
+                page,
+                "You take place {place} among those heard from: the other servers are out of reach just now. Your own game is back: \"board\" shows it.",
+                "你暂列比赛第 {place} 名：现在连不上其他服务器，名次可能有变。原来的对局已恢复，输入 \"棋盘\" 可查看。"
+            );
+        }
+        Standing::Raced(Some(Finish { place, .. })) => {
             return say!(
                 page,
                 "You take place {place} in the race. Your own game is back: \"board\" shows it.",
@@ -50,7 +57,7 @@ pub fn announce(
         }
         Standing::Tried(settled) => return trials::settled(page, game, settled),
         Standing::Sprinted { .. } => {}
-        Standing::Raced { place: None } => {
+        Standing::Raced(None) => {
             return say!(page, "But the race had just ended.", "可惜比赛刚刚结束。");
         }
         Standing::Ranked { is_durable, guest, placings } => {
@@ -139,8 +146,8 @@ fn unranked(page: &mut Page<'_>, why: Unranked) {
     match why {
         Unranked::QueueFull => say!(
             page,
-            "This win is not recorded: the server cannot write to its disk, and its queue of waiting results is full. \"history\" prints your moves, to paste in later.",
-            "本局没能记录：服务器无法写入磁盘，等待写入的队列也已满。输入 \"历史\" 可列出走法，留待稍后重走。"
+            "This win is not recorded: the server cannot write to its database, and its queue of waiting results is full. \"history\" prints your moves, to paste in later.",
+            "本局没能记录：服务器无法写入数据库，等待写入的队列也已满。输入 \"历史\" 可列出走法，留待稍后重走。"
         ),
         Unranked::Throttled => say!(
             page,

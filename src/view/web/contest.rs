@@ -53,7 +53,6 @@ impl<'a> ContestPage<'a> {
         let ladder = Ladder::ranking(
             frame,
             table,
-            Metric::Moves,
             ["Points|Solved|Time", "积分|解出|用时"],
             |Row { entry, .. }| {
                 let time = phrases::span(lang, Duration::from_millis(entry.millis.unsigned_abs()));

@@ -4,7 +4,6 @@ use askama::Template;
 
 use super::{Frame, Link, path};
 use crate::leaderboard::{PAGE_ROWS, Row, Table};
-use crate::puzzle::Metric;
 
 /// Its second column is what a row is about. Those after the fourth are left out on a phone.
 #[derive(Template)]
@@ -37,7 +36,6 @@ impl<'a> Ladder<'a> {
     pub fn ranking<T>(
         frame: Frame<'a>,
         table: &Table<T>,
-        by: Metric,
         headings: [&'static str; 2],
         cells: impl Fn(&Row<T>) -> Vec<Link>,
     ) -> Self {
@@ -56,9 +54,8 @@ impl<'a> Ladder<'a> {
         let pages = turns
             .into_iter()
             .filter(|(page, _)| (1..=table.players.div_ceil(PAGE_ROWS)).contains(page));
-        ladder.pages = pages
-            .map(|(page, label)| Link::new(label, format!("?by={}&page={page}", by.word())))
-            .collect();
+        ladder.pages =
+            pages.map(|(page, label)| Link::new(label, frame.choosing("page", page))).collect();
         ladder
     }
 }

@@ -10,6 +10,8 @@ pub use contest::ContestPage;
 pub use player::PlayerPage;
 pub use table::TablePage;
 
+use std::fmt::Display;
+
 use askama::Template;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -28,6 +30,8 @@ pub struct Frame<'a> {
     /// The path of their folder.
     pub assets: &'a str,
     pub path: &'a str,
+    /// What follows its `?`.
+    pub query: &'a str,
     pub scheme: &'a str,
     /// The host and any port, as the visitor typed them.
     pub authority: &'a str,
@@ -38,6 +42,15 @@ pub struct Frame<'a> {
 impl Frame<'_> {
     fn t<'t>(&self, english: &'t str, chinese: &'t str) -> &'t str {
         if self.lang == Lang::En { english } else { chinese }
+    }
+
+    /// A link to this page with one choice changed. The language is kept by a cookie.
+    fn choosing(&self, key: &str, value: impl Display) -> String {
+        let is_kept =
+            |pair: &&str| pair.split_once('=').is_some_and(|(own, _)| own != key && own != "lang");
+        let kept: String = self.query.split_inclusive('&').filter(is_kept).collect();
+        let joint = if kept.is_empty() || kept.ends_with('&') { "" } else { "&" };
+        format!("?{kept}{joint}{key}={value}")
     }
 
     fn sections(&self) -> [Link; 6] {

@@ -33,7 +33,7 @@ impl<'a> PlayerPage<'a> {
             Figure::new(stats.rank, frame.t("rank", "名次")),
             Figure::new(Some(stats.solves), frame.t("solved", "过关")),
             Figure::new(Some(stats.score.perfect), frame.t("perfect", "最优")),
-            Figure::new(Some(stats.daily_streak), frame.t("daily streak", "每日连胜")),
+            Figure::new(Some(stats.daily_streak), frame.t("daily streak", "每日连续天数")),
             Figure::new(feats.puzzles.map(PuzzleRating::shown), frame.t("in puzzles", "计分题")),
             Figure::new(stats.rating.map(Rating::shown), frame.t("in races", "比赛")),
             Figure::new(

@@ -55,7 +55,7 @@ impl<'a> TablePage<'a> {
         let points =
             ["Each layout gives 100 × optimum ÷ moves.", "每关得分为 100 × 最优步数 ÷ 所用步数。"];
         let leagues = |id: &str| {
-            let links = [(frame.t("People", "人类"), ""), (frame.t("Programs", "程序"), "/bots")];
+            let links = [(frame.t("People", "人类"), ""), (frame.t("Programs", "机器人"), "/bots")];
             links.map(|(label, rest)| tab(frame, label, format!("/top/{id}{rest}")))
         };
         Ok(match reply {
@@ -94,7 +94,6 @@ impl<'a> TablePage<'a> {
                 let ladder = Ladder::ranking(
                     frame,
                     table,
-                    Metric::Moves,
                     ["Rating|Wins|Races", "等级分|胜场|场次"],
                     |Row { entry, .. }| {
                         vec![
@@ -114,7 +113,6 @@ impl<'a> TablePage<'a> {
                 let ladder = Ladder::ranking(
                     frame,
                     table,
-                    Metric::Moves,
                     ["Rating|Puzzles", "等级分|题数"],
                     |Row { entry, .. }| {
                         vec![Link::plain(entry.shown()), Link::plain(entry.puzzles)]
@@ -130,7 +128,6 @@ impl<'a> TablePage<'a> {
                 let ladder = Ladder::ranking(
                     frame,
                     &sprints.table,
-                    Metric::Moves,
                     ["Solved|Best ever|Date", "解出|历史最好|日期"],
                     |Row { entry, .. }| {
                         vec![
@@ -228,19 +225,18 @@ fn results<'a>(frame: Frame<'a>, level: &Level, metric: Metric, table: &Table<Be
     };
     let mark = level.optimum.mark(metric);
     let day = level.kind.daily().map(|daily| format!("/{}", daily.day)).unwrap_or_default();
-    let mut ladder =
-        Ladder::ranking(frame, table, metric, headings, |Row { name, entry, .. }| {
-            // What can be replayed is the best game by moves.
-            let replay = (metric == Metric::Moves)
-                .then(|| path("replay", &format!("{name}/{}{day}", level.id)));
-            vec![
-                Link::new(entry.counts[metric], replay.unwrap_or_default()),
-                gap(entry.counts[metric], mark.map(Mark::length)),
-                Link::plain(entry.counts[other]),
-                Link::plain(phrases::millis(entry.millis)),
-                Link::plain(entry.at.day()),
-            ]
-        });
+    let mut ladder = Ladder::ranking(frame, table, headings, |Row { name, entry, .. }| {
+        // What can be replayed is the best game by moves.
+        let replay =
+            (metric == Metric::Moves).then(|| path("replay", &format!("{name}/{}{day}", level.id)));
+        vec![
+            Link::new(entry.counts[metric], replay.unwrap_or_default()),
+            gap(entry.counts[metric], mark.map(Mark::length)),
+            Link::plain(entry.counts[other]),
+            Link::plain(phrases::millis(entry.millis)),
+            Link::plain(entry.at.day()),
+        ]
+    });
     let mut cells = vec![
         Link::default(),
         Link::plain(match mark {
@@ -258,7 +254,6 @@ fn scores<'a>(frame: Frame<'a>, table: &Table<Score>) -> Ladder<'a> {
     Ladder::ranking(
         frame,
         table,
-        Metric::Moves,
         ["Points|Solved|Perfect", "积分|过关|最优"],
         |Row { entry, .. }| {
             vec![

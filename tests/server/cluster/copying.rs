@@ -102,3 +102,16 @@ fn no_complaint_about_a_url_shows_its_password() {
         klotski(folder.path()).env("KLOTSKI_DATABASE", &good).arg("--help").output().unwrap();
     assert!(!text(&help.stdout).contains("sesame"));
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_database_that_cannot_be_used_is_refused_with_the_cause() {
+    let postgres = postgres();
+    let complaint = |url: &str| text(&run(&["--listen", "127.0.0.1:0", "--database", url]).stderr);
+    let url = postgres.url();
+    assert_has(&complaint(&format!("{url}?sslmode=verify-full")), "cannot be reached by TLS");
+    let missing = complaint(&format!("{url}?sslmode=verify-ca&sslrootcert=none.pem"));
+    assert_has(&missing, "sslrootcert, \"none.pem\", cannot be read");
+    let latin = Postgres::with("ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0").unwrap();
+    assert_has(&complaint(&latin.url()), "is in LATIN1");
+}

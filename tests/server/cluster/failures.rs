@@ -105,9 +105,8 @@ fn cable(to: String) -> (SocketAddr, Arc<RwLock<()>>) {
     (address, handle)
 }
 
-#[test]
-#[ignore = "needs PostgreSQL"]
-fn while_the_database_is_cut_off_moves_go_on_and_wins_land_once_after() {
+/// The first reaches the database by a [`cable`].
+fn one_by_cable() -> ([Server; 2], Arc<RwLock<()>>) {
     let [west] = servers(SETTINGS);
     let (postgres, url) = west.postgres.clone().unwrap();
     let host = url.rsplit('@').next().unwrap().split('/').next().unwrap();
@@ -117,6 +116,49 @@ fn while_the_database_is_cut_off_moves_go_on_and_wins_land_once_after() {
         &url.replace(host, &address.to_string()),
         &[("config/server.toml", SETTINGS)],
     );
+    ([east, west], cut)
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_racer_who_is_cut_off_is_placed_provisionally_and_not_rated_without_their_finish() {
+    let ([east, west], cut) = one_by_cable();
+    let [(mut ada, _), (mut bo, _), (mut cy, _)] =
+        [east.named("Ada"), west.named("Bo"), west.named("Cy")];
+    let mut watcher = west.program();
+    ada.ok("race 10");
+    bo.ok("join");
+    cy.ok("join");
+    ada.ok("go");
+    for racer in [&mut ada, &mut bo, &mut cy] {
+        racer.event("race_start");
+    }
+    eventually(|| watcher.ask("watch Ada")["ok"] == true);
+
+    let outage = cut.write().unwrap();
+    let finish = &ada.finish()["result"];
+    assert_eq!((&finish["place"], &finish["provisional"]), (&json!(1), &json!(true)));
+    eventually(|| west.admin("status").contains("SILENT"));
+    assert_eq!(watcher.event("watch_ended")["reason"], "unreachable");
+    eventually(|| {
+        west.database().number("SELECT COUNT(*) FROM races WHERE race LIKE '%\"is_cut_off\":true%'")
+            == 1
+    });
+    assert_eq!(bo.finish()["result"]["provisional"], false);
+    cy.finish();
+    let over = bo.event("race_over");
+    assert_eq!(
+        (column(&over, "name"), &over["recorded"]),
+        (json!(["Bo", "Cy", "Ada"]), &json!(true))
+    );
+    drop(outage);
+    eventually(|| column(&ada.ok("top race"), "name") == json!(["Bo", "Cy"]));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn while_the_database_is_cut_off_moves_go_on_and_wins_land_once_after() {
+    let ([east, west], cut) = one_by_cable();
     let ((mut ada, _), (mut bo, _)) = (east.named("Ada"), west.named("Bo"));
     eventually(|| is_listed(&mut bo, "Ada"));
 

@@ -37,12 +37,7 @@ fn race(host: &mut Client, rival: &mut Client) -> Vec<String> {
     host.ok("go");
     rival.event("race_start");
     host.event("race_start");
-    way_from_here(host)
-}
-
-fn way_from_here(client: &mut Client) -> Vec<String> {
-    let save = client.ok("export json")["text"].as_str().unwrap().to_owned();
-    solution(&save, "moves").split(' ').map(str::to_owned).collect()
+    host.way()
 }
 
 fn rows(client: &mut Client, table: &str) -> Value {

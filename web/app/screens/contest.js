@@ -5,7 +5,7 @@ import { button, fill, h, linkButton, row } from "../dom.js";
 import { path, start } from "../router.js";
 import { state } from "../state.js";
 import { ask, link } from "../wire.js";
-import { clock, reason, t } from "../words.js";
+import { clock, duration, reason, t } from "../words.js";
 import { tile } from "./levels.js";
 
 /** In milliseconds. */
@@ -31,7 +31,7 @@ function standings(rows) {
       h("th", { scope: "row" }, name),
       h("td", {}, points.toFixed(1)),
       h("td", {}, solves),
-      h("td", { class: "extra" }, clock(millis / 1000)),
+      h("td", { class: "extra" }, duration(millis)),
     ),
   );
   const head = h(

@@ -8,7 +8,7 @@ import { copyable, dialog, toast } from "../notices.js";
 import { path, start } from "../router.js";
 import { state } from "../state.js";
 import { ask } from "../wire.js";
-import { clock, moves, reason, t } from "../words.js";
+import { duration, moves, reason, t } from "../words.js";
 
 const UNRANKED = /** @type {Record<string, string>} */ ({
   assisted: t("The solver helped, so it is not ranked.", "用过提示，不计入排行。"),
@@ -93,7 +93,7 @@ function onward({ kind, ranked }) {
 function won(game) {
   const { result } = hand;
   const optimal = game.optimal.moves;
-  const time = result ? ` · ${clock(result.millis / 1000)}` : "";
+  const time = result ? ` · ${duration(result.millis)}` : "";
   const over = game.moves - (optimal ?? game.moves);
   const verdict = over
     ? t(`${over} over the optimum`, `比最优多 ${over} 步`)

@@ -18,7 +18,7 @@ import { count } from "./play.js";
 const PACE = 650;
 const CHART = { width: 300, height: 80 };
 
-/** @typedef {{start: Board, way: Move[], review?: Review}} Film */
+/** @typedef {{start: Board, way: Move[], review?: Review}} Recording */
 
 /** @type {(review: Review, seek: (move: number) => void) => {element: SVGElement, mark: (move: number) => void}} */
 function chart({ distances }, seek) {
@@ -79,7 +79,7 @@ function commentary({ distances, detours, optimal_moves, moves: all }, made, see
   ];
 }
 
-/** @type {(title: string, film: Film, element: HTMLElement) => void} */
+/** @type {(title: string, film: Recording, element: HTMLElement) => void} */
 function project(title, { start, way, review }, element) {
   const boards = [start];
   for (const move of way) boards.push(played(boards[boards.length - 1], move));
@@ -157,7 +157,7 @@ function project(title, { start, way, review }, element) {
 
 /**
  * With a `cost`, the player is asked first, as a link must not spoil a board unasked.
- * @type {(title: string, line: string, film: (reply: Message) => Film, cost?: Child) => Screen}
+ * @type {(title: string, line: string, film: (reply: Message) => Recording, cost?: Child) => Screen}
  */
 function playback(title, line, film, cost) {
   const element = h("div", { class: "page" }, h("h1", {}, title));
@@ -206,7 +206,7 @@ export function solution() {
       "Your games on this board are then not ranked for a day.",
       "看过答案后，一天之内这一关不计入排行。",
     );
-  /** @type {(reply: Message) => Film} */
+  /** @type {(reply: Message) => Recording} */
   const film = ({ game, solution }) => ({
     start: read(/** @type {any} */ (game)),
     way: readMoves(solution),
@@ -223,7 +223,7 @@ export function replay(rest) {
     h("a", { href: path("top", layout) }, layout),
     t(" are not ranked for a day.", " 的对局一天之内不计入排行。"),
   ];
-  /** @type {(reply: Message) => Film} */
+  /** @type {(reply: Message) => Recording} */
   const film = ({ start, solution }) => ({ start: read(start), way: readMoves(solution) });
   return playback(
     t(`${name}'s best game`, `${name} 的最佳对局`),

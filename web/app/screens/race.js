@@ -7,7 +7,7 @@ import { button, h, linkButton, row } from "../dom.js";
 import { copyable } from "../notices.js";
 import { path, start } from "../router.js";
 import { state } from "../state.js";
-import { clock, moves, t } from "../words.js";
+import { duration, moves, t } from "../words.js";
 
 /** Beside a board on a phone, there is room for the leaders and the player. */
 const LEADERS = 3;
@@ -63,7 +63,7 @@ function line({ name, moves: count, progress: quarters, rank, millis, rating }) 
       rating !== null && h("small", {}, ` ${rating}`),
     ),
     h("td", {}, moves(count)),
-    h("td", {}, millis === null ? progress(quarters) : clock(millis / 1000)),
+    h("td", {}, millis === null ? progress(quarters) : duration(millis)),
   );
 }
 

@@ -13,6 +13,16 @@ import { count, mark } from "./play.js";
 let follower;
 listen((message) => follower?.(message));
 
+/** @type {(name: string, why: string) => string} */
+function ending(name, why) {
+  if (why === "left") return t(`${name} has left.`, `${name} 已离开。`);
+  if (why === "hidden") return t(`${name}'s board is hidden now.`, `${name} 的棋盘已隐藏。`);
+  return t(
+    `${name}'s server is out of reach. Reload to try again.`,
+    `暂时连不上 ${name} 所在的服务器，可刷新重试。`,
+  );
+}
+
 /** @type {(name: string) => Screen} */
 export function watch(name) {
   const view = new BoardView();
@@ -41,13 +51,9 @@ export function watch(name) {
     const reply = await ask(`watch ${name}`);
     if (!reply.ok) fill(note, reason(reply));
   };
-  follower = ({ event, reply, game }) => {
+  follower = ({ event, reply, game, reason: why }) => {
     if (event === "welcome") begin();
-    if (event === "watch_ended")
-      fill(
-        note,
-        t(`${name} has left, or their board is hidden now.`, `${name} 已离开，或者棋盘已隐藏。`),
-      );
+    if (event === "watch_ended") fill(note, ending(name, why));
     if (!game || (event !== "watch" && reply !== "watching")) return;
     view.show(read(game));
     fill(counts, count(game.moves, t("moves", "步数"), "main"), mark(game));

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use axum::extract::{FromRequestParts, Query};
 use axum::http::header::{self, AsHeaderName};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderName, StatusCode};
+use axum::http::{HeaderMap, HeaderName, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
 use super::{Route, Visit};
 use crate::model::{Credential, Lang, LoginKey};
-use crate::net::browser::host_and_port;
+use crate::net::stray_http::host_and_port;
 use crate::puzzle::Metric;
 use crate::session::Onlooker;
 use crate::view::web::Frame;
@@ -32,14 +32,14 @@ pub struct Choices {
     pub still: Option<String>,
 }
 
-pub struct Visitor {
+pub struct Requester {
     pub visit: Arc<Visit>,
     pub choices: Choices,
-    path: String,
+    uri: Uri,
     headers: HeaderMap,
 }
 
-impl<S: Sync> FromRequestParts<S> for Visitor {
+impl<S: Sync> FromRequestParts<S> for Requester {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Response> {
@@ -49,16 +49,11 @@ impl<S: Sync> FromRequestParts<S> for Visitor {
             .extensions
             .remove()
             .ok_or_else(|| StatusCode::INTERNAL_SERVER_ERROR.into_response())?;
-        Ok(Self {
-            visit,
-            choices,
-            path: parts.uri.path().to_owned(),
-            headers: parts.headers.clone(),
-        })
+        Ok(Self { visit, choices, uri: parts.uri.clone(), headers: parts.headers.clone() })
     }
 }
 
-impl Visitor {
+impl Requester {
     pub fn header(&self, name: impl AsHeaderName) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
@@ -73,7 +68,7 @@ impl Visitor {
     }
 
     pub fn identity(&self) -> Option<LoginKey> {
-        LoginKey::sound(self.cookie(IDENTITY)?)
+        LoginKey::well_formed(self.cookie(IDENTITY)?)
     }
 
     pub fn credential(&self) -> Option<Credential> {
@@ -130,7 +125,8 @@ impl Visitor {
         Frame {
             lang: self.lang(),
             assets: &self.visit.site.assets.folder,
-            path: &self.path,
+            path: self.uri.path(),
+            query: self.uri.query().unwrap_or_default(),
             scheme: if self.has_tls() { "https" } else { "http" },
             authority,
             host: host_and_port(authority).unwrap_or_default().0,

@@ -335,6 +335,21 @@ scene("a layout is drawn, checked, shared and downloaded", DESKTOP, async (page,
   await friend.context().close();
 });
 
+scene("watching a rival leaves a finisher's own board as it was", DESKTOP, async (page, server) => {
+  const ada = await server.nc("Ada");
+  await ada.ask("race 3");
+  await page.open("/race/Ada", ".chips");
+  await ada.ask("go");
+  await page.locator(".racers").waitFor();
+  await drag(page, ...(await wayOnScreen(page)));
+  await page.getByText("You win!").waitFor();
+  await page.getByRole("link", { name: "People" }).click();
+  await press(page, "Watch");
+  await hasMoves(page, 0);
+  await press(page, "My game");
+  await hasMoves(page, 3);
+});
+
 scene("the end of an old race does not end the next", DESKTOP, async (page, server) => {
   const ada = await server.nc("Ada");
   await ada.ask("race 3");

@@ -33,7 +33,7 @@ pub use reply::{
     Reply, Selection, Settled, Settlement, SharedResult, Standing, Tally, Victory,
 };
 pub use services::Services;
-pub use verbs::{COMMANDS, Group, Verb};
+pub use verbs::{COMMANDS, HelpSection, Verb};
 pub use welcome::Welcome;
 
 use std::net::IpAddr;

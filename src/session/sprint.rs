@@ -54,18 +54,16 @@ impl Sprint {
 
     /// Unless its time is up.
     pub fn resume(cx: Context<'_>, held: HeldSprint) -> Option<(Self, Play)> {
-        let (HeldSprint { solved, began, ends, moves, time, board, made }, now) =
-            (held, cx.services.clock.now());
+        let HeldSprint { solved, began, ends, moves, time, board, made } = held;
+        let now = cx.services.clock.now();
         let (level, game) =
             Level::of_dealt(LevelKind::Sprint, &board).filter(|_| now.wall < ends)?;
-        let (began, ends) =
-            (now.steady.checked_sub(now.wall.since(began))?, now.steady + ends.since(now.wall));
-        let (timer, _guard) =
-            (cx.services.clock.sleep_until(ends), cx.services.lobby.guard(board.group));
-        Some((
-            Self { solved, timer, began, ends, moves, time, _guard },
-            Play::resumed(game, level).having_made(made),
-        ))
+        let began = now.steady.checked_sub(now.wall.since(began))?;
+        let ends = now.steady + ends.since(now.wall);
+        let timer = cx.services.clock.sleep_until(ends);
+        let _guard = cx.services.lobby.guard(board.group);
+        let play = Play::resumed(game, level).having_made(made);
+        Some((Self { solved, timer, began, ends, moves, time, _guard }, play))
     }
 
     pub fn left(&self, now: Now) -> Duration {

@@ -14,12 +14,12 @@ mod plain_search;
 
 const CLASSIC: &str = "1003/1003/4225/4675/8..9";
 
-fn ample() -> Budget {
+pub(super) fn ample() -> Budget {
     Budget::bytes(1 << 30)
 }
 
 /// The counts of `path` when it is printed, typed back and played to a win by the rules.
-fn replayed(layout: &Arc<Layout>, path: &[Step]) -> Counts {
+pub(super) fn replayed(layout: &Arc<Layout>, path: &[Step]) -> Counts {
     let mut game = Game::new(layout.clone());
     for step in testing::steps(layout, &notation::write(layout, path)) {
         game.step(step).unwrap();

@@ -9,6 +9,9 @@ use crate::charset::Charset;
 use crate::session::Command;
 use crate::text;
 
+/// Under this many columns, less is shown side by side.
+pub const NARROW: usize = 60;
+
 /// One short of 80, as some terminals wrap on filling the last column.
 pub const WIDTH: usize = 79;
 
@@ -47,7 +50,7 @@ impl<'a> Page<'a> {
 
     /// Whether it is about as wide as a phone.
     pub fn is_narrow(&self) -> bool {
-        self.width < 60
+        self.width < NARROW
     }
 
     /// Adds `text` as it is.

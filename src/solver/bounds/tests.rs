@@ -8,9 +8,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::formats::grid;
-use crate::puzzle::{Counts, Game, Layout, Step};
+use crate::puzzle::Layout;
 use crate::solver::guide::{Guide, Holes, Obstacles, Study};
 use crate::solver::packing::Packing;
+use crate::solver::tests::{ample, replayed};
 use crate::solver::{Budget, Outcome, Progress, guided, improve, solve, solve_plainly};
 use crate::testing::{self, layout};
 
@@ -18,10 +19,6 @@ type Small = Space<1, 2>;
 
 /// Its layers outgrow the plain search. The fewest are 31 moves.
 const WIDE: &str = "AABCDE/AAFGHI/JJKLMV/NOOPQ./RSTU.. goal: ....../....../....../....AA/....AA";
-
-fn ample() -> Budget {
-    Budget::bytes(1 << 30)
-}
 
 fn slid(filled: &[SlotId], slide: Slide) -> Vec<SlotId> {
     let mut after = filled.to_vec();
@@ -67,15 +64,6 @@ fn guides(slots: &Slots, start: &[SlotId], metric: Metric, ledger: &Ledger<'_>) 
     let obstacles =
         obstacles.map(|plan| Guide::Obstacles(Box::new(plan.build(metric, ledger).unwrap())));
     holes.chain(obstacles).chain([Guide::Blind]).collect()
-}
-
-fn replayed(layout: &Arc<Layout>, way: &[Step]) -> Counts {
-    let mut game = Game::new(layout.clone());
-    for &step in way {
-        game.step(step).unwrap();
-    }
-    assert!(game.is_solved());
-    game.counts()
 }
 
 fn length(layout: &Arc<Layout>, outcome: &Outcome, metric: Metric) -> Option<u32> {

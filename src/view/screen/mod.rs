@@ -220,7 +220,7 @@ impl FullScreen {
     /// A narrow window has more, as its lines are short.
     fn log_rows(&self) -> usize {
         let is_low = (1..20).contains(&self.shown.area.height);
-        if self.text_width() < 60 && !is_low { 6 } else { 4 }
+        if self.text_width() < super::page::NARROW && !is_low { 6 } else { 4 }
     }
 
     fn open_panel(&mut self, lines: &[String], hold: Hold) {

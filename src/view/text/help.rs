@@ -1,7 +1,7 @@
 //! `help`, drawn from the command table.
 
 use crate::model::Lang;
-use crate::session::{COMMANDS, Group, Verb};
+use crate::session::{COMMANDS, HelpSection, Verb};
 use crate::view::page::{Page, WIDTH, cells, say, tr, wrap};
 
 pub fn overview(page: &mut Page<'_>) {
@@ -33,9 +33,9 @@ pub fn overview(page: &mut Page<'_>) {
     page.table("<<", &examples.map(Vec::from));
     page.end_line();
     let mut rows = Vec::new();
-    for specs in COMMANDS.chunk_by(|a, b| a.group == b.group) {
+    for specs in COMMANDS.chunk_by(|a, b| a.section == b.section) {
         let words: Vec<_> = specs.iter().map(|spec| spec.verb.word(lang)).collect();
-        let mut heading = heading(lang, specs[0].group);
+        let mut heading = heading(lang, specs[0].section);
         rows.extend(
             wrap(
                 &words.join("  "),
@@ -86,18 +86,18 @@ pub fn keys(page: &mut Page<'_>) {
     page.table("<<", &rows.map(|row| cells(&row)));
 }
 
-fn heading(lang: Lang, group: Group) -> String {
-    match group {
-        Group::Game => tr!(lang, "Game", "[对局]"),
-        Group::Coach => tr!(lang, "Coach", "[教练]"),
-        Group::Puzzles => tr!(lang, "Puzzles", "[选题]"),
-        Group::Contests => tr!(lang, "Contests", "[竞技]"),
-        Group::Keeping => tr!(lang, "Saving", "[存档]"),
-        Group::Scores => tr!(lang, "Scores", "[成绩]"),
-        Group::Company => tr!(lang, "Company", "[社交]"),
-        Group::Races => tr!(lang, "Races", "[竞速]"),
-        Group::You => tr!(lang, "You", "[账号]"),
-        Group::Screen => tr!(lang, "Other", "[其他]"),
+fn heading(lang: Lang, section: HelpSection) -> String {
+    match section {
+        HelpSection::Game => tr!(lang, "Game", "[对局]"),
+        HelpSection::Coach => tr!(lang, "Coach", "[教练]"),
+        HelpSection::Puzzles => tr!(lang, "Puzzles", "[选题]"),
+        HelpSection::Contests => tr!(lang, "Contests", "[竞技]"),
+        HelpSection::Keeping => tr!(lang, "Saving", "[存档]"),
+        HelpSection::Scores => tr!(lang, "Scores", "[成绩]"),
+        HelpSection::Company => tr!(lang, "Company", "[社交]"),
+        HelpSection::Races => tr!(lang, "Races", "[竞速]"),
+        HelpSection::You => tr!(lang, "You", "[账号]"),
+        HelpSection::Screen => tr!(lang, "Other", "[其他]"),
     }
 }
 

@@ -12,8 +12,8 @@ x-server: &server
   depends_on:
     postgres: {condition: service_healthy}
   restart: unless-stopped
-  # Three seconds to leave the balancer, and ten to store every game.
-  stop_grace_period: 20s
+  # A full server takes a while to store every game. It gives up by itself if the database is away.
+  stop_grace_period: 10m
 
 services:
   klotski1: *server

@@ -36,6 +36,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use futures::future::join_all;
 use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -57,6 +58,11 @@ use signal::Signal;
 /// For another server to let a player go. One that takes longer is dead or frozen, and its writes for
 /// them are refused from then on.
 const HANDOVER: Duration = Duration::from_secs(3);
+
+/// Their games take under a second to store, even a few milliseconds away.
+const WAVE: usize = 64;
+/// For a wave's sessions to queue their games. One that is slower does not hold up the next.
+const WAVE_WAIT: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub struct Lobby(Arc<Shared>);
@@ -291,11 +297,20 @@ impl Lobby {
         }
     }
 
-    /// Dismisses everyone at this server, and anyone who enters later.
-    pub fn dismiss_all(&self) {
+    /// Dismisses everyone at this server, and anyone who enters later. Where there are other servers to go
+    /// to, they go in waves, and the rest play on while a wave's games are stored.
+    pub async fn dismiss_all(&self) {
         lock(&self.0.room).is_closed = true;
-        for occupant in self.own_occupants() {
-            occupant.mailbox.dismiss(Dismissal::Shutdown);
+        let mut is_paced = self.0.store.is_shared();
+        for wave in self.own_occupants().chunks(WAVE) {
+            for occupant in wave {
+                occupant.mailbox.dismiss(Dismissal::Shutdown);
+            }
+            if is_paced {
+                let gone = join_all(wave.iter().map(|occupant| occupant.gone.cancelled()));
+                let _ = timeout(WAVE_WAIT, gone).await;
+                is_paced = self.0.store.flush().await.is_ok();
+            }
         }
     }
 

@@ -1,7 +1,8 @@
 //! One race, as this server follows it: the record, the counts, and which racers are here to be told.
 //!
-//! A step that needs an answer is decided by the database. One that does not, such as a finish, shows at
-//! once and is retried until it holds, so a race runs to its end even while nothing can be written.
+//! A step that needs an answer is decided by the database. One that does not, such as a departure, shows at
+//! once and is retried until it holds. So does a finish, unless a shared database can decide it, and so a
+//! race runs to its end even while nothing can be written.
 
 use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;

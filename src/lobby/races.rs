@@ -109,9 +109,10 @@ impl Lobby {
         account: Account,
         seat: &Seat,
     ) -> Decided<Arc<Race>> {
-        if self.meant_race(racer).is_none() {
+        if self.meant_race(racer).is_none() && self.0.store.is_shared() {
             // Word of it may have come from another server sooner than the feed.
-            self.catch_up().await?;
+            self.0.store.flush().await?;
+            self.follow_races();
         }
         let Some(race) = self.meant_race(racer) else { return Ok(Err(RaceError::NoSuchRace)) };
         let id = account.id;
@@ -161,8 +162,13 @@ impl Lobby {
     /// `None` if the race was over.
     pub async fn finish_race(&self, race: &Race, count: Count) -> Option<Finish> {
         let (id, began) = (count.account.id, lock(&race.state).began?);
-        self.take_step(race, RaceStep::Finish { count, time: self.0.clock.now().steady - began });
-        let is_provisional = self.catch_up().await.is_err();
+        let step = RaceStep::Finish { count, time: self.0.clock.now().steady - began };
+        // Only the database knows of a finish at another server.
+        let is_shared = self.0.store.is_shared();
+        let is_provisional = is_shared && self.decide_step(race, step.clone()).await.is_err();
+        if is_provisional || !is_shared {
+            self.take_step(race, step);
+        }
         race.read(|record| {
             let index = record.racers.iter().position(|racer| racer.id() == id)?;
             Some(Finish {
@@ -171,15 +177,6 @@ impl Lobby {
                 is_provisional,
             })
         })
-    }
-
-    /// Takes in all that any other servers have written of races so far.
-    async fn catch_up(&self) -> Result<(), WriteError> {
-        if self.0.store.is_shared() {
-            self.0.store.flush().await?;
-            self.follow_races();
-        }
-        Ok(())
     }
 
     /// Takes a racer out. With a game to keep they may come back; after the start they still lose.

@@ -14,6 +14,9 @@ use crate::throttle::Network;
 pub const MAX_RACERS: usize = 50;
 /// The others have this long to finish after the first person has.
 const GRACE: Duration = Duration::from_secs(60);
+/// Finishes this close count in the order in which they are recorded, so that a place which one server
+/// has given is not taken away by another's slower write.
+const PHOTO_FINISH: Duration = Duration::from_secs(1);
 /// How long a race may wait for its `go`.
 const OPEN_FOR: Duration = Duration::from_secs(10 * 60);
 
@@ -298,11 +301,14 @@ impl RaceRecord {
     }
 
     fn finish(&mut self, count: &Count, time: Duration) {
+        let recorded = self.racers.iter().filter_map(|racer| racer.time);
+        let just_ahead =
+            recorded.filter(|&other| time < other && other < time + PHOTO_FINISH).max();
         if time < self.time_allowed()
             && let Some(racer) = self.contender(count.account.id)
         {
             racer.count = Count { progress: Progress::DONE, ..count.clone() };
-            racer.time = Some(time);
+            racer.time = Some(just_ahead.map_or(time, |other| other + Duration::from_millis(1)));
         }
     }
 

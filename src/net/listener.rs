@@ -82,7 +82,7 @@ pub async fn run(
     });
     let listening = ports.into_iter().map(|(listener, port)| reception.listen(listener, port));
     reception.shutdown.run_until_cancelled(join_all(listening)).await;
-    reception.services.lobby.dismiss_all();
+    reception.services.lobby.dismiss_all().await;
     reception.connections.close();
     reception.connections.wait().await;
     reception.services.lobby.close().await;

@@ -43,13 +43,11 @@ use crate::metrics::Metrics;
 use crate::net::{self, Port, Site};
 use crate::session::{Services, Throttles};
 use crate::solver::Deck;
-use crate::store::{OpenError, Opened, Unwritten};
+use crate::store::{OpenError, Opened, SHUTDOWN_GRACE, Unwritten};
 
 /// A start that has been this quick waits for the first housekeeping, so that nobody sees a lapsed
 /// result. A large database has spent the time on loading, and is tidied while it serves.
 const TIDY_START: Duration = Duration::from_secs(2);
-/// For sessions to leave and their writes to land. systemd's unit allows twice this.
-const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
 /// For the reply to a commit that outlasted the grace.
 const LAST_REPLIES: Duration = Duration::from_secs(3);
 
@@ -239,7 +237,10 @@ impl Server {
         info!("shutting down");
         self.shutdown.cancel();
         let deadline = Instant::now() + SHUTDOWN_GRACE;
-        let have_left = timeout_at(deadline, join_all(&mut self.front)).await.is_ok();
+        let have_left = tokio::select! {
+            () = join_all(&mut self.front) => true,
+            () = self.services.store.stall(SHUTDOWN_GRACE) => false,
+        };
         self.services.store.write_plays(self.services.clock.now().wall);
         let _ = self.stop_writer.send(deadline);
         let written = if has_writer { self.writer.await? } else { Ok(()) };

@@ -16,6 +16,7 @@ pub async fn run(cluster: Cluster, services: Arc<Services>, game_port: u16) {
             connected: services.lobby.connected(),
             layouts: snapshot.levels.len(),
             digest: snapshot.digest().to_owned(),
+            backlog_millis: services.store.backlog().as_millis().try_into().unwrap_or(u64::MAX),
         }
     };
     services.lobby.clone().run_relay(cluster, services.catalog.clone(), about).await;

@@ -272,7 +272,7 @@ impl Player {
         // A login that waits for this seat joins the queue behind those writes.
         drop(self);
         if let Ok(receipt) = kept {
-            let _ = receipt.outcome().await;
+            let _ = receipt.outcome_in_turn(store).await;
         }
     }
 }

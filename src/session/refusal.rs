@@ -173,7 +173,10 @@ impl From<RaceError> for Refusal {
 
 impl From<StoreError> for Refusal {
     fn from(cause: StoreError) -> Self {
-        tracing::warn!(%cause, "the database cannot be read");
+        // The store logs an outage, once.
+        if !cause.may_pass() {
+            tracing::warn!(%cause, "the database cannot be read");
+        }
         Self::Storage
     }
 }

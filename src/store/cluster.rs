@@ -5,13 +5,14 @@
 
 use std::time::Duration;
 
+use futures::FutureExt;
 use serde::{Deserialize, Serialize};
 use sqlx::postgres::{PgListener, PgPoolOptions};
 use sqlx::{AssertSqlSafe, ConnectOptions, Executor as _, PgConnection};
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep, timeout};
 
 use super::database::unless_silent;
-use super::{Connection, Database, PostgresUrl, Store, StoreError, schema};
+use super::{Connection, Database, PostgresUrl, Store, StoreError, WriteError, schema};
 use crate::model::ServerId;
 
 pub const HEARTBEAT: Duration = Duration::from_secs(2);
@@ -20,6 +21,9 @@ pub const LIFE: Duration = Duration::from_secs(9);
 /// The milliseconds since a row of `servers` was written. They are by the database's clock, so that the
 /// servers' own need not agree.
 const AGE: &str = "CAST(EXTRACT(EPOCH FROM NOW()) * 1000 - seen_at AS BIGINT)";
+
+/// Time for a dead server to drop out, and for a busy one to catch up.
+const LONGEST_LAG: Duration = Duration::from_secs(30);
 
 const FEED: &str = "klotski_feed";
 const LOBBY: &str = "klotski_lobby";
@@ -36,6 +40,8 @@ pub struct About {
     pub layouts: usize,
     /// The same on servers that offer the same layouts.
     pub digest: String,
+    /// How long its oldest write has waited.
+    pub backlog_millis: u64,
 }
 
 /// A server that is alive.
@@ -49,6 +55,25 @@ pub struct Heartbeat {
 /// The condition on a row of `servers`.
 pub(super) fn is_alive() -> String {
     format!("{AGE} < {}", LIFE.as_millis())
+}
+
+fn alive() -> AssertSqlSafe<String> {
+    AssertSqlSafe(format!("SELECT id, {AGE}, about FROM servers WHERE {} ORDER BY id", is_alive()))
+}
+
+impl Heartbeat {
+    fn from_row((id, age, about): (i64, i64, String)) -> Self {
+        Self {
+            server: ServerId(id),
+            age: Duration::from_millis(age.try_into().unwrap_or_default()),
+            about: serde_json::from_str(&about).unwrap_or_default(),
+        }
+    }
+
+    /// All that its server had queued this long ago has been written.
+    fn lag(&self) -> Duration {
+        self.age + Duration::from_millis(self.about.backlog_millis)
+    }
 }
 
 /// Wakes the other servers' followers when this transaction commits.
@@ -68,6 +93,28 @@ impl Store {
     pub fn cluster(&self) -> Option<Cluster> {
         let Database::Postgres(url) = &*self.database else { return None };
         Some(Cluster { url: url.clone(), store: self.clone() })
+    }
+
+    /// As [`Self::flush`], once each other server's heartbeat shows that it has written all it has now.
+    pub async fn flush_everywhere(&self) -> Result<(), WriteError> {
+        let began = Instant::now();
+        while self.is_shared() {
+            let waited = began.elapsed();
+            let rows =
+                self.read(|db| async { Ok(sqlx::query_as(alive()).fetch_all(db).await?) }.boxed());
+            let mut beats = rows
+                .await
+                .map_err(|_| WriteError::Unavailable)?
+                .into_iter()
+                .map(Heartbeat::from_row);
+            if beats.all(|beat| beat.server == self.server || beat.lag() < waited) {
+                break;
+            } else if waited > LONGEST_LAG {
+                return Err(WriteError::Waiting);
+            }
+            sleep(HEARTBEAT / 8).await;
+        }
+        self.flush().await
     }
 }
 
@@ -119,16 +166,8 @@ impl Sender {
         );
         unless_silent(beat.bind(self.id.0).bind(schema::KNOWN).bind(about).execute(&mut self.db))
             .await?;
-        let alive =
-            format!("SELECT id, {AGE}, about FROM servers WHERE {} ORDER BY id", is_alive());
-        let rows =
-            unless_silent(sqlx::query_as(AssertSqlSafe(alive)).fetch_all(&mut self.db)).await?;
-        let read = |(id, age, about): (i64, i64, String)| Heartbeat {
-            server: ServerId(id),
-            age: Duration::from_millis(age.try_into().unwrap_or_default()),
-            about: serde_json::from_str(&about).unwrap_or_default(),
-        };
-        Ok(rows.into_iter().map(read).collect())
+        let rows = unless_silent(sqlx::query_as(alive()).fetch_all(&mut self.db)).await?;
+        Ok(rows.into_iter().map(Heartbeat::from_row).collect())
     }
 
     /// Deletes this server's heartbeat, and those of the dead.

@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use serde::{Deserialize, Serialize};
-use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
+use sqlx::any::AnyConnectOptions;
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{AnyPool, ConnectOptions, Executor as _};
+use sqlx::{ConnectOptions, Executor as _};
 
 use super::{Connection, StoreError};
 
@@ -23,9 +23,6 @@ const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '3s';
                                  SET lock_timeout = '4s'; SET client_min_messages = error";
 /// Longer than any wait for a lock. A network that has been cut says nothing at all.
 const SILENCE: Duration = Duration::from_secs(6);
-/// One is left for players while housekeeping has the other.
-const READERS: u32 = 2;
-const READER_WAIT: Duration = Duration::from_secs(5);
 
 /// The driver would log the value of any other, which may be a password under a wrong name.
 const PARAMETERS: [&str; 12] = [
@@ -150,34 +147,13 @@ impl Database {
         Ok(options?.disable_statement_logging())
     }
 
-    fn settings(&self) -> &'static str {
-        if self.is_shared() { POSTGRES_SETTINGS } else { SQLITE_SETTINGS }
-    }
-
     pub(super) async fn connect(&self) -> Result<Connection, StoreError> {
         let options = self.options()?;
         let connected = self.in_time(options.connect()).await;
         let mut db = connected.map_err(|cause| unreadable_file(&options).unwrap_or(cause))?;
-        self.in_time(db.execute(self.settings())).await?;
+        let settings = if self.is_shared() { POSTGRES_SETTINGS } else { SQLITE_SETTINGS };
+        self.in_time(db.execute(settings)).await?;
         Ok(db)
-    }
-
-    /// All are opened now, so that a crowd cannot leave them without descriptors.
-    pub(super) async fn readers(&self) -> Result<AnyPool, StoreError> {
-        let settings = self.settings();
-        let pool = AnyPoolOptions::new()
-            .min_connections(READERS)
-            .max_connections(READERS)
-            .idle_timeout(None)
-            .max_lifetime(None)
-            .test_before_acquire(self.is_shared())
-            .acquire_timeout(READER_WAIT)
-            // Or a crowd fills the log with how long each has waited.
-            .acquire_slow_threshold(Duration::MAX)
-            .after_connect(move |db, _| {
-                Box::pin(async move { db.execute(settings).await.map(drop) })
-            });
-        Ok(pool.connect_with(self.options()?).await?)
     }
 
     /// Gives up on a silent network, after which the connection must be dropped. A disk is waited for.

@@ -16,6 +16,8 @@ pub enum StoreError {
     Io(#[from] io::Error),
     #[error(transparent)]
     Tampered(#[from] Tampering),
+    #[error("no connection for reading has come free")]
+    NoReader,
     #[error("a row of {0} is not in the stored format")]
     Malformed(&'static str),
     #[error("{0}")]
@@ -108,6 +110,10 @@ impl StoreError {
         fault.split(" {").next().map(str::to_owned)
     }
 
+    pub fn may_pass(&self) -> bool {
+        self.blame() == Blame::Machine
+    }
+
     pub(super) fn blame(&self) -> Blame {
         use sqlx::Error::{ColumnDecode, Database, Decode, Encode, RowNotFound};
         match self {
@@ -125,6 +131,7 @@ impl StoreError {
             Self::Sql(_)
             | Self::Io(_)
             | Self::Tampered(_)
+            | Self::NoReader
             | Self::OlderServers(_)
             | Self::Encoding(_)
             | Self::TlsFile { .. } => Blame::Machine,

@@ -23,6 +23,7 @@ pub mod intents;
 mod open;
 mod plays;
 mod queue;
+mod readers;
 mod reads;
 mod rows;
 mod schema;
@@ -37,13 +38,13 @@ pub use error::{OpenError, StoreError, WriteError};
 pub use feed::{Change, RaceNews, Update};
 pub use open::{Opened, is_empty, open};
 pub use queue::{Receipt, Share};
-pub use writer::{Unwritten, Writer};
+pub use writer::{SHUTDOWN_GRACE, Unwritten, Writer};
 
 use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 
-use sqlx::{AnyConnection, AnyPool};
+use sqlx::AnyConnection;
 use tokio::sync::{broadcast, watch};
 use tokio::time::timeout;
 
@@ -53,6 +54,7 @@ use crate::puzzle::Fingerprint;
 use feed::Mirrors;
 use intents::Impose;
 use queue::Queue;
+use readers::Readers;
 
 type Connection = AnyConnection;
 
@@ -60,7 +62,7 @@ type Connection = AnyConnection;
 pub struct Store {
     pub server: ServerId,
     database: Arc<Database>,
-    readers: AnyPool,
+    readers: Arc<Readers>,
     queue: Queue,
     mirrors: Mirrors,
     unwritten_plays: Arc<Mutex<HashMap<Fingerprint, Plays>>>,

@@ -7,6 +7,7 @@ use tokio::sync::{mpsc, watch};
 
 use super::feed::{self, Follower, Mirrors};
 use super::file::{self, DatabaseFile};
+use super::readers::Readers;
 use super::{
     Connection, Contents, Database, OpenError, Store, StoreError, Update, Writer, queue, schema,
 };
@@ -44,7 +45,7 @@ async fn load(database: Arc<Database>) -> Result<Opened, StoreError> {
     };
     let mut db = database.connect().await?;
     let is_verified = prepare(&database, &mut db).await?;
-    let readers = database.readers().await?;
+    let readers = Arc::new(Readers::open(Arc::clone(&database)).await?);
     let position = feed::head(&mut db).await?;
     let checked = async { if is_verified { Ok(()) } else { verify(&mut db).await } };
     let (contents, ()) = tokio::try_join!(Contents::load(&database), checked)?;

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::sync::{Notify, mpsc, oneshot, watch};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::entry::{Entry, Outcome, Urgency};
 use super::intents::{Intent, Transaction};
@@ -20,9 +20,6 @@ use crate::sync::lock;
 
 /// How long a player waits for the disk before being told that it is not keeping up.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
-
-/// Ample for a sound server to commit what it has queued.
-const OTHERS_COMMIT: Duration = Duration::from_secs(1);
 
 /// Whose room in the queue a write takes. None can use up another's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +59,7 @@ pub(super) struct Shared {
     pub failure: watch::Sender<Option<String>>,
     /// When the oldest write in the writer's hands was queued.
     pub oldest: Mutex<Option<Instant>>,
+    pub last_commit: Mutex<Instant>,
     /// Why some writes are set aside, while others go on.
     pub damage: Mutex<Option<String>>,
     /// Another server has added to the feed.
@@ -85,6 +83,7 @@ pub(super) fn new() -> (Queue, Inbox) {
         taken: Mutex::default(),
         failure: watch::Sender::new(None),
         oldest: Mutex::default(),
+        last_commit: Instant::now().into(),
         damage: Mutex::default(),
         news: Notify::new(),
     });
@@ -129,14 +128,6 @@ impl Store {
         if has_waiting { self.flush().await } else { Ok(()) }
     }
 
-    /// The same, with time for any other servers to write what they have queued.
-    pub async fn flush_everywhere(&self) -> Result<(), WriteError> {
-        if self.is_shared() {
-            sleep(OTHERS_COMMIT).await;
-        }
-        self.flush().await
-    }
-
     /// Whether other servers may be using the database.
     pub fn is_shared(&self) -> bool {
         self.database.is_shared()
@@ -151,10 +142,27 @@ impl Store {
         taken.iter().filter(|(share, _)| **share != Share::Trivia).map(|(_, count)| count).sum()
     }
 
+    /// How long the oldest write has waited.
+    pub fn backlog(&self) -> Duration {
+        lock(&self.queue.shared.oldest).map(|oldest| oldest.elapsed()).unwrap_or_default()
+    }
+
+    /// Ends once nothing has been committed for `patience`, counting from now.
+    pub async fn stall(&self, patience: Duration) {
+        let mut since = Instant::now();
+        loop {
+            sleep_until(since + patience).await;
+            let last_commit = *lock(&self.queue.shared.last_commit);
+            if std::mem::replace(&mut since, last_commit) >= last_commit {
+                return;
+            }
+        }
+    }
+
     /// Why writes are not landing, if they are not.
     pub fn trouble(&self) -> Option<String> {
-        let Shared { failure, oldest, damage, .. } = &*self.queue.shared;
-        let wait = lock(oldest).map(|oldest| oldest.elapsed()).filter(|&wait| wait > PATIENCE);
+        let Shared { failure, damage, .. } = &*self.queue.shared;
+        let wait = Some(self.backlog()).filter(|&wait| wait > PATIENCE);
         let stall =
             wait.map(|wait| format!("a write has waited {} s for the database", wait.as_secs()));
         failure.borrow().clone().or(stall).or_else(|| lock(damage).clone())
@@ -193,7 +201,12 @@ pub struct Receipt<I: Intent> {
 impl<I: Intent> Receipt<I> {
     /// Waits briefly. An outcome means that the write is on disk.
     pub async fn outcome(mut self) -> Outcome<I> {
-        self.wait().await
+        self.wait(sleep(PATIENCE)).await
+    }
+
+    /// Waits for as long as the writes before it are landing.
+    pub async fn outcome_in_turn(mut self, store: &Store) -> Outcome<I> {
+        self.wait(store.stall(PATIENCE)).await
     }
 
     /// The outcome, if the write has been made or given up by now. It is given only once.
@@ -209,7 +222,7 @@ impl<I: Intent> Receipt<I> {
         mut self,
         late: impl FnOnce(I::Outcome) + Send + 'static,
     ) -> Outcome<I> {
-        let outcome = self.wait().await;
+        let outcome = self.wait(sleep(PATIENCE)).await;
         if !self.outcome.is_terminated() {
             tokio::spawn(async move {
                 if let Ok(Ok(outcome)) = self.outcome.await {
@@ -220,12 +233,12 @@ impl<I: Intent> Receipt<I> {
         outcome
     }
 
-    async fn wait(&mut self) -> Outcome<I> {
+    async fn wait(&mut self, patience: impl Future<Output = ()>) -> Outcome<I> {
         tokio::select! {
             biased;
             outcome = &mut self.outcome => outcome.unwrap_or(Err(WriteError::Unavailable)),
             _ = self.failure.wait_for(Option::is_some) => Err(WriteError::Waiting),
-            () = sleep(PATIENCE) => Err(WriteError::Waiting),
+            () = patience => Err(WriteError::Waiting),
         }
     }
 }

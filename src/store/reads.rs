@@ -24,21 +24,12 @@ type Query = sqlx::query::Query<'static, Any, AnyArguments>;
 
 impl Store {
     /// There are few readers, so none is held by a session while that awaits a turn.
-    async fn read<T: Send + 'static>(
+    pub(super) async fn read<T: Send + 'static>(
         &self,
         read: impl FnOnce(&mut Connection) -> BoxFuture<'_, Result<T, StoreError>> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let (readers, database) = (self.readers.clone(), Arc::clone(&self.database));
-        detached(async move {
-            let mut db = readers.acquire().await?;
-            let found = database.in_time(read(&mut db)).await;
-            if let Err(StoreError::Io(_)) = found {
-                // The pool would wait for it to answer.
-                drop(db.detach());
-            }
-            found
-        })
-        .await
+        let readers = Arc::clone(&self.readers);
+        detached(async move { readers.read(read).await }).await
     }
 
     async fn all<T>(

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::OptionFuture;
-use sqlx::{AnyPool, Connection as _};
+use sqlx::Connection as _;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, sleep_until};
 use tracing::{error, info, warn};
@@ -20,12 +20,17 @@ use super::feed::{self, Follower};
 use super::file::DatabaseFile;
 use super::intents::Transaction;
 use super::queue::Inbox;
+use super::readers::Readers;
 use super::{Connection, Database, Store, StoreError, WriteError, cluster};
 use crate::model::ServerId;
 use crate::sync::lock;
 
 /// About a tenth of a second's work, and few enough syncs to save a full house on a slow disk.
 const GROUP: usize = 1024;
+/// On a shared database a group ends after this long, as every other server's writes wait for it.
+const SHARED_TURN: Duration = Duration::from_millis(100);
+/// A server that is stopping gives up once it has committed nothing for this long.
+pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
 /// How long a lazy write may wait, or another server's go unnoticed if its notification is lost.
 const POLL: Duration = Duration::from_millis(500);
 const RETRY: Duration = Duration::from_millis(250);
@@ -54,7 +59,7 @@ pub struct Writer {
     server: ServerId,
     connection: Option<Connection>,
     /// To be closed before the file is.
-    readers: AnyPool,
+    readers: Arc<Readers>,
     file: Option<DatabaseFile>,
     follower: Follower,
 }
@@ -77,13 +82,13 @@ impl Writer {
             database: Arc::clone(&store.database),
             server: store.server,
             connection,
-            readers: store.readers.clone(),
+            readers: Arc::clone(&store.readers),
             file,
             follower,
         })
     }
 
-    /// Writes until `stop` gives the deadline for what is still queued.
+    /// Writes until `stop` gives the deadline for what is still queued. Each commit puts that off.
     pub async fn run(mut self, mut stop: oneshot::Receiver<Instant>) -> Result<(), Unwritten> {
         let deadline = loop {
             tokio::select! {
@@ -97,7 +102,9 @@ impl Writer {
         self.take_back();
         while !(self.backlog.is_empty() && self.inbox.entries.is_empty()) {
             self.turn().await;
-            if Instant::now() >= deadline {
+            if Instant::now()
+                >= deadline.max(*lock(&self.inbox.shared.last_commit) + SHUTDOWN_GRACE)
+            {
                 break;
             } else if self.is_failing() {
                 sleep(RETRY).await;
@@ -151,9 +158,9 @@ impl Writer {
         let mut size = self.backlog.len().min(GROUP);
         let committed = loop {
             match self.commit(size).await {
-                Ok(()) => {
+                Ok(committed) => {
                     self.recover();
-                    break size;
+                    break committed;
                 }
                 Err(Failure::Intent(index, cause)) => {
                     self.reject(index, &cause);
@@ -179,12 +186,15 @@ impl Writer {
                 Ok(()) => {}
                 Err(cause @ StoreError::Tampered(_)) => failure = Some(cause),
                 // The connection may be lost, and an idle server would not otherwise find that out.
-                Err(cause) if self.database.is_shared() && cause.blame() == Blame::Machine => {
+                Err(cause) if self.database.is_shared() && cause.may_pass() => {
                     self.connection = None;
                     failure = Some(cause);
                 }
                 Err(cause) => warn!(%cause, "the feed cannot be read; the rankings will catch up"),
             }
+        }
+        if committed > 0 {
+            *lock(&self.inbox.shared.last_commit) = Instant::now();
         }
         for entry in self.backlog.drain(..committed) {
             entry.succeed();
@@ -195,12 +205,12 @@ impl Writer {
         self.take_inbox();
     }
 
-    /// Commits the first `size` entries. After a failure even none is worth committing, as that is
-    /// how a recovery shows.
-    async fn commit(&mut self, size: usize) -> Result<(), Failure> {
+    /// Commits up to `size` entries, and counts them. After a failure even none is worth committing, as
+    /// that is how a recovery shows.
+    async fn commit(&mut self, size: usize) -> Result<usize, Failure> {
         check(&mut self.file).await.map_err(Failure::Before)?;
         if size == 0 && !self.is_failing() {
-            return Ok(());
+            return Ok(0);
         }
         let database = &*self.database;
         let connection = match &mut self.connection {
@@ -211,13 +221,15 @@ impl Writer {
         let head = database.in_time(feed::lock(&mut db)).await.map_err(Failure::Before)?;
         self.follower.check(head).map_err(|tampering| Failure::Before(tampering.into()))?;
         let mut transaction = Transaction { db: &mut db, changes: Vec::new() };
-        for (index, entry) in self.backlog.range_mut(..size).enumerate() {
+        let (began, mut applied) = (Instant::now(), 0);
+        for entry in self.backlog.range_mut(..size) {
             match database.in_time(entry.apply(&mut transaction)).await {
-                Ok(()) => {}
-                Err(cause) if cause.blame() == Blame::Machine => {
-                    return Err(Failure::Before(cause));
-                }
-                Err(cause) => return Err(Failure::Intent(index, cause)),
+                Ok(()) => applied += 1,
+                Err(cause) if cause.may_pass() => return Err(Failure::Before(cause)),
+                Err(cause) => return Err(Failure::Intent(applied, cause)),
+            }
+            if database.is_shared() && began.elapsed() > SHARED_TURN {
+                break;
             }
         }
         let Transaction { changes, .. } = transaction;
@@ -232,7 +244,8 @@ impl Writer {
         };
         database.in_time(conclude).await.map_err(Failure::Before)?;
         database.in_time(db.commit()).await.map_err(Failure::InDoubt)?;
-        check(&mut self.file).await.map_err(Failure::InDoubt)
+        check(&mut self.file).await.map_err(Failure::InDoubt)?;
+        Ok(applied)
     }
 
     fn recover(&mut self) {
@@ -258,7 +271,12 @@ impl Writer {
     /// Refuses the decisions, and keeps the rest for the next attempt. None was committed.
     async fn fail(&mut self, cause: &StoreError, error: WriteError) {
         let failure = Some(cause.to_string());
-        if self.inbox.shared.failure.send_replace(failure.clone()) != failure {
+        let before = self.inbox.shared.failure.send_replace(failure.clone());
+        // One outage of a network has many wordings.
+        let is_same_outage = before.is_some()
+            && self.database.is_shared()
+            && !matches!(cause, StoreError::Tampered(_));
+        if before != failure && !is_same_outage {
             error!(%cause, "the database cannot be written; play goes on and writes are retried");
         }
         self.take_inbox();

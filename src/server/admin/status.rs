@@ -81,7 +81,7 @@ pub async fn summary(services: &Services, started: Instant) -> anyhow::Result<Ou
 }
 
 fn server_line(Heartbeat { server, age, about }: &Heartbeat, own: ServerId) -> String {
-    let About { name, version, connected, layouts, digest } = about;
+    let About { name, version, connected, layouts, digest, .. } = about;
     let remark = if *server == own {
         " (this one)".to_owned()
     } else if *age > HEARTBEAT + HEARTBEAT / 2 {

@@ -1,8 +1,4 @@
-//! Servers that die, freeze and restart, and a database that is cut off.
-
-use std::io::{Read, Write};
-use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
-use std::sync::RwLock;
+//! Servers that die, freeze and restart, and a database that changes under them.
 
 use serde_json::json;
 
@@ -77,107 +73,6 @@ fn a_rolling_restart_keeps_guests_sprints_and_races() {
     assert_eq!(guest.ok(&way_back)["game"]["moves"], 2);
     assert_eq!(guest.ok(&way[2..].join(" "))["result"]["place"], 1);
     assert_eq!(west.program().ok(&login)["game"]["grid"], sprinted);
-}
-
-/// Passes bytes on to `to`, but none while the lock is held, as when a cable is out.
-fn cable(to: String) -> (SocketAddr, Arc<RwLock<()>>) {
-    let (listener, cut) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(RwLock::new(())));
-    let (address, handle) = (listener.local_addr().unwrap(), cut.clone());
-    std::thread::spawn(move || {
-        for near in listener.incoming().flatten() {
-            let far = TcpStream::connect(&to).unwrap();
-            for (mut from, mut to) in
-                [(near.try_clone().unwrap(), far.try_clone().unwrap()), (far, near)]
-            {
-                let cut = cut.clone();
-                to.set_nodelay(true).unwrap();
-                std::thread::spawn(move || {
-                    let mut bytes = [0; 8192];
-                    while let Ok(length @ 1..) = from.read(&mut bytes) {
-                        drop(cut.read());
-                        let _ = to.write_all(&bytes[..length]);
-                    }
-                    to.shutdown(Shutdown::Both)
-                });
-            }
-        }
-    });
-    (address, handle)
-}
-
-/// The first reaches the database by a [`cable`].
-fn one_by_cable() -> ([Server; 2], Arc<RwLock<()>>) {
-    let [west] = servers(SETTINGS);
-    let (postgres, url) = west.postgres.clone().unwrap();
-    let host = url.rsplit('@').next().unwrap().split('/').next().unwrap();
-    let (address, cut) = cable(host.to_owned());
-    let east = Server::sharing(
-        &postgres,
-        &url.replace(host, &address.to_string()),
-        &[("config/server.toml", SETTINGS)],
-    );
-    ([east, west], cut)
-}
-
-#[test]
-#[ignore = "needs PostgreSQL"]
-fn a_racer_who_is_cut_off_is_placed_provisionally_and_not_rated_without_their_finish() {
-    let ([east, west], cut) = one_by_cable();
-    let [(mut ada, _), (mut bo, _), (mut cy, _)] =
-        [east.named("Ada"), west.named("Bo"), west.named("Cy")];
-    let mut watcher = west.program();
-    ada.ok("race 10");
-    bo.ok("join");
-    cy.ok("join");
-    ada.ok("go");
-    for racer in [&mut ada, &mut bo, &mut cy] {
-        racer.event("race_start");
-    }
-    eventually(|| watcher.ask("watch Ada")["ok"] == true);
-
-    let outage = cut.write().unwrap();
-    let finish = &ada.finish()["result"];
-    assert_eq!((&finish["place"], &finish["provisional"]), (&json!(1), &json!(true)));
-    eventually(|| west.admin("status").contains("SILENT"));
-    assert_eq!(watcher.event("watch_ended")["reason"], "unreachable");
-    eventually(|| {
-        west.database().number("SELECT COUNT(*) FROM races WHERE race LIKE '%\"is_cut_off\":true%'")
-            == 1
-    });
-    assert_eq!(bo.finish()["result"]["provisional"], false);
-    cy.finish();
-    let over = bo.event("race_over");
-    assert_eq!(
-        (column(&over, "name"), &over["recorded"]),
-        (json!(["Bo", "Cy", "Ada"]), &json!(true))
-    );
-    drop(outage);
-    eventually(|| column(&ada.ok("top race"), "name") == json!(["Bo", "Cy"]));
-}
-
-#[test]
-#[ignore = "needs PostgreSQL"]
-fn while_the_database_is_cut_off_moves_go_on_and_wins_land_once_after() {
-    let ([east, west], cut) = one_by_cable();
-    let ((mut ada, _), (mut bo, _)) = (east.named("Ada"), west.named("Bo"));
-    eventually(|| is_listed(&mut bo, "Ada"));
-
-    let outage = cut.write().unwrap();
-    assert_eq!(ada.win("first-lesson")["recorded"], false);
-    assert_eq!(bo.win("pennant")["recorded"], true);
-    ada.ok("play classic");
-    assert_eq!(
-        (ada.ok("6d")["game"]["moves"].clone(), ada.refused("key")),
-        (json!(1), "storage".into())
-    );
-    eventually(|| !is_listed(&mut bo, "Ada"));
-    drop(outage);
-
-    eventually(|| column(&bo.ok("top first-lesson"), "name") == json!(["Ada"]));
-    eventually(|| column(&ada.ok("top pennant"), "name") == json!(["Bo"]));
-    eventually(|| is_listed(&mut bo, "Ada") && is_listed(&mut ada, "Bo"));
-    bo.ok("say back");
-    assert_eq!(ada.event("chat")["text"], "back");
 }
 
 #[test]

@@ -1,8 +1,9 @@
-//! Several servers on one PostgreSQL database. `.ci/run` starts one, and runs these with `--include-ignored`.
+//! Several servers on one PostgreSQL database. `.ci/run` starts one, and runs these with `--ignored`.
 
 mod chaos;
 mod copying;
 mod failures;
+mod network;
 mod one_game;
 
 use std::sync::Arc;

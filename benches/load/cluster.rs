@@ -55,7 +55,32 @@ pub async fn measure(script: &Arc<[String]>) {
         "cluster: median and 99th percentile to another server: a win {win:.1?}, chat {chat:.1?}"
     );
     wins(&servers.each_ref().map(|server| server.address)).await;
+    stop_with_a_full_house(&postgres, script).await;
     spawn_blocking(move || drop((servers, postgres))).await.unwrap();
+}
+
+/// A guest's game costs the most to store.
+async fn stop_with_a_full_house(postgres: &Arc<Postgres>, script: &Arc<[String]>) {
+    const GUESTS: usize = 10_000;
+    let mut server = Server::sharing(postgres, &postgres.url(), &SETTINGS);
+    let guests = all(crowd(server.address, GUESTS).await, |_, mut guest| {
+        let script = Arc::clone(script);
+        async move {
+            guest.play(&script[0]).await;
+            guest
+        }
+    });
+    drop(tokio::spawn(all(guests.await, async |_, mut guest: Player| {
+        guest.0.read_to_end(&mut Vec::new()).await.unwrap();
+    })));
+    let stop = move || {
+        let games = |server: &Server| server.database().number("SELECT COUNT(*) FROM saves");
+        let (before, began) = (games(&server), Instant::now());
+        assert_eq!(server.stop("TERM"), Some(0));
+        (began.elapsed(), games(&server) - before)
+    };
+    let (time, kept) = spawn_blocking(stop).await.unwrap();
+    println!("cluster: a server with {GUESTS} guests' games stops in {time:.1?}, and keeps {kept}");
 }
 
 async fn take_a_name(index: usize, mut player: Player) -> Player {
@@ -93,7 +118,8 @@ async fn work(servers: &Arc<[Server; 3]>, during: impl Future<Output = ()>) -> S
         let servers = Arc::clone(servers);
         let spent = move || {
             let mut database = servers[0].database();
-            let others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()";
+            let others = "FROM pg_stat_activity WHERE datname = current_database() \
+                          AND backend_type = 'client backend' AND pid <> pg_backend_pid()";
             let pids = (0..database.number(&format!("SELECT COUNT(*) {others}"))).map(|place| {
                 database.number(&format!("SELECT pid {others} ORDER BY pid LIMIT 1 OFFSET {place}"))
             });

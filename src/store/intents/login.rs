@@ -57,6 +57,7 @@ impl Intent for LogIn {
             return Ok(None);
         };
         let mut fair_play = transaction.fair_play(self.player).await?;
+        let has_marks = !(fair_play.spoilers().is_empty() && self.fair_play.spoilers().is_empty());
         let (mut lists, mut struck) = (transaction.lists(self.player).await?, 0);
         if self.from.is_named || self.from.id == self.player {
             // These may be the same hints, carried to another name and back.
@@ -64,13 +65,17 @@ impl Intent for LogIn {
         } else {
             struck = transaction.adopt_results(self.from.id, self.player, &fair_play).await?;
             fair_play.add(&self.fair_play, self.at);
-            lists.add(&self.lists);
-            transaction.keep_lists(self.player, &lists).await?;
+            if self.lists != Lists::default() {
+                lists.add(&self.lists);
+                transaction.keep_lists(self.player, &lists).await?;
+            }
         }
         if !account.is_named {
             transaction.note_visit(self.player, None, self.at).await?;
         }
-        transaction.keep_fair_play(self.player, &fair_play).await?;
+        if has_marks {
+            transaction.keep_fair_play(self.player, &fair_play).await?;
+        }
         transaction.tie(self.player, self.credential.as_ref()).await?;
 
         let mut game = reads::saved(transaction.db, self.player, &Slot::in_hand()).await?;

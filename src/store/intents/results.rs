@@ -131,6 +131,10 @@ impl Transaction<'_> {
         owner: PlayerId,
         fair_play: &FairPlay,
     ) -> Result<usize, StoreError> {
+        // Most who log in have only just connected.
+        if self.player(guest).await?.is_none() {
+            return Ok(0);
+        }
         let query = sql!(
             "DELETE FROM results WHERE player = $1 \
              RETURNING player, board, metric, moves, steps, millis, achieved_at, history",

@@ -26,6 +26,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use futures::FutureExt;
+use futures::future::BoxFuture;
 use tokio::net::TcpListener;
 use tokio::sync::{oneshot, watch};
 use tokio::task::{JoinError, JoinSet};
@@ -88,6 +89,14 @@ pub enum Fault {
     Unwritten(#[from] Unwritten),
     #[error("some sessions could not leave before shutdown, so their games may not have been kept")]
     Stragglers,
+}
+
+/// Boxed, so that the runtime's code for a task is compiled once for all of them.
+fn named(
+    name: &'static str,
+    task: impl Future + Send + 'static,
+) -> BoxFuture<'static, &'static str> {
+    task.map(move |_| name).boxed()
 }
 
 pub struct Server {
@@ -174,36 +183,37 @@ impl Server {
         let reload = Reload::new(config, settings, Arc::clone(&services));
 
         let (mut back, (tidied, is_tidy)) = (JoinSet::new(), oneshot::channel());
-        back.spawn(actor.run().map(|()| "leaderboard"));
-        back.spawn(broadcasts.map(|()| "broadcaster"));
-        back.spawn(reloader.run().map(|_| "catalog"));
-        back.spawn(housekeeping::run(Arc::clone(&services), tidied).map(|()| "housekeeping"));
-        back.spawn(housekeeping::count_plays(Arc::clone(&services)).map(|()| "play counter"));
-        back.spawn(announcer::run(Arc::clone(&services)).map(|()| "contest announcer"));
+        back.spawn(named("leaderboard", actor.run()));
+        back.spawn(named("broadcaster", broadcasts));
+        back.spawn(named("catalog", reloader.run()));
+        back.spawn(named("housekeeping", housekeeping::run(Arc::clone(&services), tidied)));
+        back.spawn(named("play counter", housekeeping::count_plays(Arc::clone(&services))));
+        back.spawn(named("contest announcer", announcer::run(Arc::clone(&services))));
         if let Some(listener) = listeners.metrics {
-            back.spawn(
-                net::serve_monitor(listener, Arc::clone(&services)).map(|()| "metrics endpoint"),
-            );
+            back.spawn(named(
+                "metrics endpoint",
+                net::serve_monitor(listener, Arc::clone(&services)),
+            ));
         }
         let _ = timeout_at(began + TIDY_START, is_tidy).await;
 
         let (mut front, shutdown) = (JoinSet::new(), CancellationToken::new());
         services.lobby.follow_races();
-        back.spawn(services.lobby.clone().follow_store().map(|()| "lobby"));
+        back.spawn(named("lobby", services.lobby.clone().follow_store()));
         if let Some(cluster) = services.store.cluster() {
-            front.spawn(peers::run(cluster, Arc::clone(&services), game_port).map(|()| "relay"));
-            back.spawn(Arc::clone(&reload).run_when_asked().map(|()| "reloader"));
+            front.spawn(named("relay", peers::run(cluster, Arc::clone(&services), game_port)));
+            back.spawn(named("reloader", Arc::clone(&reload).run_when_asked()));
         } else {
             services.lobby.call_the_roll(&[services.store.server]);
         }
-        front.spawn(
-            orders
-                .serve(Arc::clone(&services), Arc::clone(&reload), shutdown.clone())
-                .map(|()| "admin socket"),
-        );
-        front.spawn(
-            net::run(ports, proxies, Arc::clone(&services), shutdown.clone()).map(|()| "listener"),
-        );
+        front.spawn(named(
+            "admin socket",
+            orders.serve(Arc::clone(&services), Arc::clone(&reload), shutdown.clone()),
+        ));
+        front.spawn(named(
+            "listener",
+            net::run(ports, proxies, Arc::clone(&services), shutdown.clone()),
+        ));
         Ok(Self {
             services,
             reload,

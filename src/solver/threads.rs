@@ -14,16 +14,28 @@ pub fn each<T: Send, R: Send>(
     if !is_parallel {
         return jobs.map(work).collect();
     }
+    let (jobs, work) = (jobs.collect::<Vec<_>>(), &work);
+    let mut results: Vec<_> = jobs.iter().map(|_| None).collect();
+    let errands = jobs.into_iter().zip(&mut results);
+    run(errands
+        .map(|(job, result)| Box::new(move || *result = Some(work(job))) as Errand)
+        .collect());
+    results.into_iter().flatten().collect()
+}
+
+/// Boxed, so that starting a thread is not compiled anew for each kind of job on each size of board.
+type Errand<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+/// The last runs on this thread.
+fn run(mut errands: Vec<Errand>) {
+    let Some(own) = errands.pop() else { return };
     std::thread::scope(|scope| {
-        let (mut jobs, work) = (jobs.collect::<Vec<_>>(), &work);
-        let own = jobs.pop();
-        let others: Vec<_> = jobs.into_iter().map(|job| scope.spawn(move || work(job))).collect();
-        let own = own.map(work);
-        let joined = others
-            .into_iter()
-            .map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        joined.chain(own).collect()
-    })
+        let others: Vec<_> = errands.into_iter().map(|errand| scope.spawn(errand)).collect();
+        own();
+        for other in others {
+            other.join().unwrap_or_else(|panic| resume_unwind(panic));
+        }
+    });
 }
 
 /// What `work` makes of each thread's share of `items`, in their order.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, sleep_until};
 
@@ -38,7 +39,10 @@ pub async fn measure(script: &Arc<[String]>) {
     for server in servers.iter() {
         players.extend(crowd(server.address, EACH).await);
     }
+    let began = Instant::now();
     let players = all(players, take_a_name).await;
+    let rate = players.len() as f64 / began.elapsed().as_secs_f64();
+    println!("cluster: {rate:.0} names are taken a second");
     sleep(Duration::from_secs(12)).await;
     let idle = work(&servers, sleep(Duration::from_secs(10))).await;
     println!("cluster: {} idle names cost it {idle}", players.len());
@@ -84,6 +88,9 @@ async fn stop_with_a_full_house(postgres: &Arc<Postgres>, script: &Arc<[String]>
 }
 
 async fn take_a_name(index: usize, mut player: Player) -> Player {
+    // Not all at once, as a claim that has to wait for long is refused.
+    static CLAIMS: Semaphore = Semaphore::const_new(100);
+    let _turn = CLAIMS.acquire().await.unwrap();
     // In digits that look like no letter.
     let digits = format!("{index:o}").replace('0', "8").replace('1', "9");
     player.0.write_all(format!("name P{digits}\n").as_bytes()).await.unwrap();

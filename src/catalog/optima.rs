@@ -218,6 +218,7 @@ impl Worker {
                 known: level.optimum.best_way(metric),
                 patience: if is_first { FIRST_LOOK } else { Duration::MAX },
             };
+            info!(layout = %level.id, metric = metric.word(), "solver started");
             let outcome = tokio::select! {
                 outcome = self.analysis.solve_level(&level.subject, search) => outcome,
                 () = sleep(self.analysis.layout_time() / FIRST_LOOK_SHARE + FIRST_LOOK), if is_first => Err(Unavailable::TooHard),

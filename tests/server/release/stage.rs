@@ -52,7 +52,7 @@ impl Stage {
         }
     }
 
-    /// Takes effect at the next start.
+    /// It is sure to be offered only after a reload or a restart.
     pub fn add_layout(&self, id: &str, layout: &str) {
         write(&self.server.path("config/layouts"), &format!("{id}.toml"), layout);
     }

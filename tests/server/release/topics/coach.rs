@@ -1,3 +1,4 @@
+use crate::harness::eventually;
 use crate::release::pin;
 use crate::release::stage::{BEST, LONGER, Stage};
 
@@ -24,14 +25,15 @@ fn reviews() {
 }
 
 /// Two layouts with far too many positions to search. Anyone can see that `vast` is easy and that `wide`
-/// has no solution. The solver cannot see that, and it takes `wide` first.
-fn add_vast_layouts(stage: &mut Stage) {
-    for (id, top, bottom) in [("vast", "BCDEFGHI", "#......#"), ("wide", "BCDEFGH.", "########")] {
+/// has no solution. The solver cannot see that, and is at work on `wide` before `vast` is added.
+fn add_vast_layouts(stage: &Stage) {
+    for (id, top, bottom) in [("wide", "BCDEFGH.", "########"), ("vast", "BCDEFGHI", "#......#")] {
         let grid = "......../JKLMNOPQ/......../RSTUVWXY/......../########/Aabcdef.";
         let goal = "......../".repeat(7) + ".......A/........";
         stage.add_layout(id, &format!("grid = '{top}/{grid}/{bottom}'\ngoal = '{goal}'"));
+        stage.server.admin("reload");
+        eventually(|| stage.server.log().contains("solver started layout=wide"));
     }
-    stage.server.restart();
 }
 
 /// The background solver never gets past `wide`.

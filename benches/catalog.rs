@@ -9,7 +9,7 @@ use std::process::Stdio;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use harness::{Client, Server, klotski, write};
+use harness::{Client, OWN_LEVELS_ONLY, Server, klotski, write};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -50,6 +50,7 @@ fn measure(codes: &[String], is_collection: bool) {
     let folder = TempDir::new().unwrap();
     let config = folder.path().join("config");
     write(&config, "server.toml", TRUSTED);
+    write(folder.path(), OWN_LEVELS_ONLY.0, OWN_LEVELS_ONLY.1);
     write(&config, "layouts/changing.txt", "1A9BF0C00");
     if is_collection {
         write(&config, "packs/many/all.txt", codes.join("\n"));

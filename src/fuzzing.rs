@@ -89,7 +89,7 @@ pub fn command(input: &[u8]) {
 
 /// Whatever is accepted can be drawn, and is the same puzzle when written and read again.
 pub fn layout(input: &[u8]) {
-    let Ok(text) = source::decode(input) else { return };
+    let Ok(text) = source::decode(input, Default::default()) else { return };
     match formats::read(&text) {
         Ok(document) => {
             let layout = &document.layout;

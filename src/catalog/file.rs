@@ -1,11 +1,13 @@
 //! Reads one file of the config folder, or one named on the command line.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::formats::{Fault, source};
+use crate::formats::Fault;
+use crate::formats::source::{self, Encoding};
 use crate::text::Plain;
 
 /// A file's text, or why it has none.
@@ -17,23 +19,17 @@ pub enum SourceError {
     Io(#[from] io::Error),
     #[error("it is not an ordinary file")]
     NotAFile,
+    #[error("line {0} is not UTF-8 text; save the file as UTF-8")]
+    NotUtf8(usize),
     #[error(transparent)]
     Content(#[from] Fault),
-}
-
-/// This sets how large a file may be.
-#[derive(Clone, Copy)]
-pub enum Holds {
-    /// One board, a manifest or a greeting.
-    Little,
-    Collection,
 }
 
 /// Where a file's text is. It compares equal for as long as the file is left alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
     Disk(PathBuf, Option<Stamp>),
-    Shipped(&'static [u8]),
+    BuiltIn(&'static [u8]),
 }
 
 /// The time of change is there because copying and unpacking set the time of modification back.
@@ -48,26 +44,51 @@ pub struct Stamp {
 
 impl Source {
     pub fn at(path: PathBuf) -> Self {
-        let stamp = path.metadata().ok().map(|metadata| Stamp::of(&metadata));
-        Self::Disk(path, stamp)
+        let metadata = path.metadata().ok();
+        Self::with(path, metadata)
     }
 
-    pub fn read(&self, holds: Holds) -> Result<String, SourceError> {
+    pub(super) fn with(path: PathBuf, metadata: Option<fs::Metadata>) -> Self {
+        Self::Disk(path, metadata.as_ref().map(Stamp::of))
+    }
+
+    /// Reads a file of one board or many.
+    pub fn boards(&self, encoding: Encoding) -> Result<String, SourceError> {
+        Ok(source::decode_collection(&self.head(source::MAX_COLLECTION_BYTES)?, encoding)?)
+    }
+
+    /// Reads settings, a manifest or a greeting, for which no encoding can be declared.
+    pub fn utf8_text(&self) -> Result<String, SourceError> {
+        source::decode(&self.head(source::MAX_BYTES)?, Encoding::default()).map_err(|fault| {
+            match fault {
+                Fault::Encoding { line, .. } => SourceError::NotUtf8(line),
+                other => other.into(),
+            }
+        })
+    }
+
+    /// The start of the file as text, however it is encoded, to judge what sort of file it is.
+    pub(super) fn sample(&self) -> String {
+        encoding_rs::UTF_8.decode(&self.head(source::MAX_BYTES).unwrap_or_default()).0.into_owned()
+    }
+
+    /// Reads just past `limit`, so that a huge file is refused at once.
+    fn head(&self, limit: usize) -> Result<Cow<'static, [u8]>, SourceError> {
         match self {
-            Self::Shipped(bytes) => Ok(source::decode(bytes)?),
+            Self::BuiltIn(bytes) => Ok(Cow::Borrowed(bytes)),
             // Opening a pipe would wait for ever.
             Self::Disk(_, Some(Stamp { is_file: false, .. })) => Err(SourceError::NotAFile),
-            Self::Disk(path, _) => read(path, holds),
+            Self::Disk(path, _) => {
+                let mut bytes = Vec::new();
+                File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+                Ok(Cow::Owned(bytes))
+            }
         }
-    }
-
-    pub fn content(&self, holds: Holds) -> Content {
-        self.read(holds).map_err(|error| cause(&error))
     }
 }
 
 impl Stamp {
-    pub(super) fn of(metadata: &fs::Metadata) -> Self {
+    fn of(metadata: &fs::Metadata) -> Self {
         Self {
             is_file: metadata.is_file(),
             inode: metadata.ino(),
@@ -79,21 +100,15 @@ impl Stamp {
 }
 
 pub(super) fn cause(error: &SourceError) -> Plain {
-    Plain::new(&error.to_string(), 200)
+    Plain::new(&error.to_string(), 400)
 }
 
-/// Reads just past the limit, so that a huge or endless file is refused at once.
-pub fn read(path: &Path, holds: Holds) -> Result<String, SourceError> {
-    let head = |limit: usize| {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    Ok(match holds {
-        Holds::Little => source::decode(&head(source::MAX_BYTES)?)?,
-        Holds::Collection => source::decode_collection(&head(source::MAX_COLLECTION_BYTES)?)?,
-    })
+/// The content of a file of boards.
+pub fn boards(source: &Source, encoding: Encoding) -> Content {
+    source.boards(encoding).map_err(|error| cause(&error))
 }
 
-pub fn load(path: &Path) -> Content {
-    Source::at(path.to_owned()).content(Holds::Little)
+/// The content of a file that must be UTF-8.
+pub fn utf8_text(source: &Source) -> Content {
+    source.utf8_text().map_err(|error| cause(&error))
 }

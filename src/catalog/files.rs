@@ -1,45 +1,48 @@
 //! Turns scans of the config folder into snapshots, keeping the last good version of every file.
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::{BTreeMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use tracing::{debug, warn};
 
 use super::file::{self, Content, Source, SourceError};
-use super::folder::{FileName, Scan};
-use super::{
-    Candidate, Holders, Level, Optima, Rejection, Snapshot, Verdict, order_warning, verdict,
-};
+use super::greeting::GreetingFiles;
+use super::lineup::Lineup;
+use super::name::FileName;
+use super::report::{Findings, Inventory};
+use super::scan::Scan;
+use super::stray::Stray;
+use super::{Arrivals, Candidate, Holders, Level, Manifests, Optima, Rejection, Snapshot, verdict};
 use crate::formats::manifest::Manifest;
 use crate::formats::{self, CLASSIC_ID};
 use crate::model::{LevelId, LevelKind};
 use crate::text::{self, Plain};
 
-const MAX_MOTD_LINES: usize = 20;
-/// Of one file's bad boards. `klotski check` gives them all.
+/// The most faults that are told of one file. `klotski check` gives them all.
 const MAX_FAULTS_TOLD: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reading {
     Changed,
-    /// For a change that has left no trace in a file's size or times.
+    /// Reads every file, for a change that has left no trace in a file's size or times.
     Everything,
 }
 
+/// A layout file or a manifest.
 #[derive(Default)]
 struct File {
     /// `None` while it cannot be read, so that it is tried again.
     source: Option<Source>,
-    /// Of all that `boards` were made from.
+    /// A hash of all that `boards` were made from.
     digest: u64,
+    /// The file's boards, good and bad. A manifest has only its fault here, if it has one.
     boards: Vec<Candidate<Arc<Level>>>,
     /// An earlier version, for when none of `boards` is any good.
     last_good: Vec<Arc<Level>>,
     /// The snapshot since which it has had a level. The older of two files keeps an id.
     since: Option<u64>,
-    /// As last logged.
-    faults: Option<Vec<String>>,
 }
 
 impl File {
@@ -52,23 +55,22 @@ impl File {
         }
     }
 
-    /// Reads `source`, and gives its content if that or `manifest` has changed.
-    fn reread(&mut self, name: &FileName, source: &Source, manifest: &Manifest) -> Option<Content> {
-        let text = source.read(name.holds());
+    /// Takes in the result of reading `source`. Returns the content if it, or anything in `context`
+    /// that bears on its meaning, has changed.
+    fn note_read(
+        &mut self,
+        source: &Source,
+        text: Result<String, SourceError>,
+        context: impl Hash,
+    ) -> Option<Content> {
         self.source = (!matches!(text, Err(SourceError::Io(_)))).then(|| source.clone());
         let content = text.map_err(|error| file::cause(&error));
-        let mut hasher = DefaultHasher::new();
-        content.as_ref().map_err(Plain::as_str).hash(&mut hasher);
-        (manifest.form, manifest.author.as_ref().map(Plain::as_str)).hash(&mut hasher);
-        let digest = hasher.finish();
-        (std::mem::replace(&mut self.digest, digest) != digest).then(|| {
-            self.faults = None;
-            content
-        })
+        let digest = hash((content.as_ref().map_err(Plain::as_str), context));
+        (std::mem::replace(&mut self.digest, digest) != digest).then_some(content)
     }
 
-    /// Gives its levels whose ids are free, and logs its faults if they are new.
-    fn offer(&mut self, name: &FileName, holders: &mut Holders) -> Vec<Arc<Level>> {
+    /// Returns the file's levels whose ids are free, and a line for each of its faults.
+    fn offer(&self, name: &FileName, holders: &mut Holders) -> (Vec<Arc<Level>>, Vec<String>) {
         let mut faults = Vec::new();
         for Candidate { place, level } in &self.boards {
             match level {
@@ -90,38 +92,49 @@ impl File {
         if let more @ 1.. = faults.len() - lines.len() {
             lines.push(format!("{name}: {more} more boards, which `klotski check` lists"));
         }
-        let logged = self.faults.take();
-        if logged.is_none() && lines.is_empty() {
-            debug!(file = %name, "layout loaded");
-        }
-        for line in lines.iter().filter(|&line| !logged.iter().flatten().any(|old| old == line)) {
-            warn!("layout refused: {line}");
-        }
-        self.faults = Some(lines);
-        levels
+        (levels, lines)
     }
 }
 
 pub struct LayoutFiles {
     files: BTreeMap<FileName, File>,
-    /// The last good one of each pack, by its folder's name.
-    manifests: HashMap<Arc<str>, Manifest>,
+    /// The last good manifest of each folder.
+    manifests: Manifests,
+    greetings: GreetingFiles,
+    /// Each file that is not read, with the advice on it if it looks like a layout.
+    strays: BTreeMap<PathBuf, (Stray, Option<String>)>,
+    warnings: Vec<String>,
+    /// Why the folder could not be listed at the last attempt.
+    pub listing_fault: Option<String>,
+    /// The findings that have been logged.
+    findings: Arc<Findings>,
     optima: Optima,
+    arrivals: Arrivals,
+    /// The level that is offered if there is no other.
     classic: Arc<Level>,
     default_layout: String,
-    motd: (File, Arc<[String]>),
-    /// As last logged.
-    surprises: Vec<String>,
     snapshots_made: u64,
 }
 
 impl LayoutFiles {
-    pub fn new(default_layout: String, mut optima: Optima) -> Self {
+    pub fn new(default_layout: String, mut optima: Optima, arrivals: Arrivals) -> Self {
         let id = LevelId::known(CLASSIC_ID);
         let classic = optima.share(Level::new(id, LevelKind::Listed, formats::classic()));
         optima.quick_pass(vec![Arc::clone(&classic)]);
-        let (files, manifests, motd, surprises, snapshots_made) = Default::default();
-        Self { files, manifests, optima, classic, default_layout, motd, surprises, snapshots_made }
+        Self {
+            files: BTreeMap::new(),
+            manifests: Manifests::default(),
+            greetings: GreetingFiles::default(),
+            strays: BTreeMap::new(),
+            warnings: Vec::new(),
+            listing_fault: None,
+            findings: Arc::default(),
+            optima,
+            arrivals,
+            classic,
+            default_layout,
+            snapshots_made: 0,
+        }
     }
 
     pub fn has_unread(&self) -> bool {
@@ -130,41 +143,62 @@ impl LayoutFiles {
 
     /// Takes in whatever differs in `scan`, and says whether anything did.
     pub fn update(&mut self, scan: &Scan, reading: Reading) -> bool {
-        let (files_before, manifests_before) = (self.files.len(), self.manifests.clone());
-        self.files.retain(|name, _| {
-            let is_there = scan.files.contains_key(name);
-            if let Some(pack) = name.pack.as_ref().filter(|_| !is_there && name.is_manifest()) {
-                self.manifests.remove(pack);
-            }
-            is_there
-        });
-        let mut has_changed = self.files.len() != files_before;
-        let (manifests, layouts) =
-            scan.files.iter().partition::<Vec<_>, _>(|(name, _)| name.is_manifest());
-        let (none, mut fresh) = (Manifest::default(), Vec::new());
-        for (name, source) in manifests.into_iter().chain(layouts) {
+        let before = self.manifests.clone();
+        let manifests_differ = self.update_manifests(scan, reading);
+        let layouts_differ = self.update_layouts(scan, reading, &before);
+        let greeting_differs =
+            self.greetings.update(&scan.greetings, reading == Reading::Everything);
+        let strays_differ = self.update_strays(scan);
+        let warnings = [scan.warnings.clone(), self.manifests.warnings(scan)].concat();
+        let warnings_differ = std::mem::replace(&mut self.warnings, warnings) != self.warnings;
+        manifests_differ || layouts_differ || greeting_differs || strays_differ || warnings_differ
+    }
+
+    fn update_manifests(&mut self, scan: &Scan, reading: Reading) -> bool {
+        let is_gone =
+            |name: &FileName, _: &mut File| name.is_manifest() && !scan.files.contains_key(name);
+        let mut has_changed = false;
+        for (name, _) in self.files.extract_if(.., is_gone) {
+            self.manifests.0.remove(&name.folder);
+            has_changed = true;
+        }
+        for (name, source) in scan.files.iter().filter(|(name, _)| name.is_manifest()) {
             let file = self.files.entry(name.clone()).or_default();
-            let pack = name.pack.as_ref().filter(|_| !name.is_manifest());
-            let manifest = pack.and_then(|pack| self.manifests.get(pack));
+            if reading == Reading::Changed && file.source.as_ref() == Some(source) {
+                continue;
+            }
+            let Some(content) = file.note_read(source, source.utf8_text(), ()) else { continue };
+            has_changed = true;
+            file.boards.clear();
+            match verdict::manifest_of(&content) {
+                Ok(manifest) => _ = self.manifests.0.insert(name.folder.clone(), manifest),
+                Err(fault) => {
+                    file.boards.push(Candidate { place: fault.place(&content), level: Err(fault) })
+                }
+            }
+        }
+        has_changed
+    }
+
+    /// Reads the layout files that have changed, or whose manifest is not what it was `before`.
+    fn update_layouts(&mut self, scan: &Scan, reading: Reading, before: &Manifests) -> bool {
+        let (count, manifests) = (self.files.len(), &self.manifests);
+        self.files.retain(|name, _| {
+            name.is_manifest() || (scan.files.contains_key(name) && manifests.admit(name))
+        });
+        let (mut has_changed, mut fresh) = (self.files.len() != count, Vec::new());
+        let is_wanted = |name: &FileName| !name.is_manifest() && manifests.admit(name);
+        for (name, source) in scan.files.iter().filter(|(name, _)| is_wanted(name)) {
+            let (file, manifest) =
+                (self.files.entry(name.clone()).or_default(), manifests.of(&name.folder));
             let is_due = reading == Reading::Everything
                 || file.source.as_ref() != Some(source)
-                || manifest != pack.and_then(|pack| manifests_before.get(pack));
-            let manifest = manifest.unwrap_or(&none);
-            let Some(content) = is_due.then(|| file.reread(name, source, manifest)).flatten()
-            else {
-                continue;
-            };
+                || bearing(manifest) != bearing(before.of(&name.folder));
+            let read =
+                || file.note_read(source, source.boards(manifest.encoding), bearing(manifest));
+            let Some(content) = is_due.then(read).flatten() else { continue };
             has_changed = true;
-            if let Some(pack) = name.pack.as_ref().filter(|_| name.is_manifest()) {
-                file.boards.clear();
-                match verdict::manifest_of(&content) {
-                    Ok(manifest) => _ = self.manifests.insert(Arc::clone(pack), manifest),
-                    Err(fault) => file
-                        .boards
-                        .push(Candidate { place: fault.place(&content), level: Err(fault) }),
-                }
-                continue;
-            }
+            debug!(file = %name, "layout file read");
             let shared = |Candidate { place, level }| Candidate {
                 place,
                 level: level.map(|level| self.optima.share(level)),
@@ -178,55 +212,28 @@ impl LayoutFiles {
             }
             fresh.extend(file.boards.iter().flat_map(|board| &board.level).cloned());
         }
-        self.warn(scan);
         self.optima.quick_pass(fresh);
         if has_changed {
             self.optima.forget_unused();
         }
-        self.update_motd(scan.motd.as_ref()) || has_changed
+        has_changed
     }
 
-    /// Logs the surprises that are new.
-    fn warn(&mut self, scan: &Scan) {
-        let orders = self
-            .manifests
-            .iter()
-            .filter_map(|(pack, manifest)| order_warning(scan, pack, manifest));
-        let surprises = scan.surprises.iter().cloned().chain(orders).collect();
-        let logged = std::mem::replace(&mut self.surprises, surprises);
-        for surprise in self.surprises.iter().filter(|&surprise| !logged.contains(surprise)) {
-            warn!("{surprise}");
+    fn update_strays(&mut self, scan: &Scan) -> bool {
+        let before = std::mem::take(&mut self.strays);
+        for (path, stray) in &scan.strays {
+            let unchanged = before.get(path).filter(|(earlier, _)| earlier == stray);
+            let advice = unchanged.map_or_else(|| stray.advice(path), |(_, advice)| advice.clone());
+            self.strays.insert(path.clone(), (stray.clone(), advice));
         }
+        !self.passed_over().eq(self.findings.passed_over.iter().cloned())
     }
 
-    fn update_motd(&mut self, source: Option<&Source>) -> bool {
-        let ((file, lines), name) = (&mut self.motd, FileName { pack: None, file: Arc::default() });
-        match source.and_then(|source| file.reread(&name, source, &Manifest::default())) {
-            None => return false,
-            Some(Err(cause)) => warn!("motd.txt: {cause}"),
-            Some(Ok(motd)) => {
-                *lines = motd.trim_end().lines().take(MAX_MOTD_LINES).map(text::printable).collect()
-            }
-        }
-        true
+    fn passed_over(&self) -> impl Iterator<Item = String> {
+        self.strays.values().filter_map(|(_, advice)| advice.clone())
     }
 
-    /// As of the last snapshot.
-    pub fn verdicts(&self) -> Vec<Verdict> {
-        let mut verdicts = Vec::new();
-        for (name, file) in &self.files {
-            let faults = file.faults.as_deref().unwrap_or_default();
-            if file.boards.len() > 1 {
-                verdicts.push(Ok(format!("{name}: {} boards ok", file.in_play().len())));
-            } else if faults.is_empty() {
-                verdicts.push(Ok(format!("{name}: ok")));
-            }
-            verdicts.extend(faults.iter().cloned().map(Err));
-        }
-        verdicts
-    }
-
-    /// The levels now on offer. Logs each verdict that is new.
+    /// The levels now on offer. Logs each finding that is new.
     pub fn snapshot(&mut self) -> Snapshot {
         self.snapshots_made += 1;
         let mut files: Vec<_> = self.files.iter_mut().collect();
@@ -235,13 +242,74 @@ impl LayoutFiles {
             file.since = (!file.in_play().is_empty()).then_some(since);
         }
         files.sort_by_key(|(_, file)| file.since);
+        let (mut own, mut built_in, mut refused) = (Vec::new(), Vec::new(), Vec::new());
         let mut holders = Holders::default();
-        let levels = files.into_iter().flat_map(|(name, file)| file.offer(name, &mut holders));
-        let by_id = self
-            .manifests
-            .iter()
-            .filter_map(|(folder, manifest)| Some((verdict::pack_id(folder).ok()?, manifest)));
-        let motd = Arc::clone(&self.motd.1);
-        Snapshot::new(levels.collect(), &by_id.collect(), &self.default_layout, &self.classic, motd)
+        for (name, file) in files {
+            let (levels, faults) = file.offer(name, &mut holders);
+            if name.is_built_in() { &mut built_in } else { &mut own }.extend(levels);
+            refused.extend((!faults.is_empty()).then_some(faults));
+        }
+        refused.sort_unstable();
+        refused.extend(
+            self.greetings.faults().chain(self.listing_fault.clone()).map(|line| vec![line]),
+        );
+        let warnings = self.warnings.clone();
+        self.log_new(Findings { refused, passed_over: self.passed_over().collect(), warnings });
+
+        let mut lineup = Lineup::new(own, built_in, &self.manifests.hidden());
+        if lineup.levels.is_empty() {
+            lineup.levels.push(Arc::clone(&self.classic));
+        }
+        let (motd, findings) = (self.greetings.motd(), Arc::clone(&self.findings));
+        let mut snapshot =
+            Snapshot::new(lineup, &self.manifests, &self.default_layout, motd, findings);
+        snapshot.arrivals = self.arrivals.dates(&snapshot.levels);
+        snapshot
     }
+
+    fn log_new(&mut self, findings: Findings) {
+        fn lines(findings: &Findings) -> impl Iterator<Item = (&str, &String)> {
+            let refused = findings.refused.iter().flatten().map(|line| ("refused: ", line));
+            let passed_over = findings.passed_over.iter().map(|line| ("passed over: ", line));
+            refused.chain(passed_over).chain(findings.warnings.iter().map(|line| ("", line)))
+        }
+        let logged: HashSet<_> = lines(&self.findings).collect();
+        for (label, line) in lines(&findings).filter(|line| !logged.contains(line)) {
+            warn!("{label}{}", text::printable(line));
+        }
+        self.findings = Arc::new(findings);
+    }
+
+    /// Records what `snapshot`, which must be the latest, offers and from which files.
+    pub fn inventory(&self, snapshot: &Snapshot) -> Inventory {
+        let entry = |level: &Level, file: Option<FileName>| {
+            let texts = [&level.name, &level.name_zh, &level.author].into_iter().chain(&level.tips);
+            let texts: Vec<_> = texts.map(|text| text.as_ref().map(Plain::as_str)).collect();
+            (level.id.clone(), (file, hash((level.subject.fingerprint, level.hints, texts))))
+        };
+        let mut inventory = Inventory::default();
+        inventory.levels.extend(snapshot.levels.iter().map(|level| entry(level, None)));
+        for (name, file) in self.files.iter().filter(|(name, _)| !name.is_built_in()) {
+            if name.is_manifest() && file.boards.is_empty() {
+                inventory.other_files.insert(name.to_string(), file.digest);
+            }
+            let is_offered = |level: &&Arc<Level>| {
+                snapshot.index.with_id(level.id.as_str()).is_some_and(|own| Arc::ptr_eq(own, level))
+            };
+            let levels = file.in_play();
+            let offered = levels.iter().filter(is_offered);
+            inventory.levels.extend(offered.map(|level| entry(level, Some(name.clone()))));
+        }
+        inventory.other_files.insert("the greeting".to_owned(), hash(&snapshot.motd));
+        inventory
+    }
+}
+
+/// The keys of `manifest` that bear on what a file in its folder means.
+fn bearing(manifest: &Manifest) -> impl Hash + PartialEq {
+    (&manifest.convention, manifest.encoding, manifest.author.as_ref().map(Plain::as_str))
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

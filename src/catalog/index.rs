@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Level;
+use super::lineup::Replacement;
 use crate::model::LevelId;
 use crate::text::{self, Plain};
 
@@ -19,10 +20,12 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn new(levels: &[Arc<Level>]) -> Self {
-        let mut index = Self::default();
-        for level in levels {
-            index.ids.insert(level.id.clone(), Arc::clone(level));
+    /// A built-in level that has been replaced lends its id and names to the level in its place.
+    pub fn new(levels: &[Arc<Level>], replacements: &[Replacement]) -> Self {
+        let ids = levels.iter().map(|level| (level.id.clone(), Arc::clone(level)));
+        let mut index = Self { ids: ids.collect(), names: Vec::new() };
+        let aliases = replacements.iter().map(|Replacement { built_in, own }| (built_in, own));
+        for (level, offered) in levels.iter().zip(levels).chain(aliases) {
             let (pack, stem) = level.id.split();
             let is_free = |name: &String| {
                 let is_taken = || name.parse::<u64>().is_ok() || COMMAND_WORDS.contains(&&**name);
@@ -31,7 +34,7 @@ impl Index {
             let names = level.name.iter().chain(&level.name_zh).map(Plain::as_str);
             let names = names.chain([stem]).chain(pack.map(|_| level.id.as_str()));
             let names = names.map(letters).filter(is_free);
-            index.names.extend(names.map(|name| (name, Arc::clone(level))));
+            index.names.extend(names.map(|name| (name, Arc::clone(offered))));
         }
         index.names.sort_by(|(a, _), (b, _)| a.cmp(b));
         index.names.dedup_by(|a, b| a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1));

@@ -1,32 +1,44 @@
 //! What is on offer: the layouts, as a snapshot that a reload replaces, the dailies and the contests.
 
+mod arrivals;
+pub mod built_in;
 mod contests;
 mod daily;
 pub mod file;
 mod files;
-pub mod folder;
+mod greeting;
 mod index;
 mod level;
+mod lineup;
+mod manifests;
+pub mod name;
 mod optima;
 mod optimum;
 mod pack;
 mod reloader;
+mod report;
+mod scan;
 mod snapshot;
+mod stray;
 mod verdict;
 mod watcher;
 
+pub use arrivals::{Arrivals, NEW_FOR_DAYS};
 pub use contests::Contests;
 pub use daily::{Dailies, DailyError};
+pub use greeting::{GreetingFiles, Motd};
 pub use index::{Index, letters};
 pub use level::Level;
+pub use lineup::Lineup;
+pub use manifests::Manifests;
 pub use optima::Optima;
 pub use optimum::Optimum;
-pub use pack::{Pack, order_warning};
+pub use pack::Pack;
 pub use reloader::Reloader;
+pub use report::{Change, ChangeKind, Findings, Report};
+pub use scan::Scan;
 pub use snapshot::Snapshot;
-pub use verdict::{
-    Candidate, Holders, Place, Rejection, Verdict, candidates, manifest_of, pack_id,
-};
+pub use verdict::{Candidate, Holders, Place, Rejection, candidates, manifest_of, pack_id};
 
 use std::io;
 use std::sync::Arc;
@@ -47,11 +59,11 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Reads the config folder now, and gives the verdict on each layout file.
-    pub async fn reload(&self) -> io::Result<Vec<Verdict>> {
-        let (request, verdicts) = oneshot::channel();
+    /// Reads the config folder now, and reports what has changed since the last such call.
+    pub async fn reload(&self) -> io::Result<Report> {
+        let (request, report) = oneshot::channel();
         self.reloads.send(request).await.map_err(|_| io::ErrorKind::NotConnected)?;
-        verdicts.await.map_err(|_| io::ErrorKind::NotConnected)?
+        Ok(report.await.map_err(|_| io::ErrorKind::NotConnected)?)
     }
 
     /// Takes a solution of `level` if it is the best known, and has the solver go on from there. Gives

@@ -1,15 +1,13 @@
 //! A folder of layouts that is played and ranked by itself.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::folder::{MANIFEST, Scan};
-use super::{Level, pack_id};
+use super::Level;
 use crate::formats::manifest::{Manifest, Order, Rule};
 use crate::model::{LevelId, LevelKind, Title};
-use crate::text::Plain;
 
 #[derive(Debug)]
 pub struct Pack {
@@ -27,8 +25,8 @@ impl Pack {
     }
 }
 
-/// Puts the levels of `pack` in the order in which they are played.
-pub(super) fn arrange(pack: &LevelId, manifest: &Manifest, levels: &mut [Arc<Level>]) {
+/// Puts the levels of `pack`, or with none the main levels, in the order in which they are played.
+pub(super) fn arrange(pack: Option<&LevelId>, manifest: &Manifest, levels: &mut [Arc<Level>]) {
     levels.sort_by_cached_key(|level| natural(level.id.split().1));
     if manifest.order != Some(Order::Rule(Rule::File)) {
         levels.sort_by_cached_key(|level| level.difficulty());
@@ -43,35 +41,20 @@ pub(super) fn arrange(pack: &LevelId, manifest: &Manifest, levels: &mut [Arc<Lev
     levels.sort_by_cached_key(|level| {
         let own = places.get(&level.id).map(|&place| (place, 0));
         let in_collection = || {
-            let (file, number) = level.id.as_str().rsplit_once('-')?;
-            Some((*places.get(file)?, number.parse::<usize>().ok()?))
+            let (file, number) = level.id.collection()?;
+            Some((*places.get(file)?, number))
         };
         own.or_else(in_collection).unwrap_or((usize::MAX, 0))
     });
 }
 
-/// A warning, if the `order` of the pack in `folder` lists what is none of its files.
-pub fn order_warning(scan: &Scan, folder: &str, manifest: &Manifest) -> Option<String> {
-    let Some(Order::Listed(entries)) = &manifest.order else { return None };
-    let pack = pack_id(folder).ok()?;
-    let files = scan.files.keys().filter(|name| name.pack.as_deref() == Some(folder));
-    let ids: HashSet<_> = files.flat_map(|name| spellings(&pack, &name.file)).collect();
-    let is_there = |id: LevelId| {
-        let board =
-            id.as_str().rsplit_once('-').filter(|(_, number)| number.parse::<usize>().is_ok());
-        ids.contains(&id) || board.is_some_and(|(file, _)| ids.contains(file))
-    };
-    let unknown = entries.iter().find(|entry| !spellings(&pack, entry).any(is_there))?;
-    Some(format!(
-        "the order of pack {pack} lists '{}', which is not one of its files. Correct it in {MANIFEST}",
-        Plain::quote(unknown)
-    ))
-}
-
-/// What an entry of `order` may stand for. It can be written with its extension, or as an id.
-fn spellings(pack: &LevelId, entry: &str) -> impl Iterator<Item = LevelId> {
+/// The ids that a file's name in a manifest may stand for. It can be written with its extension or not.
+pub(super) fn spellings(pack: Option<&LevelId>, entry: &str) -> impl Iterator<Item = LevelId> {
     let names = [Path::new(entry).file_name(), Path::new(entry).file_stem()];
-    names.into_iter().filter_map(move |name| pack.join(name?.to_str()?).ok())
+    names.into_iter().filter_map(move |name| {
+        let name = name?.to_str()?;
+        pack.map_or_else(|| LevelId::from_file_stem(name), |pack| pack.join(name)).ok()
+    })
 }
 
 /// Sorts `level-9` before `level-10`.

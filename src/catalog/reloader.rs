@@ -11,13 +11,15 @@ use std::time::Duration;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::task::{JoinError, spawn_blocking};
 use tokio::time::{Instant, sleep_until};
-use tracing::{info, warn};
+use tracing::info;
 
 use super::files::{LayoutFiles, Reading};
-use super::folder::{self, Present, Scan};
+use super::name::{self, LAYOUTS};
 use super::optima::Worker;
+use super::report::Inventory;
+use super::scan::{Present, Scan};
 use super::watcher::Watcher;
-use super::{Catalog, Optima, Snapshot, Verdict};
+use super::{Arrivals, Catalog, Optima, Report, Snapshot};
 use crate::analysis::Analysis;
 use crate::store::Store;
 
@@ -41,7 +43,7 @@ impl Pace {
     }
 }
 
-pub type Reload = oneshot::Sender<io::Result<Vec<Verdict>>>;
+pub type Reload = oneshot::Sender<Report>;
 
 pub struct Reloader {
     reader: Reader,
@@ -58,7 +60,8 @@ struct Reader {
     files: LayoutFiles,
     applied: Scan,
     watcher: Watcher,
-    is_failing: bool,
+    /// What was offered at the last report to the admin, or at the start.
+    reported: Inventory,
     snapshots: watch::Sender<Arc<Snapshot>>,
     /// What the last scan and the last snapshot took.
     scan_time: Duration,
@@ -77,21 +80,22 @@ impl Reloader {
         config: PathBuf,
         default_layout: String,
         optima: Optima,
+        arrivals: Arrivals,
         analysis: Analysis,
     ) -> io::Result<(Self, Catalog)> {
         let (applied, store) = (Scan::of_config(&config)?, optima.store().clone());
-        let mut files = LayoutFiles::new(default_layout, optima);
+        let mut files = LayoutFiles::new(default_layout, optima, arrivals);
         files.update(&applied, Reading::Changed);
         let (publisher, snapshots) = watch::channel(Arc::new(files.snapshot()));
         let ((requests, reloads), changes) = (mpsc::channel(4), Arc::new(Notify::new()));
         let mut watcher = Watcher::new(Arc::clone(&changes));
         watcher.follow(&applied.folders);
         let reader = Reader {
+            reported: files.inventory(&snapshots.borrow()),
             config,
             files,
             applied,
             watcher,
-            is_failing: false,
             snapshots: publisher,
             scan_time: Duration::ZERO,
             snapshot_time: Duration::ZERO,
@@ -153,10 +157,13 @@ impl Reader {
     fn answer(mut self, cause: Cause) -> Self {
         match cause {
             Cause::Progress => self.publish(),
-            Cause::Scan => _ = self.refresh(Reading::Changed),
+            Cause::Scan => self.refresh(Reading::Changed),
             Cause::Request(request) => {
-                let refreshed = self.refresh(Reading::Everything);
-                let _ = request.send(refreshed.map(|()| self.files.verdicts()));
+                self.refresh(Reading::Everything);
+                let snapshot = Arc::clone(&self.snapshots.borrow());
+                let earlier =
+                    std::mem::replace(&mut self.reported, self.files.inventory(&snapshot));
+                let _ = request.send(self.reported.report(&earlier, snapshot));
             }
         }
         self
@@ -169,27 +176,29 @@ impl Reader {
     }
 
     /// Takes in the files that have changed and settled.
-    fn refresh(&mut self, reading: Reading) -> io::Result<()> {
+    fn refresh(&mut self, reading: Reading) {
         let changed = self.settled_changes();
-        if let (Err(cause), false) = (&changed, self.is_failing) {
-            warn!(%cause, "the layouts folder cannot be listed; the layouts in play stay");
+        let fault = changed
+            .as_ref()
+            .err()
+            .map(|cause| format!("the layouts cannot be listed, so those in play stay: {cause}"));
+        if std::mem::replace(&mut self.files.listing_fault, fault) != self.files.listing_fault {
+            self.publish();
         }
-        self.is_failing = changed.is_err();
-        match changed? {
-            Some(scan) => self.applied = scan,
-            None if reading == Reading::Everything || self.files.has_unread() => {}
-            None => return Ok(()),
+        match changed {
+            Ok(Some(scan)) => self.applied = scan,
+            Ok(None) if reading == Reading::Everything || self.files.has_unread() => {}
+            Ok(None) | Err(_) => return,
         }
         self.watcher.follow(&self.applied.folders);
-        if self.files.update(&self.applied, reading) || reading == Reading::Everything {
+        if self.files.update(&self.applied, reading) {
             self.publish();
             info!(layouts = self.snapshots.borrow().levels.len(), "config folder reloaded");
         }
-        Ok(())
     }
 
-    /// The shipped layouts stand in only for a folder that was never there. One that has gone may
-    /// be back in a moment, and until then its `hints = false` must hold.
+    /// A folder that has gone is an error, and not an empty one. It may be back in a moment, and until
+    /// then its `hints = false` must hold.
     fn scan(&mut self) -> io::Result<Scan> {
         let began = Instant::now();
         let scan = Scan::of_config(&self.config)?;
@@ -197,11 +206,11 @@ impl Reader {
         if scan.found < self.applied.found {
             let gone = match scan.found {
                 Present::Nothing => self.config.clone(),
-                Present::Config | Present::Layouts => self.config.join(folder::LAYOUTS),
+                Present::Config | Present::Layouts => self.config.join(LAYOUTS),
             };
             return Err(io::Error::other(format!(
-                "{} is gone. Put it back, or restart to serve the shipped layouts",
-                gone.display()
+                "{} is gone. Put it back, or restart to serve without it",
+                name::shown(&gone)
             )));
         }
         Ok(scan)
@@ -223,8 +232,8 @@ impl Reader {
                 None => scan.files.remove(&name),
             };
         }
-        if first.motd != scan.motd {
-            scan.motd.clone_from(&self.applied.motd);
+        if first.greetings != scan.greetings {
+            scan.greetings.clone_from(&self.applied.greetings);
         }
         Ok(Some(scan))
     }

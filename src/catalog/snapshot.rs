@@ -7,19 +7,27 @@ use std::sync::{Arc, OnceLock};
 use sha2::{Digest, Sha256};
 
 use super::index::{Index, letters};
-use super::{Level, Pack, pack};
-use crate::formats::manifest::{Manifest, Order};
+use super::lineup::{Lineup, Replacement};
+use super::name::Folder;
+use super::{Findings, Level, Manifests, Motd, Pack, arrivals, pack};
+use crate::clock::Timestamp;
+use crate::formats::CLASSIC_ID;
+use crate::formats::manifest::Order;
 use crate::model::{LevelId, LevelKey};
 use crate::puzzle::Family;
 use crate::text::{self, Plain};
 
 pub struct Snapshot {
-    /// The main levels from easy to hard, with those of unknown optimum last. Then each pack's.
+    /// The main levels in their order, and then each pack's. There is always at least one.
     pub levels: Vec<Arc<Level>>,
     pub packs: Vec<Arc<Pack>>,
     /// The first board that a player sees.
     pub default: Arc<Level>,
-    pub motd: Arc<[String]>,
+    pub motd: Motd,
+    pub findings: Arc<Findings>,
+    pub replacements: Vec<Replacement>,
+    /// When each of `levels` was first offered.
+    pub(super) arrivals: Vec<Timestamp>,
     /// The levels without hints.
     pub guarded: Vec<Arc<Level>>,
     pub index: Index,
@@ -32,23 +40,19 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// If `wanted` is not among `offered`, the built-in `classic` is the default and joins them.
+    /// The default level is `wanted`. If that is not offered it is the classic, or else the first.
     pub(super) fn new(
-        mut offered: Vec<Arc<Level>>,
-        manifests: &HashMap<LevelId, &Manifest>,
+        Lineup { levels, replacements }: Lineup,
+        manifests: &Manifests,
         wanted: &str,
-        classic: &Arc<Level>,
-        motd: Arc<[String]>,
+        motd: Motd,
+        findings: Arc<Findings>,
     ) -> Self {
-        let is_wanted = |level: &Arc<Level>| level.id.as_str() == wanted || level.id == classic.id;
-        if !offered.iter().any(is_wanted) && Index::new(&offered).matches(wanted).is_empty() {
-            offered.push(Arc::clone(classic));
-        }
-        let (levels, packs) = arranged(&offered, manifests);
-        let index = Index::new(&levels);
-        let chosen = index.matches(wanted).first().copied();
-        let default =
-            Arc::clone(chosen.or_else(|| index.with_id(classic.id.as_str())).unwrap_or(classic));
+        let (levels, packs) = arranged(&levels, manifests);
+        let index = Index::new(&levels, &replacements);
+        let chosen =
+            [wanted, CLASSIC_ID].into_iter().find_map(|id| index.matches(id).first().copied());
+        let default = Arc::clone(chosen.unwrap_or(&levels[0]));
         let keyed = levels.iter().rev().filter_map(|level| Some((level.key()?, Arc::clone(level))));
         Self {
             guarded: levels.iter().filter(|level| !level.hints).cloned().collect(),
@@ -60,6 +64,9 @@ impl Snapshot {
             packs,
             default,
             motd,
+            findings,
+            replacements,
+            arrivals: Vec::new(),
             index,
         }
     }
@@ -93,6 +100,11 @@ impl Snapshot {
     /// What to suggest to a newcomer, unless they start on it.
     pub fn easiest(&self) -> Option<LevelId> {
         self.levels.first().map(|level| level.id.clone()).filter(|id| *id != self.default.id)
+    }
+
+    /// Whether the level at `place` was first offered lately enough to be called new.
+    pub fn is_new(&self, place: usize, now: Timestamp) -> bool {
+        self.arrivals.get(place).is_some_and(|&date| now.since(date) < arrivals::NEW_FOR)
     }
 
     pub fn has_family(&self, family: Family) -> bool {
@@ -150,10 +162,7 @@ impl Snapshot {
     }
 }
 
-fn arranged(
-    offered: &[Arc<Level>],
-    manifests: &HashMap<LevelId, &Manifest>,
-) -> (Vec<Arc<Level>>, Vec<Arc<Pack>>) {
+fn arranged(offered: &[Arc<Level>], manifests: &Manifests) -> (Vec<Arc<Level>>, Vec<Arc<Pack>>) {
     let (mut levels, mut by_pack) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for level in offered {
         match level.id.split().0 {
@@ -161,17 +170,17 @@ fn arranged(
             None => levels.push(Arc::clone(level)),
         }
     }
-    levels.sort_by_cached_key(|level| (level.difficulty(), level.id.clone()));
-    let mut by_pack = Vec::from_iter(by_pack);
+    pack::arrange(None, manifests.of(&Folder::MAIN), &mut levels);
+    let (mut by_pack, manifests) = (Vec::from_iter(by_pack), manifests.by_pack());
     by_pack.sort_by_key(|(id, _)| match manifests.get(*id).and_then(|own| own.order.as_ref()) {
         Some(&Order::Place(place)) => place,
         _ => i64::MAX,
     });
     let mut packs = Vec::new();
     for (id, mut own) in by_pack {
-        let manifest = manifests.get(id).copied().cloned().unwrap_or_default();
+        let manifest = manifests.get(id).cloned().unwrap_or_default();
         let (id, range) = (LevelId::known(id), levels.len()..levels.len() + own.len());
-        pack::arrange(&id, &manifest, &mut own);
+        pack::arrange(Some(&id), &manifest, &mut own);
         levels.append(&mut own);
         packs.push(Arc::new(Pack { id, manifest, range }));
     }

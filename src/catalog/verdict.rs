@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::Level;
 use super::file::Content;
-use super::folder::FileName;
+use super::name::FileName;
 use crate::formats::collection::{self, Board, Contents};
 use crate::formats::manifest::{self, Manifest};
-use crate::formats::{self, Document, Form, ReadError};
+use crate::formats::{Convention, Document, Fault, ReadError, source};
 use crate::model::{IdError, LevelId, LevelKind};
 use crate::text::Plain;
 
@@ -29,8 +29,6 @@ pub enum Rejection {
     PackId,
     #[error("its id is taken by {0}; rename one of the two")]
     Taken(FileName),
-    #[error("it holds {0} boards; move it into a folder in packs, beside layouts")]
-    Collection(usize),
     #[error(transparent)]
     Malformed(#[from] ReadError),
     #[error("it starts solved; move a goal piece away from its goal")]
@@ -46,7 +44,7 @@ impl Rejection {
         error.place(text)
     }
 
-    /// One line: the file, the place in it and the cause.
+    /// The file, the place in it and the cause.
     pub fn located(&self, file: &str, place: Place) -> String {
         let file = Plain::new(file, 400);
         match place {
@@ -77,15 +75,19 @@ fn read(
     manifest: &Manifest,
 ) -> Result<Vec<Candidate>, Rejection> {
     let stem = Path::new(&*name.file).file_stem().unwrap_or_default().to_string_lossy();
-    let id = match &name.pack {
+    let id = match &name.folder.pack {
         Some(folder) => pack_id(folder)?.join(&stem)?,
         None => LevelId::from_file_stem(&stem)?,
     };
     let text = content.as_ref().map_err(|cause| Rejection::Unreadable(cause.clone()))?;
-    let document = match name.pack.as_ref().map(|_| collection::read(text, manifest.form)) {
-        None => lone_board(text, manifest.form)?,
-        Some(Contents::One(document)) => *document?,
-        Some(Contents::Several(boards)) => {
+    let is_main = name.folder.pack.is_none();
+    let convention = Convention { expects_grid: is_main, ..manifest.convention.clone() };
+    let document = match collection::read(text, &convention) {
+        Contents::One(_) if is_main && text.chars().count() > source::MAX_BYTES => {
+            return Err(ReadError::from(Fault::TooBig).into());
+        }
+        Contents::One(document) => *document?,
+        Contents::Several(boards) => {
             let candidate = |(number, Board { reading, place })| {
                 let id = LevelId::known(&format!("{id}-{number}"));
                 let document = reading.map_err(|fault| ReadError::from(fault).into());
@@ -96,20 +98,6 @@ fn read(
         }
     };
     Ok(vec![Candidate { place: None, level: Ok(level(id, document, manifest)?) }])
-}
-
-fn lone_board(text: &str, form: Option<Form>) -> Result<Document, Rejection> {
-    formats::read_as(text, form, &formats::built_in).or_else(|error| {
-        if error.fault.is_grid_or_other() {
-            return Ok(formats::read_as(text, Some(Form::Grid), &formats::built_in)?);
-        }
-        Err(match collection::read(text, form) {
-            Contents::Several(boards) if boards.iter().all(|board| board.reading.is_ok()) => {
-                Rejection::Collection(boards.len())
-            }
-            Contents::Several(_) | Contents::One(_) => error.into(),
-        })
-    })
 }
 
 fn level(id: LevelId, mut document: Document, manifest: &Manifest) -> Result<Level, Rejection> {
@@ -131,15 +119,15 @@ pub fn manifest_of(content: &Content) -> Result<Manifest, Rejection> {
     Ok(manifest::read(content.as_ref().map_err(|cause| Rejection::Unreadable(cause.clone()))?)?)
 }
 
-/// A line about one file or board: that it is on offer, or why it is not.
-pub type Verdict = Result<String, String>;
-
-/// The file that has each id. The first to claim one keeps it.
+/// The admin's file that has each id. The first to claim one keeps it.
 #[derive(Default)]
 pub struct Holders(HashMap<LevelId, FileName>);
 
 impl Holders {
     pub fn claim(&mut self, id: &LevelId, file: &FileName) -> Result<(), Rejection> {
+        if file.is_built_in() {
+            return Ok(());
+        }
         match self.0.entry(id.clone()).or_insert_with(|| file.clone()) {
             holder if holder == file => Ok(()),
             holder => Err(Rejection::Taken(holder.clone())),

@@ -1,6 +1,5 @@
 //! `klotski check`: the server's verdict on layout files, and what a designer wants to know.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,16 +9,16 @@ use anyhow::Context;
 use clap::Args;
 use serde::Serialize;
 
-use super::{ConfigFolder, Format, diagnostic, exit_code, settings};
+use super::declarations::{Declarations, folder_at};
+use super::{ConfigFolder, diagnostic, exit_code, settings};
 use crate::analysis::SolverSettings;
-use crate::catalog::file::{Content, Holds, Source};
-use crate::catalog::folder::{self, FileName, LAYOUTS, MANIFEST, PACKS, Scan};
-use crate::catalog::{self, Candidate, Holders, Level, Rejection};
+use crate::catalog::file::{self, Content, Source};
+use crate::catalog::name::{self, FileName, Folder, Home, LAYOUTS, MANIFEST, PACKS, SETTINGS};
+use crate::catalog::{self, Candidate, GreetingFiles, Holders, Level, Manifests, Rejection, Scan};
 use crate::formats::grid;
 use crate::formats::manifest::Manifest;
 use crate::model::Difficulty;
 use crate::puzzle::{Counts, Metric};
-use crate::server::SETTINGS_FILE;
 use crate::solver::{self, Budget, DistanceTable};
 use crate::text::Plain;
 use crate::view;
@@ -29,13 +28,13 @@ const SURVEY_BYTES: usize = 32 << 20;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Layout files, collections, packs or folders of layouts [default: the config folder]
+    /// Layout files, collections, packs or folders of layouts [default: those in the config folder]
     paths: Vec<PathBuf>,
     /// Print one JSON object for each layout
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    format: Format,
+    declarations: Declarations,
     #[command(flatten)]
     config: ConfigFolder,
 }
@@ -80,12 +79,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     for path in paths {
         let is_config = arguments.paths.is_empty()
             || [LAYOUTS, PACKS].iter().any(|part| path.join(part).is_dir())
-            || path.join(SETTINGS_FILE).exists();
+            || path.join(SETTINGS).exists();
         let solver = settings::load(if is_config { path } else { &config })?.solver;
         let scan = if is_config { Scan::of_config(path) } else { scan_part(path) };
         let scan = scan.with_context(|| format!("{} cannot be listed", path.display()))?;
         report.check(path, &scan, &solver)?;
-        report.warnings.extend(scan.surprises);
+        let mut greetings = GreetingFiles::default();
+        greetings.update(&scan.greetings, true);
+        let passed_over = scan.strays.iter().filter_map(|(path, stray)| stray.advice(path));
+        report.warnings.extend(passed_over.chain(greetings.faults()).chain(scan.warnings));
     }
     let Report { checked, refused, warnings, .. } = report;
     // Last, where they are seen after many boards.
@@ -98,31 +100,24 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(exit_code(refused == 0))
 }
 
-/// A file or a folder, read as the server would where it lies. A collection that lies anywhere but
-/// in `layouts` is read as if in a pack.
+/// Lists a file or a folder, to be read as the server would where it lies.
 fn scan_part(path: &Path) -> io::Result<Scan> {
-    let whole = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let is_called = |folder: Option<&Path>, name: &str| folder.is_some_and(|at| at.ends_with(name));
-    let is_pack =
-        |folder: &Path| folder.join(MANIFEST).exists() || is_called(folder.parent(), PACKS);
     let mut scan = Scan::default();
     if path.is_dir() {
-        match whole.as_path() {
-            pack if is_pack(pack) => {
-                scan.add_pack(if path.file_name().is_some() { path } else { pack })?
+        let whole = path.canonicalize()?;
+        match folder_at(path) {
+            Some(Folder { home, pack: Some(_) }) => {
+                scan.add_pack(home, if path.file_name().is_some() { path } else { &whole })?
             }
-            packs if packs.ends_with(PACKS) => scan.add_packs(path)?,
+            _ if whole.ends_with(PACKS) => scan.add_packs(path)?,
             _ => scan.add_layouts(path)?,
         }
-    } else if let Some(pack) = whole.parent().filter(|&folder| is_pack(folder)) {
-        for path in [path.with_file_name(MANIFEST), path.to_owned()] {
-            if path.exists() || !path.ends_with(MANIFEST) {
-                let name = FileName::new(Some(&folder::file_name(pack)), &path);
-                scan.files.insert(name, Source::at(path));
-            }
-        }
     } else {
-        scan.files.insert(FileName::new(None, path), Source::at(path.to_owned()));
+        let folder = path.parent().and_then(folder_at).unwrap_or(Folder::MAIN);
+        let manifest = Some(path.with_file_name(MANIFEST)).filter(|manifest| manifest.exists());
+        for path in manifest.into_iter().chain([path.to_owned()]) {
+            scan.files.insert(folder.name(&path), Source::at(path));
+        }
     }
     Ok(scan)
 }
@@ -135,39 +130,43 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
+    /// Checks the admin's own files or, if there are none, the built-in ones.
     fn check(&mut self, origin: &Path, scan: &Scan, solver: &SolverSettings) -> io::Result<()> {
         let path_of = |name: &FileName, source: &Source| match source {
             Source::Disk(path, _) => path.clone(),
-            Source::Shipped(_) => name.within(origin),
+            Source::BuiltIn(_) => origin.join(name.path()),
         };
-        let (mut manifests, mut holders) = (HashMap::new(), Holders::default());
-        for (name, source) in scan.files.iter().filter(|(name, _)| name.is_manifest()) {
-            let content = source.content(Holds::Little);
-            match catalog::manifest_of(&content) {
-                Ok(manifest) => {
-                    let whole_pack = name.pack.as_deref().filter(|_| !scan.folders.is_empty());
-                    self.warnings.extend(
-                        whole_pack.and_then(|pack| catalog::order_warning(scan, pack, &manifest)),
-                    );
-                    manifests.insert(&name.pack, manifest);
-                }
-                Err(fault) => {
-                    let refused = Candidate { place: fault.place(&content), level: Err(fault) };
-                    self.print(&path_of(name, source), &content, refused)?;
-                }
+        let (manifests, mut holders) = (Manifests::read(scan), Holders::default());
+        let has_own = scan.files.keys().any(|name| !name.is_built_in() && !name.is_manifest());
+        let is_checked = |name: &FileName| {
+            !name.is_manifest() && name.is_built_in() != has_own && manifests.admit(name)
+        };
+        for (name, source) in scan.files.iter().filter(|(name, _)| is_checked(name)) {
+            let mut manifest = manifests.of(&name.folder).clone();
+            if has_own {
+                manifest = self.arguments.declarations.over(&manifest);
             }
-        }
-        for (name, source) in scan.files.iter().filter(|(name, _)| !name.is_manifest()) {
-            let mut manifest = manifests.get(&name.pack).cloned().unwrap_or_default();
-            manifest.form = self.arguments.format.form.or(manifest.form);
-            let path = path_of(name, source);
-            let (content, candidates) = read(name, source, &path, &manifest);
-            for Candidate { place, level } in candidates {
+            let (path, content) = (path_of(name, source), file::boards(source, manifest.encoding));
+            for Candidate { place, level } in candidates(name, &path, &content, &manifest) {
                 let level = level.and_then(|level| solved(level, solver));
                 let level = level.and_then(|level| holders.claim(&level.id, name).map(|()| level));
                 self.print(&path, &content, Candidate { place, level })?;
             }
         }
+        for (name, source) in scan.files.iter().filter(|(name, _)| name.is_manifest()) {
+            let content = file::utf8_text(source);
+            if let Err(fault) = catalog::manifest_of(&content) {
+                let refused = Candidate { place: fault.place(&content), level: Err(fault) };
+                self.print(&path_of(name, source), &content, refused)?;
+            }
+        }
+        // `order` and `hide` may list files outside the part that was given.
+        let is_whole = |folder: &Folder| {
+            !scan.folders.is_empty()
+                && (folder.pack.is_some() || scan.files.keys().any(FileName::is_built_in))
+        };
+        let whole = manifests.0.into_iter().filter(|(folder, _)| is_whole(folder));
+        self.warnings.extend(Manifests(whole.collect()).warnings(scan));
         Ok(())
     }
 
@@ -183,31 +182,25 @@ impl Report<'_> {
     }
 }
 
-fn read(
+/// The boards of a file. A collection that lies outside any config folder is read as if in a pack.
+fn candidates(
     name: &FileName,
-    source: &Source,
     path: &Path,
+    content: &Content,
     manifest: &Manifest,
-) -> (Content, Vec<Candidate>) {
-    let read_as = |name: &FileName| {
-        let content = source.content(name.holds());
-        let candidates = catalog::candidates(name, &content, manifest);
-        (content, candidates)
-    };
-    let folder = std::path::absolute(path).ok();
-    let is_in_layouts =
-        folder.as_deref().and_then(Path::parent).is_some_and(|at| at.ends_with(LAYOUTS));
-    if name.pack.is_none() && !is_in_layouts {
-        let collection = read_as(&FileName::new(Some("pack"), path));
-        if collection.1.len() > 1 {
-            eprintln!("note: the server reads a file of several boards from a folder in {PACKS}");
-            return collection;
+) -> Vec<Candidate> {
+    let is_main = name.folder == Folder::MAIN;
+    if is_main && path.parent().and_then(folder_at).is_none() {
+        let in_pack = Folder::new(Home::Packs, Some("pack")).name(path);
+        let boards = catalog::candidates(&in_pack, content, manifest);
+        if boards.len() > 1 {
+            return boards;
         }
     }
-    if name.pack.is_none() && !folder::is_layout(path) && path.exists() {
+    if is_main && !name::is_layout(path) && path.exists() {
         eprintln!("note: outside a pack, the server only reads files named ID.toml or ID.txt");
     }
-    read_as(name)
+    catalog::candidates(name, content, manifest)
 }
 
 /// With the budget that the server has for its optima.

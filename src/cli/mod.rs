@@ -3,9 +3,11 @@
 mod admin;
 mod check;
 mod copy;
+mod declarations;
 mod diagnostic;
 mod finder;
-mod layouts;
+mod generate;
+mod init;
 mod serve;
 mod settings;
 mod solve;
@@ -14,10 +16,7 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-
-use crate::formats::Form;
 
 /// A multiplayer Huarong Dao (Klotski) server, and an optimal solver.
 ///
@@ -39,10 +38,10 @@ enum Command {
     Solve(solve::Arguments),
     /// Give the server's verdict on layout files
     Check(check::Arguments),
-    /// Write out the shipped config folder, overwriting nothing
-    Init(layouts::InitArguments),
-    /// Print a layout file with an exact optimum
-    Generate(layouts::GenerateArguments),
+    /// Write a config folder with the settings, the greeting and an example, overwriting nothing
+    Init(init::Arguments),
+    /// Print a layout file of new boards, with a given optimum or hardness
+    Generate(generate::Arguments),
     /// Give an order to the running server
     Admin(admin::Arguments),
     /// Copy a data folder's database into PostgreSQL, for several servers to share
@@ -51,7 +50,7 @@ enum Command {
 
 #[derive(Args)]
 struct ConfigFolder {
-    /// The folder with server.toml, motd.txt, layouts/ and packs/ [default: ./config, or the built-in one]
+    /// The folder with server.toml, motd.txt, layouts/ and packs/ [default: ./config]
     #[arg(long, value_name = "DIR", env = "KLOTSKI_CONFIG")]
     config: Option<PathBuf>,
 }
@@ -60,7 +59,10 @@ impl ConfigFolder {
     /// A warning, if one was named that is not there.
     fn absence(&self) -> Option<String> {
         let missing = self.config.as_ref().filter(|path| !path.exists())?;
-        Some(format!("there is no config folder {}; the built-in one serves", missing.display()))
+        Some(format!(
+            "there is no config folder {}; only the built-in levels and settings apply",
+            missing.display()
+        ))
     }
 
     fn path(&self) -> PathBuf {
@@ -83,10 +85,10 @@ pub fn main() -> ExitCode {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
-        Command::Init(arguments) => layouts::init(&arguments),
+        Command::Init(arguments) => init::run(&arguments),
         Command::Admin(arguments) => admin::run(arguments),
         Command::CopyDatabase(arguments) => copy::run(arguments),
-        Command::Generate(arguments) => layouts::generate(&arguments),
+        Command::Generate(arguments) => generate::run(&arguments),
     };
     outcome.unwrap_or_else(|error| {
         // A reader such as `head` has seen enough.
@@ -119,19 +121,6 @@ fn command() -> clap::Command {
 fn complaint(error: &anyhow::Error) -> String {
     let message = format!("{error:#}");
     format!("error: {}\n", message.strip_prefix("error: ").unwrap_or(&message))
-}
-
-#[derive(Args)]
-struct Format {
-    /// The form that layouts are written in [default: whichever each is]
-    #[arg(long = "format", value_name = "FORM", value_parser = form_parser())]
-    form: Option<Form>,
-}
-
-fn form_parser() -> impl TypedValueParser<Value = Form> {
-    let named =
-        |word: String| Form::ALL.into_iter().find(|form| form.word() == word).ok_or("no such form");
-    PossibleValuesParser::new(Form::ALL.map(Form::word)).try_map(named)
 }
 
 fn exit_code(is_success: bool) -> ExitCode {

@@ -149,8 +149,8 @@ async fn serve(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
 
 async fn reload_on(mut hangup: Signal, reload: Arc<Reload>) {
     while hangup.recv().await.is_some() {
-        // The verdicts are logged.
-        reload.run().await;
+        // The faults are logged.
+        let _ = reload.run().await;
     }
 }
 

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, bail, ensure};
 
 use super::diagnostic;
-use crate::catalog::file;
-use crate::server::{SETTINGS_FILE, Settings};
+use crate::catalog::file::{self, Source};
+use crate::catalog::name::SETTINGS;
+use crate::server::Settings;
 use crate::text::Plain;
 
 pub fn load(config: &Path) -> anyhow::Result<Settings> {
-    let path = config.join(SETTINGS_FILE);
+    let path = config.join(SETTINGS);
     if config.is_file() {
         bail!(
             "--config takes the folder that holds server.toml, but {} is a file",
@@ -20,7 +21,8 @@ pub fn load(config: &Path) -> anyhow::Result<Settings> {
     if !path.exists() {
         return Ok(Settings::default());
     }
-    let text = file::load(&path).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
+    let text = file::utf8_text(&Source::at(path.clone()))
+        .map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
     let settings: Settings = toml::from_str(&text.replace('\u{a0}', "  ")).map_err(|error| {
         // Our own complaints show a sample URL, and serde's quote the value.
         let is_quoting = error.message().contains(['"', '`']);
@@ -58,7 +60,7 @@ pub fn without_passwords(text: &str) -> String {
 pub fn data_folder(given: Option<PathBuf>, config: &Path) -> anyhow::Result<PathBuf> {
     let stored = || {
         load(config).map(|settings| settings.data).or_else(|error| {
-            let text = file::load(&config.join(SETTINGS_FILE)).ok();
+            let text = file::utf8_text(&Source::at(config.join(SETTINGS))).ok();
             let table = text.and_then(|text| text.parse::<toml::Table>().ok()).ok_or(error)?;
             let data = table.get("data").and_then(toml::Value::as_str);
             Ok::<_, anyhow::Error>(data.map_or(Settings::default().data, PathBuf::from))

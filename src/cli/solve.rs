@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
-use super::finder::{Finder, Invalid};
-use super::{ConfigFolder, Format, diagnostic, exit_code};
+use super::declarations::Declarations;
+use super::finder::{Finder, Found, Invalid};
+use super::{ConfigFolder, diagnostic, exit_code};
 use crate::formats::{notation, source};
 use crate::puzzle::{Counts, Layout, Metric};
 use crate::solver::{self, Budget, Exhausted, Outcome, Progress, Report};
@@ -37,7 +38,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "1")]
     threads: NonZeroUsize,
     #[command(flatten)]
-    format: Format,
+    declarations: Declarations,
     #[command(flatten)]
     config: ConfigFolder,
     /// A layout id, a file, a one-line grid or a hex code; - reads one a line from stdin
@@ -60,10 +61,10 @@ fn not_a_flag(argument: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let finder = Finder::new(&arguments.config.path(), arguments.format.form)?;
+    let finder = Finder::new(&arguments.config.path(), &arguments.declarations)?;
     let mut all_solved = true;
-    let mut attempt = |puzzle: &str| -> io::Result<()> {
-        for found in finder.find(puzzle) {
+    let mut attempt = |puzzles: Vec<Found>| -> io::Result<()> {
+        for found in puzzles {
             all_solved &= match found {
                 Ok(layout) => solve(&layout, arguments)?,
                 Err(invalid) => refuse(&invalid, arguments.json)?,
@@ -72,7 +73,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Ok(())
     };
     if arguments.puzzle != "-" {
-        attempt(&arguments.puzzle)?;
+        attempt(finder.find(&arguments.puzzle))?;
         return Ok(exit_code(all_solved));
     }
     let mut stdin = io::stdin().lock();
@@ -81,11 +82,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         if !line.ends_with(b"\n") {
             stdin.skip_until(b'\n')?;
         }
-        let text =
-            source::decode(&line).unwrap_or_else(|_| String::from_utf8_lossy(&line).into_owned());
-        if !text.trim().is_empty() {
-            attempt(text.trim_end_matches('\n'))?;
-        }
+        attempt(finder.find_in_line(&line))?;
         line.clear();
     }
     Ok(exit_code(all_solved))

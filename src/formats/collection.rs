@@ -1,4 +1,4 @@
-//! A file of many boards: one a line, between blank lines, or in a JSON array.
+//! A file of many boards: one a line, between blank lines, in a JSON array or in TOML tables.
 //!
 //! A file is cut only where that shows boards which stand by themselves, so one board is never taken
 //! for several.
@@ -7,14 +7,15 @@ use std::borrow::Cow;
 
 use serde_json::value::RawValue;
 
-use super::readers::json;
-use super::{Document, Fault, Form, ReadError, code, grid, layout_file, source};
-use crate::puzzle::Axis;
+use super::readers::{json, rush_hour};
+use super::{Convention, Document, Fault, ReadError, code, grid, layout_file, source};
+use crate::puzzle::{Axis, MAX_SIDE};
 
 /// The most that the traditional board has empty in any collection of codes.
 const CODE_GAPS: usize = 6;
-/// A board with no `/` between its rows has at least the cells of the traditional one.
-const ONE_LINE_CELLS: usize = 20;
+const TRADITIONAL_CELLS: usize = 20;
+/// A board with no `/` between its rows has at least this many cells.
+const ONE_LINE_CELLS: usize = rush_hour::FEWEST_CELLS;
 
 /// One of a file's boards, good or bad.
 #[derive(Debug)]
@@ -36,22 +37,26 @@ struct Part<'a> {
     start: (usize, usize),
 }
 
-/// `form` is that of every board.
-pub fn read(text: &str, form: Option<Form>) -> Contents {
-    let whole = || super::read_as(text, form, &super::built_in).map(Box::new);
+/// Reads every board of `text`, following whatever `convention` declares.
+pub fn read(text: &str, convention: &Convention) -> Contents {
+    let whole = || super::read_as(text, convention, &super::built_in).map(Box::new);
     let elements = serde_json::from_str::<Vec<&RawValue>>(text);
     let boards = match elements {
+        _ if text.lines().any(layout_file::is_header) => {
+            return Contents::Several(of_tables(text, convention));
+        }
         _ if layout_file::is_toml(text) => return Contents::One(whole()),
-        Ok(elements) => of_array(text, &elements, form),
+        Ok(elements) => of_array(text, &elements, convention),
         Err(error) if is_list_of_objects(text) => {
             return Contents::One(Err(json::fault(text, &error)));
         }
-        Err(_) => of_paragraphs(text, form),
+        Err(_) => of_paragraphs(text, convention),
     };
     let good: Vec<_> = boards.iter().filter_map(|board| board.reading.as_ref().ok()).collect();
+    let found = good.len() + boards.iter().filter(|board| board.is_in_doubt()).count();
     // Read whole, a spoiled board on the first line would pass for the title of the second.
     let is_pair = boards.len() == 2 && text.split_whitespace().count() == 2;
-    if good.len() > 1 || (good.len() == 1 && is_pair) {
+    if found > 1 || (found == 1 && is_pair) {
         return Contents::Several(boards);
     }
     match (whole(), &good[..]) {
@@ -89,7 +94,23 @@ fn is_list_of_objects(text: &str) -> bool {
     is_list(text) && text.lines().filter(|line| is_list(line)).count() <= 1
 }
 
-fn of_array(text: &str, elements: &[&RawValue], form: Option<Form>) -> Vec<Board> {
+/// A board for each `[[layout]]`. Keys above the first are read with it, so that none is dropped.
+fn of_tables(text: &str, convention: &Convention) -> Vec<Board> {
+    let headers = (1..).zip(text.lines()).filter(|(_, line)| layout_file::is_header(line));
+    let mut starts: Vec<_> =
+        headers.map(|(number, line)| (offset_in(text, line), number)).collect();
+    let has_content = |line: &str| !line.trim().is_empty() && !line.trim().starts_with('#');
+    if text[..starts[0].0].lines().any(has_content) {
+        starts[0] = (0, 1);
+    }
+    let ends = starts.iter().skip(1).map(|&(offset, _)| offset).chain([text.len()]);
+    let read = |(&(offset, line), end)| {
+        Part { text: &text[offset..end], start: (line, 1) }.read(convention)
+    };
+    starts.iter().zip(ends).map(read).collect()
+}
+
+fn of_array(text: &str, elements: &[&RawValue], convention: &Convention) -> Vec<Board> {
     let (mut start, mut passed) = ((1, 1), 0);
     let (mut boards, mut has_evidence) = (Vec::new(), false);
     for element in elements.iter().map(|element| element.get()) {
@@ -97,7 +118,7 @@ fn of_array(text: &str, elements: &[&RawValue], form: Option<Form>) -> Vec<Board
         start = after(start, &text[passed..offset]);
         passed = offset;
         let written = serde_json::from_str(element).map_or(Cow::Borrowed(element), Cow::Owned);
-        let board = Part { text: &written, start }.read(form);
+        let board = Part { text: &written, start }.read(convention);
         has_evidence |= board.stands_alone(&written);
         let is_unquoted = written.len() == element.len();
         boards.push(if is_unquoted { board } else { Board { place: start, ..board } });
@@ -105,14 +126,14 @@ fn of_array(text: &str, elements: &[&RawValue], form: Option<Form>) -> Vec<Board
     if has_evidence { boards } else { Vec::new() }
 }
 
-fn of_paragraphs(text: &str, form: Option<Form>) -> Vec<Board> {
+fn of_paragraphs(text: &str, convention: &Convention) -> Vec<Board> {
     let (mut boards, mut title) = (Vec::new(), None);
     for lines in paragraphs(text) {
         let (Some(first), Some(last)) = (lines.first(), lines.last()) else { continue };
         let span = offset_in(text, first.text)..offset_in(text, last.text) + last.text.len();
-        let mut found = of_lines(&lines, form);
+        let mut found = of_lines(&lines, convention);
         if found.is_empty() {
-            let whole = Part { text: &text[span], start: first.start }.read(form);
+            let whole = Part { text: &text[span], start: first.start }.read(convention);
             let is_short = lines.iter().filter(|line| !is_comment(line.text)).count() < 3;
             if is_short && whole.reading.is_err() && lines.iter().all(|line| is_title(line.text)) {
                 title = Some(last.text);
@@ -132,13 +153,22 @@ fn of_paragraphs(text: &str, form: Option<Form>) -> Vec<Board> {
 }
 
 /// A board for each line, unless none of them is a board by itself.
-fn of_lines(lines: &[Part<'_>], form: Option<Form>) -> Vec<Board> {
-    let stands_alone = |line: &Part<'_>| line.read_line(form).stands_alone(line.text);
+fn of_lines(lines: &[Part<'_>], convention: &Convention) -> Vec<Board> {
+    let stands_alone = |line: &Part<'_>| line.read_line(convention).stands_alone(line.text);
     let could_be_board = |line: &&Part<'_>| {
         line.text.contains('/') || line.text.len() >= ONE_LINE_CELLS || is_full_code(line.text)
     };
-    if !lines.iter().filter(could_be_board).any(stands_alone) {
+    let Some(evidence) = lines.iter().filter(could_be_board).find(|line| stands_alone(line)) else {
         return Vec::new();
+    };
+    // One row of a grid can pass for a code or a whole board. The rows beside it then do not.
+    if lines.len() <= 2 * MAX_SIDE && !evidence.text.contains('/') {
+        let width = evidence.text.trim().chars().count();
+        let alike = lines.iter().filter(|line| line.text.trim().chars().count() == width);
+        let (boards, rows): (Vec<Part<'_>>, Vec<_>) = alike.copied().partition(stands_alone);
+        if width <= MAX_SIDE && rows.len() >= boards.len().max(2) {
+            return Vec::new();
+        }
     }
     let is_content = |line: &&Part<'_>| !is_comment(line.text) && !is_furniture(line.text);
     let lines: Vec<_> = lines.iter().filter(is_content).collect();
@@ -152,7 +182,7 @@ fn of_lines(lines: &[Part<'_>], form: Option<Form>) -> Vec<Board> {
         } else if is_title(line.text) && (are_titled || index == 0) {
             title = Some(line.text).filter(|_| are_titled);
         } else {
-            boards.push(line.read_line(form).titled(title.take()));
+            boards.push(line.read_line(convention).titled(title.take()));
         }
     }
     boards
@@ -200,8 +230,8 @@ fn paragraphs(text: &str) -> Vec<Vec<Part<'_>>> {
 }
 
 impl Part<'_> {
-    fn read(self, form: Option<Form>) -> Board {
-        match super::read_as(self.text, form, &super::built_in) {
+    fn read(self, convention: &Convention) -> Board {
+        match super::read_as(self.text, convention, &super::built_in) {
             Ok(document) => Board { reading: Ok(document), place: self.start },
             Err(ReadError { fault, span }) => {
                 let before = span.and_then(|span| self.text.get(..span.start));
@@ -211,15 +241,16 @@ impl Part<'_> {
     }
 
     /// As in a table, a line may have a name and numbers beside its one board.
-    fn read_line(self, form: Option<Form>) -> Board {
-        let whole = self.read(form);
+    fn read_line(self, convention: &Convention) -> Board {
+        let whole = self.read(convention);
         let is_plain = !self.text.contains(['{', '[', ':']);
         let separator = ['\t', ',', ';', ' '].into_iter().find(|&c| self.text.trim().contains(c));
         let Some(separator) = separator.filter(|_| is_plain) else { return whole };
         let is_board = |field: &&str| {
+            let cells = field.chars().count();
             field.contains('/')
                 || (is_full_code(field) && field.len() > 6)
-                || (field.chars().count() >= ONE_LINE_CELLS && !is_title(field))
+                || ((cells == ONE_LINE_CELLS || cells >= TRADITIONAL_CELLS) && !is_title(field))
         };
         let fields = self.text.split(separator).map(|field| field.trim().trim_matches('"'));
         let (boards, others): (Vec<_>, Vec<_>) = fields.partition(is_board);
@@ -229,18 +260,24 @@ impl Part<'_> {
         let name =
             if separator == ' ' { words.join(" ") } else { words.into_iter().take(1).collect() };
         let start = after(self.start, &self.text[..offset_in(self.text, text)]);
-        Part { text, start }.read(form).titled(Some(&name))
+        Part { text, start }.read(convention).titled(Some(&name))
     }
 }
 
 impl Board {
+    /// Whether it is a whole board, and is refused only for want of a legend or a format.
+    pub fn is_in_doubt(&self) -> bool {
+        matches!(self.reading, Err(Fault::Doubt(_)))
+    }
+
     /// A row of digits, or of the letters A to F, also reads as a code, but seldom as a full board.
     fn stands_alone(&self, written: &str) -> bool {
-        self.reading.as_ref().is_ok_and(|Document { layout, .. }| {
-            let covered: usize = layout.pieces().map(|(_, piece)| piece.shape.area()).sum();
-            !code::is_code(written.trim())
-                || (is_full_code(written) && covered + CODE_GAPS >= ONE_LINE_CELLS)
-        })
+        self.is_in_doubt()
+            || self.reading.as_ref().is_ok_and(|Document { layout, .. }| {
+                let covered: usize = layout.pieces().map(|(_, piece)| piece.shape.area()).sum();
+                !code::is_code(written.trim())
+                    || (is_full_code(written) && covered + CODE_GAPS >= TRADITIONAL_CELLS)
+            })
     }
 
     fn titled(self, title: Option<&str>) -> Self {
@@ -263,7 +300,9 @@ fn is_full_code(text: &str) -> bool {
 /// The names of a table's columns.
 fn is_header(line: &str) -> bool {
     let is_name = |field: &str| {
-        (2..ONE_LINE_CELLS).contains(&field.len()) && !field.contains('/') && !is_full_code(field)
+        (2..TRADITIONAL_CELLS).contains(&field.len())
+            && !field.contains('/')
+            && !is_full_code(field)
     };
     line.contains([',', '\t']) && line.split([',', '\t']).all(|field| is_name(field.trim()))
 }

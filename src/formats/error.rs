@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Form;
 use super::source::{MAX_BYTES, MAX_COLLECTION_BYTES};
+use super::{Doubt, Form, Role};
 use crate::puzzle::{Cell, LayoutError, MAX_SIDE};
 use crate::text::Plain;
 
@@ -13,8 +13,12 @@ pub enum Fault {
     TooBig,
     #[error("it is larger than the limit of {} MiB; split it into several", MAX_COLLECTION_BYTES >> 20)]
     CollectionTooBig,
-    #[error("it is not text in UTF-8, UTF-16 or GBK; save it as UTF-8")]
-    Encoding,
+    #[error(
+        "line {line} is not {encoding} text. Save the file as UTF-8, or declare its encoding, such as \
+         gbk, big5, shift_jis or windows-1252: put encoding = \"gbk\" in the pack.toml beside it, or \
+         give --encoding gbk"
+    )]
+    Encoding { encoding: &'static str, line: usize },
     #[error("there is no grid here; write one row a line, such as BAAC/BAAC/DEEF/DGHF/I..J")]
     Empty,
     #[error(
@@ -24,13 +28,29 @@ pub enum Fault {
     UnknownForm,
     #[error("this is not in the form '{}'; choose another, or none", .0.word())]
     NotInForm(Form),
-    /// Each with its board, as a grid.
+    #[error("{0}")]
+    Doubt(Doubt),
     #[error(
-        "this can be read two ways: as {}, {}; or as {}, {}. Write the one that you mean as it is \
-         shown here. Where the forms differ, --format or the key format also chooses",
-        .0[0].0.word(), .0[0].1, .0[1].0.word(), .0[1].1
+        "the legend says that '{0}' is {role}, but no such piece fits at {2}; correct the legend, or \
+         move this board to a folder with another",
+        role = .1.word()
     )]
-    TwoReadings(Box<[(Form, String); 2]>),
+    LegendShape(Plain, Role, Cell),
+    #[error(
+        "'{0}' cannot be the goal piece, which must be a 2x2 or, on a board of cars, a car that lies \
+         along a row; correct the legend, or write a goal"
+    )]
+    LegendGoal(Plain),
+    #[error(
+        "these are cars, but none lies along the exit row, which is row {0}; name the goal car, as in \
+         legend = \"goal=A\", or write a goal"
+    )]
+    NoGoalCar(u8),
+    #[error(
+        "this board has a gate that a piece may be hiding; type \"export\" in the game, and use what \
+         that prints"
+    )]
+    HiddenGate,
     #[error("this size does not fit the {0} rows below it; mend one or the other")]
     WrongSize(usize),
     #[error("this holds {0} boards; give one at a time")]
@@ -114,12 +134,6 @@ pub enum Fault {
 impl Fault {
     pub fn at(self, span: Range<usize>) -> ReadError {
         ReadError { fault: self, span: Some(span) }
-    }
-
-    /// Whether it is a sound grid, and is only in doubt as another form fits too. Our own files
-    /// have always meant the grid.
-    pub fn is_grid_or_other(&self) -> bool {
-        matches!(self, Self::TwoReadings(both) if both[0].0 == Form::Grid)
     }
 
     /// `error`, as the fault of the piece that is written `piece`.

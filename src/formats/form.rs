@@ -5,8 +5,18 @@
 
 use serde::Deserialize;
 
+use super::doubt::{Question, Reading, Selector};
 use super::readers::{self, Claim, Input};
-use super::{Document, Fault, ReadError, grid};
+use super::{Document, Fault, Legend, ReadError};
+
+/// What has been declared about how boards are written, in `pack.toml` or on the command line.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Convention {
+    pub form: Option<Form>,
+    pub legend: Legend,
+    /// Whether a grid is the expected form, as it is in `layouts` and under the key `grid`.
+    pub expects_grid: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -85,7 +95,7 @@ impl Form {
             Self::Gnome => readers::gnome::claim(input),
             Self::RushHour => readers::rush_hour::claim(input),
             Self::Bricks => readers::bricks::claim(input),
-            Self::Grid => readers::grid(input),
+            Self::Grid => readers::grid::claim(input),
             Self::Digits => readers::courses::digits(input),
             Self::Arrows => readers::courses::arrows(input),
             Self::Shapes => readers::courses::shapes(input),
@@ -93,48 +103,32 @@ impl Form {
     }
 }
 
-/// Reads `input` as `wanted`, or else as whichever of `forms` claims it.
-pub(super) fn read(
-    input: &Input<'_>,
-    wanted: Option<Form>,
-    forms: &[Form],
-) -> Result<Document, ReadError> {
-    if let Some(form) = wanted {
-        let (Claim::Certain(reading) | Claim::Possible(reading)) = forms
-            .contains(&form)
-            .then(|| form.claim(input))
-            .flatten()
-            .ok_or(Fault::NotInForm(form))?;
-        return reading;
-    }
-    let (mut readings, mut fault) = (Vec::new(), None);
-    for &form in forms {
+/// Reads `input` as its declared form, or else as whichever of `forms` claims it.
+pub(super) fn read(input: &Input<'_>, forms: &[Form]) -> Result<Document, ReadError> {
+    let Convention { form: declared, expects_grid, .. } = input.convention;
+    let is_asked = |form: &&Form| match *declared {
+        None => true,
+        // A layout file names its own form, and a legend says more about a picture than its form does.
+        Some(_) if **form == Form::Toml => true,
+        Some(declared) if **form == Form::Grid && Form::PICTURES.contains(&declared) => {
+            declared == Form::Grid || input.has_declared_shapes()
+        }
+        Some(declared) => **form == declared,
+    };
+    let (mut readings, mut unlikely, mut fault) = (Vec::new(), Vec::new(), None);
+    for &form in forms.iter().filter(is_asked) {
         match form.claim(input) {
             Some(Claim::Certain(reading)) => return reading,
-            Some(Claim::Possible(Ok(document))) => readings.push((form, document)),
-            // A doubt between two readings outweighs any other fault, and any one reading.
-            Some(Claim::Possible(Err(error @ ReadError { fault: Fault::TwoReadings(_), .. }))) => {
-                return Err(error);
-            }
-            Some(Claim::Possible(Err(error))) => fault = fault.or(Some(error)),
+            Some(Claim::Possible(found)) => readings.extend(found),
+            Some(Claim::Unlikely(found)) => unlikely.extend(found),
+            Some(Claim::Failed(error)) => fault = fault.or(Some(error)),
             None => {}
         }
     }
-    agreed(readings).unwrap_or_else(|| Err(fault.unwrap_or(Fault::UnknownForm.into())))
-}
-
-/// The first of `readings`, if they are all one puzzle.
-pub(super) fn agreed(readings: Vec<(Form, Document)>) -> Option<Result<Document, ReadError>> {
-    let mut readings = readings.into_iter();
-    let (form, first) = readings.next()?;
-    let differs =
-        |(_, other): &(Form, Document)| other.layout.fingerprint() != first.layout.fingerprint();
-    let shown =
-        |form, Document { layout, .. }: &Document| (form, grid::write(layout, layout.start()));
-    Some(match readings.find(differs) {
-        None => Ok(first),
-        Some((other, second)) => {
-            Err(Fault::TwoReadings(Box::new([shown(form, &first), shown(other, &second)])).into())
-        }
-    })
+    let is_grid = |reading: &Reading| reading.selector == Selector::Format(Form::Grid);
+    if !(*expects_grid && readings.iter().any(is_grid)) {
+        readings.extend(unlikely);
+    }
+    let unclaimed = || declared.map_or(Fault::UnknownForm, Fault::NotInForm).into();
+    Question::Pieces.settle(readings).unwrap_or_else(|| Err(fault.unwrap_or_else(unclaimed)))
 }

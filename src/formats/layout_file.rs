@@ -7,12 +7,14 @@ use toml::Spanned;
 use super::lines::{self, Line};
 use super::picture::Picture;
 use super::readers::Input;
-use super::{Document, Fault, Form, ReadError, code, form, grid};
+use super::{Convention, Document, Fault, Form, Legend, ReadError, code, form, grid};
 use crate::puzzle::{Axis, Layout};
 use crate::text::Plain;
 
 const VERSION: u64 = 1;
 const MAX_TIP_CHARS: usize = 150;
+/// The line that begins each layout of a file that holds several.
+pub const HEADER: &str = "[[layout]]";
 
 /// Unknown keys are refused, as a misspelt `goal` would silently set another puzzle.
 #[derive(Deserialize)]
@@ -31,6 +33,8 @@ struct File {
     vertical: Option<String>,
     cars: Option<bool>,
     format: Option<Form>,
+    #[serde(default)]
+    legend: Legend,
     hints: Option<bool>,
 }
 
@@ -65,10 +69,20 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str, known: u64) -> Result<T, Re
     toml::from_str(text).map_err(syntax)
 }
 
-pub(super) fn read(text: &str) -> Result<Document, ReadError> {
+/// Whether `line` begins one of several layouts.
+pub(super) fn is_header(line: &str) -> bool {
+    line.trim_start().starts_with(HEADER)
+}
+
+/// Reads one layout. `folder` is the convention of the folder that the file is in.
+pub(super) fn read(text: &str, folder: &Convention) -> Result<Document, ReadError> {
+    if let several @ 2.. = text.lines().filter(|line| is_header(line)).count() {
+        return Err(Fault::SeveralBoards(several).into());
+    }
+    let text = &text.replacen(HEADER, &" ".repeat(HEADER.len()), 1);
     let file: File = parse(text, VERSION)?;
     let document = file
-        .board(text)
+        .board(text, folder)
         .map_err(|error| ReadError { span: error.span.or(Some(file.grid.span())), ..error })?;
     Ok(Document {
         name: file.name.as_deref().and_then(super::name).or(document.name),
@@ -82,27 +96,50 @@ pub(super) fn read(text: &str) -> Result<Document, ReadError> {
 
 impl File {
     /// With nothing said of its goal or axes, `grid` may be in any form that is a picture.
-    fn board(&self, text: &str) -> Result<Document, ReadError> {
+    fn board(&self, text: &str, folder: &Convention) -> Result<Document, ReadError> {
         let (grid, bound) = (lines_of(&self.grid, text), [&self.horizontal, &self.vertical]);
         if self.goal.is_none() && self.cars.is_none() && bound == [&None; 2] {
-            let input = Input::of_lines(self.grid.get_ref(), grid);
-            return match form::read(&input, self.format, &Form::PICTURES) {
-                Err(doubt) if doubt.fault.is_grid_or_other() => {
-                    form::read(&input, Some(Form::Grid), &Form::PICTURES)
-                }
-                Err(_) if code::is_code(self.grid.get_ref().trim()) => {
-                    form::read(&input, Some(Form::Code), &Form::ALL)
-                }
-                reading => reading,
-            };
+            return self.bare_board(&grid, folder);
         }
         let goal = self.goal.as_ref().map(|goal| lines_of(goal, text));
-        let mut picture = Picture::of_parts(grid, goal.as_deref(), None)?;
+        let mut picture = Picture::of_parts(grid, goal.as_deref(), None, &self.legend)?;
         picture.axes.are_lengthwise = self.cars == Some(true);
         for (symbols, axis) in bound.into_iter().zip(Axis::BOTH) {
             picture.axes.name(symbols.as_deref().unwrap_or_default(), axis);
         }
-        picture.document()
+        self.legend.read(&picture)
+    }
+
+    /// The file's own `format` or `legend` comes first. The folder's applies unless `grid` is plainly
+    /// a grid, so that a generated file can be dropped into any folder.
+    fn bare_board(&self, grid: &[Line], folder: &Convention) -> Result<Document, ReadError> {
+        let read = |convention: Convention, forms: &[Form]| {
+            let input =
+                Input::new(self.grid.get_ref(), grid.to_vec(), &convention, &super::built_in);
+            form::read(&input, forms)
+        };
+        let declared =
+            |form, legend: &Legend| Convention { form, legend: legend.clone(), expects_grid: true };
+        let is_plainly_a_grid = || {
+            let fingerprint = |forms| {
+                read(Convention::default(), forms).ok().map(|read| read.layout.fingerprint())
+            };
+            fingerprint(&[Form::Grid])
+                .is_some_and(|grid| fingerprint(&Form::PICTURES) == Some(grid))
+        };
+        let folder_form = folder.form.filter(|form| Form::PICTURES.contains(form));
+        let follows_folder = self.format.is_none()
+            && self.legend.is_empty()
+            && (folder_form.is_some() || !folder.legend.is_empty())
+            && !is_plainly_a_grid();
+        let convention = match follows_folder {
+            true => declared(folder_form, &folder.legend),
+            false => declared(self.format, &self.legend),
+        };
+        read(convention, &Form::PICTURES).or_else(|error| match self.grid.get_ref().trim() {
+            written if code::is_code(written) => read(Convention::default(), &[Form::Code]),
+            _ => Err(error),
+        })
     }
 }
 

@@ -32,15 +32,23 @@ pub struct Line {
     pub blanks_below: Vec<usize>,
     /// The length of the line before, if that is blank.
     pub blank_above: Option<usize>,
+    /// Whether it was written after a marker on the same line, so that its indent says nothing.
+    pub follows_text: bool,
 }
 
 impl Line {
     pub fn new(chars: Vec<Char>) -> Self {
-        Self { chars, blanks_below: Vec::new(), blank_above: None }
+        Self { chars, blanks_below: Vec::new(), blank_above: None, follows_text: false }
     }
 
     pub fn trimmed(&self) -> &[Char] {
         trim(&self.chars)
+    }
+
+    /// The characters up to the last that is not blank, without the one space that follows a marker.
+    pub fn without_trailing_blanks(&self) -> &[Char] {
+        let start = usize::from(self.follows_text && self.indent() > 0);
+        &self.chars[start..self.indent() + self.trimmed().len()]
     }
 
     pub fn text(&self) -> String {

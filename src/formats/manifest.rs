@@ -1,8 +1,9 @@
-//! `pack.toml`, which says what a pack is called, whose it is, and how it is ordered.
+//! `pack.toml`, which says what a pack is called, how it is ordered and how its files are written.
 
 use serde::Deserialize;
 
-use super::{Form, ReadError, layout_file, source};
+use super::source::{self, Encoding};
+use super::{Convention, Form, Legend, ReadError, layout_file};
 use crate::text::Plain;
 
 const VERSION: u64 = 1;
@@ -15,8 +16,14 @@ pub struct Manifest {
     pub author: Option<Plain>,
     pub licence: Option<Plain>,
     pub order: Option<Order>,
-    /// That of every board.
-    pub form: Option<Form>,
+    /// How the boards in the folder are written.
+    pub convention: Convention,
+    /// The encoding of the folder's other files.
+    pub encoding: Encoding,
+    /// Whether the built-in levels and packs are offered. Only `layouts/pack.toml` decides that.
+    pub shipped: Option<bool>,
+    /// The levels and packs that are not offered. Only `layouts/pack.toml` decides that.
+    pub hide: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -51,6 +58,13 @@ struct File {
     licence: Option<String>,
     order: Option<Order>,
     format: Option<Form>,
+    #[serde(default)]
+    legend: Legend,
+    #[serde(default)]
+    encoding: Encoding,
+    shipped: Option<bool>,
+    #[serde(default)]
+    hide: Vec<String>,
 }
 
 pub fn read(text: &str) -> Result<Manifest, ReadError> {
@@ -63,6 +77,9 @@ pub fn read(text: &str) -> Result<Manifest, ReadError> {
         author: credit(file.author),
         licence: credit(file.licence),
         order: file.order,
-        form: file.format,
+        convention: Convention { form: file.format, legend: file.legend, expects_grid: false },
+        encoding: file.encoding,
+        shipped: file.shipped,
+        hide: file.hide,
     })
 }

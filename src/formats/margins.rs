@@ -129,16 +129,52 @@ pub fn without_blank_rows(
 }
 
 /// Refuses rows that line up only once their indents are dropped, unless their size shows that right.
-pub fn check_indents(lines: &[Line], rows: &[Vec<WrittenCell>]) -> Result<(), ReadError> {
-    let lines = &lines[lines.len().saturating_sub(rows.len())..];
-    // An import has lost the blanks before its first row.
-    let lines =
-        if lines.first().is_some_and(|line| line.indent() == 0) { &lines[1..] } else { lines };
+///
+/// With a goal, the grid and the goal must both be uneven, as far as their first rows show. One
+/// alone is careless typing.
+pub fn check_indents(
+    grid: &[Line],
+    goal: Option<&[Line]>,
+    rows: &[Vec<WrittenCell>],
+) -> Result<(), ReadError> {
+    let grid = &grid[grid.len().saturating_sub(rows.len())..];
     let are_dropped = !rows.iter().flatten().any(|mark| mark.symbol.is_empty());
-    match lines.iter().find(|line| line.indent() != lines[0].indent()) {
-        Some(line) if are_dropped && !sheet::is_traditional(rows) && line.words().count() == 1 => {
-            Err(Fault::Indents.at(line.span()))
-        }
-        _ => Ok(()),
+    if !are_dropped || (sheet::is_traditional(rows) && goal.is_none()) {
+        return Ok(());
     }
+    // An import has lost the blanks before its first row, so that row's indent says nothing.
+    let first = usize::from(grid.first().is_some_and(|line| line.indent() == 0));
+    let uneven = match goal {
+        None => first_uneven(&grid[first..]),
+        Some(goal) => {
+            let goal_first = usize::from(goal[0].follows_text);
+            let are_others_alike = indents(goal).skip(1).eq(indents(grid).skip(1));
+            match (first_uneven(&grid[first..]), first_uneven(&goal[goal_first..])) {
+                (Some(line), Some(_)) => Some(line),
+                (Some(line), None) if goal_first == 1 && are_others_alike => Some(line),
+                (None, Some(line)) if first == 1 && are_others_alike => Some(line),
+                _ => None,
+            }
+        }
+    };
+    uneven.map_or(Ok(()), |line| Err(Fault::Indents.at(line.span())))
+}
+
+fn indents(lines: &[Line]) -> impl Iterator<Item = usize> {
+    lines.iter().map(Line::indent)
+}
+
+/// The first row of cells with nothing between them whose indent is not that of the first line.
+fn first_uneven(lines: &[Line]) -> Option<&Line> {
+    lines.iter().find(|line| line.indent() != lines[0].indent() && line.words().count() == 1)
+}
+
+/// Whether the lines have blanks that can stand for cells, as blanks between all the cells cannot.
+pub fn has_blank_cells(lines: &[Line]) -> bool {
+    let extent = |line: &Line| (line.indent(), line.trimmed().len());
+    let is_solid_block =
+        lines.iter().all(|line| extent(line) == extent(&lines[0]) && line.words().count() == 1);
+    let is_spaced = lines.iter().flat_map(Line::words).all(|word| word.len() == 1);
+    let is_separated = lines.iter().flat_map(|line| &line.chars).any(sheet::is_separator);
+    !(is_solid_block || is_spaced || is_separated)
 }

@@ -6,10 +6,12 @@
 pub mod code;
 pub mod collection;
 mod console;
+mod doubt;
 mod error;
 mod form;
 pub mod grid;
 pub mod layout_file;
+mod legend;
 mod lines;
 pub mod manifest;
 mod margins;
@@ -23,8 +25,10 @@ mod sheet;
 pub mod source;
 mod title;
 
+pub use doubt::{Doubt, Question};
 pub use error::{Fault, ReadError};
-pub use form::Form;
+pub use form::{Convention, Form};
+pub use legend::{Legend, Role};
 
 use crate::puzzle::{Game, Layout};
 use crate::text::{self, Plain};
@@ -83,7 +87,7 @@ impl Document {
 pub type Layouts<'a> = &'a dyn Fn(&str) -> Option<Layout>;
 
 pub fn read(text: &str) -> Result<Document, ReadError> {
-    read_as(text, None, &built_in)
+    read_as(text, &Convention::default(), &built_in)
 }
 
 /// The layouts that any text may name.
@@ -91,19 +95,19 @@ pub fn built_in(id: &str) -> Option<Layout> {
     (id == CLASSIC_ID).then(|| classic().layout)
 }
 
-/// With no `form`, as whichever it is.
-pub fn read_as(text: &str, form: Option<Form>, known: Layouts<'_>) -> Result<Document, ReadError> {
+/// Reads one board, following whatever `convention` declares.
+pub fn read_as(
+    text: &str,
+    convention: &Convention,
+    known: Layouts<'_>,
+) -> Result<Document, ReadError> {
     // A file at the limit grows by half when GBK or UTF-16 becomes UTF-8.
     if text.len() > source::MAX_BYTES * 3 / 2 {
         return Err(Fault::TooBig.into());
     }
     let text = source::unwrapped(text);
-    let input = readers::Input::new(&text, known);
-    if input.lines.is_empty() {
-        Err(Fault::Empty.into())
-    } else {
-        form::read(&input, form, &Form::ALL)
-    }
+    let input = readers::Input::new(&text, lines::split(&text, 0), convention, known);
+    if input.lines.is_empty() { Err(Fault::Empty.into()) } else { form::read(&input, &Form::ALL) }
 }
 
 pub fn classic() -> Document {

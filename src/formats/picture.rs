@@ -1,12 +1,12 @@
 //! A layout as rows of symbols, with pictures of its goal and floor. Most forms are read by
 //! respelling one of these until it has a symbol for each piece.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::lines::{self, Char, Line};
 use super::sheet::{self, Rows, WrittenCell};
-use super::{Document, Fault, ReadError, grid, margins, numbering, title};
+use super::{Document, Fault, Legend, ReadError, grid, margins, numbering, title};
 use crate::puzzle::{
     Axis, Cell, Draft, DraftPiece, Layout, LayoutError, MAX_SIDE, Piece, PieceId, Shape, Tile,
 };
@@ -45,7 +45,7 @@ impl Axes {
 
 impl Picture {
     /// From a grid, and whatever markers follow it.
-    pub fn cut(mut lines: Vec<Line>) -> Result<Self, ReadError> {
+    pub fn cut(mut lines: Vec<Line>, legend: &Legend) -> Result<Self, ReadError> {
         let mut axes = Axes::default();
         for axis in [Axis::Vertical, Axis::Horizontal] {
             for line in split_off(&mut lines, &grid::axis_marker(axis)).unwrap_or_default() {
@@ -54,13 +54,14 @@ impl Picture {
         }
         let floor = split_off(&mut lines, grid::FLOOR_MARKER);
         let goal = split_off(&mut lines, grid::GOAL_MARKER);
-        Ok(Self { axes, ..Self::of_parts(lines, goal.as_deref(), floor.as_deref())? })
+        Ok(Self { axes, ..Self::of_parts(lines, goal.as_deref(), floor.as_deref(), legend)? })
     }
 
     pub fn of_parts(
         grid: Vec<Line>,
         goal: Option<&[Line]>,
         floor: Option<&[Line]>,
+        legend: &Legend,
     ) -> Result<Self, ReadError> {
         let grid = if goal.is_none() { margins::unbracketed(grid) } else { grid };
         // Room for a title, and for cells that are written wide.
@@ -71,7 +72,11 @@ impl Picture {
         if is_huge(&grid) || goal.into_iter().chain(floor).any(is_huge) {
             return Err(Fault::from(LayoutError::TooLarge).into());
         }
-        let goal = goal.filter(|lines| !lines.is_empty()).map(sheet::cut).transpose()?;
+        let goal_lines = goal.filter(|lines| !lines.is_empty());
+        if legend.role("").is_some() && margins::has_blank_cells(&grid) {
+            return Self::with_blank_cells(&grid, goal_lines);
+        }
+        let goal = goal_lines.map(sheet::cut).transpose()?;
         let goal_height = goal.as_ref().map(Vec::len);
         let grid =
             if goal_height == Some(grid.len()) { grid } else { margins::without_size(grid)? };
@@ -79,34 +84,48 @@ impl Picture {
         let (title, rows) = title::grid_below(&grid, goal_height)?;
         if let ([row], [line], None) = (rows.as_slice(), grid.as_slice(), &goal) {
             return Err(Fault::OneLine(row.len()).at(line.span()));
-        } else if goal.is_none() {
-            margins::check_indents(&grid, &rows)?;
         }
-        let (height, width) = (rows.len(), rows.first().map_or(0, Vec::len));
-        if height > MAX_SIDE || width > MAX_SIDE {
-            return Err(ReadError { fault: LayoutError::TooLarge.into(), span: first_span(&rows) });
-        }
+        margins::check_indents(&grid, goal_lines, &rows)?;
         let floor = floor.map(sheet::cut).transpose()?;
-        if let Some(goal) =
-            goal.iter().chain(&floor).find(|goal| goal.len() != height || goal[0].len() != width)
-        {
-            return Err(ReadError {
-                fault: Fault::GoalSize { width, height },
-                span: first_span(goal),
-            });
+        Self { title: title.and_then(name), rows, goal, floor, axes: Axes::default() }.checked()
+    }
+
+    /// Keeps each character in its column, for a board whose blanks are declared to be cells.
+    fn with_blank_cells(grid: &[Line], goal: Option<&[Line]>) -> Result<Self, ReadError> {
+        let cut = |lines: &[Line]| {
+            let rows: Vec<_> = lines.iter().map(Line::without_trailing_blanks).collect();
+            let indent = |row: &&[Char]| row.iter().take_while(|c| c.is_space()).count();
+            sheet::by_character(rows.iter().copied(), rows.iter().map(indent).min().unwrap_or(0))
+        };
+        let (title, grid) = title::above_blank_cells(grid, goal.map(<[Line]>::len))?;
+        let picture = Self {
+            title: title.and_then(name),
+            rows: cut(grid),
+            goal: goal.map(cut),
+            ..Self::default()
+        };
+        picture.checked()
+    }
+
+    /// Checks the size of the grid, and that the goal and the floor have the same.
+    fn checked(self) -> Result<Self, ReadError> {
+        let (height, width) = self.size();
+        if height > MAX_SIDE || width > MAX_SIDE {
+            let span = first_span(&self.rows);
+            return Err(ReadError { fault: LayoutError::TooLarge.into(), span });
         }
-        Ok(Self { title: title.and_then(name), rows, goal, floor, axes: Axes::default() })
+        let mut others = self.goal.iter().chain(&self.floor);
+        match others.find(|rows| rows.len() != height || rows[0].len() != width) {
+            Some(rows) => {
+                Err(ReadError { fault: Fault::GoalSize { width, height }, span: first_span(rows) })
+            }
+            None => Ok(self),
+        }
     }
 
     /// A cell for each character. Short rows end in blanks.
     pub fn of_chars<'a>(rows: impl Iterator<Item = &'a [Char]>, title: Option<&Line>) -> Self {
-        let mut rows: Rows =
-            rows.map(|row| row.iter().map(WrittenCell::single).collect()).collect();
-        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        for row in &mut rows {
-            row.resize_with(width, WrittenCell::blank);
-        }
-        Self { title: title.and_then(name), rows, ..Self::default() }
+        Self { title: title.and_then(name), rows: sheet::by_character(rows, 0), ..Self::default() }
     }
 
     pub fn drawn((height, width): (u8, u8), symbol: impl Fn(Cell) -> String) -> Self {
@@ -119,6 +138,27 @@ impl Picture {
 
     pub fn is_bare(&self) -> bool {
         self.goal.is_none() && self.floor.is_none() && self.axes.named.is_empty()
+    }
+
+    pub fn has_goal(&self) -> bool {
+        self.goal.is_some()
+    }
+
+    /// Each different symbol, in the order of first appearance.
+    pub fn alphabet(&self) -> Vec<&str> {
+        let mut seen = HashSet::new();
+        self.symbols().map(|(_, symbol)| symbol).filter(|&symbol| seen.insert(symbol)).collect()
+    }
+
+    /// Whether `symbol` marks an empty cell here. A 0 does only if nothing else does.
+    pub fn marks_empty(&self, symbol: &str) -> bool {
+        sheet::is_empty_symbol(symbol)
+            || (symbol == "0" && !self.rows.iter().flatten().any(WrittenCell::is_empty_cell))
+    }
+
+    /// Places `fault` where `cell` is written.
+    pub fn fault_at(&self, cell: Cell, fault: Fault) -> ReadError {
+        fault.at(self.rows[usize::from(cell.row)][usize::from(cell.col)].span.clone())
     }
 
     /// Rows and columns.
@@ -169,6 +209,16 @@ impl Picture {
         Some(self)
     }
 
+    /// Sets the usual goal, at the bottom centre, for the 2x2 that is written `symbol`.
+    pub fn aiming_at_exit(self, symbol: &str) -> Result<Self, ReadError> {
+        let (height, width) = self.size();
+        let is_exit = |cells: &[Cell]| {
+            let Cell { row, col } = cells[0];
+            usize::from(row) + 2 == height && 2 * usize::from(col) + 2 == width
+        };
+        Ok(self.aiming(symbol, is_exit).ok_or(Fault::from(LayoutError::NoCentre))?)
+    }
+
     pub fn is_one_piece(&self, symbol: &str) -> bool {
         let cells = self.cells_of(symbol);
         !cells.is_empty() && Shape::of(&cells).0.first_detached().is_none()
@@ -184,7 +234,7 @@ impl Picture {
                     .at(mark.span.clone())
             })?;
         }
-        if !self.rows.iter().flatten().any(WrittenCell::is_empty_cell) {
+        if self.marks_empty("0") {
             for mark in self
                 .rows
                 .iter_mut()
@@ -323,6 +373,7 @@ fn split_off(lines: &mut Vec<Line>, marker: &str) -> Option<Vec<Line>> {
     })?;
     let mut rest = lines.split_off(index);
     let before: Vec<_> = rest[0].chars.drain(..start + marker.len()).take(start).collect();
+    rest[0].follows_text = true;
     lines.push(Line::new(before));
     for part in [lines, &mut rest] {
         part.retain(|line| !line.trimmed().is_empty());

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::picture::Picture;
 use super::readers::json::parse;
-use super::{Document, Fault, ReadError, grid, lines, notation};
+use super::{Document, Fault, Legend, ReadError, grid, lines, notation};
 use crate::puzzle::{Game, Label, Layout, Move, Step};
 use crate::text;
 
@@ -66,7 +66,7 @@ pub(super) fn read(text: &str) -> Result<Document, ReadError> {
 }
 
 fn layout_of(grid: &str) -> Result<Layout, ReadError> {
-    Ok(Picture::cut(lines::split(grid, 0))?.document()?.layout)
+    Ok(Picture::cut(lines::split(grid, 0), &Legend::default())?.document()?.layout)
 }
 
 fn relabelled(layout: &Layout, written: &str) -> Option<Layout> {

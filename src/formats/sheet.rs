@@ -38,9 +38,24 @@ impl WrittenCell {
     }
 
     pub fn is_empty_cell(&self) -> bool {
-        (self.symbol.chars().all(marks_empty) && self.symbol.chars().count() <= 1)
-            || self.symbol == "-1"
+        is_empty_symbol(&self.symbol)
     }
+}
+
+/// Whether `symbol` marks an empty cell in any grid, which a 0 does not.
+pub fn is_empty_symbol(symbol: &str) -> bool {
+    (symbol.chars().all(marks_empty) && symbol.chars().count() <= 1) || symbol == "-1"
+}
+
+/// A cell for each character from the column `margin` on. Short rows end in blanks.
+pub fn by_character<'a>(rows: impl Iterator<Item = &'a [Char]>, margin: usize) -> Rows {
+    let cells = |row: &[Char]| row.iter().skip(margin).map(WrittenCell::single).collect();
+    let mut rows: Rows = rows.map(cells).collect();
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    for row in &mut rows {
+        row.resize_with(width, WrittenCell::blank);
+    }
+    rows
 }
 
 pub fn is_separator(c: &Char) -> bool {
@@ -90,7 +105,7 @@ pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
 }
 
 /// The commonest of `lengths`, and the longest of those.
-fn usual_length(lengths: impl Iterator<Item = usize>) -> usize {
+pub fn usual_length(lengths: impl Iterator<Item = usize>) -> usize {
     let mut lengths: Vec<_> = lengths.collect();
     lengths.sort_unstable();
     lengths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])

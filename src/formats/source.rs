@@ -1,39 +1,70 @@
 //! Turns a file, however it was saved, into text with plain line ends.
 
-use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
+use std::str::FromStr;
+
+use serde::Deserialize;
 
 use super::Fault;
+use crate::text::Plain;
 
 pub const MAX_BYTES: usize = 64 * 1024;
 pub const MAX_COLLECTION_BYTES: usize = 8 << 20;
 
-pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
-    if bytes.len() > MAX_BYTES { Err(Fault::TooBig) } else { text_of(bytes) }
+/// The encoding that a file is declared to have. A byte order mark in the file overrides it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(
+    "'{0}' is no known encoding; use a label such as utf-8, gbk, big5, shift_jis or windows-1252"
+)]
+pub struct UnknownEncoding(Plain);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(encoding_rs::UTF_8)
+    }
 }
 
-/// A file that may hold many boards.
-pub fn decode_collection(bytes: &[u8]) -> Result<String, Fault> {
-    if bytes.len() > MAX_COLLECTION_BYTES { Err(Fault::CollectionTooBig) } else { text_of(bytes) }
+impl FromStr for Encoding {
+    type Err = UnknownEncoding;
+
+    fn from_str(label: &str) -> Result<Self, UnknownEncoding> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        known.map(Self).ok_or_else(|| UnknownEncoding(Plain::quote(label)))
+    }
 }
 
-fn text_of(bytes: &[u8]) -> Result<String, Fault> {
-    let (encodings, body) = match Encoding::for_bom(bytes) {
-        Some((encoding, length)) => (vec![encoding], &bytes[length..]),
-        // Only UTF-16 has zero bytes: the upper halves of its line ends and ASCII letters.
-        None if bytes.contains(&0) => {
-            let zeros = |parity: usize| {
-                bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count()
-            };
-            (vec![if zeros(0) > zeros(1) { UTF_16BE } else { UTF_16LE }], bytes)
-        }
-        None => (vec![UTF_8, GB18030], bytes),
-    };
-    let text = encodings
-        .iter()
-        .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(body))
-        .filter(|text| !text.contains('\0'))
-        .ok_or(Fault::Encoding)?
-        .into_owned();
+impl TryFrom<String> for Encoding {
+    type Error = UnknownEncoding;
+
+    fn try_from(label: String) -> Result<Self, UnknownEncoding> {
+        label.parse()
+    }
+}
+
+/// Decodes a file that holds one board, or settings.
+pub fn decode(bytes: &[u8], encoding: Encoding) -> Result<String, Fault> {
+    if bytes.len() > MAX_BYTES { Err(Fault::TooBig) } else { text_of(bytes, encoding) }
+}
+
+/// Decodes a file that may hold many boards.
+pub fn decode_collection(bytes: &[u8], encoding: Encoding) -> Result<String, Fault> {
+    if bytes.len() > MAX_COLLECTION_BYTES {
+        Err(Fault::CollectionTooBig)
+    } else {
+        text_of(bytes, encoding)
+    }
+}
+
+fn text_of(bytes: &[u8], Encoding(declared): Encoding) -> Result<String, Fault> {
+    let (text, encoding, is_malformed) = declared.decode(bytes);
+    let is_misfit = |c: char| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER);
+    if let Some(offset) = text.find(is_misfit) {
+        let line = text[..offset].matches('\n').count() + 1;
+        return Err(Fault::Encoding { encoding: encoding.name(), line });
+    }
     // DOS editors end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))

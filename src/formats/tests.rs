@@ -72,19 +72,39 @@ fn files_are_read_however_they_were_saved() {
         text.encode_utf16().flat_map(order).collect::<Vec<u8>>()
     };
     let marked = format!("\u{feff}{text}");
-    for bytes in [
-        marked.clone().into_bytes(),
-        text.replace('\n', "").into_bytes(),
-        utf16(u16::to_le_bytes, &marked),
-        utf16(u16::to_be_bytes, &marked),
-        utf16(u16::to_le_bytes, text),
-        encoding_rs::GBK.encode(text).0.into_owned(),
+    let decode = |bytes: &[u8], label: &str| source::decode(bytes, label.parse().unwrap());
+    for (bytes, label) in [
+        (marked.clone().into_bytes(), "utf-8"),
+        (marked.clone().into_bytes(), "gbk"),
+        (text.replace('\n', "").into_bytes(), "utf-8"),
+        (utf16(u16::to_le_bytes, &marked), "utf-8"),
+        (utf16(u16::to_be_bytes, &marked), "utf-8"),
+        (utf16(u16::to_le_bytes, text), "utf-16le"),
+        (encoding_rs::GBK.encode(text).0.into_owned(), "GB2312"),
     ] {
-        let document = read(&source::decode(&bytes).unwrap()).unwrap();
+        let document = read(&decode(&bytes, label).unwrap()).unwrap();
         assert_eq!(grid::write(&document.layout, document.layout.start()), CLASSIC);
         assert_eq!(document.name_zh.unwrap().as_str(), "横刀立马");
     }
-    assert_eq!(source::decode(&vec![b'.'; source::MAX_BYTES + 1]), Err(Fault::TooBig));
+    assert_eq!(decode(&vec![b'.'; source::MAX_BYTES + 1], "utf-8"), Err(Fault::TooBig));
+}
+
+#[test]
+fn an_encoding_is_never_guessed() {
+    for (title, label) in [
+        ("Théâtre des ânes", "windows-1252"),
+        ("箱入り娘", "shift_jis"),
+        ("橫刀立馬", "big5"),
+        ("横刀立马", "gbk"),
+    ] {
+        let text = format!("# A comment\n{title}\n{CLASSIC}");
+        let bytes = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(&text).0;
+        let fault = source::decode(&bytes, Default::default()).unwrap_err();
+        assert_eq!(fault, Fault::Encoding { encoding: "UTF-8", line: 2 });
+        assert_eq!(source::decode(&bytes, label.parse().unwrap()).unwrap(), text);
+    }
+    assert!(source::decode(b"A\0.\0\n\0", Default::default()).is_err());
+    assert!("klingon".parse::<source::Encoding>().is_err());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Tells the words above and below a grid from its rows.
 
-use super::lines::Line;
+use super::lines::{Char, Line};
 use super::sheet::{self, Rows, WrittenCell};
 use super::{Fault, ReadError, numbering};
 use crate::text;
@@ -42,6 +42,29 @@ pub fn grid_below(
         return Err(Fault::CaptionOrRow.at(last.span()));
     }
     Ok((lines[..titles].first(), rows))
+}
+
+/// The title and the rows of a board whose rows may have any length. Without a goal to count the rows
+/// by, a first line that reads as words is refused, as its length cannot tell it from a row.
+pub fn above_blank_cells(
+    lines: &[Line],
+    goal_height: Option<usize>,
+) -> Result<(Option<&Line>, &[Line]), ReadError> {
+    let [first, rest @ ..] = lines else { return Err(Fault::Empty.into()) };
+    match goal_height {
+        Some(height) if height == rest.len() => Ok((Some(first), rest)),
+        None if !first.blanks_below.is_empty() && !rest.is_empty() => Ok((Some(first), rest)),
+        None if reads_as_words(first.trimmed()) => Err(Fault::TitleOrRow.at(first.span())),
+        _ => Ok((None, lines)),
+    }
+}
+
+/// Whether `line` begins with a capitalised word, or has Chinese characters of which none repeats.
+pub fn reads_as_words(line: &[Char]) -> bool {
+    let symbols: Vec<_> = line.iter().map(|c| c.value).collect();
+    let is_phrase = symbols.iter().any(|&c| text::is_han(c))
+        && symbols.windows(2).all(|pair| pair[0] != pair[1]);
+    is_capitalised(&symbols) || is_phrase
 }
 
 /// Whether the usual board has one more line below it, which reads as words or as a rule.

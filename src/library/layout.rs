@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::Direction;
 use crate::formats::collection::{self, Contents};
-use crate::formats::{self, Document, Fault, grid, source};
+use crate::formats::source::{self, Encoding};
+use crate::formats::{self, Convention, Document, Fault, grid};
 use crate::puzzle::{self, Cell};
 use crate::solver::{self, Budget, Length};
 
@@ -129,8 +130,8 @@ impl Layout {
         Self(Arc::new(formats::classic().layout))
     }
 
-    /// Each board of a file, good or bad, as a pack's files are read: in UTF-8, UTF-16 or GBK, with one
-    /// board or many. A file that cannot be read at all gives one error.
+    /// Each board of a file, good or bad, as a pack's files are read. The file holds one board or many,
+    /// in UTF-8 or in UTF-16 with a byte order mark. One that cannot be read at all gives one error.
     ///
     /// ```
     /// use klotski_server::Layout;
@@ -139,7 +140,7 @@ impl Layout {
     /// assert_eq!(boards.iter().map(Result::is_ok).collect::<Vec<_>>(), [true, true, false]);
     /// ```
     pub fn read_all(file: &[u8]) -> Vec<Result<Self, ReadError>> {
-        let text = match source::decode_collection(file) {
+        let text = match source::decode_collection(file, Encoding::default()) {
             Ok(text) => text,
             Err(fault) => return vec![Err(ReadError { fault, place: None })],
         };
@@ -147,7 +148,7 @@ impl Layout {
             Ok(document) => Self::of(document),
             Err(fault) => Err(ReadError { fault, place: Some(place) }),
         };
-        match collection::read(&text, None) {
+        match collection::read(&text, &Convention::default()) {
             Contents::One(Ok(document)) => vec![Self::of(*document)],
             Contents::One(Err(error)) => vec![Err(ReadError::new(error, &text))],
             Contents::Several(boards) => boards.into_iter().map(several).collect(),

@@ -50,6 +50,12 @@ impl LevelId {
         self.0.split_once('/').map_or((None, &self.0), |(pack, stem)| (Some(pack), stem))
     }
 
+    /// The id of the collection and the board's number in it, if this id has that form.
+    pub fn collection(&self) -> Option<(&str, usize)> {
+        let (file, number) = self.0.rsplit_once('-')?;
+        Some((file, number.parse().ok()?))
+    }
+
     fn spelled(stem: &str) -> Result<Self, IdError> {
         let composed: String = stem.nfc().collect();
         let words: Vec<_> = text::fold(&composed)

@@ -93,7 +93,7 @@ impl<S: Stream> Connection<S> {
         let voice = self.voice();
         let mut screen =
             FullScreen::open(&mut self.link.output.pending, self.session.game(), voice);
-        screen.greet(&self.session.motd(), self.session.is_newcomer());
+        screen.greet(self.session.motd().lines(voice.lang), self.session.is_newcomer());
         self.terminal = Some(Box::new(Terminal {
             screen,
             tick: Box::pin(sleep(FOREVER)),

@@ -15,7 +15,7 @@ mod settings;
 mod tests;
 
 pub use address::Address;
-pub use reload::{ConfigFolder, Reload, SETTINGS_FILE};
+pub use reload::{ConfigFolder, Reload};
 pub use settings::Settings;
 
 use std::fs::File;
@@ -36,7 +36,7 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::{info, warn};
 
 use crate::analysis::Analysis;
-use crate::catalog::{Contests, Dailies, Optima, Reloader};
+use crate::catalog::{Arrivals, Contests, Dailies, Optima, Reloader};
 use crate::clock::Clock;
 use crate::leaderboard::Actor;
 use crate::lobby::Lobby;
@@ -127,7 +127,7 @@ impl Server {
         let lock = data_folder::lock(data)?;
         // So that no player has to wait for it.
         tokio::task::spawn_blocking(Deck::get);
-        let Opened { store, writer, contents, optima, ways, updates } =
+        let Opened { store, writer, contents, optima, ways, arrivals, updates } =
             data_folder::open(data, settings.database()).await?;
         let (stop_writer, deadline) = oneshot::channel();
         let writer = AbortOnDropHandle::new(tokio::spawn(writer.run(deadline)));
@@ -146,13 +146,15 @@ impl Server {
             config.path.clone(),
             settings.default_layout.clone(),
             optima,
+            Arrivals::new(arrivals, store.clone(), Arc::clone(&clock)),
             analysis.clone(),
         )
         .map_err(|cause| StartError::Layouts(config.path.clone(), cause))?;
         if catalog.snapshot().index.matches(&settings.default_layout).is_empty() {
             warn!(
-                "default_layout {:?} is not a layout, so players start on the classic",
-                settings.default_layout
+                "default_layout {:?} is not on offer, so players start on {}",
+                settings.default_layout,
+                catalog.snapshot().default.id
             );
         }
         let orders = admin::Socket::bind(data).map_err(StartError::AdminSocket)?;

@@ -7,11 +7,10 @@ use tokio::task::spawn_blocking;
 use tracing::{info, warn};
 
 use super::Settings;
-use crate::catalog::Verdict;
+use crate::catalog::Report;
+use crate::catalog::name::SETTINGS;
 use crate::session::Services;
 use crate::sync::lock;
-
-pub const SETTINGS_FILE: &str = "server.toml";
 
 pub type ReadSettings = dyn Fn() -> anyhow::Result<Settings> + Send + Sync;
 
@@ -30,44 +29,55 @@ pub struct Reload {
 struct InForce {
     settings: Settings,
     has_file: bool,
+    /// Why the file was refused when it was last read.
+    refusal: Option<String>,
+}
+
+/// What a reload found.
+pub struct Reloaded {
+    pub layouts: Report,
+    /// A line for the settings that are now in force, and one for those that wait for a restart.
+    pub settings: Vec<String>,
 }
 
 impl Reload {
     pub fn new(folder: ConfigFolder, settings: Settings, services: Arc<Services>) -> Arc<Self> {
-        let has_file = folder.path.join(SETTINGS_FILE).exists();
-        Arc::new(Self { folder, services, in_force: InForce { settings, has_file }.into() })
+        let has_file = folder.path.join(SETTINGS).exists();
+        Arc::new(Self {
+            folder,
+            services,
+            in_force: InForce { settings, has_file, refusal: None }.into(),
+        })
     }
 
-    /// The verdict on each file. What is wrong leaves its last good version in force.
-    pub async fn run(self: &Arc<Self>) -> Vec<Verdict> {
-        let layouts = self.services.catalog.reload().await;
-        let mut verdicts = layouts
-            .unwrap_or_else(|cause| vec![Err(format!("the layouts cannot be listed: {cause}"))]);
+    /// Reads the folder again. A file that is refused leaves its last good version in force.
+    pub async fn run(self: &Arc<Self>) -> anyhow::Result<Reloaded> {
+        let layouts = self.services.catalog.reload().await?;
         let reload = Arc::clone(self);
-        let settings = spawn_blocking(move || reload.settings()).await;
-        match settings.map_err(anyhow::Error::from).flatten() {
-            Ok(lines) => verdicts.extend(lines.into_iter().map(Ok)),
-            Err(error) => {
-                warn!(
-                    cause = format!("{error:#}"),
-                    "{SETTINGS_FILE} is refused; the settings stay"
-                );
-                verdicts.push(Err(format!("{error:#}\nThe settings in force stay as they are.")));
-            }
-        }
-        verdicts
+        let settings = spawn_blocking(move || reload.settings()).await?;
+        lock(&self.in_force).refusal = settings.as_ref().err().map(|error| {
+            let cause = format!("{error:#}");
+            warn!(cause, "{SETTINGS} is refused; the settings stay");
+            format!("{cause}\nThe settings in force stay as they are.")
+        });
+        Ok(Reloaded { layouts, settings: settings.unwrap_or_default() })
     }
 
-    /// Runs whenever the admin has asked for it at another server. The verdicts are logged.
+    /// Why `server.toml` was refused at the last reload, if it was.
+    pub fn settings_refusal(&self) -> Option<String> {
+        lock(&self.in_force).refusal.clone()
+    }
+
+    /// Runs whenever the admin has asked for it at another server. The faults are logged.
     pub async fn run_when_asked(self: Arc<Self>) {
         loop {
             self.services.lobby.asked_to_reload().await;
-            self.run().await;
+            let _ = self.run().await;
         }
     }
 
     fn settings(&self) -> anyhow::Result<Vec<String>> {
-        let (mut in_force, path) = (lock(&self.in_force), self.folder.path.join(SETTINGS_FILE));
+        let (mut in_force, path) = (lock(&self.in_force), self.folder.path.join(SETTINGS));
         if !path.exists() {
             let advice = "is gone. Put it back, or leave it empty for the defaults.";
             anyhow::ensure!(!in_force.has_file, "{} {advice}", path.display());
@@ -81,7 +91,7 @@ impl Reload {
         in_force.settings.limits = wanted.limits;
         in_force.has_file = true;
 
-        let mut lines = vec![format!("{SETTINGS_FILE}: ok")];
+        let mut lines = Vec::new();
         if !applied.is_empty() {
             info!(settings = applied.join(", "), "now in force");
             lines.push(format!("Now in force: {}", applied.join(", ")));

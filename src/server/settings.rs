@@ -111,11 +111,7 @@ mod tests {
 
     #[test]
     fn the_shipped_file_shows_the_defaults() {
-        let shipped = crate::catalog::folder::SHIPPED
-            .get_file("server.toml")
-            .unwrap()
-            .contents_utf8()
-            .unwrap();
+        let shipped = crate::catalog::built_in::SETTINGS;
         let is_setting =
             |line: &&str| line.split_once(" = ").is_some_and(|(key, _)| !key.contains(' '));
         let uncommented: Vec<_> = shipped

@@ -41,7 +41,7 @@ use std::sync::Arc;
 use std::task::{self, Poll};
 use std::time::Duration;
 
-use crate::catalog::Level;
+use crate::catalog::{Level, Motd};
 use crate::leaderboard::Table;
 use crate::lobby::{GameView, Mailbox, Message, Scene};
 use crate::model::{Best, Credential, Name, Preferences, RankingId};
@@ -199,8 +199,8 @@ impl Session {
         self.activity.play.seen(&self.player.fair_play, self.services.clock.now()).into()
     }
 
-    pub fn motd(&self) -> Arc<[String]> {
-        Arc::clone(&self.services.catalog.snapshot().motd)
+    pub fn motd(&self) -> Motd {
+        self.services.catalog.snapshot().motd.clone()
     }
 
     pub fn status(&self) -> Status {

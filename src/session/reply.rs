@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Event, Keys, Mode, MoveRefusal, Refusal, Verb};
 use crate::analysis::{Advice, Review};
-use crate::catalog::{Level, Pack};
+use crate::catalog::{Level, Motd, Pack};
 use crate::charset::Charset;
 use crate::leaderboard::{ContestScore, Feats, Placing, Points, Score, SprintTable, Stats, Table};
 use crate::lobby::{Finish, GameView, RaceSummary, Visitors};
@@ -108,7 +108,7 @@ pub enum GameReply {
     Refused(MoveRefusal),
     Greeting {
         name: Name,
-        motd: Arc<[String]>,
+        motd: Motd,
         easiest: Option<LevelId>,
         /// One that is open or coming.
         contest: Option<Box<ContestSummary>>,
@@ -279,6 +279,8 @@ pub struct News {
     pub streak: usize,
     pub next: Option<Title>,
     pub missed: Vec<Event>,
+    /// How many levels are new on the server and not yet solved by the player.
+    pub new_levels: usize,
 }
 
 /// A guest's way back.
@@ -353,6 +355,8 @@ pub enum Selection {
     Packs,
     OnePack,
     Matches,
+    /// The levels that have been added lately.
+    New,
 }
 
 #[derive(Debug)]

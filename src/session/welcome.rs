@@ -1,9 +1,9 @@
 //! A browser's arrival.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Context, Event, GameReply, News, Reply, Session};
+use crate::catalog::Motd;
 use crate::lobby::{GameView, RaceSummary};
 use crate::model::{Account, ContestSummary, Credential, LevelId, Preferences};
 
@@ -18,7 +18,7 @@ pub struct Welcome {
     pub news: Option<Box<News>>,
     pub race: Option<RaceSummary>,
     pub race_left: Option<Duration>,
-    pub motd: Arc<[String]>,
+    pub motd: Motd,
     pub easiest: Option<LevelId>,
     pub contest: Option<ContestSummary>,
 }

@@ -13,6 +13,7 @@ use tokio::task::spawn_blocking;
 use super::intents::UNSOLVABLE;
 use super::rows::{self, Columns};
 use super::{Database, Store, StoreError};
+use crate::clock::Timestamp;
 use crate::model::{
     Account, ContestResult, Fewest, League, LevelKey, Name, NameKey, PlayerId, Plays, PuzzleRating,
     RankingId, Rating, ResultRow, Sprints,
@@ -114,6 +115,14 @@ impl Store {
             }
         }
         Ok(ways)
+    }
+
+    /// When each board was first offered as a level.
+    pub(super) async fn arrivals(&self) -> Result<Vec<(Fingerprint, Timestamp)>, StoreError> {
+        scan(&self.database, "SELECT board, offered_at FROM arrivals", |row| {
+            Ok(row.text(0)?.parse().ok().zip(Some(Timestamp(row.integer(1)?))))
+        })
+        .await
     }
 
     pub(super) async fn stored_plays(&self) -> Result<Vec<(Fingerprint, Plays)>, StoreError> {

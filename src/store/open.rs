@@ -11,6 +11,7 @@ use super::readers::Readers;
 use super::{
     Connection, Contents, Database, OpenError, Store, StoreError, Update, Writer, queue, schema,
 };
+use crate::clock::Timestamp;
 use crate::model::{Fewest, ServerId};
 use crate::puzzle::Fingerprint;
 
@@ -23,6 +24,7 @@ pub struct Opened {
     pub contents: Contents,
     pub optima: Vec<(Fingerprint, Fewest)>,
     pub ways: Vec<(Fingerprint, String)>,
+    pub arrivals: Vec<(Fingerprint, Timestamp)>,
     /// All that happens after `contents`.
     pub updates: mpsc::Receiver<Update>,
 }
@@ -69,7 +71,8 @@ async fn load(database: Arc<Database>) -> Result<Opened, StoreError> {
     let writer = Writer::new(&store, inbox, file, follower).await?;
     let optima = store.optima().await?;
     let ways = store.ways(&optima, &contents.results).await?;
-    Ok(Opened { optima, ways, store, writer, contents, updates })
+    let arrivals = store.arrivals().await?;
+    Ok(Opened { optima, ways, arrivals, store, writer, contents, updates })
 }
 
 /// Writes nothing to a file that is not a sound database of ours. It says whether the database is known

@@ -9,7 +9,7 @@ use super::cluster::is_alive;
 use super::{Connection, Database, StoreError};
 
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
-const MIGRATIONS: [&str; 8] = [
+const MIGRATIONS: [&str; 9] = [
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
     include_str!("migrations/3.sql"),
@@ -18,6 +18,7 @@ const MIGRATIONS: [&str; 8] = [
     include_str!("migrations/6.sql"),
     include_str!("migrations/7.sql"),
     include_str!("migrations/8.sql"),
+    include_str!("migrations/9.sql"),
 ];
 pub const KNOWN: i64 = MIGRATIONS.len() as i64;
 

@@ -6,7 +6,7 @@ use crate::harness::*;
 
 #[test]
 fn only_the_owners_socket_takes_orders() {
-    let server = Server::with(&[("config/layouts/good.txt", "1a9bf0c")]);
+    let server = Server::with(&[("config/layouts/classic.txt", "1a9bf0c")]);
     assert_eq!(
         server.path("data/admin.sock").metadata().unwrap().permissions().mode() & 0o777,
         0o600
@@ -15,11 +15,11 @@ fn only_the_owners_socket_takes_orders() {
     assert_eq!([ada.refused("kick Ada"), ada.refused("admin status")], ["unknown_command"; 2]);
     assert_has(&server.admin("status"), "connected: 1");
     assert_has(&server.admin("who"), "Ada 127.0.0.1 classic");
-    assert_has(&server.admin("reload"), "good.txt: ok");
+    assert_has(&server.admin("reload"), "Files refused: 0");
     write(&server.path("config/layouts"), "bad.txt", "3");
     let (code, verdicts) = server.try_admin("reload");
     assert!(
-        code == 1 && verdicts.contains("bad.txt:1:1") && verdicts.contains("good.txt: ok"),
+        code == 1 && verdicts.contains("bad.txt:1:1") && verdicts.contains("Files refused: 1"),
         "{verdicts}"
     );
     server.admin("announce back at ten");

@@ -146,6 +146,7 @@ fn a_browser_is_told_how_to_play_and_none_of_its_headers_runs() {
 fn text_stays_aligned_where_quotation_marks_and_dashes_are_two_cells_wide() {
     let layout = "name = '“Odd” — one'\ngrid = 'BAAC/BAAC/DEEF/DGHF/I..J'";
     let server = Server::with(&[
+        OWN_LEVELS_ONLY,
         ("config/layouts/classic.toml", layout),
         (
             "config/layouts/plain.toml",

@@ -14,8 +14,11 @@ fn admin_json(server: &Server, order: &str) -> Value {
 #[test]
 fn a_contest_outlasts_a_restart_and_its_file_and_ends_in_a_spreadsheet() {
     let lesson = ("config/packs/p/lesson.txt", "CDB74E000");
-    let mut server =
-        Server::with(&[lesson, ("config/layouts/classic.txt", "1003/1003/4225/4675/8..9")]);
+    let mut server = Server::with(&[
+        OWN_LEVELS_ONLY,
+        lesson,
+        ("config/layouts/classic.txt", "1003/1003/4225/4675/8..9"),
+    ]);
     server.named("Early").0.win("classic");
     server.admin("contest open Quiz --layouts p,classic --minutes 40");
     let ((mut ming, _), (mut odd, login)) = (server.named("小明"), server.named("-1"));

@@ -24,6 +24,9 @@ use std::sync::{Arc, Mutex};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// A file that leaves the built-in levels out, so that a test offers only its own.
+pub const OWN_LEVELS_ONLY: (&str, &str) = ("config/layouts/pack.toml", "shipped = false");
+
 /// The binary, run in `folder` and deaf to the caller's settings. `KLOTSKI_BINARY` names another,
 /// such as a release to measure against.
 pub fn klotski(folder: &Path) -> Command {

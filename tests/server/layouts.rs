@@ -65,7 +65,7 @@ fn next_goes_to_the_easiest_unsolved() {
 
 #[test]
 fn files_take_effect_while_games_go_on() {
-    let server = Server::with(&[("config/layouts/keep.txt", THIRTEEN)]);
+    let server = Server::with(&[OWN_LEVELS_ONLY, ("config/layouts/keep.txt", THIRTEEN)]);
     let mut program = server.program();
     let put = |file: &str, content: &str| write(&server.path("config"), file, content);
     for ignored in [".hidden.txt", "mine.txt~", "#mine.txt", "mine.txt.swp"] {
@@ -76,7 +76,7 @@ fn files_take_effect_while_games_go_on() {
     put("motd.txt", "Tea at \x1b[5mfour.");
     put("layouts/Mine.txt", SEVEN);
     eventually(|| optimum(&mut program, "mine") == 7);
-    assert_eq!(column(&program.ok("layouts"), "id"), json!(["mine", "keep", "classic"]));
+    assert_eq!(column(&program.ok("layouts"), "id"), json!(["mine", "keep"]));
     assert_has(&Client::connect(server.address).until("\n> "), "Tea at [5mfour.");
 
     for (bad, cause) in [
@@ -139,25 +139,6 @@ fn check_shows_the_board_or_points_at_the_fault() {
 }
 
 #[test]
-fn init_overwrites_nothing_and_generate_writes_a_layout() {
-    let folder = TempDir::new().unwrap();
-    let run = |arguments: &[&str]| {
-        let output = klotski(folder.path()).args(arguments).output().unwrap();
-        assert!(output.status.success(), "{}", text(&output.stderr));
-        text(&output.stdout)
-    };
-    write(folder.path(), "config/motd.txt", "mine");
-    assert_has(&run(&["init"]), "kept 1");
-    assert_eq!(fs::read_to_string(folder.path().join("config/motd.txt")).unwrap(), "mine");
-    write(
-        folder.path(),
-        "config/layouts/dealt.toml",
-        run(&["generate", "--moves", "44", "--seed", "1"]),
-    );
-    assert_has(&run(&["check"]), "(optimal 44)");
-}
-
-#[test]
 fn check_gives_a_designer_positions_and_hardness() {
     let folder = TempDir::new().unwrap();
     write(folder.path(), "a-corridor.txt", "A../### goal: ..A/...");
@@ -179,25 +160,12 @@ fn check_gives_a_designer_positions_and_hardness() {
 }
 
 #[test]
-fn the_admin_is_warned_of_lost_levels_and_unread_folders() {
-    let server = Server::with(&[("config/layouts/mine.txt", SEVEN)]);
-    write(&server.path("config"), "layouts/week1/first.txt", THIRTEEN);
-    let warnings =
-        ["shipped levels and the shipped packs are not offered", "layouts/week1 is a folder"];
-    eventually(|| warnings.iter().all(|warning| server.log().matches(warning).count() == 1));
-    let run = |command| text(&klotski(&server.path("")).arg(command).output().unwrap().stderr);
-    assert_eq!(warnings.map(|warning| run("check").contains(warning)), [true, true]);
-    run("init");
-    assert_eq!(warnings.map(|warning| run("check").contains(warning)), [false, true]);
-}
-
-#[test]
 fn a_form_can_be_named_where_two_fit() {
     let folder = TempDir::new().unwrap();
     let solve = |flags: &[&str]| {
         klotski(folder.path()).args(["solve", "1220/1220/1100/0000/0000"]).args(flags).output()
     };
-    assert_has(&text(&solve(&[]).unwrap().stderr), "can be read two ways");
+    assert_has(&text(&solve(&[]).unwrap().stderr), "format = \"grid\"");
     assert!(solve(&["--format", "shapes"]).unwrap().stdout.starts_with(b"+--"));
     assert_has(&text(&solve(&["--format", "gnome"]).unwrap().stderr), "not in the form 'gnome'");
 }

@@ -95,7 +95,8 @@ fn only_unclaimed_results_expire() {
 fn a_layouts_id_wins_over_a_word_of_top() {
     let ids = ["总榜", "全部", "比赛", "每日", "步数", "格数", "页", "總榜"];
     let files = ids.map(|id| format!("config/layouts/{id}.txt"));
-    let server = Server::with(&files.each_ref().map(|file| (file.as_str(), "1a9bf0c")));
+    let server =
+        Server::with(&files.each_ref().map(|file| (file.as_str(), "1003/1003/4225/4675/8..9")));
     let (mut ada, _) = server.named("Ada");
     ada.win("classic");
     for id in ids {

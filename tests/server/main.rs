@@ -7,9 +7,11 @@ mod cluster;
 mod coach;
 mod command_line;
 mod company;
+mod config_folder;
 mod contests;
 mod durability;
 mod fair_play;
+mod generating;
 mod harness;
 #[cfg(target_os = "linux")] // Elsewhere, loopback has only one address.
 mod hoarding;

@@ -74,7 +74,7 @@ fn a_full_house_and_every_scraper_leave_descriptors_for_the_admin() {
     assert_has(&clients.last_mut().unwrap().line(), "the server is full");
     clients.extend((0..30).map(|_| Client::connect(server.port("metrics"))));
     clients.extend((0..10).map(|_| Client::connect(server.address)));
-    assert_has(&server.admin("reload"), "good.txt: ok");
+    assert_has(&server.admin("reload"), "Files refused: 0");
     assert!(!server.log().contains("cannot"), "{}", server.log());
 }
 
@@ -83,6 +83,7 @@ fn a_config_folder_that_vanishes_changes_nothing() {
     let guarded = "grid = 'BAAC/BAAC/DEEF/DGHF/I..J'\nhints = false";
     for gone in ["config", "config/layouts"] {
         let server = Server::with(&[
+            OWN_LEVELS_ONLY,
             ("config/layouts/classic.toml", guarded),
             ("config/motd.txt", "Exam today."),
         ]);

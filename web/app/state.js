@@ -24,7 +24,8 @@ export const state = {
   /** Until a board is dealt on this connection, it has no attempt to review or repeat. */
   isNewSession: true,
   easiest: /** @type {string | null} */ (null),
-  motd: /** @type {string[]} */ ([]),
+  /** The message of the day, in English and in Chinese. */
+  motd: /** @type {[string, string]} */ (["", ""]),
   contest: /** @type {Contest | undefined} */ (undefined),
   race: /** @type {Race | undefined} */ (undefined),
   /** Chat, messages and announcements, oldest first. */
@@ -61,9 +62,10 @@ function entered({ id, racers, moves }) {
 
 /** @type {(welcome: Message) => void} */
 function arrive(welcome) {
-  const { name, guest, quiet, easiest, motd, contest, race, seconds } = welcome;
+  const { name, guest, quiet, easiest, contest, race, seconds } = welcome;
   Object.assign(state, { name, isGuest: guest, isQuiet: quiet, isPrivate: welcome.private });
-  Object.assign(state, { easiest, motd, contest: contest ?? undefined });
+  state.motd = [welcome.motd.join(" "), welcome.motd_zh.join(" ")];
+  Object.assign(state, { easiest, contest: contest ?? undefined });
   state.isNewcomer &&= !welcome.returned;
   if (welcome.lang !== lang) ask(`lang ${lang}`);
   if (race && seconds === null) state.race = entered(race);

@@ -9,7 +9,9 @@ const CARS: &str = "oooBoooooBooAAoBooooCCCooooooooooooo";
 
 /// Each board as its name and its code, or as the place of its fault.
 fn summary(text: &str) -> Vec<String> {
-    let Contents::Several(boards) = read(text, None) else { panic!("one board: {text}") };
+    let Contents::Several(boards) = read(text, &Convention::default()) else {
+        panic!("one board: {text}")
+    };
     let describe = |Board { reading, place: (line, column) }| match reading {
         Ok(Document { layout, name, name_zh, .. }) => {
             let name = name.or(name_zh).map(|name| format!("{name} ")).unwrap_or_default();
@@ -54,6 +56,13 @@ fn boards_are_found_however_they_are_listed() {
             ),
             vec![classic, "Two 100000000", classic],
         ),
+        (
+            format!(
+                "# Ours\n[[layout]]\nname = 'One'\ngrid = '{CLASSIC}'\n\n[[layout]] # hard\ngrid = '{road}'"
+            ),
+            vec!["One 1A9BF0C00", road],
+        ),
+        ("ooBoAABooooooCCo\n1 ooBoAABooooooCCo 10".to_owned(), vec!["other"; 2]),
         (format!("{blocks}\n{blocks}"), vec!["Two 100000000"; 2]),
         (format!("2\n1.\n{classic}\n2.\n{road}\n138"), vec![classic, road]),
         (
@@ -73,6 +82,8 @@ fn a_bad_board_keeps_its_place_and_its_number() {
     for (text, wanted) in [
         (format!("{CLASSIC}\nBAAC/BAAC/DEEF/DGH/I..J\n{CLASSIC}"), vec![classic, "2:16", classic]),
         (format!("{}\n{CARS}", &CARS[1..]), vec!["1:1", "other"]),
+        (format!("[[layout]]\ngrid = 3\n[[layout]]\ngrid = '{CLASSIC}'"), vec!["2:8", classic]),
+        ("3113/3113/4224/4224/4004\n1130/1130/2244/4422/4444".to_owned(), vec!["1:1", "2:1"]),
         (format!("1A9BG0C00\n{classic}"), vec!["1:1", classic]),
         (format!("{CLASSIC}\n\nKLLM/KNOM").replace('/', "\n"), vec![classic, "7:1"]),
         (format!("{CLASSIC}/easy\n\n{CLASSIC}").replace('/', "\n"), vec!["6:1", classic]),
@@ -87,6 +98,9 @@ fn a_bad_board_keeps_its_place_and_its_number() {
 fn one_board_is_never_cut_up() {
     for (text, is_good) in [
         ("2113\n2113\n4556\n4786\n900a", true),
+        ("aabdff\n..bd..\nrr.d..\n....jj\n......\nii....", true),
+        ("aabdff\n..bd..\nrr.d..\n....jj\n.....\nii....", false),
+        (&format!("HAAIHAAIJBBKJNOKP..Q\n{0}\n{0}", ".".repeat(20)), false),
         ("BAAC\nBAAC\nDEEF\nDGH\nI..J", false),
         ("011000\n011000\n223344\n55667", false),
         ("Classic\n\nBAAC\nBAAC\nDEEF\nDGHF\nI..J", true),
@@ -96,7 +110,10 @@ fn one_board_is_never_cut_up() {
         (&format!("{CLASSIC}\ngoal: ..../..../..../AA../A..."), false),
         (&format!("grid = '{CLASSIC}'\n\ngoal = '{SEVEN}'"), false),
     ] {
-        assert!(matches!(read(text, None), Contents::One(one) if one.is_ok() == is_good), "{text}");
+        assert!(
+            matches!(read(text, &Convention::default()), Contents::One(one) if one.is_ok() == is_good),
+            "{text}"
+        );
     }
 }
 
@@ -126,7 +143,10 @@ fn a_caption_is_never_a_row() {
 #[test]
 fn a_table_with_goals_is_not_read_without_them() {
     let row = format!("Left\t{CLASSIC}\t..../..../..../AA../AA..");
-    assert!(matches!(read(&format!("{row}\n{row}"), None), Contents::One(Err(_))));
+    assert!(matches!(
+        read(&format!("{row}\n{row}"), &Convention::default()),
+        Contents::One(Err(_))
+    ));
 }
 
 proptest! {
@@ -140,7 +160,7 @@ proptest! {
             1 => grids.join("\n\n").replace('/', "\n"),
             _ => serde_json::to_string_pretty(&grids).unwrap(),
         };
-        let Contents::Several(boards) = read(&text, None) else { panic!("{text}") };
+        let Contents::Several(boards) = read(&text, &Convention::default()) else { panic!("{text}") };
         let read: Vec<_> = boards.into_iter().map(|board| Some(board.reading.ok()?.layout.fingerprint())).collect();
         prop_assert_eq!(read, layouts.iter().map(|layout| Some(layout.fingerprint())).collect::<Vec<_>>(), "{}", text);
     }

@@ -1,140 +1,147 @@
 //! The forms that programming courses set, in which one symbol marks several pieces.
-
-use std::collections::HashMap;
+//!
+//! Each reader proposes legends. It keeps those that the board does not contradict, and never
+//! chooses among them.
 
 use super::{Claim, Input};
+use crate::formats::Form;
+use crate::formats::doubt::{Question, Reading};
+use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
-use crate::formats::{Document, Form, ReadError, form};
-use crate::puzzle::{Cell, Direction, Shape};
+use crate::puzzle::{Direction, Layout, Shape};
 
-/// Rows and columns.
-type Size = (u8, u8);
+/// Rows and columns of the board that courses use.
+const SIZE: (usize, usize) = (5, 4);
+/// A reading with fewer dominoes than this is unlike any board that a course sets.
+const FEWEST_DOMINOES: usize = 3;
+const ARROWS: [(Role, [&str; 2], Direction); 2] =
+    [(Role::Wide, ["<", ">"], Direction::Right), (Role::Tall, ["^", "v"], Direction::Down)];
 
-const SQUARE: Size = (2, 2);
-const SINGLE: Size = (1, 1);
-const TALL: Size = (2, 1);
-const WIDE: Size = (1, 2);
-
-/// 0 is empty, 1 the 2x2, 2 to 6 the dominoes and 7 each of four singles.
+/// 0 is empty, 1 the 2x2, 7 every single, and each other digit a domino.
 pub fn digits(input: &Input<'_>) -> Option<Claim> {
-    let picture = input.bare_picture().filter(|picture| picture.size() == (5, 4))?;
-    let counts =
-        ["0", "1", "2", "3", "4", "5", "6", "7"].map(|digit| picture.cells_of(digit).len());
-    let respell = |cell, symbol: &str| match symbol {
-        "0" => ".".to_owned(),
-        "7" => own_symbol(cell),
-        domino => format!("d{domino}"),
+    let (picture, declared) = (input.bare_picture()?, &input.convention.legend);
+    let count = |digit: &str| picture.cells_of(digit).len();
+    let fits = |digit: &&str| match *digit {
+        "0" | "7" => true,
+        "1" => count(digit) == 4,
+        _ => is_digit(digit) && count(digit) == 2,
     };
-    (counts == [2, 4, 2, 2, 2, 2, 2, 4])
-        .then(|| Claim::Certain(picture.respelt(respell).document()))
+    let is_own = picture.size() == SIZE
+        && picture.alphabet().iter().all(fits)
+        && count("7") > 1
+        && !declared.gives_shapes_to(picture);
+    if !is_own {
+        return None;
+    }
+    let legend = declared.clone().with(Role::Single, "7");
+    let read = legend.read(picture);
+    Some(match (count("7"), count("0")) {
+        (4, 2) => Claim::Certain(read),
+        (2, _) => Claim::Unlikely(vec![Reading::by_legend(legend, read)?]),
+        _ => Claim::Possible(vec![Reading::by_legend(legend, read)?]),
+    })
 }
 
-/// `.` is empty, 1 the 2x2, 2 each single, `<>` a wide piece and `^` over `v` a tall one.
+/// `<>` is a wide piece, and `^` over `v` a tall one. Usually `.` is empty, 1 the 2x2 and 2 every
+/// single.
 pub fn arrows(input: &Input<'_>) -> Option<Claim> {
     let picture = input.bare_picture()?;
-    let anchor = |(cell, symbol): (Cell, &str)| {
-        let (toward, partner) = match symbol {
-            "." | "1" | "2" => return Some(cell),
-            "<" => (Direction::Right, ">"),
-            ">" => (Direction::Left, "<"),
-            "^" => (Direction::Down, "v"),
-            "v" => (Direction::Up, "^"),
-            _ => return None,
-        };
-        (picture.symbol(cell.toward(toward))? == partner).then(|| cell.min(cell.toward(toward)))
-    };
-    let has_arrows = picture.symbols().any(|(_, symbol)| matches!(symbol, "<" | "^"));
-    let respell = |cell, symbol: &str| match symbol {
-        "." => ".".to_owned(),
-        "1" => "A".to_owned(),
-        _ => own_symbol(anchor((cell, symbol)).unwrap_or(cell)),
-    };
-    (has_arrows && picture.symbols().all(|one| anchor(one).is_some()))
-        .then(|| Claim::Certain(picture.respelt(respell).document()))
+    let mut legend = input.convention.legend.clone();
+    for (role, halves, toward) in ARROWS {
+        let [firsts, seconds] = halves.map(|half| picture.cells_of(half));
+        let are_paired = firsts.iter().map(|cell| cell.toward(toward)).eq(seconds);
+        if are_paired && !firsts.is_empty() && halves.iter().all(|half| legend.role(half).is_none())
+        {
+            legend = legend.with(role, halves[0]).with(role, halves[1]);
+        }
+    }
+    if legend == input.convention.legend {
+        return None;
+    }
+    let others = unexplained(picture, &legend);
+    let is_usual = others.iter().all(|symbol| [".", "1", "2"].contains(symbol));
+    if is_usual && others.contains(&"2") {
+        legend = legend.with(Role::Single, "2");
+    }
+    // Up to three other symbols may be the 2x2, the singles and the empty cells, in any order.
+    let roles = [Role::Big, Role::Single, Role::Empty];
+    let readings = if is_usual { Vec::new() } else { mappings(picture, &legend, &others, &roles) };
+    Some(Claim::Certain(Question::Pieces.settle(readings).unwrap_or_else(|| legend.read(picture))))
 }
 
 /// 0 is empty, and each other digit names a shape. Which names which varies from course to course.
 pub fn shapes(input: &Input<'_>) -> Option<Claim> {
-    let picture = input.bare_picture().filter(|picture| picture.size() == (5, 4))?;
-    let mut digits: Vec<_> =
-        picture.symbols().map(|(_, symbol)| symbol).filter(|&symbol| symbol != "0").collect();
-    digits.sort_unstable();
-    digits.dedup();
+    let picture = input.bare_picture().filter(|picture| picture.size() == SIZE)?;
+    let mut legend = input.convention.legend.clone();
+    let has_empty =
+        picture.alphabet().iter().any(|symbol| legend.role(symbol) == Some(Role::Empty));
+    if !has_empty && legend.role("0").is_none() {
+        legend = legend.with(Role::Empty, "0");
+    }
+    let digits = unexplained(picture, &legend);
     let is_one_piece = |digit: &&str| {
         let (shape, _) = Shape::of(&picture.cells_of(digit));
-        [SQUARE, SINGLE, TALL, WIDE].iter().any(|&(rows, cols)| shape.is_rectangle(rows, cols))
+        let (rows, cols) = shape.extent();
+        rows.max(cols) <= 2 && shape.is_rectangle(rows, cols)
     };
-    // If each digit is one piece, it is a plain grid.
-    if digits.len() > 4
-        || digits.iter().any(|digit| digit.parse::<u8>().is_err())
-        || digits.iter().all(is_one_piece)
-    {
+    let is_plain_grid =
+        digits.iter().all(is_one_piece) && input.convention.form != Some(Form::Shapes);
+    if is_plain_grid || !digits.iter().all(|digit| is_digit(digit)) {
         return None;
     }
-    let mut tilings = tilings(picture, &digits, &[SQUARE, SINGLE, TALL, WIDE]);
-    let count = |tiling: &Tiling, sizes: &[Size]| {
-        tiling.iter().filter(|(size, _)| sizes.contains(size)).count()
-    };
-    tilings.retain(|tiling| count(tiling, &[SQUARE]) == 1);
-    let is_usual =
-        |tiling: &Tiling| count(tiling, &[TALL, WIDE]) == 5 && count(tiling, &[SINGLE]) == 4;
-    let is_settled = tilings.iter().any(is_usual);
-    tilings.retain(|tiling| !is_settled || is_usual(tiling));
-    let read = |tiling: &Tiling| Some((Form::Shapes, document(picture, tiling).ok()?));
-    let reading = form::agreed(tilings.iter().filter_map(read).collect())?;
-    Some(if is_settled { Claim::Certain(reading) } else { Claim::Possible(reading) })
-}
-
-/// Pieces, each by its size and anchor.
-type Tiling = Vec<(Size, Cell)>;
-
-/// Every way to give each of `digits` a size of its own, and cut its cells into pieces of that.
-fn tilings(picture: &Picture, digits: &[&str], sizes: &[Size]) -> Vec<Tiling> {
-    let Some((digit, others)) = digits.split_first() else { return vec![Vec::new()] };
-    let mut all = Vec::new();
-    for &size in sizes {
-        let Some(own) = tile(picture.cells_of(digit), size) else { continue };
-        let rest: Vec<_> = sizes.iter().copied().filter(|&other| other != size).collect();
-        all.extend(
-            tilings(picture, others, &rest)
-                .into_iter()
-                .map(|tiling| [own.clone(), tiling].concat()),
-        );
-    }
-    all
-}
-
-/// Equal rectangles fill an area in one way at most, as the first cell left must be an anchor.
-fn tile(mut cells: Vec<Cell>, size: Size) -> Option<Tiling> {
-    let mut tiling = Vec::new();
-    while let Some(&anchor) = cells.first() {
-        for cell in Shape::rectangle(size.0, size.1).at(anchor) {
-            cells.remove(cells.binary_search(&cell).ok()?);
+    let readings = mappings(picture, &legend, &digits, &Role::SHAPES);
+    let dominoes = |reading: &Reading| count_of(&reading.document.layout, 2);
+    Some(match &readings[..] {
+        [] => return None,
+        // The one mapping that fits gives the traditional ten pieces, so it is no coincidence.
+        [only] if dominoes(only) == 5 && count_of(&only.document.layout, 1) == 4 => {
+            Claim::Certain(Question::Pieces.settle(readings)?)
         }
-        tiling.push((size, anchor));
-    }
-    Some(tiling)
+        all if all.iter().all(|one| dominoes(one) < FEWEST_DOMINOES) => Claim::Unlikely(readings),
+        _ => Claim::Possible(readings),
+    })
 }
 
-fn document(picture: &Picture, tiling: &Tiling) -> Result<Document, ReadError> {
-    let mut anchors = HashMap::new();
-    for &((rows, cols), anchor) in tiling {
-        anchors.extend(Shape::rectangle(rows, cols).at(anchor).map(|cell| (cell, anchor)));
+/// The readings of a board whose letters or other symbols may name shapes. They are only offered.
+pub fn shapes_by_any_symbol(picture: &Picture, declared: &Legend) -> Vec<Reading> {
+    let mut symbols = unexplained(picture, declared);
+    symbols.retain(|symbol| !picture.marks_empty(symbol));
+    if picture.size() == SIZE && picture.is_bare() {
+        mappings(picture, declared, &symbols, &Role::SHAPES)
+    } else {
+        Vec::new()
     }
-    picture
-        .respelt(|cell, _| {
-            anchors.get(&cell).map_or_else(|| ".".to_owned(), |&anchor| own_symbol(anchor))
-        })
-        .document()
 }
 
-/// One that no piece with another anchor has.
-fn own_symbol(Cell { row, col }: Cell) -> String {
-    [
-        'p',
-        char::from_digit(row.into(), 36).unwrap_or('z'),
-        char::from_digit(col.into(), 36).unwrap_or('z'),
-    ]
-    .iter()
-    .collect()
+fn is_digit(symbol: &str) -> bool {
+    symbol.parse::<u8>().is_ok()
+}
+
+/// How many pieces of `layout` cover `area` cells.
+fn count_of(layout: &Layout, area: usize) -> usize {
+    layout.pieces().filter(|(_, piece)| piece.shape.area() == area).count()
+}
+
+/// The symbols of `picture` to which `legend` gives no role.
+fn unexplained<'a>(picture: &'a Picture, legend: &Legend) -> Vec<&'a str> {
+    let mut symbols = picture.alphabet();
+    symbols.retain(|symbol| legend.role(symbol).is_none());
+    symbols
+}
+
+/// Tries every way to give each of `symbols` a different one of `roles`, on top of `legend`, and
+/// returns those that give a valid board.
+fn mappings(picture: &Picture, legend: &Legend, symbols: &[&str], roles: &[Role]) -> Vec<Reading> {
+    let Some((symbol, others)) = symbols.split_first() else {
+        return Reading::by_legend(legend.clone(), legend.read(picture)).into_iter().collect();
+    };
+    let mut readings = Vec::new();
+    for &role in roles.iter().filter(|_| symbols.len() <= roles.len()) {
+        let extended = legend.clone().with(role, symbol);
+        if extended.pieces(picture, role).is_ok() {
+            let left: Vec<_> = roles.iter().copied().filter(|&other| other != role).collect();
+            readings.extend(mappings(picture, &extended, others, &left));
+        }
+    }
+    readings
 }

@@ -1,41 +1,33 @@
 //! GNOME Klotski's pictures: a blank is empty, `*` the goal piece and `.` its target.
 
 use super::{Claim, Input};
-use crate::formats::Fault;
+use crate::formats::doubt::{Reading, Selector};
 use crate::formats::grid::GOAL_MARKER;
 use crate::formats::lines::{self, Char};
 use crate::formats::picture::Picture;
-use crate::puzzle::MAX_SIDE;
+use crate::formats::{Fault, Form, title};
+use crate::puzzle::{MAX_SIDE, Shape};
 
 pub fn claim(input: &Input<'_>) -> Option<Claim> {
-    if ["*", "##", "."].iter().any(|mark| !input.text.contains(mark))
+    let is_declared = input.convention.form == Some(Form::Gnome);
+    let has = |mark: &str| input.text.contains(mark);
+    if !(has("*") && has(".") && (has("#") || is_declared))
         || input.text.to_lowercase().contains(GOAL_MARKER)
     {
         return None;
     }
     // Not the usual lines, to which a row such as `# ab #` may be a comment.
     let chars = lines::chars(input.text, 0);
-    let is_row = |row: &&[Char]| {
-        let row = lines::trim(row);
-        row.windows(2).any(|pair| pair.iter().all(|c| c.value == '#'))
-            || (!row.is_empty() && row.iter().all(|c| ". ".contains(c.value)))
-    };
-    let mut rows: Vec<_> = chars
-        .split(|c| matches!(c.value, '\n' | '/'))
-        .filter(|row| !is_remark(row))
-        .skip_while(|row| !is_row(row))
-        .collect();
+    let mut above: Vec<_> =
+        chars.split(|c| matches!(c.value, '\n' | '/')).filter(|row| !is_remark(row)).collect();
+    let first =
+        above.iter().position(|line| is_surely_a_row(line) || (!has("#") && !is_blank(line)))?;
+    let mut rows = above.split_off(first);
     let margin = rows.iter().filter_map(|row| row.iter().position(|c| !c.is_space())).min()?;
     let end = rows.iter().filter_map(|row| row.iter().rposition(|c| !c.is_space())).max()? + 1;
     // At the end, only a line of blanks as wide as the picture is a row of it.
-    while rows.pop_if(|row| lines::trim(row).is_empty() && row.len() != end).is_some() {}
-    let has_blank = |row: &&[Char]| {
-        lines::trim(row).iter().any(Char::is_space)
-            || lines::trim(row).len() != lines::trim(rows[0]).len()
-    };
-    let has = |row: &[Char], symbol| row.iter().any(|c| c.value == symbol);
-    let is_walled_in = rows.iter().all(|row| !has(row, '*') || has(row, '#'));
-    if rows.len().max(end - margin) > MAX_SIDE || !is_walled_in || !rows.iter().any(has_blank) {
+    while rows.pop_if(|row| is_blank(row) && row.len() != end).is_some() {}
+    if rows.len().max(end - margin) > MAX_SIDE {
         return None;
     }
     let cells = rows.iter().map(|row| row.get(margin..end.min(row.len())).unwrap_or_default());
@@ -44,8 +36,18 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         input.lines.first().filter(|line| line.span().end <= rows[0][0].offset),
     );
     let (piece, target) = (picture.cells_of("*"), picture.cells_of("."));
-    if !picture.is_one_piece("*") || target.len() < piece.len() {
+    let is_spaced = picture.symbols().all(|(cell, symbol)| cell.col % 2 == 0 || symbol.is_empty());
+    if !picture.is_one_piece("*") || target.len() < piece.len() || is_spaced {
         return None;
+    }
+    let is_certain = is_declared || (has("##") && has_blanks_within_walls(&rows));
+    if !is_certain && Shape::of(&piece).0 != Shape::of(&target).0 {
+        return None;
+    }
+    let is_open_above = rows[0].iter().any(|c| !"#-. ".contains(c.value));
+    if let Some(line) = above.last().filter(|line| is_open_above && may_be_a_row(line, end)) {
+        let fault = Fault::TitleOrRow.at(lines::span_of(lines::trim(line)));
+        return Some(if is_certain { Claim::Certain(Err(fault)) } else { Claim::Failed(fault) });
     }
     let floor = picture.respelt(|_, symbol| match symbol {
         "" => ".".to_owned(),
@@ -54,7 +56,43 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         other => other.to_owned(),
     });
     let aimed = floor.aiming("*", |cells| cells.iter().all(|cell| target.contains(cell)));
-    Some(Claim::Certain(aimed.ok_or(Fault::GoalUnclear.into()).and_then(Picture::document)))
+    let read = aimed.ok_or(Fault::GoalUnclear.into()).and_then(Picture::document);
+    Some(match is_certain {
+        true => Claim::Certain(read),
+        false => {
+            let selector = Selector::Format(Form::Gnome);
+            Claim::Unlikely(vec![Reading { selector, document: read.ok()? }])
+        }
+    })
+}
+
+fn is_blank(line: &[Char]) -> bool {
+    lines::trim(line).is_empty()
+}
+
+/// Whether `line` has walls where no title would, or nothing but the target.
+fn is_surely_a_row(line: &[Char]) -> bool {
+    let text = lines::text_of(lines::trim(line));
+    text.starts_with('#')
+        || text.ends_with('#')
+        || text.contains("##")
+        || (text.contains('#') && text.contains('*'))
+        || (!text.is_empty() && text.chars().all(|c| ". ".contains(c)))
+}
+
+/// Whether a line without walls, just above a picture that ends at the column `end`, could be part of it.
+fn may_be_a_row(line: &[Char], end: usize) -> bool {
+    !is_blank(line) && lines::trim(line).len() <= end && !title::reads_as_words(lines::trim(line))
+}
+
+/// Whether the goal piece has walls beside it and blanks are used as cells, as in no grid with `.`.
+fn has_blanks_within_walls(rows: &[&[Char]]) -> bool {
+    let has = |row: &[Char], symbol| row.iter().any(|c| c.value == symbol);
+    let has_blank = |row: &&[Char]| {
+        lines::trim(row).iter().any(Char::is_space)
+            || lines::trim(row).len() != lines::trim(rows[0]).len()
+    };
+    rows.iter().all(|row| !has(row, '*') || has(row, '#')) && rows.iter().any(has_blank)
 }
 
 /// A comment or a heading. Unlike a row, it has no wall at its far end.

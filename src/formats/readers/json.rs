@@ -48,5 +48,5 @@ pub fn layout_file(input: &Input<'_>) -> Option<Result<Document, ReadError>> {
     let toml: String = object.iter().filter(|(_, value)| !value.is_null()).map(line).collect();
     object
         .contains_key("grid")
-        .then(|| layout_file::read(&toml).map_err(|error| error.fault.into()))
+        .then(|| layout_file::read(&toml, input.convention).map_err(|error| error.fault.into()))
 }

@@ -7,7 +7,10 @@ use unicode_width::UnicodeWidthChar;
 use super::{Claim, Input};
 use crate::formats::picture::Picture;
 use crate::formats::{Document, Fault, ReadError};
-use crate::puzzle::{Axis, Cell, Direction, GOAL_MARKS, MAX_SIDE, Shape};
+use crate::puzzle::{Axis, Cell, Direction, GOAL_MARKS, Layout, MAX_SIDE, Shape, Tile};
+
+/// How the lines below a board say that it has gates, in each language.
+const GATE_KEYS: [&str; 3] = ["~ is a gate", "~ 是门", "~ 是門"];
 
 pub fn claim(input: &Input<'_>) -> Option<Claim> {
     let is_top = |line: &&str| {
@@ -35,10 +38,28 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     let drawing =
         Drawing { height: (rows.len() / 2) as u8, width: (inner / pitch) as u8, rows, pitch };
     Some(Claim::Certain(if is_whole {
-        drawing.document()
+        let mentions_gates = GATE_KEYS.iter().any(|key| input.text.contains(key));
+        drawing.document().and_then(|document| {
+            match may_hide_a_gate(&document.layout, mentions_gates) {
+                true => Err(Fault::HiddenGate.into()),
+                false => Ok(document),
+            }
+        })
     } else {
         Err(Fault::PartOfScreen.into())
     }))
+}
+
+/// Whether a goal piece may be standing on a gate: none is drawn though the screen mentions them, or
+/// the piece is next to one that is drawn.
+fn may_hide_a_gate(layout: &Layout, mentions_gates: bool) -> bool {
+    let gates: Vec<_> =
+        layout.cells().filter(|&cell| layout.tile(cell) == Some(Tile::Gate)).collect();
+    let is_under_a_goal_piece = |cell: Cell| {
+        layout.start().occupant(layout, cell).is_some_and(|id| layout.piece(id).goal.is_some())
+    };
+    let mut beside = gates.iter().flat_map(|gate| Direction::ALL.map(|way| gate.toward(way)));
+    (mentions_gates && gates.is_empty()) || beside.any(is_under_a_goal_piece)
 }
 
 struct Drawing {

@@ -3,7 +3,8 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::formats::{self, Fault, Form, grid, read};
+use crate::catalog::Level;
+use crate::formats::{self, Convention, Fault, Form, grid, read};
 use crate::puzzle::{Cell, Counts, Layout, Metric, PieceId};
 use crate::solver::{self, Budget, Length};
 use crate::testing::{self, layout};
@@ -29,7 +30,6 @@ fn the_forms_of_courses_and_other_games_give_their_known_answers() {
         ("2113/2113/4665/4775/7007", [81, 116]),
         ("211./211./22<>/^^^^/vvvv", [72, 103]),
         (".11./.11./.<>./..../....", [2, 6]),
-        ("3110/3110/4444/2222/2222", [66, 96]),
         ("2552/2552/2332/2112/1001", [81, 116]),
         ("5 4/2113/2113/4556/4786/900a", [81, 116]),
         ("4x5 classic/BAAC/BAAC/DEEF/DGHF/I..J", [81, 116]),
@@ -107,25 +107,32 @@ fn cars_go_only_lengthwise() {
 }
 
 #[test]
-fn two_readings_are_both_shown_until_one_is_chosen() {
+fn a_declared_form_settles_a_doubt_and_refuses_other_forms() {
     let doubtful = "1220/1220/1100/0000/0000";
-    let Fault::TwoReadings(both) = fault(doubtful) else { panic!("{:?}", fault(doubtful)) };
-    for (form, shown) in *both {
-        let chosen = formats::read_as(doubtful, Some(form), &|_| None).unwrap().layout;
-        assert_eq!(chosen.fingerprint(), layout(&shown).fingerprint());
-    }
-    assert!(matches!(fault("0110/0110/2222/2222/0000"), Fault::TwoReadings(_)));
+    assert!(matches!(fault(doubtful), Fault::Doubt(_)));
     let pieces = |keys: &str| layout(&format!("grid = '{doubtful}'\n{keys}")).pieces().count();
     assert_eq!([pieces(""), pieces("format = 'shapes'")], [2, 5]);
-    let refusal = formats::read_as(CLASSIC, Some(Form::Gnome), &|_| None).unwrap_err();
+    let gnome = Convention { form: Some(Form::Gnome), ..Convention::default() };
+    let refusal = formats::read_as(CLASSIC, &gnome, &|_| None).unwrap_err();
     assert_eq!(refusal.fault, Fault::NotInForm(Form::Gnome));
+}
+
+#[test]
+fn a_screen_on_which_a_piece_may_hide_a_gate_is_refused() {
+    let screen = |text: &str| view::preview(Level::practice(read(text).unwrap()));
+    for hidden in ["A../... goal: .../..A floor: -../...", "A-./... goal: .../..A floor: --./..."] {
+        assert_eq!(fault(&screen(hidden)), Fault::HiddenGate, "{hidden}");
+    }
+    let clear = "A.-/... goal: .../..A";
+    assert_eq!(layout(&screen(clear)).fingerprint(), layout(clear).fingerprint());
 }
 
 #[test]
 fn what_is_in_doubt_or_in_no_form_is_refused() {
     for (text, cause) in [
         (",,,/B,A,A,C/B,A,A,C/D,E,E,F/I,,,J/,,,", Fault::BlankRow),
-        ("  AA../  AA../BB../..CC", Fault::Indents),
+        ("  AB../  CD../EE../..FF", Fault::Indents),
+        ("ab /.c#/ d*#", Fault::TitleOrRow),
         ("5 4/BAAC/BAAC/DEEF/G..H", Fault::WrongSize(4)),
         ("5 4/BAAC/BAAC/DEEF/DGH/I..J", Fault::Ragged { row: 4, cells: 3, width: 4 }),
         ("<board><piece x=\"1\" y=\"0\" w=\"2\" h=\"2\"/></board>", Fault::UnknownForm),
@@ -203,7 +210,7 @@ fn in_every_form(layout: &Layout) -> Vec<Vec<String>> {
         rows(layout, ".", "", arrow),
         view::picture(layout, &[]).lines().map(str::to_owned).collect(),
     ];
-    // These two are sure only with the traditional count of pieces.
+    // Course digits have a digit for each of five dominoes.
     if layout.pieces().filter(|&(id, _)| is_domino(id)).count() == 5 {
         forms.push(rows(layout, "0", "", course));
         forms.push(rows(layout, "0", "", |id, _| named(id, ["4", "2", "3", "1"])));

@@ -4,6 +4,7 @@
 
 mod contests;
 mod export;
+mod folder;
 mod moderation;
 mod orders;
 mod plays;

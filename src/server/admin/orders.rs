@@ -10,8 +10,7 @@ use tokio::task::block_in_place;
 
 use super::contests::ContestOrder;
 use super::moderation::{delete_player, impose, kick, lift, player, rename, reports, reset_key};
-use super::{Outcome, export, plays, status};
-use crate::catalog::Verdict;
+use super::{Outcome, export, folder, plays, status};
 use crate::lobby::Notice;
 use crate::model::{Account, Grade, LevelKey, Penalty};
 use crate::server::Reload;
@@ -22,9 +21,9 @@ use crate::units;
 
 #[derive(Debug, Subcommand, Serialize, Deserialize)]
 pub enum Order {
-    /// Show counts, the state of storage, and bans and mutes
+    /// Show counts, the state of storage, bans and mutes, and files that were not loaded
     Status,
-    /// Read the config folder now, apply changed limits, and print each file's verdict
+    /// Read the config folder now, apply changed limits, and print what has changed and what is wrong
     Reload,
     /// List who is connected, with addresses
     Who,
@@ -91,10 +90,11 @@ impl Order {
     pub(super) async fn carry_out(&self, controls: &Controls) -> anyhow::Result<Outcome> {
         let services = &*controls.services;
         let text = match self {
-            Self::Status => return status::summary(services, controls.started).await,
+            Self::Status => return status::summary(controls).await,
             Self::Reload => {
                 services.lobby.ask_for_reloads();
-                return Ok(reloaded(&controls.reload.run().await));
+                let reloaded = controls.reload.run().await?;
+                return Ok(folder::reloaded(&reloaded, &controls.reload));
             }
             Self::Who => return Ok(block_in_place(|| status::who(services))),
             Self::Export { contest: None, as_json } => export::results(services, *as_json).await,
@@ -126,13 +126,6 @@ impl Order {
         };
         text.map(Outcome::done)
     }
-}
-
-fn reloaded(verdicts: &[Verdict]) -> Outcome {
-    let lines: Vec<_> = verdicts.iter().map(|(Ok(line) | Err(line))| line.as_str()).collect();
-    let refused: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.clone().err()).collect();
-    Outcome { is_success: refused.is_empty(), ..Outcome::done(lines.join("\n")) }
-        .with("refused", refused)
 }
 
 async fn remove_score(services: &Services, name: &str, layout: &str) -> anyhow::Result<String> {

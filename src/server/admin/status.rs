@@ -1,10 +1,10 @@
 //! What the admin is told of the running server.
 
-use std::time::Instant;
-
 use serde_json::json;
 
 use super::Outcome;
+use super::folder::Faults;
+use super::orders::Controls;
 use crate::lobby::{Visitor, Visitors};
 use crate::log;
 use crate::model::{Sanction, ServerId};
@@ -24,10 +24,12 @@ pub fn who(services: &Services) -> Outcome {
     Outcome::done(text).with("rows", rows.iter().map(object).collect::<Vec<_>>())
 }
 
-pub async fn summary(services: &Services, started: Instant) -> anyhow::Result<Outcome> {
-    let Services { clock, lobby, catalog, leaderboard, store, .. } = services;
+pub(super) async fn summary(
+    Controls { services, reload, started }: &Controls,
+) -> anyhow::Result<Outcome> {
+    let Services { clock, lobby, catalog, leaderboard, store, .. } = &**services;
     let (census, trouble) = (leaderboard.census().await?, store.trouble());
-    let (version, uptime) = (env!("CARGO_PKG_VERSION"), (clock.now().steady - started).as_secs());
+    let (version, uptime) = (env!("CARGO_PKG_VERSION"), (clock.now().steady - *started).as_secs());
     let counts = [
         ("connected", lobby.connected_anywhere()),
         ("races", lobby.races().len()),
@@ -58,6 +60,8 @@ pub async fn summary(services: &Services, started: Instant) -> anyhow::Result<Ou
     for sanction in &sanctions {
         lines.push(format!("{}: {}{}", sanction.penalty.word(), sanction.label, sanction.until()));
     }
+    let faults = Faults::new(&catalog.snapshot().findings, reload);
+    lines.extend(faults.lines(1));
 
     let sanction = |Sanction { penalty, label, ends, .. }: &Sanction| {
         let ends = ends.map(|ends| ends.to_string());
@@ -68,7 +72,8 @@ pub async fn summary(services: &Services, started: Instant) -> anyhow::Result<Ou
         object["silent_seconds"] = age.as_secs().into();
         object
     };
-    let outcome = Outcome::done(lines.join("\n"))
+    let outcome = faults
+        .add_fields(Outcome::done(lines.join("\n")))
         .with("version", version)
         .with("uptime_seconds", uptime)
         .with("storage_trouble", trouble)

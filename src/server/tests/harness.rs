@@ -135,6 +135,14 @@ impl InProcess {
         assert!(outcome.is_success, "{}", outcome.text);
     }
 
+    /// Writes a file in `layouts`, and waits until it is offered.
+    pub fn add_layout(&self, file: &str, layout: &str) {
+        let layouts = self.folder.path().join("config/layouts");
+        std::fs::create_dir_all(&layouts).unwrap();
+        std::fs::write(layouts.join(file), layout).unwrap();
+        self.admin("reload");
+    }
+
     pub fn program(&self) -> Client {
         Client::program(self.address)
     }

@@ -8,6 +8,7 @@ mod contests;
 mod database;
 mod faults;
 mod harness;
+mod new_levels;
 mod time;
 mod trials;
 mod two_servers;

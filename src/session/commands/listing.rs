@@ -11,6 +11,8 @@ use crate::text::Plain;
 
 /// Each is looked for in every layout.
 const MAX_WORDS: usize = 8;
+/// The words that ask for the levels which have been added lately.
+const NEW: [&str; 3] = ["new", "新", "新关卡"];
 /// Looking through this many is paid for as one step of a game.
 const LEVELS_A_STEP: usize = 64;
 
@@ -35,17 +37,21 @@ pub async fn list(cx: Context<'_>, viewer: PlayerId, typed: &str, mode: Mode) ->
         words.drain(..count);
         Some(pack)
     });
+    let count = words.len();
+    words.retain(|word| !NEW.contains(&word.as_str()));
+    let wants_new = words.len() < count;
     let selection = match pack {
         Some(_) => Selection::OnePack,
         None if asked.is_empty() => Selection::Overview,
         None if ["packs", "pack", "关卡包"].contains(&&*asked) => Selection::Packs,
+        None if wants_new && words.is_empty() => Selection::New,
         None => Selection::Matches,
     };
     let places = match selection {
         Selection::Packs => 0..0,
         Selection::OnePack => snapshot.range_of(pack.map(|pack| &**pack)),
         Selection::Overview if mode == Mode::Text || pictured.is_some() => snapshot.range_of(None),
-        Selection::Overview | Selection::Matches => 0..snapshot.levels.len(),
+        Selection::Overview | Selection::Matches | Selection::New => 0..snapshot.levels.len(),
     };
 
     let bands: Vec<_> = words.iter().filter_map(|word| arguments::difficulty(word)).collect();
@@ -53,7 +59,8 @@ pub async fn list(cx: Context<'_>, viewer: PlayerId, typed: &str, mode: Mode) ->
     let sought: Vec<_> = words.iter().map(|word| letters(word)).collect();
     let fits = |&place: &usize| {
         let optimum = snapshot.levels[place].difficulty();
-        (bands.is_empty() || bands.iter().any(|band| band.contains(&optimum)))
+        (!wants_new || snapshot.is_new(place, cx.now.wall))
+            && (bands.is_empty() || bands.iter().any(|band| band.contains(&optimum)))
             && sought.iter().all(|word| !word.is_empty() && snapshot.mentions(place, word))
     };
     let bests = cx.services.leaderboard.fewest_moves(viewer).await?;
@@ -73,7 +80,9 @@ pub async fn list(cx: Context<'_>, viewer: PlayerId, typed: &str, mode: Mode) ->
     };
     let packs = match selection {
         Selection::Overview | Selection::Packs => snapshot.packs.iter().map(pack_row).collect(),
-        Selection::OnePack | Selection::Matches => pack.into_iter().map(pack_row).collect(),
+        Selection::OnePack | Selection::Matches | Selection::New => {
+            pack.into_iter().map(pack_row).collect()
+        }
     };
     let rows = places.filter(fits).map(row).collect();
     Ok(Reply::Layouts(Box::new(Listing {

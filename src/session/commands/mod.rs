@@ -212,7 +212,7 @@ pub fn greeting(services: &Services, player: &Player) -> GameReply {
     let (snapshot, now) = (services.catalog.snapshot(), services.clock.now().wall);
     GameReply::Greeting {
         name: player.account.name.clone(),
-        motd: Arc::clone(&snapshot.motd),
+        motd: snapshot.motd.clone(),
         easiest: snapshot.easiest(),
         contest: services.contests.unended(now).map(Box::new),
     }

@@ -1,5 +1,7 @@
 //! What a player has missed, and messages for those who are away.
 
+use std::sync::Arc;
+
 use super::{company, contests, tour};
 use crate::catalog::Level;
 use crate::clock::DAY;
@@ -28,6 +30,11 @@ pub async fn gather(
     let snapshot = services.catalog.snapshot();
     let bests = services.leaderboard.fewest_moves(id).await?;
     let next = tour::tally(cx, player, in_hand).await?.next;
+    let is_news = |&(place, level): &(usize, &Arc<Level>)| {
+        snapshot.is_new(place, cx.now.wall)
+            && level.key().is_none_or(|key| !bests.contains_key(&key))
+    };
+    let new_levels = snapshot.levels.iter().enumerate().filter(is_news).count();
     let streak = services.leaderboard.stats(snapshot, id, today).await?.daily_streak;
     let read_since = (scope == Scope::Recent).then(|| cx.now.wall - DAY);
     let letters = services.store.news(id, cx.now.wall, read_since).await?;
@@ -45,6 +52,7 @@ pub async fn gather(
             .map(|grade| bests.contains_key(&LevelKey::Daily(grade.on(today)))),
         streak,
         next,
+        new_levels,
         missed: notices
             .into_iter()
             .filter(|notice| player.wants(notice))

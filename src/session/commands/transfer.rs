@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Awaited, levels};
-use crate::formats::{self, Fault, ReadError, code, grid, positions, save, source};
+use crate::formats::{self, Convention, Fault, ReadError, code, grid, positions, save, source};
 use crate::puzzle::Layout;
 use crate::session::play::Play;
 use crate::session::{Answer, Command, Context, Form, Refusal, Reply};
@@ -72,7 +72,8 @@ pub(super) async fn read(cx: Context<'_>, text: &str) -> Result<Play, Refusal> {
     let known = |id: &str| snapshot.find(id).map(|level| Layout::clone(level.layout()));
     let unreadable =
         |error: ReadError| Refusal::BadLayout { place: error.place(text), fault: error.fault };
-    let mut document = formats::read_as(text, None, &known).map_err(unreadable)?;
+    let mut document =
+        formats::read_as(text, &Convention::default(), &known).map_err(unreadable)?;
     let game = document.game.take();
     let level = levels::practice(cx, document).await?;
     Ok(match game {

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::*;
-use crate::catalog::folder::SHIPPED;
+use crate::catalog::built_in;
 use crate::formats;
 use crate::model::Grade;
 use crate::puzzle::Metric;
@@ -67,8 +67,9 @@ fn boards_of_one_length_differ_in_hardness() {
 
 #[test]
 fn no_shipped_level_and_no_random_board_is_within_reach_of_a_dealt_one() {
-    let files = SHIPPED.get_dir("layouts").unwrap().files();
-    let shipped = files.map(|file| formats::read(file.contents_utf8().unwrap()).unwrap().layout);
+    let files = built_in::levels().filter(|(name, _)| name.folder.pack.is_none());
+    let shipped =
+        files.map(|(_, file)| formats::read(str::from_utf8(file).unwrap()).unwrap().layout);
     let random = (1..60)
         .map(|moves| generate_practice(Length::nearest(moves), moves.into(), &budget()).unwrap());
     let deck = Deck::get();

@@ -1,5 +1,7 @@
 //! What is known of a layout apart from its results.
 
+use sqlx::AssertSqlSafe;
+
 use super::{Intent, Transaction, sql};
 use crate::clock::Timestamp;
 use crate::model::{Fewest, Plays};
@@ -31,6 +33,31 @@ impl Intent for KeepOptima {
             transaction.execute(query).await?;
         }
         Ok(())
+    }
+}
+
+/// Records when some boards were first offered as levels, unless another server has done so.
+pub struct NoteArrivals(pub Vec<Fingerprint>, pub Timestamp);
+
+impl NoteArrivals {
+    /// The most boards in one intent, which is one statement with a parameter for each.
+    pub const MOST: usize = 500;
+}
+
+impl Intent for NoteArrivals {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let Self(boards, at) = self;
+        let rows: Vec<_> =
+            (2..).zip(boards).map(|(number, _)| format!("(${number}, $1)")).collect();
+        let insert = format!(
+            "INSERT INTO arrivals (board, offered_at) VALUES {} ON CONFLICT DO NOTHING",
+            rows.join(", ")
+        );
+        let query = sqlx::query(AssertSqlSafe(insert)).persistent(false).bind(at.0);
+        let query = boards.iter().fold(query, |query, board| query.bind(board.to_string()));
+        transaction.execute(query).await.map(drop)
     }
 }
 

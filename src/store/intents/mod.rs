@@ -34,7 +34,7 @@ pub use guests::KeepGuest;
 pub use host_keys::ProposeHostKey;
 pub use housekeeping::{ExpireGuests, RenewNameKeys, Trim};
 pub(super) use layouts::{AddPlays, UNSOLVABLE};
-pub use layouts::{KeepOptima, KeepWay};
+pub use layouts::{KeepOptima, KeepWay, NoteArrivals};
 pub use leagues::{HoldSprint, MarkBot, RecordSprint, RemoveFeats};
 pub use letters::{KeepLists, MarkRead, Post};
 pub use login::{Arrival, LogIn};

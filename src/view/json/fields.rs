@@ -267,6 +267,8 @@ pub struct News {
     daily_streak: usize,
     /// What `next` would start.
     next_layout: Option<String>,
+    /// How many of the levels that `layouts new` lists the player has yet to solve.
+    new_layouts: usize,
 }
 
 impl News {
@@ -278,6 +280,7 @@ impl News {
             easy_daily_solved,
             daily_streak: news.streak,
             next_layout: news.next.as_ref().map(|title| title.id.to_string()),
+            new_layouts: news.new_levels,
         }
     }
 }

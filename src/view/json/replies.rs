@@ -141,7 +141,9 @@ impl Fields {
         const PICTURES_A_PAGE: usize = 60;
         let (mut rows, packs) =
             (rows.iter().collect::<Vec<_>>(), packs.iter().map(Into::into).collect());
-        if *selection != Selection::OnePack {
+        let is_one_course = *selection == Selection::OnePack
+            || (*selection == Selection::Overview && *has_pictures);
+        if !is_one_course {
             rows.sort_by_cached_key(|row| row.level.difficulty());
         }
         if !has_pictures {

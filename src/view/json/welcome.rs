@@ -6,7 +6,7 @@ use super::contests::Contest;
 use super::fields::News;
 use super::game::Game;
 use super::rows::Race;
-
+use crate::model::Lang;
 use crate::session;
 use crate::view::voice::Voice;
 
@@ -28,7 +28,9 @@ pub struct Welcome {
     seconds: Option<u64>,
     /// One that is open or coming.
     contest: Option<Contest>,
+    /// The message of the day, and the same for a reader of Chinese.
     motd: Vec<String>,
+    motd_zh: Vec<String>,
     /// The layout to suggest to a newcomer.
     easiest: Option<String>,
     #[serde(flatten)]
@@ -48,7 +50,8 @@ impl Welcome {
             race: welcome.race.as_ref().map(Into::into),
             seconds: welcome.race_left.map(|left| left.as_secs()),
             contest: welcome.contest.as_ref().map(Into::into),
-            motd: welcome.motd.to_vec(),
+            motd: welcome.motd.lines(Lang::En).to_vec(),
+            motd_zh: welcome.motd.lines(Lang::Zh).to_vec(),
             easiest: welcome.easiest.as_ref().map(ToString::to_string),
             news: welcome.news.as_ref().map(|news| News::new(news, voice)).unwrap_or_default(),
         }

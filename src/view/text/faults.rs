@@ -1,16 +1,31 @@
 //! Why a layout could not be read. The English is the error's own, as logs and the CLI share it.
 
 use crate::formats::source;
-use crate::formats::{Fault, Form};
+use crate::formats::{Doubt, Fault, Form, Question};
 use crate::model::Lang;
 use crate::puzzle::{Cell, LayoutError, MAX_PIECES, MAX_SIDE};
 use crate::view::phrases;
 
 pub fn describe(lang: Lang, fault: &Fault) -> String {
-    match lang {
-        Lang::En => fault.to_string(),
-        Lang::Zh => in_chinese(fault),
+    match (lang, fault) {
+        // A player has no pack.toml, and settles a doubt by writing the board again.
+        (Lang::En, Fault::Doubt(doubt)) => format!(
+            "{}. Write the board that you mean as it is shown here: {}",
+            doubt.question,
+            readings(doubt, "; or ")
+        ),
+        (Lang::En, Fault::NoGoalCar(row)) => {
+            format!(
+                "these are cars, but none lies along the exit row, which is row {row}; write a goal"
+            )
+        }
+        (Lang::En, _) => fault.to_string(),
+        (Lang::Zh, _) => in_chinese(fault),
     }
+}
+
+fn readings(doubt: &Doubt, separator: &str) -> String {
+    doubt.readings.iter().map(|(_, grid)| grid.as_str()).collect::<Vec<_>>().join(separator)
 }
 
 fn at(cell: Cell) -> String {
@@ -25,15 +40,32 @@ fn in_chinese(fault: &Fault) -> String {
         }
         Fault::BoardSize => format!("boardSize 应是行数和列数，各在 1 到 {MAX_SIDE} 之间"),
         Fault::EscapePoint => "escapePoint 让第一枚棋子超出了棋盘，请写它左上角的行和列".into(),
-        Fault::Encoding => "这不是 UTF-8、UTF-16 或 GBK 文本".into(),
+        Fault::Encoding { encoding, line } => {
+            format!("第 {line} 行不是 {encoding} 文本，请另存为 UTF-8")
+        }
         Fault::Empty => "没有找到棋盘，请按 BAAC/BAAC/DEEF/DGHF/I..J 的样子逐行书写".into(),
         Fault::UnknownForm => format!(
             "无法识别这种写法。能识别的有 {}，最简单的是 BAAC/BAAC/DEEF/DGHF/I..J 这样的棋盘",
             Form::list()
         ),
         Fault::NotInForm(form) => format!("这不是 '{}' 写法，请换一种，或者不指定", form.word()),
-        Fault::TwoReadings(both) => {
-            format!("有两种读法：{}，或者 {}。请照着其中一种重写", both[0].1, both[1].1)
+        Fault::Doubt(doubt) => {
+            let question = match doubt.question {
+                Question::Pieces => "分不清哪些格子属于同一枚棋子",
+                Question::Cars => "分不清哪辆车要开出去，或哪些格子是墙",
+                Question::Indents => "各行的缩进不一样；如果空白不是格子，请对齐各行",
+            };
+            format!("{question}。请照着想要的读法重写：{}", readings(doubt, "；或者 "))
+        }
+        Fault::LegendShape(symbol, role, cell) => {
+            format!("legend 说 '{symbol}' 是 {}，但{}放不下这样的棋子", role.word(), at(*cell))
+        }
+        Fault::LegendGoal(symbol) => {
+            format!("'{symbol}' 不能作目标棋子：它应是 2x2 的棋子，或一辆横放的车")
+        }
+        Fault::NoGoalCar(row) => format!("出口在第 {row} 行，但这一行没有横放的车；请写出目标图"),
+        Fault::HiddenGate => {
+            "棋子下面可能压着一道门；请在游戏里输入 \"导出\"，再用导出的内容".into()
         }
         Fault::SeveralBoards(boards) => format!("这里有 {boards} 个棋局，请一次给一个"),
         Fault::WrongSize(rows) => format!("这个尺寸与下面的 {rows} 行不符，请改正其中之一"),

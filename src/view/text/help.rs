@@ -157,8 +157,8 @@ fn entry(lang: Lang, verb: Verb) -> String {
         ),
         Verb::Layouts => tr!(
             lang,
-            "[PACK] [easy|medium|hard] [WORDS] [PAGE]: Lists the layouts from easy to hard, with your best; * marks a perfect one. WORDS are looked for in ids, names and authors. \"layouts packs\" lists the packs.",
-            "[包名] [简单|中等|困难] [关键词] [页码]: 从易到难列出关卡和你的最佳成绩，* 表示已达最优。关键词可查找代号、名称和作者。输入 \"关卡 关卡包\" 可列出关卡包。"
+            "[PACK|new] [easy|medium|hard] [WORDS] [PAGE]: Lists the layouts from easy to hard, with your best; * marks a perfect one. WORDS are looked for in ids, names and authors. \"layouts packs\" lists the packs, and \"layouts new\" the levels added lately.",
+            "[包名|新] [简单|中等|困难] [关键词] [页码]: 从易到难列出关卡和你的最佳成绩，* 表示已达最优。关键词可查找代号、名称和作者。输入 \"关卡 关卡包\" 可列出关卡包，\"关卡 新\" 可列出最近新增的关卡。"
         ),
         Verb::Play => tr!(
             lang,

@@ -1,6 +1,7 @@
 //! The lists of layouts and of packs.
 
 use super::tables::page_footer;
+use crate::catalog::NEW_FOR_DAYS;
 use crate::model::Lang;
 use crate::puzzle::Metric;
 use crate::session::{LevelRow, Listing, PackRow, Selection};
@@ -31,6 +32,12 @@ pub fn list(
             page,
             "\"play ID\" starts one; its number or name works too.",
             "输入 \"玩 序号\" 开始，代号或名称也可以。"
+        );
+    } else if *selection == Selection::New {
+        say!(
+            page,
+            "No level has been added in the last {NEW_FOR_DAYS} days. \"layouts\" lists them all.",
+            "最近 {NEW_FOR_DAYS} 天没有新关卡。输入 \"关卡\" 可查看全部。"
         );
     } else if *selection != Selection::Overview {
         say!(

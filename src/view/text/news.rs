@@ -36,12 +36,26 @@ pub fn letter(page: &mut Page<'_>, Letter { from, content, .. }: &Letter) {
     }
 }
 
-/// The first `most` of what was missed.
-pub fn missed(page: &mut Page<'_>, News { missed, .. }: &News, most: usize) {
+/// Writes up to `most` lines of news: what was missed, and then that there are new levels.
+pub fn missed(page: &mut Page<'_>, News { missed, new_levels, .. }: &News, most: usize) {
     for event in missed.iter().take(most) {
         events::words(page, event);
     }
-    if let more @ 1.. = missed.len().saturating_sub(most) {
+    match new_levels {
+        _ if missed.len() >= most => {}
+        0 => {}
+        1 => say!(
+            page,
+            "* There is a new level. \"layouts new\" shows it.",
+            "* 有 1 个新关卡。输入 \"关卡 新\" 查看。"
+        ),
+        _ => say!(
+            page,
+            "* There are {new_levels} new levels. \"layouts new\" lists them.",
+            "* 有 {new_levels} 个新关卡。输入 \"关卡 新\" 查看。"
+        ),
+    }
+    if let more @ 1.. = (missed.len() + usize::from(*new_levels > 0)).saturating_sub(most) {
         say!(page, "\"news\" has {more} more.", "还有 {more} 条，输入 \"消息\" 查看。");
     }
 }

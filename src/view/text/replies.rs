@@ -14,7 +14,7 @@ use crate::view::page::{Page, say};
 pub fn write(page: &mut Page<'_>, boards: &mut BoardWriter, reply: &Reply) {
     if let Reply::Game(game, reply) = reply {
         if let GameReply::Greeting { name, motd, .. } = reply {
-            play::welcome(page, name, motd);
+            play::welcome(page, name, motd.lines(page.voice.lang));
         }
         if shows_board(reply) {
             boards.draw(page, board_after(game, reply));

@@ -39,6 +39,7 @@ impl Stage {
         let config = folder.path().join("config");
         write(&config, "server.toml", format!("lang = '{}'\n{settings}", variant.lang));
         write(&config, "motd.txt", "A message of the day.");
+        write(folder.path(), OWN_LEVELS_ONLY.0, OWN_LEVELS_ONLY.1);
         for (id, layout) in LAYOUTS {
             write(&config, &format!("layouts/{id}.toml"), layout);
         }

@@ -11,6 +11,8 @@ import { stars } from "./ending.js";
 
 /** In milliseconds, from the last key to the search. */
 const TYPING = 250;
+/** The word for which `layouts` lists the levels that have been added lately. */
+const NEW = "new";
 
 /** @type {(level: Level) => HTMLElement} */
 export function tile(level) {
@@ -26,8 +28,8 @@ export function tile(level) {
   return h("li", {}, h("a", { class: "tile", href: path("play", id) }, content));
 }
 
-/** @type {(packs: Pack[], chosen: string) => HTMLElement[]} */
-function tabs(packs, chosen) {
+/** @type {(packs: Pack[], newLevels: number, chosen: string) => HTMLElement[]} */
+function tabs(packs, newLevels, chosen) {
   const main = h(
     "a",
     { href: "/levels", "aria-current": !chosen && "page" },
@@ -43,7 +45,15 @@ function tabs(packs, chosen) {
       h("small", {}, `${pack.solved}/${pack.layouts}`),
     );
   });
-  return [main, ...others];
+  if (newLevels === 0 || packs.some((pack) => pack.id === NEW)) return [main, ...others];
+  const recent = h(
+    "a",
+    { href: path("levels", NEW), "aria-current": chosen === NEW && "page" },
+    t("New", "新关卡"),
+    " ",
+    h("small", {}, `${newLevels}`),
+  );
+  return [main, recent, ...others];
 }
 
 /** @type {(pack: string) => Screen} */
@@ -83,7 +93,9 @@ export function levels(pack) {
     clearTimeout(timer);
     timer = setTimeout(() => load(1), TYPING);
   });
-  ask("layouts packs").then((reply) => fill(packs, tabs(reply.packs ?? [], pack)));
+  Promise.all([ask("layouts packs"), ask(`layouts pictures ${NEW}`)]).then(([all, recent]) =>
+    fill(packs, tabs(all.packs ?? [], recent.layouts ?? 0, pack)),
+  );
   load(1).then(() => scrollTo(0, history.state?.scroll ?? 0));
 
   const extras = row(

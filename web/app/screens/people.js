@@ -98,7 +98,8 @@ function everyone() {
   };
   const timer = setInterval(() => link.isUp && !document.hidden && load(), REFRESH);
   load();
-  const motd = state.motd.length > 0 && h("p", { class: "faint" }, state.motd.join(" "));
+  const greeting = t(...state.motd);
+  const motd = greeting !== "" && h("p", { class: "faint" }, greeting);
   const cards = h("div", { class: "cards" }, chat, card(t("Here now", "在线玩家"), total, list));
   const element = h("div", { class: "page wide" }, h("h1", {}, t("People", "玩家")), motd, cards);
   return { element, update, leave: () => clearInterval(timer) };

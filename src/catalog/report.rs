@@ -1,0 +1,98 @@
+//! What the admin is told about the config folder: its faults, and what has changed in it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::Snapshot;
+use super::name::FileName;
+use crate::model::LevelId;
+
+/// What is wrong in the config folder. Each line names a file, the cause and the way on.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Findings {
+    /// The faults of each file that is refused, wholly or in part.
+    pub refused: Vec<Vec<String>>,
+    /// The files that look like layouts and are not read.
+    pub passed_over: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// The answer to a request to read the config folder.
+pub struct Report {
+    pub snapshot: Arc<Snapshot>,
+    /// How many of the snapshot's levels are built in.
+    pub built_in: usize,
+    /// What differs from the last report, or from the start. A change is usually live well before
+    /// the admin asks.
+    pub changes: Vec<Change>,
+    /// The manifests and greeting files that differ in the same way.
+    pub other_files: Vec<String>,
+}
+
+/// The levels of one file, or all the built-in ones, that have changed in one way.
+pub struct Change {
+    pub kind: ChangeKind,
+    /// The file, or `None` for built-in levels.
+    pub file: Option<FileName>,
+    pub ids: Vec<LevelId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ChangeKind {
+    Added,
+    Changed,
+    Removed,
+}
+
+/// A record of what is offered, for a later one to be compared with.
+#[derive(Default)]
+pub(super) struct Inventory {
+    /// Each level's file unless it is built in, and a hash of all that players see of it.
+    pub levels: HashMap<LevelId, (Option<FileName>, u64)>,
+    /// A hash of each manifest and greeting file, by its name.
+    pub other_files: BTreeMap<String, u64>,
+}
+
+impl ChangeKind {
+    pub const ALL: [Self; 3] = [Self::Added, Self::Changed, Self::Removed];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Changed => "changed",
+            Self::Removed => "removed",
+        }
+    }
+}
+
+impl Inventory {
+    /// Describes `snapshot`, of which this is the inventory, by how it differs from `earlier`.
+    pub fn report(&self, earlier: &Self, snapshot: Arc<Snapshot>) -> Report {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (id, (file, hash)) in &self.levels {
+            let kind = match earlier.levels.get(id) {
+                None => ChangeKind::Added,
+                Some((_, before)) if before != hash => ChangeKind::Changed,
+                Some(_) => continue,
+            };
+            groups.entry((kind, file)).or_default().push(id.clone());
+        }
+        for (id, (file, _)) in
+            earlier.levels.iter().filter(|(id, _)| !self.levels.contains_key(*id))
+        {
+            groups.entry((ChangeKind::Removed, file)).or_default().push(id.clone());
+        }
+        let change = |((kind, file), mut ids): ((_, &Option<FileName>), Vec<LevelId>)| {
+            ids.sort_by(|a, b| (a.as_str().len(), a).cmp(&(b.as_str().len(), b)));
+            Change { kind, file: file.clone(), ids }
+        };
+        let gone = earlier.other_files.keys().filter(|name| !self.other_files.contains_key(*name));
+        let differ = |name: &&String| self.other_files.get(*name) != earlier.other_files.get(*name);
+        Report {
+            snapshot,
+            built_in: self.levels.values().filter(|(file, _)| file.is_none()).count(),
+            changes: groups.into_iter().map(change).collect(),
+            other_files: self.other_files.keys().filter(differ).chain(gone).cloned().collect(),
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! A legend, which declares what the symbols of a board stand for: `big=1, wide=2, empty=0`.
+//!
+//! An admin writes one to settle a doubt. The readers also use legends to describe the readings that
+//! they consider, so a refusal can print the line that selects each.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use super::picture::Picture;
+use super::{Document, Fault, ReadError};
+use crate::puzzle::{Cell, Shape};
+use crate::text::{self, Plain};
+
+/// The word that stands for a space, which cannot be written as a symbol.
+const BLANK: &str = "blank";
+/// Twice the number of pieces that a board may have, which bounds the work of applying a legend.
+const MAX_SYMBOLS: usize = 256;
+
+/// What a symbol stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    Big,
+    Wide,
+    Tall,
+    Single,
+    Empty,
+    Wall,
+    /// The piece that must get out. Its symbol may have one of the other roles as well.
+    Goal,
+}
+
+impl Role {
+    const ALL: [Self; 7] =
+        [Self::Big, Self::Wide, Self::Tall, Self::Single, Self::Empty, Self::Wall, Self::Goal];
+    /// The roles that cut a symbol's cells into pieces of one shape.
+    pub const SHAPES: [Self; 4] = [Self::Big, Self::Wide, Self::Tall, Self::Single];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Big => "big",
+            Self::Wide => "wide",
+            Self::Tall => "tall",
+            Self::Single => "single",
+            Self::Empty => "empty",
+            Self::Wall => "wall",
+            Self::Goal => "goal",
+        }
+    }
+
+    fn shape(self) -> Option<Shape> {
+        match self {
+            Self::Big => Some(Shape::rectangle(2, 2)),
+            Self::Wide => Some(Shape::rectangle(1, 2)),
+            Self::Tall => Some(Shape::rectangle(2, 1)),
+            Self::Single => Some(Shape::rectangle(1, 1)),
+            Self::Empty | Self::Wall | Self::Goal => None,
+        }
+    }
+}
+
+/// Symbols with their roles, in the order of the roles. A blank cell's symbol is the empty string.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Legend(Vec<(Role, String)>);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LegendError {
+    #[error(
+        "'{0}' is not ROLE=SYMBOL; a legend looks like \"big=1, wide=2, tall=3, single=4, empty=0\""
+    )]
+    NotAnEntry(Plain),
+    #[error("'{0}' is no role of a legend; use big, wide, tall, single, empty, wall or goal")]
+    UnknownRole(Plain),
+    #[error("the legend makes '{0}' both {first} and {second}; keep one", first = .1.word(), second = .2.word())]
+    TwoRoles(Plain, Role, Role),
+    #[error("the legend has more than {MAX_SYMBOLS} symbols; list only those that are in doubt")]
+    TooLong,
+}
+
+impl Legend {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Returns this legend with one more entry.
+    pub fn with(mut self, role: Role, symbol: &str) -> Self {
+        if !self.symbols(role).any(|known| known == symbol) {
+            let end = self.0.partition_point(|(known, _)| *known <= role);
+            self.0.insert(end, (role, symbol.to_owned()));
+        }
+        self
+    }
+
+    pub fn symbols(&self, role: Role) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |(own, _)| *own == role).map(|(_, symbol)| symbol.as_str())
+    }
+
+    /// The role of `symbol`, leaving aside whether it is the goal.
+    pub fn role(&self, symbol: &str) -> Option<Role> {
+        let entry = self.0.iter().find(|(role, known)| *role != Role::Goal && known == symbol);
+        entry.map(|&(role, _)| role)
+    }
+
+    /// Whether the legend gives a shape to any symbol that `picture` uses.
+    pub(super) fn gives_shapes_to(&self, picture: &Picture) -> bool {
+        picture
+            .symbols()
+            .any(|(_, symbol)| self.role(symbol).is_some_and(|role| Role::SHAPES.contains(&role)))
+    }
+
+    /// Reads `picture`, in which each symbol that the legend does not mention is one piece.
+    pub(super) fn read(&self, picture: &Picture) -> Result<Document, ReadError> {
+        if self.is_empty() {
+            return picture.clone().document();
+        }
+        let mut respelt = self.respell(picture)?;
+        let goal = picture.symbols().find(|(_, symbol)| self.is_goal(symbol));
+        if let Some((cell, symbol)) = goal.filter(|_| !picture.has_goal()) {
+            if !Shape::of(&picture.cells_of(symbol)).0.is_rectangle(2, 2) {
+                return Err(picture.fault_at(cell, Fault::LegendGoal(Plain::quote(symbol))));
+            }
+            let piece = respelt.symbol(cell).unwrap_or_default().to_owned();
+            respelt = respelt.aiming_at_exit(&piece)?;
+        }
+        respelt.document()
+    }
+
+    pub(super) fn is_goal(&self, symbol: &str) -> bool {
+        self.symbols(Role::Goal).any(|goal| goal == symbol)
+    }
+
+    /// Rewrites `picture` with a symbol for each piece, `.` for an empty cell and `#` for a wall.
+    fn respell(&self, picture: &Picture) -> Result<Picture, ReadError> {
+        let mut symbols = HashMap::new();
+        for role in Role::SHAPES {
+            for cells in self.pieces(picture, role)? {
+                let written = picture.symbol(cells[0]).unwrap_or_default();
+                // A piece that is alone with its letter or number keeps it, as players type that.
+                let is_alone = picture.cells_of(written) == cells
+                    && written.starts_with(|c: char| c.is_ascii_alphanumeric());
+                let symbol = if is_alone { written.to_owned() } else { unique(written, cells[0]) };
+                symbols.extend(cells.into_iter().map(|cell| (cell, symbol.clone())));
+            }
+        }
+        Ok(picture.respelt(|cell, written| match self.role(written) {
+            Some(Role::Empty) => ".".to_owned(),
+            Some(Role::Wall) => "#".to_owned(),
+            _ => symbols.get(&cell).map_or(written, String::as_str).to_owned(),
+        }))
+    }
+
+    /// Cuts the cells that have `role` into pieces of its shape.
+    ///
+    /// Equal rectangles fill an area in one way at most, as the first cell left must be a corner.
+    pub(super) fn pieces(
+        &self,
+        picture: &Picture,
+        role: Role,
+    ) -> Result<Vec<Vec<Cell>>, ReadError> {
+        let Some(shape) = role.shape() else { return Ok(Vec::new()) };
+        let with_role = picture.symbols().filter(|(_, symbol)| self.role(symbol) == Some(role));
+        let mut left: Vec<_> = with_role.map(|(cell, _)| cell).collect();
+        let mut pieces = Vec::new();
+        while let Some(&corner) = left.first() {
+            let cells: Vec<_> = shape.at(corner).collect();
+            if !cells.iter().all(|cell| left.contains(cell)) {
+                let symbol = Plain::quote(picture.symbol(corner).unwrap_or_default());
+                return Err(picture.fault_at(corner, Fault::LegendShape(symbol, role, corner)));
+            }
+            left.retain(|cell| !cells.contains(cell));
+            pieces.push(cells);
+        }
+        Ok(pieces)
+    }
+}
+
+/// Makes a symbol that only the piece at `corner` has. It keeps a Chinese character, to be drawn.
+fn unique(written: &str, corner: Cell) -> String {
+    let glyph = written.chars().next().filter(|&c| text::is_han(c)).unwrap_or('p');
+    let digit = |number: u8| char::from_digit(number.into(), 36).unwrap_or('z');
+    [glyph, digit(corner.row), digit(corner.col)].iter().collect()
+}
+
+impl FromStr for Legend {
+    type Err = LegendError;
+
+    /// A number is one symbol, and any other word is a symbol for each of its characters.
+    fn from_str(written: &str) -> Result<Self, LegendError> {
+        let written: String = text::printable(written).chars().map(text::narrow).collect();
+        let mut legend = Self::default();
+        for entry in written.split([',', ';']).map(str::trim).filter(|entry| !entry.is_empty()) {
+            let (word, symbols) = entry
+                .split_once('=')
+                .filter(|(_, symbols)| !symbols.trim().is_empty() && !lacks_a_comma(symbols))
+                .ok_or_else(|| LegendError::NotAnEntry(Plain::quote(entry)))?;
+            let role = Role::ALL
+                .into_iter()
+                .find(|role| role.word().eq_ignore_ascii_case(word.trim()))
+                .ok_or_else(|| LegendError::UnknownRole(Plain::quote(word)))?;
+            for symbol in symbols.split_whitespace().flat_map(symbols_in) {
+                match legend.role(&symbol) {
+                    Some(other) if other != role && role != Role::Goal => {
+                        return Err(LegendError::TwoRoles(Plain::quote(&symbol), other, role));
+                    }
+                    _ if legend.0.len() == MAX_SYMBOLS => return Err(LegendError::TooLong),
+                    _ => legend = legend.with(role, &symbol),
+                }
+            }
+        }
+        Ok(legend)
+    }
+}
+
+/// Whether the symbols of one entry run on into the next, as in `big=1 wide=2`.
+fn lacks_a_comma(symbols: &str) -> bool {
+    let symbols = symbols.to_ascii_lowercase();
+    Role::ALL.iter().any(|role| symbols.contains(role.word()))
+}
+
+fn symbols_in(word: &str) -> Vec<String> {
+    match word {
+        _ if word.eq_ignore_ascii_case(BLANK) || word.eq_ignore_ascii_case("space") => {
+            vec![String::new()]
+        }
+        _ if word.parse::<i32>().is_ok() => vec![word.to_owned()],
+        _ => word.chars().map(String::from).collect(),
+    }
+}
+
+impl TryFrom<String> for Legend {
+    type Error = LegendError;
+
+    fn try_from(written: String) -> Result<Self, LegendError> {
+        written.parse()
+    }
+}
+
+impl fmt::Display for Legend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entry = |entries: &[(Role, String)]| {
+            let symbols: Vec<_> = entries
+                .iter()
+                .map(|(_, symbol)| if symbol.is_empty() { BLANK } else { symbol })
+                .collect();
+            let are_apart = symbols.iter().any(|symbol| symbol.contains(char::is_numeric))
+                || symbols.iter().any(|symbol| symbol.chars().count() > 1);
+            format!("{}={}", entries[0].0.word(), symbols.join(if are_apart { " " } else { "" }))
+        };
+        let entries: Vec<_> = self.0.chunk_by(|a, b| a.0 == b.0).map(entry).collect();
+        f.write_str(&entries.join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,93 @@
+//! What the admin is told of the config folder, by `reload` and by `status`.
+
+use super::Outcome;
+use crate::catalog::{Change, ChangeKind, Findings, Report};
+use crate::model::LevelId;
+use crate::server::reload::{Reload, Reloaded};
+
+/// More files than this are counted and not listed, so that the summary stays in sight.
+const MAX_CHANGES: usize = 15;
+/// The ids that are listed for one file.
+const MAX_IDS: usize = 3;
+/// The faults of one file that `reload` prints. Its JSON has more.
+const MAX_FAULTS: usize = 3;
+
+/// All that is wrong in the config folder, `server.toml` included.
+pub(super) struct Faults(Findings);
+
+impl Faults {
+    pub fn new(findings: &Findings, reload: &Reload) -> Self {
+        let mut findings = findings.clone();
+        findings.refused.extend(reload.settings_refusal().map(|refusal| vec![refusal]));
+        Self(findings)
+    }
+
+    /// The findings from the least grave to the gravest, with up to `most` faults of each file.
+    pub fn lines(&self, most: usize) -> Vec<String> {
+        let Findings { refused, passed_over, warnings } = &self.0;
+        let mut lines: Vec<_> = warnings.iter().map(|line| format!("warning: {line}")).collect();
+        lines.extend(passed_over.iter().map(|line| format!("passed over: {line}")));
+        for faults in refused {
+            lines.extend(faults.iter().take(most).map(|fault| format!("refused: {fault}")));
+            if faults.len() > most {
+                lines.push("  That file has more faults, which `klotski check` lists.".to_owned());
+            }
+        }
+        lines
+    }
+
+    pub fn add_fields(&self, outcome: Outcome) -> Outcome {
+        outcome
+            .with("refused", self.0.refused.concat())
+            .with("passed_over", self.0.passed_over.clone())
+            .with("warnings", self.0.warnings.clone())
+    }
+}
+
+/// What has changed, then a summary, and last the faults, where they are seen.
+pub(super) fn reloaded(Reloaded { layouts, settings }: &Reloaded, reload: &Reload) -> Outcome {
+    let Report { snapshot, built_in, changes, other_files } = layouts;
+    let faults = Faults::new(&snapshot.findings, reload);
+    let ids = |kind| {
+        let of_kind = changes.iter().filter(move |change| change.kind == kind);
+        of_kind.flat_map(|change| &change.ids).map(ToString::to_string).collect::<Vec<_>>()
+    };
+
+    let mut lines: Vec<_> =
+        changes.iter().take(MAX_CHANGES).map(|change| describe(change, layouts)).collect();
+    if let more @ 1.. = changes.len().saturating_sub(MAX_CHANGES) {
+        lines.push(format!("... and changes in {more} more files"));
+    }
+    lines.extend(other_files.iter().take(MAX_CHANGES).map(|file| format!("changed: {file}")));
+    lines.extend(settings.iter().cloned());
+    let counts = ChangeKind::ALL.map(|kind| format!("{} {}", ids(kind).len(), kind.word()));
+    let offered = snapshot.levels.len();
+    lines.push(format!("Layouts since the last reload or the start: {}.", counts.join(", ")));
+    lines.push(format!(
+        "On offer: {offered} ({built_in} built in, {} from the config folder). Files refused: {}.",
+        offered - built_in,
+        faults.0.refused.len()
+    ));
+    lines.extend(faults.lines(MAX_FAULTS));
+
+    let outcome =
+        Outcome { is_success: faults.0.refused.is_empty(), ..Outcome::done(lines.join("\n")) };
+    let outcome = faults.add_fields(outcome).with("layouts", offered);
+    ChangeKind::ALL.into_iter().fold(outcome, |outcome, kind| outcome.with(kind.word(), ids(kind)))
+}
+
+fn describe(Change { kind, file, ids }: &Change, report: &Report) -> String {
+    let named = |id: &LevelId| {
+        let replacement = report.snapshot.replacements.iter().find(|one| one.built_in.id == *id);
+        match replacement {
+            Some(replacement) => format!("{id}, as {} has its position", replacement.own.id),
+            None => id.to_string(),
+        }
+    };
+    let mut listed = ids.iter().take(MAX_IDS).map(named).collect::<Vec<_>>().join(", ");
+    if let more @ 1.. = ids.len().saturating_sub(MAX_IDS) {
+        listed += &format!(" and {more} more");
+    }
+    let origin = file.as_ref().map_or("built in".to_owned(), ToString::to_string);
+    format!("{}: {listed} ({origin})", kind.word())
+}

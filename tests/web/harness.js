@@ -33,12 +33,14 @@ export class Server {
   static async start(files = {}) {
     const server = new Server();
     server.folder = mkdtempSync(join(tmpdir(), "klotski-"));
-    for (const [file, content] of Object.entries(files)) {
-      mkdirSync(dirname(join(server.folder, file)), { recursive: true });
-      writeFileSync(join(server.folder, file), content);
-    }
+    for (const [file, content] of Object.entries(files)) server.write(file, content);
     await server.run();
     return server;
+  }
+
+  write(file, content) {
+    mkdirSync(dirname(join(this.folder, file)), { recursive: true });
+    writeFileSync(join(this.folder, file), content);
   }
 
   /** On the ports that it had before, if any. */

@@ -418,3 +418,17 @@ scene(
     assert.equal(await serverHas(server, 2), name);
   },
 );
+
+scene("a level that the admin adds is under New, and plays", PHONE, async (page, server) => {
+  await page.open("/levels", ".tile");
+  await page.getByRole("link", { name: "Cars" }).waitFor();
+  assert.equal(await page.getByRole("link", { name: "New" }).count(), 0);
+  server.write("config/layouts/mine.txt", "Homework\nBAAC\nBAAC\nDEEF\nGHIF\n.JK.");
+  server.admin("reload");
+  await page.open("/levels", ".tile");
+  await page.getByRole("link", { name: "New" }).click();
+  await page.getByText("0 of 1 solved").waitFor();
+  await page.getByRole("link", { name: "Homework" }).click();
+  await page.locator(".stage .piece").first().waitFor();
+  assert.match(server.admin("who"), /\tmine\t/);
+});

@@ -11,7 +11,7 @@ use unicode_security::GeneralSecurityProfile;
 use unicode_width::UnicodeWidthChar;
 
 /// Text that is safe on a terminal and in a log: one line, no controls, nothing invisible.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "String")]
 pub struct Plain(Box<str>);
 

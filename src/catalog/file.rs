@@ -61,13 +61,13 @@ impl Source {
     pub fn utf8_text(&self) -> Result<String, SourceError> {
         source::decode(&self.head(source::MAX_BYTES)?, Encoding::default()).map_err(|fault| {
             match fault {
-                Fault::Encoding { line, .. } => SourceError::NotUtf8(line),
+                Fault::NotUtf8(line) => SourceError::NotUtf8(line),
                 other => other.into(),
             }
         })
     }
 
-    /// The start of the file as text, however it is encoded, to judge what sort of file it is.
+    /// The start of the file as text, even if it is not UTF-8, to judge what sort of file it is.
     pub(super) fn sample(&self) -> String {
         encoding_rs::UTF_8.decode(&self.head(source::MAX_BYTES).unwrap_or_default()).0.into_owned()
     }

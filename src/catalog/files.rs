@@ -18,15 +18,16 @@ use super::{Arrivals, Candidate, Holders, Level, Manifests, Optima, Rejection, S
 use crate::formats::manifest::Manifest;
 use crate::formats::{self, CLASSIC_ID};
 use crate::model::{LevelId, LevelKind};
-use crate::text::{self, Plain};
+use crate::text;
 
 /// The most faults that are told of one file. `klotski check` gives them all.
 const MAX_FAULTS_TOLD: usize = 20;
 
+/// Which files an update reads again.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reading {
+pub enum Reread {
     Changed,
-    /// Reads every file, for a change that has left no trace in a file's size or times.
+    /// Every file, for a change that has left no trace in a file's size or times.
     Everything,
 }
 
@@ -43,6 +44,8 @@ struct File {
     last_good: Vec<Arc<Level>>,
     /// The snapshot since which it has had a level. The older of two files keeps an id.
     since: Option<u64>,
+    /// Whether this is a manifest of which some version has been read.
+    was_read: bool,
 }
 
 impl File {
@@ -65,7 +68,7 @@ impl File {
     ) -> Option<Content> {
         self.source = (!matches!(text, Err(SourceError::Io(_)))).then(|| source.clone());
         let content = text.map_err(|error| file::cause(&error));
-        let digest = hash((content.as_ref().map_err(Plain::as_str), context));
+        let digest = hash((&content, context));
         (std::mem::replace(&mut self.digest, digest) != digest).then_some(content)
     }
 
@@ -91,6 +94,16 @@ impl File {
             told.map(|(place, rejection)| rejection.located(&name.to_string(), *place)).collect();
         if let more @ 1.. = faults.len() - lines.len() {
             lines.push(format!("{name}: {more} more boards, which `klotski check` lists"));
+        }
+        let has_earlier = self.was_read || (self.boards.len() == 1 && !levels.is_empty());
+        match &mut lines[..] {
+            [only] if has_earlier => {
+                only.push_str("\n  Its last good version stays until a restart.")
+            }
+            [only] if name.is_manifest() => {
+                only.push_str("\n  None of its keys applies until it is mended.")
+            }
+            _ => {}
         }
         (levels, lines)
     }
@@ -142,19 +155,18 @@ impl LayoutFiles {
     }
 
     /// Takes in whatever differs in `scan`, and says whether anything did.
-    pub fn update(&mut self, scan: &Scan, reading: Reading) -> bool {
+    pub fn update(&mut self, scan: &Scan, reread: Reread) -> bool {
         let before = self.manifests.clone();
-        let manifests_differ = self.update_manifests(scan, reading);
-        let layouts_differ = self.update_layouts(scan, reading, &before);
-        let greeting_differs =
-            self.greetings.update(&scan.greetings, reading == Reading::Everything);
+        let manifests_differ = self.update_manifests(scan, reread);
+        let layouts_differ = self.update_layouts(scan, reread, &before);
+        let greeting_differs = self.greetings.update(&scan.greetings, reread == Reread::Everything);
         let strays_differ = self.update_strays(scan);
         let warnings = [scan.warnings.clone(), self.manifests.warnings(scan)].concat();
         let warnings_differ = std::mem::replace(&mut self.warnings, warnings) != self.warnings;
         manifests_differ || layouts_differ || greeting_differs || strays_differ || warnings_differ
     }
 
-    fn update_manifests(&mut self, scan: &Scan, reading: Reading) -> bool {
+    fn update_manifests(&mut self, scan: &Scan, reread: Reread) -> bool {
         let is_gone =
             |name: &FileName, _: &mut File| name.is_manifest() && !scan.files.contains_key(name);
         let mut has_changed = false;
@@ -164,16 +176,23 @@ impl LayoutFiles {
         }
         for (name, source) in scan.files.iter().filter(|(name, _)| name.is_manifest()) {
             let file = self.files.entry(name.clone()).or_default();
-            if reading == Reading::Changed && file.source.as_ref() == Some(source) {
+            if reread == Reread::Changed && file.source.as_ref() == Some(source) {
                 continue;
             }
             let Some(content) = file.note_read(source, source.utf8_text(), ()) else { continue };
             has_changed = true;
             file.boards.clear();
             match verdict::manifest_of(&content) {
-                Ok(manifest) => _ = self.manifests.0.insert(name.folder.clone(), manifest),
+                Ok(manifest) => {
+                    self.manifests.0.insert(name.folder.clone(), manifest);
+                    file.was_read = true;
+                }
                 Err(fault) => {
-                    file.boards.push(Candidate { place: fault.place(&content), level: Err(fault) })
+                    file.boards.push(Candidate { place: fault.place(&content), level: Err(fault) });
+                    if !file.was_read {
+                        let stand_in = Manifest::standing_in_for(&source.sample());
+                        self.manifests.0.insert(name.folder.clone(), stand_in);
+                    }
                 }
             }
         }
@@ -181,7 +200,7 @@ impl LayoutFiles {
     }
 
     /// Reads the layout files that have changed, or whose manifest is not what it was `before`.
-    fn update_layouts(&mut self, scan: &Scan, reading: Reading, before: &Manifests) -> bool {
+    fn update_layouts(&mut self, scan: &Scan, reread: Reread, before: &Manifests) -> bool {
         let (count, manifests) = (self.files.len(), &self.manifests);
         self.files.retain(|name, _| {
             name.is_manifest() || (scan.files.contains_key(name) && manifests.admit(name))
@@ -191,11 +210,12 @@ impl LayoutFiles {
         for (name, source) in scan.files.iter().filter(|(name, _)| is_wanted(name)) {
             let (file, manifest) =
                 (self.files.entry(name.clone()).or_default(), manifests.of(&name.folder));
-            let is_due = reading == Reading::Everything
+            let is_due = reread == Reread::Everything
                 || file.source.as_ref() != Some(source)
-                || bearing(manifest) != bearing(before.of(&name.folder));
-            let read =
-                || file.note_read(source, source.boards(manifest.encoding), bearing(manifest));
+                || keys_for_boards(manifest) != keys_for_boards(before.of(&name.folder));
+            let read = || {
+                file.note_read(source, source.boards(manifest.encoding), keys_for_boards(manifest))
+            };
             let Some(content) = is_due.then(read).flatten() else { continue };
             has_changed = true;
             debug!(file = %name, "layout file read");
@@ -261,10 +281,8 @@ impl LayoutFiles {
             lineup.levels.push(Arc::clone(&self.classic));
         }
         let (motd, findings) = (self.greetings.motd(), Arc::clone(&self.findings));
-        let mut snapshot =
-            Snapshot::new(lineup, &self.manifests, &self.default_layout, motd, findings);
-        snapshot.arrivals = self.arrivals.dates(&snapshot.levels);
-        snapshot
+        let (manifests, wanted) = (&self.manifests, &self.default_layout);
+        Snapshot::new(lineup, manifests, wanted, &mut self.arrivals, motd, findings)
     }
 
     fn log_new(&mut self, findings: Findings) {
@@ -283,15 +301,16 @@ impl LayoutFiles {
     /// Records what `snapshot`, which must be the latest, offers and from which files.
     pub fn inventory(&self, snapshot: &Snapshot) -> Inventory {
         let entry = |level: &Level, file: Option<FileName>| {
-            let texts = [&level.name, &level.name_zh, &level.author].into_iter().chain(&level.tips);
-            let texts: Vec<_> = texts.map(|text| text.as_ref().map(Plain::as_str)).collect();
-            (level.id.clone(), (file, hash((level.subject.fingerprint, level.hints, texts))))
+            let Level { id, name, name_zh, author, tips, hints, subject, .. } = level;
+            (id.clone(), (file, hash((subject.fingerprint, name, name_zh, author, tips, hints))))
         };
         let mut inventory = Inventory::default();
         inventory.levels.extend(snapshot.levels.iter().map(|level| entry(level, None)));
         for (name, file) in self.files.iter().filter(|(name, _)| !name.is_built_in()) {
-            if name.is_manifest() && file.boards.is_empty() {
-                inventory.other_files.insert(name.to_string(), file.digest);
+            if file.was_read {
+                inventory
+                    .other_files
+                    .insert(name.to_string(), hash(self.manifests.of(&name.folder)));
             }
             let is_offered = |level: &&Arc<Level>| {
                 snapshot.index.with_id(level.id.as_str()).is_some_and(|own| Arc::ptr_eq(own, level))
@@ -306,8 +325,8 @@ impl LayoutFiles {
 }
 
 /// The keys of `manifest` that bear on what a file in its folder means.
-fn bearing(manifest: &Manifest) -> impl Hash + PartialEq {
-    (&manifest.convention, manifest.encoding, manifest.author.as_ref().map(Plain::as_str))
+fn keys_for_boards(manifest: &Manifest) -> impl Hash + PartialEq {
+    (&manifest.convention, manifest.encoding, &manifest.author, manifest.is_unreadable)
 }
 
 fn hash(value: impl Hash) -> u64 {

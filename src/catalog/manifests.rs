@@ -1,27 +1,34 @@
 //! The `pack.toml` of each folder, and what they decide together.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
 
+use super::file::{self, Source};
 use super::name::{FileName, Folder, Home, LAYOUTS, MANIFEST};
 use super::pack::spellings;
 use super::scan::Scan;
-use super::{file, manifest_of, pack_id};
+use super::{manifest_of, pack_id};
 use crate::formats::manifest::{Manifest, Order};
 use crate::model::LevelId;
 use crate::text::{self, Plain};
+
+/// The most entries of one list that are warned of.
+const MAX_UNKNOWN: usize = 10;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Manifests(pub BTreeMap<Folder, Manifest>);
 
 impl Manifests {
-    /// Reads every manifest of `scan`, and leaves out the bad ones.
     pub fn read(scan: &Scan) -> Self {
-        let manifests = scan.files.iter().filter(|(name, _)| name.is_manifest());
-        let good = manifests.filter_map(|(name, source)| {
-            Some((name.folder.clone(), manifest_of(&file::utf8_text(source)).ok()?))
-        });
-        Self(good.collect())
+        let read = |(name, source): (&FileName, &Source)| {
+            let manifest = manifest_of(&file::utf8_text(source));
+            (
+                name.folder.clone(),
+                manifest.unwrap_or_else(|_| Manifest::standing_in_for(&source.sample())),
+            )
+        };
+        Self(scan.files.iter().filter(|(name, _)| name.is_manifest()).map(read).collect())
     }
 
     /// The manifest of `folder`, which is the default if the folder has none.
@@ -60,7 +67,7 @@ impl Manifests {
 
     /// A warning for each key that has no effect, or that lists something which is not in `scan`.
     pub fn warnings(&self, scan: &Scan) -> Vec<String> {
-        let known = LazyLock::new(|| ids_in(scan));
+        let known = LazyCell::new(|| ids_in(scan));
         let is_known = |id: LevelId| {
             known.contains(&id) || id.collection().is_some_and(|(file, _)| known.contains(file))
         };
@@ -76,12 +83,18 @@ impl Manifests {
             };
             if let Some(Order::Listed(entries)) = &manifest.order {
                 let stray =
-                    entries.iter().find(|entry| !spellings(pack.as_ref(), entry).any(is_known));
-                warnings.extend(stray.map(|entry| unknown("order", entry, "not one of its files")));
+                    entries.iter().filter(|entry| !spellings(pack.as_ref(), entry).any(is_known));
+                warnings.extend(
+                    stray
+                        .take(MAX_UNKNOWN)
+                        .map(|entry| unknown("order", entry, "not one of its files")),
+                );
             }
             if pack.is_none() {
-                let stray = manifest.hide.iter().find(|entry| !hidden_by(entry).any(is_known));
-                warnings.extend(stray.map(|entry| unknown("hide", entry, "no level or pack")));
+                let stray = manifest.hide.iter().filter(|entry| !hidden_by(entry).any(is_known));
+                warnings.extend(
+                    stray.take(MAX_UNKNOWN).map(|entry| unknown("hide", entry, "no level or pack")),
+                );
             } else if manifest.shipped.is_some() || !manifest.hide.is_empty() {
                 warnings.push(format!(
                     "{file}: shipped and hide have no effect here; move them to {LAYOUTS}/{MANIFEST}"

@@ -88,7 +88,9 @@ pub fn is_layout(path: &Path) -> bool {
 /// Whether editors, browsers or file managers leave such a file behind.
 pub fn is_clutter(path: &Path) -> bool {
     let name = last_part(path);
-    name.starts_with(['.', '#', '~'])
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || (name.starts_with('#') && name.ends_with('#'))
         || name.ends_with('~')
         || ["Thumbs.db", "desktop.ini", "__MACOSX"].contains(&&*name)
         || has_extension(path, &["bak", "swp", "tmp", "orig", "part", "crdownload"])

@@ -13,11 +13,11 @@ use tokio::task::{JoinError, spawn_blocking};
 use tokio::time::{Instant, sleep_until};
 use tracing::info;
 
-use super::files::{LayoutFiles, Reading};
+use super::files::{LayoutFiles, Reread};
 use super::name::{self, LAYOUTS};
 use super::optima::Worker;
 use super::report::Inventory;
-use super::scan::{Present, Scan};
+use super::scan::{Depth, Scan};
 use super::watcher::Watcher;
 use super::{Arrivals, Catalog, Optima, Report, Snapshot};
 use crate::analysis::Analysis;
@@ -85,7 +85,7 @@ impl Reloader {
     ) -> io::Result<(Self, Catalog)> {
         let (applied, store) = (Scan::of_config(&config)?, optima.store().clone());
         let mut files = LayoutFiles::new(default_layout, optima, arrivals);
-        files.update(&applied, Reading::Changed);
+        files.update(&applied, Reread::Changed);
         let (publisher, snapshots) = watch::channel(Arc::new(files.snapshot()));
         let ((requests, reloads), changes) = (mpsc::channel(4), Arc::new(Notify::new()));
         let mut watcher = Watcher::new(Arc::clone(&changes));
@@ -157,9 +157,9 @@ impl Reader {
     fn answer(mut self, cause: Cause) -> Self {
         match cause {
             Cause::Progress => self.publish(),
-            Cause::Scan => self.refresh(Reading::Changed),
+            Cause::Scan => self.refresh(Reread::Changed),
             Cause::Request(request) => {
-                self.refresh(Reading::Everything);
+                self.refresh(Reread::Everything);
                 let snapshot = Arc::clone(&self.snapshots.borrow());
                 let earlier =
                     std::mem::replace(&mut self.reported, self.files.inventory(&snapshot));
@@ -176,7 +176,7 @@ impl Reader {
     }
 
     /// Takes in the files that have changed and settled.
-    fn refresh(&mut self, reading: Reading) {
+    fn refresh(&mut self, reread: Reread) {
         let changed = self.settled_changes();
         let fault = changed
             .as_ref()
@@ -187,11 +187,11 @@ impl Reader {
         }
         match changed {
             Ok(Some(scan)) => self.applied = scan,
-            Ok(None) if reading == Reading::Everything || self.files.has_unread() => {}
+            Ok(None) if reread == Reread::Everything || self.files.has_unread() => {}
             Ok(None) | Err(_) => return,
         }
         self.watcher.follow(&self.applied.folders);
-        if self.files.update(&self.applied, reading) {
+        if self.files.update(&self.applied, reread) {
             self.publish();
             info!(layouts = self.snapshots.borrow().levels.len(), "config folder reloaded");
         }
@@ -203,10 +203,10 @@ impl Reader {
         let began = Instant::now();
         let scan = Scan::of_config(&self.config)?;
         self.scan_time = began.elapsed();
-        if scan.found < self.applied.found {
-            let gone = match scan.found {
-                Present::Nothing => self.config.clone(),
-                Present::Config | Present::Layouts => self.config.join(LAYOUTS),
+        if scan.depth < self.applied.depth {
+            let gone = match scan.depth {
+                Depth::Nothing => self.config.clone(),
+                Depth::Config | Depth::Layouts => self.config.join(LAYOUTS),
             };
             return Err(io::Error::other(format!(
                 "{} is gone. Put it back, or restart to serve without it",

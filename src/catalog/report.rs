@@ -26,7 +26,7 @@ pub struct Report {
     /// the admin asks.
     pub changes: Vec<Change>,
     /// The manifests and greeting files that differ in the same way.
-    pub other_files: Vec<String>,
+    pub other_files: Vec<(ChangeKind, String)>,
 }
 
 /// The levels of one file, or all the built-in ones, that have changed in one way.
@@ -56,6 +56,11 @@ pub(super) struct Inventory {
 impl ChangeKind {
     pub const ALL: [Self; 3] = [Self::Added, Self::Changed, Self::Removed];
 
+    /// How something that is there now differs from before, by its hashes.
+    fn between(before: Option<&u64>, now: &u64) -> Option<Self> {
+        before.map_or(Some(Self::Added), |before| (before != now).then_some(Self::Changed))
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Added => "added",
@@ -70,12 +75,11 @@ impl Inventory {
     pub fn report(&self, earlier: &Self, snapshot: Arc<Snapshot>) -> Report {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (id, (file, hash)) in &self.levels {
-            let kind = match earlier.levels.get(id) {
-                None => ChangeKind::Added,
-                Some((_, before)) if before != hash => ChangeKind::Changed,
-                Some(_) => continue,
-            };
-            groups.entry((kind, file)).or_default().push(id.clone());
+            if let Some(kind) =
+                ChangeKind::between(earlier.levels.get(id).map(|(_, hash)| hash), hash)
+            {
+                groups.entry((kind, file)).or_default().push(id.clone());
+            }
         }
         for (id, (file, _)) in
             earlier.levels.iter().filter(|(id, _)| !self.levels.contains_key(*id))
@@ -86,13 +90,18 @@ impl Inventory {
             ids.sort_by(|a, b| (a.as_str().len(), a).cmp(&(b.as_str().len(), b)));
             Change { kind, file: file.clone(), ids }
         };
+        let mut other_files = Vec::new();
+        for (name, hash) in &self.other_files {
+            let kind = ChangeKind::between(earlier.other_files.get(name), hash);
+            other_files.extend(kind.map(|kind| (kind, name.clone())));
+        }
         let gone = earlier.other_files.keys().filter(|name| !self.other_files.contains_key(*name));
-        let differ = |name: &&String| self.other_files.get(*name) != earlier.other_files.get(*name);
+        other_files.extend(gone.map(|name| (ChangeKind::Removed, name.clone())));
         Report {
             snapshot,
             built_in: self.levels.values().filter(|(file, _)| file.is_none()).count(),
             changes: groups.into_iter().map(change).collect(),
-            other_files: self.other_files.keys().filter(differ).chain(gone).cloned().collect(),
+            other_files,
         }
     }
 }

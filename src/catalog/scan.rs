@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::file::Source;
-use super::name::{self, FileName, Folder, GREETINGS, Home, LAYOUTS, PACKS, SETTINGS, shown};
+use super::name::{
+    self, FileName, Folder, GREETINGS, Home, LAYOUTS, MANIFEST, PACKS, SETTINGS, shown,
+};
 use super::stray::{Reason, Stray};
 use super::{built_in, pack_id};
 
@@ -18,16 +20,16 @@ pub struct Scan {
     pub greetings: [Option<Source>; 2],
     /// The files that are not read, by their paths from the config folder.
     pub strays: BTreeMap<PathBuf, Stray>,
-    /// The innermost of the config folder and its `layouts` that is there.
-    pub found: Present,
+    pub depth: Depth,
     /// Each folder that was listed, with its inode.
     pub folders: Vec<(PathBuf, u64)>,
     /// What an admin is unlikely to have meant, each with the way to mend it.
     pub warnings: Vec<String>,
 }
 
+/// How much of the path `config/layouts` exists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Present {
+pub enum Depth {
     #[default]
     Nothing,
     Config,
@@ -46,11 +48,11 @@ impl Scan {
         let mut scan = Self::default();
         scan.files.extend(built_in::levels().map(|(name, bytes)| (name, Source::BuiltIn(bytes))));
         scan.add_top_level(config);
-        scan.found = match scan.add_layouts(&config.join(LAYOUTS)) {
-            Ok(()) => Present::Layouts,
+        scan.depth = match scan.add_layouts(&config.join(LAYOUTS)) {
+            Ok(()) => Depth::Layouts,
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-            Err(_) if config.exists() => Present::Config,
-            Err(_) => Present::Nothing,
+            Err(_) if config.exists() => Depth::Config,
+            Err(_) => Depth::Nothing,
         };
         if config.join(PACKS).is_dir() {
             scan.add_packs(&config.join(PACKS))?;
@@ -66,7 +68,9 @@ impl Scan {
         for (path, source) in self.list(config).unwrap_or_default().files {
             let file = name::last_part(&path);
             if name::is_layout(&path) && file != SETTINGS && !GREETINGS.contains(&&*file) {
-                self.strays.insert(file.into(), Stray { source, reason: Reason::BesideLayouts });
+                let reason =
+                    if file == MANIFEST { Reason::Manifest } else { Reason::BesideLayouts };
+                self.strays.insert(file.into(), Stray { source, reason });
             }
         }
     }
@@ -75,12 +79,8 @@ impl Scan {
     pub fn add_layouts(&mut self, path: &Path) -> io::Result<()> {
         let Listing { files, folders } = self.list(path)?;
         for (path, source) in files {
-            let name = Folder::MAIN.name(&path);
-            if name::is_layout(&path) {
-                self.files.insert(name, source);
-            } else {
-                self.strays.insert(name.path(), Stray { source, reason: Reason::Extension });
-            }
+            let reason = (!name::is_layout(&path)).then_some(Reason::Extension);
+            self.add_file(Folder::MAIN.name(&path), source, reason);
         }
         self.add_each_pack(Home::Layouts, &folders)
     }
@@ -119,18 +119,22 @@ impl Scan {
         }
         let folder = Folder::new(home, Some(&pack));
         for (path, source) in files {
-            let name = folder.name(&path);
-            if name::has_extension(&path, &["md"]) {
-                self.strays.insert(name.path(), Stray { source, reason: Reason::Markdown });
-            } else {
-                self.files.insert(name, source);
-            }
+            let reason = name::has_extension(&path, &["md"]).then_some(Reason::Markdown);
+            self.add_file(folder.name(&path), source, reason);
         }
         self.warnings.extend(folders.iter().map(|inner| {
             let inner = shown(&folder.name(inner).path());
             format!("{inner} is a folder inside a pack, and is not read. Move it up, to be a pack of its own")
         }));
         Ok(())
+    }
+
+    /// Adds a file to be read, unless its name or `reason` says why it is not.
+    fn add_file(&mut self, name: FileName, source: Source, reason: Option<Reason>) {
+        match Reason::in_name(&name.file).or(reason) {
+            Some(reason) => _ = self.strays.insert(name.path(), Stray { source, reason }),
+            None => _ = self.files.insert(name, source),
+        }
     }
 
     fn list(&mut self, folder: &Path) -> io::Result<Listing> {
@@ -143,7 +147,10 @@ impl Scan {
                 continue;
             }
             match if is_link { path.metadata() } else { entry.metadata() } {
-                Ok(metadata) if metadata.is_dir() => listing.folders.push(path),
+                Ok(metadata) if metadata.is_dir() => {
+                    let is_turned_off = name::last_part(&path).starts_with(['#', '~']);
+                    listing.folders.extend((!is_turned_off).then_some(path));
+                }
                 _ if name::is_companion(&path) => {}
                 found => listing.files.push((path.clone(), Source::with(path, found.ok()))),
             }

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::index::{Index, letters};
 use super::lineup::{Lineup, Replacement};
 use super::name::Folder;
-use super::{Findings, Level, Manifests, Motd, Pack, arrivals, pack};
+use super::{Arrivals, Findings, Level, Manifests, Motd, Pack, arrivals, pack};
 use crate::clock::Timestamp;
 use crate::formats::CLASSIC_ID;
 use crate::formats::manifest::Order;
@@ -27,7 +27,7 @@ pub struct Snapshot {
     pub findings: Arc<Findings>,
     pub replacements: Vec<Replacement>,
     /// When each of `levels` was first offered.
-    pub(super) arrivals: Vec<Timestamp>,
+    arrivals: Vec<Timestamp>,
     /// The levels without hints.
     pub guarded: Vec<Arc<Level>>,
     pub index: Index,
@@ -45,6 +45,7 @@ impl Snapshot {
         Lineup { levels, replacements }: Lineup,
         manifests: &Manifests,
         wanted: &str,
+        arrivals: &mut Arrivals,
         motd: Motd,
         findings: Arc<Findings>,
     ) -> Self {
@@ -57,6 +58,7 @@ impl Snapshot {
         Self {
             guarded: levels.iter().filter(|level| !level.hints).cloned().collect(),
             families: levels.iter().map(|level| level.family).collect(),
+            arrivals: arrivals.dates(&levels),
             keys: keyed.collect(),
             descriptions: OnceLock::new(),
             digest: OnceLock::new(),
@@ -66,7 +68,6 @@ impl Snapshot {
             motd,
             findings,
             replacements,
-            arrivals: Vec::new(),
             index,
         }
     }
@@ -104,7 +105,7 @@ impl Snapshot {
 
     /// Whether the level at `place` was first offered lately enough to be called new.
     pub fn is_new(&self, place: usize, now: Timestamp) -> bool {
-        self.arrivals.get(place).is_some_and(|&date| now.since(date) < arrivals::NEW_FOR)
+        now.since(self.arrivals[place]) < arrivals::NEW_FOR
     }
 
     pub fn has_family(&self, family: Family) -> bool {

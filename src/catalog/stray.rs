@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use super::file::Source;
-use super::name::{self, LAYOUTS, PACKS};
-use crate::formats::collection::{self, Contents};
-use crate::formats::{Convention, Fault};
+use super::name::{self, LAYOUTS, MANIFEST, PACKS};
+use crate::formats::collection;
 
 /// The extensions that spreadsheets, word processors and other games give to a saved board.
 const SAVED_BOARDS: [&str; 10] =
@@ -28,13 +27,20 @@ pub enum Reason {
     InNoPack,
     /// It is a `.md` file in a pack, which is usually about the pack.
     Markdown,
+    /// Its name begins with `#` or `~`, as editors' temporary files do.
+    Prefix,
+    /// It is a `pack.toml` in the wrong place, or one to which an editor has added `.txt`.
+    Manifest,
 }
 
 impl Stray {
     /// A line that names the file at `path` and says how to have it read, if it looks like a layout.
     pub fn advice(&self, path: &Path) -> Option<String> {
-        let is_named_as_one = matches!(self.reason, Reason::Extension | Reason::InNoPack)
-            && name::has_extension(path, &SAVED_BOARDS);
+        let is_named_as_one = match self.reason {
+            Reason::Extension | Reason::InNoPack => name::has_extension(path, &SAVED_BOARDS),
+            Reason::Manifest => true,
+            Reason::BesideLayouts | Reason::Markdown | Reason::Prefix => false,
+        };
         let advice = match self.reason {
             Reason::BesideLayouts => format!("it is not in {LAYOUTS}; move it there"),
             Reason::Extension => format!(
@@ -45,18 +51,25 @@ impl Stray {
                 format!("a pack is a folder; make one in {PACKS}, and move the file into it")
             }
             Reason::Markdown => ".md files are not read; rename it to end in .txt".to_owned(),
+            Reason::Prefix => "a name that begins with # or ~ is not read; rename it".to_owned(),
+            Reason::Manifest => {
+                format!("it is read only under the name {MANIFEST}, in {LAYOUTS} or in a pack")
+            }
         };
-        (is_named_as_one || self.holds_a_board())
+        (is_named_as_one || collection::has_a_board(&self.source.sample()))
             .then(|| format!("{}: {advice}", name::shown(path)))
     }
+}
 
-    fn holds_a_board(&self) -> bool {
-        let is_board = |fault: Option<&Fault>| matches!(fault, None | Some(Fault::Doubt(_)));
-        match collection::read(&self.source.sample(), &Convention::default()) {
-            Contents::One(one) => is_board(one.as_ref().err().map(|error| &error.fault)),
-            Contents::Several(boards) => {
-                boards.iter().any(|board| is_board(board.reading.as_ref().err()))
-            }
+impl Reason {
+    /// Why a file of this name is not read in any folder of layouts, if it is not.
+    pub fn in_name(file: &str) -> Option<Self> {
+        let is_manifest =
+            file.to_lowercase().strip_prefix(MANIFEST).is_some_and(|rest| rest.starts_with('.'));
+        if file.starts_with(['#', '~']) {
+            Some(Self::Prefix)
+        } else {
+            is_manifest.then_some(Self::Manifest)
         }
     }
 }

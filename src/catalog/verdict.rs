@@ -27,8 +27,10 @@ pub enum Rejection {
          word of the top or layouts command; rename the folder"
     )]
     PackId,
-    #[error("its id is taken by {0}; rename one of the two")]
-    Taken(FileName),
+    #[error("its id is taken by {1}, which also has '{0}'; rename one of the two")]
+    Taken(LevelId, FileName),
+    #[error("it waits until the pack.toml beside it is mended, as that says how it is written")]
+    AwaitsManifest,
     #[error(transparent)]
     Malformed(#[from] ReadError),
     #[error("it starts solved; move a goal piece away from its goal")]
@@ -79,6 +81,9 @@ fn read(
         Some(folder) => pack_id(folder)?.join(&stem)?,
         None => LevelId::from_file_stem(&stem)?,
     };
+    if manifest.is_unreadable {
+        return Err(Rejection::AwaitsManifest);
+    }
     let text = content.as_ref().map_err(|cause| Rejection::Unreadable(cause.clone()))?;
     let is_main = name.folder.pack.is_none();
     let convention = Convention { expects_grid: is_main, ..manifest.convention.clone() };
@@ -130,7 +135,7 @@ impl Holders {
         }
         match self.0.entry(id.clone()).or_insert_with(|| file.clone()) {
             holder if holder == file => Ok(()),
-            holder => Err(Rejection::Taken(holder.clone())),
+            holder => Err(Rejection::Taken(id.clone(), holder.clone())),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::catalog::name::{self, FileName, Folder, MANIFEST};
 use crate::catalog::{self, Index, Lineup, Manifests, Place, Rejection, Scan};
 use crate::formats::collection::{self, Board, Contents};
 use crate::formats::manifest::Manifest;
-use crate::formats::{self, CLASSIC_ID, Convention, Document, Fault, ReadError, code, source};
+use crate::formats::{self, CLASSIC_ID, Convention, Document, ReadError, code, source};
 use crate::model::LevelId;
 use crate::puzzle::Layout;
 use crate::text::{self, Plain};
@@ -98,7 +98,7 @@ impl<'a> Finder<'a> {
         let convention = self.declarations.over(&Manifest::default()).convention;
         let found = self.read("<puzzle>", Ok(puzzle.to_owned()), &convention);
         vec![found.or_else(|invalid| match invalid.rejection {
-            Rejection::Malformed(ReadError { fault: Fault::Doubt(_), .. }) => Err(invalid),
+            Rejection::Malformed(ref error) if error.fault.is_doubt() => Err(invalid),
             _ if is_word => {
                 self.read(puzzle, Err(Plain::new(NOT_A_PUZZLE, NOT_A_PUZZLE.len())), &convention)
             }

@@ -63,6 +63,10 @@ pub fn read(text: &str, convention: &Convention) -> Contents {
         (Ok(whole), [good]) if has_empty_line(text) && is_glued(good, &whole) => {
             Contents::Several(boards)
         }
+        // The first line is a board, and not the title of the rest.
+        (Ok(_), [_]) if boards.len() > 2 && boards[0].reading.is_ok() && !has_empty_line(text) => {
+            Contents::Several(boards)
+        }
         (Err(_), [_]) => Contents::Several(boards),
         (Err(_), _) if boards.len() > 1 && text.len() > source::MAX_BYTES => {
             Contents::Several(boards)
@@ -72,6 +76,16 @@ pub fn read(text: &str, convention: &Convention) -> Contents {
             Contents::One(Err(broken.unwrap_or(fault)))
         }
         (one, _) => Contents::One(one),
+    }
+}
+
+/// Whether `text` holds a board, be it one that needs a legend.
+pub fn has_a_board(text: &str) -> bool {
+    match read(text, &Convention::default()) {
+        Contents::One(one) => one.err().is_none_or(|error| error.fault.is_doubt()),
+        Contents::Several(boards) => {
+            boards.iter().any(|board| board.reading.is_ok() || board.is_in_doubt())
+        }
     }
 }
 
@@ -265,9 +279,8 @@ impl Part<'_> {
 }
 
 impl Board {
-    /// Whether it is a whole board, and is refused only for want of a legend or a format.
-    pub fn is_in_doubt(&self) -> bool {
-        matches!(self.reading, Err(Fault::Doubt(_)))
+    fn is_in_doubt(&self) -> bool {
+        self.reading.as_ref().is_err_and(Fault::is_doubt)
     }
 
     /// A row of digits, or of the letters A to F, also reads as a code, but seldom as a full board.

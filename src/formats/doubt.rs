@@ -21,8 +21,12 @@ pub enum Selector {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
     Pieces,
-    Cars,
+    GoalCar,
+    /// The car that seems to be the goal car is outside the exit row, and no other is in it.
+    ExitRow,
+    Walls,
     Indents,
+    Title,
 }
 
 /// A refusal that shows each reading as a one-line grid, with its selector.
@@ -77,7 +81,10 @@ impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Pieces => "it is not clear which cells make up each piece",
-            Self::Cars => "it is not clear which car must get out, or which cells are walls",
+            Self::GoalCar => "it is not clear which car must get out",
+            Self::ExitRow => "no car lies along the middle row, where the exit usually is",
+            Self::Walls => "it is not clear whether x is a car or walls",
+            Self::Title => "the first line could be a title or a row; begin a title with '# '",
             Self::Indents => {
                 "the rows are indented by different amounts; line them up, unless the blanks are cells"
             }
@@ -99,8 +106,8 @@ impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "{}. Put the line that you mean in the pack.toml beside the file, or give its value to \
-             --legend or --format:",
+            "{}. Choose a reading below. Give its value to --legend or --format, or put its line in \
+             pack.toml, where it applies to every board in the folder:",
             self.question
         )?;
         self.readings.iter().try_for_each(|(selector, grid)| write!(f, "\n  {selector}  # {grid}"))

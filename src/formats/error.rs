@@ -14,15 +14,21 @@ pub enum Fault {
     #[error("it is larger than the limit of {} MiB; split it into several", MAX_COLLECTION_BYTES >> 20)]
     CollectionTooBig,
     #[error(
-        "line {line} is not {encoding} text. Save the file as UTF-8, or declare its encoding, such as \
-         gbk, big5, shift_jis or windows-1252: put encoding = \"gbk\" in the pack.toml beside it, or \
-         give --encoding gbk"
+        "line {0} is not UTF-8 text. Save the file as UTF-8, or declare its encoding, such as gbk, \
+         big5, shift_jis or windows-1252: give --encoding gbk, or put encoding = \"gbk\" in pack.toml. \
+         That line applies to the whole folder, so keep UTF-8 files in another"
     )]
-    Encoding { encoding: &'static str, line: usize },
+    NotUtf8(usize),
+    #[error(
+        "line {line} is not {encoding} text, as it is declared to be. Correct the encoding in pack.toml \
+         or --encoding, or save the file as UTF-8 in a folder that declares none"
+    )]
+    NotInEncoding { encoding: &'static str, line: usize },
     #[error("there is no grid here; write one row a line, such as BAAC/BAAC/DEEF/DGHF/I..J")]
     Empty,
     #[error(
-        "this is in no form that is known. Those are {}; the plainest is a grid such as BAAC/BAAC/DEEF/DGHF/I..J",
+        "this is in no form that is known. Write it as a grid, such as BAAC/BAAC/DEEF/DGHF/I..J. The \
+         forms that are read are {}",
         Form::list()
     )]
     UnknownForm,
@@ -51,6 +57,8 @@ pub enum Fault {
          that prints"
     )]
     HiddenGate,
+    #[error("blanks cannot show where a board of cars ends; write . for each empty cell")]
+    BlanksAmongCars,
     #[error("this size does not fit the {0} rows below it; mend one or the other")]
     WrongSize(usize),
     #[error("this holds {0} boards; give one at a time")]
@@ -134,6 +142,11 @@ pub enum Fault {
 impl Fault {
     pub fn at(self, span: Range<usize>) -> ReadError {
         ReadError { fault: self, span: Some(span) }
+    }
+
+    /// Whether the text is a whole board, and is refused only for want of a legend or a format.
+    pub fn is_doubt(&self) -> bool {
+        matches!(self, Self::Doubt(_))
     }
 
     /// `error`, as the fault of the piece that is written `piece`.

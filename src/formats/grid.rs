@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::puzzle::{Axis, Cell, Layout, PieceId, Position, Tile};
+use crate::puzzle::{Axis, Cell, Layout, PieceId, Position, Shape, Tile};
 
 /// Parts the grid from its goal where there is no TOML to do so.
 pub(super) const GOAL_MARKER: &str = "goal:";
@@ -63,7 +63,8 @@ pub fn target_rows(layout: &Layout) -> Vec<String> {
 /// `position` on one line, with as much of the goal, floor and axes as does not go without saying.
 pub fn write(layout: &Layout, position: &Position) -> String {
     let mut parts = vec![rows(layout, position).join("/")];
-    if !layout.is_traditional() {
+    // Without a goal, a few odd shapes in digits could be taken for digits that name shapes.
+    if !layout.is_traditional() || may_be_shapes(layout) {
         parts.push(format!("{GOAL_MARKER} {}", target_rows(layout).join("/")));
     }
     if layout.cells().any(|cell| {
@@ -81,4 +82,13 @@ pub fn write(layout: &Layout, position: &Position) -> String {
         parts.extend((!bound.is_empty()).then(|| format!("{} {bound}", axis_marker(axis))));
     }
     parts.join(" ")
+}
+
+/// Whether `layout` has no more pieces than there are traditional shapes, and one of another shape.
+fn may_be_shapes(layout: &Layout) -> bool {
+    let is_odd = |shape: &Shape| {
+        let (rows, cols) = shape.extent();
+        rows.max(cols) > 2 || !shape.is_rectangle(rows, cols)
+    };
+    layout.pieces().count() <= 4 && layout.pieces().any(|(_, piece)| is_odd(&piece.shape))
 }

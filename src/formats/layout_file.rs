@@ -6,8 +6,8 @@ use toml::Spanned;
 
 use super::lines::{self, Line};
 use super::picture::Picture;
-use super::readers::Input;
-use super::{Convention, Document, Fault, Form, Legend, ReadError, code, form, grid};
+use super::readers::{Input, courses};
+use super::{Convention, Document, Fault, Form, Legend, ReadError, Role, code, form, grid};
 use crate::puzzle::{Axis, Layout};
 use crate::text::Plain;
 
@@ -98,7 +98,9 @@ impl File {
     /// With nothing said of its goal or axes, `grid` may be in any form that is a picture.
     fn board(&self, text: &str, folder: &Convention) -> Result<Document, ReadError> {
         let (grid, bound) = (lines_of(&self.grid, text), [&self.horizontal, &self.vertical]);
-        if self.goal.is_none() && self.cars.is_none() && bound == [&None; 2] {
+        let has_goal_car =
+            self.cars == Some(true) && self.legend.symbols(Role::Goal).next().is_some();
+        if self.goal.is_none() && (self.cars.is_none() || has_goal_car) && bound == [&None; 2] {
             return self.bare_board(&grid, folder);
         }
         let goal = self.goal.as_ref().map(|goal| lines_of(goal, text));
@@ -107,38 +109,28 @@ impl File {
         for (symbols, axis) in bound.into_iter().zip(Axis::BOTH) {
             picture.axes.name(symbols.as_deref().unwrap_or_default(), axis);
         }
-        self.legend.read(&picture)
+        let arrows =
+            self.format.is_none().then(|| courses::arrows_beside_a_goal(&picture, &self.legend));
+        arrows.flatten().unwrap_or_else(|| self.legend.read(&picture))
     }
 
     /// The file's own `format` or `legend` comes first. The folder's applies unless `grid` is plainly
-    /// a grid, so that a generated file can be dropped into any folder.
+    /// a grid, so that generated files and the shipped levels can share any folder.
     fn bare_board(&self, grid: &[Line], folder: &Convention) -> Result<Document, ReadError> {
-        let read = |convention: Convention, forms: &[Form]| {
-            let input =
-                Input::new(self.grid.get_ref(), grid.to_vec(), &convention, &super::built_in);
-            form::read(&input, forms)
-        };
-        let declared =
-            |form, legend: &Legend| Convention { form, legend: legend.clone(), expects_grid: true };
-        let is_plainly_a_grid = || {
-            let fingerprint = |forms| {
-                read(Convention::default(), forms).ok().map(|read| read.layout.fingerprint())
-            };
-            fingerprint(&[Form::Grid])
-                .is_some_and(|grid| fingerprint(&Form::PICTURES) == Some(grid))
-        };
-        let folder_form = folder.form.filter(|form| Form::PICTURES.contains(form));
-        let follows_folder = self.format.is_none()
-            && self.legend.is_empty()
-            && (folder_form.is_some() || !folder.legend.is_empty())
-            && !is_plainly_a_grid();
-        let convention = match follows_folder {
-            true => declared(folder_form, &folder.legend),
-            false => declared(self.format, &self.legend),
-        };
-        read(convention, &Form::PICTURES).or_else(|error| match self.grid.get_ref().trim() {
-            written if code::is_code(written) => read(Convention::default(), &[Form::Code]),
-            _ => Err(error),
+        let (text, plain) = (self.grid.get_ref(), Convention::default());
+        let own = Convention { form: self.format, legend: self.legend.clone(), expects_grid: true };
+        let form = folder.form.filter(|form| Form::PICTURES.contains(form));
+        let folder = Convention { form, legend: folder.legend.clone(), expects_grid: true };
+        let input = |convention| Input::new(text, grid.to_vec(), convention, &super::built_in);
+        let follows_folder = own.form.is_none()
+            && own.legend.is_empty()
+            && own != folder
+            && !input(&folder).is_grid_beyond_the_legend();
+        let reading =
+            form::read(&input(if follows_folder { &folder } else { &own }), &Form::PICTURES);
+        reading.or_else(|error| match code::is_code(text.trim()) {
+            true => form::read(&input(&plain), &[Form::Code]),
+            false => Err(error),
         })
     }
 }

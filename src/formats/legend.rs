@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
+use super::doubt::Reading;
 use super::picture::Picture;
 use super::{Document, Fault, ReadError};
 use crate::puzzle::{Cell, Shape};
@@ -126,6 +127,24 @@ impl Legend {
             respelt = respelt.aiming_at_exit(&piece)?;
         }
         respelt.document()
+    }
+
+    /// The reading of `picture` that this legend selects, unless the picture contradicts it.
+    pub(super) fn reading(self, picture: &Picture) -> Option<Reading> {
+        let read = self.read(picture);
+        Reading::by_legend(self, read)
+    }
+
+    /// Whether the legend gives three shapes or more, and so means to account for a whole board.
+    pub(super) fn is_mapping(&self) -> bool {
+        Role::SHAPES.iter().filter(|&&role| self.symbols(role).next().is_some()).count() >= 3
+    }
+
+    /// Whether `picture` has several pieces that the legend says nothing about.
+    pub(super) fn overlooks_pieces_of(&self, picture: &Picture) -> bool {
+        let is_overlooked =
+            |symbol: &&str| self.role(symbol).is_none() && !picture.marks_empty(symbol);
+        picture.alphabet().into_iter().filter(is_overlooked).count() > 1
     }
 
     pub(super) fn is_goal(&self, symbol: &str) -> bool {

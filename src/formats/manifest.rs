@@ -9,7 +9,7 @@ use crate::text::Plain;
 const VERSION: u64 = 1;
 const MAX_CREDIT_CHARS: usize = 100;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Manifest {
     pub name: Option<Plain>,
     pub name_zh: Option<Plain>,
@@ -24,9 +24,23 @@ pub struct Manifest {
     pub shipped: Option<bool>,
     /// The levels and packs that are not offered. Only `layouts/pack.toml` decides that.
     pub hide: Vec<String>,
+    /// Whether this stands in for a file that cannot be read, and that says how its boards are written.
+    pub is_unreadable: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+impl Manifest {
+    /// The manifest to use in place of `text`, which was refused, if there is no earlier one.
+    ///
+    /// Without the keys that say how boards are written, they could be read as other puzzles.
+    pub fn standing_in_for(text: &str) -> Self {
+        let keys = ["legend", "format", "encoding"];
+        let is_one =
+            |line: &str| keys.iter().any(|key| line.trim_start().to_lowercase().starts_with(key));
+        Self { is_unreadable: text.lines().any(is_one), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Hash, Deserialize)]
 #[serde(
     untagged,
     expecting = "order must be \"difficulty\", \"file\", a list of file names, or a number for the pack's place among packs"
@@ -39,7 +53,7 @@ pub enum Order {
     Place(i64),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Rule {
     Difficulty,
@@ -63,8 +77,14 @@ struct File {
     #[serde(default)]
     encoding: Encoding,
     shipped: Option<bool>,
-    #[serde(default)]
-    hide: Vec<String>,
+    hide: Option<Hide>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "hide must list ids or packs, as in hide = [\"hughes\", \"cars\"]")]
+enum Hide {
+    One(String),
+    Several(Vec<String>),
 }
 
 pub fn read(text: &str) -> Result<Manifest, ReadError> {
@@ -80,6 +100,11 @@ pub fn read(text: &str) -> Result<Manifest, ReadError> {
         convention: Convention { form: file.format, legend: file.legend, expects_grid: false },
         encoding: file.encoding,
         shipped: file.shipped,
-        hide: file.hide,
+        hide: match file.hide {
+            None => Vec::new(),
+            Some(Hide::One(entry)) => vec![entry],
+            Some(Hide::Several(entries)) => entries,
+        },
+        is_unreadable: false,
     })
 }

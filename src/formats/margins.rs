@@ -130,8 +130,8 @@ pub fn without_blank_rows(
 
 /// Refuses rows that line up only once their indents are dropped, unless their size shows that right.
 ///
-/// With a goal, the grid and the goal must both be uneven, as far as their first rows show. One
-/// alone is careless typing.
+/// Where there is a goal, indents are deliberate only if both pictures have them. One picture is enough
+/// if the other's first row may have lost its indent and the rest match.
 pub fn check_indents(
     grid: &[Line],
     goal: Option<&[Line]>,

@@ -107,7 +107,13 @@ pub fn read_as(
     }
     let text = source::unwrapped(text);
     let input = readers::Input::new(&text, lines::split(&text, 0), convention, known);
-    if input.lines.is_empty() { Err(Fault::Empty.into()) } else { form::read(&input, &Form::ALL) }
+    if input.lines.is_empty() {
+        Err(Fault::Empty.into())
+    } else if convention.legend.is_mapping() && input.is_grid_beyond_the_legend() {
+        read_as(&text, &Convention::default(), known)
+    } else {
+        form::read(&input, &Form::ALL)
+    }
 }
 
 pub fn classic() -> Document {

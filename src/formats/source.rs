@@ -63,7 +63,10 @@ fn text_of(bytes: &[u8], Encoding(declared): Encoding) -> Result<String, Fault> 
     let is_misfit = |c: char| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER);
     if let Some(offset) = text.find(is_misfit) {
         let line = text[..offset].matches('\n').count() + 1;
-        return Err(Fault::Encoding { encoding: encoding.name(), line });
+        return Err(match declared == encoding_rs::UTF_8 {
+            true => Fault::NotUtf8(line),
+            false => Fault::NotInEncoding { encoding: encoding.name(), line },
+        });
     }
     // DOS editors end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');

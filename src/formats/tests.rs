@@ -100,7 +100,7 @@ fn an_encoding_is_never_guessed() {
         let text = format!("# A comment\n{title}\n{CLASSIC}");
         let bytes = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(&text).0;
         let fault = source::decode(&bytes, Default::default()).unwrap_err();
-        assert_eq!(fault, Fault::Encoding { encoding: "UTF-8", line: 2 });
+        assert_eq!(fault, Fault::NotUtf8(2));
         assert_eq!(source::decode(&bytes, label.parse().unwrap()).unwrap(), text);
     }
     assert!(source::decode(b"A\0.\0\n\0", Default::default()).is_err());
@@ -166,6 +166,13 @@ fn pieces_keep_written_numbers_or_count_from_the_goal() {
         lettered.pieces().filter_map(|(_, piece)| piece.label.glyph).collect::<String>(),
         "张曹赵黄关马兵卒勇士"
     );
+}
+
+#[test]
+fn a_few_odd_shapes_are_not_written_as_digits_that_name_shapes() {
+    let original = layout("AABC/AABC/D.BC/D.BC/....");
+    let written = grid::write(&original, original.start());
+    assert_eq!(layout(&written).fingerprint(), original.fingerprint(), "{written}");
 }
 
 #[test]

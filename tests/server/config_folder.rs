@@ -51,7 +51,7 @@ fn a_file_with_a_built_in_id_or_position_takes_its_place() {
     put(&server, "layouts/ours.txt", CLASSIC);
     // A pack that includes a main level leaves it where it is.
     put(&server, "packs/lessons/first.txt", "CDB74E000");
-    assert_has(&server.admin("reload"), "removed: classic, as ours has its position (built in)");
+    assert_has(&server.admin("reload"), "removed: built-in classic (replaced by ours,");
     let after = ids(&mut player, "layouts");
     assert_eq!(after.len(), before.len() + 1);
     assert!(after.contains(&"first-lesson".into()) && !after.contains(&"classic".into()));
@@ -114,6 +114,8 @@ fn the_admin_is_told_of_each_refused_or_passed_over_file_with_the_faults_last() 
         ("layouts/short.txt", "BAAC\nBAAC\nDEE\nDGHF\nI..J"),
         ("layouts/sheet.csv", "B,A,A,C"),
         ("layouts/bare", SEVEN),
+        ("layouts/#1.txt", SEVEN),
+        ("pack.toml", "shipped = false"),
         ("beside.txt", SEVEN),
         ("packs/loose.txt", SEVEN),
         ("packs/own/board.md", SEVEN),
@@ -126,7 +128,7 @@ fn the_admin_is_told_of_each_refused_or_passed_over_file_with_the_faults_last() 
         put(&server, file, content);
     }
     let (code, report) = server.try_admin("reload");
-    assert_eq!((code, report.lines().count()), (1, 9), "{report}");
+    assert_eq!((code, report.lines().count()), (1, 11), "{report}");
     assert!(report.lines().last().unwrap().starts_with("refused: layouts/short.txt:3:1: row 3"));
     assert_has(&server.admin("status"), "refused: layouts/short.txt:3:1");
     let status = admin_json(&server, "status");
@@ -137,8 +139,10 @@ fn the_admin_is_told_of_each_refused_or_passed_over_file_with_the_faults_last() 
         files,
         [
             "beside.txt",
+            "layouts/#1.txt",
             "layouts/bare",
             "layouts/sheet.csv",
+            "pack.toml",
             "packs/loose.txt",
             "packs/own/board.md"
         ]
@@ -232,4 +236,26 @@ fn init_adds_one_example_and_with_levels_a_deleted_file_removes_its_level() {
     fs::remove_dir_all(server.path("config/packs/cars")).unwrap();
     assert_has(&server.admin("reload"), "41 removed");
     assert_eq!(player.refused("play classic"), "no_such_layout");
+}
+
+#[test]
+fn boards_wait_for_a_broken_manifest_that_says_how_they_are_written() {
+    let server = Server::with(&[
+        ("config/packs/p/pack.toml", "legend = 'goal=A'\nname = My pack"),
+        ("config/packs/p/a.txt", "AA.B../C..B.D/CRRB.D/C....D/..EFF./..E..."),
+    ]);
+    let mut player = server.program();
+    assert_eq!(player.refused("play p/a"), "no_such_layout");
+    assert_has(&server.admin("status"), "a.txt: it waits until the pack.toml beside it is mended");
+    put(&server, "packs/p/pack.toml", "legend = 'goal=A'");
+    server.admin("reload");
+    assert_eq!(player.ok("play p/a")["game"]["optimal"]["moves"], 2);
+}
+
+#[test]
+fn a_pack_called_new_does_not_hide_the_other_new_levels() {
+    let server = Server::with(&[("config/layouts/new/a.txt", SEVEN)]);
+    put(&server, "layouts/mine.txt", FIVE);
+    server.admin("reload");
+    assert_eq!(ids(&mut server.program(), "layouts new"), ["mine", "new/a"]);
 }

@@ -118,7 +118,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let &Arguments { count, moves, hardness, kind, seed } = arguments;
     let seed = seed.unwrap_or_else(|| rand::random::<u32>().into());
     let random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    // The shipped packs name the single commands that made them, so those may give a built-in board.
+    // Without --count a built-in board may come, as each in the shipped packs was made that way.
     let taken = if count.is_some() { built_in_families() } else { HashSet::new() };
     let mut generator = Generator { kind, seed, random, taken, longest: kind.longest_quick() };
 
@@ -129,10 +129,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             fewest + (most - fewest + 1) * (2 * index + 1) / (2 * wanted)
         };
         let board = match hardness {
-            Some(bits) => generator.near(bits, moves)?,
-            None => generator.fresh(moves.unwrap_or_else(spread))?,
+            Some(bits) => generator.near(bits, moves),
+            None => generator.fresh(moves.unwrap_or_else(spread)),
         };
-        let Some(board) = board else {
+        if let Err(error @ GenerateError::Length { .. }) = &board {
+            clap::Error::raw(ErrorKind::InvalidValue, format!("{error}\n")).exit();
+        }
+        let Some(board) = board? else {
             bail!(
                 "only {index} different boards like that were found; ask for fewer, or for another length"
             );
@@ -180,12 +183,7 @@ impl Generator {
     fn fresh(&mut self, moves: u32) -> Result<Option<Board>, GenerateError> {
         for _ in 0..MAX_REPEATS {
             let seed = std::mem::replace(&mut self.seed, self.random.random());
-            let layout = match crate::Layout::generate(self.kind.style(), moves, seed) {
-                Err(error @ GenerateError::Length { .. }) => {
-                    clap::Error::raw(ErrorKind::InvalidValue, format!("{error}\n")).exit()
-                }
-                generated => generated?.0,
-            };
+            let layout = crate::Layout::generate(self.kind.style(), moves, seed)?.0;
             if !self.taken.contains(&layout.family()) {
                 return Ok(Some(Board { layout, moves, hardness: None }));
             }

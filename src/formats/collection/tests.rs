@@ -84,6 +84,7 @@ fn a_bad_board_keeps_its_place_and_its_number() {
         (format!("{}\n{CARS}", &CARS[1..]), vec!["1:1", "other"]),
         (format!("[[layout]]\ngrid = 3\n[[layout]]\ngrid = '{CLASSIC}'"), vec!["2:8", classic]),
         ("3113/3113/4224/4224/4004\n1130/1130/2244/4422/4444".to_owned(), vec!["1:1", "2:1"]),
+        (format!("{CARS}\nBBCC\n.AAD\n...D\n..EE"), vec!["other", "2:1", "3:1", "4:1", "5:1"]),
         (format!("1A9BG0C00\n{classic}"), vec!["1:1", classic]),
         (format!("{CLASSIC}\n\nKLLM/KNOM").replace('/', "\n"), vec![classic, "7:1"]),
         (format!("{CLASSIC}/easy\n\n{CLASSIC}").replace('/', "\n"), vec!["6:1", classic]),

@@ -67,6 +67,10 @@ fn boards_as_other_collections_write_them_are_read_rightly() {
         (&format!("{0}ooBoooooAABooooo{0}{0}", "o".repeat(16)), 2),
         ("2113/2113/4667/4788/7007", 83),
         ("BAAC/BAAC/D<>F/DGHF/I..J", 81),
+        ("BAAC/BAAC/D[]F/DGHF/I..J", 81),
+        ("^11^/V11V/^<>^/V22V/2..2", 81),
+        ("2552/2552/2332/2112/1..1", 81),
+        (&format!("{0}..B....../AAB....../{0}.........", "........./".repeat(3)), 2),
         ("#####/#.a*#/#cdb#/#####", 7),
         (".ab#/  c#/ d*#", 2),
     ] {
@@ -90,6 +94,9 @@ fn a_board_in_doubt_is_refused_and_one_of_the_printed_lines_gives_the_right_puzz
         ("VBBV/VBBV/VHHV/VSSV/S..S", 81),
         ("5 4/.11./.11./..../.<>./.00.", 24),
         ("父娘娘母/父娘娘母/猫番頭犬/兄丁鳥姉/兄空空姉", 70),
+        ("张曹操马/飞曹操超/黄魏延姜/忠卒卒维/卒..卒", 81),
+        (".AA./.AA./.<>./..../.... goal: ..../..../..../.AA./.AA.", 2),
+        ("abbc/#..#/#  #/#**#", 1),
         (" AB./.C./goal:/ .../A..", 2),
     ] {
         for (puzzles, is_read) in everywhere(text) {
@@ -110,8 +117,18 @@ fn a_car_outside_the_exit_row_is_the_goal_only_if_declared() {
 }
 
 #[test]
+fn cars_among_blanks_are_not_cropped_to_a_smaller_board() {
+    let text = "BB  C \n    C \nAA D  \nE  D  \nE  FF \n      ";
+    assert_eq!(read_file(text, &Convention::default()).unwrap_err(), Fault::BlanksAmongCars);
+}
+
+#[test]
 fn a_grid_with_a_faint_rival_is_a_grid_where_one_is_expected() {
-    for text in ["1220/1220/1100/0000/0000", "2113/2113/4556/4776/8800"] {
+    for text in [
+        "1220/1220/1100/0000/0000",
+        "2113/2113/4556/4776/8800",
+        "张曹操马/飞曹操超/黄魏延赵/忠..云/卒..卒",
+    ] {
         let ((rivals, is_read), (grid, is_grid)) = (puzzles(text, false), puzzles(text, true));
         assert_eq!((is_read, is_grid), (false, true), "{text}");
         assert_eq!(rivals[0].fingerprint(), grid[0].fingerprint());
@@ -187,8 +204,9 @@ proptest! {
     fn no_shape_mapping_gives_another_puzzle(
         dominoes in prop::collection::vec(prop::sample::select(&[(1, 2), (2, 1)][..]), 3..=6),
         picks in prop::collection::vec(0..1000_usize, 15),
+        empty_cells in prop::sample::select(&[2, 2, 3, 4][..]),
     ) {
-        let singles = vec![(1, 1); 14 - 2 * dominoes.len()];
+        let singles = vec![(1, 1); 16 - empty_cells - 2 * dominoes.len()];
         let (mut cells, sizes) = ([None; 20], [vec![(2, 2)], dominoes, singles].concat());
         prop_assume!(scatter(&mut cells, 4, &sizes, &picks) == sizes);
         let original = crate::formats::read(&draw(&cells, 4, letter));
@@ -199,15 +217,23 @@ proptest! {
         for mapping in digits.filter(|digits| "1234".chars().all(|digit| digits.contains(digit))) {
             let shape = |piece: usize| [(2, 2), (1, 2), (2, 1), (1, 1)].iter().position(|&size| size == sizes[piece]);
             let digit = |piece: Option<usize>| piece.and_then(shape).map_or('0', |shape| mapping.as_bytes()[shape].into());
-            assert_same_or_offered(&draw(&cells, 4, digit), &original);
+            let text = draw(&cells, 4, digit);
+            assert_same_or_offered(&text, &original);
+            // With dots for empty cells, this is a grid wherever a grid is expected.
+            let (offered, _) = puzzles(&text.replace('0', "."), false);
+            prop_assert!(offered.iter().any(|one| one.fingerprint() == original.fingerprint()), "{text}");
         }
         let course = |piece: Option<usize>| match piece {
             None => '0',
             Some(piece) if sizes[piece] == (1, 1) => '7',
             Some(piece) => b"1234568"[piece].into(),
         };
-        let (offered, _) = puzzles(&draw(&cells, 4, course), false);
-        prop_assert!(offered.iter().any(|one| one.fingerprint() == original.fingerprint()));
+        // Two sevens that touch are a domino wherever a grid is expected.
+        let has_two_sevens = sizes.iter().filter(|&&size| size == (1, 1)).count() == 2;
+        for expects_grid in [false, !has_two_sevens] {
+            let (offered, _) = puzzles(&draw(&cells, 4, course), expects_grid);
+            prop_assert!(offered.iter().any(|one| one.fingerprint() == original.fingerprint()));
+        }
     }
 
     #[test]

@@ -50,6 +50,7 @@ fn a_legend_covers_any_symbols_and_leaves_the_others_alone() {
         ("2112/2112/3553/3003/0440", "big=1, tall=2 3, wide=5, single=0, empty=4"),
         ("BAAC/BAAC/DEEF/DGHF/IxxJ", "empty=x"),
         (CLASSIC, EVERYTHING),
+        ("2113/2113/5446/5786/900a", "big=1, wide=4, tall=3, single=2, empty=0"),
         ("1A9BF0C00", EVERYTHING),
         // A layout file that is plainly a grid is left as it is, and its own legend comes first.
         ("grid = '1003/1003/4225/4675/8..9'", EVERYTHING),
@@ -59,6 +60,10 @@ fn a_legend_covers_any_symbols_and_leaves_the_others_alone() {
         let read = read(text, legend).unwrap_or_else(|error| panic!("{text}: {error}"));
         assert_eq!(read.layout.fingerprint(), layout(CLASSIC).fingerprint(), "{text}");
     }
+    assert_eq!(
+        read("grid = '0110/0110/0220/0440/0000'", EVERYTHING).unwrap().layout.pieces().count(),
+        4
+    );
     let second = read("AABB/AABB/..../....", "goal=B").unwrap().layout;
     let wanted = layout("AABB/AABB/..../.... goal: ..../..../.BB./.BB.");
     assert_eq!(second.fingerprint(), wanted.fingerprint());
@@ -66,7 +71,7 @@ fn a_legend_covers_any_symbols_and_leaves_the_others_alone() {
 
 #[test]
 fn a_board_that_contradicts_the_legend_is_refused_at_that_cell() {
-    let text = "2113\n2113\n4556\n4786\n900a";
+    let text = "2113\n2113\n2443\n2443\n4004";
     let error = read(text, EVERYTHING).unwrap_err();
     assert!(error.to_string().contains("'2' is wide, but no such piece fits at row 1, column 1"));
     assert_eq!(error.place(text), Some((1, 1)));

@@ -4,18 +4,23 @@
 //! chooses among them.
 
 use super::{Claim, Input};
-use crate::formats::Form;
 use crate::formats::doubt::{Question, Reading};
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
+use crate::formats::{Document, Form, ReadError};
 use crate::puzzle::{Direction, Layout, Shape};
 
 /// Rows and columns of the board that courses use.
 const SIZE: (usize, usize) = (5, 4);
 /// A reading with fewer dominoes than this is unlike any board that a course sets.
 const FEWEST_DOMINOES: usize = 3;
-const ARROWS: [(Role, [&str; 2], Direction); 2] =
-    [(Role::Wide, ["<", ">"], Direction::Right), (Role::Tall, ["^", "v"], Direction::Down)];
+/// The pairs of symbols that draw the two halves of a domino.
+const ARROWS: [(Role, [&str; 2], Direction); 4] = [
+    (Role::Wide, ["<", ">"], Direction::Right),
+    (Role::Wide, ["[", "]"], Direction::Right),
+    (Role::Tall, ["^", "v"], Direction::Down),
+    (Role::Tall, ["^", "V"], Direction::Down),
+];
 
 /// 0 is empty, 1 the 2x2, 7 every single, and each other digit a domino.
 pub fn digits(input: &Input<'_>) -> Option<Claim> {
@@ -46,18 +51,7 @@ pub fn digits(input: &Input<'_>) -> Option<Claim> {
 /// single.
 pub fn arrows(input: &Input<'_>) -> Option<Claim> {
     let picture = input.bare_picture()?;
-    let mut legend = input.convention.legend.clone();
-    for (role, halves, toward) in ARROWS {
-        let [firsts, seconds] = halves.map(|half| picture.cells_of(half));
-        let are_paired = firsts.iter().map(|cell| cell.toward(toward)).eq(seconds);
-        if are_paired && !firsts.is_empty() && halves.iter().all(|half| legend.role(half).is_none())
-        {
-            legend = legend.with(role, halves[0]).with(role, halves[1]);
-        }
-    }
-    if legend == input.convention.legend {
-        return None;
-    }
+    let mut legend = with_arrows(picture, &input.convention.legend, |role| role)?;
     let others = unexplained(picture, &legend);
     let is_usual = others.iter().all(|symbol| [".", "1", "2"].contains(symbol));
     if is_usual && others.contains(&"2") {
@@ -69,14 +63,42 @@ pub fn arrows(input: &Input<'_>) -> Option<Claim> {
     Some(Claim::Certain(Question::Pieces.settle(readings).unwrap_or_else(|| legend.read(picture))))
 }
 
+/// Reads a grid that comes with a goal. That is our own form, so arrows in it are in doubt.
+pub fn arrows_beside_a_goal(
+    picture: &Picture,
+    declared: &Legend,
+) -> Option<Result<Document, ReadError>> {
+    let joined = with_arrows(picture, declared, |role| role)?;
+    let apart = with_arrows(picture, declared, |_| Role::Single)?;
+    Question::Pieces
+        .settle([joined, apart].into_iter().filter_map(|legend| legend.reading(picture)).collect())
+}
+
+/// Adds each pair of [`ARROWS`] that `picture` has only as pairs, in the role that `choose` makes of
+/// its usual one. Returns `None` if there is no such pair.
+fn with_arrows(picture: &Picture, declared: &Legend, choose: fn(Role) -> Role) -> Option<Legend> {
+    let mut legend = declared.clone();
+    for (role, halves, toward) in ARROWS {
+        let [firsts, seconds] = halves.map(|half| picture.cells_of(half));
+        let are_paired = firsts.iter().map(|cell| cell.toward(toward)).eq(seconds);
+        if are_paired && !firsts.is_empty() && halves.iter().all(|half| legend.role(half).is_none())
+        {
+            legend = legend.with(choose(role), halves[0]).with(choose(role), halves[1]);
+        }
+    }
+    (legend != *declared).then_some(legend)
+}
+
 /// 0 is empty, and each other digit names a shape. Which names which varies from course to course.
 pub fn shapes(input: &Input<'_>) -> Option<Claim> {
     let picture = input.bare_picture().filter(|picture| picture.size() == SIZE)?;
     let mut legend = input.convention.legend.clone();
-    let has_empty =
-        picture.alphabet().iter().any(|symbol| legend.role(symbol) == Some(Role::Empty));
-    if !has_empty && legend.role("0").is_none() {
-        legend = legend.with(Role::Empty, "0");
+    let alphabet = picture.alphabet();
+    let has_dots = alphabet.contains(&".") && legend.role(".").is_none();
+    let empty = if has_dots { "." } else { "0" };
+    let has_empty = alphabet.iter().any(|symbol| legend.role(symbol) == Some(Role::Empty));
+    if (has_dots || !has_empty) && legend.role(empty).is_none() {
+        legend = legend.with(Role::Empty, empty);
     }
     let digits = unexplained(picture, &legend);
     let is_one_piece = |digit: &&str| {
@@ -91,13 +113,18 @@ pub fn shapes(input: &Input<'_>) -> Option<Claim> {
     }
     let readings = mappings(picture, &legend, &digits, &Role::SHAPES);
     let dominoes = |reading: &Reading| count_of(&reading.document.layout, 2);
+    let are_sparse = readings.iter().all(|one| dominoes(one) < FEWEST_DOMINOES);
+    // Digits and dots are also how this program writes a grid.
+    let is_like_our_own = has_dots && digits.iter().all(|digit| picture.is_one_piece(digit));
     Some(match &readings[..] {
         [] => return None,
+        _ if is_like_our_own && are_sparse => return None,
+        _ if is_like_our_own => Claim::Unlikely(readings),
         // The one mapping that fits gives the traditional ten pieces, so it is no coincidence.
         [only] if dominoes(only) == 5 && count_of(&only.document.layout, 1) == 4 => {
             Claim::Certain(Question::Pieces.settle(readings)?)
         }
-        all if all.iter().all(|one| dominoes(one) < FEWEST_DOMINOES) => Claim::Unlikely(readings),
+        [_] if are_sparse => Claim::Unlikely(readings),
         _ => Claim::Possible(readings),
     })
 }
@@ -133,7 +160,7 @@ fn unexplained<'a>(picture: &'a Picture, legend: &Legend) -> Vec<&'a str> {
 /// returns those that give a valid board.
 fn mappings(picture: &Picture, legend: &Legend, symbols: &[&str], roles: &[Role]) -> Vec<Reading> {
     let Some((symbol, others)) = symbols.split_first() else {
-        return Reading::by_legend(legend.clone(), legend.read(picture)).into_iter().collect();
+        return legend.clone().reading(picture).into_iter().collect();
     };
     let mut readings = Vec::new();
     for &role in roles.iter().filter(|_| symbols.len() <= roles.len()) {

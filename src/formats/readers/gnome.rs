@@ -1,7 +1,7 @@
 //! GNOME Klotski's pictures: a blank is empty, `*` the goal piece and `.` its target.
 
 use super::{Claim, Input};
-use crate::formats::doubt::{Reading, Selector};
+use crate::formats::doubt::{Question, Reading, Selector};
 use crate::formats::grid::GOAL_MARKER;
 use crate::formats::lines::{self, Char};
 use crate::formats::picture::Picture;
@@ -23,8 +23,15 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     let first =
         above.iter().position(|line| is_surely_a_row(line) || (!has("#") && !is_blank(line)))?;
     let mut rows = above.split_off(first);
-    let margin = rows.iter().filter_map(|row| row.iter().position(|c| !c.is_space())).min()?;
     let end = rows.iter().filter_map(|row| row.iter().rposition(|c| !c.is_space())).max()? + 1;
+    // A picture with no wall along its top may go on upward, in rows that look like a title.
+    let is_open_above = lines::trim(rows[0]).iter().any(|c| !"#-".contains(c.value));
+    let mut is_top_in_doubt = false;
+    while let Some(line) = above.pop_if(|line| is_open_above && may_be_a_row(line, end)) {
+        is_top_in_doubt = !is_declared;
+        rows.insert(0, line);
+    }
+    let margin = rows.iter().filter_map(|row| row.iter().position(|c| !c.is_space())).min()?;
     // At the end, only a line of blanks as wide as the picture is a row of it.
     while rows.pop_if(|row| is_blank(row) && row.len() != end).is_some() {}
     if rows.len().max(end - margin) > MAX_SIDE {
@@ -44,11 +51,6 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     if !is_certain && Shape::of(&piece).0 != Shape::of(&target).0 {
         return None;
     }
-    let is_open_above = rows[0].iter().any(|c| !"#-. ".contains(c.value));
-    if let Some(line) = above.last().filter(|line| is_open_above && may_be_a_row(line, end)) {
-        let fault = Fault::TitleOrRow.at(lines::span_of(lines::trim(line)));
-        return Some(if is_certain { Claim::Certain(Err(fault)) } else { Claim::Failed(fault) });
-    }
     let floor = picture.respelt(|_, symbol| match symbol {
         "" => ".".to_owned(),
         // Here these are pieces like any other.
@@ -57,12 +59,14 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     });
     let aimed = floor.aiming("*", |cells| cells.iter().all(|cell| target.contains(cell)));
     let read = aimed.ok_or(Fault::GoalUnclear.into()).and_then(Picture::document);
-    Some(match is_certain {
-        true => Claim::Certain(read),
-        false => {
-            let selector = Selector::Format(Form::Gnome);
-            Claim::Unlikely(vec![Reading { selector, document: read.ok()? }])
+    let reading = |document| vec![Reading { selector: Selector::Format(Form::Gnome), document }];
+    Some(match (is_certain, is_top_in_doubt) {
+        (true, false) => Claim::Certain(read),
+        (true, true) => {
+            Claim::Certain(read.and_then(|read| Err(Question::Title.ask(reading(read)))))
         }
+        (false, false) => Claim::Unlikely(reading(read.ok()?)),
+        (false, true) => Claim::Failed(Question::Title.ask(reading(read.ok()?))),
     })
 }
 
@@ -82,7 +86,8 @@ fn is_surely_a_row(line: &[Char]) -> bool {
 
 /// Whether a line without walls, just above a picture that ends at the column `end`, could be part of it.
 fn may_be_a_row(line: &[Char], end: usize) -> bool {
-    !is_blank(line) && lines::trim(line).len() <= end && !title::reads_as_words(lines::trim(line))
+    let length = line.iter().rposition(|c| !c.is_space()).map_or(0, |last| last + 1);
+    (1..=end).contains(&length) && !title::reads_as_words(lines::trim(line))
 }
 
 /// Whether the goal piece has walls beside it and blanks are used as cells, as in no grid with `.`.

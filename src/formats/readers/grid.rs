@@ -3,19 +3,13 @@
 //! Nearly any text can be cut into rows of symbols. So this reader also decides whether a fault is a
 //! slip in a grid, or shows that the text is in a form that nothing here reads.
 
-use super::{Claim, Input, courses};
+use super::{Claim, Input, courses, names};
 use crate::formats::doubt::{Question, Reading, Selector};
-use crate::formats::legend::{Legend, Role};
+use crate::formats::legend::Role;
 use crate::formats::lines::{Char, Line};
 use crate::formats::picture::Picture;
-use crate::formats::{Document, Fault, Form, ReadError, numbering, save, sheet};
-use crate::puzzle::{Direction, LayoutError};
-use crate::text;
-
-/// The soldiers of a traditional board. More singles than this may be the halves of names.
-const USUAL_SINGLES: usize = 4;
-/// The most names that a refusal offers to join.
-const MAX_NAMES: usize = 6;
+use crate::formats::{Fault, Form, ReadError, save, sheet};
+use crate::puzzle::LayoutError;
 
 pub fn claim(input: &Input<'_>) -> Option<Claim> {
     let declared = &input.convention.legend;
@@ -26,12 +20,24 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         }
         Err(error) => return failure(input, error.clone()),
     };
+    let is_declared = input.convention.form.is_some();
+    if !picture.is_bare()
+        && !is_declared
+        && let Some(read) = courses::arrows_beside_a_goal(picture, declared)
+    {
+        return Some(Claim::Certain(read));
+    }
     match declared.read(picture) {
         Ok(document) => {
-            let is_open = input.convention.form.is_none() && !declared.gives_shapes_to(picture);
-            let names = if is_open { names(picture, &document, declared) } else { Vec::new() };
+            let is_open = !is_declared && !declared.gives_shapes_to(picture);
+            let names =
+                if is_open { names::readings(input, picture, &document) } else { Vec::new() };
             let plain = Reading { selector: Selector::Format(Form::Grid), document };
-            Some(Claim::Possible([plain].into_iter().chain(names).collect()))
+            Some(if names.is_empty() {
+                Claim::Possible(vec![plain])
+            } else {
+                Claim::Certain(Question::Pieces.settle(names)?)
+            })
         }
         Err(error) if is_split(&error) => match courses::shapes_by_any_symbol(picture, declared) {
             readings if readings.is_empty() => failure(input, error),
@@ -54,35 +60,6 @@ fn blanks_as_cells(input: &Input<'_>) -> Option<ReadError> {
     };
     let readings: Vec<_> = [Role::Wall, Role::Empty].into_iter().filter_map(read).collect();
     (!readings.is_empty()).then(|| Question::Indents.ask(readings))
-}
-
-/// The readings in which two neighbouring Chinese characters spell the name of one piece, as 番頭 does.
-fn names(picture: &Picture, document: &Document, declared: &Legend) -> Vec<Reading> {
-    let layout = &document.layout;
-    let singles = layout.pieces().filter(|(_, piece)| piece.shape.area() == 1);
-    if singles.clone().count() <= USUAL_SINGLES || picture.has_goal() {
-        return Vec::new();
-    }
-    let is_unusual = |c: char| text::is_han(c) && !numbering::is_usual_glyph(c);
-    let halves: Vec<_> = singles
-        .map(|(id, _)| layout.start().anchor(id))
-        .filter_map(|cell| Some((cell, picture.symbol(cell)?)))
-        .filter(|(_, symbol)| symbol.chars().count() == 1 && symbol.starts_with(is_unusual))
-        .collect();
-    let mut legends = Vec::new();
-    for (role, toward) in [(Role::Wide, Direction::Right), (Role::Tall, Direction::Down)] {
-        for &(cell, first) in &halves {
-            let second = halves.iter().find(|&&(other, _)| other == cell.toward(toward));
-            legends.extend(
-                second.map(|(_, second)| declared.clone().with(role, first).with(role, second)),
-            );
-        }
-    }
-    let read = |legend: Legend| {
-        let read = legend.read(picture);
-        Reading::by_legend(legend, read)
-    };
-    legends.into_iter().take(MAX_NAMES).filter_map(read).collect()
 }
 
 /// Claims `error` as this form's fault, unless the input is no attempt at a grid.

@@ -6,6 +6,7 @@ pub mod courses;
 pub mod gnome;
 pub mod grid;
 pub mod json;
+mod names;
 pub mod rush_hour;
 pub mod screen;
 
@@ -14,7 +15,7 @@ use std::cell::OnceCell;
 use super::doubt::Reading;
 use super::lines::Line;
 use super::picture::Picture;
-use super::{Convention, Document, Layouts, ReadError, code, layout_file, positions};
+use super::{Convention, Document, Form, Layouts, ReadError, code, form, layout_file, positions};
 
 /// What a reader makes of an input that may be in its form.
 #[expect(clippy::large_enum_variant, reason = "a claim is taken apart as soon as it is made")]
@@ -52,6 +53,19 @@ impl<'a> Input<'a> {
     /// Whether the declared legend gives a shape to any of the input's symbols.
     pub fn has_declared_shapes(&self) -> bool {
         self.picture().as_ref().is_ok_and(|picture| self.convention.legend.gives_shapes_to(picture))
+    }
+
+    /// Whether the input is a grid in no doubt, with pieces that the declared legend says nothing about.
+    /// A folder's legend is then meant for its other boards.
+    pub fn is_grid_beyond_the_legend(&self) -> bool {
+        let legend = &self.convention.legend;
+        let read = |forms: &[Form]| {
+            let plain = Convention::default();
+            let input = Input::new(self.text, self.lines.clone(), &plain, self.known);
+            form::read(&input, forms).ok().map(|document| document.layout.fingerprint())
+        };
+        self.picture().as_ref().is_ok_and(|picture| legend.overlooks_pieces_of(picture))
+            && read(&[Form::Grid]).is_some_and(|grid| read(&Form::PICTURES) == Some(grid))
     }
 
     /// The input as rows of cells, below any title.

@@ -14,7 +14,9 @@ use crate::formats::{Document, Fault, Form, ReadError};
 use crate::puzzle::{Cell, Shape};
 use crate::text::Plain;
 
+/// The sides of the boards that are written on one line. One in rows may be larger.
 const SIDES: RangeInclusive<usize> = 4..=8;
+const USUAL_SIDE: usize = 6;
 /// The cells of the smallest board, which is also the shortest that is written on one line.
 pub const FEWEST_CELLS: usize = *SIDES.start() * *SIDES.start();
 /// Symbols that no collection gives to any car but the goal car.
@@ -45,15 +47,24 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         (one_line.as_ref().or_else(|| input.bare_picture())?, &input.convention.legend);
     let (height, width) = picture.size();
     let has_declared_goal = picture.symbols().any(|(_, symbol)| declared.is_goal(symbol));
-    let is_square = height == width && SIDES.contains(&width);
+    let is_square = height == width && width >= *SIDES.start();
     if !(is_square || has_declared_goal) || declared.gives_shapes_to(picture) {
         return None;
     }
     let board = Board::new(picture, declared)?;
+    // Blank rows and columns at the edges have been cut off, which only the usual size rules out.
+    if board.empty.contains(&"") && (height, width) != (USUAL_SIDE, USUAL_SIDE) {
+        return Some(Claim::Certain(Err(Fault::BlanksAmongCars.into())));
+    }
     let (goals, is_sure) = if has_declared_goal {
         (board.declared_goals(declared), true)
     } else {
         board.possible_goals(input.convention.form == Some(Form::RushHour))
+    };
+    let question = match goals[..] {
+        [_] if is_sure => Question::Walls,
+        [_] => Question::ExitRow,
+        _ => Question::GoalCar,
     };
     let (mut readings, mut fault) = (Vec::new(), None);
     for goal in goals {
@@ -66,8 +77,8 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     }
     let reading = match readings.is_empty() {
         true => Err(fault.unwrap_or(Fault::NoGoalCar(board.exit_row() + 1).into())),
-        false if is_sure => Question::Cars.settle(readings)?,
-        false => Err(Question::Cars.ask(readings)),
+        false if is_sure => question.settle(readings)?,
+        false => Err(question.ask(readings)),
     };
     Some(Claim::Certain(reading))
 }

@@ -132,7 +132,6 @@ fn what_is_in_doubt_or_in_no_form_is_refused() {
     for (text, cause) in [
         (",,,/B,A,A,C/B,A,A,C/D,E,E,F/I,,,J/,,,", Fault::BlankRow),
         ("  AB../  CD../EE../..FF", Fault::Indents),
-        ("ab /.c#/ d*#", Fault::TitleOrRow),
         ("5 4/BAAC/BAAC/DEEF/G..H", Fault::WrongSize(4)),
         ("5 4/BAAC/BAAC/DEEF/DGH/I..J", Fault::Ragged { row: 4, cells: 3, width: 4 }),
         ("<board><piece x=\"1\" y=\"0\" w=\"2\" h=\"2\"/></board>", Fault::UnknownForm),

@@ -58,7 +58,8 @@ pub(super) fn reloaded(Reloaded { layouts, settings }: &Reloaded, reload: &Reloa
     if let more @ 1.. = changes.len().saturating_sub(MAX_CHANGES) {
         lines.push(format!("... and changes in {more} more files"));
     }
-    lines.extend(other_files.iter().take(MAX_CHANGES).map(|file| format!("changed: {file}")));
+    let others = other_files.iter().take(MAX_CHANGES);
+    lines.extend(others.map(|(kind, file)| format!("{}: {file}", kind.word())));
     lines.extend(settings.iter().cloned());
     let counts = ChangeKind::ALL.map(|kind| format!("{} {}", ids(kind).len(), kind.word()));
     let offered = snapshot.levels.len();
@@ -80,7 +81,9 @@ fn describe(Change { kind, file, ids }: &Change, report: &Report) -> String {
     let named = |id: &LevelId| {
         let replacement = report.snapshot.replacements.iter().find(|one| one.built_in.id == *id);
         match replacement {
-            Some(replacement) => format!("{id}, as {} has its position", replacement.own.id),
+            Some(replacement) => {
+                format!("{id} (replaced by {}, which has its position)", replacement.own.id)
+            }
             None => id.to_string(),
         }
     };
@@ -88,6 +91,8 @@ fn describe(Change { kind, file, ids }: &Change, report: &Report) -> String {
     if let more @ 1.. = ids.len().saturating_sub(MAX_IDS) {
         listed += &format!(" and {more} more");
     }
-    let origin = file.as_ref().map_or("built in".to_owned(), ToString::to_string);
-    format!("{}: {listed} ({origin})", kind.word())
+    match file {
+        Some(file) => format!("{}: {listed} ({file})", kind.word()),
+        None => format!("{}: built-in {listed}", kind.word()),
+    }
 }

@@ -39,7 +39,13 @@ pub async fn list(cx: Context<'_>, viewer: PlayerId, typed: &str, mode: Mode) ->
     });
     let count = words.len();
     words.retain(|word| !NEW.contains(&word.as_str()));
-    let wants_new = words.len() < count;
+    // A pack that is called "new" must not hide the new levels outside it, so both are listed.
+    let namesake =
+        pack.filter(|_| asked == NEW[0]).map_or(0..0, |pack| snapshot.range_of(Some(pack)));
+    let is_new = |place: usize| snapshot.is_new(place, cx.now.wall) || namesake.contains(&place);
+    let has_both = !namesake.is_empty()
+        && (0..snapshot.levels.len()).filter(|&place| is_new(place)).count() > namesake.len();
+    let (wants_new, pack) = (words.len() < count || has_both, pack.filter(|_| !has_both));
     let selection = match pack {
         Some(_) => Selection::OnePack,
         None if asked.is_empty() => Selection::Overview,
@@ -59,7 +65,7 @@ pub async fn list(cx: Context<'_>, viewer: PlayerId, typed: &str, mode: Mode) ->
     let sought: Vec<_> = words.iter().map(|word| letters(word)).collect();
     let fits = |&place: &usize| {
         let optimum = snapshot.levels[place].difficulty();
-        (!wants_new || snapshot.is_new(place, cx.now.wall))
+        (!wants_new || is_new(place))
             && (bands.is_empty() || bands.iter().any(|band| band.contains(&optimum)))
             && sought.iter().all(|word| !word.is_empty() && snapshot.mentions(place, word))
     };

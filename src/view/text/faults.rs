@@ -4,16 +4,12 @@ use crate::formats::source;
 use crate::formats::{Doubt, Fault, Form, Question};
 use crate::model::Lang;
 use crate::puzzle::{Cell, LayoutError, MAX_PIECES, MAX_SIDE};
+use crate::view::page::{Page, say};
 use crate::view::phrases;
 
 pub fn describe(lang: Lang, fault: &Fault) -> String {
     match (lang, fault) {
-        // A player has no pack.toml, and settles a doubt by writing the board again.
-        (Lang::En, Fault::Doubt(doubt)) => format!(
-            "{}. Write the board that you mean as it is shown here: {}",
-            doubt.question,
-            readings(doubt, "; or ")
-        ),
+        (Lang::En, Fault::Doubt(doubt)) => doubt.question.to_string(),
         (Lang::En, Fault::NoGoalCar(row)) => {
             format!(
                 "these are cars, but none lies along the exit row, which is row {row}; write a goal"
@@ -24,8 +20,12 @@ pub fn describe(lang: Lang, fault: &Fault) -> String {
     }
 }
 
-fn readings(doubt: &Doubt, separator: &str) -> String {
-    doubt.readings.iter().map(|(_, grid)| grid.as_str()).collect::<Vec<_>>().join(separator)
+/// Lists the readings of a board in doubt. A player has no legend to give, and writes the board again.
+pub fn readings(page: &mut Page<'_>, doubt: &Doubt) {
+    say!(page, "Write the board that you mean as it is here:", "请照着想要的读法重写：");
+    for (_, grid) in &doubt.readings {
+        page.paragraph(grid);
+    }
 }
 
 fn at(cell: Cell) -> String {
@@ -40,23 +40,23 @@ fn in_chinese(fault: &Fault) -> String {
         }
         Fault::BoardSize => format!("boardSize 应是行数和列数，各在 1 到 {MAX_SIDE} 之间"),
         Fault::EscapePoint => "escapePoint 让第一枚棋子超出了棋盘，请写它左上角的行和列".into(),
-        Fault::Encoding { encoding, line } => {
-            format!("第 {line} 行不是 {encoding} 文本，请另存为 UTF-8")
-        }
+        Fault::NotUtf8(line) => format!("第 {line} 行不是 UTF-8 文本，请另存为 UTF-8"),
+        Fault::NotInEncoding { encoding, line } => format!("第 {line} 行不是 {encoding} 文本"),
         Fault::Empty => "没有找到棋盘，请按 BAAC/BAAC/DEEF/DGHF/I..J 的样子逐行书写".into(),
         Fault::UnknownForm => format!(
             "无法识别这种写法。能识别的有 {}，最简单的是 BAAC/BAAC/DEEF/DGHF/I..J 这样的棋盘",
             Form::list()
         ),
         Fault::NotInForm(form) => format!("这不是 '{}' 写法，请换一种，或者不指定", form.word()),
-        Fault::Doubt(doubt) => {
-            let question = match doubt.question {
-                Question::Pieces => "分不清哪些格子属于同一枚棋子",
-                Question::Cars => "分不清哪辆车要开出去，或哪些格子是墙",
-                Question::Indents => "各行的缩进不一样；如果空白不是格子，请对齐各行",
-            };
-            format!("{question}。请照着想要的读法重写：{}", readings(doubt, "；或者 "))
-        }
+        Fault::Doubt(doubt) => match doubt.question {
+            Question::Pieces => "分不清哪些格子属于同一枚棋子".into(),
+            Question::GoalCar => "分不清哪辆车要开出去".into(),
+            Question::ExitRow => "出口通常在中间一行，但那一行没有横放的车".into(),
+            Question::Walls => "分不清 x 是车还是墙".into(),
+            Question::Indents => "各行的缩进不一样；如果空白不是格子，请对齐各行".into(),
+            Question::Title => in_chinese(&Fault::TitleOrRow),
+        },
+        Fault::BlanksAmongCars => "空白看不出棋盘的边在哪里，请把空格写成 .".into(),
         Fault::LegendShape(symbol, role, cell) => {
             format!("legend 说 '{symbol}' 是 {}，但{}放不下这样的棋子", role.word(), at(*cell))
         }

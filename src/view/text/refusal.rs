@@ -2,6 +2,7 @@
 
 use super::{bad_moves, coach, contests, faults, help};
 use crate::analysis::Unavailable;
+use crate::formats::Fault;
 use crate::lobby::WatchError;
 use crate::model::{Lang, LevelKind, MAX_NAME_WIDTH, MAX_SAVES, NameError, Term, Title};
 use crate::model::{MAX_RACERS, RaceError};
@@ -210,6 +211,9 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
                 "That cannot be played{place}: {cause}. Your game is as it was.",
                 "无法载入{place}：{cause}。当前对局没有变动。"
             );
+            if let Fault::Doubt(doubt) = fault {
+                faults::readings(page, doubt);
+            }
         }
         Refusal::Incomplete { is_first: true } => {
             say!(page, "Paste the rest. An empty line ends it.", "请继续粘贴，输入空行结束。")

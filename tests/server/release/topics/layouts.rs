@@ -118,6 +118,8 @@ fn bad_layouts() {
         "AA/.. goal: .A/.A",
         "A./.# goal: ../.A",
         "AB/CD goal: ../.A",
+        "1130/1130/2244/4422/4444",
+        "X02H/O31V/B24H/P50V/D20H",
     ];
     pin("bad-layouts", "", |stage| {
         stage.guest("Ada");

@@ -50,7 +50,17 @@ pub fn read(text: &str, convention: &Convention) -> Contents {
         Err(error) if is_list_of_objects(text) => {
             return Contents::One(Err(json::fault(text, &error)));
         }
-        Err(_) => of_paragraphs(text, convention),
+        Err(_) => {
+            let paragraphs = paragraphs(text);
+            // Most files are one board, and this spares them from being read twice.
+            if let [lines] = &paragraphs[..]
+                && (lines.len() == 1 || of_lines(lines, convention).is_empty())
+                && let Ok(board) = whole()
+            {
+                return Contents::One(Ok(board));
+            }
+            of_paragraphs(text, &paragraphs, convention)
+        }
     };
     let good: Vec<_> = boards.iter().filter_map(|board| board.reading.as_ref().ok()).collect();
     let found = good.len() + boards.iter().filter(|board| board.is_in_doubt()).count();
@@ -140,12 +150,12 @@ fn of_array(text: &str, elements: &[&RawValue], convention: &Convention) -> Vec<
     if has_evidence { boards } else { Vec::new() }
 }
 
-fn of_paragraphs(text: &str, convention: &Convention) -> Vec<Board> {
+fn of_paragraphs(text: &str, paragraphs: &[Vec<Part<'_>>], convention: &Convention) -> Vec<Board> {
     let (mut boards, mut title) = (Vec::new(), None);
-    for lines in paragraphs(text) {
+    for lines in paragraphs {
         let (Some(first), Some(last)) = (lines.first(), lines.last()) else { continue };
         let span = offset_in(text, first.text)..offset_in(text, last.text) + last.text.len();
-        let mut found = of_lines(&lines, convention);
+        let mut found = of_lines(lines, convention);
         if found.is_empty() {
             let whole = Part { text: &text[span], start: first.start }.read(convention);
             let is_short = lines.iter().filter(|line| !is_comment(line.text)).count() < 3;
@@ -240,6 +250,7 @@ fn paragraphs(text: &str) -> Vec<Vec<Part<'_>>> {
         is_after_marker = markers.iter().any(|marker| words.ends_with(marker));
     }
     paragraphs.push(lines);
+    paragraphs.retain(|lines| !lines.is_empty());
     paragraphs
 }
 

@@ -1,7 +1,7 @@
 //! A layout as rows of symbols, with pictures of its goal and floor. Most forms are read by
 //! respelling one of these until it has a symbol for each piece.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::lines::{self, Char, Line};
@@ -146,8 +146,13 @@ impl Picture {
 
     /// Each different symbol, in the order of first appearance.
     pub fn alphabet(&self) -> Vec<&str> {
-        let mut seen = HashSet::new();
-        self.symbols().map(|(_, symbol)| symbol).filter(|&symbol| seen.insert(symbol)).collect()
+        let mut alphabet = Vec::new();
+        for (_, symbol) in self.symbols() {
+            if !alphabet.contains(&symbol) {
+                alphabet.push(symbol);
+            }
+        }
+        alphabet
     }
 
     /// Whether `symbol` marks an empty cell here. A 0 does only if nothing else does.

@@ -77,6 +77,9 @@ pub fn arrows_beside_a_goal(
 /// Adds each pair of [`ARROWS`] that `picture` has only as pairs, in the role that `choose` makes of
 /// its usual one. Returns `None` if there is no such pair.
 fn with_arrows(picture: &Picture, declared: &Legend, choose: fn(Role) -> Role) -> Option<Legend> {
+    picture
+        .symbols()
+        .find(|(_, symbol)| ARROWS.iter().any(|(_, halves, _)| halves[0] == *symbol))?;
     let mut legend = declared.clone();
     for (role, halves, toward) in ARROWS {
         let [firsts, seconds] = halves.map(|half| picture.cells_of(half));

@@ -15,7 +15,7 @@ use crate::formats::{self, grid, save, source};
 use crate::lobby::GameView;
 use crate::net::codec::{Frame, LineCodec};
 use crate::puzzle::{Game, Layout};
-use crate::session::{Command, Status};
+use crate::session::{Request, Status};
 use crate::view;
 use crate::view::{FullScreen, Voice};
 
@@ -73,7 +73,7 @@ fn full_screen(frames: Vec<Frame>, voice: Voice) {
 pub fn command(input: &[u8]) {
     static CLASSIC: LazyLock<Layout> = LazyLock::new(|| formats::classic().layout);
     let line = String::from_utf8_lossy(input);
-    let Ok(Command::Moves(moves)) = Command::parse(&line) else { return };
+    let Ok(Request::Moves(moves)) = Request::parse(&line) else { return };
     let focus =
         Focus { piece: CLASSIC.numbered(6), awaits_direction: input.len().is_multiple_of(2) };
     if let Ok(Typed::Steps { steps, .. }) =

@@ -5,7 +5,6 @@ use std::task::{self, Poll};
 use std::time::Duration;
 
 use super::aside::Aside;
-use super::command::Need;
 use super::play::Play;
 use super::player::Player;
 use super::sprint::Sprint;
@@ -39,6 +38,16 @@ enum Kind {
     },
     Trial(Box<Trial>),
     Sprint(Box<Sprint>),
+}
+
+/// What a command requires of the player's activity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    /// The game in hand must be the player's own, to replace or to save. They may be waiting for a race.
+    OwnGame,
+    /// The player must be in free play, and waiting for nothing.
+    FreePlay,
 }
 
 /// The last race or challenge, which `rematch` repeats.

@@ -1,21 +1,83 @@
-//! Reads what follows a command word. Each gives `None` if the text does not fit.
+//! Parsers for the text that follows a command word. Each returns `None` if the text does not fit.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::command::{Date, WhichDaily};
-use super::{Choice, Command, Form, Keys, Mode};
 use crate::charset::Charset;
 use crate::clock::Day;
-use crate::model::{Grade, Lang, League, Slot};
+use crate::model::{Daily, Grade, Lang, League, Slot};
 use crate::puzzle::Metric;
 use crate::solver::Length;
 use crate::text;
 
-pub fn bare<'a>(rest: &str, command: Command<'a>) -> Option<Command<'a>> {
-    rest.trim().is_empty().then_some(command)
+/// A daily as a player names it, with a date that may be relative to today.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WhichDaily {
+    grade: Grade,
+    date: Date,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Date {
+    Today,
+    Yesterday,
+    On(Day),
+}
+
+impl WhichDaily {
+    pub fn on(self, today: Day) -> Daily {
+        self.grade.on(match self.date {
+            Date::Today => today,
+            Date::Yesterday => Day(today.0 - 1),
+            Date::On(day) => day,
+        })
+    }
+}
+
+impl From<Daily> for WhichDaily {
+    fn from(Daily { day, grade }: Daily) -> Self {
+        Self { grade, date: Date::On(day) }
+    }
+}
+
+/// What `review` is asked to go through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reviewed {
+    Game,
+    /// The position after this many moves of the game.
+    AfterMove(usize),
+    /// The player's best game of a daily.
+    Daily(WhichDaily),
+}
+
+/// The format that `export` writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExportFormat {
+    Json,
+    Txt,
+    Grid,
+    Code,
+}
+
+/// Whether a connection's replies are text or JSON.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Text,
+    Json,
+}
+
+/// How `keys` is asked to start or end the full screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keys {
+    /// The server asks a telnet client to send single keys.
+    Negotiated,
+    /// The player has made their terminal raw themselves.
+    Raw,
+    Off,
+}
+
+/// The trimmed text, unless there is none.
 pub fn given(rest: &str) -> Option<&str> {
     Some(rest.trim()).filter(|rest| !rest.is_empty())
 }
@@ -38,15 +100,15 @@ pub fn choice<T: Copy>(rest: &str, choices: &[(T, &[&str])]) -> Option<T> {
     choices.iter().find(|(_, words)| words.contains(&&*typed)).map(|&(value, _)| value)
 }
 
-pub fn hint(rest: &str) -> Option<Command<'_>> {
-    bare(rest, Command::Hint)
-        .or_else(|| choice(rest, &[((), &["piece", "棋子"])]).map(|()| Command::HintPiece))
+/// Whether `rest` is one of `words`. It may also be empty, but nothing else.
+pub fn flag(rest: &str, words: &[&str]) -> Option<bool> {
+    choice(rest, &[(false, &[""]), (true, words)])
 }
 
-pub fn review(rest: &str) -> Option<Command<'_>> {
-    let Some(rest) = given(rest) else { return Some(Command::Review(None)) };
-    let of_daily = || named_daily(rest).or_else(|| daily(rest)).map(Command::ReviewDaily);
-    number(rest).map(|moves| Command::Review(Some(moves))).or_else(of_daily)
+pub fn review(rest: &str) -> Option<Reviewed> {
+    let Some(rest) = given(rest) else { return Some(Reviewed::Game) };
+    let of_daily = || named_daily(rest).or_else(|| daily(rest)).map(Reviewed::Daily);
+    number(rest).map(Reviewed::AfterMove).or_else(of_daily)
 }
 
 /// A grade and a date, in either order. Each may be left out.
@@ -104,22 +166,6 @@ pub fn addressed(rest: &str) -> Option<(&str, &str)> {
     Some((name.trim_end_matches([':', '：', ',', '，']), text))
 }
 
-/// What a newcomer may type first, which is no command's word.
-pub fn greeting(line: &str) -> Option<Command<'static>> {
-    let word = text::keyword(line.trim());
-    match word.trim_end_matches(['.', '!', '?', '~']) {
-        "中文" | "汉语" => Some(Command::Prefer(Choice::Lang(Some(Lang::Zh)))),
-        "英文" | "英语" | "english" => Some(Command::Prefer(Choice::Lang(Some(Lang::En)))),
-        "你好" | "您好" | "大家好" | "嗨" => Some(Command::Hello),
-        _ => None,
-    }
-}
-
-pub fn solve(rest: &str) -> Option<Command<'_>> {
-    choice(rest, &[(false, &[""]), (true, &["show", "演示"])])
-        .map(|shows_boards| Command::Solve { shows_boards })
-}
-
 pub fn length(rest: &str) -> Option<Length> {
     match difficulty(rest).or_else(|| given(rest).is_none().then_some(10..=50)) {
         Some(band) => Some(Length::among(5.max(*band.start())..=100.min(*band.end()))),
@@ -131,14 +177,14 @@ pub fn slot(rest: &str) -> Option<Option<Slot>> {
     given(rest).map_or(Some(None), |name| Slot::new(name).map(Some))
 }
 
-pub fn export(rest: &str) -> Option<Command<'_>> {
-    let forms: [(Form, &[&str]); 4] = [
-        (Form::Json, &["json", ""]),
-        (Form::Txt, &["txt", "text"]),
-        (Form::Grid, &["grid", "棋盘"]),
-        (Form::Code, &["code", "编码"]),
+pub fn export(rest: &str) -> Option<ExportFormat> {
+    let formats: [(ExportFormat, &[&str]); 4] = [
+        (ExportFormat::Json, &["json", ""]),
+        (ExportFormat::Txt, &["txt", "text"]),
+        (ExportFormat::Grid, &["grid", "棋盘"]),
+        (ExportFormat::Code, &["code", "编码"]),
     ];
-    choice(rest, &forms).map(Command::Export)
+    choice(rest, &formats)
 }
 
 /// The words that choose layouts, and the page. Words that are `whole` end in no page.
@@ -197,28 +243,30 @@ pub fn top(rest: &str, is_id: impl Fn(&str) -> bool) -> Option<(String, Metric, 
     Some((subject.join(" "), metric.unwrap_or(Metric::Moves), page))
 }
 
-/// The overview explains the rules and how to move.
-pub fn help(rest: &str) -> Option<Command<'_>> {
+/// The word that `help` is asked about, or `None` for a topic that the overview covers.
+pub fn help(rest: &str) -> Option<&str> {
     let general: &[&str] =
         &["", "move", "moves", "moving", "steps", "rules", "commands", "走法", "规则", "命令"];
-    Some(Command::Help(choice(rest, &[(None, general)]).unwrap_or(Some(rest.trim()))))
+    choice(rest, &[(None, general)]).unwrap_or(Some(rest.trim()))
 }
 
-pub fn login(rest: &str) -> Option<Command<'_>> {
-    rest.trim().split_once(char::is_whitespace).map(|(name, key)| Command::Login { name, key })
+/// A name and a key.
+pub fn login(rest: &str) -> Option<(&str, &str)> {
+    rest.trim().split_once(char::is_whitespace)
 }
 
-pub fn lang(rest: &str) -> Option<Command<'_>> {
+/// A language, or with no word `None` for the other one.
+pub fn lang(rest: &str) -> Option<Option<Lang>> {
     let choices: [(Option<Lang>, &[&str]); 3] = [
         (None, &[""]),
         (Some(Lang::En), &["en", "english", "英文", "英语"]),
         (Some(Lang::Zh), &["zh", "cn", "chinese", "中文", "汉语"]),
     ];
-    choice(rest, &choices).map(Choice::Lang).map(Command::Prefer)
+    choice(rest, &choices)
 }
 
-pub fn mode(rest: &str) -> Option<Command<'_>> {
-    choice(rest, &[(Mode::Json, &["json"]), (Mode::Text, &["text", "文本"])]).map(Command::Mode)
+pub fn mode(rest: &str) -> Option<Mode> {
+    choice(rest, &[(Mode::Json, &["json"]), (Mode::Text, &["text", "文本"])])
 }
 
 /// On, off, or with no word the other one.
@@ -226,10 +274,11 @@ pub fn switch(rest: &str) -> Option<Option<bool>> {
     choice(rest, &[(None, &[""]), (Some(true), &["on", "开"]), (Some(false), &["off", "关"])])
 }
 
-pub fn replay(rest: &str) -> Option<Command<'_>> {
+/// A player's name and a layout, which may be empty.
+pub fn replay(rest: &str) -> Option<(&str, &str)> {
     let rest = given(rest)?;
     let (name, layout) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-    Some(Command::Replay { name, layout: layout.trim() })
+    Some((name, layout.trim()))
 }
 
 /// The solver's time for each move.
@@ -241,15 +290,13 @@ pub fn pace(rest: &str) -> Option<Duration> {
     (0.1..=60.0).contains(&seconds).then(|| Duration::from_secs_f64(seconds))
 }
 
-pub fn race(rest: &str) -> Option<Command<'_>> {
+/// The race's optimum, and the solver's pace if the race is against it.
+pub fn race(rest: &str) -> Option<(Length, Option<Duration>)> {
     let folded = text::keyword(rest);
     let against_solver = ["solver", "求解器"].iter().find_map(|word| folded.split_once(word));
     let moves = against_solver.map_or(&*folded, |(moves, _)| moves);
     let moves = given(moves).map_or_else(|| Some(Length::among(12..=25)), length)?;
-    Some(Command::Race(
-        moves,
-        against_solver.map_or(Some(None), |(_, seconds)| pace(seconds).map(Some))?,
-    ))
+    Some((moves, against_solver.map_or(Some(None), |(_, seconds)| pace(seconds).map(Some))?))
 }
 
 /// Whether `line` answers a question with yes.
@@ -257,7 +304,7 @@ pub fn is_yes(line: &str) -> bool {
     choice(line, &[((), &["yes", "y", "forget me", "forget me yes", "确认", "是"])]).is_some()
 }
 
-pub fn keys(rest: &str) -> Option<Command<'_>> {
+pub fn keys(rest: &str) -> Option<Keys> {
     choice(
         rest,
         &[
@@ -266,15 +313,14 @@ pub fn keys(rest: &str) -> Option<Command<'_>> {
             (Keys::Off, &["off", "关"]),
         ],
     )
-    .map(Command::Keys)
 }
 
-pub fn charset(rest: &str) -> Option<Command<'_>> {
+pub fn charset(rest: &str) -> Option<Charset> {
     let charsets: [(Charset, &[&str]); 4] = [
         (Charset::Utf8, &["utf8", "utf-8"]),
         (Charset::Gbk, &["gbk", "gb2312", "gb18030"]),
         (Charset::Big5, &["big5"]),
         (Charset::Ascii, &["ascii"]),
     ];
-    choice(rest, &charsets).map(Choice::Charset).map(Command::Prefer)
+    choice(rest, &charsets)
 }

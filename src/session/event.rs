@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use super::activity::Activity;
-use super::command::Need;
+use super::activity::{Activity, Need};
 use super::commands::{self, Awaited};
 use super::player::Player;
 use super::{Context, Pass, Welcome};
@@ -102,7 +101,7 @@ fn look_again(
     watched: PlayerId,
 ) -> Option<Event> {
     let (name, game) = player.seat.watched_board(watched)?;
-    if activity.permits(Need::Leisure).is_ok() && commands::may_see(cx, &game.level) {
+    if activity.permits(Need::FreePlay).is_ok() && commands::may_see(cx, &game.level) {
         return Some(Event::Watched { name, game });
     }
     player.seat.unwatch();

@@ -1,7 +1,7 @@
-//! One player: a line becomes a [`Command`], and a command a typed [`Reply`].
+//! One player: a line goes to the handler of its [`Command`], which gives a typed [`Reply`].
 //!
 //! There are no sockets, screens or sentences here. A session is a [`Player`] and their
-//! [`Activity`], and each command is a function of the parts that it needs.
+//! [`Activity`], which every handler is given.
 //!
 //! Whoever drives a session lets [`Session::handle`] run to its end, so that a command which has
 //! changed something is always answered. To cut a search short, dismiss the session's mailbox.
@@ -9,7 +9,6 @@
 mod activity;
 mod arguments;
 mod aside;
-mod command;
 mod commands;
 mod event;
 mod keeping;
@@ -20,11 +19,10 @@ mod refusal;
 mod reply;
 mod services;
 mod sprint;
-mod verbs;
 mod welcome;
 
-pub use command::{Choice, Command, Form, Keys, Mode};
-pub use commands::{LevelRecord, Onlooker};
+pub use arguments::{Keys, Mode};
+pub use commands::{COMMANDS, Command, HelpSection, LevelRecord, Onlooker, Request};
 pub use event::Event;
 pub use limits::{Limits, Throttles};
 pub use refusal::{MoveRefusal, Refusal, ScreenError, Unreadable};
@@ -33,7 +31,6 @@ pub use reply::{
     Reply, Selection, Settled, Settlement, SharedResult, Standing, Tally, Victory,
 };
 pub use services::Services;
-pub use verbs::{COMMANDS, HelpSection, Verb};
 pub use welcome::Welcome;
 
 use std::net::IpAddr;
@@ -47,7 +44,7 @@ use crate::lobby::{GameView, Mailbox, Message, Scene};
 use crate::model::{Best, Credential, Name, Preferences, RankingId};
 use crate::puzzle::Metric;
 use activity::Activity;
-use commands::Awaited;
+use commands::{Awaited, Call};
 use player::Player;
 use services::Context;
 
@@ -106,11 +103,11 @@ impl Session {
         }
         let is_typed = mode == Mode::Text && !matches!(awaited, Awaited::RestOfImport(_));
         let answer = match awaited.read(line) {
-            Ok(Command::Moves(moves)) => commands::slide(cx, player, activity, moves).await,
-            // Boxed, or every idle connection would carry room for the largest command.
-            Ok(command) => {
-                Box::pin(commands::run(cx, player, activity, awaited, command, mode)).await
-            }
+            Ok(Request::Moves(moves)) => commands::slide(cx, player, activity, moves).await,
+            Ok(Request::Command(need, action)) => match activity.permits(need) {
+                Ok(()) => action(Call { cx, player, activity, awaited, mode }).await,
+                Err(refusal) => Err(refusal),
+            },
             Err(refusal) => Err(refusal),
         };
         let mut reply = answer.unwrap_or_else(Reply::from);

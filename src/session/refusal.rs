@@ -1,6 +1,6 @@
 //! Why a session turns a line down.
 
-use super::{Course, Verb};
+use super::Course;
 use crate::analysis::Unavailable;
 use crate::catalog::DailyError;
 use crate::clock::Day;
@@ -64,9 +64,11 @@ pub enum Refusal {
     Screen(ScreenError),
     UnknownCommand {
         word: Plain,
-        nearest: Option<Verb>,
+        /// The command word that was most likely meant.
+        nearest: Option<&'static str>,
     },
-    Usage(Verb),
+    /// The arguments do not fit the command of this name.
+    Usage(&'static str),
     /// The player was sent away before the command had changed anything.
     Interrupted,
     GameOver,

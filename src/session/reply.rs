@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Event, Keys, Mode, MoveRefusal, Refusal, Verb};
+use super::{Event, Keys, Mode, MoveRefusal, Refusal};
 use crate::analysis::{Advice, Review};
 use crate::catalog::{Level, Motd, Pack};
 use crate::charset::Charset;
@@ -82,7 +82,8 @@ pub enum Reply {
 
     /// For the connection to carry out.
     Keys(Keys),
-    Help(Option<Verb>),
+    /// Help on the command of this name, or the overview.
+    Help(Option<&'static str>),
     Bye(Option<Pass>),
 }
 

@@ -140,7 +140,7 @@ impl<'a, T> Paged<'a, T> {
 /// Sentences put each command to type in double quotes.
 fn with_colons(text: &str) -> String {
     let parts = text.split('"').enumerate().map(|(index, part)| {
-        let is_command = index % 2 == 1 && Command::begins(part);
+        let is_command = index % 2 == 1 && Command::find(part).is_some();
         format!("{}{part}", if is_command { ":" } else { "" })
     });
     parts.collect::<Vec<String>>().join("\"")

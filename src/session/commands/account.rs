@@ -2,13 +2,14 @@
 
 use tracing::info;
 
+use super::{Awaited, Call};
 use crate::model::{Account, LoginKey, Name, Penalty, PlayerId, Sanction, Target};
 use crate::session::player::Player;
 use crate::session::{Answer, Context, Refusal, Reply};
 use crate::store::intents::{Claim, ClaimName, Forget, Lift, UndoClaim};
 use crate::store::{Share, WriteError};
 
-pub async fn take_name(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
+pub async fn take_name(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer {
     let name = Name::new(typed).map_err(Refusal::BadName)?;
     player.enrol(cx)?;
     if name.key() != player.account.name.key()
@@ -19,7 +20,7 @@ pub async fn take_name(cx: Context<'_>, player: &mut Player, typed: &str) -> Ans
     claim(cx, player, Some(name)).await
 }
 
-pub async fn replace_key(cx: Context<'_>, player: &mut Player) -> Answer {
+pub async fn replace_key(Call { cx, player, .. }: Call<'_>) -> Answer {
     player.require_name()?;
     claim(cx, player, None).await
 }
@@ -66,7 +67,14 @@ async fn claim(cx: Context<'_>, player: &mut Player, name: Option<Name>) -> Answ
     })
 }
 
-pub async fn forget(cx: Context<'_>, player: &mut Player) -> Answer {
+/// Asks the player to confirm that they want to be forgotten.
+pub async fn ask_to_forget(Call { player, awaited, .. }: Call<'_>) -> Answer {
+    *awaited = Awaited::Confirmation;
+    Ok(Reply::ConfirmForget(player.account.name.clone()))
+}
+
+/// Deletes the player, who has just confirmed it, and goes on as a new guest.
+pub async fn forget(Call { cx, player, .. }: Call<'_>) -> Answer {
     let Account { id, name, .. } = player.account.clone();
     if !player.decide(cx, Forget { player: id, key: player.key.clone() }).await? {
         return Err(Refusal::KeyChanged);

@@ -1,11 +1,13 @@
 //! Solver help. What may be helped, and what it costs, is for `FairPlay` to say.
 
-use super::guarding;
+use super::{Call, daily, guarding};
 use crate::analysis::{Advice, Plan, Unavailable};
 use crate::catalog::Level;
 use crate::lobby::GameRef;
 use crate::model::{Access, Cost, GameId, Help, LevelKind};
 use crate::puzzle::{Family, Game, Move, Position, Step};
+use crate::session::activity::Need;
+use crate::session::arguments::Reviewed;
 use crate::session::play::Play;
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
@@ -15,16 +17,17 @@ use crate::store::intents::NoteHelp;
 /// Asking again at one of this many last positions is free.
 const REMEMBERED_HINTS: usize = 32;
 
-pub async fn hint(cx: Context<'_>, player: &mut Player, play: &mut Play) -> Answer {
+/// Gives the next best move or, with `is_piece_only`, only the piece that makes it.
+pub async fn hint(Call { cx, player, activity, .. }: Call<'_>, is_piece_only: bool) -> Answer {
+    let play = &mut activity.play;
     let (advice, cost) = best_move(cx, player, play).await?;
-    let continues = advice.path.first().map(|step| step.piece) == play.game().last_piece();
-    Ok(player.reply(cx, play, GameReply::Hint { advice, continues, cost }))
-}
-
-pub async fn hint_piece(cx: Context<'_>, player: &mut Player, play: &mut Play) -> Answer {
-    let (advice, cost) = best_move(cx, player, play).await?;
-    let piece = advice.path.first().ok_or(Refusal::GameOver)?.piece;
-    Ok(player.reply(cx, play, GameReply::HintPiece { piece, cost }))
+    let piece = advice.path.first().map(|step| step.piece);
+    let reply = if is_piece_only {
+        GameReply::HintPiece { piece: piece.ok_or(Refusal::GameOver)?, cost }
+    } else {
+        GameReply::Hint { advice, continues: piece == play.game().last_piece(), cost }
+    };
+    Ok(player.reply(cx, play, reply))
 }
 
 async fn best_move(
@@ -37,18 +40,28 @@ async fn best_move(
     Ok((advice, charge_hint(cx, player, play, here, revealed).await?))
 }
 
-pub async fn solve(
-    cx: Context<'_>,
-    player: &mut Player,
-    play: &mut Play,
-    shows_boards: bool,
-) -> Answer {
+pub async fn solve(Call { cx, player, activity, .. }: Call<'_>, shows_boards: bool) -> Answer {
+    let play = &mut activity.play;
     let (advice, revealed) = advice_now(cx, play, usize::MAX).await?;
     let cost = charge(cx, player, play, Help::WholeSolution, revealed).await?;
     Ok(player.reply(cx, play, GameReply::Solution { advice, shows_boards, cost }))
 }
 
-pub async fn review(cx: Context<'_>, player: &mut Player, play: &mut Play) -> Answer {
+pub async fn review(Call { cx, player, activity, .. }: Call<'_>, reviewed: Reviewed) -> Answer {
+    match (reviewed, activity.play.level.kind) {
+        (Reviewed::Game, LevelKind::Archive(of)) if activity.play.game().path().is_empty() => {
+            daily::review(cx, player, activity, of).await
+        }
+        (Reviewed::Game, _) => review_game(cx, player, activity.reviewed()?).await,
+        (Reviewed::AfterMove(moves), _) => review_at(cx, player, activity.reviewed()?, moves).await,
+        (Reviewed::Daily(which), _) => {
+            activity.permits(Need::OwnGame)?;
+            daily::review(cx, player, activity, which.on(cx.now.day())).await
+        }
+    }
+}
+
+pub(super) async fn review_game(cx: Context<'_>, player: &mut Player, play: &mut Play) -> Answer {
     let game = play.game();
     let revealed = starts_along(&play.level, game.layout().start(), game.path());
     let access = guarding::access(cx, play).await?;
@@ -66,12 +79,7 @@ pub async fn review(cx: Context<'_>, player: &mut Player, play: &mut Play) -> An
     Ok(player.reply(cx, play, GameReply::Review { review, path, cost, withheld }))
 }
 
-pub async fn review_at(
-    cx: Context<'_>,
-    player: &mut Player,
-    play: &mut Play,
-    moves: usize,
-) -> Answer {
+async fn review_at(cx: Context<'_>, player: &mut Player, play: &mut Play, moves: usize) -> Answer {
     let game = play.game();
     if moves > game.counts().moves as usize {
         return Err(Refusal::NothingToReview(game.counts().moves));

@@ -2,34 +2,35 @@
 
 use tracing::warn;
 
+use super::Call;
 use crate::catalog::Level;
 use crate::clock::DAY;
 use crate::model::{Account, Content, FairPlay, Letter, Lists, Report};
-use crate::session::player::Player;
-use crate::session::{Answer, Context, GameReply, Mode, Refusal, Reply, Verb};
+use crate::session::activity::Need;
+use crate::session::{Answer, Context, GameReply, Mode, Refusal, Reply};
 use crate::store::intents::FileReport;
 use crate::text::Plain;
 
 const MAX_CHAT_CHARS: usize = 200;
 
-pub fn who(cx: Context<'_>, page: usize, mode: Mode) -> Reply {
+pub async fn who(Call { cx, mode, .. }: Call<'_>, page: usize) -> Answer {
     let page_size = match mode {
         // With a heading, a footer and the prompt, that fills 24 lines.
         Mode::Text => 19,
         Mode::Json => 1000,
     };
-    Reply::Who(cx.services.lobby.visitors(page, page_size))
+    Ok(Reply::Who(cx.services.lobby.visitors(page, page_size)))
 }
 
-/// What `verb` may pass on to others.
-pub(super) fn utterance(typed: &str, verb: Verb) -> Result<Plain, Refusal> {
+/// Makes `typed` safe to pass on to others, or refuses it as a wrong use of `command`.
+pub(super) fn utterance(typed: &str, command: &'static str) -> Result<Plain, Refusal> {
     let text = Plain::new(typed, MAX_CHAT_CHARS);
     let fits = (1..=MAX_CHAT_CHARS).contains(&text.as_str().chars().count());
-    fits.then_some(text).ok_or(Refusal::Usage(verb))
+    fits.then_some(text).ok_or(Refusal::Usage(command))
 }
 
-pub fn say(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
-    let text = utterance(typed, Verb::Say)?;
+pub async fn say(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer {
+    let text = utterance(typed, "say")?;
     player.may_speak(cx)?;
     cx.services.lobby.say(player.account.clone(), text.clone());
     Ok(Reply::Said { name: player.account.name.clone(), text })
@@ -40,8 +41,8 @@ pub(super) async fn find(cx: Context<'_>, typed: &str) -> Result<Account, Refusa
     found.ok_or_else(|| Refusal::NoSuchPlayer(Plain::quote(typed)))
 }
 
-pub async fn report(cx: Context<'_>, player: &mut Player, name: &str, typed: &str) -> Answer {
-    let (text, about) = (utterance(typed, Verb::Report)?, find(cx, name).await?);
+pub async fn report(Call { cx, player, .. }: Call<'_>, (name, typed): (&str, &str)) -> Answer {
+    let (text, about) = (utterance(typed, "report")?, find(cx, name).await?);
     let (from, at, store) = (player.account.clone(), cx.now.wall, &cx.services.store);
     if about.id == from.id {
         return Err(Refusal::Yourself);
@@ -63,7 +64,7 @@ pub async fn report(cx: Context<'_>, player: &mut Player, name: &str, typed: &st
     Ok(Reply::Reported(name))
 }
 
-pub async fn ignore(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
+pub async fn ignore(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer {
     let Account { id, name, .. } = find(cx, typed).await?;
     player.lists.ignore(id);
     cx.note_growth(Lists::ENTRY_BYTES);
@@ -71,17 +72,26 @@ pub async fn ignore(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer
     Ok(Reply::Ignoring(name))
 }
 
-pub async fn unignore(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
+pub async fn unignore(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer {
     let Account { id, name, .. } = find(cx, typed).await?;
     player.lists.ignored.retain(|&other| other != id);
     player.save_choices(cx).await;
     Ok(Reply::Unignoring(name))
 }
 
-pub async fn watch(cx: Context<'_>, player: &mut Player, typed: &str) -> Answer {
+/// Follows the board of the player called `typed`, or with no name stops following.
+pub async fn watch(call: Call<'_>, typed: Option<&str>) -> Answer {
+    let Some(typed) = typed else { return unwatch(call).await };
+    let Call { cx, player, activity, .. } = call;
+    activity.permits(Need::FreePlay)?;
     let (name, game) =
         player.seat.watch(typed, |level| may_see(cx, level)).await.map_err(Refusal::Watch)?;
     Ok(Reply::Game(game, GameReply::Watching(name)))
+}
+
+pub async fn unwatch(call: Call<'_>) -> Answer {
+    call.player.seat.unwatch();
+    Ok(call.reply(GameReply::Unwatched))
 }
 
 /// Whether another player's moves on `level` may be shown.

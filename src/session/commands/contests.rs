@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Call;
 use crate::catalog::Level;
 use crate::clock::{DAY, Timestamp};
 use crate::lobby::Notice;
@@ -28,7 +29,16 @@ pub(super) fn find(
     found.ok_or_else(|| Refusal::NoSuchContest(id.map(Plain::quote)))
 }
 
-pub async fn show(cx: Context<'_>, viewer: PlayerId, in_hand: &Level, id: Option<&str>) -> Answer {
+pub async fn contest(Call { cx, player, activity, .. }: Call<'_>, id: Option<&str>) -> Answer {
+    show(cx, player.account.id, &activity.play.level, id).await
+}
+
+pub(super) async fn show(
+    cx: Context<'_>,
+    viewer: PlayerId,
+    in_hand: &Level,
+    id: Option<&str>,
+) -> Answer {
     let (services, now) = (cx.services, cx.now.wall);
     let contest = find(cx, Some(in_hand), id)?;
     let own = services.leaderboard.contestant(contest.serial, viewer).await?;

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{coach, levels, scores};
+use super::{Call, coach, levels, scores};
 use crate::catalog::Level;
 use crate::formats::Document;
 use crate::model::{Daily, Grade, LevelId, LevelKey, LevelKind, RankingId};
 use crate::puzzle::Metric;
 use crate::session::activity::Activity;
-use crate::session::command::WhichDaily;
+use crate::session::arguments::WhichDaily;
 use crate::session::play::Play;
 use crate::session::player::Player;
 use crate::session::{Answer, Context, Refusal, Reply, SharedResult};
@@ -16,7 +16,12 @@ use crate::session::{Answer, Context, Refusal, Reply, SharedResult};
 /// Further back, only days that were played have a puzzle. This bounds the rows that asking makes.
 const ARCHIVE_DAYS: i64 = 366;
 
-/// Today's, or an earlier one as practice.
+pub async fn play(call: Call<'_>, which: WhichDaily) -> Answer {
+    let level = choose(call.cx, which).await?;
+    levels::start(call, level)
+}
+
+/// Returns today's daily, or an earlier one as practice.
 pub async fn choose(cx: Context<'_>, which: WhichDaily) -> Result<Arc<Level>, Refusal> {
     let daily = which.on(cx.now.day());
     if daily.day == cx.now.day() {
@@ -61,13 +66,14 @@ pub async fn review(
     if daily.day < cx.now.day() {
         play.end();
     }
-    let reply = coach::review(cx, player, &mut play).await?;
+    let reply = coach::review_game(cx, player, &mut play).await?;
     activity.begin(play);
     Ok(reply)
 }
 
 /// Of the daily in hand, or else of whichever the player has solved today.
-pub async fn share(cx: Context<'_>, player: &Player, play: &Play) -> Answer {
+pub async fn share(Call { cx, player, activity, .. }: Call<'_>) -> Answer {
+    let play = &activity.play;
     let (leaderboard, id, today) = (&cx.services.leaderboard, player.account.id, cx.now.day());
     for daily in play.level.kind.daily().into_iter().chain(Grade::BOTH.map(|grade| grade.on(today)))
     {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::tour::Tour;
-use super::{contests, daily, guarding};
+use super::{Call, contests, daily, guarding};
 use crate::analysis::Unavailable;
 use crate::catalog::{Level, Pack};
 use crate::formats::{Document, code};
 use crate::model::{Contest, Phase};
-use crate::session::activity::Activity;
+use crate::session::play::Play;
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, Refusal, arguments};
 use crate::solver::Length;
@@ -65,8 +65,19 @@ pub(super) fn missing(cx: Context<'_>, typed: &str) -> Refusal {
     }
 }
 
-/// Of a pack or a contest, it is the level that `next` would give.
-pub async fn choose(cx: Context<'_>, player: &Player, typed: &str) -> Chosen {
+pub async fn play(call: Call<'_>, typed: &str) -> Answer {
+    let level = choose(call.cx, call.player, typed).await?;
+    start(call, level)
+}
+
+/// Puts a new game of `level` in hand.
+pub(super) fn start(call: Call<'_>, level: Arc<Level>) -> Answer {
+    call.activity.begin(Play::new(level));
+    Ok(call.reply(GameReply::Started))
+}
+
+/// Finds the level that `typed` names. For a pack or a contest, that is the one which `next` would give.
+async fn choose(cx: Context<'_>, player: &Player, typed: &str) -> Chosen {
     let folded = text::keyword(typed);
     let contest = match (named(cx, typed)?, arguments::named_contest(typed)) {
         (Some(Named::Level(level)), _) => return Ok(level),
@@ -93,7 +104,7 @@ pub async fn choose(cx: Context<'_>, player: &Player, typed: &str) -> Chosen {
     }
 }
 
-pub fn resume(cx: Context<'_>, player: &Player, activity: &mut Activity) -> Answer {
+pub async fn resume(Call { cx, player, activity, .. }: Call<'_>) -> Answer {
     let was_under_way = activity.play.is_under_way();
     if !activity.aside.swap(&mut activity.play) {
         return Err(Refusal::NothingToResume);
@@ -103,9 +114,10 @@ pub fn resume(cx: Context<'_>, player: &Player, activity: &mut Activity) -> Answ
     Ok(player.reply(cx, &activity.play, GameReply::Resumed))
 }
 
-pub async fn random(cx: Context<'_>, length: Length) -> Chosen {
-    let layout = cx.unless_dismissed(cx.analysis().deal(length)).await??;
-    Ok(appraised(cx, Level::practice(layout.into())).await)
+pub async fn random(call: Call<'_>, length: Length) -> Answer {
+    let layout = call.cx.unless_dismissed(call.cx.analysis().deal(length)).await??;
+    let level = appraised(call.cx, Level::practice(layout.into())).await;
+    start(call, level)
 }
 
 /// An unranked level, unless there is nothing in it to play.

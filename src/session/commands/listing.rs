@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Call;
 use crate::catalog::{Pack, letters};
 use crate::model::PlayerId;
 use crate::session::{
-    Answer, Context, LevelRow, Listing, Mode, PackRow, Refusal, Reply, Selection, Verb, arguments,
+    Answer, Context, LevelRow, Listing, Mode, PackRow, Refusal, Reply, Selection, arguments,
 };
 use crate::text::Plain;
 
@@ -16,21 +17,21 @@ const NEW: [&str; 3] = ["new", "新", "新关卡"];
 /// Looking through this many is paid for as one step of a game.
 const LEVELS_A_STEP: usize = 64;
 
-/// What a listing costs, in steps of a game.
-pub fn work(cx: Context<'_>) -> u32 {
-    (cx.services.catalog.snapshot().levels.len() / LEVELS_A_STEP).try_into().unwrap_or(u32::MAX)
+pub async fn layouts(Call { cx, player, activity, mode, .. }: Call<'_>, typed: &str) -> Answer {
+    let levels = cx.services.catalog.snapshot().levels.len();
+    activity.add_work((levels / LEVELS_A_STEP).try_into().unwrap_or(u32::MAX));
+    list(cx, player.account.id, typed, mode).await
 }
 
-pub async fn list(cx: Context<'_>, viewer: PlayerId, typed: &str, mode: Mode) -> Answer {
+pub(super) async fn list(cx: Context<'_>, viewer: PlayerId, typed: &str, mode: Mode) -> Answer {
     let pictured = typed.strip_prefix("pictures").filter(|rest| {
         mode == Mode::Json && (rest.is_empty() || rest.starts_with(char::is_whitespace))
     });
     let typed = pictured.unwrap_or(typed);
     let snapshot = cx.services.catalog.snapshot();
     let parsed = arguments::layouts(typed, |whole| snapshot.pack(whole).is_some());
-    let (mut words, page) = parsed
-        .filter(|(words, _)| words.len() <= MAX_WORDS)
-        .ok_or(Refusal::Usage(Verb::Layouts))?;
+    let (mut words, page) =
+        parsed.filter(|(words, _)| words.len() <= MAX_WORDS).ok_or(Refusal::Usage("layouts"))?;
     let asked = words.join(" ");
     let pack = (1..=words.len()).rev().find_map(|count| {
         let pack = snapshot.pack(&words[..count].join(" "))?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tracing::info;
 
-use super::{news, saves, trials};
+use super::{Call, news, saves, trials};
 use crate::lobby::Dismissal;
 use crate::model::{
     Account, Credential, KeyHash, LoginKey, Name, NameKey, Penalty, Preferences, Slot, spellings,
@@ -21,11 +21,8 @@ use crate::store::intents::{Arrival, LogIn};
 const PENALTY: Duration = Duration::from_millis(1500);
 
 pub async fn login(
-    cx: Context<'_>,
-    player: &mut Player,
-    activity: &mut Activity,
-    name: &str,
-    key: &str,
+    Call { cx, player, activity, .. }: Call<'_>,
+    (name, key): (&str, &str),
 ) -> Answer {
     let typed = LoginKey::typed(key);
     let key = typed.hash();

@@ -1,12 +1,12 @@
 //! Moving and taking back.
 
+use super::general::unknown_command;
 use super::levels::{self, Named};
-use super::{start, unknown_command, winning};
+use super::{Call, winning};
 use crate::catalog::Level;
 use crate::formats::notation::{self, NotationError, Typed};
 use crate::puzzle::{Game, Layout};
-use crate::session::activity::Activity;
-use crate::session::command::Need;
+use crate::session::activity::{Activity, Need};
 use crate::session::play::Play;
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, MoveRefusal, Reply};
@@ -24,7 +24,8 @@ pub async fn slide(
         && let Ok(Some(Named::Level(level))) = levels::named(cx, line)
     {
         activity.permits(Need::OwnGame)?;
-        return start(cx, player, activity, level);
+        activity.begin(Play::new(level));
+        return Ok(player.reply(cx, &activity.play, GameReply::Started));
     }
     let reply = match typed {
         Ok(Typed::Quit) => return Ok(Reply::Bye(None)),
@@ -62,14 +63,22 @@ pub async fn slide(
     }
 }
 
-pub fn undo(cx: Context<'_>, player: &Player, activity: &mut Activity, moves: usize) -> Reply {
-    let reply = retrace(activity, moves, Game::undo, MoveRefusal::NothingToUndo);
-    player.reply(cx, &activity.play, reply.map_or_else(GameReply::Refused, GameReply::Undone))
+pub async fn board(call: Call<'_>) -> Answer {
+    Ok(call.reply(GameReply::Board))
 }
 
-pub fn redo(cx: Context<'_>, player: &Player, activity: &mut Activity, moves: usize) -> Reply {
-    let reply = retrace(activity, moves, Game::redo, MoveRefusal::NothingToRedo);
-    player.reply(cx, &activity.play, reply.map_or_else(GameReply::Refused, GameReply::Redone))
+pub async fn history(call: Call<'_>) -> Answer {
+    Ok(call.reply(GameReply::History(call.activity.play.game().path().to_vec())))
+}
+
+pub async fn undo(call: Call<'_>, moves: usize) -> Answer {
+    let reply = retrace(call.activity, moves, Game::undo, MoveRefusal::NothingToUndo);
+    Ok(call.reply(reply.map_or_else(GameReply::Refused, GameReply::Undone)))
+}
+
+pub async fn redo(call: Call<'_>, moves: usize) -> Answer {
+    let reply = retrace(call.activity, moves, Game::redo, MoveRefusal::NothingToRedo);
+    Ok(call.reply(reply.map_or_else(GameReply::Refused, GameReply::Redone)))
 }
 
 fn retrace(
@@ -87,7 +96,7 @@ fn retrace(
 }
 
 /// During an attempt what has been made still counts. After it, its board is practice.
-pub async fn restart(cx: Context<'_>, player: &Player, activity: &mut Activity) -> Reply {
+pub async fn restart(Call { cx, player, activity, .. }: Call<'_>) -> Answer {
     let (play, level) = (&activity.play, &activity.play.level);
     let fresh = match (level.kind.is_dealt(), play.has_ended()) {
         (true, true) => Play::new(
@@ -97,5 +106,5 @@ pub async fn restart(cx: Context<'_>, player: &Player, activity: &mut Activity) 
         (false, _) => play.restarted(),
     };
     activity.begin(fresh);
-    player.reply(cx, &activity.play, GameReply::Restarted)
+    Ok(player.reply(cx, &activity.play, GameReply::Restarted))
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{company, contests, tour};
+use super::{Call, company, contests, tour};
 use crate::catalog::Level;
 use crate::clock::DAY;
 use crate::lobby::Notice;
 use crate::model::{Content, Grade, Letter, LevelKey};
 use crate::session::player::Player;
-use crate::session::{Answer, Context, Event, News, Refusal, Reply, Verb};
+use crate::session::{Answer, Context, Event, News, Refusal, Reply};
 use crate::store::intents::Post;
 
 const CHAT_LINES: usize = 5;
@@ -20,7 +20,11 @@ pub enum Scope {
     Recent,
 }
 
-pub async fn gather(
+pub async fn news(Call { cx, player, activity, .. }: Call<'_>) -> Answer {
+    Ok(Reply::News(gather(cx, player, &activity.play.level, Scope::Recent).await?))
+}
+
+pub(super) async fn gather(
     cx: Context<'_>,
     player: &Player,
     in_hand: &Level,
@@ -61,8 +65,8 @@ pub async fn gather(
     }))
 }
 
-pub async fn tell(cx: Context<'_>, player: &mut Player, name: &str, typed: &str) -> Answer {
-    let text = company::utterance(typed, Verb::Tell)?;
+pub async fn tell(Call { cx, player, .. }: Call<'_>, (name, typed): (&str, &str)) -> Answer {
+    let text = company::utterance(typed, "tell")?;
     let to = company::find(cx, name).await?;
     if to.id == player.account.id {
         return Err(Refusal::Yourself);

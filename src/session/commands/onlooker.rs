@@ -48,7 +48,7 @@ impl Onlooker {
 
     pub async fn top(&self, typed: &str) -> Answer {
         let default = Arc::clone(&self.services.catalog.snapshot().default);
-        scores::top(self.cx(), self.account.id, &default, typed).await
+        scores::table(self.cx(), self.account.id, &default, typed).await
     }
 
     pub async fn layouts(&self) -> Answer {
@@ -56,7 +56,7 @@ impl Onlooker {
     }
 
     pub async fn stats(&self, name: &str) -> Answer {
-        scores::stats(self.cx(), (&self.account, League::default()), Some(name)).await
+        scores::profile(self.cx(), (&self.account, League::default()), Some(name)).await
     }
 
     /// As `import` would answer.

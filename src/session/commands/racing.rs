@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::trials;
+use super::{Call, trials};
 use crate::lobby::{Notice, Race, Rematch};
 use crate::model::RaceError;
 use crate::session::activity::{Activity, Last};
@@ -12,20 +12,15 @@ use crate::session::{Answer, Context, GameReply, Refusal, Reply};
 use crate::solver::{Deck, Length};
 
 /// With a `pace`, the race is against the solver and starts at once.
-pub async fn open(
-    cx: Context<'_>,
-    player: &mut Player,
-    activity: &mut Activity,
-    length: Length,
-    pace: Option<Duration>,
-) -> Answer {
-    let race = host(cx, player, activity, length, None).await?;
+pub async fn open(call: Call<'_>, (length, pace): (Length, Option<Duration>)) -> Answer {
+    let race = host(call.cx, call.player, call.activity, length, None).await?;
     if let Some(pace) = pace {
-        return go(cx, player, activity, pace).await;
+        return go(call, pace).await;
     }
+    let Call { cx, player, .. } = call;
     let is_announced = player.may_speak(cx).is_ok();
     if is_announced {
-        cx.services.lobby.broadcast(call(&race, player, false), Some(player.account.id));
+        cx.services.lobby.broadcast(invitation(&race, player, false), Some(player.account.id));
     }
     Ok(Reply::RaceOpened { race: race.summary(), host: player.account.name.clone(), is_announced })
 }
@@ -44,7 +39,7 @@ async fn host(
     Ok(race)
 }
 
-fn call(race: &Race, host: &Player, is_rematch: bool) -> Notice {
+fn invitation(race: &Race, host: &Player, is_rematch: bool) -> Notice {
     Notice::RaceOpened {
         race: race.id,
         host: host.account.clone(),
@@ -54,17 +49,20 @@ fn call(race: &Race, host: &Player, is_rematch: bool) -> Notice {
 }
 
 /// The first to ask opens it, and the others join.
-pub async fn rematch(cx: Context<'_>, player: &mut Player, activity: &mut Activity) -> Answer {
-    let last = match activity.last().ok_or(Refusal::NothingToRepeat)? {
+pub async fn rematch(call: Call<'_>) -> Answer {
+    let last = match call.activity.last().ok_or(Refusal::NothingToRepeat)? {
         Last::Race { race, .. } => Arc::clone(race),
         Last::Challenge(rival) => {
-            return trials::challenge(cx, player, activity, rival.clone()).await;
+            let rival = rival.clone();
+            return trials::challenge_account(call, rival).await;
         }
     };
-    let (lobby, length) = (&cx.services.lobby, Length::nearest(last.optimum));
+    let length = Length::nearest(last.optimum);
     if let Some(pace) = last.summary().pace {
-        return open(cx, player, activity, length, Some(pace)).await;
+        return open(call, (length, Some(pace))).await;
     }
+    let Call { cx, player, activity, .. } = call;
+    let lobby = &cx.services.lobby;
     let mut rivals = last.people();
     rivals.retain(|&rival| rival != player.account.id && lobby.is_here(rival));
     let rematch = Rematch { of: last.id, awaited: rivals.clone() };
@@ -74,24 +72,19 @@ pub async fn rematch(cx: Context<'_>, player: &mut Player, activity: &mut Activi
     }
     let is_announced = player.may_speak(cx).is_ok();
     for rival in rivals.iter().filter(|_| is_announced) {
-        lobby.tell(*rival, call(&race, player, true));
+        lobby.tell(*rival, invitation(&race, player, true));
     }
     Ok(Reply::RaceOpened { race: race.summary(), host: player.account.name.clone(), is_announced })
 }
 
-pub async fn join(
-    cx: Context<'_>,
-    player: &Player,
-    activity: &mut Activity,
-    racer: Option<&str>,
-) -> Answer {
+pub async fn join(Call { cx, player, activity, .. }: Call<'_>, racer: Option<&str>) -> Answer {
     let race = cx.services.lobby.join_race(racer, player.account.clone(), &player.seat).await??;
     let summary = race.summary();
     activity.enter_race(race);
     Ok(Reply::Joined(summary))
 }
 
-pub async fn go(cx: Context<'_>, player: &Player, activity: &Activity, pace: Duration) -> Answer {
+pub async fn go(Call { cx, player, activity, .. }: Call<'_>, pace: Duration) -> Answer {
     let race = activity.race().ok_or(RaceError::NotRacing)?;
     cx.services.lobby.start_race(race, player.account.id, pace).await??;
     Ok(Reply::Going(race.summary()))

@@ -2,24 +2,22 @@
 
 use std::sync::Arc;
 
-use super::levels;
+use super::{Call, levels};
 use crate::catalog::Level;
 use crate::formats::{self, Document, save};
 use crate::model::{LevelId, LevelKey, LevelKind, Save, SaveSummary, Slot};
-use crate::session::activity::Activity;
 use crate::session::play::Play;
-use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
 use crate::store::intents::{SaveGame, Saved};
 use crate::store::{Share, StoreError};
 
-pub async fn save(cx: Context<'_>, player: &Player, play: &Play, slot: Option<Slot>) -> Answer {
+pub async fn save(Call { cx, player, activity, .. }: Call<'_>, slot: Option<Slot>) -> Answer {
     player.require_name()?;
     if !cx.may_store() {
         return Err(Refusal::TooMuchStored);
     }
     let slot = slot.unwrap_or_else(Slot::usual);
-    let game = play.to_save(slot.clone(), cx.now);
+    let game = activity.play.to_save(slot.clone(), cx.now);
     let bytes = game.text.len();
     match player.decide(cx, SaveGame { player: player.account.id, game }).await? {
         Saved::New => {
@@ -35,18 +33,13 @@ pub async fn save(cx: Context<'_>, player: &Player, play: &Play, slot: Option<Sl
     }
 }
 
-pub async fn list(cx: Context<'_>, player: &Player) -> Answer {
+pub async fn list(Call { cx, player, .. }: Call<'_>) -> Answer {
     player.require_name()?;
     Ok(Reply::Saves(cx.services.store.saves(player.account.id).await?))
 }
 
 /// With no slot named, the usual one, or failing that the newest.
-pub async fn load(
-    cx: Context<'_>,
-    player: &Player,
-    activity: &mut Activity,
-    slot: Option<Slot>,
-) -> Answer {
+pub async fn load(Call { cx, player, activity, .. }: Call<'_>, slot: Option<Slot>) -> Answer {
     player.require_name()?;
     let (store, id) = (&cx.services.store, player.account.id);
     // The mark of help with the very game that is saved may be waiting.

@@ -3,23 +3,31 @@
 use std::sync::Arc;
 
 use super::levels::{self, Named};
-use super::{coach, company, contests, daily};
+use super::{Call, coach, company, contests, daily};
 use crate::catalog::Level;
 use crate::formats::save;
 use crate::model::{Account, Cost, Help, League, LevelKey, LevelKind, PlayerId, RankingId};
 use crate::puzzle::Game;
 use crate::puzzle::Metric;
 use crate::session::arguments::Ladder;
-use crate::session::play::Play;
-use crate::session::player::Player;
-use crate::session::{Answer, Context, GameReply, Profile, Refusal, Reply, Verb, arguments};
+use crate::session::{Answer, Context, GameReply, Profile, Refusal, Reply, arguments};
 use crate::store::StoreError;
 use crate::text;
 
-pub async fn top(cx: Context<'_>, viewer: PlayerId, in_hand: &Arc<Level>, typed: &str) -> Answer {
+pub async fn top(Call { cx, player, activity, .. }: Call<'_>, typed: &str) -> Answer {
+    table(cx, player.account.id, &activity.play.level, typed).await
+}
+
+/// Finds the table that `typed` names, or with no name the table of the level `in_hand`.
+pub(super) async fn table(
+    cx: Context<'_>,
+    viewer: PlayerId,
+    in_hand: &Arc<Level>,
+    typed: &str,
+) -> Answer {
     let (leaderboard, snapshot) = (&cx.services.leaderboard, cx.services.catalog.snapshot());
     let (subject, metric, page) =
-        arguments::top(typed, |word| snapshot.has_id(word)).ok_or(Refusal::Usage(Verb::Top))?;
+        arguments::top(typed, |word| snapshot.has_id(word)).ok_or(Refusal::Usage("top"))?;
     // `top 2` and `top all 2` are pages, unless something is called that.
     let is_name = |whole: &str| {
         let contest =
@@ -98,8 +106,16 @@ async fn ranked_level(
     Ok((level, key))
 }
 
-/// `own` is the asker's account and league.
-pub async fn stats(cx: Context<'_>, own: (&Account, League), typed: Option<&str>) -> Answer {
+pub async fn stats(Call { cx, player, .. }: Call<'_>, typed: Option<&str>) -> Answer {
+    profile(cx, (&player.account, player.league), typed).await
+}
+
+/// Describes the player called `typed`, or with no name the asker, whose account and league are `own`.
+pub(super) async fn profile(
+    cx: Context<'_>,
+    own: (&Account, League),
+    typed: Option<&str>,
+) -> Answer {
     let Account { id, name, .. } = match typed {
         Some(typed) => company::find(cx, typed).await?,
         None => own.0.clone(),
@@ -131,12 +147,10 @@ pub(super) async fn recorded_game(
 }
 
 pub async fn replay(
-    cx: Context<'_>,
-    player: &mut Player,
-    play: &Play,
-    name: &str,
-    layout: &str,
+    Call { cx, player, activity, .. }: Call<'_>,
+    (name, layout): (&str, &str),
 ) -> Answer {
+    let play = &activity.play;
     let Account { id, name, .. } = company::find(cx, name).await?;
     let (level, key) = ranked_level(cx, &play.level, layout).await?;
     if let Some(contest) = cx.services.contests.guarding(level.family, cx.now.wall) {

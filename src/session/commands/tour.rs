@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::levels::Chosen;
+use super::Call;
+use super::levels::{self, Chosen};
 use crate::catalog::{Level, Pack};
 use crate::model::{Contest, LevelKey, Lists};
-use crate::session::play::Play;
 use crate::session::player::Player;
-use crate::session::{Context, Course, Refusal, Tally};
+use crate::session::{Answer, Context, Course, Refusal, Tally};
 
 type Bests = HashMap<LevelKey, u32>;
 
@@ -109,29 +109,33 @@ pub async fn tally(cx: Context<'_>, player: &Player, level: &Level) -> Result<Ta
     Ok(Tour::around(cx, player, level, &bests).await?.tally(has_solved_a_daily))
 }
 
-pub async fn next(cx: Context<'_>, player: &Player, in_hand: &Level) -> Chosen {
-    let bests = cx.services.leaderboard.fewest_moves(player.account.id).await?;
-    Tour::around(cx, player, in_hand, &bests).await?.next()
+pub async fn next(call: Call<'_>) -> Answer {
+    let bests = call.cx.services.leaderboard.fewest_moves(call.player.account.id).await?;
+    let tour = Tour::around(call.cx, call.player, &call.activity.play.level, &bests).await?;
+    levels::start(call, tour.next()?)
 }
 
 /// Passes the level in hand, which then comes after all the others.
-pub async fn skip(cx: Context<'_>, player: &mut Player, play: &Play) -> Chosen {
+pub async fn skip(call: Call<'_>) -> Answer {
+    let play = &call.activity.play;
     if let Some(key @ LevelKey::Layout(_)) = play.level.key()
         && !play.game().is_solved()
     {
-        player.lists.skip(key);
-        cx.note_growth(Lists::ENTRY_BYTES);
-        player.save_choices(cx).await;
+        call.player.lists.skip(key);
+        call.cx.note_growth(Lists::ENTRY_BYTES);
+        call.player.save_choices(call.cx).await;
     }
-    next(cx, player, &play.level).await
+    next(call).await
 }
 
-pub fn previous(cx: Context<'_>, in_hand: &Level) -> Chosen {
+pub async fn previous(call: Call<'_>) -> Answer {
+    let (cx, in_hand) = (call.cx, &call.activity.play.level);
     let snapshot = cx.services.catalog.snapshot();
     let boards = open_contest(cx, in_hand).map(|contest| cx.services.contests.levels(&contest));
     let pack = snapshot.pack_of(in_hand).map(|pack| &**pack);
-    let levels = boards.as_deref().unwrap_or_else(|| snapshot.levels_of(pack));
+    let course = boards.as_deref().unwrap_or_else(|| snapshot.levels_of(pack));
     let place =
-        levels.iter().position(|level| level.id == in_hand.id && level.key() == in_hand.key());
-    place.and_then(|place| levels.get(place.checked_sub(1)?)).cloned().ok_or(Refusal::FirstLevel)
+        course.iter().position(|level| level.id == in_hand.id && level.key() == in_hand.key());
+    let before = place.and_then(|place| course.get(place.checked_sub(1)?));
+    levels::start(call, Arc::clone(before.ok_or(Refusal::FirstLevel)?))
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Awaited, levels};
+use super::{Awaited, Call, levels};
 use crate::formats::{self, Convention, Fault, ReadError, code, grid, positions, save, source};
 use crate::puzzle::Layout;
+use crate::session::arguments::ExportFormat;
 use crate::session::play::Play;
-use crate::session::{Answer, Command, Context, Form, Refusal, Reply};
+use crate::session::{Answer, Context, GameReply, Refusal, Reply};
 
 /// An import that is arriving in several lines.
 pub struct Paste {
@@ -15,12 +16,13 @@ pub struct Paste {
     is_rows: bool,
 }
 
-pub fn export(cx: Context<'_>, play: &Play, form: Form) -> Answer {
+pub async fn export(Call { cx, activity, .. }: Call<'_>, format: ExportFormat) -> Answer {
+    let play = &activity.play;
     let (level, game) = (&play.level, play.game());
     let (layout, position) = (game.layout(), game.position());
-    let text = match form {
-        Form::Json => save::write(game),
-        Form::Txt => {
+    let text = match format {
+        ExportFormat::Json => save::write(game),
+        ExportFormat::Txt => {
             let snapshot = cx.services.catalog.snapshot();
             let is_on_offer = snapshot
                 .index
@@ -28,20 +30,14 @@ pub fn export(cx: Context<'_>, play: &Play, form: Form) -> Answer {
                 .is_some_and(|offered| Arc::ptr_eq(offered, level));
             positions::write(layout, position, is_on_offer.then_some(level.id.as_str()))
         }
-        Form::Grid => grid::write(layout, position),
-        Form::Code => code::write(layout, position).ok_or(Refusal::NoCode)?,
+        ExportFormat::Grid => grid::write(layout, position),
+        ExportFormat::Code => code::write(layout, position).ok_or(Refusal::NoCode)?,
     };
     Ok(Reply::Exported(text))
 }
 
-/// Not if the player has moved on to a command.
-pub fn continues_paste(line: &str) -> bool {
-    line.trim().is_empty()
-        || line.contains('=')
-        || matches!(Command::parse(line), Ok(Command::Moves(_)) | Err(_))
-}
-
-pub async fn import(cx: Context<'_>, awaited: &mut Awaited, part: &str) -> Result<Play, Refusal> {
+/// Takes `part` of a layout, and starts a game of it once it is whole.
+pub async fn import(Call { cx, player, activity, awaited, .. }: Call<'_>, part: &str) -> Answer {
     let is_blank = part.trim().is_empty();
     let (mut paste, is_last) = match std::mem::replace(awaited, Awaited::Nothing) {
         Awaited::RestOfImport(paste) => (paste, is_blank),
@@ -63,7 +59,8 @@ pub async fn import(cx: Context<'_>, awaited: &mut Awaited, part: &str) -> Resul
         *awaited = Awaited::RestOfImport(paste);
         return Err(Refusal::Incomplete { is_first });
     }
-    read(cx, &paste.text).await
+    activity.begin(read(cx, &paste.text).await?);
+    Ok(player.reply(cx, &activity.play, GameReply::Started))
 }
 
 /// A practice game from any written layout.

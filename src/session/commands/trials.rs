@@ -1,6 +1,6 @@
 //! Rated puzzles, challenges and sprints: fresh boards, at the first attempt.
 
-use super::company;
+use super::{Call, company};
 use crate::catalog::Level;
 use crate::clock;
 use crate::formats::save;
@@ -8,8 +8,7 @@ use crate::model::{
     Account, DealtBoard, Difficulty, Epoch, GameId, League, LevelKind, PuzzleRating, Run, Stake,
     Trial,
 };
-use crate::session::activity::Activity;
-use crate::session::command::Need;
+use crate::session::activity::{Activity, Need};
 use crate::session::play::Play;
 use crate::session::player::Player;
 use crate::session::sprint::Sprint;
@@ -21,11 +20,11 @@ use crate::store::intents::{
 use crate::store::{Share, StoreError};
 
 /// Asking again shows the same puzzle, so that a stray line loses nothing.
-pub async fn puzzle(cx: Context<'_>, player: &mut Player, activity: &mut Activity) -> Answer {
+pub async fn puzzle(Call { cx, player, activity, .. }: Call<'_>) -> Answer {
     if let Some(Trial { stake: Stake::Puzzle { .. }, .. }) = activity.trial() {
         return Ok(player.reply(cx, &activity.play, GameReply::Dealt { is_again: true }));
     }
-    activity.permits(Need::Leisure)?;
+    activity.permits(Need::FreePlay)?;
     player.enrol(cx)?;
     let (id, league) = (player.account.id, player.league);
     let before = cx.services.leaderboard.feats(id, league).await?.puzzles;
@@ -36,10 +35,13 @@ pub async fn puzzle(cx: Context<'_>, player: &mut Player, activity: &mut Activit
     open(cx, player, activity, stake, card).await
 }
 
-pub async fn challenge(
-    cx: Context<'_>,
-    player: &mut Player,
-    activity: &mut Activity,
+pub async fn challenge(call: Call<'_>, name: &str) -> Answer {
+    let rival = company::find(call.cx, name).await?;
+    challenge_account(call, rival).await
+}
+
+pub(super) async fn challenge_account(
+    Call { cx, player, activity, .. }: Call<'_>,
     rival: Account,
 ) -> Answer {
     player.require_name()?;
@@ -55,12 +57,7 @@ pub async fn challenge(
     open(cx, player, activity, Stake::Challenge { rival }, card).await
 }
 
-pub async fn accept(
-    cx: Context<'_>,
-    player: &Player,
-    activity: &mut Activity,
-    typed: Option<&str>,
-) -> Answer {
+pub async fn accept(Call { cx, player, activity, .. }: Call<'_>, typed: Option<&str>) -> Answer {
     player.require_name()?;
     let from = match typed {
         Some(typed) => Some(company::find(cx, typed).await?.id),
@@ -161,7 +158,7 @@ pub(super) async fn settle(
     Settled { settlement, is_too_fast, is_durable, is_named: player.account.is_named }
 }
 
-pub async fn sprint(cx: Context<'_>, player: &mut Player, activity: &mut Activity) -> Answer {
+pub async fn sprint(Call { cx, player, activity, .. }: Call<'_>) -> Answer {
     player.enrol(cx)?;
     // Nobody should run for a score that cannot be kept.
     cx.services.store.flush().await?;
@@ -189,7 +186,7 @@ pub fn interrupt_sprint(cx: Context<'_>, player: &Player, activity: &mut Activit
     }
 }
 
-pub async fn become_bot(cx: Context<'_>, player: &mut Player) -> Answer {
+pub async fn become_bot(Call { cx, player, .. }: Call<'_>) -> Answer {
     player.require_name()?;
     player.decide(cx, MarkBot(player.account.id)).await?;
     player.league = League::Programs;

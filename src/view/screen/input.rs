@@ -4,10 +4,10 @@ use super::paint::Shown;
 
 use super::{FullScreen, Hold, Key, Overlay, overlay_rows};
 use crate::formats::notation;
-use crate::model::{Lang, LevelKind};
+use crate::model::LevelKind;
 use crate::puzzle::{Direction, PieceId, Step};
-use crate::session::Verb;
 use crate::text;
+use crate::view::page::tr;
 use crate::view::text::help;
 
 fn direction(key: Key) -> Option<Direction> {
@@ -35,8 +35,8 @@ fn stride(key: Key) -> Option<isize> {
     })
 }
 
-fn command(verb: Verb) -> Option<String> {
-    Some(verb.word(Lang::En).to_owned())
+fn command(line: &str) -> Option<String> {
+    Some(line.to_owned())
 }
 
 impl FullScreen {
@@ -74,7 +74,7 @@ impl FullScreen {
             return None;
         }
         match (&mut self.overlay, direction(key), key) {
-            (_, _, Key::Control('c' | 'd')) => return command(Verb::Quit),
+            (_, _, Key::Control('c' | 'd')) => return command("quit"),
             (Some(Overlay::Panel { hold: Hold::Sliding, .. }), Some(_), _)
             | (Some(Overlay::Panel { .. }), _, Key::Click(..)) => {}
             (Some(Overlay::Picker { .. }), _, Key::Enter) if must_ask => self.doubted = Some(key),
@@ -121,7 +121,7 @@ impl FullScreen {
     fn press_on_board(&mut self, key: Key) -> Option<String> {
         let digits = self.digits.take();
         if let Some(direction) = direction(key) {
-            return if self.is_borrowed { command(Verb::Unwatch) } else { self.slide(direction) };
+            return if self.is_borrowed { command("unwatch") } else { self.slide(direction) };
         }
         let layout = self.game.level.layout();
         match key {
@@ -136,7 +136,7 @@ impl FullScreen {
             Key::Tab | Key::BackTab => self.cycle(key == Key::Tab),
             Key::Click(column, row) => return self.click(column, row),
             Key::Char(':' | '/') => self.editor.open(""),
-            Key::Char('c') => self.editor.open(&format!("{} ", Verb::Say.word(self.voice.lang))),
+            Key::Char('c') => self.editor.open(&tr!(self.voice.lang, "say ", "说 ")),
             Key::Char('?') => self.open_panel(&self.lines(help::keys), Hold::Nothing),
             Key::Char('m') => {
                 self.open_panel(&self.log.remembered(), Hold::Nothing);
@@ -144,21 +144,21 @@ impl FullScreen {
                     *first = lines.len();
                 }
             }
-            Key::Char('u') | Key::Backspace => return command(Verb::Undo),
-            Key::Char('r') => return command(Verb::Redo),
-            Key::Char('R') => return command(Verb::Restart),
-            Key::Char('i') => return command(Verb::Hint),
-            Key::Char('p') => return command(Verb::Layouts),
+            Key::Char('u') | Key::Backspace => return command("undo"),
+            Key::Char('r') => return command("redo"),
+            Key::Char('R') => return command("restart"),
+            Key::Char('i') => return command("hint"),
+            Key::Char('p') => return command("layouts"),
             Key::Char('n') => {
                 return command(match self.game.level.kind {
-                    LevelKind::Puzzle => Verb::Puzzle,
-                    LevelKind::Sprint => Verb::Sprint,
-                    _ => Verb::Next,
+                    LevelKind::Puzzle => "puzzle",
+                    LevelKind::Sprint => "sprint",
+                    _ => "next",
                 });
             }
-            Key::Char('t') => return command(Verb::Top),
-            Key::Escape if self.is_borrowed => return command(Verb::Unwatch),
-            Key::Char('q') => return command(Verb::Quit),
+            Key::Char('t') => return command("top"),
+            Key::Escape if self.is_borrowed => return command("unwatch"),
+            Key::Char('q') => return command("quit"),
             _ => {}
         }
         None

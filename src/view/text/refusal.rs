@@ -4,7 +4,7 @@ use super::{bad_moves, coach, contests, faults, help};
 use crate::analysis::Unavailable;
 use crate::formats::Fault;
 use crate::lobby::WatchError;
-use crate::model::{Lang, LevelKind, MAX_NAME_WIDTH, MAX_SAVES, NameError, Term, Title};
+use crate::model::{LevelKind, MAX_NAME_WIDTH, MAX_SAVES, NameError, Term, Title};
 use crate::model::{MAX_RACERS, RaceError};
 use crate::session::{Course, Refusal, ScreenError, Unreadable};
 use crate::store::intents::{Declined, MAX_CHALLENGES};
@@ -24,8 +24,7 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
              terminal does not use UTF-8, first type \"charset gbk\" or \"charset big5\". If you use telnet, \
              which drops part of some characters, first type \"keys\".",
         ),
-        Refusal::UnknownCommand { word, nearest: Some(verb) } => {
-            let meant = verb.word(if word.as_str().is_ascii() { Lang::En } else { Lang::Zh });
+        Refusal::UnknownCommand { word, nearest: Some(meant) } => {
             say!(
                 page,
                 "There is no command '{word}'. Did you mean \"{meant}\"?",
@@ -38,7 +37,7 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
             "'{word}' 既不是走法也不是命令。走法是棋子编号加方向，如 \"6下\"；输入 \"帮助\" 可查看命令。"
         ),
         Refusal::Screen(error) => wrong_screen(page, *error),
-        Refusal::Usage(verb) => help::command(page, *verb),
+        Refusal::Usage(name) => help::command(page, name),
         Refusal::Interrupted => say!(page, "That was cut short.", "命令已中止。"),
         Refusal::GameOver => bad_moves::game_over(page),
         Refusal::NothingToReview(0) => say!(page, "Make some moves first.", "先走几步再来复盘吧。"),

@@ -107,7 +107,7 @@ pub fn words(page: &mut Page<'_>, reply: &Reply) {
 
         Reply::Keys(_) => {}
         Reply::Help(None) => help::overview(page),
-        Reply::Help(Some(verb)) => help::command(page, *verb),
+        Reply::Help(Some(name)) => help::command(page, name),
         Reply::Bye(pass) => {
             if let Some(pass) = pass {
                 play::way_back(page, pass);

@@ -1,0 +1,97 @@
+//! What a row of the command table holds, and what its handler is given.
+
+use futures::future::BoxFuture;
+
+use super::Awaited;
+use crate::model::Lang;
+use crate::session::activity::{Activity, Need};
+use crate::session::player::Player;
+use crate::session::{Answer, Context, GameReply, Mode, Reply};
+
+/// One row of the command table. Each pair of texts is in English and then in Chinese.
+pub struct Command {
+    /// The English word, the Chinese word, and then any synonyms.
+    pub words: &'static [&'static str],
+    pub section: HelpSection,
+    /// What follows the word, as `help` shows it.
+    pub arguments: [&'static str; 2],
+    /// What the command does, as `help` explains it.
+    pub help: [&'static str; 2],
+    /// What the player's activity must permit. A handler checks any more that its arguments call for.
+    pub(super) need: Need,
+    /// Reads the text after the word, and returns `None` if that does not fit the command.
+    pub(super) parse: for<'a> fn(&'a str) -> Option<Action<'a>>,
+}
+
+/// The heading under which `help` lists a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HelpSection {
+    Game,
+    Coach,
+    Puzzles,
+    Contests,
+    Keeping,
+    Scores,
+    Company,
+    Races,
+    You,
+    Screen,
+}
+
+/// The parts of a session that a handler works on.
+pub struct Call<'a> {
+    pub cx: Context<'a>,
+    pub player: &'a mut Player,
+    pub activity: &'a mut Activity,
+    pub awaited: &'a mut Awaited,
+    /// The connection's output mode, which sets how long a page is.
+    pub mode: Mode,
+}
+
+/// A handler together with its parsed arguments.
+///
+/// The future is boxed so that an idle connection does not hold room for the largest command.
+pub type Action<'a> = Box<dyn FnOnce(Call<'a>) -> BoxFuture<'a, Answer> + Send + 'a>;
+
+impl Command {
+    /// The English word, by which replies and refusals refer to the command.
+    pub fn name(&self) -> &'static str {
+        self.words[0]
+    }
+
+    /// The word to show a player who reads `lang`.
+    pub fn word(&self, lang: Lang) -> &'static str {
+        self.words[usize::from(lang == Lang::Zh)]
+    }
+}
+
+impl Call<'_> {
+    /// Makes a reply about the game in hand.
+    pub fn reply(&self, reply: GameReply) -> Reply {
+        self.player.reply(self.cx, &self.activity.play, reply)
+    }
+}
+
+/// Binds `handler` to its `arguments`, unless they could not be parsed.
+pub fn with<'a, A, F>(
+    handler: impl FnOnce(Call<'a>, A) -> F + Send + 'a,
+    arguments: Option<A>,
+) -> Option<Action<'a>>
+where
+    A: Send + 'a,
+    F: Future<Output = Answer> + Send + 'a,
+{
+    let arguments = arguments?;
+    Some(Box::new(move |call| Box::pin(handler(call, arguments))))
+}
+
+/// Binds a `handler` that takes no arguments, unless `rest` has some.
+pub fn bare<'a, F>(
+    handler: impl FnOnce(Call<'a>) -> F + Send + 'a,
+    rest: &str,
+) -> Option<Action<'a>>
+where
+    F: Future<Output = Answer> + Send + 'a,
+{
+    with(|call, ()| handler(call), rest.trim().is_empty().then_some(()))
+}

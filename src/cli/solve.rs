@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::declarations::Declarations;
 use super::finder::{Finder, Found, Invalid};
@@ -54,6 +54,36 @@ enum MetricArgument {
     Steps,
 }
 
+/// The object that `--json` prints for a puzzle that was searched.
+#[derive(Serialize)]
+struct Searched {
+    #[serde(flatten)]
+    verdict: Verdict,
+    positions: usize,
+    micros: u64,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+enum Verdict {
+    Solved {
+        length: u32,
+        solution: String,
+    },
+    Unsolvable,
+    Unknown {
+        lower_bound: u32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        upper_bound: Option<u32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        solution: Option<String>,
+    },
+    /// The puzzle could not be read, so nothing was searched.
+    Invalid {
+        error: String,
+    },
+}
+
 /// A grid may begin with gates, but `--word` is a mistyped flag.
 fn not_a_flag(argument: &str) -> Result<String, &'static str> {
     let is_flag = argument.len() > 1 && argument.starts_with('-') && !argument.contains(['/', '.']);
@@ -94,7 +124,7 @@ fn refuse(
 ) -> io::Result<bool> {
     if as_json {
         let error = rejection.located(origin, *place);
-        writeln!(io::stdout(), "{}", json!({ "status": "invalid", "error": error }))?;
+        writeln!(io::stdout(), "{}", serde_json::to_string(&Verdict::Invalid { error })?)?;
     } else {
         eprintln!("{}", diagnostic::of_layout(origin, content, *place, rejection));
     }
@@ -121,7 +151,7 @@ fn solve(layout: &Layout, arguments: &Arguments) -> io::Result<bool> {
         eprint!("{ERASE_LINE}");
     }
     let printed = if arguments.json {
-        as_json(layout, metric, &report, time).to_string()
+        serde_json::to_string(&searched(layout, metric, &report, time))?
     } else {
         as_text(layout, metric, &report, time, arguments.show)
     };
@@ -147,26 +177,20 @@ fn progress_line(began: Instant) -> impl Fn(Progress) -> bool {
     }
 }
 
-fn as_json(layout: &Layout, metric: Metric, report: &Report, time: Duration) -> Value {
-    let mut object = match &report.outcome {
-        Outcome::Solved(path) => {
-            let (length, solution) = (Counts::of(path)[metric], notation::write(layout, path));
-            json!({ "status": "solved", "length": length, "solution": solution })
-        }
-        Outcome::Unsolvable => json!({ "status": "unsolvable" }),
-        Outcome::Unknown { at_least, best: None, .. } => {
-            json!({ "status": "unknown", "lower_bound": at_least })
-        }
-        Outcome::Unknown { at_least, best: Some(path), .. } => json!({
-            "status": "unknown",
-            "lower_bound": at_least,
-            "upper_bound": Counts::of(path)[metric],
-            "solution": notation::write(layout, path),
-        }),
+fn searched(layout: &Layout, metric: Metric, report: &Report, time: Duration) -> Searched {
+    let verdict = match &report.outcome {
+        Outcome::Solved(path) => Verdict::Solved {
+            length: Counts::of(path)[metric],
+            solution: notation::write(layout, path),
+        },
+        Outcome::Unsolvable => Verdict::Unsolvable,
+        Outcome::Unknown { at_least, best, .. } => Verdict::Unknown {
+            lower_bound: *at_least,
+            upper_bound: best.as_ref().map(|path| Counts::of(path)[metric]),
+            solution: best.as_ref().map(|path| notation::write(layout, path)),
+        },
     };
-    object["positions"] = report.positions.into();
-    object["micros"] = (time.as_micros() as u64).into();
-    object
+    Searched { verdict, positions: report.positions, micros: time.as_micros() as u64 }
 }
 
 fn as_text(

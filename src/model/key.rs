@@ -73,14 +73,10 @@ pub struct KeyHash(pub Box<str>);
 pub struct Credential(pub Box<str>);
 
 impl Credential {
-    /// No fingerprint begins with this.
+    /// Keeps a cookie's hash apart from the fingerprints that are stored in the same table.
     const BROWSER: &str = "web:";
 
     pub fn of_cookie(cookie: &LoginKey) -> Self {
         Self(format!("{}{}", Self::BROWSER, cookie.hash().0).into())
-    }
-
-    pub fn is_a_browsers(&self) -> bool {
-        self.0.starts_with(Self::BROWSER)
     }
 }

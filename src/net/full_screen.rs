@@ -11,7 +11,7 @@ use super::connection::{Connection, Transport};
 use super::link::Stream;
 use super::telnet::Verdict;
 use crate::model::Credential;
-use crate::session::{GameReply, Keys, Mode, Refusal, Reply, ScreenError};
+use crate::session::{GameReply, Keys, Mode, Reconnection, Refusal, Reply, ScreenError};
 use crate::throttle::{Meter, Rate};
 use crate::view::{FullScreen, Key, Output};
 
@@ -41,7 +41,7 @@ impl<S: Stream> Connection<S> {
     /// Knows the player by their key, and goes full screen if they have a terminal.
     pub async fn arrive_by_ssh(&mut self, key: Option<Credential>, size: Option<(u16, u16)>) {
         let welcome = match key {
-            Some(key) => self.session.present(key).await,
+            Some(key) => self.session.present(key, Reconnection::ByHand).await,
             None => None,
         };
         // The greeting is for a guest in line mode.

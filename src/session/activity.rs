@@ -151,13 +151,14 @@ impl Activity {
     }
 
     /// Leaves any race as the connection goes. The game of one who can come back waits for them there.
-    /// Before the start that takes a browser, which is often left to send the race's link, or a shutdown.
+    /// Before the start, their place is held only in a shutdown or if their client reconnects by itself,
+    /// as a phone does after it was used to send the race's link.
     pub fn drop_out(&mut self, cx: Context<'_>, player: &Player) {
         let (Some(race), lobby) = (self.race(), &cx.services.lobby) else { return };
         let unplayed = Game::new(Arc::clone(race.level.layout()));
         let game = self.raced().map_or(&unplayed, Play::game);
         let waits = if race.is_open() && !lobby.is_closing() {
-            player.is_in_a_browser()
+            player.reconnects_automatically()
         } else {
             player.has_way_back()
         };

@@ -139,9 +139,9 @@ impl Player {
 
     /// It is kept whatever the address has stored, as each player has only a few.
     fn keep_game(&mut self, cx: Context<'_>, slot: Slot, play: Option<&Play>) -> KeepGame {
-        // A browser comes back to its win, to review or share it.
+        // A client that reconnects by itself comes back to its win, to review or share it.
         let is_kept = |play: &&Play| {
-            play.is_keepable() || (self.is_in_a_browser() && !play.level.kind.is_dealt())
+            play.is_keepable() || (self.reconnects_automatically() && !play.level.kind.is_dealt())
         };
         let game = play.filter(is_kept).map(|play| play.to_save(slot.clone(), cx.now));
         let growth =
@@ -239,12 +239,12 @@ impl Player {
         let _ = cx.services.store.submit(Share::Departures, self.fenced(guest));
     }
 
-    /// A browser may be back before its old connection is known to be dead, so its guest gets their
-    /// rows as soon as they have done anything.
-    pub fn keep_browsing_guest(&mut self, cx: Context<'_>) {
+    /// Stores a guest as soon as they have done anything, if their client reconnects by itself. It may be
+    /// back before the old connection is known to be dead.
+    pub fn keep_reconnecting_guest(&mut self, cx: Context<'_>) {
         if !self.account.is_named
             && !self.kept.is_returned
-            && self.is_in_a_browser()
+            && self.reconnects_automatically()
             && self.may_enrol(cx)
         {
             self.keep_guest(cx);

@@ -25,6 +25,7 @@ pub use arguments::{Keys, Mode};
 pub use commands::{COMMANDS, Command, HelpSection, LevelRecord, Onlooker, Request};
 pub use event::Event;
 pub use limits::{Limits, Throttles};
+pub use player::Reconnection;
 pub use refusal::{MoveRefusal, Refusal, ScreenError, Unreadable};
 pub use reply::{
     ContestPage, ContestWin, Course, GameReply, LevelRow, Listing, News, PackRow, Pass, Profile,
@@ -85,7 +86,12 @@ impl Session {
     }
 
     /// Logs in whoever holds `credential`, if it is known. If not, `name` and `login` will tie it.
-    pub async fn present(&mut self, credential: Credential) -> Option<Reply> {
+    pub async fn present(
+        &mut self,
+        credential: Credential,
+        reconnection: Reconnection,
+    ) -> Option<Reply> {
+        self.player.reconnection = reconnection;
         let cx = Context::new(&self.services, &self.mailbox, &self.player);
         let answer = commands::present(cx, &mut self.player, &mut self.activity, credential).await;
         let mut reply = answer.unwrap_or_else(|refusal| Some(refusal.into()))?;
@@ -219,7 +225,7 @@ impl Session {
 /// What follows every command.
 fn conclude(cx: Context<'_>, player: &mut Player, activity: &mut Activity, reply: &mut Reply) {
     if !reply.is_idle() {
-        player.keep_browsing_guest(cx);
+        player.keep_reconnecting_guest(cx);
     }
     activity.publish(cx, player);
     match reply {

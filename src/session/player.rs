@@ -19,11 +19,22 @@ use crate::throttle::{Meter, Rate};
 
 const CHAT: Rate = Rate { interval: Duration::from_secs(2), burst: 5 };
 
+/// How a player comes back after losing their connection. The transport says which applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reconnection {
+    /// The player connects again when they choose, so a lost connection means that they have left.
+    ByHand,
+    /// The client presents its credential again by itself, often before the old connection is known to
+    /// be dead. So the player's place is held, and they come back to the screen that they were on.
+    Automatic,
+}
+
 pub struct Player {
     pub account: Account,
     /// The key that they came in by. A guest has none.
     pub key: Option<KeyHash>,
     pub credential: Option<Credential>,
+    pub reconnection: Reconnection,
     /// The key by which a guest came back, or may.
     pub pass: Option<LoginKey>,
     pub league: League,
@@ -51,6 +62,7 @@ impl Player {
             account,
             key: None,
             credential: None,
+            reconnection: Reconnection::ByHand,
             unseen_claim: None,
             fair_play: FairPlay::default(),
             pass: None,
@@ -110,8 +122,9 @@ impl Player {
         cx.services.store.decide(self.fenced(intent)).await?.ok_or(Refusal::Interrupted)
     }
 
-    pub fn is_in_a_browser(&self) -> bool {
-        self.credential.as_ref().is_some_and(Credential::is_a_browsers)
+    /// Whether the player's client will come back by itself, and can be recognised when it does.
+    pub fn reconnects_automatically(&self) -> bool {
+        self.credential.is_some() && self.reconnection == Reconnection::Automatic
     }
 
     pub fn has_way_back(&self) -> bool {

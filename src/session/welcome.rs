@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Context, Event, GameReply, News, Reply, Session};
+use super::{Context, Event, GameReply, News, Reconnection, Reply, Session};
 use crate::catalog::Motd;
 use crate::lobby::{GameView, RaceSummary};
 use crate::model::{Account, ContestSummary, Credential, LevelId, Preferences};
@@ -25,9 +25,13 @@ pub struct Welcome {
 
 impl Session {
     /// Logs in whoever holds `credential`, if it is known.
-    pub async fn welcome(&mut self, credential: Option<Credential>) -> Event {
+    pub async fn welcome(
+        &mut self,
+        credential: Option<Credential>,
+        reconnection: Reconnection,
+    ) -> Event {
         let reply = match credential {
-            Some(credential) => self.present(credential).await,
+            Some(credential) => self.present(credential, reconnection).await,
             None => None,
         };
         let (has_returned, news) = match reply {

@@ -35,7 +35,7 @@ use super::socket::Socket;
 use crate::catalog::Snapshot;
 use crate::lobby::Dismissal;
 use crate::model::{Credential, Lang};
-use crate::session::Mode;
+use crate::session::{Mode, Reconnection};
 use crate::sync::lock;
 use crate::throttle::Meter;
 use crate::view::{self, Output};
@@ -115,7 +115,7 @@ pub async fn serve(
     connection.link.output = Output::default();
     connection.link.mode = Mode::Json;
     connection.link.frames.decoder_mut().has_had_a_line = true;
-    let welcome = Box::pin(connection.session.welcome(credential)).await;
+    let welcome = Box::pin(connection.session.welcome(credential, Reconnection::Automatic)).await;
     if !connection.session.mailbox().is_dismissed() {
         let _ = connection.tell(&welcome);
     }

@@ -63,7 +63,7 @@ async fn claim(cx: Context<'_>, player: &mut Player, name: Option<Name>) -> Answ
         name,
         key,
         was_named,
-        ties_ssh_key: player.credential.is_some() && !player.is_in_a_browser(),
+        ties_ssh_key: player.credential.is_some() && !player.reconnects_automatically(),
     })
 }
 

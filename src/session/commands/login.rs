@@ -11,7 +11,7 @@ use crate::model::{
     Account, Credential, KeyHash, LoginKey, Name, NameKey, Penalty, Preferences, Slot, spellings,
 };
 use crate::session::activity::Activity;
-use crate::session::player::Player;
+use crate::session::player::{Player, Reconnection};
 use crate::session::sprint::Sprint;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
 use crate::store::Share;
@@ -59,7 +59,7 @@ pub async fn present(
     credential: Credential,
 ) -> Result<Option<Reply>, Refusal> {
     let found = owner(cx, player, &credential).await;
-    // Logging in depends on what kind it is.
+    // Logging in depends on whether the player holds one.
     player.credential = Some(credential);
     let answer = match found {
         Ok(Some((account, key))) => enter(cx, player, activity, account, key, None).await.map(Some),
@@ -84,7 +84,7 @@ async fn owner(
 ) -> Result<Option<(Account, Option<KeyHash>)>, Refusal> {
     let store = &cx.services.store;
     let found = store.owner_of_credential(credential).await?;
-    if found.is_some() || !credential.is_a_browsers() {
+    if found.is_some() || player.reconnection == Reconnection::ByHand {
         return Ok(found);
     }
     // Another tab may hold it as a guest, who has no row yet but in the queue.
@@ -158,7 +158,7 @@ async fn enter(
     let reply = GameReply::LoggedIn {
         name,
         is_resumed,
-        ties_ssh_key: ties_credential && !player.is_in_a_browser(),
+        ties_ssh_key: ties_credential && !player.reconnects_automatically(),
         race_left,
         displaced,
         struck,
@@ -196,7 +196,7 @@ async fn take_up(
     let mut is_resumed = false;
     if let Some(game) = game
         && let Ok(play) = saves::restore(cx, &game).await
-        && (play.is_keepable() || player.is_in_a_browser())
+        && (play.is_keepable() || player.reconnects_automatically())
     {
         activity.begin(play);
         player.kept.note_paid(&game);

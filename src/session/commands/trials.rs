@@ -171,12 +171,12 @@ pub fn end_sprint(cx: Context<'_>, player: &Player, activity: &mut Activity) -> 
     activity.end_sprint().map(|sprint| sprint.record(cx, &player.account)).is_some()
 }
 
-/// The connection has gone. The score so far stands, and they may come back to add to it from a browser,
-/// or if it was the server that went.
+/// Records a sprint whose connection has gone. The sprint is also held for the player to go on with, if
+/// their client reconnects by itself or if it is the server that is stopping.
 pub fn interrupt_sprint(cx: Context<'_>, player: &Player, activity: &mut Activity) {
     let Some((sprint, board)) = activity.take_sprint() else { return };
     sprint.record(cx, &player.account);
-    if (player.is_in_a_browser() || cx.services.lobby.is_closing())
+    if (player.reconnects_automatically() || cx.services.lobby.is_closing())
         && let Some(held) = sprint.hold(cx, &board)
     {
         let _ = cx

@@ -31,9 +31,15 @@ enum Task {
     #[command(flatten)]
     Order(Order),
     /// Write a consistent copy of the database to a new file
-    Backup { file: PathBuf },
-    /// Make a backup the database, with the server stopped. The old one is kept
-    Restore { file: PathBuf },
+    Backup {
+        /// The file to write, which must not exist yet
+        file: PathBuf,
+    },
+    /// Replace the database with a backup, and keep the old one beside it. Stop the server first
+    Restore {
+        /// A file that `backup` wrote
+        file: PathBuf,
+    },
 }
 
 pub fn run(Arguments { data, json, config, mut task }: Arguments) -> anyhow::Result<ExitCode> {

@@ -12,7 +12,7 @@ use crate::formats::{Form, Legend};
 
 #[derive(Args)]
 pub struct Declarations {
-    /// The form that layouts are written in [default: whichever each is]
+    /// The form that layouts are written in [default: recognised from each board]
     #[arg(long = "format", value_name = "FORM", value_parser = form_parser())]
     form: Option<Form>,
     /// What symbols stand for, such as "big=1, wide=2, tall=3, single=4, empty=0" or "goal=R"

@@ -36,13 +36,13 @@ enum Command {
     Serve(serve::Arguments),
     /// Find a shortest solution
     Solve(solve::Arguments),
-    /// Give the server's verdict on layout files
+    /// Check layout files, and show each board with its optimum or its fault
     Check(check::Arguments),
     /// Write a config folder with the settings, the greeting and an example, overwriting nothing
     Init(init::Arguments),
     /// Print a layout file of new boards, with a given optimum or hardness
     Generate(generate::Arguments),
-    /// Give an order to the running server
+    /// Inspect and manage the running server
     Admin(admin::Arguments),
     /// Copy a data folder's database into PostgreSQL, for several servers to share
     CopyDatabase(copy::Arguments),

@@ -28,13 +28,13 @@ pub struct Arguments {
     /// Print the solution board by board
     #[arg(long, conflicts_with = "json")]
     show: bool,
-    /// Give up rather than use more, such as 512M or 12GiB. A bare number is MiB
+    /// The most memory that a search may use, such as 512M or 12GiB. A bare number is MiB
     #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = units::bytes)]
     max_memory: usize,
     /// Give up on a puzzle after this long, such as 500ms or 5m. A bare number is seconds
     #[arg(long, value_name = "TIME", value_parser = units::duration)]
     timeout: Option<Duration>,
-    /// Threads for a long search. An optimum does not depend on them
+    /// How many threads a long search may use. The optimum is the same with any number
     #[arg(long, value_name = "N", default_value = "1")]
     threads: NonZeroUsize,
     #[command(flatten)]

@@ -40,41 +40,66 @@ pub enum Order {
     /// Open, close or list contests
     #[command(subcommand)]
     Contest(ContestOrder),
-    /// Tell every player something
+    /// Send a message to every connected player
     Announce {
         #[arg(required = true, trailing_var_arg = true)]
+        /// The message
         text: Vec<String>,
     },
-    /// Disconnect a name, an address or a range
-    Kick { target: String },
-    /// Keep a name, an address or a range out of chat
+    /// Disconnect a player, or everyone at an address
+    Kick {
+        /// A player's name, an IP address, or a range such as 192.0.2.0/24
+        target: String,
+    },
+    /// Stop a player, or everyone at an address, from chatting and sending messages
     Mute(SanctionArguments),
     /// Lift a mute
-    Unmute { target: String },
-    /// Keep out a name, an address or a range such as 192.0.2.0/24
+    Unmute {
+        /// The name, address or range that was muted
+        target: String,
+    },
+    /// Disconnect a player, or everyone at an address, and refuse to let them back
     Ban(SanctionArguments),
     /// Lift a ban
-    Unban { target: String },
-    /// Delete a player's results on one layout or "all", or in today's "daily" or "daily-easy", or "puzzle" or "sprint"
+    Unban {
+        /// The name, address or range that was banned
+        target: String,
+    },
+    /// Delete some or all of a player's results
     RemoveScore {
+        /// The player's name
         name: String,
+        /// A layout's id; "daily" or "daily-easy" for today's; "puzzle" for the rating; "sprint"; or
+        /// "all" for every layout and daily
         #[arg(default_value = "all")]
         layout: String,
     },
     /// Replace a player's login key, and print the new one
-    ResetKey { name: String },
+    ResetKey {
+        /// The player's name
+        name: String,
+    },
     /// List what players have reported, with the chat of the time
     Reports,
     /// Give a player another name. Their key and results stay
-    Rename { old: String, new: String },
-    /// Delete a player with all that is theirs
-    DeletePlayer { name: String },
+    Rename {
+        /// The player's name now
+        old: String,
+        /// The name to give them
+        new: String,
+    },
+    /// Delete a player, with their results, saves and messages
+    DeletePlayer {
+        /// The player's name
+        name: String,
+    },
 }
 
 #[derive(Debug, Args, Serialize, Deserialize)]
 pub struct SanctionArguments {
+    /// A player's name, an IP address, or a range such as 192.0.2.0/24
     target: String,
-    /// End it after this long, such as 40m, 2h or 7d [default: when it is lifted]
+    /// How long it lasts, such as 40m, 2h or 7d [default: until it is lifted]
     #[arg(long = "for", value_name = "TIME", value_parser = units::duration_with_unit)]
     span: Option<Duration>,
 }

@@ -44,8 +44,8 @@ struct File {
     last_good: Vec<Arc<Level>>,
     /// The snapshot since which it has had a level. The older of two files keeps an id.
     since: Option<u64>,
-    /// Whether this is a manifest of which some version has been read.
-    was_read: bool,
+    /// Whether this is a manifest that has had a good version since the server started.
+    has_good_manifest: bool,
 }
 
 impl File {
@@ -95,7 +95,7 @@ impl File {
         if let more @ 1.. = faults.len() - lines.len() {
             lines.push(format!("{name}: {more} more boards, which `klotski check` lists"));
         }
-        let has_earlier = self.was_read || (self.boards.len() == 1 && !levels.is_empty());
+        let has_earlier = self.has_good_manifest || (self.boards.len() == 1 && !levels.is_empty());
         match &mut lines[..] {
             [only] if has_earlier => {
                 only.push_str("\n  Its last good version stays until a restart.")
@@ -185,11 +185,11 @@ impl LayoutFiles {
             match verdict::manifest_of(&content) {
                 Ok(manifest) => {
                     self.manifests.0.insert(name.folder.clone(), manifest);
-                    file.was_read = true;
+                    file.has_good_manifest = true;
                 }
                 Err(fault) => {
                     file.boards.push(Candidate { place: fault.place(&content), level: Err(fault) });
-                    if !file.was_read {
+                    if !file.has_good_manifest {
                         let stand_in = Manifest::standing_in_for(&source.sample());
                         self.manifests.0.insert(name.folder.clone(), stand_in);
                     }
@@ -307,7 +307,7 @@ impl LayoutFiles {
         let mut inventory = Inventory::default();
         inventory.levels.extend(snapshot.levels.iter().map(|level| entry(level, None)));
         for (name, file) in self.files.iter().filter(|(name, _)| !name.is_built_in()) {
-            if file.was_read {
+            if file.has_good_manifest {
                 inventory
                     .other_files
                     .insert(name.to_string(), hash(self.manifests.of(&name.folder)));

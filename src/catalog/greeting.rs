@@ -16,7 +16,7 @@ pub struct Motd([Arc<[String]>; 2]);
 
 impl Motd {
     pub fn lines(&self, lang: Lang) -> &[String] {
-        &self.0[usize::from(lang == Lang::Zh)]
+        lang.pick([&self.0[0][..], &self.0[1][..]])
     }
 }
 

@@ -19,17 +19,17 @@ pub struct Stray {
 /// Why a file is not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
-    /// It is in the config folder itself.
+    /// The file is in the config folder itself.
     BesideLayouts,
-    /// It is directly in `layouts`, and is neither `.toml` nor `.txt`.
+    /// The file is directly in `layouts`, and is neither `.toml` nor `.txt`.
     Extension,
-    /// It is directly in `packs`.
+    /// The file is directly in `packs`.
     InNoPack,
-    /// It is a `.md` file in a pack, which is usually about the pack.
+    /// The file is a `.md` file in a pack, which is usually about the pack.
     Markdown,
-    /// Its name begins with `#` or `~`, as editors' temporary files do.
+    /// The file's name begins with `#` or `~`, as editors' temporary files do.
     Prefix,
-    /// It is a `pack.toml` in the wrong place, or one to which an editor has added `.txt`.
+    /// The file is a `pack.toml` in the wrong place, or one to which an editor has added `.txt`.
     Manifest,
 }
 

@@ -40,7 +40,7 @@ pub type Found = Result<Layout, Box<Invalid>>;
 pub struct Finder<'a> {
     scan: Scan,
     manifests: Manifests,
-    main: OnceCell<Index>,
+    main: Index,
     pack_ids: HashSet<LevelId>,
     /// Packs may be large, so they are read only when one is named.
     packs: OnceCell<Index>,
@@ -52,8 +52,9 @@ impl<'a> Finder<'a> {
         let scan = Scan::of_config(config)?;
         let folders = scan.files.keys().filter_map(|name| name.folder.pack.as_deref());
         let pack_ids = folders.flat_map(catalog::pack_id).collect();
-        let (manifests, main, packs) = (Manifests::read(&scan), OnceCell::new(), OnceCell::new());
-        Ok(Self { scan, manifests, main, pack_ids, packs, declarations })
+        let manifests = Manifests::read(&scan);
+        let main = index(&scan, &manifests, |folder| folder.pack.is_none());
+        Ok(Self { scan, manifests, main, pack_ids, packs: OnceCell::new(), declarations })
     }
 
     /// Like [`Self::find`], for a line of standard input. A blank line holds no puzzle.
@@ -79,7 +80,7 @@ impl<'a> Finder<'a> {
                 && stem.is_some_and(|stem| stem.eq_ignore_ascii_case(&*folded))
         };
         let path = Path::new(puzzle);
-        let is_id = folded == CLASSIC_ID || self.main().with_id(puzzle).is_some();
+        let is_id = folded == CLASSIC_ID || self.main.with_id(puzzle).is_some();
         let is_file =
             (path.exists() && !path.is_dir()) || name::is_layout(path) || folded.ends_with(".json");
         if let Some(layout) = self.listed(puzzle).filter(|_| is_id || !is_file) {
@@ -110,31 +111,12 @@ impl<'a> Finder<'a> {
         let folded = text::fold(typed.trim());
         let in_pack = || {
             folded.split_once('/').filter(|(pack, _)| self.pack_ids.contains(*pack))?;
-            self.packs.get_or_init(|| self.index(|folder| folder.pack.is_some())).with_id(typed)
+            let packs = || index(&self.scan, &self.manifests, |folder| folder.pack.is_some());
+            self.packs.get_or_init(packs).with_id(typed)
         };
-        let level = self.main().matches(typed).first().copied().or_else(in_pack);
+        let level = self.main.matches(typed).first().copied().or_else(in_pack);
 
         level.map(|level| Layout::clone(level.layout())).or_else(|| formats::built_in(&folded))
-    }
-
-    fn main(&self) -> &Index {
-        self.main.get_or_init(|| self.index(|folder| folder.pack.is_none()))
-    }
-
-    /// Indexes the levels of the wanted folders. A level that is hidden from players can still be solved.
-    fn index(&self, is_wanted: impl Fn(&Folder) -> bool) -> Index {
-        let (mut own, mut built_in) = (Vec::new(), Vec::new());
-        for (name, source) in &self.scan.files {
-            if is_wanted(&name.folder) && !name.is_manifest() && self.manifests.admit(name) {
-                let manifest = self.manifests.of(&name.folder);
-                let content = file::boards(source, manifest.encoding);
-                let candidates = catalog::candidates(name, &content, manifest).into_iter();
-                let levels = candidates.flat_map(|candidate| candidate.level).map(Arc::new);
-                if name.is_built_in() { &mut built_in } else { &mut own }.extend(levels);
-            }
-        }
-        let Lineup { levels, replacements } = Lineup::new(own, built_in, &HashSet::new());
-        Index::new(&levels, &replacements)
     }
 
     /// Reads a file as the server would where it lies, so under any `pack.toml` beside it.
@@ -174,6 +156,22 @@ impl<'a> Finder<'a> {
             .map(|document| document.layout)
             .map_err(|rejection| Invalid::new(origin, content, rejection))
     }
+}
+
+/// Indexes the levels of the wanted folders. A level that is hidden from players can still be solved.
+fn index(scan: &Scan, manifests: &Manifests, is_wanted: impl Fn(&Folder) -> bool) -> Index {
+    let (mut own, mut built_in) = (Vec::new(), Vec::new());
+    for (name, source) in &scan.files {
+        if is_wanted(&name.folder) && !name.is_manifest() && manifests.admit(name) {
+            let manifest = manifests.of(&name.folder);
+            let content = file::boards(source, manifest.encoding);
+            let candidates = catalog::candidates(name, &content, manifest).into_iter();
+            let levels = candidates.flat_map(|candidate| candidate.level).map(Arc::new);
+            if name.is_built_in() { &mut built_in } else { &mut own }.extend(levels);
+        }
+    }
+    let Lineup { levels, replacements } = Lineup::new(own, built_in, &HashSet::new());
+    Index::new(&levels, &replacements)
 }
 
 fn manifest_beside(path: &Path) -> Result<Manifest, Box<Invalid>> {

@@ -8,12 +8,12 @@ use std::borrow::Cow;
 use serde_json::value::RawValue;
 
 use super::readers::{json, rush_hour};
+use super::sheet::TRADITIONAL_CELLS;
 use super::{Convention, Document, Fault, ReadError, code, grid, layout_file, source};
 use crate::puzzle::{Axis, MAX_SIDE};
 
 /// The most that the traditional board has empty in any collection of codes.
 const CODE_GAPS: usize = 6;
-const TRADITIONAL_CELLS: usize = 20;
 /// A board with no `/` between its rows has at least this many cells.
 const ONE_LINE_CELLS: usize = rush_hour::FEWEST_CELLS;
 
@@ -89,7 +89,7 @@ pub fn read(text: &str, convention: &Convention) -> Contents {
     }
 }
 
-/// Whether `text` holds a board, be it one that needs a legend.
+/// Whether `text` holds at least one board, counting any that is only refused for a doubt.
 pub fn has_a_board(text: &str) -> bool {
     match read(text, &Convention::default()) {
         Contents::One(one) => one.err().is_none_or(|error| error.fault.is_doubt()),

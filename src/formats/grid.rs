@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::puzzle::{Axis, Cell, Layout, PieceId, Position, Shape, Tile};
+use crate::puzzle::{Axis, Cell, Layout, PieceId, Position, Tile};
 
 /// Parts the grid from its goal where there is no TOML to do so.
 pub(super) const GOAL_MARKER: &str = "goal:";
@@ -86,9 +86,5 @@ pub fn write(layout: &Layout, position: &Position) -> String {
 
 /// Whether `layout` has no more pieces than there are traditional shapes, and one of another shape.
 fn may_be_shapes(layout: &Layout) -> bool {
-    let is_odd = |shape: &Shape| {
-        let (rows, cols) = shape.extent();
-        rows.max(cols) > 2 || !shape.is_rectangle(rows, cols)
-    };
-    layout.pieces().count() <= 4 && layout.pieces().any(|(_, piece)| is_odd(&piece.shape))
+    layout.pieces().count() <= 4 && layout.pieces().any(|(_, piece)| !piece.shape.is_traditional())
 }

@@ -8,7 +8,7 @@ use crate::text;
 
 const SEPARATORS: [char; 4] = ['|', ',', '\t', ';'];
 const TRADITIONAL_WIDTH: usize = 4;
-const TRADITIONAL_CELLS: usize = 20;
+pub const TRADITIONAL_CELLS: usize = 20;
 
 /// What is written in one cell.
 #[derive(Clone, Debug)]

@@ -14,6 +14,14 @@ pub enum Lang {
 }
 
 impl Lang {
+    /// Chooses between an English value and a Chinese one.
+    pub fn pick<T>(self, [english, chinese]: [T; 2]) -> T {
+        match self {
+            Self::En => english,
+            Self::Zh => chinese,
+        }
+    }
+
     pub fn code(self) -> &'static str {
         match self {
             Self::En => "en",

@@ -152,6 +152,12 @@ impl Shape {
         self.area() == usize::from(rows) * usize::from(cols) && self.extent() == (rows, cols)
     }
 
+    /// Whether the shape is one of the traditional board's: a single, a domino or the 2x2.
+    pub fn is_traditional(&self) -> bool {
+        let (rows, cols) = self.extent();
+        rows.max(cols) <= 2 && self.is_rectangle(rows, cols)
+    }
+
     /// Whether the shape is its own left-right mirror image.
     pub fn is_symmetric(&self) -> bool {
         let (_, cols) = self.extent();

@@ -104,11 +104,7 @@ pub fn shapes(input: &Input<'_>) -> Option<Claim> {
         legend = legend.with(Role::Empty, empty);
     }
     let digits = unexplained(picture, &legend);
-    let is_one_piece = |digit: &&str| {
-        let (shape, _) = Shape::of(&picture.cells_of(digit));
-        let (rows, cols) = shape.extent();
-        rows.max(cols) <= 2 && shape.is_rectangle(rows, cols)
-    };
+    let is_one_piece = |digit: &&str| Shape::of(&picture.cells_of(digit)).0.is_traditional();
     let is_plain_grid =
         digits.iter().all(is_one_piece) && input.convention.form != Some(Form::Shapes);
     if is_plain_grid || !digits.iter().all(|digit| is_digit(digit)) {

@@ -29,7 +29,7 @@ const WALL_OR_CAR: &str = "x";
 
 struct Car<'a> {
     symbol: &'a str,
-    /// Its row, if it lies along one.
+    /// The car's row if it is horizontal, and `None` if it is vertical.
     row: Option<u8>,
 }
 

@@ -61,7 +61,7 @@ impl Command {
 
     /// The word to show a player who reads `lang`.
     pub fn word(&self, lang: Lang) -> &'static str {
-        self.words[usize::from(lang == Lang::Zh)]
+        lang.pick([self.words[0], self.words[1]])
     }
 }
 

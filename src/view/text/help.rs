@@ -104,8 +104,8 @@ fn heading(lang: Lang, section: HelpSection) -> String {
 /// Explains the command of this `name`.
 pub fn command(page: &mut Page<'_>, name: &str) {
     let Some((command, _)) = Command::find(name) else { return };
-    let in_language = |pair: [&'static str; 2]| pair[usize::from(page.voice.lang == Lang::Zh)];
-    let (arguments, meaning) = (in_language(command.arguments), in_language(command.help));
+    let lang = page.voice.lang;
+    let (arguments, meaning) = (lang.pick(command.arguments), lang.pick(command.help));
     let (english, chinese) = (command.word(Lang::En), command.word(Lang::Zh));
     let aside =
         if page.voice.is_ascii() { String::new() } else { format!("   (in Chinese, {chinese})") };

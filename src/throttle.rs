@@ -18,12 +18,12 @@ pub struct Rate {
 
 /// How far ahead of a [`Rate`] someone has spent.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Meter {
+pub struct RateLimiter {
     /// When all that has been spent is paid off.
     clear_at: Option<Instant>,
 }
 
-impl Meter {
+impl RateLimiter {
     /// Spends `count`, and gives the wait that makes it fair.
     pub fn spend(&mut self, rate: Rate, count: u32, now: Instant) -> Duration {
         self.clear_at = Some(now + self.debt(now) + rate.interval * count);
@@ -63,23 +63,23 @@ impl From<IpAddr> for Network {
     }
 }
 
-/// A [`Meter`] for each address.
+/// A [`RateLimiter`] for each address.
 #[derive(Default)]
-pub struct Throttle(Mutex<Meters>);
+pub struct AddressLimiter(Mutex<Limiters>);
 
 #[derive(Default)]
-struct Meters {
+struct Limiters {
     /// `None` allows everything.
     rate: Option<Rate>,
-    by_network: HashMap<Network, Meter>,
+    by_network: HashMap<Network, RateLimiter>,
 }
 
-impl Throttle {
+impl AddressLimiter {
     /// A new rate gives everyone a fresh start.
     pub fn set_rate(&self, rate: Option<Rate>) {
         let mut meters = lock(&self.0);
         if meters.rate != rate {
-            *meters = Meters { rate, by_network: HashMap::new() };
+            *meters = Limiters { rate, by_network: HashMap::new() };
         }
     }
 
@@ -100,8 +100,8 @@ impl Throttle {
     }
 }
 
-impl Meters {
-    fn of(&mut self, address: IpAddr, now: Instant) -> Option<(Rate, &mut Meter)> {
+impl Limiters {
+    fn of(&mut self, address: IpAddr, now: Instant) -> Option<(Rate, &mut RateLimiter)> {
         const MAX_ADDRESSES: usize = 50_000;
         let (rate, meters) = (self.rate?, &mut self.by_network);
         if meters.len() >= MAX_ADDRESSES {
@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn excess_waits_its_turn() {
-        let (mut meter, now) = (Meter::default(), Instant::now());
+        let (mut meter, now) = (RateLimiter::default(), Instant::now());
         let waits = [3, 1, 2].map(|count| meter.spend(RATE, count, now).as_millis());
         assert_eq!(waits, [0, 100, 300]);
         assert_eq!(meter.spend(RATE, 3, now + RATE.interval * 6), Duration::ZERO);
@@ -131,7 +131,7 @@ mod tests {
 
     #[test]
     fn one_ipv6_network_is_one_address() {
-        let (throttle, now) = (Throttle::default(), Instant::now());
+        let (throttle, now) = (AddressLimiter::default(), Instant::now());
         throttle.set_rate(Some(RATE));
         let allows = |address: &str| throttle.allows(address.parse().unwrap(), now);
         let addresses =

@@ -8,7 +8,7 @@ use super::Level;
 use crate::clock::{Clock, Timestamp};
 use crate::puzzle::Fingerprint;
 use crate::store::intents::NoteArrivals;
-use crate::store::{Share, Store};
+use crate::store::{Quota, Store};
 
 /// How long a level counts as new.
 pub const NEW_FOR: Duration = Duration::from_secs(NEW_FOR_DAYS * 24 * 60 * 60);
@@ -43,7 +43,7 @@ impl Arrivals {
         let dates = levels.iter().map(date).collect();
         for boards in fresh.chunks(NoteArrivals::MOST) {
             // If this write is lost, the levels are only announced again after a restart.
-            let _ = self.store.submit_lazily(Share::Trivia, NoteArrivals(boards.to_vec(), *now));
+            let _ = self.store.submit_lazily(Quota::Trivia, NoteArrivals(boards.to_vec(), *now));
         }
         dates
     }

@@ -38,7 +38,7 @@ pub use reloader::Reloader;
 pub use report::{Change, ChangeKind, Findings, Report};
 pub use scan::Scan;
 pub use snapshot::Snapshot;
-pub use verdict::{Candidate, Holders, Place, Rejection, candidates, manifest_of, pack_id};
+pub use verdict::{Candidate, Holders, Rejection, TextPosition, candidates, manifest_of, pack_id};
 
 use std::io;
 use std::sync::Arc;
@@ -71,7 +71,7 @@ impl Catalog {
     pub fn offer(&self, level: &Level, way: &[Step]) -> Counts<Option<u32>> {
         let counts = Counts::of(way);
         let is_news =
-            |metric| level.optimum.mark(metric).is_none_or(|mark| counts[metric] < mark.length());
+            |metric| level.optimum.par(metric).is_none_or(|par| counts[metric] < par.length());
         if !Metric::BOTH.into_iter().any(is_news) {
             return Counts::default();
         }

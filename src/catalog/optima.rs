@@ -17,11 +17,11 @@ use tracing::info;
 use super::{Level, Optimum, Snapshot};
 use crate::analysis::{Analysis, Search, Unavailable};
 use crate::formats::{notation, save};
-use crate::model::{Fewest, LevelKey, Mark};
+use crate::model::{Fewest, LevelKey, Par};
 use crate::puzzle::{Counts, Fingerprint, Layout, Metric, Step};
 use crate::solver::Outcome;
 use crate::store::intents::{KeepOptima, KeepWay};
-use crate::store::{Share, Store};
+use crate::store::{Quota, Store};
 
 /// How long new layouts may hold up a snapshot so that it shows their optima from the first.
 const QUICK_PASS: Duration = Duration::from_millis(500);
@@ -116,7 +116,7 @@ fn keep(store: &Store, levels: &[Arc<Level>]) {
     let found = |level: &Arc<Level>| Some((level.subject.fingerprint, level.optimum.fewest()?));
     let optima: Vec<_> = levels.iter().filter_map(found).collect();
     if !optima.is_empty() {
-        let _ = store.submit_lazily(Share::Trivia, KeepOptima(optima));
+        let _ = store.submit_lazily(Quota::Trivia, KeepOptima(optima));
     }
 }
 
@@ -125,7 +125,7 @@ pub(super) fn keep_ways(store: &Store, level: &Level) {
         if let Some(way) = level.optimum.best_way(metric) {
             let (board, length) = (level.subject.fingerprint, Counts::of(&way)[metric]);
             let way = notation::write_stored(level.layout(), &way);
-            let _ = store.submit_lazily(Share::Server, KeepWay { board, metric, length, way });
+            let _ = store.submit_lazily(Quota::Server, KeepWay { board, metric, length, way });
         }
     }
 }
@@ -135,7 +135,7 @@ pub(super) fn keep_ways(store: &Store, level: &Level) {
 struct Attempts {
     made: u32,
     /// The mark that the last long one set out from. Another from there would go much the same way.
-    last_began_at: Option<Option<Mark>>,
+    last_began_at: Option<Option<Par>>,
 }
 
 type History = HashMap<(Fingerprint, Metric), Attempts>;
@@ -211,7 +211,7 @@ impl Worker {
                 level.key().and_then(|key| snapshot.with_key(key, "")).is_none()
             };
             let attempts = history.entry((level.subject.fingerprint, metric)).or_default();
-            let (is_first, began_at) = (attempts.made == 0, level.optimum.mark(metric));
+            let (is_first, began_at) = (attempts.made == 0, level.optimum.par(metric));
             let search = Search {
                 from: level.layout().start().clone(),
                 metric,
@@ -253,7 +253,7 @@ fn next_hard(snapshot: &Snapshot, history: &History) -> Option<(Arc<Level>, Metr
         .flat_map(|level| Metric::BOTH.map(|metric| (level, metric)))
         .filter(|&(level, metric)| level.optimum.is_open(metric))
         .filter(|&(level, metric)| {
-            attempts(level, metric).last_began_at != Some(level.optimum.mark(metric))
+            attempts(level, metric).last_began_at != Some(level.optimum.par(metric))
         })
         .min_by_key(|&(level, metric)| {
             (attempts(level, metric).made, metric == Metric::Steps, level.layout().pieces().count())

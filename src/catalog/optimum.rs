@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::analysis::Plan;
-use crate::model::{Fewest, Mark};
+use crate::model::{Fewest, Par};
 use crate::puzzle::{Counts, MAX_STEPS, Metric, Step};
 use crate::solver::Outcome;
 use crate::sync::lock;
@@ -40,10 +40,10 @@ impl Optimum {
     }
 
     /// What a result is held against.
-    pub fn mark(&self, metric: Metric) -> Option<Mark> {
+    pub fn par(&self, metric: Metric) -> Option<Par> {
         match self.proved[metric].get() {
-            Some(proved) => proved.map(Mark::Optimal),
-            None => self.best_length(metric).map(Mark::BestKnown),
+            Some(proved) => proved.map(Par::Optimal),
+            None => self.best_length(metric).map(Par::BestKnown),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::model::{IdError, LevelId, LevelKind};
 use crate::text::Plain;
 
 /// A line and a column, both from 1.
-pub type Place = Option<(usize, usize)>;
+pub type TextPosition = Option<(usize, usize)>;
 
 /// Why a file, or one of its boards, is not offered as a level.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,13 +41,13 @@ pub enum Rejection {
 
 impl Rejection {
     /// Where in `content` the fault is, if that is known.
-    pub fn place(&self, content: &Content) -> Place {
+    pub fn place(&self, content: &Content) -> TextPosition {
         let (Self::Malformed(error), Ok(text)) = (self, content) else { return None };
         error.place(text)
     }
 
     /// The file, the place in it and the cause.
-    pub fn located(&self, file: &str, place: Place) -> String {
+    pub fn located(&self, file: &str, place: TextPosition) -> String {
         let file = Plain::new(file, 400);
         match place {
             Some((line, column)) => format!("{file}:{line}:{column}: {self}"),
@@ -59,7 +59,7 @@ impl Rejection {
 /// One board of a file, as far as can be told without solving it.
 pub struct Candidate<L = Level> {
     /// Of the fault, or of a board among several.
-    pub place: Place,
+    pub place: TextPosition,
     pub level: Result<L, Rejection>,
 }
 

@@ -9,7 +9,7 @@ use clap::{Args, Subcommand};
 use serde_json::Value;
 
 use super::{ConfigFolder, exit_code, settings};
-use crate::server::admin::{self, Order, Outcome};
+use crate::server::admin::{self, AdminCommand, AdminReply};
 use crate::server::data_folder;
 
 #[derive(Args)]
@@ -29,7 +29,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum Task {
     #[command(flatten)]
-    Order(Order),
+    AdminCommand(AdminCommand),
     /// Write a consistent copy of the database to a new file
     Backup {
         /// The file to write, which must not exist yet
@@ -43,28 +43,28 @@ enum Task {
 }
 
 pub fn run(Arguments { data, json, config, mut task }: Arguments) -> anyhow::Result<ExitCode> {
-    if let Task::Order(Order::Export { as_json, .. }) = &mut task {
+    if let Task::AdminCommand(AdminCommand::Export { as_json, .. }) = &mut task {
         *as_json = json;
     }
     let done = settings::data_folder(data, &config.path()).and_then(|data| {
         let is_shared = data_folder::is_served_from_postgres(&data);
         ensure!(
-            !is_shared || matches!(task, Task::Order(_)),
+            !is_shared || matches!(task, Task::AdminCommand(_)),
             "the game is in PostgreSQL, so back it up with pg_dump and restore it with pg_restore"
         );
         carry_out(&data, &task)
     });
-    let Outcome { is_success, text, mut fields } = match done {
-        Err(error) if json => Outcome::failed(&error),
+    let AdminReply { is_success, text, mut fields } = match done {
+        Err(error) if json => AdminReply::failed(&error),
         done => done?,
     };
-    if is_success && matches!(task, Task::Order(Order::Export { .. })) {
+    if is_success && matches!(task, Task::AdminCommand(AdminCommand::Export { .. })) {
         io::stdout().write_all(text.as_bytes())?;
     } else if json {
         fields.shift_insert(0, "ok".into(), is_success.into());
         fields.insert("message".into(), text.into());
         writeln!(io::stdout(), "{}", Value::Object(fields))?;
-    } else if is_success || matches!(task, Task::Order(Order::Reload)) {
+    } else if is_success || matches!(task, Task::AdminCommand(AdminCommand::Reload)) {
         // The verdicts of a reload are its output even when one is bad.
         writeln!(io::stdout(), "{text}")?;
     } else {
@@ -73,13 +73,13 @@ pub fn run(Arguments { data, json, config, mut task }: Arguments) -> anyhow::Res
     Ok(exit_code(is_success))
 }
 
-fn carry_out(data: &Path, task: &Task) -> anyhow::Result<Outcome> {
+fn carry_out(data: &Path, task: &Task) -> anyhow::Result<AdminReply> {
     match task {
-        Task::Order(order) => give(data, order),
+        Task::AdminCommand(order) => give(data, order),
         Task::Backup { file } => {
             data_folder::back_up(data, file)?;
             let file = std::path::absolute(file)?.display().to_string();
-            Ok(Outcome::done(format!("Wrote {file}.")).with("file", file))
+            Ok(AdminReply::done(format!("Wrote {file}.")).with("file", file))
         }
         Task::Restore { file } => {
             let kept = data_folder::restore(data, file)?.map(|kept| kept.display().to_string());
@@ -87,12 +87,12 @@ fn carry_out(data: &Path, task: &Task) -> anyhow::Result<Outcome> {
             text.extend(
                 kept.as_ref().map(|kept| format!("\nThe database that was there is now {kept}.")),
             );
-            Ok(Outcome::done(text).with("kept", kept))
+            Ok(AdminReply::done(text).with("kept", kept))
         }
     }
 }
 
-fn give(data: &Path, order: &Order) -> anyhow::Result<Outcome> {
+fn give(data: &Path, order: &AdminCommand) -> anyhow::Result<AdminReply> {
     let advice = || {
         format!(
             "no server answers in {}. Start one, give its folder with --data, and run this as its user",

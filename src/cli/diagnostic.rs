@@ -5,11 +5,16 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::catalog::file::Content;
-use crate::catalog::{Place, Rejection};
+use crate::catalog::{Rejection, TextPosition};
 use crate::formats::ReadError;
 use crate::text::{self, Plain};
 
-pub fn of_layout(origin: &str, content: &Content, place: Place, rejection: &Rejection) -> String {
+pub fn of_layout(
+    origin: &str,
+    content: &Content,
+    place: TextPosition,
+    rejection: &Rejection,
+) -> String {
     match (rejection, content) {
         (Rejection::Malformed(ReadError { span: span @ Some(_), .. }), Ok(source)) => {
             render(origin, source, span.clone(), &rejection.to_string())

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::declarations::{Declarations, folder_at};
 use crate::catalog::file::{self, Content, Source};
 use crate::catalog::name::{self, FileName, Folder, MANIFEST};
-use crate::catalog::{self, Index, Lineup, Manifests, Place, Rejection, Scan};
+use crate::catalog::{self, Index, Lineup, Manifests, Rejection, Scan, TextPosition};
 use crate::formats::collection::{self, Board, Contents};
 use crate::formats::manifest::Manifest;
 use crate::formats::{self, CLASSIC_ID, Convention, Document, ReadError, code, source};
@@ -24,7 +24,7 @@ const NOT_A_PUZZLE: &str =
 pub struct Invalid {
     pub origin: String,
     pub content: Content,
-    pub place: Place,
+    pub place: TextPosition,
     pub rejection: Rejection,
 }
 

@@ -11,7 +11,7 @@ use crate::catalog::Snapshot;
 use crate::formats::grid;
 use crate::puzzle::Counts;
 use crate::store::intents::RecordWin;
-use crate::store::{Contents, Receipt, Share, Store, Update, WriteError};
+use crate::store::{Contents, Quota, Receipt, Store, Update, WriteError};
 
 /// Each session has at most one request out, so a full mailbox only makes the next one wait.
 const MAILBOX: usize = 1024;
@@ -77,6 +77,6 @@ impl Actor {
         let layout = is_first.then(|| grid::write(level.layout(), level.layout().start()));
         let intent =
             RecordWin { account, level: key, family: level.family, layout, begun, best, history };
-        (placings, self.store.submit(Share::Wins, intent))
+        (placings, self.store.submit(Quota::Wins, intent))
     }
 }

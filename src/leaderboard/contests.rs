@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::ranking::{Place, Ranking};
+use super::ranking::{RankKey, Ranking};
 use super::rankings::Rankings;
 use super::{Score, Table};
 use crate::model::{Account, ContestResult, ContestSerial, PlayerId};
@@ -33,12 +33,12 @@ pub(super) struct ContestTable {
 }
 
 impl ContestTable {
-    fn score(&self, player: PlayerId) -> Option<(Place, ContestScore)> {
+    fn score(&self, player: PlayerId) -> Option<(RankKey, ContestScore)> {
         let results = self.results.get(&player)?;
         let (score, since) = Score::of(results.iter().map(|result| (result.optimum, result.best)))?;
         let millis = results.iter().map(|result| result.best.millis).max()?;
         let order = -score.points.0 * LONGEST_MILLIS + millis.clamp(0, LONGEST_MILLIS - 1);
-        Some((Place { score: order, since, player }, ContestScore { score, millis }))
+        Some((RankKey { score: order, since, player }, ContestScore { score, millis }))
     }
 
     pub fn remove(&mut self, result: ContestResult) {
@@ -50,14 +50,14 @@ impl ContestTable {
     }
 
     fn replace(&mut self, old: ContestResult, new: Option<ContestResult>) {
-        if let Some((place, _)) = self.score(old.player) {
-            self.ranking.remove(place);
+        if let Some((key, _)) = self.score(old.player) {
+            self.ranking.remove(key);
         }
         let results = self.results.entry(old.player).or_default();
         results.retain(|result| result.board != old.board);
         results.extend(new);
         match self.score(old.player) {
-            Some((place, _)) => self.ranking.insert(place),
+            Some((key, _)) => self.ranking.insert(key),
             None => _ = self.results.remove(&old.player),
         }
     }
@@ -77,10 +77,10 @@ impl Rankings {
 
     pub fn contestant(&self, contest: ContestSerial, id: PlayerId) -> Option<Contestant> {
         let (contest, player) = (self.contests.get(&contest)?, self.players.get(&id)?);
-        let (place, total) = contest.score(id)?;
+        let (key, total) = contest.score(id)?;
         Some(Contestant {
             account: Account { id, name: player.name.clone(), is_named: player.is_named },
-            rank: contest.ranking.rank(place.score),
+            rank: contest.ranking.rank(key.score),
             total,
             results: contest.results.get(&id)?.clone(),
         })

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Table;
-use super::ranking::{Place, Ranking};
+use super::ranking::{RankKey, Ranking};
 use super::rankings::Rankings;
 use crate::clock::Week;
 use crate::model::{League, Name, PlayerId, PuzzleRating, SprintScore, Sprints};
@@ -37,8 +37,8 @@ pub struct SprintTable {
 }
 
 impl Feats {
-    fn places(self, player: PlayerId) -> impl Iterator<Item = (Ladder, Place)> {
-        let place = move |score: i64, since| Place { score: -score, since, player };
+    fn places(self, player: PlayerId) -> impl Iterator<Item = (Ladder, RankKey)> {
+        let place = move |score: i64, since| RankKey { score: -score, since, player };
         let sprint = move |week, SprintScore { solved, at }| {
             (Ladder::Sprints(week), place(solved.into(), at))
         };

@@ -4,7 +4,7 @@ use crate::clock::Timestamp;
 use crate::model::PlayerId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct RankKey {
     pub score: i64,
     pub since: Timestamp,
     pub player: PlayerId,
@@ -18,7 +18,7 @@ const RUN: usize = if cfg!(test) { 2 } else { 512 };
 #[derive(Default)]
 pub struct Ranking {
     /// None is empty.
-    runs: Vec<Vec<Place>>,
+    runs: Vec<Vec<RankKey>>,
     len: usize,
 }
 
@@ -27,27 +27,27 @@ impl Ranking {
         self.len
     }
 
-    pub fn first(&self) -> Option<Place> {
+    pub fn first(&self) -> Option<RankKey> {
         self.runs.first()?.first().copied()
     }
 
     pub fn score_at(&self, index: usize) -> Option<i64> {
-        self.runs.iter().flatten().nth(index).map(|place| place.score)
+        self.runs.iter().flatten().nth(index).map(|key| key.score)
     }
 
     /// The index of the run in which `place` belongs.
-    fn run_of(&self, place: Place) -> usize {
-        self.runs.partition_point(|run| run[0] <= place).saturating_sub(1)
+    fn run_of(&self, key: RankKey) -> usize {
+        self.runs.partition_point(|run| run[0] <= key).saturating_sub(1)
     }
 
-    pub fn insert(&mut self, place: Place) {
-        let index = self.run_of(place);
+    pub fn insert(&mut self, key: RankKey) {
+        let index = self.run_of(key);
         let Some(run) = self.runs.get_mut(index) else {
-            *self = vec![place].into();
+            *self = vec![key].into();
             return;
         };
-        if let Err(at) = run.binary_search(&place) {
-            run.insert(at, place);
+        if let Err(at) = run.binary_search(&key) {
+            run.insert(at, key);
             self.len += 1;
         }
         if run.len() == 2 * RUN {
@@ -56,10 +56,10 @@ impl Ranking {
         }
     }
 
-    pub fn remove(&mut self, place: Place) {
-        let index = self.run_of(place);
+    pub fn remove(&mut self, key: RankKey) {
+        let index = self.run_of(key);
         if let Some(run) = self.runs.get_mut(index)
-            && let Ok(at) = run.binary_search(&place)
+            && let Ok(at) = run.binary_search(&key)
         {
             run.remove(at);
             self.len -= 1;
@@ -73,29 +73,29 @@ impl Ranking {
         let begun = &self.runs[..self.runs.partition_point(|run| run[0].score < score)];
         let Some((last, whole)) = begun.split_last() else { return 1 };
         let ahead = whole.iter().map(Vec::len).sum::<usize>();
-        1 + ahead + last.partition_point(|place| place.score < score)
+        1 + ahead + last.partition_point(|key| key.score < score)
     }
 
     pub fn players(&self) -> impl Iterator<Item = PlayerId> {
-        self.runs.iter().flatten().map(|place| place.player)
+        self.runs.iter().flatten().map(|key| key.player)
     }
 
     /// Each player with their rank, after the first `skip`.
     pub fn ranked(&self, mut skip: usize) -> impl Iterator<Item = (usize, PlayerId)> {
-        let places = self.runs.iter().flat_map(move |run| {
+        let keys = self.runs.iter().flat_map(move |run| {
             let skipped = skip.min(run.len());
             skip -= skipped;
             &run[skipped..]
         });
-        places.map(|place| (self.rank(place.score), place.player))
+        keys.map(|key| (self.rank(key.score), key.player))
     }
 }
 
 /// Much faster than inserting one by one.
-impl From<Vec<Place>> for Ranking {
-    fn from(mut places: Vec<Place>) -> Self {
-        places.sort_unstable();
-        Self { runs: places.chunks(RUN).map(<[Place]>::to_vec).collect(), len: places.len() }
+impl From<Vec<RankKey>> for Ranking {
+    fn from(mut keys: Vec<RankKey>) -> Self {
+        keys.sort_unstable();
+        Self { runs: keys.chunks(RUN).map(<[RankKey]>::to_vec).collect(), len: keys.len() }
     }
 }
 
@@ -117,17 +117,17 @@ mod tests {
         ) {
             let (mut ranking, mut set) = (Ranking::default(), BTreeSet::new());
             for (is_entering, score, id) in changes {
-                let place = Place { score, since: Timestamp(id), player: PlayerId(id) };
+                let key = RankKey { score, since: Timestamp(id), player: PlayerId(id) };
                 if is_entering {
-                    ranking.insert(place);
-                    set.insert(place);
+                    ranking.insert(key);
+                    set.insert(key);
                 } else {
-                    ranking.remove(place);
-                    set.remove(&place);
+                    ranking.remove(key);
+                    set.remove(&key);
                 }
             }
-            let rank = |score| 1 + set.iter().filter(|place| place.score < score).count();
-            let listed = set.iter().skip(skip).map(|place| (rank(place.score), place.player));
+            let rank = |score| 1 + set.iter().filter(|key| key.score < score).count();
+            let listed = set.iter().skip(skip).map(|key| (rank(key.score), key.player));
             prop_assert!(ranking.ranked(skip).eq(listed));
             prop_assert_eq!((ranking.len(), ranking.first()), (set.len(), set.first().copied()));
         }
@@ -135,18 +135,18 @@ mod tests {
 
     #[test]
     fn ties_share_a_rank_across_pages() {
-        let places = [(9, 1), (7, 3), (7, 2), (8, 4), (7, 5)].map(|(score, id)| Place {
+        let keys = [(9, 1), (7, 3), (7, 2), (8, 4), (7, 5)].map(|(score, id)| RankKey {
             score,
             since: Timestamp(id),
             player: PlayerId(id),
         });
-        let mut ranking = Ranking::from(places.to_vec());
+        let mut ranking = Ranking::from(keys.to_vec());
         let listed = |ranking: &Ranking, skip| {
             ranking.ranked(skip).map(|(rank, id)| (rank, id.0)).collect::<Vec<_>>()
         };
         assert_eq!(listed(&ranking, 0), [(1, 2), (1, 3), (1, 5), (4, 4), (5, 1)]);
         assert_eq!(listed(&ranking, 2), [(1, 5), (4, 4), (5, 1)]);
-        ranking.remove(places[3]);
+        ranking.remove(keys[3]);
         assert_eq!((ranking.rank(9), ranking.len()), (4, 4));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Census;
 use super::contests::ContestTable;
 use super::leagues::{Feats, Leagues};
-use super::ranking::{Place, Ranking};
+use super::ranking::{RankKey, Ranking};
 use super::standings::Standings;
 use crate::model::{
     Account, Best, ContestSerial, League, LevelKey, Name, PlayerId, RankingId, Rating, ResultRow,
@@ -13,13 +13,13 @@ use crate::model::{
 use crate::puzzle::Metric;
 use crate::store::{Change, Contents};
 
-pub struct Player {
+pub struct RankedPlayer {
     pub name: Name,
     pub is_named: bool,
     pub bests: Vec<(RankingId, Best)>,
 }
 
-impl Player {
+impl RankedPlayer {
     pub fn best(&self, ranking: RankingId) -> Option<Best> {
         self.bests.iter().find(|(entered, _)| *entered == ranking).map(|&(_, best)| best)
     }
@@ -31,7 +31,7 @@ impl Player {
     }
 }
 
-impl Place {
+impl RankKey {
     pub fn of_result(player: PlayerId, metric: Metric, best: Best) -> Self {
         Self { score: best.counts[metric].into(), since: best.at, player }
     }
@@ -43,7 +43,7 @@ impl Place {
 
 #[derive(Default)]
 pub struct Rankings {
-    pub(super) players: HashMap<PlayerId, Player>,
+    pub(super) players: HashMap<PlayerId, RankedPlayer>,
     pub(super) by_level: HashMap<RankingId, Ranking>,
     pub(super) standings: Standings,
     pub(super) ratings: HashMap<PlayerId, Rating>,
@@ -56,11 +56,12 @@ impl From<Contents> for Rankings {
     fn from(contents: Contents) -> Self {
         let Contents { players, results, contest_results, ratings, puzzle_ratings, sprints } =
             contents;
-        let player =
-            |Account { id, name, is_named }| (id, Player { name, is_named, bests: Vec::new() });
+        let player = |Account { id, name, is_named }| {
+            (id, RankedPlayer { name, is_named, bests: Vec::new() })
+        };
         let mut rankings =
             Self { players: players.into_iter().map(player).collect(), ..Self::default() };
-        let mut places = HashMap::<RankingId, Vec<Place>>::new();
+        let mut keys = HashMap::<RankingId, Vec<RankKey>>::new();
         for ResultRow { player: id, ranking, best } in results {
             let Some(player) = rankings.players.get_mut(&id) else { continue };
             // Most players have few results, and there may be very many players.
@@ -68,9 +69,9 @@ impl From<Contents> for Rankings {
                 player.bests.reserve_exact(Metric::BOTH.len());
             }
             player.bests.push((ranking, best));
-            places.entry(ranking).or_default().push(Place::of_result(id, ranking.metric, best));
+            keys.entry(ranking).or_default().push(RankKey::of_result(id, ranking.metric, best));
         }
-        rankings.by_level = places.into_iter().map(|(id, places)| (id, places.into())).collect();
+        rankings.by_level = keys.into_iter().map(|(id, keys)| (id, keys.into())).collect();
         for result in contest_results {
             rankings.apply(Change::ContestResult(result));
         }
@@ -92,7 +93,7 @@ impl Rankings {
         match change {
             Change::Player(Account { id, name, is_named }) => {
                 let bests = self.players.remove(&id).map(|player| player.bests).unwrap_or_default();
-                self.players.insert(id, Player { name, is_named, bests });
+                self.players.insert(id, RankedPlayer { name, is_named, bests });
                 for league in League::BOTH {
                     self.change_feats(id, league, |_| {});
                 }
@@ -136,11 +137,11 @@ impl Rankings {
         let ranked = self.by_level.entry(ranking).or_default();
         self.standings.withdraw(ranking, id, player);
         if let Some(old) = player.best(ranking) {
-            ranked.remove(Place::of_result(id, ranking.metric, old));
+            ranked.remove(RankKey::of_result(id, ranking.metric, old));
             player.bests.retain(|(entered, _)| *entered != ranking);
         }
         if let Some(best) = best {
-            ranked.insert(Place::of_result(id, ranking.metric, best));
+            ranked.insert(RankKey::of_result(id, ranking.metric, best));
             player.bests.push((ranking, best));
         }
         self.standings.enter(ranking, id, player);
@@ -148,11 +149,11 @@ impl Rankings {
 
     fn set_rating(&mut self, id: PlayerId, rating: Option<Rating>) {
         if let Some(old) = self.ratings.remove(&id) {
-            self.by_rating.remove(Place::of_rating(id, old));
+            self.by_rating.remove(RankKey::of_rating(id, old));
         }
         if let Some(rating) = rating.filter(|_| self.players.contains_key(&id)) {
             self.ratings.insert(id, rating);
-            self.by_rating.insert(Place::of_rating(id, rating));
+            self.by_rating.insert(RankKey::of_rating(id, rating));
         }
     }
 
@@ -161,7 +162,7 @@ impl Rankings {
     }
 
     pub fn fewest_moves(&self, id: PlayerId) -> HashMap<LevelKey, u32> {
-        let solves = self.players.get(&id).into_iter().flat_map(Player::solves);
+        let solves = self.players.get(&id).into_iter().flat_map(RankedPlayer::solves);
         solves.map(|(level, best)| (level, best.counts.moves)).collect()
     }
 

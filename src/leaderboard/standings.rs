@@ -6,8 +6,8 @@ use std::sync::{Arc, Weak};
 use tokio::task::block_in_place;
 
 use super::Table;
-use super::ranking::{Place, Ranking};
-use super::rankings::{Player, Rankings};
+use super::ranking::{RankKey, Ranking};
+use super::rankings::{RankedPlayer, Rankings};
 use crate::catalog::{Level, Pack, Snapshot};
 use crate::clock::{Day, Timestamp};
 use crate::model::{Best, LevelId, LevelKey, PlayerId, RankingId, Rating};
@@ -81,35 +81,35 @@ struct PointsTable {
 impl PointsTable {
     fn new<'a>(
         optima: HashMap<LevelKey, u32>,
-        players: impl Iterator<Item = (&'a PlayerId, &'a Player)>,
+        players: impl Iterator<Item = (&'a PlayerId, &'a RankedPlayer)>,
     ) -> Self {
         let table = Self { optima, ranking: Ranking::default() };
-        let places = players.filter_map(|(&id, player)| Some(table.score(id, player)?.0));
-        Self { ranking: places.collect::<Vec<_>>().into(), ..table }
+        let keys = players.filter_map(|(&id, player)| Some(table.score(id, player)?.0));
+        Self { ranking: keys.collect::<Vec<_>>().into(), ..table }
     }
 
     /// A player's score and place, if they have solved a layout that gives points.
-    fn score(&self, id: PlayerId, player: &Player) -> Option<(Place, Score)> {
+    fn score(&self, id: PlayerId, player: &RankedPlayer) -> Option<(RankKey, Score)> {
         let held = |(level, best)| Some((*self.optima.get(&level)?, best));
         let (score, since) = Score::of(player.solves().filter_map(held))?;
-        Some((Place { score: -score.points.0, since, player: id }, score))
+        Some((RankKey { score: -score.points.0, since, player: id }, score))
     }
 }
 
 impl Standings {
     /// Takes a player out before their result in `ranking` changes. [`Self::enter`] puts them back.
-    pub fn withdraw(&mut self, ranking: RankingId, id: PlayerId, player: &Player) {
+    pub fn withdraw(&mut self, ranking: RankingId, id: PlayerId, player: &RankedPlayer) {
         for table in self.counting(ranking) {
-            if let Some((place, _)) = table.score(id, player) {
-                table.ranking.remove(place);
+            if let Some((key, _)) = table.score(id, player) {
+                table.ranking.remove(key);
             }
         }
     }
 
-    pub fn enter(&mut self, ranking: RankingId, id: PlayerId, player: &Player) {
+    pub fn enter(&mut self, ranking: RankingId, id: PlayerId, player: &RankedPlayer) {
         for table in self.counting(ranking) {
-            if let Some((place, _)) = table.score(id, player) {
-                table.ranking.insert(place);
+            if let Some((key, _)) = table.score(id, player) {
+                table.ranking.insert(key);
             }
         }
     }
@@ -170,14 +170,14 @@ impl Rankings {
     pub fn stats(&mut self, snapshot: &Arc<Snapshot>, id: PlayerId, today: Day) -> Stats {
         self.score_by(snapshot);
         let Some(player) = self.players.get(&id) else { return Stats::default() };
-        let (place, score) = self.standings.overall.score(id, player).unzip();
+        let (key, score) = self.standings.overall.score(id, player).unzip();
         let daily =
             |(level, _)| if let LevelKey::Daily(daily) = level { Some(daily.day) } else { None };
         let days: HashSet<_> = player.solves().filter_map(daily).collect();
         Stats {
             solves: player.solves().count(),
             score: score.unwrap_or_default(),
-            rank: place.map(|place| self.standings.overall.ranking.rank(place.score)),
+            rank: key.map(|key| self.standings.overall.ranking.rank(key.score)),
             daily_streak: streak(today, |day| days.contains(&day)),
             rating: self.ratings.get(&id).copied(),
         }

@@ -1,7 +1,7 @@
 //! Pages of a ranking, and where one win stands in it.
 
-use super::ranking::{Place, Ranking};
-use super::rankings::{Player, Rankings};
+use super::ranking::{RankKey, Ranking};
+use super::rankings::{RankedPlayer, Rankings};
 use crate::model::{Best, LevelKey, Name, PlayerId, RankingId, Rating};
 use crate::puzzle::Counts;
 
@@ -59,19 +59,19 @@ impl Rankings {
             let (ranking, empty) = (RankingId { level, metric }, Ranking::default());
             let ranked = self.by_level.get(&ranking).unwrap_or(&empty);
             let own = self.players.get(&id).and_then(|player| player.best(ranking));
-            let place = Place::of_result(id, metric, win);
+            let key = RankKey::of_result(id, metric, win);
             let best = own.unwrap_or(win).counts[metric].min(win.counts[metric]);
             Placing {
                 rank: ranked.rank(best.into()),
                 players: ranked.len() + usize::from(own.is_none()),
                 best,
-                is_personal_best: own.is_none_or(|own| place <= Place::of_result(id, metric, own)),
+                is_personal_best: own.is_none_or(|own| key <= RankKey::of_result(id, metric, own)),
                 is_record: ranked
                     .first()
-                    .is_none_or(|first| place.score < first.score || place == first),
+                    .is_none_or(|first| key.score < first.score || key == first),
                 beaten: ranked
                     .first()
-                    .filter(|first| place.score < first.score && first.player != id)
+                    .filter(|first| key.score < first.score && first.player != id)
                     .map(|first| first.player),
             }
         })
@@ -85,14 +85,14 @@ impl Rankings {
             Some(viewer),
             |id, player| {
                 let best = player.best(ranking)?;
-                Some((Place::of_result(id, ranking.metric, best), best))
+                Some((RankKey::of_result(id, ranking.metric, best), best))
             },
         )
     }
 
     pub fn top_race(&self, page: usize, viewer: PlayerId) -> Table<Rating> {
         self.table(&self.by_rating, page, Some(viewer), |id, _| {
-            self.ratings.get(&id).map(|&rating| (Place::of_rating(id, rating), rating))
+            self.ratings.get(&id).map(|&rating| (RankKey::of_rating(id, rating), rating))
         })
     }
 
@@ -102,12 +102,12 @@ impl Rankings {
         ranking: &Ranking,
         page: usize,
         viewer: Option<PlayerId>,
-        entry: impl Fn(PlayerId, &Player) -> Option<(Place, T)>,
+        entry: impl Fn(PlayerId, &RankedPlayer) -> Option<(RankKey, T)>,
     ) -> Table<T> {
         let row = |id: PlayerId, rank: Option<usize>| {
             let player = self.players.get(&id)?;
-            let (place, entry) = entry(id, player)?;
-            let rank = rank.unwrap_or_else(|| ranking.rank(place.score));
+            let (key, entry) = entry(id, player)?;
+            let rank = rank.unwrap_or_else(|| ranking.rank(key.score));
             Some(Row { rank, name: player.name.clone(), is_viewer: Some(id) == viewer, entry })
         };
         let page = page.min(ranking.len().div_ceil(PAGE_ROWS)).max(1);

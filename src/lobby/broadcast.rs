@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 
 use super::signal::Signal;
-use super::{Lobby, Mailbox, Message, Notice, Shared};
+use super::{Mail, Mailbox, Notice, Presence, Shared};
 use crate::model::PlayerId;
 use crate::sync::lock;
 
@@ -20,17 +20,17 @@ const WAKING_COST: usize = 8;
 const BREATH: Duration = Duration::from_millis(1);
 
 /// A message, and who need not be told because they caused it.
-pub type News = (Arc<Message>, Option<PlayerId>);
+pub type News = (Arc<Mail>, Option<PlayerId>);
 
-impl Lobby {
+impl Presence {
     /// On every server.
     pub fn broadcast(&self, notice: Notice, sender: Option<PlayerId>) {
         self.signal(Signal::Broadcast(notice.clone(), sender));
         self.broadcast_here(notice, sender);
     }
 
-    pub fn broadcast_here(&self, message: impl Into<Message>, sender: Option<PlayerId>) {
-        let news = (Arc::new(message.into()), sender);
+    pub fn broadcast_here(&self, mail: impl Into<Mail>, sender: Option<PlayerId>) {
+        let news = (Arc::new(mail.into()), sender);
         if self.connected() <= AT_ONCE {
             deliver(&[news], &self.0.audience());
         } else {
@@ -41,16 +41,16 @@ impl Lobby {
 
 impl Shared {
     fn audience(&self) -> Vec<(PlayerId, Arc<Mailbox>)> {
-        let room = lock(&self.room);
-        let own = room.seats.iter().filter(|(_, seat)| seat.home.is_none());
+        let roster = lock(&self.roster);
+        let own = roster.players.iter().filter(|(_, seat)| seat.home.is_none());
         own.map(|(id, seat)| (id, Arc::clone(&seat.mailbox))).collect()
     }
 }
 
 fn deliver(news: &[News], audience: &[(PlayerId, Arc<Mailbox>)]) {
     for (id, mailbox) in audience {
-        for (message, _) in news.iter().filter(|(_, sender)| *sender != Some(*id)) {
-            mailbox.post(Arc::clone(message));
+        for (mail, _) in news.iter().filter(|(_, sender)| *sender != Some(*id)) {
+            mailbox.post(Arc::clone(mail));
         }
     }
 }

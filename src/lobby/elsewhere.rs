@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::signal::Signal;
-use super::{Dismissal, Lobby, Notice, Occupant, Room, Visitor, WatchEnd};
+use super::{Dismissal, Notice, OnlinePlayer, PlayerSummary, Presence, Roster, WatchEnd};
 use crate::catalog::Snapshot;
 use crate::model::{PlayerId, ServerId};
 use crate::solver::Group;
@@ -13,59 +13,55 @@ use crate::sync::lock;
 /// What is known of one other server.
 #[derive(Default)]
 pub(super) struct Peer {
-    pub occupants: HashMap<PlayerId, Arc<Occupant>>,
+    pub players: HashMap<PlayerId, Arc<OnlinePlayer>>,
     /// The players whom its own are watching.
     watched: HashSet<PlayerId>,
     pub guarded: Vec<Group>,
     has_roster: bool,
 }
 
-impl Room {
+impl Roster {
     /// Shows a player who has no seat here at whichever server has them. For a moment two may.
-    pub fn reseat(&mut self, id: PlayerId) {
-        if self.seats.get(id).is_some_and(|seated| seated.home.is_none()) {
+    pub fn relist_remote(&mut self, id: PlayerId) {
+        if self.players.get(id).is_some_and(|listed| listed.home.is_none()) {
             return;
         }
-        let claims = self.peers.values().filter_map(|peer| peer.occupants.get(&id));
-        match claims.map(|claim| (claim.visitor(), claim)).max_by_key(|(visitor, _)| visitor.epoch)
+        let claims = self.peers.values().filter_map(|peer| peer.players.get(&id));
+        match claims.map(|claim| (claim.summary(), claim)).max_by_key(|(summary, _)| summary.epoch)
         {
-            Some((visitor, claim)) => self.seats.insert(&visitor.account, Arc::clone(claim)),
-            None => self.seats.remove(id),
+            Some((summary, claim)) => self.players.insert(&summary.account, Arc::clone(claim)),
+            None => self.players.remove(id),
         };
     }
 
-    fn seat_elsewhere(&mut self, server: ServerId, visitor: Visitor) {
-        let id = visitor.account.id;
-        if let Some(own) = self.seats.get(id).filter(|seated| seated.home.is_none())
-            && own.visitor().epoch < visitor.epoch
+    fn add_remote(&mut self, server: ServerId, summary: PlayerSummary) {
+        let id = summary.account.id;
+        if let Some(own) = self.players.get(id).filter(|listed| listed.home.is_none())
+            && own.summary().epoch < summary.epoch
         {
             own.mailbox.dismiss(Dismissal::TakenOver);
         }
-        let occupants = &mut self.peers.entry(server).or_default().occupants;
-        match occupants.get(&id) {
-            Some(known) => known.relist(visitor),
-            None => _ = occupants.insert(id, Occupant::elsewhere(server, visitor)),
+        let players = &mut self.peers.entry(server).or_default().players;
+        match players.get(&id) {
+            Some(known) => known.relist(summary),
+            None => _ = players.insert(id, OnlinePlayer::elsewhere(server, summary)),
         }
-        self.reseat(id);
+        self.relist_remote(id);
     }
 
-    fn unseat_elsewhere(&mut self, server: ServerId, gone: Vec<PlayerId>, reason: WatchEnd) {
+    fn remove_remote(&mut self, server: ServerId, gone: Vec<PlayerId>, reason: WatchEnd) {
         for id in gone {
-            if let Some(occupant) =
-                self.peers.get_mut(&server).and_then(|peer| peer.occupants.remove(&id))
+            if let Some(online) =
+                self.peers.get_mut(&server).and_then(|peer| peer.players.remove(&id))
             {
-                occupant.depart(reason);
-                self.reseat(id);
+                online.depart(reason);
+                self.relist_remote(id);
             }
         }
     }
 
     fn ids_at(&self, server: ServerId) -> Vec<PlayerId> {
-        self.peers
-            .get(&server)
-            .into_iter()
-            .flat_map(|peer| peer.occupants.keys().copied())
-            .collect()
+        self.peers.get(&server).into_iter().flat_map(|peer| peer.players.keys().copied()).collect()
     }
 
     pub fn is_watched_elsewhere(&self, id: PlayerId) -> bool {
@@ -73,37 +69,37 @@ impl Room {
     }
 }
 
-impl Lobby {
+impl Presence {
     pub(super) fn hear(&self, server: ServerId, signal: Signal, snapshot: &Snapshot) {
         match signal {
             Signal::Hello => self.relay(|waiting| {
                 waiting.owes_roster = true;
                 waiting.owes_interests = true;
             }),
-            Signal::Roster(visitors) => {
+            Signal::Roster(players) => {
                 let present: HashSet<_> =
-                    visitors.iter().map(|visitor| visitor.account.id).collect();
-                let mut gone = lock(&self.0.room).ids_at(server);
+                    players.iter().map(|summary| summary.account.id).collect();
+                let mut gone = lock(&self.0.roster).ids_at(server);
                 gone.retain(|id| !present.contains(id));
-                lock(&self.0.room).unseat_elsewhere(server, gone, WatchEnd::Left);
+                lock(&self.0.roster).remove_remote(server, gone, WatchEnd::Left);
                 // One at a time, so that nobody waits for the room throughout.
-                for visitor in visitors {
-                    lock(&self.0.room).seat_elsewhere(server, visitor);
+                for summary in players {
+                    lock(&self.0.roster).add_remote(server, summary);
                 }
-                lock(&self.0.room).peers.entry(server).or_default().has_roster = true;
+                lock(&self.0.roster).peers.entry(server).or_default().has_roster = true;
             }
-            Signal::Seated(visitor) => lock(&self.0.room).seat_elsewhere(server, visitor),
+            Signal::Seated(summary) => lock(&self.0.roster).add_remote(server, summary),
             Signal::Left(id) => {
-                lock(&self.0.room).unseat_elsewhere(server, vec![id], WatchEnd::Left)
+                lock(&self.0.roster).remove_remote(server, vec![id], WatchEnd::Left)
             }
             Signal::Interests { watched, guarded } => self.heed_interests(server, watched, guarded),
             Signal::Board(id, board) => {
-                let occupant = lock(&self.0.room)
+                let online = lock(&self.0.roster)
                     .peers
                     .get(&server)
-                    .and_then(|peer| peer.occupants.get(&id).cloned());
-                if let Some(occupant) = occupant {
-                    occupant.show(board, snapshot);
+                    .and_then(|peer| peer.players.get(&id).cloned());
+                if let Some(online) = online {
+                    online.show(board, snapshot);
                 }
             }
             Signal::Count(race, count) => {
@@ -118,15 +114,15 @@ impl Lobby {
                 self.broadcast_here(notice, sender);
             }
             Signal::Tell(id, notice) => {
-                if let Some(occupant) = self.own_occupant(id) {
-                    occupant.mailbox.post(Arc::new(notice.into()));
+                if let Some(online) = self.local_player(id) {
+                    online.mailbox.post(Arc::new(notice.into()));
                 }
             }
             Signal::Dismiss(id, epoch, reason) => {
-                if let Some(occupant) =
-                    self.own_occupant(id).filter(|own| own.visitor().epoch <= epoch)
+                if let Some(online) =
+                    self.local_player(id).filter(|own| own.summary().epoch <= epoch)
                 {
-                    occupant.mailbox.dismiss(reason);
+                    online.mailbox.dismiss(reason);
                 }
             }
             Signal::Reload => self.0.reloads.notify_one(),
@@ -135,16 +131,16 @@ impl Lobby {
 
     /// Each board that is watched is sent afresh, in case the last was lost.
     fn heed_interests(&self, server: ServerId, watched: Vec<PlayerId>, guarded: Vec<Group>) {
-        let mut room = lock(&self.0.room);
-        let peer = room.peers.entry(server).or_default();
+        let mut roster = lock(&self.0.roster);
+        let peer = roster.peers.entry(server).or_default();
         peer.guarded = guarded;
         let before = std::mem::replace(&mut peer.watched, watched.iter().copied().collect());
         for &id in before.iter().chain(&watched) {
-            if let Some(own) = room.seats.get(id).filter(|seated| seated.home.is_none()) {
-                own.set_watched_elsewhere(room.is_watched_elsewhere(id));
+            if let Some(own) = roster.players.get(id).filter(|listed| listed.home.is_none()) {
+                own.set_watched_elsewhere(roster.is_watched_elsewhere(id));
             }
         }
-        drop(room);
+        drop(roster);
         if !watched.is_empty() {
             self.relay(|waiting| waiting.boards.extend(watched));
         }
@@ -152,8 +148,8 @@ impl Lobby {
 
     pub(super) fn interests(&self) -> Signal {
         let mut watched = lock(&self.0.watched_elsewhere);
-        watched.retain(|occupant| occupant.is_still_watched());
-        let watched = watched.iter().map(|occupant| occupant.visitor().account.id).collect();
+        watched.retain(|online| online.is_still_watched());
+        let watched = watched.iter().map(|online| online.summary().account.id).collect();
         let guarded = lock(&self.0.guards)
             .iter()
             .filter(|(_, count)| **count > 0)
@@ -164,7 +160,7 @@ impl Lobby {
 
     /// Forgets every server that is not `alive`, and asks for any roster that is missing.
     pub(super) fn keep_to(&self, alive: &[ServerId]) {
-        let dead: Vec<_> = lock(&self.0.room)
+        let dead: Vec<_> = lock(&self.0.roster)
             .peers
             .keys()
             .copied()
@@ -172,14 +168,14 @@ impl Lobby {
             .collect();
         for server in dead {
             self.heed_interests(server, Vec::new(), Vec::new());
-            let mut room = lock(&self.0.room);
-            let ids = room.ids_at(server);
-            room.unseat_elsewhere(server, ids, WatchEnd::Unreachable);
-            room.peers.remove(&server);
+            let mut roster = lock(&self.0.roster);
+            let ids = roster.ids_at(server);
+            roster.remove_remote(server, ids, WatchEnd::Unreachable);
+            roster.peers.remove(&server);
         }
         let has_roster = |server: &ServerId| {
             *server == self.0.store.server
-                || lock(&self.0.room).peers.get(server).is_some_and(|peer| peer.has_roster)
+                || lock(&self.0.roster).peers.get(server).is_some_and(|peer| peer.has_roster)
         };
         if !alive.iter().all(has_roster) {
             self.signal(Signal::Hello);

@@ -19,12 +19,12 @@ pub struct GameView {
     /// Whether fair play lets a win be ranked.
     pub is_ranked: bool,
     /// Only its own player is told these.
-    pub asides: Option<Box<Asides>>,
+    pub annotations: Option<Box<Annotations>>,
 }
 
 /// What is said beside a board.
 #[derive(Clone, Debug)]
-pub struct Asides {
+pub struct Annotations {
     pub scene: Option<Scene>,
     /// When that is news.
     pub resumable: Option<Resumable>,
@@ -79,7 +79,7 @@ impl GameView {
     }
 
     pub fn scene(&self) -> Option<&Scene> {
-        self.asides.as_ref()?.scene.as_ref()
+        self.annotations.as_ref()?.scene.as_ref()
     }
 
     /// Whether it is the one attempt at a dealt board.
@@ -94,7 +94,7 @@ impl GameView {
             is_solved: false,
             is_assisted: false,
             is_ranked: level.key().is_some(),
-            asides: None,
+            annotations: None,
             level,
         }
     }
@@ -143,7 +143,7 @@ impl From<GameRef<'_>> for GameView {
             level: Arc::clone(level),
             position: game.position().clone(),
             counts,
-            asides: None,
+            annotations: None,
             is_solved: game.is_solved(),
             is_assisted,
             is_ranked,

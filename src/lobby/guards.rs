@@ -2,18 +2,18 @@
 
 use std::net::IpAddr;
 
-use super::Lobby;
+use super::Presence;
 use crate::puzzle::Family;
 use crate::solver::Group;
 use crate::sync::lock;
 
 /// Keeps solver help away from a group until it is dropped.
 pub struct Guard {
-    lobby: Lobby,
+    lobby: Presence,
     group: Group,
 }
 
-impl Lobby {
+impl Presence {
     pub fn guard(&self, group: Group) -> Guard {
         *lock(&self.0.guards).entry(group).or_default() += 1;
         self.relay(|waiting| waiting.owes_interests = true);
@@ -30,7 +30,7 @@ impl Lobby {
         let is_sprinted = lock(&self.0.guards).get(&group).is_some_and(|&count| count > 0);
         let mut races = self.races().into_iter();
         let is_sprinted_elsewhere =
-            lock(&self.0.room).peers.values().any(|peer| peer.guarded.contains(&group));
+            lock(&self.0.roster).peers.values().any(|peer| peer.guarded.contains(&group));
         is_sprinted
             || is_sprinted_elsewhere
             || races.any(|race| race.level.known_group() == Some(group) && race.concerns(address))

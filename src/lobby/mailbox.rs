@@ -5,7 +5,7 @@ use std::future::poll_fn;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll, Waker};
 
-use super::{Dismissal, Message};
+use super::{Dismissal, Mail};
 use crate::sync::lock;
 
 #[derive(Debug, Default)]
@@ -13,7 +13,7 @@ pub struct Mailbox(Mutex<Contents>);
 
 #[derive(Debug, Default)]
 struct Contents {
-    messages: VecDeque<Arc<Message>>,
+    queue: VecDeque<Arc<Mail>>,
     dismissal: Option<Dismissal>,
     reader: Option<Waker>,
 }
@@ -22,15 +22,14 @@ impl Mailbox {
     /// A reader this far behind loses its oldest messages.
     pub const CAPACITY: usize = 64;
 
-    pub fn post(&self, message: Arc<Message>) {
+    pub fn post(&self, mail: Arc<Mail>) {
         let mut contents = lock(&self.0);
-        contents.messages.retain(|older| !older.is_superseded_by(&message));
-        if contents.messages.len() >= Self::CAPACITY {
-            let expendable =
-                contents.messages.iter().position(|older| !older.is_vital()).unwrap_or(0);
-            contents.messages.remove(expendable);
+        contents.queue.retain(|older| !older.is_superseded_by(&mail));
+        if contents.queue.len() >= Self::CAPACITY {
+            let expendable = contents.queue.iter().position(|older| !older.is_vital()).unwrap_or(0);
+            contents.queue.remove(expendable);
         }
-        contents.messages.push_back(message);
+        contents.queue.push_back(mail);
         wake(contents);
     }
 
@@ -55,11 +54,11 @@ impl Mailbox {
     }
 
     /// The next message, for the one reader. A dismissal goes before all else.
-    pub fn poll_next(&self, context: &Context<'_>) -> Poll<Arc<Message>> {
+    pub fn poll_next(&self, context: &Context<'_>) -> Poll<Arc<Mail>> {
         let mut contents = lock(&self.0);
-        let dismissal = contents.dismissal.map(|reason| Arc::new(Message::Dismissed(reason)));
-        match dismissal.or_else(|| contents.messages.pop_front()) {
-            Some(message) => Poll::Ready(message),
+        let dismissal = contents.dismissal.map(|reason| Arc::new(Mail::Dismissed(reason)));
+        match dismissal.or_else(|| contents.queue.pop_front()) {
+            Some(mail) => Poll::Ready(mail),
             None => contents.wait(context),
         }
     }
@@ -95,12 +94,12 @@ mod tests {
             mailbox.post(Arc::new(Notice::RaceProgress(RaceId(1), Vec::new()).into()));
         }
         let next = || match mailbox.poll_next(&Context::from_waker(Waker::noop())) {
-            Poll::Ready(message) => Some(format!("{message:?}")),
+            Poll::Ready(mail) => Some(format!("{mail:?}")),
             Poll::Pending => None,
         };
-        let messages: Vec<_> = std::iter::from_fn(next).collect();
+        let queue: Vec<_> = std::iter::from_fn(next).collect();
         assert_eq!(
-            (messages.len(), &messages[Mailbox::CAPACITY - 2..]),
+            (queue.len(), &queue[Mailbox::CAPACITY - 2..]),
             (
                 Mailbox::CAPACITY,
                 &[
@@ -109,6 +108,6 @@ mod tests {
                 ][..]
             )
         );
-        assert_eq!(messages.iter().filter(|message| message.contains("RaceProgress")).count(), 1);
+        assert_eq!(queue.iter().filter(|mail| mail.contains("RaceProgress")).count(), 1);
     }
 }

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::leaderboard::{ContestScore, Row};
 use crate::model::{
-    Account, ContestSummary, Letter, LevelId, Name, PlayerId, Progress, RaceId, RatingChange,
+    Account, ContestSummary, LevelId, Message, Name, PlayerId, Progress, RaceId, RatingChange,
     Sprints, Term, Title,
 };
 use crate::puzzle::{Counts, Metric};
 use crate::text::Plain;
 
 #[derive(Debug)]
-pub enum Message {
+pub enum Mail {
     /// The last that a session gets.
     Dismissed(Dismissal),
     /// This watched player's board is worth another look.
@@ -36,7 +36,8 @@ pub enum Notice {
     Announcement(Plain),
     /// By the admin.
     Renamed(PlayerId, Name),
-    Letter(Box<Letter>),
+    #[serde(rename = "letter")]
+    Message(Box<Message>),
     #[serde(skip)]
     SprintOver(SprintResult),
     /// As it stands. Once it is over, the rows are its winners.
@@ -99,13 +100,13 @@ pub enum Notice {
     },
 }
 
-impl From<Notice> for Message {
+impl From<Notice> for Mail {
     fn from(notice: Notice) -> Self {
         Self::Notice(notice)
     }
 }
 
-impl Message {
+impl Mail {
     /// Whether `newer` makes this worthless.
     pub(super) fn is_superseded_by(&self, newer: &Self) -> bool {
         matches!(

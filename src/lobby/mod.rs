@@ -23,14 +23,14 @@ mod seat;
 mod seats;
 mod signal;
 
-pub use game_view::{Asides, GameRef, GameView, Ghost, Resumable, Scene};
+pub use game_view::{Annotations, GameRef, GameView, Ghost, Resumable, Scene};
 pub use guards::Guard;
 pub use mailbox::Mailbox;
-pub use message::{Dismissal, Message, Notice, RacerRow, SprintResult, WatchEnd};
-pub use occupant::Visitor;
+pub use message::{Dismissal, Mail, Notice, RacerRow, SprintResult, WatchEnd};
+pub use occupant::PlayerSummary;
 pub use race::{Finish, Race, RaceSummary};
 pub use races::{RaceSettings, Rematch};
-pub use seat::{Seat, WatchError};
+pub use seat::{PresenceHandle, WatchError};
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
@@ -43,16 +43,16 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::clock::Clock;
-use crate::model::{Account, Letter, NameKey, Penalty, PlayerId, ServerId, spellings};
+use crate::model::{Account, Message, NameKey, PlayerId, SanctionKind, ServerId, spellings};
 use crate::solver::Group;
 use crate::store::Store;
 use crate::store::cluster::Heartbeat;
 use crate::sync::lock;
 use crate::text::Plain;
 use elsewhere::Peer;
-use occupant::Occupant;
+use occupant::OnlinePlayer;
 use outbox::Outbox;
-use seats::Seats;
+use seats::Directory;
 use signal::Signal;
 
 /// For another server to let a player go. One that takes longer is dead or frozen, and its writes for
@@ -65,10 +65,10 @@ const WAVE: usize = 64;
 const WAVE_WAIT: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
-pub struct Lobby(Arc<Shared>);
+pub struct Presence(Arc<Shared>);
 
 struct Shared {
-    room: Mutex<Room>,
+    roster: Mutex<Roster>,
     news: mpsc::Sender<broadcast::News>,
     /// The last lines, oldest first.
     chat: Mutex<VecDeque<(Account, Plain)>>,
@@ -87,30 +87,30 @@ struct Shared {
     outbox: Option<Outbox>,
     servers: Mutex<Vec<Heartbeat>>,
     /// Those at other servers whom someone here is watching.
-    watched_elsewhere: Mutex<Vec<Arc<Occupant>>>,
+    watched_elsewhere: Mutex<Vec<Arc<OnlinePlayer>>>,
     reloads: Notify,
 }
 
 #[derive(Default)]
-struct Room {
-    seats: Seats,
+struct Roster {
+    players: Directory,
     /// The browsers that the database did not know when they came.
-    by_cookie: HashMap<Arc<str>, Arc<Occupant>>,
+    by_cookie: HashMap<Arc<str>, Arc<OnlinePlayer>>,
     peers: HashMap<ServerId, Peer>,
     is_closed: bool,
 }
 
 /// One page of those who are connected.
 #[derive(Debug)]
-pub struct Visitors {
-    pub rows: Vec<Visitor>,
+pub struct PlayerList {
+    pub rows: Vec<PlayerSummary>,
     /// From 1.
     pub page: usize,
     pub pages: usize,
     pub players: usize,
 }
 
-impl Lobby {
+impl Presence {
     /// The lobby, and the task that delivers its broadcasts.
     pub fn new(
         store: Store,
@@ -118,11 +118,11 @@ impl Lobby {
         race_settings: RaceSettings,
     ) -> (Self, impl Future<Output = ()>) {
         let (news, queue) = mpsc::channel(broadcast::QUEUE);
-        let (room, chat, guards, races, race_tasks, closed, servers, watched_elsewhere, reloads) =
+        let (roster, chat, guards, races, race_tasks, closed, servers, watched_elsewhere, reloads) =
             Default::default();
         let outbox = store.cluster().map(|_| Outbox::default());
         let shared = Arc::new(Shared {
-            room,
+            roster,
             news,
             chat,
             guards,
@@ -157,62 +157,63 @@ impl Lobby {
     /// The server that was given the ban says so too, but that may be lost.
     fn dismiss_banned(&self) {
         let now = self.0.clock.now().wall;
-        for occupant in self.own_occupants() {
-            let id = lock(&occupant.presence).account.id;
-            if let Some(term) = self.0.store.term(Penalty::Ban, Some(id), occupant.address, now) {
-                occupant.mailbox.dismiss(Dismissal::Banned(term));
+        for online in self.local_players() {
+            let id = lock(&online.state).account.id;
+            if let Some(term) = self.0.store.term(SanctionKind::Ban, Some(id), online.address, now)
+            {
+                online.mailbox.dismiss(Dismissal::Banned(term));
             }
         }
     }
 
     /// To this server.
     pub fn connected(&self) -> usize {
-        lock(&self.0.room).seats.own()
+        lock(&self.0.roster).players.own()
     }
 
     pub fn connected_anywhere(&self) -> usize {
-        lock(&self.0.room).seats.len()
+        lock(&self.0.roster).players.len()
     }
 
     pub fn is_closing(&self) -> bool {
-        lock(&self.0.room).is_closed
+        lock(&self.0.roster).is_closed
     }
 
-    fn own_occupants(&self) -> Vec<Arc<Occupant>> {
-        let mut occupants = self.occupants();
-        occupants.retain(|occupant| occupant.home.is_none());
-        occupants
+    fn local_players(&self) -> Vec<Arc<OnlinePlayer>> {
+        let mut players = self.players();
+        players.retain(|online| online.home.is_none());
+        players
     }
 
-    fn own_occupant(&self, id: PlayerId) -> Option<Arc<Occupant>> {
-        lock(&self.0.room).seats.get(id).filter(|occupant| occupant.home.is_none()).cloned()
+    fn local_player(&self, id: PlayerId) -> Option<Arc<OnlinePlayer>> {
+        lock(&self.0.roster).players.get(id).filter(|online| online.home.is_none()).cloned()
     }
 
     /// A copy, so that nobody waits for the room while it is gone through.
-    fn occupants(&self) -> Vec<Arc<Occupant>> {
-        lock(&self.0.room).seats.iter().map(|(_, occupant)| Arc::clone(occupant)).collect()
+    fn players(&self) -> Vec<Arc<OnlinePlayer>> {
+        lock(&self.0.roster).players.iter().map(|(_, online)| Arc::clone(online)).collect()
     }
 
-    fn occupant(&self, typed: &str) -> Option<Arc<Occupant>> {
+    fn online(&self, typed: &str) -> Option<Arc<OnlinePlayer>> {
         let mut names = spellings(typed).into_iter().map(|spelling| NameKey::of(&spelling));
-        names.find_map(|name| lock(&self.0.room).seats.called(name).cloned())
+        names.find_map(|name| lock(&self.0.roster).players.called(name).cloned())
     }
 
     /// The page `wanted` of those who are here, or the last. Named players come first, by name.
-    pub fn visitors(&self, wanted: usize, page_size: usize) -> Visitors {
-        let room = lock(&self.0.room);
-        let players = room.seats.len();
+    pub fn list(&self, wanted: usize, page_size: usize) -> PlayerList {
+        let roster = lock(&self.0.roster);
+        let players = roster.players.len();
         let pages = players.div_ceil(page_size).max(1);
         let page = wanted.clamp(1, pages);
-        let seats = room.seats.iter().skip((page - 1) * page_size).take(page_size);
-        let occupants: Vec<_> = seats.map(|(_, occupant)| Arc::clone(occupant)).collect();
-        drop(room);
-        let rows = occupants.iter().map(|occupant| occupant.visitor()).collect();
-        Visitors { rows, page, pages, players }
+        let players = roster.players.iter().skip((page - 1) * page_size).take(page_size);
+        let players: Vec<_> = players.map(|(_, online)| Arc::clone(online)).collect();
+        drop(roster);
+        let rows = players.iter().map(|online| online.summary()).collect();
+        PlayerList { rows, page, pages, players }
     }
 
-    pub fn find(&self, typed: &str) -> Option<Visitor> {
-        self.occupant(typed).map(|occupant| occupant.visitor())
+    pub fn find(&self, typed: &str) -> Option<PlayerSummary> {
+        self.online(typed).map(|online| online.summary())
     }
 
     pub fn say(&self, from: Account, text: Plain) {
@@ -237,29 +238,29 @@ impl Lobby {
 
     /// Tells one player something, and says whether they are here.
     pub fn tell(&self, player: PlayerId, notice: Notice) -> bool {
-        let Some(occupant) = lock(&self.0.room).seats.get(player).cloned() else { return false };
-        match occupant.home {
-            None => occupant.mailbox.post(Arc::new(notice.into())),
+        let Some(online) = lock(&self.0.roster).players.get(player).cloned() else { return false };
+        match online.home {
+            None => online.mailbox.post(Arc::new(notice.into())),
             Some(_) => self.signal(Signal::Tell(player, notice)),
         }
         true
     }
 
     /// Passes on a letter that has been stored, and says whether its player is here.
-    pub fn deliver(&self, letter: Letter) -> bool {
-        self.tell(letter.to, Notice::Letter(Box::new(letter)))
+    pub fn deliver(&self, message: Message) -> bool {
+        self.tell(message.to, Notice::Message(Box::new(message)))
     }
 
     pub fn is_here(&self, player: PlayerId) -> bool {
-        lock(&self.0.room).seats.get(player).is_some()
+        lock(&self.0.roster).players.get(player).is_some()
     }
 
     /// Dismisses a player who is logging in at the mailbox `by`, and waits until their session has
     /// gone. One who has been dismissed displaces nobody, so of two that swap names, one stays.
     pub async fn displace(&self, player: PlayerId, by: &Mailbox) {
         let earlier = {
-            let room = lock(&self.0.room);
-            let Some(earlier) = room.seats.get(player) else { return };
+            let roster = lock(&self.0.roster);
+            let Some(earlier) = roster.players.get(player) else { return };
             if !by.is_dismissed() {
                 self.send_away(player, earlier, Dismissal::TakenOver);
             }
@@ -270,44 +271,44 @@ impl Lobby {
 
     /// Kicks a player, and waits until their session has queued its last write.
     pub async fn expel(&self, player: PlayerId) {
-        let occupant = lock(&self.0.room).seats.get(player).cloned();
-        if let Some(occupant) = occupant {
-            self.send_away(player, &occupant, Dismissal::Kicked);
-            departure(&occupant).await;
+        let online = lock(&self.0.roster).players.get(player).cloned();
+        if let Some(online) = online {
+            self.send_away(player, &online, Dismissal::Kicked);
+            departure(&online).await;
         }
     }
 
     /// Closes the connections of those who are `unwanted`, and counts them.
-    pub fn dismiss(&self, reason: Dismissal, unwanted: impl Fn(&Visitor) -> bool) -> usize {
+    pub fn dismiss(&self, reason: Dismissal, unwanted: impl Fn(&PlayerSummary) -> bool) -> usize {
         let mut dismissed = 0;
-        for occupant in self.occupants() {
-            let visitor = occupant.visitor();
-            if unwanted(&visitor) {
-                self.send_away(visitor.account.id, &occupant, reason);
+        for online in self.players() {
+            let summary = online.summary();
+            if unwanted(&summary) {
+                self.send_away(summary.account.id, &online, reason);
                 dismissed += 1;
             }
         }
         dismissed
     }
 
-    fn send_away(&self, player: PlayerId, occupant: &Occupant, reason: Dismissal) {
-        match occupant.home {
-            None => occupant.mailbox.dismiss(reason),
-            Some(_) => self.signal(Signal::Dismiss(player, lock(&occupant.presence).epoch, reason)),
+    fn send_away(&self, player: PlayerId, online: &OnlinePlayer, reason: Dismissal) {
+        match online.home {
+            None => online.mailbox.dismiss(reason),
+            Some(_) => self.signal(Signal::Dismiss(player, lock(&online.state).epoch, reason)),
         }
     }
 
     /// Dismisses everyone at this server, and anyone who enters later. Where there are other servers to go
     /// to, they go in waves, and the rest play on while a wave's games are stored.
     pub async fn dismiss_all(&self) {
-        lock(&self.0.room).is_closed = true;
+        lock(&self.0.roster).is_closed = true;
         let mut is_paced = self.0.store.is_shared();
-        for wave in self.own_occupants().chunks(WAVE) {
-            for occupant in wave {
-                occupant.mailbox.dismiss(Dismissal::Shutdown);
+        for wave in self.local_players().chunks(WAVE) {
+            for online in wave {
+                online.mailbox.dismiss(Dismissal::Shutdown);
             }
             if is_paced {
-                let gone = join_all(wave.iter().map(|occupant| occupant.gone.cancelled()));
+                let gone = join_all(wave.iter().map(|online| online.gone.cancelled()));
                 let _ = timeout(WAVE_WAIT, gone).await;
                 is_paced = self.0.store.flush().await.is_ok();
             }
@@ -322,7 +323,7 @@ impl Lobby {
     }
 }
 
-async fn departure(occupant: &Occupant) {
-    let wait = if occupant.home.is_some() { HANDOVER } else { Duration::MAX };
-    let _ = timeout(wait, occupant.gone.cancelled()).await;
+async fn departure(online: &OnlinePlayer) {
+    let wait = if online.home.is_some() { HANDOVER } else { Duration::MAX };
+    let _ = timeout(wait, online.gone.cancelled()).await;
 }

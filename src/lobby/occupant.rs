@@ -7,27 +7,27 @@ use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
 use super::signal::Board;
-use super::{GameView, Mailbox, Message, Notice, WatchEnd};
+use super::{GameView, Mail, Mailbox, Notice, WatchEnd};
 use crate::catalog::Snapshot;
-use crate::model::{Account, Epoch, LevelKey, Mark, ServerId, Title};
+use crate::model::{Account, Epoch, LevelKey, Par, ServerId, Title};
 use crate::puzzle::Metric;
 use crate::sync::lock;
 
-pub(super) struct Occupant {
+pub(super) struct OnlinePlayer {
     /// `None` is this server. Nobody reads the mailbox of a player at another.
     pub home: Option<ServerId>,
     pub mailbox: Arc<Mailbox>,
     pub address: IpAddr,
-    pub presence: Mutex<Presence>,
+    pub state: Mutex<PlayerState>,
     /// Cancelled once the session has queued its last write and gone. At another server, the write has
     /// been made too.
     pub gone: CancellationToken,
 }
 
-pub(super) struct Presence {
+pub(super) struct PlayerState {
     pub account: Account,
     pub epoch: Epoch,
-    pub sight: Sight,
+    pub location: Location,
     pub is_private: bool,
     pub watchers: Vec<Arc<Mailbox>>,
     pub is_watched_elsewhere: bool,
@@ -35,38 +35,39 @@ pub(super) struct Presence {
     pub has_moved: bool,
 }
 
-pub(super) enum Sight {
+pub(super) enum Location {
     Here(GameView),
     /// The board comes only while someone here is watching.
-    Elsewhere(Box<Visitor>, Option<Box<GameView>>),
+    Elsewhere(Box<PlayerSummary>, Option<Box<GameView>>),
 }
 
 /// Someone who is connected. The address is for the admin alone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Visitor {
+pub struct PlayerSummary {
     pub account: Account,
     pub epoch: Epoch,
     pub address: IpAddr,
     pub level: Title,
     pub key: Option<LevelKey>,
-    pub mark: Option<Mark>,
+    #[serde(rename = "mark")]
+    pub par: Option<Par>,
     pub moves: u32,
     pub is_solved: bool,
     pub is_private: bool,
 }
 
-impl Presence {
+impl PlayerState {
     pub fn game(&self) -> Option<&GameView> {
-        match &self.sight {
-            Sight::Here(game) => Some(game),
-            Sight::Elsewhere(_, game) => game.as_deref(),
+        match &self.location {
+            Location::Here(game) => Some(game),
+            Location::Elsewhere(_, game) => game.as_deref(),
         }
     }
 
-    pub fn tell_watchers(&self, message: Message) {
-        let message = Arc::new(message);
+    pub fn tell_watchers(&self, mail: Mail) {
+        let mail = Arc::new(mail);
         for watcher in &self.watchers {
-            watcher.post(Arc::clone(&message));
+            watcher.post(Arc::clone(&mail));
         }
     }
 
@@ -83,18 +84,18 @@ impl Presence {
     }
 }
 
-impl Occupant {
+impl OnlinePlayer {
     pub fn new(
         home: Option<ServerId>,
         account: Account,
         address: IpAddr,
-        sight: Sight,
+        location: Location,
     ) -> Arc<Self> {
         let (epoch, is_private, watchers, is_watched_elsewhere, has_moved) = Default::default();
-        let presence = Presence {
+        let state = PlayerState {
             account,
             epoch,
-            sight,
+            location,
             is_private,
             watchers,
             is_watched_elsewhere,
@@ -104,31 +105,31 @@ impl Occupant {
             home,
             mailbox: Arc::default(),
             address,
-            presence: presence.into(),
+            state: state.into(),
             gone: CancellationToken::new(),
         })
     }
 
-    pub fn elsewhere(server: ServerId, visitor: Visitor) -> Arc<Self> {
-        let sight = Sight::Elsewhere(Box::new(visitor.clone()), None);
-        let occupant = Self::new(Some(server), visitor.account.clone(), visitor.address, sight);
-        occupant.relist(visitor);
-        occupant
+    pub fn elsewhere(server: ServerId, summary: PlayerSummary) -> Arc<Self> {
+        let location = Location::Elsewhere(Box::new(summary.clone()), None);
+        let online = Self::new(Some(server), summary.account.clone(), summary.address, location);
+        online.relist(summary);
+        online
     }
 
-    pub fn visitor(&self) -> Visitor {
-        let Presence { account, epoch, sight, is_private, .. } = &*lock(&self.presence);
-        let GameView { level, counts, is_solved, .. } = match sight {
-            Sight::Here(game) => game,
-            Sight::Elsewhere(visitor, _) => return Visitor::clone(visitor),
+    pub fn summary(&self) -> PlayerSummary {
+        let PlayerState { account, epoch, location, is_private, .. } = &*lock(&self.state);
+        let GameView { level, counts, is_solved, .. } = match location {
+            Location::Here(game) => game,
+            Location::Elsewhere(summary, _) => return PlayerSummary::clone(summary),
         };
-        Visitor {
+        PlayerSummary {
             account: account.clone(),
             epoch: *epoch,
             address: self.address,
             level: level.title(),
             key: level.key(),
-            mark: level.optimum.mark(Metric::Moves),
+            par: level.optimum.par(Metric::Moves),
             moves: counts.moves,
             is_solved: *is_solved,
             is_private: *is_private,
@@ -136,36 +137,36 @@ impl Occupant {
     }
 
     /// The same for the other servers, who then need to hear of the next move.
-    pub fn report(&self) -> Visitor {
-        lock(&self.presence).has_moved = false;
-        self.visitor()
+    pub fn report(&self) -> PlayerSummary {
+        lock(&self.state).has_moved = false;
+        self.summary()
     }
 
     pub fn public_board(&self) -> Option<GameView> {
-        let presence = lock(&self.presence);
-        presence.game().filter(|_| !presence.is_private).cloned()
+        let state = lock(&self.state);
+        state.game().filter(|_| !state.is_private).cloned()
     }
 
     pub fn set_watched_elsewhere(&self, is_watched: bool) {
-        lock(&self.presence).is_watched_elsewhere = is_watched;
+        lock(&self.state).is_watched_elsewhere = is_watched;
     }
 
     /// Takes in what their own server says of them.
-    pub fn relist(&self, visitor: Visitor) {
-        let mut presence = lock(&self.presence);
-        presence.account = visitor.account.clone();
-        presence.epoch = visitor.epoch;
-        presence.set_private(visitor.is_private);
-        if let Sight::Elsewhere(listed, _) = &mut presence.sight {
-            **listed = visitor;
+    pub fn relist(&self, summary: PlayerSummary) {
+        let mut state = lock(&self.state);
+        state.account = summary.account.clone();
+        state.epoch = summary.epoch;
+        state.set_private(summary.is_private);
+        if let Location::Elsewhere(listed, _) = &mut state.location {
+            **listed = summary;
         }
     }
 
     /// Takes in their board.
     pub fn show(&self, board: Board, snapshot: &Snapshot) {
-        let mut presence = lock(&self.presence);
-        let is_watched = !presence.watchers.is_empty();
-        let Sight::Elsewhere(_, shown) = &mut presence.sight else { return };
+        let mut state = lock(&self.state);
+        let is_watched = !state.watchers.is_empty();
+        let Location::Elsewhere(_, shown) = &mut state.location else { return };
         let game = is_watched
             .then(|| board.view(shown.as_ref().map(|game| &game.level), snapshot))
             .flatten();
@@ -173,21 +174,21 @@ impl Occupant {
             shown.as_deref().zip(game.as_ref()).is_some_and(|(old, new)| !old.looks_like(new));
         *shown = game.map(Box::new);
         if is_news {
-            presence.tell_watchers(Message::BoardChanged(presence.account.id));
+            state.tell_watchers(Mail::BoardChanged(state.account.id));
         }
     }
 
     /// If not, their board is forgotten, as it will come no more.
     pub fn is_still_watched(&self) -> bool {
-        let Presence { sight, watchers, .. } = &mut *lock(&self.presence);
-        if let (Sight::Elsewhere(_, shown), []) = (sight, &watchers[..]) {
+        let PlayerState { location, watchers, .. } = &mut *lock(&self.state);
+        if let (Location::Elsewhere(_, shown), []) = (location, &watchers[..]) {
             *shown = None;
         }
         !watchers.is_empty()
     }
 
     pub fn depart(&self, reason: WatchEnd) {
-        lock(&self.presence).end_watching(reason);
+        lock(&self.state).end_watching(reason);
         self.gone.cancel();
     }
 }

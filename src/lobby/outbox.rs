@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use tokio::sync::Notify;
 
 use super::signal::Signal;
-use super::{Lobby, Occupant};
+use super::{OnlinePlayer, Presence};
 use crate::model::PlayerId;
 use crate::sync::lock;
 
@@ -26,7 +26,7 @@ pub(super) struct Outbox {
 pub(super) struct Waiting {
     pub signals: VecDeque<Signal>,
     /// Who has come, gone, or taken a name.
-    pub seats: HashSet<PlayerId>,
+    pub players: HashSet<PlayerId>,
     /// Who has only moved, which can wait for a heartbeat.
     pub moved: HashSet<PlayerId>,
     pub boards: HashSet<PlayerId>,
@@ -41,7 +41,7 @@ pub(super) struct Waiting {
 /// Until it is dropped, the other servers go on listing a player who has left. So a login at one of
 /// them waits for their game.
 pub struct Farewell {
-    lobby: Lobby,
+    lobby: Presence,
     player: PlayerId,
 }
 
@@ -52,12 +52,12 @@ impl Drop for Farewell {
             {
                 waiting.leaving.insert(self.player, others);
             }
-            waiting.seats.insert(self.player);
+            waiting.players.insert(self.player);
         });
     }
 }
 
-impl Lobby {
+impl Presence {
     /// Adds to what waits, if there can be other servers.
     pub(super) fn relay<T>(&self, add: impl FnOnce(&mut Waiting) -> T) {
         if let Some(outbox) = &self.0.outbox {
@@ -89,9 +89,9 @@ impl Lobby {
     /// Empties the outbox.
     pub(super) fn take_signals(&self, outbox: &Outbox) -> Vec<Signal> {
         let mut waiting = lock(&outbox.waiting);
-        let Waiting { signals, seats, boards, owes_roster, owes_interests, .. } = &mut *waiting;
-        let (queued, mut seats, boards) =
-            (std::mem::take(signals), std::mem::take(seats), std::mem::take(boards));
+        let Waiting { signals, players, boards, owes_roster, owes_interests, .. } = &mut *waiting;
+        let (queued, mut players, boards) =
+            (std::mem::take(signals), std::mem::take(players), std::mem::take(boards));
         let (owes_roster, owes_interests) =
             (std::mem::take(owes_roster), std::mem::take(owes_interests));
         drop(waiting);
@@ -99,24 +99,24 @@ impl Lobby {
         let mut signals = Vec::new();
         if owes_roster {
             let roster: Vec<_> =
-                self.own_occupants().iter().map(|occupant| occupant.report()).collect();
+                self.local_players().iter().map(|online| online.report()).collect();
             lock(&outbox.waiting).listed =
-                roster.iter().map(|visitor| visitor.account.id).collect();
+                roster.iter().map(|summary| summary.account.id).collect();
             signals.push(Signal::Roster(roster));
         }
-        for id in seats.drain() {
-            let visitor = self.own_occupant(id).as_deref().map(Occupant::report);
+        for id in players.drain() {
+            let summary = self.local_player(id).as_deref().map(OnlinePlayer::report);
             let mut waiting = lock(&outbox.waiting);
-            if let Some(visitor) = visitor {
+            if let Some(summary) = summary {
                 waiting.listed.insert(id);
-                signals.push(Signal::Seated(visitor));
+                signals.push(Signal::Seated(summary));
             } else if !waiting.leaving.contains_key(&id) && waiting.listed.remove(&id) {
                 signals.push(Signal::Left(id));
             }
         }
         signals.extend(owes_interests.then(|| self.interests()));
         for id in boards {
-            let board = self.own_occupant(id).and_then(|occupant| occupant.public_board());
+            let board = self.local_player(id).and_then(|online| online.public_board());
             signals.extend(board.map(|game| Signal::Board(id, (&game).into())));
         }
         signals.extend(queued);

@@ -11,15 +11,15 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
 
-use super::{Lobby, Mailbox, Message, Notice, RacerRow};
+use super::{Mail, Mailbox, Notice, Presence, RacerRow};
 use crate::catalog::Level;
 use crate::clock::Now;
 use crate::model::{
-    Attendance, Count, Name, NameKey, PlayerId, Progress, RaceId, RaceRecord, RaceStep, Racer,
-    Stage,
+    Attendance, Name, NameKey, PlayerId, Progress, RaceId, RaceRecord, RaceStage, RaceStep, Racer,
+    RacerStatus,
 };
 use crate::store::intents::ChangeRace;
-use crate::store::{Receipt, Share};
+use crate::store::{Quota, Receipt};
 use crate::sync::lock;
 
 /// A race as one who enters it is told.
@@ -69,7 +69,7 @@ pub(super) struct State {
     /// As of the last tick. `None` until it has started.
     pub elapsed: Option<Duration>,
     /// Those that are newer than the record's.
-    counts: HashMap<PlayerId, Count>,
+    counts: HashMap<PlayerId, RacerStatus>,
     /// Of those who are connected to this server.
     pub mailboxes: HashMap<PlayerId, Arc<Mailbox>>,
     /// Whether a count has changed since the racers were last told.
@@ -99,31 +99,31 @@ impl State {
         state
     }
 
-    pub fn tell(&self, message: impl Into<Message>) {
-        let message = Arc::new(message.into());
+    pub fn tell(&self, mail: impl Into<Mail>) {
+        let mail = Arc::new(mail.into());
         for (&id, mailbox) in &self.mailboxes {
             if self.record.racer(id).is_some() {
-                mailbox.post(Arc::clone(&message));
+                mailbox.post(Arc::clone(&mail));
             }
         }
     }
 
     /// Tells a racer who has joined the last part of the start, which they may have missed by a moment.
     pub fn repeat_for(&self, mailbox: &Mailbox) {
-        let started = self.elapsed.map(|_| Message::RaceStarted(self.record.id));
-        if let Some(message) =
+        let started = self.elapsed.map(|_| Mail::RaceStarted(self.record.id));
+        if let Some(mail) =
             started.or(self.countdown.map(|seconds| Notice::Countdown(seconds).into()))
         {
-            mailbox.post(Arc::new(message));
+            mailbox.post(Arc::new(mail));
         }
     }
 
-    fn count_of<'a>(&'a self, racer: &'a Racer) -> &'a Count {
+    fn count_of<'a>(&'a self, racer: &'a Racer) -> &'a RacerStatus {
         let is_live = racer.is_contending() && racer.is_present() && !self.record.is_over();
         self.counts.get(&racer.id()).filter(|_| is_live).unwrap_or(&racer.count)
     }
 
-    pub fn counts(&self) -> Vec<Count> {
+    pub fn counts(&self) -> Vec<RacerStatus> {
         self.record.racers.iter().map(|racer| self.count_of(racer).clone()).collect()
     }
 
@@ -142,7 +142,7 @@ impl State {
     fn plain_rows(&self) -> impl Iterator<Item = (Option<PlayerId>, RacerRow)> {
         let (record, optimum) = (&self.record, self.record.board.optimum.moves);
         let people = record.racers.iter().enumerate().map(|(index, racer)| {
-            let Count { account, moves, progress } = self.count_of(racer).clone();
+            let RacerStatus { account, moves, progress } = self.count_of(racer).clone();
             let (name, finish) = (Some(account.name), record.place(index).zip(racer.time));
             (
                 Some(account.id),
@@ -221,7 +221,7 @@ impl State {
             // The database will refuse it too.
             let _ = self.record.apply(step, now.wall);
         }
-        if let (Stage::Starts(start), None) = (self.record.stage, self.began) {
+        if let (RaceStage::Starts(start), None) = (self.record.stage, self.began) {
             let (ahead, behind) =
                 (start.since(now.wall), now.wall.since(start).min(self.record.limit));
             self.began = Some((now.steady + ahead).checked_sub(behind).unwrap_or(now.steady));
@@ -239,7 +239,7 @@ impl State {
     }
 
     /// Says whether it is news.
-    pub fn note(&mut self, count: Count) -> bool {
+    pub fn note(&mut self, count: RacerStatus) -> bool {
         let Some(racer) = self.record.racer(count.account.id) else { return false };
         let known = self.count_of(racer);
         let has_moved = (known.moves, known.progress) != (count.moves, count.progress);
@@ -330,13 +330,13 @@ impl Race {
     }
 }
 
-impl Lobby {
+impl Presence {
     /// Queues a step, and shows it at once.
     pub(super) fn take_step(&self, race: &Race, step: RaceStep) {
         let now = self.0.clock.now();
         race.change(|state| {
             let intent = ChangeRace { race: race.id, step: step.clone(), at: now.wall };
-            state.assume(step, self.0.store.submit(Share::Server, intent).ok(), now);
+            state.assume(step, self.0.store.submit(Quota::Server, intent).ok(), now);
         });
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::race::State;
-use super::{Lobby, Message, Notice, Race};
+use super::{Mail, Notice, Presence, Race};
 use crate::clock::Now;
 use crate::model::RaceStep;
-use crate::store::Share;
+use crate::store::Quota;
 use crate::store::intents::ChangeRace;
 use crate::sync::lock;
 
@@ -17,7 +17,7 @@ const SECOND: Duration = Duration::from_secs(1);
 /// After an outage, for the finishes that other servers have queued to land before the race is rated.
 const STRAGGLERS: Duration = Duration::from_secs(2);
 
-impl Lobby {
+impl Presence {
     /// Wakes at each change and at each time that matters, until the race is over or the server stops.
     pub(super) async fn keep_time(self, race: Arc<Race>) {
         let mut timer = Timer::default();
@@ -82,7 +82,7 @@ impl Lobby {
             tokio::time::sleep(STRAGGLERS).await;
         }
         let close = ChangeRace { race: race.id, step, at: self.0.clock.now().wall };
-        if let Ok(receipt) = store.submit(Share::Server, close) {
+        if let Ok(receipt) = store.submit(Quota::Server, close) {
             let _ = receipt.outcome().await;
         }
         self.follow_races();
@@ -113,7 +113,7 @@ impl Timer {
         };
         let (allowed, moves) = (state.record.time_allowed(), state.solver_moves());
         if state.elapsed.replace(elapsed.min(allowed)).is_none() {
-            state.tell(Message::RaceStarted(race.id));
+            state.tell(Mail::RaceStarted(race.id));
         }
         state.has_news |= state.solver_moves() != moves;
         state.announce_finishers();

@@ -10,16 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use super::race::State;
 use super::signal::Signal;
-use super::{Finish, Lobby, Mailbox, Race, Seat};
+use super::{Finish, Mailbox, Presence, PresenceHandle, Race};
 use crate::catalog::Level;
 use crate::formats::save;
 use crate::model::{
-    Account, Attendance, Count, DealtBoard, LevelKind, NameKey, PlayerId, RaceError, RaceId,
-    RaceRecord, RaceStep, Racer, ServerId, Stage, spellings,
+    Account, Attendance, DealtBoard, LevelKind, NameKey, PlayerId, RaceError, RaceId, RaceRecord,
+    RaceStage, RaceStep, Racer, RacerStatus, ServerId, spellings,
 };
 use crate::puzzle::{Family, Game};
 use crate::store::intents::{ChangeRace, KeepRaceGame, OpenRace};
-use crate::store::{RaceNews, Share, WriteError};
+use crate::store::{Quota, RaceNews, WriteError};
 use crate::sync::lock;
 
 const MAX_RACES: usize = 500;
@@ -47,13 +47,13 @@ pub struct Rematch {
     pub awaited: Vec<PlayerId>,
 }
 
-impl Lobby {
+impl Presence {
     /// If a rival has opened the same `rematch`, this joins that instead.
     pub async fn open_race(
         &self,
         board: DealtBoard,
         host: Account,
-        seat: &Seat,
+        seat: &PresenceHandle,
         rematch: Option<Rematch>,
     ) -> Decided<Arc<Race>> {
         if !self.make_room_for_a_race() {
@@ -71,7 +71,7 @@ impl Lobby {
             origin: seat.address().into(),
             has_visitors: false,
             awaited: awaited.unwrap_or_default(),
-            stage: Stage::Open,
+            stage: RaceStage::Open,
             pace: None,
             racers: Vec::new(),
         };
@@ -82,7 +82,7 @@ impl Lobby {
         }))
     }
 
-    fn joining(&self, account: Account, seat: &Seat) -> RaceStep {
+    fn joining(&self, account: Account, seat: &PresenceHandle) -> RaceStep {
         RaceStep::Join { account, server: self.0.store.server, network: seat.address().into() }
     }
 
@@ -107,7 +107,7 @@ impl Lobby {
         &self,
         racer: Option<&str>,
         account: Account,
-        seat: &Seat,
+        seat: &PresenceHandle,
     ) -> Decided<Arc<Race>> {
         if self.meant_race(racer).is_none() && self.0.store.is_shared() {
             // Word of it may have come from another server sooner than the feed.
@@ -153,14 +153,14 @@ impl Lobby {
     }
 
     /// Notes a racer's name, and how far they are.
-    pub fn report(&self, race: &Race, count: Count) {
+    pub fn report(&self, race: &Race, count: RacerStatus) {
         if race.change(|state| state.note(count.clone())) {
             self.signal(Signal::Count(race.id, count));
         }
     }
 
     /// `None` if the race was over.
-    pub async fn finish_race(&self, race: &Race, count: Count) -> Option<Finish> {
+    pub async fn finish_race(&self, race: &Race, count: RacerStatus) -> Option<Finish> {
         let (id, began) = (count.account.id, lock(&race.state).began?);
         let step = RaceStep::Finish { count, time: self.0.clock.now().steady - began };
         // Only the database knows of a finish at another server.
@@ -180,7 +180,13 @@ impl Lobby {
     }
 
     /// Takes a racer out. With a game to keep they may come back; after the start they still lose.
-    pub fn leave_race(&self, race: &Race, count: Count, seat: &Seat, kept: Option<&Game>) {
+    pub fn leave_race(
+        &self,
+        race: &Race,
+        count: RacerStatus,
+        seat: &PresenceHandle,
+        kept: Option<&Game>,
+    ) {
         let id = count.account.id;
         {
             let mailboxes = &mut lock(&race.state).mailboxes;
@@ -191,17 +197,17 @@ impl Lobby {
             mailboxes.remove(&id);
         }
         if let Some(game) = kept {
-            self.keep_race_game(race, id, game, Share::Departures);
+            self.keep_race_game(race, id, game, Quota::Departures);
         }
         let server = self.0.store.server;
         self.take_step(race, RaceStep::Leave { count, server, may_return: kept.is_some() });
     }
 
     /// Stores a racer's game, for them to come back to at any server.
-    pub fn keep_race_game(&self, race: &Race, player: PlayerId, game: &Game, share: Share) {
+    pub fn keep_race_game(&self, race: &Race, player: PlayerId, game: &Game, quota: Quota) {
         let (server, game) = (self.0.store.server, save::write(game));
         let _ =
-            self.0.store.submit_lazily(share, KeepRaceGame { race: race.id, player, server, game });
+            self.0.store.submit_lazily(quota, KeepRaceGame { race: race.id, player, server, game });
     }
 
     /// The race that a player was disconnected from. They also hear the end of any that they have
@@ -271,7 +277,7 @@ impl Lobby {
                         .filter(|race| records.iter().all(|record| record.id != race.id))
                     {
                         // Its end has been missed.
-                        let stage = Stage::Over(None);
+                        let stage = RaceStage::Over(None);
                         race.change(|state| {
                             state.adopt(
                                 RaceRecord { stage, version: u64::MAX, ..state.stored.clone() },

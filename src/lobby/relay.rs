@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, sleep_until};
 use tracing::{info, warn};
 
-use super::Lobby;
+use super::Presence;
 use super::outbox::Outbox;
 use super::signal::Signal;
 use crate::catalog::Catalog;
@@ -26,7 +26,7 @@ struct Contact {
     is_lost: bool,
 }
 
-impl Lobby {
+impl Presence {
     /// Runs until the lobby has closed, and the other servers have been told so.
     pub async fn run_relay(self, cluster: Cluster, catalog: Catalog, about: impl Fn() -> About) {
         let Some(outbox) = &self.0.outbox else { return };
@@ -109,7 +109,7 @@ impl Lobby {
                     self.call_the_roll(&alive);
                 }
                 self.relay(|waiting| {
-                    waiting.seats.extend(waiting.moved.drain());
+                    waiting.players.extend(waiting.moved.drain());
                     waiting.owes_interests = true;
                 });
             }

@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::occupant::Sight;
-use super::{Dismissal, GameRef, GameView, Lobby, Mailbox, Message, Occupant, Room, WatchEnd};
+use super::occupant::Location;
+use super::{
+    Dismissal, GameRef, GameView, Mail, Mailbox, OnlinePlayer, Presence, Roster, WatchEnd,
+};
 use crate::catalog::Level;
 use crate::model::{Account, Credential, Epoch, Name, PlayerId};
 use crate::sync::lock;
@@ -28,34 +30,34 @@ pub enum WatchError {
 }
 
 /// Given up when dropped.
-pub struct Seat {
-    lobby: Lobby,
+pub struct PresenceHandle {
+    lobby: Presence,
     id: PlayerId,
-    occupant: Arc<Occupant>,
-    watched: Option<Arc<Occupant>>,
+    online: Arc<OnlinePlayer>,
+    watched: Option<Arc<OnlinePlayer>>,
     cookie: Option<Arc<str>>,
 }
 
-impl Lobby {
-    pub fn enter(&self, account: &Account, address: IpAddr, game: GameView) -> Seat {
-        let occupant = Occupant::new(None, account.clone(), address, Sight::Here(game));
-        let mut room = lock(&self.0.room);
-        if room.is_closed {
-            occupant.mailbox.dismiss(Dismissal::Shutdown);
+impl Presence {
+    pub fn enter(&self, account: &Account, address: IpAddr, game: GameView) -> PresenceHandle {
+        let online = OnlinePlayer::new(None, account.clone(), address, Location::Here(game));
+        let mut roster = lock(&self.0.roster);
+        if roster.is_closed {
+            online.mailbox.dismiss(Dismissal::Shutdown);
         }
-        room.seats.insert(account, Arc::clone(&occupant));
-        self.relay(|waiting| waiting.seats.insert(account.id));
-        Seat { lobby: self.clone(), id: account.id, occupant, watched: None, cookie: None }
+        roster.players.insert(account, Arc::clone(&online));
+        self.relay(|waiting| waiting.players.insert(account.id));
+        PresenceHandle { lobby: self.clone(), id: account.id, online, watched: None, cookie: None }
     }
 
     /// For a player at another server, this has `watcher` ask for their board, and waits for that.
     async fn level_of(
         &self,
-        watched: &Arc<Occupant>,
+        watched: &Arc<OnlinePlayer>,
         watcher: &Arc<Mailbox>,
     ) -> Option<Arc<Level>> {
         if watched.home.is_some() {
-            lock(&watched.presence).watchers.push(Arc::clone(watcher));
+            lock(&watched.state).watchers.push(Arc::clone(watcher));
             let mut asked_for = lock(&self.0.watched_elsewhere);
             asked_for.retain(|other| !Arc::ptr_eq(other, watched));
             asked_for.push(Arc::clone(watched));
@@ -64,7 +66,7 @@ impl Lobby {
         let ((wait, pause), began) = (BOARD_WAIT, Instant::now());
         loop {
             let level = watched.public_board().map(|game| game.level);
-            if level.is_some() || watched.visitor().is_private || began.elapsed() > wait {
+            if level.is_some() || watched.summary().is_private || began.elapsed() > wait {
                 return level;
             }
             sleep(pause).await;
@@ -72,73 +74,73 @@ impl Lobby {
     }
 }
 
-impl Seat {
+impl PresenceHandle {
     pub fn mailbox(&self) -> &Arc<Mailbox> {
-        &self.occupant.mailbox
+        &self.online.mailbox
     }
 
     pub fn address(&self) -> IpAddr {
-        self.occupant.address
+        self.online.address
     }
 
     /// Becomes `account`'s seat. Of two that log in at the same moment, the later stays.
     pub fn assign(&mut self, account: &Account, epoch: Epoch) {
-        let mut room = lock(&self.lobby.0.room);
-        self.vacate(&mut room);
-        let mut presence = lock(&self.occupant.presence);
-        presence.account = account.clone();
-        presence.epoch = epoch;
+        let mut roster = lock(&self.lobby.0.roster);
+        self.unlist(&mut roster);
+        let mut state = lock(&self.online.state);
+        state.account = account.clone();
+        state.epoch = epoch;
         self.id = account.id;
-        if let Some(earlier) = room.seats.insert(account, Arc::clone(&self.occupant)) {
+        if let Some(earlier) = roster.players.insert(account, Arc::clone(&self.online)) {
             // One at another server is dismissed when that hears of this.
             earlier.mailbox.dismiss(Dismissal::TakenOver);
         }
-        self.lobby.relay(|waiting| waiting.seats.insert(self.id));
+        self.lobby.relay(|waiting| waiting.players.insert(self.id));
     }
 
     pub fn epoch(&self) -> Epoch {
-        lock(&self.occupant.presence).epoch
+        lock(&self.online.state).epoch
     }
 
     /// Takes over from any other connection with this cookie, and waits until that has gone.
     pub async fn claim_cookie(&mut self, Credential(cookie): &Credential) {
         let cookie = Arc::clone(self.cookie.insert(Arc::from(&**cookie)));
-        let earlier = lock(&self.lobby.0.room).by_cookie.insert(cookie, Arc::clone(&self.occupant));
+        let earlier = lock(&self.lobby.0.roster).by_cookie.insert(cookie, Arc::clone(&self.online));
         if let Some(earlier) = earlier {
             earlier.mailbox.dismiss(Dismissal::TakenOver);
             earlier.gone.cancelled().await;
         }
     }
 
-    fn vacate(&self, room: &mut Room) {
-        if room.seats.get(self.id).is_some_and(|seated| Arc::ptr_eq(seated, &self.occupant)) {
-            room.seats.remove(self.id);
-            room.reseat(self.id);
-            self.lobby.relay(|waiting| waiting.seats.insert(self.id));
+    fn unlist(&self, roster: &mut Roster) {
+        if roster.players.get(self.id).is_some_and(|listed| Arc::ptr_eq(listed, &self.online)) {
+            roster.players.remove(self.id);
+            roster.relist_remote(self.id);
+            self.lobby.relay(|waiting| waiting.players.insert(self.id));
         }
     }
 
     /// Shows the game to `who` and to watchers. This takes only the player's own lock.
     pub fn publish(&self, game: GameRef<'_>) {
-        let mut presence = lock(&self.occupant.presence);
-        let Sight::Here(shown) = &mut presence.sight else { return };
+        let mut state = lock(&self.online.state);
+        let Location::Here(shown) = &mut state.location else { return };
         if !shown.follow(game) {
             return;
         }
-        if !presence.watchers.is_empty() {
-            presence.tell_watchers(Message::BoardChanged(self.id));
+        if !state.watchers.is_empty() {
+            state.tell_watchers(Mail::BoardChanged(self.id));
         }
-        if presence.is_watched_elsewhere {
+        if state.is_watched_elsewhere {
             self.lobby.relay(|waiting| waiting.boards.insert(self.id));
         }
-        if !std::mem::replace(&mut presence.has_moved, true) {
+        if !std::mem::replace(&mut state.has_moved, true) {
             self.lobby.note_move(self.id);
         }
     }
 
     pub fn set_private(&self, is_private: bool) {
-        lock(&self.occupant.presence).set_private(is_private);
-        self.lobby.relay(|waiting| waiting.seats.insert(self.id));
+        lock(&self.online.state).set_private(is_private);
+        self.lobby.relay(|waiting| waiting.players.insert(self.id));
     }
 
     /// Follows a player's board, if `may_see` its level, and gives it as it stands. A refusal leaves
@@ -148,8 +150,8 @@ impl Seat {
         typed: &str,
         may_see: impl Fn(&Level) -> bool,
     ) -> Result<(Name, GameView), WatchError> {
-        let watched = self.lobby.occupant(typed).ok_or(WatchError::NotHere)?;
-        if Arc::ptr_eq(&watched, &self.occupant) {
+        let watched = self.lobby.online(typed).ok_or(WatchError::NotHere)?;
+        if Arc::ptr_eq(&watched, &self.online) {
             return Err(WatchError::Yourself);
         }
         // It stands in for the watcher until it is known what they would see.
@@ -157,22 +159,22 @@ impl Seat {
         let level = self.lobby.level_of(&watched, &stand_in).await;
         // Asked with no lock held, as it may take the room's.
         let is_allowed = level.as_deref().is_some_and(may_see);
-        let mut presence = lock(&watched.presence);
-        presence.watchers.retain(|watcher| {
+        let mut state = lock(&watched.state);
+        state.watchers.retain(|watcher| {
             ![self.mailbox(), &stand_in].iter().any(|own| Arc::ptr_eq(watcher, own))
         });
-        if presence.is_private {
+        if state.is_private {
             return Err(WatchError::Private);
         }
-        let (level, game) = level.zip(presence.game().cloned()).ok_or(WatchError::NotHere)?;
+        let (level, game) = level.zip(state.game().cloned()).ok_or(WatchError::NotHere)?;
         if !is_allowed || !Arc::ptr_eq(&level, &game.level) {
             return Err(WatchError::Hidden);
-        } else if presence.watchers.len() >= MAX_WATCHERS {
+        } else if state.watchers.len() >= MAX_WATCHERS {
             return Err(WatchError::Crowded);
         }
-        presence.watchers.push(Arc::clone(self.mailbox()));
-        let shown = (presence.account.name.clone(), game);
-        drop(presence);
+        state.watchers.push(Arc::clone(self.mailbox()));
+        let shown = (state.account.name.clone(), game);
+        drop(state);
         self.watched.take_if(|earlier| Arc::ptr_eq(earlier, &watched));
         self.unwatch();
         self.watched = Some(watched);
@@ -181,32 +183,29 @@ impl Seat {
 
     /// The board of `player` as it now stands, if this seat is watching them and they allow it.
     pub fn watched_board(&self, player: PlayerId) -> Option<(Name, GameView)> {
-        let presence = lock(&self.watched.as_ref()?.presence);
-        let game =
-            presence.game().filter(|_| presence.account.id == player && !presence.is_private)?;
-        Some((presence.account.name.clone(), game.clone()))
+        let state = lock(&self.watched.as_ref()?.state);
+        let game = state.game().filter(|_| state.account.id == player && !state.is_private)?;
+        Some((state.account.name.clone(), game.clone()))
     }
 
     pub fn unwatch(&mut self) {
         if let Some(watched) = self.watched.take() {
-            lock(&watched.presence)
-                .watchers
-                .retain(|watcher| !Arc::ptr_eq(watcher, self.mailbox()));
+            lock(&watched.state).watchers.retain(|watcher| !Arc::ptr_eq(watcher, self.mailbox()));
         }
     }
 }
 
-impl Drop for Seat {
+impl Drop for PresenceHandle {
     fn drop(&mut self) {
-        let mut room = lock(&self.lobby.0.room);
-        self.vacate(&mut room);
+        let mut roster = lock(&self.lobby.0.roster);
+        self.unlist(&mut roster);
         if let Some(cookie) = &self.cookie
-            && room.by_cookie.get(cookie).is_some_and(|holder| Arc::ptr_eq(holder, &self.occupant))
+            && roster.by_cookie.get(cookie).is_some_and(|holder| Arc::ptr_eq(holder, &self.online))
         {
-            room.by_cookie.remove(cookie);
+            roster.by_cookie.remove(cookie);
         }
-        drop(room);
+        drop(roster);
         self.unwatch();
-        self.occupant.depart(WatchEnd::Left);
+        self.online.depart(WatchEnd::Left);
     }
 }

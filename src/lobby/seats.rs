@@ -3,27 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::Occupant;
+use super::OnlinePlayer;
 use crate::model::{Account, Name, NameKey, PlayerId};
 
 #[derive(Default)]
-pub(super) struct Seats {
-    by_id: HashMap<PlayerId, Listing>,
+pub(super) struct Directory {
+    by_id: HashMap<PlayerId, SortKey>,
     by_name: BTreeSet<(NameKey, PlayerId)>,
-    in_order: BTreeMap<Listing, Arc<Occupant>>,
+    in_order: BTreeMap<SortKey, Arc<OnlinePlayer>>,
     /// How many of them are at this server.
     own: usize,
 }
 
 /// Named players first, by name.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Listing {
+struct SortKey {
     is_guest: bool,
     name: Name,
     id: PlayerId,
 }
 
-impl Seats {
+impl Directory {
     pub fn len(&self) -> usize {
         self.by_id.len()
     }
@@ -32,38 +32,40 @@ impl Seats {
         self.own
     }
 
-    pub fn get(&self, id: PlayerId) -> Option<&Arc<Occupant>> {
+    pub fn get(&self, id: PlayerId) -> Option<&Arc<OnlinePlayer>> {
         self.in_order.get(self.by_id.get(&id)?)
     }
 
-    pub fn called(&self, name: NameKey) -> Option<&Arc<Occupant>> {
+    pub fn called(&self, name: NameKey) -> Option<&Arc<OnlinePlayer>> {
         let first = (name, PlayerId(i64::MIN));
         let (_, id) = self.by_name.range(&first..).next().filter(|(found, _)| *found == first.0)?;
         self.get(*id)
     }
 
     /// In order.
-    pub fn iter(&self) -> impl Iterator<Item = (PlayerId, &Arc<Occupant>)> {
-        self.in_order.iter().map(|(listing, occupant)| (listing.id, occupant))
+    pub fn iter(&self) -> impl Iterator<Item = (PlayerId, &Arc<OnlinePlayer>)> {
+        self.in_order.iter().map(|(key, online)| (key.id, online))
     }
 
     /// Gives whoever had the seat until now.
-    pub fn insert(&mut self, account: &Account, occupant: Arc<Occupant>) -> Option<Arc<Occupant>> {
+    pub fn insert(
+        &mut self,
+        account: &Account,
+        online: Arc<OnlinePlayer>,
+    ) -> Option<Arc<OnlinePlayer>> {
         let Account { id, name, is_named } = account.clone();
         let earlier = self.remove(id);
         self.by_name.insert((name.key(), id));
-        let listing = Listing { is_guest: !is_named, name, id };
-        self.by_id.insert(id, listing.clone());
-        self.own += usize::from(occupant.home.is_none());
-        self.in_order.insert(listing, occupant);
+        let key = SortKey { is_guest: !is_named, name, id };
+        self.by_id.insert(id, key.clone());
+        self.own += usize::from(online.home.is_none());
+        self.in_order.insert(key, online);
         earlier
     }
 
-    pub fn remove(&mut self, id: PlayerId) -> Option<Arc<Occupant>> {
-        let listing = self.by_id.remove(&id)?;
-        self.by_name.remove(&(listing.name.key(), id));
-        self.in_order
-            .remove(&listing)
-            .inspect(|occupant| self.own -= usize::from(occupant.home.is_none()))
+    pub fn remove(&mut self, id: PlayerId) -> Option<Arc<OnlinePlayer>> {
+        let key = self.by_id.remove(&id)?;
+        self.by_name.remove(&(key.name.key(), id));
+        self.in_order.remove(&key).inspect(|online| self.own -= usize::from(online.home.is_none()))
     }
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dismissal, GameView, Notice, Visitor};
+use super::{Dismissal, GameView, Notice, PlayerSummary};
 use crate::catalog::{Level, Snapshot};
 use crate::formats::{self, Document, save};
-use crate::model::{Count, Epoch, Fewest, LevelKey, PlayerId, RaceId, Title};
+use crate::model::{Epoch, Fewest, LevelKey, PlayerId, RaceId, RacerStatus, Title};
 use crate::puzzle::{Cell, Counts, Position};
 use crate::solver::Group;
 
@@ -19,8 +19,8 @@ pub enum Signal {
     /// The sender may have missed something, and asks for each roster.
     Hello,
     /// Everyone who is at the sender.
-    Roster(Vec<Visitor>),
-    Seated(Visitor),
+    Roster(Vec<PlayerSummary>),
+    Seated(PlayerSummary),
     /// Once their game has been stored.
     Left(PlayerId),
     /// With every heartbeat, and whenever there is more of either.
@@ -31,7 +31,7 @@ pub enum Signal {
         guarded: Vec<Group>,
     },
     Board(PlayerId, Board),
-    Count(RaceId, Count),
+    Count(RaceId, RacerStatus),
     /// For everyone but the player who caused it.
     Broadcast(Notice, Option<PlayerId>),
     Tell(PlayerId, Notice),
@@ -107,6 +107,14 @@ impl Board {
         }
         let position = Position::new(layout, anchors).ok()?;
         let is_solved = position.is_solved(layout);
-        Some(GameView { level, position, counts, is_solved, is_assisted, is_ranked, asides: None })
+        Some(GameView {
+            level,
+            position,
+            counts,
+            is_solved,
+            is_assisted,
+            is_ranked,
+            annotations: None,
+        })
     }
 }

@@ -35,7 +35,7 @@ impl FairPlaySettings {
 
 /// Solver help that a player has had on one family of positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spoiler {
+pub struct HelpRecord {
     pub family: Family,
     pub hints: u32,
     pub expires: Timestamp,
@@ -86,7 +86,7 @@ pub enum Unranked {
 
 /// A game, as far as the rules need to know it.
 #[derive(Clone, Copy, Debug)]
-pub struct Attempt {
+pub struct GameFacts {
     /// Where its result would go.
     pub level: Option<LevelKey>,
     pub family: Family,
@@ -98,23 +98,23 @@ pub struct Attempt {
 
 /// One player's standing under the rules: the help they have had, which outlasts a restart.
 #[derive(Clone, Debug, Default)]
-pub struct FairPlay(Vec<Spoiler>);
+pub struct FairPlay(Vec<HelpRecord>);
 
 impl FairPlay {
-    pub fn new(spoilers: Vec<Spoiler>) -> Self {
-        Self(spoilers)
+    pub fn new(records: Vec<HelpRecord>) -> Self {
+        Self(records)
     }
 
-    pub fn spoilers(&self) -> &[Spoiler] {
+    pub fn records(&self) -> &[HelpRecord] {
         &self.0
     }
 
     /// What the solver may say of a game, whatever other boards it may lead to.
-    pub fn access(attempt: Attempt, today: Day) -> Access {
-        match attempt.level {
-            _ if attempt.allows_hints => Access::Full,
-            Some(LevelKey::Daily(daily)) if attempt.is_solved && daily.day < today => Access::Full,
-            Some(LevelKey::Daily(daily)) if attempt.is_solved => Access::Verdicts(daily),
+    pub fn access(facts: GameFacts, today: Day) -> Access {
+        match facts.level {
+            _ if facts.allows_hints => Access::Full,
+            Some(LevelKey::Daily(daily)) if facts.is_solved && daily.day < today => Access::Full,
+            Some(LevelKey::Daily(daily)) if facts.is_solved => Access::Verdicts(daily),
             _ => Access::Nothing,
         }
     }
@@ -135,16 +135,16 @@ impl FairPlay {
     }
 
     /// A finished game keeps the mark that it had when it was won.
-    pub fn is_assisted(&self, attempt: Attempt, now: Timestamp) -> bool {
-        attempt.is_assisted || (!attempt.is_solved && self.is_spoiled(attempt.family, now))
+    pub fn is_assisted(&self, facts: GameFacts, now: Timestamp) -> bool {
+        facts.is_assisted || (!facts.is_solved && self.is_spoiled(facts.family, now))
     }
 
     /// Where a win at `now` is ranked.
-    pub fn verdict(&self, attempt: Attempt, now: Timestamp) -> Result<LevelKey, Unranked> {
-        match attempt.level {
+    pub fn verdict(&self, facts: GameFacts, now: Timestamp) -> Result<LevelKey, Unranked> {
+        match facts.level {
             None => Err(Unranked::Practice),
             Some(LevelKey::Daily(daily)) if daily.day < now.day() => Err(Unranked::DailyOver),
-            Some(_) if self.is_assisted(attempt, now) => Err(Unranked::Assisted),
+            Some(_) if self.is_assisted(facts, now) => Err(Unranked::Assisted),
             Some(level) => Ok(level),
         }
     }
@@ -155,7 +155,7 @@ impl FairPlay {
 
     /// Whether a game won at `at` came after the help that now spoils its layout.
     pub fn was_spoiled_before(&self, family: Family, at: Timestamp) -> bool {
-        let is_earlier = |own: &Spoiler| own.family == family && own.expires - DAY <= at;
+        let is_earlier = |own: &HelpRecord| own.family == family && own.expires - DAY <= at;
         self.is_spoiled(family, at) && self.0.iter().any(is_earlier)
     }
 
@@ -166,8 +166,8 @@ impl FairPlay {
 
     /// What the help so far means for a ranked layout.
     pub fn cost(&self, family: Family, now: Timestamp) -> Cost {
-        let spoiler = self.0.iter().find(|own| own.family == family && own.expires > now);
-        match FREE_HINTS.checked_sub(spoiler.map_or(0, |spoiler| spoiler.hints)) {
+        let record = self.0.iter().find(|own| own.family == family && own.expires > now);
+        match FREE_HINTS.checked_sub(record.map_or(0, |record| record.hints)) {
             Some(hints_left) => Cost::ThisGame { hints_left },
             None => Cost::AllDay,
         }
@@ -179,9 +179,9 @@ impl FairPlay {
             Help::SameHint => return,
             Help::WholeSolution => FREE_HINTS + 1,
         };
-        self.0.retain(|spoiler| spoiler.expires > now);
+        self.0.retain(|record| record.expires > now);
         let Some(own) = self.0.iter_mut().find(|own| own.family == family) else {
-            return self.0.push(Spoiler { family, hints, expires: now + DAY });
+            return self.0.push(HelpRecord { family, hints, expires: now + DAY });
         };
         own.hints = own.hints.saturating_add(hints);
         // Free hints lapse a day after the first, but the mark lasts a day from the last.
@@ -192,7 +192,7 @@ impl FairPlay {
 
     /// Notes help on a start that is not ranked today, while there is room.
     pub fn note_unranked(&mut self, family: Family, help: Help, now: Timestamp) {
-        self.0.retain(|spoiler| spoiler.expires > now);
+        self.0.retain(|record| record.expires > now);
         if self.0.len() < MAX_UNRANKED || self.0.iter().any(|own| own.family == family) {
             self.note(family, help, now);
         }
@@ -209,7 +209,7 @@ impl FairPlay {
     }
 
     fn absorb(&mut self, other: &Self, combine: fn(u32, u32) -> u32, now: Timestamp) {
-        self.0.retain(|spoiler| spoiler.expires > now);
+        self.0.retain(|record| record.expires > now);
         for other in other.0.iter().filter(|other| other.expires > now) {
             match self.0.iter_mut().find(|own| own.family == other.family) {
                 Some(own) => {

@@ -10,19 +10,19 @@ use crate::puzzle::{Counts, Metric};
 use crate::text::Plain;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Letter {
+pub struct Message {
     /// Random.
     pub id: i64,
     pub to: PlayerId,
     pub from: Account,
-    pub content: Content,
+    pub content: MessageContent,
     pub at: Timestamp,
 }
 
 /// Stored as JSON, which is versioned with the schema.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Content {
+pub enum MessageContent {
     Tell(Plain),
     /// It is news for as long as it awaits an answer.
     Challenge {
@@ -36,12 +36,12 @@ pub enum Content {
     },
 }
 
-impl Letter {
+impl Message {
     /// How long a letter or a challenge waits.
     pub const DAYS: u32 = 7;
     pub const LIFE: Duration = DAY.saturating_mul(Self::DAYS);
 
-    pub fn new(to: PlayerId, from: Account, content: Content, at: Timestamp) -> Self {
+    pub fn new(to: PlayerId, from: Account, content: MessageContent, at: Timestamp) -> Self {
         Self { id: rand::random(), to, from, content, at }
     }
 }

@@ -46,7 +46,7 @@ pub struct RaceRecord {
     pub has_visitors: bool,
     /// Those whose coming starts a rematch.
     pub awaited: Vec<PlayerId>,
-    pub stage: Stage,
+    pub stage: RaceStage,
     /// The solver's time for each move, if it races.
     pub pace: Option<Duration>,
     /// The first is the host.
@@ -55,7 +55,7 @@ pub struct RaceRecord {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Stage {
+pub enum RaceStage {
     Open,
     /// At the end of the countdown, which may be past.
     Starts(Timestamp),
@@ -66,7 +66,7 @@ pub enum Stage {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Racer {
     /// As of their last step.
-    pub count: Count,
+    pub count: RacerStatus,
     pub attendance: Attendance,
     /// Whether they are away because their server is, where they may have finished unheard.
     pub is_cut_off: bool,
@@ -77,7 +77,7 @@ pub struct Racer {
 
 /// A racer's name, and how far they are.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Count {
+pub struct RacerStatus {
     pub account: Account,
     pub moves: u32,
     pub progress: Progress,
@@ -106,11 +106,11 @@ pub enum RaceStep {
         pace: Duration,
     },
     Finish {
-        count: Count,
+        count: RacerStatus,
         time: Duration,
     },
     Leave {
-        count: Count,
+        count: RacerStatus,
         server: ServerId,
         may_return: bool,
     },
@@ -125,11 +125,11 @@ pub enum RaceStep {
     /// Ends it, if it [is due](RaceRecord::is_due) this long after its start.
     Close {
         elapsed: Option<Duration>,
-        counts: Vec<Count>,
+        counts: Vec<RacerStatus>,
     },
 }
 
-impl Count {
+impl RacerStatus {
     pub fn at_start(account: Account) -> Self {
         Self { account, moves: 0, progress: Progress::default() }
     }
@@ -152,11 +152,11 @@ impl Racer {
 
 impl RaceRecord {
     pub fn is_open(&self) -> bool {
-        self.stage == Stage::Open
+        self.stage == RaceStage::Open
     }
 
     pub fn is_over(&self) -> bool {
-        matches!(self.stage, Stage::Over(_))
+        matches!(self.stage, RaceStage::Over(_))
     }
 
     pub fn has_contenders(&self) -> bool {
@@ -194,19 +194,19 @@ impl RaceRecord {
 
     /// How long it ran, once it is over.
     pub fn length(&self) -> Option<Duration> {
-        if let Stage::Over(length) = self.stage { length } else { None }
+        if let RaceStage::Over(length) = self.stage { length } else { None }
     }
 
     pub fn is_due(&self, elapsed: Option<Duration>, now: Timestamp) -> bool {
         match self.stage {
-            Stage::Open => self.racers.is_empty() || now >= self.closes(),
-            Stage::Starts(_) => {
+            RaceStage::Open => self.racers.is_empty() || now >= self.closes(),
+            RaceStage::Starts(_) => {
                 self.racers.is_empty()
                     || elapsed.is_some_and(|elapsed| {
                         elapsed >= self.time_allowed() || !self.has_contenders()
                     })
             }
-            Stage::Over(_) => true,
+            RaceStage::Over(_) => true,
         }
     }
 
@@ -275,7 +275,7 @@ impl RaceRecord {
             return Err(RaceError::Full);
         }
         self.racers.push(Racer {
-            count: Count::at_start(account.clone()),
+            count: RacerStatus::at_start(account.clone()),
             attendance,
             is_cut_off: false,
             time: None,
@@ -283,7 +283,7 @@ impl RaceRecord {
         });
         self.has_visitors |= self.origin != network;
         if !self.awaited.is_empty() && self.awaited.iter().all(|&id| self.racer(id).is_some()) {
-            self.stage = Stage::Starts(now + self.countdown);
+            self.stage = RaceStage::Starts(now + self.countdown);
         }
         Ok(())
     }
@@ -294,25 +294,25 @@ impl RaceRecord {
         } else if self.racers.first().map(Racer::id) != Some(host) {
             return Err(RaceError::NotHost);
         }
-        self.stage = Stage::Starts(now + self.countdown);
+        self.stage = RaceStage::Starts(now + self.countdown);
         self.racers.retain(|racer| racer.is_present() || racer.id() == host);
         self.pace = (self.racers.len() == 1).then_some(pace);
         Ok(())
     }
 
-    fn finish(&mut self, count: &Count, time: Duration) {
+    fn finish(&mut self, count: &RacerStatus, time: Duration) {
         let recorded = self.racers.iter().filter_map(|racer| racer.time);
         let just_ahead =
             recorded.filter(|&other| time < other && other < time + PHOTO_FINISH).max();
         if time < self.time_allowed()
             && let Some(racer) = self.contender(count.account.id)
         {
-            racer.count = Count { progress: Progress::DONE, ..count.clone() };
+            racer.count = RacerStatus { progress: Progress::DONE, ..count.clone() };
             racer.time = Some(just_ahead.map_or(time, |other| other + Duration::from_millis(1)));
         }
     }
 
-    fn leave(&mut self, count: &Count, server: ServerId, may_return: bool) {
+    fn leave(&mut self, count: &RacerStatus, server: ServerId, may_return: bool) {
         if self.may_speak_for(count.account.id, server)
             && let Some(racer) = self.contender(count.account.id)
         {
@@ -329,14 +329,14 @@ impl RaceRecord {
         }
     }
 
-    fn close(&mut self, elapsed: Option<Duration>, counts: &[Count], now: Timestamp) {
+    fn close(&mut self, elapsed: Option<Duration>, counts: &[RacerStatus], now: Timestamp) {
         if self.is_due(elapsed, now) {
             for count in counts {
                 if let Some(racer) = self.contender(count.account.id) {
                     racer.count = count.clone();
                 }
             }
-            self.stage = Stage::Over(elapsed.map(|elapsed| elapsed.min(self.time_allowed())));
+            self.stage = RaceStage::Over(elapsed.map(|elapsed| elapsed.min(self.time_allowed())));
         }
     }
 }

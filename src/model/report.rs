@@ -7,7 +7,7 @@ use crate::clock::Timestamp;
 use crate::text::Plain;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Report {
+pub struct PlayerReport {
     pub from: Account,
     pub about: Account,
     pub at: Timestamp,
@@ -18,7 +18,7 @@ pub struct Report {
     pub tells: Vec<Plain>,
 }
 
-impl Report {
+impl PlayerReport {
     /// Older ones make way.
     pub const KEPT: i64 = 500;
 }

@@ -39,13 +39,13 @@ pub enum Fewest {
 
 /// The length that results are held against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Mark {
+pub enum Par {
     Optimal(u32),
     /// The shortest that the solver or any player has found.
     BestKnown(u32),
 }
 
-impl Mark {
+impl Par {
     pub fn length(self) -> u32 {
         match self {
             Self::Optimal(length) | Self::BestKnown(length) => length,

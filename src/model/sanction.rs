@@ -11,12 +11,12 @@ use super::PlayerId;
 use crate::clock::Timestamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Penalty {
+pub enum SanctionKind {
     Ban,
     Mute,
 }
 
-impl Penalty {
+impl SanctionKind {
     pub const BOTH: [Self; 2] = [Self::Ban, Self::Mute];
 
     pub fn word(self) -> &'static str {
@@ -83,7 +83,7 @@ impl fmt::Display for Target {
 
 #[derive(Clone, Debug)]
 pub struct Sanction {
-    pub penalty: Penalty,
+    pub kind: SanctionKind,
     pub target: Target,
     /// The name or range as the admin knows it.
     pub label: String,

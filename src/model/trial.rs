@@ -12,7 +12,7 @@ use crate::puzzle::Counts;
 use crate::solver::Group;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Trial {
+pub struct Attempt {
     pub id: GameId,
     pub stake: Stake,
     pub board: DealtBoard,
@@ -22,7 +22,7 @@ pub struct Trial {
     pub trace: Trace,
 }
 
-impl Trial {
+impl Attempt {
     /// One that is left for this long is lost.
     pub const LIFE: Duration = DAY;
 

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::turns::{Processor, Share, Turns};
 use crate::lobby::Dismissal;
-use crate::model::Penalty;
+use crate::model::SanctionKind;
 use crate::session::{Limits, Services};
 use crate::sync::lock;
 use crate::throttle::Network;
@@ -94,7 +94,7 @@ impl Admission {
         let now = self.services.clock.now().wall;
         self.services
             .store
-            .term(Penalty::Ban, None, address, now)
+            .term(SanctionKind::Ban, None, address, now)
             .map(Dismissal::Banned)
             .map_or(Ok(()), Err)
     }

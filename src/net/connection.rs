@@ -14,12 +14,14 @@ use tracing::{debug, error};
 use super::admission::Peer;
 use super::codec::Frame;
 use super::full_screen::Terminal;
+use super::limiter::InputLimiter;
 use super::link::{Link, Stream};
-use super::pacer::Pacer;
 use super::turns::Turns;
 use crate::charset::Charset;
 use crate::lobby::Dismissal;
-use crate::session::{Event, GameReply, Mode, Refusal, Reply, ScreenError, Session, Unreadable};
+use crate::session::{
+    Event, GameReply, OutputFormat, Refusal, Reply, ScreenError, Session, Unreadable,
+};
 use crate::view::Voice;
 
 /// Room for a board, so that most replies take one allocation.
@@ -55,10 +57,10 @@ impl<S: Stream> Connection<S> {
     /// Boxed, as an async function keeps room for two of each argument.
     pub fn open(stream: S, transport: Transport, peer: Peer) -> Box<Self> {
         let Peer { address, turns, services } = peer;
-        let pacer = Pacer::new(services.limits.subscribe(), address);
+        let limiter = InputLimiter::new(services.limits.subscribe(), address);
         let (session, greeting) = Session::open(services, address);
-        let mut link = Link::new(stream, pacer, Arc::clone(session.mailbox()));
-        link.output.reply(&greeting, session.preferences().into(), link.mode);
+        let mut link = Link::new(stream, limiter, Arc::clone(session.mailbox()));
+        link.output.reply(&greeting, session.preferences().into(), link.format);
         Box::new(Self { session, link, transport, terminal: None, turns })
     }
 
@@ -132,20 +134,20 @@ impl<S: Stream> Connection<S> {
             Frame::Size(columns, rows) => self.link.size = (columns, rows),
             Frame::Unsure => {}
         }
-        self.link.pacer.charge(1, 0);
+        self.link.limiter.charge(1, 0);
         Ok(flow)
     }
 
     fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Input>> {
         if let Poll::Ready(events) = self.session.poll_events(context) {
             // A change is one of the things that a mailbox tells of.
-            self.link.pacer.follow_limits();
+            self.link.limiter.follow_limits();
             return Poll::Ready(Ok(Input::Events(events)));
         }
         if let Poll::Ready(frame) = self.link.poll_frame(context) {
             return Poll::Ready(Ok(frame?.map_or(Input::Closed, Input::Frame)));
         }
-        if self.link.pacer.poll_idle(context).is_ready() {
+        if self.link.limiter.poll_idle(context).is_ready() {
             return Poll::Ready(Ok(Input::Events(vec![Event::Dismissed(Dismissal::Idle)])));
         }
         let Some(terminal) = &mut self.terminal else { return Poll::Pending };
@@ -163,16 +165,16 @@ impl<S: Stream> Connection<S> {
         }
         let voice = self.terminal.is_none().then(|| self.voice());
         let mut reply =
-            self.link.wait_for(self.session.handle(line, self.link.mode), voice).await?;
+            self.link.wait_for(self.session.handle(line, self.link.format), voice).await?;
         if let Reply::Keys(keys) = reply {
             reply = Box::pin(self.switch(keys)).await?;
-        } else if let Reply::Game(_, GameReply::Mode(mode)) = reply {
-            if mode == Mode::Json && self.terminal.is_some() {
+        } else if let Reply::Game(_, GameReply::OutputFormat(format)) = reply {
+            if format == OutputFormat::Json && self.terminal.is_some() {
                 reply = Refusal::Screen(ScreenError::Exclusive).into();
-            } else if mode == Mode::Text && self.transport == Transport::Web {
+            } else if format == OutputFormat::Text && self.transport == Transport::Web {
                 reply = Refusal::Screen(ScreenError::OnlyJson).into();
             } else {
-                self.link.mode = mode;
+                self.link.format = format;
             }
         }
         Ok(self.show(&reply))
@@ -180,9 +182,9 @@ impl<S: Stream> Connection<S> {
 
     /// They are an empty line, which may end an import. If it only shows the board, a tip comes too.
     async fn run_arrows(&mut self) -> io::Result<ControlFlow<()>> {
-        let (mode, voice) = (self.link.mode, self.voice());
-        let reply = match self.link.wait_for(self.session.handle("", mode), Some(voice)).await? {
-            Reply::Game(game, GameReply::Board) if mode == Mode::Text => {
+        let (format, voice) = (self.link.format, self.voice());
+        let reply = match self.link.wait_for(self.session.handle("", format), Some(voice)).await? {
+            Reply::Game(game, GameReply::Board) if format == OutputFormat::Text => {
                 Reply::Game(game, GameReply::Arrows)
             }
             other => other,
@@ -213,9 +215,9 @@ impl<S: Stream> Connection<S> {
             None => link.output.pending.reserve(REPLY_BUFFER),
         }
         if is_last || self.terminal.is_none() {
-            link.output.reply(reply, voice, link.mode);
+            link.output.reply(reply, voice, link.format);
         }
-        link.pacer.charge(1 + link.output_in_lines(), self.session.take_work());
+        link.limiter.charge(1 + link.output_in_lines(), self.session.take_work());
         flow(is_last)
     }
 
@@ -230,11 +232,14 @@ impl<S: Stream> Connection<S> {
             let seen_off = match *event {
                 Event::Dismissed(
                     reason @ (Dismissal::Left | Dismissal::Shutdown | Dismissal::Idle),
-                ) => self.session.issue_pass().map(|pass| Event::SeenOff(reason, pass)),
+                ) => self
+                    .session
+                    .issue_guest_login()
+                    .map(|guest_login| Event::SeenOff(reason, guest_login)),
                 _ => None,
             };
             let voice = self.voice();
-            self.link.output.event(seen_off.as_ref().unwrap_or(event), voice, self.link.mode);
+            self.link.output.event(seen_off.as_ref().unwrap_or(event), voice, self.link.format);
         }
         flow(is_last)
     }

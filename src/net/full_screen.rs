@@ -11,8 +11,8 @@ use super::connection::{Connection, Transport};
 use super::link::Stream;
 use super::telnet::Verdict;
 use crate::model::Credential;
-use crate::session::{GameReply, Keys, Mode, Reconnection, Refusal, Reply, ScreenError};
-use crate::throttle::{Meter, Rate};
+use crate::session::{GameReply, Keys, OutputFormat, Reconnection, Refusal, Reply, ScreenError};
+use crate::throttle::{Rate, RateLimiter};
 use crate::view::{FullScreen, Key, Output};
 
 /// An Escape with nothing after it for this long is the key itself.
@@ -25,7 +25,7 @@ pub struct Terminal {
     pub screen: FullScreen,
     /// For the clock, animation and a lone Escape.
     pub tick: Pin<Box<Sleep>>,
-    frames: Meter,
+    frames: RateLimiter,
     keys: KeysBy,
 }
 
@@ -61,7 +61,7 @@ impl<S: Stream> Connection<S> {
     pub(super) async fn switch(&mut self, keys: Keys) -> io::Result<Reply> {
         let refuse = |error: ScreenError| Ok(Refusal::Screen(error).into());
         match (keys, self.terminal.as_ref().map(|terminal| terminal.keys)) {
-            _ if self.link.mode == Mode::Json => return refuse(ScreenError::Exclusive),
+            _ if self.link.format == OutputFormat::Json => return refuse(ScreenError::Exclusive),
             (Keys::Off, Some(KeysBy::RawTerminal)) => return refuse(ScreenError::NoLineMode),
             (Keys::Off, _) => self.restore(&[]).await?,
             (_, Some(_)) => {}
@@ -79,7 +79,7 @@ impl<S: Stream> Connection<S> {
 
     /// Goes back to lines if a client says no to single keys after all.
     pub(super) async fn heed(&mut self, verdict: Verdict) -> io::Result<ControlFlow<()>> {
-        self.link.pacer.charge(1, 0);
+        self.link.limiter.charge(1, 0);
         if !verdict.declines_keys() {
             return Ok(ControlFlow::Continue(()));
         }
@@ -97,7 +97,7 @@ impl<S: Stream> Connection<S> {
         self.terminal = Some(Box::new(Terminal {
             screen,
             tick: Box::pin(sleep(FOREVER)),
-            frames: Meter::default(),
+            frames: RateLimiter::default(),
             keys,
         }));
     }
@@ -119,7 +119,7 @@ impl<S: Stream> Connection<S> {
             Some(line) => self.run(&line).await,
             None => {
                 let is_pasted = matches!(key, Key::Pasted(_));
-                self.link.pacer.charge((!is_pasted).into(), is_pasted.into());
+                self.link.limiter.charge((!is_pasted).into(), is_pasted.into());
                 Ok(ControlFlow::Continue(()))
             }
         }
@@ -150,7 +150,7 @@ impl<S: Stream> Connection<S> {
                 now,
             );
             if let lines @ 1.. = self.link.output_in_lines() {
-                self.link.pacer.charge(lines, 0);
+                self.link.limiter.charge(lines, 0);
             }
         }
         let is_unsure =

@@ -13,9 +13,9 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::codec::FramedRead;
 
 use super::codec::{Frame, LineCodec};
-use super::pacer::Pacer;
+use super::limiter::InputLimiter;
 use crate::lobby::{Dismissal, Mailbox};
-use crate::session::{Event, Mode, Reply};
+use crate::session::{Event, OutputFormat, Reply};
 use crate::view::{FullScreen, Output, Voice};
 
 /// Lines are short, and a paste is no slower for being read in pieces.
@@ -40,22 +40,22 @@ pub struct Link<S> {
     pub output: Output,
     /// The window's columns and rows, or zeros.
     pub size: (u16, u16),
-    pub pacer: Pacer,
+    pub limiter: InputLimiter,
     mailbox: Arc<Mailbox>,
 
-    pub mode: Mode,
+    pub format: OutputFormat,
 }
 
 impl<S: Stream> Link<S> {
-    pub fn new(stream: S, pacer: Pacer, mailbox: Arc<Mailbox>) -> Self {
+    pub fn new(stream: S, limiter: InputLimiter, mailbox: Arc<Mailbox>) -> Self {
         Self {
             frames: FramedRead::with_capacity(stream, LineCodec::default(), READ_BUFFER),
             unread: None,
             output: Output::default(),
             size: (0, 0),
-            pacer,
+            limiter,
             mailbox,
-            mode: Mode::Text,
+            format: OutputFormat::Text,
         }
     }
 
@@ -64,7 +64,7 @@ impl<S: Stream> Link<S> {
         if let Some(frame) = self.unread.take() {
             return Poll::Ready(Ok(Some(*frame)));
         }
-        ready!(self.pacer.poll_ready(context));
+        ready!(self.limiter.poll_ready(context));
         self.frames.poll_next_unpin(context).map(Option::transpose)
     }
 
@@ -88,7 +88,7 @@ impl<S: Stream> Link<S> {
             loop {
                 match (timeout(TICK, &mut command).await, voice) {
                     (Ok(reply), _) => return Ok(reply),
-                    (Err(_), Some(voice)) => self.output.event(&Event::Working, voice, self.mode),
+                    (Err(_), Some(voice)) => self.output.event(&Event::Working, voice, self.format),
                     (Err(_), None) => self.output.pending.push_str(FullScreen::NOTHING),
                 }
                 if let Err(cause) = self.flush().await {
@@ -134,7 +134,7 @@ impl<S: Stream> Link<S> {
             .frames
             .decoder()
             .charset
-            .encode(std::mem::take(&mut self.output.pending), self.mode == Mode::Json);
+            .encode(std::mem::take(&mut self.output.pending), self.format == OutputFormat::Json);
         self.send(&out).await
     }
 

@@ -23,7 +23,7 @@ use super::{link, proxy_protocol, ssh, stray_http};
 use crate::lobby::Dismissal;
 use crate::model::{Lang, Range};
 use crate::session::Services;
-use crate::throttle::Throttle;
+use crate::throttle::AddressLimiter;
 use crate::view;
 
 /// The kernel caps this at its own limit.
@@ -59,7 +59,7 @@ struct Reception {
     admission: Arc<Admission>,
     proxies: Vec<Range>,
     connections: TaskTracker,
-    patience: Arc<Throttle>,
+    patience: Arc<AddressLimiter>,
     lingerers: Arc<Semaphore>,
     shutdown: CancellationToken,
 }

@@ -11,7 +11,7 @@ use tokio::time::{Instant, timeout};
 use super::codec::Frame;
 use super::connection::Connection;
 use super::link::Stream;
-use crate::throttle::{Rate, Throttle};
+use crate::throttle::{AddressLimiter, Rate};
 use crate::view::{self, Output};
 
 /// A browser shows nothing that follows a greeting. Its request comes on the heels of its
@@ -43,15 +43,15 @@ impl Request {
 }
 
 /// What is left of the patience with each address.
-pub fn patience() -> Arc<Throttle> {
-    let patience = Throttle::default();
+pub fn patience() -> Arc<AddressLimiter> {
+    let patience = AddressLimiter::default();
     patience.set_rate(Some(VAIN_WAITS));
     Arc::new(patience)
 }
 
 impl<S: Stream> Connection<S> {
     /// Takes back the greeting if a request comes first. Anything else is kept for its turn.
-    pub async fn look_for_a_browser(&mut self, address: IpAddr, patience: Arc<Throttle>) {
+    pub async fn look_for_a_browser(&mut self, address: IpAddr, patience: Arc<AddressLimiter>) {
         let now = Instant::now().into_std();
         if patience.is_overdrawn(address, now) {
             return;

@@ -23,7 +23,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use crate::sync::lock;
-use crate::throttle::{Meter, Rate};
+use crate::throttle::{Rate, RateLimiter};
 
 /// A move's turn is some twenty microseconds, and a frame's a few hundred.
 const LONG_TURN: Duration = Duration::from_millis(2);
@@ -50,8 +50,8 @@ impl Processor {
 pub struct Share {
     processor: Arc<Processor>,
     /// Each is held for the length of a turn, and counts microseconds.
-    quick: tokio::sync::Mutex<Meter>,
-    slow: tokio::sync::Mutex<Meter>,
+    quick: tokio::sync::Mutex<RateLimiter>,
+    slow: tokio::sync::Mutex<RateLimiter>,
     long_turns: LongTurns,
 }
 
@@ -63,7 +63,7 @@ impl Share {
 
     /// Whether nothing is owed, so that the address may be forgotten.
     pub fn is_settled(&self, now: Instant) -> bool {
-        let is_paid = |queue: &tokio::sync::Mutex<Meter>| {
+        let is_paid = |queue: &tokio::sync::Mutex<RateLimiter>| {
             queue.try_lock().is_ok_and(|spent| spent.debt(now).is_zero())
         };
         !self.long_turns.are_recent(now) && is_paid(&self.quick) && is_paid(&self.slow)

@@ -11,9 +11,9 @@ use tokio::sync::oneshot;
 use tracing::{info, warn};
 
 use crate::clock::{DAY, Timestamp};
-use crate::model::{PlayerId, Trial};
+use crate::model::{Attempt, PlayerId};
 use crate::session::Services;
-use crate::store::intents::{CloseTrial, ExpireGuests, RenewNameKeys, Trim};
+use crate::store::intents::{CloseAttempt, ExpireGuests, RenewNameKeys, Trim};
 use crate::store::{Store, StoreError, WriteError};
 
 const INTERVAL: Duration = Duration::from_secs(10 * 60);
@@ -71,10 +71,10 @@ async fn round(services: &Services, now: Timestamp, progress: &mut Progress) -> 
         renew_name_keys(store).await?;
         progress.has_renewed_keys = true;
     }
-    for (player, id) in store.lapsed_trials(now - Trial::LIFE).await? {
-        let close = CloseTrial::given_up(player, id, now);
-        for letter in store.decide(close).await?.letters {
-            services.lobby.deliver(letter);
+    for (player, id) in store.lapsed_attempts(now - Attempt::LIFE).await? {
+        let close = CloseAttempt::given_up(player, id, now);
+        for message in store.decide(close).await?.messages {
+            services.lobby.deliver(message);
         }
     }
     if services.guest_days > 0 {

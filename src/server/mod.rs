@@ -39,10 +39,10 @@ use crate::analysis::Analysis;
 use crate::catalog::{Arrivals, Contests, Dailies, Optima, Reloader};
 use crate::clock::Clock;
 use crate::leaderboard::Actor;
-use crate::lobby::Lobby;
+use crate::lobby::Presence;
 use crate::metrics::Metrics;
 use crate::net::{self, Port, Site};
-use crate::session::{Services, Throttles};
+use crate::session::{RateLimits, Services};
 use crate::solver::Deck;
 use crate::store::{OpenError, Opened, SHUTDOWN_GRACE, Unwritten};
 
@@ -161,13 +161,13 @@ impl Server {
         let (actor, leaderboard) =
             Actor::new(store.clone(), contents, updates, &catalog.snapshot());
         let (lobby, broadcasts) =
-            Lobby::new(store.clone(), Arc::clone(&clock), settings.race.clone());
+            Presence::new(store.clone(), Arc::clone(&clock), settings.race.clone());
         let services = Arc::new(Services {
             dailies: Dailies::new(store.clone(), analysis.clone()),
             contests: Contests::new(&store, catalog.clone()),
             lobby,
             is_draining: false.into(),
-            throttles: Throttles::default(),
+            rate_limits: RateLimits::default(),
             limits: watch::Sender::new(settings.limits.clone()),
             metrics: Metrics::default(),
             lang: settings.lang,
@@ -181,7 +181,7 @@ impl Server {
             store,
         });
 
-        services.throttles.follow(&settings.limits);
+        services.rate_limits.follow(&settings.limits);
         let reload = Reload::new(config, settings, Arc::clone(&services));
 
         let (mut back, (tidied, is_tidy)) = (JoinSet::new(), oneshot::channel());

@@ -4,22 +4,24 @@ use std::sync::Arc;
 use std::task::{self, Poll};
 use std::time::Duration;
 
-use super::aside::Aside;
-use super::play::Play;
+use super::aside::ParkedGames;
+use super::play::Playthrough;
 use super::player::Player;
 use super::sprint::Sprint;
 use super::{Context, Refusal};
 use crate::catalog::{Contests, Level};
 use crate::clock::{self, Now};
 use crate::formats::save;
-use crate::lobby::{Asides, GameView, Ghost, Race, Resumable, Scene};
-use crate::model::{Account, Count, Progress, PuzzleRating, RaceError, RaceId, Stake, Trial};
+use crate::lobby::{Annotations, GameView, Ghost, Race, Resumable, Scene};
+use crate::model::{
+    Account, Attempt, Progress, PuzzleRating, RaceError, RaceId, RacerStatus, Stake,
+};
 use crate::puzzle::Game;
 
 pub struct Activity {
     /// The game in hand.
-    pub play: Play,
-    pub aside: Aside,
+    pub play: Playthrough,
+    pub aside: ParkedGames,
     kind: Kind,
     last: Option<Box<Last>>,
     /// Whether the next reply should say what `resume` would bring back.
@@ -34,9 +36,9 @@ enum Kind {
     Waiting(Arc<Race>),
     Racing {
         race: Arc<Race>,
-        put_aside: Box<Play>,
+        put_aside: Box<Playthrough>,
     },
-    Trial(Box<Trial>),
+    Attempt(Box<Attempt>),
     Sprint(Box<Sprint>),
 }
 
@@ -55,7 +57,7 @@ pub enum Last {
     /// `review` is of its game for as long as the player's own stays at `revision`.
     Race {
         race: Arc<Race>,
-        play: Play,
+        play: Playthrough,
         revision: u64,
     },
     Challenge(Account),
@@ -66,37 +68,46 @@ pub enum Prize {
     /// A result, if fair play allows it.
     Result,
     /// A place in this race, for this last count.
-    Place(Arc<Race>, Count),
+    Place(Arc<Race>, RacerStatus),
     /// Whatever it was played for.
-    Trial(Box<Trial>),
+    Attempt(Box<Attempt>),
     /// A sprint's next board, which is in hand already. This is the one that was solved.
-    NextBoard(Box<Play>),
+    NextBoard(Box<Playthrough>),
 }
 
 impl Activity {
     pub fn new(level: Arc<Level>) -> Self {
         let (aside, last, offers_resume, work) = Default::default();
-        Self { play: Play::new(level), aside, kind: Kind::FreePlay, last, offers_resume, work }
+        Self {
+            play: Playthrough::new(level),
+            aside,
+            kind: Kind::FreePlay,
+            last,
+            offers_resume,
+            work,
+        }
     }
 
     pub fn permits(&self, need: Need) -> Result<(), Refusal> {
         match (&self.kind, need) {
             (Kind::FreePlay, _) | (_, Need::Nothing) | (Kind::Waiting(_), Need::OwnGame) => Ok(()),
             (Kind::Waiting(_) | Kind::Racing { .. }, _) => Err(RaceError::AlreadyRacing.into()),
-            (Kind::Trial(_) | Kind::Sprint(_), _) => Err(Refusal::MidAttempt(self.play.level.kind)),
+            (Kind::Attempt(_) | Kind::Sprint(_), _) => {
+                Err(Refusal::MidAttempt(self.play.level.kind))
+            }
         }
     }
 
     /// The game that is kept between connections.
-    pub fn own_game(&self) -> &Play {
+    pub fn own_game(&self) -> &Playthrough {
         match &self.kind {
             Kind::Racing { put_aside, .. } => put_aside,
-            Kind::FreePlay | Kind::Waiting(_) | Kind::Trial(_) | Kind::Sprint(_) => &self.play,
+            Kind::FreePlay | Kind::Waiting(_) | Kind::Attempt(_) | Kind::Sprint(_) => &self.play,
         }
     }
 
     /// Puts `play` in hand. An unfinished game goes aside.
-    pub fn begin(&mut self, play: Play) {
+    pub fn begin(&mut self, play: Playthrough) {
         self.add_work(self.play.game().counts().steps.abs_diff(play.game().counts().steps));
         let left = std::mem::replace(&mut self.play, play);
         if left.is_under_way() && left.is_keepable() {
@@ -114,7 +125,7 @@ impl Activity {
     pub fn race(&self) -> Option<&Arc<Race>> {
         match &self.kind {
             Kind::Waiting(race) | Kind::Racing { race, .. } => Some(race),
-            Kind::FreePlay | Kind::Trial(_) | Kind::Sprint(_) => None,
+            Kind::FreePlay | Kind::Attempt(_) | Kind::Sprint(_) => None,
         }
     }
 
@@ -132,7 +143,7 @@ impl Activity {
         let Kind::Waiting(race) = &self.kind else { return None };
         let race = Some(Arc::clone(race)).filter(|race| race.id == id)?;
         let game = game.unwrap_or_else(|| Game::new(Arc::clone(race.level.layout())));
-        let raced = Play::resumed(game, Arc::clone(&race.level));
+        let raced = Playthrough::resumed(game, Arc::clone(&race.level));
         let put_aside = Box::new(std::mem::replace(&mut self.play, raced));
         self.kind = Kind::Racing { race: Arc::clone(&race), put_aside };
         Some(race)
@@ -156,25 +167,25 @@ impl Activity {
     pub fn drop_out(&mut self, cx: Context<'_>, player: &Player) {
         let (Some(race), lobby) = (self.race(), &cx.services.lobby) else { return };
         let unplayed = Game::new(Arc::clone(race.level.layout()));
-        let game = self.raced().map_or(&unplayed, Play::game);
+        let game = self.raced().map_or(&unplayed, Playthrough::game);
         let waits = if race.is_open() && !lobby.is_closing() {
             player.reconnects_automatically()
         } else {
             player.has_way_back()
         };
-        lobby.leave_race(race, self.race_count(player), &player.seat, waits.then_some(game));
+        lobby.leave_race(race, self.race_count(player), &player.presence, waits.then_some(game));
         self.leave_race();
     }
 
     /// The game of a race that is under way.
-    pub fn raced(&self) -> Option<&Play> {
+    pub fn raced(&self) -> Option<&Playthrough> {
         matches!(self.kind, Kind::Racing { .. }).then_some(&self.play)
     }
 
-    pub fn race_count(&self, player: &Player) -> Count {
+    pub fn race_count(&self, player: &Player) -> RacerStatus {
         let (moves, progress) =
             self.raced().map(|play| (play.counts().moves, play.progress())).unwrap_or_default();
-        Count { account: player.account.clone(), moves, progress }
+        RacerStatus { account: player.account.clone(), moves, progress }
     }
 
     pub fn last(&self) -> Option<&Last> {
@@ -182,7 +193,7 @@ impl Activity {
     }
 
     /// The game that `review` means: a race's, until the player goes on with their own.
-    pub fn reviewed(&mut self) -> Result<&mut Play, Refusal> {
+    pub fn reviewed(&mut self) -> Result<&mut Playthrough, Refusal> {
         match self.last.as_deref_mut() {
             Some(Last::Race { race, play, revision }) if *revision == self.play.revision() => {
                 race.is_decided().then_some(play).ok_or(Refusal::RaceUndecided)
@@ -191,31 +202,32 @@ impl Activity {
         }
     }
 
-    pub fn enter_trial(&mut self, trial: Trial, play: Play) {
+    pub fn enter_attempt(&mut self, attempt: Attempt, play: Playthrough) {
         self.begin(play);
-        self.kind = Kind::Trial(Box::new(trial));
+        self.kind = Kind::Attempt(Box::new(attempt));
     }
 
     /// The open trial as it stands.
-    pub fn trial(&self) -> Option<Trial> {
-        let Kind::Trial(trial) = &self.kind else { return None };
-        let mut trial = Trial { made: self.play.made(), ..Trial::clone(trial) };
-        trial.board.game = save::write(self.play.game());
-        Some(trial)
+    pub fn attempt(&self) -> Option<Attempt> {
+        let Kind::Attempt(attempt) = &self.kind else { return None };
+        let mut attempt = Attempt { made: self.play.made(), ..Attempt::clone(attempt) };
+        attempt.board.game = save::write(self.play.game());
+        Some(attempt)
     }
 
     /// Its board stays in hand, to be reviewed.
-    pub fn end_trial(&mut self) -> Option<Box<Trial>> {
-        let trial = self.trial()?;
+    pub fn end_attempt(&mut self) -> Option<Box<Attempt>> {
+        let attempt = self.attempt()?;
         self.kind = Kind::FreePlay;
         self.play.end();
-        if let Stake::Challenge { rival } | Stake::Answer { challenger: rival, .. } = &trial.stake {
+        if let Stake::Challenge { rival } | Stake::Answer { challenger: rival, .. } = &attempt.stake
+        {
             self.last = Some(Box::new(Last::Challenge(rival.clone())));
         }
-        Some(Box::new(trial))
+        Some(Box::new(attempt))
     }
 
-    pub fn enter_sprint(&mut self, (sprint, first): (Sprint, Play)) {
+    pub fn enter_sprint(&mut self, (sprint, first): (Sprint, Playthrough)) {
         self.begin(first);
         self.kind = Kind::Sprint(Box::new(sprint));
     }
@@ -231,9 +243,9 @@ impl Activity {
     }
 
     /// Ends a sprint for this session, and gives what another needs to go on with it.
-    pub fn take_sprint(&mut self) -> Option<(Sprint, Play)> {
+    pub fn take_sprint(&mut self) -> Option<(Sprint, Playthrough)> {
         let Kind::Sprint(_) = self.kind else { return None };
-        let blank = Play::new(Arc::clone(&self.play.level));
+        let blank = Playthrough::new(Arc::clone(&self.play.level));
         let board = std::mem::replace(&mut self.play, blank);
         Some((*self.end_sprint()?, board))
     }
@@ -259,7 +271,7 @@ impl Activity {
         match &mut self.kind {
             Kind::FreePlay | Kind::Waiting(_) => Prize::Result,
             Kind::Racing { race, .. } => Prize::Place(Arc::clone(race), count),
-            Kind::Trial(_) => self.end_trial().map_or(Prize::Result, Prize::Trial),
+            Kind::Attempt(_) => self.end_attempt().map_or(Prize::Result, Prize::Attempt),
             Kind::Sprint(sprint) => {
                 let next = sprint.advance(cx, &self.play);
                 Prize::NextBoard(Box::new(std::mem::replace(&mut self.play, next)))
@@ -275,14 +287,14 @@ impl Activity {
     }
 
     fn show(&mut self, cx: Context<'_>, player: &Player) {
-        player.seat.publish(self.play.seen(&player.fair_play, cx.now));
+        player.presence.publish(self.play.seen(&player.fair_play, cx.now));
         if let Some(race) = self.race() {
             cx.services.lobby.report(race, self.race_count(player));
-        } else if let Kind::Trial(trial) = &mut self.kind
-            && let Stake::Challenge { .. } = trial.stake
+        } else if let Kind::Attempt(attempt) = &mut self.kind
+            && let Stake::Challenge { .. } = attempt.stake
         {
-            let time = cx.now.wall.since(trial.dealt_at);
-            trial.trace.note(time, self.play.counts().moves, self.play.progress());
+            let time = cx.now.wall.since(attempt.dealt_at);
+            attempt.trace.note(time, self.play.counts().moves, self.play.progress());
         }
     }
 
@@ -291,7 +303,7 @@ impl Activity {
             Kind::FreePlay | Kind::Waiting(_) => contest_scene(&self.play, contests, now)?,
             Kind::Racing { race, .. } => Scene::Race(race.rows()),
             Kind::Sprint(sprint) => Scene::Sprint { solved: sprint.solved, left: sprint.left(now) },
-            Kind::Trial(trial) => trial_scene(trial, now),
+            Kind::Attempt(attempt) => attempt_scene(attempt, now),
         })
     }
 
@@ -311,14 +323,14 @@ impl Activity {
         });
         let scene = self.scene(&cx.services.contests, cx.now);
         if scene.is_some() || resumable.is_some() {
-            game.asides = Some(Box::new(Asides { scene, resumable }));
+            game.annotations = Some(Box::new(Annotations { scene, resumable }));
         }
     }
 
     /// On the player's clock. A trial's runs from the deal.
     pub fn time(&self, now: Now) -> Option<Duration> {
         match &self.kind {
-            Kind::Trial(trial) => Some(now.wall.since(trial.dealt_at)),
+            Kind::Attempt(attempt) => Some(now.wall.since(attempt.dealt_at)),
             _ => self.play.time(now),
         }
     }
@@ -332,7 +344,7 @@ impl Activity {
     }
 }
 
-fn contest_scene(play: &Play, contests: &Contests, now: Now) -> Option<Scene> {
+fn contest_scene(play: &Playthrough, contests: &Contests, now: Now) -> Option<Scene> {
     let key = play.level.key().filter(|_| !play.game().is_solved())?;
     let contest = contests.open_on(key, now.wall)?;
     Some(Scene::Contest {
@@ -342,7 +354,7 @@ fn contest_scene(play: &Play, contests: &Contests, now: Now) -> Option<Scene> {
     })
 }
 
-fn trial_scene(Trial { stake, dealt_at, .. }: &Trial, now: Now) -> Scene {
+fn attempt_scene(Attempt { stake, dealt_at, .. }: &Attempt, now: Now) -> Scene {
     match stake {
         &Stake::Puzzle { difficulty, before, .. } => {
             let rating = before.unwrap_or(PuzzleRating::newcomer(now.wall)).shown();

@@ -61,7 +61,7 @@ pub enum ExportFormat {
 
 /// Whether a connection's replies are text or JSON.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
+pub enum OutputFormat {
     #[default]
     Text,
     Json,
@@ -265,8 +265,8 @@ pub fn lang(rest: &str) -> Option<Option<Lang>> {
     choice(rest, &choices)
 }
 
-pub fn mode(rest: &str) -> Option<Mode> {
-    choice(rest, &[(Mode::Json, &["json"]), (Mode::Text, &["text", "文本"])])
+pub fn format(rest: &str) -> Option<OutputFormat> {
+    choice(rest, &[(OutputFormat::Json, &["json"]), (OutputFormat::Text, &["text", "文本"])])
 }
 
 /// On, off, or with no word the other one.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::activity::{Activity, Need};
 use super::commands::{self, Awaited};
 use super::player::Player;
-use super::{Context, Pass, Welcome};
-use crate::lobby::{Dismissal, GameView, Message, Notice, WatchEnd};
+use super::{Context, GuestLogin, Welcome};
+use crate::lobby::{Dismissal, GameView, Mail, Notice, WatchEnd};
 use crate::model::{Name, PlayerId, RaceId};
 
 #[derive(Debug)]
@@ -20,7 +20,7 @@ pub enum Event {
     /// The last event of a connection.
     Dismissed(Dismissal),
     /// The same, with a guest's way back.
-    SeenOff(Dismissal, Pass),
+    SeenOff(Dismissal, GuestLogin),
     Notice(Notice),
     /// A watched player's board.
     Watched {
@@ -58,26 +58,26 @@ pub fn receive(
     player: &mut Player,
     activity: &mut Activity,
     awaited: &mut Awaited,
-    message: &Message,
+    mail: &Mail,
 ) -> Vec<Event> {
-    match message {
-        Message::Dismissed(reason) => vec![Event::Dismissed(*reason)],
-        Message::LimitsChanged => Vec::new(),
-        Message::BoardChanged(watched) => {
+    match mail {
+        Mail::Dismissed(reason) => vec![Event::Dismissed(*reason)],
+        Mail::LimitsChanged => Vec::new(),
+        Mail::BoardChanged(watched) => {
             look_again(cx, player, activity, *watched).into_iter().collect()
         }
-        Message::RaceStarted(id) => {
+        Mail::RaceStarted(id) => {
             let Some(race) = activity.start_race(*id, None) else { return Vec::new() };
             *awaited = Awaited::Nothing;
-            player.seat.unwatch();
+            player.presence.unwatch();
             activity.publish(cx, player);
             let game = activity.play.seen(&player.fair_play, cx.now).into();
             vec![Event::RaceStart { race: race.id, game, limit: race.limit }]
         }
-        Message::Notice(notice) if !player.wants(notice) => Vec::new(),
-        Message::Notice(notice) => {
-            if let Notice::Letter(letter) = notice {
-                player.mark_read(cx, std::slice::from_ref(letter));
+        Mail::Notice(notice) if !player.wants(notice) => Vec::new(),
+        Mail::Notice(notice) => {
+            if let Notice::Message(message) = notice {
+                player.mark_read(cx, std::slice::from_ref(message));
             } else if let Notice::Renamed(_, name) = notice {
                 player.follow_rename(name.clone());
             }
@@ -100,10 +100,10 @@ fn look_again(
     activity: &Activity,
     watched: PlayerId,
 ) -> Option<Event> {
-    let (name, game) = player.seat.watched_board(watched)?;
+    let (name, game) = player.presence.watched_board(watched)?;
     if activity.permits(Need::FreePlay).is_ok() && commands::may_see(cx, &game.level) {
         return Some(Event::Watched { name, game });
     }
-    player.seat.unwatch();
+    player.presence.unwatch();
     Some(Event::Notice(Notice::WatchEnded { name, reason: WatchEnd::Hidden }))
 }

@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use tracing::warn;
 
 use super::activity::Activity;
-use super::play::Play;
+use super::play::Playthrough;
 use super::player::Player;
-use super::{Context, Pass};
+use super::{Context, GuestLogin};
 use crate::clock::Sleep;
 use crate::model::{LoginKey, Save, Slot};
 use crate::store::intents::{
-    CloseTrial, Fenced, KeepGame, KeepGuest, KeepLists, KeepPreferences, KeepTrial, Overwrite,
+    CloseAttempt, Fenced, KeepAttempt, KeepGame, KeepGuest, KeepLists, KeepPreferences, Overwrite,
 };
-use crate::store::{Receipt, Share, WriteError};
+use crate::store::{Quota, Receipt, WriteError};
 
 /// With the writer's wait for a batch, a change is on disk within ten seconds.
 const AUTOSAVE: Duration = Duration::from_secs(9);
@@ -23,7 +23,7 @@ const RACE_AUTOSAVE: Duration = Duration::from_secs(2);
 
 /// What the database has of one account.
 #[derive(Default)]
-pub struct Kept {
+pub struct Stored {
     /// The revisions that need no storing, of the game in hand and in each slot aside.
     in_hand: Option<u64>,
     aside: Vec<Option<u64>>,
@@ -38,9 +38,9 @@ pub struct Kept {
     autosave: Option<(Instant, Sleep)>,
 }
 
-impl Kept {
+impl Stored {
     /// Notes that `play`, as it stands, is nothing new to the database.
-    pub fn note_in_hand(&mut self, play: &Play) {
+    pub fn note_in_hand(&mut self, play: &Playthrough) {
         self.in_hand = Some(play.revision());
     }
 
@@ -50,7 +50,7 @@ impl Kept {
     }
 
     /// Notes what the next slot aside holds.
-    pub fn note_aside(&mut self, play: &Play) {
+    pub fn note_aside(&mut self, play: &Playthrough) {
         self.aside.push(Some(play.revision()));
     }
 
@@ -63,11 +63,11 @@ impl Kept {
 }
 
 impl Player {
-    fn is_unkept(&self, play: &Play) -> bool {
+    fn is_unkept(&self, play: &Playthrough) -> bool {
         self.kept.in_hand != Some(play.revision())
     }
 
-    fn unkept_race<'a>(&self, activity: &'a Activity) -> Option<&'a Play> {
+    fn unkept_race<'a>(&self, activity: &'a Activity) -> Option<&'a Playthrough> {
         activity.raced().filter(|play| self.kept.raced != Some(play.revision()))
     }
 
@@ -86,17 +86,17 @@ impl Player {
     /// While the disk is failing this is put off, so that old states do not pile up in the queue.
     pub fn autosave(&mut self, cx: Context<'_>, activity: &Activity) {
         let (store, player, play) = (&cx.services.store, self.account.id, activity.own_game());
-        let (share, is_due) = (Share::Player(player), self.is_unkept(play));
+        let (quota, is_due) = (Quota::Player(player), self.is_unkept(play));
         let mut keep = || {
-            if let Some(trial) = activity.trial() {
+            if let Some(attempt) = activity.attempt() {
                 store.submit_lazily(
-                    share,
-                    self.fenced(KeepTrial { player, trial, left_at: None }),
+                    quota,
+                    self.fenced(KeepAttempt { player, attempt, left_at: None }),
                 )?;
             }
-            self.keep_aside(cx, share, activity)?;
+            self.keep_aside(cx, quota, activity)?;
             let keep = self.keep_in_hand(cx, play);
-            store.submit_lazily(share, self.fenced(keep))
+            store.submit_lazily(quota, self.fenced(keep))
         };
         if is_due && store.trouble().is_none() && keep().is_ok() {
             self.kept.note_in_hand(play);
@@ -104,7 +104,7 @@ impl Player {
         if let Some((race, raced)) =
             activity.race().zip(self.unkept_race(activity)).filter(|_| store.trouble().is_none())
         {
-            cx.services.lobby.keep_race_game(race, player, raced.game(), share);
+            cx.services.lobby.keep_race_game(race, player, raced.game(), quota);
             self.kept.raced = Some(raced.revision());
         }
         self.schedule_autosave(cx, activity);
@@ -114,12 +114,12 @@ impl Player {
     fn keep_choices(
         &mut self,
         cx: Context<'_>,
-        share: Share,
+        quota: Quota,
     ) -> Result<Receipt<Fenced<KeepPreferences>>, WriteError> {
         let (store, id) = (&cx.services.store, self.account.id);
         let queued = store
-            .submit_lazily(share, self.fenced(KeepLists(id, self.lists.clone())))
-            .and_then(|()| store.submit(share, self.fenced(KeepPreferences(id, self.preferences))));
+            .submit_lazily(quota, self.fenced(KeepLists(id, self.lists.clone())))
+            .and_then(|()| store.submit(quota, self.fenced(KeepPreferences(id, self.preferences))));
         self.kept.has_unkept_choices = queued.is_err();
         queued
     }
@@ -127,7 +127,7 @@ impl Player {
     /// Has a change of preference or list stored: a name's at once, and a guest's on leaving.
     pub fn note_choices(&mut self, cx: Context<'_>) -> Option<Receipt<Fenced<KeepPreferences>>> {
         self.kept.has_unkept_choices = true;
-        self.account.is_named.then(|| self.keep_choices(cx, Share::Player(self.account.id)).ok())?
+        self.account.is_named.then(|| self.keep_choices(cx, Quota::Player(self.account.id)).ok())?
     }
 
     /// If the disk is failing, the choices still hold for this session.
@@ -138,9 +138,9 @@ impl Player {
     }
 
     /// It is kept whatever the address has stored, as each player has only a few.
-    fn keep_game(&mut self, cx: Context<'_>, slot: Slot, play: Option<&Play>) -> KeepGame {
+    fn keep_game(&mut self, cx: Context<'_>, slot: Slot, play: Option<&Playthrough>) -> KeepGame {
         // A client that reconnects by itself comes back to its win, to review or share it.
-        let is_kept = |play: &&Play| {
+        let is_kept = |play: &&Playthrough| {
             play.is_keepable() || (self.reconnects_automatically() && !play.level.kind.is_dealt())
         };
         let game = play.filter(is_kept).map(|play| play.to_save(slot.clone(), cx.now));
@@ -152,7 +152,7 @@ impl Player {
         KeepGame { player: self.account.id, slot, game, overwrite: Overwrite::Anything }
     }
 
-    fn keep_in_hand(&mut self, cx: Context<'_>, play: &Play) -> KeepGame {
+    fn keep_in_hand(&mut self, cx: Context<'_>, play: &Playthrough) -> KeepGame {
         let overwrite =
             if self.is_unkept(play) { Overwrite::Anything } else { Overwrite::OnlyItself };
         KeepGame { overwrite, ..self.keep_game(cx, Slot::in_hand(), Some(play)) }
@@ -161,7 +161,7 @@ impl Player {
     fn keep_aside(
         &mut self,
         cx: Context<'_>,
-        share: Share,
+        quota: Quota,
         activity: &Activity,
     ) -> Result<(), WriteError> {
         let games = activity.aside.games();
@@ -171,10 +171,10 @@ impl Player {
                 self.kept.aside.push(None);
                 cx.note_new_row(self.kept.longest);
             }
-            let revision = games.get(index).map(Play::revision);
+            let revision = games.get(index).map(Playthrough::revision);
             if self.kept.aside[index] != revision {
                 let keep = self.keep_game(cx, slot, games.get(index));
-                cx.services.store.submit_lazily(share, self.fenced(keep))?;
+                cx.services.store.submit_lazily(quota, self.fenced(keep))?;
                 self.kept.aside[index] = revision;
             }
         }
@@ -185,22 +185,22 @@ impl Player {
     pub fn part(
         &mut self,
         cx: Context<'_>,
-        share: Share,
+        quota: Quota,
         activity: &Activity,
     ) -> Result<Receipt<Fenced<KeepGame>>, WriteError> {
         let (store, player) = (&cx.services.store, self.account.id);
         if self.kept.has_unkept_choices {
-            self.keep_choices(cx, share)?;
+            self.keep_choices(cx, quota)?;
         }
-        if let Some(trial) = activity.trial() {
+        if let Some(attempt) = activity.attempt() {
             store.submit(
-                share,
-                self.fenced(KeepTrial { player, trial, left_at: Some(cx.now.wall) }),
+                quota,
+                self.fenced(KeepAttempt { player, attempt, left_at: Some(cx.now.wall) }),
             )?;
         }
-        self.keep_aside(cx, share, activity)?;
+        self.keep_aside(cx, quota, activity)?;
         let keep = self.keep_in_hand(cx, activity.own_game());
-        store.submit(share, self.fenced(keep))
+        store.submit(quota, self.fenced(keep))
     }
 
     /// Whether this is a guest with something to come back to, and room for it.
@@ -212,15 +212,19 @@ impl Player {
     }
 
     /// A guest's way back, which holds once they have left.
-    pub fn issue_pass(&mut self, cx: Context<'_>, activity: &Activity) -> Option<Pass> {
+    pub fn issue_guest_login(
+        &mut self,
+        cx: Context<'_>,
+        activity: &Activity,
+    ) -> Option<GuestLogin> {
         if !self.may_return(cx, activity) {
             return None;
         } else if self.credential.is_none() {
-            self.pass.get_or_insert_with(LoginKey::random);
+            self.guest_login.get_or_insert_with(LoginKey::random);
         }
-        Some(Pass {
+        Some(GuestLogin {
             name: self.account.name.clone(),
-            key: self.pass.clone(),
+            key: self.guest_login.clone(),
             days: cx.services.guest_days,
             is_in_doubt: cx.services.store.trouble().is_some(),
         })
@@ -229,14 +233,14 @@ impl Player {
     fn keep_guest(&mut self, cx: Context<'_>) {
         let guest = KeepGuest {
             player: self.account.id,
-            key: self.pass.as_ref().map(LoginKey::hash),
+            key: self.guest_login.as_ref().map(LoginKey::hash),
             credential: self.credential.clone(),
             fair_play: self.fair_play.clone(),
             choices: std::mem::take(&mut self.kept.has_unkept_choices)
                 .then(|| (self.preferences, self.lists.clone())),
             at: cx.now.wall,
         };
-        let _ = cx.services.store.submit(Share::Departures, self.fenced(guest));
+        let _ = cx.services.store.submit(Quota::Departures, self.fenced(guest));
     }
 
     /// Stores a guest as soon as they have done anything, if their client reconnects by itself. It may be
@@ -256,19 +260,21 @@ impl Player {
         let (store, player, at) = (&cx.services.store, self.account.id, cx.now.wall);
         if let Some(undo) = self.unseen_claim.take() {
             warn!(name = %self.account.name, "a new key could not be sent, so it is taken back");
-            let _ = store.submit(Share::Departures, *undo);
+            let _ = store.submit(Quota::Departures, *undo);
         }
-        if (self.pass.is_some() || self.credential.is_some()) && self.may_return(cx, activity) {
+        if (self.guest_login.is_some() || self.credential.is_some())
+            && self.may_return(cx, activity)
+        {
             self.keep_guest(cx);
         } else if !self.account.is_named {
             // Nobody can come back to it, so its board need be guarded no longer.
-            if let Some(trial) = activity.trial() {
-                let close = CloseTrial::given_up(player, trial.id, at);
-                let _ = store.submit(Share::Departures, close);
+            if let Some(attempt) = activity.attempt() {
+                let close = CloseAttempt::given_up(player, attempt.id, at);
+                let _ = store.submit(Quota::Departures, close);
             }
             return;
         }
-        let kept = self.part(cx, Share::Departures, activity);
+        let kept = self.part(cx, Quota::Departures, activity);
         // A login that waits for this seat joins the queue behind those writes.
         drop(self);
         if let Ok(receipt) = kept {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Range;
-use crate::throttle::{Rate, Throttle};
+use crate::throttle::{AddressLimiter, Rate};
 
 const HOUR: Duration = Duration::from_secs(3600);
 
@@ -113,17 +113,17 @@ impl Limits {
 
 /// What each address may do only so often.
 #[derive(Default)]
-pub struct Throttles {
-    pub failed_logins: Throttle,
-    pub chat: Throttle,
+pub struct RateLimits {
+    pub failed_logins: AddressLimiter,
+    pub chat: AddressLimiter,
     /// Records that everyone is told of.
-    pub records: Throttle,
-    pub new_players: Throttle,
-    pub wins: Throttle,
-    pub stored_bytes: Throttle,
+    pub records: AddressLimiter,
+    pub new_players: AddressLimiter,
+    pub wins: AddressLimiter,
+    pub stored_bytes: AddressLimiter,
 }
 
-impl Throttles {
+impl RateLimits {
     pub fn follow(&self, limits: &Limits) {
         let Self { failed_logins, chat, records, new_players, wins, stored_bytes } = self;
         let minute = Duration::from_secs(60);

@@ -21,15 +21,15 @@ mod services;
 mod sprint;
 mod welcome;
 
-pub use arguments::{Keys, Mode};
-pub use commands::{COMMANDS, Command, HelpSection, LevelRecord, Onlooker, Request};
+pub use arguments::{Keys, OutputFormat};
+pub use commands::{COMMANDS, Command, HelpSection, LevelRecord, Request, Viewer};
 pub use event::Event;
-pub use limits::{Limits, Throttles};
+pub use limits::{Limits, RateLimits};
 pub use player::Reconnection;
 pub use refusal::{MoveRefusal, Refusal, ScreenError, Unreadable};
 pub use reply::{
-    ContestPage, ContestWin, Course, GameReply, LevelRow, Listing, News, PackRow, Pass, Profile,
-    Reply, Selection, Settled, Settlement, SharedResult, Standing, Tally, Victory,
+    ContestPage, ContestWin, Course, GameReply, GuestLogin, LevelRow, Listing, News, PackRow,
+    Profile, Reply, Selection, Settled, Settlement, SharedResult, Standing, Tally, Victory,
 };
 pub use services::Services;
 pub use welcome::Welcome;
@@ -41,7 +41,7 @@ use std::time::Duration;
 
 use crate::catalog::{Level, Motd};
 use crate::leaderboard::Table;
-use crate::lobby::{GameView, Mailbox, Message, Scene};
+use crate::lobby::{GameView, Mail, Mailbox, Scene};
 use crate::model::{Best, Credential, Name, Preferences, RankingId};
 use crate::puzzle::Metric;
 use activity::Activity;
@@ -77,7 +77,7 @@ impl Session {
         let greeting = commands::greeting(&services, &player);
         let session = Self {
             services,
-            mailbox: Arc::clone(player.seat.mailbox()),
+            mailbox: Arc::clone(player.presence.mailbox()),
             player,
             activity: Activity::new(Arc::clone(&snapshot.default)),
             awaited: Awaited::Nothing,
@@ -100,18 +100,18 @@ impl Session {
     }
 
     /// `mode` sets how long a page is.
-    pub async fn handle(&mut self, line: &str, mode: Mode) -> Reply {
+    pub async fn handle(&mut self, line: &str, format: OutputFormat) -> Reply {
         let Self { services, mailbox, player, activity, awaited } = self;
         let cx = Context::new(services, mailbox, player);
         services.metrics.lines.inc();
         if activity.is_sprint_due(cx.now) {
             commands::end_sprint(cx, player, activity);
         }
-        let is_typed = mode == Mode::Text && !matches!(awaited, Awaited::RestOfImport(_));
+        let is_typed = format == OutputFormat::Text && !matches!(awaited, Awaited::RestOfImport(_));
         let answer = match awaited.read(line) {
             Ok(Request::Moves(moves)) => commands::slide(cx, player, activity, moves).await,
             Ok(Request::Command(need, action)) => match activity.permits(need) {
-                Ok(()) => action(Call { cx, player, activity, awaited, mode }).await,
+                Ok(()) => action(Call { cx, player, activity, awaited, format }).await,
                 Err(refusal) => Err(refusal),
             },
             Err(refusal) => Err(refusal),
@@ -125,9 +125,9 @@ impl Session {
     }
 
     /// A guest's way back, if they have anything to come back to. It holds once they have left.
-    pub fn issue_pass(&mut self) -> Option<Pass> {
+    pub fn issue_guest_login(&mut self) -> Option<GuestLogin> {
         let cx = Context::new(&self.services, &self.mailbox, &self.player);
-        self.player.issue_pass(cx, &self.activity)
+        self.player.issue_guest_login(cx, &self.activity)
     }
 
     /// Whether they have neither a name nor anything to their credit.
@@ -164,11 +164,11 @@ impl Session {
         // All that is waiting is told at once, as each telling is a write.
         let mut events = None;
         for _ in 0..Mailbox::CAPACITY {
-            let Poll::Ready(message) = mailbox.poll_next(task) else { break };
+            let Poll::Ready(mail) = mailbox.poll_next(task) else { break };
             let cx = Context::new(services, mailbox, player);
-            let told = event::receive(cx, player, activity, awaited, &message);
+            let told = event::receive(cx, player, activity, awaited, &mail);
             events.get_or_insert_with(Vec::new).extend(told);
-            if let Message::Dismissed(_) = *message {
+            if let Mail::Dismissed(_) = *mail {
                 break;
             }
         }
@@ -231,7 +231,7 @@ fn conclude(cx: Context<'_>, player: &mut Player, activity: &mut Activity, reply
     match reply {
         Reply::Game(_, GameReply::Watching(_)) => {}
         Reply::Game(game, _) => activity.annotate(game, cx),
-        Reply::Bye(pass) => *pass = player.issue_pass(cx, activity),
+        Reply::Bye(guest_login) => *guest_login = player.issue_guest_login(cx, activity),
         _ => {}
     }
 }

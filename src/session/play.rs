@@ -11,12 +11,12 @@ use crate::formats::notation::Focus;
 use crate::formats::save;
 use crate::lobby::GameRef;
 use crate::model::{
-    Attempt, FairPlay, GameId, LevelKey, LevelKind, Plays, Progress, Save, SaveSummary, Slot,
+    FairPlay, GameFacts, GameId, LevelKey, LevelKind, Plays, Progress, Save, SaveSummary, Slot,
 };
 use crate::puzzle::{Counts, Game, PieceId, Step, StepError};
 use crate::solver::Deck;
 
-pub struct Play {
+pub struct Playthrough {
     pub id: GameId,
     pub level: Arc<Level>,
     game: Game,
@@ -47,7 +47,7 @@ enum Stopwatch {
     Stopped { time: Duration, at: Timestamp },
 }
 
-impl Play {
+impl Playthrough {
     pub fn new(level: Arc<Level>) -> Self {
         Self::resumed(Game::new(Arc::clone(level.layout())), level)
     }
@@ -196,8 +196,8 @@ impl Play {
         }
     }
 
-    pub fn attempt(&self) -> Attempt {
-        Attempt {
+    pub fn facts(&self) -> GameFacts {
+        GameFacts {
             level: self.level.key(),
             family: self.level.family,
             allows_hints: self.level.hints || self.has_ended,
@@ -212,13 +212,13 @@ impl Play {
             Stopwatch::Stopped { at, .. } => at,
             Stopwatch::Unstarted | Stopwatch::Running { .. } => now.wall,
         };
-        let attempt = self.attempt();
+        let facts = self.facts();
         GameRef {
             level: &self.level,
             game: &self.game,
             counts: self.counts(),
-            is_assisted: fair_play.is_assisted(attempt, now.wall),
-            is_ranked: fair_play.verdict(attempt, judged_at).is_ok(),
+            is_assisted: fair_play.is_assisted(facts, now.wall),
+            is_ranked: fair_play.verdict(facts, judged_at).is_ok(),
         }
     }
 
@@ -230,7 +230,7 @@ impl Play {
 
     /// A game played on a spoiled layout stays assisted when the layout's mark lapses.
     pub fn heed(&mut self, fair_play: &FairPlay, now: Now) {
-        if fair_play.is_assisted(self.attempt(), now.wall) {
+        if fair_play.is_assisted(self.facts(), now.wall) {
             self.mark_assisted();
         }
     }

@@ -4,18 +4,18 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::keeping::Kept;
-use super::play::Play;
+use super::keeping::Stored;
+use super::play::Playthrough;
 use super::{Context, GameReply, Refusal, Reply, Services};
-use crate::lobby::{Dismissal, GameView, Notice, Seat};
+use crate::lobby::{Dismissal, GameView, Notice, PresenceHandle};
 use crate::model::{
-    Account, Content, Credential, Epoch, FairPlay, KeyHash, League, Letter, LevelKey, Lists,
-    LoginKey, Name, Penalty, Preferences,
+    Account, Credential, Epoch, FairPlay, KeyHash, League, LevelKey, Lists, LoginKey, Message,
+    MessageContent, Name, Preferences, SanctionKind,
 };
 use crate::puzzle::Family;
-use crate::store::Share;
+use crate::store::Quota;
 use crate::store::intents::{Fenced, Intent, MarkRead, UndoClaim};
-use crate::throttle::{Meter, Rate};
+use crate::throttle::{Rate, RateLimiter};
 
 const CHAT: Rate = Rate { interval: Duration::from_secs(2), burst: 5 };
 
@@ -36,11 +36,11 @@ pub struct Player {
     pub credential: Option<Credential>,
     pub reconnection: Reconnection,
     /// The key by which a guest came back, or may.
-    pub pass: Option<LoginKey>,
+    pub guest_login: Option<LoginKey>,
     pub league: League,
     /// Takes back the key in the last reply, should that reply never be sent.
     pub unseen_claim: Option<Box<UndoClaim>>,
-    pub seat: Seat,
+    pub presence: PresenceHandle,
     pub fair_play: FairPlay,
     pub preferences: Preferences,
     pub lists: Lists,
@@ -48,24 +48,24 @@ pub struct Player {
     pub passed: Vec<LevelKey>,
     /// The last hints, each by its layout and its position.
     pub hinted: Vec<[Family; 2]>,
-    chat: Meter,
+    chat: RateLimiter,
     /// Whether a guest has already been counted as a new player.
     pub is_enrolled: bool,
-    pub kept: Kept,
+    pub kept: Stored,
 }
 
 impl Player {
     pub fn guest(services: &Services, address: IpAddr, game: GameView) -> Self {
         let account = Account::guest();
         Self {
-            seat: services.lobby.enter(&account, address, game),
+            presence: services.lobby.enter(&account, address, game),
             account,
             key: None,
             credential: None,
             reconnection: Reconnection::ByHand,
             unseen_claim: None,
             fair_play: FairPlay::default(),
-            pass: None,
+            guest_login: None,
             league: League::People,
             preferences: Preferences {
                 lang: services.lang,
@@ -75,26 +75,26 @@ impl Player {
             lists: Lists::default(),
             passed: Vec::new(),
             hinted: Vec::new(),
-            chat: Meter::default(),
+            chat: RateLimiter::default(),
             is_enrolled: false,
-            kept: Kept::default(),
+            kept: Stored::default(),
         }
     }
 
     /// Plays as `account` from now on.
     pub fn assume(&mut self, account: Account, key: Option<KeyHash>) {
         let epoch =
-            if account.id == self.account.id { self.seat.epoch() } else { Epoch::default() };
+            if account.id == self.account.id { self.presence.epoch() } else { Epoch::default() };
         self.assume_from(epoch, account, key);
     }
 
     /// The same, after a login.
     pub fn assume_from(&mut self, epoch: Epoch, account: Account, key: Option<KeyHash>) {
-        self.seat.assign(&account, epoch);
+        self.presence.assign(&account, epoch);
         if account.id != self.account.id {
             self.is_enrolled = false;
-            self.kept = Kept::default();
-            self.pass = None;
+            self.kept = Stored::default();
+            self.guest_login = None;
             self.league = League::People;
         }
         self.account = account;
@@ -108,9 +108,9 @@ impl Player {
 
     /// `intent`, unless the player has logged in somewhere else meanwhile. Then this session ends.
     pub fn fenced<I>(&self, intent: I) -> Fenced<I> {
-        let mailbox = Arc::clone(self.seat.mailbox());
+        let mailbox = Arc::clone(self.presence.mailbox());
         let on_refusal = Box::new(move || mailbox.dismiss(Dismissal::TakenOver));
-        Fenced { player: self.account.id, epoch: self.seat.epoch(), intent, on_refusal }
+        Fenced { player: self.account.id, epoch: self.presence.epoch(), intent, on_refusal }
     }
 
     /// Has the database decide something of this player's, unless this session has been taken over.
@@ -129,7 +129,7 @@ impl Player {
 
     pub fn has_way_back(&self) -> bool {
         self.account.is_named
-            || (self.is_enrolled && (self.pass.is_some() || self.credential.is_some()))
+            || (self.is_enrolled && (self.guest_login.is_some() || self.credential.is_some()))
     }
 
     pub fn require_name(&self) -> Result<(), Refusal> {
@@ -137,7 +137,7 @@ impl Player {
     }
 
     /// A reply about `play`, as this player sees it.
-    pub fn reply(&self, cx: Context<'_>, play: &Play, reply: GameReply) -> Reply {
+    pub fn reply(&self, cx: Context<'_>, play: &Playthrough, reply: GameReply) -> Reply {
         Reply::Game(play.seen(&self.fair_play, cx.now).into(), reply)
     }
 
@@ -147,7 +147,7 @@ impl Player {
         self.is_enrolled = self.is_enrolled
             || self.account.is_named
             || cx.services.lobby.is_closing()
-            || (cx.may_store() && cx.is_allowed_by(&cx.services.throttles.new_players));
+            || (cx.may_store() && cx.is_allowed_by(&cx.services.rate_limits.new_players));
         self.is_enrolled
     }
 
@@ -161,13 +161,15 @@ impl Player {
 
     /// Spends one turn at speaking to everyone.
     pub fn may_speak(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
-        let (id, address) = (self.account.id, self.seat.address());
-        if let Some(term) = cx.services.store.term(Penalty::Mute, Some(id), address, cx.now.wall) {
+        let (id, address) = (self.account.id, self.presence.address());
+        if let Some(term) =
+            cx.services.store.term(SanctionKind::Mute, Some(id), address, cx.now.wall)
+        {
             return Err(Refusal::Muted(term));
         }
         // The address has a rate too, or reconnecting would start afresh.
         let is_allowed = self.chat.try_spend(CHAT, cx.now.steady)
-            && cx.is_allowed_by(&cx.services.throttles.chat);
+            && cx.is_allowed_by(&cx.services.rate_limits.chat);
         is_allowed.then_some(()).ok_or(Refusal::TooFast)
     }
 
@@ -178,8 +180,8 @@ impl Player {
             Notice::Chat { from, .. } | Notice::RaceOpened { host: from, .. } => {
                 !self.preferences.is_quiet && hears(from)
             }
-            Notice::Letter(letter) => {
-                matches!(letter.content, Content::ChallengeOver(_)) || hears(&letter.from)
+            Notice::Message(message) => {
+                matches!(message.content, MessageContent::ChallengeOver(_)) || hears(&message.from)
             }
             Notice::Record { .. } | Notice::BestKnown { .. } => !self.preferences.is_quiet,
             Notice::Renamed(id, _) => *id == self.account.id,
@@ -197,13 +199,13 @@ impl Player {
     }
 
     /// If there is no room to note it, they are only told again.
-    pub fn mark_read(&self, cx: Context<'_>, letters: &[Letter]) {
-        if !letters.is_empty() {
+    pub fn mark_read(&self, cx: Context<'_>, messages: &[Message]) {
+        if !messages.is_empty() {
             let mark = MarkRead {
-                letters: letters.iter().map(|letter| letter.id).collect(),
+                messages: messages.iter().map(|message| message.id).collect(),
                 at: cx.now.wall,
             };
-            let _ = cx.services.store.submit_lazily(Share::Reading, mark);
+            let _ = cx.services.store.submit_lazily(Quota::Reading, mark);
         }
     }
 }

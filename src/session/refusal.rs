@@ -127,7 +127,7 @@ pub enum Refusal {
     Declined(Declined),
     Yourself,
     RivalIsGuest(Name),
-    TooManyLetters(Name),
+    TooManyMessages(Name),
     Solver(Unavailable),
     BadName(NameError),
     NameTaken(Name),

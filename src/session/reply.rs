@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Event, Keys, Mode, MoveRefusal, Refusal};
+use super::{Event, Keys, MoveRefusal, OutputFormat, Refusal};
 use crate::analysis::{Advice, Review};
 use crate::catalog::{Level, Motd, Pack};
 use crate::charset::Charset;
 use crate::leaderboard::{ContestScore, Feats, Placing, Points, Score, SprintTable, Stats, Table};
-use crate::lobby::{Finish, GameView, RaceSummary, Visitors};
+use crate::lobby::{Finish, GameView, PlayerList, RaceSummary};
 use crate::model::{
     Best, ContestSummary, Cost, Daily, HeadToHead, League, LevelId, LoginKey, Name, PlayerId,
     PuzzleRating, Rating, RatingChange, SaveSummary, Slot, Timing, Title, Unranked,
@@ -62,7 +62,7 @@ pub enum Reply {
     },
     Saves(Vec<SaveSummary>),
 
-    Who(Visitors),
+    Who(PlayerList),
     Said {
         name: Name,
         text: Plain,
@@ -84,7 +84,7 @@ pub enum Reply {
     Keys(Keys),
     /// Help on the command of this name, or the overview.
     Help(Option<&'static str>),
-    Bye(Option<Pass>),
+    Bye(Option<GuestLogin>),
 }
 
 impl Reply {
@@ -191,7 +191,7 @@ pub enum GameReply {
 
     Lang,
     /// For the connection to carry out.
-    Mode(Mode),
+    OutputFormat(OutputFormat),
     Color(bool),
     Charset(Charset),
 }
@@ -286,7 +286,7 @@ pub struct News {
 
 /// A guest's way back.
 #[derive(Debug)]
-pub struct Pass {
+pub struct GuestLogin {
     pub name: Name,
     /// With none, it is their SSH key or their browser's cookie.
     pub key: Option<LoginKey>,

@@ -7,16 +7,16 @@ use std::sync::atomic::AtomicBool;
 use tokio::sync::watch;
 
 use super::player::Player;
-use super::{Limits, Refusal, Throttles};
+use super::{Limits, RateLimits, Refusal};
 use crate::analysis::Analysis;
 use crate::catalog::{Catalog, Contests, Dailies};
 use crate::clock::{Clock, Now, Timestamp};
 use crate::leaderboard::{Leaderboard, Stopped};
-use crate::lobby::{Lobby, Mailbox, Message, Notice};
+use crate::lobby::{Mail, Mailbox, Notice, Presence};
 use crate::metrics::Metrics;
 use crate::model::{Account, Contest, FairPlaySettings, Lang, Phase, SprintSettings, spellings};
 use crate::store::{Store, StoreError};
-use crate::throttle::Throttle;
+use crate::throttle::AddressLimiter;
 
 /// What a row and its index entries take in the database, beside any long text.
 const ROW_BYTES: usize = 200;
@@ -28,9 +28,9 @@ pub struct Services {
     pub dailies: Arc<Dailies>,
     pub analysis: Analysis,
     pub leaderboard: Leaderboard,
-    pub lobby: Lobby,
+    pub lobby: Presence,
     pub store: Store,
-    pub throttles: Throttles,
+    pub rate_limits: RateLimits,
     pub limits: watch::Sender<Limits>,
     pub metrics: Metrics,
     /// Whether the server is about to stop, and a balancer should send it no more players.
@@ -45,10 +45,10 @@ pub struct Services {
 impl Services {
     /// Puts `limits` in force, for those who are connected too.
     pub fn set_limits(&self, limits: Limits) {
-        self.throttles.follow(&limits);
+        self.rate_limits.follow(&limits);
         if *self.limits.borrow() != limits {
             self.limits.send_replace(limits);
-            self.lobby.broadcast_here(Message::LimitsChanged, None);
+            self.lobby.broadcast_here(Mail::LimitsChanged, None);
         }
     }
 
@@ -69,7 +69,7 @@ impl Services {
 
     /// Someone who has a name or a result, or who is here.
     pub async fn find_player(&self, typed: &str) -> Result<Option<Account>, StoreError> {
-        let here = || self.lobby.find(typed).map(|visitor| visitor.account);
+        let here = || self.lobby.find(typed).map(|summary| summary.account);
         for spelling in spellings(typed) {
             match self.store.player_called(&spelling).await {
                 Ok(None) => {}
@@ -92,7 +92,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(services: &'a Services, mailbox: &'a Arc<Mailbox>, player: &Player) -> Self {
-        Self { services, mailbox, address: player.seat.address(), now: services.clock.now() }
+        Self { services, mailbox, address: player.presence.address(), now: services.clock.now() }
     }
 
     /// The solver, through this address's queues.
@@ -105,14 +105,14 @@ impl<'a> Context<'a> {
     }
 
     /// Spends one of the address's turns.
-    pub fn is_allowed_by(self, throttle: &Throttle) -> bool {
+    pub fn is_allowed_by(self, throttle: &AddressLimiter) -> bool {
         self.is_trusted() || throttle.allows(self.address, self.now.steady)
     }
 
     /// Whether the address may still make the database grow.
     pub fn may_store(self) -> bool {
         self.is_trusted()
-            || !self.services.throttles.stored_bytes.is_overdrawn(self.address, self.now.steady)
+            || !self.services.rate_limits.stored_bytes.is_overdrawn(self.address, self.now.steady)
     }
 
     /// Counts a new row, with `bytes` of text, against the address.
@@ -123,7 +123,7 @@ impl<'a> Context<'a> {
     pub fn note_growth(self, bytes: usize) {
         if !self.is_trusted() {
             let bytes = bytes.try_into().unwrap_or(u32::MAX);
-            self.services.throttles.stored_bytes.spend(self.address, bytes, self.now.steady);
+            self.services.rate_limits.stored_bytes.spend(self.address, bytes, self.now.steady);
         }
     }
 

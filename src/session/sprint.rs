@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Context;
-use super::play::Play;
+use super::play::Playthrough;
 use crate::catalog::Level;
 use crate::clock::{Now, Sleep};
 use crate::formats::save;
@@ -12,7 +12,7 @@ use crate::lobby::{Guard, Notice, SprintResult};
 use crate::model::{Account, DealtBoard, HeldSprint, LevelKind, SprintScore};
 use crate::puzzle::Counts;
 use crate::solver::{Card, Deck};
-use crate::store::Share;
+use crate::store::Quota;
 use crate::store::intents::RecordSprint;
 
 pub struct Sprint {
@@ -28,7 +28,7 @@ pub struct Sprint {
 
 impl Sprint {
     /// With its first board.
-    pub fn start(cx: Context<'_>) -> (Self, Play) {
+    pub fn start(cx: Context<'_>) -> (Self, Playthrough) {
         // Not when the line arrived, as the database has been waited for since.
         let began = cx.services.clock.now().steady;
         let ends = began + cx.services.sprint.time();
@@ -38,7 +38,7 @@ impl Sprint {
     }
 
     /// What another session needs to go on with it, from `play`.
-    pub fn hold(&self, cx: Context<'_>, play: &Play) -> Option<HeldSprint> {
+    pub fn hold(&self, cx: Context<'_>, play: &Playthrough) -> Option<HeldSprint> {
         let Counts { moves, steps } = play.level.optimum.counts();
         let (optimum, group) = (Counts { moves: moves?, steps: steps? }, play.level.known_group()?);
         Some(HeldSprint {
@@ -53,7 +53,7 @@ impl Sprint {
     }
 
     /// Unless its time is up.
-    pub fn resume(cx: Context<'_>, held: HeldSprint) -> Option<(Self, Play)> {
+    pub fn resume(cx: Context<'_>, held: HeldSprint) -> Option<(Self, Playthrough)> {
         let HeldSprint { solved, began, ends, moves, time, board, made } = held;
         let now = cx.services.clock.now();
         let (level, game) =
@@ -62,7 +62,7 @@ impl Sprint {
         let ends = now.steady + ends.since(now.wall);
         let timer = cx.services.clock.sleep_until(ends);
         let _guard = cx.services.lobby.guard(board.group);
-        let play = Play::resumed(game, level).having_made(made);
+        let play = Playthrough::resumed(game, level).having_made(made);
         Some((Self { solved, timer, began, ends, moves, time, _guard }, play))
     }
 
@@ -71,7 +71,7 @@ impl Sprint {
     }
 
     /// Counts the board that was `won`, and gives the next.
-    pub fn advance(&mut self, cx: Context<'_>, won: &Play) -> Play {
+    pub fn advance(&mut self, cx: Context<'_>, won: &Playthrough) -> Playthrough {
         self.solved += 1;
         self.moves = self.moves.saturating_add(won.made().moves);
         self.time = cx.now.steady - self.began;
@@ -87,7 +87,7 @@ impl Sprint {
         let score = SprintScore { solved, at: cx.now.wall };
         let record = RecordSprint { player: account.id, score, is_too_fast };
         let receipt =
-            (solved > 0).then(|| cx.services.store.submit(Share::Player(account.id), record));
+            (solved > 0).then(|| cx.services.store.submit(Quota::Player(account.id), record));
         let mailbox = Arc::clone(cx.mailbox);
         tokio::spawn(async move {
             let bests = match receipt {
@@ -100,11 +100,11 @@ impl Sprint {
     }
 }
 
-fn deal(cx: Context<'_>, solved: u32) -> (Play, Guard) {
+fn deal(cx: Context<'_>, solved: u32) -> (Playthrough, Guard) {
     let Card { layout, optimum, group, .. } =
         Deck::get().deal(SprintScore::next_length(solved), &mut rand::rng());
     (
-        Play::new(Level::dealt(LevelKind::Sprint, layout, optimum, group)),
+        Playthrough::new(Level::dealt(LevelKind::Sprint, layout, optimum, group)),
         cx.services.lobby.guard(group),
     )
 }

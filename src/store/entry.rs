@@ -9,7 +9,7 @@ use tokio::sync::oneshot;
 use tokio::time::Instant;
 
 use super::intents::{Intent, Transaction};
-use super::queue::{Place, Share};
+use super::queue::{Quota, QuotaPermit};
 use super::{StoreError, WriteError};
 
 pub type Outcome<I> = Result<<I as Intent>::Outcome, WriteError>;
@@ -27,18 +27,18 @@ pub struct Entry {
     /// Whether the writer has claimed it.
     is_ours: bool,
     pub queued: Instant,
-    place: Place,
+    permit: QuotaPermit,
 }
 
 impl Entry {
     pub fn new<I: Intent>(
         intent: I,
         urgency: Urgency,
-        place: Place,
+        permit: QuotaPermit,
     ) -> (Self, oneshot::Receiver<Outcome<I>>) {
         let (sender, outcome) = oneshot::channel();
         let job = Box::new(Typed { intent, outcome: None, sender: Some(sender) });
-        (Self { job, urgency, is_ours: false, queued: Instant::now(), place }, outcome)
+        (Self { job, urgency, is_ours: false, queued: Instant::now(), permit }, outcome)
     }
 
     pub fn is_lazy(&self) -> bool {
@@ -46,7 +46,7 @@ impl Entry {
     }
 
     pub fn is_trivia(&self) -> bool {
-        self.place.share == Share::Trivia
+        self.permit.quota == Quota::Trivia
     }
 
     pub fn is_decision(&self) -> bool {
@@ -66,9 +66,9 @@ impl Entry {
 
     /// Gives the sender the outcome of the last [`Self::apply`], which has been committed.
     pub fn succeed(self) {
-        let Self { mut job, place, .. } = self;
+        let Self { mut job, permit, .. } = self;
         // First, so that the sender finds its room free.
-        drop(place);
+        drop(permit);
         job.answer(None);
     }
 

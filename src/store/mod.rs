@@ -37,7 +37,7 @@ pub use database::{Database, PostgresUrl};
 pub use error::{OpenError, StoreError, WriteError};
 pub use feed::{Change, RaceNews, Update};
 pub use open::{Opened, is_empty, open};
-pub use queue::{Receipt, Share};
+pub use queue::{Quota, Receipt};
 pub use writer::{SHUTDOWN_GRACE, Unwritten, Writer};
 
 use std::collections::{HashMap, HashSet};
@@ -49,7 +49,7 @@ use tokio::sync::{broadcast, watch};
 use tokio::time::timeout;
 
 use crate::clock::Timestamp;
-use crate::model::{Contest, NameKey, Penalty, PlayerId, Plays, Sanction, ServerId, Term};
+use crate::model::{Contest, NameKey, PlayerId, Plays, Sanction, SanctionKind, ServerId, Term};
 use crate::puzzle::Fingerprint;
 use feed::Mirrors;
 use intents::Impose;
@@ -113,11 +113,10 @@ impl Store {
         now: Timestamp,
     ) -> Result<Receipt<Impose>, WriteError> {
         self.mirrors.sanctions.send_modify(|sanctions| {
-            sanctions
-                .retain(|old| (old.penalty, old.target) != (sanction.penalty, sanction.target));
+            sanctions.retain(|old| (old.kind, old.target) != (sanction.kind, sanction.target));
             sanctions.push(sanction.clone());
         });
-        self.submit(Share::Server, Impose(sanction, now))
+        self.submit(Quota::Server, Impose(sanction, now))
     }
 
     /// Notes which names the database cannot yet tell are taken.
@@ -137,13 +136,13 @@ impl Store {
     /// What is left of the longest `penalty` on a player or their address, if there is one.
     pub fn term(
         &self,
-        penalty: Penalty,
+        kind: SanctionKind,
         player: Option<PlayerId>,
         address: IpAddr,
         now: Timestamp,
     ) -> Option<Term> {
         let applies = |sanction: &&Sanction| {
-            sanction.penalty == penalty
+            sanction.kind == kind
                 && sanction.target.covers(player, address)
                 && sanction.is_in_force(now)
         };

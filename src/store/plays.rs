@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::intents::AddPlays;
-use super::{Share, Store, StoreError};
+use super::{Quota, Store, StoreError};
 use crate::clock::Timestamp;
 use crate::model::Plays;
 use crate::puzzle::Fingerprint;
@@ -21,7 +21,7 @@ impl Store {
         }
         let plays: Vec<_> = lock(&self.unwritten_plays).drain().collect();
         if !plays.is_empty() {
-            let _ = self.submit_lazily(Share::Trivia, AddPlays { id: rand::random(), plays, at });
+            let _ = self.submit_lazily(Quota::Trivia, AddPlays { id: rand::random(), plays, at });
         }
     }
 

@@ -23,7 +23,7 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Whose room in the queue a write takes. None can use up another's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Share {
+pub enum Quota {
     Wins,
     /// One player's marks, preferences and game in hand.
     Player(PlayerId),
@@ -38,7 +38,7 @@ pub enum Share {
     Decisions,
 }
 
-impl Share {
+impl Quota {
     fn limit(self) -> usize {
         match self {
             // Hours of honest play, in some ten megabytes.
@@ -54,7 +54,7 @@ impl Share {
 
 /// What the senders and the writer both see.
 pub(super) struct Shared {
-    taken: Mutex<HashMap<Share, usize>>,
+    taken: Mutex<HashMap<Quota, usize>>,
     /// The cause of the last attempt's failure.
     pub failure: watch::Sender<Option<String>>,
     /// When the oldest write in the writer's hands was queued.
@@ -93,14 +93,14 @@ pub(super) fn new() -> (Queue, Inbox) {
 
 impl Store {
     /// Queues `intent`, to be retried until it holds.
-    pub fn submit<I: Intent>(&self, share: Share, intent: I) -> Result<Receipt<I>, WriteError> {
-        let outcome = self.queue.push(share, intent, Urgency::Prompt)?;
+    pub fn submit<I: Intent>(&self, quota: Quota, intent: I) -> Result<Receipt<I>, WriteError> {
+        let outcome = self.queue.push(quota, intent, Urgency::Prompt)?;
         Ok(Receipt { outcome, failure: self.queue.shared.failure.subscribe() })
     }
 
     /// Queues what nobody waits for, to be committed with the next batch.
-    pub fn submit_lazily<I: Intent>(&self, share: Share, intent: I) -> Result<(), WriteError> {
-        self.queue.push(share, intent, Urgency::Lazy).map(drop)
+    pub fn submit_lazily<I: Intent>(&self, quota: Quota, intent: I) -> Result<(), WriteError> {
+        self.queue.push(quota, intent, Urgency::Lazy).map(drop)
     }
 
     /// Has the database decide `intent`, after all that was queued before it. Once the writer has
@@ -108,7 +108,7 @@ impl Store {
     pub async fn decide<I: Intent>(&self, intent: I) -> Outcome<I> {
         let is_claimed = Arc::new(AtomicBool::new(false));
         let urgency = Urgency::Decision(Arc::clone(&is_claimed));
-        let mut outcome = self.queue.push(Share::Decisions, intent, urgency)?;
+        let mut outcome = self.queue.push(Quota::Decisions, intent, urgency)?;
         let outcome = match timeout(PATIENCE, &mut outcome).await {
             Ok(outcome) => outcome,
             Err(_) if is_claimed.swap(true, Ordering::AcqRel) => outcome.await,
@@ -123,8 +123,8 @@ impl Store {
     }
 
     /// The same, but only if some write of `share` is waiting.
-    pub async fn flush_share(&self, share: Share) -> Result<(), WriteError> {
-        let has_waiting = lock(&self.queue.shared.taken).contains_key(&share);
+    pub async fn flush_quota(&self, quota: Quota) -> Result<(), WriteError> {
+        let has_waiting = lock(&self.queue.shared.taken).contains_key(&quota);
         if has_waiting { self.flush().await } else { Ok(()) }
     }
 
@@ -139,7 +139,7 @@ impl Store {
 
     pub fn waiting_writes(&self) -> usize {
         let taken = lock(&self.queue.shared.taken);
-        taken.iter().filter(|(share, _)| **share != Share::Trivia).map(|(_, count)| count).sum()
+        taken.iter().filter(|(quota, _)| **quota != Quota::Trivia).map(|(_, count)| count).sum()
     }
 
     /// How long the oldest write has waited.
@@ -182,12 +182,12 @@ impl Intent for Nothing {
 impl Queue {
     fn push<I: Intent>(
         &self,
-        share: Share,
+        quota: Quota,
         intent: I,
         urgency: Urgency,
     ) -> Result<oneshot::Receiver<Outcome<I>>, WriteError> {
-        let place = Place::take(&self.shared, share).ok_or(WriteError::Full)?;
-        let (entry, outcome) = Entry::new(intent, urgency, place);
+        let permit = QuotaPermit::take(&self.shared, quota).ok_or(WriteError::Full)?;
+        let (entry, outcome) = Entry::new(intent, urgency, permit);
         self.entries.send(entry).map_err(|_| WriteError::Unavailable)?;
         Ok(outcome)
     }
@@ -244,27 +244,27 @@ impl<I: Intent> Receipt<I> {
 }
 
 /// Room for one write, given back when dropped.
-pub(super) struct Place {
+pub(super) struct QuotaPermit {
     shared: Arc<Shared>,
-    pub share: Share,
+    pub quota: Quota,
 }
 
-impl Place {
-    fn take(shared: &Arc<Shared>, share: Share) -> Option<Self> {
+impl QuotaPermit {
+    fn take(shared: &Arc<Shared>, quota: Quota) -> Option<Self> {
         let mut taken = lock(&shared.taken);
-        let count = taken.entry(share).or_default();
-        (*count < share.limit()).then(|| {
+        let count = taken.entry(quota).or_default();
+        (*count < quota.limit()).then(|| {
             *count += 1;
-            Self { shared: Arc::clone(shared), share }
+            Self { shared: Arc::clone(shared), quota }
         })
     }
 }
 
-impl Drop for Place {
+impl Drop for QuotaPermit {
     fn drop(&mut self) {
         let mut taken = lock(&self.shared.taken);
-        if let Some(others @ 1..) = taken.remove(&self.share).map(|count| count - 1) {
-            taken.insert(self.share, others);
+        if let Some(others @ 1..) = taken.remove(&self.quota).map(|count| count - 1) {
+            taken.insert(self.quota, others);
         }
     }
 }

@@ -12,9 +12,9 @@ use super::rows::{Columns, Row};
 use super::{Connection, Store, StoreError, feed, rows};
 use crate::clock::Timestamp;
 use crate::model::{
-    Account, Content, Contest, ContestSerial, Credential, Daily, GameId, Grade, HeadToHead,
-    KeyHash, League, Letter, LevelId, NameKey, PlayerId, RaceId, RaceRecord, RankingId, Report,
-    Sanction, Save, SaveSummary, Slot, Trial,
+    Account, Attempt, Contest, ContestSerial, Credential, Daily, GameId, Grade, HeadToHead,
+    KeyHash, League, LevelId, Message, MessageContent, NameKey, PlayerId, PlayerReport, RaceId,
+    RaceRecord, RankingId, Sanction, Save, SaveSummary, Slot,
 };
 use crate::puzzle::Fingerprint;
 use crate::solver::Group;
@@ -117,7 +117,7 @@ impl Store {
     }
 
     /// Oldest first.
-    pub async fn reports(&self) -> Result<Vec<Report>, StoreError> {
+    pub async fn reports(&self) -> Result<Vec<PlayerReport>, StoreError> {
         self.all(sqlx::query("SELECT report FROM reports ORDER BY made_at"), rows::json).await
     }
 
@@ -133,7 +133,7 @@ impl Store {
         self.all(query.bind(oldest.0), |row| row.integer(0).map(PlayerId)).await
     }
 
-    pub async fn lapsed_trials(
+    pub async fn lapsed_attempts(
         &self,
         oldest: Timestamp,
     ) -> Result<Vec<(PlayerId, GameId)>, StoreError> {
@@ -145,7 +145,7 @@ impl Store {
     }
 
     /// Whether a puzzle, a challenge or a held sprint in `group` is open, on any server.
-    pub async fn is_on_trial(&self, group: Group, now: Timestamp) -> Result<bool, StoreError> {
+    pub async fn is_on_attempt(&self, group: Group, now: Timestamp) -> Result<bool, StoreError> {
         let query = sqlx::query(
             "SELECT 1 FROM trials WHERE board_group = $1 UNION ALL \
              SELECT 1 FROM held_sprints WHERE board_group = $1 AND ends_at > $2 UNION ALL \
@@ -178,19 +178,19 @@ impl Store {
         player: PlayerId,
         now: Timestamp,
         read_since: Option<Timestamp>,
-    ) -> Result<Vec<Letter>, StoreError> {
+    ) -> Result<Vec<Message>, StoreError> {
         self.read(move |db| {
             Box::pin(async move {
-                let offer = |(from, trial): (Account, Trial)| {
-                    Letter::new(
+                let offer = |(from, attempt): (Account, Attempt)| {
+                    Message::new(
                         player,
                         from,
-                        Content::Challenge { optimum: trial.board.optimum.moves },
-                        trial.dealt_at,
+                        MessageContent::Challenge { optimum: attempt.board.optimum.moves },
+                        attempt.dealt_at,
                     )
                 };
                 let offers = challenges(db, player, now).await?.into_iter().map(offer);
-                Ok(offers.chain(letters(db, player, now, read_since).await?).collect())
+                Ok(offers.chain(messages(db, player, now, read_since).await?).collect())
             })
         })
         .await
@@ -236,31 +236,31 @@ pub(super) async fn challenges(
     db: &mut Connection,
     rival: PlayerId,
     now: Timestamp,
-) -> Result<Vec<(Account, Trial)>, StoreError> {
+) -> Result<Vec<(Account, Attempt)>, StoreError> {
     let query = sqlx::query(
         "SELECT players.id, name, key_hash, trial FROM challenges JOIN players \
          ON players.id = challenger WHERE rival = $1 AND sent_at > $2 ORDER BY sent_at",
     );
-    let rows = query.bind(rival.0).bind((now - Letter::LIFE).0).fetch_all(db).await?;
+    let rows = query.bind(rival.0).bind((now - Message::LIFE).0).fetch_all(db).await?;
     rows.iter().map(rows::challenge).collect()
 }
 
 /// Those that are unread or were read after `read_since`, oldest first.
-pub(super) async fn letters(
+pub(super) async fn messages(
     db: &mut Connection,
     player: PlayerId,
     now: Timestamp,
     read_since: Option<Timestamp>,
-) -> Result<Vec<Letter>, StoreError> {
+) -> Result<Vec<Message>, StoreError> {
     let query = sqlx::query(
         "SELECT id, player, sender_account, content, sent_at FROM letters WHERE player = $1 \
          AND sent_at > $2 AND (read_at IS NULL OR read_at > $3) ORDER BY sent_at",
     );
     let query = query
         .bind(player.0)
-        .bind((now - Letter::LIFE).0)
+        .bind((now - Message::LIFE).0)
         .bind(read_since.map_or(i64::MAX, |since| since.0));
-    query.fetch_all(db).await?.iter().map(rows::letter).collect()
+    query.fetch_all(db).await?.iter().map(rows::message).collect()
 }
 
 pub(super) async fn sanctions(db: &mut Connection) -> Result<Vec<Sanction>, StoreError> {

@@ -6,9 +6,9 @@ use sqlx::Row as _;
 use super::StoreError;
 use crate::clock::Timestamp;
 use crate::model::{
-    Account, Best, ContestResult, ContestSerial, GameId, KeyHash, League, Letter, Name, Penalty,
-    PlayerId, PuzzleRating, RankingId, Rating, ResultRow, Sanction, Save, SaveSummary, Slot,
-    Spoiler, SprintScore, Sprints, Target, Trial,
+    Account, Attempt, Best, ContestResult, ContestSerial, GameId, HelpRecord, KeyHash, League,
+    Message, Name, PlayerId, PuzzleRating, RankingId, Rating, ResultRow, Sanction, SanctionKind,
+    Save, SaveSummary, Slot, SprintScore, Sprints, Target,
 };
 use crate::puzzle::{Counts, Family, Metric};
 
@@ -135,8 +135,8 @@ pub fn json_at<T: DeserializeOwned>(row: &Row, column: usize) -> Result<T, Store
 }
 
 /// `id, player, sender_account, content, sent_at`
-pub fn letter(row: &Row) -> Result<Letter, StoreError> {
-    Ok(Letter {
+pub fn message(row: &Row) -> Result<Message, StoreError> {
+    Ok(Message {
         id: row.integer(0)?,
         to: PlayerId(row.integer(1)?),
         from: json_at(row, 2)?,
@@ -146,13 +146,13 @@ pub fn letter(row: &Row) -> Result<Letter, StoreError> {
 }
 
 /// `id, name, key_hash, trial`
-pub fn challenge(row: &Row) -> Result<(Account, Trial), StoreError> {
+pub fn challenge(row: &Row) -> Result<(Account, Attempt), StoreError> {
     Ok((account(row)?, json_at(row, 3)?))
 }
 
 /// `family, hints, expires_at`
-pub fn spoiler(row: &Row) -> Result<Spoiler, StoreError> {
-    Ok(Spoiler {
+pub fn record(row: &Row) -> Result<HelpRecord, StoreError> {
+    Ok(HelpRecord {
         family: Family(row.text(0)?.parse().map_err(|_| StoreError::Malformed("spoilers"))?),
         hints: row.count(1)?,
         expires: Timestamp(row.integer(2)?),
@@ -183,10 +183,10 @@ pub fn save(row: &Row) -> Result<Save, StoreError> {
 /// `penalty, target, label, ends_at`
 pub fn sanction(row: &Row) -> Result<Sanction, StoreError> {
     let word = row.text(0)?;
-    let penalty = Penalty::BOTH.into_iter().find(|known| known.word() == word);
-    match penalty.zip(Target::parse(row.text(1)?)) {
-        Some((penalty, target)) => Ok(Sanction {
-            penalty,
+    let kind = SanctionKind::BOTH.into_iter().find(|known| known.word() == word);
+    match kind.zip(Target::parse(row.text(1)?)) {
+        Some((kind, target)) => Ok(Sanction {
+            kind,
             target,
             label: row.text(2)?.to_owned(),
             ends: sqlx::Row::try_get::<Option<i64>, _>(row, 3)?.map(Timestamp),

@@ -78,7 +78,7 @@ async fn a_write_that_is_applied_twice_counts_once() {
         origin: network,
         has_visitors: false,
         awaited: vec![bo],
-        stage: Stage::Open,
+        stage: RaceStage::Open,
         pace: None,
         racers: Vec::new(),
     };
@@ -88,7 +88,7 @@ async fn a_write_that_is_applied_twice_counts_once() {
         .unwrap()
         .unwrap();
     let finish = |id, name, seconds| RaceStep::Finish {
-        count: Count::at_start(account(id, name)),
+        count: RacerStatus::at_start(account(id, name)),
         time: Duration::from_secs(seconds),
     };
     let close = RaceStep::Close { elapsed: Some(Duration::from_secs(9)), counts: Vec::new() };
@@ -96,12 +96,12 @@ async fn a_write_that_is_applied_twice_counts_once() {
         let _ = store.decide(Twice(ChangeRace { race: RaceId(8), step, at: AT })).await.unwrap();
     }
     let rival = Account { id: bo, name: Name::stored("Bo"), is_named: true };
-    let trial = Trial::new(GameId(9), Stake::Challenge { rival }, board, AT);
+    let attempt = Attempt::new(GameId(9), Stake::Challenge { rival }, board, AT);
     let close = |player, id| {
         let run = Some(Run { moves: 90, millis: id, is_too_fast: false });
-        Twice(CloseTrial { player, id: GameId(id), run, trace: Trace::default(), at: AT })
+        Twice(CloseAttempt { player, id: GameId(id), run, trace: Trace::default(), at: AT })
     };
-    store.decide(Twice(OpenTrial { player: ada, trial })).await.unwrap().unwrap();
+    store.decide(Twice(OpenAttempt { player: ada, attempt })).await.unwrap().unwrap();
     store.decide(close(ada, 9)).await.unwrap();
     let answer = store.decide(Twice(AcceptChallenge { player: bo, from: None, at: AT })).await;
     store.decide(close(bo, answer.unwrap().unwrap().id.0)).await.unwrap();

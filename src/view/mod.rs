@@ -18,7 +18,7 @@ use crate::charset::Charset;
 use crate::lobby::{Dismissal, GameView};
 use crate::model::Lang;
 use crate::puzzle::{Layout, Step};
-use crate::session::{Event, Mode, Reply};
+use crate::session::{Event, OutputFormat, Reply};
 use page::Page;
 use text::board::{self, BoardWriter};
 use text::racing::Ticker;
@@ -36,8 +36,8 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn reply(&mut self, reply: &Reply, voice: Voice, mode: Mode) {
-        if mode == Mode::Json {
+    pub fn reply(&mut self, reply: &Reply, voice: Voice, format: OutputFormat) {
+        if format == OutputFormat::Json {
             self.fresh_line();
             return Page::new(&mut self.pending, voice).line(&json::reply(reply, voice));
         }
@@ -50,13 +50,13 @@ impl Output {
         }
     }
 
-    pub fn event(&mut self, event: &Event, voice: Voice, mode: Mode) {
-        if mode == Mode::Text && !self.ticker.admits(event) {
+    pub fn event(&mut self, event: &Event, voice: Voice, format: OutputFormat) {
+        if format == OutputFormat::Text && !self.ticker.admits(event) {
             return;
         }
         self.fresh_line();
         let mut page = Page::new(&mut self.pending, voice);
-        if mode == Mode::Json {
+        if format == OutputFormat::Json {
             return page.line(&json::event(event, voice));
         }
         if let Some(game) = event.game() {
@@ -113,7 +113,7 @@ pub fn preview(level: Level) -> String {
 /// All that is said to someone who is not let in.
 pub fn turned_away(reason: Dismissal, lang: Lang) -> String {
     let mut output = Output::default();
-    output.event(&Event::Dismissed(reason), Voice::speaking(lang), Mode::Text);
+    output.event(&Event::Dismissed(reason), Voice::speaking(lang), OutputFormat::Text);
     output.pending
 }
 

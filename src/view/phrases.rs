@@ -8,7 +8,7 @@ use crate::catalog::Level;
 use crate::clock::DAY;
 use crate::leaderboard::{Points, Score};
 use crate::model::{
-    Daily, Grade, Lang, LevelId, LevelKind, LoginKey, Mark, Name, Progress, SaveSummary, Title,
+    Daily, Grade, Lang, LevelId, LevelKind, LoginKey, Name, Par, Progress, SaveSummary, Title,
 };
 use crate::puzzle::{Cell, Direction, Layout, Metric, Move};
 use crate::text::{self, Plain};
@@ -177,27 +177,26 @@ pub fn millis(millis: i64) -> String {
 }
 
 /// What goes before a mark's length, or stands for one that there is not.
-pub fn mark_word(lang: Lang, mark: Option<Mark>) -> &'static str {
-    match (mark, lang) {
-        (Some(Mark::Optimal(_)), Lang::En) => "optimal ",
-        (Some(Mark::Optimal(_)), Lang::Zh) => "最优 ",
-        (Some(Mark::BestKnown(_)), Lang::En) => "best known ",
-        (Some(Mark::BestKnown(_)), Lang::Zh) => "已知最少 ",
+pub fn par_word(lang: Lang, par: Option<Par>) -> &'static str {
+    match (par, lang) {
+        (Some(Par::Optimal(_)), Lang::En) => "optimal ",
+        (Some(Par::Optimal(_)), Lang::Zh) => "最优 ",
+        (Some(Par::BestKnown(_)), Lang::En) => "best known ",
+        (Some(Par::BestKnown(_)), Lang::Zh) => "已知最少 ",
         (None, Lang::En) => "optimum unknown",
         (None, Lang::Zh) => "最优解未知",
     }
 }
 
-pub fn mark(lang: Lang, mark: Option<Mark>) -> String {
-    mark_word(lang, mark).to_owned()
-        + &mark.map(|mark| mark.length().to_string()).unwrap_or_default()
+pub fn par(lang: Lang, par: Option<Par>) -> String {
+    par_word(lang, par).to_owned() + &par.map(|par| par.length().to_string()).unwrap_or_default()
 }
 
 /// For a narrow column of optima.
-pub fn mark_figure(mark: Option<Mark>) -> String {
-    match mark {
-        Some(Mark::Optimal(length)) => length.to_string(),
-        Some(Mark::BestKnown(length)) => format!("<={length}"),
+pub fn par_figure(par: Option<Par>) -> String {
+    match par {
+        Some(Par::Optimal(length)) => length.to_string(),
+        Some(Par::BestKnown(length)) => format!("<={length}"),
         None => "?".to_owned(),
     }
 }

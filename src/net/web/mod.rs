@@ -35,9 +35,9 @@ use super::socket::Socket;
 use crate::catalog::Snapshot;
 use crate::lobby::Dismissal;
 use crate::model::{Credential, Lang};
-use crate::session::{Mode, Reconnection};
+use crate::session::{OutputFormat, Reconnection};
 use crate::sync::lock;
-use crate::throttle::Meter;
+use crate::throttle::RateLimiter;
 use crate::view::{self, Output};
 use assets::Assets;
 use messages::Messages;
@@ -88,7 +88,7 @@ struct Visit {
     route: Route,
     permit: Arc<Permit>,
     began: Instant,
-    requests: Mutex<Meter>,
+    requests: Mutex<RateLimiter>,
     /// Set by the answer that turns the connection into a WebSocket.
     arrival: Mutex<Option<Arrival>>,
 }
@@ -113,7 +113,7 @@ pub async fn serve(
 
     let mut connection = Connection::open(Messages::new(socket), Transport::Web, peer);
     connection.link.output = Output::default();
-    connection.link.mode = Mode::Json;
+    connection.link.format = OutputFormat::Json;
     connection.link.frames.decoder_mut().has_had_a_line = true;
     let welcome = Box::pin(connection.session.welcome(credential, Reconnection::Automatic)).await;
     if !connection.session.mailbox().is_dismissed() {

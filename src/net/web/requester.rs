@@ -13,8 +13,8 @@ use super::{Route, Visit};
 use crate::model::{Credential, Lang, LoginKey};
 use crate::net::stray_http::host_and_port;
 use crate::puzzle::Metric;
-use crate::session::Onlooker;
-use crate::view::web::Frame;
+use crate::session::Viewer;
+use crate::view::web::PageContext;
 
 /// It stands for the browser as an SSH key does for its holder, and no script can read it.
 const IDENTITY: &str = "klotski";
@@ -119,10 +119,10 @@ impl Requester {
         is_own.then_some(()).ok_or((StatusCode::FORBIDDEN, advice))
     }
 
-    pub fn frame(&self) -> Frame<'_> {
+    pub fn frame(&self) -> PageContext<'_> {
         let authority = self.header(header::HOST).filter(|host| host_and_port(host).is_some());
         let authority = authority.unwrap_or("HOST");
-        Frame {
+        PageContext {
             lang: self.lang(),
             assets: &self.visit.site.assets.folder,
             path: self.uri.path(),
@@ -134,17 +134,17 @@ impl Requester {
         }
     }
 
-    pub fn onlooker(&self) -> Onlooker {
+    pub fn viewer(&self) -> Viewer {
         let peer = &self.visit.permit.peer;
-        Onlooker::new(Arc::clone(&peer.services), peer.address)
+        Viewer::new(Arc::clone(&peer.services), peer.address)
     }
 
     /// The same, but with their own rows marked.
-    pub async fn known_onlooker(&self) -> Onlooker {
-        let mut onlooker = self.onlooker();
+    pub async fn known_viewer(&self) -> Viewer {
+        let mut viewer = self.viewer();
         if let Some(credential) = self.credential() {
-            onlooker.recognise(&credential).await;
+            viewer.recognise(&credential).await;
         }
-        onlooker
+        viewer
     }
 }

@@ -100,25 +100,24 @@ fn subject(id: Option<Path<String>>, requester: &Requester) -> String {
 }
 
 async fn table(id: Option<Path<String>>, requester: Requester) -> Response {
-    let onlooker = requester.known_onlooker().await;
+    let viewer = requester.known_viewer().await;
     let answer = async {
-        Ok(match onlooker.top(&subject(id, &requester)).await? {
+        Ok(match viewer.top(&subject(id, &requester)).await? {
             Reply::TopContest(summary, table) => {
                 let is_live = summary.phase != Phase::Over && requester.choices.still.is_none();
                 let contest =
-                    ContestPage::new(requester.frame(), &onlooker, &summary, &table, is_live)
-                        .await?;
+                    ContestPage::new(requester.frame(), &viewer, &summary, &table, is_live).await?;
                 let refresh = is_live.then_some((header::REFRESH, REFRESH_SECONDS));
                 (AppendHeaders(refresh), page(&requester, &contest)).into_response()
             }
-            reply => page(&requester, &TablePage::new(requester.frame(), &onlooker, &reply).await?),
+            reply => page(&requester, &TablePage::new(requester.frame(), &viewer, &reply).await?),
         })
     };
     answer.await.unwrap_or_else(|refusal| problem(&requester, &refusal))
 }
 
 async fn player(Path(name): Path<String>, requester: Requester) -> Response {
-    match PlayerPage::new(requester.frame(), &requester.onlooker(), &name).await {
+    match PlayerPage::new(requester.frame(), &requester.viewer(), &name).await {
         Ok(player) => page(&requester, &player),
         Err(refusal) => problem(&requester, &refusal),
     }
@@ -135,7 +134,7 @@ fn object(requester: &Requester, answer: Answer) -> Response {
 }
 
 async fn api_top(id: Option<Path<String>>, requester: Requester) -> Response {
-    object(&requester, requester.onlooker().top(&subject(id, &requester)).await)
+    object(&requester, requester.viewer().top(&subject(id, &requester)).await)
 }
 
 async fn api_layouts(requester: Requester) -> Response {
@@ -143,7 +142,7 @@ async fn api_layouts(requester: Requester) -> Response {
         (&requester.visit.site.layouts, requester.visit.permit.peer.services.catalog.snapshot());
     let is_stale = || lock(copy).0.as_ptr() != Arc::as_ptr(&snapshot);
     if is_stale() {
-        match requester.onlooker().layouts().await {
+        match requester.viewer().layouts().await {
             Ok(reply) if is_stale() => {
                 let text = json::reply(&reply, Voice::default());
                 *lock(copy) = (Arc::downgrade(&snapshot), text.into());
@@ -156,7 +155,7 @@ async fn api_layouts(requester: Requester) -> Response {
 }
 
 async fn api_player(Path(name): Path<String>, requester: Requester) -> Response {
-    object(&requester, requester.onlooker().stats(&name).await)
+    object(&requester, requester.viewer().stats(&name).await)
 }
 
 /// A fault in the layout is an answer like any other.
@@ -167,7 +166,7 @@ async fn api_check(requester: Requester, text: Result<String, StringRejection>) 
     let answer = match text {
         Ok(text) => {
             requester.visit.permit.peer.turns.expect_long_turn().await;
-            Ok(requester.onlooker().check(&text).await.unwrap_or_else(Reply::from))
+            Ok(requester.viewer().check(&text).await.unwrap_or_else(Reply::from))
         }
         Err(fault) if fault.status() == StatusCode::PAYLOAD_TOO_LARGE => {
             Err(Refusal::Line(Unreadable::TooLong))

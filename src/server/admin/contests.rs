@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
-use super::Outcome;
+use super::AdminReply;
 use super::start_time::StartTime;
 use crate::catalog::{Level, Snapshot};
 use crate::clock::{DAY, Timestamp};
@@ -30,7 +30,7 @@ const LONGEST: Duration = DAY.saturating_mul(5 * 366);
 const DEALS: usize = 100;
 
 #[derive(Debug, Subcommand, Serialize, Deserialize)]
-pub enum ContestOrder {
+pub enum ContestCommand {
     /// Open a contest, now or later, and tell the players
     Open(Terms),
     /// End a contest now, or call off one that has not started
@@ -74,8 +74,8 @@ fn minutes(typed: &str) -> Result<Duration, &'static str> {
         .ok_or("give a number of minutes, such as 40, up to five years")
 }
 
-impl ContestOrder {
-    pub(super) async fn carry_out(&self, services: &Services) -> anyhow::Result<Outcome> {
+impl ContestCommand {
+    pub(super) async fn carry_out(&self, services: &Services) -> anyhow::Result<AdminReply> {
         match self {
             Self::Open(terms) => open(services, terms).await,
             Self::Close { id } => close(services, id).await,
@@ -90,7 +90,7 @@ pub fn called(services: &Services, id: &str) -> anyhow::Result<Arc<Contest>> {
     services.contests.called(id).ok_or_else(missing)
 }
 
-async fn open(services: &Services, terms: &Terms) -> anyhow::Result<Outcome> {
+async fn open(services: &Services, terms: &Terms) -> anyhow::Result<AdminReply> {
     let id = LevelId::from_file_stem(&terms.id).map_err(|_| {
         anyhow!(
             "'{}' cannot be a contest's id; give a short word such as class-7b",
@@ -119,7 +119,7 @@ async fn open(services: &Services, terms: &Terms) -> anyhow::Result<Outcome> {
         is_free,
         "there has already been a contest '{id}', which stays on record; give another id"
     );
-    Ok(Outcome::done(format!("{text}\nPlayers type: contest {id}")).with("contest", fields))
+    Ok(AdminReply::done(format!("{text}\nPlayers type: contest {id}")).with("contest", fields))
 }
 
 fn check_count(boards: usize) -> anyhow::Result<()> {
@@ -206,13 +206,13 @@ fn dealt(
     Ok(boards)
 }
 
-async fn close(services: &Services, id: &str) -> anyhow::Result<Outcome> {
+async fn close(services: &Services, id: &str) -> anyhow::Result<AdminReply> {
     let (contest, now) = (called(services, id)?, services.clock.now().wall);
     let (id, phase) = (&contest.id, contest.phase(now));
     ensure!(phase != Phase::Over, "contest {id} already ended at {} UTC", contest.ends);
     services.store.decide(CloseContest(contest.serial, now)).await?;
     if phase == Phase::Coming {
-        return Ok(Outcome::done(format!("Contest {id} had not started, and is called off.")));
+        return Ok(AdminReply::done(format!("Contest {id} had not started, and is called off.")));
     }
     services
         .store
@@ -227,10 +227,10 @@ async fn close(services: &Services, id: &str) -> anyhow::Result<Outcome> {
     let text = format!(
         "Contest {id} is closed. {verdict}\nFor the results: klotski admin export --contest {id}"
     );
-    Ok(Outcome::done(text).with("winner", winner).with("players", table.players))
+    Ok(AdminReply::done(text).with("winner", winner).with("players", table.players))
 }
 
-async fn list(services: &Services) -> anyhow::Result<Outcome> {
+async fn list(services: &Services) -> anyhow::Result<AdminReply> {
     let (now, mut text, mut rows) = (services.clock.now().wall, String::new(), Vec::new());
     for contest in services.contests.all().iter().rev() {
         let players = services.leaderboard.top_contest(contest.serial, 1, None).await?.players;
@@ -239,7 +239,7 @@ async fn list(services: &Services) -> anyhow::Result<Outcome> {
         row["players"] = players.into();
         rows.push(row);
     }
-    Ok(Outcome::done(format!("{text}{} contests", rows.len())).with("rows", rows))
+    Ok(AdminReply::done(format!("{text}{} contests", rows.len())).with("rows", rows))
 }
 
 fn describe(contest: &Contest, now: Timestamp) -> String {

@@ -1,6 +1,6 @@
 //! What the admin is told of the config folder, by `reload` and by `status`.
 
-use super::Outcome;
+use super::AdminReply;
 use crate::catalog::{Change, ChangeKind, Findings, Report};
 use crate::model::LevelId;
 use crate::server::reload::{Reload, Reloaded};
@@ -36,7 +36,7 @@ impl Faults {
         lines
     }
 
-    pub fn add_fields(&self, outcome: Outcome) -> Outcome {
+    pub fn add_fields(&self, outcome: AdminReply) -> AdminReply {
         outcome
             .with("refused", self.0.refused.concat())
             .with("passed_over", self.0.passed_over.clone())
@@ -45,7 +45,7 @@ impl Faults {
 }
 
 /// What has changed, then a summary, and last the faults, where they are seen.
-pub(super) fn reloaded(Reloaded { layouts, settings }: &Reloaded, reload: &Reload) -> Outcome {
+pub(super) fn reloaded(Reloaded { layouts, settings }: &Reloaded, reload: &Reload) -> AdminReply {
     let Report { snapshot, built_in, changes, other_files } = layouts;
     let faults = Faults::new(&snapshot.findings, reload);
     let ids = |kind| {
@@ -71,8 +71,10 @@ pub(super) fn reloaded(Reloaded { layouts, settings }: &Reloaded, reload: &Reloa
     ));
     lines.extend(faults.lines(MAX_FAULTS));
 
-    let outcome =
-        Outcome { is_success: faults.0.refused.is_empty(), ..Outcome::done(lines.join("\n")) };
+    let outcome = AdminReply {
+        is_success: faults.0.refused.is_empty(),
+        ..AdminReply::done(lines.join("\n"))
+    };
     let outcome = faults.add_fields(outcome).with("layouts", offered);
     ChangeKind::ALL.into_iter().fold(outcome, |outcome, kind| outcome.with(kind.word(), ids(kind)))
 }

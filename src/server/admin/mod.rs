@@ -11,7 +11,7 @@ mod plays;
 mod start_time;
 mod status;
 
-pub use orders::Order;
+pub use orders::AdminCommand;
 
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -41,7 +41,7 @@ const MAX_ORDER_BYTES: usize = 16 * 1024;
 const ORDER_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Serialize, Deserialize)]
-pub struct Outcome {
+pub struct AdminReply {
     pub is_success: bool,
     pub text: String,
     /// The same for `--json`, where the text has facts that a program wants.
@@ -49,7 +49,7 @@ pub struct Outcome {
     pub fields: Map<String, Value>,
 }
 
-impl Outcome {
+impl AdminReply {
     pub fn done(text: String) -> Self {
         Self { is_success: true, text, fields: Map::new() }
     }
@@ -141,7 +141,7 @@ async fn answer(stream: UnixStream, controls: Arc<Controls>) {
     }
     let mut lines = Framed::new(stream, LinesCodec::new_with_max_length(MAX_ORDER_BYTES));
     let Ok(Some(Ok(line))) = timeout(ORDER_PATIENCE, lines.next()).await else { return };
-    let done = match serde_json::from_str::<Order>(&line) {
+    let done = match serde_json::from_str::<AdminCommand>(&line) {
         Ok(order) => {
             let done = order.carry_out(&controls).await;
             info!(?order, ok = done.as_ref().is_ok_and(|done| done.is_success), "admin");
@@ -151,7 +151,7 @@ async fn answer(stream: UnixStream, controls: Arc<Controls>) {
             "the server does not know that order; give it with the server's own version of klotski"
         )),
     };
-    let outcome = done.unwrap_or_else(|error| Outcome::failed(&error));
+    let outcome = done.unwrap_or_else(|error| AdminReply::failed(&error));
     if let Ok(json) = block_in_place(|| serde_json::to_string(&outcome)) {
         let _ = lines.send(json).await;
     }

@@ -8,9 +8,9 @@ use serde_json::json;
 use tokio::task::block_in_place;
 use tracing::info;
 
-use super::Outcome;
-use crate::lobby::{Dismissal, Notice, Visitor};
-use crate::model::{Account, LoginKey, Name, Penalty, Range, Report, Sanction, Target};
+use super::AdminReply;
+use crate::lobby::{Dismissal, Notice, PlayerSummary};
+use crate::model::{Account, LoginKey, Name, PlayerReport, Range, Sanction, SanctionKind, Target};
 use crate::session::Services;
 use crate::store::WriteError;
 use crate::store::intents::{DeletePlayer, Lift, Rename, ResetKey};
@@ -35,23 +35,24 @@ async fn resolve(services: &Services, typed: &str) -> anyhow::Result<(Target, St
 }
 
 fn dismiss(services: &Services, target: Target, reason: Dismissal) -> usize {
-    let is_covered = |visitor: &Visitor| target.covers(Some(visitor.account.id), visitor.address);
+    let is_covered =
+        |summary: &PlayerSummary| target.covers(Some(summary.account.id), summary.address);
     block_in_place(|| services.lobby.dismiss(reason, is_covered))
 }
 
 pub async fn impose(
     services: &Services,
-    penalty: Penalty,
+    kind: SanctionKind,
     typed: &str,
     span: Option<Duration>,
 ) -> anyhow::Result<String> {
-    let (word, (target, label)) = (penalty.word(), resolve(services, typed).await?);
+    let (word, (target, label)) = (kind.word(), resolve(services, typed).await?);
     let now = services.clock.now().wall;
     let sanction =
-        Sanction { penalty, target, label: label.clone(), ends: span.map(|span| now + span) };
+        Sanction { kind, target, label: label.clone(), ends: span.map(|span| now + span) };
     let (until, term) = (sanction.until(), sanction.term(now));
     let imposed = services.store.impose(sanction, now)?;
-    if penalty == Penalty::Ban {
+    if kind == SanctionKind::Ban {
         dismiss(services, target, Dismissal::Banned(term));
     }
     match imposed.outcome().await {
@@ -63,10 +64,9 @@ pub async fn impose(
     }
 }
 
-pub async fn lift(services: &Services, penalty: Penalty, typed: &str) -> anyhow::Result<String> {
-    let (word, mut sanctions) =
-        (penalty.word(), services.store.sanctions(services.clock.now().wall));
-    sanctions.retain(|listed| listed.penalty == penalty);
+pub async fn lift(services: &Services, kind: SanctionKind, typed: &str) -> anyhow::Result<String> {
+    let (word, mut sanctions) = (kind.word(), services.store.sanctions(services.clock.now().wall));
+    sanctions.retain(|listed| listed.kind == kind);
     let is_under =
         |(target, _): &(Target, String)| sanctions.iter().any(|one| one.target == *target);
     // Whoever has the name now comes first, but the one who was meant may have gone or been renamed.
@@ -76,18 +76,18 @@ pub async fn lift(services: &Services, penalty: Penalty, typed: &str) -> anyhow:
             (_, Some(listed)) => (listed.target, listed.label.clone()),
             (found, None) => found?,
         };
-    let was_there = services.store.decide(Lift(penalty, target)).await?;
+    let was_there = services.store.decide(Lift(kind, target)).await?;
     ensure!(was_there, "there is no {word} on {label}; status lists them");
     Ok(format!("The {word} on {label} is lifted."))
 }
 
-pub async fn reset_key(services: &Services, name: &str) -> anyhow::Result<Outcome> {
+pub async fn reset_key(services: &Services, name: &str) -> anyhow::Result<AdminReply> {
     let (Account { id, name, .. }, key) = (player(services, name).await?, LoginKey::random());
     let is_named = services.store.decide(ResetKey { player: id, key: key.hash() }).await?;
     ensure!(is_named, "{name} is a guest, and has no key");
     dismiss(services, Target::Player(id), Dismissal::Kicked);
     let key = key.reveal();
-    Ok(Outcome::done(format!("login {name} {key}")).with("name", name.as_str()).with("key", key))
+    Ok(AdminReply::done(format!("login {name} {key}")).with("name", name.as_str()).with("key", key))
 }
 
 pub async fn kick(services: &Services, typed: &str) -> anyhow::Result<String> {
@@ -124,10 +124,10 @@ pub async fn delete_player(services: &Services, typed: &str) -> anyhow::Result<S
     Ok(format!("Deleted {name}, with all their results."))
 }
 
-pub async fn reports(services: &Services) -> anyhow::Result<Outcome> {
+pub async fn reports(services: &Services) -> anyhow::Result<AdminReply> {
     let (reports, mut lines, mut rows) =
         (services.store.reports().await?, String::new(), Vec::new());
-    for Report { from, about, at, text, chat, tells } in &reports {
+    for PlayerReport { from, about, at, text, chat, tells } in &reports {
         let (from, about) = (&from.name, &about.name);
         writeln!(lines, "{at} UTC, {from} about {about}: {text}")?;
         for (speaker, said) in chat {
@@ -142,5 +142,5 @@ pub async fn reports(services: &Services) -> anyhow::Result<Outcome> {
             .collect();
         rows.push(json!({ "at_utc": at.to_string(), "from": from, "about": about, "text": text, "chat": chat, "tells": tells }));
     }
-    Ok(Outcome::done(format!("{lines}{} reports", reports.len())).with("rows", rows))
+    Ok(AdminReply::done(format!("{lines}{} reports", reports.len())).with("rows", rows))
 }

@@ -8,11 +8,11 @@ use clap::{Args, Subcommand};
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 
-use super::contests::ContestOrder;
+use super::contests::ContestCommand;
 use super::moderation::{delete_player, impose, kick, lift, player, rename, reports, reset_key};
-use super::{Outcome, export, folder, plays, status};
+use super::{AdminReply, export, folder, plays, status};
 use crate::lobby::Notice;
-use crate::model::{Account, Grade, LevelKey, Penalty};
+use crate::model::{Account, Grade, LevelKey, SanctionKind};
 use crate::server::Reload;
 use crate::session::Services;
 use crate::store::intents::{RemoveFeats, RemoveResults};
@@ -20,7 +20,7 @@ use crate::text::Plain;
 use crate::units;
 
 #[derive(Debug, Subcommand, Serialize, Deserialize)]
-pub enum Order {
+pub enum AdminCommand {
     /// Show counts, the state of storage, bans and mutes, and files that were not loaded
     Status,
     /// Read the config folder now, apply changed limits, and print what has changed and what is wrong
@@ -39,7 +39,7 @@ pub enum Order {
     Layouts,
     /// Open, close or list contests
     #[command(subcommand)]
-    Contest(ContestOrder),
+    Contest(ContestCommand),
     /// Send a message to every connected player
     Announce {
         #[arg(required = true, trailing_var_arg = true)]
@@ -111,8 +111,8 @@ pub(super) struct Controls {
     pub started: Instant,
 }
 
-impl Order {
-    pub(super) async fn carry_out(&self, controls: &Controls) -> anyhow::Result<Outcome> {
+impl AdminCommand {
+    pub(super) async fn carry_out(&self, controls: &Controls) -> anyhow::Result<AdminReply> {
         let services = &*controls.services;
         let text = match self {
             Self::Status => return status::summary(controls).await,
@@ -136,20 +136,20 @@ impl Order {
             }
             Self::Kick { target } => kick(services, target).await,
             Self::Mute(SanctionArguments { target, span }) => {
-                impose(services, Penalty::Mute, target, *span).await
+                impose(services, SanctionKind::Mute, target, *span).await
             }
-            Self::Unmute { target } => lift(services, Penalty::Mute, target).await,
+            Self::Unmute { target } => lift(services, SanctionKind::Mute, target).await,
             Self::Ban(SanctionArguments { target, span }) => {
-                impose(services, Penalty::Ban, target, *span).await
+                impose(services, SanctionKind::Ban, target, *span).await
             }
-            Self::Unban { target } => lift(services, Penalty::Ban, target).await,
+            Self::Unban { target } => lift(services, SanctionKind::Ban, target).await,
             Self::Reports => return reports(services).await,
             Self::Rename { old, new } => rename(services, old, new).await,
             Self::DeletePlayer { name } => delete_player(services, name).await,
             Self::RemoveScore { name, layout } => remove_score(services, name, layout).await,
             Self::ResetKey { name } => return reset_key(services, name).await,
         };
-        text.map(Outcome::done)
+        text.map(AdminReply::done)
     }
 }
 

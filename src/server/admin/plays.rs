@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use tokio::task::block_in_place;
 
-use super::Outcome;
+use super::AdminReply;
 use crate::catalog::Level;
 use crate::model::{LevelId, Plays};
 use crate::session::Services;
@@ -22,13 +22,13 @@ struct Row<'a> {
 }
 
 /// The text leaves out layouts that nobody has begun.
-pub async fn list(services: &Services) -> anyhow::Result<Outcome> {
+pub async fn list(services: &Services) -> anyhow::Result<AdminReply> {
     let plays = services.store.plays().await?;
     block_in_place(|| {
         let mut in_hand = HashMap::new();
-        for visitor in services.lobby.visitors(1, usize::MAX).rows {
-            *in_hand.entry(visitor.key).or_default() +=
-                u32::from(visitor.moves > 0 && !visitor.is_solved);
+        for summary in services.lobby.list(1, usize::MAX).rows {
+            *in_hand.entry(summary.key).or_default() +=
+                u32::from(summary.moves > 0 && !summary.is_solved);
         }
         let levels = levels(services);
         let rows = levels.iter().map(|level| {
@@ -54,7 +54,7 @@ pub async fn list(services: &Services) -> anyhow::Result<Outcome> {
         let text = format!(
             "  began  finished  gave up  playing  layout\n{lines}{begun} of {all} layouts have been played"
         );
-        Ok(Outcome::done(text).with("rows", serde_json::to_value(rows)?))
+        Ok(AdminReply::done(text).with("rows", serde_json::to_value(rows)?))
     })
 }
 

@@ -2,31 +2,31 @@
 
 use serde_json::json;
 
-use super::Outcome;
+use super::AdminReply;
 use super::folder::Faults;
 use super::orders::Controls;
-use crate::lobby::{Visitor, Visitors};
+use crate::lobby::{PlayerList, PlayerSummary};
 use crate::log;
 use crate::model::{Sanction, ServerId};
 use crate::session::Services;
 use crate::store::cluster::{About, HEARTBEAT, Heartbeat};
 
-pub fn who(services: &Services) -> Outcome {
-    let Visitors { rows, players, .. } = services.lobby.visitors(1, usize::MAX);
-    let line = |Visitor { account, address, level, moves, .. }: &Visitor| {
+pub fn who(services: &Services) -> AdminReply {
+    let PlayerList { rows, players, .. } = services.lobby.list(1, usize::MAX);
+    let line = |PlayerSummary { account, address, level, moves, .. }: &PlayerSummary| {
         format!("{}\t{address}\t{}\t{moves} moves\n", account.name, level.id)
     };
-    let object = |Visitor { account, address, level, moves, .. }: &Visitor| {
+    let object = |PlayerSummary { account, address, level, moves, .. }: &PlayerSummary| {
         let (name, layout) = (account.name.as_str(), level.id.as_str());
         json!({ "name": name, "address": address, "layout": layout, "moves": moves })
     };
     let text = rows.iter().map(line).chain([format!("{players} connected")]).collect();
-    Outcome::done(text).with("rows", rows.iter().map(object).collect::<Vec<_>>())
+    AdminReply::done(text).with("rows", rows.iter().map(object).collect::<Vec<_>>())
 }
 
 pub(super) async fn summary(
     Controls { services, reload, started }: &Controls,
-) -> anyhow::Result<Outcome> {
+) -> anyhow::Result<AdminReply> {
     let Services { clock, lobby, catalog, leaderboard, store, .. } = &**services;
     let (census, trouble) = (leaderboard.census().await?, store.trouble());
     let (version, uptime) = (env!("CARGO_PKG_VERSION"), (clock.now().steady - *started).as_secs());
@@ -58,14 +58,14 @@ pub(super) async fn summary(
     }
     lines.extend((dropped > 0).then(|| format!("log: {dropped} lines dropped")));
     for sanction in &sanctions {
-        lines.push(format!("{}: {}{}", sanction.penalty.word(), sanction.label, sanction.until()));
+        lines.push(format!("{}: {}{}", sanction.kind.word(), sanction.label, sanction.until()));
     }
     let faults = Faults::new(&catalog.snapshot().findings, reload);
     lines.extend(faults.lines(1));
 
-    let sanction = |Sanction { penalty, label, ends, .. }: &Sanction| {
+    let sanction = |Sanction { kind, label, ends, .. }: &Sanction| {
         let ends = ends.map(|ends| ends.to_string());
-        json!({ "penalty": penalty.word(), "target": label, "ends_utc": ends })
+        json!({ "penalty": kind.word(), "target": label, "ends_utc": ends })
     };
     let server = |Heartbeat { age, about, .. }: &Heartbeat| {
         let mut object = json!(about);
@@ -73,7 +73,7 @@ pub(super) async fn summary(
         object
     };
     let outcome = faults
-        .add_fields(Outcome::done(lines.join("\n")))
+        .add_fields(AdminReply::done(lines.join("\n")))
         .with("version", version)
         .with("uptime_seconds", uptime)
         .with("storage_trouble", trouble)

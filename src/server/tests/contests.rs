@@ -139,6 +139,6 @@ fn two_servers_on_one_database_hold_one_contest() {
     first.admin("contest open cup --fresh 5 --minutes 10");
     ada.event("contest_open");
     ada.win("cup/1");
-    let mut onlooker = first.program();
-    eventually(|| column(&onlooker.ok("top contest"), "name") == json!(["Ada"]));
+    let mut viewer = first.program();
+    eventually(|| column(&viewer.ok("top contest"), "name") == json!(["Ada"]));
 }

@@ -9,7 +9,7 @@ use super::harness::*;
 use crate::lobby::Dismissal;
 use crate::server::Fault;
 use crate::store::intents::{Intent, Transaction};
-use crate::store::{Share, StoreError};
+use crate::store::{Quota, StoreError};
 
 /// Stops the writer in the middle of a transaction, until it is dropped.
 pub struct Hold {
@@ -36,7 +36,7 @@ impl Hold {
     fn queue(server: &InProcess) -> Self {
         let (reached, released) = (CancellationToken::new(), CancellationToken::new());
         let stall = Stall { reached: reached.clone(), released: released.clone() };
-        server.services.store.submit(Share::Server, stall).unwrap();
+        server.services.store.submit(Quota::Server, stall).unwrap();
         Self { reached, _release: released.drop_guard() }
     }
 
@@ -95,7 +95,7 @@ fn the_writers_death_stops_the_server() {
     }
     let mut server = InProcess::start("");
     let (mut ada, _) = server.named("Ada");
-    server.services.store.submit(Share::Server, Panic).unwrap();
+    server.services.store.submit(Quota::Server, Panic).unwrap();
     ada.event("shutdown");
     assert!(matches!(server.outcome(), Err(Fault::Panicked(_))));
 }

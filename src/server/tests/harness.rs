@@ -18,7 +18,7 @@ pub use super::database::Database;
 use crate::clock::{Clock, DAY, Now, Sleep, Timestamp};
 use crate::formats::{self, notation};
 use crate::puzzle::Metric;
-use crate::server::admin::{self, Order, Outcome};
+use crate::server::admin::{self, AdminCommand, AdminReply};
 use crate::server::data_folder::DATABASE;
 use crate::server::{ConfigFolder, Fault, Listeners, Server, Settings};
 use crate::session::Services;
@@ -127,11 +127,13 @@ impl InProcess {
 
     /// Gives an admin's order, which must succeed.
     pub fn admin(&self, order: &str) {
-        let command = Order::augment_subcommands(clap::Command::new("admin").no_binary_name(true));
-        let order = Order::from_arg_matches(&command.get_matches_from(order.split(' '))).unwrap();
+        let command =
+            AdminCommand::augment_subcommands(clap::Command::new("admin").no_binary_name(true));
+        let order =
+            AdminCommand::from_arg_matches(&command.get_matches_from(order.split(' '))).unwrap();
         let mut stream = admin::connect(self.folder.path()).unwrap();
         writeln!(stream, "{}", serde_json::to_string(&order).unwrap()).unwrap();
-        let outcome: Outcome = serde_json::from_reader(stream).unwrap();
+        let outcome: AdminReply = serde_json::from_reader(stream).unwrap();
         assert!(outcome.is_success, "{}", outcome.text);
     }
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::harness::*;
-use crate::model::{Penalty, Range, Sanction, Target};
+use crate::model::{Range, Sanction, SanctionKind, Target};
 
 fn pair() -> [InProcess; 2] {
     let first = InProcess::start("");
@@ -88,7 +88,7 @@ fn a_new_key_a_deletion_and_a_mute_hold_on_both() {
 
     let Range(range) = "127.0.0.1".to_owned().try_into().unwrap();
     let mute = Sanction {
-        penalty: Penalty::Mute,
+        kind: SanctionKind::Mute,
         target: Target::Range(range),
         label: String::new(),
         ends: None,

@@ -3,11 +3,11 @@
 use tracing::info;
 
 use super::{Awaited, Call};
-use crate::model::{Account, LoginKey, Name, Penalty, PlayerId, Sanction, Target};
+use crate::model::{Account, LoginKey, Name, PlayerId, Sanction, SanctionKind, Target};
 use crate::session::player::Player;
 use crate::session::{Answer, Context, Refusal, Reply};
 use crate::store::intents::{Claim, ClaimName, Forget, Lift, UndoClaim};
-use crate::store::{Share, WriteError};
+use crate::store::{Quota, WriteError};
 
 pub async fn take_name(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer {
     let name = Name::new(typed).map_err(Refusal::BadName)?;
@@ -50,7 +50,7 @@ async fn claim(cx: Context<'_>, player: &mut Player, name: Option<Name>) -> Answ
         Ok(None) => return Err(Refusal::Interrupted),
         Err(error) => {
             if error == WriteError::InDoubt {
-                let _ = store.submit(Share::Player(id), undo);
+                let _ = store.submit(Quota::Player(id), undo);
             }
             return Err(error.into());
         }
@@ -87,12 +87,12 @@ pub async fn forget(Call { cx, player, .. }: Call<'_>) -> Answer {
 
 /// A mute stays with the person, under the label that the admin knows it by.
 fn carry_mute(cx: Context<'_>, from: PlayerId, to: PlayerId) {
-    let (store, old) = (&cx.services.store, (Penalty::Mute, Target::Player(from)));
+    let (store, old) = (&cx.services.store, (SanctionKind::Mute, Target::Player(from)));
     if let Some(mute) =
-        store.sanctions(cx.now.wall).into_iter().find(|one| (one.penalty, one.target) == old)
+        store.sanctions(cx.now.wall).into_iter().find(|one| (one.kind, one.target) == old)
     {
         // It holds here at once, even if there is no room to store it.
         let _ = store.impose(Sanction { target: Target::Player(to), ..mute }, cx.now.wall);
-        let _ = store.submit(Share::Server, Lift(old.0, old.1));
+        let _ = store.submit(Quota::Server, Lift(old.0, old.1));
     }
 }

@@ -8,10 +8,10 @@ use crate::model::{Access, Cost, GameId, Help, LevelKind};
 use crate::puzzle::{Family, Game, Move, Position, Step};
 use crate::session::activity::Need;
 use crate::session::arguments::Reviewed;
-use crate::session::play::Play;
+use crate::session::play::Playthrough;
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
-use crate::store::Share;
+use crate::store::Quota;
 use crate::store::intents::NoteHelp;
 
 /// Asking again at one of this many last positions is free.
@@ -33,7 +33,7 @@ pub async fn hint(Call { cx, player, activity, .. }: Call<'_>, is_piece_only: bo
 async fn best_move(
     cx: Context<'_>,
     player: &mut Player,
-    play: &mut Play,
+    play: &mut Playthrough,
 ) -> Result<(Advice, Cost), Refusal> {
     let (advice, revealed) = advice_now(cx, play, 1).await?;
     let here = Family::of(play.level.layout(), play.game().position());
@@ -61,7 +61,11 @@ pub async fn review(Call { cx, player, activity, .. }: Call<'_>, reviewed: Revie
     }
 }
 
-pub(super) async fn review_game(cx: Context<'_>, player: &mut Player, play: &mut Play) -> Answer {
+pub(super) async fn review_game(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Playthrough,
+) -> Answer {
     let game = play.game();
     let revealed = starts_along(&play.level, game.layout().start(), game.path());
     let access = guarding::access(cx, play).await?;
@@ -79,7 +83,12 @@ pub(super) async fn review_game(cx: Context<'_>, player: &mut Player, play: &mut
     Ok(player.reply(cx, play, GameReply::Review { review, path, cost, withheld }))
 }
 
-async fn review_at(cx: Context<'_>, player: &mut Player, play: &mut Play, moves: usize) -> Answer {
+async fn review_at(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Playthrough,
+    moves: usize,
+) -> Answer {
     let game = play.game();
     if moves > game.counts().moves as usize {
         return Err(Refusal::NothingToReview(game.counts().moves));
@@ -104,7 +113,7 @@ async fn review_at(cx: Context<'_>, player: &mut Player, play: &mut Play, moves:
 /// Up to `moves` good moves in the game as it stands, and the starts that they give away.
 async fn advice_now(
     cx: Context<'_>,
-    play: &mut Play,
+    play: &mut Playthrough,
     moves: usize,
 ) -> Result<(Advice, Vec<Family>), Refusal> {
     if play.game().is_solved() {
@@ -120,7 +129,7 @@ async fn advice_now(
 
 async fn advice(
     cx: Context<'_>,
-    play: &Play,
+    play: &Playthrough,
     game: &Game,
     moves: usize,
 ) -> Result<(Advice, Option<Plan>), Refusal> {
@@ -141,7 +150,7 @@ async fn advice(
 
 async fn revealed_by(
     cx: Context<'_>,
-    play: &Play,
+    play: &Playthrough,
     game: &Game,
     advice: &Advice,
 ) -> Result<Vec<Family>, Refusal> {
@@ -176,7 +185,7 @@ fn starts_along(level: &Level, from: &Position, path: &[Step]) -> Vec<Family> {
 async fn charge_hint(
     cx: Context<'_>,
     player: &mut Player,
-    play: &mut Play,
+    play: &mut Playthrough,
     position: Family,
     revealed: Vec<Family>,
 ) -> Result<Cost, Refusal> {
@@ -186,7 +195,7 @@ async fn charge_hint(
     let cost =
         charge(cx, player, play, if is_repeat { Help::SameHint } else { Help::Hint }, revealed)
             .await?;
-    if !is_repeat && play.attempt().is_assisted && !play.game().is_solved() {
+    if !is_repeat && play.facts().is_assisted && !play.game().is_solved() {
         player.hinted.push([family, position]);
         player.hinted.drain(..player.hinted.len().saturating_sub(REMEMBERED_HINTS));
     }
@@ -198,21 +207,21 @@ async fn charge_hint(
 async fn charge(
     cx: Context<'_>,
     player: &mut Player,
-    play: &mut Play,
+    play: &mut Playthrough,
     help: Help,
     mut revealed: Vec<Family>,
 ) -> Result<Cost, Refusal> {
-    let attempt = play.attempt();
-    if attempt.is_solved || play.has_ended() {
+    let facts = play.facts();
+    if facts.is_solved || play.has_ended() {
         return Ok(Cost::Nothing);
     }
     let snapshot = cx.services.catalog.snapshot();
-    revealed.retain(|&family| attempt.level.is_some() || snapshot.has_family(family));
-    let is_unranked = !revealed.contains(&attempt.family);
-    let newly_assisted = (!attempt.is_assisted).then_some(play.id);
+    revealed.retain(|&family| facts.level.is_some() || snapshot.has_family(family));
+    let is_unranked = !revealed.contains(&facts.family);
+    let newly_assisted = (!facts.is_assisted).then_some(play.id);
     let cost = note_help(cx, player, newly_assisted, revealed, help).await?;
     if is_unranked {
-        player.fair_play.note_unranked(attempt.family, help, cx.now.wall);
+        player.fair_play.note_unranked(facts.family, help, cx.now.wall);
     }
     play.mark_assisted();
     Ok(cost)
@@ -229,16 +238,16 @@ pub(super) async fn note_help(
     let (id, at) = (player.account.id, cx.now.wall);
     let mut receipt = None;
     if player.account.is_named && (game.is_some() || !families.is_empty()) {
-        let new_marks =
+        let new_records =
             families.iter().filter(|&&family| !player.fair_play.is_spoiled(family, at)).count();
-        let new_marks = if help == Help::SameHint { 0 } else { new_marks };
-        let changes_nothing = game.is_none() && new_marks == 0;
-        for _ in 0..new_marks {
+        let new_records = if help == Help::SameHint { 0 } else { new_records };
+        let changes_nothing = game.is_none() && new_records == 0;
+        for _ in 0..new_records {
             cx.note_new_row(0);
         }
         let intent =
             NoteHelp { id: rand::random(), player: id, game, families: families.clone(), help, at };
-        receipt = match cx.services.store.submit(Share::Player(id), intent) {
+        receipt = match cx.services.store.submit(Quota::Player(id), intent) {
             Err(_) if changes_nothing => None,
             queued => Some(queued?),
         };

@@ -6,7 +6,7 @@ use super::Awaited;
 use crate::model::Lang;
 use crate::session::activity::{Activity, Need};
 use crate::session::player::Player;
-use crate::session::{Answer, Context, GameReply, Mode, Reply};
+use crate::session::{Answer, Context, GameReply, OutputFormat, Reply};
 
 /// One row of the command table. Each pair of texts is in English and then in Chinese.
 pub struct Command {
@@ -45,7 +45,7 @@ pub struct Call<'a> {
     pub activity: &'a mut Activity,
     pub awaited: &'a mut Awaited,
     /// The connection's output mode, which sets how long a page is.
-    pub mode: Mode,
+    pub format: OutputFormat,
 }
 
 /// A handler together with its parsed arguments.

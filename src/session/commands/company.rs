@@ -5,21 +5,21 @@ use tracing::warn;
 use super::Call;
 use crate::catalog::Level;
 use crate::clock::DAY;
-use crate::model::{Account, Content, FairPlay, Letter, Lists, Report};
+use crate::model::{Account, FairPlay, Lists, Message, MessageContent, PlayerReport};
 use crate::session::activity::Need;
-use crate::session::{Answer, Context, GameReply, Mode, Refusal, Reply};
+use crate::session::{Answer, Context, GameReply, OutputFormat, Refusal, Reply};
 use crate::store::intents::FileReport;
 use crate::text::Plain;
 
 const MAX_CHAT_CHARS: usize = 200;
 
-pub async fn who(Call { cx, mode, .. }: Call<'_>, page: usize) -> Answer {
-    let page_size = match mode {
+pub async fn who(Call { cx, format, .. }: Call<'_>, page: usize) -> Answer {
+    let page_size = match format {
         // With a heading, a footer and the prompt, that fills 24 lines.
-        Mode::Text => 19,
-        Mode::Json => 1000,
+        OutputFormat::Text => 19,
+        OutputFormat::Json => 1000,
     };
-    Ok(Reply::Who(cx.services.lobby.visitors(page, page_size)))
+    Ok(Reply::Who(cx.services.lobby.list(page, page_size)))
 }
 
 /// Makes `typed` safe to pass on to others, or refuses it as a wrong use of `command`.
@@ -50,8 +50,8 @@ pub async fn report(Call { cx, player, .. }: Call<'_>, (name, typed): (&str, &st
         return Err(Refusal::TooMuchStored);
     }
     player.may_speak(cx)?;
-    let told = |letter: Letter| match letter.content {
-        Content::Tell(text) if letter.from.id == about.id => Some(text),
+    let told = |message: Message| match message.content {
+        MessageContent::Tell(text) if message.from.id == about.id => Some(text),
         _ => None,
     };
     let tells: Vec<_> =
@@ -59,7 +59,7 @@ pub async fn report(Call { cx, player, .. }: Call<'_>, (name, typed): (&str, &st
     let (chat, name) = (cx.services.lobby.last_chat(), about.name.clone());
     let said = chat.iter().map(|(_, text)| text).chain(&tells).chain([&text]);
     cx.note_new_row(said.map(|text| text.as_str().len()).sum());
-    store.decide(FileReport(Report { from, about, at, text, chat, tells })).await?;
+    store.decide(FileReport(PlayerReport { from, about, at, text, chat, tells })).await?;
     warn!(from = %player.account.name, about = %name, "a report waits in `klotski admin reports`");
     Ok(Reply::Reported(name))
 }
@@ -85,12 +85,12 @@ pub async fn watch(call: Call<'_>, typed: Option<&str>) -> Answer {
     let Call { cx, player, activity, .. } = call;
     activity.permits(Need::FreePlay)?;
     let (name, game) =
-        player.seat.watch(typed, |level| may_see(cx, level)).await.map_err(Refusal::Watch)?;
+        player.presence.watch(typed, |level| may_see(cx, level)).await.map_err(Refusal::Watch)?;
     Ok(Reply::Game(game, GameReply::Watching(name)))
 }
 
 pub async fn unwatch(call: Call<'_>) -> Answer {
-    call.player.seat.unwatch();
+    call.player.presence.unwatch();
     Ok(call.reply(GameReply::Unwatched))
 }
 

@@ -9,7 +9,7 @@ use crate::model::{Daily, Grade, LevelId, LevelKey, LevelKind, RankingId};
 use crate::puzzle::Metric;
 use crate::session::activity::Activity;
 use crate::session::arguments::WhichDaily;
-use crate::session::play::Play;
+use crate::session::play::Playthrough;
 use crate::session::player::Player;
 use crate::session::{Answer, Context, Refusal, Reply, SharedResult};
 
@@ -62,7 +62,7 @@ pub async fn review(
 ) -> Answer {
     let level = choose(cx, daily.into()).await?;
     let game = scores::recorded_game(cx, player.account.id, &level, LevelKey::Daily(daily)).await?;
-    let mut play = Play::resumed(game.ok_or(Refusal::DailyUnsolved)?, level);
+    let mut play = Playthrough::resumed(game.ok_or(Refusal::DailyUnsolved)?, level);
     if daily.day < cx.now.day() {
         play.end();
     }

@@ -36,8 +36,8 @@ pub fn unknown_command(typed: &str) -> Refusal {
 
 /// Gives up whichever puzzle, challenge, sprint or race the player is in.
 pub async fn leave(Call { cx, player, activity, .. }: Call<'_>) -> Answer {
-    let reply = if let Some(trial) = activity.end_trial() {
-        GameReply::GaveUp(trials::settle(cx, player, *trial, trials::Ending::GivenUp).await)
+    let reply = if let Some(attempt) = activity.end_attempt() {
+        GameReply::GaveUp(trials::settle(cx, player, *attempt, trials::Ending::GivenUp).await)
     } else if trials::end_sprint(cx, player, activity) {
         GameReply::LeftSprint
     } else {

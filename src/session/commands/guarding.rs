@@ -8,13 +8,13 @@ use std::sync::Arc;
 use crate::catalog::Level;
 use crate::model::{Access, FairPlay, Grade};
 use crate::puzzle::{Family, Layout, Window};
-use crate::session::play::Play;
+use crate::session::play::Playthrough;
 use crate::session::{Context, Refusal};
 use crate::solver::Deck;
-use crate::store::Share;
+use crate::store::Quota;
 
-pub async fn access(cx: Context<'_>, play: &Play) -> Result<Access, Refusal> {
-    let access = FairPlay::access(play.attempt(), cx.now.day());
+pub async fn access(cx: Context<'_>, play: &Playthrough) -> Result<Access, Refusal> {
+    let access = FairPlay::access(play.facts(), cx.now.day());
     if access == Access::Nothing {
         return Err(Refusal::HintsOff);
     } else if let Some(contest) = cx.services.contests.guarding(play.level.family, cx.now.wall) {
@@ -22,7 +22,7 @@ pub async fn access(cx: Context<'_>, play: &Play) -> Result<Access, Refusal> {
     } else if play.has_ended() {
         if play.level.kind.counts_every_move() {
             // Until its end is on disk, a crash would open the trial again.
-            cx.services.store.flush_share(Share::Departures).await?;
+            cx.services.store.flush_quota(Quota::Departures).await?;
         }
         return Ok(access);
     } else if access != Access::Full {
@@ -41,7 +41,7 @@ pub async fn access(cx: Context<'_>, play: &Play) -> Result<Access, Refusal> {
     }
 }
 
-pub async fn full_access(cx: Context<'_>, play: &Play) -> Result<(), Refusal> {
+pub async fn full_access(cx: Context<'_>, play: &Playthrough) -> Result<(), Refusal> {
     match access(cx, play).await? {
         Access::Full => Ok(()),
         Access::Verdicts(daily) => Err(Refusal::NotUntilTomorrow(daily)),
@@ -52,7 +52,7 @@ pub async fn full_access(cx: Context<'_>, play: &Play) -> Result<(), Refusal> {
 /// Refuses help that would show the way from a guarded level's start, however the board is dressed.
 pub async fn check_revealed(
     cx: Context<'_>,
-    play: &Play,
+    play: &Playthrough,
     revealed: &[Family],
 ) -> Result<(), Refusal> {
     if play.level.kind.is_practice() && !play.has_ended() {
@@ -89,7 +89,7 @@ async fn reaches(cx: Context<'_>, level: &Level, guarded: &[Arc<Level>]) -> Resu
     let dealt = Deck::get().groups_in(level.layout());
     for &group in &dealt {
         if cx.services.lobby.is_guarded(group, cx.address)
-            || cx.services.store.is_on_trial(group, cx.now.wall).await?
+            || cx.services.store.is_on_attempt(group, cx.now.wall).await?
         {
             return Ok(true);
         }

@@ -8,7 +8,7 @@ use crate::analysis::Unavailable;
 use crate::catalog::{Level, Pack};
 use crate::formats::{Document, code};
 use crate::model::{Contest, Phase};
-use crate::session::play::Play;
+use crate::session::play::Playthrough;
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, Refusal, arguments};
 use crate::solver::Length;
@@ -72,7 +72,7 @@ pub async fn play(call: Call<'_>, typed: &str) -> Answer {
 
 /// Puts a new game of `level` in hand.
 pub(super) fn start(call: Call<'_>, level: Arc<Level>) -> Answer {
-    call.activity.begin(Play::new(level));
+    call.activity.begin(Playthrough::new(level));
     Ok(call.reply(GameReply::Started))
 }
 

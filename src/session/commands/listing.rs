@@ -6,7 +6,7 @@ use super::Call;
 use crate::catalog::{Pack, letters};
 use crate::model::PlayerId;
 use crate::session::{
-    Answer, Context, LevelRow, Listing, Mode, PackRow, Refusal, Reply, Selection, arguments,
+    Answer, Context, LevelRow, Listing, OutputFormat, PackRow, Refusal, Reply, Selection, arguments,
 };
 use crate::text::Plain;
 
@@ -17,15 +17,20 @@ const NEW: [&str; 3] = ["new", "新", "新关卡"];
 /// Looking through this many is paid for as one step of a game.
 const LEVELS_A_STEP: usize = 64;
 
-pub async fn layouts(Call { cx, player, activity, mode, .. }: Call<'_>, typed: &str) -> Answer {
+pub async fn layouts(Call { cx, player, activity, format, .. }: Call<'_>, typed: &str) -> Answer {
     let levels = cx.services.catalog.snapshot().levels.len();
     activity.add_work((levels / LEVELS_A_STEP).try_into().unwrap_or(u32::MAX));
-    list(cx, player.account.id, typed, mode).await
+    list(cx, player.account.id, typed, format).await
 }
 
-pub(super) async fn list(cx: Context<'_>, viewer: PlayerId, typed: &str, mode: Mode) -> Answer {
+pub(super) async fn list(
+    cx: Context<'_>,
+    viewer: PlayerId,
+    typed: &str,
+    format: OutputFormat,
+) -> Answer {
     let pictured = typed.strip_prefix("pictures").filter(|rest| {
-        mode == Mode::Json && (rest.is_empty() || rest.starts_with(char::is_whitespace))
+        format == OutputFormat::Json && (rest.is_empty() || rest.starts_with(char::is_whitespace))
     });
     let typed = pictured.unwrap_or(typed);
     let snapshot = cx.services.catalog.snapshot();
@@ -57,7 +62,9 @@ pub(super) async fn list(cx: Context<'_>, viewer: PlayerId, typed: &str, mode: M
     let places = match selection {
         Selection::Packs => 0..0,
         Selection::OnePack => snapshot.range_of(pack.map(|pack| &**pack)),
-        Selection::Overview if mode == Mode::Text || pictured.is_some() => snapshot.range_of(None),
+        Selection::Overview if format == OutputFormat::Text || pictured.is_some() => {
+            snapshot.range_of(None)
+        }
         Selection::Overview | Selection::Matches | Selection::New => 0..snapshot.levels.len(),
     };
 

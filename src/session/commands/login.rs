@@ -8,13 +8,14 @@ use tracing::info;
 use super::{Call, news, saves, trials};
 use crate::lobby::Dismissal;
 use crate::model::{
-    Account, Credential, KeyHash, LoginKey, Name, NameKey, Penalty, Preferences, Slot, spellings,
+    Account, Credential, KeyHash, LoginKey, Name, NameKey, Preferences, SanctionKind, Slot,
+    spellings,
 };
 use crate::session::activity::Activity;
 use crate::session::player::{Player, Reconnection};
 use crate::session::sprint::Sprint;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
-use crate::store::Share;
+use crate::store::Quota;
 use crate::store::intents::{Arrival, LogIn};
 
 /// The wait for each failed login once an address has had its share. A right key never waits.
@@ -32,11 +33,11 @@ pub async fn login(
     let store = &cx.services.store;
     if Name::is_a_guests(name) {
         // Their key may be among those writes.
-        store.flush_share(Share::Departures).await?;
+        store.flush_quota(Quota::Departures).await?;
     }
     let Some(account) = store.owner_of_key(&key).await?.filter(is_meant) else {
         info!("failed login");
-        if !cx.is_allowed_by(&cx.services.throttles.failed_logins) {
+        if !cx.is_allowed_by(&cx.services.rate_limits.failed_logins) {
             tokio::time::sleep(PENALTY).await;
         }
         return Err(Refusal::BadLogin);
@@ -47,7 +48,7 @@ pub async fn login(
         return enter(cx, player, activity, account, Some(key), credential).await;
     }
     let reply = enter(cx, player, activity, account, None, None).await?;
-    player.pass = Some(typed);
+    player.guest_login = Some(typed);
     Ok(reply)
 }
 
@@ -88,8 +89,8 @@ async fn owner(
         return Ok(found);
     }
     // Another tab may hold it as a guest, who has no row yet but in the queue.
-    cx.unless_dismissed(player.seat.claim_cookie(credential)).await?;
-    store.flush_share(Share::Departures).await?;
+    cx.unless_dismissed(player.presence.claim_cookie(credential)).await?;
+    store.flush_quota(Quota::Departures).await?;
     Ok(store.owner_of_credential(credential).await?)
 }
 
@@ -104,7 +105,7 @@ async fn enter(
 ) -> Answer {
     let (store, lobby) = (&cx.services.store, &cx.services.lobby);
     if let Some(term) =
-        store.term(Penalty::Ban, Some(account.id), player.seat.address(), cx.now.wall)
+        store.term(SanctionKind::Ban, Some(account.id), player.presence.address(), cx.now.wall)
     {
         return Err(Refusal::Banned(term));
     }
@@ -116,7 +117,7 @@ async fn enter(
     }
     let was_named = player.account.is_named;
     if is_switch && was_named {
-        player.part(cx, Share::Player(player.account.id), activity)?;
+        player.part(cx, Quota::Player(player.account.id), activity)?;
     }
     let is_displacing = !was_named && account.is_named && activity.play.is_under_way();
     let ties_credential = credential.is_some();
@@ -124,7 +125,7 @@ async fn enter(
         player: account.id,
         key: key.clone(),
         from: player.account.clone(),
-        from_epoch: player.seat.epoch(),
+        from_epoch: player.presence.epoch(),
         fair_play: player.fair_play.clone(),
         lists: player.lists.clone(),
         unfinished: is_displacing.then(|| activity.play.to_save(Slot::displaced(), cx.now)),
@@ -175,7 +176,7 @@ async fn take_up(
     activity: &mut Activity,
     arrival: Arrival,
 ) -> bool {
-    let Arrival { preferences, lists, game, aside, trial, race_games, sprint, .. } = arrival;
+    let Arrival { preferences, lists, game, aside, attempt, race_games, sprint, .. } = arrival;
     let own = player.preferences;
     player.preferences = match preferences {
         Some(stored) if stored.is_lang_unchosen && !own.is_lang_unchosen => {
@@ -183,7 +184,7 @@ async fn take_up(
         }
         stored => stored.unwrap_or(own),
     };
-    player.seat.set_private(player.preferences.is_private);
+    player.presence.set_private(player.preferences.is_private);
     player.lists = lists;
     for game in aside {
         if let Ok(play) = saves::restore(cx, &game).await {
@@ -205,8 +206,8 @@ async fn take_up(
     if is_resumed || !activity.play.is_under_way() {
         player.kept.note_in_hand(&activity.play);
     }
-    if let Some(trial) = trial {
-        return trials::enter(activity, trial).map_err(Refusal::from).is_ok() || is_resumed;
+    if let Some(attempt) = attempt {
+        return trials::enter(activity, attempt).map_err(Refusal::from).is_ok() || is_resumed;
     }
     if let Some(race) = cx.services.lobby.rejoin_race(player.account.id, cx.mailbox) {
         activity.enter_race(Arc::clone(&race));

@@ -31,7 +31,7 @@ pub use general::greeting;
 pub use line::{Awaited, Request};
 pub use login::present;
 pub use moves::slide;
-pub use onlooker::{LevelRecord, Onlooker};
+pub use onlooker::{LevelRecord, Viewer};
 pub use preferences::follow_language;
 pub use table::COMMANDS;
 pub use trials::{end_sprint, interrupt_sprint};

@@ -7,7 +7,7 @@ use crate::catalog::Level;
 use crate::formats::notation::{self, NotationError, Typed};
 use crate::puzzle::{Game, Layout};
 use crate::session::activity::{Activity, Need};
-use crate::session::play::Play;
+use crate::session::play::Playthrough;
 use crate::session::player::Player;
 use crate::session::{Answer, Context, GameReply, MoveRefusal, Reply};
 
@@ -24,7 +24,7 @@ pub async fn slide(
         && let Ok(Some(Named::Level(level))) = levels::named(cx, line)
     {
         activity.permits(Need::OwnGame)?;
-        activity.begin(Play::new(level));
+        activity.begin(Playthrough::new(level));
         return Ok(player.reply(cx, &activity.play, GameReply::Started));
     }
     let reply = match typed {
@@ -33,7 +33,7 @@ pub async fn slide(
             if let Err(refusal) = play.check_open() {
                 return Ok(player.reply(cx, play, GameReply::Refused(refusal)));
             }
-            player.seat.unwatch();
+            player.presence.unwatch();
             activity.add_work(steps.len() as u32);
             let play = &mut activity.play;
             play.heed(&player.fair_play, cx.now);
@@ -99,7 +99,7 @@ fn retrace(
 pub async fn restart(Call { cx, player, activity, .. }: Call<'_>) -> Answer {
     let (play, level) = (&activity.play, &activity.play.level);
     let fresh = match (level.kind.is_dealt(), play.has_ended()) {
-        (true, true) => Play::new(
+        (true, true) => Playthrough::new(
             levels::appraised(cx, Level::practice(Layout::clone(level.layout()).into())).await,
         ),
         (true, false) => play.restarted().having_made(play.made()),

@@ -6,7 +6,7 @@ use super::{Call, company, contests, tour};
 use crate::catalog::Level;
 use crate::clock::DAY;
 use crate::lobby::Notice;
-use crate::model::{Content, Grade, Letter, LevelKey};
+use crate::model::{Grade, LevelKey, Message, MessageContent};
 use crate::session::player::Player;
 use crate::session::{Answer, Context, Event, News, Refusal, Reply};
 use crate::store::intents::Post;
@@ -41,10 +41,10 @@ pub(super) async fn gather(
     let new_levels = snapshot.levels.iter().enumerate().filter(is_news).count();
     let streak = services.leaderboard.stats(snapshot, id, today).await?.daily_streak;
     let read_since = (scope == Scope::Recent).then(|| cx.now.wall - DAY);
-    let letters = services.store.news(id, cx.now.wall, read_since).await?;
-    player.mark_read(cx, &letters);
+    let messages = services.store.news(id, cx.now.wall, read_since).await?;
+    player.mark_read(cx, &messages);
     let mut notices = contests::notices(cx).await?;
-    notices.extend(letters.into_iter().map(|letter| Notice::Letter(letter.into())));
+    notices.extend(messages.into_iter().map(|message| Notice::Message(message.into())));
     if scope == Scope::Recent {
         let chat = services.lobby.last_chat();
         let older = chat.len().saturating_sub(CHAT_LINES);
@@ -75,10 +75,11 @@ pub async fn tell(Call { cx, player, .. }: Call<'_>, (name, typed): (&str, &str)
     }
     player.may_speak(cx)?;
     let bytes = text.as_str().len();
-    let letter = Letter::new(to.id, player.account.clone(), Content::Tell(text), cx.now.wall);
-    if !cx.services.store.decide(Post(letter.clone())).await? {
-        return Err(Refusal::TooManyLetters(to.name));
+    let message =
+        Message::new(to.id, player.account.clone(), MessageContent::Tell(text), cx.now.wall);
+    if !cx.services.store.decide(Post(message.clone())).await? {
+        return Err(Refusal::TooManyMessages(to.name));
     }
     cx.note_new_row(bytes);
-    Ok(Reply::Told { name: to.name, is_here: cx.services.lobby.deliver(letter) })
+    Ok(Reply::Told { name: to.name, is_here: cx.services.lobby.deliver(message) })
 }

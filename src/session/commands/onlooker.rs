@@ -9,14 +9,16 @@ use crate::leaderboard::{Histogram, Row};
 use crate::lobby::{GameView, Mailbox};
 use crate::model::{Account, Best, Credential, League, LevelId, PlayerId, RankingId, Title};
 use crate::puzzle::Metric;
-use crate::session::{Answer, Context, GameReply, LevelRow, Mode, Refusal, Reply, Services};
+use crate::session::{
+    Answer, Context, GameReply, LevelRow, OutputFormat, Refusal, Reply, Services,
+};
 
 /// A page lists no more layouts than this.
 const MOST_LISTED: usize = 200;
 const MOST_TABS: usize = 8;
 
 /// It has no seat, and changes nothing.
-pub struct Onlooker {
+pub struct Viewer {
     services: Arc<Services>,
     address: IpAddr,
     mailbox: Arc<Mailbox>,
@@ -29,7 +31,7 @@ pub struct LevelRecord {
     pub leader: Option<(Row<Best>, usize)>,
 }
 
-impl Onlooker {
+impl Viewer {
     pub fn new(services: Arc<Services>, address: IpAddr) -> Self {
         Self { services, address, mailbox: Arc::default(), account: Account::guest() }
     }
@@ -52,7 +54,7 @@ impl Onlooker {
     }
 
     pub async fn layouts(&self) -> Answer {
-        listing::list(self.cx(), self.account.id, "", Mode::Json).await
+        listing::list(self.cx(), self.account.id, "", OutputFormat::Json).await
     }
 
     pub async fn stats(&self, name: &str) -> Answer {

@@ -4,7 +4,7 @@ use super::{Call, Command};
 use crate::charset::Charset;
 use crate::model::Lang;
 use crate::session::player::Player;
-use crate::session::{Answer, Context, GameReply, Keys, Mode, Refusal, Reply};
+use crate::session::{Answer, Context, GameReply, Keys, OutputFormat, Refusal, Reply};
 use crate::text;
 
 /// Sets the language, or with `None` changes to the other one.
@@ -36,7 +36,7 @@ pub async fn quiet(Call { cx, player, .. }: Call<'_>, wanted: Option<bool>) -> A
 
 pub async fn private(Call { cx, player, .. }: Call<'_>, wanted: Option<bool>) -> Answer {
     let is_private = switch(&mut player.preferences.is_private, wanted);
-    player.seat.set_private(is_private);
+    player.presence.set_private(is_private);
     player.save_choices(cx).await;
     Ok(Reply::Private(is_private))
 }
@@ -47,8 +47,8 @@ pub async fn keys(_: Call<'_>, keys: Keys) -> Answer {
 }
 
 /// Asks the connection to change its output mode, which it does on seeing the reply.
-pub async fn mode(call: Call<'_>, mode: Mode) -> Answer {
-    Ok(call.reply(GameReply::Mode(mode)))
+pub async fn format(call: Call<'_>, format: OutputFormat) -> Answer {
+    Ok(call.reply(GameReply::OutputFormat(format)))
 }
 
 /// Sets `value` to `wanted`, or with `None` to its opposite, and returns it.

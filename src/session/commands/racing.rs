@@ -33,8 +33,11 @@ async fn host(
     rematch: Option<Rematch>,
 ) -> Result<Arc<Race>, Refusal> {
     let board = trials::unplayed(Deck::get().deal(length, &mut rand::rng()));
-    let race =
-        cx.services.lobby.open_race(board, player.account.clone(), &player.seat, rematch).await??;
+    let race = cx
+        .services
+        .lobby
+        .open_race(board, player.account.clone(), &player.presence, rematch)
+        .await??;
     activity.enter_race(Arc::clone(&race));
     Ok(race)
 }
@@ -78,7 +81,8 @@ pub async fn rematch(call: Call<'_>) -> Answer {
 }
 
 pub async fn join(Call { cx, player, activity, .. }: Call<'_>, racer: Option<&str>) -> Answer {
-    let race = cx.services.lobby.join_race(racer, player.account.clone(), &player.seat).await??;
+    let race =
+        cx.services.lobby.join_race(racer, player.account.clone(), &player.presence).await??;
     let summary = race.summary();
     activity.enter_race(race);
     Ok(Reply::Joined(summary))
@@ -92,7 +96,7 @@ pub async fn go(Call { cx, player, activity, .. }: Call<'_>, pace: Duration) -> 
 
 pub fn give_up(cx: Context<'_>, player: &Player, activity: &mut Activity) -> Answer {
     let race = activity.race().ok_or(RaceError::NotRacing)?;
-    cx.services.lobby.leave_race(race, activity.race_count(player), &player.seat, None);
+    cx.services.lobby.leave_race(race, activity.race_count(player), &player.presence, None);
     activity.leave_race();
     Ok(player.reply(cx, &activity.play, GameReply::LeftRace))
 }

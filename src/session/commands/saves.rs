@@ -6,10 +6,10 @@ use super::{Call, levels};
 use crate::catalog::Level;
 use crate::formats::{self, Document, save};
 use crate::model::{LevelId, LevelKey, LevelKind, Save, SaveSummary, Slot};
-use crate::session::play::Play;
+use crate::session::play::Playthrough;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
 use crate::store::intents::{SaveGame, Saved};
-use crate::store::{Share, StoreError};
+use crate::store::{Quota, StoreError};
 
 pub async fn save(Call { cx, player, activity, .. }: Call<'_>, slot: Option<Slot>) -> Answer {
     player.require_name()?;
@@ -43,7 +43,7 @@ pub async fn load(Call { cx, player, activity, .. }: Call<'_>, slot: Option<Slot
     player.require_name()?;
     let (store, id) = (&cx.services.store, player.account.id);
     // The mark of help with the very game that is saved may be waiting.
-    store.flush_share(Share::Player(id)).await?;
+    store.flush_quota(Quota::Player(id)).await?;
     let mut saved = store.saved(id, slot.as_ref().unwrap_or(&Slot::usual())).await?;
     if saved.is_none()
         && slot.is_none()
@@ -52,7 +52,7 @@ pub async fn load(Call { cx, player, activity, .. }: Call<'_>, slot: Option<Slot
         saved = store.saved(id, &newest.slot).await?;
     }
     let mut play = restore(cx, &saved.ok_or(Refusal::NoSuchSave)?).await?;
-    if play.id == activity.play.id && activity.play.attempt().is_assisted {
+    if play.id == activity.play.id && activity.play.facts().is_assisted {
         play.mark_assisted();
     }
     activity.begin(play);
@@ -62,14 +62,14 @@ pub async fn load(Call { cx, player, activity, .. }: Call<'_>, slot: Option<Slot
 pub(super) async fn restore(
     cx: Context<'_>,
     Save { summary, text }: &Save,
-) -> Result<Play, Refusal> {
+) -> Result<Playthrough, Refusal> {
     let malformed = || StoreError::Malformed("saves");
     let mut document = formats::read(text).map_err(|_| malformed())?;
     let stored = document.game.take().ok_or_else(malformed)?;
     let level = level_of(cx, summary, document).await?;
     // The level may have been lettered afresh, but its pieces count the same.
     let game = save::replay_game(level.layout(), &stored).ok_or_else(malformed)?;
-    Ok(Play::restored(game, level, summary, cx.now))
+    Ok(Playthrough::restored(game, level, summary, cx.now))
 }
 
 /// A game finishes on the layout it began with, even if that has gone. An old daily is practice.

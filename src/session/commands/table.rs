@@ -626,7 +626,7 @@ pub static COMMANDS: &[Command] = &[
             "切换输出格式。json 供程序使用，每行输入对应一个 JSON 对象。",
         ],
         need: Need::Nothing,
-        parse: |rest| with(preferences::mode, arguments::mode(rest)),
+        parse: |rest| with(preferences::format, arguments::format(rest)),
     },
     Command {
         words: &["help", "帮助", "?", "rules", "规则", "玩法", "怎么玩"],

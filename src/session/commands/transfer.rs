@@ -6,7 +6,7 @@ use super::{Awaited, Call, levels};
 use crate::formats::{self, Convention, Fault, ReadError, code, grid, positions, save, source};
 use crate::puzzle::Layout;
 use crate::session::arguments::ExportFormat;
-use crate::session::play::Play;
+use crate::session::play::Playthrough;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply};
 
 /// An import that is arriving in several lines.
@@ -64,7 +64,7 @@ pub async fn import(Call { cx, player, activity, awaited, .. }: Call<'_>, part: 
 }
 
 /// A practice game from any written layout.
-pub(super) async fn read(cx: Context<'_>, text: &str) -> Result<Play, Refusal> {
+pub(super) async fn read(cx: Context<'_>, text: &str) -> Result<Playthrough, Refusal> {
     let snapshot = cx.services.catalog.snapshot();
     let known = |id: &str| snapshot.find(id).map(|level| Layout::clone(level.layout()));
     let unreadable =
@@ -74,7 +74,7 @@ pub(super) async fn read(cx: Context<'_>, text: &str) -> Result<Play, Refusal> {
     let game = document.game.take();
     let level = levels::practice(cx, document).await?;
     Ok(match game {
-        Some(game) => Play::resumed(game, level),
-        None => Play::new(level),
+        Some(game) => Playthrough::resumed(game, level),
+        None => Playthrough::new(level),
     })
 }

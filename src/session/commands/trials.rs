@@ -5,23 +5,23 @@ use crate::catalog::Level;
 use crate::clock;
 use crate::formats::save;
 use crate::model::{
-    Account, DealtBoard, Difficulty, Epoch, GameId, League, LevelKind, PuzzleRating, Run, Stake,
-    Trial,
+    Account, Attempt, DealtBoard, Difficulty, Epoch, GameId, League, LevelKind, PuzzleRating, Run,
+    Stake,
 };
 use crate::session::activity::{Activity, Need};
-use crate::session::play::Play;
+use crate::session::play::Playthrough;
 use crate::session::player::Player;
 use crate::session::sprint::Sprint;
 use crate::session::{Answer, Context, GameReply, Refusal, Reply, Settled, Settlement};
 use crate::solver::{Card, Deck, Length};
 use crate::store::intents::{
-    AcceptChallenge, CloseTrial, Closed, Declined, Fenced, HoldSprint, MarkBot, OpenTrial,
+    AcceptChallenge, CloseAttempt, Closed, Declined, Fenced, HoldSprint, MarkBot, OpenAttempt,
 };
-use crate::store::{Share, StoreError};
+use crate::store::{Quota, StoreError};
 
 /// Asking again shows the same puzzle, so that a stray line loses nothing.
 pub async fn puzzle(Call { cx, player, activity, .. }: Call<'_>) -> Answer {
-    if let Some(Trial { stake: Stake::Puzzle { .. }, .. }) = activity.trial() {
+    if let Some(Attempt { stake: Stake::Puzzle { .. }, .. }) = activity.attempt() {
         return Ok(player.reply(cx, &activity.play, GameReply::Dealt { is_again: true }));
     }
     activity.permits(Need::FreePlay)?;
@@ -74,12 +74,12 @@ async fn open(
     stake: Stake,
     card: Card,
 ) -> Answer {
-    let trial = Trial::new(GameId::random(), stake, unplayed(card), cx.now.wall);
+    let attempt = Attempt::new(GameId::random(), stake, unplayed(card), cx.now.wall);
     begin(
         cx,
         player,
         activity,
-        player.decide(cx, OpenTrial { player: player.account.id, trial }).await?,
+        player.decide(cx, OpenAttempt { player: player.account.id, attempt }).await?,
     )
 }
 
@@ -91,23 +91,23 @@ fn begin(
     cx: Context<'_>,
     player: &Player,
     activity: &mut Activity,
-    decided: Result<Trial, Declined>,
+    decided: Result<Attempt, Declined>,
 ) -> Answer {
     enter(activity, decided.map_err(Refusal::Declined)?)?;
     Ok(player.reply(cx, &activity.play, GameReply::Dealt { is_again: false }))
 }
 
 /// Takes up a trial as it was stored.
-pub(super) fn enter(activity: &mut Activity, trial: Trial) -> Result<(), StoreError> {
-    let kind = if let Stake::Puzzle { .. } = trial.stake {
+pub(super) fn enter(activity: &mut Activity, attempt: Attempt) -> Result<(), StoreError> {
+    let kind = if let Stake::Puzzle { .. } = attempt.stake {
         LevelKind::Puzzle
     } else {
         LevelKind::Challenge
     };
     let (level, game) =
-        Level::of_dealt(kind, &trial.board).ok_or(StoreError::Malformed("trials"))?;
-    let play = Play::resumed(game, level).having_made(trial.made);
-    activity.enter_trial(trial, play);
+        Level::of_dealt(kind, &attempt.board).ok_or(StoreError::Malformed("trials"))?;
+    let play = Playthrough::resumed(game, level).having_made(attempt.made);
+    activity.enter_attempt(attempt, play);
     Ok(())
 }
 
@@ -120,29 +120,29 @@ pub(super) enum Ending {
 pub(super) async fn settle(
     cx: Context<'_>,
     player: &Player,
-    trial: Trial,
+    attempt: Attempt,
     ending: Ending,
 ) -> Settled {
     let is_won = ending == Ending::Won;
-    let Trial { id, stake, board, dealt_at, made, trace } = trial;
+    let Attempt { id, stake, board, dealt_at, made, trace } = attempt;
     let time = cx.now.wall.since(dealt_at);
     let is_too_fast = is_won && cx.services.fair_play.is_too_fast(made.moves, time);
     let run = is_won.then_some(Run { moves: made.moves, millis: clock::millis(time), is_too_fast });
     if !matches!(stake, Stake::Puzzle { .. }) {
         cx.note_new_row(board.game.len() + trace.bytes());
     }
-    let intent = CloseTrial { player: player.account.id, id, run, trace, at: cx.now.wall };
+    let intent = CloseAttempt { player: player.account.id, id, run, trace, at: cx.now.wall };
     let lobby = cx.services.lobby.clone();
     let deliver = move |closed: Closed| {
-        for letter in closed.letters {
-            lobby.deliver(letter);
+        for message in closed.messages {
+            lobby.deliver(message);
         }
     };
     // There is one for each trial, and none can be opened while the disk is failing.
     // A win stands, from whichever session. Giving up is only for the latest.
-    let epoch = if is_won { Epoch::ANY } else { player.seat.epoch() };
+    let epoch = if is_won { Epoch::ANY } else { player.presence.epoch() };
     let (close, late) = (Fenced { epoch, ..player.fenced(intent) }, deliver.clone());
-    let closed = match cx.services.store.submit(Share::Departures, close) {
+    let closed = match cx.services.store.submit(Quota::Departures, close) {
         Ok(receipt) => {
             receipt.outcome_or(move |closed| late(closed.unwrap_or_default())).await.ok().flatten()
         }
@@ -182,7 +182,7 @@ pub fn interrupt_sprint(cx: Context<'_>, player: &Player, activity: &mut Activit
         let _ = cx
             .services
             .store
-            .submit(Share::Departures, player.fenced(HoldSprint(player.account.id, held)));
+            .submit(Quota::Departures, player.fenced(HoldSprint(player.account.id, held)));
     }
 }
 

@@ -9,14 +9,14 @@ use crate::clock;
 use crate::formats::notation;
 use crate::leaderboard::{Placing, Recorded, Win};
 use crate::lobby::Notice;
-use crate::model::{Best, Content, Letter, LevelKind, Timing, Unranked};
+use crate::model::{Best, LevelKind, Message, MessageContent, Timing, Unranked};
 use crate::puzzle::{Counts, Metric};
 use crate::session::activity::{Activity, Prize};
-use crate::session::play::Play;
+use crate::session::play::Playthrough;
 use crate::session::player::Player;
 use crate::session::{Context, GameReply, Reply, Standing, Victory};
 use crate::store::intents::Post;
-use crate::store::{Share, WriteError};
+use crate::store::{Quota, WriteError};
 use crate::text::Plain;
 
 pub async fn win(cx: Context<'_>, player: &mut Player, activity: &mut Activity) -> Reply {
@@ -43,9 +43,9 @@ pub async fn win(cx: Context<'_>, player: &mut Player, activity: &mut Activity) 
             activity.leave_race();
             reply
         }
-        Prize::Trial(trial) => {
-            let time = cx.now.wall.since(trial.dealt_at);
-            let settled = trials::settle(cx, player, *trial, trials::Ending::Won).await;
+        Prize::Attempt(attempt) => {
+            let time = cx.now.wall.since(attempt.dealt_at);
+            let settled = trials::settle(cx, player, *attempt, trials::Ending::Won).await;
             player.reply(cx, &activity.play, won(time, Standing::Tried(settled)))
         }
         Prize::NextBoard(solved) => {
@@ -57,7 +57,12 @@ pub async fn win(cx: Context<'_>, player: &mut Player, activity: &mut Activity) 
 }
 
 /// A game that was played for its result.
-async fn judge(cx: Context<'_>, player: &mut Player, play: &mut Play, time: Duration) -> Victory {
+async fn judge(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Playthrough,
+    time: Duration,
+) -> Victory {
     let begun = play.begun().unwrap_or_default();
     let standing = rank(cx, player, play, time).await.unwrap_or_else(Standing::Unranked);
     let beaten = offer_best_known(cx, player, play, &standing);
@@ -87,35 +92,31 @@ async fn judge(cx: Context<'_>, player: &mut Player, play: &mut Play, time: Dura
 fn offer_best_known(
     cx: Context<'_>,
     player: &Player,
-    play: &Play,
+    play: &Playthrough,
     standing: &Standing,
 ) -> Counts<Option<u32>> {
     let (services, level, counts) = (cx.services, &play.level, play.game().counts());
     let beaten = services.catalog.offer(level, play.game().path());
     let first = Metric::BOTH.into_iter().find_map(|metric| Some((metric, beaten[metric]?)));
     if let (Some((metric, before)), Standing::Ranked { .. }) = (first, standing)
-        && cx.is_allowed_by(&services.throttles.records)
+        && cx.is_allowed_by(&services.rate_limits.records)
     {
         let (name, level) = (player.account.name.clone(), level.title());
         let notice = Notice::BestKnown { name, level, metric, length: counts[metric], before };
         services.lobby.broadcast(notice, Some(player.account.id));
     }
-    if player.fair_play.is_assisted(play.attempt(), cx.now.wall) {
-        Counts::default()
-    } else {
-        beaten
-    }
+    if player.fair_play.is_assisted(play.facts(), cx.now.wall) { Counts::default() } else { beaten }
 }
 
 async fn rank(
     cx: Context<'_>,
     player: &mut Player,
-    play: &mut Play,
+    play: &mut Playthrough,
     time: Duration,
 ) -> Result<Standing, Unranked> {
     let services = cx.services;
-    let key = player.fair_play.verdict(play.attempt(), cx.now.wall)?;
-    if !(player.may_enrol(cx) && cx.may_store() && cx.is_allowed_by(&services.throttles.wins)) {
+    let key = player.fair_play.verdict(play.facts(), cx.now.wall)?;
+    if !(player.may_enrol(cx) && cx.may_store() && cx.is_allowed_by(&services.rate_limits.wins)) {
         return Err(Unranked::Throttled);
     }
     let (account, counts) = (player.account.clone(), play.game().counts());
@@ -151,12 +152,12 @@ async fn rank(
 }
 
 /// Tells everyone of a new record, and leaves word for its last holder if they are away.
-fn announce(cx: Context<'_>, player: &Player, play: &Play, placings: Counts<Placing>) {
+fn announce(cx: Context<'_>, player: &Player, play: &Playthrough, placings: Counts<Placing>) {
     let (services, account, counts) = (cx.services, &player.account, play.counts());
     let Some(metric) = Metric::BOTH.into_iter().find(|&metric| placings[metric].is_record) else {
         return;
     };
-    if !cx.is_allowed_by(&services.throttles.records) {
+    if !cx.is_allowed_by(&services.rate_limits.records) {
         return;
     }
     let (name, level) = (account.name.clone(), play.level.title());
@@ -169,12 +170,15 @@ fn announce(cx: Context<'_>, player: &Player, play: &Play, placings: Counts<Plac
     for (holder, metric) in
         beaten.into_iter().filter(|&(holder, _)| !services.lobby.is_here(holder))
     {
-        let content =
-            Content::RecordLost { layout: Plain::from(play.level.id.to_string()), counts, metric };
+        let content = MessageContent::RecordLost {
+            layout: Plain::from(play.level.id.to_string()),
+            counts,
+            metric,
+        };
         cx.note_new_row(0);
         let _ = services.store.submit_lazily(
-            Share::Server,
-            Post(Letter::new(holder, account.clone(), content, cx.now.wall)),
+            Quota::Server,
+            Post(Message::new(holder, account.clone(), content, cx.now.wall)),
         );
     }
 }

@@ -1,9 +1,9 @@
 //! A challenge, from the end of the first run to the end of the second.
 
-use super::{CloseTrial, Closed, Declined, Intent, Transaction, json, sql};
+use super::{CloseAttempt, Closed, Declined, Intent, Transaction, json, sql};
 use crate::clock::Timestamp;
 use crate::formats::save;
-use crate::model::{Account, Content, Duel, GameId, Letter, PlayerId, Run, Stake, Trial};
+use crate::model::{Account, Attempt, Duel, GameId, Message, MessageContent, PlayerId, Run, Stake};
 use crate::store::rows::Columns;
 use crate::store::{StoreError, reads};
 
@@ -20,23 +20,23 @@ pub struct AcceptChallenge {
 }
 
 impl Intent for AcceptChallenge {
-    type Outcome = Result<Trial, Declined>;
+    type Outcome = Result<Attempt, Declined>;
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
         let Self { player, from, at } = *self;
-        if let Some(open) = transaction.resume_trial(player).await? {
+        if let Some(open) = transaction.resume_attempt(player).await? {
             return Ok(Ok(open));
         }
         let ignored = transaction.lists(player).await?.ignored;
         let is_meant = |id| from.map_or(!ignored.contains(&id), |from| from == id);
         let waiting = reads::challenges(transaction.db, player, at).await?;
-        let Some((_, trial)) = waiting.into_iter().find(|(sender, _)| is_meant(sender.id)) else {
+        let Some((_, attempt)) = waiting.into_iter().find(|(sender, _)| is_meant(sender.id)) else {
             return Ok(Err(Declined::NoChallenge));
         };
-        transaction.execute(sql!("DELETE FROM challenges WHERE id = $1", trial.id.0)).await?;
-        let trial = Trial { dealt_at: at, ..trial };
-        transaction.add_trial(player, &trial).await?;
-        Ok(Ok(trial))
+        transaction.execute(sql!("DELETE FROM challenges WHERE id = $1", attempt.id.0)).await?;
+        let attempt = Attempt { dealt_at: at, ..attempt };
+        transaction.add_attempt(player, &attempt).await?;
+        Ok(Ok(attempt))
     }
 }
 
@@ -51,7 +51,7 @@ impl Transaction<'_> {
             "SELECT challenger, rival FROM challenges WHERE (challenger = $1 OR rival = $2) AND sent_at > $3",
             challenger.0,
             rival.0,
-            (now - Letter::LIFE).0
+            (now - Message::LIFE).0
         );
         let (mut sent, mut received, mut between) = (0, 0, 0);
         for (from, to) in self.fetch(query, |row| Ok((row.integer(0)?, row.integer(1)?))).await? {
@@ -67,8 +67,8 @@ impl Transaction<'_> {
         &mut self,
         challenger: Account,
         rival: Account,
-        played: Trial,
-        ending: &CloseTrial,
+        played: Attempt,
+        ending: &CloseAttempt,
     ) -> Result<Closed, StoreError> {
         let is_welcome = self.is_named(rival.id).await?
             && !self.lists(rival.id).await?.ignored.contains(&challenger.id);
@@ -82,25 +82,25 @@ impl Transaction<'_> {
             }
             Some(run) => run,
         };
-        let content = Content::Challenge { optimum };
+        let content = MessageContent::Challenge { optimum };
         let stake =
             Stake::Answer { challenger: challenger.clone(), run, trace: ending.trace.clone() };
-        let mut trial = Trial::new(GameId::random(), stake, played.board, ending.at);
-        trial.board.game =
-            save::start_of(&trial.board.game).ok_or(StoreError::Malformed("trials"))?;
+        let mut attempt = Attempt::new(GameId::random(), stake, played.board, ending.at);
+        attempt.board.game =
+            save::start_of(&attempt.board.game).ok_or(StoreError::Malformed("trials"))?;
         self.execute(sql!(
             "INSERT INTO challenges (id, challenger, rival, board_group, sent_at, trial) \
              VALUES ($1, $2, $3, $4, $5, $6)",
-            trial.id.0,
+            attempt.id.0,
             challenger.id.0,
             rival.id.0,
-            trial.board.group.0,
+            attempt.board.group.0,
             ending.at.0,
-            json(&trial)?
+            json(&attempt)?
         ))
         .await?;
-        let letters = vec![Letter::new(rival.id, challenger, content, ending.at)];
-        Ok(Closed { letters, ..Closed::default() })
+        let messages = vec![Message::new(rival.id, challenger, content, ending.at)];
+        Ok(Closed { messages, ..Closed::default() })
     }
 
     pub(super) async fn end_duel(
@@ -121,15 +121,15 @@ impl Transaction<'_> {
             let ids = [first.id, second.id];
             self.count_duel(ids[winner], ids[1 - winner]).await?;
         }
-        let letter = |to: &Account, from: &Account| {
-            Letter::new(to.id, from.clone(), Content::ChallengeOver(duel.clone()), at)
+        let message = |to: &Account, from: &Account| {
+            Message::new(to.id, from.clone(), MessageContent::ChallengeOver(duel.clone()), at)
         };
-        let mut letters = vec![letter(&second, &first)];
-        letters.extend(is_known.then(|| letter(&first, &second)));
-        for letter in &letters {
-            self.add_letter(letter).await?;
+        let mut messages = vec![message(&second, &first)];
+        messages.extend(is_known.then(|| message(&first, &second)));
+        for message in &messages {
+            self.add_message(message).await?;
         }
-        Ok(Closed { letters, rating: None })
+        Ok(Closed { messages, rating: None })
     }
 
     async fn count_duel(&mut self, winner: PlayerId, loser: PlayerId) -> Result<(), StoreError> {

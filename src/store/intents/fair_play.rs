@@ -4,7 +4,7 @@ use tracing::error;
 
 use super::{Intent, Transaction, sql};
 use crate::clock::Timestamp;
-use crate::model::{FairPlay, GameId, Help, PlayerId, Spoiler};
+use crate::model::{FairPlay, GameId, Help, HelpRecord, PlayerId};
 use crate::puzzle::Family;
 use crate::store::{StoreError, rows};
 
@@ -42,9 +42,9 @@ impl Intent for NoteHelp {
             for &family in &self.families {
                 fair_play.note(family, help, at);
             }
-            let noted = fair_play.spoilers().iter();
-            for &spoiler in noted.filter(|spoiler| self.families.contains(&spoiler.family)) {
-                transaction.keep_spoiler(player, spoiler).await?;
+            let noted = fair_play.records().iter();
+            for &record in noted.filter(|record| self.families.contains(&record.family)) {
+                transaction.keep_help_record(player, record).await?;
             }
         }
         Ok(fair_play)
@@ -59,7 +59,7 @@ impl Transaction<'_> {
     pub(super) async fn fair_play(&mut self, player: PlayerId) -> Result<FairPlay, StoreError> {
         let query =
             sql!("SELECT family, hints, expires_at FROM spoilers WHERE player = $1", player.0);
-        self.fetch(query, rows::spoiler).await.map(FairPlay::new)
+        self.fetch(query, rows::record).await.map(FairPlay::new)
     }
 
     /// Replaces all of a player's marks, which also drops those that have lapsed.
@@ -69,20 +69,24 @@ impl Transaction<'_> {
         fair_play: &FairPlay,
     ) -> Result<(), StoreError> {
         self.execute(sql!("DELETE FROM spoilers WHERE player = $1", player.0)).await?;
-        for &spoiler in fair_play.spoilers() {
-            self.keep_spoiler(player, spoiler).await?;
+        for &record in fair_play.records() {
+            self.keep_help_record(player, record).await?;
         }
         Ok(())
     }
 
-    async fn keep_spoiler(&mut self, player: PlayerId, spoiler: Spoiler) -> Result<(), StoreError> {
+    async fn keep_help_record(
+        &mut self,
+        player: PlayerId,
+        record: HelpRecord,
+    ) -> Result<(), StoreError> {
         let query = sql!(
             "INSERT INTO spoilers (player, family, hints, expires_at) VALUES ($1, $2, $3, $4) \
              ON CONFLICT (player, family) DO UPDATE SET hints = $3, expires_at = $4",
             player.0,
-            spoiler.family.0.to_string(),
-            i64::from(spoiler.hints),
-            spoiler.expires.0,
+            record.family.0.to_string(),
+            i64::from(record.hints),
+            record.expires.0,
         );
         self.execute(query).await.map(drop)
     }

@@ -34,7 +34,7 @@ impl Intent for KeepGuest {
             );
             transaction.execute(tie).await?;
         }
-        if !self.fair_play.spoilers().is_empty() {
+        if !self.fair_play.records().is_empty() {
             transaction.keep_fair_play(player, &self.fair_play).await?;
         }
         if let Some((preferences, lists)) = &self.choices {

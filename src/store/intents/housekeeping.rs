@@ -2,7 +2,7 @@
 
 use super::{Intent, Transaction, sql};
 use crate::clock::{DAY, Timestamp};
-use crate::model::{Letter, PlayerId};
+use crate::model::{Message, PlayerId};
 use crate::store::{StoreError, feed, rows};
 
 /// Deletes the results from before `oldest` of those who are still guests, and those left with none
@@ -86,7 +86,7 @@ impl Intent for Trim {
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         feed::trim(transaction.db, self.feed_position).await?;
-        let (yesterday, last_week) = ((self.now - DAY).0, (self.now - Letter::LIFE).0);
+        let (yesterday, last_week) = ((self.now - DAY).0, (self.now - Message::LIFE).0);
         for query in [
             sql!("DELETE FROM applied WHERE applied_at < $1", yesterday),
             sql!("DELETE FROM race_places WHERE raced_at < $1", yesterday),

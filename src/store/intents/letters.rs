@@ -2,7 +2,7 @@
 
 use super::{Intent, Transaction, json, sql};
 use crate::clock::Timestamp;
-use crate::model::{Account, Content, Letter, Lists, PlayerId};
+use crate::model::{Account, Lists, Message, MessageContent, PlayerId};
 use crate::store::{StoreError, reads};
 
 /// The unread messages that one player may have from one name, or from all guests together.
@@ -10,39 +10,41 @@ const MAX_TELLS: usize = 5;
 /// And from everyone.
 const MAX_TELLS_IN_ALL: usize = 30;
 /// Past this many letters, the oldest that are not unread messages make way.
-const MAX_LETTERS: usize = 50;
+const MAX_MESSAGES: usize = 50;
 
 /// Says whether there was room. A letter from someone who is ignored is dropped, and they are
 /// not told so.
-pub struct Post(pub Letter);
+pub struct Post(pub Message);
 
 impl Intent for Post {
     type Outcome = bool;
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
-        let Letter { id, to, from, content, at } = &self.0;
+        let Message { id, to, from, content, at } = &self.0;
         let is_wanted = match content {
-            Content::RecordLost { .. } => transaction.is_named(*to).await?,
+            MessageContent::RecordLost { .. } => transaction.is_named(*to).await?,
             _ => true,
         };
         if !is_wanted || transaction.lists(*to).await?.ignored.contains(&from.id) {
             return Ok(true);
         }
-        if let Content::Tell(_) = content {
-            let mut unread = reads::letters(transaction.db, *to, *at, None).await?;
-            unread.retain(|letter| matches!(letter.content, Content::Tell(_)) && letter.id != *id);
+        if let MessageContent::Tell(_) = content {
+            let mut unread = reads::messages(transaction.db, *to, *at, None).await?;
+            unread.retain(|message| {
+                matches!(message.content, MessageContent::Tell(_)) && message.id != *id
+            });
             let source = |sender: &Account| sender.is_named.then_some(sender.id);
-            let own = unread.iter().filter(|letter| source(&letter.from) == source(from));
+            let own = unread.iter().filter(|message| source(&message.from) == source(from));
             if own.count() >= MAX_TELLS || unread.len() >= MAX_TELLS_IN_ALL {
                 return Ok(false);
             }
         }
-        transaction.add_letter(&self.0).await.map(|()| true)
+        transaction.add_message(&self.0).await.map(|()| true)
     }
 }
 
 pub struct MarkRead {
-    pub letters: Vec<i64>,
+    pub messages: Vec<i64>,
     pub at: Timestamp,
 }
 
@@ -50,7 +52,7 @@ impl Intent for MarkRead {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        for &id in &self.letters {
+        for &id in &self.messages {
             let mark = sql!(
                 "UPDATE letters SET read_at = $2 WHERE id = $1 AND read_at IS NULL",
                 id,
@@ -76,8 +78,8 @@ impl Intent for KeepLists {
 }
 
 impl Transaction<'_> {
-    pub(super) async fn add_letter(&mut self, letter: &Letter) -> Result<(), StoreError> {
-        let Letter { id, to, from, content, at } = letter;
+    pub(super) async fn add_message(&mut self, message: &Message) -> Result<(), StoreError> {
+        let Message { id, to, from, content, at } = message;
         self.execute(sql!(
             "INSERT INTO letters (id, player, sender, sender_account, content, sent_at) \
              VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
@@ -94,7 +96,7 @@ impl Transaction<'_> {
              WHERE player = $1 ORDER BY CASE WHEN read_at IS NOT NULL THEN 2 \
              WHEN content LIKE '{\"tell\"%' THEN 0 ELSE 1 END, sent_at DESC LIMIT $2)",
             to.0,
-            MAX_LETTERS as i64
+            MAX_MESSAGES as i64
         );
         self.execute(trim).await.map(drop)
     }

@@ -4,8 +4,8 @@ use super::saves::Overwrite;
 use super::{Intent, Transaction};
 use crate::clock::Timestamp;
 use crate::model::{
-    Account, Credential, Epoch, FairPlay, HeldSprint, KeyHash, League, Lists, PlayerId,
-    Preferences, RaceId, Save, Slot, Trial,
+    Account, Attempt, Credential, Epoch, FairPlay, HeldSprint, KeyHash, League, Lists, PlayerId,
+    Preferences, RaceId, Save, Slot,
 };
 use crate::store::{StoreError, reads};
 
@@ -38,7 +38,7 @@ pub struct Arrival {
     pub game: Option<Save>,
     pub aside: Vec<Save>,
     /// It comes before any other game.
-    pub trial: Option<Trial>,
+    pub attempt: Option<Attempt>,
     pub race_games: Vec<(RaceId, String)>,
     pub sprint: Option<HeldSprint>,
     /// The guest's wins on layouts whose solution the name had seen.
@@ -57,7 +57,7 @@ impl Intent for LogIn {
             return Ok(None);
         };
         let mut fair_play = transaction.fair_play(self.player).await?;
-        let has_marks = !(fair_play.spoilers().is_empty() && self.fair_play.spoilers().is_empty());
+        let has_had_help = !(fair_play.records().is_empty() && self.fair_play.records().is_empty());
         let (mut lists, mut struck) = (transaction.lists(self.player).await?, 0);
         if self.from.is_named || self.from.id == self.player {
             // These may be the same hints, carried to another name and back.
@@ -73,7 +73,7 @@ impl Intent for LogIn {
         if !account.is_named {
             transaction.note_visit(self.player, None, self.at).await?;
         }
-        if has_marks {
+        if has_had_help {
             transaction.keep_fair_play(self.player, &fair_play).await?;
         }
         transaction.tie(self.player, self.credential.as_ref()).await?;
@@ -93,7 +93,7 @@ impl Intent for LogIn {
             let Some(game) = reads::saved(transaction.db, self.player, &slot).await? else { break };
             aside.push(game);
         }
-        let trial = transaction.resume_trial(self.player).await?;
+        let attempt = transaction.resume_attempt(self.player).await?;
         let holds = (self.from.id == self.player).then_some(self.from_epoch);
         Ok(Some(Arrival {
             account,
@@ -106,7 +106,7 @@ impl Intent for LogIn {
             league,
             game,
             aside,
-            trial,
+            attempt,
             struck,
         }))
     }

@@ -42,7 +42,7 @@ pub use moderation::{FileReport, Impose, Lift};
 pub use races::{ChangeRace, KeepRaceGame, OpenRace};
 pub use results::{RecordWin, RemoveResults, Verdict};
 pub use saves::{KeepGame, Overwrite, SaveGame, Saved};
-pub use trials::{CloseTrial, Closed, Declined, KeepTrial, OpenTrial};
+pub use trials::{CloseAttempt, Closed, Declined, KeepAttempt, OpenAttempt};
 
 use serde::de::DeserializeOwned;
 

@@ -2,7 +2,7 @@
 
 use super::{Intent, Transaction, json, sql};
 use crate::clock::Timestamp;
-use crate::model::{Penalty, Report, Sanction, Target};
+use crate::model::{PlayerReport, Sanction, SanctionKind, Target};
 use crate::store::{Change, StoreError};
 
 /// Also clears away those that have ended by this time.
@@ -12,12 +12,12 @@ impl Intent for Impose {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        let Self(Sanction { penalty, target, label, ends }, now) = self;
+        let Self(Sanction { kind, target, label, ends }, now) = self;
         transaction.execute(sql!("DELETE FROM sanctions WHERE ends_at <= $1", now.0)).await?;
         let query = sql!(
             "INSERT INTO sanctions (penalty, target, label, ends_at) VALUES ($1, $2, $3, $4) \
              ON CONFLICT (penalty, target) DO UPDATE SET label = $3, ends_at = $4",
-            penalty.word(),
+            kind.word(),
             target.to_string(),
             label,
             ends.map(|ends| ends.0)
@@ -29,7 +29,7 @@ impl Intent for Impose {
 }
 
 /// Says whether there was such a sanction.
-pub struct Lift(pub Penalty, pub Target);
+pub struct Lift(pub SanctionKind, pub Target);
 
 impl Intent for Lift {
     type Outcome = bool;
@@ -47,13 +47,13 @@ impl Intent for Lift {
 }
 
 /// Takes the place of any earlier one by the same player about the same other.
-pub struct FileReport(pub Report);
+pub struct FileReport(pub PlayerReport);
 
 impl Intent for FileReport {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        let Report { from, about, at, .. } = &self.0;
+        let PlayerReport { from, about, at, .. } = &self.0;
         let query = sql!(
             "INSERT INTO reports (reporter, subject, made_at, report) VALUES ($1, $2, $3, $4) \
              ON CONFLICT (reporter, subject) DO UPDATE SET made_at = $3, report = $4",
@@ -66,7 +66,7 @@ impl Intent for FileReport {
         let trim = sql!(
             "DELETE FROM reports WHERE made_at < \
              (SELECT made_at FROM reports ORDER BY made_at DESC LIMIT 1 OFFSET $1)",
-            Report::KEPT - 1
+            PlayerReport::KEPT - 1
         );
         transaction.execute(trim).await.map(drop)
     }

@@ -3,7 +3,7 @@
 use super::{Intent, Transaction, json, sql};
 use crate::clock::Timestamp;
 use crate::model::{
-    GameId, League, Letter, PlayerId, PuzzleRating, RatingChange, Run, Stake, Trace, Trial,
+    Attempt, GameId, League, Message, PlayerId, PuzzleRating, RatingChange, Run, Stake, Trace,
 };
 use crate::store::{StoreError, rows};
 
@@ -16,67 +16,67 @@ pub enum Declined {
 }
 
 /// Its outcome is the trial to play, which is an earlier one if that is still open.
-pub struct OpenTrial {
+pub struct OpenAttempt {
     pub player: PlayerId,
-    pub trial: Trial,
+    pub attempt: Attempt,
 }
 
-impl Intent for OpenTrial {
-    type Outcome = Result<Trial, Declined>;
+impl Intent for OpenAttempt {
+    type Outcome = Result<Attempt, Declined>;
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
-        let (player, mut trial) = (self.player, self.trial.clone());
-        if let Some(open) = transaction.resume_trial(player).await? {
+        let (player, mut attempt) = (self.player, self.attempt.clone());
+        if let Some(open) = transaction.resume_attempt(player).await? {
             return Ok(Ok(open));
         }
-        transaction.note_visit(player, None, trial.dealt_at).await?;
-        match &mut trial.stake {
+        transaction.note_visit(player, None, attempt.dealt_at).await?;
+        match &mut attempt.stake {
             Stake::Puzzle { league, before, .. } => {
                 *league = transaction.league(player).await?;
                 *before = transaction.puzzle_rating(player, *league).await?;
             }
             Stake::Challenge { rival } => {
-                if !transaction.has_room_to_challenge(player, rival.id, trial.dealt_at).await? {
+                if !transaction.has_room_to_challenge(player, rival.id, attempt.dealt_at).await? {
                     return Ok(Err(Declined::TooManyChallenges));
                 }
             }
             Stake::Answer { .. } => {}
         }
-        transaction.add_trial(player, &trial).await?;
-        Ok(Ok(trial))
+        transaction.add_attempt(player, &attempt).await?;
+        Ok(Ok(attempt))
     }
 }
 
 /// Keeps a trial as it stands, unless it has been closed.
-pub struct KeepTrial {
+pub struct KeepAttempt {
     pub player: PlayerId,
-    pub trial: Trial,
+    pub attempt: Attempt,
     /// A puzzle counts as lost from then on, unless the player comes back to it.
     pub left_at: Option<Timestamp>,
 }
 
-impl Intent for KeepTrial {
+impl Intent for KeepAttempt {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        let Self { player, trial, left_at } = self;
+        let Self { player, attempt, left_at } = self;
         let keep = sql!(
             "UPDATE trials SET trial = $3 WHERE player = $1 AND id = $2",
             player.0,
-            trial.id.0,
-            json(trial)?
+            attempt.id.0,
+            json(attempt)?
         );
         if transaction.execute(keep).await?
-            && let (Some(at), Stake::Puzzle { .. }) = (*left_at, &trial.stake)
+            && let (Some(at), Stake::Puzzle { .. }) = (*left_at, &attempt.stake)
         {
-            transaction.rate_puzzle(*player, trial, None, at).await?;
+            transaction.rate_puzzle(*player, attempt, None, at).await?;
         }
         Ok(())
     }
 }
 
 /// Settles what a trial was played for. With no `run`, it was given up.
-pub struct CloseTrial {
+pub struct CloseAttempt {
     pub player: PlayerId,
     pub id: GameId,
     pub run: Option<Run>,
@@ -84,7 +84,7 @@ pub struct CloseTrial {
     pub at: Timestamp,
 }
 
-impl CloseTrial {
+impl CloseAttempt {
     pub fn given_up(player: PlayerId, id: GameId, at: Timestamp) -> Self {
         Self { player, id, run: None, trace: Trace::default(), at }
     }
@@ -94,10 +94,10 @@ impl CloseTrial {
 pub struct Closed {
     pub rating: Option<RatingChange>,
     /// Stored already, and worth passing to those who are here.
-    pub letters: Vec<Letter>,
+    pub messages: Vec<Message>,
 }
 
-impl Intent for CloseTrial {
+impl Intent for CloseAttempt {
     type Outcome = Closed;
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Closed, StoreError> {
@@ -107,80 +107,81 @@ impl Intent for CloseTrial {
             player.0,
             id.0
         );
-        let trial = transaction.fetch(close, rows::json::<Trial>).await?.pop();
-        let Some((trial, (account, _))) = trial.zip(transaction.player(player).await?) else {
+        let attempt = transaction.fetch(close, rows::json::<Attempt>).await?.pop();
+        let Some((attempt, (account, _))) = attempt.zip(transaction.player(player).await?) else {
             return Ok(Closed::default());
         };
-        match trial.stake.clone() {
+        match attempt.stake.clone() {
             Stake::Puzzle { .. } => {
-                let rating = transaction.rate_puzzle(player, &trial, run, at).await?;
+                let rating = transaction.rate_puzzle(player, &attempt, run, at).await?;
                 Ok(Closed { rating, ..Closed::default() })
             }
             Stake::Challenge { rival } => {
-                transaction.send_challenge(account, rival, trial, self).await
+                transaction.send_challenge(account, rival, attempt, self).await
             }
             Stake::Answer { challenger, run: first, .. } => {
                 let sides = [(challenger, Some(first)), (account, run)];
-                transaction.end_duel(sides, trial.board.optimum.moves, at).await
+                transaction.end_duel(sides, attempt.board.optimum.moves, at).await
             }
         }
     }
 }
 
 impl Transaction<'_> {
-    pub(super) async fn add_trial(
+    pub(super) async fn add_attempt(
         &mut self,
         player: PlayerId,
-        trial: &Trial,
+        attempt: &Attempt,
     ) -> Result<(), StoreError> {
         let add = sql!(
             "INSERT INTO trials (player, id, board_group, dealt_at, trial) VALUES ($1, $2, $3, $4, $5)",
             player.0,
-            trial.id.0,
-            trial.board.group.0,
-            trial.dealt_at.0,
-            json(trial)?
+            attempt.id.0,
+            attempt.board.group.0,
+            attempt.dealt_at.0,
+            json(attempt)?
         );
         self.execute(add).await.map(drop)
     }
 
-    async fn open_trial(&mut self, player: PlayerId) -> Result<Option<Trial>, StoreError> {
+    async fn open_attempt(&mut self, player: PlayerId) -> Result<Option<Attempt>, StoreError> {
         let query = sql!("SELECT trial FROM trials WHERE player = $1", player.0);
         Ok(self.fetch(query, rows::json).await?.pop())
     }
 
     /// It holds the rating from before it, and would bring that back.
     pub(super) async fn drop_open_puzzle(&mut self, player: PlayerId) -> Result<(), StoreError> {
-        if let Some(Trial { stake: Stake::Puzzle { .. }, .. }) = self.open_trial(player).await? {
+        if let Some(Attempt { stake: Stake::Puzzle { .. }, .. }) = self.open_attempt(player).await?
+        {
             self.execute(sql!("DELETE FROM trials WHERE player = $1", player.0)).await?;
         }
         Ok(())
     }
 
     /// The player's open trial. Any loss that leaving it had cost them is given back.
-    pub(super) async fn resume_trial(
+    pub(super) async fn resume_attempt(
         &mut self,
         player: PlayerId,
-    ) -> Result<Option<Trial>, StoreError> {
-        let trial = self.open_trial(player).await?;
-        if let Some(Trial { stake: Stake::Puzzle { league, before, .. }, .. }) = trial {
+    ) -> Result<Option<Attempt>, StoreError> {
+        let attempt = self.open_attempt(player).await?;
+        if let Some(Attempt { stake: Stake::Puzzle { league, before, .. }, .. }) = attempt {
             self.keep_puzzle_rating(player, league, before).await?;
         }
-        Ok(trial)
+        Ok(attempt)
     }
 
     /// A person's run that is too fast is rated among the programs.
     async fn rate_puzzle(
         &mut self,
         player: PlayerId,
-        trial: &Trial,
+        attempt: &Attempt,
         run: Option<Run>,
         at: Timestamp,
     ) -> Result<Option<RatingChange>, StoreError> {
-        let Stake::Puzzle { difficulty, mut league, mut before } = trial.stake else {
+        let Stake::Puzzle { difficulty, mut league, mut before } = attempt.stake else {
             return Ok(None);
         };
-        let (optimum, moves) = (trial.board.optimum.moves, run.map(|run| run.moves));
+        let (optimum, moves) = (attempt.board.optimum.moves, run.map(|run| run.moves));
         let rated = |old: PuzzleRating| old.after(difficulty, optimum, moves, at);
         if league == League::People && run.is_some_and(|run| run.is_too_fast) {
             // A loss still stands, or pasting in idle moves would be a way out of one.

@@ -114,7 +114,7 @@ impl From<&Refusal> for ErrorCode {
             Refusal::MidAttempt(_) => Self::InContest,
             Refusal::NothingToResume => Self::NothingToResume,
             Refusal::Declined(Declined::NoChallenge) => Self::NoSuchChallenge,
-            Refusal::Declined(Declined::TooManyChallenges) | Refusal::TooManyLetters(_) => {
+            Refusal::Declined(Declined::TooManyChallenges) | Refusal::TooManyMessages(_) => {
                 Self::TooMany
             }
             Refusal::Yourself => Self::Yourself,

@@ -8,9 +8,9 @@ use super::message;
 use super::rows::{DuelRow, RacerRow, Ranked};
 use super::welcome::Welcome;
 use crate::lobby::{Dismissal, Notice, SprintResult, WatchEnd};
-use crate::model::{Content, Letter, Name, Phase};
+use crate::model::{Message, MessageContent, Name, Phase};
 use crate::puzzle::Metric;
-use crate::session::{Event, Pass};
+use crate::session::{Event, GuestLogin};
 use crate::view::voice::Voice;
 use crate::view::{phrases, text};
 
@@ -249,7 +249,7 @@ impl From<&Notice> for Fields {
                 },
             },
             Notice::ContestCalledOff(id) => Self::ContestCalledOff { contest: id.to_string() },
-            Notice::Letter(letter) => (&**letter).into(),
+            Notice::Message(message) => (&**message).into(),
             Notice::SprintOver(SprintResult { solved, bests, is_too_fast, .. }) => {
                 Self::SprintOver {
                     solved: *solved,
@@ -287,18 +287,18 @@ impl From<&Notice> for Fields {
     }
 }
 
-impl From<&Letter> for Fields {
-    fn from(letter: &Letter) -> Self {
-        let name = letter.from.name.to_string();
-        match &letter.content {
-            Content::Tell(text) => Self::Tell { name, text: text.to_string() },
-            Content::Challenge { optimum } => Self::Challenge { name, moves: *optimum },
-            Content::ChallengeOver(duel) => Self::ChallengeOver {
+impl From<&Message> for Fields {
+    fn from(message: &Message) -> Self {
+        let name = message.from.name.to_string();
+        match &message.content {
+            MessageContent::Tell(text) => Self::Tell { name, text: text.to_string() },
+            MessageContent::Challenge { optimum } => Self::Challenge { name, moves: *optimum },
+            MessageContent::ChallengeOver(duel) => Self::ChallengeOver {
                 winner: duel.winner().map(|side| duel.sides[side].0.to_string()),
                 optimal: duel.optimum,
                 rows: duel.sides.iter().map(Into::into).collect(),
             },
-            Content::RecordLost { layout, counts, metric } => Self::Record {
+            MessageContent::RecordLost { layout, counts, metric } => Self::Record {
                 name,
                 layout: layout.to_string(),
                 metric: *metric,
@@ -309,6 +309,6 @@ impl From<&Letter> for Fields {
     }
 }
 
-pub fn login_line(Pass { name, key, .. }: &Pass) -> Option<String> {
+pub fn login_line(GuestLogin { name, key, .. }: &GuestLogin) -> Option<String> {
     key.as_ref().map(|key| phrases::login_line(name, key))
 }

@@ -169,7 +169,8 @@ enum GameKind {
 impl Game {
     pub fn new(game: &GameView, voice: Voice) -> Self {
         let level = &game.level;
-        let resumable = game.asides.as_ref().and_then(|asides| asides.resumable.as_ref());
+        let resumable =
+            game.annotations.as_ref().and_then(|annotations| annotations.resumable.as_ref());
         Self {
             layout: level.id.to_string(),
             title: phrases::level(voice, level),

@@ -9,7 +9,7 @@ use super::message;
 use super::picture::Picture;
 use super::rows::{LayoutRow, Ranking, ResultRow, SprintRecord, Stats};
 use crate::formats::{code, notation};
-use crate::lobby::{GameView, Ghost, Scene, Visitors};
+use crate::lobby::{GameView, Ghost, PlayerList, Scene};
 use crate::model::LevelKind;
 use crate::session::{GameReply, Listing, Reply, Selection, Standing};
 use crate::view::page::Paged;
@@ -114,7 +114,7 @@ impl Fields {
             Reply::Exported(text) => Self::Exported { text: text.clone() },
             Reply::Saves(saves) => Self::Saves { rows: saves.iter().map(Into::into).collect() },
 
-            Reply::Who(Visitors { rows, page, players, .. }) => Self::Who {
+            Reply::Who(PlayerList { rows, page, players, .. }) => Self::Who {
                 rows: rows.iter().map(Into::into).collect(),
                 page: *page,
                 players: *players,
@@ -241,9 +241,10 @@ impl Fields {
             GameReply::Watching(name) => Self::Watching { name: name.to_string() },
             GameReply::Unwatched => Self::Unwatched,
             GameReply::LeftRace => Self::LeftRace,
-            GameReply::Lang | GameReply::Mode(_) | GameReply::Color(_) | GameReply::Charset(_) => {
-                Self::Set
-            }
+            GameReply::Lang
+            | GameReply::OutputFormat(_)
+            | GameReply::Color(_)
+            | GameReply::Charset(_) => Self::Set,
         }
     }
 

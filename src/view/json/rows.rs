@@ -6,7 +6,7 @@ use super::picture::Picture;
 use crate::clock;
 use crate::formats::manifest::Manifest;
 use crate::leaderboard::{self, Score, Table};
-use crate::lobby::{self, RaceSummary, Visitor};
+use crate::lobby::{self, PlayerSummary, RaceSummary};
 use crate::model::{Best, HeadToHead, League, Name, PuzzleRating, Rating, Run, SaveSummary};
 use crate::puzzle::{Counts, Metric};
 use crate::session::{self, LevelRow, Profile};
@@ -229,8 +229,8 @@ pub struct VisitorRow {
     solved: bool,
 }
 
-impl From<&Visitor> for VisitorRow {
-    fn from(Visitor { account, level, moves, is_solved, .. }: &Visitor) -> Self {
+impl From<&PlayerSummary> for VisitorRow {
+    fn from(PlayerSummary { account, level, moves, is_solved, .. }: &PlayerSummary) -> Self {
         Self {
             name: account.name.to_string(),
             layout: level.id.to_string(),

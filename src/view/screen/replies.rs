@@ -97,7 +97,7 @@ impl FullScreen {
             Charset(_) => self.shown = Shown::default(),
             Started | Resumed | Dealt { .. } => self.log.clear(),
             Greeting { .. } | Board | Restarted | Undone(_) | Redone(_) | History(_) | Review { .. }
-            | ReviewAt { .. } | Loaded | Watching(_) | Unwatched | LeftRace | Lang | Mode(_)
+            | ReviewAt { .. } | Loaded | Watching(_) | Unwatched | LeftRace | Lang | OutputFormat(_)
             | Color(_) | Arrows | GaveUp(_) | LeftSprint => {}
         }
         Words::Log
@@ -174,7 +174,7 @@ impl FullScreen {
             | Event::Returned(_)
             | Event::Notice(
                 Notice::Chat { .. }
-                | Notice::Letter(_)
+                | Notice::Message(_)
                 | Notice::Announcement(_)
                 | Notice::Renamed(..)
                 | Notice::Contest(..)

@@ -55,10 +55,10 @@ impl FullScreen {
     fn count(&self, metric: Metric, width: usize) -> Vec<String> {
         let (lang, count) = (self.voice.lang, self.game.counts[metric]);
         if width < ROOMY {
-            let optimum = phrases::mark_figure(self.game.level.optimum.mark(metric));
+            let optimum = phrases::par_figure(self.game.level.optimum.par(metric));
             return vec![phrases::metric(lang, metric).to_owned(), format!("{count}/{optimum}")];
         }
-        let optimum = phrases::mark(lang, self.game.level.optimum.mark(metric));
+        let optimum = phrases::par(lang, self.game.level.optimum.par(metric));
         vec![phrases::metric(lang, metric).to_owned(), format!("{count:>5}"), optimum]
     }
 

@@ -42,11 +42,11 @@ fn status(page: &mut Page<'_>, game: &GameView) {
         page.out.push_str(phrases::metric(lang, metric));
         page.out.push(' ');
         page.number(game.counts[metric]);
-        let mark = game.level.optimum.mark(metric);
+        let par = game.level.optimum.par(metric);
         page.out.push_str(" (");
-        page.out.push_str(phrases::mark_word(lang, mark));
-        if let Some(mark) = mark {
-            page.number(mark.length());
+        page.out.push_str(phrases::par_word(lang, par));
+        if let Some(par) = par {
+            page.number(par.length());
         }
         page.out.push(')');
     }

@@ -4,7 +4,7 @@ use super::{board, coach};
 use crate::catalog::Level;
 use crate::formats::notation;
 use crate::leaderboard::Stats;
-use crate::model::{Cost, HeadToHead, League, Letter, Name};
+use crate::model::{Cost, HeadToHead, League, Message, Name};
 use crate::puzzle::{Counts, Metric, Step};
 use crate::session::Profile;
 use crate::view::page::{Page, say, tr};
@@ -45,7 +45,7 @@ pub fn reported(page: &mut Page<'_>, name: &Name) {
 }
 
 pub fn told(page: &mut Page<'_>, name: &Name, is_here: bool) {
-    let days = Letter::DAYS;
+    let days = Message::DAYS;
     if is_here {
         say!(page, "Sent to {name}.", "已发给 {name}。");
     } else {

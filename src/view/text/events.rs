@@ -97,7 +97,7 @@ fn notice(page: &mut Page<'_>, notice: &Notice) {
         Notice::WatchEnded { name, reason: WatchEnd::Left } => {
             say!(page, "* {name} has left.", "* {name} 已离开。")
         }
-        Notice::Letter(letter) => news::letter(page, letter),
+        Notice::Message(message) => news::message(page, message),
         Notice::Contest(summary, winners) => contests::notice(page, summary, winners),
         Notice::ContestCalledOff(id) => {
             say!(page, "* Contest {id} is called off.", "* 竞赛 {id} 已取消。")

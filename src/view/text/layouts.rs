@@ -80,9 +80,9 @@ pub fn level_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
             Some(best) if Some(best) == optimum => format!("* {best}"),
             best => best.map(|best| best.to_string()).unwrap_or_default(),
         };
-        let optimum = match level.optimum.mark(Metric::Moves) {
+        let optimum = match level.optimum.par(Metric::Moves) {
             None => tr!(lang, "unknown", "未知"),
-            mark => phrases::mark_figure(mark),
+            par => phrases::par_figure(par),
         };
         let names = if page.is_narrow() {
             // Without a number, only the id can be typed back.

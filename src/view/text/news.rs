@@ -1,7 +1,7 @@
 //! What a player has missed, and what they may tell others.
 
 use super::{events, trials};
-use crate::model::{Content, Letter};
+use crate::model::{Message, MessageContent};
 use crate::puzzle::Metric;
 use crate::session::{News, SharedResult};
 use crate::view::page::{Page, say, tr};
@@ -10,13 +10,13 @@ use crate::view::phrases;
 /// With the board, a login fits 24 lines.
 pub const AT_LOGIN: usize = 3;
 
-pub fn letter(page: &mut Page<'_>, Letter { from, content, .. }: &Letter) {
+pub fn message(page: &mut Page<'_>, Message { from, content, .. }: &Message) {
     let (lang, name) = (page.voice.lang, &from.name);
     match content {
-        Content::Tell(text) => {
+        MessageContent::Tell(text) => {
             events::quotation(page, &tr!(lang, "<{name} to you> {text}", "<{name} 对你说> {text}"))
         }
-        Content::Challenge { optimum } => {
+        MessageContent::Challenge { optimum } => {
             let moves = phrases::amount(lang, *optimum, Metric::Moves);
             say!(
                 page,
@@ -24,8 +24,8 @@ pub fn letter(page: &mut Page<'_>, Letter { from, content, .. }: &Letter) {
                 "* {name} 用一道 {moves}的题向你挑战。输入 \"应战 {name}\"。"
             );
         }
-        Content::ChallengeOver(duel) => trials::duel(page, duel),
-        Content::RecordLost { layout, counts, metric } => {
+        MessageContent::ChallengeOver(duel) => trials::duel(page, duel),
+        MessageContent::RecordLost { layout, counts, metric } => {
             let count = phrases::amount(lang, counts[*metric], *metric);
             say!(
                 page,

@@ -7,7 +7,7 @@ use crate::formats::{code, notation};
 use crate::lobby::GameView;
 use crate::model::{ContestSummary, Daily, Grade, Lang, LevelId, LevelKind, Name};
 use crate::puzzle::{Counts, Direction, Metric, PieceId, Step};
-use crate::session::Pass;
+use crate::session::GuestLogin;
 use crate::view::page::{Page, say, tr};
 use crate::view::phrases;
 
@@ -181,7 +181,7 @@ pub fn resumed(page: &mut Page<'_>, game: &GameView) {
 /// The game that has been pushed aside, if this reply should speak of one.
 pub fn resumable(page: &mut Page<'_>, game: &GameView) {
     if let Some(crate::lobby::Resumable { title, moves, .. }) =
-        game.asides.as_ref().and_then(|asides| asides.resumable.as_ref())
+        game.annotations.as_ref().and_then(|annotations| annotations.resumable.as_ref())
     {
         let (title, moves) = (
             phrases::title(page.voice, title),
@@ -248,7 +248,7 @@ pub fn goodbye(page: &mut Page<'_>) {
     say!(page, "Goodbye.", "游戏退出.");
 }
 
-pub fn way_back(page: &mut Page<'_>, Pass { name, key, days, is_in_doubt }: &Pass) {
+pub fn way_back(page: &mut Page<'_>, GuestLogin { name, key, days, is_in_doubt }: &GuestLogin) {
     let lang = page.voice.lang;
     let span = phrases::counted(lang, (*days).into(), "day", "天");
     let within = if *days == 0 { String::new() } else { tr!(lang, " within {span}", " {span}内") };

@@ -3,7 +3,7 @@
 use super::play;
 use crate::charset::Charset;
 use crate::lobby::GameView;
-use crate::session::Mode;
+use crate::session::OutputFormat;
 use crate::view::page::{Page, say};
 
 pub fn lang(page: &mut Page<'_>, game: &GameView) {
@@ -14,8 +14,8 @@ pub fn lang(page: &mut Page<'_>, game: &GameView) {
     play::rules(page, game);
 }
 
-pub fn mode(page: &mut Page<'_>, mode: Mode) {
-    if mode == Mode::Text {
+pub fn format(page: &mut Page<'_>, format: OutputFormat) {
+    if format == OutputFormat::Text {
         say!(page, "Text mode.", "已切换到文本模式。");
     }
 }

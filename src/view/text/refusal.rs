@@ -174,7 +174,7 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
             "{name} is a guest, and needs a name to be challenged. Anyone can join a \"race\".",
             "{name} 是游客，起名后才能接受挑战。\"比赛\" 则人人都能参加。"
         ),
-        Refusal::TooManyLetters(name) => say!(
+        Refusal::TooManyMessages(name) => say!(
             page,
             "That was not sent: {name} has too many unread messages. Try again once they have been here.",
             "消息没有发出：{name} 的未读留言太多了，请等对方上线后再发。"

@@ -43,7 +43,7 @@ fn shows_board(reply: &GameReply) -> bool {
         | HintPiece { .. } | GaveUp(_) | LeftSprint => false,
         Greeting { .. } | Board | Started | Restarted | Undone(_) | Redone(_) | Won(_)
         | ReviewAt { .. } | LoggedIn { .. } | Loaded | Watching(_) | Unwatched | LeftRace | Lang
-        | Mode(_) | Color(_) | Charset(_) | Arrows
+        | OutputFormat(_) | Color(_) | Charset(_) | Arrows
         | Dealt { .. } | Resumed => true,
     }
 }
@@ -92,7 +92,7 @@ pub fn words(page: &mut Page<'_>, reply: &Reply) {
         Reply::Saved { slot, is_replacing } => account::saved(page, slot, *is_replacing),
         Reply::Saves(saves) => tables::saves(page, saves),
 
-        Reply::Who(visitors) => tables::who(page, visitors),
+        Reply::Who(players) => tables::who(page, players),
         Reply::Said { name, text } => events::chat(page, name, text),
         Reply::Ignoring(name) => company::ignoring(page, name),
         Reply::Unignoring(name) => company::unignoring(page, name),
@@ -184,7 +184,7 @@ fn about_game(page: &mut Page<'_>, game: &GameView, reply: &GameReply) {
         GameReply::Unwatched | GameReply::LeftRace => company::back(page),
 
         GameReply::Lang => preferences::lang(page, game),
-        GameReply::Mode(mode) => preferences::mode(page, *mode),
+        GameReply::OutputFormat(format) => preferences::format(page, *format),
         GameReply::Color(is_on) => preferences::color(page, *is_on),
         GameReply::Charset(charset) => preferences::charset(page, *charset),
     }

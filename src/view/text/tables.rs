@@ -3,7 +3,7 @@
 use super::racing;
 use crate::catalog::Level;
 use crate::leaderboard::{PAGE_ROWS, Row, Score, SprintRow, SprintTable, Table};
-use crate::lobby::{RacerRow, Visitor, Visitors};
+use crate::lobby::{PlayerList, PlayerSummary, RacerRow};
 use crate::model::{
     Best, Lang, League, LevelKind, PuzzleRating, Rating, RatingChange, SaveSummary, Title,
 };
@@ -23,9 +23,8 @@ pub fn saves(page: &mut Page<'_>, saves: &[SaveSummary]) {
     let mut rows = vec![page::cells(&tr!(lang, "slot|layout|moves|date", "存档|关卡|步数|日期"))];
     for save in saves {
         let [slot, layout] = phrases::slot_and_layout(save);
-        let mark =
-            if save.is_assisted { tr!(lang, "assisted", "已求助") } else { String::new() };
-        rows.push(vec![slot, layout, save.moves.to_string(), save.at.day().to_string(), mark]);
+        let par = if save.is_assisted { tr!(lang, "assisted", "已求助") } else { String::new() };
+        rows.push(vec![slot, layout, save.moves.to_string(), save.at.day().to_string(), par]);
     }
     page.table("<<><<", &rows);
 }
@@ -46,17 +45,17 @@ pub(super) fn page_footer(page: &mut Page<'_>, number: usize, pages: usize, comm
 pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Best>) {
     let lang = page.voice.lang;
     let (title, by) = (phrases::level(page.voice, level), phrases::metric(lang, metric));
-    let mark = level.optimum.mark(metric);
-    let against = phrases::mark(lang, mark);
+    let par = level.optimum.par(metric);
+    let against = phrases::par(lang, par);
     say!(page, "{title}: fewest {by} ({against})", "{title} {by}排行 ({against})");
     let other = if metric == Metric::Moves { Metric::Steps } else { Metric::Moves };
     let other_word = phrases::metric(lang, other);
     let cells = |best: &Best| {
         vec![
             best.counts[metric].to_string(),
-            mark.map_or_else(
+            par.map_or_else(
                 || "?".to_owned(),
-                |mark| format!("+{}", best.counts[metric].saturating_sub(mark.length())),
+                |par| format!("+{}", best.counts[metric].saturating_sub(par.length())),
             ),
             best.counts[other].to_string(),
             phrases::millis(best.millis),
@@ -188,17 +187,17 @@ fn league_words(lang: Lang, league: League) -> (String, String) {
     }
 }
 
-pub fn who(page: &mut Page<'_>, visitors: &Visitors) {
-    let (lang, players) = (page.voice.lang, visitors.players);
+pub fn who(page: &mut Page<'_>, players: &PlayerList) {
+    let (lang, count) = (page.voice.lang, players.players);
     say!(
         page,
-        "{players} here. \"watch NAME\" follows a board.",
-        "共 {players} 人在线。输入 \"观战 名字\" 可旁观。"
+        "{count} here. \"watch NAME\" follows a board.",
+        "共 {count} 人在线。输入 \"观战 名字\" 可旁观。"
     );
     let mut rows =
         vec![page::cells(&tr!(lang, "name|layout|moves|optimal", "玩家|关卡|步数|最优"))];
-    for Visitor { account, level, mark, moves, is_solved, .. } in &visitors.rows {
-        let optimum = phrases::mark_figure(*mark);
+    for PlayerSummary { account, level, par, moves, is_solved, .. } in &players.rows {
+        let optimum = phrases::par_figure(*par);
         let state = if *is_solved { tr!(lang, "solved", "已胜利") } else { String::new() };
         rows.push(vec![
             account.name.to_string(),
@@ -209,7 +208,7 @@ pub fn who(page: &mut Page<'_>, visitors: &Visitors) {
         ]);
     }
     page.table("<<>><", &rows);
-    page_footer(page, visitors.page, visitors.pages, &tr!(lang, "who", "在线"));
+    page_footer(page, players.page, players.pages, &tr!(lang, "who", "在线"));
 }
 
 pub fn race_result(page: &mut Page<'_>, racers: &[RacerRow], optimum: u32) {
@@ -262,8 +261,8 @@ pub(super) fn ranking<T>(
         );
     }
     let line = |row: &Row<T>| {
-        let mark = if row.is_viewer { tr!(lang, "< you", "< 你") } else { String::new() };
-        [vec![row.rank.to_string(), row.name.to_string()], cells(&row.entry), vec![mark]].concat()
+        let par = if row.is_viewer { tr!(lang, "< you", "< 你") } else { String::new() };
+        [vec![row.rank.to_string(), row.name.to_string()], cells(&row.entry), vec![par]].concat()
     };
     let mut rows = vec![page::cells(&tr!(lang, "rank|name|{columns}", "名次|玩家|{columns}"))];
     let aligns = format!("><{}<", ">".repeat(rows[0].len() - 2));

@@ -2,7 +2,7 @@
 
 use super::{contests, play, racing};
 use crate::lobby::{GameView, Ghost, Scene, SprintResult};
-use crate::model::{Difficulty, Duel, Letter, Progress, RatingChange, Run};
+use crate::model::{Difficulty, Duel, Message, Progress, RatingChange, Run};
 use crate::puzzle::Metric;
 use crate::session::{Settled, Settlement};
 use crate::view::page::{Page, say, tr};
@@ -117,7 +117,7 @@ pub fn settled(page: &mut Page<'_>, game: &GameView, settled: &Settled) {
             "这道题已经计过分：或是在别处登录时做完了，或是超过一天已按输计。"
         ),
         Settlement::Challenged(rival) if game.is_solved => {
-            let days = Letter::DAYS;
+            let days = Message::DAYS;
             say!(
                 page,
                 "{rival} is challenged, and has {days} days to answer. You will be told the result.",

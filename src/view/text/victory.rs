@@ -3,7 +3,7 @@
 use super::{contests, trials};
 use crate::leaderboard::Placing;
 use crate::lobby::{Finish, GameView};
-use crate::model::{Lang, LevelKind, Mark, Name, Title, Unranked};
+use crate::model::{Lang, LevelKind, Name, Par, Title, Unranked};
 use crate::puzzle::Metric;
 use crate::session::{Course, Standing, Tally, Victory};
 use crate::view::page::{Page, say, tr};
@@ -23,7 +23,7 @@ pub fn announce(
     let row = |metric: Metric| {
         let count = game.counts[metric];
         let mut row = vec![format!("  {}", phrases::amount(lang, count, metric))];
-        row.extend(against(lang, count, game.level.optimum.mark(metric)));
+        row.extend(against(lang, count, game.level.optimum.par(metric)));
         if let Standing::Ranked { placings, .. } = standing {
             row.push(placing(lang, placings[metric]));
         }
@@ -175,9 +175,9 @@ fn unranked(page: &mut Page<'_>, why: Unranked) {
     }
 }
 
-fn against(lang: Lang, count: u32, mark: Option<Mark>) -> [String; 2] {
-    let words = phrases::mark(lang, mark);
-    let Some(length) = mark.map(Mark::length) else {
+fn against(lang: Lang, count: u32, par: Option<Par>) -> [String; 2] {
+    let words = phrases::par(lang, par);
+    let Some(length) = par.map(Par::length) else {
         return [words, String::new()];
     };
     let (gap, share) = (count.saturating_sub(length), phrases::efficiency(length, count));

@@ -5,22 +5,22 @@ use std::time::Duration;
 use askama::Template;
 
 use super::figures::{Chart, qr_code};
-use super::ladder::Ladder;
-use super::{Frame, Link, path};
+use super::ladder::HtmlTable;
+use super::{Link, PageContext, path};
 use crate::leaderboard::{ContestScore, Row, Table};
 use crate::model::{ContestSummary, Phase};
 use crate::puzzle::Metric;
-use crate::session::{Onlooker, Refusal};
+use crate::session::{Refusal, Viewer};
 use crate::view::page::tr;
 use crate::view::phrases;
 
 #[derive(Template)]
 #[template(path = "contest.html")]
 pub struct ContestPage<'a> {
-    frame: Frame<'a>,
+    frame: PageContext<'a>,
     title: String,
     state: String,
-    ladder: Ladder<'a>,
+    ladder: HtmlTable<'a>,
     /// Until it is over.
     invitation: Option<Invitation>,
     /// Whether it refreshes itself.
@@ -42,15 +42,15 @@ struct Board {
 
 impl<'a> ContestPage<'a> {
     pub async fn new(
-        frame: Frame<'a>,
-        onlooker: &Onlooker,
+        frame: PageContext<'a>,
+        viewer: &Viewer,
         summary: &ContestSummary,
         table: &Table<ContestScore>,
         is_live: bool,
     ) -> Result<Self, Refusal> {
         let (ContestSummary { id, phase, ends, .. }, lang) = (summary, frame.lang);
         let [wait, left] = [summary.wait, summary.left].map(|time| phrases::span(lang, time));
-        let ladder = Ladder::ranking(
+        let ladder = HtmlTable::ranking(
             frame,
             table,
             ["Points|Solved|Time", "积分|解出|用时"],
@@ -69,7 +69,7 @@ impl<'a> ContestPage<'a> {
             Invitation { path, command: tr!(lang, "contest {id}", "竞赛 {id}"), qr_code }
         });
         let mut boards = Vec::new();
-        for level in onlooker.boards_of(id)? {
+        for level in viewer.boards_of(id)? {
             let optimum = phrases::amount(lang, level.difficulty(), Metric::Moves);
             let caption = frame
                 .t("All who have solved it, by their fewest moves", "所有过关者，按最少步数统计");
@@ -77,7 +77,7 @@ impl<'a> ContestPage<'a> {
                 link: Link::new(frame.name_of(&level), path("top", level.id.as_str())),
                 optimum: tr!(lang, "The optimum is {optimum}.", "最优解为 {optimum}。"),
                 chart: Chart::new(
-                    &onlooker.histogram(&level, Metric::Moves).await?,
+                    &viewer.histogram(&level, Metric::Moves).await?,
                     caption.to_owned(),
                 ),
             });

@@ -2,14 +2,14 @@
 
 use askama::Template;
 
-use super::{Frame, Link, path};
+use super::{Link, PageContext, path};
 use crate::leaderboard::{PAGE_ROWS, Row, Table};
 
 /// Its second column is what a row is about. Those after the fourth are left out on a phone.
 #[derive(Template)]
 #[template(path = "ladder.html")]
-pub(super) struct Ladder<'a> {
-    pub frame: Frame<'a>,
+pub(super) struct HtmlTable<'a> {
+    pub frame: PageContext<'a>,
     pub headings: Vec<&'static str>,
     pub lines: Vec<Line>,
     pub pages: Vec<Link>,
@@ -20,10 +20,10 @@ pub(super) struct Line {
     pub cells: Vec<Link>,
 }
 
-impl<'a> Ladder<'a> {
+impl<'a> HtmlTable<'a> {
     /// `headings` are in English and in Chinese, with `|` between the columns.
     pub fn listing(
-        frame: Frame<'a>,
+        frame: PageContext<'a>,
         headings: [&'static str; 2],
         rows: impl Iterator<Item = Vec<Link>>,
     ) -> Self {
@@ -34,7 +34,7 @@ impl<'a> Ladder<'a> {
 
     /// A page of a ranking. `headings` and `cells` are of what follows the rank and the name.
     pub fn ranking<T>(
-        frame: Frame<'a>,
+        frame: PageContext<'a>,
         table: &Table<T>,
         headings: [&'static str; 2],
         cells: impl Fn(&Row<T>) -> Vec<Link>,

@@ -25,7 +25,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'
 
 /// What every page has round it.
 #[derive(Clone, Copy)]
-pub struct Frame<'a> {
+pub struct PageContext<'a> {
     pub lang: Lang,
     /// The path of their folder.
     pub assets: &'a str,
@@ -39,7 +39,7 @@ pub struct Frame<'a> {
     pub game_port: u16,
 }
 
-impl Frame<'_> {
+impl PageContext<'_> {
     fn t<'t>(&self, english: &'t str, chinese: &'t str) -> &'t str {
         if self.lang == Lang::En { english } else { chinese }
     }
@@ -123,19 +123,19 @@ impl Figure {
 #[derive(Template)]
 #[template(path = "app.html")]
 pub struct App<'a> {
-    pub frame: Frame<'a>,
+    pub frame: PageContext<'a>,
     pub scripts: &'a [&'static str],
 }
 
 #[derive(Template)]
 #[template(path = "problem.html")]
 pub struct Problem<'a> {
-    frame: Frame<'a>,
+    frame: PageContext<'a>,
     cause: &'static str,
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(frame: Frame<'a>, refusal: Option<&Refusal>) -> Self {
+    pub fn new(frame: PageContext<'a>, refusal: Option<&Refusal>) -> Self {
         let cause = match refusal {
             Some(Refusal::Storage) => {
                 frame.t("The server cannot use its database just now", "服务器暂时无法使用数据库")

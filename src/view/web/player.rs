@@ -3,28 +3,32 @@
 use askama::Template;
 
 use super::figures::Chart;
-use super::ladder::{Ladder, gap};
-use super::{Figure, Frame, Link, path};
+use super::ladder::{HtmlTable, gap};
+use super::{Figure, Link, PageContext, path};
 use crate::leaderboard::Histogram;
-use crate::model::Mark;
+use crate::model::Par;
 use crate::model::{Name, PuzzleRating, Rating};
 use crate::puzzle::Metric;
-use crate::session::{LevelRow, Onlooker, Profile, Refusal, Reply};
+use crate::session::{LevelRow, Profile, Refusal, Reply, Viewer};
 use crate::view::phrases;
 
 #[derive(Template)]
 #[template(path = "player.html")]
 pub struct PlayerPage<'a> {
-    frame: Frame<'a>,
+    frame: PageContext<'a>,
     name: Name,
     figures: Vec<Figure>,
     chart: Option<Chart>,
-    results: Ladder<'a>,
+    results: HtmlTable<'a>,
 }
 
 impl<'a> PlayerPage<'a> {
-    pub async fn new(frame: Frame<'a>, onlooker: &Onlooker, typed: &str) -> Result<Self, Refusal> {
-        let Reply::Stats(profile) = onlooker.stats(typed).await? else {
+    pub async fn new(
+        frame: PageContext<'a>,
+        viewer: &Viewer,
+        typed: &str,
+    ) -> Result<Self, Refusal> {
+        let Reply::Stats(profile) = viewer.stats(typed).await? else {
             return Err(Refusal::NotRanked);
         };
         let Profile { id, name, stats, feats, .. } = *profile;
@@ -41,7 +45,7 @@ impl<'a> PlayerPage<'a> {
                 frame.t("best sprint", "冲刺最好"),
             ),
         ];
-        let solved = onlooker.solved_by(id).await?;
+        let solved = viewer.solved_by(id).await?;
         let over = |LevelRow { level, best, .. }: &LevelRow| {
             (*best)?.checked_sub(level.optimum.counts().moves?)
         };
@@ -51,15 +55,15 @@ impl<'a> PlayerPage<'a> {
             caption.to_owned(),
         );
         let row = |LevelRow { level, best, .. }: &LevelRow| {
-            let (best, mark) = (best.unwrap_or_default(), level.optimum.mark(Metric::Moves));
+            let (best, par) = (best.unwrap_or_default(), level.optimum.par(Metric::Moves));
             vec![
-                gap(best, mark.map(Mark::length)),
+                gap(best, par.map(Par::length)),
                 Link::new(frame.name_of(level), path("top", level.id.as_str())),
                 Link::new(best, path("replay", &format!("{name}/{}", level.id))),
-                Link::plain(phrases::mark_figure(mark)),
+                Link::plain(phrases::par_figure(par)),
             ]
         };
-        let results = Ladder::listing(
+        let results = HtmlTable::listing(
             frame,
             ["Over|Layout|Moves|Optimum", "多走|关卡|步数|最优"],
             solved.iter().map(row),

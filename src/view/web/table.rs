@@ -3,29 +3,29 @@
 use askama::Template;
 
 use super::figures::{Chart, Sketch};
-use super::ladder::{Ladder, Line, gap, known};
-use super::{Figure, Frame, Link, path};
+use super::ladder::{HtmlTable, Line, gap, known};
+use super::{Figure, Link, PageContext, path};
 use crate::catalog::Level;
 use crate::leaderboard::{Row, Score, Table};
-use crate::model::{Best, Grade, League, LevelId, Mark};
+use crate::model::{Best, Grade, League, LevelId, Par};
 use crate::puzzle::Metric;
-use crate::session::{LevelRecord, Onlooker, Refusal, Reply};
+use crate::session::{LevelRecord, Refusal, Reply, Viewer};
 use crate::view::page::tr;
 use crate::view::{Voice, phrases};
 
 #[derive(Template)]
 #[template(path = "table.html")]
 pub struct TablePage<'a> {
-    frame: Frame<'a>,
+    frame: PageContext<'a>,
     title: String,
     about: String,
     tabs: Vec<Link>,
     board: Option<Board>,
-    ladder: Ladder<'a>,
+    ladder: HtmlTable<'a>,
     /// Other cuts of the same ranking.
     variants: Vec<Link>,
     /// The layouts that its points are from.
-    layouts: Option<Ladder<'a>>,
+    layouts: Option<HtmlTable<'a>>,
 }
 
 struct Board {
@@ -38,15 +38,15 @@ struct Board {
 impl<'a> TablePage<'a> {
     /// `reply` is one to `top`.
     pub async fn new(
-        frame: Frame<'a>,
-        onlooker: &Onlooker,
+        frame: PageContext<'a>,
+        viewer: &Viewer,
         reply: &Reply,
     ) -> Result<Self, Refusal> {
         let page = |[english, chinese]: [&str; 2], about: [&str; 2], ladder| Self {
             frame,
             title: frame.t(english, chinese).to_owned(),
             about: frame.t(about[0], about[1]).to_owned(),
-            tabs: tabs(frame, onlooker),
+            tabs: tabs(frame, viewer),
             board: None,
             ladder,
             variants: Vec::new(),
@@ -73,17 +73,17 @@ impl<'a> TablePage<'a> {
                     ..Link::new(label, format!("?by={}", by.word()))
                 };
                 Self {
-                    board: Some(board(frame, onlooker, level, *metric, table.players).await?),
+                    board: Some(board(frame, viewer, level, *metric, table.players).await?),
                     variants: counts.map(variant).into(),
                     ..page([&name; 2], [author; 2], results(frame, level, *metric, table))
                 }
             }
             Reply::TopAll(table) => Self {
-                layouts: Some(records(frame, onlooker, None).await?),
+                layouts: Some(records(frame, viewer, None).await?),
                 ..page(["Leaderboard", "总排行"], points, scores(frame, table))
             },
             Reply::TopPack(pack, table) => Self {
-                layouts: Some(records(frame, onlooker, Some(&pack.id)).await?),
+                layouts: Some(records(frame, viewer, Some(&pack.id)).await?),
                 ..page(
                     [phrases::name(Voice::speaking(frame.lang), pack); 2],
                     points,
@@ -91,7 +91,7 @@ impl<'a> TablePage<'a> {
                 )
             },
             Reply::TopRace(table) => {
-                let ladder = Ladder::ranking(
+                let ladder = HtmlTable::ranking(
                     frame,
                     table,
                     ["Rating|Wins|Races", "等级分|胜场|场次"],
@@ -110,7 +110,7 @@ impl<'a> TablePage<'a> {
                 )
             }
             Reply::TopPuzzle(_, table) => {
-                let ladder = Ladder::ranking(
+                let ladder = HtmlTable::ranking(
                     frame,
                     table,
                     ["Rating|Puzzles", "等级分|题数"],
@@ -125,7 +125,7 @@ impl<'a> TablePage<'a> {
                 }
             }
             Reply::TopSprint { league, is_all_time, sprints } => {
-                let ladder = Ladder::ranking(
+                let ladder = HtmlTable::ranking(
                     frame,
                     &sprints.table,
                     ["Solved|Best ever|Date", "解出|历史最好|日期"],
@@ -155,11 +155,11 @@ impl<'a> TablePage<'a> {
     }
 }
 
-fn tab(frame: Frame<'_>, label: &str, href: String) -> Link {
+fn tab(frame: PageContext<'_>, label: &str, href: String) -> Link {
     Link { is_current: href == frame.path, ..Link::new(label, href) }
 }
 
-fn tabs(frame: Frame<'_>, onlooker: &Onlooker) -> Vec<Link> {
+fn tabs(frame: PageContext<'_>, viewer: &Viewer) -> Vec<Link> {
     let tables = [
         ("/top", "Overall", "总榜"),
         ("/top/daily", "Daily", "每日"),
@@ -172,7 +172,7 @@ fn tabs(frame: Frame<'_>, onlooker: &Onlooker) -> Vec<Link> {
         Vec::from(tables.map(|(href, english, chinese)| {
             tab(frame, frame.t(english, chinese), href.to_owned())
         }));
-    let (packs, contests) = onlooker.packs_and_contests();
+    let (packs, contests) = viewer.packs_and_contests();
     let voice = Voice::speaking(frame.lang);
     tabs.extend(
         packs
@@ -186,8 +186,8 @@ fn tabs(frame: Frame<'_>, onlooker: &Onlooker) -> Vec<Link> {
 }
 
 async fn board(
-    frame: Frame<'_>,
-    onlooker: &Onlooker,
+    frame: PageContext<'_>,
+    viewer: &Viewer,
     level: &Level,
     metric: Metric,
     players: usize,
@@ -210,11 +210,16 @@ async fn board(
             Some(daily) => format!("/daily/{}", daily.day),
             None => path("play", level.id.as_str()),
         },
-        chart: Chart::new(&onlooker.histogram(level, metric).await?, caption),
+        chart: Chart::new(&viewer.histogram(level, metric).await?, caption),
     })
 }
 
-fn results<'a>(frame: Frame<'a>, level: &Level, metric: Metric, table: &Table<Best>) -> Ladder<'a> {
+fn results<'a>(
+    frame: PageContext<'a>,
+    level: &Level,
+    metric: Metric,
+    table: &Table<Best>,
+) -> HtmlTable<'a> {
     let (other, headings) = match metric {
         Metric::Moves => {
             (Metric::Steps, ["Moves|Over|Steps|Time|Date", "步数|多走|格数|用时|日期"])
@@ -223,15 +228,15 @@ fn results<'a>(frame: Frame<'a>, level: &Level, metric: Metric, table: &Table<Be
             (Metric::Moves, ["Steps|Over|Moves|Time|Date", "格数|多走|步数|用时|日期"])
         }
     };
-    let mark = level.optimum.mark(metric);
+    let par = level.optimum.par(metric);
     let day = level.kind.daily().map(|daily| format!("/{}", daily.day)).unwrap_or_default();
-    let mut ladder = Ladder::ranking(frame, table, headings, |Row { name, entry, .. }| {
+    let mut ladder = HtmlTable::ranking(frame, table, headings, |Row { name, entry, .. }| {
         // What can be replayed is the best game by moves.
         let replay =
             (metric == Metric::Moves).then(|| path("replay", &format!("{name}/{}{day}", level.id)));
         vec![
             Link::new(entry.counts[metric], replay.unwrap_or_default()),
-            gap(entry.counts[metric], mark.map(Mark::length)),
+            gap(entry.counts[metric], par.map(Par::length)),
             Link::plain(entry.counts[other]),
             Link::plain(phrases::millis(entry.millis)),
             Link::plain(entry.at.day()),
@@ -239,19 +244,19 @@ fn results<'a>(frame: Frame<'a>, level: &Level, metric: Metric, table: &Table<Be
     });
     let mut cells = vec![
         Link::default(),
-        Link::plain(match mark {
-            Some(Mark::BestKnown(_)) => frame.t("The best known", "已知最少"),
-            Some(Mark::Optimal(_)) | None => frame.t("The optimum", "最优解"),
+        Link::plain(match par {
+            Some(Par::BestKnown(_)) => frame.t("The best known", "已知最少"),
+            Some(Par::Optimal(_)) | None => frame.t("The optimum", "最优解"),
         }),
-        known(mark.map(Mark::length)),
+        known(par.map(Par::length)),
     ];
     cells.resize_with(ladder.headings.len(), Link::default);
     ladder.lines.insert(0, Line { class: "optimum", cells });
     ladder
 }
 
-fn scores<'a>(frame: Frame<'a>, table: &Table<Score>) -> Ladder<'a> {
-    Ladder::ranking(
+fn scores<'a>(frame: PageContext<'a>, table: &Table<Score>) -> HtmlTable<'a> {
+    HtmlTable::ranking(
         frame,
         table,
         ["Points|Solved|Perfect", "积分|过关|最优"],
@@ -266,16 +271,16 @@ fn scores<'a>(frame: Frame<'a>, table: &Table<Score>) -> Ladder<'a> {
 }
 
 async fn records<'a>(
-    frame: Frame<'a>,
-    onlooker: &Onlooker,
+    frame: PageContext<'a>,
+    viewer: &Viewer,
     pack: Option<&LevelId>,
-) -> Result<Ladder<'a>, Refusal> {
+) -> Result<HtmlTable<'a>, Refusal> {
     let row = |(number, LevelRecord { level, leader }): (usize, LevelRecord)| {
         let (best, players) = leader.unzip();
         vec![
             Link::plain(number),
             Link::new(frame.name_of(&level), path("top", level.id.as_str())),
-            Link::plain(phrases::mark_figure(level.optimum.mark(Metric::Moves))),
+            Link::plain(phrases::par_figure(level.optimum.par(Metric::Moves))),
             best.as_ref().map(|best| Link::plain(best.entry.counts.moves)).unwrap_or_default(),
             best.map(|Row { name, .. }| Link::new(&name, path("player", name.as_str())))
                 .unwrap_or_default(),
@@ -283,5 +288,5 @@ async fn records<'a>(
         ]
     };
     let headings = ["No.|Layout|Optimum|Record|Held by|Players", "序号|关卡|最优|纪录|保持者|人数"];
-    Ok(Ladder::listing(frame, headings, (1..).zip(onlooker.records(pack).await?).map(row)))
+    Ok(HtmlTable::listing(frame, headings, (1..).zip(viewer.records(pack).await?).map(row)))
 }

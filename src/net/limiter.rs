@@ -12,13 +12,13 @@ use tokio::sync::watch;
 use tokio::time::{Instant, Sleep, sleep};
 
 use crate::session::Limits;
-use crate::throttle::{Meter, Rate};
+use crate::throttle::{Rate, RateLimiter};
 
-pub struct Pacer {
+pub struct InputLimiter {
     limits: watch::Receiver<Limits>,
     address: IpAddr,
     /// For lines, and for steps.
-    meters: [Option<(Rate, Meter)>; 2],
+    meters: [Option<(Rate, RateLimiter)>; 2],
     idle: Option<Duration>,
     /// When the last line was done with, after any wait that it earned.
     ready_at: Instant,
@@ -26,10 +26,10 @@ pub struct Pacer {
     timer: Pin<Box<Sleep>>,
 }
 
-impl Pacer {
+impl InputLimiter {
     pub fn new(mut limits: watch::Receiver<Limits>, address: IpAddr) -> Self {
         limits.mark_changed();
-        let mut pacer = Self {
+        let mut limiter = Self {
             limits,
             address,
             meters: [None; 2],
@@ -38,8 +38,8 @@ impl Pacer {
             is_paused: false,
             timer: Box::pin(sleep(Duration::MAX)),
         };
-        pacer.follow_limits();
-        pacer
+        limiter.follow_limits();
+        limiter
     }
 
     /// Starts afresh under limits that have changed.
@@ -47,8 +47,9 @@ impl Pacer {
         if self.limits.has_changed().unwrap_or(false) {
             let limits = self.limits.borrow_and_update();
             let is_paced = !limits.trusts(self.address);
-            self.meters =
-                limits.pace().map(|rate| rate.filter(|_| is_paced).zip(Some(Meter::default())));
+            self.meters = limits
+                .pace()
+                .map(|rate| rate.filter(|_| is_paced).zip(Some(RateLimiter::default())));
             self.idle = limits.idle();
             self.ready_at = self.ready_at.min(Instant::now());
             self.is_paused = false;

@@ -28,12 +28,13 @@ pub fn steps(layout: &Layout, moves: &str) -> Vec<Step> {
     }
 }
 
-/// Small, crowded boards with odd shapes, walls, gates, axes and one or two goal pieces.
+/// Generates small, crowded boards with odd shapes, walls, gates, axes and one or two goal pieces.
 pub fn any_layout() -> impl Strategy<Value = Arc<Layout>> {
     layouts_within(4, 3)
 }
 
-/// The same, of up to `side` cells each way, which is 4 or 5, and with up to `holes` empty.
+/// Works like [`any_layout`], with sides of up to `side` cells (4 or 5) and up to `holes` empty
+/// cells.
 pub fn layouts_within(side: usize, holes: usize) -> impl Strategy<Value = Arc<Layout>> {
     let rolls = prop::collection::vec(0..100_usize, side * side);
     (2..=side, 2..=side, 1..=holes, rolls.clone(), rolls).prop_filter_map(

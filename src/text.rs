@@ -1,4 +1,4 @@
-//! The one sanitiser for text from players and files, and the folding of input-method forms.
+//! Sanitises text from players and files, and normalises what Chinese input methods type.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -27,7 +27,7 @@ impl Plain {
         Self(kept.into())
     }
 
-    /// A short excerpt of someone's input, to show back in an error.
+    /// Makes a short excerpt of someone's input, to quote in an error.
     pub fn quote(raw: &str) -> Self {
         Self::new(raw, 24)
     }
@@ -57,10 +57,10 @@ impl fmt::Display for Plain {
     }
 }
 
-/// Real scripts stack few marks on a letter; a tall stack draws over other lines.
+/// Real scripts stack few combining marks on a letter, and a tall stack draws over other lines.
 const MAX_STACKED_MARKS: usize = 2;
 
-/// `raw` without escapes, controls and invisible characters, and with every space made plain.
+/// Removes escapes, controls and invisible characters, and turns all white space into plain spaces.
 pub fn printable(raw: &str) -> String {
     let mut kept = String::with_capacity(raw.len());
     let mut marks = 0;
@@ -78,7 +78,7 @@ pub fn printable(raw: &str) -> String {
     kept
 }
 
-/// Whether `c` takes room on a terminal, as controls, joiners and direction marks do not.
+/// Returns whether `c` takes room on a terminal. Controls, joiners and direction overrides do not.
 pub fn is_visible(c: char) -> bool {
     const BLANK_LOOKALIKES: [char; 3] = ['\u{115f}', '\u{2800}', '\u{3164}'];
     c.width().is_some_and(|width| width > 0)
@@ -86,13 +86,13 @@ pub fn is_visible(c: char) -> bool {
         && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{fff9}'..='\u{fffb}')
 }
 
-/// Whether `text` may be a name, a slot or an id, which also take `punctuation`. Many scripts write
-/// vowels and tones as marks on a letter.
+/// Returns whether `text` has only letters, digits and `punctuation`, as a name or an id must.
+/// Combining marks are allowed, because many scripts write vowels and tones with them.
 pub fn is_word(text: &str, punctuation: &str) -> bool {
-    /// As in Burmese, where a vowel has two parts and a tone follows.
+    /// Enough for Burmese, where a vowel has two parts and a tone follows.
     const MAX_MARKS: usize = 4;
 
-    // How many more marks the last character can carry.
+    // How many more combining marks the last character can carry.
     let mut room = 0;
     text.chars().all(|c| {
         if c.is_alphanumeric() && is_visible(c) {
@@ -108,9 +108,9 @@ pub fn is_word(text: &str, punctuation: &str) -> bool {
     })
 }
 
-/// Whether `c` goes on the letter before it, and can be seen there.
+/// Returns whether `c` is a combining mark that is allowed in names, and visible on any letter.
 pub fn is_mark(c: char) -> bool {
-    /// It cannot be seen on an i or a j.
+    /// This dot cannot be seen on an i or a j.
     const DOT_ABOVE: char = '\u{307}';
     is_combining_mark(c) && c.identifier_allowed() && c != DOT_ABOVE
 }
@@ -119,7 +119,7 @@ pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
 
-/// The ASCII form of a character from a Chinese input method.
+/// Converts a full-width character or Chinese punctuation to ASCII, and leaves others unchanged.
 pub fn narrow(c: char) -> char {
     const FULL_WIDTH_OFFSET: u32 = 0xfee0;
     match c {
@@ -131,7 +131,7 @@ pub fn narrow(c: char) -> char {
     }
 }
 
-/// `text` in ASCII forms and lower case.
+/// Converts `text` to lower case, with full-width characters in ASCII.
 pub fn fold(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         Cow::Borrowed(text)
@@ -140,8 +140,8 @@ pub fn fold(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Each simplified character that the server writes and Big5 lacks, then its traditional form.
-/// The list grows with the server's sentences, so nothing stored may depend on it.
+/// Returns each simplified character that the server writes and Big5 lacks, with its traditional
+/// form. The list grows with the server's sentences, so nothing stored may depend on it.
 fn scripts() -> impl Iterator<Item = (char, char)> {
     let pairs = include_str!("text/traditional.txt").split_whitespace();
     pairs.filter_map(|pair| pair.chars().next().zip(pair.chars().nth(1)))
@@ -158,12 +158,12 @@ pub fn simplified(c: char) -> char {
     FORMS.get(&c).copied().unwrap_or(c)
 }
 
-/// `text` folded and simplified, as the server's own words are matched.
+/// Normalises `text` for matching against commands: folded, and in simplified characters.
 pub fn keyword(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { fold(text) } else { fold(text).chars().map(simplified).collect() }
 }
 
-/// The candidate that `typed` most likely meant, if any is close.
+/// Returns the candidate that `typed` most likely meant, if any is close.
 pub fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_WORD: usize = 40;
     let length = typed.chars().count();

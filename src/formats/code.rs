@@ -33,7 +33,7 @@ pub fn read(text: &str) -> Result<Layout, Fault> {
     Ok(traditional(pieces)?)
 }
 
-/// The 4x5 layout of `pieces`, with the usual goal and numbers.
+/// Builds the 4x5 layout of `pieces`, with the usual goal and numbers.
 pub fn traditional(pieces: Vec<DraftPiece>) -> Result<Layout, LayoutError> {
     let mut draft = Draft::traditional(pieces);
     draft.set_usual_goal()?;
@@ -48,7 +48,7 @@ fn place(pieces: &mut Vec<DraftPiece>, (rows, cols): (u8, u8), anchor: Cell) -> 
     Ok(())
 }
 
-/// The cells of a rectangle at `anchor`, if it fits on the 4x5 board beside `pieces`.
+/// Returns the cells of a rectangle at `anchor`, if it fits on the 4x5 board beside `pieces`.
 pub fn footprint(
     pieces: &[DraftPiece],
     (rows, cols): (u8, u8),
@@ -66,7 +66,7 @@ pub fn footprint(
     Shape::rectangle(rows, cols).at(anchor).map(check).collect()
 }
 
-/// The code of `position`, if it is on the traditional board with the traditional shapes.
+/// Returns the code of `position`, if it is on the traditional board with the traditional shapes.
 pub fn write(layout: &Layout, position: &Position) -> Option<String> {
     let (square, _) = layout
         .pieces()
@@ -95,7 +95,7 @@ pub fn write(layout: &Layout, position: &Position) -> Option<String> {
     Some(format!("{:0DIGITS$X}", code << spare_bits))
 }
 
-/// `position` as a layout, with its pieces numbered as a friend who plays its code will see them.
+/// Returns `position` as a layout whose pieces are numbered as they are when its code is read.
 pub fn renumbered(layout: &Layout, position: &Position) -> Option<Layout> {
     read(&write(layout, position)?).ok()
 }

@@ -1,6 +1,6 @@
-//! A file of many boards: one a line, between blank lines, in a JSON array or in TOML tables.
+//! Reads a file of many boards: one a line, between blank lines, in a JSON array or in TOML tables.
 //!
-//! A file is cut only where that shows boards which stand by themselves, so one board is never taken
+//! A file is split only if that yields parts which are complete boards, so one board is never taken
 //! for several.
 
 use std::borrow::Cow;
@@ -12,16 +12,16 @@ use super::sheet::TRADITIONAL_CELLS;
 use super::{Convention, Document, Fault, ReadError, code, grid, layout_file, source};
 use crate::puzzle::{Axis, MAX_SIDE};
 
-/// The most that the traditional board has empty in any collection of codes.
+/// The most empty cells that a traditional board has in any collection of codes.
 const CODE_GAPS: usize = 6;
 /// A board with no `/` between its rows has at least this many cells.
 const ONE_LINE_CELLS: usize = rush_hour::FEWEST_CELLS;
 
-/// One of a file's boards, good or bad.
+/// One board of a file, or the reason that it could not be read.
 #[derive(Debug)]
 pub struct Board {
     pub reading: Result<Document, Fault>,
-    /// The line and column of the fault, or else of the board. Both are from 1.
+    /// The line and column of the fault, or else of the board, both counted from 1.
     pub place: (usize, usize),
 }
 
@@ -30,7 +30,7 @@ pub enum Contents {
     Several(Vec<Board>),
 }
 
-/// Some of the file, with the line and column at which it begins.
+/// A slice of the file, with the line and column at which it begins.
 #[derive(Clone, Copy)]
 struct Part<'a> {
     text: &'a str,
@@ -64,7 +64,7 @@ pub fn read(text: &str, convention: &Convention) -> Contents {
     };
     let good: Vec<_> = boards.iter().filter_map(|board| board.reading.as_ref().ok()).collect();
     let found = good.len() + boards.iter().filter(|board| board.is_in_doubt()).count();
-    // Read whole, a spoiled board on the first line would pass for the title of the second.
+    // If the file were read as one board, a bad board on line 1 would pass for the title of line 2.
     let is_pair = boards.len() == 2 && text.split_whitespace().count() == 2;
     if found > 1 || (found == 1 && is_pair) {
         return Contents::Several(boards);
@@ -89,7 +89,7 @@ pub fn read(text: &str, convention: &Convention) -> Contents {
     }
 }
 
-/// Whether `text` holds at least one board, counting any that is only refused for a doubt.
+/// Returns whether `text` holds at least one board, even an ambiguous one.
 pub fn has_a_board(text: &str) -> bool {
     match read(text, &Convention::default()) {
         Contents::One(one) => one.err().is_none_or(|error| error.fault.is_doubt()),
@@ -99,18 +99,18 @@ pub fn has_a_board(text: &str) -> bool {
     }
 }
 
-/// Whether `whole` is a board that is complete in itself, with a bad one taken for more of its rows.
+/// Returns whether `whole` is just the complete `board` with a bad board misread as extra rows.
 fn is_glued(board: &Document, whole: &Document) -> bool {
     let is_complete = board.layout.is_traditional() || !board.layout.has_usual_goal();
     is_complete && board.layout.height() < whole.layout.height()
 }
 
-/// One with nothing at all on it, between others.
+/// Returns whether `text` has a line without even a space on it, between other lines.
 fn has_empty_line(text: &str) -> bool {
     text.trim().lines().any(str::is_empty)
 }
 
-/// One list, and not a list of blocks on each line.
+/// Returns whether `text` is a single JSON array of objects, rather than one array on each line.
 fn is_list_of_objects(text: &str) -> bool {
     let is_list = |text: &str| {
         text.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
@@ -118,7 +118,8 @@ fn is_list_of_objects(text: &str) -> bool {
     is_list(text) && text.lines().filter(|line| is_list(line)).count() <= 1
 }
 
-/// A board for each `[[layout]]`. Keys above the first are read with it, so that none is dropped.
+/// Reads a board for each `[[layout]]`. Keys above the first are read with it, so that none is
+/// dropped.
 fn of_tables(text: &str, convention: &Convention) -> Vec<Board> {
     let headers = (1..).zip(text.lines()).filter(|(_, line)| layout_file::is_header(line));
     let mut starts: Vec<_> =
@@ -165,7 +166,7 @@ fn of_paragraphs(text: &str, paragraphs: &[Vec<Part<'_>>], convention: &Conventi
             } else if lines.len() == 1
                 && is_full_code(first.text) != code::is_code(first.text.trim())
             {
-                // A board's number, which would read as a code.
+                // This is a board's number, which would read as a hex code.
                 continue;
             }
             found.push(whole);
@@ -176,7 +177,7 @@ fn of_paragraphs(text: &str, paragraphs: &[Vec<Part<'_>>], convention: &Conventi
     boards
 }
 
-/// A board for each line, unless none of them is a board by itself.
+/// Reads a board from each line. Returns nothing unless some line is a complete board.
 fn of_lines(lines: &[Part<'_>], convention: &Convention) -> Vec<Board> {
     let stands_alone = |line: &Part<'_>| line.read_line(convention).stands_alone(line.text);
     let could_be_board = |line: &&Part<'_>| {
@@ -196,7 +197,8 @@ fn of_lines(lines: &[Part<'_>], convention: &Convention) -> Vec<Board> {
     }
     let is_content = |line: &&Part<'_>| !is_comment(line.text) && !is_furniture(line.text);
     let lines: Vec<_> = lines.iter().filter(is_content).collect();
-    // Unless most boards have a title, words are a heading at the top and a bad board further down.
+    // A line of words is a title only if most boards have one. Otherwise it is a heading if it
+    // comes first, and a bad board further down.
     let titles = lines.iter().filter(|line| is_title(line.text)).count();
     let are_titled = titles * 3 > lines.len();
     let (mut boards, mut title) = (Vec::new(), None);
@@ -212,7 +214,8 @@ fn of_lines(lines: &[Part<'_>], convention: &Convention) -> Vec<Board> {
     boards
 }
 
-/// The lines between blank ones. A goal, a floor or an axis stays in the line of its grid.
+/// Splits `text` into paragraphs at blank lines. A goal, floor or axis is joined to the line of its
+/// grid.
 fn paragraphs(text: &str) -> Vec<Vec<Part<'_>>> {
     let axes = Axis::BOTH.map(grid::axis_marker);
     let markers = [grid::GOAL_MARKER, grid::FLOOR_MARKER, &axes[0], &axes[1]];
@@ -221,7 +224,7 @@ fn paragraphs(text: &str) -> Vec<Vec<Part<'_>>> {
     let (all, has_empty_line): (Vec<_>, _) = (text.lines().collect(), has_empty_line(text));
     for (index, &line) in all.iter().enumerate() {
         let words = line.trim().to_lowercase();
-        // Where empty lines part the boards, one with a row's commas or blanks is a row.
+        // If empty lines separate the boards, a line of only commas or spaces may be a row.
         let is_like_a_row = || {
             let beside =
                 [index.wrapping_sub(1), index + 1].into_iter().filter_map(|at| all.get(at));
@@ -265,7 +268,7 @@ impl Part<'_> {
         }
     }
 
-    /// As in a table, a line may have a name and numbers beside its one board.
+    /// Reads a line that may be a table row, with a name and numbers beside its one board.
     fn read_line(self, convention: &Convention) -> Board {
         let whole = self.read(convention);
         let is_plain = !self.text.contains(['{', '[', ':']);
@@ -294,7 +297,8 @@ impl Board {
         self.reading.as_ref().is_err_and(Fault::is_doubt)
     }
 
-    /// A row of digits, or of the letters A to F, also reads as a code, but seldom as a full board.
+    /// Returns whether `written` is a complete board. A row of hex digits also reads as a code, but
+    /// seldom as a full board, so a code must be nearly full to count.
     fn stands_alone(&self, written: &str) -> bool {
         self.is_in_doubt()
             || self.reading.as_ref().is_ok_and(|Document { layout, .. }| {
@@ -316,12 +320,12 @@ impl Board {
     }
 }
 
-/// One that is long enough for a full board.
+/// Returns whether `text` is a hex code long enough for a full board.
 fn is_full_code(text: &str) -> bool {
     text.trim().len() >= 6 && code::is_code(text.trim())
 }
 
-/// The names of a table's columns.
+/// Returns whether `line` looks like the names of a table's columns.
 fn is_header(line: &str) -> bool {
     let is_name = |field: &str| {
         (2..TRADITIONAL_CELLS).contains(&field.len())
@@ -331,7 +335,7 @@ fn is_header(line: &str) -> bool {
     line.contains([',', '\t']) && line.split([',', '\t']).all(|field| is_name(field.trim()))
 }
 
-/// A count, a board's number, or the bracket of a list.
+/// Returns whether `line` is only a count, a board's number, or the bracket of a list.
 fn is_furniture(line: &str) -> bool {
     let bare = line.trim().trim_matches(['[', ']', '.', ':', ',', ';']);
     bare.len() < 6 && bare.bytes().all(|byte| byte.is_ascii_digit())
@@ -342,7 +346,7 @@ fn is_comment(line: &str) -> bool {
     line.starts_with("//") || (line.starts_with("# ") && !line.trim_end().ends_with('#'))
 }
 
-/// Words, and nothing that could be a board with a slip in it.
+/// Returns whether `line` is words, with nothing that could be a mistyped board.
 fn is_title(line: &str) -> bool {
     let words: Vec<_> = line.split([' ', ',', ';', '\t']).filter(|word| !word.is_empty()).collect();
     let is_word = |word: &&str| {
@@ -358,12 +362,12 @@ fn is_title(line: &str) -> bool {
     is_comment(line) || (has_prose && words.iter().all(is_word) && !line.contains(['/', '{', '[']))
 }
 
-/// Where `part`, which is a slice of `text`, begins in it.
+/// Returns the offset in `text` of `part`, which must be a slice of it.
 fn offset_in(text: &str, part: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
 
-/// The line and column that follow `text`, if it begins at `start`.
+/// Returns the line and column that follow `text`, if it begins at `start`.
 fn after(start: (usize, usize), text: &str) -> (usize, usize) {
     text.chars()
         .fold(start, |(line, column), c| if c == '\n' { (line + 1, 1) } else { (line, column + 1) })

@@ -1,4 +1,4 @@
-//! The console game's board object, as JSON.
+//! Reads the board object of the console game, in JSON.
 
 use std::collections::BTreeMap;
 
@@ -21,12 +21,12 @@ struct Chessman {
     code: Option<String>,
     start_point: [u8; 2],
     grid_nums: u8,
-    /// 0 for tall, 1 for wide.
+    /// A domino's orientation: 0 for tall, 1 for wide.
     direction: Option<i8>,
 }
 
 impl Board {
-    /// `text` is what this was read from, so that a fault can be pointed at.
+    /// Converts the board to a layout. `text` is its source, in which a fault is located.
     pub fn layout(&self, text: &str) -> Result<Layout, ReadError> {
         let at_key = |fault: Fault, key: &str| {
             let start = text.find(&format!("\"{key}\""));

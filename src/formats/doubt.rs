@@ -1,4 +1,4 @@
-//! A board that can be read in several ways, and the line that selects each.
+//! Describes a board that can be read in several ways, and the declaration that selects each.
 
 use std::fmt;
 
@@ -17,7 +17,7 @@ pub enum Selector {
     Legend(Legend),
 }
 
-/// What a board leaves open.
+/// What is ambiguous about a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
     Pieces,
@@ -29,7 +29,8 @@ pub enum Question {
     Title,
 }
 
-/// A refusal that shows each reading as a one-line grid, with its selector.
+/// An ambiguous board: each of its readings as a one-line grid, with the declaration that selects
+/// it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Doubt {
     pub question: Question,
@@ -44,8 +45,8 @@ impl Reading {
 }
 
 impl Question {
-    /// Returns the one puzzle that all of `readings` give, or a doubt if they differ. The first
-    /// reading gives the pieces their numbers.
+    /// Returns the puzzle if all of `readings` agree on it, an error that lists them if they
+    /// differ, and `None` if there are none. The first reading gives the pieces their numbers.
     pub fn settle(self, readings: Vec<Reading>) -> Option<Result<Document, ReadError>> {
         let mut readings = distinct(readings);
         match readings.len() {
@@ -54,7 +55,7 @@ impl Question {
         }
     }
 
-    /// Refuses the board, and offers `readings` to choose from.
+    /// Returns the error that refuses the board and offers `readings` to choose from.
     pub fn ask(self, readings: Vec<Reading>) -> ReadError {
         let shown = |Reading { selector, document: Document { layout, .. } }| {
             (selector, grid::write(&layout, layout.start()))

@@ -144,12 +144,13 @@ impl Fault {
         ReadError { fault: self, span: Some(span) }
     }
 
-    /// Whether the text is a whole board, and is refused only for want of a legend or a format.
+    /// Returns whether the text is a whole board, refused only because it needs a legend or a
+    /// format.
     pub fn is_doubt(&self) -> bool {
         matches!(self, Self::Doubt(_))
     }
 
-    /// `error`, as the fault of the piece that is written `piece`.
+    /// Attributes `error` to the piece that is written as `piece`.
     pub fn of_piece(piece: &str, error: LayoutError) -> Self {
         let is_general = matches!(error, LayoutError::NoSquare | LayoutError::NoCentre);
         Self::Layout { piece: (!is_general).then(|| Plain::quote(piece)), error }
@@ -167,7 +168,7 @@ impl From<LayoutError> for Fault {
 #[error("{fault}")]
 pub struct ReadError {
     pub fault: Fault,
-    /// Bytes of the text that was read.
+    /// Where the fault is, as a range of bytes in the text that was read.
     pub span: Option<Range<usize>>,
 }
 
@@ -178,7 +179,7 @@ impl From<Fault> for ReadError {
 }
 
 impl ReadError {
-    /// The line and column of the fault in `text`, both from 1.
+    /// Returns the line and column of the fault in `text`, both from 1.
     pub fn place(&self, text: &str) -> Option<(usize, usize)> {
         let before = text.get(..self.span.as_ref()?.start)?;
         let column = before.rsplit('\n').next()?.chars().count() + 1;

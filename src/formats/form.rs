@@ -1,7 +1,4 @@
-//! The ways to write a layout, and the choice between them.
-//!
-//! Each form has a reader that claims an input or does not. Nothing here prefers one reading to
-//! another that is as likely: where two differ, the input is refused.
+//! The formats in which a layout can be written, and what an admin may declare about them.
 
 use serde::Deserialize;
 
@@ -14,7 +11,7 @@ use super::{Document, Fault, Legend, ReadError};
 pub struct Convention {
     pub form: Option<Form>,
     pub legend: Legend,
-    /// Whether a grid is the expected form, as it is in `layouts` and under the key `grid`.
+    /// Whether a grid is the expected format, as it is in `layouts` and under the key `grid`.
     pub expects_grid: bool,
 }
 
@@ -38,7 +35,8 @@ pub enum Form {
 }
 
 impl Form {
-    /// Where readings agree, the first gives the pieces their numbers.
+    /// Every format, in the order tried. Where readings agree, the first gives the pieces their
+    /// numbers.
     pub const ALL: [Self; 14] = [
         Self::Save,
         Self::Console,
@@ -56,7 +54,7 @@ impl Form {
         Self::Shapes,
     ];
 
-    /// Those that a layout file's `grid` may be in.
+    /// The formats allowed under a layout file's `grid` key.
     pub(super) const PICTURES: [Self; 6] =
         [Self::RushHour, Self::Bricks, Self::Grid, Self::Digits, Self::Arrows, Self::Shapes];
 
@@ -103,12 +101,12 @@ impl Form {
     }
 }
 
-/// Reads `input` as its declared form, or else as whichever of `forms` claims it.
+/// Reads `input` in its declared format, or else in whichever of `forms` claims it.
 pub(super) fn read(input: &Input<'_>, forms: &[Form]) -> Result<Document, ReadError> {
     let Convention { form: declared, expects_grid, .. } = input.convention;
     let is_asked = |form: &&Form| match *declared {
         None => true,
-        // A layout file names its own form, and a legend says more about a picture than its form does.
+        // A layout file names its own format, and a legend says more about a picture than a format.
         Some(_) if **form == Form::Toml => true,
         Some(declared) if **form == Form::Grid && Form::PICTURES.contains(&declared) => {
             declared == Form::Grid || input.has_declared_shapes()

@@ -4,20 +4,20 @@ use std::collections::HashMap;
 
 use crate::puzzle::{Axis, Cell, Layout, PieceId, Position, Tile};
 
-/// Parts the grid from its goal where there is no TOML to do so.
+/// Introduces the goal after a grid, outside TOML.
 pub(super) const GOAL_MARKER: &str = "goal:";
 
-/// Adds a picture of the floor, for the gates that pieces cover in the grid.
+/// Introduces a picture of the floor, which shows the gates that pieces cover in the grid.
 pub(super) const FLOOR_MARKER: &str = "floor:";
 
-/// Adds the symbols of the pieces that are bound to `axis`.
+/// Returns the keyword that introduces the symbols of the pieces bound to `axis`.
 pub(super) fn axis_marker(axis: Axis) -> String {
     format!("{}:", axis.word())
 }
 
-/// The symbol that stands for each piece: its number where all have one digit, else a letter.
+/// Returns a map from each piece to its symbol: its number if all have one digit, or else a letter.
 fn symbols(layout: &Layout) -> impl Fn(PieceId) -> char {
-    // With no empty cell to show otherwise, a 0 would be read as one.
+    // If the grid had no `.`, a 0 would be read as an empty cell.
     let has_empty = layout.cells().any(|cell| {
         layout.tile(cell) == Some(Tile::Open) && layout.start().occupant(layout, cell).is_none()
     });
@@ -53,14 +53,14 @@ pub fn rows(layout: &Layout, position: &Position) -> Vec<String> {
     })
 }
 
-/// Where the goal pieces must end, and nothing else.
+/// Draws only the goal pieces, where they must end.
 pub fn target_rows(layout: &Layout) -> Vec<String> {
     let symbol = symbols(layout);
     let goals: HashMap<_, _> = layout.goal_cells().collect();
     draw(layout, |cell| goals.get(&cell).map_or('.', |&piece| symbol(piece)))
 }
 
-/// `position` on one line, with as much of the goal, floor and axes as does not go without saying.
+/// Writes `position` on one line, adding the goal, floor and axes where they are not the default.
 pub fn write(layout: &Layout, position: &Position) -> String {
     let mut parts = vec![rows(layout, position).join("/")];
     // Without a goal, a few odd shapes in digits could be taken for digits that name shapes.
@@ -84,7 +84,8 @@ pub fn write(layout: &Layout, position: &Position) -> String {
     parts.join(" ")
 }
 
-/// Whether `layout` has no more pieces than there are traditional shapes, and one of another shape.
+/// Returns whether `layout` has no more pieces than there are traditional shapes, and one of
+/// another shape.
 fn may_be_shapes(layout: &Layout) -> bool {
     layout.pieces().count() <= 4 && layout.pieces().any(|(_, piece)| !piece.shape.is_traditional())
 }

@@ -16,7 +16,8 @@ const MAX_TIP_CHARS: usize = 150;
 /// The line that begins each layout of a file that holds several.
 pub const HEADER: &str = "[[layout]]";
 
-/// Unknown keys are refused, as a misspelt `goal` would silently set another puzzle.
+/// The keys of a layout file. Unknown keys are refused, as a misspelt `goal` would silently set
+/// another puzzle.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -43,7 +44,7 @@ struct Header {
     version: Option<Spanned<u64>>,
 }
 
-/// Whether some line begins `key =`.
+/// Returns whether some line of `text` sets one of a layout file's main keys.
 pub(super) fn is_toml(text: &str) -> bool {
     text.lines().filter_map(|line| line.split_once(['=', '＝'])).any(|(key, _)| {
         let key = key.trim().trim_matches('"');
@@ -53,7 +54,7 @@ pub(super) fn is_toml(text: &str) -> bool {
     })
 }
 
-/// TOML of a format whose version is at most `known`.
+/// Parses a TOML file, refusing it if its `version` is above `known`.
 pub(super) fn parse<T: DeserializeOwned>(text: &str, known: u64) -> Result<T, ReadError> {
     let syntax = |error: toml::de::Error| ReadError {
         fault: Fault::Syntax(Plain::new(error.message(), 200)),
@@ -69,7 +70,7 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str, known: u64) -> Result<T, Re
     toml::from_str(text).map_err(syntax)
 }
 
-/// Whether `line` begins one of several layouts.
+/// Returns whether `line` begins one of several layouts.
 pub(super) fn is_header(line: &str) -> bool {
     line.trim_start().starts_with(HEADER)
 }
@@ -95,7 +96,7 @@ pub(super) fn read(text: &str, folder: &Convention) -> Result<Document, ReadErro
 }
 
 impl File {
-    /// With nothing said of its goal or axes, `grid` may be in any form that is a picture.
+    /// Reads the board. If no goal or axes are given, `grid` may be in any of [`Form::PICTURES`].
     fn board(&self, text: &str, folder: &Convention) -> Result<Document, ReadError> {
         let (grid, bound) = (lines_of(&self.grid, text), [&self.horizontal, &self.vertical]);
         let has_goal_car =
@@ -114,8 +115,9 @@ impl File {
         arrows.flatten().unwrap_or_else(|| self.legend.read(&picture))
     }
 
-    /// The file's own `format` or `legend` comes first. The folder's applies unless `grid` is plainly
-    /// a grid, so that generated files and the shipped levels can share any folder.
+    /// Reads a `grid` that has no goal or axes. The file's own `format` or `legend` comes first.
+    /// The folder's applies unless `grid` is plainly a grid, so that generated files and the
+    /// built-in levels can share any folder.
     fn bare_board(&self, grid: &[Line], folder: &Convention) -> Result<Document, ReadError> {
         let (text, plain) = (self.grid.get_ref(), Convention::default());
         let own = Convention { form: self.format, legend: self.legend.clone(), expects_grid: true };
@@ -135,7 +137,7 @@ impl File {
     }
 }
 
-/// The keys that give `layout`, whose pieces are all free or all cars.
+/// Writes `layout` as TOML keys. Its pieces must be all free or all cars.
 pub fn write(layout: &Layout) -> String {
     let picture = |key: &str, rows: Vec<String>| {
         let spaced = |row: &String| row.chars().map(String::from).collect::<Vec<_>>().join(" ");
@@ -154,7 +156,8 @@ pub fn write(layout: &Layout) -> String {
     keys
 }
 
-/// The lines of a string, placed in `text`. With escapes in it, all point at the string's start.
+/// Splits a TOML string into lines, with offsets into `text`. If the string has escapes, every
+/// offset is that of its start.
 fn lines_of(value: &Spanned<String>, text: &str) -> Vec<Line> {
     let start = value.span().start;
     if let Some(offset) = text.get(value.span()).and_then(|written| written.find(value.get_ref())) {

@@ -1,7 +1,7 @@
 //! A legend, which declares what the symbols of a board stand for: `big=1, wide=2, empty=0`.
 //!
-//! An admin writes one to settle a doubt. The readers also use legends to describe the readings that
-//! they consider, so a refusal can print the line that selects each.
+//! An admin writes one to resolve an ambiguous board. The readers also use legends to describe the
+//! readings that they consider, so a refusal can print the line that selects each.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -17,7 +17,7 @@ use crate::text::{self, Plain};
 
 /// The word that stands for a space, which cannot be written as a symbol.
 const BLANK: &str = "blank";
-/// Twice the number of pieces that a board may have, which bounds the work of applying a legend.
+/// Bounds the work of applying a legend, at twice the number of pieces that a board may have.
 const MAX_SYMBOLS: usize = 256;
 
 /// What a symbol stands for.
@@ -29,7 +29,7 @@ pub enum Role {
     Single,
     Empty,
     Wall,
-    /// The piece that must get out. Its symbol may have one of the other roles as well.
+    /// The piece that must get out. Its symbol may have another role as well.
     Goal,
 }
 
@@ -99,13 +99,13 @@ impl Legend {
         self.0.iter().filter(move |(own, _)| *own == role).map(|(_, symbol)| symbol.as_str())
     }
 
-    /// The role of `symbol`, leaving aside whether it is the goal.
+    /// Returns the role of `symbol`, leaving aside whether it is the goal.
     pub fn role(&self, symbol: &str) -> Option<Role> {
         let entry = self.0.iter().find(|(role, known)| *role != Role::Goal && known == symbol);
         entry.map(|&(role, _)| role)
     }
 
-    /// Whether the legend gives a shape to any symbol that `picture` uses.
+    /// Returns whether the legend gives a shape to any symbol that `picture` uses.
     pub(super) fn gives_shapes_to(&self, picture: &Picture) -> bool {
         picture
             .symbols()
@@ -129,18 +129,20 @@ impl Legend {
         respelt.document()
     }
 
-    /// The reading of `picture` that this legend selects, unless the picture contradicts it.
+    /// Returns the reading of `picture` that this legend selects, unless the picture contradicts
+    /// it.
     pub(super) fn reading(self, picture: &Picture) -> Option<Reading> {
         let read = self.read(picture);
         Reading::by_legend(self, read)
     }
 
-    /// Whether the legend gives three shapes or more, and so means to account for a whole board.
+    /// Returns whether the legend gives three shapes or more, and so means to account for a whole
+    /// board.
     pub(super) fn is_mapping(&self) -> bool {
         Role::SHAPES.iter().filter(|&&role| self.symbols(role).next().is_some()).count() >= 3
     }
 
-    /// Whether `picture` has several pieces that the legend says nothing about.
+    /// Returns whether `picture` has several pieces that the legend says nothing about.
     pub(super) fn overlooks_pieces_of(&self, picture: &Picture) -> bool {
         let is_overlooked =
             |symbol: &&str| self.role(symbol).is_none() && !picture.marks_empty(symbol);
@@ -196,7 +198,8 @@ impl Legend {
     }
 }
 
-/// Makes a symbol that only the piece at `corner` has. It keeps a Chinese character, to be drawn.
+/// Makes a symbol unique to the piece at `corner`. A Chinese character is kept, so that it is
+/// drawn.
 fn unique(written: &str, corner: Cell) -> String {
     let glyph = written.chars().next().filter(|&c| text::is_han(c)).unwrap_or('p');
     let digit = |number: u8| char::from_digit(number.into(), 36).unwrap_or('z');
@@ -206,7 +209,8 @@ fn unique(written: &str, corner: Cell) -> String {
 impl FromStr for Legend {
     type Err = LegendError;
 
-    /// A number is one symbol, and any other word is a symbol for each of its characters.
+    /// Parses a legend. A number is one symbol, and any other word is a symbol for each of its
+    /// characters.
     fn from_str(written: &str) -> Result<Self, LegendError> {
         let written: String = text::printable(written).chars().map(text::narrow).collect();
         let mut legend = Self::default();
@@ -233,7 +237,7 @@ impl FromStr for Legend {
     }
 }
 
-/// Whether the symbols of one entry run on into the next, as in `big=1 wide=2`.
+/// Returns whether the symbols of one entry run on into the next, as in `big=1 wide=2`.
 fn lacks_a_comma(symbols: &str) -> bool {
     let symbols = symbols.to_ascii_lowercase();
     Role::ALL.iter().any(|role| symbols.contains(role.word()))

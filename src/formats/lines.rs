@@ -8,7 +8,7 @@ use crate::text;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Char {
-    /// In its ASCII form, if it has one.
+    /// The character, converted to ASCII if it is a full-width form.
     pub value: char,
     pub written: char,
     pub offset: usize,
@@ -24,7 +24,7 @@ impl Char {
     }
 }
 
-/// A line with something on it.
+/// A line that is not blank.
 #[derive(Clone, Debug)]
 pub struct Line {
     pub chars: Vec<Char>,
@@ -45,7 +45,8 @@ impl Line {
         trim(&self.chars)
     }
 
-    /// The characters up to the last that is not blank, without the one space that follows a marker.
+    /// Returns the characters up to the last that is not blank, without the one space that follows
+    /// a marker.
     pub fn without_trailing_blanks(&self) -> &[Char] {
         let start = usize::from(self.follows_text && self.indent() > 0);
         &self.chars[start..self.indent() + self.trimmed().len()]
@@ -85,7 +86,8 @@ pub fn span_of(chars: &[Char]) -> Range<usize> {
         .map_or(0..0, |(first, last)| first.offset..last.offset + last.written.len_utf8())
 }
 
-/// The characters of `text`, which begins at byte `base` of its source, but for invisible ones.
+/// Returns the characters of `text` without zero-width ones. `text` begins at byte `base` of its
+/// source.
 pub fn chars(text: &str, base: usize) -> Vec<Char> {
     text.char_indices()
         .filter(|(_, c)| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\r'))
@@ -97,7 +99,8 @@ pub fn chars(text: &str, base: usize) -> Vec<Char> {
         .collect()
 }
 
-/// Its lines, without comments.
+/// Splits `text`, which begins at byte `base` of its source, at newlines and slashes. Comments and
+/// blank lines are dropped.
 pub fn split(text: &str, base: usize) -> Vec<Line> {
     let chars = chars(text, base);
     // A comment on a line of its own may hold a slash.
@@ -133,7 +136,8 @@ pub fn split(text: &str, base: usize) -> Vec<Line> {
     kept.map(|index| lines[index].clone()).collect()
 }
 
-/// `#`, a space and a word. Single letters between spaces are cells.
+/// Returns whether `line` begins with `#` and a space, and has a word. Single letters between
+/// spaces are cells.
 fn is_comment(line: &[Char]) -> bool {
     let [first, second, rest @ ..] = trim(line) else {
         return false;

@@ -20,18 +20,20 @@ pub struct Manifest {
     pub convention: Convention,
     /// The encoding of the folder's other files.
     pub encoding: Encoding,
-    /// Whether the built-in levels and packs are offered. Only `layouts/pack.toml` decides that.
+    /// Whether the built-in levels and packs are offered. Used only in `layouts/pack.toml`.
     pub shipped: Option<bool>,
-    /// The levels and packs that are not offered. Only `layouts/pack.toml` decides that.
+    /// The levels and packs that are not offered. Used only in `layouts/pack.toml`.
     pub hide: Vec<String>,
-    /// Whether this stands in for a file that cannot be read, and that says how its boards are written.
+    /// Whether the real file is invalid and declares how boards are written, so that they cannot be
+    /// read safely.
     pub is_unreadable: bool,
 }
 
 impl Manifest {
-    /// The manifest to use in place of `text`, which was refused, if there is no earlier one.
+    /// Returns the manifest to use in place of the invalid `text`, when no earlier version was
+    /// loaded.
     ///
-    /// Without the keys that say how boards are written, they could be read as other puzzles.
+    /// If `text` declares how boards are written, they could be misread without it.
     pub fn standing_in_for(text: &str) -> Self {
         let keys = ["legend", "format", "encoding"];
         let is_one =
@@ -47,9 +49,9 @@ impl Manifest {
 )]
 pub enum Order {
     Rule(Rule),
-    /// These files or boards come first.
+    /// The files or boards that come first, in order.
     Listed(Vec<String>),
-    /// Of the pack among the packs.
+    /// The pack's rank in the list of packs.
     Place(i64),
 }
 

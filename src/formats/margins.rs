@@ -1,11 +1,12 @@
-//! What people put around a grid: brackets, a line with its size, and a spreadsheet's blank rows.
+//! Strips what people put around a grid: brackets, a line with its size, and a spreadsheet's blank
+//! rows.
 
 use super::lines::{self, Char, Line};
 use super::sheet::{self, Rows, WrittenCell};
 use super::{Fault, ReadError, title};
 
-/// A line for each row of a nested array or a list of strings, below any title and after any
-/// `name =`. Other lines are left as they are.
+/// Converts a nested array or a list of strings, below any title and after any `name =`, to a line
+/// for each row. Other text is returned unchanged.
 pub fn unbracketed(lines: Vec<Line>) -> Vec<Line> {
     let opens = |c: &Char| "[({".contains(c.value);
     let opening = |line: &Line| {
@@ -48,7 +49,7 @@ fn quoted(chars: &[Char]) -> Option<Vec<&[Char]>> {
 }
 
 /// Drops a line that gives the size of the grid below it, in either order, perhaps before a word.
-/// One that cannot be a row, and gives only the width rightly, is refused.
+/// Refuses such a line if it cannot be a row and only its width is right.
 pub fn without_size(mut lines: Vec<Line>) -> Result<Vec<Line>, ReadError> {
     for index in 0..lines.len().saturating_sub(2).min(2) {
         let (line, below) = (&lines[index], &lines[index + 1..]);
@@ -76,7 +77,7 @@ pub fn without_size(mut lines: Vec<Line>) -> Result<Vec<Line>, ReadError> {
     Ok(lines)
 }
 
-/// Two numbers, and whether a word follows them.
+/// Parses a line of two numbers. Returns them, and whether a word follows.
 fn size_in(line: &Line) -> Option<([usize; 2], bool)> {
     let text = line.text();
     let mut words =
@@ -91,7 +92,8 @@ fn size_in(line: &Line) -> Option<([usize; 2], bool)> {
 }
 
 /// Drops a spreadsheet's blank rows above and below the board, and a title in a row of its own.
-/// They could as well be empty cells, so that takes the traditional size to settle.
+/// Blank rows could also be empty cells, so they are dropped only if that leaves the traditional
+/// size or the goal's height.
 pub fn without_blank_rows(
     mut lines: Vec<Line>,
     goal_height: Option<usize>,
@@ -128,10 +130,11 @@ pub fn without_blank_rows(
     }
 }
 
-/// Refuses rows that line up only once their indents are dropped, unless their size shows that right.
+/// Refuses rows that line up only once their indents are dropped, unless they then have the
+/// traditional size and no goal.
 ///
-/// Where there is a goal, indents are deliberate only if both pictures have them. One picture is enough
-/// if the other's first row may have lost its indent and the rest match.
+/// Where there is a goal, indents are deliberate only if both pictures have them. One picture is
+/// enough if the other's first row may have lost its indent and the rest match.
 pub fn check_indents(
     grid: &[Line],
     goal: Option<&[Line]>,
@@ -164,12 +167,12 @@ fn indents(lines: &[Line]) -> impl Iterator<Item = usize> {
     lines.iter().map(Line::indent)
 }
 
-/// The first row of cells with nothing between them whose indent is not that of the first line.
+/// Finds the first row without inner spaces whose indent differs from that of the first line.
 fn first_uneven(lines: &[Line]) -> Option<&Line> {
     lines.iter().find(|line| line.indent() != lines[0].indent() && line.words().count() == 1)
 }
 
-/// Whether the lines have blanks that can stand for cells, as blanks between all the cells cannot.
+/// Returns whether the lines have spaces that could be cells, rather than separators between cells.
 pub fn has_blank_cells(lines: &[Line]) -> bool {
     let extent = |line: &Line| (line.indent(), line.trimmed().len());
     let is_solid_block =

@@ -1,7 +1,7 @@
 //! Reading and writing layouts, saved games and move notation.
 //!
-//! [`read`] is the one reader behind layout files, `import` and `klotski solve`. It asks the reader of
-//! each [`Form`] whether the text is its own.
+//! [`read`] is the entry point behind layout files, `import` and `klotski solve`. It asks the
+//! reader of each [`Form`] whether the text is in that format.
 
 pub mod code;
 pub mod collection;
@@ -39,18 +39,18 @@ pub const CLASSIC_ID: &str = "classic";
 
 const MAX_NAME_CHARS: usize = 40;
 
-/// A layout, and whatever was written about it.
+/// A layout that was read from text, with its names and other metadata.
 #[derive(Debug)]
 pub struct Document {
     pub layout: Layout,
     pub name: Option<Plain>,
     pub name_zh: Option<Plain>,
     pub author: Option<Plain>,
-    /// An idea that helps with it, in English and in Chinese.
+    /// A tip for solving the layout, in English and in Chinese.
     pub tips: [Option<Plain>; 2],
     /// The letter that each piece was written as, in a grid that has letters.
     pub letters: Vec<Option<char>>,
-    /// Whether the solver may help players with it.
+    /// Whether the solver may give players hints on this layout.
     pub hints: bool,
     /// The game so far, if this is a save.
     pub game: Option<Game>,
@@ -64,7 +64,7 @@ impl From<Layout> for Document {
 }
 
 impl Document {
-    /// Takes a title as its Chinese name or its English one.
+    /// Sets the Chinese name if `title` has a Chinese character, and otherwise the English name.
     fn titled(self, title: Option<Plain>) -> Self {
         match title {
             Some(title) if title.as_str().chars().any(text::is_han) => {
@@ -74,7 +74,7 @@ impl Document {
         }
     }
 
-    /// Makes the position that a save has reached its start.
+    /// Replaces a saved game with a layout that starts from the position it has reached.
     pub fn settled(mut self) -> Result<Self, ReadError> {
         if let Some(game) = self.game.take() {
             self.layout = self.layout.starting_at(game.position()).map_err(Fault::from)?;
@@ -83,14 +83,14 @@ impl Document {
     }
 }
 
-/// Looks up a layout that saved positions name.
+/// A function that looks up a layout by id, for saved positions that name one.
 pub type Layouts<'a> = &'a dyn Fn(&str) -> Option<Layout>;
 
 pub fn read(text: &str) -> Result<Document, ReadError> {
     read_as(text, &Convention::default(), &built_in)
 }
 
-/// The layouts that any text may name.
+/// Looks up the layouts that saved positions may always name, which is only the classic.
 pub fn built_in(id: &str) -> Option<Layout> {
     (id == CLASSIC_ID).then(|| classic().layout)
 }
@@ -124,7 +124,7 @@ pub fn classic() -> Document {
     }
 }
 
-/// A name from a file, made safe to show.
+/// Sanitises and shortens a name from a file. Returns `None` if nothing is left.
 pub fn name(raw: &str) -> Option<Plain> {
     Plain::new(raw, MAX_NAME_CHARS).unless_empty()
 }

@@ -10,12 +10,12 @@ use std::fmt::Write;
 use crate::puzzle::{Direction, Layout, Move, PieceId, Step};
 use crate::text::Plain;
 
-/// What a bare direction refers to.
+/// The piece that a direction applies to when none is typed with it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Focus {
     /// The piece last named or moved.
     pub piece: Option<PieceId>,
-    /// Whether it was named with no direction, so that a 1 to 4 now gives one.
+    /// Whether the piece was named with no direction, so that a following 1 to 4 is its direction.
     pub awaits_direction: bool,
 }
 
@@ -23,13 +23,13 @@ pub struct Focus {
 pub enum Typed {
     /// Steps to take, and perhaps a last piece still waiting for its direction.
     Steps { steps: Vec<Step>, picked: Option<PieceId> },
-    /// The console game's `0 0`.
+    /// The input `0 0`, which quits in the console game.
     Quit,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NotationError {
-    /// Neither a piece nor a direction. `first` is set if the line begins with it.
+    /// A word that is neither a piece nor a direction. `first` is set if the line begins with it.
     Word {
         word: Plain,
         first: bool,
@@ -39,16 +39,17 @@ pub enum NotationError {
     Ambiguous(char),
     BadDirection(Plain),
     BadDistance(Plain),
-    /// As in `卒2左`, where the number may be a direction, a distance or which soldier.
+    /// A number after a glyph, as in `卒2左`, where it may be a direction, a distance or which
+    /// soldier.
     GlyphAndNumber(char, Plain),
-    /// A letter that this board has as a piece.
+    /// A letter that is both a direction and a piece of this board.
     PieceOrDirection(char),
     /// A direction before any piece.
     NoPiece,
     NoDirection(PieceId),
 }
 
-/// `path` as `6dr 9l ...`, one word a move.
+/// Writes `path` as `6dr 9l ...`, with a word for each move.
 pub fn write(layout: &Layout, path: &[Step]) -> String {
     let mut written = String::new();
     for one in Move::split(path) {
@@ -59,8 +60,8 @@ pub fn write(layout: &Layout, path: &[Step]) -> String {
     written
 }
 
-/// `path` as it is stored: each move names its piece by the first cell that the piece starts on,
-/// counted by rows from 0, so it survives any change of symbols.
+/// Writes `path` for storage. Each move names its piece by the index of the first cell that the
+/// piece starts on, so the text stays valid if the pieces are renumbered.
 pub fn write_stored(layout: &Layout, path: &[Step]) -> String {
     let mut written = String::new();
     for one in Move::split(path) {
@@ -74,7 +75,7 @@ fn starting_cell(layout: &Layout, piece: PieceId) -> Option<usize> {
     layout.index(layout.piece(piece).shape.at(layout.start().anchor(piece)).next()?)
 }
 
-/// The inverse of [`write_stored`]. The steps are not yet known to be legal.
+/// Reads what `write_stored` wrote. The steps are not checked against the rules.
 pub fn read_stored(layout: &Layout, written: &str) -> Option<Vec<Step>> {
     let mut steps = Vec::new();
     let mut piece = None;

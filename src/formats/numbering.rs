@@ -21,12 +21,12 @@ const SAME_PIECE: [(char, char); 13] = [
 ];
 const FIRST_SOLDIER: u8 = 6;
 
-/// The glyph of the general whom `c` helps to name, or else `c`.
+/// Returns the glyph of the general whose name contains `c`, or else `c` itself.
 pub fn general(c: char) -> char {
     SAME_PIECE.iter().find(|&&(part, _)| part == c).map_or(c, |&(_, glyph)| glyph)
 }
 
-/// Whether Chinese grids commonly use `c` for a piece.
+/// Returns whether Chinese grids commonly use `c` for a piece.
 pub fn is_usual_glyph(c: char) -> bool {
     cast_number(general(c)).is_some() || "甲乙丙丁戊己庚辛".contains(c)
 }
@@ -66,7 +66,7 @@ fn goal_first(pieces: &[DraftPiece]) -> Vec<u8> {
     numbers
 }
 
-/// Soldiers who share a glyph take the free numbers in turn.
+/// Gives pieces that share a number, such as soldiers with one glyph, the free numbers in turn.
 fn without_repeats(written: Vec<u8>) -> Vec<u8> {
     let is_unique = |number: u8| written.iter().filter(|&&other| other == number).count() == 1;
     let mut free = (FIRST_SOLDIER..=u8::MAX).filter(|&number| !is_unique(number));
@@ -76,7 +76,8 @@ fn without_repeats(written: Vec<u8>) -> Vec<u8> {
         .collect()
 }
 
-/// With one 2x2, five dominoes and four singles, the pieces are the classic's cast.
+/// Gives the pieces the glyphs of the classic's characters, if there are one 2x2, five dominoes and
+/// four singles. Otherwise only a 2x2 that is the sole goal piece gets one, as Cao Cao.
 pub fn name_generals(pieces: &mut [DraftPiece]) {
     const GUAN_YU: u8 = 2;
     let role = |piece: &DraftPiece| match Shape::of(&piece.cells).0 {
@@ -92,7 +93,7 @@ pub fn name_generals(pieces: &mut [DraftPiece]) {
         role(piece).is_some_and(|numbers| numbers.contains(&piece.label.number))
     };
     if !(pieces.iter().all(fits) && (wide.is_empty() || wide.contains(&GUAN_YU))) {
-        // Guan Yu, who lets Cao Cao pass, lies across his way.
+        // Guan Yu is traditionally the wide piece that lies across Cao Cao's way.
         let guan_yu = pieces.iter().position(|piece| Shape::of(&piece.cells).0.is_rectangle(1, 2));
         let mut unplayed: Vec<_> =
             (0..10).filter(|&part| part != GUAN_YU || guan_yu.is_none()).collect();

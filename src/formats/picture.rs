@@ -1,5 +1,5 @@
-//! A layout as rows of symbols, with pictures of its goal and floor. Most forms are read by
-//! respelling one of these until it has a symbol for each piece.
+//! A layout as rows of symbols, with pictures of its goal and floor. Most formats are read by
+//! rewriting a picture until it has one symbol for each piece.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -24,14 +24,14 @@ pub struct Picture {
 /// Which pieces are bound to an axis.
 #[derive(Clone, Default)]
 pub struct Axes {
-    /// By symbol.
+    /// The pieces that are bound explicitly, by symbol.
     pub named: Vec<(String, Axis)>,
-    /// Whether every other piece that is longer one way goes only that way.
+    /// Whether every other oblong piece is bound to the axis of its longer side.
     pub are_lengthwise: bool,
 }
 
 impl Axes {
-    /// Adds symbols, which need nothing between them unless one is longer than a character.
+    /// Binds `symbols` to `axis`. They need separators only if one is longer than a character.
     pub fn name(&mut self, symbols: &str, axis: Axis) {
         let words: Vec<_> = symbols.split([' ', ',']).filter(|word| !word.is_empty()).collect();
         match words[..] {
@@ -44,7 +44,7 @@ impl Axes {
 }
 
 impl Picture {
-    /// From a grid, and whatever markers follow it.
+    /// Parses a grid, and the goal, floor and axes that may follow it.
     pub fn cut(mut lines: Vec<Line>, legend: &Legend) -> Result<Self, ReadError> {
         let mut axes = Axes::default();
         for axis in [Axis::Vertical, Axis::Horizontal] {
@@ -64,7 +64,7 @@ impl Picture {
         legend: &Legend,
     ) -> Result<Self, ReadError> {
         let grid = if goal.is_none() { margins::unbracketed(grid) } else { grid };
-        // Room for a title, and for cells that are written wide.
+        // The limits leave room for a title, and for cells that take several characters.
         let is_huge = |lines: &[Line]| {
             lines.len() > 2 * MAX_SIDE
                 || lines.iter().any(|line| line.trimmed().len() > 8 * MAX_SIDE)
@@ -90,7 +90,7 @@ impl Picture {
         Self { title: title.and_then(name), rows, goal, floor, axes: Axes::default() }.checked()
     }
 
-    /// Keeps each character in its column, for a board whose blanks are declared to be cells.
+    /// Parses a board whose blanks are declared to be cells, keeping each character in its column.
     fn with_blank_cells(grid: &[Line], goal: Option<&[Line]>) -> Result<Self, ReadError> {
         let cut = |lines: &[Line]| {
             let rows: Vec<_> = lines.iter().map(Line::without_trailing_blanks).collect();
@@ -123,7 +123,7 @@ impl Picture {
         }
     }
 
-    /// A cell for each character. Short rows end in blanks.
+    /// Creates a picture with a cell for each character. Short rows are padded with blanks.
     pub fn of_chars<'a>(rows: impl Iterator<Item = &'a [Char]>, title: Option<&Line>) -> Self {
         Self { title: title.and_then(name), rows: sheet::by_character(rows, 0), ..Self::default() }
     }
@@ -144,7 +144,7 @@ impl Picture {
         self.goal.is_some()
     }
 
-    /// Each different symbol, in the order of first appearance.
+    /// Returns each different symbol, in the order of first appearance.
     pub fn alphabet(&self) -> Vec<&str> {
         let mut alphabet = Vec::new();
         for (_, symbol) in self.symbols() {
@@ -155,18 +155,18 @@ impl Picture {
         alphabet
     }
 
-    /// Whether `symbol` marks an empty cell here. A 0 does only if nothing else does.
+    /// Returns whether `symbol` is an empty cell here. A 0 is one only if no other symbol is.
     pub fn marks_empty(&self, symbol: &str) -> bool {
         sheet::is_empty_symbol(symbol)
             || (symbol == "0" && !self.rows.iter().flatten().any(WrittenCell::is_empty_cell))
     }
 
-    /// Places `fault` where `cell` is written.
+    /// Locates `fault` where `cell` is written.
     pub fn fault_at(&self, cell: Cell, fault: Fault) -> ReadError {
         fault.at(self.rows[usize::from(cell.row)][usize::from(cell.col)].span.clone())
     }
 
-    /// Rows and columns.
+    /// Returns the height and width.
     pub fn size(&self) -> (usize, usize) {
         (self.rows.len(), self.rows.first().map_or(0, Vec::len))
     }
@@ -175,7 +175,7 @@ impl Picture {
         Some(&self.rows.get(usize::from(cell.row))?.get(usize::from(cell.col))?.symbol)
     }
 
-    /// In reading order.
+    /// Returns each cell with its symbol, in reading order.
     pub fn symbols(&self) -> impl Iterator<Item = (Cell, &str)> {
         cells(&self.rows).map(|(cell, mark)| (cell, mark.symbol.as_str()))
     }
@@ -194,13 +194,14 @@ impl Picture {
         picture
     }
 
-    /// `symbol` gives the piece that must end on a cell.
+    /// Sets the goal. `symbol` returns the piece that must end on a cell.
     pub fn set_goal(&mut self, symbol: impl Fn(Cell) -> Option<String>) {
         self.goal =
             Some(self.respelt(|cell, _| symbol(cell).unwrap_or_else(|| ".".to_owned())).rows);
     }
 
-    /// With the goal for one piece, if it has exactly one place clear of walls that `is_goal`.
+    /// Sets the goal of the piece `symbol` to the one placement, clear of walls, that satisfies
+    /// `is_goal`. Returns `None` unless there is exactly one.
     pub fn aiming(mut self, symbol: &str, is_goal: impl Fn(&[Cell]) -> bool) -> Option<Self> {
         let (shape, _) = Shape::of(&self.cells_of(symbol));
         let is_clear = |cells: &[Cell]| {
@@ -229,7 +230,7 @@ impl Picture {
         !cells.is_empty() && Shape::of(&cells).0.first_detached().is_none()
     }
 
-    /// Reads it as having a symbol for each piece.
+    /// Converts the picture to a layout, taking each symbol as one piece.
     pub fn document(mut self) -> Result<Document, ReadError> {
         let written: Vec<_> =
             self.rows.iter().flatten().filter_map(|mark| mark.symbol.chars().next()).collect();
@@ -333,7 +334,7 @@ impl Picture {
         Ok(())
     }
 
-    /// Points at the cell that `error` is about, or else at the grid's first.
+    /// Locates `error` at the cell that it is about, or else at the grid's first cell.
     fn blame(&self, error: LayoutError) -> ReadError {
         let (rows, cell) = match (error, &self.goal) {
             (LayoutError::GoalShape(cell) | LayoutError::GoalOnWall(cell), Some(goal)) => {
@@ -368,7 +369,7 @@ fn name(title: &Line) -> Option<Plain> {
     super::name(written.trim_end_matches([',', ';', '\t']))
 }
 
-/// Takes from `lines` all that follows `marker`, if it is there.
+/// Removes `marker` and all that follows it from `lines`, and returns what followed.
 fn split_off(lines: &mut Vec<Line>, marker: &str) -> Option<Vec<Line>> {
     let is_marker = |chars: &[lines::Char]| {
         chars.iter().map(|c| c.value.to_ascii_lowercase()).eq(marker.chars())
@@ -396,7 +397,8 @@ fn cells(rows: &Rows) -> impl Iterator<Item = (Cell, &WrittenCell)> {
     })
 }
 
-/// The one way to write `symbol` in a grid that also has `written`, unless it is no symbol at all.
+/// Normalises `symbol`, in a grid whose cells begin with the characters `written`. Returns `None`
+/// if it is not a valid symbol.
 fn spelling(symbol: &str, written: &[char]) -> Option<String> {
     let chars: Vec<_> = symbol.chars().collect();
     match chars.as_slice() {

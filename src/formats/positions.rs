@@ -1,6 +1,6 @@
 //! Saved positions: the number, row and column of each piece's top-left cell, a piece a line.
 //!
-//! They are the classic's, unless a first line or `LAYOUT at:` names another layout.
+//! The pieces are those of the classic, unless a first line or `LAYOUT at:` names another layout.
 
 use std::fmt::Write;
 
@@ -20,7 +20,7 @@ fn triple(line: &Line) -> Option<[u8; 3]> {
     numbers.collect::<Option<Vec<u8>>>()?.try_into().ok()
 }
 
-/// Reads `text`, whose lines are `all`, if it is in this form.
+/// Reads `text`, whose lines are `all`. Returns `None` if it is not in this format.
 pub(super) fn read(
     text: &str,
     all: &[Line],
@@ -88,7 +88,8 @@ fn place(layout: &Layout, lines: &[Line]) -> Result<Document, ReadError> {
     Ok(moved.map_err(Fault::from)?.into())
 }
 
-/// `id` is what the reader will know the layout by. Without one, the layout is written out.
+/// Writes `position`. `id` names the layout for the reader. Without one, the layout's grid is
+/// written out.
 pub fn write(layout: &Layout, position: &Position, id: Option<&str>) -> String {
     let grid = super::grid::write(layout, layout.start());
     let mut reread = None;

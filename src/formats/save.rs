@@ -11,7 +11,7 @@ use super::{Document, Fault, Legend, ReadError, grid, lines, notation};
 use crate::puzzle::{Game, Label, Layout, Move, Step};
 use crate::text;
 
-/// Version 2 added axes. A game without any is still written as 1, which every release reads.
+/// The newest version, which adds axes. A game without axes is written as version 1.
 const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
@@ -29,20 +29,21 @@ struct Save {
     redo: String,
 }
 
-/// Read first, as a later version may have any other keys.
+/// The version alone, which is read first because a later version may have any other keys.
 #[derive(Deserialize)]
 struct Header {
     version: Option<u64>,
 }
 
-/// `{` can also be a piece, but one that is followed by a quote is JSON.
+/// Returns whether `text` begins like a JSON object. `{` can also be a piece, so what follows it
+/// decides.
 pub fn is_json(text: &str) -> bool {
     text.trim_start()
         .strip_prefix('{')
         .is_some_and(|rest| rest.trim_start().chars().next().is_none_or(|c| "\"'}“".contains(c)))
 }
 
-/// Whether `text` is the beginning of some JSON.
+/// Returns whether `text` is a JSON object that has been cut short.
 pub fn is_unfinished(text: &str) -> bool {
     is_json(text) && serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof())
 }
@@ -90,7 +91,7 @@ fn relabelled(layout: &Layout, written: &str) -> Option<Layout> {
     Layout::new(draft).ok()
 }
 
-/// Plays `path` by the rules, and leaves `redo` ready to be redone. Nothing is taken on trust.
+/// Plays `path`, and leaves `redo` ready to be redone. Every step is checked against the rules.
 pub fn replay(layout: Arc<Layout>, path: &[Step], redo: &[Step]) -> Result<Game, Fault> {
     let mut game = Game::new(layout);
     let play = |game: &mut Game, steps: &[Step], before: usize| {
@@ -105,22 +106,22 @@ pub fn replay(layout: Arc<Layout>, path: &[Step], redo: &[Step]) -> Result<Game,
     if is_undone { Ok(game) } else { Err(Fault::IllegalStep(path.len() + 1)) }
 }
 
-/// The same for a game that was read with a layout of its own, whose pieces count as `layout`'s do.
+/// Replays `game` on `layout`, which must have the same piece ids as the game's own layout.
 pub fn replay_game(layout: &Arc<Layout>, game: &Game) -> Option<Game> {
     replay(Arc::clone(layout), game.path(), &game.redoable()).ok()
 }
 
-/// The same for steps in stored notation.
+/// Replays steps written in stored notation.
 pub fn replay_stored(layout: &Arc<Layout>, written: &str) -> Option<Game> {
     replay(Arc::clone(layout), &notation::read_stored(layout, written)?, &[]).ok()
 }
 
-/// The save of the same game before its first move.
+/// Returns the save of the same game as `text`, before its first move.
 pub fn start_of(text: &str) -> Option<String> {
     Some(write_start(&read(text).ok()?.layout.into()))
 }
 
-/// The save of a game that has not begun.
+/// Writes the save of a game that has not begun.
 pub fn write_start(layout: &Arc<Layout>) -> String {
     write(&Game::new(Arc::clone(layout)))
 }

@@ -13,7 +13,7 @@ pub const TRADITIONAL_CELLS: usize = 20;
 /// What is written in one cell.
 #[derive(Clone, Debug)]
 pub struct WrittenCell {
-    /// Nothing, for a blank.
+    /// The cell's text, which is empty for a blank.
     pub symbol: String,
     pub span: Range<usize>,
 }
@@ -42,12 +42,12 @@ impl WrittenCell {
     }
 }
 
-/// Whether `symbol` marks an empty cell in any grid, which a 0 does not.
+/// Returns whether `symbol` is an empty cell in every grid. A 0 is one only in some.
 pub fn is_empty_symbol(symbol: &str) -> bool {
     (symbol.chars().all(marks_empty) && symbol.chars().count() <= 1) || symbol == "-1"
 }
 
-/// A cell for each character from the column `margin` on. Short rows end in blanks.
+/// Makes a cell of each character from the column `margin` on. Short rows are padded with blanks.
 pub fn by_character<'a>(rows: impl Iterator<Item = &'a [Char]>, margin: usize) -> Rows {
     let cells = |row: &[Char]| row.iter().skip(margin).map(WrittenCell::single).collect();
     let mut rows: Rows = rows.map(cells).collect();
@@ -73,7 +73,7 @@ pub fn is_traditional(rows: &[Vec<WrittenCell>]) -> bool {
         && rows.iter().all(|row| row.len() == TRADITIONAL_WIDTH)
 }
 
-/// Rows of equal length, at least one, from lines that hold nothing but the grid.
+/// Cuts lines that hold only a grid into one or more rows of equal length.
 pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
     let has_empty_marks = lines.iter().flat_map(|line| &line.chars).any(|c| marks_empty(c.value));
     let separator = SEPARATORS.into_iter().find(|&separator| {
@@ -104,14 +104,14 @@ pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
     }
 }
 
-/// The commonest of `lengths`, and the longest of those.
+/// Returns the commonest of `lengths`, or the longest of them in a tie.
 pub fn usual_length(lengths: impl Iterator<Item = usize>) -> usize {
     let mut lengths: Vec<_> = lengths.collect();
     lengths.sort_unstable();
     lengths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])
 }
 
-/// Twenty cells on one line are the traditional board.
+/// Folds a single line of twenty cells into the rows of the traditional board.
 fn reshape(line: &Line, rows: Rows) -> Rows {
     let symbols = line.chars.iter().filter(|c| !c.is_space() && !SEPARATORS.contains(&c.value));
     let cells: Vec<_> = rows.into_iter().flatten().collect();
@@ -131,10 +131,10 @@ fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
         .iter()
         .map(|line| line.chars.split(|c| c.value == separator).map(WrittenCell::of).collect())
         .collect();
-    // The rule under a Markdown table's first row.
+    // Drop the rule under a Markdown table's first row.
     rows.retain(|row| !row.iter().any(|mark| mark.symbol.contains("---")));
     if has_empty_marks {
-        // Blanks at either end are then only margins.
+        // Empty cells have a symbol, so blanks at either end are only margins.
         for row in &mut rows {
             row.truncate(row.iter().rposition(|mark| !mark.is_blank()).map_or(0, |last| last + 1));
             row.drain(..row.iter().take_while(|mark| mark.is_blank()).count());
@@ -164,7 +164,7 @@ fn is_number(word: &[Char]) -> bool {
     word.iter().all(|c| c.value.is_ascii_digit()) || lines::text_of(word) == "-1"
 }
 
-/// Whether the rows differ in a way that only empty cells written as spaces can explain.
+/// Returns whether the rows differ in a way that only empty cells written as spaces can explain.
 fn spaces_mark_cells(lines: &[Line]) -> bool {
     let shape = |line: &Line| {
         let words = line.words().count();
@@ -189,7 +189,7 @@ fn ignoring_spaces(lines: &[Line]) -> Rows {
     lines.iter().map(row).collect()
 }
 
-/// Spaced cells with blanks among them, as the console game prints: each is placed by its column.
+/// Cuts spaced cells with blanks among them, as the console game prints them, by their columns.
 fn by_column(lines: &[Line]) -> Rows {
     let aligned = |columns_of: fn(&Char) -> usize| -> Option<Rows> {
         let placed: Vec<_> = lines.iter().map(|line| symbol_columns(line, columns_of)).collect();
@@ -263,8 +263,8 @@ fn with_spaces_as_cells(lines: &[Line]) -> Rows {
     rows
 }
 
-/// Fills out rows that end in blanks. Editors trim those, so a short row is also filled if another
-/// blank shows how empty cells are written, and that makes the usual two.
+/// Pads rows that end in blanks. Editors trim trailing spaces, so a short row is also padded if
+/// another cell is blank and padding gives the usual two empty cells.
 fn pad(mut rows: Rows, lines: &[Line]) -> Rows {
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
     let written = rows.iter().flatten().filter(|mark| !mark.is_blank()).count();
@@ -279,7 +279,7 @@ fn pad(mut rows: Rows, lines: &[Line]) -> Rows {
     rows
 }
 
-/// How many of a spreadsheet row's cells have anything in them.
+/// Returns how many of a spreadsheet row's cells have anything in them.
 pub fn filled_cells(line: &Line) -> usize {
     line.chars.split(is_separator).filter(|cell| !lines::trim(cell).is_empty()).count()
 }

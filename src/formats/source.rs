@@ -73,8 +73,8 @@ fn text_of(bytes: &[u8], Encoding(declared): Encoding) -> Result<String, Fault> 
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Blanks what copying from a web page or a chat adds: code fences, no-break spaces, and comments
-/// above JSON. Every byte keeps its offset.
+/// Replaces with spaces what copying from a web page or a chat adds: code fences, no-break spaces,
+/// and comments above JSON. Every byte keeps its offset.
 pub fn unwrapped(text: &str) -> String {
     let is_json = text.lines().any(super::save::is_json);
     let is_keyed = is_json || super::layout_file::is_toml(text);

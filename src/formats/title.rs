@@ -7,7 +7,7 @@ use crate::text;
 
 const MAX_TITLE_LINES: usize = 3;
 
-/// The grid in `lines`, and its title. A grid as tall as its goal has no title among its rows.
+/// Splits `lines` into a title and the rows of a grid. A grid as tall as its goal has no title.
 pub fn grid_below(
     lines: &[Line],
     goal_height: Option<usize>,
@@ -44,8 +44,8 @@ pub fn grid_below(
     Ok((lines[..titles].first(), rows))
 }
 
-/// The title and the rows of a board whose rows may have any length. Without a goal to count the rows
-/// by, a first line that reads as words is refused, as its length cannot tell it from a row.
+/// Splits off the title of a board whose rows may have any length. If there is no goal to count the
+/// rows by, a first line that reads as words is refused, as it could also be a row.
 pub fn above_blank_cells(
     lines: &[Line],
     goal_height: Option<usize>,
@@ -59,7 +59,8 @@ pub fn above_blank_cells(
     }
 }
 
-/// Whether `line` begins with a capitalised word, or has Chinese characters of which none repeats.
+/// Returns whether `line` begins with a capitalised word, or has Chinese characters of which none
+/// repeats.
 pub fn reads_as_words(line: &[Char]) -> bool {
     let symbols: Vec<_> = line.iter().map(|c| c.value).collect();
     let is_phrase = symbols.iter().any(|&c| text::is_han(c))
@@ -67,7 +68,8 @@ pub fn reads_as_words(line: &[Char]) -> bool {
     is_capitalised(&symbols) || is_phrase
 }
 
-/// Whether the usual board has one more line below it, which reads as words or as a rule.
+/// Returns whether `rows` are the traditional board and one more line, which reads as words or as a
+/// rule.
 fn may_end_in_a_caption(rows: &[Vec<WrittenCell>]) -> bool {
     let Some((last, rest)) = rows.split_last().filter(|(_, rest)| sheet::is_traditional(rest))
     else {
@@ -83,7 +85,8 @@ fn is_rule(symbols: &[char]) -> bool {
     symbols.len() > 1 && symbols.iter().all(|&c| c == symbols[0] && "=-~*".contains(c))
 }
 
-/// Whether `row` is a Chinese phrase or has punctuation, and neither goes on in the row `beside` it.
+/// Returns whether `row` has a Chinese phrase or punctuation that does not continue in the row
+/// `beside` it.
 fn reads_as_title(row: &[WrittenCell], beside: &[WrittenCell]) -> bool {
     let symbols: Vec<_> = row.iter().flat_map(|mark| mark.symbol.chars()).collect();
     let is_new = |c: char| {
@@ -96,7 +99,8 @@ fn reads_as_title(row: &[WrittenCell], beside: &[WrittenCell]) -> bool {
     is_phrase || symbols.iter().any(|&c| ":!?()[]<>\"'【】《》「」“”".contains(c) && is_new(c))
 }
 
-/// Whether the first of a spreadsheet's rows has only its first cell filled, and is no row of the board.
+/// Returns whether the first of a spreadsheet's rows has only its first cell filled, and is no row
+/// of the board.
 pub fn heads_a_sheet(lines: &[Line]) -> bool {
     let [first, second, _, ..] = lines else { return false };
     sheet::filled_cells(first) == 1
@@ -105,12 +109,14 @@ pub fn heads_a_sheet(lines: &[Line]) -> bool {
         && (sheet::filled_cells(second) == 0 || lines.len() > 5)
 }
 
-/// Whether a spreadsheet's title is so short that it would be a piece if it touched the board.
+/// Returns whether a spreadsheet's title is so short that it would be a piece if it touched the
+/// board.
 pub fn passes_for_a_piece(title: &Line) -> bool {
     title.chars.iter().filter(|c| !sheet::is_separator(c)).count() <= 3
 }
 
-/// Whether a line that is not as wide as the grid is a title, rather than a mistyped first row.
+/// Returns whether a line that is not as wide as the grid is a title, rather than a mistyped first
+/// row.
 fn is_title(line: &Line, rows: &[Vec<WrittenCell>], is_set_apart: bool) -> bool {
     let symbols: Vec<_> = line.words().flatten().map(|c| c.value).collect();
     let is_far_off = symbols.len().abs_diff(rows[0].len()) >= 2;
@@ -124,7 +130,7 @@ fn is_title(line: &Line, rows: &[Vec<WrittenCell>], is_set_apart: bool) -> bool 
         || ((is_set_apart || sheet::is_traditional(rows)) && (is_far_off || !continues_a_piece))
 }
 
-/// The same for a line that is as wide as the grid, or `None` if there is no telling.
+/// Returns whether a line as wide as the grid is a title, or `None` if there is no telling.
 fn first_row_is_title(line: &Line, rows: &[Vec<WrittenCell>], follows_title: bool) -> Option<bool> {
     let (first, rest) = rows.split_first()?;
     let symbols: Vec<_> = first.iter().flat_map(|mark| mark.symbol.chars()).collect();
@@ -144,7 +150,7 @@ fn first_row_is_title(line: &Line, rows: &[Vec<WrittenCell>], follows_title: boo
     }
 }
 
-/// How many of `symbols` are of a sort (capital, small letter, digit, Chinese) that `rows` lack.
+/// Counts the `symbols` of a class (capital, small letter, digit, Chinese) that `rows` lack.
 fn strangers(symbols: &[char], rows: &[Vec<WrittenCell>]) -> usize {
     let sort = |c: char| (c.is_uppercase(), c.is_lowercase(), c.is_numeric());
     let mut sorts: Vec<_> = rows

@@ -1,4 +1,4 @@
-//! Playing by the rules.
+//! Games, and the steps that are played in them.
 
 use std::fmt;
 use std::sync::Arc;
@@ -38,13 +38,13 @@ pub enum Direction {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Step {
-    /// Its number, as in [`Layout::pieces`].
+    /// The piece's number, as in [`Layout::pieces`].
     pub piece: u8,
-    /// Which way.
+    /// The direction in which the piece goes.
     pub direction: Direction,
 }
 
-/// Why a game did not take some steps. It is then as it was before them.
+/// Why a game refused a step or a list of moves. The game is left unchanged.
 ///
 /// ```
 /// use klotski_server::{Direction, Game, Layout, MoveError, Step};
@@ -57,19 +57,19 @@ pub struct Step {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoveError {
-    /// The layout has none of this number.
+    /// The layout has no piece with this number.
     #[error("there is no piece {0}")]
     NoSuchPiece(u8),
-    /// Something is in its way, or the piece keeps to the other axis.
+    /// Something is in the piece's way, or the piece is bound to the other axis.
     #[error("the step {0} is blocked")]
     Blocked(Step),
-    /// A solved game is final.
+    /// A solved game takes no more steps.
     #[error("the game is already solved")]
     Solved,
-    /// The game has 10,000 steps.
+    /// The game has reached the limit of 10,000 steps.
     #[error("a game may have {MAX_STEPS} steps at most; undo some")]
     TooLong,
-    /// The text is not moves of this layout's pieces.
+    /// The text cannot be read as moves of this layout's pieces.
     #[error(
         "these are not moves of this layout; write each as a piece and its directions, such as 6dr"
     )]
@@ -93,7 +93,7 @@ pub enum MoveError {
 pub struct Game(pub(super) puzzle::Game);
 
 impl Step {
-    /// Whether there is such a piece is for a [`Game`] to say.
+    /// Creates a step. The piece's number is checked only when a [`Game`] plays the step.
     ///
     /// ```
     /// use klotski_server::{Direction, Step};
@@ -127,7 +127,7 @@ impl Direction {
 }
 
 impl Game {
-    /// At the start of `layout`.
+    /// Starts a game of `layout`.
     ///
     /// ```
     /// use klotski_server::{Game, Layout};
@@ -138,7 +138,7 @@ impl Game {
         Self(puzzle::Game::new(Arc::clone(&layout.0)))
     }
 
-    /// The layout that it began from.
+    /// Returns the layout that the game started from.
     ///
     /// ```
     /// use klotski_server::{Game, Layout};
@@ -149,7 +149,7 @@ impl Game {
         Layout(Arc::clone(self.0.layout()))
     }
 
-    /// Takes one step. One that brings a piece back to where it has been in the same move cancels the loop.
+    /// Plays one step. A step that returns a piece to a cell of its current move erases the loop.
     ///
     /// ```
     /// use klotski_server::{Direction, Game, Layout, Step};
@@ -175,7 +175,7 @@ impl Game {
         })
     }
 
-    /// Plays moves as a player types them: all of them, or none.
+    /// Plays moves written as a player types them. If any of them fails, none is played.
     ///
     /// ```
     /// use klotski_server::{Game, Layout};
@@ -206,7 +206,7 @@ impl Game {
         Ok(())
     }
 
-    /// Takes back one whole move, and says whether it could: a solved game is final.
+    /// Takes back one whole move. Returns false if there is none, or the game is solved.
     ///
     /// ```
     /// use klotski_server::{Game, Layout};
@@ -220,7 +220,7 @@ impl Game {
         self.0.undo()
     }
 
-    /// Every step that nothing is in the way of, by piece. A solved game has none.
+    /// Returns every legal step, ordered by piece. A solved game has none.
     ///
     /// ```
     /// use klotski_server::{Game, Layout};
@@ -235,7 +235,7 @@ impl Game {
         steps.map(|step| Step::of(layout, step)).collect()
     }
 
-    /// The piece on a cell, if there is one.
+    /// Returns the number of the piece on a cell, if there is one.
     ///
     /// ```
     /// use klotski_server::{Game, Layout};
@@ -248,7 +248,7 @@ impl Game {
         Some(layout.piece(self.0.position().occupant(layout, cell(row, column)?)?).label.number)
     }
 
-    /// Whether every piece that has a goal is on it.
+    /// Returns whether every piece that has a goal is on it.
     ///
     /// ```
     /// use klotski_server::Game;
@@ -262,7 +262,7 @@ impl Game {
         self.0.is_solved()
     }
 
-    /// The moves that stand, as published records count them.
+    /// Returns the number of moves played and not undone, counted as in published records.
     ///
     /// ```
     /// use klotski_server::{Game, Layout};
@@ -276,7 +276,7 @@ impl Game {
         self.0.counts().moves
     }
 
-    /// The steps that stand, from the first.
+    /// Returns the steps played and not undone, in order.
     ///
     /// ```
     /// use klotski_server::{Direction, Game, Layout, Step};

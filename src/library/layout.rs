@@ -1,4 +1,4 @@
-//! Layouts: read, generated and looked at.
+//! Reading, generating and inspecting layouts.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,10 +11,11 @@ use crate::formats::{self, Convention, Document, Fault, grid};
 use crate::puzzle::{self, Cell};
 use crate::solver::{self, Budget, Length};
 
-/// A puzzle as it is set: the floor, the pieces and the goal. It is cheap to clone.
+/// A puzzle: its floor, its pieces and its goal. It is cheap to clone.
 ///
 /// It parses from every form that the server reads, and prints as a grid on one line. A saved game
-/// gives the position that it has reached.
+/// A layout parses from every format that the server reads, and prints as a grid on one line.
+/// Parsing a saved game gives the position that the game has reached.
 ///
 /// ```
 /// use klotski_server::Layout;
@@ -40,11 +41,11 @@ pub struct Layout(pub(crate) Arc<puzzle::Layout>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Tile {
-    /// Any piece may stand on it.
+    /// A cell that any piece may stand on.
     Open,
-    /// None may.
+    /// A cell that no piece may stand on.
     Wall,
-    /// Only a piece that has a goal may.
+    /// A cell that only a piece with a goal may stand on.
     Gate,
 }
 
@@ -60,15 +61,17 @@ pub enum Tile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Style {
-    /// Four by five, of up to 138 moves.
+    /// The 4x5 board, with solutions of up to 138 moves.
     Traditional,
-    /// Pieces that keep to one axis, of up to 40 moves. The longest can take minutes to find.
+    /// Pieces that keep to one axis, with solutions of up to 40 moves. The longest can take minutes
+    /// to find.
     Cars,
-    /// Larger, with walls and odd shapes, of up to 60 moves. The longest can take minutes to find.
+    /// A larger board with walls and odd shapes, with solutions of up to 60 moves. The longest can
+    /// take minutes to find.
     Walls,
 }
 
-/// Why some text is no layout. It prints the cause and the way on.
+/// Why some text is not a layout. The message gives the cause and how to fix it.
 ///
 /// ```
 /// let error = "BAAC/BAAC/DEEF/DGHF/I..B".parse::<klotski_server::Layout>().unwrap_err();
@@ -82,7 +85,7 @@ pub struct ReadError {
     place: Option<(usize, usize)>,
 }
 
-/// No layout of that style and length was made.
+/// Why [`Layout::generate`] made no layout.
 ///
 /// ```
 /// use klotski_server::{Layout, Style};
@@ -93,20 +96,20 @@ pub struct ReadError {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GenerateError {
-    /// The style has none of that length.
+    /// The style has no layout of the requested length.
     #[error("the length must be from 1 to {longest} moves")]
     #[non_exhaustive]
     Length {
-        /// The most that it has.
+        /// The greatest length that the style has, in moves.
         longest: u32,
     },
-    /// The search was unlucky.
+    /// The random search found no layout with this seed.
     #[error("no layout was found; try another seed")]
     NotFound,
 }
 
 impl ReadError {
-    /// The line and the column of the fault, both from 1, if it has a place.
+    /// Returns the line and column of the error, both counted from 1, if they are known.
     ///
     /// ```
     /// assert_eq!("".parse::<klotski_server::Layout>().unwrap_err().place(), None);
@@ -121,7 +124,7 @@ impl ReadError {
 }
 
 impl Layout {
-    /// 横刀立马, the best known of all.
+    /// Returns the best-known layout, 横刀立马.
     ///
     /// ```
     /// assert_eq!(klotski_server::Layout::classic().pieces().count(), 10);
@@ -130,8 +133,8 @@ impl Layout {
         Self(Arc::new(formats::classic().layout))
     }
 
-    /// Each board of a file, good or bad, as a pack's files are read. The file holds one board or many,
-    /// in UTF-8 or in UTF-16 with a byte order mark. One that cannot be read at all gives one error.
+    /// Reads a file of one or many boards, and returns a result for each. The file must be UTF-8,
+    /// or UTF-16 with a byte order mark. A file that cannot be read at all gives a single error.
     ///
     /// ```
     /// use klotski_server::Layout;
@@ -160,8 +163,8 @@ impl Layout {
         Ok(Self(Arc::new(settled.layout)))
     }
 
-    /// A layout whose shortest solution has exactly `moves`. In one version of this crate, a seed always
-    /// gives the same.
+    /// Generates a layout whose shortest solution has exactly `moves` moves. Within one version of
+    /// this crate, the same arguments always give the same layout.
     ///
     /// ```
     /// use klotski_server::{Game, Layout, Solver, Style};
@@ -188,7 +191,7 @@ impl Layout {
         layout.map(|layout| Self(Arc::new(layout))).ok_or(GenerateError::NotFound)
     }
 
-    /// Whether there is such a piece, and no axis keeps it from ever going that way.
+    /// Returns whether the piece exists, and is not bound to an axis that rules out `direction`.
     ///
     /// ```
     /// use klotski_server::{Direction, Layout};
@@ -202,7 +205,7 @@ impl Layout {
         piece.is_some_and(|piece| self.0.piece(piece).may_go(direction.inner()))
     }
 
-    /// In cells, up to 32.
+    /// Returns the number of columns, which is at most 32.
     ///
     /// ```
     /// assert_eq!(klotski_server::Layout::classic().width(), 4);
@@ -211,7 +214,7 @@ impl Layout {
         self.0.width().into()
     }
 
-    /// In cells, up to 32.
+    /// Returns the number of rows, which is at most 32.
     ///
     /// ```
     /// assert_eq!(klotski_server::Layout::classic().height(), 5);
@@ -220,7 +223,8 @@ impl Layout {
         self.0.height().into()
     }
 
-    /// Rows and columns count from 0 at the top left. There is nothing off the board.
+    /// Returns the tile at a cell, or `None` off the board. Rows and columns count from 0 at the
+    /// top left.
     ///
     /// ```
     /// use klotski_server::{Layout, Tile};
@@ -236,7 +240,7 @@ impl Layout {
         })
     }
 
-    /// The numbers of its pieces in order, as a player types them. There may be gaps.
+    /// Returns the pieces' numbers, as a player types them, in ascending order. There may be gaps.
     ///
     /// ```
     /// assert!(klotski_server::Layout::classic().pieces().eq(0..10));
@@ -245,7 +249,7 @@ impl Layout {
         self.0.pieces_by_number().map(|(_, piece)| piece.label.number)
     }
 
-    /// The piece that must end on a cell, if any must.
+    /// Returns the number of the piece that must end on a cell, if there is one.
     ///
     /// ```
     /// let classic = klotski_server::Layout::classic();
@@ -257,8 +261,8 @@ impl Layout {
         Some(self.0.piece(piece).label.number)
     }
 
-    /// The same for two layouts that differ only in how their pieces are numbered, in every version of
-    /// this crate. The server keeps results under it.
+    /// Returns a hash that identifies the puzzle, however its pieces are numbered. It is the same
+    /// in every version of this crate, and the server stores results under it.
     ///
     /// ```
     /// assert_eq!(klotski_server::Layout::classic().fingerprint().len(), 32);

@@ -1,4 +1,4 @@
-//! What other programs may use. Each item is a promise, so these are thin and few.
+//! The public API. Each item must stay compatible, so there are few, and they are thin wrappers.
 //!
 //! The server's own types take a layout and a position apart, and trust that they belong together.
 //! Here a [`Game`] holds both, and a piece is only a number, which is checked at every step.

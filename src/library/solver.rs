@@ -1,4 +1,4 @@
-//! Solving.
+//! The solver's settings and results.
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -10,7 +10,7 @@ use crate::formats::notation;
 use crate::puzzle::{self, Counts};
 use crate::solver::{self, Budget};
 
-/// What a solution is to have fewest of.
+/// What the solver minimises.
 ///
 /// ```
 /// use klotski_server::{Game, Layout, Metric, Solver};
@@ -21,14 +21,14 @@ use crate::solver::{self, Budget};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Metric {
-    /// Unbroken runs of steps by one piece, round corners too.
+    /// Counts unbroken runs of steps by one piece. A run may turn corners.
     #[default]
     Moves,
-    /// One piece, one cell.
+    /// Counts every cell that a piece travels.
     Steps,
 }
 
-/// How to search, and how much may be spent on it.
+/// Finds shortest solutions, within limits on time, memory and threads.
 ///
 /// ```
 /// use std::time::Duration;
@@ -47,7 +47,7 @@ pub struct Solver {
     threads: NonZeroUsize,
 }
 
-/// What a search has found out.
+/// The result of a search.
 ///
 /// ```
 /// use klotski_server::{Game, Outcome, Solver};
@@ -59,16 +59,16 @@ pub struct Solver {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// No solution is shorter than this.
+    /// A solution that is proved to be shortest.
     Optimal(Solution),
     /// There is no solution.
     Unsolvable,
     /// The time or the memory ran out.
     #[non_exhaustive]
     Unknown {
-        /// No solution is shorter, by the solver's [`Metric`].
+        /// A lower bound on the length of any solution, in the solver's [`Metric`].
         at_least: u32,
-        /// The shortest that was found.
+        /// The shortest solution that was found, if any was.
         best: Option<Solution>,
     },
 }
@@ -97,7 +97,7 @@ impl Default for Solver {
 }
 
 impl Solver {
-    /// One that counts moves, on one thread, within 1 GiB and for as long as that lasts.
+    /// Creates a solver that minimises moves, with one thread, 1 GiB of memory and no time limit.
     ///
     /// ```
     /// let solver = klotski_server::Solver::new();
@@ -144,7 +144,7 @@ impl Solver {
         Self { time, ..self }
     }
 
-    /// Sets how many threads a long search may use. It uses from 1 to 24.
+    /// Sets how many threads a long search may use. The number is clamped to between 1 and 24.
     ///
     /// ```
     /// let solver = klotski_server::Solver::new().threads(std::thread::available_parallelism()?.get());
@@ -154,7 +154,7 @@ impl Solver {
         Self { threads: NonZeroUsize::new(threads).unwrap_or(NonZeroUsize::MIN), ..self }
     }
 
-    /// Searches from where `game` stands, and blocks until it is done or out of budget.
+    /// Searches from the current position of `game`. Blocks until it is done or a limit is reached.
     ///
     /// ```
     /// use klotski_server::{Game, Layout, Solver};
@@ -183,7 +183,7 @@ impl Solver {
 }
 
 impl Outcome {
-    /// The best that was found, be it proved or not.
+    /// Returns the best solution found, whether or not it is proved to be shortest.
     ///
     /// ```
     /// use klotski_server::{Game, Layout, Solver};
@@ -200,7 +200,7 @@ impl Outcome {
 }
 
 impl Solution {
-    /// How many moves it has.
+    /// Returns the number of moves in the solution.
     ///
     /// ```
     /// use klotski_server::{Game, Solver};
@@ -213,7 +213,7 @@ impl Solution {
         Counts::of(&self.path).moves
     }
 
-    /// Its steps, from the first.
+    /// Returns the solution's steps, in order.
     ///
     /// ```
     /// use klotski_server::{Game, Layout, Solver};

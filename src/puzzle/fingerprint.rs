@@ -1,4 +1,5 @@
-//! Identity by content. Both digests are stored, so their definitions must never change.
+//! Hashes that identify a layout by its content. Both are stored in the database, so their
+//! definitions must never change.
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,7 +15,7 @@ pub struct Fingerprint([u8; 16]);
 impl Fingerprint {
     pub(super) fn of(layout: &Layout) -> Self {
         let mut bytes = describe(layout, layout.start(), layout.cells().collect(), 0);
-        // Without any axis, the digest is what it was before there were axes.
+        // Axes are hashed only if there are any, which keeps stored fingerprints valid.
         if layout.has_axes() {
             let axis = |cell| layout.piece(layout.start().occupant(layout, cell)?).axis;
             bytes.extend(
@@ -40,7 +41,7 @@ impl FromStr for Fingerprint {
 }
 
 /// Identifies a position together with its mirror images and rotations, whatever walls surround it.
-/// Axes are left out too, as a way that keeps to them also solves the board without them.
+/// Axes are ignored, because a solution that respects them also solves the board without them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Family(pub Fingerprint);
 
@@ -61,7 +62,7 @@ impl Family {
     }
 }
 
-/// A rectangle of `cells` as seen under one of the eight symmetries it has.
+/// Encodes a rectangle of `cells` for hashing, as seen under one of its eight symmetries.
 fn describe(layout: &Layout, position: &Position, mut cells: Vec<Cell>, symmetry: u8) -> Vec<u8> {
     const NOBODY: u8 = u8::MAX;
     let (mirrored, flipped, turned) = (symmetry & 1 != 0, symmetry & 2 != 0, symmetry & 4 != 0);

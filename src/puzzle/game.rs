@@ -1,4 +1,4 @@
-//! A game: the path that stands from the start to the current position, and its two counts.
+//! A game: the steps played from a layout's start, with undo, redo and both ways to count them.
 
 use std::ops::Index;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Layout, Obstacle, PieceId, Position, Step};
 
-/// The longest path a game may hold: far beyond any real one, and small enough to save in a line.
+/// The most steps a game may hold: far beyond any real game, and few enough to save on one line.
 pub const MAX_STEPS: usize = 10_000;
 
 /// One of the two ways to count a solution.
@@ -15,9 +15,9 @@ pub const MAX_STEPS: usize = 10_000;
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Metric {
-    /// Unbroken runs of steps by one piece, corners allowed.
+    /// Counts unbroken runs of steps by one piece. A run may turn corners.
     Moves,
-    /// One piece, one cell.
+    /// Counts every cell that a piece travels.
     Steps,
 }
 
@@ -93,7 +93,7 @@ impl<'a> Move<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StepError {
     Blocked(Obstacle),
-    /// A solved game is final.
+    /// The game is already solved, and takes no more steps.
     Solved,
     /// The path already has [`MAX_STEPS`].
     TooLong,
@@ -105,7 +105,7 @@ pub struct Game {
     position: Position,
     path: Vec<Step>,
     moves: u32,
-    /// Steps taken back, the next to redo last.
+    /// The steps that were undone, as a stack: the last one is redone first.
     undone: Vec<Step>,
 }
 
@@ -140,11 +140,12 @@ impl Game {
         self.position.is_solved(&self.layout)
     }
 
-    /// The piece whose move may still be continued.
+    /// Returns the piece that moved last. Moving it again continues the same move.
     pub fn last_piece(&self) -> Option<PieceId> {
         self.path.last().map(|step| step.piece)
     }
 
+    /// Plays one step. A step that returns a piece to a cell of its current move erases the loop.
     pub fn step(&mut self, step: Step) -> Result<(), StepError> {
         if self.is_solved() {
             return Err(StepError::Solved);
@@ -170,7 +171,8 @@ impl Game {
         self.path.push(step);
     }
 
-    /// If `step` returns its piece to a cell of the current move, the path's length at that time.
+    /// Returns the length to cut the path back to, if `step` takes its piece to a cell that it has
+    /// already visited during the current move.
     fn loop_closed_by(&self, step: Step) -> Option<usize> {
         let mut held = self.position.anchor(step.piece);
         let target = held.toward(step.direction);
@@ -182,7 +184,7 @@ impl Game {
         })
     }
 
-    /// Takes back one whole move, unless there is none or the game is over.
+    /// Takes back one whole move. Returns false if there is none, or the game is solved.
     pub fn undo(&mut self) -> bool {
         let Some(piece) = self.last_piece().filter(|_| !self.is_solved()) else {
             return false;
@@ -195,7 +197,7 @@ impl Game {
         true
     }
 
-    /// Plays the last undone move again, if there is one.
+    /// Plays the last undone move again. Returns false if there is none.
     pub fn redo(&mut self) -> bool {
         let Some(piece) = self.undone.last().map(|step| step.piece) else {
             return false;
@@ -207,7 +209,7 @@ impl Game {
         true
     }
 
-    /// The game as it stood after its first `moves` moves.
+    /// Returns the game as it stood after its first `moves` moves.
     pub fn after(&self, moves: usize) -> Self {
         let mut game = Self::new(Arc::clone(&self.layout));
         for &step in Move::split(&self.path).take(moves).flat_map(Move::steps) {
@@ -217,7 +219,7 @@ impl Game {
         game
     }
 
-    /// The steps that redoing everything would play, in order.
+    /// Returns the steps that redoing everything would play, in order.
     pub fn redoable(&self) -> Vec<Step> {
         self.undone.iter().rev().copied().collect()
     }

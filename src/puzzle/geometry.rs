@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A square of the board, counted from 0 at the top left. Cells order as they are read.
+/// A square of the board, counted from 0 at the top left. Cells sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
     pub row: u8,
@@ -14,7 +14,8 @@ impl Cell {
         Self { row, col }
     }
 
-    /// The neighbouring cell. Off the top or left it wraps to one far outside any board.
+    /// Returns the neighbouring cell. Off the top or left, it wraps to a cell far outside any
+    /// board.
     pub fn toward(self, direction: Direction) -> Self {
         match direction {
             Direction::Up => Self::new(self.row.wrapping_sub(1), self.col),
@@ -25,7 +26,7 @@ impl Cell {
     }
 }
 
-/// As people count, from 1.
+/// Prints the row and column counted from 1.
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "row {}, column {}", u16::from(self.row) + 1, u16::from(self.col) + 1)
@@ -41,7 +42,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// In the order of the console game's codes, 1 to 4.
+    /// Every direction, in the order of the console game's codes 1 to 4.
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
     pub fn opposite(self) -> Self {
@@ -67,7 +68,7 @@ impl Direction {
     }
 }
 
-/// The one line along which a piece may go, as a car does.
+/// The only line along which a piece may slide, as for a car in Rush Hour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axis {
     Horizontal,
@@ -84,7 +85,7 @@ impl Axis {
         }
     }
 
-    /// That of a shape's longer side, if it has one.
+    /// Returns the axis of the shape's longer side, or `None` if its sides are equal.
     pub fn along(shape: &Shape) -> Option<Self> {
         let (rows, cols) = shape.extent();
         (rows != cols).then_some(if cols > rows { Self::Horizontal } else { Self::Vertical })
@@ -97,7 +98,7 @@ impl Axis {
         }
     }
 
-    /// What is drawn before and after the number of a piece that is bound to it.
+    /// Returns the symbols drawn before and after the number of a piece bound to this axis.
     pub fn marks(self) -> [char; 2] {
         match self {
             Self::Horizontal => ['<', '>'],
@@ -114,7 +115,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The shape that `cells` form, and its anchor.
+    /// Returns the shape that `cells` form, and its anchor.
     pub fn of(cells: &[Cell]) -> (Self, Cell) {
         let top = cells.iter().map(|cell| cell.row).min().unwrap_or(0);
         let left = cells.iter().map(|cell| cell.col).min().unwrap_or(0);
@@ -132,7 +133,7 @@ impl Shape {
         Self { cells: cells.collect(), extent: (rows, cols) }
     }
 
-    /// The cells covered when anchored at `anchor`, in reading order.
+    /// Returns the cells covered when anchored at `anchor`, in reading order.
     pub fn at(&self, anchor: Cell) -> impl Iterator<Item = Cell> + '_ {
         self.cells.iter().map(move |offset| {
             Cell::new(anchor.row.saturating_add(offset.row), anchor.col.saturating_add(offset.col))
@@ -143,7 +144,7 @@ impl Shape {
         self.cells.len()
     }
 
-    /// The bounding box, as rows and columns.
+    /// Returns the height and width of the bounding box.
     pub fn extent(&self) -> (u8, u8) {
         self.extent
     }
@@ -152,13 +153,13 @@ impl Shape {
         self.area() == usize::from(rows) * usize::from(cols) && self.extent() == (rows, cols)
     }
 
-    /// Whether the shape is one of the traditional board's: a single, a domino or the 2x2.
+    /// Returns whether the shape is one of the traditional board's: a single, a domino or the 2x2.
     pub fn is_traditional(&self) -> bool {
         let (rows, cols) = self.extent();
         rows.max(cols) <= 2 && self.is_rectangle(rows, cols)
     }
 
-    /// Whether the shape is its own left-right mirror image.
+    /// Returns whether the shape is its own left-right mirror image.
     pub fn is_symmetric(&self) -> bool {
         let (_, cols) = self.extent();
         self.cells
@@ -166,7 +167,7 @@ impl Shape {
             .all(|cell| self.cells.binary_search(&Cell::new(cell.row, cols - 1 - cell.col)).is_ok())
     }
 
-    /// The index of the first cell that is not joined to the first by shared edges.
+    /// Returns the index of the first cell that is not connected to cell 0 by shared edges.
     pub fn first_detached(&self) -> Option<usize> {
         let mut joined = vec![false; self.area()];
         let mut pending: Vec<_> = self.cells.first().copied().into_iter().collect();

@@ -1,17 +1,18 @@
-//! A puzzle as it is set: floor, pieces and goal. A [`Draft`] is unchecked, a [`Layout`] is valid.
+//! A puzzle's floor, pieces and goal. A [`Draft`] is unchecked, and a [`Layout`] is valid.
 
 use super::{Axis, Cell, Direction, Family, Fingerprint, Label, Position, Shape};
 
 pub const MAX_SIDE: usize = 32;
 pub const MAX_PIECES: usize = 128;
-/// What is drawn on the sides of the cells where each of the first goal pieces must end.
+/// The symbols drawn at the left and right of each goal cell: one pair for each of the first four
+/// goal pieces.
 pub const GOAL_MARKS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"::"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tile {
     Open,
     Wall,
-    /// Only goal pieces may cross.
+    /// A cell that only goal pieces may cross.
     Gate,
 }
 
@@ -25,8 +26,8 @@ impl Tile {
     }
 }
 
-/// A piece of one layout. Pieces count in the reading order of their starting cells, so an id
-/// does not depend on how the layout is lettered.
+/// Identifies a piece of one layout. Ids follow the reading order of the pieces' starting cells, so
+/// they do not depend on how the layout is lettered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PieceId(u8);
 
@@ -39,7 +40,7 @@ impl PieceId {
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub shape: Shape,
-    /// Where its anchor must end, if it is a goal piece.
+    /// Where the piece's anchor must end. Only goal pieces have one.
     pub goal: Option<Cell>,
     pub axis: Option<Axis>,
     pub label: Label,
@@ -58,28 +59,28 @@ impl Piece {
 #[derive(Clone, Debug, Default)]
 pub struct DraftPiece {
     pub cells: Vec<Cell>,
-    /// Empty unless it is a goal piece.
+    /// The cells that the piece must end on. Empty unless it is a goal piece.
     pub goal: Vec<Cell>,
     pub axis: Option<Axis>,
     pub label: Label,
 }
 
-/// A layout as someone wrote it.
+/// A layout that has not been validated yet.
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub width: usize,
-    /// Row by row.
+    /// The tiles, row by row.
     pub floor: Vec<Tile>,
     pub pieces: Vec<DraftPiece>,
 }
 
 impl Draft {
-    /// The traditional board, four wide and five tall, with no goal set.
+    /// Creates a draft of the traditional board, four wide and five tall, with no goal set.
     pub fn traditional(pieces: Vec<DraftPiece>) -> Self {
         Self { width: 4, floor: vec![Tile::Open; 20], pieces }
     }
 
-    /// Sets the goal that applies when none is written: the one 2x2 to the bottom centre.
+    /// Sets the default goal: the only 2x2 piece must reach the bottom centre.
     pub fn set_usual_goal(&mut self) -> Result<(), LayoutError> {
         let (height, width) = self.size()?;
         let mut squares =
@@ -96,7 +97,8 @@ impl Draft {
         Ok(())
     }
 
-    /// Checks the limits, and that every piece is in one part.
+    /// Sorts the pieces into reading order, and checks the size limits and that each piece is
+    /// connected.
     pub fn check_pieces(&mut self) -> Result<(), LayoutError> {
         self.size()?;
         if self.pieces.len() > MAX_PIECES {
@@ -123,7 +125,7 @@ impl Draft {
     }
 }
 
-/// Why a [`Draft`] is no puzzle. Each reads on from the name of the piece at fault, if it has one.
+/// Why a [`Draft`] is not a valid puzzle. A message about one piece is worded to follow its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LayoutError {
     #[error("the board is too large: the limit is {MAX_SIDE} by {MAX_SIDE} cells")]
@@ -204,12 +206,12 @@ impl Layout {
         if self.pieces().any(|(id, _)| can_step(id)) { Ok(()) } else { Err(LayoutError::Stuck) }
     }
 
-    /// All but the walls.
+    /// Returns every cell that is not a wall.
     pub fn open_cells(&self) -> Vec<Cell> {
         self.cells().filter(|&cell| self.tile(cell) != Some(Tile::Wall)).collect()
     }
 
-    /// The same puzzle, set out as `position`.
+    /// Returns the same puzzle with `position` as its start.
     pub fn starting_at(&self, position: &Position) -> Result<Self, LayoutError> {
         Self::new(self.draft(position))
     }
@@ -224,12 +226,10 @@ impl Layout {
         Draft { width: self.width.into(), floor: self.floor.to_vec(), pieces: pieces.collect() }
     }
 
-    /// The number of columns.
     pub fn width(&self) -> u8 {
         self.width
     }
 
-    /// The number of rows.
     pub fn height(&self) -> u8 {
         self.height
     }
@@ -251,7 +251,7 @@ impl Layout {
         (0..self.height).flat_map(move |row| (0..width).map(move |col| Cell::new(row, col)))
     }
 
-    /// A cell's place in reading order, if it is on the board.
+    /// Returns the cell's index in reading order, if it is on the board.
     pub fn index(&self, cell: Cell) -> Option<usize> {
         (cell.row < self.height && cell.col < self.width)
             .then(|| usize::from(cell.row) * usize::from(self.width) + usize::from(cell.col))
@@ -269,7 +269,7 @@ impl Layout {
         (0..=u8::MAX).map(PieceId).zip(&self.pieces)
     }
 
-    /// The pieces in the order of the numbers that players know them by.
+    /// Returns the pieces in the order of the numbers that players know them by.
     pub fn pieces_by_number(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
         let mut pieces: Vec<_> = self.pieces().collect();
         pieces.sort_by_key(|(_, piece)| piece.label.number);
@@ -280,19 +280,19 @@ impl Layout {
         self.pieces().find(|(_, piece)| u32::from(piece.label.number) == number).map(|(id, _)| id)
     }
 
-    /// Each cell that a goal piece must end on, with that piece.
+    /// Returns each cell that a goal piece must end on, with that piece.
     pub fn goal_cells(&self) -> impl Iterator<Item = (Cell, PieceId)> {
         self.pieces()
             .filter_map(|(id, piece)| Some((id, piece, piece.goal?)))
             .flat_map(|(id, piece, goal)| piece.shape.at(goal).map(move |cell| (cell, id)))
     }
 
-    /// Whether any piece is bound to an axis.
+    /// Returns whether any piece is bound to an axis.
     pub fn has_axes(&self) -> bool {
         self.pieces.iter().any(|piece| piece.axis.is_some())
     }
 
-    /// Whether the goal is the one that needs no writing down.
+    /// Returns whether the goal is the one that [`Draft::set_usual_goal`] would set.
     pub fn has_usual_goal(&self) -> bool {
         let written = self.draft(&self.start);
         let mut usual = written.clone();
@@ -307,7 +307,7 @@ impl Layout {
                 .all(|(usual, written)| usual.goal == written.goal)
     }
 
-    /// Whether this is the bare 4x5 board with the usual goal, and pieces that go any way.
+    /// Returns whether this is the 4x5 board with the usual goal and no walls, gates or axes.
     pub fn is_traditional(&self) -> bool {
         (self.width, self.height) == (4, 5)
             && self.floor.iter().all(|&tile| tile == Tile::Open)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Axis, Cell, Direction, Layout, LayoutError, PieceId, Tile};
 
-/// One piece, one cell.
+/// One piece moving by one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
     pub piece: PieceId,
@@ -20,7 +20,7 @@ impl Step {
 /// What is in the way of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
-    /// The piece is bound to this one.
+    /// The piece is bound to this axis, and the step crosses it.
     Axis(Axis),
     Edge,
     Wall,
@@ -28,7 +28,8 @@ pub enum Obstacle {
     Piece(PieceId),
 }
 
-/// An arrangement of one layout's pieces in which none overlap. Methods take that layout.
+/// An arrangement of one layout's pieces in which none overlap. Its methods must be given that same
+/// layout.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
     anchors: Vec<Cell>,
@@ -49,7 +50,7 @@ impl Clone for Position {
 }
 
 impl Position {
-    /// Stands each piece of `layout` at its entry in `anchors`.
+    /// Puts each piece of `layout` at its entry in `anchors`.
     pub fn new(layout: &Layout, anchors: Vec<Cell>) -> Result<Self, LayoutError> {
         let mut occupants: Vec<_> = layout.cells().map(|_| None).collect();
         for ((id, piece), &anchor) in layout.pieces().zip(&anchors) {
@@ -86,7 +87,7 @@ impl Position {
         let mut in_the_way = None;
         for cell in piece.shape.at(self.anchor(step.piece)).map(|cell| cell.toward(step.direction))
         {
-            // What can never be moved aside is the more useful thing to name.
+            // Report a fixed obstacle in preference to a piece, which could be moved aside.
             match layout.tile(cell) {
                 None => return Some(Obstacle::Edge),
                 Some(Tile::Wall) => return Some(Obstacle::Wall),
@@ -99,14 +100,15 @@ impl Position {
         in_the_way
     }
 
-    /// The directions in which `piece` can step.
+    /// Returns the directions in which `piece` can step.
     pub fn openings(&self, layout: &Layout, piece: PieceId) -> impl Iterator<Item = Direction> {
         Direction::ALL
             .into_iter()
             .filter(move |&direction| self.obstacle(layout, Step { piece, direction }).is_none())
     }
 
-    /// Each other anchor that `piece` can reach in one move, with a shortest way, nearest first.
+    /// Returns every anchor that `piece` can reach in one move, nearest first, each with the fewest
+    /// steps that lead there.
     pub fn routes(&self, layout: &Layout, piece: PieceId) -> Vec<(Cell, Vec<Step>)> {
         let own = layout.piece(piece);
         let is_free = |cell| {

@@ -1,15 +1,15 @@
-//! A rectangle of a board, by which one puzzle is found inside another.
+//! A rectangular part of a board, used to find one puzzle embedded in another.
 
 use super::{Cell, Draft, DraftPiece, Layout, Piece, PieceId, Shape, Tile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
     corner: Cell,
-    /// Rows and columns.
+    /// The height and width.
     pub extent: (u8, u8),
 }
 
-/// How much floor a window has, and the sizes of its pieces.
+/// A window's count of floor cells and the sizes of its pieces, for quick comparison.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Inventory {
     pub floor: usize,
@@ -17,15 +17,15 @@ pub struct Inventory {
 }
 
 impl Window {
-    /// The smallest that holds all that is not wall.
+    /// Returns the smallest window that holds every cell that is not a wall.
     pub fn of_floor(layout: &Layout) -> Self {
         let floor = layout.open_cells();
         let (shape, corner) = Shape::of(&floor);
         Self { corner, extent: shape.extent() }
     }
 
-    /// Those of `extent`, either way round, that cut no piece between the corners of its
-    /// box. One that is cut elsewhere is passed over, which can only find more.
+    /// Returns every window of this size, either way round, that does not cut through a piece. Only
+    /// two corners of each piece's bounding box are tested, so some extra windows may be returned.
     pub fn all(layout: &Layout, (rows, cols): (u8, u8)) -> impl Iterator<Item = Self> {
         let turned = (rows != cols).then_some((cols, rows));
         let windows = [(rows, cols)]
@@ -49,14 +49,14 @@ impl Window {
         })
     }
 
-    /// Where `cell` is, counted from the window's corner.
+    /// Converts `cell` to the window's coordinates, if it is inside the window.
     fn inside(self, cell: Cell) -> Option<Cell> {
         let (row, col) =
             (cell.row.checked_sub(self.corner.row)?, cell.col.checked_sub(self.corner.col)?);
         (row < self.extent.0 && col < self.extent.1).then_some(Cell::new(row, col))
     }
 
-    /// Each with its anchor, counted from the window's corner.
+    /// Returns the pieces inside the window, each with its anchor in the window's coordinates.
     pub fn pieces(self, layout: &Layout) -> impl Iterator<Item = (Cell, &Piece)> {
         let inside =
             move |(id, piece): (PieceId, _)| Some((self.inside(layout.start().anchor(id))?, piece));
@@ -76,7 +76,8 @@ impl Window {
         Inventory { floor: self.tiles(layout).filter(|&tile| tile != Tile::Wall).count(), areas }
     }
 
-    /// What it holds, as a layout whose goal is where it starts. `None` if nothing there can move.
+    /// Returns the window's contents as a layout whose goal is its start, or `None` if nothing in
+    /// it can move.
     pub fn cut_out(self, layout: &Layout) -> Option<Layout> {
         let has_goal = self.pieces(layout).any(|(_, piece)| piece.goal.is_some());
         let piece = |(index, (anchor, piece)): (usize, (Cell, &Piece))| {

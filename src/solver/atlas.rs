@@ -1,4 +1,4 @@
-//! Every position of one group of traditional boards, with its optima and how hard it is.
+//! A table of every position in one group of traditional boards, with its optimum in both metrics.
 
 use super::group::{Group, GroupHasher};
 use super::hardness::{self, Graph};
@@ -12,16 +12,17 @@ pub(super) struct Atlas {
     base: Layout,
     slots: Slots,
     moves: MoveTable,
-    /// Sorted. A position stands for its mirror image too.
+    /// The positions, sorted. A position and its mirror image share a key.
     keys: Vec<u64>,
-    /// For each key.
+    /// The optimum of each key, in the same order.
     optima: Vec<Counts<u8>>,
-    /// The places of the keys, by their optimum in moves.
+    /// Indices into `keys`, grouped by their optimum in moves.
     by_length: Vec<Vec<u32>>,
 }
 
 impl Atlas {
-    /// `None` unless `base` is a traditional board with two empty cells.
+    /// Lists the group of `base`. Returns `None` unless it is a traditional board with two empty
+    /// cells.
     pub fn new(base: Layout) -> Option<Self> {
         let slots = Slots::new(&base);
         let start = slots.locate(base.start());
@@ -47,7 +48,7 @@ impl Atlas {
         })
     }
 
-    /// The places of the positions whose optimum is `moves`.
+    /// Returns the indices of the positions whose optimum is `moves`.
     pub fn of_length(&self, moves: u32) -> &[u32] {
         self.by_length.get(moves as usize).map_or(&[], Vec::as_slice)
     }
@@ -63,7 +64,7 @@ impl Atlas {
         code::renumbered(&self.base, &position)
     }
 
-    /// The place of the position that has these shapes at these anchors.
+    /// Returns the index of the position that has these shapes at these anchors.
     pub fn find<'a>(&self, pieces: impl Iterator<Item = (&'a Shape, Cell)>) -> Option<u32> {
         let filled: Option<Vec<_>> =
             pieces.map(|(shape, anchor)| self.slots.slot_of(shape, anchor)).collect();

@@ -1,4 +1,4 @@
-//! Looks for a shorter way by a breadth-first search that keeps only the best of each layer.
+//! Beam search: looks for a shorter solution breadth-first, keeping only the best of each layer.
 
 use super::Exhausted;
 use super::bits::Bits;
@@ -10,36 +10,38 @@ use super::threads;
 use super::visited::Visited;
 use crate::puzzle::Metric;
 
-/// How many positions of a known way each position is held against, and how many of them lie behind.
+/// How many consecutive positions of the known path each position is compared with.
 const WINDOW: usize = 128;
+/// How many of those come before the one that the position's parent resembled most.
 const BEHIND: usize = 8;
-/// In a rank, for a piece that is off the known way and for a move of the guide's estimate, where a
-/// move that is left of the known way counts one.
+/// Weights in a node's rank, where each remaining move of the known path counts 1: for each piece
+/// that is off the known path, and for each move of the heuristic's estimate.
 const STRAY_COST: u32 = 4;
 const ESTIMATE_COST: u32 = 2;
 
 const NARROWEST: usize = 32;
-/// What a position costs beside its moves, in moves.
+/// The fixed cost of expanding a position, in units of examining one move.
 const OVERHEAD: usize = 8;
 
-/// Which positions are the best.
+/// How the beam ranks the positions of a layer.
 pub enum Preference<const KEY: usize> {
-    /// Those with low estimates, but not too many that agree in the bits of any of these masks. Most of
-    /// a layer differs only in small pieces, and would crowd out every other idea.
+    /// Prefers low estimates, but penalises positions whose keys agree in the bits of either mask.
+    /// Most of a layer differs only in small pieces, and would otherwise fill the beam.
     Varied([Bits<KEY>; 2]),
-    /// Those that are like a late position of a known way.
+    /// Prefers positions that resemble a late position of a known solution.
     Along(Track),
 }
 
-/// A known way, laid out to be held against a position.
+/// A known solution, indexed so that a position can be compared with many of its positions at once.
 pub struct Track {
-    /// For each slot that the way uses, [`WINDOW`] at each of its positions that fills the slot.
+    /// A row for each slot, with an entry for each position of the path: [`WINDOW`] if the slot is
+    /// filled there, and otherwise 0. The row of a slot that the path never uses is empty.
     rows: Vec<Vec<i16>>,
     length: usize,
 }
 
 impl Track {
-    /// Unless it would take more than `bytes`.
+    /// Indexes `path`. Returns `None` if that would take more than `bytes`.
     pub fn new(slots: &Slots, start: &[SlotId], way: &[Slide], bytes: usize) -> Option<Self> {
         let (length, mut rows) = (way.len(), vec![Vec::new(); slots.slots.len()]);
         if (start.len() + length).min(rows.len()) * (length + WINDOW) * size_of::<i16>() > bytes {
@@ -63,7 +65,8 @@ impl Track {
         row.and_then(<[i16]>::first_chunk).unwrap_or(&[0; WINDOW])
     }
 
-    /// A score for each position from `first`: the pieces in common, and below those its place.
+    /// Scores the path's positions from `first` on by their likeness to `filled`. A score is the
+    /// number of pieces in common times [`WINDOW`], plus the position's offset to break ties.
     fn likeness(&self, filled: &[SlotId], first: usize) -> [i16; WINDOW] {
         let mut scores = std::array::from_fn(|place| place as i16);
         for &slot in filled {
@@ -74,7 +77,8 @@ impl Track {
         scores
     }
 
-    /// After `slide`, the latest of the positions that are most like it, and the pieces in common.
+    /// Finds the latest of the path's positions that are most like the one after `slide`. Returns
+    /// its index and the number of pieces in common.
     fn nearest(&self, scores: &[i16; WINDOW], first: usize, slide: Slide) -> (usize, usize) {
         let changes = self.window(slide.from, first).iter().zip(self.window(slide.to, first));
         let scores =
@@ -88,10 +92,10 @@ impl Track {
 struct Node<const KEY: usize> {
     key: Bits<KEY>,
     rank: u32,
-    /// The place of the parent among those kept, or once this is kept its own.
+    /// The parent's index among the kept nodes. Once this node is kept, its own index.
     place: u32,
     slide: Slide,
-    /// The place on the known way that it is most like.
+    /// The index of the known path's position that this one resembles most.
     beside: u32,
     is_on_track: bool,
 }
@@ -101,9 +105,9 @@ pub struct Beam<'a, const BOARD: usize, const KEY: usize> {
     pub guide: &'a Guide<BOARD>,
     pub metric: Metric,
     pub preference: Preference<KEY>,
-    /// The moves that it may look at, in all.
+    /// The total number of moves that the search may examine.
     pub effort: usize,
-    /// The longest way that is of use.
+    /// The length of the longest solution worth finding.
     pub bound: u32,
 }
 
@@ -157,7 +161,7 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
         Ok(None)
     }
 
-    /// With the number of moves looked at.
+    /// Returns the children of `nodes` that are worth keeping, and the number of moves examined.
     fn children(
         &self,
         nodes: &[Node<KEY>],
@@ -216,7 +220,7 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
                 }
             }
         }
-        // While it holds on to the known way, it cannot do worse.
+        // Always keep the furthest node on the known path, so that the result is no longer than it.
         if let Some(foremost) =
             nodes.iter_mut().filter(|node| node.is_on_track).max_by_key(|node| node.beside)
         {

@@ -31,13 +31,13 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
-    /// The bits from `offset` to the end of its word.
+    /// Returns the bits from `offset` to the end of its word.
     #[inline]
     pub fn read(&self, offset: usize) -> u64 {
         self.0[offset / 64 % WORDS] >> (offset % 64)
     }
 
-    /// Flips the bits of `value` at `offset`. They must lie within one word.
+    /// Flips the bits of `value` at `offset`, which must all lie within one word.
     #[inline]
     pub fn flip(&mut self, offset: usize, value: u64) {
         // Touching every word keeps a short key in registers.
@@ -46,7 +46,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         }
     }
 
-    /// A hash whose upper half is well mixed.
+    /// Returns a hash whose upper half is well mixed.
     #[inline]
     pub fn hash(self) -> u64 {
         const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
@@ -57,7 +57,8 @@ impl<const WORDS: usize> Bits<WORDS> {
         folded.wrapping_mul(GOLDEN_RATIO as u64)
     }
 
-    /// For choosing among keys, which by [`Self::hash`] would then crowd into one part of an index.
+    /// Returns a second hash, for sharding and sampling keys. Keys chosen by [`Self::hash`] would
+    /// crowd into one part of a hash table.
     #[inline]
     pub fn other_hash(self) -> u32 {
         (self.hash().wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32
@@ -89,7 +90,7 @@ macro_rules! word_by_word {
 
 word_by_word!(BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
 
-/// The places of the ones in `word`, lowest first.
+/// Returns the indices of the set bits of `word`, lowest first.
 #[inline]
 pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

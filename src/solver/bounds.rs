@@ -1,10 +1,10 @@
-//! Closes in on the optimum of a large board from both sides.
+//! Finds the optimum of a large board by narrowing a lower and an upper bound until they meet.
 //!
 //! Any solution is an upper bound, and is shortened as effort allows. A sweep that finds nothing
 //! within some length raises the lower bound. Each round spends a few times more than the last, on
-//! a larger table for the guide, a wider beam and a longer sweep, so little is lost by not knowing
+//! a larger heuristic table, a wider beam and a longer sweep, so little is lost by not knowing
 //! beforehand how hard the board is. Effort is counted in positions and never in time, so a solve
-//! goes the same way on every machine.
+//! gives the same result on every machine.
 
 use super::beam::{Beam, Preference, Track};
 use super::guide::{Guides, NextSweep};
@@ -17,20 +17,20 @@ use super::{Exhausted, shorten};
 use crate::puzzle::Metric;
 
 const FIRST_EFFORT: usize = 200_000;
-/// What the first search for any way may spend.
+/// How many positions the first search for any solution may store.
 const FIRST_WAY: usize = 4_000_000;
-/// What a sweep with no guide may spend.
+/// How many positions a sweep without a heuristic may store.
 const LONGEST_PLAIN: usize = 4_000_000;
-/// A beam may look at this many moves for each position of effort.
+/// How many moves a beam may examine for each position of effort.
 const MOVES_A_POSITION: usize = 3;
-/// Where the plain search has got this deep, the layers grow slowly, and it may well end before a table
-/// would pay.
+/// If breadth-first search got this deep, its layers grow slowly, and it may well finish before a
+/// heuristic table would pay for itself.
 const NARROW_DEPTH: u32 = 20;
 /// How much more each sweep is meant to cost than the one before.
 const GROWTH: f64 = 5.0;
 
 const SLOW_STRIDE: u32 = 6;
-/// Each beam of more than this that finds nothing makes it likelier that there is nothing to find.
+/// A beam that fails with more effort than this suggests that there is no shorter solution.
 const TELLING_EFFORT: usize = 2_000_000;
 
 pub struct Bounds<'a, const BOARD: usize, const KEY: usize> {
@@ -45,18 +45,19 @@ pub struct Bounds<'a, const BOARD: usize, const KEY: usize> {
     guides: Guides<BOARD>,
 }
 
-/// How the cost of a sweep grows with its bound.
+/// Predicts how the cost of a sweep grows with its bound.
 #[derive(Default)]
 struct Forecast {
-    /// The bound and the cost of the last sweep with this guide.
+    /// The bound and the cost of the last sweep with the current heuristic.
     last: Option<(u32, f64)>,
-    /// The logarithm of what one more on the bound multiplies the cost by.
+    /// The logarithm of the factor by which the cost grows when the bound rises by one.
     rate: Option<f64>,
     stride: u32,
 }
 
 impl Forecast {
-    /// Notes a sweep that found nothing. Gives the next bound, `highest` at most, and its likely cost.
+    /// Records a sweep that found nothing. Returns the next bound, at most `highest`, and its
+    /// likely cost.
     fn next(&mut self, bound: u32, cost: usize, highest: u32) -> (u32, usize) {
         let cost = cost.max(1) as f64;
         if let Some((lower, less)) = self.last.replace((bound, cost)) {
@@ -65,7 +66,8 @@ impl Forecast {
         let rate = self.rate.unwrap_or(GROWTH.ln());
         let wanted = ((GROWTH.ln() / rate).round() as u32).clamp(1, 3 * self.stride.max(1));
         let left = highest.saturating_sub(bound).max(1);
-        // The last but one would only add to the cost of the last, the more so as slow growth slows further.
+        // Jump to the last bound if it is near: a sweep just below it would only add to the cost.
+        // Jump further where growth is slow, as it tends to slow further.
         let reach = if wanted < SLOW_STRIDE { (3 * wanted).div_ceil(2) } else { 5 * wanted / 2 };
         self.stride = if left <= reach { left } else { wanted };
         (bound + self.stride, (cost * (rate * f64::from(self.stride)).exp()) as usize)
@@ -97,7 +99,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         self.best.as_ref().map(|way| way.len() as u32)
     }
 
-    /// The longest way that would be news.
+    /// Returns the greatest length that would improve on the best solution.
     fn highest(&self) -> u32 {
         self.at_most().map_or(u32::MAX, |most| most - 1)
     }
@@ -106,7 +108,8 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         self.highest() < self.at_least
     }
 
-    /// Takes `way`, in either count, unless a shorter is known. Gives it back in this count.
+    /// Converts `path` to the metric being solved, and keeps it unless a shorter solution is known.
+    /// Returns the converted path.
     fn offer(&mut self, mut way: Vec<Slide>) -> Vec<Slide> {
         if self.metric == Metric::Steps {
             way = self.slots.single_steps(self.start, &way);
@@ -122,7 +125,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         self.ledger.note_bounds(self.at_least, self.at_most());
     }
 
-    /// Runs until the bounds meet, or it is clear that there is no way.
+    /// Runs until the bounds meet, or the board is proved unsolvable.
     pub fn close(&mut self, known: Option<Vec<Slide>>) -> Result<(), Exhausted> {
         let is_narrow = self.at_least >= NARROW_DEPTH;
         if let Some(way) = known {
@@ -140,7 +143,8 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         self.go_in_rounds()
     }
 
-    /// Takes in what it proves. Gives `None` if it ran out of memory.
+    /// Runs a sweep, and updates the bounds with what it proves. Returns `None` if it ran out of
+    /// memory.
     fn sweep(&mut self, bound: u32, allowance: usize) -> Result<Option<Swept>, Exhausted> {
         let Self { space, metric, .. } = *self;
         let sweep = Sweep { space, guide: &self.guides.best, metric, bound, allowance };
@@ -174,7 +178,8 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
                     return Ok(());
                 }
                 let before = self.at_most();
-                // A sweep that ends the search finds a shorter way too, if there is one.
+                // Spend less on beams after failures, and before the final sweep, which finds a
+                // shorter solution anyway if there is one.
                 let doubts = failures + usize::from(is_last);
                 self.improve_way(spent_on_ways >> (2 * doubts).min(8))?;
                 let has_failed =
@@ -213,7 +218,8 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         Ok(())
     }
 
-    /// Looks for a way, if there is none yet, and says whether there can be one.
+    /// Looks for any solution, unless one is known. Returns false if the board is proved
+    /// unsolvable.
     fn find_some_way(&mut self, effort: usize) -> Result<bool, Exhausted> {
         let until = self.ledger.spent().saturating_add(effort);
         while self.best.is_none() && self.ledger.spent() < until {
@@ -226,7 +232,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         Ok(true)
     }
 
-    /// Tries a beam that is free to go anywhere, and polishes the best way.
+    /// Runs a beam search that ignores the known solution, and then shortens the best solution.
     fn improve_way(&mut self, effort: usize) -> Result<(), Exhausted> {
         let (kinds, goals) =
             (self.slots.kinds_by_weight(), self.slots.goals.iter().flatten().count());
@@ -239,7 +245,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         Ok(())
     }
 
-    /// Shortens `way`, and offers it, for as long as that pays.
+    /// Shortens `path` repeatedly, offering each result, until it gets no shorter.
     fn polish(&mut self, mut way: Vec<Slide>, effort: usize) -> Result<(), Exhausted> {
         let Self { slots, space, start, metric, ledger, .. } = *self;
         loop {
@@ -254,7 +260,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
             way = self.offer(way);
             dropped?;
             if let Some(track) = Track::new(slots, start, &way, ledger.bytes() / 4) {
-                // Another way of the same length may have more to give.
+                // A different solution of the same length may shorten further.
                 let found = self.beam(Preference::Along(track), way.len() as u32, effort / 2)?;
                 way = self.offer(found.unwrap_or(way));
             }
@@ -279,7 +285,8 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         Ok(unless_short_of_memory(beam.run(self.start, self.ledger))?.flatten())
     }
 
-    /// Says whether there is a new guide.
+    /// Builds larger heuristic tables if `sweep` justifies them. Returns whether the heuristic
+    /// changed.
     fn improve_guide(&mut self, sweep: NextSweep) -> Result<bool, Exhausted> {
         let Self { slots, start, metric, ledger, .. } = *self;
         let way = self.best.as_deref().unwrap_or_default();
@@ -290,7 +297,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
     }
 }
 
-/// For a part whose running out of memory leaves the others free to go on.
+/// Turns running out of memory into `None`, for a phase that the others can continue without.
 fn unless_short_of_memory<T>(outcome: Result<T, Exhausted>) -> Result<Option<T>, Exhausted> {
     match outcome {
         Err(Exhausted::Memory) => Ok(None),

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-/// A sweep has a shard for each, and many smaller numbers divide it.
+/// A sweep has a shard for each possible thread, and 24 divides evenly among many thread counts.
 pub(super) const MOST_THREADS: usize = 24;
 
 /// Why a search gave up.
@@ -16,21 +16,22 @@ pub enum Exhausted {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
-    /// No solution is shorter.
+    /// A lower bound on the length of any solution.
     pub at_least: u32,
     /// The length of the best solution so far.
     pub at_most: Option<u32>,
     pub positions: usize,
 }
 
-/// Told of progress every few thousand positions. Returns whether to go on.
+/// A callback that is given the progress every few thousand positions, and returns whether to go
+/// on.
 type Observer = Box<dyn Fn(Progress) -> bool + Send>;
 
 pub struct Budget {
     pub(super) bytes: usize,
     pub(super) threads: usize,
     deadline: Option<Instant>,
-    /// From then on, any solution will do.
+    /// After this time, the search stops as soon as it has any solution.
     patience: Option<Instant>,
     observer: Option<Observer>,
 }

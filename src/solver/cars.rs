@@ -1,11 +1,12 @@
 //! A faster search for small boards on which every piece keeps to an axis, as in Rush Hour.
 //!
-//! Such pieces never pass each other, so a position is four bits for each: how far along its lane it is.
-//! As in [`super::two_holes`], the inner loops work in short passes that do not branch on the data.
+//! Such pieces never pass each other, so a position is four bits for each: its offset along its
+//! lane. The inner loops work in short passes that do not branch on the data, as in
+//! [`super::two_holes`].
 //!
-//! Two moves that do not cross can be made in either order, so only the order with the lower car first
-//! is tried. That loses nothing: children are listed by car, so each position is first reached by the
-//! way that sorts first, in which no such pair is out of order.
+//! Two moves that do not cross can be made in either order, so only the order with the lower car
+//! first is tried. That loses nothing: children are listed by car, so each position is first
+//! reached by the path that sorts first, in which no such pair is out of order.
 
 use super::bits::ones;
 use super::slots::{Slide, SlotId, Slots};
@@ -13,18 +14,19 @@ use super::{Budget, Exhausted, Found, Outcome, Progress};
 use crate::puzzle::Metric;
 
 const MAX_CARS: usize = 16;
-/// The last of sixteen is kept spare, so that no key is [`FREE`].
+/// Four bits hold sixteen offsets. The last is never used, so that no key equals [`FREE`].
 const MAX_PLACES: usize = 15;
 const FREE: u64 = u64::MAX;
-/// Positions expanded at a time.
+/// How many positions are expanded at a time.
 const CHUNK: usize = 32;
 const CHUNKS_BETWEEN_CHECKS: usize = 128;
 
-/// One car at one place in its lane.
+/// One car at one offset in its lane.
 #[derive(Clone, Copy, Default)]
 struct Place {
     cover: u64,
-    /// The cells that a step back and a step on would enter, or its own where it can take none.
+    /// The cells entered by a step back and by a step forward. Where the lane ends, the car's own
+    /// cells, which are never free.
     enters: [u64; 2],
     /// Two bits for each car whose lane this crosses.
     crosses: u32,
@@ -32,9 +34,9 @@ struct Place {
 
 pub struct Lanes {
     places: Vec<[Place; 16]>,
-    /// For each car, the slot of its first place.
+    /// The slot of each car at offset 0.
     firsts: Vec<SlotId>,
-    /// A key is solved when these bits of it have these values.
+    /// A mask and a value: a key is solved when its masked bits equal the value.
     goal: (u64, u64),
 }
 
@@ -52,7 +54,7 @@ fn place_of(key: u64, car: usize) -> usize {
 }
 
 impl Lanes {
-    /// The tables for a layout, if it is of the sort that this search takes.
+    /// Builds the tables for a layout. Returns `None` if this search cannot handle it.
     pub fn new(slots: &Slots, filled: &[SlotId]) -> Option<Self> {
         let fits = slots.kinds.iter().all(|kind| kind.has_axis && kind.slots.len() <= MAX_PLACES);
         let goals = slots
@@ -87,7 +89,8 @@ impl Lanes {
         Some(lanes)
     }
 
-    /// It gives up, as if out of memory, at a layer of more than `widest` positions.
+    /// Finds a shortest solution. Gives up, as if out of memory, at a layer of more than `widest`
+    /// positions.
     pub fn shortest(
         &self,
         start: &[SlotId],
@@ -118,7 +121,8 @@ impl Lanes {
         budget: &Budget,
     ) -> Result<Option<Node>, Exhausted> {
         let (mut seen, mut children, mut chunks) = (Vec::new(), Vec::new(), 0);
-        // The layers before `oldest` can no longer be met, and those before `indexed` are not in `seen`.
+        // Nodes before `oldest` can no longer be reached again. Nodes before `indexed` are not in
+        // `seen`.
         let (mut layer, mut oldest, mut indexed) = (0..1, 0, 0);
         while !layer.is_empty() {
             for first in layer.clone().step_by(CHUNK) {
@@ -211,12 +215,12 @@ impl Lanes {
     }
 }
 
-/// Says whether `key` was new to `table`, whose size is a power of two.
+/// Adds `key` to a hash table whose size is a power of two. Returns whether it was new.
 #[inline(always)]
 fn insert(table: &mut [u64], key: u64) -> bool {
     let mut bucket =
         (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - table.len().trailing_zeros())) as usize;
-    // Free and found take the same path, so only a true collision is a surprise.
+    // One test covers both a free bucket and a match, so only a collision mispredicts the branch.
     while u128::from(!table[bucket]) * u128::from(table[bucket] ^ key) != 0 {
         bucket = (bucket + 1) & (table.len() - 1);
     }

@@ -1,7 +1,7 @@
-//! Makes boards that chance alone would seldom deal: of cars, or with walls and odd shapes.
+//! Generates boards of cars, or with walls and odd shapes, by hill climbing.
 //!
-//! It begins with a solved board, and again and again adds, drops or swaps a piece. A change stays
-//! if the hardest position that can then be reached is about as far from the goal, or further.
+//! A climb starts from a solved board, and repeatedly adds, removes or replaces a piece. A change
+//! is kept if the hardest reachable position is then about as far from the goal, or further.
 
 use std::sync::Arc;
 
@@ -12,12 +12,12 @@ use rand::{RngExt, SeedableRng};
 use super::{Budget, DistanceTable};
 use crate::puzzle::{Axis, Cell, Draft, DraftPiece, Layout, Shape, Tile};
 
-/// Some twenty thousand positions, so that a hint on any board is instant.
+/// Limits a board to some twenty thousand positions, so that a hint on it is instant.
 const TABLE_BYTES: usize = 1 << 20;
-/// Changes in a row that gain nothing, before a climb starts afresh.
+/// How many changes in a row may gain nothing before a climb is abandoned.
 const PATIENCE: usize = 2500;
 const CLIMBS: usize = 200;
-/// The chance that a change which costs one move is kept, as a way out of a dead end.
+/// The chance of keeping a change that loses one move, which lets a climb leave a local maximum.
 const SLIP: f64 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub enum Style {
     Walls,
 }
 
-/// A layout whose optimum is `moves`. It is `None` if every climb falls short.
+/// Generates a layout whose optimum is `moves`. Returns `None` if every climb falls short.
 pub fn climb(style: Style, moves: u32, seed: u64) -> Option<Layout> {
     let random = &mut Random::seed_from_u64(seed);
     let layout =
@@ -40,7 +40,7 @@ pub fn climb(style: Style, moves: u32, seed: u64) -> Option<Layout> {
 }
 
 impl Style {
-    /// The most moves that may be asked for. Near it, a climb can take minutes.
+    /// Returns the most moves that may be asked for. Near that limit, a climb can take minutes.
     pub fn longest(self) -> u32 {
         match self {
             Self::Cars => 40,
@@ -48,7 +48,7 @@ impl Style {
         }
     }
 
-    /// The floor, and the goal piece at its goal.
+    /// Returns a random floor with only the goal piece on it, at its goal.
     fn ground(self, random: &mut Random) -> Option<Draft> {
         let (height, width, shape) = match self {
             Self::Cars => (6, 6, Shape::rectangle(1, 2)),
@@ -67,7 +67,8 @@ impl Style {
         let floor = vec![Tile::Open; usize::from(height * width)];
         let mut draft = Draft { width: width.into(), floor, pieces: vec![piece] };
         if self == Self::Walls {
-            // In mirrored pairs, which look meant. A larger board gets more, to keep it searchable.
+            // Walls come in mirrored pairs, which look designed. A larger board gets more of them,
+            // to keep it searchable.
             for _ in 0..(height * width - 15) / 7 {
                 let wall = *free_places(&draft, &Shape::rectangle(1, 1)).choose(random)?;
                 for cell in [wall, Cell::new(wall.row, width - 1 - wall.col)] {
@@ -96,7 +97,7 @@ impl Style {
         Some(())
     }
 
-    /// The empty cells that a first board is left with.
+    /// Returns how many cells are left empty on the board that a climb starts from.
     fn room(self) -> usize {
         match self {
             Self::Cars => 14,
@@ -105,7 +106,7 @@ impl Style {
     }
 }
 
-/// One of `pictures`, any way round.
+/// Returns the shape of one of `pictures`, chosen, turned and mirrored at random.
 fn turned(pictures: &[&str], random: &mut Random) -> Option<Shape> {
     let [is_mirrored, is_flipped, is_turned] = [(); 3].map(|()| random.random());
     let mut cells = Vec::new();
@@ -119,7 +120,7 @@ fn turned(pictures: &[&str], random: &mut Random) -> Option<Shape> {
     Some(Shape::of(&cells).0)
 }
 
-/// The anchors at which `shape` covers only empty floor.
+/// Returns the anchors at which `shape` covers only empty floor.
 fn free_places(draft: &Draft, shape: &Shape) -> Vec<Cell> {
     let (width, height) = (draft.width as u8, (draft.floor.len() / draft.width) as u8);
     let is_free = |cell: Cell| {
@@ -132,7 +133,7 @@ fn free_places(draft: &Draft, shape: &Shape) -> Vec<Cell> {
     anchors.filter(|&anchor| shape.at(anchor).all(is_free)).collect()
 }
 
-/// A board, with the distances of all that it can reach.
+/// A board, with the distance to the goal of every position that it can reach.
 struct Foothold {
     layout: Arc<Layout>,
     table: DistanceTable,
@@ -188,7 +189,7 @@ impl Foothold {
     }
 }
 
-/// `layout` without the pieces that make no difference to its optimum.
+/// Removes the pieces of `layout` that make no difference to its optimum.
 fn pruned(mut layout: Layout, moves: u32) -> Layout {
     for index in (0..layout.pieces().count()).rev() {
         let mut draft = layout.draft(layout.start());

@@ -1,7 +1,8 @@
-//! Boards that nobody has seen, dealt in microseconds from groups that are set apart for it.
+//! Deals fresh traditional boards in microseconds, from groups of positions reserved for that.
 //!
-//! Help is refused on a practice board from which a guarded one can be reached. So no shipped
-//! level and no `random` board lies in these groups, and the dailies have some to themselves.
+//! Hints are refused on a practice board from which a board in competition can be reached. So no
+//! built-in level and no `random` board lies in these groups, and the daily boards have groups of
+//! their own.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -16,15 +17,17 @@ use super::{Group, Length};
 use crate::formats::code;
 use crate::puzzle::{Cell, Counts, Layout, Piece, Position, Shape, Window};
 
-/// They take turns, so that most of the archive is out of today's reach. Each is 55 moves deep.
+/// The groups of the daily boards, each 55 moves deep. They are used in rotation, so that most past
+/// dailies cannot be reached from today's.
 const DAILIES: [&str; 3] = ["1C36AFF00", "1C36DDF00", "0FF51CD00"];
 const USUAL: [&str; 4] = ["0F582FF00", "5BEFEB000", "8FFF5C340", "007E95000"];
-/// Only this reaches every length. Shipped levels lie in it, so it is for the longest races alone.
+/// The only group that has every length. It holds built-in levels, so only the longest races use
+/// it.
 const DEEPEST: [&str; 1] = ["4FEA13400"];
-/// Boards that are looked at to choose one by its hardness.
+/// How many boards are drawn in order to choose one by its hardness.
 const CANDIDATES: usize = 9;
 
-/// How long a board of some hardness usually is.
+/// The usual range of a board's optimum, in moves for each bit of hardness.
 const MOVES_A_BIT: Range<f32> = 0.45..0.85;
 
 static DECK: LazyLock<Deck> = LazyLock::new(|| {
@@ -41,12 +44,12 @@ pub struct Deck {
     deepest: Vec<Atlas>,
 }
 
-/// A board, and all that is known of it.
+/// A dealt board, with its optimum, group and hardness.
 pub struct Card {
     pub layout: Layout,
     pub optimum: Counts,
     pub group: Group,
-    /// In bits of choice.
+    /// The hardness in bits, as [`Graph::hardness`] defines it.
     pub hardness: f32,
 }
 
@@ -58,27 +61,28 @@ struct Pick<'a> {
 }
 
 impl Deck {
-    /// The longest optimum that is dealt in plenty.
+    /// The longest optimum, in moves, of which there are plenty of boards.
     pub const LONGEST_USUAL: u32 = 60;
 
-    /// The first call takes a tenth of a second.
+    /// Returns the shared deck. The first call builds it, which takes a tenth of a second.
     pub fn get() -> &'static Self {
         &DECK
     }
 
-    /// Of middling hardness for its length, so that two boards of one length are a like task.
+    /// Deals a board of median hardness for its length, so that boards of one length are
+    /// comparable.
     pub fn deal(&self, length: Length, random: &mut impl Rng) -> Card {
         let is_usual = self.usual.iter().any(|atlas| !atlas.of_length(length.get()).is_empty());
         middling(if is_usual { &self.usual } else { &self.deepest }, length.get(), random)
     }
 
-    /// For a day, by its number. No more than 55 moves may be asked for.
+    /// Deals a board from the group for the day numbered `day`. `length` must be at most 55 moves.
     pub fn deal_daily(&self, day: i64, length: Length, random: &mut impl Rng) -> Card {
         let turn = day.rem_euclid(self.dailies.len() as i64) as usize;
         middling(&self.dailies[turn..=turn], length.get(), random)
     }
 
-    /// As near to `hardness` as some boards of about the right length come.
+    /// Draws several boards of a suitable length, and deals the one nearest to `hardness`.
     pub fn deal_near(&self, hardness: f32, random: &mut impl Rng) -> Card {
         let pick = |_| {
             let moves = (hardness * random.random_range(MOVES_A_BIT)).round() as u32;
@@ -90,13 +94,13 @@ impl Deck {
         picks[0].card(random)
     }
 
-    /// The fewest moves from `position`, if it is one of the deck's.
+    /// Returns the fewest moves from `position` to the goal, if the position is in the deck.
     pub fn distance(&self, layout: &Layout, position: &Position) -> Option<u32> {
         let pieces = || layout.pieces().map(|(id, piece)| (&piece.shape, position.anchor(id)));
         self.atlases().find_map(|atlas| Some(atlas.optimum(atlas.find(pieces())?).moves))
     }
 
-    /// The groups of the deck's boards that `layout` holds, any way up and whatever is around them.
+    /// Returns the groups of the deck's boards that are embedded in `layout`, in any orientation.
     pub fn groups_in(&self, layout: &Layout) -> Vec<Group> {
         let mut groups = Vec::new();
         for window in
@@ -133,7 +137,7 @@ impl Deck {
         self.usual.iter().chain(&self.dailies).chain(&self.deepest)
     }
 
-    /// Whether `layout` has the pieces of a group that is set apart.
+    /// Returns whether `layout` has the same mix of pieces as a reserved group.
     pub(super) fn reserves(layout: &Layout) -> bool {
         static MIXES: LazyLock<Vec<[usize; 2]>> = LazyLock::new(|| {
             let layouts = DAILIES.iter().chain(&USUAL).flat_map(|code| code::read(code));
@@ -143,7 +147,7 @@ impl Deck {
     }
 }
 
-/// The wide ones and the tall ones.
+/// Counts the wide dominoes and the tall ones.
 fn dominoes(layout: &Layout) -> [usize; 2] {
     let count = |size| layout.pieces().filter(|(_, piece)| piece.shape.extent() == size).count();
     [(1, 2), (2, 1)].map(count)
@@ -155,7 +159,7 @@ fn middling(atlases: &[Atlas], moves: u32, random: &mut impl Rng) -> Card {
     picks[CANDIDATES / 2].card(random)
 }
 
-/// Any board of `moves`, each as likely as another.
+/// Picks uniformly among the boards whose optimum is `moves`.
 fn pick<'a>(atlases: &'a [Atlas], moves: u32, random: &mut impl Rng) -> Pick<'a> {
     let atlas = atlases.choose_weighted(random, |atlas| atlas.of_length(moves).len());
     let atlas = atlas.expect("the deck has every length that is asked of it");

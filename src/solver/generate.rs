@@ -1,7 +1,7 @@
-//! Deals traditional layouts whose optimum is exactly what was asked for.
+//! Generates traditional layouts whose optimum is exactly what was asked for.
 //!
-//! It scatters a random mix of pieces, finds every solved position that they can reach, and
-//! searches outward from those to the right distance.
+//! The generator scatters a random mix of pieces, finds every solved position that they can reach,
+//! and searches outward from those to the right distance.
 
 use std::ops::RangeInclusive;
 
@@ -15,12 +15,12 @@ use super::{Budget, Deck, Exhausted};
 use crate::formats::code;
 use crate::puzzle::{Cell, DraftPiece, Layout, Metric};
 
-/// Layouts in the deepest groups, as chance seldom finds those. The last reaches every length.
+/// Layouts in the deepest groups, which chance seldom finds. The last group has every length.
 const DEEP_GROUPS: [&str; 4] = ["1A9BF0C00", "1BF751000", "1FA771000", "4FEA13400"];
-/// Random layouts tried before falling back on those.
+/// How many random layouts are tried before falling back on [`DEEP_GROUPS`].
 const TRIES: usize = 12;
 
-/// A number of moves that some traditional layout needs.
+/// A number of moves that is the optimum of some traditional layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Length(u32);
 
@@ -35,7 +35,7 @@ impl Length {
         Self(moves.clamp(1, Self::MAX))
     }
 
-    /// A random one within `moves`.
+    /// Returns a random length within `moves`.
     pub fn among(moves: RangeInclusive<u32>) -> Self {
         Self::nearest(rand::random_range(moves))
     }
@@ -49,7 +49,7 @@ pub fn generate(length: Length, seed: u64, budget: &Budget) -> Result<Layout, Ex
     generate_among(length, seed, budget, |_| true)
 }
 
-/// One from which no board of the [`Deck`] can be reached, but for its very longest.
+/// Generates a layout from which no board of the [`Deck`] can be reached, except its very longest.
 pub fn generate_practice(length: Length, seed: u64, budget: &Budget) -> Result<Layout, Exhausted> {
     generate_among(length, seed, budget, |layout| !Deck::reserves(layout))
 }
@@ -81,7 +81,8 @@ fn generate_among(
     }
 }
 
-/// A random layout with two empty cells, unless the pieces fell badly.
+/// Returns a random layout with two empty cells, or `None` if the pieces did not fit or cannot
+/// move.
 fn scatter(moves: u32, random: &mut Xoshiro256PlusPlus) -> Option<Layout> {
     // More singles make for shorter solutions, and more dominoes for boards that barely move.
     let dominoes = random.random_range(match moves {
@@ -103,7 +104,8 @@ fn scatter(moves: u32, random: &mut Xoshiro256PlusPlus) -> Option<Layout> {
     code::traditional(pieces).ok()
 }
 
-/// The search keeps one of each pair of mirror images, so half the deals are turned round.
+/// Mirrors a traditional layout. The search keeps only one of each pair of mirror images, so
+/// callers mirror half of their results.
 pub(super) fn mirrored(layout: &Layout) -> Option<Layout> {
     let mut draft = layout.draft(layout.start());
     for cell in draft.pieces.iter_mut().flat_map(|piece| &mut piece.cells) {

@@ -1,8 +1,8 @@
-//! Which positions can be reached from which.
+//! Identifies groups: the sets of positions that can all be reached from one another.
 //!
-//! Every move can be taken back, so positions fall into groups that share nothing. A group is named
-//! by the least hash of any position in it, seen from any side. The hash leaves out the goal, the
-//! symbols and the walls around it.
+//! Every move can be taken back, so positions fall into disjoint groups (connected components). A
+//! group's id is the least hash of any position in it, in any orientation. The hash ignores the
+//! goal, the symbols and the surrounding walls.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,12 +12,12 @@ use crate::puzzle::{Cell, Layout, Shape};
 /// A hash for each way to turn and mirror the board.
 type Views = [u64; 8];
 
-/// All that a position can reach, with its mirror images and rotations. It is stored, so its
-/// definition must never change.
+/// Identifies all that a position can reach, with its mirror images and rotations. It is stored in
+/// the database, so its definition must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Group(pub i64);
 
-/// Finds the group of the positions that it is shown.
+/// Computes a [`Group`] from all of its positions.
 pub(super) struct GroupHasher {
     floor: Views,
     slots: Vec<Views>,
@@ -57,7 +57,8 @@ impl GroupHasher {
     }
 }
 
-/// One round of SplitMix64. The standard hasher may change with the compiler.
+/// Applies one round of SplitMix64. The standard hasher is not used, as it may change with the
+/// compiler.
 fn scramble(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use super::slots::{SlotId, Slots};
 use crate::puzzle::Layout;
 
-/// What it adds, in bits, that the best move takes a goal piece away from its goal.
+/// The bits of hardness added when a best move takes a goal piece away from its goal.
 const RETREAT: f32 = 2.0;
 
 /// Positions whose distances to the goal are all known.
@@ -14,20 +14,20 @@ pub(super) trait Graph {
     type Place: Copy + Eq + Hash;
 
     fn moves_left(&self, place: Self::Place) -> u32;
-    /// One for each move.
+    /// Returns the position that each legal move leads to.
     fn neighbours(&self, place: Self::Place) -> Vec<Self::Place>;
     fn cells_left(&self, place: Self::Place) -> u32;
 
-    /// The bits of choice on the way to the goal, as a mean over the shortest ways. Each position
-    /// adds the logarithm of its moves over its best moves, so a corridor adds nothing.
+    /// Returns the hardness in bits, averaged over the shortest solutions. Each position on one
+    /// adds log2(moves / best moves), so a position with no wrong move adds nothing.
     fn hardness(&self, start: Self::Place) -> f32 {
-        // A layer at a time, each position with the chance that a way passes through it.
+        // Go a layer at a time, with the probability that a solution passes through each position.
         let (mut layer, mut bits) = (vec![(start, 1.0)], 0.0);
         for left in (1..=self.moves_left(start)).rev() {
             let (mut next_layer, mut indices) = (Vec::new(), HashMap::new());
             for (place, chance) in layer {
                 let mut best = self.neighbours(place);
-                // One of the others only takes back the move before, and tempts nobody.
+                // One move only takes back the move before, and tempts nobody.
                 let choices = best.len() as f32 - 1.0;
                 best.retain(|&next| self.moves_left(next) < left);
                 let (ways, cells) = (best.len() as f32, self.cells_left(place));
@@ -49,7 +49,7 @@ pub(super) trait Graph {
     }
 }
 
-/// How far the goal pieces are from their goals, if nothing stood in the way.
+/// Returns the total Manhattan distance of the goal pieces from their goals.
 pub(super) fn cells_left(
     layout: &Layout,
     slots: &Slots,

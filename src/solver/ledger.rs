@@ -1,10 +1,10 @@
-//! What one solve has spent and found so far, for its parts to report against the budget.
+//! Tracks what one solve has spent and proved across its phases, and checks it against the budget.
 
 use std::cell::Cell;
 
 use super::{Budget, Exhausted, Progress};
 
-/// A few milliseconds' worth.
+/// Examining this many moves takes a few milliseconds.
 const MOVES_BETWEEN_CHECKS: usize = 16_384;
 
 pub struct Ledger<'a> {
@@ -18,7 +18,8 @@ impl<'a> Ledger<'a> {
         Self { budget, progress: progress.into(), unchecked_moves: 0.into() }
     }
 
-    /// What one part may hold. The allocator keeps some of what the parts before it have freed.
+    /// Returns the memory that one phase may use. It is less than the budget, because the allocator
+    /// keeps some of what earlier phases have freed.
     pub fn bytes(&self) -> usize {
         self.budget.bytes / 4 * 3
     }
@@ -35,14 +36,14 @@ impl<'a> Ledger<'a> {
         self.progress.update(|so_far| Progress { at_least, at_most, ..so_far });
     }
 
-    /// Counts `positions` more as stored, and says whether to go on.
+    /// Counts `positions` more as stored, and checks the budget.
     pub fn spend(&self, positions: usize) -> Result<(), Exhausted> {
         self.progress
             .update(|so_far| Progress { positions: so_far.positions + positions, ..so_far });
         self.budget.check(self.progress.get())
     }
 
-    /// Says whether to go on, after a position that had so many `moves`. It seldom reads the clock.
+    /// Counts one position with `moves` moves as examined, and checks the budget now and then.
     pub fn tick(&self, moves: usize) -> Result<(), Exhausted> {
         self.unchecked_moves.update(|unchecked| unchecked + moves + 1);
         if self.unchecked_moves.get() < MOVES_BETWEEN_CHECKS {

@@ -1,15 +1,17 @@
-//! The solver: a shortest solution where one can be proved, and otherwise a good one with a bound.
+//! The solver: finds a shortest solution where one can be proved, and otherwise a good solution and
+//! a lower bound.
 //!
-//! [`slots`] lists every place that each kind of piece can stand. [`space`] packs a position into
-//! a key and finds its neighbours with bitboards. [`search`] and [`table`] walk those keys layer
-//! by layer, keeping them in a [`visited`] list that holds the [`trail`]. Small boards may take the faster
-//! [`two_holes`] or [`cars`].
+//! [`slots`] lists every cell at which each kind of piece can stand. [`space`] packs a position
+//! into a key and finds its neighbours with bitboards. [`search`] and [`table`] go through those
+//! keys breadth-first, storing them in [`visited`], and [`backtrack`] recovers the path. Small
+//! boards may use the faster [`two_holes`] or [`cars`].
 //!
-//! When the layers grow too wide for that, [`bounds`] takes over. It gets [`some_way`] first, lowers
-//! the upper bound with [`shorten`] and a [`beam`], and raises the lower with a [`guide`]d [`sweep`].
+//! When the layers grow too wide for that, [`bounds`] takes over. It gets any solution from
+//! [`best_first`], lowers the upper bound with [`shorten`] and [`beam`], and raises the lower bound
+//! with a [`sweep`] that is pruned by a [`heuristic`].
 //!
-//! A [`group`] is all that one position can reach. An [`atlas`] lists one whole, and the [`deck`]
-//! deals from a few of those.
+//! A `group` is all the positions that one position can reach. A `group_table` lists one group, and
+//! the `deck` deals boards from a few such tables.
 
 mod atlas;
 mod beam;
@@ -54,7 +56,7 @@ use slots::{Slide, SlotId, Slots};
 pub enum Outcome {
     /// A shortest path to the goal.
     Solved(Vec<Step>),
-    /// Every reachable position was visited.
+    /// There is no solution.
     Unsolvable,
     /// The budget ran out, having proved that no solution is shorter than `at_least`.
     Unknown {
@@ -66,7 +68,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// The best that was found, be it proved or not.
+    /// Returns the best solution found, whether or not it is proved to be shortest.
     pub fn way(&self) -> Option<&[Step]> {
         match self {
             Self::Solved(way) => Some(way),
@@ -79,19 +81,20 @@ impl Outcome {
 #[derive(Clone, Debug)]
 pub struct Report {
     pub outcome: Outcome,
-    /// Positions stored. Where the board is symmetric, mirror images count once.
+    /// How many positions were stored. Where the board is symmetric, mirror images count once.
     pub positions: usize,
 }
 
-/// Beyond a layer this wide, a guide pays for itself.
+/// Beyond a layer this wide, a heuristic pays for itself.
 const WIDEST_PLAIN: usize = 20_000;
 
-/// Finds a shortest way from `from` to the goal. Blocks until done or out of budget.
+/// Finds a shortest path from `from` to the goal. Blocks until done or out of budget.
 pub fn solve(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) -> Report {
     improve(layout, from, metric, None, budget)
 }
 
-/// As [`solve`], with a head start if a way is `known`. That must be legal, and reach the goal.
+/// Works like [`solve`], but starts from a `known` solution, which must be legal and reach the
+/// goal.
 pub fn improve(
     layout: &Layout,
     from: &Position,
@@ -112,7 +115,7 @@ pub fn improve(
     report
 }
 
-/// By breadth-first search alone, so that a little memory also means a little time.
+/// Solves by breadth-first search alone, so that a small memory budget also limits the time.
 pub fn solve_plainly(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) -> Report {
     plainly(&Slots::new(layout), layout, from, metric, usize::MAX, budget)
 }
@@ -175,7 +178,7 @@ fn guided(
     Report { outcome, positions: ledger.spent() }
 }
 
-/// A way that is not the shortest may pass through the goal before it ends there.
+/// Cuts `path` where it first reaches the goal, which a path that is not shortest may do early.
 fn until_solved(layout: &Layout, from: &Position, mut way: Vec<Step>) -> Vec<Step> {
     let mut position = from.clone();
     let last = way.iter().position(|&step| {
@@ -186,7 +189,7 @@ fn until_solved(layout: &Layout, from: &Position, mut way: Vec<Step>) -> Vec<Ste
     way
 }
 
-/// What a search engine returns: a [`Report`] in the solver's own terms.
+/// The result of a breadth-first search: a [`Report`] with slides in place of steps.
 struct Found {
     slides: Result<Vec<Slide>, Outcome>,
     positions: usize,

@@ -14,14 +14,14 @@ pub struct Field {
     pub end_piece: usize,
     /// Whether there is one bit for each slot, rather than one number for each piece.
     pub is_mask: bool,
-    /// As many ones as the mask, or one number, has bits.
+    /// A mask as wide as the kind's bit set, or as one of its numbers.
     pub ones: u64,
 }
 
 /// The arrangement of a key, in which no value crosses from one word to the next.
 pub struct Packing {
     pub fields: Vec<Field>,
-    /// For each piece, the bit at which its number or its kind's mask begins.
+    /// The bit at which each piece's number, or its kind's mask, begins.
     pub offsets: Vec<usize>,
     pub bits: usize,
 }
@@ -63,7 +63,7 @@ impl Packing {
 }
 
 impl Field {
-    /// The bits that a piece in `slot` sets.
+    /// Returns the bits that a piece in `slot` sets.
     #[inline]
     pub fn code(&self, slot: SlotId) -> u64 {
         let number = u64::from(slot - self.first_slot);

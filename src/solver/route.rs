@@ -1,14 +1,14 @@
-//! The single steps that make up each slide of a way.
+//! Converts between the solver's slides and the single steps of the game.
 
 use super::slots::{Slide, SlotId, Slots};
 use crate::puzzle::{Direction, Position, Step};
 
-/// Follows a way, slide by slide.
+/// Plays a path slide by slide, finding the steps of each.
 pub struct Router<'a> {
     slots: &'a Slots,
-    /// For each cell.
+    /// Whether each cell is covered by a piece.
     taken: Vec<bool>,
-    /// Breadth-first: each slot reached, with the entry that it was reached from and the direction.
+    /// The breadth-first queue: each slot reached, with its parent's index and the direction taken.
     reached: Vec<(SlotId, usize, Direction)>,
     route: Vec<(Direction, SlotId)>,
 }
@@ -29,7 +29,8 @@ impl<'a> Router<'a> {
         }
     }
 
-    /// Makes `slide`, which must be possible. Gives its fewest steps, each with the slot that it reaches.
+    /// Plays a slide, which must be legal. Returns its fewest steps, each with the slot that it
+    /// reaches.
     pub fn make(&mut self, Slide { from, to }: Slide) -> &[(Direction, SlotId)] {
         self.toggle(from);
         let Self { slots, taken, reached, route } = self;
@@ -82,7 +83,7 @@ impl Slots {
         steps
     }
 
-    /// The inverse of [`Self::steps`], with a slide for each move.
+    /// Converts `steps` to slides, one for each move. This is the inverse of [`Self::steps`].
     pub fn slides(&self, from: &Position, steps: &[Step]) -> Option<Vec<Slide>> {
         let (mut standing, mut slides): (Vec<_>, _) = (self.standing(from).collect(), Vec::new());
         for steps in steps.chunk_by(|a, b| a.piece == b.piece) {
@@ -96,7 +97,7 @@ impl Slots {
         Some(slides)
     }
 
-    /// `slides` from `start`, with a slide for each step.
+    /// Splits `slides`, which are played from `start`, into slides of one step each.
     pub fn single_steps(&self, start: &[SlotId], slides: &[Slide]) -> Vec<Slide> {
         let (mut router, mut steps) = (Router::new(self, start), Vec::new());
         for &slide in slides {

@@ -9,18 +9,20 @@ use super::visited::Visited;
 use super::{Budget, Exhausted, Found, Outcome, Progress};
 use crate::puzzle::Metric;
 
-/// Neighbours gathered before any is looked up.
+/// How many neighbours are gathered before any is looked up, so that their cache misses overlap.
 const BATCH: usize = 256;
 const BATCHES_BETWEEN_CHECKS: usize = 32;
 
-/// Layers that hardly grow any more may soon end, and so get this many times `widest` in all.
+/// A search whose layers have almost stopped growing may soon end, so it may store this many times
+/// `widest` positions in all.
 const LEVELLING_OFF: usize = 25;
 
 fn is_too_wide(layer: usize, previous: usize, stored: usize, widest: usize) -> bool {
     layer > widest && (4 * layer > 5 * previous || stored / LEVELLING_OFF > widest)
 }
 
-/// It gives up, as if out of memory, once the layers have grown well past `widest` positions.
+/// Finds a shortest solution. Gives up, as if out of memory, once the layers have grown well past
+/// `widest` positions.
 pub fn shortest<const BOARD: usize, const KEY: usize>(
     space: &Space<BOARD, KEY>,
     start: &[SlotId],
@@ -45,7 +47,7 @@ pub fn shortest<const BOARD: usize, const KEY: usize>(
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     NearestGoal,
-    /// Every reachable position, all kept in the index.
+    /// Visits every reachable position, and keeps them all in the hash table.
     Everything,
 }
 
@@ -71,7 +73,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
         }
     }
 
-    /// The distance of the layer being filled.
+    /// Returns the distance of the layer being filled.
     fn depth(&self) -> u32 {
         self.layers.len() as u32 - 1
     }

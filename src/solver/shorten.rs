@@ -18,8 +18,8 @@ struct Move<const BOARD: usize> {
     route: Bits<BOARD>,
 }
 
-/// Leaves out each move in turn, with the later ones that then cannot be made, wherever what is left
-/// still solves it. That finds the moves that had nothing to do with the goal.
+/// Tries leaving out each move, with the later moves that it made possible, and keeps the result if
+/// it still solves the puzzle. That removes moves that had nothing to do with the goal.
 pub fn drop_needless<const BOARD: usize, const KEY: usize>(
     slots: &Slots,
     space: &Space<BOARD, KEY>,
@@ -58,7 +58,7 @@ pub fn drop_needless<const BOARD: usize, const KEY: usize>(
     outcome
 }
 
-/// Those of `moves` that can be made, if they solve it.
+/// Plays `moves`, skipping any that is blocked. Returns those played, if they solve the puzzle.
 fn play<const BOARD: usize, const KEY: usize>(
     slots: &Slots,
     space: &Space<BOARD, KEY>,
@@ -79,14 +79,15 @@ fn play<const BOARD: usize, const KEY: usize>(
             standing[next.piece] = to;
             made.push(next);
         } else if from != to && slots.has_goal(slots.slot(from).kind) {
-            // It hardly ever catches up, and finding out would be most of the work.
+            // A blocked goal piece hardly ever catches up, and finding out would be most of the
+            // work.
             return None;
         }
     }
     slots.goals.iter().flatten().all(|goal| standing.contains(goal)).then_some(made)
 }
 
-/// The shortest way through the `size` positions that are nearest to `way`.
+/// Returns the shortest solution that stays within the `size` positions nearest to `path`.
 pub fn cut_corners<const BOARD: usize, const KEY: usize>(
     space: &Space<BOARD, KEY>,
     start: &[SlotId],

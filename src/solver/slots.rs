@@ -10,20 +10,21 @@ use crate::puzzle::{
 /// One kind of piece at one anchor, as an index into [`Slots::slots`].
 pub type SlotId = u32;
 
-/// One piece going from one slot to another, by any way that is clear.
+/// One piece going from one slot to another, by any clear route.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Slide {
     pub from: SlotId,
     pub to: SlotId,
 }
 
-/// Pieces of one shape, and if they keep to an axis of one lane. Each goal piece is a kind of its own.
+/// A set of interchangeable pieces: they have one shape and, if bound to an axis, share a lane.
+/// Each goal piece is a kind of its own.
 #[derive(Clone)]
 pub struct Kind {
     shape: Shape,
     pub has_axis: bool,
     pub members: Vec<PieceId>,
-    /// In reading order.
+    /// The kind's slots, in the reading order of their anchors.
     pub slots: Range<SlotId>,
 }
 
@@ -51,7 +52,7 @@ pub struct Slots {
     pub mirrors: Option<Vec<SlotId>>,
     /// How many cells are not walls.
     pub area: usize,
-    /// Each cell's place among those.
+    /// Each cell's bit number, which counts only the cells that are not walls.
     bits: Vec<usize>,
     width: u8,
 }
@@ -110,7 +111,7 @@ impl Slots {
                 .at(anchor)
                 .all(|cell| layout.tile(cell).is_some_and(|tile| piece.may_cover(tile)))
         };
-        // With a rim of cells that are never reached, a neighbour is only an offset.
+        // A border of barred cells lets a neighbour be found by adding an offset.
         let stride = usize::from(self.width) + 1;
         let place = |cell: Cell| (usize::from(cell.row) + 1) * stride + usize::from(cell.col);
         let mut ids = [BARRED; (MAX_SIDE + 2) * (MAX_SIDE + 1)];
@@ -166,7 +167,7 @@ impl Slots {
         self.goals.iter().flatten().all(|&goal| mirrors[goal as usize] == goal).then_some(mirrors)
     }
 
-    /// The same slots, with only the pieces of some kinds, and no folding of mirror images.
+    /// Returns the same slots with only the pieces of `kinds`, and without merging mirror images.
     pub fn keeping(&self, kinds: &[usize]) -> Self {
         let mut kept = Self { mirrors: None, ..self.clone() };
         for (_, kind) in
@@ -181,8 +182,9 @@ impl Slots {
         self.goals.iter().flatten().any(|&goal| self.slot(goal).kind == kind)
     }
 
-    /// The kinds of the goal pieces, then the others from the largest. Ties go by what turning or
-    /// mirroring the board leaves alone, so that it gets the same tables.
+    /// Returns the kinds of the goal pieces, then the others from largest to smallest. Ties are
+    /// broken by properties that turning or mirroring the board preserves, so that it gets the same
+    /// tables.
     pub fn kinds_by_weight(&self) -> Vec<usize> {
         let mut kinds: Vec<_> = (0..self.kinds.len()).collect();
         kinds.sort_by_key(|&kind| {
@@ -200,14 +202,14 @@ impl Slots {
         self.kinds[slot.kind].shape.at(slot.anchor)
     }
 
-    /// The cells that a piece in `slot` covers, as bit numbers below [`Self::area`].
+    /// Returns the cells that a piece in `slot` covers, as bit numbers below [`Self::area`].
     pub fn cover(&self, slot: &Slot) -> impl Iterator<Item = usize> {
         let width = usize::from(self.width);
         self.cells(slot)
             .map(move |cell| self.bits[usize::from(cell.row) * width + usize::from(cell.col)])
     }
 
-    /// Each cell that is not a wall, with its bit number.
+    /// Returns each cell that is not a wall, with its bit number.
     pub fn floor(&self) -> impl Iterator<Item = (Cell, usize)> {
         let (width, nexts) =
             (usize::from(self.width), self.bits.iter().skip(1).chain([&self.area]));
@@ -217,12 +219,12 @@ impl Slots {
         })
     }
 
-    /// The slot of a piece of another layout, if its shape has a kind here.
+    /// Returns the slot for `shape` at `anchor`, if some kind has that shape and can stand there.
     pub fn slot_of(&self, shape: &Shape, anchor: Cell) -> Option<SlotId> {
         self.find(self.kinds.iter().find(|kind| kind.shape == *shape)?, anchor)
     }
 
-    /// Each piece, with its slot in `position`.
+    /// Returns each piece, with its slot in `position`.
     pub fn standing(&self, position: &Position) -> impl Iterator<Item = (PieceId, SlotId)> {
         self.kinds.iter().flat_map(move |kind| {
             kind.members
@@ -231,14 +233,15 @@ impl Slots {
         })
     }
 
-    /// The slots filled in `position`, in ascending order.
+    /// Returns the slots filled in `position`, in ascending order.
     pub fn locate(&self, position: &Position) -> Vec<SlotId> {
         let mut filled: Vec<_> = self.standing(position).map(|(_, slot)| slot).collect();
         filled.sort_unstable();
         filled
     }
 
-    /// The inverse of [`Self::locate`], up to which piece of a kind stands where.
+    /// Converts filled slots to a position. This is the inverse of [`Self::locate`], except that
+    /// pieces of one kind may be swapped.
     pub fn position(&self, layout: &Layout, filled: &[SlotId]) -> Option<Position> {
         let mut anchors = vec![Cell::default(); filled.len()];
         for (piece, &slot) in self.kinds.iter().flat_map(|kind| &kind.members).zip(filled) {

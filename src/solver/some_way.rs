@@ -1,12 +1,13 @@
-//! Any solution, quickly: a best-first search that is drawn to what it has seldom seen.
+//! Finds any solution quickly, by a best-first search that favours novel positions.
 //!
-//! A *scene* is where the goal pieces stand and how many cells bar their next step. A position comes
-//! early if it is near the goal, and if one of its pieces stands where few have in that scene. So a
-//! dead end near the goal loses its appeal as it is explored.
+//! A *scene* is where the goal pieces stand and how many cells block their next step. A position is
+//! expanded early if it is near the goal, and if one of its pieces is in a slot that has seldom
+//! been filled in that scene. So a dead end near the goal loses priority as it is explored.
 //!
-//! Such a search is either lucky or very slow. It therefore goes in legs of growing length, each from
-//! the nearest position of the last, which loses nothing since every move can be taken back. Most legs
-//! move only what is near the goal pieces, as the far side of a large board is a distraction.
+//! Such a search is either lucky or very slow. It therefore runs in *legs* of growing length, each
+//! restarting from the best position of the last, which loses nothing since every move can be taken
+//! back. Most legs move only the pieces near the goal pieces, as the far side of a large board is a
+//! distraction.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -18,18 +19,19 @@ use super::space::{NO_SLOT, Space};
 use super::visited::Visited;
 use crate::puzzle::{Cell, MAX_PIECES, Metric};
 
-/// In positions.
+/// How many positions the first leg may store.
 const FIRST_LEG: usize = 100_000;
-/// In cells from a goal piece, for each leg in turn.
+/// How many cells from a goal piece a moving piece may be, for each leg in turn.
 const REACHES: [u8; 5] = [u8::MAX, 2, 1, 3, 2];
 const POSITIONS_BETWEEN_CHECKS: usize = 1024;
-/// For each position: its parent, and its place in the queue.
+/// The memory that each position needs beside its key: its parent's index and its queue entry.
 const EXTRA_BYTES: usize = 16;
 
 pub struct BestFirst<'a, const BOARD: usize, const KEY: usize> {
     slots: &'a Slots,
     space: &'a Space<BOARD, KEY>,
-    /// For each slot of a goal piece, its steps to the goal over an empty floor.
+    /// The steps from each goal piece's slot to its goal, over an empty floor. `None` for other
+    /// slots.
     steps_home: Vec<Option<u32>>,
     /// The legs so far, and the position that they lead to.
     way: Vec<Slide>,
@@ -41,12 +43,12 @@ pub struct BestFirst<'a, const BOARD: usize, const KEY: usize> {
 pub enum Leg {
     Arrived(Vec<Slide>),
     NotYet,
-    /// It has been everywhere.
+    /// Every reachable position was visited.
     NoWay,
 }
 
-/// How often a piece has been seen in each slot of each scene. Those that share a counter only change
-/// the order of the search.
+/// Counts how often each slot has been filled in each scene. Counters are shared by hashing, as a
+/// collision only changes the order of the search.
 struct Sightings(Vec<u32>);
 
 impl Sightings {
@@ -54,7 +56,7 @@ impl Sightings {
         Self(vec![0; 1 << (bytes / size_of::<u32>()).clamp(64, 1 << 18).ilog2()])
     }
 
-    /// Counts each of `filled`, and gives the count of the rarest.
+    /// Counts each slot of `filled`, and returns the lowest of their counts.
     fn rarest(&mut self, scene: u64, filled: &[SlotId]) -> u32 {
         let mask = self.0.len() - 1;
         let counts = filled.iter().map(|&slot| {
@@ -85,7 +87,7 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
         Self { slots, space, steps_home, way, filled, legs: 0, allowance: FIRST_LEG }
     }
 
-    /// The scene of a position, and how far it seems from the goal.
+    /// Returns the hash of a position's scene, and a rough distance to the goal.
     fn judge(&self, filled: &[SlotId]) -> (u64, u32) {
         let (empty, mut scene, mut distance) = (self.space.empty(filled), 0, 0);
         for &slot in filled {
@@ -101,7 +103,7 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
         (scene, distance)
     }
 
-    /// The cells within `reach` of a goal piece.
+    /// Returns the cells within `reach` of a goal piece.
     fn surroundings(&self, reach: u8) -> Bits<BOARD> {
         let slots = self.slots;
         let goals = self.filled.iter().filter(|&&slot| self.steps_home[slot as usize].is_some());
@@ -171,7 +173,7 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
         } else if is_whole {
             return Ok(Leg::NoWay);
         }
-        // A leg that is hemmed in at once still counts, so that a run of them comes to an end.
+        // Charge even a leg that is blocked at once, so that a run of such legs comes to an end.
         ledger.spend(POSITIONS_BETWEEN_CHECKS.max(parents.len() - counted))?;
         Ok(Leg::NotYet)
     }

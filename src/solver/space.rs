@@ -8,7 +8,7 @@ use crate::puzzle::{MAX_PIECES, Metric};
 /// Evaluates `$body` with `$space` bound to the narrowest [`Space`] that holds `$slots`.
 macro_rules! sized {
     ($slots:expr, |$space:ident| $body:expr) => {
-        // The last holds any layout: 32x32 cells, and 128 pieces at no more than two to a word.
+        // The last size holds any layout: 32x32 cells, and 128 pieces at two to a word.
         $crate::solver::space::sized!($slots, $space, $body, (1, 1) (1, 2) (2, 2) (2, 3) (6, 8); (16, 64))
     };
     ($slots:expr, $space:ident, $body:expr, $(($board:literal, $key:literal))*; ($widest:literal, $longest:literal)) => {{
@@ -25,27 +25,26 @@ macro_rules! sized {
 }
 pub(super) use sized;
 
-/// No slot at all.
 pub const NO_SLOT: SlotId = SlotId::MAX;
 
-/// A slot as the search needs it.
+/// A slot's bitboards and neighbours, precomputed for the search.
 struct Place<const BOARD: usize> {
     cover: Bits<BOARD>,
     /// The cells that some step from here would enter.
     halo: Bits<BOARD>,
-    /// For each direction, the cells that a step enters, and the slot it reaches.
+    /// The cells that a step in each direction enters.
     enters: [Bits<BOARD>; 4],
     neighbours: [SlotId; 4],
     mirror: SlotId,
     kind: u16,
-    /// Whether its kind never turns a corner, and so needs no flood.
+    /// Whether the piece is bound to an axis, and so needs no flood fill.
     keeps_to_a_line: bool,
 }
 
 /// A position one slide away.
 #[derive(Clone, Copy)]
 pub struct Neighbour<const KEY: usize> {
-    /// The lesser of its key and its mirror image's.
+    /// The lesser of the position's key and its mirror image's.
     pub key: Bits<KEY>,
     /// The slot of `key` that holds the piece which moved.
     pub moved: SlotId,
@@ -59,7 +58,7 @@ pub struct Scratch {
     pub flood: Flood,
 }
 
-/// One piece's flood: the slots in the order reached, and whether each slot was.
+/// Buffers for one piece's flood fill: the slots in the order reached, and a flag for each slot.
 pub struct Flood {
     order: Vec<SlotId>,
     reached: Vec<bool>,
@@ -73,12 +72,14 @@ pub struct Parent<'a, const KEY: usize> {
     mirrored: &'a [SlotId],
 }
 
+/// The positions of one layout. `BOARD` and `KEY` are the 64-bit words in a set of cells and in a
+/// key.
 pub struct Space<const BOARD: usize, const KEY: usize> {
     packing: Packing,
     places: Vec<Place<BOARD>>,
     floor: Bits<BOARD>,
     folds: bool,
-    /// A key is solved when these bits of it have these values.
+    /// A mask and a value: a key is solved when its masked bits equal the value.
     goal: Option<(Bits<KEY>, Bits<KEY>)>,
 }
 
@@ -137,7 +138,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         size_of_val(self.places.as_slice())
     }
 
-    /// The bits of a key that say where the pieces of `kinds` are.
+    /// Returns the bits of a key that say where the pieces of `kinds` are.
     pub fn mask(&self, kinds: &[usize]) -> Bits<KEY> {
         let mut mask = Bits::ZERO;
         for field in kinds.iter().map(|&kind| &self.packing.fields[kind]) {
@@ -160,7 +161,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         self.goal.is_some_and(|(mask, value)| key & mask == value)
     }
 
-    /// The key of the position whose filled slots are `filled`, in ascending order.
+    /// Returns the key of the position whose filled slots are `filled`, in ascending order.
     #[inline]
     pub fn pack(&self, filled: &[SlotId]) -> Bits<KEY> {
         let mut key = Bits::ZERO;
@@ -170,7 +171,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         key
     }
 
-    /// The key under which `filled` and its mirror image are both stored.
+    /// Returns the key under which `filled` and its mirror image are both stored.
     pub fn canonical(&self, filled: &[SlotId]) -> Bits<KEY> {
         let key = self.pack(filled);
         if self.folds { key.min(self.pack_mirror(filled, &mut [0; MAX_PIECES])) } else { key }
@@ -225,7 +226,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         &self.packing.fields[self.places[slot as usize].kind as usize]
     }
 
-    /// `key`, whose filled slots are `filled`, after `slide`.
+    /// Returns the key after `slide`. `filled` must be the filled slots of `key`.
     #[inline(always)]
     pub fn slid(
         &self,
@@ -287,7 +288,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         (Parent { key, filled, mirror_key, mirrored }, flood)
     }
 
-    /// For a search that tells mirror images apart.
+    /// Unpacks `key` without its mirror image, for a search that tells mirror images apart.
     #[inline(always)]
     pub fn unfolded<'a>(
         &self,
@@ -402,7 +403,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         }
     }
 
-    /// The slots one step from `slot` that enter only `free` cells.
+    /// Returns the slots one step from `slot` that enter only `free` cells.
     #[inline(always)]
     pub fn steps_from(&self, slot: SlotId, free: Bits<BOARD>) -> impl Iterator<Item = SlotId> {
         let place = &self.places[slot as usize];
@@ -424,7 +425,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
 }
 
 impl<const BOARD: usize> Place<BOARD> {
-    /// One bit for each direction in which a step enters only `free` cells.
+    /// Returns a bit for each direction in which a step enters only `free` cells.
     #[inline]
     fn open_directions(&self, free: Bits<BOARD>) -> u64 {
         self.enters

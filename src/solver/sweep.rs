@@ -1,7 +1,8 @@
-//! A breadth-first search that drops whatever cannot reach the goal within a bound.
+//! A sweep: a breadth-first search that prunes positions which cannot reach the goal within a
+//! bound.
 //!
-//! Keys are dealt into shards by their hash. In each round every thread expands some of the layer, and
-//! then adds what all have found to the shards that are its own, so no lock is needed.
+//! Keys are divided into shards by their hash. In each round every thread expands part of the
+//! layer, and then adds what all the threads found to its own shards, so no lock is needed.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -18,23 +19,23 @@ use super::visited::Visited;
 use crate::puzzle::Metric;
 
 const SHARDS: usize = MOST_THREADS;
-/// What a round is meant to find, with memory to spare: enough to be worth the threads, and no more
-/// than stays in cache.
+/// How much a round should find, if memory allows: enough to be worth the threads, and no more than
+/// stays in cache.
 const ROUND_BYTES: usize = 4 << 20;
 const LONGEST_ROUND: usize = 2048;
-/// Keys that are looked up together.
+/// How many keys are looked up together, so that their cache misses overlap.
 const BATCH: usize = 128;
 /// A position's neighbours lie in its own layer and the two beside it.
 const LIVE_LAYERS: usize = 3;
 
 pub enum Swept {
-    /// A shortest one.
+    /// A shortest solution.
     Way(Vec<Slide>),
-    /// There is none within the bound.
+    /// There is no solution within the bound.
     Nothing,
-    /// Nothing was dropped, so there is none at all.
+    /// The search ended with nothing pruned, so there is no solution at all.
     Everything,
-    /// It has stored more than its allowance.
+    /// The sweep stored more positions than its allowance.
     Abandoned,
 }
 
@@ -47,8 +48,8 @@ pub struct Sweep<'a, const BOARD: usize, const KEY: usize> {
     pub allowance: usize,
 }
 
-/// The slot of the piece that has just moved, and need not move again. A slot that is too high to be
-/// said is no loss but of time.
+/// The slot of the piece that has just moved, and need not move again. A slot number that does not
+/// fit is dropped, which only costs time.
 #[derive(Clone, Copy)]
 struct Resting(u16);
 
@@ -66,7 +67,7 @@ struct Shard<const KEY: usize> {
     visited: Visited<KEY>,
     /// Where each layer that is still held begins. The last is being filled.
     layers: Vec<usize>,
-    /// For the layer being expanded, and for the one being filled.
+    /// The resting piece of each key in the layer being expanded, and in the layer being filled.
     resting: Vec<Resting>,
     next_resting: Vec<Resting>,
 }
@@ -87,7 +88,7 @@ fn shard_of<const KEY: usize>(key: Bits<KEY>) -> usize {
 impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
     pub fn run(mut self, start: &[SlotId], ledger: &Ledger<'_>) -> Result<Swept, Exhausted> {
         let (root, mut trail) = (self.space.canonical(start), Vec::new());
-        // Where old layers have been forgotten, it searches again for the oldest key of the trail.
+        // If old layers were forgotten, search again for the earliest key of the path so far.
         while trail.last() != Some(&root) {
             if let Some(swept) = self.search(root, &mut trail, ledger)? {
                 return Ok(swept);
@@ -97,7 +98,9 @@ impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
         Ok(Swept::Way(self.space.follow(start, self.metric, trail.into_iter().rev().skip(1))))
     }
 
-    /// Searches for the last of `trail`, or else for the goal, and extends it back as far as it can.
+    /// Searches for the last key of `key_path`, or for the goal if that is empty, and extends the
+    /// path back toward `root` as far as the stored layers allow. Returns a result only if the
+    /// search fails.
     fn search(
         &self,
         root: Bits<KEY>,
@@ -172,7 +175,7 @@ impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
         Ok(Some(Swept::Nothing))
     }
 
-    /// Lists the neighbours of a `range` of each shard's layer whose estimates are low `enough`.
+    /// Lists the neighbours of `range` of each shard's layer whose estimates are at most `enough`.
     fn expand(
         &self,
         shards: &[Shard<KEY>],
@@ -230,7 +233,7 @@ impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
     }
 }
 
-/// Once memory is short, drops layers that are only of use for tracing a way back.
+/// Drops old layers when memory is short. They are needed only to trace the path back.
 fn forget_to_fit<const KEY: usize>(
     shards: &mut [Shard<KEY>],
     bytes: usize,
@@ -282,7 +285,7 @@ impl<const KEY: usize> Shard<KEY> {
         self.resting = std::mem::take(&mut self.next_resting);
     }
 
-    /// Counts those that were new.
+    /// Stores the keys in `found`, and returns how many were new.
     fn add(&mut self, found: &[(Bits<KEY>, Resting)], bytes: usize) -> Result<usize, Exhausted> {
         let before = self.next_resting.len();
         let oldest = self.layers[self.layers.len().saturating_sub(LIVE_LAYERS)];

@@ -15,7 +15,8 @@ use super::visited::Visited;
 use super::{Budget, Exhausted, Progress};
 use crate::puzzle::{Layout, MAX_PIECES, Metric, PieceId, Position, Step};
 
-/// Serves every layout with the fingerprint of the one it was built for.
+/// The distance to the goal of every reachable position. It is valid for any layout with the same
+/// fingerprint as the one that it was built for.
 pub struct DistanceTable {
     layout: Arc<Layout>,
     slots: Slots,
@@ -35,42 +36,42 @@ impl DistanceTable {
         self.distances.bytes() + size_of_val(self.slots.slots.as_slice())
     }
 
-    /// Where the board is symmetric, mirror images count once.
+    /// Returns the number of positions. Where the board is symmetric, mirror images count once.
     pub fn positions(&self) -> usize {
         self.distances.all().len()
     }
 
-    /// That of the start, in bits of choice, if it has a solution.
+    /// Returns the hardness of the start, in bits, if it has a solution.
     pub fn hardness(&self) -> Option<f32> {
         self.distances.hardness(&self.layout, &self.slots)
     }
 
-    /// This takes a step for each position.
+    /// Computes the layout's group, which takes time in proportion to the number of positions.
     pub fn group(&self) -> Group {
         let mut namer = GroupHasher::new(&self.layout, &self.slots);
         self.distances.show_all(&mut namer);
         namer.group()
     }
 
-    /// The fewest moves from `position`, or `None` if the goal cannot be reached.
+    /// Returns the fewest moves from `position`, or `None` if the goal cannot be reached.
     pub fn distance(&self, position: &Position) -> Option<u32> {
         self.distances.distance(&self.slots.locate(position))
     }
 
-    /// The most moves that any position needs, if any has a solution.
+    /// Returns the most moves that any position needs, if any has a solution.
     pub fn depth(&self) -> Option<u32> {
         self.distances.all().iter().copied().filter(|&distance| distance != UNREACHED).max()
     }
 
-    /// Any of the positions that need `moves`.
+    /// Returns a random position whose optimum is `moves`.
     pub(super) fn position_at(&self, moves: u32, random: &mut impl Rng) -> Option<Position> {
         let places = self.distances.all().iter().enumerate();
         let (place, _) = places.filter(|&(_, &distance)| distance == moves).choose(random)?;
         self.slots.position(&self.layout, &self.distances.filled(place))
     }
 
-    /// The first `moves` moves of a shortest solution. Where it costs nothing it begins with the
-    /// piece `moving`, as carrying on a move is free.
+    /// Returns the first `moves` moves of a shortest solution. It begins with the piece `moving`
+    /// where a shortest solution does, because continuing the current move is free.
     pub fn best_moves(&self, from: &Position, moving: Option<PieceId>, moves: usize) -> Vec<Step> {
         let mut filled = self.slots.locate(from);
         let mut slides = Vec::new();
@@ -97,16 +98,16 @@ impl DistanceTable {
     }
 }
 
-/// A [`Table`] of any width.
+/// A [`Table`] with its const parameters erased.
 trait Distances: Send + Sync {
     fn bytes(&self) -> usize;
-    /// The distance of each place.
+    /// Returns the distance of each position, by index.
     fn all(&self) -> &[u32];
     fn filled(&self, place: usize) -> Vec<SlotId>;
     fn hardness(&self, layout: &Layout, slots: &Slots) -> Option<f32>;
     fn show_all(&self, namer: &mut GroupHasher);
     fn distance(&self, filled: &[SlotId]) -> Option<u32>;
-    /// The moves that bring the goal one closer.
+    /// Returns the moves that bring the goal one closer.
     fn closer(&self, filled: &[SlotId]) -> Vec<Slide>;
 }
 
@@ -115,7 +116,7 @@ const UNREACHED: u32 = u32::MAX;
 struct Table<const BOARD: usize, const KEY: usize> {
     space: Space<BOARD, KEY>,
     visited: Visited<KEY>,
-    /// For each visited key.
+    /// The distance of each visited key, in the same order.
     distances: Vec<u32>,
 }
 

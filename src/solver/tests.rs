@@ -18,7 +18,7 @@ pub(super) fn ample() -> Budget {
     Budget::bytes(1 << 30)
 }
 
-/// The counts of `path` when it is printed, typed back and played to a win by the rules.
+/// Returns the counts of `path` when it is printed, typed back and played to a win by the rules.
 pub(super) fn replayed(layout: &Arc<Layout>, path: &[Step]) -> Counts {
     let mut game = Game::new(layout.clone());
     for step in testing::steps(layout, &notation::write(layout, path)) {
@@ -58,7 +58,7 @@ fn by_reference(layout: &Layout, metric: Metric) -> Option<u32> {
     plain_search::fewest(&grid.join("/"), &goal.join("/"), bound, metric == Metric::Moves)
 }
 
-/// With mirror images counted apart, as published figures are.
+/// Counts the reachable positions. Mirror images count separately, as in published figures.
 fn reachable(layout: &Layout) -> usize {
     let mut slots = Slots::new(layout);
     slots.mirrors = None;
@@ -201,7 +201,8 @@ proptest! {
     }
 }
 
-/// Cars of one to three cells, on a board of up to 6x6 with a few walls. One or two have goals.
+/// Generates boards of up to 6x6 with a few walls and cars of one to three cells. One or two cars
+/// have goals.
 fn any_traffic() -> impl Strategy<Value = Arc<Layout>> {
     let cars = prop::collection::vec((0..36_usize, 1..=3_usize, 0..9_u8, 0..6_usize), 3..14);
     (4..=6_usize, cars, 1..=2_usize).prop_filter_map("not a layout", |(side, cars, goals)| {

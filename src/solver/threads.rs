@@ -5,7 +5,8 @@ use std::panic::resume_unwind;
 /// Fewer items than this are not worth starting a thread for.
 pub const WORTH_A_THREAD: usize = 256;
 
-/// Does each of `jobs`, on a thread of its own if `is_parallel`. The results are in the same order.
+/// Runs `work` on each of `jobs`, each on its own thread if `is_parallel`. The results keep their
+/// order.
 pub fn each<T: Send, R: Send>(
     jobs: impl Iterator<Item = T>,
     is_parallel: bool,
@@ -23,10 +24,11 @@ pub fn each<T: Send, R: Send>(
     results.into_iter().flatten().collect()
 }
 
-/// Boxed, so that starting a thread is not compiled anew for each kind of job on each size of board.
+/// A boxed job, so that thread spawning is not compiled again for each kind of job and size of
+/// board.
 type Errand<'a> = Box<dyn FnOnce() + Send + 'a>;
 
-/// The last runs on this thread.
+/// Runs `tasks` in parallel, the last of them on this thread.
 fn run(mut errands: Vec<Errand>) {
     let Some(own) = errands.pop() else { return };
     std::thread::scope(|scope| {
@@ -38,7 +40,7 @@ fn run(mut errands: Vec<Errand>) {
     });
 }
 
-/// What `work` makes of each thread's share of `items`, in their order.
+/// Splits `items` into a chunk for each thread, and returns the result of `work` on each, in order.
 pub fn shared<T: Sync, R: Send>(
     items: &[T],
     threads: usize,

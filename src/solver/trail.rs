@@ -1,4 +1,4 @@
-//! Finds the way that a search has come, from the layers that it kept.
+//! Recovers the path that a search took, from the layers that it stored.
 
 use super::bits::Bits;
 use super::slots::{Slide, SlotId};
@@ -6,8 +6,8 @@ use super::space::{Neighbour, Space};
 use crate::puzzle::Metric;
 
 impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
-    /// A key among `layer` that is one slide from `key`. Scanning for it spares every position a link
-    /// to its parent.
+    /// Finds a key in `layer` that is one slide from `key`. Scanning for it means that no position
+    /// needs to store its parent.
     pub fn parent_among<'a>(
         &self,
         key: Bits<KEY>,
@@ -24,7 +24,8 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
             .copied()
     }
 
-    /// The slides from `start` through each of `trail`, whose keys may be of mirror images.
+    /// Returns the slides from `start` through each key of `key_path`. A key may be that of a
+    /// mirror image.
     pub fn follow(
         &self,
         start: &[SlotId],

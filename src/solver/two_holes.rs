@@ -1,6 +1,6 @@
 //! A faster search for small boards with two empty cells, as all the traditional layouts are.
 //!
-//! With one bit for each slot, a position is one word. Where the two holes are decides which slots
+//! A position is one word, with one bit for each slot. Where the two holes are decides which slots
 //! could move and where to, so a table for each pair of holes and one AND give all the moves. The
 //! inner loops work in short passes without branching on the data, as a mispredicted branch costs
 //! about as much as a whole position.
@@ -12,21 +12,23 @@ use crate::puzzle::Metric;
 
 /// One bit is kept spare, to stand for no slot.
 const NO_BIT: u8 = 63;
-/// Pairs of holes on a board of this area can be numbered in a byte.
+/// The largest area whose pairs of cells can all be numbered in a byte.
 const MAX_AREA: usize = 23;
-/// Positions expanded at a time. At most eight pieces touch the holes.
+/// How many positions are expanded at a time.
 const CHUNK: usize = 64;
+/// At most eight pieces touch the two holes.
 const MAX_MOVES: usize = CHUNK * 8;
-/// Moves made at a time: one for each bit of a word, which notes those that need more work.
+/// How many moves are made at a time: one for each bit of the word that flags those needing more
+/// work.
 const BATCH: usize = 64;
 const POSITIONS_BETWEEN_CHECKS: usize = 4096;
 
-/// Where a piece can go, and the pair of holes that it leaves. With two holes there are at most
-/// two such places, since each placement covers a cell that the others do not.
+/// Where a piece can go, and the pair of holes that it leaves. With two holes there are at most two
+/// destinations, since each covers a cell that the others do not.
 type Exits = [(u8, u8); 2];
 
 pub struct MoveTable {
-    /// For each pair of holes, the slots that could move.
+    /// The slots that could move, for each pair of holes.
     movable: Box<[u64; 256]>,
     exits: Vec<[Exits; 64]>,
     slot_of_bit: Vec<SlotId>,
@@ -41,7 +43,7 @@ pub struct MoveTable {
 #[derive(Clone, Copy, Default)]
 struct Node {
     filled: u64,
-    /// The parent's place in its layer, then six bits each for the slots moved from and to.
+    /// The parent's index in its layer, then six bits each for the slots moved from and to.
     link: u32,
     holes: u8,
     /// The piece that has just moved, and need not move again.
@@ -50,7 +52,7 @@ struct Node {
 
 const MAX_LAYER: usize = 1 << 20;
 
-/// The number of each pair of cells. The sides are a power of two, to spare a check of bounds.
+/// The number of each pair of cells. The dimensions are a power of two, to avoid bounds checks.
 const PAIRS: [[u8; 32]; 32] = {
     let (mut pairs, mut number, mut high) = ([[0; 32]; 32], 0, 1);
     while high < MAX_AREA {
@@ -71,7 +73,7 @@ fn pair_number(holes: u32) -> u8 {
 }
 
 impl MoveTable {
-    /// The tables for a layout, if it is of the sort that this search takes.
+    /// Builds the tables for a layout. Returns `None` if this search cannot handle it.
     pub fn new(slots: &Slots, filled: &[SlotId], metric: Metric) -> Option<Self> {
         let goals = slots
             .goals
@@ -119,7 +121,7 @@ impl MoveTable {
         Some(move_table)
     }
 
-    /// Lists a slide under every pair of holes that lets it through, and counts the holes that it needs.
+    /// Lists a slide under every pair of holes that allows it. Returns how many holes it needs.
     #[inline(always)]
     fn allow(&mut self, from: SlotId, through: SlotId, to: SlotId) -> u32 {
         let (start, end) = (self.covers[from as usize], self.covers[to as usize]);
@@ -151,7 +153,7 @@ impl MoveTable {
         Node { filled, link: 0, holes: pair_number(holes), resting: NO_BIT }
     }
 
-    /// The lesser of a position and its mirror image.
+    /// Returns the lesser of a position and its mirror image.
     #[inline]
     fn canonical(&self, filled: u64) -> u64 {
         let differing = (filled ^ filled >> self.mirror_pairs) & ((1 << self.mirror_pairs) - 1);
@@ -190,7 +192,7 @@ impl MoveTable {
         Found { slides, positions: wave.positions }
     }
 
-    /// A search that goes outward from every solved position that `start` can reach.
+    /// Starts a search outward from every solved position that `start` can reach.
     fn outward(
         &self,
         start: &[SlotId],
@@ -211,7 +213,8 @@ impl MoveTable {
         Ok(Wave::new(self, solved, metric))
     }
 
-    /// Every position that `start` can reach whose optimum is exactly `moves`, as filled slots.
+    /// Returns every position that `start` can reach whose optimum is exactly `moves`, as filled
+    /// slots.
     pub fn at_distance(
         &self,
         start: &[SlotId],
@@ -230,7 +233,7 @@ impl MoveTable {
         Ok(wave.current.iter().map(filled).collect())
     }
 
-    /// The key of every position that `start` can reach, with its optimum, in order of key.
+    /// Returns the key of every position that `start` can reach, with its optimum, in order of key.
     pub fn distances(&self, start: &[SlotId], metric: Metric) -> Result<Vec<(u64, u8)>, Exhausted> {
         let budget = Budget::bytes(usize::MAX);
         let (mut wave, mut all) = (self.outward(start, metric, &budget)?, Vec::new());
@@ -244,7 +247,7 @@ impl MoveTable {
         Ok(all)
     }
 
-    /// One word for a position and its mirror image.
+    /// Returns the key that a position shares with its mirror image.
     pub fn key(&self, filled: &[SlotId]) -> u64 {
         self.canonical(filled.iter().map(|&slot| 1 << self.bit_of_slot[slot as usize]).sum())
     }
@@ -253,7 +256,7 @@ impl MoveTable {
         ones(key).map(|bit| self.slot_of_bit[bit])
     }
 
-    /// The keys that are one move from `key`.
+    /// Returns the keys that are one move from `key`.
     pub fn neighbours(&self, key: u64) -> impl Iterator<Item = u64> {
         let holes =
             self.filled(key).fold(self.floor, |holes, slot| holes ^ self.covers[slot as usize]);
@@ -272,12 +275,14 @@ struct Wave<'a> {
     previous: Vec<Node>,
     current: Vec<Node>,
     next: Vec<Node>,
-    /// Open addressing over canonical positions, with zero for free. Its size is a power of two.
+    /// A hash set of canonical positions, by open addressing with 0 for a free bucket. Its size is
+    /// a power of two.
     seen: Vec<u64>,
     seen_count: usize,
     depth: u32,
     positions: usize,
-    /// A position's place in its chunk, then a byte for the slot that moves.
+    /// The moves listed for a chunk. The high byte is the position's index, and the low byte the
+    /// slot.
     moves: Box<[u16; MAX_MOVES]>,
 }
 
@@ -297,7 +302,7 @@ impl<'a> Wave<'a> {
         }
     }
 
-    /// Moves on by one layer. The caller holds `held` bytes of the budget.
+    /// Advances by one layer. `held` is the memory that the caller is using from the same budget.
     fn advance(&mut self, budget: &Budget, held: usize) -> Result<(), Exhausted> {
         let bytes =
             [&self.previous, &self.current, &self.next].map(Vec::capacity).iter().sum::<usize>()
@@ -359,7 +364,7 @@ impl<'a> Wave<'a> {
 
     fn make_moves(&mut self, first: usize, count: usize) {
         let (move_table, parents, rests) = (self.move_table, &self.current[first..], self.rests);
-        // A child, and whether its piece has a second exit.
+        // Returns a child, and whether its piece has a second exit.
         let child = |entry: u16, exit: usize| {
             let (place, from) = (usize::from(entry >> 8), usize::from(entry % 64));
             let parent = &parents[place];
@@ -395,7 +400,8 @@ impl<'a> Wave<'a> {
         self.seen_count += self.next.len() - before;
     }
 
-    /// Refills the table with the layers that can still be met, leaving room for `more`.
+    /// Refills the hash set with the layers that can still be reached again, leaving room for
+    /// `more` keys.
     fn forget_old_layers(&mut self, more: usize) {
         const SMALLEST: usize = 1024;
         self.seen_count = self.previous.len() + self.current.len() + self.next.len();
@@ -418,7 +424,7 @@ fn keep_unseen(move_table: &MoveTable, nodes: &[Node], seen: &mut [u64], kept: &
     }
 }
 
-/// Adds a batch of `nodes` to `table`. The result has a bit for each that was new.
+/// Adds a batch of `nodes` to `table`. Returns a bit for each that was new.
 fn insert(move_table: &MoveTable, nodes: &[Node], table: &mut [u64]) -> u64 {
     let (mask, shift) = (table.len() - 1, 64 - table.len().trailing_zeros());
     // Hashing first keeps its latency out of the chain of loads and stores below.
@@ -428,7 +434,8 @@ fn insert(move_table: &MoveTable, nodes: &[Node], table: &mut [u64]) -> u64 {
         *home = (key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize);
     }
     homes[..nodes.len()].iter().rev().fold(0, |unseen, &(key, mut bucket)| {
-        // Free and found take the same path, so only a true collision is a surprise.
+        // One test covers both a free bucket and a match, so only a collision mispredicts the
+        // branch.
         while u128::from(table[bucket]) * u128::from(table[bucket] ^ key) != 0 {
             bucket = (bucket + 1) & mask;
         }

@@ -1,7 +1,7 @@
-//! The keys a search has met, in order, with a hash index over the recent ones.
+//! The keys that a search has visited, in order, with a hash table over the recent ones.
 //!
-//! Slides can be taken back, so a position's neighbours lie at most one layer behind it. The index
-//! forgets older layers whenever it is rebuilt, which keeps it small enough to stay in cache.
+//! Slides can be taken back, so a position's neighbours lie at most one layer behind it. The hash
+//! table forgets older layers whenever it is rebuilt, which keeps it small enough to stay in cache.
 
 use super::Exhausted;
 use super::bits::Bits;
@@ -12,8 +12,9 @@ const LARGEST_INDEX: usize = 1 << 30;
 
 pub struct Visited<const KEY: usize> {
     keys: Vec<Bits<KEY>>,
-    /// Open addressing. An entry is zero, or has spare hash bits above `place_mask` and within it
-    /// one more than the key's place counted from `first_indexed`.
+    /// The hash table, by open addressing. An entry is 0 if free. Otherwise its bits in
+    /// `index_mask` are one more than the key's index counted from `first_indexed`, and the rest
+    /// are bits of the hash.
     index: Vec<u32>,
     place_mask: u32,
     first_indexed: usize,
@@ -46,7 +47,8 @@ impl<const KEY: usize> Visited<KEY> {
         {
             return Ok(());
         }
-        // While the index fits in cache, slack buys short probes and rare rebuilds for little memory.
+        // While the table fits in cache, slack buys short probes and rare rebuilds for little
+        // memory.
         let live = count - oldest;
         let wanted = (live * 8).min(1 << 17).max(live * 5 / 2).max(SMALLEST_INDEX);
         let size = wanted.min(affordable / 8 * 7);
@@ -73,7 +75,7 @@ impl<const KEY: usize> Visited<KEY> {
         Ok(())
     }
 
-    /// The first bucket to try for `key`, and the hash bits that its entry carries.
+    /// Returns the first bucket to try for `key`, and the hash bits that its entry carries.
     #[inline]
     fn home(&self, key: Bits<KEY>) -> (usize, u32) {
         let hash = key.hash();
@@ -86,7 +88,7 @@ impl<const KEY: usize> Visited<KEY> {
         if bucket + 1 == self.index.len() { 0 } else { bucket + 1 }
     }
 
-    /// The place of `key`, or else the free bucket for it and its tag.
+    /// Returns the index of `key`, or as `Err` the free bucket for it and its hash bits.
     #[inline]
     fn probe(&self, key: Bits<KEY>) -> Result<usize, (usize, u32)> {
         let (mut bucket, tag) = self.home(key);
@@ -116,7 +118,7 @@ impl<const KEY: usize> Visited<KEY> {
         self.probe(key).ok()
     }
 
-    /// Adds `key` to room already reserved, and says whether it was new.
+    /// Adds `key`, for which room must have been reserved. Returns whether it was new.
     #[inline]
     pub fn insert(&mut self, key: Bits<KEY>) -> bool {
         let Err((bucket, tag)) = self.probe(key) else {
@@ -127,7 +129,8 @@ impl<const KEY: usize> Visited<KEY> {
         true
     }
 
-    /// The keys from the first, which is left out, to the one at `end`, by the place of each one's parent.
+    /// Returns the keys on the path from key 0, which is left out, to the key at `end`. `parents`
+    /// has the index of each key's parent.
     pub fn trail(&self, parents: &[u32], end: u32) -> impl Iterator<Item = Bits<KEY>> {
         let places = std::iter::successors(Some(end), |&place| Some(parents[place as usize]));
         let places: Vec<_> = places.take_while(|&place| place != 0).collect();

@@ -7,7 +7,7 @@ const CLASSIC: &str = "BAAC/BAAC/DEEF/DGHF/I..J";
 const SEVEN: &str = "BC.D/BC.D/EFAA/EFAA/GHIJ";
 const CARS: &str = "oooBoooooBooAAoBooooCCCooooooooooooo";
 
-/// Each board as its name and its code, or as the place of its fault.
+/// Describes each board by its name and code, or by the line and column of its fault.
 fn summary(text: &str) -> Vec<String> {
     let Contents::Several(boards) = read(text, &Convention::default()) else {
         panic!("one board: {text}")

@@ -1,4 +1,5 @@
-//! Boards that could be taken for another puzzle are read rightly, or refused with a way to settle it.
+//! Checks that an ambiguous board is read correctly, or refused with a declaration that resolves
+//! it.
 
 use std::collections::HashSet;
 
@@ -26,7 +27,8 @@ fn read_file(text: &str, convention: &Convention) -> Result<Layout, Fault> {
     }
 }
 
-/// Every puzzle that `text` gives: the one that is read, or else each that a printed line selects.
+/// Returns the puzzle that `text` reads as and true, or else each puzzle that its refusal offers
+/// and false.
 fn puzzles(text: &str, expects_grid: bool) -> (Vec<Layout>, bool) {
     let doubt = match read_file(text, &Convention { expects_grid, ..Convention::default() }) {
         Ok(layout) => return (vec![layout], true),
@@ -43,7 +45,7 @@ fn puzzles(text: &str, expects_grid: bool) -> (Vec<Layout>, bool) {
     (doubt.to_string().lines().skip(1).zip(&doubt.readings).map(select).collect(), false)
 }
 
-/// `text` on one line and on several, each in a pack and in `layouts`.
+/// Reads `text` on one line and on several, each as in a pack and as in `layouts`.
 fn everywhere(text: &str) -> impl Iterator<Item = (Vec<Layout>, bool)> {
     let texts = [text.to_owned(), text.replace('/', "\n") + "\n"];
     texts.into_iter().flat_map(|text| [false, true].map(|is_main| puzzles(&text, is_main)))

@@ -1,7 +1,7 @@
 use super::*;
 use crate::formats::{self, Document};
 
-/// The moves, then `?` and any piece that is left picked.
+/// Reads `line`, and prints its moves followed by `?` and any piece that is left picked.
 fn meaning(
     Document { layout, letters, .. }: &Document,
     line: &str,

@@ -7,7 +7,7 @@ use crate::text::{self, Plain};
 
 const DIRECTION_WORDS: [(&str, &str); 4] =
     [("up", "上↑"), ("down", "下↓"), ("left", "左←"), ("right", "右→")];
-/// These only pad a move out.
+/// Words and signs that may pad out a move, and are ignored.
 const FILLERS: [&str; 8] = ["move", "slide", "piece", "and", "then", "to", "the", "by"];
 const FILLER_SIGNS: &str = "*([把将号向往朝移动走折再然后";
 const UNITS: [&str; 5] = ["cell", "step", "square", "space", "time"];
@@ -18,12 +18,13 @@ pub enum Token<'a> {
     Number(&'a str),
     Glyph(char),
     Lettered(PieceId),
-    /// It `is_terse` as a letter that stands alone or touches its piece, as in `6d`.
+    /// A direction. `is_terse` is set for a letter that stands alone or touches its piece, as in
+    /// `6d`.
     Direction {
         way: Direction,
         is_terse: bool,
     },
-    /// What can only be a number of cells.
+    /// A number that can only be a count of cells.
     Distance(&'a str),
 }
 
@@ -33,7 +34,7 @@ pub enum Gap {
     Nothing,
     Space,
     Comma,
-    /// What may follow the number of an item in a list.
+    /// Punctuation that may follow the number of a list item, such as `.` or `)`.
     Stop,
     StopAndSpace,
 }
@@ -47,7 +48,7 @@ pub struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    /// `line` is in ASCII forms, but for `、`.
+    /// Splits `line` into tokens. Its full-width characters, except `、`, must already be in ASCII.
     pub fn scan(
         line: &'a str,
         layout: &'a Layout,
@@ -94,13 +95,13 @@ impl<'a> Scanner<'a> {
         self.push(if is_distance { Token::Distance(digits) } else { Token::Number(digits) });
     }
 
-    /// Takes the word for cells, if that comes next.
+    /// Consumes a unit such as "cells" or 格, and returns whether there was one.
     fn unit(&mut self) -> bool {
         let rest = self.rest.trim_start();
         let word = leading_word(rest);
         let is_english =
             UNITS.iter().any(|unit| word.trim_end_matches(['s', 'S']).eq_ignore_ascii_case(unit));
-        // With no piece, 上一步 means "go back".
+        // Without a piece before it, 上一步 means "go back".
         let signs: &[char] = if self.tokens.len() > 1 { &['格', '步', '次'] } else { &['格'] };
         let after = if is_english { Some(&rest[word.len()..]) } else { rest.strip_prefix(signs) };
         after.map(|after| self.rest = after).is_some()
@@ -125,7 +126,8 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Takes `word` if it is all directions' letters.
+    /// Adds a direction for each letter of `word`, if all are direction letters. Returns whether
+    /// they are.
     fn directions(&mut self, word: &str) -> bool {
         let is_terse = self.gap == Gap::Nothing || self.tokens.is_empty();
         let are_letters = word.chars().all(|letter| direction_letter(letter).is_some());
@@ -135,8 +137,8 @@ impl<'a> Scanner<'a> {
         are_letters
     }
 
-    /// The piece whose letter begins `word`. A letter that is also a direction is a piece only
-    /// where what follows shows it.
+    /// Returns the piece whose letter begins `word`. A letter that is also a direction is a piece
+    /// only where what follows shows it.
     fn lettered(&self, word: &str) -> Result<Option<PieceId>, NotationError> {
         let are_letters =
             |word: &str| word.chars().all(|letter| direction_letter(letter).is_some());
@@ -210,7 +212,8 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// `6兵`, as on the board, and `曹操` each name one piece.
+    /// Returns whether a character names the same piece as the token before it, as in `6兵` and
+    /// `曹操`.
     fn is_repeat(&self, written: char, glyph: char) -> bool {
         match self.last() {
             Some(Token::Glyph(previous)) => previous == glyph && written != glyph,
@@ -223,7 +226,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// The value of a [`Token::Distance`], or of a number.
+/// Returns the value of a [`Token::Distance`], or of a number.
 pub fn value(written: &str) -> Option<usize> {
     let numeral = || NUMERALS.chars().position(|numeral| written.starts_with(numeral));
     written
@@ -250,7 +253,8 @@ fn direction_letter(letter: char) -> Option<Direction> {
     Direction::from_letter(letter.to_ascii_lowercase())
 }
 
-/// The glyph that `c` spells, if it is on this board or in the classic's cast.
+/// Returns the glyph that `c` stands for, if it is on this board or is one of the classic's
+/// characters.
 fn glyph(c: char, layout: &Layout) -> Option<char> {
     let is_known =
         |glyph: &char| layout.pieces().any(|(_, piece)| piece.label.glyph == Some(*glyph));

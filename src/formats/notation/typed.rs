@@ -1,5 +1,5 @@
-//! What a typed line means. A number may be a piece, a direction, a distance or a place in a list,
-//! and where its neighbours do not settle which, the line is refused.
+//! Interprets a typed line as moves. A number may be a piece, a direction, a distance or the number
+//! of a list item. Where its neighbours do not settle which, the line is refused.
 
 use std::borrow::Cow;
 
@@ -10,7 +10,7 @@ use crate::text::{self, Plain};
 
 type Tokens<'a> = [(Gap, Token<'a>)];
 
-/// `letters` has what each piece was written as, if the player knows them by that.
+/// Reads a typed line. `letters` has each piece's letter, if the player knows the pieces by letter.
 pub fn read(
     line: &str,
     layout: &Layout,
@@ -99,13 +99,15 @@ fn begins_with_a_move(tokens: &Tokens<'_>) -> bool {
     )
 }
 
-/// As in `9 left 2` and `9l2`. In `6d 9`, a number is a piece.
+/// Returns whether a number after `before` may be a distance, as in `9 left 2` and `9l2`. In
+/// `6d 9`, it is a piece.
 fn may_be_distance(before: Option<Token<'_>>, gap: Gap) -> bool {
     let Some(Token::Direction { is_terse, .. }) = before else { return false };
     gap == Gap::Nothing || (gap == Gap::Space && !is_terse)
 }
 
-/// As in `1. 9l` and `1. 9 3`, but not `6.2` or `6: down`.
+/// Returns whether the number before `after` numbers a list item, as in `1. 9l` and `1. 9 3`, but
+/// not `6.2` or `6: down`.
 fn numbers_an_item(after: &Tokens<'_>) -> bool {
     match after {
         [(gap, _), ..] if *gap < Gap::Stop => false,
@@ -116,7 +118,7 @@ fn numbers_an_item(after: &Tokens<'_>) -> bool {
     }
 }
 
-/// Makes the last step one of `cells`.
+/// Repeats the last step until it has gone `cells` cells.
 fn go_on(steps: &mut Vec<Step>, cells: &str) -> Result<(), NotationError> {
     let count = tokens::value(cells)
         .filter(|count| (1..MAX_SIDE).contains(count) && steps.len() < MAX_STEPS);
@@ -126,7 +128,7 @@ fn go_on(steps: &mut Vec<Step>, cells: &str) -> Result<(), NotationError> {
     Ok(())
 }
 
-/// The console game's 1 to 4.
+/// Converts the console game's codes 1 to 4 to a direction.
 fn coded(code: &str) -> Result<Direction, NotationError> {
     let index = code.parse::<usize>().ok().and_then(|code| code.checked_sub(1));
     index

@@ -9,7 +9,7 @@ use crate::puzzle::{
     Axis, Cell, Draft, DraftPiece, Layout, LayoutError, MAX_PIECES, MAX_SIDE, Shape, Tile,
 };
 
-/// Each pair is rows, then columns.
+/// The JSON object. Each pair of numbers is rows, then columns.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Board {
@@ -23,7 +23,7 @@ struct Board {
 struct Block {
     shape: [u8; 2],
     position: [u8; 2],
-    /// From 0: down, right, up, left.
+    /// The directions in which the block may go: 0 down, 1 right, 2 up and 3 left.
     directions: Option<Vec<u8>>,
 }
 
@@ -98,7 +98,8 @@ impl Board {
 }
 
 impl Block {
-    /// `None` if it could go one way and not back.
+    /// Returns the block's axis, or `Some(None)` if it is free. Returns `None` for any other set of
+    /// directions.
     fn axis(&self) -> Option<Option<Axis>> {
         let Some(directions) = &self.directions else { return Some(None) };
         match [0, 1, 2, 3].map(|way| directions.contains(&way)) {

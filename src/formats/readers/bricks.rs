@@ -23,7 +23,7 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         "1" => "#".to_owned(),
         "0" => ".".to_owned(),
         "-1" => "-".to_owned(),
-        // Not a number, or it would become the piece's own.
+        // The prefix stops the number from becoming the piece's label.
         number => format!("b{number}"),
     });
     let is_goal = |cells: &[Cell]| gates.iter().all(|gate| cells.contains(gate));

@@ -1,4 +1,4 @@
-//! The forms that programming courses set, in which one symbol marks several pieces.
+//! The formats used in programming courses, in which one symbol stands for several pieces.
 //!
 //! Each reader proposes legends. It keeps those that the board does not contradict, and never
 //! chooses among them.
@@ -22,7 +22,7 @@ const ARROWS: [(Role, [&str; 2], Direction); 4] = [
     (Role::Tall, ["^", "V"], Direction::Down),
 ];
 
-/// 0 is empty, 1 the 2x2, 7 every single, and each other digit a domino.
+/// Reads the format in which 0 is empty, 1 the 2x2, 7 every single, and each other digit a domino.
 pub fn digits(input: &Input<'_>) -> Option<Claim> {
     let (picture, declared) = (input.bare_picture()?, &input.convention.legend);
     let count = |digit: &str| picture.cells_of(digit).len();
@@ -47,8 +47,8 @@ pub fn digits(input: &Input<'_>) -> Option<Claim> {
     })
 }
 
-/// `<>` is a wide piece, and `^` over `v` a tall one. Usually `.` is empty, 1 the 2x2 and 2 every
-/// single.
+/// Reads the format in which `<>` is a wide piece, and `^` over `v` a tall one. Usually `.` is
+/// empty, 1 the 2x2 and 2 every single.
 pub fn arrows(input: &Input<'_>) -> Option<Claim> {
     let picture = input.bare_picture()?;
     let mut legend = with_arrows(picture, &input.convention.legend, |role| role)?;
@@ -63,7 +63,8 @@ pub fn arrows(input: &Input<'_>) -> Option<Claim> {
     Some(Claim::Certain(Question::Pieces.settle(readings).unwrap_or_else(|| legend.read(picture))))
 }
 
-/// Reads a grid that comes with a goal. That is our own form, so arrows in it are in doubt.
+/// Reads a grid with arrows that comes with a goal. Only our own format has goals, so the arrows
+/// may be either dominoes or singles.
 pub fn arrows_beside_a_goal(
     picture: &Picture,
     declared: &Legend,
@@ -92,7 +93,8 @@ fn with_arrows(picture: &Picture, declared: &Legend, choose: fn(Role) -> Role) -
     (legend != *declared).then_some(legend)
 }
 
-/// 0 is empty, and each other digit names a shape. Which names which varies from course to course.
+/// Reads the format in which 0 is empty and each other digit names a shape. Which digit names which
+/// shape varies from course to course.
 pub fn shapes(input: &Input<'_>) -> Option<Claim> {
     let picture = input.bare_picture().filter(|picture| picture.size() == SIZE)?;
     let mut legend = input.convention.legend.clone();
@@ -128,7 +130,8 @@ pub fn shapes(input: &Input<'_>) -> Option<Claim> {
     })
 }
 
-/// The readings of a board whose letters or other symbols may name shapes. They are only offered.
+/// Returns the readings in which letters or other symbols name shapes. They are only offered in a
+/// refusal, and never chosen.
 pub fn shapes_by_any_symbol(picture: &Picture, declared: &Legend) -> Vec<Reading> {
     let mut symbols = unexplained(picture, declared);
     symbols.retain(|symbol| !picture.marks_empty(symbol));
@@ -143,12 +146,12 @@ fn is_digit(symbol: &str) -> bool {
     symbol.parse::<u8>().is_ok()
 }
 
-/// How many pieces of `layout` cover `area` cells.
+/// Returns how many pieces of `layout` cover `area` cells.
 fn count_of(layout: &Layout, area: usize) -> usize {
     layout.pieces().filter(|(_, piece)| piece.shape.area() == area).count()
 }
 
-/// The symbols of `picture` to which `legend` gives no role.
+/// Returns the symbols of `picture` to which `legend` gives no role.
 fn unexplained<'a>(picture: &'a Picture, legend: &Legend) -> Vec<&'a str> {
     let mut symbols = picture.alphabet();
     symbols.retain(|symbol| legend.role(symbol).is_none());

@@ -16,7 +16,7 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     {
         return None;
     }
-    // Not the usual lines, to which a row such as `# ab #` may be a comment.
+    // `input.lines` will not do, as it drops a row such as `# ab #` as a comment.
     let chars = lines::chars(input.text, 0);
     let mut above: Vec<_> =
         chars.split(|c| matches!(c.value, '\n' | '/')).filter(|row| !is_remark(row)).collect();
@@ -32,7 +32,7 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         rows.insert(0, line);
     }
     let margin = rows.iter().filter_map(|row| row.iter().position(|c| !c.is_space())).min()?;
-    // At the end, only a line of blanks as wide as the picture is a row of it.
+    // A trailing blank line is a row only if it is as wide as the picture.
     while rows.pop_if(|row| is_blank(row) && row.len() != end).is_some() {}
     if rows.len().max(end - margin) > MAX_SIDE {
         return None;
@@ -53,7 +53,7 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     }
     let floor = picture.respelt(|_, symbol| match symbol {
         "" => ".".to_owned(),
-        // Here these are pieces like any other.
+        // These are ordinary pieces in this format, but empty cells in a grid.
         "_" | "@" => format!("g{}", u32::from(symbol == "@")),
         other => other.to_owned(),
     });
@@ -74,7 +74,7 @@ fn is_blank(line: &[Char]) -> bool {
     lines::trim(line).is_empty()
 }
 
-/// Whether `line` has walls where no title would, or nothing but the target.
+/// Returns whether `line` has walls where no title would, or nothing but the target.
 fn is_surely_a_row(line: &[Char]) -> bool {
     let text = lines::text_of(lines::trim(line));
     text.starts_with('#')
@@ -84,13 +84,15 @@ fn is_surely_a_row(line: &[Char]) -> bool {
         || (!text.is_empty() && text.chars().all(|c| ". ".contains(c)))
 }
 
-/// Whether a line without walls, just above a picture that ends at the column `end`, could be part of it.
+/// Returns whether a line without walls, just above a picture that ends at the column `end`, could
+/// be part of it.
 fn may_be_a_row(line: &[Char], end: usize) -> bool {
     let length = line.iter().rposition(|c| !c.is_space()).map_or(0, |last| last + 1);
     (1..=end).contains(&length) && !title::reads_as_words(lines::trim(line))
 }
 
-/// Whether the goal piece has walls beside it and blanks are used as cells, as in no grid with `.`.
+/// Returns whether the goal piece has walls beside it and blanks are used as cells, as in no grid
+/// with `.`.
 fn has_blanks_within_walls(rows: &[&[Char]]) -> bool {
     let has = |row: &[Char], symbol| row.iter().any(|c| c.value == symbol);
     let has_blank = |row: &&[Char]| {
@@ -100,7 +102,8 @@ fn has_blanks_within_walls(rows: &[&[Char]]) -> bool {
     rows.iter().all(|row| !has(row, '*') || has(row, '#')) && rows.iter().any(has_blank)
 }
 
-/// A comment or a heading. Unlike a row, it has no wall at its far end.
+/// Returns whether `line` is a comment or a heading. Unlike a row, those have no wall at the far
+/// end.
 fn is_remark(line: &[Char]) -> bool {
     let text = lines::text_of(lines::trim(line));
     let words = text.trim_start_matches('#');

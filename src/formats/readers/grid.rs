@@ -1,7 +1,7 @@
 //! Our own grid, which has a symbol for each piece.
 //!
-//! Nearly any text can be cut into rows of symbols. So this reader also decides whether a fault is a
-//! slip in a grid, or shows that the text is in a form that nothing here reads.
+//! Nearly any text can be cut into rows of symbols. So this reader also decides whether a fault is
+//! a typo in a grid, or shows that the text is in an unknown format.
 
 use super::{Claim, Input, courses, names};
 use crate::formats::doubt::{Question, Reading, Selector};
@@ -51,7 +51,7 @@ fn is_split(error: &ReadError) -> bool {
     matches!(error.fault, Fault::Layout { error: LayoutError::Split(_), .. })
 }
 
-/// The readings in which the blanks before and after uneven rows are walls, or empty cells.
+/// Returns a refusal that offers to read the blanks around uneven rows as walls, or as empty cells.
 fn blanks_as_cells(input: &Input<'_>) -> Option<ReadError> {
     let read = |role| {
         let legend = input.convention.legend.clone().with(role, "");
@@ -62,7 +62,7 @@ fn blanks_as_cells(input: &Input<'_>) -> Option<ReadError> {
     (!readings.is_empty()).then(|| Question::Indents.ask(readings))
 }
 
-/// Claims `error` as this form's fault, unless the input is no attempt at a grid.
+/// Claims `error` as a fault in a grid, unless the input is clearly not meant as one.
 fn failure(input: &Input<'_>, error: ReadError) -> Option<Claim> {
     let is_foreign = is_markup(input.text)
         || lists_corners(&input.lines)
@@ -85,7 +85,7 @@ fn is_markup(text: &str) -> bool {
     has_tags || count(&['(', '{', '=']) >= 3 || save::is_json(text)
 }
 
-/// The words of `line`, or its characters if it is one word.
+/// Returns the words of `line`, or its characters if it is one word.
 fn fields(line: &Line) -> Vec<String> {
     let text = line.text();
     let words: Vec<_> =
@@ -96,7 +96,7 @@ fn fields(line: &Line) -> Vec<String> {
     }
 }
 
-/// Whether there are more lines than a board has rows, each of a few small numbers.
+/// Returns whether there are more lines than a board has rows, each of a few small numbers.
 fn lists_corners(lines: &[Line]) -> bool {
     let numbers = |line: &&Line| {
         let text = line.text();
@@ -108,8 +108,8 @@ fn lists_corners(lines: &[Line]) -> bool {
     lines.iter().filter(numbers).count() >= 8
 }
 
-/// Whether the lines are records of pieces, as in `X,H,2,0`: some columns all letters, and two or
-/// more all numbers. The first line may be a heading.
+/// Returns whether the lines are records of pieces, as in `X,H,2,0`: some columns all letters, and
+/// two or more all numbers. The first line may be a heading.
 fn lists_pieces(lines: &[Line]) -> bool {
     let kinds = |line: &Line| -> Option<Vec<bool>> {
         let is_number = |field: String| match field.parse::<u8>() {
@@ -128,14 +128,14 @@ fn lists_pieces(lines: &[Line]) -> bool {
     })
 }
 
-/// Whether `line` has punctuation that a row of cells would not.
+/// Returns whether `line` has punctuation that a row of cells would not.
 fn is_punctuated(line: &Line) -> bool {
     let is_cell =
         |c: char| c.is_alphanumeric() || sheet::marks_empty(c) || " \t,;|#-*<>^".contains(c);
     !line.text().chars().all(is_cell)
 }
 
-/// Whether most lines have three words or more, of which some are longer than others.
+/// Returns whether most lines have three words or more, of which some are longer than others.
 fn is_prose(lines: &[Line]) -> bool {
     let is_sentence = |line: &&Line| {
         let words = line.words().filter(|word| word.iter().any(|c| c.value.is_alphabetic()));
@@ -145,7 +145,7 @@ fn is_prose(lines: &[Line]) -> bool {
     lines.iter().filter(is_sentence).count() * 2 > lines.len()
 }
 
-/// Whether the lines differ in length by more than a slip or two of the finger could explain.
+/// Returns whether the lines differ in length by more than a typo or two could explain.
 fn has_lines_that_are_no_rows(lines: &[Line]) -> bool {
     let is_numbers = |row: &Vec<String>| row.iter().all(|field| field.parse::<i32>().is_ok());
     let rows = lines.iter().take_while(|line| !line.text().contains(':'));
@@ -161,7 +161,7 @@ fn has_lines_that_are_no_rows(lines: &[Line]) -> bool {
     has_counts || far_off.len() > 2 || (!far_off.is_empty() && odd.len() * 2 >= rows.len())
 }
 
-/// Whether so many symbols are in separate places that they cannot stand for pieces.
+/// Returns whether so many symbols are in separate places that they cannot stand for pieces.
 fn has_many_split_pieces(picture: &Picture) -> bool {
     let is_piece = |symbol: &&str| !picture.marks_empty(symbol) && !"#-卒兵".contains(symbol);
     let pieces = picture.alphabet().into_iter().filter(is_piece);

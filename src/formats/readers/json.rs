@@ -1,4 +1,4 @@
-//! The forms in JSON, told apart by their keys.
+//! The JSON formats, which are told apart by their keys.
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -23,7 +23,7 @@ fn has_key(input: &Input<'_>, keys: &[&str]) -> Result<bool, ReadError> {
     Ok(keys.iter().any(|key| object.get(key).is_some()))
 }
 
-/// An object that is not JSON at all is taken for a save that was copied badly.
+/// Reads a saved game. An object that is not valid JSON is taken for a save that was copied badly.
 pub fn save(input: &Input<'_>) -> Option<Claim> {
     let is_own =
         save::is_json(input.text) && has_key(input, &["version", "layout"]).unwrap_or(true);
@@ -38,7 +38,7 @@ pub fn console(input: &Input<'_>) -> Option<Claim> {
     is_own.then(|| Claim::Certain(read()))
 }
 
-/// An object with the keys of a layout file. Its pictures may be arrays of rows.
+/// Reads a JSON object with the keys of a layout file. Its pictures may be arrays of rows.
 pub fn layout_file(input: &Input<'_>) -> Option<Result<Document, ReadError>> {
     let object: Map<String, Value> = parse(input.text).ok()?;
     let line = |(key, value): (&String, &Value)| match value {

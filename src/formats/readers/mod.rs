@@ -1,4 +1,7 @@
-//! A reader for each form. Each says whether an input is its own, and what it then means.
+//! A reader for each format, and the choice between them.
+//!
+//! Each reader either claims an input or does not. No reading is preferred to another that is as
+//! likely: where two differ, the input is refused.
 
 pub mod blocks;
 pub mod bricks;
@@ -17,20 +20,21 @@ use super::lines::Line;
 use super::picture::Picture;
 use super::{Convention, Document, Form, Layouts, ReadError, code, form, layout_file, positions};
 
-/// What a reader makes of an input that may be in its form.
+/// A reader's verdict on an input that may be in its format.
 #[expect(clippy::large_enum_variant, reason = "a claim is taken apart as soon as it is made")]
 pub enum Claim {
-    /// The input has a mark that no other form has, so no other reader is asked.
+    /// The input has a signature that no other format has, so no other reader is asked.
     Certain(Result<Document, ReadError>),
-    /// The input is refused unless all the possible readings, by every reader, are one puzzle.
+    /// Plausible readings. The input is refused unless those of all the readers are the same
+    /// puzzle.
     Possible(Vec<Reading>),
-    /// Like `Possible`, but these readings give way to a valid grid where that is the expected form.
+    /// Readings like `Possible`, which give way to a valid grid where a grid is expected.
     Unlikely(Vec<Reading>),
     /// The fault to report if no reader has a reading.
     Failed(ReadError),
 }
 
-/// Some text, cut up once for all the readers.
+/// The text to be read, split into lines and cells once for all the readers.
 pub struct Input<'a> {
     pub text: &'a str,
     pub lines: Vec<Line>,
@@ -40,7 +44,7 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    /// `lines` are those of `text`, with their places in the file that holds it.
+    /// Creates an input. `lines` are those of `text`, with their offsets in the file that holds it.
     pub fn new(
         text: &'a str,
         lines: Vec<Line>,
@@ -50,13 +54,13 @@ impl<'a> Input<'a> {
         Self { text, lines, convention, known, picture: OnceCell::new() }
     }
 
-    /// Whether the declared legend gives a shape to any of the input's symbols.
+    /// Returns whether the declared legend gives a shape to any of the input's symbols.
     pub fn has_declared_shapes(&self) -> bool {
         self.picture().as_ref().is_ok_and(|picture| self.convention.legend.gives_shapes_to(picture))
     }
 
-    /// Whether the input is a grid in no doubt, with pieces that the declared legend says nothing about.
-    /// A folder's legend is then meant for its other boards.
+    /// Returns whether the input is an unambiguous grid with pieces that the declared legend does
+    /// not mention. A folder's legend is then meant for its other boards.
     pub fn is_grid_beyond_the_legend(&self) -> bool {
         let legend = &self.convention.legend;
         let read = |forms: &[Form]| {
@@ -68,12 +72,12 @@ impl<'a> Input<'a> {
             && read(&[Form::Grid]).is_some_and(|grid| read(&Form::PICTURES) == Some(grid))
     }
 
-    /// The input as rows of cells, below any title.
+    /// Returns the input as rows of cells, below any title.
     fn picture(&self) -> &Result<Picture, ReadError> {
         self.picture.get_or_init(|| Picture::cut(self.lines.clone(), &self.convention.legend))
     }
 
-    /// The picture, unless it comes with a goal or an axis, which only our own grid has.
+    /// Returns the picture, unless it comes with a goal or an axis, which only our own grid has.
     fn bare_picture(&self) -> Option<&Picture> {
         self.picture().as_ref().ok().filter(|picture| picture.is_bare())
     }

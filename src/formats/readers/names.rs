@@ -8,7 +8,7 @@ use crate::formats::{Document, numbering};
 use crate::puzzle::{Cell, Direction};
 use crate::text;
 
-/// The soldiers of a traditional board.
+/// The number of singles on a traditional board.
 const USUAL_SINGLES: usize = 4;
 /// The most pairs that a refusal offers to join one at a time.
 const MAX_PAIRS: usize = 6;
@@ -16,9 +16,11 @@ const MAX_PAIRS: usize = 6;
 /// Two characters side by side, with the shape that they would make.
 type Pair<'a> = (Role, [&'a str; 2]);
 
-/// The readings of `picture`, which reads as the grid `plain`. There are none if it has no such pair.
+/// Returns the readings of `picture`, which as a grid reads as `plain`. There are none unless two
+/// neighbours could form a name.
 ///
-/// The first keeps every character a single. The next join one pair each, and the last all that they can.
+/// The first keeps every character a single. The next join one pair each, and the last join every
+/// pair that they can.
 pub fn readings(input: &Input<'_>, picture: &Picture, plain: &Document) -> Vec<Reading> {
     let (layout, declared) = (&plain.layout, &input.convention.legend);
     let singles = layout.pieces().filter(|(_, piece)| piece.shape.area() == 1);

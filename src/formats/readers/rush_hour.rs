@@ -14,16 +14,16 @@ use crate::formats::{Document, Fault, Form, ReadError};
 use crate::puzzle::{Cell, Shape};
 use crate::text::Plain;
 
-/// The sides of the boards that are written on one line. One in rows may be larger.
+/// The side lengths of boards written on one line. A board written in rows may be larger.
 const SIDES: RangeInclusive<usize> = 4..=8;
 const USUAL_SIDE: usize = 6;
-/// The cells of the smallest board, which is also the shortest that is written on one line.
+/// The number of cells of the smallest board.
 pub const FEWEST_CELLS: usize = *SIDES.start() * *SIDES.start();
 /// Symbols that no collection gives to any car but the goal car.
 const ONLY_FOR_THE_GOAL: [&str; 2] = ["X", "*"];
 /// Symbols that some collections give to the goal car, and others to any car.
 const OFTEN_THE_GOAL: [&str; 6] = ["A", "R", "a", "r", "0", "1"];
-/// Symbols that mark empty cells in some collections, and a car in others.
+/// Symbols that are empty cells in some collections, and a car in others.
 const EMPTY_OR_CAR: [&str; 3] = ["o", "0", "O"];
 const WALL_OR_CAR: &str = "x";
 
@@ -37,7 +37,7 @@ struct Car<'a> {
 struct Board<'a> {
     picture: &'a Picture,
     empty: Vec<&'a str>,
-    /// These include an `x` that has a car's shape, though it may be walls that touch.
+    /// The cars, including an `x` that has a car's shape but may be adjacent walls.
     cars: Vec<Car<'a>>,
 }
 
@@ -84,7 +84,8 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
 }
 
 impl<'a> Board<'a> {
-    /// Returns `None` if some piece is no car.
+    /// Sorts the symbols into cars, walls and empty cells. Returns `None` if some piece is not a
+    /// car.
     fn new(picture: &'a Picture, declared: &Legend) -> Option<Self> {
         let mut symbols = picture.alphabet();
         symbols.retain(|&symbol| symbol != "#" && declared.role(symbol) != Some(Role::Wall));
@@ -113,17 +114,19 @@ impl<'a> Board<'a> {
         (!cars.is_empty()).then_some(Self { picture, empty, cars })
     }
 
-    /// The middle row, or the upper of the two in the middle.
+    /// Returns the middle row, or the upper of the two in the middle.
     fn exit_row(&self) -> u8 {
         (self.picture.size().0.saturating_sub(1) / 2) as u8
     }
 
-    /// Whether the cars are written in small letters, so that an `x` may well be one of them.
+    /// Returns whether the cars are written in small letters, so that an `x` may well be one of
+    /// them.
     fn has_small_letters(&self) -> bool {
         self.cars.iter().any(|car| is_small_letter(car.symbol))
     }
 
-    /// The cars that the legend calls the goal. Of several, one in the exit row is meant.
+    /// Returns the cars that the legend calls the goal. If any of them is in the exit row, only
+    /// those are.
     fn declared_goals(&self, declared: &Legend) -> Vec<&Car<'a>> {
         let mut goals: Vec<_> =
             self.cars.iter().filter(|car| declared.is_goal(car.symbol)).collect();
@@ -133,7 +136,7 @@ impl<'a> Board<'a> {
         goals
     }
 
-    /// The cars that may be the goal car, and whether the board leaves no doubt about it.
+    /// Returns the cars that may be the goal car, and whether the board leaves no doubt about it.
     ///
     /// A car outside the exit row is never taken, but its symbol may cast doubt on the one that is in
     /// it. An admin who has declared the form has vouched for the exit row.
@@ -157,7 +160,8 @@ impl<'a> Board<'a> {
         ([inside, outside].into_iter().flatten().collect(), is_sure)
     }
 
-    /// The legends that make `goal` the goal car: two if an `x` may be a car or walls, else one.
+    /// Returns the legends that make `goal` the goal car: two if an `x` may be a car or walls, else
+    /// one.
     fn legends(&self, declared: &Legend, goal: &Car<'_>) -> Vec<Legend> {
         let legend = declared.clone().with(Role::Goal, goal.symbol);
         let is_open = self.cars.iter().any(|car| car.symbol == WALL_OR_CAR)
@@ -203,12 +207,14 @@ impl<'a> Car<'a> {
     }
 }
 
-/// Whether `symbol` is a small letter other than the two that fogleman/rush uses beside capitals.
+/// Returns whether `symbol` is a small letter other than the two that fogleman/rush uses beside
+/// capitals.
 fn is_small_letter(symbol: &str) -> bool {
     symbol.starts_with(|c: char| c.is_ascii_lowercase()) && !["o", WALL_OR_CAR].contains(&symbol)
 }
 
-/// A whole board as one word. fogleman/rush's database puts numbers before and after it.
+/// Parses a whole board written as one word. fogleman/rush's database puts numbers before and after
+/// it.
 fn on_one_line(input: &Input<'_>) -> Option<Picture> {
     let (line, titles) = input.lines.split_last().filter(|(_, titles)| titles.len() <= 1)?;
     let mut words = line.words().filter(|word| !word.iter().all(|c| c.value.is_ascii_digit()));

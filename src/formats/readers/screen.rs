@@ -50,8 +50,8 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     }))
 }
 
-/// Whether a goal piece may be standing on a gate: none is drawn though the screen mentions them, or
-/// the piece is next to one that is drawn.
+/// Returns whether a goal piece may be standing on a gate: none is drawn though the screen mentions
+/// them, or the piece is next to one that is drawn.
 fn may_hide_a_gate(layout: &Layout, mentions_gates: bool) -> bool {
     let gates: Vec<_> =
         layout.cells().filter(|&cell| layout.tile(cell) == Some(Tile::Gate)).collect();
@@ -83,12 +83,12 @@ impl Drawing {
         (0..self.height).flat_map(move |row| (0..width).map(move |col| Cell::new(row, col)))
     }
 
-    /// A cell's row of text, between its sides.
+    /// Returns a cell's row of text, between its sides.
     fn inside(&self, Cell { row, col }: Cell) -> &[char] {
         &self.rows[2 * usize::from(row) + 1][usize::from(col) * self.pitch + 1..][..self.pitch - 1]
     }
 
-    /// All that `cell` reaches without crossing a line.
+    /// Returns the cells that can be reached from `cell` without crossing a drawn line.
     fn region(&self, cell: Cell) -> Vec<Cell> {
         let (mut region, mut next) = (vec![cell], 0);
         while let Some(&cell) = region.get(next) {
@@ -176,7 +176,8 @@ impl Drawing {
         Shape::rectangle(2, 2).at(anchor).collect()
     }
 
-    /// The cells of each goal. A label may hide the mark on one side of a cell.
+    /// Returns the cells of each goal, found by their brackets. A label may hide the bracket on one
+    /// side of a cell.
     fn marked(&self) -> Vec<Vec<Cell>> {
         let goal = |[left, right]: [u8; 2]| {
             let is_marked = |&cell: &Cell| {

@@ -150,7 +150,7 @@ fn what_is_in_doubt_or_in_no_form_is_refused() {
     }
 }
 
-/// The rows of `layout`, with `symbol` for each cell of a piece and `gap` between cells.
+/// Draws the rows of `layout`, with `symbol` for each cell of a piece and `gap` between cells.
 fn rows(
     layout: &Layout,
     empty: &str,
@@ -166,7 +166,7 @@ fn rows(
     (0..layout.height()).map(row).collect()
 }
 
-/// A traditional layout in each form that is lines of text.
+/// Writes a traditional layout in each format that is lines of text.
 fn in_every_form(layout: &Layout) -> Vec<Vec<String>> {
     let size = |id| layout.piece(id).shape.extent();
     let letter = |id: PieceId, _| char::from(b'A' + id.index() as u8).to_string();
@@ -217,7 +217,7 @@ fn in_every_form(layout: &Layout) -> Vec<Vec<String>> {
     forms
 }
 
-/// With whatever people put around a board.
+/// Joins `rows`, and adds a title, an indent and blank lines, as people do.
 fn dressed(rows: &[String], (title, indent, blanks): (usize, usize, usize)) -> String {
     let title = ["", "Level 12\n", "横刀立马\n", "# a comment\n", "Easy\n\n", "No. 3,,,\n"][title];
     let blank = if rows[0].contains(',') && !rows[0].contains('[') { ",,,\n" } else { "\n" };

@@ -1,4 +1,4 @@
-//! Every part of the guided solver, held against exact distances.
+//! Checks every part of the heuristic solver against exact distances.
 
 use std::collections::{HashMap, VecDeque};
 use std::num::NonZeroUsize;
@@ -17,7 +17,7 @@ use crate::testing::{self, layout};
 
 type Small = Space<1, 2>;
 
-/// Its layers outgrow the plain search. The fewest are 31 moves.
+/// A board whose layers outgrow breadth-first search. Its optimum is 31 moves.
 const WIDE: &str = "AABCDE/AAFGHI/JJKLMV/NOOPQ./RSTU.. goal: ....../....../....../....AA/....AA";
 
 fn slid(filled: &[SlotId], slide: Slide) -> Vec<SlotId> {
@@ -31,7 +31,8 @@ fn slides(space: &Small, filled: &[SlotId], metric: Metric) -> Vec<Slide> {
     neighbours.iter().map(|next| next.slide).collect()
 }
 
-/// Of each position that can be reached and solved, unless there are too many to go through quickly.
+/// Returns the distance to the goal of each reachable, solvable position, or `None` if there are
+/// too many to list quickly.
 fn distances(space: &Small, start: &[SlotId], metric: Metric) -> Option<HashMap<Vec<SlotId>, u32>> {
     let outward = |roots: Vec<Vec<SlotId>>| {
         let mut seen: HashMap<_, _> = roots.iter().map(|root| (root.clone(), 0)).collect();
@@ -54,7 +55,7 @@ fn distances(space: &Small, start: &[SlotId], metric: Metric) -> Option<HashMap<
     outward(all.into_keys().filter(|filled| space.is_solved(space.pack(filled))).collect())
 }
 
-/// Every table of either sort that is small.
+/// Builds every small heuristic table of both types.
 fn guides(slots: &Slots, start: &[SlotId], metric: Metric, ledger: &Ledger<'_>) -> Vec<Guide<1>> {
     let holes = (0..3).filter_map(|others| Holes::plan(slots, start, others, 200_000));
     let holes = holes.map(|plan| Guide::Holes(plan.build(slots, start, metric, ledger).unwrap()));
@@ -71,7 +72,8 @@ fn length(layout: &Arc<Layout>, outcome: &Outcome, metric: Metric) -> Option<u32
     outcome.way().map(|way| replayed(layout, way)[metric])
 }
 
-/// Holds each guide, and a sweep with it, against the truth. Counts the estimates that were not zero.
+/// Checks each heuristic, and a sweep with it, against the true distances. Returns how many
+/// estimates were above 1.
 fn check_guides(layout: &Arc<Layout>, metric: Metric) -> usize {
     let (slots, budget, text) = (Slots::new(layout), ample(), grid::write(layout, layout.start()));
     let (start, space) = (slots.locate(layout.start()), Small::new(&slots, Packing::new(&slots)));

@@ -92,7 +92,7 @@ fn a_group_is_the_same_however_its_board_is_dressed() {
         assert_eq!(group(&layout(disguise)), group(&classic), "{disguise}");
     }
     assert_ne!(group(&layout("BAAC/BAAC/DEFG/DEHG/I..J")), group(&classic));
-    // It is stored.
+    // Groups are stored in the database, so this value must never change.
     assert_eq!(group(&classic), Group(118_308_887_637_481));
 }
 

@@ -1,4 +1,4 @@
-//! Which guide to use: ever larger tables of both sorts are built, and the best so far is kept.
+//! Chooses the heuristic: builds ever larger tables of both types, and keeps the best so far.
 
 use super::{Guide, Holes, Obstacles};
 use crate::puzzle::Metric;
@@ -6,7 +6,8 @@ use crate::solver::Exhausted;
 use crate::solver::ledger::Ledger;
 use crate::solver::slots::{Slide, SlotId, Slots};
 
-/// One more piece seldom makes a table less than this much larger, and finding out takes time.
+/// Keeping one more piece seldom grows a table by less than this factor, and finding out takes
+/// time.
 const LEAST_GROWTH: usize = 6;
 
 pub struct Guides<const BOARD: usize> {
@@ -15,24 +16,26 @@ pub struct Guides<const BOARD: usize> {
     obstacles: Series,
 }
 
-/// What a table would be for.
+/// The coming sweep, whose size decides how large a table is worth building.
 #[derive(Clone, Copy)]
 pub struct NextSweep {
-    /// The positions that it is likely to store.
+    /// How many positions the sweep is likely to store.
     pub effort: usize,
     pub is_last: bool,
 }
 
-/// The tables of one sort, each with more pieces than the last.
+/// The tables of one type, each of which keeps more pieces than the last.
 struct Series {
-    /// What the next keeps: pieces beside the goal pieces for holes, and kinds for obstacles.
+    /// How much the next table keeps: extra pieces for [`Holes`], and kinds of piece for
+    /// [`Obstacles`].
     next: usize,
-    /// The next is not looked for under a lower limit on its states.
+    /// The next table is tried only when the limit on states exceeds this.
     needs: usize,
 }
 
 impl Series {
-    /// The largest new plan within `limit`. `plan` gives one for what is to be kept, with its states.
+    /// Returns the largest new table that has at most `limit` states. `plan` is given how much to
+    /// keep, and returns the number of states and the unfilled table.
     fn largest<T>(
         &mut self,
         limit: usize,
@@ -50,7 +53,7 @@ impl Series {
         Ok(largest)
     }
 
-    /// Takes `guide` for the `best` if its estimates along a way to the goal are higher, and says so.
+    /// Replaces `best` with `heuristic` if it is `worth` more, and returns whether it did.
     fn judge<const BOARD: usize>(
         &mut self,
         guide: Guide<BOARD>,
@@ -62,7 +65,7 @@ impl Series {
         if is_better {
             *best = guide;
         } else if new * 4 < old * 3 {
-            // A larger table of this sort would not catch up.
+            // A larger table of this type would not catch up.
             self.needs = usize::MAX;
         }
         is_better
@@ -75,7 +78,8 @@ impl<const BOARD: usize> Guides<BOARD> {
         Self { best: Guide::Blind, holes, obstacles: Series { next: goals, needs: 0 } }
     }
 
-    /// Builds the largest table of each sort that is worth it. Says whether either was the best.
+    /// Builds the largest worthwhile table of each type. Returns whether either became the best,
+    /// which is judged by the sum of its estimates along `path`.
     pub fn improve(
         &mut self,
         slots: &Slots,

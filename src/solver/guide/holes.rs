@@ -1,7 +1,7 @@
-//! Distances in a puzzle that keeps only a few pieces and the empty cells.
+//! A heuristic from a simplified puzzle that keeps only a few pieces and the empty cells (holes).
 //!
-//! The rest is *filler*, from which a piece of any of their shapes may slide into the holes. So the
-//! table knows how far the holes must travel for each move of a kept piece.
+//! The other pieces become *filler*, from which a piece of any of their shapes may slide into the
+//! holes. So the table accounts for how far the holes must travel for each move of a kept piece.
 
 use crate::puzzle::Metric;
 use crate::solver::Exhausted;
@@ -10,16 +10,16 @@ use crate::solver::ledger::Ledger;
 use crate::solver::slots::{Slide, SlotId, Slots};
 use crate::solver::threads;
 
-/// A goal piece that leaves by a gate leaves more holes behind it. With more than this many extra, it
-/// is taken to be one move from its goal.
+/// A goal piece that leaves by a gate leaves more holes behind it. A state with more extra holes
+/// than this is not stored, and is estimated at one move.
 const EXTRA_HOLES: u32 = 2;
 const MOST_HOLES: usize = 12;
-/// In states.
+/// What one arrangement of the kept pieces counts against the table's limit, in states.
 const ARRANGEMENT_COST: usize = 16;
 const UNREACHED: u8 = u8::MAX;
 const STATES_BETWEEN_CHECKS: usize = 16_384;
 
-/// A state of the easier puzzle.
+/// A state of the simplified puzzle.
 #[derive(Clone, Copy, Default)]
 pub struct Study {
     /// The kept pieces' slots, as the digits of one number.
@@ -27,19 +27,21 @@ pub struct Study {
     holes: u64,
 }
 
+/// What a piece in one slot contributes to a state.
 #[derive(Clone, Copy)]
 struct Place {
-    /// Of the cells that filler can stand on.
+    /// The cells that the piece covers, among those that filler can stand on.
     cover: u64,
-    /// What it adds to an arrangement.
+    /// What the piece adds to the number of the arrangement.
     digit: u32,
     first_of_kind: SlotId,
 }
 
 #[derive(Clone, Copy)]
 enum Entry {
-    /// Where an arrangement's distances begin, one for each set of holes.
+    /// The index at which the arrangement's distances begin, one for each set of holes.
     From(usize),
+    /// The arrangement's distance, wherever the holes are.
     Always(u8),
 }
 
@@ -55,7 +57,8 @@ pub struct Holes {
 }
 
 impl Holes {
-    /// An empty table for the goal pieces and `others` more, if it has at most `limit` states.
+    /// Lays out an unfilled table for the goal pieces and `others` more. Returns `None` if it would
+    /// have more than `limit` states.
     pub fn plan(slots: &Slots, start: &[SlotId], others: usize, limit: usize) -> Option<Self> {
         let count = slots.goals.as_ref()?.len() + others;
         let alone = |&kind: &usize| slots.kinds[kind].members.len() == 1;
@@ -187,7 +190,7 @@ impl Holes {
         }
     }
 
-    /// Its place among the distances, or else the distance itself.
+    /// Returns the state's index in `distances`, or as `Err` its distance if that is fixed.
     #[inline(always)]
     fn find(&self, Study { arrangement, holes }: Study) -> Result<usize, u8> {
         match self.entries[arrangement as usize] {
@@ -205,7 +208,8 @@ impl Holes {
             .into()
     }
 
-    /// Fills the table in, outward from the states that are one move from leaving it.
+    /// Fills in the table, searching outward from the states that are one move from a fixed
+    /// distance.
     pub fn build(
         mut self,
         slots: &Slots,
@@ -228,7 +232,8 @@ impl Holes {
             unreached(study, distances).map(|place| distances[place] = distance).is_some()
         };
         layer.retain(|&study| mark(study, 1, &mut distances));
-        // What is never reached counts as the farthest that a byte can say, which is still too near.
+        // A state that is never reached keeps the largest distance, which is still an
+        // underestimate.
         for distance in 2..UNREACHED {
             let mut next = std::mem::take(&mut seeds);
             next.retain(|&study| mark(study, distance, &mut distances));
@@ -263,17 +268,18 @@ fn overlap(slots: &Slots, standing: &[SlotId]) -> bool {
     cells.windows(2).any(|pair| pair[0] == pair[1])
 }
 
-/// The moves of the easier puzzle. Kept pieces block each other only where filler can stand, and
-/// where they would end.
+/// The moves of the simplified puzzle. Kept pieces block each other only where filler can stand,
+/// and where they would end.
 struct Rules<'a> {
     table: &'a Holes,
     slots: &'a Slots,
     metric: Metric,
     filler: u32,
-    /// For each cell, the slots of filler from which a step enters it as its first new cell, each with
-    /// all the cells entered and those that it stands on.
+    /// Filler steps, indexed by the first cell that they enter. Each is the slot moved from, all
+    /// the cells entered, and the cells that the slot covers.
     entering: Vec<Vec<(SlotId, u64, u64)>>,
-    /// For each slot, its neighbours and their covers. A way that leads nowhere leads back to it.
+    /// Each slot's neighbours and the cells that they cover. A blocked direction leads back to the
+    /// slot.
     steps: Vec<[(SlotId, u64); 4]>,
 }
 
@@ -348,8 +354,8 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// Each state of `arrangement` from which a kept piece can leave the table, with the distance
-    /// that it then has.
+    /// Visits each state of `arrangement` that is one move from an [`Entry::Always`], with that
+    /// entry's distance.
     fn exits(&self, arrangement: u32, mut visit: impl FnMut(Study, u8)) {
         let Entry::From(_) = self.table.entries[arrangement as usize] else { return };
         let standing: Vec<_> = self.table.standing(self.slots, arrangement).collect();
@@ -385,7 +391,7 @@ impl<'a> Rules<'a> {
     }
 }
 
-/// Visits `chosen` with each `count` of the cells of `among` added.
+/// Visits every union of `chosen` with `count` of the cells in `among`.
 fn subsets(mut among: u64, count: u32, chosen: u64, visit: &mut impl FnMut(u64)) {
     if count == 0 {
         return visit(chosen);

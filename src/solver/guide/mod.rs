@@ -1,7 +1,7 @@
-//! Estimates of the distance to the goal that are never too high.
+//! Admissible heuristics: estimates of the distance to the goal that are never too high.
 //!
-//! Each is the exact distance in an easier puzzle, looked up in a table. [`holes`] suits crowded
-//! boards and [`obstacles`] roomy ones.
+//! Each is the exact distance in a simplified puzzle, looked up in a table (a pattern database).
+//! [`holes`] suits crowded boards and [`obstacles`] roomy ones.
 
 mod choice;
 mod holes;
@@ -14,13 +14,14 @@ pub use obstacles::Obstacles;
 use super::slots::{Slide, SlotId};
 
 pub enum Guide<const BOARD: usize> {
-    /// Every position is taken to be at the goal.
+    /// Estimates every distance as 0.
     Blind,
     Holes(Holes),
     Obstacles(Box<Obstacles<BOARD>>),
 }
 
-/// What a guide has worked out about one position, to judge its neighbours by.
+/// What a heuristic has computed for one position, from which it estimates that position's
+/// neighbours.
 #[derive(Default)]
 pub struct Study {
     holes: holes::Study,
@@ -45,7 +46,7 @@ impl<const BOARD: usize> Guide<BOARD> {
         }
     }
 
-    /// Whether any move from `slot` could leave an estimate of `enough` or less.
+    /// Returns whether any move from `slot` could leave an estimate of `enough` or less.
     #[inline(always)]
     pub fn is_hopeful(&self, study: &Study, slot: SlotId, enough: u32) -> bool {
         match self {
@@ -54,7 +55,7 @@ impl<const BOARD: usize> Guide<BOARD> {
         }
     }
 
-    /// Whether `slide` leaves an estimate of `enough` or less.
+    /// Returns whether `slide` leaves an estimate of `enough` or less.
     #[inline(always)]
     pub fn allows(&self, study: &Study, slide: Slide, enough: u32) -> bool {
         match self {
@@ -63,8 +64,8 @@ impl<const BOARD: usize> Guide<BOARD> {
         }
     }
 
-    /// Of the position that `slide` makes from the one that was studied. Any answer over `enough` may
-    /// be lower than it could be.
+    /// Returns the estimate for the evaluated position after `slide`. A result above `enough` may
+    /// be lower than the full estimate.
     #[inline(always)]
     pub fn after(&self, study: &Study, slide: Slide, enough: u32) -> u32 {
         match self {
@@ -74,7 +75,7 @@ impl<const BOARD: usize> Guide<BOARD> {
         }
     }
 
-    /// Whether it shows that there is no solution.
+    /// Returns whether the table proves that there is no solution.
     pub fn is_hopeless(&self) -> bool {
         matches!(self, Self::Obstacles(obstacles) if obstacles.is_hopeless())
     }

@@ -1,4 +1,5 @@
-//! Distances for the big pieces alone, and again with each slot of a small piece as a wall.
+//! A heuristic from the distances for the big pieces alone, and with each slot of a small piece as
+//! a wall.
 //!
 //! If the big pieces make `x` moves, every small piece whose standing still would cost them more than
 //! `x` must move at least once. The estimate is the least such total.
@@ -13,13 +14,14 @@ use crate::solver::space::{NO_SLOT, Space};
 use crate::solver::threads;
 use crate::solver::visited::Visited;
 
-/// A byte for each `x`, from the big pieces' own distance up.
+/// A byte (lane) for each `x`, from the big pieces' own distance up.
 type Totals = u128;
 const LANES: u8 = size_of::<Totals>() as u8;
 const ONES: Totals = Totals::MAX / 255;
 const EXTRA_MOVES: Totals =
     Totals::from_le_bytes([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
-/// For each cost of standing still, a one in the lanes that do not allow it.
+/// Indexed by the extra moves that a small piece costs by standing still: a 1 in each lane that
+/// allows fewer extra moves.
 const MUST_MOVE: [Totals; 256] = {
     let (mut table, mut cost) = ([ONES; 256], 0);
     while cost < LANES {
@@ -36,10 +38,11 @@ const UNREACHED: u8 = u8::MAX;
 pub struct Obstacles<const BOARD: usize> {
     space: Space<BOARD, 1>,
     states: Visited<1>,
-    /// For each slot, its column in a row. Those of big pieces have 0, which is no wall at all.
+    /// Each slot's column in `rows`. The slots of big pieces have column 0, which stands for no
+    /// wall.
     columns: Vec<u32>,
     width: usize,
-    /// For each state, a row of distances.
+    /// The distances to the goal: a row for each state, and a column for each wall.
     rows: Vec<u8>,
 }
 
@@ -59,13 +62,15 @@ impl Default for Study {
 }
 
 impl<const BOARD: usize> Obstacles<BOARD> {
-    /// The states to expand at a time. One on a larger board has more moves, and each costs more.
+    /// Returns how many states to expand at a time. A state on a larger board has more moves, and
+    /// each costs more.
     fn round(ledger: &Ledger<'_>) -> usize {
         // The moves of a state may take several kibibytes, and must stay a small part of the budget.
         (ledger.bytes() >> 16).clamp(256, 8192) / (BOARD * BOARD)
     }
 
-    /// An empty table for the first `kinds` by weight, if it has at most `limit` states and `bytes`.
+    /// Lists the states of an unfilled table whose big pieces are the first `kinds` by weight.
+    /// Returns `None` if it would exceed `limit` states or `bytes`.
     pub fn plan(
         slots: &Slots,
         start: &[SlotId],
@@ -88,11 +93,12 @@ impl<const BOARD: usize> Obstacles<BOARD> {
             if is_small { width as u32 - 1 } else { 0 }
         });
         let columns: Vec<_> = columns.collect();
-        // While it is built, each state has three sets of walls, a key, and its places in lists.
+        // While the table is built, each state has three sets of walls, a key, and its list
+        // entries.
         let limit = (limit / width.div_ceil(Walls::BITS as usize))
             .min(bytes / (width + 3 * size_of::<Walls>() + 24));
         let (space, mut states) = (Space::<BOARD, 1>::new(&few, packing), Visited::new());
-        // A search folds mirror images, and so may ask about the start's.
+        // A search merges mirror images, so it may ask about the mirror image of the start.
         let mirrored = slots
             .mirrors
             .as_ref()
@@ -130,7 +136,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         Ok(Some(Self { space, states, columns, width, rows: Vec::new() }))
     }
 
-    /// Whether even the big pieces alone can get nowhere.
+    /// Returns whether the goal is out of reach even with only the big pieces on the board.
     pub fn is_hopeless(&self) -> bool {
         !self.states.keys().iter().any(|&key| self.space.is_solved(key))
     }
@@ -152,7 +158,8 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         Ok(self)
     }
 
-    /// For each slot, those of the walls from column `first` that a piece in it is clear of.
+    /// Returns, for each slot, the walls from column `first` on that a piece in it does not
+    /// overlap.
     fn clear_of(&self, first: usize) -> Vec<Walls> {
         let count = (self.width - first).min(Walls::BITS as usize);
         let slots = || {
@@ -172,7 +179,8 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         slots().map(clear).collect()
     }
 
-    /// One breadth-first search outward from the goal for each wall, all at once.
+    /// Runs a breadth-first search outward from the goal for each wall from column `first` on, all
+    /// in one pass.
     fn search(
         &self,
         first: usize,
@@ -225,7 +233,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         Ok(())
     }
 
-    /// Where each of `states` leads, and past which of its walls.
+    /// Returns the neighbours of `states`, each with those of its walls that do not block the move.
     fn moves(
         &self,
         states: &[(usize, Walls)],
@@ -299,7 +307,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         study.totals = self.totals(study.row, &study.small);
     }
 
-    /// Whether the estimate is low `enough`. It spares finding the least of the totals.
+    /// Returns whether the estimate is at most `enough`, without finding the least of the totals.
     #[inline(always)]
     fn is_within(&self, row: usize, totals: Totals, enough: u32) -> bool {
         enough.checked_sub(self.rows[row].into()).is_some_and(|spare| {
@@ -308,7 +316,8 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         })
     }
 
-    /// The best that a small piece can do is to be in nobody's way.
+    /// Returns whether any move from `slot` could leave an estimate of at most `enough`. The best
+    /// that a small piece can do is to get out of every big piece's way.
     #[inline(always)]
     pub fn is_hopeful(&self, study: &Study, slot: SlotId, enough: u32) -> bool {
         let column = self.columns[slot as usize];
@@ -316,7 +325,8 @@ impl<const BOARD: usize> Obstacles<BOARD> {
             || self.is_within(study.row, study.totals - self.must_move(study.row, column), enough)
     }
 
-    /// The row and the totals after `slide`, unless the big pieces alone need more than `enough`.
+    /// Returns the row and the totals after `slide`, unless the big pieces alone need more than
+    /// `enough`.
     #[inline(always)]
     fn slid(&self, study: &Study, slide: Slide, enough: u32) -> Option<(usize, Totals)> {
         match [self.columns[slide.from as usize], self.columns[slide.to as usize]] {

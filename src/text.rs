@@ -58,20 +58,20 @@ impl fmt::Display for Plain {
 }
 
 /// Real scripts stack few combining marks on a letter, and a tall stack draws over other lines.
-const MAX_STACKED_MARKS: usize = 2;
+const MAX_STACKED: usize = 2;
 
 /// Removes escapes, controls and invisible characters, and turns all white space into plain spaces.
 pub fn printable(raw: &str) -> String {
     let mut kept = String::with_capacity(raw.len());
-    let mut marks = 0;
+    let mut stacked = 0;
     for c in raw.chars() {
         if c.is_whitespace() {
             kept.push(' ');
         } else if is_visible(c) {
-            marks = 0;
+            stacked = 0;
             kept.push(c);
-        } else if is_combining_mark(c) && marks < MAX_STACKED_MARKS {
-            marks += 1;
+        } else if is_combining_mark(c) && stacked < MAX_STACKED {
+            stacked += 1;
             kept.push(c);
         }
     }
@@ -90,13 +90,13 @@ pub fn is_visible(c: char) -> bool {
 /// Combining marks are allowed, because many scripts write vowels and tones with them.
 pub fn is_word(text: &str, punctuation: &str) -> bool {
     /// Enough for Burmese, where a vowel has two parts and a tone follows.
-    const MAX_MARKS: usize = 4;
+    const MAX_COMBINING: usize = 4;
 
     // How many more combining marks the last character can carry.
     let mut room = 0;
     text.chars().all(|c| {
         if c.is_alphanumeric() && is_visible(c) {
-            room = MAX_MARKS;
+            room = MAX_COMBINING;
             true
         } else if is_mark(c) && room > 0 {
             room -= 1;

@@ -18,11 +18,11 @@ pub fn read(text: &str) -> Result<Layout, Fault> {
         .map_err(|_| Fault::OneLine(text.len()))?;
     let (head, mut bits) = ((code >> 32) as u8, code as u32);
     let mut pieces = Vec::new();
-    place(&mut pieces, (2, 2), Cell::new(head / 4, head % 4))?;
+    add_piece(&mut pieces, (2, 2), Cell::new(head / 4, head % 4))?;
     for cell in (0..20).map(|index: u8| Cell::new(index / 4, index % 4)) {
         if !pieces.iter().any(|piece| piece.cells.contains(&cell)) {
             if let Some(size) = (bits >> 30).checked_sub(1) {
-                place(&mut pieces, SIZES[size as usize], cell)?;
+                add_piece(&mut pieces, SIZES[size as usize], cell)?;
             }
             bits <<= 2;
         }
@@ -41,7 +41,11 @@ pub fn traditional(pieces: Vec<DraftPiece>) -> Result<Layout, LayoutError> {
     Layout::new(draft)
 }
 
-fn place(pieces: &mut Vec<DraftPiece>, (rows, cols): (u8, u8), anchor: Cell) -> Result<(), Fault> {
+fn add_piece(
+    pieces: &mut Vec<DraftPiece>,
+    (rows, cols): (u8, u8),
+    anchor: Cell,
+) -> Result<(), Fault> {
     let cells = footprint(pieces, (rows, cols), anchor)
         .map_err(|error| Fault::of_piece(&format!("{rows}x{cols}"), error))?;
     pieces.push(DraftPiece { cells, ..DraftPiece::default() });

@@ -63,7 +63,7 @@ pub fn read(text: &str, convention: &Convention) -> Contents {
         }
     };
     let good: Vec<_> = boards.iter().filter_map(|board| board.reading.as_ref().ok()).collect();
-    let found = good.len() + boards.iter().filter(|board| board.is_in_doubt()).count();
+    let found = good.len() + boards.iter().filter(|board| board.is_ambiguous()).count();
     // If the file were read as one board, a bad board on line 1 would pass for the title of line 2.
     let is_pair = boards.len() == 2 && text.split_whitespace().count() == 2;
     if found > 1 || (found == 1 && is_pair) {
@@ -94,7 +94,7 @@ pub fn has_a_board(text: &str) -> bool {
     match read(text, &Convention::default()) {
         Contents::One(one) => one.err().is_none_or(|error| error.fault.is_doubt()),
         Contents::Several(boards) => {
-            boards.iter().any(|board| board.reading.is_ok() || board.is_in_doubt())
+            boards.iter().any(|board| board.reading.is_ok() || board.is_ambiguous())
         }
     }
 }
@@ -195,7 +195,7 @@ fn of_lines(lines: &[Part<'_>], convention: &Convention) -> Vec<Board> {
             return Vec::new();
         }
     }
-    let is_content = |line: &&Part<'_>| !is_comment(line.text) && !is_furniture(line.text);
+    let is_content = |line: &&Part<'_>| !is_comment(line.text) && !is_list_syntax(line.text);
     let lines: Vec<_> = lines.iter().filter(is_content).collect();
     // A line of words is a title only if most boards have one. Otherwise it is a heading if it
     // comes first, and a bad board further down.
@@ -293,14 +293,14 @@ impl Part<'_> {
 }
 
 impl Board {
-    fn is_in_doubt(&self) -> bool {
+    fn is_ambiguous(&self) -> bool {
         self.reading.as_ref().is_err_and(Fault::is_doubt)
     }
 
     /// Returns whether `written` is a complete board. A row of hex digits also reads as a code, but
     /// seldom as a full board, so a code must be nearly full to count.
     fn stands_alone(&self, written: &str) -> bool {
-        self.is_in_doubt()
+        self.is_ambiguous()
             || self.reading.as_ref().is_ok_and(|Document { layout, .. }| {
                 let covered: usize = layout.pieces().map(|(_, piece)| piece.shape.area()).sum();
                 !code::is_code(written.trim())
@@ -336,7 +336,7 @@ fn is_header(line: &str) -> bool {
 }
 
 /// Returns whether `line` is only a count, a board's number, or the bracket of a list.
-fn is_furniture(line: &str) -> bool {
+fn is_list_syntax(line: &str) -> bool {
     let bare = line.trim().trim_matches(['[', ']', '.', ':', ',', ';']);
     bare.len() < 6 && bare.bytes().all(|byte| byte.is_ascii_digit())
 }

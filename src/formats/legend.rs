@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::doubt::Reading;
+use super::ambiguity::Reading;
 use super::picture::Picture;
 use super::{Document, Fault, ReadError};
 use crate::puzzle::{Cell, Shape};
@@ -124,7 +124,7 @@ impl Legend {
                 return Err(picture.fault_at(cell, Fault::LegendGoal(Plain::quote(symbol))));
             }
             let piece = respelt.symbol(cell).unwrap_or_default().to_owned();
-            respelt = respelt.aiming_at_exit(&piece)?;
+            respelt = respelt.with_usual_goal(&piece)?;
         }
         respelt.document()
     }
@@ -145,7 +145,7 @@ impl Legend {
     /// Returns whether `picture` has several pieces that the legend says nothing about.
     pub(super) fn overlooks_pieces_of(&self, picture: &Picture) -> bool {
         let is_overlooked =
-            |symbol: &&str| self.role(symbol).is_none() && !picture.marks_empty(symbol);
+            |symbol: &&str| self.role(symbol).is_none() && !picture.means_empty(symbol);
         picture.alphabet().into_iter().filter(is_overlooked).count() > 1
     }
 

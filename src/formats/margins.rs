@@ -102,11 +102,13 @@ pub fn without_blank_rows(
     let top = usize::from(title::heads_a_sheet(&lines));
     let start = top + lines[top..].iter().take_while(|line| is_blank(line)).count();
     let end = lines.len() - lines[start..].iter().rev().take_while(|line| is_blank(line)).count();
-    let has_empty_marks =
-        lines[start..end].iter().flat_map(|line| &line.chars).any(|c| sheet::marks_empty(c.value));
+    let has_empty_symbols = lines[start..end]
+        .iter()
+        .flat_map(|line| &line.chars)
+        .any(|c| sheet::is_empty_char(c.value));
     if (start, end) == (top, lines.len())
         || start == end
-        || has_empty_marks
+        || has_empty_symbols
         || goal_height == Some(lines.len())
     {
         return Ok(lines);
@@ -114,7 +116,7 @@ pub fn without_blank_rows(
     let is_traditional =
         |lines: &[Line]| sheet::cut(lines).is_ok_and(|rows| sheet::is_traditional(&rows));
     let is_full =
-        |rows: Rows| !rows.iter().flatten().any(|mark| mark.is_empty_cell() || mark.symbol == "0");
+        |rows: Rows| !rows.iter().flatten().any(|cell| cell.is_empty_cell() || cell.symbol == "0");
     // A board with no other empty cell must have them in its blank rows.
     if is_traditional(&lines)
         || (top == 0 && sheet::cut(&lines[start..end]).is_ok_and(is_full))
@@ -141,7 +143,7 @@ pub fn check_indents(
     rows: &[Vec<WrittenCell>],
 ) -> Result<(), ReadError> {
     let grid = &grid[grid.len().saturating_sub(rows.len())..];
-    let are_dropped = !rows.iter().flatten().any(|mark| mark.symbol.is_empty());
+    let are_dropped = !rows.iter().flatten().any(|cell| cell.symbol.is_empty());
     if !are_dropped || (sheet::is_traditional(rows) && goal.is_none()) {
         return Ok(());
     }

@@ -3,12 +3,12 @@
 //! [`read`] is the entry point behind layout files, `import` and `klotski solve`. It asks the
 //! reader of each [`Form`] whether the text is in that format.
 
+mod ambiguity;
 pub mod code;
 pub mod collection;
 mod console;
-mod doubt;
 mod error;
-mod form;
+mod format;
 pub mod grid;
 pub mod layout_file;
 mod legend;
@@ -25,9 +25,9 @@ mod sheet;
 pub mod source;
 mod title;
 
-pub use doubt::{Doubt, Question};
+pub use ambiguity::{Doubt, Question};
 pub use error::{Fault, ReadError};
-pub use form::{Convention, Form};
+pub use format::{Convention, Form};
 pub use legend::{Legend, Role};
 
 use crate::puzzle::{Game, Layout};
@@ -84,7 +84,7 @@ impl Document {
 }
 
 /// A function that looks up a layout by id, for saved positions that name one.
-pub type Layouts<'a> = &'a dyn Fn(&str) -> Option<Layout>;
+pub type LayoutLookup<'a> = &'a dyn Fn(&str) -> Option<Layout>;
 
 pub fn read(text: &str) -> Result<Document, ReadError> {
     read_as(text, &Convention::default(), &built_in)
@@ -99,7 +99,7 @@ pub fn built_in(id: &str) -> Option<Layout> {
 pub fn read_as(
     text: &str,
     convention: &Convention,
-    known: Layouts<'_>,
+    known: LayoutLookup<'_>,
 ) -> Result<Document, ReadError> {
     // A file at the limit grows by half when GBK or UTF-16 becomes UTF-8.
     if text.len() > source::MAX_BYTES * 3 / 2 {
@@ -112,7 +112,7 @@ pub fn read_as(
     } else if convention.legend.is_mapping() && input.is_grid_beyond_the_legend() {
         read_as(&text, &Convention::default(), known)
     } else {
-        form::read(&input, &Form::ALL)
+        format::read(&input, &Form::ALL)
     }
 }
 

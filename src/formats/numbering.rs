@@ -1,6 +1,6 @@
 //! Gives pieces the numbers and glyphs by which players address them.
 
-use crate::puzzle::{CAST, DraftPiece, Label, Shape};
+use crate::puzzle::{CHARACTERS, DraftPiece, Label, Shape};
 use crate::text;
 
 /// The second characters of the generals' names, and traditional forms, with the glyph each means.
@@ -28,11 +28,11 @@ pub fn general(c: char) -> char {
 
 /// Returns whether Chinese grids commonly use `c` for a piece.
 pub fn is_usual_glyph(c: char) -> bool {
-    cast_number(general(c)).is_some() || "甲乙丙丁戊己庚辛".contains(c)
+    character_number(general(c)).is_some() || "甲乙丙丁戊己庚辛".contains(c)
 }
 
-fn cast_number(glyph: char) -> Option<u8> {
-    (0..).zip(&CAST).find(|(_, character)| character.glyph == glyph).map(|(number, _)| number)
+fn character_number(glyph: char) -> Option<u8> {
+    (0..).zip(&CHARACTERS).find(|(_, character)| character.glyph == glyph).map(|(number, _)| number)
 }
 
 /// Labels `pieces`, which are in reading order and were written as `symbols`.
@@ -40,8 +40,9 @@ pub fn label(pieces: &mut [DraftPiece], symbols: &[&str]) {
     let glyphs: Vec<_> =
         symbols.iter().map(|symbol| symbol.chars().next().filter(|&c| text::is_han(c))).collect();
     let written: Option<Vec<u8>> = symbols.iter().map(|symbol| symbol.parse().ok()).collect();
-    let of_cast: Option<Vec<u8>> = glyphs.iter().map(|&glyph| cast_number(glyph?)).collect();
-    let numbers = written.or(of_cast).map_or_else(|| goal_first(pieces), without_repeats);
+    let of_characters: Option<Vec<u8>> =
+        glyphs.iter().map(|&glyph| character_number(glyph?)).collect();
+    let numbers = written.or(of_characters).map_or_else(|| goal_first(pieces), without_repeats);
     for ((piece, number), glyph) in pieces.iter_mut().zip(numbers).zip(&glyphs) {
         piece.label = Label { number, glyph: *glyph };
     }
@@ -97,18 +98,18 @@ pub fn name_generals(pieces: &mut [DraftPiece]) {
         let guan_yu = pieces.iter().position(|piece| Shape::of(&piece.cells).0.is_rectangle(1, 2));
         let mut unplayed: Vec<_> =
             (0..10).filter(|&part| part != GUAN_YU || guan_yu.is_none()).collect();
-        let cast = pieces.iter().enumerate().filter_map(|(index, piece)| {
+        let assigned = pieces.iter().enumerate().filter_map(|(index, piece)| {
             if guan_yu == Some(index) {
                 return Some(GUAN_YU);
             }
             let numbers = role(piece)?;
             Some(unplayed.remove(unplayed.iter().position(|part| numbers.contains(part))?))
         });
-        parts = cast.collect();
+        parts = assigned.collect();
     }
-    if parts.len() == CAST.len() && pieces.len() == CAST.len() {
+    if parts.len() == CHARACTERS.len() && pieces.len() == CHARACTERS.len() {
         for (piece, part) in pieces.iter_mut().zip(parts) {
-            piece.label.glyph = Some(CAST[usize::from(part)].glyph);
+            piece.label.glyph = Some(CHARACTERS[usize::from(part)].glyph);
         }
         return;
     }
@@ -116,6 +117,6 @@ pub fn name_generals(pieces: &mut [DraftPiece]) {
     if let (Some(only), None) = (goal_pieces.next(), goal_pieces.next())
         && role(only) == Some(0..=0)
     {
-        only.label.glyph = Some(CAST[0].glyph);
+        only.label.glyph = Some(CHARACTERS[0].glyph);
     }
 }

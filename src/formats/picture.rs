@@ -129,9 +129,9 @@ impl Picture {
     }
 
     pub fn drawn((height, width): (u8, u8), symbol: impl Fn(Cell) -> String) -> Self {
-        let mark = |row, col| WrittenCell { symbol: symbol(Cell::new(row, col)), span: 0..0 };
+        let entry = |row, col| WrittenCell { symbol: symbol(Cell::new(row, col)), span: 0..0 };
         Self {
-            rows: (0..height).map(|row| (0..width).map(|col| mark(row, col)).collect()).collect(),
+            rows: (0..height).map(|row| (0..width).map(|col| entry(row, col)).collect()).collect(),
             ..Self::default()
         }
     }
@@ -156,7 +156,7 @@ impl Picture {
     }
 
     /// Returns whether `symbol` is an empty cell here. A 0 is one only if no other symbol is.
-    pub fn marks_empty(&self, symbol: &str) -> bool {
+    pub fn means_empty(&self, symbol: &str) -> bool {
         sheet::is_empty_symbol(symbol)
             || (symbol == "0" && !self.rows.iter().flatten().any(WrittenCell::is_empty_cell))
     }
@@ -177,7 +177,7 @@ impl Picture {
 
     /// Returns each cell with its symbol, in reading order.
     pub fn symbols(&self) -> impl Iterator<Item = (Cell, &str)> {
-        cells(&self.rows).map(|(cell, mark)| (cell, mark.symbol.as_str()))
+        cells(&self.rows).map(|(cell, entry)| (cell, entry.symbol.as_str()))
     }
 
     pub fn cells_of(&self, wanted: &str) -> Vec<Cell> {
@@ -186,9 +186,9 @@ impl Picture {
 
     pub fn respelt(&self, respell: impl Fn(Cell, &str) -> String) -> Self {
         let mut picture = self.clone();
-        for (row, marks) in (0..).zip(&mut picture.rows) {
-            for (col, mark) in (0..).zip(marks) {
-                mark.symbol = respell(Cell::new(row, col), &mark.symbol);
+        for (row, entries) in (0..).zip(&mut picture.rows) {
+            for (col, entry) in (0..).zip(entries) {
+                entry.symbol = respell(Cell::new(row, col), &entry.symbol);
             }
         }
         picture
@@ -202,27 +202,31 @@ impl Picture {
 
     /// Sets the goal of the piece `symbol` to the one placement, clear of walls, that satisfies
     /// `is_goal`. Returns `None` unless there is exactly one.
-    pub fn aiming(mut self, symbol: &str, is_goal: impl Fn(&[Cell]) -> bool) -> Option<Self> {
+    pub fn with_goal_where(
+        mut self,
+        symbol: &str,
+        is_goal: impl Fn(&[Cell]) -> bool,
+    ) -> Option<Self> {
         let (shape, _) = Shape::of(&self.cells_of(symbol));
         let is_clear = |cells: &[Cell]| {
             cells.iter().all(|&cell| self.symbol(cell).is_some_and(|there| there != "#"))
         };
-        let places = self.symbols().map(|(anchor, _)| shape.at(anchor).collect::<Vec<_>>());
+        let placements = self.symbols().map(|(anchor, _)| shape.at(anchor).collect::<Vec<_>>());
         let goals: Vec<_> =
-            places.filter(|cells| is_clear(cells) && is_goal(cells)).take(2).collect();
+            placements.filter(|cells| is_clear(cells) && is_goal(cells)).take(2).collect();
         let [goal] = goals.as_slice() else { return None };
         self.set_goal(|cell| goal.contains(&cell).then(|| symbol.to_owned()));
         Some(self)
     }
 
     /// Sets the usual goal, at the bottom centre, for the 2x2 that is written `symbol`.
-    pub fn aiming_at_exit(self, symbol: &str) -> Result<Self, ReadError> {
+    pub fn with_usual_goal(self, symbol: &str) -> Result<Self, ReadError> {
         let (height, width) = self.size();
         let is_exit = |cells: &[Cell]| {
             let Cell { row, col } = cells[0];
             usize::from(row) + 2 == height && 2 * usize::from(col) + 2 == width
         };
-        Ok(self.aiming(symbol, is_exit).ok_or(Fault::from(LayoutError::NoCentre))?)
+        Ok(self.with_goal_where(symbol, is_exit).ok_or(Fault::from(LayoutError::NoCentre))?)
     }
 
     pub fn is_one_piece(&self, symbol: &str) -> bool {
@@ -233,22 +237,22 @@ impl Picture {
     /// Converts the picture to a layout, taking each symbol as one piece.
     pub fn document(mut self) -> Result<Document, ReadError> {
         let written: Vec<_> =
-            self.rows.iter().flatten().filter_map(|mark| mark.symbol.chars().next()).collect();
-        for mark in self.rows.iter_mut().chain(self.goal.iter_mut().flatten()).flatten() {
-            mark.symbol = spelling(&mark.symbol, &written).ok_or_else(|| {
-                Fault::Symbol(Plain::quote(&mark.symbol.escape_debug().to_string()))
-                    .at(mark.span.clone())
+            self.rows.iter().flatten().filter_map(|entry| entry.symbol.chars().next()).collect();
+        for entry in self.rows.iter_mut().chain(self.goal.iter_mut().flatten()).flatten() {
+            entry.symbol = spelling(&entry.symbol, &written).ok_or_else(|| {
+                Fault::Symbol(Plain::quote(&entry.symbol.escape_debug().to_string()))
+                    .at(entry.span.clone())
             })?;
         }
-        if self.marks_empty("0") {
-            for mark in self
+        if self.means_empty("0") {
+            for entry in self
                 .rows
                 .iter_mut()
                 .chain(self.goal.iter_mut().flatten())
                 .flatten()
-                .filter(|mark| mark.symbol == "0")
+                .filter(|entry| entry.symbol == "0")
             {
-                mark.symbol.clear();
+                entry.symbol.clear();
             }
         }
         let layout = self.layout()?;
@@ -275,13 +279,13 @@ impl Picture {
         };
         let mut symbols = Vec::new();
         let mut known = HashMap::new();
-        for (cell, mark) in cells(&self.rows) {
-            draft.floor.push(match mark.symbol.as_str() {
+        for (cell, entry) in cells(&self.rows) {
+            draft.floor.push(match entry.symbol.as_str() {
                 "#" => Tile::Wall,
                 "-" => Tile::Gate,
                 _ => Tile::Open,
             });
-            let Some(symbol) = piece_symbol(mark) else { continue };
+            let Some(symbol) = piece_symbol(entry) else { continue };
             let is_always_single = matches!(symbol, "卒" | "兵");
             let index = if is_always_single {
                 symbols.len()
@@ -298,18 +302,18 @@ impl Picture {
             .floor
             .iter_mut()
             .zip(self.floor.iter().flatten().flatten())
-            .filter(|(_, mark)| mark.symbol == "-")
+            .filter(|(_, entry)| entry.symbol == "-")
         {
             *tile = Tile::Gate;
         }
-        draft.check_pieces().map_err(|error| self.blame(error))?;
+        draft.check_pieces().map_err(|error| self.locate(error))?;
         match &self.goal {
             Some(goal) => self.copy_goal(&mut draft, goal, &symbols)?,
-            None => draft.set_usual_goal().map_err(|error| self.blame(error))?,
+            None => draft.set_usual_goal().map_err(|error| self.locate(error))?,
         }
         self.bind(&mut draft, &symbols)?;
         numbering::label(&mut draft.pieces, &symbols);
-        Layout::new(draft).map_err(|error| self.blame(error))
+        Layout::new(draft).map_err(|error| self.locate(error))
     }
 
     fn letters(&self, layout: &Layout) -> Vec<Option<char>> {
@@ -322,20 +326,20 @@ impl Picture {
     }
 
     fn copy_goal(&self, draft: &mut Draft, goal: &Rows, symbols: &[&str]) -> Result<(), ReadError> {
-        for (cell, mark) in cells(goal) {
-            let Some(symbol) = piece_symbol(mark) else { continue };
+        for (cell, entry) in cells(goal) {
+            let Some(symbol) = piece_symbol(entry) else { continue };
             let mut owners =
                 symbols.iter().zip(&mut draft.pieces).filter(|(owner, _)| **owner == symbol);
             match (owners.next(), owners.next()) {
                 (Some((_, piece)), None) => piece.goal.push(cell),
-                _ => return Err(Fault::GoalPiece(Plain::quote(symbol)).at(mark.span.clone())),
+                _ => return Err(Fault::GoalPiece(Plain::quote(symbol)).at(entry.span.clone())),
             }
         }
         Ok(())
     }
 
     /// Locates `error` at the cell that it is about, or else at the grid's first cell.
-    fn blame(&self, error: LayoutError) -> ReadError {
+    fn locate(&self, error: LayoutError) -> ReadError {
         let (rows, cell) = match (error, &self.goal) {
             (LayoutError::GoalShape(cell) | LayoutError::GoalOnWall(cell), Some(goal)) => {
                 (goal, cell)
@@ -354,14 +358,14 @@ impl Picture {
             ) => (&self.rows, cell),
             _ => return ReadError { fault: error.into(), span: first_span(&self.rows) },
         };
-        let mark = &rows[usize::from(cell.row)][usize::from(cell.col)];
-        Fault::of_piece(&mark.symbol, error).at(mark.span.clone())
+        let entry = &rows[usize::from(cell.row)][usize::from(cell.col)];
+        Fault::of_piece(&entry.symbol, error).at(entry.span.clone())
     }
 }
 
-fn piece_symbol(mark: &WrittenCell) -> Option<&str> {
-    let symbol = mark.symbol.as_str();
-    (!mark.is_empty_cell() && !matches!(symbol, "#" | "-")).then_some(symbol)
+fn piece_symbol(entry: &WrittenCell) -> Option<&str> {
+    let symbol = entry.symbol.as_str();
+    (!entry.is_empty_cell() && !matches!(symbol, "#" | "-")).then_some(symbol)
 }
 
 fn name(title: &Line) -> Option<Plain> {
@@ -388,12 +392,12 @@ fn split_off(lines: &mut Vec<Line>, marker: &str) -> Option<Vec<Line>> {
 }
 
 fn first_span(rows: &Rows) -> Option<Range<usize>> {
-    rows.iter().flatten().map(|mark| mark.span.clone()).find(|span| !span.is_empty())
+    rows.iter().flatten().map(|entry| entry.span.clone()).find(|span| !span.is_empty())
 }
 
 fn cells(rows: &Rows) -> impl Iterator<Item = (Cell, &WrittenCell)> {
-    (0..).zip(rows).flat_map(|(row, marks)| {
-        (0..).zip(marks).map(move |(col, mark)| (Cell::new(row, col), mark))
+    (0..).zip(rows).flat_map(|(row, entries)| {
+        (0..).zip(entries).map(move |(col, entry)| (Cell::new(row, col), entry))
     })
 }
 

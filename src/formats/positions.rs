@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 use super::lines::{self, Line};
-use super::{Document, Fault, Layouts, ReadError};
+use super::{Document, Fault, LayoutLookup, ReadError};
 use crate::puzzle::{Cell, Layout, LayoutError, Position};
 use crate::text::Plain;
 
@@ -24,7 +24,7 @@ fn triple(line: &Line) -> Option<[u8; 3]> {
 pub(super) fn read(
     text: &str,
     all: &[Line],
-    known: Layouts<'_>,
+    known: LayoutLookup<'_>,
 ) -> Option<Result<Document, ReadError>> {
     let named = |name: &str| known(name).ok_or_else(|| Fault::UnknownLayout(Plain::quote(name)));
     let is_in_comment = |offset: usize| !all.iter().any(|line| line.span().contains(&offset));
@@ -37,10 +37,9 @@ pub(super) fn read(
             }
             named => named.map_err(|fault| fault.at(0..head.len())),
         };
-        return Some(
-            layout
-                .and_then(|layout| place(&layout, &lines::split(rest, head.len() + MARKER.len()))),
-        );
+        return Some(layout.and_then(|layout| {
+            apply_positions(&layout, &lines::split(rest, head.len() + MARKER.len()))
+        }));
     }
     let (first, rest) = all.split_first().filter(|(_, rest)| rest.len() > 1)?;
     // A grid three wide looks the same, but needs a goal, which would not.
@@ -50,14 +49,14 @@ pub(super) fn read(
         return None;
     }
     Some(match triple(first) {
-        Some(_) => place(&super::classic().layout, all),
+        Some(_) => apply_positions(&super::classic().layout, all),
         None => named(first.text().trim_end_matches(':'))
             .map_err(|fault| fault.at(first.span()))
-            .and_then(|layout| place(&layout, rest)),
+            .and_then(|layout| apply_positions(&layout, rest)),
     })
 }
 
-fn place(layout: &Layout, lines: &[Line]) -> Result<Document, ReadError> {
+fn apply_positions(layout: &Layout, lines: &[Line]) -> Result<Document, ReadError> {
     let mut placed: Vec<_> = layout.pieces().map(|_| None).collect();
     for line in lines {
         let [number, row, col] = triple(line).ok_or_else(|| Fault::NotAPosition.at(line.span()))?;

@@ -44,7 +44,7 @@ impl WrittenCell {
 
 /// Returns whether `symbol` is an empty cell in every grid. A 0 is one only in some.
 pub fn is_empty_symbol(symbol: &str) -> bool {
-    (symbol.chars().all(marks_empty) && symbol.chars().count() <= 1) || symbol == "-1"
+    (symbol.chars().all(is_empty_char) && symbol.chars().count() <= 1) || symbol == "-1"
 }
 
 /// Makes a cell of each character from the column `margin` on. Short rows are padded with blanks.
@@ -62,7 +62,7 @@ pub fn is_separator(c: &Char) -> bool {
     SEPARATORS.contains(&c.value)
 }
 
-pub fn marks_empty(c: char) -> bool {
+pub fn is_empty_char(c: char) -> bool {
     matches!(c, '.' | '_' | '@' | '一' | '空' | '口')
 }
 
@@ -75,14 +75,15 @@ pub fn is_traditional(rows: &[Vec<WrittenCell>]) -> bool {
 
 /// Cuts lines that hold only a grid into one or more rows of equal length.
 pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
-    let has_empty_marks = lines.iter().flat_map(|line| &line.chars).any(|c| marks_empty(c.value));
+    let has_empty_symbols =
+        lines.iter().flat_map(|line| &line.chars).any(|c| is_empty_char(c.value));
     let separator = SEPARATORS.into_iter().find(|&separator| {
         let has_it = |line: &&Line| line.trimmed().iter().any(|c| c.value == separator);
         lines.iter().filter(has_it).count() * 2 > lines.len()
     });
     let rows = match separator {
-        Some(separator) => separated(lines, separator, has_empty_marks),
-        None if has_empty_marks || !spaces_mark_cells(lines) => ignoring_spaces(lines),
+        Some(separator) => separated(lines, separator, has_empty_symbols),
+        None if has_empty_symbols || !spaces_are_cells(lines) => ignoring_spaces(lines),
         None if lines.iter().flat_map(Line::words).all(|word| word.len() == 1) => by_column(lines),
         None => with_spaces_as_cells(lines),
     };
@@ -94,7 +95,7 @@ pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
         None if width == 0 => Err(Fault::Empty.into()),
         None => Ok(rows),
         Some(index) => {
-            let mut written = rows[index].iter().filter(|mark| !mark.is_blank());
+            let mut written = rows[index].iter().filter(|cell| !cell.is_blank());
             let fault = Fault::Ragged { row: index + 1, cells: rows[index].len(), width };
             let first = written.next();
             let span =
@@ -126,18 +127,18 @@ fn reshape(line: &Line, rows: Rows) -> Rows {
     }
 }
 
-fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
+fn separated(lines: &[Line], separator: char, has_empty_symbols: bool) -> Rows {
     let mut rows: Rows = lines
         .iter()
         .map(|line| line.chars.split(|c| c.value == separator).map(WrittenCell::of).collect())
         .collect();
     // Drop the rule under a Markdown table's first row.
-    rows.retain(|row| !row.iter().any(|mark| mark.symbol.contains("---")));
-    if has_empty_marks {
+    rows.retain(|row| !row.iter().any(|cell| cell.symbol.contains("---")));
+    if has_empty_symbols {
         // Empty cells have a symbol, so blanks at either end are only margins.
         for row in &mut rows {
-            row.truncate(row.iter().rposition(|mark| !mark.is_blank()).map_or(0, |last| last + 1));
-            row.drain(..row.iter().take_while(|mark| mark.is_blank()).count());
+            row.truncate(row.iter().rposition(|cell| !cell.is_blank()).map_or(0, |last| last + 1));
+            row.drain(..row.iter().take_while(|cell| cell.is_blank()).count());
         }
         rows.retain(|row| !row.is_empty());
         return rows;
@@ -153,7 +154,7 @@ fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
             row.pop();
         }
     }
-    let margin = rows.iter().map(|row| row.iter().take_while(|mark| mark.is_blank()).count()).min();
+    let margin = rows.iter().map(|row| row.iter().take_while(|cell| cell.is_blank()).count()).min();
     for row in &mut rows {
         row.drain(..margin.unwrap_or(0));
     }
@@ -165,7 +166,7 @@ fn is_number(word: &[Char]) -> bool {
 }
 
 /// Returns whether the rows differ in a way that only empty cells written as spaces can explain.
-fn spaces_mark_cells(lines: &[Line]) -> bool {
+fn spaces_are_cells(lines: &[Line]) -> bool {
     let shape = |line: &Line| {
         let words = line.words().count();
         (words, if words == 1 { line.trimmed().len() } else { 0 })
@@ -224,11 +225,11 @@ fn symbol_columns(line: &Line, columns_of: fn(&Char) -> usize) -> Vec<(usize, &C
 
 fn with_spaces_as_cells(lines: &[Line]) -> Rows {
     let margin = lines.iter().map(Line::indent).min().unwrap_or(0);
-    let marks = |line: &Line| -> Vec<WrittenCell> {
+    let cells = |line: &Line| -> Vec<WrittenCell> {
         let end = line.indent() + line.trimmed().len();
         line.chars[margin..end].iter().map(WrittenCell::single).collect()
     };
-    let mut rows: Rows = lines.iter().map(marks).collect();
+    let mut rows: Rows = lines.iter().map(cells).collect();
     // Among Chinese characters, one empty cell is often two narrow spaces.
     let all_wide = lines.iter().flat_map(Line::words).flatten().all(|c| c.columns() == 2);
     let narrow_gaps =
@@ -244,9 +245,9 @@ fn with_spaces_as_cells(lines: &[Line]) -> Rows {
     {
         for row in &mut rows {
             let mut is_second = true;
-            row.retain(|mark| {
-                is_second ^= mark.is_blank() && mark.span.len() == 1;
-                !(mark.is_blank() && mark.span.len() == 1 && is_second)
+            row.retain(|cell| {
+                is_second ^= cell.is_blank() && cell.span.len() == 1;
+                !(cell.is_blank() && cell.span.len() == 1 && is_second)
             });
         }
     }
@@ -267,7 +268,7 @@ fn with_spaces_as_cells(lines: &[Line]) -> Rows {
 /// another cell is blank and padding gives the usual two empty cells.
 fn pad(mut rows: Rows, lines: &[Line]) -> Rows {
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let written = rows.iter().flatten().filter(|mark| !mark.is_blank()).count();
+    let written = rows.iter().flatten().filter(|cell| !cell.is_blank()).count();
     let has_blank = rows.iter().flatten().any(WrittenCell::is_blank);
     let was_trimmed = rows.len() * width - written == 2 && has_blank;
     for (row, line) in rows.iter_mut().zip(lines) {

@@ -75,8 +75,8 @@ fn may_end_in_a_caption(rows: &[Vec<WrittenCell>]) -> bool {
     else {
         return false;
     };
-    let symbols: Vec<_> = last.iter().flat_map(|mark| mark.symbol.chars()).collect();
-    strangers(&symbols, rest) >= 3
+    let symbols: Vec<_> = last.iter().flat_map(|cell| cell.symbol.chars()).collect();
+    count_foreign(&symbols, rest) >= 3
         || is_rule(&symbols)
         || reads_as_title(last, &rest[rest.len() - 1])
 }
@@ -88,12 +88,12 @@ fn is_rule(symbols: &[char]) -> bool {
 /// Returns whether `row` has a Chinese phrase or punctuation that does not continue in the row
 /// `beside` it.
 fn reads_as_title(row: &[WrittenCell], beside: &[WrittenCell]) -> bool {
-    let symbols: Vec<_> = row.iter().flat_map(|mark| mark.symbol.chars()).collect();
+    let symbols: Vec<_> = row.iter().flat_map(|cell| cell.symbol.chars()).collect();
     let is_new = |c: char| {
-        !numbering::is_usual_glyph(c) && !beside.iter().any(|mark| mark.symbol.starts_with(c))
+        !numbering::is_usual_glyph(c) && !beside.iter().any(|cell| cell.symbol.starts_with(c))
     };
-    let new_glyphs = row.iter().filter(|mark| {
-        !mark.is_empty_cell() && mark.symbol.starts_with(|c| text::is_han(c) && is_new(c))
+    let new_glyphs = row.iter().filter(|cell| {
+        !cell.is_empty_cell() && cell.symbol.starts_with(|c| text::is_han(c) && is_new(c))
     });
     let is_phrase = new_glyphs.count() >= 2 && symbols.windows(2).all(|pair| pair[0] != pair[1]);
     is_phrase || symbols.iter().any(|&c| ":!?()[]<>\"'【】《》「」“”".contains(c) && is_new(c))
@@ -122,7 +122,7 @@ fn is_title(line: &Line, rows: &[Vec<WrittenCell>], is_set_apart: bool) -> bool 
     let is_far_off = symbols.len().abs_diff(rows[0].len()) >= 2;
     let continues_a_piece =
         symbols.iter().zip(&rows[0]).any(|(&c, below)| below.symbol.starts_with(c));
-    let reads_as_words = strangers(&symbols, rows) >= 2
+    let reads_as_words = count_foreign(&symbols, rows) >= 2
         && (is_far_off
             || is_capitalised(&symbols)
             || symbols.iter().all(|&c| text::is_han(c) || c.is_ascii_digit()));
@@ -133,17 +133,17 @@ fn is_title(line: &Line, rows: &[Vec<WrittenCell>], is_set_apart: bool) -> bool 
 /// Returns whether a line as wide as the grid is a title, or `None` if there is no telling.
 fn first_row_is_title(line: &Line, rows: &[Vec<WrittenCell>], follows_title: bool) -> Option<bool> {
     let (first, rest) = rows.split_first()?;
-    let symbols: Vec<_> = first.iter().flat_map(|mark| mark.symbol.chars()).collect();
-    let stranger_count = strangers(&symbols, rest);
+    let symbols: Vec<_> = first.iter().flat_map(|cell| cell.symbol.chars()).collect();
+    let foreign_count = count_foreign(&symbols, rest);
     let is_underline = follows_title && (symbols.is_empty() || is_rule(&symbols));
-    let is_word = is_capitalised(&symbols) && stranger_count + 1 >= symbols.len();
-    if is_underline || is_word || first.iter().any(|mark| mark.symbol.chars().count() > 3) {
+    let is_word = is_capitalised(&symbols) && foreign_count + 1 >= symbols.len();
+    if is_underline || is_word || first.iter().any(|cell| cell.symbol.chars().count() > 3) {
         return Some(true);
     }
     let reads_as_title = reads_as_title(first, &rest[0]);
     if sheet::is_traditional(rest) {
         // One line more than the usual board is far likelier a title than a sixth row.
-        let is_doubtful = stranger_count >= 2 || is_rule(&symbols) || !line.blanks_below.is_empty();
+        let is_doubtful = foreign_count >= 2 || is_rule(&symbols) || !line.blanks_below.is_empty();
         if reads_as_title { Some(true) } else { (!is_doubtful).then_some(false) }
     } else {
         (!reads_as_title || sheet::is_traditional(rows)).then_some(false)
@@ -151,12 +151,12 @@ fn first_row_is_title(line: &Line, rows: &[Vec<WrittenCell>], follows_title: boo
 }
 
 /// Counts the `symbols` of a class (capital, small letter, digit, Chinese) that `rows` lack.
-fn strangers(symbols: &[char], rows: &[Vec<WrittenCell>]) -> usize {
+fn count_foreign(symbols: &[char], rows: &[Vec<WrittenCell>]) -> usize {
     let sort = |c: char| (c.is_uppercase(), c.is_lowercase(), c.is_numeric());
     let mut sorts: Vec<_> = rows
         .iter()
         .flatten()
-        .flat_map(|mark| mark.symbol.chars())
+        .flat_map(|cell| cell.symbol.chars())
         .filter(|c| c.is_alphanumeric())
         .map(sort)
         .collect();

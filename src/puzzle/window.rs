@@ -11,7 +11,7 @@ pub struct Window {
 
 /// A window's count of floor cells and the sizes of its pieces, for quick comparison.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Inventory {
+pub struct PieceInventory {
     pub floor: usize,
     areas: Vec<usize>,
 }
@@ -70,10 +70,13 @@ impl Window {
         cells.filter_map(|cell| layout.tile(cell))
     }
 
-    pub fn inventory(self, layout: &Layout) -> Inventory {
+    pub fn inventory(self, layout: &Layout) -> PieceInventory {
         let mut areas: Vec<_> = self.pieces(layout).map(|(_, piece)| piece.shape.area()).collect();
         areas.sort_unstable();
-        Inventory { floor: self.tiles(layout).filter(|&tile| tile != Tile::Wall).count(), areas }
+        PieceInventory {
+            floor: self.tiles(layout).filter(|&tile| tile != Tile::Wall).count(),
+            areas,
+        }
     }
 
     /// Returns the window's contents as a layout whose goal is its start, or `None` if nothing in

@@ -2,11 +2,11 @@
 
 use super::Exhausted;
 use super::bits::Bits;
-use super::guide::{Guide, Study};
-use super::ledger::Ledger;
+use super::heuristic::{Evaluation, Heuristic};
 use super::slots::{Slide, SlotId, Slots};
 use super::space::{NO_SLOT, Space};
 use super::threads;
+use super::tracker::Tracker;
 use super::visited::Visited;
 use crate::puzzle::Metric;
 
@@ -29,31 +29,31 @@ pub enum Preference<const KEY: usize> {
     /// Most of a layer differs only in small pieces, and would otherwise fill the beam.
     Varied([Bits<KEY>; 2]),
     /// Prefers positions that resemble a late position of a known solution.
-    Along(Track),
+    Along(KnownPath),
 }
 
 /// A known solution, indexed so that a position can be compared with many of its positions at once.
-pub struct Track {
+pub struct KnownPath {
     /// A row for each slot, with an entry for each position of the path: [`WINDOW`] if the slot is
     /// filled there, and otherwise 0. The row of a slot that the path never uses is empty.
     rows: Vec<Vec<i16>>,
     length: usize,
 }
 
-impl Track {
+impl KnownPath {
     /// Indexes `path`. Returns `None` if that would take more than `bytes`.
-    pub fn new(slots: &Slots, start: &[SlotId], way: &[Slide], bytes: usize) -> Option<Self> {
-        let (length, mut rows) = (way.len(), vec![Vec::new(); slots.slots.len()]);
+    pub fn new(slots: &Slots, start: &[SlotId], path: &[Slide], bytes: usize) -> Option<Self> {
+        let (length, mut rows) = (path.len(), vec![Vec::new(); slots.slots.len()]);
         if (start.len() + length).min(rows.len()) * (length + WINDOW) * size_of::<i16>() > bytes {
             return None;
         }
         let mut filled = start.to_vec();
-        for place in 0..length + WINDOW {
+        for index in 0..length + WINDOW {
             for &slot in &filled {
                 rows[slot as usize].resize(length + WINDOW, 0);
-                rows[slot as usize][place] = WINDOW as i16;
+                rows[slot as usize][index] = WINDOW as i16;
             }
-            if let Some(slide) = way.get(place) {
+            if let Some(slide) = path.get(index) {
                 slide.apply(&mut filled);
             }
         }
@@ -68,7 +68,7 @@ impl Track {
     /// Scores the path's positions from `first` on by their likeness to `filled`. A score is the
     /// number of pieces in common times [`WINDOW`], plus the position's offset to break ties.
     fn likeness(&self, filled: &[SlotId], first: usize) -> [i16; WINDOW] {
-        let mut scores = std::array::from_fn(|place| place as i16);
+        let mut scores = std::array::from_fn(|index| index as i16);
         for &slot in filled {
             for (score, add) in scores.iter_mut().zip(self.window(slot, first)) {
                 *score += add;
@@ -93,16 +93,16 @@ struct Node<const KEY: usize> {
     key: Bits<KEY>,
     rank: u32,
     /// The parent's index among the kept nodes. Once this node is kept, its own index.
-    place: u32,
+    index: u32,
     slide: Slide,
     /// The index of the known path's position that this one resembles most.
     beside: u32,
-    is_on_track: bool,
+    is_on_path: bool,
 }
 
 pub struct Beam<'a, const BOARD: usize, const KEY: usize> {
     pub space: &'a Space<BOARD, KEY>,
-    pub guide: &'a Guide<BOARD>,
+    pub heuristic: &'a Heuristic<BOARD>,
     pub metric: Metric,
     pub preference: Preference<KEY>,
     /// The total number of moves that the search may examine.
@@ -118,35 +118,36 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
     pub fn run(
         &self,
         start: &[SlotId],
-        ledger: &Ledger<'_>,
+        tracker: &Tracker<'_>,
     ) -> Result<Option<Vec<Slide>>, Exhausted> {
-        let threads = ledger.budget.threads;
-        let bytes = ledger.bytes().saturating_sub(self.guide.bytes() + self.space.bytes());
+        let threads = tracker.budget.threads;
+        let bytes = tracker.bytes().saturating_sub(self.heuristic.bytes() + self.space.bytes());
         let (key, slide) = (self.space.pack(start), Slide { from: NO_SLOT, to: NO_SLOT });
         let (mut kept, mut links) = (Visited::new(), vec![(0, slide)]);
         kept.reserve(1, 0, bytes)?;
         kept.insert(key);
-        let mut layer = vec![Node { key, rank: 0, place: 0, slide, beside: 0, is_on_track: true }];
-        for enough in (0..self.bound).rev() {
+        let mut layer = vec![Node { key, rank: 0, index: 0, slide, beside: 0, is_on_path: true }];
+        for max_estimate in (0..self.bound).rev() {
             let (mut children, mut looked_at) = (Vec::new(), 0);
             for nodes in layer.chunks(Self::NODES_BETWEEN_CHECKS) {
-                let expand = |nodes: &[_]| self.children(nodes, enough, &kept, bytes / 4 / threads);
-                for share in threads::shared(nodes, threads, expand) {
+                let expand =
+                    |nodes: &[_]| self.children(nodes, max_estimate, &kept, bytes / 4 / threads);
+                for share in threads::map_chunks(nodes, threads, expand) {
                     let (share, moves) = share?;
                     children.extend(share);
                     looked_at += moves;
                 }
                 let held = 2 * size_of_val(children.as_slice()) + size_of_val(links.as_slice());
                 kept.reserve(0, 0, bytes.saturating_sub(held))?;
-                ledger.spend(nodes.len())?;
+                tracker.spend(nodes.len())?;
             }
             if let Some(end) = children.iter().find(|child| self.space.is_solved(child.key)) {
-                let back = std::iter::successors(Some((end.place, end.slide)), |&(place, _)| {
-                    (place != 0).then(|| links[place as usize])
+                let back = std::iter::successors(Some((end.index, end.slide)), |&(index, _)| {
+                    (index != 0).then(|| links[index as usize])
                 });
-                let mut way: Vec<_> = back.map(|(_, slide)| slide).collect();
-                way.reverse();
-                return Ok(Some(way));
+                let mut path: Vec<_> = back.map(|(_, slide)| slide).collect();
+                path.reverse();
+                return Ok(Some(path));
             }
             let width =
                 self.effort / self.bound as usize / (looked_at / layer.len().max(1) + OVERHEAD);
@@ -154,8 +155,8 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
             kept.reserve(layer.len(), 0, bytes)?;
             layer.retain(|node| kept.insert(node.key));
             for node in &mut layer {
-                links.push((node.place, node.slide));
-                node.place = links.len() as u32 - 1;
+                links.push((node.index, node.slide));
+                node.index = links.len() as u32 - 1;
             }
         }
         Ok(None)
@@ -165,35 +166,38 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
     fn children(
         &self,
         nodes: &[Node<KEY>],
-        enough: u32,
+        max_estimate: u32,
         kept: &Visited<KEY>,
         bytes: usize,
     ) -> Result<(Vec<Node<KEY>>, usize), Exhausted> {
-        let (space, mut scratch, mut study) = (self.space, self.space.scratch(), Study::default());
+        let (space, mut scratch, mut evaluation) =
+            (self.space, self.space.scratch(), Evaluation::default());
         let (mut children, mut scores, mut moves) = (Vec::new(), [0; WINDOW], 0);
         for node in nodes {
-            let (filled, flood) = space.unfolded(node.key, &mut scratch);
+            let (filled, flood) = space.unpack_unmirrored(node.key, &mut scratch);
             let first = (node.beside as usize).saturating_sub(BEHIND);
-            self.guide.study(filled, &mut study);
-            if let Preference::Along(track) = &self.preference {
-                scores = track.likeness(filled, first);
+            self.heuristic.evaluate(filled, &mut evaluation);
+            if let Preference::Along(known) = &self.preference {
+                scores = known.likeness(filled, first);
             }
             let may_move = |slot| slot != node.slide.to || self.metric == Metric::Steps;
             space.slides(filled, self.metric, may_move, flood, |slide| {
-                let (key, rank) =
-                    (space.slid(node.key, filled, slide), self.guide.after(&study, slide, enough));
+                let (key, rank) = (
+                    space.slid(node.key, filled, slide),
+                    self.heuristic.estimate_after(&evaluation, slide, max_estimate),
+                );
                 moves += 1;
-                if rank > enough || kept.find(key).is_some() {
+                if rank > max_estimate || kept.find(key).is_some() {
                     return;
                 }
-                let mut child = Node { key, rank, slide, is_on_track: false, ..*node };
-                if let Preference::Along(track) = &self.preference {
-                    let (beside, common) = track.nearest(&scores, first, slide);
+                let mut child = Node { key, rank, slide, is_on_path: false, ..*node };
+                if let Preference::Along(known) = &self.preference {
+                    let (beside, common) = known.nearest(&scores, first, slide);
                     let (left, strays) =
-                        ((track.length - beside) as u32, (filled.len() - common) as u32);
+                        ((known.length - beside) as u32, (filled.len() - common) as u32);
                     child.rank = left + STRAY_COST * strays + ESTIMATE_COST * rank;
                     child.beside = beside as u32;
-                    child.is_on_track = strays == 0;
+                    child.is_on_path = strays == 0;
                 }
                 children.push(child);
             });
@@ -222,7 +226,7 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
         }
         // Always keep the furthest node on the known path, so that the result is no longer than it.
         if let Some(foremost) =
-            nodes.iter_mut().filter(|node| node.is_on_track).max_by_key(|node| node.beside)
+            nodes.iter_mut().filter(|node| node.is_on_path).max_by_key(|node| node.beside)
         {
             foremost.rank = 0;
         }

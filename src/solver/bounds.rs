@@ -6,23 +6,23 @@
 //! beforehand how hard the board is. Effort is counted in positions and never in time, so a solve
 //! gives the same result on every machine.
 
-use super::beam::{Beam, Preference, Track};
-use super::guide::{Guides, NextSweep};
-use super::ledger::Ledger;
+use super::beam::{Beam, KnownPath, Preference};
+use super::best_first::{BestFirst, Leg};
+use super::heuristic::{Heuristics, NextSweep};
 use super::slots::{Slide, SlotId, Slots};
-use super::some_way::{BestFirst, Leg};
 use super::space::Space;
-use super::sweep::{Sweep, Swept};
+use super::sweep::{Sweep, SweepResult};
+use super::tracker::Tracker;
 use super::{Exhausted, shorten};
 use crate::puzzle::Metric;
 
 const FIRST_EFFORT: usize = 200_000;
 /// How many positions the first search for any solution may store.
-const FIRST_WAY: usize = 4_000_000;
+const FIRST_SOLUTION_EFFORT: usize = 4_000_000;
 /// How many positions a sweep without a heuristic may store.
-const LONGEST_PLAIN: usize = 4_000_000;
+const UNPRUNED_SWEEP_EFFORT: usize = 4_000_000;
 /// How many moves a beam may examine for each position of effort.
-const MOVES_A_POSITION: usize = 3;
+const MOVES_PER_POSITION: usize = 3;
 /// If breadth-first search got this deep, its layers grow slowly, and it may well finish before a
 /// heuristic table would pay for itself.
 const NARROW_DEPTH: u32 = 20;
@@ -31,18 +31,18 @@ const GROWTH: f64 = 5.0;
 
 const SLOW_STRIDE: u32 = 6;
 /// A beam that fails with more effort than this suggests that there is no shorter solution.
-const TELLING_EFFORT: usize = 2_000_000;
+const SIGNIFICANT_EFFORT: usize = 2_000_000;
 
 pub struct Bounds<'a, const BOARD: usize, const KEY: usize> {
     slots: &'a Slots,
     space: &'a Space<BOARD, KEY>,
     start: &'a [SlotId],
     metric: Metric,
-    ledger: &'a Ledger<'a>,
+    tracker: &'a Tracker<'a>,
     pub at_least: u32,
     pub best: Option<Vec<Slide>>,
-    wanderer: BestFirst<'a, BOARD, KEY>,
-    guides: Guides<BOARD>,
+    best_first: BestFirst<'a, BOARD, KEY>,
+    heuristics: Heuristics<BOARD>,
 }
 
 /// Predicts how the cost of a sweep grows with its bound.
@@ -80,23 +80,23 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         space: &'a Space<BOARD, KEY>,
         start: &'a [SlotId],
         metric: Metric,
-        ledger: &'a Ledger<'a>,
+        tracker: &'a Tracker<'a>,
     ) -> Self {
         Self {
             slots,
             space,
             start,
             metric,
-            ledger,
-            at_least: ledger.at_least().max(1),
+            tracker,
+            at_least: tracker.at_least().max(1),
             best: None,
-            wanderer: BestFirst::new(slots, space, start),
-            guides: Guides::new(slots),
+            best_first: BestFirst::new(slots, space, start),
+            heuristics: Heuristics::new(slots),
         }
     }
 
     fn at_most(&self) -> Option<u32> {
-        self.best.as_ref().map(|way| way.len() as u32)
+        self.best.as_ref().map(|path| path.len() as u32)
     }
 
     /// Returns the greatest length that would improve on the best solution.
@@ -110,34 +110,37 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
 
     /// Converts `path` to the metric being solved, and keeps it unless a shorter solution is known.
     /// Returns the converted path.
-    fn offer(&mut self, mut way: Vec<Slide>) -> Vec<Slide> {
+    fn offer(&mut self, mut path: Vec<Slide>) -> Vec<Slide> {
         if self.metric == Metric::Steps {
-            way = self.slots.single_steps(self.start, &way);
+            path = self.slots.single_steps(self.start, &path);
         }
-        if self.at_most().is_none_or(|most| way.len() <= most as usize) {
-            self.best = Some(way.clone());
+        if self.at_most().is_none_or(|most| path.len() <= most as usize) {
+            self.best = Some(path.clone());
         }
         self.publish();
-        way
+        path
     }
 
     fn publish(&self) {
-        self.ledger.note_bounds(self.at_least, self.at_most());
+        self.tracker.note_bounds(self.at_least, self.at_most());
     }
 
     /// Runs until the bounds meet, or the board is proved unsolvable.
     pub fn close(&mut self, known: Option<Vec<Slide>>) -> Result<(), Exhausted> {
         let is_narrow = self.at_least >= NARROW_DEPTH;
-        if let Some(way) = known {
-            self.offer(way);
+        if let Some(path) = known {
+            self.offer(path);
         }
-        if !self.find_some_way(FIRST_WAY)? {
+        if !self.find_any_solution(FIRST_SOLUTION_EFFORT)? {
             return Ok(());
         }
-        if let Some(way) = self.best.clone() {
-            self.polish(way, FIRST_EFFORT)?;
+        if let Some(path) = self.best.clone() {
+            self.polish(path, FIRST_EFFORT)?;
         }
-        if is_narrow && let Some(Swept::Everything) = self.sweep(self.highest(), LONGEST_PLAIN)? {
+        if is_narrow
+            && let Some(SweepResult::Unsolvable) =
+                self.sweep(self.highest(), UNPRUNED_SWEEP_EFFORT)?
+        {
             return Ok(());
         }
         self.go_in_rounds()
@@ -145,45 +148,45 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
 
     /// Runs a sweep, and updates the bounds with what it proves. Returns `None` if it ran out of
     /// memory.
-    fn sweep(&mut self, bound: u32, allowance: usize) -> Result<Option<Swept>, Exhausted> {
+    fn sweep(&mut self, bound: u32, allowance: usize) -> Result<Option<SweepResult>, Exhausted> {
         let Self { space, metric, .. } = *self;
-        let sweep = Sweep { space, guide: &self.guides.best, metric, bound, allowance };
-        let swept = unless_short_of_memory(sweep.run(self.start, self.ledger))?;
-        match &swept {
-            Some(Swept::Way(way)) => {
-                self.at_least = way.len() as u32;
-                self.best = Some(way.clone());
+        let sweep = Sweep { space, heuristic: &self.heuristics.best, metric, bound, allowance };
+        let result = none_if_out_of_memory(sweep.run(self.start, self.tracker))?;
+        match &result {
+            Some(SweepResult::Solved(path)) => {
+                self.at_least = path.len() as u32;
+                self.best = Some(path.clone());
             }
-            Some(Swept::Nothing) => self.at_least = bound + 1,
-            Some(Swept::Everything | Swept::Abandoned) | None => {}
+            Some(SweepResult::NoneWithinBound) => self.at_least = bound + 1,
+            Some(SweepResult::Unsolvable | SweepResult::Abandoned) | None => {}
         }
         self.publish();
-        Ok(swept)
+        Ok(result)
     }
 
     fn go_in_rounds(&mut self) -> Result<(), Exhausted> {
-        let (mut effort, mut spent_on_ways, mut failures) = (FIRST_EFFORT / 2, 0, 0);
+        let (mut effort, mut spent_on_solutions, mut failures) = (FIRST_EFFORT / 2, 0, 0);
         let (mut bound, mut forecast) = (0, Forecast::default());
         while !self.is_closed() {
             let is_last = bound >= self.highest();
-            if self.improve_guide(NextSweep { effort, is_last })? {
+            if self.improve_heuristic(NextSweep { effort, is_last })? {
                 forecast.last = None;
             }
-            if self.guides.best.is_hopeless() {
+            if self.heuristics.best.proves_unsolvable() {
                 break;
             }
-            if effort >= 2 * spent_on_ways {
-                spent_on_ways = effort.max(FIRST_EFFORT);
-                if !self.find_some_way(effort / 4)? {
+            if effort >= 2 * spent_on_solutions {
+                spent_on_solutions = effort.max(FIRST_EFFORT);
+                if !self.find_any_solution(effort / 4)? {
                     return Ok(());
                 }
                 let before = self.at_most();
                 // Spend less on beams after failures, and before the final sweep, which finds a
                 // shorter solution anyway if there is one.
-                let doubts = failures + usize::from(is_last);
-                self.improve_way(spent_on_ways >> (2 * doubts).min(8))?;
+                let discount = failures + usize::from(is_last);
+                self.improve_solution(spent_on_solutions >> (2 * discount).min(8))?;
                 let has_failed =
-                    effort > TELLING_EFFORT && before.is_some() && self.at_most() == before;
+                    effort > SIGNIFICANT_EFFORT && before.is_some() && self.at_most() == before;
                 failures = if has_failed { failures + 1 } else { 0 };
             }
             if self.is_closed() {
@@ -192,23 +195,23 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
             bound = bound.clamp(self.at_least, self.highest());
             let allowance =
                 if bound == self.at_least { usize::MAX } else { effort.saturating_mul(8) };
-            let before = self.ledger.spent();
-            let swept = self.sweep(bound, allowance)?;
-            let cost = self.ledger.spent() - before;
-            match swept {
-                Some(Swept::Way(_)) => {}
-                Some(Swept::Everything) => break,
-                Some(Swept::Nothing) => {
+            let before = self.tracker.spent();
+            let result = self.sweep(bound, allowance)?;
+            let cost = self.tracker.spent() - before;
+            match result {
+                Some(SweepResult::Solved(_)) => {}
+                Some(SweepResult::Unsolvable) => break,
+                Some(SweepResult::NoneWithinBound) => {
                     let (next, likely) = forecast.next(bound, cost, self.highest());
                     bound = next;
                     effort = effort.max(likely);
                 }
-                Some(Swept::Abandoned) | None if bound > self.at_least => {
+                Some(SweepResult::Abandoned) | None if bound > self.at_least => {
                     bound = self.at_least.midpoint(bound);
                     effort = effort.max(cost / 2);
                 }
-                Some(Swept::Abandoned) | None => {
-                    self.improve_way(effort.max(cost))?;
+                Some(SweepResult::Abandoned) | None => {
+                    self.improve_solution(effort.max(cost))?;
                     if !self.is_closed() {
                         return Err(Exhausted::Memory);
                     }
@@ -220,51 +223,51 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
 
     /// Looks for any solution, unless one is known. Returns false if the board is proved
     /// unsolvable.
-    fn find_some_way(&mut self, effort: usize) -> Result<bool, Exhausted> {
-        let until = self.ledger.spent().saturating_add(effort);
-        while self.best.is_none() && self.ledger.spent() < until {
-            match self.wanderer.next_leg(self.ledger)? {
-                Leg::Arrived(way) => drop(self.offer(way)),
-                Leg::NotYet => {}
-                Leg::NoWay => return Ok(false),
+    fn find_any_solution(&mut self, effort: usize) -> Result<bool, Exhausted> {
+        let until = self.tracker.spent().saturating_add(effort);
+        while self.best.is_none() && self.tracker.spent() < until {
+            match self.best_first.next_leg(self.tracker)? {
+                Leg::Solved(path) => drop(self.offer(path)),
+                Leg::Unfinished => {}
+                Leg::Unsolvable => return Ok(false),
             }
         }
         Ok(true)
     }
 
     /// Runs a beam search that ignores the known solution, and then shortens the best solution.
-    fn improve_way(&mut self, effort: usize) -> Result<(), Exhausted> {
+    fn improve_solution(&mut self, effort: usize) -> Result<(), Exhausted> {
         let (kinds, goals) =
             (self.slots.kinds_by_weight(), self.slots.goals.iter().flatten().count());
         let masks = [1, 3].map(|more| self.space.mask(&kinds[..kinds.len().min(goals + more)]));
         let bound = self.at_most().map_or(4 * self.at_least + 100, |most| most - 1);
         let found = self.beam(Preference::Varied(masks), bound, effort)?;
-        if let Some(way) = found.or_else(|| self.best.clone()) {
-            self.polish(way, effort)?;
+        if let Some(path) = found.or_else(|| self.best.clone()) {
+            self.polish(path, effort)?;
         }
         Ok(())
     }
 
     /// Shortens `path` repeatedly, offering each result, until it gets no shorter.
-    fn polish(&mut self, mut way: Vec<Slide>, effort: usize) -> Result<(), Exhausted> {
-        let Self { slots, space, start, metric, ledger, .. } = *self;
+    fn polish(&mut self, mut path: Vec<Slide>, effort: usize) -> Result<(), Exhausted> {
+        let Self { slots, space, start, metric, tracker, .. } = *self;
         loop {
-            way = self.offer(way);
-            let before = way.len();
+            path = self.offer(path);
+            let before = path.len();
             if self.is_closed() {
                 return Ok(());
             }
-            let cut = shorten::cut_corners(space, start, &way, metric, effort / 64, ledger);
-            way = unless_short_of_memory(cut)?.unwrap_or(way);
-            let dropped = shorten::drop_needless(slots, space, start, &mut way, ledger);
-            way = self.offer(way);
+            let cut = shorten::cut_corners(space, start, &path, metric, effort / 64, tracker);
+            path = none_if_out_of_memory(cut)?.unwrap_or(path);
+            let dropped = shorten::drop_needless(slots, space, start, &mut path, tracker);
+            path = self.offer(path);
             dropped?;
-            if let Some(track) = Track::new(slots, start, &way, ledger.bytes() / 4) {
+            if let Some(known) = KnownPath::new(slots, start, &path, tracker.bytes() / 4) {
                 // A different solution of the same length may shorten further.
-                let found = self.beam(Preference::Along(track), way.len() as u32, effort / 2)?;
-                way = self.offer(found.unwrap_or(way));
+                let found = self.beam(Preference::Along(known), path.len() as u32, effort / 2)?;
+                path = self.offer(found.unwrap_or(path));
             }
-            if way.len() >= before {
+            if path.len() >= before {
                 return Ok(());
             }
         }
@@ -279,26 +282,33 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         if self.is_closed() {
             return Ok(None);
         }
-        let (Self { space, metric, .. }, effort) = (self, effort.saturating_mul(MOVES_A_POSITION));
-        let beam =
-            Beam { space, guide: &self.guides.best, metric: *metric, preference, effort, bound };
-        Ok(unless_short_of_memory(beam.run(self.start, self.ledger))?.flatten())
+        let (Self { space, metric, .. }, effort) =
+            (self, effort.saturating_mul(MOVES_PER_POSITION));
+        let beam = Beam {
+            space,
+            heuristic: &self.heuristics.best,
+            metric: *metric,
+            preference,
+            effort,
+            bound,
+        };
+        Ok(none_if_out_of_memory(beam.run(self.start, self.tracker))?.flatten())
     }
 
     /// Builds larger heuristic tables if `sweep` justifies them. Returns whether the heuristic
     /// changed.
-    fn improve_guide(&mut self, sweep: NextSweep) -> Result<bool, Exhausted> {
-        let Self { slots, start, metric, ledger, .. } = *self;
-        let way = self.best.as_deref().unwrap_or_default();
-        let is_new = self.guides.improve(slots, start, way, metric, sweep, ledger)?;
-        self.at_least = self.at_least.max(self.guides.best.estimate(start));
+    fn improve_heuristic(&mut self, sweep: NextSweep) -> Result<bool, Exhausted> {
+        let Self { slots, start, metric, tracker, .. } = *self;
+        let path = self.best.as_deref().unwrap_or_default();
+        let is_new = self.heuristics.improve(slots, start, path, metric, sweep, tracker)?;
+        self.at_least = self.at_least.max(self.heuristics.best.estimate(start));
         self.publish();
         Ok(is_new)
     }
 }
 
 /// Turns running out of memory into `None`, for a phase that the others can continue without.
-fn unless_short_of_memory<T>(outcome: Result<T, Exhausted>) -> Result<Option<T>, Exhausted> {
+fn none_if_out_of_memory<T>(outcome: Result<T, Exhausted>) -> Result<Option<T>, Exhausted> {
     match outcome {
         Err(Exhausted::Memory) => Ok(None),
         other => other.map(Some),

@@ -15,7 +15,7 @@ use crate::puzzle::Metric;
 
 const MAX_CARS: usize = 16;
 /// Four bits hold sixteen offsets. The last is never used, so that no key equals [`FREE`].
-const MAX_PLACES: usize = 15;
+const MAX_OFFSETS: usize = 15;
 const FREE: u64 = u64::MAX;
 /// How many positions are expanded at a time.
 const CHUNK: usize = 32;
@@ -23,7 +23,7 @@ const CHUNKS_BETWEEN_CHECKS: usize = 128;
 
 /// One car at one offset in its lane.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct LanePosition {
     cover: u64,
     /// The cells entered by a step back and by a step forward. Where the lane ends, the car's own
     /// cells, which are never free.
@@ -33,7 +33,7 @@ struct Place {
 }
 
 pub struct Lanes {
-    places: Vec<[Place; 16]>,
+    positions: Vec<[LanePosition; 16]>,
     /// The slot of each car at offset 0.
     firsts: Vec<SlotId>,
     /// A mask and a value: a key is solved when its masked bits equal the value.
@@ -49,42 +49,45 @@ struct Node {
     worth_trying: u32,
 }
 
-fn place_of(key: u64, car: usize) -> usize {
+fn offset_of(key: u64, car: usize) -> usize {
     (key >> (4 * car)) as usize % 16
 }
 
 impl Lanes {
     /// Builds the tables for a layout. Returns `None` if this search cannot handle it.
     pub fn new(slots: &Slots, filled: &[SlotId]) -> Option<Self> {
-        let fits = slots.kinds.iter().all(|kind| kind.has_axis && kind.slots.len() <= MAX_PLACES);
+        let fits = slots.kinds.iter().all(|kind| kind.has_axis && kind.slots.len() <= MAX_OFFSETS);
         let goals = slots
             .goals
             .as_ref()
             .filter(|_| fits && slots.area <= 64 && filled.len() <= MAX_CARS)?;
         let cover =
             |slot: SlotId| slots.cover(slots.slot(slot)).map(|bit| 1_u64 << bit).sum::<u64>();
-        let mut lanes = Self { places: Vec::new(), firsts: Vec::new(), goal: (0, 0) };
+        let mut lanes = Self { positions: Vec::new(), firsts: Vec::new(), goal: (0, 0) };
         for (car, &slot) in filled.iter().enumerate() {
-            let (lane, mut places) =
-                (slots.kinds[slots.slot(slot).kind].slots.clone(), [Place::default(); 16]);
-            for (place, slot) in places.iter_mut().zip(lane.clone()) {
-                *place = Place { cover: cover(slot), enters: [cover(slot); 2], crosses: 0 };
+            let (lane, mut positions) =
+                (slots.kinds[slots.slot(slot).kind].slots.clone(), [LanePosition::default(); 16]);
+            for (position, slot) in positions.iter_mut().zip(lane.clone()) {
+                *position =
+                    LanePosition { cover: cover(slot), enters: [cover(slot); 2], crosses: 0 };
                 for next in slots.slot(slot).beside() {
-                    place.enters[usize::from(next > slot)] = cover(next) & !place.cover;
+                    position.enters[usize::from(next > slot)] = cover(next) & !position.cover;
                 }
             }
             if let Some(goal) = goals.iter().find(|goal| lane.contains(goal)) {
                 lanes.goal.0 |= 15 << (4 * car);
                 lanes.goal.1 |= u64::from(goal - lane.start) << (4 * car);
             }
-            lanes.places.push(places);
+            lanes.positions.push(positions);
             lanes.firsts.push(lane.start);
         }
-        let whole = |places: &[Place; 16]| places.iter().fold(0, |lane, place| lane | place.cover);
-        let wholes: Vec<_> = lanes.places.iter().map(whole).collect();
-        for place in lanes.places.iter_mut().flatten() {
-            let crossed = wholes.iter().rev().map(|lane| u32::from(lane & place.cover != 0));
-            place.crosses = crossed.fold(0, |cars, is_crossed| (cars << 2) | (3 * is_crossed));
+        let whole = |positions: &[LanePosition; 16]| {
+            positions.iter().fold(0, |lane, position| lane | position.cover)
+        };
+        let wholes: Vec<_> = lanes.positions.iter().map(whole).collect();
+        for position in lanes.positions.iter_mut().flatten() {
+            let crossed = wholes.iter().rev().map(|lane| u32::from(lane & position.cover != 0));
+            position.crosses = crossed.fold(0, |cars, is_crossed| (cars << 2) | (3 * is_crossed));
         }
         Some(lanes)
     }
@@ -101,7 +104,7 @@ impl Lanes {
         let mut root = Node { worth_trying: u32::MAX, ..Node::default() };
         for (car, (&slot, first)) in start.iter().zip(&self.firsts).enumerate() {
             root.key |= u64::from(slot - first) << (4 * car);
-            root.taken |= self.places[car][place_of(root.key, car)].cover;
+            root.taken |= self.positions[car][offset_of(root.key, car)].cover;
         }
         let (mut nodes, mut at_least) = (vec![root], 1);
         let slides = match self.search(&mut nodes, &mut at_least, metric, widest, budget) {
@@ -127,9 +130,9 @@ impl Lanes {
         while !layer.is_empty() {
             for first in layer.clone().step_by(CHUNK) {
                 children.clear();
-                for (&node, place) in nodes[first..layer.end].iter().take(CHUNK).zip(first as u32..)
+                for (&node, index) in nodes[first..layer.end].iter().take(CHUNK).zip(first as u32..)
                 {
-                    self.expand(node, place, metric, &mut children);
+                    self.expand(node, index, metric, &mut children);
                 }
                 if let Some(&end) =
                     children.iter().find(|child| child.key & self.goal.0 == self.goal.1)
@@ -147,8 +150,8 @@ impl Lanes {
                     indexed = oldest;
                 }
                 let mut unseen = 0;
-                for place in 0..children.len() {
-                    children[unseen] = children[place];
+                for index in 0..children.len() {
+                    children[unseen] = children[index];
                     unseen += usize::from(insert(&mut seen, children[unseen].key));
                 }
                 nodes.extend_from_slice(&children[..unseen]);
@@ -177,24 +180,26 @@ impl Lanes {
     #[inline(always)]
     fn expand(&self, node: Node, parent: u32, metric: Metric, children: &mut Vec<Node>) {
         // Two bits for each car: whether it can go back, and whether it can go on.
-        let open = self.places.iter().enumerate().rev().fold(0, |open, (car, places)| {
-            let [back, on] = places[place_of(node.key, car)].enters;
+        let open = self.positions.iter().enumerate().rev().fold(0, |open, (car, positions)| {
+            let [back, on] = positions[offset_of(node.key, car)].enters;
             open << 2 | u64::from(on & node.taken == 0) << 1 | u64::from(back & node.taken == 0)
         });
-        for (car, way) in ones(open & u64::from(node.worth_trying)).map(|bit| (bit / 2, bit % 2)) {
-            let (places, stride) =
-                (&self.places[car], ((2 * way) as u64).wrapping_sub(1) << (4 * car));
-            let (start, mut key) = (&places[place_of(node.key, car)], node.key);
+        for (car, direction) in
+            ones(open & u64::from(node.worth_trying)).map(|bit| (bit / 2, bit % 2))
+        {
+            let (positions, stride) =
+                (&self.positions[car], ((2 * direction) as u64).wrapping_sub(1) << (4 * car));
+            let (start, mut key) = (&positions[offset_of(node.key, car)], node.key);
             // Two moves in a row by one car are one move.
             let resting = if metric == Metric::Moves { 3 << (2 * car) } else { 0 };
             let mut worth_trying = u32::MAX << (2 * car) | start.crosses;
             loop {
                 key = key.wrapping_add(stride);
-                let place = &places[place_of(key, car)];
-                let taken = (node.taken ^ start.cover) | place.cover;
-                worth_trying |= place.crosses;
+                let position = &positions[offset_of(key, car)];
+                let taken = (node.taken ^ start.cover) | position.cover;
+                worth_trying |= position.crosses;
                 children.push(Node { key, taken, parent, worth_trying: worth_trying & !resting });
-                if place.enters[way] & taken != 0 || metric == Metric::Steps {
+                if position.enters[direction] & taken != 0 || metric == Metric::Steps {
                     break;
                 }
             }
@@ -206,7 +211,7 @@ impl Lanes {
         while node.key != nodes[0].key {
             let parent = nodes[node.parent as usize];
             let car = (parent.key ^ node.key).trailing_zeros() as usize / 4;
-            let slot = |key| self.firsts[car] + place_of(key, car) as SlotId;
+            let slot = |key| self.firsts[car] + offset_of(key, car) as SlotId;
             slides.push(Slide { from: slot(parent.key), to: slot(node.key) });
             node = parent;
         }

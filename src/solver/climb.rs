@@ -18,7 +18,7 @@ const TABLE_BYTES: usize = 1 << 20;
 const PATIENCE: usize = 2500;
 const CLIMBS: usize = 200;
 /// The chance of keeping a change that loses one move, which lets a climb leave a local maximum.
-const SLIP: f64 = 0.15;
+const DOWNHILL_CHANCE: f64 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -30,7 +30,7 @@ pub enum Style {
 pub fn climb(style: Style, moves: u32, seed: u64) -> Option<Layout> {
     let random = &mut Random::seed_from_u64(seed);
     let layout =
-        (0..CLIMBS).find_map(|_| Foothold::first(style, random)?.climb(style, moves, random))?;
+        (0..CLIMBS).find_map(|_| Candidate::first(style, random)?.climb(style, moves, random))?;
     let mut draft = layout.draft(layout.start());
     draft.pieces.sort_by_key(|piece| piece.goal.is_empty());
     for (number, piece) in (0..).zip(&mut draft.pieces) {
@@ -49,12 +49,12 @@ impl Style {
     }
 
     /// Returns a random floor with only the goal piece on it, at its goal.
-    fn ground(self, random: &mut Random) -> Option<Draft> {
+    fn solved_board(self, random: &mut Random) -> Option<Draft> {
         let (height, width, shape) = match self {
             Self::Cars => (6, 6, Shape::rectangle(1, 2)),
             Self::Walls => {
                 let &(height, width) = [(5, 5), (6, 5), (5, 6), (6, 6)].choose(random)?;
-                (height, width, turned(&["xx/xx", "xx/xx", "xx/x.", "xxx/.x."], random)?)
+                (height, width, random_shape(&["xx/xx", "xx/xx", "xx/x.", "xxx/.x."], random)?)
             }
         };
         let (rows, cols) = shape.extent();
@@ -70,7 +70,7 @@ impl Style {
             // Walls come in mirrored pairs, which look designed. A larger board gets more of them,
             // to keep it searchable.
             for _ in 0..(height * width - 15) / 7 {
-                let wall = *free_places(&draft, &Shape::rectangle(1, 1)).choose(random)?;
+                let wall = *free_anchors(&draft, &Shape::rectangle(1, 1)).choose(random)?;
                 for cell in [wall, Cell::new(wall.row, width - 1 - wall.col)] {
                     if !draft.pieces[0].cells.contains(&cell) {
                         draft.floor[usize::from(cell.row * width + cell.col)] = Tile::Wall;
@@ -91,14 +91,14 @@ impl Style {
             Self::Cars => &["xx", "xx", "xx", "xxx"],
             Self::Walls => &["x", "xx", "xx", "xx", "xx/x.", "xx/x.", "xxx", "xxx/.x.", "xxx/x.."],
         };
-        let shape = turned(pictures, random)?;
-        let cells = shape.at(*free_places(draft, &shape).choose(random)?).collect();
+        let shape = random_shape(pictures, random)?;
+        let cells = shape.at(*free_anchors(draft, &shape).choose(random)?).collect();
         draft.pieces.push(self.piece(cells));
         Some(())
     }
 
     /// Returns how many cells are left empty on the board that a climb starts from.
-    fn room(self) -> usize {
+    fn empty_cells(self) -> usize {
         match self {
             Self::Cars => 14,
             Self::Walls => 6,
@@ -107,7 +107,7 @@ impl Style {
 }
 
 /// Returns the shape of one of `pictures`, chosen, turned and mirrored at random.
-fn turned(pictures: &[&str], random: &mut Random) -> Option<Shape> {
+fn random_shape(pictures: &[&str], random: &mut Random) -> Option<Shape> {
     let [is_mirrored, is_flipped, is_turned] = [(); 3].map(|()| random.random());
     let mut cells = Vec::new();
     for (row, line) in (0..).zip(pictures.choose(random)?.split('/')) {
@@ -121,7 +121,7 @@ fn turned(pictures: &[&str], random: &mut Random) -> Option<Shape> {
 }
 
 /// Returns the anchors at which `shape` covers only empty floor.
-fn free_places(draft: &Draft, shape: &Shape) -> Vec<Cell> {
+fn free_anchors(draft: &Draft, shape: &Shape) -> Vec<Cell> {
     let (width, height) = (draft.width as u8, (draft.floor.len() / draft.width) as u8);
     let is_free = |cell: Cell| {
         cell.row < height
@@ -134,13 +134,13 @@ fn free_places(draft: &Draft, shape: &Shape) -> Vec<Cell> {
 }
 
 /// A board, with the distance to the goal of every position that it can reach.
-struct Foothold {
+struct Candidate {
     layout: Arc<Layout>,
     table: DistanceTable,
     depth: u32,
 }
 
-impl Foothold {
+impl Candidate {
     fn new(draft: Draft) -> Option<Self> {
         let layout = Arc::new(Layout::new(draft).ok()?);
         let table = DistanceTable::build(Arc::clone(&layout), &Budget::bytes(TABLE_BYTES)).ok()?;
@@ -148,8 +148,8 @@ impl Foothold {
     }
 
     fn first(style: Style, random: &mut Random) -> Option<Self> {
-        let mut draft = style.ground(random)?;
-        while free_places(&draft, &Shape::rectangle(1, 1)).len() > style.room() {
+        let mut draft = style.solved_board(random)?;
+        while free_anchors(&draft, &Shape::rectangle(1, 1)).len() > style.empty_cells() {
             let _ = style.add_piece(&mut draft, random);
             if random.random_ratio(1, 200) {
                 return None;
@@ -163,7 +163,9 @@ impl Foothold {
         while self.depth < moves && stalled < PATIENCE {
             stalled += 1;
             let Some(next) = self.changed(style, random) else { continue };
-            if random.random_bool(SLIP.powi(self.depth.saturating_sub(next.depth) as i32)) {
+            if random
+                .random_bool(DOWNHILL_CHANCE.powi(self.depth.saturating_sub(next.depth) as i32))
+            {
                 self = next;
             }
             if self.depth > best {
@@ -194,7 +196,7 @@ fn pruned(mut layout: Layout, moves: u32) -> Layout {
     for index in (0..layout.pieces().count()).rev() {
         let mut draft = layout.draft(layout.start());
         draft.pieces.remove(index);
-        if let Some(lighter) = Foothold::new(draft)
+        if let Some(lighter) = Candidate::new(draft)
             && lighter.table.distance(lighter.layout.start()) == Some(moves)
         {
             layout = Layout::clone(&lighter.layout);

@@ -10,8 +10,8 @@ use std::sync::LazyLock;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::atlas::Atlas;
 use super::generate::mirrored;
+use super::group_table::GroupTable;
 use super::hardness::Graph;
 use super::{Group, Length};
 use crate::formats::code;
@@ -28,20 +28,20 @@ const DEEPEST: [&str; 1] = ["4FEA13400"];
 const CANDIDATES: usize = 9;
 
 /// The usual range of a board's optimum, in moves for each bit of hardness.
-const MOVES_A_BIT: Range<f32> = 0.45..0.85;
+const MOVES_PER_BIT: Range<f32> = 0.45..0.85;
 
 static DECK: LazyLock<Deck> = LazyLock::new(|| {
-    let atlases = |codes: &[&str]| {
-        let atlas = |code: &&str| Atlas::new(code::read(code).ok()?);
-        codes.iter().map(|code| atlas(code).expect("the deck's codes are traditional")).collect()
+    let tables = |codes: &[&str]| {
+        let table = |code: &&str| GroupTable::new(code::read(code).ok()?);
+        codes.iter().map(|code| table(code).expect("the deck's codes are traditional")).collect()
     };
-    Deck { dailies: atlases(&DAILIES), usual: atlases(&USUAL), deepest: atlases(&DEEPEST) }
+    Deck { dailies: tables(&DAILIES), usual: tables(&USUAL), deepest: tables(&DEEPEST) }
 });
 
 pub struct Deck {
-    dailies: Vec<Atlas>,
-    usual: Vec<Atlas>,
-    deepest: Vec<Atlas>,
+    dailies: Vec<GroupTable>,
+    usual: Vec<GroupTable>,
+    deepest: Vec<GroupTable>,
 }
 
 /// A dealt board, with its optimum, group and hardness.
@@ -55,8 +55,8 @@ pub struct Card {
 
 #[derive(Clone, Copy)]
 struct Pick<'a> {
-    atlas: &'a Atlas,
-    place: u32,
+    table: &'a GroupTable,
+    index: u32,
     hardness: f32,
 }
 
@@ -72,20 +72,20 @@ impl Deck {
     /// Deals a board of median hardness for its length, so that boards of one length are
     /// comparable.
     pub fn deal(&self, length: Length, random: &mut impl Rng) -> Card {
-        let is_usual = self.usual.iter().any(|atlas| !atlas.of_length(length.get()).is_empty());
-        middling(if is_usual { &self.usual } else { &self.deepest }, length.get(), random)
+        let is_usual = self.usual.iter().any(|table| !table.of_length(length.get()).is_empty());
+        deal_median(if is_usual { &self.usual } else { &self.deepest }, length.get(), random)
     }
 
     /// Deals a board from the group for the day numbered `day`. `length` must be at most 55 moves.
     pub fn deal_daily(&self, day: i64, length: Length, random: &mut impl Rng) -> Card {
         let turn = day.rem_euclid(self.dailies.len() as i64) as usize;
-        middling(&self.dailies[turn..=turn], length.get(), random)
+        deal_median(&self.dailies[turn..=turn], length.get(), random)
     }
 
     /// Draws several boards of a suitable length, and deals the one nearest to `hardness`.
     pub fn deal_near(&self, hardness: f32, random: &mut impl Rng) -> Card {
         let pick = |_| {
-            let moves = (hardness * random.random_range(MOVES_A_BIT)).round() as u32;
+            let moves = (hardness * random.random_range(MOVES_PER_BIT)).round() as u32;
             pick(&self.usual, moves.clamp(3, Self::LONGEST_USUAL), random)
         };
         let mut picks: Vec<_> = (0..CANDIDATES).map(pick).collect();
@@ -97,7 +97,7 @@ impl Deck {
     /// Returns the fewest moves from `position` to the goal, if the position is in the deck.
     pub fn distance(&self, layout: &Layout, position: &Position) -> Option<u32> {
         let pieces = || layout.pieces().map(|(id, piece)| (&piece.shape, position.anchor(id)));
-        self.atlases().find_map(|atlas| Some(atlas.optimum(atlas.find(pieces())?).moves))
+        self.tables().find_map(|table| Some(table.optimum(table.find(pieces())?).moves))
     }
 
     /// Returns the groups of the deck's boards that are embedded in `layout`, in any orientation.
@@ -115,13 +115,13 @@ impl Deck {
                     Shape::of(&piece.shape.at(anchor).map(upright).collect::<Vec<_>>())
                 };
                 let pieces: Vec<_> = window.pieces(layout).map(piece).collect();
-                let holds = |atlas: &&Atlas| {
-                    atlas.find(pieces.iter().map(|(shape, anchor)| (shape, *anchor))).is_some()
+                let holds = |table: &&GroupTable| {
+                    table.find(pieces.iter().map(|(shape, anchor)| (shape, *anchor))).is_some()
                 };
                 groups.extend(
-                    self.atlases()
+                    self.tables()
                         .find(holds)
-                        .map(|atlas| atlas.group)
+                        .map(|table| table.group)
                         .filter(|group| !groups.contains(group)),
                 );
             }
@@ -130,10 +130,10 @@ impl Deck {
     }
 
     pub fn has(&self, group: Group) -> bool {
-        self.atlases().any(|atlas| atlas.group == group)
+        self.tables().any(|table| table.group == group)
     }
 
-    fn atlases(&self) -> impl Iterator<Item = &Atlas> {
+    fn tables(&self) -> impl Iterator<Item = &GroupTable> {
         self.usual.iter().chain(&self.dailies).chain(&self.deepest)
     }
 
@@ -153,29 +153,29 @@ fn dominoes(layout: &Layout) -> [usize; 2] {
     [(1, 2), (2, 1)].map(count)
 }
 
-fn middling(atlases: &[Atlas], moves: u32, random: &mut impl Rng) -> Card {
-    let mut picks: Vec<_> = (0..CANDIDATES).map(|_| pick(atlases, moves, random)).collect();
+fn deal_median(tables: &[GroupTable], moves: u32, random: &mut impl Rng) -> Card {
+    let mut picks: Vec<_> = (0..CANDIDATES).map(|_| pick(tables, moves, random)).collect();
     picks.sort_by(|a, b| a.hardness.total_cmp(&b.hardness));
     picks[CANDIDATES / 2].card(random)
 }
 
 /// Picks uniformly among the boards whose optimum is `moves`.
-fn pick<'a>(atlases: &'a [Atlas], moves: u32, random: &mut impl Rng) -> Pick<'a> {
-    let atlas = atlases.choose_weighted(random, |atlas| atlas.of_length(moves).len());
-    let atlas = atlas.expect("the deck has every length that is asked of it");
-    let places = atlas.of_length(moves);
-    let place = places[random.random_range(..places.len())];
-    Pick { atlas, place, hardness: atlas.hardness(place) }
+fn pick<'a>(tables: &'a [GroupTable], moves: u32, random: &mut impl Rng) -> Pick<'a> {
+    let table = tables.choose_weighted(random, |table| table.of_length(moves).len());
+    let table = table.expect("the deck has every length that is asked of it");
+    let indices = table.of_length(moves);
+    let index = indices[random.random_range(..indices.len())];
+    Pick { table, index, hardness: table.hardness(index) }
 }
 
 impl Pick<'_> {
     fn card(self, random: &mut impl Rng) -> Card {
-        let Self { atlas, place, hardness } = self;
-        let layout = atlas.layout(place).expect("a traditional position has a code");
+        let Self { table, index, hardness } = self;
+        let layout = table.layout(index).expect("a traditional position has a code");
         Card {
             layout: if random.random() { mirrored(&layout).unwrap_or(layout) } else { layout },
-            optimum: atlas.optimum(place),
-            group: atlas.group,
+            optimum: table.optimum(index),
+            group: table.group,
             hardness,
         }
     }

@@ -96,10 +96,10 @@ fn scatter(moves: u32, random: &mut Xoshiro256PlusPlus) -> Option<Layout> {
     let mut pieces = Vec::new();
     for size in sizes {
         let anchors = (0..20).map(|index: u8| Cell::new(index / 4, index % 4));
-        let mut places: Vec<_> =
+        let mut placements: Vec<_> =
             anchors.filter_map(|anchor| code::footprint(&pieces, size, anchor).ok()).collect();
-        let choice = (!places.is_empty()).then(|| random.random_range(..places.len()))?;
-        pieces.push(DraftPiece { cells: places.swap_remove(choice), ..DraftPiece::default() });
+        let choice = (!placements.is_empty()).then(|| random.random_range(..placements.len()))?;
+        pieces.push(DraftPiece { cells: placements.swap_remove(choice), ..DraftPiece::default() });
     }
     code::traditional(pieces).ok()
 }

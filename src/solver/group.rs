@@ -45,7 +45,7 @@ impl GroupHasher {
         Self { floor: views(&floor, 1), slots: slots.slots.iter().map(slot).collect(), least: !0 }
     }
 
-    pub fn show(&mut self, filled: impl Iterator<Item = SlotId>) {
+    pub fn add(&mut self, filled: impl Iterator<Item = SlotId>) {
         let views = filled.fold(self.floor, |sum, slot| {
             std::array::from_fn(|view| sum[view].wrapping_add(self.slots[slot as usize][view]))
         });

@@ -11,35 +11,35 @@ const RETREAT: f32 = 2.0;
 
 /// Positions whose distances to the goal are all known.
 pub(super) trait Graph {
-    type Place: Copy + Eq + Hash;
+    type Node: Copy + Eq + Hash;
 
-    fn moves_left(&self, place: Self::Place) -> u32;
+    fn moves_left(&self, node: Self::Node) -> u32;
     /// Returns the position that each legal move leads to.
-    fn neighbours(&self, place: Self::Place) -> Vec<Self::Place>;
-    fn cells_left(&self, place: Self::Place) -> u32;
+    fn neighbours(&self, node: Self::Node) -> Vec<Self::Node>;
+    fn cells_left(&self, node: Self::Node) -> u32;
 
     /// Returns the hardness in bits, averaged over the shortest solutions. Each position on one
     /// adds log2(moves / best moves), so a position with no wrong move adds nothing.
-    fn hardness(&self, start: Self::Place) -> f32 {
+    fn hardness(&self, start: Self::Node) -> f32 {
         // Go a layer at a time, with the probability that a solution passes through each position.
         let (mut layer, mut bits) = (vec![(start, 1.0)], 0.0);
         for left in (1..=self.moves_left(start)).rev() {
             let (mut next_layer, mut indices) = (Vec::new(), HashMap::new());
-            for (place, chance) in layer {
-                let mut best = self.neighbours(place);
+            for (node, chance) in layer {
+                let mut best = self.neighbours(node);
                 // One move only takes back the move before, and tempts nobody.
                 let choices = best.len() as f32 - 1.0;
                 best.retain(|&next| self.moves_left(next) < left);
-                let (ways, cells) = (best.len() as f32, self.cells_left(place));
-                bits += chance * (choices.max(ways) / ways).log2();
+                let (best_count, cells) = (best.len() as f32, self.cells_left(node));
+                bits += chance * (choices.max(best_count) / best_count).log2();
                 for next in best {
                     let index = *indices.entry(next).or_insert_with(|| {
                         next_layer.push((next, 0.0));
                         next_layer.len() - 1
                     });
-                    next_layer[index].1 += chance / ways;
+                    next_layer[index].1 += chance / best_count;
                     if self.cells_left(next) > cells {
-                        bits += RETREAT * chance / ways;
+                        bits += RETREAT * chance / best_count;
                     }
                 }
             }

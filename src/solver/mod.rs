@@ -13,8 +13,9 @@
 //! A `group` is all the positions that one position can reach. A `group_table` lists one group, and
 //! the `deck` deals boards from a few such tables.
 
-mod atlas;
+mod backtrack;
 mod beam;
+mod best_first;
 mod bits;
 mod bounds;
 mod budget;
@@ -23,20 +24,19 @@ mod climb;
 mod deck;
 mod generate;
 mod group;
-mod guide;
+mod group_table;
 mod hardness;
-mod ledger;
+mod heuristic;
 mod packing;
 mod route;
 mod search;
 mod shorten;
 mod slots;
-mod some_way;
 mod space;
 mod sweep;
 mod table;
 mod threads;
-mod trail;
+mod tracker;
 mod two_holes;
 mod visited;
 
@@ -49,8 +49,8 @@ pub use table::DistanceTable;
 
 use crate::puzzle::{Counts, Layout, Metric, Position, Step};
 use bounds::Bounds;
-use ledger::Ledger;
 use slots::{Slide, SlotId, Slots};
+use tracker::Tracker;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -71,7 +71,7 @@ impl Outcome {
     /// Returns the best solution found, whether or not it is proved to be shortest.
     pub fn way(&self) -> Option<&[Step]> {
         match self {
-            Self::Solved(way) => Some(way),
+            Self::Solved(path) => Some(path),
             Self::Unsolvable => None,
             Self::Unknown { best, .. } => best.as_deref(),
         }
@@ -86,7 +86,7 @@ pub struct Report {
 }
 
 /// Beyond a layer this wide, a heuristic pays for itself.
-const WIDEST_PLAIN: usize = 20_000;
+const WIDEST_UNPRUNED_LAYER: usize = 20_000;
 
 /// Finds a shortest path from `from` to the goal. Blocks until done or out of budget.
 pub fn solve(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) -> Report {
@@ -103,12 +103,19 @@ pub fn improve(
     budget: &Budget,
 ) -> Report {
     let slots = Slots::new(layout);
-    let mut report = plainly(&slots, layout, from, metric, WIDEST_PLAIN, budget);
+    let mut report = breadth_first(&slots, layout, from, metric, WIDEST_UNPRUNED_LAYER, budget);
     if let Outcome::Unknown { at_least, cause, best } = &mut report.outcome {
         if *cause == Exhausted::Memory {
             let progress =
                 Progress { at_least: *at_least, at_most: None, positions: report.positions };
-            return guided(&slots, layout, from, metric, known, &Ledger::new(budget, progress));
+            return solve_with_heuristic(
+                &slots,
+                layout,
+                from,
+                metric,
+                known,
+                &Tracker::new(budget, progress),
+            );
         }
         *best = known.map(<[Step]>::to_vec);
     }
@@ -117,10 +124,10 @@ pub fn improve(
 
 /// Solves by breadth-first search alone, so that a small memory budget also limits the time.
 pub fn solve_plainly(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) -> Report {
-    plainly(&Slots::new(layout), layout, from, metric, usize::MAX, budget)
+    breadth_first(&Slots::new(layout), layout, from, metric, usize::MAX, budget)
 }
 
-fn plainly(
+fn breadth_first(
     slots: &Slots,
     layout: &Layout,
     from: &Position,
@@ -152,41 +159,41 @@ fn on_any_board(
     space::sized!(slots, |space| search::shortest(&space, start, metric, widest, budget))
 }
 
-fn guided(
+fn solve_with_heuristic(
     slots: &Slots,
     layout: &Layout,
     from: &Position,
     metric: Metric,
     known: Option<&[Step]>,
-    ledger: &Ledger<'_>,
+    tracker: &Tracker<'_>,
 ) -> Report {
-    let (start, known) = (slots.locate(from), known.and_then(|way| slots.slides(from, way)));
+    let (start, known) = (slots.locate(from), known.and_then(|path| slots.slides(from, path)));
     let (ending, at_least, best) = space::sized!(slots, |space| {
-        let mut bounds = Bounds::new(slots, &space, &start, metric, ledger);
+        let mut bounds = Bounds::new(slots, &space, &start, metric, tracker);
         (bounds.close(known), bounds.at_least, bounds.best)
     });
     let best = best.map(|slides| until_solved(layout, from, slots.steps(from, &slides)));
     let outcome = match (ending, best) {
         (Err(cause), best)
-            if best.as_ref().is_none_or(|way| Counts::of(way)[metric] > at_least) =>
+            if best.as_ref().is_none_or(|path| Counts::of(path)[metric] > at_least) =>
         {
             Outcome::Unknown { at_least, best, cause }
         }
-        (_, Some(way)) => Outcome::Solved(way),
+        (_, Some(path)) => Outcome::Solved(path),
         (_, None) => Outcome::Unsolvable,
     };
-    Report { outcome, positions: ledger.spent() }
+    Report { outcome, positions: tracker.spent() }
 }
 
 /// Cuts `path` where it first reaches the goal, which a path that is not shortest may do early.
-fn until_solved(layout: &Layout, from: &Position, mut way: Vec<Step>) -> Vec<Step> {
+fn until_solved(layout: &Layout, from: &Position, mut path: Vec<Step>) -> Vec<Step> {
     let mut position = from.clone();
-    let last = way.iter().position(|&step| {
+    let last = path.iter().position(|&step| {
         position.slide(layout, step);
         position.is_solved(layout)
     });
-    way.truncate(last.map_or(usize::MAX, |last| last + 1));
-    way
+    path.truncate(last.map_or(usize::MAX, |last| last + 1));
+    path
 }
 
 /// The result of a breadth-first search: a [`Report`] with slides in place of steps.

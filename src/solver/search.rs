@@ -146,11 +146,15 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
     }
 
     fn path(&self, start: &[SlotId], goal: Bits<KEY>) -> Vec<Slide> {
-        let mut trail = vec![goal];
+        let mut key_path = vec![goal];
         for layer in self.layers[1..].windows(2).rev() {
             let keys = self.visited.keys()[layer[0]..layer[1]].iter();
-            trail.extend(self.space.parent_among(trail[trail.len() - 1], self.metric, keys));
+            key_path.extend(self.space.parent_among(
+                key_path[key_path.len() - 1],
+                self.metric,
+                keys,
+            ));
         }
-        self.space.follow(start, self.metric, trail.into_iter().rev())
+        self.space.follow(start, self.metric, key_path.into_iter().rev())
     }
 }

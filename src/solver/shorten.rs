@@ -2,10 +2,10 @@
 
 use super::Exhausted;
 use super::bits::Bits;
-use super::ledger::Ledger;
 use super::route::Router;
 use super::slots::{Slide, SlotId, Slots};
 use super::space::{Flood, NO_SLOT, Space};
+use super::tracker::Tracker;
 use super::visited::Visited;
 use crate::puzzle::Metric;
 
@@ -24,11 +24,11 @@ pub fn drop_needless<const BOARD: usize, const KEY: usize>(
     slots: &Slots,
     space: &Space<BOARD, KEY>,
     start: &[SlotId],
-    way: &mut Vec<Slide>,
-    ledger: &Ledger<'_>,
+    path: &mut Vec<Slide>,
+    tracker: &Tracker<'_>,
 ) -> Result<(), Exhausted> {
     let (mut router, mut standing) = (Router::new(slots, start), start.to_vec());
-    let moves = way.iter().filter_map(|&slide| {
+    let moves = path.iter().filter_map(|&slide| {
         let piece = standing.iter().position(|&slot| slot == slide.from)?;
         standing[piece] = slide.to;
         let route = router
@@ -47,14 +47,14 @@ pub fn drop_needless<const BOARD: usize, const KEY: usize>(
             before[moves[kept].piece] = moves[kept].slide.to;
             kept += 1;
         }
-        outcome = ledger.tick(moves.len());
+        outcome = tracker.tick(moves.len());
     }
     let mut standing = start.to_vec();
     let slide = |Move { piece, slide: Slide { to, .. }, .. }| Slide {
         from: std::mem::replace(&mut standing[piece], to),
         to,
     };
-    *way = moves.into_iter().map(slide).collect();
+    *path = moves.into_iter().map(slide).collect();
     outcome
 }
 
@@ -91,17 +91,17 @@ fn play<const BOARD: usize, const KEY: usize>(
 pub fn cut_corners<const BOARD: usize, const KEY: usize>(
     space: &Space<BOARD, KEY>,
     start: &[SlotId],
-    way: &[Slide],
+    path: &[Slide],
     metric: Metric,
     size: usize,
-    ledger: &Ledger<'_>,
+    tracker: &Tracker<'_>,
 ) -> Result<Vec<Slide>, Exhausted> {
-    let bytes = ledger.bytes().saturating_sub(size * size_of::<[u32; 3]>());
+    let bytes = tracker.bytes().saturating_sub(size * size_of::<[u32; 3]>());
     let (mut near, mut filled, mut scratch) =
         (Visited::<KEY>::new(), start.to_vec(), space.scratch());
-    near.reserve(way.len() + 1, 0, bytes)?;
+    near.reserve(path.len() + 1, 0, bytes)?;
     near.insert(space.canonical(start));
-    for slide in way {
+    for slide in path {
         slide.apply(&mut filled);
         near.insert(space.canonical(&filled));
     }
@@ -115,23 +115,23 @@ pub fn cut_corners<const BOARD: usize, const KEY: usize>(
             near.insert(key);
         }
         next += 1;
-        ledger.tick(keys.len())?;
+        tracker.tick(keys.len())?;
     }
-    ledger.spend(near.keys().len())?;
+    tracker.spend(near.keys().len())?;
 
     const UNREACHED: u32 = u32::MAX;
     let (mut parents, mut queue, mut next) =
         (vec![UNREACHED; near.keys().len()], vec![(0, NO_SLOT)], 0);
     parents[0] = 0;
-    while let Some(&(place, rests)) = queue.get(next) {
-        if space.is_solved(near.keys()[place as usize]) {
-            return Ok(space.follow(start, metric, near.trail(&parents, place)));
+    while let Some(&(index, rests)) = queue.get(next) {
+        if space.is_solved(near.keys()[index as usize]) {
+            return Ok(space.follow(start, metric, near.path_to(&parents, index)));
         }
         let mut moves = 0;
-        space.expand(near.keys()[place as usize], metric, rests, &mut scratch, |child| {
+        space.expand(near.keys()[index as usize], metric, rests, &mut scratch, |child| {
             moves += 1;
             if let Some(found) = near.find(child.key).filter(|&found| parents[found] == UNREACHED) {
-                parents[found] = place;
+                parents[found] = index;
                 queue.push((
                     found as u32,
                     if metric == Metric::Moves { child.moved } else { NO_SLOT },
@@ -139,7 +139,7 @@ pub fn cut_corners<const BOARD: usize, const KEY: usize>(
             }
         });
         next += 1;
-        ledger.tick(moves)?;
+        tracker.tick(moves)?;
     }
-    Ok(way.to_vec())
+    Ok(path.to_vec())
 }

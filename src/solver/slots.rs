@@ -113,33 +113,34 @@ impl Slots {
         };
         // A border of barred cells lets a neighbour be found by adding an offset.
         let stride = usize::from(self.width) + 1;
-        let place = |cell: Cell| (usize::from(cell.row) + 1) * stride + usize::from(cell.col);
+        let index = |cell: Cell| (usize::from(cell.row) + 1) * stride + usize::from(cell.col);
         let mut ids = [BARRED; (MAX_SIDE + 2) * (MAX_SIDE + 1)];
         for anchor in layout.cells().filter(|&anchor| fits(anchor)) {
-            ids[place(anchor)] = UNREACHED;
+            ids[index(anchor)] = UNREACHED;
         }
-        let mut ways = [stride.wrapping_neg(), stride, usize::MAX, 1];
-        for (way, direction) in ways.iter_mut().zip(Direction::ALL) {
-            *way *= usize::from(piece.may_go(direction));
+        let mut offsets = [stride.wrapping_neg(), stride, usize::MAX, 1];
+        for (offset, direction) in offsets.iter_mut().zip(Direction::ALL) {
+            *offset *= usize::from(piece.may_go(direction));
         }
         let mut pending = Vec::with_capacity(4 * self.area);
-        pending.extend(members.iter().map(|&id| place(layout.start().anchor(id))));
+        pending.extend(members.iter().map(|&id| index(layout.start().anchor(id))));
         while let Some(at) = pending.pop() {
             if ids[at] == UNREACHED {
                 ids[at] = 0;
-                pending.extend(ways.iter().map(|&way| at.wrapping_add(way)));
+                pending.extend(offsets.iter().map(|&offset| at.wrapping_add(offset)));
             }
         }
         let (kind, first) = (self.kinds.len(), self.slots.len() as SlotId);
-        let reached = layout.cells().filter(|&anchor| ids[place(anchor)] == 0);
+        let reached = layout.cells().filter(|&anchor| ids[index(anchor)] == 0);
         self.slots.extend(reached.map(|anchor| Slot { kind, anchor, neighbours: [None; 4] }));
         for (slot, number) in self.slots[first as usize..].iter().zip(0..) {
-            ids[place(slot.anchor)] = number;
+            ids[index(slot.anchor)] = number;
         }
         for slot in &mut self.slots[first as usize..] {
-            for (neighbour, way) in slot.neighbours.iter_mut().zip(ways) {
-                let number = ids[place(slot.anchor).wrapping_add(way)];
-                *neighbour = (way != 0 && number < UNREACHED).then(|| first + SlotId::from(number));
+            for (neighbour, offset) in slot.neighbours.iter_mut().zip(offsets) {
+                let number = ids[index(slot.anchor).wrapping_add(offset)];
+                *neighbour =
+                    (offset != 0 && number < UNREACHED).then(|| first + SlotId::from(number));
             }
         }
         self.kinds.push(Kind {

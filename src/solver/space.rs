@@ -28,7 +28,7 @@ pub(super) use sized;
 pub const NO_SLOT: SlotId = SlotId::MAX;
 
 /// A slot's bitboards and neighbours, precomputed for the search.
-struct Place<const BOARD: usize> {
+struct SlotMasks<const BOARD: usize> {
     cover: Bits<BOARD>,
     /// The cells that some step from here would enter.
     halo: Bits<BOARD>,
@@ -76,9 +76,9 @@ pub struct Parent<'a, const KEY: usize> {
 /// key.
 pub struct Space<const BOARD: usize, const KEY: usize> {
     packing: Packing,
-    places: Vec<Place<BOARD>>,
+    masks: Vec<SlotMasks<BOARD>>,
     floor: Bits<BOARD>,
-    folds: bool,
+    merges_mirrors: bool,
     /// A mask and a value: a key is solved when its masked bits equal the value.
     goal: Option<(Bits<KEY>, Bits<KEY>)>,
 }
@@ -86,9 +86,9 @@ pub struct Space<const BOARD: usize, const KEY: usize> {
 impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     pub fn new(slots: &Slots, packing: Packing) -> Self {
         let covers: Vec<_> = slots.slots.iter().map(|slot| Bits::of(slots.cover(slot))).collect();
-        let places = slots.slots.iter().zip(&covers).enumerate().map(|(id, (slot, &cover))| {
+        let masks = slots.slots.iter().zip(&covers).enumerate().map(|(id, (slot, &cover))| {
             let entered = |next: SlotId| (covers[next as usize] | cover) ^ cover;
-            Place {
+            SlotMasks {
                 cover,
                 halo: slot
                     .neighbours
@@ -114,10 +114,10 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
             (mask, value)
         });
         Self {
-            places: places.collect(),
+            masks: masks.collect(),
             packing,
             floor: Bits::of(0..slots.area),
-            folds: slots.mirrors.is_some(),
+            merges_mirrors: slots.mirrors.is_some(),
             goal,
         }
     }
@@ -126,16 +126,16 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         Scratch {
             filled: [0; MAX_PIECES],
             mirrored: [0; MAX_PIECES],
-            flood: Flood { order: Vec::new(), reached: vec![false; self.places.len()] },
+            flood: Flood { order: Vec::new(), reached: vec![false; self.masks.len()] },
         }
     }
 
     pub fn bytes_for(slots: &Slots) -> usize {
-        slots.slots.len() * size_of::<Place<BOARD>>()
+        slots.slots.len() * size_of::<SlotMasks<BOARD>>()
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(self.places.as_slice())
+        size_of_val(self.masks.as_slice())
     }
 
     /// Returns the bits of a key that say where the pieces of `kinds` are.
@@ -174,7 +174,11 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     /// Returns the key under which `filled` and its mirror image are both stored.
     pub fn canonical(&self, filled: &[SlotId]) -> Bits<KEY> {
         let key = self.pack(filled);
-        if self.folds { key.min(self.pack_mirror(filled, &mut [0; MAX_PIECES])) } else { key }
+        if self.merges_mirrors {
+            key.min(self.pack_mirror(filled, &mut [0; MAX_PIECES]))
+        } else {
+            key
+        }
     }
 
     #[inline]
@@ -184,14 +188,14 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
             for (piece, &slot) in
                 filled.iter().enumerate().take(field.end_piece).skip(field.first_piece)
             {
-                let mirror = self.places[slot as usize].mirror;
-                let mut place = piece;
+                let mirror = self.masks[slot as usize].mirror;
+                let mut index = piece;
                 // A mask needs no order. Numbers are nearly in order already: only rows reverse.
-                while !field.is_mask && place > field.first_piece && mirrored[place - 1] > mirror {
-                    mirrored[place] = mirrored[place - 1];
-                    place -= 1;
+                while !field.is_mask && index > field.first_piece && mirrored[index - 1] > mirror {
+                    mirrored[index] = mirrored[index - 1];
+                    index -= 1;
                 }
-                mirrored[place] = mirror;
+                mirrored[index] = mirror;
             }
             let pieces = field.first_piece..field.end_piece;
             for (&offset, &slot) in
@@ -223,7 +227,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
 
     #[inline]
     fn field(&self, slot: SlotId) -> &Field {
-        &self.packing.fields[self.places[slot as usize].kind as usize]
+        &self.packing.fields[self.masks[slot as usize].kind as usize]
     }
 
     /// Returns the key after `slide`. `filled` must be the filled slots of `key`.
@@ -284,13 +288,13 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     ) -> (Parent<'a, KEY>, &'a mut Flood) {
         let Scratch { filled, mirrored, flood } = scratch;
         let filled = self.unpack(key, filled);
-        let mirror_key = if self.folds { self.pack_mirror(filled, mirrored) } else { key };
+        let mirror_key = if self.merges_mirrors { self.pack_mirror(filled, mirrored) } else { key };
         (Parent { key, filled, mirror_key, mirrored }, flood)
     }
 
     /// Unpacks `key` without its mirror image, for a search that tells mirror images apart.
     #[inline(always)]
-    pub fn unfolded<'a>(
+    pub fn unpack_unmirrored<'a>(
         &self,
         key: Bits<KEY>,
         scratch: &'a mut Scratch,
@@ -302,8 +306,8 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     pub fn child(&self, parent: &Parent<'_, KEY>, slide: Slide) -> Neighbour<KEY> {
         let mut neighbour =
             Neighbour { key: self.slid(parent.key, parent.filled, slide), moved: slide.to, slide };
-        if self.folds {
-            let [from, to] = [slide.from, slide.to].map(|slot| self.places[slot as usize].mirror);
+        if self.merges_mirrors {
+            let [from, to] = [slide.from, slide.to].map(|slot| self.masks[slot as usize].mirror);
             let image = self.slid(parent.mirror_key, parent.mirrored, Slide { from, to });
             neighbour.moved = if image < neighbour.key { to } else { slide.to };
             neighbour.key = neighbour.key.min(image);
@@ -313,7 +317,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
 
     #[inline(always)]
     pub fn cover(&self, slot: SlotId) -> Bits<BOARD> {
-        self.places[slot as usize].cover
+        self.masks[slot as usize].cover
     }
 
     #[inline(always)]
@@ -335,7 +339,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         // Gathering the likely pieces into a word first spares a hard-to-predict branch for each.
         for pieces in filled.chunks(64) {
             let beside_empty = pieces.iter().rev().fold(0, |beside, &slot| {
-                beside << 1 | u64::from(!(self.places[slot as usize].halo & empty).is_zero())
+                beside << 1 | u64::from(!(self.masks[slot as usize].halo & empty).is_zero())
             });
             for from in ones(beside_empty).map(|piece| pieces[piece]).filter(|&from| may_move(from))
             {
@@ -354,22 +358,22 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         Flood { order, reached }: &mut Flood,
         mut visit: impl FnMut(SlotId),
     ) {
-        let place = &self.places[from as usize];
-        let first_steps = place.open_directions(empty);
+        let masks = &self.masks[from as usize];
+        let first_steps = masks.open_directions(empty);
         if first_steps == 0 {
             return;
         }
-        let free = empty | place.cover;
-        if place.keeps_to_a_line {
+        let free = empty | masks.cover;
+        if masks.keeps_to_a_line {
             for direction in ones(first_steps) {
-                let mut to = place.neighbours[direction];
+                let mut to = masks.neighbours[direction];
                 visit(to);
-                while let place = &self.places[to as usize]
+                while let masks = &self.masks[to as usize]
                     && metric == Metric::Moves
-                    && place.neighbours[direction] != to
-                    && place.enters[direction].without(free).is_zero()
+                    && masks.neighbours[direction] != to
+                    && masks.enters[direction].without(free).is_zero()
                 {
-                    to = place.neighbours[direction];
+                    to = masks.neighbours[direction];
                     visit(to);
                 }
             }
@@ -377,7 +381,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         }
         order.clear();
         order.push(from);
-        order.extend(ones(first_steps).map(|direction| place.neighbours[direction]));
+        order.extend(ones(first_steps).map(|direction| masks.neighbours[direction]));
         for &slot in &*order {
             reached[slot as usize] = true;
         }
@@ -388,14 +392,14 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
             if metric == Metric::Steps {
                 continue;
             }
-            let place = &self.places[to as usize];
+            let masks = &self.masks[to as usize];
             let unreached =
-                place.neighbours.iter().rev().fold(0, |unreached, &next| {
+                masks.neighbours.iter().rev().fold(0, |unreached, &next| {
                     unreached << 1 | u64::from(!reached[next as usize])
                 });
-            for direction in ones(place.open_directions(free) & unreached) {
-                reached[place.neighbours[direction] as usize] = true;
-                order.push(place.neighbours[direction]);
+            for direction in ones(masks.open_directions(free) & unreached) {
+                reached[masks.neighbours[direction] as usize] = true;
+                order.push(masks.neighbours[direction]);
             }
         }
         for &slot in &*order {
@@ -406,9 +410,9 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     /// Returns the slots one step from `slot` that enter only `free` cells.
     #[inline(always)]
     pub fn steps_from(&self, slot: SlotId, free: Bits<BOARD>) -> impl Iterator<Item = SlotId> {
-        let place = &self.places[slot as usize];
-        ones(place.open_directions(free))
-            .map(|direction| place.neighbours[direction])
+        let masks = &self.masks[slot as usize];
+        ones(masks.open_directions(free))
+            .map(|direction| masks.neighbours[direction])
             .filter(move |&next| next != slot)
     }
 
@@ -424,7 +428,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
     }
 }
 
-impl<const BOARD: usize> Place<BOARD> {
+impl<const BOARD: usize> SlotMasks<BOARD> {
     /// Returns a bit for each direction in which a step enters only `free` cells.
     #[inline]
     fn open_directions(&self, free: Bits<BOARD>) -> u64 {

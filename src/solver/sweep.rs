@@ -10,11 +10,11 @@ use std::ops::Range;
 use super::Exhausted;
 use super::bits::Bits;
 use super::budget::MOST_THREADS;
-use super::guide::{Guide, Study};
-use super::ledger::Ledger;
+use super::heuristic::{Evaluation, Heuristic};
 use super::slots::{Slide, SlotId};
 use super::space::{NO_SLOT, Neighbour, Space};
-use super::threads::{WORTH_A_THREAD, each};
+use super::threads::{WORTH_A_THREAD, map_jobs};
+use super::tracker::Tracker;
 use super::visited::Visited;
 use crate::puzzle::Metric;
 
@@ -28,13 +28,13 @@ const BATCH: usize = 128;
 /// A position's neighbours lie in its own layer and the two beside it.
 const LIVE_LAYERS: usize = 3;
 
-pub enum Swept {
+pub enum SweepResult {
     /// A shortest solution.
-    Way(Vec<Slide>),
+    Solved(Vec<Slide>),
     /// There is no solution within the bound.
-    Nothing,
+    NoneWithinBound,
     /// The search ended with nothing pruned, so there is no solution at all.
-    Everything,
+    Unsolvable,
     /// The sweep stored more positions than its allowance.
     Abandoned,
 }
@@ -42,7 +42,7 @@ pub enum Swept {
 #[derive(Clone, Copy)]
 pub struct Sweep<'a, const BOARD: usize, const KEY: usize> {
     pub space: &'a Space<BOARD, KEY>,
-    pub guide: &'a Guide<BOARD>,
+    pub heuristic: &'a Heuristic<BOARD>,
     pub metric: Metric,
     pub bound: u32,
     pub allowance: usize,
@@ -75,7 +75,7 @@ struct Shard<const KEY: usize> {
 /// What one thread has found in a round.
 #[derive(Default)]
 #[repr(align(128))]
-struct Harvest<const KEY: usize> {
+struct ThreadOutput<const KEY: usize> {
     by_shard: [Vec<(Bits<KEY>, Resting)>; SHARDS],
     end: Option<Bits<KEY>>,
     has_dropped: bool,
@@ -86,16 +86,24 @@ fn shard_of<const KEY: usize>(key: Bits<KEY>) -> usize {
 }
 
 impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
-    pub fn run(mut self, start: &[SlotId], ledger: &Ledger<'_>) -> Result<Swept, Exhausted> {
-        let (root, mut trail) = (self.space.canonical(start), Vec::new());
+    pub fn run(
+        mut self,
+        start: &[SlotId],
+        tracker: &Tracker<'_>,
+    ) -> Result<SweepResult, Exhausted> {
+        let (root, mut key_path) = (self.space.canonical(start), Vec::new());
         // If old layers were forgotten, search again for the earliest key of the path so far.
-        while trail.last() != Some(&root) {
-            if let Some(swept) = self.search(root, &mut trail, ledger)? {
-                return Ok(swept);
+        while key_path.last() != Some(&root) {
+            if let Some(result) = self.search(root, &mut key_path, tracker)? {
+                return Ok(result);
             }
             self.allowance = usize::MAX;
         }
-        Ok(Swept::Way(self.space.follow(start, self.metric, trail.into_iter().rev().skip(1))))
+        Ok(SweepResult::Solved(self.space.follow(
+            start,
+            self.metric,
+            key_path.into_iter().rev().skip(1),
+        )))
     }
 
     /// Searches for the last key of `key_path`, or for the goal if that is empty, and extends the
@@ -104,94 +112,102 @@ impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
     fn search(
         &self,
         root: Bits<KEY>,
-        trail: &mut Vec<Bits<KEY>>,
-        ledger: &Ledger<'_>,
-    ) -> Result<Option<Swept>, Exhausted> {
-        let bytes = ledger.bytes().saturating_sub(self.guide.bytes() + self.space.bytes());
-        let (threads, target) = (ledger.budget.threads, trail.last().copied());
+        key_path: &mut Vec<Bits<KEY>>,
+        tracker: &Tracker<'_>,
+    ) -> Result<Option<SweepResult>, Exhausted> {
+        let bytes = tracker.bytes().saturating_sub(self.heuristic.bytes() + self.space.bytes());
+        let (threads, target) = (tracker.budget.threads, key_path.last().copied());
         let (share, round_bytes) = (SHARDS.div_ceil(threads), ROUND_BYTES.min(bytes / 16));
         let mut shards: Vec<_> = (0..SHARDS).map(|_| Shard::new()).collect();
         shards[shard_of(root)].add(&[(root, Resting::new(NO_SLOT))], bytes)?;
-        let mut harvests: Vec<_> = shards.chunks(share).map(|_| Harvest::default()).collect();
+        let mut outputs: Vec<_> = shards.chunks(share).map(|_| ThreadOutput::default()).collect();
         // A round takes this many positions from each shard.
         let (mut round, mut stored) = (1, 0);
-        for enough in (0..self.bound).rev() {
+        for max_estimate in (0..self.bound).rev() {
             for shard in &mut shards {
                 shard.begin_layer();
             }
             let longest = shards.iter().map(|shard| shard.resting.len()).max().unwrap_or(0);
             if longest == 0 {
-                let has_dropped = harvests.iter().any(|harvest| harvest.has_dropped);
-                return Ok(Some(if has_dropped { Swept::Nothing } else { Swept::Everything }));
+                let has_dropped = outputs.iter().any(|output| output.has_dropped);
+                return Ok(Some(if has_dropped {
+                    SweepResult::NoneWithinBound
+                } else {
+                    SweepResult::Unsolvable
+                }));
             }
             let mut done = 0;
             while done < longest {
                 let range = done..longest.min(done + round);
                 let is_parallel = threads > 1 && range.len() * share >= WORTH_A_THREAD;
-                let expanded = each(
-                    harvests.iter_mut().zip(shards.chunks(share)),
+                let expanded = map_jobs(
+                    outputs.iter_mut().zip(shards.chunks(share)),
                     is_parallel,
-                    |(harvest, shards)| {
+                    |(output, shards)| {
                         self.expand(
                             shards,
                             range.clone(),
-                            enough,
+                            max_estimate,
                             target,
-                            harvest,
+                            output,
                             bytes / 2 / threads,
                         )
                     },
                 );
                 expanded.into_iter().collect::<Result<(), _>>()?;
-                let harvested: usize = harvests.iter().map(Harvest::bytes).sum();
+                let output_bytes: usize = outputs.iter().map(ThreadOutput::bytes).sum();
                 done = range.end;
-                round = (round_bytes * range.len() / harvested.max(1))
+                round = (round_bytes * range.len() / output_bytes.max(1))
                     .clamp(1, (2 * round).min(LONGEST_ROUND));
-                if let Some(end) = harvests.iter().find_map(|harvest| harvest.end) {
-                    trail.extend(target.is_none().then_some(end));
-                    self.trace(&shards, trail);
+                if let Some(end) = outputs.iter().find_map(|output| output.end) {
+                    key_path.extend(target.is_none().then_some(end));
+                    self.trace(&shards, key_path);
                     return Ok(None);
                 }
                 forget_to_fit(&mut shards, bytes)?;
-                let room = bytes.saturating_sub(harvested) / SHARDS;
-                let added =
-                    each(shards.chunks_mut(share).enumerate(), is_parallel, |(thread, shards)| {
+                let room = bytes.saturating_sub(output_bytes) / SHARDS;
+                let added = map_jobs(
+                    shards.chunks_mut(share).enumerate(),
+                    is_parallel,
+                    |(thread, shards)| {
                         let mut added = 0;
                         for (shard, index) in shards.iter_mut().zip(thread * share..) {
-                            for harvest in &harvests {
-                                added += shard.add(&harvest.by_shard[index], room)?;
+                            for output in &outputs {
+                                added += shard.add(&output.by_shard[index], room)?;
                             }
                         }
                         Ok(added)
-                    });
+                    },
+                );
                 let added = added.into_iter().sum::<Result<usize, Exhausted>>()?;
                 stored += added;
-                ledger.spend(added)?;
+                tracker.spend(added)?;
                 if stored > self.allowance {
-                    return Ok(Some(Swept::Abandoned));
+                    return Ok(Some(SweepResult::Abandoned));
                 }
             }
         }
-        Ok(Some(Swept::Nothing))
+        Ok(Some(SweepResult::NoneWithinBound))
     }
 
-    /// Lists the neighbours of `range` of each shard's layer whose estimates are at most `enough`.
+    /// Lists the neighbours of `range` of each shard's layer whose estimates are at most `max_estimate`.
     fn expand(
         &self,
         shards: &[Shard<KEY>],
         range: Range<usize>,
-        enough: u32,
+        max_estimate: u32,
         target: Option<Bits<KEY>>,
-        harvest: &mut Harvest<KEY>,
+        output: &mut ThreadOutput<KEY>,
         bytes: usize,
     ) -> Result<(), Exhausted> {
-        let (space, mut scratch, mut study) = (self.space, self.space.scratch(), Study::default());
-        let (has_dropped, mut count) = (Cell::new(harvest.has_dropped), 0);
-        let keeps = |is_hopeful: bool| {
-            has_dropped.set(has_dropped.get() | !is_hopeful);
-            is_hopeful
+        let (space, mut scratch, mut evaluation) =
+            (self.space, self.space.scratch(), Evaluation::default());
+        let (has_dropped, mut count) = (Cell::new(output.has_dropped), 0);
+        let keeps = |is_kept: bool| {
+            has_dropped.set(has_dropped.get() | !is_kept);
+            is_kept
         };
-        for found in &mut harvest.by_shard {
+        for found in &mut output.by_shard {
             found.clear();
         }
         for shard in shards {
@@ -199,19 +215,21 @@ impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
             for (&key, resting) in keys.iter().zip(&shard.resting).take(range.end).skip(range.start)
             {
                 let (parent, flood) = space.parent(key, &mut scratch);
-                self.guide.study(parent.filled, &mut study);
-                let may_move =
-                    |slot| !resting.is(slot) && keeps(self.guide.is_hopeful(&study, slot, enough));
+                self.heuristic.evaluate(parent.filled, &mut evaluation);
+                let may_move = |slot| {
+                    !resting.is(slot)
+                        && keeps(self.heuristic.may_allow(&evaluation, slot, max_estimate))
+                };
                 space.slides(parent.filled, self.metric, may_move, flood, |slide| {
-                    if !keeps(self.guide.allows(&study, slide, enough)) {
+                    if !keeps(self.heuristic.allows(&evaluation, slide, max_estimate)) {
                         return;
                     }
                     let Neighbour { key, moved, .. } = space.child(&parent, slide);
                     if target.map_or_else(|| space.is_solved(key), |target| target == key) {
-                        harvest.end = Some(key);
+                        output.end = Some(key);
                     }
                     let resting = if self.metric == Metric::Moves { moved } else { NO_SLOT };
-                    harvest.by_shard[shard_of(key)].push((key, Resting::new(resting)));
+                    output.by_shard[shard_of(key)].push((key, Resting::new(resting)));
                     count += 1;
                 });
                 if count * size_of::<(Bits<KEY>, Resting)>() > bytes {
@@ -219,16 +237,20 @@ impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
                 }
             }
         }
-        harvest.has_dropped = has_dropped.get();
+        output.has_dropped = has_dropped.get();
         Ok(())
     }
 
-    fn trace(&self, shards: &[Shard<KEY>], trail: &mut Vec<Bits<KEY>>) {
+    fn trace(&self, shards: &[Shard<KEY>], key_path: &mut Vec<Bits<KEY>>) {
         for layer in (0..shards[0].layers.len() - 1).rev() {
             let keys = shards.iter().flat_map(|shard| {
                 &shard.visited.keys()[shard.layers[layer]..shard.layers[layer + 1]]
             });
-            trail.extend(self.space.parent_among(trail[trail.len() - 1], self.metric, keys));
+            key_path.extend(self.space.parent_among(
+                key_path[key_path.len() - 1],
+                self.metric,
+                keys,
+            ));
         }
     }
 }
@@ -256,7 +278,7 @@ fn forget_to_fit<const KEY: usize>(
     Ok(())
 }
 
-impl<const KEY: usize> Harvest<KEY> {
+impl<const KEY: usize> ThreadOutput<KEY> {
     fn bytes(&self) -> usize {
         self.by_shard.iter().map(|found| size_of_val(found.as_slice())).sum()
     }

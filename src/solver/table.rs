@@ -48,9 +48,9 @@ impl DistanceTable {
 
     /// Computes the layout's group, which takes time in proportion to the number of positions.
     pub fn group(&self) -> Group {
-        let mut namer = GroupHasher::new(&self.layout, &self.slots);
-        self.distances.show_all(&mut namer);
-        namer.group()
+        let mut hasher = GroupHasher::new(&self.layout, &self.slots);
+        self.distances.hash_all(&mut hasher);
+        hasher.group()
     }
 
     /// Returns the fewest moves from `position`, or `None` if the goal cannot be reached.
@@ -65,9 +65,9 @@ impl DistanceTable {
 
     /// Returns a random position whose optimum is `moves`.
     pub(super) fn position_at(&self, moves: u32, random: &mut impl Rng) -> Option<Position> {
-        let places = self.distances.all().iter().enumerate();
-        let (place, _) = places.filter(|&(_, &distance)| distance == moves).choose(random)?;
-        self.slots.position(&self.layout, &self.distances.filled(place))
+        let indices = self.distances.all().iter().enumerate();
+        let (index, _) = indices.filter(|&(_, &distance)| distance == moves).choose(random)?;
+        self.slots.position(&self.layout, &self.distances.filled(index))
     }
 
     /// Returns the first `moves` moves of a shortest solution. It begins with the piece `moving`
@@ -103,9 +103,9 @@ trait Distances: Send + Sync {
     fn bytes(&self) -> usize;
     /// Returns the distance of each position, by index.
     fn all(&self) -> &[u32];
-    fn filled(&self, place: usize) -> Vec<SlotId>;
+    fn filled(&self, index: usize) -> Vec<SlotId>;
     fn hardness(&self, layout: &Layout, slots: &Slots) -> Option<f32>;
-    fn show_all(&self, namer: &mut GroupHasher);
+    fn hash_all(&self, hasher: &mut GroupHasher);
     fn distance(&self, filled: &[SlotId]) -> Option<u32>;
     /// Returns the moves that bring the goal one closer.
     fn closer(&self, filled: &[SlotId]) -> Vec<Slide>;
@@ -145,23 +145,23 @@ impl<const BOARD: usize, const KEY: usize> Table<BOARD, KEY> {
             (0..)
                 .zip(&distances)
                 .filter(|&(_, &distance)| distance == 0)
-                .map(|(place, _)| (place, NO_SLOT)),
+                .map(|(index, _)| (index, NO_SLOT)),
         );
         let mut scratch = space.scratch();
         let mut next = 0;
-        while let Some(&(place, just_moved)) = queue.get(next) {
-            let depth = distances[place as usize] + 1;
+        while let Some(&(index, just_moved)) = queue.get(next) {
+            let depth = distances[index as usize] + 1;
             space.expand(
-                keys[place as usize],
+                keys[index as usize],
                 Metric::Moves,
                 just_moved,
                 &mut scratch,
                 |neighbour| {
-                    if let Some(place) =
-                        visited.find(neighbour.key).filter(|&place| distances[place] == UNREACHED)
+                    if let Some(index) =
+                        visited.find(neighbour.key).filter(|&index| distances[index] == UNREACHED)
                     {
-                        distances[place] = depth;
-                        queue.push((place as u32, neighbour.moved));
+                        distances[index] = depth;
+                        queue.push((index as u32, neighbour.moved));
                     }
                 },
             );
@@ -187,20 +187,20 @@ impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
         &self.distances
     }
 
-    fn filled(&self, place: usize) -> Vec<SlotId> {
-        self.space.unpack(self.visited.keys()[place], &mut [0; MAX_PIECES]).to_vec()
+    fn filled(&self, index: usize) -> Vec<SlotId> {
+        self.space.unpack(self.visited.keys()[index], &mut [0; MAX_PIECES]).to_vec()
     }
 
     fn hardness(&self, layout: &Layout, slots: &Slots) -> Option<f32> {
         let start = self.space.canonical(&slots.locate(layout.start()));
         self.lookup(start)?;
-        Some(Placed { table: self, layout, slots }.hardness(self.visited.find(start)?))
+        Some(TableGraph { table: self, layout, slots }.hardness(self.visited.find(start)?))
     }
 
-    fn show_all(&self, namer: &mut GroupHasher) {
+    fn hash_all(&self, hasher: &mut GroupHasher) {
         let mut filled = [0; MAX_PIECES];
         for &key in self.visited.keys() {
-            namer.show(self.space.unpack(key, &mut filled).iter().copied());
+            hasher.add(self.space.unpack(key, &mut filled).iter().copied());
         }
     }
 
@@ -228,30 +228,30 @@ impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
 }
 
 /// A table, with the layout that its keys are positions of.
-struct Placed<'a, const BOARD: usize, const KEY: usize> {
+struct TableGraph<'a, const BOARD: usize, const KEY: usize> {
     table: &'a Table<BOARD, KEY>,
     layout: &'a Layout,
     slots: &'a Slots,
 }
 
-impl<const BOARD: usize, const KEY: usize> Graph for Placed<'_, BOARD, KEY> {
-    type Place = usize;
+impl<const BOARD: usize, const KEY: usize> Graph for TableGraph<'_, BOARD, KEY> {
+    type Node = usize;
 
-    fn moves_left(&self, place: usize) -> u32 {
-        self.table.distances[place]
+    fn moves_left(&self, index: usize) -> u32 {
+        self.table.distances[index]
     }
 
-    fn neighbours(&self, place: usize) -> Vec<usize> {
-        let (Table { space, visited, .. }, mut places) = (self.table, Vec::new());
-        space.expand(visited.keys()[place], Metric::Moves, NO_SLOT, &mut space.scratch(), |next| {
-            places.extend(visited.find(next.key))
+    fn neighbours(&self, index: usize) -> Vec<usize> {
+        let (Table { space, visited, .. }, mut indices) = (self.table, Vec::new());
+        space.expand(visited.keys()[index], Metric::Moves, NO_SLOT, &mut space.scratch(), |next| {
+            indices.extend(visited.find(next.key))
         });
-        places
+        indices
     }
 
-    fn cells_left(&self, place: usize) -> u32 {
+    fn cells_left(&self, index: usize) -> u32 {
         let (Table { space, visited, .. }, mut filled) = (self.table, [0; MAX_PIECES]);
-        let filled = space.unpack(visited.keys()[place], &mut filled);
+        let filled = space.unpack(visited.keys()[index], &mut filled);
         hardness::cells_left(self.layout, self.slots, filled.iter().copied())
     }
 }

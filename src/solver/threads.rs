@@ -7,7 +7,7 @@ pub const WORTH_A_THREAD: usize = 256;
 
 /// Runs `work` on each of `jobs`, each on its own thread if `is_parallel`. The results keep their
 /// order.
-pub fn each<T: Send, R: Send>(
+pub fn map_jobs<T: Send, R: Send>(
     jobs: impl Iterator<Item = T>,
     is_parallel: bool,
     work: impl Fn(T) -> R + Sync,
@@ -17,22 +17,20 @@ pub fn each<T: Send, R: Send>(
     }
     let (jobs, work) = (jobs.collect::<Vec<_>>(), &work);
     let mut results: Vec<_> = jobs.iter().map(|_| None).collect();
-    let errands = jobs.into_iter().zip(&mut results);
-    run(errands
-        .map(|(job, result)| Box::new(move || *result = Some(work(job))) as Errand)
-        .collect());
+    let tasks = jobs.into_iter().zip(&mut results);
+    run(tasks.map(|(job, result)| Box::new(move || *result = Some(work(job))) as Task).collect());
     results.into_iter().flatten().collect()
 }
 
 /// A boxed job, so that thread spawning is not compiled again for each kind of job and size of
 /// board.
-type Errand<'a> = Box<dyn FnOnce() + Send + 'a>;
+type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// Runs `tasks` in parallel, the last of them on this thread.
-fn run(mut errands: Vec<Errand>) {
-    let Some(own) = errands.pop() else { return };
+fn run(mut tasks: Vec<Task>) {
+    let Some(own) = tasks.pop() else { return };
     std::thread::scope(|scope| {
-        let others: Vec<_> = errands.into_iter().map(|errand| scope.spawn(errand)).collect();
+        let others: Vec<_> = tasks.into_iter().map(|task| scope.spawn(task)).collect();
         own();
         for other in others {
             other.join().unwrap_or_else(|panic| resume_unwind(panic));
@@ -41,10 +39,10 @@ fn run(mut errands: Vec<Errand>) {
 }
 
 /// Splits `items` into a chunk for each thread, and returns the result of `work` on each, in order.
-pub fn shared<T: Sync, R: Send>(
+pub fn map_chunks<T: Sync, R: Send>(
     items: &[T],
     threads: usize,
     work: impl Fn(&[T]) -> R + Sync,
 ) -> Vec<R> {
-    each(items.chunks(items.len().div_ceil(threads).max(WORTH_A_THREAD)), threads > 1, work)
+    map_jobs(items.chunks(items.len().div_ceil(threads).max(WORTH_A_THREAD)), threads > 1, work)
 }

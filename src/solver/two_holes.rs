@@ -165,31 +165,32 @@ impl MoveTable {
     }
 
     pub fn shortest(&self, start: &[SlotId], metric: Metric, budget: &Budget) -> Found {
-        let mut wave = Wave::new(self, vec![self.root(start)], metric);
+        let mut search = LayerSearch::new(self, vec![self.root(start)], metric);
         let mut links = Vec::new();
         let mut layers = Vec::new();
         let slides = loop {
-            if let Err(cause) = wave.advance(budget, size_of_val(links.as_slice())) {
-                break Err(Outcome::Unknown { at_least: wave.depth + 1, best: None, cause });
+            if let Err(cause) = search.advance(budget, size_of_val(links.as_slice())) {
+                break Err(Outcome::Unknown { at_least: search.depth + 1, best: None, cause });
             }
-            if wave.current.is_empty() {
+            if search.current.is_empty() {
                 break Err(Outcome::Unsolvable);
             }
-            if let Some(goal) = wave.current.iter().find(|node| self.is_solved(node)) {
+            if let Some(goal) = search.current.iter().find(|node| self.is_solved(node)) {
                 let mut earlier = layers.iter().rev();
-                let trail = std::iter::successors(Some(goal.link), |link| {
+                let links_back = std::iter::successors(Some(goal.link), |link| {
                     Some(links[earlier.next()? + (link >> 12) as usize])
                 });
                 let slot = |bits: u32| self.slot_of_bit[bits as usize % 64];
-                let mut slides: Vec<_> =
-                    trail.map(|link| Slide { from: slot(link >> 6), to: slot(link) }).collect();
+                let mut slides: Vec<_> = links_back
+                    .map(|link| Slide { from: slot(link >> 6), to: slot(link) })
+                    .collect();
                 slides.reverse();
                 break Ok(slides);
             }
             layers.push(links.len());
-            links.extend(wave.current.iter().map(|node| node.link));
+            links.extend(search.current.iter().map(|node| node.link));
         };
-        Found { slides, positions: wave.positions }
+        Found { slides, positions: search.positions }
     }
 
     /// Starts a search outward from every solved position that `start` can reach.
@@ -198,19 +199,20 @@ impl MoveTable {
         start: &[SlotId],
         metric: Metric,
         budget: &Budget,
-    ) -> Result<Wave<'_>, Exhausted> {
-        let mut wave = Wave::new(self, vec![self.root(start)], metric);
+    ) -> Result<LayerSearch<'_>, Exhausted> {
+        let mut search = LayerSearch::new(self, vec![self.root(start)], metric);
         let mut solved = Vec::new();
-        while !wave.current.is_empty() {
+        while !search.current.is_empty() {
             solved.extend(
-                wave.current
+                search
+                    .current
                     .iter()
                     .filter(|node| self.is_solved(node))
                     .map(|&node| Node { resting: NO_BIT, ..node }),
             );
-            wave.advance(budget, size_of_val(solved.as_slice()))?;
+            search.advance(budget, size_of_val(solved.as_slice()))?;
         }
-        Ok(Wave::new(self, solved, metric))
+        Ok(LayerSearch::new(self, solved, metric))
     }
 
     /// Returns every position that `start` can reach whose optimum is exactly `moves`, as filled
@@ -221,27 +223,27 @@ impl MoveTable {
         moves: u32,
         budget: &Budget,
     ) -> Result<Vec<Vec<SlotId>>, Exhausted> {
-        let mut wave = self.outward(start, Metric::Moves, budget)?;
-        while wave.depth < moves && !wave.current.is_empty() {
-            wave.advance(budget, 0)?;
+        let mut search = self.outward(start, Metric::Moves, budget)?;
+        while search.depth < moves && !search.current.is_empty() {
+            search.advance(budget, 0)?;
         }
         let filled = |node: &Node| {
             let mut slots: Vec<_> = self.filled(node.filled).collect();
             slots.sort_unstable();
             slots
         };
-        Ok(wave.current.iter().map(filled).collect())
+        Ok(search.current.iter().map(filled).collect())
     }
 
     /// Returns the key of every position that `start` can reach, with its optimum, in order of key.
     pub fn distances(&self, start: &[SlotId], metric: Metric) -> Result<Vec<(u64, u8)>, Exhausted> {
         let budget = Budget::bytes(usize::MAX);
-        let (mut wave, mut all) = (self.outward(start, metric, &budget)?, Vec::new());
-        while !wave.current.is_empty() {
+        let (mut search, mut all) = (self.outward(start, metric, &budget)?, Vec::new());
+        while !search.current.is_empty() {
             all.extend(
-                wave.current.iter().map(|node| (self.canonical(node.filled), wave.depth as u8)),
+                search.current.iter().map(|node| (self.canonical(node.filled), search.depth as u8)),
             );
-            wave.advance(&budget, 0)?;
+            search.advance(&budget, 0)?;
         }
         all.sort_unstable_by_key(|&(key, _)| key);
         Ok(all)
@@ -269,7 +271,7 @@ impl MoveTable {
 }
 
 /// A breadth-first search that keeps only its last layers.
-struct Wave<'a> {
+struct LayerSearch<'a> {
     move_table: &'a MoveTable,
     rests: bool,
     previous: Vec<Node>,
@@ -286,7 +288,7 @@ struct Wave<'a> {
     moves: Box<[u16; MAX_MOVES]>,
 }
 
-impl<'a> Wave<'a> {
+impl<'a> LayerSearch<'a> {
     fn new(move_table: &'a MoveTable, roots: Vec<Node>, metric: Metric) -> Self {
         Self {
             move_table,
@@ -345,12 +347,12 @@ impl<'a> Wave<'a> {
                 & !(1 << node.resting);
         }
         let mut count = 0;
-        for (mut movers, place) in all_movers.into_iter().zip(0..chunk.len() as u16) {
+        for (mut movers, index) in all_movers.into_iter().zip(0..chunk.len() as u16) {
             // Nearly always one round is enough.
             loop {
                 for _ in 0..3 {
                     self.moves[count % MAX_MOVES] =
-                        place << 8 | (movers | 1 << NO_BIT).trailing_zeros() as u16;
+                        index << 8 | (movers | 1 << NO_BIT).trailing_zeros() as u16;
                     count += usize::from(movers != 0);
                     movers &= movers.wrapping_sub(1);
                 }
@@ -366,11 +368,11 @@ impl<'a> Wave<'a> {
         let (move_table, parents, rests) = (self.move_table, &self.current[first..], self.rests);
         // Returns a child, and whether its piece has a second exit.
         let child = |entry: u16, exit: usize| {
-            let (place, from) = (usize::from(entry >> 8), usize::from(entry % 64));
-            let parent = &parents[place];
+            let (index, from) = (usize::from(entry >> 8), usize::from(entry % 64));
+            let parent = &parents[index];
             let exits = move_table.exits[usize::from(parent.holes)][from];
             let (to, holes) = exits[exit];
-            let link = ((first + place) << 12 | from << 6) as u32 | u32::from(to);
+            let link = ((first + index) << 12 | from << 6) as u32 | u32::from(to);
             let resting = if rests { to } else { NO_BIT };
             (
                 Node { filled: parent.filled ^ 1 << from ^ 1 << to, link, holes, resting },
@@ -419,8 +421,8 @@ impl<'a> Wave<'a> {
 
 fn keep_unseen(move_table: &MoveTable, nodes: &[Node], seen: &mut [u64], kept: &mut Vec<Node>) {
     let unseen = insert(move_table, nodes, seen);
-    for place in ones(unseen) {
-        kept.push(nodes[place]);
+    for index in ones(unseen) {
+        kept.push(nodes[index]);
     }
 }
 

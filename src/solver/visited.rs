@@ -6,23 +6,23 @@
 use super::Exhausted;
 use super::bits::Bits;
 
-const SMALLEST_INDEX: usize = 1 << 10;
+const FEWEST_BUCKETS: usize = 1 << 10;
 /// Keeps a few bits of each entry free for the hash.
-const LARGEST_INDEX: usize = 1 << 30;
+const MOST_BUCKETS: usize = 1 << 30;
 
 pub struct Visited<const KEY: usize> {
     keys: Vec<Bits<KEY>>,
     /// The hash table, by open addressing. An entry is 0 if free. Otherwise its bits in
     /// `index_mask` are one more than the key's index counted from `first_indexed`, and the rest
     /// are bits of the hash.
-    index: Vec<u32>,
-    place_mask: u32,
+    buckets: Vec<u32>,
+    index_mask: u32,
     first_indexed: usize,
 }
 
 impl<const KEY: usize> Visited<KEY> {
     pub fn new() -> Self {
-        Self { keys: Vec::new(), index: Vec::new(), place_mask: 0, first_indexed: 0 }
+        Self { keys: Vec::new(), buckets: Vec::new(), index_mask: 0, first_indexed: 0 }
     }
 
     pub fn keys(&self) -> &[Bits<KEY>] {
@@ -30,27 +30,27 @@ impl<const KEY: usize> Visited<KEY> {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(self.keys.as_slice()) + size_of_val(self.index.as_slice())
+        size_of_val(self.keys.as_slice()) + size_of_val(self.buckets.as_slice())
     }
 
     /// Makes room for `more` keys within `limit` bytes. Keys before `oldest` may be forgotten.
     pub fn reserve(&mut self, more: usize, oldest: usize, limit: usize) -> Result<(), Exhausted> {
         let count = self.keys.len() + more;
         let spare = limit.checked_sub(count * size_of::<Bits<KEY>>()).ok_or(Exhausted::Memory)?;
-        let affordable = (spare / size_of::<u32>()).min(LARGEST_INDEX);
+        let affordable = (spare / size_of::<u32>()).min(MOST_BUCKETS);
         if count > self.keys.capacity() {
             let growth = (count / 2).min(spare / size_of::<Bits<KEY>>());
             self.keys.try_reserve_exact(more + growth).map_err(|_| Exhausted::Memory)?;
         }
-        if (count - self.first_indexed) * 4 <= self.index.len() * 3
-            && self.index.len() <= affordable
+        if (count - self.first_indexed) * 4 <= self.buckets.len() * 3
+            && self.buckets.len() <= affordable
         {
             return Ok(());
         }
         // While the table fits in cache, slack buys short probes and rare rebuilds for little
         // memory.
         let live = count - oldest;
-        let wanted = (live * 8).min(1 << 17).max(live * 5 / 2).max(SMALLEST_INDEX);
+        let wanted = (live * 8).min(1 << 17).max(live * 5 / 2).max(FEWEST_BUCKETS);
         let size = wanted.min(affordable / 8 * 7);
         if size < live * 3 / 2 {
             return Err(Exhausted::Memory);
@@ -59,18 +59,18 @@ impl<const KEY: usize> Visited<KEY> {
     }
 
     fn rebuild(&mut self, size: usize, oldest: usize) -> Result<(), Exhausted> {
-        self.index.clear();
-        self.index.shrink_to(size);
-        self.index.try_reserve_exact(size).map_err(|_| Exhausted::Memory)?;
-        self.index.resize(size, 0);
-        self.place_mask = size.next_power_of_two() as u32 - 1;
+        self.buckets.clear();
+        self.buckets.shrink_to(size);
+        self.buckets.try_reserve_exact(size).map_err(|_| Exhausted::Memory)?;
+        self.buckets.resize(size, 0);
+        self.index_mask = size.next_power_of_two() as u32 - 1;
         self.first_indexed = oldest;
-        for (key, place) in self.keys[oldest..].iter().zip(1..) {
+        for (key, index) in self.keys[oldest..].iter().zip(1..) {
             let (mut bucket, tag) = self.home(*key);
-            while self.index[bucket] != 0 {
+            while self.buckets[bucket] != 0 {
                 bucket = self.after(bucket);
             }
-            self.index[bucket] = tag | place;
+            self.buckets[bucket] = tag | index;
         }
         Ok(())
     }
@@ -79,13 +79,13 @@ impl<const KEY: usize> Visited<KEY> {
     #[inline]
     fn home(&self, key: Bits<KEY>) -> (usize, u32) {
         let hash = key.hash();
-        let bucket = ((hash >> 32) * self.index.len() as u64) >> 32;
-        (bucket as usize, hash as u32 & !self.place_mask)
+        let bucket = ((hash >> 32) * self.buckets.len() as u64) >> 32;
+        (bucket as usize, hash as u32 & !self.index_mask)
     }
 
     #[inline]
     fn after(&self, bucket: usize) -> usize {
-        if bucket + 1 == self.index.len() { 0 } else { bucket + 1 }
+        if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
     }
 
     /// Returns the index of `key`, or as `Err` the free bucket for it and its hash bits.
@@ -93,13 +93,13 @@ impl<const KEY: usize> Visited<KEY> {
     fn probe(&self, key: Bits<KEY>) -> Result<usize, (usize, u32)> {
         let (mut bucket, tag) = self.home(key);
         loop {
-            let entry = self.index[bucket];
+            let entry = self.buckets[bucket];
             if entry == 0 {
                 return Err((bucket, tag));
             }
-            let place = self.first_indexed + (entry & self.place_mask) as usize - 1;
-            if entry & !self.place_mask == tag && self.keys[place] == key {
-                return Ok(place);
+            let index = self.first_indexed + (entry & self.index_mask) as usize - 1;
+            if entry & !self.index_mask == tag && self.keys[index] == key {
+                return Ok(index);
             }
             bucket = self.after(bucket);
         }
@@ -108,9 +108,11 @@ impl<const KEY: usize> Visited<KEY> {
     /// Reads the buckets of `keys` back to back, so that their cache misses overlap.
     #[inline]
     pub fn warm(&self, keys: impl Iterator<Item = Bits<KEY>>) {
-        const CACHED_INDEX: usize = 1 << 17;
-        if self.index.len() > CACHED_INDEX {
-            std::hint::black_box(keys.fold(0, |any: u32, key| any | self.index[self.home(key).0]));
+        const CACHED_BUCKETS: usize = 1 << 17;
+        if self.buckets.len() > CACHED_BUCKETS {
+            std::hint::black_box(
+                keys.fold(0, |any: u32, key| any | self.buckets[self.home(key).0]),
+            );
         }
     }
 
@@ -125,16 +127,16 @@ impl<const KEY: usize> Visited<KEY> {
             return false;
         };
         self.keys.push(key);
-        self.index[bucket] = tag | (self.keys.len() - self.first_indexed) as u32;
+        self.buckets[bucket] = tag | (self.keys.len() - self.first_indexed) as u32;
         true
     }
 
     /// Returns the keys on the path from key 0, which is left out, to the key at `end`. `parents`
     /// has the index of each key's parent.
-    pub fn trail(&self, parents: &[u32], end: u32) -> impl Iterator<Item = Bits<KEY>> {
-        let places = std::iter::successors(Some(end), |&place| Some(parents[place as usize]));
-        let places: Vec<_> = places.take_while(|&place| place != 0).collect();
-        places.into_iter().rev().map(|place| self.keys[place as usize])
+    pub fn path_to(&self, parents: &[u32], end: u32) -> impl Iterator<Item = Bits<KEY>> {
+        let indices = std::iter::successors(Some(end), |&index| Some(parents[index as usize]));
+        let indices: Vec<_> = indices.take_while(|&index| index != 0).collect();
+        indices.into_iter().rev().map(|index| self.keys[index as usize])
     }
 
     /// Drops the first `count` keys, which must be out of use.
@@ -143,7 +145,7 @@ impl<const KEY: usize> Visited<KEY> {
         self.keys.shrink_to_fit();
         match self.first_indexed.checked_sub(count) {
             Some(first) => self.first_indexed = first,
-            None => self.rebuild(self.index.len(), 0)?,
+            None => self.rebuild(self.buckets.len(), 0)?,
         }
         Ok(())
     }

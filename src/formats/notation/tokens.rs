@@ -2,7 +2,7 @@
 
 use super::NotationError;
 use crate::formats::numbering;
-use crate::puzzle::{CAST, Direction, Layout, PieceId};
+use crate::puzzle::{CHARACTERS, Direction, Layout, PieceId};
 use crate::text::{self, Plain};
 
 const DIRECTION_WORDS: [(&str, &str); 4] =
@@ -21,7 +21,7 @@ pub enum Token<'a> {
     /// A direction. `is_terse` is set for a letter that stands alone or touches its piece, as in
     /// `6d`.
     Direction {
-        way: Direction,
+        direction: Direction,
         is_terse: bool,
     },
     /// A number that can only be a count of cells.
@@ -109,8 +109,8 @@ impl<'a> Scanner<'a> {
 
     fn word(&mut self) -> Result<(), NotationError> {
         let word = self.take(|c| c.is_ascii_alphabetic());
-        if let Some(way) = direction_word(word) {
-            self.push(Token::Direction { way, is_terse: false });
+        if let Some(direction) = direction_word(word) {
+            self.push(Token::Direction { direction, is_terse: false });
         } else if FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word)) {
         } else if word.eq_ignore_ascii_case("step")
             && self.rest.trim_start().starts_with(|c: char| c.is_ascii_digit())
@@ -131,8 +131,8 @@ impl<'a> Scanner<'a> {
     fn directions(&mut self, word: &str) -> bool {
         let is_terse = self.gap == Gap::Nothing || self.tokens.is_empty();
         let are_letters = word.chars().all(|letter| direction_letter(letter).is_some());
-        for way in word.chars().filter(|_| are_letters).filter_map(direction_letter) {
-            self.push(Token::Direction { way, is_terse });
+        for direction in word.chars().filter(|_| are_letters).filter_map(direction_letter) {
+            self.push(Token::Direction { direction, is_terse });
         }
         are_letters
     }
@@ -190,8 +190,8 @@ impl<'a> Scanner<'a> {
             self.gap = self.gap.max(Gap::Comma);
         } else if ".、:)]".contains(c) {
             self.gap = self.gap.max(Gap::Stop);
-        } else if let Some(way) = direction_sign(c) {
-            self.push(Token::Direction { way, is_terse: false });
+        } else if let Some(direction) = direction_sign(c) {
+            self.push(Token::Direction { direction, is_terse: false });
         } else if let Some(glyph) = glyph(c, self.layout) {
             if !self.is_repeat(c, glyph) {
                 self.push(Token::Glyph(glyph));
@@ -259,6 +259,7 @@ fn glyph(c: char, layout: &Layout) -> Option<char> {
     let is_known =
         |glyph: &char| layout.pieces().any(|(_, piece)| piece.label.glyph == Some(*glyph));
     let general = numbering::general(c);
-    let in_cast = CAST.iter().map(|character| character.glyph).find(|&glyph| glyph == general);
-    Some(c).filter(|&c| text::is_han(c)).filter(is_known).or(in_cast)
+    let of_character =
+        CHARACTERS.iter().map(|character| character.glyph).find(|&glyph| glyph == general);
+    Some(c).filter(|&c| text::is_han(c)).filter(is_known).or(of_character)
 }

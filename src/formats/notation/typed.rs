@@ -47,7 +47,7 @@ fn interpret(
         let (before, after) =
             (index.checked_sub(1).map(|index| tokens[index].1), &tokens[index + 1..]);
         let direction = match (token, focus.piece.filter(|_| focus.awaits_direction)) {
-            (Token::Direction { way, .. }, _) => way,
+            (Token::Direction { direction, .. }, _) => direction,
             (Token::Number(code), Some(_)) => match (before, after) {
                 (
                     Some(Token::Glyph(glyph)),
@@ -59,7 +59,7 @@ fn interpret(
             },
             (_, Some(piece)) => return Err(NotationError::NoDirection(piece)),
             (Token::Distance(cells), None) => {
-                go_on(&mut steps, cells)?;
+                repeat_last_step(&mut steps, cells)?;
                 continue;
             }
             (Token::Number(number), None) => {
@@ -68,7 +68,7 @@ fn interpret(
                     && matches!(after, [(_, Token::Number(_)), next @ ..] if numbers_an_item(next));
                 let ends_move = after.is_empty() || begins_with_a_move(after) || ends_item;
                 if may_be_distance(before, gap) && ends_move && !(is_list && is_item) {
-                    go_on(&mut steps, number)?;
+                    repeat_last_step(&mut steps, number)?;
                 } else if is_item {
                     is_list = true;
                 } else {
@@ -119,7 +119,7 @@ fn numbers_an_item(after: &Tokens<'_>) -> bool {
 }
 
 /// Repeats the last step until it has gone `cells` cells.
-fn go_on(steps: &mut Vec<Step>, cells: &str) -> Result<(), NotationError> {
+fn repeat_last_step(steps: &mut Vec<Step>, cells: &str) -> Result<(), NotationError> {
     let count = tokens::value(cells)
         .filter(|count| (1..MAX_SIDE).contains(count) && steps.len() < MAX_STEPS);
     let (count, &last) =

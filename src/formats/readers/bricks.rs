@@ -27,6 +27,6 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         number => format!("b{number}"),
     });
     let is_goal = |cells: &[Cell]| gates.iter().all(|gate| cells.contains(gate));
-    let aimed = respelt.aiming("b2", is_goal).ok_or(Fault::GoalUnclear.into());
-    Some(Claim::Certain(aimed.and_then(|picture| picture.document())))
+    let with_goal = respelt.with_goal_where("b2", is_goal).ok_or(Fault::GoalUnclear.into());
+    Some(Claim::Certain(with_goal.and_then(|picture| picture.document())))
 }

@@ -4,7 +4,7 @@
 //! chooses among them.
 
 use super::{Claim, Input};
-use crate::formats::doubt::{Question, Reading};
+use crate::formats::ambiguity::{Question, Reading};
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
 use crate::formats::{Document, Form, ReadError};
@@ -60,7 +60,7 @@ pub fn arrows(input: &Input<'_>) -> Option<Claim> {
     // Up to three other symbols may be the 2x2, the singles and the empty cells, in any order.
     let roles = [Role::Big, Role::Single, Role::Empty];
     let readings = if is_usual { Vec::new() } else { mappings(picture, &legend, &others, &roles) };
-    Some(Claim::Certain(Question::Pieces.settle(readings).unwrap_or_else(|| legend.read(picture))))
+    Some(Claim::Certain(Question::Pieces.resolve(readings).unwrap_or_else(|| legend.read(picture))))
 }
 
 /// Reads a grid with arrows that comes with a goal. Only our own format has goals, so the arrows
@@ -72,7 +72,7 @@ pub fn arrows_beside_a_goal(
     let joined = with_arrows(picture, declared, |role| role)?;
     let apart = with_arrows(picture, declared, |_| Role::Single)?;
     Question::Pieces
-        .settle([joined, apart].into_iter().filter_map(|legend| legend.reading(picture)).collect())
+        .resolve([joined, apart].into_iter().filter_map(|legend| legend.reading(picture)).collect())
 }
 
 /// Adds each pair of [`ARROWS`] that `picture` has only as pairs, in the role that `choose` makes of
@@ -123,7 +123,7 @@ pub fn shapes(input: &Input<'_>) -> Option<Claim> {
         _ if is_like_our_own => Claim::Unlikely(readings),
         // The one mapping that fits gives the traditional ten pieces, so it is no coincidence.
         [only] if dominoes(only) == 5 && count_of(&only.document.layout, 1) == 4 => {
-            Claim::Certain(Question::Pieces.settle(readings)?)
+            Claim::Certain(Question::Pieces.resolve(readings)?)
         }
         [_] if are_sparse => Claim::Unlikely(readings),
         _ => Claim::Possible(readings),
@@ -134,7 +134,7 @@ pub fn shapes(input: &Input<'_>) -> Option<Claim> {
 /// refusal, and never chosen.
 pub fn shapes_by_any_symbol(picture: &Picture, declared: &Legend) -> Vec<Reading> {
     let mut symbols = unexplained(picture, declared);
-    symbols.retain(|symbol| !picture.marks_empty(symbol));
+    symbols.retain(|symbol| !picture.means_empty(symbol));
     if picture.size() == SIZE && picture.is_bare() {
         mappings(picture, declared, &symbols, &Role::SHAPES)
     } else {

@@ -1,7 +1,7 @@
 //! GNOME Klotski's pictures: a blank is empty, `*` the goal piece and `.` its target.
 
 use super::{Claim, Input};
-use crate::formats::doubt::{Question, Reading, Selector};
+use crate::formats::ambiguity::{Question, Reading, Selector};
 use crate::formats::grid::GOAL_MARKER;
 use crate::formats::lines::{self, Char};
 use crate::formats::picture::Picture;
@@ -10,7 +10,7 @@ use crate::puzzle::{MAX_SIDE, Shape};
 
 pub fn claim(input: &Input<'_>) -> Option<Claim> {
     let is_declared = input.convention.form == Some(Form::Gnome);
-    let has = |mark: &str| input.text.contains(mark);
+    let has = |symbol: &str| input.text.contains(symbol);
     if !(has("*") && has(".") && (has("#") || is_declared))
         || input.text.to_lowercase().contains(GOAL_MARKER)
     {
@@ -26,9 +26,9 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     let end = rows.iter().filter_map(|row| row.iter().rposition(|c| !c.is_space())).max()? + 1;
     // A picture with no wall along its top may go on upward, in rows that look like a title.
     let is_open_above = lines::trim(rows[0]).iter().any(|c| !"#-".contains(c.value));
-    let mut is_top_in_doubt = false;
+    let mut is_top_ambiguous = false;
     while let Some(line) = above.pop_if(|line| is_open_above && may_be_a_row(line, end)) {
-        is_top_in_doubt = !is_declared;
+        is_top_ambiguous = !is_declared;
         rows.insert(0, line);
     }
     let margin = rows.iter().filter_map(|row| row.iter().position(|c| !c.is_space())).min()?;
@@ -57,10 +57,11 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         "_" | "@" => format!("g{}", u32::from(symbol == "@")),
         other => other.to_owned(),
     });
-    let aimed = floor.aiming("*", |cells| cells.iter().all(|cell| target.contains(cell)));
-    let read = aimed.ok_or(Fault::GoalUnclear.into()).and_then(Picture::document);
+    let with_goal =
+        floor.with_goal_where("*", |cells| cells.iter().all(|cell| target.contains(cell)));
+    let read = with_goal.ok_or(Fault::GoalUnclear.into()).and_then(Picture::document);
     let reading = |document| vec![Reading { selector: Selector::Format(Form::Gnome), document }];
-    Some(match (is_certain, is_top_in_doubt) {
+    Some(match (is_certain, is_top_ambiguous) {
         (true, false) => Claim::Certain(read),
         (true, true) => {
             Claim::Certain(read.and_then(|read| Err(Question::Title.ask(reading(read)))))

@@ -4,7 +4,7 @@
 //! a typo in a grid, or shows that the text is in an unknown format.
 
 use super::{Claim, Input, courses, names};
-use crate::formats::doubt::{Question, Reading, Selector};
+use crate::formats::ambiguity::{Question, Reading, Selector};
 use crate::formats::legend::Role;
 use crate::formats::lines::{Char, Line};
 use crate::formats::picture::Picture;
@@ -36,7 +36,7 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
             Some(if names.is_empty() {
                 Claim::Possible(vec![plain])
             } else {
-                Claim::Certain(Question::Pieces.settle(names)?)
+                Claim::Certain(Question::Pieces.resolve(names)?)
             })
         }
         Err(error) if is_split(&error) => match courses::shapes_by_any_symbol(picture, declared) {
@@ -131,7 +131,7 @@ fn lists_pieces(lines: &[Line]) -> bool {
 /// Returns whether `line` has punctuation that a row of cells would not.
 fn is_punctuated(line: &Line) -> bool {
     let is_cell =
-        |c: char| c.is_alphanumeric() || sheet::marks_empty(c) || " \t,;|#-*<>^".contains(c);
+        |c: char| c.is_alphanumeric() || sheet::is_empty_char(c) || " \t,;|#-*<>^".contains(c);
     !line.text().chars().all(is_cell)
 }
 
@@ -163,7 +163,7 @@ fn has_lines_that_are_no_rows(lines: &[Line]) -> bool {
 
 /// Returns whether so many symbols are in separate places that they cannot stand for pieces.
 fn has_many_split_pieces(picture: &Picture) -> bool {
-    let is_piece = |symbol: &&str| !picture.marks_empty(symbol) && !"#-卒兵".contains(symbol);
+    let is_piece = |symbol: &&str| !picture.means_empty(symbol) && !"#-卒兵".contains(symbol);
     let pieces = picture.alphabet().into_iter().filter(is_piece);
     pieces.filter(|symbol| !picture.is_one_piece(symbol)).count() > 2
 }

@@ -15,10 +15,12 @@ pub mod screen;
 
 use std::cell::OnceCell;
 
-use super::doubt::Reading;
+use super::ambiguity::Reading;
 use super::lines::Line;
 use super::picture::Picture;
-use super::{Convention, Document, Form, Layouts, ReadError, code, form, layout_file, positions};
+use super::{
+    Convention, Document, Form, LayoutLookup, ReadError, code, format, layout_file, positions,
+};
 
 /// A reader's verdict on an input that may be in its format.
 #[expect(clippy::large_enum_variant, reason = "a claim is taken apart as soon as it is made")]
@@ -39,7 +41,7 @@ pub struct Input<'a> {
     pub text: &'a str,
     pub lines: Vec<Line>,
     pub convention: &'a Convention,
-    known: Layouts<'a>,
+    known: LayoutLookup<'a>,
     picture: OnceCell<Result<Picture, ReadError>>,
 }
 
@@ -49,7 +51,7 @@ impl<'a> Input<'a> {
         text: &'a str,
         lines: Vec<Line>,
         convention: &'a Convention,
-        known: Layouts<'a>,
+        known: LayoutLookup<'a>,
     ) -> Self {
         Self { text, lines, convention, known, picture: OnceCell::new() }
     }
@@ -66,7 +68,7 @@ impl<'a> Input<'a> {
         let read = |forms: &[Form]| {
             let plain = Convention::default();
             let input = Input::new(self.text, self.lines.clone(), &plain, self.known);
-            form::read(&input, forms).ok().map(|document| document.layout.fingerprint())
+            format::read(&input, forms).ok().map(|document| document.layout.fingerprint())
         };
         self.picture().as_ref().is_ok_and(|picture| legend.overlooks_pieces_of(picture))
             && read(&[Form::Grid]).is_some_and(|grid| read(&Form::PICTURES) == Some(grid))

@@ -1,7 +1,7 @@
 //! Grids in Chinese characters, where two neighbours may spell the name of one piece, as 番頭 does.
 
 use super::Input;
-use crate::formats::doubt::Reading;
+use crate::formats::ambiguity::Reading;
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
 use crate::formats::{Document, numbering};

@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Claim, Input};
-use crate::formats::doubt::{Question, Reading};
+use crate::formats::ambiguity::{Question, Reading};
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
 use crate::formats::{Document, Fault, Form, ReadError};
@@ -77,7 +77,7 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     }
     let reading = match readings.is_empty() {
         true => Err(fault.unwrap_or(Fault::NoGoalCar(board.exit_row() + 1).into())),
-        false if is_sure => question.settle(readings)?,
+        false if is_sure => question.resolve(readings)?,
         false => Err(question.ask(readings)),
     };
     Some(Claim::Certain(reading))
@@ -89,12 +89,12 @@ impl<'a> Board<'a> {
     fn new(picture: &'a Picture, declared: &Legend) -> Option<Self> {
         let mut symbols = picture.alphabet();
         symbols.retain(|&symbol| symbol != "#" && declared.role(symbol) != Some(Role::Wall));
-        let is_marked_empty = |symbol: &&str| {
+        let is_surely_empty = |symbol: &&str| {
             *symbol == "-"
-                || picture.marks_empty(symbol) && *symbol != "0"
+                || picture.means_empty(symbol) && *symbol != "0"
                 || declared.role(symbol) == Some(Role::Empty)
         };
-        let mut empty: Vec<_> = symbols.iter().copied().filter(is_marked_empty).collect();
+        let mut empty: Vec<_> = symbols.iter().copied().filter(is_surely_empty).collect();
         let mut spare = EMPTY_OR_CAR.into_iter().filter(|symbol| symbols.contains(symbol));
         let shapeless = spare.clone().find(|symbol| Car::of(picture, symbol).is_none());
         let has_small_letters = symbols.iter().copied().any(is_small_letter);
@@ -191,7 +191,7 @@ impl<'a> Board<'a> {
         });
         cars.axes.are_lengthwise = true;
         let exit = Cell::new(row, self.picture.size().1 as u8 - 1);
-        cars.aiming(goal.symbol, |cells| cells.contains(&exit))
+        cars.with_goal_where(goal.symbol, |cells| cells.contains(&exit))
             .ok_or(Fault::GoalUnclear)?
             .document()
     }

@@ -70,7 +70,7 @@ struct Drawing {
 }
 
 /// What is written on a piece.
-struct Lettering {
+struct PieceLabel {
     number: String,
     axis: Option<Axis>,
     is_goal: bool,
@@ -110,8 +110,8 @@ impl Drawing {
         region
     }
 
-    fn letterings(&self) -> Vec<Lettering> {
-        let mut letterings = Vec::new();
+    fn labels(&self) -> Vec<PieceLabel> {
+        let mut labels = Vec::new();
         for (index, row) in self.rows[1..self.rows.len() - 1].iter().enumerate() {
             let row = &row[..=usize::from(self.width) * self.pitch];
             let starts = (1..row.len() - 1)
@@ -126,7 +126,7 @@ impl Drawing {
                 });
                 let cells =
                     self.region(Cell::new((index / 2) as u8, ((start - 1) / self.pitch) as u8));
-                letterings.push(Lettering {
+                labels.push(PieceLabel {
                     number,
                     axis,
                     is_goal: matches!(after.first(), Some('*' | '曹')),
@@ -134,12 +134,12 @@ impl Drawing {
                 });
             }
         }
-        letterings
+        labels
     }
 
     fn document(&self) -> Result<Document, ReadError> {
-        let letterings = self.letterings();
-        let numbers: HashMap<_, _> = letterings
+        let labels = self.labels();
+        let numbers: HashMap<_, _> = labels
             .iter()
             .flat_map(|own| own.cells.iter().map(|&cell| (cell, &own.number)))
             .collect();
@@ -151,23 +151,23 @@ impl Drawing {
                 None => ".".to_owned(),
             });
         picture.axes.named =
-            letterings.iter().filter_map(|own| Some((own.number.clone(), own.axis?))).collect();
+            labels.iter().filter_map(|own| Some((own.number.clone(), own.axis?))).collect();
         let has_exit = self.rows[self.rows.len() - 1]
             .iter()
             .take(usize::from(self.width) * self.pitch)
             .any(|c| c.is_alphabetic());
-        let goals = if has_exit { vec![self.exit()] } else { self.marked() };
-        let mut aims = HashMap::new();
+        let goals = if has_exit { vec![self.exit()] } else { self.bracketed_goals() };
+        let mut goal_owners = HashMap::new();
         for cells in goals {
             let alike =
-                || letterings.iter().filter(|own| Shape::of(&own.cells).0 == Shape::of(&cells).0);
+                || labels.iter().filter(|own| Shape::of(&own.cells).0 == Shape::of(&cells).0);
             let is_starred = alike().any(|own| own.is_goal);
             let mut owners = alike().filter(|own| own.is_goal == is_starred);
             let owner =
                 owners.next().filter(|_| owners.next().is_none()).ok_or(Fault::GoalUnclear)?;
-            aims.extend(cells.iter().map(|&cell| (cell, &owner.number)));
+            goal_owners.extend(cells.iter().map(|&cell| (cell, &owner.number)));
         }
-        picture.set_goal(|cell| aims.get(&cell).map(|&number| number.clone()));
+        picture.set_goal(|cell| goal_owners.get(&cell).map(|&number| number.clone()));
         picture.document()
     }
 
@@ -178,13 +178,13 @@ impl Drawing {
 
     /// Returns the cells of each goal, found by their brackets. A label may hide the bracket on one
     /// side of a cell.
-    fn marked(&self) -> Vec<Vec<Cell>> {
+    fn bracketed_goals(&self) -> Vec<Vec<Cell>> {
         let goal = |[left, right]: [u8; 2]| {
-            let is_marked = |&cell: &Cell| {
+            let has_bracket = |&cell: &Cell| {
                 self.inside(cell).first() == Some(&left.into())
                     || self.inside(cell).last() == Some(&right.into())
             };
-            self.cells().filter(is_marked).collect::<Vec<_>>()
+            self.cells().filter(has_bracket).collect::<Vec<_>>()
         };
         GOAL_MARKS.into_iter().map(goal).take_while(|cells| !cells.is_empty()).collect()
     }

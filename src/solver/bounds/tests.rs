@@ -9,10 +9,12 @@ use proptest::prelude::*;
 use super::*;
 use crate::formats::grid;
 use crate::puzzle::Layout;
-use crate::solver::guide::{Guide, Holes, Obstacles, Study};
+use crate::solver::heuristic::{Evaluation, Heuristic, Holes, Obstacles};
 use crate::solver::packing::Packing;
 use crate::solver::tests::{ample, replayed};
-use crate::solver::{Budget, Outcome, Progress, guided, improve, solve, solve_plainly};
+use crate::solver::{
+    Budget, Outcome, Progress, improve, solve, solve_plainly, solve_with_heuristic,
+};
 use crate::testing::{self, layout};
 
 type Small = Space<1, 2>;
@@ -56,63 +58,70 @@ fn distances(space: &Small, start: &[SlotId], metric: Metric) -> Option<HashMap<
 }
 
 /// Builds every small heuristic table of both types.
-fn guides(slots: &Slots, start: &[SlotId], metric: Metric, ledger: &Ledger<'_>) -> Vec<Guide<1>> {
+fn heuristics(
+    slots: &Slots,
+    start: &[SlotId],
+    metric: Metric,
+    tracker: &Tracker<'_>,
+) -> Vec<Heuristic<1>> {
     let holes = (0..3).filter_map(|others| Holes::plan(slots, start, others, 200_000));
-    let holes = holes.map(|plan| Guide::Holes(plan.build(slots, start, metric, ledger).unwrap()));
+    let holes =
+        holes.map(|plan| Heuristic::Holes(plan.build(slots, start, metric, tracker).unwrap()));
     let kinds = slots.goals.iter().flatten().count()..=slots.kinds.len();
     let obstacles = kinds
-        .filter_map(|kinds| Obstacles::plan(slots, start, kinds, 5000, 1 << 30, ledger).unwrap());
+        .filter_map(|kinds| Obstacles::plan(slots, start, kinds, 5000, 1 << 30, tracker).unwrap());
     let obstacles =
-        obstacles.map(|plan| Guide::Obstacles(Box::new(plan.build(metric, ledger).unwrap())));
-    holes.chain(obstacles).chain([Guide::Blind]).collect()
+        obstacles.map(|plan| Heuristic::Obstacles(Box::new(plan.build(metric, tracker).unwrap())));
+    holes.chain(obstacles).chain([Heuristic::Zero]).collect()
 }
 
 fn length(layout: &Arc<Layout>, outcome: &Outcome, metric: Metric) -> Option<u32> {
     assert!(!matches!(outcome, Outcome::Unknown { .. }), "{outcome:?}");
-    outcome.way().map(|way| replayed(layout, way)[metric])
+    outcome.way().map(|path| replayed(layout, path)[metric])
 }
 
 /// Checks each heuristic, and a sweep with it, against the true distances. Returns how many
 /// estimates were above 1.
-fn check_guides(layout: &Arc<Layout>, metric: Metric) -> usize {
+fn check_heuristics(layout: &Arc<Layout>, metric: Metric) -> usize {
     let (slots, budget, text) = (Slots::new(layout), ample(), grid::write(layout, layout.start()));
     let (start, space) = (slots.locate(layout.start()), Small::new(&slots, Packing::new(&slots)));
     let Some(distances) = distances(&space, &start, metric).filter(|_| space.can_reach_goal())
     else {
         return 0;
     };
-    let (ledger, mut study, mut telling) =
-        (Ledger::new(&budget, Progress::default()), Study::default(), 0);
-    for guide in &guides(&slots, &start, metric, &ledger) {
+    let (tracker, mut evaluation, mut telling) =
+        (Tracker::new(&budget, Progress::default()), Evaluation::default(), 0);
+    for heuristic in &heuristics(&slots, &start, metric, &tracker) {
         for (filled, &distance) in &distances {
-            let estimate = guide.estimate(filled);
+            let estimate = heuristic.estimate(filled);
             assert!(estimate <= distance, "{estimate} > {distance} at {filled:?} of {text}");
             telling += usize::from(estimate > 1);
-            guide.study(filled, &mut study);
+            heuristic.evaluate(filled, &mut evaluation);
             for slide in slides(&space, filled, metric) {
-                let next = guide.estimate(&slid(filled, slide));
-                assert_eq!(guide.after(&study, slide, u32::MAX), next, "{text}");
+                let next = heuristic.estimate(&slid(filled, slide));
+                assert_eq!(heuristic.estimate_after(&evaluation, slide, u32::MAX), next, "{text}");
                 assert!(
-                    guide.allows(&study, slide, next) && guide.is_hopeful(&study, slide.from, next),
+                    heuristic.allows(&evaluation, slide, next)
+                        && heuristic.may_allow(&evaluation, slide.from, next),
                     "{text}"
                 );
-                assert!(next == 0 || !guide.allows(&study, slide, next - 1), "{text}");
+                assert!(next == 0 || !heuristic.allows(&evaluation, slide, next - 1), "{text}");
             }
         }
-        assert!(!guide.is_hopeless() || distances.is_empty(), "{text}");
+        assert!(!heuristic.proves_unsolvable() || distances.is_empty(), "{text}");
         let sweep = |bound| {
-            Sweep { space: &space, guide, metric, bound, allowance: usize::MAX }
-                .run(&start, &ledger)
+            Sweep { space: &space, heuristic, metric, bound, allowance: usize::MAX }
+                .run(&start, &tracker)
         };
         let Some(&fewest) = distances.get(&start) else {
-            assert!(matches!(sweep(5000), Ok(Swept::Everything)), "{text}");
+            assert!(matches!(sweep(5000), Ok(SweepResult::Unsolvable)), "{text}");
             continue;
         };
-        assert!(matches!(sweep(fewest - 1), Ok(Swept::Nothing)), "{text}");
+        assert!(matches!(sweep(fewest - 1), Ok(SweepResult::NoneWithinBound)), "{text}");
         for bound in [fewest, fewest + 3] {
-            let Ok(Swept::Way(way)) = sweep(bound) else { panic!("{text}") };
+            let Ok(SweepResult::Solved(path)) = sweep(bound) else { panic!("{text}") };
             assert_eq!(
-                replayed(layout, &slots.steps(layout.start(), &way))[metric],
+                replayed(layout, &slots.steps(layout.start(), &path))[metric],
                 fewest,
                 "{text}"
             );
@@ -130,9 +139,9 @@ proptest! {
     #![proptest_config(testing::seeded(300))]
 
     #[test]
-    fn no_guide_overestimates_and_every_sweep_is_exact(layout in unsolved_layouts()) {
+    fn no_heuristic_overestimates_and_every_sweep_is_exact(layout in unsolved_layouts()) {
         for metric in Metric::BOTH {
-            check_guides(&layout, metric);
+            check_heuristics(&layout, metric);
         }
     }
 
@@ -142,8 +151,8 @@ proptest! {
         for metric in Metric::BOTH.into_iter().filter(|_| slots.goals.is_some()) {
             let plain = solve_plainly(&layout, layout.start(), metric, &Budget::bytes(1 << 20)).outcome;
             if !matches!(plain, Outcome::Unknown { .. }) {
-                let ledger = Ledger::new(&budget, Progress::default());
-                let outcome = guided(&slots, &layout, layout.start(), metric, None, &ledger).outcome;
+                let tracker = Tracker::new(&budget, Progress::default());
+                let outcome = solve_with_heuristic(&slots, &layout, layout.start(), metric, None, &tracker).outcome;
                 let text = grid::write(&layout, layout.start());
                 prop_assert_eq!(length(&layout, &outcome, metric), length(&layout, &plain, metric), "{}", text);
             }
@@ -152,7 +161,7 @@ proptest! {
 }
 
 #[test]
-fn guides_have_something_to_say_of_gates_axes_and_two_goals() {
+fn heuristics_are_informative_with_gates_axes_and_two_goals() {
     for text in [
         "BC.D/BC.D/EFAA/EFAA/GHIJ",
         "#AAB#/#CD.#/#.E.#/#--##/..... goal: ...../...../...../...../...AA",
@@ -160,7 +169,7 @@ fn guides_have_something_to_say_of_gates_axes_and_two_goals() {
         "AABC/D.EC/DF.. goal: F.../..../..AA",
     ] {
         for metric in Metric::BOTH {
-            assert!(check_guides(&layout(text), metric) > 0, "{text}");
+            assert!(check_heuristics(&layout(text), metric) > 0, "{text}");
         }
     }
 }
@@ -188,15 +197,15 @@ fn a_wide_board_has_one_optimum_however_it_is_turned_or_searched() {
 fn a_search_that_is_stopped_gives_both_bounds_and_never_loses_a_known_way() {
     let wide = layout(WIDE);
     let first = ample().observed(|progress| progress.at_most.is_none());
-    let Outcome::Unknown { at_least, best: Some(way), .. } =
+    let Outcome::Unknown { at_least, best: Some(path), .. } =
         solve(&wide, wide.start(), Metric::Moves, &first).outcome
     else {
         panic!("it was not stopped");
     };
-    let found = replayed(&wide, &way).moves;
+    let found = replayed(&wide, &path).moves;
     assert!(1 < at_least && at_least <= 31 && 31 < found, "{at_least} to {found}");
     for budget in [Budget::bytes(0), Budget::bytes(50_000), ample().observed(|_| false)] {
-        let outcome = improve(&wide, wide.start(), Metric::Moves, Some(&way), &budget).outcome;
+        let outcome = improve(&wide, wide.start(), Metric::Moves, Some(&path), &budget).outcome;
         assert!(replayed(&wide, outcome.way().unwrap()).moves <= found);
     }
 }
@@ -209,17 +218,17 @@ fn a_sweep_that_must_forget_its_old_layers_still_finds_the_way() {
     let (start, space) = (slots.locate(dozen.start()), Small::new(&slots, Packing::new(&slots)));
     let sweep = Sweep {
         space: &space,
-        guide: &Guide::Blind,
+        heuristic: &Heuristic::Zero,
         metric: Metric::Moves,
         bound: 300,
         allowance: usize::MAX,
     };
     let spent = [1 << 30, 4 << 20].map(|bytes| {
         let budget = Budget::bytes(bytes);
-        let ledger = Ledger::new(&budget, Progress::default());
-        let Ok(Swept::Way(way)) = sweep.run(&start, &ledger) else { panic!("{bytes}") };
-        assert_eq!(replayed(&dozen, &slots.steps(dozen.start(), &way)).moves, 199);
-        ledger.spent()
+        let tracker = Tracker::new(&budget, Progress::default());
+        let Ok(SweepResult::Solved(path)) = sweep.run(&start, &tracker) else { panic!("{bytes}") };
+        assert_eq!(replayed(&dozen, &slots.steps(dozen.start(), &path)).moves, 199);
+        tracker.spent()
     });
     assert!(spent[1] > spent[0], "it never had to search again: {spent:?}");
 }

@@ -6,9 +6,9 @@
 use crate::puzzle::Metric;
 use crate::solver::Exhausted;
 use crate::solver::bits::ones;
-use crate::solver::ledger::Ledger;
 use crate::solver::slots::{Slide, SlotId, Slots};
 use crate::solver::threads;
+use crate::solver::tracker::Tracker;
 
 /// A goal piece that leaves by a gate leaves more holes behind it. A state with more extra holes
 /// than this is not stored, and is estimated at one move.
@@ -21,7 +21,7 @@ const STATES_BETWEEN_CHECKS: usize = 16_384;
 
 /// A state of the simplified puzzle.
 #[derive(Clone, Copy, Default)]
-pub struct Study {
+pub struct State {
     /// The kept pieces' slots, as the digits of one number.
     arrangement: u32,
     holes: u64,
@@ -29,7 +29,7 @@ pub struct Study {
 
 /// What a piece in one slot contributes to a state.
 #[derive(Clone, Copy)]
-struct Place {
+struct SlotCode {
     /// The cells that the piece covers, among those that filler can stand on.
     cover: u64,
     /// What the piece adds to the number of the arrangement.
@@ -46,7 +46,7 @@ enum Entry {
 }
 
 pub struct Holes {
-    places: Vec<Place>,
+    codes: Vec<SlotCode>,
     floor: u64,
     entries: Vec<Entry>,
     /// `choices[k][n]` is the number of ways to choose `k + 1` of `n`.
@@ -88,10 +88,10 @@ impl Holes {
                 .map(|bit| 1_u64 << bit)
                 .sum()
         };
-        let mut places: Vec<_> = slots
+        let mut codes: Vec<_> = slots
             .slots
             .iter()
-            .map(|slot| Place {
+            .map(|slot| SlotCode {
                 cover: cover(slot),
                 digit: 0,
                 first_of_kind: slots.kinds[slot.kind].slots.start,
@@ -100,7 +100,7 @@ impl Holes {
         let mut base = 1;
         for ids in kept.iter().map(|&kind| slots.kinds[kind].slots.clone()) {
             for id in ids.clone() {
-                places[id as usize].digit = (id - ids.start) * base;
+                codes[id as usize].digit = (id - ids.start) * base;
             }
             base *= ids.len() as u32;
         }
@@ -112,7 +112,7 @@ impl Holes {
         }
         let floor = u64::MAX >> (64 - cells.len());
         let mut holes = Self {
-            places,
+            codes,
             floor,
             entries: Vec::new(),
             choices,
@@ -125,15 +125,14 @@ impl Holes {
             start.iter().filter(move |&&slot| kept.contains(&slots.slot(slot).kind) == is_kept)
         };
         let filler: u32 =
-            standing(false).map(|&slot| holes.places[slot as usize].cover.count_ones()).sum();
+            standing(false).map(|&slot| holes.codes[slot as usize].cover.count_ones()).sum();
         let whole: usize = standing(true).map(|&slot| slots.cover(slots.slot(slot)).count()).sum();
         let fewest = (cells.len() - filler as usize).saturating_sub(whole) as u32;
-        let most = fewest.max(holes.study(start).holes.count_ones()) + EXTRA_HOLES;
+        let most = fewest.max(holes.state_of(start).holes.count_ones()) + EXTRA_HOLES;
         for arrangement in 0..arrangements as u32 {
             let standing: Vec<_> = holes.standing(slots, arrangement).collect();
-            let free = standing
-                .iter()
-                .fold(floor, |free, &slot| free & !holes.places[slot as usize].cover);
+            let free =
+                standing.iter().fold(floor, |free, &slot| free & !holes.codes[slot as usize].cover);
             let entry = match free.count_ones().checked_sub(filler) {
                 _ if slots.goals.iter().flatten().all(|goal| standing.contains(goal)) => {
                     Entry::Always(0)
@@ -173,18 +172,18 @@ impl Holes {
     }
 
     #[inline(always)]
-    pub fn study(&self, filled: &[SlotId]) -> Study {
-        let all = filled.iter().map(|&slot| self.places[slot as usize]);
-        all.fold(Study { arrangement: 0, holes: self.floor }, |study, place| Study {
-            arrangement: study.arrangement + place.digit,
-            holes: study.holes ^ place.cover,
+    pub fn state_of(&self, filled: &[SlotId]) -> State {
+        let all = filled.iter().map(|&slot| self.codes[slot as usize]);
+        all.fold(State { arrangement: 0, holes: self.floor }, |state, code| State {
+            arrangement: state.arrangement + code.digit,
+            holes: state.holes ^ code.cover,
         })
     }
 
     #[inline(always)]
-    fn slid(&self, Study { arrangement, holes }: Study, slide: Slide) -> Study {
-        let (from, to) = (self.places[slide.from as usize], self.places[slide.to as usize]);
-        Study {
+    fn slid(&self, State { arrangement, holes }: State, slide: Slide) -> State {
+        let (from, to) = (self.codes[slide.from as usize], self.codes[slide.to as usize]);
+        State {
             arrangement: arrangement - from.digit + to.digit,
             holes: holes ^ from.cover ^ to.cover,
         }
@@ -192,7 +191,7 @@ impl Holes {
 
     /// Returns the state's index in `distances`, or as `Err` its distance if that is fixed.
     #[inline(always)]
-    fn find(&self, Study { arrangement, holes }: Study) -> Result<usize, u8> {
+    fn find(&self, State { arrangement, holes }: State) -> Result<usize, u8> {
         match self.entries[arrangement as usize] {
             Entry::From(first) => Ok(ones(holes)
                 .zip(&self.choices)
@@ -202,9 +201,9 @@ impl Holes {
     }
 
     #[inline(always)]
-    pub fn after(&self, study: Study, slide: Slide) -> u32 {
-        self.find(self.slid(study, slide))
-            .map_or_else(|distance| distance, |place| self.distances[place])
+    pub fn estimate_after(&self, state: State, slide: Slide) -> u32 {
+        self.find(self.slid(state, slide))
+            .map_or_else(|distance| distance, |index| self.distances[index])
             .into()
     }
 
@@ -215,33 +214,33 @@ impl Holes {
         slots: &Slots,
         start: &[SlotId],
         metric: Metric,
-        ledger: &Ledger<'_>,
+        tracker: &Tracker<'_>,
     ) -> Result<Self, Exhausted> {
         let rules = Rules::new(&self, slots, start, metric);
         let mut distances = vec![UNREACHED; self.states];
         let mut layers = [Vec::new(), Vec::new()];
         for arrangement in 0..self.entries.len() as u32 {
-            rules.exits(arrangement, |study, beyond| layers[usize::from(beyond)].push(study));
-            ledger.spend(0)?;
+            rules.exits(arrangement, |state, beyond| layers[usize::from(beyond)].push(state));
+            tracker.spend(0)?;
         }
         let [mut layer, mut seeds] = layers;
-        let unreached = |study, distances: &[u8]| {
-            self.find(study).ok().filter(|&place| distances[place] == UNREACHED)
+        let unreached = |state, distances: &[u8]| {
+            self.find(state).ok().filter(|&index| distances[index] == UNREACHED)
         };
-        let mark = |study, distance, distances: &mut [u8]| {
-            unreached(study, distances).map(|place| distances[place] = distance).is_some()
+        let record = |state, distance, distances: &mut [u8]| {
+            unreached(state, distances).map(|index| distances[index] = distance).is_some()
         };
-        layer.retain(|&study| mark(study, 1, &mut distances));
+        layer.retain(|&state| record(state, 1, &mut distances));
         // A state that is never reached keeps the largest distance, which is still an
         // underestimate.
         for distance in 2..UNREACHED {
             let mut next = std::mem::take(&mut seeds);
-            next.retain(|&study| mark(study, distance, &mut distances));
-            for studies in layer.chunks(STATES_BETWEEN_CHECKS) {
-                let found = threads::shared(studies, ledger.budget.threads, |studies| {
+            next.retain(|&state| record(state, distance, &mut distances));
+            for states in layer.chunks(STATES_BETWEEN_CHECKS) {
+                let found = threads::map_chunks(states, tracker.budget.threads, |states| {
                     let mut found = Vec::new();
-                    for &study in studies {
-                        rules.slides(study, |slide| found.push(self.slid(study, slide)));
+                    for &state in states {
+                        rules.slides(state, |slide| found.push(self.slid(state, slide)));
                     }
                     found.retain(|&child| unreached(child, &distances).is_some());
                     found
@@ -250,9 +249,9 @@ impl Holes {
                     found
                         .into_iter()
                         .flatten()
-                        .filter(|&child| mark(child, distance, &mut distances)),
+                        .filter(|&child| record(child, distance, &mut distances)),
                 );
-                ledger.spend(0)?;
+                tracker.spend(0)?;
             }
             layer = next;
         }
@@ -285,7 +284,7 @@ struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     fn new(table: &'a Holes, slots: &'a Slots, start: &[SlotId], metric: Metric) -> Self {
-        let cover = |slot: SlotId| table.places[slot as usize].cover;
+        let cover = |slot: SlotId| table.codes[slot as usize].cover;
         let is_filler = |slot: &SlotId| !table.kept.contains(&slots.slot(*slot).kind);
         let mut entering = vec![Vec::new(); 64];
         for from in (0..slots.slots.len() as SlotId).filter(is_filler) {
@@ -304,7 +303,7 @@ impl<'a> Rules<'a> {
     }
 
     fn cover(&self, slot: SlotId) -> u64 {
-        self.table.places[slot as usize].cover
+        self.table.codes[slot as usize].cover
     }
 
     #[inline]
@@ -331,11 +330,11 @@ impl<'a> Rules<'a> {
     }
 
     fn first_of_kind(&self, slot: SlotId) -> SlotId {
-        self.table.places[slot as usize].first_of_kind
+        self.table.codes[slot as usize].first_of_kind
     }
 
     #[inline]
-    fn slides(&self, Study { arrangement, holes }: Study, mut visit: impl FnMut(Slide)) {
+    fn slides(&self, State { arrangement, holes }: State, mut visit: impl FnMut(Slide)) {
         let mut taken = holes;
         for from in self.table.standing(self.slots, arrangement) {
             taken |= self.cover(from);
@@ -356,34 +355,34 @@ impl<'a> Rules<'a> {
 
     /// Visits each state of `arrangement` that is one move from an [`Entry::Always`], with that
     /// entry's distance.
-    fn exits(&self, arrangement: u32, mut visit: impl FnMut(Study, u8)) {
+    fn exits(&self, arrangement: u32, mut visit: impl FnMut(State, u8)) {
         let Entry::From(_) = self.table.entries[arrangement as usize] else { return };
         let standing: Vec<_> = self.table.standing(self.slots, arrangement).collect();
         let free = standing.iter().fold(self.table.floor, |free, &slot| free & !self.cover(slot));
         let (table, slots) = (self.table, self.slots);
         let beyond = |slide: Slide| {
             let Entry::Always(distance) = table.entries
-                [table.slid(Study { arrangement, holes: 0 }, slide).arrangement as usize]
+                [table.slid(State { arrangement, holes: 0 }, slide).arrangement as usize]
             else {
                 return None;
             };
             let moved = |&slot: &SlotId| if slot == slide.from { slide.to } else { slot };
             (!overlap(slots, &standing.iter().map(moved).collect::<Vec<_>>())).then_some(distance)
         };
-        let mut ways_out = Vec::new();
+        let mut exits = Vec::new();
         for &from in &standing {
             self.reach(from, free, |slide| {
-                ways_out.extend(beyond(slide).map(|distance| (slide, distance)))
+                exits.extend(beyond(slide).map(|distance| (slide, distance)))
             });
         }
-        if ways_out.is_empty() {
+        if exits.is_empty() {
             return;
         }
         subsets(free, free.count_ones() - self.filler, 0, &mut |holes| {
             for &from in &standing {
                 self.reach(from, holes, |slide| {
-                    if let Some(&(_, distance)) = ways_out.iter().find(|(way, _)| *way == slide) {
-                        visit(Study { arrangement, holes }, distance);
+                    if let Some(&(_, distance)) = exits.iter().find(|(exit, _)| *exit == slide) {
+                        visit(State { arrangement, holes }, distance);
                     }
                 });
             }

@@ -11,7 +11,7 @@ pub struct Label {
 
 impl Label {
     pub fn character(self) -> Option<&'static Character> {
-        CAST.iter().find(|character| Some(character.glyph) == self.glyph)
+        CHARACTERS.iter().find(|character| Some(character.glyph) == self.glyph)
     }
 }
 
@@ -30,7 +30,7 @@ pub struct Character {
 }
 
 /// The classic's ten pieces, by number.
-pub const CAST: [Character; 10] = [
+pub const CHARACTERS: [Character; 10] = [
     character('曹', "曹操", "Cao Cao"),
     character('张', "张飞", "Zhang Fei"),
     character('关', "关羽", "Guan Yu"),

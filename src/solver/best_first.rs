@@ -13,9 +13,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::Exhausted;
 use super::bits::Bits;
-use super::ledger::Ledger;
 use super::slots::{Slide, SlotId, Slots};
 use super::space::{NO_SLOT, Space};
+use super::tracker::Tracker;
 use super::visited::Visited;
 use crate::puzzle::{Cell, MAX_PIECES, Metric};
 
@@ -32,26 +32,26 @@ pub struct BestFirst<'a, const BOARD: usize, const KEY: usize> {
     space: &'a Space<BOARD, KEY>,
     /// The steps from each goal piece's slot to its goal, over an empty floor. `None` for other
     /// slots.
-    steps_home: Vec<Option<u32>>,
+    steps_to_goal: Vec<Option<u32>>,
     /// The legs so far, and the position that they lead to.
-    way: Vec<Slide>,
+    path: Vec<Slide>,
     filled: Vec<SlotId>,
     legs: usize,
     allowance: usize,
 }
 
 pub enum Leg {
-    Arrived(Vec<Slide>),
-    NotYet,
+    Solved(Vec<Slide>),
+    Unfinished,
     /// Every reachable position was visited.
-    NoWay,
+    Unsolvable,
 }
 
 /// Counts how often each slot has been filled in each scene. Counters are shared by hashing, as a
 /// collision only changes the order of the search.
-struct Sightings(Vec<u32>);
+struct NoveltyCounts(Vec<u32>);
 
-impl Sightings {
+impl NoveltyCounts {
     fn new(bytes: usize) -> Self {
         Self(vec![0; 1 << (bytes / size_of::<u32>()).clamp(64, 1 << 18).ilog2()])
     }
@@ -75,26 +75,26 @@ fn mix(value: u64) -> u64 {
 
 impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
     pub fn new(slots: &'a Slots, space: &'a Space<BOARD, KEY>, start: &[SlotId]) -> Self {
-        let mut steps_home = vec![None; slots.slots.len()];
+        let mut steps_to_goal = vec![None; slots.slots.len()];
         let mut queue: VecDeque<_> = slots.goals.iter().flatten().map(|&goal| (goal, 0)).collect();
         while let Some((slot, steps)) = queue.pop_front() {
-            if steps_home[slot as usize].is_none() {
-                steps_home[slot as usize] = Some(steps);
+            if steps_to_goal[slot as usize].is_none() {
+                steps_to_goal[slot as usize] = Some(steps);
                 queue.extend(slots.slot(slot).beside().map(|next| (next, steps + 1)));
             }
         }
-        let (way, filled) = (Vec::new(), start.to_vec());
-        Self { slots, space, steps_home, way, filled, legs: 0, allowance: FIRST_LEG }
+        let (path, filled) = (Vec::new(), start.to_vec());
+        Self { slots, space, steps_to_goal, path, filled, legs: 0, allowance: FIRST_LEG }
     }
 
     /// Returns the hash of a position's scene, and a rough distance to the goal.
     fn judge(&self, filled: &[SlotId]) -> (u64, u32) {
         let (empty, mut scene, mut distance) = (self.space.empty(filled), 0, 0);
         for &slot in filled {
-            let Some(steps) = self.steps_home[slot as usize] else { continue };
+            let Some(steps) = self.steps_to_goal[slot as usize] else { continue };
             let free = empty | self.space.cover(slot);
             let homeward = self.slots.slot(slot).beside();
-            let homeward = homeward.filter(|&next| self.steps_home[next as usize] < Some(steps));
+            let homeward = homeward.filter(|&next| self.steps_to_goal[next as usize] < Some(steps));
             let barred = homeward.map(|next| self.space.cover(next).without(free).count());
             let barred = barred.min().unwrap_or(0);
             scene = mix(scene ^ u64::from(slot + 1) ^ u64::from(barred) << 32);
@@ -106,7 +106,7 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
     /// Returns the cells within `reach` of a goal piece.
     fn surroundings(&self, reach: u8) -> Bits<BOARD> {
         let slots = self.slots;
-        let goals = self.filled.iter().filter(|&&slot| self.steps_home[slot as usize].is_some());
+        let goals = self.filled.iter().filter(|&&slot| self.steps_to_goal[slot as usize].is_some());
         let own: Vec<_> = goals.flat_map(|&slot| slots.cells(slots.slot(slot))).collect();
         let is_near = |cell: &Cell| {
             own.iter()
@@ -115,10 +115,10 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
         Bits::of(slots.floor().filter(|(cell, _)| is_near(cell)).map(|(_, bit)| bit))
     }
 
-    pub fn next_leg(&mut self, ledger: &Ledger<'_>) -> Result<Leg, Exhausted> {
-        let (space, bytes) = (self.space, ledger.bytes().saturating_sub(self.space.bytes()));
+    pub fn next_leg(&mut self, tracker: &Tracker<'_>) -> Result<Leg, Exhausted> {
+        let (space, bytes) = (self.space, tracker.bytes().saturating_sub(self.space.bytes()));
         let near = self.surroundings(REACHES[self.legs % REACHES.len()]);
-        let mut sightings = Sightings::new(bytes / 8);
+        let mut novelty = NoveltyCounts::new(bytes / 8);
         let (mut visited, mut parents) = (Visited::<KEY>::new(), vec![0_u32]);
         visited.reserve(1, 0, bytes)?;
         visited.insert(space.canonical(&self.filled));
@@ -127,12 +127,12 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
             (space.scratch(), Vec::new(), [0; MAX_PIECES]);
         let (mut nearest, mut is_whole, mut counted) = ((u32::MAX, 0), true, 0);
         while let Some(mut first) = open.first_entry().filter(|_| nearest.0 > 0) {
-            let Some((place, rests)) = first.get_mut().pop_front() else {
+            let Some((index, rests)) = first.get_mut().pop_front() else {
                 first.remove();
                 continue;
             };
             children.clear();
-            let key = visited.keys()[place as usize];
+            let key = visited.keys()[index as usize];
             space.expand(key, Metric::Moves, rests, &mut scratch, |child| {
                 let Slide { from, to } = child.slide;
                 if ((space.cover(from) | space.cover(to)) & near).is_zero() {
@@ -150,31 +150,32 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
             for child in children.iter().filter(|child| visited.insert(child.key)) {
                 let filled = space.unpack(child.key, &mut filled);
                 let ((scene, distance), own) = (self.judge(filled), parents.len() as u32);
-                let order = distance + 2 * sightings.rarest(scene, filled).ilog2();
+                let order = distance + 2 * novelty.rarest(scene, filled).ilog2();
                 open.entry((order, distance)).or_default().push_back((own, child.moved));
-                parents.push(place);
+                parents.push(index);
                 if distance <= nearest.0 {
                     nearest = (distance, own);
                 }
             }
             if parents.len() - counted >= POSITIONS_BETWEEN_CHECKS {
-                ledger.spend(parents.len() - std::mem::replace(&mut counted, parents.len()))?;
+                tracker.spend(parents.len() - std::mem::replace(&mut counted, parents.len()))?;
             }
-            ledger.tick(children.len())?;
+            tracker.tick(children.len())?;
         }
-        for slide in space.follow(&self.filled, Metric::Moves, visited.trail(&parents, nearest.1)) {
+        for slide in space.follow(&self.filled, Metric::Moves, visited.path_to(&parents, nearest.1))
+        {
             slide.apply(&mut self.filled);
-            self.way.push(slide);
+            self.path.push(slide);
         }
         self.legs += 1;
         self.allowance = self.allowance.max(parents.len() + parents.len() / 30);
         if nearest.0 == 0 {
-            return Ok(Leg::Arrived(std::mem::take(&mut self.way)));
+            return Ok(Leg::Solved(std::mem::take(&mut self.path)));
         } else if is_whole {
-            return Ok(Leg::NoWay);
+            return Ok(Leg::Unsolvable);
         }
         // Charge even a leg that is blocked at once, so that a run of such legs comes to an end.
-        ledger.spend(POSITIONS_BETWEEN_CHECKS.max(parents.len() - counted))?;
-        Ok(Leg::NotYet)
+        tracker.spend(POSITIONS_BETWEEN_CHECKS.max(parents.len() - counted))?;
+        Ok(Leg::Unfinished)
     }
 }

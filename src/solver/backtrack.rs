@@ -30,10 +30,10 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         &self,
         start: &[SlotId],
         metric: Metric,
-        trail: impl Iterator<Item = Bits<KEY>>,
+        key_path: impl Iterator<Item = Bits<KEY>>,
     ) -> Vec<Slide> {
         let (mut filled, mut scratch) = (start.to_vec(), self.scratch());
-        let slides = trail.map(|key| {
+        let slides = key_path.map(|key| {
             let neighbours = self.neighbours(self.pack(&filled), metric, &mut scratch);
             let Some(Neighbour { slide, .. }) = neighbours.into_iter().find(|next| next.key == key)
             else {

@@ -7,11 +7,11 @@
 use crate::puzzle::{MAX_PIECES, Metric};
 use crate::solver::Exhausted;
 use crate::solver::bits::{Bits, ones};
-use crate::solver::ledger::Ledger;
 use crate::solver::packing::Packing;
 use crate::solver::slots::{Slide, SlotId, Slots};
 use crate::solver::space::{NO_SLOT, Space};
 use crate::solver::threads;
+use crate::solver::tracker::Tracker;
 use crate::solver::visited::Visited;
 
 /// A byte (lane) for each `x`, from the big pieces' own distance up.
@@ -46,7 +46,7 @@ pub struct Obstacles<const BOARD: usize> {
     rows: Vec<u8>,
 }
 
-pub struct Study {
+pub struct Evaluation {
     key: Bits<1>,
     big: Vec<SlotId>,
     /// The columns of the small pieces.
@@ -55,7 +55,7 @@ pub struct Study {
     totals: Totals,
 }
 
-impl Default for Study {
+impl Default for Evaluation {
     fn default() -> Self {
         Self { key: Bits::ZERO, big: Vec::new(), small: Vec::new(), row: 0, totals: 0 }
     }
@@ -64,9 +64,9 @@ impl Default for Study {
 impl<const BOARD: usize> Obstacles<BOARD> {
     /// Returns how many states to expand at a time. A state on a larger board has more moves, and
     /// each costs more.
-    fn round(ledger: &Ledger<'_>) -> usize {
+    fn round(tracker: &Tracker<'_>) -> usize {
         // The moves of a state may take several kibibytes, and must stay a small part of the budget.
-        (ledger.bytes() >> 16).clamp(256, 8192) / (BOARD * BOARD)
+        (tracker.bytes() >> 16).clamp(256, 8192) / (BOARD * BOARD)
     }
 
     /// Lists the states of an unfilled table whose big pieces are the first `kinds` by weight.
@@ -77,7 +77,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         kinds: usize,
         limit: usize,
         bytes: usize,
-        ledger: &Ledger<'_>,
+        tracker: &Tracker<'_>,
     ) -> Result<Option<Self>, Exhausted> {
         let order = slots.kinds_by_weight();
         let Some(kept) = order.get(..kinds) else { return Ok(None) };
@@ -111,9 +111,9 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         }
         let mut next = 0;
         while next < states.keys().len() {
-            let round = &states.keys()[next..states.keys().len().min(next + Self::round(ledger))];
+            let round = &states.keys()[next..states.keys().len().min(next + Self::round(tracker))];
             next += round.len();
-            let found = threads::shared(round, ledger.budget.threads, |keys| {
+            let found = threads::map_chunks(round, tracker.budget.threads, |keys| {
                 let (mut scratch, mut found) = (space.scratch(), Vec::new());
                 for &key in keys {
                     space.expand(key, Metric::Steps, NO_SLOT, &mut scratch, |child| {
@@ -130,14 +130,14 @@ impl<const BOARD: usize> Obstacles<BOARD> {
             if states.keys().len() > limit {
                 return Ok(None);
             }
-            ledger.spend(0)?;
+            tracker.spend(0)?;
         }
         states.shrink_to_fit();
         Ok(Some(Self { space, states, columns, width, rows: Vec::new() }))
     }
 
     /// Returns whether the goal is out of reach even with only the big pieces on the board.
-    pub fn is_hopeless(&self) -> bool {
+    pub fn proves_unsolvable(&self) -> bool {
         !self.states.keys().iter().any(|&key| self.space.is_solved(key))
     }
 
@@ -149,10 +149,10 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         self.rows.len() + self.states.bytes() + self.space.bytes()
     }
 
-    pub fn build(mut self, metric: Metric, ledger: &Ledger<'_>) -> Result<Self, Exhausted> {
+    pub fn build(mut self, metric: Metric, tracker: &Tracker<'_>) -> Result<Self, Exhausted> {
         let mut rows = vec![UNREACHED; self.states() * self.width];
         for first in (0..self.width).step_by(Walls::BITS as usize) {
-            self.search(first, metric, &mut rows, ledger)?;
+            self.search(first, metric, &mut rows, tracker)?;
         }
         self.rows = rows;
         Ok(self)
@@ -186,7 +186,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         first: usize,
         metric: Metric,
         rows: &mut [u8],
-        ledger: &Ledger<'_>,
+        tracker: &Tracker<'_>,
     ) -> Result<(), Exhausted> {
         let (space, keys, clear_of) = (&self.space, self.states.keys(), self.clear_of(first));
         let (mut seen, mut fresh) = (vec![0 as Walls; keys.len()], vec![0 as Walls; keys.len()]);
@@ -203,7 +203,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
                 .drain(..)
                 .map(|state| (state as usize, std::mem::take(&mut fresh[state as usize])));
             let layer: Vec<_> = layer.collect();
-            for states in layer.chunks(Self::round(ledger)) {
+            for states in layer.chunks(Self::round(tracker)) {
                 for &(state, walls) in states {
                     for half in [0, 64] {
                         for wall in ones((walls >> half) as u64) {
@@ -211,7 +211,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
                         }
                     }
                 }
-                let found = threads::shared(states, ledger.budget.threads, |states| {
+                let found = threads::map_chunks(states, tracker.budget.threads, |states| {
                     let moves = self.moves(states, metric, &clear_of).into_iter();
                     let placed =
                         moves.filter_map(|(key, walls)| Some((self.states.find(key)?, walls)));
@@ -227,7 +227,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
                     seen[child] |= new;
                     fresh[child] |= new;
                 }
-                ledger.spend(0)?;
+                tracker.spend(0)?;
             }
         }
         Ok(())
@@ -293,65 +293,78 @@ impl<const BOARD: usize> Obstacles<BOARD> {
     }
 
     #[inline(always)]
-    pub fn study(&self, filled: &[SlotId], study: &mut Study) {
-        study.big.clear();
-        study.small.clear();
+    pub fn evaluate(&self, filled: &[SlotId], evaluation: &mut Evaluation) {
+        evaluation.big.clear();
+        evaluation.small.clear();
         for &slot in filled {
             match self.columns[slot as usize] {
-                0 => study.big.push(slot),
-                column => study.small.push(column),
+                0 => evaluation.big.push(slot),
+                column => evaluation.small.push(column),
             }
         }
-        study.key = self.space.pack(&study.big);
-        study.row = self.row_of(study.key);
-        study.totals = self.totals(study.row, &study.small);
+        evaluation.key = self.space.pack(&evaluation.big);
+        evaluation.row = self.row_of(evaluation.key);
+        evaluation.totals = self.totals(evaluation.row, &evaluation.small);
     }
 
-    /// Returns whether the estimate is at most `enough`, without finding the least of the totals.
+    /// Returns whether the estimate is at most `max_estimate`, without finding the least of the totals.
     #[inline(always)]
-    fn is_within(&self, row: usize, totals: Totals, enough: u32) -> bool {
-        enough.checked_sub(self.rows[row].into()).is_some_and(|spare| {
+    fn is_within(&self, row: usize, totals: Totals, max_estimate: u32) -> bool {
+        max_estimate.checked_sub(self.rows[row].into()).is_some_and(|spare| {
             let below = Totals::from(spare + 1).wrapping_mul(ONES);
             spare >= LANES.into() || totals.wrapping_sub(below) & !totals & ONES << 7 != 0
         })
     }
 
-    /// Returns whether any move from `slot` could leave an estimate of at most `enough`. The best
+    /// Returns whether any move from `slot` could leave an estimate of at most `max_estimate`. The best
     /// that a small piece can do is to get out of every big piece's way.
     #[inline(always)]
-    pub fn is_hopeful(&self, study: &Study, slot: SlotId, enough: u32) -> bool {
+    pub fn may_allow(&self, evaluation: &Evaluation, slot: SlotId, max_estimate: u32) -> bool {
         let column = self.columns[slot as usize];
         column == 0
-            || self.is_within(study.row, study.totals - self.must_move(study.row, column), enough)
+            || self.is_within(
+                evaluation.row,
+                evaluation.totals - self.must_move(evaluation.row, column),
+                max_estimate,
+            )
     }
 
     /// Returns the row and the totals after `slide`, unless the big pieces alone need more than
-    /// `enough`.
+    /// `max_estimate`.
     #[inline(always)]
-    fn slid(&self, study: &Study, slide: Slide, enough: u32) -> Option<(usize, Totals)> {
+    fn slid(
+        &self,
+        evaluation: &Evaluation,
+        slide: Slide,
+        max_estimate: u32,
+    ) -> Option<(usize, Totals)> {
         match [self.columns[slide.from as usize], self.columns[slide.to as usize]] {
             [0, _] => {
-                let row = self.row_of(self.space.slid(study.key, &study.big, slide));
-                (u32::from(self.rows[row]) <= enough).then(|| (row, self.totals(row, &study.small)))
+                let row = self.row_of(self.space.slid(evaluation.key, &evaluation.big, slide));
+                (u32::from(self.rows[row]) <= max_estimate)
+                    .then(|| (row, self.totals(row, &evaluation.small)))
             }
             [from, to] => {
-                let row = study.row;
-                Some((row, study.totals - self.must_move(row, from) + self.must_move(row, to)))
+                let row = evaluation.row;
+                Some((row, evaluation.totals - self.must_move(row, from) + self.must_move(row, to)))
             }
         }
     }
 
     #[inline(always)]
-    pub fn allows(&self, study: &Study, slide: Slide, enough: u32) -> bool {
-        self.slid(study, slide, enough)
-            .is_some_and(|(row, totals)| self.is_within(row, totals, enough))
+    pub fn allows(&self, evaluation: &Evaluation, slide: Slide, max_estimate: u32) -> bool {
+        self.slid(evaluation, slide, max_estimate)
+            .is_some_and(|(row, totals)| self.is_within(row, totals, max_estimate))
     }
 
     #[inline(always)]
-    pub fn after(&self, study: &Study, slide: Slide, enough: u32) -> u32 {
-        self.slid(study, slide, enough).map_or(enough.saturating_add(1), |(row, totals)| {
-            u32::from(self.rows[row])
-                + u32::from(totals.to_le_bytes().into_iter().fold(LANES, u8::min))
-        })
+    pub fn estimate_after(&self, evaluation: &Evaluation, slide: Slide, max_estimate: u32) -> u32 {
+        self.slid(evaluation, slide, max_estimate).map_or(
+            max_estimate.saturating_add(1),
+            |(row, totals)| {
+                u32::from(self.rows[row])
+                    + u32::from(totals.to_le_bytes().into_iter().fold(LANES, u8::min))
+            },
+        )
     }
 }

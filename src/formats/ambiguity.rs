@@ -47,7 +47,7 @@ impl Reading {
 impl Question {
     /// Returns the puzzle if all of `readings` agree on it, an error that lists them if they
     /// differ, and `None` if there are none. The first reading gives the pieces their numbers.
-    pub fn settle(self, readings: Vec<Reading>) -> Option<Result<Document, ReadError>> {
+    pub fn resolve(self, readings: Vec<Reading>) -> Option<Result<Document, ReadError>> {
         let mut readings = distinct(readings);
         match readings.len() {
             0 | 1 => readings.pop().map(|reading| Ok(reading.document)),

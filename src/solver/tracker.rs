@@ -7,13 +7,13 @@ use super::{Budget, Exhausted, Progress};
 /// Examining this many moves takes a few milliseconds.
 const MOVES_BETWEEN_CHECKS: usize = 16_384;
 
-pub struct Ledger<'a> {
+pub struct Tracker<'a> {
     pub budget: &'a Budget,
     progress: Cell<Progress>,
     unchecked_moves: Cell<usize>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Tracker<'a> {
     pub fn new(budget: &'a Budget, progress: Progress) -> Self {
         Self { budget, progress: progress.into(), unchecked_moves: 0.into() }
     }

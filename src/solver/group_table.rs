@@ -7,7 +7,7 @@ use super::two_holes::MoveTable;
 use crate::formats::code;
 use crate::puzzle::{Cell, Counts, Layout, Metric, Shape};
 
-pub(super) struct Atlas {
+pub(super) struct GroupTable {
     pub group: Group,
     base: Layout,
     slots: Slots,
@@ -20,7 +20,7 @@ pub(super) struct Atlas {
     by_length: Vec<Vec<u32>>,
 }
 
-impl Atlas {
+impl GroupTable {
     /// Lists the group of `base`. Returns `None` unless it is a traditional board with two empty
     /// cells.
     pub fn new(base: Layout) -> Option<Self> {
@@ -30,15 +30,15 @@ impl Atlas {
         let (moves, steps) = (moves?, steps?);
         let by_moves = moves.distances(&start, Metric::Moves).ok()?;
         let by_steps = steps.distances(&start, Metric::Steps).ok()?;
-        let (mut namer, mut by_length) = (GroupHasher::new(&base, &slots), Vec::new());
-        for (place, &(key, length)) in (0..).zip(&by_moves) {
-            namer.show(moves.filled(key));
+        let (mut hasher, mut by_length) = (GroupHasher::new(&base, &slots), Vec::new());
+        for (index, &(key, length)) in (0..).zip(&by_moves) {
+            hasher.add(moves.filled(key));
             by_length.resize(by_length.len().max(usize::from(length) + 1), Vec::new());
-            by_length[usize::from(length)].push(place);
+            by_length[usize::from(length)].push(index);
         }
         let optima = by_moves.iter().zip(&by_steps).map(|(a, b)| Counts { moves: a.1, steps: b.1 });
         Some(Self {
-            group: namer.group(),
+            group: hasher.group(),
             keys: by_moves.iter().map(|&(key, _)| key).collect(),
             optima: optima.collect(),
             base,
@@ -53,12 +53,12 @@ impl Atlas {
         self.by_length.get(moves as usize).map_or(&[], Vec::as_slice)
     }
 
-    pub fn optimum(&self, place: u32) -> Counts {
-        Counts::from_fn(|metric| self.optima[place as usize][metric].into())
+    pub fn optimum(&self, index: u32) -> Counts {
+        Counts::from_fn(|metric| self.optima[index as usize][metric].into())
     }
 
-    pub fn layout(&self, place: u32) -> Option<Layout> {
-        let mut filled: Vec<_> = self.moves.filled(self.keys[place as usize]).collect();
+    pub fn layout(&self, index: u32) -> Option<Layout> {
+        let mut filled: Vec<_> = self.moves.filled(self.keys[index as usize]).collect();
         filled.sort_unstable();
         let position = self.slots.position(&self.base, &filled)?;
         code::renumbered(&self.base, &position)
@@ -68,26 +68,26 @@ impl Atlas {
     pub fn find<'a>(&self, pieces: impl Iterator<Item = (&'a Shape, Cell)>) -> Option<u32> {
         let filled: Option<Vec<_>> =
             pieces.map(|(shape, anchor)| self.slots.slot_of(shape, anchor)).collect();
-        self.place(self.moves.key(&filled?))
+        self.index(self.moves.key(&filled?))
     }
 
-    fn place(&self, key: u64) -> Option<u32> {
-        self.keys.binary_search(&key).ok().map(|place| place as u32)
+    fn index(&self, key: u64) -> Option<u32> {
+        self.keys.binary_search(&key).ok().map(|index| index as u32)
     }
 }
 
-impl Graph for Atlas {
-    type Place = u32;
+impl Graph for GroupTable {
+    type Node = u32;
 
-    fn moves_left(&self, place: u32) -> u32 {
-        self.optimum(place).moves
+    fn moves_left(&self, index: u32) -> u32 {
+        self.optimum(index).moves
     }
 
-    fn neighbours(&self, place: u32) -> Vec<u32> {
-        self.moves.neighbours(self.keys[place as usize]).filter_map(|key| self.place(key)).collect()
+    fn neighbours(&self, index: u32) -> Vec<u32> {
+        self.moves.neighbours(self.keys[index as usize]).filter_map(|key| self.index(key)).collect()
     }
 
-    fn cells_left(&self, place: u32) -> u32 {
-        hardness::cells_left(&self.base, &self.slots, self.moves.filled(self.keys[place as usize]))
+    fn cells_left(&self, index: u32) -> u32 {
+        hardness::cells_left(&self.base, &self.slots, self.moves.filled(self.keys[index as usize]))
     }
 }

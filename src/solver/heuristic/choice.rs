@@ -1,17 +1,17 @@
 //! Chooses the heuristic: builds ever larger tables of both types, and keeps the best so far.
 
-use super::{Guide, Holes, Obstacles};
+use super::{Heuristic, Holes, Obstacles};
 use crate::puzzle::Metric;
 use crate::solver::Exhausted;
-use crate::solver::ledger::Ledger;
 use crate::solver::slots::{Slide, SlotId, Slots};
+use crate::solver::tracker::Tracker;
 
 /// Keeping one more piece seldom grows a table by less than this factor, and finding out takes
 /// time.
 const LEAST_GROWTH: usize = 6;
 
-pub struct Guides<const BOARD: usize> {
-    pub best: Guide<BOARD>,
+pub struct Heuristics<const BOARD: usize> {
+    pub best: Heuristic<BOARD>,
     holes: Series,
     obstacles: Series,
 }
@@ -56,14 +56,14 @@ impl Series {
     /// Replaces `best` with `heuristic` if it is `worth` more, and returns whether it did.
     fn judge<const BOARD: usize>(
         &mut self,
-        guide: Guide<BOARD>,
-        best: &mut Guide<BOARD>,
-        worth: impl Fn(&Guide<BOARD>) -> u64,
+        heuristic: Heuristic<BOARD>,
+        best: &mut Heuristic<BOARD>,
+        worth: impl Fn(&Heuristic<BOARD>) -> u64,
     ) -> bool {
-        let (new, old) = (worth(&guide), worth(best));
-        let is_better = new > old || guide.is_hopeless();
+        let (new, old) = (worth(&heuristic), worth(best));
+        let is_better = new > old || heuristic.proves_unsolvable();
         if is_better {
-            *best = guide;
+            *best = heuristic;
         } else if new * 4 < old * 3 {
             // A larger table of this type would not catch up.
             self.needs = usize::MAX;
@@ -72,10 +72,10 @@ impl Series {
     }
 }
 
-impl<const BOARD: usize> Guides<BOARD> {
+impl<const BOARD: usize> Heuristics<BOARD> {
     pub fn new(slots: &Slots) -> Self {
         let (holes, goals) = (Series { next: 0, needs: 0 }, slots.goals.iter().flatten().count());
-        Self { best: Guide::Blind, holes, obstacles: Series { next: goals, needs: 0 } }
+        Self { best: Heuristic::Zero, holes, obstacles: Series { next: goals, needs: 0 } }
     }
 
     /// Builds the largest worthwhile table of each type. Returns whether either became the best,
@@ -84,19 +84,19 @@ impl<const BOARD: usize> Guides<BOARD> {
         &mut self,
         slots: &Slots,
         start: &[SlotId],
-        way: &[Slide],
+        path: &[Slide],
         metric: Metric,
         NextSweep { effort, is_last }: NextSweep,
-        ledger: &Ledger<'_>,
+        tracker: &Tracker<'_>,
     ) -> Result<bool, Exhausted> {
-        let bytes = ledger.bytes() / 3;
-        let worth = |guide: &Guide<BOARD>| {
+        let bytes = tracker.bytes() / 3;
+        let worth = |heuristic: &Heuristic<BOARD>| {
             let mut filled = start.to_vec();
-            let along = way.iter().map(|slide| {
+            let along = path.iter().map(|slide| {
                 slide.apply(&mut filled);
-                u64::from(guide.estimate(&filled))
+                u64::from(heuristic.estimate(&filled))
             });
-            along.sum::<u64>() + u64::from(guide.estimate(start))
+            along.sum::<u64>() + u64::from(heuristic.estimate(start))
         };
         let mut is_new = false;
         // A table may cost more than the next sweep would, as it makes every later one cheaper too.
@@ -104,18 +104,18 @@ impl<const BOARD: usize> Guides<BOARD> {
         let plan =
             |others| Ok(Holes::plan(slots, start, others, limit).map(|plan| (plan.states(), plan)));
         if let Some(plan) = self.holes.largest(limit, plan)? {
-            let guide = Guide::Holes(plan.build(slots, start, metric, ledger)?);
-            is_new |= self.holes.judge(guide, &mut self.best, worth);
+            let heuristic = Heuristic::Holes(plan.build(slots, start, metric, tracker)?);
+            is_new |= self.holes.judge(heuristic, &mut self.best, worth);
         }
         // One of these states costs several positions, which only later sweeps can repay.
         let limit = if is_last { effort / 6 } else { effort / 3 * 2 };
         let plan = |kinds| {
-            Ok(Obstacles::plan(slots, start, kinds, limit, bytes, ledger)?
+            Ok(Obstacles::plan(slots, start, kinds, limit, bytes, tracker)?
                 .map(|plan| (plan.states(), plan)))
         };
         if let Some(plan) = self.obstacles.largest(limit, plan)? {
-            let guide = Guide::Obstacles(Box::new(plan.build(metric, ledger)?));
-            is_new |= self.obstacles.judge(guide, &mut self.best, worth);
+            let heuristic = Heuristic::Obstacles(Box::new(plan.build(metric, tracker)?));
+            is_new |= self.obstacles.judge(heuristic, &mut self.best, worth);
         }
         Ok(is_new)
     }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::doubt::{Question, Reading, Selector};
+use super::ambiguity::{Question, Reading, Selector};
 use super::readers::{self, Claim, Input};
 use super::{Document, Fault, Legend, ReadError};
 
@@ -128,5 +128,5 @@ pub(super) fn read(input: &Input<'_>, forms: &[Form]) -> Result<Document, ReadEr
         readings.extend(unlikely);
     }
     let unclaimed = || declared.map_or(Fault::UnknownForm, Fault::NotInForm).into();
-    Question::Pieces.settle(readings).unwrap_or_else(|| Err(fault.unwrap_or_else(unclaimed)))
+    Question::Pieces.resolve(readings).unwrap_or_else(|| Err(fault.unwrap_or_else(unclaimed)))
 }

@@ -7,9 +7,9 @@ use std::borrow::Cow;
 
 use serde_json::value::RawValue;
 
-use super::readers::{json, rush_hour};
+use super::readers::rush_hour;
 use super::sheet::TRADITIONAL_CELLS;
-use super::{Convention, Document, Fault, ReadError, code, grid, layout_file, source};
+use super::{Convention, Document, Fault, ReadError, code, grid, json, layout_file, source};
 use crate::puzzle::{Axis, MAX_SIDE};
 
 /// The most empty cells that a traditional board has in any collection of codes.

@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
-use super::source::{MAX_BYTES, MAX_COLLECTION_BYTES};
 use super::{Doubt, Form, Role};
 use crate::puzzle::{Cell, LayoutError, MAX_SIDE};
 use crate::text::Plain;
+
+/// The largest file of one board, or of settings.
+pub const MAX_BYTES: usize = 64 * 1024;
+/// The largest file of many boards.
+pub const MAX_COLLECTION_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {

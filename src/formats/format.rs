@@ -2,9 +2,7 @@
 
 use serde::Deserialize;
 
-use super::ambiguity::{Question, Reading, Selector};
-use super::readers::{self, Claim, Input};
-use super::{Document, Fault, Legend, ReadError};
+use super::Legend;
 
 /// What has been declared about how boards are written, in `pack.toml` or on the command line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -80,53 +78,4 @@ impl Form {
     pub fn list() -> String {
         Self::ALL.map(Self::word).join(", ")
     }
-
-    fn claim(self, input: &Input<'_>) -> Option<Claim> {
-        match self {
-            Self::Save => readers::json::save(input),
-            Self::Console => readers::json::console(input),
-            Self::Blocks => readers::blocks::claim(input),
-            Self::Toml => readers::toml(input),
-            Self::Code => readers::code(input),
-            Self::Positions => readers::positions(input),
-            Self::Screen => readers::screen::claim(input),
-            Self::Gnome => readers::gnome::claim(input),
-            Self::RushHour => readers::rush_hour::claim(input),
-            Self::Bricks => readers::bricks::claim(input),
-            Self::Grid => readers::grid::claim(input),
-            Self::Digits => readers::courses::digits(input),
-            Self::Arrows => readers::courses::arrows(input),
-            Self::Shapes => readers::courses::shapes(input),
-        }
-    }
-}
-
-/// Reads `input` in its declared format, or else in whichever of `forms` claims it.
-pub(super) fn read(input: &Input<'_>, forms: &[Form]) -> Result<Document, ReadError> {
-    let Convention { form: declared, expects_grid, .. } = input.convention;
-    let is_asked = |form: &&Form| match *declared {
-        None => true,
-        // A layout file names its own format, and a legend says more about a picture than a format.
-        Some(_) if **form == Form::Toml => true,
-        Some(declared) if **form == Form::Grid && Form::PICTURES.contains(&declared) => {
-            declared == Form::Grid || input.has_declared_shapes()
-        }
-        Some(declared) => **form == declared,
-    };
-    let (mut readings, mut unlikely, mut fault) = (Vec::new(), Vec::new(), None);
-    for &form in forms.iter().filter(is_asked) {
-        match form.claim(input) {
-            Some(Claim::Certain(reading)) => return reading,
-            Some(Claim::Possible(found)) => readings.extend(found),
-            Some(Claim::Unlikely(found)) => unlikely.extend(found),
-            Some(Claim::Failed(error)) => fault = fault.or(Some(error)),
-            None => {}
-        }
-    }
-    let is_grid = |reading: &Reading| reading.selector == Selector::Format(Form::Grid);
-    if !(*expects_grid && readings.iter().any(is_grid)) {
-        readings.extend(unlikely);
-    }
-    let unclaimed = || declared.map_or(Fault::UnknownForm, Fault::NotInForm).into();
-    Question::Pieces.resolve(readings).unwrap_or_else(|| Err(fault.unwrap_or_else(unclaimed)))
 }

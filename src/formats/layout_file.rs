@@ -6,8 +6,8 @@ use toml::Spanned;
 
 use super::lines::{self, Line};
 use super::picture::Picture;
-use super::readers::{Input, courses};
-use super::{Convention, Document, Fault, Form, Legend, ReadError, Role, code, format, grid};
+use super::readers::{self, Input, courses};
+use super::{Convention, Document, Fault, Form, Legend, ReadError, Role, code, grid};
 use crate::puzzle::{Axis, Layout};
 use crate::text::Plain;
 
@@ -129,9 +129,9 @@ impl File {
             && own != folder
             && !input(&folder).is_grid_beyond_the_legend();
         let reading =
-            format::read(&input(if follows_folder { &folder } else { &own }), &Form::PICTURES);
+            readers::read(&input(if follows_folder { &folder } else { &own }), &Form::PICTURES);
         reading.or_else(|error| match code::is_code(text.trim()) {
-            true => format::read(&input(&plain), &[Form::Code]),
+            true => readers::read(&input(&plain), &[Form::Code]),
             false => Err(error),
         })
     }

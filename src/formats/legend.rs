@@ -3,16 +3,11 @@
 //! An admin writes one to resolve an ambiguous board. The readers also use legends to describe the
 //! readings that they consider, so a refusal can print the line that selects each.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::ambiguity::Reading;
-use super::picture::Picture;
-use super::{Document, Fault, ReadError};
-use crate::puzzle::{Cell, Shape};
 use crate::text::{self, Plain};
 
 /// The word that stands for a space, which cannot be written as a symbol.
@@ -48,16 +43,6 @@ impl Role {
             Self::Empty => "empty",
             Self::Wall => "wall",
             Self::Goal => "goal",
-        }
-    }
-
-    fn shape(self) -> Option<Shape> {
-        match self {
-            Self::Big => Some(Shape::rectangle(2, 2)),
-            Self::Wide => Some(Shape::rectangle(1, 2)),
-            Self::Tall => Some(Shape::rectangle(2, 1)),
-            Self::Single => Some(Shape::rectangle(1, 1)),
-            Self::Empty | Self::Wall | Self::Goal => None,
         }
     }
 }
@@ -105,105 +90,15 @@ impl Legend {
         entry.map(|&(role, _)| role)
     }
 
-    /// Returns whether the legend gives a shape to any symbol that `picture` uses.
-    pub(super) fn gives_shapes_to(&self, picture: &Picture) -> bool {
-        picture
-            .symbols()
-            .any(|(_, symbol)| self.role(symbol).is_some_and(|role| Role::SHAPES.contains(&role)))
-    }
-
-    /// Reads `picture`, in which each symbol that the legend does not mention is one piece.
-    pub(super) fn read(&self, picture: &Picture) -> Result<Document, ReadError> {
-        if self.is_empty() {
-            return picture.clone().document();
-        }
-        let mut respelt = self.respell(picture)?;
-        let goal = picture.symbols().find(|(_, symbol)| self.is_goal(symbol));
-        if let Some((cell, symbol)) = goal.filter(|_| !picture.has_goal()) {
-            if !Shape::of(&picture.cells_of(symbol)).0.is_rectangle(2, 2) {
-                return Err(picture.fault_at(cell, Fault::LegendGoal(Plain::quote(symbol))));
-            }
-            let piece = respelt.symbol(cell).unwrap_or_default().to_owned();
-            respelt = respelt.with_usual_goal(&piece)?;
-        }
-        respelt.document()
-    }
-
-    /// Returns the reading of `picture` that this legend selects, unless the picture contradicts
-    /// it.
-    pub(super) fn reading(self, picture: &Picture) -> Option<Reading> {
-        let read = self.read(picture);
-        Reading::by_legend(self, read)
-    }
-
     /// Returns whether the legend gives three shapes or more, and so means to account for a whole
     /// board.
     pub(super) fn is_mapping(&self) -> bool {
         Role::SHAPES.iter().filter(|&&role| self.symbols(role).next().is_some()).count() >= 3
     }
 
-    /// Returns whether `picture` has several pieces that the legend says nothing about.
-    pub(super) fn overlooks_pieces_of(&self, picture: &Picture) -> bool {
-        let is_overlooked =
-            |symbol: &&str| self.role(symbol).is_none() && !picture.means_empty(symbol);
-        picture.alphabet().into_iter().filter(is_overlooked).count() > 1
-    }
-
     pub(super) fn is_goal(&self, symbol: &str) -> bool {
         self.symbols(Role::Goal).any(|goal| goal == symbol)
     }
-
-    /// Rewrites `picture` with a symbol for each piece, `.` for an empty cell and `#` for a wall.
-    fn respell(&self, picture: &Picture) -> Result<Picture, ReadError> {
-        let mut symbols = HashMap::new();
-        for role in Role::SHAPES {
-            for cells in self.pieces(picture, role)? {
-                let written = picture.symbol(cells[0]).unwrap_or_default();
-                // A piece that is alone with its letter or number keeps it, as players type that.
-                let is_alone = picture.cells_of(written) == cells
-                    && written.starts_with(|c: char| c.is_ascii_alphanumeric());
-                let symbol = if is_alone { written.to_owned() } else { unique(written, cells[0]) };
-                symbols.extend(cells.into_iter().map(|cell| (cell, symbol.clone())));
-            }
-        }
-        Ok(picture.respelt(|cell, written| match self.role(written) {
-            Some(Role::Empty) => ".".to_owned(),
-            Some(Role::Wall) => "#".to_owned(),
-            _ => symbols.get(&cell).map_or(written, String::as_str).to_owned(),
-        }))
-    }
-
-    /// Cuts the cells that have `role` into pieces of its shape.
-    ///
-    /// Equal rectangles fill an area in one way at most, as the first cell left must be a corner.
-    pub(super) fn pieces(
-        &self,
-        picture: &Picture,
-        role: Role,
-    ) -> Result<Vec<Vec<Cell>>, ReadError> {
-        let Some(shape) = role.shape() else { return Ok(Vec::new()) };
-        let with_role = picture.symbols().filter(|(_, symbol)| self.role(symbol) == Some(role));
-        let mut left: Vec<_> = with_role.map(|(cell, _)| cell).collect();
-        let mut pieces = Vec::new();
-        while let Some(&corner) = left.first() {
-            let cells: Vec<_> = shape.at(corner).collect();
-            if !cells.iter().all(|cell| left.contains(cell)) {
-                let symbol = Plain::quote(picture.symbol(corner).unwrap_or_default());
-                return Err(picture.fault_at(corner, Fault::LegendShape(symbol, role, corner)));
-            }
-            left.retain(|cell| !cells.contains(cell));
-            pieces.push(cells);
-        }
-        Ok(pieces)
-    }
-}
-
-/// Makes a symbol unique to the piece at `corner`. A Chinese character is kept, so that it is
-/// drawn.
-fn unique(written: &str, corner: Cell) -> String {
-    let glyph = written.chars().next().filter(|&c| text::is_han(c)).unwrap_or('p');
-    let digit = |number: u8| char::from_digit(number.into(), 36).unwrap_or('z');
-    [glyph, digit(corner.row), digit(corner.col)].iter().collect()
 }
 
 impl FromStr for Legend {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+pub use super::json::is_json;
+use super::json::parse;
 use super::picture::Picture;
-use super::readers::json::parse;
 use super::{Document, Fault, Legend, ReadError, grid, lines, notation};
 use crate::puzzle::{Game, Label, Layout, Move, Step};
 use crate::text;
@@ -33,14 +34,6 @@ struct Save {
 #[derive(Deserialize)]
 struct Header {
     version: Option<u64>,
-}
-
-/// Returns whether `text` begins like a JSON object. `{` can also be a piece, so what follows it
-/// decides.
-pub fn is_json(text: &str) -> bool {
-    text.trim_start()
-        .strip_prefix('{')
-        .is_some_and(|rest| rest.trim_start().chars().next().is_none_or(|c| "\"'}“".contains(c)))
 }
 
 /// Returns whether `text` is a JSON object that has been cut short.

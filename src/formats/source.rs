@@ -5,10 +5,8 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::Fault;
+pub use super::error::{MAX_BYTES, MAX_COLLECTION_BYTES};
 use crate::text::Plain;
-
-pub const MAX_BYTES: usize = 64 * 1024;
-pub const MAX_COLLECTION_BYTES: usize = 8 << 20;
 
 /// The encoding that a file is declared to have. A byte order mark in the file overrides it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -76,7 +74,7 @@ fn text_of(bytes: &[u8], Encoding(declared): Encoding) -> Result<String, Fault> 
 /// Replaces with spaces what copying from a web page or a chat adds: code fences, no-break spaces,
 /// and comments above JSON. Every byte keeps its offset.
 pub fn unwrapped(text: &str) -> String {
-    let is_json = text.lines().any(super::save::is_json);
+    let is_json = text.lines().any(super::json::is_json);
     let is_keyed = is_json || super::layout_file::is_toml(text);
     let unwrap = |line: &str| {
         let start = line.trim_start();

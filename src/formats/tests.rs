@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::puzzle::{LayoutError, Step};
+use crate::puzzle::{Game, LayoutError, Step};
 use crate::testing::{self, layout};
 
 const CONSOLE: &str = include_str!("../../tests/data/console.json");

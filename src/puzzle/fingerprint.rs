@@ -1,5 +1,5 @@
-//! Hashes that identify a layout by its content. Both are stored in the database, so their
-//! definitions must never change.
+//! A hash that identifies a layout by its content. It is stored in the database, so its definition
+//! must never change.
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,14 +12,14 @@ use super::{Cell, Layout, Position, Shape};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint([u8; 16]);
 
-impl Fingerprint {
-    pub(super) fn of(layout: &Layout) -> Self {
-        let mut bytes = describe(layout, layout.start(), layout.cells().collect(), 0);
+impl Layout {
+    pub fn fingerprint(&self) -> Fingerprint {
+        let mut bytes = describe(self, self.start(), self.cells().collect(), 0);
         // Axes are hashed only if there are any, which keeps stored fingerprints valid.
-        if layout.has_axes() {
-            let axis = |cell| layout.piece(layout.start().occupant(layout, cell)?).axis;
+        if self.has_axes() {
+            let axis = |cell| self.piece(self.start().occupant(self, cell)?).axis;
             bytes.extend(
-                layout.cells().map(|cell| axis(cell).map_or(0, |axis| axis.word().as_bytes()[0])),
+                self.cells().map(|cell| axis(cell).map_or(0, |axis| axis.word().as_bytes()[0])),
             );
         }
         digest(&bytes)
@@ -40,30 +40,13 @@ impl FromStr for Fingerprint {
     }
 }
 
-/// Identifies a position together with its mirror images and rotations, whatever walls surround it.
-/// Axes are ignored, because a solution that respects them also solves the board without them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Family(pub Fingerprint);
-
-impl Family {
-    pub fn of(layout: &Layout, position: &Position) -> Self {
-        let floor = layout.open_cells();
-        let (shape, corner) = Shape::of(&floor);
-        let (rows, cols) = shape.extent();
-        let seen = |symmetry: u8| {
-            digest(&describe(
-                layout,
-                position,
-                Shape::rectangle(rows, cols).at(corner).collect(),
-                symmetry,
-            ))
-        };
-        Self((1..8).map(seen).fold(seen(0), Ord::min))
-    }
-}
-
 /// Encodes a rectangle of `cells` for hashing, as seen under one of its eight symmetries.
-fn describe(layout: &Layout, position: &Position, mut cells: Vec<Cell>, symmetry: u8) -> Vec<u8> {
+pub(super) fn describe(
+    layout: &Layout,
+    position: &Position,
+    mut cells: Vec<Cell>,
+    symmetry: u8,
+) -> Vec<u8> {
     const NOBODY: u8 = u8::MAX;
     let (mirrored, flipped, turned) = (symmetry & 1 != 0, symmetry & 2 != 0, symmetry & 4 != 0);
     let (height, width) = Shape::of(&cells).0.extent();
@@ -99,7 +82,7 @@ fn describe(layout: &Layout, position: &Position, mut cells: Vec<Cell>, symmetry
     bytes
 }
 
-fn digest(bytes: &[u8]) -> Fingerprint {
+pub(super) fn digest(bytes: &[u8]) -> Fingerprint {
     let mut first_half = [0; 16];
     first_half.copy_from_slice(&Sha256::digest(bytes)[..16]);
     Fingerprint(first_half)

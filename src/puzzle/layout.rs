@@ -1,6 +1,6 @@
 //! A puzzle's floor, pieces and goal. A [`Draft`] is unchecked, and a [`Layout`] is valid.
 
-use super::{Axis, Cell, Direction, Family, Fingerprint, Label, Position, Shape};
+use super::{Axis, Cell, Direction, Label, Position, Shape};
 
 pub const MAX_SIDE: usize = 32;
 pub const MAX_PIECES: usize = 128;
@@ -236,14 +236,6 @@ impl Layout {
 
     pub fn start(&self) -> &Position {
         &self.start
-    }
-
-    pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(self)
-    }
-
-    pub fn family(&self) -> Family {
-        Family::of(self, &self.start)
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {

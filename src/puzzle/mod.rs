@@ -1,5 +1,6 @@
 //! The rules: layouts, positions and the history of a game. No I/O, no async.
 
+mod family;
 mod fingerprint;
 mod game;
 mod geometry;
@@ -8,7 +9,8 @@ mod layout;
 mod position;
 mod window;
 
-pub use fingerprint::{Family, Fingerprint};
+pub use family::Family;
+pub use fingerprint::Fingerprint;
 pub use game::{Counts, Game, MAX_STEPS, Metric, Move, StepError};
 pub use geometry::{Axis, Cell, Direction, Shape};
 pub use label::{CHARACTERS, Character, Label};

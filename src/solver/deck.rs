@@ -10,10 +10,10 @@ use std::sync::LazyLock;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::generate::mirrored;
+use super::generate::{generate_among, mirrored};
 use super::group_table::GroupTable;
 use super::hardness::Graph;
-use super::{Group, Length};
+use super::{Budget, Exhausted, Group, Length};
 use crate::formats::code;
 use crate::puzzle::{Cell, Counts, Layout, Piece, Position, Shape, Window};
 
@@ -136,15 +136,20 @@ impl Deck {
     fn tables(&self) -> impl Iterator<Item = &GroupTable> {
         self.usual.iter().chain(&self.dailies).chain(&self.deepest)
     }
+}
 
-    /// Returns whether `layout` has the same mix of pieces as a reserved group.
-    pub(super) fn reserves(layout: &Layout) -> bool {
-        static MIXES: LazyLock<Vec<[usize; 2]>> = LazyLock::new(|| {
-            let layouts = DAILIES.iter().chain(&USUAL).flat_map(|code| code::read(code));
-            layouts.map(|layout| dominoes(&layout)).collect()
-        });
-        MIXES.contains(&dominoes(layout))
-    }
+/// Generates a layout from which no board of the [`Deck`] can be reached, except its very longest.
+pub fn generate_practice(length: Length, seed: u64, budget: &Budget) -> Result<Layout, Exhausted> {
+    generate_among(length, seed, budget, |layout| !is_reserved(layout))
+}
+
+/// Returns whether `layout` has the same mix of pieces as a reserved group.
+fn is_reserved(layout: &Layout) -> bool {
+    static MIXES: LazyLock<Vec<[usize; 2]>> = LazyLock::new(|| {
+        let layouts = DAILIES.iter().chain(&USUAL).flat_map(|code| code::read(code));
+        layouts.map(|layout| dominoes(&layout)).collect()
+    });
+    MIXES.contains(&dominoes(layout))
 }
 
 /// Counts the wide dominoes and the tall ones.

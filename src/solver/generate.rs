@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::slots::Slots;
 use super::two_holes::MoveTable;
-use super::{Budget, Deck, Exhausted};
+use super::{Budget, Exhausted};
 use crate::formats::code;
 use crate::puzzle::{Cell, DraftPiece, Layout, Metric};
 
@@ -49,12 +49,8 @@ pub fn generate(length: Length, seed: u64, budget: &Budget) -> Result<Layout, Ex
     generate_among(length, seed, budget, |_| true)
 }
 
-/// Generates a layout from which no board of the [`Deck`] can be reached, except its very longest.
-pub fn generate_practice(length: Length, seed: u64, budget: &Budget) -> Result<Layout, Exhausted> {
-    generate_among(length, seed, budget, |layout| !Deck::reserves(layout))
-}
-
-fn generate_among(
+/// Generates a layout from among the starting boards that `is_allowed` accepts.
+pub(super) fn generate_among(
     Length(moves): Length,
     seed: u64,
     budget: &Budget,

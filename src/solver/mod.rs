@@ -27,6 +27,7 @@ mod group;
 mod group_table;
 mod hardness;
 mod heuristic;
+mod outcome;
 mod packing;
 mod route;
 mod search;
@@ -42,48 +43,17 @@ mod visited;
 
 pub use budget::{Budget, Exhausted, Progress};
 pub use climb::{Style, climb};
-pub use deck::{Card, Deck};
-pub use generate::{Length, generate, generate_practice};
+pub use deck::{Card, Deck, generate_practice};
+pub use generate::{Length, generate};
 pub use group::Group;
+pub use outcome::{Outcome, Report};
 pub use table::DistanceTable;
 
 use crate::puzzle::{Counts, Layout, Metric, Position, Step};
 use bounds::Bounds;
-use slots::{Slide, SlotId, Slots};
+use outcome::Found;
+use slots::{SlotId, Slots};
 use tracker::Tracker;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// A shortest path to the goal.
-    Solved(Vec<Step>),
-    /// There is no solution.
-    Unsolvable,
-    /// The budget ran out, having proved that no solution is shorter than `at_least`.
-    Unknown {
-        at_least: u32,
-        /// The shortest path that was found.
-        best: Option<Vec<Step>>,
-        cause: Exhausted,
-    },
-}
-
-impl Outcome {
-    /// Returns the best solution found, whether or not it is proved to be shortest.
-    pub fn way(&self) -> Option<&[Step]> {
-        match self {
-            Self::Solved(path) => Some(path),
-            Self::Unsolvable => None,
-            Self::Unknown { best, .. } => best.as_deref(),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Report {
-    pub outcome: Outcome,
-    /// How many positions were stored. Where the board is symmetric, mirror images count once.
-    pub positions: usize,
-}
 
 /// Beyond a layer this wide, a heuristic pays for itself.
 const WIDEST_UNPRUNED_LAYER: usize = 20_000;
@@ -194,22 +164,6 @@ fn until_solved(layout: &Layout, from: &Position, mut path: Vec<Step>) -> Vec<St
     });
     path.truncate(last.map_or(usize::MAX, |last| last + 1));
     path
-}
-
-/// The result of a breadth-first search: a [`Report`] with slides in place of steps.
-struct Found {
-    slides: Result<Vec<Slide>, Outcome>,
-    positions: usize,
-}
-
-impl Found {
-    fn into_report(self, slots: &Slots, from: &Position) -> Report {
-        let outcome = match self.slides {
-            Ok(slides) => Outcome::Solved(slots.steps(from, &slides)),
-            Err(outcome) => outcome,
-        };
-        Report { outcome, positions: self.positions }
-    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::formats::collection::{self, Contents};
-use crate::formats::{Convention, manifest};
+use crate::formats::{Convention, Fault, manifest};
 use crate::puzzle::{Counts, Layout, Metric};
 use crate::solver::{self, Budget};
 use crate::testing::{self, layout};

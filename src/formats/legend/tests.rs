@@ -1,5 +1,5 @@
 use super::*;
-use crate::formats::{self, Convention};
+use crate::formats::{self, Convention, Document, Fault, ReadError};
 use crate::testing::layout;
 
 const CLASSIC: &str = "BAAC/BAAC/DEEF/DGHF/I..J";

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Claim, Input, json};
-use crate::formats::{self, Document, Fault, ReadError, numbering};
+use super::{Claim, Input};
+use crate::formats::{self, Document, Fault, ReadError, json, numbering};
 use crate::puzzle::{
     Axis, Cell, Draft, DraftPiece, Layout, LayoutError, MAX_PIECES, MAX_SIDE, Shape, Tile,
 };

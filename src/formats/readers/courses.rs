@@ -4,9 +4,10 @@
 //! chooses among them.
 
 use super::{Claim, Input};
-use crate::formats::ambiguity::{Question, Reading};
+use crate::formats::ambiguity::Question;
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
+use crate::formats::reading::Reading;
 use crate::formats::{Document, Form, ReadError};
 use crate::puzzle::{Direction, Layout, Shape};
 

@@ -1,10 +1,11 @@
 //! GNOME Klotski's pictures: a blank is empty, `*` the goal piece and `.` its target.
 
 use super::{Claim, Input};
-use crate::formats::ambiguity::{Question, Reading, Selector};
+use crate::formats::ambiguity::{Question, Selector};
 use crate::formats::grid::GOAL_MARKER;
 use crate::formats::lines::{self, Char};
 use crate::formats::picture::Picture;
+use crate::formats::reading::Reading;
 use crate::formats::{Fault, Form, title};
 use crate::puzzle::{MAX_SIDE, Shape};
 

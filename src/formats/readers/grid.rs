@@ -4,11 +4,12 @@
 //! a typo in a grid, or shows that the text is in an unknown format.
 
 use super::{Claim, Input, courses, names};
-use crate::formats::ambiguity::{Question, Reading, Selector};
+use crate::formats::ambiguity::{Question, Selector};
 use crate::formats::legend::Role;
 use crate::formats::lines::{Char, Line};
 use crate::formats::picture::Picture;
-use crate::formats::{Fault, Form, ReadError, save, sheet};
+use crate::formats::reading::Reading;
+use crate::formats::{Fault, Form, ReadError, json, sheet};
 use crate::puzzle::LayoutError;
 
 pub fn claim(input: &Input<'_>) -> Option<Claim> {
@@ -82,7 +83,7 @@ fn is_markup(text: &str) -> bool {
     let count = |signs: &[char]| text.matches(signs).count();
     let has_tags = ["</", "<?", "/>", "\">"].iter().any(|tag| text.contains(tag))
         && count(&['<']) == count(&['>']);
-    has_tags || count(&['(', '{', '=']) >= 3 || save::is_json(text)
+    has_tags || count(&['(', '{', '=']) >= 3 || json::is_json(text)
 }
 
 /// Returns the words of `line`, or its characters if it is one word.

@@ -1,22 +1,10 @@
 //! The JSON formats, which are told apart by their keys.
 
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Claim, Input};
-use crate::formats::{Document, Fault, ReadError, console, layout_file, save};
-use crate::text::Plain;
-
-pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
-    serde_json::from_str(text).map_err(|error| fault(text, &error))
-}
-
-pub fn fault(text: &str, error: &serde_json::Error) -> ReadError {
-    let line_start: usize =
-        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
-    Fault::Syntax(Plain::new(&error.to_string(), 200)).at(offset..offset)
-}
+use crate::formats::json::{is_json, parse};
+use crate::formats::{Document, ReadError, console, layout_file, save};
 
 fn has_key(input: &Input<'_>, keys: &[&str]) -> Result<bool, ReadError> {
     let object: Value = parse(input.text)?;
@@ -25,15 +13,13 @@ fn has_key(input: &Input<'_>, keys: &[&str]) -> Result<bool, ReadError> {
 
 /// Reads a saved game. An object that is not valid JSON is taken for a save that was copied badly.
 pub fn save(input: &Input<'_>) -> Option<Claim> {
-    let is_own =
-        save::is_json(input.text) && has_key(input, &["version", "layout"]).unwrap_or(true);
+    let is_own = is_json(input.text) && has_key(input, &["version", "layout"]).unwrap_or(true);
     (is_own && !has_key(input, &["Chessmen", "blocks", "grid"]).unwrap_or(false))
         .then(|| Claim::Certain(save::read(input.text)))
 }
 
 pub fn console(input: &Input<'_>) -> Option<Claim> {
-    let is_own =
-        save::is_json(input.text) && has_key(input, &["Chessmen", "Array"]).unwrap_or(false);
+    let is_own = is_json(input.text) && has_key(input, &["Chessmen", "Array"]).unwrap_or(false);
     let read = || parse::<console::Board>(input.text)?.layout(input.text).map(Document::from);
     is_own.then(|| Claim::Certain(read()))
 }

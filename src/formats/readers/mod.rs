@@ -1,4 +1,4 @@
-//! A reader for each format, and the choice between them.
+//! A reader for each and the choice between them.
 //!
 //! Each reader either claims an input or does not. No reading is preferred to another that is as
 //! likely: where two differ, the input is refused.
@@ -15,11 +15,12 @@ pub mod screen;
 
 use std::cell::OnceCell;
 
-use super::ambiguity::Reading;
+use super::ambiguity::{Question, Selector};
 use super::lines::Line;
 use super::picture::Picture;
+use super::reading::Reading;
 use super::{
-    Convention, Document, Form, LayoutLookup, ReadError, code, format, layout_file, positions,
+    Convention, Document, Fault, Form, LayoutLookup, ReadError, code, layout_file, positions,
 };
 
 /// A reader's verdict on an input that may be in its format.
@@ -65,13 +66,13 @@ impl<'a> Input<'a> {
     /// not mention. A folder's legend is then meant for its other boards.
     pub fn is_grid_beyond_the_legend(&self) -> bool {
         let legend = &self.convention.legend;
-        let read = |forms: &[Form]| {
+        let read_as = |forms: &[Form]| {
             let plain = Convention::default();
             let input = Input::new(self.text, self.lines.clone(), &plain, self.known);
-            format::read(&input, forms).ok().map(|document| document.layout.fingerprint())
+            read(&input, forms).ok().map(|document| document.layout.fingerprint())
         };
         self.picture().as_ref().is_ok_and(|picture| legend.overlooks_pieces_of(picture))
-            && read(&[Form::Grid]).is_some_and(|grid| read(&Form::PICTURES) == Some(grid))
+            && read_as(&[Form::Grid]).is_some_and(|grid| read_as(&Form::PICTURES) == Some(grid))
     }
 
     /// Returns the input as rows of cells, below any title.
@@ -85,21 +86,70 @@ impl<'a> Input<'a> {
     }
 }
 
-pub fn toml(input: &Input<'_>) -> Option<Claim> {
+/// Reads `input` in its declared or else in whichever of `forms` claims it.
+pub fn read(input: &Input<'_>, forms: &[Form]) -> Result<Document, ReadError> {
+    let Convention { form: declared, expects_grid, .. } = input.convention;
+    let is_asked = |form: &&Form| match *declared {
+        None => true,
+        // A layout file names its own and a legend says more about a picture than a format.
+        Some(_) if **form == Form::Toml => true,
+        Some(declared) if **form == Form::Grid && Form::PICTURES.contains(&declared) => {
+            declared == Form::Grid || input.has_declared_shapes()
+        }
+        Some(declared) => **form == declared,
+    };
+    let (mut readings, mut unlikely, mut fault) = (Vec::new(), Vec::new(), None);
+    for &form in forms.iter().filter(is_asked) {
+        match claim(form, input) {
+            Some(Claim::Certain(reading)) => return reading,
+            Some(Claim::Possible(found)) => readings.extend(found),
+            Some(Claim::Unlikely(found)) => unlikely.extend(found),
+            Some(Claim::Failed(error)) => fault = fault.or(Some(error)),
+            None => {}
+        }
+    }
+    let is_grid = |reading: &Reading| reading.selector == Selector::Format(Form::Grid);
+    if !(*expects_grid && readings.iter().any(is_grid)) {
+        readings.extend(unlikely);
+    }
+    let unclaimed = || declared.map_or(Fault::UnknownForm, Fault::NotInForm).into();
+    Question::Pieces.resolve(readings).unwrap_or_else(|| Err(fault.unwrap_or_else(unclaimed)))
+}
+
+fn claim(form: Form, input: &Input<'_>) -> Option<Claim> {
+    match form {
+        Form::Save => json::save(input),
+        Form::Console => json::console(input),
+        Form::Blocks => blocks::claim(input),
+        Form::Toml => toml(input),
+        Form::Code => code(input),
+        Form::Positions => positions(input),
+        Form::Screen => screen::claim(input),
+        Form::Gnome => gnome::claim(input),
+        Form::RushHour => rush_hour::claim(input),
+        Form::Bricks => bricks::claim(input),
+        Form::Grid => grid::claim(input),
+        Form::Digits => courses::digits(input),
+        Form::Arrows => courses::arrows(input),
+        Form::Shapes => courses::shapes(input),
+    }
+}
+
+fn toml(input: &Input<'_>) -> Option<Claim> {
     let as_toml = || {
         layout_file::is_toml(input.text).then(|| layout_file::read(input.text, input.convention))
     };
     json::layout_file(input).or_else(as_toml).map(Claim::Certain)
 }
 
-pub fn code(input: &Input<'_>) -> Option<Claim> {
+fn code(input: &Input<'_>) -> Option<Claim> {
     let [line] = input.lines.as_slice() else { return None };
     let read =
         || code::read(&line.text()).map(Document::from).map_err(|fault| fault.at(line.span()));
     code::is_code(&line.text()).then(|| Claim::Certain(read()))
 }
 
-pub fn positions(input: &Input<'_>) -> Option<Claim> {
+fn positions(input: &Input<'_>) -> Option<Claim> {
     positions::read(input.text, &input.lines, input.known).map(Claim::Certain)
 }
 

@@ -1,9 +1,9 @@
 //! Grids in Chinese characters, where two neighbours may spell the name of one piece, as 番頭 does.
 
 use super::Input;
-use crate::formats::ambiguity::Reading;
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
+use crate::formats::reading::Reading;
 use crate::formats::{Document, numbering};
 use crate::puzzle::{Cell, Direction};
 use crate::text;

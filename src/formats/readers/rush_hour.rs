@@ -7,9 +7,10 @@
 use std::ops::RangeInclusive;
 
 use super::{Claim, Input};
-use crate::formats::ambiguity::{Question, Reading};
+use crate::formats::ambiguity::Question;
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
+use crate::formats::reading::Reading;
 use crate::formats::{Document, Fault, Form, ReadError};
 use crate::puzzle::{Cell, Shape};
 use crate::text::Plain;

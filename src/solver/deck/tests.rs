@@ -8,7 +8,7 @@ use crate::catalog::built_in;
 use crate::formats;
 use crate::model::Grade;
 use crate::puzzle::Metric;
-use crate::solver::{Budget, DistanceTable, Outcome, generate_practice, solve};
+use crate::solver::{DistanceTable, Outcome, solve};
 
 fn budget() -> Budget {
     Budget::bytes(64 << 20)

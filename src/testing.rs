@@ -5,8 +5,8 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::formats::{self, notation};
-use crate::puzzle::{Layout, Step};
+use crate::formats;
+use crate::puzzle::Layout;
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -21,7 +21,10 @@ pub fn layout(text: &str) -> Arc<Layout> {
     Arc::new(formats::read(text).unwrap_or_else(|error| panic!("{text}: {error}")).layout)
 }
 
-pub fn steps(layout: &Layout, moves: &str) -> Vec<Step> {
+#[cfg(feature = "server")]
+pub fn steps(layout: &Layout, moves: &str) -> Vec<crate::puzzle::Step> {
+    use formats::notation;
+
     match notation::read(moves, layout, &[], notation::Focus::default()) {
         Ok(notation::Typed::Steps { steps, .. }) => steps,
         other => panic!("{moves}: {other:?}"),

@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::char::is_combining_mark;
-use unicode_security::GeneralSecurityProfile;
 use unicode_width::UnicodeWidthChar;
 
 /// Text that is safe on a terminal and in a log: one line, no controls, nothing invisible.
@@ -88,6 +87,7 @@ pub fn is_visible(c: char) -> bool {
 
 /// Returns whether `text` has only letters, digits and `punctuation`, as a name or an id must.
 /// Combining marks are allowed, because many scripts write vowels and tones with them.
+#[cfg(feature = "server")]
 pub fn is_word(text: &str, punctuation: &str) -> bool {
     /// Enough for Burmese, where a vowel has two parts and a tone follows.
     const MAX_COMBINING: usize = 4;
@@ -109,7 +109,10 @@ pub fn is_word(text: &str, punctuation: &str) -> bool {
 }
 
 /// Returns whether `c` is a combining mark that is allowed in names, and visible on any letter.
+#[cfg(feature = "server")]
 pub fn is_mark(c: char) -> bool {
+    use unicode_security::GeneralSecurityProfile;
+
     /// This dot cannot be seen on an i or a j.
     const DOT_ABOVE: char = '\u{307}';
     is_combining_mark(c) && c.identifier_allowed() && c != DOT_ABOVE
@@ -147,6 +150,7 @@ fn scripts() -> impl Iterator<Item = (char, char)> {
     pairs.filter_map(|pair| pair.chars().next().zip(pair.chars().nth(1)))
 }
 
+#[cfg(feature = "server")]
 pub fn traditional(c: char) -> char {
     static FORMS: LazyLock<HashMap<char, char>> = LazyLock::new(|| scripts().collect());
     FORMS.get(&c).copied().unwrap_or(c)
@@ -159,11 +163,13 @@ pub fn simplified(c: char) -> char {
 }
 
 /// Normalises `text` for matching against commands: folded, and in simplified characters.
+#[cfg(feature = "server")]
 pub fn keyword(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { fold(text) } else { fold(text).chars().map(simplified).collect() }
 }
 
 /// Returns the candidate that `typed` most likely meant, if any is close.
+#[cfg(feature = "server")]
 pub fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_WORD: usize = 40;
     let length = typed.chars().count();

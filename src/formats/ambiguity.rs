@@ -68,5 +68,5 @@ impl fmt::Display for Doubt {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod tests;

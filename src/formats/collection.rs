@@ -90,6 +90,7 @@ pub fn read(text: &str, convention: &Convention) -> Contents {
 }
 
 /// Returns whether `text` holds at least one board, even an ambiguous one.
+#[cfg(feature = "server")]
 pub fn has_a_board(text: &str) -> bool {
     match read(text, &Convention::default()) {
         Contents::One(one) => one.err().is_none_or(|error| error.fault.is_doubt()),

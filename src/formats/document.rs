@@ -7,7 +7,8 @@ use crate::text::{self, Plain};
 const MAX_NAME_CHARS: usize = 40;
 
 /// A layout that was read from text, with its names and other metadata.
-#[derive(Debug)]
+// Only the server shows the metadata. Without `PartialEq`, a library build reports it as unread.
+#[derive(Debug, PartialEq)]
 pub struct Document {
     pub layout: Layout,
     pub name: Option<Plain>,

@@ -7,8 +7,8 @@ use toml::Spanned;
 use super::lines::{self, Line};
 use super::picture::Picture;
 use super::readers::{self, Input, courses};
-use super::{Convention, Document, Fault, Form, Legend, ReadError, Role, code, grid};
-use crate::puzzle::{Axis, Layout};
+use super::{Convention, Document, Fault, Form, Legend, ReadError, Role, code};
+use crate::puzzle::Axis;
 use crate::text::Plain;
 
 const VERSION: u64 = 1;
@@ -138,7 +138,10 @@ impl File {
 }
 
 /// Writes `layout` as TOML keys. Its pieces must be all free or all cars.
-pub fn write(layout: &Layout) -> String {
+#[cfg(feature = "server")]
+pub fn write(layout: &crate::puzzle::Layout) -> String {
+    use super::grid;
+
     let picture = |key: &str, rows: Vec<String>| {
         let spaced = |row: &String| row.chars().map(String::from).collect::<Vec<_>>().join(" ");
         format!(

@@ -16,6 +16,7 @@ mod json;
 pub mod layout_file;
 mod legend;
 mod lines;
+#[cfg(feature = "server")]
 pub mod manifest;
 mod margins;
 pub mod notation;
@@ -29,7 +30,9 @@ mod sheet;
 pub mod source;
 mod title;
 
-pub use ambiguity::{Doubt, Question};
+pub use ambiguity::Doubt;
+#[cfg(feature = "server")]
+pub use ambiguity::Question;
 pub use document::{Document, name};
 pub use error::{Fault, ReadError};
 pub use format::{Convention, Form};
@@ -83,5 +86,5 @@ pub fn classic() -> Document {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod tests;

@@ -62,6 +62,7 @@ pub fn write(layout: &Layout, path: &[Step]) -> String {
 
 /// Writes `path` for storage. Each move names its piece by the index of the first cell that the
 /// piece starts on, so the text stays valid if the pieces are renumbered.
+#[cfg(feature = "server")]
 pub fn write_stored(layout: &Layout, path: &[Step]) -> String {
     let mut written = String::new();
     for one in Move::split(path) {

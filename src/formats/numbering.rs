@@ -1,6 +1,6 @@
 //! Gives pieces the numbers and glyphs by which players address them.
 
-use crate::puzzle::{CHARACTERS, DraftPiece, Label, Shape};
+use crate::puzzle::{CLASSIC_GLYPHS, DraftPiece, Label, Shape};
 use crate::text;
 
 /// The second characters of the generals' names, and traditional forms, with the glyph each means.
@@ -32,7 +32,7 @@ pub fn is_usual_glyph(c: char) -> bool {
 }
 
 fn character_number(glyph: char) -> Option<u8> {
-    (0..).zip(&CHARACTERS).find(|(_, character)| character.glyph == glyph).map(|(number, _)| number)
+    (0..).zip(&CLASSIC_GLYPHS).find(|&(_, &known)| known == glyph).map(|(number, _)| number)
 }
 
 /// Labels `pieces`, which are in reading order and were written as `symbols`.
@@ -107,9 +107,9 @@ pub fn name_generals(pieces: &mut [DraftPiece]) {
         });
         parts = assigned.collect();
     }
-    if parts.len() == CHARACTERS.len() && pieces.len() == CHARACTERS.len() {
+    if parts.len() == CLASSIC_GLYPHS.len() && pieces.len() == CLASSIC_GLYPHS.len() {
         for (piece, part) in pieces.iter_mut().zip(parts) {
-            piece.label.glyph = Some(CHARACTERS[usize::from(part)].glyph);
+            piece.label.glyph = Some(CLASSIC_GLYPHS[usize::from(part)]);
         }
         return;
     }
@@ -117,6 +117,6 @@ pub fn name_generals(pieces: &mut [DraftPiece]) {
     if let (Some(only), None) = (goal_pieces.next(), goal_pieces.next())
         && role(only) == Some(0..=0)
     {
-        only.label.glyph = Some(CHARACTERS[0].glyph);
+        only.label.glyph = Some(CLASSIC_GLYPHS[0]);
     }
 }

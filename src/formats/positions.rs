@@ -2,8 +2,6 @@
 //!
 //! The pieces are those of the classic, unless a first line or `LAYOUT at:` names another layout.
 
-use std::fmt::Write;
-
 use super::lines::{self, Line};
 use super::{Document, Fault, LayoutLookup, ReadError};
 use crate::puzzle::{Cell, Layout, LayoutError, Position};
@@ -89,7 +87,10 @@ fn apply_positions(layout: &Layout, lines: &[Line]) -> Result<Document, ReadErro
 
 /// Writes `position`. `id` names the layout for the reader. Without one, the layout's grid is
 /// written out.
+#[cfg(feature = "server")]
 pub fn write(layout: &Layout, position: &Position, id: Option<&str>) -> String {
+    use std::fmt::Write;
+
     let grid = super::grid::write(layout, layout.start());
     let mut reread = None;
     let mut written = match id {

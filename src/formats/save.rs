@@ -1,14 +1,17 @@
 //! A whole game as one line of JSON: its layout, its history and what can be redone.
 
+#[cfg(feature = "server")]
+mod storage;
+#[cfg(feature = "server")]
+pub use storage::*;
+
 use std::sync::Arc;
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-pub use super::json::is_json;
 use super::json::parse;
 use super::picture::Picture;
-use super::{Document, Fault, Legend, ReadError, grid, lines, notation};
+use super::{Document, Fault, Legend, ReadError, lines, notation};
 use crate::puzzle::{Game, Label, Layout, Move, Step};
 use crate::text;
 
@@ -34,11 +37,6 @@ struct Save {
 #[derive(Deserialize)]
 struct Header {
     version: Option<u64>,
-}
-
-/// Returns whether `text` is a JSON object that has been cut short.
-pub fn is_unfinished(text: &str) -> bool {
-    is_json(text) && serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof())
 }
 
 pub(super) fn read(text: &str) -> Result<Document, ReadError> {
@@ -97,44 +95,4 @@ pub fn replay(layout: Arc<Layout>, path: &[Step], redo: &[Step]) -> Result<Game,
     play(&mut game, redo, path.len())?;
     let is_undone = Move::split(redo).all(|_| game.undo()) && game.path() == standing;
     if is_undone { Ok(game) } else { Err(Fault::IllegalStep(path.len() + 1)) }
-}
-
-/// Replays `game` on `layout`, which must have the same piece ids as the game's own layout.
-pub fn replay_game(layout: &Arc<Layout>, game: &Game) -> Option<Game> {
-    replay(Arc::clone(layout), game.path(), &game.redoable()).ok()
-}
-
-/// Replays steps written in stored notation.
-pub fn replay_stored(layout: &Arc<Layout>, written: &str) -> Option<Game> {
-    replay(Arc::clone(layout), &notation::read_stored(layout, written)?, &[]).ok()
-}
-
-/// Returns the save of the same game as `text`, before its first move.
-pub fn start_of(text: &str) -> Option<String> {
-    Some(write_start(&read(text).ok()?.layout.into()))
-}
-
-/// Writes the save of a game that has not begun.
-pub fn write_start(layout: &Arc<Layout>) -> String {
-    write(&Game::new(Arc::clone(layout)))
-}
-
-pub fn write(game: &Game) -> String {
-    let layout = game.layout();
-    let labels_of = |layout: &Layout| {
-        layout.pieces().map(|(_, piece)| piece.label.to_string()).collect::<Vec<String>>().join(" ")
-    };
-    let (grid, labels) = (grid::write(layout, layout.start()), labels_of(layout));
-    let save = Save {
-        version: if layout.has_axes() { VERSION } else { 1 },
-        labels: if layout_of(&grid).is_ok_and(|reread| labels_of(&reread) == labels) {
-            String::new()
-        } else {
-            labels
-        },
-        layout: grid,
-        history: notation::write_stored(layout, game.path()),
-        redo: notation::write_stored(layout, &game.redoable()),
-    };
-    serde_json::to_string(&save).expect("strings and a number always serialise")
 }

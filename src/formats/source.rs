@@ -43,6 +43,7 @@ impl TryFrom<String> for Encoding {
 }
 
 /// Decodes a file that holds one board, or settings.
+#[cfg(feature = "server")]
 pub fn decode(bytes: &[u8], encoding: Encoding) -> Result<String, Fault> {
     if bytes.len() > MAX_BYTES { Err(Fault::TooBig) } else { text_of(bytes, encoding) }
 }

@@ -21,6 +21,7 @@ pub enum Metric {
     Steps,
 }
 
+#[cfg(feature = "server")]
 impl Metric {
     pub const BOTH: [Self; 2] = [Self::Moves, Self::Steps];
 
@@ -40,6 +41,7 @@ pub struct Counts<T = u32> {
     pub steps: T,
 }
 
+#[cfg(feature = "server")]
 impl<T> Counts<T> {
     pub fn from_fn(mut value: impl FnMut(Metric) -> T) -> Self {
         Self { moves: value(Metric::Moves), steps: value(Metric::Steps) }
@@ -99,7 +101,7 @@ pub enum StepError {
     TooLong,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Game {
     layout: Arc<Layout>,
     position: Position,
@@ -196,7 +198,10 @@ impl Game {
         self.moves -= 1;
         true
     }
+}
 
+#[cfg(feature = "server")]
+impl Game {
     /// Plays the last undone move again. Returns false if there is none.
     pub fn redo(&mut self) -> bool {
         let Some(piece) = self.undone.last().map(|step| step.piece) else {
@@ -225,5 +230,5 @@ impl Game {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod tests;

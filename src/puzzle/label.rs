@@ -9,12 +9,6 @@ pub struct Label {
     pub glyph: Option<char>,
 }
 
-impl Label {
-    pub fn character(self) -> Option<&'static Character> {
-        CHARACTERS.iter().find(|character| Some(character.glyph) == self.glyph)
-    }
-}
-
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.number)?;
@@ -22,27 +16,5 @@ impl fmt::Display for Label {
     }
 }
 
-#[derive(Debug)]
-pub struct Character {
-    pub glyph: char,
-    pub name_zh: &'static str,
-    pub name_en: &'static str,
-}
-
-/// The classic's ten pieces, by number.
-pub const CHARACTERS: [Character; 10] = [
-    character('曹', "曹操", "Cao Cao"),
-    character('张', "张飞", "Zhang Fei"),
-    character('关', "关羽", "Guan Yu"),
-    character('赵', "赵云", "Zhao Yun"),
-    character('黄', "黄忠", "Huang Zhong"),
-    character('马', "马超", "Ma Chao"),
-    character('兵', "兵", "soldier"),
-    character('卒', "卒", "soldier"),
-    character('勇', "勇", "soldier"),
-    character('士', "士", "soldier"),
-];
-
-const fn character(glyph: char, name_zh: &'static str, name_en: &'static str) -> Character {
-    Character { glyph, name_zh, name_en }
-}
+/// The glyphs of the classic's ten pieces, by number: six generals, then four soldiers.
+pub const CLASSIC_GLYPHS: [char; 10] = ['曹', '张', '关', '赵', '黄', '马', '兵', '卒', '勇', '士'];

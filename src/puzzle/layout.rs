@@ -37,7 +37,7 @@ impl PieceId {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Piece {
     pub shape: Shape,
     /// Where the piece's anchor must end. Only goal pieces have one.
@@ -157,7 +157,7 @@ pub enum LayoutError {
 }
 
 /// A valid puzzle: its floor, its pieces, where they start and where the goal pieces must end.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
     width: u8,
     height: u8,
@@ -207,6 +207,7 @@ impl Layout {
     }
 
     /// Returns every cell that is not a wall.
+    #[cfg(feature = "server")]
     pub fn open_cells(&self) -> Vec<Cell> {
         self.cells().filter(|&cell| self.tile(cell) != Some(Tile::Wall)).collect()
     }

@@ -1,7 +1,5 @@
 //! Where the pieces stand, and what one step may do.
 
-use std::collections::HashSet;
-
 use super::{Axis, Cell, Direction, Layout, LayoutError, PieceId, Tile};
 
 /// One piece moving by one cell.
@@ -109,6 +107,7 @@ impl Position {
 
     /// Returns every anchor that `piece` can reach in one move, nearest first, each with the fewest
     /// steps that lead there.
+    #[cfg(feature = "server")]
     pub fn routes(&self, layout: &Layout, piece: PieceId) -> Vec<(Cell, Vec<Step>)> {
         let own = layout.piece(piece);
         let is_free = |cell| {
@@ -116,7 +115,7 @@ impl Position {
                 && self.occupant(layout, cell).is_none_or(|id| id == piece)
         };
         let mut routes = vec![(self.anchor(piece), Vec::new())];
-        let (mut seen, mut next) = (HashSet::from([self.anchor(piece)]), 0);
+        let (mut seen, mut next) = (std::collections::HashSet::from([self.anchor(piece)]), 0);
         while let Some((anchor, steps)) = routes.get(next).cloned() {
             for direction in Direction::ALL {
                 let to = anchor.toward(direction);

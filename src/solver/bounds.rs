@@ -315,5 +315,5 @@ fn none_if_out_of_memory<T>(outcome: Result<T, Exhausted>) -> Result<Option<T>, 
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod tests;

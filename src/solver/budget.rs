@@ -47,18 +47,9 @@ impl Budget {
         Self { deadline: Instant::now().checked_add(time), ..self }
     }
 
-    /// Stops after `time`, counted from now, as soon as there is any solution to give.
-    pub fn settling_after(self, time: Duration) -> Self {
-        Self { patience: Instant::now().checked_add(time), ..self }
-    }
-
     /// Lets the larger searches use this many threads.
     pub fn on_threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: threads.get().min(MOST_THREADS), ..self }
-    }
-
-    pub fn observed(self, observer: impl Fn(Progress) -> bool + Send + 'static) -> Self {
-        Self { observer: Some(Box::new(observer)), ..self }
     }
 
     pub(super) fn check(&self, progress: Progress) -> Result<(), Exhausted> {
@@ -70,5 +61,17 @@ impl Budget {
         } else {
             Ok(())
         }
+    }
+}
+
+#[cfg(feature = "server")]
+impl Budget {
+    /// Stops after `time`, counted from now, as soon as there is any solution to give.
+    pub fn settling_after(self, time: Duration) -> Self {
+        Self { patience: Instant::now().checked_add(time), ..self }
+    }
+
+    pub fn observed(self, observer: impl Fn(Progress) -> bool + Send + 'static) -> Self {
+        Self { observer: Some(Box::new(observer)), ..self }
     }
 }

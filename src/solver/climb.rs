@@ -205,7 +205,7 @@ fn pruned(mut layout: Layout, moves: u32) -> Layout {
     layout
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod tests {
     use super::*;
     use crate::formats::{self, layout_file};

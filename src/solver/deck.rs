@@ -186,5 +186,5 @@ impl Pick<'_> {
     }
 }
 
-#[cfg(all(test, feature = "server"))]
+#[cfg(test)]
 mod tests;

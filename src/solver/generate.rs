@@ -3,8 +3,6 @@
 //! The generator scatters a random mix of pieces, finds every solved position that they can reach,
 //! and searches outward from those to the right distance.
 
-use std::ops::RangeInclusive;
-
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -30,13 +28,16 @@ impl Length {
     pub fn new(moves: u32) -> Option<Self> {
         (1..=Self::MAX).contains(&moves).then_some(Self(moves))
     }
+}
 
+#[cfg(feature = "server")]
+impl Length {
     pub fn nearest(moves: u32) -> Self {
         Self(moves.clamp(1, Self::MAX))
     }
 
     /// Returns a random length within `moves`.
-    pub fn among(moves: RangeInclusive<u32>) -> Self {
+    pub fn among(moves: std::ops::RangeInclusive<u32>) -> Self {
         Self::nearest(rand::random_range(moves))
     }
 

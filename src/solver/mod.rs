@@ -21,10 +21,14 @@ mod bounds;
 mod budget;
 mod cars;
 mod climb;
+#[cfg(feature = "server")]
 mod deck;
 mod generate;
+#[cfg(feature = "server")]
 mod group;
+#[cfg(feature = "server")]
 mod group_table;
+#[cfg(feature = "server")]
 mod hardness;
 mod heuristic;
 mod outcome;
@@ -43,11 +47,11 @@ mod visited;
 
 pub use budget::{Budget, Exhausted, Progress};
 pub use climb::{Style, climb};
-pub use deck::{Card, Deck, generate_practice};
 pub use generate::{Length, generate};
-pub use group::Group;
 pub use outcome::{Outcome, Report};
 pub use table::DistanceTable;
+#[cfg(feature = "server")]
+pub use {deck::Card, deck::Deck, deck::generate_practice, group::Group};
 
 use crate::puzzle::{Counts, Layout, Metric, Position, Step};
 use bounds::Bounds;
@@ -93,6 +97,7 @@ pub fn improve(
 }
 
 /// Solves by breadth-first search alone, so that a small memory budget also limits the time.
+#[cfg(feature = "server")]
 pub fn solve_plainly(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) -> Report {
     breadth_first(&Slots::new(layout), layout, from, metric, usize::MAX, budget)
 }
@@ -166,5 +171,5 @@ fn until_solved(layout: &Layout, from: &Position, mut path: Vec<Step>) -> Vec<St
     path
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod tests;

@@ -19,6 +19,7 @@ pub enum Outcome {
     },
 }
 
+#[cfg(feature = "server")]
 impl Outcome {
     /// Returns the best solution found, whether or not it is proved to be shortest.
     pub fn way(&self) -> Option<&[Step]> {

@@ -221,6 +221,7 @@ impl Slots {
     }
 
     /// Returns the slot for `shape` at `anchor`, if some kind has that shape and can stand there.
+    #[cfg(feature = "server")]
     pub fn slot_of(&self, shape: &Shape, anchor: Cell) -> Option<SlotId> {
         self.find(self.kinds.iter().find(|kind| kind.shape == *shape)?, anchor)
     }

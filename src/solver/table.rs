@@ -1,56 +1,36 @@
 //! The fewest moves to the goal from every position that a layout can reach.
 
+#[cfg(feature = "server")]
+mod analysis;
+
 use std::sync::Arc;
 
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
 use super::bits::Bits;
-use super::group::{Group, GroupHasher};
-use super::hardness::{self, Graph};
 use super::search::{Extent, Search};
-use super::slots::{Slide, SlotId, Slots};
+use super::slots::{SlotId, Slots};
 use super::space::{self, NO_SLOT, Space};
 use super::visited::Visited;
 use super::{Budget, Exhausted, Progress};
-use crate::puzzle::{Layout, MAX_PIECES, Metric, PieceId, Position, Step};
+use crate::puzzle::{Layout, MAX_PIECES, Metric, Position};
 
 /// The distance to the goal of every reachable position. It is valid for any layout with the same
 /// fingerprint as the one that it was built for.
 pub struct DistanceTable {
     layout: Arc<Layout>,
     slots: Slots,
-    distances: Box<dyn Distances>,
+    distances: Box<AnyTable>,
 }
 
 impl DistanceTable {
     pub fn build(layout: Arc<Layout>, budget: &Budget) -> Result<Self, Exhausted> {
         let slots = Slots::new(&layout);
         let start = slots.locate(layout.start());
-        let distances: Box<dyn Distances> =
+        let distances: Box<AnyTable> =
             space::sized!(slots, |space| Box::new(Table::build(space, &start, budget)?));
         Ok(Self { layout, slots, distances })
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.distances.bytes() + size_of_val(self.slots.slots.as_slice())
-    }
-
-    /// Returns the number of positions. Where the board is symmetric, mirror images count once.
-    pub fn positions(&self) -> usize {
-        self.distances.all().len()
-    }
-
-    /// Returns the hardness of the start, in bits, if it has a solution.
-    pub fn hardness(&self) -> Option<f32> {
-        self.distances.hardness(&self.layout, &self.slots)
-    }
-
-    /// Computes the layout's group, which takes time in proportion to the number of positions.
-    pub fn group(&self) -> Group {
-        let mut hasher = GroupHasher::new(&self.layout, &self.slots);
-        self.distances.hash_all(&mut hasher);
-        hasher.group()
     }
 
     /// Returns the fewest moves from `position`, or `None` if the goal cannot be reached.
@@ -69,46 +49,19 @@ impl DistanceTable {
         let (index, _) = indices.filter(|&(_, &distance)| distance == moves).choose(random)?;
         self.slots.position(&self.layout, &self.distances.filled(index))
     }
-
-    /// Returns the first `moves` moves of a shortest solution. It begins with the piece `moving`
-    /// where a shortest solution does, because continuing the current move is free.
-    pub fn best_moves(&self, from: &Position, moving: Option<PieceId>, moves: usize) -> Vec<Step> {
-        let mut filled = self.slots.locate(from);
-        let mut slides = Vec::new();
-        while slides.len() < moves {
-            let preference = |slide: &Slide| {
-                let (start, end) = (self.slots.slot(slide.from), self.slots.slot(slide.to));
-                let carries_on = slides.is_empty()
-                    && moving.is_some_and(|piece| {
-                        from.anchor(piece) == start.anchor
-                            && self.slots.kinds[start.kind].members.contains(&piece)
-                    });
-                let length = start.anchor.row.abs_diff(end.anchor.row)
-                    + start.anchor.col.abs_diff(end.anchor.col);
-                (!carries_on, length)
-            };
-            let Some(slide) = self.distances.closer(&filled).into_iter().min_by_key(preference)
-            else {
-                break;
-            };
-            slide.apply(&mut filled);
-            slides.push(slide);
-        }
-        self.slots.steps(from, &slides)
-    }
 }
 
 /// A [`Table`] with its const parameters erased.
+#[cfg(feature = "server")]
+type AnyTable = dyn analysis::Analysis;
+#[cfg(not(feature = "server"))]
+type AnyTable = dyn Distances;
+
 trait Distances: Send + Sync {
-    fn bytes(&self) -> usize;
     /// Returns the distance of each position, by index.
     fn all(&self) -> &[u32];
     fn filled(&self, index: usize) -> Vec<SlotId>;
-    fn hardness(&self, layout: &Layout, slots: &Slots) -> Option<f32>;
-    fn hash_all(&self, hasher: &mut GroupHasher);
     fn distance(&self, filled: &[SlotId]) -> Option<u32>;
-    /// Returns the moves that bring the goal one closer.
-    fn closer(&self, filled: &[SlotId]) -> Vec<Slide>;
 }
 
 const UNREACHED: u32 = u32::MAX;
@@ -179,10 +132,6 @@ impl<const BOARD: usize, const KEY: usize> Table<BOARD, KEY> {
 }
 
 impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
-    fn bytes(&self) -> usize {
-        self.space.bytes() + self.visited.bytes() + size_of_val(self.distances.as_slice())
-    }
-
     fn all(&self) -> &[u32] {
         &self.distances
     }
@@ -191,67 +140,7 @@ impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
         self.space.unpack(self.visited.keys()[index], &mut [0; MAX_PIECES]).to_vec()
     }
 
-    fn hardness(&self, layout: &Layout, slots: &Slots) -> Option<f32> {
-        let start = self.space.canonical(&slots.locate(layout.start()));
-        self.lookup(start)?;
-        Some(TableGraph { table: self, layout, slots }.hardness(self.visited.find(start)?))
-    }
-
-    fn hash_all(&self, hasher: &mut GroupHasher) {
-        let mut filled = [0; MAX_PIECES];
-        for &key in self.visited.keys() {
-            hasher.add(self.space.unpack(key, &mut filled).iter().copied());
-        }
-    }
-
     fn distance(&self, filled: &[SlotId]) -> Option<u32> {
         self.lookup(self.space.canonical(filled))
-    }
-
-    fn closer(&self, filled: &[SlotId]) -> Vec<Slide> {
-        let mut slides = Vec::new();
-        if let Some(wanted) = self.distance(filled).and_then(|distance| distance.checked_sub(1)) {
-            self.space.expand(
-                self.space.pack(filled),
-                Metric::Moves,
-                NO_SLOT,
-                &mut self.space.scratch(),
-                |neighbour| {
-                    if self.lookup(neighbour.key) == Some(wanted) {
-                        slides.push(neighbour.slide);
-                    }
-                },
-            );
-        }
-        slides
-    }
-}
-
-/// A table, with the layout that its keys are positions of.
-struct TableGraph<'a, const BOARD: usize, const KEY: usize> {
-    table: &'a Table<BOARD, KEY>,
-    layout: &'a Layout,
-    slots: &'a Slots,
-}
-
-impl<const BOARD: usize, const KEY: usize> Graph for TableGraph<'_, BOARD, KEY> {
-    type Node = usize;
-
-    fn moves_left(&self, index: usize) -> u32 {
-        self.table.distances[index]
-    }
-
-    fn neighbours(&self, index: usize) -> Vec<usize> {
-        let (Table { space, visited, .. }, mut indices) = (self.table, Vec::new());
-        space.expand(visited.keys()[index], Metric::Moves, NO_SLOT, &mut space.scratch(), |next| {
-            indices.extend(visited.find(next.key))
-        });
-        indices
-    }
-
-    fn cells_left(&self, index: usize) -> u32 {
-        let (Table { space, visited, .. }, mut filled) = (self.table, [0; MAX_PIECES]);
-        let filled = space.unpack(visited.keys()[index], &mut filled);
-        hardness::cells_left(self.layout, self.slots, filled.iter().copied())
     }
 }

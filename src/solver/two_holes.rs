@@ -235,6 +235,13 @@ impl MoveTable {
         Ok(search.current.iter().map(filled).collect())
     }
 
+    pub fn filled(&self, key: u64) -> impl Iterator<Item = SlotId> {
+        ones(key).map(|bit| self.slot_of_bit[bit])
+    }
+}
+
+#[cfg(feature = "server")]
+impl MoveTable {
     /// Returns the key of every position that `start` can reach, with its optimum, in order of key.
     pub fn distances(&self, start: &[SlotId], metric: Metric) -> Result<Vec<(u64, u8)>, Exhausted> {
         let budget = Budget::bytes(usize::MAX);
@@ -252,10 +259,6 @@ impl MoveTable {
     /// Returns the key that a position shares with its mirror image.
     pub fn key(&self, filled: &[SlotId]) -> u64 {
         self.canonical(filled.iter().map(|&slot| 1 << self.bit_of_slot[slot as usize]).sum())
-    }
-
-    pub fn filled(&self, key: u64) -> impl Iterator<Item = SlotId> {
-        ones(key).map(|bit| self.slot_of_bit[bit])
     }
 
     /// Returns the keys that are one move from `key`.

@@ -2,7 +2,7 @@
 
 use super::NotationError;
 use crate::formats::numbering;
-use crate::puzzle::{CHARACTERS, Direction, Layout, PieceId};
+use crate::puzzle::{CLASSIC_GLYPHS, Direction, Layout, PieceId};
 use crate::text::{self, Plain};
 
 const DIRECTION_WORDS: [(&str, &str); 4] =
@@ -259,7 +259,6 @@ fn glyph(c: char, layout: &Layout) -> Option<char> {
     let is_known =
         |glyph: &char| layout.pieces().any(|(_, piece)| piece.label.glyph == Some(*glyph));
     let general = numbering::general(c);
-    let of_character =
-        CHARACTERS.iter().map(|character| character.glyph).find(|&glyph| glyph == general);
-    Some(c).filter(|&c| text::is_han(c)).filter(is_known).or(of_character)
+    let classic = CLASSIC_GLYPHS.into_iter().find(|&glyph| glyph == general);
+    Some(c).filter(|&c| text::is_han(c)).filter(is_known).or(classic)
 }

@@ -19,9 +19,6 @@
 //! The feature `server`, which is on by default, adds the multiplayer server and the `klotski` command.
 //! With `default-features = false` the crate needs no async runtime, database or C compiler.
 
-// The server uses more of the inner modules than the library does, and is checked for dead code.
-#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
-
 mod formats;
 mod library;
 mod puzzle;

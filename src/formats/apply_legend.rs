@@ -1,4 +1,5 @@
-//! Reads a picture by a legend: cuts the cells of each symbol into the pieces that the legend declares.
+//! Reads a picture by a legend: cuts the cells of each symbol into the pieces that the legend
+//! declares.
 
 use std::collections::HashMap;
 

@@ -32,7 +32,8 @@ pub struct Line {
     pub blanks_below: Vec<usize>,
     /// The length of the line before, if that is blank.
     pub blank_above: Option<usize>,
-    /// Whether this row shares its line with a marker such as `goal:`, so that its indent says nothing.
+    /// Whether this row shares its line with a marker such as `goal:`, so that its indent says
+    /// nothing.
     pub follows_text: bool,
 }
 

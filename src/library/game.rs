@@ -78,7 +78,7 @@ pub enum MoveError {
 
 /// A layout, and the steps that have been played on it. Its position is always a legal one.
 ///
-/// It prints as a grid on one line, which parses as a [`Layout`] that starts there.
+/// A game prints as a grid on one line, which parses as a [`Layout`] that starts there.
 ///
 /// ```
 /// use klotski_server::{Game, Layout};

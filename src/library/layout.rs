@@ -13,7 +13,6 @@ use crate::solver::{self, Budget, Length};
 
 /// A puzzle: its floor, its pieces and its goal. It is cheap to clone.
 ///
-/// It parses from every form that the server reads, and prints as a grid on one line. A saved game
 /// A layout parses from every format that the server reads, and prints as a grid on one line.
 /// Parsing a saved game gives the position that the game has reached.
 ///

@@ -6,7 +6,7 @@ use super::{Fingerprint, Layout, Position, Shape};
 /// Identifies a position together with its mirror images and rotations, whatever walls surround it.
 /// Axes are ignored, because a solution that respects them also solves the board without them.
 ///
-/// It is stored in the database, so its definition must never change.
+/// A family is stored in the database, so its definition must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Family(pub Fingerprint);
 

@@ -1,4 +1,5 @@
-//! How hard a position is, judged from the search graph. It is a model, not fitted to people's play.
+//! How hard a position is, judged from the search graph. It is a model, not fitted to people's
+//! play.
 
 use std::collections::HashMap;
 use std::hash::Hash;

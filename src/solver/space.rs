@@ -263,7 +263,8 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         }
     }
 
-    /// Calls `visit` with each position one move or step from `key`, not moving the piece in `skip`.
+    /// Calls `visit` with each position one move or step from `key`, not moving the piece in
+    /// `skip`.
     #[inline]
     pub fn expand(
         &self,

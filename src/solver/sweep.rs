@@ -190,7 +190,8 @@ impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
         Ok(Some(SweepResult::NoneWithinBound))
     }
 
-    /// Lists the neighbours of `range` of each shard's layer whose estimates are at most `max_estimate`.
+    /// Lists the neighbours of `range` of each shard's layer whose estimates are at most
+    /// `max_estimate`.
     fn expand(
         &self,
         shards: &[Shard<KEY>],

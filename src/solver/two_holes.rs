@@ -16,7 +16,7 @@ const NO_BIT: u8 = 63;
 const MAX_AREA: usize = 23;
 /// How many positions are expanded at a time.
 const CHUNK: usize = 64;
-/// At most eight pieces touch the two holes.
+/// The most pieces that can move in a chunk, as at most eight touch the two holes.
 const MAX_MOVES: usize = CHUNK * 8;
 /// How many moves are made at a time: one for each bit of the word that flags those needing more
 /// work.

@@ -221,7 +221,7 @@ proptest! {
             let digit = |piece: Option<usize>| piece.and_then(shape).map_or('0', |shape| mapping.as_bytes()[shape].into());
             let text = draw(&cells, 4, digit);
             assert_same_or_offered(&text, &original);
-            // With dots for empty cells, this is a grid wherever a grid is expected.
+            // Dots for empty cells make this a grid wherever a grid is expected.
             let (offered, _) = puzzles(&text.replace('0', "."), false);
             prop_assert!(offered.iter().any(|one| one.fingerprint() == original.fingerprint()), "{text}");
         }
@@ -249,7 +249,7 @@ proptest! {
         let (start, goal) = (exit_row * side + picks[12] % (side - 2), sizes.len());
         cells[start..start + 2].fill(Some(goal));
         scatter(&mut cells, side, &sizes, &picks);
-        // As in every published collection, no other car lies along the exit row.
+        // No other car may lie along the exit row, as in every published collection.
         let row = &cells[exit_row * side..][..side];
         prop_assume!(row.windows(2).all(|pair| pair[0] != pair[1] || [None, Some(goal)].contains(&pair[0])));
         let mut target = vec![None; side * side];

@@ -76,8 +76,8 @@ pub fn arrows_beside_a_goal(
         .resolve([joined, apart].into_iter().filter_map(|legend| legend.reading(picture)).collect())
 }
 
-/// Adds each pair of [`ARROWS`] that `picture` has only as pairs, in the role that `choose` makes of
-/// its usual one. Returns `None` if there is no such pair.
+/// Adds each pair of [`ARROWS`] that `picture` has only as pairs, in the role that `choose` makes
+/// of its usual one. Returns `None` if there is no such pair.
 fn with_arrows(picture: &Picture, declared: &Legend, choose: fn(Role) -> Role) -> Option<Legend> {
     picture
         .symbols()
@@ -122,7 +122,7 @@ pub fn shapes(input: &Input<'_>) -> Option<Claim> {
         [] => return None,
         _ if is_like_our_own && are_sparse => return None,
         _ if is_like_our_own => Claim::Unlikely(readings),
-        // The one mapping that fits gives the traditional ten pieces, so it is no coincidence.
+        // Only one mapping fits, and it gives the traditional ten pieces, so it is no coincidence.
         [only] if dominoes(only) == 5 && count_of(&only.document.layout, 1) == 4 => {
             Claim::Certain(Question::Pieces.resolve(readings)?)
         }

@@ -1,4 +1,4 @@
-//! A reader for each and the choice between them.
+//! A reader for each format, and the choice between them.
 //!
 //! Each reader either claims an input or does not. No reading is preferred to another that is as
 //! likely: where two differ, the input is refused.
@@ -86,12 +86,12 @@ impl<'a> Input<'a> {
     }
 }
 
-/// Reads `input` in its declared or else in whichever of `forms` claims it.
+/// Reads `input` in its declared format, or else in whichever of `forms` claims it.
 pub fn read(input: &Input<'_>, forms: &[Form]) -> Result<Document, ReadError> {
     let Convention { form: declared, expects_grid, .. } = input.convention;
     let is_asked = |form: &&Form| match *declared {
         None => true,
-        // A layout file names its own and a legend says more about a picture than a format.
+        // A layout file names its own format, and a legend says more about a picture than a format.
         Some(_) if **form == Form::Toml => true,
         Some(declared) if **form == Form::Grid && Form::PICTURES.contains(&declared) => {
             declared == Form::Grid || input.has_declared_shapes()

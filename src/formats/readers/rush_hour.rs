@@ -1,8 +1,8 @@
-//! Rush Hour: a square board of cars that slide only lengthwise. The goal car is in the exit row, and
-//! must reach the right edge.
+//! Rush Hour: a square board of cars that slide only lengthwise. The goal car is in the exit row,
+//! and must reach the right edge.
 //!
-//! fogleman/rush writes `o` or `.` for an empty cell, `x` for a wall and `A` for the goal car. Other
-//! collections use other symbols, so the shapes decide which symbols are cars.
+//! fogleman/rush writes `o` or `.` for an empty cell, `x` for a wall and `A` for the goal car.
+//! Other collections use other symbols, so the shapes decide which symbols are cars.
 
 use std::ops::RangeInclusive;
 
@@ -139,8 +139,8 @@ impl<'a> Board<'a> {
 
     /// Returns the cars that may be the goal car, and whether the board leaves no doubt about it.
     ///
-    /// A car outside the exit row is never taken, but its symbol may cast doubt on the one that is in
-    /// it. An admin who has declared the form has vouched for the exit row.
+    /// A car outside the exit row is never taken, but its symbol may cast doubt on the one that is
+    /// in it. An admin who has declared the format has vouched for the exit row.
     fn possible_goals(&self, is_declared: bool) -> (Vec<&Car<'a>>, bool) {
         let rank = |car: &Car<'_>| match car.symbol {
             symbol if ONLY_FOR_THE_GOAL.contains(&symbol) => 2,

@@ -34,7 +34,7 @@ fn a_move_may_turn_corners() {
 fn returning_to_a_cell_of_the_move_erases_the_loop() {
     assert_eq!(history(&played(ROOMY, "1r urdl")), "1r");
     assert_eq!(played(ROOMY, "1r l").counts(), Counts { moves: 0, steps: 0 });
-    // With piece 1's move gone, piece 2 carries on its own.
+    // Piece 1's move is erased, so piece 2 continues its own move.
     let game = played(ROOMY, "2u 1d u 2u");
     assert_eq!((history(&game).as_str(), game.counts().moves), ("2uu", 1));
     // A cell held in an earlier move does not count.

@@ -70,8 +70,8 @@ impl<const BOARD: usize> Heuristic<BOARD> {
         }
     }
 
-    /// Returns the estimate for the evaluated position after `slide`. A result above `max_estimate` may
-    /// be lower than the full estimate.
+    /// Returns the estimate for the evaluated position after `slide`. A result above `max_estimate`
+    /// may be lower than the full estimate.
     #[inline(always)]
     pub fn estimate_after(&self, evaluation: &Evaluation, slide: Slide, max_estimate: u32) -> u32 {
         match self {

@@ -1,8 +1,8 @@
 //! A heuristic from the distances for the big pieces alone, and with each slot of a small piece as
 //! a wall.
 //!
-//! If the big pieces make `x` moves, every small piece whose standing still would cost them more than
-//! `x` must move at least once. The estimate is the least such total.
+//! If the big pieces make `x` moves, every small piece whose standing still would cost them more
+//! than `x` must move at least once. The estimate is the least such total.
 
 use crate::puzzle::{MAX_PIECES, Metric};
 use crate::solver::Exhausted;
@@ -65,7 +65,8 @@ impl<const BOARD: usize> Obstacles<BOARD> {
     /// Returns how many states to expand at a time. A state on a larger board has more moves, and
     /// each costs more.
     fn round(tracker: &Tracker<'_>) -> usize {
-        // The moves of a state may take several kibibytes, and must stay a small part of the budget.
+        // The moves of a state may take several kibibytes, and must stay a small part of the
+        // budget.
         (tracker.bytes() >> 16).clamp(256, 8192) / (BOARD * BOARD)
     }
 
@@ -307,7 +308,8 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         evaluation.totals = self.totals(evaluation.row, &evaluation.small);
     }
 
-    /// Returns whether the estimate is at most `max_estimate`, without finding the least of the totals.
+    /// Returns whether the estimate is at most `max_estimate`, without finding the least of the
+    /// totals.
     #[inline(always)]
     fn is_within(&self, row: usize, totals: Totals, max_estimate: u32) -> bool {
         max_estimate.checked_sub(self.rows[row].into()).is_some_and(|spare| {
@@ -316,8 +318,8 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         })
     }
 
-    /// Returns whether any move from `slot` could leave an estimate of at most `max_estimate`. The best
-    /// that a small piece can do is to get out of every big piece's way.
+    /// Returns whether any move from `slot` could leave an estimate of at most `max_estimate`. The
+    /// best that a small piece can do is to get out of every big piece's way.
     #[inline(always)]
     pub fn may_allow(&self, evaluation: &Evaluation, slot: SlotId, max_estimate: u32) -> bool {
         let column = self.columns[slot as usize];

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::formats::{self, notation};
-use crate::puzzle::{Layout, Step};
+use crate::formats;
+use crate::puzzle::Layout;
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -21,19 +21,23 @@ pub fn layout(text: &str) -> Arc<Layout> {
     Arc::new(formats::read(text).unwrap_or_else(|error| panic!("{text}: {error}")).layout)
 }
 
-pub fn steps(layout: &Layout, moves: &str) -> Vec<Step> {
+#[cfg(feature = "server")]
+pub fn steps(layout: &Layout, moves: &str) -> Vec<crate::puzzle::Step> {
+    use formats::notation;
+
     match notation::read(moves, layout, &[], notation::Focus::default()) {
         Ok(notation::Typed::Steps { steps, .. }) => steps,
         other => panic!("{moves}: {other:?}"),
     }
 }
 
-/// Small, crowded boards with odd shapes, walls, gates, axes and one or two goal pieces.
+/// Generates small, crowded boards with odd shapes, walls, gates, axes and one or two goal pieces.
 pub fn any_layout() -> impl Strategy<Value = Arc<Layout>> {
     layouts_within(4, 3)
 }
 
-/// The same, of up to `side` cells each way, which is 4 or 5, and with up to `holes` empty.
+/// Works like [`any_layout`], with sides of up to `side` cells (4 or 5) and up to `holes` empty
+/// cells.
 pub fn layouts_within(side: usize, holes: usize) -> impl Strategy<Value = Arc<Layout>> {
     let rolls = prop::collection::vec(0..100_usize, side * side);
     (2..=side, 2..=side, 1..=holes, rolls.clone(), rolls).prop_filter_map(

@@ -18,11 +18,11 @@ pub fn read(text: &str) -> Result<Layout, Fault> {
         .map_err(|_| Fault::OneLine(text.len()))?;
     let (head, mut bits) = ((code >> 32) as u8, code as u32);
     let mut pieces = Vec::new();
-    place(&mut pieces, (2, 2), Cell::new(head / 4, head % 4))?;
+    add_piece(&mut pieces, (2, 2), Cell::new(head / 4, head % 4))?;
     for cell in (0..20).map(|index: u8| Cell::new(index / 4, index % 4)) {
         if !pieces.iter().any(|piece| piece.cells.contains(&cell)) {
             if let Some(size) = (bits >> 30).checked_sub(1) {
-                place(&mut pieces, SIZES[size as usize], cell)?;
+                add_piece(&mut pieces, SIZES[size as usize], cell)?;
             }
             bits <<= 2;
         }
@@ -33,7 +33,7 @@ pub fn read(text: &str) -> Result<Layout, Fault> {
     Ok(traditional(pieces)?)
 }
 
-/// The 4x5 layout of `pieces`, with the usual goal and numbers.
+/// Builds the 4x5 layout of `pieces`, with the usual goal and numbers.
 pub fn traditional(pieces: Vec<DraftPiece>) -> Result<Layout, LayoutError> {
     let mut draft = Draft::traditional(pieces);
     draft.set_usual_goal()?;
@@ -41,14 +41,18 @@ pub fn traditional(pieces: Vec<DraftPiece>) -> Result<Layout, LayoutError> {
     Layout::new(draft)
 }
 
-fn place(pieces: &mut Vec<DraftPiece>, (rows, cols): (u8, u8), anchor: Cell) -> Result<(), Fault> {
+fn add_piece(
+    pieces: &mut Vec<DraftPiece>,
+    (rows, cols): (u8, u8),
+    anchor: Cell,
+) -> Result<(), Fault> {
     let cells = footprint(pieces, (rows, cols), anchor)
         .map_err(|error| Fault::of_piece(&format!("{rows}x{cols}"), error))?;
     pieces.push(DraftPiece { cells, ..DraftPiece::default() });
     Ok(())
 }
 
-/// The cells of a rectangle at `anchor`, if it fits on the 4x5 board beside `pieces`.
+/// Returns the cells of a rectangle at `anchor`, if it fits on the 4x5 board beside `pieces`.
 pub fn footprint(
     pieces: &[DraftPiece],
     (rows, cols): (u8, u8),
@@ -66,7 +70,7 @@ pub fn footprint(
     Shape::rectangle(rows, cols).at(anchor).map(check).collect()
 }
 
-/// The code of `position`, if it is on the traditional board with the traditional shapes.
+/// Returns the code of `position`, if it is on the traditional board with the traditional shapes.
 pub fn write(layout: &Layout, position: &Position) -> Option<String> {
     let (square, _) = layout
         .pieces()
@@ -95,7 +99,7 @@ pub fn write(layout: &Layout, position: &Position) -> Option<String> {
     Some(format!("{:0DIGITS$X}", code << spare_bits))
 }
 
-/// `position` as a layout, with its pieces numbered as a friend who plays its code will see them.
+/// Returns `position` as a layout whose pieces are numbered as they are when its code is read.
 pub fn renumbered(layout: &Layout, position: &Position) -> Option<Layout> {
     read(&write(layout, position)?).ok()
 }

@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
-use super::source::{MAX_BYTES, MAX_COLLECTION_BYTES};
 use super::{Doubt, Form, Role};
 use crate::puzzle::{Cell, LayoutError, MAX_SIDE};
 use crate::text::Plain;
+
+/// The largest file of one board, or of settings.
+pub const MAX_BYTES: usize = 64 * 1024;
+/// The largest file of many boards.
+pub const MAX_COLLECTION_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
@@ -144,12 +148,13 @@ impl Fault {
         ReadError { fault: self, span: Some(span) }
     }
 
-    /// Whether the text is a whole board, and is refused only for want of a legend or a format.
+    /// Returns whether the text is a whole board, refused only because it needs a legend or a
+    /// format.
     pub fn is_doubt(&self) -> bool {
         matches!(self, Self::Doubt(_))
     }
 
-    /// `error`, as the fault of the piece that is written `piece`.
+    /// Attributes `error` to the piece that is written as `piece`.
     pub fn of_piece(piece: &str, error: LayoutError) -> Self {
         let is_general = matches!(error, LayoutError::NoSquare | LayoutError::NoCentre);
         Self::Layout { piece: (!is_general).then(|| Plain::quote(piece)), error }
@@ -167,7 +172,7 @@ impl From<LayoutError> for Fault {
 #[error("{fault}")]
 pub struct ReadError {
     pub fault: Fault,
-    /// Bytes of the text that was read.
+    /// Where the fault is, as a range of bytes in the text that was read.
     pub span: Option<Range<usize>>,
 }
 
@@ -178,7 +183,7 @@ impl From<Fault> for ReadError {
 }
 
 impl ReadError {
-    /// The line and column of the fault in `text`, both from 1.
+    /// Returns the line and column of the fault in `text`, both from 1.
     pub fn place(&self, text: &str) -> Option<(usize, usize)> {
         let before = text.get(..self.span.as_ref()?.start)?;
         let column = before.rsplit('\n').next()?.chars().count() + 1;

@@ -1,18 +1,22 @@
 //! Reading and writing layouts, saved games and move notation.
 //!
-//! [`read`] is the one reader behind layout files, `import` and `klotski solve`. It asks the reader of
-//! each [`Form`] whether the text is its own.
+//! [`read`] is the entry point behind layout files, `import` and `klotski solve`. It asks the
+//! reader of each [`Form`] whether the text is in that format.
 
+mod ambiguity;
+mod apply_legend;
 pub mod code;
 pub mod collection;
 mod console;
-mod doubt;
+mod document;
 mod error;
-mod form;
+mod format;
 pub mod grid;
+mod json;
 pub mod layout_file;
 mod legend;
 mod lines;
+#[cfg(feature = "server")]
 pub mod manifest;
 mod margins;
 pub mod notation;
@@ -20,77 +24,35 @@ mod numbering;
 mod picture;
 pub mod positions;
 mod readers;
+mod reading;
 pub mod save;
 mod sheet;
 pub mod source;
 mod title;
 
-pub use doubt::{Doubt, Question};
+pub use ambiguity::Doubt;
+#[cfg(feature = "server")]
+pub use ambiguity::Question;
+pub use document::{Document, name};
 pub use error::{Fault, ReadError};
-pub use form::{Convention, Form};
+pub use format::{Convention, Form};
 pub use legend::{Legend, Role};
 
-use crate::puzzle::{Game, Layout};
-use crate::text::{self, Plain};
+use crate::puzzle::Layout;
+use crate::text::Plain;
 
 /// The console game's layout, with its piece numbers.
 const CLASSIC: &str = "1003/1003/4225/4675/8..9";
 pub const CLASSIC_ID: &str = "classic";
 
-const MAX_NAME_CHARS: usize = 40;
-
-/// A layout, and whatever was written about it.
-#[derive(Debug)]
-pub struct Document {
-    pub layout: Layout,
-    pub name: Option<Plain>,
-    pub name_zh: Option<Plain>,
-    pub author: Option<Plain>,
-    /// An idea that helps with it, in English and in Chinese.
-    pub tips: [Option<Plain>; 2],
-    /// The letter that each piece was written as, in a grid that has letters.
-    pub letters: Vec<Option<char>>,
-    /// Whether the solver may help players with it.
-    pub hints: bool,
-    /// The game so far, if this is a save.
-    pub game: Option<Game>,
-}
-
-impl From<Layout> for Document {
-    fn from(layout: Layout) -> Self {
-        let (name, name_zh, author, tips, letters) = Default::default();
-        Self { layout, name, name_zh, author, tips, letters, hints: true, game: None }
-    }
-}
-
-impl Document {
-    /// Takes a title as its Chinese name or its English one.
-    fn titled(self, title: Option<Plain>) -> Self {
-        match title {
-            Some(title) if title.as_str().chars().any(text::is_han) => {
-                Self { name_zh: Some(title), ..self }
-            }
-            name => Self { name, ..self },
-        }
-    }
-
-    /// Makes the position that a save has reached its start.
-    pub fn settled(mut self) -> Result<Self, ReadError> {
-        if let Some(game) = self.game.take() {
-            self.layout = self.layout.starting_at(game.position()).map_err(Fault::from)?;
-        }
-        Ok(self)
-    }
-}
-
-/// Looks up a layout that saved positions name.
-pub type Layouts<'a> = &'a dyn Fn(&str) -> Option<Layout>;
+/// A function that looks up a layout by id, for saved positions that name one.
+pub type LayoutLookup<'a> = &'a dyn Fn(&str) -> Option<Layout>;
 
 pub fn read(text: &str) -> Result<Document, ReadError> {
     read_as(text, &Convention::default(), &built_in)
 }
 
-/// The layouts that any text may name.
+/// Looks up the layouts that saved positions may always name, which is only the classic.
 pub fn built_in(id: &str) -> Option<Layout> {
     (id == CLASSIC_ID).then(|| classic().layout)
 }
@@ -99,7 +61,7 @@ pub fn built_in(id: &str) -> Option<Layout> {
 pub fn read_as(
     text: &str,
     convention: &Convention,
-    known: Layouts<'_>,
+    known: LayoutLookup<'_>,
 ) -> Result<Document, ReadError> {
     // A file at the limit grows by half when GBK or UTF-16 becomes UTF-8.
     if text.len() > source::MAX_BYTES * 3 / 2 {
@@ -112,7 +74,7 @@ pub fn read_as(
     } else if convention.legend.is_mapping() && input.is_grid_beyond_the_legend() {
         read_as(&text, &Convention::default(), known)
     } else {
-        form::read(&input, &Form::ALL)
+        readers::read(&input, &Form::ALL)
     }
 }
 
@@ -124,10 +86,5 @@ pub fn classic() -> Document {
     }
 }
 
-/// A name from a file, made safe to show.
-pub fn name(raw: &str) -> Option<Plain> {
-    Plain::new(raw, MAX_NAME_CHARS).unless_empty()
-}
-
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod tests;

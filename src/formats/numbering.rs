@@ -1,6 +1,6 @@
 //! Gives pieces the numbers and glyphs by which players address them.
 
-use crate::puzzle::{CAST, DraftPiece, Label, Shape};
+use crate::puzzle::{CLASSIC_GLYPHS, DraftPiece, Label, Shape};
 use crate::text;
 
 /// The second characters of the generals' names, and traditional forms, with the glyph each means.
@@ -21,18 +21,18 @@ const SAME_PIECE: [(char, char); 13] = [
 ];
 const FIRST_SOLDIER: u8 = 6;
 
-/// The glyph of the general whom `c` helps to name, or else `c`.
+/// Returns the glyph of the general whose name contains `c`, or else `c` itself.
 pub fn general(c: char) -> char {
     SAME_PIECE.iter().find(|&&(part, _)| part == c).map_or(c, |&(_, glyph)| glyph)
 }
 
-/// Whether Chinese grids commonly use `c` for a piece.
+/// Returns whether Chinese grids commonly use `c` for a piece.
 pub fn is_usual_glyph(c: char) -> bool {
-    cast_number(general(c)).is_some() || "甲乙丙丁戊己庚辛".contains(c)
+    character_number(general(c)).is_some() || "甲乙丙丁戊己庚辛".contains(c)
 }
 
-fn cast_number(glyph: char) -> Option<u8> {
-    (0..).zip(&CAST).find(|(_, character)| character.glyph == glyph).map(|(number, _)| number)
+fn character_number(glyph: char) -> Option<u8> {
+    (0..).zip(&CLASSIC_GLYPHS).find(|&(_, &known)| known == glyph).map(|(number, _)| number)
 }
 
 /// Labels `pieces`, which are in reading order and were written as `symbols`.
@@ -40,8 +40,9 @@ pub fn label(pieces: &mut [DraftPiece], symbols: &[&str]) {
     let glyphs: Vec<_> =
         symbols.iter().map(|symbol| symbol.chars().next().filter(|&c| text::is_han(c))).collect();
     let written: Option<Vec<u8>> = symbols.iter().map(|symbol| symbol.parse().ok()).collect();
-    let of_cast: Option<Vec<u8>> = glyphs.iter().map(|&glyph| cast_number(glyph?)).collect();
-    let numbers = written.or(of_cast).map_or_else(|| goal_first(pieces), without_repeats);
+    let of_characters: Option<Vec<u8>> =
+        glyphs.iter().map(|&glyph| character_number(glyph?)).collect();
+    let numbers = written.or(of_characters).map_or_else(|| goal_first(pieces), without_repeats);
     for ((piece, number), glyph) in pieces.iter_mut().zip(numbers).zip(&glyphs) {
         piece.label = Label { number, glyph: *glyph };
     }
@@ -66,7 +67,7 @@ fn goal_first(pieces: &[DraftPiece]) -> Vec<u8> {
     numbers
 }
 
-/// Soldiers who share a glyph take the free numbers in turn.
+/// Gives pieces that share a number, such as soldiers with one glyph, the free numbers in turn.
 fn without_repeats(written: Vec<u8>) -> Vec<u8> {
     let is_unique = |number: u8| written.iter().filter(|&&other| other == number).count() == 1;
     let mut free = (FIRST_SOLDIER..=u8::MAX).filter(|&number| !is_unique(number));
@@ -76,7 +77,8 @@ fn without_repeats(written: Vec<u8>) -> Vec<u8> {
         .collect()
 }
 
-/// With one 2x2, five dominoes and four singles, the pieces are the classic's cast.
+/// Gives the pieces the glyphs of the classic's characters, if there are one 2x2, five dominoes and
+/// four singles. Otherwise only a 2x2 that is the sole goal piece gets one, as Cao Cao.
 pub fn name_generals(pieces: &mut [DraftPiece]) {
     const GUAN_YU: u8 = 2;
     let role = |piece: &DraftPiece| match Shape::of(&piece.cells).0 {
@@ -92,22 +94,22 @@ pub fn name_generals(pieces: &mut [DraftPiece]) {
         role(piece).is_some_and(|numbers| numbers.contains(&piece.label.number))
     };
     if !(pieces.iter().all(fits) && (wide.is_empty() || wide.contains(&GUAN_YU))) {
-        // Guan Yu, who lets Cao Cao pass, lies across his way.
+        // Guan Yu is traditionally the wide piece that lies across Cao Cao's way.
         let guan_yu = pieces.iter().position(|piece| Shape::of(&piece.cells).0.is_rectangle(1, 2));
         let mut unplayed: Vec<_> =
             (0..10).filter(|&part| part != GUAN_YU || guan_yu.is_none()).collect();
-        let cast = pieces.iter().enumerate().filter_map(|(index, piece)| {
+        let assigned = pieces.iter().enumerate().filter_map(|(index, piece)| {
             if guan_yu == Some(index) {
                 return Some(GUAN_YU);
             }
             let numbers = role(piece)?;
             Some(unplayed.remove(unplayed.iter().position(|part| numbers.contains(part))?))
         });
-        parts = cast.collect();
+        parts = assigned.collect();
     }
-    if parts.len() == CAST.len() && pieces.len() == CAST.len() {
+    if parts.len() == CLASSIC_GLYPHS.len() && pieces.len() == CLASSIC_GLYPHS.len() {
         for (piece, part) in pieces.iter_mut().zip(parts) {
-            piece.label.glyph = Some(CAST[usize::from(part)].glyph);
+            piece.label.glyph = Some(CLASSIC_GLYPHS[usize::from(part)]);
         }
         return;
     }
@@ -115,6 +117,6 @@ pub fn name_generals(pieces: &mut [DraftPiece]) {
     if let (Some(only), None) = (goal_pieces.next(), goal_pieces.next())
         && role(only) == Some(0..=0)
     {
-        only.label.glyph = Some(CAST[0].glyph);
+        only.label.glyph = Some(CLASSIC_GLYPHS[0]);
     }
 }

@@ -1,5 +1,5 @@
-//! A layout as rows of symbols, with pictures of its goal and floor. Most forms are read by
-//! respelling one of these until it has a symbol for each piece.
+//! A layout as rows of symbols, with pictures of its goal and floor. Most formats are read by
+//! rewriting a picture until it has one symbol for each piece.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -24,14 +24,14 @@ pub struct Picture {
 /// Which pieces are bound to an axis.
 #[derive(Clone, Default)]
 pub struct Axes {
-    /// By symbol.
+    /// The pieces that are bound explicitly, by symbol.
     pub named: Vec<(String, Axis)>,
-    /// Whether every other piece that is longer one way goes only that way.
+    /// Whether every other oblong piece is bound to the axis of its longer side.
     pub are_lengthwise: bool,
 }
 
 impl Axes {
-    /// Adds symbols, which need nothing between them unless one is longer than a character.
+    /// Binds `symbols` to `axis`. They need separators only if one is longer than a character.
     pub fn name(&mut self, symbols: &str, axis: Axis) {
         let words: Vec<_> = symbols.split([' ', ',']).filter(|word| !word.is_empty()).collect();
         match words[..] {
@@ -44,7 +44,7 @@ impl Axes {
 }
 
 impl Picture {
-    /// From a grid, and whatever markers follow it.
+    /// Parses a grid, and the goal, floor and axes that may follow it.
     pub fn cut(mut lines: Vec<Line>, legend: &Legend) -> Result<Self, ReadError> {
         let mut axes = Axes::default();
         for axis in [Axis::Vertical, Axis::Horizontal] {
@@ -64,7 +64,7 @@ impl Picture {
         legend: &Legend,
     ) -> Result<Self, ReadError> {
         let grid = if goal.is_none() { margins::unbracketed(grid) } else { grid };
-        // Room for a title, and for cells that are written wide.
+        // The limits leave room for a title, and for cells that take several characters.
         let is_huge = |lines: &[Line]| {
             lines.len() > 2 * MAX_SIDE
                 || lines.iter().any(|line| line.trimmed().len() > 8 * MAX_SIDE)
@@ -90,7 +90,7 @@ impl Picture {
         Self { title: title.and_then(name), rows, goal, floor, axes: Axes::default() }.checked()
     }
 
-    /// Keeps each character in its column, for a board whose blanks are declared to be cells.
+    /// Parses a board whose blanks are declared to be cells, keeping each character in its column.
     fn with_blank_cells(grid: &[Line], goal: Option<&[Line]>) -> Result<Self, ReadError> {
         let cut = |lines: &[Line]| {
             let rows: Vec<_> = lines.iter().map(Line::without_trailing_blanks).collect();
@@ -123,15 +123,15 @@ impl Picture {
         }
     }
 
-    /// A cell for each character. Short rows end in blanks.
+    /// Creates a picture with a cell for each character. Short rows are padded with blanks.
     pub fn of_chars<'a>(rows: impl Iterator<Item = &'a [Char]>, title: Option<&Line>) -> Self {
         Self { title: title.and_then(name), rows: sheet::by_character(rows, 0), ..Self::default() }
     }
 
     pub fn drawn((height, width): (u8, u8), symbol: impl Fn(Cell) -> String) -> Self {
-        let mark = |row, col| WrittenCell { symbol: symbol(Cell::new(row, col)), span: 0..0 };
+        let entry = |row, col| WrittenCell { symbol: symbol(Cell::new(row, col)), span: 0..0 };
         Self {
-            rows: (0..height).map(|row| (0..width).map(|col| mark(row, col)).collect()).collect(),
+            rows: (0..height).map(|row| (0..width).map(|col| entry(row, col)).collect()).collect(),
             ..Self::default()
         }
     }
@@ -144,7 +144,7 @@ impl Picture {
         self.goal.is_some()
     }
 
-    /// Each different symbol, in the order of first appearance.
+    /// Returns each different symbol, in the order of first appearance.
     pub fn alphabet(&self) -> Vec<&str> {
         let mut alphabet = Vec::new();
         for (_, symbol) in self.symbols() {
@@ -155,18 +155,18 @@ impl Picture {
         alphabet
     }
 
-    /// Whether `symbol` marks an empty cell here. A 0 does only if nothing else does.
-    pub fn marks_empty(&self, symbol: &str) -> bool {
+    /// Returns whether `symbol` is an empty cell here. A 0 is one only if no other symbol is.
+    pub fn means_empty(&self, symbol: &str) -> bool {
         sheet::is_empty_symbol(symbol)
             || (symbol == "0" && !self.rows.iter().flatten().any(WrittenCell::is_empty_cell))
     }
 
-    /// Places `fault` where `cell` is written.
+    /// Locates `fault` where `cell` is written.
     pub fn fault_at(&self, cell: Cell, fault: Fault) -> ReadError {
         fault.at(self.rows[usize::from(cell.row)][usize::from(cell.col)].span.clone())
     }
 
-    /// Rows and columns.
+    /// Returns the height and width.
     pub fn size(&self) -> (usize, usize) {
         (self.rows.len(), self.rows.first().map_or(0, Vec::len))
     }
@@ -175,9 +175,9 @@ impl Picture {
         Some(&self.rows.get(usize::from(cell.row))?.get(usize::from(cell.col))?.symbol)
     }
 
-    /// In reading order.
+    /// Returns each cell with its symbol, in reading order.
     pub fn symbols(&self) -> impl Iterator<Item = (Cell, &str)> {
-        cells(&self.rows).map(|(cell, mark)| (cell, mark.symbol.as_str()))
+        cells(&self.rows).map(|(cell, entry)| (cell, entry.symbol.as_str()))
     }
 
     pub fn cells_of(&self, wanted: &str) -> Vec<Cell> {
@@ -186,42 +186,47 @@ impl Picture {
 
     pub fn respelt(&self, respell: impl Fn(Cell, &str) -> String) -> Self {
         let mut picture = self.clone();
-        for (row, marks) in (0..).zip(&mut picture.rows) {
-            for (col, mark) in (0..).zip(marks) {
-                mark.symbol = respell(Cell::new(row, col), &mark.symbol);
+        for (row, entries) in (0..).zip(&mut picture.rows) {
+            for (col, entry) in (0..).zip(entries) {
+                entry.symbol = respell(Cell::new(row, col), &entry.symbol);
             }
         }
         picture
     }
 
-    /// `symbol` gives the piece that must end on a cell.
+    /// Sets the goal. `symbol` returns the piece that must end on a cell.
     pub fn set_goal(&mut self, symbol: impl Fn(Cell) -> Option<String>) {
         self.goal =
             Some(self.respelt(|cell, _| symbol(cell).unwrap_or_else(|| ".".to_owned())).rows);
     }
 
-    /// With the goal for one piece, if it has exactly one place clear of walls that `is_goal`.
-    pub fn aiming(mut self, symbol: &str, is_goal: impl Fn(&[Cell]) -> bool) -> Option<Self> {
+    /// Sets the goal of the piece `symbol` to the one placement, clear of walls, that satisfies
+    /// `is_goal`. Returns `None` unless there is exactly one.
+    pub fn with_goal_where(
+        mut self,
+        symbol: &str,
+        is_goal: impl Fn(&[Cell]) -> bool,
+    ) -> Option<Self> {
         let (shape, _) = Shape::of(&self.cells_of(symbol));
         let is_clear = |cells: &[Cell]| {
             cells.iter().all(|&cell| self.symbol(cell).is_some_and(|there| there != "#"))
         };
-        let places = self.symbols().map(|(anchor, _)| shape.at(anchor).collect::<Vec<_>>());
+        let placements = self.symbols().map(|(anchor, _)| shape.at(anchor).collect::<Vec<_>>());
         let goals: Vec<_> =
-            places.filter(|cells| is_clear(cells) && is_goal(cells)).take(2).collect();
+            placements.filter(|cells| is_clear(cells) && is_goal(cells)).take(2).collect();
         let [goal] = goals.as_slice() else { return None };
         self.set_goal(|cell| goal.contains(&cell).then(|| symbol.to_owned()));
         Some(self)
     }
 
     /// Sets the usual goal, at the bottom centre, for the 2x2 that is written `symbol`.
-    pub fn aiming_at_exit(self, symbol: &str) -> Result<Self, ReadError> {
+    pub fn with_usual_goal(self, symbol: &str) -> Result<Self, ReadError> {
         let (height, width) = self.size();
         let is_exit = |cells: &[Cell]| {
             let Cell { row, col } = cells[0];
             usize::from(row) + 2 == height && 2 * usize::from(col) + 2 == width
         };
-        Ok(self.aiming(symbol, is_exit).ok_or(Fault::from(LayoutError::NoCentre))?)
+        Ok(self.with_goal_where(symbol, is_exit).ok_or(Fault::from(LayoutError::NoCentre))?)
     }
 
     pub fn is_one_piece(&self, symbol: &str) -> bool {
@@ -229,25 +234,25 @@ impl Picture {
         !cells.is_empty() && Shape::of(&cells).0.first_detached().is_none()
     }
 
-    /// Reads it as having a symbol for each piece.
+    /// Converts the picture to a layout, taking each symbol as one piece.
     pub fn document(mut self) -> Result<Document, ReadError> {
         let written: Vec<_> =
-            self.rows.iter().flatten().filter_map(|mark| mark.symbol.chars().next()).collect();
-        for mark in self.rows.iter_mut().chain(self.goal.iter_mut().flatten()).flatten() {
-            mark.symbol = spelling(&mark.symbol, &written).ok_or_else(|| {
-                Fault::Symbol(Plain::quote(&mark.symbol.escape_debug().to_string()))
-                    .at(mark.span.clone())
+            self.rows.iter().flatten().filter_map(|entry| entry.symbol.chars().next()).collect();
+        for entry in self.rows.iter_mut().chain(self.goal.iter_mut().flatten()).flatten() {
+            entry.symbol = spelling(&entry.symbol, &written).ok_or_else(|| {
+                Fault::Symbol(Plain::quote(&entry.symbol.escape_debug().to_string()))
+                    .at(entry.span.clone())
             })?;
         }
-        if self.marks_empty("0") {
-            for mark in self
+        if self.means_empty("0") {
+            for entry in self
                 .rows
                 .iter_mut()
                 .chain(self.goal.iter_mut().flatten())
                 .flatten()
-                .filter(|mark| mark.symbol == "0")
+                .filter(|entry| entry.symbol == "0")
             {
-                mark.symbol.clear();
+                entry.symbol.clear();
             }
         }
         let layout = self.layout()?;
@@ -274,13 +279,13 @@ impl Picture {
         };
         let mut symbols = Vec::new();
         let mut known = HashMap::new();
-        for (cell, mark) in cells(&self.rows) {
-            draft.floor.push(match mark.symbol.as_str() {
+        for (cell, entry) in cells(&self.rows) {
+            draft.floor.push(match entry.symbol.as_str() {
                 "#" => Tile::Wall,
                 "-" => Tile::Gate,
                 _ => Tile::Open,
             });
-            let Some(symbol) = piece_symbol(mark) else { continue };
+            let Some(symbol) = piece_symbol(entry) else { continue };
             let is_always_single = matches!(symbol, "卒" | "兵");
             let index = if is_always_single {
                 symbols.len()
@@ -297,18 +302,18 @@ impl Picture {
             .floor
             .iter_mut()
             .zip(self.floor.iter().flatten().flatten())
-            .filter(|(_, mark)| mark.symbol == "-")
+            .filter(|(_, entry)| entry.symbol == "-")
         {
             *tile = Tile::Gate;
         }
-        draft.check_pieces().map_err(|error| self.blame(error))?;
+        draft.check_pieces().map_err(|error| self.locate(error))?;
         match &self.goal {
             Some(goal) => self.copy_goal(&mut draft, goal, &symbols)?,
-            None => draft.set_usual_goal().map_err(|error| self.blame(error))?,
+            None => draft.set_usual_goal().map_err(|error| self.locate(error))?,
         }
         self.bind(&mut draft, &symbols)?;
         numbering::label(&mut draft.pieces, &symbols);
-        Layout::new(draft).map_err(|error| self.blame(error))
+        Layout::new(draft).map_err(|error| self.locate(error))
     }
 
     fn letters(&self, layout: &Layout) -> Vec<Option<char>> {
@@ -321,20 +326,20 @@ impl Picture {
     }
 
     fn copy_goal(&self, draft: &mut Draft, goal: &Rows, symbols: &[&str]) -> Result<(), ReadError> {
-        for (cell, mark) in cells(goal) {
-            let Some(symbol) = piece_symbol(mark) else { continue };
+        for (cell, entry) in cells(goal) {
+            let Some(symbol) = piece_symbol(entry) else { continue };
             let mut owners =
                 symbols.iter().zip(&mut draft.pieces).filter(|(owner, _)| **owner == symbol);
             match (owners.next(), owners.next()) {
                 (Some((_, piece)), None) => piece.goal.push(cell),
-                _ => return Err(Fault::GoalPiece(Plain::quote(symbol)).at(mark.span.clone())),
+                _ => return Err(Fault::GoalPiece(Plain::quote(symbol)).at(entry.span.clone())),
             }
         }
         Ok(())
     }
 
-    /// Points at the cell that `error` is about, or else at the grid's first.
-    fn blame(&self, error: LayoutError) -> ReadError {
+    /// Locates `error` at the cell that it is about, or else at the grid's first cell.
+    fn locate(&self, error: LayoutError) -> ReadError {
         let (rows, cell) = match (error, &self.goal) {
             (LayoutError::GoalShape(cell) | LayoutError::GoalOnWall(cell), Some(goal)) => {
                 (goal, cell)
@@ -353,14 +358,14 @@ impl Picture {
             ) => (&self.rows, cell),
             _ => return ReadError { fault: error.into(), span: first_span(&self.rows) },
         };
-        let mark = &rows[usize::from(cell.row)][usize::from(cell.col)];
-        Fault::of_piece(&mark.symbol, error).at(mark.span.clone())
+        let entry = &rows[usize::from(cell.row)][usize::from(cell.col)];
+        Fault::of_piece(&entry.symbol, error).at(entry.span.clone())
     }
 }
 
-fn piece_symbol(mark: &WrittenCell) -> Option<&str> {
-    let symbol = mark.symbol.as_str();
-    (!mark.is_empty_cell() && !matches!(symbol, "#" | "-")).then_some(symbol)
+fn piece_symbol(entry: &WrittenCell) -> Option<&str> {
+    let symbol = entry.symbol.as_str();
+    (!entry.is_empty_cell() && !matches!(symbol, "#" | "-")).then_some(symbol)
 }
 
 fn name(title: &Line) -> Option<Plain> {
@@ -368,7 +373,7 @@ fn name(title: &Line) -> Option<Plain> {
     super::name(written.trim_end_matches([',', ';', '\t']))
 }
 
-/// Takes from `lines` all that follows `marker`, if it is there.
+/// Removes `marker` and all that follows it from `lines`, and returns what followed.
 fn split_off(lines: &mut Vec<Line>, marker: &str) -> Option<Vec<Line>> {
     let is_marker = |chars: &[lines::Char]| {
         chars.iter().map(|c| c.value.to_ascii_lowercase()).eq(marker.chars())
@@ -387,16 +392,17 @@ fn split_off(lines: &mut Vec<Line>, marker: &str) -> Option<Vec<Line>> {
 }
 
 fn first_span(rows: &Rows) -> Option<Range<usize>> {
-    rows.iter().flatten().map(|mark| mark.span.clone()).find(|span| !span.is_empty())
+    rows.iter().flatten().map(|entry| entry.span.clone()).find(|span| !span.is_empty())
 }
 
 fn cells(rows: &Rows) -> impl Iterator<Item = (Cell, &WrittenCell)> {
-    (0..).zip(rows).flat_map(|(row, marks)| {
-        (0..).zip(marks).map(move |(col, mark)| (Cell::new(row, col), mark))
+    (0..).zip(rows).flat_map(|(row, entries)| {
+        (0..).zip(entries).map(move |(col, entry)| (Cell::new(row, col), entry))
     })
 }
 
-/// The one way to write `symbol` in a grid that also has `written`, unless it is no symbol at all.
+/// Normalises `symbol`, in a grid whose cells begin with the characters `written`. Returns `None`
+/// if it is not a valid symbol.
 fn spelling(symbol: &str, written: &[char]) -> Option<String> {
     let chars: Vec<_> = symbol.chars().collect();
     match chars.as_slice() {

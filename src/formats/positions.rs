@@ -1,11 +1,9 @@
 //! Saved positions: the number, row and column of each piece's top-left cell, a piece a line.
 //!
-//! They are the classic's, unless a first line or `LAYOUT at:` names another layout.
-
-use std::fmt::Write;
+//! The pieces are those of the classic, unless a first line or `LAYOUT at:` names another layout.
 
 use super::lines::{self, Line};
-use super::{Document, Fault, Layouts, ReadError};
+use super::{Document, Fault, LayoutLookup, ReadError};
 use crate::puzzle::{Cell, Layout, LayoutError, Position};
 use crate::text::Plain;
 
@@ -20,11 +18,11 @@ fn triple(line: &Line) -> Option<[u8; 3]> {
     numbers.collect::<Option<Vec<u8>>>()?.try_into().ok()
 }
 
-/// Reads `text`, whose lines are `all`, if it is in this form.
+/// Reads `text`, whose lines are `all`. Returns `None` if it is not in this format.
 pub(super) fn read(
     text: &str,
     all: &[Line],
-    known: Layouts<'_>,
+    known: LayoutLookup<'_>,
 ) -> Option<Result<Document, ReadError>> {
     let named = |name: &str| known(name).ok_or_else(|| Fault::UnknownLayout(Plain::quote(name)));
     let is_in_comment = |offset: usize| !all.iter().any(|line| line.span().contains(&offset));
@@ -37,10 +35,9 @@ pub(super) fn read(
             }
             named => named.map_err(|fault| fault.at(0..head.len())),
         };
-        return Some(
-            layout
-                .and_then(|layout| place(&layout, &lines::split(rest, head.len() + MARKER.len()))),
-        );
+        return Some(layout.and_then(|layout| {
+            apply_positions(&layout, &lines::split(rest, head.len() + MARKER.len()))
+        }));
     }
     let (first, rest) = all.split_first().filter(|(_, rest)| rest.len() > 1)?;
     // A grid three wide looks the same, but needs a goal, which would not.
@@ -50,14 +47,14 @@ pub(super) fn read(
         return None;
     }
     Some(match triple(first) {
-        Some(_) => place(&super::classic().layout, all),
+        Some(_) => apply_positions(&super::classic().layout, all),
         None => named(first.text().trim_end_matches(':'))
             .map_err(|fault| fault.at(first.span()))
-            .and_then(|layout| place(&layout, rest)),
+            .and_then(|layout| apply_positions(&layout, rest)),
     })
 }
 
-fn place(layout: &Layout, lines: &[Line]) -> Result<Document, ReadError> {
+fn apply_positions(layout: &Layout, lines: &[Line]) -> Result<Document, ReadError> {
     let mut placed: Vec<_> = layout.pieces().map(|_| None).collect();
     for line in lines {
         let [number, row, col] = triple(line).ok_or_else(|| Fault::NotAPosition.at(line.span()))?;
@@ -88,8 +85,12 @@ fn place(layout: &Layout, lines: &[Line]) -> Result<Document, ReadError> {
     Ok(moved.map_err(Fault::from)?.into())
 }
 
-/// `id` is what the reader will know the layout by. Without one, the layout is written out.
+/// Writes `position`. `id` names the layout for the reader. Without one, the layout's grid is
+/// written out.
+#[cfg(feature = "server")]
 pub fn write(layout: &Layout, position: &Position, id: Option<&str>) -> String {
+    use std::fmt::Write;
+
     let grid = super::grid::write(layout, layout.start());
     let mut reread = None;
     let mut written = match id {

@@ -13,7 +13,7 @@ pub const TRADITIONAL_CELLS: usize = 20;
 /// What is written in one cell.
 #[derive(Clone, Debug)]
 pub struct WrittenCell {
-    /// Nothing, for a blank.
+    /// The cell's text, which is empty for a blank.
     pub symbol: String,
     pub span: Range<usize>,
 }
@@ -42,12 +42,12 @@ impl WrittenCell {
     }
 }
 
-/// Whether `symbol` marks an empty cell in any grid, which a 0 does not.
+/// Returns whether `symbol` is an empty cell in every grid. A 0 is one only in some.
 pub fn is_empty_symbol(symbol: &str) -> bool {
-    (symbol.chars().all(marks_empty) && symbol.chars().count() <= 1) || symbol == "-1"
+    (symbol.chars().all(is_empty_char) && symbol.chars().count() <= 1) || symbol == "-1"
 }
 
-/// A cell for each character from the column `margin` on. Short rows end in blanks.
+/// Makes a cell of each character from the column `margin` on. Short rows are padded with blanks.
 pub fn by_character<'a>(rows: impl Iterator<Item = &'a [Char]>, margin: usize) -> Rows {
     let cells = |row: &[Char]| row.iter().skip(margin).map(WrittenCell::single).collect();
     let mut rows: Rows = rows.map(cells).collect();
@@ -62,7 +62,7 @@ pub fn is_separator(c: &Char) -> bool {
     SEPARATORS.contains(&c.value)
 }
 
-pub fn marks_empty(c: char) -> bool {
+pub fn is_empty_char(c: char) -> bool {
     matches!(c, '.' | '_' | '@' | '一' | '空' | '口')
 }
 
@@ -73,16 +73,17 @@ pub fn is_traditional(rows: &[Vec<WrittenCell>]) -> bool {
         && rows.iter().all(|row| row.len() == TRADITIONAL_WIDTH)
 }
 
-/// Rows of equal length, at least one, from lines that hold nothing but the grid.
+/// Cuts lines that hold only a grid into one or more rows of equal length.
 pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
-    let has_empty_marks = lines.iter().flat_map(|line| &line.chars).any(|c| marks_empty(c.value));
+    let has_empty_symbols =
+        lines.iter().flat_map(|line| &line.chars).any(|c| is_empty_char(c.value));
     let separator = SEPARATORS.into_iter().find(|&separator| {
         let has_it = |line: &&Line| line.trimmed().iter().any(|c| c.value == separator);
         lines.iter().filter(has_it).count() * 2 > lines.len()
     });
     let rows = match separator {
-        Some(separator) => separated(lines, separator, has_empty_marks),
-        None if has_empty_marks || !spaces_mark_cells(lines) => ignoring_spaces(lines),
+        Some(separator) => separated(lines, separator, has_empty_symbols),
+        None if has_empty_symbols || !spaces_are_cells(lines) => ignoring_spaces(lines),
         None if lines.iter().flat_map(Line::words).all(|word| word.len() == 1) => by_column(lines),
         None => with_spaces_as_cells(lines),
     };
@@ -94,7 +95,7 @@ pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
         None if width == 0 => Err(Fault::Empty.into()),
         None => Ok(rows),
         Some(index) => {
-            let mut written = rows[index].iter().filter(|mark| !mark.is_blank());
+            let mut written = rows[index].iter().filter(|cell| !cell.is_blank());
             let fault = Fault::Ragged { row: index + 1, cells: rows[index].len(), width };
             let first = written.next();
             let span =
@@ -104,14 +105,14 @@ pub fn cut(lines: &[Line]) -> Result<Rows, ReadError> {
     }
 }
 
-/// The commonest of `lengths`, and the longest of those.
+/// Returns the commonest of `lengths`, or the longest of them in a tie.
 pub fn usual_length(lengths: impl Iterator<Item = usize>) -> usize {
     let mut lengths: Vec<_> = lengths.collect();
     lengths.sort_unstable();
     lengths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])
 }
 
-/// Twenty cells on one line are the traditional board.
+/// Folds a single line of twenty cells into the rows of the traditional board.
 fn reshape(line: &Line, rows: Rows) -> Rows {
     let symbols = line.chars.iter().filter(|c| !c.is_space() && !SEPARATORS.contains(&c.value));
     let cells: Vec<_> = rows.into_iter().flatten().collect();
@@ -126,18 +127,18 @@ fn reshape(line: &Line, rows: Rows) -> Rows {
     }
 }
 
-fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
+fn separated(lines: &[Line], separator: char, has_empty_symbols: bool) -> Rows {
     let mut rows: Rows = lines
         .iter()
         .map(|line| line.chars.split(|c| c.value == separator).map(WrittenCell::of).collect())
         .collect();
-    // The rule under a Markdown table's first row.
-    rows.retain(|row| !row.iter().any(|mark| mark.symbol.contains("---")));
-    if has_empty_marks {
-        // Blanks at either end are then only margins.
+    // Drop the rule under a Markdown table's first row.
+    rows.retain(|row| !row.iter().any(|cell| cell.symbol.contains("---")));
+    if has_empty_symbols {
+        // Empty cells have a symbol, so blanks at either end are only margins.
         for row in &mut rows {
-            row.truncate(row.iter().rposition(|mark| !mark.is_blank()).map_or(0, |last| last + 1));
-            row.drain(..row.iter().take_while(|mark| mark.is_blank()).count());
+            row.truncate(row.iter().rposition(|cell| !cell.is_blank()).map_or(0, |last| last + 1));
+            row.drain(..row.iter().take_while(|cell| cell.is_blank()).count());
         }
         rows.retain(|row| !row.is_empty());
         return rows;
@@ -153,7 +154,7 @@ fn separated(lines: &[Line], separator: char, has_empty_marks: bool) -> Rows {
             row.pop();
         }
     }
-    let margin = rows.iter().map(|row| row.iter().take_while(|mark| mark.is_blank()).count()).min();
+    let margin = rows.iter().map(|row| row.iter().take_while(|cell| cell.is_blank()).count()).min();
     for row in &mut rows {
         row.drain(..margin.unwrap_or(0));
     }
@@ -164,8 +165,8 @@ fn is_number(word: &[Char]) -> bool {
     word.iter().all(|c| c.value.is_ascii_digit()) || lines::text_of(word) == "-1"
 }
 
-/// Whether the rows differ in a way that only empty cells written as spaces can explain.
-fn spaces_mark_cells(lines: &[Line]) -> bool {
+/// Returns whether the rows differ in a way that only empty cells written as spaces can explain.
+fn spaces_are_cells(lines: &[Line]) -> bool {
     let shape = |line: &Line| {
         let words = line.words().count();
         (words, if words == 1 { line.trimmed().len() } else { 0 })
@@ -189,7 +190,7 @@ fn ignoring_spaces(lines: &[Line]) -> Rows {
     lines.iter().map(row).collect()
 }
 
-/// Spaced cells with blanks among them, as the console game prints: each is placed by its column.
+/// Cuts spaced cells with blanks among them, as the console game prints them, by their columns.
 fn by_column(lines: &[Line]) -> Rows {
     let aligned = |columns_of: fn(&Char) -> usize| -> Option<Rows> {
         let placed: Vec<_> = lines.iter().map(|line| symbol_columns(line, columns_of)).collect();
@@ -224,11 +225,11 @@ fn symbol_columns(line: &Line, columns_of: fn(&Char) -> usize) -> Vec<(usize, &C
 
 fn with_spaces_as_cells(lines: &[Line]) -> Rows {
     let margin = lines.iter().map(Line::indent).min().unwrap_or(0);
-    let marks = |line: &Line| -> Vec<WrittenCell> {
+    let cells = |line: &Line| -> Vec<WrittenCell> {
         let end = line.indent() + line.trimmed().len();
         line.chars[margin..end].iter().map(WrittenCell::single).collect()
     };
-    let mut rows: Rows = lines.iter().map(marks).collect();
+    let mut rows: Rows = lines.iter().map(cells).collect();
     // Among Chinese characters, one empty cell is often two narrow spaces.
     let all_wide = lines.iter().flat_map(Line::words).flatten().all(|c| c.columns() == 2);
     let narrow_gaps =
@@ -244,9 +245,9 @@ fn with_spaces_as_cells(lines: &[Line]) -> Rows {
     {
         for row in &mut rows {
             let mut is_second = true;
-            row.retain(|mark| {
-                is_second ^= mark.is_blank() && mark.span.len() == 1;
-                !(mark.is_blank() && mark.span.len() == 1 && is_second)
+            row.retain(|cell| {
+                is_second ^= cell.is_blank() && cell.span.len() == 1;
+                !(cell.is_blank() && cell.span.len() == 1 && is_second)
             });
         }
     }
@@ -263,11 +264,11 @@ fn with_spaces_as_cells(lines: &[Line]) -> Rows {
     rows
 }
 
-/// Fills out rows that end in blanks. Editors trim those, so a short row is also filled if another
-/// blank shows how empty cells are written, and that makes the usual two.
+/// Pads rows that end in blanks. Editors trim trailing spaces, so a short row is also padded if
+/// another cell is blank and padding gives the usual two empty cells.
 fn pad(mut rows: Rows, lines: &[Line]) -> Rows {
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let written = rows.iter().flatten().filter(|mark| !mark.is_blank()).count();
+    let written = rows.iter().flatten().filter(|cell| !cell.is_blank()).count();
     let has_blank = rows.iter().flatten().any(WrittenCell::is_blank);
     let was_trimmed = rows.len() * width - written == 2 && has_blank;
     for (row, line) in rows.iter_mut().zip(lines) {
@@ -279,7 +280,7 @@ fn pad(mut rows: Rows, lines: &[Line]) -> Rows {
     rows
 }
 
-/// How many of a spreadsheet row's cells have anything in them.
+/// Returns how many of a spreadsheet row's cells have anything in them.
 pub fn filled_cells(line: &Line) -> usize {
     line.chars.split(is_separator).filter(|cell| !lines::trim(cell).is_empty()).count()
 }

@@ -1,7 +1,8 @@
-//! Boards that nobody has seen, dealt in microseconds from groups that are set apart for it.
+//! Deals fresh traditional boards in microseconds, from groups of positions reserved for that.
 //!
-//! Help is refused on a practice board from which a guarded one can be reached. So no shipped
-//! level and no `random` board lies in these groups, and the dailies have some to themselves.
+//! Hints are refused on a practice board from which a board in competition can be reached. So no
+//! built-in level and no `random` board lies in these groups, and the daily boards have groups of
+//! their own.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -9,79 +10,82 @@ use std::sync::LazyLock;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::atlas::Atlas;
-use super::generate::mirrored;
+use super::generate::{generate_among, mirrored};
+use super::group_table::GroupTable;
 use super::hardness::Graph;
-use super::{Group, Length};
+use super::{Budget, Exhausted, Group, Length};
 use crate::formats::code;
 use crate::puzzle::{Cell, Counts, Layout, Piece, Position, Shape, Window};
 
-/// They take turns, so that most of the archive is out of today's reach. Each is 55 moves deep.
+/// The groups of the daily boards, each 55 moves deep. They are used in rotation, so that most past
+/// dailies cannot be reached from today's.
 const DAILIES: [&str; 3] = ["1C36AFF00", "1C36DDF00", "0FF51CD00"];
 const USUAL: [&str; 4] = ["0F582FF00", "5BEFEB000", "8FFF5C340", "007E95000"];
-/// Only this reaches every length. Shipped levels lie in it, so it is for the longest races alone.
+/// The only group that has every length. It holds built-in levels, so only the longest races use
+/// it.
 const DEEPEST: [&str; 1] = ["4FEA13400"];
-/// Boards that are looked at to choose one by its hardness.
+/// How many boards are drawn in order to choose one by its hardness.
 const CANDIDATES: usize = 9;
 
-/// How long a board of some hardness usually is.
-const MOVES_A_BIT: Range<f32> = 0.45..0.85;
+/// The usual range of a board's optimum, in moves for each bit of hardness.
+const MOVES_PER_BIT: Range<f32> = 0.45..0.85;
 
 static DECK: LazyLock<Deck> = LazyLock::new(|| {
-    let atlases = |codes: &[&str]| {
-        let atlas = |code: &&str| Atlas::new(code::read(code).ok()?);
-        codes.iter().map(|code| atlas(code).expect("the deck's codes are traditional")).collect()
+    let tables = |codes: &[&str]| {
+        let table = |code: &&str| GroupTable::new(code::read(code).ok()?);
+        codes.iter().map(|code| table(code).expect("the deck's codes are traditional")).collect()
     };
-    Deck { dailies: atlases(&DAILIES), usual: atlases(&USUAL), deepest: atlases(&DEEPEST) }
+    Deck { dailies: tables(&DAILIES), usual: tables(&USUAL), deepest: tables(&DEEPEST) }
 });
 
 pub struct Deck {
-    dailies: Vec<Atlas>,
-    usual: Vec<Atlas>,
-    deepest: Vec<Atlas>,
+    dailies: Vec<GroupTable>,
+    usual: Vec<GroupTable>,
+    deepest: Vec<GroupTable>,
 }
 
-/// A board, and all that is known of it.
+/// A dealt board, with its optimum, group and hardness.
 pub struct Card {
     pub layout: Layout,
     pub optimum: Counts,
     pub group: Group,
-    /// In bits of choice.
+    /// The hardness in bits, as [`Graph::hardness`] defines it.
     pub hardness: f32,
 }
 
 #[derive(Clone, Copy)]
 struct Pick<'a> {
-    atlas: &'a Atlas,
-    place: u32,
+    table: &'a GroupTable,
+    index: u32,
     hardness: f32,
 }
 
 impl Deck {
-    /// The longest optimum that is dealt in plenty.
+    /// The longest optimum, in moves, of which there are plenty of boards.
     pub const LONGEST_USUAL: u32 = 60;
 
-    /// The first call takes a tenth of a second.
+    /// Returns the shared deck. The first call builds it, which takes a tenth of a second.
     pub fn get() -> &'static Self {
         &DECK
     }
 
-    /// Of middling hardness for its length, so that two boards of one length are a like task.
+    /// Deals a board of median hardness for its length, so that boards of one length are
+    /// comparable.
     pub fn deal(&self, length: Length, random: &mut impl Rng) -> Card {
-        let is_usual = self.usual.iter().any(|atlas| !atlas.of_length(length.get()).is_empty());
-        middling(if is_usual { &self.usual } else { &self.deepest }, length.get(), random)
+        let is_usual = self.usual.iter().any(|table| !table.of_length(length.get()).is_empty());
+        deal_median(if is_usual { &self.usual } else { &self.deepest }, length.get(), random)
     }
 
-    /// For a day, by its number. No more than 55 moves may be asked for.
+    /// Deals a board from the group for the day numbered `day`. `length` must be at most 55 moves.
     pub fn deal_daily(&self, day: i64, length: Length, random: &mut impl Rng) -> Card {
         let turn = day.rem_euclid(self.dailies.len() as i64) as usize;
-        middling(&self.dailies[turn..=turn], length.get(), random)
+        deal_median(&self.dailies[turn..=turn], length.get(), random)
     }
 
-    /// As near to `hardness` as some boards of about the right length come.
+    /// Draws several boards of a suitable length, and deals the one nearest to `hardness`.
     pub fn deal_near(&self, hardness: f32, random: &mut impl Rng) -> Card {
         let pick = |_| {
-            let moves = (hardness * random.random_range(MOVES_A_BIT)).round() as u32;
+            let moves = (hardness * random.random_range(MOVES_PER_BIT)).round() as u32;
             pick(&self.usual, moves.clamp(3, Self::LONGEST_USUAL), random)
         };
         let mut picks: Vec<_> = (0..CANDIDATES).map(pick).collect();
@@ -90,13 +94,13 @@ impl Deck {
         picks[0].card(random)
     }
 
-    /// The fewest moves from `position`, if it is one of the deck's.
+    /// Returns the fewest moves from `position` to the goal, if the position is in the deck.
     pub fn distance(&self, layout: &Layout, position: &Position) -> Option<u32> {
         let pieces = || layout.pieces().map(|(id, piece)| (&piece.shape, position.anchor(id)));
-        self.atlases().find_map(|atlas| Some(atlas.optimum(atlas.find(pieces())?).moves))
+        self.tables().find_map(|table| Some(table.optimum(table.find(pieces())?).moves))
     }
 
-    /// The groups of the deck's boards that `layout` holds, any way up and whatever is around them.
+    /// Returns the groups of the deck's boards that are embedded in `layout`, in any orientation.
     pub fn groups_in(&self, layout: &Layout) -> Vec<Group> {
         let mut groups = Vec::new();
         for window in
@@ -111,13 +115,13 @@ impl Deck {
                     Shape::of(&piece.shape.at(anchor).map(upright).collect::<Vec<_>>())
                 };
                 let pieces: Vec<_> = window.pieces(layout).map(piece).collect();
-                let holds = |atlas: &&Atlas| {
-                    atlas.find(pieces.iter().map(|(shape, anchor)| (shape, *anchor))).is_some()
+                let holds = |table: &&GroupTable| {
+                    table.find(pieces.iter().map(|(shape, anchor)| (shape, *anchor))).is_some()
                 };
                 groups.extend(
-                    self.atlases()
+                    self.tables()
                         .find(holds)
-                        .map(|atlas| atlas.group)
+                        .map(|table| table.group)
                         .filter(|group| !groups.contains(group)),
                 );
             }
@@ -126,56 +130,61 @@ impl Deck {
     }
 
     pub fn has(&self, group: Group) -> bool {
-        self.atlases().any(|atlas| atlas.group == group)
+        self.tables().any(|table| table.group == group)
     }
 
-    fn atlases(&self) -> impl Iterator<Item = &Atlas> {
+    fn tables(&self) -> impl Iterator<Item = &GroupTable> {
         self.usual.iter().chain(&self.dailies).chain(&self.deepest)
-    }
-
-    /// Whether `layout` has the pieces of a group that is set apart.
-    pub(super) fn reserves(layout: &Layout) -> bool {
-        static MIXES: LazyLock<Vec<[usize; 2]>> = LazyLock::new(|| {
-            let layouts = DAILIES.iter().chain(&USUAL).flat_map(|code| code::read(code));
-            layouts.map(|layout| dominoes(&layout)).collect()
-        });
-        MIXES.contains(&dominoes(layout))
     }
 }
 
-/// The wide ones and the tall ones.
+/// Generates a layout from which no board of the [`Deck`] can be reached, except its very longest.
+pub fn generate_practice(length: Length, seed: u64, budget: &Budget) -> Result<Layout, Exhausted> {
+    generate_among(length, seed, budget, |layout| !is_reserved(layout))
+}
+
+/// Returns whether `layout` has the same mix of pieces as a reserved group.
+fn is_reserved(layout: &Layout) -> bool {
+    static MIXES: LazyLock<Vec<[usize; 2]>> = LazyLock::new(|| {
+        let layouts = DAILIES.iter().chain(&USUAL).flat_map(|code| code::read(code));
+        layouts.map(|layout| dominoes(&layout)).collect()
+    });
+    MIXES.contains(&dominoes(layout))
+}
+
+/// Counts the wide dominoes and the tall ones.
 fn dominoes(layout: &Layout) -> [usize; 2] {
     let count = |size| layout.pieces().filter(|(_, piece)| piece.shape.extent() == size).count();
     [(1, 2), (2, 1)].map(count)
 }
 
-fn middling(atlases: &[Atlas], moves: u32, random: &mut impl Rng) -> Card {
-    let mut picks: Vec<_> = (0..CANDIDATES).map(|_| pick(atlases, moves, random)).collect();
+fn deal_median(tables: &[GroupTable], moves: u32, random: &mut impl Rng) -> Card {
+    let mut picks: Vec<_> = (0..CANDIDATES).map(|_| pick(tables, moves, random)).collect();
     picks.sort_by(|a, b| a.hardness.total_cmp(&b.hardness));
     picks[CANDIDATES / 2].card(random)
 }
 
-/// Any board of `moves`, each as likely as another.
-fn pick<'a>(atlases: &'a [Atlas], moves: u32, random: &mut impl Rng) -> Pick<'a> {
-    let atlas = atlases.choose_weighted(random, |atlas| atlas.of_length(moves).len());
-    let atlas = atlas.expect("the deck has every length that is asked of it");
-    let places = atlas.of_length(moves);
-    let place = places[random.random_range(..places.len())];
-    Pick { atlas, place, hardness: atlas.hardness(place) }
+/// Picks uniformly among the boards whose optimum is `moves`.
+fn pick<'a>(tables: &'a [GroupTable], moves: u32, random: &mut impl Rng) -> Pick<'a> {
+    let table = tables.choose_weighted(random, |table| table.of_length(moves).len());
+    let table = table.expect("the deck has every length that is asked of it");
+    let indices = table.of_length(moves);
+    let index = indices[random.random_range(..indices.len())];
+    Pick { table, index, hardness: table.hardness(index) }
 }
 
 impl Pick<'_> {
     fn card(self, random: &mut impl Rng) -> Card {
-        let Self { atlas, place, hardness } = self;
-        let layout = atlas.layout(place).expect("a traditional position has a code");
+        let Self { table, index, hardness } = self;
+        let layout = table.layout(index).expect("a traditional position has a code");
         Card {
             layout: if random.random() { mirrored(&layout).unwrap_or(layout) } else { layout },
-            optimum: atlas.optimum(place),
-            group: atlas.group,
+            optimum: table.optimum(index),
+            group: table.group,
             hardness,
         }
     }
 }
 
-#[cfg(all(test, feature = "server"))]
+#[cfg(test)]
 mod tests;

@@ -1,9 +1,7 @@
-//! Deals traditional layouts whose optimum is exactly what was asked for.
+//! Generates traditional layouts whose optimum is exactly what was asked for.
 //!
-//! It scatters a random mix of pieces, finds every solved position that they can reach, and
-//! searches outward from those to the right distance.
-
-use std::ops::RangeInclusive;
+//! The generator scatters a random mix of pieces, finds every solved position that they can reach,
+//! and searches outward from those to the right distance.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -11,16 +9,16 @@ use rand::{RngExt, SeedableRng};
 
 use super::slots::Slots;
 use super::two_holes::MoveTable;
-use super::{Budget, Deck, Exhausted};
+use super::{Budget, Exhausted};
 use crate::formats::code;
 use crate::puzzle::{Cell, DraftPiece, Layout, Metric};
 
-/// Layouts in the deepest groups, as chance seldom finds those. The last reaches every length.
+/// Layouts in the deepest groups, which chance seldom finds. The last group has every length.
 const DEEP_GROUPS: [&str; 4] = ["1A9BF0C00", "1BF751000", "1FA771000", "4FEA13400"];
-/// Random layouts tried before falling back on those.
+/// How many random layouts are tried before falling back on [`DEEP_GROUPS`].
 const TRIES: usize = 12;
 
-/// A number of moves that some traditional layout needs.
+/// A number of moves that is the optimum of some traditional layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Length(u32);
 
@@ -30,13 +28,16 @@ impl Length {
     pub fn new(moves: u32) -> Option<Self> {
         (1..=Self::MAX).contains(&moves).then_some(Self(moves))
     }
+}
 
+#[cfg(feature = "server")]
+impl Length {
     pub fn nearest(moves: u32) -> Self {
         Self(moves.clamp(1, Self::MAX))
     }
 
-    /// A random one within `moves`.
-    pub fn among(moves: RangeInclusive<u32>) -> Self {
+    /// Returns a random length within `moves`.
+    pub fn among(moves: std::ops::RangeInclusive<u32>) -> Self {
         Self::nearest(rand::random_range(moves))
     }
 
@@ -49,12 +50,8 @@ pub fn generate(length: Length, seed: u64, budget: &Budget) -> Result<Layout, Ex
     generate_among(length, seed, budget, |_| true)
 }
 
-/// One from which no board of the [`Deck`] can be reached, but for its very longest.
-pub fn generate_practice(length: Length, seed: u64, budget: &Budget) -> Result<Layout, Exhausted> {
-    generate_among(length, seed, budget, |layout| !Deck::reserves(layout))
-}
-
-fn generate_among(
+/// Generates a layout from among the starting boards that `is_allowed` accepts.
+pub(super) fn generate_among(
     Length(moves): Length,
     seed: u64,
     budget: &Budget,
@@ -81,7 +78,8 @@ fn generate_among(
     }
 }
 
-/// A random layout with two empty cells, unless the pieces fell badly.
+/// Returns a random layout with two empty cells, or `None` if the pieces did not fit or cannot
+/// move.
 fn scatter(moves: u32, random: &mut Xoshiro256PlusPlus) -> Option<Layout> {
     // More singles make for shorter solutions, and more dominoes for boards that barely move.
     let dominoes = random.random_range(match moves {
@@ -95,15 +93,16 @@ fn scatter(moves: u32, random: &mut Xoshiro256PlusPlus) -> Option<Layout> {
     let mut pieces = Vec::new();
     for size in sizes {
         let anchors = (0..20).map(|index: u8| Cell::new(index / 4, index % 4));
-        let mut places: Vec<_> =
+        let mut placements: Vec<_> =
             anchors.filter_map(|anchor| code::footprint(&pieces, size, anchor).ok()).collect();
-        let choice = (!places.is_empty()).then(|| random.random_range(..places.len()))?;
-        pieces.push(DraftPiece { cells: places.swap_remove(choice), ..DraftPiece::default() });
+        let choice = (!placements.is_empty()).then(|| random.random_range(..placements.len()))?;
+        pieces.push(DraftPiece { cells: placements.swap_remove(choice), ..DraftPiece::default() });
     }
     code::traditional(pieces).ok()
 }
 
-/// The search keeps one of each pair of mirror images, so half the deals are turned round.
+/// Mirrors a traditional layout. The search keeps only one of each pair of mirror images, so
+/// callers mirror half of their results.
 pub(super) fn mirrored(layout: &Layout) -> Option<Layout> {
     let mut draft = layout.draft(layout.start());
     for cell in draft.pieces.iter_mut().flat_map(|piece| &mut piece.cells) {

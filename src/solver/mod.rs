@@ -1,97 +1,74 @@
-//! The solver: a shortest solution where one can be proved, and otherwise a good one with a bound.
+//! The solver: finds a shortest solution where one can be proved, and otherwise a good solution and
+//! a lower bound.
 //!
-//! [`slots`] lists every place that each kind of piece can stand. [`space`] packs a position into
-//! a key and finds its neighbours with bitboards. [`search`] and [`table`] walk those keys layer
-//! by layer, keeping them in a [`visited`] list that holds the [`trail`]. Small boards may take the faster
-//! [`two_holes`] or [`cars`].
+//! [`slots`] lists every cell at which each kind of piece can stand. [`space`] packs a position
+//! into a key and finds its neighbours with bitboards. [`search`] and [`table`] go through those
+//! keys breadth-first, storing them in [`visited`], and [`backtrack`] recovers the path. Small
+//! boards may use the faster [`two_holes`] or [`cars`].
 //!
-//! When the layers grow too wide for that, [`bounds`] takes over. It gets [`some_way`] first, lowers
-//! the upper bound with [`shorten`] and a [`beam`], and raises the lower with a [`guide`]d [`sweep`].
+//! When the layers grow too wide for that, [`bounds`] takes over. It gets any solution from
+//! [`best_first`], lowers the upper bound with [`shorten`] and [`beam`], and raises the lower bound
+//! with a [`sweep`] that is pruned by a [`heuristic`].
 //!
-//! A [`group`] is all that one position can reach. An [`atlas`] lists one whole, and the [`deck`]
-//! deals from a few of those.
+//! A `group` is all the positions that one position can reach. A `group_table` lists one group, and
+//! the `deck` deals boards from a few such tables.
 
-mod atlas;
+mod backtrack;
 mod beam;
+mod best_first;
 mod bits;
 mod bounds;
 mod budget;
 mod cars;
 mod climb;
+#[cfg(feature = "server")]
 mod deck;
 mod generate;
+#[cfg(feature = "server")]
 mod group;
-mod guide;
+#[cfg(feature = "server")]
+mod group_table;
+#[cfg(feature = "server")]
 mod hardness;
-mod ledger;
+mod heuristic;
+mod outcome;
 mod packing;
 mod route;
 mod search;
 mod shorten;
 mod slots;
-mod some_way;
 mod space;
 mod sweep;
 mod table;
 mod threads;
-mod trail;
+mod tracker;
 mod two_holes;
 mod visited;
 
 pub use budget::{Budget, Exhausted, Progress};
 pub use climb::{Style, climb};
-pub use deck::{Card, Deck};
-pub use generate::{Length, generate, generate_practice};
-pub use group::Group;
+pub use generate::{Length, generate};
+pub use outcome::{Outcome, Report};
 pub use table::DistanceTable;
+#[cfg(feature = "server")]
+pub use {deck::Card, deck::Deck, deck::generate_practice, group::Group};
 
 use crate::puzzle::{Counts, Layout, Metric, Position, Step};
 use bounds::Bounds;
-use ledger::Ledger;
-use slots::{Slide, SlotId, Slots};
+use outcome::Found;
+use slots::{SlotId, Slots};
+use tracker::Tracker;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// A shortest path to the goal.
-    Solved(Vec<Step>),
-    /// Every reachable position was visited.
-    Unsolvable,
-    /// The budget ran out, having proved that no solution is shorter than `at_least`.
-    Unknown {
-        at_least: u32,
-        /// The shortest path that was found.
-        best: Option<Vec<Step>>,
-        cause: Exhausted,
-    },
-}
+/// Beyond a layer this wide, a heuristic pays for itself.
+const WIDEST_UNPRUNED_LAYER: usize = 20_000;
 
-impl Outcome {
-    /// The best that was found, be it proved or not.
-    pub fn way(&self) -> Option<&[Step]> {
-        match self {
-            Self::Solved(way) => Some(way),
-            Self::Unsolvable => None,
-            Self::Unknown { best, .. } => best.as_deref(),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Report {
-    pub outcome: Outcome,
-    /// Positions stored. Where the board is symmetric, mirror images count once.
-    pub positions: usize,
-}
-
-/// Beyond a layer this wide, a guide pays for itself.
-const WIDEST_PLAIN: usize = 20_000;
-
-/// Finds a shortest way from `from` to the goal. Blocks until done or out of budget.
+/// Finds a shortest path from `from` to the goal. Blocks until done or out of budget.
 pub fn solve(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) -> Report {
     improve(layout, from, metric, None, budget)
 }
 
-/// As [`solve`], with a head start if a way is `known`. That must be legal, and reach the goal.
+/// Works like [`solve`], but starts from a `known` solution, which must be legal and reach the
+/// goal.
 pub fn improve(
     layout: &Layout,
     from: &Position,
@@ -100,24 +77,32 @@ pub fn improve(
     budget: &Budget,
 ) -> Report {
     let slots = Slots::new(layout);
-    let mut report = plainly(&slots, layout, from, metric, WIDEST_PLAIN, budget);
+    let mut report = breadth_first(&slots, layout, from, metric, WIDEST_UNPRUNED_LAYER, budget);
     if let Outcome::Unknown { at_least, cause, best } = &mut report.outcome {
         if *cause == Exhausted::Memory {
             let progress =
                 Progress { at_least: *at_least, at_most: None, positions: report.positions };
-            return guided(&slots, layout, from, metric, known, &Ledger::new(budget, progress));
+            return solve_with_heuristic(
+                &slots,
+                layout,
+                from,
+                metric,
+                known,
+                &Tracker::new(budget, progress),
+            );
         }
         *best = known.map(<[Step]>::to_vec);
     }
     report
 }
 
-/// By breadth-first search alone, so that a little memory also means a little time.
+/// Solves by breadth-first search alone, so that a small memory budget also limits the time.
+#[cfg(feature = "server")]
 pub fn solve_plainly(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) -> Report {
-    plainly(&Slots::new(layout), layout, from, metric, usize::MAX, budget)
+    breadth_first(&Slots::new(layout), layout, from, metric, usize::MAX, budget)
 }
 
-fn plainly(
+fn breadth_first(
     slots: &Slots,
     layout: &Layout,
     from: &Position,
@@ -149,58 +134,42 @@ fn on_any_board(
     space::sized!(slots, |space| search::shortest(&space, start, metric, widest, budget))
 }
 
-fn guided(
+fn solve_with_heuristic(
     slots: &Slots,
     layout: &Layout,
     from: &Position,
     metric: Metric,
     known: Option<&[Step]>,
-    ledger: &Ledger<'_>,
+    tracker: &Tracker<'_>,
 ) -> Report {
-    let (start, known) = (slots.locate(from), known.and_then(|way| slots.slides(from, way)));
+    let (start, known) = (slots.locate(from), known.and_then(|path| slots.slides(from, path)));
     let (ending, at_least, best) = space::sized!(slots, |space| {
-        let mut bounds = Bounds::new(slots, &space, &start, metric, ledger);
+        let mut bounds = Bounds::new(slots, &space, &start, metric, tracker);
         (bounds.close(known), bounds.at_least, bounds.best)
     });
     let best = best.map(|slides| until_solved(layout, from, slots.steps(from, &slides)));
     let outcome = match (ending, best) {
         (Err(cause), best)
-            if best.as_ref().is_none_or(|way| Counts::of(way)[metric] > at_least) =>
+            if best.as_ref().is_none_or(|path| Counts::of(path)[metric] > at_least) =>
         {
             Outcome::Unknown { at_least, best, cause }
         }
-        (_, Some(way)) => Outcome::Solved(way),
+        (_, Some(path)) => Outcome::Solved(path),
         (_, None) => Outcome::Unsolvable,
     };
-    Report { outcome, positions: ledger.spent() }
+    Report { outcome, positions: tracker.spent() }
 }
 
-/// A way that is not the shortest may pass through the goal before it ends there.
-fn until_solved(layout: &Layout, from: &Position, mut way: Vec<Step>) -> Vec<Step> {
+/// Cuts `path` where it first reaches the goal, which a path that is not shortest may do early.
+fn until_solved(layout: &Layout, from: &Position, mut path: Vec<Step>) -> Vec<Step> {
     let mut position = from.clone();
-    let last = way.iter().position(|&step| {
+    let last = path.iter().position(|&step| {
         position.slide(layout, step);
         position.is_solved(layout)
     });
-    way.truncate(last.map_or(usize::MAX, |last| last + 1));
-    way
+    path.truncate(last.map_or(usize::MAX, |last| last + 1));
+    path
 }
 
-/// What a search engine returns: a [`Report`] in the solver's own terms.
-struct Found {
-    slides: Result<Vec<Slide>, Outcome>,
-    positions: usize,
-}
-
-impl Found {
-    fn into_report(self, slots: &Slots, from: &Position) -> Report {
-        let outcome = match self.slides {
-            Ok(slides) => Outcome::Solved(slots.steps(from, &slides)),
-            Err(outcome) => outcome,
-        };
-        Report { outcome, positions: self.positions }
-    }
-}
-
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod tests;

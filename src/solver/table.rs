@@ -1,113 +1,67 @@
 //! The fewest moves to the goal from every position that a layout can reach.
 
+#[cfg(feature = "server")]
+mod analysis;
+
 use std::sync::Arc;
 
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
 use super::bits::Bits;
-use super::group::{Group, GroupHasher};
-use super::hardness::{self, Graph};
 use super::search::{Extent, Search};
-use super::slots::{Slide, SlotId, Slots};
+use super::slots::{SlotId, Slots};
 use super::space::{self, NO_SLOT, Space};
 use super::visited::Visited;
 use super::{Budget, Exhausted, Progress};
-use crate::puzzle::{Layout, MAX_PIECES, Metric, PieceId, Position, Step};
+use crate::puzzle::{Layout, MAX_PIECES, Metric, Position};
 
-/// Serves every layout with the fingerprint of the one it was built for.
+/// The distance to the goal of every reachable position. It is valid for any layout with the same
+/// fingerprint as the one that it was built for.
 pub struct DistanceTable {
     layout: Arc<Layout>,
     slots: Slots,
-    distances: Box<dyn Distances>,
+    distances: Box<AnyTable>,
 }
 
 impl DistanceTable {
     pub fn build(layout: Arc<Layout>, budget: &Budget) -> Result<Self, Exhausted> {
         let slots = Slots::new(&layout);
         let start = slots.locate(layout.start());
-        let distances: Box<dyn Distances> =
+        let distances: Box<AnyTable> =
             space::sized!(slots, |space| Box::new(Table::build(space, &start, budget)?));
         Ok(Self { layout, slots, distances })
     }
 
-    pub fn bytes(&self) -> usize {
-        self.distances.bytes() + size_of_val(self.slots.slots.as_slice())
-    }
-
-    /// Where the board is symmetric, mirror images count once.
-    pub fn positions(&self) -> usize {
-        self.distances.all().len()
-    }
-
-    /// That of the start, in bits of choice, if it has a solution.
-    pub fn hardness(&self) -> Option<f32> {
-        self.distances.hardness(&self.layout, &self.slots)
-    }
-
-    /// This takes a step for each position.
-    pub fn group(&self) -> Group {
-        let mut namer = GroupHasher::new(&self.layout, &self.slots);
-        self.distances.show_all(&mut namer);
-        namer.group()
-    }
-
-    /// The fewest moves from `position`, or `None` if the goal cannot be reached.
+    /// Returns the fewest moves from `position`, or `None` if the goal cannot be reached.
     pub fn distance(&self, position: &Position) -> Option<u32> {
         self.distances.distance(&self.slots.locate(position))
     }
 
-    /// The most moves that any position needs, if any has a solution.
+    /// Returns the most moves that any position needs, if any has a solution.
     pub fn depth(&self) -> Option<u32> {
         self.distances.all().iter().copied().filter(|&distance| distance != UNREACHED).max()
     }
 
-    /// Any of the positions that need `moves`.
+    /// Returns a random position whose optimum is `moves`.
     pub(super) fn position_at(&self, moves: u32, random: &mut impl Rng) -> Option<Position> {
-        let places = self.distances.all().iter().enumerate();
-        let (place, _) = places.filter(|&(_, &distance)| distance == moves).choose(random)?;
-        self.slots.position(&self.layout, &self.distances.filled(place))
-    }
-
-    /// The first `moves` moves of a shortest solution. Where it costs nothing it begins with the
-    /// piece `moving`, as carrying on a move is free.
-    pub fn best_moves(&self, from: &Position, moving: Option<PieceId>, moves: usize) -> Vec<Step> {
-        let mut filled = self.slots.locate(from);
-        let mut slides = Vec::new();
-        while slides.len() < moves {
-            let preference = |slide: &Slide| {
-                let (start, end) = (self.slots.slot(slide.from), self.slots.slot(slide.to));
-                let carries_on = slides.is_empty()
-                    && moving.is_some_and(|piece| {
-                        from.anchor(piece) == start.anchor
-                            && self.slots.kinds[start.kind].members.contains(&piece)
-                    });
-                let length = start.anchor.row.abs_diff(end.anchor.row)
-                    + start.anchor.col.abs_diff(end.anchor.col);
-                (!carries_on, length)
-            };
-            let Some(slide) = self.distances.closer(&filled).into_iter().min_by_key(preference)
-            else {
-                break;
-            };
-            slide.apply(&mut filled);
-            slides.push(slide);
-        }
-        self.slots.steps(from, &slides)
+        let indices = self.distances.all().iter().enumerate();
+        let (index, _) = indices.filter(|&(_, &distance)| distance == moves).choose(random)?;
+        self.slots.position(&self.layout, &self.distances.filled(index))
     }
 }
 
-/// A [`Table`] of any width.
+/// A [`Table`] with its const parameters erased.
+#[cfg(feature = "server")]
+type AnyTable = dyn analysis::Analysis;
+#[cfg(not(feature = "server"))]
+type AnyTable = dyn Distances;
+
 trait Distances: Send + Sync {
-    fn bytes(&self) -> usize;
-    /// The distance of each place.
+    /// Returns the distance of each position, by index.
     fn all(&self) -> &[u32];
-    fn filled(&self, place: usize) -> Vec<SlotId>;
-    fn hardness(&self, layout: &Layout, slots: &Slots) -> Option<f32>;
-    fn show_all(&self, namer: &mut GroupHasher);
+    fn filled(&self, index: usize) -> Vec<SlotId>;
     fn distance(&self, filled: &[SlotId]) -> Option<u32>;
-    /// The moves that bring the goal one closer.
-    fn closer(&self, filled: &[SlotId]) -> Vec<Slide>;
 }
 
 const UNREACHED: u32 = u32::MAX;
@@ -115,7 +69,7 @@ const UNREACHED: u32 = u32::MAX;
 struct Table<const BOARD: usize, const KEY: usize> {
     space: Space<BOARD, KEY>,
     visited: Visited<KEY>,
-    /// For each visited key.
+    /// The distance of each visited key, in the same order.
     distances: Vec<u32>,
 }
 
@@ -144,23 +98,23 @@ impl<const BOARD: usize, const KEY: usize> Table<BOARD, KEY> {
             (0..)
                 .zip(&distances)
                 .filter(|&(_, &distance)| distance == 0)
-                .map(|(place, _)| (place, NO_SLOT)),
+                .map(|(index, _)| (index, NO_SLOT)),
         );
         let mut scratch = space.scratch();
         let mut next = 0;
-        while let Some(&(place, just_moved)) = queue.get(next) {
-            let depth = distances[place as usize] + 1;
+        while let Some(&(index, just_moved)) = queue.get(next) {
+            let depth = distances[index as usize] + 1;
             space.expand(
-                keys[place as usize],
+                keys[index as usize],
                 Metric::Moves,
                 just_moved,
                 &mut scratch,
                 |neighbour| {
-                    if let Some(place) =
-                        visited.find(neighbour.key).filter(|&place| distances[place] == UNREACHED)
+                    if let Some(index) =
+                        visited.find(neighbour.key).filter(|&index| distances[index] == UNREACHED)
                     {
-                        distances[place] = depth;
-                        queue.push((place as u32, neighbour.moved));
+                        distances[index] = depth;
+                        queue.push((index as u32, neighbour.moved));
                     }
                 },
             );
@@ -178,79 +132,15 @@ impl<const BOARD: usize, const KEY: usize> Table<BOARD, KEY> {
 }
 
 impl<const BOARD: usize, const KEY: usize> Distances for Table<BOARD, KEY> {
-    fn bytes(&self) -> usize {
-        self.space.bytes() + self.visited.bytes() + size_of_val(self.distances.as_slice())
-    }
-
     fn all(&self) -> &[u32] {
         &self.distances
     }
 
-    fn filled(&self, place: usize) -> Vec<SlotId> {
-        self.space.unpack(self.visited.keys()[place], &mut [0; MAX_PIECES]).to_vec()
-    }
-
-    fn hardness(&self, layout: &Layout, slots: &Slots) -> Option<f32> {
-        let start = self.space.canonical(&slots.locate(layout.start()));
-        self.lookup(start)?;
-        Some(Placed { table: self, layout, slots }.hardness(self.visited.find(start)?))
-    }
-
-    fn show_all(&self, namer: &mut GroupHasher) {
-        let mut filled = [0; MAX_PIECES];
-        for &key in self.visited.keys() {
-            namer.show(self.space.unpack(key, &mut filled).iter().copied());
-        }
+    fn filled(&self, index: usize) -> Vec<SlotId> {
+        self.space.unpack(self.visited.keys()[index], &mut [0; MAX_PIECES]).to_vec()
     }
 
     fn distance(&self, filled: &[SlotId]) -> Option<u32> {
         self.lookup(self.space.canonical(filled))
-    }
-
-    fn closer(&self, filled: &[SlotId]) -> Vec<Slide> {
-        let mut slides = Vec::new();
-        if let Some(wanted) = self.distance(filled).and_then(|distance| distance.checked_sub(1)) {
-            self.space.expand(
-                self.space.pack(filled),
-                Metric::Moves,
-                NO_SLOT,
-                &mut self.space.scratch(),
-                |neighbour| {
-                    if self.lookup(neighbour.key) == Some(wanted) {
-                        slides.push(neighbour.slide);
-                    }
-                },
-            );
-        }
-        slides
-    }
-}
-
-/// A table, with the layout that its keys are positions of.
-struct Placed<'a, const BOARD: usize, const KEY: usize> {
-    table: &'a Table<BOARD, KEY>,
-    layout: &'a Layout,
-    slots: &'a Slots,
-}
-
-impl<const BOARD: usize, const KEY: usize> Graph for Placed<'_, BOARD, KEY> {
-    type Place = usize;
-
-    fn moves_left(&self, place: usize) -> u32 {
-        self.table.distances[place]
-    }
-
-    fn neighbours(&self, place: usize) -> Vec<usize> {
-        let (Table { space, visited, .. }, mut places) = (self.table, Vec::new());
-        space.expand(visited.keys()[place], Metric::Moves, NO_SLOT, &mut space.scratch(), |next| {
-            places.extend(visited.find(next.key))
-        });
-        places
-    }
-
-    fn cells_left(&self, place: usize) -> u32 {
-        let (Table { space, visited, .. }, mut filled) = (self.table, [0; MAX_PIECES]);
-        let filled = space.unpack(visited.keys()[place], &mut filled);
-        hardness::cells_left(self.layout, self.slots, filled.iter().copied())
     }
 }

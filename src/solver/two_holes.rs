@@ -1,6 +1,6 @@
 //! A faster search for small boards with two empty cells, as all the traditional layouts are.
 //!
-//! With one bit for each slot, a position is one word. Where the two holes are decides which slots
+//! A position is one word, with one bit for each slot. Where the two holes are decides which slots
 //! could move and where to, so a table for each pair of holes and one AND give all the moves. The
 //! inner loops work in short passes without branching on the data, as a mispredicted branch costs
 //! about as much as a whole position.
@@ -12,21 +12,23 @@ use crate::puzzle::Metric;
 
 /// One bit is kept spare, to stand for no slot.
 const NO_BIT: u8 = 63;
-/// Pairs of holes on a board of this area can be numbered in a byte.
+/// The largest area whose pairs of cells can all be numbered in a byte.
 const MAX_AREA: usize = 23;
-/// Positions expanded at a time. At most eight pieces touch the holes.
+/// How many positions are expanded at a time.
 const CHUNK: usize = 64;
+/// The most pieces that can move in a chunk, as at most eight touch the two holes.
 const MAX_MOVES: usize = CHUNK * 8;
-/// Moves made at a time: one for each bit of a word, which notes those that need more work.
+/// How many moves are made at a time: one for each bit of the word that flags those needing more
+/// work.
 const BATCH: usize = 64;
 const POSITIONS_BETWEEN_CHECKS: usize = 4096;
 
-/// Where a piece can go, and the pair of holes that it leaves. With two holes there are at most
-/// two such places, since each placement covers a cell that the others do not.
+/// Where a piece can go, and the pair of holes that it leaves. With two holes there are at most two
+/// destinations, since each covers a cell that the others do not.
 type Exits = [(u8, u8); 2];
 
 pub struct MoveTable {
-    /// For each pair of holes, the slots that could move.
+    /// The slots that could move, for each pair of holes.
     movable: Box<[u64; 256]>,
     exits: Vec<[Exits; 64]>,
     slot_of_bit: Vec<SlotId>,
@@ -41,7 +43,7 @@ pub struct MoveTable {
 #[derive(Clone, Copy, Default)]
 struct Node {
     filled: u64,
-    /// The parent's place in its layer, then six bits each for the slots moved from and to.
+    /// The parent's index in its layer, then six bits each for the slots moved from and to.
     link: u32,
     holes: u8,
     /// The piece that has just moved, and need not move again.
@@ -50,7 +52,7 @@ struct Node {
 
 const MAX_LAYER: usize = 1 << 20;
 
-/// The number of each pair of cells. The sides are a power of two, to spare a check of bounds.
+/// The number of each pair of cells. The dimensions are a power of two, to avoid bounds checks.
 const PAIRS: [[u8; 32]; 32] = {
     let (mut pairs, mut number, mut high) = ([[0; 32]; 32], 0, 1);
     while high < MAX_AREA {
@@ -71,7 +73,7 @@ fn pair_number(holes: u32) -> u8 {
 }
 
 impl MoveTable {
-    /// The tables for a layout, if it is of the sort that this search takes.
+    /// Builds the tables for a layout. Returns `None` if this search cannot handle it.
     pub fn new(slots: &Slots, filled: &[SlotId], metric: Metric) -> Option<Self> {
         let goals = slots
             .goals
@@ -119,7 +121,7 @@ impl MoveTable {
         Some(move_table)
     }
 
-    /// Lists a slide under every pair of holes that lets it through, and counts the holes that it needs.
+    /// Lists a slide under every pair of holes that allows it. Returns how many holes it needs.
     #[inline(always)]
     fn allow(&mut self, from: SlotId, through: SlotId, to: SlotId) -> u32 {
         let (start, end) = (self.covers[from as usize], self.covers[to as usize]);
@@ -151,7 +153,7 @@ impl MoveTable {
         Node { filled, link: 0, holes: pair_number(holes), resting: NO_BIT }
     }
 
-    /// The lesser of a position and its mirror image.
+    /// Returns the lesser of a position and its mirror image.
     #[inline]
     fn canonical(&self, filled: u64) -> u64 {
         let differing = (filled ^ filled >> self.mirror_pairs) & ((1 << self.mirror_pairs) - 1);
@@ -163,97 +165,103 @@ impl MoveTable {
     }
 
     pub fn shortest(&self, start: &[SlotId], metric: Metric, budget: &Budget) -> Found {
-        let mut wave = Wave::new(self, vec![self.root(start)], metric);
+        let mut search = LayerSearch::new(self, vec![self.root(start)], metric);
         let mut links = Vec::new();
         let mut layers = Vec::new();
         let slides = loop {
-            if let Err(cause) = wave.advance(budget, size_of_val(links.as_slice())) {
-                break Err(Outcome::Unknown { at_least: wave.depth + 1, best: None, cause });
+            if let Err(cause) = search.advance(budget, size_of_val(links.as_slice())) {
+                break Err(Outcome::Unknown { at_least: search.depth + 1, best: None, cause });
             }
-            if wave.current.is_empty() {
+            if search.current.is_empty() {
                 break Err(Outcome::Unsolvable);
             }
-            if let Some(goal) = wave.current.iter().find(|node| self.is_solved(node)) {
+            if let Some(goal) = search.current.iter().find(|node| self.is_solved(node)) {
                 let mut earlier = layers.iter().rev();
-                let trail = std::iter::successors(Some(goal.link), |link| {
+                let links_back = std::iter::successors(Some(goal.link), |link| {
                     Some(links[earlier.next()? + (link >> 12) as usize])
                 });
                 let slot = |bits: u32| self.slot_of_bit[bits as usize % 64];
-                let mut slides: Vec<_> =
-                    trail.map(|link| Slide { from: slot(link >> 6), to: slot(link) }).collect();
+                let mut slides: Vec<_> = links_back
+                    .map(|link| Slide { from: slot(link >> 6), to: slot(link) })
+                    .collect();
                 slides.reverse();
                 break Ok(slides);
             }
             layers.push(links.len());
-            links.extend(wave.current.iter().map(|node| node.link));
+            links.extend(search.current.iter().map(|node| node.link));
         };
-        Found { slides, positions: wave.positions }
+        Found { slides, positions: search.positions }
     }
 
-    /// A search that goes outward from every solved position that `start` can reach.
+    /// Starts a search outward from every solved position that `start` can reach.
     fn outward(
         &self,
         start: &[SlotId],
         metric: Metric,
         budget: &Budget,
-    ) -> Result<Wave<'_>, Exhausted> {
-        let mut wave = Wave::new(self, vec![self.root(start)], metric);
+    ) -> Result<LayerSearch<'_>, Exhausted> {
+        let mut search = LayerSearch::new(self, vec![self.root(start)], metric);
         let mut solved = Vec::new();
-        while !wave.current.is_empty() {
+        while !search.current.is_empty() {
             solved.extend(
-                wave.current
+                search
+                    .current
                     .iter()
                     .filter(|node| self.is_solved(node))
                     .map(|&node| Node { resting: NO_BIT, ..node }),
             );
-            wave.advance(budget, size_of_val(solved.as_slice()))?;
+            search.advance(budget, size_of_val(solved.as_slice()))?;
         }
-        Ok(Wave::new(self, solved, metric))
+        Ok(LayerSearch::new(self, solved, metric))
     }
 
-    /// Every position that `start` can reach whose optimum is exactly `moves`, as filled slots.
+    /// Returns every position that `start` can reach whose optimum is exactly `moves`, as filled
+    /// slots.
     pub fn at_distance(
         &self,
         start: &[SlotId],
         moves: u32,
         budget: &Budget,
     ) -> Result<Vec<Vec<SlotId>>, Exhausted> {
-        let mut wave = self.outward(start, Metric::Moves, budget)?;
-        while wave.depth < moves && !wave.current.is_empty() {
-            wave.advance(budget, 0)?;
+        let mut search = self.outward(start, Metric::Moves, budget)?;
+        while search.depth < moves && !search.current.is_empty() {
+            search.advance(budget, 0)?;
         }
         let filled = |node: &Node| {
             let mut slots: Vec<_> = self.filled(node.filled).collect();
             slots.sort_unstable();
             slots
         };
-        Ok(wave.current.iter().map(filled).collect())
-    }
-
-    /// The key of every position that `start` can reach, with its optimum, in order of key.
-    pub fn distances(&self, start: &[SlotId], metric: Metric) -> Result<Vec<(u64, u8)>, Exhausted> {
-        let budget = Budget::bytes(usize::MAX);
-        let (mut wave, mut all) = (self.outward(start, metric, &budget)?, Vec::new());
-        while !wave.current.is_empty() {
-            all.extend(
-                wave.current.iter().map(|node| (self.canonical(node.filled), wave.depth as u8)),
-            );
-            wave.advance(&budget, 0)?;
-        }
-        all.sort_unstable_by_key(|&(key, _)| key);
-        Ok(all)
-    }
-
-    /// One word for a position and its mirror image.
-    pub fn key(&self, filled: &[SlotId]) -> u64 {
-        self.canonical(filled.iter().map(|&slot| 1 << self.bit_of_slot[slot as usize]).sum())
+        Ok(search.current.iter().map(filled).collect())
     }
 
     pub fn filled(&self, key: u64) -> impl Iterator<Item = SlotId> {
         ones(key).map(|bit| self.slot_of_bit[bit])
     }
+}
 
-    /// The keys that are one move from `key`.
+#[cfg(feature = "server")]
+impl MoveTable {
+    /// Returns the key of every position that `start` can reach, with its optimum, in order of key.
+    pub fn distances(&self, start: &[SlotId], metric: Metric) -> Result<Vec<(u64, u8)>, Exhausted> {
+        let budget = Budget::bytes(usize::MAX);
+        let (mut search, mut all) = (self.outward(start, metric, &budget)?, Vec::new());
+        while !search.current.is_empty() {
+            all.extend(
+                search.current.iter().map(|node| (self.canonical(node.filled), search.depth as u8)),
+            );
+            search.advance(&budget, 0)?;
+        }
+        all.sort_unstable_by_key(|&(key, _)| key);
+        Ok(all)
+    }
+
+    /// Returns the key that a position shares with its mirror image.
+    pub fn key(&self, filled: &[SlotId]) -> u64 {
+        self.canonical(filled.iter().map(|&slot| 1 << self.bit_of_slot[slot as usize]).sum())
+    }
+
+    /// Returns the keys that are one move from `key`.
     pub fn neighbours(&self, key: u64) -> impl Iterator<Item = u64> {
         let holes =
             self.filled(key).fold(self.floor, |holes, slot| holes ^ self.covers[slot as usize]);
@@ -266,22 +274,24 @@ impl MoveTable {
 }
 
 /// A breadth-first search that keeps only its last layers.
-struct Wave<'a> {
+struct LayerSearch<'a> {
     move_table: &'a MoveTable,
     rests: bool,
     previous: Vec<Node>,
     current: Vec<Node>,
     next: Vec<Node>,
-    /// Open addressing over canonical positions, with zero for free. Its size is a power of two.
+    /// A hash set of canonical positions, by open addressing with 0 for a free bucket. Its size is
+    /// a power of two.
     seen: Vec<u64>,
     seen_count: usize,
     depth: u32,
     positions: usize,
-    /// A position's place in its chunk, then a byte for the slot that moves.
+    /// The moves listed for a chunk. The high byte is the position's index, and the low byte the
+    /// slot.
     moves: Box<[u16; MAX_MOVES]>,
 }
 
-impl<'a> Wave<'a> {
+impl<'a> LayerSearch<'a> {
     fn new(move_table: &'a MoveTable, roots: Vec<Node>, metric: Metric) -> Self {
         Self {
             move_table,
@@ -297,7 +307,7 @@ impl<'a> Wave<'a> {
         }
     }
 
-    /// Moves on by one layer. The caller holds `held` bytes of the budget.
+    /// Advances by one layer. `held` is the memory that the caller is using from the same budget.
     fn advance(&mut self, budget: &Budget, held: usize) -> Result<(), Exhausted> {
         let bytes =
             [&self.previous, &self.current, &self.next].map(Vec::capacity).iter().sum::<usize>()
@@ -340,12 +350,12 @@ impl<'a> Wave<'a> {
                 & !(1 << node.resting);
         }
         let mut count = 0;
-        for (mut movers, place) in all_movers.into_iter().zip(0..chunk.len() as u16) {
+        for (mut movers, index) in all_movers.into_iter().zip(0..chunk.len() as u16) {
             // Nearly always one round is enough.
             loop {
                 for _ in 0..3 {
                     self.moves[count % MAX_MOVES] =
-                        place << 8 | (movers | 1 << NO_BIT).trailing_zeros() as u16;
+                        index << 8 | (movers | 1 << NO_BIT).trailing_zeros() as u16;
                     count += usize::from(movers != 0);
                     movers &= movers.wrapping_sub(1);
                 }
@@ -359,13 +369,13 @@ impl<'a> Wave<'a> {
 
     fn make_moves(&mut self, first: usize, count: usize) {
         let (move_table, parents, rests) = (self.move_table, &self.current[first..], self.rests);
-        // A child, and whether its piece has a second exit.
+        // Returns a child, and whether its piece has a second exit.
         let child = |entry: u16, exit: usize| {
-            let (place, from) = (usize::from(entry >> 8), usize::from(entry % 64));
-            let parent = &parents[place];
+            let (index, from) = (usize::from(entry >> 8), usize::from(entry % 64));
+            let parent = &parents[index];
             let exits = move_table.exits[usize::from(parent.holes)][from];
             let (to, holes) = exits[exit];
-            let link = ((first + place) << 12 | from << 6) as u32 | u32::from(to);
+            let link = ((first + index) << 12 | from << 6) as u32 | u32::from(to);
             let resting = if rests { to } else { NO_BIT };
             (
                 Node { filled: parent.filled ^ 1 << from ^ 1 << to, link, holes, resting },
@@ -395,7 +405,8 @@ impl<'a> Wave<'a> {
         self.seen_count += self.next.len() - before;
     }
 
-    /// Refills the table with the layers that can still be met, leaving room for `more`.
+    /// Refills the hash set with the layers that can still be reached again, leaving room for
+    /// `more` keys.
     fn forget_old_layers(&mut self, more: usize) {
         const SMALLEST: usize = 1024;
         self.seen_count = self.previous.len() + self.current.len() + self.next.len();
@@ -413,12 +424,12 @@ impl<'a> Wave<'a> {
 
 fn keep_unseen(move_table: &MoveTable, nodes: &[Node], seen: &mut [u64], kept: &mut Vec<Node>) {
     let unseen = insert(move_table, nodes, seen);
-    for place in ones(unseen) {
-        kept.push(nodes[place]);
+    for index in ones(unseen) {
+        kept.push(nodes[index]);
     }
 }
 
-/// Adds a batch of `nodes` to `table`. The result has a bit for each that was new.
+/// Adds a batch of `nodes` to `table`. Returns a bit for each that was new.
 fn insert(move_table: &MoveTable, nodes: &[Node], table: &mut [u64]) -> u64 {
     let (mask, shift) = (table.len() - 1, 64 - table.len().trailing_zeros());
     // Hashing first keeps its latency out of the chain of loads and stores below.
@@ -428,7 +439,8 @@ fn insert(move_table: &MoveTable, nodes: &[Node], table: &mut [u64]) -> u64 {
         *home = (key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize);
     }
     homes[..nodes.len()].iter().rev().fold(0, |unseen, &(key, mut bucket)| {
-        // Free and found take the same path, so only a true collision is a surprise.
+        // One test covers both a free bucket and a match, so only a collision mispredicts the
+        // branch.
         while u128::from(table[bucket]) * u128::from(table[bucket] ^ key) != 0 {
             bucket = (bucket + 1) & mask;
         }

@@ -23,10 +23,10 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         "1" => "#".to_owned(),
         "0" => ".".to_owned(),
         "-1" => "-".to_owned(),
-        // Not a number, or it would become the piece's own.
+        // The prefix stops the number from becoming the piece's label.
         number => format!("b{number}"),
     });
     let is_goal = |cells: &[Cell]| gates.iter().all(|gate| cells.contains(gate));
-    let aimed = respelt.aiming("b2", is_goal).ok_or(Fault::GoalUnclear.into());
-    Some(Claim::Certain(aimed.and_then(|picture| picture.document())))
+    let with_goal = respelt.with_goal_where("b2", is_goal).ok_or(Fault::GoalUnclear.into());
+    Some(Claim::Certain(with_goal.and_then(|picture| picture.document())))
 }

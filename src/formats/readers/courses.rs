@@ -1,12 +1,13 @@
-//! The forms that programming courses set, in which one symbol marks several pieces.
+//! The formats used in programming courses, in which one symbol stands for several pieces.
 //!
 //! Each reader proposes legends. It keeps those that the board does not contradict, and never
 //! chooses among them.
 
 use super::{Claim, Input};
-use crate::formats::doubt::{Question, Reading};
+use crate::formats::ambiguity::Question;
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
+use crate::formats::reading::Reading;
 use crate::formats::{Document, Form, ReadError};
 use crate::puzzle::{Direction, Layout, Shape};
 
@@ -22,7 +23,7 @@ const ARROWS: [(Role, [&str; 2], Direction); 4] = [
     (Role::Tall, ["^", "V"], Direction::Down),
 ];
 
-/// 0 is empty, 1 the 2x2, 7 every single, and each other digit a domino.
+/// Reads the format in which 0 is empty, 1 the 2x2, 7 every single, and each other digit a domino.
 pub fn digits(input: &Input<'_>) -> Option<Claim> {
     let (picture, declared) = (input.bare_picture()?, &input.convention.legend);
     let count = |digit: &str| picture.cells_of(digit).len();
@@ -47,8 +48,8 @@ pub fn digits(input: &Input<'_>) -> Option<Claim> {
     })
 }
 
-/// `<>` is a wide piece, and `^` over `v` a tall one. Usually `.` is empty, 1 the 2x2 and 2 every
-/// single.
+/// Reads the format in which `<>` is a wide piece, and `^` over `v` a tall one. Usually `.` is
+/// empty, 1 the 2x2 and 2 every single.
 pub fn arrows(input: &Input<'_>) -> Option<Claim> {
     let picture = input.bare_picture()?;
     let mut legend = with_arrows(picture, &input.convention.legend, |role| role)?;
@@ -60,10 +61,11 @@ pub fn arrows(input: &Input<'_>) -> Option<Claim> {
     // Up to three other symbols may be the 2x2, the singles and the empty cells, in any order.
     let roles = [Role::Big, Role::Single, Role::Empty];
     let readings = if is_usual { Vec::new() } else { mappings(picture, &legend, &others, &roles) };
-    Some(Claim::Certain(Question::Pieces.settle(readings).unwrap_or_else(|| legend.read(picture))))
+    Some(Claim::Certain(Question::Pieces.resolve(readings).unwrap_or_else(|| legend.read(picture))))
 }
 
-/// Reads a grid that comes with a goal. That is our own form, so arrows in it are in doubt.
+/// Reads a grid with arrows that comes with a goal. Only our own format has goals, so the arrows
+/// may be either dominoes or singles.
 pub fn arrows_beside_a_goal(
     picture: &Picture,
     declared: &Legend,
@@ -71,11 +73,11 @@ pub fn arrows_beside_a_goal(
     let joined = with_arrows(picture, declared, |role| role)?;
     let apart = with_arrows(picture, declared, |_| Role::Single)?;
     Question::Pieces
-        .settle([joined, apart].into_iter().filter_map(|legend| legend.reading(picture)).collect())
+        .resolve([joined, apart].into_iter().filter_map(|legend| legend.reading(picture)).collect())
 }
 
-/// Adds each pair of [`ARROWS`] that `picture` has only as pairs, in the role that `choose` makes of
-/// its usual one. Returns `None` if there is no such pair.
+/// Adds each pair of [`ARROWS`] that `picture` has only as pairs, in the role that `choose` makes
+/// of its usual one. Returns `None` if there is no such pair.
 fn with_arrows(picture: &Picture, declared: &Legend, choose: fn(Role) -> Role) -> Option<Legend> {
     picture
         .symbols()
@@ -92,7 +94,8 @@ fn with_arrows(picture: &Picture, declared: &Legend, choose: fn(Role) -> Role) -
     (legend != *declared).then_some(legend)
 }
 
-/// 0 is empty, and each other digit names a shape. Which names which varies from course to course.
+/// Reads the format in which 0 is empty and each other digit names a shape. Which digit names which
+/// shape varies from course to course.
 pub fn shapes(input: &Input<'_>) -> Option<Claim> {
     let picture = input.bare_picture().filter(|picture| picture.size() == SIZE)?;
     let mut legend = input.convention.legend.clone();
@@ -119,19 +122,20 @@ pub fn shapes(input: &Input<'_>) -> Option<Claim> {
         [] => return None,
         _ if is_like_our_own && are_sparse => return None,
         _ if is_like_our_own => Claim::Unlikely(readings),
-        // The one mapping that fits gives the traditional ten pieces, so it is no coincidence.
+        // Only one mapping fits, and it gives the traditional ten pieces, so it is no coincidence.
         [only] if dominoes(only) == 5 && count_of(&only.document.layout, 1) == 4 => {
-            Claim::Certain(Question::Pieces.settle(readings)?)
+            Claim::Certain(Question::Pieces.resolve(readings)?)
         }
         [_] if are_sparse => Claim::Unlikely(readings),
         _ => Claim::Possible(readings),
     })
 }
 
-/// The readings of a board whose letters or other symbols may name shapes. They are only offered.
+/// Returns the readings in which letters or other symbols name shapes. They are only offered in a
+/// refusal, and never chosen.
 pub fn shapes_by_any_symbol(picture: &Picture, declared: &Legend) -> Vec<Reading> {
     let mut symbols = unexplained(picture, declared);
-    symbols.retain(|symbol| !picture.marks_empty(symbol));
+    symbols.retain(|symbol| !picture.means_empty(symbol));
     if picture.size() == SIZE && picture.is_bare() {
         mappings(picture, declared, &symbols, &Role::SHAPES)
     } else {
@@ -143,12 +147,12 @@ fn is_digit(symbol: &str) -> bool {
     symbol.parse::<u8>().is_ok()
 }
 
-/// How many pieces of `layout` cover `area` cells.
+/// Returns how many pieces of `layout` cover `area` cells.
 fn count_of(layout: &Layout, area: usize) -> usize {
     layout.pieces().filter(|(_, piece)| piece.shape.area() == area).count()
 }
 
-/// The symbols of `picture` to which `legend` gives no role.
+/// Returns the symbols of `picture` to which `legend` gives no role.
 fn unexplained<'a>(picture: &'a Picture, legend: &Legend) -> Vec<&'a str> {
     let mut symbols = picture.alphabet();
     symbols.retain(|symbol| legend.role(symbol).is_none());

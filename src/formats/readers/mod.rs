@@ -1,4 +1,7 @@
-//! A reader for each form. Each says whether an input is its own, and what it then means.
+//! A reader for each format, and the choice between them.
+//!
+//! Each reader either claims an input or does not. No reading is preferred to another that is as
+//! likely: where two differ, the input is refused.
 
 pub mod blocks;
 pub mod bricks;
@@ -12,88 +15,141 @@ pub mod screen;
 
 use std::cell::OnceCell;
 
-use super::doubt::Reading;
+use super::ambiguity::{Question, Selector};
 use super::lines::Line;
 use super::picture::Picture;
-use super::{Convention, Document, Form, Layouts, ReadError, code, form, layout_file, positions};
+use super::reading::Reading;
+use super::{
+    Convention, Document, Fault, Form, LayoutLookup, ReadError, code, layout_file, positions,
+};
 
-/// What a reader makes of an input that may be in its form.
+/// A reader's verdict on an input that may be in its format.
 #[expect(clippy::large_enum_variant, reason = "a claim is taken apart as soon as it is made")]
 pub enum Claim {
-    /// The input has a mark that no other form has, so no other reader is asked.
+    /// The input has a signature that no other format has, so no other reader is asked.
     Certain(Result<Document, ReadError>),
-    /// The input is refused unless all the possible readings, by every reader, are one puzzle.
+    /// Plausible readings. The input is refused unless those of all the readers are the same
+    /// puzzle.
     Possible(Vec<Reading>),
-    /// Like `Possible`, but these readings give way to a valid grid where that is the expected form.
+    /// Readings like `Possible`, which give way to a valid grid where a grid is expected.
     Unlikely(Vec<Reading>),
     /// The fault to report if no reader has a reading.
     Failed(ReadError),
 }
 
-/// Some text, cut up once for all the readers.
+/// The text to be read, split into lines and cells once for all the readers.
 pub struct Input<'a> {
     pub text: &'a str,
     pub lines: Vec<Line>,
     pub convention: &'a Convention,
-    known: Layouts<'a>,
+    known: LayoutLookup<'a>,
     picture: OnceCell<Result<Picture, ReadError>>,
 }
 
 impl<'a> Input<'a> {
-    /// `lines` are those of `text`, with their places in the file that holds it.
+    /// Creates an input. `lines` are those of `text`, with their offsets in the file that holds it.
     pub fn new(
         text: &'a str,
         lines: Vec<Line>,
         convention: &'a Convention,
-        known: Layouts<'a>,
+        known: LayoutLookup<'a>,
     ) -> Self {
         Self { text, lines, convention, known, picture: OnceCell::new() }
     }
 
-    /// Whether the declared legend gives a shape to any of the input's symbols.
+    /// Returns whether the declared legend gives a shape to any of the input's symbols.
     pub fn has_declared_shapes(&self) -> bool {
         self.picture().as_ref().is_ok_and(|picture| self.convention.legend.gives_shapes_to(picture))
     }
 
-    /// Whether the input is a grid in no doubt, with pieces that the declared legend says nothing about.
-    /// A folder's legend is then meant for its other boards.
+    /// Returns whether the input is an unambiguous grid with pieces that the declared legend does
+    /// not mention. A folder's legend is then meant for its other boards.
     pub fn is_grid_beyond_the_legend(&self) -> bool {
         let legend = &self.convention.legend;
-        let read = |forms: &[Form]| {
+        let read_as = |forms: &[Form]| {
             let plain = Convention::default();
             let input = Input::new(self.text, self.lines.clone(), &plain, self.known);
-            form::read(&input, forms).ok().map(|document| document.layout.fingerprint())
+            read(&input, forms).ok().map(|document| document.layout.fingerprint())
         };
         self.picture().as_ref().is_ok_and(|picture| legend.overlooks_pieces_of(picture))
-            && read(&[Form::Grid]).is_some_and(|grid| read(&Form::PICTURES) == Some(grid))
+            && read_as(&[Form::Grid]).is_some_and(|grid| read_as(&Form::PICTURES) == Some(grid))
     }
 
-    /// The input as rows of cells, below any title.
+    /// Returns the input as rows of cells, below any title.
     fn picture(&self) -> &Result<Picture, ReadError> {
         self.picture.get_or_init(|| Picture::cut(self.lines.clone(), &self.convention.legend))
     }
 
-    /// The picture, unless it comes with a goal or an axis, which only our own grid has.
+    /// Returns the picture, unless it comes with a goal or an axis, which only our own grid has.
     fn bare_picture(&self) -> Option<&Picture> {
         self.picture().as_ref().ok().filter(|picture| picture.is_bare())
     }
 }
 
-pub fn toml(input: &Input<'_>) -> Option<Claim> {
+/// Reads `input` in its declared format, or else in whichever of `forms` claims it.
+pub fn read(input: &Input<'_>, forms: &[Form]) -> Result<Document, ReadError> {
+    let Convention { form: declared, expects_grid, .. } = input.convention;
+    let is_asked = |form: &&Form| match *declared {
+        None => true,
+        // A layout file names its own format, and a legend says more about a picture than a format.
+        Some(_) if **form == Form::Toml => true,
+        Some(declared) if **form == Form::Grid && Form::PICTURES.contains(&declared) => {
+            declared == Form::Grid || input.has_declared_shapes()
+        }
+        Some(declared) => **form == declared,
+    };
+    let (mut readings, mut unlikely, mut fault) = (Vec::new(), Vec::new(), None);
+    for &form in forms.iter().filter(is_asked) {
+        match claim(form, input) {
+            Some(Claim::Certain(reading)) => return reading,
+            Some(Claim::Possible(found)) => readings.extend(found),
+            Some(Claim::Unlikely(found)) => unlikely.extend(found),
+            Some(Claim::Failed(error)) => fault = fault.or(Some(error)),
+            None => {}
+        }
+    }
+    let is_grid = |reading: &Reading| reading.selector == Selector::Format(Form::Grid);
+    if !(*expects_grid && readings.iter().any(is_grid)) {
+        readings.extend(unlikely);
+    }
+    let unclaimed = || declared.map_or(Fault::UnknownForm, Fault::NotInForm).into();
+    Question::Pieces.resolve(readings).unwrap_or_else(|| Err(fault.unwrap_or_else(unclaimed)))
+}
+
+fn claim(form: Form, input: &Input<'_>) -> Option<Claim> {
+    match form {
+        Form::Save => json::save(input),
+        Form::Console => json::console(input),
+        Form::Blocks => blocks::claim(input),
+        Form::Toml => toml(input),
+        Form::Code => code(input),
+        Form::Positions => positions(input),
+        Form::Screen => screen::claim(input),
+        Form::Gnome => gnome::claim(input),
+        Form::RushHour => rush_hour::claim(input),
+        Form::Bricks => bricks::claim(input),
+        Form::Grid => grid::claim(input),
+        Form::Digits => courses::digits(input),
+        Form::Arrows => courses::arrows(input),
+        Form::Shapes => courses::shapes(input),
+    }
+}
+
+fn toml(input: &Input<'_>) -> Option<Claim> {
     let as_toml = || {
         layout_file::is_toml(input.text).then(|| layout_file::read(input.text, input.convention))
     };
     json::layout_file(input).or_else(as_toml).map(Claim::Certain)
 }
 
-pub fn code(input: &Input<'_>) -> Option<Claim> {
+fn code(input: &Input<'_>) -> Option<Claim> {
     let [line] = input.lines.as_slice() else { return None };
     let read =
         || code::read(&line.text()).map(Document::from).map_err(|fault| fault.at(line.span()));
     code::is_code(&line.text()).then(|| Claim::Certain(read()))
 }
 
-pub fn positions(input: &Input<'_>) -> Option<Claim> {
+fn positions(input: &Input<'_>) -> Option<Claim> {
     positions::read(input.text, &input.lines, input.known).map(Claim::Certain)
 }
 

@@ -1,29 +1,30 @@
-//! Rush Hour: a square board of cars that slide only lengthwise. The goal car is in the exit row, and
-//! must reach the right edge.
+//! Rush Hour: a square board of cars that slide only lengthwise. The goal car is in the exit row,
+//! and must reach the right edge.
 //!
-//! fogleman/rush writes `o` or `.` for an empty cell, `x` for a wall and `A` for the goal car. Other
-//! collections use other symbols, so the shapes decide which symbols are cars.
+//! fogleman/rush writes `o` or `.` for an empty cell, `x` for a wall and `A` for the goal car.
+//! Other collections use other symbols, so the shapes decide which symbols are cars.
 
 use std::ops::RangeInclusive;
 
 use super::{Claim, Input};
-use crate::formats::doubt::{Question, Reading};
+use crate::formats::ambiguity::Question;
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
+use crate::formats::reading::Reading;
 use crate::formats::{Document, Fault, Form, ReadError};
 use crate::puzzle::{Cell, Shape};
 use crate::text::Plain;
 
-/// The sides of the boards that are written on one line. One in rows may be larger.
+/// The side lengths of boards written on one line. A board written in rows may be larger.
 const SIDES: RangeInclusive<usize> = 4..=8;
 const USUAL_SIDE: usize = 6;
-/// The cells of the smallest board, which is also the shortest that is written on one line.
+/// The number of cells of the smallest board.
 pub const FEWEST_CELLS: usize = *SIDES.start() * *SIDES.start();
 /// Symbols that no collection gives to any car but the goal car.
 const ONLY_FOR_THE_GOAL: [&str; 2] = ["X", "*"];
 /// Symbols that some collections give to the goal car, and others to any car.
 const OFTEN_THE_GOAL: [&str; 6] = ["A", "R", "a", "r", "0", "1"];
-/// Symbols that mark empty cells in some collections, and a car in others.
+/// Symbols that are empty cells in some collections, and a car in others.
 const EMPTY_OR_CAR: [&str; 3] = ["o", "0", "O"];
 const WALL_OR_CAR: &str = "x";
 
@@ -37,7 +38,7 @@ struct Car<'a> {
 struct Board<'a> {
     picture: &'a Picture,
     empty: Vec<&'a str>,
-    /// These include an `x` that has a car's shape, though it may be walls that touch.
+    /// The cars, including an `x` that has a car's shape but may be adjacent walls.
     cars: Vec<Car<'a>>,
 }
 
@@ -77,23 +78,24 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     }
     let reading = match readings.is_empty() {
         true => Err(fault.unwrap_or(Fault::NoGoalCar(board.exit_row() + 1).into())),
-        false if is_sure => question.settle(readings)?,
+        false if is_sure => question.resolve(readings)?,
         false => Err(question.ask(readings)),
     };
     Some(Claim::Certain(reading))
 }
 
 impl<'a> Board<'a> {
-    /// Returns `None` if some piece is no car.
+    /// Sorts the symbols into cars, walls and empty cells. Returns `None` if some piece is not a
+    /// car.
     fn new(picture: &'a Picture, declared: &Legend) -> Option<Self> {
         let mut symbols = picture.alphabet();
         symbols.retain(|&symbol| symbol != "#" && declared.role(symbol) != Some(Role::Wall));
-        let is_marked_empty = |symbol: &&str| {
+        let is_surely_empty = |symbol: &&str| {
             *symbol == "-"
-                || picture.marks_empty(symbol) && *symbol != "0"
+                || picture.means_empty(symbol) && *symbol != "0"
                 || declared.role(symbol) == Some(Role::Empty)
         };
-        let mut empty: Vec<_> = symbols.iter().copied().filter(is_marked_empty).collect();
+        let mut empty: Vec<_> = symbols.iter().copied().filter(is_surely_empty).collect();
         let mut spare = EMPTY_OR_CAR.into_iter().filter(|symbol| symbols.contains(symbol));
         let shapeless = spare.clone().find(|symbol| Car::of(picture, symbol).is_none());
         let has_small_letters = symbols.iter().copied().any(is_small_letter);
@@ -113,17 +115,19 @@ impl<'a> Board<'a> {
         (!cars.is_empty()).then_some(Self { picture, empty, cars })
     }
 
-    /// The middle row, or the upper of the two in the middle.
+    /// Returns the middle row, or the upper of the two in the middle.
     fn exit_row(&self) -> u8 {
         (self.picture.size().0.saturating_sub(1) / 2) as u8
     }
 
-    /// Whether the cars are written in small letters, so that an `x` may well be one of them.
+    /// Returns whether the cars are written in small letters, so that an `x` may well be one of
+    /// them.
     fn has_small_letters(&self) -> bool {
         self.cars.iter().any(|car| is_small_letter(car.symbol))
     }
 
-    /// The cars that the legend calls the goal. Of several, one in the exit row is meant.
+    /// Returns the cars that the legend calls the goal. If any of them is in the exit row, only
+    /// those are.
     fn declared_goals(&self, declared: &Legend) -> Vec<&Car<'a>> {
         let mut goals: Vec<_> =
             self.cars.iter().filter(|car| declared.is_goal(car.symbol)).collect();
@@ -133,10 +137,10 @@ impl<'a> Board<'a> {
         goals
     }
 
-    /// The cars that may be the goal car, and whether the board leaves no doubt about it.
+    /// Returns the cars that may be the goal car, and whether the board leaves no doubt about it.
     ///
-    /// A car outside the exit row is never taken, but its symbol may cast doubt on the one that is in
-    /// it. An admin who has declared the form has vouched for the exit row.
+    /// A car outside the exit row is never taken, but its symbol may cast doubt on the one that is
+    /// in it. An admin who has declared the format has vouched for the exit row.
     fn possible_goals(&self, is_declared: bool) -> (Vec<&Car<'a>>, bool) {
         let rank = |car: &Car<'_>| match car.symbol {
             symbol if ONLY_FOR_THE_GOAL.contains(&symbol) => 2,
@@ -157,7 +161,8 @@ impl<'a> Board<'a> {
         ([inside, outside].into_iter().flatten().collect(), is_sure)
     }
 
-    /// The legends that make `goal` the goal car: two if an `x` may be a car or walls, else one.
+    /// Returns the legends that make `goal` the goal car: two if an `x` may be a car or walls, else
+    /// one.
     fn legends(&self, declared: &Legend, goal: &Car<'_>) -> Vec<Legend> {
         let legend = declared.clone().with(Role::Goal, goal.symbol);
         let is_open = self.cars.iter().any(|car| car.symbol == WALL_OR_CAR)
@@ -187,7 +192,7 @@ impl<'a> Board<'a> {
         });
         cars.axes.are_lengthwise = true;
         let exit = Cell::new(row, self.picture.size().1 as u8 - 1);
-        cars.aiming(goal.symbol, |cells| cells.contains(&exit))
+        cars.with_goal_where(goal.symbol, |cells| cells.contains(&exit))
             .ok_or(Fault::GoalUnclear)?
             .document()
     }
@@ -203,12 +208,14 @@ impl<'a> Car<'a> {
     }
 }
 
-/// Whether `symbol` is a small letter other than the two that fogleman/rush uses beside capitals.
+/// Returns whether `symbol` is a small letter other than the two that fogleman/rush uses beside
+/// capitals.
 fn is_small_letter(symbol: &str) -> bool {
     symbol.starts_with(|c: char| c.is_ascii_lowercase()) && !["o", WALL_OR_CAR].contains(&symbol)
 }
 
-/// A whole board as one word. fogleman/rush's database puts numbers before and after it.
+/// Parses a whole board written as one word. fogleman/rush's database puts numbers before and after
+/// it.
 fn on_one_line(input: &Input<'_>) -> Option<Picture> {
     let (line, titles) = input.lines.split_last().filter(|(_, titles)| titles.len() <= 1)?;
     let mut words = line.words().filter(|word| !word.iter().all(|c| c.value.is_ascii_digit()));

@@ -50,8 +50,8 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     }))
 }
 
-/// Whether a goal piece may be standing on a gate: none is drawn though the screen mentions them, or
-/// the piece is next to one that is drawn.
+/// Returns whether a goal piece may be standing on a gate: none is drawn though the screen mentions
+/// them, or the piece is next to one that is drawn.
 fn may_hide_a_gate(layout: &Layout, mentions_gates: bool) -> bool {
     let gates: Vec<_> =
         layout.cells().filter(|&cell| layout.tile(cell) == Some(Tile::Gate)).collect();
@@ -70,7 +70,7 @@ struct Drawing {
 }
 
 /// What is written on a piece.
-struct Lettering {
+struct PieceLabel {
     number: String,
     axis: Option<Axis>,
     is_goal: bool,
@@ -83,12 +83,12 @@ impl Drawing {
         (0..self.height).flat_map(move |row| (0..width).map(move |col| Cell::new(row, col)))
     }
 
-    /// A cell's row of text, between its sides.
+    /// Returns a cell's row of text, between its sides.
     fn inside(&self, Cell { row, col }: Cell) -> &[char] {
         &self.rows[2 * usize::from(row) + 1][usize::from(col) * self.pitch + 1..][..self.pitch - 1]
     }
 
-    /// All that `cell` reaches without crossing a line.
+    /// Returns the cells that can be reached from `cell` without crossing a drawn line.
     fn region(&self, cell: Cell) -> Vec<Cell> {
         let (mut region, mut next) = (vec![cell], 0);
         while let Some(&cell) = region.get(next) {
@@ -110,8 +110,8 @@ impl Drawing {
         region
     }
 
-    fn letterings(&self) -> Vec<Lettering> {
-        let mut letterings = Vec::new();
+    fn labels(&self) -> Vec<PieceLabel> {
+        let mut labels = Vec::new();
         for (index, row) in self.rows[1..self.rows.len() - 1].iter().enumerate() {
             let row = &row[..=usize::from(self.width) * self.pitch];
             let starts = (1..row.len() - 1)
@@ -126,7 +126,7 @@ impl Drawing {
                 });
                 let cells =
                     self.region(Cell::new((index / 2) as u8, ((start - 1) / self.pitch) as u8));
-                letterings.push(Lettering {
+                labels.push(PieceLabel {
                     number,
                     axis,
                     is_goal: matches!(after.first(), Some('*' | '曹')),
@@ -134,12 +134,12 @@ impl Drawing {
                 });
             }
         }
-        letterings
+        labels
     }
 
     fn document(&self) -> Result<Document, ReadError> {
-        let letterings = self.letterings();
-        let numbers: HashMap<_, _> = letterings
+        let labels = self.labels();
+        let numbers: HashMap<_, _> = labels
             .iter()
             .flat_map(|own| own.cells.iter().map(|&cell| (cell, &own.number)))
             .collect();
@@ -151,23 +151,23 @@ impl Drawing {
                 None => ".".to_owned(),
             });
         picture.axes.named =
-            letterings.iter().filter_map(|own| Some((own.number.clone(), own.axis?))).collect();
+            labels.iter().filter_map(|own| Some((own.number.clone(), own.axis?))).collect();
         let has_exit = self.rows[self.rows.len() - 1]
             .iter()
             .take(usize::from(self.width) * self.pitch)
             .any(|c| c.is_alphabetic());
-        let goals = if has_exit { vec![self.exit()] } else { self.marked() };
-        let mut aims = HashMap::new();
+        let goals = if has_exit { vec![self.exit()] } else { self.bracketed_goals() };
+        let mut goal_owners = HashMap::new();
         for cells in goals {
             let alike =
-                || letterings.iter().filter(|own| Shape::of(&own.cells).0 == Shape::of(&cells).0);
+                || labels.iter().filter(|own| Shape::of(&own.cells).0 == Shape::of(&cells).0);
             let is_starred = alike().any(|own| own.is_goal);
             let mut owners = alike().filter(|own| own.is_goal == is_starred);
             let owner =
                 owners.next().filter(|_| owners.next().is_none()).ok_or(Fault::GoalUnclear)?;
-            aims.extend(cells.iter().map(|&cell| (cell, &owner.number)));
+            goal_owners.extend(cells.iter().map(|&cell| (cell, &owner.number)));
         }
-        picture.set_goal(|cell| aims.get(&cell).map(|&number| number.clone()));
+        picture.set_goal(|cell| goal_owners.get(&cell).map(|&number| number.clone()));
         picture.document()
     }
 
@@ -176,14 +176,15 @@ impl Drawing {
         Shape::rectangle(2, 2).at(anchor).collect()
     }
 
-    /// The cells of each goal. A label may hide the mark on one side of a cell.
-    fn marked(&self) -> Vec<Vec<Cell>> {
+    /// Returns the cells of each goal, found by their brackets. A label may hide the bracket on one
+    /// side of a cell.
+    fn bracketed_goals(&self) -> Vec<Vec<Cell>> {
         let goal = |[left, right]: [u8; 2]| {
-            let is_marked = |&cell: &Cell| {
+            let has_bracket = |&cell: &Cell| {
                 self.inside(cell).first() == Some(&left.into())
                     || self.inside(cell).last() == Some(&right.into())
             };
-            self.cells().filter(is_marked).collect::<Vec<_>>()
+            self.cells().filter(has_bracket).collect::<Vec<_>>()
         };
         GOAL_MARKS.into_iter().map(goal).take_while(|cells| !cells.is_empty()).collect()
     }

@@ -1,14 +1,8 @@
-//! A board that can be read in several ways, and the line that selects each.
+//! Describes a board that can be read in several ways, and the declaration that selects each.
 
 use std::fmt;
 
-use super::{Document, Fault, Form, Legend, ReadError, grid};
-
-/// One way to read a board.
-pub struct Reading {
-    pub selector: Selector,
-    pub document: Document,
-}
+use super::{Form, Legend};
 
 /// The declaration that makes the reader take one reading.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +11,7 @@ pub enum Selector {
     Legend(Legend),
 }
 
-/// What a board leaves open.
+/// What is ambiguous about a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
     Pieces,
@@ -29,52 +23,12 @@ pub enum Question {
     Title,
 }
 
-/// A refusal that shows each reading as a one-line grid, with its selector.
+/// An ambiguous board: each of its readings as a one-line grid, with the declaration that selects
+/// it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Doubt {
     pub question: Question,
     pub readings: Vec<(Selector, String)>,
-}
-
-impl Reading {
-    /// Wraps a reading by `legend`, unless the board contradicts that legend.
-    pub fn by_legend(legend: Legend, read: Result<Document, ReadError>) -> Option<Self> {
-        Some(Self { selector: Selector::Legend(legend), document: read.ok()? })
-    }
-}
-
-impl Question {
-    /// Returns the one puzzle that all of `readings` give, or a doubt if they differ. The first
-    /// reading gives the pieces their numbers.
-    pub fn settle(self, readings: Vec<Reading>) -> Option<Result<Document, ReadError>> {
-        let mut readings = distinct(readings);
-        match readings.len() {
-            0 | 1 => readings.pop().map(|reading| Ok(reading.document)),
-            _ => Some(Err(self.ask(readings))),
-        }
-    }
-
-    /// Refuses the board, and offers `readings` to choose from.
-    pub fn ask(self, readings: Vec<Reading>) -> ReadError {
-        let shown = |Reading { selector, document: Document { layout, .. } }| {
-            (selector, grid::write(&layout, layout.start()))
-        };
-        let readings = distinct(readings).into_iter().map(shown).collect();
-        Fault::Doubt(Doubt { question: self, readings }).into()
-    }
-}
-
-fn distinct(readings: Vec<Reading>) -> Vec<Reading> {
-    let mut kept = Vec::<Reading>::new();
-    for reading in readings {
-        let is_same = |other: &Reading| {
-            other.document.layout.fingerprint() == reading.document.layout.fingerprint()
-        };
-        if !kept.iter().any(is_same) {
-            kept.push(reading);
-        }
-    }
-    kept
 }
 
 impl fmt::Display for Question {
@@ -114,5 +68,5 @@ impl fmt::Display for Doubt {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod tests;

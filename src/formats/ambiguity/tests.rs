@@ -1,4 +1,5 @@
-//! Boards that could be taken for another puzzle are read rightly, or refused with a way to settle it.
+//! Checks that an ambiguous board is read correctly, or refused with a declaration that resolves
+//! it.
 
 use std::collections::HashSet;
 
@@ -6,7 +7,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::formats::collection::{self, Contents};
-use crate::formats::{Convention, manifest};
+use crate::formats::{Convention, Fault, manifest};
 use crate::puzzle::{Counts, Layout, Metric};
 use crate::solver::{self, Budget};
 use crate::testing::{self, layout};
@@ -26,7 +27,8 @@ fn read_file(text: &str, convention: &Convention) -> Result<Layout, Fault> {
     }
 }
 
-/// Every puzzle that `text` gives: the one that is read, or else each that a printed line selects.
+/// Returns the puzzle that `text` reads as and true, or else each puzzle that its refusal offers
+/// and false.
 fn puzzles(text: &str, expects_grid: bool) -> (Vec<Layout>, bool) {
     let doubt = match read_file(text, &Convention { expects_grid, ..Convention::default() }) {
         Ok(layout) => return (vec![layout], true),
@@ -43,7 +45,7 @@ fn puzzles(text: &str, expects_grid: bool) -> (Vec<Layout>, bool) {
     (doubt.to_string().lines().skip(1).zip(&doubt.readings).map(select).collect(), false)
 }
 
-/// `text` on one line and on several, each in a pack and in `layouts`.
+/// Reads `text` on one line and on several, each as in a pack and as in `layouts`.
 fn everywhere(text: &str) -> impl Iterator<Item = (Vec<Layout>, bool)> {
     let texts = [text.to_owned(), text.replace('/', "\n") + "\n"];
     texts.into_iter().flat_map(|text| [false, true].map(|is_main| puzzles(&text, is_main)))
@@ -219,7 +221,7 @@ proptest! {
             let digit = |piece: Option<usize>| piece.and_then(shape).map_or('0', |shape| mapping.as_bytes()[shape].into());
             let text = draw(&cells, 4, digit);
             assert_same_or_offered(&text, &original);
-            // With dots for empty cells, this is a grid wherever a grid is expected.
+            // Dots for empty cells make this a grid wherever a grid is expected.
             let (offered, _) = puzzles(&text.replace('0', "."), false);
             prop_assert!(offered.iter().any(|one| one.fingerprint() == original.fingerprint()), "{text}");
         }
@@ -247,7 +249,7 @@ proptest! {
         let (start, goal) = (exit_row * side + picks[12] % (side - 2), sizes.len());
         cells[start..start + 2].fill(Some(goal));
         scatter(&mut cells, side, &sizes, &picks);
-        // As in every published collection, no other car lies along the exit row.
+        // No other car may lie along the exit row, as in every published collection.
         let row = &cells[exit_row * side..][..side];
         prop_assume!(row.windows(2).all(|pair| pair[0] != pair[1] || [None, Some(goal)].contains(&pair[0])));
         let mut target = vec![None; side * side];

@@ -1,4 +1,4 @@
-//! Every position of one group of traditional boards, with its optima and how hard it is.
+//! A table of every position in one group of traditional boards, with its optimum in both metrics.
 
 use super::group::{Group, GroupHasher};
 use super::hardness::{self, Graph};
@@ -7,21 +7,22 @@ use super::two_holes::MoveTable;
 use crate::formats::code;
 use crate::puzzle::{Cell, Counts, Layout, Metric, Shape};
 
-pub(super) struct Atlas {
+pub(super) struct GroupTable {
     pub group: Group,
     base: Layout,
     slots: Slots,
     moves: MoveTable,
-    /// Sorted. A position stands for its mirror image too.
+    /// The positions, sorted. A position and its mirror image share a key.
     keys: Vec<u64>,
-    /// For each key.
+    /// The optimum of each key, in the same order.
     optima: Vec<Counts<u8>>,
-    /// The places of the keys, by their optimum in moves.
+    /// Indices into `keys`, grouped by their optimum in moves.
     by_length: Vec<Vec<u32>>,
 }
 
-impl Atlas {
-    /// `None` unless `base` is a traditional board with two empty cells.
+impl GroupTable {
+    /// Lists the group of `base`. Returns `None` unless it is a traditional board with two empty
+    /// cells.
     pub fn new(base: Layout) -> Option<Self> {
         let slots = Slots::new(&base);
         let start = slots.locate(base.start());
@@ -29,15 +30,15 @@ impl Atlas {
         let (moves, steps) = (moves?, steps?);
         let by_moves = moves.distances(&start, Metric::Moves).ok()?;
         let by_steps = steps.distances(&start, Metric::Steps).ok()?;
-        let (mut namer, mut by_length) = (GroupHasher::new(&base, &slots), Vec::new());
-        for (place, &(key, length)) in (0..).zip(&by_moves) {
-            namer.show(moves.filled(key));
+        let (mut hasher, mut by_length) = (GroupHasher::new(&base, &slots), Vec::new());
+        for (index, &(key, length)) in (0..).zip(&by_moves) {
+            hasher.add(moves.filled(key));
             by_length.resize(by_length.len().max(usize::from(length) + 1), Vec::new());
-            by_length[usize::from(length)].push(place);
+            by_length[usize::from(length)].push(index);
         }
         let optima = by_moves.iter().zip(&by_steps).map(|(a, b)| Counts { moves: a.1, steps: b.1 });
         Some(Self {
-            group: namer.group(),
+            group: hasher.group(),
             keys: by_moves.iter().map(|&(key, _)| key).collect(),
             optima: optima.collect(),
             base,
@@ -47,46 +48,46 @@ impl Atlas {
         })
     }
 
-    /// The places of the positions whose optimum is `moves`.
+    /// Returns the indices of the positions whose optimum is `moves`.
     pub fn of_length(&self, moves: u32) -> &[u32] {
         self.by_length.get(moves as usize).map_or(&[], Vec::as_slice)
     }
 
-    pub fn optimum(&self, place: u32) -> Counts {
-        Counts::from_fn(|metric| self.optima[place as usize][metric].into())
+    pub fn optimum(&self, index: u32) -> Counts {
+        Counts::from_fn(|metric| self.optima[index as usize][metric].into())
     }
 
-    pub fn layout(&self, place: u32) -> Option<Layout> {
-        let mut filled: Vec<_> = self.moves.filled(self.keys[place as usize]).collect();
+    pub fn layout(&self, index: u32) -> Option<Layout> {
+        let mut filled: Vec<_> = self.moves.filled(self.keys[index as usize]).collect();
         filled.sort_unstable();
         let position = self.slots.position(&self.base, &filled)?;
         code::renumbered(&self.base, &position)
     }
 
-    /// The place of the position that has these shapes at these anchors.
+    /// Returns the index of the position that has these shapes at these anchors.
     pub fn find<'a>(&self, pieces: impl Iterator<Item = (&'a Shape, Cell)>) -> Option<u32> {
         let filled: Option<Vec<_>> =
             pieces.map(|(shape, anchor)| self.slots.slot_of(shape, anchor)).collect();
-        self.place(self.moves.key(&filled?))
+        self.index(self.moves.key(&filled?))
     }
 
-    fn place(&self, key: u64) -> Option<u32> {
-        self.keys.binary_search(&key).ok().map(|place| place as u32)
+    fn index(&self, key: u64) -> Option<u32> {
+        self.keys.binary_search(&key).ok().map(|index| index as u32)
     }
 }
 
-impl Graph for Atlas {
-    type Place = u32;
+impl Graph for GroupTable {
+    type Node = u32;
 
-    fn moves_left(&self, place: u32) -> u32 {
-        self.optimum(place).moves
+    fn moves_left(&self, index: u32) -> u32 {
+        self.optimum(index).moves
     }
 
-    fn neighbours(&self, place: u32) -> Vec<u32> {
-        self.moves.neighbours(self.keys[place as usize]).filter_map(|key| self.place(key)).collect()
+    fn neighbours(&self, index: u32) -> Vec<u32> {
+        self.moves.neighbours(self.keys[index as usize]).filter_map(|key| self.index(key)).collect()
     }
 
-    fn cells_left(&self, place: u32) -> u32 {
-        hardness::cells_left(&self.base, &self.slots, self.moves.filled(self.keys[place as usize]))
+    fn cells_left(&self, index: u32) -> u32 {
+        hardness::cells_left(&self.base, &self.slots, self.moves.filled(self.keys[index as usize]))
     }
 }

@@ -1,25 +1,27 @@
-//! Distances for the big pieces alone, and again with each slot of a small piece as a wall.
+//! A heuristic from the distances for the big pieces alone, and with each slot of a small piece as
+//! a wall.
 //!
-//! If the big pieces make `x` moves, every small piece whose standing still would cost them more than
-//! `x` must move at least once. The estimate is the least such total.
+//! If the big pieces make `x` moves, every small piece whose standing still would cost them more
+//! than `x` must move at least once. The estimate is the least such total.
 
 use crate::puzzle::{MAX_PIECES, Metric};
 use crate::solver::Exhausted;
 use crate::solver::bits::{Bits, ones};
-use crate::solver::ledger::Ledger;
 use crate::solver::packing::Packing;
 use crate::solver::slots::{Slide, SlotId, Slots};
 use crate::solver::space::{NO_SLOT, Space};
 use crate::solver::threads;
+use crate::solver::tracker::Tracker;
 use crate::solver::visited::Visited;
 
-/// A byte for each `x`, from the big pieces' own distance up.
+/// A byte (lane) for each `x`, from the big pieces' own distance up.
 type Totals = u128;
 const LANES: u8 = size_of::<Totals>() as u8;
 const ONES: Totals = Totals::MAX / 255;
 const EXTRA_MOVES: Totals =
     Totals::from_le_bytes([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
-/// For each cost of standing still, a one in the lanes that do not allow it.
+/// Indexed by the extra moves that a small piece costs by standing still: a 1 in each lane that
+/// allows fewer extra moves.
 const MUST_MOVE: [Totals; 256] = {
     let (mut table, mut cost) = ([ONES; 256], 0);
     while cost < LANES {
@@ -36,14 +38,15 @@ const UNREACHED: u8 = u8::MAX;
 pub struct Obstacles<const BOARD: usize> {
     space: Space<BOARD, 1>,
     states: Visited<1>,
-    /// For each slot, its column in a row. Those of big pieces have 0, which is no wall at all.
+    /// Each slot's column in `rows`. The slots of big pieces have column 0, which stands for no
+    /// wall.
     columns: Vec<u32>,
     width: usize,
-    /// For each state, a row of distances.
+    /// The distances to the goal: a row for each state, and a column for each wall.
     rows: Vec<u8>,
 }
 
-pub struct Study {
+pub struct Evaluation {
     key: Bits<1>,
     big: Vec<SlotId>,
     /// The columns of the small pieces.
@@ -52,27 +55,30 @@ pub struct Study {
     totals: Totals,
 }
 
-impl Default for Study {
+impl Default for Evaluation {
     fn default() -> Self {
         Self { key: Bits::ZERO, big: Vec::new(), small: Vec::new(), row: 0, totals: 0 }
     }
 }
 
 impl<const BOARD: usize> Obstacles<BOARD> {
-    /// The states to expand at a time. One on a larger board has more moves, and each costs more.
-    fn round(ledger: &Ledger<'_>) -> usize {
-        // The moves of a state may take several kibibytes, and must stay a small part of the budget.
-        (ledger.bytes() >> 16).clamp(256, 8192) / (BOARD * BOARD)
+    /// Returns how many states to expand at a time. A state on a larger board has more moves, and
+    /// each costs more.
+    fn round(tracker: &Tracker<'_>) -> usize {
+        // The moves of a state may take several kibibytes, and must stay a small part of the
+        // budget.
+        (tracker.bytes() >> 16).clamp(256, 8192) / (BOARD * BOARD)
     }
 
-    /// An empty table for the first `kinds` by weight, if it has at most `limit` states and `bytes`.
+    /// Lists the states of an unfilled table whose big pieces are the first `kinds` by weight.
+    /// Returns `None` if it would exceed `limit` states or `bytes`.
     pub fn plan(
         slots: &Slots,
         start: &[SlotId],
         kinds: usize,
         limit: usize,
         bytes: usize,
-        ledger: &Ledger<'_>,
+        tracker: &Tracker<'_>,
     ) -> Result<Option<Self>, Exhausted> {
         let order = slots.kinds_by_weight();
         let Some(kept) = order.get(..kinds) else { return Ok(None) };
@@ -88,11 +94,12 @@ impl<const BOARD: usize> Obstacles<BOARD> {
             if is_small { width as u32 - 1 } else { 0 }
         });
         let columns: Vec<_> = columns.collect();
-        // While it is built, each state has three sets of walls, a key, and its places in lists.
+        // While the table is built, each state has three sets of walls, a key, and its list
+        // entries.
         let limit = (limit / width.div_ceil(Walls::BITS as usize))
             .min(bytes / (width + 3 * size_of::<Walls>() + 24));
         let (space, mut states) = (Space::<BOARD, 1>::new(&few, packing), Visited::new());
-        // A search folds mirror images, and so may ask about the start's.
+        // A search merges mirror images, so it may ask about the mirror image of the start.
         let mirrored = slots
             .mirrors
             .as_ref()
@@ -105,9 +112,9 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         }
         let mut next = 0;
         while next < states.keys().len() {
-            let round = &states.keys()[next..states.keys().len().min(next + Self::round(ledger))];
+            let round = &states.keys()[next..states.keys().len().min(next + Self::round(tracker))];
             next += round.len();
-            let found = threads::shared(round, ledger.budget.threads, |keys| {
+            let found = threads::map_chunks(round, tracker.budget.threads, |keys| {
                 let (mut scratch, mut found) = (space.scratch(), Vec::new());
                 for &key in keys {
                     space.expand(key, Metric::Steps, NO_SLOT, &mut scratch, |child| {
@@ -124,14 +131,14 @@ impl<const BOARD: usize> Obstacles<BOARD> {
             if states.keys().len() > limit {
                 return Ok(None);
             }
-            ledger.spend(0)?;
+            tracker.spend(0)?;
         }
         states.shrink_to_fit();
         Ok(Some(Self { space, states, columns, width, rows: Vec::new() }))
     }
 
-    /// Whether even the big pieces alone can get nowhere.
-    pub fn is_hopeless(&self) -> bool {
+    /// Returns whether the goal is out of reach even with only the big pieces on the board.
+    pub fn proves_unsolvable(&self) -> bool {
         !self.states.keys().iter().any(|&key| self.space.is_solved(key))
     }
 
@@ -143,16 +150,17 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         self.rows.len() + self.states.bytes() + self.space.bytes()
     }
 
-    pub fn build(mut self, metric: Metric, ledger: &Ledger<'_>) -> Result<Self, Exhausted> {
+    pub fn build(mut self, metric: Metric, tracker: &Tracker<'_>) -> Result<Self, Exhausted> {
         let mut rows = vec![UNREACHED; self.states() * self.width];
         for first in (0..self.width).step_by(Walls::BITS as usize) {
-            self.search(first, metric, &mut rows, ledger)?;
+            self.search(first, metric, &mut rows, tracker)?;
         }
         self.rows = rows;
         Ok(self)
     }
 
-    /// For each slot, those of the walls from column `first` that a piece in it is clear of.
+    /// Returns, for each slot, the walls from column `first` on that a piece in it does not
+    /// overlap.
     fn clear_of(&self, first: usize) -> Vec<Walls> {
         let count = (self.width - first).min(Walls::BITS as usize);
         let slots = || {
@@ -172,13 +180,14 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         slots().map(clear).collect()
     }
 
-    /// One breadth-first search outward from the goal for each wall, all at once.
+    /// Runs a breadth-first search outward from the goal for each wall from column `first` on, all
+    /// in one pass.
     fn search(
         &self,
         first: usize,
         metric: Metric,
         rows: &mut [u8],
-        ledger: &Ledger<'_>,
+        tracker: &Tracker<'_>,
     ) -> Result<(), Exhausted> {
         let (space, keys, clear_of) = (&self.space, self.states.keys(), self.clear_of(first));
         let (mut seen, mut fresh) = (vec![0 as Walls; keys.len()], vec![0 as Walls; keys.len()]);
@@ -195,7 +204,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
                 .drain(..)
                 .map(|state| (state as usize, std::mem::take(&mut fresh[state as usize])));
             let layer: Vec<_> = layer.collect();
-            for states in layer.chunks(Self::round(ledger)) {
+            for states in layer.chunks(Self::round(tracker)) {
                 for &(state, walls) in states {
                     for half in [0, 64] {
                         for wall in ones((walls >> half) as u64) {
@@ -203,7 +212,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
                         }
                     }
                 }
-                let found = threads::shared(states, ledger.budget.threads, |states| {
+                let found = threads::map_chunks(states, tracker.budget.threads, |states| {
                     let moves = self.moves(states, metric, &clear_of).into_iter();
                     let placed =
                         moves.filter_map(|(key, walls)| Some((self.states.find(key)?, walls)));
@@ -219,13 +228,13 @@ impl<const BOARD: usize> Obstacles<BOARD> {
                     seen[child] |= new;
                     fresh[child] |= new;
                 }
-                ledger.spend(0)?;
+                tracker.spend(0)?;
             }
         }
         Ok(())
     }
 
-    /// Where each of `states` leads, and past which of its walls.
+    /// Returns the neighbours of `states`, each with those of its walls that do not block the move.
     fn moves(
         &self,
         states: &[(usize, Walls)],
@@ -285,63 +294,79 @@ impl<const BOARD: usize> Obstacles<BOARD> {
     }
 
     #[inline(always)]
-    pub fn study(&self, filled: &[SlotId], study: &mut Study) {
-        study.big.clear();
-        study.small.clear();
+    pub fn evaluate(&self, filled: &[SlotId], evaluation: &mut Evaluation) {
+        evaluation.big.clear();
+        evaluation.small.clear();
         for &slot in filled {
             match self.columns[slot as usize] {
-                0 => study.big.push(slot),
-                column => study.small.push(column),
+                0 => evaluation.big.push(slot),
+                column => evaluation.small.push(column),
             }
         }
-        study.key = self.space.pack(&study.big);
-        study.row = self.row_of(study.key);
-        study.totals = self.totals(study.row, &study.small);
+        evaluation.key = self.space.pack(&evaluation.big);
+        evaluation.row = self.row_of(evaluation.key);
+        evaluation.totals = self.totals(evaluation.row, &evaluation.small);
     }
 
-    /// Whether the estimate is low `enough`. It spares finding the least of the totals.
+    /// Returns whether the estimate is at most `max_estimate`, without finding the least of the
+    /// totals.
     #[inline(always)]
-    fn is_within(&self, row: usize, totals: Totals, enough: u32) -> bool {
-        enough.checked_sub(self.rows[row].into()).is_some_and(|spare| {
+    fn is_within(&self, row: usize, totals: Totals, max_estimate: u32) -> bool {
+        max_estimate.checked_sub(self.rows[row].into()).is_some_and(|spare| {
             let below = Totals::from(spare + 1).wrapping_mul(ONES);
             spare >= LANES.into() || totals.wrapping_sub(below) & !totals & ONES << 7 != 0
         })
     }
 
-    /// The best that a small piece can do is to be in nobody's way.
+    /// Returns whether any move from `slot` could leave an estimate of at most `max_estimate`. The
+    /// best that a small piece can do is to get out of every big piece's way.
     #[inline(always)]
-    pub fn is_hopeful(&self, study: &Study, slot: SlotId, enough: u32) -> bool {
+    pub fn may_allow(&self, evaluation: &Evaluation, slot: SlotId, max_estimate: u32) -> bool {
         let column = self.columns[slot as usize];
         column == 0
-            || self.is_within(study.row, study.totals - self.must_move(study.row, column), enough)
+            || self.is_within(
+                evaluation.row,
+                evaluation.totals - self.must_move(evaluation.row, column),
+                max_estimate,
+            )
     }
 
-    /// The row and the totals after `slide`, unless the big pieces alone need more than `enough`.
+    /// Returns the row and the totals after `slide`, unless the big pieces alone need more than
+    /// `max_estimate`.
     #[inline(always)]
-    fn slid(&self, study: &Study, slide: Slide, enough: u32) -> Option<(usize, Totals)> {
+    fn slid(
+        &self,
+        evaluation: &Evaluation,
+        slide: Slide,
+        max_estimate: u32,
+    ) -> Option<(usize, Totals)> {
         match [self.columns[slide.from as usize], self.columns[slide.to as usize]] {
             [0, _] => {
-                let row = self.row_of(self.space.slid(study.key, &study.big, slide));
-                (u32::from(self.rows[row]) <= enough).then(|| (row, self.totals(row, &study.small)))
+                let row = self.row_of(self.space.slid(evaluation.key, &evaluation.big, slide));
+                (u32::from(self.rows[row]) <= max_estimate)
+                    .then(|| (row, self.totals(row, &evaluation.small)))
             }
             [from, to] => {
-                let row = study.row;
-                Some((row, study.totals - self.must_move(row, from) + self.must_move(row, to)))
+                let row = evaluation.row;
+                Some((row, evaluation.totals - self.must_move(row, from) + self.must_move(row, to)))
             }
         }
     }
 
     #[inline(always)]
-    pub fn allows(&self, study: &Study, slide: Slide, enough: u32) -> bool {
-        self.slid(study, slide, enough)
-            .is_some_and(|(row, totals)| self.is_within(row, totals, enough))
+    pub fn allows(&self, evaluation: &Evaluation, slide: Slide, max_estimate: u32) -> bool {
+        self.slid(evaluation, slide, max_estimate)
+            .is_some_and(|(row, totals)| self.is_within(row, totals, max_estimate))
     }
 
     #[inline(always)]
-    pub fn after(&self, study: &Study, slide: Slide, enough: u32) -> u32 {
-        self.slid(study, slide, enough).map_or(enough.saturating_add(1), |(row, totals)| {
-            u32::from(self.rows[row])
-                + u32::from(totals.to_le_bytes().into_iter().fold(LANES, u8::min))
-        })
+    pub fn estimate_after(&self, evaluation: &Evaluation, slide: Slide, max_estimate: u32) -> u32 {
+        self.slid(evaluation, slide, max_estimate).map_or(
+            max_estimate.saturating_add(1),
+            |(row, totals)| {
+                u32::from(self.rows[row])
+                    + u32::from(totals.to_le_bytes().into_iter().fold(LANES, u8::min))
+            },
+        )
     }
 }

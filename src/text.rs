@@ -98,7 +98,7 @@ pub fn is_word(text: &str, punctuation: &str) -> bool {
         if c.is_alphanumeric() && is_visible(c) {
             room = MAX_COMBINING;
             true
-        } else if is_mark(c) && room > 0 {
+        } else if is_allowed_combining(c) && room > 0 {
             room -= 1;
             true
         } else {
@@ -110,7 +110,7 @@ pub fn is_word(text: &str, punctuation: &str) -> bool {
 
 /// Returns whether `c` is a combining mark that is allowed in names, and visible on any letter.
 #[cfg(feature = "server")]
-pub fn is_mark(c: char) -> bool {
+pub fn is_allowed_combining(c: char) -> bool {
     use unicode_security::GeneralSecurityProfile;
 
     /// This dot cannot be seen on an i or a j.

@@ -362,8 +362,9 @@ impl Analysis {
         metric: Metric,
     ) -> Result<Outcome, Unavailable> {
         let (layout, from) = (Arc::clone(&subject.layout), from.clone());
-        let job =
-            move |budget: Budget| solver::solve_plainly(&layout, &from, metric, &budget).outcome;
+        let job = move |budget: Budget| {
+            solver::solve_breadth_first(&layout, &from, metric, &budget).outcome
+        };
         self.lane(subject.source, Effort::Quick).run(self.asker, job).await
     }
 

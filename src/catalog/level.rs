@@ -154,7 +154,7 @@ impl Level {
     /// Looks for a shortest solution on this thread, for about a tenth of a second at most.
     pub fn search_quickly(&self, metric: Metric) -> Outcome {
         let (layout, budget) = (self.layout(), Budget::bytes(QUICK_BYTES));
-        solver::solve_plainly(layout, layout.start(), metric, &budget).outcome
+        solver::solve_breadth_first(layout, layout.start(), metric, &budget).outcome
     }
 
     /// The same level, with optima that were found for another of its fingerprint.

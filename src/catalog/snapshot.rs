@@ -174,7 +174,7 @@ fn arranged(offered: &[Arc<Level>], manifests: &Manifests) -> (Vec<Arc<Level>>, 
     pack::arrange(None, manifests.of(&Folder::MAIN), &mut levels);
     let (mut by_pack, manifests) = (Vec::from_iter(by_pack), manifests.by_pack());
     by_pack.sort_by_key(|(id, _)| match manifests.get(*id).and_then(|own| own.order.as_ref()) {
-        Some(&Order::Place(place)) => place,
+        Some(&Order::PackRank(place)) => place,
         _ => i64::MAX,
     });
     let mut packs = Vec::new();

@@ -107,7 +107,7 @@ fn read(
 
 fn level(id: LevelId, mut document: Document, manifest: &Manifest) -> Result<Level, Rejection> {
     document.author = document.author.or_else(|| manifest.author.clone());
-    let level = Level::new(id, LevelKind::Listed, document.settled()?);
+    let level = Level::new(id, LevelKind::Listed, document.at_saved_position()?);
     if level.layout().start().is_solved(level.layout()) {
         Err(Rejection::StartsSolved)
     } else {

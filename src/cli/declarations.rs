@@ -8,13 +8,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::catalog::name::{self, Folder, Home, LAYOUTS, MANIFEST, PACKS};
 use crate::formats::manifest::Manifest;
 use crate::formats::source::Encoding;
-use crate::formats::{Form, Legend};
+use crate::formats::{Format, Legend};
 
 #[derive(Args)]
 pub struct Declarations {
     /// The form that layouts are written in [default: recognised from each board]
     #[arg(long = "format", value_name = "FORM", value_parser = form_parser())]
-    form: Option<Form>,
+    format: Option<Format>,
     /// What symbols stand for, such as "big=1, wide=2, tall=3, single=4, empty=0" or "goal=R"
     #[arg(long, value_name = "LEGEND")]
     legend: Option<Legend>,
@@ -27,17 +27,18 @@ impl Declarations {
     /// Returns `manifest` with each flag that was given in place of its key.
     pub fn over(&self, manifest: &Manifest) -> Manifest {
         let mut manifest = manifest.clone();
-        manifest.convention.form = self.form.or(manifest.convention.form);
+        manifest.convention.format = self.format.or(manifest.convention.format);
         manifest.convention.legend = self.legend.clone().unwrap_or(manifest.convention.legend);
         manifest.encoding = self.encoding.unwrap_or(manifest.encoding);
         manifest
     }
 }
 
-fn form_parser() -> impl TypedValueParser<Value = Form> {
-    let named =
-        |word: String| Form::ALL.into_iter().find(|form| form.word() == word).ok_or("no such form");
-    PossibleValuesParser::new(Form::ALL.map(Form::word)).try_map(named)
+fn form_parser() -> impl TypedValueParser<Value = Format> {
+    let named = |word: String| {
+        Format::ALL.into_iter().find(|format| format.word() == word).ok_or("no such form")
+    };
+    PossibleValuesParser::new(Format::ALL.map(Format::word)).try_map(named)
 }
 
 /// What the server would take the directory at `path` for, or `None` if it is no part of a config

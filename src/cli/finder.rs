@@ -99,7 +99,7 @@ impl<'a> Finder<'a> {
         let convention = self.declarations.over(&Manifest::default()).convention;
         let found = self.read("<puzzle>", Ok(puzzle.to_owned()), &convention);
         vec![found.or_else(|invalid| match invalid.rejection {
-            Rejection::Malformed(ref error) if error.fault.is_doubt() => Err(invalid),
+            Rejection::Malformed(ref error) if error.fault.is_ambiguous() => Err(invalid),
             _ if is_word => {
                 self.read(puzzle, Err(Plain::new(NOT_A_PUZZLE, NOT_A_PUZZLE.len())), &convention)
             }
@@ -136,7 +136,7 @@ impl<'a> Finder<'a> {
             return vec![self.read(&origin, content, &convention)];
         };
         let found = |Board { reading, place }| {
-            let document = reading.map_err(ReadError::from).and_then(Document::settled);
+            let document = reading.map_err(ReadError::from).and_then(Document::at_saved_position);
             document.map(|document| document.layout).map_err(|error| {
                 let (origin, content) = (origin.to_string(), Ok(String::new()));
                 Box::new(Invalid { origin, content, place: Some(place), rejection: error.into() })
@@ -148,7 +148,7 @@ impl<'a> Finder<'a> {
     fn read(&self, origin: &str, content: Content, convention: &Convention) -> Found {
         let document = match &content {
             Ok(text) => formats::read_as(text, convention, &|id| self.listed(id))
-                .and_then(Document::settled)
+                .and_then(Document::at_saved_position)
                 .map_err(Rejection::from),
             Err(cause) => Err(Rejection::Unreadable(cause.clone())),
         };

@@ -2,18 +2,18 @@
 
 use std::fmt;
 
-use super::{Form, Legend};
+use super::{Format, Legend};
 
 /// The declaration that makes the reader take one reading.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Selector {
-    Format(Form),
+    Format(Format),
     Legend(Legend),
 }
 
 /// What is ambiguous about a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
+pub enum AmbiguityKind {
     Pieces,
     GoalCar,
     /// The car that seems to be the goal car is outside the exit row, and no other is in it.
@@ -26,12 +26,12 @@ pub enum Question {
 /// An ambiguous board: each of its readings as a one-line grid, with the declaration that selects
 /// it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Doubt {
-    pub question: Question,
+pub struct Ambiguity {
+    pub kind: AmbiguityKind,
     pub readings: Vec<(Selector, String)>,
 }
 
-impl fmt::Display for Question {
+impl fmt::Display for AmbiguityKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Pieces => "it is not clear which cells make up each piece",
@@ -50,19 +50,19 @@ impl fmt::Display for Question {
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Format(form) => write!(f, "format = \"{}\"", form.word()),
+            Self::Format(format) => write!(f, "format = \"{}\"", format.word()),
             Self::Legend(legend) => write!(f, "legend = {:?}", legend.to_string()),
         }
     }
 }
 
-impl fmt::Display for Doubt {
+impl fmt::Display for Ambiguity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
             "{}. Choose a reading below. Give its value to --legend or --format, or put its line in \
              pack.toml, where it applies to every board in the folder:",
-            self.question
+            self.kind
         )?;
         self.readings.iter().try_for_each(|(selector, grid)| write!(f, "\n  {selector}  # {grid}"))
     }

@@ -93,7 +93,7 @@ pub fn read(text: &str, convention: &Convention) -> Contents {
 #[cfg(feature = "server")]
 pub fn has_a_board(text: &str) -> bool {
     match read(text, &Convention::default()) {
-        Contents::One(one) => one.err().is_none_or(|error| error.fault.is_doubt()),
+        Contents::One(one) => one.err().is_none_or(|error| error.fault.is_ambiguous()),
         Contents::Several(boards) => {
             boards.iter().any(|board| board.reading.is_ok() || board.is_ambiguous())
         }
@@ -295,7 +295,7 @@ impl Part<'_> {
 
 impl Board {
     fn is_ambiguous(&self) -> bool {
-        self.reading.as_ref().is_err_and(Fault::is_doubt)
+        self.reading.as_ref().is_err_and(Fault::is_ambiguous)
     }
 
     /// Returns whether `written` is a complete board. A row of hex digits also reads as a code, but

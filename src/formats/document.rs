@@ -43,7 +43,7 @@ impl Document {
     }
 
     /// Replaces a saved game with a layout that starts from the position it has reached.
-    pub fn settled(mut self) -> Result<Self, ReadError> {
+    pub fn at_saved_position(mut self) -> Result<Self, ReadError> {
         if let Some(game) = self.game.take() {
             self.layout = self.layout.starting_at(game.position()).map_err(Fault::from)?;
         }

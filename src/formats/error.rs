@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Doubt, Form, Role};
+use super::{Ambiguity, Format, Role};
 use crate::puzzle::{Cell, LayoutError, MAX_SIDE};
 use crate::text::Plain;
 
@@ -33,13 +33,13 @@ pub enum Fault {
     #[error(
         "this is in no form that is known. Write it as a grid, such as BAAC/BAAC/DEEF/DGHF/I..J. The \
          forms that are read are {}",
-        Form::list()
+        Format::list()
     )]
-    UnknownForm,
+    UnknownFormat,
     #[error("this is not in the form '{}'; choose another, or none", .0.word())]
-    NotInForm(Form),
+    NotInFormat(Format),
     #[error("{0}")]
-    Doubt(Doubt),
+    Ambiguity(Ambiguity),
     #[error(
         "the legend says that '{0}' is {role}, but no such piece fits at {2}; correct the legend, or \
          move this board to a folder with another",
@@ -150,8 +150,8 @@ impl Fault {
 
     /// Returns whether the text is a whole board, refused only because it needs a legend or a
     /// format.
-    pub fn is_doubt(&self) -> bool {
-        matches!(self, Self::Doubt(_))
+    pub fn is_ambiguous(&self) -> bool {
+        matches!(self, Self::Ambiguity(_))
     }
 
     /// Attributes `error` to the piece that is written as `piece`.

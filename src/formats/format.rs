@@ -7,7 +7,7 @@ use super::Legend;
 /// What has been declared about how boards are written, in `pack.toml` or on the command line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Convention {
-    pub form: Option<Form>,
+    pub format: Option<Format>,
     pub legend: Legend,
     /// Whether a grid is the expected format, as it is in `layouts` and under the key `grid`.
     pub expects_grid: bool,
@@ -15,7 +15,7 @@ pub struct Convention {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Form {
+pub enum Format {
     Save,
     Console,
     Blocks,
@@ -32,7 +32,7 @@ pub enum Form {
     Shapes,
 }
 
-impl Form {
+impl Format {
     /// Every format, in the order tried. Where readings agree, the first gives the pieces their
     /// numbers.
     pub const ALL: [Self; 14] = [

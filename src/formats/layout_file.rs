@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::lines::{self, Line};
 use super::picture::Picture;
 use super::readers::{self, Input, courses};
-use super::{Convention, Document, Fault, Form, Legend, ReadError, Role, code};
+use super::{Convention, Document, Fault, Format, Legend, ReadError, Role, code};
 use crate::puzzle::Axis;
 use crate::text::Plain;
 
@@ -33,7 +33,7 @@ struct File {
     horizontal: Option<String>,
     vertical: Option<String>,
     cars: Option<bool>,
-    format: Option<Form>,
+    format: Option<Format>,
     #[serde(default)]
     legend: Legend,
     hints: Option<bool>,
@@ -96,7 +96,7 @@ pub(super) fn read(text: &str, folder: &Convention) -> Result<Document, ReadErro
 }
 
 impl File {
-    /// Reads the board. If no goal or axes are given, `grid` may be in any of [`Form::PICTURES`].
+    /// Reads the board. If no goal or axes are given, `grid` may be in any of [`Format::PICTURES`].
     fn board(&self, text: &str, folder: &Convention) -> Result<Document, ReadError> {
         let (grid, bound) = (lines_of(&self.grid, text), [&self.horizontal, &self.vertical]);
         let has_goal_car =
@@ -120,18 +120,19 @@ impl File {
     /// built-in levels can share any folder.
     fn bare_board(&self, grid: &[Line], folder: &Convention) -> Result<Document, ReadError> {
         let (text, plain) = (self.grid.get_ref(), Convention::default());
-        let own = Convention { form: self.format, legend: self.legend.clone(), expects_grid: true };
-        let form = folder.form.filter(|form| Form::PICTURES.contains(form));
-        let folder = Convention { form, legend: folder.legend.clone(), expects_grid: true };
+        let own =
+            Convention { format: self.format, legend: self.legend.clone(), expects_grid: true };
+        let format = folder.format.filter(|format| Format::PICTURES.contains(format));
+        let folder = Convention { format, legend: folder.legend.clone(), expects_grid: true };
         let input = |convention| Input::new(text, grid.to_vec(), convention, &super::built_in);
-        let follows_folder = own.form.is_none()
+        let follows_folder = own.format.is_none()
             && own.legend.is_empty()
             && own != folder
             && !input(&folder).is_grid_beyond_the_legend();
         let reading =
-            readers::read(&input(if follows_folder { &folder } else { &own }), &Form::PICTURES);
+            readers::read(&input(if follows_folder { &folder } else { &own }), &Format::PICTURES);
         reading.or_else(|error| match code::is_code(text.trim()) {
-            true => readers::read(&input(&plain), &[Form::Code]),
+            true => readers::read(&input(&plain), &[Format::Code]),
             false => Err(error),
         })
     }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::source::{self, Encoding};
-use super::{Convention, Form, Legend, ReadError, layout_file};
+use super::{Convention, Format, Legend, ReadError, layout_file};
 use crate::text::Plain;
 
 const VERSION: u64 = 1;
@@ -52,7 +52,7 @@ pub enum Order {
     /// The files or boards that come first, in order.
     Listed(Vec<String>),
     /// The pack's rank in the list of packs.
-    Place(i64),
+    PackRank(i64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash, Deserialize)]
@@ -73,7 +73,7 @@ struct File {
     #[serde(alias = "license")]
     licence: Option<String>,
     order: Option<Order>,
-    format: Option<Form>,
+    format: Option<Format>,
     #[serde(default)]
     legend: Legend,
     #[serde(default)]
@@ -99,7 +99,7 @@ pub fn read(text: &str) -> Result<Manifest, ReadError> {
         author: credit(file.author),
         licence: credit(file.licence),
         order: file.order,
-        convention: Convention { form: file.format, legend: file.legend, expects_grid: false },
+        convention: Convention { format: file.format, legend: file.legend, expects_grid: false },
         encoding: file.encoding,
         shipped: file.shipped,
         hide: match file.hide {

@@ -1,7 +1,7 @@
 //! Reading and writing layouts, saved games and move notation.
 //!
 //! [`read`] is the entry point behind layout files, `import` and `klotski solve`. It asks the
-//! reader of each [`Form`] whether the text is in that format.
+//! reader of each [`Format`] whether the text is in that format.
 
 mod ambiguity;
 mod apply_legend;
@@ -30,12 +30,12 @@ mod sheet;
 pub mod source;
 mod title;
 
-pub use ambiguity::Doubt;
+pub use ambiguity::Ambiguity;
 #[cfg(feature = "server")]
-pub use ambiguity::Question;
+pub use ambiguity::AmbiguityKind;
 pub use document::{Document, name};
 pub use error::{Fault, ReadError};
-pub use format::{Convention, Form};
+pub use format::{Convention, Format};
 pub use legend::{Legend, Role};
 
 use crate::puzzle::Layout;
@@ -74,7 +74,7 @@ pub fn read_as(
     } else if convention.legend.is_mapping() && input.is_grid_beyond_the_legend() {
         read_as(&text, &Convention::default(), known)
     } else {
-        readers::read(&input, &Form::ALL)
+        readers::read(&input, &Format::ALL)
     }
 }
 

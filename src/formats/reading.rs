@@ -1,6 +1,6 @@
 //! Candidate readings of a board, and the rule for choosing one: they must all agree.
 
-use super::ambiguity::{Doubt, Question, Selector};
+use super::ambiguity::{Ambiguity, AmbiguityKind, Selector};
 use super::picture::Picture;
 use super::{Document, Fault, Legend, ReadError, grid};
 
@@ -17,7 +17,7 @@ impl Reading {
     }
 }
 
-impl Question {
+impl AmbiguityKind {
     /// Returns the puzzle if all of `readings` agree on it, an error that lists them if they
     /// differ, and `None` if there are none. The first reading gives the pieces their numbers.
     pub fn resolve(self, readings: Vec<Reading>) -> Option<Result<Document, ReadError>> {
@@ -34,7 +34,7 @@ impl Question {
             (selector, grid::write(&layout, layout.start()))
         };
         let readings = distinct(readings).into_iter().map(shown).collect();
-        Fault::Doubt(Doubt { question: self, readings }).into()
+        Fault::Ambiguity(Ambiguity { kind: self, readings }).into()
     }
 }
 

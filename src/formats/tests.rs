@@ -9,7 +9,7 @@ const CONSOLE: &str = include_str!("../../tests/data/console.json");
 #[test]
 fn all_these_are_the_classic() {
     let classic = classic().layout.fingerprint();
-    for form in [
+    for format in [
         "BAAC/BAAC/DEEF/DGHF/I..J",
         "BAAC / BAAC / DEEF / DGHF / I..J",
         "HAAIHAAIJBBKJNOKP@@Q",
@@ -49,8 +49,8 @@ fn all_these_are_the_classic() {
         "CLASSIC//BAAC/BAAC/DEEF/DGHF/I..J",
         "BAAC/BAAC/DEEF/DGHF/I..J goal: ..../..../..../.AA./.AA.",
     ] {
-        assert_eq!(layout(form).fingerprint(), classic, "{form}");
-        assert_eq!(layout(&form.replace('/', "\n")).fingerprint(), classic, "{form}");
+        assert_eq!(layout(format).fingerprint(), classic, "{format}");
+        assert_eq!(layout(&format.replace('/', "\n")).fingerprint(), classic, "{format}");
     }
 }
 
@@ -109,7 +109,7 @@ fn an_encoding_is_never_guessed() {
 
 #[test]
 fn faults_are_refused_with_their_place() {
-    for (form, place, cause) in [
+    for (format, place, cause) in [
         ("BAAC/BAAC/DEEF/DGH/I..J", (4, 1), "row 4 is short"),
         ("BAA/BAAC/DEEF/DGHF/I..J", (1, 1), "row 1 is short"),
         ("2113/2113/4556/478/900a", (4, 1), "row 4 is short"),
@@ -145,10 +145,10 @@ fn faults_are_refused_with_their_place() {
         ("grid = '1A'/gaol = ''", (2, 1), "unknown field `gaol`"),
         ("version = 2/grid = 7", (1, 11), "needs a newer klotski"),
     ] {
-        let text = form.replace('/', "\n");
+        let text = format.replace('/', "\n");
         let error = read(&text).unwrap_err();
-        assert!(error.to_string().contains(cause), "{form}: {error}");
-        assert_eq!(error.place(&text), Some(place), "{form}");
+        assert!(error.to_string().contains(cause), "{format}: {error}");
+        assert_eq!(error.place(&text), Some(place), "{format}");
     }
     let too_wide = format!("AA{0}/AA{0}", ".".repeat(32));
     assert_eq!(read(&too_wide).unwrap_err().fault, LayoutError::TooLarge.into());
@@ -156,7 +156,7 @@ fn faults_are_refused_with_their_place() {
 
 #[test]
 fn pieces_keep_written_numbers_or_count_from_the_goal() {
-    let numbered = |form| grid::write(&layout(form), layout(form).start());
+    let numbered = |format| grid::write(&layout(format), layout(format).start());
     assert_eq!(numbered("张曹曹赵/张曹曹赵/黄关关马/黄兵卒马/勇..士"), CLASSIC);
     assert_eq!(numbered("张曹曹赵/张曹曹赵/黄关关马/黄卒卒马/卒..卒"), CLASSIC);
     assert_eq!(numbered("BAAC/BAAC/DEEF/DGHF/I..J"), "1002/1002/3445/3675/8..9");

@@ -158,7 +158,7 @@ impl Layout {
     }
 
     fn of(document: Document) -> Result<Self, ReadError> {
-        let settled = document.settled().map_err(|error| ReadError::new(error, ""))?;
+        let settled = document.at_saved_position().map_err(|error| ReadError::new(error, ""))?;
         Ok(Self(Arc::new(settled.layout)))
     }
 

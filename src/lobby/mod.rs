@@ -205,10 +205,10 @@ impl Presence {
         let players = roster.players.len();
         let pages = players.div_ceil(page_size).max(1);
         let page = wanted.clamp(1, pages);
-        let players = roster.players.iter().skip((page - 1) * page_size).take(page_size);
-        let players: Vec<_> = players.map(|(_, online)| Arc::clone(online)).collect();
+        let listed = roster.players.iter().skip((page - 1) * page_size).take(page_size);
+        let listed: Vec<_> = listed.map(|(_, online)| Arc::clone(online)).collect();
         drop(roster);
-        let rows = players.iter().map(|online| online.summary()).collect();
+        let rows = listed.iter().map(|online| online.summary()).collect();
         PlayerList { rows, page, pages, players }
     }
 

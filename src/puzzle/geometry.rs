@@ -99,7 +99,7 @@ impl Axis {
     }
 
     /// Returns the symbols drawn before and after the number of a piece bound to this axis.
-    pub fn marks(self) -> [char; 2] {
+    pub fn arrows(self) -> [char; 2] {
         match self {
             Self::Horizontal => ['<', '>'],
             Self::Vertical => ['^', 'v'],

@@ -6,7 +6,7 @@ pub const MAX_SIDE: usize = 32;
 pub const MAX_PIECES: usize = 128;
 /// The symbols drawn at the left and right of each goal cell: one pair for each of the first four
 /// goal pieces.
-pub const GOAL_MARKS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"::"];
+pub const GOAL_BRACKETS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"::"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tile {

@@ -17,7 +17,8 @@ pub use game::{Counts, Game, MAX_STEPS, Metric, Move, StepError};
 pub use geometry::{Axis, Cell, Direction, Shape};
 pub use label::{CLASSIC_GLYPHS, Label};
 pub use layout::{
-    Draft, DraftPiece, GOAL_MARKS, Layout, LayoutError, MAX_PIECES, MAX_SIDE, Piece, PieceId, Tile,
+    Draft, DraftPiece, GOAL_BRACKETS, Layout, LayoutError, MAX_PIECES, MAX_SIDE, Piece, PieceId,
+    Tile,
 };
 pub use position::{Obstacle, Position, Step};
 #[cfg(feature = "server")]

@@ -98,7 +98,12 @@ pub fn improve(
 
 /// Solves by breadth-first search alone, so that a small memory budget also limits the time.
 #[cfg(feature = "server")]
-pub fn solve_plainly(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) -> Report {
+pub fn solve_breadth_first(
+    layout: &Layout,
+    from: &Position,
+    metric: Metric,
+    budget: &Budget,
+) -> Report {
     breadth_first(&Slots::new(layout), layout, from, metric, usize::MAX, budget)
 }
 

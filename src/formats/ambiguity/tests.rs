@@ -30,9 +30,9 @@ fn read_file(text: &str, convention: &Convention) -> Result<Layout, Fault> {
 /// Returns the puzzle that `text` reads as and true, or else each puzzle that its refusal offers
 /// and false.
 fn puzzles(text: &str, expects_grid: bool) -> (Vec<Layout>, bool) {
-    let doubt = match read_file(text, &Convention { expects_grid, ..Convention::default() }) {
+    let ambiguity = match read_file(text, &Convention { expects_grid, ..Convention::default() }) {
         Ok(layout) => return (vec![layout], true),
-        Err(Fault::Doubt(doubt)) => doubt,
+        Err(Fault::Ambiguity(ambiguity)) => ambiguity,
         Err(other) => panic!("{text}: {other}"),
     };
     let select = |(line, (_, shown)): (&str, &(Selector, String))| {
@@ -42,7 +42,7 @@ fn puzzles(text: &str, expects_grid: bool) -> (Vec<Layout>, bool) {
         assert_eq!(chosen.fingerprint(), layout(shown).fingerprint(), "{text}, {line}");
         chosen
     };
-    (doubt.to_string().lines().skip(1).zip(&doubt.readings).map(select).collect(), false)
+    (ambiguity.to_string().lines().skip(1).zip(&ambiguity.readings).map(select).collect(), false)
 }
 
 /// Reads `text` on one line and on several, each as in a pack and as in `layouts`.
@@ -114,7 +114,7 @@ fn a_car_outside_the_exit_row_is_the_goal_only_if_declared() {
     assert_eq!((is_read, moves(&puzzles[0])), (false, Some(2)));
     let nameless = read_file("KK.B../...B../....../....../..CC../......", &Convention::default());
     assert_eq!(nameless.unwrap_err(), Fault::NoGoalCar(3));
-    let declared = Convention { form: Some(Form::RushHour), ..Convention::default() };
+    let declared = Convention { format: Some(Format::RushHour), ..Convention::default() };
     assert_eq!(moves(&read_file(&CARS.replace('R', "Q"), &declared).unwrap()), Some(7));
 }
 
@@ -149,7 +149,7 @@ fn a_form_that_is_not_read_is_refused_as_such() {
     ] {
         for text in [text.to_owned(), text.replace('/', "\n")] {
             let fault = read_file(&text, &Convention::default()).unwrap_err();
-            assert_eq!(fault, Fault::UnknownForm, "{text}");
+            assert_eq!(fault, Fault::UnknownFormat, "{text}");
         }
     }
 }

@@ -4,11 +4,11 @@
 //! chooses among them.
 
 use super::{Claim, Input};
-use crate::formats::ambiguity::Question;
+use crate::formats::ambiguity::AmbiguityKind;
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
 use crate::formats::reading::Reading;
-use crate::formats::{Document, Form, ReadError};
+use crate::formats::{Document, Format, ReadError};
 use crate::puzzle::{Direction, Layout, Shape};
 
 /// Rows and columns of the board that courses use.
@@ -61,7 +61,9 @@ pub fn arrows(input: &Input<'_>) -> Option<Claim> {
     // Up to three other symbols may be the 2x2, the singles and the empty cells, in any order.
     let roles = [Role::Big, Role::Single, Role::Empty];
     let readings = if is_usual { Vec::new() } else { mappings(picture, &legend, &others, &roles) };
-    Some(Claim::Certain(Question::Pieces.resolve(readings).unwrap_or_else(|| legend.read(picture))))
+    Some(Claim::Certain(
+        AmbiguityKind::Pieces.resolve(readings).unwrap_or_else(|| legend.read(picture)),
+    ))
 }
 
 /// Reads a grid with arrows that comes with a goal. Only our own format has goals, so the arrows
@@ -72,7 +74,7 @@ pub fn arrows_beside_a_goal(
 ) -> Option<Result<Document, ReadError>> {
     let joined = with_arrows(picture, declared, |role| role)?;
     let apart = with_arrows(picture, declared, |_| Role::Single)?;
-    Question::Pieces
+    AmbiguityKind::Pieces
         .resolve([joined, apart].into_iter().filter_map(|legend| legend.reading(picture)).collect())
 }
 
@@ -109,7 +111,7 @@ pub fn shapes(input: &Input<'_>) -> Option<Claim> {
     let digits = unexplained(picture, &legend);
     let is_one_piece = |digit: &&str| Shape::of(&picture.cells_of(digit)).0.is_traditional();
     let is_plain_grid =
-        digits.iter().all(is_one_piece) && input.convention.form != Some(Form::Shapes);
+        digits.iter().all(is_one_piece) && input.convention.format != Some(Format::Shapes);
     if is_plain_grid || !digits.iter().all(|digit| is_digit(digit)) {
         return None;
     }
@@ -124,7 +126,7 @@ pub fn shapes(input: &Input<'_>) -> Option<Claim> {
         _ if is_like_our_own => Claim::Unlikely(readings),
         // Only one mapping fits, and it gives the traditional ten pieces, so it is no coincidence.
         [only] if dominoes(only) == 5 && count_of(&only.document.layout, 1) == 4 => {
-            Claim::Certain(Question::Pieces.resolve(readings)?)
+            Claim::Certain(AmbiguityKind::Pieces.resolve(readings)?)
         }
         [_] if are_sparse => Claim::Unlikely(readings),
         _ => Claim::Possible(readings),

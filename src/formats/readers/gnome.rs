@@ -1,16 +1,16 @@
 //! GNOME Klotski's pictures: a blank is empty, `*` the goal piece and `.` its target.
 
 use super::{Claim, Input};
-use crate::formats::ambiguity::{Question, Selector};
+use crate::formats::ambiguity::{AmbiguityKind, Selector};
 use crate::formats::grid::GOAL_MARKER;
 use crate::formats::lines::{self, Char};
 use crate::formats::picture::Picture;
 use crate::formats::reading::Reading;
-use crate::formats::{Fault, Form, title};
+use crate::formats::{Fault, Format, title};
 use crate::puzzle::{MAX_SIDE, Shape};
 
 pub fn claim(input: &Input<'_>) -> Option<Claim> {
-    let is_declared = input.convention.form == Some(Form::Gnome);
+    let is_declared = input.convention.format == Some(Format::Gnome);
     let has = |symbol: &str| input.text.contains(symbol);
     if !(has("*") && has(".") && (has("#") || is_declared))
         || input.text.to_lowercase().contains(GOAL_MARKER)
@@ -61,14 +61,14 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     let with_goal =
         floor.with_goal_where("*", |cells| cells.iter().all(|cell| target.contains(cell)));
     let read = with_goal.ok_or(Fault::GoalUnclear.into()).and_then(Picture::document);
-    let reading = |document| vec![Reading { selector: Selector::Format(Form::Gnome), document }];
+    let reading = |document| vec![Reading { selector: Selector::Format(Format::Gnome), document }];
     Some(match (is_certain, is_top_ambiguous) {
         (true, false) => Claim::Certain(read),
         (true, true) => {
-            Claim::Certain(read.and_then(|read| Err(Question::Title.ask(reading(read)))))
+            Claim::Certain(read.and_then(|read| Err(AmbiguityKind::Title.ask(reading(read)))))
         }
         (false, false) => Claim::Unlikely(reading(read.ok()?)),
-        (false, true) => Claim::Failed(Question::Title.ask(reading(read.ok()?))),
+        (false, true) => Claim::Failed(AmbiguityKind::Title.ask(reading(read.ok()?))),
     })
 }
 

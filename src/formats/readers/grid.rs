@@ -4,12 +4,12 @@
 //! a typo in a grid, or shows that the text is in an unknown format.
 
 use super::{Claim, Input, courses, names};
-use crate::formats::ambiguity::{Question, Selector};
+use crate::formats::ambiguity::{AmbiguityKind, Selector};
 use crate::formats::legend::Role;
 use crate::formats::lines::{Char, Line};
 use crate::formats::picture::Picture;
 use crate::formats::reading::Reading;
-use crate::formats::{Fault, Form, ReadError, json, sheet};
+use crate::formats::{Fault, Format, ReadError, json, sheet};
 use crate::puzzle::LayoutError;
 
 pub fn claim(input: &Input<'_>) -> Option<Claim> {
@@ -21,7 +21,7 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
         }
         Err(error) => return failure(input, error.clone()),
     };
-    let is_declared = input.convention.form.is_some();
+    let is_declared = input.convention.format.is_some();
     if !picture.is_bare()
         && !is_declared
         && let Some(read) = courses::arrows_beside_a_goal(picture, declared)
@@ -33,16 +33,16 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
             let is_open = !is_declared && !declared.gives_shapes_to(picture);
             let names =
                 if is_open { names::readings(input, picture, &document) } else { Vec::new() };
-            let plain = Reading { selector: Selector::Format(Form::Grid), document };
+            let plain = Reading { selector: Selector::Format(Format::Grid), document };
             Some(if names.is_empty() {
                 Claim::Possible(vec![plain])
             } else {
-                Claim::Certain(Question::Pieces.resolve(names)?)
+                Claim::Certain(AmbiguityKind::Pieces.resolve(names)?)
             })
         }
         Err(error) if is_split(&error) => match courses::shapes_by_any_symbol(picture, declared) {
             readings if readings.is_empty() => failure(input, error),
-            readings => Some(Claim::Failed(Question::Pieces.ask(readings))),
+            readings => Some(Claim::Failed(AmbiguityKind::Pieces.ask(readings))),
         },
         Err(error) => failure(input, error),
     }
@@ -60,7 +60,7 @@ fn blanks_as_cells(input: &Input<'_>) -> Option<ReadError> {
         Reading::by_legend(legend, read)
     };
     let readings: Vec<_> = [Role::Wall, Role::Empty].into_iter().filter_map(read).collect();
-    (!readings.is_empty()).then(|| Question::Indents.ask(readings))
+    (!readings.is_empty()).then(|| AmbiguityKind::Indents.ask(readings))
 }
 
 /// Claims `error` as a fault in a grid, unless the input is clearly not meant as one.
@@ -76,7 +76,7 @@ fn failure(input: &Input<'_>, error: ReadError) -> Option<Claim> {
             (_, Ok(picture)) if is_split(&error) => has_many_split_pieces(picture),
             _ => false,
         };
-    (!is_foreign || input.convention.form.is_some()).then_some(Claim::Failed(error))
+    (!is_foreign || input.convention.format.is_some()).then_some(Claim::Failed(error))
 }
 
 fn is_markup(text: &str) -> bool {

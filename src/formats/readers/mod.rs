@@ -15,12 +15,12 @@ pub mod screen;
 
 use std::cell::OnceCell;
 
-use super::ambiguity::{Question, Selector};
+use super::ambiguity::{AmbiguityKind, Selector};
 use super::lines::Line;
 use super::picture::Picture;
 use super::reading::Reading;
 use super::{
-    Convention, Document, Fault, Form, LayoutLookup, ReadError, code, layout_file, positions,
+    Convention, Document, Fault, Format, LayoutLookup, ReadError, code, layout_file, positions,
 };
 
 /// A reader's verdict on an input that may be in its format.
@@ -66,13 +66,13 @@ impl<'a> Input<'a> {
     /// not mention. A folder's legend is then meant for its other boards.
     pub fn is_grid_beyond_the_legend(&self) -> bool {
         let legend = &self.convention.legend;
-        let read_as = |forms: &[Form]| {
+        let read_as = |forms: &[Format]| {
             let plain = Convention::default();
             let input = Input::new(self.text, self.lines.clone(), &plain, self.known);
             read(&input, forms).ok().map(|document| document.layout.fingerprint())
         };
         self.picture().as_ref().is_ok_and(|picture| legend.overlooks_pieces_of(picture))
-            && read_as(&[Form::Grid]).is_some_and(|grid| read_as(&Form::PICTURES) == Some(grid))
+            && read_as(&[Format::Grid]).is_some_and(|grid| read_as(&Format::PICTURES) == Some(grid))
     }
 
     /// Returns the input as rows of cells, below any title.
@@ -87,20 +87,20 @@ impl<'a> Input<'a> {
 }
 
 /// Reads `input` in its declared format, or else in whichever of `forms` claims it.
-pub fn read(input: &Input<'_>, forms: &[Form]) -> Result<Document, ReadError> {
-    let Convention { form: declared, expects_grid, .. } = input.convention;
-    let is_asked = |form: &&Form| match *declared {
+pub fn read(input: &Input<'_>, forms: &[Format]) -> Result<Document, ReadError> {
+    let Convention { format: declared, expects_grid, .. } = input.convention;
+    let is_asked = |format: &&Format| match *declared {
         None => true,
         // A layout file names its own format, and a legend says more about a picture than a format.
-        Some(_) if **form == Form::Toml => true,
-        Some(declared) if **form == Form::Grid && Form::PICTURES.contains(&declared) => {
-            declared == Form::Grid || input.has_declared_shapes()
+        Some(_) if **format == Format::Toml => true,
+        Some(declared) if **format == Format::Grid && Format::PICTURES.contains(&declared) => {
+            declared == Format::Grid || input.has_declared_shapes()
         }
-        Some(declared) => **form == declared,
+        Some(declared) => **format == declared,
     };
     let (mut readings, mut unlikely, mut fault) = (Vec::new(), Vec::new(), None);
-    for &form in forms.iter().filter(is_asked) {
-        match claim(form, input) {
+    for &format in forms.iter().filter(is_asked) {
+        match claim(format, input) {
             Some(Claim::Certain(reading)) => return reading,
             Some(Claim::Possible(found)) => readings.extend(found),
             Some(Claim::Unlikely(found)) => unlikely.extend(found),
@@ -108,30 +108,30 @@ pub fn read(input: &Input<'_>, forms: &[Form]) -> Result<Document, ReadError> {
             None => {}
         }
     }
-    let is_grid = |reading: &Reading| reading.selector == Selector::Format(Form::Grid);
+    let is_grid = |reading: &Reading| reading.selector == Selector::Format(Format::Grid);
     if !(*expects_grid && readings.iter().any(is_grid)) {
         readings.extend(unlikely);
     }
-    let unclaimed = || declared.map_or(Fault::UnknownForm, Fault::NotInForm).into();
-    Question::Pieces.resolve(readings).unwrap_or_else(|| Err(fault.unwrap_or_else(unclaimed)))
+    let unclaimed = || declared.map_or(Fault::UnknownFormat, Fault::NotInFormat).into();
+    AmbiguityKind::Pieces.resolve(readings).unwrap_or_else(|| Err(fault.unwrap_or_else(unclaimed)))
 }
 
-fn claim(form: Form, input: &Input<'_>) -> Option<Claim> {
-    match form {
-        Form::Save => json::save(input),
-        Form::Console => json::console(input),
-        Form::Blocks => blocks::claim(input),
-        Form::Toml => toml(input),
-        Form::Code => code(input),
-        Form::Positions => positions(input),
-        Form::Screen => screen::claim(input),
-        Form::Gnome => gnome::claim(input),
-        Form::RushHour => rush_hour::claim(input),
-        Form::Bricks => bricks::claim(input),
-        Form::Grid => grid::claim(input),
-        Form::Digits => courses::digits(input),
-        Form::Arrows => courses::arrows(input),
-        Form::Shapes => courses::shapes(input),
+fn claim(format: Format, input: &Input<'_>) -> Option<Claim> {
+    match format {
+        Format::Save => json::save(input),
+        Format::Console => json::console(input),
+        Format::Blocks => blocks::claim(input),
+        Format::Toml => toml(input),
+        Format::Code => code(input),
+        Format::Positions => positions(input),
+        Format::Screen => screen::claim(input),
+        Format::Gnome => gnome::claim(input),
+        Format::RushHour => rush_hour::claim(input),
+        Format::Bricks => bricks::claim(input),
+        Format::Grid => grid::claim(input),
+        Format::Digits => courses::digits(input),
+        Format::Arrows => courses::arrows(input),
+        Format::Shapes => courses::shapes(input),
     }
 }
 

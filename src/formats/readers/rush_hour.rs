@@ -7,11 +7,11 @@
 use std::ops::RangeInclusive;
 
 use super::{Claim, Input};
-use crate::formats::ambiguity::Question;
+use crate::formats::ambiguity::AmbiguityKind;
 use crate::formats::legend::{Legend, Role};
 use crate::formats::picture::Picture;
 use crate::formats::reading::Reading;
-use crate::formats::{Document, Fault, Form, ReadError};
+use crate::formats::{Document, Fault, Format, ReadError};
 use crate::puzzle::{Cell, Shape};
 use crate::text::Plain;
 
@@ -60,12 +60,12 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     let (goals, is_sure) = if has_declared_goal {
         (board.declared_goals(declared), true)
     } else {
-        board.possible_goals(input.convention.form == Some(Form::RushHour))
+        board.possible_goals(input.convention.format == Some(Format::RushHour))
     };
-    let question = match goals[..] {
-        [_] if is_sure => Question::Walls,
-        [_] => Question::ExitRow,
-        _ => Question::GoalCar,
+    let kind = match goals[..] {
+        [_] if is_sure => AmbiguityKind::Walls,
+        [_] => AmbiguityKind::ExitRow,
+        _ => AmbiguityKind::GoalCar,
     };
     let (mut readings, mut fault) = (Vec::new(), None);
     for goal in goals {
@@ -78,8 +78,8 @@ pub fn claim(input: &Input<'_>) -> Option<Claim> {
     }
     let reading = match readings.is_empty() {
         true => Err(fault.unwrap_or(Fault::NoGoalCar(board.exit_row() + 1).into())),
-        false if is_sure => question.resolve(readings)?,
-        false => Err(question.ask(readings)),
+        false if is_sure => kind.resolve(readings)?,
+        false => Err(kind.ask(readings)),
     };
     Some(Claim::Certain(reading))
 }

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthChar;
 use super::{Claim, Input};
 use crate::formats::picture::Picture;
 use crate::formats::{Document, Fault, ReadError};
-use crate::puzzle::{Axis, Cell, Direction, GOAL_MARKS, Layout, MAX_SIDE, Shape, Tile};
+use crate::puzzle::{Axis, Cell, Direction, GOAL_BRACKETS, Layout, MAX_SIDE, Shape, Tile};
 
 /// How the lines below a board say that it has gates, in each language.
 const GATE_KEYS: [&str; 3] = ["~ is a gate", "~ 是门", "~ 是門"];
@@ -121,7 +121,7 @@ impl Drawing {
                     row[start..].iter().take_while(|c| c.is_ascii_digit()).collect();
                 let after = &row[start + number.len()..];
                 let axis = Axis::BOTH.into_iter().find(|axis| {
-                    let [before, end] = axis.marks();
+                    let [before, end] = axis.arrows();
                     row[start - 1] == before && after.iter().find(|&&c| c != '*') == Some(&end)
                 });
                 let cells =
@@ -186,6 +186,6 @@ impl Drawing {
             };
             self.cells().filter(has_bracket).collect::<Vec<_>>()
         };
-        GOAL_MARKS.into_iter().map(goal).take_while(|cells| !cells.is_empty()).collect()
+        GOAL_BRACKETS.into_iter().map(goal).take_while(|cells| !cells.is_empty()).collect()
     }
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use crate::catalog::Level;
-use crate::formats::{self, Convention, Fault, Form, grid, read};
+use crate::formats::{self, Convention, Fault, Format, grid, read};
 use crate::puzzle::{Cell, Counts, Layout, Metric, PieceId};
 use crate::solver::{self, Budget, Length};
 use crate::testing::{self, layout};
@@ -25,7 +25,7 @@ fn fault(text: &str) -> Fault {
 
 #[test]
 fn the_forms_of_courses_and_other_games_give_their_known_answers() {
-    for (form, answer) in [
+    for (format, answer) in [
         ("2113/2113/7777/4556/4006", [60, 85]),
         ("2113/2113/4665/4775/7007", [81, 116]),
         ("211./211./22<>/^^^^/vvvv", [72, 103]),
@@ -67,11 +67,11 @@ fn the_forms_of_courses_and_other_games_give_their_known_answers() {
             [2, 2],
         ),
     ] {
-        assert_eq!(optima(form), answer, "{form}");
+        assert_eq!(optima(format), answer, "{format}");
         assert_eq!(
-            layout(&form.replace('/', "\n")).fingerprint(),
-            layout(form).fingerprint(),
-            "{form}"
+            layout(&format.replace('/', "\n")).fingerprint(),
+            layout(format).fingerprint(),
+            "{format}"
         );
     }
 }
@@ -109,12 +109,12 @@ fn cars_go_only_lengthwise() {
 #[test]
 fn a_declared_form_settles_a_doubt_and_refuses_other_forms() {
     let doubtful = "1220/1220/1100/0000/0000";
-    assert!(matches!(fault(doubtful), Fault::Doubt(_)));
+    assert!(matches!(fault(doubtful), Fault::Ambiguity(_)));
     let pieces = |keys: &str| layout(&format!("grid = '{doubtful}'\n{keys}")).pieces().count();
     assert_eq!([pieces(""), pieces("format = 'shapes'")], [2, 5]);
-    let gnome = Convention { form: Some(Form::Gnome), ..Convention::default() };
+    let gnome = Convention { format: Some(Format::Gnome), ..Convention::default() };
     let refusal = formats::read_as(CLASSIC, &gnome, &|_| None).unwrap_err();
-    assert_eq!(refusal.fault, Fault::NotInForm(Form::Gnome));
+    assert_eq!(refusal.fault, Fault::NotInFormat(Format::Gnome));
 }
 
 #[test]
@@ -134,13 +134,13 @@ fn what_is_in_doubt_or_in_no_form_is_refused() {
         ("  AB../  CD../EE../..FF", Fault::Indents),
         ("5 4/BAAC/BAAC/DEEF/G..H", Fault::WrongSize(4)),
         ("5 4/BAAC/BAAC/DEEF/DGH/I..J", Fault::Ragged { row: 4, cells: 3, width: 4 }),
-        ("<board><piece x=\"1\" y=\"0\" w=\"2\" h=\"2\"/></board>", Fault::UnknownForm),
-        ("(0,1)-(1,2)\n(0,0)-(1,0)\n(2,1)-(2,2)", Fault::UnknownForm),
+        ("<board><piece x=\"1\" y=\"0\" w=\"2\" h=\"2\"/></board>", Fault::UnknownFormat),
+        ("(0,1)-(1,2)\n(0,0)-(1,0)\n(2,1)-(2,2)", Fault::UnknownFormat),
         (
             "0 1 1 2/0 0 1 0/0 3 1 3/2 0 3 0/2 1 2 2/2 3 3 3/3 1 3 1/3 2 3 2/4 0 4 0/4 3 4 3",
-            Fault::UnknownForm,
+            Fault::UnknownFormat,
         ),
-        (r#"{"pieces":[1,2]}"#, Fault::UnknownForm),
+        (r#"{"pieces":[1,2]}"#, Fault::UnknownFormat),
         ("####/#* #/#..#/####", Fault::GoalUnclear),
         ("+-----+-----+/|  0  |  .  |", Fault::PartOfScreen),
         (r#"[{"blocks":[]},{"blocks":[]}]"#, Fault::SeveralBoards(2)),

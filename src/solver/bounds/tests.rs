@@ -13,7 +13,7 @@ use crate::solver::heuristic::{Evaluation, Heuristic, Holes, Obstacles};
 use crate::solver::packing::Packing;
 use crate::solver::tests::{ample, replayed};
 use crate::solver::{
-    Budget, Outcome, Progress, improve, solve, solve_plainly, solve_with_heuristic,
+    Budget, Outcome, Progress, improve, solve, solve_breadth_first, solve_with_heuristic,
 };
 use crate::testing::{self, layout};
 
@@ -149,7 +149,7 @@ proptest! {
     fn the_bounds_meet_at_the_plain_optimum(layout in unsolved_layouts()) {
         let (slots, budget) = (Slots::new(&layout), ample());
         for metric in Metric::BOTH.into_iter().filter(|_| slots.goals.is_some()) {
-            let plain = solve_plainly(&layout, layout.start(), metric, &Budget::bytes(1 << 20)).outcome;
+            let plain = solve_breadth_first(&layout, layout.start(), metric, &Budget::bytes(1 << 20)).outcome;
             if !matches!(plain, Outcome::Unknown { .. }) {
                 let tracker = Tracker::new(&budget, Progress::default());
                 let outcome = solve_with_heuristic(&slots, &layout, layout.start(), metric, None, &tracker).outcome;
@@ -178,8 +178,11 @@ fn heuristics_are_informative_with_gates_axes_and_two_goals() {
 fn a_wide_board_has_one_optimum_however_it_is_turned_or_searched() {
     let wide = layout(WIDE);
     for metric in Metric::BOTH {
-        let fewest =
-            length(&wide, &solve_plainly(&wide, wide.start(), metric, &ample()).outcome, metric);
+        let fewest = length(
+            &wide,
+            &solve_breadth_first(&wide, wide.start(), metric, &ample()).outcome,
+            metric,
+        );
         let turned = |rows: &str| {
             let column = |col| rows.split('/').rev().map(|row| &row[col..=col]).collect::<String>();
             (0..6).map(column).collect::<Vec<_>>().join("/")

@@ -8,7 +8,7 @@ use crate::puzzle::{Cell, Direction, Label, Layout, Piece, PieceId, Position, Ti
 use crate::view::Voice;
 use crate::view::page::tr;
 use crate::view::palette::Palette;
-use crate::view::text::stencil::{goal_marks, has_exit, plain_label};
+use crate::view::text::stencil::{goal_brackets, has_exit, plain_label};
 
 /// Columns and rows for one cell, largest first.
 const CELL_SIZES: [(u16, u16); 4] = [(10, 4), (8, 3), (6, 2), (4, 2)];
@@ -115,11 +115,11 @@ impl Viewport {
                 buffer.put(left + x, top + y, symbol, style);
             }
         }
-        let goals = goal_marks(layout).filter(|_| !has_exit(layout));
-        for (cell, marks) in goals
-            .flat_map(|(piece, goal, marks)| piece.shape.at(goal).map(move |cell| (cell, marks)))
-        {
-            let [before, after] = marks.map(|mark| char::from(mark).to_string());
+        let goals = goal_brackets(layout).filter(|_| !has_exit(layout));
+        for (cell, symbols) in goals.flat_map(|(piece, goal, symbols)| {
+            piece.shape.at(goal).map(move |cell| (cell, symbols))
+        }) {
+            let [before, after] = symbols.map(|mark| char::from(mark).to_string());
             let Some((left, top)) = self.corner(cell) else { continue };
             let style = position.occupant(layout, cell).map_or(MARK, |id| style(id).fg(INK));
             buffer.put(left + 1, top + height / 2, &before, style);

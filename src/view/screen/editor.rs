@@ -53,7 +53,8 @@ impl Editor {
             Key::End | Key::Control('e') => self.cursor = self.chars.len(),
             Key::Control('u') => self.replace(Vec::new()),
             Key::Char(c) | Key::Pasted(c)
-                if (text::is_visible(c) || text::is_mark(c)) && self.chars.len() < MAX_CHARS =>
+                if (text::is_visible(c) || text::is_allowed_combining(c))
+                    && self.chars.len() < MAX_CHARS =>
             {
                 self.chars.insert(self.cursor, c);
                 self.cursor += 1;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::canvas::Canvas;
-use super::stencil::{Stencil, goal_marks, has_exit};
+use super::stencil::{Stencil, goal_brackets, has_exit};
 use super::trials;
 use crate::formats::notation;
 use crate::lobby::GameView;
@@ -119,8 +119,8 @@ pub fn each_move(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
 /// What must be done to win, and what any marks on the floor mean.
 pub fn goal(page: &mut Page<'_>, layout: &Layout) {
     let lang = page.voice.lang;
-    let goals: Vec<_> = goal_marks(layout)
-        .map(|(piece, _, marks)| (page.voice.label(piece), marks.map(char::from)))
+    let goals: Vec<_> = goal_brackets(layout)
+        .map(|(piece, _, symbols)| (page.voice.label(piece), symbols.map(char::from)))
         .collect();
     match goals.as_slice() {
         [(piece, _)] if has_exit(layout) => say!(

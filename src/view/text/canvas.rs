@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use super::stencil::{Lettering, Stencil, goal_marks};
+use super::stencil::{Lettering, Stencil, goal_brackets};
 use crate::model::Lang;
 use crate::puzzle::{Cell, Direction, Layout, MAX_SIDE, Position, Tile};
 use crate::view::palette::Palette;
@@ -153,7 +153,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn goals(&mut self, layout: &Layout) {
-        for (piece, goal, [left, right]) in goal_marks(layout) {
+        for (piece, goal, [left, right]) in goal_brackets(layout) {
             for cell in piece.shape.at(goal) {
                 let start = self.inside(cell);
                 self.bytes[start] = left;

@@ -1,7 +1,7 @@
 //! Why a layout could not be read. The English is the error's own, as logs and the CLI share it.
 
 use crate::formats::source;
-use crate::formats::{Doubt, Fault, Form, Question};
+use crate::formats::{Ambiguity, AmbiguityKind, Fault, Format};
 use crate::model::Lang;
 use crate::puzzle::{Cell, LayoutError, MAX_PIECES, MAX_SIDE};
 use crate::view::page::{Page, say};
@@ -9,7 +9,7 @@ use crate::view::phrases;
 
 pub fn describe(lang: Lang, fault: &Fault) -> String {
     match (lang, fault) {
-        (Lang::En, Fault::Doubt(doubt)) => doubt.question.to_string(),
+        (Lang::En, Fault::Ambiguity(ambiguity)) => ambiguity.kind.to_string(),
         (Lang::En, Fault::NoGoalCar(row)) => {
             format!(
                 "these are cars, but none lies along the exit row, which is row {row}; write a goal"
@@ -21,9 +21,9 @@ pub fn describe(lang: Lang, fault: &Fault) -> String {
 }
 
 /// Lists the readings of a board in doubt. A player has no legend to give, and writes the board again.
-pub fn readings(page: &mut Page<'_>, doubt: &Doubt) {
+pub fn readings(page: &mut Page<'_>, ambiguity: &Ambiguity) {
     say!(page, "Write the board that you mean as it is here:", "请照着想要的读法重写：");
-    for (_, grid) in &doubt.readings {
+    for (_, grid) in &ambiguity.readings {
         page.paragraph(grid);
     }
 }
@@ -43,18 +43,20 @@ fn in_chinese(fault: &Fault) -> String {
         Fault::NotUtf8(line) => format!("第 {line} 行不是 UTF-8 文本，请另存为 UTF-8"),
         Fault::NotInEncoding { encoding, line } => format!("第 {line} 行不是 {encoding} 文本"),
         Fault::Empty => "没有找到棋盘，请按 BAAC/BAAC/DEEF/DGHF/I..J 的样子逐行书写".into(),
-        Fault::UnknownForm => format!(
+        Fault::UnknownFormat => format!(
             "无法识别这种写法。能识别的有 {}，最简单的是 BAAC/BAAC/DEEF/DGHF/I..J 这样的棋盘",
-            Form::list()
+            Format::list()
         ),
-        Fault::NotInForm(form) => format!("这不是 '{}' 写法，请换一种，或者不指定", form.word()),
-        Fault::Doubt(doubt) => match doubt.question {
-            Question::Pieces => "分不清哪些格子属于同一枚棋子".into(),
-            Question::GoalCar => "分不清哪辆车要开出去".into(),
-            Question::ExitRow => "出口通常在中间一行，但那一行没有横放的车".into(),
-            Question::Walls => "分不清 x 是车还是墙".into(),
-            Question::Indents => "各行的缩进不一样；如果空白不是格子，请对齐各行".into(),
-            Question::Title => in_chinese(&Fault::TitleOrRow),
+        Fault::NotInFormat(format) => {
+            format!("这不是 '{}' 写法，请换一种，或者不指定", format.word())
+        }
+        Fault::Ambiguity(ambiguity) => match ambiguity.kind {
+            AmbiguityKind::Pieces => "分不清哪些格子属于同一枚棋子".into(),
+            AmbiguityKind::GoalCar => "分不清哪辆车要开出去".into(),
+            AmbiguityKind::ExitRow => "出口通常在中间一行，但那一行没有横放的车".into(),
+            AmbiguityKind::Walls => "分不清 x 是车还是墙".into(),
+            AmbiguityKind::Indents => "各行的缩进不一样；如果空白不是格子，请对齐各行".into(),
+            AmbiguityKind::Title => in_chinese(&Fault::TitleOrRow),
         },
         Fault::BlanksAmongCars => "空白看不出棋盘的边在哪里，请把空格写成 .".into(),
         Fault::LegendShape(symbol, role, cell) => {

@@ -210,8 +210,8 @@ pub fn explain(page: &mut Page<'_>, refusal: &Refusal) {
                 "That cannot be played{place}: {cause}. Your game is as it was.",
                 "无法载入{place}：{cause}。当前对局没有变动。"
             );
-            if let Fault::Doubt(doubt) = fault {
-                faults::readings(page, doubt);
+            if let Fault::Ambiguity(ambiguity) = fault {
+                faults::readings(page, ambiguity);
             }
         }
         Refusal::Incomplete { is_first: true } => {

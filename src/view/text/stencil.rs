@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::model::Lang;
-use crate::puzzle::{Axis, Cell, Character, GOAL_MARKS, Label, Layout, Piece};
+use crate::puzzle::{Axis, Cell, Character, GOAL_BRACKETS, Label, Layout, Piece};
 use crate::view::page::{Page, tr};
 use crate::view::voice::Voice;
 
@@ -26,22 +26,22 @@ pub fn has_exit(layout: &Layout) -> bool {
 
 /// Each goal piece, with the marks on the sides of the cells where it must end. They come round
 /// again only after thirty.
-pub fn goal_marks(layout: &Layout) -> impl Iterator<Item = (&Piece, Cell, [u8; 2])> {
-    let marks = GOAL_MARKS.into_iter().chain((b'a'..=b'z').map(|letter| [letter; 2]));
+pub fn goal_brackets(layout: &Layout) -> impl Iterator<Item = (&Piece, Cell, [u8; 2])> {
+    let symbols = GOAL_BRACKETS.into_iter().chain((b'a'..=b'z').map(|letter| [letter; 2]));
     let goals = layout.pieces().filter_map(|(_, piece)| Some((piece, piece.goal?)));
-    goals.zip(marks.cycle()).map(|((piece, goal), marks)| (piece, goal, marks))
+    goals.zip(symbols.cycle()).map(|((piece, goal), symbols)| (piece, goal, symbols))
 }
 
 /// A piece's number, with as much of its axis and its star as fits in `room` columns.
 pub fn plain_label(piece: &Piece, room: usize) -> String {
     let mut label = piece.label.number.to_string();
-    let marks = piece.axis.map(Axis::marks).filter(|_| label.len() + 2 <= room);
-    if piece.goal.is_some() && label.len() + marks.map_or(0, |marks| marks.len()) < room {
+    let symbols = piece.axis.map(Axis::arrows).filter(|_| label.len() + 2 <= room);
+    if piece.goal.is_some() && label.len() + symbols.map_or(0, |symbols| symbols.len()) < room {
         label.push('*');
     }
-    match (marks, piece.axis) {
+    match (symbols, piece.axis) {
         (Some([before, after]), _) => format!("{before}{label}{after}"),
-        (None, Some(axis)) if label.len() < room => format!("{}{label}", axis.marks()[0]),
+        (None, Some(axis)) if label.len() < room => format!("{}{label}", axis.arrows()[0]),
         _ => label,
     }
 }

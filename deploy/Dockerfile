@@ -5,7 +5,7 @@ COPY . .
 RUN cargo install --locked --path . --root /opt/klotski
 
 FROM debian:bookworm-slim
-# For sslmode=verify-full.
+# sslmode=verify-full checks the database's certificate against these roots.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /opt/klotski/bin/klotski /usr/local/bin/
 RUN mkdir -p -m 700 /var/lib/klotski /etc/klotski

@@ -129,22 +129,17 @@ mod tests {
     #[test]
     fn big5_can_write_every_sentence_and_layout_name() {
         let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-        let folders = [
-            "src/view",
-            "src/view/screen",
-            "src/view/text",
-            "src/session",
-            "src/session/commands",
-            "config/layouts",
-            "config/packs/cars",
-            "config/packs/courtyards",
-        ]
-        .map(|folder| std::fs::read_dir(root.join(folder)).unwrap());
-        let text: String = folders
-            .into_iter()
-            .flatten()
-            .filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok())
-            .collect();
+        let folders = "accounts chat coach commands modes play render scores session net/screen net/output.rs net/refusal.rs";
+        let sources = folders.split(' ').map(|folder| root.join("src").join(folder));
+        let (mut paths, mut text) = (Vec::from_iter(sources), String::new());
+        paths.extend(["config/layouts", "config/packs"].map(|folder| root.join(folder)));
+        while let Some(path) = paths.pop() {
+            if path.is_dir() {
+                paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            } else if !path.ends_with("tests.rs") {
+                text += &std::fs::read_to_string(path).unwrap();
+            }
+        }
         let lacking: String = text
             .chars()
             .filter(|&c| !c.is_ascii() && Charset::Big5.encode(c.into(), false).is_ascii())

@@ -8,16 +8,16 @@ use tokio_util::codec::Decoder;
 
 use crate::catalog::Level;
 use crate::charset::Charset;
-use crate::model::{Name, PlayerId, Preferences};
-
+use crate::commands::line::Request;
 use crate::formats::notation::{self, Focus, Typed};
 use crate::formats::{self, grid, save, source};
-use crate::lobby::GameView;
-use crate::net::codec::{Frame, LineCodec};
+use crate::model::{Name, PlayerId, Preferences};
+use crate::net::codec::LineCodec;
+use crate::net::frame::Frame;
+use crate::net::screen::FullScreen;
 use crate::puzzle::{Game, Layout};
-use crate::session::{Request, Status};
-use crate::view;
-use crate::view::{FullScreen, Voice};
+use crate::render::{GameView, Voice, printed};
+use crate::session::Status;
 
 /// However the input is cut into packets, the frames are the same: as lines or as keys, and in
 /// any character set. Any keys and window sizes can be drawn.
@@ -57,7 +57,7 @@ fn full_screen(frames: Vec<Frame>, voice: Voice) {
     let mut out = String::new();
     let mut screen = FullScreen::open(&mut out, GameView::at_start(Arc::clone(&CLASSIC)), voice);
     let status =
-        || Status { name: Name::guest(PlayerId(1)), time: None, race_left: None, scene: None };
+        || Status { name: Name::guest(PlayerId(1)), time: None, time_left: None, scene: None };
     for frame in frames.into_iter().take(100).chain([Frame::Size(0, 0)]) {
         match frame {
             Frame::Key(key) => drop(screen.press(key)),
@@ -93,7 +93,7 @@ pub fn layout(input: &[u8]) {
     match formats::read(&text) {
         Ok(document) => {
             let layout = &document.layout;
-            view::picture(layout, &[]);
+            printed::picture(layout, &[]);
             let written = grid::write(layout, layout.start());
             let reread = formats::read(&written).map(|document| document.layout.fingerprint());
             assert_eq!(reread, Ok(layout.fingerprint()), "{written}");

@@ -33,19 +33,27 @@ pub use library::{
 };
 
 #[cfg(feature = "server")]
+mod accounts;
+#[cfg(feature = "server")]
 mod analysis;
 #[cfg(feature = "server")]
 mod catalog;
 #[cfg(feature = "server")]
 mod charset;
 #[cfg(feature = "server")]
+mod chat;
+#[cfg(feature = "server")]
 mod cli;
 #[cfg(feature = "server")]
 mod clock;
 #[cfg(feature = "server")]
-mod leaderboard;
+mod cluster;
 #[cfg(feature = "server")]
-mod lobby;
+mod coach;
+#[cfg(feature = "server")]
+mod commands;
+#[cfg(feature = "server")]
+mod leaderboard;
 #[cfg(feature = "server")]
 mod log;
 #[cfg(feature = "server")]
@@ -53,7 +61,17 @@ mod metrics;
 #[cfg(feature = "server")]
 mod model;
 #[cfg(feature = "server")]
+mod modes;
+#[cfg(feature = "server")]
 mod net;
+#[cfg(feature = "server")]
+mod play;
+#[cfg(feature = "server")]
+mod presence;
+#[cfg(feature = "server")]
+mod render;
+#[cfg(feature = "server")]
+mod scores;
 #[cfg(feature = "server")]
 mod server;
 #[cfg(feature = "server")]
@@ -66,8 +84,6 @@ mod sync;
 mod throttle;
 #[cfg(feature = "server")]
 mod units;
-#[cfg(feature = "server")]
-mod view;
 
 #[cfg(all(feature = "server", any(test, fuzzing)))]
 #[doc(hidden)]

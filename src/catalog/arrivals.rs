@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Level;
+use super::level::Level;
 use crate::clock::{Clock, Timestamp};
 use crate::puzzle::Fingerprint;
 use crate::store::intents::NoteArrivals;

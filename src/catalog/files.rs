@@ -7,14 +7,19 @@ use std::sync::Arc;
 
 use tracing::{debug, warn};
 
+use super::arrivals::Arrivals;
 use super::file::{self, Content, Source, SourceError};
 use super::greeting::GreetingFiles;
+use super::level::Level;
 use super::lineup::Lineup;
+use super::manifests::Manifests;
 use super::name::FileName;
-use super::report::{Findings, Inventory};
+use super::optima::Optima;
+use super::report::Inventory;
 use super::scan::Scan;
+use super::snapshot::{Findings, Snapshot};
 use super::stray::Stray;
-use super::{Arrivals, Candidate, Holders, Level, Manifests, Optima, Rejection, Snapshot, verdict};
+use super::verdict::{self, Candidate, Holders, Rejection};
 use crate::formats::manifest::Manifest;
 use crate::formats::{self, CLASSIC_ID};
 use crate::model::{LevelId, LevelKind};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Level;
+use super::level::Level;
 use super::lineup::Replacement;
 use crate::model::LevelId;
 use crate::text::{self, Plain};

@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Optimum;
+use super::optimum::Optimum;
 use crate::analysis::{Analysis, QUICK_BYTES, Source, Subject, Unavailable};
 use crate::formats::{self, Document, code, save};
 use crate::model::{Daily, DealtBoard, Fewest, LevelId, LevelKey, LevelKind, Title};
+use crate::modes::Dealer;
 use crate::puzzle::{Counts, Family, Game, Layout, Metric};
 use crate::solver::{self, Budget, Deck, Group, Outcome};
 use crate::text::Plain;
@@ -58,17 +59,8 @@ impl Level {
     }
 
     /// A board for one attempt, of which the deck knows all.
-    pub fn dealt(kind: LevelKind, layout: Layout, optimum: Counts, group: Group) -> Arc<Self> {
-        let id = LevelId::known(match kind {
-            LevelKind::Puzzle => "puzzle",
-            LevelKind::Sprint => "sprint",
-            LevelKind::Challenge => "challenge",
-            LevelKind::Race => "race",
-            LevelKind::Listed
-            | LevelKind::Daily(_)
-            | LevelKind::Archive(_)
-            | LevelKind::Practice => "practice",
-        });
+    pub fn dealt(dealer: Dealer, layout: Layout, optimum: Counts, group: Group) -> Arc<Self> {
+        let (id, kind) = (LevelId::known(dealer.rules().id), LevelKind::Dealt(dealer));
         Arc::new(Self {
             optimum: Arc::new(
                 Fewest::Counts(Counts::from_fn(|metric| Some(optimum[metric]))).into(),
@@ -79,9 +71,9 @@ impl Level {
     }
 
     /// A stored one with its game, unless that cannot be read.
-    pub fn of_dealt(kind: LevelKind, board: &DealtBoard) -> Option<(Arc<Self>, Game)> {
+    pub fn of_dealt(dealer: Dealer, board: &DealtBoard) -> Option<(Arc<Self>, Game)> {
         let Document { layout, game, .. } = formats::read(&board.game).ok()?;
-        let level = Self::dealt(kind, layout, board.optimum, board.group);
+        let level = Self::dealt(dealer, layout, board.optimum, board.group);
         save::replay_game(level.layout(), &game?).map(|game| (level, game))
     }
 
@@ -171,12 +163,7 @@ impl Level {
         match self.kind {
             LevelKind::Listed => Some(LevelKey::Layout(self.subject.fingerprint)),
             LevelKind::Daily(daily) => Some(LevelKey::Daily(daily)),
-            LevelKind::Archive(_)
-            | LevelKind::Race
-            | LevelKind::Puzzle
-            | LevelKind::Sprint
-            | LevelKind::Challenge
-            | LevelKind::Practice => None,
+            LevelKind::Archive(_) | LevelKind::Practice | LevelKind::Dealt(_) => None,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::Level;
+use super::level::Level;
 use crate::model::LevelId;
 
 /// A built-in level, and the admin's level with the same position that is offered in its place.

@@ -8,7 +8,7 @@ use super::file::{self, Source};
 use super::name::{FileName, Folder, Home, LAYOUTS, MANIFEST};
 use super::pack::spellings;
 use super::scan::Scan;
-use super::{manifest_of, pack_id};
+use super::verdict::{manifest_of, pack_id};
 use crate::formats::manifest::{Manifest, Order};
 use crate::model::LevelId;
 use crate::text::{self, Plain};

@@ -1,9 +1,7 @@
-//! What is on offer: the layouts, as a snapshot that a reload replaces, the dailies and the contests.
+//! What is on offer: the layouts, as a snapshot that a reload replaces.
 
 mod arrivals;
 pub mod built_in;
-mod contests;
-mod daily;
 pub mod file;
 mod files;
 mod greeting;
@@ -24,20 +22,17 @@ mod verdict;
 mod watcher;
 
 pub use arrivals::{Arrivals, NEW_FOR_DAYS};
-pub use contests::Contests;
-pub use daily::{Dailies, DailyError};
 pub use greeting::{GreetingFiles, Motd};
 pub use index::{Index, letters};
 pub use level::Level;
 pub use lineup::Lineup;
 pub use manifests::Manifests;
 pub use optima::Optima;
-pub use optimum::Optimum;
 pub use pack::Pack;
 pub use reloader::Reloader;
-pub use report::{Change, ChangeKind, Findings, Report};
+pub use report::{Change, ChangeKind, Report};
 pub use scan::Scan;
-pub use snapshot::Snapshot;
+pub use snapshot::{Findings, Snapshot};
 pub use verdict::{Candidate, Holders, Rejection, TextPosition, candidates, manifest_of, pack_id};
 
 use std::io;

@@ -14,7 +14,9 @@ use tokio::sync::{Notify, watch};
 use tokio::time::sleep;
 use tracing::info;
 
-use super::{Level, Optimum, Snapshot};
+use super::level::Level;
+use super::optimum::Optimum;
+use super::snapshot::Snapshot;
 use crate::analysis::{Analysis, Search, Unavailable};
 use crate::formats::{notation, save};
 use crate::model::{Fewest, LevelKey, Par};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Level;
+use super::level::Level;
 use crate::formats::manifest::{Manifest, Order, Rule};
 use crate::model::{LevelId, LevelKind, Title};
 

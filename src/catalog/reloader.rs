@@ -13,13 +13,15 @@ use tokio::task::{JoinError, spawn_blocking};
 use tokio::time::{Instant, sleep_until};
 use tracing::info;
 
+use super::Catalog;
+use super::arrivals::Arrivals;
 use super::files::{LayoutFiles, Reread};
 use super::name::{self, LAYOUTS};
-use super::optima::Worker;
-use super::report::Inventory;
+use super::optima::{Optima, Worker};
+use super::report::{Inventory, Report};
 use super::scan::{Depth, Scan};
+use super::snapshot::Snapshot;
 use super::watcher::Watcher;
-use super::{Arrivals, Catalog, Optima, Report, Snapshot};
 use crate::analysis::Analysis;
 use crate::store::Store;
 

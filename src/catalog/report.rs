@@ -3,19 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::Snapshot;
 use super::name::FileName;
+use super::snapshot::Snapshot;
 use crate::model::LevelId;
-
-/// What is wrong in the config folder. Each line names a file, the cause and the way on.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Findings {
-    /// The faults of each file that is refused, wholly or in part.
-    pub refused: Vec<Vec<String>>,
-    /// The files that look like layouts and are not read.
-    pub passed_over: Vec<String>,
-    pub warnings: Vec<String>,
-}
 
 /// The answer to a request to read the config folder.
 pub struct Report {

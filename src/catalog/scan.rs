@@ -5,12 +5,13 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::built_in;
 use super::file::Source;
 use super::name::{
     self, FileName, Folder, GREETINGS, Home, LAYOUTS, MANIFEST, PACKS, SETTINGS, shown,
 };
 use super::stray::{Reason, Stray};
-use super::{built_in, pack_id};
+use super::verdict::pack_id;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scan {

@@ -1,15 +1,20 @@
 //! All that is on offer at one moment.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
 
+use super::arrivals::{self, Arrivals};
+use super::greeting::Motd;
 use super::index::{Index, letters};
+use super::level::Level;
 use super::lineup::{Lineup, Replacement};
+use super::manifests::Manifests;
 use super::name::Folder;
-use super::{Arrivals, Findings, Level, Manifests, Motd, Pack, arrivals, pack};
+use super::pack::{self, Pack};
 use crate::clock::Timestamp;
 use crate::formats::CLASSIC_ID;
 use crate::formats::manifest::Order;
@@ -186,4 +191,14 @@ fn arranged(offered: &[Arc<Level>], manifests: &Manifests) -> (Vec<Arc<Level>>, 
         packs.push(Arc::new(Pack { id, manifest, range }));
     }
     (levels, packs)
+}
+
+/// What is wrong in the config folder. Each line names a file, the cause and the way on.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Findings {
+    /// The faults of each file that is refused, wholly or in part.
+    pub refused: Vec<Vec<String>>,
+    /// The files that look like layouts and are not read.
+    pub passed_over: Vec<String>,
+    pub warnings: Vec<String>,
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::Level;
 use super::file::Content;
+use super::level::Level;
 use super::name::FileName;
 use crate::formats::collection::{self, Board, Contents};
 use crate::formats::manifest::{self, Manifest};

@@ -6,10 +6,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use clap::{Args, Subcommand};
+use serde::Serialize;
 use serde_json::Value;
 
 use super::{ConfigFolder, exit_code, settings};
-use crate::server::admin::{self, AdminCommand, AdminReply};
+use crate::render::AdminReply;
+use crate::server::admin::{self, AdminCommand};
 use crate::server::data_folder;
 
 #[derive(Args)]
@@ -73,13 +75,24 @@ pub fn run(Arguments { data, json, config, mut task }: Arguments) -> anyhow::Res
     Ok(exit_code(is_success))
 }
 
+#[derive(Serialize)]
+struct BackedUp {
+    file: String,
+}
+
+#[derive(Serialize)]
+struct Restored {
+    /// Where the database that was replaced has been moved.
+    kept: Option<String>,
+}
+
 fn carry_out(data: &Path, task: &Task) -> anyhow::Result<AdminReply> {
     match task {
-        Task::AdminCommand(order) => give(data, order),
+        Task::AdminCommand(command) => give(data, command),
         Task::Backup { file } => {
             data_folder::back_up(data, file)?;
             let file = std::path::absolute(file)?.display().to_string();
-            Ok(AdminReply::done(format!("Wrote {file}.")).with("file", file))
+            Ok(AdminReply::done(format!("Wrote {file}.")).with_fields(BackedUp { file }))
         }
         Task::Restore { file } => {
             let kept = data_folder::restore(data, file)?.map(|kept| kept.display().to_string());
@@ -87,12 +100,12 @@ fn carry_out(data: &Path, task: &Task) -> anyhow::Result<AdminReply> {
             text.extend(
                 kept.as_ref().map(|kept| format!("\nThe database that was there is now {kept}.")),
             );
-            Ok(AdminReply::done(text).with("kept", kept))
+            Ok(AdminReply::done(text).with_fields(Restored { kept }))
         }
     }
 }
 
-fn give(data: &Path, order: &AdminCommand) -> anyhow::Result<AdminReply> {
+fn give(data: &Path, command: &AdminCommand) -> anyhow::Result<AdminReply> {
     let advice = || {
         format!(
             "no server answers in {}. Start one, give its folder with --data, and run this as its user",
@@ -100,6 +113,6 @@ fn give(data: &Path, order: &AdminCommand) -> anyhow::Result<AdminReply> {
         )
     };
     let mut stream = admin::connect(data).with_context(advice)?;
-    writeln!(stream, "{}", serde_json::to_string(order)?)?;
+    writeln!(stream, "{}", serde_json::to_string(command)?)?;
     serde_json::from_reader(BufReader::new(stream)).context("the server gave no answer")
 }

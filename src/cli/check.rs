@@ -17,11 +17,11 @@ use crate::catalog::name::{self, FileName, Folder, Home, LAYOUTS, MANIFEST, PACK
 use crate::catalog::{self, Candidate, GreetingFiles, Holders, Level, Manifests, Rejection, Scan};
 use crate::formats::grid;
 use crate::formats::manifest::Manifest;
-use crate::model::Difficulty;
+use crate::modes::puzzle::Difficulty;
 use crate::puzzle::{Counts, Metric};
+use crate::render::printed;
 use crate::solver::{self, Budget, DistanceTable};
 use crate::text::Plain;
-use crate::view;
 
 /// Enough for about a million positions. Listing more would take far longer than solving.
 const SURVEY_BYTES: usize = 32 << 20;
@@ -244,7 +244,7 @@ fn print_text(
             writeln!(
                 io::stdout(),
                 "{file}{line}: ok\n{}\n{survey}.\n",
-                view::preview(level).trim_end()
+                printed::preview(level).trim_end()
             )
         }
         Err(rejection) => {

@@ -1,21 +1,39 @@
 //! `klotski solve`.
 
 use std::cell::Cell;
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io;
+use std::io::BufRead;
+use std::io::IsTerminal;
+use std::io::Read;
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use std::time::Instant;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::ValueEnum;
 use serde::Serialize;
 
+use super::ConfigFolder;
 use super::declarations::Declarations;
-use super::finder::{Finder, Found, Invalid};
-use super::{ConfigFolder, diagnostic, exit_code};
-use crate::formats::{notation, source};
-use crate::puzzle::{Counts, Layout, Metric};
-use crate::solver::{self, Budget, Exhausted, Outcome, Progress, Report};
-use crate::{units, view};
+use super::diagnostic;
+use super::exit_code;
+use super::finder::Finder;
+use super::finder::Found;
+use super::finder::Invalid;
+use crate::formats::notation;
+use crate::formats::source;
+use crate::puzzle::Counts;
+use crate::puzzle::Layout;
+use crate::puzzle::Metric;
+use crate::solver;
+use crate::solver::Budget;
+use crate::solver::Exhausted;
+use crate::solver::Outcome;
+use crate::solver::Progress;
+use crate::solver::Report;
+use crate::units;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -207,7 +225,7 @@ fn as_text(
             let Counts { moves, steps } = Counts::of(path);
             format!(
                 "Solved in {moves} moves and {steps} steps, the fewest {word} possible:\n{}",
-                view::wrapped(&notation::write(layout, path))
+                printed::wrapped(&notation::write(layout, path))
             )
         }
         Outcome::Unsolvable => "There is no solution.".to_owned(),
@@ -225,7 +243,7 @@ fn as_text(
                         "Over budget: the shortest solution takes at least {at_least} and at most {} {word}.\n\
                          {way_on} The best found has {moves} moves and {steps} steps:\n{}",
                         counts[metric],
-                        view::wrapped(&notation::write(layout, path))
+                        printed::wrapped(&notation::write(layout, path))
                     )
                 }
             }
@@ -233,6 +251,8 @@ fn as_text(
     };
     format!(
         "{}{verdict}\nSearched {positions} positions in {time:.1?}.",
-        view::picture(layout, drawn)
+        printed::picture(layout, drawn)
     )
 }
+
+use crate::render::printed;

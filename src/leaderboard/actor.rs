@@ -5,18 +5,32 @@ use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio::task::block_in_place;
 
-use super::rankings::Rankings;
-use super::{Leaderboard, Placing, Win};
-use crate::catalog::Snapshot;
+use super::rankings::{Placing, Rankings};
+use crate::catalog::{Level, Snapshot};
+use crate::clock::Timestamp;
 use crate::formats::grid;
+use crate::model::{Account, Best, LevelKey};
 use crate::puzzle::Counts;
 use crate::store::intents::RecordWin;
-use crate::store::{Contents, Quota, Receipt, Store, Update, WriteError};
+use crate::store::{Allowance, Charged, Contents, Quota, Receipt, Store, Update, WriteError};
 
 /// Each session has at most one request out, so a full mailbox only makes the next one wait.
 const MAILBOX: usize = 1024;
 
 pub type Request = Box<dyn FnOnce(&mut Actor) + Send>;
+
+/// An unassisted, finished game on a ranked level.
+pub struct Win {
+    pub account: Account,
+    pub level: Arc<Level>,
+    pub key: LevelKey,
+    pub begun: Timestamp,
+    pub best: Best,
+    /// In stored notation.
+    pub history: String,
+    /// The allowance of the address that the win came from.
+    pub allowance: Allowance,
+}
 
 pub struct Actor {
     pub(super) rankings: Rankings,
@@ -32,11 +46,11 @@ impl Actor {
         contents: Contents,
         updates: mpsc::Receiver<Update>,
         snapshot: &Arc<Snapshot>,
-    ) -> (Self, Leaderboard) {
+    ) -> (Self, mpsc::Sender<Request>) {
         let (sender, requests) = mpsc::channel(MAILBOX);
         let mut rankings = Rankings::from(contents);
         rankings.score_by(snapshot);
-        (Self { rankings, store, updates, requests }, Leaderboard { requests: sender })
+        (Self { rankings, store, updates, requests }, sender)
     }
 
     /// Serves until every handle is dropped.
@@ -70,13 +84,13 @@ impl Actor {
     pub(super) fn take(
         &self,
         win: Win,
-    ) -> (Counts<Placing>, Result<Receipt<RecordWin>, WriteError>) {
-        let Win { account, level, key, begun, best, history } = win;
+    ) -> (Counts<Placing>, Result<Receipt<Charged<RecordWin>>, WriteError>) {
+        let Win { account, level, key, begun, best, history, allowance } = win;
         let placings = self.rankings.placings(account.id, key, best);
         let is_first = !self.rankings.has_results(key);
         let layout = is_first.then(|| grid::write(level.layout(), level.layout().start()));
         let intent =
             RecordWin { account, level: key, family: level.family, layout, begun, best, history };
-        (placings, self.store.submit(Quota::Wins, intent))
+        (placings, self.store.submit(Quota::Wins, allowance.paying_for(intent)))
     }
 }

@@ -1,8 +1,8 @@
 //! How results are spread.
 
-use super::Row;
 use super::ranking::Ranking;
 use super::rankings::Rankings;
+use super::table::Row;
 use crate::model::{Best, LevelKey, RankingId};
 use crate::puzzle::Metric;
 

@@ -1,125 +1,86 @@
-//! Puzzle ratings and sprints. A guest's are held, and ranked once they take a name.
+//! Tables in which each player has one entry, such as a rating, with people and programs listed apart.
+//!
+//! A guest's entry is held, and is ranked once they take a name.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
-use super::Table;
+use super::player::Players;
 use super::ranking::{RankKey, Ranking};
-use super::rankings::Rankings;
-use crate::clock::Week;
-use crate::model::{League, Name, PlayerId, PuzzleRating, SprintScore, Sprints};
+use super::table::Table;
+use crate::clock::Timestamp;
+use crate::model::{League, PlayerId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Ladder {
-    Puzzles,
-    /// Of one week, or of all time.
-    Sprints(Option<Week>),
+/// What a player has to show in a mode.
+pub trait LeagueEntry: Copy {
+    /// Tells apart the tables that one entry is ranked in, such as this week's and that of all time.
+    type Table: Copy + Eq + Hash;
+
+    /// Each table that the entry is in, with its score there and when that was reached. Higher is better.
+    fn scores(self) -> impl Iterator<Item = (Self::Table, i64, Timestamp)>;
 }
 
-/// What one player has done in one league.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Feats {
-    pub puzzles: Option<PuzzleRating>,
-    pub sprints: Option<Sprints>,
+/// Every player's entry of one type, and the rankings made of them.
+pub struct LeagueTables<E: LeagueEntry> {
+    entries: HashMap<(PlayerId, League), E>,
+    rankings: HashMap<(League, E::Table), Ranking>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct SprintRow {
-    pub score: SprintScore,
-    /// Of all time.
-    pub best: u32,
-}
-
-#[derive(Debug)]
-pub struct SprintTable {
-    pub table: Table<SprintRow>,
-    /// The best that anyone has ever done.
-    pub record: Option<(Name, u32)>,
-}
-
-impl Feats {
-    fn places(self, player: PlayerId) -> impl Iterator<Item = (Ladder, RankKey)> {
-        let place = move |score: i64, since| RankKey { score: -score, since, player };
-        let sprint = move |week, SprintScore { solved, at }| {
-            (Ladder::Sprints(week), place(solved.into(), at))
-        };
-        let sprints = self.sprints.into_iter().flat_map(move |Sprints { of_week, ever }| {
-            [sprint(Some(of_week.week()), of_week), sprint(None, ever)]
-        });
-        sprints.chain(self.puzzles.map(|own| (Ladder::Puzzles, place(own.shown(), own.at))))
+impl<E: LeagueEntry> Default for LeagueTables<E> {
+    fn default() -> Self {
+        Self { entries: HashMap::new(), rankings: HashMap::new() }
     }
 }
 
-#[derive(Default)]
-pub struct Leagues {
-    feats: HashMap<(PlayerId, League), Feats>,
-    ladders: HashMap<(League, Ladder), Ranking>,
-}
+impl<E: LeagueEntry> LeagueTables<E> {
+    pub fn get(&self, id: PlayerId, league: League) -> Option<E> {
+        self.entries.get(&(id, league)).copied()
+    }
 
-impl Rankings {
-    /// Changes a player's feats, and ranks them afresh by whether they now have a name.
-    pub(super) fn change_feats(
-        &mut self,
-        id: PlayerId,
-        league: League,
-        change: impl FnOnce(&mut Feats),
-    ) {
-        let Leagues { feats, ladders } = &mut self.leagues;
-        let mut own = feats.remove(&(id, league)).unwrap_or_default();
-        for (ladder, place) in own.places(id) {
-            ladders.entry((league, ladder)).or_default().remove(place);
+    /// Replaces or removes a player's entry. A player who is not among `players` keeps none.
+    pub fn set(&mut self, players: &Players, id: PlayerId, league: League, entry: Option<E>) {
+        if let Some(old) = self.entries.remove(&(id, league)) {
+            for (table, key) in rank_keys(id, old) {
+                self.rankings.entry((league, table)).or_default().remove(key);
+            }
         }
-        change(&mut own);
-        let Some(player) = self.players.get(&id).filter(|_| own != Feats::default()) else {
-            return;
-        };
-        feats.insert((id, league), own);
-        for (ladder, place) in own.places(id).filter(|_| player.is_named) {
-            ladders.entry((league, ladder)).or_default().insert(place);
+        let Some((entry, player)) = entry.zip(players.get(&id)) else { return };
+        self.entries.insert((id, league), entry);
+        for (table, key) in rank_keys(id, entry).filter(|_| player.is_named) {
+            self.rankings.entry((league, table)).or_default().insert(key);
         }
     }
 
-    pub fn feats(&self, id: PlayerId, league: League) -> Feats {
-        self.leagues.feats.get(&(id, league)).copied().unwrap_or_default()
+    /// Ranks a player afresh after they have taken a name or been deleted.
+    pub fn refresh(&mut self, players: &Players, id: PlayerId) {
+        for league in League::BOTH {
+            self.set(players, id, league, self.get(id, league));
+        }
     }
 
-    pub fn top_puzzle(&self, league: League, page: usize, viewer: PlayerId) -> Table<PuzzleRating> {
-        self.ladder(league, Ladder::Puzzles, page, viewer, |feats| feats.puzzles)
-    }
-
-    pub fn top_sprint(
+    /// Returns one page of a table, or its last page.
+    pub fn page(
         &self,
-        league: League,
-        week: Option<Week>,
+        players: &Players,
+        (league, table): (League, E::Table),
         page: usize,
         viewer: PlayerId,
-    ) -> SprintTable {
-        let row = |feats: Feats| {
-            let Sprints { of_week, ever } = feats.sprints?;
-            Some(SprintRow {
-                score: if week.is_some() { of_week } else { ever },
-                best: ever.solved,
-            })
-        };
-        let ever = self.ladder(league, Ladder::Sprints(None), 1, viewer, row);
-        SprintTable {
-            table: self.ladder(league, Ladder::Sprints(week), page, viewer, row),
-            record: ever.rows.into_iter().next().map(|first| (first.name, first.entry.best)),
-        }
-    }
-
-    fn ladder<T>(
-        &self,
-        league: League,
-        ladder: Ladder,
-        page: usize,
-        viewer: PlayerId,
-        entry: impl Fn(Feats) -> Option<T>,
-    ) -> Table<T> {
+    ) -> Table<E> {
         let empty = Ranking::default();
-        let ranking = self.leagues.ladders.get(&(league, ladder)).unwrap_or(&empty);
-        self.table(ranking, page, Some(viewer), |id, player| {
-            let feats = Some(self.feats(id, league)).filter(|_| player.is_named)?;
-            Some((feats.places(id).find(|&(on, _)| on == ladder)?.1, entry(feats)?))
+        let ranking = self.rankings.get(&(league, table)).unwrap_or(&empty);
+        Table::of(players, ranking, page, Some(viewer), |id, player| {
+            let entry = self.get(id, league).filter(|_| player.is_named)?;
+            let (_, key) = rank_keys(id, entry).find(|&(ranked_in, _)| ranked_in == table)?;
+            Some((key, entry))
         })
     }
+}
+
+fn rank_keys<E: LeagueEntry>(
+    player: PlayerId,
+    entry: E,
+) -> impl Iterator<Item = (E::Table, RankKey)> {
+    entry
+        .scores()
+        .map(move |(table, score, since)| (table, RankKey { score: -score, since, player }))
 }

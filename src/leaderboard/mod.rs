@@ -6,56 +6,42 @@
 //! serves a request, so a player always sees their own write.
 
 mod actor;
-mod contests;
 mod histogram;
 mod leagues;
+mod player;
 mod ranking;
 mod rankings;
 mod standings;
+mod stats;
 mod table;
 
-pub use actor::Actor;
-pub use contests::{ContestScore, Contestant};
+pub use actor::Win;
 pub use histogram::Histogram;
-pub use leagues::{Feats, SprintRow, SprintTable};
-pub use standings::{Points, Score, Stats};
-pub use table::{PAGE_ROWS, Placing, Row, Table};
+pub use leagues::{LeagueEntry, LeagueTables};
+pub use player::Players;
+pub use ranking::{RankKey, Ranking};
+pub use rankings::{Placing, Rankings};
+pub use standings::{Points, Score};
+pub use stats::Stats;
+pub use table::{PAGE_ROWS, Row, Table};
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use tokio::sync::{mpsc, oneshot};
 
-use crate::catalog::{Level, Pack, Snapshot};
-use crate::clock::{Day, Timestamp, Week};
-use crate::model::{
-    Account, Best, ContestSerial, FairPlay, League, LevelKey, PlayerId, PuzzleRating, RankingId,
-    Rating,
-};
+use crate::catalog::{Pack, Snapshot};
+use crate::clock::Day;
+use crate::model::{Best, FairPlay, LevelKey, PlayerId, RankingId};
 use crate::puzzle::Counts;
-use crate::store::WriteError;
 use crate::store::intents::Verdict;
-use actor::Request;
+use crate::store::{Contents, Store, Update, WriteError};
+use actor::{Actor, Request};
+use rankings::Census;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the leaderboard has stopped")]
 pub struct Stopped;
-
-pub struct Census {
-    pub players: usize,
-    pub results: usize,
-}
-
-/// An unassisted, finished game on a ranked level.
-pub struct Win {
-    pub account: Account,
-    pub level: Arc<Level>,
-    pub key: LevelKey,
-    pub begun: Timestamp,
-    pub best: Best,
-    /// In stored notation.
-    pub history: String,
-}
 
 pub enum Recorded {
     /// It is on disk, and in the rankings.
@@ -73,6 +59,17 @@ pub struct Leaderboard {
 }
 
 impl Leaderboard {
+    /// Returns the handle, and the actor's task, which runs until every handle is dropped.
+    pub fn new(
+        store: Store,
+        contents: Contents,
+        updates: mpsc::Receiver<Update>,
+        snapshot: &Arc<Snapshot>,
+    ) -> (Self, impl Future<Output = ()> + use<>) {
+        let (actor, requests) = Actor::new(store, contents, updates, snapshot);
+        (Self { requests }, actor.run())
+    }
+
     pub async fn record(&self, win: Win) -> Result<Recorded, Stopped> {
         let (player, level, best) = (win.account.id, win.key, win.best);
         let (hoped, receipt) = self.call(|actor| actor.take(win)).await?;
@@ -100,7 +97,7 @@ impl Leaderboard {
         page: usize,
         viewer: PlayerId,
     ) -> Result<Table<Best>, Stopped> {
-        self.call(move |actor| actor.rankings.top(ranking, page, viewer)).await
+        self.query(move |rankings| rankings.top(ranking, page, viewer)).await
     }
 
     pub async fn histogram(
@@ -108,7 +105,7 @@ impl Leaderboard {
         ranking: RankingId,
         optimum: Option<u32>,
     ) -> Result<Histogram, Stopped> {
-        self.call(move |actor| actor.rankings.histogram(ranking, optimum)).await
+        self.query(move |rankings| rankings.histogram(ranking, optimum)).await
     }
 
     /// For each level, its best result by moves and how many players have one.
@@ -132,55 +129,6 @@ impl Leaderboard {
             .await
     }
 
-    pub async fn top_contest(
-        &self,
-        contest: ContestSerial,
-        page: usize,
-        viewer: Option<PlayerId>,
-    ) -> Result<Table<ContestScore>, Stopped> {
-        self.call(move |actor| actor.rankings.top_contest(contest, page, viewer)).await
-    }
-
-    pub async fn contestant(
-        &self,
-        contest: ContestSerial,
-        player: PlayerId,
-    ) -> Result<Option<Contestant>, Stopped> {
-        self.call(move |actor| actor.rankings.contestant(contest, player)).await
-    }
-
-    pub async fn contestants(&self, contest: ContestSerial) -> Result<Vec<Contestant>, Stopped> {
-        self.call(move |actor| actor.rankings.contestants(contest)).await
-    }
-
-    pub async fn top_race(&self, page: usize, viewer: PlayerId) -> Result<Table<Rating>, Stopped> {
-        self.call(move |actor| actor.rankings.top_race(page, viewer)).await
-    }
-
-    pub async fn top_puzzle(
-        &self,
-        league: League,
-        page: usize,
-        viewer: PlayerId,
-    ) -> Result<Table<PuzzleRating>, Stopped> {
-        self.call(move |actor| actor.rankings.top_puzzle(league, page, viewer)).await
-    }
-
-    /// With no week, of all time.
-    pub async fn top_sprint(
-        &self,
-        league: League,
-        week: Option<Week>,
-        page: usize,
-        viewer: PlayerId,
-    ) -> Result<SprintTable, Stopped> {
-        self.call(move |actor| actor.rankings.top_sprint(league, week, page, viewer)).await
-    }
-
-    pub async fn feats(&self, player: PlayerId, league: League) -> Result<Feats, Stopped> {
-        self.call(move |actor| actor.rankings.feats(player, league)).await
-    }
-
     pub async fn stats(
         &self,
         snapshot: Arc<Snapshot>,
@@ -192,11 +140,19 @@ impl Leaderboard {
 
     /// The player's fewest moves on each level that they have solved.
     pub async fn fewest_moves(&self, player: PlayerId) -> Result<HashMap<LevelKey, u32>, Stopped> {
-        self.call(move |actor| actor.rankings.fewest_moves(player)).await
+        self.query(move |rankings| rankings.fewest_moves(player)).await
     }
 
     pub async fn census(&self) -> Result<Census, Stopped> {
-        self.call(|actor| actor.rankings.census()).await
+        self.query(Rankings::census).await
+    }
+
+    /// Answers a question about the rankings, in the actor's task.
+    pub async fn query<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&Rankings) -> T + Send + 'static,
+    ) -> Result<T, Stopped> {
+        self.call(|actor| question(&actor.rankings)).await
     }
 
     #[cfg(test)]

@@ -1,61 +1,34 @@
-//! Every player, result and rating in memory, and how each change from the feed applies.
+//! Every player and result in memory, and how each change from the feed applies.
 
 use std::collections::HashMap;
+use std::fmt::Debug;
 
-use super::Census;
-use super::contests::ContestTable;
-use super::leagues::{Feats, Leagues};
+use super::player::{Players, RankedPlayer};
 use super::ranking::{RankKey, Ranking};
 use super::standings::Standings;
-use crate::model::{
-    Account, Best, ContestSerial, League, LevelKey, Name, PlayerId, RankingId, Rating, ResultRow,
-};
-use crate::puzzle::Metric;
+use super::table::Table;
+use crate::model::{Account, Best, LevelKey, PlayerId, RankingId, ResultRow};
+use crate::modes::ModeTables;
+use crate::puzzle::{Counts, Metric};
 use crate::store::{Change, Contents};
-
-pub struct RankedPlayer {
-    pub name: Name,
-    pub is_named: bool,
-    pub bests: Vec<(RankingId, Best)>,
-}
-
-impl RankedPlayer {
-    pub fn best(&self, ranking: RankingId) -> Option<Best> {
-        self.bests.iter().find(|(entered, _)| *entered == ranking).map(|&(_, best)| best)
-    }
-
-    /// The best by moves on each level.
-    pub fn solves(&self) -> impl Iterator<Item = (LevelKey, Best)> {
-        let by_moves = self.bests.iter().filter(|(ranking, _)| ranking.metric == Metric::Moves);
-        by_moves.map(|&(ranking, best)| (ranking.level, best))
-    }
-}
 
 impl RankKey {
     pub fn of_result(player: PlayerId, metric: Metric, best: Best) -> Self {
         Self { score: best.counts[metric].into(), since: best.at, player }
     }
-
-    pub fn of_rating(player: PlayerId, rating: Rating) -> Self {
-        Self { score: -rating.shown(), since: rating.at, player }
-    }
 }
 
 #[derive(Default)]
 pub struct Rankings {
-    pub(super) players: HashMap<PlayerId, RankedPlayer>,
-    pub(super) by_level: HashMap<RankingId, Ranking>,
-    pub(super) standings: Standings,
-    pub(super) ratings: HashMap<PlayerId, Rating>,
-    pub(super) by_rating: Ranking,
-    pub(super) leagues: Leagues,
-    pub(super) contests: HashMap<ContestSerial, ContestTable>,
+    pub players: Players,
+    pub by_level: HashMap<RankingId, Ranking>,
+    pub standings: Standings,
+    pub modes: ModeTables,
 }
 
 impl From<Contents> for Rankings {
     fn from(contents: Contents) -> Self {
-        let Contents { players, results, contest_results, ratings, puzzle_ratings, sprints } =
-            contents;
+        let Contents { players, results, mode_rows } = contents;
         let player = |Account { id, name, is_named }| {
             (id, RankedPlayer { name, is_named, bests: Vec::new() })
         };
@@ -72,17 +45,8 @@ impl From<Contents> for Rankings {
             keys.entry(ranking).or_default().push(RankKey::of_result(id, ranking.metric, best));
         }
         rankings.by_level = keys.into_iter().map(|(id, keys)| (id, keys.into())).collect();
-        for result in contest_results {
-            rankings.apply(Change::ContestResult(result));
-        }
-        for (id, rating) in ratings {
-            rankings.set_rating(id, Some(rating));
-        }
-        for (id, league, rating) in puzzle_ratings {
-            rankings.apply(Change::PuzzleRating(id, league, Some(rating)));
-        }
-        for (id, league, sprints) in sprints {
-            rankings.apply(Change::Sprints(id, league, Some(sprints)));
+        for row in mode_rows {
+            rankings.apply(Change::Mode(row));
         }
         rankings
     }
@@ -94,41 +58,20 @@ impl Rankings {
             Change::Player(Account { id, name, is_named }) => {
                 let bests = self.players.remove(&id).map(|player| player.bests).unwrap_or_default();
                 self.players.insert(id, RankedPlayer { name, is_named, bests });
-                for league in League::BOTH {
-                    self.change_feats(id, league, |_| {});
-                }
+                self.modes.refresh(&self.players, id);
             }
             Change::PlayerGone(id) => {
                 let bests = self.players.get(&id).map(|player| player.bests.clone());
                 for (ranking, _) in bests.unwrap_or_default() {
                     self.set_result(id, ranking, None);
                 }
-                self.set_rating(id, None);
-                for league in League::BOTH {
-                    self.change_feats(id, league, |feats| *feats = Feats::default());
-                }
                 self.players.remove(&id);
+                self.modes.refresh(&self.players, id);
             }
             Change::Result(row) => self.set_result(row.player, row.ranking, Some(row.best)),
             Change::ResultGone(id, ranking) => self.set_result(id, ranking, None),
-            Change::Rating(id, rating) => self.set_rating(id, Some(rating)),
-            Change::PuzzleRating(id, league, rating) => {
-                self.change_feats(id, league, |feats| feats.puzzles = rating)
-            }
-            Change::Sprints(id, league, sprints) => {
-                self.change_feats(id, league, |feats| feats.sprints = sprints)
-            }
-            Change::ContestResult(result) => {
-                self.contests.entry(result.contest).or_default().insert(result)
-            }
-            Change::ContestResultGone(result) => {
-                self.contests.entry(result.contest).or_default().remove(result)
-            }
-            Change::Sanctions
-            | Change::Contests
-            | Change::Race(_)
-            | Change::RaceOver(_)
-            | Change::Way(_) => {}
+            Change::Mode(change) => self.modes.apply(&self.players, change),
+            Change::Sanctions | Change::Way(_) => {}
         }
     }
 
@@ -147,14 +90,42 @@ impl Rankings {
         self.standings.enter(ranking, id, player);
     }
 
-    fn set_rating(&mut self, id: PlayerId, rating: Option<Rating>) {
-        if let Some(old) = self.ratings.remove(&id) {
-            self.by_rating.remove(RankKey::of_rating(id, old));
-        }
-        if let Some(rating) = rating.filter(|_| self.players.contains_key(&id)) {
-            self.ratings.insert(id, rating);
-            self.by_rating.insert(RankKey::of_rating(id, rating));
-        }
+    /// Where `win` stands, whether or not it is in the rankings yet.
+    pub fn placings(&self, id: PlayerId, level: LevelKey, win: Best) -> Counts<Placing> {
+        Counts::from_fn(|metric| {
+            let (ranking, empty) = (RankingId { level, metric }, Ranking::default());
+            let ranked = self.by_level.get(&ranking).unwrap_or(&empty);
+            let own = self.players.get(&id).and_then(|player| player.best(ranking));
+            let key = RankKey::of_result(id, metric, win);
+            let best = own.unwrap_or(win).counts[metric].min(win.counts[metric]);
+            Placing {
+                rank: ranked.rank(best.into()),
+                players: ranked.len() + usize::from(own.is_none()),
+                best,
+                is_personal_best: own.is_none_or(|own| key <= RankKey::of_result(id, metric, own)),
+                is_record: ranked
+                    .first()
+                    .is_none_or(|first| key.score < first.score || key == first),
+                beaten: ranked
+                    .first()
+                    .filter(|first| key.score < first.score && first.player != id)
+                    .map(|first| first.player),
+            }
+        })
+    }
+
+    pub fn top(&self, ranking: RankingId, page: usize, viewer: PlayerId) -> Table<Best> {
+        let empty = Ranking::default();
+        Table::of(
+            &self.players,
+            self.by_level.get(&ranking).unwrap_or(&empty),
+            page,
+            Some(viewer),
+            |id, player| {
+                let best = player.best(ranking)?;
+                Some((RankKey::of_result(id, ranking.metric, best), best))
+            },
+        )
     }
 
     pub fn has_results(&self, level: LevelKey) -> bool {
@@ -172,4 +143,36 @@ impl Rankings {
             results: self.by_level.values().map(Ranking::len).sum(),
         }
     }
+}
+
+/// Where a win leaves its player, in one count.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Placing {
+    /// The rank of the player's best, which may be an earlier game.
+    pub rank: usize,
+    pub players: usize,
+    pub best: u32,
+    pub is_personal_best: bool,
+    /// Whether it beats everyone before.
+    pub is_record: bool,
+    /// Whose record it took.
+    pub beaten: Option<PlayerId>,
+}
+
+impl Placing {
+    /// A win is news only if it was so both when it was `hoped` and now that it has landed.
+    pub fn confirming(self, hoped: Self) -> Self {
+        Self {
+            is_personal_best: self.is_personal_best && hoped.is_personal_best,
+            is_record: self.is_record && hoped.is_record,
+            beaten: hoped.beaten.filter(|_| self.is_record),
+            ..self
+        }
+    }
+}
+
+/// How many players and results the rankings hold.
+pub struct Census {
+    pub players: usize,
+    pub results: usize,
 }

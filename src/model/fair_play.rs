@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Daily, LevelKey, LevelKind};
+use super::daily::Daily;
+use super::level::LevelKey;
 use crate::clock::{DAY, Day, Timestamp};
 use crate::puzzle::Family;
 
@@ -116,21 +117,6 @@ impl FairPlay {
             Some(LevelKey::Daily(daily)) if facts.is_solved && daily.day < today => Access::Full,
             Some(LevelKey::Daily(daily)) if facts.is_solved => Access::Verdicts(daily),
             _ => Access::Nothing,
-        }
-    }
-
-    /// Whether another player's moves may be shown. Anyone could still play today's daily, and
-    /// might be the one who is challenged, or the racer that a race `is_awaiting`.
-    pub fn may_see(kind: LevelKind, is_awaiting: impl Fn() -> bool, today: Day) -> bool {
-        match kind {
-            LevelKind::Daily(daily) => daily.day != today,
-            LevelKind::Challenge => false,
-            LevelKind::Race => !is_awaiting(),
-            LevelKind::Listed
-            | LevelKind::Archive(_)
-            | LevelKind::Puzzle
-            | LevelKind::Sprint
-            | LevelKind::Practice => true,
         }
     }
 

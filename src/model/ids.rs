@@ -1,10 +1,6 @@
 //! Who is who. Ids are random, so that servers which share a database need not agree on a counter.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
-
-use super::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub i64);
@@ -25,21 +21,6 @@ impl GameId {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct RaceId(pub i64);
-
-impl RaceId {
-    pub fn random() -> Self {
-        Self(rand::random())
-    }
-}
-
-impl fmt::Display for RaceId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
-    }
-}
-
 /// One run of one server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ServerId(pub i64);
@@ -57,19 +38,4 @@ pub struct Epoch(pub i64);
 impl Epoch {
     /// No login is later.
     pub const ANY: Self = Self(i64::MAX);
-}
-
-/// Who a session plays as.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Account {
-    pub id: PlayerId,
-    pub name: Name,
-    pub is_named: bool,
-}
-
-impl Account {
-    pub fn guest() -> Self {
-        let id = PlayerId::random();
-        Self { id, name: Name::guest(id), is_named: false }
-    }
 }

@@ -8,8 +8,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Daily, Grade};
+use super::daily::{Daily, Grade};
+use super::dealt::BoardRules;
 use crate::clock::Day;
+use crate::modes::Dealer;
 use crate::puzzle::Fingerprint;
 use crate::text::{self, Plain};
 
@@ -101,18 +103,21 @@ pub enum LevelKind {
     Daily(Daily),
     /// An earlier day's daily, as practice.
     Archive(Daily),
-    Race,
-    Puzzle,
-    Sprint,
-    Challenge,
     /// Random, imported or from a shared code.
     Practice,
+    /// Dealt by a mode, for one attempt.
+    #[serde(untagged)]
+    Dealt(Dealer),
 }
 
 impl LevelKind {
-    /// Whether it is dealt for one attempt, which has a prize of its own.
     pub fn is_dealt(self) -> bool {
-        matches!(self, Self::Race | Self::Puzzle | Self::Sprint | Self::Challenge)
+        matches!(self, Self::Dealt(_))
+    }
+
+    /// The rules of the mode that dealt the board, if one did.
+    pub fn rules(self) -> Option<&'static BoardRules> {
+        if let Self::Dealt(dealer) = self { Some(dealer.rules()) } else { None }
     }
 
     pub fn daily(self) -> Option<Daily> {
@@ -125,7 +130,7 @@ impl LevelKind {
 
     /// Whether a move still counts when it has been taken back.
     pub fn counts_every_move(self) -> bool {
-        matches!(self, Self::Puzzle | Self::Challenge)
+        self.rules().is_some_and(|rules| rules.counts_every_move)
     }
 }
 

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_security::{MixedScript, skeleton};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::PlayerId;
+use super::ids::PlayerId;
 use super::key::ALPHABET;
 use crate::text;
 
@@ -136,6 +136,21 @@ pub fn spellings(typed: &str) -> Vec<String> {
     let mut spellings = vec![typed.to_owned(), typed.chars().map(text::simplified).collect()];
     spellings.dedup();
     spellings
+}
+
+/// Who a session plays as.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Account {
+    pub id: PlayerId,
+    pub name: Name,
+    pub is_named: bool,
+}
+
+impl Account {
+    pub fn guest() -> Self {
+        let id = PlayerId::random();
+        Self { id, name: Name::guest(id), is_named: false }
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LevelKey, PlayerId};
+use super::ids::PlayerId;
+use super::level::LevelKey;
 use crate::charset::Charset;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Account;
+use super::name::Account;
 use crate::clock::Timestamp;
 use crate::text::Plain;
 

@@ -4,7 +4,8 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LevelKey, PlayerId};
+use super::ids::PlayerId;
+use super::level::LevelKey;
 use crate::clock::Timestamp;
 use crate::puzzle::{Counts, Metric};
 

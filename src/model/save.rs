@@ -1,12 +1,13 @@
 //! Games kept under a name.
 
-use super::{GameId, LevelKey};
+use super::ids::GameId;
+use super::level::LevelKey;
 use crate::clock::Timestamp;
 use crate::text;
 
 pub const MAX_SAVES: usize = 20;
 /// Enough to look into a few other boards, and a bound on a session's memory.
-pub const MAX_ASIDE: usize = 4;
+pub const MAX_PARKED: usize = 4;
 const MAX_SLOT_CHARS: usize = 20;
 
 /// The name of a save. It is only ever a value in the database, never a path.
@@ -30,13 +31,13 @@ impl Slot {
     }
 
     /// Where the game in hand is kept between connections. No player can name it.
-    pub fn in_hand() -> Self {
+    pub fn current() -> Self {
         Self(String::new())
     }
 
     /// Where the games that `resume` brings back are kept, oldest first. No player can name these.
-    pub fn aside() -> impl Iterator<Item = Self> {
-        (1..=MAX_ASIDE).map(|blanks| Self(" ".repeat(blanks)))
+    pub fn parked() -> impl Iterator<Item = Self> {
+        (1..=MAX_PARKED).map(|blanks| Self(" ".repeat(blanks)))
     }
 
     /// Where a guest's unfinished game goes when logging in brings back another.

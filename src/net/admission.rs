@@ -3,15 +3,18 @@
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::pin::Pin;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use tokio_util::sync::CancellationToken;
 
-use super::turns::{Processor, Share, Turns};
-use crate::lobby::Dismissal;
+use super::scheduler::CpuScheduler;
+use super::scheduler::Processor;
 use crate::model::SanctionKind;
-use crate::session::{Limits, Services};
+use crate::presence::Dismissal;
+use crate::session::Limits;
+use crate::session::Services;
 use crate::sync::lock;
 use crate::throttle::Network;
 
@@ -44,14 +47,14 @@ struct Counts {
 struct Visits {
     /// For each [`Purpose`].
     connections: [usize; 3],
-    share: Arc<Share>,
+    share: Arc<CpuQuota>,
 }
 
 /// Who has been let in, and where.
 #[derive(Clone)]
 pub struct Peer {
     pub address: IpAddr,
-    pub turns: Arc<Turns>,
+    pub scheduler: Arc<CpuScheduler>,
     pub services: Arc<Services>,
 }
 
@@ -81,12 +84,13 @@ impl Admission {
         }
         counts.sweep();
         let first =
-            || Visits { connections: [0; 3], share: Share::new(Arc::clone(&self.processor)) };
+            || Visits { connections: [0; 3], share: CpuQuota::new(Arc::clone(&self.processor)) };
         let visits = counts.by_network.entry(address.into()).or_insert_with(first);
         visits.add(purpose, address, &limits)?;
-        let (turns, services) = (Turns::new(Arc::clone(&visits.share)), Arc::clone(&self.services));
+        let (scheduler, services) =
+            (CpuScheduler::new(Arc::clone(&visits.share)), Arc::clone(&self.services));
         counts.all += 1;
-        let peer = Peer { address, turns, services };
+        let peer = Peer { address, scheduler, services };
         Ok(Arc::new(Permit { admission: Arc::clone(self), purpose: purpose.into(), peer }))
     }
 
@@ -151,7 +155,7 @@ impl Permit {
 
     /// Runs all of a connection, in its address's turns.
     pub async fn run(self: Arc<Self>, connection: Pin<Box<impl Future<Output = ()>>>) {
-        let Peer { address, turns, services } = &self.peer;
+        let Peer { address, scheduler, services } = &self.peer;
         let (mut limits, mut rate) = (services.limits.subscribe(), None);
         limits.mark_changed();
         let rate = move || {
@@ -161,7 +165,7 @@ impl Permit {
             }
             rate
         };
-        turns.run(connection, rate).await;
+        scheduler.run(connection, rate).await;
     }
 }
 
@@ -174,3 +178,5 @@ impl Drop for Permit {
         }
     }
 }
+
+use super::scheduler::CpuQuota;

@@ -5,38 +5,12 @@ use std::io;
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
+use super::frame::{Frame, HttpRequest};
 use super::keyboard::Keyboard;
-use super::stray_http::Request;
-use super::telnet::{
-    BACKSPACE, CTRL_C, CTRL_D, CTRL_U, DELETE, ESCAPE, IAC, Parsed, Telnet, Verdict,
-};
+use super::telnet::{BACKSPACE, CTRL_C, CTRL_D, CTRL_U, DELETE, ESCAPE, IAC, Parsed, Telnet};
 use crate::charset::Charset;
-use crate::view::Key;
 
 pub const MAX_LINE_BYTES: usize = 64 * 1024;
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Frame {
-    Line(String),
-    /// Sent once, as soon as a line passes the limit. The rest of that line is dropped.
-    TooLong,
-    Garbled,
-    /// A line of nothing but arrow keys.
-    Arrows,
-    /// Bytes that the telnet protocol needs sent back.
-    Answer([u8; 3]),
-    /// Ctrl-D.
-    Leave,
-    /// The first line is HTTP.
-    Request(Request),
-    Negotiated(Verdict),
-    AreYouThere,
-    /// Columns and rows.
-    Size(u16, u16),
-    Key(Key),
-    /// The input ends in an Escape, which only time can tell from the start of another key.
-    Unsure,
-}
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum State {
@@ -136,7 +110,7 @@ impl LineCodec {
 
     fn request(&mut self, line: &[u8]) -> Option<Frame> {
         let is_first = !std::mem::replace(&mut self.has_had_a_line, true);
-        is_first.then(|| Request::beginning(line)).flatten().map(Frame::Request)
+        is_first.then(|| HttpRequest::beginning(line)).flatten().map(Frame::Request)
     }
 
     fn take_line(&mut self) -> Frame {

@@ -12,17 +12,20 @@ use tokio::task::yield_now;
 use tracing::{debug, error};
 
 use super::admission::Peer;
-use super::codec::Frame;
-use super::full_screen::Terminal;
+use super::client_io::{ClientIo, Stream};
+use super::frame::Frame;
 use super::limiter::InputLimiter;
-use super::link::{Link, Stream};
-use super::turns::Turns;
+use super::refusal::{ScreenError, Unreadable};
+use super::scheduler::CpuScheduler;
+use super::terminal::Terminal;
+use crate::accounts::preferences::{DisplayChange, PreferenceReply};
 use crate::charset::Charset;
-use crate::lobby::Dismissal;
-use crate::session::{
-    Event, GameReply, OutputFormat, Refusal, Reply, ScreenError, Session, Unreadable,
-};
-use crate::view::Voice;
+use crate::commands::{self, Event, Reply};
+use crate::model::Preferences;
+use crate::play::{GameReply, PlayReply};
+use crate::presence::Dismissal;
+use crate::render::Voice;
+use crate::session::{OutputFormat, Refusal, Session};
 
 /// Room for a board, so that most replies take one allocation.
 const REPLY_BUFFER: usize = 1000;
@@ -36,6 +39,16 @@ pub enum Transport {
     Web,
 }
 
+impl Transport {
+    /// Returns how to write to a player with these `preferences`, in a window `columns` wide.
+    pub fn voice(self, mut preferences: Preferences, columns: u16) -> Voice {
+        if self == Self::Web {
+            preferences.charset = Charset::Utf8;
+        }
+        Voice::from(preferences).within(columns)
+    }
+}
+
 enum Input {
     Frame(Frame),
     Events(Vec<Event>),
@@ -46,22 +59,22 @@ enum Input {
 
 pub struct Connection<S> {
     pub(super) session: Session,
-    pub(super) link: Link<S>,
+    pub(super) client: ClientIo<S>,
     pub(super) transport: Transport,
     /// Present in full-screen play.
     pub(super) terminal: Option<Box<Terminal>>,
-    turns: Arc<Turns>,
+    scheduler: Arc<CpuScheduler>,
 }
 
 impl<S: Stream> Connection<S> {
     /// Boxed, as an async function keeps room for two of each argument.
     pub fn open(stream: S, transport: Transport, peer: Peer) -> Box<Self> {
-        let Peer { address, turns, services } = peer;
+        let Peer { address, scheduler, services } = peer;
         let limiter = InputLimiter::new(services.limits.subscribe(), address);
-        let (session, greeting) = Session::open(services, address);
-        let mut link = Link::new(stream, limiter, Arc::clone(session.mailbox()));
-        link.output.reply(&greeting, session.preferences().into(), link.format);
-        Box::new(Self { session, link, transport, terminal: None, turns })
+        let (session, greeting) = commands::open(services, address);
+        let mut client = ClientIo::new(stream, limiter, Arc::clone(session.mailbox()));
+        client.output.reply(&greeting, session.preferences().into(), client.format);
+        Box::new(Self { session, client, transport, terminal: None, scheduler })
     }
 
     pub async fn serve(mut self: Box<Self>) {
@@ -83,10 +96,10 @@ impl<S: Stream> Connection<S> {
                 Box::pin(self.redraw()).await;
             }
             if self.session.awaits_delivery() {
-                Box::pin(self.link.flush_with_care()).await?;
+                Box::pin(self.client.flush_with_care()).await?;
                 self.session.confirm_delivery();
             }
-            self.link.flush().await?;
+            self.client.flush().await?;
             let flow = match self.next_input().await? {
                 // Apart from the rest, so that a move needs no box.
                 Input::Frame(Frame::Line(line)) => self.run(&line).await?,
@@ -94,7 +107,7 @@ impl<S: Stream> Connection<S> {
                 Input::Tick => Box::pin(self.tick()).await?,
                 Input::Events(events) => events.iter().try_for_each(|event| self.tell(event)),
                 Input::Closed => {
-                    self.link.output.fresh_line();
+                    self.client.output.fresh_line();
                     ControlFlow::Break(())
                 }
             };
@@ -130,24 +143,24 @@ impl<S: Stream> Connection<S> {
             Frame::Arrows => return self.run_arrows().await,
             Frame::Leave => flow = self.tell(&Event::Dismissed(Dismissal::Left)),
             Frame::AreYouThere => flow = self.tell(&Event::Here),
-            Frame::Answer(bytes) => self.link.send(&bytes).await?,
-            Frame::Size(columns, rows) => self.link.size = (columns, rows),
+            Frame::Answer(bytes) => self.client.send(&bytes).await?,
+            Frame::Size(columns, rows) => self.client.size = (columns, rows),
             Frame::Unsure => {}
         }
-        self.link.limiter.charge(1, 0);
+        self.client.limiter.charge(1, 0);
         Ok(flow)
     }
 
     fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Input>> {
-        if let Poll::Ready(events) = self.session.poll_events(context) {
+        if let Poll::Ready(events) = commands::poll_events(&mut self.session, context) {
             // A change is one of the things that a mailbox tells of.
-            self.link.limiter.follow_limits();
+            self.client.limiter.follow_limits();
             return Poll::Ready(Ok(Input::Events(events)));
         }
-        if let Poll::Ready(frame) = self.link.poll_frame(context) {
+        if let Poll::Ready(frame) = self.client.poll_frame(context) {
             return Poll::Ready(Ok(frame?.map_or(Input::Closed, Input::Frame)));
         }
-        if self.link.limiter.poll_idle(context).is_ready() {
+        if self.client.limiter.poll_idle(context).is_ready() {
             return Poll::Ready(Ok(Input::Events(vec![Event::Dismissed(Dismissal::Idle)])));
         }
         let Some(terminal) = &mut self.terminal else { return Poll::Pending };
@@ -157,24 +170,30 @@ impl<S: Stream> Connection<S> {
 
     pub(super) async fn run(&mut self, line: &str) -> io::Result<ControlFlow<()>> {
         if line.len() > LONG_LINE {
-            self.turns.expect_long_turn().await;
+            self.scheduler.expect_long_turn().await;
             // That may have been a long wait, and a shutdown has no time for the line.
             if self.session.mailbox().is_dismissed() {
                 return Ok(ControlFlow::Continue(()));
             }
         }
         let voice = self.terminal.is_none().then(|| self.voice());
-        let mut reply =
-            self.link.wait_for(self.session.handle(line, self.link.format), voice).await?;
-        if let Reply::Keys(keys) = reply {
+        let mut reply = self
+            .client
+            .wait_for(commands::run(&mut self.session, line, self.client.format), voice)
+            .await?;
+        if let Reply::Preference(PreferenceReply::Keys(keys)) = reply {
             reply = Box::pin(self.switch(keys)).await?;
-        } else if let Reply::Game(_, GameReply::OutputFormat(format)) = reply {
+        } else if let Reply::Preference(PreferenceReply::Display(
+            _,
+            DisplayChange::OutputFormat(format),
+        )) = reply
+        {
             if format == OutputFormat::Json && self.terminal.is_some() {
-                reply = Refusal::Screen(ScreenError::Exclusive).into();
+                reply = Refusal::from(ScreenError::Exclusive).into();
             } else if format == OutputFormat::Text && self.transport == Transport::Web {
-                reply = Refusal::Screen(ScreenError::OnlyJson).into();
+                reply = Refusal::from(ScreenError::OnlyJson).into();
             } else {
-                self.link.format = format;
+                self.client.format = format;
             }
         }
         Ok(self.show(&reply))
@@ -182,10 +201,16 @@ impl<S: Stream> Connection<S> {
 
     /// They are an empty line, which may end an import. If it only shows the board, a tip comes too.
     async fn run_arrows(&mut self) -> io::Result<ControlFlow<()>> {
-        let (format, voice) = (self.link.format, self.voice());
-        let reply = match self.link.wait_for(self.session.handle("", format), Some(voice)).await? {
-            Reply::Game(game, GameReply::Board) if format == OutputFormat::Text => {
-                Reply::Game(game, GameReply::Arrows)
+        let (format, voice) = (self.client.format, self.voice());
+        let reply = match self
+            .client
+            .wait_for(commands::run(&mut self.session, "", format), Some(voice))
+            .await?
+        {
+            Reply::Play(PlayReply::Game(game, GameReply::Board))
+                if format == OutputFormat::Text =>
+            {
+                PlayReply::Game(game, GameReply::Arrows).into()
             }
             other => other,
         };
@@ -193,38 +218,35 @@ impl<S: Stream> Connection<S> {
     }
 
     pub(super) fn voice(&self) -> Voice {
-        let mut preferences = self.session.preferences();
-        if self.transport == Transport::Web {
-            preferences.charset = Charset::Utf8;
-        }
-        Voice::from(preferences).within(self.link.size.0)
+        self.transport.voice(self.session.preferences(), self.client.size.0)
     }
 
+    /// Answers a line that could not be read. Like any other line, it is a no to any question.
     fn skip(&mut self, why: Unreadable) -> ControlFlow<()> {
-        let reply = self.session.skip(why);
-        self.show(&reply)
+        self.session.withdraw_question();
+        self.show(&Refusal::from(why).into())
     }
 
     pub(super) fn show(&mut self, reply: &Reply) -> ControlFlow<()> {
-        let (voice, link) = (self.voice(), &mut self.link);
-        let is_last = matches!(reply, Reply::Bye(_));
-        link.frames.decoder_mut().charset = voice.charset;
+        let (voice, client) = (self.voice(), &mut self.client);
+        let is_last = reply.is_last();
+        client.frames.decoder_mut().charset = voice.charset;
         match &mut self.terminal {
-            Some(terminal) if is_last => terminal.screen.close(&mut link.output.pending),
+            Some(terminal) if is_last => terminal.screen.close(&mut client.output.pending),
             Some(terminal) => terminal.screen.reply(reply, voice),
-            None => link.output.pending.reserve(REPLY_BUFFER),
+            None => client.output.pending.reserve(REPLY_BUFFER),
         }
         if is_last || self.terminal.is_none() {
-            link.output.reply(reply, voice, link.format);
+            client.output.reply(reply, voice, client.format);
         }
-        link.limiter.charge(1 + link.output_in_lines(), self.session.take_work());
+        client.limiter.charge(1 + client.output_in_lines(), self.session.take_work());
         flow(is_last)
     }
 
     pub(super) fn tell(&mut self, event: &Event) -> ControlFlow<()> {
         let is_last = matches!(event, Event::Dismissed(_));
         match &mut self.terminal {
-            Some(terminal) if is_last => terminal.screen.close(&mut self.link.output.pending),
+            Some(terminal) if is_last => terminal.screen.close(&mut self.client.output.pending),
             Some(terminal) => terminal.screen.event(event),
             None => {}
         }
@@ -239,7 +261,7 @@ impl<S: Stream> Connection<S> {
                 _ => None,
             };
             let voice = self.voice();
-            self.link.output.event(seen_off.as_ref().unwrap_or(event), voice, self.link.format);
+            self.client.output.event(seen_off.as_ref().unwrap_or(event), voice, self.client.format);
         }
         flow(is_last)
     }
@@ -250,10 +272,10 @@ impl<S: Stream> Connection<S> {
             Ok(()) => self.restore(&[]).await,
             failed => failed,
         };
-        let Self { session, link, .. } = *self;
+        let Self { session, client, .. } = *self;
         session.leave().await;
         restored?;
-        link.close().await
+        client.close().await
     }
 }
 

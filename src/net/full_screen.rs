@@ -2,18 +2,24 @@
 
 use std::io;
 use std::ops::ControlFlow;
-use std::pin::Pin;
 use std::time::Duration;
 
-use tokio::time::{Instant, Sleep, sleep};
+use tokio::time::{Instant, sleep};
 
+use super::client_io::Stream;
 use super::connection::{Connection, Transport};
-use super::link::Stream;
+use super::key::Key;
+use super::output::Output;
+use super::refusal::ScreenError;
+use super::screen::FullScreen;
 use super::telnet::Verdict;
+use super::terminal::{KeysBy, Terminal};
+use crate::accounts::preferences::Keys;
+use crate::commands::{self, Reply};
 use crate::model::Credential;
-use crate::session::{GameReply, Keys, OutputFormat, Reconnection, Refusal, Reply, ScreenError};
+use crate::play::{GameReply, PlayReply};
+use crate::session::{OutputFormat, Reconnection, Refusal};
 use crate::throttle::{Rate, RateLimiter};
-use crate::view::{FullScreen, Key, Output};
 
 /// An Escape with nothing after it for this long is the key itself.
 const ESCAPE_PATIENCE: Duration = Duration::from_millis(100);
@@ -21,35 +27,19 @@ const ESCAPE_PATIENCE: Duration = Duration::from_millis(100);
 const FRAMES: Rate = Rate { interval: Duration::from_millis(25), burst: 10 };
 const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
-pub struct Terminal {
-    pub screen: FullScreen,
-    /// For the clock, animation and a lone Escape.
-    pub tick: Pin<Box<Sleep>>,
-    frames: RateLimiter,
-    keys: KeysBy,
-}
-
-/// How single keys come to be sent.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum KeysBy {
-    /// Only this can be handed back its line editing.
-    Telnet,
-    RawTerminal,
-}
-
 impl<S: Stream> Connection<S> {
     /// Knows the player by their key, and goes full screen if they have a terminal.
     pub async fn arrive_by_ssh(&mut self, key: Option<Credential>, size: Option<(u16, u16)>) {
         let welcome = match key {
-            Some(key) => self.session.present(key, Reconnection::ByHand).await,
+            Some(key) => commands::present(&mut self.session, key, Reconnection::ByHand).await,
             None => None,
         };
         // The greeting is for a guest in line mode.
         if size.is_some() || welcome.is_some() {
-            self.link.output = Output::default();
+            self.client.output = Output::default();
         }
         if let Some(size) = size {
-            self.link.size = size;
+            self.client.size = size;
             self.enter(KeysBy::RawTerminal);
         }
         if let Some(welcome) = welcome {
@@ -59,9 +49,9 @@ impl<S: Stream> Connection<S> {
 
     /// Carries out `keys`, and gives what to tell the player.
     pub(super) async fn switch(&mut self, keys: Keys) -> io::Result<Reply> {
-        let refuse = |error: ScreenError| Ok(Refusal::Screen(error).into());
+        let refuse = |error: ScreenError| Ok(Refusal::from(error).into());
         match (keys, self.terminal.as_ref().map(|terminal| terminal.keys)) {
-            _ if self.link.format == OutputFormat::Json => return refuse(ScreenError::Exclusive),
+            _ if self.client.format == OutputFormat::Json => return refuse(ScreenError::Exclusive),
             (Keys::Off, Some(KeysBy::RawTerminal)) => return refuse(ScreenError::NoLineMode),
             (Keys::Off, _) => self.restore(&[]).await?,
             (_, Some(_)) => {}
@@ -69,30 +59,30 @@ impl<S: Stream> Connection<S> {
             (Keys::Negotiated, None) if self.transport == Transport::Ssh => {
                 return refuse(ScreenError::NoTerminal);
             }
-            (Keys::Negotiated, None) => match self.link.take_keys().await? {
+            (Keys::Negotiated, None) => match self.client.take_keys().await? {
                 Ok(()) => self.enter(KeysBy::Telnet),
                 Err(error) => return refuse(error),
             },
         }
-        Ok(Reply::Game(self.session.game(), GameReply::Board))
+        Ok(PlayReply::Game(self.session.game(), GameReply::Board).into())
     }
 
     /// Goes back to lines if a client says no to single keys after all.
     pub(super) async fn heed(&mut self, verdict: Verdict) -> io::Result<ControlFlow<()>> {
-        self.link.limiter.charge(1, 0);
+        self.client.limiter.charge(1, 0);
         if !verdict.declines_keys() {
             return Ok(ControlFlow::Continue(()));
         }
         self.restore(&[verdict.option]).await?;
-        Ok(self.show(&Refusal::Screen(ScreenError::KeysDeclined).into()))
+        Ok(self.show(&Refusal::from(ScreenError::KeysDeclined).into()))
     }
 
     fn enter(&mut self, keys: KeysBy) {
-        self.link.frames.decoder_mut().read_keys();
+        self.client.frames.decoder_mut().read_keys();
 
         let voice = self.voice();
         let mut screen =
-            FullScreen::open(&mut self.link.output.pending, self.session.game(), voice);
+            FullScreen::open(&mut self.client.output.pending, self.session.game(), voice);
         screen.greet(self.session.motd().lines(voice.lang), self.session.is_newcomer());
         self.terminal = Some(Box::new(Terminal {
             screen,
@@ -105,10 +95,10 @@ impl<S: Stream> Connection<S> {
     /// Puts the terminal back as it was found, but for telnet options that it has `declined`.
     pub(super) async fn restore(&mut self, declined: &[u8]) -> io::Result<()> {
         let Some(mut terminal) = self.terminal.take() else { return Ok(()) };
-        terminal.screen.close(&mut self.link.output.pending);
-        self.link.flush().await?;
+        terminal.screen.close(&mut self.client.output.pending);
+        self.client.flush().await?;
         match terminal.keys {
-            KeysBy::Telnet => self.link.return_keys(declined).await,
+            KeysBy::Telnet => self.client.return_keys(declined).await,
             KeysBy::RawTerminal => Ok(()),
         }
     }
@@ -119,14 +109,14 @@ impl<S: Stream> Connection<S> {
             Some(line) => self.run(&line).await,
             None => {
                 let is_pasted = matches!(key, Key::Pasted(_));
-                self.link.limiter.charge((!is_pasted).into(), is_pasted.into());
+                self.client.limiter.charge((!is_pasted).into(), is_pasted.into());
                 Ok(ControlFlow::Continue(()))
             }
         }
     }
 
     pub(super) async fn tick(&mut self) -> io::Result<ControlFlow<()>> {
-        match self.link.frames.decoder_mut().keyboard().and_then(|keyboard| keyboard.settle()) {
+        match self.client.frames.decoder_mut().keyboard().and_then(|keyboard| keyboard.settle()) {
             Some(key) => self.press(key).await,
             None => Ok(ControlFlow::Continue(())),
         }
@@ -144,17 +134,21 @@ impl<S: Stream> Connection<S> {
                 screen.set_results(self.session.best_results(&level).await);
             }
             next = screen.draw(
-                &mut self.link.output.pending,
-                self.link.size,
+                &mut self.client.output.pending,
+                self.client.size,
                 self.session.status(),
                 now,
             );
-            if let lines @ 1.. = self.link.output_in_lines() {
-                self.link.limiter.charge(lines, 0);
+            if let lines @ 1.. = self.client.output_in_lines() {
+                self.client.limiter.charge(lines, 0);
             }
         }
-        let is_unsure =
-            self.link.frames.decoder_mut().keyboard().is_some_and(|keyboard| keyboard.is_unsure());
+        let is_unsure = self
+            .client
+            .frames
+            .decoder_mut()
+            .keyboard()
+            .is_some_and(|keyboard| keyboard.is_unsure());
         tick.as_mut().reset(
             Instant::now() + if is_unsure { ESCAPE_PATIENCE } else { next.unwrap_or(FOREVER) },
         );

@@ -1,10 +1,10 @@
 //! Turns a raw terminal's bytes into keys.
 
-use super::codec::Frame;
+use super::frame::Frame;
+use super::key::Key;
 use super::telnet::{BACKSPACE, DELETE, ESCAPE};
 use crate::charset::Charset;
 use crate::puzzle::Direction::{Down, Left, Right, Up};
-use crate::view::Key;
 
 /// Longer than any key or mouse report.
 const LONGEST_SEQUENCE: usize = 24;

@@ -19,12 +19,11 @@ use super::admission::{Admission, Purpose};
 use super::connection::{Connection, Transport};
 use super::socket::Socket;
 use super::web::{self, Route, Site};
-use super::{link, proxy_protocol, ssh, stray_http};
-use crate::lobby::Dismissal;
+use super::{client_io, output, proxy_protocol, ssh, stray_http};
 use crate::model::{Lang, Range};
+use crate::presence::Dismissal;
 use crate::session::Services;
 use crate::throttle::AddressLimiter;
-use crate::view;
 
 /// The kernel caps this at its own limit.
 const BACKLOG: i32 = 4096;
@@ -82,10 +81,11 @@ pub async fn run(
     });
     let listening = ports.into_iter().map(|(listener, port)| reception.listen(listener, port));
     reception.shutdown.run_until_cancelled(join_all(listening)).await;
-    reception.services.lobby.dismiss_all().await;
+    reception.services.presence.dismiss_all().await;
     reception.connections.close();
     reception.connections.wait().await;
-    reception.services.lobby.close().await;
+    reception.services.presence.closed().cancel();
+    reception.services.modes.close().await;
 }
 
 impl Reception {
@@ -162,7 +162,7 @@ impl Reception {
 
     fn turn_away(&self, stream: TcpStream, port: &Port, reason: Dismissal) {
         self.services.metrics.turned_away.inc();
-        let words = |lang| view::turned_away(reason, lang);
+        let words = |lang| output::turned_away(reason, lang);
         let message = match port {
             Port::Game => words(self.services.lang).into_bytes(),
             // ssh would show Chinese here as escapes.
@@ -202,7 +202,7 @@ fn say_and_close(stream: TcpStream, message: &[u8], lingerers: &Arc<Semaphore>) 
     let _ = stream.read(&mut [0; 1024]);
     stream.write_all(message)?;
     if let Ok(permit) = Arc::clone(lingerers).try_acquire_owned() {
-        tokio::spawn(link::hang_up(TcpStream::from_std(stream)?).map(|_| drop(permit)));
+        tokio::spawn(client_io::hang_up(TcpStream::from_std(stream)?).map(|_| drop(permit)));
     }
     Ok(())
 }

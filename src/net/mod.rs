@@ -1,22 +1,28 @@
 //! Sockets: the listeners, and a task with a line codec for each connection.
 
 mod admission;
+mod client_io;
 pub mod codec;
 mod connection;
+pub mod frame;
 mod full_screen;
+mod key;
 mod keyboard;
 mod limiter;
-mod link;
 mod listener;
 mod monitor;
 mod negotiation;
+mod output;
 mod peek;
 mod proxy_protocol;
+mod refusal;
+mod scheduler;
+pub mod screen;
 mod socket;
 pub mod ssh;
 mod stray_http;
 mod telnet;
-mod turns;
+mod terminal;
 mod web;
 
 pub use listener::{Port, bind, run};

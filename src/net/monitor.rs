@@ -60,7 +60,7 @@ async fn health(State(services): State<Arc<Services>>) -> (StatusCode, &'static 
 
 /// It holds while the database is away, as moves go on then and no other server would do better.
 async fn ready(State(services): State<Arc<Services>>) -> (StatusCode, &'static str) {
-    if services.is_draining.load(Ordering::Relaxed) || services.lobby.is_closing() {
+    if services.is_draining.load(Ordering::Relaxed) || services.presence.is_closing() {
         (StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
     } else {
         (StatusCode::OK, "ok\n")
@@ -68,9 +68,9 @@ async fn ready(State(services): State<Arc<Services>>) -> (StatusCode, &'static s
 }
 
 async fn metrics(State(services): State<Arc<Services>>) -> impl IntoResponse {
-    let Services { metrics, lobby, catalog, store, .. } = &*services;
-    metrics.connected.set(lobby.connected() as i64);
-    metrics.races.set(lobby.races().len() as i64);
+    let Services { metrics, presence, catalog, store, .. } = &*services;
+    metrics.connected.set(presence.connected() as i64);
+    metrics.races.set(services.modes.races.races().len() as i64);
     metrics.layouts.set(catalog.snapshot().levels.len() as i64);
     metrics.waiting_writes.set(store.waiting_writes() as i64);
     metrics.storage_failing.set(store.trouble().is_some().into());

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::codec::Frame;
-use super::link::{Link, Stream};
+use super::client_io::{ClientIo, Stream};
+use super::frame::Frame;
+use super::refusal::ScreenError;
 use super::telnet::{self, KEY_OPTIONS};
-use crate::session::ScreenError;
 
 /// Every telnet client answers within a round trip, and no nc ever does.
 const PATIENCE: Duration = Duration::from_millis(1500);
 
-impl<S: Stream> Link<S> {
+impl<S: Stream> ClientIo<S> {
     /// Whatever else arrives meanwhile is kept for its turn.
     pub async fn take_keys(&mut self) -> io::Result<Result<(), ScreenError>> {
         self.frames.decoder_mut().telnet.is_negotiating = true;

@@ -8,11 +8,11 @@ use std::time::Duration;
 use futures::StreamExt;
 use tokio::time::{Instant, timeout};
 
-use super::codec::Frame;
+use super::client_io::Stream;
 use super::connection::Connection;
-use super::link::Stream;
+use super::frame::{Frame, HttpRequest};
+use super::output::{self, Output};
 use crate::throttle::{AddressLimiter, Rate};
-use crate::view::{self, Output};
 
 /// A browser shows nothing that follows a greeting. Its request comes on the heels of its
 /// connection, however far away it is, and no player notices this long a wait.
@@ -20,27 +20,6 @@ const FIRST_WORD: Duration = Duration::from_millis(30);
 /// How often an address is waited for in vain. A crowd that arrives from one is not held up.
 const VAIN_WAITS: Rate = Rate { interval: Duration::from_millis(500), burst: 8 };
 const HEADERS: Duration = Duration::from_secs(1);
-const METHODS: [&str; 10] =
-    ["GET", "HEAD", "POST", "PUT", "DELETE", "CONNECT", "OPTIONS", "TRACE", "PATCH", "PRI"];
-
-/// The first line of an HTTP request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Request {
-    wants_body: bool,
-}
-
-impl Request {
-    /// A line that is cut short has lost its version, but no command begins with a method.
-    pub fn beginning(line: &[u8]) -> Option<Self> {
-        let mut words = line.split(|&byte| byte == b' ');
-        let (method, target) = (words.next()?, words.next()?);
-        let is_known = METHODS.iter().any(|known| known.as_bytes() == method);
-        let has_version = words.next().is_some_and(|last| last.starts_with(b"HTTP/"));
-        let is_http = (is_known && target.starts_with(b"/"))
-            || (has_version && method.iter().all(u8::is_ascii_uppercase));
-        is_http.then_some(Self { wants_body: method != b"HEAD" })
-    }
-}
 
 /// What is left of the patience with each address.
 pub fn patience() -> Arc<AddressLimiter> {
@@ -56,12 +35,12 @@ impl<S: Stream> Connection<S> {
         if patience.is_overdrawn(address, now) {
             return;
         }
-        match timeout(FIRST_WORD, self.link.frames.next()).await {
+        match timeout(FIRST_WORD, self.client.frames.next()).await {
             Ok(Some(Ok(frame))) => {
                 if let Frame::Request(_) = frame {
-                    self.link.output = Output::default();
+                    self.client.output = Output::default();
                 }
-                self.link.unread = Some(Box::new(frame));
+                self.client.unread = Some(Box::new(frame));
             }
             // The conversation will find it closed too.
             Ok(_) => {}
@@ -71,20 +50,20 @@ impl<S: Stream> Connection<S> {
 
     /// Says how to play, and ends the conversation, so that no page can have its visitors' browsers
     /// send commands.
-    pub(super) async fn answer_browser(&mut self, request: Request) -> ControlFlow<()> {
+    pub(super) async fn answer_browser(&mut self, request: HttpRequest) -> ControlFlow<()> {
         let (deadline, mut authority) = (Instant::now() + HEADERS, None);
         while authority.is_none()
-            && let Ok(Some(Frame::Line(header))) = self.link.frame_before(deadline).await
+            && let Ok(Some(Frame::Line(header))) = self.client.frame_before(deadline).await
             && let Some((name, value)) = header.split_once(':')
         {
             authority = name.eq_ignore_ascii_case("host").then(|| value.trim().to_owned());
         }
         let (host, port) = authority.as_deref().and_then(host_and_port).unwrap_or(("HOST", "PORT"));
-        let body = view::for_a_browser(host, port);
-        self.link.output.fresh_line();
-        self.link.output.pending += &head("200 OK", &body);
+        let body = output::for_a_browser(host, port);
+        self.client.output.fresh_line();
+        self.client.output.pending += &head("200 OK", &body);
         if request.wants_body {
-            self.link.output.pending += &body;
+            self.client.output.pending += &body;
         }
         ControlFlow::Break(())
     }

@@ -11,10 +11,11 @@ use tokio::sync::oneshot;
 use tracing::{info, warn};
 
 use crate::clock::{DAY, Timestamp};
-use crate::model::{Attempt, PlayerId};
+use crate::model::PlayerId;
+use crate::modes::Modes;
 use crate::session::Services;
-use crate::store::intents::{CloseAttempt, ExpireGuests, RenewNameKeys, Trim};
-use crate::store::{Store, StoreError, WriteError};
+use crate::store::intents::{ExpireGuests, RenewNameKeys, Trim};
+use crate::store::{AccessError, Store};
 
 const INTERVAL: Duration = Duration::from_secs(10 * 60);
 const RETRY: Duration = Duration::from_secs(30);
@@ -23,16 +24,8 @@ const PLAYS_INTERVAL: Duration = Duration::from_secs(10);
 /// Some ten milliseconds of the writer's time.
 const PLAYERS_A_WRITE: usize = 100;
 
-#[derive(Debug, thiserror::Error)]
-enum Error {
-    #[error(transparent)]
-    Read(#[from] StoreError),
-    #[error(transparent)]
-    Write(#[from] WriteError),
-}
-
 #[derive(Default)]
-struct Progress {
+struct Done {
     /// Unicode's tables change only with the binary.
     has_renewed_keys: bool,
     /// As of the last round. Every running server has long since read that far.
@@ -41,10 +34,10 @@ struct Progress {
 
 /// Tells `tidied` when the first round is over.
 pub async fn run(services: Arc<Services>, tidied: oneshot::Sender<()>) {
-    let (mut progress, mut tidied) = (Progress::default(), Some(tidied));
+    let (mut done, mut tidied) = (Done::default(), Some(tidied));
     loop {
         let now = services.clock.now();
-        let pause = match round(&services, now.wall, &mut progress).await {
+        let pause = match round(&services, now.wall, &mut done).await {
             Ok(()) => INTERVAL,
             Err(cause) => {
                 warn!(%cause, "housekeeping is put off");
@@ -65,18 +58,13 @@ pub async fn count_plays(services: Arc<Services>) {
     }
 }
 
-async fn round(services: &Services, now: Timestamp, progress: &mut Progress) -> Result<(), Error> {
+async fn round(services: &Services, now: Timestamp, done: &mut Done) -> Result<(), AccessError> {
     let store = &services.store;
-    if !progress.has_renewed_keys {
+    if !done.has_renewed_keys {
         renew_name_keys(store).await?;
-        progress.has_renewed_keys = true;
+        done.has_renewed_keys = true;
     }
-    for (player, id) in store.lapsed_attempts(now - Attempt::LIFE).await? {
-        let close = CloseAttempt::given_up(player, id, now);
-        for message in store.decide(close).await?.messages {
-            services.lobby.deliver(message);
-        }
-    }
+    Modes::tidy(services, now).await?;
     if services.guest_days > 0 {
         let oldest = now - DAY * services.guest_days;
         for guests in store.lapsed_guests(oldest).await?.chunks(PLAYERS_A_WRITE) {
@@ -84,18 +72,18 @@ async fn round(services: &Services, now: Timestamp, progress: &mut Progress) -> 
         }
     }
     let latest = store.feed_position().await?;
-    store.decide(Trim { feed_position: progress.feed_position, now }).await?;
-    progress.feed_position = latest;
+    store.decide(Trim { feed_position: done.feed_position, now }).await?;
+    done.feed_position = latest;
     Ok(())
 }
 
-async fn renew_name_keys(store: &Store) -> Result<(), Error> {
+async fn renew_name_keys(store: &Store) -> Result<(), AccessError> {
     let renew = async |players: &[PlayerId]| {
         let mut twins = Vec::new();
         for some in players.chunks(PLAYERS_A_WRITE) {
             twins.extend(store.decide(RenewNameKeys(some.to_vec())).await?);
         }
-        Ok::<_, Error>(twins)
+        Ok::<_, AccessError>(twins)
     };
     let (stale, keys): (Vec<_>, _) = store.players_with_stale_keys().await?.into_iter().unzip();
     store.set_unrenewed(keys);

@@ -5,7 +5,7 @@
 
 mod address;
 pub mod admin;
-mod announcer;
+pub mod backend;
 pub mod data_folder;
 mod housekeeping;
 mod peers;
@@ -25,26 +25,19 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use futures::FutureExt;
-use futures::future::BoxFuture;
 use tokio::net::TcpListener;
-use tokio::sync::{oneshot, watch};
+use tokio::sync::oneshot;
 use tokio::task::{JoinError, JoinSet};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
-use tracing::{info, warn};
+use tracing::info;
 
-use crate::analysis::Analysis;
-use crate::catalog::{Arrivals, Contests, Dailies, Optima, Reloader};
 use crate::clock::Clock;
-use crate::leaderboard::Actor;
-use crate::lobby::Presence;
-use crate::metrics::Metrics;
 use crate::net::{self, Port, Site};
-use crate::session::{RateLimits, Services};
-use crate::solver::Deck;
-use crate::store::{OpenError, Opened, SHUTDOWN_GRACE, Unwritten};
+use crate::session::Services;
+use crate::store::{OpenError, SHUTDOWN_GRACE, Unwritten};
+use backend::{Backend, named};
 
 /// A start that has been this quick waits for the first housekeeping, so that nobody sees a lapsed
 /// result. A large database has spent the time on loading, and is tidied while it serves.
@@ -91,14 +84,6 @@ pub enum Fault {
     Stragglers,
 }
 
-/// Boxed, so that the runtime's code for a task is compiled once for all of them.
-fn named(
-    name: &'static str,
-    task: impl Future + Send + 'static,
-) -> BoxFuture<'static, &'static str> {
-    task.map(move |_| name).boxed()
-}
-
 pub struct Server {
     pub services: Arc<Services>,
     pub reload: Arc<Reload>,
@@ -125,72 +110,20 @@ impl Server {
     ) -> Result<Self, StartError> {
         let (began, data) = (Instant::now(), &settings.data);
         let lock = data_folder::lock(data)?;
-        // So that no player has to wait for it.
-        tokio::task::spawn_blocking(Deck::get);
-        let Opened { store, writer, contents, optima, ways, arrivals, updates } =
-            data_folder::open(data, settings.database()).await?;
-        let (stop_writer, deadline) = oneshot::channel();
-        let writer = AbortOnDropHandle::new(tokio::spawn(writer.run(deadline)));
+        let (backend, is_tidy) = Backend::start(&settings, &config.path, clock).await?;
+        let Backend { services, tasks: mut back, writer, stop_writer } = backend;
         let game_port = listeners.game.local_addr().map_or(0, |address| address.port());
         let mut ports = vec![(listeners.game, Port::Game)];
         if let Some(listener) = listeners.ssh {
-            ports.push((listener, Port::Ssh(net::ssh::configure(data, &store).await?)));
+            ports.push((listener, Port::Ssh(net::ssh::configure(data, &services.store).await?)));
         }
         if let Some(listener) = listeners.web {
             ports.push((listener, Port::Web(Site::new(game_port))));
         }
         let (proxies, drain) = (settings.proxy_from.clone(), settings.drain());
-        let analysis = Analysis::new(&settings.solver);
-        let optima = Optima::new(optima, ways, store.clone());
-        let (reloader, catalog) = Reloader::load(
-            config.path.clone(),
-            settings.default_layout.clone(),
-            optima,
-            Arrivals::new(arrivals, store.clone(), Arc::clone(&clock)),
-            analysis.clone(),
-        )
-        .map_err(|cause| StartError::Layouts(config.path.clone(), cause))?;
-        if catalog.snapshot().index.matches(&settings.default_layout).is_empty() {
-            warn!(
-                "default_layout {:?} is not on offer, so players start on {}",
-                settings.default_layout,
-                catalog.snapshot().default.id
-            );
-        }
-        let orders = admin::Socket::bind(data).map_err(StartError::AdminSocket)?;
-        let (actor, leaderboard) =
-            Actor::new(store.clone(), contents, updates, &catalog.snapshot());
-        let (lobby, broadcasts) =
-            Presence::new(store.clone(), Arc::clone(&clock), settings.race.clone());
-        let services = Arc::new(Services {
-            dailies: Dailies::new(store.clone(), analysis.clone()),
-            contests: Contests::new(&store, catalog.clone()),
-            lobby,
-            is_draining: false.into(),
-            rate_limits: RateLimits::default(),
-            limits: watch::Sender::new(settings.limits.clone()),
-            metrics: Metrics::default(),
-            lang: settings.lang,
-            guest_days: settings.guest_days,
-            sprint: settings.sprint.clone(),
-            fair_play: settings.fair_play.clone(),
-            clock,
-            catalog,
-            analysis,
-            leaderboard,
-            store,
-        });
-
-        services.rate_limits.follow(&settings.limits);
+        let admin = admin::Socket::bind(data).map_err(StartError::AdminSocket)?;
         let reload = Reload::new(config, settings, Arc::clone(&services));
 
-        let (mut back, (tidied, is_tidy)) = (JoinSet::new(), oneshot::channel());
-        back.spawn(named("leaderboard", actor.run()));
-        back.spawn(named("broadcaster", broadcasts));
-        back.spawn(named("catalog", reloader.run()));
-        back.spawn(named("housekeeping", housekeeping::run(Arc::clone(&services), tidied)));
-        back.spawn(named("play counter", housekeeping::count_plays(Arc::clone(&services))));
-        back.spawn(named("contest announcer", announcer::run(Arc::clone(&services))));
         if let Some(listener) = listeners.metrics {
             back.spawn(named(
                 "metrics endpoint",
@@ -200,17 +133,15 @@ impl Server {
         let _ = timeout_at(began + TIDY_START, is_tidy).await;
 
         let (mut front, shutdown) = (JoinSet::new(), CancellationToken::new());
-        services.lobby.follow_races();
-        back.spawn(named("lobby", services.lobby.clone().follow_store()));
-        if let Some(cluster) = services.store.cluster() {
-            front.spawn(named("relay", peers::run(cluster, Arc::clone(&services), game_port)));
+        if let Some(channels) = services.store.channels() {
+            let bans = services.presence.clone().enforce_bans(Arc::clone(&services.clock));
+            back.spawn(named("ban enforcer", bans));
+            front.spawn(named("relay", peers::run(channels, Arc::clone(&services), game_port)));
             back.spawn(named("reloader", Arc::clone(&reload).run_when_asked()));
-        } else {
-            services.lobby.call_the_roll(&[services.store.server]);
         }
         front.spawn(named(
             "admin socket",
-            orders.serve(Arc::clone(&services), Arc::clone(&reload), shutdown.clone()),
+            admin.serve(Arc::clone(&services), Arc::clone(&reload), shutdown.clone()),
         ));
         front.spawn(named(
             "listener",

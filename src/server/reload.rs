@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use tokio::task::spawn_blocking;
 use tracing::{info, warn};
 
-use super::Settings;
+use super::settings::Settings;
 use crate::catalog::Report;
 use crate::catalog::name::SETTINGS;
 use crate::session::Services;
@@ -71,7 +71,7 @@ impl Reload {
     /// Runs whenever the admin has asked for it at another server. The faults are logged.
     pub async fn run_when_asked(self: Arc<Self>) {
         loop {
-            self.services.lobby.asked_to_reload().await;
+            self.services.cluster.asked_to_reload().await;
             let _ = self.run().await;
         }
     }

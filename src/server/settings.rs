@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Address;
+use super::address::Address;
 use crate::analysis::SolverSettings;
 use crate::formats::CLASSIC_ID;
-use crate::lobby::RaceSettings;
 use crate::log::LogFormat;
-use crate::model::{FairPlaySettings, Lang, Range, SprintSettings};
+use crate::model::{FairPlaySettings, Lang, Range};
+use crate::modes::ModeSettings;
+use crate::modes::race::RaceSettings;
+use crate::modes::sprint::SprintSettings;
 use crate::session::Limits;
 use crate::store::{Database, PostgresUrl};
 
@@ -79,6 +81,10 @@ impl Settings {
         let usual =
             if self.database.is_some() && self.metrics.is_some() { DRAIN_SECONDS } else { 0 };
         Duration::from_secs(self.drain_seconds.unwrap_or(usual).into())
+    }
+
+    pub(super) fn modes(&self) -> ModeSettings {
+        ModeSettings { race: self.race.clone(), sprint: self.sprint.clone() }
     }
 
     /// The keys whose values differ, as in `limits.connections`.

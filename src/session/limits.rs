@@ -92,7 +92,7 @@ impl Limits {
 
     /// The bytes that an address may add to the database: a kibibyte for each win and new player
     /// that it is allowed, and never less than by default.
-    fn storage(&self) -> Option<Rate> {
+    pub fn storage(&self) -> Option<Rate> {
         let allowed =
             |limits: &Self| limits.wins_per_hour.saturating_add(limits.new_players_per_hour);
         let bytes = allowed(self).max(allowed(&Self::default())).saturating_mul(1024);
@@ -120,19 +120,17 @@ pub struct RateLimits {
     pub records: AddressLimiter,
     pub new_players: AddressLimiter,
     pub wins: AddressLimiter,
-    pub stored_bytes: AddressLimiter,
 }
 
 impl RateLimits {
     pub fn follow(&self, limits: &Limits) {
-        let Self { failed_logins, chat, records, new_players, wins, stored_bytes } = self;
+        let Self { failed_logins, chat, records, new_players, wins } = self;
         let minute = Duration::from_secs(60);
         failed_logins.set_rate(rate(1, minute, 3));
         chat.set_rate(rate(120, minute, 1));
         records.set_rate(rate(60, minute, 1));
         new_players.set_rate(rate(limits.new_players_per_hour, HOUR, 1));
         wins.set_rate(rate(limits.wins_per_hour, HOUR, 1));
-        stored_bytes.set_rate(limits.storage());
     }
 }
 
@@ -160,7 +158,7 @@ mod tests {
     }
 
     #[test]
-    fn storage_follows_the_wins_and_players_that_an_address_may_add() {
+    pub fn storage_follows_the_wins_and_players_that_an_address_may_add() {
         let kib = |text| limits(text).storage().map(|rate| rate.burst / 1024);
         let settings = ["", "wins_per_hour = 1", "wins_per_hour = 99000", "wins_per_hour = 0"];
         assert_eq!(settings.map(kib), [Some(11_000), Some(11_000), Some(100_000), None]);

@@ -1,20 +1,24 @@
-//! Who is playing: their name, their seat, their marks and what their address may do.
+//! Who is playing: their name, their record of help and what their address may do.
 
+use std::fmt::Debug;
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::task::{self, Poll, ready};
+use std::time::{Duration, Instant};
 
-use super::keeping::Stored;
-use super::play::Playthrough;
-use super::{Context, GameReply, Refusal, Reply, Services};
-use crate::lobby::{Dismissal, GameView, Notice, PresenceHandle};
+use super::playthrough::Playthrough;
+use super::refusal::Refusal;
+use super::services::{Context, Services};
+use crate::clock::Sleep;
 use crate::model::{
-    Account, Credential, Epoch, FairPlay, KeyHash, League, LevelKey, Lists, LoginKey, Message,
-    MessageContent, Name, Preferences, SanctionKind,
+    Account, Credential, Epoch, FairPlay, KeyHash, League, LevelKey, Lists, LoginKey, Name,
+    Preferences, SanctionKind, Save,
 };
+use crate::presence::{Dismissal, PresenceHandle};
 use crate::puzzle::Family;
-use crate::store::Quota;
-use crate::store::intents::{Fenced, Intent, MarkRead, UndoClaim};
+use crate::render::GameView;
+use crate::store::Intent;
+use crate::store::intents::{Fenced, UndoClaim};
 use crate::throttle::{Rate, RateLimiter};
 
 const CHAT: Rate = Rate { interval: Duration::from_secs(2), burst: 5 };
@@ -50,15 +54,15 @@ pub struct Player {
     pub hinted: Vec<[Family; 2]>,
     chat: RateLimiter,
     /// Whether a guest has already been counted as a new player.
-    pub is_enrolled: bool,
-    pub kept: Stored,
+    pub is_registered: bool,
+    pub stored: Stored,
 }
 
 impl Player {
     pub fn guest(services: &Services, address: IpAddr, game: GameView) -> Self {
         let account = Account::guest();
         Self {
-            presence: services.lobby.enter(&account, address, game),
+            presence: services.presence.enter(&account, address, game),
             account,
             key: None,
             credential: None,
@@ -76,8 +80,8 @@ impl Player {
             passed: Vec::new(),
             hinted: Vec::new(),
             chat: RateLimiter::default(),
-            is_enrolled: false,
-            kept: Stored::default(),
+            is_registered: false,
+            stored: Stored::default(),
         }
     }
 
@@ -92,8 +96,8 @@ impl Player {
     pub fn assume_from(&mut self, epoch: Epoch, account: Account, key: Option<KeyHash>) {
         self.presence.assign(&account, epoch);
         if account.id != self.account.id {
-            self.is_enrolled = false;
-            self.kept = Stored::default();
+            self.is_registered = false;
+            self.stored = Stored::default();
             self.guest_login = None;
             self.league = League::People;
         }
@@ -119,7 +123,7 @@ impl Player {
         cx: Context<'_>,
         intent: I,
     ) -> Result<I::Outcome, Refusal> {
-        cx.services.store.decide(self.fenced(intent)).await?.ok_or(Refusal::Interrupted)
+        cx.services.store.decide(cx.charged(self.fenced(intent))).await?.ok_or(Refusal::Interrupted)
     }
 
     /// Whether the player's client will come back by itself, and can be recognised when it does.
@@ -129,30 +133,36 @@ impl Player {
 
     pub fn has_way_back(&self) -> bool {
         self.account.is_named
-            || (self.is_enrolled && (self.guest_login.is_some() || self.credential.is_some()))
+            || (self.is_registered && (self.guest_login.is_some() || self.credential.is_some()))
+    }
+
+    /// Returns `play` as this player sees it.
+    pub fn view(&self, cx: Context<'_>, play: &Playthrough) -> GameView {
+        play.seen(&self.fair_play, cx.now).into()
+    }
+
+    /// Returns whether this player has not ignored `other`.
+    pub fn hears(&self, other: &Account) -> bool {
+        !self.lists.ignored.contains(&other.id)
     }
 
     pub fn require_name(&self) -> Result<(), Refusal> {
         self.account.is_named.then_some(()).ok_or(Refusal::NeedsName)
     }
 
-    /// A reply about `play`, as this player sees it.
-    pub fn reply(&self, cx: Context<'_>, play: &Playthrough, reply: GameReply) -> Reply {
-        Reply::Game(play.seen(&self.fair_play, cx.now).into(), reply)
-    }
-
     /// Counts this player against their address's new ones, unless they are not new. A shutdown keeps
     /// everyone's game.
-    pub fn may_enrol(&mut self, cx: Context<'_>) -> bool {
-        self.is_enrolled = self.is_enrolled
+    pub fn may_register(&mut self, cx: Context<'_>) -> bool {
+        self.is_registered = self.is_registered
             || self.account.is_named
-            || cx.services.lobby.is_closing()
-            || (cx.may_store() && cx.is_allowed_by(&cx.services.rate_limits.new_players));
-        self.is_enrolled
+            || cx.services.presence.is_closing()
+            || (cx.allowance().has_room()
+                && cx.is_allowed_by(&cx.services.rate_limits.new_players));
+        self.is_registered
     }
 
-    pub fn enrol(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
-        match (self.may_enrol(cx), cx.may_store()) {
+    pub fn register(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
+        match (self.may_register(cx), cx.allowance().has_room()) {
             (true, _) => Ok(()),
             (_, true) => Err(Refusal::TooManyPlayers),
             (_, false) => Err(Refusal::TooMuchStored),
@@ -172,40 +182,46 @@ impl Player {
             && cx.is_allowed_by(&cx.services.rate_limits.chat);
         is_allowed.then_some(()).ok_or(Refusal::TooFast)
     }
+}
 
-    pub fn wants(&self, notice: &Notice) -> bool {
-        let hears = |from: &Account| !self.lists.ignored.contains(&from.id);
-        match notice {
-            Notice::RaceOpened { host, is_rematch: true, .. } => hears(host),
-            Notice::Chat { from, .. } | Notice::RaceOpened { host: from, .. } => {
-                !self.preferences.is_quiet && hears(from)
-            }
-            Notice::Message(message) => {
-                matches!(message.content, MessageContent::ChallengeOver(_)) || hears(&message.from)
-            }
-            Notice::Record { .. } | Notice::BestKnown { .. } => !self.preferences.is_quiet,
-            Notice::Renamed(id, _) => *id == self.account.id,
-            Notice::Announcement(_)
-            | Notice::Contest(..)
-            | Notice::ContestCalledOff(_)
-            | Notice::SprintOver(_)
-            | Notice::WatchEnded { .. }
-            | Notice::RaceLineup { .. }
-            | Notice::Countdown(_)
-            | Notice::RaceProgress(..)
-            | Notice::RaceFinish { .. }
-            | Notice::RaceOver { .. } => true,
-        }
+/// What the database has of one account.
+#[derive(Default)]
+pub struct Stored {
+    /// The revisions that need no storing, of the game in hand and in each slot aside.
+    pub current: Option<u64>,
+    pub parked: Vec<Option<u64>>,
+    /// The same for the game of the player's mode.
+    pub of_mode: Option<u64>,
+    /// The most that one of those games has taken in the database, which the address has paid for.
+    pub longest: usize,
+    /// Whether a preference or a list has changed since it was queued.
+    pub has_unstored_choices: bool,
+    /// Whether a guest has come back, and so has rows that may be kept up to date.
+    pub is_returned: bool,
+    /// Set only while the game has changed, so that an idle player is never woken.
+    pub autosave: Option<(Instant, Sleep)>,
+}
+
+impl Stored {
+    /// Notes that `play`, as it stands, is nothing new to the database.
+    pub fn note_current(&mut self, play: &Playthrough) {
+        self.current = Some(play.revision());
     }
 
-    /// If there is no room to note it, they are only told again.
-    pub fn mark_read(&self, cx: Context<'_>, messages: &[Message]) {
-        if !messages.is_empty() {
-            let mark = MarkRead {
-                messages: messages.iter().map(|message| message.id).collect(),
-                at: cx.now.wall,
-            };
-            let _ = cx.services.store.submit_lazily(Quota::Reading, mark);
-        }
+    /// Notes a game that came from the database.
+    pub fn note_paid(&mut self, game: &Save) {
+        self.longest = self.longest.max(game.text.len());
+    }
+
+    /// Notes what the next slot aside holds.
+    pub fn note_parked(&mut self, play: &Playthrough) {
+        self.parked.push(Some(play.revision()));
+    }
+
+    pub fn poll_autosave(&mut self, task: &mut task::Context<'_>) -> Poll<()> {
+        let Some((_, timer)) = &mut self.autosave else { return Poll::Pending };
+        ready!(timer.as_mut().poll(task));
+        self.autosave = None;
+        Poll::Ready(())
     }
 }

@@ -1,154 +1,175 @@
-//! Why a session turns a line down.
+//! Why a command is turned down.
 
-use super::Course;
+use std::fmt::Debug;
+
 use crate::analysis::Unavailable;
-use crate::catalog::DailyError;
-use crate::clock::Day;
-use crate::formats::Fault;
-use crate::formats::notation::NotationError;
 use crate::leaderboard::Stopped;
-use crate::lobby::WatchError;
-use crate::model::RaceError;
-use crate::model::{ContestSummary, Daily, LevelId, LevelKind, Name, NameError, Term, Title};
-use crate::puzzle::{Obstacle, Step};
-use crate::store::intents::Declined;
-use crate::store::{StoreError, WriteError};
-use crate::text::Plain;
+use crate::model::Term;
+use crate::render::json::{self, ErrorCode, Json};
+use crate::render::{Page, Render, Voice, phrases, say};
+use crate::store::{AccessError, StoreError, WriteError};
+use crate::text::{self, Plain};
 
-/// Why a line never got as far as being read.
-#[derive(Clone, Copy, Debug)]
-pub enum Unreadable {
-    TooLong,
-    /// Bytes that are not text in the connection's character set.
-    Garbled,
+/// A feature's own cause for a refusal. It converts into a [`Refusal`], so `?` works on it.
+pub trait Reason: Debug + Send + Sync + 'static {
+    fn code(&self) -> ErrorCode;
+
+    /// Writes the cause, and what the player can do next.
+    fn explain(&self, page: &mut Page<'_>);
 }
 
-/// Why a connection cannot carry out `keys` or `mode`.
-#[derive(Clone, Copy, Debug)]
-pub enum ScreenError {
-    /// The client did not answer as telnet does.
-    NoSingleKeys,
-    /// The client speaks telnet, but will not send single keys.
-    KeysDeclined,
-    /// SSH was started without one.
-    NoTerminal,
-    /// Only telnet can go back to lines.
-    NoLineMode,
-    /// JSON and the full screen exclude each other.
-    Exclusive,
-    /// A WebSocket has nothing but JSON.
-    OnlyJson,
-}
-
-/// A refusal that comes with the board.
-#[derive(Debug)]
-pub enum MoveRefusal {
-    Notation(NotationError),
-    /// `taken` steps of the line were played before `step`.
-    Blocked {
-        step: Step,
-        obstacle: Obstacle,
-        taken: usize,
-    },
-    GameOver,
-    /// The attempt that it was dealt for has ended.
-    AttemptOver,
-    GameTooLong,
-    NothingToUndo,
-    NothingToRedo,
-}
-
+/// Any refusal. Those that several features give are listed here.
 #[derive(Debug)]
 pub enum Refusal {
-    Line(Unreadable),
-    Screen(ScreenError),
-    UnknownCommand {
-        word: Plain,
-        /// The command word that was most likely meant.
-        nearest: Option<&'static str>,
-    },
-    /// The arguments do not fit the command of this name.
+    /// The first word of the line is no command. The `commands` module explains it.
+    UnknownCommand(Plain),
+    /// The arguments do not fit the command of this name. The `commands` module explains it.
     Usage(&'static str),
     /// The player was sent away before the command had changed anything.
     Interrupted,
-    GameOver,
-    /// The game has only this many moves.
-    NothingToReview(u32),
-    NoSuchLayout {
-        typed: Plain,
-        nearest: Option<LevelId>,
-    },
-    /// The first few of the `count` that a name fits.
-    SeveralLayouts {
-        typed: Plain,
-        some: Vec<Title>,
-        count: usize,
-    },
-    /// With no id, there has never been one.
-    NoSuchContest(Option<Plain>),
-    /// It has not started, or is over.
-    ContestShut(Box<ContestSummary>),
-    /// No help is given on its boards.
-    ContestHintsOff(LevelId),
-    ContestHidden(LevelId),
-    NotRanked,
-    AllSolved(Course),
-    /// `place` is a line and column.
-    BadLayout {
-        fault: Fault,
-        place: Option<(usize, usize)>,
-    },
-    /// An import awaits more lines.
-    Incomplete {
-        is_first: bool,
-    },
-    StartsSolved,
-    NoCode,
     NeedsName,
-    SavesFull,
-    NoSuchSave,
-    HintsOff,
-    /// A guarded start can be reached from this practice board.
-    WithinReach,
-    /// Its better moves are not told while it is ranked.
-    NotUntilTomorrow(Daily),
-    /// Others may still finish the race that was to be reviewed.
-    RaceUndecided,
-    /// A puzzle, a sprint or a challenge is under way.
-    MidAttempt(LevelKind),
-    NothingToResume,
-    NothingToRepeat,
-    /// There is no level before the one in hand.
-    FirstLevel,
-    NoSuchDaily {
-        today: Day,
-    },
-    DailyUnsolved,
-    Declined(Declined),
     Yourself,
-    RivalIsGuest(Name),
-    TooManyMessages(Name),
-    Solver(Unavailable),
-    BadName(NameError),
-    NameTaken(Name),
-    BadLogin,
-    /// The key that this session came in by has since been replaced.
-    KeyChanged,
+    NoSuchPlayer(Plain),
     Banned(Term),
     Muted(Term),
     TooFast,
     TooManyPlayers,
     TooMuchStored,
-    NoSuchPlayer(Plain),
-    NoResult(Name),
-    DailyHidden,
-    Watch(WatchError),
-    Race(RaceError),
+    Solver(Unavailable),
     Storage,
-    /// The database failed while a credential was being presented.
-    StillGuest,
+    Other(Box<dyn Reason>),
 }
 
+impl Refusal {
+    pub fn unknown_command(typed: &str) -> Self {
+        Self::UnknownCommand(Plain::quote(&text::fold(typed)))
+    }
+
+    pub fn code(&self) -> ErrorCode {
+        match self {
+            Self::UnknownCommand(_) => ErrorCode::UnknownCommand,
+            Self::Usage(_) => ErrorCode::Usage,
+            Self::Interrupted | Self::Solver(Unavailable::Busy) => ErrorCode::Busy,
+            Self::Solver(Unavailable::TooHard | Unavailable::TooLargeToReview) => {
+                ErrorCode::TooHard
+            }
+            Self::Solver(Unavailable::Unsolvable) => ErrorCode::Unsolvable,
+            Self::NeedsName => ErrorCode::NeedsName,
+            Self::Yourself => ErrorCode::Yourself,
+            Self::NoSuchPlayer(_) => ErrorCode::NoSuchPlayer,
+            Self::Banned(_) => ErrorCode::Banned,
+            Self::Muted(_) => ErrorCode::Muted,
+            Self::TooFast | Self::TooManyPlayers | Self::TooMuchStored => ErrorCode::TooFast,
+            Self::Storage => ErrorCode::Storage,
+            Self::Other(reason) => reason.code(),
+        }
+    }
+}
+
+impl Render for Refusal {
+    fn text(&self, page: &mut Page<'_>) {
+        match self {
+            Self::UnknownCommand(_) | Self::Usage(_) => {}
+            Self::Interrupted => say!(page, "That was cut short.", "命令已中止。"),
+            Self::NeedsName => say!(
+                page,
+                "That needs a name. Take one with \"name NAME\", or log in.",
+                "需要先有名字。请输入 \"起名 名字\"，或者登录。"
+            ),
+            Self::Yourself => say!(
+                page,
+                "That is you. \"who\" lists others.",
+                "这就是你自己。输入 \"在线\" 看看还有谁。"
+            ),
+            Self::NoSuchPlayer(name) => say!(
+                page,
+                "There is no player '{name}'. \"who\" lists those here.",
+                "没有 '{name}' 这位玩家。输入 \"在线\" 看看谁在。"
+            ),
+            Self::Banned(Term::For(left)) => {
+                let left = phrases::span(page.voice.lang, *left);
+                say!(
+                    page,
+                    "That name is banned from this server for another {left}.",
+                    "这个名字已被封禁，还剩 {left}。"
+                )
+            }
+            Self::Banned(Term::UntilLifted) => say!(
+                page,
+                "That name is banned from this server. Its admin can lift that.",
+                "这个名字已被封禁，如有疑问请联系管理员。"
+            ),
+            Self::Muted(Term::For(left)) => {
+                let left = phrases::span(page.voice.lang, *left);
+                say!(
+                    page,
+                    "The admin has muted you for another {left}. You can still play.",
+                    "你已被管理员禁言，还剩 {left}，但仍可继续游戏。"
+                )
+            }
+            Self::Muted(Term::UntilLifted) => say!(
+                page,
+                "The admin has muted you. You can still play.",
+                "你已被管理员禁言，但仍可继续游戏。"
+            ),
+            Self::TooFast => say!(
+                page,
+                "That was not sent: you are talking too fast. Wait a few seconds.",
+                "消息没有发出：说得太快了，请等几秒。"
+            ),
+            Self::TooManyPlayers => say!(
+                page,
+                "Sorry, your address has made too many new players this hour. Try again later.",
+                "抱歉，这一小时来自你这个地址的新玩家太多了，请稍后再试。"
+            ),
+            Self::TooMuchStored => say!(
+                page,
+                "Sorry, your address has stored too much this hour. Try again later; meanwhile \"export\" lets you keep a game yourself.",
+                "抱歉，这一小时你这个地址存的内容太多了，请稍后再试。对局可以先用 \"导出\" 自行保存。"
+            ),
+            Self::Solver(cause) => solver(page, *cause),
+            Self::Storage => say!(
+                page,
+                "The server cannot use its database just now. Your game is safe; try again shortly.",
+                "服务器暂时无法使用数据库。你的对局不受影响，请稍后再试。"
+            ),
+            Self::Other(reason) => reason.explain(page),
+        }
+    }
+
+    fn json(&self, voice: Voice) -> Json {
+        json::refusal(self, voice, self.code())
+    }
+}
+
+fn solver(page: &mut Page<'_>, cause: Unavailable) {
+    match cause {
+        Unavailable::Busy => {
+            say!(page, "The solver is busy. Try again in a moment.", "求解器正忙，请稍后再试。")
+        }
+        Unavailable::TooHard => say!(
+            page,
+            "This position is beyond the solver's budget. Asking cost you nothing; try again nearer the goal.",
+            "这个局面超出了求解器的能力。本次不算求助，接近目标时可以再试。"
+        ),
+        Unavailable::TooLargeToReview => say!(
+            page,
+            "This board has too many positions to review. Asking cost you nothing.",
+            "这个布局的局面太多，无法复盘。本次不算求助。"
+        ),
+        Unavailable::Unsolvable => say!(
+            page,
+            "That position has no solution. Try another layout.",
+            "这个局面无解，换一个试试吧。"
+        ),
+    }
+}
+
+impl<R: Reason> From<R> for Refusal {
+    fn from(reason: R) -> Self {
+        Self::Other(Box::new(reason))
+    }
+}
 impl From<Unavailable> for Refusal {
     fn from(cause: Unavailable) -> Self {
         Self::Solver(cause)
@@ -167,12 +188,6 @@ impl From<WriteError> for Refusal {
     }
 }
 
-impl From<RaceError> for Refusal {
-    fn from(error: RaceError) -> Self {
-        Self::Race(error)
-    }
-}
-
 impl From<StoreError> for Refusal {
     fn from(cause: StoreError) -> Self {
         // The store logs an outage, once.
@@ -183,11 +198,11 @@ impl From<StoreError> for Refusal {
     }
 }
 
-impl From<DailyError> for Refusal {
-    fn from(error: DailyError) -> Self {
+impl From<AccessError> for Refusal {
+    fn from(error: AccessError) -> Self {
         match error {
-            DailyError::Read(cause) => cause.into(),
-            DailyError::Write(cause) => cause.into(),
+            AccessError::Read(cause) => cause.into(),
+            AccessError::Write(cause) => cause.into(),
         }
     }
 }

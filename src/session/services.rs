@@ -6,29 +6,29 @@ use std::sync::atomic::AtomicBool;
 
 use tokio::sync::watch;
 
-use super::player::Player;
-use super::{Limits, RateLimits, Refusal};
+use super::limits::{Limits, RateLimits};
+use super::refusal::Refusal;
 use crate::analysis::Analysis;
-use crate::catalog::{Catalog, Contests, Dailies};
-use crate::clock::{Clock, Now, Timestamp};
-use crate::leaderboard::{Leaderboard, Stopped};
-use crate::lobby::{Mail, Mailbox, Notice, Presence};
+use crate::catalog::Catalog;
+use crate::clock::{Clock, Now};
+use crate::cluster::Cluster;
+use crate::leaderboard::Leaderboard;
 use crate::metrics::Metrics;
-use crate::model::{Account, Contest, FairPlaySettings, Lang, Phase, SprintSettings, spellings};
-use crate::store::{Store, StoreError};
+use crate::model::{Account, FairPlaySettings, Lang, spellings};
+use crate::modes::Modes;
+use crate::presence::{Mail, Mailbox, Presence};
+use crate::store::{Allowance, Charged, Store, StoreError};
+use crate::text::Plain;
 use crate::throttle::AddressLimiter;
-
-/// What a row and its index entries take in the database, beside any long text.
-const ROW_BYTES: usize = 200;
 
 pub struct Services {
     pub clock: Arc<dyn Clock>,
     pub catalog: Catalog,
-    pub contests: Contests,
-    pub dailies: Arc<Dailies>,
     pub analysis: Analysis,
     pub leaderboard: Leaderboard,
-    pub lobby: Presence,
+    pub presence: Presence,
+    pub cluster: Cluster,
+    pub modes: Modes,
     pub store: Store,
     pub rate_limits: RateLimits,
     pub limits: watch::Sender<Limits>,
@@ -38,7 +38,6 @@ pub struct Services {
     pub lang: Lang,
     /// How long a guest's result stands, or 0 for ever.
     pub guest_days: u32,
-    pub sprint: SprintSettings,
     pub fair_play: FairPlaySettings,
 }
 
@@ -46,30 +45,16 @@ impl Services {
     /// Puts `limits` in force, for those who are connected too.
     pub fn set_limits(&self, limits: Limits) {
         self.rate_limits.follow(&limits);
+        self.store.set_growth_rate(limits.storage());
         if *self.limits.borrow() != limits {
             self.limits.send_replace(limits);
-            self.lobby.broadcast_here(Mail::LimitsChanged, None);
+            self.presence.broadcast_here(Mail::LimitsChanged, None);
         }
-    }
-
-    /// How a contest stands, with its winners if it is over.
-    pub async fn contest_notice(
-        &self,
-        contest: &Contest,
-        now: Timestamp,
-    ) -> Result<Notice, Stopped> {
-        const PODIUM: usize = 3;
-        let (summary, mut winners) = (contest.summary(now), Vec::new());
-        if summary.phase == Phase::Over {
-            winners = self.leaderboard.top_contest(contest.serial, 1, None).await?.rows;
-            winners.retain(|row| row.rank <= PODIUM);
-        }
-        Ok(Notice::Contest(Box::new(summary), winners))
     }
 
     /// Someone who has a name or a result, or who is here.
     pub async fn find_player(&self, typed: &str) -> Result<Option<Account>, StoreError> {
-        let here = || self.lobby.find(typed).map(|summary| summary.account);
+        let here = || self.presence.find(typed).map(|summary| summary.account);
         for spelling in spellings(typed) {
             match self.store.player_called(&spelling).await {
                 Ok(None) => {}
@@ -81,6 +66,7 @@ impl Services {
     }
 }
 
+/// The shared services, as one command from one address uses them.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub services: &'a Services,
@@ -91,8 +77,8 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(services: &'a Services, mailbox: &'a Arc<Mailbox>, player: &Player) -> Self {
-        Self { services, mailbox, address: player.presence.address(), now: services.clock.now() }
+    pub fn new(services: &'a Services, mailbox: &'a Arc<Mailbox>, address: IpAddr) -> Self {
+        Self { services, mailbox, address, now: services.clock.now() }
     }
 
     /// The solver, through this address's queues.
@@ -109,22 +95,25 @@ impl<'a> Context<'a> {
         self.is_trusted() || throttle.allows(self.address, self.now.steady)
     }
 
-    /// Whether the address may still make the database grow.
-    pub fn may_store(self) -> bool {
-        self.is_trusted()
-            || !self.services.rate_limits.stored_bytes.is_overdrawn(self.address, self.now.steady)
+    /// The room that this address has left in the database.
+    pub fn allowance(self) -> Allowance {
+        self.services.store.allowance((!self.is_trusted()).then_some(self.address), self.now.steady)
     }
 
-    /// Counts a new row, with `bytes` of text, against the address.
-    pub fn note_new_row(self, bytes: usize) {
-        self.note_growth(ROW_BYTES + bytes);
+    /// Refuses if this address has stored all that it may for now.
+    pub fn require_storage(self) -> Result<(), Refusal> {
+        self.allowance().has_room().then_some(()).ok_or(Refusal::TooMuchStored)
     }
 
-    pub fn note_growth(self, bytes: usize) {
-        if !self.is_trusted() {
-            let bytes = bytes.try_into().unwrap_or(u32::MAX);
-            self.services.rate_limits.stored_bytes.spend(self.address, bytes, self.now.steady);
-        }
+    /// Wraps `intent` so that the rows which it adds count against this address.
+    pub fn charged<I>(self, intent: I) -> Charged<I> {
+        self.allowance().paying_for(intent)
+    }
+
+    /// Finds the player called `typed`, or refuses.
+    pub async fn find_player(self, typed: &str) -> Result<Account, Refusal> {
+        let found = self.services.find_player(typed).await?;
+        found.ok_or_else(|| Refusal::NoSuchPlayer(Plain::quote(typed)))
     }
 
     /// Runs slow `work` that changes nothing of the player's, and drops it if they are sent away.

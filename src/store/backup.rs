@@ -7,7 +7,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags};
 
-use super::StoreError;
+use super::error::StoreError;
 use super::file::PRIVATE;
 use super::open::{QUICK_CHECK, judge};
 use super::schema;

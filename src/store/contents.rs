@@ -10,14 +10,16 @@ use futures::TryStreamExt;
 use rusqlite::{Connection, OpenFlags, Row};
 use tokio::task::spawn_blocking;
 
+use super::Store;
+use super::database::Database;
+use super::error::StoreError;
 use super::intents::UNSOLVABLE;
 use super::rows::{self, Columns};
-use super::{Database, Store, StoreError};
 use crate::clock::Timestamp;
 use crate::model::{
-    Account, ContestResult, Fewest, League, LevelKey, Name, NameKey, PlayerId, Plays, PuzzleRating,
-    RankingId, Rating, ResultRow, Sprints,
+    Account, Fewest, LevelKey, Name, NameKey, PlayerId, Plays, RankingId, ResultRow,
 };
+use crate::modes::ModeChange;
 use crate::puzzle::{Counts, Fingerprint, Metric};
 
 const PLAYERS: &str = "SELECT id, name, key_hash FROM players";
@@ -28,36 +30,17 @@ const RESULTS: &str =
 pub struct Contents {
     pub players: Vec<Account>,
     pub results: Vec<ResultRow>,
-    pub contest_results: Vec<ContestResult>,
-    pub ratings: Vec<(PlayerId, Rating)>,
-    pub puzzle_ratings: Vec<(PlayerId, League, PuzzleRating)>,
-    pub sprints: Vec<(PlayerId, League, Sprints)>,
+    /// The rows of the modes' tables, each as the change that would add it.
+    pub mode_rows: Vec<ModeChange>,
 }
 
 impl Contents {
     /// Read the feed's position first. The rows may be newer, and following on sets them right.
     pub(super) async fn load(database: &Database) -> Result<Self, StoreError> {
-        const RATINGS: &str =
-            "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings";
-        const PUZZLE_RATINGS: &str =
-            "SELECT player, league, rating, deviation, puzzles, rated_at FROM puzzle_ratings";
-        const SPRINTS: &str =
-            "SELECT player, league, week_solved, week_at, best_solved, best_at FROM sprints";
-        const CONTEST_RESULTS: &str = "SELECT player, contest, board, optimum, moves, steps, \
-                                       millis, achieved_at FROM contest_results";
         Ok(Self {
-            contest_results: scan(database, CONTEST_RESULTS, |row| {
-                rows::contest_result(row).map(Some)
-            })
-            .await?,
             players: scan(database, PLAYERS, |row| rows::account(row).map(Some)).await?,
             results: scan(database, RESULTS, |row| rows::result(row).map(Some)).await?,
-            ratings: scan(database, RATINGS, |row| rows::rating(row).map(Some)).await?,
-            puzzle_ratings: scan(database, PUZZLE_RATINGS, |row| {
-                rows::puzzle_rating(row).map(Some)
-            })
-            .await?,
-            sprints: scan(database, SPRINTS, |row| rows::sprints(row).map(Some)).await?,
+            mode_rows: ModeChange::load(database).await?,
         })
     }
 }
@@ -144,7 +127,7 @@ impl Store {
 }
 
 /// What `keep` makes of each row.
-async fn scan<T: Send + 'static>(
+pub async fn scan<T: Send + 'static>(
     database: &Database,
     sql: &'static str,
     keep: fn(&dyn Columns) -> Result<Option<T>, StoreError>,

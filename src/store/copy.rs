@@ -6,8 +6,11 @@ use std::path::Path;
 use futures::TryStreamExt;
 use sqlx::{AssertSqlSafe, Connection as _, Executor as _, Row as _};
 
-use super::rows::Row;
-use super::{Connection, Database, OpenError, PostgresUrl, StoreError, open, schema};
+use super::database::{Database, PostgresUrl};
+use super::error::StoreError;
+use super::open::{self, OpenError};
+use super::rows::SqlRow;
+use super::{Connection, schema};
 
 /// PostgreSQL takes 65,535 parameters in a statement, and no table has twenty columns.
 const ROWS_A_STATEMENT: usize = 1000;
@@ -116,7 +119,7 @@ impl Table {
         AssertSqlSafe(format!("SELECT {} FROM {}", self.names(), self.name))
     }
 
-    fn read(&self, row: &Row) -> Result<Vec<Value>, sqlx::Error> {
+    fn read(&self, row: &SqlRow) -> Result<Vec<Value>, sqlx::Error> {
         let value = |(place, &(_, is_text)): (usize, &(String, bool))| {
             if is_text {
                 row.try_get(place).map(Value::Text)

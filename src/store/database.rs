@@ -1,11 +1,10 @@
 //! Where the database is, and all that differs in connecting to it.
 
-use std::fmt;
-use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
+use std::{fmt, io};
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use serde::{Deserialize, Serialize};
@@ -13,7 +12,8 @@ use sqlx::any::AnyConnectOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, Executor as _};
 
-use super::{Connection, StoreError};
+use super::Connection;
+use super::error::StoreError;
 
 /// A locked file is reported to players soon, and retried behind their backs.
 const SQLITE_SETTINGS: &str =

@@ -8,9 +8,9 @@ use futures::future::BoxFuture;
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
-use super::intents::{Intent, Transaction};
-use super::queue::{Quota, QuotaPermit};
-use super::{StoreError, WriteError};
+use super::error::{StoreError, WriteError};
+use super::quota::{Quota, QuotaPermit};
+use super::transaction::{Intent, Transaction};
 
 pub type Outcome<I> = Result<<I as Intent>::Outcome, WriteError>;
 

@@ -4,8 +4,6 @@ use std::io;
 
 use sqlx::postgres::PgDatabaseError;
 
-use super::{Database, schema};
-
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error(transparent)]
@@ -89,7 +87,7 @@ impl Blame {
 
 impl StoreError {
     /// Without the line of PostgreSQL's own source, which an admin would look for in their settings.
-    fn brief(&self) -> String {
+    pub(super) fn brief(&self) -> String {
         match self {
             Self::Sql(sqlx::Error::Database(error)) => error.message().to_owned(),
             other => other.to_string(),
@@ -97,7 +95,7 @@ impl StoreError {
     }
 
     /// What went wrong in a TLS handshake, without any bytes of the certificate that rustls would list.
-    fn tls_fault(&self) -> Option<String> {
+    pub(super) fn tls_fault(&self) -> Option<String> {
         let fault = match self {
             Self::Sql(sqlx::Error::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
                 error.to_string()
@@ -154,53 +152,11 @@ pub enum WriteError {
     Rejected,
 }
 
+/// The failure of work that both reads and writes.
 #[derive(Debug, thiserror::Error)]
-pub enum OpenError {
-    #[error(
-        "{database} is damaged or is not a klotski database ({cause}). It was left as it is: \
-         restore a backup, or {}", if database.is_shared() { "name an empty database" } else { "move it aside to start afresh" }
-    )]
-    Damaged { database: Database, cause: StoreError },
-    #[error(
-        "{database} was written by a newer klotski (schema {found}; this one knows {}). It was left \
-         as it is: upgrade klotski, or restore a backup from this version",
-        schema::KNOWN
-    )]
-    Newer { database: Database, found: i64 },
-    #[error(
-        "{database} cannot be opened: {cause}. Check its permissions, the free space, the limit on open \
-         files (ulimit -n), and that no other program holds it"
-    )]
-    Unavailable { database: Database, cause: StoreError },
-    #[error(
-        "{database} cannot be used: {}. Check that PostgreSQL is running there, that the database \
-         exists and its user may create tables, and the URL's password and sslmode", cause.brief()
-    )]
-    Unreachable { database: Database, cause: StoreError },
-    #[error(
-        "{database} cannot be reached by TLS ({fault}). PostgreSQL needs ssl = on, and a certificate for \
-         the URL's host that is signed by one of the system's roots or by sslrootcert=FILE"
-    )]
-    Insecure { database: Database, fault: String },
+pub enum AccessError {
     #[error(transparent)]
-    Blocked(StoreError),
-}
-
-impl OpenError {
-    pub(super) fn new(database: &Database, cause: StoreError) -> Self {
-        let database = database.clone();
-        match (&cause, cause.blame()) {
-            (&StoreError::Newer(found), _) => Self::Newer { database, found },
-            (
-                StoreError::OlderServers(_) | StoreError::Encoding(_) | StoreError::TlsFile { .. },
-                _,
-            ) => Self::Blocked(cause),
-            (_, Blame::Machine) if database.is_shared() => match cause.tls_fault() {
-                Some(fault) => Self::Insecure { database, fault },
-                None => Self::Unreachable { database, cause },
-            },
-            (_, Blame::Machine) => Self::Unavailable { database, cause },
-            (_, Blame::Database | Blame::Values) => Self::Damaged { database, cause },
-        }
-    }
+    Read(#[from] StoreError),
+    #[error(transparent)]
+    Write(#[from] WriteError),
 }

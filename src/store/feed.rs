@@ -1,18 +1,27 @@
 //! The feed: what each commit changed, for every server to follow.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use tokio::sync::{broadcast, mpsc, watch};
+use serde::Deserialize;
+use serde::Serialize;
+use tokio::sync::broadcast;
+use tokio::sync::mpsc;
+use tokio::sync::watch;
 use tracing::warn;
 
+use super::Connection;
+use super::contents::Contents;
+use super::database::Database;
+use super::error::StoreError;
 use super::error::Tampering;
-use super::{Connection, Contents, Database, StoreError, reads};
-use crate::model::{
-    Account, Contest, ContestResult, League, PlayerId, PuzzleRating, RaceId, RaceRecord, RankingId,
-    Rating, ResultRow, Sanction, Sprints,
-};
+use super::reads;
+use crate::model::Account;
+use crate::model::PlayerId;
+use crate::model::RankingId;
+use crate::model::ResultRow;
+use crate::model::Sanction;
+use crate::modes::ModeChange;
+use crate::modes::ModeMirrors;
 use crate::puzzle::Fingerprint;
 
 /// Several seconds' worth at the highest rate of wins. A server that falls further behind reloads.
@@ -31,26 +40,12 @@ pub enum Change {
     PlayerGone(PlayerId),
     Result(ResultRow),
     ResultGone(PlayerId, RankingId),
-    Rating(PlayerId, Rating),
-    PuzzleRating(PlayerId, League, Option<PuzzleRating>),
-    Sprints(PlayerId, League, Option<Sprints>),
     /// The bans and mutes are to be read again.
     Sanctions,
-    /// The contests are to be read again.
-    Contests,
-    ContestResult(ContestResult),
-    ContestResultGone(ContestResult),
-    /// It is to be read again.
-    Race(RaceId),
-    RaceOver(Box<RaceRecord>),
     /// The best known ways of the board with this fingerprint are to be read again.
     Way(String),
-}
-
-pub enum RaceNews {
-    Changed(Box<RaceRecord>),
-    /// All that are open or under way, in place of what came before.
-    All(Vec<RaceRecord>),
+    #[serde(untagged)]
+    Mode(ModeChange),
 }
 
 pub enum Update {
@@ -59,12 +54,22 @@ pub enum Update {
     Everything(Contents),
 }
 
+impl Update {
+    /// Returns whether `change` is in the update. A reload may stand for any change.
+    pub fn may_include(&self, change: &Change) -> bool {
+        match self {
+            Self::Changes(changes) => changes.contains(change),
+            Self::Everything(_) => true,
+        }
+    }
+}
+
 pub(super) async fn head(db: &mut Connection) -> Result<i64, sqlx::Error> {
     sqlx::query_scalar("SELECT position FROM feed_head").fetch_one(db).await
 }
 
 /// Waits for every other writer to finish, and gives the position. A transaction begins with this.
-pub(super) async fn lock(db: &mut Connection) -> Result<i64, sqlx::Error> {
+pub(super) async fn lock_head(db: &mut Connection) -> Result<i64, sqlx::Error> {
     let lock = sqlx::query_scalar("UPDATE feed_head SET position = position RETURNING position");
     lock.fetch_all(db).await?.pop().ok_or(sqlx::Error::RowNotFound)
 }
@@ -93,9 +98,7 @@ pub(super) async fn trim(db: &mut Connection, position: i64) -> Result<(), sqlx:
 #[derive(Clone)]
 pub(super) struct Mirrors {
     pub sanctions: watch::Sender<Vec<Sanction>>,
-    pub contests: watch::Sender<Arc<[Arc<Contest>]>>,
-    /// Until the lobby takes it.
-    pub races: watch::Sender<Vec<RaceNews>>,
+    pub modes: ModeMirrors,
     pub ways: broadcast::Sender<(Fingerprint, String)>,
 }
 
@@ -103,43 +106,22 @@ impl Mirrors {
     pub async fn load(db: &mut Connection) -> Result<Self, StoreError> {
         Ok(Self {
             sanctions: watch::Sender::new(reads::sanctions(db).await?),
-            contests: watch::Sender::new(reads::contests(db).await?),
-            races: watch::Sender::new(vec![RaceNews::All(reads::races(db).await?)]),
+            modes: ModeMirrors::load(db).await?,
             ways: broadcast::Sender::new(WAITING_WAYS),
         })
     }
 
     async fn follow(&self, db: &mut Connection, update: &Update) -> Result<(), StoreError> {
-        let has = |change| match update {
-            Update::Changes(changes) => changes.contains(&change),
-            Update::Everything(_) => true,
-        };
-        if has(Change::Sanctions) {
+        if update.may_include(&Change::Sanctions) {
             self.sanctions.send_replace(reads::sanctions(db).await?);
         }
-        if has(Change::Contests) {
-            self.contests.send_replace(reads::contests(db).await?);
-        }
-        let Update::Changes(changes) = update else {
-            let all = RaceNews::All(reads::races(db).await?);
-            self.races.send_modify(|news| news.push(all));
-            return Ok(());
-        };
-        let mut read = HashSet::new();
+        self.modes.follow(db, update).await?;
+        let Update::Changes(changes) = update else { return Ok(()) };
         for change in changes {
-            let race = match change {
-                Change::Race(id) if read.insert(id) => reads::race(db, *id).await?.map(Box::new),
-                Change::RaceOver(race) => Some(race.clone()),
-                Change::Way(board) => {
-                    for way in reads::ways(db, board).await? {
-                        let _ = self.ways.send(way);
-                    }
-                    None
+            if let Change::Way(board) = change {
+                for way in reads::ways(db, board).await? {
+                    let _ = self.ways.send(way);
                 }
-                _ => None,
-            };
-            if let Some(race) = race {
-                self.races.send_modify(|news| news.push(RaceNews::Changed(race)));
             }
         }
         Ok(())
@@ -211,3 +193,13 @@ impl Follower {
         Ok((changes.len() as i64 == head - self.position).then_some(changes))
     }
 }
+
+impl Store {
+    pub async fn feed_position(&self) -> Result<i64, StoreError> {
+        self.read(|db| async { Ok(head(db).await?) }.boxed()).await
+    }
+}
+
+use futures::FutureExt;
+
+use super::Store;

@@ -14,8 +14,8 @@ use sqlx::{AssertSqlSafe, Connection as _};
 use tokio::task::spawn_blocking;
 use tracing::{error, warn};
 
-use super::error::Tampering;
-use super::{Connection, StoreError};
+use super::Connection;
+use super::error::{StoreError, Tampering};
 
 /// The file holds the hashes of login keys.
 pub(super) const PRIVATE: u32 = 0o600;

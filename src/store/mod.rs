@@ -1,6 +1,6 @@
 //! SQL, migrations and the feed. The database decides, and memory follows.
 //!
-//! A write is an [intent](intents) with an outcome. Sessions put intents in one bounded queue, and
+//! A write is an [`Intent`] with an outcome. Sessions put intents in one bounded queue, and
 //! one [`Writer`] commits them in order and in groups. The same transaction appends what changed to
 //! the feed. After each commit, when another server has made one, and twice a second besides, the writer
 //! reads the feed and passes it on as [`Update`]s. Only then does it give the outcomes, so whoever holds
@@ -8,10 +8,11 @@
 //!
 //! One set of statements serves SQLite and PostgreSQL, and binds only `i64` and text. How they connect,
 //! lock and fail differs, in `database`, `open`, `schema`, `contents` and `error`. `file` and `backup` are for
-//! SQLite alone, and `cluster` for PostgreSQL.
+//! SQLite alone, and `channels` for PostgreSQL.
 
+mod allowance;
 pub mod backup;
-pub mod cluster;
+pub mod channels;
 mod contents;
 mod copy;
 mod database;
@@ -19,26 +20,32 @@ mod entry;
 mod error;
 mod feed;
 mod file;
+mod heartbeat;
 pub mod intents;
 mod open;
 mod plays;
 mod queue;
+mod quota;
 mod readers;
-mod reads;
-mod rows;
+pub mod reads;
+pub mod rows;
 mod schema;
-#[cfg(test)]
-mod tests;
+mod transaction;
 mod writer;
 
-pub use contents::Contents;
+pub use allowance::{Allowance, Charged};
+pub use contents::{Contents, scan};
 pub use copy::copy;
 pub use database::{Database, PostgresUrl};
-pub use error::{OpenError, StoreError, WriteError};
-pub use feed::{Change, RaceNews, Update};
-pub use open::{Opened, is_empty, open};
-pub use queue::{Quota, Receipt};
-pub use writer::{SHUTDOWN_GRACE, Unwritten, Writer};
+pub use error::{AccessError, StoreError, WriteError};
+pub use feed::{Change, Update};
+pub use heartbeat::{About, HEARTBEAT, Heartbeat, LIFE};
+pub use open::{OpenError, Opened, is_empty, open};
+pub use queue::Receipt;
+pub use quota::Quota;
+pub(crate) use transaction::sql;
+pub use transaction::{Intent, Transaction, to_json};
+pub use writer::{SHUTDOWN_GRACE, Unwritten};
 
 use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
@@ -49,14 +56,16 @@ use tokio::sync::{broadcast, watch};
 use tokio::time::timeout;
 
 use crate::clock::Timestamp;
-use crate::model::{Contest, NameKey, PlayerId, Plays, Sanction, SanctionKind, ServerId, Term};
+use crate::model::{NameKey, PlayerId, Plays, Sanction, SanctionKind, ServerId, Term};
+use crate::modes::ModeMirrors;
 use crate::puzzle::Fingerprint;
+use crate::throttle::AddressLimiter;
 use feed::Mirrors;
 use intents::Impose;
 use queue::Queue;
 use readers::Readers;
 
-type Connection = AnyConnection;
+pub type Connection = AnyConnection;
 
 #[derive(Clone)]
 pub struct Store {
@@ -65,30 +74,17 @@ pub struct Store {
     readers: Arc<Readers>,
     queue: Queue,
     mirrors: Mirrors,
+    /// Limits the bytes that each address adds.
+    growth: Arc<AddressLimiter>,
     unwritten_plays: Arc<Mutex<HashMap<Fingerprint, Plays>>>,
     /// The keys of names that are stored under older ones, once that is known.
     unrenewed: watch::Sender<Option<HashSet<NameKey>>>,
 }
 
 impl Store {
-    /// All that there have been. The last to end comes first.
-    pub fn contests(&self) -> watch::Receiver<Arc<[Arc<Contest>]>> {
-        self.mirrors.contests.subscribe()
-    }
-
-    /// What the feed has brought of races since this was last asked. At first it is all of them.
-    pub fn take_race_news(&self) -> Vec<RaceNews> {
-        let mut news = Vec::new();
-        self.mirrors.races.send_if_modified(|waiting| {
-            news = std::mem::take(waiting);
-            false
-        });
-        news
-    }
-
-    /// Changes when there is more of that.
-    pub fn race_news(&self) -> watch::Receiver<Vec<RaceNews>> {
-        self.mirrors.races.subscribe()
+    /// The tables that modes follow in memory.
+    pub fn mode_mirrors(&self) -> &ModeMirrors {
+        &self.mirrors.modes
     }
 
     /// Each solution that becomes the best known from now on, in stored notation.

@@ -1,16 +1,19 @@
 //! Opens the database: checks it, brings its schema up to date and loads it.
 
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use sqlx::Executor as _;
 use tokio::sync::{mpsc, watch};
 
-use super::feed::{self, Follower, Mirrors};
+use super::contents::Contents;
+use super::database::Database;
+use super::error::{Blame, StoreError};
+use super::feed::{self, Follower, Mirrors, Update};
 use super::file::{self, DatabaseFile};
 use super::readers::Readers;
-use super::{
-    Connection, Contents, Database, OpenError, Store, StoreError, Update, Writer, queue, schema,
-};
+use super::writer::Writer;
+use super::{Connection, Store, queue, schema};
 use crate::clock::Timestamp;
 use crate::model::{Fewest, ServerId};
 use crate::puzzle::Fingerprint;
@@ -65,6 +68,7 @@ async fn load(database: Arc<Database>) -> Result<Opened, StoreError> {
         readers,
         queue,
         mirrors,
+        growth: Arc::default(),
         unwritten_plays: Default::default(),
         unrenewed: watch::Sender::default(),
     };
@@ -103,4 +107,55 @@ pub(super) const QUICK_CHECK: &str = "PRAGMA quick_check(1)";
 
 pub(super) fn judge(verdict: String) -> Result<(), StoreError> {
     if verdict == "ok" { Ok(()) } else { Err(StoreError::Damaged(verdict.replace('\n', " "))) }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error(
+        "{database} is damaged or is not a klotski database ({cause}). It was left as it is: \
+         restore a backup, or {}", if database.is_shared() { "name an empty database" } else { "move it aside to start afresh" }
+    )]
+    Damaged { database: Database, cause: StoreError },
+    #[error(
+        "{database} was written by a newer klotski (schema {found}; this one knows {}). It was left \
+         as it is: upgrade klotski, or restore a backup from this version",
+        schema::KNOWN
+    )]
+    Newer { database: Database, found: i64 },
+    #[error(
+        "{database} cannot be opened: {cause}. Check its permissions, the free space, the limit on open \
+         files (ulimit -n), and that no other program holds it"
+    )]
+    Unavailable { database: Database, cause: StoreError },
+    #[error(
+        "{database} cannot be used: {}. Check that PostgreSQL is running there, that the database \
+         exists and its user may create tables, and the URL's password and sslmode", cause.brief()
+    )]
+    Unreachable { database: Database, cause: StoreError },
+    #[error(
+        "{database} cannot be reached by TLS ({fault}). PostgreSQL needs ssl = on, and a certificate for \
+         the URL's host that is signed by one of the system's roots or by sslrootcert=FILE"
+    )]
+    Insecure { database: Database, fault: String },
+    #[error(transparent)]
+    Blocked(StoreError),
+}
+
+impl OpenError {
+    pub(super) fn new(database: &Database, cause: StoreError) -> Self {
+        let database = database.clone();
+        match (&cause, cause.blame()) {
+            (&StoreError::Newer(found), _) => Self::Newer { database, found },
+            (
+                StoreError::OlderServers(_) | StoreError::Encoding(_) | StoreError::TlsFile { .. },
+                _,
+            ) => Self::Blocked(cause),
+            (_, Blame::Machine) if database.is_shared() => match cause.tls_fault() {
+                Some(fault) => Self::Insecure { database, fault },
+                None => Self::Unreachable { database, cause },
+            },
+            (_, Blame::Machine) => Self::Unavailable { database, cause },
+            (_, Blame::Database | Blame::Values) => Self::Damaged { database, cause },
+        }
+    }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::Store;
+use super::error::StoreError;
 use super::intents::AddPlays;
-use super::{Quota, Store, StoreError};
+use super::quota::Quota;
 use crate::clock::Timestamp;
 use crate::model::Plays;
 use crate::puzzle::Fingerprint;

@@ -4,7 +4,6 @@
 //! to be [decided](Store::decide) is of no use without its answer, so it gets one attempt: its
 //! sender either has the outcome or knows that there is none.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -12,49 +11,19 @@ use std::time::Duration;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
+use super::Store;
 use super::entry::{Entry, Outcome, Urgency};
-use super::intents::{Intent, Transaction};
-use super::{Store, StoreError, WriteError};
-use crate::model::PlayerId;
+use super::error::{StoreError, WriteError};
+use super::quota::{Quota, Quotas};
+use super::transaction::{Intent, Transaction};
 use crate::sync::lock;
 
 /// How long a player waits for the disk before being told that it is not keeping up.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Whose room in the queue a write takes. None can use up another's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Quota {
-    Wins,
-    /// One player's marks, preferences and game in hand.
-    Player(PlayerId),
-    /// The games of those who have left, and the ends of trials.
-    Departures,
-    /// Steps of races, the admin's orders and housekeeping.
-    Server,
-    /// Notes that letters have been read, which others can cause any number of.
-    Reading,
-    /// Optima and counts of games, whose loss costs nobody anything.
-    Trivia,
-    Decisions,
-}
-
-impl Quota {
-    fn limit(self) -> usize {
-        match self {
-            // Hours of honest play, in some ten megabytes.
-            Self::Wins | Self::Server | Self::Reading | Self::Trivia => 16_384,
-            Self::Player(_) => 64,
-            // Nobody can log in while writes wait, so there are only a few for each connection.
-            Self::Departures => usize::MAX,
-            // A connection has one at a time, but may leave a withdrawn one behind.
-            Self::Decisions => 65_536,
-        }
-    }
-}
-
 /// What the senders and the writer both see.
 pub(super) struct Shared {
-    taken: Mutex<HashMap<Quota, usize>>,
+    quotas: Arc<Quotas>,
     /// The cause of the last attempt's failure.
     pub failure: watch::Sender<Option<String>>,
     /// When the oldest write in the writer's hands was queued.
@@ -80,7 +49,7 @@ pub(super) struct Inbox {
 
 pub(super) fn new() -> (Queue, Inbox) {
     let shared = Arc::new(Shared {
-        taken: Mutex::default(),
+        quotas: Arc::default(),
         failure: watch::Sender::new(None),
         oldest: Mutex::default(),
         last_commit: Instant::now().into(),
@@ -124,8 +93,7 @@ impl Store {
 
     /// The same, but only if some write of `share` is waiting.
     pub async fn flush_quota(&self, quota: Quota) -> Result<(), WriteError> {
-        let has_waiting = lock(&self.queue.shared.taken).contains_key(&quota);
-        if has_waiting { self.flush().await } else { Ok(()) }
+        if self.queue.shared.quotas.is_in_use(quota) { self.flush().await } else { Ok(()) }
     }
 
     /// Whether other servers may be using the database.
@@ -138,8 +106,7 @@ impl Store {
     }
 
     pub fn waiting_writes(&self) -> usize {
-        let taken = lock(&self.queue.shared.taken);
-        taken.iter().filter(|(quota, _)| **quota != Quota::Trivia).map(|(_, count)| count).sum()
+        self.queue.shared.quotas.waiting_writes()
     }
 
     /// How long the oldest write has waited.
@@ -186,7 +153,7 @@ impl Queue {
         intent: I,
         urgency: Urgency,
     ) -> Result<oneshot::Receiver<Outcome<I>>, WriteError> {
-        let permit = QuotaPermit::take(&self.shared, quota).ok_or(WriteError::Full)?;
+        let permit = self.shared.quotas.take(quota).ok_or(WriteError::Full)?;
         let (entry, outcome) = Entry::new(intent, urgency, permit);
         self.entries.send(entry).map_err(|_| WriteError::Unavailable)?;
         Ok(outcome)
@@ -239,32 +206,6 @@ impl<I: Intent> Receipt<I> {
             outcome = &mut self.outcome => outcome.unwrap_or(Err(WriteError::Unavailable)),
             _ = self.failure.wait_for(Option::is_some) => Err(WriteError::Waiting),
             () = patience => Err(WriteError::Waiting),
-        }
-    }
-}
-
-/// Room for one write, given back when dropped.
-pub(super) struct QuotaPermit {
-    shared: Arc<Shared>,
-    pub quota: Quota,
-}
-
-impl QuotaPermit {
-    fn take(shared: &Arc<Shared>, quota: Quota) -> Option<Self> {
-        let mut taken = lock(&shared.taken);
-        let count = taken.entry(quota).or_default();
-        (*count < quota.limit()).then(|| {
-            *count += 1;
-            Self { shared: Arc::clone(shared), quota }
-        })
-    }
-}
-
-impl Drop for QuotaPermit {
-    fn drop(&mut self) {
-        let mut taken = lock(&self.shared.taken);
-        if let Some(others @ 1..) = taken.remove(&self.quota).map(|count| count - 1) {
-            taken.insert(self.quota, others);
         }
     }
 }

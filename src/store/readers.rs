@@ -13,7 +13,9 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::timeout;
 use tracing::{info, warn};
 
-use super::{Connection, Database, StoreError};
+use super::Connection;
+use super::database::Database;
+use super::error::StoreError;
 use crate::sync::lock;
 
 /// One is left for players while housekeeping has the other.

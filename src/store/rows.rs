@@ -1,18 +1,16 @@
 //! Reads the model's values from rows. Each function names the columns that it expects.
 
 use serde::de::DeserializeOwned;
-use sqlx::Row as _;
 
-use super::StoreError;
+use super::error::StoreError;
 use crate::clock::Timestamp;
 use crate::model::{
-    Account, Attempt, Best, ContestResult, ContestSerial, GameId, HelpRecord, KeyHash, League,
-    Message, Name, PlayerId, PuzzleRating, RankingId, Rating, ResultRow, Sanction, SanctionKind,
-    Save, SaveSummary, Slot, SprintScore, Sprints, Target,
+    Account, Best, GameId, HelpRecord, KeyHash, Message, Name, PlayerId, RankingId, ResultRow,
+    Sanction, SanctionKind, Save, SaveSummary, Slot, Target,
 };
 use crate::puzzle::{Counts, Family, Metric};
 
-pub type Row = sqlx::any::AnyRow;
+pub type SqlRow = sqlx::any::AnyRow;
 
 /// A row, from whichever driver.
 pub trait Columns {
@@ -29,7 +27,7 @@ pub trait Columns {
     }
 }
 
-impl Columns for Row {
+impl Columns for SqlRow {
     fn integer(&self, column: usize) -> Result<i64, StoreError> {
         Ok(self.try_get(column)?)
     }
@@ -49,7 +47,7 @@ pub fn account(row: &(impl Columns + ?Sized)) -> Result<Account, StoreError> {
 }
 
 /// `id, name, key_hash`
-pub fn account_and_key(row: &Row) -> Result<(Account, Option<KeyHash>), StoreError> {
+pub fn account_and_key(row: &SqlRow) -> Result<(Account, Option<KeyHash>), StoreError> {
     let hash = row.optional_text(2)?;
     Ok((account(row)?, hash.map(|hash| KeyHash(hash.into()))))
 }
@@ -69,89 +67,17 @@ pub fn result(row: &(impl Columns + ?Sized)) -> Result<ResultRow, StoreError> {
     })
 }
 
-/// `player, contest, board, optimum, moves, steps, millis, achieved_at`
-pub fn contest_result(row: &(impl Columns + ?Sized)) -> Result<ContestResult, StoreError> {
-    let counts = Counts { moves: row.count(4)?, steps: row.count(5)? };
-    Ok(ContestResult {
-        player: PlayerId(row.integer(0)?),
-        contest: ContestSerial(row.integer(1)?),
-        board: row.text(2)?.parse().map_err(|_| StoreError::Malformed("contest_results"))?,
-        optimum: row.count(3)?,
-        best: Best { counts, millis: row.integer(6)?, at: Timestamp(row.integer(7)?) },
-    })
-}
-
-/// `player, skill, uncertainty, races, wins, rated_at`
-pub fn rating(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, Rating), StoreError> {
-    let rating = Rating {
-        skill: row.integer(1)?,
-        uncertainty: row.integer(2)?,
-        races: row.count(3)?,
-        wins: row.count(4)?,
-        at: Timestamp(row.integer(5)?),
-    };
-    Ok((PlayerId(row.integer(0)?), rating))
-}
-
-/// `player, league, rating, deviation, puzzles, rated_at`
-pub fn puzzle_rating(
-    row: &(impl Columns + ?Sized),
-) -> Result<(PlayerId, League, PuzzleRating), StoreError> {
-    let rating = PuzzleRating {
-        rating: row.integer(2)?,
-        deviation: row.integer(3)?,
-        puzzles: row.count(4)?,
-        at: Timestamp(row.integer(5)?),
-    };
-    Ok((PlayerId(row.integer(0)?), league(row.text(1)?)?, rating))
-}
-
-/// `player, league, week_solved, week_at, best_solved, best_at`
-pub fn sprints(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, League, Sprints), StoreError> {
-    let score = |first| -> Result<_, StoreError> {
-        Ok(SprintScore { solved: row.count(first)?, at: Timestamp(row.integer(first + 1)?) })
-    };
-    Ok((
-        PlayerId(row.integer(0)?),
-        league(row.text(1)?)?,
-        Sprints { of_week: score(2)?, ever: score(4)? },
-    ))
-}
-
-fn league(word: &str) -> Result<League, StoreError> {
-    League::BOTH
-        .into_iter()
-        .find(|known| known.word() == word)
-        .ok_or(StoreError::Malformed("a league"))
-}
-
 /// One column of JSON.
-pub fn json<T: DeserializeOwned>(row: &Row) -> Result<T, StoreError> {
+pub fn json<T: DeserializeOwned>(row: &SqlRow) -> Result<T, StoreError> {
     json_at(row, 0)
 }
 
-pub fn json_at<T: DeserializeOwned>(row: &Row, column: usize) -> Result<T, StoreError> {
+pub fn json_at<T: DeserializeOwned>(row: &SqlRow, column: usize) -> Result<T, StoreError> {
     serde_json::from_str(row.text(column)?).map_err(|_| StoreError::Malformed("a table"))
 }
 
-/// `id, player, sender_account, content, sent_at`
-pub fn message(row: &Row) -> Result<Message, StoreError> {
-    Ok(Message {
-        id: row.integer(0)?,
-        to: PlayerId(row.integer(1)?),
-        from: json_at(row, 2)?,
-        content: json_at(row, 3)?,
-        at: Timestamp(row.integer(4)?),
-    })
-}
-
-/// `id, name, key_hash, trial`
-pub fn challenge(row: &Row) -> Result<(Account, Attempt), StoreError> {
-    Ok((account(row)?, json_at(row, 3)?))
-}
-
 /// `family, hints, expires_at`
-pub fn record(row: &Row) -> Result<HelpRecord, StoreError> {
+pub fn record(row: &SqlRow) -> Result<HelpRecord, StoreError> {
     Ok(HelpRecord {
         family: Family(row.text(0)?.parse().map_err(|_| StoreError::Malformed("spoilers"))?),
         hints: row.count(1)?,
@@ -160,7 +86,7 @@ pub fn record(row: &Row) -> Result<HelpRecord, StoreError> {
 }
 
 /// `slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at, begun_at`
-pub fn save_summary(row: &Row) -> Result<SaveSummary, StoreError> {
+pub fn save_summary(row: &SqlRow) -> Result<SaveSummary, StoreError> {
     Ok(SaveSummary {
         slot: Slot::stored(row.text(0)?.to_owned()),
         game_id: GameId(row.integer(1)?),
@@ -176,12 +102,12 @@ pub fn save_summary(row: &Row) -> Result<SaveSummary, StoreError> {
 }
 
 /// The columns of [`save_summary`], then `game`
-pub fn save(row: &Row) -> Result<Save, StoreError> {
+pub fn save(row: &SqlRow) -> Result<Save, StoreError> {
     Ok(Save { summary: save_summary(row)?, text: row.text(10)?.to_owned() })
 }
 
 /// `penalty, target, label, ends_at`
-pub fn sanction(row: &Row) -> Result<Sanction, StoreError> {
+pub fn sanction(row: &SqlRow) -> Result<Sanction, StoreError> {
     let word = row.text(0)?;
     let kind = SanctionKind::BOTH.into_iter().find(|known| known.word() == word);
     match kind.zip(Target::parse(row.text(1)?)) {
@@ -200,3 +126,19 @@ pub fn sanction(row: &Row) -> Result<Sanction, StoreError> {
 pub fn stand_in_key(name: &str) -> String {
     format!("={name}")
 }
+
+/// `id, player, sender_account, content, sent_at`
+pub fn message(row: &SqlRow) -> Result<Message, StoreError> {
+    Ok(Message {
+        id: row.integer(0)?,
+        to: PlayerId(row.integer(1)?),
+        from: json_at(row, 2)?,
+        content: json_at(row, 3)?,
+        at: Timestamp(row.integer(4)?),
+    })
+}
+
+use sqlx::Row as _;
+
+/// A statement with its parameters.
+pub type Query<'a> = sqlx::query::Query<'a, sqlx::Any, sqlx::any::AnyArguments>;

@@ -5,8 +5,10 @@
 
 use sqlx::{Connection as _, Executor as _};
 
-use super::cluster::is_alive;
-use super::{Connection, Database, StoreError};
+use super::Connection;
+use super::database::Database;
+use super::error::StoreError;
+use super::heartbeat::is_alive;
 
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
 const MIGRATIONS: [&str; 9] = [

@@ -14,14 +14,15 @@ use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, sleep_until};
 use tracing::{error, info, warn};
 
+use super::database::Database;
 use super::entry::Entry;
-use super::error::Blame;
+use super::error::{Blame, StoreError, WriteError};
 use super::feed::{self, Follower};
 use super::file::DatabaseFile;
-use super::intents::Transaction;
 use super::queue::Inbox;
 use super::readers::Readers;
-use super::{Connection, Database, Store, StoreError, WriteError, cluster};
+use super::transaction::Transaction;
+use super::{Connection, Store, channels};
 use crate::model::ServerId;
 use crate::sync::lock;
 
@@ -218,9 +219,9 @@ impl Writer {
             none => none.insert(database.connect().await.map_err(Failure::Before)?),
         };
         let mut db = database.in_time(connection.begin()).await.map_err(Failure::Before)?;
-        let head = database.in_time(feed::lock(&mut db)).await.map_err(Failure::Before)?;
+        let head = database.in_time(feed::lock_head(&mut db)).await.map_err(Failure::Before)?;
         self.follower.check(head).map_err(|tampering| Failure::Before(tampering.into()))?;
-        let mut transaction = Transaction { db: &mut db, changes: Vec::new() };
+        let mut transaction = Transaction { db: &mut db, changes: Vec::new(), growth: 0 };
         let (began, mut applied) = (Instant::now(), 0);
         for entry in self.backlog.range_mut(..size) {
             match database.in_time(entry.apply(&mut transaction)).await {
@@ -238,7 +239,7 @@ impl Writer {
             if let Some(file) = &mut self.file {
                 file.stamp(&mut db).await?;
             } else if !changes.is_empty() {
-                cluster::announce_commit(&mut db, self.server).await?;
+                channels::announce_commit(&mut db, self.server).await?;
             }
             Ok::<_, StoreError>(())
         };

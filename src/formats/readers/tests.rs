@@ -6,9 +6,9 @@ use serde_json::json;
 use crate::catalog::Level;
 use crate::formats::{self, Convention, Fault, Format, grid, read};
 use crate::puzzle::{Cell, Counts, Layout, Metric, PieceId};
+use crate::render::printed;
 use crate::solver::{self, Budget, Length};
 use crate::testing::{self, layout};
-use crate::view;
 
 const CLASSIC: &str = "BAAC/BAAC/DEEF/DGHF/I..J";
 
@@ -119,7 +119,7 @@ fn a_declared_form_settles_a_doubt_and_refuses_other_forms() {
 
 #[test]
 fn a_screen_on_which_a_piece_may_hide_a_gate_is_refused() {
-    let screen = |text: &str| view::preview(Level::practice(read(text).unwrap()));
+    let screen = |text: &str| printed::preview(Level::practice(read(text).unwrap()));
     for hidden in ["A../... goal: .../..A floor: -../...", "A-./... goal: .../..A floor: --./..."] {
         assert_eq!(fault(&screen(hidden)), Fault::HiddenGate, "{hidden}");
     }
@@ -207,7 +207,7 @@ fn in_every_form(layout: &Layout) -> Vec<Vec<String>> {
         [vec!["5 4".to_owned()], rows(layout, "0", " ", number)].concat(),
         rows(layout, "0", ", ", number).iter().map(|row| format!("[{row}],")).collect(),
         rows(layout, ".", "", arrow),
-        view::picture(layout, &[]).lines().map(str::to_owned).collect(),
+        printed::picture(layout, &[]).lines().map(str::to_owned).collect(),
     ];
     // Course digits have a digit for each of five dominoes.
     if layout.pieces().filter(|&(id, _)| is_domino(id)).count() == 5 {
@@ -268,7 +268,7 @@ proptest! {
     #[test]
     fn any_board_on_the_screen_is_never_read_as_another(original in testing::any_layout(), dress in (0..6_usize, 0..4_usize, 0..6_usize)) {
         let original = Arc::unwrap_or_clone(original);
-        let rows: Vec<_> = view::picture(&original, &[]).lines().map(str::to_owned).collect();
+        let rows: Vec<_> = printed::picture(&original, &[]).lines().map(str::to_owned).collect();
         is_the_same_or_refused(&dressed(&rows, dress), &original);
     }
 

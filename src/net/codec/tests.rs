@@ -131,3 +131,5 @@ proptest! {
         prop_assert_eq!(frames_of(input.chunks(size)), frames_of([&input[..]]));
     }
 }
+
+use crate::net::key::Key;

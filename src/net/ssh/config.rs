@@ -37,7 +37,7 @@ pub async fn configure(data: &Path, store: &Store) -> Result<Arc<Config>, HostKe
         let path = data.join(name);
         let agreed = async {
             let own = host_key(data, &path, algorithm)?;
-            if store.cluster().is_none() {
+            if !store.is_shared() {
                 return Ok(own);
             }
             let key = own.to_openssh(LineEnding::LF).map_err(io::Error::other)?.to_string();

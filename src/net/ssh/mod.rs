@@ -22,7 +22,7 @@ use super::admission::Peer;
 use super::connection::{Connection, Transport};
 use super::socket::Socket;
 use super::telnet;
-use crate::lobby::{Dismissal, Mailbox};
+use crate::presence::{Dismissal, Mailbox};
 use crate::text::Plain;
 use handler::{Arrival, ClientHandler};
 

@@ -5,10 +5,12 @@
 
 mod assets;
 mod messages;
+mod pages;
 mod proxy;
 mod requester;
 mod routes;
 mod upgrade;
+mod viewer;
 
 pub use proxy::forwarded;
 
@@ -29,16 +31,17 @@ use tokio_util::bytes::Bytes;
 use tokio_util::sync::CancellationToken;
 
 use super::admission::Permit;
+use super::client_io;
 use super::connection::{Connection, Transport};
-use super::link;
+use super::output::{self, Output};
 use super::socket::Socket;
 use crate::catalog::Snapshot;
-use crate::lobby::Dismissal;
+use crate::commands::{Event, Welcome};
 use crate::model::{Credential, Lang};
+use crate::presence::Dismissal;
 use crate::session::{OutputFormat, Reconnection};
 use crate::sync::lock;
 use crate::throttle::RateLimiter;
-use crate::view::{self, Output};
 use assets::Assets;
 use messages::Messages;
 
@@ -112,10 +115,12 @@ pub async fn serve(
     let Some(Ok(Some((socket, Arrival { credential })))) = http.await else { return };
 
     let mut connection = Connection::open(Messages::new(socket), Transport::Web, peer);
-    connection.link.output = Output::default();
-    connection.link.format = OutputFormat::Json;
-    connection.link.frames.decoder_mut().has_had_a_line = true;
-    let welcome = Box::pin(connection.session.welcome(credential, Reconnection::Automatic)).await;
+    connection.client.output = Output::default();
+    connection.client.format = OutputFormat::Json;
+    connection.client.frames.decoder_mut().has_had_a_line = true;
+    let voice = |preferences| Transport::Web.voice(preferences, 0);
+    let welcome = Welcome::new(&mut connection.session, credential, Reconnection::Automatic, voice);
+    let welcome = Event::Welcome(Box::new(Box::pin(welcome).await));
     if !connection.session.mailbox().is_dismissed() {
         let _ = connection.tell(&welcome);
     }
@@ -136,7 +141,7 @@ async fn answer_all(socket: Socket, visit: Arc<Visit>) -> Option<(Socket, Arriva
     let socket = parts.await.ok()?.io.into_inner();
     let arrival = lock(&visit.arrival).take();
     if arrival.is_none() {
-        let _ = link::hang_up(socket).await;
+        let _ = client_io::hang_up(socket).await;
         return None;
     }
     Some(socket).zip(arrival)
@@ -164,7 +169,7 @@ async fn answer(mut request: Request<Incoming>, visit: Arc<Visit>) -> Result<Res
 
 /// In both languages, as no request is read for it.
 pub fn refusal(reason: Dismissal) -> String {
-    [Lang::En, Lang::Zh].map(|lang| view::turned_away(reason, lang)).concat()
+    [Lang::En, Lang::Zh].map(|lang| output::turned_away(reason, lang)).concat()
 }
 
 impl Visit {

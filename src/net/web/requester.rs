@@ -9,12 +9,12 @@ use axum::http::{HeaderMap, HeaderName, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
+use super::viewer::Viewer;
 use super::{Route, Visit};
 use crate::model::{Credential, Lang, LoginKey};
 use crate::net::stray_http::host_and_port;
 use crate::puzzle::Metric;
-use crate::session::Viewer;
-use crate::view::web::PageContext;
+use crate::render::html::PageContext;
 
 /// It stands for the browser as an SSH key does for its holder, and no script can read it.
 const IDENTITY: &str = "klotski";

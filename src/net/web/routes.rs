@@ -4,21 +4,40 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::extract::Path;
 use axum::extract::rejection::StringRejection;
-use axum::extract::{DefaultBodyLimit, Path};
-use axum::http::{HeaderName, StatusCode, header};
-use axum::response::{AppendHeaders, Html, IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::http::HeaderName;
+use axum::http::StatusCode;
+use axum::http::header;
+use axum::response::AppendHeaders;
+use axum::response::Html;
+use axum::response::IntoResponse;
+use axum::response::Response;
+use axum::routing::get;
+use axum::routing::post;
 
+use super::assets;
+use super::pages::App;
+use super::pages::PlayerPage;
+use super::pages::Problem;
+use super::pages::TablePage;
 use super::requester::Requester;
-use super::{assets, upgrade};
+use super::upgrade;
+use crate::commands::Reply;
 use crate::formats::source;
-use crate::model::{LoginKey, Phase};
+use crate::model::LoginKey;
+use crate::modes::ModeReply;
+use crate::modes::contest::ContestPage;
+use crate::modes::contest::ContestReply;
+use crate::modes::contest::Phase;
+use crate::net::refusal::Unreadable;
 use crate::puzzle::Metric;
-use crate::session::{Answer, Refusal, Reply, Unreadable};
+use crate::render::Voice;
+use crate::render::json::ErrorCode;
+use crate::session::Answer;
+use crate::session::Refusal;
 use crate::sync::lock;
-use crate::view::web::{App, ContestPage, PlayerPage, Problem, TablePage};
-use crate::view::{Voice, json};
 
 /// The game's own router knows these, alone or with more after them.
 const SCREENS: [&str; 13] = [
@@ -60,9 +79,11 @@ fn page(requester: &Requester, page: &impl Template) -> Response {
 }
 
 fn status_of(refusal: &Refusal) -> StatusCode {
-    match refusal {
-        Refusal::Storage => StatusCode::SERVICE_UNAVAILABLE,
-        Refusal::Usage(_) | Refusal::Line(_) => StatusCode::BAD_REQUEST,
+    match refusal.code() {
+        ErrorCode::Storage => StatusCode::SERVICE_UNAVAILABLE,
+        ErrorCode::Usage | ErrorCode::LineTooLong | ErrorCode::BadEncoding => {
+            StatusCode::BAD_REQUEST
+        }
         _ => StatusCode::NOT_FOUND,
     }
 }
@@ -103,10 +124,11 @@ async fn table(id: Option<Path<String>>, requester: Requester) -> Response {
     let viewer = requester.known_viewer().await;
     let answer = async {
         Ok(match viewer.top(&subject(id, &requester)).await? {
-            Reply::TopContest(summary, table) => {
+            Reply::Mode(ModeReply::Contest(ContestReply::Top(summary, table))) => {
                 let is_live = summary.phase != Phase::Over && requester.choices.still.is_none();
                 let contest =
-                    ContestPage::new(requester.frame(), &viewer, &summary, &table, is_live).await?;
+                    ContestPage::new(requester.frame(), viewer.cx(), &summary, &table, is_live)
+                        .await?;
                 let refresh = is_live.then_some((header::REFRESH, REFRESH_SECONDS));
                 (AppendHeaders(refresh), page(&requester, &contest)).into_response()
             }
@@ -127,10 +149,11 @@ async fn player(Path(name): Path<String>, requester: Requester) -> Response {
 const OBJECT: [(HeaderName, &str); 2] =
     [(header::CONTENT_TYPE, "application/json"), (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
 
-fn object(requester: &Requester, answer: Answer) -> Response {
+fn object(requester: &Requester, answer: Answer<impl Into<Reply>>) -> Response {
     let status = answer.as_ref().map_or_else(status_of, |_| StatusCode::OK);
     let voice = Voice::speaking(requester.frame().lang);
-    (status, OBJECT, json::reply(&answer.unwrap_or_else(Reply::from), voice)).into_response()
+    let reply = answer.map_or_else(Reply::from, Into::into);
+    (status, OBJECT, reply.inner().json(voice).get().to_owned()).into_response()
 }
 
 async fn api_top(id: Option<Path<String>>, requester: Requester) -> Response {
@@ -144,7 +167,7 @@ async fn api_layouts(requester: Requester) -> Response {
     if is_stale() {
         match requester.viewer().layouts().await {
             Ok(reply) if is_stale() => {
-                let text = json::reply(&reply, Voice::default());
+                let text = reply.json(Voice::default()).get().to_owned();
                 *lock(copy) = (Arc::downgrade(&snapshot), text.into());
             }
             Ok(_) => {}
@@ -165,13 +188,15 @@ async fn api_check(requester: Requester, text: Result<String, StringRejection>) 
     }
     let answer = match text {
         Ok(text) => {
-            requester.visit.permit.peer.turns.expect_long_turn().await;
-            Ok(requester.viewer().check(&text).await.unwrap_or_else(Reply::from))
+            requester.visit.permit.peer.scheduler.expect_long_turn().await;
+            Ok(requester.viewer().check(&text).await.map_or_else(Reply::from, Reply::from))
         }
         Err(fault) if fault.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-            Err(Refusal::Line(Unreadable::TooLong))
+            Err(Unreadable::TooLong.into())
         }
-        Err(_) => Err(Refusal::Line(Unreadable::Garbled)),
+        Err(_) => Err(Unreadable::Garbled.into()),
     };
     object(&requester, answer)
 }
+
+use crate::render::Render;

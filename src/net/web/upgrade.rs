@@ -10,8 +10,8 @@ use sha1::{Digest, Sha1};
 
 use super::Arrival;
 use super::requester::Requester;
+use crate::net::output;
 use crate::sync::lock;
-use crate::view;
 
 const VERSION: &str = "13";
 const SALT: &str = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
@@ -28,7 +28,7 @@ pub async fn to_websocket(requester: Requester) -> Response {
     if let Err(refusal) = requester.check_origin() {
         return refusal.into_response();
     } else if let Err(reason) = requester.visit.permit.take_seat() {
-        let words = view::turned_away(reason, requester.frame().lang);
+        let words = output::turned_away(reason, requester.frame().lang);
         return (StatusCode::SERVICE_UNAVAILABLE, [(header::CONNECTION, "close")], words)
             .into_response();
     }

@@ -7,16 +7,16 @@ use anyhow::Context;
 use serde::Serialize;
 use tokio::task::block_in_place;
 
-use super::contests;
 use crate::catalog::Level;
-use crate::leaderboard::{Contestant, Points};
-use crate::model::{Account, Best, ContestBoard, Daily, LevelKey, ResultRow};
+use crate::leaderboard::Points;
+use crate::model::{Account, Best, Daily, LevelKey, ResultRow};
+use crate::modes::contest::{self, ContestBoard, Contestant};
 use crate::puzzle::{Counts, Metric};
 use crate::session::Services;
 
 /// Without this, Excel reads a file in the machine's own code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-/// Not taken from [`Row`], as a file with no rows has them too.
+/// Not taken from [`ExportRow`], as a file with no rows has them too.
 const COLUMNS: [&str; 9] = [
     "name",
     "layout",
@@ -33,7 +33,7 @@ const CONTEST_COLUMNS: [&str; 4] = ["points", "rank", "total_points", "total_sec
 
 /// A player's best game on one layout, by moves.
 #[derive(Serialize)]
-struct Row<'a> {
+struct ExportRow<'a> {
     name: Cow<'a, str>,
     layout: Cow<'a, str>,
     moves: u32,
@@ -53,8 +53,8 @@ struct Row<'a> {
     total_seconds: Option<f64>,
 }
 
-impl<'a> Row<'a> {
-    fn new(account: &'a Account, board: &'a Board, best: Best) -> Self {
+impl<'a> ExportRow<'a> {
+    fn new(account: &'a Account, board: &'a BoardLabel, best: Best) -> Self {
         Self {
             name: account.name.as_str().into(),
             layout: board.label.as_str().into(),
@@ -76,15 +76,15 @@ impl<'a> Row<'a> {
 #[derive(Serialize)]
 struct Rows<'a> {
     ok: bool,
-    rows: Vec<Row<'a>>,
+    rows: Vec<ExportRow<'a>>,
 }
 
-struct Board {
+struct BoardLabel {
     label: String,
     optimal: Counts<Option<u32>>,
 }
 
-impl From<&ContestBoard> for Board {
+impl From<&ContestBoard> for BoardLabel {
     fn from(board: &ContestBoard) -> Self {
         let optimal = Counts { moves: Some(board.optimal_moves), steps: board.optimal_steps };
         Self { label: board.id.to_string(), optimal }
@@ -100,23 +100,27 @@ pub async fn results(services: &Services, as_json: bool) -> anyhow::Result<Strin
 }
 
 /// From the winner down, each player's boards in the contest's order.
-pub async fn contest(services: &Services, id: &str, as_json: bool) -> anyhow::Result<String> {
-    let contest = contests::called(services, id)?;
+pub async fn contest_results(
+    services: &Services,
+    id: &str,
+    as_json: bool,
+) -> anyhow::Result<String> {
+    let contest = contest::admin::called(services, id)?;
     wait_for_wins(services).await?;
     let contestants = services.leaderboard.contestants(contest.serial).await?;
     let boards: Vec<_> =
-        contest.boards.iter().map(|board| (board.key, Board::from(board))).collect();
+        contest.boards.iter().map(|board| (board.key, BoardLabel::from(board))).collect();
     block_in_place(|| {
         let mut rows = Vec::new();
         for Contestant { account, rank, total, results } in &contestants {
             rows.extend(boards.iter().filter_map(|(key, board)| {
                 let result = results.iter().find(|result| result.board == *key)?;
-                Some(Row {
+                Some(ExportRow {
                     points: Some(Points::of(result.optimum, result.best).into()),
                     rank: Some(*rank),
                     total_points: Some(total.score.points.into()),
                     total_seconds: Some(total.millis as f64 / 1000.0),
-                    ..Row::new(account, board, result.best)
+                    ..ExportRow::new(account, board, result.best)
                 })
             }));
         }
@@ -137,15 +141,15 @@ async fn wait_for_wins(services: &Services) -> anyhow::Result<()> {
 async fn boards(
     services: &Services,
     keys: HashSet<LevelKey>,
-) -> anyhow::Result<HashMap<LevelKey, Board>> {
+) -> anyhow::Result<HashMap<LevelKey, BoardLabel>> {
     let mut boards = HashMap::new();
     for level in &services.catalog.snapshot().levels {
         if let Some(key) = level.key().filter(|key| keys.contains(key)) {
-            let board = Board { label: level.id.to_string(), optimal: level.optimum.counts() };
+            let board = BoardLabel { label: level.id.to_string(), optimal: level.optimum.counts() };
             boards.entry(key).or_insert(board);
         }
     }
-    for board in services.contests.all().iter().flat_map(|contest| &contest.boards) {
+    for board in services.modes.contests.all().iter().flat_map(|contest| &contest.boards) {
         boards.entry(board.key).or_insert_with(|| board.into());
     }
     for key in keys {
@@ -153,38 +157,38 @@ async fn boards(
             LevelKey::Daily(daily) => _ = boards.insert(key, of_day(services, daily).await?),
             LevelKey::Layout(fingerprint) => {
                 let label = format!("withdrawn-{fingerprint}");
-                boards.entry(key).or_insert(Board { label, optimal: Counts::default() });
+                boards.entry(key).or_insert(BoardLabel { label, optimal: Counts::default() });
             }
         }
     }
     Ok(boards)
 }
 
-async fn of_day(services: &Services, daily: Daily) -> anyhow::Result<Board> {
+async fn of_day(services: &Services, daily: Daily) -> anyhow::Result<BoardLabel> {
     let level =
-        services.dailies.past(daily).await?.map(|document| Level::archived(daily, document));
+        services.modes.dailies.past(daily).await?.map(|document| Level::archived(daily, document));
     let fewest =
         |metric: Metric| Some(Counts::of(level.as_ref()?.search_quickly(metric).way()?)[metric]);
     let label = format!("{}-{}", daily.grade.id(), daily.day);
-    Ok(Board { label, optimal: block_in_place(|| Counts::from_fn(fewest)) })
+    Ok(BoardLabel { label, optimal: block_in_place(|| Counts::from_fn(fewest)) })
 }
 
 /// By name, then layout.
 fn rows<'a>(
     players: &'a [Account],
     results: &[ResultRow],
-    boards: &'a HashMap<LevelKey, Board>,
-) -> Vec<Row<'a>> {
+    boards: &'a HashMap<LevelKey, BoardLabel>,
+) -> Vec<ExportRow<'a>> {
     let players: HashMap<_, _> = players.iter().map(|account| (account.id, account)).collect();
     let row = |ResultRow { player, ranking, best }: &ResultRow| {
-        Some(Row::new(players.get(player)?, boards.get(&ranking.level)?, *best))
+        Some(ExportRow::new(players.get(player)?, boards.get(&ranking.level)?, *best))
     };
     let mut rows: Vec<_> = results.iter().filter_map(row).collect();
     rows.sort_unstable_by(|a, b| (&a.name, &a.layout).cmp(&(&b.name, &b.layout)));
     rows
 }
 
-fn write(rows: Vec<Row<'_>>, columns: &[&str], as_json: bool) -> anyhow::Result<String> {
+fn write(rows: Vec<ExportRow<'_>>, columns: &[&str], as_json: bool) -> anyhow::Result<String> {
     if as_json {
         return Ok(serde_json::to_string(&Rows { ok: true, rows })? + "\n");
     }
@@ -194,7 +198,11 @@ fn write(rows: Vec<Row<'_>>, columns: &[&str], as_json: bool) -> anyhow::Result<
         .from_writer(Vec::from(BYTE_ORDER_MARK));
     writer.write_record(columns)?;
     for row in rows {
-        writer.serialize(Row { name: as_text(row.name), layout: as_text(row.layout), ..row })?;
+        writer.serialize(ExportRow {
+            name: as_text(row.name),
+            layout: as_text(row.layout),
+            ..row
+        })?;
     }
     Ok(String::from_utf8(writer.into_inner()?)?)
 }

@@ -1,8 +1,10 @@
 //! What the admin is told of the config folder, by `reload` and by `status`.
 
-use super::AdminReply;
+use serde::Serialize;
+
 use crate::catalog::{Change, ChangeKind, Findings, Report};
 use crate::model::LevelId;
+use crate::render::AdminReply;
 use crate::server::reload::{Reload, Reloaded};
 
 /// More files than this are counted and not listed, so that the summary stays in sight.
@@ -14,6 +16,23 @@ const MAX_FAULTS: usize = 3;
 
 /// All that is wrong in the config folder, `server.toml` included.
 pub(super) struct Faults(Findings);
+
+#[derive(Serialize)]
+pub(super) struct FaultFields<'a> {
+    refused: Vec<String>,
+    passed_over: &'a [String],
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+struct ReloadFields<'a> {
+    #[serde(flatten)]
+    faults: FaultFields<'a>,
+    layouts: usize,
+    added: Vec<String>,
+    changed: Vec<String>,
+    removed: Vec<String>,
+}
 
 impl Faults {
     pub fn new(findings: &Findings, reload: &Reload) -> Self {
@@ -36,11 +55,9 @@ impl Faults {
         lines
     }
 
-    pub fn add_fields(&self, outcome: AdminReply) -> AdminReply {
-        outcome
-            .with("refused", self.0.refused.concat())
-            .with("passed_over", self.0.passed_over.clone())
-            .with("warnings", self.0.warnings.clone())
+    pub fn fields(&self) -> FaultFields<'_> {
+        let Findings { refused, passed_over, warnings } = &self.0;
+        FaultFields { refused: refused.concat(), passed_over, warnings }
     }
 }
 
@@ -75,8 +92,14 @@ pub(super) fn reloaded(Reloaded { layouts, settings }: &Reloaded, reload: &Reloa
         is_success: faults.0.refused.is_empty(),
         ..AdminReply::done(lines.join("\n"))
     };
-    let outcome = faults.add_fields(outcome).with("layouts", offered);
-    ChangeKind::ALL.into_iter().fold(outcome, |outcome, kind| outcome.with(kind.word(), ids(kind)))
+    let [added, changed, removed] = ChangeKind::ALL.map(ids);
+    outcome.with_fields(ReloadFields {
+        faults: faults.fields(),
+        layouts: offered,
+        added,
+        changed,
+        removed,
+    })
 }
 
 fn describe(Change { kind, file, ids }: &Change, report: &Report) -> String {

@@ -2,16 +2,14 @@
 //!
 //! One line of JSON goes each way. That exchange is private to this binary.
 
-mod contests;
+mod commands;
 mod export;
 mod folder;
 mod moderation;
-mod orders;
 mod plays;
-mod start_time;
 mod status;
 
-pub use orders::AdminCommand;
+pub use commands::AdminCommand;
 
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -19,11 +17,9 @@ use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::{SinkExt, StreamExt};
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use tokio::net::{UnixListener, UnixStream};
 use tokio::task::{JoinSet, block_in_place};
 use tokio::time::{sleep, timeout};
@@ -31,37 +27,20 @@ use tokio_util::codec::{Framed, LinesCodec};
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
-use super::Reload;
+use super::reload::Reload;
+use crate::render::AdminReply;
 use crate::session::Services;
-use orders::Controls;
 
 const SOCKET: &str = "admin.sock";
-const MAX_ORDER_BYTES: usize = 16 * 1024;
+const MAX_COMMAND_BYTES: usize = 16 * 1024;
 /// An order is sent the moment that its connection is made.
-const ORDER_PATIENCE: Duration = Duration::from_secs(5);
+const COMMAND_PATIENCE: Duration = Duration::from_secs(5);
 
-#[derive(Serialize, Deserialize)]
-pub struct AdminReply {
-    pub is_success: bool,
-    pub text: String,
-    /// The same for `--json`, where the text has facts that a program wants.
-    #[serde(default)]
-    pub fields: Map<String, Value>,
-}
-
-impl AdminReply {
-    pub fn done(text: String) -> Self {
-        Self { is_success: true, text, fields: Map::new() }
-    }
-
-    pub fn failed(error: &anyhow::Error) -> Self {
-        Self { is_success: false, ..Self::done(format!("{error:#}")) }
-    }
-
-    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
-        self.fields.insert(key.to_owned(), value.into());
-        self
-    }
+/// What orders work on.
+struct Controls {
+    services: Arc<Services>,
+    reload: Arc<Reload>,
+    started: Instant,
 }
 
 pub fn connect(data: &Path) -> io::Result<std::os::unix::net::UnixStream> {
@@ -139,12 +118,12 @@ async fn answer(stream: UnixStream, controls: Arc<Controls>) {
     {
         return warn!("refused an admin connection from another user");
     }
-    let mut lines = Framed::new(stream, LinesCodec::new_with_max_length(MAX_ORDER_BYTES));
-    let Ok(Some(Ok(line))) = timeout(ORDER_PATIENCE, lines.next()).await else { return };
+    let mut lines = Framed::new(stream, LinesCodec::new_with_max_length(MAX_COMMAND_BYTES));
+    let Ok(Some(Ok(line))) = timeout(COMMAND_PATIENCE, lines.next()).await else { return };
     let done = match serde_json::from_str::<AdminCommand>(&line) {
-        Ok(order) => {
-            let done = order.carry_out(&controls).await;
-            info!(?order, ok = done.as_ref().is_ok_and(|done| done.is_success), "admin");
+        Ok(command) => {
+            let done = command.carry_out(&controls).await;
+            info!(order = ?command, ok = done.as_ref().is_ok_and(|done| done.is_success), "admin");
             done
         }
         Err(_) => Err(anyhow::anyhow!(

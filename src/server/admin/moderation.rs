@@ -4,16 +4,17 @@ use std::fmt::Write as _;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
-use serde_json::json;
+use serde::Serialize;
 use tokio::task::block_in_place;
 use tracing::info;
 
-use super::AdminReply;
-use crate::lobby::{Dismissal, Notice, PlayerSummary};
+use crate::accounts::sql::{DeletePlayer, Rename, ResetKey};
 use crate::model::{Account, LoginKey, Name, PlayerReport, Range, Sanction, SanctionKind, Target};
+use crate::presence::{Dismissal, Notice, PlayerSummary};
+use crate::render::AdminReply;
 use crate::session::Services;
 use crate::store::WriteError;
-use crate::store::intents::{DeletePlayer, Lift, Rename, ResetKey};
+use crate::store::intents::Lift;
 use crate::text::Plain;
 
 pub async fn player(services: &Services, typed: &str) -> anyhow::Result<Account> {
@@ -37,7 +38,7 @@ async fn resolve(services: &Services, typed: &str) -> anyhow::Result<(Target, St
 fn dismiss(services: &Services, target: Target, reason: Dismissal) -> usize {
     let is_covered =
         |summary: &PlayerSummary| target.covers(Some(summary.account.id), summary.address);
-    block_in_place(|| services.lobby.dismiss(reason, is_covered))
+    block_in_place(|| services.presence.dismiss(reason, is_covered))
 }
 
 pub async fn impose(
@@ -81,13 +82,19 @@ pub async fn lift(services: &Services, kind: SanctionKind, typed: &str) -> anyho
     Ok(format!("The {word} on {label} is lifted."))
 }
 
+#[derive(Serialize)]
+struct NewKey {
+    name: Name,
+    key: String,
+}
+
 pub async fn reset_key(services: &Services, name: &str) -> anyhow::Result<AdminReply> {
     let (Account { id, name, .. }, key) = (player(services, name).await?, LoginKey::random());
     let is_named = services.store.decide(ResetKey { player: id, key: key.hash() }).await?;
     ensure!(is_named, "{name} is a guest, and has no key");
     dismiss(services, Target::Player(id), Dismissal::Kicked);
     let key = key.reveal();
-    Ok(AdminReply::done(format!("login {name} {key}")).with("name", name.as_str()).with("key", key))
+    Ok(AdminReply::done(format!("login {name} {key}")).with_fields(NewKey { name, key }))
 }
 
 pub async fn kick(services: &Services, typed: &str) -> anyhow::Result<String> {
@@ -110,7 +117,7 @@ pub async fn rename(services: &Services, old: &str, new: &str) -> anyhow::Result
         is_free && services.store.decide(Rename { player: id, name: name.clone() }).await?;
     ensure!(is_done, "{name}, or a name that looks like it, is taken");
     info!(%name, %old, "renamed");
-    services.lobby.tell(id, Notice::Renamed(id, name.clone()));
+    services.presence.tell(id, Notice::Renamed(id, name.clone()));
     Ok(format!("{old} is now {name}, and logs in as that with the same key."))
 }
 
@@ -118,10 +125,26 @@ pub async fn delete_player(services: &Services, typed: &str) -> anyhow::Result<S
     let Account { id, name, .. } = player(services, typed).await?;
     services.store.flush().await?;
     // A win that landed after the deletion would bring the player back as a guest.
-    services.lobby.expel(id).await;
+    services.presence.expel(id).await;
     services.store.decide(DeletePlayer(id)).await?;
     dismiss(services, Target::Player(id), Dismissal::Kicked);
     Ok(format!("Deleted {name}, with all their results."))
+}
+
+#[derive(Serialize)]
+struct ReportRow<'a> {
+    at_utc: String,
+    from: &'a Name,
+    about: &'a Name,
+    text: &'a Plain,
+    chat: Vec<ChatLine<'a>>,
+    tells: &'a [Plain],
+}
+
+#[derive(Serialize)]
+struct ChatLine<'a> {
+    name: &'a Name,
+    text: &'a Plain,
 }
 
 pub async fn reports(services: &Services) -> anyhow::Result<AdminReply> {
@@ -136,11 +159,9 @@ pub async fn reports(services: &Services) -> anyhow::Result<AdminReply> {
         for told in tells {
             writeln!(lines, "  {about} to {from}: {told}")?;
         }
-        let chat: Vec<_> = chat
-            .iter()
-            .map(|(speaker, said)| json!({ "name": speaker.name, "text": said }))
-            .collect();
-        rows.push(json!({ "at_utc": at.to_string(), "from": from, "about": about, "text": text, "chat": chat, "tells": tells }));
+        let chat =
+            chat.iter().map(|(speaker, text)| ChatLine { name: &speaker.name, text }).collect();
+        rows.push(ReportRow { at_utc: at.to_string(), from, about, text, chat, tells });
     }
-    Ok(AdminReply::done(format!("{lines}{} reports", reports.len())).with("rows", rows))
+    Ok(AdminReply::done(format!("{lines}{} reports", reports.len())).with_rows(rows))
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use serde::Serialize;
 use tokio::task::block_in_place;
 
-use super::AdminReply;
 use crate::catalog::Level;
 use crate::model::{LevelId, Plays};
+use crate::render::AdminReply;
 use crate::session::Services;
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct PlaysRow<'a> {
     id: &'a LevelId,
     optimal: Option<u32>,
     began: u32,
@@ -26,7 +26,7 @@ pub async fn list(services: &Services) -> anyhow::Result<AdminReply> {
     let plays = services.store.plays().await?;
     block_in_place(|| {
         let mut in_hand = HashMap::new();
-        for summary in services.lobby.list(1, usize::MAX).rows {
+        for summary in services.presence.list(1, usize::MAX).rows {
             *in_hand.entry(summary.key).or_default() +=
                 u32::from(summary.moves > 0 && !summary.is_solved);
         }
@@ -36,7 +36,7 @@ pub async fn list(services: &Services) -> anyhow::Result<AdminReply> {
                 plays.get(&level.subject.fingerprint).copied().unwrap_or_default();
             let playing = in_hand.get(&level.key()).copied().unwrap_or(0);
             let gave_up = began.saturating_sub(finished).saturating_sub(playing);
-            Row {
+            PlaysRow {
                 id: &level.id,
                 optimal: level.optimum.counts().moves,
                 began,
@@ -46,7 +46,7 @@ pub async fn list(services: &Services) -> anyhow::Result<AdminReply> {
             }
         });
         let rows: Vec<_> = rows.collect();
-        let line = |Row { id, began, finished, gave_up, playing, .. }: &Row<'_>| {
+        let line = |PlaysRow { id, began, finished, gave_up, playing, .. }: &PlaysRow<'_>| {
             format!("{began:>7}{finished:>10}{gave_up:>9}{playing:>9}  {id}\n")
         };
         let lines: Vec<_> = rows.iter().filter(|row| row.began > 0).map(line).collect();
@@ -54,7 +54,7 @@ pub async fn list(services: &Services) -> anyhow::Result<AdminReply> {
         let text = format!(
             "  began  finished  gave up  playing  layout\n{lines}{begun} of {all} layouts have been played"
         );
-        Ok(AdminReply::done(text).with("rows", serde_json::to_value(rows)?))
+        Ok(AdminReply::done(text).with_rows(rows))
     })
 }
 
@@ -62,12 +62,13 @@ pub async fn list(services: &Services) -> anyhow::Result<AdminReply> {
 fn levels(services: &Services) -> Vec<Arc<Level>> {
     let (mut levels, now) = (services.catalog.snapshot().levels.clone(), services.clock.now().wall);
     for contest in services
+        .modes
         .contests
         .all()
         .iter()
         .filter(|contest| contest.is_fresh && !contest.hides_boards(now))
     {
-        levels.extend_from_slice(&services.contests.levels(contest));
+        levels.extend_from_slice(&services.modes.contests.levels(contest));
     }
     levels
 }

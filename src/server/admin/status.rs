@@ -1,39 +1,85 @@
 //! What the admin is told of the running server.
 
-use serde_json::json;
+use std::net::IpAddr;
 
-use super::AdminReply;
-use super::folder::Faults;
-use super::orders::Controls;
-use crate::lobby::{PlayerList, PlayerSummary};
+use serde::Serialize;
+
+use super::Controls;
+use super::folder::{FaultFields, Faults};
 use crate::log;
-use crate::model::{Sanction, ServerId};
+use crate::model::{LevelId, Name, Sanction, ServerId};
+use crate::presence::{PlayerList, PlayerSummary};
+use crate::render::AdminReply;
 use crate::session::Services;
-use crate::store::cluster::{About, HEARTBEAT, Heartbeat};
+use crate::store::{About, HEARTBEAT, Heartbeat};
+
+#[derive(Serialize)]
+struct PlayerRow {
+    name: Name,
+    address: IpAddr,
+    layout: LevelId,
+    moves: u32,
+}
+
+#[derive(Serialize)]
+struct StatusFields<'a> {
+    #[serde(flatten)]
+    faults: FaultFields<'a>,
+    version: &'static str,
+    uptime_seconds: u64,
+    storage_trouble: Option<String>,
+    writes_waiting: usize,
+    servers: Vec<ServerRow>,
+    layouts_differ: bool,
+    log_lines_dropped: usize,
+    sanctions: Vec<SanctionRow>,
+    connected: usize,
+    races: usize,
+    contests: usize,
+    layouts: usize,
+    players: usize,
+    results: usize,
+}
+
+#[derive(Serialize)]
+struct ServerRow {
+    #[serde(flatten)]
+    about: About,
+    silent_seconds: u64,
+}
+
+#[derive(Serialize)]
+struct SanctionRow {
+    penalty: &'static str,
+    target: String,
+    ends_utc: Option<String>,
+}
 
 pub fn who(services: &Services) -> AdminReply {
-    let PlayerList { rows, players, .. } = services.lobby.list(1, usize::MAX);
+    let PlayerList { rows, players, .. } = services.presence.list(1, usize::MAX);
     let line = |PlayerSummary { account, address, level, moves, .. }: &PlayerSummary| {
         format!("{}\t{address}\t{}\t{moves} moves\n", account.name, level.id)
     };
-    let object = |PlayerSummary { account, address, level, moves, .. }: &PlayerSummary| {
-        let (name, layout) = (account.name.as_str(), level.id.as_str());
-        json!({ "name": name, "address": address, "layout": layout, "moves": moves })
+    let row = |PlayerSummary { account, address, level, moves, .. }| PlayerRow {
+        name: account.name,
+        address,
+        layout: level.id,
+        moves,
     };
     let text = rows.iter().map(line).chain([format!("{players} connected")]).collect();
-    AdminReply::done(text).with("rows", rows.iter().map(object).collect::<Vec<_>>())
+    AdminReply::done(text).with_rows(rows.into_iter().map(row).collect())
 }
 
 pub(super) async fn summary(
     Controls { services, reload, started }: &Controls,
 ) -> anyhow::Result<AdminReply> {
-    let Services { clock, lobby, catalog, leaderboard, store, .. } = &**services;
+    let Services { clock, presence, cluster, modes, catalog, leaderboard, store, .. } = &**services;
     let (census, trouble) = (leaderboard.census().await?, store.trouble());
     let (version, uptime) = (env!("CARGO_PKG_VERSION"), (clock.now().steady - *started).as_secs());
     let counts = [
-        ("connected", lobby.connected_anywhere()),
-        ("races", lobby.races().len()),
-        ("contests", services.contests.live(clock.now().wall).len()),
+        ("connected", presence.connected_anywhere()),
+        ("races", modes.races.races().len()),
+        ("contests", modes.contests.live(clock.now().wall).len()),
         ("layouts", catalog.snapshot().levels.len()),
         ("players", census.players),
         ("results", census.results),
@@ -46,7 +92,7 @@ pub(super) async fn summary(
     lines.extend(counts.map(|(what, count)| format!("{what}: {count}")));
     lines.push(format!("storage: {storage}, {waiting} writes waiting"));
     lines.extend(trouble.as_ref().map(|cause| format!("cause: {cause}")));
-    let mut servers = lobby.servers();
+    let mut servers = cluster.servers();
     servers.sort_by(|a, b| a.about.name.cmp(&b.about.name));
     lines.extend(servers.iter().map(|beat| server_line(beat, store.server)));
     let layouts_differ =
@@ -63,26 +109,30 @@ pub(super) async fn summary(
     let faults = Faults::new(&catalog.snapshot().findings, reload);
     lines.extend(faults.lines(1));
 
-    let sanction = |Sanction { kind, label, ends, .. }: &Sanction| {
-        let ends = ends.map(|ends| ends.to_string());
-        json!({ "penalty": kind.word(), "target": label, "ends_utc": ends })
+    let sanction = |Sanction { kind, label, ends, .. }| SanctionRow {
+        penalty: kind.word(),
+        target: label,
+        ends_utc: ends.map(|ends| ends.to_string()),
     };
-    let server = |Heartbeat { age, about, .. }: &Heartbeat| {
-        let mut object = json!(about);
-        object["silent_seconds"] = age.as_secs().into();
-        object
-    };
-    let outcome = faults
-        .add_fields(AdminReply::done(lines.join("\n")))
-        .with("version", version)
-        .with("uptime_seconds", uptime)
-        .with("storage_trouble", trouble)
-        .with("writes_waiting", waiting)
-        .with("servers", servers.iter().map(server).collect::<Vec<_>>())
-        .with("layouts_differ", layouts_differ)
-        .with("log_lines_dropped", dropped)
-        .with("sanctions", sanctions.iter().map(sanction).collect::<Vec<_>>());
-    Ok(counts.into_iter().fold(outcome, |outcome, (what, count)| outcome.with(what, count)))
+    let server = |Heartbeat { age, about, .. }| ServerRow { about, silent_seconds: age.as_secs() };
+    let [connected, races, contests, layouts, players, results] = counts.map(|(_, count)| count);
+    Ok(AdminReply::done(lines.join("\n")).with_fields(StatusFields {
+        faults: faults.fields(),
+        version,
+        uptime_seconds: uptime,
+        storage_trouble: trouble,
+        writes_waiting: waiting,
+        servers: servers.into_iter().map(server).collect(),
+        layouts_differ,
+        log_lines_dropped: dropped,
+        sanctions: sanctions.into_iter().map(sanction).collect(),
+        connected,
+        races,
+        contests,
+        layouts,
+        players,
+        results,
+    }))
 }
 
 fn server_line(Heartbeat { server, age, about }: &Heartbeat, own: ServerId) -> String {

@@ -6,10 +6,9 @@ use std::sync::atomic::Ordering;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::harness::*;
-use crate::lobby::Dismissal;
+use crate::presence::Dismissal;
 use crate::server::Fault;
-use crate::store::intents::{Intent, Transaction};
-use crate::store::{Quota, StoreError};
+use crate::store::{Intent, Quota, StoreError, Transaction};
 
 /// Stops the writer in the middle of a transaction, until it is dropped.
 pub struct Hold {
@@ -121,7 +120,7 @@ fn a_committed_key_is_shown(line: &str, send_away: fn(&InProcess), farewell: &st
 fn a_key_committed_during_a_kick_is_shown() {
     a_committed_key_is_shown(
         "key",
-        |server| _ = server.services.lobby.dismiss(Dismissal::Kicked, |_| true),
+        |server| _ = server.services.presence.dismiss(Dismissal::Kicked, |_| true),
         "kicked",
     );
 }
@@ -138,7 +137,7 @@ fn a_key_committed_during_a_kick_stays_in_sight_of_a_full_screen() {
     player.send("keys raw\n");
     player.until("quit");
     let hold = Hold::commit_of(&server, &mut player, ":name Ada\r");
-    server.services.lobby.dismiss(Dismissal::Kicked, |_| true);
+    server.services.presence.dismiss(Dismissal::Kicked, |_| true);
     drop(hold);
     player.until("\x1b[?1049l");
     let mut after = String::new();
@@ -153,13 +152,14 @@ fn a_key_that_could_not_be_sent_is_taken_back() {
     // The first ends in a reset, and the others in an ordinary close.
     for (mut client, line) in [(ada, "key"), (bo, "name Eve"), (server.program(), "name Cy")] {
         let (hold, here) =
-            (Hold::commit_of(&server, &mut client, line), server.services.lobby.connected());
+            (Hold::commit_of(&server, &mut client, line), server.services.presence.connected());
         socket2::SockRef::from(client.stream.get_ref())
             .set_linger((line == "key").then_some(std::time::Duration::ZERO))
             .unwrap();
         drop((client, hold));
         eventually(|| {
-            server.services.lobby.connected() < here && server.services.store.waiting_writes() == 0
+            server.services.presence.connected() < here
+                && server.services.store.waiting_writes() == 0
         });
     }
     server.program().ok(&login);

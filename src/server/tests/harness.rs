@@ -1,3 +1,6 @@
+pub use super::client::*;
+pub use super::database::Database;
+
 use std::io::Write;
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -13,14 +16,15 @@ use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-pub use super::client::*;
-pub use super::database::Database;
 use crate::clock::{Clock, DAY, Now, Sleep, Timestamp};
 use crate::formats::{self, notation};
 use crate::puzzle::Metric;
-use crate::server::admin::{self, AdminCommand, AdminReply};
+use crate::render::AdminReply;
+use crate::server::admin::{self, AdminCommand};
 use crate::server::data_folder::DATABASE;
-use crate::server::{ConfigFolder, Fault, Listeners, Server, Settings};
+use crate::server::reload::ConfigFolder;
+use crate::server::settings::Settings;
+use crate::server::{Fault, Listeners, Server};
 use crate::session::Services;
 use crate::solver::Budget;
 
@@ -126,13 +130,13 @@ impl InProcess {
     }
 
     /// Gives an admin's order, which must succeed.
-    pub fn admin(&self, order: &str) {
-        let command =
+    pub fn admin(&self, line: &str) {
+        let parser =
             AdminCommand::augment_subcommands(clap::Command::new("admin").no_binary_name(true));
-        let order =
-            AdminCommand::from_arg_matches(&command.get_matches_from(order.split(' '))).unwrap();
+        let command =
+            AdminCommand::from_arg_matches(&parser.get_matches_from(line.split(' '))).unwrap();
         let mut stream = admin::connect(self.folder.path()).unwrap();
-        writeln!(stream, "{}", serde_json::to_string(&order).unwrap()).unwrap();
+        writeln!(stream, "{}", serde_json::to_string(&command).unwrap()).unwrap();
         let outcome: AdminReply = serde_json::from_reader(stream).unwrap();
         assert!(outcome.is_success, "{}", outcome.text);
     }

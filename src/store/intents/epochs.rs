@@ -1,9 +1,10 @@
 //! Keeps a session that has been taken over from storing anything over its successor's.
 
-use super::{Intent, Transaction, sql};
 use crate::model::{Epoch, PlayerId};
-use crate::store::StoreError;
+use crate::store::error::StoreError;
 use crate::store::rows::Columns;
+use crate::store::sql;
+use crate::store::transaction::{Intent, Transaction};
 
 /// Applies `intent`, unless the player has logged in again since `epoch`. Its outcome says whether it did.
 pub struct Fenced<I> {
@@ -37,7 +38,7 @@ impl Transaction<'_> {
     }
 
     /// A session that `holds` the latest keeps it, or a login whose outcome was lost would shut it out.
-    pub(super) async fn raise_epoch(
+    pub async fn raise_epoch(
         &mut self,
         player: PlayerId,
         holds: Option<Epoch>,

@@ -1,8 +1,9 @@
 //! The SSH host keys, which every server behind one address must share.
 
-use super::{Intent, Transaction, sql};
-use crate::store::StoreError;
+use crate::store::error::StoreError;
 use crate::store::rows::Columns;
+use crate::store::sql;
+use crate::store::transaction::{Intent, Transaction};
 
 /// The first proposal stands, and is the outcome.
 pub struct ProposeHostKey {

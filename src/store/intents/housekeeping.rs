@@ -1,9 +1,11 @@
 //! Tidying up. Each of these takes a few rows at a time, so that players' writes get in between.
 
-use super::{Intent, Transaction, sql};
 use crate::clock::{DAY, Timestamp};
 use crate::model::{Message, PlayerId};
-use crate::store::{StoreError, feed, rows};
+use crate::modes;
+use crate::store::error::StoreError;
+use crate::store::transaction::{Intent, Transaction};
+use crate::store::{feed, rows, sql};
 
 /// Deletes the results from before `oldest` of those who are still guests, and those left with none
 /// who have not been here since.
@@ -89,13 +91,10 @@ impl Intent for Trim {
         let (yesterday, last_week) = ((self.now - DAY).0, (self.now - Message::LIFE).0);
         for query in [
             sql!("DELETE FROM applied WHERE applied_at < $1", yesterday),
-            sql!("DELETE FROM race_places WHERE raced_at < $1", yesterday),
-            sql!("DELETE FROM held_sprints WHERE ends_at < $1", self.now.0),
             sql!("DELETE FROM letters WHERE sent_at < $1", last_week),
-            sql!("DELETE FROM challenges WHERE sent_at < $1", last_week),
         ] {
             transaction.execute(query).await?;
         }
-        Ok(())
+        modes::expire(transaction, self.now).await
     }
 }

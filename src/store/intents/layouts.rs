@@ -2,11 +2,13 @@
 
 use sqlx::AssertSqlSafe;
 
-use super::{Intent, Transaction, sql};
 use crate::clock::Timestamp;
 use crate::model::{Fewest, Plays};
 use crate::puzzle::{Counts, Fingerprint, Metric};
-use crate::store::{Change, StoreError};
+use crate::store::error::StoreError;
+use crate::store::feed::Change;
+use crate::store::sql;
+use crate::store::transaction::{Intent, Transaction};
 
 /// In place of an optimum.
 pub const UNSOLVABLE: i64 = -1;

@@ -3,14 +3,15 @@
 use sqlx::Row as _;
 use tracing::error;
 
-use super::{Intent, Transaction, sql};
 use crate::clock::Timestamp;
 use crate::formats;
-use crate::model::{
-    Account, Best, ContestResult, FairPlay, League, LevelKey, PlayerId, RankingId, ResultRow,
-};
+use crate::model::{Account, Best, FairPlay, LevelKey, PlayerId, RankingId, ResultRow};
+use crate::modes;
 use crate::puzzle::{Family, Metric};
-use crate::store::{Change, StoreError, rows};
+use crate::store::error::StoreError;
+use crate::store::feed::Change;
+use crate::store::transaction::{Intent, Transaction};
+use crate::store::{rows, sql};
 
 /// Records a win in each count in which it is the player's best.
 pub struct RecordWin {
@@ -54,9 +55,11 @@ impl Intent for RecordWin {
         for metric in Metric::BOTH {
             let ranking = RankingId { level: self.level, metric };
             let row = ResultRow { player, ranking, best: self.best };
-            transaction.record_if_better(row, &self.history).await?;
+            if transaction.record_if_better(row, &self.history).await? {
+                transaction.note_row(self.history.len());
+            }
         }
-        transaction.enter_contests(player, self.level, self.begun, self.best).await?;
+        modes::record_win(transaction, player, self.level, self.begun, self.best).await?;
         Ok(Verdict::Ranked)
     }
 
@@ -74,7 +77,7 @@ impl Intent for RecordWin {
     }
 }
 
-/// Deletes a player's results on one level or on all, in contests too, and counts them.
+/// Deletes a player's results on one level or on all, and those that modes hold, and counts them.
 pub struct RemoveResults {
     pub player: PlayerId,
     pub level: Option<LevelKey>,
@@ -92,14 +95,17 @@ impl Intent for RemoveResults {
         );
         let removed = transaction.fetch(query, rows::result).await?;
         transaction.announce_removal(&removed);
-        let entered = transaction.withdraw_from_contests(self.player, self.level).await?;
-        Ok(removed.len() + entered.len())
+        Ok(removed.len() + modes::remove_results(transaction, self.player, self.level).await?)
     }
 }
 
 impl Transaction<'_> {
-    /// Keeps `row` if it beats the player's own, or equals it and is older.
-    async fn record_if_better(&mut self, row: ResultRow, history: &str) -> Result<(), StoreError> {
+    /// Keeps `row` if it beats the player's own result, or equals it and is older. Returns whether it did.
+    pub async fn record_if_better(
+        &mut self,
+        row: ResultRow,
+        history: &str,
+    ) -> Result<bool, StoreError> {
         let ResultRow { player, ranking: RankingId { level, metric }, best } = row;
         let query = sql!(
             "INSERT INTO results (player, board, metric, moves, steps, millis, achieved_at, history) \
@@ -117,52 +123,13 @@ impl Transaction<'_> {
             history,
             i64::from(best.counts[metric]),
         );
-        if self.execute(query).await? {
-            self.changes.push(Change::Result(row));
-        }
-        Ok(())
+        let is_better = self.execute(query).await?;
+        self.changes.extend(is_better.then_some(Change::Result(row)));
+        Ok(is_better)
     }
 
-    /// Gives `owner` each of a guest's results that beats their own, and deletes the guest. It counts
-    /// the wins that are struck out instead, as the name had already been shown the way.
-    pub(super) async fn adopt_results(
-        &mut self,
-        guest: PlayerId,
-        owner: PlayerId,
-        fair_play: &FairPlay,
-    ) -> Result<usize, StoreError> {
-        // Most who log in have only just connected.
-        if self.player(guest).await?.is_none() {
-            return Ok(0);
-        }
-        let query = sql!(
-            "DELETE FROM results WHERE player = $1 \
-             RETURNING player, board, metric, moves, steps, millis, achieved_at, history",
-            guest.0
-        );
-        let read = |row: &rows::Row| Ok((rows::result(row)?, row.try_get::<String, _>(7)?));
-        let mut struck = 0;
-        for (row, history) in self.fetch(query, read).await? {
-            if self.was_spoiled(row.ranking.level, row.best, fair_play).await? {
-                struck += usize::from(row.ranking.metric == Metric::Moves);
-            } else {
-                self.record_if_better(ResultRow { player: owner, ..row }, &history).await?;
-            }
-        }
-        for result in self.withdraw_from_contests(guest, None).await? {
-            if !self.was_spoiled(result.board, result.best, fair_play).await? {
-                self.enter_if_better(ContestResult { player: owner, ..result }).await?;
-            }
-        }
-        let own = self.league(owner).await?;
-        for (from, to) in [(League::People, own), (League::Programs, League::Programs)] {
-            self.move_scores((guest, from), (owner, to)).await?;
-        }
-        self.delete_player(guest).await?;
-        Ok(struck)
-    }
-
-    async fn was_spoiled(
+    /// Returns whether `win` came after help that `fair_play` still holds against its level.
+    pub async fn was_spoiled(
         &mut self,
         level: LevelKey,
         win: Best,

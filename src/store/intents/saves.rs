@@ -2,9 +2,10 @@
 
 use tracing::error;
 
-use super::{Intent, Transaction, sql};
-use crate::model::{MAX_SAVES, PlayerId, Save, Slot};
-use crate::store::{StoreError, reads};
+use crate::model::{PlayerId, Save, Slot};
+use crate::store::error::StoreError;
+use crate::store::sql;
+use crate::store::transaction::{Intent, Transaction};
 
 /// Keeps the game in hand, or the one aside, for the next login. A finished one leaves nothing to keep.
 pub struct KeepGame {
@@ -43,40 +44,9 @@ impl Intent for KeepGame {
     }
 }
 
-pub struct SaveGame {
-    pub player: PlayerId,
-    pub game: Save,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Saved {
-    New,
-    /// In place of a game of this many bytes.
-    Replacing(usize),
-    NoRoom,
-    /// The player has been deleted meanwhile.
-    NoName,
-}
-
-impl Intent for SaveGame {
-    type Outcome = Saved;
-
-    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Saved, StoreError> {
-        let saves = reads::saves(transaction.db, self.player).await?;
-        let old = reads::saved(transaction.db, self.player, &self.game.summary.slot).await?;
-        Ok(if saves.len() >= MAX_SAVES && old.is_none() {
-            Saved::NoRoom
-        } else if !transaction.save(self.player, &self.game, Overwrite::Anything).await? {
-            Saved::NoName
-        } else {
-            old.map_or(Saved::New, |old| Saved::Replacing(old.text.len()))
-        })
-    }
-}
-
 impl Transaction<'_> {
     /// Says whether it was written, which takes a name or a guest who may come back.
-    pub(super) async fn save(
+    pub async fn save(
         &mut self,
         player: PlayerId,
         game: &Save,

@@ -1,0 +1,13 @@
+//! A player's name, key and preferences, and logging in.
+
+pub mod login;
+pub mod names;
+pub mod preferences;
+mod reply;
+mod sentences;
+pub mod sql;
+
+pub use reply::AccountReply;
+
+#[cfg(test)]
+pub use reply::AccountJson;

@@ -1,0 +1,104 @@
+//! Taking a name, changing its key and giving it up.
+
+use tracing::info;
+
+use super::reply::{AccountRefusal, AccountReply};
+use super::sql::{Claim, ClaimName, Forget};
+use crate::model::{Account, LoginKey, Name, PlayerId, Sanction, SanctionKind, Target};
+use crate::session::arguments::choice;
+use crate::session::{Answer, Awaited, Call, Context, Player, Refusal};
+use crate::store::intents::{Lift, UndoClaim};
+use crate::store::{Quota, WriteError};
+
+pub async fn take_name(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer<AccountReply> {
+    let name = Name::new(typed).map_err(AccountRefusal::BadName)?;
+    player.register(cx)?;
+    if name.key() != player.account.name.key()
+        && cx.services.store.is_unrenewed(&name.key()).await?
+    {
+        return Err(AccountRefusal::NameTaken(name).into());
+    }
+    claim(cx, player, Some(name)).await
+}
+
+pub async fn replace_key(Call { cx, player, .. }: Call<'_>) -> Answer<AccountReply> {
+    player.require_name()?;
+    claim(cx, player, None).await
+}
+
+async fn claim(cx: Context<'_>, player: &mut Player, name: Option<Name>) -> Answer<AccountReply> {
+    let (store, key, id) = (&cx.services.store, LoginKey::random(), player.account.id);
+    let intent = ClaimName {
+        player: id,
+        old_key: player.key.clone(),
+        name,
+        key: key.hash(),
+        fair_play: player.fair_play.clone(),
+        preferences: player.preferences,
+        lists: player.lists.clone(),
+        credential: player.credential.clone(),
+        at: cx.now.wall,
+    };
+    let undo = UndoClaim {
+        account: player.account.clone(),
+        old_key: player.key.clone(),
+        unseen_key: key.hash(),
+    };
+    let name = match store.decide(player.fenced(intent)).await {
+        Ok(Some(Claim::Granted(name))) => name,
+        Ok(Some(Claim::Taken(name))) => return Err(AccountRefusal::NameTaken(name).into()),
+        Ok(Some(Claim::KeyChanged)) => return Err(AccountRefusal::KeyChanged.into()),
+        Ok(None) => return Err(Refusal::Interrupted),
+        Err(error) => {
+            if error == WriteError::InDoubt {
+                let _ = store.submit(Quota::Player(id), undo);
+            }
+            return Err(error.into());
+        }
+    };
+    info!(%name, old = %player.account.name, "name taken");
+    let was_named = player.account.is_named;
+    player.assume(Account { id, name: name.clone(), is_named: true }, Some(key.hash()));
+    player.unseen_claim = Some(Box::new(undo));
+    Ok(AccountReply::Named {
+        name,
+        key,
+        was_named,
+        ties_ssh_key: player.credential.is_some() && !player.reconnects_automatically(),
+    })
+}
+
+/// Asks the player to confirm that they want to be forgotten.
+pub async fn ask_to_forget(Call { player, awaited, .. }: Call<'_>) -> Answer<AccountReply> {
+    *awaited = Awaited::Confirmation;
+    Ok(AccountReply::ConfirmForget(player.account.name.clone()))
+}
+
+/// Deletes the player, who has just confirmed it, and goes on as a new guest.
+pub async fn forget(Call { cx, player, .. }: Call<'_>) -> Answer<AccountReply> {
+    let Account { id, name, .. } = player.account.clone();
+    if !player.decide(cx, Forget { player: id, key: player.key.clone() }).await? {
+        return Err(AccountRefusal::KeyChanged.into());
+    }
+    info!(%name, "forgotten");
+    player.assume(Account::guest(), None);
+    carry_mute(cx, id, player.account.id);
+    Ok(AccountReply::Forgotten(name))
+}
+
+/// A mute stays with the person, under the label that the admin knows it by.
+fn carry_mute(cx: Context<'_>, from: PlayerId, to: PlayerId) {
+    let (store, old) = (&cx.services.store, (SanctionKind::Mute, Target::Player(from)));
+    if let Some(mute) =
+        store.sanctions(cx.now.wall).into_iter().find(|one| (one.kind, one.target) == old)
+    {
+        // It holds here at once, even if there is no room to store it.
+        let _ = store.impose(Sanction { target: Target::Player(to), ..mute }, cx.now.wall);
+        let _ = store.submit(Quota::Server, Lift(old.0, old.1));
+    }
+}
+
+/// Whether `line` answers a question with yes.
+pub fn is_yes(line: &str) -> bool {
+    choice(line, &[((), &["yes", "y", "forget me", "forget me yes", "确认", "是"])]).is_some()
+}

@@ -1,0 +1,194 @@
+//! The replies and refusals about names and logins.
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::sentences;
+use crate::chat::news::{News, NewsJson};
+use crate::model::{LoginKey, MAX_NAME_WIDTH, Name, NameError, Slot};
+use crate::render::json::{self, ErrorCode, Json};
+use crate::render::{GameView, Page, Render, Voice, say};
+use crate::session::Reason;
+
+#[derive(Debug)]
+pub enum AccountReply {
+    Named { name: Name, key: LoginKey, was_named: bool, ties_ssh_key: bool },
+    ConfirmForget(Name),
+    Forgotten(Name),
+    LoggedIn(GameView, Box<LoggedIn>),
+}
+
+#[derive(Debug)]
+pub struct LoggedIn {
+    pub name: Name,
+    pub is_resumed: bool,
+    pub ties_ssh_key: bool,
+    pub time_left: Option<Duration>,
+    /// Where the game that was in hand has been saved.
+    pub displaced: Option<Slot>,
+    /// The guest's wins that the name's marks have cost.
+    pub struck: usize,
+    /// `None` if it could not be read.
+    pub news: Option<Box<News>>,
+}
+
+impl Render for AccountReply {
+    fn text(&self, page: &mut Page<'_>) {
+        match self {
+            Self::Named { name, key, was_named, ties_ssh_key } => {
+                sentences::named(page, name, key);
+                if *was_named {
+                    sentences::old_key_ended(page);
+                }
+                if *ties_ssh_key {
+                    sentences::ssh_key_tied(page);
+                }
+            }
+            Self::ConfirmForget(name) => sentences::confirm_forget(page, name),
+            Self::Forgotten(name) => sentences::forgotten(page, name),
+            Self::LoggedIn(game, login) => sentences::logged_in(page, game, login),
+        }
+    }
+
+    fn json(&self, voice: Voice) -> Json {
+        let fields = match self {
+            // What the database has not recorded is refused.
+            Self::Named { name, key, .. } => {
+                AccountJson::Named { name: name.to_string(), key: key.reveal(), recorded: true }
+            }
+            Self::ConfirmForget(_) => AccountJson::ConfirmForget { confirm: "yes" },
+            Self::Forgotten(_) => AccountJson::Forgotten,
+            Self::LoggedIn(_, login) => {
+                let LoggedIn { name, is_resumed, time_left, displaced, struck, news, .. } =
+                    &**login;
+                AccountJson::LoggedIn {
+                    name: name.to_string(),
+                    resumed: *is_resumed,
+                    seconds: time_left.map(|left| left.as_secs()),
+                    displaced: displaced.as_ref().map(|slot| slot.as_str().to_owned()),
+                    struck: *struck,
+                    news: news.as_ref().map(|news| NewsJson::new(news, voice)).unwrap_or_default(),
+                }
+            }
+        };
+        json::reply(self, voice, fields)
+    }
+
+    fn game(&self) -> Option<&GameView> {
+        match self {
+            Self::LoggedIn(game, _) => Some(game),
+            _ => None,
+        }
+    }
+
+    fn game_mut(&mut self) -> Option<&mut GameView> {
+        match self {
+            Self::LoggedIn(game, _) => Some(game),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "reply", rename_all = "snake_case")]
+pub enum AccountJson {
+    /// To `name` and `key`.
+    Named {
+        name: String,
+        key: String,
+        recorded: bool,
+    },
+    /// `seconds` is the time left, if `game` has a time limit that it shares with others. `displaced` is the slot to which the
+    /// guest's unfinished game was saved, and `struck` counts the guest's wins on layouts whose
+    /// solution the name had seen.
+    LoggedIn {
+        name: String,
+        resumed: bool,
+        seconds: Option<u64>,
+        displaced: Option<String>,
+        struck: usize,
+        #[serde(flatten)]
+        news: NewsJson,
+    },
+    /// `confirm` is the line that must come next.
+    ConfirmForget {
+        confirm: &'static str,
+    },
+    Forgotten,
+}
+
+/// Why a name is not given, or a login not let in.
+#[derive(Debug)]
+pub enum AccountRefusal {
+    BadName(NameError),
+    NameTaken(Name),
+    BadLogin,
+    /// The key that this session came in by has since been replaced.
+    KeyChanged,
+    /// The database failed while a credential was being presented.
+    StillGuest,
+}
+
+impl Reason for AccountRefusal {
+    fn code(&self) -> ErrorCode {
+        match self {
+            Self::BadName(_) => ErrorCode::BadName,
+            Self::NameTaken(_) => ErrorCode::NameTaken,
+            Self::BadLogin | Self::KeyChanged => ErrorCode::BadLogin,
+            Self::StillGuest => ErrorCode::Storage,
+        }
+    }
+
+    fn explain(&self, page: &mut Page<'_>) {
+        match self {
+            Self::BadName(error) => bad_name(page, *error),
+            Self::NameTaken(name) => say!(
+                page,
+                "The name {name}, or one that looks like it, is taken. If it is yours, type \"login {name} KEY\". Otherwise pick another.",
+                "{name} 或与它形近的名字已有人使用。如果是你的，请输入 \"登录 {name} 密钥\"；否则请换一个。"
+            ),
+            Self::BadLogin => say!(
+                page,
+                "That name and key do not match. The key is the one shown when the name was taken; the admin can replace a lost one.",
+                "名字和密钥不匹配。密钥是起名时显示的那一串；如果丢了，可以请管理员重置。"
+            ),
+            Self::KeyChanged => say!(
+                page,
+                "Your key has been replaced since you logged in here. Log in with the new one first.",
+                "你在这里登录之后，密钥已被更换。请先用新密钥登录。"
+            ),
+            Self::StillGuest => say!(
+                page,
+                "The server cannot use its database just now, so your SSH key has not logged you in. Play as a guest, or connect again shortly.",
+                "服务器暂时无法使用数据库，SSH 密钥没能为你登录。可以先以游客身份游玩，或稍后重新连接。"
+            ),
+        }
+    }
+}
+
+fn bad_name(page: &mut Page<'_>, error: NameError) {
+    let characters = MAX_NAME_WIDTH / 2;
+    match error {
+        NameError::TooLong => say!(
+            page,
+            "A name can have at most {MAX_NAME_WIDTH} letters, or {characters} Chinese characters.",
+            "名字最多 {characters} 个汉字或 {MAX_NAME_WIDTH} 个字母。"
+        ),
+        NameError::Characters => say!(
+            page,
+            "A name is one word of letters, digits or Chinese characters, and may have _ - or . in it.",
+            "名字只能由汉字、字母、数字和 _ - . 组成，不能有空格。"
+        ),
+        NameError::MixedAlphabets => say!(
+            page,
+            "A name cannot mix alphabets, such as Latin and Cyrillic. Keep to one.",
+            "名字不能混用多种字母，如拉丁字母和西里尔字母。"
+        ),
+        NameError::Reserved => {
+            say!(page, "That name is reserved. Pick another.", "这是保留名，请换一个。")
+        }
+    }
+}

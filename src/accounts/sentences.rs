@@ -1,0 +1,144 @@
+//! What is said of names, logins and preferences.
+
+use super::reply::LoggedIn;
+use crate::charset::Charset;
+use crate::model::{LoginKey, Name, Slot};
+use crate::play;
+use crate::render::{GameView, Page, phrases, say};
+use crate::session::OutputFormat;
+
+pub fn named(page: &mut Page<'_>, name: &Name, key: &LoginKey) {
+    say!(
+        page,
+        "You are now {name}, and your results are kept for good.",
+        "你现在是 {name}，成绩会永久保留。"
+    );
+    say!(
+        page,
+        "Write down this line. It logs you back in, and is shown only once:",
+        "请记下这一行，下次凭它登录。密钥只显示这一次："
+    );
+    page.line(&format!("  {}", phrases::login_line(name, key)));
+}
+
+pub fn old_key_ended(page: &mut Page<'_>) {
+    say!(page, "Your old login key no longer works.", "旧的登录密钥已失效。");
+}
+
+fn wins_struck(page: &mut Page<'_>, wins: usize) {
+    say!(
+        page,
+        "You had been shown the solution, so {wins} of your wins as a guest will not be ranked.",
+        "你此前看过答案，所以刚才以游客身份赢的 {wins} 局不计入排行。"
+    );
+}
+
+pub fn ssh_key_tied(page: &mut Page<'_>) {
+    say!(
+        page,
+        "From now on, your SSH key logs you in by itself.",
+        "今后用这把 SSH 密钥连接就会自动登录。"
+    );
+}
+
+pub fn confirm_forget(page: &mut Page<'_>, name: &Name) {
+    let colon = if page.is_full_screen() { ":" } else { "" };
+    say!(
+        page,
+        "This deletes {name} with all results, saves and the rating, for good. Type \"{colon}yes\" to confirm; anything else cancels.",
+        "这会永久删除 {name} 及其全部成绩、存档和等级分。输入 \"{colon}确认\" 继续，输入其他内容则取消。"
+    );
+}
+
+pub fn forgotten(page: &mut Page<'_>, name: &Name) {
+    say!(page, "{name} is deleted. You are a new guest.", "{name} 已删除，你现在是一名新游客。");
+}
+
+pub fn logged_in(page: &mut Page<'_>, game: &GameView, login: &LoggedIn) {
+    /// With the board and this many lines of news, a login fits 24 lines.
+    const NEWS_LINES: usize = 3;
+    let LoggedIn { name, is_resumed, ties_ssh_key, displaced, struck, news, .. } = login;
+    say!(page, "Welcome back, {name}.", "欢迎回来，{name}。");
+    if !game.scene().is_some_and(|scene| scene.welcome_back(page)) && *is_resumed {
+        say!(page, "This is the game you left.", "这是你上次没下完的一局。");
+    }
+    if let Some(slot) = displaced.as_ref().map(Slot::as_str) {
+        say!(
+            page,
+            "\"load {slot}\" brings back the one you had just begun.",
+            "输入 \"读档 {slot}\" 可找回刚才那一局。"
+        );
+    }
+    if *struck > 0 {
+        wins_struck(page, *struck);
+    }
+    if *ties_ssh_key {
+        ssh_key_tied(page);
+    }
+    if let Some(scene) = game.scene() {
+        scene.terms(page);
+    }
+    if let Some(news) = news {
+        news.write_missed(page, NEWS_LINES);
+        if !game.is_attempt() {
+            news.write_suggestions(page);
+        }
+    }
+}
+
+pub fn lang(page: &mut Page<'_>, game: &GameView) {
+    if page.voice.is_ascii() {
+        return page.paragraph("ASCII has only English. For Chinese, type \"charset utf8\" too.");
+    }
+    say!(page, "Now in English.", "已切换为中文。");
+    play::sentences::rules(page, game);
+}
+
+pub fn format(page: &mut Page<'_>, format: OutputFormat) {
+    if format == OutputFormat::Text {
+        say!(page, "Text mode.", "已切换到文本模式。");
+    }
+}
+
+pub fn color(page: &mut Page<'_>, is_on: bool) {
+    if is_on {
+        say!(page, "Colour in line mode is on.", "行模式已开启颜色。");
+    } else {
+        say!(page, "Colour in line mode is off.", "行模式已关闭颜色。");
+    }
+}
+
+pub fn charset(page: &mut Page<'_>, charset: Charset) {
+    if charset == Charset::Ascii {
+        return page.paragraph("Now in plain ASCII, and so in English.");
+    }
+    say!(
+        page,
+        "If you can read 曹操 as two Chinese characters, this is right. If not, try \"charset utf8\".",
+        "字符集已切换。If this line is garbled, type \"charset utf8\"."
+    );
+}
+
+pub fn quiet(page: &mut Page<'_>, is_on: bool) {
+    if is_on {
+        say!(
+            page,
+            "Chat, records and race calls are off. \"quiet off\" brings them back.",
+            "已关闭聊天、纪录和比赛通知。输入 \"免打扰 关\" 可恢复。"
+        );
+    } else {
+        say!(page, "Chat, records and race calls are on.", "已开启聊天、纪录和比赛通知。");
+    }
+}
+
+pub fn private(page: &mut Page<'_>, is_on: bool) {
+    if is_on {
+        say!(
+            page,
+            "Nobody can watch your board. \"private off\" allows it.",
+            "别人现在不能观看你的棋盘。输入 \"隐私 关\" 可允许。"
+        );
+    } else {
+        say!(page, "Others may watch your board.", "别人现在可以观看你的棋盘。");
+    }
+}

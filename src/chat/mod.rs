@@ -1,0 +1,125 @@
+//! Other people: who is online, chat, private messages, reports, watching, and the news.
+
+pub mod news;
+pub mod notice;
+mod reply;
+mod sql;
+
+pub use reply::{ChatRefusal, ChatReply};
+
+use tracing::warn;
+
+use crate::clock::DAY;
+use crate::model::{Account, Message, MessageContent, PlayerReport};
+use crate::modes;
+use crate::session::{Answer, Call, Need, OutputFormat, Refusal};
+use crate::store::intents::Post;
+use crate::text::Plain;
+use sql::FileReport;
+
+#[cfg(test)]
+pub use reply::ChatJson;
+
+const MAX_CHAT_CHARS: usize = 200;
+
+pub async fn who(Call { cx, format, .. }: Call<'_>, page: usize) -> Answer<ChatReply> {
+    let page_size = match format {
+        // With a heading, a footer and the prompt, that fills 24 lines.
+        OutputFormat::Text => 19,
+        OutputFormat::Json => 1000,
+    };
+    Ok(ChatReply::Who(cx.services.presence.list(page, page_size)))
+}
+
+/// Makes `typed` safe to pass on to others, or refuses it as a wrong use of `command`.
+pub fn utterance(typed: &str, command: &'static str) -> Result<Plain, Refusal> {
+    let text = Plain::new(typed, MAX_CHAT_CHARS);
+    let fits = (1..=MAX_CHAT_CHARS).contains(&text.as_str().chars().count());
+    fits.then_some(text).ok_or(Refusal::Usage(command))
+}
+
+pub async fn say(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer<ChatReply> {
+    let text = utterance(typed, "say")?;
+    player.may_speak(cx)?;
+    cx.services.presence.say(player.account.clone(), text.clone());
+    Ok(ChatReply::Said { name: player.account.name.clone(), text })
+}
+
+pub async fn report(
+    Call { cx, player, .. }: Call<'_>,
+    (name, typed): (&str, &str),
+) -> Answer<ChatReply> {
+    let (text, about) = (utterance(typed, "report")?, cx.find_player(name).await?);
+    let (from, at, store) = (player.account.clone(), cx.now.wall, &cx.services.store);
+    if about.id == from.id {
+        return Err(Refusal::Yourself);
+    }
+    cx.require_storage()?;
+    player.may_speak(cx)?;
+    let told = |message: Message| match message.content {
+        MessageContent::Tell(text) if message.from.id == about.id => Some(text),
+        _ => None,
+    };
+    let tells: Vec<_> =
+        store.messages(from.id, at, Some(at - DAY)).await?.into_iter().filter_map(told).collect();
+    let (chat, name) = (cx.services.presence.last_chat(), about.name.clone());
+
+    store
+        .decide(cx.charged(FileReport(PlayerReport { from, about, at, text, chat, tells })))
+        .await?;
+    warn!(from = %player.account.name, about = %name, "a report waits in `klotski admin reports`");
+    Ok(ChatReply::Reported(name))
+}
+
+pub async fn ignore(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer<ChatReply> {
+    let Account { id, name, .. } = cx.find_player(typed).await?;
+    player.lists.ignore(id);
+    player.save_longer_lists(cx).await;
+    Ok(ChatReply::Ignoring(name))
+}
+
+pub async fn unignore(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer<ChatReply> {
+    let Account { id, name, .. } = cx.find_player(typed).await?;
+    player.lists.ignored.retain(|&other| other != id);
+    player.save_choices(cx).await;
+    Ok(ChatReply::Unignoring(name))
+}
+
+/// Follows the board of the player called `typed`, or with no name stops following.
+pub async fn watch(call: Call<'_>, typed: Option<&str>) -> Answer<ChatReply> {
+    let Some(typed) = typed else { return unwatch(call).await };
+    let Call { cx, player, activity, .. } = call;
+    activity.permits(Need::FreePlay)?;
+    let (name, game) = player
+        .presence
+        .watch(typed, |level| modes::may_show(cx, level).is_ok())
+        .await
+        .map_err(ChatRefusal::Watch)?;
+    Ok(ChatReply::Watching(game, name))
+}
+
+pub async fn unwatch(call: Call<'_>) -> Answer<ChatReply> {
+    call.player.presence.unwatch();
+    Ok(ChatReply::Unwatched(call.view()))
+}
+
+pub async fn tell(
+    Call { cx, player, .. }: Call<'_>,
+    (name, typed): (&str, &str),
+) -> Answer<ChatReply> {
+    let text = utterance(typed, "tell")?;
+    let to = cx.find_player(name).await?;
+    if to.id == player.account.id {
+        return Err(Refusal::Yourself);
+    }
+    cx.require_storage()?;
+    player.may_speak(cx)?;
+
+    let message =
+        Message::new(to.id, player.account.clone(), MessageContent::Tell(text), cx.now.wall);
+    if !cx.services.store.decide(cx.charged(Post(message.clone()))).await? {
+        return Err(ChatRefusal::TooManyMessages(to.name).into());
+    }
+
+    Ok(ChatReply::Told { name: to.name, is_here: cx.services.presence.deliver(message) })
+}

@@ -1,0 +1,145 @@
+//! What a player has missed, and what they could play next.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::notice;
+use super::reply::ChatReply;
+use super::sql::MarkRead;
+use crate::catalog::Level;
+use crate::clock::DAY;
+use crate::model::{Message, Title};
+use crate::modes::{self, ModeNews};
+use crate::play::course::CourseProgress;
+use crate::presence::Notice;
+use crate::render::json::Json;
+use crate::render::{Page, Render, Voice, phrases, say};
+use crate::session::{Answer, Call, Context, Player, Refusal};
+use crate::store::Quota;
+
+#[derive(Debug)]
+pub struct News {
+    pub modes: ModeNews,
+    /// The level that `next` would start.
+    pub next: Option<Title>,
+    pub missed: Vec<Notice>,
+    /// How many levels are new on the server and not yet solved by the player.
+    pub new_levels: usize,
+}
+
+const CHAT_LINES: usize = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Unread,
+    /// With what was read in the last day, and the last lines of chat.
+    Recent,
+}
+
+pub async fn news(Call { cx, player, activity, .. }: Call<'_>) -> Answer<ChatReply> {
+    Ok(ChatReply::News(gather(cx, player, &activity.play.level, Scope::Recent).await?))
+}
+
+pub async fn gather(
+    cx: Context<'_>,
+    player: &Player,
+    current: &Level,
+    scope: Scope,
+) -> Result<Box<News>, Refusal> {
+    let (services, id) = (cx.services, player.account.id);
+    let snapshot = services.catalog.snapshot();
+    let bests = services.leaderboard.fewest_moves(id).await?;
+    let next = CourseProgress::around(cx, player, current).await?.next.map(|level| level.title());
+    let is_news = |&(index, level): &(usize, &Arc<Level>)| {
+        snapshot.is_new(index, cx.now.wall)
+            && level.key().is_none_or(|key| !bests.contains_key(&key))
+    };
+    let new_levels = snapshot.levels.iter().enumerate().filter(is_news).count();
+    let modes = ModeNews::of(cx, id, &bests).await?;
+    let read_since = (scope == Scope::Recent).then(|| cx.now.wall - DAY);
+    let mut notices = modes::notices(cx, id).await?;
+    let messages = services.store.messages(id, cx.now.wall, read_since).await?;
+    mark_read(cx, &messages);
+    notices.extend(messages.into_iter().map(|message| Notice::Message(message.into())));
+    if scope == Scope::Recent {
+        let chat = services.presence.last_chat();
+        let older = chat.len().saturating_sub(CHAT_LINES);
+        notices
+            .extend(chat.into_iter().skip(older).map(|(from, text)| Notice::Chat { from, text }));
+    }
+    notices.retain(|notice| notice::is_wanted(player, notice));
+    Ok(Box::new(News { modes, next, new_levels, missed: notices }))
+}
+
+/// Notes that `messages` have been shown. If the queue has no room for that, they are shown again.
+pub fn mark_read(cx: Context<'_>, messages: &[Message]) {
+    if !messages.is_empty() {
+        let mark = MarkRead {
+            messages: messages.iter().map(|message| message.id).collect(),
+            at: cx.now.wall,
+        };
+        let _ = cx.services.store.submit_lazily(Quota::Reading, mark);
+    }
+}
+
+impl News {
+    /// Writes up to `most` lines of news: what was missed, and then that there are new levels.
+    pub fn write_missed(&self, page: &mut Page<'_>, most: usize) {
+        let Self { missed, new_levels, .. } = self;
+        for notice in missed.iter().take(most) {
+            notice.text(page);
+        }
+        match new_levels {
+            _ if missed.len() >= most => {}
+            0 => {}
+            1 => say!(
+                page,
+                "* There is a new level. \"layouts new\" shows it.",
+                "* 有 1 个新关卡。输入 \"关卡 新\" 查看。"
+            ),
+            _ => say!(
+                page,
+                "* There are {new_levels} new levels. \"layouts new\" lists them.",
+                "* 有 {new_levels} 个新关卡。输入 \"关卡 新\" 查看。"
+            ),
+        }
+        if let more @ 1.. = (missed.len() + usize::from(*new_levels > 0)).saturating_sub(most) {
+            say!(page, "\"news\" has {more} more.", "还有 {more} 条，输入 \"消息\" 查看。");
+        }
+    }
+
+    /// Writes what the player could play next.
+    pub fn write_suggestions(&self, page: &mut Page<'_>) {
+        self.modes.text(page);
+        if let Some(title) = self.next.as_ref().map(|title| phrases::name(page.voice, title)) {
+            say!(page, "\"next\" goes on to {title}.", "输入 \"下一关\" 进入 {title}。");
+        }
+    }
+}
+
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct NewsJson {
+    /// The events that were missed. A lost record is a `record`.
+    #[cfg_attr(test, schemars(with = "Vec<crate::commands::schema::Event>"))]
+    news: Vec<Json>,
+    #[serde(flatten)]
+    modes: ModeNews,
+    /// What `next` would start.
+    next_layout: Option<String>,
+    /// How many of the levels that `layouts new` lists the player has yet to solve.
+    new_layouts: usize,
+}
+
+impl NewsJson {
+    pub fn new(news: &News, voice: Voice) -> Self {
+        Self {
+            news: news.missed.iter().map(|notice| notice.json(voice)).collect(),
+            modes: news.modes,
+            next_layout: news.next.as_ref().map(|title| title.id.to_string()),
+            new_layouts: news.new_levels,
+        }
+    }
+}

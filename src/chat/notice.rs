@@ -1,0 +1,233 @@
+//! The notices that reach a player unasked: who wants each, and how it is shown.
+
+use serde::Serialize;
+
+use crate::model::{Message, MessageContent, Name};
+use crate::presence::{Notice, WatchEnd};
+use crate::puzzle::Metric;
+use crate::render::json::{self, Json};
+use crate::render::{Cue, GameView, Page, Render, Voice, phrases, say, tr, wrap};
+use crate::session::Player;
+use crate::text::Plain;
+
+/// Returns whether `player` wants to be told `notice`.
+pub fn is_wanted(player: &Player, notice: &Notice) -> bool {
+    let is_quiet = player.preferences.is_quiet;
+    match notice {
+        Notice::Chat { from, .. } => !is_quiet && player.hears(from),
+        Notice::Message(message) => {
+            matches!(&message.content, MessageContent::Mode(content) if content.cannot_be_ignored())
+                || player.hears(&message.from)
+        }
+        Notice::Record { .. } | Notice::BestKnown { .. } => !is_quiet,
+        Notice::Renamed(id, _) => *id == player.account.id,
+        Notice::Announcement(_) | Notice::WatchEnded { .. } => true,
+        Notice::Mode(event) => event.is_wanted(player),
+    }
+}
+
+impl Render for Notice {
+    fn text(&self, page: &mut Page<'_>) {
+        let lang = page.voice.lang;
+        match self {
+            Self::Chat { from, text } => chat(page, &from.name, text),
+            Self::Renamed(_, name) => say!(
+                page,
+                "* The admin has changed your name to {name}. Log in as that, with the same key.",
+                "* 管理员已把你的名字改为 {name}。以后用这个名字和原来的密钥登录。"
+            ),
+            Self::Announcement(text) => {
+                say!(page, "* From the admin: {text}", "* 管理员公告：{text}")
+            }
+            Self::Record { name, level, counts, metric } => {
+                let (level, count) = (
+                    phrases::title(page.voice, level),
+                    phrases::amount(lang, counts[*metric], *metric),
+                );
+                say!(
+                    page,
+                    "* New record on {level}: {name}, in {count}.",
+                    "* {level} 有了新纪录：{name}，{count}。"
+                );
+            }
+            Self::BestKnown { name, level, metric, length, before } => {
+                let (level, count) =
+                    (phrases::title(page.voice, level), phrases::amount(lang, *length, *metric));
+                say!(
+                    page,
+                    "* {name} has beaten the solver on {level}: {count}, where the best known was {before}.",
+                    "* {name} 在 {level} 胜过了求解器：{count}，此前已知最少是 {before}。"
+                );
+            }
+            Self::WatchEnded { name, reason: WatchEnd::Hidden } => say!(
+                page,
+                "* {name}'s board can no longer be watched.",
+                "* {name} 的棋盘现在不能观看了。"
+            ),
+            Self::WatchEnded { name, reason: WatchEnd::Unreachable } => say!(
+                page,
+                "* {name}'s server is out of reach. \"watch {name}\" works again once they are in \"who\".",
+                "* 暂时连不上 {name} 所在的服务器。等对方回到 \"在线\" 列表，可再输入 \"观战 {name}\"。"
+            ),
+            Self::WatchEnded { name, reason: WatchEnd::Left } => {
+                say!(page, "* {name} has left.", "* {name} 已离开。")
+            }
+            Self::Message(message) => write_message(page, message),
+            Self::Mode(event) => event.inner().text(page),
+        }
+    }
+
+    fn json(&self, voice: Voice) -> Json {
+        let fields = match self {
+            Self::Chat { from, text } => {
+                NoticeJson::Chat { name: from.name.to_string(), text: text.to_string() }
+            }
+            Self::Renamed(_, name) => NoticeJson::Renamed { name: name.to_string() },
+            Self::Announcement(text) => NoticeJson::Announcement { text: text.to_string() },
+            Self::Record { name, level, counts, metric } => NoticeJson::Record {
+                name: name.to_string(),
+                layout: level.id.to_string(),
+                metric: *metric,
+                moves: counts.moves,
+                steps: counts.steps,
+            },
+            &Self::BestKnown { ref name, ref level, metric, length, before } => {
+                NoticeJson::BestKnown {
+                    name: name.to_string(),
+                    layout: level.id.to_string(),
+                    metric,
+                    length,
+                    before,
+                }
+            }
+            Self::WatchEnded { name, reason } => {
+                NoticeJson::WatchEnded { name: name.to_string(), reason: (*reason).into() }
+            }
+            Self::Message(message) => {
+                let name = message.from.name.to_string();
+                match &message.content {
+                    MessageContent::Tell(text) => NoticeJson::Tell { name, text: text.to_string() },
+                    MessageContent::RecordLost { layout, counts, metric } => NoticeJson::Record {
+                        name,
+                        layout: layout.to_string(),
+                        metric: *metric,
+                        moves: counts.moves,
+                        steps: counts.steps,
+                    },
+                    MessageContent::Mode(content) => {
+                        return json::event(self, voice, content.json(name));
+                    }
+                }
+            }
+            Self::Mode(event) => return event.inner().json(voice),
+        };
+        json::event(self, voice, fields)
+    }
+
+    fn game(&self) -> Option<&GameView> {
+        if let Self::Mode(event) = self { event.inner().game() } else { None }
+    }
+
+    fn cue(&self) -> Cue {
+        if let Self::Mode(event) = self { event.inner().cue() } else { Cue::Message }
+    }
+}
+
+fn write_message(page: &mut Page<'_>, Message { from, content, .. }: &Message) {
+    let (lang, name) = (page.voice.lang, &from.name);
+    match content {
+        MessageContent::Tell(text) => {
+            quotation(page, &tr!(lang, "<{name} to you> {text}", "<{name} 对你说> {text}"))
+        }
+        MessageContent::Mode(content) => content.text(page, name),
+        MessageContent::RecordLost { layout, counts, metric } => {
+            let count = phrases::amount(lang, counts[*metric], *metric);
+            say!(
+                page,
+                "* {name} took your record on {layout}, in {count}.",
+                "* {name} 以 {count}打破了你在 {layout} 的纪录。"
+            );
+        }
+    }
+}
+
+pub fn chat(page: &mut Page<'_>, name: &Name, text: &Plain) {
+    quotation(page, &format!("<{name}> {text}"));
+}
+
+/// Later lines are indented, so that no player's words can pass for the server's own.
+fn quotation(page: &mut Page<'_>, said: &str) {
+    for (index, line) in wrap(said, page.width - 4, page.voice.charset).enumerate() {
+        page.spaces(if index == 0 { 0 } else { 4 });
+        page.line(line);
+    }
+}
+
+pub fn watching(page: &mut Page<'_>, name: &Name) {
+    say!(
+        page,
+        "* This is {name}'s board. \"unwatch\" returns to yours.",
+        "* 这是 {name} 的棋盘。输入 \"停止观战\" 回到自己的对局。"
+    );
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum NoticeJson {
+    Chat {
+        name: String,
+        text: String,
+    },
+    Announcement {
+        text: String,
+    },
+    /// The admin has given this player another name.
+    Renamed {
+        name: String,
+    },
+    /// A message for this player alone.
+    Tell {
+        name: String,
+        text: String,
+    },
+    Record {
+        name: String,
+        layout: String,
+        metric: Metric,
+        moves: u32,
+        steps: u32,
+    },
+    /// Where the optimum is unknown, a player has found a shorter way than the solver or anyone else.
+    BestKnown {
+        name: String,
+        layout: String,
+        metric: Metric,
+        length: u32,
+        before: u32,
+    },
+    WatchEnded {
+        name: String,
+        reason: WatchEndReason,
+    },
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum WatchEndReason {
+    Left,
+    Hidden,
+    /// The player is at another server, which cannot be heard.
+    Unreachable,
+}
+
+impl From<WatchEnd> for WatchEndReason {
+    fn from(reason: WatchEnd) -> Self {
+        match reason {
+            WatchEnd::Left => Self::Left,
+            WatchEnd::Hidden => Self::Hidden,
+            WatchEnd::Unreachable => Self::Unreachable,
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What one server tells the others, as a line of JSON. Any signal may be lost.
+//!
+//! Servers of two releases may run side by side, so a line that cannot be read is passed over.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::Serialize;
+
+use crate::catalog::Level;
+use crate::catalog::Snapshot;
+use crate::formats::Document;
+use crate::formats::save;
+use crate::model::Fewest;
+use crate::model::LevelKey;
+use crate::model::PlayerId;
+use crate::model::Title;
+use crate::presence::Interests;
+use crate::presence::Outgoing;
+use crate::presence::PlayerSummary;
+use crate::presence::Relayed;
+use crate::puzzle::Cell;
+use crate::puzzle::Counts;
+use crate::puzzle::Position;
+use crate::render::GameView;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Signal {
+    /// Every player at the sender.
+    Roster(Vec<PlayerSummary>),
+    /// A player has arrived, moved or changed their name.
+    #[serde(rename = "seated")]
+    Changed(PlayerSummary),
+    /// A player has left, and their game has been stored.
+    Left(PlayerId),
+    Interests(Interests),
+    Board(PlayerId, WatchedBoard),
+    #[serde(untagged)]
+    Relayed(Relayed),
+}
+
+impl Signal {
+    /// Returns the signals that tell the other servers of all that was in the outbox.
+    pub fn all_of(
+        Outgoing { roster, changed, left, interests, boards, relayed }: Outgoing,
+    ) -> Vec<Self> {
+        let mut signals = Vec::from_iter(roster.map(Self::Roster));
+        signals.extend(changed.into_iter().map(Self::Changed));
+        signals.extend(left.into_iter().map(Self::Left));
+        signals.extend(interests.map(Self::Interests));
+        signals.extend(boards.iter().map(|(id, game)| Self::Board(*id, game.into())));
+        signals.extend(relayed.into_iter().map(Self::Relayed));
+        signals
+    }
+}
+
+/// A watched game. It brings its layout, which the watcher's server may not have.
+#[derive(Serialize, Deserialize)]
+pub struct WatchedBoard {
+    title: Title,
+    key: Option<LevelKey>,
+    /// In the format of a saved game.
+    layout: String,
+    optimum: Counts<Option<u32>>,
+    /// The row and the column of each piece, in the order of their numbers.
+    anchors: Vec<(u8, u8)>,
+    counts: Counts,
+    is_assisted: bool,
+    is_ranked: bool,
+}
+
+impl From<&GameView> for WatchedBoard {
+    fn from(GameView { level, position, counts, is_assisted, is_ranked, .. }: &GameView) -> Self {
+        let anchors = level.layout().pieces_by_number().map(|(piece, _)| position.anchor(piece));
+        Self {
+            title: level.title(),
+            key: level.key(),
+            layout: save::write_start(level.layout()),
+            optimum: level.optimum.counts(),
+            anchors: anchors.map(|Cell { row, col }| (row, col)).collect(),
+            counts: *counts,
+            is_assisted: *is_assisted,
+            is_ranked: *is_ranked,
+        }
+    }
+}
+
+impl WatchedBoard {
+    /// `None` if it makes no sense. A level that was `shown` already is used again, as a new one is news.
+    pub fn view(self, shown: Option<&Arc<Level>>, snapshot: &Snapshot) -> Option<GameView> {
+        let Self {
+            title: Title { id, kind, name, name_zh },
+            key,
+            counts,
+            is_assisted,
+            is_ranked,
+            ..
+        } = self;
+        let listed = key.and_then(|key| snapshot.with_key(key, id.as_str()));
+        let is_same = |level: &&Arc<Level>| {
+            (&level.id, level.kind) == (&id, kind)
+                && save::write_start(level.layout()) == self.layout
+        };
+        let level = match shown.into_iter().chain(listed).find(is_same) {
+            Some(level) => Arc::clone(level),
+            None => {
+                let document =
+                    Document { name, name_zh, ..formats::read(&self.layout).ok()?.layout.into() };
+                Arc::new(
+                    Level::new(id, kind, document)
+                        .with_optimum(Arc::new(Fewest::Counts(self.optimum).into())),
+                )
+            }
+        };
+        let layout = level.layout();
+        let mut anchors: Vec<_> =
+            layout.pieces().map(|(piece, _)| layout.start().anchor(piece)).collect();
+        for ((piece, _), (row, col)) in layout.pieces_by_number().zip(self.anchors) {
+            anchors[piece.index()] = Cell::new(row, col);
+        }
+        let position = Position::new(layout, anchors).ok()?;
+        let is_solved = position.is_solved(layout);
+        Some(GameView {
+            level,
+            position,
+            counts,
+            is_solved,
+            is_assisted,
+            is_ranked,
+            annotations: None,
+        })
+    }
+}
+
+use crate::formats;

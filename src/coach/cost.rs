@@ -1,0 +1,168 @@
+//! What help costs: it makes a game assisted, and counts against each ranked start that it gives away.
+
+use tracing::error;
+
+use crate::catalog::Level;
+use crate::clock::Timestamp;
+use crate::model::{Cost, FairPlay, GameId, Help, LevelKind, PlayerId};
+use crate::puzzle::{Family, Move, Position, Step};
+use crate::session::{Context, Player, Playthrough, Refusal};
+use crate::store::{Intent, Quota, StoreError, Transaction, sql};
+
+/// Asking again at one of this many last positions is free.
+const REMEMBERED_HINTS: usize = 32;
+
+/// The start that help gives away. A practice game can be set up a little way before another
+/// layout's start, so there every position along `path` counts too.
+pub fn starts_along(level: &Level, from: &Position, path: &[Step]) -> Vec<Family> {
+    /// Bounds the hashing, and covers any traditional solution.
+    const MAX_CELLS: usize = 4000;
+    let (layout, mut families) = (level.layout(), vec![level.family]);
+    if level.kind == LevelKind::Practice {
+        let mut position = from.clone();
+        let moves = Move::split(path).take(MAX_CELLS / layout.cells().count());
+        for steps in moves.map(Move::steps).chain([&[][..]]) {
+            let family = Family::of(layout, &position);
+            if !families.contains(&family) {
+                families.push(family);
+            }
+            for &step in steps {
+                position.slide(layout, step);
+            }
+        }
+    }
+    families
+}
+
+/// A hint that has been had already at `position` tells nothing new, and so marks only the game.
+pub async fn charge_hint(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Playthrough,
+    position: Family,
+    revealed: Vec<Family>,
+) -> Result<Cost, Refusal> {
+    let (family, at) = (play.level.family, cx.now.wall);
+    let is_repeat =
+        player.hinted.contains(&[family, position]) && player.fair_play.has_had_help(family, at);
+    let cost =
+        charge(cx, player, play, if is_repeat { Help::SameHint } else { Help::Hint }, revealed)
+            .await?;
+    if !is_repeat && play.facts().is_assisted && !play.game().is_solved() {
+        player.hinted.push([family, position]);
+        player.hinted.drain(..player.hinted.len().saturating_sub(REMEMBERED_HINTS));
+    }
+    Ok(cost)
+}
+
+/// Marks the game as assisted, and counts the help against each ranked start that it reveals. A
+/// finished game is past helping.
+pub async fn charge(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Playthrough,
+    help: Help,
+    mut revealed: Vec<Family>,
+) -> Result<Cost, Refusal> {
+    let facts = play.facts();
+    if facts.is_solved || play.has_ended() {
+        return Ok(Cost::Nothing);
+    }
+    let snapshot = cx.services.catalog.snapshot();
+    revealed.retain(|&family| facts.level.is_some() || snapshot.has_family(family));
+    let is_unranked = !revealed.contains(&facts.family);
+    let newly_assisted = (!facts.is_assisted).then_some(play.id);
+    let cost = note_help(cx, player, newly_assisted, revealed, help).await?;
+    if is_unranked {
+        player.fair_play.note_unranked(facts.family, help, cx.now.wall);
+    }
+    play.mark_assisted();
+    Ok(cost)
+}
+
+/// Counts help against ranked starts. For a name, it is given only if its mark can be queued.
+pub async fn note_help(
+    cx: Context<'_>,
+    player: &mut Player,
+    game: Option<GameId>,
+    families: Vec<Family>,
+    help: Help,
+) -> Result<Cost, Refusal> {
+    let (id, at) = (player.account.id, cx.now.wall);
+    let mut receipt = None;
+    if player.account.is_named && (game.is_some() || !families.is_empty()) {
+        let new_records =
+            families.iter().filter(|&&family| !player.fair_play.is_spoiled(family, at)).count();
+        let changes_nothing = game.is_none() && (help == Help::SameHint || new_records == 0);
+
+        let intent =
+            NoteHelp { id: rand::random(), player: id, game, families: families.clone(), help, at };
+        receipt = match cx.services.store.submit(Quota::Player(id), cx.charged(intent)) {
+            Err(_) if changes_nothing => None,
+            queued => Some(queued?),
+        };
+    }
+    for &family in &families {
+        player.fair_play.note(family, help, at);
+    }
+    // If the disk is failing, the mark holds for this session, and the next waits behind it.
+    if let Some(receipt) = receipt
+        && let Ok(stored) = receipt.outcome().await
+    {
+        player.fair_play.merge(&stored, at);
+    }
+    Ok(families
+        .iter()
+        .map(|&family| player.fair_play.cost(family, at))
+        .fold(Cost::Nothing, Cost::max))
+}
+
+/// Counts help against each of some starts. Its outcome is all the help that the name has had.
+pub struct NoteHelp {
+    /// Random.
+    pub id: i64,
+    pub player: PlayerId,
+    /// The game that was helped, whose earlier saves would otherwise clear the mark.
+    pub game: Option<GameId>,
+    pub families: Vec<Family>,
+    pub help: Help,
+    pub at: Timestamp,
+}
+
+impl Intent for NoteHelp {
+    type Outcome = FairPlay;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<FairPlay, StoreError> {
+        let Self { id, player, help, at, .. } = *self;
+        if let Some(game) = self.game {
+            let mark = sql!(
+                "UPDATE saves SET assisted = 1 WHERE player = $1 AND game_id = $2",
+                player.0,
+                game.0
+            );
+            transaction.execute(mark).await?;
+        }
+        let mut fair_play = transaction.fair_play(player).await?;
+        // Help past the last free hint changes no count that matters, and so leaves no row behind.
+        let counts = self.families.iter().any(|&family| !fair_play.is_spoiled(family, at));
+        if transaction.is_named(player).await?
+            && (!counts || transaction.is_first_time(id, at).await?)
+        {
+            for &family in &self.families {
+                if help != Help::SameHint && !fair_play.is_spoiled(family, at) {
+                    transaction.note_row(0);
+                }
+                fair_play.note(family, help, at);
+            }
+            let noted = fair_play.records().iter();
+            for &record in noted.filter(|record| self.families.contains(&record.family)) {
+                transaction.keep_help_record(player, record).await?;
+            }
+        }
+        Ok(fair_play)
+    }
+
+    fn log_loss(&self) {
+        error!(player = self.player.0, help = ?self.help, "unwritten fair-play mark");
+    }
+}

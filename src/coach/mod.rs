@@ -1,0 +1,220 @@
+//! The solver's help: hints, solutions and reviews. [`FairPlay`] says what may be helped and what it costs.
+
+pub mod cost;
+mod json;
+mod reply;
+pub mod sentences;
+
+pub use json::CostJson;
+pub use reply::{CoachReply, Coaching};
+
+use crate::analysis::{Advice, Plan, Unavailable};
+use crate::model::{Access, Cost, FairPlay, Help};
+use crate::modes;
+use crate::puzzle::{Family, Game};
+use crate::render::GameRef;
+use crate::session::guard::{self, Guarded};
+use crate::session::{Answer, Call, Context, Player, Playthrough, Refusal};
+use crate::store::Quota;
+use reply::CoachRefusal;
+
+#[cfg(test)]
+pub use json::CoachJson;
+
+/// Gives the next best move or, with `is_piece_only`, only the piece that makes it.
+pub async fn hint(
+    Call { cx, player, activity, .. }: Call<'_>,
+    is_piece_only: bool,
+) -> Answer<CoachReply> {
+    let play = &mut activity.play;
+    let (advice, cost) = best_move(cx, player, play).await?;
+    let piece = advice.path.first().map(|step| step.piece);
+    let reply = if is_piece_only {
+        Coaching::HintPiece { piece: piece.ok_or(CoachRefusal::GameOver)?, cost }
+    } else {
+        Coaching::Hint { advice, continues: piece == play.game().last_piece(), cost }
+    };
+    Ok(CoachReply { game: player.view(cx, play), help: reply })
+}
+
+async fn best_move(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Playthrough,
+) -> Result<(Advice, Cost), Refusal> {
+    let (advice, revealed) = advice_now(cx, play, 1).await?;
+    let here = Family::of(play.level.layout(), play.game().position());
+    Ok((advice, cost::charge_hint(cx, player, play, here, revealed).await?))
+}
+
+pub async fn solve(
+    Call { cx, player, activity, .. }: Call<'_>,
+    shows_boards: bool,
+) -> Answer<CoachReply> {
+    let play = &mut activity.play;
+    let (advice, revealed) = advice_now(cx, play, usize::MAX).await?;
+    let cost = cost::charge(cx, player, play, Help::WholeSolution, revealed).await?;
+    Ok(CoachReply {
+        game: player.view(cx, play),
+        help: Coaching::Solution { advice, shows_boards, cost },
+    })
+}
+
+/// Reviews the player's game, or with a number of `moves` shows the position after that many.
+pub async fn review(
+    Call { cx, player, activity, .. }: Call<'_>,
+    moves: Option<usize>,
+) -> Answer<CoachReply> {
+    let play = activity.game_to_review()?;
+    match moves {
+        None => review_game(cx, player, play).await,
+        Some(moves) => review_at(cx, player, play, moves).await,
+    }
+}
+
+pub async fn review_game(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Playthrough,
+) -> Answer<CoachReply> {
+    let game = play.game();
+    let revealed = cost::starts_along(&play.level, game.layout().start(), game.path());
+    let access = access(cx, play).await?;
+    check_revealed(cx, play, &revealed).await?;
+    if game.path().is_empty() {
+        return Err(CoachRefusal::NothingToReview(0).into());
+    }
+    let mut review = cx.unless_dismissed(cx.analysis().review(&play.level.subject, game)).await??;
+    let withheld = if let Access::Verdicts(daily) = access { Some(daily) } else { None };
+    for detour in review.detours.iter_mut().filter(|_| withheld.is_some()) {
+        detour.better.clear();
+    }
+    let cost = cost::charge(cx, player, play, Help::Hint, revealed).await?;
+    let path = play.game().path().to_vec();
+    Ok(CoachReply {
+        game: player.view(cx, play),
+        help: Coaching::Review { review, path, cost, withheld },
+    })
+}
+
+async fn review_at(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Playthrough,
+    moves: usize,
+) -> Answer<CoachReply> {
+    let game = play.game();
+    if moves > game.counts().moves as usize {
+        return Err(CoachRefusal::NothingToReview(game.counts().moves).into());
+    }
+    let (then, later) = (game.after(moves), game.after(moves + 1));
+    let (after, _) = advice(cx, play, &later, 0).await?;
+    let (advice, _) = advice(cx, play, &then, 1).await?;
+    // Two guesses cannot tell a good move from a bad one.
+    if !(advice.is_proved && after.is_proved) {
+        return Err(Unavailable::TooLargeToReview.into());
+    }
+    let revealed = revealed_by(cx, play, &then, &advice).await?;
+    let was_best = after.remaining < advice.remaining;
+    let next = later.path()[then.path().len()..].to_vec();
+    let there = Family::of(then.layout(), then.position());
+    let cost = cost::charge_hint(cx, player, play, there, revealed).await?;
+    let shown =
+        GameRef { game: &then, counts: then.counts(), ..play.seen(&player.fair_play, cx.now) };
+    Ok(CoachReply { game: shown.into(), help: Coaching::ReviewAt { next, advice, was_best, cost } })
+}
+
+/// Up to `moves` good moves in the game as it stands, and the starts that they give away.
+async fn advice_now(
+    cx: Context<'_>,
+    play: &mut Playthrough,
+    moves: usize,
+) -> Result<(Advice, Vec<Family>), Refusal> {
+    if play.game().is_solved() {
+        return Err(CoachRefusal::GameOver.into());
+    }
+    let (advice, plan) = advice(cx, play, play.game(), moves).await?;
+    if let Some(plan) = plan {
+        play.plan = Some(Box::new(plan));
+    }
+    let revealed = revealed_by(cx, play, play.game(), &advice).await?;
+    Ok((advice, revealed))
+}
+
+async fn advice(
+    cx: Context<'_>,
+    play: &Playthrough,
+    game: &Game,
+    moves: usize,
+) -> Result<(Advice, Option<Plan>), Refusal> {
+    full_access(cx, play).await?;
+    let (level, analysis) = (&play.level, cx.analysis());
+    let from_start = level.optimum.plan();
+    let plans: Vec<_> = play.plan.as_deref().into_iter().chain(&from_start).collect();
+    let (advice, plan) =
+        cx.unless_dismissed(analysis.advise(&level.subject, game, moves, &plans)).await??;
+    if let Some(plan) = &plan {
+        cx.services.catalog.offer(level, &plan.path);
+    }
+    // The level's own may be replaced by a shorter one before this game has followed it to the end.
+    let followed = from_start
+        .filter(|plan| plan.advice(game, 0).is_some_and(|own| own.remaining <= advice.remaining));
+    Ok((advice, plan.or(followed)))
+}
+
+async fn revealed_by(
+    cx: Context<'_>,
+    play: &Playthrough,
+    game: &Game,
+    advice: &Advice,
+) -> Result<Vec<Family>, Refusal> {
+    let revealed = cost::starts_along(&play.level, game.position(), &advice.path);
+    check_revealed(cx, play, &revealed).await?;
+    Ok(revealed)
+}
+
+/// Returns what the solver may say of `play`, or refuses if that is nothing.
+async fn access(cx: Context<'_>, play: &Playthrough) -> Result<Access, Refusal> {
+    let access = FairPlay::access(play.facts(), cx.now.day());
+    if access == Access::Nothing {
+        return Err(CoachRefusal::HintsOff.into());
+    }
+    modes::permit_help(cx, &play.level)?;
+    if play.has_ended() {
+        if play.level.kind.counts_every_move() {
+            // Until its end is on disk, a crash would open the attempt again.
+            cx.services.store.flush_quota(Quota::Departures).await?;
+        }
+        return Ok(access);
+    } else if access != Access::Full {
+        return Ok(access);
+    }
+    match guard::check(cx, &play.level).await? {
+        Some(Guarded::Level | Guarded::Dealt) => Err(CoachRefusal::HintsOff.into()),
+        Some(Guarded::WithinReach) => Err(CoachRefusal::WithinReach.into()),
+        None => Ok(access),
+    }
+}
+
+async fn full_access(cx: Context<'_>, play: &Playthrough) -> Result<(), Refusal> {
+    match access(cx, play).await? {
+        Access::Full => Ok(()),
+        Access::Verdicts(daily) => Err(CoachRefusal::NotUntilTomorrow(daily).into()),
+        Access::Nothing => Err(CoachRefusal::HintsOff.into()),
+    }
+}
+
+/// Refuses help that would show the way from a guarded level's start, however the board is dressed.
+async fn check_revealed(
+    cx: Context<'_>,
+    play: &Playthrough,
+    revealed: &[Family],
+) -> Result<(), Refusal> {
+    if play.level.kind.is_practice() && !play.has_ended() {
+        let guarded = guard::guarded_levels(cx).await?;
+        if guarded.iter().any(|level| revealed.contains(&level.family)) {
+            return Err(CoachRefusal::WithinReach.into());
+        }
+    }
+    Ok(())
+}

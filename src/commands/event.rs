@@ -1,0 +1,229 @@
+//! What a player is told unasked, and how the mail for their session becomes that.
+
+use std::task::{self, Poll};
+
+use serde::Serialize;
+
+use super::welcome::Welcome;
+use crate::chat::{news, notice};
+use crate::model::{Name, PlayerId, Term};
+use crate::modes;
+use crate::play::sentences;
+use crate::presence::{Dismissal, Mail, Mailbox, Notice, WatchEnd};
+use crate::render::json::{self, EventObject, GameJson, Json};
+use crate::render::{Cue, GameView, Page, Render, Voice, phrases, say};
+use crate::session::{Call, GuestLogin, Need, OutputFormat, Session};
+
+pub enum Event {
+    /// The first event of a browser's connection.
+    Welcome(Box<Welcome>),
+    /// A slow command is still running.
+    Working,
+    /// The answer to telnet's Are You There.
+    Here,
+    /// The last event of a connection.
+    Dismissed(Dismissal),
+    /// The last event of a connection, with a guest's way back.
+    SeenOff(Dismissal, GuestLogin),
+    Notice(Notice),
+    /// A watched player's board.
+    Watched {
+        name: Name,
+        game: GameView,
+    },
+}
+
+/// Returns what to tell the player unasked, which may be nothing. Polling this also keeps their game.
+pub fn poll_events(session: &mut Session, task: &mut task::Context<'_>) -> Poll<Vec<Event>> {
+    session.poll_timers(task);
+    // All that is waiting is told at once, as each telling is a write.
+    let mut events = None;
+    for _ in 0..Mailbox::CAPACITY {
+        let Poll::Ready(mail) = session.mailbox().poll_next(task) else { break };
+        let told = receive(session.call(OutputFormat::default()), &mail);
+        events.get_or_insert_with(Vec::new).extend(told);
+        if let Mail::Dismissed(_) = *mail {
+            break;
+        }
+    }
+    events.map_or(Poll::Pending, Poll::Ready)
+}
+
+fn receive(call: Call<'_>, mail: &Mail) -> Vec<Event> {
+    match mail {
+        Mail::Dismissed(reason) => vec![Event::Dismissed(*reason)],
+        Mail::LimitsChanged => Vec::new(),
+        Mail::BoardChanged(watched) => Vec::from_iter(look_again(call, *watched)),
+        Mail::Notice(notice) if !notice::is_wanted(call.player, notice) => Vec::new(),
+        Mail::Notice(Notice::Mode(event)) => {
+            event.receive(call).into_iter().map(|event| Event::Notice(event.into())).collect()
+        }
+        Mail::Notice(notice) => {
+            if let Notice::Message(message) = notice {
+                news::mark_read(call.cx, std::slice::from_ref(message));
+            } else if let Notice::Renamed(_, name) = notice {
+                call.player.follow_rename(name.clone());
+            }
+            vec![Event::Notice(notice.clone())]
+        }
+    }
+}
+
+/// Returns the board of a watched player as it now stands, or ends the watch if it may be shown no longer.
+fn look_again(Call { cx, player, activity, .. }: Call<'_>, watched: PlayerId) -> Option<Event> {
+    let (name, game) = player.presence.watched_board(watched)?;
+    if activity.permits(Need::FreePlay).is_ok() && modes::may_show(cx, &game.level).is_ok() {
+        return Some(Event::Watched { name, game });
+    }
+    player.presence.unwatch();
+    Some(Event::Notice(Notice::WatchEnded { name, reason: WatchEnd::Hidden }))
+}
+
+impl Render for Event {
+    fn text(&self, page: &mut Page<'_>) {
+        match self {
+            Self::Welcome(welcome) => {
+                let name = &welcome.name;
+                say!(page, "You are {name}.", "你是 {name}。");
+                if welcome.returned.is_none() {
+                    say!(
+                        page,
+                        "The server cannot use its database just now, so you are a guest for now.",
+                        "服务器暂时无法使用数据库，你暂时是游客。"
+                    );
+                }
+            }
+            Self::Working => say!(page, "Still working...", "仍在处理，请稍候..."),
+            Self::Here => say!(page, "* Yes, the server is here.", "* 服务器在线。"),
+            Self::Dismissed(reason) => dismissal(page, *reason),
+            Self::SeenOff(reason, pass) => {
+                sentences::way_back(page, pass);
+                dismissal(page, *reason);
+            }
+            Self::Notice(told) => told.text(page),
+            Self::Watched { name, .. } => notice::watching(page, name),
+        }
+    }
+
+    fn json(&self, voice: Voice) -> Json {
+        let fields = match self {
+            Self::Notice(notice) => return notice.json(voice),
+            Self::Welcome(welcome) => EventJson::Welcome(welcome),
+            Self::Working => EventJson::Working,
+            Self::Here => EventJson::Here,
+            Self::Dismissed(reason) | Self::SeenOff(reason, _) => (*reason).into(),
+            Self::Watched { name, game } => EventJson::Watch {
+                name: name.to_string(),
+                game: Box::new(GameJson::new(game, voice)),
+            },
+        };
+        let login = if let Self::SeenOff(_, login) = self { login.line() } else { None };
+        json::raw(&EventObject { fields, login, message: json::message(self, voice) })
+    }
+
+    fn game(&self) -> Option<&GameView> {
+        match self {
+            Self::Watched { game, .. } => Some(game),
+            Self::Notice(notice) => notice.game(),
+            _ => None,
+        }
+    }
+
+    fn cue(&self) -> Cue {
+        if let Self::Notice(notice) = self { notice.cue() } else { Cue::Message }
+    }
+}
+
+fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
+    match reason {
+        Dismissal::Idle => say!(
+            page,
+            "You have been idle for a long time, so the server is hanging up. Come back soon.",
+            "你很久没有操作，连接已断开。欢迎随时再来。"
+        ),
+        Dismissal::Flooded => say!(
+            page,
+            "Over 512 KiB of your input is waiting, so the server is hanging up. Send less at a time.",
+            "等待处理的输入超过了 512 KiB，连接已断开。请分批发送。"
+        ),
+        Dismissal::Full => say!(
+            page,
+            "Sorry, the server is full. Please try again in a few minutes.",
+            "抱歉，服务器已满，请过几分钟再试。"
+        ),
+        Dismissal::Crowded => say!(
+            page,
+            "Sorry, there are too many connections from your address. Close one and try again.",
+            "抱歉，来自你这个地址的连接太多了，请关闭一个再试。"
+        ),
+        Dismissal::Left => sentences::goodbye(page),
+        Dismissal::Shutdown => {
+            say!(
+                page,
+                "The server is shutting down. Connect again soon, and \"login\" brings back your game.",
+                "服务器即将关闭。稍后重新连接，用 \"登录\" 即可找回对局。"
+            )
+        }
+        Dismissal::TakenOver => say!(
+            page,
+            "You logged in from another connection, which takes over from this one.",
+            "你已在别处登录，对局由那边接手，这个连接将关闭。"
+        ),
+        Dismissal::Kicked => {
+            say!(page, "The admin has disconnected you.", "管理员断开了你的连接。")
+        }
+        Dismissal::Banned(Term::For(left)) => {
+            let left = phrases::span(page.voice.lang, left);
+            say!(
+                page,
+                "You are banned from this server for another {left}.",
+                "你已被本服务器封禁，还剩 {left}。"
+            )
+        }
+        Dismissal::Banned(Term::UntilLifted) => say!(
+            page,
+            "You are banned from this server. Its admin can lift that.",
+            "你已被本服务器封禁，如有疑问请联系管理员。"
+        ),
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum EventJson<'a> {
+    /// The first message on a WebSocket.
+    Welcome(&'a Welcome),
+    /// Every two seconds while a command is slow.
+    Working,
+    /// The answer to telnet's Are You There.
+    Here,
+    Bye,
+    Shutdown,
+    TakenOver,
+    Kicked,
+    Banned,
+    Flooded,
+    Idle,
+    Full,
+    /// A slow reader gets only the newest.
+    Watch {
+        name: String,
+        game: Box<GameJson>,
+    },
+}
+
+impl From<Dismissal> for EventJson<'_> {
+    fn from(reason: Dismissal) -> Self {
+        match reason {
+            Dismissal::Left => Self::Bye,
+            Dismissal::Shutdown => Self::Shutdown,
+            Dismissal::TakenOver => Self::TakenOver,
+            Dismissal::Kicked => Self::Kicked,
+            Dismissal::Banned(_) => Self::Banned,
+            Dismissal::Flooded => Self::Flooded,
+            Dismissal::Idle => Self::Idle,
+            Dismissal::Full | Dismissal::Crowded => Self::Full,
+        }
+    }
+}

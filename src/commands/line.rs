@@ -1,0 +1,169 @@
+//! Works out what a typed line asks for.
+
+use super::command::{Action, Command, bare, with};
+use super::reply::Reply;
+use super::table::COMMANDS;
+use crate::accounts::{names, preferences};
+use crate::model::Lang;
+use crate::play::{self, GameReply, PlayReply, moves, transfer};
+use crate::render::json::ErrorCode;
+use crate::session::{Awaited, Context, Need, Player, Refusal};
+use crate::text;
+
+/// What a line asks for.
+pub enum Request<'a> {
+    /// A line that does not begin with a command word is taken for moves.
+    Moves(&'a str),
+    Command(Need, Action<'a>),
+}
+
+/// Whether `line` is more of a pasted layout, and not a command that the player has moved on to.
+fn continues_paste(line: &str) -> bool {
+    line.trim().is_empty()
+        || line.contains('=')
+        || !matches!(Request::parse(line), Ok(Request::Command(..)))
+}
+
+impl<'a> Request<'a> {
+    /// Parses `line`, which may be the answer that is awaited. Any other line ends the wait.
+    pub fn read(awaited: &mut Awaited, line: &'a str) -> Result<Self, Refusal> {
+        let answer = match awaited {
+            Awaited::RestOfImport(_) if continues_paste(line) => {
+                with(transfer::import, Some(line)).map(|action| (Need::OwnGame, action))
+            }
+            Awaited::Confirmation if names::is_yes(line) => {
+                *awaited = Awaited::Nothing;
+                bare(names::forget, "").map(|action| (Need::FreePlay, action))
+            }
+            Awaited::Nothing | Awaited::Confirmation | Awaited::RestOfImport(_) => {
+                *awaited = Awaited::Nothing;
+                None
+            }
+        };
+        answer.map_or_else(|| Self::parse(line), |(need, action)| Ok(Self::Command(need, action)))
+    }
+
+    pub fn parse(line: &'a str) -> Result<Self, Refusal> {
+        let line = line.trim_start();
+        if line.starts_with(|c: char| c.is_ascii_digit()) {
+            return Ok(Self::Moves(line));
+        }
+        match Command::find(line) {
+            Some((command, rest)) => {
+                let action = (command.parse)(rest).ok_or(Refusal::Usage(command.name()))?;
+                Ok(Self::Command(command.need, action))
+            }
+            None => Ok(small_talk(line)
+                .map_or(Self::Moves(line), |action| Self::Command(Need::Nothing, action))),
+        }
+    }
+}
+
+/// The action for an empty line, a greeting or the name of a language, none of which is a command word.
+fn small_talk<'a>(line: &str) -> Option<Action<'a>> {
+    match text::keyword(line.trim()).trim_end_matches(['.', '!', '?', '~']) {
+        _ if line.is_empty() => bare(moves::board, ""),
+        "中文" | "汉语" => with(preferences::lang, Some(Some(Lang::Zh))),
+        "英文" | "英语" | "english" => with(preferences::lang, Some(Some(Lang::En))),
+        "你好" | "您好" | "大家好" | "嗨" => bare(play::hello, ""),
+        _ => None,
+    }
+}
+
+impl Command {
+    /// Finds the command that `line` begins with, and returns it with the rest of the line. A Chinese
+    /// word needs no space after it.
+    pub fn find(line: &str) -> Option<(&'static Self, &str)> {
+        let line = line.strip_prefix('/').unwrap_or(line);
+        let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let folded = text::keyword(first);
+        let first = folded.trim_end_matches(['.', '!']);
+        let begins = |word: &str| {
+            line.get(..word.len())
+                .is_some_and(|head| head.chars().map(text::simplified).eq(word.chars()))
+        };
+        let matched = words().filter(|&(_, word)| {
+            first == word || (!first.is_ascii() && !word.is_ascii() && begins(word))
+        });
+        let (command, word) = matched.max_by_key(|(_, word)| word.len())?;
+        Some((command, if first == word { rest } else { &line[word.len()..] }))
+    }
+
+    /// The command that a mistyped word most likely meant.
+    pub fn nearest(typed: &str) -> Option<&'static Self> {
+        let main_words = COMMANDS.iter().flat_map(|command| &command.words[..2]).copied();
+        let word = text::nearest(typed, main_words)
+            .or_else(|| text::nearest(typed, words().map(|(_, word)| word)))?;
+        Self::find(word).map(|(command, _)| command)
+    }
+}
+
+fn words() -> impl Iterator<Item = (&'static Command, &'static str)> {
+    COMMANDS.iter().flat_map(|command| command.words.iter().map(move |&word| (command, word)))
+}
+
+/// Answers in Chinese someone who has chosen no language and writes it. A move does not show that,
+/// as the pieces have Chinese names in English too.
+pub fn follow_language(cx: Context<'_>, player: &mut Player, line: &str, reply: &Reply) {
+    let own = &mut player.preferences;
+    if !own.is_lang_unchosen || own.lang == Lang::Zh || !line.trim_start().starts_with(text::is_han)
+    {
+        return;
+    }
+    let is_words = match reply {
+        Reply::Refused(refusal) => refusal.code() == ErrorCode::UnknownCommand,
+        Reply::Play(PlayReply::Game(_, reply)) => {
+            matches!(reply, GameReply::Greeting { .. } | GameReply::Started)
+        }
+        _ => false,
+    };
+    if is_words || Command::find(line.trim_start()).is_some() {
+        own.lang = Lang::Zh;
+        own.is_lang_unchosen = false;
+        player.note_choices(cx);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::arguments;
+
+    fn found(line: &str) -> Option<(&str, &str)> {
+        Command::find(line).map(|(command, rest)| (command.name(), rest.trim()))
+    }
+
+    #[test]
+    fn every_word_reaches_its_own_command() {
+        for (command, word) in words() {
+            assert_eq!(found(word), Some((command.name(), "")), "{word}");
+        }
+    }
+
+    #[test]
+    fn every_command_has_a_word_and_help_in_each_language() {
+        for command in COMMANDS {
+            for [english, chinese] in [[command.words[0], command.words[1]], command.help] {
+                assert!(english.is_ascii() && !chinese.is_ascii(), "{}", command.name());
+            }
+        }
+    }
+
+    #[test]
+    fn case_width_and_spacing_do_not_matter() {
+        for line in ["UNDO 3", "ｕｎｄｏ　3", "撤销3", "撤銷3", "悔棋 3 ", "/undo 3"] {
+            assert_eq!(found(line), Some(("undo", "3")), "{line}");
+        }
+        assert_eq!(arguments::count("３"), Some(3));
+    }
+
+    #[test]
+    fn a_paste_goes_on_until_a_line_is_a_whole_command() {
+        for line in ["", "BAAC", "name = 'Mine'", "back to the wall"] {
+            assert!(continues_paste(line), "{line}");
+        }
+        for line in ["back", " undo 2", "你好"] {
+            assert!(!continues_paste(line), "{line}");
+        }
+    }
+}

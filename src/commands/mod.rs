@@ -1,0 +1,106 @@
+//! The table of commands, and the functions by which a connection drives its session.
+//!
+//! Whoever drives a session lets [`run`] go on to its end, so that a command which has changed something is
+//! always answered. To cut a search short, dismiss the session's mailbox.
+
+mod command;
+mod event;
+pub mod help;
+pub mod line;
+mod reply;
+mod review;
+mod table;
+pub mod top;
+mod welcome;
+
+#[cfg(test)]
+pub mod schema;
+
+pub use command::Command;
+pub use event::{Event, poll_events};
+pub use reply::Reply;
+pub use welcome::Welcome;
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use crate::accounts::login;
+use crate::model::Credential;
+use crate::play::{self, moves, winning};
+use crate::session::{Awaited, Call, Mode, OutputFormat, Reconnection, Services, Session};
+use line::Request;
+
+/// Opens a guest's session, and returns it with its greeting.
+pub fn open(services: Arc<Services>, address: IpAddr) -> (Session, Reply) {
+    let mut session = Session::open(services, address);
+    let greeting = play::greeting(&session.call(OutputFormat::default()));
+    (session, greeting.into())
+}
+
+/// Carries out one line from the player.
+pub async fn run(session: &mut Session, line: &str, format: OutputFormat) -> Reply {
+    let mut call = session.call(format);
+    call.cx.services.metrics.lines.inc();
+    if call.activity.is_overdue(call.cx.now) {
+        call.activity.time_out(call.cx, call.player);
+    }
+    let is_typed =
+        format == OutputFormat::Text && !matches!(call.awaited, Awaited::RestOfImport(_));
+    let answer = match Request::read(call.awaited, line) {
+        Ok(Request::Moves(moves)) => match moves::slide(call.reborrow(), moves) {
+            Ok(Some(reply)) => Ok(reply.into()),
+            // Boxed, or every idle connection would carry room for a win.
+            Ok(None) => Ok(Box::pin(win(call.reborrow())).await),
+            Err(refusal) => Err(refusal),
+        },
+        Ok(Request::Command(need, action)) => match call.activity.permits(need) {
+            Ok(()) => action(call.reborrow()).await,
+            Err(refusal) => Err(refusal),
+        },
+        Err(refusal) => Err(refusal),
+    };
+    let mut reply = answer.unwrap_or_else(Reply::from);
+    if is_typed {
+        line::follow_language(call.cx, call.player, line, &reply);
+    }
+    conclude(call, &mut reply);
+    reply
+}
+
+/// Logs in whoever holds `credential`. If it is not known there is no reply, and `name` or `login` will
+/// tie it to the player.
+pub async fn present(
+    session: &mut Session,
+    credential: Credential,
+    reconnection: Reconnection,
+) -> Option<Reply> {
+    let call = session.call(OutputFormat::default());
+    call.player.reconnection = reconnection;
+    let answer = login::present(call.cx, call.player, call.activity, credential).await;
+    let mut reply = answer.transpose()?.map_or_else(Reply::from, Reply::from);
+    conclude(call, &mut reply);
+    Some(reply)
+}
+
+/// Settles the current game, which has just been won.
+async fn win(call: Call<'_>) -> Reply {
+    let time = call.activity.play.stop_clock(call.cx.now);
+    call.activity.show(call.cx, call.player);
+    if call.activity.mode().is_some_and(Mode::has_dealt)
+        && let Some(mode) = call.activity.take_mode()
+    {
+        return mode.win(call, time).await.into();
+    }
+    winning::win(call, time).await.into()
+}
+
+/// Does what follows every command.
+fn conclude(Call { cx, player, activity, .. }: Call<'_>, reply: &mut Reply) {
+    if !reply.is_idle() {
+        player.keep_reconnecting_guest(cx);
+    }
+    player.publish(cx, activity);
+    if let Some(game) = reply.inner_mut().game_mut() {
+        activity.annotate(game, cx);
+    }
+}

@@ -1,0 +1,83 @@
+//! The answer to a line, from whichever feature gave it.
+
+use std::fmt::Debug;
+
+use super::help::{self, Help};
+use crate::accounts::AccountReply;
+use crate::accounts::preferences::{DisplayChange, PreferenceReply};
+use crate::chat::ChatReply;
+use crate::coach::CoachReply;
+use crate::modes::ModeReply;
+use crate::play::{GameReply, PlayReply};
+use crate::render::Render;
+use crate::scores::ScoresReply;
+use crate::session::Refusal;
+
+#[derive(Debug, derive_more::From)]
+pub enum Reply {
+    #[from(skip)]
+    Refused(Refusal),
+    Help(Help),
+    Play(PlayReply),
+    Coach(CoachReply),
+    Scores(ScoresReply),
+    Chat(ChatReply),
+    Account(AccountReply),
+    Preference(PreferenceReply),
+    Mode(ModeReply),
+}
+
+impl Reply {
+    pub fn inner(&self) -> &dyn Render {
+        match self {
+            Self::Refused(reply) => reply,
+            Self::Help(reply) => reply,
+            Self::Play(reply) => reply,
+            Self::Coach(reply) => reply,
+            Self::Scores(reply) => reply,
+            Self::Chat(reply) => reply,
+            Self::Account(reply) => reply,
+            Self::Preference(reply) => reply,
+            Self::Mode(reply) => reply.inner(),
+        }
+    }
+
+    pub fn inner_mut(&mut self) -> &mut dyn Render {
+        match self {
+            Self::Refused(reply) => reply,
+            Self::Help(reply) => reply,
+            Self::Play(reply) => reply,
+            Self::Coach(reply) => reply,
+            Self::Scores(reply) => reply,
+            Self::Chat(reply) => reply,
+            Self::Account(reply) => reply,
+            Self::Preference(reply) => reply,
+            Self::Mode(reply) => reply.inner_mut(),
+        }
+    }
+
+    /// Whether the connection closes after this reply.
+    pub fn is_last(&self) -> bool {
+        matches!(self, Self::Play(PlayReply::Bye(_)))
+    }
+
+    /// Whether the reply answers what a web page asks by itself, or leaves nothing to come back to.
+    pub fn is_idle(&self) -> bool {
+        match self {
+            Self::Play(PlayReply::Game(game, GameReply::Board))
+            | Self::Preference(PreferenceReply::Display(game, DisplayChange::Lang)) => {
+                game.counts.moves == 0
+            }
+            Self::Refused(_)
+            | Self::Account(AccountReply::Forgotten(_))
+            | Self::Play(PlayReply::Layouts(_)) => true,
+            _ => false,
+        }
+    }
+}
+
+impl From<Refusal> for Reply {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(help::explained(refusal))
+    }
+}

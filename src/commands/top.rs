@@ -1,0 +1,136 @@
+//! `top`: works out which of all the tables is meant.
+
+use std::sync::Arc;
+
+use super::reply::Reply;
+use crate::catalog::Level;
+use crate::model::{League, LevelKind, PlayerId, RankingId};
+use crate::modes::sprint::{SprintReply, SprintTable};
+use crate::modes::{Dealer, contest, puzzle, race};
+use crate::play::levels::{self, Named};
+use crate::puzzle::Metric;
+use crate::scores::{self, ScoresReply};
+use crate::session::arguments::{self, choice};
+use crate::session::{Answer, Call, Context, Refusal};
+use crate::text;
+
+pub async fn top(Call { cx, player, activity, .. }: Call<'_>, typed: &str) -> Answer<Reply> {
+    table(cx, player.account.id, &activity.play.level, typed).await
+}
+
+/// Finds the table that `typed` names, or with no name the table of the level `current`.
+pub async fn table(
+    cx: Context<'_>,
+    viewer: PlayerId,
+    current: &Arc<Level>,
+    typed: &str,
+) -> Answer<Reply> {
+    let (leaderboard, snapshot) = (&cx.services.leaderboard, cx.services.catalog.snapshot());
+    let (subject, metric, page) =
+        parse(typed, |word| snapshot.has_id(word)).ok_or(Refusal::Usage("top"))?;
+    // `top 2` and `top all 2` are pages, unless something is called that.
+    let is_name = |whole: &str| {
+        let contest =
+            contest::id_after_word(whole).and_then(|id| cx.services.modes.contests.called(id));
+        contest.is_some() || !matches!(levels::named(cx, whole), Ok(None))
+    };
+    let (head, last) = subject.rsplit_once(' ').unwrap_or(("", &subject));
+    let (subject, page) = match last.parse() {
+        Ok(page) if !is_name(&subject) => (head, page),
+        _ => (&*subject, page),
+    };
+    // After a puzzle or a sprint, its own table is meant.
+    let is_implied = subject.is_empty()
+        && matches!(current.kind, LevelKind::Dealt(Dealer::Puzzle | Dealer::Sprint));
+    let subject = if is_implied { current.id.as_str() } else { subject };
+    let is_word = !snapshot.has_id(subject);
+    if let Some((table, league)) =
+        league_table(subject).filter(|_| snapshot.find(subject).is_none())
+    {
+        return Ok(Reply::Mode(match table {
+            LeagueTable::Puzzles => puzzle::top(cx, league, page, viewer).await?,
+            LeagueTable::Sprints { is_all_time } => {
+                SprintReply::Top(SprintTable::read(cx, league, is_all_time, page, viewer).await?)
+                    .into()
+            }
+        }));
+    }
+    if let Some(id) = contest::id_after_word(subject).filter(|_| snapshot.find(subject).is_none()) {
+        let contest = contest::find(cx, Some(current), arguments::given(id))?;
+        return contest::top(cx, viewer, &contest, page).await.map(Reply::Mode);
+    }
+    Ok(match (&*text::keyword(subject), levels::named(cx, subject)) {
+        ("all" | "总榜" | "全部", _) if is_word => {
+            ScoresReply::TopAll(leaderboard.top_points(snapshot, None, page, viewer).await?).into()
+        }
+        ("race" | "比赛", _) if is_word => race::commands::top(cx, page, viewer).await?.into(),
+        (_, Ok(Some(Named::Pack(pack)))) => ScoresReply::TopPack(
+            pack.title(),
+            leaderboard.top_points(snapshot, Some(pack), page, viewer).await?,
+        )
+        .into(),
+        (_, Ok(Some(Named::OfMode))) => {
+            contest::top(cx, viewer, &*contest::find(cx, None, Some(subject))?, page).await?.into()
+        }
+        _ => {
+            let (level, key) = scores::ranked_level(cx, current, subject).await?;
+            let table = leaderboard.top(RankingId { level: key, metric }, page, viewer).await?;
+            ScoresReply::Top { level, metric, table }.into()
+        }
+    })
+}
+
+/// A table that each league has one of.
+#[derive(Clone, Copy)]
+enum LeagueTable {
+    Puzzles,
+    Sprints { is_all_time: bool },
+}
+
+fn league_table(subject: &str) -> Option<(LeagueTable, League)> {
+    let mut words = subject.split_whitespace();
+    let tables: [(_, &[_]); 2] = [
+        (LeagueTable::Puzzles, &["puzzle", "puzzles", "解题"]),
+        (LeagueTable::Sprints { is_all_time: false }, &["sprint", "sprints", "冲刺"]),
+    ];
+    let (mut table, mut league) = (choice(words.next()?, &tables)?, League::People);
+    for word in words {
+        match (choice(word, &[(League::Programs, &["bots", "bot", "机器人", "機器人"])]), table)
+        {
+            (Some(programs), _) => league = programs,
+            (None, LeagueTable::Sprints { is_all_time: false }) => {
+                table = choice(
+                    word,
+                    &[(LeagueTable::Sprints { is_all_time: true }, &["all", "总榜", "全部"])],
+                )?
+            }
+            (None, _) => return None,
+        }
+    }
+    Some((table, league))
+}
+
+/// Parses what to rank, in which count, and the page. A first word that `is_id` has no other meaning.
+fn parse(rest: &str, is_id: impl Fn(&str) -> bool) -> Option<(String, Metric, usize)> {
+    let folded = text::fold(rest);
+    let mut words: Vec<_> = folded.split_whitespace().collect();
+    let id = words.first().is_some_and(|word| is_id(word)).then(|| words.remove(0));
+    let mut page = 1;
+    if let Some(index) =
+        words.iter().position(|word| choice(word, &[((), &["page", "页"])]).is_some())
+    {
+        page = arguments::count(words.get(index + 1)?)?;
+        words.drain(index..index + 2);
+    }
+    let metric_at = |index: usize| {
+        let counts: [(_, &[_]); 2] =
+            [(Metric::Moves, &["moves", "步数"]), (Metric::Steps, &["steps", "格数"])];
+        choice(words.get(index)?, &counts).map(|metric| (index, metric))
+    };
+    let (index, metric) = metric_at(words.len().saturating_sub(1)).or_else(|| metric_at(0)).unzip();
+    if let Some(index) = index {
+        words.remove(index);
+    }
+    let subject: Vec<_> = id.into_iter().chain(words).collect();
+    Some((subject.join(" "), metric.unwrap_or(Metric::Moves), page))
+}

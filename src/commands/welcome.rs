@@ -1,0 +1,74 @@
+//! The first message to a browser, which has all that its page needs to draw itself.
+
+use serde::Serialize;
+
+use super::reply::Reply;
+use crate::accounts::AccountReply;
+use crate::chat::news::NewsJson;
+use crate::model::{Credential, Lang, Preferences};
+use crate::modes::ModeWelcome;
+use crate::render::Voice;
+use crate::render::json::GameJson;
+use crate::session::{OutputFormat, Reconnection, Session};
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Welcome {
+    pub name: String,
+    guest: bool,
+    /// Whether the cookie was known, or `null` if the database could not say.
+    pub returned: Option<bool>,
+    /// `en` or `zh`.
+    lang: &'static str,
+    quiet: bool,
+    private: bool,
+    game: GameJson,
+    #[serde(flatten)]
+    modes: ModeWelcome,
+    /// The message of the day, and the same for a reader of Chinese.
+    motd: Vec<String>,
+    motd_zh: Vec<String>,
+    /// The layout to suggest to a newcomer.
+    easiest: Option<String>,
+    #[serde(flatten)]
+    news: NewsJson,
+}
+
+impl Welcome {
+    /// Logs in whoever holds `credential`, if it is known, and describes their session. `voice` says how
+    /// to write to a player with these preferences.
+    pub async fn new(
+        session: &mut Session,
+        credential: Option<Credential>,
+        reconnection: Reconnection,
+        voice: impl FnOnce(Preferences) -> Voice,
+    ) -> Self {
+        let reply = match credential {
+            Some(credential) => super::present(session, credential, reconnection).await,
+            None => None,
+        };
+        let (returned, news) = match reply {
+            Some(Reply::Account(AccountReply::LoggedIn(_, login))) => (Some(true), login.news),
+            Some(_) => (None, None),
+            None => (Some(false), None),
+        };
+        let call = session.call(OutputFormat::Json);
+        let (mut game, preferences) = (call.view(), call.player.preferences);
+        call.activity.annotate(&mut game, call.cx);
+        let (snapshot, voice) = (call.cx.services.catalog.snapshot(), voice(preferences));
+        Self {
+            name: call.player.account.name.to_string(),
+            guest: !call.player.account.is_named,
+            returned,
+            lang: voice.lang.code(),
+            quiet: preferences.is_quiet,
+            private: preferences.is_private,
+            game: GameJson::new(&game, voice),
+            modes: ModeWelcome::new(call.cx, call.activity),
+            motd: snapshot.motd.lines(Lang::En).to_vec(),
+            motd_zh: snapshot.motd.lines(Lang::Zh).to_vec(),
+            easiest: snapshot.easiest().as_ref().map(ToString::to_string),
+            news: news.map(|news| NewsJson::new(&news, voice)).unwrap_or_default(),
+        }
+    }
+}

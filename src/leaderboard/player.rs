@@ -1,0 +1,26 @@
+//! What the rankings hold of each player.
+
+use std::collections::HashMap;
+
+use crate::model::{Best, LevelKey, Name, PlayerId, RankingId};
+use crate::puzzle::Metric;
+
+pub type Players = HashMap<PlayerId, RankedPlayer>;
+
+pub struct RankedPlayer {
+    pub name: Name,
+    pub is_named: bool,
+    pub bests: Vec<(RankingId, Best)>,
+}
+
+impl RankedPlayer {
+    pub fn best(&self, ranking: RankingId) -> Option<Best> {
+        self.bests.iter().find(|(entered, _)| *entered == ranking).map(|&(_, best)| best)
+    }
+
+    /// The best by moves on each level.
+    pub fn solves(&self) -> impl Iterator<Item = (LevelKey, Best)> {
+        let by_moves = self.bests.iter().filter(|(ranking, _)| ranking.metric == Metric::Moves);
+        by_moves.map(|&(ranking, best)| (ranking.level, best))
+    }
+}

@@ -1,0 +1,46 @@
+//! News for one player, which waits for them if they are away.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::ids::PlayerId;
+use super::name::Account;
+use crate::clock::{DAY, Timestamp};
+use crate::modes::ModeMessage;
+use crate::puzzle::{Counts, Metric};
+use crate::text::Plain;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Message {
+    /// Random.
+    pub id: i64,
+    pub to: PlayerId,
+    pub from: Account,
+    pub content: MessageContent,
+    pub at: Timestamp,
+}
+
+/// Stored as JSON, which is versioned with the schema.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MessageContent {
+    Tell(Plain),
+    RecordLost {
+        layout: Plain,
+        counts: Counts,
+        metric: Metric,
+    },
+    #[serde(untagged)]
+    Mode(ModeMessage),
+}
+
+impl Message {
+    /// How long a letter or a challenge waits.
+    pub const DAYS: u32 = 7;
+    pub const LIFE: Duration = DAY.saturating_mul(Self::DAYS);
+
+    pub fn new(to: PlayerId, from: Account, content: MessageContent, at: Timestamp) -> Self {
+        Self { id: rand::random(), to, from, content, at }
+    }
+}

@@ -1,0 +1,193 @@
+//! Opening, keeping and closing a player's one attempt.
+
+use std::fmt::Debug;
+
+use super::{Attempt, Run, Stake};
+use crate::clock::Timestamp;
+use crate::model::{GameId, Message, PlayerId, RatingChange};
+use crate::modes::challenge::{Acceptance, Challenge, ChallengeRefusal, Trace};
+use crate::modes::puzzle::PuzzleStake;
+use crate::presence::Presence;
+use crate::store::rows::{self, Columns};
+use crate::store::{Intent, Store, StoreError, Transaction, sql, to_json};
+
+/// Its outcome is the trial to play, which is an earlier one if that is still open.
+pub struct OpenAttempt {
+    pub player: PlayerId,
+    pub attempt: Attempt,
+}
+
+impl Intent for OpenAttempt {
+    type Outcome = Result<Attempt, ChallengeRefusal>;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
+        let (player, mut attempt) = (self.player, self.attempt.clone());
+        if let Some(open) = transaction.resume_attempt(player).await? {
+            return Ok(Ok(open));
+        }
+        transaction.note_visit(player, None, attempt.dealt_at).await?;
+        match &mut attempt.stake {
+            Stake::Puzzle(PuzzleStake { league, before, .. }) => {
+                *league = transaction.league(player).await?;
+                *before = transaction.puzzle_rating(player, *league).await?;
+            }
+            Stake::Challenge(Challenge { rival }) => {
+                if !transaction.has_room_to_challenge(player, rival.id, attempt.dealt_at).await? {
+                    return Ok(Err(ChallengeRefusal::TooMany));
+                }
+            }
+            Stake::Answer(_) => {}
+        }
+        transaction.add_attempt(player, &attempt).await?;
+        Ok(Ok(attempt))
+    }
+}
+
+/// Keeps a trial as it stands, unless it has been closed.
+pub struct KeepAttempt {
+    pub player: PlayerId,
+    pub attempt: Attempt,
+    /// A puzzle counts as lost from then on, unless the player comes back to it.
+    pub left_at: Option<Timestamp>,
+}
+
+impl Intent for KeepAttempt {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let Self { player, attempt, left_at } = self;
+        let keep = sql!(
+            "UPDATE trials SET trial = $3 WHERE player = $1 AND id = $2",
+            player.0,
+            attempt.id.0,
+            to_json(attempt)?
+        );
+        if transaction.execute(keep).await?
+            && let (Some(at), Stake::Puzzle(stake)) = (*left_at, &attempt.stake)
+        {
+            transaction.rate_puzzle(*player, stake, &attempt.board, None, at).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Settles what a trial was played for. With no `run`, it was given up.
+pub struct CloseAttempt {
+    pub player: PlayerId,
+    pub id: GameId,
+    pub run: Option<Run>,
+    pub trace: Trace,
+    pub at: Timestamp,
+}
+
+impl CloseAttempt {
+    pub fn given_up(player: PlayerId, id: GameId, at: Timestamp) -> Self {
+        Self { player, id, run: None, trace: Trace::default(), at }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Closed {
+    pub rating: Option<RatingChange>,
+    /// Stored already, and worth passing to those who are here.
+    pub messages: Vec<Message>,
+}
+
+impl Closed {
+    /// Passes the messages to those of their players who are online.
+    pub fn deliver(&self, presence: &Presence) {
+        for message in &self.messages {
+            presence.deliver(message.clone());
+        }
+    }
+}
+
+impl Intent for CloseAttempt {
+    type Outcome = Closed;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Closed, StoreError> {
+        let Self { player, id, run, at, .. } = *self;
+        let close = sql!(
+            "DELETE FROM trials WHERE player = $1 AND id = $2 RETURNING trial",
+            player.0,
+            id.0
+        );
+        let attempt = transaction.fetch(close, rows::json::<Attempt>).await?.pop();
+        let Some((attempt, (account, _))) = attempt.zip(transaction.player(player).await?) else {
+            return Ok(Closed::default());
+        };
+        match attempt.stake.clone() {
+            Stake::Puzzle(stake) => {
+                let rating =
+                    transaction.rate_puzzle(player, &stake, &attempt.board, run, at).await?;
+                Ok(Closed { rating, ..Closed::default() })
+            }
+            Stake::Challenge(Challenge { rival }) => {
+                transaction.send_challenge(account, rival, attempt, self).await
+            }
+            Stake::Answer(Acceptance { challenger, run: first, .. }) => {
+                let sides = [(challenger, Some(first)), (account, run)];
+                transaction.end_duel(sides, attempt.board.optimum.moves, at).await
+            }
+        }
+    }
+}
+
+impl Transaction<'_> {
+    pub async fn add_attempt(
+        &mut self,
+        player: PlayerId,
+        attempt: &Attempt,
+    ) -> Result<(), StoreError> {
+        let add = sql!(
+            "INSERT INTO trials (player, id, board_group, dealt_at, trial) VALUES ($1, $2, $3, $4, $5)",
+            player.0,
+            attempt.id.0,
+            attempt.board.group.0,
+            attempt.dealt_at.0,
+            to_json(attempt)?
+        );
+        self.execute(add).await.map(drop)
+    }
+
+    pub async fn open_attempt(&mut self, player: PlayerId) -> Result<Option<Attempt>, StoreError> {
+        let query = sql!("SELECT trial FROM trials WHERE player = $1", player.0);
+        Ok(self.fetch(query, rows::json).await?.pop())
+    }
+
+    /// The player's open trial. Any loss that leaving it had cost them is given back.
+    pub async fn resume_attempt(
+        &mut self,
+        player: PlayerId,
+    ) -> Result<Option<Attempt>, StoreError> {
+        let attempt = self.open_attempt(player).await?;
+        if let Some(Attempt { stake: Stake::Puzzle(PuzzleStake { league, before, .. }), .. }) =
+            attempt
+        {
+            self.keep_puzzle_rating(player, league, before).await?;
+        }
+        Ok(attempt)
+    }
+}
+
+impl Store {
+    pub async fn lapsed_attempts(
+        &self,
+        oldest: Timestamp,
+    ) -> Result<Vec<(PlayerId, GameId)>, StoreError> {
+        let query = sqlx::query("SELECT player, id FROM trials WHERE dealt_at < $1");
+        self.all(query.bind(oldest.0), |row| {
+            Ok((PlayerId(row.integer(0)?), GameId(row.integer(1)?)))
+        })
+        .await
+    }
+}
+
+/// Deletes a player's rows.
+pub async fn delete_player(
+    transaction: &mut Transaction<'_>,
+    PlayerId(id): PlayerId,
+) -> Result<(), StoreError> {
+    transaction.execute(sql!("DELETE FROM trials WHERE player = $1", id)).await?;
+    Ok(())
+}

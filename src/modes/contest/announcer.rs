@@ -1,0 +1,83 @@
+//! Tells everyone when a contest is set, starts and ends.
+//!
+//! It decides nothing: a contest's phase follows from its stored times and the clock.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::OptionFuture;
+use tracing::info;
+
+use super::record::{Contest, ContestSerial, Phase};
+use super::reply::ContestEvent;
+use crate::clock::Timestamp;
+use crate::model::LevelId;
+use crate::session::Services;
+
+/// A contest goes by the wall clock, which may be set while this sleeps.
+const LONGEST_SLEEP: Duration = Duration::from_secs(60);
+const RETRY: Duration = Duration::from_secs(1);
+
+/// What players have heard of each contest that has yet to end.
+type Told = HashMap<ContestSerial, (LevelId, Phase)>;
+
+/// Runs until the store is gone.
+pub fn run(services: Arc<Services>) -> impl Future<Output = ()> {
+    let mut contests = services.store.mode_mirrors().contests.subscribe();
+    // Those who connect are told of these in their greeting.
+    let mut told = live(&contests.borrow_and_update(), services.clock.now().wall);
+    async move {
+        loop {
+            let (all, now) = (Arc::clone(&contests.borrow_and_update()), services.clock.now());
+            let before = std::mem::replace(&mut told, live(&all, now.wall));
+            let undecided = announce(&services, &all, before, now.wall).await;
+            let retry = (!undecided.is_empty()).then(|| tokio::time::sleep(RETRY));
+            told.extend(undecided);
+            let turns = all.iter().flat_map(|contest| [contest.starts, contest.ends]);
+            let next_turn = turns.filter(|&turn| turn > now.wall).min().map(|turn| {
+                services.clock.sleep_until(now.steady + turn.since(now.wall).min(LONGEST_SLEEP))
+            });
+            tokio::select! {
+                Some(()) = OptionFuture::from(next_turn) => {}
+                Some(()) = OptionFuture::from(retry) => {}
+                changed = contests.changed() => if changed.is_err() { return },
+            }
+        }
+    }
+}
+
+fn live(all: &[Arc<Contest>], now: Timestamp) -> Told {
+    let live = all.iter().filter(|contest| now < contest.ends);
+    live.map(|contest| (contest.serial, (contest.id.clone(), contest.phase(now)))).collect()
+}
+
+/// Gives those that have ended, but whose winners wait for the database.
+async fn announce(
+    services: &Services,
+    all: &[Arc<Contest>],
+    mut told: Told,
+    now: Timestamp,
+) -> Told {
+    let mut undecided = Told::new();
+    for contest in all {
+        let (before, phase) = (told.remove(&contest.serial), contest.phase(now));
+        if before.map_or(Phase::Over, |(_, phase)| phase) == phase {
+            continue;
+        } else if phase == Phase::Over {
+            // A last-second win may still be in a queue.
+            if services.store.flush_everywhere().await.is_err() {
+                undecided.insert(contest.serial, (contest.id.clone(), Phase::Open));
+                continue;
+            }
+        }
+        info!(contest = %contest.id, "a contest is {}", phase.word());
+        if let Ok(notice) = super::standing(services, contest, now).await {
+            services.presence.broadcast_here(notice, None);
+        }
+    }
+    for (id, _) in told.into_values() {
+        services.presence.broadcast_here(ContestEvent::CalledOff(id), None);
+    }
+    undecided
+}

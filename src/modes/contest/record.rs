@@ -1,0 +1,132 @@
+//! A set of boards that is played for between two times.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::clock::Timestamp;
+use crate::model::{Best, LevelId, LevelKey, PlayerId};
+use crate::solver::Group;
+use crate::text::Plain;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ContestSerial(pub i64);
+
+#[derive(Debug)]
+pub struct Contest {
+    pub serial: ContestSerial,
+    pub id: LevelId,
+    pub starts: Timestamp,
+    pub ends: Timestamp,
+    /// Whether its boards were dealt for it, and are secret until it starts.
+    pub is_fresh: bool,
+    pub boards: Vec<ContestBoard>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ContestBoard {
+    pub id: LevelId,
+    pub key: LevelKey,
+    pub name: Option<Plain>,
+    pub name_zh: Option<Plain>,
+    pub optimal_moves: u32,
+    pub optimal_steps: Option<u32>,
+    pub group: Option<Group>,
+    /// Its start, in the format of [`crate::formats::save`].
+    pub game: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Coming,
+    Open,
+    Over,
+}
+
+/// All that it takes to speak of a contest, at one moment.
+#[derive(Clone, Debug)]
+pub struct ContestSummary {
+    pub id: LevelId,
+    pub phase: Phase,
+    pub boards: usize,
+    pub starts: Timestamp,
+    pub ends: Timestamp,
+    /// Until it starts.
+    pub wait: Duration,
+    /// Until it ends.
+    pub left: Duration,
+}
+
+/// How a game lies within a contest's time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    Within,
+    BegunEarly,
+    FinishedLate,
+}
+
+impl Phase {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Coming => "coming",
+            Self::Open => "open",
+            Self::Over => "over",
+        }
+    }
+}
+
+impl Contest {
+    pub const MAX_BOARDS: usize = 100;
+
+    pub fn phase(&self, now: Timestamp) -> Phase {
+        if now >= self.ends {
+            Phase::Over
+        } else if now >= self.starts {
+            Phase::Open
+        } else {
+            Phase::Coming
+        }
+    }
+
+    pub fn summary(&self, now: Timestamp) -> ContestSummary {
+        ContestSummary {
+            id: self.id.clone(),
+            phase: self.phase(now),
+            boards: self.boards.len(),
+            starts: self.starts,
+            ends: self.ends,
+            wait: self.starts.since(now),
+            left: self.ends.since(now),
+        }
+    }
+
+    pub fn hides_boards(&self, now: Timestamp) -> bool {
+        self.is_fresh && self.phase(now) == Phase::Coming
+    }
+
+    pub fn has_board(&self, key: LevelKey) -> bool {
+        self.boards.iter().any(|board| board.key == key)
+    }
+
+    /// `None` if no part of the game was within it.
+    pub fn timing(&self, begun: Timestamp, finished: Timestamp) -> Option<Timing> {
+        match (self.phase(begun), self.phase(finished)) {
+            (Phase::Over, _) | (_, Phase::Coming) | (Phase::Coming, Phase::Over) => None,
+            (Phase::Coming, Phase::Open) => Some(Timing::BegunEarly),
+            (Phase::Open, Phase::Open) => Some(Timing::Within),
+            (Phase::Open, Phase::Over) => Some(Timing::FinishedLate),
+        }
+    }
+}
+
+/// A player's first game of their fewest moves on one of a contest's boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ContestResult {
+    pub player: PlayerId,
+    pub contest: ContestSerial,
+    pub board: LevelKey,
+    pub optimum: u32,
+    pub best: Best,
+}

@@ -1,0 +1,208 @@
+//! The replies, events and refusals of contests.
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+use super::json::{ContestEventJson, ContestJson, ContestWinJson, SceneJson, SummaryJson};
+use super::record::{ContestSummary, Phase, Timing};
+use super::sentences;
+use super::table::ContestScore;
+use crate::clock::DAY;
+use crate::leaderboard::{Points, Row, Table};
+use crate::model::LevelId;
+use crate::play::{LayoutJson, LevelRow};
+use crate::render::json::{self, ErrorCode, Json, Ranked, RankingJson};
+use crate::render::{Note, Page, Render, Scene, Voice, phrases, say};
+use crate::session::Reason;
+use crate::text::Plain;
+
+#[derive(Debug)]
+pub enum ContestReply {
+    Overview(Box<Overview>),
+    Top(Box<ContestSummary>, Table<ContestScore>),
+}
+
+#[derive(Debug)]
+pub struct Overview {
+    pub summary: ContestSummary,
+    /// The boards, with the player's best in the contest. There are none while they are secret.
+    pub boards: Vec<LevelRow>,
+    pub table: Table<ContestScore>,
+    /// The ids of a few other contests.
+    pub others: Vec<LevelId>,
+}
+
+impl Render for ContestReply {
+    fn text(&self, page: &mut Page<'_>) {
+        match self {
+            Self::Overview(overview) => sentences::show(page, overview),
+            Self::Top(summary, table) => sentences::top(page, summary, table),
+        }
+    }
+
+    fn json(&self, _: Voice) -> Json {
+        json::data(match self {
+            Self::Overview(page) => ContestJson::Contest {
+                contest: (&page.summary).into(),
+                rows: page.boards.iter().map(LayoutJson::with_picture).collect(),
+                table: RankingJson::new(&page.table, Into::into),
+            },
+            Self::Top(summary, table) => ContestJson::TopContest {
+                contest: (&**summary).into(),
+                ranking: RankingJson::new(table, Into::into),
+            },
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum ContestEvent {
+    /// A contest has been set, has started or has ended. Once it is over, the rows are its winners.
+    Standing(Box<ContestSummary>, Vec<Row<ContestScore>>),
+    CalledOff(LevelId),
+}
+
+impl Render for ContestEvent {
+    fn text(&self, page: &mut Page<'_>) {
+        match self {
+            Self::Standing(summary, winners) => sentences::notice(page, summary, winners),
+            Self::CalledOff(id) => {
+                say!(page, "* Contest {id} is called off.", "* 竞赛 {id} 已取消。")
+            }
+        }
+    }
+
+    fn json(&self, voice: Voice) -> Json {
+        let fields = match self {
+            Self::Standing(summary, winners) => match summary.phase {
+                Phase::Coming => ContestEventJson::ContestAnnounced((&**summary).into()),
+                Phase::Open => ContestEventJson::ContestOpen((&**summary).into()),
+                Phase::Over => ContestEventJson::ContestOver {
+                    contest: summary.id.to_string(),
+                    winner: winners.first().map(|row| row.name.to_string()),
+                    rows: winners.iter().map(|row| Ranked::new(row, Into::into)).collect(),
+                },
+            },
+            Self::CalledOff(id) => ContestEventJson::ContestCalledOff { contest: id.to_string() },
+        };
+        json::event(self, voice, fields)
+    }
+}
+
+/// In the greeting, a contest is an invitation to join it.
+impl Note for ContestSummary {
+    fn text(&self, page: &mut Page<'_>) {
+        page.paragraph(&sentences::invitation(page.voice.lang, self));
+    }
+
+    fn json(&self) -> Json {
+        json::raw(&SummaryJson::from(self))
+    }
+}
+
+/// What a ranked win on one of its boards has done in a contest.
+#[derive(Debug)]
+pub struct ContestWin {
+    pub id: LevelId,
+    pub timing: Timing,
+    /// The player's rank and points in it, once they have a result on disk.
+    pub standing: Option<(usize, Points)>,
+}
+
+impl Note for ContestWin {
+    fn text(&self, page: &mut Page<'_>) {
+        sentences::win(page, self);
+    }
+
+    fn json(&self) -> Json {
+        json::raw(&ContestWinJson::from(self))
+    }
+}
+
+#[derive(Debug)]
+pub struct ContestScene {
+    pub id: LevelId,
+    pub left: Duration,
+    /// Whether the game was begun before the contest, and so does not count.
+    pub is_early: bool,
+}
+
+impl Note for ContestScene {
+    fn text(&self, page: &mut Page<'_>) {
+        let &Self { ref id, left, is_early } = self;
+        let left = phrases::span(page.voice.lang, left);
+        if is_early {
+            return say!(
+                page,
+                "This game began before contest {id}. \"restart\" begins one that counts.",
+                "本局在竞赛 {id} 之前就开始了，不计分。输入 \"重来\" 重新开始。"
+            );
+        }
+        say!(page, "Contest {id}: {left} left.", "竞赛 {id}：剩余 {left}。");
+    }
+
+    fn json(&self) -> Json {
+        let Self { id, left, is_early } = self;
+        json::raw(&SceneJson::Contest {
+            contest: id.to_string(),
+            seconds: left.as_secs(),
+            early: *is_early,
+        })
+    }
+}
+
+impl Scene for ContestScene {
+    fn countdown(&self) -> Option<Duration> {
+        // A longer time is shown in days.
+        Some(self.left).filter(|&left| left < 2 * DAY)
+    }
+}
+
+/// Why a contest, or one of its boards, is not given.
+#[derive(Debug)]
+pub enum ContestRefusal {
+    /// With no id, there has never been one.
+    NoSuchContest(Option<Plain>),
+    /// It has not started, or is over.
+    Shut(Box<ContestSummary>),
+    /// No help is given on its boards.
+    HintsOff(LevelId),
+    Hidden(LevelId),
+}
+
+impl Reason for ContestRefusal {
+    fn code(&self) -> ErrorCode {
+        match self {
+            Self::NoSuchContest(_) => ErrorCode::NoSuchContest,
+            Self::Shut(_) => ErrorCode::ContestShut,
+            Self::HintsOff(_) => ErrorCode::HintsOff,
+            Self::Hidden(_) => ErrorCode::Hidden,
+        }
+    }
+
+    fn explain(&self, page: &mut Page<'_>) {
+        match self {
+            Self::NoSuchContest(Some(id)) => say!(
+                page,
+                "There is no contest '{id}'. \"contest\" shows the latest.",
+                "没有 '{id}' 这场竞赛。输入 \"竞赛\" 可查看最近的一场。"
+            ),
+            Self::NoSuchContest(None) => say!(
+                page,
+                "The admin has opened no contest yet. Meanwhile, \"daily\" is one board for everyone.",
+                "管理员还没有举办过竞赛。可以先输入 \"每日\"，和大家同玩一题。"
+            ),
+            Self::Shut(summary) => page.paragraph(&sentences::invitation(page.voice.lang, summary)),
+            Self::HintsOff(id) => say!(
+                page,
+                "This board is in contest {id}, so solver help is off until that ends.",
+                "这是竞赛 {id} 的题目，结束前不提供求解器帮助。"
+            ),
+            Self::Hidden(id) => say!(
+                page,
+                "That board is in contest {id}, so its solutions stay hidden until that ends.",
+                "那是竞赛 {id} 的题目，结束前不公开解法。"
+            ),
+        }
+    }
+}

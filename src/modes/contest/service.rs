@@ -1,0 +1,129 @@
+//! The contests, and their boards as levels.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::Mutex;
+
+use tokio::sync::watch;
+
+use super::record::Contest;
+use super::record::ContestBoard;
+use super::record::ContestSerial;
+use super::record::ContestSummary;
+use super::record::Phase;
+use crate::catalog::Catalog;
+use crate::catalog::Level;
+use crate::clock::Timestamp;
+use crate::formats::Document;
+use crate::formats::save;
+use crate::model::LevelId;
+use crate::model::LevelKey;
+use crate::puzzle::Counts;
+use crate::puzzle::Family;
+use crate::store::Store;
+use crate::sync::lock;
+
+pub struct Contests {
+    /// The last to end comes first.
+    all: watch::Receiver<Arc<[Arc<Contest>]>>,
+    catalog: Catalog,
+    levels: Mutex<HashMap<ContestSerial, Arc<[Arc<Level>]>>>,
+}
+
+impl Contests {
+    pub fn new(store: &Store, catalog: Catalog) -> Self {
+        Self { all: store.mode_mirrors().contests.subscribe(), catalog, levels: Mutex::default() }
+    }
+
+    pub fn all(&self) -> Arc<[Arc<Contest>]> {
+        Arc::clone(&self.all.borrow())
+    }
+
+    /// Those that are open or coming. The first to end comes first.
+    pub fn live(&self, now: Timestamp) -> Vec<Arc<Contest>> {
+        let all = self.all.borrow();
+        all[..all.partition_point(|contest| now < contest.ends)].iter().rev().cloned().collect()
+    }
+
+    /// The one that needs no id: the first open one to end, the next to start, or the last.
+    pub fn current(&self, now: Timestamp) -> Option<Arc<Contest>> {
+        let live = self.live(now).into_iter().min_by_key(|contest| contest.starts.max(now));
+        live.or_else(|| self.all.borrow().first().cloned())
+    }
+
+    /// The current one, if it is open or coming.
+    pub fn unended(&self, now: Timestamp) -> Option<ContestSummary> {
+        self.current(now).filter(|contest| now < contest.ends).map(|contest| contest.summary(now))
+    }
+
+    pub fn called(&self, typed: &str) -> Option<Arc<Contest>> {
+        let id = LevelId::from_file_stem(typed).ok()?;
+        self.all.borrow().iter().find(|contest| contest.id == id).cloned()
+    }
+
+    /// The first to end of the open ones that have this board.
+    pub fn open_on(&self, key: LevelKey, now: Timestamp) -> Option<Arc<Contest>> {
+        let mut live = self.live(now).into_iter();
+        live.find(|contest| contest.phase(now) == Phase::Open && contest.has_board(key))
+    }
+
+    /// The last to end of those for which a start is kept from the solver and from onlookers.
+    pub fn guarding(&self, family: Family, now: Timestamp) -> Option<Arc<Contest>> {
+        let mut live = self.live(now).into_iter();
+        live.rfind(|contest| self.levels(contest).iter().any(|level| level.family == family))
+    }
+
+    /// The board with this id. While a contest is open its copy stands in for a file that has changed.
+    pub fn level(&self, id: &str, now: Timestamp) -> Option<Arc<Level>> {
+        let is_offered = |contest: &Contest| match contest.phase(now) {
+            Phase::Coming => false,
+            Phase::Open => true,
+            Phase::Over => contest.is_fresh && !self.catalog.snapshot().has_id(id),
+        };
+        let has_it = |contest: &Contest| contest.boards.iter().any(|board| board.id.as_str() == id);
+        let all = self.all();
+        let contest = all.iter().find(|contest| is_offered(contest) && has_it(contest))?;
+        self.levels(contest).iter().find(|level| level.id.as_str() == id).cloned()
+    }
+
+    pub fn levels(&self, contest: &Contest) -> Arc<[Arc<Level>]> {
+        if let Some(levels) = lock(&self.levels).get(&contest.serial) {
+            return Arc::clone(levels);
+        }
+        let snapshot = self.catalog.snapshot();
+        let level = |board: &ContestBoard| {
+            let offered = snapshot.index.with_id(board.id.as_str());
+            let same = offered.filter(|level| level.key() == Some(board.key));
+            same.cloned().or_else(|| level_of(board))
+        };
+        let levels = contest.boards.iter().filter_map(level).collect();
+        Arc::clone(lock(&self.levels).entry(contest.serial).or_insert(levels))
+    }
+}
+
+impl Level {
+    /// What a contest keeps of it, if its optimum is known.
+    pub fn to_contest_board(&self) -> Option<ContestBoard> {
+        let optimum = self.optimum.counts();
+        Some(ContestBoard {
+            id: self.id.clone(),
+            key: self.key()?,
+            name: self.name.clone(),
+            name_zh: self.name_zh.clone(),
+            optimal_moves: optimum.moves?,
+            optimal_steps: optimum.steps,
+            group: self.known_group(),
+            game: save::write_start(self.layout()),
+        })
+    }
+}
+
+fn level_of(board: &ContestBoard) -> Option<Arc<Level>> {
+    let ContestBoard { id, name, name_zh, group, game, .. } = board;
+    let (name, name_zh) = (name.clone(), name_zh.clone());
+    let document = Document { name, name_zh, ..formats::read(game).ok()? };
+    let optimum = Counts { moves: Some(board.optimal_moves), steps: board.optimal_steps };
+    Some(Arc::new(Level::solved(id.clone(), document, optimum, *group)))
+}
+
+use crate::formats;

@@ -1,0 +1,220 @@
+//! Contests, and the results that count for them.
+
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::record::{Contest, ContestResult, ContestSerial};
+use crate::clock::Timestamp;
+use crate::model::{Best, FairPlay, LevelId, LevelKey, PlayerId};
+use crate::modes::storage::ModeChange;
+use crate::puzzle::Counts;
+use crate::store::rows::{self, Columns};
+use crate::store::{
+    self, Change, Connection, Database, Intent, StoreError, Transaction, sql, to_json,
+};
+
+/// Says whether its id was free.
+pub struct OpenContest(pub Contest);
+
+impl Intent for OpenContest {
+    type Outcome = bool;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
+        let Contest { serial, id, starts, ends, is_fresh, boards } = &self.0;
+        let query = sql!(
+            "INSERT INTO contests (serial, id, starts_at, ends_at, fresh) \
+             VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+            serial.0,
+            id.as_str(),
+            starts.0,
+            ends.0,
+            i64::from(*is_fresh)
+        );
+        if !transaction.execute(query).await? {
+            return Ok(false);
+        }
+        for (place, board) in (1_i64..).zip(boards) {
+            let query = sql!(
+                "INSERT INTO contest_boards (contest, place, board, optimum, copy) \
+                 VALUES ($1, $2, $3, $4, $5)",
+                serial.0,
+                place,
+                board.key.to_string(),
+                i64::from(board.optimal_moves),
+                to_json(board)?
+            );
+            transaction.execute(query).await?;
+        }
+        transaction.changes.push(ContestChange::Contests.into());
+        Ok(true)
+    }
+}
+
+/// Ends a contest at this time. One that has not started by then is deleted.
+pub struct CloseContest(pub ContestSerial, pub Timestamp);
+
+impl Intent for CloseContest {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let Self(ContestSerial(serial), Timestamp(now)) = *self;
+        let query = sql!("DELETE FROM contests WHERE serial = $1 AND starts_at > $2", serial, now);
+        let query = if transaction.execute(query).await? {
+            sql!("DELETE FROM contest_boards WHERE contest = $1", serial)
+        } else {
+            sql!("UPDATE contests SET ends_at = $2 WHERE serial = $1 AND ends_at > $2", serial, now)
+        };
+        transaction.execute(query).await?;
+        transaction.changes.push(ContestChange::Contests.into());
+        Ok(())
+    }
+}
+
+impl Transaction<'_> {
+    /// Enters a win in every contest on `board` within which it was begun and finished. Its time
+    /// there runs from the contest's start, as a game's own clock is reset by `restart` and `load`.
+    pub async fn enter_contests(
+        &mut self,
+        player: PlayerId,
+        board: LevelKey,
+        begun: Timestamp,
+        best: Best,
+    ) -> Result<(), StoreError> {
+        let query = sql!(
+            "SELECT contest, optimum, starts_at FROM contest_boards JOIN contests ON serial = contest \
+             WHERE board = $1 AND starts_at <= $2 AND $3 < ends_at",
+            board.to_string(),
+            begun.0,
+            best.at.0
+        );
+        let read = |row: &rows::SqlRow| {
+            Ok((ContestSerial(row.integer(0)?), row.count(1)?, row.integer(2)?))
+        };
+        for (contest, optimum, starts) in self.fetch(query, read).await? {
+            let best = Best { millis: best.at.0 - starts, ..best };
+            self.enter_if_better(ContestResult { player, contest, board, optimum, best }).await?;
+        }
+        Ok(())
+    }
+
+    /// Typing the same moves again, only faster, gains nothing.
+    async fn enter_if_better(&mut self, result: ContestResult) -> Result<(), StoreError> {
+        let ContestResult { player, contest, board, optimum, best } = result;
+        let query = sql!(
+            "INSERT INTO contest_results \
+             (player, contest, board, optimum, moves, steps, millis, achieved_at) \
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (player, contest, board) \
+             DO UPDATE SET moves = $5, steps = $6, millis = $7, achieved_at = $8 \
+             WHERE ($5, $8) < (contest_results.moves, contest_results.achieved_at)",
+            player.0,
+            contest.0,
+            board.to_string(),
+            i64::from(optimum),
+            i64::from(best.counts.moves),
+            i64::from(best.counts.steps),
+            best.millis,
+            best.at.0
+        );
+        if self.execute(query).await? {
+            self.changes.push(ContestChange::ContestResult(result).into());
+        }
+        Ok(())
+    }
+
+    /// Gives `owner` a guest's results, except those on boards whose solution the owner had seen.
+    pub async fn adopt_contest_results(
+        &mut self,
+        guest: PlayerId,
+        owner: PlayerId,
+        fair_play: &FairPlay,
+    ) -> Result<(), StoreError> {
+        for result in self.withdraw_from_contests(guest, None).await? {
+            if !self.was_spoiled(result.board, result.best, fair_play).await? {
+                self.enter_if_better(ContestResult { player: owner, ..result }).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Deletes a player's contest results on one board or on all, and gives them.
+    pub async fn withdraw_from_contests(
+        &mut self,
+        player: PlayerId,
+        board: Option<LevelKey>,
+    ) -> Result<Vec<ContestResult>, StoreError> {
+        let query = sql!(
+            "DELETE FROM contest_results WHERE player = $1 AND board = COALESCE($2, board) \
+             RETURNING player, contest, board, optimum, moves, steps, millis, achieved_at",
+            player.0,
+            board.map(|board| board.to_string())
+        );
+        let removed = self.fetch(query, result_from_row).await?;
+        self.changes
+            .extend(removed.iter().map(|&result| ContestChange::ContestResultGone(result).into()));
+        Ok(removed)
+    }
+}
+
+/// A change to the contests or their results, as it is stored in the feed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ContestChange {
+    /// The contests are to be read again.
+    Contests,
+    ContestResult(ContestResult),
+    ContestResultGone(ContestResult),
+}
+
+impl From<ContestChange> for Change {
+    fn from(change: ContestChange) -> Self {
+        Self::Mode(ModeChange::Contest(change))
+    }
+}
+
+/// Reads every contest that there has been. The last to end comes first.
+pub async fn read_all(db: &mut Connection) -> Result<Arc<[Arc<Contest>]>, StoreError> {
+    let query = sqlx::query(
+        "SELECT serial, id, starts_at, ends_at, fresh FROM contests ORDER BY ends_at DESC, id",
+    );
+    let contests = query.fetch_all(&mut *db).await?;
+    let mut boards = HashMap::<_, Vec<_>>::new();
+    let query = sqlx::query("SELECT contest, copy FROM contest_boards ORDER BY place");
+    for row in query.fetch_all(db).await? {
+        boards.entry(row.integer(0)?).or_default().push(rows::json_at(&row, 1)?);
+    }
+    let contest = |row: &rows::SqlRow| {
+        Ok(Arc::new(Contest {
+            serial: ContestSerial(row.integer(0)?),
+            id: LevelId::known(row.text(1)?),
+            starts: Timestamp(row.integer(2)?),
+            ends: Timestamp(row.integer(3)?),
+            is_fresh: row.integer(4)? != 0,
+            boards: boards.remove(&row.integer(0)?).unwrap_or_default(),
+        }))
+    };
+    contests.iter().map(contest).collect()
+}
+
+/// Reads every result in every contest.
+pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
+    let query = "SELECT player, contest, board, optimum, moves, steps, millis, achieved_at FROM contest_results";
+    store::scan(database, query, |row| {
+        Ok(Some(ModeChange::Contest(ContestChange::ContestResult(result_from_row(row)?))))
+    })
+    .await
+}
+
+/// `player, contest, board, optimum, moves, steps, millis, achieved_at`
+fn result_from_row(row: &(impl Columns + ?Sized)) -> Result<ContestResult, StoreError> {
+    let counts = Counts { moves: row.count(4)?, steps: row.count(5)? };
+    Ok(ContestResult {
+        player: PlayerId(row.integer(0)?),
+        contest: ContestSerial(row.integer(1)?),
+        board: row.text(2)?.parse().map_err(|_| StoreError::Malformed("contest_results"))?,
+        optimum: row.count(3)?,
+        best: Best { counts, millis: row.integer(6)?, at: Timestamp(row.integer(7)?) },
+    })
+}

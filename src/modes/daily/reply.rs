@@ -1,0 +1,169 @@
+//! What is said of the dailies, as text and as JSON.
+
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::catalog::Level;
+use crate::clock::Day;
+use crate::model::{Best, Daily, Grade, LevelKey, LevelKind, PlayerId};
+use crate::puzzle::Metric;
+use crate::render::json::{self, ErrorCode, Json};
+use crate::render::{Page, Render, Voice, phrases, say, tr};
+use crate::session::{Answer, Context, Reason};
+
+/// A result on a daily, to be told to others.
+#[derive(Debug)]
+pub struct SharedResult {
+    pub level: Arc<Level>,
+    pub best: Best,
+    pub rank: usize,
+    pub players: usize,
+    pub streak: usize,
+}
+
+impl Render for SharedResult {
+    /// The text has no move and no picture, so it spoils nothing.
+    fn text(&self, page: &mut Page<'_>) {
+        let Self { level, best, rank, players, streak } = self;
+        let (lang, title) = (page.voice.lang, phrases::level(page.voice, level));
+        let (moves, time) =
+            (phrases::amount(lang, best.counts.moves, Metric::Moves), phrases::millis(best.millis));
+        let optimum = level.optimum.counts().moves.unwrap_or(best.counts.moves);
+        let gap = best.counts.moves.saturating_sub(optimum);
+        let bar =
+            "#".repeat(phrases::efficiency(optimum, best.counts.moves).min(100) as usize / 10);
+        page.line(&tr!(lang, "Klotski {title}", "华容道 {title}"));
+        page.line(&tr!(
+            lang,
+            "[{bar:-<10}] {moves} (+{gap}) in {time}",
+            "[{bar:-<10}] {moves} (+{gap})，用时 {time}"
+        ));
+        page.line(&tr!(
+            lang,
+            "Rank {rank} of {players}, streak {streak}",
+            "第 {rank} 名 (共 {players} 人)，连续 {streak} 天"
+        ));
+    }
+
+    fn json(&self, voice: Voice) -> Json {
+        json::data(DailyJson::Shared { text: json::message(self, voice) })
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "reply", rename_all = "snake_case")]
+pub enum DailyJson {
+    Shared { text: String },
+}
+
+/// Says what sets `level` apart, if it is a daily.
+pub fn introduce(page: &mut Page<'_>, level: &Level) {
+    match level.kind {
+        LevelKind::Daily(Daily { grade: Grade::Easy, .. }) => say!(
+            page,
+            "Everyone has this puzzle until midnight UTC, with no hints. See \"top daily easy\".",
+            "今天 (UTC) 所有人都玩这一题，没有提示。输入 \"排行 每日 简单\" 查看名次。"
+        ),
+        LevelKind::Daily(_) => say!(
+            page,
+            "Everyone has this puzzle until midnight UTC, with no hints. See \"top daily\". For a shorter one, type \"daily easy\".",
+            "今天 (UTC) 所有人都玩这一题，没有提示。输入 \"排行 每日\" 查看名次，\"每日 简单\" 是较短的一题。"
+        ),
+        LevelKind::Archive(_) => say!(
+            page,
+            "This daily is over, so it is practice, and not ranked.",
+            "这是往日的每日一题，只作练习，不计入排行。"
+        ),
+        LevelKind::Listed | LevelKind::Practice | LevelKind::Dealt(_) => {}
+    }
+}
+
+/// How a player stands with today's dailies.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct DailyNews {
+    /// Whether today's daily is solved, and its easy sister.
+    daily_solved: bool,
+    easy_daily_solved: bool,
+    daily_streak: usize,
+}
+
+impl DailyNews {
+    /// `bests` has the levels that the player has solved.
+    pub async fn of(
+        cx: Context<'_>,
+        player: PlayerId,
+        bests: &HashMap<LevelKey, u32>,
+    ) -> Answer<Self> {
+        let today = cx.now.day();
+        let [daily_solved, easy_daily_solved] =
+            Grade::BOTH.map(|grade| bests.contains_key(&LevelKey::Daily(grade.on(today))));
+        let stats =
+            cx.services.leaderboard.stats(cx.services.catalog.snapshot(), player, today).await?;
+        Ok(Self { daily_solved, easy_daily_solved, daily_streak: stats.daily_streak })
+    }
+
+    pub fn text(&self, page: &mut Page<'_>) {
+        let lang = page.voice.lang;
+        let daily = match [self.daily_solved, self.easy_daily_solved] {
+            [true, _] => tr!(lang, "You have solved today's daily.", "今天的每日一题已完成。"),
+            [false, true] => tr!(
+                lang,
+                "Today's easy daily is solved, and \"daily\" waits.",
+                "今天的简单题已完成，还可以输入 \"每日\"。"
+            ),
+            [false, false] => tr!(
+                lang,
+                "Today's \"daily\" waits, and so does \"daily easy\".",
+                "今天的 \"每日\" 和 \"每日 简单\" 还没做。"
+            ),
+        };
+        let days = phrases::counted(lang, self.daily_streak as u64, "day", "天");
+        match self.daily_streak {
+            0 => page.paragraph(&daily),
+            _ => say!(page, "{daily} Your streak: {days}.", "{daily}已连续 {days}。"),
+        }
+    }
+}
+
+/// Why a daily is not given or shown.
+#[derive(Debug)]
+pub enum DailyRefusal {
+    NoSuchDay { today: Day },
+    Unsolved,
+    Hidden,
+}
+
+impl Reason for DailyRefusal {
+    fn code(&self) -> ErrorCode {
+        match self {
+            Self::NoSuchDay { .. } => ErrorCode::NoSuchLayout,
+            Self::Unsolved => ErrorCode::NoResult,
+            Self::Hidden => ErrorCode::Hidden,
+        }
+    }
+
+    fn explain(&self, page: &mut Page<'_>) {
+        match self {
+            Self::NoSuchDay { today } => say!(
+                page,
+                "That day has no daily. Today is {today} (UTC), and the archive goes back a year.",
+                "那一天没有每日一题。今天是 {today} (UTC)，可以玩最近一年的题。"
+            ),
+            Self::Unsolved => say!(
+                page,
+                "That needs a ranked result on the daily, and you have none. \"daily\" starts today's.",
+                "你在这道每日一题上还没有成绩。输入 \"每日\" 开始今天的题目。"
+            ),
+            Self::Hidden => say!(
+                page,
+                "Solutions to today's daily stay hidden. Replay a layout instead.",
+                "今天的每日一题不公开解法，可以回放其他关卡。"
+            ),
+        }
+    }
+}

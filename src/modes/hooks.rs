@@ -1,0 +1,157 @@
+//! The questions that other features put to the modes, where more than one mode may answer.
+
+use std::sync::Arc;
+
+use super::attempt::Attempt;
+use super::contest::{self, ContestRefusal};
+use super::daily::{self, DailyRefusal, WhichDaily};
+use super::race::record::{RaceError, RaceId};
+use super::reply::ModeReply;
+use super::sprint::sql::HeldSprint;
+use super::{Dealer, race, sprint};
+use crate::catalog::Level;
+use crate::chat::ChatRefusal;
+use crate::model::{LevelKey, LevelKind, PlayerId};
+use crate::presence::{Notice, WatchError};
+use crate::puzzle::Family;
+use crate::session::{Activity, Answer, Call, Context, Player, Refusal, Services};
+use crate::solver::Group;
+use crate::store::{StoreError, Transaction, sql};
+
+/// Carries out `leave`.
+pub async fn leave(call: Call<'_>) -> Answer<ModeReply> {
+    let mode = call.activity.take_mode().ok_or(RaceError::NotRacing)?;
+    Ok(mode.give_up(call).await)
+}
+
+/// Carries out `rematch`.
+pub async fn rematch(mut call: Call<'_>) -> Answer<ModeReply> {
+    let last = call.activity.rematch.take().ok_or(RaceError::NothingToRepeat)?;
+    let answer = last.start(call.reborrow()).await;
+    call.activity.rematch = Some(last);
+    answer
+}
+
+/// What a player had left in the modes when their last connection ended.
+pub struct Suspended {
+    attempt: Option<Attempt>,
+    race_games: Vec<(RaceId, String)>,
+    sprint: Option<HeldSprint>,
+}
+
+impl Suspended {
+    /// Takes what `player` had left, in the transaction that logs them in.
+    pub async fn take(
+        transaction: &mut Transaction<'_>,
+        player: PlayerId,
+    ) -> Result<Self, StoreError> {
+        Ok(Self {
+            attempt: transaction.resume_attempt(player).await?,
+            race_games: transaction.race_games(player).await?,
+            sprint: transaction.take_held_sprint(player).await?,
+        })
+    }
+}
+
+/// Puts a player who has logged in back into the mode that they had left. Returns whether there was one.
+pub fn resume(
+    cx: Context<'_>,
+    player: &Player,
+    activity: &mut Activity,
+    suspended: Suspended,
+) -> bool {
+    if let Some(attempt) = suspended.attempt {
+        // The conversion logs a failure, and the login stands.
+        return attempt.enter(cx, activity).map_err(Refusal::from).is_ok();
+    }
+    race::resume(cx, player, activity, &suspended.race_games)
+        || suspended.sprint.and_then(|held| sprint::resume(cx, activity, held)).is_some()
+}
+
+/// Returns whether `typed` is the id of a set of boards that belongs to a mode.
+pub fn has_course(cx: Context<'_>, typed: &str) -> bool {
+    contest::with_id(cx, typed).is_some()
+}
+
+/// Returns the level that `play` starts for `typed`, if that names something of a mode's.
+pub async fn choose_level(
+    cx: Context<'_>,
+    player: &Player,
+    typed: &str,
+) -> Answer<Option<Arc<Level>>> {
+    match (contest::choose(cx, player, typed).await?, WhichDaily::named(typed)) {
+        (None, Some(which)) => daily::choose(cx, which).await.map(Some),
+        (level, _) => Ok(level),
+    }
+}
+
+/// Returns the level that a stored game was played on, if a mode has it on offer.
+pub async fn level_with_key(
+    cx: Context<'_>,
+    key: LevelKey,
+    id: &str,
+) -> Answer<Option<Arc<Level>>> {
+    let modes = &cx.services.modes;
+    Ok(match key {
+        LevelKey::Daily(daily) if daily.day == cx.now.day() => modes.dailies.dealt(daily).await?,
+        _ => modes.contests.level(id, cx.now.wall).filter(|level| level.key() == Some(key)),
+    })
+}
+
+/// Returns the modes' part of a player's news.
+pub async fn notices(cx: Context<'_>, player: PlayerId) -> Answer<Vec<Notice>> {
+    let challenges = cx.services.store.waiting_challenges(player, cx.now.wall).await?;
+    let mut notices = contest::notices(cx).await?;
+    notices.extend(challenges.into_iter().map(|message| Notice::Message(message.into())));
+    Ok(notices)
+}
+
+/// Refuses to show one player's moves on `level` to another who could still gain by them.
+pub fn may_show(cx: Context<'_>, level: &Level) -> Result<(), Refusal> {
+    let modes = &cx.services.modes;
+    if let Some(contest) = modes.contests.guarding(level.family, cx.now.wall) {
+        return Err(ContestRefusal::Hidden(contest.id.clone()).into());
+    }
+    match level.kind {
+        LevelKind::Daily(daily) if daily.day == cx.now.day() => Err(DailyRefusal::Hidden.into()),
+        // The watcher might be the one who is challenged, or the racer who was cut off.
+        LevelKind::Dealt(Dealer::Challenge) => Err(ChatRefusal::Watch(WatchError::Hidden).into()),
+        LevelKind::Dealt(Dealer::Race) if modes.races.awaits_a_racer(level.family) => {
+            Err(ChatRefusal::Watch(WatchError::Hidden).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Returns the ranked levels that the solver must not help with just now.
+pub async fn guarded_levels(cx: Context<'_>) -> Answer<Vec<Arc<Level>>> {
+    let (contests, mut levels) = (&cx.services.modes.contests, Vec::new());
+    for contest in contests.live(cx.now.wall) {
+        levels.extend_from_slice(&contests.levels(&contest));
+    }
+    levels.extend(daily::guarded_levels(cx).await?);
+    Ok(levels)
+}
+
+/// Returns whether a board of this `family` is being played in a way that help with it could spoil.
+pub fn has_dealt_start(cx: Context<'_>, family: Family) -> bool {
+    cx.services.modes.races.any_concerning(cx.address, |level| level.family == family)
+}
+
+/// Returns whether someone, on any server, is playing a dealt board in `group`.
+pub async fn has_dealt_in(cx: Context<'_>, group: Group) -> Result<bool, StoreError> {
+    let Services { modes, presence, store, .. } = cx.services;
+    if presence.has_guard(group)
+        || modes.races.any_concerning(cx.address, |level| level.known_group() == Some(group))
+    {
+        return Ok(true);
+    }
+    let query = sql!(
+        "SELECT 1 FROM trials WHERE board_group = $1 UNION ALL \
+         SELECT 1 FROM held_sprints WHERE board_group = $1 AND ends_at > $2 UNION ALL \
+         SELECT 1 FROM challenges WHERE board_group = $1 LIMIT 1",
+        group.0,
+        cx.now.wall.0
+    );
+    Ok(store.first(query, |_| Ok(())).await?.is_some())
+}

@@ -1,0 +1,121 @@
+//! The two leagues of the rated modes: people, and programs.
+
+use std::fmt::Debug;
+
+use super::reply::ModeReply;
+use crate::model::{Lang, League, PlayerId};
+use crate::render::html::{self, Link, PageContext};
+use crate::render::json::{self, CommonJson, Json};
+use crate::render::{Page, Render, Voice, say, tr};
+use crate::session::{Answer, Call};
+use crate::store::{Intent, StoreError, Transaction, sql};
+
+/// Carries out `bot on`.
+pub async fn become_bot(Call { cx, player, .. }: Call<'_>) -> Answer<ModeReply> {
+    player.require_name()?;
+    player.decide(cx, MarkBot(player.account.id)).await?;
+    player.league = League::Programs;
+    Ok(ModeReply::Bot(NowABot))
+}
+
+/// The reply to `bot on`.
+#[derive(Debug)]
+pub struct NowABot;
+
+impl Render for NowABot {
+    fn text(&self, page: &mut Page<'_>) {
+        say!(
+            page,
+            "This name is now a program's, for good. It is listed in \"top puzzle bots\" and \"top sprint bots\".",
+            "这个名字已永久标记为机器人，成绩见 \"排行 解题 机器人\" 和 \"排行 冲刺 机器人\"。"
+        );
+    }
+
+    fn json(&self, voice: Voice) -> Json {
+        json::reply(self, voice, CommonJson::Set)
+    }
+}
+
+/// Lists a name among the programs for good, with all that it has done so far.
+struct MarkBot(pub PlayerId);
+
+impl Intent for MarkBot {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let Self(player) = *self;
+        if transaction.is_named(player).await? {
+            let mark =
+                sql!("INSERT INTO bots (player) VALUES ($1) ON CONFLICT DO NOTHING", player.0);
+            transaction.execute(mark).await?;
+            move_scores(transaction, (player, League::People), (player, League::Programs)).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Transaction<'_> {
+    pub async fn league(&mut self, player: PlayerId) -> Result<League, StoreError> {
+        let is_bot = self.exists(sql!("SELECT 1 FROM bots WHERE player = $1", player.0)).await?;
+        Ok(if is_bot { League::Programs } else { League::People })
+    }
+}
+
+/// Moves what one player has done in one league to another player or league.
+pub async fn move_scores(
+    transaction: &mut Transaction<'_>,
+    from: (PlayerId, League),
+    to: (PlayerId, League),
+) -> Result<(), StoreError> {
+    transaction.move_puzzle_rating(from, to).await?;
+    transaction.move_sprints(from, to).await
+}
+
+/// Deletes a player's rows.
+pub async fn delete_player(
+    transaction: &mut Transaction<'_>,
+    PlayerId(id): PlayerId,
+) -> Result<(), StoreError> {
+    transaction.execute(sql!("DELETE FROM bots WHERE player = $1", id)).await?;
+    Ok(())
+}
+
+/// Reads a league from a column.
+pub fn from_word(word: &str) -> Result<League, StoreError> {
+    League::BOTH
+        .into_iter()
+        .find(|known| known.word() == word)
+        .ok_or(StoreError::Malformed("a league"))
+}
+
+/// Returns what a table's heading and its command add for `league`.
+pub fn words(lang: Lang, league: League) -> (String, String) {
+    match league {
+        League::People => Default::default(),
+        League::Programs => (tr!(lang, " (programs)", " (机器人)"), tr!(lang, " bots", " 机器人")),
+    }
+}
+
+/// Says that a result has gone to the programs' `table`.
+pub fn too_fast(page: &mut Page<'_>, table: &str) {
+    say!(
+        page,
+        "That was faster than any hand, so it counts as a program's, in \"top {table} bots\".",
+        "这比人手能做到的还快，所以按机器人计，见 \"排行 {table} 机器人\"。"
+    );
+}
+
+/// Tells a guest how to get on the table.
+pub fn unlisted(page: &mut Page<'_>) {
+    say!(
+        page,
+        "Only names are listed: \"name NAME\" takes one, and keeps this.",
+        "游客不上榜。输入 \"起名 名字\" 即可带着这个成绩上榜。"
+    );
+}
+
+/// Returns the links between the two leagues of the web page `/top/ID`.
+pub fn tabs(frame: PageContext<'_>, id: &str) -> Vec<Link> {
+    let links = [(frame.t("People", "人类"), ""), (frame.t("Programs", "机器人"), "/bots")];
+    links.map(|(label, rest)| html::tab(frame, label, format!("/top/{id}{rest}"))).into()
+}

@@ -1,0 +1,159 @@
+//! The ways to play that have rules of their own. Each has a folder with its rules, commands, SQL,
+//! sentences and JSON.
+//!
+//! The files beside those folders list the modes. The session, the features and the shared services use
+//! only these lists, and so name no particular mode:
+//!
+//! - this file has the modes' shared state;
+//! - `reply` has their replies and events;
+//! - `hooks` has the questions that other features put to them;
+//! - `storage` has their part in the feed, the rankings and a player's rows;
+//! - `stats` has their part in a player's statistics.
+
+pub mod attempt;
+pub mod challenge;
+pub mod contest;
+pub mod daily;
+mod hooks;
+pub mod league;
+pub mod puzzle;
+pub mod race;
+mod reply;
+pub mod sprint;
+mod stats;
+mod storage;
+
+#[cfg(test)]
+pub mod schema;
+
+pub use challenge::ChallengeMessage as ModeMessage;
+pub use contest::{
+    course_around, invitation, level_with_id, levels_around, note_on_win, permit_help,
+    scene as free_play_scene, why_missing,
+};
+pub use daily::{DailyNews as ModeNews, introduce, ranked_level};
+pub use hooks::{
+    Suspended, choose_level, guarded_levels, has_course, has_dealt_in, has_dealt_start, leave,
+    level_with_key, may_show, notices, rematch, resume,
+};
+pub use reply::{ModeEvent, ModeReply, ModeWelcome};
+pub use stats::{ModeStats, ModeStatsJson};
+pub use storage::{
+    ModeChange, ModeMirrors, ModeTables, adopt_guest, delete_player, expire, record_win,
+    remove_results,
+};
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::Analysis;
+use crate::catalog::Catalog;
+use crate::clock::{Clock, Timestamp};
+use crate::model::{BoardRules, ServerId};
+use crate::presence::Presence;
+use crate::session::Services;
+use crate::store::{AccessError, Store};
+use contest::Contests;
+use daily::Dailies;
+use race::record::{RaceId, RacerStatus};
+use race::{RaceSettings, Races};
+use sprint::SprintSettings;
+
+/// The modes' tables in `server.toml`.
+pub struct ModeSettings {
+    pub race: RaceSettings,
+    pub sprint: SprintSettings,
+}
+
+/// What each mode shares between all sessions.
+pub struct Modes {
+    pub contests: Contests,
+    pub dailies: Arc<Dailies>,
+    pub races: Races,
+    pub sprint: SprintSettings,
+}
+
+/// What a mode tells the other servers.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModeSignal {
+    /// How far a racer is.
+    Count(RaceId, RacerStatus),
+}
+
+impl Modes {
+    pub fn new(
+        settings: ModeSettings,
+        store: &Store,
+        clock: &Arc<dyn Clock>,
+        catalog: &Catalog,
+        analysis: &Analysis,
+        presence: &Presence,
+    ) -> Self {
+        Self {
+            contests: Contests::new(store, catalog.clone()),
+            dailies: Dailies::new(store.clone(), analysis.clone()),
+            races: Races::new(store.clone(), Arc::clone(clock), presence.clone(), settings.race),
+            sprint: settings.sprint,
+        }
+    }
+
+    /// Takes up what the modes were doing when the server last stopped, and returns their background work.
+    pub fn start(services: Arc<Services>) -> impl Future<Output = ()> {
+        services.modes.races.follow_races();
+        if !services.store.is_shared() {
+            services.modes.note_live_servers(&[services.store.server]);
+        }
+        let announcer = contest::announcer::run(Arc::clone(&services));
+        async move {
+            tokio::select! {
+                () = services.modes.races.run() => {}
+                () = announcer => {}
+            }
+        }
+    }
+
+    /// Ends what has been left for too long. Housekeeping calls this every few minutes.
+    pub async fn tidy(services: &Services, now: Timestamp) -> Result<(), AccessError> {
+        attempt::close_lapsed(services, now).await
+    }
+
+    /// Waits for the modes' last writes to be queued, after the last session has gone.
+    pub async fn close(&self) {
+        self.races.close().await;
+    }
+
+    /// Applies a signal from another server.
+    pub fn hear(&self, signal: ModeSignal) {
+        match signal {
+            ModeSignal::Count(race, status) => self.races.hear(race, status),
+        }
+    }
+
+    /// Tells the modes which servers are `alive`, after each heartbeat.
+    pub fn note_live_servers(&self, alive: &[ServerId]) {
+        self.races.check_attendance(alive);
+    }
+}
+
+/// A mode that deals boards of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Dealer {
+    Challenge,
+    Puzzle,
+    Race,
+    Sprint,
+}
+
+impl Dealer {
+    pub fn rules(self) -> &'static BoardRules {
+        match self {
+            Self::Challenge => &challenge::BOARDS,
+            Self::Puzzle => &puzzle::BOARDS,
+            Self::Race => &race::BOARDS,
+            Self::Sprint => &sprint::BOARDS,
+        }
+    }
+}

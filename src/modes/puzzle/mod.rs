@@ -1,0 +1,83 @@
+//! Rated puzzles: one attempt at a fresh board that suits the player's rating.
+
+mod rating;
+mod reply;
+pub mod sql;
+
+pub use rating::{Difficulty, PuzzleRating};
+pub use reply::{PuzzleReply, top_html};
+
+use std::fmt::Debug;
+
+use serde::{Deserialize, Serialize};
+
+use super::attempt::{self, Attempt, Stake};
+use super::reply::ModeReply;
+use crate::clock::Now;
+use crate::leaderboard::Rankings;
+use crate::model::{BoardRules, League, PlayerId};
+use crate::session::{Answer, Call, Context, Need};
+use crate::solver::Deck;
+use reply::PuzzleScene;
+
+#[cfg(test)]
+pub use reply::{PuzzleJson, SceneJson};
+
+pub const BOARDS: BoardRules = BoardRules {
+    id: "puzzle",
+    name_zh: "解题",
+    counts_every_move: true,
+    next_command: "puzzle",
+    returns_to_own_game: false,
+};
+
+/// What a puzzle is played for. It is stored as part of its [`Attempt`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct PuzzleStake {
+    pub difficulty: Difficulty,
+    pub league: League,
+    /// The player's rating when the board was dealt.
+    pub before: Option<PuzzleRating>,
+}
+
+impl PuzzleStake {
+    pub fn scene(&self, now: Now) -> PuzzleScene {
+        let rating = self.before.unwrap_or(PuzzleRating::newcomer(now.wall)).shown();
+        PuzzleScene { rating, difficulty: self.difficulty.0 }
+    }
+}
+
+/// Carries out `puzzle`. Asking again shows the same one, so that a stray line loses nothing.
+pub async fn deal(call: Call<'_>) -> Answer<ModeReply> {
+    let cx = call.cx;
+    if let Some(Attempt { stake: Stake::Puzzle(stake), .. }) = call.activity.mode_as() {
+        let scene = stake.scene(cx.now);
+        return Ok(PuzzleReply::Dealt { game: call.view(), scene, is_again: true }.into());
+    }
+    call.activity.permits(Need::FreePlay)?;
+    call.player.register(cx)?;
+    let (id, league) = (call.player.account.id, call.player.league);
+    let before = cx
+        .services
+        .leaderboard
+        .query(move |rankings| rankings.modes.puzzles.get(id, league))
+        .await?;
+    let rating = before.unwrap_or(PuzzleRating::newcomer(cx.now.wall));
+    let wanted = rating.next_difficulty(&mut rand::rng());
+    let card = Deck::get().deal_near(wanted.hardness(), &mut rand::rng());
+    let stake = PuzzleStake { difficulty: Difficulty::of(card.hardness), league, before };
+    attempt::open(call, Stake::Puzzle(stake), card).await
+}
+
+/// Reads a page of the puzzle ratings.
+pub async fn top(
+    cx: Context<'_>,
+    league: League,
+    page: usize,
+    viewer: PlayerId,
+) -> Answer<ModeReply> {
+    let read = move |rankings: &Rankings| {
+        rankings.modes.puzzles.page(&rankings.players, (league, ()), page, viewer)
+    };
+    Ok(PuzzleReply::Top(league, cx.services.leaderboard.query(read).await?).into())
+}

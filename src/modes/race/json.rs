@@ -1,0 +1,156 @@
+//! The JSON of races.
+
+use serde::Serialize;
+
+use super::rating::Rating;
+use super::state::{RaceSummary, RacerRow};
+use crate::clock;
+use crate::model::Name;
+use crate::render::json::{GameJson, RankingJson};
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "reply", rename_all = "snake_case")]
+pub enum RaceJson {
+    RaceOpened {
+        race: SummaryJson,
+        announced: bool,
+    },
+    Joined {
+        race: SummaryJson,
+    },
+    /// The countdown has begun.
+    Going {
+        race: SummaryJson,
+    },
+    LeftRace,
+    TopRace(RankingJson<RatingRow>),
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum RaceEventJson {
+    RaceOpened {
+        race_id: String,
+        name: String,
+        moves: u32,
+        rematch: bool,
+    },
+    /// The first of `racers` is the host.
+    RaceLineup {
+        race_id: String,
+        racers: Vec<String>,
+    },
+    Countdown {
+        seconds: u32,
+    },
+    /// `seconds` is the limit.
+    RaceStart {
+        race_id: String,
+        seconds: u64,
+        game: GameJson,
+    },
+    RaceProgress {
+        race_id: String,
+        rows: Vec<RacerJson>,
+    },
+    RaceFinish {
+        race_id: String,
+        #[serde(flatten)]
+        row: RacerJson,
+    },
+    /// With no rows, it never started. If it is not yet `recorded`, it is rated later.
+    RaceOver {
+        race_id: String,
+        recorded: bool,
+        rows: Vec<RacerJson>,
+    },
+    /// The game that was put aside for a race.
+    Returned {
+        game: GameJson,
+    },
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum SceneJson {
+    Race { rows: Vec<RacerJson> },
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct SummaryJson {
+    /// The `race_id` of its events.
+    id: String,
+    /// Whose `go` starts it.
+    host: Option<String>,
+    racers: Vec<String>,
+    /// The optimum of its board.
+    moves: u32,
+    /// The longest that it may last.
+    seconds: u64,
+    /// The solver's seconds for each move, if it races.
+    solver_pace: Option<f64>,
+}
+
+impl From<&RaceSummary> for SummaryJson {
+    fn from(race: &RaceSummary) -> Self {
+        Self {
+            id: race.id.to_string(),
+            host: race.racers.first().map(Name::to_string),
+            racers: race.racers.iter().map(Name::to_string).collect(),
+            moves: race.optimum,
+            seconds: race.limit.as_secs(),
+            solver_pace: race.pace.map(|pace| pace.as_secs_f64()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct RacerJson {
+    /// `solver` is the solver.
+    name: String,
+    moves: u32,
+    /// Roughly how many quarters of the way they have come.
+    progress: u8,
+    /// Whether nobody is further on, and someone is behind.
+    ahead: bool,
+    /// `null` until they finish, as are `millis` and `gap`.
+    rank: Option<usize>,
+    millis: Option<i64>,
+    gap: Option<u32>,
+    /// After the race, if it was rated.
+    rating: Option<i64>,
+}
+
+impl RacerJson {
+    pub fn new(row: &RacerRow, optimum: Option<u32>) -> Self {
+        Self {
+            name: row.name.as_ref().map_or("solver", Name::as_str).to_owned(),
+            moves: row.moves,
+            progress: row.progress.quarters(),
+            ahead: row.is_ahead,
+            rank: row.finish.map(|(place, _)| place),
+            millis: row.finish.map(|(_, time)| clock::millis(time)),
+            gap: row.finish.and(optimum).map(|optimum| row.moves.saturating_sub(optimum)),
+            rating: row.rating.map(|change| change.after),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct RatingRow {
+    rating: i64,
+    races: u32,
+    wins: u32,
+}
+
+impl From<Rating> for RatingRow {
+    fn from(rating: Rating) -> Self {
+        Self { rating: rating.shown(), races: rating.races, wins: rating.wins }
+    }
+}

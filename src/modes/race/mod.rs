@@ -1,0 +1,39 @@
+//! Races: several players solve the same fresh board at once, and the first to finish wins.
+//!
+//! A race is a row with no owner. Each step, such as a join or a finish, is an intent that applies one pure
+//! rule to the record, and the step that closes a race also rates it. Every server follows every race and
+//! keeps its time.
+
+pub mod commands;
+mod event;
+mod feed;
+mod json;
+mod racing;
+mod rating;
+pub mod record;
+mod reply;
+mod service;
+pub mod sql;
+mod state;
+mod timer;
+
+pub use event::RaceEvent;
+pub use feed::{RaceChange, RaceMirror};
+pub use json::SummaryJson;
+pub use racing::{Racing, receive, resume};
+pub use rating::Rating;
+pub use reply::{RaceReply, top_html};
+pub use service::{RaceSettings, Races};
+
+use crate::model::BoardRules;
+
+#[cfg(test)]
+pub use json::{RaceEventJson, RaceJson, SceneJson};
+
+pub const BOARDS: BoardRules = BoardRules {
+    id: "race",
+    name_zh: "比赛",
+    counts_every_move: false,
+    next_command: "next",
+    returns_to_own_game: true,
+};

@@ -1,0 +1,221 @@
+//! One player's part in a race, as their session sees it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::BoxFuture;
+
+use super::commands;
+use super::event::RaceEvent;
+use super::record::{RaceError, RaceId, RacerStatus};
+use super::reply::{RaceReply, RaceScene};
+use super::state::Race;
+use crate::clock::Now;
+use crate::modes::reply::ModeReply;
+use crate::puzzle::Game;
+use crate::render::Scene;
+use crate::session::{
+    Activity, Answer, Awaited, Call, Context, Mode, Need, Player, Playthrough, Refusal, Rematch,
+};
+use crate::store::{Quota, WriteError};
+
+/// A race is too short for the usual wait before a game is stored.
+const AUTOSAVE: Duration = Duration::from_secs(2);
+
+pub struct Racing {
+    pub race: Arc<Race>,
+    /// The player's own game, once the race has started. Until then they go on playing it.
+    own_game: Option<Playthrough>,
+}
+
+/// The player's last race, which they can review or play again.
+struct LastRace {
+    race: Arc<Race>,
+    play: Playthrough,
+    /// The revision of the player's own game when it came back. Once that changes, `review` means it.
+    own_revision: u64,
+}
+
+impl Racing {
+    /// Has the player wait for `race` to start.
+    pub fn enter(cx: Context<'_>, activity: &mut Activity, race: Arc<Race>) {
+        activity.enter(cx, Box::new(Self { race, own_game: None }));
+    }
+
+    /// Puts the player's own game aside for the race's, from its start or from `game`. Returns whether they
+    /// were waiting for the race `id`.
+    fn start(cx: Context<'_>, activity: &mut Activity, id: RaceId, game: Option<Game>) -> bool {
+        let is_waiting = |racing: &Self| racing.race.id == id && !racing.has_dealt();
+        let Some(mut racing) = activity.take_mode_if(is_waiting) else { return false };
+        let level = Arc::clone(&racing.race.level);
+        let game = game.unwrap_or_else(|| Game::new(Arc::clone(level.layout())));
+        racing.own_game =
+            Some(std::mem::replace(&mut activity.play, Playthrough::resumed(game, level)));
+        activity.enter(cx, racing);
+        true
+    }
+
+    /// Gives the player their own game back. Returns whether it had been put aside.
+    fn end(self, activity: &mut Activity) -> bool {
+        let Some(own_game) = self.own_game else { return false };
+        let own_revision = own_game.revision();
+        let mut play = std::mem::replace(&mut activity.play, own_game);
+        play.end();
+        activity.rematch = Some(Box::new(LastRace { race: self.race, play, own_revision }));
+        true
+    }
+
+    fn status(&self, player: &Player, play: &Playthrough) -> RacerStatus {
+        let account = player.account.clone();
+        if self.has_dealt() {
+            RacerStatus { account, moves: play.counts().moves, progress: play.progress() }
+        } else {
+            RacerStatus::at_start(account)
+        }
+    }
+}
+
+impl Mode for Racing {
+    fn permits(&self, need: Need) -> Result<(), Refusal> {
+        let is_allowed = need == Need::OwnGame && !self.has_dealt();
+        if is_allowed { Ok(()) } else { Err(RaceError::AlreadyRacing.into()) }
+    }
+
+    fn scene(&self, now: Now) -> Option<Arc<dyn Scene>> {
+        self.own_game.as_ref()?;
+        Some(Arc::new(RaceScene { rows: self.race.rows(), left: self.time_left(now) }))
+    }
+
+    fn win<'a>(self: Box<Self>, call: Call<'a>, _: Duration) -> BoxFuture<'a, ModeReply> {
+        Box::pin(async move {
+            let status = self.status(call.player, &call.activity.play);
+            let finish = call.cx.services.modes.races.finish_race(&self.race, status).await;
+            let time = finish.map_or(self.race.limit, |finish| finish.time);
+            let game = call.view();
+            // The race keeps the finisher's mailbox, so they still hear the result.
+            self.end(call.activity);
+            RaceReply::Won { game, time, finish }.into()
+        })
+    }
+
+    fn give_up<'a>(self: Box<Self>, call: Call<'a>) -> BoxFuture<'a, ModeReply> {
+        let status = self.status(call.player, &call.activity.play);
+        call.cx.services.modes.races.leave_race(&self.race, status, &call.player.presence, None);
+        self.end(call.activity);
+        Box::pin(std::future::ready(RaceReply::Left(call.view()).into()))
+    }
+
+    /// The game of a player who can come back waits for them in the race. Before the start, their place is
+    /// held only in a shutdown or if their client reconnects by itself, as a phone does after it was used to
+    /// send the race's link.
+    fn suspend(self: Box<Self>, cx: Context<'_>, player: &Player, activity: &mut Activity) {
+        let unplayed = Game::new(Arc::clone(self.race.level.layout()));
+        let game = if self.has_dealt() { activity.play.game() } else { &unplayed };
+        let is_awaited = if self.race.is_open() && !cx.services.presence.is_closing() {
+            player.reconnects_automatically()
+        } else {
+            player.has_way_back()
+        };
+        let status = self.status(player, &activity.play);
+        cx.services.modes.races.leave_race(
+            &self.race,
+            status,
+            &player.presence,
+            is_awaited.then_some(game),
+        );
+        self.end(activity);
+    }
+
+    fn has_dealt(&self) -> bool {
+        self.own_game.is_some()
+    }
+
+    fn own_game(&self) -> Option<&Playthrough> {
+        self.own_game.as_ref()
+    }
+
+    fn observe(&mut self, cx: Context<'_>, player: &Player, play: &Playthrough) {
+        cx.services.modes.races.report(&self.race, self.status(player, play));
+    }
+
+    fn autosave(
+        &self,
+        cx: Context<'_>,
+        player: &Player,
+        play: &Playthrough,
+    ) -> Result<(), WriteError> {
+        let id = player.account.id;
+        cx.services.modes.races.keep_race_game(&self.race, id, play.game(), Quota::Player(id))
+    }
+
+    fn autosave_delay(&self) -> Option<Duration> {
+        Some(AUTOSAVE)
+    }
+
+    fn time_left(&self, now: Now) -> Option<Duration> {
+        self.race.time_left(now.steady)
+    }
+}
+
+impl Rematch for LastRace {
+    fn start<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Answer<ModeReply>> {
+        Box::pin(commands::rematch(call, &self.race))
+    }
+
+    fn game_to_review(&mut self, current: &Playthrough) -> Option<Answer<&mut Playthrough>> {
+        (self.own_revision == current.revision()).then(|| {
+            if self.race.is_decided() {
+                Ok(&mut self.play)
+            } else {
+                Err(RaceError::Undecided.into())
+            }
+        })
+    }
+}
+
+/// Puts a player who has logged in back into the race that they were cut off from, and returns whether
+/// there was one. `games` has the games that they left in races.
+pub fn resume(
+    cx: Context<'_>,
+    player: &Player,
+    activity: &mut Activity,
+    games: &[(RaceId, String)],
+) -> bool {
+    let Some(race) = cx.services.modes.races.rejoin_race(player.account.id, cx.mailbox) else {
+        return false;
+    };
+    Racing::enter(cx, activity, Arc::clone(&race));
+    if race.time_left(cx.services.clock.now().steady).is_some() {
+        let kept = games.iter().find(|(id, _)| *id == race.id);
+        Racing::start(cx, activity, race.id, kept.and_then(|(_, game)| race.level.game_from(game)));
+    }
+    true
+}
+
+/// Applies an event from the player's mailbox to their session, and returns what to tell them.
+pub fn receive(call: Call<'_>, event: &RaceEvent) -> Vec<RaceEvent> {
+    let cx = call.cx;
+    match *event {
+        RaceEvent::Start { race, limit, .. } => {
+            if !Racing::start(cx, call.activity, race, None) {
+                return Vec::new();
+            }
+            *call.awaited = Awaited::Nothing;
+            call.player.presence.unwatch();
+            call.player.publish(cx, call.activity);
+            vec![RaceEvent::Start { race, game: call.view(), limit }]
+        }
+        RaceEvent::Over { race, .. } => {
+            let mut events = vec![event.clone()];
+            if let Some(racing) =
+                call.activity.take_mode_if(|racing: &Racing| racing.race.id == race)
+                && racing.end(call.activity)
+            {
+                call.player.publish(cx, call.activity);
+                events.push(RaceEvent::Returned(call.view()));
+            }
+            events
+        }
+        _ => vec![event.clone()],
+    }
+}

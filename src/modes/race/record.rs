@@ -1,0 +1,366 @@
+//! A race as the database has it, and the steps by which it changes.
+//!
+//! No server owns a race. Each has its racers' steps applied to the one record, and shows them what
+//! that says. It is stored as JSON, which is versioned with the schema.
+
+use std::fmt::{self, Debug};
+use std::hash::Hash;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::clock::Timestamp;
+use crate::model::{Account, DealtBoard, PlayerId, Progress, RatingChange, ServerId};
+use crate::throttle::Network;
+
+pub const MAX_RACERS: usize = 50;
+
+/// The others have this long to finish after the first person has.
+const GRACE: Duration = Duration::from_secs(60);
+
+/// Finishes this close count in the order in which they are recorded, so that a place which one server
+/// has given is not taken away by another's slower write.
+const PHOTO_FINISH: Duration = Duration::from_secs(1);
+
+/// How long a race may wait for its `go`.
+const OPEN_FOR: Duration = Duration::from_secs(10 * 60);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RaceError {
+    NoSuchRace,
+    Started,
+    Full,
+    TooMany,
+    NotHost,
+    NotRacing,
+    AlreadyRacing,
+    /// `review` was asked for while others may still finish.
+    Undecided,
+    /// `rematch` was asked for before any game with a rival.
+    NothingToRepeat,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RaceRecord {
+    pub id: RaceId,
+    /// Rises with each step.
+    pub version: u64,
+    pub board: DealtBoard,
+    pub countdown: Duration,
+    pub limit: Duration,
+    pub opened: Timestamp,
+    /// Where it was opened from.
+    pub origin: Network,
+    /// Whether anyone has entered from another address.
+    pub has_visitors: bool,
+    /// Those whose coming starts a rematch.
+    pub awaited: Vec<PlayerId>,
+    pub stage: RaceStage,
+    /// The solver's time for each move, if it races.
+    pub pace: Option<Duration>,
+    /// The first is the host.
+    pub racers: Vec<Racer>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RaceStage {
+    Open,
+    /// At the end of the countdown, which may be past.
+    Starts(Timestamp),
+    /// After running this long, or without having started.
+    Over(Option<Duration>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Racer {
+    /// As of their last step.
+    pub count: RacerStatus,
+    pub attendance: Attendance,
+    /// Whether they are away because their server is, where they may have finished unheard.
+    pub is_cut_off: bool,
+    /// If they have finished.
+    pub time: Option<Duration>,
+    pub rating: Option<RatingChange>,
+}
+
+/// A racer's name, and how far they are.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RacerStatus {
+    pub account: Account,
+    pub moves: u32,
+    pub progress: Progress,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Attendance {
+    At(ServerId),
+    /// Disconnected, but may come back.
+    Away,
+    GivenUp,
+}
+
+/// Applying one twice does no more than applying it once.
+#[derive(Clone, Debug)]
+pub enum RaceStep {
+    Join {
+        account: Account,
+        server: ServerId,
+        network: Network,
+    },
+    /// Starts the countdown. A host who is alone races the solver at `pace`.
+    Go {
+        host: PlayerId,
+        pace: Duration,
+    },
+    Finish {
+        count: RacerStatus,
+        time: Duration,
+    },
+    Leave {
+        count: RacerStatus,
+        server: ServerId,
+        may_return: bool,
+    },
+    Return {
+        player: PlayerId,
+        server: ServerId,
+    },
+    /// It has died, or has been cut off.
+    LoseServer(ServerId),
+    /// Those who are disconnected lose.
+    GiveUpWaiting,
+    /// Ends it, if it [is due](RaceRecord::is_due) this long after its start.
+    Close {
+        elapsed: Option<Duration>,
+        counts: Vec<RacerStatus>,
+    },
+}
+
+impl RacerStatus {
+    pub fn at_start(account: Account) -> Self {
+        Self { account, moves: 0, progress: Progress::default() }
+    }
+}
+
+impl Racer {
+    pub fn id(&self) -> PlayerId {
+        self.count.account.id
+    }
+
+    /// Whether they may still finish.
+    pub fn is_contending(&self) -> bool {
+        self.time.is_none() && self.attendance != Attendance::GivenUp
+    }
+
+    pub fn is_present(&self) -> bool {
+        matches!(self.attendance, Attendance::At(_))
+    }
+}
+
+impl RaceRecord {
+    pub fn is_open(&self) -> bool {
+        self.stage == RaceStage::Open
+    }
+
+    pub fn is_over(&self) -> bool {
+        matches!(self.stage, RaceStage::Over(_))
+    }
+
+    pub fn has_contenders(&self) -> bool {
+        self.racers.iter().any(Racer::is_contending)
+    }
+
+    pub fn racer(&self, id: PlayerId) -> Option<&Racer> {
+        self.racers.iter().find(|racer| racer.id() == id)
+    }
+
+    fn contender(&mut self, id: PlayerId) -> Option<&mut Racer> {
+        self.racers.iter_mut().find(|racer| racer.id() == id && racer.is_contending())
+    }
+
+    /// Not once the racer has come back at another server.
+    pub fn may_speak_for(&self, id: PlayerId, server: ServerId) -> bool {
+        self.racer(id).is_some_and(|racer| {
+            [Attendance::At(server), Attendance::Away].contains(&racer.attendance)
+        })
+    }
+
+    /// When it is off, if it has had no `go`.
+    pub fn closes(&self) -> Timestamp {
+        self.opened + OPEN_FOR
+    }
+
+    /// How long after its start it ends, at the latest.
+    pub fn time_allowed(&self) -> Duration {
+        self.racers
+            .iter()
+            .filter_map(|racer| racer.time)
+            .map(|time| time + GRACE)
+            .fold(self.limit, Ord::min)
+    }
+
+    /// How long it ran, once it is over.
+    pub fn length(&self) -> Option<Duration> {
+        if let RaceStage::Over(length) = self.stage { length } else { None }
+    }
+
+    pub fn is_due(&self, elapsed: Option<Duration>, now: Timestamp) -> bool {
+        match self.stage {
+            RaceStage::Open => self.racers.is_empty() || now >= self.closes(),
+            RaceStage::Starts(_) => {
+                self.racers.is_empty()
+                    || elapsed.is_some_and(|elapsed| {
+                        elapsed >= self.time_allowed() || !self.has_contenders()
+                    })
+            }
+            RaceStage::Over(_) => true,
+        }
+    }
+
+    /// The solver's time, if it races.
+    pub fn solver_time(&self) -> Option<Duration> {
+        Some(self.pace? * self.board.optimum.moves)
+    }
+
+    /// From 1, for the racer at `index`. Of equal times, that of the one who joined first is ahead.
+    pub fn place(&self, index: usize) -> Option<usize> {
+        let own = (self.racers.get(index)?.time?, index);
+        let times =
+            self.racers.iter().zip(0..).filter_map(|(racer, index)| Some((racer.time?, index)));
+        let is_behind_solver = self.solver_time().is_some_and(|time| time <= own.0);
+        Some(1 + times.filter(|&other| other < own).count() + usize::from(is_behind_solver))
+    }
+
+    /// A refusal leaves it as it was.
+    pub fn apply(&mut self, step: &RaceStep, now: Timestamp) -> Result<(), RaceError> {
+        match *step {
+            _ if self.is_over() => return Err(RaceError::NoSuchRace),
+            RaceStep::Join { ref account, server, network } => {
+                self.join(account, server, network, now)?
+            }
+            RaceStep::Go { host, pace } => self.go(host, pace, now)?,
+            RaceStep::Finish { ref count, time } => self.finish(count, time),
+            RaceStep::Leave { ref count, server, may_return } => {
+                self.leave(count, server, may_return)
+            }
+            RaceStep::Return { player, server } => {
+                if let Some(racer) = self.contender(player) {
+                    racer.attendance = Attendance::At(server);
+                    racer.is_cut_off = false;
+                }
+            }
+            RaceStep::LoseServer(server) => {
+                self.change_attendance(Attendance::At(server), Attendance::Away)
+            }
+            RaceStep::GiveUpWaiting => {
+                self.change_attendance(Attendance::Away, Attendance::GivenUp)
+            }
+            RaceStep::Close { elapsed, ref counts } => self.close(elapsed, counts, now),
+        }
+        if self.is_open() {
+            self.racers.retain(Racer::is_contending);
+            // The host must be able to start it.
+            self.racers.sort_by_key(|racer| !racer.is_present());
+        }
+        Ok(())
+    }
+
+    fn join(
+        &mut self,
+        account: &Account,
+        server: ServerId,
+        network: Network,
+        now: Timestamp,
+    ) -> Result<(), RaceError> {
+        let attendance = Attendance::At(server);
+        if let Some(racer) = self.contender(account.id) {
+            racer.attendance = attendance;
+            return Ok(());
+        } else if !self.is_open() {
+            return Err(RaceError::Started);
+        } else if self.racers.len() >= MAX_RACERS {
+            return Err(RaceError::Full);
+        }
+        self.racers.push(Racer {
+            count: RacerStatus::at_start(account.clone()),
+            attendance,
+            is_cut_off: false,
+            time: None,
+            rating: None,
+        });
+        self.has_visitors |= self.origin != network;
+        if !self.awaited.is_empty() && self.awaited.iter().all(|&id| self.racer(id).is_some()) {
+            self.stage = RaceStage::Starts(now + self.countdown);
+        }
+        Ok(())
+    }
+
+    fn go(&mut self, host: PlayerId, pace: Duration, now: Timestamp) -> Result<(), RaceError> {
+        if !self.is_open() {
+            return Err(RaceError::Started);
+        } else if self.racers.first().map(Racer::id) != Some(host) {
+            return Err(RaceError::NotHost);
+        }
+        self.stage = RaceStage::Starts(now + self.countdown);
+        self.racers.retain(|racer| racer.is_present() || racer.id() == host);
+        self.pace = (self.racers.len() == 1).then_some(pace);
+        Ok(())
+    }
+
+    fn finish(&mut self, count: &RacerStatus, time: Duration) {
+        let recorded = self.racers.iter().filter_map(|racer| racer.time);
+        let just_ahead =
+            recorded.filter(|&other| time < other && other < time + PHOTO_FINISH).max();
+        if time < self.time_allowed()
+            && let Some(racer) = self.contender(count.account.id)
+        {
+            racer.count = RacerStatus { progress: Progress::DONE, ..count.clone() };
+            racer.time = Some(just_ahead.map_or(time, |other| other + Duration::from_millis(1)));
+        }
+    }
+
+    fn leave(&mut self, count: &RacerStatus, server: ServerId, may_return: bool) {
+        if self.may_speak_for(count.account.id, server)
+            && let Some(racer) = self.contender(count.account.id)
+        {
+            racer.count = count.clone();
+            racer.is_cut_off = false;
+            racer.attendance = if may_return { Attendance::Away } else { Attendance::GivenUp };
+        }
+    }
+
+    fn change_attendance(&mut self, from: Attendance, to: Attendance) {
+        for racer in self.racers.iter_mut().filter(|racer| racer.attendance == from) {
+            racer.attendance = to;
+            racer.is_cut_off = matches!(from, Attendance::At(_));
+        }
+    }
+
+    fn close(&mut self, elapsed: Option<Duration>, counts: &[RacerStatus], now: Timestamp) {
+        if self.is_due(elapsed, now) {
+            for count in counts {
+                if let Some(racer) = self.contender(count.account.id) {
+                    racer.count = count.clone();
+                }
+            }
+            self.stage = RaceStage::Over(elapsed.map(|elapsed| elapsed.min(self.time_allowed())));
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct RaceId(pub i64);
+
+impl RaceId {
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+}
+
+impl fmt::Display for RaceId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}

@@ -1,0 +1,417 @@
+//! The races on all servers, and what a racer on this one can do about them.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::net::IpAddr;
+use std::num::NonZeroU16;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::feed::RaceNews;
+use super::record::{
+    Attendance, RaceError, RaceId, RaceRecord, RaceStage, RaceStep, Racer, RacerStatus,
+};
+use super::sql::{ChangeRace, KeepRaceGame, OpenRace};
+use super::state::{Finish, Race, State};
+use crate::catalog::Level;
+use crate::clock::Clock;
+use crate::formats::save;
+use crate::model::{Account, DealtBoard, NameKey, PlayerId, ServerId, spellings};
+use crate::modes::{Dealer, ModeSignal};
+use crate::presence::{Mailbox, Presence, PresenceHandle, Relayed};
+use crate::puzzle::{Family, Game};
+use crate::store::{Quota, Store, WriteError};
+use crate::sync::lock;
+
+const MAX_RACES: usize = 500;
+
+/// The `[race]` table of `server.toml`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RaceSettings {
+    countdown_seconds: u8,
+    limit_seconds: NonZeroU16,
+}
+
+impl Default for RaceSettings {
+    fn default() -> Self {
+        Self { countdown_seconds: 3, limit_seconds: const { NonZeroU16::new(600).unwrap() } }
+    }
+}
+
+/// The outer error is the database's, and the inner the race's own refusal.
+type Decided<T> = Result<Result<T, RaceError>, WriteError>;
+
+/// A race that follows another, and starts once those who are `awaited` have joined.
+pub struct RematchOf {
+    pub of: RaceId,
+    pub awaited: Vec<PlayerId>,
+}
+
+/// The oldest deserted race of the address that has deserted most, so that a hoarder pays first.
+fn most_expendable(races: &[Arc<Race>]) -> Option<&Arc<Race>> {
+    let mut deserted = HashMap::new();
+    for (index, race) in races.iter().enumerate().filter(|(_, race)| race.is_deserted()) {
+        let (count, _oldest) =
+            deserted.entry(race.read(|record| record.origin)).or_insert((0, index));
+        *count += 1;
+    }
+    let most = deserted.into_values().max_by_key(|&(count, oldest)| (count, Reverse(oldest)));
+    most.map(|(_, oldest)| &races[oldest])
+}
+
+/// The handle to every race that is open or under way.
+#[derive(Clone)]
+pub struct Races(pub Arc<Shared>);
+
+pub struct Shared {
+    pub store: Store,
+    pub clock: Arc<dyn Clock>,
+    presence: Presence,
+    settings: RaceSettings,
+    /// The races that have yet to be closed, oldest first. This lock is taken before that of any race.
+    pub races: Mutex<Vec<Arc<Race>>>,
+    /// The task that keeps the time of each race.
+    timers: TaskTracker,
+    /// Cancelled at shutdown, once the last session has gone.
+    pub closed: CancellationToken,
+}
+
+impl Races {
+    pub fn new(
+        store: Store,
+        clock: Arc<dyn Clock>,
+        presence: Presence,
+        settings: RaceSettings,
+    ) -> Self {
+        let closed = presence.closed().clone();
+        let (races, timers) = Default::default();
+        Self(Arc::new(Shared { store, clock, presence, settings, races, timers, closed }))
+    }
+
+    /// Follows what the database says of races, for as long as there is a store.
+    pub async fn run(&self) {
+        let mut news = self.0.store.mode_mirrors().races.subscribe();
+        self.follow_races();
+        while news.changed().await.is_ok() {
+            self.follow_races();
+        }
+    }
+
+    /// Waits at shutdown for the races that are decided to be rated. The rest run on without this server.
+    pub async fn close(&self) {
+        self.0.timers.close();
+        self.0.timers.wait().await;
+    }
+
+    /// Queues a step, and shows it at once.
+    pub fn take_step(&self, race: &Race, step: RaceStep) {
+        let now = self.0.clock.now();
+        race.change(|state| {
+            let intent = ChangeRace { race: race.id, step: step.clone(), at: now.wall };
+            state.assume(step, self.0.store.submit(Quota::Server, intent).ok(), now);
+        });
+    }
+
+    /// If a rival has opened the same `rematch`, this joins that instead.
+    pub async fn open_race(
+        &self,
+        board: DealtBoard,
+        host: Account,
+        handle: &PresenceHandle,
+        rematch: Option<RematchOf>,
+    ) -> Decided<Arc<Race>> {
+        if !self.make_room_for_a_race() {
+            return Ok(Err(RaceError::TooMany));
+        }
+        let RaceSettings { countdown_seconds, limit_seconds } = self.0.settings;
+        let (rematch_of, awaited) = rematch.map(|rematch| (rematch.of, rematch.awaited)).unzip();
+        let race = RaceRecord {
+            id: RaceId::random(),
+            version: 0,
+            board,
+            countdown: Duration::from_secs(countdown_seconds.into()),
+            limit: Duration::from_secs(limit_seconds.get().into()),
+            opened: self.0.clock.now().wall,
+            origin: handle.address().into(),
+            has_visitors: false,
+            awaited: awaited.unwrap_or_default(),
+            stage: RaceStage::Open,
+            pace: None,
+            racers: Vec::new(),
+        };
+        let (id, join) = (host.id, self.joining(host, handle));
+        let opened = self.0.store.decide(OpenRace { race, join, rematch_of }).await?;
+        Ok(opened.and_then(|record| {
+            self.adopt(record, (id, handle.mailbox())).ok_or(RaceError::NoSuchRace)
+        }))
+    }
+
+    fn joining(&self, account: Account, handle: &PresenceHandle) -> RaceStep {
+        RaceStep::Join { account, server: self.0.store.server, network: handle.address().into() }
+    }
+
+    fn make_room_for_a_race(&self) -> bool {
+        let mut races = self.races();
+        races.retain(|race| !race.is_decided());
+        if races.len() < MAX_RACES {
+            return true;
+        }
+        most_expendable(&races).map(|race| self.take_step(race, RaceStep::GiveUpWaiting)).is_some()
+    }
+
+    /// Open or under way, oldest first.
+    pub fn races(&self) -> Vec<Arc<Race>> {
+        let mut races = lock(&self.0.races).clone();
+        races.retain(|race| !race.read(RaceRecord::is_over));
+        races
+    }
+
+    /// Enters the race that `racer` is in, or with no name the newest open one.
+    pub async fn join_race(
+        &self,
+        racer: Option<&str>,
+        account: Account,
+        handle: &PresenceHandle,
+    ) -> Decided<Arc<Race>> {
+        if self.meant_race(racer).is_none() && self.0.store.is_shared() {
+            // Word of it may have come from another server sooner than the feed.
+            self.0.store.flush().await?;
+            self.follow_races();
+        }
+        let Some(race) = self.meant_race(racer) else { return Ok(Err(RaceError::NoSuchRace)) };
+        let id = account.id;
+        // Before the step, so that they are told of it like the rest.
+        lock(&race.state).mailboxes.insert(id, Arc::clone(handle.mailbox()));
+        let joined = self.decide_step(&race, self.joining(account, handle)).await;
+        if !matches!(joined, Ok(Ok(()))) {
+            lock(&race.state).mailboxes.remove(&id);
+        }
+        Ok(joined?.map(|()| race))
+    }
+
+    fn meant_race(&self, racer: Option<&str>) -> Option<Arc<Race>> {
+        let races = self.races();
+        let meant = match racer {
+            None => races.iter().rfind(|race| race.is_open() && !race.is_decided()),
+            Some(typed) => spellings(typed).iter().find_map(|spelling| {
+                let name = NameKey::of(spelling);
+                races.iter().rfind(|race| race.has_contender(&name))
+            }),
+        };
+        meant.cloned()
+    }
+
+    /// Starts the countdown. A host who is alone races the solver at `pace`.
+    pub async fn start_race(&self, race: &Race, host: PlayerId, pace: Duration) -> Decided<()> {
+        self.decide_step(race, RaceStep::Go { host, pace }).await
+    }
+
+    async fn decide_step(&self, race: &Race, step: RaceStep) -> Decided<()> {
+        let now = self.0.clock.now();
+        // A refusal that is plain to see needs no write.
+        if let Err(refusal) = race.read(|record| record.clone().apply(&step, now.wall)) {
+            return Ok(Err(refusal));
+        }
+        let decided = self.0.store.decide(ChangeRace { race: race.id, step, at: now.wall }).await?;
+        Ok(decided.map(|record| race.change(|state| state.adopt(record, self.0.clock.now()))))
+    }
+
+    /// Notes a racer's name, and how far they are.
+    pub fn report(&self, race: &Race, count: RacerStatus) {
+        if race.change(|state| state.note(count.clone())) {
+            self.0.presence.relay(Relayed::Mode(ModeSignal::Count(race.id, count)));
+        }
+    }
+
+    /// `None` if the race was over.
+    pub async fn finish_race(&self, race: &Race, count: RacerStatus) -> Option<Finish> {
+        let (id, began) = (count.account.id, lock(&race.state).began?);
+        let step = RaceStep::Finish { count, time: self.0.clock.now().steady - began };
+        // Only the database knows of a finish at another server.
+        let is_shared = self.0.store.is_shared();
+        let is_provisional = is_shared && self.decide_step(race, step.clone()).await.is_err();
+        if is_provisional || !is_shared {
+            self.take_step(race, step);
+        }
+        race.read(|record| {
+            let index = record.racers.iter().position(|racer| racer.id() == id)?;
+            Some(Finish {
+                place: record.place(index)?,
+                time: record.racers[index].time?,
+                is_provisional,
+            })
+        })
+    }
+
+    /// Takes a racer out. With a game to keep they may come back; after the start they still lose.
+    pub fn leave_race(
+        &self,
+        race: &Race,
+        count: RacerStatus,
+        handle: &PresenceHandle,
+        kept: Option<&Game>,
+    ) {
+        let id = count.account.id;
+        {
+            let mailboxes = &mut lock(&race.state).mailboxes;
+            // A later login may have taken their place already.
+            if mailboxes.get(&id).is_some_and(|mailbox| !Arc::ptr_eq(mailbox, handle.mailbox())) {
+                return;
+            }
+            mailboxes.remove(&id);
+        }
+        if let Some(game) = kept {
+            let _ = self.keep_race_game(race, id, game, Quota::Departures);
+        }
+        let server = self.0.store.server;
+        self.take_step(race, RaceStep::Leave { count, server, may_return: kept.is_some() });
+    }
+
+    /// Stores a racer's game, for them to come back to at any server.
+    pub fn keep_race_game(
+        &self,
+        race: &Race,
+        player: PlayerId,
+        game: &Game,
+        quota: Quota,
+    ) -> Result<(), WriteError> {
+        let (server, game) = (self.0.store.server, save::write(game));
+        self.0.store.submit_lazily(quota, KeepRaceGame { race: race.id, player, server, game })
+    }
+
+    /// The race that a player was disconnected from. They also hear the end of any that they have
+    /// finished.
+    pub fn rejoin_race(&self, player: PlayerId, mailbox: &Arc<Mailbox>) -> Option<Arc<Race>> {
+        self.follow_races();
+        self.races().into_iter().find(|race| {
+            let racer = race.read(|record| record.racer(player).cloned());
+            let Some(racer) = racer.filter(|racer| racer.attendance != Attendance::GivenUp) else {
+                return false;
+            };
+            race.change(|state| {
+                state.mailboxes.insert(player, Arc::clone(mailbox));
+                state.has_news |= racer.is_contending();
+            });
+            if racer.is_contending() {
+                self.take_step(race, RaceStep::Return { player, server: self.0.store.server });
+            }
+            racer.is_contending()
+        })
+    }
+
+    /// Whether someone who was cut off could still come back to a race on this position.
+    pub fn awaits_a_racer(&self, family: Family) -> bool {
+        self.races().iter().any(|race| race.level.family == family && race.awaits_a_racer())
+    }
+
+    /// Whether `is_its_board` holds of a race that someone at `address` could cheat in.
+    pub fn any_concerning(&self, address: IpAddr, is_its_board: impl Fn(&Level) -> bool) -> bool {
+        self.races().iter().any(|race| is_its_board(&race.level) && race.concerns(address))
+    }
+
+    /// Takes in how far a racer at another server is.
+    pub fn hear(&self, race: RaceId, status: RacerStatus) {
+        if let Some(race) = lock(&self.0.races).iter().find(|known| known.id == race) {
+            race.change(|state| state.note(status));
+        }
+    }
+
+    /// Counts the racers at any server that is not `alive` as away, and takes back any here who were
+    /// counted so by mistake.
+    pub fn check_attendance(&self, alive: &[ServerId]) {
+        let here = self.0.store.server;
+        for race in self.races() {
+            let state = lock(&race.state);
+            let contenders = state.record.racers.iter().filter(|racer| racer.is_contending());
+            let correction = |racer: &Racer| match racer.attendance {
+                Attendance::At(server) if !alive.contains(&server) => {
+                    Some(RaceStep::LoseServer(server))
+                }
+                Attendance::Away
+                    if state
+                        .mailboxes
+                        .get(&racer.id())
+                        .is_some_and(|mailbox| !mailbox.is_dismissed()) =>
+                {
+                    Some(RaceStep::Return { player: racer.id(), server: here })
+                }
+                _ => None,
+            };
+            let steps: Vec<_> = contenders.filter_map(correction).collect();
+            drop(state);
+            for step in steps {
+                self.take_step(&race, step);
+            }
+        }
+    }
+
+    /// Takes in what the feed has brought.
+    pub fn follow_races(&self) {
+        // Held throughout, so that the news of a race is taken in order.
+        let mut races = lock(&self.0.races);
+        for news in self.0.store.mode_mirrors().races.take() {
+            match news {
+                RaceNews::Changed(record) => _ = self.adopt_among(&mut races, *record),
+                RaceNews::All(records) => {
+                    for race in races
+                        .iter()
+                        .filter(|race| records.iter().all(|record| record.id != race.id))
+                    {
+                        // Its end has been missed.
+                        let stage = RaceStage::Over(None);
+                        race.change(|state| {
+                            state.adopt(
+                                RaceRecord { stage, version: u64::MAX, ..state.stored.clone() },
+                                self.0.clock.now(),
+                            )
+                        });
+                    }
+                    for record in records {
+                        self.adopt_among(&mut races, record);
+                    }
+                }
+            }
+        }
+    }
+
+    fn adopt(
+        &self,
+        record: RaceRecord,
+        (player, mailbox): (PlayerId, &Arc<Mailbox>),
+    ) -> Option<Arc<Race>> {
+        self.follow_races();
+        let race = self.adopt_among(&mut lock(&self.0.races), record)?;
+        race.change(|state| {
+            state.mailboxes.insert(player, Arc::clone(mailbox));
+            state.repeat_for(&race, mailbox);
+        });
+        Some(race)
+    }
+
+    fn adopt_among(&self, races: &mut Vec<Arc<Race>>, record: RaceRecord) -> Option<Arc<Race>> {
+        let now = self.0.clock.now();
+        if let Some(race) = races.iter().find(|race| race.id == record.id) {
+            race.change(|state| state.adopt(record, now));
+            return Some(Arc::clone(race));
+        }
+        let (level, _) =
+            Level::of_dealt(Dealer::Race, &record.board).filter(|_| !record.is_over())?;
+        let race = Arc::new(Race {
+            id: record.id,
+            level,
+            optimum: record.board.optimum.moves,
+            limit: record.limit,
+            state: State::new(record, now).into(),
+            changed: Default::default(),
+        });
+        races.push(Arc::clone(&race));
+        self.0.timers.spawn(self.clone().keep_time(Arc::clone(&race)));
+        Some(race)
+    }
+}

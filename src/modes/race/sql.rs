@@ -1,0 +1,241 @@
+//! Races: a row for each that is open or under way, and the ratings when it closes.
+
+use std::collections::HashMap;
+
+use super::feed::{self, RaceChange};
+use super::rating::{Entrant, Rating};
+use super::record::{RaceError, RaceId, RaceRecord, RaceStep};
+use crate::clock::{DAY, Timestamp};
+use crate::model::{PlayerId, RatingChange, ServerId};
+use crate::modes::storage::ModeChange;
+use crate::store::rows::{self, Columns};
+use crate::store::{self, Database, Intent, StoreError, Transaction, sql, to_json};
+
+/// Enough to make any pairing worthless, and a bound on the reading.
+const RECENT_RACES: i64 = 200;
+
+/// Its outcome is the race that the host is now in: another, if someone has opened the same rematch.
+pub struct OpenRace {
+    pub race: RaceRecord,
+    pub join: RaceStep,
+    pub rematch_of: Option<RaceId>,
+}
+
+impl Intent for OpenRace {
+    type Outcome = Result<RaceRecord, RaceError>;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
+        let mut id = self.race.id;
+        let rematch_of = self.rematch_of.map(|race| race.0);
+        let earlier = sql!("SELECT race FROM races WHERE rematch_of = $1", rematch_of);
+        let earlier = transaction.fetch(earlier, rows::json::<RaceRecord>).await?;
+        if let Some(earlier) = earlier.iter().find(|race| race.is_open() && race.has_contenders()) {
+            id = earlier.id;
+        } else {
+            let insert = sql!(
+                "INSERT INTO races (id, rematch_of, race) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                id.0,
+                rematch_of,
+                to_json(&self.race)?
+            );
+            transaction.execute(insert).await?;
+        }
+        transaction.change_race(id, &self.join, self.race.opened).await
+    }
+}
+
+/// Its outcome is the race as it then stands. The step that closes a race also rates it, and deletes it.
+pub struct ChangeRace {
+    pub race: RaceId,
+    pub step: RaceStep,
+    pub at: Timestamp,
+}
+
+impl Intent for ChangeRace {
+    type Outcome = Result<RaceRecord, RaceError>;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
+        transaction.change_race(self.race, &self.step, self.at).await
+    }
+}
+
+/// Keeps a racer's game, unless they have gone on with it at another server.
+pub struct KeepRaceGame {
+    pub race: RaceId,
+    pub player: PlayerId,
+    pub server: ServerId,
+    pub game: String,
+}
+
+impl Intent for KeepRaceGame {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let race = feed::read(transaction.db, self.race).await?;
+        if race.is_some_and(|race| race.may_speak_for(self.player, self.server)) {
+            let keep = sql!(
+                "INSERT INTO race_games (race, player, game) VALUES ($1, $2, $3) \
+                 ON CONFLICT (race, player) DO UPDATE SET game = $3",
+                self.race.0,
+                self.player.0,
+                &self.game
+            );
+            transaction.execute(keep).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Transaction<'_> {
+    async fn change_race(
+        &mut self,
+        id: RaceId,
+        step: &RaceStep,
+        at: Timestamp,
+    ) -> Result<Result<RaceRecord, RaceError>, StoreError> {
+        let Some(mut race) = feed::read(self.db, id).await? else {
+            return Ok(Err(RaceError::NoSuchRace));
+        };
+        if let Err(refusal) = race.apply(step, at) {
+            return Ok(Err(refusal));
+        }
+        race.version += 1;
+        if race.is_over() {
+            self.rate_race(&mut race, at).await?;
+            self.execute(sql!("DELETE FROM races WHERE id = $1", id.0)).await?;
+            self.execute(sql!("DELETE FROM race_games WHERE race = $1", id.0)).await?;
+            // Those who need it have it, and the feed is kept for a while.
+            race.board.game.clear();
+            self.changes.push(RaceChange::RaceOver(Box::new(race.clone())).into());
+        } else {
+            self.execute(sql!("UPDATE races SET race = $2 WHERE id = $1", id.0, to_json(&race)?))
+                .await?;
+            self.changes.push(RaceChange::Race(id).into());
+        }
+        Ok(Ok(race))
+    }
+
+    /// From each named racer's place, if one of them has finished. Nobody loses for a server's failure.
+    async fn rate_race(&mut self, race: &mut RaceRecord, at: Timestamp) -> Result<(), StoreError> {
+        let (mut rated, mut field) = (Vec::new(), Vec::new());
+        for (index, racer) in race.racers.iter().enumerate().filter(|_| race.length().is_some()) {
+            let player = racer.count.account.id;
+            let is_unheard = racer.is_cut_off && racer.time.is_none();
+            if !is_unheard && self.is_named(player).await? {
+                let rating = self.rating(player).await?.unwrap_or(Rating::newcomer(at));
+                let recent = self.recent_places(player, at).await?;
+                let place = race.place(index).unwrap_or(usize::MAX);
+                let has_raced = racer.count.progress > Default::default();
+                rated.push(index);
+                field.push(Entrant { rating, place, has_raced, recent });
+            }
+        }
+        if field.len() < 2 || field.iter().all(|entrant| entrant.place == usize::MAX) {
+            return Ok(());
+        }
+        let ratings = Rating::after_race(&field, race.board.optimum.moves, at);
+        for ((index, old), new) in rated.into_iter().zip(field).zip(ratings) {
+            let racer = &mut race.racers[index];
+            self.keep_rating(racer.count.account.id, new).await?;
+            let note = sql!(
+                "INSERT INTO race_places (player, race, place, raced_at) VALUES ($1, $2, $3, $4)",
+                racer.count.account.id.0,
+                race.id.0,
+                i64::try_from(old.place).unwrap_or(i64::MAX),
+                at.0
+            );
+            self.execute(note).await?;
+            racer.rating = Some(RatingChange { before: old.rating.shown(), after: new.shown() });
+        }
+        Ok(())
+    }
+
+    /// The games that a player has left in races.
+    pub async fn race_games(
+        &mut self,
+        player: PlayerId,
+    ) -> Result<Vec<(RaceId, String)>, StoreError> {
+        let query = sql!("SELECT race, game FROM race_games WHERE player = $1", player.0);
+        self.fetch(query, |row| Ok((RaceId(row.integer(0)?), row.text(1)?.to_owned()))).await
+    }
+
+    async fn recent_places(
+        &mut self,
+        player: PlayerId,
+        now: Timestamp,
+    ) -> Result<HashMap<RaceId, i64>, StoreError> {
+        let query = sql!(
+            "SELECT race, place FROM race_places WHERE player = $1 AND raced_at > $2 \
+             ORDER BY raced_at DESC LIMIT $3",
+            player.0,
+            (now - DAY).0,
+            RECENT_RACES
+        );
+        let places =
+            self.fetch(query, |row| Ok((RaceId(row.integer(0)?), row.integer(1)?))).await?;
+        Ok(places.into_iter().collect())
+    }
+
+    async fn rating(&mut self, player: PlayerId) -> Result<Option<Rating>, StoreError> {
+        let query = sql!(
+            "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings WHERE player = $1",
+            player.0
+        );
+        Ok(self.fetch(query, rating_from_row).await?.pop().map(|(_, rating)| rating))
+    }
+
+    async fn keep_rating(&mut self, player: PlayerId, rating: Rating) -> Result<(), StoreError> {
+        self.execute(sql!(
+            "INSERT INTO ratings (player, skill, uncertainty, races, wins, rated_at) \
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (player) DO UPDATE \
+             SET skill = $2, uncertainty = $3, races = $4, wins = $5, rated_at = $6",
+            player.0,
+            rating.skill,
+            rating.uncertainty,
+            i64::from(rating.races),
+            i64::from(rating.wins),
+            rating.at.0,
+        ))
+        .await?;
+        self.changes.push(RaceChange::Rating(player, rating).into());
+        Ok(())
+    }
+}
+
+/// Reads every player's race rating.
+pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
+    let query = "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings";
+    store::scan(database, query, |row| {
+        let (player, rating) = rating_from_row(row)?;
+        Ok(Some(ModeChange::Race(RaceChange::Rating(player, rating))))
+    })
+    .await
+}
+
+/// Deletes a player's rows.
+pub async fn delete_player(
+    transaction: &mut Transaction<'_>,
+    PlayerId(id): PlayerId,
+) -> Result<(), StoreError> {
+    transaction.execute(sql!("DELETE FROM ratings WHERE player = $1", id)).await?;
+    transaction.execute(sql!("DELETE FROM race_places WHERE player = $1", id)).await?;
+    Ok(())
+}
+
+/// Deletes the places that are too old to make a rematch count for less.
+pub async fn expire(transaction: &mut Transaction<'_>, now: Timestamp) -> Result<(), StoreError> {
+    transaction.execute(sql!("DELETE FROM race_places WHERE raced_at < $1", (now - DAY).0)).await?;
+    Ok(())
+}
+
+/// `player, skill, uncertainty, races, wins, rated_at`
+fn rating_from_row(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, Rating), StoreError> {
+    let rating = Rating {
+        skill: row.integer(1)?,
+        uncertainty: row.integer(2)?,
+        races: row.count(3)?,
+        wins: row.count(4)?,
+        at: Timestamp(row.integer(5)?),
+    };
+    Ok((PlayerId(row.integer(0)?), rating))
+}

@@ -1,0 +1,360 @@
+//! One race, as this server follows it: the record, the counts, and which racers are here to be told.
+//!
+//! A step that needs an answer is decided by the database. One that does not, such as a departure, shows at
+//! once and is retried until it holds. So does a finish, unless a shared database can decide it, and so a
+//! race runs to its end even while nothing can be written.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Debug;
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use tokio::sync::Notify;
+
+use super::event::RaceEvent;
+use super::record::{Attendance, RaceId, RaceRecord, RaceStage, RaceStep, Racer, RacerStatus};
+use super::sql::ChangeRace;
+use crate::catalog::Level;
+use crate::clock::Now;
+use crate::model::{Name, NameKey, PlayerId, Progress, RatingChange};
+use crate::presence::{Mail, Mailbox};
+use crate::render::GameView;
+use crate::store::Receipt;
+use crate::sync::lock;
+
+/// A race as one who enters it is told.
+#[derive(Debug)]
+pub struct RaceSummary {
+    pub id: RaceId,
+    pub optimum: u32,
+    pub limit: Duration,
+    /// The first is the host.
+    pub racers: Vec<Name>,
+    /// The solver's time for each move, if it races.
+    pub pace: Option<Duration>,
+    /// Whether it starts by itself, once the last race's rivals have joined.
+    pub awaits_rivals: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Finish {
+    /// From 1.
+    pub place: usize,
+    pub time: Duration,
+    /// Whether someone at another server may have finished earlier, unheard.
+    pub is_provisional: bool,
+}
+
+pub struct Race {
+    pub id: RaceId,
+    pub level: Arc<Level>,
+    pub optimum: u32,
+    pub limit: Duration,
+    pub state: Mutex<State>,
+    /// Wakes the task that keeps its time.
+    pub changed: Notify,
+}
+
+pub struct State {
+    /// The latest that the database has given.
+    pub stored: RaceRecord,
+    /// This server's steps that have yet to be written.
+    unwritten: Vec<(RaceStep, Option<Receipt<ChangeRace>>)>,
+    /// The stored race with the pending steps applied.
+    pub record: RaceRecord,
+    /// Its start by this server's steady clock, once it has one.
+    pub began: Option<Instant>,
+    /// The last of the countdown that has been told.
+    pub countdown: Option<u32>,
+    /// As of the last tick. `None` until it has started.
+    pub elapsed: Option<Duration>,
+    /// Those that are newer than the record's.
+    counts: HashMap<PlayerId, RacerStatus>,
+    /// Of those who are connected to this server.
+    pub mailboxes: HashMap<PlayerId, Arc<Mailbox>>,
+    /// Whether a count has changed since the racers were last told.
+    pub has_news: bool,
+    /// The finishers who have been announced. `None` is the solver.
+    announced: HashSet<Option<PlayerId>>,
+}
+
+impl State {
+    pub fn new(record: RaceRecord, now: Now) -> Self {
+        let (unwritten, began, countdown, elapsed, counts, mailboxes, has_news, announced) =
+            Default::default();
+        let stored = record.clone();
+        let mut state = Self {
+            stored,
+            unwritten,
+            record,
+            began,
+            countdown,
+            elapsed,
+            counts,
+            mailboxes,
+            has_news,
+            announced,
+        };
+        state.refresh(now);
+        state
+    }
+
+    pub fn tell(&self, mail: impl Into<Mail>) {
+        let mail = Arc::new(mail.into());
+        for (&id, mailbox) in &self.mailboxes {
+            if self.record.racer(id).is_some() {
+                mailbox.post(Arc::clone(&mail));
+            }
+        }
+    }
+
+    /// Tells a racer who has joined the last part of the start, which they may have missed by a moment.
+    pub fn repeat_for(&self, race: &Race, mailbox: &Mailbox) {
+        let started = self.elapsed.map(|_| race.start_event());
+        if let Some(event) = started.or(self.countdown.map(RaceEvent::Countdown)) {
+            mailbox.post(Arc::new(event.into()));
+        }
+    }
+
+    fn count_of<'a>(&'a self, racer: &'a Racer) -> &'a RacerStatus {
+        let is_live = racer.is_contending() && racer.is_present() && !self.record.is_over();
+        self.counts.get(&racer.id()).filter(|_| is_live).unwrap_or(&racer.count)
+    }
+
+    pub fn counts(&self) -> Vec<RacerStatus> {
+        self.record.racers.iter().map(|racer| self.count_of(racer).clone()).collect()
+    }
+
+    fn names(&self) -> Vec<Name> {
+        self.counts().into_iter().map(|count| count.account.name).collect()
+    }
+
+    /// The moves that the solver has made, if it races.
+    pub fn solver_moves(&self) -> Option<u32> {
+        let elapsed = self.record.length().or(self.elapsed).unwrap_or_default();
+        let moves = elapsed.as_nanos() / self.record.pace?.as_nanos().max(1);
+        Some(moves.min(self.record.board.optimum.moves.into()) as u32)
+    }
+
+    /// Each with its racer's id, and the solver's last.
+    fn plain_rows(&self) -> impl Iterator<Item = (Option<PlayerId>, RacerRow)> {
+        let (record, optimum) = (&self.record, self.record.board.optimum.moves);
+        let people = record.racers.iter().enumerate().map(|(index, racer)| {
+            let RacerStatus { account, moves, progress } = self.count_of(racer).clone();
+            let (name, finish) = (Some(account.name), record.place(index).zip(racer.time));
+            (
+                Some(account.id),
+                RacerRow { name, moves, progress, is_ahead: false, finish, rating: racer.rating },
+            )
+        });
+        let solver = self.solver_moves().zip(record.solver_time()).map(|(moves, time)| {
+            let ahead =
+                record.racers.iter().filter(|racer| racer.time.is_some_and(|own| own < time));
+            let (progress, finish) = (
+                Progress::new(optimum - moves, optimum),
+                (moves == optimum).then(|| (1 + ahead.count(), time)),
+            );
+            (None, RacerRow { name: None, moves, progress, is_ahead: false, finish, rating: None })
+        });
+        people.chain(solver)
+    }
+
+    pub fn rows(&self) -> Vec<RacerRow> {
+        let mut rows: Vec<_> = self.plain_rows().map(|(_, row)| row).collect();
+        let all = || rows.iter().map(|row| row.progress);
+        let lead = all().max().filter(|&lead| all().any(|progress| progress < lead));
+        for row in &mut rows {
+            row.is_ahead = Some(row.progress) == lead;
+        }
+        rows
+    }
+
+    /// Finishers in order, then the rest. There are none if it never started.
+    pub fn results(&self) -> Vec<RacerRow> {
+        let rows = self.plain_rows().filter(|_| self.record.length().is_some());
+        let mut rows: Vec<_> = rows.map(|(_, row)| row).collect();
+        rows.sort_by_key(RacerRow::place);
+        rows
+    }
+
+    pub fn announce_finishers(&mut self) {
+        let is_new =
+            |(id, row): &(_, RacerRow)| row.finish.is_some() && !self.announced.contains(id);
+        let mut rows: Vec<_> = self.plain_rows().filter(is_new).collect();
+        rows.sort_by_key(|(_, row)| row.place());
+        for (id, row) in rows {
+            self.announced.insert(id);
+            let (race, optimum) = (self.record.id, self.record.board.optimum.moves);
+            self.tell(RaceEvent::Finish { race, row: RacerRow { rating: None, ..row }, optimum });
+        }
+    }
+
+    /// Takes a record from the database, unless a later one has come already.
+    pub fn adopt(&mut self, record: RaceRecord, now: Now) {
+        if record.version > self.stored.version {
+            self.stored = record;
+        }
+        self.refresh(now);
+    }
+
+    /// Shows a step that is in the queue, or with no receipt one that may never be written.
+    pub fn assume(&mut self, step: RaceStep, receipt: Option<Receipt<ChangeRace>>, now: Now) {
+        self.unwritten.push((step, receipt));
+        self.refresh(now);
+    }
+
+    /// Works the record out afresh, and tells the racers what has changed.
+    fn refresh(&mut self, now: Now) {
+        self.unwritten.retain_mut(|(_, receipt)| {
+            match receipt.as_mut().and_then(Receipt::settled) {
+                Some(Ok(Ok(written))) if written.version > self.stored.version => {
+                    self.stored = written;
+                    false
+                }
+                settled => settled.is_none(),
+            }
+        });
+        let before = std::mem::replace(&mut self.record, self.stored.clone());
+        for (step, _) in &self.unwritten {
+            // The database will refuse it too.
+            let _ = self.record.apply(step, now.wall);
+        }
+        if let (RaceStage::Starts(start), None) = (self.record.stage, self.began) {
+            let (ahead, behind) =
+                (start.since(now.wall), now.wall.since(start).min(self.record.limit));
+            self.began = Some((now.steady + ahead).checked_sub(behind).unwrap_or(now.steady));
+        }
+        let lineup = |record: &RaceRecord| {
+            record.racers.iter().map(|racer| (racer.id(), racer.is_present())).collect::<Vec<_>>()
+        };
+        if self.record.is_open() && lineup(&self.record) != lineup(&before) {
+            let racers = self.names();
+            if let Some(host) = racers.first().cloned() {
+                self.tell(RaceEvent::Lineup { race: self.record.id, host, racers });
+            }
+        }
+        self.announce_finishers();
+    }
+
+    /// Says whether it is news.
+    pub fn note(&mut self, count: RacerStatus) -> bool {
+        let Some(racer) = self.record.racer(count.account.id) else { return false };
+        let known = self.count_of(racer);
+        let has_moved = (known.moves, known.progress) != (count.moves, count.progress);
+        let is_news = *known != count;
+        self.has_news |= has_moved;
+        self.counts.insert(count.account.id, count);
+        is_news
+    }
+}
+
+impl Race {
+    /// The event that starts the race for each racer.
+    pub fn start_event(&self) -> RaceEvent {
+        RaceEvent::Start {
+            race: self.id,
+            game: GameView::at_start(Arc::clone(&self.level)),
+            limit: self.limit,
+        }
+    }
+
+    pub fn summary(&self) -> RaceSummary {
+        let (Self { id, optimum, limit, .. }, state) = (self, lock(&self.state));
+        RaceSummary {
+            id: *id,
+            optimum: *optimum,
+            limit: *limit,
+            racers: state.names(),
+            pace: state.record.pace,
+            awaits_rivals: !state.record.awaited.is_empty(),
+        }
+    }
+
+    /// Makes a change, and lets the task that keeps time look at it.
+    pub fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let outcome = change(&mut lock(&self.state));
+        self.changed.notify_one();
+        outcome
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&RaceRecord) -> T) -> T {
+        read(&lock(&self.state).record)
+    }
+
+    /// Not if they have left or finished, and so may be in another.
+    pub fn has_contender(&self, name: &NameKey) -> bool {
+        let state = lock(&self.state);
+        let mut contenders = state.record.racers.iter().filter(|racer| racer.is_contending());
+        contenders.any(|racer| state.count_of(racer).account.name.key() == *name)
+    }
+
+    pub fn awaits_a_racer(&self) -> bool {
+        self.read(|record| {
+            record
+                .racers
+                .iter()
+                .any(|racer| racer.attendance == Attendance::Away && racer.is_contending())
+        })
+    }
+
+    /// Whether all who might still finish are disconnected.
+    pub fn is_deserted(&self) -> bool {
+        self.read(|record| {
+            !record.racers.iter().any(|racer| racer.is_contending() && racer.is_present())
+        })
+    }
+
+    /// `None` unless it is under way.
+    pub fn time_left(&self, now: Instant) -> Option<Duration> {
+        let state = lock(&self.state);
+        let elapsed =
+            now.checked_duration_since(state.began.filter(|_| !state.record.is_over())?)?;
+        Some(state.record.time_allowed().saturating_sub(elapsed))
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.read(RaceRecord::is_open)
+    }
+
+    /// Whether help with its board could win it for someone at `address`. There are only so many
+    /// boards of a length, so an address that races itself must not put them out of others' reach.
+    pub fn concerns(&self, address: IpAddr) -> bool {
+        self.read(|record| record.origin == address.into() || record.has_visitors)
+    }
+
+    pub fn rows(&self) -> Vec<RacerRow> {
+        lock(&self.state).rows()
+    }
+
+    /// Whether nobody can finish any more.
+    pub fn is_decided(&self) -> bool {
+        self.read(|record| record.is_over() || !record.has_contenders())
+    }
+
+    /// Everyone who was in it.
+    pub fn people(&self) -> Vec<PlayerId> {
+        self.read(|record| record.racers.iter().map(Racer::id).collect())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct RacerRow {
+    /// `None` is the solver.
+    pub name: Option<Name>,
+    pub moves: u32,
+    pub progress: Progress,
+    /// Whether nobody is further on, and someone is behind.
+    pub is_ahead: bool,
+    /// The place, from 1, and the time.
+    pub finish: Option<(usize, Duration)>,
+    /// If the race was rated.
+    pub rating: Option<RatingChange>,
+}
+
+impl RacerRow {
+    /// Sorts finishers in order, and the rest after them.
+    pub fn place(&self) -> usize {
+        self.finish.map_or(usize::MAX, |(place, _)| place)
+    }
+}

@@ -1,0 +1,104 @@
+//! Sprint scores, and the tables of this week's best and the best of all time.
+
+use std::fmt::Debug;
+
+use serde::{Deserialize, Serialize};
+
+use crate::clock::{Timestamp, Week};
+use crate::leaderboard::{LeagueEntry, Rankings, Stopped, Table};
+use crate::model::{League, Name, PlayerId};
+use crate::session::Context;
+use crate::solver::{Deck, Length};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SprintScore {
+    pub solved: u32,
+    pub at: Timestamp,
+}
+
+impl SprintScore {
+    /// The optimum of the board that follows `solved` others. It is the same for everyone.
+    pub fn next_length(solved: u32) -> Length {
+        Length::nearest(solved.saturating_add(3).min(Deck::LONGEST_USUAL))
+    }
+
+    pub fn week(self) -> Week {
+        self.at.day().week()
+    }
+
+    /// Of two that are equal, the earlier stands.
+    fn or_better(self, other: Self) -> Self {
+        std::cmp::min_by_key(self, other, |score| (std::cmp::Reverse(score.solved), score.at))
+    }
+}
+
+/// A player's best sprints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sprints {
+    /// In the last week in which they ran one.
+    pub of_week: SprintScore,
+    pub ever: SprintScore,
+}
+
+impl Sprints {
+    pub fn only(score: SprintScore) -> Self {
+        Self { of_week: score, ever: score }
+    }
+
+    pub fn merged(self, other: Self) -> Self {
+        let (ours, theirs) = (self.of_week, other.of_week);
+        let of_week = if ours.week() == theirs.week() {
+            ours.or_better(theirs)
+        } else {
+            std::cmp::max_by_key(ours, theirs, |score| score.at)
+        };
+        Self { of_week, ever: self.ever.or_better(other.ever) }
+    }
+}
+
+impl LeagueEntry for Sprints {
+    /// A week's table, or with `None` the table of all time.
+    type Table = Option<Week>;
+
+    fn scores(self) -> impl Iterator<Item = (Option<Week>, i64, Timestamp)> {
+        let tables = [(Some(self.of_week.week()), self.of_week), (None, self.ever)];
+        tables.into_iter().map(|(week, SprintScore { solved, at })| (week, solved.into(), at))
+    }
+}
+
+/// One page of a table of sprints.
+#[derive(Debug)]
+pub struct SprintTable {
+    pub league: League,
+    pub is_all_time: bool,
+    pub table: Table<Sprints>,
+    /// The best that anyone has ever done, and who did it.
+    pub record: Option<(Name, u32)>,
+}
+
+impl SprintTable {
+    /// Reads a page of this week's table, or of the table of all time.
+    pub async fn read(
+        cx: Context<'_>,
+        league: League,
+        is_all_time: bool,
+        page: usize,
+        viewer: PlayerId,
+    ) -> Result<Self, Stopped> {
+        let week = (!is_all_time).then(|| cx.now.day().week());
+        let read = move |rankings: &Rankings| {
+            let page_of = |week, page| {
+                rankings.modes.sprints.page(&rankings.players, (league, week), page, viewer)
+            };
+            let first = page_of(None, 1).rows.into_iter().next();
+            let record = first.map(|first| (first.name, first.entry.ever.solved));
+            Self { league, is_all_time, table: page_of(week, page), record }
+        };
+        cx.services.leaderboard.query(read).await
+    }
+
+    /// The score by which `sprints` is ranked in this table.
+    pub fn score(&self, sprints: &Sprints) -> SprintScore {
+        if self.is_all_time { sprints.ever } else { sprints.of_week }
+    }
+}

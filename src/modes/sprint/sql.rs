@@ -1,0 +1,195 @@
+//! Storing sprint scores, and the sprints that are held for players who were cut off.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tracing::error;
+
+use super::score::{SprintScore, Sprints};
+use crate::clock::Timestamp;
+use crate::model::{DealtBoard, League, PlayerId};
+use crate::modes::league;
+use crate::modes::storage::ModeChange;
+use crate::puzzle::Counts;
+use crate::store::rows::Columns;
+use crate::store::{self, Database, Intent, StoreError, Transaction, sql, to_json};
+
+/// The sprint of a player who has been cut off. It is stored as JSON, which is versioned with the schema.
+#[derive(Serialize, Deserialize)]
+pub struct HeldSprint {
+    pub solved: u32,
+    pub began: Timestamp,
+    pub ends: Timestamp,
+    /// The moves and the time that the solved boards took.
+    pub moves: u32,
+    pub time: Duration,
+    /// The one in hand, and all that has been made on it.
+    pub board: DealtBoard,
+    pub made: Counts,
+}
+
+/// Its outcome is the player's bests, with this one among them.
+pub struct RecordSprint {
+    pub player: PlayerId,
+    pub score: SprintScore,
+    pub is_too_fast: bool,
+}
+
+impl Intent for RecordSprint {
+    type Outcome = Sprints;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Sprints, StoreError> {
+        let Self { player, score, is_too_fast } = *self;
+        transaction.note_visit(player, None, score.at).await?;
+        let league =
+            if is_too_fast { League::Programs } else { transaction.league(player).await? };
+        transaction.add_sprints(player, league, Sprints::only(score)).await
+    }
+
+    fn log_loss(&self) {
+        error!(player = self.player.0, solved = self.score.solved, "unwritten sprint");
+    }
+}
+
+/// Keeps a sprint for its player's next login.
+pub struct HoldSprint(pub PlayerId, pub HeldSprint);
+
+impl Intent for HoldSprint {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let Self(player, sprint) = self;
+        let hold = sql!(
+            "INSERT INTO held_sprints (player, board_group, ends_at, sprint) VALUES ($1, $2, $3, $4) \
+             ON CONFLICT (player) DO UPDATE SET board_group = $2, ends_at = $3, sprint = $4",
+            player.0,
+            sprint.board.group.0,
+            sprint.ends.0,
+            to_json(sprint)?
+        );
+        transaction.execute(hold).await.map(drop)
+    }
+}
+
+/// Deletes a player's sprints in both leagues, and counts them.
+pub struct RemoveSprints(pub PlayerId);
+
+impl Intent for RemoveSprints {
+    type Outcome = usize;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<usize, StoreError> {
+        let before = transaction.changes.len();
+        for league in League::BOTH {
+            transaction.delete_sprints(self.0, league).await?;
+        }
+        Ok(transaction.changes.len() - before)
+    }
+}
+
+impl Transaction<'_> {
+    /// Merges one player's sprints in one league into another's.
+    pub async fn move_sprints(
+        &mut self,
+        (from, from_league): (PlayerId, League),
+        (to, to_league): (PlayerId, League),
+    ) -> Result<(), StoreError> {
+        if let Some(sprints) = self.sprints(from, from_league).await? {
+            self.delete_sprints(from, from_league).await?;
+            self.add_sprints(to, to_league, sprints).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn take_held_sprint(
+        &mut self,
+        player: PlayerId,
+    ) -> Result<Option<HeldSprint>, StoreError> {
+        let take = sql!("DELETE FROM held_sprints WHERE player = $1 RETURNING sprint", player.0);
+        self.fetch_if_readable(take).await
+    }
+
+    async fn sprints(
+        &mut self,
+        player: PlayerId,
+        league: League,
+    ) -> Result<Option<Sprints>, StoreError> {
+        let query = sql!(
+            "SELECT player, league, week_solved, week_at, best_solved, best_at FROM sprints \
+             WHERE player = $1 AND league = $2",
+            player.0,
+            league.word()
+        );
+        Ok(self.fetch(query, from_row).await?.pop().map(|(.., sprints)| sprints))
+    }
+
+    async fn delete_sprints(&mut self, player: PlayerId, league: League) -> Result<(), StoreError> {
+        let query =
+            sql!("DELETE FROM sprints WHERE player = $1 AND league = $2", player.0, league.word());
+        if self.execute(query).await? {
+            self.changes.push(ModeChange::Sprints(player, league, None).into());
+        }
+        Ok(())
+    }
+
+    async fn add_sprints(
+        &mut self,
+        player: PlayerId,
+        league: League,
+        new: Sprints,
+    ) -> Result<Sprints, StoreError> {
+        let sprints = self.sprints(player, league).await?.map_or(new, |old| old.merged(new));
+        let Sprints { of_week, ever } = sprints;
+        self.execute(sql!(
+            "INSERT INTO sprints (player, league, week_solved, week_at, best_solved, best_at) \
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (player, league) DO UPDATE \
+             SET week_solved = $3, week_at = $4, best_solved = $5, best_at = $6",
+            player.0,
+            league.word(),
+            i64::from(of_week.solved),
+            of_week.at.0,
+            i64::from(ever.solved),
+            ever.at.0
+        ))
+        .await?;
+        self.changes.push(ModeChange::Sprints(player, league, Some(sprints)).into());
+        Ok(sprints)
+    }
+}
+
+/// Reads every player's best sprints.
+pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
+    let query = "SELECT player, league, week_solved, week_at, best_solved, best_at FROM sprints";
+    store::scan(database, query, |row| {
+        let (player, league, sprints) = from_row(row)?;
+        Ok(Some(ModeChange::Sprints(player, league, Some(sprints))))
+    })
+    .await
+}
+
+/// Deletes a player's rows.
+pub async fn delete_player(
+    transaction: &mut Transaction<'_>,
+    PlayerId(id): PlayerId,
+) -> Result<(), StoreError> {
+    transaction.execute(sql!("DELETE FROM sprints WHERE player = $1", id)).await?;
+    transaction.execute(sql!("DELETE FROM held_sprints WHERE player = $1", id)).await?;
+    Ok(())
+}
+
+/// Deletes the held sprints whose time is up.
+pub async fn expire(transaction: &mut Transaction<'_>, now: Timestamp) -> Result<(), StoreError> {
+    transaction.execute(sql!("DELETE FROM held_sprints WHERE ends_at < $1", now.0)).await?;
+    Ok(())
+}
+
+/// `player, league, week_solved, week_at, best_solved, best_at`
+fn from_row(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, League, Sprints), StoreError> {
+    let score = |first| -> Result<_, StoreError> {
+        Ok(SprintScore { solved: row.count(first)?, at: Timestamp(row.integer(first + 1)?) })
+    };
+    Ok((
+        PlayerId(row.integer(0)?),
+        league::from_word(row.text(1)?)?,
+        Sprints { of_week: score(2)?, ever: score(4)? },
+    ))
+}

@@ -1,0 +1,169 @@
+//! The modes' part in the feed, in the rankings, and in what happens to a player's rows.
+
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+
+use super::contest::sql::ContestChange;
+use super::contest::{self, Contest, ContestSerial, ContestTable};
+use super::puzzle::{self, PuzzleRating};
+use super::race::{self, RaceChange, RaceMirror, Rating};
+use super::sprint::{self, Sprints};
+use super::{attempt, challenge, league};
+use crate::clock::Timestamp;
+use crate::leaderboard::{LeagueTables, Players};
+use crate::model::{Best, FairPlay, League, LevelKey, PlayerId};
+use crate::store::{Change, Connection, Database, StoreError, Transaction, Update};
+
+/// A change that a mode has made, as it is stored in the feed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModeChange {
+    PuzzleRating(PlayerId, League, Option<PuzzleRating>),
+    Sprints(PlayerId, League, Option<Sprints>),
+    #[serde(untagged)]
+    Contest(ContestChange),
+    #[serde(untagged)]
+    Race(RaceChange),
+}
+
+impl From<ModeChange> for Change {
+    fn from(change: ModeChange) -> Self {
+        Self::Mode(change)
+    }
+}
+
+impl ModeChange {
+    /// Reads all that the modes rank, each row as the change that would add it.
+    pub async fn load(database: &Database) -> Result<Vec<Self>, StoreError> {
+        let mut rows = contest::sql::load(database).await?;
+        rows.extend(puzzle::sql::load(database).await?);
+        rows.extend(race::sql::load(database).await?);
+        rows.extend(sprint::sql::load(database).await?);
+        Ok(rows)
+    }
+}
+
+/// The modes' rankings, which the leaderboard actor owns.
+#[derive(Default)]
+pub struct ModeTables {
+    pub contests: HashMap<ContestSerial, ContestTable>,
+    pub puzzles: LeagueTables<PuzzleRating>,
+    /// Races have one league, which is [`League::People`].
+    pub races: LeagueTables<Rating>,
+    pub sprints: LeagueTables<Sprints>,
+}
+
+impl ModeTables {
+    pub fn apply(&mut self, players: &Players, change: ModeChange) {
+        match change {
+            ModeChange::PuzzleRating(id, league, rating) => {
+                self.puzzles.set(players, id, league, rating)
+            }
+            ModeChange::Sprints(id, league, sprints) => {
+                self.sprints.set(players, id, league, sprints)
+            }
+            ModeChange::Race(RaceChange::Rating(id, rating)) => {
+                self.races.set(players, id, League::People, Some(rating))
+            }
+            ModeChange::Contest(ContestChange::ContestResult(result)) => {
+                self.contests.entry(result.contest).or_default().insert(result)
+            }
+            ModeChange::Contest(ContestChange::ContestResultGone(result)) => {
+                self.contests.entry(result.contest).or_default().remove(result)
+            }
+            ModeChange::Race(RaceChange::Race(_) | RaceChange::RaceOver(_))
+            | ModeChange::Contest(ContestChange::Contests) => {}
+        }
+    }
+
+    /// Ranks a player afresh after they have taken a name or been deleted.
+    pub fn refresh(&mut self, players: &Players, id: PlayerId) {
+        self.puzzles.refresh(players, id);
+        self.races.refresh(players, id);
+        self.sprints.refresh(players, id);
+    }
+}
+
+/// The modes' small tables, which the store keeps in memory by following the feed.
+#[derive(Clone)]
+pub struct ModeMirrors {
+    /// Every contest that there has been. The last to end comes first.
+    pub contests: watch::Sender<Arc<[Arc<Contest>]>>,
+    pub races: RaceMirror,
+}
+
+impl ModeMirrors {
+    pub async fn load(db: &mut Connection) -> Result<Self, StoreError> {
+        let contests = watch::Sender::new(contest::sql::read_all(db).await?);
+        Ok(Self { contests, races: RaceMirror::load(db).await? })
+    }
+
+    pub async fn follow(&self, db: &mut Connection, update: &Update) -> Result<(), StoreError> {
+        if update.may_include(&ContestChange::Contests.into()) {
+            self.contests.send_replace(contest::sql::read_all(db).await?);
+        }
+        self.races.follow(db, update).await
+    }
+}
+
+/// Enters a ranked win, in the transaction that records it.
+pub async fn record_win(
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+    level: LevelKey,
+    begun: Timestamp,
+    best: Best,
+) -> Result<(), StoreError> {
+    transaction.enter_contests(player, level, begun, best).await
+}
+
+/// Deletes what [`record_win`] has entered for a player, on one level or on all, and counts it.
+pub async fn remove_results(
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+    level: Option<LevelKey>,
+) -> Result<usize, StoreError> {
+    Ok(transaction.withdraw_from_contests(player, level).await?.len())
+}
+
+/// Gives `owner` what `guest` has done, as the guest logs in. `fair_play` has the owner's help.
+pub async fn adopt_guest(
+    transaction: &mut Transaction<'_>,
+    guest: PlayerId,
+    owner: PlayerId,
+    fair_play: &FairPlay,
+) -> Result<(), StoreError> {
+    transaction.adopt_contest_results(guest, owner, fair_play).await?;
+    let own = transaction.league(owner).await?;
+    for (from, to) in [(League::People, own), (League::Programs, League::Programs)] {
+        league::move_scores(transaction, (guest, from), (owner, to)).await?;
+    }
+    Ok(())
+}
+
+/// Deletes a player's rows in every mode, apart from their results.
+pub async fn delete_player(
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+) -> Result<(), StoreError> {
+    attempt::sql::delete_player(transaction, player).await?;
+    challenge::sql::delete_player(transaction, player).await?;
+    league::delete_player(transaction, player).await?;
+    puzzle::sql::delete_player(transaction, player).await?;
+    race::sql::delete_player(transaction, player).await?;
+    sprint::sql::delete_player(transaction, player).await
+}
+
+/// Deletes the rows that have expired by `now`.
+pub async fn expire(transaction: &mut Transaction<'_>, now: Timestamp) -> Result<(), StoreError> {
+    challenge::sql::expire(transaction, now).await?;
+    race::sql::expire(transaction, now).await?;
+    sprint::sql::expire(transaction, now).await
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,178 @@
+//! The socket's side of a connection: what can be used while the session is busy.
+
+use std::io::{self, ErrorKind};
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::future::poll_immediate;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio_util::codec::FramedRead;
+
+use super::codec::LineCodec;
+use super::frame::Frame;
+use super::limiter::InputLimiter;
+use super::output::Output;
+use super::screen::FullScreen;
+use crate::commands::{Event, Reply};
+use crate::presence::{Dismissal, Mailbox};
+use crate::render::Voice;
+use crate::session::OutputFormat;
+
+/// Lines are short, and a paste is no slower for being read in pieces.
+const READ_BUFFER: usize = 256;
+/// Output counts against the rate of lines, at this many bytes each.
+const BYTES_A_LINE: usize = 2048;
+/// How often a slow command or a stalled write looks up, to see whether to carry on.
+const TICK: Duration = Duration::from_secs(2);
+/// A client that takes nothing for this many ticks, with the kernel's buffers full, is dropped.
+const STALL_TICKS: u32 = 5;
+/// To the far side of the world and back.
+const ROUND_TRIP: Duration = Duration::from_millis(400);
+const DRAIN: Duration = Duration::from_secs(1);
+
+pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
+
+pub struct ClientIo<S> {
+    pub frames: FramedRead<S, LineCodec>,
+    /// A frame that was read ahead of its turn.
+    pub unread: Option<Box<Frame>>,
+    pub output: Output,
+    /// The window's columns and rows, or zeros.
+    pub size: (u16, u16),
+    pub limiter: InputLimiter,
+    mailbox: Arc<Mailbox>,
+
+    pub format: OutputFormat,
+}
+
+impl<S: Stream> ClientIo<S> {
+    pub fn new(stream: S, limiter: InputLimiter, mailbox: Arc<Mailbox>) -> Self {
+        Self {
+            frames: FramedRead::with_capacity(stream, LineCodec::default(), READ_BUFFER),
+            unread: None,
+            output: Output::default(),
+            size: (0, 0),
+            limiter,
+            mailbox,
+            format: OutputFormat::Text,
+        }
+    }
+
+    /// The next frame, once the pace allows one. `None` is the end of input.
+    pub fn poll_frame(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Option<Frame>>> {
+        if let Some(frame) = self.unread.take() {
+            return Poll::Ready(Ok(Some(*frame)));
+        }
+        ready!(self.limiter.poll_ready(context));
+        self.frames.poll_next_unpin(context).map(Option::transpose)
+    }
+
+    /// The next frame, whatever the pace. `None` is the end of input, or of the time.
+    pub async fn frame_before(&mut self, deadline: Instant) -> io::Result<Option<Frame>> {
+        timeout_at(deadline, self.frames.next()).await.ok().flatten().transpose()
+    }
+
+    /// Runs a command to its end. While it is slow the player is told so, in `voice` unless in full
+    /// screen. That is also how a closed socket shows, upon which the command is asked to stop.
+    pub async fn wait_for(
+        &mut self,
+        command: impl Future<Output = Reply>,
+        voice: Option<Voice>,
+    ) -> io::Result<Reply> {
+        let mut command = pin!(command);
+        if let Some(reply) = poll_immediate(&mut command).await {
+            return Ok(reply);
+        }
+        Box::pin(async {
+            loop {
+                match (timeout(TICK, &mut command).await, voice) {
+                    (Ok(reply), _) => return Ok(reply),
+                    (Err(_), Some(voice)) => self.output.event(&Event::Working, voice, self.format),
+                    (Err(_), None) => self.output.pending.push_str(FullScreen::NOTHING),
+                }
+                if let Err(cause) = self.flush().await {
+                    self.mailbox.dismiss(Dismissal::Left);
+                    command.await;
+                    return Err(cause);
+                }
+            }
+        })
+        .await
+    }
+
+    pub fn output_in_lines(&self) -> u32 {
+        (self.output.pending.len() / BYTES_A_LINE) as u32
+    }
+
+    pub async fn close(mut self) -> io::Result<()> {
+        self.flush().await?;
+        hang_up(self.frames.get_mut()).await
+    }
+
+    /// Flushes what must not be lost unnoticed. A first write to a client that has gone succeeds, as
+    /// it does to one that has only ended its input; but the first answers with a reset.
+    pub async fn flush_with_care(&mut self) -> io::Result<()> {
+        let mut has_ended = false;
+        if self.unread.is_none()
+            && let Some(frame) = poll_immediate(self.frames.next()).await
+        {
+            self.unread = frame.transpose()?.map(Box::new);
+            has_ended = self.unread.is_none();
+        }
+        self.flush().await?;
+        if has_ended {
+            sleep(ROUND_TRIP).await;
+            self.frames.get_mut().write(&[]).await.map(drop)?;
+        }
+        Ok(())
+    }
+
+    /// Leaves no buffer behind, which an idle player would keep.
+    pub async fn flush(&mut self) -> io::Result<()> {
+        let out = self
+            .frames
+            .decoder()
+            .charset
+            .encode(std::mem::take(&mut self.output.pending), self.format == OutputFormat::Json);
+        self.send(&out).await
+    }
+
+    pub async fn send(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        while !bytes.is_empty() {
+            let written = match poll_immediate(self.frames.get_mut().write(bytes)).await {
+                Some(written) => written?,
+                None => Box::pin(self.write_patiently(bytes)).await?,
+            };
+            bytes = bytes.get(written..).filter(|_| written > 0).ok_or(ErrorKind::WriteZero)?;
+        }
+        Ok(())
+    }
+
+    async fn write_patiently(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for _ in 0..STALL_TICKS {
+            match timeout(TICK, self.frames.get_mut().write(bytes)).await {
+                Ok(written) => return written,
+                Err(_) if self.mailbox.is_dismissed() => break,
+                Err(_) => {}
+            }
+        }
+        Err(ErrorKind::TimedOut.into())
+    }
+}
+
+/// Ends the output and reads what is left. Closing with input unread resets the connection, which
+/// can lose the goodbye.
+pub async fn hang_up(mut stream: impl Stream) -> io::Result<()> {
+    let drain = async {
+        stream.shutdown().await?;
+        let mut unread = vec![0; 1024];
+        while stream.read(&mut unread).await? > 0 {}
+        Ok(())
+    };
+    timeout(DRAIN, drain).await.unwrap_or(Ok(()))
+}

@@ -1,0 +1,46 @@
+//! The web's pages. Their sentences are here and in `templates`.
+
+mod player;
+mod table;
+
+pub use player::PlayerPage;
+pub use table::TablePage;
+
+use askama::Template;
+
+use crate::render::html::PageContext;
+use crate::render::json::ErrorCode;
+use crate::session::Refusal;
+
+/// The game, which draws itself.
+#[derive(Template)]
+#[template(path = "app.html")]
+pub struct App<'a> {
+    pub frame: PageContext<'a>,
+    pub scripts: &'a [&'static str],
+}
+
+#[derive(Template)]
+#[template(path = "problem.html")]
+pub struct Problem<'a> {
+    frame: PageContext<'a>,
+    cause: &'static str,
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(frame: PageContext<'a>, refusal: Option<&Refusal>) -> Self {
+        let cause = match refusal.map(Refusal::code) {
+            Some(ErrorCode::Storage) => {
+                frame.t("The server cannot use its database just now", "服务器暂时无法使用数据库")
+            }
+            Some(ErrorCode::NoSuchPlayer) => frame.t("Nobody has that name", "没有这位玩家"),
+            Some(ErrorCode::NoSuchContest) => frame.t("There is no such contest", "没有这场竞赛"),
+            Some(ErrorCode::ContestShut) => {
+                frame.t("That board is secret until its contest starts", "这道题在竞赛开始前保密")
+            }
+            Some(_) => frame.t("There is no such table", "没有这个排行榜"),
+            None => frame.t("There is no such page", "没有这个页面"),
+        };
+        Self { frame, cause }
+    }
+}

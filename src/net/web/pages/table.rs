@@ -1,0 +1,241 @@
+//! The page of a layout, a pack or any other ranking.
+
+use askama::Template;
+
+use crate::catalog::Level;
+use crate::commands::Reply;
+use crate::leaderboard::{Row, Score, Table};
+use crate::model::{Best, Grade, LevelId, Par};
+use crate::net::web::viewer::{LevelRecord, Viewer};
+use crate::puzzle::Metric;
+use crate::render::html::{
+    self, Chart, Figure, HtmlRow, HtmlTable, Link, PageContext, RankingPage, Sketch, gap, known,
+    path,
+};
+use crate::render::{Voice, phrases, tr};
+use crate::scores::{self, ScoresRefusal, ScoresReply};
+use crate::session::Refusal;
+
+#[derive(Template)]
+#[template(path = "table.html")]
+pub struct TablePage<'a> {
+    frame: PageContext<'a>,
+    title: String,
+    about: String,
+    tabs: Vec<Link>,
+    board: Option<BoardSection>,
+    ladder: HtmlTable<'a>,
+    /// Other cuts of the same ranking.
+    variants: Vec<Link>,
+    /// The layouts that its points are from.
+    layouts: Option<HtmlTable<'a>>,
+}
+
+struct BoardSection {
+    sketch: Sketch,
+    figures: Vec<Figure>,
+    play: String,
+    chart: Option<Chart>,
+}
+
+impl<'a> TablePage<'a> {
+    /// `reply` is one to `top`.
+    pub async fn new(
+        frame: PageContext<'a>,
+        viewer: &Viewer,
+        reply: &Reply,
+    ) -> Result<Self, Refusal> {
+        let page = |RankingPage { title, about, table, variants }: RankingPage<'a, '_>| Self {
+            frame,
+            title: frame.lang.pick(title).to_owned(),
+            about: frame.lang.pick(about).to_owned(),
+            tabs: tabs(frame, viewer),
+            board: None,
+            ladder: table,
+            variants,
+            layouts: None,
+        };
+        let points = |title: [&str; 2], table| {
+            let about = [
+                "Each layout gives 100 × optimum ÷ moves.",
+                "每关得分为 100 × 最优步数 ÷ 所用步数。",
+            ];
+            page(RankingPage {
+                title,
+                about,
+                table: points_table(frame, table),
+                variants: Vec::new(),
+            })
+        };
+        Ok(match reply {
+            Reply::Scores(ScoresReply::Top { level, metric, table }) => {
+                let (name, author) = (
+                    frame.name_of(level),
+                    level.author.as_ref().map_or("", |author| author.as_str()),
+                );
+                let counts = [
+                    (Metric::Moves, frame.t("By moves", "按步数")),
+                    (Metric::Steps, frame.t("By steps", "按格数")),
+                ];
+                let variant = |(by, label): (Metric, &str)| Link {
+                    is_current: by == *metric,
+                    ..Link::new(label, format!("?by={}", by.word()))
+                };
+                Self {
+                    board: Some(board(frame, viewer, level, *metric, table.players).await?),
+                    ..page(RankingPage {
+                        title: [&name; 2],
+                        about: [author; 2],
+                        table: results(frame, level, *metric, table),
+                        variants: counts.map(variant).into(),
+                    })
+                }
+            }
+            Reply::Scores(ScoresReply::TopAll(table)) => Self {
+                layouts: Some(records(frame, viewer, None).await?),
+                ..points(["Leaderboard", "总排行"], table)
+            },
+            Reply::Scores(ScoresReply::TopPack(pack, table)) => Self {
+                layouts: Some(records(frame, viewer, Some(&pack.id)).await?),
+                ..points([phrases::name(Voice::speaking(frame.lang), pack); 2], table)
+            },
+            Reply::Mode(reply) => page(reply.ranking_page(frame).ok_or(ScoresRefusal::NotRanked)?),
+            _ => return Err(ScoresRefusal::NotRanked.into()),
+        })
+    }
+}
+
+fn tabs(frame: PageContext<'_>, viewer: &Viewer) -> Vec<Link> {
+    let tables = [
+        ("/top", "Overall", "总榜"),
+        ("/top/daily", "Daily", "每日"),
+        ("/top/daily-easy", "Easy daily", "每日简单"),
+        ("/top/puzzle", "Puzzles", "计分题"),
+        ("/top/sprint", "Sprints", "冲刺"),
+        ("/top/race", "Races", "比赛"),
+    ];
+    let mut tabs = Vec::from(tables.map(|(href, english, chinese)| {
+        html::tab(frame, frame.t(english, chinese), href.to_owned())
+    }));
+    let (packs, contests) = viewer.packs_and_contests();
+    let voice = Voice::speaking(frame.lang);
+    tabs.extend(
+        packs.iter().map(|pack| {
+            html::tab(frame, phrases::name(voice, pack), path("top", pack.id.as_str()))
+        }),
+    );
+    tabs.extend(contests.iter().map(|id| {
+        html::tab(
+            frame,
+            &tr!(frame.lang, "Contest {id}", "竞赛 {id}"),
+            path("top/contest", id.as_str()),
+        )
+    }));
+    tabs
+}
+
+async fn board(
+    frame: PageContext<'_>,
+    viewer: &Viewer,
+    level: &Level,
+    metric: Metric,
+    players: usize,
+) -> Result<BoardSection, Refusal> {
+    let (optimum, best) = (level.optimum.counts(), level.optimum.best_known().unwrap_or_default());
+    let figures = [
+        Figure::new(optimum.moves, frame.t("optimal moves", "最优步数")),
+        Figure::new(optimum.steps, frame.t("optimal steps", "最优格数")),
+        Figure::new(best.moves, frame.t("moves, the best known", "已知最少步数")),
+        Figure::new(best.steps, frame.t("steps, the best known", "已知最少格数")),
+        Figure::new(Some(players), frame.t("have solved it", "人已过关")),
+    ];
+    let by = phrases::metric(frame.lang, metric);
+    let caption = tr!(frame.lang, "Players by their fewest {by}", "按最少{by}统计的人数");
+    Ok(BoardSection {
+        sketch: Sketch::new(level.layout()),
+        figures: figures.into_iter().flatten().collect(),
+        play: match level.kind.daily() {
+            Some(daily) if daily.grade == Grade::Easy => format!("/daily/easy/{}", daily.day),
+            Some(daily) => format!("/daily/{}", daily.day),
+            None => path("play", level.id.as_str()),
+        },
+        chart: Chart::new(&scores::histogram(viewer.cx(), level, metric).await?, caption),
+    })
+}
+
+fn results<'a>(
+    frame: PageContext<'a>,
+    level: &Level,
+    metric: Metric,
+    table: &Table<Best>,
+) -> HtmlTable<'a> {
+    let (other, headings) = match metric {
+        Metric::Moves => {
+            (Metric::Steps, ["Moves|Over|Steps|Time|Date", "步数|多走|格数|用时|日期"])
+        }
+        Metric::Steps => {
+            (Metric::Moves, ["Steps|Over|Moves|Time|Date", "格数|多走|步数|用时|日期"])
+        }
+    };
+    let par = level.optimum.par(metric);
+    let day = level.kind.daily().map(|daily| format!("/{}", daily.day)).unwrap_or_default();
+    let mut ladder = HtmlTable::ranking(frame, table, headings, |Row { name, entry, .. }| {
+        // What can be replayed is the best game by moves.
+        let replay =
+            (metric == Metric::Moves).then(|| path("replay", &format!("{name}/{}{day}", level.id)));
+        vec![
+            Link::new(entry.counts[metric], replay.unwrap_or_default()),
+            gap(entry.counts[metric], par.map(Par::length)),
+            Link::plain(entry.counts[other]),
+            Link::plain(phrases::millis(entry.millis)),
+            Link::plain(entry.at.day()),
+        ]
+    });
+    let mut cells = vec![
+        Link::default(),
+        Link::plain(match par {
+            Some(Par::BestKnown(_)) => frame.t("The best known", "已知最少"),
+            Some(Par::Optimal(_)) | None => frame.t("The optimum", "最优解"),
+        }),
+        known(par.map(Par::length)),
+    ];
+    cells.resize_with(ladder.headings.len(), Link::default);
+    ladder.lines.insert(0, HtmlRow { class: "optimum", cells });
+    ladder
+}
+
+fn points_table<'a>(frame: PageContext<'a>, table: &Table<Score>) -> HtmlTable<'a> {
+    HtmlTable::ranking(
+        frame,
+        table,
+        ["Points|Solved|Perfect", "积分|过关|最优"],
+        |Row { entry, .. }| {
+            vec![
+                Link::plain(phrases::points(entry.points)),
+                Link::plain(entry.solved),
+                Link::plain(entry.perfect),
+            ]
+        },
+    )
+}
+
+async fn records<'a>(
+    frame: PageContext<'a>,
+    viewer: &Viewer,
+    pack: Option<&LevelId>,
+) -> Result<HtmlTable<'a>, Refusal> {
+    let row = |(number, LevelRecord { level, leader }): (usize, LevelRecord)| {
+        let (best, players) = leader.unzip();
+        vec![
+            Link::plain(number),
+            Link::new(frame.name_of(&level), path("top", level.id.as_str())),
+            Link::plain(phrases::par_figure(level.optimum.par(Metric::Moves))),
+            best.as_ref().map(|best| Link::plain(best.entry.counts.moves)).unwrap_or_default(),
+            best.map(|Row { name, .. }| Link::new(&name, path("player", name.as_str())))
+                .unwrap_or_default(),
+            Link::plain(players.unwrap_or(0)),
+        ]
+    };
+    let headings = ["No.|Layout|Optimum|Record|Held by|Players", "序号|关卡|最优|纪录|保持者|人数"];
+    Ok(HtmlTable::listing(frame, headings, (1..).zip(viewer.records(pack).await?).map(row)))
+}

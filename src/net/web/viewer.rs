@@ -1,0 +1,112 @@
+//! What anyone may see without playing, for the web's pages.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use crate::catalog::Level;
+use crate::commands::{Reply, top};
+use crate::leaderboard::Row;
+use crate::model::{Account, Best, Credential, League, LevelId, PlayerId, Title};
+use crate::play::{GameReply, LevelRow, PlayReply, listing, transfer};
+use crate::presence::Mailbox;
+use crate::render::GameView;
+use crate::scores::{self, ScoresReply};
+use crate::session::{Answer, Context, OutputFormat, Refusal, Services};
+
+/// A page lists no more layouts than this.
+const MOST_LISTED: usize = 200;
+
+const MOST_TABS: usize = 8;
+
+/// Someone who is looking at a page. They ask as a player would, but are not online and change nothing.
+pub struct Viewer {
+    services: Arc<Services>,
+    address: IpAddr,
+    mailbox: Arc<Mailbox>,
+    account: Account,
+}
+
+pub struct LevelRecord {
+    pub level: Arc<Level>,
+    /// The best result, and how many players have one.
+    pub leader: Option<(Row<Best>, usize)>,
+}
+
+impl Viewer {
+    pub fn new(services: Arc<Services>, address: IpAddr) -> Self {
+        Self { services, address, mailbox: Arc::default(), account: Account::guest() }
+    }
+
+    /// Marks the rows of whoever holds `credential` as their own.
+    pub async fn recognise(&mut self, credential: &Credential) {
+        if let Ok(Some((account, _))) = self.services.store.owner_of_credential(credential).await {
+            self.account = account;
+        }
+    }
+
+    pub fn cx(&self) -> Context<'_> {
+        let Self { services, address, mailbox, .. } = self;
+        Context { services, mailbox, address: *address, now: services.clock.now() }
+    }
+
+    pub async fn top(&self, typed: &str) -> Answer<Reply> {
+        let default = Arc::clone(&self.services.catalog.snapshot().default);
+        top::table(self.cx(), self.account.id, &default, typed).await
+    }
+
+    pub async fn layouts(&self) -> Answer<PlayReply> {
+        listing::list(self.cx(), self.account.id, "", OutputFormat::Json).await
+    }
+
+    pub async fn stats(&self, name: &str) -> Answer<ScoresReply> {
+        scores::profile(self.cx(), (&self.account, League::default()), Some(name)).await
+    }
+
+    /// As `import` would answer.
+    pub async fn check(&self, text: &str) -> Answer<PlayReply> {
+        let play = transfer::read(self.cx(), text).await?;
+        Ok(PlayReply::Game(GameView::at_start(Arc::clone(&play.level)), GameReply::Started))
+    }
+
+    /// The first layouts of a pack, or of the main levels.
+    pub async fn records(&self, pack: Option<&LevelId>) -> Result<Vec<LevelRecord>, Refusal> {
+        let snapshot = self.services.catalog.snapshot();
+        let pack = pack.and_then(|id| snapshot.pack(id.as_str()));
+        let levels = snapshot.levels_of(pack.map(|pack| &**pack)).iter().take(MOST_LISTED);
+        let keys = levels.clone().map(|level| level.key()).collect();
+        let leaders = self.services.leaderboard.leaders(keys).await?;
+        Ok(levels
+            .cloned()
+            .zip(leaders)
+            .map(|(level, leader)| LevelRecord { level, leader })
+            .collect())
+    }
+
+    /// The first packs, and the contests that end last.
+    pub fn packs_and_contests(&self) -> (Vec<Title>, Vec<LevelId>) {
+        let (snapshot, contests) =
+            (self.services.catalog.snapshot(), self.services.modes.contests.all());
+        (
+            snapshot.packs.iter().take(MOST_TABS).map(|pack| pack.title()).collect(),
+            contests.iter().take(MOST_TABS).map(|contest| contest.id.clone()).collect(),
+        )
+    }
+
+    /// The first of the layouts on offer that `player` has solved.
+    pub async fn solved_by(&self, player: PlayerId) -> Result<Vec<LevelRow>, Refusal> {
+        let bests = self.services.leaderboard.fewest_moves(player).await?;
+        let row = |level: &Arc<Level>| {
+            let best = Some(*bests.get(&level.key()?)?);
+            Some(LevelRow { level: Arc::clone(level), number: None, best })
+        };
+        Ok(self
+            .services
+            .catalog
+            .snapshot()
+            .levels
+            .iter()
+            .filter_map(row)
+            .take(MOST_LISTED)
+            .collect())
+    }
+}

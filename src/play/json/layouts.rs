@@ -1,0 +1,95 @@
+//! The objects in a list of layouts.
+
+use serde::Serialize;
+
+use crate::formats::manifest::Manifest;
+use crate::play::reply::{LevelRow, PackRow};
+use crate::puzzle::Counts;
+use crate::render::json::Picture;
+use crate::text::Plain;
+
+/// Of `layouts pictures`.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Paging {
+    pub page: usize,
+    pub pages: usize,
+    /// On all the pages.
+    pub layouts: usize,
+    pub solved: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct LayoutJson {
+    id: String,
+    name: String,
+    name_zh: Option<String>,
+    optimal: Counts<Option<u32>>,
+    /// Where the optimum is not known: the shortest that the solver or any player has found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best_known: Option<Counts<Option<u32>>>,
+    /// The player's fewest moves.
+    best: Option<u32>,
+    /// What `play` also takes for it. Boards from outside the catalog have none.
+    number: Option<usize>,
+    /// The pack or other set that it belongs to.
+    pack: Option<String>,
+    author: Option<String>,
+    /// Its start, in replies that have pictures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    picture: Option<Box<Picture>>,
+}
+
+impl LayoutJson {
+    pub fn with_picture(row: &LevelRow) -> Self {
+        Self { picture: Some(Box::new(Picture::of_start(row.level.layout()))), ..row.into() }
+    }
+}
+
+impl From<&LevelRow> for LayoutJson {
+    fn from(LevelRow { level, number, best }: &LevelRow) -> Self {
+        Self {
+            id: level.id.to_string(),
+            name: level.english_name().to_owned(),
+            name_zh: level.name_zh.as_ref().map(Plain::to_string),
+            optimal: level.optimum.counts(),
+            best_known: level.optimum.best_known(),
+            best: *best,
+            number: *number,
+            pack: level.id.split().0.map(str::to_owned),
+            author: level.author.as_ref().map(Plain::to_string),
+            picture: None,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct PackJson {
+    id: String,
+    name: Option<String>,
+    name_zh: Option<String>,
+    author: Option<String>,
+    licence: Option<String>,
+    layouts: usize,
+    /// By the player.
+    solved: usize,
+}
+
+impl From<&PackRow> for PackJson {
+    fn from(PackRow { pack, solved, levels }: &PackRow) -> Self {
+        let Manifest { name, name_zh, author, licence, .. } = &pack.manifest;
+        let [name, name_zh, author, licence] =
+            [name, name_zh, author, licence].map(|text| text.as_ref().map(Plain::to_string));
+        Self {
+            id: pack.id.to_string(),
+            name,
+            name_zh,
+            author,
+            licence,
+            layouts: *levels,
+            solved: *solved,
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The JSON of free play.
+
+mod layouts;
+mod win;
+
+pub use layouts::LayoutJson;
+pub use win::WinResult;
+
+use serde::Serialize;
+
+use super::reply::{GameReply, Listing, PlayReply, Selection};
+use super::sentences;
+use crate::formats::code;
+use crate::formats::notation::{self, NotationError};
+use crate::model::SaveSummary;
+use crate::render::json::{self, ErrorCode, GameJson, Json};
+use crate::render::{Paged, Voice, phrases};
+use crate::session::{GuestLogin, MoveRefusal};
+use layouts::{PackJson, Paging};
+use win::RatingJson;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "reply", rename_all = "snake_case")]
+pub enum PlayJson {
+    /// To a move, `board` or an empty line.
+    Board,
+    /// To a piece with no direction.
+    Picked {
+        picked: u8,
+    },
+    /// A new game. `code` is its start as a hex code, if it has one.
+    Started {
+        code: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tip: Option<String>,
+    },
+    Resumed,
+    Restarted,
+    /// `count` is in moves.
+    Undone {
+        count: usize,
+    },
+    Redone {
+        count: usize,
+    },
+    History {
+        history: String,
+    },
+    /// `next` is the following game, in a mode that goes straight on to one.
+    Won {
+        result: WinResult,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        next: Option<Box<GameJson>>,
+    },
+    /// To `leave`, in a mode that is played alone.
+    GaveUp {
+        rating: Option<RatingJson>,
+    },
+    /// `rows` are from easy to hard, but for one pack in its own order.
+    Layouts {
+        rows: Vec<LayoutJson>,
+        packs: Vec<PackJson>,
+        #[serde(flatten)]
+        paging: Option<Paging>,
+    },
+    /// `text` is what `import` takes.
+    Exported {
+        text: String,
+    },
+    Saved {
+        slot: String,
+        recorded: bool,
+    },
+    Loaded,
+    Saves {
+        rows: Vec<SaveJson>,
+    },
+    /// `login` is the line that brings a guest back.
+    Bye {
+        login: Option<String>,
+    },
+}
+
+/// Returns the object for `reply`.
+pub fn object(reply: &PlayReply, voice: Voice) -> Json {
+    let fields = match reply {
+        PlayReply::Game(game, about) => {
+            let layout = game.level.layout();
+            match about {
+                GameReply::Refused(refusal) => {
+                    return json::refusal(reply, voice, error_code(refusal));
+                }
+                GameReply::Won(victory) => {
+                    PlayJson::Won { result: WinResult::new(victory, game), next: None }
+                }
+                GameReply::Greeting { .. } | GameReply::Board | GameReply::Arrows => {
+                    PlayJson::Board
+                }
+                GameReply::Picked { piece, .. } => {
+                    PlayJson::Picked { picked: layout.piece(*piece).label.number }
+                }
+                GameReply::Started => PlayJson::Started {
+                    code: code::write(layout, layout.start()),
+                    tip: phrases::tip(voice, &game.level).map(str::to_owned),
+                },
+                GameReply::Resumed => PlayJson::Resumed,
+                GameReply::Restarted => PlayJson::Restarted,
+                GameReply::Loaded => PlayJson::Loaded,
+                GameReply::Undone(count) => PlayJson::Undone { count: *count },
+                GameReply::Redone(count) => PlayJson::Redone { count: *count },
+                GameReply::History(path) => {
+                    PlayJson::History { history: notation::write(layout, path) }
+                }
+            }
+        }
+        PlayReply::Layouts(listing) => return json::data(layouts(listing)),
+        PlayReply::Exported(text) => return json::data(PlayJson::Exported { text: text.clone() }),
+        PlayReply::Saves(saves) => {
+            return json::data(PlayJson::Saves { rows: saves.iter().map(Into::into).collect() });
+        }
+        // A save that the database has not recorded is refused.
+        PlayReply::Saved { slot, .. } => {
+            PlayJson::Saved { slot: slot.as_str().to_owned(), recorded: true }
+        }
+        PlayReply::Bye(login) => PlayJson::Bye { login: login.as_ref().and_then(GuestLogin::line) },
+    };
+    json::reply(reply, voice, fields)
+}
+
+fn layouts(Listing { selection, rows, packs, page, has_pictures, .. }: &Listing) -> PlayJson {
+    const PICTURES_A_PAGE: usize = 60;
+    let (mut rows, packs) =
+        (rows.iter().collect::<Vec<_>>(), packs.iter().map(Into::into).collect());
+    let is_one_course =
+        *selection == Selection::OnePack || (*selection == Selection::Overview && *has_pictures);
+    if !is_one_course {
+        rows.sort_by_cached_key(|row| row.level.difficulty());
+    }
+    if !has_pictures {
+        return PlayJson::Layouts {
+            rows: rows.into_iter().map(Into::into).collect(),
+            packs,
+            paging: None,
+        };
+    }
+    let Paged { rows: shown, number, pages } = Paged::new(&rows, PICTURES_A_PAGE, *page);
+    let solved = rows.iter().filter(|row| row.best.is_some()).count();
+    PlayJson::Layouts {
+        rows: shown.iter().map(|row| LayoutJson::with_picture(row)).collect(),
+        packs,
+        paging: Some(Paging { page: number, pages, layouts: rows.len(), solved }),
+    }
+}
+
+fn error_code(refusal: &MoveRefusal) -> ErrorCode {
+    match refusal {
+        MoveRefusal::Notation(NotationError::NoSuchPiece(_)) => ErrorCode::NoSuchPiece,
+        MoveRefusal::Notation(_) => ErrorCode::BadMove,
+        MoveRefusal::Blocked { .. } => ErrorCode::Blocked,
+        MoveRefusal::GameOver | MoveRefusal::AttemptOver => ErrorCode::GameOver,
+        MoveRefusal::GameTooLong => ErrorCode::GameTooLong,
+        MoveRefusal::NothingToUndo => ErrorCode::NothingToUndo,
+        MoveRefusal::NothingToRedo => ErrorCode::NothingToRedo,
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct SaveJson {
+    slot: String,
+    layout: String,
+    moves: u32,
+    assisted: bool,
+    date: String,
+}
+
+impl From<&SaveSummary> for SaveJson {
+    fn from(save: &SaveSummary) -> Self {
+        let [slot, layout] = sentences::slot_and_layout(save);
+        Self {
+            slot,
+            layout,
+            moves: save.moves,
+            assisted: save.is_assisted,
+            date: save.at.day().to_string(),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! `layouts`: what is on offer, by pack, difficulty and words.
+
+use std::sync::Arc;
+
+use super::reply::{LevelRow, Listing, PackRow, PlayReply, Selection};
+use crate::catalog::{Pack, letters};
+use crate::model::PlayerId;
+use crate::session::{Answer, Call, Context, OutputFormat, Refusal, arguments};
+use crate::text::{self, Plain};
+
+/// Each is looked for in every layout.
+const MAX_WORDS: usize = 8;
+
+/// The words that ask for the levels which have been added lately.
+const NEW: [&str; 3] = ["new", "新", "新关卡"];
+
+/// Looking through this many is paid for as one step of a game.
+const LEVELS_A_STEP: usize = 64;
+
+pub async fn layouts(
+    Call { cx, player, activity, format, .. }: Call<'_>,
+    typed: &str,
+) -> Answer<PlayReply> {
+    let levels = cx.services.catalog.snapshot().levels.len();
+    activity.add_work((levels / LEVELS_A_STEP).try_into().unwrap_or(u32::MAX));
+    list(cx, player.account.id, typed, format).await
+}
+
+pub async fn list(
+    cx: Context<'_>,
+    viewer: PlayerId,
+    typed: &str,
+    format: OutputFormat,
+) -> Answer<PlayReply> {
+    let pictured = typed.strip_prefix("pictures").filter(|rest| {
+        format == OutputFormat::Json && (rest.is_empty() || rest.starts_with(char::is_whitespace))
+    });
+    let typed = pictured.unwrap_or(typed);
+    let snapshot = cx.services.catalog.snapshot();
+    let parsed = parse(typed, |whole| snapshot.pack(whole).is_some());
+    let (mut words, page) =
+        parsed.filter(|(words, _)| words.len() <= MAX_WORDS).ok_or(Refusal::Usage("layouts"))?;
+    let asked = words.join(" ");
+    let pack = (1..=words.len()).rev().find_map(|count| {
+        let pack = snapshot.pack(&words[..count].join(" "))?;
+        words.drain(..count);
+        Some(pack)
+    });
+    let count = words.len();
+    words.retain(|word| !NEW.contains(&word.as_str()));
+    // A pack that is called "new" must not hide the new levels outside it, so both are listed.
+    let namesake =
+        pack.filter(|_| asked == NEW[0]).map_or(0..0, |pack| snapshot.range_of(Some(pack)));
+    let is_new = |index: usize| snapshot.is_new(index, cx.now.wall) || namesake.contains(&index);
+    let has_both = !namesake.is_empty()
+        && (0..snapshot.levels.len()).filter(|&index| is_new(index)).count() > namesake.len();
+    let (wants_new, pack) = (words.len() < count || has_both, pack.filter(|_| !has_both));
+    let selection = match pack {
+        Some(_) => Selection::OnePack,
+        None if asked.is_empty() => Selection::Overview,
+        None if ["packs", "pack", "关卡包"].contains(&&*asked) => Selection::Packs,
+        None if wants_new && words.is_empty() => Selection::New,
+        None => Selection::Matches,
+    };
+    let indexs = match selection {
+        Selection::Packs => 0..0,
+        Selection::OnePack => snapshot.range_of(pack.map(|pack| &**pack)),
+        Selection::Overview if format == OutputFormat::Text || pictured.is_some() => {
+            snapshot.range_of(None)
+        }
+        Selection::Overview | Selection::Matches | Selection::New => 0..snapshot.levels.len(),
+    };
+
+    let bands: Vec<_> = words.iter().filter_map(|word| arguments::difficulty(word)).collect();
+    words.retain(|word| arguments::difficulty(word).is_none());
+    let sought: Vec<_> = words.iter().map(|word| letters(word)).collect();
+    let fits = |&index: &usize| {
+        let optimum = snapshot.levels[index].difficulty();
+        (!wants_new || is_new(index))
+            && (bands.is_empty() || bands.iter().any(|band| band.contains(&optimum)))
+            && sought.iter().all(|word| !word.is_empty() && snapshot.mentions(index, word))
+    };
+    let bests = cx.services.leaderboard.fewest_moves(viewer).await?;
+    let best = |index: usize| bests.get(&snapshot.levels[index].key()?).copied();
+    let row = |index: usize| LevelRow {
+        level: Arc::clone(&snapshot.levels[index]),
+        number: Some(index + 1),
+        best: best(index),
+    };
+    let pack_row = |pack: &Arc<Pack>| {
+        let indexs = snapshot.range_of(Some(pack));
+        PackRow {
+            pack: Arc::clone(pack),
+            levels: indexs.len(),
+            solved: indexs.filter_map(best).count(),
+        }
+    };
+    let packs = match selection {
+        Selection::Overview | Selection::Packs => snapshot.packs.iter().map(pack_row).collect(),
+        Selection::OnePack | Selection::Matches | Selection::New => {
+            pack.into_iter().map(pack_row).collect()
+        }
+    };
+    let rows = indexs.filter(fits).map(row).collect();
+    Ok(PlayReply::Layouts(Box::new(Listing {
+        selection,
+        rows,
+        packs,
+        words: Plain::new(&asked, 100),
+        page,
+        has_pictures: pictured.is_some(),
+    })))
+}
+
+/// The words that choose layouts, and the page. Words that are `whole` end in no page.
+fn parse(rest: &str, is_whole: impl Fn(&str) -> bool) -> Option<(Vec<String>, usize)> {
+    let folded = text::keyword(rest.trim());
+    let mut words: Vec<_> = folded.split_whitespace().map(str::to_owned).collect();
+    let last = words.last().map_or("", |word| word.trim_start_matches("page"));
+    let page = match arguments::number(last.trim_matches(['第', '页'])) {
+        Some(page) if !is_whole(&folded) => Some(page).filter(|&page| page > 0)?,
+        _ if folded == "page" => 1,
+        _ => return Some((words, 1)),
+    };
+    words.pop();
+    words.pop_if(|word| arguments::choice(word, &[((), &["page", "页"])]).is_some());
+    Some((words, page))
+}

@@ -1,0 +1,104 @@
+//! Moving and taking back.
+
+use super::levels::{self, Named};
+use super::reply::{GameReply, PlayReply};
+use crate::catalog::Level;
+use crate::formats::notation::{self, NotationError, Typed};
+use crate::puzzle::{Game, Layout};
+use crate::session::{Activity, Answer, Call, MoveRefusal, Need, Playthrough, Refusal};
+
+/// Plays a line of moves. There is no reply if that wins the game, as the caller then has to settle it.
+pub fn slide(call: Call<'_>, line: &str) -> Answer<Option<PlayReply>> {
+    let Call { cx, player, activity, .. } = call;
+    let play = &activity.play;
+    let typed = notation::read(line, play.level.layout(), &play.level.letters, play.focus());
+    // A layout's name may begin as a move does.
+    if matches!(typed, Err(NotationError::Word { .. }))
+        && let Ok(Some(Named::Level(level))) = levels::named(cx, line)
+    {
+        activity.permits(Need::OwnGame)?;
+        activity.begin(Playthrough::new(level));
+        return Ok(Some(PlayReply::Game(player.view(cx, &activity.play), GameReply::Started)));
+    }
+    let reply = match typed {
+        Ok(Typed::Quit) => return Ok(Some(PlayReply::Bye(player.issue_guest_login(cx, activity)))),
+        Ok(Typed::Steps { steps, picked }) if !steps.is_empty() || picked.is_some() => {
+            if let Err(refusal) = play.check_open() {
+                return Ok(Some(PlayReply::Game(
+                    player.view(cx, play),
+                    GameReply::Refused(refusal),
+                )));
+            }
+            player.presence.unwatch();
+            activity.add_work(steps.len() as u32);
+            let play = &mut activity.play;
+            play.apply_penalties(&player.fair_play, cx.now);
+            let taken = play.take_steps(&steps, cx.now);
+            if let Some(plays) = play.take_plays() {
+                cx.services.store.note_plays(play.level.subject.fingerprint, plays);
+            }
+            match (taken, picked) {
+                (Err(refusal), _) => Some(GameReply::Refused(refusal)),
+                (Ok(()), _) if play.game().is_solved() => None,
+                (Ok(()), None) => Some(GameReply::Board),
+                (Ok(()), Some(piece)) => {
+                    play.pick(piece);
+                    Some(GameReply::Picked { piece, moved: steps.len() })
+                }
+            }
+        }
+        Ok(Typed::Steps { .. }) | Err(NotationError::Word { first: true, .. }) => {
+            return Err(Refusal::unknown_command(
+                line.split_whitespace().next().unwrap_or_default(),
+            ));
+        }
+        Err(error) => Some(GameReply::Refused(MoveRefusal::Notation(error))),
+    };
+    Ok(reply.map(|reply| PlayReply::Game(player.view(cx, &activity.play), reply)))
+}
+
+pub async fn board(call: Call<'_>) -> Answer<PlayReply> {
+    Ok(PlayReply::Game(call.view(), GameReply::Board))
+}
+
+pub async fn history(call: Call<'_>) -> Answer<PlayReply> {
+    Ok(PlayReply::Game(call.view(), GameReply::History(call.activity.play.game().path().to_vec())))
+}
+
+pub async fn undo(call: Call<'_>, moves: usize) -> Answer<PlayReply> {
+    let reply = retrace(call.activity, moves, Game::undo, MoveRefusal::NothingToUndo);
+    Ok(PlayReply::Game(call.view(), reply.map_or_else(GameReply::Refused, GameReply::Undone)))
+}
+
+pub async fn redo(call: Call<'_>, moves: usize) -> Answer<PlayReply> {
+    let reply = retrace(call.activity, moves, Game::redo, MoveRefusal::NothingToRedo);
+    Ok(PlayReply::Game(call.view(), reply.map_or_else(GameReply::Refused, GameReply::Redone)))
+}
+
+fn retrace(
+    activity: &mut Activity,
+    moves: usize,
+    one: fn(&mut Game) -> bool,
+    none: MoveRefusal,
+) -> Result<usize, MoveRefusal> {
+    let play = &mut activity.play;
+    play.check_open()?;
+    let before = play.game().counts().steps;
+    let retraced = play.retrace(moves, one);
+    activity.add_work(before.abs_diff(activity.play.game().counts().steps));
+    if retraced == 0 { Err(none) } else { Ok(retraced) }
+}
+
+/// During an attempt what has been made still counts. After it, its board is practice.
+pub async fn restart(Call { cx, player, activity, .. }: Call<'_>) -> Answer<PlayReply> {
+    let (play, level) = (&activity.play, &activity.play.level);
+    let fresh = match (level.kind.is_dealt(), play.has_ended()) {
+        (true, true) => Playthrough::new(
+            levels::appraised(cx, Level::practice(Layout::clone(level.layout()).into())).await,
+        ),
+        (true, false) => play.restarted().having_made(play.made()),
+        (false, _) => play.restarted(),
+    };
+    activity.begin(fresh);
+    Ok(PlayReply::Game(player.view(cx, &activity.play), GameReply::Restarted))
+}

@@ -1,0 +1,152 @@
+//! Why a command of free play is turned down.
+
+use std::fmt::Debug;
+
+use super::course::Course;
+use super::sentences::faults;
+use crate::formats::Fault;
+use crate::model::{LevelId, MAX_SAVES, Title};
+use crate::render::json::ErrorCode;
+use crate::render::{Page, phrases, say, tr};
+use crate::session::Reason;
+use crate::text::Plain;
+
+/// A refusal that comes without a board.
+#[derive(Debug)]
+pub enum PlayRefusal {
+    NoSuchLayout {
+        typed: Plain,
+        nearest: Option<LevelId>,
+    },
+    /// The first few of the `count` that a name fits.
+    SeveralLayouts {
+        typed: Plain,
+        some: Vec<Title>,
+        count: usize,
+    },
+    /// There is no level before the one in hand.
+    FirstLevel,
+    NothingToResume,
+    /// `location` is a line and column.
+    BadLayout {
+        fault: Fault,
+        location: Option<(usize, usize)>,
+    },
+    /// An import awaits more lines.
+    Incomplete {
+        is_first: bool,
+    },
+    StartsSolved,
+    NoCode,
+    SavesFull,
+    NoSuchSave,
+    AllSolved(Box<dyn Course>),
+}
+
+impl Reason for PlayRefusal {
+    fn code(&self) -> ErrorCode {
+        match self {
+            Self::NoSuchLayout { .. } | Self::FirstLevel => ErrorCode::NoSuchLayout,
+            Self::SeveralLayouts { .. } => ErrorCode::SeveralLayouts,
+            Self::AllSolved(_) => ErrorCode::AllSolved,
+            Self::NothingToResume => ErrorCode::NothingToResume,
+            Self::BadLayout { .. } => ErrorCode::BadLayout,
+            Self::Incomplete { .. } => ErrorCode::Incomplete,
+            Self::StartsSolved => ErrorCode::StartsSolved,
+            Self::NoCode => ErrorCode::NoCode,
+            Self::SavesFull => ErrorCode::SavesFull,
+            Self::NoSuchSave => ErrorCode::NoSuchSave,
+        }
+    }
+
+    fn explain(&self, page: &mut Page<'_>) {
+        match self {
+            Self::NoSuchLayout { typed, nearest: Some(id) } => {
+                say!(
+                    page,
+                    "There is no layout '{typed}'. Did you mean \"{id}\"?",
+                    "没有 '{typed}' 这一关。你是想找 \"{id}\" 吗？"
+                );
+            }
+            Self::NoSuchLayout { typed, nearest: None } => {
+                say!(
+                    page,
+                    "There is no layout '{typed}'. \"layouts\" lists them.",
+                    "没有 '{typed}' 这一关。输入 \"关卡\" 可查看列表。"
+                );
+            }
+            Self::SeveralLayouts { typed, some, count } => {
+                say!(
+                    page,
+                    "{count} layouts are called '{typed}'. Give the id of one:",
+                    "有 {count} 关都叫 '{typed}'，请写出代号："
+                );
+                for title in some {
+                    page.line(&format!("  {}", phrases::title(page.voice, title)));
+                }
+                if some.len() < *count {
+                    say!(
+                        page,
+                        "\"layouts {typed}\" lists them all.",
+                        "输入 \"关卡 {typed}\" 可查看全部。"
+                    );
+                }
+            }
+            Self::FirstLevel => say!(
+                page,
+                "No level comes before this board. \"layouts\" lists them.",
+                "这一局前面没有关卡了。输入 \"关卡\" 可查看列表。"
+            ),
+            Self::NothingToResume => say!(
+                page,
+                "You have left no game unfinished. \"next\" starts one.",
+                "没有未下完的对局。输入 \"下一关\" 开始新的一局。"
+            ),
+            Self::BadLayout { fault, location } => {
+                let cause = faults::describe(page.voice.lang, fault);
+                let location = location
+                    .map(|(line, column)| {
+                        tr!(
+                            page.voice.lang,
+                            " (line {line}, column {column})",
+                            " (输入的第 {line} 行第 {column} 个字符)"
+                        )
+                    })
+                    .unwrap_or_default();
+                say!(
+                    page,
+                    "That cannot be played{location}: {cause}. Your game is as it was.",
+                    "无法载入{location}：{cause}。当前对局没有变动。"
+                );
+                if let Fault::Ambiguity(ambiguity) = fault {
+                    faults::readings(page, ambiguity);
+                }
+            }
+            Self::Incomplete { is_first: true } => {
+                say!(page, "Paste the rest. An empty line ends it.", "请继续粘贴，输入空行结束。")
+            }
+            Self::Incomplete { is_first: false } => say!(page, "Go on...", "请继续..."),
+            Self::StartsSolved => say!(
+                page,
+                "That position is already solved. Try another.",
+                "这个局面已经是终局了，换一个试试吧。"
+            ),
+            Self::NoCode => say!(
+                page,
+                "Only the traditional board and shapes have a code. Try \"export grid\".",
+                "只有传统的棋盘和棋子才有编码。请改用 \"导出 grid\"。"
+            ),
+            Self::SavesFull => say!(
+                page,
+                "You have {MAX_SAVES} saves, which is the limit. Save over one; \"saves\" lists them.",
+                "存档已达 {MAX_SAVES} 个的上限，请覆盖其中一个。输入 \"存档列表\" 可查看。"
+            ),
+            Self::NoSuchSave => say!(
+                page,
+                "There is no such save. \"saves\" lists yours.",
+                "没有这个存档。输入 \"存档列表\" 可查看。"
+            ),
+            Self::AllSolved(course) => course.write_all_solved(page),
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! The replies of free play.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::course::CourseProgress;
+use super::sentences::{self, layouts};
+use crate::catalog::{Level, Motd, Pack};
+use crate::leaderboard::Placing;
+use crate::model::{LevelId, Name, SaveSummary, Slot, Unranked};
+use crate::puzzle::{Counts, PieceId, Step};
+use crate::render::json::Json;
+use crate::render::{Cue, GameView, Note, Page, Render, Voice};
+use crate::session::{GuestLogin, MoveRefusal};
+use crate::text::Plain;
+
+#[derive(Debug)]
+pub enum PlayReply {
+    Game(GameView, GameReply),
+    Layouts(Box<Listing>),
+    Exported(String),
+    Saved { slot: Slot, is_replacing: bool },
+    Saves(Vec<SaveSummary>),
+    Bye(Option<GuestLogin>),
+}
+
+/// A reply that comes with a board.
+#[derive(Debug)]
+pub enum GameReply {
+    Refused(MoveRefusal),
+    Greeting {
+        name: Name,
+        motd: Motd,
+        easiest: Option<LevelId>,
+        /// Something that a mode has on offer just now.
+        invitation: Option<Box<dyn Note>>,
+    },
+    Board,
+    /// The line held nothing but arrow keys.
+    Arrows,
+    /// A piece was named without a direction, after `moved` steps of others.
+    Picked {
+        piece: PieceId,
+        moved: usize,
+    },
+    Started,
+    Restarted,
+    Resumed,
+    Loaded,
+    Undone(usize),
+    Redone(usize),
+    History(Vec<Step>),
+    Won(Box<Victory>),
+}
+
+impl Render for PlayReply {
+    fn text(&self, page: &mut Page<'_>) {
+        match self {
+            Self::Game(game, reply) => sentences::about_game(page, game, reply),
+            Self::Layouts(listing) => layouts::list(page, listing),
+            Self::Exported(text) => sentences::exported(page, text),
+            Self::Saved { slot, is_replacing } => sentences::saved(page, slot, *is_replacing),
+            Self::Saves(saves) => sentences::saves(page, saves),
+            Self::Bye(login) => {
+                if let Some(login) = login {
+                    sentences::way_back(page, login);
+                }
+                sentences::goodbye(page);
+            }
+        }
+    }
+
+    fn json(&self, voice: Voice) -> Json {
+        super::json::object(self, voice)
+    }
+
+    fn game(&self) -> Option<&GameView> {
+        match self {
+            Self::Game(game, _) => Some(game),
+            _ => None,
+        }
+    }
+
+    fn game_mut(&mut self) -> Option<&mut GameView> {
+        match self {
+            Self::Game(game, _) => Some(game),
+            _ => None,
+        }
+    }
+
+    fn board(&self) -> Option<&GameView> {
+        let Self::Game(game, reply) = self else { return None };
+        let has_changed = match reply {
+            GameReply::Refused(MoveRefusal::Blocked { taken: steps, .. })
+            | GameReply::Picked { moved: steps, .. } => *steps > 0,
+            GameReply::Refused(_) | GameReply::History(_) => false,
+            _ => true,
+        };
+        has_changed.then_some(game)
+    }
+
+    fn cue(&self) -> Cue {
+        match self {
+            Self::Game(_, GameReply::Started | GameReply::Resumed) => Cue::NewGame,
+            Self::Game(_, GameReply::Won(_)) => Cue::GameOver,
+            _ => Cue::Message,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Victory {
+    pub time: Duration,
+    pub standing: Standing,
+    /// How far the player now is through the level's course. Only a listed level has one.
+    pub progress: Option<CourseProgress>,
+    /// What the win has done in a mode that runs beside free play.
+    pub note: Option<Box<dyn Note>>,
+    /// The best known before this game, in each count in which it did better.
+    pub beaten: Counts<Option<u32>>,
+}
+
+#[derive(Debug)]
+pub enum Standing {
+    Ranked {
+        placings: Counts<Placing>,
+        is_durable: bool,
+        /// For a guest: the generated name, and the days until the result lapses.
+        guest: Option<(Name, u32)>,
+    },
+    Unranked(Unranked),
+}
+
+#[derive(Debug)]
+pub struct LevelRow {
+    pub level: Arc<Level>,
+    /// What `play` takes for it.
+    pub number: Option<usize>,
+    /// The player's fewest moves.
+    pub best: Option<u32>,
+}
+
+#[derive(Debug)]
+pub struct PackRow {
+    pub pack: Arc<Pack>,
+    pub solved: usize,
+    pub levels: usize,
+}
+
+#[derive(Debug)]
+pub struct Listing {
+    pub selection: Selection,
+    pub rows: Vec<LevelRow>,
+    /// Those that the selection is about.
+    pub packs: Vec<PackRow>,
+    /// The words that made it, for asking for another page.
+    pub words: Plain,
+    pub page: usize,
+    /// Whether a program has asked for a page at a time, with the boards.
+    pub has_pictures: bool,
+}
+
+impl Listing {
+    /// Whether there is nothing in it to choose.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty() && (self.packs.is_empty() || self.selection == Selection::OnePack)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    /// The main levels, and for a program those of the packs too.
+    Overview,
+    Packs,
+    OnePack,
+    Matches,
+    /// The levels that have been added lately.
+    New,
+}

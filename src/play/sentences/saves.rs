@@ -1,0 +1,65 @@
+//! What is said of saved and exported games.
+
+use crate::model::{SaveSummary, Slot};
+use crate::render::{Page, cells, say, tr};
+use crate::text::{self, Plain};
+
+pub fn saved(page: &mut Page<'_>, slot: &Slot, is_replacing: bool) {
+    let slot = slot.as_str();
+    if is_replacing {
+        say!(
+            page,
+            "Saved over {slot}. \"load {slot}\" brings it back.",
+            "已覆盖存档 {slot}。输入 \"读档 {slot}\" 可恢复。"
+        );
+    } else {
+        say!(
+            page,
+            "Saved as {slot}. \"load {slot}\" brings it back.",
+            "已存为 {slot}。输入 \"读档 {slot}\" 可恢复。"
+        );
+    }
+}
+
+/// Terminals cut a pasted line at about 1,000 bytes, so a longer export is printed in parts. The
+/// full screen does not wrap, so there each part fits a row.
+pub fn exported(page: &mut Page<'_>, mut text: &str) {
+    let longest = if page.is_full_screen() { page.width - 1 } else { 900 };
+    say!(
+        page,
+        "To bring this back, type \"import \" and paste:",
+        "想恢复时，输入 \"导入 \" 再粘贴以下内容："
+    );
+    while text.len() > longest {
+        let (part, rest) = text.split_at(text.floor_char_boundary(longest));
+        page.line(&format!("{part}\\"));
+        text = rest;
+    }
+    page.line(text);
+}
+
+pub fn saves(page: &mut Page<'_>, saves: &[SaveSummary]) {
+    let lang = page.voice.lang;
+    if saves.is_empty() {
+        return say!(
+            page,
+            "You have no saves. \"save\" makes one.",
+            "还没有存档。输入 \"保存\" 即可存档。"
+        );
+    }
+    let mut rows = vec![cells(&tr!(lang, "slot|layout|moves|date", "存档|关卡|步数|日期"))];
+    for save in saves {
+        let [slot, layout] = slot_and_layout(save);
+        let remark =
+            if save.is_assisted { tr!(lang, "assisted", "已求助") } else { String::new() };
+        rows.push(vec![slot, layout, save.moves.to_string(), save.at.day().to_string(), remark]);
+    }
+    page.table("<<><<", &rows);
+}
+
+/// Returns a save's slot and layout. They come from the database, and so are made safe to show.
+pub fn slot_and_layout(save: &SaveSummary) -> [String; 2] {
+    [save.slot.as_str(), &save.layout].map(|word| {
+        if text::is_word(word, "-_./") { word.to_owned() } else { Plain::new(word, 40).to_string() }
+    })
+}

@@ -1,0 +1,150 @@
+//! What follows a winning move in free play.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::course::CourseProgress;
+use super::reply::{GameReply, PlayReply, Standing, Victory};
+use crate::clock;
+use crate::formats::notation;
+use crate::leaderboard::{Placing, Recorded, Win};
+use crate::model::{Best, LevelKind, Message, MessageContent, Unranked};
+use crate::modes;
+use crate::presence::Notice;
+use crate::puzzle::{Counts, Metric};
+use crate::session::{Call, Context, Player, Playthrough};
+use crate::store::intents::Post;
+use crate::store::{Quota, WriteError};
+use crate::text::Plain;
+
+/// Records the current game, which has just been won in `time`, if fair play allows it.
+pub async fn win(call: Call<'_>, time: Duration) -> PlayReply {
+    let victory = judge(call.cx, call.player, &mut call.activity.play, time).await;
+    PlayReply::Game(call.view(), GameReply::Won(Box::new(victory)))
+}
+
+async fn judge(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Playthrough,
+    time: Duration,
+) -> Victory {
+    let begun = play.begun().unwrap_or_default();
+    let standing = rank(cx, player, play, time).await.unwrap_or_else(Standing::Unranked);
+    let beaten = offer_best_known(cx, player, play, &standing);
+    let Some(key) = play.level.key().filter(|_| play.level.kind == LevelKind::Listed) else {
+        return Victory { time, standing, progress: None, note: None, beaten };
+    };
+    if !matches!(standing, Standing::Ranked { is_durable: true, .. })
+        && !player.passed.contains(&key)
+    {
+        player.passed.push(key);
+    }
+    let entered = match standing {
+        Standing::Ranked { .. } => modes::note_on_win(cx, player, key, begun).await,
+        Standing::Unranked(_) => None,
+    };
+    let (note, progress) = entered.unzip();
+    let progress = match progress.flatten() {
+        None => CourseProgress::around(cx, player, &play.level).await.ok(),
+        of_mode => of_mode,
+    };
+    Victory { time, standing, progress, note, beaten }
+}
+
+/// Where the optimum is unknown, any shorter way becomes the best known. Returns the lengths that the player has
+/// beaten unaided.
+fn offer_best_known(
+    cx: Context<'_>,
+    player: &Player,
+    play: &Playthrough,
+    standing: &Standing,
+) -> Counts<Option<u32>> {
+    let (services, level, counts) = (cx.services, &play.level, play.game().counts());
+    let beaten = services.catalog.offer(level, play.game().path());
+    let first = Metric::BOTH.into_iter().find_map(|metric| Some((metric, beaten[metric]?)));
+    if let (Some((metric, before)), Standing::Ranked { .. }) = (first, standing)
+        && cx.is_allowed_by(&services.rate_limits.records)
+    {
+        let (name, level) = (player.account.name.clone(), level.title());
+        let notice = Notice::BestKnown { name, level, metric, length: counts[metric], before };
+        services.presence.broadcast(notice, Some(player.account.id));
+    }
+    if player.fair_play.is_assisted(play.facts(), cx.now.wall) { Counts::default() } else { beaten }
+}
+
+async fn rank(
+    cx: Context<'_>,
+    player: &mut Player,
+    play: &mut Playthrough,
+    time: Duration,
+) -> Result<Standing, Unranked> {
+    let services = cx.services;
+    let key = player.fair_play.verdict(play.facts(), cx.now.wall)?;
+    if !(player.may_register(cx)
+        && cx.allowance().has_room()
+        && cx.is_allowed_by(&services.rate_limits.wins))
+    {
+        return Err(Unranked::Throttled);
+    }
+    let (account, counts) = (player.account.clone(), play.game().counts());
+    let win = Win {
+        account: account.clone(),
+        level: Arc::clone(&play.level),
+        key,
+        begun: play.begun().unwrap_or_default(),
+        best: Best { counts, millis: clock::millis(time), at: cx.now.wall },
+        history: notation::write_stored(play.level.layout(), play.game().path()),
+        allowance: cx.allowance(),
+    };
+    let (placings, is_durable) = match services.leaderboard.record(win).await {
+        Ok(Recorded::Durably(placings)) => (placings, true),
+        Ok(Recorded::NotYet(placings)) => (placings, false),
+        Ok(Recorded::Assisted(fair_play)) => {
+            player.fair_play.merge(&fair_play, cx.now.wall);
+            play.mark_assisted();
+            return Err(Unranked::Assisted);
+        }
+        Ok(Recorded::Never(WriteError::Full)) => return Err(Unranked::QueueFull),
+        Ok(Recorded::Never(_)) | Err(_) => return Err(Unranked::Rejected),
+    };
+    services.metrics.wins.inc();
+
+    if is_durable {
+        announce(cx, player, play, placings);
+    }
+    let guest = (!account.is_named).then_some((account.name, services.guest_days));
+    Ok(Standing::Ranked { placings, is_durable, guest })
+}
+
+/// Tells everyone of a new record, and leaves word for its last holder if they are away.
+fn announce(cx: Context<'_>, player: &Player, play: &Playthrough, placings: Counts<Placing>) {
+    let (services, account, counts) = (cx.services, &player.account, play.counts());
+    let Some(metric) = Metric::BOTH.into_iter().find(|&metric| placings[metric].is_record) else {
+        return;
+    };
+    if !cx.is_allowed_by(&services.rate_limits.records) {
+        return;
+    }
+    let (name, level) = (account.name.clone(), play.level.title());
+    services.presence.broadcast(Notice::Record { name, level, counts, metric }, Some(account.id));
+    let mut beaten: Vec<_> = Metric::BOTH
+        .into_iter()
+        .filter_map(|metric| Some((placings[metric].beaten?, metric)))
+        .collect();
+    beaten.dedup_by_key(|&mut (holder, _)| holder);
+    for (holder, metric) in
+        beaten.into_iter().filter(|&(holder, _)| !services.presence.is_here(holder))
+    {
+        let content = MessageContent::RecordLost {
+            layout: Plain::from(play.level.id.to_string()),
+            counts,
+            metric,
+        };
+
+        let _ = services.store.submit_lazily(
+            Quota::Server,
+            cx.charged(Post(Message::new(holder, account.clone(), content, cx.now.wall))),
+        );
+    }
+}

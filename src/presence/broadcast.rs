@@ -1,0 +1,72 @@
+//! Tells everyone something, a few at a time.
+//!
+//! Waking ten thousand connections at once would put every move in a queue behind them.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+
+use super::mail::{Mail, Notice};
+use super::mailbox::Mailbox;
+use super::outbox::Relayed;
+use super::{Presence, Shared};
+use crate::model::PlayerId;
+use crate::sync::lock;
+
+/// News beyond this much is dropped, as nobody could read it anyway.
+pub const QUEUE: usize = 1024;
+const AT_ONCE: usize = 32;
+/// Waking a connection and writing to it costs about as much as wording this many messages.
+const WAKING_COST: usize = 8;
+const BREATH: Duration = Duration::from_millis(1);
+
+/// A message, and who need not be told because they caused it.
+pub type Broadcast = (Arc<Mail>, Option<PlayerId>);
+
+impl Presence {
+    /// On every server.
+    pub fn broadcast(&self, notice: Notice, sender: Option<PlayerId>) {
+        self.relay(Relayed::Broadcast(notice.clone(), sender));
+        self.broadcast_here(notice, sender);
+    }
+
+    pub fn broadcast_here(&self, mail: impl Into<Mail>, sender: Option<PlayerId>) {
+        let news = (Arc::new(mail.into()), sender);
+        if self.connected() <= AT_ONCE {
+            deliver(&[news], &self.0.audience());
+        } else {
+            let _ = self.0.news.try_send(news);
+        }
+    }
+}
+
+impl Shared {
+    fn audience(&self) -> Vec<(PlayerId, Arc<Mailbox>)> {
+        let roster = lock(&self.roster);
+        let own = roster.players.iter().filter(|(_, online)| online.home.is_none());
+        own.map(|(id, online)| (id, Arc::clone(&online.mailbox))).collect()
+    }
+}
+
+fn deliver(news: &[Broadcast], audience: &[(PlayerId, Arc<Mailbox>)]) {
+    for (id, mailbox) in audience {
+        for (mail, _) in news.iter().filter(|(_, sender)| *sender != Some(*id)) {
+            mailbox.post(Arc::clone(mail));
+        }
+    }
+}
+
+/// Runs until the presence is dropped.
+pub(super) async fn run(presence: Weak<Shared>, mut queue: mpsc::Receiver<Broadcast>) {
+    let mut news = Vec::new();
+    while queue.recv_many(&mut news, Mailbox::CAPACITY).await > 0 {
+        let audience = presence.upgrade().map(|presence| presence.audience()).unwrap_or_default();
+        let at_once = AT_ONCE * (WAKING_COST + 1) / (WAKING_COST + news.len());
+        for some in audience.chunks(at_once.max(1)) {
+            deliver(&news, some);
+            tokio::time::sleep(BREATH).await;
+        }
+        news.clear();
+    }
+}

@@ -1,0 +1,222 @@
+//! A session's own entry among the players who are online.
+
+use std::fmt::Debug;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep};
+
+use super::Presence;
+use super::mail::{Dismissal, Mail, WatchEnd};
+use super::mailbox::Mailbox;
+use super::online::{Location, OnlinePlayer};
+use super::roster::Roster;
+use crate::catalog::Level;
+use crate::model::{Account, Credential, Epoch, Name, PlayerId};
+use crate::render::{GameRef, GameView};
+use crate::sync::lock;
+
+/// Each move is posted to every watcher, so this bounds what a move can cost.
+const MAX_WATCHERS: usize = 200;
+
+/// For a board to come from another server, and between looks at whether it has.
+const BOARD_WAIT: (Duration, Duration) = (Duration::from_secs(2), Duration::from_millis(10));
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WatchError {
+    NotHere,
+    Yourself,
+    Private,
+    /// A board that the watcher could still play for rank.
+    Hidden,
+    Crowded,
+}
+
+/// Given up when dropped.
+pub struct PresenceHandle {
+    presence: Presence,
+    id: PlayerId,
+    online: Arc<OnlinePlayer>,
+    watched: Option<Arc<OnlinePlayer>>,
+    cookie: Option<Arc<str>>,
+}
+
+impl Presence {
+    pub fn enter(&self, account: &Account, address: IpAddr, game: GameView) -> PresenceHandle {
+        let online = OnlinePlayer::new(None, account.clone(), address, Location::Here(game));
+        let mut roster = lock(&self.0.roster);
+        if roster.is_closed {
+            online.mailbox.dismiss(Dismissal::Shutdown);
+        }
+        roster.players.insert(account, Arc::clone(&online));
+        self.post(|waiting| waiting.changed.insert(account.id));
+        PresenceHandle {
+            presence: self.clone(),
+            id: account.id,
+            online,
+            watched: None,
+            cookie: None,
+        }
+    }
+
+    /// For a player at another server, this has `watcher` ask for their board, and waits for that.
+    async fn level_of(
+        &self,
+        watched: &Arc<OnlinePlayer>,
+        watcher: &Arc<Mailbox>,
+    ) -> Option<Arc<Level>> {
+        if watched.home.is_some() {
+            lock(&watched.state).watchers.push(Arc::clone(watcher));
+            let mut asked_for = lock(&self.0.watched_elsewhere);
+            asked_for.retain(|other| !Arc::ptr_eq(other, watched));
+            asked_for.push(Arc::clone(watched));
+            self.post(|waiting| waiting.owes_interests = true);
+        }
+        let ((wait, pause), began) = (BOARD_WAIT, Instant::now());
+        loop {
+            let level = watched.public_board().map(|game| game.level);
+            if level.is_some() || watched.summary().is_private || began.elapsed() > wait {
+                return level;
+            }
+            sleep(pause).await;
+        }
+    }
+}
+
+impl PresenceHandle {
+    pub fn mailbox(&self) -> &Arc<Mailbox> {
+        &self.online.mailbox
+    }
+
+    pub fn address(&self) -> IpAddr {
+        self.online.address
+    }
+
+    /// Becomes `account`'s seat. Of two that log in at the same moment, the later stays.
+    pub fn assign(&mut self, account: &Account, epoch: Epoch) {
+        let mut roster = lock(&self.presence.0.roster);
+        self.unlist(&mut roster);
+        let mut state = lock(&self.online.state);
+        state.account = account.clone();
+        state.epoch = epoch;
+        self.id = account.id;
+        if let Some(earlier) = roster.players.insert(account, Arc::clone(&self.online)) {
+            // One at another server is dismissed when that hears of this.
+            earlier.mailbox.dismiss(Dismissal::TakenOver);
+        }
+        self.presence.post(|waiting| waiting.changed.insert(self.id));
+    }
+
+    pub fn epoch(&self) -> Epoch {
+        lock(&self.online.state).epoch
+    }
+
+    /// Takes over from any other connection with this cookie, and waits until that has gone.
+    pub async fn claim_cookie(&mut self, Credential(cookie): &Credential) {
+        let cookie = Arc::clone(self.cookie.insert(Arc::from(&**cookie)));
+        let earlier =
+            lock(&self.presence.0.roster).by_cookie.insert(cookie, Arc::clone(&self.online));
+        if let Some(earlier) = earlier {
+            earlier.mailbox.dismiss(Dismissal::TakenOver);
+            earlier.gone.cancelled().await;
+        }
+    }
+
+    fn unlist(&self, roster: &mut Roster) {
+        if roster.players.get(self.id).is_some_and(|listed| Arc::ptr_eq(listed, &self.online)) {
+            roster.players.remove(self.id);
+            roster.relist_remote(self.id);
+            self.presence.post(|waiting| waiting.changed.insert(self.id));
+        }
+    }
+
+    /// Shows the game to `who` and to watchers. This takes only the player's own lock.
+    pub fn publish(&self, game: GameRef<'_>) {
+        let mut state = lock(&self.online.state);
+        let Location::Here(shown) = &mut state.location else { return };
+        if !shown.follow(game) {
+            return;
+        }
+        if !state.watchers.is_empty() {
+            state.tell_watchers(Mail::BoardChanged(self.id));
+        }
+        if state.is_watched_elsewhere {
+            self.presence.post(|waiting| waiting.boards.insert(self.id));
+        }
+        if !std::mem::replace(&mut state.has_moved, true) {
+            self.presence.note_move(self.id);
+        }
+    }
+
+    pub fn set_private(&self, is_private: bool) {
+        lock(&self.online.state).set_private(is_private);
+        self.presence.post(|waiting| waiting.changed.insert(self.id));
+    }
+
+    /// Follows a player's board, if `may_see` its level, and gives it as it stands. A refusal leaves
+    /// any earlier watch as it was.
+    pub async fn watch(
+        &mut self,
+        typed: &str,
+        may_see: impl Fn(&Level) -> bool,
+    ) -> Result<(Name, GameView), WatchError> {
+        let watched = self.presence.online(typed).ok_or(WatchError::NotHere)?;
+        if Arc::ptr_eq(&watched, &self.online) {
+            return Err(WatchError::Yourself);
+        }
+        // It stands in for the watcher until it is known what they would see.
+        let stand_in = Arc::default();
+        let level = self.presence.level_of(&watched, &stand_in).await;
+        // Asked with no lock held, as it may take the room's.
+        let is_allowed = level.as_deref().is_some_and(may_see);
+        let mut state = lock(&watched.state);
+        state.watchers.retain(|watcher| {
+            ![self.mailbox(), &stand_in].iter().any(|own| Arc::ptr_eq(watcher, own))
+        });
+        if state.is_private {
+            return Err(WatchError::Private);
+        }
+        let (level, game) = level.zip(state.game().cloned()).ok_or(WatchError::NotHere)?;
+        if !is_allowed || !Arc::ptr_eq(&level, &game.level) {
+            return Err(WatchError::Hidden);
+        } else if state.watchers.len() >= MAX_WATCHERS {
+            return Err(WatchError::Crowded);
+        }
+        state.watchers.push(Arc::clone(self.mailbox()));
+        let shown = (state.account.name.clone(), game);
+        drop(state);
+        self.watched.take_if(|earlier| Arc::ptr_eq(earlier, &watched));
+        self.unwatch();
+        self.watched = Some(watched);
+        Ok(shown)
+    }
+
+    /// The board of `player` as it now stands, if this seat is watching them and they allow it.
+    pub fn watched_board(&self, player: PlayerId) -> Option<(Name, GameView)> {
+        let state = lock(&self.watched.as_ref()?.state);
+        let game = state.game().filter(|_| state.account.id == player && !state.is_private)?;
+        Some((state.account.name.clone(), game.clone()))
+    }
+
+    pub fn unwatch(&mut self) {
+        if let Some(watched) = self.watched.take() {
+            lock(&watched.state).watchers.retain(|watcher| !Arc::ptr_eq(watcher, self.mailbox()));
+        }
+    }
+}
+
+impl Drop for PresenceHandle {
+    fn drop(&mut self) {
+        let mut roster = lock(&self.presence.0.roster);
+        self.unlist(&mut roster);
+        if let Some(cookie) = &self.cookie
+            && roster.by_cookie.get(cookie).is_some_and(|holder| Arc::ptr_eq(holder, &self.online))
+        {
+            roster.by_cookie.remove(cookie);
+        }
+        drop(roster);
+        self.unwatch();
+        self.online.depart(WatchEnd::Left);
+    }
+}

@@ -1,0 +1,39 @@
+//! The answer to one of the admin's commands.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+#[derive(Serialize, Deserialize)]
+pub struct AdminReply {
+    pub is_success: bool,
+    pub text: String,
+    /// The same for `--json`, where the text has facts that a program wants.
+    pub fields: Map<String, Value>,
+}
+
+impl AdminReply {
+    pub fn done(text: String) -> Self {
+        Self { is_success: true, text, fields: Map::new() }
+    }
+
+    pub fn failed(error: &anyhow::Error) -> Self {
+        Self { is_success: false, ..Self::done(format!("{error:#}")) }
+    }
+
+    /// Sets the fields for `--json` from a struct.
+    pub fn with_fields(self, fields: impl Serialize) -> Self {
+        match serde_json::to_value(fields) {
+            Ok(Value::Object(fields)) => Self { fields, ..self },
+            Ok(_) | Err(_) => self,
+        }
+    }
+
+    /// Sets the fields for `--json` to one list, called `rows`.
+    pub fn with_rows(self, rows: Vec<impl Serialize>) -> Self {
+        #[derive(Serialize)]
+        struct Rows<T> {
+            rows: Vec<T>,
+        }
+        self.with_fields(Rows { rows })
+    }
+}

@@ -1,0 +1,123 @@
+//! A game as it is shown, to its player or to others.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::Scene;
+use crate::catalog::Level;
+use crate::model::Title;
+use crate::puzzle::{Counts, Game, Position};
+
+/// A game as it stands.
+#[derive(Clone, Debug)]
+pub struct GameView {
+    pub level: Arc<Level>,
+    pub position: Position,
+    pub counts: Counts,
+    pub is_solved: bool,
+    pub is_assisted: bool,
+    /// Whether fair play lets a win be ranked.
+    pub is_ranked: bool,
+    /// Only its own player is told these.
+    pub annotations: Option<Box<Annotations>>,
+}
+
+/// What is said beside a board.
+#[derive(Clone, Debug)]
+pub struct Annotations {
+    pub scene: Option<Arc<dyn Scene>>,
+    /// When that is news.
+    pub resumable: Option<Resumable>,
+}
+
+/// The game that `resume` would bring back.
+#[derive(Clone, Debug)]
+pub struct Resumable {
+    pub title: Title,
+    pub moves: u32,
+    /// Whether it is on the layout in hand.
+    pub is_same_layout: bool,
+}
+
+impl GameView {
+    /// Whether nothing is at stake in it.
+    pub fn is_practice(&self) -> bool {
+        !self.is_ranked && !self.level.kind.is_dealt()
+    }
+
+    pub fn scene(&self) -> Option<&dyn Scene> {
+        self.annotations.as_ref()?.scene.as_deref()
+    }
+
+    pub fn resumable(&self) -> Option<&Resumable> {
+        self.annotations.as_ref()?.resumable.as_ref()
+    }
+
+    /// Whether it is the one attempt at a dealt board.
+    pub fn is_attempt(&self) -> bool {
+        self.scene().is_some() && self.level.kind.is_dealt()
+    }
+
+    pub fn at_start(level: Arc<Level>) -> Self {
+        Self {
+            position: level.layout().start().clone(),
+            counts: Counts::default(),
+            is_solved: false,
+            is_assisted: false,
+            is_ranked: level.key().is_some(),
+            annotations: None,
+            level,
+        }
+    }
+
+    pub fn looks_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.level, &other.level)
+            && (self.counts, self.is_assisted, &self.position)
+                == (other.counts, other.is_assisted, &other.position)
+    }
+
+    /// Catches up with `game` without allocating, and says whether anything had changed.
+    pub fn follow(
+        &mut self,
+        GameRef { level, game, counts, is_assisted, is_ranked }: GameRef<'_>,
+    ) -> bool {
+        if !Arc::ptr_eq(&self.level, level) {
+            self.level = Arc::clone(level);
+        } else if (self.counts, self.is_assisted) == (counts, is_assisted)
+            && self.position == *game.position()
+        {
+            return false;
+        }
+        self.position.clone_from(game.position());
+        self.counts = counts;
+        self.is_solved = game.is_solved();
+        self.is_assisted = is_assisted;
+        self.is_ranked = is_ranked;
+        true
+    }
+}
+
+/// What a [`GameView`] is a copy of.
+#[derive(Clone, Copy)]
+pub struct GameRef<'a> {
+    pub level: &'a Arc<Level>,
+    pub game: &'a Game,
+    /// With what was taken back, where that counts.
+    pub counts: Counts,
+    pub is_assisted: bool,
+    pub is_ranked: bool,
+}
+
+impl From<GameRef<'_>> for GameView {
+    fn from(GameRef { level, game, counts, is_assisted, is_ranked }: GameRef<'_>) -> Self {
+        Self {
+            level: Arc::clone(level),
+            position: game.position().clone(),
+            counts,
+            annotations: None,
+            is_solved: game.is_solved(),
+            is_assisted,
+            is_ranked,
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! What the pages draw: a board, a histogram and a QR code.
+
+use askama::Template;
+use qrcodegen::{QrCode, QrCodeEcc};
+
+use crate::leaderboard::Histogram;
+use crate::puzzle::{Cell, Layout, Tile};
+
+#[derive(Template)]
+#[template(path = "sketch.html")]
+pub struct Sketch {
+    /// In hundredths of a cell.
+    width: u32,
+    height: u32,
+    /// A class and a path for each.
+    shapes: Vec<(&'static str, String)>,
+}
+
+impl Sketch {
+    pub fn new(layout: &Layout) -> Self {
+        let square = |Cell { row, col }: Cell, inset: u32, [across, down]: [u32; 2]| {
+            let (x, y) = (u32::from(col) * 100 + inset, u32::from(row) * 100 + inset);
+            let [width, height] = [across, down].map(|cells| cells * 100 - 2 * inset);
+            format!("M{x} {y}h{width}v{height}h-{width}z")
+        };
+        let tiles = |tile| {
+            let cells = layout.cells().filter(|&cell| layout.tile(cell) == Some(tile));
+            cells.map(|cell| square(cell, 0, [1, 1])).collect()
+        };
+        let occupant = |row: u8, col: u8| layout.start().occupant(layout, Cell::new(row, col));
+        let (mut plain, mut starred) = (String::new(), String::new());
+        for cell @ Cell { row, col } in layout.cells() {
+            let Some(id) = occupant(row, col) else { continue };
+            let path = if layout.piece(id).goal.is_some() { &mut starred } else { &mut plain };
+            // A block for each part of the piece that begins here, and together they join up.
+            for [across, down] in [[1, 1], [2, 1], [1, 2], [2, 2]] {
+                let mut part = (0..down).flat_map(|row| (0..across).map(move |col| (row, col)));
+                if part.all(|(below, beside)| occupant(row + below, col + beside) == Some(id)) {
+                    *path += &square(cell, 14, [across.into(), down.into()]);
+                }
+            }
+        }
+        let goals = layout.goal_cells().map(|(cell, _)| square(cell, 30, [1, 1])).collect();
+        Self {
+            width: u32::from(layout.width()) * 100,
+            height: u32::from(layout.height()) * 100,
+            shapes: vec![
+                ("rim", tiles(Tile::Wall)),
+                ("gate", tiles(Tile::Gate)),
+                ("block", plain),
+                ("block starred", starred),
+                ("spot", goals),
+            ],
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "chart.html")]
+pub struct Chart {
+    caption: String,
+    bars: Vec<Bar>,
+}
+
+struct Bar {
+    label: String,
+    results: usize,
+    height: usize,
+}
+
+impl Chart {
+    const HEIGHT: usize = 70;
+
+    /// There is none without results.
+    pub fn new(Histogram { bars }: &Histogram, caption: String) -> Option<Self> {
+        let tallest = bars.iter().map(|&(_, results)| results).max()?.max(1);
+        let bar = |(index, &(least, results)): (usize, &(u32, usize))| Bar {
+            label: format!("{least}{}", if index + 1 == bars.len() { "+" } else { "" }),
+            results,
+            height: (results * Self::HEIGHT).div_ceil(tallest),
+        };
+        Some(Self { caption, bars: bars.iter().enumerate().map(bar).collect() })
+    }
+}
+
+/// The side of a QR code for `text`, and the path of its dark modules.
+pub fn qr_code(text: &str) -> Option<(i32, String)> {
+    let code = QrCode::encode_text(text, QrCodeEcc::Low).ok()?;
+    let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));
+    let dark = modules.filter(|&(x, y)| code.get_module(x, y));
+    Some((code.size(), dark.map(|(x, y)| format!("M{x} {y}h1v1h-1z")).collect()))
+}

@@ -1,0 +1,63 @@
+//! The names of refusals in JSON mode. Programs rely on them, so none may change.
+
+use std::fmt::Debug;
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    LineTooLong,
+    BadEncoding,
+    UnknownCommand,
+    WrongScreen,
+    Usage,
+    NoSuchPiece,
+    BadMove,
+    Blocked,
+    GameOver,
+    GameTooLong,
+    NothingToUndo,
+    NothingToRedo,
+    NothingToReview,
+    NoSuchLayout,
+    SeveralLayouts,
+    NoSuchContest,
+    ContestShut,
+    NotRanked,
+    AllSolved,
+    BadLayout,
+    Incomplete,
+    StartsSolved,
+    NoCode,
+    NeedsName,
+    SavesFull,
+    NoSuchSave,
+    HintsOff,
+    Busy,
+    TooHard,
+    Unsolvable,
+    BadName,
+    NameTaken,
+    BadLogin,
+    Banned,
+    Muted,
+    TooFast,
+    NoSuchPlayer,
+    NoResult,
+    Hidden,
+    CannotWatch,
+    NoSuchRace,
+    RaceStarted,
+    RaceFull,
+    NotHost,
+    NotRacing,
+    Racing,
+    InContest,
+    NothingToResume,
+    NoSuchChallenge,
+    TooMany,
+    Yourself,
+    Storage,
+}

@@ -1,0 +1,111 @@
+//! The parts of JSON mode that every feature uses.
+//!
+//! Programs rely on every field, so fields may be added but never changed. The comments on JSON types are
+//! the descriptions in `docs/protocol.schema.json`.
+
+mod codes;
+mod game;
+mod picture;
+mod ranking;
+
+pub use codes::ErrorCode;
+pub use game::GameJson;
+pub use picture::Picture;
+pub use ranking::{PointsRow, Ranked, RankingJson};
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::Render;
+use super::page::Page;
+use super::voice::Voice;
+
+/// A value that has been serialised.
+pub type Json = Box<RawValue>;
+
+/// The one answer to a line.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ReplyObject<T> {
+    ok: bool,
+    #[serde(flatten)]
+    fields: T,
+    /// What text mode says beside the board, unless that is a table or an export. Its wording may
+    /// change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    /// In any reply about the board, a refused move too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<GameJson>,
+}
+
+/// Something that the server says unasked.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct EventObject<T> {
+    #[serde(flatten)]
+    pub fields: T,
+    /// The line that brings a guest back, as they are sent away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub login: Option<String>,
+    /// What text mode says. Its wording may change.
+    pub message: String,
+}
+
+/// The replies that any feature may give.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "reply", rename_all = "snake_case")]
+pub enum CommonJson {
+    Refused {
+        error: ErrorJson,
+    },
+    /// To a change of language, mode or other choice.
+    Set,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ErrorJson {
+    code: ErrorCode,
+    message: String,
+}
+
+/// Makes the object for `shown`, with `fields` and its sentences.
+pub fn reply(shown: &dyn Render, voice: Voice, fields: impl Serialize) -> Json {
+    let message = Some(message(shown, voice)).filter(|message| !message.is_empty());
+    raw(&ReplyObject { ok: true, fields, message, game: game(shown, voice) })
+}
+
+/// Makes the object for a table or an export, whose text would only repeat `fields` at length.
+pub fn data(fields: impl Serialize) -> Json {
+    raw(&ReplyObject { ok: true, fields, message: None, game: None })
+}
+
+/// Makes the object for a refusal.
+pub fn refusal(shown: &dyn Render, voice: Voice, code: ErrorCode) -> Json {
+    let fields = CommonJson::Refused { error: ErrorJson { code, message: message(shown, voice) } };
+    raw(&ReplyObject { ok: false, fields, message: None, game: game(shown, voice) })
+}
+
+/// Makes the object for an event.
+pub fn event(shown: &dyn Render, voice: Voice, fields: impl Serialize) -> Json {
+    raw(&EventObject { fields, login: None, message: message(shown, voice) })
+}
+
+pub fn raw(value: &impl Serialize) -> Json {
+    serde_json::value::to_raw_value(value).expect("structs of strings and numbers always serialise")
+}
+
+/// Returns what text mode says for `shown`, without wrapping.
+pub fn message(shown: &dyn Render, voice: Voice) -> String {
+    let mut out = String::new();
+    let mut page =
+        Page { width: usize::MAX, ..Page::new(&mut out, voice.without_color().within(0)) };
+    super::words(&mut page, shown);
+    out.trim().replace("\r\n", "\n")
+}
+
+fn game(shown: &dyn Render, voice: Voice) -> Option<GameJson> {
+    shown.game().map(|game| GameJson::new(game, voice))
+}

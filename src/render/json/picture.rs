@@ -1,0 +1,61 @@
+//! The object that describes a position.
+
+use serde::Serialize;
+
+use crate::formats::grid;
+use crate::puzzle::{self, Axis, Cell, Layout, Position};
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Picture {
+    /// Rows of piece numbers, `null` for none.
+    grid: Vec<Vec<Option<u8>>>,
+    /// Rows of `.` for open, `#` for a wall and `-` for a gate.
+    floor: Vec<String>,
+    /// Rows with a symbol where each goal piece must end: its number if all have one digit,
+    /// otherwise letters from `A` in order of number.
+    goal: Vec<String>,
+    goal_pieces: Vec<u8>,
+    /// In order of number.
+    pieces: Vec<PieceJson>,
+}
+
+impl Picture {
+    pub fn new(layout: &Layout, position: &Position) -> Self {
+        let number =
+            |cell: Cell| position.occupant(layout, cell).map(|id| layout.piece(id).label.number);
+        let row = |row: u8| (0..layout.width()).map(|col| number(Cell::new(row, col))).collect();
+        let goal_pieces = layout.pieces().filter(|(_, piece)| piece.goal.is_some());
+        Self {
+            grid: (0..layout.height()).map(row).collect(),
+            floor: grid::floor_rows(layout),
+            goal: grid::target_rows(layout),
+            goal_pieces: goal_pieces.map(|(_, piece)| piece.label.number).collect(),
+            pieces: layout.pieces_by_number().map(|(_, piece)| piece.into()).collect(),
+        }
+    }
+
+    pub fn of_start(layout: &Layout) -> Self {
+        Self::new(layout, layout.start())
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct PieceJson {
+    number: u8,
+    /// The character drawn on it.
+    glyph: Option<char>,
+    /// In English, if it is one of the traditional cast.
+    name: Option<&'static str>,
+    name_zh: Option<&'static str>,
+    /// `horizontal` or `vertical`, if it slides only that way.
+    axis: Option<&'static str>,
+}
+
+impl From<&puzzle::Piece> for PieceJson {
+    fn from(&puzzle::Piece { label, axis, .. }: &puzzle::Piece) -> Self {
+        let (name, name_zh) = label.character().map(|cast| (cast.name_en, cast.name_zh)).unzip();
+        Self { number: label.number, glyph: label.glyph, name, name_zh, axis: axis.map(Axis::word) }
+    }
+}

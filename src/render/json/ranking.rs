@@ -1,0 +1,57 @@
+//! The objects that describe a ranking.
+
+use serde::Serialize;
+
+use crate::leaderboard::{Row, Score, Table};
+
+/// Ten rows a page, then the player's own if it is on another.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct RankingJson<T> {
+    rows: Vec<Ranked<T>>,
+    page: usize,
+    players: usize,
+}
+
+impl<T> RankingJson<T> {
+    pub fn new<E: Copy>(table: &Table<E>, entry: impl Fn(E) -> T) -> Self {
+        let rows =
+            table.rows.iter().chain(&table.own).map(|row| Ranked::new(row, &entry)).collect();
+        Self { rows, page: table.page, players: table.players }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Ranked<T> {
+    rank: usize,
+    name: String,
+    you: bool,
+    #[serde(flatten)]
+    entry: T,
+}
+
+impl<T> Ranked<T> {
+    pub fn new<E: Copy>(row: &Row<E>, entry: impl Fn(E) -> T) -> Self {
+        Self {
+            rank: row.rank,
+            name: row.name.to_string(),
+            you: row.is_viewer,
+            entry: entry(row.entry),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct PointsRow {
+    points: f64,
+    solves: u32,
+    perfect: u32,
+}
+
+impl From<Score> for PointsRow {
+    fn from(score: Score) -> Self {
+        Self { points: score.points.into(), solves: score.solved, perfect: score.perfect }
+    }
+}

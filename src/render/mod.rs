@@ -1,0 +1,134 @@
+//! What features draw with: the board, tables, wrapping, the two languages, JSON and HTML.
+//!
+//! A feature's handlers return plain data. The feature then implements [`Render`] for it, which is where
+//! its sentences and its JSON are.
+
+mod admin;
+pub mod board;
+mod canvas;
+mod game_view;
+pub mod html;
+pub mod json;
+mod page;
+mod palette;
+pub mod phrases;
+pub mod printed;
+pub mod stencil;
+pub mod tables;
+mod voice;
+
+pub use admin::AdminReply;
+pub use game_view::{Annotations, GameRef, GameView, Resumable};
+pub use page::{NARROW, Page, Paged, cells, clip, wrap};
+pub(crate) use page::{say, tr};
+pub use palette::Palette;
+pub use voice::{Voice, WIDTH};
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+use crate::puzzle::Metric;
+use json::Json;
+
+/// A reply or an event, which can be shown as text, as JSON or on the full screen.
+pub trait Render {
+    /// Writes the sentences, without the board.
+    fn text(&self, page: &mut Page<'_>);
+
+    /// Returns the JSON object, by way of one of the functions in [`json`].
+    fn json(&self, voice: Voice) -> Json;
+
+    /// The game that this is about.
+    fn game(&self) -> Option<&GameView> {
+        None
+    }
+
+    /// The same game, if it may be the player's own, so that the session can annotate it.
+    fn game_mut(&mut self) -> Option<&mut GameView> {
+        None
+    }
+
+    /// The board that line mode draws above the sentences. Where it has neither changed nor been asked
+    /// for, it would only push them away.
+    fn board(&self) -> Option<&GameView> {
+        self.game()
+    }
+
+    fn cue(&self) -> Cue {
+        Cue::Message
+    }
+}
+
+/// What kind of moment a reply or an event is, which decides how a screen treats it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cue {
+    Message,
+    /// The player has begun a game, so earlier messages are cleared.
+    NewGame,
+    /// A game has begun without being asked for, and takes over the screen.
+    Interruption,
+    /// A game has been won or has ended. A key that slides may still be held down.
+    GameOver,
+    /// An update that the full screen already shows beside the board. Line mode prints it only when the
+    /// number has changed.
+    Progress(u64),
+}
+
+/// A mode's addition to a reply that belongs to another feature.
+pub trait Note: Debug + Send + Sync {
+    fn text(&self, page: &mut Page<'_>);
+
+    fn json(&self) -> Json;
+}
+
+/// What a game is being played for, and how that stands. Its text is one line under the board.
+pub trait Scene: Note {
+    /// Writes the terms on which the board was dealt.
+    fn terms(&self, _: &mut Page<'_>) {}
+
+    /// Tells a player who has logged in that the game goes on. Returns whether it wrote anything.
+    fn welcome_back(&self, _: &mut Page<'_>) -> bool {
+        false
+    }
+
+    /// Writes the part of the full screen's side panel that is below the counts. Returns whether there is
+    /// room left for anything else.
+    fn side_panel(&self, page: &mut Page<'_>) -> bool {
+        self.text(page);
+        page.end_line();
+        true
+    }
+
+    /// The time left, if the text counts it down by the second.
+    fn countdown(&self) -> Option<Duration> {
+        None
+    }
+
+    /// The `ghost` field of the game's JSON.
+    fn ghost(&self) -> Option<Json> {
+        None
+    }
+}
+
+/// Writes the sentences of `shown`, and then offers any game that `resume` would bring back.
+pub fn words(page: &mut Page<'_>, shown: &dyn Render) {
+    shown.text(page);
+    if let Some(Resumable { title, moves, .. }) = shown.game().and_then(GameView::resumable) {
+        let title = phrases::title(page.voice, title);
+        let moves = phrases::amount(page.voice.lang, *moves, Metric::Moves);
+        say!(
+            page,
+            "\"resume\" brings back your {moves} on {title}.",
+            "输入 \"继续\" 可回到 {title} 走了 {moves}的那一局。"
+        );
+    }
+}
+
+/// Tells the player that a result is waiting for the database.
+pub fn not_yet_recorded(page: &mut Page<'_>) {
+    say!(
+        page,
+        "This is not yet recorded: the server cannot write to its database just now, and keeps trying.",
+        "尚未记录：服务器暂时无法写入数据库，正在不断重试。"
+    );
+}

@@ -1,0 +1,190 @@
+//! The small phrases that sentences are built from.
+
+use std::time::Duration;
+
+use super::tr;
+use super::voice::Voice;
+use crate::catalog::Level;
+use crate::clock::DAY;
+use crate::leaderboard::{Points, Score};
+use crate::model::{Daily, Grade, Lang, LevelId, LevelKind, LoginKey, Name, Par, Progress, Title};
+use crate::puzzle::{Cell, Direction, Layout, Metric, Move};
+use crate::text::Plain;
+
+pub fn direction(lang: Lang, direction: Direction) -> &'static str {
+    let words = match lang {
+        Lang::En => ["up", "down", "left", "right"],
+        Lang::Zh => ["上", "下", "左", "右"],
+    };
+    words[direction as usize]
+}
+
+/// Such as `6兵 down, right`.
+pub fn spelled_move(voice: Voice, layout: &Layout, one: Move<'_>) -> String {
+    let (lang, piece) = (voice.lang, voice.label(layout.piece(one.piece())));
+    let turns: Vec<_> = one.steps().iter().map(|step| direction(lang, step.direction)).collect();
+    let turns = turns.join(if lang == Lang::En { ", " } else { "、" });
+    tr!(lang, "{piece} {turns}", "{piece} 向{turns}")
+}
+
+/// Such as `81 moves`. In Chinese a move is 步 and a step is 格.
+pub fn amount(lang: Lang, count: u32, metric: Metric) -> String {
+    match metric {
+        Metric::Moves => counted(lang, count.into(), "move", "步"),
+        Metric::Steps => counted(lang, count.into(), "step", "格"),
+    }
+}
+
+pub fn counted(lang: Lang, count: u64, noun: &str, measure: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    tr!(lang, "{count} {noun}{plural}", "{count} {measure}")
+}
+
+pub fn metric(lang: Lang, metric: Metric) -> &'static str {
+    match (lang, metric) {
+        (Lang::En, _) => metric.word(),
+        (Lang::Zh, Metric::Moves) => "步数",
+        (Lang::Zh, Metric::Steps) => "格数",
+    }
+}
+
+pub fn cell(lang: Lang, cell: Cell) -> String {
+    let (row, col) = (u16::from(cell.row) + 1, u16::from(cell.col) + 1);
+    tr!(lang, "{cell}", "第 {row} 行第 {col} 列")
+}
+
+/// Such as `4:07`, or `1:04:07`.
+pub fn clock(time: Duration) -> String {
+    let (hours, minutes, seconds) =
+        (time.as_secs() / 3600, time.as_secs() / 60 % 60, time.as_secs() % 60);
+    if hours > 0 {
+        format!("{hours}:{minutes:02}:{seconds:02}")
+    } else {
+        format!("{minutes}:{seconds:02}")
+    }
+}
+
+/// As a clock, or from two days up in days.
+pub fn span(lang: Lang, time: Duration) -> String {
+    match time.as_secs() / DAY.as_secs() {
+        days @ 2.. => counted(lang, days, "day", "天"),
+        _ => clock(time),
+    }
+}
+
+/// The id, and a name that says more than the id does.
+pub fn level(voice: Voice, level: &Level) -> String {
+    let mut title = String::new();
+    write_level(&mut title, voice, level);
+    title
+}
+
+pub fn write_level(out: &mut String, voice: Voice, level: &Level) {
+    write_title(out, voice, &level.id, level.kind, [&level.name, &level.name_zh]);
+}
+
+pub fn title(voice: Voice, Title { id, kind, name, name_zh }: &Title) -> String {
+    let mut title = String::new();
+    write_title(&mut title, voice, id, *kind, [name, name_zh]);
+    title
+}
+
+/// The one in `lang`, or else the other.
+fn preferred<T>(lang: Lang, english: Option<T>, chinese: Option<T>) -> Option<T> {
+    if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }
+}
+
+pub fn login_line(name: &Name, key: &LoginKey) -> String {
+    format!("login {name} {}", key.reveal())
+}
+
+/// Its name alone, or else its id.
+pub fn name(voice: Voice, Title { id, name, name_zh, .. }: &Title) -> &str {
+    let (english, chinese) = (voice.name(name), voice.name(name_zh));
+    preferred(voice.lang, english, chinese).unwrap_or(id.as_str())
+}
+
+pub fn tip(voice: Voice, level: &Level) -> Option<&str> {
+    let [english, chinese] = level.tips.each_ref().map(|tip| voice.name(tip));
+    preferred(voice.lang, english, chinese)
+}
+
+fn write_title(
+    out: &mut String,
+    voice: Voice,
+    id: &LevelId,
+    kind: LevelKind,
+    names: [&Option<Plain>; 2],
+) {
+    let (lang, id) = (voice.lang, id.as_str());
+    let as_id = |byte: u8| if byte == b' ' { b'-' } else { byte.to_ascii_lowercase() };
+    let says_more = |name: &&str| !name.bytes().map(as_id).eq(id.bytes());
+    let [english, chinese] = names.map(|name| voice.name(name).filter(says_more));
+    match (kind, preferred(lang, english, chinese)) {
+        (LevelKind::Daily(Daily { day, grade }) | LevelKind::Archive(Daily { day, grade }), _) => {
+            out.push_str(&match grade {
+                Grade::Usual => tr!(lang, "daily {day}", "每日一题 {day}"),
+                Grade::Easy => tr!(lang, "daily easy {day}", "每日一题 简单 {day}"),
+            })
+        }
+        (LevelKind::Dealt(dealer), _) => out.push_str(lang.pick([id, dealer.rules().name_zh])),
+        (_, Some(name)) => out.extend([id, " ", name]),
+        (_, None) => out.push_str(id),
+    }
+}
+
+/// The optimum as a share of `count`, in whole percent, and 100 only if they are equal.
+pub fn efficiency(optimum: u32, count: u32) -> u64 {
+    (u64::from(optimum) * 100).checked_div(count.into()).unwrap_or(100)
+}
+
+pub fn points(Points(tenths): Points) -> String {
+    format!("{}.{}", tenths / 10, tenths % 10)
+}
+
+/// In percent.
+pub fn mean_efficiency(score: Score) -> Option<f64> {
+    (score.solved > 0).then(|| (score.points.0 as f64 / f64::from(score.solved)).round() / 10.0)
+}
+
+/// What names a daily after a command, such as `easy 2024-10-04`.
+pub fn daily_words(lang: Lang, Daily { day, grade }: Daily) -> String {
+    match grade {
+        Grade::Usual => day.to_string(),
+        Grade::Easy => tr!(lang, "easy {day}", "简单 {day}"),
+    }
+}
+
+/// Such as `[##--]`.
+pub fn progress(progress: Progress) -> String {
+    format!("[{:-<4}]", "#".repeat(progress.quarters().into()))
+}
+
+pub fn millis(millis: i64) -> String {
+    clock(Duration::from_millis(millis.unsigned_abs()))
+}
+
+/// What goes before a mark's length, or stands for one that there is not.
+pub fn par_word(lang: Lang, par: Option<Par>) -> &'static str {
+    match (par, lang) {
+        (Some(Par::Optimal(_)), Lang::En) => "optimal ",
+        (Some(Par::Optimal(_)), Lang::Zh) => "最优 ",
+        (Some(Par::BestKnown(_)), Lang::En) => "best known ",
+        (Some(Par::BestKnown(_)), Lang::Zh) => "已知最少 ",
+        (None, Lang::En) => "optimum unknown",
+        (None, Lang::Zh) => "最优解未知",
+    }
+}
+
+pub fn par(lang: Lang, par: Option<Par>) -> String {
+    par_word(lang, par).to_owned() + &par.map(|par| par.length().to_string()).unwrap_or_default()
+}
+
+/// For a narrow column of optima.
+pub fn par_figure(par: Option<Par>) -> String {
+    match par {
+        Some(Par::Optimal(length)) => length.to_string(),
+        Some(Par::BestKnown(length)) => format!("<={length}"),
+        None => "?".to_owned(),
+    }
+}

@@ -1,0 +1,38 @@
+//! Boards and text for the command line, drawn as players see them.
+
+use super::board::{self, BoardWriter};
+use super::game_view::GameView;
+use super::page::{Page, wrap};
+use super::voice::{Voice, WIDTH};
+use crate::catalog::Level;
+use crate::charset::Charset;
+use crate::puzzle::{Layout, Step};
+
+/// What `write` shows a player, for the command line.
+fn printed(write: impl FnOnce(&mut Page<'_>)) -> String {
+    let mut out = String::new();
+    write(&mut Page::new(&mut out, Voice::default()));
+    out.replace("\r\n", "\n")
+}
+
+/// A layout's start, and the board after each move of `path`.
+pub fn picture(layout: &Layout, path: &[Step]) -> String {
+    printed(|page| {
+        board::position(page, layout, layout.start());
+        board::each_move(page, layout, layout.start(), path);
+    })
+}
+
+/// `text` broken into lines, for the command line.
+pub fn wrapped(text: &str) -> String {
+    wrap(text, WIDTH, Charset::Utf8).collect::<Vec<_>>().join("\n")
+}
+
+/// A level as players first meet it, for the command line.
+pub fn preview(level: Level) -> String {
+    let game = GameView::at_start(level.into());
+    printed(|page| {
+        BoardWriter::default().draw(page, &game);
+        board::goal(page, game.level.layout());
+    })
+}

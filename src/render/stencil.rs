@@ -1,0 +1,174 @@
+//! All of a layout's picture that no move changes: its scale, the pieces' lettering and the key.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::page::Page;
+use super::tr;
+use super::voice::Voice;
+use crate::model::Lang;
+use crate::puzzle::{Axis, Cell, Character, GOAL_BRACKETS, Label, Layout, Piece};
+
+const KEY_MARGIN: usize = 4;
+const KEY_COLUMN: usize = 21;
+const KEY_NAME_ROWS: usize = 5;
+/// Columns for a cell and its left side. The widest that fits the screen is used.
+const ROOMY_PITCHES: [usize; 2] = [6, 4];
+
+/// Whether the only goal is a 2x2's at the bottom centre, which is drawn as a gap in the frame.
+pub fn has_exit(layout: &Layout) -> bool {
+    let mut goals = layout.pieces().filter_map(|(_, piece)| Some((piece, piece.goal?)));
+    let is_exit = |(piece, goal): (&Piece, Cell)| {
+        piece.shape.is_rectangle(2, 2)
+            && goal.row + 2 == layout.height()
+            && goal.col * 2 + 2 == layout.width()
+    };
+    goals.next().is_some_and(is_exit) && goals.next().is_none()
+}
+
+/// Each goal piece, with the marks on the sides of the cells where it must end. They come round
+/// again only after thirty.
+pub fn goal_brackets(layout: &Layout) -> impl Iterator<Item = (&Piece, Cell, [u8; 2])> {
+    let symbols = GOAL_BRACKETS.into_iter().chain((b'a'..=b'z').map(|letter| [letter; 2]));
+    let goals = layout.pieces().filter_map(|(_, piece)| Some((piece, piece.goal?)));
+    goals.zip(symbols.cycle()).map(|((piece, goal), symbols)| (piece, goal, symbols))
+}
+
+/// A piece's number, with as much of its axis and its star as fits in `room` columns.
+pub fn plain_label(piece: &Piece, room: usize) -> String {
+    let mut label = piece.label.number.to_string();
+    let symbols = piece.axis.map(Axis::arrows).filter(|_| label.len() + 2 <= room);
+    if piece.goal.is_some() && label.len() + symbols.map_or(0, |symbols| symbols.len()) < room {
+        label.push('*');
+    }
+    match (symbols, piece.axis) {
+        (Some([before, after]), _) => format!("{before}{label}{after}"),
+        (None, Some(axis)) if label.len() < room => format!("{}{label}", axis.arrows()[0]),
+        _ => label,
+    }
+}
+
+pub struct Stencil {
+    pub voice: Voice,
+    /// From one line between cells to the next.
+    pub pitch: usize,
+    pub columns: usize,
+    /// From one row of a canvas to the next, with a spare cell and room for wide characters.
+    pub stride: usize,
+    pub has_exit: bool,
+    /// For each piece.
+    pub letterings: Box<[Lettering]>,
+    /// What follows each of the board's first rows, and the length of each part.
+    key: Box<str>,
+    key_lengths: Box<[u8]>,
+}
+
+pub struct Lettering {
+    /// From the inside of the piece's anchor cell.
+    pub offset: u16,
+    /// In rows of text, and in cells, from there to where the piece begins in the lettered row.
+    pub rows_down: u8,
+    pub first_col: u8,
+    /// The number, any star and the marks of any axis, then zeros.
+    pub ascii: [u8; 6],
+    pub digits: u8,
+    pub glyph: Option<char>,
+}
+
+impl Stencil {
+    pub fn new(layout: &Layout, voice: Voice) -> Self {
+        let width = usize::from(layout.width());
+        let narrowest =
+            if layout.pieces().any(|(_, piece)| piece.label.number > 99) { 4 } else { 3 };
+        let pitch = ROOMY_PITCHES
+            .into_iter()
+            .find(|pitch| pitch * width < voice.width())
+            .unwrap_or(narrowest);
+        let (columns, stride) = (pitch * width + 1, pitch * (width + 1) + 2 * width);
+        let mut key = String::new();
+        if columns + KEY_MARGIN + 2 * KEY_COLUMN <= voice.width() {
+            write_key(&mut Page::new(&mut key, voice), layout);
+        }
+        Self {
+            voice,
+            pitch,
+            columns,
+            stride,
+            has_exit: has_exit(layout),
+            letterings: layout
+                .pieces()
+                .map(|(_, piece)| Lettering::new(piece, voice.label(piece), pitch, stride))
+                .collect(),
+            key_lengths: key.split_inclusive('\n').map(|row| row.len() as u8).collect(),
+            key: key.as_str().into(),
+        }
+    }
+
+    /// What ends each row of the board, from the top.
+    pub fn line_ends(&self) -> impl Iterator<Item = &str> {
+        let mut rest = &*self.key;
+        let rows = self.key_lengths.iter().map(move |&length| {
+            let (row, below) = rest.split_at(length.into());
+            rest = below;
+            row
+        });
+        rows.chain(std::iter::repeat("\r\n"))
+    }
+}
+
+impl Lettering {
+    /// In the middle of a rectangle, or in any other shape's first cell.
+    fn new(piece: &Piece, Label { number, glyph }: Label, pitch: usize, stride: usize) -> Self {
+        let (rows, cols) = piece.shape.extent();
+        let (rows_down, first_col, cells) = if piece.shape.is_rectangle(rows, cols) {
+            (rows - 1, 0, cols)
+        } else {
+            (0, piece.shape.at(Cell::default()).next().unwrap_or_default().col, 1)
+        };
+        let start = usize::from(rows_down) * stride + usize::from(first_col) * pitch;
+        let room = usize::from(cells) * pitch - 1;
+        let digits = number.to_string().len() as u8;
+        let glyph = glyph.filter(|_| usize::from(digits) + 2 <= room && piece.axis.is_none());
+        let text = if glyph.is_some() { number.to_string() } else { plain_label(piece, room) };
+        let length = text.len() + if glyph.is_some() { 2 } else { 0 };
+        Self {
+            offset: (start + (room - length) / 2) as u16,
+            rows_down,
+            first_col,
+            ascii: std::array::from_fn(|index| text.as_bytes().get(index).copied().unwrap_or(0)),
+            digits,
+            glyph,
+        }
+    }
+}
+
+/// The names of the cast in two columns, then the directions.
+fn write_key(page: &mut Page<'_>, layout: &Layout) {
+    let (lang, is_ascii) = (page.voice.lang, page.voice.is_ascii());
+    let name = |(_, piece): (_, &Piece)| {
+        let (number, &Character { name_zh, name_en, .. }) =
+            (piece.label.number, piece.label.character()?);
+        Some(match lang {
+            _ if is_ascii => format!("{number} {name_en}"),
+            Lang::En => format!("{number} {name_zh} {name_en}"),
+            Lang::Zh => format!("{number} {name_zh}"),
+        })
+    };
+    let names: Vec<_> = layout.pieces_by_number().filter_map(name).collect();
+    page.end_line();
+    for (index, left) in names.iter().take(KEY_NAME_ROWS).enumerate() {
+        page.spaces(KEY_MARGIN);
+        page.out.push_str(left);
+        page.spaces(KEY_COLUMN.saturating_sub(left.width()));
+        page.line(names.get(index + KEY_NAME_ROWS).map_or("", String::as_str));
+    }
+    if !names.is_empty() {
+        page.end_line();
+    }
+    for directions in [
+        tr!(lang, "u up (1)     d down (2)", "上 u 1    下 d 2"),
+        tr!(lang, "l left (3)   r right (4)", "左 l 3    右 r 4"),
+    ] {
+        page.spaces(KEY_MARGIN);
+        page.line(&directions);
+    }
+}

@@ -1,0 +1,60 @@
+//! Rankings and other paged lists, as text.
+
+use super::page::{Page, clip};
+use super::{say, tr};
+use crate::leaderboard::{PAGE_ROWS, Row, Table};
+
+/// Rank, name and the `cells` under `columns`, with the viewer's own row wherever it is.
+pub fn ranking<T>(
+    page: &mut Page<'_>,
+    table: &Table<T>,
+    columns: &str,
+    subject: &str,
+    cells: impl Fn(&T) -> Vec<String>,
+) {
+    let lang = page.voice.lang;
+    if table.rows.is_empty() {
+        return say!(
+            page,
+            "Nobody is on this table yet. Be the first!",
+            "还没有人上榜，来争第一吧！"
+        );
+    }
+    let line = |row: &Row<T>| {
+        let par = if row.is_viewer { tr!(lang, "< you", "< 你") } else { String::new() };
+        [vec![row.rank.to_string(), row.name.to_string()], cells(&row.entry), vec![par]].concat()
+    };
+    let mut rows = vec![super::cells(&tr!(lang, "rank|name|{columns}", "名次|玩家|{columns}"))];
+    let aligns = format!("><{}<", ">".repeat(rows[0].len() - 2));
+    rows.extend(table.rows.iter().map(line));
+    if let Some(own) = &table.own {
+        rows.extend([vec!["...".to_owned()], line(own)]);
+    }
+    page.table(&aligns, &rows);
+    page_footer(
+        page,
+        table.page,
+        table.players.div_ceil(PAGE_ROWS),
+        &tr!(lang, "top {subject} page", "排行 {subject} 页"),
+    );
+}
+
+pub fn page_footer(page: &mut Page<'_>, number: usize, pages: usize, command: &str) {
+    let next = number + 1;
+    if number < pages {
+        say!(
+            page,
+            "Page {number} of {pages}. \"{command} {next}\" shows more.",
+            "第 {number} 页，共 {pages} 页。输入 \"{command} {next}\" 翻页。"
+        );
+    } else if pages > 1 {
+        say!(page, "Page {number} of {pages}.", "第 {number} 页，共 {pages} 页。");
+    }
+}
+
+/// Returns one row of the full screen's side panel: a rank or other `sign`, a name and a count of moves.
+pub fn side_row(page: &Page<'_>, sign: String, name: &str, moves: u32) -> Vec<String> {
+    const NAME_WIDTH: usize = 18;
+    let room = page.width.saturating_sub(sign.len().max(2) + 7).clamp(4, NAME_WIDTH);
+    vec![sign, clip(name, room, page.voice.charset), moves.to_string()]
+}

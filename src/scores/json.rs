@@ -1,0 +1,137 @@
+//! The JSON of tables, statistics and replays.
+
+use serde::Serialize;
+
+use super::reply::{Profile, Replay, ScoresReply};
+use crate::coach::CostJson;
+use crate::formats::notation;
+use crate::model::{Best, LevelKind};
+use crate::modes::ModeStatsJson;
+use crate::puzzle::{Counts, Metric};
+use crate::render::json::{Picture, PointsRow, RankingJson};
+use crate::render::phrases;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "reply", rename_all = "snake_case")]
+pub enum ScoresJson {
+    /// Only the daily has a `day`.
+    Top {
+        layout: String,
+        metric: Metric,
+        optimal: Counts<Option<u32>>,
+        /// Where the optimum is not known: the shortest that the solver or any player has found.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        best_known: Option<Counts<Option<u32>>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        day: Option<String>,
+        #[serde(flatten)]
+        ranking: RankingJson<ResultJson>,
+    },
+    TopAll(RankingJson<PointsRow>),
+    TopPack {
+        pack: String,
+        #[serde(flatten)]
+        ranking: RankingJson<PointsRow>,
+    },
+    Stats {
+        stats: StatsJson,
+    },
+    /// `game` is still the player's own.
+    Replay {
+        name: String,
+        layout: String,
+        start: Picture,
+        solution: String,
+        cost: CostJson,
+    },
+}
+
+impl From<&ScoresReply> for ScoresJson {
+    fn from(reply: &ScoresReply) -> Self {
+        match reply {
+            ScoresReply::Top { level, metric, table } => {
+                let optimal = level.optimum.counts();
+                Self::Top {
+                    layout: level.id.to_string(),
+                    metric: *metric,
+                    optimal,
+                    best_known: level.optimum.best_known(),
+                    day: if let LevelKind::Daily(daily) = level.kind {
+                        Some(daily.day.to_string())
+                    } else {
+                        None
+                    },
+                    ranking: RankingJson::new(table, |best| {
+                        ResultJson::new(best, *metric, optimal[*metric])
+                    }),
+                }
+            }
+            ScoresReply::TopAll(table) => Self::TopAll(RankingJson::new(table, Into::into)),
+            ScoresReply::TopPack(pack, table) => Self::TopPack {
+                pack: pack.id.to_string(),
+                ranking: RankingJson::new(table, Into::into),
+            },
+            ScoresReply::Stats(profile) => Self::Stats { stats: StatsJson::new(profile) },
+            ScoresReply::Replay(_, replay) => {
+                let Replay { name, level, path, cost } = &**replay;
+                Self::Replay {
+                    name: name.to_string(),
+                    layout: level.id.to_string(),
+                    start: Picture::of_start(level.layout()),
+                    solution: notation::write(level.layout(), path),
+                    cost: cost.into(),
+                }
+            }
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ResultJson {
+    moves: u32,
+    steps: u32,
+    /// Beyond the optimum, in the table's count.
+    gap: Option<u32>,
+    millis: i64,
+    date: String,
+}
+
+impl ResultJson {
+    pub fn new(Best { counts, millis, at }: Best, metric: Metric, optimum: Option<u32>) -> Self {
+        let gap = optimum.map(|optimum| counts[metric].saturating_sub(optimum));
+        Self { moves: counts.moves, steps: counts.steps, gap, millis, date: at.day().to_string() }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct StatsJson {
+    name: String,
+    solves: usize,
+    perfect: u32,
+    /// The mean, in percent.
+    efficiency: Option<f64>,
+    points: f64,
+    /// By points.
+    rank: Option<usize>,
+    daily_streak: usize,
+    #[serde(flatten)]
+    modes: ModeStatsJson,
+}
+
+impl StatsJson {
+    pub fn new(Profile { name, stats, modes, .. }: &Profile) -> Self {
+        Self {
+            name: name.to_string(),
+            solves: stats.solves,
+            perfect: stats.score.perfect,
+            efficiency: phrases::mean_efficiency(stats.score),
+            points: stats.score.points.into(),
+            rank: stats.rank,
+            daily_streak: stats.daily_streak,
+            modes: modes.json(),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Tables, statistics and replays, as text.
+
+use super::reply::{Profile, Replay};
+use crate::catalog::Level;
+use crate::coach;
+use crate::formats::notation;
+use crate::leaderboard::{Score, Stats, Table};
+use crate::model::{Best, League, LevelKind, Title};
+use crate::puzzle::{Counts, Metric};
+use crate::render::{Page, board, phrases, say, tables, tr};
+
+pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Best>) {
+    let lang = page.voice.lang;
+    let (title, by) = (phrases::level(page.voice, level), phrases::metric(lang, metric));
+    let par = level.optimum.par(metric);
+    let against = phrases::par(lang, par);
+    say!(page, "{title}: fewest {by} ({against})", "{title} {by}排行 ({against})");
+    let other = if metric == Metric::Moves { Metric::Steps } else { Metric::Moves };
+    let other_word = phrases::metric(lang, other);
+    let cells = |best: &Best| {
+        vec![
+            best.counts[metric].to_string(),
+            par.map_or_else(
+                || "?".to_owned(),
+                |par| format!("+{}", best.counts[metric].saturating_sub(par.length())),
+            ),
+            best.counts[other].to_string(),
+            phrases::millis(best.millis),
+            best.at.day().to_string(),
+        ]
+    };
+    let mut subject = match level.kind {
+        LevelKind::Daily(daily) => {
+            tr!(lang, "daily ", "每日 ") + &phrases::daily_words(lang, daily)
+        }
+        _ => level.id.to_string(),
+    };
+    if metric == Metric::Steps {
+        subject = format!("{subject} {by}");
+    }
+    tables::ranking(
+        page,
+        table,
+        &tr!(lang, "{by}|gap|{other_word}|time|date", "{by}|差距|{other_word}|用时|日期"),
+        &subject,
+        cells,
+    );
+}
+
+pub fn top_all(page: &mut Page<'_>, table: &Table<Score>) {
+    say!(
+        page,
+        "Standings: each layout gives 100 x optimum / your moves",
+        "总榜：每关得分为 100 x 最优步数 / 你的步数"
+    );
+    points(page, table, &tr!(page.voice.lang, "all", "总榜"));
+}
+
+pub fn top_pack(page: &mut Page<'_>, pack: &Title, table: &Table<Score>) {
+    let name = phrases::name(page.voice, pack);
+    say!(
+        page,
+        "{name}: each layout gives 100 x optimum / your moves",
+        "{name}：每关得分为 100 x 最优步数 / 你的步数"
+    );
+    points(page, table, pack.id.as_str());
+}
+
+fn points(page: &mut Page<'_>, table: &Table<Score>, subject: &str) {
+    let cells = |score: &Score| {
+        vec![phrases::points(score.points), score.solved.to_string(), score.perfect.to_string()]
+    };
+    tables::ranking(
+        page,
+        table,
+        &tr!(page.voice.lang, "points|solved|perfect", "积分|通关|最优"),
+        subject,
+        cells,
+    );
+}
+
+pub fn replay(page: &mut Page<'_>, Replay { name, level, path, cost }: &Replay) {
+    let (layout, title) = (level.layout(), phrases::level(page.voice, level));
+    board::position(page, layout, layout.start());
+    board::each_move(page, layout, layout.start(), path);
+    let moves = phrases::amount(page.voice.lang, Counts::of(path).moves, Metric::Moves);
+    say!(page, "{name} solved {title} in {moves}:", "{name} 用 {moves}解开了 {title}：");
+    page.paragraph(&notation::write(layout, path));
+    coach::sentences::charge(page, *cost);
+}
+
+pub fn stats(page: &mut Page<'_>, Profile { name, stats, modes, .. }: &Profile) {
+    let Stats { solves, score, rank, daily_streak } = stats;
+    let lang = page.voice.lang;
+    let or_dash = |value: Option<String>| value.unwrap_or_else(|| "-".to_owned());
+    let points = phrases::points(score.points);
+
+    let mut rows = vec![
+        [tr!(lang, "  solves", "  通关"), solves.to_string()],
+        [tr!(lang, "  perfect solves", "  达到最优"), score.perfect.to_string()],
+        [
+            tr!(lang, "  mean efficiency", "  平均效率"),
+            or_dash(phrases::mean_efficiency(*score).map(|share| format!("{share}%"))),
+        ],
+        [
+            tr!(lang, "  points", "  积分"),
+            or_dash(
+                rank.map(|rank| tr!(lang, "{points} (rank {rank})", "{points} (第 {rank} 名)")),
+            ),
+        ],
+        [tr!(lang, "  daily streak", "  每日一题连续天数"), daily_streak.to_string()],
+    ];
+    rows.extend(modes.rows(lang).into_iter().map(|(label, value)| [label, or_dash(value)]));
+    match modes.league {
+        League::People => page.line(name.as_str()),
+        League::Programs => say!(page, "{name} (a program)", "{name} (机器人)"),
+    }
+    page.table("<<", &rows.into_iter().map(Vec::from).collect::<Vec<_>>());
+}

@@ -1,0 +1,178 @@
+//! What servers that share PostgreSQL have of it beside the game's tables: heartbeats and notifications.
+//!
+//! A notification reaches every server that is listening, in the order of commits, and no other. It has
+//! under 8,000 bytes, so a longer text goes as several in one commit, which arrive together.
+
+use std::time::Duration;
+
+use futures::FutureExt;
+use sqlx::AssertSqlSafe;
+use sqlx::ConnectOptions;
+use sqlx::Executor as _;
+use sqlx::PgConnection;
+use sqlx::postgres::PgListener;
+use sqlx::postgres::PgPoolOptions;
+use tokio::time::Instant;
+use tokio::time::sleep;
+use tokio::time::timeout;
+
+use super::Connection;
+use super::Store;
+use super::database::Database;
+use super::database::PostgresUrl;
+use super::database::unless_silent;
+use super::error::StoreError;
+use super::error::WriteError;
+use super::heartbeat::About;
+use super::heartbeat::HEARTBEAT;
+use super::heartbeat::Heartbeat;
+use super::heartbeat::LIFE;
+use super::schema;
+use crate::model::ServerId;
+
+/// Time for a dead server to drop out, and for a busy one to catch up.
+const LONGEST_LAG: Duration = Duration::from_secs(30);
+
+const FEED: &str = "klotski_feed";
+const LOBBY: &str = "klotski_lobby";
+/// With room for the heading.
+const PART_BYTES: usize = 7900;
+
+/// Wakes the other servers' followers when this transaction commits.
+pub(super) async fn announce_commit(db: &mut Connection, by: ServerId) -> Result<(), sqlx::Error> {
+    let notify = sqlx::query("SELECT 1 FROM pg_notify($1, $2)").bind(FEED).bind(by.0.to_string());
+    notify.execute(db).await.map(drop)
+}
+
+/// Opens the connections by which this server and the others hear of each other.
+#[derive(Clone)]
+pub struct Channels {
+    url: PostgresUrl,
+    store: Store,
+}
+
+impl Store {
+    /// If the database is one that servers share.
+    pub fn channels(&self) -> Option<Channels> {
+        let Database::Postgres(url) = &*self.database else { return None };
+        Some(Channels { url: url.clone(), store: self.clone() })
+    }
+
+    /// As [`Self::flush`], once each other server's heartbeat shows that it has written all it has now.
+    pub async fn flush_everywhere(&self) -> Result<(), WriteError> {
+        let began = Instant::now();
+        while self.is_shared() {
+            let waited = began.elapsed();
+            let rows =
+                self.read(|db| async { Ok(sqlx::query_as(alive()).fetch_all(db).await?) }.boxed());
+            let mut beats = rows
+                .await
+                .map_err(|_| WriteError::Unavailable)?
+                .into_iter()
+                .map(Heartbeat::from_row);
+            if beats.all(|beat| beat.server == self.server || beat.lag() < waited) {
+                break;
+            } else if waited > LONGEST_LAG {
+                return Err(WriteError::Waiting);
+            }
+            sleep(HEARTBEAT / 8).await;
+        }
+        self.flush().await
+    }
+}
+
+impl Channels {
+    pub async fn sender(&self) -> Result<Sender, StoreError> {
+        let mut db = unless_silent(self.url.options()?.connect()).await?;
+        // Nothing that it writes is worth a wait for the disk.
+        unless_silent(db.execute("SET synchronous_commit = off")).await?;
+        Ok(Sender { db, id: self.store.server })
+    }
+
+    pub async fn listener(&self) -> Result<Listener, StoreError> {
+        let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(self.url.options()?);
+        let mut notifications = unless_silent(PgListener::connect_with(&pool)).await?;
+        // Whoever listens must know when anything may have been missed.
+        notifications.eager_reconnect(false);
+        unless_silent(notifications.listen_all([FEED, LOBBY])).await?;
+        Ok(Listener { notifications, store: self.store.clone() })
+    }
+}
+
+/// After an error it must be dropped.
+pub struct Sender {
+    db: PgConnection,
+    id: ServerId,
+}
+
+impl Sender {
+    pub async fn send(&mut self, mut text: &str) -> Result<(), StoreError> {
+        let mut parts = Vec::new();
+        while !text.is_empty() {
+            let part;
+            (part, text) = text.split_at(text.floor_char_boundary(PART_BYTES));
+            // Numbered, as PostgreSQL would fold two that are alike into one.
+            let number = if text.is_empty() { 0 } else { parts.len() + 1 };
+            parts.push(format!("{} {number} {part}", self.id.0));
+        }
+        let notify = sqlx::query("SELECT pg_notify($1, part) FROM UNNEST($2::TEXT[]) AS part");
+        unless_silent(notify.bind(LOBBY).bind(parts).execute(&mut self.db)).await.map(drop)
+    }
+
+    /// Says that this server is alive, and lists all that are.
+    pub async fn beat(&mut self, about: &About) -> Result<Vec<Heartbeat>, StoreError> {
+        let about = serde_json::to_string(about).map_err(|_| StoreError::Malformed("servers"))?;
+        let beat = sqlx::query(
+            "INSERT INTO servers (id, seen_at, known_schema, about) \
+             VALUES ($1, EXTRACT(EPOCH FROM NOW()) * 1000, $2, $3) \
+             ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at, about = $3",
+        );
+        unless_silent(beat.bind(self.id.0).bind(schema::KNOWN).bind(about).execute(&mut self.db))
+            .await?;
+        let rows = unless_silent(sqlx::query_as(alive()).fetch_all(&mut self.db)).await?;
+        Ok(rows.into_iter().map(Heartbeat::from_row).collect())
+    }
+
+    /// Deletes this server's heartbeat, and those of the dead.
+    pub async fn leave(mut self) -> Result<(), StoreError> {
+        let delete = format!("DELETE FROM servers WHERE id = $1 OR NOT {}", is_alive());
+        let delete = sqlx::query(AssertSqlSafe(delete)).bind(self.id.0);
+        unless_silent(delete.execute(&mut self.db)).await?;
+        unless_silent(sqlx::Connection::close(self.db)).await
+    }
+}
+
+pub struct Listener {
+    notifications: PgListener,
+    store: Store,
+}
+
+impl Listener {
+    /// The next text that another server has sent. Meanwhile it wakes the feed's follower.
+    ///
+    /// It gives `None` when the connection is lost. Each server sends something at each heartbeat, so a
+    /// long silence means the same.
+    pub async fn next(&mut self) -> Option<(ServerId, String)> {
+        let mut text = String::new();
+        loop {
+            let heard = timeout(LIFE, self.notifications.try_recv()).await.ok()?.ok()??;
+            let mut words = heard.payload().splitn(3, ' ');
+            let sender = words.next().and_then(|id| id.parse().ok()).map(ServerId);
+            let Some(sender) = sender.filter(|&sender| sender != self.store.server) else {
+                continue;
+            };
+            if heard.channel() == FEED {
+                self.store.wake_follower();
+            } else if let (Some(number), Some(part)) = (words.next(), words.next()) {
+                text.push_str(part);
+                if number == "0" {
+                    return Some((sender, text));
+                }
+            }
+        }
+    }
+}
+
+use super::heartbeat::alive;
+
+use super::heartbeat::is_alive;

@@ -1,0 +1,65 @@
+//! The rows by which servers that share PostgreSQL show that they are alive.
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use sqlx::AssertSqlSafe;
+
+use crate::model::ServerId;
+
+pub const HEARTBEAT: Duration = Duration::from_secs(2);
+
+/// A server is taken for dead when it has been silent this long.
+pub const LIFE: Duration = Duration::from_secs(9);
+
+/// The milliseconds since a row of `servers` was written. They are by the database's clock, so that the
+/// servers' own need not agree.
+const AGE: &str = "CAST(EXTRACT(EPOCH FROM NOW()) * 1000 - seen_at AS BIGINT)";
+
+/// What a server says of itself. It is stored as JSON, in which every key is optional.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct About {
+    pub name: String,
+    pub version: String,
+    pub connected: usize,
+    pub layouts: usize,
+    /// The same on servers that offer the same layouts.
+    pub digest: String,
+    /// How long its oldest write has waited.
+    pub backlog_millis: u64,
+}
+
+/// A server that is alive.
+#[derive(Clone, Debug)]
+pub struct Heartbeat {
+    pub server: ServerId,
+    pub age: Duration,
+    pub about: About,
+}
+
+impl Heartbeat {
+    pub fn from_row((id, age, about): (i64, i64, String)) -> Self {
+        Self {
+            server: ServerId(id),
+            age: Duration::from_millis(age.try_into().unwrap_or_default()),
+            about: serde_json::from_str(&about).unwrap_or_default(),
+        }
+    }
+
+    /// All that its server had queued this long ago has been written.
+    pub fn lag(&self) -> Duration {
+        self.age + Duration::from_millis(self.about.backlog_millis)
+    }
+}
+
+/// The condition on a row of `servers`.
+pub fn is_alive() -> String {
+    format!("{AGE} < {}", LIFE.as_millis())
+}
+
+/// The query for the heartbeats of every live server.
+pub fn alive() -> AssertSqlSafe<String> {
+    AssertSqlSafe(format!("SELECT id, {AGE}, about FROM servers WHERE {} ORDER BY id", is_alive()))
+}

@@ -1,0 +1,43 @@
+//! The record of solver help that each name has had.
+
+use crate::model::{FairPlay, HelpRecord, PlayerId};
+use crate::store::error::StoreError;
+use crate::store::transaction::Transaction;
+use crate::store::{rows, sql};
+
+impl Transaction<'_> {
+    pub async fn fair_play(&mut self, player: PlayerId) -> Result<FairPlay, StoreError> {
+        let query =
+            sql!("SELECT family, hints, expires_at FROM spoilers WHERE player = $1", player.0);
+        self.fetch(query, rows::record).await.map(FairPlay::new)
+    }
+
+    /// Replaces all of a player's marks, which also drops those that have lapsed.
+    pub async fn keep_fair_play(
+        &mut self,
+        player: PlayerId,
+        fair_play: &FairPlay,
+    ) -> Result<(), StoreError> {
+        self.execute(sql!("DELETE FROM spoilers WHERE player = $1", player.0)).await?;
+        for &record in fair_play.records() {
+            self.keep_help_record(player, record).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn keep_help_record(
+        &mut self,
+        player: PlayerId,
+        record: HelpRecord,
+    ) -> Result<(), StoreError> {
+        let query = sql!(
+            "INSERT INTO spoilers (player, family, hints, expires_at) VALUES ($1, $2, $3, $4) \
+             ON CONFLICT (player, family) DO UPDATE SET hints = $3, expires_at = $4",
+            player.0,
+            record.family.0.to_string(),
+            i64::from(record.hints),
+            record.expires.0,
+        );
+        self.execute(query).await.map(drop)
+    }
+}

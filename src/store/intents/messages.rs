@@ -1,0 +1,73 @@
+//! Stores a message for a player, who may be away.
+
+use crate::model::{Account, Message, MessageContent};
+use crate::store::error::StoreError;
+use crate::store::transaction::{Intent, Transaction, to_json};
+use crate::store::{reads, sql};
+
+/// The unread messages that one player may have from one name, or from all guests together.
+const MAX_TELLS: usize = 5;
+
+/// And from everyone.
+const MAX_TELLS_IN_ALL: usize = 30;
+
+/// Past this many letters, the oldest that are not unread messages make way.
+const MAX_MESSAGES: usize = 50;
+
+/// Says whether there was room. A letter from someone who is ignored is dropped, and they are
+/// not told so.
+pub struct Post(pub Message);
+
+impl Intent for Post {
+    type Outcome = bool;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
+        let Message { id, to, from, content, at } = &self.0;
+        let is_wanted = match content {
+            MessageContent::RecordLost { .. } => transaction.is_named(*to).await?,
+            _ => true,
+        };
+        if !is_wanted || transaction.lists(*to).await?.ignored.contains(&from.id) {
+            return Ok(true);
+        }
+        if let MessageContent::Tell(_) = content {
+            let mut unread = reads::messages(transaction.db, *to, *at, None).await?;
+            unread.retain(|message| {
+                matches!(message.content, MessageContent::Tell(_)) && message.id != *id
+            });
+            let source = |sender: &Account| sender.is_named.then_some(sender.id);
+            let own = unread.iter().filter(|message| source(&message.from) == source(from));
+            if own.count() >= MAX_TELLS || unread.len() >= MAX_TELLS_IN_ALL {
+                return Ok(false);
+            }
+        }
+        transaction.add_message(&self.0).await.map(|()| true)
+    }
+}
+
+impl Transaction<'_> {
+    pub async fn add_message(&mut self, message: &Message) -> Result<(), StoreError> {
+        let Message { id, to, from, content, at } = message;
+        let content = to_json(content)?;
+        self.note_row(content.len());
+        self.execute(sql!(
+            "INSERT INTO letters (id, player, sender, sender_account, content, sent_at) \
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
+            *id,
+            to.0,
+            from.id.0,
+            to_json(from)?,
+            content,
+            at.0
+        ))
+        .await?;
+        let trim = sql!(
+            "DELETE FROM letters WHERE player = $1 AND id NOT IN (SELECT id FROM letters \
+             WHERE player = $1 ORDER BY CASE WHEN read_at IS NOT NULL THEN 2 \
+             WHEN content LIKE '{\"tell\"%' THEN 0 ELSE 1 END, sent_at DESC LIMIT $2)",
+            to.0,
+            MAX_MESSAGES as i64
+        );
+        self.execute(trim).await.map(drop)
+    }
+}

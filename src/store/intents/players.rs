@@ -1,0 +1,269 @@
+//! The rows of players. A guest has no row until there is something to keep.
+
+use crate::clock::Timestamp;
+use crate::model::{
+    Account, Credential, FairPlay, KeyHash, Lists, Name, NameKey, PlayerId, Preferences,
+};
+use crate::modes;
+use crate::store::error::StoreError;
+use crate::store::feed::Change;
+use crate::store::rows::{self, Columns};
+use crate::store::transaction::{Intent, Transaction};
+use crate::store::{Store, sql};
+
+/// Keeps what a name would have kept, for a guest who is leaving with a way back.
+pub struct KeepGuest {
+    pub player: PlayerId,
+    /// With none, any earlier one holds.
+    pub key: Option<KeyHash>,
+    pub credential: Option<Credential>,
+    pub fair_play: FairPlay,
+    /// Unless none has changed.
+    pub choices: Option<(Preferences, Lists)>,
+    pub at: Timestamp,
+}
+
+impl Intent for KeepGuest {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let Self { player, at, .. } = *self;
+        if !transaction.note_visit(player, self.key.as_ref(), at).await? {
+            return Ok(());
+        }
+        if let Some(Credential(fingerprint)) = &self.credential {
+            // Another connection may have tied it to a name meanwhile.
+            let tie = sql!(
+                "INSERT INTO ssh_keys (fingerprint, player) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                &**fingerprint,
+                player.0
+            );
+            transaction.execute(tie).await?;
+        }
+        if !self.fair_play.records().is_empty() {
+            transaction.keep_fair_play(player, &self.fair_play).await?;
+        }
+        if let Some((preferences, lists)) = &self.choices {
+            transaction.keep_lists(player, lists).await?;
+            transaction.keep_preferences(player, *preferences).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Takes back a [`ClaimName`] whose key never reached its player, if that claim holds.
+pub struct UndoClaim {
+    /// As it was before.
+    pub account: Account,
+    pub old_key: Option<KeyHash>,
+    pub unseen_key: KeyHash,
+}
+
+impl Intent for UndoClaim {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let Account { id, name, is_named } = &self.account;
+        let Some((claimed, key)) = transaction.player(*id).await? else { return Ok(()) };
+        if key.as_ref() != Some(&self.unseen_key) {
+            return Ok(());
+        }
+        let old_key = self.old_key.as_ref();
+        // If the old name has been taken meanwhile, the old key opens the new one.
+        if claimed.name == *name || !transaction.rename(*id, name, old_key).await? {
+            let hash = old_key.map(|key| &*key.0);
+            transaction
+                .execute(sql!("UPDATE players SET key_hash = $2 WHERE id = $1", id.0, hash))
+                .await?;
+        }
+        // A guest who could come back before still can.
+        let visits = sql!("SELECT 1 FROM guests WHERE player = $1", id.0);
+        if !is_named && !transaction.exists(visits).await? {
+            transaction.delete_belongings(*id).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Transaction<'_> {
+    /// Gives a guest a row, unless the player has one.
+    pub async fn ensure_player_row(&mut self, id: PlayerId) -> Result<(), StoreError> {
+        let mut name = Name::guest(id);
+        // Generated names are random, and so may meet.
+        for _ in 0..3 {
+            let query = sql!(
+                "INSERT INTO players (id, name, name_key) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                id.0,
+                name.as_str(),
+                name.key().as_str(),
+            );
+            if self.execute(query).await? {
+                self.changes.push(Change::Player(Account { id, name, is_named: false }));
+                return Ok(());
+            } else if self.player(id).await?.is_some() {
+                return Ok(());
+            }
+            name = Name::guest(PlayerId::random());
+        }
+        Err(StoreError::Malformed("players"))
+    }
+
+    /// Puts off a guest's expiry, gives them any new `key`, and says whether the player is one.
+    pub async fn note_visit(
+        &mut self,
+        id: PlayerId,
+        key: Option<&KeyHash>,
+        at: Timestamp,
+    ) -> Result<bool, StoreError> {
+        self.ensure_player_row(id).await?;
+        self.execute(sql!(
+            "INSERT INTO guests (player, key_hash, seen_at) SELECT id, $2, $3 FROM players \
+             WHERE id = $1 AND key_hash IS NULL ON CONFLICT (player) DO UPDATE \
+             SET key_hash = COALESCE($2, guests.key_hash), seen_at = $3",
+            id.0,
+            key.map(|key| &*key.0),
+            at.0
+        ))
+        .await
+    }
+
+    /// Adds a player or renames one, and says whether the name was free.
+    pub async fn rename(
+        &mut self,
+        id: PlayerId,
+        name: &Name,
+        key: Option<&KeyHash>,
+    ) -> Result<bool, StoreError> {
+        let name_key = name.key();
+        let holders = sql!(
+            "SELECT id FROM players WHERE name_key IN ($2, $3) AND id <> $1",
+            id.0,
+            name_key.as_str(),
+            rows::stand_in_key(name.as_str()),
+        );
+        if self.exists(holders).await? {
+            return Ok(false);
+        }
+        self.execute(sql!(
+            "INSERT INTO players (id, name, name_key, key_hash) VALUES ($1, $2, $3, $4) \
+             ON CONFLICT (id) DO UPDATE SET name = $2, name_key = $3, key_hash = $4",
+            id.0,
+            name.as_str(),
+            name_key.as_str(),
+            key.map(|key| &*key.0),
+        ))
+        .await?;
+        self.changes.push(Change::Player(Account {
+            id,
+            name: name.clone(),
+            is_named: key.is_some(),
+        }));
+        Ok(true)
+    }
+
+    /// Browsers' cookies are in the table of SSH keys too.
+    pub async fn tie(
+        &mut self,
+        id: PlayerId,
+        credential: Option<&Credential>,
+    ) -> Result<(), StoreError> {
+        if let Some(Credential(fingerprint)) = credential {
+            self.execute(sql!(
+                "INSERT INTO ssh_keys (fingerprint, player) VALUES ($1, $2) \
+                 ON CONFLICT (fingerprint) DO UPDATE SET player = $2",
+                &**fingerprint,
+                id.0,
+            ))
+            .await?;
+        }
+        Ok(())
+    }
+
+    /// Deletes the rows that only a name, or a guest who may come back, can have.
+    pub async fn delete_belongings(&mut self, PlayerId(id): PlayerId) -> Result<(), StoreError> {
+        for query in [
+            sql!("DELETE FROM ssh_keys WHERE player = $1", id),
+            sql!("DELETE FROM preferences WHERE player = $1", id),
+            sql!("DELETE FROM saves WHERE player = $1", id),
+            sql!("DELETE FROM spoilers WHERE player = $1", id),
+            sql!("DELETE FROM epochs WHERE player = $1", id),
+            sql!("DELETE FROM lists WHERE player = $1", id),
+        ] {
+            self.execute(query).await?;
+        }
+        modes::delete_player(self, PlayerId(id)).await
+    }
+
+    /// Deletes a player who has no results left.
+    pub async fn delete_player(&mut self, id: PlayerId) -> Result<(), StoreError> {
+        let query = sql!(
+            "DELETE FROM players WHERE id = $1 \
+             AND NOT EXISTS (SELECT 1 FROM results WHERE player = $1) \
+             AND NOT EXISTS (SELECT 1 FROM contest_results WHERE player = $1)",
+            id.0
+        );
+        if self.execute(query).await? {
+            self.changes.push(Change::PlayerGone(id));
+            // Most guests have had nothing but results.
+            if self.execute(sql!("DELETE FROM guests WHERE player = $1", id.0)).await? {
+                self.delete_belongings(id).await?;
+                self.delete_messages(id).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Deletes the messages that a player has sent or received.
+    pub async fn delete_messages(&mut self, id: PlayerId) -> Result<(), StoreError> {
+        let delete = sql!("DELETE FROM letters WHERE player = $1 OR sender = $1", id.0);
+        self.execute(delete).await.map(drop)
+    }
+}
+
+impl Store {
+    /// Whoever has this name, or one that looks like it.
+    pub async fn player_called(&self, typed: &str) -> Result<Option<Account>, StoreError> {
+        let query = sqlx::query(
+            "SELECT id, name, key_hash FROM players WHERE name_key IN ($1, $2) \
+             ORDER BY CASE WHEN name_key = $1 THEN 0 ELSE 1 END LIMIT 1",
+        );
+        // PostgreSQL takes no such character.
+        let typed = &typed.replace('\0', "");
+        let (stand_in, key) = (rows::stand_in_key(typed.trim()), NameKey::of(typed));
+        self.first(query.bind(stand_in).bind(key.as_str()), rows::account).await
+    }
+
+    /// The name that has this key, or the guest who was given it on leaving.
+    pub async fn owner_of_key(&self, key: &KeyHash) -> Result<Option<Account>, StoreError> {
+        let query = sqlx::query(
+            "SELECT id, name, key_hash FROM players WHERE key_hash = $1 UNION ALL \
+             SELECT id, name, players.key_hash FROM players JOIN guests ON player = id \
+             WHERE guests.key_hash = $1 AND players.key_hash IS NULL",
+        );
+        self.first(query.bind(&*key.0), rows::account).await
+    }
+
+    /// The player whom `credential` logs in, and the hash of their key unless they are a guest.
+    pub async fn owner_of_credential(
+        &self,
+        credential: &Credential,
+    ) -> Result<Option<(Account, Option<KeyHash>)>, StoreError> {
+        let query = sqlx::query(
+            "SELECT id, name, key_hash FROM players JOIN ssh_keys ON player = id \
+             WHERE fingerprint = $1",
+        );
+        self.first(query.bind(&*credential.0), rows::account_and_key).await
+    }
+
+    /// The guests who have a result from before `oldest`, or none and no later visit. A contest's
+    /// record keeps those who are in it.
+    pub async fn lapsed_guests(&self, oldest: Timestamp) -> Result<Vec<PlayerId>, StoreError> {
+        let query = sqlx::query(
+            "SELECT id FROM players WHERE key_hash IS NULL \
+             AND COALESCE((SELECT MIN(achieved_at) FROM results WHERE player = id), \
+             (SELECT $1 FROM contest_results WHERE player = id LIMIT 1), \
+             (SELECT seen_at FROM guests WHERE player = id), -1) < $1",
+        );
+        self.all(query.bind(oldest.0), |row| row.integer(0).map(PlayerId)).await
+    }
+}

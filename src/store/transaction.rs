@@ -1,0 +1,99 @@
+//! The transaction in which writes are applied, and the trait that describes a write.
+
+use serde::de::DeserializeOwned;
+
+use super::Connection;
+use super::error::StoreError;
+use super::feed::Change;
+use super::rows::{self, Query};
+use crate::clock::Timestamp;
+use crate::model::{Account, KeyHash, PlayerId};
+
+/// A write to the database. It says what is wanted, and the rows that are there decide the outcome.
+///
+/// An intent may be applied twice, as when a commit fails after it has reached the disk. A refusal is an
+/// outcome like any other, and changes nothing.
+pub trait Intent: Send + Sync + 'static {
+    type Outcome: Send + 'static;
+
+    fn apply(
+        &self,
+        transaction: &mut Transaction<'_>,
+    ) -> impl Future<Output = Result<Self::Outcome, StoreError>> + Send;
+
+    /// Logs what an admin would need to make up for a write that is given up.
+    fn log_loss(&self) {}
+}
+
+/// An open transaction. No other write runs beside it, on any server.
+pub struct Transaction<'a> {
+    pub db: &'a mut Connection,
+    /// What the transaction has changed, to be appended to the feed.
+    pub changes: Vec<Change>,
+    /// About how many bytes the intent that is being applied has added.
+    pub growth: usize,
+}
+
+/// A statement with its parameters.
+macro_rules! sql {
+    ($sql:literal $(, $parameter:expr)* $(,)?) => {
+        sqlx::query($sql)$(.bind($parameter))*
+    };
+}
+
+pub(crate) use sql;
+
+/// Serialises a value for a column that holds JSON.
+pub fn to_json(value: &impl serde::Serialize) -> Result<String, StoreError> {
+    serde_json::to_string(value).map_err(|_| StoreError::Malformed("a table"))
+}
+
+impl Transaction<'_> {
+    /// Says whether any row changed.
+    pub async fn execute(&mut self, query: Query<'_>) -> Result<bool, StoreError> {
+        Ok(query.execute(&mut *self.db).await?.rows_affected() > 0)
+    }
+
+    pub async fn fetch<T>(
+        &mut self,
+        query: Query<'_>,
+        read: fn(&rows::SqlRow) -> Result<T, StoreError>,
+    ) -> Result<Vec<T>, StoreError> {
+        query.fetch_all(&mut *self.db).await?.iter().map(read).collect()
+    }
+
+    pub async fn exists(&mut self, query: Query<'_>) -> Result<bool, StoreError> {
+        Ok(!self.fetch(query, |_| Ok(())).await?.is_empty())
+    }
+
+    /// The JSON in one row. It is `None` too if that cannot be read, which should keep nobody out.
+    pub async fn fetch_if_readable<T: DeserializeOwned>(
+        &mut self,
+        query: Query<'_>,
+    ) -> Result<Option<T>, StoreError> {
+        Ok(self.fetch(query, |row| Ok(rows::json(row).ok())).await?.pop().flatten())
+    }
+
+    pub async fn player(
+        &mut self,
+        id: PlayerId,
+    ) -> Result<Option<(Account, Option<KeyHash>)>, StoreError> {
+        let query = sql!("SELECT id, name, key_hash FROM players WHERE id = $1", id.0);
+        Ok(self.fetch(query, rows::account_and_key).await?.pop())
+    }
+
+    /// Not if the player has been deleted meanwhile.
+    pub async fn is_named(&mut self, id: PlayerId) -> Result<bool, StoreError> {
+        Ok(self.player(id).await?.is_some_and(|(account, _)| account.is_named))
+    }
+
+    /// Whether this is the first time for an intent that adds to something.
+    pub async fn is_first_time(&mut self, id: i64, at: Timestamp) -> Result<bool, StoreError> {
+        self.execute(sql!(
+            "INSERT INTO applied (id, applied_at) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+            id,
+            at.0
+        ))
+        .await
+    }
+}

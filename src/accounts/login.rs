@@ -1,4 +1,4 @@
-//! Returning to a name.
+//! Logging in, by name and key or by a credential (an SSH key or a cookie).
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,7 +18,7 @@ use crate::presence::Dismissal;
 use crate::session::{Activity, Answer, Call, Context, Player, Reconnection, Refusal};
 use crate::store::Quota;
 
-/// The wait for each failed login once an address has had its share. A right key never waits.
+/// The delay on each failed login once an address is over its rate limit. A correct key never waits.
 const FAILURE_DELAY: Duration = Duration::from_millis(1500);
 
 pub async fn login(
@@ -32,7 +32,7 @@ pub async fn login(
     };
     let store = &cx.services.store;
     if Name::is_a_guests(name) {
-        // Their key may be among those writes.
+        // A departed guest's key may still be in the write queue.
         store.flush_quota(Quota::Departures).await?;
     }
     let Some(account) = store.owner_of_key(&key).await?.filter(is_meant) else {
@@ -43,7 +43,7 @@ pub async fn login(
         return Err(AccountRefusal::BadLogin.into());
     };
     if account.is_named {
-        // Each one that is tied is a row.
+        // Tying a credential adds a row, so it needs room in the address's allowance.
         let credential = player.credential.clone().filter(|_| cx.allowance().has_room());
         return enter(cx, player, activity, account, Some(key), credential).await;
     }
@@ -52,7 +52,7 @@ pub async fn login(
     Ok(reply)
 }
 
-/// There is no reply if `credential` is not known.
+/// Logs in the owner of `credential`. Returns `None` if the credential is unknown.
 pub async fn present(
     cx: Context<'_>,
     player: &mut Player,
@@ -60,14 +60,14 @@ pub async fn present(
     credential: Credential,
 ) -> Answer<Option<AccountReply>> {
     let found = owner(cx, player, &credential).await;
-    // Logging in depends on whether the player holds one.
+    // Set this first, as `enter` depends on whether the player holds a credential.
     player.credential = Some(credential);
     let answer = match found {
         Ok(Some((account, key))) => enter(cx, player, activity, account, key, None).await.map(Some),
         other => other.map(|_| None),
     };
     if answer.is_err() {
-        // It is not held, or taking another name would move it away from its owner.
+        // Drop the credential, or taking another name would move it away from its owner.
         player.credential = None;
     }
     match answer {
@@ -88,7 +88,7 @@ async fn owner(
     if found.is_some() || player.reconnection == Reconnection::ByHand {
         return Ok(found);
     }
-    // Another tab may hold it as a guest, who has no row yet but in the queue.
+    // Another tab may hold the cookie as a guest whose row is still in the write queue.
     cx.unless_dismissed(player.presence.claim_cookie(credential)).await?;
     store.flush_quota(Quota::Departures).await?;
     Ok(store.owner_of_credential(credential).await?)
@@ -111,7 +111,7 @@ async fn enter(
     }
     let is_switch = account.id != player.account.id;
     if is_switch && presence.is_here(account.id) {
-        // Nobody is sent away for a login that would then be refused.
+        // Check the database first, so that nobody is disconnected for a login that then fails.
         store.flush().await?;
         cx.unless_dismissed(presence.displace(account.id, cx.mailbox)).await?;
     }
@@ -144,7 +144,7 @@ async fn enter(
 
     let struck = arrival.struck;
     if is_switch && was_named {
-        // The games in hand belong to the name being left.
+        // The current and parked games belong to the account being left.
         *activity = Activity::new(Arc::clone(&cx.services.catalog.snapshot().default));
         player.passed.clear();
     }
@@ -163,8 +163,8 @@ async fn enter(
     Ok(AccountReply::LoggedIn(player.view(cx, &activity.play), Box::new(login)))
 }
 
-/// Takes up what the account had left, and says whether that was a game. The login stands even if
-/// one cannot be read; the failure is logged.
+/// Restores the account's preferences, games and mode, and returns whether a game was resumed. A game
+/// that cannot be read is logged and skipped.
 async fn restore_arrival(
     cx: Context<'_>,
     player: &mut Player,

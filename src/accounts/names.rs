@@ -26,6 +26,7 @@ pub async fn replace_key(Call { cx, player, .. }: Call<'_>) -> Answer<AccountRep
     claim(cx, player, None).await
 }
 
+/// Issues a new key, and sets the player's name too if `name` is given.
 async fn claim(cx: Context<'_>, player: &mut Player, name: Option<Name>) -> Answer<AccountReply> {
     let (store, key, id) = (&cx.services.store, LoginKey::random(), player.account.id);
     let intent = ClaimName {
@@ -86,19 +87,19 @@ pub async fn forget(Call { cx, player, .. }: Call<'_>) -> Answer<AccountReply> {
     Ok(AccountReply::Forgotten(name))
 }
 
-/// A mute stays with the person, under the label that the admin knows it by.
+/// Moves a mute to the player's new account, keeping the label that the admin knows it by.
 fn carry_mute(cx: Context<'_>, from: PlayerId, to: PlayerId) {
     let (store, old) = (&cx.services.store, (SanctionKind::Mute, Target::Player(from)));
     if let Some(mute) =
         store.sanctions(cx.now.wall).into_iter().find(|one| (one.kind, one.target) == old)
     {
-        // It holds here at once, even if there is no room to store it.
+        // The mute applies on this server at once, even if the write queue is full.
         let _ = store.impose(Sanction { target: Target::Player(to), ..mute }, cx.now.wall);
         let _ = store.submit(Quota::Server, Lift(old.0, old.1));
     }
 }
 
-/// Whether `line` answers a question with yes.
+/// Returns whether `line` answers a confirmation with yes.
 pub fn is_yes(line: &str) -> bool {
     choice(line, &[((), &["yes", "y", "forget me", "forget me yes", "确认", "是"])]).is_some()
 }

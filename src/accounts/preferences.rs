@@ -10,7 +10,7 @@ use crate::render::{GameView, Page, Render, Voice};
 use crate::session::arguments::choice;
 use crate::session::{Answer, Call, OutputFormat};
 
-/// Sets the language, or with `None` changes to the other one.
+/// Sets the language, or switches to the other one if `wanted` is `None`.
 pub async fn lang(call: Call<'_>, wanted: Option<Lang>) -> Answer<PreferenceReply> {
     let own = &mut call.player.preferences;
     own.is_lang_unchosen = false;
@@ -60,13 +60,13 @@ pub async fn format(call: Call<'_>, format: OutputFormat) -> Answer<PreferenceRe
     Ok(PreferenceReply::Display(call.view(), DisplayChange::OutputFormat(format)))
 }
 
-/// Sets `value` to `wanted`, or with `None` to its opposite, and returns it.
+/// Sets `value` to `wanted`, or toggles it if that is `None`. Returns the new value.
 fn switch(value: &mut bool, wanted: Option<bool>) -> bool {
     *value = wanted.unwrap_or(!*value);
     *value
 }
 
-/// A language, or with no word `None` for the other one.
+/// Parses a language. Empty text is `Some(None)`, which means "the other language".
 pub fn parse_lang(rest: &str) -> Option<Option<Lang>> {
     let choices: [(Option<Lang>, &[&str]); 3] = [
         (None, &[""]),
@@ -117,7 +117,7 @@ pub enum PreferenceReply {
     Display(GameView, DisplayChange),
     Quiet(bool),
     Private(bool),
-    /// For the connection to carry out.
+    /// A request to start or end the full screen, which the connection carries out.
     Keys(Keys),
 }
 
@@ -125,7 +125,7 @@ pub enum PreferenceReply {
 #[derive(Debug)]
 pub enum DisplayChange {
     Lang,
-    /// For the connection to carry out.
+    /// A request to change the output format, which the connection carries out.
     OutputFormat(OutputFormat),
     Color(bool),
     Charset(Charset),

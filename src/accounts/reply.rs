@@ -20,17 +20,18 @@ pub enum AccountReply {
     LoggedIn(GameView, Box<LoggedIn>),
 }
 
+/// The details of a successful login.
 #[derive(Debug)]
 pub struct LoggedIn {
     pub name: Name,
     pub is_resumed: bool,
     pub ties_ssh_key: bool,
     pub time_left: Option<Duration>,
-    /// Where the game that was in hand has been saved.
+    /// The slot in which the guest's unfinished game was saved, if a resumed game replaced it.
     pub displaced: Option<Slot>,
-    /// The guest's wins that the name's marks have cost.
+    /// How many of the guest's wins were discarded because the account had seen the solution.
     pub struck: usize,
-    /// `None` if it could not be read.
+    /// The player's news, or `None` if it could not be read.
     pub news: Option<Box<News>>,
 }
 
@@ -54,7 +55,7 @@ impl Render for AccountReply {
 
     fn json(&self, voice: Voice) -> Json {
         let fields = match self {
-            // What the database has not recorded is refused.
+            // `recorded` is always true, as a claim that the database has not recorded is refused.
             Self::Named { name, key, .. } => {
                 AccountJson::Named { name: name.to_string(), key: key.reveal(), recorded: true }
             }
@@ -95,15 +96,15 @@ impl Render for AccountReply {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum AccountJson {
-    /// To `name` and `key`.
+    /// The reply to `name` and `key`.
     Named {
         name: String,
         key: String,
         recorded: bool,
     },
-    /// `seconds` is the time left, if `game` has a time limit that it shares with others. `displaced` is the slot to which the
-    /// guest's unfinished game was saved, and `struck` counts the guest's wins on layouts whose
-    /// solution the name had seen.
+    /// A login succeeded. `seconds` is the time left, if `game` has a time limit that it shares with
+    /// others. `displaced` is the slot to which the guest's unfinished game was saved, and `struck`
+    /// counts the guest's wins that were discarded because the account had seen the layout's solution.
     LoggedIn {
         name: String,
         resumed: bool,
@@ -113,20 +114,20 @@ pub enum AccountJson {
         #[serde(flatten)]
         news: NewsJson,
     },
-    /// `confirm` is the line that must come next.
+    /// The reply to `forget me`. Send `confirm` as the next line to delete the player.
     ConfirmForget {
         confirm: &'static str,
     },
     Forgotten,
 }
 
-/// Why a name is not given, or a login not let in.
+/// Why a name or a login was refused.
 #[derive(Debug)]
 pub enum AccountRefusal {
     BadName(NameError),
     NameTaken(Name),
     BadLogin,
-    /// The key that this session came in by has since been replaced.
+    /// The key that this session logged in with has since been replaced.
     KeyChanged,
     /// The database failed while a credential was being presented.
     StillGuest,

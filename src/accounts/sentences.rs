@@ -1,4 +1,4 @@
-//! What is said of names, logins and preferences.
+//! The text of the replies about names, logins and preferences.
 
 use super::reply::LoggedIn;
 use crate::charset::Charset;
@@ -55,7 +55,7 @@ pub fn forgotten(page: &mut Page<'_>, name: &Name) {
 }
 
 pub fn logged_in(page: &mut Page<'_>, game: &GameView, login: &LoggedIn) {
-    /// With the board and this many lines of news, a login fits 24 lines.
+    /// The most lines of news that fit on a 24-line screen with the rest of a login reply.
     const NEWS_LINES: usize = 3;
     let LoggedIn { name, is_resumed, ties_ssh_key, displaced, struck, news, .. } = login;
     say!(page, "Welcome back, {name}.", "欢迎回来，{name}。");

@@ -1,4 +1,4 @@
-//! Taking a name, changing its key, logging in, and deleting a player.
+//! The intents that take a name, change its key, log in, and delete a player.
 
 use std::fmt::Debug;
 
@@ -14,12 +14,12 @@ use crate::puzzle::Metric;
 use crate::store::intents::Overwrite;
 use crate::store::{Intent, StoreError, Transaction, reads, rows, sql};
 
-/// Gives a player a name and a new key. Their results stay theirs.
+/// Gives a player a name and a new key. The player keeps their results.
 pub struct ClaimName {
     pub player: PlayerId,
-    /// The key that they came in by. A guest has none.
+    /// The key that the session logged in with. A guest has none.
     pub old_key: Option<KeyHash>,
-    /// With none, it stays as it is stored, which the admin may have changed.
+    /// The new name, or `None` to keep the stored one, which the admin may have changed.
     pub name: Option<Name>,
     pub key: KeyHash,
     pub fair_play: FairPlay,
@@ -29,6 +29,7 @@ pub struct ClaimName {
     pub at: Timestamp,
 }
 
+/// The outcome of [`ClaimName`].
 #[derive(Debug, PartialEq, Eq)]
 pub enum Claim {
     Granted(Name),
@@ -65,7 +66,7 @@ impl Intent for ClaimName {
     }
 }
 
-/// The admin's replacement of a lost key. It says whether the player still has a name.
+/// Replaces a lost key for the admin. The outcome is `false` if the player no longer has a name.
 pub struct ResetKey {
     pub player: PlayerId,
     pub key: KeyHash,
@@ -79,7 +80,8 @@ impl Intent for ResetKey {
     }
 }
 
-/// Deletes a player with all that is theirs, and says whether `key` was still theirs to do that with.
+/// Deletes a player and all their data at their own request. The outcome is `false`, and nothing is
+/// deleted, if `key` is no longer their key.
 pub struct Forget {
     pub player: PlayerId,
     pub key: Option<KeyHash>,
@@ -96,7 +98,7 @@ impl Intent for Forget {
     }
 }
 
-/// The same, on the admin's word.
+/// Deletes a player and all their data, without checking a key.
 pub struct DeletePlayer(pub PlayerId);
 
 impl Intent for DeletePlayer {
@@ -112,7 +114,8 @@ impl Intent for DeletePlayer {
     }
 }
 
-/// The admin's change of a name, which keeps its key. It says whether that could be done.
+/// Renames a player for the admin, keeping their key. The outcome is `false` if the name is taken or the
+/// player has no name.
 pub struct Rename {
     pub player: PlayerId,
     pub name: Name,
@@ -127,14 +130,14 @@ impl Intent for Rename {
     }
 }
 
-/// Joins what a session has won, and the help it has had, to a name's. Being in the queue, it sees
-/// every mark and game that an earlier session left there. It has no outcome if the key is not the
-/// player's any more.
+/// Logs a session in to an account, merging in a guest's results and the session's help records. Because
+/// it runs in the write queue, it sees every help record and game that an earlier session queued. The
+/// outcome is `None` if `key` is no longer the player's.
 pub struct LogIn {
     pub player: PlayerId,
-    /// A guest has none.
+    /// The account's key. A guest account has none.
     pub key: Option<KeyHash>,
-    /// Who the session was until now.
+    /// The account that the session had before this login.
     pub from: Account,
     pub from_epoch: Epoch,
     pub fair_play: FairPlay,
@@ -145,6 +148,7 @@ pub struct LogIn {
     pub at: Timestamp,
 }
 
+/// The account's stored state, as loaded by a successful [`LogIn`].
 pub struct Arrival {
     pub account: Account,
     pub epoch: Epoch,
@@ -157,7 +161,7 @@ pub struct Arrival {
     pub parked: Vec<Save>,
     /// The modes that the player was in when they left.
     pub suspended: Suspended,
-    /// The guest's wins on layouts whose solution the name had seen.
+    /// How many of the guest's wins were discarded because the account had seen the solution.
     pub struck: usize,
 }
 
@@ -176,7 +180,7 @@ impl Intent for LogIn {
         let has_had_help = !(fair_play.records().is_empty() && self.fair_play.records().is_empty());
         let (mut lists, mut struck) = (transaction.lists(self.player).await?, 0);
         if self.from.is_named || self.from.id == self.player {
-            // These may be the same hints, carried to another name and back.
+            // Merge, not add: these may be the same hints, carried to another name and back.
             fair_play.merge(&self.fair_play, self.at);
         } else {
             struck = transaction.adopt_results(self.from.id, self.player, &fair_play).await?;
@@ -231,7 +235,8 @@ impl Intent for LogIn {
 }
 
 impl Transaction<'_> {
-    /// A new key under the same name is meant to shut others out, however they get in.
+    /// Replaces a named player's key, and returns whether there is such a player. Their SSH keys are
+    /// untied too, as a new key is meant to shut others out however they get in.
     async fn replace_key(&mut self, id: PlayerId, key: &KeyHash) -> Result<bool, StoreError> {
         self.execute(sql!("DELETE FROM ssh_keys WHERE player = $1", id.0)).await?;
         self.execute(sql!(
@@ -242,15 +247,15 @@ impl Transaction<'_> {
         .await
     }
 
-    /// Gives `owner` each of a guest's results that beats their own, and deletes the guest. It counts
-    /// the wins that are struck out instead, as the name had already been shown the way.
+    /// Moves to `owner` each of a guest's results that beats their own, and deletes the guest. Returns
+    /// how many wins were discarded because `owner` had already seen the solution.
     async fn adopt_results(
         &mut self,
         guest: PlayerId,
         owner: PlayerId,
         fair_play: &FairPlay,
     ) -> Result<usize, StoreError> {
-        // Most who log in have only just connected.
+        // Most guests who log in have only just connected, and so have no rows.
         if self.player(guest).await?.is_none() {
             return Ok(0);
         }

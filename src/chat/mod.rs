@@ -24,7 +24,7 @@ const MAX_CHAT_CHARS: usize = 200;
 
 pub async fn who(Call { cx, format, .. }: Call<'_>, page: usize) -> Answer<ChatReply> {
     let page_size = match format {
-        // With a heading, a footer and the prompt, that fills 24 lines.
+        // Nineteen rows fill a 24-line screen, with the heading, the footer and the prompt.
         OutputFormat::Text => 19,
         OutputFormat::Json => 1000,
     };
@@ -85,7 +85,7 @@ pub async fn unignore(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer<
     Ok(ChatReply::Unignoring(name))
 }
 
-/// Follows the board of the player called `typed`, or with no name stops following.
+/// Starts watching the player called `typed`, or stops watching if no name is given.
 pub async fn watch(call: Call<'_>, typed: Option<&str>) -> Answer<ChatReply> {
     let Some(typed) = typed else { return unwatch(call).await };
     let Call { cx, player, activity, .. } = call;

@@ -19,6 +19,7 @@ use crate::render::{Page, Render, Voice, phrases, say};
 use crate::session::{Answer, Call, Context, Player, Refusal};
 use crate::store::Quota;
 
+/// What `news` and a login tell the player: missed notices, and what to play next.
 #[derive(Debug)]
 pub struct News {
     pub modes: ModeNews,
@@ -31,10 +32,11 @@ pub struct News {
 
 const CHAT_LINES: usize = 5;
 
+/// How far back the news goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     Unread,
-    /// With what was read in the last day, and the last lines of chat.
+    /// Unread messages, plus those read in the last day and the last lines of chat.
     Recent,
 }
 
@@ -42,6 +44,7 @@ pub async fn news(Call { cx, player, activity, .. }: Call<'_>) -> Answer<ChatRep
     Ok(ChatReply::News(gather(cx, player, &activity.play.level, Scope::Recent).await?))
 }
 
+/// Collects the player's news, and records their messages as read.
 pub async fn gather(
     cx: Context<'_>,
     player: &Player,
@@ -73,7 +76,7 @@ pub async fn gather(
     Ok(Box::new(News { modes, next, new_levels, missed: notices }))
 }
 
-/// Notes that `messages` have been shown. If the queue has no room for that, they are shown again.
+/// Records that `messages` have been shown. If the write queue is full, they will be shown again.
 pub fn mark_read(cx: Context<'_>, messages: &[Message]) {
     if !messages.is_empty() {
         let mark = MarkRead {
@@ -122,12 +125,12 @@ impl News {
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct NewsJson {
-    /// The events that were missed. A lost record is a `record`.
+    /// The events that the player missed. A lost record appears as a `record` event.
     #[cfg_attr(test, schemars(with = "Vec<crate::commands::schema::Event>"))]
     news: Vec<Json>,
     #[serde(flatten)]
     modes: ModeNews,
-    /// What `next` would start.
+    /// The id of the layout that `next` would start.
     next_layout: Option<String>,
     /// How many of the levels that `layouts new` lists the player has yet to solve.
     new_layouts: usize,

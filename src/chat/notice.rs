@@ -155,7 +155,7 @@ pub fn chat(page: &mut Page<'_>, name: &Name, text: &Plain) {
     quotation(page, &format!("<{name}> {text}"));
 }
 
-/// Later lines are indented, so that no player's words can pass for the server's own.
+/// Writes a player's words, indenting wrapped lines so that they cannot pass for the server's own.
 fn quotation(page: &mut Page<'_>, said: &str) {
     for (index, line) in wrap(said, page.width - 4, page.voice.charset).enumerate() {
         page.spaces(if index == 0 { 0 } else { 4 });
@@ -198,7 +198,8 @@ pub enum NoticeJson {
         moves: u32,
         steps: u32,
     },
-    /// Where the optimum is unknown, a player has found a shorter way than the solver or anyone else.
+    /// A player has found a shorter solution than the solver or anyone else, on a layout whose optimum
+    /// is unknown.
     BestKnown {
         name: String,
         layout: String,
@@ -218,7 +219,7 @@ pub enum NoticeJson {
 pub enum WatchEndReason {
     Left,
     Hidden,
-    /// The player is at another server, which cannot be heard.
+    /// The watched player is on another server, which cannot be reached.
     Unreachable,
 }
 

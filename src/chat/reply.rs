@@ -135,14 +135,14 @@ fn told(page: &mut Page<'_>, name: &Name, is_here: bool) {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum ChatJson {
-    /// 1,000 rows a page.
+    /// One page of the players who are online, with up to 1,000 rows.
     Who {
         rows: Vec<PlayerJson>,
         page: usize,
         players: usize,
     },
     Said,
-    /// `here` is whether the other player is connected.
+    /// The reply to `tell`. `here` is whether the recipient is online.
     Told {
         name: String,
         here: bool,
@@ -151,7 +151,7 @@ pub enum ChatJson {
         name: String,
     },
     News(NewsJson),
-    /// `game` is theirs.
+    /// The reply to `watch`. `game` is the watched player's game.
     Watching {
         name: String,
     },

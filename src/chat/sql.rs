@@ -6,6 +6,7 @@ use crate::clock::Timestamp;
 use crate::model::{Message, PlayerId, PlayerReport};
 use crate::store::{Intent, Store, StoreError, Transaction, reads, rows, sql, to_json};
 
+/// Records that the messages with these ids have been read.
 pub struct MarkRead {
     pub messages: Vec<i64>,
     pub at: Timestamp,
@@ -27,7 +28,7 @@ impl Intent for MarkRead {
     }
 }
 
-/// Takes the place of any earlier one by the same player about the same other.
+/// Stores a report, replacing any earlier one from the same reporter about the same player.
 pub struct FileReport(pub PlayerReport);
 
 impl Intent for FileReport {
@@ -66,7 +67,7 @@ impl Store {
         self.read(move |db| reads::messages(db, player, now, read_since).boxed()).await
     }
 
-    /// Oldest first.
+    /// Returns all stored reports, oldest first.
     pub async fn reports(&self) -> Result<Vec<PlayerReport>, StoreError> {
         self.all(sqlx::query("SELECT report FROM reports ORDER BY made_at"), rows::json).await
     }

@@ -1,4 +1,4 @@
-//! What help costs: it makes a game assisted, and counts against each ranked start that it gives away.
+//! What help costs: it makes a game assisted, and counts against each ranked start that it reveals.
 
 use tracing::error;
 
@@ -9,11 +9,11 @@ use crate::puzzle::{Family, Move, Position, Step};
 use crate::session::{Context, Player, Playthrough, Refusal};
 use crate::store::{Intent, Quota, StoreError, Transaction, sql};
 
-/// Asking again at one of this many last positions is free.
+/// How many recent hint positions are remembered. Asking again at one of them is free.
 const REMEMBERED_HINTS: usize = 32;
 
-/// The start that help gives away. A practice game can be set up a little way before another
-/// layout's start, so there every position along `path` counts too.
+/// Returns the starts that help along `path` reveals: usually just the level's own. A practice game can
+/// be set up shortly before another layout's start, so there every position on `path` counts.
 pub fn starts_along(level: &Level, from: &Position, path: &[Step]) -> Vec<Family> {
     /// Bounds the hashing, and covers any traditional solution.
     const MAX_CELLS: usize = 4000;
@@ -34,7 +34,7 @@ pub fn starts_along(level: &Level, from: &Position, path: &[Step]) -> Vec<Family
     families
 }
 
-/// A hint that has been had already at `position` tells nothing new, and so marks only the game.
+/// Charges for a hint at `position`. A repeat tells nothing new, so it only makes the game assisted.
 pub async fn charge_hint(
     cx: Context<'_>,
     player: &mut Player,
@@ -55,8 +55,8 @@ pub async fn charge_hint(
     Ok(cost)
 }
 
-/// Marks the game as assisted, and counts the help against each ranked start that it reveals. A
-/// finished game is past helping.
+/// Makes the game assisted, and counts the help against each ranked start that it reveals. Help with a
+/// finished game is free.
 pub async fn charge(
     cx: Context<'_>,
     player: &mut Player,
@@ -80,7 +80,8 @@ pub async fn charge(
     Ok(cost)
 }
 
-/// Counts help against ranked starts. For a name, it is given only if its mark can be queued.
+/// Counts help against the starts in `families`, and returns the highest cost. A named player is refused
+/// if the help record cannot be queued.
 pub async fn note_help(
     cx: Context<'_>,
     player: &mut Player,
@@ -105,7 +106,7 @@ pub async fn note_help(
     for &family in &families {
         player.fair_play.note(family, help, at);
     }
-    // If the disk is failing, the mark holds for this session, and the next waits behind it.
+    // If the database is failing, the record holds for this session, and later writes queue behind it.
     if let Some(receipt) = receipt
         && let Ok(stored) = receipt.outcome().await
     {
@@ -117,12 +118,12 @@ pub async fn note_help(
         .fold(Cost::Nothing, Cost::max))
 }
 
-/// Counts help against each of some starts. Its outcome is all the help that the name has had.
+/// Stores help against each of `families`. The outcome is all of the player's help records.
 pub struct NoteHelp {
-    /// Random.
+    /// A random id, which keeps a retried intent from being counted twice.
     pub id: i64,
     pub player: PlayerId,
-    /// The game that was helped, whose earlier saves would otherwise clear the mark.
+    /// The game that was helped. Its saves are flagged too, or loading one would clear the flag.
     pub game: Option<GameId>,
     pub families: Vec<Family>,
     pub help: Help,
@@ -143,7 +144,7 @@ impl Intent for NoteHelp {
             transaction.execute(mark).await?;
         }
         let mut fair_play = transaction.fair_play(player).await?;
-        // Help past the last free hint changes no count that matters, and so leaves no row behind.
+        // Once a layout is under a penalty, counting help twice is harmless, so `id` is not stored.
         let counts = self.families.iter().any(|&family| !fair_play.is_spoiled(family, at));
         if transaction.is_named(player).await?
             && (!counts || transaction.is_first_time(id, at).await?)

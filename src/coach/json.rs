@@ -16,7 +16,8 @@ pub enum CoachJson {
         piece: u8,
         cost: CostJson,
     },
-    /// With `continues`, the move carries on the player's last, and adds none to the count.
+    /// The next best move. If `continues` is true, it extends the player's last move and so does not add
+    /// to the move count.
     Hint {
         #[serde(flatten)]
         advice: AdviceJson,
@@ -76,7 +77,8 @@ impl CoachJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CostJson {
     unranks: Unranks,
-    /// With `game`, how many more hints leave a restart ranked.
+    /// How many more hints the player can take and still be ranked after a restart. Set only when
+    /// `unranks` is `game`.
     hints_left: Option<u32>,
 }
 
@@ -95,22 +97,22 @@ impl From<&Cost> for CostJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 enum Unranks {
-    /// The game is over, or is practice.
+    /// Nothing is unranked, because the game is over or is practice.
     Nothing,
-    /// This game, until a restart.
+    /// This game is unranked, until a restart.
     Game,
-    /// Every game on the layout, for 24 hours.
+    /// Every game on the layout is unranked for 24 hours.
     Layout,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct AdviceJson {
-    /// Moves to type back.
+    /// The suggested moves, in a notation that can be sent back as a line.
     solution: String,
     /// The fewest moves from this position, or `null` if that is not known.
     remaining: Option<u32>,
-    /// If it is not: the moves of the way that the hints follow.
+    /// The length in moves of the solution that hints follow. Present only if `remaining` is `null`.
     #[serde(skip_serializing_if = "Option::is_none")]
     at_most: Option<u32>,
 }
@@ -129,11 +131,11 @@ impl AdviceJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ReviewJson {
     moves: usize,
-    /// Those that brought the goal closer.
+    /// How many of the moves brought the goal closer.
     optimal_moves: usize,
     /// The fewest moves to the goal at the start, and after each move.
     distances: Vec<u32>,
-    /// The costliest, first.
+    /// The costliest detours, worst first.
     detours: Vec<DetourJson>,
 }
 
@@ -158,12 +160,12 @@ impl ReviewJson {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct DetourJson {
-    /// The number of its first move, from 1.
+    /// The number of the detour's first move, counting from 1.
     r#move: usize,
     length: usize,
-    /// The moves that it added to the game.
+    /// How many moves the detour added to the game.
     cost: u32,
     played: String,
-    /// `null` on today's daily.
+    /// The moves that would have been better, or `null` on today's daily.
     better: Option<String>,
 }

@@ -21,7 +21,7 @@ use reply::CoachRefusal;
 #[cfg(test)]
 pub use json::CoachJson;
 
-/// Gives the next best move or, with `is_piece_only`, only the piece that makes it.
+/// Returns the next best move or, with `is_piece_only`, only the piece that makes it.
 pub async fn hint(
     Call { cx, player, activity, .. }: Call<'_>,
     is_piece_only: bool,
@@ -60,7 +60,7 @@ pub async fn solve(
     })
 }
 
-/// Reviews the player's game, or with a number of `moves` shows the position after that many.
+/// Reviews the player's game or, if `moves` is given, shows the position after that many moves.
 pub async fn review(
     Call { cx, player, activity, .. }: Call<'_>,
     moves: Option<usize>,
@@ -110,7 +110,7 @@ async fn review_at(
     let (then, later) = (game.after(moves), game.after(moves + 1));
     let (after, _) = advice(cx, play, &later, 0).await?;
     let (advice, _) = advice(cx, play, &then, 1).await?;
-    // Two guesses cannot tell a good move from a bad one.
+    // Two unproved distances cannot tell a good move from a bad one.
     if !(advice.is_proved && after.is_proved) {
         return Err(Unavailable::TooLargeToReview.into());
     }
@@ -124,7 +124,7 @@ async fn review_at(
     Ok(CoachReply { game: shown.into(), help: Coaching::ReviewAt { next, advice, was_best, cost } })
 }
 
-/// Up to `moves` good moves in the game as it stands, and the starts that they give away.
+/// Returns up to `moves` good moves from the current position, and the starts that they reveal.
 async fn advice_now(
     cx: Context<'_>,
     play: &mut Playthrough,
@@ -141,6 +141,7 @@ async fn advice_now(
     Ok((advice, revealed))
 }
 
+/// Asks the solver for up to `moves` moves from `game`. Also returns the plan for later hints to follow.
 async fn advice(
     cx: Context<'_>,
     play: &Playthrough,
@@ -156,7 +157,7 @@ async fn advice(
     if let Some(plan) = &plan {
         cx.services.catalog.offer(level, &plan.path);
     }
-    // The level's own may be replaced by a shorter one before this game has followed it to the end.
+    // The game keeps a copy of the level's plan, which a shorter one may replace before the game ends.
     let followed = from_start
         .filter(|plan| plan.advice(game, 0).is_some_and(|own| own.remaining <= advice.remaining));
     Ok((advice, plan.or(followed)))
@@ -173,7 +174,7 @@ async fn revealed_by(
     Ok(revealed)
 }
 
-/// Returns what the solver may say of `play`, or refuses if that is nothing.
+/// Returns how much help `play` may have, or refuses if it may have none.
 async fn access(cx: Context<'_>, play: &Playthrough) -> Result<Access, Refusal> {
     let access = FairPlay::access(play.facts(), cx.now.day());
     if access == Access::Nothing {
@@ -182,7 +183,7 @@ async fn access(cx: Context<'_>, play: &Playthrough) -> Result<Access, Refusal> 
     modes::permit_help(cx, &play.level)?;
     if play.has_ended() {
         if play.level.kind.counts_every_move() {
-            // Until its end is on disk, a crash would open the attempt again.
+            // Wait for the attempt's end to be stored, or a crash would reopen it after the help.
             cx.services.store.flush_quota(Quota::Departures).await?;
         }
         return Ok(access);
@@ -204,7 +205,7 @@ async fn full_access(cx: Context<'_>, play: &Playthrough) -> Result<(), Refusal>
     }
 }
 
-/// Refuses help that would show the way from a guarded level's start, however the board is dressed.
+/// Refuses help on a practice board if it would reveal the solution from a guarded level's start.
 async fn check_revealed(
     cx: Context<'_>,
     play: &Playthrough,

@@ -42,7 +42,8 @@ pub enum Coaching {
         /// The daily whose better moves have been left out.
         withheld: Option<Daily>,
     },
-    /// The board is as it stood then. `next` is the move that was played from there.
+    /// One position of a review. The reply's game shows that position, and `next` is the move played
+    /// from it.
     ReviewAt {
         next: Vec<Step>,
         advice: Advice,
@@ -98,7 +99,7 @@ pub enum CoachRefusal {
     HintsOff,
     /// A guarded start can be reached from this practice board.
     WithinReach,
-    /// Its better moves are not told while it is ranked.
+    /// The daily is still ranked, so its better moves are withheld.
     NotUntilTomorrow(Daily),
 }
 

@@ -1,4 +1,4 @@
-//! Hints, solutions and reviews in words.
+//! The text of hints, solutions and reviews.
 
 use crate::analysis::{Advice, Detour, Review};
 use crate::formats::notation;
@@ -178,6 +178,7 @@ fn chart(page: &mut Page<'_>, distances: &[u32]) {
     page.line(&format!("     +{} {axis}", "-".repeat(columns)));
 }
 
+/// Tells the player what the help has cost them.
 pub fn charge(page: &mut Page<'_>, cost: Cost) {
     match cost {
         Cost::Nothing => {}

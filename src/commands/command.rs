@@ -18,7 +18,7 @@ pub struct Command {
     pub arguments: [&'static str; 2],
     /// What the command does, as `help` explains it.
     pub help: [&'static str; 2],
-    /// What the player's activity must permit. A handler checks any more that its arguments call for.
+    /// What the player's activity must permit. A handler may require more, depending on its arguments.
     pub need: Need,
     /// Reads the text after the word, and returns `None` if that does not fit the command.
     pub parse: for<'a> fn(&'a str) -> Option<Action<'a>>,
@@ -45,18 +45,18 @@ pub enum HelpSection {
 pub type Action<'a> = Box<dyn FnOnce(Call<'a>) -> BoxFuture<'a, Answer<Reply>> + Send + 'a>;
 
 impl Command {
-    /// The English word, by which replies and refusals refer to the command.
+    /// Returns the English word, by which replies and refusals refer to the command.
     pub fn name(&self) -> &'static str {
         self.words[0]
     }
 
-    /// The word to show a player who reads `lang`.
+    /// Returns the command's word in `lang`.
     pub fn word(&self, lang: Lang) -> &'static str {
         lang.pick([self.words[0], self.words[1]])
     }
 }
 
-/// Binds `handler` to its `arguments`, unless they could not be parsed.
+/// Binds `handler` to its `arguments`. Returns `None` if they could not be parsed.
 pub fn with<'a, A, F, R>(
     handler: impl FnOnce(Call<'a>, A) -> F + Send + 'a,
     arguments: Option<A>,
@@ -70,7 +70,7 @@ where
     Some(Box::new(move |call| handler(call, arguments).map(|answer| answer.map(R::into)).boxed()))
 }
 
-/// Binds a `handler` that takes no arguments, unless `rest` has some.
+/// Binds a `handler` that takes no arguments. Returns `None` if `rest` is not blank.
 pub fn bare<'a, F, R>(
     handler: impl FnOnce(Call<'a>) -> F + Send + 'a,
     rest: &str,

@@ -1,4 +1,4 @@
-//! What a player is told unasked, and how the mail for their session becomes that.
+//! Events, which the server sends unasked, and how a session's mail is turned into them.
 
 use std::task::{self, Poll};
 
@@ -14,6 +14,7 @@ use crate::render::json::{self, EventObject, GameJson, Json};
 use crate::render::{Cue, GameView, Page, Render, Voice, phrases, say};
 use crate::session::{Call, GuestLogin, Need, OutputFormat, Session};
 
+/// Something that the server tells a player other than in reply to a line.
 pub enum Event {
     /// The first event of a browser's connection.
     Welcome(Box<Welcome>),
@@ -23,7 +24,7 @@ pub enum Event {
     Here,
     /// The last event of a connection.
     Dismissed(Dismissal),
-    /// The last event of a connection, with a guest's way back.
+    /// The last event of a guest's connection, with the login by which they can come back.
     SeenOff(Dismissal, GuestLogin),
     Notice(Notice),
     /// A watched player's board.
@@ -33,10 +34,10 @@ pub enum Event {
     },
 }
 
-/// Returns what to tell the player unasked, which may be nothing. Polling this also keeps their game.
+/// Turns waiting mail into events, of which there may be none. Also drives the autosave and mode timers.
 pub fn poll_events(session: &mut Session, task: &mut task::Context<'_>) -> Poll<Vec<Event>> {
     session.poll_timers(task);
-    // All that is waiting is told at once, as each telling is a write.
+    // Waiting mail is handled in one batch, as each batch costs a write to the connection.
     let mut events = None;
     for _ in 0..Mailbox::CAPACITY {
         let Poll::Ready(mail) = session.mailbox().poll_next(task) else { break };
@@ -69,7 +70,7 @@ fn receive(call: Call<'_>, mail: &Mail) -> Vec<Event> {
     }
 }
 
-/// Returns the board of a watched player as it now stands, or ends the watch if it may be shown no longer.
+/// Returns a watched player's latest board, or ends the watch if the board may no longer be shown.
 fn look_again(Call { cx, player, activity, .. }: Call<'_>, watched: PlayerId) -> Option<Event> {
     let (name, game) = player.presence.watched_board(watched)?;
     if activity.permits(Need::FreePlay).is_ok() && modes::may_show(cx, &game.level).is_ok() {
@@ -194,7 +195,7 @@ fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
 pub enum EventJson<'a> {
     /// The first message on a WebSocket.
     Welcome(&'a Welcome),
-    /// Every two seconds while a command is slow.
+    /// Sent every two seconds while a slow command is running.
     Working,
     /// The answer to telnet's Are You There.
     Here,
@@ -206,7 +207,7 @@ pub enum EventJson<'a> {
     Flooded,
     Idle,
     Full,
-    /// A slow reader gets only the newest.
+    /// The board of the player being watched has changed. A slow reader gets only the newest board.
     Watch {
         name: String,
         game: Box<GameJson>,

@@ -24,7 +24,7 @@ enum Misuse {
     Usage(&'static str),
 }
 
-/// Explains the command that is typed as `word`, or with no word gives the overview.
+/// Explains the command that is typed as `word`, or returns the overview if there is no word.
 pub async fn help(_: Call<'_>, word: Option<&str>) -> Answer<Help> {
     let find = |word| Command::find(word).ok_or_else(|| Refusal::unknown_command(word));
     Ok(Help(word.map(find).transpose()?.map(|(command, _)| command.name())))
@@ -37,7 +37,7 @@ pub fn parse_topic(rest: &str) -> Option<&str> {
     choice(rest, &[(None, general)]).unwrap_or(Some(rest.trim()))
 }
 
-/// Gives a refusal about a command the sentences that only the table of commands can supply.
+/// Attaches the command table's explanation to an `UnknownCommand` or `Usage` refusal.
 pub fn explained(refusal: Refusal) -> Refusal {
     match refusal {
         Refusal::UnknownCommand(word) => Misuse::UnknownCommand(word).into(),

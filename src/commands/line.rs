@@ -17,7 +17,7 @@ pub enum Request<'a> {
     Command(Need, Action<'a>),
 }
 
-/// Whether `line` is more of a pasted layout, and not a command that the player has moved on to.
+/// Returns whether `line` continues a pasted layout, as opposed to being a new command.
 fn continues_paste(line: &str) -> bool {
     line.trim().is_empty()
         || line.contains('=')
@@ -59,7 +59,7 @@ impl<'a> Request<'a> {
     }
 }
 
-/// The action for an empty line, a greeting or the name of a language, none of which is a command word.
+/// Returns the action for a line with no command word: an empty line, a greeting or a language's name.
 fn small_talk<'a>(line: &str) -> Option<Action<'a>> {
     match text::keyword(line.trim()).trim_end_matches(['.', '!', '?', '~']) {
         _ if line.is_empty() => bare(moves::board, ""),
@@ -89,7 +89,7 @@ impl Command {
         Some((command, if first == word { rest } else { &line[word.len()..] }))
     }
 
-    /// The command that a mistyped word most likely meant.
+    /// Returns the command that a mistyped word most likely meant.
     pub fn nearest(typed: &str) -> Option<&'static Self> {
         let main_words = COMMANDS.iter().flat_map(|command| &command.words[..2]).copied();
         let word = text::nearest(typed, main_words)
@@ -102,8 +102,8 @@ fn words() -> impl Iterator<Item = (&'static Command, &'static str)> {
     COMMANDS.iter().flat_map(|command| command.words.iter().map(move |&word| (command, word)))
 }
 
-/// Answers in Chinese someone who has chosen no language and writes it. A move does not show that,
-/// as the pieces have Chinese names in English too.
+/// Switches to Chinese for a player who has chosen no language and writes in Chinese. Moves do not
+/// count, as the pieces have Chinese names in the English interface too.
 pub fn follow_language(cx: Context<'_>, player: &mut Player, line: &str, reply: &Reply) {
     let own = &mut player.preferences;
     if !own.is_lang_unchosen || own.lang == Lang::Zh || !line.trim_start().starts_with(text::is_han)

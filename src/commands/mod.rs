@@ -67,8 +67,8 @@ pub async fn run(session: &mut Session, line: &str, format: OutputFormat) -> Rep
     reply
 }
 
-/// Logs in whoever holds `credential`. If it is not known there is no reply, and `name` or `login` will
-/// tie it to the player.
+/// Logs in the owner of `credential`. Returns `None` if the credential is unknown, in which case a later
+/// `name` or `login` ties it to the player.
 pub async fn present(
     session: &mut Session,
     credential: Credential,
@@ -94,7 +94,7 @@ async fn win(call: Call<'_>) -> Reply {
     winning::win(call, time).await.into()
 }
 
-/// Does what follows every command.
+/// Finishes any command: stores a reconnecting guest, publishes the game and annotates the reply.
 fn conclude(Call { cx, player, activity, .. }: Call<'_>, reply: &mut Reply) {
     if !reply.is_idle() {
         player.keep_reconnecting_guest(cx);

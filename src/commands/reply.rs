@@ -13,6 +13,7 @@ use crate::render::Render;
 use crate::scores::ScoresReply;
 use crate::session::Refusal;
 
+/// The reply to one line from the player.
 #[derive(Debug, derive_more::From)]
 pub enum Reply {
     #[from(skip)]
@@ -56,12 +57,13 @@ impl Reply {
         }
     }
 
-    /// Whether the connection closes after this reply.
+    /// Returns whether the connection closes after this reply.
     pub fn is_last(&self) -> bool {
         matches!(self, Self::Play(PlayReply::Bye(_)))
     }
 
-    /// Whether the reply answers what a web page asks by itself, or leaves nothing to come back to.
+    /// Returns whether the reply is no reason to store a guest, because it answers a request that a web
+    /// page makes by itself or leaves nothing to come back to.
     pub fn is_idle(&self) -> bool {
         match self {
             Self::Play(PlayReply::Game(game, GameReply::Board))

@@ -1,4 +1,4 @@
-//! `review`, which may be of the current game or of a daily.
+//! The `review` command, which analyses either the current game or the player's game of a daily.
 
 use std::fmt::Debug;
 
@@ -8,7 +8,7 @@ use crate::modes::daily::{self, WhichDaily};
 use crate::session::arguments::{self, given};
 use crate::session::{Answer, Call, Need};
 
-/// What `review` is asked to go through.
+/// What `review` is asked to analyse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reviewed {
     Game,

@@ -1,4 +1,4 @@
-//! Keeps the published schema equal to the types.
+//! Tests that the published JSON Schema matches the types.
 
 #![expect(dead_code, clippy::large_enum_variant, reason = "only the shapes are used")]
 

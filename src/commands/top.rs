@@ -1,4 +1,4 @@
-//! `top`: works out which of all the tables is meant.
+//! The `top` command, which works out which ranking its arguments name.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ pub async fn top(Call { cx, player, activity, .. }: Call<'_>, typed: &str) -> An
     table(cx, player.account.id, &activity.play.level, typed).await
 }
 
-/// Finds the table that `typed` names, or with no name the table of the level `current`.
+/// Returns the ranking that `typed` names, or that of the `current` level if it names none.
 pub async fn table(
     cx: Context<'_>,
     viewer: PlayerId,
@@ -28,7 +28,7 @@ pub async fn table(
     let (leaderboard, snapshot) = (&cx.services.leaderboard, cx.services.catalog.snapshot());
     let (subject, metric, page) =
         parse(typed, |word| snapshot.has_id(word)).ok_or(Refusal::Usage("top"))?;
-    // `top 2` and `top all 2` are pages, unless something is called that.
+    // A trailing number, as in `top all 2`, is a page unless the whole text is the name of something.
     let is_name = |whole: &str| {
         let contest =
             contest::id_after_word(whole).and_then(|id| cx.services.modes.contests.called(id));
@@ -39,7 +39,7 @@ pub async fn table(
         Ok(page) if !is_name(&subject) => (head, page),
         _ => (&*subject, page),
     };
-    // After a puzzle or a sprint, its own table is meant.
+    // A bare `top` on a puzzle or sprint board means that mode's ranking.
     let is_implied = subject.is_empty()
         && matches!(current.kind, LevelKind::Dealt(Dealer::Puzzle | Dealer::Sprint));
     let subject = if is_implied { current.id.as_str() } else { subject };
@@ -80,7 +80,7 @@ pub async fn table(
     })
 }
 
-/// A table that each league has one of.
+/// A ranking that is kept separately for each league.
 #[derive(Clone, Copy)]
 enum LeagueTable {
     Puzzles,
@@ -110,7 +110,7 @@ fn league_table(subject: &str) -> Option<(LeagueTable, League)> {
     Some((table, league))
 }
 
-/// Parses what to rank, in which count, and the page. A first word that `is_id` has no other meaning.
+/// Parses the subject, the metric and the page. A first word that satisfies `is_id` is never a keyword.
 fn parse(rest: &str, is_id: impl Fn(&str) -> bool) -> Option<(String, Metric, usize)> {
     let folded = text::fold(rest);
     let mut words: Vec<_> = folded.split_whitespace().collect();

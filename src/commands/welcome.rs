@@ -18,25 +18,25 @@ pub struct Welcome {
     guest: bool,
     /// Whether the cookie was known, or `null` if the database could not say.
     pub returned: Option<bool>,
-    /// `en` or `zh`.
+    /// The player's language: `en` or `zh`.
     lang: &'static str,
     quiet: bool,
     private: bool,
     game: GameJson,
     #[serde(flatten)]
     modes: ModeWelcome,
-    /// The message of the day, and the same for a reader of Chinese.
+    /// The lines of the message of the day. `motd_zh` has them for a reader of Chinese.
     motd: Vec<String>,
     motd_zh: Vec<String>,
-    /// The layout to suggest to a newcomer.
+    /// The id of the layout to suggest to a newcomer.
     easiest: Option<String>,
     #[serde(flatten)]
     news: NewsJson,
 }
 
 impl Welcome {
-    /// Logs in whoever holds `credential`, if it is known, and describes their session. `voice` says how
-    /// to write to a player with these preferences.
+    /// Logs in the owner of `credential`, if it is known, and describes the session. `voice` picks the
+    /// output settings for the player's preferences.
     pub async fn new(
         session: &mut Session,
         credential: Option<Credential>,

@@ -1,4 +1,5 @@
-//! `next`, `skip` and `previous`: a player's way through the main levels, a pack, or a mode's boards.
+//! `next`, `skip` and `previous`, which move through a course: the main levels, a pack or a mode's
+//! boards.
 
 use std::collections::HashMap;
 use std::fmt::Debug;
@@ -16,7 +17,7 @@ use crate::session::{Answer, Call, Context, Player, Refusal};
 /// A player's fewest moves on each level that they have solved.
 type Bests = HashMap<LevelKey, u32>;
 
-/// A series of levels that `next` goes through, as far as it has sentences of its own.
+/// The wording that is particular to one course, which is a series of levels that `next` goes through.
 pub trait Course: Debug + Send + Sync {
     /// Tells a winner how many levels they have solved, and one thing to do next.
     fn write_progress(&self, page: &mut Page<'_>, progress: &CourseProgress);
@@ -35,7 +36,8 @@ pub struct CourseProgress {
 }
 
 impl CourseProgress {
-    /// Its next level is the first unsolved. Those that were skipped come last, in the order of skipping.
+    /// Measures progress through `levels`. The next level is the first unsolved one, except that skipped
+    /// levels come last, in the order in which they were skipped.
     pub fn new(
         course: impl Course + 'static,
         levels: &[Arc<Level>],
@@ -59,7 +61,8 @@ impl CourseProgress {
         Ok(Self::of_catalog(cx, player, Some(pack.id.as_str()), &bests))
     }
 
-    /// After the main levels come the packs.
+    /// Returns the progress through `pack`, or through the main levels, after which `next` goes on to
+    /// the packs.
     fn of_catalog(cx: Context<'_>, player: &Player, pack: Option<&str>, bests: &Bests) -> Self {
         let snapshot = cx.services.catalog.snapshot();
         let is_solved = |key| bests.contains_key(&key) || player.passed.contains(&key);
@@ -95,7 +98,7 @@ impl CourseProgress {
         self.next.ok_or_else(|| PlayRefusal::AllSolved(self.course).into())
     }
 
-    /// The sentence that points to the next level, if there is one.
+    /// Returns the sentence that points to the next level, if there is one.
     pub fn next_step(&self, voice: Voice) -> Option<String> {
         let title = self.next.as_ref()?.title();
         let title = phrases::name(voice, &title);
@@ -178,7 +181,7 @@ pub async fn next(call: Call<'_>) -> Answer<PlayReply> {
     levels::start(call, progress.next()?)
 }
 
-/// Passes the current level, which then comes after all the others.
+/// Skips the current level, which moves it to the end of its course, and starts the next.
 pub async fn skip(call: Call<'_>) -> Answer<PlayReply> {
     let play = &call.activity.play;
     if let Some(key @ LevelKey::Layout(_)) = play.level.key()

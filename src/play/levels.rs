@@ -14,10 +14,11 @@ use crate::session::{Answer, Call, Context, Player, Playthrough, Refusal, argume
 use crate::solver::Length;
 use crate::text::{self, Plain};
 
-/// Shorter codes exist, but `play 3` is far likelier a slip than a board with one piece.
+/// The shortest board code that `play` accepts. Shorter codes exist, but `play 3` is far likelier a slip
+/// than a board with one piece.
 const SHORTEST_CODE: usize = 5;
 
-/// Of the layouts that a name fits. With the advice, they fit a screen.
+/// The most layouts that are listed for an ambiguous name, so that the refusal fits one screen.
 const MOST_LISTED: usize = 10;
 
 /// What a typed name stands for.
@@ -55,7 +56,7 @@ pub fn named(cx: Context<'_>, typed: &str) -> Result<Option<Named>, Refusal> {
     }
 }
 
-/// Refuses a name that stands for no level.
+/// Returns the refusal for a name that matches no level.
 pub fn missing(cx: Context<'_>, typed: &str) -> Refusal {
     modes::why_missing(cx, typed).unwrap_or_else(|| {
         let nearest = cx.services.catalog.snapshot().nearest(typed);
@@ -74,7 +75,7 @@ pub fn start(call: Call<'_>, level: Arc<Level>) -> Answer<PlayReply> {
     Ok(PlayReply::Game(call.view(), GameReply::Started))
 }
 
-/// Finds the level that `typed` names. For a pack or any other course, that is the one which `next` would give.
+/// Finds the level that `typed` names. For a pack or other course, that is the level `next` would start.
 async fn choose(cx: Context<'_>, player: &Player, typed: &str) -> Answer<Arc<Level>> {
     let folded = text::keyword(typed);
     match named(cx, typed)? {
@@ -112,7 +113,7 @@ pub async fn random(call: Call<'_>, length: Length) -> Answer<PlayReply> {
     start(call, level)
 }
 
-/// An unranked level, unless there is nothing in it to play.
+/// Makes an unranked level from `document`. Refuses a board that is already solved or is unsolvable.
 pub async fn practice(cx: Context<'_>, document: Document) -> Answer<Arc<Level>> {
     if document.layout.start().is_solved(&document.layout) {
         return Err(PlayRefusal::StartsSolved.into());
@@ -121,17 +122,17 @@ pub async fn practice(cx: Context<'_>, document: Document) -> Answer<Arc<Level>>
     if level.optimum.is_unsolvable() { Err(Unavailable::Unsolvable.into()) } else { Ok(level) }
 }
 
-/// A board whose start the player chose.
+/// Makes a practice level from a board that the player chose, with its optima unless it is guarded.
 pub async fn set_up(cx: Context<'_>, document: Document) -> Arc<Level> {
     let level = Level::practice(document);
-    // The optimum of a guarded board is a distance to a guarded goal, unless it is public anyway.
+    // A guarded board's optimum would reveal a distance to its goal. A guarded level's is public anyway.
     match guard::check(cx, &level).await {
         Ok(None | Some(Guarded::Level)) => appraised(cx, level).await,
         Ok(Some(_)) | Err(_) => Arc::new(level),
     }
 }
 
-/// A player who is leaving can do without the optima.
+/// Computes the optima of `level` and returns it. The search is abandoned if the session is dismissed.
 pub async fn appraised(cx: Context<'_>, level: Level) -> Arc<Level> {
     let _ = cx.unless_dismissed(level.appraise(&cx.analysis())).await;
     Arc::new(level)

@@ -1,4 +1,4 @@
-//! `layouts`: what is on offer, by pack, difficulty and words.
+//! The `layouts` command, which lists levels by pack, difficulty and search words.
 
 use std::sync::Arc;
 
@@ -8,13 +8,13 @@ use crate::model::PlayerId;
 use crate::session::{Answer, Call, Context, OutputFormat, Refusal, arguments};
 use crate::text::{self, Plain};
 
-/// Each is looked for in every layout.
+/// The most search words allowed, as each is looked for in every layout.
 const MAX_WORDS: usize = 8;
 
 /// The words that ask for the levels which have been added lately.
 const NEW: [&str; 3] = ["new", "新", "新关卡"];
 
-/// Looking through this many is paid for as one step of a game.
+/// Searching this many levels counts as one step against the connection's rate limit.
 const LEVELS_A_STEP: usize = 64;
 
 pub async fn layouts(
@@ -112,7 +112,8 @@ pub async fn list(
     })))
 }
 
-/// The words that choose layouts, and the page. Words that are `whole` end in no page.
+/// Parses the search words and the page. Text that satisfies `is_whole` is a name, so a number at its
+/// end is not a page.
 fn parse(rest: &str, is_whole: impl Fn(&str) -> bool) -> Option<(Vec<String>, usize)> {
     let folded = text::keyword(rest.trim());
     let mut words: Vec<_> = folded.split_whitespace().map(str::to_owned).collect();

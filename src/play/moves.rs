@@ -1,4 +1,4 @@
-//! Moving and taking back.
+//! The commands that move pieces, undo, redo and restart.
 
 use super::levels::{self, Named};
 use super::reply::{GameReply, PlayReply};
@@ -7,12 +7,12 @@ use crate::formats::notation::{self, NotationError, Typed};
 use crate::puzzle::{Game, Layout};
 use crate::session::{Activity, Answer, Call, MoveRefusal, Need, Playthrough, Refusal};
 
-/// Plays a line of moves. There is no reply if that wins the game, as the caller then has to settle it.
+/// Plays a line of moves. Returns `None` if that wins the game, which the caller must then settle.
 pub fn slide(call: Call<'_>, line: &str) -> Answer<Option<PlayReply>> {
     let Call { cx, player, activity, .. } = call;
     let play = &activity.play;
     let typed = notation::read(line, play.level.layout(), &play.level.letters, play.focus());
-    // A layout's name may begin as a move does.
+    // A line that is not moves may be a layout's name, which starts that layout.
     if matches!(typed, Err(NotationError::Word { .. }))
         && let Ok(Some(Named::Level(level))) = levels::named(cx, line)
     {
@@ -89,7 +89,8 @@ fn retrace(
     if retraced == 0 { Err(none) } else { Ok(retraced) }
 }
 
-/// During an attempt what has been made still counts. After it, its board is practice.
+/// Restarts the current level. During an attempt, the moves already made still count. After an attempt,
+/// the board restarts as practice.
 pub async fn restart(Call { cx, player, activity, .. }: Call<'_>) -> Answer<PlayReply> {
     let (play, level) = (&activity.play, &activity.play.level);
     let fresh = match (level.kind.is_dealt(), play.has_ended()) {

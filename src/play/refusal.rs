@@ -18,16 +18,16 @@ pub enum PlayRefusal {
         typed: Plain,
         nearest: Option<LevelId>,
     },
-    /// The first few of the `count` that a name fits.
+    /// The name matches `count` layouts, of which `some` are the first few.
     SeveralLayouts {
         typed: Plain,
         some: Vec<Title>,
         count: usize,
     },
-    /// There is no level before the one in hand.
+    /// There is no level before the current one.
     FirstLevel,
     NothingToResume,
-    /// `location` is a line and column.
+    /// The layout cannot be read. `location` is the line and column of the fault.
     BadLayout {
         fault: Fault,
         location: Option<(usize, usize)>,

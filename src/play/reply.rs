@@ -109,24 +109,26 @@ impl Render for PlayReply {
     }
 }
 
+/// The outcome of a win in free play.
 #[derive(Debug)]
 pub struct Victory {
     pub time: Duration,
     pub standing: Standing,
     /// How far the player now is through the level's course. Only a listed level has one.
     pub progress: Option<CourseProgress>,
-    /// What the win has done in a mode that runs beside free play.
+    /// What the win achieved in a mode that runs alongside free play.
     pub note: Option<Box<dyn Note>>,
-    /// The best known before this game, in each count in which it did better.
+    /// The previous best known length, for each metric in which this game beat it.
     pub beaten: Counts<Option<u32>>,
 }
 
+/// Where a win was ranked, or why it was not.
 #[derive(Debug)]
 pub enum Standing {
     Ranked {
         placings: Counts<Placing>,
         is_durable: bool,
-        /// For a guest: the generated name, and the days until the result lapses.
+        /// A guest's generated name, and the days until their result expires.
         guest: Option<(Name, u32)>,
     },
     Unranked(Unranked),
@@ -135,7 +137,7 @@ pub enum Standing {
 #[derive(Debug)]
 pub struct LevelRow {
     pub level: Arc<Level>,
-    /// What `play` takes for it.
+    /// The number that `play` accepts for this level.
     pub number: Option<usize>,
     /// The player's fewest moves.
     pub best: Option<u32>,
@@ -148,13 +150,14 @@ pub struct PackRow {
     pub levels: usize,
 }
 
+/// The levels and packs that `layouts` found.
 #[derive(Debug)]
 pub struct Listing {
     pub selection: Selection,
     pub rows: Vec<LevelRow>,
-    /// Those that the selection is about.
+    /// The packs that the selection covers.
     pub packs: Vec<PackRow>,
-    /// The words that made it, for asking for another page.
+    /// The search words, which the command for the next page repeats.
     pub words: Plain,
     pub page: usize,
     /// Whether a program has asked for a page at a time, with the boards.
@@ -162,15 +165,16 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// Whether there is nothing in it to choose.
+    /// Returns whether the listing offers nothing to choose.
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty() && (self.packs.is_empty() || self.selection == Selection::OnePack)
     }
 }
 
+/// Which levels or packs a [`Listing`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Selection {
-    /// The main levels, and for a program those of the packs too.
+    /// The main levels. A JSON listing without pictures has the packs' levels too.
     Overview,
     Packs,
     OnePack,

@@ -36,14 +36,14 @@ pub async fn list(Call { cx, player, .. }: Call<'_>) -> Answer<PlayReply> {
     Ok(PlayReply::Saves(cx.services.store.saves(player.account.id).await?))
 }
 
-/// With no slot named, the usual one, or failing that the newest.
+/// Loads the save in `slot`. Without a slot, it loads the default one, or failing that the newest.
 pub async fn load(
     Call { cx, player, activity, .. }: Call<'_>,
     slot: Option<Slot>,
 ) -> Answer<PlayReply> {
     player.require_name()?;
     let (store, id) = (&cx.services.store, player.account.id);
-    // The record of help with the very game that is saved may be waiting.
+    // A help record that flags the saved game as assisted may still be in the write queue.
     store.flush_quota(Quota::Player(id)).await?;
     let mut saved = store.saved(id, slot.as_ref().unwrap_or(&Slot::usual())).await?;
     if saved.is_none()
@@ -60,6 +60,7 @@ pub async fn load(
     Ok(PlayReply::Game(player.view(cx, &activity.play), GameReply::Loaded))
 }
 
+/// Rebuilds a game from its save.
 pub async fn restore(
     cx: Context<'_>,
     Save { summary, text }: &Save,
@@ -68,12 +69,13 @@ pub async fn restore(
     let mut document = formats::read(text).map_err(|_| malformed())?;
     let stored = document.game.take().ok_or_else(malformed)?;
     let level = level_of(cx, summary, document).await?;
-    // The level may have been lettered afresh, but its pieces count the same.
+    // The level's pieces may have been relettered since the save, but they are in the same order.
     let game = save::replay_game(level.layout(), &stored).ok_or_else(malformed)?;
     Ok(Playthrough::restored(game, level, summary, cx.now))
 }
 
-/// A game finishes on the layout it began with, even if that has gone. An old daily is practice.
+/// Returns the level for a saved game, rebuilt from the save if it is no longer offered. A past daily
+/// becomes practice.
 async fn level_of(
     cx: Context<'_>,
     saved: &SaveSummary,

@@ -6,6 +6,7 @@ use crate::model::{MAX_SAVES, PlayerId, Save};
 use crate::store::intents::Overwrite;
 use crate::store::{Intent, StoreError, Transaction, reads};
 
+/// Stores a game in one of a named player's save slots.
 pub struct SaveGame {
     pub player: PlayerId,
     pub game: Save,
@@ -31,6 +32,7 @@ impl Intent for SaveGame {
     }
 }
 
+/// The outcome of [`SaveGame`].
 #[derive(Debug, PartialEq, Eq)]
 pub enum Saved {
     New,

@@ -1,4 +1,4 @@
-//! `export` and `import`.
+//! The `export` and `import` commands.
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ pub async fn export(
     Ok(PlayReply::Exported(text))
 }
 
-/// Takes `part` of a layout, and starts a game of it once it is whole.
+/// Takes one `part` of a pasted layout, and starts a game once the layout is complete.
 pub async fn import(
     Call { cx, player, activity, awaited, .. }: Call<'_>,
     part: &str,
@@ -64,7 +64,7 @@ pub async fn import(
     Ok(PlayReply::Game(player.view(cx, &activity.play), GameReply::Started))
 }
 
-/// A practice game from any written layout.
+/// Reads a layout or a saved game in any format, and returns it as a practice game.
 pub async fn read(cx: Context<'_>, text: &str) -> Result<Playthrough, Refusal> {
     let snapshot = cx.services.catalog.snapshot();
     let known = |id: &str| snapshot.find(id).map(|level| Layout::clone(level.layout()));

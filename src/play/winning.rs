@@ -52,8 +52,8 @@ async fn judge(
     Victory { time, standing, progress, note, beaten }
 }
 
-/// Where the optimum is unknown, any shorter way becomes the best known. Returns the lengths that the player has
-/// beaten unaided.
+/// Offers the game's solution as the best known, for a level whose optimum is unknown. Returns the
+/// lengths that it beat, unless the game was assisted.
 fn offer_best_known(
     cx: Context<'_>,
     player: &Player,
@@ -73,6 +73,7 @@ fn offer_best_known(
     if player.fair_play.is_assisted(play.facts(), cx.now.wall) { Counts::default() } else { beaten }
 }
 
+/// Records the win on the leaderboard and returns its standing, or why it is not ranked.
 async fn rank(
     cx: Context<'_>,
     player: &mut Player,
@@ -117,7 +118,7 @@ async fn rank(
     Ok(Standing::Ranked { placings, is_durable, guest })
 }
 
-/// Tells everyone of a new record, and leaves word for its last holder if they are away.
+/// Announces a new record to everyone, and leaves a message for its previous holder if they are offline.
 fn announce(cx: Context<'_>, player: &Player, play: &Playthrough, placings: Counts<Placing>) {
     let (services, account, counts) = (cx.services, &player.account, play.counts());
     let Some(metric) = Metric::BOTH.into_iter().find(|&metric| placings[metric].is_record) else {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 pub struct AdminReply {
     pub is_success: bool,
     pub text: String,
-    /// The same for `--json`, where the text has facts that a program wants.
+    /// The facts in `text` that a program may want, as fields for `--json`.
     pub fields: Map<String, Value>,
 }
 

@@ -1,4 +1,4 @@
-//! The board with its counts, key and goal.
+//! Draws the board as text, with its counts, key and goal.
 
 use std::sync::Arc;
 
@@ -10,12 +10,12 @@ use super::{phrases, say, tr};
 use crate::formats::notation;
 use crate::puzzle::{Counts, Label, Layout, Metric, Move, Position, Step, Tile};
 
-/// Draws one game after another, and keeps the stencil for as long as it fits them.
+/// Draws games, reusing one stencil for as long as the layout and the voice stay the same.
 #[derive(Default)]
 pub struct BoardWriter(Option<(Arc<Layout>, Stencil)>);
 
 impl BoardWriter {
-    /// The line above the board, the board, and the key beside it.
+    /// Draws the status line, the board with its key, and any scene.
     pub fn draw(&mut self, page: &mut Page<'_>, game: &GameView) {
         let layout = game.level.layout();
         self.0
@@ -30,7 +30,7 @@ impl BoardWriter {
     }
 }
 
-/// This is written for every move, so it avoids temporary strings.
+/// Writes the title and the counts. This runs for every move, so it avoids temporary strings.
 fn status(page: &mut Page<'_>, game: &GameView) {
     let (lang, start) = (page.voice.lang, page.out.len());
     phrases::write_level(page.out, page.voice, &game.level);
@@ -54,7 +54,7 @@ fn status(page: &mut Page<'_>, game: &GameView) {
     } else if game.is_practice() {
         page.out.push_str(&tr!(lang, "   practice", "   练习"));
     }
-    // It breaks after the title, and then if need be between the counts.
+    // A line that is too long breaks after the title, and then if need be between the counts.
     let is_too_long = |page: &Page<'_>, from: usize| {
         page.out.len() - from > page.width
             && page.voice.charset.width(&page.out[from..]) > page.width
@@ -79,7 +79,7 @@ fn with_key(page: &mut Page<'_>, stencil: &Stencil, layout: &Layout, position: &
     }
 }
 
-/// The board after each move of `path`, as many abreast as fit.
+/// Draws the board after each move of `path`, with as many side by side as fit.
 pub fn each_move(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[Step]) {
     /// Enough for any traditional solution, and a bound on what one command can send.
     const MAX_CELLS: usize = 10_000;
@@ -115,7 +115,7 @@ pub fn each_move(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
     }
 }
 
-/// What must be done to win, and what any marks on the floor mean.
+/// Writes what must be done to win, and what the symbols for axes, walls and gates mean.
 pub fn goal(page: &mut Page<'_>, layout: &Layout) {
     let lang = page.voice.lang;
     let goals: Vec<_> = goal_brackets(layout)

@@ -1,4 +1,4 @@
-//! A position in `+`, `-` and `|`, as box characters are two cells wide on Chinese terminals.
+//! Draws a position with `+`, `-` and `|`, as box characters are two cells wide on Chinese terminals.
 //!
 //! Drawing is the largest cost of a move, so it avoids branching on the position, which no
 //! processor can predict.
@@ -10,20 +10,21 @@ use super::stencil::{Lettering, Stencil, goal_brackets};
 use crate::model::Lang;
 use crate::puzzle::{Cell, Direction, Layout, MAX_SIDE, Position, Tile};
 
-/// What fills a cell: a piece's index, or one of these. A line is drawn wherever it changes.
+/// What fills a cell: a piece's index, or one of these constants. A line separates cells that differ.
 const OUTSIDE: u8 = u8::MAX;
 const FLOOR: u8 = OUTSIDE - 1;
 const WALL: u8 = OUTSIDE - 2;
 
+/// One position, drawn as rows of text.
 pub struct Canvas<'a> {
     stencil: &'a Stencil,
-    /// A byte for each column, until the wide characters go in. A spare cell to the right and below
-    /// lets each cell draw only its top and left sides.
+    /// The picture, with a byte for each column until wide characters are inserted. A spare cell to the
+    /// right and below lets each cell draw only its top and left sides.
     bytes: Vec<u8>,
-    /// The colour behind each byte, or 0. Empty without colour.
+    /// The background colour of each byte, or 0 for none. Empty if colour is off.
     tints: Vec<u8>,
-    /// A wide character has more bytes than columns, and so pushes the rest of its row along. For
-    /// each row, this has two bits a cell, of which as many are set as the cell has extra bytes.
+    /// How far wide characters, which have more bytes than columns, have pushed each row along. Each
+    /// cell has two bits, with one set for each extra byte.
     widened: [u64; 2 * MAX_SIDE + 1],
 }
 
@@ -71,7 +72,7 @@ impl<'a> Canvas<'a> {
         })
     }
 
-    /// The offset of the first column inside `cell`.
+    /// Returns the offset of the first column inside `cell`.
     fn inside(&self, cell: Cell) -> usize {
         let Stencil { stride, pitch, .. } = *self.stencil;
         (2 * usize::from(cell.row) + 1) * stride + usize::from(cell.col) * pitch + 1

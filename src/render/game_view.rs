@@ -8,7 +8,7 @@ use crate::catalog::Level;
 use crate::model::Title;
 use crate::puzzle::{Counts, Game, Position};
 
-/// A game as it stands.
+/// A snapshot of a game, with what is needed to draw it.
 #[derive(Clone, Debug)]
 pub struct GameView {
     pub level: Arc<Level>,
@@ -18,15 +18,15 @@ pub struct GameView {
     pub is_assisted: bool,
     /// Whether fair play lets a win be ranked.
     pub is_ranked: bool,
-    /// Only its own player is told these.
+    /// Extra facts that are shown only to the game's own player.
     pub annotations: Option<Box<Annotations>>,
 }
 
-/// What is said beside a board.
+/// What a player is told beside their own board.
 #[derive(Clone, Debug)]
 pub struct Annotations {
     pub scene: Option<Arc<dyn Scene>>,
-    /// When that is news.
+    /// The parked game to offer, if this reply should mention one.
     pub resumable: Option<Resumable>,
 }
 
@@ -35,12 +35,12 @@ pub struct Annotations {
 pub struct Resumable {
     pub title: Title,
     pub moves: u32,
-    /// Whether it is on the layout in hand.
+    /// Whether the parked game is on the same layout as the current game.
     pub is_same_layout: bool,
 }
 
 impl GameView {
-    /// Whether nothing is at stake in it.
+    /// Returns whether the game is neither ranked nor dealt by a mode.
     pub fn is_practice(&self) -> bool {
         !self.is_ranked && !self.level.kind.is_dealt()
     }
@@ -53,7 +53,7 @@ impl GameView {
         self.annotations.as_ref()?.resumable.as_ref()
     }
 
-    /// Whether it is the one attempt at a dealt board.
+    /// Returns whether the game is an attempt: a dealt board that has a scene.
     pub fn is_attempt(&self) -> bool {
         self.scene().is_some() && self.level.kind.is_dealt()
     }
@@ -76,7 +76,7 @@ impl GameView {
                 == (other.counts, other.is_assisted, &other.position)
     }
 
-    /// Catches up with `game` without allocating, and says whether anything had changed.
+    /// Updates this view to match `game` without allocating, and returns whether anything changed.
     pub fn follow(
         &mut self,
         GameRef { level, game, counts, is_assisted, is_ranked }: GameRef<'_>,
@@ -97,12 +97,12 @@ impl GameView {
     }
 }
 
-/// What a [`GameView`] is a copy of.
+/// A borrowed [`GameView`], without the annotations.
 #[derive(Clone, Copy)]
 pub struct GameRef<'a> {
     pub level: &'a Arc<Level>,
     pub game: &'a Game,
-    /// With what was taken back, where that counts.
+    /// The moves and steps made, including undone ones on levels where every move counts.
     pub counts: Counts,
     pub is_assisted: bool,
     pub is_ranked: bool,

@@ -35,21 +35,21 @@ pub trait Render {
     /// Writes the sentences, without the board.
     fn text(&self, page: &mut Page<'_>);
 
-    /// Returns the JSON object, by way of one of the functions in [`json`].
+    /// Returns the JSON object, built with one of the functions in [`json`].
     fn json(&self, voice: Voice) -> Json;
 
-    /// The game that this is about.
+    /// Returns the game that this reply or event is about, if any.
     fn game(&self) -> Option<&GameView> {
         None
     }
 
-    /// The same game, if it may be the player's own, so that the session can annotate it.
+    /// Returns the game mutably, if it may be the player's own, so that the session can annotate it.
     fn game_mut(&mut self) -> Option<&mut GameView> {
         None
     }
 
-    /// The board that line mode draws above the sentences. Where it has neither changed nor been asked
-    /// for, it would only push them away.
+    /// Returns the board that line mode draws above the text. Return `None` for a board that has neither
+    /// changed nor been asked for, as it would only push the text away.
     fn board(&self) -> Option<&GameView> {
         self.game()
     }
@@ -81,7 +81,7 @@ pub trait Note: Debug + Send + Sync {
     fn json(&self) -> Json;
 }
 
-/// What a game is being played for, and how that stands. Its text is one line under the board.
+/// What a game is being played for, and the state of play. A scene's text is one line under the board.
 pub trait Scene: Note {
     /// Writes the terms on which the board was dealt.
     fn terms(&self, _: &mut Page<'_>) {}
@@ -99,12 +99,12 @@ pub trait Scene: Note {
         true
     }
 
-    /// The time left, if the text counts it down by the second.
+    /// Returns the time left, if the text counts it down by the second.
     fn countdown(&self) -> Option<Duration> {
         None
     }
 
-    /// The `ghost` field of the game's JSON.
+    /// Returns the `ghost` field of the game's JSON.
     fn ghost(&self) -> Option<Json> {
         None
     }

@@ -1,4 +1,4 @@
-//! Lines of text for a terminal 80 columns wide, or as wide as it has said.
+//! Lays out lines of text for a terminal, which is 80 columns wide unless it reports fewer.
 
 use std::borrow::Cow;
 
@@ -8,10 +8,10 @@ use super::voice::Voice;
 use crate::charset::Charset;
 use crate::text;
 
-/// Under this many columns, less is shown side by side.
+/// A page with fewer columns than this shows less side by side.
 pub const NARROW: usize = 60;
 
-/// The English or the Chinese of one phrase. Writing them together keeps either from being missed.
+/// Formats a phrase in English or Chinese. Writing the two together keeps either from being missed.
 macro_rules! tr {
     ($lang:expr, $en:literal, $zh:literal $(,)?) => {
         match $lang {
@@ -31,11 +31,12 @@ macro_rules! say {
 pub(crate) use say;
 pub(crate) use tr;
 
+/// A text buffer that wraps paragraphs and aligns tables for one player.
 pub struct Page<'a> {
     pub out: &'a mut String,
     pub voice: Voice,
     pub width: usize,
-    /// On the full screen, the test for whether quoted text is a command, and so needs a colon before it.
+    /// Tests whether quoted text is a command, and so needs a colon. Set only on the full screen.
     pub is_command: Option<fn(&str) -> bool>,
 }
 
@@ -48,25 +49,25 @@ impl<'a> Page<'a> {
         self.is_command.is_some()
     }
 
-    /// Whether it is about as wide as a phone.
+    /// Returns whether the page is about as narrow as a phone.
     pub fn is_narrow(&self) -> bool {
         self.width < NARROW
     }
 
-    /// Adds `text` as it is.
+    /// Adds `text` as one line, without wrapping.
     pub fn line(&mut self, text: &str) {
         self.out.push_str(text);
         self.end_line();
     }
 
-    /// CR LF, as a bare LF makes a staircase in PuTTY.
+    /// Trims trailing spaces and ends the line with CR LF, as a bare LF makes a staircase in PuTTY.
     pub fn end_line(&mut self) {
         self.out
             .truncate(self.out.bytes().rposition(|byte| byte != b' ').map_or(0, |last| last + 1));
         self.out.push_str("\r\n");
     }
 
-    /// Adds `text`, broken to fit.
+    /// Adds `text`, wrapped to the page's width.
     pub fn paragraph(&mut self, text: &str) {
         let text = self
             .is_command
@@ -76,8 +77,8 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// Adds rows in columns. A column whose entry in `aligns` is `>` is set to the right. On a
-    /// narrow page, rows that do not fit close up and wrap instead.
+    /// Adds `rows` as a table. A column whose entry in `aligns` is `>` is right-aligned. If the table
+    /// does not fit a narrow page, each row is written as a wrapped paragraph instead.
     pub fn table(&mut self, aligns: &str, rows: &[Vec<String>]) {
         let charset = self.voice.charset;
         let widest = |column: usize| {
@@ -124,13 +125,13 @@ impl<'a> Page<'a> {
 /// One page of a list.
 pub struct Paged<'a, T> {
     pub rows: &'a [T],
-    /// From 1.
+    /// The page's number, counting from 1.
     pub number: usize,
     pub pages: usize,
 }
 
 impl<'a, T> Paged<'a, T> {
-    /// The page `wanted`, or the last.
+    /// Returns page `wanted` of `all`, or the last page if there are fewer.
     pub fn new(all: &'a [T], size: usize, wanted: usize) -> Self {
         let pages = all.len().div_ceil(size).max(1);
         let number = wanted.clamp(1, pages);
@@ -147,7 +148,7 @@ fn with_colons(text: &str, is_command: fn(&str) -> bool) -> String {
     parts.collect::<Vec<String>>().join("\"")
 }
 
-/// Breaks at spaces, or between Chinese characters but never before their punctuation.
+/// Wraps `text` to `width`, at spaces or between Chinese characters but never before their punctuation.
 pub fn wrap(text: &str, width: usize, charset: Charset) -> impl Iterator<Item = &str> {
     text.split('\n').flat_map(move |paragraph| {
         let mut rest = Some(paragraph);
@@ -176,12 +177,12 @@ pub fn wrap(text: &str, width: usize, charset: Charset) -> impl Iterator<Item = 
     })
 }
 
-/// The cells of a row that is written with `|` between them.
+/// Splits `row` into cells at each `|`.
 pub fn cells(row: &str) -> Vec<String> {
     row.split('|').map(str::to_owned).collect()
 }
 
-/// `text`, cut to fit `width` columns.
+/// Returns `text`, cut to fit `width` columns and ending in `..` if it was too long.
 pub fn clip(text: &str, width: usize, charset: Charset) -> String {
     if charset.width(text) <= width {
         return text.to_owned();

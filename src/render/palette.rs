@@ -1,12 +1,12 @@
-//! The pieces' colours, from the 256 that terminals have. They follow the shape, as the rules do.
+//! The pieces' colours, from the 256 that terminals have. A piece's colour depends on its shape.
 
 use crate::puzzle::Piece;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Palette {
-    /// Shades, so that two alike that touch do not run together. The first is the plain one.
+    /// Shades of the face, which tell apart touching pieces of one shape. The first is the default.
     pub faces: [u8; 4],
-    /// A darker one, for the outline.
+    /// A darker shade, for the outline.
     pub edge: u8,
 }
 

@@ -19,7 +19,7 @@ pub fn direction(lang: Lang, direction: Direction) -> &'static str {
     words[direction as usize]
 }
 
-/// Such as `6兵 down, right`.
+/// Spells out a move, such as `6兵 down, right`.
 pub fn spelled_move(voice: Voice, layout: &Layout, one: Move<'_>) -> String {
     let (lang, piece) = (voice.lang, voice.label(layout.piece(one.piece())));
     let turns: Vec<_> = one.steps().iter().map(|step| direction(lang, step.direction)).collect();
@@ -27,7 +27,7 @@ pub fn spelled_move(voice: Voice, layout: &Layout, one: Move<'_>) -> String {
     tr!(lang, "{piece} {turns}", "{piece} 向{turns}")
 }
 
-/// Such as `81 moves`. In Chinese a move is 步 and a step is 格.
+/// Formats a count with its unit, such as `81 moves`. A move is 步 in Chinese, and a step is 格.
 pub fn amount(lang: Lang, count: u32, metric: Metric) -> String {
     match metric {
         Metric::Moves => counted(lang, count.into(), "move", "步"),
@@ -35,6 +35,7 @@ pub fn amount(lang: Lang, count: u32, metric: Metric) -> String {
     }
 }
 
+/// Formats `count` with an English `noun`, in the plural if need be, or a Chinese `measure` word.
 pub fn counted(lang: Lang, count: u64, noun: &str, measure: &str) -> String {
     let plural = if count == 1 { "" } else { "s" };
     tr!(lang, "{count} {noun}{plural}", "{count} {measure}")
@@ -53,7 +54,7 @@ pub fn cell(lang: Lang, cell: Cell) -> String {
     tr!(lang, "{cell}", "第 {row} 行第 {col} 列")
 }
 
-/// Such as `4:07`, or `1:04:07`.
+/// Formats a duration as `4:07` or `1:04:07`.
 pub fn clock(time: Duration) -> String {
     let (hours, minutes, seconds) =
         (time.as_secs() / 3600, time.as_secs() / 60 % 60, time.as_secs() % 60);
@@ -64,7 +65,7 @@ pub fn clock(time: Duration) -> String {
     }
 }
 
-/// As a clock, or from two days up in days.
+/// Formats a duration as a clock does, or in days if it is two days or more.
 pub fn span(lang: Lang, time: Duration) -> String {
     match time.as_secs() / DAY.as_secs() {
         days @ 2.. => counted(lang, days, "day", "天"),
@@ -72,7 +73,7 @@ pub fn span(lang: Lang, time: Duration) -> String {
     }
 }
 
-/// The id, and a name that says more than the id does.
+/// Returns a level's title: its id, followed by its name if that says more than the id.
 pub fn level(voice: Voice, level: &Level) -> String {
     let mut title = String::new();
     write_level(&mut title, voice, level);
@@ -89,7 +90,7 @@ pub fn title(voice: Voice, Title { id, kind, name, name_zh }: &Title) -> String 
     title
 }
 
-/// The one in `lang`, or else the other.
+/// Returns the value in `lang`, falling back to the other language.
 fn preferred<T>(lang: Lang, english: Option<T>, chinese: Option<T>) -> Option<T> {
     if lang == Lang::En { english.or(chinese) } else { chinese.or(english) }
 }
@@ -98,7 +99,7 @@ pub fn login_line(name: &Name, key: &LoginKey) -> String {
     format!("login {name} {}", key.reveal())
 }
 
-/// Its name alone, or else its id.
+/// Returns the name in a title, or its id if there is no name that can be shown.
 pub fn name(voice: Voice, Title { id, name, name_zh, .. }: &Title) -> &str {
     let (english, chinese) = (voice.name(name), voice.name(name_zh));
     preferred(voice.lang, english, chinese).unwrap_or(id.as_str())
@@ -133,7 +134,7 @@ fn write_title(
     }
 }
 
-/// The optimum as a share of `count`, in whole percent, and 100 only if they are equal.
+/// Returns the optimum as a whole percentage of `count`, rounded down so that 100 means optimal.
 pub fn efficiency(optimum: u32, count: u32) -> u64 {
     (u64::from(optimum) * 100).checked_div(count.into()).unwrap_or(100)
 }
@@ -142,12 +143,12 @@ pub fn points(Points(tenths): Points) -> String {
     format!("{}.{}", tenths / 10, tenths % 10)
 }
 
-/// In percent.
+/// Returns the mean efficiency in percent, or `None` if nothing has been solved.
 pub fn mean_efficiency(score: Score) -> Option<f64> {
     (score.solved > 0).then(|| (score.points.0 as f64 / f64::from(score.solved)).round() / 10.0)
 }
 
-/// What names a daily after a command, such as `easy 2024-10-04`.
+/// Returns the arguments that name a daily in a command, such as `easy 2024-10-04`.
 pub fn daily_words(lang: Lang, Daily { day, grade }: Daily) -> String {
     match grade {
         Grade::Usual => day.to_string(),
@@ -155,7 +156,7 @@ pub fn daily_words(lang: Lang, Daily { day, grade }: Daily) -> String {
     }
 }
 
-/// Such as `[##--]`.
+/// Draws a progress bar, such as `[##--]`.
 pub fn progress(progress: Progress) -> String {
     format!("[{:-<4}]", "#".repeat(progress.quarters().into()))
 }
@@ -164,7 +165,7 @@ pub fn millis(millis: i64) -> String {
     clock(Duration::from_millis(millis.unsigned_abs()))
 }
 
-/// What goes before a mark's length, or stands for one that there is not.
+/// Returns the words that go before par's length, or that stand in for it when there is no par.
 pub fn par_word(lang: Lang, par: Option<Par>) -> &'static str {
     match (par, lang) {
         (Some(Par::Optimal(_)), Lang::En) => "optimal ",
@@ -180,7 +181,7 @@ pub fn par(lang: Lang, par: Option<Par>) -> String {
     par_word(lang, par).to_owned() + &par.map(|par| par.length().to_string()).unwrap_or_default()
 }
 
-/// For a narrow column of optima.
+/// Formats par for a narrow column: `81` if optimal, `<=81` if best known, and `?` if there is none.
 pub fn par_figure(par: Option<Par>) -> String {
     match par {
         Some(Par::Optimal(length)) => length.to_string(),

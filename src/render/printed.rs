@@ -8,14 +8,14 @@ use crate::catalog::Level;
 use crate::charset::Charset;
 use crate::puzzle::{Layout, Step};
 
-/// What `write` shows a player, for the command line.
+/// Returns the text that `write` produces, with Unix line ends.
 fn printed(write: impl FnOnce(&mut Page<'_>)) -> String {
     let mut out = String::new();
     write(&mut Page::new(&mut out, Voice::default()));
     out.replace("\r\n", "\n")
 }
 
-/// A layout's start, and the board after each move of `path`.
+/// Draws a layout's start, and the board after each move of `path`.
 pub fn picture(layout: &Layout, path: &[Step]) -> String {
     printed(|page| {
         board::position(page, layout, layout.start());
@@ -23,12 +23,12 @@ pub fn picture(layout: &Layout, path: &[Step]) -> String {
     })
 }
 
-/// `text` broken into lines, for the command line.
+/// Wraps `text` to the usual width.
 pub fn wrapped(text: &str) -> String {
     wrap(text, WIDTH, Charset::Utf8).collect::<Vec<_>>().join("\n")
 }
 
-/// A level as players first meet it, for the command line.
+/// Draws a level's start and its goal, as a player first sees them.
 pub fn preview(level: Level) -> String {
     let game = GameView::at_start(level.into());
     printed(|page| {

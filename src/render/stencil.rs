@@ -1,4 +1,4 @@
-//! All of a layout's picture that no move changes: its scale, the pieces' lettering and the key.
+//! The parts of a layout's picture that no move changes: its scale, the pieces' labels and the key.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -11,10 +11,10 @@ use crate::puzzle::{Axis, Cell, Character, GOAL_BRACKETS, Label, Layout, Piece};
 const KEY_MARGIN: usize = 4;
 const KEY_COLUMN: usize = 21;
 const KEY_NAME_ROWS: usize = 5;
-/// Columns for a cell and its left side. The widest that fits the screen is used.
+/// The preferred cell widths in columns, including the left border. The widest that fits is used.
 const ROOMY_PITCHES: [usize; 2] = [6, 4];
 
-/// Whether the only goal is a 2x2's at the bottom centre, which is drawn as a gap in the frame.
+/// Returns whether the only goal is a 2x2's at the bottom centre, which is drawn as a gap in the frame.
 pub fn has_exit(layout: &Layout) -> bool {
     let mut goals = layout.pieces().filter_map(|(_, piece)| Some((piece, piece.goal?)));
     let is_exit = |(piece, goal): (&Piece, Cell)| {
@@ -25,15 +25,15 @@ pub fn has_exit(layout: &Layout) -> bool {
     goals.next().is_some_and(is_exit) && goals.next().is_none()
 }
 
-/// Each goal piece, with the marks on the sides of the cells where it must end. They come round
-/// again only after thirty.
+/// Returns each goal piece, its goal cell, and the pair of brackets drawn on the cells where it must
+/// end. The brackets repeat only after thirty pieces.
 pub fn goal_brackets(layout: &Layout) -> impl Iterator<Item = (&Piece, Cell, [u8; 2])> {
     let symbols = GOAL_BRACKETS.into_iter().chain((b'a'..=b'z').map(|letter| [letter; 2]));
     let goals = layout.pieces().filter_map(|(_, piece)| Some((piece, piece.goal?)));
     goals.zip(symbols.cycle()).map(|((piece, goal), symbols)| (piece, goal, symbols))
 }
 
-/// A piece's number, with as much of its axis and its star as fits in `room` columns.
+/// Returns a piece's number, with as much of its axis arrows and goal star as fits in `room` columns.
 pub fn plain_label(piece: &Piece, room: usize) -> String {
     let mut label = piece.label.number.to_string();
     let symbols = piece.axis.map(Axis::arrows).filter(|_| label.len() + 2 <= room);
@@ -47,28 +47,31 @@ pub fn plain_label(piece: &Piece, room: usize) -> String {
     }
 }
 
+/// The fixed parts of a layout's picture, computed once and reused for every position.
 pub struct Stencil {
     pub voice: Voice,
-    /// From one line between cells to the next.
+    /// The columns from one cell border to the next.
     pub pitch: usize,
     pub columns: usize,
-    /// From one row of a canvas to the next, with a spare cell and room for wide characters.
+    /// The bytes in one row of a canvas, including a spare cell and room for wide characters.
     pub stride: usize,
     pub has_exit: bool,
-    /// For each piece.
+    /// The label of each piece, in the layout's order.
     pub letterings: Box<[Lettering]>,
-    /// What follows each of the board's first rows, and the length of each part.
+    /// The key that is printed beside the board's first rows. `key_lengths` has the length of each line.
     key: Box<str>,
     key_lengths: Box<[u8]>,
 }
 
+/// A piece's label, and where on the piece it is drawn.
 pub struct Lettering {
-    /// From the inside of the piece's anchor cell.
+    /// The label's offset in canvas bytes from the inside of the piece's anchor cell.
     pub offset: u16,
-    /// In rows of text, and in cells, from there to where the piece begins in the lettered row.
+    /// The rows of text from the anchor down to the label. `first_col` is the number of cells from the
+    /// anchor across to where the piece begins in that row.
     pub rows_down: u8,
     pub first_col: u8,
-    /// The number, any star and the marks of any axis, then zeros.
+    /// The piece's number, with any star and axis arrows, padded with zeros.
     pub ascii: [u8; 6],
     pub digits: u8,
     pub glyph: Option<char>,
@@ -103,7 +106,7 @@ impl Stencil {
         }
     }
 
-    /// What ends each row of the board, from the top.
+    /// Returns the text that ends each row of the board, from the top: a line of the key, or just CR LF.
     pub fn line_ends(&self) -> impl Iterator<Item = &str> {
         let mut rest = &*self.key;
         let rows = self.key_lengths.iter().map(move |&length| {
@@ -116,7 +119,7 @@ impl Stencil {
 }
 
 impl Lettering {
-    /// In the middle of a rectangle, or in any other shape's first cell.
+    /// Places the label in the middle of a rectangle, or in the first cell of any other shape.
     fn new(piece: &Piece, Label { number, glyph }: Label, pitch: usize, stride: usize) -> Self {
         let (rows, cols) = piece.shape.extent();
         let (rows_down, first_col, cells) = if piece.shape.is_rectangle(rows, cols) {
@@ -141,7 +144,7 @@ impl Lettering {
     }
 }
 
-/// The names of the cast in two columns, then the directions.
+/// Writes the key: the pieces' traditional names in two columns, then the directions.
 fn write_key(page: &mut Page<'_>, layout: &Layout) {
     let (lang, is_ascii) = (page.voice.lang, page.voice.is_ascii());
     let name = |(_, piece): (_, &Piece)| {

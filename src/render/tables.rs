@@ -4,7 +4,8 @@ use super::page::{Page, clip};
 use super::{say, tr};
 use crate::leaderboard::{PAGE_ROWS, Row, Table};
 
-/// Rank, name and the `cells` under `columns`, with the viewer's own row wherever it is.
+/// Writes one page of a ranking: rank, name and the `cells` under `columns`. The viewer's own row is
+/// added if it is on another page.
 pub fn ranking<T>(
     page: &mut Page<'_>,
     table: &Table<T>,

@@ -1,19 +1,20 @@
-//! How one player is written to.
+//! The language, colour, character set and width in which text is written for one player.
 
 use crate::charset::Charset;
 use crate::model::{Lang, Preferences};
 use crate::puzzle::{Label, Piece};
 use crate::text::Plain;
 
-/// One short of 80, as some terminals wrap on filling the last column.
+/// The usual line width. One short of 80, as some terminals wrap on filling the last column.
 pub const WIDTH: usize = 79;
 
+/// The output settings of one player's connection.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Voice {
     pub lang: Lang,
     pub has_color: bool,
     pub charset: Charset,
-    /// What a window that is known to be narrow lacks of the usual width.
+    /// How many columns narrower than [`WIDTH`] the player's window is known to be.
     narrower_by: u8,
 }
 
@@ -33,7 +34,7 @@ impl Voice {
         Self { lang, ..Self::default() }
     }
 
-    /// For a window of `columns`. One too narrow to read is written for as if it will be widened.
+    /// Fits the voice to a window of `columns`. A window too narrow to read gets the usual width.
     pub fn within(self, columns: u16) -> Self {
         let lack = (WIDTH + 1).saturating_sub(columns.into());
         Self { narrower_by: if columns > 20 { lack as u8 } else { 0 }, ..self }
@@ -43,12 +44,12 @@ impl Voice {
         Self { has_color: false, ..self }
     }
 
-    /// The columns that a line may take.
+    /// Returns the number of columns that a line may take.
     pub fn width(self) -> usize {
         WIDTH - usize::from(self.narrower_by)
     }
 
-    /// Whether Chinese is left out wherever a number or an id says the same.
+    /// Returns whether output is ASCII, which drops Chinese wherever a number or an id says the same.
     pub fn is_ascii(self) -> bool {
         self.charset == Charset::Ascii
     }
@@ -57,7 +58,7 @@ impl Voice {
         Label { glyph: piece.label.glyph.filter(|_| !self.is_ascii()), ..piece.label }
     }
 
-    /// A layout's name, if it can be shown.
+    /// Returns `name`, unless it is missing or the player's character set is ASCII and the name is not.
     pub fn name(self, name: &Option<Plain>) -> Option<&str> {
         name.as_ref().map(Plain::as_str).filter(|name| !self.is_ascii() || name.is_ascii())
     }

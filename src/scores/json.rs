@@ -15,12 +15,13 @@ use crate::render::phrases;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum ScoresJson {
-    /// Only the daily has a `day`.
+    /// One layout's ranking. `day` is present only for a daily.
     Top {
         layout: String,
         metric: Metric,
         optimal: Counts<Option<u32>>,
-        /// Where the optimum is not known: the shortest that the solver or any player has found.
+        /// The shortest lengths found by the solver or any player. Present only if the optimum is
+        /// unknown.
         #[serde(skip_serializing_if = "Option::is_none")]
         best_known: Option<Counts<Option<u32>>>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,7 +38,7 @@ pub enum ScoresJson {
     Stats {
         stats: StatsJson,
     },
-    /// `game` is still the player's own.
+    /// A player's best game on a layout. `game` is still the asking player's own, not the replay.
     Replay {
         name: String,
         layout: String,
@@ -92,7 +93,7 @@ impl From<&ScoresReply> for ScoresJson {
 pub struct ResultJson {
     moves: u32,
     steps: u32,
-    /// Beyond the optimum, in the table's count.
+    /// How far the result is above the optimum, in the ranking's metric.
     gap: Option<u32>,
     millis: i64,
     date: String,
@@ -111,10 +112,10 @@ pub struct StatsJson {
     name: String,
     solves: usize,
     perfect: u32,
-    /// The mean, in percent.
+    /// The mean efficiency of the player's solves, in percent.
     efficiency: Option<f64>,
     points: f64,
-    /// By points.
+    /// The player's rank by points.
     rank: Option<usize>,
     daily_streak: usize,
     #[serde(flatten)]

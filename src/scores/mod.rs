@@ -23,7 +23,7 @@ use crate::store::StoreError;
 #[cfg(test)]
 pub use json::ScoresJson;
 
-/// The level that `typed` names, or with no name the `current` one.
+/// Returns the level that `typed` names, or `current` if it is empty. Refuses a level with no ranking.
 pub async fn ranked_level(
     cx: Context<'_>,
     current: &Arc<Level>,
@@ -45,7 +45,7 @@ pub async fn stats(Call { cx, player, .. }: Call<'_>, typed: Option<&str>) -> An
     profile(cx, (&player.account, player.league), typed).await
 }
 
-/// Describes the player called `typed`, or with no name the asker, whose account and league are `own`.
+/// Returns the statistics of the player called `typed`, or by default of the asker, who is `own`.
 pub async fn profile(
     cx: Context<'_>,
     own: (&Account, League),
@@ -61,7 +61,7 @@ pub async fn profile(
     Ok(ScoresReply::Stats(Box::new(Profile { id, name, stats, modes })))
 }
 
-/// A player's best game by moves.
+/// Returns a player's best game on `level` by moves, if they have one.
 pub async fn recorded_game(
     cx: Context<'_>,
     player: PlayerId,
@@ -99,7 +99,7 @@ pub fn parse_replay(rest: &str) -> Option<(&str, &str)> {
     Some((name, layout.trim()))
 }
 
-/// Returns how the results on `level` are spread.
+/// Returns the distribution of the results on `level`.
 pub async fn histogram(cx: Context<'_>, level: &Level, metric: Metric) -> Answer<Histogram> {
     let ranking = RankingId { level: level.key().ok_or(ScoresRefusal::NotRanked)?, metric };
     Ok(cx.services.leaderboard.histogram(ranking, level.optimum.counts()[metric]).await?)

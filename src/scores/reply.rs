@@ -24,7 +24,7 @@ pub enum ScoresReply {
     TopAll(Table<Score>),
     TopPack(Title, Table<Score>),
     Stats(Box<Profile>),
-    /// The game is still the player's own.
+    /// A replay, along with the asking player's own game, which is unchanged.
     Replay(GameView, Box<Replay>),
 }
 
@@ -37,6 +37,7 @@ pub struct Replay {
     pub cost: Cost,
 }
 
+/// A player's statistics, as `stats` shows them.
 #[derive(Debug)]
 pub struct Profile {
     pub id: PlayerId,

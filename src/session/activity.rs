@@ -1,4 +1,4 @@
-//! What a player is doing: their current game, the games that they have set aside, and their mode.
+//! What a player is doing: their current game, their parked games and their mode.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -17,6 +17,7 @@ use crate::clock::{Now, Sleep};
 use crate::modes;
 use crate::render::{Annotations, GameView, Resumable, Scene};
 
+/// A player's current game, their parked games, and the mode that they are in, if any.
 pub struct Activity {
     /// The current game.
     pub play: Playthrough,
@@ -28,7 +29,7 @@ pub struct Activity {
     timer: Option<Sleep>,
     /// Whether the next reply should say what `resume` would bring back.
     offers_resume: bool,
-    /// Steps played, taken back or replayed, which the connection has yet to pay for.
+    /// Steps played, undone or replayed that have yet to count against the connection's rate limit.
     work: u32,
 }
 
@@ -50,7 +51,7 @@ impl Activity {
         self.mode().filter(|_| need != Need::Nothing).map_or(Ok(()), |mode| mode.permits(need))
     }
 
-    /// The game that is kept between connections.
+    /// Returns the player's own game, which is kept between connections. A mode may be holding it.
     pub fn own_game(&self) -> &Playthrough {
         self.mode().and_then(Mode::own_game).unwrap_or(&self.play)
     }
@@ -67,6 +68,7 @@ impl Activity {
             self.parked.next(&self.play).is_some_and(|next| next.is_on_layout_of(&self.play));
     }
 
+    /// Makes the next reply mention the game that `resume` would bring back.
     pub fn offer_resume(&mut self) {
         self.offers_resume = true;
     }
@@ -81,7 +83,7 @@ impl Activity {
         self.mode.as_deref()
     }
 
-    /// The player's mode, if it is an `M`.
+    /// Returns the player's mode, if it is an `M`.
     pub fn mode_as<M: Mode>(&self) -> Option<&M> {
         (self.mode()? as &dyn Any).downcast_ref()
     }
@@ -92,13 +94,13 @@ impl Activity {
         self.mode.take()
     }
 
-    /// Takes the player out of their mode, if it is an `M` of which `is_meant` holds.
+    /// Takes the player out of their mode and returns it, if it is an `M` that satisfies `is_meant`.
     pub fn take_mode_if<M: Mode>(&mut self, is_meant: impl FnOnce(&M) -> bool) -> Option<Box<M>> {
         self.mode_as().filter(|mode| is_meant(mode))?;
         (self.take_mode()? as Box<dyn Any>).downcast().ok()
     }
 
-    /// Is ready once the mode's deadline has passed.
+    /// Returns `Ready` once the mode's deadline has passed.
     pub fn poll_deadline(&mut self, task: &mut task::Context<'_>) -> Poll<()> {
         self.timer.as_mut().map_or(Poll::Pending, |timer| timer.as_mut().poll(task))
     }
@@ -114,13 +116,13 @@ impl Activity {
         }
     }
 
-    /// The game that `review` means.
+    /// Returns the game that `review` analyses: the current one, unless the last mode supplies another.
     pub fn game_to_review(&mut self) -> Answer<&mut Playthrough> {
         let earlier = self.rematch.as_mut().and_then(|ended| ended.game_to_review(&self.play));
         earlier.unwrap_or(Ok(&mut self.play))
     }
 
-    /// Shows the current game to the player's watchers, and to their mode.
+    /// Shows the current game to the player's viewers, and to their mode.
     pub fn show(&mut self, cx: Context<'_>, player: &Player) {
         player.presence.publish(self.play.seen(&player.fair_play, cx.now));
         if let Some(mode) = &mut self.mode {
@@ -128,13 +130,13 @@ impl Activity {
         }
     }
 
-    /// What the current game is being played for.
+    /// Returns the scene, which says what the current game is being played for.
     pub fn scene(&self, services: &Services, now: Now) -> Option<Arc<dyn Scene>> {
         let of_mode = self.mode().and_then(|mode| mode.scene(now));
         of_mode.or_else(|| modes::free_play_scene(services, &self.play, now))
     }
 
-    /// Adds to `game`, if it is the current one, what only its own player is told.
+    /// Adds the scene and any offer to resume to `game`, if it is the current game. Viewers see neither.
     pub fn annotate(&mut self, game: &mut GameView, cx: Context<'_>) {
         if !Arc::ptr_eq(&game.level, &self.play.level) {
             return;
@@ -154,7 +156,7 @@ impl Activity {
         }
     }
 
-    /// The time that the current game has taken, if its clock has started.
+    /// Returns the time that the current game has taken, if its clock has started.
     pub fn time(&self, now: Now) -> Option<Duration> {
         self.mode().and_then(|mode| mode.time(now)).or_else(|| self.play.time(now))
     }

@@ -3,7 +3,7 @@
 /// What the last reply asked the player for.
 pub enum Awaited {
     Nothing,
-    /// Whether the player really wants to be forgotten.
+    /// A yes or no to `forget me`.
     Confirmation,
     RestOfImport(Box<Paste>),
 }
@@ -11,6 +11,6 @@ pub enum Awaited {
 /// An import that is arriving in several lines.
 pub struct Paste {
     pub text: String,
-    /// Begun by a bare `import`, so its lines are rows, and only an empty line ends it.
+    /// Whether a bare `import` began the paste, so its lines are rows and only an empty line ends it.
     pub is_rows: bool,
 }

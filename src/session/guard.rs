@@ -17,11 +17,11 @@ use crate::solver::Deck;
 /// Why a board is guarded.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Guarded {
-    /// It is the start of a guarded level, whose optimum is public.
+    /// The board is the start of a guarded level, whose optimum is public.
     Level,
-    /// A mode has dealt it to someone who is still playing.
+    /// A mode has dealt the board to someone who is still playing.
     Dealt,
-    /// It is a practice board from which a guarded start can be reached.
+    /// The board is a practice board from which a guarded start can be reached.
     WithinReach,
 }
 
@@ -46,6 +46,7 @@ pub async fn guarded_levels(cx: Context<'_>) -> Result<Vec<Arc<Level>>, Refusal>
     Ok(guarded)
 }
 
+/// Returns whether a `guarded` level's start, or a dealt board in play, can be reached from `level`.
 async fn reaches(cx: Context<'_>, level: &Level, guarded: &[Arc<Level>]) -> Result<bool, Refusal> {
     let dealt = Deck::get().groups_in(level.layout());
     for &group in &dealt {
@@ -63,8 +64,8 @@ async fn reaches(cx: Context<'_>, level: &Level, guarded: &[Arc<Level>]) -> Resu
     Ok(false)
 }
 
-/// Whether any part of `level` is in the group of `guarded`. Where there are too many positions or
-/// too many such parts to go through, or added axes hide some, the same pieces are evidence enough.
+/// Returns whether any part of `level` is in the group of `guarded`. Having the same pieces counts as a
+/// match if there are too many positions or parts to check, or if added axes hide some positions.
 async fn holds(cx: Context<'_>, level: &Level, guarded: &Level) -> Result<bool, Refusal> {
     const MAX_PARTS: usize = 4;
     let (layout, window) = (level.layout(), Window::of_floor(guarded.layout()));
@@ -73,7 +74,7 @@ async fn holds(cx: Context<'_>, level: &Level, guarded: &Level) -> Result<bool, 
         Window::all(layout, window.extent).filter(|part| part.inventory(layout) == inventory);
     let parts: Vec<_> = alike.filter_map(|part| part.cut_out(layout)).take(MAX_PARTS).collect();
     let bound = |layout: &Layout| layout.pieces().filter(|(_, piece)| piece.axis.is_some()).count();
-    // A board of the deck's has been looked for already.
+    // `reaches` has already checked the groups that are in the deck.
     if parts.is_empty() || guarded.known_group().is_some_and(|group| Deck::get().has(group)) {
         return Ok(false);
     } else if parts.len() == MAX_PARTS

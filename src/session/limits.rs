@@ -59,7 +59,7 @@ impl TryFrom<f64> for Minutes {
     }
 }
 
-/// `count` in each `period`, of which `periods` may be spent at once.
+/// Returns a rate of `count` per `period` with a burst of `periods` periods, or `None` if `count` is 0.
 fn rate(count: u32, period: Duration, periods: u32) -> Option<Rate> {
     Some(Rate { interval: period.checked_div(count)?, burst: count.saturating_mul(periods) })
 }
@@ -69,18 +69,18 @@ impl Limits {
         self.trusted.iter().any(|range| range.0.contains(&address))
     }
 
-    /// The rates of lines and of steps.
+    /// Returns a connection's rate limits for lines and for steps, in that order.
     pub fn pace(&self) -> [Option<Rate>; 2] {
         [self.lines_per_second, self.steps_per_second]
             .map(|count| rate(count, Duration::from_secs(1), 2))
     }
 
-    /// The microseconds of processor time that an address may take. It is a quarter of a core, and
-    /// more in step with any limits that let an address send more lines than it can by default.
+    /// Returns an address's rate limit in microseconds of processor time. The default is a quarter of a
+    /// core, and it grows with any limits that let an address send more lines.
     pub fn processor(&self) -> Option<Rate> {
         /// Enough for a classroom of full screens, and little enough to leave a core idle.
         const USUAL_SHARE: f64 = 0.25;
-        /// No more than this of one address's work is ever ahead of another's move.
+        /// The most microseconds of one address's work that can be ahead of another's move.
         const BURST: u32 = 3000;
         let allowed =
             |limits: &Self| limits.connections_per_ip as f64 * f64::from(limits.lines_per_second);
@@ -90,8 +90,8 @@ impl Limits {
             .then(|| Rate { interval: Duration::from_micros(1).div_f64(share), burst: BURST })
     }
 
-    /// The bytes that an address may add to the database: a kibibyte for each win and new player
-    /// that it is allowed, and never less than by default.
+    /// Returns the rate at which an address may add bytes to the database: a kibibyte for each win and
+    /// new player that it is allowed, and never less than by default.
     pub fn storage(&self) -> Option<Rate> {
         let allowed =
             |limits: &Self| limits.wins_per_hour.saturating_add(limits.new_players_per_hour);
@@ -111,18 +111,19 @@ impl Limits {
     }
 }
 
-/// What each address may do only so often.
+/// The rate limits that apply to each address.
 #[derive(Default)]
 pub struct RateLimits {
     pub failed_logins: AddressLimiter,
     pub chat: AddressLimiter,
-    /// Records that everyone is told of.
+    /// Limits the announcements of new records, which go to everyone.
     pub records: AddressLimiter,
     pub new_players: AddressLimiter,
     pub wins: AddressLimiter,
 }
 
 impl RateLimits {
+    /// Sets every rate, taking the configurable ones from `limits`.
     pub fn follow(&self, limits: &Limits) {
         let Self { failed_logins, chat, records, new_players, wins } = self;
         let minute = Duration::from_secs(60);

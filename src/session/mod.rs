@@ -1,6 +1,6 @@
 //! One player, the game that they are playing, and the interface that every mode implements.
 //!
-//! A session knows nothing of sockets or of particular commands. The `commands` module gives it to a
+//! A session knows nothing of sockets or of particular commands. The `commands` module passes it to a
 //! handler as a [`Call`], and the handler returns a typed reply.
 
 mod activity;
@@ -42,6 +42,7 @@ use crate::render::{GameView, Scene};
 /// What a handler returns.
 pub type Answer<T> = Result<T, Refusal>;
 
+/// The state of one connection: its player, what they are doing, and their mailbox.
 pub struct Session {
     services: Arc<Services>,
     mailbox: Arc<Mailbox>,
@@ -50,7 +51,7 @@ pub struct Session {
     awaited: Awaited,
 }
 
-/// What the full screen shows all the time.
+/// The facts that the full screen always shows.
 pub struct Status {
     pub name: Name,
     /// The time that the game has taken, if its clock has started.
@@ -74,14 +75,14 @@ impl Session {
         }
     }
 
-    /// Lends the session to a handler, as of this moment.
+    /// Borrows the session's parts for a handler, and reads the clock.
     pub fn call(&mut self, format: OutputFormat) -> Call<'_> {
         let Self { services, mailbox, player, activity, awaited } = self;
         let cx = Context::new(services, mailbox, player.presence.address());
         Call { cx, player, activity, awaited, format }
     }
 
-    /// Returns a guest's way back, if they have anything to come back to. It works once they have left.
+    /// Returns a guest's login, which works once they have left, if they have anything to come back to.
     pub fn issue_guest_login(&mut self) -> Option<GuestLogin> {
         let Call { cx, player, activity, .. } = self.call(OutputFormat::default());
         player.issue_guest_login(cx, activity)
@@ -112,7 +113,7 @@ impl Session {
         player.leave(cx, &activity).await;
     }
 
-    /// Takes it that the answer to any question is no.
+    /// Cancels a pending confirmation, as if the player had answered no.
     pub fn withdraw_question(&mut self) {
         if let Awaited::Confirmation = self.awaited {
             self.awaited = Awaited::Nothing;
@@ -129,12 +130,12 @@ impl Session {
         }
     }
 
-    /// Whether they have neither a name nor anything to their credit.
+    /// Returns whether the player is a guest for whom nothing has been stored yet.
     pub fn is_newcomer(&self) -> bool {
         !(self.player.account.is_named || self.player.is_registered)
     }
 
-    /// Whether the last reply holds a new key. Unless it is confirmed as sent, leaving takes it back.
+    /// Returns whether the last reply holds a new key, which leaving revokes unless it was delivered.
     pub fn awaits_delivery(&self) -> bool {
         self.player.unseen_claim.is_some()
     }
@@ -143,7 +144,7 @@ impl Session {
         self.player.unseen_claim = None;
     }
 
-    /// The steps played, taken back or replayed since this was last asked.
+    /// Returns the number of steps played, undone or replayed since the last call.
     pub fn take_work(&mut self) -> u32 {
         self.activity.take_work()
     }
@@ -181,7 +182,7 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// Lends the same parts again, for a shorter time.
+    /// Reborrows the parts for a shorter lifetime.
     pub fn reborrow(&mut self) -> Call<'_> {
         let Self { cx, player, activity, awaited, format } = self;
         Call { cx: *cx, player, activity, awaited, format: *format }

@@ -22,39 +22,39 @@ use crate::store::WriteError;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     Nothing,
-    /// The current game must be the player's own, to replace or to save. They may be waiting for a mode to start.
+    /// The current game must be the player's own, to replace or save. A mode may be waiting to start.
     OwnGame,
     /// The player must be in no mode at all.
     FreePlay,
 }
 
-/// One player's part in a way to play that has rules of its own. Without one, they are in free play.
+/// One player's state in a mode, which has rules of its own. A player with no mode is in free play.
 ///
 /// A method that takes `self: Box<Self>` is called after the mode has been taken out of the
 /// [`Activity`]. To go on, the mode enters the activity again.
 pub trait Mode: Any + Send + Sync {
-    /// Refuses a command with this `need`, or lets it run. [`Need::Nothing`] is never asked about.
+    /// Refuses a command with this `need`, or lets it run. Never called with [`Need::Nothing`].
     fn permits(&self, need: Need) -> Result<(), Refusal>;
 
-    /// Describes how things stand, to be shown beside the board.
+    /// Returns the state of the mode, to be shown beside the board.
     fn scene(&self, now: Now) -> Option<Arc<dyn Scene>>;
 
     /// Settles the current game, which has just been won in `time`.
     fn win<'a>(self: Box<Self>, call: Call<'a>, time: Duration) -> BoxFuture<'a, ModeReply>;
 
-    /// Carries out `leave`.
+    /// Handles the `leave` command.
     fn give_up<'a>(self: Box<Self>, call: Call<'a>) -> BoxFuture<'a, ModeReply>;
 
     /// Queues what the player needs in order to come back, as their connection ends. The mode is resumed
     /// by [`modes::resume`](crate::modes::resume).
     fn suspend(self: Box<Self>, cx: Context<'_>, player: &Player, activity: &mut Activity);
 
-    /// Whether the current game is the mode's. Until it is, the player goes on with their own.
+    /// Returns whether the mode has dealt the current game. Before that, the player continues their own.
     fn has_dealt(&self) -> bool {
         true
     }
 
-    /// The player's own game, if the mode is holding it until its end.
+    /// Returns the player's own game, if the mode is holding it until the mode ends.
     fn own_game(&self) -> Option<&Playthrough> {
         None
     }
@@ -67,22 +67,22 @@ pub trait Mode: Any + Send + Sync {
         Ok(())
     }
 
-    /// How long after a move [`Self::autosave`] is called, if that is sooner than usual.
+    /// Returns how long after a move to call [`Self::autosave`], if that is sooner than usual.
     fn autosave_delay(&self) -> Option<Duration> {
         None
     }
 
-    /// The time that the game has taken, if the mode does not count it from the first step.
+    /// Returns the time that the game has taken, if the mode does not count it from the first step.
     fn time(&self, _: Now) -> Option<Duration> {
         None
     }
 
-    /// The time left, if that is to be shown in place of the time taken.
+    /// Returns the time left, if that is to be shown in place of the time taken.
     fn time_left(&self, _: Now) -> Option<Duration> {
         None
     }
 
-    /// When the session is to call [`Self::time_out`].
+    /// Returns when the session should call [`Self::time_out`].
     fn deadline(&self) -> Option<Instant> {
         None
     }
@@ -92,10 +92,10 @@ pub trait Mode: Any + Send + Sync {
 
 /// A mode that has ended, and can be played again with the same rivals.
 pub trait Rematch: Send + Sync {
-    /// Carries out `rematch`.
+    /// Handles the `rematch` command.
     fn start<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Answer<ModeReply>>;
 
-    /// The game that `review` means in place of the `current` one, if there is such a game.
+    /// Returns the game that `review` should analyse in place of the current one, if there is one.
     fn game_to_review(&mut self, _current: &Playthrough) -> Option<Answer<&mut Playthrough>> {
         None
     }

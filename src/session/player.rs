@@ -1,4 +1,4 @@
-//! Who is playing: their name, their record of help and what their address may do.
+//! The player behind a session: their account, help records, preferences and rate limits.
 
 use std::fmt::Debug;
 use std::net::IpAddr;
@@ -33,24 +33,25 @@ pub enum Reconnection {
     Automatic,
 }
 
+/// The person at one connection, who is either a guest or logged in to a name.
 pub struct Player {
     pub account: Account,
-    /// The key that they came in by. A guest has none.
+    /// The hash of the key that the player logged in with. A guest has none.
     pub key: Option<KeyHash>,
     pub credential: Option<Credential>,
     pub reconnection: Reconnection,
-    /// The key by which a guest came back, or may.
+    /// The key by which a guest came back, or can come back later.
     pub guest_login: Option<LoginKey>,
     pub league: League,
-    /// Takes back the key in the last reply, should that reply never be sent.
+    /// The intent that revokes the key in the last reply, for use if that reply is never sent.
     pub unseen_claim: Option<Box<UndoClaim>>,
     pub presence: PresenceHandle,
     pub fair_play: FairPlay,
     pub preferences: Preferences,
     pub lists: Lists,
-    /// Levels that were won without a result, as with help.
+    /// Levels that were won without a stored result, for example with help.
     pub passed: Vec<LevelKey>,
-    /// The last hints, each by its layout and its position.
+    /// The most recent hints, each as the families of its layout and of its position.
     pub hinted: Vec<[Family; 2]>,
     chat: RateLimiter,
     /// Whether a guest has already been counted as a new player.
@@ -85,14 +86,14 @@ impl Player {
         }
     }
 
-    /// Plays as `account` from now on.
+    /// Switches the session to `account`, keeping its epoch if the player's id is unchanged.
     pub fn assume(&mut self, account: Account, key: Option<KeyHash>) {
         let epoch =
             if account.id == self.account.id { self.presence.epoch() } else { Epoch::default() };
         self.assume_from(epoch, account, key);
     }
 
-    /// The same, after a login.
+    /// Switches the session to `account` at `epoch`, which a login supplies.
     pub fn assume_from(&mut self, epoch: Epoch, account: Account, key: Option<KeyHash>) {
         self.presence.assign(&account, epoch);
         if account.id != self.account.id {
@@ -105,19 +106,21 @@ impl Player {
         self.key = key;
     }
 
-    /// The admin has changed it in the database.
+    /// Takes on the new `name` that the admin has given the player in the database.
     pub fn follow_rename(&mut self, name: Name) {
         self.assume(Account { name, ..self.account.clone() }, self.key.clone());
     }
 
-    /// `intent`, unless the player has logged in somewhere else meanwhile. Then this session ends.
+    /// Wraps `intent` so that it is refused, and this session dismissed, if the player has since logged
+    /// in elsewhere.
     pub fn fenced<I>(&self, intent: I) -> Fenced<I> {
         let mailbox = Arc::clone(self.presence.mailbox());
         let on_refusal = Box::new(move || mailbox.dismiss(Dismissal::TakenOver));
         Fenced { player: self.account.id, epoch: self.presence.epoch(), intent, on_refusal }
     }
 
-    /// Has the database decide something of this player's, unless this session has been taken over.
+    /// Applies `intent`, fenced and charged to the address, and returns its outcome. Refuses if this
+    /// session has been taken over.
     pub async fn decide<I: Intent>(
         &self,
         cx: Context<'_>,
@@ -126,11 +129,12 @@ impl Player {
         cx.services.store.decide(cx.charged(self.fenced(intent))).await?.ok_or(Refusal::Interrupted)
     }
 
-    /// Whether the player's client will come back by itself, and can be recognised when it does.
+    /// Returns whether the player's client will come back by itself, and can be recognised when it does.
     pub fn reconnects_automatically(&self) -> bool {
         self.credential.is_some() && self.reconnection == Reconnection::Automatic
     }
 
+    /// Returns whether the player could log in to this account again after disconnecting.
     pub fn has_way_back(&self) -> bool {
         self.account.is_named
             || (self.is_registered && (self.guest_login.is_some() || self.credential.is_some()))
@@ -150,8 +154,8 @@ impl Player {
         self.account.is_named.then_some(()).ok_or(Refusal::NeedsName)
     }
 
-    /// Counts this player against their address's new ones, unless they are not new. A shutdown keeps
-    /// everyone's game.
+    /// Counts a new guest against their address's limit on new players, and returns whether the player
+    /// may be stored. Everyone may during a shutdown, so that no game is lost.
     pub fn may_register(&mut self, cx: Context<'_>) -> bool {
         self.is_registered = self.is_registered
             || self.account.is_named
@@ -169,7 +173,7 @@ impl Player {
         }
     }
 
-    /// Spends one turn at speaking to everyone.
+    /// Counts one chat message against the rate limits. Refuses if the player is muted or over a limit.
     pub fn may_speak(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
         let (id, address) = (self.account.id, self.presence.address());
         if let Some(term) =
@@ -177,43 +181,43 @@ impl Player {
         {
             return Err(Refusal::Muted(term));
         }
-        // The address has a rate too, or reconnecting would start afresh.
+        // The address is limited too, or reconnecting would reset the limit.
         let is_allowed = self.chat.try_spend(CHAT, cx.now.steady)
             && cx.is_allowed_by(&cx.services.rate_limits.chat);
         is_allowed.then_some(()).ok_or(Refusal::TooFast)
     }
 }
 
-/// What the database has of one account.
+/// Tracks what the database already holds for an account, so that only changes are written.
 #[derive(Default)]
 pub struct Stored {
-    /// The revisions that need no storing, of the game in hand and in each slot aside.
+    /// The revision of the current game that needs no storing. `parked` has one for each parked slot.
     pub current: Option<u64>,
     pub parked: Vec<Option<u64>>,
-    /// The same for the game of the player's mode.
+    /// The stored revision of the mode's game.
     pub of_mode: Option<u64>,
-    /// The most that one of those games has taken in the database, which the address has paid for.
+    /// The size in bytes of the longest game stored so far, which the address has been charged for.
     pub longest: usize,
     /// Whether a preference or a list has changed since it was queued.
     pub has_unstored_choices: bool,
-    /// Whether a guest has come back, and so has rows that may be kept up to date.
+    /// Whether a guest has rows in the database already, which autosave should keep up to date.
     pub is_returned: bool,
-    /// Set only while the game has changed, so that an idle player is never woken.
+    /// The autosave's deadline and timer. Unset while nothing has changed, so idle players never wake.
     pub autosave: Option<(Instant, Sleep)>,
 }
 
 impl Stored {
-    /// Notes that `play`, as it stands, is nothing new to the database.
+    /// Notes that `play`, at its present revision, needs no storing.
     pub fn note_current(&mut self, play: &Playthrough) {
         self.current = Some(play.revision());
     }
 
-    /// Notes a game that came from the database.
+    /// Notes a game that was loaded from the database, so that its size is not charged again.
     pub fn note_paid(&mut self, game: &Save) {
         self.longest = self.longest.max(game.text.len());
     }
 
-    /// Notes what the next slot aside holds.
+    /// Notes that the next parked slot in the database holds `play`.
     pub fn note_parked(&mut self, play: &Playthrough) {
         self.parked.push(Some(play.revision()));
     }

@@ -1,4 +1,4 @@
-//! One game on one level, with its clock and its mark.
+//! One game on one level, with its clock and its assisted flag.
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -16,31 +16,32 @@ use crate::puzzle::{Counts, Game, Obstacle, PieceId, Step, StepError};
 use crate::render::GameRef;
 use crate::solver::Deck;
 
+/// A game as a session plays it: the moves, the level, the clock and whether the solver has helped.
 pub struct Playthrough {
     pub id: GameId,
     pub level: Arc<Level>,
     game: Game,
-    /// What its hints follow, where the solver has no table.
+    /// The solution that hints follow when the solver has no distance table for the layout.
     pub plan: Option<Box<Plan>>,
-    /// Set by solver help, and cleared only by starting again.
+    /// Whether the solver has helped with this game. Only a restart clears the flag.
     is_assisted: bool,
-    /// The one attempt at it is over, so it can be looked at but not played.
+    /// Whether the attempt at this board is over, so that it can be viewed but not played.
     has_ended: bool,
-    /// All that has been played, with what was taken back.
+    /// The moves and steps made so far, including those that were undone.
     made: Counts,
-    /// The piece whose next step adds no move to that.
+    /// The piece that is in mid-move: its next step does not add a move to `made`.
     moving: Option<PieceId>,
     stopwatch: Stopwatch,
-    /// The time of its first step.
+    /// When the first step was played.
     begun: Option<Timestamp>,
-    /// Whether it, or the unfinished game that it restarts, is among the layout's games begun.
+    /// Whether the layout's count of games begun includes this one, or the unfinished one it restarts.
     is_counted: bool,
     focus: Focus,
-    /// Changes whenever a save would. It starts at random, so that two games differ too.
+    /// A number that changes whenever a save would. Its first value is random, so two games differ too.
     revision: u64,
 }
 
-/// It runs from the first step.
+/// A game's clock, which starts at the first step.
 enum Stopwatch {
     Unstarted,
     Running { since: Instant, before: Duration },
@@ -52,7 +53,7 @@ impl Playthrough {
         Self::resumed(Game::new(Arc::clone(level.layout())), level)
     }
 
-    /// Carries on from `game`, which must be of `level`.
+    /// Continues `game`, which must be a game on `level`.
     pub fn resumed(game: Game, level: Arc<Level>) -> Self {
         Self {
             id: GameId::random(),
@@ -71,7 +72,7 @@ impl Playthrough {
         }
     }
 
-    /// Carries on from a save, of which `game` is the moves.
+    /// Continues a saved game. `game` holds the save's moves, already replayed.
     pub fn restored(game: Game, level: Arc<Level>, saved: &SaveSummary, now: Now) -> Self {
         let time = Duration::from_millis(saved.millis.unsigned_abs());
         let stopwatch = match saved.moves {
@@ -91,12 +92,13 @@ impl Playthrough {
         }
     }
 
-    /// The same level from its start.
+    /// Returns a new game on the same level.
     pub fn restarted(&self) -> Self {
         let is_counted = self.is_counted && !self.game.is_solved();
         Self { is_counted, ..Self::new(Arc::clone(&self.level)) }
     }
 
+    /// Sets the count of everything played so far, so that a restart does not reset it.
     pub fn having_made(self, made: Counts) -> Self {
         // If nothing was taken back, the last move is known to be the last that was made.
         Self { moving: self.moving.filter(|_| made == self.made), made, ..self }
@@ -134,7 +136,7 @@ impl Playthrough {
         self.begun
     }
 
-    /// What the last steps add to the count of its layout's games.
+    /// Returns what to add to the layout's counts of games begun and finished, if anything.
     pub fn take_plays(&mut self) -> Option<Plays> {
         let is_new = self.begun.is_some() && !std::mem::replace(&mut self.is_counted, true);
         let plays = Plays { began: is_new.into(), finished: self.game.is_solved().into() };
@@ -145,12 +147,12 @@ impl Playthrough {
         self.made
     }
 
-    /// The counts by which it is judged.
+    /// Returns the counts that the game is scored by. Some kinds of level include undone moves.
     pub fn counts(&self) -> Counts {
         if self.level.kind.counts_every_move() { self.made } else { self.game.counts() }
     }
 
-    /// On a dealt board.
+    /// Returns how far the player is toward the goal. Known only for dealt boards.
     pub fn progress(&self) -> Progress {
         let remaining = Deck::get().distance(self.game.layout(), self.game.position());
         let known = remaining.zip(self.level.optimum.counts().moves);
@@ -161,7 +163,7 @@ impl Playthrough {
         self.game.counts().moves > 0 && !self.game.is_solved() && !self.has_ended
     }
 
-    /// Whether it is the player's own, and can be carried on.
+    /// Returns whether the game is worth parking or storing: unsolved, and not dealt by a mode.
     pub fn is_keepable(&self) -> bool {
         !self.game.is_solved() && !self.level.kind.is_dealt()
     }
@@ -174,12 +176,13 @@ impl Playthrough {
         self.has_ended
     }
 
+    /// Ends the attempt, after which the game accepts no more moves.
     pub fn end(&mut self) {
         self.has_ended = true;
         self.touch();
     }
 
-    /// Refuses once no more moves can be made.
+    /// Refuses if the game is solved or its attempt has ended.
     pub fn check_open(&self) -> Result<(), MoveRefusal> {
         match (self.game.is_solved(), self.has_ended) {
             (true, _) => Err(MoveRefusal::GameOver),
@@ -206,7 +209,7 @@ impl Playthrough {
         }
     }
 
-    /// The game as it is shown.
+    /// Returns a view of the game for display, with its standing under `fair_play`.
     pub fn seen(&self, fair_play: &FairPlay, now: Now) -> GameRef<'_> {
         let judged_at = match self.stopwatch {
             Stopwatch::Stopped { at, .. } => at,
@@ -228,7 +231,7 @@ impl Playthrough {
         }
     }
 
-    /// A game played on a spoiled layout stays assisted when the layout's mark lapses.
+    /// Flags the game as assisted if its layout is under a penalty, so the flag outlasts the penalty.
     pub fn apply_penalties(&mut self, fair_play: &FairPlay, now: Now) {
         if fair_play.is_assisted(self.facts(), now.wall) {
             self.mark_assisted();
@@ -255,14 +258,14 @@ impl Playthrough {
         Ok(())
     }
 
-    /// Stops the clock of a game that has just been won, and gives its time.
+    /// Stops the clock of a game that has just been won, and returns its time.
     pub fn stop_clock(&mut self, now: Now) -> Duration {
         let time = self.time(now).unwrap_or_default();
         self.stopwatch = Stopwatch::Stopped { time, at: now.wall };
         time
     }
 
-    /// Holds `piece` for a direction on the next line, even if it is stuck, as the console game does.
+    /// Selects `piece`, even if stuck, so the next line can be a bare direction, as in the console game.
     pub fn pick(&mut self, piece: PieceId) {
         self.focus = Focus { piece: Some(piece), awaits_direction: true };
     }
@@ -277,7 +280,7 @@ impl Playthrough {
         self.made = Counts::from_fn(|metric| self.made[metric].saturating_add(more[metric]));
     }
 
-    /// Undoes or redoes up to `moves`, and counts them.
+    /// Calls `one` to undo or redo up to `moves` moves, and returns how many it did.
     pub fn retrace(&mut self, moves: usize, one: fn(&mut Game) -> bool) -> usize {
         let before = self.game.counts();
         let retraced = (0..moves).take_while(|_| one(&mut self.game)).count();
@@ -297,7 +300,7 @@ impl Playthrough {
     }
 }
 
-/// A refusal that comes with the board.
+/// Why a move, an undo or a redo was refused. The reply includes the game.
 #[derive(Debug)]
 pub enum MoveRefusal {
     Notation(NotationError),
@@ -308,7 +311,7 @@ pub enum MoveRefusal {
         taken: usize,
     },
     GameOver,
-    /// The attempt that it was dealt for has ended.
+    /// The attempt for which the board was dealt has ended.
     AttemptOver,
     GameTooLong,
     NothingToUndo,

@@ -10,7 +10,7 @@ use crate::render::{Page, Render, Voice, phrases, say};
 use crate::store::{AccessError, StoreError, WriteError};
 use crate::text::{self, Plain};
 
-/// A feature's own cause for a refusal. It converts into a [`Refusal`], so `?` works on it.
+/// A feature's own cause for a refusal. Any `Reason` converts into a [`Refusal`], so `?` works on it.
 pub trait Reason: Debug + Send + Sync + 'static {
     fn code(&self) -> ErrorCode;
 
@@ -18,14 +18,14 @@ pub trait Reason: Debug + Send + Sync + 'static {
     fn explain(&self, page: &mut Page<'_>);
 }
 
-/// Any refusal. Those that several features give are listed here.
+/// Why a command was refused. Causes that several features share are variants; the rest are `Other`.
 #[derive(Debug)]
 pub enum Refusal {
     /// The first word of the line is no command. The `commands` module explains it.
     UnknownCommand(Plain),
     /// The arguments do not fit the command of this name. The `commands` module explains it.
     Usage(&'static str),
-    /// The player was sent away before the command had changed anything.
+    /// The session was dismissed or taken over before the command had changed anything.
     Interrupted,
     NeedsName,
     Yourself,
@@ -190,7 +190,7 @@ impl From<WriteError> for Refusal {
 
 impl From<StoreError> for Refusal {
     fn from(cause: StoreError) -> Self {
-        // The store logs an outage, once.
+        // A passing outage is not logged here, as the store logs it once.
         if !cause.may_pass() {
             tracing::warn!(%cause, "the database cannot be read");
         }

@@ -1,4 +1,4 @@
-//! Storing what outlives a connection: now and then for a name, and on leaving.
+//! Stores a player's games and preferences, periodically while they play and again when they leave.
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -15,7 +15,7 @@ use crate::render::phrases;
 use crate::store::intents::{Fenced, KeepGame, KeepGuest, KeepLists, KeepPreferences, Overwrite};
 use crate::store::{Quota, Receipt, WriteError};
 
-/// With the writer's wait for a batch, a change is on disk within ten seconds.
+/// The autosave delay. Even with the writer's wait for a batch, a change is on disk within ten seconds.
 const AUTOSAVE: Duration = Duration::from_secs(9);
 
 impl Player {
@@ -23,14 +23,14 @@ impl Player {
         self.stored.current != Some(play.revision())
     }
 
-    /// The player's mode, if its game has changed since it was stored.
+    /// Returns the player's mode, if its game has changed since it was stored.
     fn unstored_mode<'a>(&self, activity: &'a Activity) -> Option<&'a dyn Mode> {
         activity.mode().filter(|mode| {
             mode.has_dealt() && self.stored.of_mode != Some(activity.play.revision())
         })
     }
 
-    /// Follows anything that may have changed a game: shows it to others, and has it stored soon.
+    /// Shows the current game to viewers and schedules an autosave. Call this after any change to it.
     pub fn publish(&mut self, cx: Context<'_>, activity: &mut Activity) {
         activity.play.apply_penalties(&self.fair_play, cx.now);
         activity.show(cx, self);
@@ -49,7 +49,8 @@ impl Player {
         }
     }
 
-    /// While the disk is failing this is put off, so that old states do not pile up in the queue.
+    /// Queues the changed games for storing. Saving is put off while the database is failing, so that
+    /// old states do not pile up in the queue.
     pub fn autosave(&mut self, cx: Context<'_>, activity: &Activity) {
         let (store, player, play) = (&cx.services.store, self.account.id, activity.own_game());
         let (quota, is_due) = (Quota::Player(player), self.is_unstored(play));
@@ -71,7 +72,7 @@ impl Player {
         self.schedule_autosave(cx, activity);
     }
 
-    /// Stores a name's preferences and lists. What there is no room for now is queued on leaving.
+    /// Queues a named player's preferences and lists. If the queue is full, they are retried on leaving.
     fn keep_choices(
         &mut self,
         cx: Context<'_>,
@@ -85,13 +86,15 @@ impl Player {
         queued
     }
 
-    /// Has a change of preference or list stored: a name's at once, and a guest's on leaving.
+    /// Notes a change to a preference or list. A named player's is queued at once, and the receipt
+    /// returned. A guest's is stored when they leave.
     pub fn note_choices(&mut self, cx: Context<'_>) -> Option<Receipt<Fenced<KeepPreferences>>> {
         self.stored.has_unstored_choices = true;
         self.account.is_named.then(|| self.keep_choices(cx, Quota::Player(self.account.id)).ok())?
     }
 
-    /// If the disk is failing, the choices still hold for this session.
+    /// Notes a change to a preference or list, and waits for any write. If that fails, the change still
+    /// holds for this session.
     pub async fn save_choices(&mut self, cx: Context<'_>) {
         if let Some(receipt) = self.note_choices(cx) {
             let _ = receipt.outcome().await;
@@ -104,7 +107,8 @@ impl Player {
         self.save_choices(cx).await;
     }
 
-    /// It is kept whatever the address has stored, as each player has only a few.
+    /// Builds the intent that stores `play` in `slot`, or empties the slot. The address is charged but
+    /// never refused, as each player has only a few slots.
     fn keep_game(&mut self, cx: Context<'_>, slot: Slot, play: Option<&Playthrough>) -> KeepGame {
         // A client that reconnects by itself comes back to its win, to review or share it.
         let is_kept = |play: &&Playthrough| {
@@ -113,7 +117,7 @@ impl Player {
         let game = play.filter(is_kept).map(|play| play.to_save(slot.clone(), cx.now));
         let growth =
             game.as_ref().map_or(0, |game| game.text.len().saturating_sub(self.stored.longest));
-        // It may come to stand in each slot that is in use.
+        // The game may end up in every slot that is in use, so each is charged for.
         cx.allowance().charge(growth * (1 + self.stored.parked.len()));
         self.stored.longest += growth;
         KeepGame { player: self.account.id, slot, game, overwrite: Overwrite::Anything }
@@ -148,7 +152,7 @@ impl Player {
         Ok(())
     }
 
-    /// Queues what an account is owed on being left, and gives the last write's receipt.
+    /// Queues the player's choices and games on leaving an account. Returns the last write's receipt.
     pub fn part(
         &mut self,
         cx: Context<'_>,
@@ -164,7 +168,7 @@ impl Player {
         cx.services.store.submit(quota, self.fenced(keep))
     }
 
-    /// Whether this is a guest with something to come back to, and room for it.
+    /// Returns whether this is a guest with something to come back to, and whose address may store it.
     fn may_return(&mut self, cx: Context<'_>, activity: &Activity) -> bool {
         let has_games = activity.own_game().is_under_way()
             || activity.mode().is_some()
@@ -172,7 +176,7 @@ impl Player {
         !self.account.is_named && (self.is_registered || has_games) && self.may_register(cx)
     }
 
-    /// A guest's way back, which holds once they have left.
+    /// Returns the login by which a guest can come back once they have left, if they qualify for one.
     pub fn issue_guest_login(
         &mut self,
         cx: Context<'_>,
@@ -204,8 +208,8 @@ impl Player {
         let _ = cx.services.store.submit(Quota::Departures, self.fenced(guest));
     }
 
-    /// Stores a guest as soon as they have done anything, if their client reconnects by itself. It may be
-    /// back before the old connection is known to be dead.
+    /// Stores a guest as soon as they have done anything, if their client reconnects by itself. Such a
+    /// client may be back before the old connection is known to be dead.
     pub fn keep_reconnecting_guest(&mut self, cx: Context<'_>) {
         if !self.account.is_named
             && !self.stored.is_returned
@@ -217,6 +221,7 @@ impl Player {
         }
     }
 
+    /// Stores what outlives the connection, takes the player offline, and waits for the writes.
     pub async fn leave(mut self, cx: Context<'_>, activity: &Activity) {
         let store = &cx.services.store;
         if let Some(undo) = self.unseen_claim.take() {
@@ -239,20 +244,20 @@ impl Player {
     }
 }
 
-/// A guest's way back.
+/// What a departing guest needs in order to come back to their games and results.
 #[derive(Debug)]
 pub struct GuestLogin {
     pub name: Name,
-    /// With none, it is their SSH key or their browser's cookie.
+    /// The key to log in with, or `None` if their SSH key or browser cookie identifies them.
     pub key: Option<LoginKey>,
-    /// How long it holds, or 0 for ever.
+    /// How many days the login lasts, or 0 for ever.
     pub days: u32,
-    /// Whether the disk is failing, so that it may not be stored.
+    /// Whether the database is failing, so that the login may not get stored.
     pub is_in_doubt: bool,
 }
 
 impl GuestLogin {
-    /// The line to type, unless the player comes back by their SSH key or cookie.
+    /// Returns the `login` line to type, or `None` if the player comes back by their SSH key or cookie.
     pub fn line(&self) -> Option<String> {
         self.key.as_ref().map(|key| phrases::login_line(&self.name, key))
     }

@@ -1,4 +1,4 @@
-//! What all sessions share, and what one command is given of it.
+//! The services that all sessions share, and the context through which one command uses them.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -21,6 +21,7 @@ use crate::store::{Allowance, Charged, Store, StoreError};
 use crate::text::Plain;
 use crate::throttle::AddressLimiter;
 
+/// The state that all of a server's sessions share.
 pub struct Services {
     pub clock: Arc<dyn Clock>,
     pub catalog: Catalog,
@@ -36,13 +37,13 @@ pub struct Services {
     /// Whether the server is about to stop, and a balancer should send it no more players.
     pub is_draining: AtomicBool,
     pub lang: Lang,
-    /// How long a guest's result stands, or 0 for ever.
+    /// How many days a guest's results are kept, or 0 for ever.
     pub guest_days: u32,
     pub fair_play: FairPlaySettings,
 }
 
 impl Services {
-    /// Puts `limits` in force, for those who are connected too.
+    /// Applies `limits` to the server, including the connections that are already open.
     pub fn set_limits(&self, limits: Limits) {
         self.rate_limits.follow(&limits);
         self.store.set_growth_rate(limits.storage());
@@ -52,7 +53,7 @@ impl Services {
         }
     }
 
-    /// Someone who has a name or a result, or who is here.
+    /// Finds the player called `typed` among those who have a name or a result, or are online.
     pub async fn find_player(&self, typed: &str) -> Result<Option<Account>, StoreError> {
         let here = || self.presence.find(typed).map(|summary| summary.account);
         for spelling in spellings(typed) {
@@ -81,7 +82,7 @@ impl<'a> Context<'a> {
         Self { services, mailbox, address, now: services.clock.now() }
     }
 
-    /// The solver, through this address's queues.
+    /// Returns a handle to the solver that queues its jobs under this address.
     pub fn analysis(self) -> Analysis {
         self.services.analysis.for_address(self.address)
     }
@@ -90,17 +91,18 @@ impl<'a> Context<'a> {
         self.services.limits.borrow().trusts(self.address)
     }
 
-    /// Spends one of the address's turns.
+    /// Counts one use against this address's rate limit, and returns whether it is allowed. A trusted
+    /// address always is.
     pub fn is_allowed_by(self, throttle: &AddressLimiter) -> bool {
         self.is_trusted() || throttle.allows(self.address, self.now.steady)
     }
 
-    /// The room that this address has left in the database.
+    /// Returns this address's allowance for adding data to the database.
     pub fn allowance(self) -> Allowance {
         self.services.store.allowance((!self.is_trusted()).then_some(self.address), self.now.steady)
     }
 
-    /// Refuses if this address has stored all that it may for now.
+    /// Refuses if this address has used up its storage allowance for now.
     pub fn require_storage(self) -> Result<(), Refusal> {
         self.allowance().has_room().then_some(()).ok_or(Refusal::TooMuchStored)
     }
@@ -116,7 +118,8 @@ impl<'a> Context<'a> {
         found.ok_or_else(|| Refusal::NoSuchPlayer(Plain::quote(typed)))
     }
 
-    /// Runs slow `work` that changes nothing of the player's, and drops it if they are sent away.
+    /// Runs slow `work`, and cancels it if the session is dismissed. The work must not change the
+    /// player's state.
     pub async fn unless_dismissed<T>(self, work: impl Future<Output = T>) -> Result<T, Refusal> {
         tokio::select! {
             biased;

@@ -8,13 +8,13 @@ use crate::puzzle::Counts;
 use crate::render::json::Picture;
 use crate::text::Plain;
 
-/// Of `layouts pictures`.
+/// The page numbers and totals in the reply to `layouts pictures`.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Paging {
     pub page: usize,
     pub pages: usize,
-    /// On all the pages.
+    /// The number of layouts on all pages together.
     pub layouts: usize,
     pub solved: usize,
 }
@@ -26,17 +26,17 @@ pub struct LayoutJson {
     name: String,
     name_zh: Option<String>,
     optimal: Counts<Option<u32>>,
-    /// Where the optimum is not known: the shortest that the solver or any player has found.
+    /// The shortest lengths found by the solver or any player. Present only if the optimum is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     best_known: Option<Counts<Option<u32>>>,
-    /// The player's fewest moves.
+    /// The player's fewest moves on this layout.
     best: Option<u32>,
-    /// What `play` also takes for it. Boards from outside the catalog have none.
+    /// The number that `play` accepts in place of the id. Boards from outside the catalog have none.
     number: Option<usize>,
-    /// The pack or other set that it belongs to.
+    /// The pack or other set that the layout belongs to.
     pack: Option<String>,
     author: Option<String>,
-    /// Its start, in replies that have pictures.
+    /// The starting position. Present only in replies that have pictures.
     #[serde(skip_serializing_if = "Option::is_none")]
     picture: Option<Box<Picture>>,
 }
@@ -73,7 +73,7 @@ pub struct PackJson {
     author: Option<String>,
     licence: Option<String>,
     layouts: usize,
-    /// By the player.
+    /// How many of the pack's layouts the player has solved.
     solved: usize,
 }
 

@@ -23,9 +23,9 @@ use win::RatingJson;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum PlayJson {
-    /// To a move, `board` or an empty line.
+    /// The reply to a move, `board` or an empty line.
     Board,
-    /// To a piece with no direction.
+    /// The reply to a piece that was named without a direction.
     Picked {
         picked: u8,
     },
@@ -37,7 +37,7 @@ pub enum PlayJson {
     },
     Resumed,
     Restarted,
-    /// `count` is in moves.
+    /// The reply to `undo`. `count` is the number of moves taken back.
     Undone {
         count: usize,
     },
@@ -47,24 +47,24 @@ pub enum PlayJson {
     History {
         history: String,
     },
-    /// `next` is the following game, in a mode that goes straight on to one.
+    /// The game was won. `next` is the following game, in a mode that goes straight on to one.
     Won {
         result: WinResult,
         #[serde(skip_serializing_if = "Option::is_none")]
         next: Option<Box<GameJson>>,
     },
-    /// To `leave`, in a mode that is played alone.
+    /// The reply to `leave`, in a mode that is played alone.
     GaveUp {
         rating: Option<RatingJson>,
     },
-    /// `rows` are from easy to hard, but for one pack in its own order.
+    /// The reply to `layouts`. `rows` run from easy to hard, but a single pack keeps its own order.
     Layouts {
         rows: Vec<LayoutJson>,
         packs: Vec<PackJson>,
         #[serde(flatten)]
         paging: Option<Paging>,
     },
-    /// `text` is what `import` takes.
+    /// The reply to `export`. `text` can be passed to `import`.
     Exported {
         text: String,
     },
@@ -76,13 +76,13 @@ pub enum PlayJson {
     Saves {
         rows: Vec<SaveJson>,
     },
-    /// `login` is the line that brings a guest back.
+    /// The reply to `quit`. `login` is the line by which a guest can come back.
     Bye {
         login: Option<String>,
     },
 }
 
-/// Returns the object for `reply`.
+/// Returns the JSON object for `reply`.
 pub fn object(reply: &PlayReply, voice: Voice) -> Json {
     let fields = match reply {
         PlayReply::Game(game, about) => {
@@ -119,7 +119,7 @@ pub fn object(reply: &PlayReply, voice: Voice) -> Json {
         PlayReply::Saves(saves) => {
             return json::data(PlayJson::Saves { rows: saves.iter().map(Into::into).collect() });
         }
-        // A save that the database has not recorded is refused.
+        // `recorded` is always true, as a save that the database has not recorded is refused.
         PlayReply::Saved { slot, .. } => {
             PlayJson::Saved { slot: slot.as_str().to_owned(), recorded: true }
         }

@@ -15,39 +15,39 @@ use crate::render::{GameView, phrases};
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct WinResult {
     ranked: bool,
-    /// Why not.
+    /// Why the win is not ranked, or `null` if it is.
     unranked: Option<UnrankedJson>,
-    /// Whether it is on disk.
+    /// Whether the result has been written to the database.
     pub recorded: bool,
-    /// Of the player's best by moves, which may be an earlier game.
+    /// The rank by moves of the player's best result, which may be an earlier game.
     rank: Option<usize>,
-    /// The place among several who played at once.
+    /// The finishing place, when several people played the board at once.
     pub place: Option<usize>,
-    /// Whether that leaves out players at servers that cannot be heard.
+    /// Whether `place` leaves out players on servers that cannot be reached.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provisional: Option<bool>,
     rank_steps: Option<usize>,
-    /// In either count.
+    /// Whether this is the player's best result, in moves or in steps.
     personal_best: bool,
-    /// Whether it beats everyone before, in either count.
+    /// Whether this result beats every earlier one, in moves or in steps.
     record: bool,
-    /// Beyond the optimum.
+    /// How many moves and steps the game took beyond the optimum.
     gap: Counts<Option<u32>>,
-    /// The best known before this game, in each count in which it did better.
+    /// The previous best known length, for each of moves and steps in which this game beat it.
     #[serde(skip_serializing_if = "Option::is_none")]
     beaten: Option<Counts<Option<u32>>>,
-    /// The optimum as a share of the moves, in whole percent.
+    /// The optimum as a whole percentage of the moves made.
     efficiency: Option<u64>,
     millis: i64,
     /// The change of rating, if the game was rated.
     pub rating: Option<RatingJson>,
-    /// Whether a dealt board was solved faster than any hand.
+    /// Whether a dealt board was solved faster than a person could have moved.
     pub program: bool,
-    /// After a listed layout: how many the player has solved, and how many there are, of the main
-    /// levels or in its pack or contest.
+    /// How many levels the player has solved, out of `levels`. Both are set after a listed layout, and
+    /// count the main levels or those of the layout's pack or contest.
     levels_solved: Option<usize>,
     levels: Option<usize>,
-    /// After a ranked game on a contest's board.
+    /// The player's standing in a contest. Present after a ranked game on one of its boards.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, schemars(with = "Option<crate::modes::schema::ContestWin>"))]
     contest: Option<Json>,
@@ -59,11 +59,11 @@ pub struct WinResult {
 enum UnrankedJson {
     Assisted,
     Practice,
-    /// It was an earlier day's daily.
+    /// The board was an earlier day's daily.
     DailyOver,
     /// The address has had too many wins or new players.
     TooFast,
-    /// The database could not take it.
+    /// The database could not store the result.
     Storage,
     #[serde(untagged)]
     Dealt(#[cfg_attr(test, schemars(with = "crate::modes::schema::BoardId"))] &'static str),
@@ -83,7 +83,7 @@ impl From<RatingChange> for RatingJson {
 }
 
 impl WinResult {
-    /// Describes a win that goes on no layout's table. A mode fills in what else it knows.
+    /// Describes a win that enters no layout's ranking. A mode fills in whatever else it knows.
     pub fn unranked(game: &GameView, time: Duration) -> Self {
         let optimum = game.level.optimum.counts();
         Self {

@@ -1,4 +1,5 @@
-//! Why a layout could not be read. The English is the error's own, as logs and the CLI share it.
+//! Explains why a layout could not be read. The English is mostly the error's own `Display` text, which
+//! the logs and the CLI share.
 
 use crate::formats::{Ambiguity, AmbiguityKind, Fault, Format, source};
 use crate::model::Lang;
@@ -18,7 +19,7 @@ pub fn describe(lang: Lang, fault: &Fault) -> String {
     }
 }
 
-/// Lists the readings of a board in doubt. A player has no legend to give, and writes the board again.
+/// Lists the readings of an ambiguous board. A player cannot supply a legend, so is asked to retype it.
 pub fn readings(page: &mut Page<'_>, ambiguity: &Ambiguity) {
     say!(page, "Write the board that you mean as it is here:", "请照着想要的读法重写：");
     for (_, grid) in &ambiguity.readings {

@@ -7,10 +7,10 @@ use crate::puzzle::Metric;
 use crate::render::{Page, Paged, cells, clip, phrases, say, tables, tr};
 use crate::text::Plain;
 
-/// With a heading, three lines of advice and the prompt, a page fills 24 lines at most.
+/// Rows on a page, which must fit 24 lines with a heading, three lines of advice and the prompt.
 const ROWS_A_PAGE: usize = 19;
 
-/// A longer id takes its room from the names.
+/// The columns allowed for an id. A longer id takes its room from the names.
 const USUAL_ID_WIDTH: usize = 17;
 
 const PACKS_A_LINE: usize = 2;
@@ -52,7 +52,7 @@ pub fn list(
     tables::page_footer(page, number, pages, command.trim_end());
 }
 
-/// One line for each, under a heading. A narrow page has room for one name only.
+/// Writes a heading and one row for each level. A narrow page has room for one name only.
 pub fn level_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
     let (voice, lang) = (page.voice, page.voice.lang);
     let heading = if page.is_narrow() {
@@ -102,12 +102,12 @@ pub fn level_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
     unwrapped(page).table("><<<>>", &rows);
 }
 
-/// The full screen takes each line for a row, so none may wrap.
+/// Returns a page that never wraps, because the full screen treats each line as one row of the list.
 fn unwrapped<'a>(page: &'a mut Page<'_>) -> Page<'a> {
     Page { width: usize::MAX, ..Page::new(page.out, page.voice) }
 }
 
-/// One line for each, under a heading.
+/// Writes a heading and one row for each pack.
 pub fn pack_rows(page: &mut Page<'_>, packs: &[PackRow]) {
     let voice = page.voice;
     let mut rows = vec![cells(&tr!(voice.lang, "pack|name|solved|by", "关卡包|名称|已通关|作者"))];

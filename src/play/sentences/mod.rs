@@ -1,4 +1,4 @@
-//! What free play says, from the greeting to the goodbye.
+//! The text of free play's replies, from the greeting to the goodbye.
 
 pub mod bad_moves;
 pub mod faults;
@@ -86,8 +86,7 @@ fn arrows(page: &mut Page<'_>, game: &GameView) {
     example(page, game);
 }
 
-/// The goal, and how to move by a step that can be taken right now. The full screen has its own
-/// words for both, beside the board.
+/// Writes the goal and an example move, except on the full screen, which shows both beside the board.
 pub fn rules(page: &mut Page<'_>, game: &GameView) {
     if page.is_full_screen() {
         return;
@@ -96,7 +95,8 @@ pub fn rules(page: &mut Page<'_>, game: &GameView) {
     example(page, game);
 }
 
-/// In a lesson any useful move is much of the answer, so there it is the furthest from the goal piece.
+/// Explains how to move, using a step that is legal now. A lesson uses the movable piece furthest from
+/// the goal piece, because any useful move would give away much of the answer.
 fn example(page: &mut Page<'_>, game: &GameView) {
     let (layout, position) = (game.level.layout(), &game.position);
     let is_lesson = game.level.tips.iter().any(Option::is_some);
@@ -141,6 +141,7 @@ fn picked(page: &mut Page<'_>, game: &GameView, id: PieceId) {
     }
 }
 
+/// Warns that a new game is already assisted, because its layout is under a penalty.
 fn spoiled(page: &mut Page<'_>, game: &GameView) {
     if game.is_assisted && game.level.key().is_some() {
         say!(
@@ -151,7 +152,7 @@ fn spoiled(page: &mut Page<'_>, game: &GameView) {
     }
 }
 
-/// Says what sets this game apart from an ordinary level.
+/// Writes what sets this game apart from an ordinary level.
 fn stakes(page: &mut Page<'_>, game: &GameView) {
     let layout = game.level.layout();
     if game.level.kind != LevelKind::Practice {
@@ -247,6 +248,7 @@ pub fn goodbye(page: &mut Page<'_>) {
     say!(page, "Goodbye.", "游戏退出.");
 }
 
+/// Tells a departing guest how to come back to their game.
 pub fn way_back(page: &mut Page<'_>, GuestLogin { name, key, days, is_in_doubt }: &GuestLogin) {
     let lang = page.voice.lang;
     let span = phrases::counted(lang, (*days).into(), "day", "天");

@@ -1,4 +1,4 @@
-//! What is said of saved and exported games.
+//! The text of the replies about saved and exported games.
 
 use crate::model::{SaveSummary, Slot};
 use crate::render::{Page, cells, say, tr};
@@ -21,8 +21,8 @@ pub fn saved(page: &mut Page<'_>, slot: &Slot, is_replacing: bool) {
     }
 }
 
-/// Terminals cut a pasted line at about 1,000 bytes, so a longer export is printed in parts. The
-/// full screen does not wrap, so there each part fits a row.
+/// Writes an export, in parts if it is long: terminals cut a pasted line at about 1,000 bytes. The full
+/// screen does not wrap, so there each part fits one row.
 pub fn exported(page: &mut Page<'_>, mut text: &str) {
     let longest = if page.is_full_screen() { page.width - 1 } else { 900 };
     say!(
@@ -57,7 +57,7 @@ pub fn saves(page: &mut Page<'_>, saves: &[SaveSummary]) {
     page.table("<<><<", &rows);
 }
 
-/// Returns a save's slot and layout. They come from the database, and so are made safe to show.
+/// Returns a save's slot and layout, made safe to show because they come from the database.
 pub fn slot_and_layout(save: &SaveSummary) -> [String; 2] {
     [save.slot.as_str(), &save.layout].map(|word| {
         if text::is_word(word, "-_./") { word.to_owned() } else { Plain::new(word, 40).to_string() }

@@ -8,7 +8,7 @@ use crate::play::reply::{Standing, Victory};
 use crate::puzzle::{Counts, Metric};
 use crate::render::{self, GameView, Page, phrases, say, tr};
 
-/// Congratulates the winner, and sets their counts against the optimum and any `placings`.
+/// Congratulates the winner, and compares their counts with par and with any `placings`.
 pub fn solved(
     page: &mut Page<'_>,
     game: &GameView,

@@ -6,13 +6,14 @@ use qrcodegen::{QrCode, QrCodeEcc};
 use crate::leaderboard::Histogram;
 use crate::puzzle::{Cell, Layout, Tile};
 
+/// A drawing of a layout's starting position.
 #[derive(Template)]
 #[template(path = "sketch.html")]
 pub struct Sketch {
-    /// In hundredths of a cell.
+    /// The width in hundredths of a cell, which is also the unit of `height`.
     width: u32,
     height: u32,
-    /// A class and a path for each.
+    /// A CSS class and an SVG path for each kind of shape.
     shapes: Vec<(&'static str, String)>,
 }
 
@@ -32,7 +33,8 @@ impl Sketch {
         for cell @ Cell { row, col } in layout.cells() {
             let Some(id) = occupant(row, col) else { continue };
             let path = if layout.piece(id).goal.is_some() { &mut starred } else { &mut plain };
-            // A block for each part of the piece that begins here, and together they join up.
+            // Draw every block of up to 2x2 that starts here and lies within the piece. The overlaps
+            // join them up.
             for [across, down] in [[1, 1], [2, 1], [1, 2], [2, 2]] {
                 let mut part = (0..down).flat_map(|row| (0..across).map(move |col| (row, col)));
                 if part.all(|(below, beside)| occupant(row + below, col + beside) == Some(id)) {
@@ -55,6 +57,7 @@ impl Sketch {
     }
 }
 
+/// A bar chart of the results on one level.
 #[derive(Template)]
 #[template(path = "chart.html")]
 pub struct Chart {
@@ -71,7 +74,7 @@ struct Bar {
 impl Chart {
     const HEIGHT: usize = 70;
 
-    /// There is none without results.
+    /// Returns the chart of a histogram, or `None` if it has no bars.
     pub fn new(Histogram { bars }: &Histogram, caption: String) -> Option<Self> {
         let tallest = bars.iter().map(|&(_, results)| results).max()?.max(1);
         let bar = |(index, &(least, results)): (usize, &(u32, usize))| Bar {
@@ -83,7 +86,7 @@ impl Chart {
     }
 }
 
-/// The side of a QR code for `text`, and the path of its dark modules.
+/// Returns the side length of a QR code for `text` and the SVG path of its dark modules, if `text` fits.
 pub fn qr_code(text: &str) -> Option<(i32, String)> {
     let code = QrCode::encode_text(text, QrCodeEcc::Low).ok()?;
     let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));

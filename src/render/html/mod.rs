@@ -17,28 +17,30 @@ use crate::model::{Grade, Lang};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
 
-/// What every page has round it.
+/// What every page needs to know about the request and the server.
 #[derive(Clone, Copy)]
 pub struct PageContext<'a> {
     pub lang: Lang,
-    /// The path of their folder.
+    /// The URL path of the folder of static assets.
     pub assets: &'a str,
     pub path: &'a str,
-    /// What follows its `?`.
+    /// The part of the URL after the `?`.
     pub query: &'a str,
     pub scheme: &'a str,
-    /// The host and any port, as the visitor typed them.
+    /// The host and any port, as the browser requested them.
     pub authority: &'a str,
     pub host: &'a str,
     pub game_port: u16,
 }
 
 impl PageContext<'_> {
+    /// Returns whichever text is in the page's language.
     pub fn t<'t>(&self, english: &'t str, chinese: &'t str) -> &'t str {
         if self.lang == Lang::En { english } else { chinese }
     }
 
-    /// A link to this page with one choice changed. The language is kept by a cookie.
+    /// Returns a link to this page with one query parameter changed. `lang` is dropped, as a cookie
+    /// keeps it.
     pub fn choosing(&self, key: &str, value: impl Display) -> String {
         let is_kept =
             |pair: &&str| pair.split_once('=').is_some_and(|(own, _)| own != key && own != "lang");
@@ -77,7 +79,7 @@ impl PageContext<'_> {
 #[derive(Default)]
 pub struct Link {
     pub text: String,
-    /// Empty for plain text.
+    /// The link's target, or empty for plain text.
     pub href: String,
     pub is_current: bool,
 }
@@ -91,7 +93,7 @@ impl Link {
         Self::new(text, String::new())
     }
 
-    /// Of a section.
+    /// Returns the name of the icon for a link to one of the site's sections.
     pub fn icon(&self) -> &str {
         self.href.strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("board")
     }
@@ -101,7 +103,7 @@ pub fn path(section: &str, rest: &str) -> String {
     format!("/{section}/{}", utf8_percent_encode(rest, ESCAPED))
 }
 
-/// A number, with what it is.
+/// A number with its label.
 pub struct Figure {
     pub value: String,
     pub label: &'static str,

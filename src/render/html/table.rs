@@ -1,11 +1,11 @@
-//! A table on a page.
+//! HTML tables, for lists and rankings.
 
 use askama::Template;
 
 use super::{Link, PageContext, path};
 use crate::leaderboard::{PAGE_ROWS, Row, Table};
 
-/// Its second column is what a row is about. Those after the fourth are left out on a phone.
+/// An HTML table. The second column names each row's subject, and a phone hides those after the fourth.
 #[derive(Template)]
 #[template(path = "ladder.html")]
 pub struct HtmlTable<'a> {
@@ -21,7 +21,7 @@ pub struct HtmlRow {
 }
 
 impl<'a> HtmlTable<'a> {
-    /// `headings` are in English and in Chinese, with `|` between the columns.
+    /// Builds a table of `rows`. `headings` are in English and in Chinese, with `|` between the columns.
     pub fn listing(
         frame: PageContext<'a>,
         headings: [&'static str; 2],
@@ -32,7 +32,7 @@ impl<'a> HtmlTable<'a> {
         Self { frame, headings, lines, pages: Vec::new() }
     }
 
-    /// A page of a ranking. `headings` and `cells` are of what follows the rank and the name.
+    /// Builds a page of a ranking. `headings` and `cells` supply the columns after rank and name.
     pub fn ranking<T>(
         frame: PageContext<'a>,
         table: &Table<T>,
@@ -62,12 +62,12 @@ impl<'a> HtmlTable<'a> {
     }
 }
 
-/// For a count that may not be known.
+/// Returns a cell that shows `count`, or `?` if it is unknown.
 pub fn known(count: Option<impl ToString>) -> Link {
     count.map_or_else(|| Link::plain("?"), Link::plain)
 }
 
-/// How far `count` is over the optimum.
+/// Returns a cell that shows how far `count` is above the optimum.
 pub fn gap(count: u32, optimum: Option<u32>) -> Link {
     known(optimum.map(|optimum| format!("+{}", count.saturating_sub(optimum))))
 }
@@ -78,6 +78,6 @@ pub struct RankingPage<'a, 't> {
     pub title: [&'t str; 2],
     pub about: [&'t str; 2],
     pub table: HtmlTable<'a>,
-    /// Links to other cuts of the same ranking.
+    /// Links to other views of the same ranking.
     pub variants: Vec<Link>,
 }

@@ -16,10 +16,10 @@ use crate::text::Plain;
 pub struct GameJson {
     /// The layout's id.
     layout: String,
-    /// What the text shows above the board, in the player's language.
+    /// The title that text mode shows above the board, in the player's language.
     title: String,
     kind: GameKind,
-    /// The layout's own names, where it has them.
+    /// The layout's own name, if it has one. `name_zh` is its Chinese name.
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,20 +36,20 @@ pub struct GameJson {
     assisted: bool,
     /// Whether fair play lets a win of this game be ranked.
     ranked: bool,
-    /// Each is `null` if it is not known.
+    /// The fewest moves and steps that solve the layout. Each is `null` if it is not known.
     optimal: Counts<Option<u32>>,
-    /// Where the optimum is not known: the shortest that the solver or any player has found.
+    /// The shortest lengths found by the solver or any player. Present only if the optimum is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     best_known: Option<Counts<Option<u32>>>,
     /// The earlier run that this game is played against.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, schemars(with = "Option<crate::modes::schema::Ghost>"))]
     ghost: Option<Json>,
-    /// What the game in hand is being played for.
+    /// What the current game is being played for.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, schemars(with = "Option<crate::modes::schema::Scene>"))]
     scene: Option<Json>,
-    /// What `resume` would bring back, when that is news.
+    /// The parked game that `resume` would bring back. Present only when it is newly on offer.
     #[serde(skip_serializing_if = "Option::is_none")]
     resumable: Option<ResumableJson>,
 }
@@ -59,7 +59,7 @@ pub struct GameJson {
 struct ResumableJson {
     layout: String,
     moves: u32,
-    /// Whether it is on the layout in hand.
+    /// Whether the parked game is on the same layout as the current game.
     same: bool,
 }
 

@@ -23,18 +23,18 @@ use super::voice::Voice;
 /// A value that has been serialised.
 pub type Json = Box<RawValue>;
 
-/// The one answer to a line.
+/// The reply to a line. Each line gets exactly one.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ReplyObject<T> {
     ok: bool,
     #[serde(flatten)]
     fields: T,
-    /// What text mode says beside the board, unless that is a table or an export. Its wording may
-    /// change.
+    /// The text that text mode shows beside the board, unless that is a table or an export. The wording
+    /// may change.
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
-    /// In any reply about the board, a refused move too.
+    /// The game. Present in any reply about the board, including a refused move.
     #[serde(skip_serializing_if = "Option::is_none")]
     game: Option<GameJson>,
 }
@@ -45,10 +45,10 @@ pub struct ReplyObject<T> {
 pub struct EventObject<T> {
     #[serde(flatten)]
     pub fields: T,
-    /// The line that brings a guest back, as they are sent away.
+    /// The line by which a guest can come back. Present when the server is disconnecting them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub login: Option<String>,
-    /// What text mode says. Its wording may change.
+    /// The text that text mode shows for this event. The wording may change.
     pub message: String,
 }
 
@@ -60,7 +60,7 @@ pub enum CommonJson {
     Refused {
         error: ErrorJson,
     },
-    /// To a change of language, mode or other choice.
+    /// The reply to a change of language, output mode or other preference.
     Set,
 }
 
@@ -71,24 +71,24 @@ pub struct ErrorJson {
     message: String,
 }
 
-/// Makes the object for `shown`, with `fields` and its sentences.
+/// Returns the object for a successful reply: `fields`, plus the text and the game of `shown`.
 pub fn reply(shown: &dyn Render, voice: Voice, fields: impl Serialize) -> Json {
     let message = Some(message(shown, voice)).filter(|message| !message.is_empty());
     raw(&ReplyObject { ok: true, fields, message, game: game(shown, voice) })
 }
 
-/// Makes the object for a table or an export, whose text would only repeat `fields` at length.
+/// Returns the object for a table or an export. There is no message, which would only repeat `fields`.
 pub fn data(fields: impl Serialize) -> Json {
     raw(&ReplyObject { ok: true, fields, message: None, game: None })
 }
 
-/// Makes the object for a refusal.
+/// Returns the object for a refusal.
 pub fn refusal(shown: &dyn Render, voice: Voice, code: ErrorCode) -> Json {
     let fields = CommonJson::Refused { error: ErrorJson { code, message: message(shown, voice) } };
     raw(&ReplyObject { ok: false, fields, message: None, game: game(shown, voice) })
 }
 
-/// Makes the object for an event.
+/// Returns the object for an event.
 pub fn event(shown: &dyn Render, voice: Voice, fields: impl Serialize) -> Json {
     raw(&EventObject { fields, login: None, message: message(shown, voice) })
 }

@@ -8,15 +8,15 @@ use crate::puzzle::{self, Axis, Cell, Layout, Position};
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Picture {
-    /// Rows of piece numbers, `null` for none.
+    /// The number of the piece on each cell, row by row, with `null` where there is none.
     grid: Vec<Vec<Option<u8>>>,
-    /// Rows of `.` for open, `#` for a wall and `-` for a gate.
+    /// The floor, one string for each row: `.` is open, `#` is a wall and `-` is a gate.
     floor: Vec<String>,
-    /// Rows with a symbol where each goal piece must end: its number if all have one digit,
-    /// otherwise letters from `A` in order of number.
+    /// The goal, one string for each row, with a symbol where each goal piece must end. The symbols are
+    /// the pieces' numbers if all have one digit, and otherwise letters from `A` in order of number.
     goal: Vec<String>,
     goal_pieces: Vec<u8>,
-    /// In order of number.
+    /// The pieces, in order of number.
     pieces: Vec<PieceJson>,
 }
 
@@ -44,12 +44,12 @@ impl Picture {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct PieceJson {
     number: u8,
-    /// The character drawn on it.
+    /// The character drawn on the piece.
     glyph: Option<char>,
-    /// In English, if it is one of the traditional cast.
+    /// The piece's English name, if it is one of the traditional characters.
     name: Option<&'static str>,
     name_zh: Option<&'static str>,
-    /// `horizontal` or `vertical`, if it slides only that way.
+    /// `horizontal` or `vertical`, if the piece slides only along that axis.
     axis: Option<&'static str>,
 }
 

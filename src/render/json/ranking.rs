@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::leaderboard::{Row, Score, Table};
 
-/// Ten rows a page, then the player's own if it is on another.
+/// One page of a ranking: up to ten rows, then the player's own row if it is on another page.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct RankingJson<T> {

@@ -1,8 +1,8 @@
 //! The link between servers that share PostgreSQL.
 //!
-//! It sends what is in the [`Presence`] outbox as signals, applies the signals of the other servers, and
-//! keeps this server's heartbeat. Nothing is lost while both of its connections hold. So a server asks
-//! for every roster when it begins to listen, and gives its own when it begins to send.
+//! The link sends what is in the [`Presence`] outbox as signals, applies the signals of the other servers,
+//! and keeps this server's heartbeat. Signals can be lost only when one of its two connections drops. So a
+//! server asks for every roster when it begins to listen, and sends its own when it begins to send.
 
 mod signal;
 
@@ -22,7 +22,7 @@ use crate::store::{About, HEARTBEAT, Heartbeat, LIFE, StoreError};
 use crate::sync::lock;
 use signal::Signal;
 
-/// Between batches. A notifying commit takes a lock that every server needs.
+/// The pause between batches of signals. A notifying commit takes a lock that every server needs.
 const PAUSE: Duration = Duration::from_millis(25);
 
 const RETRY: Duration = Duration::from_millis(500);
@@ -59,12 +59,12 @@ impl Cluster {
         }
     }
 
-    /// Those that were alive at the last heartbeat, this one too.
+    /// Returns the servers that were alive at the last heartbeat, including this one.
     pub fn servers(&self) -> Vec<Heartbeat> {
         lock(&self.servers).clone()
     }
 
-    /// Has every other server read its config folder again.
+    /// Asks every other server to read its config folder again.
     pub fn ask_for_reloads(&self) {
         self.presence.relay(Relayed::Reload);
     }
@@ -149,7 +149,7 @@ impl Cluster {
         contact: &mut Contact,
     ) -> Result<(), StoreError> {
         let mut sender = channels.sender().await?;
-        // After an outage, the others' heartbeats are as old as ours.
+        // After an outage the others' heartbeats are as old as ours, so wait before declaring any dead.
         let judges_from =
             Instant::now() + if contact.is_lost { 2 * HEARTBEAT } else { Duration::ZERO };
         self.presence.post(|waiting| waiting.owes_roster = true);

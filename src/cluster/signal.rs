@@ -27,7 +27,7 @@ use crate::render::GameView;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Signal {
-    /// Every player at the sender.
+    /// Every player at the sending server.
     Roster(Vec<PlayerSummary>),
     /// A player has arrived, moved or changed their name.
     #[serde(rename = "seated")]
@@ -41,7 +41,7 @@ pub enum Signal {
 }
 
 impl Signal {
-    /// Returns the signals that tell the other servers of all that was in the outbox.
+    /// Converts the contents of the outbox into signals for the other servers.
     pub fn all_of(
         Outgoing { roster, changed, left, interests, boards, relayed }: Outgoing,
     ) -> Vec<Self> {
@@ -55,12 +55,12 @@ impl Signal {
     }
 }
 
-/// A watched game. It brings its layout, which the watcher's server may not have.
+/// A watched game. It includes its layout, which the watcher's server may not have.
 #[derive(Serialize, Deserialize)]
 pub struct WatchedBoard {
     title: Title,
     key: Option<LevelKey>,
-    /// In the format of a saved game.
+    /// The start position, in the format of a saved game.
     layout: String,
     optimum: Counts<Option<u32>>,
     /// The row and the column of each piece, in the order of their numbers.
@@ -87,7 +87,8 @@ impl From<&GameView> for WatchedBoard {
 }
 
 impl WatchedBoard {
-    /// `None` if it makes no sense. A level that was `shown` already is used again, as a new one is news.
+    /// Rebuilds the game, or returns `None` if it is malformed. The level already `shown` is reused if
+    /// it matches, because a new level would count as a change.
     pub fn view(self, shown: Option<&Arc<Level>>, snapshot: &Snapshot) -> Option<GameView> {
         let Self {
             title: Title { id, kind, name, name_zh },

@@ -14,7 +14,8 @@ use crate::puzzle::Counts;
 use crate::store::intents::RecordWin;
 use crate::store::{Allowance, Charged, Contents, Quota, Receipt, Store, Update, WriteError};
 
-/// Each session has at most one request out, so a full mailbox only makes the next one wait.
+/// The capacity of the request channel. Each session has at most one request out, so a full channel only
+/// makes the next one wait.
 const MAILBOX: usize = 1024;
 
 pub type Request = Box<dyn FnOnce(&mut Actor) + Send>;
@@ -26,7 +27,7 @@ pub struct Win {
     pub key: LevelKey,
     pub begun: Timestamp,
     pub best: Best,
-    /// In stored notation.
+    /// The game's moves, in stored notation.
     pub history: String,
     /// The allowance of the address that the win came from.
     pub allowance: Allowance,
@@ -40,7 +41,7 @@ pub struct Actor {
 }
 
 impl Actor {
-    /// Works out the standings too, so that the first player to ask need not wait for that.
+    /// Creates the actor and computes the standings, so that the first player to ask need not wait for them.
     pub fn new(
         store: Store,
         contents: Contents,
@@ -53,7 +54,7 @@ impl Actor {
         (Self { rankings, store, updates, requests }, sender)
     }
 
-    /// Serves until every handle is dropped.
+    /// Serves requests until every handle is dropped.
     pub async fn run(mut self) {
         loop {
             tokio::select! {
@@ -80,7 +81,7 @@ impl Actor {
         }
     }
 
-    /// Queues a win, and says how it would be placed as things stand.
+    /// Queues a win. Returns its placings in the current rankings, and the receipt for the write.
     pub(super) fn take(
         &self,
         win: Win,

@@ -1,4 +1,4 @@
-//! How results are spread.
+//! Histograms of the results in a ranking.
 
 use super::ranking::Ranking;
 use super::rankings::Rankings;
@@ -8,15 +8,16 @@ use crate::puzzle::Metric;
 
 const MOST_BARS: u32 = 12;
 
-/// The first bar is the best possible count alone, and the last has all that are beyond it.
+/// A histogram of results. The first bar holds only the best possible count, and the last is open-ended.
 #[derive(Clone, Debug, Default)]
 pub struct Histogram {
-    /// The least count in each, and how many results it has.
+    /// Each bar's lowest count, and how many results it holds.
     pub bars: Vec<(u32, usize)>,
 }
 
 impl Histogram {
-    /// `most` leaves out stragglers, and `below` says how many results are under a count.
+    /// Sizes the bars to span `least` to `most`, which leaves out stragglers. `below` returns how many
+    /// results are under a count.
     fn new(least: u32, most: u32, all: usize, below: impl Fn(u32) -> usize) -> Self {
         let width = most.saturating_sub(least).div_ceil(MOST_BARS - 1).max(1);
         let edges = (0..MOST_BARS - 1).map(|bar| least + 1 + bar * width);
@@ -27,7 +28,7 @@ impl Histogram {
         }
     }
 
-    /// Of counts from 0 up.
+    /// Builds a histogram of `counts` whose first bar is 0.
     pub fn of(mut counts: Vec<u32>) -> Self {
         counts.sort_unstable();
         let Some(&most) = counts.get(usual(counts.len())) else { return Self::default() };
@@ -35,7 +36,7 @@ impl Histogram {
     }
 }
 
-/// The index of the last result that is no straggler.
+/// Returns the index of the last result that is not a straggler, that is, not in the worst 5%.
 fn usual(results: usize) -> usize {
     results.saturating_sub(1 + results / 20)
 }
@@ -51,7 +52,7 @@ impl Rankings {
         self.by_level.get(&ranking).and_then(of).unwrap_or_default()
     }
 
-    /// The best result by moves, and how many players have one.
+    /// Returns the best result by moves on `level`, and how many players have a result there.
     pub fn leader(&self, level: LevelKey) -> Option<(Row<Best>, usize)> {
         let ranking = RankingId { level, metric: Metric::Moves };
         let ranked = self.by_level.get(&ranking)?;

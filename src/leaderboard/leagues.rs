@@ -11,12 +11,13 @@ use super::table::Table;
 use crate::clock::Timestamp;
 use crate::model::{League, PlayerId};
 
-/// What a player has to show in a mode.
+/// A player's entry in a mode's tables, such as a rating or a best score.
 pub trait LeagueEntry: Copy {
     /// Tells apart the tables that one entry is ranked in, such as this week's and that of all time.
     type Table: Copy + Eq + Hash;
 
-    /// Each table that the entry is in, with its score there and when that was reached. Higher is better.
+    /// Returns each table that the entry is in, with its score there and when that was reached. Higher
+    /// is better.
     fn scores(self) -> impl Iterator<Item = (Self::Table, i64, Timestamp)>;
 }
 

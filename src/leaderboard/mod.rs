@@ -1,9 +1,9 @@
 //! The actor that takes wins and owns the rankings, and the handle by which sessions reach it.
 //!
-//! The actor hands each win to the store and never waits for the disk: the winner waits, on a
-//! receipt. The rankings change only by following the store's feed, whichever server wrote. The
-//! store passes a change on before it gives the outcome, and the actor takes in the feed before it
-//! serves a request, so a player always sees their own write.
+//! The actor hands each win to the store and never waits for the disk: the winner waits, on a receipt.
+//! The rankings change only by following the store's feed, whichever server wrote. The store publishes a
+//! change before it returns the outcome, and the actor reads the feed before it serves a request, so a
+//! player always sees their own write.
 
 mod actor;
 mod histogram;
@@ -43,12 +43,13 @@ use rankings::Census;
 #[error("the leaderboard has stopped")]
 pub struct Stopped;
 
+/// What became of a win that was passed to [`Leaderboard::record`].
 pub enum Recorded {
-    /// It is on disk, and in the rankings.
+    /// The win is on disk, and in the rankings.
     Durably(Counts<Placing>),
-    /// It is queued, and will be placed like this unless others get ahead.
+    /// The win is queued, and will have these placings unless others get ahead.
     NotYet(Counts<Placing>),
-    /// The database knows of this help, which the session did not.
+    /// The win is not ranked: the database has help records that the session did not know of.
     Assisted(FairPlay),
     Never(WriteError),
 }
@@ -108,7 +109,7 @@ impl Leaderboard {
         self.query(move |rankings| rankings.histogram(ranking, optimum)).await
     }
 
-    /// For each level, its best result by moves and how many players have one.
+    /// Returns each level's best result by moves, and how many players have a result there.
     pub async fn leaders(
         &self,
         levels: Vec<Option<LevelKey>>,
@@ -117,7 +118,7 @@ impl Leaderboard {
             .await
     }
 
-    /// Over one of the snapshot's packs, or over all its levels.
+    /// Returns a page of the points table for `pack`, or for all the snapshot's levels.
     pub async fn top_points(
         &self,
         snapshot: Arc<Snapshot>,
@@ -138,7 +139,7 @@ impl Leaderboard {
         self.call(move |actor| actor.rankings.stats(&snapshot, player, today)).await
     }
 
-    /// The player's fewest moves on each level that they have solved.
+    /// Returns the player's fewest moves on each level that they have solved.
     pub async fn fewest_moves(&self, player: PlayerId) -> Result<HashMap<LevelKey, u32>, Stopped> {
         self.query(move |rankings| rankings.fewest_moves(player)).await
     }

@@ -18,7 +18,7 @@ impl RankedPlayer {
         self.bests.iter().find(|(entered, _)| *entered == ranking).map(|&(_, best)| best)
     }
 
-    /// The best by moves on each level.
+    /// Returns the player's best game by moves on each level.
     pub fn solves(&self) -> impl Iterator<Item = (LevelKey, Best)> {
         let by_moves = self.bests.iter().filter(|(ranking, _)| ranking.metric == Metric::Moves);
         by_moves.map(|&(ranking, best)| (ranking.level, best))

@@ -10,14 +10,14 @@ pub struct RankKey {
     pub player: PlayerId,
 }
 
-/// About the square root of a large ranking.
+/// The usual length of a run: about the square root of the size of a large ranking.
 const RUN: usize = if cfg!(test) { 2 } else { 512 };
 
 /// A sorted list cut into short runs. A change moves part of one run, and a rank or a page counts
 /// whole runs, so none of them costs a step for each player.
 #[derive(Default)]
 pub struct Ranking {
-    /// None is empty.
+    /// The keys in order. No run is empty.
     runs: Vec<Vec<RankKey>>,
     len: usize,
 }
@@ -35,7 +35,7 @@ impl Ranking {
         self.runs.iter().flatten().nth(index).map(|key| key.score)
     }
 
-    /// The index of the run in which `place` belongs.
+    /// Returns the index of the run in which `key` belongs.
     fn run_of(&self, key: RankKey) -> usize {
         self.runs.partition_point(|run| run[0] <= key).saturating_sub(1)
     }
@@ -69,6 +69,7 @@ impl Ranking {
         }
     }
 
+    /// Returns the rank of `score`: one more than the number of lower scores.
     pub fn rank(&self, score: i64) -> usize {
         let begun = &self.runs[..self.runs.partition_point(|run| run[0].score < score)];
         let Some((last, whole)) = begun.split_last() else { return 1 };
@@ -80,7 +81,7 @@ impl Ranking {
         self.runs.iter().flatten().map(|key| key.player)
     }
 
-    /// Each player with their rank, after the first `skip`.
+    /// Returns each player with their rank, after the first `skip`.
     pub fn ranked(&self, mut skip: usize) -> impl Iterator<Item = (usize, PlayerId)> {
         let keys = self.runs.iter().flat_map(move |run| {
             let skipped = skip.min(run.len());
@@ -91,7 +92,7 @@ impl Ranking {
     }
 }
 
-/// Much faster than inserting one by one.
+/// Builds a ranking in one sort, which is much faster than inserting the keys one by one.
 impl From<Vec<RankKey>> for Ranking {
     fn from(mut keys: Vec<RankKey>) -> Self {
         keys.sort_unstable();

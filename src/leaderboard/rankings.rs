@@ -90,7 +90,7 @@ impl Rankings {
         self.standings.enter(ranking, id, player);
     }
 
-    /// Where `win` stands, whether or not it is in the rankings yet.
+    /// Returns the placings of `win`, whether or not it is in the rankings yet.
     pub fn placings(&self, id: PlayerId, level: LevelKey, win: Best) -> Counts<Placing> {
         Counts::from_fn(|metric| {
             let (ranking, empty) = (RankingId { level, metric }, Ranking::default());
@@ -145,7 +145,7 @@ impl Rankings {
     }
 }
 
-/// Where a win leaves its player, in one count.
+/// A player's position in one ranking after a win.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Placing {
     /// The rank of the player's best, which may be an earlier game.
@@ -153,14 +153,15 @@ pub struct Placing {
     pub players: usize,
     pub best: u32,
     pub is_personal_best: bool,
-    /// Whether it beats everyone before.
+    /// Whether the win beats every earlier result.
     pub is_record: bool,
-    /// Whose record it took.
+    /// The other player whose record the win took.
     pub beaten: Option<PlayerId>,
 }
 
 impl Placing {
-    /// A win is news only if it was so both when it was `hoped` and now that it has landed.
+    /// Combines the placing after the write with the one `hoped` for before it. A win is a record or a
+    /// personal best only if it is so in both.
     pub fn confirming(self, hoped: Self) -> Self {
         Self {
             is_personal_best: self.is_personal_best && hoped.is_personal_best,

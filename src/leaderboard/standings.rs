@@ -10,14 +10,14 @@ use crate::clock::Timestamp;
 use crate::model::{Best, LevelId, LevelKey, PlayerId, RankingId};
 use crate::puzzle::Metric;
 
-/// 100 for each perfect solve, in tenths.
+/// Points, counted in tenths. A perfect solve is worth 100 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Points(pub i64);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Score {
     pub points: Points,
-    /// Of the layouts that give points.
+    /// How many of the layouts that give points the player has solved.
     pub solved: u32,
     pub perfect: u32,
 }
@@ -35,7 +35,8 @@ impl From<Points> for f64 {
 }
 
 impl Score {
-    /// For each optimum and the game held against it. With it comes the time of the latest.
+    /// Totals `solves`, each an optimum and the player's best game. Returns the score and the time of
+    /// the latest solve, or `None` if there are none.
     pub fn of(solves: impl Iterator<Item = (u32, Best)>) -> Option<(Self, Timestamp)> {
         let (mut tenths, mut score, mut latest) = (0.0, Self::default(), None);
         for (optimum, best) in solves {
@@ -49,12 +50,13 @@ impl Score {
     }
 }
 
+/// The points tables: one over all layouts, and one for each pack.
 #[derive(Default)]
 pub struct Standings {
-    /// Where the optima are from.
+    /// The snapshot that the optima were taken from.
     pub snapshot: Weak<Snapshot>,
     pub overall: PointsTable,
-    /// Those that have been asked for.
+    /// The table of each pack that has been asked for.
     pub packs: HashMap<LevelId, PointsTable>,
 }
 
@@ -75,7 +77,7 @@ impl PointsTable {
         Self { ranking: keys.collect::<Vec<_>>().into(), ..table }
     }
 
-    /// A player's score and place, if they have solved a layout that gives points.
+    /// Returns a player's rank key and score, if they have solved a layout that gives points.
     pub fn score(&self, id: PlayerId, player: &RankedPlayer) -> Option<(RankKey, Score)> {
         let held = |(level, best)| Some((*self.optima.get(&level)?, best));
         let (score, since) = Score::of(player.solves().filter_map(held))?;

@@ -1,4 +1,4 @@
-//! The questions that are answered from the tables of points.
+//! Queries on the points tables: their pages, and a player's statistics.
 
 use std::collections::HashSet;
 use std::fmt::Debug;
@@ -17,7 +17,7 @@ use crate::puzzle::Metric;
 
 #[derive(Debug, Default)]
 pub struct Stats {
-    /// Levels solved, dailies and withdrawn layouts too.
+    /// How many levels the player has solved, including dailies and withdrawn layouts.
     pub solves: usize,
     pub score: Score,
     pub rank: Option<usize>,
@@ -25,7 +25,8 @@ pub struct Stats {
 }
 
 impl Rankings {
-    /// Follows `snapshot`. That takes a step for each result, so the runtime goes on without us.
+    /// Brings the points tables up to date with `snapshot`. This visits every result, so it runs in
+    /// `block_in_place`.
     pub fn score_by(&mut self, snapshot: &Arc<Snapshot>) {
         if self.standings.snapshot.as_ptr() == Arc::as_ptr(snapshot) {
             return;
@@ -48,7 +49,7 @@ impl Rankings {
         PointsTable::new(optima, ids.iter().filter_map(|id| self.players.get_key_value(id)))
     }
 
-    /// Over one of the snapshot's packs, or over all its levels.
+    /// Returns a page of the points table for `pack`, or for all the snapshot's levels.
     pub fn top_points(
         &mut self,
         snapshot: &Arc<Snapshot>,
@@ -83,7 +84,7 @@ impl Rankings {
     }
 }
 
-/// Days in a row with either daily solved. Today's being unsolved does not yet break the run.
+/// Counts the days in a row on which either daily was solved. An unsolved today does not break the streak.
 fn streak(Day(today): Day, is_solved: impl Fn(Day) -> bool) -> usize {
     let last = if is_solved(Day(today)) { today } else { today - 1 };
     (0..).take_while(|back| is_solved(Day(last - back))).count()

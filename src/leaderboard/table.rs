@@ -22,7 +22,7 @@ pub struct Table<T> {
     pub rows: Vec<Row<T>>,
     /// The viewer's row, if it is on another page.
     pub own: Option<Row<T>>,
-    /// From 1.
+    /// The page number, from 1.
     pub page: usize,
     pub players: usize,
 }

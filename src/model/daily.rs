@@ -12,6 +12,7 @@ pub struct Daily {
     pub grade: Grade,
 }
 
+/// Which of a day's two puzzles is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Grade {
     Usual,

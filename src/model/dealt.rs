@@ -1,4 +1,4 @@
-//! Boards that a mode deals for one attempt, and how players fare on them.
+//! Boards that a mode deals to a player, and how players fare on them.
 
 use std::fmt::Debug;
 
@@ -26,20 +26,20 @@ pub struct BoardRules {
 /// A dealt board and the moves made on it, as they are stored.
 #[derive(Clone, Debug, Serialize, Deserialize, PartialEq, Eq)]
 pub struct DealtBoard {
-    /// In the format of [`crate::formats::save`].
+    /// The board and its moves, in the format of [`crate::formats::save`].
     pub game: String,
     pub optimum: Counts,
     pub group: Group,
 }
 
-/// How near the goal someone is, too roughly to tell a good move from a bad one.
+/// How far a player is toward the goal, in quarters. It is too coarse to tell a good move from a bad one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Progress(u8);
 
 impl Progress {
     pub const DONE: Self = Self(4);
 
-    /// In quarters of the way, or in threes where those would be shorter.
+    /// Measures progress in stages of a quarter of `optimum`, or of three moves if that is longer.
     pub fn new(remaining: u32, optimum: u32) -> Self {
         let stage = optimum.div_ceil(4).max(3);
         let covered = optimum.saturating_sub(remaining) / stage * stage;

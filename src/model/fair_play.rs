@@ -9,9 +9,10 @@ use super::level::LevelKey;
 use crate::clock::{DAY, Day, Timestamp};
 use crate::puzzle::Family;
 
-/// Hints on one layout that still let a fresh game be ranked.
+/// How many hints a player may take on one layout and still have a fresh game on it ranked.
 const FREE_HINTS: u32 = 3;
-/// Past this many, only help on ranked layouts is noted, of which there is a bounded number.
+/// Once a player has this many help records, new ones are added only for ranked layouts, whose number is
+/// bounded.
 const MAX_UNRANKED: usize = 256;
 
 /// The `[fair_play]` table of `server.toml`.
@@ -28,7 +29,7 @@ impl Default for FairPlaySettings {
 }
 
 impl FairPlaySettings {
-    /// Whether no hand could have made `moves` in `time`.
+    /// Returns whether `moves` in `time` is faster than a person could play.
     pub fn is_too_fast(&self, moves: u32, time: Duration) -> bool {
         time < Duration::from_millis(self.fastest_move_ms.into()) * moves
     }
@@ -45,7 +46,7 @@ pub struct HelpRecord {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Help {
     Hint,
-    /// One that the player has had already.
+    /// A hint that the player has had already.
     SameHint,
     WholeSolution,
 }
@@ -53,19 +54,19 @@ pub enum Help {
 /// What help has cost the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cost {
-    /// The game is over, or was never going to be ranked.
+    /// The help cost nothing, because the game is over or was never going to be ranked.
     Nothing,
-    /// This game is assisted, and so many more hints leave a restart clean.
+    /// This game is assisted. A restart is still ranked after up to `hints_left` more hints.
     ThisGame { hints_left: u32 },
     /// Every game on the layout is assisted for a day.
     AllDay,
 }
 
-/// What the solver may say of a game.
+/// How much the solver may reveal about a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Full,
-    /// Which moves were wasted, but no better ones, as this daily is still being played for.
+    /// The solver may say which moves were wasted but not show better ones, as this daily is still open.
     Verdicts(Daily),
     Nothing,
 }
@@ -75,20 +76,20 @@ pub enum Access {
 pub enum Unranked {
     Assisted,
     Practice,
-    /// It was an earlier day's daily, which anyone can now watch and replay.
+    /// The win was on an earlier day's daily, which anyone can now watch and replay.
     DailyOver,
     /// Too many wins or new players have come from this address.
     Throttled,
-    /// Too many wins were waiting for the disk to take this one.
+    /// The write queue had no room for the win.
     QueueFull,
-    /// The database would not take it.
+    /// The database refused the write.
     Rejected,
 }
 
-/// A game, as far as the rules need to know it.
+/// The facts about a game that the rules of fair play depend on.
 #[derive(Clone, Copy, Debug)]
 pub struct GameFacts {
-    /// Where its result would go.
+    /// The level that a win would be ranked on, or `None` for practice.
     pub level: Option<LevelKey>,
     pub family: Family,
     pub allows_hints: bool,
@@ -97,7 +98,7 @@ pub struct GameFacts {
     pub is_solved: bool,
 }
 
-/// One player's standing under the rules: the help they have had, which outlasts a restart.
+/// One player's help records. They outlast a restart of the game.
 #[derive(Clone, Debug, Default)]
 pub struct FairPlay(Vec<HelpRecord>);
 
@@ -110,7 +111,7 @@ impl FairPlay {
         &self.0
     }
 
-    /// What the solver may say of a game, whatever other boards it may lead to.
+    /// Returns how much the solver may reveal about a game, ignoring any other boards that it may lead to.
     pub fn access(facts: GameFacts, today: Day) -> Access {
         match facts.level {
             _ if facts.allows_hints => Access::Full,
@@ -120,12 +121,12 @@ impl FairPlay {
         }
     }
 
-    /// A finished game keeps the mark that it had when it was won.
+    /// Returns whether a game counts as assisted. A penalty does not affect a game that is already won.
     pub fn is_assisted(&self, facts: GameFacts, now: Timestamp) -> bool {
         facts.is_assisted || (!facts.is_solved && self.is_spoiled(facts.family, now))
     }
 
-    /// Where a win at `now` is ranked.
+    /// Returns the level on which a win at `now` is ranked, or the reason why it is not.
     pub fn verdict(&self, facts: GameFacts, now: Timestamp) -> Result<LevelKey, Unranked> {
         match facts.level {
             None => Err(Unranked::Practice),
@@ -135,22 +136,23 @@ impl FairPlay {
         }
     }
 
+    /// Returns whether the player has a penalty on `family`, which makes every game on it assisted.
     pub fn is_spoiled(&self, family: Family, now: Timestamp) -> bool {
         self.cost(family, now) == Cost::AllDay
     }
 
-    /// Whether a game won at `at` came after the help that now spoils its layout.
+    /// Returns whether the penalty on `family` had already begun when a game was won at `at`.
     pub fn was_spoiled_before(&self, family: Family, at: Timestamp) -> bool {
         let is_earlier = |own: &HelpRecord| own.family == family && own.expires - DAY <= at;
         self.is_spoiled(family, at) && self.0.iter().any(is_earlier)
     }
 
-    /// Whether any help with a layout has yet to lapse.
+    /// Returns whether the player has an unexpired help record for `family`.
     pub fn has_had_help(&self, family: Family, now: Timestamp) -> bool {
         self.cost(family, now) != Cost::ThisGame { hints_left: FREE_HINTS }
     }
 
-    /// What the help so far means for a ranked layout.
+    /// Returns what the help so far costs the player on a ranked layout of `family`.
     pub fn cost(&self, family: Family, now: Timestamp) -> Cost {
         let record = self.0.iter().find(|own| own.family == family && own.expires > now);
         match FREE_HINTS.checked_sub(record.map_or(0, |record| record.hints)) {
@@ -170,13 +172,13 @@ impl FairPlay {
             return self.0.push(HelpRecord { family, hints, expires: now + DAY });
         };
         own.hints = own.hints.saturating_add(hints);
-        // Free hints lapse a day after the first, but the mark lasts a day from the last.
+        // Free hints lapse a day after the first one, but a penalty lasts a day from the latest.
         if own.hints > FREE_HINTS {
             own.expires = own.expires.max(now + DAY);
         }
     }
 
-    /// Notes help on a start that is not ranked today, while there is room.
+    /// Records help on a start that is not ranked today, unless there are too many records already.
     pub fn note_unranked(&mut self, family: Family, help: Help, now: Timestamp) {
         self.0.retain(|record| record.expires > now);
         if self.0.len() < MAX_UNRANKED || self.0.iter().any(|own| own.family == family) {
@@ -184,12 +186,12 @@ impl FairPlay {
         }
     }
 
-    /// Takes in help that was had apart from this, as a guest's was.
+    /// Adds help that was counted separately, such as a guest's. The hints are summed.
     pub fn add(&mut self, other: &Self, now: Timestamp) {
         self.absorb(other, u32::saturating_add, now);
     }
 
-    /// Takes in what may be the same help, counted elsewhere.
+    /// Merges another copy of what may be the same help. The larger count of hints stands.
     pub fn merge(&mut self, other: &Self, now: Timestamp) {
         self.absorb(other, u32::max, now);
     }

@@ -1,4 +1,5 @@
-//! Who is who. Ids are random, so that servers which share a database need not agree on a counter.
+//! Ids of players, games and servers. They are random, so servers that share a database need not agree
+//! on a counter.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,7 @@ impl PlayerId {
     }
 }
 
-/// Tells one game from another through saving and loading. A restart begins a new one.
+/// Identifies a game across saving and loading. Restarting a game gives it a new id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameId(pub i64);
 
@@ -21,7 +22,7 @@ impl GameId {
     }
 }
 
-/// One run of one server.
+/// Identifies one run of one server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ServerId(pub i64);
 
@@ -31,11 +32,12 @@ impl ServerId {
     }
 }
 
-/// Which of a player's logins a session is from. Their first session is from none.
+/// Numbers a player's logins, so that a later session can be told from an earlier one. The session that
+/// created the player has had no login, and has epoch 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Epoch(pub i64);
 
 impl Epoch {
-    /// No login is later.
+    /// An epoch that no later login can supersede.
     pub const ANY: Self = Self(i64::MAX);
 }

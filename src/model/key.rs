@@ -8,7 +8,7 @@ use crate::text;
 
 /// Crockford's base 32, which leaves out the letters that are mistaken for digits.
 pub(super) const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-/// Five bits each: 80 in all.
+/// The characters in a key. Each carries five bits, which makes 80 in all.
 const LENGTH: usize = 16;
 
 #[derive(Clone)]
@@ -23,7 +23,7 @@ impl LoginKey {
         )
     }
 
-    /// Forgives case, dashes, spaces and look-alike letters.
+    /// Reads a key as a player typed it, forgiving case, dashes, spaces and look-alike letters.
     pub fn typed(typed: &str) -> Self {
         let unconfused = |c: char| match c {
             'o' => '0',
@@ -33,19 +33,19 @@ impl LoginKey {
         Self(text::fold(typed).chars().filter(|c| c.is_alphanumeric()).map(unconfused).collect())
     }
 
-    /// Only what [`Self::random`] could have made.
+    /// Reads a typed key, or returns `None` if [`Self::random`] could not have made it.
     pub fn well_formed(typed: &str) -> Option<Self> {
         Some(Self::typed(typed)).filter(|key| {
             key.0.len() == LENGTH && key.0.bytes().all(|byte| ALPHABET.contains(&byte))
         })
     }
 
-    /// The key in groups of four, to show to its owner.
+    /// Returns the key in groups of four, to show to its owner.
     pub fn reveal(&self) -> String {
         self.0.as_bytes().chunks(4).map(String::from_utf8_lossy).collect::<Vec<_>>().join("-")
     }
 
-    /// The key is too random to guess, so a fast unsalted hash protects it.
+    /// Hashes the key for storage. It is too random to guess, so a fast unsalted hash protects it.
     pub fn hash(&self) -> KeyHash {
         KeyHash(
             Sha256::digest(&self.0)
@@ -73,7 +73,7 @@ pub struct KeyHash(pub Box<str>);
 pub struct Credential(pub Box<str>);
 
 impl Credential {
-    /// Keeps a cookie's hash apart from the fingerprints that are stored in the same table.
+    /// The prefix that keeps a cookie's hash apart from the SSH fingerprints in the same table.
     const BROWSER: &str = "web:";
 
     pub fn of_cookie(cookie: &LoginKey) -> Self {

@@ -1,4 +1,4 @@
-//! People and programs are listed apart.
+//! The two leagues, in which people and programs are ranked separately.
 
 use serde::{Deserialize, Serialize};
 

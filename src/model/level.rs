@@ -1,4 +1,4 @@
-//! What a level is called, and where its results go.
+//! A level's id, kind and title, and the key under which its results are stored.
 
 use std::borrow::Borrow;
 use std::fmt;
@@ -19,9 +19,8 @@ const MAX_ID_CHARS: usize = 40;
 /// Words that `top` and `play` give another meaning.
 const RESERVED: [&str; 6] = ["all", "daily", "race", "steps", "moves", "page"];
 
-/// What players type to choose a layout, a pack or a contest: lower-case letters, digits, `-`, `_`
-/// and `.`.
-/// In a pack it follows the pack's id and a `/`.
+/// What players type to choose a layout, a pack or a course: lower-case letters, digits, `-`, `_` and
+/// `.`. The id of a level in a pack begins with the pack's id and a `/`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LevelId(Arc<str>);
 
@@ -42,17 +41,17 @@ impl LevelId {
         reserved.map_or(Ok(id), |word| Err(IdError::Reserved(word)))
     }
 
-    /// The id of `stem` within this pack or contest, where no word is reserved.
+    /// Returns the id of `stem` within this pack or course, where no word is reserved.
     pub fn join(&self, stem: &str) -> Result<Self, IdError> {
         Ok(Self::known(&format!("{self}/{}", Self::spelled(stem)?)))
     }
 
-    /// The pack that it is in, if any, and the rest.
+    /// Splits the id into its pack, if it has one, and the rest.
     pub fn split(&self) -> (Option<&str>, &str) {
         self.0.split_once('/').map_or((None, &self.0), |(pack, stem)| (Some(pack), stem))
     }
 
-    /// The id of the collection and the board's number in it, if this id has that form.
+    /// Splits an id of the form `FILE-NUMBER` into a collection's id and the board's number in it.
     pub fn collection(&self) -> Option<(&str, usize)> {
         let (file, number) = self.0.rsplit_once('-')?;
         Some((file, number.parse().ok()?))
@@ -74,7 +73,7 @@ impl LevelId {
         }
     }
 
-    /// An id that the server makes up itself.
+    /// Wraps an id that the server has made or stored itself, without checking it.
     pub fn known(id: &str) -> Self {
         Self(id.into())
     }
@@ -98,14 +97,14 @@ impl fmt::Display for LevelId {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LevelKind {
-    /// From a layout file.
+    /// A level read from a layout file.
     Listed,
     Daily(Daily),
     /// An earlier day's daily, as practice.
     Archive(Daily),
-    /// Random, imported or from a shared code.
+    /// A board that is random, imported or from a shared code.
     Practice,
-    /// Dealt by a mode, for one attempt.
+    /// A board dealt by a mode.
     #[serde(untagged)]
     Dealt(Dealer),
 }
@@ -115,7 +114,7 @@ impl LevelKind {
         matches!(self, Self::Dealt(_))
     }
 
-    /// The rules of the mode that dealt the board, if one did.
+    /// Returns the rules of the mode that dealt the board, if one did.
     pub fn rules(self) -> Option<&'static BoardRules> {
         if let Self::Dealt(dealer) = self { Some(dealer.rules()) } else { None }
     }
@@ -128,13 +127,13 @@ impl LevelKind {
         matches!(self, Self::Archive(_) | Self::Practice)
     }
 
-    /// Whether a move still counts when it has been taken back.
+    /// Returns whether a move still counts after it has been taken back.
     pub fn counts_every_move(self) -> bool {
         self.rules().is_some_and(|rules| rules.counts_every_move)
     }
 }
 
-/// All that it takes to speak of a level.
+/// A level's id, kind and names: enough to mention it without having its layout.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Title {
     pub id: LevelId,
@@ -143,7 +142,7 @@ pub struct Title {
     pub name_zh: Option<Plain>,
 }
 
-/// What results belong to. Unlike a [`LevelId`], it outlasts the renaming of a file.
+/// The key under which a level's results are stored. Unlike a [`LevelId`], it survives renaming the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum LevelKey {

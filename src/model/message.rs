@@ -13,7 +13,7 @@ use crate::text::Plain;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Message {
-    /// Random.
+    /// A random id.
     pub id: i64,
     pub to: PlayerId,
     pub from: Account,
@@ -21,7 +21,7 @@ pub struct Message {
     pub at: Timestamp,
 }
 
-/// Stored as JSON, which is versioned with the schema.
+/// What a message says. It is stored as JSON, which is versioned with the schema.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MessageContent {
@@ -36,7 +36,7 @@ pub enum MessageContent {
 }
 
 impl Message {
-    /// How long a letter or a challenge waits.
+    /// How many days a message is kept for its recipient.
     pub const DAYS: u32 = 7;
     pub const LIFE: Duration = DAY.saturating_mul(Self::DAYS);
 

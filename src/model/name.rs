@@ -12,10 +12,10 @@ use super::ids::PlayerId;
 use super::key::ALPHABET;
 use crate::text;
 
-/// In terminal columns, where a Chinese character takes two.
+/// The widest that a name may be, in terminal columns. A Chinese character takes two.
 pub const MAX_NAME_WIDTH: usize = 20;
 const MAX_CHARS: usize = 2 * MAX_NAME_WIDTH;
-/// Chinese words are here in both scripts.
+/// Names that nobody may take. The Chinese ones are listed in both simplified and traditional script.
 const RESERVED: [&str; 10] = [
     "admin",
     "administrator",
@@ -40,14 +40,15 @@ pub struct Name(Arc<str>);
 pub enum NameError {
     TooLong,
     Characters,
-    /// Such as Latin with Cyrillic, which is how look-alikes are made.
+    /// The name mixes alphabets, such as Latin and Cyrillic, which is how look-alikes are made.
     MixedAlphabets,
     Reserved,
 }
 
 impl Name {
     pub fn new(typed: &str) -> Result<Self, NameError> {
-        // The limit comes after normalising, which can lengthen text. Marks take no columns.
+        // Normalising can lengthen text, so it comes first. Characters are limited as well as width,
+        // because combining marks take no columns.
         let name: String = typed.trim().nfkc().take(MAX_CHARS + 1).collect();
 
         let alphabetic: String = name.chars().filter(|c| c.width() != Some(2)).collect();
@@ -72,11 +73,12 @@ impl Name {
         Self("guest-".chars().chain(suffix).collect::<String>().into())
     }
 
+    /// Returns whether `typed` begins like a guest's name.
     pub fn is_a_guests(typed: &str) -> bool {
         text::fold(typed).starts_with(GUEST_PREFIXES[0])
     }
 
-    /// A name from the database, kept even if the rules have since changed.
+    /// Wraps a name from the database, which is kept even if the rules have since changed.
     pub fn stored(name: &str) -> Self {
         if name.bytes().all(|byte| byte.is_ascii_graphic()) || text::is_word(name, PUNCTUATION) {
             Self(name.into())
@@ -119,7 +121,7 @@ pub struct NameKey(Box<str>);
 
 impl NameKey {
     pub fn of(typed: &str) -> Self {
-        // Letters resemble different others in each case, so look in both.
+        // A letter has different look-alikes in upper and lower case, so reduce it in both.
         let upper: String =
             typed.trim().nfkc().take(4 * MAX_NAME_WIDTH).flat_map(char::to_uppercase).collect();
         let lower: String = skeleton(&upper).flat_map(char::to_lowercase).collect();
@@ -131,7 +133,8 @@ impl NameKey {
     }
 }
 
-/// What `typed` may stand for, likeliest first: Big5 shows a simplified name in traditional form.
+/// Returns the names that `typed` may stand for, likeliest first. Big5 terminals show a simplified name
+/// in traditional form.
 pub fn spellings(typed: &str) -> Vec<String> {
     let mut spellings = vec![typed.to_owned(), typed.chars().map(text::simplified).collect()];
     spellings.dedup();

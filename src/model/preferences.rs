@@ -1,4 +1,4 @@
-//! What a player has chosen about their screen and their company. A name remembers it.
+//! A player's choices about display, chat and privacy, which are stored with their name.
 
 use serde::{Deserialize, Serialize};
 
@@ -31,12 +31,12 @@ impl Lang {
     }
 }
 
-/// Stored as JSON in which every key is optional, so it is versioned with the schema.
+/// A player's settings. They are stored as JSON in which every key is optional, versioned with the schema.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub lang: Lang,
-    /// Whether `lang` is only the server's, so that typing Chinese may change it.
+    /// Whether `lang` is still the server's default, in which case typing Chinese may change it.
     pub is_lang_unchosen: bool,
     pub has_color: bool,
     pub charset: Charset,
@@ -44,7 +44,8 @@ pub struct Preferences {
     pub is_private: bool,
 }
 
-/// Stored as [`Preferences`] are. Each list is bounded, and has its newest entry last.
+/// The players whom a player ignores and the levels that they have skipped, stored like [`Preferences`].
+/// Each list is bounded, and has its newest entry last.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Lists {
@@ -53,7 +54,7 @@ pub struct Lists {
 }
 
 impl Lists {
-    /// About what one more entry takes in the database.
+    /// Roughly how many bytes one more entry takes in the database.
     pub const ENTRY_BYTES: usize = 35;
     const LONGEST: usize = 100;
 

@@ -14,11 +14,11 @@ pub struct PlayerReport {
     pub text: Plain,
     /// The last lines of chat, oldest first.
     pub chat: Vec<(Account, Plain)>,
-    /// What `about` has lately told `from` alone.
+    /// The recent private messages from `about` to `from`.
     pub tells: Vec<Plain>,
 }
 
 impl PlayerReport {
-    /// Older ones make way.
+    /// How many reports are kept. Older ones are deleted.
     pub const KEPT: i64 = 500;
 }

@@ -1,4 +1,4 @@
-//! A player's best games, and what they are held against.
+//! A player's best games, and the par that they are compared with.
 
 use std::ops::AddAssign;
 
@@ -17,7 +17,7 @@ pub struct Best {
     pub at: Timestamp,
 }
 
-/// Each level is ranked in each count.
+/// Identifies a ranking. Each level has one for each metric.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RankingId {
     pub level: LevelKey,
@@ -38,7 +38,7 @@ pub enum Fewest {
     Unsolvable,
 }
 
-/// The length that results are held against.
+/// The length that results are compared with: the optimum, or else the best known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Par {
     Optimal(u32),

@@ -27,7 +27,7 @@ impl SanctionKind {
     }
 }
 
-/// How much of a sanction is left. The longer is the greater.
+/// How much of a sanction is left. A longer term compares as greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Term {
     For(Duration),
@@ -58,7 +58,7 @@ pub enum Target {
 }
 
 impl Target {
-    /// Reads what `Display` writes.
+    /// Parses what `Display` writes.
     pub fn parse(text: &str) -> Option<Self> {
         let player = text.parse().map(PlayerId).map(Self::Player);
         player.or_else(|_| text.parse().map(Self::Range)).ok()
@@ -91,7 +91,7 @@ pub struct Sanction {
 }
 
 impl Sanction {
-    /// What follows its name in the admin's sentences.
+    /// Returns " until TIME UTC" for the admin's replies, or an empty string if the sanction has no end.
     pub fn until(&self) -> String {
         self.ends.map(|ends| format!(" until {ends} UTC")).unwrap_or_default()
     }

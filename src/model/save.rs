@@ -1,4 +1,4 @@
-//! Games kept under a name.
+//! Saved games, and the slots that they are stored in.
 
 use super::ids::GameId;
 use super::level::LevelKey;
@@ -6,7 +6,8 @@ use crate::clock::Timestamp;
 use crate::text;
 
 pub const MAX_SAVES: usize = 20;
-/// Enough to look into a few other boards, and a bound on a session's memory.
+/// The most parked games that a player may have: enough to try a few other boards, while bounding a
+/// session's memory.
 pub const MAX_PARKED: usize = 4;
 const MAX_SLOT_CHARS: usize = 20;
 
@@ -21,26 +22,27 @@ impl Slot {
         (fits && text::is_word(&name, "-_")).then_some(Self(name))
     }
 
-    /// A slot from the database, kept even if the rules have since changed.
+    /// Wraps a slot name from the database, which is kept even if the rules have since changed.
     pub fn stored(name: String) -> Self {
         Self(name)
     }
 
+    /// Returns the slot that `save` and `load` use when none is named.
     pub fn usual() -> Self {
         Self("1".to_owned())
     }
 
-    /// Where the game in hand is kept between connections. No player can name it.
+    /// Returns the slot that holds the current game between connections. No player can name it.
     pub fn current() -> Self {
         Self(String::new())
     }
 
-    /// Where the games that `resume` brings back are kept, oldest first. No player can name these.
+    /// Returns the slots of the parked games, oldest first. No player can name them.
     pub fn parked() -> impl Iterator<Item = Self> {
         (1..=MAX_PARKED).map(|blanks| Self(" ".repeat(blanks)))
     }
 
-    /// Where a guest's unfinished game goes when logging in brings back another.
+    /// Returns the slot that a guest's unfinished game goes to when logging in brings back another.
     pub fn displaced() -> Self {
         Self("before-login".to_owned())
     }
@@ -55,22 +57,22 @@ impl Slot {
 pub struct SaveSummary {
     pub slot: Slot,
     pub game_id: GameId,
-    /// The layout's id at the time.
+    /// The id that the layout had when the game was saved.
     pub layout: String,
-    /// `None` is practice.
+    /// The level that the game was played on, or `None` for practice.
     pub level: Option<LevelKey>,
     pub has_hints: bool,
     pub is_assisted: bool,
     pub moves: u32,
     pub millis: i64,
     pub at: Timestamp,
-    /// The time of its first step, or the epoch if that is not known.
+    /// The time of the game's first step, or the Unix epoch if that is not known.
     pub begun: Timestamp,
 }
 
 #[derive(Clone, Debug)]
 pub struct Save {
     pub summary: SaveSummary,
-    /// In the format of [`crate::formats::save`].
+    /// The game, in the format of [`crate::formats::save`].
     pub text: String,
 }

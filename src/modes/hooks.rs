@@ -32,7 +32,7 @@ pub async fn rematch(mut call: Call<'_>) -> Answer<ModeReply> {
     answer
 }
 
-/// What a player had left in the modes when their last connection ended.
+/// The games that a player left unfinished in the modes when their last connection ended.
 pub struct Suspended {
     attempt: Option<Attempt>,
     race_games: Vec<(RaceId, String)>,
@@ -68,12 +68,12 @@ pub fn resume(
         || suspended.sprint.and_then(|held| sprint::resume(cx, activity, held)).is_some()
 }
 
-/// Returns whether `typed` is the id of a set of boards that belongs to a mode.
+/// Returns whether `typed` is the id of a course that belongs to a mode.
 pub fn has_course(cx: Context<'_>, typed: &str) -> bool {
     contest::with_id(cx, typed).is_some()
 }
 
-/// Returns the level that `play` starts for `typed`, if that names something of a mode's.
+/// Returns the level that `play` starts for `typed`, if that names a contest or a daily.
 pub async fn choose_level(
     cx: Context<'_>,
     player: &Player,
@@ -133,7 +133,7 @@ pub async fn guarded_levels(cx: Context<'_>) -> Answer<Vec<Arc<Level>>> {
     Ok(levels)
 }
 
-/// Returns whether a board of this `family` is being played in a way that help with it could spoil.
+/// Returns whether help on a board of `family` could let this address cheat in a race.
 pub fn has_dealt_start(cx: Context<'_>, family: Family) -> bool {
     cx.services.modes.races.any_concerning(cx.address, |level| level.family == family)
 }

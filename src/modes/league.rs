@@ -36,7 +36,7 @@ impl Render for NowABot {
     }
 }
 
-/// Lists a name among the programs for good, with all that it has done so far.
+/// Moves a named player to the programs' league for good, with their puzzle rating and sprints.
 struct MarkBot(pub PlayerId);
 
 impl Intent for MarkBot {
@@ -61,7 +61,7 @@ impl Transaction<'_> {
     }
 }
 
-/// Moves what one player has done in one league to another player or league.
+/// Moves a player's puzzle rating and sprints in one league to another player or league.
 pub async fn move_scores(
     transaction: &mut Transaction<'_>,
     from: (PlayerId, League),
@@ -71,7 +71,7 @@ pub async fn move_scores(
     transaction.move_sprints(from, to).await
 }
 
-/// Deletes a player's rows.
+/// Deletes the row that lists a player as a program.
 pub async fn delete_player(
     transaction: &mut Transaction<'_>,
     PlayerId(id): PlayerId,
@@ -88,7 +88,7 @@ pub fn from_word(word: &str) -> Result<League, StoreError> {
         .ok_or(StoreError::Malformed("a league"))
 }
 
-/// Returns what a table's heading and its command add for `league`.
+/// Returns the suffixes for `league` of a table's heading and of its `top` command.
 pub fn words(lang: Lang, league: League) -> (String, String) {
     match league {
         League::People => Default::default(),
@@ -96,7 +96,7 @@ pub fn words(lang: Lang, league: League) -> (String, String) {
     }
 }
 
-/// Says that a result has gone to the programs' `table`.
+/// Tells the player that a result has gone to the programs' `table`.
 pub fn too_fast(page: &mut Page<'_>, table: &str) {
     say!(
         page,

@@ -1,5 +1,5 @@
-//! The ways to play that have rules of their own. Each has a folder with its rules, commands, SQL,
-//! sentences and JSON.
+//! The modes: ways to play that have rules of their own. Each has a folder with its rules, commands,
+//! SQL, sentences and JSON.
 //!
 //! The files beside those folders list the modes. The session, the features and the shared services use
 //! only these lists, and so name no particular mode:
@@ -79,7 +79,7 @@ pub struct Modes {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ModeSignal {
-    /// How far a racer is.
+    /// A racer's moves and progress.
     Count(RaceId, RacerStatus),
 }
 
@@ -115,7 +115,7 @@ impl Modes {
         }
     }
 
-    /// Ends what has been left for too long. Housekeeping calls this every few minutes.
+    /// Closes the attempts that have lapsed. Housekeeping calls this every few minutes.
     pub async fn tidy(services: &Services, now: Timestamp) -> Result<(), AccessError> {
         attempt::close_lapsed(services, now).await
     }

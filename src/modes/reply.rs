@@ -62,7 +62,8 @@ impl ModeReply {
     }
 }
 
-/// Something that a mode tells a player unasked. Those that are skipped never cross to another server.
+/// Something that a mode tells a player unasked. The variants that serde skips never cross to another
+/// server.
 #[derive(Clone, Debug, Serialize, Deserialize, derive_more::From)]
 #[serde(untagged)]
 pub enum ModeEvent {
@@ -97,7 +98,7 @@ impl ModeEvent {
         }
     }
 
-    /// Whether a full mailbox must keep the event, because the session or its player waits for it.
+    /// Returns whether a full mailbox must keep the event, because the session or its player waits for it.
     pub fn is_vital(&self) -> bool {
         match self {
             Self::Contest(_) => false,
@@ -106,7 +107,7 @@ impl ModeEvent {
         }
     }
 
-    /// Whether `newer` makes this event worthless.
+    /// Returns whether `newer` makes this event obsolete.
     pub fn is_superseded_by(&self, newer: &Self) -> bool {
         matches!((self, newer), (Self::Race(older), Self::Race(newer)) if older.is_superseded_by(newer))
     }

@@ -20,20 +20,21 @@ pub struct ModeStats {
     puzzles: Option<PuzzleRating>,
     /// The most boards solved in one sprint.
     best_sprint: Option<u32>,
-    /// The viewer's challenges with the player, unless that is the viewer.
+    /// The viewer's wins and losses against the player, or `None` if the viewer is the player.
     challenges: Option<HeadToHead>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ModeStatsJson {
-    /// The rating in races.
+    /// The player's race rating.
     rating: Option<i64>,
     puzzle_rating: Option<i64>,
-    /// The most boards in one sprint.
+    /// The most boards that the player has solved in one sprint.
     best_sprint: Option<u32>,
     bot: bool,
-    /// The asker's challenges with this player, who is another.
+    /// The asker's wins and losses in challenges against this player. It is `null` in the asker's own
+    /// statistics.
     challenges: Option<HeadToHead>,
 }
 
@@ -48,7 +49,7 @@ impl ModeStats {
         let (league, challenges) = if player == viewer {
             (own_league, None)
         } else {
-            // The rest is in memory, and is worth having even if this cannot be read.
+            // The other statistics are in memory, so show them even if this read fails.
             let (league, score) = cx.services.store.rivalry(viewer, player).await.ok().unzip();
             (league.unwrap_or_default(), score)
         };
@@ -62,7 +63,7 @@ impl ModeStats {
         Ok(cx.services.leaderboard.query(read).await?)
     }
 
-    /// Returns the rows for `stats`, each a label and any value.
+    /// Returns the rows for `stats`, each a label and an optional value.
     pub fn rows(&self, lang: Lang) -> Vec<(String, Option<String>)> {
         let races = self.races.map(|rating| {
             let (shown, wins, races) = (rating.shown(), rating.wins, rating.races);

@@ -121,7 +121,8 @@ pub async fn record_win(
     transaction.enter_contests(player, level, begun, best).await
 }
 
-/// Deletes what [`record_win`] has entered for a player, on one level or on all, and counts it.
+/// Deletes what [`record_win`] has entered for a player, on one level or on all. Returns how many
+/// results that was.
 pub async fn remove_results(
     transaction: &mut Transaction<'_>,
     player: PlayerId,
@@ -130,7 +131,7 @@ pub async fn remove_results(
     Ok(transaction.withdraw_from_contests(player, level).await?.len())
 }
 
-/// Gives `owner` what `guest` has done, as the guest logs in. `fair_play` has the owner's help.
+/// Moves the results and scores of `guest` to `owner` at login. `fair_play` has the owner's help records.
 pub async fn adopt_guest(
     transaction: &mut Transaction<'_>,
     guest: PlayerId,

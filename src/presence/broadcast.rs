@@ -1,4 +1,4 @@
-//! Tells everyone something, a few at a time.
+//! Delivers mail to everyone at this server, a few players at a time.
 //!
 //! Waking ten thousand connections at once would put every move in a queue behind them.
 
@@ -14,18 +14,18 @@ use super::{Presence, Shared};
 use crate::model::PlayerId;
 use crate::sync::lock;
 
-/// News beyond this much is dropped, as nobody could read it anyway.
+/// The most broadcasts that may wait. More are dropped, as nobody could read them anyway.
 pub const QUEUE: usize = 1024;
 const AT_ONCE: usize = 32;
-/// Waking a connection and writing to it costs about as much as wording this many messages.
+/// Waking a connection and writing to it costs about as much as rendering this many broadcasts.
 const WAKING_COST: usize = 8;
 const BREATH: Duration = Duration::from_millis(1);
 
-/// A message, and who need not be told because they caused it.
+/// Mail for everyone, and the player who caused it and so is not sent it.
 pub type Broadcast = (Arc<Mail>, Option<PlayerId>);
 
 impl Presence {
-    /// On every server.
+    /// Sends `notice` to every player on every server, except `sender`.
     pub fn broadcast(&self, notice: Notice, sender: Option<PlayerId>) {
         self.relay(Relayed::Broadcast(notice.clone(), sender));
         self.broadcast_here(notice, sender);
@@ -57,7 +57,7 @@ fn deliver(news: &[Broadcast], audience: &[(PlayerId, Arc<Mailbox>)]) {
     }
 }
 
-/// Runs until the presence is dropped.
+/// Delivers queued broadcasts until the presence is dropped.
 pub(super) async fn run(presence: Weak<Shared>, mut queue: mpsc::Receiver<Broadcast>) {
     let mut news = Vec::new();
     while queue.recv_many(&mut news, Mailbox::CAPACITY).await > 0 {

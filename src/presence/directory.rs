@@ -11,11 +11,11 @@ pub(super) struct Directory {
     by_id: HashMap<PlayerId, SortKey>,
     by_name: BTreeSet<(NameKey, PlayerId)>,
     in_order: BTreeMap<SortKey, Arc<OnlinePlayer>>,
-    /// How many of them are at this server.
+    /// How many of the players are at this server.
     own: usize,
 }
 
-/// Named players first, by name.
+/// Orders players by name, with guests last.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct SortKey {
     is_guest: bool,
@@ -42,12 +42,12 @@ impl Directory {
         self.get(*id)
     }
 
-    /// In order.
+    /// Iterates over the players in the order of `who`.
     pub fn iter(&self) -> impl Iterator<Item = (PlayerId, &Arc<OnlinePlayer>)> {
         self.in_order.iter().map(|(key, online)| (key.id, online))
     }
 
-    /// Gives whoever had the seat until now.
+    /// Lists a player, and returns the earlier entry that this replaces.
     pub fn insert(
         &mut self,
         account: &Account,

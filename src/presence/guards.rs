@@ -1,4 +1,4 @@
-//! The groups of positions in which someone is playing against the clock, on any server.
+//! The guarded groups: those in which someone, on any server, is playing against the clock.
 
 use super::Presence;
 use crate::solver::Group;

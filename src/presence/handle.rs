@@ -17,10 +17,10 @@ use crate::model::{Account, Credential, Epoch, Name, PlayerId};
 use crate::render::{GameRef, GameView};
 use crate::sync::lock;
 
-/// Each move is posted to every watcher, so this bounds what a move can cost.
+/// The most watchers of one player. Each move is posted to all of them, so this bounds its cost.
 const MAX_WATCHERS: usize = 200;
 
-/// For a board to come from another server, and between looks at whether it has.
+/// How long to wait for a board from another server, and how often to check whether it has come.
 const BOARD_WAIT: (Duration, Duration) = (Duration::from_secs(2), Duration::from_millis(10));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +28,12 @@ pub enum WatchError {
     NotHere,
     Yourself,
     Private,
-    /// A board that the watcher could still play for rank.
+    /// The watcher could still play this board for rank.
     Hidden,
     Crowded,
 }
 
-/// Given up when dropped.
+/// A session's entry among the players who are online. Dropping it takes the player offline.
 pub struct PresenceHandle {
     presence: Presence,
     id: PlayerId,
@@ -60,7 +60,8 @@ impl Presence {
         }
     }
 
-    /// For a player at another server, this has `watcher` ask for their board, and waits for that.
+    /// Returns the level that `watched` is playing, unless it is private. If they are at another server,
+    /// this adds `watcher` to ask for their board, and waits for it.
     async fn level_of(
         &self,
         watched: &Arc<OnlinePlayer>,
@@ -93,7 +94,7 @@ impl PresenceHandle {
         self.online.address
     }
 
-    /// Becomes `account`'s seat. Of two that log in at the same moment, the later stays.
+    /// Lists this session under `account`. If two sessions log in at the same moment, the later stays.
     pub fn assign(&mut self, account: &Account, epoch: Epoch) {
         let mut roster = lock(&self.presence.0.roster);
         self.unlist(&mut roster);
@@ -102,7 +103,7 @@ impl PresenceHandle {
         state.epoch = epoch;
         self.id = account.id;
         if let Some(earlier) = roster.players.insert(account, Arc::clone(&self.online)) {
-            // One at another server is dismissed when that hears of this.
+            // A session at another server is dismissed when that server hears of this login.
             earlier.mailbox.dismiss(Dismissal::TakenOver);
         }
         self.presence.post(|waiting| waiting.changed.insert(self.id));
@@ -154,8 +155,8 @@ impl PresenceHandle {
         self.presence.post(|waiting| waiting.changed.insert(self.id));
     }
 
-    /// Follows a player's board, if `may_see` its level, and gives it as it stands. A refusal leaves
-    /// any earlier watch as it was.
+    /// Starts watching the player called `typed`, if `may_see` allows their level, and returns their
+    /// name and board. A refusal leaves any earlier watch as it was.
     pub async fn watch(
         &mut self,
         typed: &str,
@@ -165,10 +166,10 @@ impl PresenceHandle {
         if Arc::ptr_eq(&watched, &self.online) {
             return Err(WatchError::Yourself);
         }
-        // It stands in for the watcher until it is known what they would see.
+        // A dummy mailbox stands in for the watcher until we know that they may see the board.
         let stand_in = Arc::default();
         let level = self.presence.level_of(&watched, &stand_in).await;
-        // Asked with no lock held, as it may take the room's.
+        // Call `may_see` with no lock held, as it may lock the roster.
         let is_allowed = level.as_deref().is_some_and(may_see);
         let mut state = lock(&watched.state);
         state.watchers.retain(|watcher| {
@@ -192,7 +193,7 @@ impl PresenceHandle {
         Ok(shown)
     }
 
-    /// The board of `player` as it now stands, if this seat is watching them and they allow it.
+    /// Returns the current board of `player`, if this session is watching them and they allow it.
     pub fn watched_board(&self, player: PlayerId) -> Option<(Name, GameView)> {
         let state = lock(&self.watched.as_ref()?.state);
         let game = state.game().filter(|_| state.account.id == player && !state.is_private)?;

@@ -12,16 +12,16 @@ use crate::text::Plain;
 
 #[derive(Debug)]
 pub enum Mail {
-    /// The last that a session gets.
+    /// The connection is to close. This is the last mail that a session gets.
     Dismissed(Dismissal),
-    /// This watched player's board is worth another look.
+    /// The board of this watched player has changed.
     BoardChanged(PlayerId),
-    /// Wakes a connection that would not otherwise look at them.
+    /// The limits have changed. This wakes a connection that would not otherwise read them again.
     LimitsChanged,
     Notice(Notice),
 }
 
-/// What a player is told just as it is sent. Each server makes its own of those that are skipped.
+/// Mail that is shown to a player. The variants that serde skips never cross to another server.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Notice {
@@ -30,7 +30,7 @@ pub enum Notice {
         text: Plain,
     },
     Announcement(Plain),
-    /// By the admin.
+    /// The admin has renamed this player.
     Renamed(PlayerId, Name),
     #[serde(rename = "letter")]
     Message(Box<Message>),
@@ -41,7 +41,7 @@ pub enum Notice {
         counts: Counts,
         metric: Metric,
     },
-    /// A player has found a shorter way than the solver or anyone else.
+    /// A player has found a shorter solution than the solver or anyone else.
     BestKnown {
         name: Name,
         level: Title,
@@ -65,7 +65,7 @@ impl<T: Into<Notice>> From<T> for Mail {
 }
 
 impl Mail {
-    /// Whether `newer` makes this worthless.
+    /// Returns whether `newer` makes this mail obsolete.
     pub fn is_superseded_by(&self, newer: &Self) -> bool {
         match (self, newer) {
             (Self::BoardChanged(_), Self::BoardChanged(_)) => true,
@@ -76,7 +76,8 @@ impl Mail {
         }
     }
 
-    /// Whether the session's state depends on it, or its player waits for it.
+    /// Returns whether a full mailbox should keep this mail, because the session or its player depends
+    /// on it.
     pub fn is_vital(&self) -> bool {
         match self {
             Self::LimitsChanged | Self::Notice(Notice::Renamed(..)) => true,
@@ -86,15 +87,16 @@ impl Mail {
     }
 }
 
-/// Why a board is shown no more.
+/// Why a watcher is no longer shown a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WatchEnd {
     Left,
     Hidden,
-    /// Their server has died, or one of the two is cut off.
+    /// The watched player's server has died, or one of the two servers is cut off.
     Unreachable,
 }
 
+/// Why a connection is closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Dismissal {
     /// The player closed their input.
@@ -105,11 +107,11 @@ pub enum Dismissal {
     Kicked,
     Banned(Term),
     Idle,
-    /// Over SSH, too much input is waiting.
+    /// An SSH client has too much input waiting.
     Flooded,
-    /// The server has all the connections that it takes.
+    /// The server has reached its limit of connections.
     Full,
-    /// So has this address.
+    /// The client's address has reached its limit of connections.
     Crowded,
 }
 

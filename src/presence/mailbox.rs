@@ -1,4 +1,4 @@
-//! What is waiting to be told to one connection. Posting never blocks, and the box is bounded.
+//! The queue of mail for one connection. Posting never blocks, and the queue is bounded.
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -19,7 +19,7 @@ struct Contents {
 }
 
 impl Mailbox {
-    /// A reader this far behind loses its oldest messages.
+    /// A reader this far behind loses its oldest mail that is not vital.
     pub const CAPACITY: usize = 64;
 
     pub fn post(&self, mail: Arc<Mail>) {
@@ -53,7 +53,7 @@ impl Mailbox {
         .await;
     }
 
-    /// The next message, for the one reader. A dismissal goes before all else.
+    /// Polls for the next mail, which only one task may do. A dismissal comes before anything queued.
     pub fn poll_next(&self, context: &Context<'_>) -> Poll<Arc<Mail>> {
         let mut contents = lock(&self.0);
         let dismissal = contents.dismissal.map(|reason| Arc::new(Mail::Dismissed(reason)));

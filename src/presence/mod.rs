@@ -45,23 +45,25 @@ use online::OnlinePlayer;
 use outbox::Outbox;
 use roster::Roster;
 
-/// For another server to let a player go. One that takes longer is dead or frozen, and its writes for
-/// them are refused from then on.
+/// How long to wait for another server to release a player. One that takes longer is dead or frozen, and
+/// its writes for that player are refused from then on.
 const HANDOVER: Duration = Duration::from_secs(3);
 
-/// Their games take under a second to store, even a few milliseconds away.
+/// How many sessions are dismissed together at shutdown. Their games take under a second to store, even
+/// with the database a few milliseconds away.
 const WAVE: usize = 64;
 
-/// For a wave's sessions to queue their games. One that is slower does not hold up the next.
+/// How long a wave's sessions have to queue their games. A slower one does not hold up the next wave.
 const WAVE_WAIT: Duration = Duration::from_millis(250);
 
+/// The shared handle to the players who are online, on this server and on others.
 #[derive(Clone)]
 pub struct Presence(Arc<Shared>);
 
 struct Shared {
     roster: Mutex<Roster>,
     news: mpsc::Sender<broadcast::Broadcast>,
-    /// The last lines, oldest first.
+    /// The last lines of chat, oldest first.
     chat: Mutex<VecDeque<(Account, Plain)>>,
     /// How many guards this server holds on each group.
     guards: Mutex<HashMap<Group, usize>>,
@@ -69,17 +71,17 @@ struct Shared {
 
     /// Cancelled once the last session has gone.
     closed: CancellationToken,
-    /// If there can be other servers.
+    /// What waits to be sent to other servers, or `None` if the database is not shared.
     outbox: Option<Outbox>,
-    /// Those at other servers whom someone here is watching.
+    /// The players at other servers whom someone here is watching.
     watched_elsewhere: Mutex<Vec<Arc<OnlinePlayer>>>,
 }
 
-/// One page of those who are connected.
+/// One page of the players who are online.
 #[derive(Debug)]
 pub struct PlayerList {
     pub rows: Vec<PlayerSummary>,
-    /// From 1.
+    /// The page number, from 1.
     pub page: usize,
     pub pages: usize,
     pub players: usize,
@@ -120,12 +122,12 @@ impl Presence {
         }
     }
 
-    /// The token that is cancelled at shutdown, once the last session has gone.
+    /// Returns the token that is cancelled at shutdown, once the last session has gone.
     pub fn closed(&self) -> &CancellationToken {
         &self.0.closed
     }
 
-    /// To this server.
+    /// Returns how many players are connected to this server.
     pub fn connected(&self) -> usize {
         lock(&self.0.roster).players.own()
     }
@@ -148,7 +150,7 @@ impl Presence {
         lock(&self.0.roster).players.get(id).filter(|online| online.home.is_none()).cloned()
     }
 
-    /// A copy, so that nobody waits for the room while it is gone through.
+    /// Returns a copy of the list of online players, so that the roster is not locked while it is used.
     fn players(&self) -> Vec<Arc<OnlinePlayer>> {
         lock(&self.0.roster).players.iter().map(|(_, online)| Arc::clone(online)).collect()
     }
@@ -158,7 +160,7 @@ impl Presence {
         names.find_map(|name| lock(&self.0.roster).players.called(name).cloned())
     }
 
-    /// The page `wanted` of those who are here, or the last. Named players come first, by name.
+    /// Returns page `wanted` of the online players, or the last page. Named players come first, by name.
     pub fn list(&self, wanted: usize, page_size: usize) -> PlayerList {
         let roster = lock(&self.0.roster);
         let players = roster.players.len();
@@ -190,12 +192,12 @@ impl Presence {
         chat.push_back((from.clone(), text.clone()));
     }
 
-    /// Oldest first.
+    /// Returns the last lines of chat, oldest first.
     pub fn last_chat(&self) -> Vec<(Account, Plain)> {
         lock(&self.0.chat).iter().cloned().collect()
     }
 
-    /// Tells one player something, and says whether they are here.
+    /// Sends `notice` to a player on any server. Returns whether they are online.
     pub fn tell(&self, player: PlayerId, notice: Notice) -> bool {
         let Some(online) = lock(&self.0.roster).players.get(player).cloned() else { return false };
         match online.home {
@@ -205,17 +207,18 @@ impl Presence {
         true
     }
 
-    /// Passes on a letter that has been stored, and says whether its player is here.
+    /// Passes a stored message to its recipient. Returns whether they are online.
     pub fn deliver(&self, message: Message) -> bool {
         self.tell(message.to, Notice::Message(Box::new(message)))
     }
 
+    /// Returns whether `player` is online at any server.
     pub fn is_here(&self, player: PlayerId) -> bool {
         lock(&self.0.roster).players.get(player).is_some()
     }
 
-    /// Dismisses a player who is logging in at the mailbox `by`, and waits until their session has
-    /// gone. One who has been dismissed displaces nobody, so of two that swap names, one stays.
+    /// Dismisses the earlier session of a player who is logging in at the mailbox `by`, and waits until
+    /// it has gone. A dismissed session displaces nobody, so if two swap names, one stays.
     pub async fn displace(&self, player: PlayerId, by: &Mailbox) {
         let earlier = {
             let roster = lock(&self.0.roster);
@@ -237,7 +240,7 @@ impl Presence {
         }
     }
 
-    /// Closes the connections of those who are `unwanted`, and counts them.
+    /// Closes the connections of the players who are `unwanted`, and returns how many there were.
     pub fn dismiss(&self, reason: Dismissal, unwanted: impl Fn(&PlayerSummary) -> bool) -> usize {
         let mut dismissed = 0;
         for online in self.players() {

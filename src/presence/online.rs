@@ -16,13 +16,13 @@ use crate::render::GameView;
 use crate::sync::lock;
 
 pub struct OnlinePlayer {
-    /// `None` is this server. Nobody reads the mailbox of a player at another.
+    /// The player's server, or `None` for this one. Nobody reads the mailbox of a player at another.
     pub home: Option<ServerId>,
     pub mailbox: Arc<Mailbox>,
     pub address: IpAddr,
     pub state: Mutex<PlayerState>,
-    /// Cancelled once the session has queued its last write and gone. At another server, the write has
-    /// been made too.
+    /// Cancelled once the session has queued its last write and gone. If the player was at another
+    /// server, that write has also been stored.
     pub gone: CancellationToken,
 }
 
@@ -39,11 +39,11 @@ pub struct PlayerState {
 
 pub enum Location {
     Here(GameView),
-    /// The board comes only while someone here is watching.
+    /// The player is at another server, which sends their board only while someone here is watching.
     Elsewhere(Box<PlayerSummary>, Option<Box<GameView>>),
 }
 
-/// Someone who is connected. The address is for the admin alone.
+/// A summary of an online player. Only the admin may see the address.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlayerSummary {
     pub account: Account,
@@ -138,7 +138,7 @@ impl OnlinePlayer {
         }
     }
 
-    /// The same for the other servers, who then need to hear of the next move.
+    /// Returns the summary to send to the other servers, and clears `has_moved`.
     pub fn report(&self) -> PlayerSummary {
         lock(&self.state).has_moved = false;
         self.summary()
@@ -153,7 +153,7 @@ impl OnlinePlayer {
         lock(&self.state).is_watched_elsewhere = is_watched;
     }
 
-    /// Takes in what their own server says of them.
+    /// Updates a player at another server from the summary that it has sent.
     pub fn relist(&self, summary: PlayerSummary) {
         let mut state = lock(&self.state);
         state.account = summary.account.clone();
@@ -164,7 +164,7 @@ impl OnlinePlayer {
         }
     }
 
-    /// Takes in the board of a player at another server. `read_board` is given the level shown so far.
+    /// Updates the board of a player at another server. `read_board` is passed the level shown so far.
     pub fn show(&self, read_board: impl FnOnce(Option<&Arc<Level>>) -> Option<GameView>) {
         let mut state = lock(&self.state);
         let is_watched = !state.watchers.is_empty();
@@ -178,7 +178,8 @@ impl OnlinePlayer {
         }
     }
 
-    /// If not, their board is forgotten, as it will come no more.
+    /// Returns whether the player has watchers. If not, a remote player's board is forgotten, as no more
+    /// updates will come.
     pub fn is_still_watched(&self) -> bool {
         let PlayerState { location, watchers, .. } = &mut *lock(&self.state);
         if let (Location::Elsewhere(_, shown), []) = (location, &watchers[..]) {

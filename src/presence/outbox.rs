@@ -1,7 +1,7 @@
-//! What is waiting to be told to the other servers.
+//! What is waiting to be sent to the other servers.
 //!
-//! For a changed player or board only the id waits, and the latest state is read when it is sent. So
-//! nothing piles up while the database is away.
+//! A changed player or board is queued only by id, and the latest state is read when it is sent. So
+//! nothing piles up while the database is unreachable.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::mem;
@@ -51,7 +51,7 @@ pub struct Interests {
 /// Everything that was waiting in the outbox.
 #[derive(Default)]
 pub struct Outgoing {
-    /// Every player at this server, if the others have to be told afresh.
+    /// Every player at this server, if the others need the whole roster again.
     pub roster: Option<Vec<PlayerSummary>>,
     pub changed: Vec<PlayerSummary>,
     pub left: Vec<PlayerId>,
@@ -69,21 +69,21 @@ pub struct Outbox {
 #[derive(Default)]
 pub struct Waiting {
     relayed: VecDeque<Relayed>,
-    /// Who has come, gone, or taken a name.
+    /// The players who have come, gone, or taken a name.
     pub changed: HashSet<PlayerId>,
-    /// Who has only moved, which can wait for a heartbeat.
+    /// The players who have only made a move, which can wait for a heartbeat.
     pub moved: HashSet<PlayerId>,
     pub boards: HashSet<PlayerId>,
     pub owes_roster: bool,
     pub owes_interests: bool,
-    /// Those who have gone, but whose games are not yet stored, with how many sessions that is.
+    /// The players who have gone but whose games are not yet stored, each with the number of such sessions.
     leaving: HashMap<PlayerId, usize>,
-    /// Those of whom the other servers have been told.
+    /// The players whom the other servers have been told about.
     listed: HashSet<PlayerId>,
 }
 
-/// Until it is dropped, the other servers go on listing a player who has left. So a login at one of
-/// them waits for their game.
+/// Keeps a departed player listed at the other servers until it is dropped, so that a login there waits
+/// for their game to be stored.
 pub struct Farewell {
     presence: Presence,
     player: PlayerId,

@@ -1,4 +1,4 @@
-//! Takes in what the other servers say of their players.
+//! Applies what the other servers report about their players.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ impl Presence {
         let mut gone = lock(&self.0.roster).ids_at(server);
         gone.retain(|id| !present.contains(id));
         lock(&self.0.roster).remove_remote(server, gone, WatchEnd::Left);
-        // One at a time, so that nobody waits for the room throughout.
+        // Lock the roster for one player at a time, so that nobody waits for the whole list.
         for summary in players {
             lock(&self.0.roster).add_remote(server, summary);
         }
@@ -46,7 +46,7 @@ impl Presence {
         self.broadcast_here(notice, sender);
     }
 
-    /// Takes in what `server` wants. Each board that it watches is sent afresh, in case the last was lost.
+    /// Records what `server` wants. Each board that it watches is sent again, in case the last was lost.
     pub fn set_interests(&self, server: ServerId, Interests { watched, guarded }: Interests) {
         let mut roster = lock(&self.0.roster);
         let peer = roster.peers.entry(server).or_default();

@@ -12,7 +12,7 @@ use crate::solver::Group;
 #[derive(Default)]
 pub struct Roster {
     pub players: Directory,
-    /// The browsers that the database did not know when they came.
+    /// The connections by cookie, for the browsers that the database did not know when they connected.
     pub by_cookie: HashMap<Arc<str>, Arc<OnlinePlayer>>,
     pub peers: HashMap<ServerId, Peer>,
     pub is_closed: bool,
@@ -22,14 +22,15 @@ pub struct Roster {
 #[derive(Default)]
 pub struct Peer {
     pub players: HashMap<PlayerId, Arc<OnlinePlayer>>,
-    /// The players whom its own are watching.
+    /// The players whom that server's players are watching.
     pub watched: HashSet<PlayerId>,
     pub guarded: Vec<Group>,
     pub has_roster: bool,
 }
 
 impl Roster {
-    /// Shows a player who has no seat here at whichever server has them. For a moment two may.
+    /// Lists a player who is not connected here under the server that has them, or unlists them if none
+    /// does. If two servers briefly claim them, the later login wins.
     pub fn relist_remote(&mut self, id: PlayerId) {
         if self.players.get(id).is_some_and(|listed| listed.home.is_none()) {
             return;

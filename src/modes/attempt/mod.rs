@@ -1,7 +1,7 @@
 //! One attempt at a board that nobody has seen, which is how rated puzzles and challenges are played.
 //!
-//! An attempt is a row from before its board is shown until it is settled. So it can be neither dodged nor
-//! settled twice, and its board is guarded on every server. A player has one at a time.
+//! An attempt is a database row from before its board is shown until it is settled. So it can be neither
+//! dodged nor settled twice, and its board is guarded on every server. A player has one at a time.
 
 mod reply;
 pub mod sql;
@@ -41,7 +41,7 @@ pub struct Attempt {
     pub stake: Stake,
     pub board: DealtBoard,
     pub dealt_at: Timestamp,
-    /// All that has been played, with what was taken back.
+    /// All the moves and steps made, including those taken back.
     pub made: Counts,
     pub trace: Trace,
 }
@@ -74,7 +74,7 @@ impl Attempt {
         Ok(())
     }
 
-    /// Enters the attempt that the database has just given the player, and shows its board.
+    /// Enters an attempt that the database has just opened or resumed, and returns the reply with its board.
     pub fn begin(self, call: Call<'_>) -> Answer<ModeReply> {
         let stake = self.stake.clone();
         self.enter(call.cx, call.activity)?;
@@ -125,13 +125,13 @@ impl Attempt {
     }
 }
 
-/// A finished attempt.
+/// The moves and time of an attempt that was won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Run {
     pub moves: u32,
-    /// From the deal.
+    /// The time from the deal to the win.
     pub millis: i64,
-    /// Whether it was faster than any hand.
+    /// Whether the run was faster than a person could play.
     pub is_too_fast: bool,
 }
 
@@ -151,8 +151,7 @@ pub async fn open(call: Call<'_>, stake: Stake, card: Card) -> Answer<ModeReply>
     call.player.decide(call.cx, open).await??.begin(call)
 }
 
-/// Queues `close`, and passes on the messages that it gives rise to. Returns `None` if it has not been
-/// stored yet.
+/// Queues `close`, and delivers the messages that result. Returns `None` if it has not been stored yet.
 async fn store_ending(cx: Context<'_>, player: &Player, close: CloseAttempt) -> Option<Closed> {
     // A win stands, whichever session it comes from. Only the latest session may give up.
     let epoch = if close.run.is_some() { Epoch::ANY } else { player.presence.epoch() };

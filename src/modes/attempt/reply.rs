@@ -1,4 +1,4 @@
-//! What is said of any attempt, whatever it is played for.
+//! The parts of a reply that all attempts share, whatever they are played for.
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -16,14 +16,14 @@ pub struct Ending {
     pub game: GameView,
     /// The time from the deal to the win, or `None` if the player gave up.
     pub time: Option<Duration>,
-    /// Whether the win was faster than any hand.
+    /// Whether the win was faster than a person could play.
     pub is_too_fast: bool,
     /// Whether the ending has been stored.
     pub is_durable: bool,
 }
 
 impl Ending {
-    /// Writes any win, and then has `result` say what the attempt has come to, if that is known yet.
+    /// Writes the win, if any, and then calls `result` to write the outcome if the ending has been stored.
     pub fn text(&self, page: &mut Page<'_>, result: impl FnOnce(&mut Page<'_>)) {
         if let Some(time) = self.time {
             victory::solved(page, &self.game, time, None);
@@ -47,12 +47,12 @@ impl Ending {
         PlayJson::Won { result, next: None }
     }
 
-    /// Whether the board was won in the fewest moves, or `None` if it was not won.
+    /// Returns whether the board was won in the fewest moves, or `None` if it was not won.
     pub fn is_perfect(&self) -> Option<bool> {
         self.time.map(|_| Some(self.game.counts.moves) == self.game.level.optimum.counts().moves)
     }
 
-    /// The board to draw, which is only a won one.
+    /// Returns the board to draw, or `None` if it was not won.
     pub fn board(&self) -> Option<&GameView> {
         self.time.map(|_| &self.game)
     }

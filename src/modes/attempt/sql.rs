@@ -11,7 +11,7 @@ use crate::presence::Presence;
 use crate::store::rows::{self, Columns};
 use crate::store::{Intent, Store, StoreError, Transaction, sql, to_json};
 
-/// Its outcome is the trial to play, which is an earlier one if that is still open.
+/// Opens an attempt. The outcome is the attempt to play, which is an earlier one if that is still open.
 pub struct OpenAttempt {
     pub player: PlayerId,
     pub attempt: Attempt,
@@ -43,11 +43,11 @@ impl Intent for OpenAttempt {
     }
 }
 
-/// Keeps a trial as it stands, unless it has been closed.
+/// Stores an attempt's progress, unless it has been closed.
 pub struct KeepAttempt {
     pub player: PlayerId,
     pub attempt: Attempt,
-    /// A puzzle counts as lost from then on, unless the player comes back to it.
+    /// When the player disconnected. A puzzle counts as lost from then on, unless they come back to it.
     pub left_at: Option<Timestamp>,
 }
 
@@ -71,7 +71,7 @@ impl Intent for KeepAttempt {
     }
 }
 
-/// Settles what a trial was played for. With no `run`, it was given up.
+/// Closes an attempt and settles its stake. `run` is `None` if the attempt was given up.
 pub struct CloseAttempt {
     pub player: PlayerId,
     pub id: GameId,
@@ -86,15 +86,16 @@ impl CloseAttempt {
     }
 }
 
+/// The outcome of [`CloseAttempt`].
 #[derive(Debug, Default)]
 pub struct Closed {
     pub rating: Option<RatingChange>,
-    /// Stored already, and worth passing to those who are here.
+    /// The messages to deliver to players who are online. They need no further write.
     pub messages: Vec<Message>,
 }
 
 impl Closed {
-    /// Passes the messages to those of their players who are online.
+    /// Passes each message to its recipient, if they are online.
     pub fn deliver(&self, presence: &Presence) {
         for message in &self.messages {
             presence.deliver(message.clone());
@@ -150,12 +151,13 @@ impl Transaction<'_> {
         self.execute(add).await.map(drop)
     }
 
+    /// Reads the player's open attempt, if they have one.
     pub async fn open_attempt(&mut self, player: PlayerId) -> Result<Option<Attempt>, StoreError> {
         let query = sql!("SELECT trial FROM trials WHERE player = $1", player.0);
         Ok(self.fetch(query, rows::json).await?.pop())
     }
 
-    /// The player's open trial. Any loss that leaving it had cost them is given back.
+    /// Returns the player's open attempt, and undoes the loss that leaving a puzzle had cost them.
     pub async fn resume_attempt(
         &mut self,
         player: PlayerId,
@@ -183,7 +185,7 @@ impl Store {
     }
 }
 
-/// Deletes a player's rows.
+/// Deletes a player's open attempt.
 pub async fn delete_player(
     transaction: &mut Transaction<'_>,
     PlayerId(id): PlayerId,

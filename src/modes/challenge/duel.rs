@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Name, Progress};
 use crate::modes::attempt::Run;
 
-/// How a run went, second by second. It holds no move, as those could be copied.
+/// A run's move count and progress, second by second. It holds no moves, as those could be copied.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Trace(Vec<(u32, u32, Progress)>);
 
 impl Trace {
-    /// Bounds the stored row. A longer run's ghost waits there until it finishes.
+    /// The most entries, which bounds the stored row. A longer run's ghost stays at the last until it
+    /// finishes.
     const LONGEST: usize = 400;
 
     pub fn note(&mut self, time: Duration, moves: u32, progress: Progress) {
@@ -24,23 +25,23 @@ impl Trace {
         }
     }
 
-    /// The moves made, and how far they had got, after `time`.
+    /// Returns the run's move count and progress at `time` after the deal.
     pub fn after(&self, time: Duration) -> (u32, Progress) {
         let earlier = self.0.iter().rfind(|(second, ..)| u64::from(*second) < time.as_secs());
         earlier.map(|&(_, moves, progress)| (moves, progress)).unwrap_or_default()
     }
 }
 
-/// A challenge that both have played.
+/// A challenge that has ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Duel {
-    /// The challenger first. One who gave up has no run, nor has a rival who never had to play.
+    /// Each player and their run, challenger first. The run is `None` if they gave up or never had to play.
     pub sides: [(Name, Option<Run>); 2],
     pub optimum: u32,
 }
 
 impl Duel {
-    /// The index of the side with fewer moves, or else less time.
+    /// Returns the index of the side with fewer moves, or else less time. Returns `None` for a draw.
     pub fn winner(&self) -> Option<usize> {
         let score = |run: Run| (run.moves, run.millis);
         match [self.sides[0].1.map(score), self.sides[1].1.map(score)] {
@@ -50,14 +51,14 @@ impl Duel {
         }
     }
 
-    /// The winner, unless it was a program that beat a person.
+    /// Returns the winner for the head-to-head score, which leaves out a program that beat a person.
     pub fn counted_winner(&self) -> Option<usize> {
         let is_program = |side: usize| self.sides[side].1.is_some_and(|run| run.is_too_fast);
         self.winner().filter(|&winner| !is_program(winner) || is_program(1 - winner))
     }
 }
 
-/// The challenges between two players, as one of them sees it.
+/// One player's wins and losses in challenges against another.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct HeadToHead {

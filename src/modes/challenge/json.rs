@@ -9,7 +9,7 @@ use crate::modes::attempt::Run;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum ChallengeJson {
-    /// To `challenge` and `accept`. `name` is the other player.
+    /// The reply to `challenge` and `accept`. `name` is the other player.
     Challenge { name: String },
 }
 
@@ -17,9 +17,9 @@ pub enum ChallengeJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum ChallengeEventJson {
-    /// `moves` is the optimum of its board.
+    /// The player `name` has sent a challenge. `moves` is the optimum of its board.
     Challenge { name: String, moves: u32 },
-    /// The challenger's row is first. In a draw there is no `winner`.
+    /// A challenge has ended. The challenger's row is first. In a draw there is no `winner`.
     ChallengeOver { winner: Option<String>, optimal: u32, rows: Vec<DuelRow> },
 }
 
@@ -27,19 +27,19 @@ pub enum ChallengeEventJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SceneJson {
-    /// With this player, from either side.
+    /// The game is one side of a challenge. `name` is the other player.
     Challenge { name: String },
 }
 
-/// The challenger's run, as it stood this long after their deal.
+/// The challenger's run, as it stood after the time that the player has now taken.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct GhostJson {
     pub name: String,
     pub moves: u32,
-    /// Roughly how many quarters of the way they had come. At 4 they had finished.
+    /// Roughly how far the challenger was toward the goal, in quarters. 4 means finished.
     pub progress: u8,
-    /// What the whole run took.
+    /// The moves in the challenger's whole run.
     pub final_moves: u32,
     pub final_millis: i64,
 }
@@ -48,10 +48,10 @@ pub struct GhostJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct DuelRow {
     name: String,
-    /// `null` if they gave up or never played, as is `millis`.
+    /// The player's moves. This and `millis` are `null` if they gave up or never played.
     moves: Option<u32>,
     millis: Option<i64>,
-    /// Whether it was faster than any hand.
+    /// Whether the run was faster than a person could play.
     program: bool,
 }
 

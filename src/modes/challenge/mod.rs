@@ -35,7 +35,7 @@ pub const BOARDS: BoardRules = BoardRules {
 };
 
 /// The first side of a challenge: the run that `rival` will have to beat. It is stored as part of its
-/// [`Attempt`].
+/// `Attempt`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Challenge {
     pub rival: Account,

@@ -1,4 +1,4 @@
-//! What is said of challenges, as text and as JSON.
+//! The replies, messages, scene and refusals of challenges.
 
 use std::fmt::Debug;
 
@@ -19,7 +19,8 @@ use crate::session::Reason;
 pub enum ChallengeReply {
     /// The board for either side, and the name of the other player.
     Dealt(GameView, Name),
-    /// The name is that of the rival, after the first side. The second side's result comes as a message.
+    /// A side has ended. The name is the rival's after the first side, and `None` after the second,
+    /// whose result comes as a message.
     Ended(Ending, Option<Name>),
 }
 
@@ -89,7 +90,7 @@ pub enum ChallengeMessage {
 }
 
 impl ChallengeMessage {
-    /// Whether the message is shown even to a player who ignores its sender.
+    /// Returns whether the message is shown even to a player who ignores its sender.
     pub fn cannot_be_ignored(&self) -> bool {
         matches!(self, Self::ChallengeOver(_))
     }
@@ -157,7 +158,7 @@ pub struct ChallengeScene {
     pub ghost: Option<Ghost>,
 }
 
-/// The challenger's run, as it stood this long after their deal.
+/// The challenger's run, as it stood after the time that the player has now taken.
 #[derive(Clone, Debug)]
 pub struct Ghost {
     pub moves: u32,
@@ -218,7 +219,7 @@ impl Scene for ChallengeScene {
 #[derive(Debug)]
 pub enum ChallengeRefusal {
     NoneWaiting,
-    /// As many challenges as may wait are waiting already.
+    /// The limit on waiting challenges has been reached.
     TooMany,
     RivalIsGuest(Name),
 }

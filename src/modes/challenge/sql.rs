@@ -1,4 +1,4 @@
-//! A challenge, from the end of the first run to the end of the second.
+//! Stores a challenge from the end of the first run to the end of the second.
 
 use futures::FutureExt;
 
@@ -13,13 +13,13 @@ use crate::modes::attempt::{Attempt, Run, Stake};
 use crate::store::rows::{self, Columns, SqlRow};
 use crate::store::{Connection, Intent, Store, StoreError, Transaction, sql, to_json};
 
-/// The challenges that may wait for one player from one other.
+/// The most challenges that may wait for one player from one other.
 pub const MAX_CHALLENGES: i64 = 3;
 
-/// And those that may wait from one player, or for one, in all.
+/// The most challenges that may wait from one player, or for one player, in all.
 const MAX_IN_ALL: i64 = 20;
 
-/// Takes up the oldest challenge that waits, or the oldest `from` one player.
+/// Accepts the oldest waiting challenge, or the oldest `from` one player.
 pub struct AcceptChallenge {
     pub player: PlayerId,
     pub from: Option<PlayerId>,
@@ -69,7 +69,8 @@ impl Transaction<'_> {
         Ok(between < MAX_CHALLENGES && sent.max(received) < MAX_IN_ALL)
     }
 
-    /// Giving up loses, or a challenger could deal again until a board suited them.
+    /// Sends the challenge once its first run has ended. Giving up counts as a loss, or a challenger
+    /// could deal again until a board suited them.
     pub async fn send_challenge(
         &mut self,
         challenger: Account,
@@ -121,7 +122,7 @@ impl Transaction<'_> {
         optimum: u32,
         at: Timestamp,
     ) -> Result<Closed, StoreError> {
-        // The challenger may have been renamed, or forgotten.
+        // The challenger may have been renamed or deleted since their run.
         let challenger = self.player(sides[0].0.id).await?;
         let is_known = challenger.is_some();
         if let Some((account, _)) = challenger {
@@ -161,7 +162,7 @@ impl Transaction<'_> {
 }
 
 impl Store {
-    /// The league of `player`, and how `viewer` has done against them.
+    /// Returns the league of `player`, and the wins and losses of `viewer` against them.
     pub async fn rivalry(
         &self,
         viewer: PlayerId,
@@ -208,7 +209,7 @@ async fn waiting_for(
     found.iter().map(|row| Ok((rows::account(row)?, rows::json_at(row, 3)?))).collect()
 }
 
-/// Deletes a player's rows.
+/// Deletes a player's waiting challenges and head-to-head scores.
 pub async fn delete_player(
     transaction: &mut Transaction<'_>,
     PlayerId(id): PlayerId,

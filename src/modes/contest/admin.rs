@@ -22,11 +22,11 @@ use crate::session::Services;
 use crate::solver::{Card, Deck, Length};
 use crate::text::Plain;
 
-/// A start this far past is taken for now, as the command may have been typed on the minute.
+/// A start up to this far in the past is taken as now, as the command may have been typed on the minute.
 const LATE_START: Duration = Duration::from_secs(60);
-/// Of a contest, and of the wait for one.
+/// The longest that a contest may last, and the longest wait for its start.
 const LONGEST: Duration = DAY.saturating_mul(5 * 366);
-/// For a board that is not yet on offer. The longest optima have only a few.
+/// How many deals to try for a board that is not already on offer. The longest optima have few boards.
 const DEALS: usize = 100;
 
 #[derive(Debug, Subcommand, Serialize, Deserialize)]
@@ -132,7 +132,7 @@ fn check_count(boards: usize) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Copies of one position count as one board.
+/// Returns the boards for the layouts and packs in `names`. Copies of one position count as one board.
 fn chosen(
     services: &Services,
     snapshot: &Snapshot,

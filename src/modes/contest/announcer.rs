@@ -1,6 +1,6 @@
 //! Tells everyone when a contest is set, starts and ends.
 //!
-//! It decides nothing: a contest's phase follows from its stored times and the clock.
+//! This task decides nothing: a contest's phase follows from its stored times and the clock.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -15,17 +15,17 @@ use crate::clock::Timestamp;
 use crate::model::LevelId;
 use crate::session::Services;
 
-/// A contest goes by the wall clock, which may be set while this sleeps.
+/// The longest sleep between checks. Contests go by the wall clock, which may be set during a sleep.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 const RETRY: Duration = Duration::from_secs(1);
 
-/// What players have heard of each contest that has yet to end.
+/// The phase that was last announced for each contest that has yet to end.
 type Told = HashMap<ContestSerial, (LevelId, Phase)>;
 
-/// Runs until the store is gone.
+/// Returns the task that announces contests. It runs until the store is gone.
 pub fn run(services: Arc<Services>) -> impl Future<Output = ()> {
     let mut contests = services.store.mode_mirrors().contests.subscribe();
-    // Those who connect are told of these in their greeting.
+    // Contests that are already live need no announcement, as the greeting mentions them.
     let mut told = live(&contests.borrow_and_update(), services.clock.now().wall);
     async move {
         loop {
@@ -52,7 +52,8 @@ fn live(all: &[Arc<Contest>], now: Timestamp) -> Told {
     live.map(|contest| (contest.serial, (contest.id.clone(), contest.phase(now)))).collect()
 }
 
-/// Gives those that have ended, but whose winners wait for the database.
+/// Announces each contest whose phase differs from `told`. Returns the ended contests whose winners are
+/// not yet known, because the database could not be flushed.
 async fn announce(
     services: &Services,
     all: &[Arc<Contest>],

@@ -1,4 +1,4 @@
-//! A player's way through the boards of a contest, by `play`, `next` and `previous`.
+//! A contest's boards as a course, which players follow with `play`, `next` and `previous`.
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -86,8 +86,8 @@ pub async fn choose(cx: Context<'_>, player: &Player, typed: &str) -> Answer<Opt
     progress(cx, player, &contest).await?.next().map(Some)
 }
 
-/// Says what a ranked win has done in the contest that it counts for, or else in one that it has missed.
-/// If it counts, the player's progress in that contest comes too.
+/// Returns a note on the contest that a ranked win counts for, or else on one that it has missed. If the
+/// win counts, the player's progress in that contest is returned too.
 pub async fn note_on_win(
     cx: Context<'_>,
     player: &Player,

@@ -12,7 +12,8 @@ use crate::render::json::{PointsRow, Ranked, RankingJson};
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum ContestJson {
-    /// `rows` are its boards, with the player's best in it. There are none while they are secret.
+    /// The reply to `contest`. `rows` are the contest's boards, each with the player's best in the
+    /// contest. There are none while the boards are secret.
     Contest {
         #[serde(flatten)]
         contest: SummaryJson,
@@ -34,7 +35,8 @@ pub enum ContestJson {
 pub enum ContestEventJson {
     ContestAnnounced(SummaryJson),
     ContestOpen(SummaryJson),
-    /// `rows` are its first three. With no `winner`, nobody solved a board.
+    /// A contest has ended. `rows` are its first three places. There is no `winner` if nobody solved a
+    /// board.
     ContestOver {
         contest: String,
         winner: Option<String>,
@@ -49,21 +51,22 @@ pub enum ContestEventJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SceneJson {
-    /// `seconds` is the time left. A game that was begun `early` does not count.
+    /// The game is on a contest's board. `seconds` is the time left in the contest. A game that was
+    /// begun `early`, before the contest started, does not count.
     Contest { contest: String, seconds: u64, early: bool },
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SummaryJson {
-    /// Its id.
+    /// The contest's id.
     contest: String,
-    /// `coming`, `open` or `over`.
+    /// The contest's state: `coming`, `open` or `over`.
     state: &'static str,
     boards: usize,
-    /// Seconds until it starts.
+    /// Seconds until the contest starts.
     starts_in: u64,
-    /// Until it ends.
+    /// Seconds until the contest ends.
     seconds: u64,
 }
 
@@ -79,7 +82,7 @@ impl From<&ContestSummary> for SummaryJson {
 pub struct ContestRow {
     #[serde(flatten)]
     score: PointsRow,
-    /// From the start to the last win that counts. It breaks ties.
+    /// Milliseconds from the contest's start to the player's last win that counts. This breaks ties.
     millis: i64,
 }
 
@@ -93,9 +96,9 @@ impl From<ContestScore> for ContestRow {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ContestWinJson {
     id: String,
-    /// Whether the game was begun and finished within it.
+    /// Whether the game was begun and finished within the contest.
     counted: bool,
-    /// The player's, in the contest.
+    /// The player's rank in the contest.
     rank: Option<usize>,
     points: Option<f64>,
 }

@@ -43,10 +43,11 @@ use reply::{ContestScene, Overview};
 #[cfg(test)]
 pub use json::{ContestEventJson, ContestJson, ContestWinJson, SceneJson};
 
-/// How many other contests are mentioned. Their ids fit a line or two.
+/// The most contests that are listed at once. Their ids fit a line or two.
 const OTHERS: usize = 5;
 
-/// Finds the contest `id`, or with no id the one that is open on the `current` level, or else the current one.
+/// Finds the contest `id`. Without an id, finds the contest that is open on the `current` level, or else
+/// [`Contests::current`].
 pub fn find(
     cx: Context<'_>,
     current: Option<&Level>,
@@ -127,7 +128,7 @@ pub async fn standing(
     Ok(ContestEvent::Standing(Box::new(summary), winners))
 }
 
-/// Returns what follows the word for a contest, if `typed` begins with that.
+/// Returns the rest of `typed`, if it begins with the word "contest" in either language.
 pub fn id_after_word(typed: &str) -> Option<&str> {
     let (word, id) = typed.trim().split_once(char::is_whitespace).unwrap_or((typed, ""));
     choice(word, &[(id.trim(), &["contest", "竞赛"])])

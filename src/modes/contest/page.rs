@@ -1,4 +1,4 @@
-//! A contest's page, for the front of a room.
+//! A contest's web page, made to be shown at the front of a classroom.
 
 use std::time::Duration;
 
@@ -20,9 +20,9 @@ pub struct ContestPage<'a> {
     title: String,
     state: String,
     ladder: HtmlTable<'a>,
-    /// Until it is over.
+    /// How to join the contest, or `None` once it is over.
     invitation: Option<Invitation>,
-    /// Whether it refreshes itself.
+    /// Whether the page refreshes itself.
     is_live: bool,
     boards: Vec<BoardSection>,
 }

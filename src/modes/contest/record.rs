@@ -1,4 +1,4 @@
-//! A set of boards that is played for between two times.
+//! A contest as it is stored: its boards, its start and end, and its results.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -11,6 +11,7 @@ use crate::model::{Best, LevelId, LevelKey, PlayerId};
 use crate::solver::Group;
 use crate::text::Plain;
 
+/// The random key by which a contest is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ContestSerial(pub i64);
 
@@ -20,7 +21,7 @@ pub struct Contest {
     pub id: LevelId,
     pub starts: Timestamp,
     pub ends: Timestamp,
-    /// Whether its boards were dealt for it, and are secret until it starts.
+    /// Whether the boards were dealt for this contest, and so are secret until it starts.
     pub is_fresh: bool,
     pub boards: Vec<ContestBoard>,
 }
@@ -34,7 +35,7 @@ pub struct ContestBoard {
     pub optimal_moves: u32,
     pub optimal_steps: Option<u32>,
     pub group: Option<Group>,
-    /// Its start, in the format of [`crate::formats::save`].
+    /// The start position, in the format of [`crate::formats::save`].
     pub game: String,
 }
 
@@ -45,7 +46,7 @@ pub enum Phase {
     Over,
 }
 
-/// All that it takes to speak of a contest, at one moment.
+/// A contest's state at one moment, without its boards.
 #[derive(Clone, Debug)]
 pub struct ContestSummary {
     pub id: LevelId,
@@ -53,13 +54,13 @@ pub struct ContestSummary {
     pub boards: usize,
     pub starts: Timestamp,
     pub ends: Timestamp,
-    /// Until it starts.
+    /// The time until the contest starts.
     pub wait: Duration,
-    /// Until it ends.
+    /// The time until the contest ends.
     pub left: Duration,
 }
 
-/// How a game lies within a contest's time.
+/// How a game's start and finish relate to a contest's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Timing {
     Within,
@@ -110,7 +111,7 @@ impl Contest {
         self.boards.iter().any(|board| board.key == key)
     }
 
-    /// `None` if no part of the game was within it.
+    /// Returns the timing of a game, or `None` if it neither began nor finished within the contest.
     pub fn timing(&self, begun: Timestamp, finished: Timestamp) -> Option<Timing> {
         match (self.phase(begun), self.phase(finished)) {
             (Phase::Over, _) | (_, Phase::Coming) | (Phase::Coming, Phase::Over) => None,
@@ -121,7 +122,7 @@ impl Contest {
     }
 }
 
-/// A player's first game of their fewest moves on one of a contest's boards.
+/// A player's best game on one of a contest's boards: the earliest with their fewest moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ContestResult {
     pub player: PlayerId,

@@ -89,7 +89,7 @@ impl Render for ContestEvent {
     }
 }
 
-/// In the greeting, a contest is an invitation to join it.
+/// The greeting shows a contest as an invitation to join it.
 impl Note for ContestSummary {
     fn text(&self, page: &mut Page<'_>) {
         page.paragraph(&sentences::invitation(page.voice.lang, self));
@@ -100,12 +100,12 @@ impl Note for ContestSummary {
     }
 }
 
-/// What a ranked win on one of its boards has done in a contest.
+/// The effect on a contest of a ranked win on one of its boards.
 #[derive(Debug)]
 pub struct ContestWin {
     pub id: LevelId,
     pub timing: Timing,
-    /// The player's rank and points in it, once they have a result on disk.
+    /// The player's rank and points in the contest, once they have a result on disk.
     pub standing: Option<(usize, Points)>,
 }
 
@@ -153,19 +153,19 @@ impl Note for ContestScene {
 
 impl Scene for ContestScene {
     fn countdown(&self) -> Option<Duration> {
-        // A longer time is shown in days.
+        // A longer time is shown in days, so it needs no countdown.
         Some(self.left).filter(|&left| left < 2 * DAY)
     }
 }
 
-/// Why a contest, or one of its boards, is not given.
+/// Why a request about a contest, or one of its boards, is refused.
 #[derive(Debug)]
 pub enum ContestRefusal {
-    /// With no id, there has never been one.
+    /// No contest has this id. `None` means that there has never been a contest.
     NoSuchContest(Option<Plain>),
-    /// It has not started, or is over.
+    /// The contest has not started, or is over.
     Shut(Box<ContestSummary>),
-    /// No help is given on its boards.
+    /// Solver help is off for the boards of this contest.
     HintsOff(LevelId),
     Hidden(LevelId),
 }

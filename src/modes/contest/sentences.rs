@@ -1,4 +1,4 @@
-//! The contests that the admin has opened, in words.
+//! The text of the replies and events about contests.
 
 use std::time::Duration;
 
@@ -10,10 +10,10 @@ use crate::model::{Lang, LevelId};
 use crate::play::sentences::layouts;
 use crate::render::{Page, phrases, say, tables, tr};
 
-/// With more, the first line has scrolled away.
+/// Beyond this many rows the first line has scrolled away, so it is repeated at the end.
 const ROWS_ON_SCREEN: usize = 14;
 
-/// One sentence.
+/// Returns one sentence on whether the contest is coming, open or over.
 pub fn state(lang: Lang, summary: &ContestSummary) -> String {
     let ContestSummary { id, phase, boards, starts, ends, wait, left } = summary;
     let boards = phrases::counted(lang, *boards as u64, "board", "题");

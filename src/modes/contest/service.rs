@@ -24,7 +24,7 @@ use crate::store::Store;
 use crate::sync::lock;
 
 pub struct Contests {
-    /// The last to end comes first.
+    /// Every contest, with the last to end first.
     all: watch::Receiver<Arc<[Arc<Contest>]>>,
     catalog: Catalog,
     levels: Mutex<HashMap<ContestSerial, Arc<[Arc<Level>]>>>,
@@ -39,19 +39,20 @@ impl Contests {
         Arc::clone(&self.all.borrow())
     }
 
-    /// Those that are open or coming. The first to end comes first.
+    /// Returns the contests that are open or coming, with the first to end first.
     pub fn live(&self, now: Timestamp) -> Vec<Arc<Contest>> {
         let all = self.all.borrow();
         all[..all.partition_point(|contest| now < contest.ends)].iter().rev().cloned().collect()
     }
 
-    /// The one that needs no id: the first open one to end, the next to start, or the last.
+    /// Returns the contest that is meant when no id is given: the open one that ends first, or else the
+    /// next to start, or else the last to have ended.
     pub fn current(&self, now: Timestamp) -> Option<Arc<Contest>> {
         let live = self.live(now).into_iter().min_by_key(|contest| contest.starts.max(now));
         live.or_else(|| self.all.borrow().first().cloned())
     }
 
-    /// The current one, if it is open or coming.
+    /// Returns a summary of the current contest, if it is open or coming.
     pub fn unended(&self, now: Timestamp) -> Option<ContestSummary> {
         self.current(now).filter(|contest| now < contest.ends).map(|contest| contest.summary(now))
     }
@@ -61,19 +62,21 @@ impl Contests {
         self.all.borrow().iter().find(|contest| contest.id == id).cloned()
     }
 
-    /// The first to end of the open ones that have this board.
+    /// Returns the open contest that has this board. If several do, it is the first to end.
     pub fn open_on(&self, key: LevelKey, now: Timestamp) -> Option<Arc<Contest>> {
         let mut live = self.live(now).into_iter();
         live.find(|contest| contest.phase(now) == Phase::Open && contest.has_board(key))
     }
 
-    /// The last to end of those for which a start is kept from the solver and from onlookers.
+    /// Returns the open or coming contest that keeps `family` from the solver and from viewers. If
+    /// several do, it is the last to end.
     pub fn guarding(&self, family: Family, now: Timestamp) -> Option<Arc<Contest>> {
         let mut live = self.live(now).into_iter();
         live.rfind(|contest| self.levels(contest).iter().any(|level| level.family == family))
     }
 
-    /// The board with this id. While a contest is open its copy stands in for a file that has changed.
+    /// Returns the contest board with this id. While a contest is open, its copy stands in for a layout
+    /// file that has changed.
     pub fn level(&self, id: &str, now: Timestamp) -> Option<Arc<Level>> {
         let is_offered = |contest: &Contest| match contest.phase(now) {
             Phase::Coming => false,
@@ -102,7 +105,8 @@ impl Contests {
 }
 
 impl Level {
-    /// What a contest keeps of it, if its optimum is known.
+    /// Returns the copy of this level that a contest stores, or `None` if it is unranked or its optimum
+    /// is unknown.
     pub fn to_contest_board(&self) -> Option<ContestBoard> {
         let optimum = self.optimum.counts();
         Some(ContestBoard {

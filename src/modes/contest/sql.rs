@@ -16,7 +16,7 @@ use crate::store::{
     self, Change, Connection, Database, Intent, StoreError, Transaction, sql, to_json,
 };
 
-/// Says whether its id was free.
+/// Stores a new contest. The outcome is `false` if its id is taken.
 pub struct OpenContest(pub Contest);
 
 impl Intent for OpenContest {
@@ -100,7 +100,8 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Typing the same moves again, only faster, gains nothing.
+    /// Stores `result` if it has fewer moves than the player's best, or as many and is earlier. So
+    /// typing the same moves again, only faster, gains nothing.
     async fn enter_if_better(&mut self, result: ContestResult) -> Result<(), StoreError> {
         let ContestResult { player, contest, board, optimum, best } = result;
         let query = sql!(
@@ -124,7 +125,7 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Gives `owner` a guest's results, except those on boards whose solution the owner had seen.
+    /// Moves a guest's results to `owner`, except those on boards for which the owner had a penalty.
     pub async fn adopt_contest_results(
         &mut self,
         guest: PlayerId,
@@ -139,7 +140,7 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Deletes a player's contest results on one board or on all, and gives them.
+    /// Deletes a player's contest results on one board or on all, and returns them.
     pub async fn withdraw_from_contests(
         &mut self,
         player: PlayerId,
@@ -207,7 +208,7 @@ pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
     .await
 }
 
-/// `player, contest, board, optimum, moves, steps, millis, achieved_at`
+/// Reads the columns `player, contest, board, optimum, moves, steps, millis, achieved_at`.
 fn result_from_row(row: &(impl Columns + ?Sized)) -> Result<ContestResult, StoreError> {
     let counts = Counts { moves: row.count(4)?, steps: row.count(5)? };
     Ok(ContestResult {

@@ -45,7 +45,7 @@ impl FromStr for StartTime {
     }
 }
 
-/// What is left out is taken from here and now: today's date, midnight, and this machine's zone.
+/// Parses a date or a time. Missing parts default to today's date, midnight, and this machine's zone.
 fn moment(typed: &str) -> Option<Timestamp> {
     let hour = typed.find([' ', 'T']).map_or(0, |gap| gap + 1);
     let mut padded = typed.to_owned();

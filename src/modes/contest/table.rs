@@ -1,4 +1,4 @@
-//! Each contest's table: points as over all layouts, and then time.
+//! Each contest's table, ordered by points and then by time.
 
 use std::collections::HashMap;
 use std::fmt::Debug;
@@ -7,17 +7,18 @@ use super::record::{ContestResult, ContestSerial};
 use crate::leaderboard::{Leaderboard, RankKey, Ranking, Rankings, Score, Stopped, Table};
 use crate::model::{Account, PlayerId};
 
-/// Some thirty years. Points are scaled past it, so that one number orders by both.
+/// A bound on a contestant's time: some thirty years. Points are multiplied by it, so that one number
+/// orders by both.
 const LONGEST_MILLIS: i64 = 1 << 40;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ContestScore {
     pub score: Score,
-    /// From the start to the last win that counts.
+    /// The time from the contest's start to the last win that counts.
     pub millis: i64,
 }
 
-/// One player's part in a contest.
+/// One player's rank and results in a contest.
 #[derive(Debug)]
 pub struct Contestant {
     pub account: Account,
@@ -86,7 +87,7 @@ impl Rankings {
         })
     }
 
-    /// From first to last.
+    /// Returns everyone who has a result in the contest, in order of rank.
     pub fn contestants(&self, contest: ContestSerial) -> Vec<Contestant> {
         let ids =
             self.modes.contests.get(&contest).into_iter().flat_map(|table| table.ranking.players());

@@ -23,7 +23,8 @@ use crate::session::{Answer, Call, Context, Playthrough, Refusal};
 #[cfg(test)]
 pub use reply::DailyJson;
 
-/// Further back, only days that were played have a puzzle. This bounds the rows that asking makes.
+/// How many days back a daily is dealt on request, which bounds the rows that requests can add. An older
+/// day has a puzzle only if one was dealt already.
 const ARCHIVE_DAYS: i64 = 366;
 
 /// Carries out `daily`.
@@ -102,7 +103,8 @@ pub async fn share(Call { cx, player, activity, .. }: Call<'_>) -> Answer<ModeRe
     Err(DailyRefusal::Unsolved.into())
 }
 
-/// Returns the daily whose table `typed` names, or with no name the one that `current` is from the archive.
+/// Returns the daily whose ranking `typed` names. If `typed` is empty and `current` is an archived
+/// daily, returns that daily.
 pub async fn ranked_level(
     cx: Context<'_>,
     current: &Level,

@@ -1,4 +1,4 @@
-//! What is said of the dailies, as text and as JSON.
+//! The replies, news and refusals of the dailies.
 
 use std::collections::HashMap;
 use std::fmt::Debug;
@@ -14,7 +14,7 @@ use crate::render::json::{self, ErrorCode, Json};
 use crate::render::{Page, Render, Voice, phrases, say, tr};
 use crate::session::{Answer, Context, Reason};
 
-/// A result on a daily, to be told to others.
+/// A result on a daily, for the player to paste to others.
 #[derive(Debug)]
 pub struct SharedResult {
     pub level: Arc<Level>,
@@ -60,7 +60,7 @@ pub enum DailyJson {
     Shared { text: String },
 }
 
-/// Says what sets `level` apart, if it is a daily.
+/// Writes the rules of a daily, if `level` is one.
 pub fn introduce(page: &mut Page<'_>, level: &Level) {
     match level.kind {
         LevelKind::Daily(Daily { grade: Grade::Easy, .. }) => say!(
@@ -82,18 +82,18 @@ pub fn introduce(page: &mut Page<'_>, level: &Level) {
     }
 }
 
-/// How a player stands with today's dailies.
+/// A player's progress with today's dailies.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct DailyNews {
-    /// Whether today's daily is solved, and its easy sister.
+    /// Whether the player has solved today's daily. `easy_daily_solved` is the same for the easy one.
     daily_solved: bool,
     easy_daily_solved: bool,
     daily_streak: usize,
 }
 
 impl DailyNews {
-    /// `bests` has the levels that the player has solved.
+    /// Reads the player's progress. `bests` has the levels that they have solved.
     pub async fn of(
         cx: Context<'_>,
         player: PlayerId,
@@ -130,7 +130,7 @@ impl DailyNews {
     }
 }
 
-/// Why a daily is not given or shown.
+/// Why a request about a daily is refused.
 #[derive(Debug)]
 pub enum DailyRefusal {
     NoSuchDay { today: Day },

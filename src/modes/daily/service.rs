@@ -16,9 +16,9 @@ use crate::sync::{detached, lock};
 pub struct Dailies {
     store: Store,
     analysis: Analysis,
-    /// The latest of each grade that has been found in the database.
+    /// The latest daily of each grade that has been read from the database.
     latest: Mutex<[Option<Arc<Level>>; 2]>,
-    /// Held over solving, so that a crowd at midnight shares one piece of work.
+    /// Held while a daily is solved, so that a crowd at midnight shares one piece of work.
     solving: AsyncMutex<()>,
 }
 
@@ -27,7 +27,7 @@ impl Dailies {
         Arc::new(Self { store, analysis, latest: Mutex::default(), solving: AsyncMutex::default() })
     }
 
-    /// The puzzle, if anyone on any server has asked for it yet.
+    /// Returns the daily, if anyone on any server has asked for it yet.
     pub async fn dealt(self: &Arc<Self>, daily: Daily) -> Result<Option<Arc<Level>>, StoreError> {
         if let Some(level) = self.remembered(daily) {
             return Ok(Some(level));
@@ -46,7 +46,7 @@ impl Dailies {
         Ok(detached(Arc::clone(self).level(daily, grid)).await?)
     }
 
-    /// An earlier day's puzzle, if anyone has asked for it.
+    /// Returns an earlier day's puzzle, if anyone has asked for it.
     pub async fn past(&self, daily: Daily) -> Result<Option<Document>, StoreError> {
         self.store.daily(daily).await?.as_deref().map(document).transpose()
     }
@@ -90,7 +90,7 @@ fn document(grid: &str) -> Result<Document, StoreError> {
 /// Proposes a day's puzzle. The first proposal stands, and is the outcome.
 struct DealDaily {
     pub daily: Daily,
-    /// As a one-line grid.
+    /// The proposed layout, as a one-line grid.
     pub layout: String,
 }
 

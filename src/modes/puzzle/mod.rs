@@ -47,7 +47,7 @@ impl PuzzleStake {
     }
 }
 
-/// Carries out `puzzle`. Asking again shows the same one, so that a stray line loses nothing.
+/// Carries out `puzzle`. Asking again shows the same puzzle, so that a stray line loses nothing.
 pub async fn deal(call: Call<'_>) -> Answer<ModeReply> {
     let cx = call.cx;
     if let Some(Attempt { stake: Stake::Puzzle(stake), .. }) = call.activity.mode_as() {

@@ -7,18 +7,18 @@ use skillratings::glicko::{GlickoConfig, GlickoRating, glicko};
 use crate::clock::{DAY, Timestamp};
 use crate::leaderboard::LeagueEntry;
 
-/// Ratings and deviations are stored as whole numbers of this many parts.
+/// Ratings and deviations are stored as integers, multiplied by this.
 const PARTS: f64 = 1000.0;
 const NEWCOMER: GlickoRating = GlickoRating { rating: 1500.0, deviation: 350.0 };
-/// The doubt that each puzzle adds, by which a rating never freezes.
+/// The deviation that is added before each puzzle, so that a rating never freezes.
 const DRIFT: f64 = 15.0;
-/// After this long away, a player is as unknown as a newcomer.
+/// After this many days away, a player's rating is as uncertain as a newcomer's.
 const DAYS_TO_FORGET: f64 = 365.0;
-/// The hardness, in bits, of a board rated as a newcomer is. That is about ten moves.
+/// The hardness, in bits, of a board with a newcomer's rating. That is about ten moves.
 const USUAL_HARDNESS: f32 = 16.0;
 /// The points between a board and one that is ten times as hard.
 const TENFOLD: f32 = 800.0;
-/// A difficulty is only a model's, so it is doubted too.
+/// The deviation of a board's difficulty, which is only a model's estimate.
 const BOARD_DEVIATION: f64 = 60.0;
 
 /// A board's place on the scale of ratings.
@@ -58,12 +58,12 @@ impl PuzzleRating {
         (self.rating as f64 / PARTS).round() as i64
     }
 
-    /// A little below the rating, as it is more fun to win than to lose.
+    /// Picks a difficulty a little below the rating, as it is more fun to win than to lose.
     pub fn next_difficulty(self, random: &mut impl rand::RngExt) -> Difficulty {
         Difficulty(self.shown().clamp(0, 4000) as i32 - random.random_range(0..200))
     }
 
-    /// After a board that was solved in `moves`, or given up.
+    /// Returns the rating after a board that was solved in `moves`, or given up if that is `None`.
     pub fn after(self, board: Difficulty, optimum: u32, moves: Option<u32>, at: Timestamp) -> Self {
         let away = at.since(self.at).div_duration_f64(DAY) / DAYS_TO_FORGET;
         let deviation = (self.deviation as f64 / PARTS).hypot(away.sqrt() * NEWCOMER.deviation);
@@ -90,7 +90,8 @@ impl LeagueEntry for PuzzleRating {
     }
 }
 
-/// 1 at the optimum, and a half when that is missed by two moves and a quarter of itself.
+/// Returns the part of a win that a solve is worth: 1 at the optimum, and a half at `2 + optimum / 4`
+/// moves over it.
 fn score(optimum: u32, moves: u32) -> f64 {
     let par = 2.0 + f64::from(optimum) / 4.0;
     par / (par + f64::from(moves.saturating_sub(optimum)))

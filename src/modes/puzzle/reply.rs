@@ -1,4 +1,4 @@
-//! What is said of rated puzzles, as text, as JSON and on the web.
+//! The replies and scene of rated puzzles, and the web page of their ratings.
 
 use std::fmt::Debug;
 
@@ -21,7 +21,7 @@ pub enum PuzzleReply {
         scene: PuzzleScene,
         is_again: bool,
     },
-    /// With no `rating`, the puzzle has yet to be stored, or had been rated already.
+    /// The puzzle has ended. `rating` is `None` if it has yet to be stored, or had been rated already.
     Ended {
         ending: Ending,
         rating: Option<RatingChange>,
@@ -188,7 +188,7 @@ impl Scene for PuzzleScene {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum PuzzleJson {
-    /// `rating` is the player's, and `difficulty` the board's on the same scale.
+    /// The reply to `puzzle`. `rating` is the player's, and `difficulty` is the board's on the same scale.
     Puzzle {
         rating: i64,
         difficulty: i32,

@@ -10,7 +10,7 @@ use crate::modes::storage::ModeChange;
 use crate::store::rows::Columns;
 use crate::store::{self, Database, Intent, StoreError, Transaction, sql};
 
-/// Deletes a player's puzzle ratings in both leagues, and counts them.
+/// Deletes a player's puzzle ratings in both leagues. The outcome is how many there were.
 pub struct RemoveRatings(pub PlayerId);
 
 impl Intent for RemoveRatings {
@@ -46,7 +46,7 @@ impl Transaction<'_> {
         let (optimum, moves) = (board.optimum.moves, run.map(|run| run.moves));
         let rated = |old: PuzzleRating| old.after(difficulty, optimum, moves, at);
         if league == League::People && run.is_some_and(|run| run.is_too_fast) {
-            // A loss still stands, or pasting in idle moves would be a way out of one.
+            // A drop in rating still stands, or pasting in idle moves would be a way to escape one.
             let own = before.map(|old| std::cmp::min_by_key(old, rated(old), |own| own.rating));
             self.keep_puzzle_rating(player, league, own).await?;
             league = League::Programs;
@@ -87,6 +87,7 @@ impl Transaction<'_> {
         Ok(self.fetch(query, from_row).await?.pop().map(|(.., rating)| rating))
     }
 
+    /// Stores a player's rating, or deletes it if `rating` is `None`.
     pub async fn keep_puzzle_rating(
         &mut self,
         player: PlayerId,
@@ -128,7 +129,7 @@ pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
     .await
 }
 
-/// Deletes a player's rows.
+/// Deletes a player's puzzle ratings.
 pub async fn delete_player(
     transaction: &mut Transaction<'_>,
     PlayerId(id): PlayerId,
@@ -137,7 +138,7 @@ pub async fn delete_player(
     Ok(())
 }
 
-/// `player, league, rating, deviation, puzzles, rated_at`
+/// Reads the columns `player, league, rating, deviation, puzzles, rated_at`.
 fn from_row(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, League, PuzzleRating), StoreError> {
     let rating = PuzzleRating {
         rating: row.integer(2)?,

@@ -18,7 +18,7 @@ use crate::session::{Activity, Answer, Call, Context, Player, Refusal};
 use crate::solver::{Deck, Length};
 use crate::text;
 
-/// With a `pace`, the race is against the solver and starts at once.
+/// Carries out `race`. If there is a `pace`, the race is against the solver and starts at once.
 pub async fn open(call: Call<'_>, (length, pace): (Length, Option<Duration>)) -> Answer<ModeReply> {
     let race = host(call.cx, call.player, call.activity, length, None).await?;
     if let Some(pace) = pace {

@@ -1,4 +1,4 @@
-//! What racers are told unasked.
+//! The events of a race, as text and as JSON.
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -23,7 +23,7 @@ pub enum RaceEvent {
         race: RaceId,
         host: Account,
         moves: u32,
-        /// Whether it is only for those who were in the last.
+        /// Whether the invitation is only for the racers of an earlier race.
         is_rematch: bool,
     },
     /// Someone joined or left before the start.
@@ -35,18 +35,18 @@ pub enum RaceEvent {
     Progress(RaceId, Vec<RacerRow>),
     #[serde(skip)]
     Finish { race: RaceId, row: RacerRow, optimum: u32 },
-    /// With no rows, it never started.
+    /// The race has ended. `rows` is empty if it never started.
     #[serde(skip)]
     Over {
         race: RaceId,
         optimum: u32,
         rows: Vec<RacerRow>,
-        /// If not, it is rated later, unannounced.
+        /// Whether the result is stored. If not, the race is rated later, unannounced.
         is_durable: bool,
     },
     #[serde(skip)]
     Start { race: RaceId, game: GameView, limit: Duration },
-    /// The game that was put aside for the race is back.
+    /// The player's own game is the current game again.
     #[serde(skip)]
     Returned(GameView),
 }
@@ -57,7 +57,7 @@ impl RaceEvent {
         player.hears(host) && (*is_rematch || !player.preferences.is_quiet)
     }
 
-    /// Whether `newer` makes this event worthless.
+    /// Returns whether `newer` makes this event obsolete.
     pub fn is_superseded_by(&self, newer: &Self) -> bool {
         matches!(
             (self, newer),
@@ -65,7 +65,7 @@ impl RaceEvent {
         )
     }
 
-    /// Whether the session's state depends on this event.
+    /// Returns whether the session's state depends on this event.
     pub fn is_vital(&self) -> bool {
         matches!(self, Self::Start { .. } | Self::Over { .. })
     }

@@ -28,10 +28,10 @@ impl From<RaceChange> for Change {
     }
 }
 
-/// What the feed has brought of races.
+/// A change to the races, as read from the feed.
 pub enum RaceNews {
     Changed(Box<RaceRecord>),
-    /// All that are open or under way, in place of what came before.
+    /// Every race that is open or under way. This replaces all earlier news.
     All(Vec<RaceRecord>),
 }
 

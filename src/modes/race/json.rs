@@ -19,7 +19,7 @@ pub enum RaceJson {
     Joined {
         race: SummaryJson,
     },
-    /// The countdown has begun.
+    /// The reply to `go`: the countdown has begun.
     Going {
         race: SummaryJson,
     },
@@ -37,7 +37,7 @@ pub enum RaceEventJson {
         moves: u32,
         rematch: bool,
     },
-    /// The first of `racers` is the host.
+    /// Someone joined or left before the start. The first of `racers` is the host.
     RaceLineup {
         race_id: String,
         racers: Vec<String>,
@@ -45,7 +45,7 @@ pub enum RaceEventJson {
     Countdown {
         seconds: u32,
     },
-    /// `seconds` is the limit.
+    /// The race has started. `seconds` is its time limit.
     RaceStart {
         race_id: String,
         seconds: u64,
@@ -60,13 +60,14 @@ pub enum RaceEventJson {
         #[serde(flatten)]
         row: RacerJson,
     },
-    /// With no rows, it never started. If it is not yet `recorded`, it is rated later.
+    /// The race has ended. `rows` is empty if it never started. If it is not yet `recorded`, it is rated
+    /// later.
     RaceOver {
         race_id: String,
         recorded: bool,
         rows: Vec<RacerJson>,
     },
-    /// The game that was put aside for a race.
+    /// The game that the player had before the race is their current game again.
     Returned {
         game: GameJson,
     },
@@ -82,14 +83,14 @@ pub enum SceneJson {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SummaryJson {
-    /// The `race_id` of its events.
+    /// The race's id, which is the `race_id` of its events.
     id: String,
-    /// Whose `go` starts it.
+    /// The player whose `go` starts the race.
     host: Option<String>,
     racers: Vec<String>,
-    /// The optimum of its board.
+    /// The optimum of the race's board.
     moves: u32,
-    /// The longest that it may last.
+    /// The race's time limit.
     seconds: u64,
     /// The solver's seconds for each move, if it races.
     solver_pace: Option<f64>,
@@ -111,18 +112,18 @@ impl From<&RaceSummary> for SummaryJson {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct RacerJson {
-    /// `solver` is the solver.
+    /// The racer's name, or `solver` for the solver.
     name: String,
     moves: u32,
-    /// Roughly how many quarters of the way they have come.
+    /// Roughly how far the racer is toward the goal, in quarters.
     progress: u8,
-    /// Whether nobody is further on, and someone is behind.
+    /// Whether the racer leads: nobody is further on, and someone is behind.
     ahead: bool,
-    /// `null` until they finish, as are `millis` and `gap`.
+    /// The racer's place. This, `millis` and `gap` are `null` until they finish.
     rank: Option<usize>,
     millis: Option<i64>,
     gap: Option<u32>,
-    /// After the race, if it was rated.
+    /// The racer's rating after the race, if it was rated.
     rating: Option<i64>,
 }
 

@@ -19,7 +19,7 @@ use crate::session::{
 };
 use crate::store::{Quota, WriteError};
 
-/// A race is too short for the usual wait before a game is stored.
+/// The delay before a racer's game is stored. A race is too short for the usual one.
 const AUTOSAVE: Duration = Duration::from_secs(2);
 
 pub struct Racing {
@@ -32,18 +32,19 @@ pub struct Racing {
 struct LastRace {
     race: Arc<Race>,
     play: Playthrough,
-    /// The revision of the player's own game when it came back. Once that changes, `review` means it.
+    /// The revision of the player's own game when it came back. Once that changes, `review` applies to
+    /// the own game instead of the race.
     own_revision: u64,
 }
 
 impl Racing {
-    /// Has the player wait for `race` to start.
+    /// Puts the player in `race`, to wait for its start.
     pub fn enter(cx: Context<'_>, activity: &mut Activity, race: Arc<Race>) {
         activity.enter(cx, Box::new(Self { race, own_game: None }));
     }
 
-    /// Puts the player's own game aside for the race's, from its start or from `game`. Returns whether they
-    /// were waiting for the race `id`.
+    /// Swaps the player's own game for the race's, which begins at its start or from `game`. Returns
+    /// whether they were waiting for the race `id`.
     fn start(cx: Context<'_>, activity: &mut Activity, id: RaceId, game: Option<Game>) -> bool {
         let is_waiting = |racing: &Self| racing.race.id == id && !racing.has_dealt();
         let Some(mut racing) = activity.take_mode_if(is_waiting) else { return false };
@@ -55,7 +56,7 @@ impl Racing {
         true
     }
 
-    /// Gives the player their own game back. Returns whether it had been put aside.
+    /// Restores the player's own game. Returns `false` if the race had not replaced it.
     fn end(self, activity: &mut Activity) -> bool {
         let Some(own_game) = self.own_game else { return false };
         let own_revision = own_game.revision();
@@ -105,9 +106,9 @@ impl Mode for Racing {
         Box::pin(std::future::ready(RaceReply::Left(call.view()).into()))
     }
 
-    /// The game of a player who can come back waits for them in the race. Before the start, their place is
-    /// held only in a shutdown or if their client reconnects by itself, as a phone does after it was used to
-    /// send the race's link.
+    /// Takes a disconnected player out of the race, keeping their game if they can come back. Before the
+    /// start, their place is held only in a shutdown or if their client reconnects by itself, as a phone
+    /// does after it was used to send the race's link.
     fn suspend(self: Box<Self>, cx: Context<'_>, player: &Player, activity: &mut Activity) {
         let unplayed = Game::new(Arc::clone(self.race.level.layout()));
         let game = if self.has_dealt() { activity.play.game() } else { &unplayed };

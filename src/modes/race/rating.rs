@@ -1,8 +1,8 @@
 //! Race ratings, by the Weng-Lin method.
 //!
-//! Its form for many players sums over all opponents, as if each were a game apart, so one large
-//! race would throw a rating anywhere and leave no doubt to bring it back. Here a race is the mean
-//! of its duels, and counts as at most [`HEAVIEST_RACE`] of them.
+//! The method's form for many players sums over all opponents, as if each were a separate game. One
+//! large race would then throw a rating anywhere, and leave no uncertainty to bring it back. Here a race
+//! is the mean of its duels, and counts as at most [`HEAVIEST_RACE`] of them.
 
 use std::collections::HashMap;
 use std::fmt::Debug;
@@ -15,17 +15,17 @@ use super::record::RaceId;
 use crate::clock::{DAY, Timestamp};
 use crate::leaderboard::LeagueEntry;
 
-/// Skill and uncertainty are stored as whole numbers of this many parts.
+/// Skill and uncertainty are stored as integers, multiplied by this.
 const PARTS: f64 = 1e6;
 
 const NEWCOMER: WengLinRating = WengLinRating { rating: 25.0, uncertainty: 25.0 / 3.0 };
 
 const HEAVIEST_RACE: f64 = 2.0;
 
-/// With this much doubt left, a win between equals is worth 18 points.
+/// The floor on uncertainty. At the floor, a win between equals is worth 18 points.
 const LEAST_UNCERTAINTY: f64 = 2.5;
 
-/// After this long away, a player is as unknown as a newcomer.
+/// After this many days away, a player's rating is as uncertain as a newcomer's.
 const DAYS_TO_FORGET: f64 = 365.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,29 +37,30 @@ pub struct Rating {
     pub at: Timestamp,
 }
 
-/// A shorter race is mostly luck and typing, and counts for that much less.
+/// The optimum from which a race counts in full. A shorter race is mostly luck and typing, and counts
+/// proportionally less.
 const FULL_LENGTH: f64 = 12.0;
 
-/// What beating someone who got nowhere is worth.
+/// The weight of a win over a racer who made no progress.
 const WALKOVER: f64 = 0.1;
 
-/// What is left of a duel's worth each time that it has ended the same way within a day.
+/// Each repeat of the same result between two racers within a day counts a third as much.
 const REPEAT: f64 = 1.0 / 3.0;
 
-/// One who is rated in a race.
+/// A racer whose rating is to be updated.
 #[derive(Clone)]
 pub struct Entrant {
     pub rating: Rating,
-    /// Those who did not finish share one.
+    /// The racer's place. All who did not finish share the last.
     pub place: usize,
-    /// Whether they got anywhere.
+    /// Whether the racer made any progress.
     pub has_raced: bool,
-    /// Their places in the last day's races.
+    /// The racer's places in the last day's races.
     pub recent: HashMap<RaceId, i64>,
 }
 
 impl Entrant {
-    /// What the duel with `other` is worth to this racer, from 0 to 1.
+    /// Returns the weight of the duel with `other` for this racer, from 0 to 1.
     fn worth_against(&self, other: &Self) -> f64 {
         let order = self.place.cmp(&other.place);
         let was_alike = |(race, own): &(&RaceId, &i64)| {
@@ -76,12 +77,12 @@ impl Rating {
         Self { skill, uncertainty, races: 0, wins: 0, at }
     }
 
-    /// On a familiar scale, where everyone starts at 1500.
+    /// Returns the rating on the scale that players see, where everyone starts at 1500.
     pub fn shown(self) -> i64 {
         (1500.0 + 40.0 * (self.skill as f64 / PARTS - NEWCOMER.rating)).round() as i64
     }
 
-    /// The new ratings of the `field` of a race whose board takes `optimum` moves.
+    /// Returns the new ratings of the `field` of a race whose board takes `optimum` moves.
     pub fn after_race(field: &[Entrant], optimum: u32, at: Timestamp) -> Vec<Self> {
         let opponents = field.len().saturating_sub(1).max(1) as f64;
         let length = (f64::from(optimum) / FULL_LENGTH).min(1.0);
@@ -113,8 +114,8 @@ impl Rating {
         field.iter().enumerate().map(rate).collect()
     }
 
-    /// The rating as of `now`. Doubt grows with absence, and is never less than so few races can
-    /// leave, which also thaws a rating that was stored with none.
+    /// Returns the rating as of `now`. Uncertainty grows with absence, and has a floor that depends on
+    /// the number of races, which also thaws a rating that was stored with none.
     fn estimate(self, now: Timestamp) -> WengLinRating {
         let widest = NEWCOMER.uncertainty;
         let least = (widest / (1.0 + f64::from(self.races) / 2.0).sqrt()).max(LEAST_UNCERTAINTY);

@@ -1,7 +1,7 @@
-//! A race as the database has it, and the steps by which it changes.
+//! A race as it is stored, and the steps by which it changes.
 //!
-//! No server owns a race. Each has its racers' steps applied to the one record, and shows them what
-//! that says. It is stored as JSON, which is versioned with the schema.
+//! No server owns a race. Each server has its racers' steps applied to the one record, and shows them
+//! the result. The record is stored as JSON, which is versioned with the schema.
 
 use std::fmt::{self, Debug};
 use std::hash::Hash;
@@ -43,22 +43,22 @@ pub enum RaceError {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RaceRecord {
     pub id: RaceId,
-    /// Rises with each step.
+    /// A counter that rises with each step.
     pub version: u64,
     pub board: DealtBoard,
     pub countdown: Duration,
     pub limit: Duration,
     pub opened: Timestamp,
-    /// Where it was opened from.
+    /// The network that the race was opened from.
     pub origin: Network,
     /// Whether anyone has entered from another address.
     pub has_visitors: bool,
-    /// Those whose coming starts a rematch.
+    /// The rivals who are awaited for a rematch. It starts once they have all joined.
     pub awaited: Vec<PlayerId>,
     pub stage: RaceStage,
     /// The solver's time for each move, if it races.
     pub pace: Option<Duration>,
-    /// The first is the host.
+    /// The racers, with the host first.
     pub racers: Vec<Racer>,
 }
 
@@ -66,20 +66,19 @@ pub struct RaceRecord {
 #[serde(rename_all = "snake_case")]
 pub enum RaceStage {
     Open,
-    /// At the end of the countdown, which may be past.
+    /// The race starts when the countdown ends at this time, which may be past.
     Starts(Timestamp),
-    /// After running this long, or without having started.
+    /// The race ended after running this long, or with `None` never started.
     Over(Option<Duration>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Racer {
-    /// As of their last step.
     pub count: RacerStatus,
     pub attendance: Attendance,
-    /// Whether they are away because their server is, where they may have finished unheard.
+    /// Whether the racer is away because their server was lost, so that they may have finished unheard.
     pub is_cut_off: bool,
-    /// If they have finished.
+    /// The racer's time, once they have finished.
     pub time: Option<Duration>,
     pub rating: Option<RatingChange>,
 }
@@ -96,12 +95,12 @@ pub struct RacerStatus {
 #[serde(rename_all = "snake_case")]
 pub enum Attendance {
     At(ServerId),
-    /// Disconnected, but may come back.
+    /// The racer is disconnected, but may come back.
     Away,
     GivenUp,
 }
 
-/// Applying one twice does no more than applying it once.
+/// A change to a [`RaceRecord`]. Applying a step twice has the same effect as applying it once.
 #[derive(Clone, Debug)]
 pub enum RaceStep {
     Join {
@@ -127,11 +126,11 @@ pub enum RaceStep {
         player: PlayerId,
         server: ServerId,
     },
-    /// It has died, or has been cut off.
+    /// This server has died or been cut off, so its racers count as away.
     LoseServer(ServerId),
-    /// Those who are disconnected lose.
+    /// The racers who are disconnected lose.
     GiveUpWaiting,
-    /// Ends it, if it [is due](RaceRecord::is_due) this long after its start.
+    /// Ends the race, if it [is due](RaceRecord::is_due) to end `elapsed` after its start.
     Close {
         elapsed: Option<Duration>,
         counts: Vec<RacerStatus>,
@@ -149,7 +148,7 @@ impl Racer {
         self.count.account.id
     }
 
-    /// Whether they may still finish.
+    /// Returns whether the racer may still finish.
     pub fn is_contending(&self) -> bool {
         self.time.is_none() && self.attendance != Attendance::GivenUp
     }
@@ -180,19 +179,19 @@ impl RaceRecord {
         self.racers.iter_mut().find(|racer| racer.id() == id && racer.is_contending())
     }
 
-    /// Not once the racer has come back at another server.
+    /// Returns whether `server` may act for the racer: they are at that server, or away.
     pub fn may_speak_for(&self, id: PlayerId, server: ServerId) -> bool {
         self.racer(id).is_some_and(|racer| {
             [Attendance::At(server), Attendance::Away].contains(&racer.attendance)
         })
     }
 
-    /// When it is off, if it has had no `go`.
+    /// Returns when the race is called off if it has not been started.
     pub fn closes(&self) -> Timestamp {
         self.opened + OPEN_FOR
     }
 
-    /// How long after its start it ends, at the latest.
+    /// Returns how long after its start the race ends, at the latest.
     pub fn time_allowed(&self) -> Duration {
         self.racers
             .iter()
@@ -201,11 +200,12 @@ impl RaceRecord {
             .fold(self.limit, Ord::min)
     }
 
-    /// How long it ran, once it is over.
+    /// Returns how long the race ran, or `None` if it is not over or never started.
     pub fn length(&self) -> Option<Duration> {
         if let RaceStage::Over(length) = self.stage { length } else { None }
     }
 
+    /// Returns whether the race should be closed. `elapsed` is its running time, if it has started.
     pub fn is_due(&self, elapsed: Option<Duration>, now: Timestamp) -> bool {
         match self.stage {
             RaceStage::Open => self.racers.is_empty() || now >= self.closes(),
@@ -219,12 +219,13 @@ impl RaceRecord {
         }
     }
 
-    /// The solver's time, if it races.
+    /// Returns the solver's finishing time, if it races.
     pub fn solver_time(&self) -> Option<Duration> {
         Some(self.pace? * self.board.optimum.moves)
     }
 
-    /// From 1, for the racer at `index`. Of equal times, that of the one who joined first is ahead.
+    /// Returns the place, from 1, of the racer at `index`, if they have finished. A tie goes to whoever
+    /// joined first.
     pub fn place(&self, index: usize) -> Option<usize> {
         let own = (self.racers.get(index)?.time?, index);
         let times =
@@ -233,7 +234,7 @@ impl RaceRecord {
         Some(1 + times.filter(|&other| other < own).count() + usize::from(is_behind_solver))
     }
 
-    /// A refusal leaves it as it was.
+    /// Applies `step`. A refusal leaves the record unchanged.
     pub fn apply(&mut self, step: &RaceStep, now: Timestamp) -> Result<(), RaceError> {
         match *step {
             _ if self.is_over() => return Err(RaceError::NoSuchRace),
@@ -261,7 +262,7 @@ impl RaceRecord {
         }
         if self.is_open() {
             self.racers.retain(Racer::is_contending);
-            // The host must be able to start it.
+            // Put connected racers first, as the host must be able to start the race.
             self.racers.sort_by_key(|racer| !racer.is_present());
         }
         Ok(())

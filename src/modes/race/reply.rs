@@ -27,7 +27,7 @@ pub enum RaceReply {
     },
     Joined(RaceSummary),
     Going(RaceSummary),
-    /// With no `finish`, the race had already ended.
+    /// The player has solved the board. `finish` is `None` if the race had already ended.
     Won {
         game: GameView,
         time: Duration,
@@ -173,7 +173,7 @@ pub fn racer(lang: Lang, row: &RacerRow) -> String {
     row.name.as_ref().map_or_else(|| tr!(lang, "the solver", "求解器"), Name::to_string)
 }
 
-/// The first few racers' counts, with the leaders first.
+/// Formats the move counts of the first few racers, with the leaders first.
 pub fn counts(lang: Lang, rows: &[RacerRow]) -> String {
     const SHOWN: usize = 4;
     let mut rows: Vec<_> = rows.iter().collect();

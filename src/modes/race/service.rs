@@ -44,7 +44,7 @@ impl Default for RaceSettings {
     }
 }
 
-/// The outer error is the database's, and the inner the race's own refusal.
+/// The result of a step. The outer error is the database's, and the inner is the race's own refusal.
 type Decided<T> = Result<Result<T, RaceError>, WriteError>;
 
 /// A race that follows another, and starts once those who are `awaited` have joined.
@@ -53,7 +53,8 @@ pub struct RematchOf {
     pub awaited: Vec<PlayerId>,
 }
 
-/// The oldest deserted race of the address that has deserted most, so that a hoarder pays first.
+/// Returns the deserted race to end when there are too many: the oldest from the address that has
+/// deserted most, so that a hoarder pays first.
 fn most_expendable(races: &[Arc<Race>]) -> Option<&Arc<Race>> {
     let mut deserted = HashMap::new();
     for (index, race) in races.iter().enumerate().filter(|(_, race)| race.is_deserted()) {
@@ -76,7 +77,7 @@ pub struct Shared {
     settings: RaceSettings,
     /// The races that have yet to be closed, oldest first. This lock is taken before that of any race.
     pub races: Mutex<Vec<Arc<Race>>>,
-    /// The task that keeps the time of each race.
+    /// The timer tasks, one for each race.
     timers: TaskTracker,
     /// Cancelled at shutdown, once the last session has gone.
     pub closed: CancellationToken,
@@ -109,7 +110,7 @@ impl Races {
         self.0.timers.wait().await;
     }
 
-    /// Queues a step, and shows it at once.
+    /// Queues a step, and applies it to this server's copy at once.
     pub fn take_step(&self, race: &Race, step: RaceStep) {
         let now = self.0.clock.now();
         race.change(|state| {
@@ -118,7 +119,7 @@ impl Races {
         });
     }
 
-    /// If a rival has opened the same `rematch`, this joins that instead.
+    /// Opens a race with `host` in it. If a rival has opened the same `rematch`, joins that race instead.
     pub async fn open_race(
         &self,
         board: DealtBoard,
@@ -156,6 +157,7 @@ impl Races {
         RaceStep::Join { account, server: self.0.store.server, network: handle.address().into() }
     }
 
+    /// Returns whether another race may open, giving up a deserted one if the limit has been reached.
     fn make_room_for_a_race(&self) -> bool {
         let mut races = self.races();
         races.retain(|race| !race.is_decided());
@@ -165,7 +167,7 @@ impl Races {
         most_expendable(&races).map(|race| self.take_step(race, RaceStep::GiveUpWaiting)).is_some()
     }
 
-    /// Open or under way, oldest first.
+    /// Returns the races that are open or under way, oldest first.
     pub fn races(&self) -> Vec<Arc<Race>> {
         let mut races = lock(&self.0.races).clone();
         races.retain(|race| !race.read(RaceRecord::is_over));
@@ -180,13 +182,13 @@ impl Races {
         handle: &PresenceHandle,
     ) -> Decided<Arc<Race>> {
         if self.meant_race(racer).is_none() && self.0.store.is_shared() {
-            // Word of it may have come from another server sooner than the feed.
+            // The invitation may have come from another server before the feed brought the race.
             self.0.store.flush().await?;
             self.follow_races();
         }
         let Some(race) = self.meant_race(racer) else { return Ok(Err(RaceError::NoSuchRace)) };
         let id = account.id;
-        // Before the step, so that they are told of it like the rest.
+        // Add the mailbox before the step, so that the joiner gets the new lineup too.
         lock(&race.state).mailboxes.insert(id, Arc::clone(handle.mailbox()));
         let joined = self.decide_step(&race, self.joining(account, handle)).await;
         if !matches!(joined, Ok(Ok(()))) {
@@ -214,7 +216,7 @@ impl Races {
 
     async fn decide_step(&self, race: &Race, step: RaceStep) -> Decided<()> {
         let now = self.0.clock.now();
-        // A refusal that is plain to see needs no write.
+        // A step that this server's copy already refuses needs no write.
         if let Err(refusal) = race.read(|record| record.clone().apply(&step, now.wall)) {
             return Ok(Err(refusal));
         }
@@ -222,14 +224,14 @@ impl Races {
         Ok(decided.map(|record| race.change(|state| state.adopt(record, self.0.clock.now()))))
     }
 
-    /// Notes a racer's name, and how far they are.
+    /// Records a racer's status, and relays it to the other servers if it has changed.
     pub fn report(&self, race: &Race, count: RacerStatus) {
         if race.change(|state| state.note(count.clone())) {
             self.0.presence.relay(Relayed::Mode(ModeSignal::Count(race.id, count)));
         }
     }
 
-    /// `None` if the race was over.
+    /// Records a racer's finish. Returns `None` if the race was already over.
     pub async fn finish_race(&self, race: &Race, count: RacerStatus) -> Option<Finish> {
         let (id, began) = (count.account.id, lock(&race.state).began?);
         let step = RaceStep::Finish { count, time: self.0.clock.now().steady - began };
@@ -249,7 +251,8 @@ impl Races {
         })
     }
 
-    /// Takes a racer out. With a game to keep they may come back; after the start they still lose.
+    /// Takes a racer out. If a game is `kept`, they may come back to it. A racer who leaves after the
+    /// start and stays away loses.
     pub fn leave_race(
         &self,
         race: &Race,
@@ -285,8 +288,8 @@ impl Races {
         self.0.store.submit_lazily(quota, KeepRaceGame { race: race.id, player, server, game })
     }
 
-    /// The race that a player was disconnected from. They also hear the end of any that they have
-    /// finished.
+    /// Puts a player back into the race that they were disconnected from, and returns it. They will also
+    /// hear the end of a race that they have already finished.
     pub fn rejoin_race(&self, player: PlayerId, mailbox: &Arc<Mailbox>) -> Option<Arc<Race>> {
         self.follow_races();
         self.races().into_iter().find(|race| {
@@ -305,17 +308,17 @@ impl Races {
         })
     }
 
-    /// Whether someone who was cut off could still come back to a race on this position.
+    /// Returns whether a disconnected racer could still come back to a race on a board of `family`.
     pub fn awaits_a_racer(&self, family: Family) -> bool {
         self.races().iter().any(|race| race.level.family == family && race.awaits_a_racer())
     }
 
-    /// Whether `is_its_board` holds of a race that someone at `address` could cheat in.
+    /// Returns whether `is_its_board` holds for any race that someone at `address` could cheat in.
     pub fn any_concerning(&self, address: IpAddr, is_its_board: impl Fn(&Level) -> bool) -> bool {
         self.races().iter().any(|race| is_its_board(&race.level) && race.concerns(address))
     }
 
-    /// Takes in how far a racer at another server is.
+    /// Records the status of a racer at another server.
     pub fn hear(&self, race: RaceId, status: RacerStatus) {
         if let Some(race) = lock(&self.0.races).iter().find(|known| known.id == race) {
             race.change(|state| state.note(status));
@@ -351,9 +354,9 @@ impl Races {
         }
     }
 
-    /// Takes in what the feed has brought.
+    /// Applies the race news that the feed has brought.
     pub fn follow_races(&self) {
-        // Held throughout, so that the news of a race is taken in order.
+        // Hold the lock throughout, so that the news of a race is applied in order.
         let mut races = lock(&self.0.races);
         for news in self.0.store.mode_mirrors().races.take() {
             match news {
@@ -363,7 +366,7 @@ impl Races {
                         .iter()
                         .filter(|race| records.iter().all(|record| record.id != race.id))
                     {
-                        // Its end has been missed.
+                        // The race is no longer stored, so this server has missed its end.
                         let stage = RaceStage::Over(None);
                         race.change(|state| {
                             state.adopt(

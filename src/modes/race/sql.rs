@@ -11,10 +11,11 @@ use crate::modes::storage::ModeChange;
 use crate::store::rows::{self, Columns};
 use crate::store::{self, Database, Intent, StoreError, Transaction, sql, to_json};
 
-/// Enough to make any pairing worthless, and a bound on the reading.
+/// The most recent races of a player that are read: enough to make any repeated pairing worthless.
 const RECENT_RACES: i64 = 200;
 
-/// Its outcome is the race that the host is now in: another, if someone has opened the same rematch.
+/// Opens a race and joins its host. The outcome is the race that the host is now in, which is another if
+/// someone has opened the same rematch.
 pub struct OpenRace {
     pub race: RaceRecord,
     pub join: RaceStep,
@@ -44,7 +45,8 @@ impl Intent for OpenRace {
     }
 }
 
-/// Its outcome is the race as it then stands. The step that closes a race also rates it, and deletes it.
+/// Applies a step, with the updated race as its outcome. The step that closes a race also rates and
+/// deletes it.
 pub struct ChangeRace {
     pub race: RaceId,
     pub step: RaceStep,
@@ -104,7 +106,7 @@ impl Transaction<'_> {
             self.rate_race(&mut race, at).await?;
             self.execute(sql!("DELETE FROM races WHERE id = $1", id.0)).await?;
             self.execute(sql!("DELETE FROM race_games WHERE race = $1", id.0)).await?;
-            // Those who need it have it, and the feed is kept for a while.
+            // Leave the board out of the feed, which is kept for a while. The servers that need it have it.
             race.board.game.clear();
             self.changes.push(RaceChange::RaceOver(Box::new(race.clone())).into());
         } else {
@@ -115,7 +117,8 @@ impl Transaction<'_> {
         Ok(Ok(race))
     }
 
-    /// From each named racer's place, if one of them has finished. Nobody loses for a server's failure.
+    /// Rates the named racers by their places, if there are at least two and one has finished. A racer
+    /// who was cut off by a server's failure is left out.
     async fn rate_race(&mut self, race: &mut RaceRecord, at: Timestamp) -> Result<(), StoreError> {
         let (mut rated, mut field) = (Vec::new(), Vec::new());
         for (index, racer) in race.racers.iter().enumerate().filter(|_| race.length().is_some()) {
@@ -150,7 +153,7 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// The games that a player has left in races.
+    /// Returns the games that a player has left in races.
     pub async fn race_games(
         &mut self,
         player: PlayerId,
@@ -212,7 +215,7 @@ pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
     .await
 }
 
-/// Deletes a player's rows.
+/// Deletes a player's race rating and recent places.
 pub async fn delete_player(
     transaction: &mut Transaction<'_>,
     PlayerId(id): PlayerId,
@@ -228,7 +231,7 @@ pub async fn expire(transaction: &mut Transaction<'_>, now: Timestamp) -> Result
     Ok(())
 }
 
-/// `player, skill, uncertainty, races, wins, rated_at`
+/// Reads the columns `player, skill, uncertainty, races, wins, rated_at`.
 fn rating_from_row(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, Rating), StoreError> {
     let rating = Rating {
         skill: row.integer(1)?,

@@ -1,8 +1,8 @@
-//! One race, as this server follows it: the record, the counts, and which racers are here to be told.
+//! One race, as this server follows it: the record, the racers' moves, and the mailboxes of those here.
 //!
-//! A step that needs an answer is decided by the database. One that does not, such as a departure, shows at
-//! once and is retried until it holds. So does a finish, unless a shared database can decide it, and so a
-//! race runs to its end even while nothing can be written.
+//! A step that needs an answer is decided by the database. One that does not, such as a departure, shows
+//! at once and is retried until it is written. So does a finish, unless a shared database can decide it.
+//! A race therefore runs to its end even while nothing can be written.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
@@ -23,23 +23,23 @@ use crate::render::GameView;
 use crate::store::Receipt;
 use crate::sync::lock;
 
-/// A race as one who enters it is told.
+/// What a player is told about a race when they enter it.
 #[derive(Debug)]
 pub struct RaceSummary {
     pub id: RaceId,
     pub optimum: u32,
     pub limit: Duration,
-    /// The first is the host.
+    /// The racers, with the host first.
     pub racers: Vec<Name>,
     /// The solver's time for each move, if it races.
     pub pace: Option<Duration>,
-    /// Whether it starts by itself, once the last race's rivals have joined.
+    /// Whether the race starts by itself, once the last race's rivals have joined.
     pub awaits_rivals: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Finish {
-    /// From 1.
+    /// The racer's place, from 1.
     pub place: usize,
     pub time: Duration,
     /// Whether someone at another server may have finished earlier, unheard.
@@ -52,28 +52,28 @@ pub struct Race {
     pub optimum: u32,
     pub limit: Duration,
     pub state: Mutex<State>,
-    /// Wakes the task that keeps its time.
+    /// Wakes the race's timer task.
     pub changed: Notify,
 }
 
 pub struct State {
-    /// The latest that the database has given.
+    /// The latest record from the database.
     pub stored: RaceRecord,
     /// This server's steps that have yet to be written.
     unwritten: Vec<(RaceStep, Option<Receipt<ChangeRace>>)>,
     /// The stored race with the pending steps applied.
     pub record: RaceRecord,
-    /// Its start by this server's steady clock, once it has one.
+    /// The race's start by this server's steady clock, once that is set.
     pub began: Option<Instant>,
-    /// The last of the countdown that has been told.
+    /// The last second of the countdown that was announced.
     pub countdown: Option<u32>,
-    /// As of the last tick. `None` until it has started.
+    /// The race's running time at the last tick, or `None` until it has started.
     pub elapsed: Option<Duration>,
-    /// Those that are newer than the record's.
+    /// The racers' live statuses, which are newer than those in the record.
     counts: HashMap<PlayerId, RacerStatus>,
-    /// Of those who are connected to this server.
+    /// The mailboxes of the racers who are connected to this server.
     pub mailboxes: HashMap<PlayerId, Arc<Mailbox>>,
-    /// Whether a count has changed since the racers were last told.
+    /// Whether any racer's moves or progress have changed since the racers were last told.
     pub has_news: bool,
     /// The finishers who have been announced. `None` is the solver.
     announced: HashSet<Option<PlayerId>>,
@@ -109,7 +109,7 @@ impl State {
         }
     }
 
-    /// Tells a racer who has joined the last part of the start, which they may have missed by a moment.
+    /// Repeats the latest countdown or start event for a racer who has just joined, and may have missed it.
     pub fn repeat_for(&self, race: &Race, mailbox: &Mailbox) {
         let started = self.elapsed.map(|_| race.start_event());
         if let Some(event) = started.or(self.countdown.map(RaceEvent::Countdown)) {
@@ -130,14 +130,14 @@ impl State {
         self.counts().into_iter().map(|count| count.account.name).collect()
     }
 
-    /// The moves that the solver has made, if it races.
+    /// Returns how many moves the solver has made, if it races.
     pub fn solver_moves(&self) -> Option<u32> {
         let elapsed = self.record.length().or(self.elapsed).unwrap_or_default();
         let moves = elapsed.as_nanos() / self.record.pace?.as_nanos().max(1);
         Some(moves.min(self.record.board.optimum.moves.into()) as u32)
     }
 
-    /// Each with its racer's id, and the solver's last.
+    /// Returns each racer's id and row, with `is_ahead` unset. The solver comes last, with no id.
     fn plain_rows(&self) -> impl Iterator<Item = (Option<PlayerId>, RacerRow)> {
         let (record, optimum) = (&self.record, self.record.board.optimum.moves);
         let people = record.racers.iter().enumerate().map(|(index, racer)| {
@@ -170,7 +170,7 @@ impl State {
         rows
     }
 
-    /// Finishers in order, then the rest. There are none if it never started.
+    /// Returns the finishers in order, then the rest. There are no rows if the race never started.
     pub fn results(&self) -> Vec<RacerRow> {
         let rows = self.plain_rows().filter(|_| self.record.length().is_some());
         let mut rows: Vec<_> = rows.map(|(_, row)| row).collect();
@@ -198,13 +198,13 @@ impl State {
         self.refresh(now);
     }
 
-    /// Shows a step that is in the queue, or with no receipt one that may never be written.
+    /// Applies a step before it is written. A step with no receipt may never be written.
     pub fn assume(&mut self, step: RaceStep, receipt: Option<Receipt<ChangeRace>>, now: Now) {
         self.unwritten.push((step, receipt));
         self.refresh(now);
     }
 
-    /// Works the record out afresh, and tells the racers what has changed.
+    /// Rebuilds `record` from the stored race and the pending steps, and tells the racers what has changed.
     fn refresh(&mut self, now: Now) {
         self.unwritten.retain_mut(|(_, receipt)| {
             match receipt.as_mut().and_then(Receipt::settled) {
@@ -217,7 +217,7 @@ impl State {
         });
         let before = std::mem::replace(&mut self.record, self.stored.clone());
         for (step, _) in &self.unwritten {
-            // The database will refuse it too.
+            // Ignore a refusal, as the database will refuse the step too.
             let _ = self.record.apply(step, now.wall);
         }
         if let (RaceStage::Starts(start), None) = (self.record.stage, self.began) {
@@ -237,7 +237,7 @@ impl State {
         self.announce_finishers();
     }
 
-    /// Says whether it is news.
+    /// Records a racer's status. Returns whether it has changed.
     pub fn note(&mut self, count: RacerStatus) -> bool {
         let Some(racer) = self.record.racer(count.account.id) else { return false };
         let known = self.count_of(racer);
@@ -250,7 +250,7 @@ impl State {
 }
 
 impl Race {
-    /// The event that starts the race for each racer.
+    /// Returns the event that starts the race for each racer.
     pub fn start_event(&self) -> RaceEvent {
         RaceEvent::Start {
             race: self.id,
@@ -271,7 +271,7 @@ impl Race {
         }
     }
 
-    /// Makes a change, and lets the task that keeps time look at it.
+    /// Changes the state, and wakes the timer task.
     pub fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let outcome = change(&mut lock(&self.state));
         self.changed.notify_one();
@@ -282,7 +282,8 @@ impl Race {
         read(&lock(&self.state).record)
     }
 
-    /// Not if they have left or finished, and so may be in another.
+    /// Returns whether the racer `name` may still finish. One who has left or finished may be in another
+    /// race.
     pub fn has_contender(&self, name: &NameKey) -> bool {
         let state = lock(&self.state);
         let mut contenders = state.record.racers.iter().filter(|racer| racer.is_contending());
@@ -298,14 +299,14 @@ impl Race {
         })
     }
 
-    /// Whether all who might still finish are disconnected.
+    /// Returns whether all who might still finish are disconnected.
     pub fn is_deserted(&self) -> bool {
         self.read(|record| {
             !record.racers.iter().any(|racer| racer.is_contending() && racer.is_present())
         })
     }
 
-    /// `None` unless it is under way.
+    /// Returns the time left, or `None` unless the race is under way.
     pub fn time_left(&self, now: Instant) -> Option<Duration> {
         let state = lock(&self.state);
         let elapsed =
@@ -317,8 +318,8 @@ impl Race {
         self.read(RaceRecord::is_open)
     }
 
-    /// Whether help with its board could win it for someone at `address`. There are only so many
-    /// boards of a length, so an address that races itself must not put them out of others' reach.
+    /// Returns whether help with the board could win the race for someone at `address`. There are only so
+    /// many boards of a length, so an address that races itself must not put them out of others' reach.
     pub fn concerns(&self, address: IpAddr) -> bool {
         self.read(|record| record.origin == address.into() || record.has_visitors)
     }
@@ -327,12 +328,12 @@ impl Race {
         lock(&self.state).rows()
     }
 
-    /// Whether nobody can finish any more.
+    /// Returns whether nobody can finish any more.
     pub fn is_decided(&self) -> bool {
         self.read(|record| record.is_over() || !record.has_contenders())
     }
 
-    /// Everyone who was in it.
+    /// Returns the ids of all the racers.
     pub fn people(&self) -> Vec<PlayerId> {
         self.read(|record| record.racers.iter().map(Racer::id).collect())
     }
@@ -340,20 +341,20 @@ impl Race {
 
 #[derive(Clone, Debug)]
 pub struct RacerRow {
-    /// `None` is the solver.
+    /// The racer's name, or `None` for the solver.
     pub name: Option<Name>,
     pub moves: u32,
     pub progress: Progress,
-    /// Whether nobody is further on, and someone is behind.
+    /// Whether the racer leads: nobody is further on, and someone is behind.
     pub is_ahead: bool,
-    /// The place, from 1, and the time.
+    /// The racer's place, from 1, and time, once they have finished.
     pub finish: Option<(usize, Duration)>,
-    /// If the race was rated.
+    /// The change in the racer's rating, if the race was rated.
     pub rating: Option<RatingChange>,
 }
 
 impl RacerRow {
-    /// Sorts finishers in order, and the rest after them.
+    /// Returns a sort key that puts finishers in order, and the rest after them.
     pub fn place(&self) -> usize {
         self.finish.map_or(usize::MAX, |(place, _)| place)
     }

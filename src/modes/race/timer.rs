@@ -1,4 +1,4 @@
-//! The task that keeps a race's time on this server. Every server has one, and whichever is first closes it.
+//! The task that keeps a race's time. Every server runs one, and whichever is first closes the race.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,16 +12,16 @@ use crate::clock::Now;
 use crate::store::Quota;
 use crate::sync::lock;
 
-/// Counts are told no more often, as each telling interrupts someone's typing.
+/// The least time between progress events, as each one interrupts someone's typing.
 const NEWS_INTERVAL: Duration = Duration::from_secs(1);
 
 const SECOND: Duration = Duration::from_secs(1);
 
-/// After an outage, for the finishes that other servers have queued to land before the race is rated.
+/// How long to wait after an outage before rating a race, so that other servers' queued finishes can land.
 const STRAGGLERS: Duration = Duration::from_secs(2);
 
 impl Races {
-    /// Wakes at each change and at each time that matters, until the race is over or the server stops.
+    /// Runs a race's timer, waking at each change and deadline, until the race is over or the server stops.
     pub async fn keep_time(self, race: Arc<Race>) {
         let mut timer = Timer::default();
         let unwritten = loop {
@@ -55,8 +55,8 @@ impl Races {
         lock(&self.0.races).retain(|other| other.id != race.id);
     }
 
-    /// The record may turn out to have changed meanwhile, and stay open. If it is due and yet not closed,
-    /// this gives the step.
+    /// Tries to close the race in the database. It stays open if the record has changed so that it is no
+    /// longer due. If it is due but could not be closed, returns the step as the error, to be retried.
     async fn close_race(&self, race: &Race) -> Result<(), RaceStep> {
         let (store, at) = (&self.0.store, self.0.clock.now().wall);
         let step = {
@@ -75,7 +75,7 @@ impl Races {
         if stored.is_over() || !record.is_due(*elapsed, at) { Ok(()) } else { Err(step) }
     }
 
-    /// The ratings then change unannounced.
+    /// Closes the race once the database works again. The ratings then change unannounced.
     async fn close_later(&self, race: &Race, step: RaceStep) {
         let store = &self.0.store;
         while store.trouble().is_some() {
@@ -98,7 +98,7 @@ struct Timer {
 }
 
 impl Timer {
-    /// Does what is due, and says when the next thing is. `None` ends the race.
+    /// Does what is due, and returns when to wake next, or `None` if the race is to end.
     fn tick(&mut self, race: &Race, state: &mut State, now: Now) -> Option<Instant> {
         if state.record.is_over() {
             return None;

@@ -91,7 +91,7 @@ pub async fn start(call: Call<'_>) -> Answer<ModeReply> {
     Ok(SprintReply::Started(call.view(), limit).into())
 }
 
-/// Goes on with a sprint that was held for the player. Returns `None` if its time is up.
+/// Resumes a sprint that was held for the player. Returns `None` if its time is up.
 pub fn resume(cx: Context<'_>, activity: &mut Activity, held: HeldSprint) -> Option<()> {
     let HeldSprint { solved, began, ends, moves, time, board, made } = held;
     let now = cx.services.clock.now();
@@ -146,7 +146,7 @@ impl Mode for Sprint {
         Some(self.ends)
     }
 
-    /// The last board stays the current game, so that a move which comes too late moves nothing else.
+    /// Ends the sprint. Its last board stays the current game, so that a late move changes no other game.
     fn time_out(self: Box<Self>, cx: Context<'_>, player: &Player, activity: &mut Activity) {
         activity.play.end();
         self.record(cx, &player.account);

@@ -1,4 +1,4 @@
-//! What is said of sprints, as text, as JSON and on the web.
+//! The replies, event and scene of sprints, and the web page of their tables.
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -278,7 +278,7 @@ pub enum SprintJson {
     Sprint {
         seconds: u64,
     },
-    /// `record` is the best of all time.
+    /// The reply to `top sprint`. `record` is the best sprint of all time.
     TopSprint {
         record: Option<SprintRecord>,
         #[serde(flatten)]
@@ -290,7 +290,8 @@ pub enum SprintJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum SprintEventJson {
-    /// `recorded` is whether it is on disk, and `program` whether it was faster than any hand.
+    /// The sprint has ended. `recorded` is whether it is on disk, and `program` is whether it was faster
+    /// than a person could play.
     SprintOver {
         solved: u32,
         recorded: bool,
@@ -304,7 +305,7 @@ pub enum SprintEventJson {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SceneJson {
-    /// `seconds` is the time left.
+    /// The game is part of a sprint. `seconds` is the time left.
     Sprint { solved: u32, seconds: u64 },
 }
 

@@ -17,7 +17,7 @@ pub struct SprintScore {
 }
 
 impl SprintScore {
-    /// The optimum of the board that follows `solved` others. It is the same for everyone.
+    /// Returns the optimum of the board that follows `solved` others. It is the same for everyone.
     pub fn next_length(solved: u32) -> Length {
         Length::nearest(solved.saturating_add(3).min(Deck::LONGEST_USUAL))
     }
@@ -26,7 +26,7 @@ impl SprintScore {
         self.at.day().week()
     }
 
-    /// Of two that are equal, the earlier stands.
+    /// Returns the higher of two scores, or the earlier if they are equal.
     fn or_better(self, other: Self) -> Self {
         std::cmp::min_by_key(self, other, |score| (std::cmp::Reverse(score.solved), score.at))
     }
@@ -35,7 +35,7 @@ impl SprintScore {
 /// A player's best sprints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sprints {
-    /// In the last week in which they ran one.
+    /// The player's best in the latest week in which they ran a sprint.
     pub of_week: SprintScore,
     pub ever: SprintScore,
 }
@@ -97,7 +97,7 @@ impl SprintTable {
         cx.services.leaderboard.query(read).await
     }
 
-    /// The score by which `sprints` is ranked in this table.
+    /// Returns the score by which `sprints` is ranked in this table.
     pub fn score(&self, sprints: &Sprints) -> SprintScore {
         if self.is_all_time { sprints.ever } else { sprints.of_week }
     }

@@ -23,12 +23,12 @@ pub struct HeldSprint {
     /// The moves and the time that the solved boards took.
     pub moves: u32,
     pub time: Duration,
-    /// The one in hand, and all that has been made on it.
+    /// The current board. `made` counts all the moves and steps made on it.
     pub board: DealtBoard,
     pub made: Counts,
 }
 
-/// Its outcome is the player's bests, with this one among them.
+/// Stores a sprint's score. The outcome is the player's bests, including this sprint.
 pub struct RecordSprint {
     pub player: PlayerId,
     pub score: SprintScore,
@@ -71,7 +71,7 @@ impl Intent for HoldSprint {
     }
 }
 
-/// Deletes a player's sprints in both leagues, and counts them.
+/// Deletes a player's sprints in both leagues. The outcome is how many rows there were.
 pub struct RemoveSprints(pub PlayerId);
 
 impl Intent for RemoveSprints {
@@ -87,7 +87,7 @@ impl Intent for RemoveSprints {
 }
 
 impl Transaction<'_> {
-    /// Merges one player's sprints in one league into another's.
+    /// Merges a player's sprints in one league into those of another player or league.
     pub async fn move_sprints(
         &mut self,
         (from, from_league): (PlayerId, League),
@@ -166,7 +166,7 @@ pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
     .await
 }
 
-/// Deletes a player's rows.
+/// Deletes a player's scores and held sprint.
 pub async fn delete_player(
     transaction: &mut Transaction<'_>,
     PlayerId(id): PlayerId,
@@ -182,7 +182,7 @@ pub async fn expire(transaction: &mut Transaction<'_>, now: Timestamp) -> Result
     Ok(())
 }
 
-/// `player, league, week_solved, week_at, best_solved, best_at`
+/// Reads the columns `player, league, week_solved, week_at, best_solved, best_at`.
 fn from_row(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, League, Sprints), StoreError> {
     let score = |first| -> Result<_, StoreError> {
         Ok(SprintScore { solved: row.count(first)?, at: Timestamp(row.integer(first + 1)?) })

@@ -5,7 +5,7 @@ use tokio::time::Instant;
 
 const AT: Timestamp = Timestamp(5000);
 
-/// As when a commit that had reached the disk is tried again.
+/// Applies an intent twice, as happens when a commit that had reached the disk is retried.
 struct Twice<I>(I);
 
 impl<I: Intent> Intent for Twice<I> {
@@ -113,7 +113,7 @@ async fn a_write_that_is_applied_twice_counts_once() {
     assert_eq!(rated, [(1395, 1), (1605, 1)]);
 }
 
-/// Another server, perhaps of a later release, reads these.
+/// Another server, perhaps of a later release, reads the feed, so its JSON must not change.
 #[test]
 fn the_feed_keeps_its_stored_form() {
     let stored = r#"[{"player":{"id":1,"name":"吴","is_named":true}},{"result":{"player":1,"ranking":{"level":"daily:20000","metric":"steps"},"best":{"counts":{"moves":3,"steps":4},"millis":9,"at":5000}}},{"result_gone":[1,{"level":"daily:20000","metric":"steps"}]},{"rating":[1,{"skill":25000000,"uncertainty":8333333,"races":0,"wins":0,"at":5000}]},{"player_gone":1},"sanctions"]"#;

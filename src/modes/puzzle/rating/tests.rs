@@ -26,7 +26,8 @@ fn a_veteran_still_moves() {
     assert!((10..20).contains(&gain(NOW)) && gain(NOW + DAY * 365) > 150);
 }
 
-/// The moves of someone who plays a best move, but any move at all with the chance `error`.
+/// Simulates a player who makes a best move, or with probability `error` a random one. Returns their
+/// move count, or `None` if ten times the optimum was not enough.
 fn play(
     Card { layout, optimum, .. }: &Card,
     error: f64,

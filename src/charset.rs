@@ -27,13 +27,13 @@ impl Charset {
         }
     }
 
-    /// `None` if `bytes` are not whole characters.
+    /// Decodes `bytes`. Returns `None` if they are not whole characters.
     pub fn decode(self, bytes: Vec<u8>) -> Option<String> {
         let Some(encoding) = self.double_byte() else { return String::from_utf8(bytes).ok() };
         encoding.decode_without_bom_handling_and_without_replacement(&bytes).map(Cow::into_owned)
     }
 
-    /// The length of the last character in `line`.
+    /// Returns the length in bytes of the last character in `line`.
     pub fn last_length(self, line: &[u8]) -> usize {
         if self.double_byte().is_none() {
             return 1 + line
@@ -48,7 +48,7 @@ impl Charset {
         1 + high % 2
     }
 
-    /// The cells that `c` takes. A double-byte terminal gives one to each byte, so its quotation
+    /// Returns the cells that `c` takes. A double-byte terminal gives one to each byte, so its quotation
     /// marks, dashes and accented letters are as wide as Chinese.
     pub fn char_width(self, c: char) -> usize {
         // Chat is measured once for everyone who hears it, so the usual cases skip the tables.
@@ -78,7 +78,8 @@ impl Charset {
         (!is_lacking && !is_added).then(|| bytes.into_owned())
     }
 
-    /// What the set lacks keeps its width, so that boards and tables stay in line; JSON escapes it.
+    /// Encodes `text`. A character that the set lacks becomes `?`s of the same width, so that boards and
+    /// tables stay in line. JSON has every non-ASCII character escaped instead.
     pub fn encode(self, text: String, is_json: bool) -> Vec<u8> {
         if self == Self::Utf8 {
             return text.into_bytes();

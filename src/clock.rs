@@ -1,4 +1,4 @@
-//! Time, given from outside, so that a test can own it.
+//! Dates and times, and a clock that tests can replace.
 
 use std::fmt;
 use std::ops::{Add, Sub};
@@ -11,8 +11,8 @@ pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub type Sleep = Pin<Box<dyn Future<Output = ()> + Send + Sync>>;
 
-/// The time of the game: of dates, races, marks and expiry. Waiting for a socket or a disk is not
-/// part of the game, and keeps to tokio's own timers.
+/// The source of game time: dates, time limits and expiry. Waiting for a socket or a disk is not part of
+/// the game, and uses tokio's own timers.
 pub trait Clock: Send + Sync {
     fn now(&self) -> Now;
 
@@ -35,9 +35,9 @@ impl Clock for SystemClock {
 /// One reading of a [`Clock`].
 #[derive(Clone, Copy, Debug)]
 pub struct Now {
-    /// For dates, and for what is stored.
+    /// Wall-clock time, for dates and for what is stored.
     pub wall: Timestamp,
-    /// For rates and durations, as it cannot be set back.
+    /// Monotonic time, for rates and durations.
     pub steady: Instant,
 }
 
@@ -56,13 +56,13 @@ impl Timestamp {
         Day(self.0.div_euclid(millis(DAY)))
     }
 
-    /// The time from `earlier` to `self`, or none if the clock was set back.
+    /// Returns the time from `earlier` to `self`, or zero if the clock was set back.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
     }
 }
 
-/// In UTC, to the second.
+/// Formats the time in UTC, to the second.
 impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seconds = self.0.rem_euclid(millis(DAY)) / 1000;
@@ -101,7 +101,7 @@ pub fn millis(span: Duration) -> i64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Day(pub i64);
 
-/// From a Monday to a Sunday, as weeks since the Unix epoch's.
+/// A week from Monday to Sunday, counted from the one that holds the Unix epoch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Week(i64);
 

@@ -1,4 +1,4 @@
-//! What the fuzz targets check. The tests run the same on inputs worth keeping.
+//! The checks that the fuzz targets run. The tests run them too, on inputs worth keeping.
 
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
@@ -19,8 +19,8 @@ use crate::puzzle::{Game, Layout};
 use crate::render::{GameView, Voice, printed};
 use crate::session::Status;
 
-/// However the input is cut into packets, the frames are the same: as lines or as keys, and in
-/// any character set. Any keys and window sizes can be drawn.
+/// Checks that the frames are the same however the input is cut into packets, as lines or as keys and in
+/// any character set, and that any keys and window sizes can be drawn.
 pub fn codec(input: &[u8]) {
     let frames = |charset: Charset, reads_keys: bool, packet_size: usize| {
         let (mut codec, mut buffer) = (LineCodec::default(), BytesMut::new());
@@ -69,7 +69,7 @@ fn full_screen(frames: Vec<Frame>, voice: Voice) {
     }
 }
 
-/// Any line parses or is refused, and any moves in it print as they were read.
+/// Checks that any line parses or is refused, and that any moves in it print as they were read.
 pub fn command(input: &[u8]) {
     static CLASSIC: LazyLock<Layout> = LazyLock::new(|| formats::classic().layout);
     let line = String::from_utf8_lossy(input);
@@ -87,7 +87,7 @@ pub fn command(input: &[u8]) {
     }
 }
 
-/// Whatever is accepted can be drawn, and is the same puzzle when written and read again.
+/// Checks that any accepted layout can be drawn, and is the same puzzle when written and read again.
 pub fn layout(input: &[u8]) {
     let Ok(text) = source::decode(input, Default::default()) else { return };
     match formats::read(&text) {
@@ -102,7 +102,7 @@ pub fn layout(input: &[u8]) {
     }
 }
 
-/// Whatever save is accepted survives being saved again.
+/// Checks that any accepted save survives being saved again.
 pub fn save(input: &[u8]) {
     let game = |text: &str| -> Option<Game> { formats::read(text).ok()?.game };
     if let Some(written) = std::str::from_utf8(input).ok().and_then(game).as_ref().map(save::write)

@@ -15,9 +15,9 @@ use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::text::Plain;
 
-/// Some three megabytes, when nobody reads.
+/// The most lines in the queue, which take some three megabytes.
 const QUEUED_LINES: usize = 16_384;
-/// For what is still queued at the end.
+/// How long to wait at exit for the queued lines to be written.
 const LAST_LINES: Duration = Duration::from_millis(1500);
 
 /// Lines that found the queue full, and lines that stderr refused.
@@ -56,7 +56,7 @@ impl Log {
             LogFormat::Text => registry.with(lines).init(),
             LogFormat::Json => registry.with(lines.json()).init(),
         }
-        // The usual hook writes to stderr itself.
+        // The default hook would write straight to stderr, past the queue.
         std::panic::set_hook(Box::new(|panic| {
             let backtrace = Backtrace::capture();
             let backtrace =
@@ -75,14 +75,14 @@ impl Log {
     /// Adds `last_words` as they are, and waits a moment for all that is queued to be written.
     pub fn finish(mut self, last_words: &str) {
         let _ = self.queue.write_all(last_words.as_bytes());
-        // With the queue full, dropping the worker prints to stdout, which may be just as stuck.
+        // Dropping the worker prints to stdout if the queue is full, and stdout may be just as stuck.
         let (done, is_done) = mpsc::channel::<()>();
         let _ = std::thread::Builder::new().spawn(move || drop((self.worker, done)));
         let _ = is_done.recv_timeout(LAST_LINES);
     }
 }
 
-/// The levels that `wanted` asks for, and the parts of it that mean nothing. What it does not
+/// Returns the levels that `wanted` asks for, and the parts of it that mean nothing. What it does not
 /// mention stays at `info`, so that no slip silences the log.
 fn filter(wanted: &str) -> (Targets, Vec<Plain>) {
     let (mut filter, mut ignored) = (Targets::new().with_default(LevelFilter::INFO), Vec::new());
@@ -98,7 +98,7 @@ fn filter(wanted: &str) -> (Targets, Vec<Plain>) {
     (filter, ignored)
 }
 
-/// Other programs' names for levels are taken too.
+/// Parses a log level. Other programs' names for levels are accepted too.
 fn level(word: &str) -> Option<LevelFilter> {
     match word.to_ascii_lowercase().as_str() {
         "warning" => Some(LevelFilter::WARN),
@@ -108,14 +108,14 @@ fn level(word: &str) -> Option<LevelFilter> {
     }
 }
 
-/// A target by itself asks for all of its lines.
+/// Returns whether `target` is one of ours, which may be named without a level to get all of its lines.
 fn is_ours(target: &str) -> bool {
     target.starts_with("klotski")
 }
 
 /// Where the log's thread writes.
 struct Stderr {
-    /// The dropped lines that the log has owned up to.
+    /// How many dropped lines have been reported in the log so far.
     admitted: usize,
 }
 
@@ -124,7 +124,8 @@ impl Write for Stderr {
         io::stderr().write(line).inspect_err(|_| _ = REFUSED.fetch_add(1, Ordering::Relaxed))
     }
 
-    /// This is called when the queue has been emptied without a fault.
+    /// Reports any newly dropped lines. The worker calls this when it has emptied the queue without a
+    /// fault.
     fn flush(&mut self) -> io::Result<()> {
         let dropped = dropped_lines();
         if let lines @ 1.. = dropped - std::mem::replace(&mut self.admitted, dropped) {

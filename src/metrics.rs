@@ -18,7 +18,7 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    /// In the OpenMetrics text format.
+    /// Returns the metrics in the OpenMetrics text format.
     pub fn encode(&self, dropped_log_lines: u64) -> String {
         let mut registry = Registry::with_prefix("klotski");
         registry.register("connections", "Connections let in", self.accepted.clone());

@@ -11,8 +11,8 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Runs `work` in a task of its own, until it is done or this is dropped.
 ///
-/// A connection is polled only when its address has its turn, which may be seconds away. So it must
-/// not itself hold, or queue for, anything that other addresses wait for.
+/// A connection is polled only when the CPU scheduler allows, which may be seconds away. So it must not
+/// itself hold, or queue for, anything that other addresses wait for.
 pub async fn detached<T: Send + 'static>(work: impl Future<Output = T> + Send + 'static) -> T {
     match AbortOnDropHandle::new(tokio::spawn(work)).await {
         Ok(done) => done,

@@ -1,4 +1,4 @@
-//! Rates, for one client and for each address.
+//! Rate limits, for one client and for each address.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
@@ -16,7 +16,7 @@ pub struct Rate {
     pub burst: u32,
 }
 
-/// How far ahead of a [`Rate`] someone has spent.
+/// Tracks how far ahead of a [`Rate`] one client has spent.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RateLimiter {
     /// When all that has been spent is paid off.
@@ -24,13 +24,13 @@ pub struct RateLimiter {
 }
 
 impl RateLimiter {
-    /// Spends `count`, and gives the wait that makes it fair.
+    /// Spends `count`, and returns how long to wait to stay within `rate`.
     pub fn spend(&mut self, rate: Rate, count: u32, now: Instant) -> Duration {
         self.clear_at = Some(now + self.debt(now) + rate.interval * count);
         self.wait(rate, now)
     }
 
-    /// The wait that makes fair what has been spent.
+    /// Returns how long to wait until what has been spent is within `rate`.
     pub fn wait(self, rate: Rate, now: Instant) -> Duration {
         self.debt(now).saturating_sub(rate.interval * rate.burst)
     }
@@ -39,7 +39,7 @@ impl RateLimiter {
         self.clear_at.map_or(Duration::ZERO, |clear_at| clear_at.saturating_duration_since(now))
     }
 
-    /// Spends one, if that needs no wait.
+    /// Spends one if that needs no wait, and returns whether it did.
     pub fn try_spend(&mut self, rate: Rate, now: Instant) -> bool {
         let mut after = *self;
         let is_allowed = after.spend(rate, 1, now).is_zero();
@@ -75,7 +75,7 @@ struct Limiters {
 }
 
 impl AddressLimiter {
-    /// A new rate gives everyone a fresh start.
+    /// Sets the rate. If it differs, what every address has spent is forgotten.
     pub fn set_rate(&self, rate: Option<Rate>) {
         let mut meters = lock(&self.0);
         if meters.rate != rate {
@@ -83,12 +83,12 @@ impl AddressLimiter {
         }
     }
 
-    /// Spends one, if there is one to spend.
+    /// Spends one if `address` is within its rate, and returns whether it did.
     pub fn allows(&self, address: IpAddr, now: Instant) -> bool {
         lock(&self.0).of(address, now).is_none_or(|(rate, meter)| meter.try_spend(rate, now))
     }
 
-    /// Spends `count`, whether or not it is there.
+    /// Spends `count`, even if that takes `address` over its rate.
     pub fn spend(&self, address: IpAddr, count: u32, now: Instant) {
         if let Some((rate, meter)) = lock(&self.0).of(address, now) {
             meter.spend(rate, count, now);
@@ -106,7 +106,8 @@ impl Limiters {
         let (rate, meters) = (self.rate?, &mut self.by_network);
         if meters.len() >= MAX_ADDRESSES {
             meters.retain(|_, meter| !meter.debt(now).is_zero());
-            // With this many addresses at once, forgetting them all beats refusing newcomers.
+            // Forgetting every address is better than refusing newcomers when there are this many at
+            // once.
             if meters.len() > MAX_ADDRESSES / 2 {
                 meters.clear();
             }

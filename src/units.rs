@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// A positive number, times the factor that its suffix has in `units`.
+/// Parses a positive number, and multiplies it by the factor that its suffix has in `units`.
 fn scaled(text: &str, units: &[(&[&str], f64)]) -> Option<f64> {
     let (number, suffix) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let (_, factor) = units
@@ -35,7 +35,7 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a time such as 30s, 5m, 2h or 7d")
 }
 
-/// Where a bare number could as well mean minutes as seconds.
+/// Parses a duration that must have a unit, for flags where a bare number could mean minutes or seconds.
 pub fn duration_with_unit(text: &str) -> Result<Duration, &'static str> {
     match text.ends_with(char::is_alphabetic) {
         true => duration(text),

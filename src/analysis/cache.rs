@@ -10,10 +10,11 @@ use crate::solver::DistanceTable;
 /// What an entry is charged beyond its table, so that failures are bounded too.
 const ENTRY_BYTES: usize = 4096;
 
+/// What the cache knows of a layout's distance table.
 #[derive(Clone)]
 pub enum Known {
     Table(Arc<DistanceTable>),
-    /// No table fits in this effort.
+    /// The table could not be built with this much effort.
     Beyond(Effort),
 }
 
@@ -43,7 +44,8 @@ impl Cache {
         Some(entry.known.clone())
     }
 
-    /// Players' tables make way first, so that no import can push out a level of the server's.
+    /// Adds an entry. Players' tables are evicted first, so that no import can push out a level of the
+    /// server's.
     pub fn insert(&mut self, layout: Fingerprint, source: Source, known: Known) {
         let bytes = match &known {
             Known::Table(table) => ENTRY_BYTES + table.bytes(),

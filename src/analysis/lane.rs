@@ -18,7 +18,8 @@ pub struct Lane {
     queues: Mutex<HashMap<Asker, Weak<Queue>>>,
     workers: Arc<Semaphore>,
     threads: usize,
-    /// For the jobs of one address, running or waiting, and for the addresses that have any.
+    /// The most jobs that one address may have, running or waiting, and the most addresses that may have
+    /// any.
     places: usize,
     bytes: usize,
     pub time: Duration,
@@ -26,7 +27,7 @@ pub struct Lane {
 
 struct Queue {
     places: Semaphore,
-    /// For the jobs that may have or await a thread.
+    /// Limits the jobs that may hold or wait for a thread.
     head: Semaphore,
 }
 
@@ -71,7 +72,7 @@ impl Lane {
         .await
     }
 
-    /// `None` if too many other addresses are waiting.
+    /// Returns the queue of `asker`, or `None` if too many other addresses are waiting.
     fn queue_of(&self, asker: Asker) -> Option<Arc<Queue>> {
         let mut queues = lock(&self.queues);
         queues.get(&asker).and_then(Weak::upgrade).or_else(|| {

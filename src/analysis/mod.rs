@@ -32,11 +32,12 @@ const MIB: usize = 1 << 20;
 /// Enough for the table of any traditional layout, and spent in about a tenth of a second.
 pub const QUICK_BYTES: usize = 4 * MIB;
 
-/// How long a player waits for the shortest way, once there is some way to give.
+/// How long a player waits for the shortest solution, once some solution has been found.
 const HINT_PATIENCE: Duration = Duration::from_secs(3);
-/// What a search still gets if all of its patience has gone on the queue.
+/// The time that a search still gets if all of its patience was spent in the queue.
 const LEAST_PATIENCE: Duration = Duration::from_millis(300);
-/// In moves. From further along a plan, a quick search would seldom reach the goal.
+/// The most moves left in a plan for which a quick search is tried. From further away it would seldom
+/// reach the goal.
 const NEAR: u32 = 16;
 
 /// The `[solver]` table of `server.toml`.
@@ -83,9 +84,9 @@ pub enum Unavailable {
     Busy,
     /// The budget ran out.
     TooHard,
-    /// The same, where it would be no better nearer the goal.
+    /// The budget ran out for a review, which would be no easier nearer the goal.
     TooLargeToReview,
-    /// There is no way to the goal.
+    /// The position has no solution.
     Unsolvable,
 }
 
@@ -110,12 +111,13 @@ pub struct Subject {
     pub source: Source,
 }
 
+/// A request for a solution from one position.
 pub struct Search {
     pub from: Position,
     pub metric: Metric,
-    /// A way to start from.
+    /// A solution to improve on.
     pub known: Option<Arc<[Step]>>,
-    /// After this long, the queue included, any way will do.
+    /// The time after which any solution will do, counting the wait in the queue.
     pub patience: Duration,
 }
 
@@ -126,6 +128,7 @@ type Build = BoxFuture<'static, Built>;
 /// The address that a job is for. `None` is the server itself.
 type Asker = Option<Network>;
 
+/// A handle to the solver service. It is cheap to clone.
 #[derive(Clone)]
 pub struct Analysis {
     inner: Arc<Inner>,
@@ -138,8 +141,8 @@ struct Inner {
     slow_lane: Lane,
     layout_lane: Lane,
     cache: Mutex<Cache>,
-    /// Held weakly, so that a build stops when its last waiter leaves. Addresses share only what is
-    /// built, or one would wait in another's queue.
+    /// The tables being built. They are held weakly, so that a build stops when its last waiter leaves.
+    /// Addresses share only finished tables, or one would wait in another's queue.
     builds: Mutex<HashMap<BuildKey, WeakShared<Build>>>,
 }
 
@@ -177,10 +180,10 @@ impl Analysis {
         }
     }
 
-    /// Up to `moves` good moves from where `game` stands: the best, if those can be found.
+    /// Returns up to `moves` good moves from where `game` stands: the best, if those can be found.
     ///
-    /// Where there is no table, it follows the best of `plans` that the game stands on. Failing that it
-    /// makes a new one, which is for the caller to keep.
+    /// Where there is no table, this follows the best of `plans` that the game stands on. Failing that it
+    /// also returns a new plan, for the caller to keep.
     pub async fn advise(
         &self,
         subject: &Subject,
@@ -206,7 +209,7 @@ impl Analysis {
         let planned = plans.iter().filter_map(|plan| plan.advice(game, moves));
         let planned = planned.min_by_key(|advice| (advice.remaining, !advice.is_proved));
         if planned.as_ref().is_none_or(|advice| !advice.is_proved && advice.remaining <= NEAR) {
-            // Too many positions for a table, but the goal may be near.
+            // There are too many positions for a table, but the goal may be near.
             match self.search_quickly(subject, game.position(), Metric::Moves).await? {
                 Outcome::Unknown { .. } => {}
                 outcome => return from_search(outcome),
@@ -215,7 +218,7 @@ impl Analysis {
         if let Some(advice) = planned {
             return Ok((advice, None));
         }
-        // A table takes more than a proof does, so it is tried only where there has been one.
+        // A table costs more than proving an optimum, so it is tried only where one has been proved.
         if plans.iter().any(|plan| plan.is_proved)
             && let Some(table) = unless_too_hard(self.table_within(subject, Effort::Full).await)?
         {
@@ -255,14 +258,14 @@ impl Analysis {
             .ok_or(Unavailable::Unsolvable)
     }
 
-    /// What can be found out about the start while a player waits.
+    /// Searches from the start position for as long as a player can be kept waiting.
     pub async fn appraise(
         &self,
         subject: &Subject,
         metric: Metric,
     ) -> Result<Outcome, Unavailable> {
         const PATIENCE: Duration = Duration::from_millis(1300);
-        /// For the queue, and for a search that has found no way yet.
+        /// Extra time for the queue, and for a search that has found no solution yet.
         const GRACE: Duration = Duration::from_millis(200);
         let from = subject.layout.start().clone();
         match self.search_quickly(subject, &from, metric).await? {
@@ -277,7 +280,7 @@ impl Analysis {
         }
     }
 
-    /// A practice board.
+    /// Generates a practice board.
     pub async fn deal(&self, length: Length) -> Result<Layout, Unavailable> {
         let dealt = self.lane(Source::Player, Effort::Quick).run(self.asker, move |budget| {
             solver::generate_practice(length, rand::random(), &budget)
@@ -294,7 +297,7 @@ impl Analysis {
         self.search(&self.inner.layout_lane, subject, search).await
     }
 
-    /// What each of those searches may take.
+    /// Returns the time limit of [`Self::solve_level`].
     pub fn layout_time(&self) -> Duration {
         self.inner.layout_lane.time
     }
@@ -309,7 +312,7 @@ impl Analysis {
 
     async fn table_within(&self, subject: &Subject, effort: Effort) -> Built {
         let build = {
-            // Held while the cache is read, so that a build cannot finish unseen in between.
+            // The lock is held while the cache is read, so that a build cannot finish unseen in between.
             let mut builds = lock(&self.inner.builds);
             if let Some(known) = self.known(subject.fingerprint, effort) {
                 return known;
@@ -325,7 +328,7 @@ impl Analysis {
         build.await
     }
 
-    /// What the cache has to say of a table within `effort`.
+    /// Returns the cached table, or the cached failure to build one within `effort`.
     fn known(&self, layout: Fingerprint, effort: Effort) -> Option<Built> {
         match lock(&self.inner.cache).get(layout)? {
             Known::Table(table) => Some(Ok(table)),
@@ -341,7 +344,7 @@ impl Analysis {
                 let built = DistanceTable::build(layout, &budget).map(Arc::new);
                 let is_conclusive = match built {
                     Err(Exhausted::Cancelled) => false,
-                    // In a quick lane, this says more about the machine than about the layout.
+                    // A timeout in a quick lane says more about the machine than about the layout.
                     Err(Exhausted::Time) => effort == Effort::Full,
                     Ok(_) | Err(Exhausted::Memory) => true,
                 };

@@ -1,4 +1,4 @@
-//! A way to the goal that is kept, so that one hint follows on from another.
+//! A solution that is kept, so that one hint follows on from another.
 
 use crate::puzzle::{Counts, Game, Move, Step};
 
@@ -6,9 +6,9 @@ use crate::puzzle::{Counts, Game, Move, Step};
 #[derive(Debug)]
 pub struct Plan {
     pub path: Vec<Step>,
-    /// The step from which the solver has given it its full time, if it has.
+    /// The step from which the solver has searched for its full time, if it has.
     pub searched_from: Option<usize>,
-    /// Whether no way from there is shorter.
+    /// Whether the path from `searched_from` is proved to be shortest.
     pub is_proved: bool,
 }
 
@@ -18,12 +18,13 @@ pub struct Advice {
     pub path: Vec<Step>,
     /// The moves of the whole solution, from the position asked about.
     pub remaining: u32,
-    /// Whether no way is shorter.
+    /// Whether the solution is proved to be shortest.
     pub is_proved: bool,
 }
 
 impl Plan {
-    /// What has been played in `game`, and then the `way` that a search has found from there.
+    /// Returns a plan of what has been played in `game`, followed by the `way` that a search found from
+    /// there.
     pub fn after(game: &Game, way: &[Step], is_proved: bool) -> Self {
         Self {
             path: [game.path(), way].concat(),
@@ -32,7 +33,8 @@ impl Plan {
         }
     }
 
-    /// The most of its steps that lead to where `game` stands.
+    /// Returns how many of the plan's steps lead to the position of `game`. If it recurs, the last time
+    /// counts.
     fn taken(&self, game: &Game) -> Option<usize> {
         let mut position = game.layout().start().clone();
         let mut latest = (position == *game.position()).then_some(0);
@@ -45,11 +47,11 @@ impl Plan {
         latest
     }
 
-    /// Its next `moves` moves, if `game` stands on it and a new search would have no more to say.
+    /// Returns the next `moves` moves, if `game` stands on the plan and a new search would do no better.
     pub fn advice(&self, game: &Game, moves: usize) -> Option<Advice> {
         let (taken, rest) = self.path.split_at(self.taken(game)?);
         let last = taken.get(self.searched_from?..)?.last();
-        // Halfway through a move, another piece may offer a way that is one move shorter.
+        // Halfway through a move, another piece may offer a solution that is one move shorter.
         let is_mid_move =
             last.zip(rest.first()).is_some_and(|(last, next)| last.piece == next.piece);
         (!(self.is_proved && is_mid_move)).then(|| Advice {
@@ -59,7 +61,8 @@ impl Plan {
         })
     }
 
-    /// A way for `game` by this plan. If it has strayed, that takes back its steps since they parted.
+    /// Returns a solution for `game` by this plan. If the game has strayed, it first undoes the stray
+    /// steps.
     pub fn way_for(&self, game: &Game) -> Vec<Step> {
         if let Some(taken) = self.taken(game) {
             return self.path[taken..].to_vec();

@@ -1,4 +1,4 @@
-//! A game, move by move, against the solver.
+//! Compares a game with the solver, move by move.
 
 use crate::puzzle::{Game, Move, Step};
 use crate::solver::DistanceTable;
@@ -9,24 +9,24 @@ const DETOURS_SHOWN: usize = 3;
 pub struct Review {
     /// The fewest moves to the goal at the start, and after each move.
     pub distances: Vec<u32>,
-    /// The costliest, first.
+    /// The costliest detours, worst first.
     pub detours: Vec<Detour>,
 }
 
 /// An unbroken run of moves that did not bring the goal closer.
 #[derive(Debug)]
 pub struct Detour {
-    /// The number of its first move, from 1.
+    /// The number of the detour's first move, from 1.
     pub first: usize,
     pub length: usize,
-    /// The moves that it added to the game.
+    /// The moves that the detour added to the game.
     pub cost: u32,
     pub played: Vec<Step>,
     pub better: Vec<Step>,
 }
 
 impl Review {
-    /// `None` if the game has no solution.
+    /// Reviews `game`. Returns `None` if it has no solution.
     pub(super) fn of(game: &Game, table: &DistanceTable) -> Option<Self> {
         let moves: Vec<_> = Move::split(game.path()).collect();
         let mut position = game.layout().start().clone();
@@ -57,13 +57,13 @@ impl Review {
         self.distances.len() - 1
     }
 
-    /// The moves that brought the goal closer.
+    /// Returns how many moves brought the goal closer.
     pub fn optimal_moves(&self) -> usize {
         costs(&self.distances).filter(|&cost| cost == 0).count()
     }
 }
 
-/// What each move added to the shortest possible game: 0, 1 or 2.
+/// Returns what each move added to the shortest possible game: 0, 1 or 2.
 fn costs(distances: &[u32]) -> impl Iterator<Item = u32> {
     distances.windows(2).map(|pair| (pair[1] + 1).saturating_sub(pair[0]))
 }

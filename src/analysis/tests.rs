@@ -3,7 +3,7 @@ use futures::future::join_all;
 use super::*;
 use crate::testing::layout;
 
-/// Far beyond any budget.
+/// A layout that is far beyond any budget.
 const VAST: &str = "BCDEFGHI/......../JKLMNOPQ/......../RSTUVWXY/......../########/Aabcdef./#......# \
                     goal: ......../......../......../......../......../......../......../.......A/........";
 
@@ -18,7 +18,7 @@ fn analysis(settings: &str) -> Analysis {
 
 #[tokio::test]
 async fn simultaneous_requests_share_one_build() {
-    // With no cache and no queue, only a shared build can answer them all.
+    // There is no cache and no queue, so only a shared build can answer them all.
     let (analysis, classic) =
         (analysis("queue = 0\ncache_mib = 0"), subject("1a9bf0c", Source::Server));
     let tables = join_all((0..20).map(|_| analysis.table_within(&classic, Effort::Quick))).await;

@@ -1,4 +1,4 @@
-//! When each position was first offered, by which players are told of new levels.
+//! Records when each position was first offered, so that players can be told of new levels.
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -13,7 +13,7 @@ pub const EXAMPLE: &str = include_str!("defaults/example.toml");
 /// A `layouts/pack.toml` that turns the built-in levels off.
 pub const OWN_LEVELS_ONLY: &str = include_str!("defaults/pack.toml");
 
-/// The files of the shipped levels and packs.
+/// Returns the files of the shipped levels and packs.
 pub fn levels() -> impl Iterator<Item = (FileName, &'static [u8])> {
     LEVELS.iter().map(|&(pack, file, bytes)| {
         (FileName { folder: Folder::new(Home::BuiltIn, pack), file: file.into() }, bytes)

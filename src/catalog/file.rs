@@ -32,7 +32,8 @@ pub enum Source {
     BuiltIn(&'static [u8]),
 }
 
-/// The time of change is there because copying and unpacking set the time of modification back.
+/// The metadata that shows whether a file has changed. It includes the ctime, as copying and unpacking
+/// set the mtime back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
     is_file: bool,
@@ -67,7 +68,7 @@ impl Source {
         })
     }
 
-    /// The start of the file as text, even if it is not UTF-8, to judge what sort of file it is.
+    /// Returns the start of the file as text, even if it is not UTF-8, to judge what sort of file it is.
     pub(super) fn sample(&self) -> String {
         encoding_rs::UTF_8.decode(&self.head(source::MAX_BYTES).unwrap_or_default()).0.into_owned()
     }
@@ -103,12 +104,12 @@ pub(super) fn cause(error: &SourceError) -> Plain {
     Plain::new(&error.to_string(), 400)
 }
 
-/// The content of a file of boards.
+/// Reads a file of boards, with any error as text.
 pub fn boards(source: &Source, encoding: Encoding) -> Content {
     source.boards(encoding).map_err(|error| cause(&error))
 }
 
-/// The content of a file that must be UTF-8.
+/// Reads a file that must be UTF-8, with any error as text.
 pub fn utf8_text(source: &Source) -> Content {
     source.utf8_text().map_err(|error| cause(&error))
 }

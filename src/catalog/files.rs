@@ -25,7 +25,7 @@ use crate::formats::{self, CLASSIC_ID};
 use crate::model::{LevelId, LevelKind};
 use crate::text;
 
-/// The most faults that are told of one file. `klotski check` gives them all.
+/// The most faults that are reported for one file. `klotski check` lists them all.
 const MAX_FAULTS_TOLD: usize = 20;
 
 /// Which files an update reads again.
@@ -39,7 +39,7 @@ pub enum Reread {
 /// A layout file or a manifest.
 #[derive(Default)]
 struct File {
-    /// `None` while it cannot be read, so that it is tried again.
+    /// The source that was last read. `None` while the file cannot be read, so that it is tried again.
     source: Option<Source>,
     /// A hash of all that `boards` were made from.
     digest: u64,
@@ -47,7 +47,8 @@ struct File {
     boards: Vec<Candidate<Arc<Level>>>,
     /// An earlier version, for when none of `boards` is any good.
     last_good: Vec<Arc<Level>>,
-    /// The snapshot since which it has had a level. The older of two files keeps an id.
+    /// The number of the snapshot since which the file has had a level. The older of two files keeps an
+    /// id.
     since: Option<u64>,
     /// Whether this is a manifest that has had a good version since the server started.
     has_good_manifest: bool,
@@ -155,11 +156,12 @@ impl LayoutFiles {
         }
     }
 
+    /// Returns whether some file could not be read, and should be tried again.
     pub fn has_unread(&self) -> bool {
         self.files.values().any(|file| file.source.is_none())
     }
 
-    /// Takes in whatever differs in `scan`, and says whether anything did.
+    /// Applies whatever differs in `scan`, and returns whether anything did.
     pub fn update(&mut self, scan: &Scan, reread: Reread) -> bool {
         let before = self.manifests.clone();
         let manifests_differ = self.update_manifests(scan, reread);
@@ -258,7 +260,7 @@ impl LayoutFiles {
         self.strays.values().filter_map(|(_, advice)| advice.clone())
     }
 
-    /// The levels now on offer. Logs each finding that is new.
+    /// Returns a snapshot of the levels now on offer, and logs each finding that is new.
     pub fn snapshot(&mut self) -> Snapshot {
         self.snapshots_made += 1;
         let mut files: Vec<_> = self.files.iter_mut().collect();
@@ -329,7 +331,7 @@ impl LayoutFiles {
     }
 }
 
-/// The keys of `manifest` that bear on what a file in its folder means.
+/// Returns the keys of `manifest` that affect how the files in its folder are read.
 fn keys_for_boards(manifest: &Manifest) -> impl Hash + PartialEq {
     (&manifest.convention, manifest.encoding, &manifest.author, manifest.is_unreadable)
 }

@@ -51,14 +51,15 @@ impl GreetingFiles {
         has_read
     }
 
-    /// A line for each file that cannot be read.
+    /// Returns a line for each file that cannot be read.
     pub fn faults(&self) -> impl Iterator<Item = String> {
         let named = GREETINGS.iter().zip(&self.0);
         named.filter_map(|(name, file)| Some(format!("{name}: {}", file.fault.as_ref()?)))
     }
 
-    /// The built-in Chinese translates only the built-in English. So an admin who writes `motd.txt`
-    /// alone reaches every player, even if `klotski init` has left a `motd_zh.txt` beside it.
+    /// Returns the greeting. The built-in Chinese is used only with the built-in English. So an admin who
+    /// writes `motd.txt` alone reaches every player, even if `klotski init` has left a `motd_zh.txt`
+    /// beside it.
     pub fn motd(&self) -> Motd {
         let [english, chinese] = [built_in::GREETING, built_in::GREETING_ZH].map(lines);
         let own =

@@ -8,19 +8,20 @@ use super::lineup::Replacement;
 use crate::model::LevelId;
 use crate::text::{self, Plain};
 
-/// Nothing in a pack answers to these without the pack's id, as `play` and `top` have them.
+/// Words that `play` and `top` reserve. A level in a pack with such a name is found only with the pack's
+/// id.
 const COMMAND_WORDS: [&str; 8] =
     ["all", "contest", "daily", "dailyeasy", "puzzle", "race", "sprint", "steps"];
 
 #[derive(Default)]
 pub struct Index {
     ids: HashMap<LevelId, Arc<Level>>,
-    /// By the letters of each name, in order.
+    /// Each level under the [`letters`] of each of its names, sorted.
     names: Vec<(String, Arc<Level>)>,
 }
 
 impl Index {
-    /// A built-in level that has been replaced lends its id and names to the level in its place.
+    /// Indexes `levels`. The id and names of a replaced built-in level lead to its replacement.
     pub fn new(levels: &[Arc<Level>], replacements: &[Replacement]) -> Self {
         let ids = levels.iter().map(|level| (level.id.clone(), Arc::clone(level)));
         let mut index = Self { ids: ids.collect(), names: Vec::new() };
@@ -45,7 +46,7 @@ impl Index {
         self.ids.get(&*text::fold(typed.trim()))
     }
 
-    /// The level with this id, or else all with this English or Chinese name. Copies of one
+    /// Returns the level with this id, or else all with this English or Chinese name. Copies of one
     /// position count as one.
     pub fn matches(&self, typed: &str) -> Vec<&Arc<Level>> {
         if let Some(level) = self.with_id(typed) {
@@ -61,13 +62,13 @@ impl Index {
         levels
     }
 
-    /// The one level that `typed` names.
+    /// Returns the level that `typed` names, or `None` if it names none or several.
     pub fn find(&self, typed: &str) -> Option<&Arc<Level>> {
         if let [level] = self.matches(typed)[..] { Some(level) } else { None }
     }
 }
 
-/// What is compared of a name: not its case, spacing, punctuation or script.
+/// Normalises a name for comparison, ignoring case, spacing, punctuation and script.
 pub fn letters(name: &str) -> String {
     text::keyword(name).chars().filter(|c| c.is_alphanumeric()).collect()
 }

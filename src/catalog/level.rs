@@ -18,7 +18,7 @@ pub struct Level {
     pub name_zh: Option<Plain>,
     pub author: Option<Plain>,
     pub kind: LevelKind,
-    /// In English and in Chinese.
+    /// The level's tip, in English and in Chinese.
     pub tips: [Option<Plain>; 2],
     /// What the player wrote each piece as, if they imported it in letters.
     pub letters: Vec<Option<char>>,
@@ -26,7 +26,8 @@ pub struct Level {
     pub subject: Subject,
     pub family: Family,
     pub optimum: Arc<Optimum>,
-    /// `None` if it has too many positions to go through.
+    /// The group, once it has been worked out. It holds `None` if the level has too many positions to go
+    /// through.
     group: OnceLock<Option<Group>>,
 }
 
@@ -58,7 +59,7 @@ impl Level {
         }
     }
 
-    /// A board for one attempt, of which the deck knows all.
+    /// Returns a level for one attempt, with the optimum and group that the deck supplies.
     pub fn dealt(dealer: Dealer, layout: Layout, optimum: Counts, group: Group) -> Arc<Self> {
         let (id, kind) = (LevelId::known(dealer.rules().id), LevelKind::Dealt(dealer));
         Arc::new(Self {
@@ -70,7 +71,7 @@ impl Level {
         })
     }
 
-    /// A stored one with its game, unless that cannot be read.
+    /// Rebuilds a stored dealt board and its game. Returns `None` if they cannot be read.
     pub fn of_dealt(dealer: Dealer, board: &DealtBoard) -> Option<(Arc<Self>, Game)> {
         let Document { layout, game, .. } = formats::read(&board.game).ok()?;
         let level = Self::dealt(dealer, layout, board.optimum, board.group);
@@ -82,7 +83,7 @@ impl Level {
         save::replay_game(self.layout(), &formats::read(saved).ok()?.game?)
     }
 
-    /// A ranked level that comes from no file.
+    /// Returns a ranked level that comes from no file, and whose optimum is given.
     pub fn solved(
         id: LevelId,
         document: Document,
@@ -96,7 +97,7 @@ impl Level {
         }
     }
 
-    /// An earlier day's daily, as practice.
+    /// Returns an earlier day's daily, as practice.
     pub fn archived(daily: Daily, document: Document) -> Self {
         Self::new(LevelId::known(daily.grade.id()), LevelKind::Archive(daily), document)
     }
@@ -105,12 +106,13 @@ impl Level {
         *self.group.get()?
     }
 
-    /// `None` if it has too many positions to go through.
+    /// Returns the level's group, working it out if need be, or `None` if it has too many positions to go
+    /// through.
     pub async fn group(&self, analysis: &Analysis) -> Result<Option<Group>, Unavailable> {
         if let Some(&known) = self.group.get() {
             return Ok(known);
         }
-        // On the traditional board, the deck may know without a search.
+        // The deck may know a traditional layout's group without a search.
         let dealt = self.layout().is_traditional().then(|| Deck::get().groups_in(self.layout()));
         if let Some(&[group]) = dealt.as_deref() {
             return Ok(*self.group.get_or_init(|| Some(group)));
@@ -122,7 +124,7 @@ impl Level {
         Ok(*self.group.get_or_init(|| found))
     }
 
-    /// An unranked level. Its id is the code that a friend can play, where it has one.
+    /// Returns an unranked level. Its id is the code that a friend can play, where it has one.
     pub fn practice(document: Document) -> Self {
         let code = code::write(&document.layout, document.layout.start());
         Self::new(
@@ -149,7 +151,7 @@ impl Level {
         solver::solve_breadth_first(layout, layout.start(), metric, &budget).outcome
     }
 
-    /// The same level, with optima that were found for another of its fingerprint.
+    /// Returns this level with the optimum of another that has the same fingerprint.
     pub fn with_optimum(self, optimum: Arc<Optimum>) -> Self {
         Self { optimum, ..self }
     }
@@ -158,7 +160,7 @@ impl Level {
         &self.subject.layout
     }
 
-    /// Where its results go, if it is ranked.
+    /// Returns the key that the level's results are stored under, or `None` if it is not ranked.
     pub fn key(&self) -> Option<LevelKey> {
         match self.kind {
             LevelKind::Listed => Some(LevelKey::Layout(self.subject.fingerprint)),
@@ -167,7 +169,7 @@ impl Level {
         }
     }
 
-    /// What levels are sorted by. Those of unknown optimum come last.
+    /// Returns the optimum in moves, for sorting. A level whose optimum is unknown sorts last.
     pub fn difficulty(&self) -> u32 {
         self.optimum.counts().moves.unwrap_or(u32::MAX)
     }
@@ -177,7 +179,7 @@ impl Level {
         Title { id: id.clone(), kind: *kind, name: name.clone(), name_zh: name_zh.clone() }
     }
 
-    /// Its English name, or the next best thing.
+    /// Returns the English name, or else the Chinese name, or else the id.
     pub fn english_name(&self) -> &str {
         self.name.as_ref().or(self.name_zh.as_ref()).map_or(self.id.as_str(), Plain::as_str)
     }

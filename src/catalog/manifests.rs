@@ -31,19 +31,19 @@ impl Manifests {
         Self(scan.files.iter().filter(|(name, _)| name.is_manifest()).map(read).collect())
     }
 
-    /// The manifest of `folder`, which is the default if the folder has none.
+    /// Returns the manifest of `folder`, or the default if it has none.
     pub fn of(&self, folder: &Folder) -> &Manifest {
         static NONE: LazyLock<Manifest> = LazyLock::new(Manifest::default);
         self.0.get(folder).unwrap_or(&NONE)
     }
 
-    /// Whether the file is to be read, which a built-in one is not under `shipped = false`.
+    /// Returns whether the file is to be read. Built-in files are not if `shipped = false`.
     pub fn admit(&self, name: &FileName) -> bool {
         !name.is_built_in() || self.of(&Folder::MAIN).shipped != Some(false)
     }
 
-    /// The names, credit and order of each pack. Where several folders add to one pack, each key comes
-    /// from the first of `layouts`, `packs` and the built-in pack that has it.
+    /// Returns the names, credit and order of each pack. Where several folders add to one pack, each key
+    /// comes from the first of `layouts`, `packs` and the built-in pack that has it.
     pub fn by_pack(&self) -> BTreeMap<LevelId, Manifest> {
         let mut packs = BTreeMap::<_, Manifest>::new();
         for (folder, manifest) in &self.0 {
@@ -60,12 +60,12 @@ impl Manifests {
         packs
     }
 
-    /// The ids of the levels, files and packs that `hide` lists.
+    /// Returns the ids of the levels, files and packs that `hide` lists.
     pub fn hidden(&self) -> HashSet<LevelId> {
         self.of(&Folder::MAIN).hide.iter().flat_map(|entry| hidden_by(entry)).collect()
     }
 
-    /// A warning for each key that has no effect, or that lists something which is not in `scan`.
+    /// Returns a warning for each key that has no effect, or that lists something which is not in `scan`.
     pub fn warnings(&self, scan: &Scan) -> Vec<String> {
         let known = LazyCell::new(|| ids_in(scan));
         let is_known = |id: LevelId| {
@@ -105,7 +105,7 @@ impl Manifests {
     }
 }
 
-/// The ids that an entry of `hide` may stand for.
+/// Returns the ids that an entry of `hide` may stand for.
 fn hidden_by(entry: &str) -> impl Iterator<Item = LevelId> + use<> {
     let entry = text::fold(entry.trim().trim_end_matches('/'));
     let ids: Vec<_> = match entry.split_once('/') {
@@ -117,7 +117,7 @@ fn hidden_by(entry: &str) -> impl Iterator<Item = LevelId> + use<> {
     ids.into_iter()
 }
 
-/// The id of each file and pack in `scan`, whether or not it is any good.
+/// Returns the id of each file and pack in `scan`, valid or not.
 fn ids_in(scan: &Scan) -> HashSet<LevelId> {
     let mut ids = HashSet::new();
     for FileName { folder, file } in scan.files.keys().filter(|name| !name.is_manifest()) {

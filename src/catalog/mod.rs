@@ -44,6 +44,7 @@ use crate::model::LevelKind;
 use crate::puzzle::{Counts, Metric, Step};
 use crate::store::Store;
 
+/// A handle to the levels on offer.
 #[derive(Clone)]
 pub struct Catalog {
     snapshots: watch::Receiver<Arc<Snapshot>>,
@@ -61,7 +62,7 @@ impl Catalog {
         Ok(report.await.map_err(|_| io::ErrorKind::NotConnected)?)
     }
 
-    /// Takes a solution of `level` if it is the best known, and has the solver go on from there. Gives
+    /// Keeps a solution of `level` if it is the best known, and has the solver go on from there. Returns
     /// the lengths that it beat, if the level is a listed one.
     pub fn offer(&self, level: &Level, way: &[Step]) -> Counts<Option<u32>> {
         let counts = Counts::of(way);

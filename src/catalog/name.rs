@@ -44,12 +44,12 @@ impl Folder {
         Self { home, pack: pack.map(Arc::from) }
     }
 
-    /// The name of the file at `path`, taken to be in this folder.
+    /// Returns the name of the file at `path`, taken to be in this folder.
     pub fn name(&self, path: &Path) -> FileName {
         FileName { folder: self.clone(), file: last_part(path).into() }
     }
 
-    /// The path from the config folder. For a built-in folder, it is where `init` would write it.
+    /// Returns the path from the config folder. For a built-in folder, it is where `init` would write it.
     pub fn path(&self) -> PathBuf {
         match (self.home, self.pack.as_deref()) {
             (_, None) => LAYOUTS.into(),
@@ -68,7 +68,7 @@ impl FileName {
         self.folder.home == Home::BuiltIn
     }
 
-    /// The path from the config folder.
+    /// Returns the path from the config folder.
     pub fn path(&self) -> PathBuf {
         self.folder.path().join(&*self.file)
     }
@@ -80,12 +80,12 @@ impl fmt::Display for FileName {
     }
 }
 
-/// Whether a file of this name is read directly in `layouts`.
+/// Returns whether a file of this name is read when it is directly in `layouts`.
 pub fn is_layout(path: &Path) -> bool {
     !is_clutter(path) && has_extension(path, &["toml", "txt"])
 }
 
-/// Whether editors, browsers or file managers leave such a file behind.
+/// Returns whether editors, browsers or file managers leave such a file behind.
 pub fn is_clutter(path: &Path) -> bool {
     let name = last_part(path);
     name.starts_with('.')
@@ -96,7 +96,7 @@ pub fn is_clutter(path: &Path) -> bool {
         || has_extension(path, &["bak", "swp", "tmp", "orig", "part", "crdownload"])
 }
 
-/// Whether this is a README, a licence or a picture, such as come with a collection.
+/// Returns whether this is a README, a licence or a picture, such as come with a collection.
 pub fn is_companion(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default();
     ["readme", "license", "licence", "copying"].iter().any(|word| stem.eq_ignore_ascii_case(word))
@@ -111,7 +111,7 @@ pub fn last_part(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// A path, made safe to print.
+/// Returns `path` made safe to print.
 pub fn shown(path: &Path) -> Plain {
     Plain::new(&path.to_string_lossy(), 400)
 }

@@ -1,8 +1,8 @@
 //! Finds the optimum of every level once, and stores it by fingerprint.
 //!
-//! New levels get a quick pass before they are offered. What is left goes to two workers: one
-//! gives every level a small budget, and the other takes those for which that was too little.
-//! Where even that proves nothing, it stores the best way, and goes on from it for as long as it gains.
+//! New levels get a quick pass before they are offered. What is left goes to two workers: one gives every
+//! level a small budget, and the other takes those for which that was too little. Where even that proves
+//! nothing, it stores the best solution, and searches again for as long as that gets shorter.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -27,18 +27,20 @@ use crate::store::{Quota, Store};
 
 /// How long new layouts may hold up a snapshot so that it shows their optima from the first.
 const QUICK_PASS: Duration = Duration::from_millis(500);
-/// Between the quick worker's looks at whether its levels are still wanted.
+/// How long the quick worker runs between checks that its levels are still wanted.
 const SHIFT: Duration = Duration::from_millis(250);
-/// For a first look at a hard level, so that all have a mark before any is given long.
+/// The time for the first search of a hard level, so that every level has a par before any gets a long
+/// search.
 const FIRST_LOOK: Duration = Duration::from_secs(2);
-/// One that has found no way by then goes on for this fraction of a level's time.
+/// A first search that has found no solution in that time goes on for a level's time limit divided by
+/// this.
 const FIRST_LOOK_SHARE: u32 = 30;
 /// Optima kept in memory for positions that no file holds any more, in case one comes back.
 const SPARE: usize = 4096;
 
 pub struct Optima {
     known: HashMap<Fingerprint, Arc<Optimum>>,
-    /// As they are stored, until there is a layout to read them by.
+    /// Stored solutions in stored notation, kept until there is a layout to replay them on.
     ways: HashMap<Fingerprint, Vec<String>>,
     store: Store,
 }
@@ -68,7 +70,7 @@ impl Optima {
         Arc::new(level.with_optimum(optimum))
     }
 
-    /// Blocks for little more than [`QUICK_PASS`].
+    /// Looks for the optima of new levels, small ones first. Blocks for little more than [`QUICK_PASS`].
     pub(super) fn quick_pass(&self, mut fresh: Vec<Arc<Level>>) {
         fresh.retain(|level| level.optimum.is_untried());
         fresh.sort_by_cached_key(|level| {
@@ -90,13 +92,13 @@ impl Optima {
     }
 }
 
-/// A stored way, if it is one.
+/// Parses a stored solution. Returns `None` unless it solves `layout`.
 fn solution(layout: &Arc<Layout>, written: &str) -> Option<Vec<Step>> {
     let game = save::replay_stored(layout, written)?;
     game.is_solved().then(|| game.path().to_vec())
 }
 
-/// Gives levels the small budget until `time` is up, and counts them.
+/// Searches each level with the small budget until `time` is up, and returns how many it got through.
 fn try_each(levels: &[Arc<Level>], time: Duration) -> usize {
     let (began, mut tried) = (Instant::now(), 0);
     for level in levels.iter().take_while(|_| began.elapsed() < time) {
@@ -113,7 +115,7 @@ fn try_each(levels: &[Arc<Level>], time: Duration) -> usize {
     tried
 }
 
-/// What is not stored is only found again.
+/// Queues the optima of `levels` to be stored. If the write is lost, they are only worked out again.
 fn keep(store: &Store, levels: &[Arc<Level>]) {
     let found = |level: &Arc<Level>| Some((level.subject.fingerprint, level.optimum.fewest()?));
     let optima: Vec<_> = levels.iter().filter_map(found).collect();
@@ -132,11 +134,11 @@ pub(super) fn keep_ways(store: &Store, level: &Level) {
     }
 }
 
-/// What the solver has done about one count of a hard level since the server started.
+/// The searches for one metric of a hard level since the server started.
 #[derive(Clone, Copy, Default)]
 struct Attempts {
     made: u32,
-    /// The mark that the last long one set out from. Another from there would go much the same way.
+    /// The par that the last long search began with. Another from the same par would do no better.
     last_began_at: Option<Option<Par>>,
 }
 
@@ -151,7 +153,7 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    /// Runs until there are no more snapshots.
+    /// Gives each untried level the small budget. Runs until there are no more snapshots.
     pub async fn try_all(mut self) {
         loop {
             let snapshot = Arc::clone(&self.snapshots.borrow_and_update());
@@ -175,7 +177,7 @@ impl Worker {
         }
     }
 
-    /// Takes in the best ways that other servers store. It runs until there are no more snapshots.
+    /// Takes in the best solutions that other servers store. Runs until there are no more snapshots.
     pub async fn follow_ways(mut self) {
         let mut ways = self.store.new_ways();
         loop {
@@ -197,7 +199,7 @@ impl Worker {
         }
     }
 
-    /// Runs until there are no more snapshots.
+    /// Searches the hard levels one at a time. Runs until there are no more snapshots.
     pub async fn solve_hard(mut self) {
         let mut history = History::new();
         loop {
@@ -245,7 +247,8 @@ impl Worker {
     }
 }
 
-/// Each has its turn before any has another, and small boards go first, as they are soonest done.
+/// Picks the next level and metric to search. Each is searched once before any is again, and small boards
+/// go first, as they are soonest done.
 fn next_hard(snapshot: &Snapshot, history: &History) -> Option<(Arc<Level>, Metric)> {
     let attempts = |level: &Level, metric| {
         history.get(&(level.subject.fingerprint, metric)).copied().unwrap_or_default()

@@ -11,13 +11,13 @@ use crate::sync::lock;
 
 #[derive(Debug, Default)]
 pub struct Optimum {
-    /// `None` if there is no solution.
+    /// The proved optimum in each metric. It holds `None` if there is no solution.
     proved: Counts<OnceLock<Option<u32>>>,
     /// Whether a small budget has proved too little.
     is_hard: AtomicBool,
-    /// Kept only where finding one again would take long.
+    /// The best known solution in each metric. It is kept only where finding one again would take long.
     best: Mutex<Counts<Option<Arc<[Step]>>>>,
-    /// The lengths of those, or zero, to be read at every move.
+    /// The lengths of `best`, or zero. They are read at every move, without the lock.
     best_lengths: Counts<AtomicU32>,
 }
 
@@ -34,12 +34,12 @@ impl From<Fewest> for Optimum {
 }
 
 impl Optimum {
-    /// Only what is proved.
+    /// Returns the optima that have been proved.
     pub fn counts(&self) -> Counts<Option<u32>> {
         Counts::from_fn(|metric| *self.proved[metric].get()?)
     }
 
-    /// What a result is held against.
+    /// Returns the par: the optimum, or else the best known length.
     pub fn par(&self, metric: Metric) -> Option<Par> {
         match self.proved[metric].get() {
             Some(proved) => proved.map(Par::Optimal),
@@ -47,7 +47,8 @@ impl Optimum {
         }
     }
 
-    /// Of each count whose optimum is not known, if there is any such.
+    /// Returns the best known length in each metric whose optimum is not proved, or `None` if there are
+    /// none.
     pub fn best_known(&self) -> Option<Counts<Option<u32>>> {
         let best =
             Counts::from_fn(|metric| self.best_length(metric).filter(|_| self.is_open(metric)));
@@ -62,11 +63,11 @@ impl Optimum {
         lock(&self.best)[metric].clone()
     }
 
-    /// For hints to follow from the start.
+    /// Returns the best known solution by moves, as a plan for hints to follow from the start.
     pub fn plan(&self) -> Option<Plan> {
         let way = self.best_way(Metric::Moves)?;
         let is_proved = self.counts().moves == Some(Counts::of(&way).moves);
-        // A level that is not worked on in the background has had only a glance.
+        // A level that is not worked on in the background has had only a short search.
         let searched_from = (is_proved || self.is_hard()).then_some(0);
         Some(Plan { path: way.to_vec(), searched_from, is_proved })
     }
@@ -75,12 +76,12 @@ impl Optimum {
         Metric::BOTH.iter().any(|&metric| self.proved[metric].get() == Some(&None))
     }
 
-    /// Whether there is still something to prove.
+    /// Returns whether the optimum in `metric` has yet to be proved.
     pub fn is_open(&self, metric: Metric) -> bool {
         self.proved[metric].get().is_none() && !self.is_unsolvable()
     }
 
-    /// Whether a small budget may yet find something.
+    /// Returns whether a small budget may yet find something.
     pub(super) fn is_untried(&self) -> bool {
         !self.is_hard() && Metric::BOTH.into_iter().any(|metric| self.is_open(metric))
     }
@@ -93,7 +94,7 @@ impl Optimum {
         self.is_hard.store(true, Ordering::Relaxed);
     }
 
-    /// What there is to store.
+    /// Returns what has been proved, in the form that is stored.
     pub(super) fn fewest(&self) -> Option<Fewest> {
         match self.counts() {
             _ if self.is_unsolvable() => Some(Fewest::Unsolvable),
@@ -102,7 +103,7 @@ impl Optimum {
         }
     }
 
-    /// Takes in what a search has proved, and nothing else of it.
+    /// Records what a search has proved, without keeping its solution.
     pub fn settle(&self, metric: Metric, outcome: &Outcome) {
         let proved = match outcome {
             Outcome::Solved(way) => Some(Counts::of(way)[metric]),
@@ -112,7 +113,7 @@ impl Optimum {
         let _ = self.proved[metric].set(proved);
     }
 
-    /// Takes in what a long search has proved, and the way that it found.
+    /// Records what a long search has proved, and the solution that it found.
     pub fn learn(&self, metric: Metric, outcome: &Outcome) {
         if let Some(way) = outcome.way() {
             self.offer(way);
@@ -120,7 +121,7 @@ impl Optimum {
         self.settle(metric, outcome);
     }
 
-    /// Keeps a solution for each count in which it is the best so far. Gives the lengths that it beat.
+    /// Keeps a solution for each metric in which it is the best so far. Returns the lengths that it beat.
     pub fn offer(&self, way: &[Step]) -> Counts<Option<u32>> {
         let (mut best, counts) = (lock(&self.best), Counts::of(way));
         Counts::from_fn(|metric| {

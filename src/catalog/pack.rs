@@ -13,7 +13,7 @@ use crate::model::{LevelId, LevelKind, Title};
 pub struct Pack {
     pub id: LevelId,
     pub manifest: Manifest,
-    /// Where its levels are among the snapshot's.
+    /// Where the pack's levels are among the snapshot's.
     pub(super) range: Range<usize>,
 }
 
@@ -48,7 +48,7 @@ pub(super) fn arrange(pack: Option<&LevelId>, manifest: &Manifest, levels: &mut 
     });
 }
 
-/// The ids that a file's name in a manifest may stand for. It can be written with its extension or not.
+/// Returns the ids that a file's name in a manifest may stand for, with its extension or without.
 pub(super) fn spellings(pack: Option<&LevelId>, entry: &str) -> impl Iterator<Item = LevelId> {
     let names = [Path::new(entry).file_name(), Path::new(entry).file_stem()];
     names.into_iter().filter_map(move |name| {
@@ -57,7 +57,7 @@ pub(super) fn spellings(pack: Option<&LevelId>, entry: &str) -> impl Iterator<It
     })
 }
 
-/// Sorts `level-9` before `level-10`.
+/// Returns a key that sorts `level-9` before `level-10`.
 fn natural(stem: &str) -> String {
     let chars: Vec<_> = stem.chars().collect();
     let runs = chars.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());

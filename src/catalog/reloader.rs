@@ -1,7 +1,7 @@
 //! The task that keeps the catalog current.
 //!
-//! Only a scan decides what has changed. An event merely brings one forward, so saving by rename,
-//! symlink swaps and file systems that send no events all take the same way.
+//! Only a scan decides what has changed. An event merely brings one forward, so saving by rename, symlink
+//! swaps and file systems that send no events are all handled alike.
 
 use std::io;
 use std::path::PathBuf;
@@ -30,10 +30,10 @@ const SETTLE: Duration = Duration::from_millis(150);
 /// Scans that nothing has asked for take at most a quarter of a percent of a core.
 const POLLS: Pace = Pace { least: Duration::from_secs(1), factor: 400 };
 const EVENTS: Pace = Pace { least: Duration::from_millis(250), factor: 4 };
-/// Snapshots that only show more optima.
+/// The pace of snapshots that only add optima.
 const PROGRESS: Pace = Pace { least: Duration::from_millis(100), factor: 10 };
 
-/// The rest after some work: `factor` times as long as that took, and no less than `least`.
+/// The pause after some work: `factor` times as long as the work took, and no less than `least`.
 struct Pace {
     least: Duration,
     factor: u32,
@@ -56,7 +56,7 @@ pub struct Reloader {
     progress: Arc<Notify>,
 }
 
-/// The part that works on a blocking thread.
+/// The part of the reloader that runs on a blocking thread.
 struct Reader {
     config: PathBuf,
     files: LayoutFiles,
@@ -65,7 +65,7 @@ struct Reader {
     /// What was offered at the last report to the admin, or at the start.
     reported: Inventory,
     snapshots: watch::Sender<Arc<Snapshot>>,
-    /// What the last scan and the last snapshot took.
+    /// How long the last scan and the last snapshot took.
     scan_time: Duration,
     snapshot_time: Duration,
 }
@@ -199,8 +199,8 @@ impl Reader {
         }
     }
 
-    /// A folder that has gone is an error, and not an empty one. It may be back in a moment, and until
-    /// then its `hints = false` must hold.
+    /// Scans the config folder. A folder that has gone is an error, and does not count as empty: it may
+    /// be back in a moment, and until then its `hints = false` must hold.
     fn scan(&mut self) -> io::Result<Scan> {
         let began = Instant::now();
         let scan = Scan::of_config(&self.config)?;
@@ -218,7 +218,8 @@ impl Reader {
         Ok(scan)
     }
 
-    /// A file that is still changing stays as it was.
+    /// Returns a new scan if the folder has changed. A file that is still being written keeps its old
+    /// entry.
     fn settled_changes(&mut self) -> io::Result<Option<Scan>> {
         let first = self.scan()?;
         if first == self.applied {

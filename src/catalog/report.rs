@@ -15,7 +15,7 @@ pub struct Report {
     /// What differs from the last report, or from the start. A change is usually live well before
     /// the admin asks.
     pub changes: Vec<Change>,
-    /// The manifests and greeting files that differ in the same way.
+    /// The manifests and greeting files that have changed over the same time.
     pub other_files: Vec<(ChangeKind, String)>,
 }
 
@@ -46,7 +46,7 @@ pub(super) struct Inventory {
 impl ChangeKind {
     pub const ALL: [Self; 3] = [Self::Added, Self::Changed, Self::Removed];
 
-    /// How something that is there now differs from before, by its hashes.
+    /// Compares an item's hashes, and returns `None` if it has not changed.
     fn between(before: Option<&u64>, now: &u64) -> Option<Self> {
         before.map_or(Some(Self::Added), |before| (before != now).then_some(Self::Changed))
     }

@@ -24,7 +24,7 @@ pub struct Scan {
     pub depth: Depth,
     /// Each folder that was listed, with its inode.
     pub folders: Vec<(PathBuf, u64)>,
-    /// What an admin is unlikely to have meant, each with the way to mend it.
+    /// Warnings about what the admin is unlikely to have meant, each with how to fix it.
     pub warnings: Vec<String>,
 }
 

@@ -36,16 +36,16 @@ pub struct Snapshot {
     /// The levels without hints.
     pub guarded: Vec<Arc<Level>>,
     pub index: Index,
-    /// The first level of each.
+    /// The first level with each key.
     keys: HashMap<LevelKey, Arc<Level>>,
     families: HashSet<Family>,
-    /// What a search looks through, for each level.
+    /// The text that a search looks through, for each level.
     descriptions: OnceLock<Vec<String>>,
     digest: OnceLock<String>,
 }
 
 impl Snapshot {
-    /// The default level is `wanted`. If that is not offered it is the classic, or else the first.
+    /// Builds a snapshot whose default level is `wanted`, or else the classic, or else the first.
     pub(super) fn new(
         Lineup { levels, replacements }: Lineup,
         manifests: &Manifests,
@@ -77,7 +77,7 @@ impl Snapshot {
         }
     }
 
-    /// An id wins over a word that a command gives a meaning.
+    /// Returns whether `typed` is a level's id. An id takes precedence over a command's keywords.
     pub fn has_id(&self, typed: &str) -> bool {
         self.index.with_id(typed).is_some()
     }
@@ -86,12 +86,13 @@ impl Snapshot {
         self.index.find(typed)
     }
 
-    /// A level whose results go to `key`, and if possible the one called `id`.
+    /// Returns a level whose results go to `key`, preferring the one called `id`.
     pub fn with_key(&self, key: LevelKey, id: &str) -> Option<&Arc<Level>> {
         self.index.with_id(id).filter(|level| level.key() == Some(key)).or(self.keys.get(&key))
     }
 
-    /// The same for any two that offer the same puzzles under the same ids and rules.
+    /// Returns a hash that is equal for snapshots that offer the same layouts under the same ids and
+    /// rules.
     pub fn digest(&self) -> &str {
         self.digest.get_or_init(|| {
             let line = |level: &Arc<Level>| {
@@ -103,12 +104,12 @@ impl Snapshot {
         })
     }
 
-    /// What to suggest to a newcomer, unless they start on it.
+    /// Returns the level to suggest to a newcomer, or `None` if they start on it anyway.
     pub fn easiest(&self) -> Option<LevelId> {
         self.levels.first().map(|level| level.id.clone()).filter(|id| *id != self.default.id)
     }
 
-    /// Whether the level at `place` was first offered lately enough to be called new.
+    /// Returns whether the level at `place` was first offered recently enough to be called new.
     pub fn is_new(&self, place: usize, now: Timestamp) -> bool {
         now.since(self.arrivals[place]) < arrivals::NEW_FOR
     }
@@ -117,7 +118,7 @@ impl Snapshot {
         self.families.contains(&family)
     }
 
-    /// The pack with this id or name.
+    /// Returns the pack with this id or name.
     pub fn pack(&self, typed: &str) -> Option<&Arc<Pack>> {
         let folded = text::fold(typed.trim());
         let id = folded.trim_end_matches('/');
@@ -136,7 +137,7 @@ impl Snapshot {
         self.packs.iter().find(|pack| pack.id.as_str() == id)
     }
 
-    /// Where a pack's levels are among all, or with none the main levels.
+    /// Returns the range in `levels` of a pack's levels, or of the main levels if `pack` is `None`.
     pub fn range_of(&self, pack: Option<&Pack>) -> Range<usize> {
         let main = self.packs.first().map_or(self.levels.len(), |first| first.range.start);
         pack.map_or(0..main, |pack| pack.range.clone())
@@ -146,7 +147,7 @@ impl Snapshot {
         &self.levels[self.range_of(pack)]
     }
 
-    /// Whether the level at `place` has `word`, as [`letters`], in its id, names or author.
+    /// Returns whether the level at `place` has `word`, as [`letters`], in its id, names or author.
     pub fn mentions(&self, place: usize, word: &str) -> bool {
         let describe = |level: &Arc<Level>| {
             let texts = level.name.iter().chain(&level.name_zh).chain(&level.author);
@@ -157,9 +158,9 @@ impl Snapshot {
             .contains(word)
     }
 
-    /// The id that `typed` most likely meant.
+    /// Returns the id that `typed` most likely meant.
     pub fn nearest(&self, typed: &str) -> Option<LevelId> {
-        /// Bounds the comparing. In a larger pack the ids differ only by a number.
+        /// The most ids that are compared. In a larger pack the ids differ only by a number.
         const CANDIDATES: usize = 1000;
         let pack = typed.split_once('/').and_then(|(pack, _)| self.pack(pack));
         let levels = self.levels_of(pack.map(|pack| &**pack)).iter().map(|level| &level.id);
@@ -193,7 +194,7 @@ fn arranged(offered: &[Arc<Level>], manifests: &Manifests) -> (Vec<Arc<Level>>, 
     (levels, packs)
 }
 
-/// What is wrong in the config folder. Each line names a file, the cause and the way on.
+/// What is wrong in the config folder. Each line names a file, the cause and the fix.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Findings {
     /// The faults of each file that is refused, wholly or in part.

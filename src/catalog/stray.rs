@@ -34,7 +34,8 @@ pub enum Reason {
 }
 
 impl Stray {
-    /// A line that names the file at `path` and says how to have it read, if it looks like a layout.
+    /// Returns a line that names the file at `path` and says how to have it read, if it looks like a
+    /// layout.
     pub fn advice(&self, path: &Path) -> Option<String> {
         let is_named_as_one = match self.reason {
             Reason::Extension | Reason::InNoPack => name::has_extension(path, &SAVED_BOARDS),
@@ -62,7 +63,7 @@ impl Stray {
 }
 
 impl Reason {
-    /// Why a file of this name is not read in any folder of layouts, if it is not.
+    /// Returns the reason, if a file of this name is not read in any folder of layouts.
     pub fn in_name(file: &str) -> Option<Self> {
         let is_manifest =
             file.to_lowercase().strip_prefix(MANIFEST).is_some_and(|rest| rest.starts_with('.'));

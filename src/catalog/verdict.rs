@@ -1,4 +1,4 @@
-//! Whether a file's boards can be offered as levels, for the server and for `klotski check` alike.
+//! Decides whether a file's boards can be offered as levels, for the server and `klotski check` alike.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -40,13 +40,13 @@ pub enum Rejection {
 }
 
 impl Rejection {
-    /// Where in `content` the fault is, if that is known.
+    /// Returns where in `content` the fault is, if that is known.
     pub fn place(&self, content: &Content) -> TextPosition {
         let (Self::Malformed(error), Ok(text)) = (self, content) else { return None };
         error.place(text)
     }
 
-    /// The file, the place in it and the cause.
+    /// Returns the message as `file:line:column: cause`.
     pub fn located(&self, file: &str, place: TextPosition) -> String {
         let file = Plain::new(file, 400);
         match place {
@@ -58,13 +58,13 @@ impl Rejection {
 
 /// One board of a file, as far as can be told without solving it.
 pub struct Candidate<L = Level> {
-    /// Of the fault, or of a board among several.
+    /// The position of the fault, or of a board among several.
     pub place: TextPosition,
     pub level: Result<L, Rejection>,
 }
 
-/// There is at least one. Those of a collection are numbered with the bad ones counted, so that
-/// mending one moves no other.
+/// Reads a file's boards, and returns at least one candidate. A collection's boards are numbered with the
+/// bad ones counted, so that fixing one renumbers no other.
 pub fn candidates(name: &FileName, content: &Content, manifest: &Manifest) -> Vec<Candidate> {
     read(name, content, manifest).unwrap_or_else(|rejection| {
         vec![Candidate { place: rejection.place(content), level: Err(rejection) }]

@@ -9,7 +9,7 @@ use tracing::info;
 
 pub struct Watcher {
     changes: Arc<Notify>,
-    /// Each with its inode, as a watch stays with a folder that has been replaced.
+    /// The watched folders with their inodes, as a watch stays with a folder that has been replaced.
     folders: Vec<(PathBuf, u64)>,
     events: Option<RecommendedWatcher>,
 }

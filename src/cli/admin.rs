@@ -1,4 +1,4 @@
-//! `klotski admin`: gives one order to the running server, or copies its database.
+//! `klotski admin`: sends one admin command to the running server, or backs up or restores its database.
 
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};

@@ -23,7 +23,7 @@ use crate::render::printed;
 use crate::solver::{self, Budget, DistanceTable};
 use crate::text::Plain;
 
-/// Enough for about a million positions. Listing more would take far longer than solving.
+/// The memory for a survey: about a million positions. Listing more would take far longer than solving.
 const SURVEY_BYTES: usize = 32 << 20;
 
 #[derive(Args)]
@@ -39,7 +39,7 @@ pub struct Arguments {
     config: ConfigFolder,
 }
 
-/// What takes a look at every position.
+/// The figures that need a visit to every position.
 struct Survey {
     positions: usize,
     hardness: f32,
@@ -90,7 +90,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         report.warnings.extend(passed_over.chain(greetings.faults()).chain(scan.warnings));
     }
     let Report { checked, refused, warnings, .. } = report;
-    // Last, where they are seen after many boards.
+    // Warnings come last, where they are seen after many boards.
     for warning in warnings {
         eprintln!("warning: {warning}");
     }
@@ -182,7 +182,8 @@ impl Report<'_> {
     }
 }
 
-/// The boards of a file. A collection that lies outside any config folder is read as if in a pack.
+/// Returns the boards of a file. A collection that lies outside any config folder is read as if in a
+/// pack.
 fn candidates(
     name: &FileName,
     path: &Path,
@@ -203,7 +204,7 @@ fn candidates(
     catalog::candidates(name, content, manifest)
 }
 
-/// With the budget that the server has for its optima.
+/// Solves `level` with the budget that the server has for its optima, and rejects it if it is unsolvable.
 fn solved(level: Level, settings: &SolverSettings) -> Result<Level, Rejection> {
     let (bytes, time) = settings.layout_allowance();
     for metric in Metric::BOTH {

@@ -22,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { data, to, config }: Arguments) -> anyhow::Result<ExitCode> {
-    // Not by clap, whose complaint would quote the password.
+    // The URL is parsed here, as clap's error would quote the password.
     let to: PostgresUrl = to.parse()?;
     let data = settings::data_folder(data, &config.path())?;
     let tables = tokio::runtime::Runtime::new()?.block_on(data_folder::copy_to(&data, &to))?;

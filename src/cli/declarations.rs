@@ -41,7 +41,7 @@ fn form_parser() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(Format::ALL.map(Format::word)).try_map(named)
 }
 
-/// What the server would take the directory at `path` for, or `None` if it is no part of a config
+/// Returns what the server would take the directory at `path` for, or `None` if it is no part of a config
 /// folder and has no `pack.toml`.
 pub fn folder_at(path: &Path) -> Option<Folder> {
     let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };

@@ -1,4 +1,4 @@
-//! What the PUZZLE of `klotski solve` stands for.
+//! Resolves the PUZZLE argument of `klotski solve` to layouts.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -42,7 +42,7 @@ pub struct Finder<'a> {
     manifests: Manifests,
     main: Index,
     pack_ids: HashSet<LevelId>,
-    /// Packs may be large, so they are read only when one is named.
+    /// The index of the packs' levels. Packs may be large, so they are read only when one is named.
     packs: OnceCell<Index>,
     declarations: &'a Declarations,
 }
@@ -128,7 +128,7 @@ impl<'a> Finder<'a> {
         let expects_grid = path.parent().and_then(folder_at) == Some(Folder::MAIN);
         let (origin, convention) =
             (path.to_string_lossy(), Convention { expects_grid, ..manifest.convention });
-        // With no stamp it is read even if it is a pipe, as `<(command)` gives.
+        // A source with no stamp is read even if it is a pipe, as `<(command)` gives.
         let content = file::boards(&Source::Disk(path.to_owned(), None), manifest.encoding);
         let Ok(Contents::Several(boards)) =
             content.as_ref().map(|text| collection::read(text, &convention))

@@ -33,7 +33,7 @@ pub fn run(Arguments { dir, levels }: &Arguments) -> anyhow::Result<ExitCode> {
     ];
     if *levels {
         files.extend(built_in::levels().map(|(name, bytes)| (name.path(), bytes)));
-        // Last, so that a running server is never without the levels.
+        // The manifest is written last, so that a running server is never without the levels.
         files.push((layouts.join(MANIFEST), built_in::OWN_LEVELS_ONLY.as_bytes()));
     }
     let mut written = 0;

@@ -1,4 +1,4 @@
-//! Arguments, settings and signals.
+//! The command line: arguments, settings and signals.
 
 mod admin;
 mod check;
@@ -56,7 +56,7 @@ struct ConfigFolder {
 }
 
 impl ConfigFolder {
-    /// A warning, if one was named that is not there.
+    /// Returns a warning if the folder that was named does not exist.
     fn absence(&self) -> Option<String> {
         let missing = self.config.as_ref().filter(|path| !path.exists())?;
         Some(format!(
@@ -74,7 +74,7 @@ impl ConfigFolder {
 pub fn main() -> ExitCode {
     let cli = match command().try_get_matches().and_then(|given| Cli::from_arg_matches(&given)) {
         Ok(cli) => cli,
-        // It quotes what it did not expect.
+        // clap quotes an unexpected argument, which may be a URL with a password.
         Err(error) if error.use_stderr() && error.to_string().contains("://") => {
             eprint!("{}", settings::without_passwords(&error.to_string()));
             return ExitCode::from(2);
@@ -103,7 +103,8 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// The arguments, without the variables that are empty or that belong to another command.
+/// Returns the argument parser, set to ignore environment variables that are empty or belong to another
+/// command.
 fn command() -> clap::Command {
     fn without_unused_env(command: clap::Command, is_chosen: bool) -> clap::Command {
         let command = command.mut_args(|argument| {

@@ -47,12 +47,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// The file's settings, under these.
+    /// Returns the settings in `server.toml`, overridden by these arguments.
     fn settings(&self) -> anyhow::Result<Settings> {
         let mut settings = settings::load(&self.config.path())?;
         settings.listen = self.listen.unwrap_or(settings.listen);
         settings.data = settings::refuse_url(self.data.clone().unwrap_or(settings.data))?;
-        // Not by clap, whose complaint would quote the password.
+        // The URL is parsed here, as clap's error would quote the password.
         settings.database =
             self.database.as_deref().map(str::parse).transpose()?.or(settings.database);
         settings.ssh = self.ssh.or(settings.ssh);
@@ -66,7 +66,8 @@ impl Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let settings = arguments.settings()?;
     let runtime = tokio::runtime::Runtime::new()?;
-    // Passing a limit on file size kills the process, unless this is handled. Then the write fails.
+    // Exceeding a limit on file size kills the process unless SIGXFSZ is handled, and then only the write
+    // fails.
     let too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
     drop(runtime.block_on(async { signal(too_large) })?);
     let log = Log::start(settings.log_format);
@@ -79,10 +80,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 
 /// Raises the limit on open files, and keeps connections from taking those that others need.
 fn fit_to_descriptors(mut settings: Settings, scrapers: usize) -> Settings {
-    /// The runtime, the listeners and the database hold under 30. The rest are for those who are being
-    /// turned away, the config folder, the admin, and SQLite's passing files.
+    /// The descriptors that are kept from players. The runtime, the listeners and the database hold under
+    /// 30. The rest are for refused connections, the config folder, the admin and SQLite's temporary
+    /// files.
     const RESERVED: usize = 44;
-    /// All that macOS grants, though it reports no ceiling.
+    /// The most descriptors that macOS grants, though it reports no ceiling.
     const MODEST: u64 = 10_240;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let raise =

@@ -46,7 +46,7 @@ pub fn load(config: &Path) -> anyhow::Result<Settings> {
     Ok(settings)
 }
 
-/// Stars out the rest of each line from a URL's `://`, and leaves everything in its place.
+/// Replaces the rest of each line after a URL's `://` with stars, keeping every byte offset.
 pub fn without_passwords(text: &str) -> String {
     let starred = |line: &str| match line.split_once("://") {
         Some((start, rest)) => format!("{start}://{}", "*".repeat(rest.len())),
@@ -55,8 +55,8 @@ pub fn without_passwords(text: &str) -> String {
     text.split('\n').map(starred).collect::<Vec<_>>().join("\n")
 }
 
-/// The data folder that was `given`, or else the file's. That is read alone, so that a slip in another
-/// setting does not keep the admin from the server.
+/// Returns the data folder that was `given`, or else the one in `server.toml`. That key is read even if
+/// another is wrong, so that a slip does not keep the admin from the server.
 pub fn data_folder(given: Option<PathBuf>, config: &Path) -> anyhow::Result<PathBuf> {
     let stored = || {
         load(config).map(|settings| settings.data).or_else(|error| {

@@ -1,4 +1,4 @@
-//! `klotski solve`.
+//! `klotski solve`, which searches for the shortest solution of each puzzle and prints it.
 
 use std::cell::Cell;
 use std::io;
@@ -102,7 +102,7 @@ enum Verdict {
     },
 }
 
-/// A grid may begin with gates, but `--word` is a mistyped flag.
+/// Rejects a mistyped flag such as `--word`, but allows a grid that begins with gates (`-`).
 fn not_a_flag(argument: &str) -> Result<String, &'static str> {
     let is_flag = argument.len() > 1 && argument.starts_with('-') && !argument.contains(['/', '.']);
     if is_flag { Err("there is no such option") } else { Ok(argument.to_owned()) }
@@ -149,7 +149,7 @@ fn refuse(
     Ok(false)
 }
 
-/// Solves and prints one layout, and says whether it was solved.
+/// Solves and prints one layout, and returns whether it was solved.
 fn solve(layout: &Layout, arguments: &Arguments) -> io::Result<bool> {
     let metric = match arguments.metric {
         MetricArgument::Moves => Metric::Moves,

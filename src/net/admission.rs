@@ -18,14 +18,15 @@ use crate::session::Services;
 use crate::sync::lock;
 use crate::throttle::Network;
 
-/// A browser opens several connections for a page, and they must not take a classroom's seats.
+/// A browser opens several connections for a page, so they have a larger limit, apart from the players'.
 const PAGES_FOR_A_PLAYER: usize = 4;
 
+/// What a connection is for. Each purpose is counted separately.
 #[derive(Clone, Copy)]
 pub enum Purpose {
     Play,
     Pages,
-    /// A proxy has yet to say whose it is.
+    /// A connection from a proxy that has not yet named its client.
     Forwarding,
 }
 
@@ -38,19 +39,19 @@ pub struct Admission {
 #[derive(Default)]
 struct Counts {
     all: usize,
-    /// An address outlasts its connections, or reconnecting would clear its debts.
+    /// An entry outlasts its connections, or reconnecting would reset the CPU quota.
     by_network: HashMap<Network, Visits>,
-    /// The size at which those that have gone and owe nothing are next forgotten.
+    /// The size of `by_network` at which unused entries are next removed.
     sweep_at: usize,
 }
 
 struct Visits {
-    /// For each [`Purpose`].
+    /// The open connections for each [`Purpose`].
     connections: [usize; 3],
     share: Arc<CpuQuota>,
 }
 
-/// Who has been let in, and where.
+/// An admitted client's address, and what its connection needs to run.
 #[derive(Clone)]
 pub struct Peer {
     pub address: IpAddr,
@@ -58,7 +59,7 @@ pub struct Peer {
     pub services: Arc<Services>,
 }
 
-/// One connection's share of the counts, released when dropped.
+/// One connection's place in the counts, released when dropped.
 pub struct Permit {
     admission: Arc<Admission>,
     purpose: Mutex<Purpose>,
@@ -136,12 +137,12 @@ impl Counts {
 }
 
 impl Permit {
-    /// A connection may outlast the start of a ban.
+    /// Fails if the address is banned, which may have happened since it connected.
     pub fn check_ban(&self) -> Result<(), Dismissal> {
         self.admission.check_ban(self.peer.address)
     }
 
-    /// Counts a connection that has been for pages as a player's.
+    /// Counts an HTTP connection as a player's from now on. Fails if the address has too many players.
     pub fn take_seat(&self) -> Result<(), Dismissal> {
         let (limits, mut counts) =
             (self.peer.services.limits.borrow(), lock(&self.admission.counts));
@@ -153,7 +154,7 @@ impl Permit {
         Ok(())
     }
 
-    /// Runs all of a connection, in its address's turns.
+    /// Runs `connection` to its end under the CPU scheduler.
     pub async fn run(self: Arc<Self>, connection: Pin<Box<impl Future<Output = ()>>>) {
         let Peer { address, scheduler, services } = &self.peer;
         let (mut limits, mut rate) = (services.limits.subscribe(), None);

@@ -1,4 +1,4 @@
-//! The socket's side of a connection: what can be used while the session is busy.
+//! A connection's reading and writing, which can go on while its session is busy.
 
 use std::io::{self, ErrorKind};
 use std::pin::pin;
@@ -24,13 +24,13 @@ use crate::session::OutputFormat;
 
 /// Lines are short, and a paste is no slower for being read in pieces.
 const READ_BUFFER: usize = 256;
-/// Output counts against the rate of lines, at this many bytes each.
+/// Output counts against the rate limit on lines, at this many bytes to a line.
 const BYTES_A_LINE: usize = 2048;
-/// How often a slow command or a stalled write looks up, to see whether to carry on.
+/// How often a slow command or a stalled write checks whether to carry on.
 const TICK: Duration = Duration::from_secs(2);
 /// A client that takes nothing for this many ticks, with the kernel's buffers full, is dropped.
 const STALL_TICKS: u32 = 5;
-/// To the far side of the world and back.
+/// A round trip to the far side of the world.
 const ROUND_TRIP: Duration = Duration::from_millis(400);
 const DRAIN: Duration = Duration::from_secs(1);
 
@@ -39,10 +39,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
 pub struct ClientIo<S> {
     pub frames: FramedRead<S, LineCodec>,
-    /// A frame that was read ahead of its turn.
+    /// A frame that was read early, and is the next to be handled.
     pub unread: Option<Box<Frame>>,
     pub output: Output,
-    /// The window's columns and rows, or zeros.
+    /// The window's columns and rows, or zeros if they are not known.
     pub size: (u16, u16),
     pub limiter: InputLimiter,
     mailbox: Arc<Mailbox>,
@@ -63,7 +63,7 @@ impl<S: Stream> ClientIo<S> {
         }
     }
 
-    /// The next frame, once the pace allows one. `None` is the end of input.
+    /// Polls for the next frame, once the rate limit allows one. `None` is the end of input.
     pub fn poll_frame(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Option<Frame>>> {
         if let Some(frame) = self.unread.take() {
             return Poll::Ready(Ok(Some(*frame)));
@@ -72,13 +72,13 @@ impl<S: Stream> ClientIo<S> {
         self.frames.poll_next_unpin(context).map(Option::transpose)
     }
 
-    /// The next frame, whatever the pace. `None` is the end of input, or of the time.
+    /// Returns the next frame, ignoring the rate limit. `None` is the end of input or a timeout.
     pub async fn frame_before(&mut self, deadline: Instant) -> io::Result<Option<Frame>> {
         timeout_at(deadline, self.frames.next()).await.ok().flatten().transpose()
     }
 
-    /// Runs a command to its end. While it is slow the player is told so, in `voice` unless in full
-    /// screen. That is also how a closed socket shows, upon which the command is asked to stop.
+    /// Runs a command to its end. While it is slow the player is told so in `voice`, which is `None` in
+    /// full screen. Those writes also detect a closed socket, and the command is then asked to stop.
     pub async fn wait_for(
         &mut self,
         command: impl Future<Output = Reply>,
@@ -114,8 +114,8 @@ impl<S: Stream> ClientIo<S> {
         hang_up(self.frames.get_mut()).await
     }
 
-    /// Flushes what must not be lost unnoticed. A first write to a client that has gone succeeds, as
-    /// it does to one that has only ended its input; but the first answers with a reset.
+    /// Flushes, and fails if the client has gone. The first write succeeds both to a closed client and to
+    /// a half-closed one, but the closed one answers with a reset, which a second write reveals.
     pub async fn flush_with_care(&mut self) -> io::Result<()> {
         let mut has_ended = false;
         if self.unread.is_none()
@@ -132,7 +132,7 @@ impl<S: Stream> ClientIo<S> {
         Ok(())
     }
 
-    /// Leaves no buffer behind, which an idle player would keep.
+    /// Sends the pending output and frees its buffer, so that an idle player holds none.
     pub async fn flush(&mut self) -> io::Result<()> {
         let out = self
             .frames

@@ -19,9 +19,9 @@ enum State {
     /// An LF or NUL now belongs to the line that has just ended.
     AfterCr,
     Escape,
-    /// Just after `ESC [`.
+    /// The last two bytes were `ESC [`.
     Bracket,
-    /// Within an arrow key or the like, until its final byte.
+    /// The bytes are part of an escape sequence such as an arrow key, up to its final byte.
     Sequence,
     Overflow,
     Leaving,
@@ -31,12 +31,12 @@ enum State {
 pub struct LineCodec {
     pub(super) telnet: Telnet,
     pub charset: Charset,
-    /// Present while single keys are read instead of lines.
+    /// The key decoder, while single keys are read instead of lines.
     keyboard: Option<Keyboard>,
     state: State,
     line: Vec<u8>,
     has_arrows: bool,
-    /// Until then, a line may be an HTTP request.
+    /// Whether a line has been read. Only the first line may be an HTTP request.
     pub(super) has_had_a_line: bool,
 }
 

@@ -29,7 +29,8 @@ use crate::session::{OutputFormat, Refusal, Session};
 
 /// Room for a board, so that most replies take one allocation.
 const REPLY_BUFFER: usize = 1000;
-/// The largest layout has fewer bytes. A line with more may hold thousands of steps.
+/// A line longer than this is treated as slow work. No layout is this long, but thousands of steps may
+/// be.
 const LONG_LINE: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +53,7 @@ impl Transport {
 enum Input {
     Frame(Frame),
     Events(Vec<Event>),
-    /// Time for the full screen to change by itself.
+    /// The full screen's timer has fired.
     Tick,
     Closed,
 }
@@ -61,13 +62,14 @@ pub struct Connection<S> {
     pub(super) session: Session,
     pub(super) client: ClientIo<S>,
     pub(super) transport: Transport,
-    /// Present in full-screen play.
+    /// The full screen's state, or `None` in line mode.
     pub(super) terminal: Option<Box<Terminal>>,
     scheduler: Arc<CpuScheduler>,
 }
 
 impl<S: Stream> Connection<S> {
-    /// Boxed, as an async function keeps room for two of each argument.
+    /// Opens a session and queues its greeting. The connection is boxed, as an async function keeps room
+    /// for two copies of each argument.
     pub fn open(stream: S, transport: Transport, peer: Peer) -> Box<Self> {
         let Peer { address, scheduler, services } = peer;
         let limiter = InputLimiter::new(services.limits.subscribe(), address);
@@ -79,7 +81,7 @@ impl<S: Stream> Connection<S> {
 
     pub async fn serve(mut self: Box<Self>) {
         debug!("connected");
-        // A game is checked by the rules when it is loaded, so even now it is worth keeping.
+        // The game is saved even after a panic, as it is checked against the rules when it is loaded.
         let conversation =
             AssertUnwindSafe(self.converse()).catch_unwind().await.unwrap_or_else(|_| {
                 error!("a session panicked; only its connection ends");
@@ -101,7 +103,7 @@ impl<S: Stream> Connection<S> {
             }
             self.client.flush().await?;
             let flow = match self.next_input().await? {
-                // Apart from the rest, so that a move needs no box.
+                // Lines bypass `take`, so that a move needs no boxed future.
                 Input::Frame(Frame::Line(line)) => self.run(&line).await?,
                 Input::Frame(frame) => Box::pin(self.take(frame)).await?,
                 Input::Tick => Box::pin(self.tick()).await?,
@@ -117,7 +119,8 @@ impl<S: Stream> Connection<S> {
         }
     }
 
-    /// Each input has a turn of its own, even if many arrived together.
+    /// Waits for the next input. It yields if one is ready at once, so that each has its own scheduler
+    /// turn.
     async fn next_input(&mut self) -> io::Result<Input> {
         let mut polls = 0_u8;
         let input = poll_fn(|context| {
@@ -153,7 +156,7 @@ impl<S: Stream> Connection<S> {
 
     fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<io::Result<Input>> {
         if let Poll::Ready(events) = commands::poll_events(&mut self.session, context) {
-            // A change is one of the things that a mailbox tells of.
+            // A change of limits also comes as mail.
             self.client.limiter.follow_limits();
             return Poll::Ready(Ok(Input::Events(events)));
         }
@@ -199,7 +202,8 @@ impl<S: Stream> Connection<S> {
         Ok(self.show(&reply))
     }
 
-    /// They are an empty line, which may end an import. If it only shows the board, a tip comes too.
+    /// Runs a line of only arrow keys as an empty line, which may end an import. If that just shows the
+    /// board, a tip is added.
     async fn run_arrows(&mut self) -> io::Result<ControlFlow<()>> {
         let (format, voice) = (self.client.format, self.voice());
         let reply = match self
@@ -266,7 +270,8 @@ impl<S: Stream> Connection<S> {
         flow(is_last)
     }
 
-    /// The game is stored first, so that a player who has read the goodbye can count on it.
+    /// Closes the connection. The game is stored first, so that a player who has read the goodbye can
+    /// count on it.
     async fn close(mut self: Box<Self>, conversation: io::Result<()>) -> io::Result<()> {
         let restored = match conversation {
             Ok(()) => self.restore(&[]).await,

@@ -8,7 +8,8 @@ use super::telnet::Verdict;
 #[derive(Debug, PartialEq, Eq)]
 pub enum Frame {
     Line(String),
-    /// Sent once, as soon as a line passes the limit. The rest of that line is dropped.
+    /// A line has passed the length limit. This comes once, at that moment, and the rest of the line is
+    /// dropped.
     TooLong,
     Garbled,
     /// A line of nothing but arrow keys.
@@ -21,7 +22,7 @@ pub enum Frame {
     Request(HttpRequest),
     Negotiated(Verdict),
     AreYouThere,
-    /// Columns and rows.
+    /// The window's columns and rows.
     Size(u16, u16),
     Key(Key),
     /// The input ends in an Escape, which only time can tell from the start of another key.
@@ -38,7 +39,8 @@ pub struct HttpRequest {
 }
 
 impl HttpRequest {
-    /// A line that is cut short has lost its version, but no command begins with a method.
+    /// Recognises an HTTP request line. A truncated one has lost its version, so a known method and a
+    /// path are enough: no command begins with a method.
     pub fn beginning(line: &[u8]) -> Option<Self> {
         let mut words = line.split(|&byte| byte == b' ');
         let (method, target) = (words.next()?, words.next()?);

@@ -1,4 +1,4 @@
-//! A connection's way into full-screen play, and out again.
+//! Switches a connection into and out of full-screen play, and drives the screen.
 
 use std::io;
 use std::ops::ControlFlow;
@@ -28,7 +28,7 @@ const FRAMES: Rate = Rate { interval: Duration::from_millis(25), burst: 10 };
 const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
 impl<S: Stream> Connection<S> {
-    /// Knows the player by their key, and goes full screen if they have a terminal.
+    /// Logs the player in by their SSH key, and goes full screen if they have a terminal.
     pub async fn arrive_by_ssh(&mut self, key: Option<Credential>, size: Option<(u16, u16)>) {
         let welcome = match key {
             Some(key) => commands::present(&mut self.session, key, Reconnection::ByHand).await,
@@ -47,7 +47,7 @@ impl<S: Stream> Connection<S> {
         }
     }
 
-    /// Carries out `keys`, and gives what to tell the player.
+    /// Carries out the `keys` command, and returns the reply.
     pub(super) async fn switch(&mut self, keys: Keys) -> io::Result<Reply> {
         let refuse = |error: ScreenError| Ok(Refusal::from(error).into());
         match (keys, self.terminal.as_ref().map(|terminal| terminal.keys)) {
@@ -67,7 +67,7 @@ impl<S: Stream> Connection<S> {
         Ok(PlayReply::Game(self.session.game(), GameReply::Board).into())
     }
 
-    /// Goes back to lines if a client says no to single keys after all.
+    /// Handles a late telnet answer: goes back to line mode if the client declines single keys after all.
     pub(super) async fn heed(&mut self, verdict: Verdict) -> io::Result<ControlFlow<()>> {
         self.client.limiter.charge(1, 0);
         if !verdict.declines_keys() {
@@ -92,7 +92,8 @@ impl<S: Stream> Connection<S> {
         }));
     }
 
-    /// Puts the terminal back as it was found, but for telnet options that it has `declined`.
+    /// Leaves full screen and restores the terminal, skipping the telnet options that the client has
+    /// `declined`.
     pub(super) async fn restore(&mut self, declined: &[u8]) -> io::Result<()> {
         let Some(mut terminal) = self.terminal.take() else { return Ok(()) };
         terminal.screen.close(&mut self.client.output.pending);
@@ -103,7 +104,8 @@ impl<S: Stream> Connection<S> {
         }
     }
 
-    /// A key is at most a line for the session, so the rules and commands are those of line mode.
+    /// Handles a key. It becomes at most one command line, so the rules and commands are those of line
+    /// mode.
     pub(super) async fn press(&mut self, key: Key) -> io::Result<ControlFlow<()>> {
         match self.terminal.as_mut().and_then(|terminal| terminal.screen.press(key)) {
             Some(line) => self.run(&line).await,

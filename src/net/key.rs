@@ -7,13 +7,13 @@ use crate::puzzle::Direction;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Char(char),
-    /// Part of a paste, and so text rather than an order. A line ends in `\n`.
+    /// A character of a paste, which is text and never a shortcut. A line ends in `\n`.
     Pasted(char),
     Control(char),
     Arrow(Direction),
-    /// Column and row, from 0.
+    /// The mouse button went down at this column and row, counted from 0.
     Click(u16, u16),
-    /// Where the button came up again.
+    /// The mouse button came up at this column and row.
     Release(u16, u16),
     Enter,
     Escape,

@@ -13,9 +13,9 @@ const LONGEST_SEQUENCE: usize = 24;
 pub struct Keyboard {
     /// An escape sequence, or a character, that is not yet whole.
     pending: Vec<u8>,
-    /// Between the marks that a terminal puts round a paste.
+    /// Whether the input is inside a bracketed paste.
     is_pasting: bool,
-    /// A byte that cut short what came before it, and has yet to be read for itself.
+    /// A byte that cut short the sequence before it, and must be fed in again.
     pub unread: Option<u8>,
 }
 
@@ -82,7 +82,8 @@ impl Keyboard {
         key.map(|key| Frame::Key(if self.is_pasting { self.pasted(key) } else { key }))
     }
 
-    /// Any key that is not text ends a paste, in case its closing mark was lost.
+    /// Converts a key inside a paste. Any key that is not text ends the paste, in case its end marker was
+    /// lost.
     fn pasted(&mut self, key: Key) -> Key {
         match key {
             Key::Char(c) => Key::Pasted(c),
@@ -95,12 +96,13 @@ impl Keyboard {
         }
     }
 
-    /// Whether an Escape has come that may be the key itself, or the start of another.
+    /// Returns whether the input ends in an Escape that may be the key itself, or the start of a
+    /// sequence.
     pub fn is_unsure(&self) -> bool {
         self.pending == [ESCAPE]
     }
 
-    /// Decides that nothing more is coming.
+    /// Returns a pending Escape as a key, once nothing has followed it in time.
     pub fn settle(&mut self) -> Option<Key> {
         self.is_unsure().then(|| self.pending.clear()).map(|()| Key::Escape)
     }

@@ -1,7 +1,7 @@
 //! Slows a connection that sends too much, and notices one that sends nothing.
 //!
-//! One timer serves both. It is moved only when it would otherwise ring too late, so a line costs
-//! no timer work, and an idle player is not woken until their time is up.
+//! One timer serves both. It is moved only when it would otherwise fire too late, so a line costs no
+//! timer work, and an idle player is not woken until their time is up.
 
 use std::net::IpAddr;
 use std::pin::Pin;
@@ -17,10 +17,10 @@ use crate::throttle::{Rate, RateLimiter};
 pub struct InputLimiter {
     limits: watch::Receiver<Limits>,
     address: IpAddr,
-    /// For lines, and for steps.
+    /// The rate limits on lines and on steps.
     meters: [Option<(Rate, RateLimiter)>; 2],
     idle: Option<Duration>,
-    /// When the last line was done with, after any wait that it earned.
+    /// When the next line may be read. Idle time counts from here.
     ready_at: Instant,
     is_paused: bool,
     timer: Pin<Box<Sleep>>,
@@ -42,7 +42,7 @@ impl InputLimiter {
         limiter
     }
 
-    /// Starts afresh under limits that have changed.
+    /// Resets the limiter if the server's limits have changed.
     pub fn follow_limits(&mut self) {
         if self.limits.has_changed().unwrap_or(false) {
             let limits = self.limits.borrow_and_update();
@@ -71,7 +71,7 @@ impl InputLimiter {
         }
     }
 
-    /// Ready once the next line may be read.
+    /// Returns `Ready` once the next line may be read.
     pub fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<()> {
         if self.is_paused {
             ready!(self.timer.as_mut().poll(context));
@@ -80,7 +80,7 @@ impl InputLimiter {
         Poll::Ready(())
     }
 
-    /// Ready once no line has come for too long.
+    /// Returns `Ready` once no line has come for too long.
     pub fn poll_idle(&mut self, context: &mut Context<'_>) -> Poll<()> {
         let Some(deadline) = self.idle.filter(|_| !self.is_paused).map(|idle| self.ready_at + idle)
         else {

@@ -25,9 +25,10 @@ use crate::presence::Dismissal;
 use crate::session::Services;
 use crate::throttle::AddressLimiter;
 
-/// The kernel caps this at its own limit.
+/// The listen backlog. The kernel caps it at its own limit.
 const BACKLOG: i32 = 4096;
-/// Those turned away whose close is waited for. ssh shows the reason only if it can still write.
+/// The most refused connections that may be closing gracefully at once. ssh shows the reason only if it
+/// can still write.
 const LINGERERS: usize = 4;
 const ACCEPT_BACKOFF: (Duration, Duration) = (Duration::from_millis(10), Duration::from_secs(1));
 
@@ -178,7 +179,8 @@ impl Reception {
     }
 }
 
-/// The next connection. A failure, such as running out of descriptors, is waited out.
+/// Returns the next connection. After a failure, such as running out of descriptors, it backs off and
+/// retries.
 pub(super) async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     let (mut pause, longest) = ACCEPT_BACKOFF;
     loop {
@@ -195,7 +197,7 @@ pub(super) async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     }
 }
 
-/// A new socket always has room for `message`.
+/// Writes `message` and closes the socket. A new socket always has room for it, so this never waits.
 fn say_and_close(stream: TcpStream, message: &[u8], lingerers: &Arc<Semaphore>) -> io::Result<()> {
     let mut stream = stream.into_std()?;
     // Input left unread would turn the close into a reset, which can lose the message.

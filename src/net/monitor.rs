@@ -20,13 +20,13 @@ use super::listener::accept;
 use crate::log;
 use crate::session::Services;
 
-/// Each has a descriptor set aside for it.
+/// The most connections to the monitor at once. Each has a descriptor reserved for it.
 pub const MAX_SCRAPERS: usize = 16;
-/// The least that hyper takes.
+/// The smallest buffer that hyper accepts.
 const MAX_REQUEST_BYTES: usize = 8192;
 const DEADLINE: Duration = Duration::from_secs(5);
 
-/// `axum::serve` would take any number of connections, and keep them for any time.
+/// Serves the monitor's routes. `axum::serve` would limit neither the connections nor their lifetime.
 pub async fn serve_monitor(listener: TcpListener, services: Arc<Services>) {
     let routes = Router::new()
         .route("/metrics", get(metrics))
@@ -58,7 +58,8 @@ async fn health(State(services): State<Arc<Services>>) -> (StatusCode, &'static 
     }
 }
 
-/// It holds while the database is away, as moves go on then and no other server would do better.
+/// Answers `/ready`. A server stays ready while the database is down, as play goes on and no other server
+/// would do better.
 async fn ready(State(services): State<Arc<Services>>) -> (StatusCode, &'static str) {
     if services.is_draining.load(Ordering::Relaxed) || services.presence.is_closing() {
         (StatusCode::SERVICE_UNAVAILABLE, "stopping\n")

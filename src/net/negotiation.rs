@@ -1,4 +1,4 @@
-//! Asks a telnet client for single keys, and gives them back.
+//! Switches a telnet client between sending lines and sending single keys.
 
 use std::io;
 use std::time::Duration;
@@ -10,11 +10,11 @@ use super::frame::Frame;
 use super::refusal::ScreenError;
 use super::telnet::{self, KEY_OPTIONS};
 
-/// Every telnet client answers within a round trip, and no nc ever does.
+/// How long to wait for an answer. Every telnet client answers within a round trip, and nc never does.
 const PATIENCE: Duration = Duration::from_millis(1500);
 
 impl<S: Stream> ClientIo<S> {
-    /// Whatever else arrives meanwhile is kept for its turn.
+    /// Asks the client to send single keys. Any other input that arrives meanwhile is kept for later.
     pub async fn take_keys(&mut self) -> io::Result<Result<(), ScreenError>> {
         self.frames.decoder_mut().telnet.is_negotiating = true;
         self.send(&telnet::PROBE).await?;
@@ -59,7 +59,7 @@ impl<S: Stream> ClientIo<S> {
         Ok(Err(ScreenError::KeysDeclined))
     }
 
-    /// Hands the client its line editing back.
+    /// Switches the client back to line editing.
     pub async fn return_keys(&mut self, declined: &[u8]) -> io::Result<()> {
         self.frames.decoder_mut().read_lines();
         self.frames.decoder_mut().telnet.is_negotiating = false;

@@ -80,14 +80,14 @@ impl Output {
     }
 }
 
-/// All that is said to someone who is not let in.
+/// Returns the text for a client that is not let in.
 pub fn turned_away(reason: Dismissal, lang: Lang) -> String {
     let mut output = Output::default();
     output.event(&Event::Dismissed(reason), Voice::speaking(lang), OutputFormat::Text);
     output.pending
 }
 
-/// All that is said to a browser on the game port, whose language is not known.
+/// Returns the text for a browser on the game port, in both languages.
 pub fn for_a_browser(host: &str, port: &str) -> String {
     let mut out = String::new();
     for lang in [Lang::En, Lang::Zh] {

@@ -5,11 +5,12 @@ use std::time::Duration;
 use tokio::net::TcpStream;
 use tokio::time::sleep;
 
-/// A peek cannot wait for more than has come, and a proxy seldom sends its first words in parts.
+/// The first pause between peeks, which then doubles. A peek cannot wait for more bytes than have come,
+/// and a proxy seldom sends its header in parts.
 const FIRST_PAUSE: Duration = Duration::from_millis(5);
 
-/// Shows `read` all that has come, until it makes something of that. It is `None` if the stream ends, or
-/// if `max_bytes` are not enough. The caller sets the deadline.
+/// Peeks at the stream until `read` returns a value. Returns `None` if the stream ends, or if `max_bytes`
+/// are not enough. The caller sets the deadline.
 pub async fn until<T>(
     stream: &TcpStream,
     max_bytes: usize,

@@ -1,4 +1,4 @@
-//! The client behind a balancer that speaks the PROXY protocol, in version 1 or 2.
+//! Finds the client behind a load balancer that speaks the PROXY protocol, in version 1 or 2.
 
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -10,16 +10,17 @@ use tokio::time::timeout;
 
 use super::peek;
 
-/// A balancer sends its header at once. A player at the same address waits this long to be greeted.
+/// How long to wait for a header. A balancer sends it at once, but a player at the balancer's address
+/// waits this long to be greeted.
 const SILENCE: Duration = Duration::from_secs(1);
-/// For the rest of a header that has begun.
+/// How long to wait for the rest of a header that has begun.
 const DEADLINE: Duration = Duration::from_secs(5);
-/// With room for all that a balancer may add of TLS.
+/// The longest header, with room for the TLS details that a balancer may add.
 const MAX_HEADER_BYTES: usize = 4096;
 const SIGNATURES: [&[u8]; 2] = [b"PROXY ", b"\r\n\r\n\0\r\nQUIT\n"];
 
-/// Reads any header, and no more. With none, or one that names nobody, the client is `proxy` itself. It
-/// is `None` if the header is bad.
+/// Consumes the header and returns the client's address, or `None` if the header is bad. If there is no
+/// header, or it names nobody, the client is `proxy` itself.
 pub async fn client(stream: &mut TcpStream, proxy: SocketAddr) -> Option<SocketAddr> {
     let has_header = |seen: &[u8]| {
         let is_signed = SIGNATURES.iter().any(|signature| seen.starts_with(signature));

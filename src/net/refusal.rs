@@ -6,7 +6,7 @@ use crate::render::json::ErrorCode;
 use crate::render::{Page, say};
 use crate::session::Reason;
 
-/// Why a line never got as far as being read.
+/// Why a line could not be read.
 #[derive(Clone, Copy, Debug)]
 pub enum Unreadable {
     TooLong,
@@ -21,13 +21,13 @@ pub enum ScreenError {
     NoSingleKeys,
     /// The client speaks telnet, but will not send single keys.
     KeysDeclined,
-    /// SSH was started without one.
+    /// The SSH session has no terminal.
     NoTerminal,
     /// Only telnet can go back to lines.
     NoLineMode,
     /// JSON and the full screen exclude each other.
     Exclusive,
-    /// A WebSocket has nothing but JSON.
+    /// A WebSocket carries only JSON.
     OnlyJson,
 }
 
@@ -46,7 +46,7 @@ impl Reason for Unreadable {
             "That line is longer than 64 KiB, so it was ignored.",
             "这一行超过了 64 KiB，已忽略。"
         ),
-        // Plain ASCII, as the terminal may be unable to show anything else.
+        // The text is plain ASCII, as the terminal may be unable to show anything else.
         Self::Garbled => page.paragraph(
             "That line could not be read as text, so it was ignored. Please type it again. If your \
              terminal does not use UTF-8, first type \"charset gbk\" or \"charset big5\". If you use telnet, \

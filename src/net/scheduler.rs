@@ -1,12 +1,11 @@
-//! Shares the processor out among addresses, whatever their connections spend it on.
+//! The CPU scheduler, which divides processor time among addresses.
 //!
-//! The connections of one address are polled one at a time and in order. Each poll is a *turn*, and
-//! is timed. An address that is over its share waits before its next turn, so it slows only itself.
+//! The connections of one address are polled one at a time and in order. Each poll is a *turn*, and is
+//! timed. An address that is over its quota waits before its next turn, so it slows only itself.
 //!
-//! That leaves the single long turn, which would hold up whoever is next on its thread. An address
-//! that has had one takes its turns *aside* for a while, on a thread that the runtime has let go of.
-//! The connection that had it also moves to a second queue, with a share of its own, so that one
-//! pupil does not hold up a classroom.
+//! A single long turn would still hold up whatever is next on its thread. So an address that has had one
+//! is polled on a blocking thread for a while. The connection that had it also moves to a second queue,
+//! with a quota of its own, so that one pupil does not hold up a classroom.
 
 use std::future::poll_fn;
 use std::pin::Pin;
@@ -25,18 +24,19 @@ use tokio_util::sync::CancellationToken;
 use crate::sync::lock;
 use crate::throttle::{Rate, RateLimiter};
 
-/// A move's turn is some twenty microseconds, and a frame's a few hundred.
+/// A turn is long beyond this. A move takes some twenty microseconds, and a frame a few hundred.
 const LONG_TURN: Duration = Duration::from_millis(2);
 /// A long turn is remembered for this many times its length, so such turns can hold a runtime thread
 /// for a thousandth of the time at most.
 const MEMORY: u32 = 1000;
-/// Enough that the system shares the cores out among them, and well within tokio's blocking pool.
+/// The most turns on blocking threads at once: enough that the system shares the cores out among them,
+/// and well within tokio's blocking pool.
 const THREADS_ASIDE: usize = 64;
 
-/// What the turns of all addresses share.
+/// The scheduler's state that all addresses share.
 pub struct Processor {
     aside: Semaphore,
-    /// After this nobody waits, as every game has to be stored.
+    /// Ends all waits for quota at shutdown, as every game has to be stored.
     shutdown: CancellationToken,
 }
 
@@ -46,10 +46,11 @@ impl Processor {
     }
 }
 
-/// One address's share of the processor.
+/// One address's quota of processor time.
 pub struct CpuQuota {
     processor: Arc<Processor>,
-    /// Each is held for the length of a turn, and counts microseconds.
+    /// The queues for quick and for slow connections. Each lock is held for a turn, and its limiter
+    /// counts microseconds.
     quick: tokio::sync::Mutex<RateLimiter>,
     slow: tokio::sync::Mutex<RateLimiter>,
     long_turns: LongTurns,
@@ -61,7 +62,7 @@ impl CpuQuota {
         Arc::new(Self { processor, quick, slow, long_turns })
     }
 
-    /// Whether nothing is owed, so that the address may be forgotten.
+    /// Returns whether the address has no debt and no recent long turn, so that it may be forgotten.
     pub fn is_settled(&self, now: Instant) -> bool {
         let is_paid = |queue: &tokio::sync::Mutex<RateLimiter>| {
             queue.try_lock().is_ok_and(|spent| spent.debt(now).is_zero())
@@ -70,7 +71,7 @@ impl CpuQuota {
     }
 }
 
-/// When the last of them will be forgotten.
+/// The time at which the long turns so far will be forgotten.
 #[derive(Default)]
 struct LongTurns(Mutex<Option<Instant>>);
 
@@ -85,7 +86,7 @@ impl LongTurns {
     }
 }
 
-/// The turns of one connection.
+/// Schedules the turns of one connection.
 pub struct CpuScheduler {
     quota: Arc<CpuQuota>,
     long_turns: LongTurns,
@@ -97,7 +98,8 @@ impl CpuScheduler {
         Arc::new(Self { quota, long_turns: LongTurns::default(), expects_long_turn: false.into() })
     }
 
-    /// Runs `work` in turns, while there is a `rate` for it. It needs the multi-threaded runtime.
+    /// Runs `work` to its end, limited to `rate` whenever that returns one. Needs the multi-threaded
+    /// runtime.
     pub async fn run(
         &self,
         mut work: Pin<Box<impl Future<Output = ()>>>,
@@ -163,15 +165,16 @@ fn woken() -> impl Future<Output = ()> {
     )
 }
 
-/// By this thread's own clock, so that nobody pays for the time that other programs took.
+/// Runs `work` and returns its time by this thread's CPU clock, so that nobody pays for other programs'
+/// time.
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let read = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
     let began = read();
     (work(), read().saturating_sub(began))
 }
 
-/// Hands this thread's other tasks to a new one first. That lifts tokio's budget for a poll, without
-/// which endless input would be read for ever; `block_on` sets it again.
+/// Runs `work` after handing this thread's other tasks to a new thread. That lifts tokio's budget for a
+/// poll, without which endless input would be read for ever; `block_on` sets it again.
 fn aside<T>(work: impl FnOnce() -> T) -> T {
     block_in_place(|| Handle::current().block_on(async { work() }))
 }
@@ -209,7 +212,7 @@ mod tests {
         let (quota, began) = (address(), Instant::now());
         let work = |_| connect(&quota, async { spin(Duration::from_millis(1)) });
         assert!(join_all((0..21).map(work)).await.iter().all(Result::is_ok));
-        // A lower bound, which a slow machine cannot break.
+        // This is a lower bound, which a slow machine cannot break.
         assert!(began.elapsed() >= Duration::from_millis(80));
     }
 

@@ -11,13 +11,15 @@ use tokio::net::TcpStream;
 
 use crate::session::Limits;
 
-/// Sooner than home routers forget a quiet connection. A telnet NOP would show as junk in nc.
+/// The idle time before a keepalive, which is sooner than home routers forget a quiet connection. A
+/// telnet NOP would show as junk in nc.
 const KEEPALIVE: Duration = Duration::from_secs(120);
 
 pub struct Socket(TcpStream);
 
 impl Socket {
-    /// A socket that refuses these settings is already dead, as its first read will show.
+    /// Sets the socket's options. Errors are ignored: such a socket is already dead, as its first read
+    /// will show.
     pub fn new(stream: TcpStream, limits: &Limits) -> Self {
         let socket = SockRef::from(&stream);
         let _ = stream.set_nodelay(true);
@@ -33,8 +35,8 @@ impl Socket {
 
 impl AsyncRead for Socket {
     /// tokio takes any short read to mean that nothing is left, which saves a system call. But a read
-    /// also stops short at telnet's urgent byte. So only one that ends as no telnet client ends a
-    /// line, in a bare LF, is taken that way.
+    /// also stops short at telnet's urgent byte. So this assumes it only of a read that ends in a bare
+    /// LF, which no telnet client sends.
     fn poll_read(
         self: Pin<&mut Self>,
         context: &mut Context<'_>,

@@ -1,4 +1,4 @@
-//! A browser that has been pointed at the game port.
+//! Answers a browser that has been pointed at the game port.
 
 use std::net::IpAddr;
 use std::ops::ControlFlow;
@@ -14,14 +14,14 @@ use super::frame::{Frame, HttpRequest};
 use super::output::{self, Output};
 use crate::throttle::{AddressLimiter, Rate};
 
-/// A browser shows nothing that follows a greeting. Its request comes on the heels of its
-/// connection, however far away it is, and no player notices this long a wait.
+/// How long the greeting is held back, as a browser shows nothing that follows one. A request arrives
+/// right behind its connection, however far away the browser is, and no player notices this long a wait.
 const FIRST_WORD: Duration = Duration::from_millis(30);
-/// How often an address is waited for in vain. A crowd that arrives from one is not held up.
+/// The rate limit on waits that end with no input, so that a crowd from one address is not held up.
 const VAIN_WAITS: Rate = Rate { interval: Duration::from_millis(500), burst: 8 };
 const HEADERS: Duration = Duration::from_secs(1);
 
-/// What is left of the patience with each address.
+/// Returns the limiter that applies `VAIN_WAITS` to each address.
 pub fn patience() -> Arc<AddressLimiter> {
     let patience = AddressLimiter::default();
     patience.set_rate(Some(VAIN_WAITS));
@@ -29,7 +29,8 @@ pub fn patience() -> Arc<AddressLimiter> {
 }
 
 impl<S: Stream> Connection<S> {
-    /// Takes back the greeting if a request comes first. Anything else is kept for its turn.
+    /// Waits briefly for an HTTP request, and drops the greeting if one comes. The frame is kept for
+    /// later.
     pub async fn look_for_a_browser(&mut self, address: IpAddr, patience: Arc<AddressLimiter>) {
         let now = Instant::now().into_std();
         if patience.is_overdrawn(address, now) {
@@ -48,7 +49,7 @@ impl<S: Stream> Connection<S> {
         }
     }
 
-    /// Says how to play, and ends the conversation, so that no page can have its visitors' browsers
+    /// Explains how to play, and ends the conversation, so that no page can have its visitors' browsers
     /// send commands.
     pub(super) async fn answer_browser(&mut self, request: HttpRequest) -> ControlFlow<()> {
         let (deadline, mut authority) = (Instant::now() + HEADERS, None);
@@ -69,7 +70,7 @@ impl<S: Stream> Connection<S> {
     }
 }
 
-/// For a last word in plain text, where there is no HTTP server to say it.
+/// Returns the head of a plain-text HTTP response that closes the connection.
 pub(super) fn head(status: &str, body: &str) -> String {
     format!(
         "HTTP/1.1 {status}\r\nContent-Type: text/plain; charset=utf-8\r\n\
@@ -78,7 +79,8 @@ pub(super) fn head(status: &str, body: &str) -> String {
     )
 }
 
-/// They are shown as part of a command, so nothing but a plain name or address will do.
+/// Splits a `Host` header. The parts are shown in a shell command, so anything but a plain name or
+/// address gives `None`.
 pub(super) fn host_and_port(authority: &str) -> Option<(&str, &str)> {
     let (host, port) = authority
         .rsplit_once(':')

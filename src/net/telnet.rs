@@ -1,4 +1,4 @@
-//! Parts telnet commands from data, a byte at a time and in constant memory.
+//! Separates telnet commands from data, a byte at a time and in constant memory.
 //!
 //! The server never negotiates first, as it cannot tell telnet from nc, where an offer is junk.
 
@@ -26,7 +26,8 @@ const WINDOW_SIZE: u8 = 31;
 
 /// Asks for the window's size, then wipes the line in case that showed as junk.
 pub const PROBE: [u8; 8] = [IAC, DO, WINDOW_SIZE, b'\r', ESCAPE, b'[', b'2', b'K'];
-/// What makes a client send single keys. They go together, as the second alone breaks Backspace.
+/// The options that make a client send single keys. They go together, as the second alone breaks
+/// Backspace.
 pub const KEY_OPTIONS: [u8; 2] = [ECHO, SUPPRESS_GO_AHEAD];
 pub const TAKE_KEYS: [u8; 6] = [IAC, WILL, ECHO, IAC, WILL, SUPPRESS_GO_AHEAD];
 
@@ -38,7 +39,7 @@ pub const CTRL_U: u8 = 0x15;
 pub const ESCAPE: u8 = 0x1b;
 pub const DELETE: u8 = 0x7f;
 
-/// No real subnegotiation is this long. One that is ends with its line.
+/// No real subnegotiation is this long, so a longer one is ended by the next line break.
 const LONGEST_SUBNEGOTIATION: u8 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +50,7 @@ pub enum Parsed {
     Answer([u8; 3]),
     Negotiated(Verdict),
     AreYouThere,
-    /// Columns and rows.
+    /// The window's columns and rows.
     Size(u16, u16),
 }
 
@@ -83,11 +84,11 @@ pub struct Telnet {
     state: State,
     /// One bit for each WILL, then each DO, that has been answered.
     answered: [u64; 8],
-    /// Whether we have asked for single keys, so that the client's word on those is an answer.
+    /// Whether we have asked for single keys, so that the client's commands on those options are answers.
     pub is_negotiating: bool,
     /// The start of the current subnegotiation.
     parameters: [u8; 5],
-    /// How many bytes the last character of the data lacks, as UTF-8.
+    /// How many more bytes the data's last UTF-8 character needs.
     lacking: u8,
 }
 
@@ -180,8 +181,9 @@ fn key_of(command: u8) -> Option<u8> {
     }
 }
 
-/// In line mode, telnet takes the low seven bits of any byte for a key such as Ctrl-O, and sends that key's
-/// command in its place. Within a character, as in 提 or 的, this is the byte that it was.
+/// Returns the UTF-8 byte that telnet mistook for `command`, as happens within 提 or 的. A client in line
+/// mode takes the low seven bits of any byte for a key such as Ctrl-O, and sends that key's command
+/// instead.
 fn mistaken_for(command: u8) -> Option<u8> {
     match command {
         INTERRUPT => Some(0x83),
@@ -192,17 +194,18 @@ fn mistaken_for(command: u8) -> Option<u8> {
     }
 }
 
-/// Takes back all that was asked for, but for what the client has `declined` already.
+/// Returns the commands that turn our options off again, except those that the client has `declined`.
 pub fn return_keys(declined: &[u8]) -> Vec<u8> {
     let offered = KEY_OPTIONS.into_iter().filter(|option| !declined.contains(option));
     offered.flat_map(|option| [IAC, WONT, option]).chain([IAC, DONT, WINDOW_SIZE]).collect()
 }
 
-/// `data` as telnet carries it.
+/// Returns `data` with each IAC doubled, as telnet carries it.
 pub fn escaped(data: &[u8]) -> Vec<u8> {
     data.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == IAC))).collect()
 }
 
+/// Returns the subnegotiation by which a telnet client reports its window size.
 pub fn window_size((columns, rows): (u16, u16)) -> Vec<u8> {
     [
         &[IAC, SB, WINDOW_SIZE][..],

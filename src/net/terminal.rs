@@ -9,16 +9,16 @@ use crate::throttle::RateLimiter;
 
 pub struct Terminal {
     pub screen: FullScreen,
-    /// For the clock, animation and a lone Escape.
+    /// The timer for the clock, animation and a lone Escape.
     pub tick: Pin<Box<Sleep>>,
     pub frames: RateLimiter,
     pub keys: KeysBy,
 }
 
-/// How single keys come to be sent.
+/// How the client was made to send single keys.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum KeysBy {
-    /// Only this can be handed back its line editing.
+    /// Telnet negotiation, which alone can be undone to go back to line mode.
     Telnet,
     RawTerminal,
 }

@@ -46,7 +46,7 @@ impl TryFrom<toml::Value> for Address {
 }
 
 impl Address {
-    /// The addresses to try in turn, as a machine may have no IPv6.
+    /// Returns the addresses to try in order, as a machine may have no IPv6.
     pub fn candidates(self) -> Vec<SocketAddr> {
         match self {
             Self::Only(address) => vec![address],

@@ -27,7 +27,7 @@ use crate::store::{Opened, Unwritten};
 
 pub struct Backend {
     pub services: Arc<Services>,
-    /// The tasks that run until they are dropped. Each gives its name, as ending sooner is a fault.
+    /// The tasks that run until they are dropped. One that ends sooner is a fault, and returns its name.
     pub tasks: JoinSet<&'static str>,
     pub writer: AbortOnDropHandle<Result<(), Unwritten>>,
     /// Takes the deadline by which the writer has to empty its queue.
@@ -98,7 +98,8 @@ impl Backend {
     }
 }
 
-/// Has `task` give its `name` when it ends. It is boxed so that the runtime's code for a task is compiled once for all of them.
+/// Makes `task` return `name` when it ends. The future is boxed, so that the runtime's code for a task is
+/// compiled once for all of them.
 pub fn named(
     name: &'static str,
     task: impl Future + Send + 'static,

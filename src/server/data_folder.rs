@@ -1,7 +1,7 @@
 //! The data folder's lock, and copies of its database.
 //!
-//! Those are made by the admin's own process. The server's may be in a sandbox, where a path means
-//! another place or none.
+//! The admin's own process makes the copies. The server may be in a sandbox, where a path means another
+//! place or none.
 
 use std::fs::{self, File, Permissions, TryLockError};
 use std::io;
@@ -18,7 +18,7 @@ pub(super) const DATABASE: &str = "klotski.db";
 const LOCK: &str = "klotski.lock";
 const POSTGRES_MARKER: &str = "uses-postgres";
 
-/// Keeps other servers out until it is dropped.
+/// Locks the data folder against other servers until the returned file is dropped.
 pub(super) fn lock(data: &Path) -> Result<File, StartError> {
     let unusable = |cause: io::Error| StartError::Folder { path: data.to_owned(), cause };
     fs::create_dir_all(data).map_err(unusable)?;
@@ -30,7 +30,8 @@ pub(super) fn lock(data: &Path) -> Result<File, StartError> {
     }
 }
 
-/// Keeps a flag that was forgotten, or given too soon, from starting another game than the folder's.
+/// Opens the database. Fails if `--database` was forgotten after a move to PostgreSQL, or given before
+/// the copy, as either would serve the wrong data.
 pub(super) async fn open(data: &Path, database: Database) -> Result<Opened, StartError> {
     let (marker, has_moved) = (data.join(POSTGRES_MARKER), is_served_from_postgres(data));
     let Database::Postgres(url) = &database else {
@@ -54,7 +55,7 @@ pub fn is_served_from_postgres(data: &Path) -> bool {
     data.join(POSTGRES_MARKER).exists()
 }
 
-/// Copies the database as of one moment to the new `file`, whether or not a server is running.
+/// Copies a consistent snapshot of the database to the new `file`, whether or not a server is running.
 pub fn back_up(data: &Path, file: &Path) -> anyhow::Result<()> {
     let database = data.join(DATABASE);
 
@@ -70,8 +71,8 @@ pub fn back_up(data: &Path, file: &Path) -> anyhow::Result<()> {
     })
 }
 
-/// Copies the database and the SSH host keys into PostgreSQL, and gives each table's number of rows.
-/// Nothing in `data` is written: SQLite itself sees only a copy, in the folder for temporary files.
+/// Copies the database and the SSH host keys into PostgreSQL, and returns each table's row count. Nothing
+/// in `data` is written: SQLite itself sees only a copy, in the folder for temporary files.
 pub async fn copy_to(data: &Path, to: &PostgresUrl) -> anyhow::Result<Vec<u64>> {
     let held = File::open(data.join(LOCK)).ok();
     if held.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock))) {
@@ -102,7 +103,8 @@ pub async fn copy_to(data: &Path, to: &PostgresUrl) -> anyhow::Result<Vec<u64>> 
     Ok(store::copy(&scratch.path().join(DATABASE), &host_keys, to).await?)
 }
 
-/// Makes the backup `file` the database, and gives where the one before it has been kept.
+/// Replaces the database with the backup `file`, and returns where the old one was moved, if there was
+/// one.
 pub fn restore(data: &Path, file: &Path) -> anyhow::Result<Option<PathBuf>> {
     backup::check(file).map_err(|cause| {
         anyhow!(
@@ -111,7 +113,7 @@ pub fn restore(data: &Path, file: &Path) -> anyhow::Result<Option<PathBuf>> {
         )
     })?;
     ensure!(data.is_dir(), "there is no folder {}; check --data, or create it", data.display());
-    // The admin may be root, and the folder is the server's to fill.
+    // The admin may be root, and must not follow a link that the server's user put in the folder.
     ensure!(!data.join(LOCK).is_symlink(), "{LOCK} in {} is a link; remove it", data.display());
     let _lock = match lock(data) {
         Err(StartError::InUse(_)) => bail!("a server is using {}; stop it first", data.display()),

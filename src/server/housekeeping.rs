@@ -1,7 +1,7 @@
 //! Tidies the database: what has lapsed, stale name keys and the old end of the feed.
 //!
-//! It has one small write in the queue at a time, so a player's never waits behind more than that.
-//! What fails is left for the next round.
+//! Housekeeping has one small write in the queue at a time, so a player's write never waits behind more
+//! than that. What fails is left for the next round.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -19,20 +19,21 @@ use crate::store::{AccessError, Store};
 
 const INTERVAL: Duration = Duration::from_secs(10 * 60);
 const RETRY: Duration = Duration::from_secs(30);
-/// A crash loses this much of the counts of games.
+/// How often the counts of games are written. A crash loses up to this much of them.
 const PLAYS_INTERVAL: Duration = Duration::from_secs(10);
-/// Some ten milliseconds of the writer's time.
+/// The players handled in one write, which takes some ten milliseconds of the writer's time.
 const PLAYERS_A_WRITE: usize = 100;
 
 #[derive(Default)]
 struct Done {
-    /// Unicode's tables change only with the binary.
+    /// Whether the name keys have been renewed. Once is enough, as Unicode's tables change only with the
+    /// binary.
     has_renewed_keys: bool,
-    /// As of the last round. Every running server has long since read that far.
+    /// The feed's position at the last round. Every running server has long since read that far.
     feed_position: i64,
 }
 
-/// Tells `tidied` when the first round is over.
+/// Tidies the database at intervals, and tells `tidied` when the first round is over.
 pub async fn run(services: Arc<Services>, tidied: oneshot::Sender<()>) {
     let (mut done, mut tidied) = (Done::default(), Some(tidied));
     loop {
@@ -87,7 +88,7 @@ async fn renew_name_keys(store: &Store) -> Result<(), AccessError> {
     };
     let (stale, keys): (Vec<_>, _) = store.players_with_stale_keys().await?.into_iter().unzip();
     store.set_unrenewed(keys);
-    // A key may have been held by someone whose own had yet to be renewed.
+    // The second pass retries keys that were held by a player whose own had yet to be renewed.
     let twins = renew(&renew(&stale).await?).await?;
     store.set_unrenewed(HashSet::new());
     if !stale.is_empty() {

@@ -39,10 +39,11 @@ use crate::session::Services;
 use crate::store::{OpenError, SHUTDOWN_GRACE, Unwritten};
 use backend::{Backend, named};
 
-/// A start that has been this quick waits for the first housekeeping, so that nobody sees a lapsed
-/// result. A large database has spent the time on loading, and is tidied while it serves.
+/// How long after its start the server may still wait for the first housekeeping, so that nobody sees an
+/// expired result. A large database has spent this time on loading, and is tidied while it serves.
 const TIDY_START: Duration = Duration::from_secs(2);
-/// For the reply to a commit that outlasted the grace.
+/// How long sessions get to reply after the writer has stopped, for a commit that outlasted the grace
+/// period.
 const LAST_REPLIES: Duration = Duration::from_secs(3);
 
 pub struct Listeners {
@@ -72,6 +73,7 @@ pub enum StartError {
     AdminSocket(#[source] io::Error),
 }
 
+/// Why the server did not stop cleanly.
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     #[error("the {0} stopped unexpectedly")]
@@ -87,13 +89,13 @@ pub enum Fault {
 pub struct Server {
     pub services: Arc<Services>,
     pub reload: Arc<Reload>,
-    /// How long it goes on serving once it is no longer ready.
+    /// How long the server goes on serving after `/ready` starts to fail.
     drain: Duration,
     shutdown: CancellationToken,
-    /// These face players and the admin, and end by themselves after `shutdown`. Each task gives its
-    /// name, as ending sooner is a fault.
+    /// The tasks that face players and the admin, and end by themselves after `shutdown`. One that ends
+    /// sooner is a fault, and returns its name.
     front: JoinSet<&'static str>,
-    /// These run until they are dropped.
+    /// The background tasks, which run until they are dropped.
     back: JoinSet<&'static str>,
     writer: AbortOnDropHandle<Result<(), Unwritten>>,
     stop_writer: oneshot::Sender<Instant>,

@@ -6,7 +6,7 @@ use crate::session::Services;
 use crate::store::About;
 use crate::store::channels::Channels;
 
-/// Keeps in touch with them until the last session has gone.
+/// Keeps in touch with the other servers until the last session has gone.
 pub async fn run(channels: Channels, services: Arc<Services>, game_port: u16) {
     let name = format!("{}:{game_port}", rustix::system::uname().nodename().to_string_lossy());
     let about = || {

@@ -16,7 +16,7 @@ pub type ReadSettings = dyn Fn() -> anyhow::Result<Settings> + Send + Sync;
 
 pub struct ConfigFolder {
     pub path: PathBuf,
-    /// Gives the settings that a start would now have. It blocks.
+    /// Reads the settings as a fresh start would. This blocks.
     pub read_settings: Box<ReadSettings>,
 }
 
@@ -29,7 +29,7 @@ pub struct Reload {
 struct InForce {
     settings: Settings,
     has_file: bool,
-    /// Why the file was refused when it was last read.
+    /// Why `server.toml` was refused when it was last read.
     refusal: Option<String>,
 }
 
@@ -63,12 +63,12 @@ impl Reload {
         Ok(Reloaded { layouts, settings: settings.unwrap_or_default() })
     }
 
-    /// Why `server.toml` was refused at the last reload, if it was.
+    /// Returns why `server.toml` was refused at the last reload, if it was.
     pub fn settings_refusal(&self) -> Option<String> {
         lock(&self.in_force).refusal.clone()
     }
 
-    /// Runs whenever the admin has asked for it at another server. The faults are logged.
+    /// Reloads whenever the admin runs `reload` on another server. Faults are logged.
     pub async fn run_when_asked(self: Arc<Self>) {
         loop {
             self.services.cluster.asked_to_reload().await;

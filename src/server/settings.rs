@@ -19,7 +19,7 @@ use crate::store::{Database, PostgresUrl};
 const VERSION: u32 = 1;
 const TABLES: [&str; 5] = ["solver", "race", "sprint", "fair_play", "limits"];
 const DEFAULT_PORT: u16 = 7000;
-/// Three of the checks in the HAProxy example.
+/// The default drain time, which spans three health checks in the HAProxy example.
 const DRAIN_SECONDS: u8 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,7 +76,8 @@ impl Settings {
         self.database.clone().map_or_else(file, Database::Postgres)
     }
 
-    /// Only where a balancer may be asking `/ready` is there anything to wait for.
+    /// Returns how long to go on serving after `/ready` starts to fail. The default is zero unless a load
+    /// balancer may be polling it.
     pub(super) fn drain(&self) -> Duration {
         let usual =
             if self.database.is_some() && self.metrics.is_some() { DRAIN_SECONDS } else { 0 };
@@ -87,7 +88,7 @@ impl Settings {
         ModeSettings { race: self.race.clone(), sprint: self.sprint.clone() }
     }
 
-    /// The keys whose values differ, as in `limits.connections`.
+    /// Returns the keys whose values differ, written like `limits.connections`.
     pub fn differences(&self, other: &Self) -> Vec<String> {
         let [ours, theirs] =
             [self, other].map(|settings| serde_json::to_value(settings).unwrap_or_default());
@@ -105,7 +106,7 @@ impl Settings {
         keys
     }
 
-    /// The file's format version, if this release is too old to read it.
+    /// Returns the file's format version, if this release is too old to read it.
     pub fn newer_version(&self) -> Option<u32> {
         Some(self.version).filter(|&version| version > VERSION)
     }

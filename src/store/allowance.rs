@@ -15,7 +15,7 @@ use super::transaction::Transaction;
 use crate::throttle::AddressLimiter;
 use crate::throttle::Rate;
 
-/// What a row and its index entries take in the database, beside any long text.
+/// The bytes that a row and its index entries take in the database, not counting any long text.
 const ROW_BYTES: usize = 200;
 
 /// The room that one address has left in the database.

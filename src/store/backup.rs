@@ -12,8 +12,8 @@ use super::file::PRIVATE;
 use super::open::{QUICK_CHECK, judge};
 use super::schema;
 
-/// Copies the database `from`, as of one moment, into a new file that only its owner can read. It has
-/// its name only once it is whole.
+/// Copies a consistent snapshot of the database `from` into a new file that only its owner can read. The
+/// file is renamed to `to` only once it is complete.
 pub fn copy(from: &Path, to: &Path) -> Result<(), StoreError> {
     if to.symlink_metadata().is_ok() {
         return Err(io::Error::from(io::ErrorKind::AlreadyExists).into());

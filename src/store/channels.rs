@@ -1,7 +1,7 @@
-//! What servers that share PostgreSQL have of it beside the game's tables: heartbeats and notifications.
+//! Heartbeats and notifications between servers that share a PostgreSQL database.
 //!
-//! A notification reaches every server that is listening, in the order of commits, and no other. It has
-//! under 8,000 bytes, so a longer text goes as several in one commit, which arrive together.
+//! A notification reaches the servers that are listening at the time, in commit order. Its payload must
+//! be under 8,000 bytes, so a longer text is sent in parts, which share a commit and arrive together.
 
 use std::time::Duration;
 
@@ -30,12 +30,12 @@ use super::heartbeat::LIFE;
 use super::schema;
 use crate::model::ServerId;
 
-/// Time for a dead server to drop out, and for a busy one to catch up.
+/// How long a flush waits for a dead server to drop out, or for a busy one to catch up.
 const LONGEST_LAG: Duration = Duration::from_secs(30);
 
 const FEED: &str = "klotski_feed";
 const LOBBY: &str = "klotski_lobby";
-/// With room for the heading.
+/// The most text in one notification. This leaves room for the sender's id and the part number.
 const PART_BYTES: usize = 7900;
 
 /// Wakes the other servers' followers when this transaction commits.
@@ -52,13 +52,14 @@ pub struct Channels {
 }
 
 impl Store {
-    /// If the database is one that servers share.
+    /// Returns the channels to other servers, or `None` if the database is SQLite.
     pub fn channels(&self) -> Option<Channels> {
         let Database::Postgres(url) = &*self.database else { return None };
         Some(Channels { url: url.clone(), store: self.clone() })
     }
 
-    /// As [`Self::flush`], once each other server's heartbeat shows that it has written all it has now.
+    /// Waits until every server's heartbeat shows that it has written what it has queued now, then calls
+    /// [`Self::flush`].
     pub async fn flush_everywhere(&self) -> Result<(), WriteError> {
         let began = Instant::now();
         while self.is_shared() {
@@ -84,7 +85,7 @@ impl Store {
 impl Channels {
     pub async fn sender(&self) -> Result<Sender, StoreError> {
         let mut db = unless_silent(self.url.options()?.connect()).await?;
-        // Nothing that it writes is worth a wait for the disk.
+        // Heartbeats and notifications are not worth a wait for the disk.
         unless_silent(db.execute("SET synchronous_commit = off")).await?;
         Ok(Sender { db, id: self.store.server })
     }
@@ -92,14 +93,14 @@ impl Channels {
     pub async fn listener(&self) -> Result<Listener, StoreError> {
         let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(self.url.options()?);
         let mut notifications = unless_silent(PgListener::connect_with(&pool)).await?;
-        // Whoever listens must know when anything may have been missed.
+        // A silent reconnection would hide that notifications may have been missed.
         notifications.eager_reconnect(false);
         unless_silent(notifications.listen_all([FEED, LOBBY])).await?;
         Ok(Listener { notifications, store: self.store.clone() })
     }
 }
 
-/// After an error it must be dropped.
+/// The connection that sends notifications and heartbeats. Drop it after any error.
 pub struct Sender {
     db: PgConnection,
     id: ServerId,
@@ -111,7 +112,8 @@ impl Sender {
         while !text.is_empty() {
             let part;
             (part, text) = text.split_at(text.floor_char_boundary(PART_BYTES));
-            // Numbered, as PostgreSQL would fold two that are alike into one.
+            // The parts are numbered, as PostgreSQL would merge two identical notifications. The last is
+            // 0.
             let number = if text.is_empty() { 0 } else { parts.len() + 1 };
             parts.push(format!("{} {number} {part}", self.id.0));
         }
@@ -119,7 +121,7 @@ impl Sender {
         unless_silent(notify.bind(LOBBY).bind(parts).execute(&mut self.db)).await.map(drop)
     }
 
-    /// Says that this server is alive, and lists all that are.
+    /// Writes this server's heartbeat, and returns those of all live servers.
     pub async fn beat(&mut self, about: &About) -> Result<Vec<Heartbeat>, StoreError> {
         let about = serde_json::to_string(about).map_err(|_| StoreError::Malformed("servers"))?;
         let beat = sqlx::query(
@@ -133,7 +135,7 @@ impl Sender {
         Ok(rows.into_iter().map(Heartbeat::from_row).collect())
     }
 
-    /// Deletes this server's heartbeat, and those of the dead.
+    /// Deletes the heartbeats of this server and of any dead ones.
     pub async fn leave(mut self) -> Result<(), StoreError> {
         let delete = format!("DELETE FROM servers WHERE id = $1 OR NOT {}", is_alive());
         let delete = sqlx::query(AssertSqlSafe(delete)).bind(self.id.0);
@@ -142,16 +144,17 @@ impl Sender {
     }
 }
 
+/// The connection that receives other servers' notifications.
 pub struct Listener {
     notifications: PgListener,
     store: Store,
 }
 
 impl Listener {
-    /// The next text that another server has sent. Meanwhile it wakes the feed's follower.
+    /// Returns the next text from another server. Feed notifications on the way wake the feed's follower.
     ///
-    /// It gives `None` when the connection is lost. Each server sends something at each heartbeat, so a
-    /// long silence means the same.
+    /// Returns `None` when the connection is lost. Each server sends something at each heartbeat, so a
+    /// long silence counts as a lost connection.
     pub async fn next(&mut self) -> Option<(ServerId, String)> {
         let mut text = String::new();
         loop {

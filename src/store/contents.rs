@@ -26,7 +26,7 @@ const PLAYERS: &str = "SELECT id, name, key_hash FROM players";
 const RESULTS: &str =
     "SELECT player, board, metric, moves, steps, millis, achieved_at FROM results";
 
-/// All that the rankings are made of.
+/// The rows from which the rankings are built.
 pub struct Contents {
     pub players: Vec<Account>,
     pub results: Vec<ResultRow>,
@@ -35,7 +35,8 @@ pub struct Contents {
 }
 
 impl Contents {
-    /// Read the feed's position first. The rows may be newer, and following on sets them right.
+    /// Reads the tables. Read the feed's position first: the rows may be newer than it, which following
+    /// the feed from there puts right.
     pub(super) async fn load(database: &Database) -> Result<Self, StoreError> {
         Ok(Self {
             players: scan(database, PLAYERS, |row| rows::account(row).map(Some)).await?,
@@ -46,17 +47,17 @@ impl Contents {
 }
 
 impl Store {
-    /// Each player's best game by moves on each board, and the players.
+    /// Returns all players, and each one's best game by moves on each board.
     pub async fn results_by_moves(&self) -> Result<(Vec<Account>, Vec<ResultRow>), StoreError> {
         let results = scan(&self.database, RESULTS, |row| {
             Ok(Some(rows::result(row)?).filter(|result| result.ranking.metric == Metric::Moves))
         })
         .await?;
-        // Second, so that a newcomer's result is not left without its name.
+        // The players are read second, so that every result has its player.
         Ok((scan(&self.database, PLAYERS, |row| rows::account(row).map(Some)).await?, results))
     }
 
-    /// A row that makes no sense is left out, as it can be found again.
+    /// Returns the stored optima. A malformed row is skipped, as the solver can work it out again.
     pub(super) async fn optima(&self) -> Result<Vec<(Fingerprint, Fewest)>, StoreError> {
         scan(&self.database, "SELECT board, moves, steps FROM optima", |row| {
             let counts = Counts { moves: row.count(1).ok(), steps: row.count(2).ok() };
@@ -69,7 +70,8 @@ impl Store {
         .await
     }
 
-    /// The solver's best ways, and the players' best games in each count that it has not proved.
+    /// Returns the solver's best solutions, and the players' record games in each metric whose optimum is
+    /// not proved.
     pub(super) async fn ways(
         &self,
         optima: &[(Fingerprint, Fewest)],
@@ -100,7 +102,7 @@ impl Store {
         Ok(ways)
     }
 
-    /// When each board was first offered as a level.
+    /// Returns when each board was first offered as a level.
     pub(super) async fn arrivals(&self) -> Result<Vec<(Fingerprint, Timestamp)>, StoreError> {
         scan(&self.database, "SELECT board, offered_at FROM arrivals", |row| {
             Ok(row.text(0)?.parse().ok().zip(Some(Timestamp(row.integer(1)?))))
@@ -116,7 +118,8 @@ impl Store {
         .await
     }
 
-    /// The players whose stored name key is not the one that today's Unicode tables give.
+    /// Returns the players whose stored name key is out of date under the current Unicode tables, each
+    /// with the new key.
     pub async fn players_with_stale_keys(&self) -> Result<Vec<(PlayerId, NameKey)>, StoreError> {
         scan(&self.database, "SELECT id, name, name_key FROM players", |row| {
             let (id, key) = (PlayerId(row.integer(0)?), Name::stored(row.text(1)?).key());
@@ -126,7 +129,7 @@ impl Store {
     }
 }
 
-/// What `keep` makes of each row.
+/// Runs `sql` on a connection of its own, and collects the rows that `keep` maps to `Some`.
 pub async fn scan<T: Send + 'static>(
     database: &Database,
     sql: &'static str,

@@ -33,7 +33,7 @@ impl From<sqlx::Error> for CopyError {
     }
 }
 
-/// Every column is one or the other.
+/// A column's value. The schema has only integer and text columns.
 #[derive(Hash)]
 enum Value {
     Integer(Option<i64>),
@@ -42,11 +42,11 @@ enum Value {
 
 struct Table {
     name: String,
-    /// Each with whether it holds text.
+    /// Each column's quoted name, and whether it holds text.
     columns: Vec<(String, bool)>,
 }
 
-/// What a table holds, in whatever order.
+/// A digest of a table's rows that does not depend on their order.
 #[derive(Default, PartialEq, Eq)]
 struct Checksum {
     rows: u64,
@@ -62,8 +62,8 @@ impl Checksum {
     }
 }
 
-/// Brings `draft` up to date, so it must be a copy that nothing else uses. All lands or nothing does. It
-/// gives each table's number of rows.
+/// Copies the SQLite file `draft` into `to` in one transaction, and returns each table's row count.
+/// `draft` is migrated first, so it must be a scratch copy that nothing else uses.
 pub async fn copy(
     draft: &Path,
     host_keys: &[(&str, String)],
@@ -135,7 +135,7 @@ impl Table {
         from: &mut Connection,
         to: &mut Connection,
     ) -> Result<Checksum, sqlx::Error> {
-        // The migrations have put a row in a few.
+        // The migrations put a row in some tables.
         to.execute(AssertSqlSafe(format!("DELETE FROM {}", self.name))).await?;
         let mut checksum = Checksum::default();
         let mut batches = sqlx::query(self.select()).fetch(from).try_chunks(ROWS_A_STATEMENT);

@@ -1,4 +1,4 @@
-//! Where the database is, and all that differs in connecting to it.
+//! Where the database is, and how to connect to SQLite or PostgreSQL.
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -15,16 +15,18 @@ use sqlx::{ConnectOptions, Executor as _};
 use super::Connection;
 use super::error::StoreError;
 
-/// A locked file is reported to players soon, and retried behind their backs.
+/// The busy timeout is short so that players soon hear of a locked file. The writer goes on retrying.
 const SQLITE_SETTINGS: &str =
     "PRAGMA busy_timeout = 1000; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON";
 /// A server that freezes in a transaction loses it before the others give up waiting for its lock.
 const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '3s'; \
                                  SET lock_timeout = '4s'; SET client_min_messages = error";
-/// Longer than any wait for a lock. A network that has been cut says nothing at all.
+/// How long PostgreSQL may take to answer. This exceeds any lock wait, and catches a cut network, which
+/// gives no error.
 const SILENCE: Duration = Duration::from_secs(6);
 
-/// The driver would log the value of any other, which may be a password under a wrong name.
+/// The URL parameters that are allowed. The driver would log the value of any other, which may be a
+/// password under a wrong name.
 const PARAMETERS: [&str; 12] = [
     "sslmode",
     "sslrootcert",
@@ -42,7 +44,7 @@ const PARAMETERS: [&str; 12] = [
 
 const TLS_FILES: [&str; 3] = ["sslrootcert", "sslcert", "sslkey"];
 
-/// It is shown without its password, and no error quotes it.
+/// A validated PostgreSQL URL. It is displayed without its password, and no error quotes it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct PostgresUrl(String);
@@ -128,7 +130,7 @@ impl fmt::Display for Database {
 }
 
 impl Database {
-    /// Whether other servers may be using it.
+    /// Returns whether other servers may be using the database.
     pub fn is_shared(&self) -> bool {
         matches!(self, Self::Postgres(_))
     }
@@ -156,7 +158,8 @@ impl Database {
         Ok(db)
     }
 
-    /// Gives up on a silent network, after which the connection must be dropped. A disk is waited for.
+    /// Awaits `step`, with a timeout on PostgreSQL and none on SQLite. After a timeout the connection
+    /// must be dropped.
     pub(super) async fn in_time<T, E: Into<StoreError>>(
         &self,
         step: impl Future<Output = Result<T, E>>,
@@ -165,7 +168,7 @@ impl Database {
     }
 }
 
-/// The driver does not say which file it could not read.
+/// Finds a TLS file in the URL that cannot be read, since the driver's error does not name it.
 fn unreadable_file(options: &AnyConnectOptions) -> Option<StoreError> {
     let mut files =
         options.database_url.query_pairs().filter(|(key, _)| TLS_FILES.contains(&&**key));
@@ -175,6 +178,7 @@ fn unreadable_file(options: &AnyConnectOptions) -> Option<StoreError> {
     })
 }
 
+/// Awaits `step`, and fails if PostgreSQL has not answered within `SILENCE`.
 pub(super) async fn unless_silent<T, E: Into<StoreError>>(
     step: impl Future<Output = Result<T, E>>,
 ) -> Result<T, StoreError> {

@@ -1,4 +1,4 @@
-//! An intent as it waits in the queue, whatever its type.
+//! An intent in the write queue, with its type erased.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,17 +14,19 @@ use super::transaction::{Intent, Transaction};
 
 pub type Outcome<I> = Result<<I as Intent>::Outcome, WriteError>;
 
+/// How soon an intent is committed, and whether it can be withdrawn.
 pub enum Urgency {
     Lazy,
     Prompt,
-    /// Whoever sets the flag first has the entry: the writer to apply it, or its sender to withdraw.
+    /// An intent that gets one try. Whoever sets the flag first owns the entry: the writer to apply it,
+    /// or the sender to withdraw it.
     Decision(Arc<AtomicBool>),
 }
 
 pub struct Entry {
     job: Box<dyn Job>,
     urgency: Urgency,
-    /// Whether the writer has claimed it.
+    /// Whether the writer has claimed this entry.
     is_ours: bool,
     pub queued: Instant,
     permit: QuotaPermit,
@@ -67,12 +69,12 @@ impl Entry {
     /// Gives the sender the outcome of the last [`Self::apply`], which has been committed.
     pub fn succeed(self) {
         let Self { mut job, permit, .. } = self;
-        // First, so that the sender finds its room free.
+        // The permit is released first, so that the sender finds its quota free.
         drop(permit);
         job.answer(None);
     }
 
-    /// Only the first answer reaches the sender.
+    /// Sends `error` to the sender, unless it has had an answer already.
     pub fn fail(&mut self, error: WriteError) {
         self.job.answer(Some(error));
     }
@@ -82,7 +84,7 @@ impl Entry {
     }
 }
 
-/// An intent of any type, and the way back to its sender.
+/// An intent of any type, and the channel for its outcome.
 trait Job: Send {
     fn apply<'a>(
         &'a mut self,

@@ -1,4 +1,4 @@
-//! What can go wrong with the database, told apart by what to do about it.
+//! Database errors, classified by what to do about them.
 
 use std::io;
 
@@ -34,6 +34,7 @@ pub enum StoreError {
     TlsFile { parameter: String, path: String, cause: io::Error },
 }
 
+/// A change that was made to the database from outside while the server was running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Tampering {
     #[error(
@@ -52,16 +53,16 @@ pub enum Tampering {
 /// Where the fault behind an error lies.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Blame {
-    /// A lock, a full disk, no descriptors left. It may pass.
+    /// A fault that may pass, such as a lock, a full disk or a lack of descriptors.
     Machine,
-    /// A missing table or a corrupt page. It lasts until someone mends the file.
+    /// A fault that lasts until someone repairs the database, such as a missing table or a corrupt page.
     Database,
-    /// These very values, which will never do.
+    /// The values in this statement are invalid, so a retry cannot help.
     Values,
 }
 
 impl Blame {
-    /// SQLite's primary result code is the low byte.
+    /// Classifies an SQLite result code by its low byte, which is the primary code.
     fn of_code(code: Option<i32>) -> Self {
         match code.map(|code| code & 0xff) {
             // ERROR, CORRUPT, NOTADB
@@ -72,7 +73,7 @@ impl Blame {
         }
     }
 
-    /// PostgreSQL's class is the first two characters.
+    /// Classifies a PostgreSQL SQLSTATE by its first two characters, which are its class.
     fn of_state(state: &str) -> Self {
         const NO_PRIVILEGE: &str = "42501";
         match state.get(..2) {
@@ -86,7 +87,8 @@ impl Blame {
 }
 
 impl StoreError {
-    /// Without the line of PostgreSQL's own source, which an admin would look for in their settings.
+    /// Returns the message without its line number in PostgreSQL's source, which an admin would look for
+    /// in their settings.
     pub(super) fn brief(&self) -> String {
         match self {
             Self::Sql(sqlx::Error::Database(error)) => error.message().to_owned(),
@@ -94,7 +96,7 @@ impl StoreError {
         }
     }
 
-    /// What went wrong in a TLS handshake, without any bytes of the certificate that rustls would list.
+    /// Returns what went wrong in a TLS handshake, without the certificate bytes that rustls would list.
     pub(super) fn tls_fault(&self) -> Option<String> {
         let fault = match self {
             Self::Sql(sqlx::Error::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
@@ -108,6 +110,7 @@ impl StoreError {
         fault.split(" {").next().map(str::to_owned)
     }
 
+    /// Returns whether the error may be temporary, so that a retry is worthwhile.
     pub fn may_pass(&self) -> bool {
         self.blame() == Blame::Machine
     }

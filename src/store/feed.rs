@@ -27,30 +27,31 @@ use crate::puzzle::Fingerprint;
 /// Several seconds' worth at the highest rate of wins. A server that falls further behind reloads.
 const KEPT_CHANGES: i64 = 100_000;
 
-/// One that is missed is found at the next start.
+/// The capacity of the channel of new solutions. A solution that is missed is loaded at the next start.
 const WAITING_WAYS: usize = 64;
 
-/// Each says how a thing now stands, so following one twice does no harm. They are stored as JSON,
-/// which is versioned with the schema.
+/// One entry in the feed. Each gives the current state of something, so applying it twice does no harm.
+/// Changes are stored as JSON, which is versioned with the schema.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     Player(Account),
-    /// With their results and their ratings.
+    /// A player was deleted, with their results and ratings.
     PlayerGone(PlayerId),
     Result(ResultRow),
     ResultGone(PlayerId, RankingId),
     /// The bans and mutes are to be read again.
     Sanctions,
-    /// The best known ways of the board with this fingerprint are to be read again.
+    /// The best known solutions of the board with this fingerprint are to be read again.
     Way(String),
     #[serde(untagged)]
     Mode(ModeChange),
 }
 
+/// What the follower has read from the feed.
 pub enum Update {
     Changes(Vec<Change>),
-    /// In place of all that came before.
+    /// A full reload, which replaces all earlier state.
     Everything(Contents),
 }
 
@@ -68,7 +69,8 @@ pub(super) async fn head(db: &mut Connection) -> Result<i64, sqlx::Error> {
     sqlx::query_scalar("SELECT position FROM feed_head").fetch_one(db).await
 }
 
-/// Waits for every other writer to finish, and gives the position. A transaction begins with this.
+/// Locks out every other writer, and returns the feed's position. Each write transaction begins with
+/// this.
 pub(super) async fn lock_head(db: &mut Connection) -> Result<i64, sqlx::Error> {
     let lock = sqlx::query_scalar("UPDATE feed_head SET position = position RETURNING position");
     lock.fetch_all(db).await?.pop().ok_or(sqlx::Error::RowNotFound)
@@ -94,7 +96,7 @@ pub(super) async fn trim(db: &mut Connection, position: i64) -> Result<(), sqlx:
     sqlx::query("DELETE FROM feed WHERE position <= $1").bind(position).execute(db).await.map(drop)
 }
 
-/// Small tables that are asked about all the time, and so are followed in memory.
+/// Copies in memory of small tables that are read all the time. The feed keeps them current.
 #[derive(Clone)]
 pub(super) struct Mirrors {
     pub sanctions: watch::Sender<Vec<Sanction>>,
@@ -131,7 +133,8 @@ impl Mirrors {
 /// One server's place in the feed.
 pub(super) struct Follower {
     position: i64,
-    /// Other servers may write on until the feed is past this one's place again, with other changes.
+    /// Whether the feed has ever gone backward. This stays set, as other servers may write different
+    /// changes until the feed is past `position` again.
     was_rewound: bool,
     database: Arc<Database>,
     updates: mpsc::Sender<Update>,
@@ -148,7 +151,8 @@ impl Follower {
         Self { position, was_rewound: false, database, updates, mirrors }
     }
 
-    /// The feed never goes back, unless the database has been put back to an earlier state.
+    /// Fails if the feed has gone backward, which means that the database was put back to an earlier
+    /// state.
     pub fn check(&mut self, head: i64) -> Result<(), Tampering> {
         if !self.database.is_shared() {
             return if head < self.position { Err(Tampering::Overwritten) } else { Ok(()) };
@@ -157,7 +161,7 @@ impl Follower {
         if self.was_rewound { Err(Tampering::Rewound) } else { Ok(()) }
     }
 
-    /// Passes on all that has been committed, by this server or another.
+    /// Sends an update with everything committed since the last call, by this server or another.
     pub async fn catch_up(&mut self, db: &mut Connection) -> Result<(), StoreError> {
         let head = self.database.in_time(head(db)).await?;
         self.check(head)?;
@@ -178,7 +182,7 @@ impl Follower {
         Ok(())
     }
 
-    /// `None` if any is missing or cannot be read.
+    /// Returns the changes up to `head`, or `None` if any is missing or cannot be read.
     async fn changes_until(
         &self,
         db: &mut Connection,

@@ -17,7 +17,7 @@ use tracing::{error, warn};
 use super::Connection;
 use super::error::{StoreError, Tampering};
 
-/// The file holds the hashes of login keys.
+/// The database file's mode. Only its owner may read it, as it holds the hashes of login keys.
 pub(super) const PRIVATE: u32 = 0o600;
 const OTHERS: u32 = 0o007;
 
@@ -43,10 +43,10 @@ async fn copy(db: &mut Connection, path: &Path) -> Result<(), StoreError> {
     Ok(spawn_blocking(move || file.sync_all()).await.map_err(io::Error::other)??)
 }
 
-/// What matters here of the first 100 bytes (<https://sqlite.org/fileformat.html>).
+/// The fields that we need from the file's 100-byte header (<https://sqlite.org/fileformat.html>).
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Header {
-    /// A backup is not.
+    /// A backup is not in WAL mode, so this shows one that was copied over the file.
     is_in_wal_mode: bool,
     /// `PRAGMA user_version`. It wraps around.
     commits: i32,
@@ -54,7 +54,7 @@ struct Header {
     identity: i32,
 }
 
-/// The file, as seen past SQLite.
+/// Direct access to the file, bypassing SQLite.
 struct Handle {
     /// Closing any descriptor of the file would drop SQLite's locks on it, so this one stays open.
     file: File,
@@ -77,18 +77,20 @@ impl Handle {
     }
 }
 
+/// Watches the SQLite file for being moved, deleted or overwritten.
 pub struct DatabaseFile {
-    /// Held throughout, so that the log stays the same file and what is in it can be rescued.
+    /// A connection that stays open, so that the log stays the same file and its contents can be rescued.
     connection: Connection,
     handle: Arc<Handle>,
     inodes: [(u64, u64); 3],
     identity: i32,
-    /// It trails the commits, which reach the file itself only at a checkpoint.
+    /// The header as last read. It trails the commits, which reach the file only at a checkpoint.
     header: Header,
     tampering: Option<Tampering>,
 }
 
 impl DatabaseFile {
+    /// Gives the file an identity if it has none, makes it private, and starts watching it.
     pub async fn guard(path: &Path, file: File, mut db: Connection) -> Result<Self, StoreError> {
         let mut identity = pragma(&mut db, "application_id").await?;
         if identity == 0 {
@@ -115,7 +117,7 @@ impl DatabaseFile {
         Ok(Self { connection: db, handle, inodes, identity, header, tampering: None })
     }
 
-    /// Counts a commit, from within its transaction.
+    /// Increments the file's count of commits. Call this inside the transaction.
     pub async fn stamp(&mut self, db: &mut Connection) -> Result<(), sqlx::Error> {
         let stored = pragma(db, "user_version").await?;
         let latest =
@@ -175,10 +177,10 @@ impl DatabaseFile {
         Ok(())
     }
 
-    /// Call it last: the last connection to close moves the log into the file.
+    /// Closes the file. Call this last, as the last connection to close moves the log into the file.
     pub async fn close(mut self) {
         if matches!(self.check().await, Err(StoreError::Tampered(Tampering::Overwritten))) {
-            // That would ruin the file that is there now.
+            // Moving our log into the file that has replaced ours would corrupt it.
             return std::mem::forget(self);
         }
         // What was committed is safe whether or not this works.
@@ -200,7 +202,7 @@ async fn pragma(db: &mut Connection, name: &'static str) -> Result<i32, sqlx::Er
     sqlx::query_scalar(AssertSqlSafe(format!("PRAGMA {name}"))).fetch_one(db).await
 }
 
-/// A pragma takes no parameter.
+/// Sets a pragma. The value is formatted into the SQL, as a pragma takes no parameters.
 async fn set_pragma(
     db: &mut Connection,
     name: &'static str,

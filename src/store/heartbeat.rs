@@ -13,8 +13,8 @@ pub const HEARTBEAT: Duration = Duration::from_secs(2);
 /// A server is taken for dead when it has been silent this long.
 pub const LIFE: Duration = Duration::from_secs(9);
 
-/// The milliseconds since a row of `servers` was written. They are by the database's clock, so that the
-/// servers' own need not agree.
+/// SQL for the milliseconds since a row of `servers` was written. It uses the database's clock, so that
+/// the servers' clocks need not agree.
 const AGE: &str = "CAST(EXTRACT(EPOCH FROM NOW()) * 1000 - seen_at AS BIGINT)";
 
 /// What a server says of itself. It is stored as JSON, in which every key is optional.
@@ -25,13 +25,13 @@ pub struct About {
     pub version: String,
     pub connected: usize,
     pub layouts: usize,
-    /// The same on servers that offer the same layouts.
+    /// A hash of the layouts on offer, for comparing servers.
     pub digest: String,
-    /// How long its oldest write has waited.
+    /// How long the server's oldest queued write has waited.
     pub backlog_millis: u64,
 }
 
-/// A server that is alive.
+/// The latest heartbeat of a live server.
 #[derive(Clone, Debug)]
 pub struct Heartbeat {
     pub server: ServerId,
@@ -48,18 +48,18 @@ impl Heartbeat {
         }
     }
 
-    /// All that its server had queued this long ago has been written.
+    /// Returns how far behind the server may be. Everything that it queued longer ago has been written.
     pub fn lag(&self) -> Duration {
         self.age + Duration::from_millis(self.about.backlog_millis)
     }
 }
 
-/// The condition on a row of `servers`.
+/// Returns the SQL condition that a row of `servers` is a live server's.
 pub fn is_alive() -> String {
     format!("{AGE} < {}", LIFE.as_millis())
 }
 
-/// The query for the heartbeats of every live server.
+/// Returns the query for the heartbeats of every live server.
 pub fn alive() -> AssertSqlSafe<String> {
     AssertSqlSafe(format!("SELECT id, {AGE}, about FROM servers WHERE {} ORDER BY id", is_alive()))
 }

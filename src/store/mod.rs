@@ -1,14 +1,14 @@
 //! SQL, migrations and the feed. The database decides, and memory follows.
 //!
-//! A write is an [`Intent`] with an outcome. Sessions put intents in one bounded queue, and
-//! one [`Writer`] commits them in order and in groups. The same transaction appends what changed to
-//! the feed. After each commit, when another server has made one, and twice a second besides, the writer
-//! reads the feed and passes it on as [`Update`]s. Only then does it give the outcomes, so whoever holds
-//! one also finds its effect in the rankings.
+//! A write is an [`Intent`] with an outcome. Sessions put intents in one bounded queue, and one writer
+//! commits them in order and in groups. The same transaction appends what changed to the feed. After each
+//! commit, when another server has made one, and twice a second besides, the writer reads the feed and
+//! passes it on as [`Update`]s. Only then does it send the outcomes, so whoever holds one also finds its
+//! effect in the rankings.
 //!
 //! One set of statements serves SQLite and PostgreSQL, and binds only `i64` and text. How they connect,
-//! lock and fail differs, in `database`, `open`, `schema`, `contents` and `error`. `file` and `backup` are for
-//! SQLite alone, and `channels` for PostgreSQL.
+//! lock and fail differs, in `database`, `open`, `schema`, `contents` and `error`. `file` and `backup`
+//! are for SQLite alone, and `channels` for PostgreSQL.
 
 mod allowance;
 pub mod backup;
@@ -67,6 +67,7 @@ use readers::Readers;
 
 pub type Connection = AnyConnection;
 
+/// A handle to the database, for reading and for queueing writes. It is cheap to clone.
 #[derive(Clone)]
 pub struct Store {
     pub server: ServerId,
@@ -77,32 +78,33 @@ pub struct Store {
     /// Limits the bytes that each address adds.
     growth: Arc<AddressLimiter>,
     unwritten_plays: Arc<Mutex<HashMap<Fingerprint, Plays>>>,
-    /// The keys of names that are stored under older ones, once that is known.
+    /// The new keys of names that are still stored under outdated ones. `None` until the first scan is
+    /// done.
     unrenewed: watch::Sender<Option<HashSet<NameKey>>>,
 }
 
 impl Store {
-    /// The tables that modes follow in memory.
+    /// Returns the tables that modes keep in memory.
     pub fn mode_mirrors(&self) -> &ModeMirrors {
         &self.mirrors.modes
     }
 
-    /// Each solution that becomes the best known from now on, in stored notation.
+    /// Subscribes to each solution that becomes the best known, in stored notation.
     pub fn new_ways(&self) -> broadcast::Receiver<(Fingerprint, String)> {
         self.mirrors.ways.subscribe()
     }
 
-    /// Changes when the bans and mutes do.
+    /// Subscribes to the list of bans and mutes.
     pub fn sanction_news(&self) -> watch::Receiver<Vec<Sanction>> {
         self.mirrors.sanctions.subscribe()
     }
 
-    /// Those in force.
+    /// Returns the bans and mutes that are in force.
     pub fn sanctions(&self, now: Timestamp) -> Vec<Sanction> {
         self.mirrors.sanctions.borrow().iter().filter(|one| one.is_in_force(now)).cloned().collect()
     }
 
-    /// An admin cannot wait for the disk to be mended, so it holds here at once.
+    /// Queues a ban or a mute. It applies on this server at once, even if the database is failing.
     pub fn impose(
         &self,
         sanction: Sanction,
@@ -115,12 +117,13 @@ impl Store {
         self.submit(Quota::Server, Impose(sanction, now))
     }
 
-    /// Notes which names the database cannot yet tell are taken.
+    /// Records the name keys that are taken but not yet stored, as their rows have outdated keys.
     pub fn set_unrenewed(&self, names: HashSet<NameKey>) {
         self.unrenewed.send_replace(Some(names));
     }
 
-    /// Just after the start, this waits for the names to have been looked through.
+    /// Returns whether `name` is taken by a row with an outdated key. Just after the start, this waits
+    /// for the scan of names.
     pub async fn is_unrenewed(&self, name: &NameKey) -> Result<bool, WriteError> {
         let mut unrenewed = self.unrenewed.subscribe();
         match timeout(queue::PATIENCE, unrenewed.wait_for(Option::is_some)).await {
@@ -129,7 +132,7 @@ impl Store {
         }
     }
 
-    /// What is left of the longest `penalty` on a player or their address, if there is one.
+    /// Returns what is left of the longest sanction of this `kind` on a player or their address.
     pub fn term(
         &self,
         kind: SanctionKind,

@@ -18,9 +18,10 @@ use crate::clock::Timestamp;
 use crate::model::{Fewest, ServerId};
 use crate::puzzle::Fingerprint;
 
-/// The leaderboard never waits for anything, so it is seldom even one behind.
+/// The capacity of the channel of updates. The leaderboard never waits, so it is seldom even one behind.
 const UPDATES: usize = 16;
 
+/// An open database, its writer, and the data that is loaded at the start.
 pub struct Opened {
     pub store: Store,
     pub writer: Writer,
@@ -28,7 +29,7 @@ pub struct Opened {
     pub optima: Vec<(Fingerprint, Fewest)>,
     pub ways: Vec<(Fingerprint, String)>,
     pub arrivals: Vec<(Fingerprint, Timestamp)>,
-    /// All that happens after `contents`.
+    /// The changes that come after `contents`.
     pub updates: mpsc::Receiver<Update>,
 }
 
@@ -37,7 +38,7 @@ pub async fn open(database: Database) -> Result<Opened, OpenError> {
     load(Arc::clone(&database)).await.map_err(|cause| OpenError::new(&database, cause))
 }
 
-/// Whether it has no tables yet.
+/// Returns whether the database has no tables yet.
 pub async fn is_empty(database: &Database) -> Result<bool, OpenError> {
     let version = async { schema::version(database, &mut database.connect().await?).await };
     Ok(version.await.map_err(|cause| OpenError::new(database, cause))? == 0)
@@ -79,8 +80,8 @@ async fn load(database: Arc<Database>) -> Result<Opened, StoreError> {
     Ok(Opened { optima, ways, arrivals, store, writer, contents, updates })
 }
 
-/// Writes nothing to a file that is not a sound database of ours. It says whether the database is known
-/// to be sound: a file that needs no writing can be checked beside the loading.
+/// Migrates the database, and returns whether it is known to be sound. An SQLite file is verified before
+/// anything is written to it. One that needs no writing is left for the caller to verify while loading.
 pub(super) async fn prepare(database: &Database, db: &mut Connection) -> Result<bool, StoreError> {
     if !database.is_shared() {
         let found = schema::version(database, db).await?;
@@ -102,9 +103,10 @@ pub(super) async fn verify(db: &mut Connection) -> Result<(), StoreError> {
     judge(sqlx::query_scalar(QUICK_CHECK).fetch_one(db).await?)
 }
 
-/// Gives one row, for [`judge`].
+/// SQLite's integrity check. It returns one row, for [`judge`].
 pub(super) const QUICK_CHECK: &str = "PRAGMA quick_check(1)";
 
+/// Turns the row from [`QUICK_CHECK`] into an error, unless it is `ok`.
 pub(super) fn judge(verdict: String) -> Result<(), StoreError> {
     if verdict == "ok" { Ok(()) } else { Err(StoreError::Damaged(verdict.replace('\n', " "))) }
 }

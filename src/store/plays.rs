@@ -16,7 +16,7 @@ impl Store {
         *lock(&self.unwritten_plays).entry(board).or_default() += more;
     }
 
-    /// Queues what has gathered. While the disk is failing, it goes on gathering.
+    /// Queues the counts gathered so far. While the database is failing, they stay in memory.
     pub fn write_plays(&self, at: Timestamp) {
         if self.trouble().is_some() {
             return;

@@ -1,8 +1,8 @@
 //! The one queue of writes, and the two ways to join it.
 //!
-//! What is [submitted](Store::submit) is retried until it holds, while its sender goes on. What is
-//! to be [decided](Store::decide) is of no use without its answer, so it gets one attempt: its
-//! sender either has the outcome or knows that there is none.
+//! A [submitted](Store::submit) intent is retried until it is committed, while its sender goes on. A
+//! [decided](Store::decide) intent is of no use without its answer, so it gets one try: its sender either
+//! has the outcome or knows that there is none.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -21,27 +21,28 @@ use crate::sync::lock;
 /// How long a player waits for the disk before being told that it is not keeping up.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 
-/// What the senders and the writer both see.
+/// The state that the senders and the writer share.
 pub(super) struct Shared {
     quotas: Arc<Quotas>,
-    /// The cause of the last attempt's failure.
+    /// Why the last commit failed, if it did.
     pub failure: watch::Sender<Option<String>>,
-    /// When the oldest write in the writer's hands was queued.
+    /// When the oldest write in the writer's backlog was queued.
     pub oldest: Mutex<Option<Instant>>,
     pub last_commit: Mutex<Instant>,
     /// Why some writes are set aside, while others go on.
     pub damage: Mutex<Option<String>>,
-    /// Another server has added to the feed.
+    /// Wakes the writer when another server has added to the feed.
     pub news: Notify,
 }
 
 #[derive(Clone)]
 pub(super) struct Queue {
-    /// Bounded by the shares.
+    /// The channel is unbounded, as the quotas bound the queue.
     entries: mpsc::UnboundedSender<Entry>,
     shared: Arc<Shared>,
 }
 
+/// The writer's end of the queue.
 pub(super) struct Inbox {
     pub entries: mpsc::UnboundedReceiver<Entry>,
     pub shared: Arc<Shared>,
@@ -61,19 +62,19 @@ pub(super) fn new() -> (Queue, Inbox) {
 }
 
 impl Store {
-    /// Queues `intent`, to be retried until it holds.
+    /// Queues `intent`, to be retried until it is committed.
     pub fn submit<I: Intent>(&self, quota: Quota, intent: I) -> Result<Receipt<I>, WriteError> {
         let outcome = self.queue.push(quota, intent, Urgency::Prompt)?;
         Ok(Receipt { outcome, failure: self.queue.shared.failure.subscribe() })
     }
 
-    /// Queues what nobody waits for, to be committed with the next batch.
+    /// Queues an intent that nobody waits for, to be committed with the next group.
     pub fn submit_lazily<I: Intent>(&self, quota: Quota, intent: I) -> Result<(), WriteError> {
         self.queue.push(quota, intent, Urgency::Lazy).map(drop)
     }
 
-    /// Has the database decide `intent`, after all that was queued before it. Once the writer has
-    /// begun on it this waits however slow the disk is, so never drop the future.
+    /// Applies `intent` once, after everything queued before it, and returns its outcome. Once the writer
+    /// has begun on it this waits however slow the disk is, so never drop the future.
     pub async fn decide<I: Intent>(&self, intent: I) -> Outcome<I> {
         let is_claimed = Arc::new(AtomicBool::new(false));
         let urgency = Urgency::Decision(Arc::clone(&is_claimed));
@@ -86,17 +87,17 @@ impl Store {
         outcome.unwrap_or(Err(WriteError::InDoubt))
     }
 
-    /// Waits until all that is queued here has been written, and all that is written has been followed.
+    /// Waits until everything queued on this server is committed, and the feed has been read up to there.
     pub async fn flush(&self) -> Result<(), WriteError> {
         self.decide(Nothing).await
     }
 
-    /// The same, but only if some write of `share` is waiting.
+    /// Calls [`Self::flush`] if any write in `quota` is waiting.
     pub async fn flush_quota(&self, quota: Quota) -> Result<(), WriteError> {
         if self.queue.shared.quotas.is_in_use(quota) { self.flush().await } else { Ok(()) }
     }
 
-    /// Whether other servers may be using the database.
+    /// Returns whether other servers may be using the database.
     pub fn is_shared(&self) -> bool {
         self.database.is_shared()
     }
@@ -109,12 +110,12 @@ impl Store {
         self.queue.shared.quotas.waiting_writes()
     }
 
-    /// How long the oldest write has waited.
+    /// Returns how long the oldest queued write has waited.
     pub fn backlog(&self) -> Duration {
         lock(&self.queue.shared.oldest).map(|oldest| oldest.elapsed()).unwrap_or_default()
     }
 
-    /// Ends once nothing has been committed for `patience`, counting from now.
+    /// Waits until nothing has been committed for `patience`, counting from now.
     pub async fn stall(&self, patience: Duration) {
         let mut since = Instant::now();
         loop {
@@ -126,7 +127,7 @@ impl Store {
         }
     }
 
-    /// Why writes are not landing, if they are not.
+    /// Returns why writes are failing or stalled, if they are.
     pub fn trouble(&self) -> Option<String> {
         let Shared { failure, damage, .. } = &*self.queue.shared;
         let wait = Some(self.backlog()).filter(|&wait| wait > PATIENCE);
@@ -160,23 +161,24 @@ impl Queue {
     }
 }
 
+/// A handle on the outcome of a submitted intent.
 pub struct Receipt<I: Intent> {
     outcome: oneshot::Receiver<Outcome<I>>,
     failure: watch::Receiver<Option<String>>,
 }
 
 impl<I: Intent> Receipt<I> {
-    /// Waits briefly. An outcome means that the write is on disk.
+    /// Waits a few seconds at most for the outcome. `Ok` means that the write is on disk.
     pub async fn outcome(mut self) -> Outcome<I> {
         self.wait(sleep(PATIENCE)).await
     }
 
-    /// Waits for as long as the writes before it are landing.
+    /// Waits for the outcome for as long as the writer keeps committing.
     pub async fn outcome_in_turn(mut self, store: &Store) -> Outcome<I> {
         self.wait(store.stall(PATIENCE)).await
     }
 
-    /// The outcome, if the write has been made or given up by now. It is given only once.
+    /// Returns the outcome if the write has been committed or given up by now. It is returned only once.
     pub fn settled(&mut self) -> Option<Outcome<I>> {
         match self.outcome.try_recv() {
             Err(oneshot::error::TryRecvError::Empty) => None,
@@ -184,7 +186,7 @@ impl<I: Intent> Receipt<I> {
         }
     }
 
-    /// As [`Self::outcome`], but one that comes after the wait is given to `late`.
+    /// Waits like [`Self::outcome`], and passes an outcome that comes after the wait to `late`.
     pub async fn outcome_or(
         mut self,
         late: impl FnOnce(I::Outcome) + Send + 'static,

@@ -28,7 +28,7 @@ pub enum Quota {
 impl Quota {
     fn limit(self) -> usize {
         match self {
-            // Hours of honest play, in some ten megabytes.
+            // This is hours of honest play, in some ten megabytes.
             Self::Wins | Self::Server | Self::Reading | Self::Trivia => 16_384,
             Self::Player(_) => 64,
             // Nobody can log in while writes wait, so there are only a few for each connection.

@@ -18,7 +18,7 @@ use super::database::Database;
 use super::error::StoreError;
 use crate::sync::lock;
 
-/// One is left for players while housekeeping has the other.
+/// Two readers leave one for players while housekeeping has the other.
 const READERS: u32 = 2;
 const WAIT: Duration = Duration::from_secs(5);
 
@@ -26,12 +26,12 @@ pub(super) struct Readers {
     database: Arc<Database>,
     idle: Mutex<Vec<Connection>>,
     turns: Semaphore,
-    /// So that an outage is logged once.
+    /// Whether the last read failed, so that an outage is logged only once.
     is_failing: AtomicBool,
 }
 
 impl Readers {
-    /// All are opened now, so that a crowd cannot leave them without descriptors.
+    /// Opens all the connections now, so that a crowd of players cannot leave them without descriptors.
     pub async fn open(database: Arc<Database>) -> Result<Self, StoreError> {
         let mut idle = Vec::new();
         for _ in 0..READERS {
@@ -75,7 +75,7 @@ impl Readers {
         Ok((turn, self.database.connect().await?))
     }
 
-    /// Waits for those that are in use.
+    /// Closes the connections, after waiting for those that are in use.
     pub async fn close(&self) {
         let _turns = self.turns.acquire_many(READERS).await;
         self.turns.close();

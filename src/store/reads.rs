@@ -56,7 +56,8 @@ pub async fn ways(
 }
 
 impl Store {
-    /// There are few readers, so none is held by a session while that awaits a turn.
+    /// Runs `read` on a reader connection. There are few, so it runs in a task of its own, where the CPU
+    /// scheduler cannot pause it.
     pub async fn read<T: Send + 'static>(
         &self,
         read: impl FnOnce(&mut Connection) -> BoxFuture<'_, Result<T, StoreError>> + Send + 'static,
@@ -82,7 +83,7 @@ impl Store {
         Ok(self.all(query, read).await?.into_iter().next())
     }
 
-    /// Newest first, and without the games in hand and aside.
+    /// Returns a player's saves, newest first, without the current and parked games.
     pub async fn saves(&self, player: PlayerId) -> Result<Vec<SaveSummary>, StoreError> {
         self.read(move |db| saves(db, player).boxed()).await
     }
@@ -92,7 +93,7 @@ impl Store {
         self.read(move |db| async move { saved(db, player, &slot).await }.boxed()).await
     }
 
-    /// A player's moves in their best game.
+    /// Returns the steps of a player's best game, in stored notation.
     pub async fn history(
         &self,
         player: PlayerId,
@@ -108,7 +109,7 @@ impl Store {
     }
 }
 
-/// Those that are unread or were read after `read_since`, oldest first.
+/// Returns a player's messages that are unread or were read after `read_since`, oldest first.
 pub async fn messages(
     db: &mut Connection,
     player: PlayerId,

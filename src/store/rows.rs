@@ -67,7 +67,7 @@ pub fn result(row: &(impl Columns + ?Sized)) -> Result<ResultRow, StoreError> {
     })
 }
 
-/// One column of JSON.
+/// Parses the JSON in the first column.
 pub fn json<T: DeserializeOwned>(row: &SqlRow) -> Result<T, StoreError> {
     json_at(row, 0)
 }
@@ -121,8 +121,8 @@ pub fn sanction(row: &SqlRow) -> Result<Sanction, StoreError> {
     }
 }
 
-/// What stands in `name_key` for a player whose true key another has: two names that were distinct
-/// when they were taken can come to look alike. No true key has this form.
+/// Returns the `name_key` that is stored for a player whose true key another has: two names that were
+/// distinct when they were taken can come to look alike. No true key has this form.
 pub fn stand_in_key(name: &str) -> String {
     format!("={name}")
 }

@@ -24,12 +24,12 @@ const MIGRATIONS: [&str; 9] = [
 ];
 pub const KNOWN: i64 = MIGRATIONS.len() as i64;
 
-/// The lock is ours by its number, which spells "klotski". It is waited for however long it takes.
+/// Takes the migration lock, waiting as long as need be. The lock's number spells "klotski".
 const LOCK_POSTGRES: &str = "BEGIN; SET LOCAL lock_timeout = 0; \
                              SET LOCAL idle_in_transaction_session_timeout = '60s'; \
                              SELECT pg_advisory_xact_lock(30236949046717289)";
 
-/// Zero if the database is empty. It fails if this server may not use it.
+/// Returns the schema version, or 0 if the database is empty. Fails if it is too new for this server.
 pub async fn version(database: &Database, db: &mut Connection) -> Result<i64, StoreError> {
     let tables = if database.is_shared() {
         "SELECT COUNT(*) FROM pg_tables WHERE schemaname = current_schema()"
@@ -52,7 +52,7 @@ async fn oldest_beside(db: &mut Connection, version: i64) -> Result<i64, sqlx::E
     query.bind(version).fetch_one(db).await
 }
 
-/// Begins a transaction beside which no other server changes the schema.
+/// Begins a transaction during which no other server can change the schema.
 pub async fn lock<'a>(
     database: &Database,
     db: &'a mut Connection,
@@ -60,7 +60,7 @@ pub async fn lock<'a>(
     db.begin_with(if database.is_shared() { LOCK_POSTGRES } else { "BEGIN IMMEDIATE" }).await
 }
 
-/// Applies what is missing, within the [`lock`].
+/// Applies the missing migrations. The caller must hold the [`lock`].
 pub async fn migrate(database: &Database, db: &mut Connection) -> Result<(), StoreError> {
     if database.is_shared() {
         let encoding: String =

@@ -34,7 +34,7 @@ pub struct Transaction<'a> {
     pub growth: usize,
 }
 
-/// A statement with its parameters.
+/// Builds a query from a statement and its parameters.
 macro_rules! sql {
     ($sql:literal $(, $parameter:expr)* $(,)?) => {
         sqlx::query($sql)$(.bind($parameter))*
@@ -49,7 +49,7 @@ pub fn to_json(value: &impl serde::Serialize) -> Result<String, StoreError> {
 }
 
 impl Transaction<'_> {
-    /// Says whether any row changed.
+    /// Runs `query`, and returns whether any row changed.
     pub async fn execute(&mut self, query: Query<'_>) -> Result<bool, StoreError> {
         Ok(query.execute(&mut *self.db).await?.rows_affected() > 0)
     }
@@ -66,7 +66,7 @@ impl Transaction<'_> {
         Ok(!self.fetch(query, |_| Ok(())).await?.is_empty())
     }
 
-    /// The JSON in one row. It is `None` too if that cannot be read, which should keep nobody out.
+    /// Returns the JSON value in one row. Unreadable JSON gives `None` too, so that it keeps nobody out.
     pub async fn fetch_if_readable<T: DeserializeOwned>(
         &mut self,
         query: Query<'_>,
@@ -82,12 +82,13 @@ impl Transaction<'_> {
         Ok(self.fetch(query, rows::account_and_key).await?.pop())
     }
 
-    /// Not if the player has been deleted meanwhile.
+    /// Returns whether the player still exists and has a name.
     pub async fn is_named(&mut self, id: PlayerId) -> Result<bool, StoreError> {
         Ok(self.player(id).await?.is_some_and(|(account, _)| account.is_named))
     }
 
-    /// Whether this is the first time for an intent that adds to something.
+    /// Records `id` as applied, and returns `false` if it already was. This lets an intent that adds to a
+    /// count be retried safely.
     pub async fn is_first_time(&mut self, id: i64, at: Timestamp) -> Result<bool, StoreError> {
         self.execute(sql!(
             "INSERT INTO applied (id, applied_at) VALUES ($1, $2) ON CONFLICT DO NOTHING",

@@ -1,8 +1,8 @@
 //! The task that commits the queue, in order and in groups, and then reads the feed.
 //!
-//! A failure that may pass leaves the whole group to be tried again. Any other holds up no intent
-//! but its own, which is dropped if its values are to blame, and set aside if the database is. A
-//! commit is never abandoned halfway.
+//! After a temporary failure the whole group is tried again. Any other failure affects only its own
+//! intent, which is dropped if its values are to blame, and set aside if the database is. A commit is
+//! never abandoned halfway.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -26,9 +26,10 @@ use super::{Connection, Store, channels};
 use crate::model::ServerId;
 use crate::sync::lock;
 
-/// About a tenth of a second's work, and few enough syncs to save a full house on a slow disk.
+/// The most intents in one commit: about a tenth of a second's work, and few enough syncs to save a full
+/// server's games on a slow disk.
 const GROUP: usize = 1024;
-/// On a shared database a group ends after this long, as every other server's writes wait for it.
+/// A group on a shared database ends after this long, as every other server's writes wait for it.
 const SHARED_TURN: Duration = Duration::from_millis(100);
 /// A server that is stopping gives up once it has committed nothing for this long.
 pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
@@ -45,21 +46,21 @@ enum Failure {
     Intent(usize, StoreError),
     /// Nothing was committed.
     Before(StoreError),
-    /// The group may have been.
+    /// The commit failed, but may have reached the disk.
     InDoubt(StoreError),
 }
 
 pub struct Writer {
     inbox: Inbox,
-    /// Taken from the inbox, and not yet committed.
+    /// The entries that have been taken from the inbox, and are not yet committed.
     backlog: VecDeque<Entry>,
-    /// Those that met damage, and when they are next tried.
+    /// The entries that failed on a damaged database. They are tried again at `next_try`.
     set_aside: VecDeque<Entry>,
     next_try: Instant,
     database: Arc<Database>,
     server: ServerId,
     connection: Option<Connection>,
-    /// To be closed before the file is.
+    /// The readers, which must be closed before the file.
     readers: Arc<Readers>,
     file: Option<DatabaseFile>,
     follower: Follower,
@@ -89,7 +90,8 @@ impl Writer {
         })
     }
 
-    /// Writes until `stop` gives the deadline for what is still queued. Each commit puts that off.
+    /// Commits writes until `stop` sends a deadline, then empties the queue. Each commit extends the
+    /// deadline.
     pub async fn run(mut self, mut stop: oneshot::Receiver<Instant>) -> Result<(), Unwritten> {
         let deadline = loop {
             tokio::select! {
@@ -165,7 +167,8 @@ impl Writer {
                 }
                 Err(Failure::Intent(index, cause)) => {
                     self.reject(index, &cause);
-                    // Those before it are known to be good, so none is applied more than twice.
+                    // The entries before it are good. Committing them now keeps any from being applied
+                    // more than twice.
                     size = if index == 0 { size - 1 } else { index };
                 }
                 Err(Failure::Before(cause)) => {
@@ -206,8 +209,8 @@ impl Writer {
         self.take_inbox();
     }
 
-    /// Commits up to `size` entries, and counts them. After a failure even none is worth committing, as
-    /// that is how a recovery shows.
+    /// Commits up to `size` entries, and returns how many. After a failure it commits even an empty
+    /// group, as that is how a recovery is noticed.
     async fn commit(&mut self, size: usize) -> Result<usize, Failure> {
         check(&mut self.file).await.map_err(Failure::Before)?;
         if size == 0 && !self.is_failing() {
@@ -269,11 +272,12 @@ impl Writer {
         self.set_aside.push_back(entry);
     }
 
-    /// Refuses the decisions, and keeps the rest for the next attempt. None was committed.
+    /// Handles a failed commit: answers the decisions with `error`, and keeps the other entries for a
+    /// retry.
     async fn fail(&mut self, cause: &StoreError, error: WriteError) {
         let failure = Some(cause.to_string());
         let before = self.inbox.shared.failure.send_replace(failure.clone());
-        // One outage of a network has many wordings.
+        // A network outage gives many different errors, and is logged only once.
         let is_same_outage = before.is_some()
             && self.database.is_shared()
             && !matches!(cause, StoreError::Tampered(_));

@@ -27,7 +27,7 @@ const MAX_COUNT: i64 = 10_000;
 const MAX_REPEATS: usize = 200;
 /// The most boards that are tried to find one of the wanted hardness.
 const MAX_TRIES: usize = 40;
-/// A board is hard enough, and not too hard, within this share of the wanted hardness.
+/// A board is hard enough, and not too hard, within this fraction of the wanted hardness.
 const TOLERANCE: f32 = 0.1;
 /// The length of the first board that is tried, for each bit of the wanted hardness.
 const MOVES_A_BIT: f32 = 0.65;
@@ -73,7 +73,7 @@ impl Kind {
         }
     }
 
-    /// The lengths that a set of boards is spread over, if neither length nor hardness is given.
+    /// Returns the lengths that a set of boards is spread over, if neither length nor hardness is given.
     fn usual_lengths(self) -> RangeInclusive<u32> {
         match self {
             Self::Traditional => 10..=60,
@@ -81,7 +81,7 @@ impl Kind {
         }
     }
 
-    /// The longest board that is quick to find. Longer ones can take minutes each.
+    /// Returns the greatest length that is quick to generate. Longer boards can take minutes each.
     fn longest_quick(self) -> u32 {
         match self {
             Self::Traditional => 130,
@@ -99,7 +99,7 @@ fn hardness(written: &str) -> Result<f32, &'static str> {
 struct Board {
     layout: Arc<Layout>,
     moves: u32,
-    /// Known only if a hardness was asked for.
+    /// The board's hardness, which is worked out only if one was asked for.
     hardness: Option<f32>,
 }
 
@@ -165,7 +165,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 impl Arguments {
-    /// The command line that gives these arguments, but for the seed.
+    /// Returns the command line that gives these arguments, without the seed.
     fn command(&self) -> String {
         let kind = self.kind.to_possible_value().filter(|_| self.kind != Kind::Traditional);
         let flags = [
@@ -222,7 +222,7 @@ impl Generator {
 }
 
 impl Board {
-    /// How far its hardness is from `bits`, as a share of that.
+    /// Returns how far the board's hardness is from `bits`, as a fraction of `bits`.
     fn miss(&self, bits: f32) -> f32 {
         self.hardness.map_or(f32::INFINITY, |own| (own - bits).abs() / bits)
     }

@@ -1,4 +1,4 @@
-//! The board as solid blocks. Outlines and marks say all that the colours do.
+//! Draws the board as solid blocks. Outlines and symbols say all that the colours do.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -17,7 +17,7 @@ const MARK: Style = PLAIN.fg(35).bold();
 /// Where the board is on the screen, and which part of it shows.
 #[derive(Default)]
 pub struct Viewport {
-    /// Inside the frame.
+    /// The area inside the frame.
     area: Rect,
     cell_size: (u16, u16),
     first: Cell,
@@ -67,7 +67,7 @@ impl Viewport {
         )
     }
 
-    /// The screen position of a cell's top left, if it shows.
+    /// Returns the screen position of a cell's top left corner, if it is visible.
     fn corner(&self, cell: Cell) -> Option<(u16, u16)> {
         let column =
             self.area.x + u16::from(cell.col.checked_sub(self.first.col)?) * self.cell_size.0;
@@ -157,7 +157,7 @@ impl Viewport {
         );
     }
 
-    /// A side beyond which the board goes on is drawn in arrows.
+    /// Draws the frame. A side beyond which the board goes on is drawn in arrows.
     fn frame(&self, buffer: &mut Buffer, layout: &Layout, lang: Lang) {
         let (left, top, right, bottom) =
             (self.area.x - 1, self.area.y - 1, self.area.right(), self.area.bottom());
@@ -187,7 +187,7 @@ impl Viewport {
     }
 }
 
-/// A piece's background, and the colour of its outline.
+/// Returns a piece's style: its background, and the colour of its outline.
 fn face(layout: &Layout, id: PieceId, is_picked: bool) -> Style {
     const WHITE: u8 = 231;
     if is_picked {

@@ -1,11 +1,11 @@
-//! A picture of the screen, a cell at a time. It lasts only while one frame is drawn.
+//! A buffer of the screen's character cells. It lasts only while one frame is drawn.
 
 use crate::charset::Charset;
 
 pub const PLAIN: Style = Style { fg: 0, bg: 0, is_bold: false, is_reversed: false };
 pub const BAR: Style = Style { is_reversed: true, ..PLAIN };
 
-/// Colours are from the terminal's 256, with 0 for its own.
+/// How a cell is drawn. Colours are from the terminal's 256, and 0 is its default.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Style {
     pub fg: u8,
@@ -54,7 +54,7 @@ impl Rect {
     }
 }
 
-/// A character and any marks on it, as a place in [`Buffer::text`].
+/// One screen cell. Its character and any combining characters are a range of [`Buffer::text`].
 #[derive(Clone, Copy)]
 struct Cell {
     start: u32,
@@ -65,7 +65,7 @@ struct Cell {
 
 const BLANK: Cell = Cell { start: 0, bytes: 1, width: 1, style: PLAIN };
 
-/// What shows at one place.
+/// A character on the screen, with its column and style.
 #[derive(Clone, Copy)]
 pub struct Glyph<'a> {
     pub column: u16,
@@ -76,10 +76,10 @@ pub struct Glyph<'a> {
 
 pub struct Buffer {
     pub area: Rect,
-    /// It decides how wide each character is.
+    /// The character set, which decides how wide each character is.
     charset: Charset,
     cells: Vec<Cell>,
-    /// A space, then all that has been put.
+    /// The cells' text: a space for blank cells, then everything that has been written.
     text: String,
 }
 
@@ -129,7 +129,7 @@ impl Buffer {
         }
     }
 
-    /// From left to right.
+    /// Returns the glyphs of `row`, from left to right.
     pub fn glyphs(&self, row: u16) -> impl Iterator<Item = Glyph<'_>> {
         let width = usize::from(self.area.width);
         let (cells, mut next) = (&self.cells[usize::from(row) * width..][..width], 0);

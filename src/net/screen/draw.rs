@@ -12,7 +12,7 @@ const LARGEST: (u16, u16) = (160, 60);
 const SIDE_WIDTH: u16 = 32;
 
 impl FullScreen {
-    /// Appends the changes to `out`, and says when the screen will next change by itself.
+    /// Appends the changes to `out`, and returns how long until the screen next changes by itself.
     pub fn draw(
         &mut self,
         out: &mut String,
@@ -33,7 +33,7 @@ impl FullScreen {
             }
             _ => None,
         };
-        // A panel may hold something to copy.
+        // A panel may hold text to copy, which mouse reporting would prevent.
         let wants_mouse = !matches!(self.overlay, Some(Overlay::Panel { .. }));
         if std::mem::replace(&mut self.has_mouse, wants_mouse) != wants_mouse {
             out.push_str(if wants_mouse { "\x1b[?1000h" } else { "\x1b[?1000l" });
@@ -102,7 +102,7 @@ impl FullScreen {
                 PLAIN,
             );
         }
-        // They may have been written for a wider window.
+        // The lines are wrapped again, as they may have been written for a wider window.
         let lines: Vec<_> = self
             .log
             .shown()
@@ -114,7 +114,8 @@ impl FullScreen {
         }
     }
 
-    /// Panels rise from the bottom, so that a short one leaves the board in sight.
+    /// Draws any panel or picker. It rises from the bottom, so that a short one leaves the board in
+    /// sight.
     fn draw_overlay(&self, buffer: &mut Buffer) {
         let room = overlay_rows(buffer.area.height);
         let (heading, lines, chosen): (_, Vec<_>, _) = match &self.overlay {
@@ -143,7 +144,7 @@ impl FullScreen {
         }
     }
 
-    /// The line scrolls to keep the cursor in sight.
+    /// Draws the `:` line, scrolled to keep the cursor in sight.
     fn draw_editor(&self, buffer: &mut Buffer) {
         let (row, width) = (buffer.area.height - 1, usize::from(buffer.area.width));
         let (before, after) = self.editor.chars.split_at(self.editor.cursor);

@@ -6,7 +6,7 @@ use crate::text;
 
 const MAX_CHARS: usize = 16 * 1024;
 const MAX_HISTORY: usize = 30;
-/// Anything longer was pasted, and can be again.
+/// The longest line that the history keeps. A longer one was pasted, and can be pasted again.
 const MAX_REMEMBERED_BYTES: usize = 1024;
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct Editor {
     pub is_open: bool,
     pub chars: Vec<char>,
     pub cursor: usize,
-    /// Oldest first.
+    /// Earlier lines, oldest first.
     history: Vec<String>,
     /// How far back in the history the line is from, or 0 for a new one.
     recalled: usize,
@@ -32,7 +32,7 @@ impl Editor {
         self.chars = chars;
     }
 
-    /// Gives the line once it is entered.
+    /// Handles a key, and returns the line once it is entered.
     pub fn press(&mut self, key: Key) -> Option<String> {
         match key {
             Key::Enter | Key::Pasted('\n') => return self.enter(),

@@ -13,7 +13,7 @@ impl FullScreen {
             None => {
                 let guide = self.guide(buffer.area.height);
                 let mut keys: Vec<_> = guide.split('|').collect();
-                // The way to help and the way out are last, and stay.
+                // The keys for help and for quitting are last, and are never dropped.
                 while keys.len() > 2 && charset.width(&keys.join("  ")) + 2 > width {
                     keys.remove(keys.len().saturating_sub(4));
                 }
@@ -52,7 +52,7 @@ impl FullScreen {
         }
     }
 
-    /// With `|` between the keys.
+    /// Returns the key guide's text, with `|` between the keys.
     fn guide(&self, height: u16) -> String {
         let lang = self.voice.lang;
         match self.overlay {

@@ -19,7 +19,7 @@ fn direction(key: Key) -> Option<Direction> {
     }
 }
 
-/// How many rows `key` goes down a list.
+/// Returns how many rows `key` moves down a list.
 fn stride(key: Key) -> Option<isize> {
     const PAGE: isize = 10;
     Some(match (key, direction(key)) {
@@ -38,7 +38,7 @@ fn command(line: &str) -> Option<String> {
 }
 
 impl FullScreen {
-    /// The line, if any, that `key` stands for.
+    /// Handles a key, and returns the command line that it stands for, if any.
     pub fn press(&mut self, key: Key) -> Option<String> {
         if let (grip, Key::Release(column, row)) = (self.grip.take(), key) {
             return self.release(grip?, column, row);
@@ -105,7 +105,8 @@ impl FullScreen {
         None
     }
 
-    /// Whether `key` would end the player's game, or its rank. Most lie beside the keys that slide.
+    /// Returns whether `key` would end the player's game or make it unranked. Most such keys lie beside
+    /// those that slide.
     fn is_costly(&self, key: Key) -> bool {
         self.at_risk.is_precious
             && match key {
@@ -180,7 +181,8 @@ impl FullScreen {
         self.picked = movable.min_by_key(distance);
     }
 
-    /// The picked piece goes, unless it cannot and exactly one other can.
+    /// Returns the line that slides the picked piece. If only one piece can go that way, it is picked
+    /// first.
     fn slide(&mut self, direction: Direction) -> Option<String> {
         let layout = self.game.level.layout();
         let can_go = |piece: &PieceId| {
@@ -191,7 +193,7 @@ impl FullScreen {
             self.picked = Some(only);
         }
         let Some(piece) = self.picked else {
-            // With nothing picked yet, show one of the candidates rather than guess.
+            // Nothing is picked yet, so show one of the candidates rather than guess.
             self.picked = able.first().copied();
             return None;
         };

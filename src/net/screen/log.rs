@@ -11,7 +11,7 @@ pub struct Log {
 }
 
 impl Log {
-    /// A message that is too long is shown from its start, and ends in `more`.
+    /// Adds a message. One that is longer than `rows` is cut short on screen, and ends in `more`.
     pub fn add(&mut self, lines: Vec<String>, more: String, rows: usize) {
         let is_cut = lines.len() > rows;
         self.shown.extend(lines.iter().take(rows - usize::from(is_cut)).cloned());

@@ -29,11 +29,11 @@ use log::Log;
 use paint::Shown;
 use playback::Playback;
 
-/// The alternate screen, no wrapping, no cursor, and mouse clicks and pastes reported.
+/// Switches to the alternate screen, with no wrapping and no cursor, and with clicks and pastes reported.
 const OPEN: &str = "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?1000h\x1b[?1006h\x1b[?2004h";
 const CLOSE: &str = "\x1b[0m\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?25h\x1b[?7h\x1b[?1049l\r\n";
 
-/// What has the keys, if not the board.
+/// Something that is shown over the board, and takes the keys.
 enum Overlay {
     Panel {
         lines: Vec<String>,
@@ -54,27 +54,27 @@ fn overlay_rows(height: u16) -> usize {
     usize::from(height).saturating_sub(3)
 }
 
-/// What a panel stays open against.
+/// The input that must not close a panel.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Hold {
     Nothing,
     /// The keys that slide, one of which may still be held down after a win.
     Sliding,
-    /// Whatever others do: it shows a login key.
+    /// Events caused by others, as the panel shows a login key.
     Events,
 }
 
 /// What a stray key could cost in the player's own game.
 #[derive(Clone, Copy)]
 struct AtRisk {
-    /// Whether it has gone far enough to ask before giving it up.
+    /// Whether the game has gone far enough to ask before giving it up.
     is_precious: bool,
     is_ranked: bool,
 }
 
 impl AtRisk {
     fn of(game: &GameView) -> Self {
-        /// Fewer are played again sooner than a question is answered.
+        /// A game with fewer moves is quicker to play again than to confirm.
         const MOVES: u32 = 5;
         Self {
             is_precious: (game.counts.moves >= MOVES || game.is_attempt()) && !game.is_solved,
@@ -110,7 +110,7 @@ pub struct FullScreen {
 }
 
 impl FullScreen {
-    /// Output that changes nothing, by which to learn whether the client is still there.
+    /// Output that changes nothing on screen. Writing it shows whether the client is still there.
     pub const NOTHING: &str = "\x1b[0m";
 
     pub fn open(out: &mut String, game: GameView, voice: Voice) -> Self {
@@ -153,7 +153,8 @@ impl FullScreen {
         }));
     }
 
-    /// Gives the terminal back, once. A login key that is still on show is left there to be read.
+    /// Restores the terminal, once. A login key that is still on show is printed again so that it can be
+    /// read.
     pub fn close(&mut self, out: &mut String) {
         if std::mem::take(&mut self.is_open) {
             out.push_str(CLOSE);
@@ -163,7 +164,7 @@ impl FullScreen {
         }
     }
 
-    /// The level on show, if its results need fetching.
+    /// Returns the level on show, if its results need fetching.
     pub fn level_without_results(&self) -> Option<Arc<Level>> {
         self.results.is_none().then(|| Arc::clone(&self.game.level))
     }
@@ -172,7 +173,7 @@ impl FullScreen {
         self.results = Some(results);
     }
 
-    /// A window too narrow to read is written for as if it will be widened.
+    /// Returns the width to wrap text at. A window too narrow to read gets the default width.
     fn text_width(&self) -> usize {
         Some(usize::from(self.shown.area.width))
             .filter(|&width| width > 20)
@@ -193,7 +194,7 @@ impl FullScreen {
         self.log.add(lines, more, self.log_rows());
     }
 
-    /// A narrow window has more, as its lines are short.
+    /// Returns the rows for the log. A narrow window has more, as its lines are short.
     fn log_rows(&self) -> usize {
         let is_low = (1..20).contains(&self.shown.area.height);
         if self.text_width() < NARROW && !is_low { 6 } else { 4 }
@@ -208,7 +209,7 @@ impl FullScreen {
         self.overlay = Some(Overlay::Panel { lines, first: 0, hold });
     }
 
-    /// What is too long for the log opens a panel.
+    /// Adds `lines` to the log, or opens a panel if they do not fit there.
     fn tell(&mut self, lines: Vec<String>) {
         if lines.len() > self.log_rows() && !self.shows_a_key() {
             self.open_panel(&lines, Hold::Nothing)

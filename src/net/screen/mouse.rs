@@ -1,4 +1,4 @@
-//! Moving by a click or a drag. Each gives the line that it stands for.
+//! Turns clicks and drags into command lines.
 
 use super::FullScreen;
 use crate::formats::notation;
@@ -27,7 +27,7 @@ impl FullScreen {
         self.travel(&steps)
     }
 
-    /// The piece that was gripped goes as near to the mouse as it can.
+    /// Ends a drag, and returns the line that moves the gripped piece as near to the mouse as it can go.
     pub(super) fn release(&mut self, grip: Cell, column: u16, row: u16) -> Option<String> {
         let (layout, position) = (self.game.level.layout(), &self.game.position);
         let (piece, to) =

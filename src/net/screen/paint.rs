@@ -9,7 +9,7 @@ use crate::charset::Charset;
 /// The columns that are compared, and sent, together.
 const STRETCH: u16 = 8;
 
-/// What the terminal shows. A hash of each stretch is kept, which is a twelfth of the picture.
+/// What the terminal shows, as a hash of each stretch. That takes a twelfth of the memory of the cells.
 #[derive(Default)]
 pub struct Shown {
     pub area: Rect,
@@ -17,7 +17,7 @@ pub struct Shown {
 }
 
 impl Shown {
-    /// Appends to `out` what makes the terminal show `wanted`.
+    /// Appends to `out` the output that makes the terminal show `wanted`.
     pub fn update(&mut self, out: &mut String, wanted: &Buffer) {
         let area = wanted.area;
         if self.area != area {
@@ -61,7 +61,7 @@ impl Shown {
     }
 }
 
-/// One write, from `scratch`, is much quicker than one for each field.
+/// Hashes a stretch. One write from `scratch` is much quicker than a write for each field.
 fn hash(stretch: &[Glyph<'_>], scratch: &mut Vec<u8>) -> u64 {
     scratch.clear();
     for Glyph { column, text, style: Style { fg, bg, is_bold, is_reversed }, .. } in stretch {

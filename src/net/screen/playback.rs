@@ -35,7 +35,7 @@ impl Playback {
         self.path.get(self.played.saturating_sub(1)).map(|step| step.piece)
     }
 
-    /// The moves shown so far, and in all.
+    /// Returns the number of moves shown so far, and the total.
     pub fn progress(&self) -> [u32; 2] {
         [&self.path[..self.played], &self.path].map(|path| Counts::of(path).moves)
     }
@@ -54,7 +54,7 @@ impl Playback {
         }
     }
 
-    /// Takes a step if one is due, and says when the next is.
+    /// Takes a step if one is due, and returns the time until the next.
     pub fn advance(&mut self, now: Instant) -> Option<Duration> {
         if self.is_paused || self.played == self.path.len() {
             return None;

@@ -68,8 +68,8 @@ impl FullScreen {
         }
     }
 
-    /// Makes any change to the screen that is particular to `reply`. It breaks if that shows the reply, so
-    /// that its sentences are not needed.
+    /// Makes any change to the screen that is particular to `reply`. Returns `Break` if that shows the
+    /// reply, so that its sentences are not needed.
     fn take_in(&mut self, reply: &Reply) -> ControlFlow<()> {
         match reply {
             Reply::Play(PlayReply::Layouts(listing)) if !listing.is_empty() => {
@@ -118,9 +118,10 @@ impl FullScreen {
         self.is_borrowed = is_borrowed;
     }
 
-    /// The levels, and below them the packs.
+    /// Opens a picker with the levels, and below them the packs.
     fn open_picker(&mut self, Listing { selection, rows, packs, .. }: &Listing) {
-        /// Bounds a connection's memory. Words find the rest.
+        /// The most levels or packs in the picker, which bounds a connection's memory. A search finds the
+        /// rest.
         const MOST: usize = 500;
         let current = rows.iter().position(|row| row.level.id == self.game.level.id).unwrap_or(0);
         let first = current.saturating_sub(MOST / 2).min(rows.len().saturating_sub(MOST));

@@ -1,4 +1,4 @@
-//! What stands beside the board: the counts, the clock, and any scene and the top results.
+//! The panel beside the board: the counts, the clock, any scene and the top results.
 
 use super::{FullScreen, Overlay};
 use crate::leaderboard::Row;

@@ -16,7 +16,7 @@ use crate::store::Store;
 use crate::store::intents::ProposeHostKey;
 
 pub const SERVER_ID: &str = "SSH-2.0-klotski";
-/// The second is for libraries that do not know the first.
+/// The host keys' file names and algorithms. ECDSA is for libraries that lack Ed25519.
 pub const HOST_KEYS: [(&str, Algorithm); 2] = [
     ("ssh_host_ed25519_key", Algorithm::Ed25519),
     ("ssh_host_ecdsa_key", Algorithm::Ecdsa { curve: EcdsaCurve::NistP256 }),
@@ -29,8 +29,8 @@ pub struct HostKeyError {
     cause: io::Error,
 }
 
-/// The server's settings, with the host keys from `data`, which are made on first use. Servers that
-/// share a database all take the first one's.
+/// Returns the SSH settings, with the host keys from `data`, which are made on first use. Servers that
+/// share a database all use the first server's keys.
 pub async fn configure(data: &Path, store: &Store) -> Result<Arc<Config>, HostKeyError> {
     let mut keys = Vec::new();
     for (name, algorithm) in HOST_KEYS {
@@ -74,7 +74,8 @@ fn host_key(data: &Path, path: &Path, algorithm: Algorithm) -> io::Result<Privat
     // An empty file holds no key that a client could know.
     if !path.try_exists()? || fs::metadata(path)?.len() == 0 {
         let key = PrivateKey::random(&mut rand::rng(), algorithm).map_err(io::Error::other)?;
-        // After a crash there is the whole key or none, and never another than a client has seen.
+        // The rename is atomic, so a crash leaves the whole key or none, and a key never changes once it
+        // is used.
         let draft = path.with_extension("new");
         let _ = fs::remove_file(&draft);
         let mut file = File::options().write(true).create_new(true).mode(0o600).open(&draft)?;

@@ -13,18 +13,19 @@ pub struct Arrival {
     pub channel: Channel<Msg>,
     /// The fingerprint of the key whose signature was verified.
     pub key: Option<Credential>,
-    /// Columns and rows, if it has a terminal.
+    /// The terminal's columns and rows, if the client has one.
     pub size: Option<(u32, u32)>,
 }
 
 pub struct ClientHandler {
     key: Option<Credential>,
-    /// Taken by the one channel that a connection may have.
+    /// Sends the one channel that a connection may open. `None` once that is open.
     opened: Option<oneshot::Sender<Arrival>>,
 }
 
 impl ClientHandler {
-    /// A handler for one connection, and the wait for its client to ask for the game.
+    /// Returns a handler for one connection, and a future that resolves when its client asks for the
+    /// game.
     pub fn new() -> (Self, impl Future<Output = Option<Arrival>>) {
         let (sender, opened) = oneshot::channel::<Arrival>();
         let arrival = async {
@@ -51,7 +52,8 @@ impl ClientHandler {
 impl Handler for ClientHandler {
     type Error = russh::Error;
 
-    /// Clients try this first, so accepting it from everyone would mean never seeing a key.
+    /// Accepts only the user `guest`. Clients try this method first, so accepting everyone would mean
+    /// never seeing a key.
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Self::Error> {
         Ok(if user == "guest" { Auth::Accept } else { Auth::reject() })
     }
@@ -74,12 +76,12 @@ impl Handler for ClientHandler {
         Ok(Auth::Accept)
     }
 
-    /// Any will do, and makes a guest. A library's second attempt may never be answered.
+    /// Accepts any password, as a guest. A library's second try may never be answered.
     async fn auth_password(&mut self, _: &str, _: &str) -> Result<Auth, Self::Error> {
         Ok(Auth::Accept)
     }
 
-    /// What a client with no key falls back on. Nothing is asked.
+    /// Accepts without asking anything. A client with no key falls back on this method.
     async fn auth_keyboard_interactive<'a>(
         &'a mut self,
         _: &str,
@@ -137,7 +139,7 @@ impl Handler for ClientHandler {
         session.channel_success(channel)
     }
 
-    /// It is ignored, but some libraries give up if it is refused.
+    /// Accepts and ignores the variable, as some libraries give up if it is refused.
     async fn env_request(
         &mut self,
         channel: ChannelId,

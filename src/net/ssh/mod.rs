@@ -1,7 +1,7 @@
-//! The same game over SSH. There is no shell, exec, SFTP or forwarding.
+//! Serves the game over SSH. There is no shell, exec, SFTP or forwarding.
 //!
-//! A channel is bridged to a byte stream for an ordinary [`Connection`]. Window sizes cross the
-//! bridge as telnet would send them, so that both ways in share one decoder.
+//! A channel is bridged to a byte stream for an ordinary [`Connection`]. Window sizes cross the bridge as
+//! telnet would send them, so that SSH and telnet share one decoder.
 
 mod config;
 mod handler;
@@ -26,11 +26,11 @@ use crate::presence::{Dismissal, Mailbox};
 use crate::text::Plain;
 use handler::{Arrival, ClientHandler};
 
-/// Input that may wait its turn. The protocol sends nothing while a message of its own waits to be
-/// taken, so a client cannot be slowed by leaving its input unread, as on the game port.
+/// The bytes of input that may be buffered. The protocol sends nothing while a message of its own waits
+/// to be taken, so a client cannot be slowed by leaving its input unread, as on the game port.
 const TYPE_AHEAD: usize = 512 * 1024;
-/// With that much waiting, a game that takes no more for this long is stuck behind its own output.
-/// It is shorter than the wait after which a dismissed connection gives up writing.
+/// A game that takes nothing from a full input buffer for this long is stuck behind its own output. This
+/// is shorter than the wait after which a dismissed connection gives up writing.
 const JAM: Duration = Duration::from_secs(1);
 const OUTPUT_BYTES: usize = 8192;
 /// How long the last output may take to reach the client.
@@ -39,7 +39,7 @@ const FAREWELL: Duration = Duration::from_secs(2);
 pub async fn serve(socket: Socket, config: Arc<Config>, peer: Peer, shutdown: CancellationToken) {
     let (handler, arrival) = ClientHandler::new();
     let mut protocol = Box::pin(async {
-        // Each is boxed, or this would have room for both, and for two copies of the second.
+        // Both futures are boxed, or this one would have room for both, and for two copies of the second.
         let session =
             Box::pin(Box::pin(russh::server::start_stream(config, socket, handler)).await?.1);
         session.await
@@ -79,7 +79,8 @@ pub async fn serve(socket: Socket, config: Arc<Config>, peer: Peer, shutdown: Ca
     tokio::join!(bridge, game);
 }
 
-/// A client that hangs up, as a port scanner or a health check does, is no news.
+/// Logs a failed handshake. A hang-up, as from a port scanner or a health check, is logged only for
+/// debugging.
 fn log_handshake(ended: Result<(), russh::Error>) {
     match ended {
         Ok(()) | Err(russh::Error::IO(_) | russh::Error::Disconnect | russh::Error::HUP) => {
@@ -89,7 +90,7 @@ fn log_handshake(ended: Result<(), russh::Error>) {
     }
 }
 
-/// It may quote the client.
+/// Returns the error's text, made safe to log, as it may quote the client.
 fn cause(error: russh::Error) -> String {
     Plain::new(&error.to_string(), 1000).to_string()
 }
@@ -124,8 +125,8 @@ async fn inward(mut from_client: ChannelReadHalf, mut to_game: DuplexStream, mai
     while from_client.wait().await.is_some() {}
 }
 
-/// A whole conversation that only says `why` a client is not let in. Before any keys are agreed
-/// a packet is plain (RFC 4253, sections 6 and 11.1), so this costs no handshake.
+/// Returns the bytes that tell an SSH client `why` it is not let in. Packets are unencrypted before the
+/// key exchange (RFC 4253, sections 6 and 11.1), so this costs no handshake.
 pub fn refusal(why: &str) -> Vec<u8> {
     const DISCONNECT: u8 = 1;
     const BLOCK: usize = 8;

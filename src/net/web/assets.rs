@@ -17,9 +17,10 @@ use super::requester::Requester;
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web");
 
 pub struct Assets {
-    /// It is named for what it holds, so that a browser may keep that for good.
+    /// The assets' URL path. It includes a hash of their contents, so that a browser may cache them for
+    /// good.
     pub folder: String,
-    /// By path, for the browser to fetch all at once.
+    /// The scripts' paths, for the browser to fetch all at once.
     pub scripts: Vec<&'static str>,
     gzipped: HashMap<&'static str, Bytes>,
 }
@@ -42,7 +43,7 @@ impl Assets {
             {
                 gzipped.insert(path, packed.into());
             }
-            // That one is for the type checker.
+            // `types.js` is only for the type checker.
             scripts.extend(
                 Some(path).filter(|path| path.ends_with(".js") && !path.ends_with("types.js")),
             );

@@ -12,12 +12,12 @@ use tokio_websockets::{Limits, Message, ServerBuilder, WebSocketStream};
 use crate::net::codec::MAX_LINE_BYTES;
 use crate::net::socket::Socket;
 
-/// Up to here, a message that is too long for a line is refused as one. Beyond, the socket closes.
+/// A message up to this size is refused as too long a line, if need be. A larger one closes the socket.
 const MAX_MESSAGE_BYTES: usize = 2 * MAX_LINE_BYTES;
 
 pub struct Messages {
     socket: WebSocketStream<Socket>,
-    /// What is left of the last message in.
+    /// The unread rest of the last incoming message.
     unread: Bytes,
     /// The length of the line that is on its way out. It counts as written once it has all gone.
     sending: usize,
@@ -31,7 +31,8 @@ impl Messages {
     }
 }
 
-/// One line, whatever it holds. That leaves nothing for the codec to take as telnet or as editing.
+/// Turns a message into one line with no control characters, which the codec would take as telnet or
+/// editing.
 fn as_line(payload: &[u8]) -> Bytes {
     let text = String::from_utf8_lossy(payload);
     (text.trim_end_matches(['\r', '\n']).replace(|c: char| c.is_ascii_control(), " ") + "\n").into()

@@ -1,4 +1,4 @@
-//! The same game in a browser: pages over HTTP, and JSON mode over a WebSocket.
+//! Serves the game to browsers: pages over HTTP, and JSON mode over a WebSocket.
 //!
 //! One task serves a connection from its first request to the end of its game, so the limits on an
 //! address hold for both as they do on the game port.
@@ -45,11 +45,11 @@ use crate::throttle::RateLimiter;
 use assets::Assets;
 use messages::Messages;
 
-/// Of a request's line and headers.
+/// The most bytes in a request's line and headers.
 const MAX_HEAD_BYTES: usize = 16 * 1024;
-/// For those to arrive, which also bounds the wait between two requests.
+/// How long a request's head may take to arrive, which also bounds the wait between two requests.
 const HEAD_DEADLINE: Duration = Duration::from_secs(10);
-/// Of a connection that does not become a game. It takes no new request after half of this.
+/// The lifetime of a connection that does not become a game. It takes no new request after half of this.
 const LIFETIME: Duration = Duration::from_secs(60);
 
 const SAFEGUARDS: [(HeaderName, &str); 3] = [
@@ -62,12 +62,13 @@ const SAFEGUARDS: [(HeaderName, &str); 3] = [
     (header::REFERRER_POLICY, "same-origin"),
 ];
 
+/// The routes, assets and caches that all web connections share.
 pub struct Site {
     routes: TowerToHyperService<Router>,
     assets: Assets,
-    /// For the `nc` line.
+    /// The game's TCP port, for the `nc` command that pages show.
     game_port: u16,
-    /// `/api/layouts`, which may be megabytes. All who are slow to read it share this copy.
+    /// The cached body of `/api/layouts`, which may be megabytes. Slow readers all share this copy.
     layouts: Mutex<(Weak<Snapshot>, Bytes)>,
 }
 
@@ -78,6 +79,7 @@ impl Site {
     }
 }
 
+/// Whether a connection comes straight from its client, or through a proxy.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Route {
     Direct,
@@ -110,7 +112,7 @@ pub async fn serve(
     let peer = permit.peer.clone();
     let (requests, arrival) = Default::default();
     let visit = Arc::new(Visit { site, route, permit, began: Instant::now(), requests, arrival });
-    // Boxed, so that an idle player keeps none of HTTP's buffers.
+    // The future is boxed, so that an idle player keeps none of HTTP's buffers.
     let http = Box::pin(shutdown.run_until_cancelled(timeout(LIFETIME, answer_all(socket, visit))));
     let Some(Ok(Some((socket, Arrival { credential })))) = http.await else { return };
 
@@ -128,7 +130,7 @@ pub async fn serve(
     connection.serve().await;
 }
 
-/// Gives the socket back if it has become a WebSocket.
+/// Answers HTTP requests, and returns the socket if it has become a WebSocket.
 async fn answer_all(socket: Socket, visit: Arc<Visit>) -> Option<(Socket, Arrival)> {
     let service = service_fn(|request| Box::pin(answer(request, Arc::clone(&visit))));
     let parts = http1::Builder::new()
@@ -167,13 +169,14 @@ async fn answer(mut request: Request<Incoming>, visit: Arc<Visit>) -> Result<Res
     Ok(response)
 }
 
-/// In both languages, as no request is read for it.
+/// Returns the text for a client that is not let in. It is in both languages, as no request is read for
+/// it.
 pub fn refusal(reason: Dismissal) -> String {
     [Lang::En, Lang::Zh].map(|lang| output::turned_away(reason, lang)).concat()
 }
 
 impl Visit {
-    /// A request counts as a line does on the game port. This is how long it must wait.
+    /// Counts a request against the rate limit on lines, and returns how long it must wait.
     fn spend_a_line(&self) -> Duration {
         let limits = self.permit.peer.services.limits.borrow();
         let [lines, _] = limits.pace();

@@ -1,4 +1,4 @@
-//! The client behind a proxy.
+//! Finds the client behind an HTTP proxy.
 
 use std::net::{IpAddr, SocketAddr};
 
@@ -9,10 +9,11 @@ use super::{HEAD_DEADLINE, MAX_HEAD_BYTES};
 use crate::model::Range;
 use crate::net::peek;
 
-/// As many as hyper takes.
+/// The most headers in a request, which is hyper's limit too.
 const MAX_HEADERS: usize = 100;
 
-/// Whom `proxy` forwards its first request for, without reading that. It is `None` if none comes.
+/// Returns the client for whom `proxy` forwards its first request, which is left unread. Returns `None`
+/// if no valid request comes.
 pub async fn forwarded(stream: &TcpStream, proxy: IpAddr, proxies: &[Range]) -> Option<IpAddr> {
     let read = |head: &[u8]| {
         let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
@@ -26,7 +27,8 @@ pub async fn forwarded(stream: &TcpStream, proxy: IpAddr, proxies: &[Range]) -> 
     timeout(HEAD_DEADLINE, peek::until(stream, MAX_HEAD_BYTES, read)).await.ok()??.ok()
 }
 
-/// Each hop adds the address that it heard from, so only what a trusted one has added is believed.
+/// Reads `X-Forwarded-For`. Each hop adds the address that it heard from, so only what a trusted proxy
+/// has added is believed.
 fn client(headers: &[httparse::Header<'_>], proxy: IpAddr, proxies: &[Range]) -> IpAddr {
     let lists = headers.iter().filter(|header| header.name.eq_ignore_ascii_case("x-forwarded-for"));
     let hops = lists.flat_map(|header| header.value.split(|&byte| byte == b',')).rev();

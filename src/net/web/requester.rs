@@ -16,19 +16,19 @@ use crate::net::stray_http::host_and_port;
 use crate::puzzle::Metric;
 use crate::render::html::PageContext;
 
-/// It stands for the browser as an SSH key does for its holder, and no script can read it.
+/// The cookie that identifies a browser, as an SSH key identifies its holder. No script can read it.
 const IDENTITY: &str = "klotski";
 const LANGUAGE: &str = "klotski-lang";
-/// The longest that browsers allow: 400 days.
+/// The cookies' lifetime. 400 days is the longest that browsers allow.
 const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
 
-/// What may follow the `?` of any page.
+/// The query parameters that any page takes.
 #[derive(Deserialize)]
 pub struct Choices {
     lang: Option<Lang>,
     pub by: Option<Metric>,
     pub page: Option<usize>,
-    /// With any value, a contest's page does not refresh itself.
+    /// Any value here stops a contest's page from refreshing itself.
     pub still: Option<String>,
 }
 
@@ -59,7 +59,8 @@ impl Requester {
     }
 
     fn cookie(&self, name: &str) -> Option<&str> {
-        // Another program on this host may have set one that is not ASCII.
+        // The headers are split as bytes, since another program on this host may have set a non-ASCII
+        // cookie.
         let headers = self.headers.get_all(header::COOKIE).into_iter();
         let pairs = headers.flat_map(|header| header.as_bytes().split(|&byte| byte == b';'));
         pairs
@@ -91,12 +92,12 @@ impl Requester {
         self.set_cookie(IDENTITY, &key.reveal())
     }
 
-    /// If they have just chosen one.
+    /// Returns the header that sets the language cookie, if the query chooses a language.
     pub fn keep_language(&self) -> Option<(HeaderName, String)> {
         self.choices.lang.map(|lang| self.set_cookie(LANGUAGE, lang.code()))
     }
 
-    /// Their choice, or the first of the browser's that is spoken here, or the server's.
+    /// Returns the chosen language, or else the browser's first that we support, or else the server's.
     fn lang(&self) -> Lang {
         let accepted = self.header(header::ACCEPT_LANGUAGE).unwrap_or_default().split(',');
         let spoken = |tag: &str| {
@@ -107,7 +108,8 @@ impl Requester {
         self.choices.lang.or(known).unwrap_or(self.visit.permit.peer.services.lang)
     }
 
-    /// A browser says which site's page is asking. A program says nothing, and has no one's cookie.
+    /// Refuses a request from another site's page. One with no `Origin` comes from a program, which has
+    /// nobody's cookie, and is allowed.
     pub fn check_origin(&self) -> Result<(), (StatusCode, &'static str)> {
         let Some(origin) = self.headers.get(header::ORIGIN) else { return Ok(()) };
         let site = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
@@ -139,7 +141,7 @@ impl Requester {
         Viewer::new(Arc::clone(&peer.services), peer.address)
     }
 
-    /// The same, but with their own rows marked.
+    /// Returns a viewer who is recognised by their cookie, so that their own rows are highlighted.
     pub async fn known_viewer(&self) -> Viewer {
         let mut viewer = self.viewer();
         if let Some(credential) = self.credential() {

@@ -39,7 +39,7 @@ use crate::session::Answer;
 use crate::session::Refusal;
 use crate::sync::lock;
 
-/// The game's own router knows these, alone or with more after them.
+/// The paths that serve the game's page, alone or with more after them. Its script routes them.
 const SCREENS: [&str; 13] = [
     "play", "daily", "race", "watch", "editor", "levels", "compete", "contest", "people", "me",
     "review", "replay", "solution",
@@ -98,7 +98,7 @@ async fn missing(requester: Requester) -> Response {
         .into_response()
 }
 
-/// The path is taken only to refuse one that the game could not decode.
+/// Serves the game's page. The path is extracted only to refuse one that the script could not decode.
 async fn app(_: Option<Path<String>>, requester: Requester) -> Response {
     let cookie = requester.keep_identity(&requester.identity().unwrap_or_else(LoginKey::random));
     let app = App { frame: requester.frame(), scripts: &requester.visit.site.assets.scripts };
@@ -110,7 +110,8 @@ async fn log_out(requester: Requester) -> Response {
     requester.check_origin().map(|()| (StatusCode::NO_CONTENT, cookie)).into_response()
 }
 
-/// What would follow `top`. After one of its words, a slash is a space.
+/// Turns the path and query into the arguments of a `top` command. A slash after a mode's name is a
+/// space.
 fn subject(id: Option<Path<String>>, requester: &Requester) -> String {
     let id = id.as_ref().map_or("all", |id| id.trim_end_matches('/'));
     let words = ["contest/", "daily/", "daily-easy/", "puzzle/", "sprint/"];
@@ -145,7 +146,7 @@ async fn player(Path(name): Path<String>, requester: Requester) -> Response {
     }
 }
 
-/// The objects hold nothing private, so any site may read them.
+/// The headers of an API response. It holds nothing private, so any site may read it.
 const OBJECT: [(HeaderName, &str); 2] =
     [(header::CONTENT_TYPE, "application/json"), (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
 
@@ -181,7 +182,7 @@ async fn api_player(Path(name): Path<String>, requester: Requester) -> Response 
     object(&requester, requester.viewer().stats(&name).await)
 }
 
-/// A fault in the layout is an answer like any other.
+/// Checks the layout in the request's body. A fault in the layout is still answered with 200.
 async fn api_check(requester: Requester, text: Result<String, StringRejection>) -> Response {
     if let Err(refusal) = requester.check_origin() {
         return refusal.into_response();

@@ -1,6 +1,6 @@
 //! The WebSocket's handshake (RFC 6455, section 4.2).
 //!
-//! axum's own would move the socket to another task, out of its address's turns.
+//! axum's own would move the socket to another task, out of reach of the CPU scheduler.
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};

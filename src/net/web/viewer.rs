@@ -26,6 +26,7 @@ pub struct Viewer {
     account: Account,
 }
 
+/// A level and its record.
 pub struct LevelRecord {
     pub level: Arc<Level>,
     /// The best result, and how many players have one.
@@ -37,7 +38,7 @@ impl Viewer {
         Self { services, address, mailbox: Arc::default(), account: Account::guest() }
     }
 
-    /// Marks the rows of whoever holds `credential` as their own.
+    /// Makes this viewer the player who holds `credential`, so that their rows are highlighted.
     pub async fn recognise(&mut self, credential: &Credential) {
         if let Ok(Some((account, _))) = self.services.store.owner_of_credential(credential).await {
             self.account = account;
@@ -62,13 +63,13 @@ impl Viewer {
         scores::profile(self.cx(), (&self.account, League::default()), Some(name)).await
     }
 
-    /// As `import` would answer.
+    /// Reads a layout, and returns the reply that `import` would give.
     pub async fn check(&self, text: &str) -> Answer<PlayReply> {
         let play = transfer::read(self.cx(), text).await?;
         Ok(PlayReply::Game(GameView::at_start(Arc::clone(&play.level)), GameReply::Started))
     }
 
-    /// The first layouts of a pack, or of the main levels.
+    /// Returns the records on the first levels of a pack, or of the main levels.
     pub async fn records(&self, pack: Option<&LevelId>) -> Result<Vec<LevelRecord>, Refusal> {
         let snapshot = self.services.catalog.snapshot();
         let pack = pack.and_then(|id| snapshot.pack(id.as_str()));
@@ -82,7 +83,7 @@ impl Viewer {
             .collect())
     }
 
-    /// The first packs, and the contests that end last.
+    /// Returns the first few packs, and the contests that end last.
     pub fn packs_and_contests(&self) -> (Vec<Title>, Vec<LevelId>) {
         let (snapshot, contests) =
             (self.services.catalog.snapshot(), self.services.modes.contests.all());
@@ -92,7 +93,7 @@ impl Viewer {
         )
     }
 
-    /// The first of the layouts on offer that `player` has solved.
+    /// Returns the levels on offer that `player` has solved, up to `MOST_LISTED`.
     pub async fn solved_by(&self, player: PlayerId) -> Result<Vec<LevelRow>, Refusal> {
         let bests = self.services.leaderboard.fewest_moves(player).await?;
         let row = |level: &Arc<Level>| {

@@ -16,7 +16,7 @@ use crate::session::Services;
 
 /// Without this, Excel reads a file in the machine's own code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-/// Not taken from [`ExportRow`], as a file with no rows has them too.
+/// The CSV header. It is not derived from [`ExportRow`], as a file with no rows needs it too.
 const COLUMNS: [&str; 9] = [
     "name",
     "layout",
@@ -99,7 +99,7 @@ pub async fn results(services: &Services, as_json: bool) -> anyhow::Result<Strin
     block_in_place(|| write(rows(&players, &results, &boards), &COLUMNS, as_json))
 }
 
-/// From the winner down, each player's boards in the contest's order.
+/// Exports a contest's results from the winner down, with each player's boards in the contest's order.
 pub async fn contest_results(
     services: &Services,
     id: &str,
@@ -128,7 +128,7 @@ pub async fn contest_results(
     })
 }
 
-/// A sheet with wins missing would pass for the whole.
+/// Waits for queued wins to be stored on every server, as an export without them would look complete.
 async fn wait_for_wins(services: &Services) -> anyhow::Result<()> {
     if services.store.waiting_writes() > 0 || services.store.is_shared() {
         services.store.flush_everywhere().await.context(
@@ -173,7 +173,7 @@ async fn of_day(services: &Services, daily: Daily) -> anyhow::Result<BoardLabel>
     Ok(BoardLabel { label, optimal: block_in_place(|| Counts::from_fn(fewest)) })
 }
 
-/// By name, then layout.
+/// Returns the rows sorted by name, then by layout.
 fn rows<'a>(
     players: &'a [Account],
     results: &[ResultRow],
@@ -207,8 +207,8 @@ fn write(rows: Vec<ExportRow<'_>>, columns: &[&str], as_json: bool) -> anyhow::R
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-/// A spreadsheet takes what begins with a sign for a formula, and `007`, `1e5` or `3-mar` for a number
-/// or a date. It leaves `7b/1` alone.
+/// Prefixes `'` to a cell that a spreadsheet would misread: what begins with a sign as a formula, and
+/// `007`, `1e5` or `3-mar` as a number or a date. `7b/1` is safe as it is.
 fn as_text(cell: Cow<'_, str>) -> Cow<'_, str> {
     let rest = cell.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_word = cell.starts_with(char::is_alphabetic);

@@ -41,7 +41,7 @@ impl Faults {
         Self(findings)
     }
 
-    /// The findings from the least grave to the gravest, with up to `most` faults of each file.
+    /// Returns the findings from the least serious to the most, with up to `most` faults of each file.
     pub fn lines(&self, most: usize) -> Vec<String> {
         let Findings { refused, passed_over, warnings } = &self.0;
         let mut lines: Vec<_> = warnings.iter().map(|line| format!("warning: {line}")).collect();
@@ -61,7 +61,7 @@ impl Faults {
     }
 }
 
-/// What has changed, then a summary, and last the faults, where they are seen.
+/// Returns the reply to `reload`: the changes, then a summary, and last the faults, where they are seen.
 pub(super) fn reloaded(Reloaded { layouts, settings }: &Reloaded, reload: &Reload) -> AdminReply {
     let Report { snapshot, built_in, changes, other_files } = layouts;
     let faults = Faults::new(&snapshot.findings, reload);

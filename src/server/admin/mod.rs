@@ -33,10 +33,10 @@ use crate::session::Services;
 
 const SOCKET: &str = "admin.sock";
 const MAX_COMMAND_BYTES: usize = 16 * 1024;
-/// An order is sent the moment that its connection is made.
+/// How long to wait for the admin command, which is sent as soon as the connection is made.
 const COMMAND_PATIENCE: Duration = Duration::from_secs(5);
 
-/// What orders work on.
+/// The parts of the server that admin commands act on.
 struct Controls {
     services: Arc<Services>,
     reload: Arc<Reload>,
@@ -47,7 +47,8 @@ pub fn connect(data: &Path) -> io::Result<std::os::unix::net::UnixStream> {
     at_socket(data, |path| std::os::unix::net::UnixStream::connect(path))
 }
 
-/// A socket's path may have only about 100 bytes. Linux can name a deep folder by its descriptor.
+/// Calls `open` with the socket's path. That may have only about 100 bytes, so on Linux a deep folder is
+/// named by its descriptor.
 fn at_socket<T>(data: &Path, open: impl Fn(&Path) -> io::Result<T>) -> io::Result<T> {
     match open(&data.join(SOCKET)) {
         Err(error) if error.kind() == io::ErrorKind::InvalidInput && cfg!(target_os = "linux") => {
@@ -58,14 +59,15 @@ fn at_socket<T>(data: &Path, open: impl Fn(&Path) -> io::Result<T>) -> io::Resul
     }
 }
 
-/// Removes its file when dropped.
+/// The admin socket. Its file is removed when this is dropped.
 pub struct Socket {
     listener: UnixListener,
     path: PathBuf,
 }
 
 impl Socket {
-    /// The caller holds the data folder's lock, so any socket already there is stale.
+    /// Binds the socket in `data`. The caller holds the folder's lock, so any socket already there is
+    /// stale.
     pub fn bind(data: &Path) -> io::Result<Self> {
         let path = data.join(SOCKET);
         let _ = fs::remove_file(&path);
@@ -74,7 +76,7 @@ impl Socket {
         Ok(Self { listener, path })
     }
 
-    /// Serves until `shutdown`, then answers the orders that it has taken.
+    /// Serves until `shutdown`, then finishes the admin commands that it has accepted.
     pub async fn serve(
         self,
         services: Arc<Services>,

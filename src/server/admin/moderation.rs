@@ -1,4 +1,4 @@
-//! The orders that are about a player or an address.
+//! The admin commands that act on a player or an address.
 
 use std::fmt::Write as _;
 use std::time::Duration;
@@ -24,7 +24,7 @@ pub async fn player(services: &Services, typed: &str) -> anyhow::Result<Account>
         .ok_or_else(|| anyhow!("there is no player '{}'", Plain::quote(typed)))
 }
 
-/// An address, a range or a player, and how to show it.
+/// Reads `typed` as an address, a range or a player's name, and returns the target and its label.
 async fn resolve(services: &Services, typed: &str) -> anyhow::Result<(Target, String)> {
     if let Ok(Range(range)) = Range::try_from(typed.to_owned()) {
         return Ok((Target::Range(range), range.to_string()));

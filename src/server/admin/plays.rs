@@ -21,7 +21,7 @@ struct PlaysRow<'a> {
     playing: u32,
 }
 
-/// The text leaves out layouts that nobody has begun.
+/// Lists the counts of games for each layout. The text leaves out layouts that nobody has begun.
 pub async fn list(services: &Services) -> anyhow::Result<AdminReply> {
     let plays = services.store.plays().await?;
     block_in_place(|| {
@@ -58,7 +58,7 @@ pub async fn list(services: &Services) -> anyhow::Result<AdminReply> {
     })
 }
 
-/// With the boards that were dealt for contests.
+/// Returns the levels on offer, and the boards dealt for contests that no longer hide them.
 fn levels(services: &Services) -> Vec<Arc<Level>> {
     let (mut levels, now) = (services.catalog.snapshot().levels.clone(), services.clock.now().wall);
     for contest in services

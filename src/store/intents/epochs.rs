@@ -6,12 +6,14 @@ use crate::store::rows::Columns;
 use crate::store::sql;
 use crate::store::transaction::{Intent, Transaction};
 
-/// Applies `intent`, unless the player has logged in again since `epoch`. Its outcome says whether it did.
+/// Applies `intent`, unless the player has logged in again since `epoch`, in which case the outcome is
+/// `None`.
 pub struct Fenced<I> {
     pub player: PlayerId,
     pub epoch: Epoch,
     pub intent: I,
-    /// Tells the session. The later epoch was committed before, so that need not wait for this commit.
+    /// Tells the session that it was taken over. The later epoch is already committed, so this need not
+    /// wait for the current commit.
     pub on_refusal: Box<dyn Fn() + Send + Sync>,
 }
 
@@ -37,7 +39,8 @@ impl Transaction<'_> {
         Ok(self.fetch(query, |row| row.integer(0).map(Epoch)).await?.pop().unwrap_or_default())
     }
 
-    /// A session that `holds` the latest keeps it, or a login whose outcome was lost would shut it out.
+    /// Starts a new epoch for `player`, and returns it. A session that already `holds` the latest epoch
+    /// keeps it, or a login whose outcome was lost would shut that session out.
     pub async fn raise_epoch(
         &mut self,
         player: PlayerId,

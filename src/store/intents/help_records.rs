@@ -12,7 +12,7 @@ impl Transaction<'_> {
         self.fetch(query, rows::record).await.map(FairPlay::new)
     }
 
-    /// Replaces all of a player's marks, which also drops those that have lapsed.
+    /// Replaces all of a player's help records, which also drops those that have expired.
     pub async fn keep_fair_play(
         &mut self,
         player: PlayerId,

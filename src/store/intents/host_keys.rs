@@ -5,7 +5,7 @@ use crate::store::rows::Columns;
 use crate::store::sql;
 use crate::store::transaction::{Intent, Transaction};
 
-/// The first proposal stands, and is the outcome.
+/// Stores a host key unless one has this name already. The outcome is the key that is stored.
 pub struct ProposeHostKey {
     pub name: &'static str,
     pub key: String,

@@ -1,4 +1,4 @@
-//! Tidying up. Each of these takes a few rows at a time, so that players' writes get in between.
+//! Housekeeping writes. Each takes a few rows at a time, so that players' writes get in between.
 
 use crate::clock::{DAY, Timestamp};
 use crate::model::{Message, PlayerId};
@@ -7,8 +7,8 @@ use crate::store::error::StoreError;
 use crate::store::transaction::{Intent, Transaction};
 use crate::store::{feed, rows, sql};
 
-/// Deletes the results from before `oldest` of those who are still guests, and those left with none
-/// who have not been here since.
+/// Deletes guests' results from before `oldest`, then the guests who have none left and have not visited
+/// since. A player who has taken a name meanwhile is skipped.
 pub struct ExpireGuests {
     pub guests: Vec<PlayerId>,
     pub oldest: Timestamp,
@@ -43,8 +43,8 @@ impl Intent for ExpireGuests {
     }
 }
 
-/// Stores the name keys that today's Unicode tables give. Its outcome is the players whose key
-/// another has, and who got a [stand-in](rows::stand_in_key).
+/// Recomputes name keys with the current Unicode tables. The outcome is the players whose new key was
+/// taken, and who got a [stand-in](rows::stand_in_key).
 pub struct RenewNameKeys(pub Vec<PlayerId>);
 
 impl Intent for RenewNameKeys {
@@ -64,7 +64,7 @@ impl Intent for RenewNameKeys {
 }
 
 impl Transaction<'_> {
-    /// Says whether it was free.
+    /// Gives the player this name key. Returns `false` if another player has it.
     async fn take_name_key(&mut self, id: PlayerId, key: &str) -> Result<bool, StoreError> {
         self.execute(sql!(
             "UPDATE players SET name_key = $2 WHERE id = $1 \
@@ -76,8 +76,7 @@ impl Transaction<'_> {
     }
 }
 
-/// Drops the feed up to a position, so that a deleted name does not linger there, and all that has
-/// expired.
+/// Deletes expired rows, and the feed up to a position so that a deleted name does not linger there.
 pub struct Trim {
     pub feed_position: i64,
     pub now: Timestamp,

@@ -1,4 +1,4 @@
-//! What is known of a layout apart from its results.
+//! Stores what is known of a layout apart from its results: optima, solutions, arrival and play counts.
 
 use sqlx::AssertSqlSafe;
 
@@ -10,7 +10,7 @@ use crate::store::feed::Change;
 use crate::store::sql;
 use crate::store::transaction::{Intent, Transaction};
 
-/// In place of an optimum.
+/// The value that is stored as the optimum of a layout with no solution.
 pub const UNSOLVABLE: i64 = -1;
 
 pub struct KeepOptima(pub Vec<(Fingerprint, Fewest)>);
@@ -63,7 +63,7 @@ impl Intent for NoteArrivals {
     }
 }
 
-/// Unless a shorter one is there.
+/// Stores a solution of a board, unless one as short is already stored.
 pub struct KeepWay {
     pub board: Fingerprint,
     pub metric: Metric,
@@ -90,6 +90,7 @@ impl Intent for KeepWay {
     }
 }
 
+/// Adds to the counts of games begun and finished. `id` keeps a retry from adding them twice.
 pub struct AddPlays {
     pub id: i64,
     pub plays: Vec<(Fingerprint, Plays)>,

@@ -8,14 +8,14 @@ use crate::store::{reads, sql};
 /// The unread messages that one player may have from one name, or from all guests together.
 const MAX_TELLS: usize = 5;
 
-/// And from everyone.
+/// The unread messages that one player may have from all senders together.
 const MAX_TELLS_IN_ALL: usize = 30;
 
-/// Past this many letters, the oldest that are not unread messages make way.
+/// The messages that are kept for one player. The oldest are dropped beyond this, but unread tells last.
 const MAX_MESSAGES: usize = 50;
 
-/// Says whether there was room. A letter from someone who is ignored is dropped, and they are
-/// not told so.
+/// Stores a message. The outcome is `false` if the recipient has too many unread. A message from an
+/// ignored player is dropped, but counts as delivered.
 pub struct Post(pub Message);
 
 impl Intent for Post {

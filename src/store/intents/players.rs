@@ -11,14 +11,14 @@ use crate::store::rows::{self, Columns};
 use crate::store::transaction::{Intent, Transaction};
 use crate::store::{Store, sql};
 
-/// Keeps what a name would have kept, for a guest who is leaving with a way back.
+/// Stores the credentials, help records and preferences of a guest who is leaving and may come back.
 pub struct KeepGuest {
     pub player: PlayerId,
-    /// With none, any earlier one holds.
+    /// The hash of a new login key. `None` keeps any earlier key.
     pub key: Option<KeyHash>,
     pub credential: Option<Credential>,
     pub fair_play: FairPlay,
-    /// Unless none has changed.
+    /// The guest's preferences and lists, or `None` if they have not changed.
     pub choices: Option<(Preferences, Lists)>,
     pub at: Timestamp,
 }
@@ -51,9 +51,9 @@ impl Intent for KeepGuest {
     }
 }
 
-/// Takes back a [`ClaimName`] whose key never reached its player, if that claim holds.
+/// Undoes a `ClaimName` whose key never reached its player, if that claim was committed.
 pub struct UndoClaim {
-    /// As it was before.
+    /// The account as it was before the claim.
     pub account: Account,
     pub old_key: Option<KeyHash>,
     pub unseen_key: KeyHash,
@@ -89,7 +89,7 @@ impl Transaction<'_> {
     /// Gives a guest a row, unless the player has one.
     pub async fn ensure_player_row(&mut self, id: PlayerId) -> Result<(), StoreError> {
         let mut name = Name::guest(id);
-        // Generated names are random, and so may meet.
+        // Generated names are random, and so may collide.
         for _ in 0..3 {
             let query = sql!(
                 "INSERT INTO players (id, name, name_key) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
@@ -108,7 +108,7 @@ impl Transaction<'_> {
         Err(StoreError::Malformed("players"))
     }
 
-    /// Puts off a guest's expiry, gives them any new `key`, and says whether the player is one.
+    /// Puts off a guest's expiry, and stores any new `key`. Returns `false` if the player has a name.
     pub async fn note_visit(
         &mut self,
         id: PlayerId,
@@ -127,7 +127,7 @@ impl Transaction<'_> {
         .await
     }
 
-    /// Adds a player or renames one, and says whether the name was free.
+    /// Adds a player or renames one. Returns `false` if the name is taken.
     pub async fn rename(
         &mut self,
         id: PlayerId,
@@ -161,7 +161,7 @@ impl Transaction<'_> {
         Ok(true)
     }
 
-    /// Browsers' cookies are in the table of SSH keys too.
+    /// Makes `credential` log in as this player. Browser cookies are stored in `ssh_keys` too.
     pub async fn tie(
         &mut self,
         id: PlayerId,
@@ -221,19 +221,19 @@ impl Transaction<'_> {
 }
 
 impl Store {
-    /// Whoever has this name, or one that looks like it.
+    /// Returns the player who has this name, or one that looks like it.
     pub async fn player_called(&self, typed: &str) -> Result<Option<Account>, StoreError> {
         let query = sqlx::query(
             "SELECT id, name, key_hash FROM players WHERE name_key IN ($1, $2) \
              ORDER BY CASE WHEN name_key = $1 THEN 0 ELSE 1 END LIMIT 1",
         );
-        // PostgreSQL takes no such character.
+        // PostgreSQL rejects NUL in text.
         let typed = &typed.replace('\0', "");
         let (stand_in, key) = (rows::stand_in_key(typed.trim()), NameKey::of(typed));
         self.first(query.bind(stand_in).bind(key.as_str()), rows::account).await
     }
 
-    /// The name that has this key, or the guest who was given it on leaving.
+    /// Returns the player who has this login key, who may be a guest that was given it on leaving.
     pub async fn owner_of_key(&self, key: &KeyHash) -> Result<Option<Account>, StoreError> {
         let query = sqlx::query(
             "SELECT id, name, key_hash FROM players WHERE key_hash = $1 UNION ALL \
@@ -243,7 +243,7 @@ impl Store {
         self.first(query.bind(&*key.0), rows::account).await
     }
 
-    /// The player whom `credential` logs in, and the hash of their key unless they are a guest.
+    /// Returns the player whom `credential` logs in, and the hash of their key unless they are a guest.
     pub async fn owner_of_credential(
         &self,
         credential: &Credential,
@@ -255,8 +255,8 @@ impl Store {
         self.first(query.bind(&*credential.0), rows::account_and_key).await
     }
 
-    /// The guests who have a result from before `oldest`, or none and no later visit. A contest's
-    /// record keeps those who are in it.
+    /// Returns the guests who have a result from before `oldest`, or no result and no later visit. A
+    /// guest with only contest results is kept.
     pub async fn lapsed_guests(&self, oldest: Timestamp) -> Result<Vec<PlayerId>, StoreError> {
         let query = sqlx::query(
             "SELECT id FROM players WHERE key_hash IS NULL \

@@ -1,4 +1,4 @@
-//! Wins.
+//! Records and removes results.
 
 use sqlx::Row as _;
 use tracing::error;
@@ -13,22 +13,23 @@ use crate::store::feed::Change;
 use crate::store::transaction::{Intent, Transaction};
 use crate::store::{rows, sql};
 
-/// Records a win in each count in which it is the player's best.
+/// Records a win in each metric in which it is the player's best.
 pub struct RecordWin {
     pub account: Account,
     pub level: LevelKey,
     pub family: Family,
-    /// As a one-line grid, unless the level is known to have results.
+    /// The layout as a one-line grid, or `None` if the level is known to have results already.
     pub layout: Option<String>,
     pub begun: Timestamp,
     pub best: Best,
-    /// In stored notation.
+    /// The game's steps, in stored notation.
     pub history: String,
 }
 
+/// Whether a win was ranked.
 pub enum Verdict {
     Ranked,
-    /// The name has had this help, through another session.
+    /// The win is not ranked, as the player had this help in another session.
     Assisted(FairPlay),
 }
 
@@ -77,7 +78,8 @@ impl Intent for RecordWin {
     }
 }
 
-/// Deletes a player's results on one level or on all, and those that modes hold, and counts them.
+/// Deletes a player's results on one level or on all, including those that modes hold. The outcome is how
+/// many were deleted.
 pub struct RemoveResults {
     pub player: PlayerId,
     pub level: Option<LevelKey>,

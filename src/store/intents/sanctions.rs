@@ -7,7 +7,7 @@ use crate::store::feed::Change;
 use crate::store::sql;
 use crate::store::transaction::{Intent, Transaction};
 
-/// Also clears away those that have ended by this time.
+/// Stores a ban or a mute, and deletes those that have ended by the given time.
 pub struct Impose(pub Sanction, pub Timestamp);
 
 impl Intent for Impose {
@@ -30,7 +30,7 @@ impl Intent for Impose {
     }
 }
 
-/// Says whether there was such a sanction.
+/// Deletes a ban or a mute. The outcome is whether there was one.
 pub struct Lift(pub SanctionKind, pub Target);
 
 impl Intent for Lift {

@@ -1,4 +1,4 @@
-//! Games kept under a name.
+//! Stores saved games.
 
 use tracing::error;
 
@@ -7,7 +7,7 @@ use crate::store::error::StoreError;
 use crate::store::sql;
 use crate::store::transaction::{Intent, Transaction};
 
-/// Keeps the game in hand, or the one aside, for the next login. A finished one leaves nothing to keep.
+/// Stores the current game or a parked one for the next login. A `game` of `None` clears the slot.
 pub struct KeepGame {
     pub player: PlayerId,
     pub slot: Slot,
@@ -15,10 +15,12 @@ pub struct KeepGame {
     pub overwrite: Overwrite,
 }
 
+/// Which stored game a save may replace.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Overwrite {
     Anything,
-    /// Only its clock has run, so a game that another session has kept meanwhile is the newer.
+    /// Replace only the same game. Nothing but its clock has changed, so anything that another session
+    /// has stored meanwhile is newer.
     OnlyItself,
 }
 
@@ -45,7 +47,8 @@ impl Intent for KeepGame {
 }
 
 impl Transaction<'_> {
-    /// Says whether it was written, which takes a name or a guest who may come back.
+    /// Stores a game, and returns whether it was written. Only a named player, or a guest who may come
+    /// back, can have saves.
     pub async fn save(
         &mut self,
         player: PlayerId,

@@ -12,7 +12,7 @@ use crate::render::html::PageContext;
 use crate::render::json::ErrorCode;
 use crate::session::Refusal;
 
-/// The game, which draws itself.
+/// The game's page, which scripts fill in.
 #[derive(Template)]
 #[template(path = "app.html")]
 pub struct App<'a> {
@@ -20,6 +20,7 @@ pub struct App<'a> {
     pub scripts: &'a [&'static str],
 }
 
+/// An error page.
 #[derive(Template)]
 #[template(path = "problem.html")]
 pub struct Problem<'a> {

@@ -25,9 +25,9 @@ pub struct TablePage<'a> {
     tabs: Vec<Link>,
     board: Option<BoardSection>,
     ladder: HtmlTable<'a>,
-    /// Other cuts of the same ranking.
+    /// Links to other views of the same ranking.
     variants: Vec<Link>,
-    /// The layouts that its points are from.
+    /// The layouts that the ranking's points come from.
     layouts: Option<HtmlTable<'a>>,
 }
 
@@ -39,7 +39,7 @@ struct BoardSection {
 }
 
 impl<'a> TablePage<'a> {
-    /// `reply` is one to `top`.
+    /// Builds the page from a reply to `top`.
     pub async fn new(
         frame: PageContext<'a>,
         viewer: &Viewer,
@@ -180,7 +180,7 @@ fn results<'a>(
     let par = level.optimum.par(metric);
     let day = level.kind.daily().map(|daily| format!("/{}", daily.day)).unwrap_or_default();
     let mut ladder = HtmlTable::ranking(frame, table, headings, |Row { name, entry, .. }| {
-        // What can be replayed is the best game by moves.
+        // Only a player's best game by moves can be replayed.
         let replay =
             (metric == Metric::Moves).then(|| path("replay", &format!("{name}/{}{day}", level.id)));
         vec![

@@ -52,6 +52,8 @@ mod cluster;
 mod coach;
 #[cfg(feature = "server")]
 mod commands;
+#[cfg(all(test, feature = "server"))]
+mod harness;
 #[cfg(feature = "server")]
 mod leaderboard;
 #[cfg(feature = "server")]

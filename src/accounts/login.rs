@@ -37,7 +37,7 @@ pub async fn login(
     }
     let Some(account) = store.owner_of_key(&key).await?.filter(is_meant) else {
         info!("failed login");
-        if !cx.is_allowed_by(&cx.services.rate_limits.failed_logins) {
+        if !cx.try_spend(&cx.services.rate_limits.failed_logins) {
             tokio::time::sleep(FAILURE_DELAY).await;
         }
         return Err(AccountRefusal::BadLogin.into());
@@ -53,7 +53,7 @@ pub async fn login(
 }
 
 /// Logs in the owner of `credential`. Returns `None` if the credential is unknown.
-pub async fn present(
+pub async fn log_in_by_credential(
     cx: Context<'_>,
     player: &mut Player,
     activity: &mut Activity,
@@ -110,14 +110,14 @@ async fn enter(
         return Err(Refusal::Banned(term));
     }
     let is_switch = account.id != player.account.id;
-    if is_switch && presence.is_here(account.id) {
+    if is_switch && presence.is_online(account.id) {
         // Check the database first, so that nobody is disconnected for a login that then fails.
         store.flush().await?;
         cx.unless_dismissed(presence.displace(account.id, cx.mailbox)).await?;
     }
     let was_named = player.account.is_named;
     if is_switch && was_named {
-        player.part(cx, Quota::Player(player.account.id), activity)?;
+        player.store_on_leaving(cx, Quota::Player(player.account.id), activity)?;
     }
     let is_displacing = !was_named && account.is_named && activity.play.is_under_way();
     let ties_credential = credential.is_some();
@@ -137,7 +137,7 @@ async fn enter(
     info!(name = %arrival.account.name, "logged in");
     player.assume_from(arrival.epoch, arrival.account.clone(), key);
     player.is_registered = true;
-    player.stored.is_returned = true;
+    player.stored.has_rows = true;
     player.league = arrival.league;
     player.fair_play = std::mem::take(&mut arrival.fair_play);
     let displaced = (is_displacing && arrival.game.is_some()).then(Slot::displaced);

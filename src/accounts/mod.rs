@@ -6,6 +6,8 @@ pub mod preferences;
 mod reply;
 mod sentences;
 pub mod sql;
+#[cfg(test)]
+mod tests;
 
 pub use reply::AccountReply;
 

@@ -267,7 +267,7 @@ impl Transaction<'_> {
         let read = |row: &rows::SqlRow| Ok((rows::result(row)?, row.try_get::<String, _>(7)?));
         let mut struck = 0;
         for (row, history) in self.fetch(query, read).await? {
-            if self.was_spoiled(row.ranking.level, row.best, fair_play).await? {
+            if self.was_assisted(row.ranking.level, row.best, fair_play).await? {
                 struck += usize::from(row.ranking.metric == Metric::Moves);
             } else {
                 self.record_if_better(ResultRow { player: owner, ..row }, &history).await?;

@@ -22,7 +22,7 @@ use crate::formats::{notation, save};
 use crate::model::{Fewest, LevelKey, Par};
 use crate::puzzle::{Counts, Fingerprint, Layout, Metric, Step};
 use crate::solver::Outcome;
-use crate::store::intents::{KeepOptima, KeepWay};
+use crate::store::intents::{KeepOptima, KeepSolution};
 use crate::store::{Quota, Store};
 
 /// How long new layouts may hold up a snapshot so that it shows their optima from the first.
@@ -34,7 +34,7 @@ const SHIFT: Duration = Duration::from_millis(250);
 const FIRST_LOOK: Duration = Duration::from_secs(2);
 /// A first search that has found no solution in that time goes on for a level's time limit divided by
 /// this.
-const FIRST_LOOK_SHARE: u32 = 30;
+const FIRST_LOOK_DIVISOR: u32 = 30;
 /// Optima kept in memory for positions that no file holds any more, in case one comes back.
 const SPARE: usize = 4096;
 
@@ -129,7 +129,7 @@ pub(super) fn keep_ways(store: &Store, level: &Level) {
         if let Some(way) = level.optimum.best_way(metric) {
             let (board, length) = (level.subject.fingerprint, Counts::of(&way)[metric]);
             let way = notation::write_stored(level.layout(), &way);
-            let _ = store.submit_lazily(Quota::Server, KeepWay { board, metric, length, way });
+            let _ = store.submit_lazily(Quota::Server, KeepSolution { board, metric, length, way });
         }
     }
 }
@@ -225,7 +225,7 @@ impl Worker {
             info!(layout = %level.id, metric = metric.word(), "solver started");
             let outcome = tokio::select! {
                 outcome = self.analysis.solve_level(&level.subject, search) => outcome,
-                () = sleep(self.analysis.layout_time() / FIRST_LOOK_SHARE + FIRST_LOOK), if is_first => Err(Unavailable::TooHard),
+                () = sleep(self.analysis.layout_time() / FIRST_LOOK_DIVISOR + FIRST_LOOK), if is_first => Err(Unavailable::TooHard),
                 is_served = self.snapshots.wait_for(is_gone).map(|gone| gone.is_ok()) => {
                     if is_served { continue } else { return }
                 }

@@ -4,6 +4,8 @@ pub mod news;
 pub mod notice;
 mod reply;
 mod sql;
+#[cfg(test)]
+mod tests;
 
 pub use reply::{ChatRefusal, ChatReply};
 
@@ -40,7 +42,7 @@ pub fn utterance(typed: &str, command: &'static str) -> Result<Plain, Refusal> {
 
 pub async fn say(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer<ChatReply> {
     let text = utterance(typed, "say")?;
-    player.may_speak(cx)?;
+    player.try_speak(cx)?;
     cx.services.presence.say(player.account.clone(), text.clone());
     Ok(ChatReply::Said { name: player.account.name.clone(), text })
 }
@@ -55,7 +57,7 @@ pub async fn report(
         return Err(Refusal::Yourself);
     }
     cx.require_storage()?;
-    player.may_speak(cx)?;
+    player.try_speak(cx)?;
     let told = |message: Message| match message.content {
         MessageContent::Tell(text) if message.from.id == about.id => Some(text),
         _ => None,
@@ -113,7 +115,7 @@ pub async fn tell(
         return Err(Refusal::Yourself);
     }
     cx.require_storage()?;
-    player.may_speak(cx)?;
+    player.try_speak(cx)?;
 
     let message =
         Message::new(to.id, player.account.clone(), MessageContent::Tell(text), cx.now.wall);
@@ -121,5 +123,5 @@ pub async fn tell(
         return Err(ChatRefusal::TooManyMessages(to.name).into());
     }
 
-    Ok(ChatReply::Told { name: to.name, is_here: cx.services.presence.deliver(message) })
+    Ok(ChatReply::Told { name: to.name, is_online: cx.services.presence.deliver(message) })
 }

@@ -23,7 +23,7 @@ pub enum ChatReply {
     },
     Told {
         name: Name,
-        is_here: bool,
+        is_online: bool,
     },
     Ignoring(Name),
     Unignoring(Name),
@@ -39,7 +39,7 @@ impl Render for ChatReply {
         match self {
             Self::Who(players) => who(page, players),
             Self::Said { name, text } => notice::chat(page, name, text),
-            Self::Told { name, is_here } => told(page, name, *is_here),
+            Self::Told { name, is_online } => told(page, name, *is_online),
             Self::Ignoring(name) => say!(
                 page,
                 "You will not hear {name}. \"unignore {name}\" undoes that.",
@@ -72,8 +72,8 @@ impl Render for ChatReply {
                 return json::reply(self, voice, CommonJson::Set);
             }
             Self::Said { .. } => ChatJson::Said,
-            Self::Told { name, is_here } => {
-                ChatJson::Told { name: name.to_string(), here: *is_here }
+            Self::Told { name, is_online } => {
+                ChatJson::Told { name: name.to_string(), here: *is_online }
             }
             Self::Reported(name) => ChatJson::Reported { name: name.to_string() },
             Self::News(news) => ChatJson::News(NewsJson::new(news, voice)),
@@ -118,9 +118,9 @@ fn who(page: &mut Page<'_>, players: &PlayerList) {
     tables::page_footer(page, players.page, players.pages, &tr!(lang, "who", "在线"));
 }
 
-fn told(page: &mut Page<'_>, name: &Name, is_here: bool) {
+fn told(page: &mut Page<'_>, name: &Name, is_online: bool) {
     let days = Message::DAYS;
-    if is_here {
+    if is_online {
         say!(page, "Sent to {name}.", "已发给 {name}。");
     } else {
         say!(

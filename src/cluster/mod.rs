@@ -5,6 +5,8 @@
 //! server asks for every roster when it begins to listen, and sends its own when it begins to send.
 
 mod signal;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -101,7 +103,7 @@ impl Cluster {
                     online.show(|shown| board.view(shown, snapshot));
                 }
             }
-            Signal::Relayed(Relayed::Hello) => presence.post(|waiting| {
+            Signal::Relayed(Relayed::Hello) => presence.update_outbox(|waiting| {
                 waiting.owes_roster = true;
                 waiting.owes_interests = true;
             }),
@@ -152,7 +154,7 @@ impl Cluster {
         // After an outage the others' heartbeats are as old as ours, so wait before declaring any dead.
         let judges_from =
             Instant::now() + if contact.is_lost { 2 * HEARTBEAT } else { Duration::ZERO };
-        self.presence.post(|waiting| waiting.owes_roster = true);
+        self.presence.update_outbox(|waiting| waiting.owes_roster = true);
         let mut next_beat = Instant::now();
         loop {
             if Instant::now() >= next_beat {
@@ -168,7 +170,7 @@ impl Cluster {
                     self.presence.retain_servers(&alive);
                     modes.note_live_servers(&alive);
                 }
-                self.presence.post(|waiting| {
+                self.presence.update_outbox(|waiting| {
                     waiting.changed.extend(waiting.moved.drain());
                     waiting.owes_interests = true;
                 });

@@ -93,7 +93,7 @@ pub async fn note_help(
     let mut receipt = None;
     if player.account.is_named && (game.is_some() || !families.is_empty()) {
         let new_records =
-            families.iter().filter(|&&family| !player.fair_play.is_spoiled(family, at)).count();
+            families.iter().filter(|&&family| !player.fair_play.has_penalty(family, at)).count();
         let changes_nothing = game.is_none() && (help == Help::SameHint || new_records == 0);
 
         let intent =
@@ -145,12 +145,12 @@ impl Intent for NoteHelp {
         }
         let mut fair_play = transaction.fair_play(player).await?;
         // Once a layout is under a penalty, counting help twice is harmless, so `id` is not stored.
-        let counts = self.families.iter().any(|&family| !fair_play.is_spoiled(family, at));
+        let counts = self.families.iter().any(|&family| !fair_play.has_penalty(family, at));
         if transaction.is_named(player).await?
             && (!counts || transaction.is_first_time(id, at).await?)
         {
             for &family in &self.families {
-                if help != Help::SameHint && !fair_play.is_spoiled(family, at) {
+                if help != Help::SameHint && !fair_play.has_penalty(family, at) {
                     transaction.note_row(0);
                 }
                 fair_play.note(family, help, at);

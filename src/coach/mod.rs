@@ -4,6 +4,8 @@ pub mod cost;
 mod json;
 mod reply;
 pub mod sentences;
+#[cfg(test)]
+mod tests;
 
 pub use json::CostJson;
 pub use reply::{CoachReply, Coaching};
@@ -120,7 +122,7 @@ async fn review_at(
     let there = Family::of(then.layout(), then.position());
     let cost = cost::charge_hint(cx, player, play, there, revealed).await?;
     let shown =
-        GameRef { game: &then, counts: then.counts(), ..play.seen(&player.fair_play, cx.now) };
+        GameRef { game: &then, counts: then.counts(), ..play.view(&player.fair_play, cx.now) };
     Ok(CoachReply { game: shown.into(), help: Coaching::ReviewAt { next, advice, was_best, cost } })
 }
 

@@ -65,7 +65,7 @@ impl Render for CoachReply {
             }
             Coaching::Review { review, cost, withheld, .. } => {
                 sentences::review(page, game, review, *withheld);
-                sentences::charge(page, *cost);
+                sentences::write_cost(page, *cost);
             }
             Coaching::ReviewAt { next, advice, was_best, cost } => {
                 sentences::review_at(page, game, next, advice, *was_best, *cost)

@@ -34,7 +34,7 @@ pub fn hint(page: &mut Page<'_>, game: &GameView, advice: &Advice, continues: bo
             "这是接着上一步走，步数不会增加。"
         );
     }
-    charge(page, cost);
+    write_cost(page, cost);
 }
 
 pub fn hint_piece(page: &mut Page<'_>, game: &GameView, piece: PieceId, cost: Cost) {
@@ -44,7 +44,7 @@ pub fn hint_piece(page: &mut Page<'_>, game: &GameView, piece: PieceId, cost: Co
         "Hint: move {piece}. \"hint\" now tells where, at no more cost.",
         "提示：该走 {piece}。再输入 \"提示\" 可看走法，不另计次数。"
     );
-    charge(page, cost);
+    write_cost(page, cost);
 }
 
 pub fn solution(
@@ -69,7 +69,7 @@ pub fn solution(
         );
     }
     page.paragraph(&notation::write(layout, &advice.path));
-    charge(page, cost);
+    write_cost(page, cost);
 }
 
 pub fn review_at(
@@ -100,7 +100,7 @@ pub fn review_at(
         "Your game has not changed; \"board\" shows it.",
         "对局没有变动，输入 \"棋盘\" 可查看。"
     );
-    charge(page, cost);
+    write_cost(page, cost);
 }
 
 pub fn review(page: &mut Page<'_>, game: &GameView, review: &Review, withheld: Option<Daily>) {
@@ -179,7 +179,7 @@ fn chart(page: &mut Page<'_>, distances: &[u32]) {
 }
 
 /// Tells the player what the help has cost them.
-pub fn charge(page: &mut Page<'_>, cost: Cost) {
+pub fn write_cost(page: &mut Page<'_>, cost: Cost) {
     match cost {
         Cost::Nothing => {}
         Cost::ThisGame { hints_left } => {

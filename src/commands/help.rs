@@ -170,12 +170,12 @@ fn command(page: &mut Page<'_>, name: &str) {
     let lang = page.voice.lang;
     let (arguments, meaning) = (lang.pick(command.arguments), lang.pick(command.help));
     let (english, chinese) = (command.word(Lang::En), command.word(Lang::Zh));
-    let parked =
+    let chinese_note =
         if page.voice.is_ascii() { String::new() } else { format!("   (in Chinese, {chinese})") };
     let gap = if arguments.is_empty() { "" } else { " " };
     say!(
         page,
-        "Usage: {english}{gap}{arguments}{parked}",
+        "Usage: {english}{gap}{arguments}{chinese_note}",
         "用法：{chinese}{gap}{arguments}   (英文命令 {english})"
     );
     page.paragraph(meaning);

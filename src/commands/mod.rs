@@ -69,14 +69,14 @@ pub async fn run(session: &mut Session, line: &str, format: OutputFormat) -> Rep
 
 /// Logs in the owner of `credential`. Returns `None` if the credential is unknown, in which case a later
 /// `name` or `login` ties it to the player.
-pub async fn present(
+pub async fn log_in_by_credential(
     session: &mut Session,
     credential: Credential,
     reconnection: Reconnection,
 ) -> Option<Reply> {
     let call = session.call(OutputFormat::default());
     call.player.reconnection = reconnection;
-    let answer = login::present(call.cx, call.player, call.activity, credential).await;
+    let answer = login::log_in_by_credential(call.cx, call.player, call.activity, credential).await;
     let mut reply = answer.transpose()?.map_or_else(Reply::from, Reply::from);
     conclude(call, &mut reply);
     Some(reply)
@@ -96,7 +96,7 @@ async fn win(call: Call<'_>) -> Reply {
 
 /// Finishes any command: stores a reconnecting guest, publishes the game and annotates the reply.
 fn conclude(Call { cx, player, activity, .. }: Call<'_>, reply: &mut Reply) {
-    if !reply.is_idle() {
+    if !reply.leaves_nothing_to_store() {
         player.keep_reconnecting_guest(cx);
     }
     player.publish(cx, activity);

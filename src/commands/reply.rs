@@ -64,7 +64,7 @@ impl Reply {
 
     /// Returns whether the reply is no reason to store a guest, because it answers a request that a web
     /// page makes by itself or leaves nothing to come back to.
-    pub fn is_idle(&self) -> bool {
+    pub fn leaves_nothing_to_store(&self) -> bool {
         match self {
             Self::Play(PlayReply::Game(game, GameReply::Board))
             | Self::Preference(PreferenceReply::Display(game, DisplayChange::Lang)) => {

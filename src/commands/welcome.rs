@@ -44,7 +44,9 @@ impl Welcome {
         voice: impl FnOnce(Preferences) -> Voice,
     ) -> Self {
         let reply = match credential {
-            Some(credential) => super::present(session, credential, reconnection).await,
+            Some(credential) => {
+                super::log_in_by_credential(session, credential, reconnection).await
+            }
             None => None,
         };
         let (returned, news) = match reply {

@@ -16,7 +16,7 @@ use crate::store::{Allowance, Charged, Contents, Quota, Receipt, Store, Update, 
 
 /// The capacity of the request channel. Each session has at most one request out, so a full channel only
 /// makes the next one wait.
-const MAILBOX: usize = 1024;
+const REQUEST_QUEUE: usize = 1024;
 
 pub type Request = Box<dyn FnOnce(&mut Actor) + Send>;
 
@@ -48,7 +48,7 @@ impl Actor {
         updates: mpsc::Receiver<Update>,
         snapshot: &Arc<Snapshot>,
     ) -> (Self, mpsc::Sender<Request>) {
-        let (sender, requests) = mpsc::channel(MAILBOX);
+        let (sender, requests) = mpsc::channel(REQUEST_QUEUE);
         let mut rankings = Rankings::from(contents);
         rankings.score_by(snapshot);
         (Self { rankings, store, updates, requests }, sender)

@@ -79,7 +79,7 @@ pub enum Unranked {
     /// The win was on an earlier day's daily, which anyone can now watch and replay.
     DailyOver,
     /// Too many wins or new players have come from this address.
-    Throttled,
+    RateLimited,
     /// The write queue had no room for the win.
     QueueFull,
     /// The database refused the write.
@@ -123,7 +123,7 @@ impl FairPlay {
 
     /// Returns whether a game counts as assisted. A penalty does not affect a game that is already won.
     pub fn is_assisted(&self, facts: GameFacts, now: Timestamp) -> bool {
-        facts.is_assisted || (!facts.is_solved && self.is_spoiled(facts.family, now))
+        facts.is_assisted || (!facts.is_solved && self.has_penalty(facts.family, now))
     }
 
     /// Returns the level on which a win at `now` is ranked, or the reason why it is not.
@@ -137,14 +137,14 @@ impl FairPlay {
     }
 
     /// Returns whether the player has a penalty on `family`, which makes every game on it assisted.
-    pub fn is_spoiled(&self, family: Family, now: Timestamp) -> bool {
+    pub fn has_penalty(&self, family: Family, now: Timestamp) -> bool {
         self.cost(family, now) == Cost::AllDay
     }
 
     /// Returns whether the penalty on `family` had already begun when a game was won at `at`.
-    pub fn was_spoiled_before(&self, family: Family, at: Timestamp) -> bool {
+    pub fn had_penalty_at(&self, family: Family, at: Timestamp) -> bool {
         let is_earlier = |own: &HelpRecord| own.family == family && own.expires - DAY <= at;
-        self.is_spoiled(family, at) && self.0.iter().any(is_earlier)
+        self.has_penalty(family, at) && self.0.iter().any(is_earlier)
     }
 
     /// Returns whether the player has an unexpired help record for `family`.
@@ -217,17 +217,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_hint_a_day_spoils_nothing() {
+    fn a_hint_a_day_brings_no_penalty() {
         let family = crate::formats::classic().layout.family();
         let mut fair_play = FairPlay::default();
         for now in (0..9).map(|day| Timestamp(0) + DAY * day * 23 / 24) {
             fair_play.note(family, Help::Hint, now);
-            assert!(!fair_play.is_spoiled(family, now));
+            assert!(!fair_play.has_penalty(family, now));
         }
     }
 
     #[test]
-    fn a_fourth_hint_spoils_a_layout_for_a_day() {
+    fn a_fourth_hint_brings_a_penalty_for_a_day() {
         let (family, now) = (crate::formats::classic().layout.family(), Timestamp(5000));
         let mut fair_play = FairPlay::default();
         for _ in 0..3 {
@@ -235,7 +235,7 @@ mod tests {
         }
         assert_eq!(fair_play.cost(family, now), Cost::ThisGame { hints_left: 0 });
         fair_play.note(family, Help::Hint, now);
-        assert!(fair_play.is_spoiled(family, now + DAY - Duration::from_millis(1)));
+        assert!(fair_play.has_penalty(family, now + DAY - Duration::from_millis(1)));
         assert_eq!(fair_play.cost(family, now + DAY), Cost::ThisGame { hints_left: 3 });
     }
 }

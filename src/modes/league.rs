@@ -13,7 +13,7 @@ use crate::store::{Intent, StoreError, Transaction, sql};
 /// Carries out `bot on`.
 pub async fn become_bot(Call { cx, player, .. }: Call<'_>) -> Answer<ModeReply> {
     player.require_name()?;
-    player.decide(cx, MarkBot(player.account.id)).await?;
+    player.decide(cx, BecomeBot(player.account.id)).await?;
     player.league = League::Programs;
     Ok(ModeReply::Bot(NowABot))
 }
@@ -37,9 +37,9 @@ impl Render for NowABot {
 }
 
 /// Moves a named player to the programs' league for good, with their puzzle rating and sprints.
-struct MarkBot(pub PlayerId);
+struct BecomeBot(pub PlayerId);
 
-impl Intent for MarkBot {
+impl Intent for BecomeBot {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {

@@ -25,6 +25,8 @@ mod storage;
 
 #[cfg(test)]
 pub mod schema;
+#[cfg(test)]
+mod tests;
 
 pub use challenge::ChallengeMessage as ModeMessage;
 pub use contest::{
@@ -80,7 +82,8 @@ pub struct Modes {
 #[serde(rename_all = "snake_case")]
 pub enum ModeSignal {
     /// A racer's moves and progress.
-    Count(RaceId, RacerStatus),
+    #[serde(rename = "count")]
+    RacerStatus(RaceId, RacerStatus),
 }
 
 impl Modes {
@@ -128,7 +131,7 @@ impl Modes {
     /// Applies a signal from another server.
     pub fn hear(&self, signal: ModeSignal) {
         match signal {
-            ModeSignal::Count(race, status) => self.races.hear(race, status),
+            ModeSignal::RacerStatus(race, status) => self.races.hear(race, status),
         }
     }
 

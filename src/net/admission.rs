@@ -48,7 +48,7 @@ struct Counts {
 struct Visits {
     /// The open connections for each [`Purpose`].
     connections: [usize; 3],
-    share: Arc<CpuQuota>,
+    cpu_quota: Arc<CpuQuota>,
 }
 
 /// An admitted client's address, and what its connection needs to run.
@@ -84,12 +84,14 @@ impl Admission {
             return Err(Dismissal::Full);
         }
         counts.sweep();
-        let first =
-            || Visits { connections: [0; 3], share: CpuQuota::new(Arc::clone(&self.processor)) };
+        let first = || Visits {
+            connections: [0; 3],
+            cpu_quota: CpuQuota::new(Arc::clone(&self.processor)),
+        };
         let visits = counts.by_network.entry(address.into()).or_insert_with(first);
         visits.add(purpose, address, &limits)?;
         let (scheduler, services) =
-            (CpuScheduler::new(Arc::clone(&visits.share)), Arc::clone(&self.services));
+            (CpuScheduler::new(Arc::clone(&visits.cpu_quota)), Arc::clone(&self.services));
         counts.all += 1;
         let peer = Peer { address, scheduler, services };
         Ok(Arc::new(Permit { admission: Arc::clone(self), purpose: purpose.into(), peer }))
@@ -129,8 +131,9 @@ impl Counts {
     fn sweep(&mut self) {
         if self.by_network.len() >= self.sweep_at {
             let now = Instant::now();
-            self.by_network
-                .retain(|_, visits| visits.connections != [0; 3] || !visits.share.is_settled(now));
+            self.by_network.retain(|_, visits| {
+                visits.connections != [0; 3] || !visits.cpu_quota.is_settled(now)
+            });
             self.sweep_at = 2 * self.by_network.len() + 64;
         }
     }
@@ -143,7 +146,7 @@ impl Permit {
     }
 
     /// Counts an HTTP connection as a player's from now on. Fails if the address has too many players.
-    pub fn take_seat(&self) -> Result<(), Dismissal> {
+    pub fn count_as_player(&self) -> Result<(), Dismissal> {
         let (limits, mut counts) =
             (self.peer.services.limits.borrow(), lock(&self.admission.counts));
         let visits =

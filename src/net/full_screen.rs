@@ -31,7 +31,9 @@ impl<S: Stream> Connection<S> {
     /// Logs the player in by their SSH key, and goes full screen if they have a terminal.
     pub async fn arrive_by_ssh(&mut self, key: Option<Credential>, size: Option<(u16, u16)>) {
         let welcome = match key {
-            Some(key) => commands::present(&mut self.session, key, Reconnection::ByHand).await,
+            Some(key) => {
+                commands::log_in_by_credential(&mut self.session, key, Reconnection::ByHand).await
+            }
             None => None,
         };
         // The greeting is for a guest in line mode.

@@ -18,7 +18,7 @@ pub struct InputLimiter {
     limits: watch::Receiver<Limits>,
     address: IpAddr,
     /// The rate limits on lines and on steps.
-    meters: [Option<(Rate, RateLimiter)>; 2],
+    rate_limiters: [Option<(Rate, RateLimiter)>; 2],
     idle: Option<Duration>,
     /// When the next line may be read. Idle time counts from here.
     ready_at: Instant,
@@ -32,7 +32,7 @@ impl InputLimiter {
         let mut limiter = Self {
             limits,
             address,
-            meters: [None; 2],
+            rate_limiters: [None; 2],
             idle: None,
             ready_at: Instant::now(),
             is_paused: false,
@@ -47,7 +47,7 @@ impl InputLimiter {
         if self.limits.has_changed().unwrap_or(false) {
             let limits = self.limits.borrow_and_update();
             let is_paced = !limits.trusts(self.address);
-            self.meters = limits
+            self.rate_limiters = limits
                 .pace()
                 .map(|rate| rate.filter(|_| is_paced).zip(Some(RateLimiter::default())));
             self.idle = limits.idle();
@@ -60,9 +60,10 @@ impl InputLimiter {
     /// Counts what has just been done. Any excess makes the next line wait.
     pub fn charge(&mut self, lines: u32, steps: u32) {
         let now = Instant::now();
-        let waits = self.meters.iter_mut().zip([lines, steps]).filter_map(|(meter, count)| {
-            meter.as_mut().map(|(rate, meter)| meter.spend(*rate, count, now.into_std()))
-        });
+        let waits =
+            self.rate_limiters.iter_mut().zip([lines, steps]).filter_map(|(meter, count)| {
+                meter.as_mut().map(|(rate, meter)| meter.spend(*rate, count, now.into_std()))
+            });
         let wait = waits.max().unwrap_or_default();
         self.ready_at = now + wait;
         self.is_paused = !wait.is_zero();

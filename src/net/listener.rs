@@ -59,7 +59,7 @@ struct Reception {
     admission: Arc<Admission>,
     proxies: Vec<Range>,
     connections: TaskTracker,
-    patience: Arc<AddressLimiter>,
+    wait_limiter: Arc<AddressLimiter>,
     lingerers: Arc<Semaphore>,
     shutdown: CancellationToken,
 }
@@ -74,7 +74,7 @@ pub async fn run(
     let reception = Arc::new(Reception {
         admission: Admission::new(Arc::clone(&services), shutdown.clone()),
         connections: TaskTracker::new(),
-        patience: stray_http::patience(),
+        wait_limiter: stray_http::wait_limiter(),
         lingerers: Arc::new(Semaphore::new(LINGERERS)),
         services,
         proxies,
@@ -82,11 +82,16 @@ pub async fn run(
     });
     let listening = ports.into_iter().map(|(listener, port)| reception.listen(listener, port));
     reception.shutdown.run_until_cancelled(join_all(listening)).await;
-    reception.services.presence.dismiss_all().await;
-    reception.connections.close();
-    reception.connections.wait().await;
-    reception.services.presence.closed().cancel();
-    reception.services.modes.close().await;
+    close_all(&reception.services, &reception.connections).await;
+}
+
+/// Dismisses every player, and waits until their sessions and the modes have stored what they hold.
+pub(super) async fn close_all(services: &Services, connections: &TaskTracker) {
+    services.presence.dismiss_all().await;
+    connections.close();
+    connections.wait().await;
+    services.presence.closed().cancel();
+    services.modes.close().await;
 }
 
 impl Reception {
@@ -142,10 +147,10 @@ impl Reception {
         let (connections, shutdown) = (&self.connections, self.shutdown.clone());
         match port {
             Port::Game => {
-                let (address, patience) = (peer.address, Arc::clone(&self.patience));
+                let (address, wait_limiter) = (peer.address, Arc::clone(&self.wait_limiter));
                 let serve = async move {
                     let mut connection = Connection::open(socket, Transport::Tcp, peer);
-                    Box::pin(connection.look_for_a_browser(address, patience)).await;
+                    Box::pin(connection.look_for_a_browser(address, wait_limiter)).await;
                     connection.serve().await;
                 };
                 connections.spawn(permit.run(Box::pin(serve)).instrument(span));

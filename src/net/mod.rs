@@ -6,6 +6,8 @@ pub mod codec;
 mod connection;
 pub mod frame;
 mod full_screen;
+#[cfg(test)]
+pub mod in_memory;
 mod key;
 mod keyboard;
 mod limiter;

@@ -31,18 +31,18 @@ const LONG_TURN: Duration = Duration::from_millis(2);
 const MEMORY: u32 = 1000;
 /// The most turns on blocking threads at once: enough that the system shares the cores out among them,
 /// and well within tokio's blocking pool.
-const THREADS_ASIDE: usize = 64;
+const MAX_BLOCKING_TURNS: usize = 64;
 
 /// The scheduler's state that all addresses share.
 pub struct Processor {
-    aside: Semaphore,
+    blocking_turns: Semaphore,
     /// Ends all waits for quota at shutdown, as every game has to be stored.
     shutdown: CancellationToken,
 }
 
 impl Processor {
     pub fn new(shutdown: CancellationToken) -> Arc<Self> {
-        Arc::new(Self { aside: Semaphore::new(THREADS_ASIDE), shutdown })
+        Arc::new(Self { blocking_turns: Semaphore::new(MAX_BLOCKING_TURNS), shutdown })
     }
 }
 
@@ -130,8 +130,8 @@ impl CpuScheduler {
         }
         let mut turn = |context: &mut Context<'_>| timed(|| work.as_mut().poll(context));
         let (polled, time) = if is_slow || long_turns.are_recent(now) {
-            let _thread = processor.aside.acquire().await;
-            once(|context| aside(|| turn(context))).await
+            let _thread = processor.blocking_turns.acquire().await;
+            once(|context| run_blocking(|| turn(context))).await
         } else {
             once(turn).await
         };
@@ -175,7 +175,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
 
 /// Runs `work` after handing this thread's other tasks to a new thread. That lifts tokio's budget for a
 /// poll, without which endless input would be read for ever; `block_on` sets it again.
-fn aside<T>(work: impl FnOnce() -> T) -> T {
+fn run_blocking<T>(work: impl FnOnce() -> T) -> T {
     block_in_place(|| Handle::current().block_on(async { work() }))
 }
 
@@ -245,7 +245,7 @@ mod tests {
     }
 
     #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
-    async fn endless_input_cannot_make_a_turn_aside_endless() {
+    async fn endless_input_cannot_make_a_blocking_turn_endless() {
         let (quota, is_heard) = (address(), Arc::new(AtomicBool::new(false)));
         quota.long_turns.note(Duration::from_secs(1));
         let (has_begun, begun) = tokio::sync::oneshot::channel();

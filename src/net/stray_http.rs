@@ -22,18 +22,18 @@ const VAIN_WAITS: Rate = Rate { interval: Duration::from_millis(500), burst: 8 }
 const HEADERS: Duration = Duration::from_secs(1);
 
 /// Returns the limiter that applies `VAIN_WAITS` to each address.
-pub fn patience() -> Arc<AddressLimiter> {
-    let patience = AddressLimiter::default();
-    patience.set_rate(Some(VAIN_WAITS));
-    Arc::new(patience)
+pub fn wait_limiter() -> Arc<AddressLimiter> {
+    let wait_limiter = AddressLimiter::default();
+    wait_limiter.set_rate(Some(VAIN_WAITS));
+    Arc::new(wait_limiter)
 }
 
 impl<S: Stream> Connection<S> {
     /// Waits briefly for an HTTP request, and drops the greeting if one comes. The frame is kept for
     /// later.
-    pub async fn look_for_a_browser(&mut self, address: IpAddr, patience: Arc<AddressLimiter>) {
+    pub async fn look_for_a_browser(&mut self, address: IpAddr, wait_limiter: Arc<AddressLimiter>) {
         let now = Instant::now().into_std();
-        if patience.is_overdrawn(address, now) {
+        if wait_limiter.is_overdrawn(address, now) {
             return;
         }
         match timeout(FIRST_WORD, self.client.frames.next()).await {
@@ -45,7 +45,7 @@ impl<S: Stream> Connection<S> {
             }
             // The conversation will find it closed too.
             Ok(_) => {}
-            Err(_) => patience.spend(address, 1, now),
+            Err(_) => wait_limiter.spend(address, 1, now),
         }
     }
 

@@ -62,7 +62,7 @@ pub async fn list(
         None if wants_new && words.is_empty() => Selection::New,
         None => Selection::Matches,
     };
-    let indexs = match selection {
+    let indices = match selection {
         Selection::Packs => 0..0,
         Selection::OnePack => snapshot.range_of(pack.map(|pack| &**pack)),
         Selection::Overview if format == OutputFormat::Text || pictured.is_some() => {
@@ -88,11 +88,11 @@ pub async fn list(
         best: best(index),
     };
     let pack_row = |pack: &Arc<Pack>| {
-        let indexs = snapshot.range_of(Some(pack));
+        let indices = snapshot.range_of(Some(pack));
         PackRow {
             pack: Arc::clone(pack),
-            levels: indexs.len(),
-            solved: indexs.filter_map(best).count(),
+            levels: indices.len(),
+            solved: indices.filter_map(best).count(),
         }
     };
     let packs = match selection {
@@ -101,7 +101,7 @@ pub async fn list(
             pack.into_iter().map(pack_row).collect()
         }
     };
-    let rows = indexs.filter(fits).map(row).collect();
+    let rows = indices.filter(fits).map(row).collect();
     Ok(PlayReply::Layouts(Box::new(Listing {
         selection,
         rows,

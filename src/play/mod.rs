@@ -10,6 +10,8 @@ mod reply;
 pub mod saves;
 pub mod sentences;
 mod sql;
+#[cfg(test)]
+mod tests;
 pub mod transfer;
 pub mod winning;
 

@@ -64,7 +64,7 @@ fn offer_best_known(
     let beaten = services.catalog.offer(level, play.game().path());
     let first = Metric::BOTH.into_iter().find_map(|metric| Some((metric, beaten[metric]?)));
     if let (Some((metric, before)), Standing::Ranked { .. }) = (first, standing)
-        && cx.is_allowed_by(&services.rate_limits.records)
+        && cx.try_spend(&services.rate_limits.records)
     {
         let (name, level) = (player.account.name.clone(), level.title());
         let notice = Notice::BestKnown { name, level, metric, length: counts[metric], before };
@@ -82,11 +82,11 @@ async fn rank(
 ) -> Result<Standing, Unranked> {
     let services = cx.services;
     let key = player.fair_play.verdict(play.facts(), cx.now.wall)?;
-    if !(player.may_register(cx)
+    if !(player.try_register(cx)
         && cx.allowance().has_room()
-        && cx.is_allowed_by(&services.rate_limits.wins))
+        && cx.try_spend(&services.rate_limits.wins))
     {
-        return Err(Unranked::Throttled);
+        return Err(Unranked::RateLimited);
     }
     let (account, counts) = (player.account.clone(), play.game().counts());
     let win = Win {
@@ -124,7 +124,7 @@ fn announce(cx: Context<'_>, player: &Player, play: &Playthrough, placings: Coun
     let Some(metric) = Metric::BOTH.into_iter().find(|&metric| placings[metric].is_record) else {
         return;
     };
-    if !cx.is_allowed_by(&services.rate_limits.records) {
+    if !cx.try_spend(&services.rate_limits.records) {
         return;
     }
     let (name, level) = (account.name.clone(), play.level.title());
@@ -135,7 +135,7 @@ fn announce(cx: Context<'_>, player: &Player, play: &Playthrough, placings: Coun
         .collect();
     beaten.dedup_by_key(|&mut (holder, _)| holder);
     for (holder, metric) in
-        beaten.into_iter().filter(|&(holder, _)| !services.presence.is_here(holder))
+        beaten.into_iter().filter(|&(holder, _)| !services.presence.is_online(holder))
     {
         let content = MessageContent::RecordLost {
             layout: Plain::from(play.level.id.to_string()),

@@ -20,7 +20,7 @@ impl Drop for Guard {
 impl Presence {
     pub fn guard(&self, group: Group) -> Guard {
         *lock(&self.0.guards).entry(group).or_default() += 1;
-        self.post(|waiting| waiting.owes_interests = true);
+        self.update_outbox(|waiting| waiting.owes_interests = true);
         Guard { presence: self.clone(), group }
     }
 

@@ -50,7 +50,7 @@ impl Presence {
             online.mailbox.dismiss(Dismissal::Shutdown);
         }
         roster.players.insert(account, Arc::clone(&online));
-        self.post(|waiting| waiting.changed.insert(account.id));
+        self.update_outbox(|waiting| waiting.changed.insert(account.id));
         PresenceHandle {
             presence: self.clone(),
             id: account.id,
@@ -72,7 +72,7 @@ impl Presence {
             let mut asked_for = lock(&self.0.watched_elsewhere);
             asked_for.retain(|other| !Arc::ptr_eq(other, watched));
             asked_for.push(Arc::clone(watched));
-            self.post(|waiting| waiting.owes_interests = true);
+            self.update_outbox(|waiting| waiting.owes_interests = true);
         }
         let ((wait, pause), began) = (BOARD_WAIT, Instant::now());
         loop {
@@ -106,7 +106,7 @@ impl PresenceHandle {
             // A session at another server is dismissed when that server hears of this login.
             earlier.mailbox.dismiss(Dismissal::TakenOver);
         }
-        self.presence.post(|waiting| waiting.changed.insert(self.id));
+        self.presence.update_outbox(|waiting| waiting.changed.insert(self.id));
     }
 
     pub fn epoch(&self) -> Epoch {
@@ -128,7 +128,7 @@ impl PresenceHandle {
         if roster.players.get(self.id).is_some_and(|listed| Arc::ptr_eq(listed, &self.online)) {
             roster.players.remove(self.id);
             roster.relist_remote(self.id);
-            self.presence.post(|waiting| waiting.changed.insert(self.id));
+            self.presence.update_outbox(|waiting| waiting.changed.insert(self.id));
         }
     }
 
@@ -143,7 +143,7 @@ impl PresenceHandle {
             state.tell_watchers(Mail::BoardChanged(self.id));
         }
         if state.is_watched_elsewhere {
-            self.presence.post(|waiting| waiting.boards.insert(self.id));
+            self.presence.update_outbox(|waiting| waiting.boards.insert(self.id));
         }
         if !std::mem::replace(&mut state.has_moved, true) {
             self.presence.note_move(self.id);
@@ -152,7 +152,7 @@ impl PresenceHandle {
 
     pub fn set_private(&self, is_private: bool) {
         lock(&self.online.state).set_private(is_private);
-        self.presence.post(|waiting| waiting.changed.insert(self.id));
+        self.presence.update_outbox(|waiting| waiting.changed.insert(self.id));
     }
 
     /// Starts watching the player called `typed`, if `may_see` allows their level, and returns their

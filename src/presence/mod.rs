@@ -213,7 +213,7 @@ impl Presence {
     }
 
     /// Returns whether `player` is online at any server.
-    pub fn is_here(&self, player: PlayerId) -> bool {
+    pub fn is_online(&self, player: PlayerId) -> bool {
         lock(&self.0.roster).players.get(player).is_some()
     }
 

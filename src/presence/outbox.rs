@@ -91,7 +91,7 @@ pub struct Farewell {
 
 impl Drop for Farewell {
     fn drop(&mut self) {
-        self.presence.post(|waiting| {
+        self.presence.update_outbox(|waiting| {
             if let Some(others @ 1..) = waiting.leaving.remove(&self.player).map(|count| count - 1)
             {
                 waiting.leaving.insert(self.player, others);
@@ -103,7 +103,7 @@ impl Drop for Farewell {
 
 impl Presence {
     /// Changes what is waiting and wakes the sender, if there can be other servers.
-    pub fn post<T>(&self, add: impl FnOnce(&mut Waiting) -> T) {
+    pub fn update_outbox<T>(&self, add: impl FnOnce(&mut Waiting) -> T) {
         if let Some(outbox) = &self.0.outbox {
             add(&mut lock(&outbox.waiting));
             outbox.wake.notify_one();
@@ -117,13 +117,13 @@ impl Presence {
     }
 
     pub fn farewell(&self, player: PlayerId) -> Farewell {
-        self.post(|waiting| *waiting.leaving.entry(player).or_default() += 1);
+        self.update_outbox(|waiting| *waiting.leaving.entry(player).or_default() += 1);
         Farewell { presence: self.clone(), player }
     }
 
     /// Queues `item` for the other servers.
     pub fn relay(&self, item: Relayed) {
-        self.post(|waiting| {
+        self.update_outbox(|waiting| {
             if waiting.relayed.len() == MAX_RELAYED {
                 waiting.relayed.pop_front();
             }

@@ -59,7 +59,7 @@ impl Presence {
         }
         drop(roster);
         if !watched.is_empty() {
-            self.post(|waiting| waiting.boards.extend(watched));
+            self.update_outbox(|waiting| waiting.boards.extend(watched));
         }
     }
 

@@ -22,8 +22,9 @@ pub fn ranking<T>(
         );
     }
     let line = |row: &Row<T>| {
-        let par = if row.is_viewer { tr!(lang, "< you", "< 你") } else { String::new() };
-        [vec![row.rank.to_string(), row.name.to_string()], cells(&row.entry), vec![par]].concat()
+        let you_marker = if row.is_viewer { tr!(lang, "< you", "< 你") } else { String::new() };
+        [vec![row.rank.to_string(), row.name.to_string()], cells(&row.entry), vec![you_marker]]
+            .concat()
     };
     let mut rows = vec![super::cells(&tr!(lang, "rank|name|{columns}", "名次|玩家|{columns}"))];
     let aligns = format!("><{}<", ">".repeat(rows[0].len() - 2));

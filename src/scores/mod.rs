@@ -3,6 +3,8 @@
 mod json;
 mod reply;
 mod sentences;
+#[cfg(test)]
+mod tests;
 
 pub use reply::{Profile, Replay, ScoresRefusal, ScoresReply};
 

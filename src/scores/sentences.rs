@@ -86,7 +86,7 @@ pub fn replay(page: &mut Page<'_>, Replay { name, level, path, cost }: &Replay) 
     let moves = phrases::amount(page.voice.lang, Counts::of(path).moves, Metric::Moves);
     say!(page, "{name} solved {title} in {moves}:", "{name} 用 {moves}解开了 {title}：");
     page.paragraph(&notation::write(layout, path));
-    coach::sentences::charge(page, *cost);
+    coach::sentences::write_cost(page, *cost);
 }
 
 pub fn stats(page: &mut Page<'_>, Profile { name, stats, modes, .. }: &Profile) {

@@ -14,7 +14,7 @@ use super::StartError;
 use crate::net::ssh::HOST_KEYS;
 use crate::store::{self, Database, Opened, PostgresUrl, backup};
 
-pub(super) const DATABASE: &str = "klotski.db";
+pub const DATABASE: &str = "klotski.db";
 const LOCK: &str = "klotski.lock";
 const POSTGRES_MARKER: &str = "uses-postgres";
 

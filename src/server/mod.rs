@@ -8,7 +8,7 @@ pub mod admin;
 pub mod backend;
 pub mod data_folder;
 mod housekeeping;
-mod peers;
+pub mod peers;
 mod reload;
 mod settings;
 #[cfg(test)]
@@ -141,10 +141,8 @@ impl Server {
             front.spawn(named("relay", peers::run(channels, Arc::clone(&services), game_port)));
             back.spawn(named("reloader", Arc::clone(&reload).run_when_asked()));
         }
-        front.spawn(named(
-            "admin socket",
-            admin.serve(Arc::clone(&services), Arc::clone(&reload), shutdown.clone()),
-        ));
+        let controls = admin::Controls::new(Arc::clone(&services), Arc::clone(&reload));
+        front.spawn(named("admin socket", admin.serve(controls, shutdown.clone())));
         front.spawn(named(
             "listener",
             net::run(ports, proxies, Arc::clone(&services), shutdown.clone()),

@@ -124,7 +124,7 @@ impl Activity {
 
     /// Shows the current game to the player's viewers, and to their mode.
     pub fn show(&mut self, cx: Context<'_>, player: &Player) {
-        player.presence.publish(self.play.seen(&player.fair_play, cx.now));
+        player.presence.publish(self.play.view(&player.fair_play, cx.now));
         if let Some(mode) = &mut self.mode {
             mode.observe(cx, player, &self.play);
         }

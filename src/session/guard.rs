@@ -56,7 +56,7 @@ async fn reaches(cx: Context<'_>, level: &Level, guarded: &[Arc<Level>]) -> Resu
     }
     for other in guarded {
         if other.known_group().is_some_and(|group| dealt.contains(&group))
-            || cx.unless_dismissed(holds(cx, level, other)).await??
+            || cx.unless_dismissed(contains_group_of(cx, level, other)).await??
         {
             return Ok(true);
         }
@@ -66,7 +66,11 @@ async fn reaches(cx: Context<'_>, level: &Level, guarded: &[Arc<Level>]) -> Resu
 
 /// Returns whether any part of `level` is in the group of `guarded`. Having the same pieces counts as a
 /// match if there are too many positions or parts to check, or if added axes hide some positions.
-async fn holds(cx: Context<'_>, level: &Level, guarded: &Level) -> Result<bool, Refusal> {
+async fn contains_group_of(
+    cx: Context<'_>,
+    level: &Level,
+    guarded: &Level,
+) -> Result<bool, Refusal> {
     const MAX_PARTS: usize = 4;
     let (layout, window) = (level.layout(), Window::of_floor(guarded.layout()));
     let inventory = window.inventory(guarded.layout());

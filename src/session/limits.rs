@@ -124,7 +124,7 @@ pub struct RateLimits {
 
 impl RateLimits {
     /// Sets every rate, taking the configurable ones from `limits`.
-    pub fn follow(&self, limits: &Limits) {
+    pub fn set_rates(&self, limits: &Limits) {
         let Self { failed_logins, chat, records, new_players, wins } = self;
         let minute = Duration::from_secs(60);
         failed_logins.set_rate(rate(1, minute, 3));
@@ -159,7 +159,7 @@ mod tests {
     }
 
     #[test]
-    pub fn storage_follows_the_wins_and_players_that_an_address_may_add() {
+    fn storage_follows_the_wins_and_players_that_an_address_may_add() {
         let kib = |text| limits(text).storage().map(|rate| rate.burst / 1024);
         let settings = ["", "wins_per_hour = 1", "wins_per_hour = 99000", "wins_per_hour = 0"];
         assert_eq!(settings.map(kib), [Some(11_000), Some(11_000), Some(100_000), None]);

@@ -158,7 +158,7 @@ impl Session {
     }
 
     pub fn game(&self) -> GameView {
-        self.activity.play.seen(&self.player.fair_play, self.services.clock.now()).into()
+        self.activity.play.view(&self.player.fair_play, self.services.clock.now()).into()
     }
 
     pub fn motd(&self) -> Motd {

@@ -135,14 +135,14 @@ impl Player {
     }
 
     /// Returns whether the player could log in to this account again after disconnecting.
-    pub fn has_way_back(&self) -> bool {
+    pub fn can_log_in_again(&self) -> bool {
         self.account.is_named
             || (self.is_registered && (self.guest_login.is_some() || self.credential.is_some()))
     }
 
     /// Returns `play` as this player sees it.
     pub fn view(&self, cx: Context<'_>, play: &Playthrough) -> GameView {
-        play.seen(&self.fair_play, cx.now).into()
+        play.view(&self.fair_play, cx.now).into()
     }
 
     /// Returns whether this player has not ignored `other`.
@@ -156,17 +156,16 @@ impl Player {
 
     /// Counts a new guest against their address's limit on new players, and returns whether the player
     /// may be stored. Everyone may during a shutdown, so that no game is lost.
-    pub fn may_register(&mut self, cx: Context<'_>) -> bool {
+    pub fn try_register(&mut self, cx: Context<'_>) -> bool {
         self.is_registered = self.is_registered
             || self.account.is_named
             || cx.services.presence.is_closing()
-            || (cx.allowance().has_room()
-                && cx.is_allowed_by(&cx.services.rate_limits.new_players));
+            || (cx.allowance().has_room() && cx.try_spend(&cx.services.rate_limits.new_players));
         self.is_registered
     }
 
     pub fn register(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
-        match (self.may_register(cx), cx.allowance().has_room()) {
+        match (self.try_register(cx), cx.allowance().has_room()) {
             (true, _) => Ok(()),
             (_, true) => Err(Refusal::TooManyPlayers),
             (_, false) => Err(Refusal::TooMuchStored),
@@ -174,7 +173,7 @@ impl Player {
     }
 
     /// Counts one chat message against the rate limits. Refuses if the player is muted or over a limit.
-    pub fn may_speak(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
+    pub fn try_speak(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
         let (id, address) = (self.account.id, self.presence.address());
         if let Some(term) =
             cx.services.store.term(SanctionKind::Mute, Some(id), address, cx.now.wall)
@@ -182,8 +181,8 @@ impl Player {
             return Err(Refusal::Muted(term));
         }
         // The address is limited too, or reconnecting would reset the limit.
-        let is_allowed = self.chat.try_spend(CHAT, cx.now.steady)
-            && cx.is_allowed_by(&cx.services.rate_limits.chat);
+        let is_allowed =
+            self.chat.try_spend(CHAT, cx.now.steady) && cx.try_spend(&cx.services.rate_limits.chat);
         is_allowed.then_some(()).ok_or(Refusal::TooFast)
     }
 }
@@ -201,7 +200,7 @@ pub struct Stored {
     /// Whether a preference or a list has changed since it was queued.
     pub has_unstored_choices: bool,
     /// Whether a guest has rows in the database already, which autosave should keep up to date.
-    pub is_returned: bool,
+    pub has_rows: bool,
     /// The autosave's deadline and timer. Unset while nothing has changed, so idle players never wake.
     pub autosave: Option<(Instant, Sleep)>,
 }

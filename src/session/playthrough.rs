@@ -210,7 +210,7 @@ impl Playthrough {
     }
 
     /// Returns a view of the game for display, with its standing under `fair_play`.
-    pub fn seen(&self, fair_play: &FairPlay, now: Now) -> GameRef<'_> {
+    pub fn view(&self, fair_play: &FairPlay, now: Now) -> GameRef<'_> {
         let judged_at = match self.stopwatch {
             Stopwatch::Stopped { at, .. } => at,
             Stopwatch::Unstarted | Stopwatch::Running { .. } => now.wall,

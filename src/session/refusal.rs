@@ -191,7 +191,7 @@ impl From<WriteError> for Refusal {
 impl From<StoreError> for Refusal {
     fn from(cause: StoreError) -> Self {
         // A passing outage is not logged here, as the store logs it once.
-        if !cause.may_pass() {
+        if !cause.is_transient() {
             tracing::warn!(%cause, "the database cannot be read");
         }
         Self::Storage

@@ -39,7 +39,7 @@ impl Player {
 
     fn schedule_autosave(&mut self, cx: Context<'_>, activity: &Activity) {
         let mode = self.unstored_mode(activity);
-        if (self.account.is_named || self.stored.is_returned)
+        if (self.account.is_named || self.stored.has_rows)
             && (mode.is_some() || self.is_unstored(activity.own_game()))
         {
             let due = cx.now.steady + mode.and_then(Mode::autosave_delay).unwrap_or(AUTOSAVE);
@@ -153,7 +153,7 @@ impl Player {
     }
 
     /// Queues the player's choices and games on leaving an account. Returns the last write's receipt.
-    pub fn part(
+    pub fn store_on_leaving(
         &mut self,
         cx: Context<'_>,
         quota: Quota,
@@ -173,7 +173,7 @@ impl Player {
         let has_games = activity.own_game().is_under_way()
             || activity.mode().is_some()
             || !activity.parked.games().is_empty();
-        !self.account.is_named && (self.is_registered || has_games) && self.may_register(cx)
+        !self.account.is_named && (self.is_registered || has_games) && self.try_register(cx)
     }
 
     /// Returns the login by which a guest can come back once they have left, if they qualify for one.
@@ -212,12 +212,12 @@ impl Player {
     /// client may be back before the old connection is known to be dead.
     pub fn keep_reconnecting_guest(&mut self, cx: Context<'_>) {
         if !self.account.is_named
-            && !self.stored.is_returned
+            && !self.stored.has_rows
             && self.reconnects_automatically()
-            && self.may_register(cx)
+            && self.try_register(cx)
         {
             self.keep_guest(cx);
-            self.stored.is_returned = true;
+            self.stored.has_rows = true;
         }
     }
 
@@ -235,7 +235,7 @@ impl Player {
         } else if !self.account.is_named {
             return;
         }
-        let kept = self.part(cx, Quota::Departures, activity);
+        let kept = self.store_on_leaving(cx, Quota::Departures, activity);
         // A login that waits for this session joins the queue behind those writes.
         drop(self);
         if let Ok(receipt) = kept {

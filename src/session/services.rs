@@ -45,7 +45,7 @@ pub struct Services {
 impl Services {
     /// Applies `limits` to the server, including the connections that are already open.
     pub fn set_limits(&self, limits: Limits) {
-        self.rate_limits.follow(&limits);
+        self.rate_limits.set_rates(&limits);
         self.store.set_growth_rate(limits.storage());
         if *self.limits.borrow() != limits {
             self.limits.send_replace(limits);
@@ -93,7 +93,7 @@ impl<'a> Context<'a> {
 
     /// Counts one use against this address's rate limit, and returns whether it is allowed. A trusted
     /// address always is.
-    pub fn is_allowed_by(self, throttle: &AddressLimiter) -> bool {
+    pub fn try_spend(self, throttle: &AddressLimiter) -> bool {
         self.is_trusted() || throttle.allows(self.address, self.now.steady)
     }
 

@@ -20,7 +20,7 @@ use super::Connection;
 use super::Store;
 use super::database::Database;
 use super::database::PostgresUrl;
-use super::database::unless_silent;
+use super::database::within_network_timeout;
 use super::error::StoreError;
 use super::error::WriteError;
 use super::heartbeat::About;
@@ -34,7 +34,7 @@ use crate::model::ServerId;
 const LONGEST_LAG: Duration = Duration::from_secs(30);
 
 const FEED: &str = "klotski_feed";
-const LOBBY: &str = "klotski_lobby";
+const PRESENCE: &str = "klotski_lobby";
 /// The most text in one notification. This leaves room for the sender's id and the part number.
 const PART_BYTES: usize = 7900;
 
@@ -84,18 +84,18 @@ impl Store {
 
 impl Channels {
     pub async fn sender(&self) -> Result<Sender, StoreError> {
-        let mut db = unless_silent(self.url.options()?.connect()).await?;
+        let mut db = within_network_timeout(self.url.options()?.connect()).await?;
         // Heartbeats and notifications are not worth a wait for the disk.
-        unless_silent(db.execute("SET synchronous_commit = off")).await?;
+        within_network_timeout(db.execute("SET synchronous_commit = off")).await?;
         Ok(Sender { db, id: self.store.server })
     }
 
     pub async fn listener(&self) -> Result<Listener, StoreError> {
         let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(self.url.options()?);
-        let mut notifications = unless_silent(PgListener::connect_with(&pool)).await?;
+        let mut notifications = within_network_timeout(PgListener::connect_with(&pool)).await?;
         // A silent reconnection would hide that notifications may have been missed.
         notifications.eager_reconnect(false);
-        unless_silent(notifications.listen_all([FEED, LOBBY])).await?;
+        within_network_timeout(notifications.listen_all([FEED, PRESENCE])).await?;
         Ok(Listener { notifications, store: self.store.clone() })
     }
 }
@@ -118,7 +118,9 @@ impl Sender {
             parts.push(format!("{} {number} {part}", self.id.0));
         }
         let notify = sqlx::query("SELECT pg_notify($1, part) FROM UNNEST($2::TEXT[]) AS part");
-        unless_silent(notify.bind(LOBBY).bind(parts).execute(&mut self.db)).await.map(drop)
+        within_network_timeout(notify.bind(PRESENCE).bind(parts).execute(&mut self.db))
+            .await
+            .map(drop)
     }
 
     /// Writes this server's heartbeat, and returns those of all live servers.
@@ -129,9 +131,11 @@ impl Sender {
              VALUES ($1, EXTRACT(EPOCH FROM NOW()) * 1000, $2, $3) \
              ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at, about = $3",
         );
-        unless_silent(beat.bind(self.id.0).bind(schema::KNOWN).bind(about).execute(&mut self.db))
-            .await?;
-        let rows = unless_silent(sqlx::query_as(alive()).fetch_all(&mut self.db)).await?;
+        within_network_timeout(
+            beat.bind(self.id.0).bind(schema::KNOWN).bind(about).execute(&mut self.db),
+        )
+        .await?;
+        let rows = within_network_timeout(sqlx::query_as(alive()).fetch_all(&mut self.db)).await?;
         Ok(rows.into_iter().map(Heartbeat::from_row).collect())
     }
 
@@ -139,8 +143,8 @@ impl Sender {
     pub async fn leave(mut self) -> Result<(), StoreError> {
         let delete = format!("DELETE FROM servers WHERE id = $1 OR NOT {}", is_alive());
         let delete = sqlx::query(AssertSqlSafe(delete)).bind(self.id.0);
-        unless_silent(delete.execute(&mut self.db)).await?;
-        unless_silent(sqlx::Connection::close(self.db)).await
+        within_network_timeout(delete.execute(&mut self.db)).await?;
+        within_network_timeout(sqlx::Connection::close(self.db)).await
     }
 }
 

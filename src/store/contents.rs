@@ -138,11 +138,11 @@ pub async fn scan<T: Send + 'static>(
     let Database::Sqlite(path) = database.clone() else {
         let (mut db, mut kept) = (database.connect().await?, Vec::new());
         let mut rows = sqlx::query(sql).fetch(&mut db);
-        while let Some(row) = database.in_time(rows.try_next()).await? {
+        while let Some(row) = database.with_timeout(rows.try_next()).await? {
             kept.extend(keep(&row)?);
         }
         drop(rows);
-        database.in_time(sqlx::Connection::close(db)).await?;
+        database.with_timeout(sqlx::Connection::close(db)).await?;
         return Ok(kept);
     };
     let read = move || {

@@ -151,20 +151,24 @@ impl Database {
 
     pub(super) async fn connect(&self) -> Result<Connection, StoreError> {
         let options = self.options()?;
-        let connected = self.in_time(options.connect()).await;
+        let connected = self.with_timeout(options.connect()).await;
         let mut db = connected.map_err(|cause| unreadable_file(&options).unwrap_or(cause))?;
         let settings = if self.is_shared() { POSTGRES_SETTINGS } else { SQLITE_SETTINGS };
-        self.in_time(db.execute(settings)).await?;
+        self.with_timeout(db.execute(settings)).await?;
         Ok(db)
     }
 
     /// Awaits `step`, with a timeout on PostgreSQL and none on SQLite. After a timeout the connection
     /// must be dropped.
-    pub(super) async fn in_time<T, E: Into<StoreError>>(
+    pub(super) async fn with_timeout<T, E: Into<StoreError>>(
         &self,
         step: impl Future<Output = Result<T, E>>,
     ) -> Result<T, StoreError> {
-        if self.is_shared() { unless_silent(step).await } else { step.await.map_err(E::into) }
+        if self.is_shared() {
+            within_network_timeout(step).await
+        } else {
+            step.await.map_err(E::into)
+        }
     }
 }
 
@@ -179,7 +183,7 @@ fn unreadable_file(options: &AnyConnectOptions) -> Option<StoreError> {
 }
 
 /// Awaits `step`, and fails if PostgreSQL has not answered within `SILENCE`.
-pub(super) async fn unless_silent<T, E: Into<StoreError>>(
+pub(super) async fn within_network_timeout<T, E: Into<StoreError>>(
     step: impl Future<Output = Result<T, E>>,
 ) -> Result<T, StoreError> {
     let silent = |_| io::Error::new(io::ErrorKind::TimedOut, "PostgreSQL does not answer");

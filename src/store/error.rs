@@ -111,7 +111,7 @@ impl StoreError {
     }
 
     /// Returns whether the error may be temporary, so that a retry is worthwhile.
-    pub fn may_pass(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         self.blame() == Blame::Machine
     }
 

@@ -163,19 +163,19 @@ impl Follower {
 
     /// Sends an update with everything committed since the last call, by this server or another.
     pub async fn catch_up(&mut self, db: &mut Connection) -> Result<(), StoreError> {
-        let head = self.database.in_time(head(db)).await?;
+        let head = self.database.with_timeout(head(db)).await?;
         self.check(head)?;
         if head == self.position {
             return Ok(());
         }
-        let update = match self.database.in_time(self.changes_until(db, head)).await? {
+        let update = match self.database.with_timeout(self.changes_until(db, head)).await? {
             Some(changes) => Update::Changes(changes),
             None => {
                 warn!("the feed has moved on without this server, so the rankings are reloaded");
                 Update::Everything(Contents::load(&self.database).await?)
             }
         };
-        self.database.in_time(self.mirrors.follow(db, &update)).await?;
+        self.database.with_timeout(self.mirrors.follow(db, &update)).await?;
         self.position = head;
         // If the leaderboard has died, the server is stopping and its writes still matter.
         let _ = self.updates.send(update).await;

@@ -48,14 +48,14 @@ impl Readers {
         let found = async {
             let (_turn, mut db) =
                 timeout(WAIT, self.take()).await.map_err(|_| StoreError::NoReader)??;
-            let found = self.database.in_time(read(&mut db)).await;
-            if !(self.database.is_shared() && found.as_ref().is_err_and(StoreError::may_pass)) {
+            let found = self.database.with_timeout(read(&mut db)).await;
+            if !(self.database.is_shared() && found.as_ref().is_err_and(StoreError::is_transient)) {
                 lock(&self.idle).push(db);
             }
             found
         };
         let found = found.await;
-        let failure = found.as_ref().err().filter(|cause| cause.may_pass());
+        let failure = found.as_ref().err().filter(|cause| cause.is_transient());
         match (failure, self.is_failing.swap(failure.is_some(), Ordering::Relaxed)) {
             (Some(cause), false) => warn!(%cause, "the database cannot be read"),
             (None, true) => info!("the database can be read again"),

@@ -190,7 +190,7 @@ impl Writer {
                 Ok(()) => {}
                 Err(cause @ StoreError::Tampered(_)) => failure = Some(cause),
                 // The connection may be lost, and an idle server would not otherwise find that out.
-                Err(cause) if self.database.is_shared() && cause.may_pass() => {
+                Err(cause) if self.database.is_shared() && cause.is_transient() => {
                     self.connection = None;
                     failure = Some(cause);
                 }
@@ -221,15 +221,16 @@ impl Writer {
             Some(connection) => connection,
             none => none.insert(database.connect().await.map_err(Failure::Before)?),
         };
-        let mut db = database.in_time(connection.begin()).await.map_err(Failure::Before)?;
-        let head = database.in_time(feed::lock_head(&mut db)).await.map_err(Failure::Before)?;
+        let mut db = database.with_timeout(connection.begin()).await.map_err(Failure::Before)?;
+        let head =
+            database.with_timeout(feed::lock_head(&mut db)).await.map_err(Failure::Before)?;
         self.follower.check(head).map_err(|tampering| Failure::Before(tampering.into()))?;
         let mut transaction = Transaction { db: &mut db, changes: Vec::new(), growth: 0 };
         let (began, mut applied) = (Instant::now(), 0);
         for entry in self.backlog.range_mut(..size) {
-            match database.in_time(entry.apply(&mut transaction)).await {
+            match database.with_timeout(entry.apply(&mut transaction)).await {
                 Ok(()) => applied += 1,
-                Err(cause) if cause.may_pass() => return Err(Failure::Before(cause)),
+                Err(cause) if cause.is_transient() => return Err(Failure::Before(cause)),
                 Err(cause) => return Err(Failure::Intent(applied, cause)),
             }
             if database.is_shared() && began.elapsed() > SHARED_TURN {
@@ -246,8 +247,8 @@ impl Writer {
             }
             Ok::<_, StoreError>(())
         };
-        database.in_time(conclude).await.map_err(Failure::Before)?;
-        database.in_time(db.commit()).await.map_err(Failure::InDoubt)?;
+        database.with_timeout(conclude).await.map_err(Failure::Before)?;
+        database.with_timeout(db.commit()).await.map_err(Failure::InDoubt)?;
         check(&mut self.file).await.map_err(Failure::InDoubt)?;
         Ok(applied)
     }
@@ -312,7 +313,7 @@ impl Writer {
             self.readers.close().await;
             OptionFuture::from(self.connection.map(Connection::close)).await.transpose()
         };
-        let _ = self.database.in_time(hang_up).await;
+        let _ = self.database.with_timeout(hang_up).await;
         if let Some(file) = self.file {
             file.close().await;
         }

@@ -1,4 +1,4 @@
-//! Talks to a server over loopback, whether that is the binary or one in process.
+//! A client of the line protocol, for the tests of the binary and for the harness in `src/harness`.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -39,8 +39,8 @@ pub fn column(reply: &Value, field: &str) -> Value {
         .collect()
 }
 
-pub struct Client {
-    pub stream: BufReader<TcpStream>,
+pub struct Client<S = TcpStream> {
+    pub stream: BufReader<S>,
     /// Events that arrived while a reply was awaited.
     pub events: Vec<Value>,
 }
@@ -53,22 +53,20 @@ impl Client {
     fn on(stream: TcpStream) -> Self {
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
-        Self { stream: BufReader::new(stream), events: Vec::new() }
+        Self::new(stream)
     }
 
-    /// A player in text mode, past the greeting.
+    /// Connects a guest in text mode, and reads the greeting.
     pub fn player(address: SocketAddr) -> Self {
-        let mut client = Self::connect(address);
-        client.until("\n> ");
-        client
+        Self::connect(address).greeted()
     }
 
-    /// A player in JSON mode.
+    /// Connects a guest in JSON mode.
     pub fn program(address: SocketAddr) -> Self {
         Self::connect(address).in_json()
     }
 
-    /// One who comes from another loopback address.
+    /// Connects a guest in JSON mode from another loopback address.
     pub fn program_at(source: [u8; 4], address: SocketAddr) -> Self {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         socket.bind(&SocketAddr::from((source, 0)).into()).unwrap();
@@ -76,19 +74,42 @@ impl Client {
         Self::on(socket.into()).in_json()
     }
 
-    fn in_json(mut self) -> Self {
-        self.send("mode json\n");
+    /// Connects a player in JSON mode who takes `name`. Also returns the line that logs in to it.
+    pub fn named(address: SocketAddr, name: &str) -> (Self, String) {
+        Self::program(address).with_name(name)
+    }
+}
+
+impl<S: Read + Write> Client<S> {
+    pub fn new(stream: S) -> Self {
+        Self { stream: BufReader::new(stream), events: Vec::new() }
+    }
+
+    /// Reads the greeting.
+    pub fn greeted(mut self) -> Self {
         self.until("\n> ");
-        assert_eq!(self.line(), "\r\n");
-        assert_eq!(self.reply()["ok"], true);
         self
     }
 
-    /// A player in JSON mode who has taken `name`, and the line that logs in to it.
-    pub fn named(address: SocketAddr, name: &str) -> (Self, String) {
-        let mut client = Self::program(address);
-        let key = client.ok(&format!("name {name}"))["key"].as_str().unwrap().to_owned();
-        (client, format!("login {name} {key}"))
+    /// Reads the greeting, and switches to JSON.
+    pub fn in_json(mut self) -> Self {
+        self.send("mode json\n");
+        // An event may come as text before the switch.
+        let reply = std::iter::repeat_with(|| self.line()).find(|line| line.starts_with('{'));
+        assert_has(&reply.unwrap(), r#""ok":true"#);
+        self
+    }
+
+    /// Takes `name`. Also returns the line that logs in to it.
+    pub fn with_name(mut self, name: &str) -> (Self, String) {
+        let key = self.ok(&format!("name {name}"))["key"].as_str().unwrap().to_owned();
+        (self, format!("login {name} {key}"))
+    }
+
+    /// Returns the current game as the text of `export FORM`.
+    #[track_caller]
+    pub fn export(&mut self, form: &str) -> String {
+        self.ok(&format!("export {form}"))["text"].as_str().unwrap().to_owned()
     }
 
     pub fn send(&mut self, bytes: impl AsRef<[u8]>) {

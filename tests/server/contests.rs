@@ -98,24 +98,6 @@ fn a_start_with_no_zone_is_in_the_admins_own() {
 }
 
 #[test]
-fn a_contests_rows_follow_their_player() {
-    let server = Server::start();
-    server.admin("contest open quiz --layouts first-lesson,side-step --minutes 40");
-    let (mut ada, login) = server.named("Ada");
-    ada.win("first-lesson");
-    let mut guest = server.program();
-    guest.win("side-step");
-    guest.ok(&login);
-    server.admin("rename Ada Eve");
-    let table = guest.ok("top contest");
-    assert_eq!([column(&table, "name"), column(&table, "solves")], [json!(["Eve"]), json!([2])]);
-    server.admin("remove-score Eve side-step");
-    assert_eq!(column(&guest.ok("top contest quiz"), "solves"), json!([1]));
-    server.admin("delete-player Eve");
-    assert_eq!(server.program().ok("top quiz")["rows"], json!([]));
-}
-
-#[test]
 fn the_admin_sees_how_many_began_finished_and_gave_up() {
     let mut server = Server::start();
     let [mut winner, mut leaver, mut stayer, mut looker] = [(); 4].map(|()| server.program());

@@ -186,7 +186,7 @@ fn cars_keep_to_their_axes_through_a_save_and_an_export() {
     program.ok("save");
     program.ok("play classic");
     assert_eq!(axes(&program.ok("load")["game"]), axes(&game));
-    let grid = program.grid();
+    let grid = program.export("grid");
     assert_has(&grid, "horizontal: 02 vertical: 1");
     assert_eq!(axes(&program.ok(&format!("import {grid}"))["game"]), axes(&game));
     let way = program.ok("solve")["solution"].as_str().unwrap().to_owned();

@@ -47,37 +47,6 @@ fn a_key_is_neither_stored_nor_logged() {
 }
 
 #[test]
-fn your_own_row_shows_however_far_down() {
-    let server = Server::start();
-    for _ in 0..11 {
-        server.program().win("seven-paces");
-    }
-    let mut last = server.program();
-    last.win("seven-paces");
-    let top = last.ok("top");
-    assert_eq!((column(&top, "you")[10].clone(), top["players"].clone()), (json!(true), json!(12)));
-    assert_eq!(column(&last.ok("top page 2"), "you"), json!([false, true]));
-}
-
-#[test]
-fn logging_in_keeps_what_a_guest_just_won() {
-    let mut server = Server::start();
-    let (mut ada, login) = server.named("Ada");
-    ada.ok(&solution("classic", "steps"));
-    let mut guest = server.program();
-    guest.win("classic");
-    guest.ok(&login);
-    server.restart();
-    let mut program = server.program();
-    let (by_moves, by_steps) = (program.ok("top"), program.ok("top steps"));
-    assert_eq!(column(&by_moves, "name"), json!(["Ada"]));
-    assert_eq!(
-        (column(&by_moves, "moves"), column(&by_steps, "steps")),
-        (json!([81]), json!([116]))
-    );
-}
-
-#[test]
 fn only_unclaimed_results_expire() {
     let mut server = Server::with(&[("config/server.toml", "guest_days = 2")]);
     server.named("Ada").0.win("seven-paces");

@@ -2,26 +2,8 @@
 
 use crate::harness::*;
 use crate::terminal::Terminal;
-use crate::trials::ANY_PACE;
 
 const PHONE: &[u8] = b"\xff\xfa\x1f\0\x28\0\x14\xff\xf0";
-
-#[test]
-fn the_first_levels_teach_without_spoiling() {
-    let server = Server::start();
-    let (mut player, mut program) = (server.player(), server.program());
-    for number in 1..=8 {
-        let started = player.say(&format!("play {number}"));
-        assert_has(&started, "Tip: ");
-        let example = started.split_once("Enter. \"").unwrap().1.split('"').next().unwrap();
-        program.ok(&format!("play {number}"));
-        let before = program.way().len();
-        program.ok(example);
-        assert!(number > 1 || program.way().len() >= before, "{started}");
-    }
-    player.say("play 1");
-    assert_has(&player.say("9u 8dr 0r"), "1 of 55 levels solved. \"next\" goes on to A Side Step");
-}
 
 #[test]
 fn chinese_is_answered_in_chinese_unless_a_language_was_chosen() {
@@ -55,16 +37,6 @@ fn line_mode_shows_empty_cells_goals_and_what_arrows_are_for() {
     assert!(player.say("board").contains("|[ . ]   .   ( . )|"));
     assert_has(&player.say("\x1b[A\x1b[B"), "Arrow keys work in the full screen");
     assert!(!player.say("").contains("Arrow"));
-}
-
-#[test]
-fn race_counts_leave_the_board_in_sight() {
-    let server = Server::with(&[ANY_PACE]);
-    let mut player = server.player();
-    player.say("race 40 solver 0.1");
-    let told = player.until("wins the race");
-    assert!((1..=3).contains(&told.matches("* Moves").count()), "{told}");
-    assert_has(&told, "(ahead)");
 }
 
 #[test]

@@ -235,3 +235,30 @@ fn a_database_that_is_moved_back_takes_the_waiting_wins() {
     server.restart();
     assert_eq!(winners(&server), json!(["Ada", "Bo", "Cy"]));
 }
+
+#[test]
+fn nothing_rated_begins_while_the_database_is_locked_and_an_ending_waits() {
+    let server = Server::with(&[("config/server.toml", "[fair_play]\nfastest_move_ms = 0")]);
+    let ((mut ada, _), (mut bo, _)) = (server.named("Ada"), server.named("Bo"));
+    let ((mut cy, _), mut guest) = (server.named("Cy"), server.program());
+    ada.ok("puzzle");
+    cy.ok("challenge Bo");
+    guest.ok("6d");
+    let lock = server.lock_database();
+    for line in ["puzzle", "sprint", "challenge Ada", "tell Ada hello"] {
+        assert_eq!(bo.refused(line), "storage");
+    }
+    assert_eq!(cy.finish()["result"]["recorded"], false);
+    ada.ok("leave");
+    assert_eq!(ada.refused("solve"), "storage");
+    let goodbye = guest.ok("quit");
+    assert_has(goodbye["message"].as_str().unwrap(), "not yet recorded");
+    let login = goodbye["login"].as_str().unwrap();
+    assert_eq!(server.program().refused(login), "storage");
+
+    drop(lock);
+    assert_eq!(bo.event("challenge")["name"], "Cy");
+    assert_eq!(bo.ok("top puzzle")["rows"][0]["puzzles"], 1);
+    ada.ok("solve");
+    assert_eq!(server.program().ok(login)["game"]["moves"], 1);
+}

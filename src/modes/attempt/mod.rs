@@ -65,7 +65,7 @@ impl Attempt {
     pub fn enter(self, cx: Context<'_>, activity: &mut Activity) -> Result<(), StoreError> {
         let dealer = match self.stake {
             Stake::Puzzle(_) => Dealer::Puzzle,
-            Stake::Challenge(_) | Stake::Answer(_) => Dealer::Challenge,
+            Stake::Challenge(_) | Stake::Acceptance(_) => Dealer::Challenge,
         };
         let (level, game) =
             Level::of_dealt(dealer, &self.board).ok_or(StoreError::Malformed("trials"))?;
@@ -84,7 +84,7 @@ impl Attempt {
                 PuzzleReply::Dealt { game, scene: stake.scene(call.cx.now), is_again: false }.into()
             }
             Stake::Challenge(Challenge { rival })
-            | Stake::Answer(Acceptance { challenger: rival, .. }) => {
+            | Stake::Acceptance(Acceptance { challenger: rival, .. }) => {
                 ChallengeReply::Dealt(game, rival.name).into()
             }
         })
@@ -96,7 +96,7 @@ impl Attempt {
         let Self { id, stake, dealt_at, trace, .. } = self;
         call.activity.play.end();
         if let Stake::Challenge(Challenge { rival })
-        | Stake::Answer(Acceptance { challenger: rival, .. }) = &stake
+        | Stake::Acceptance(Acceptance { challenger: rival, .. }) = &stake
         {
             call.activity.rematch = Some(Box::new(Challenge { rival: rival.clone() }));
         }
@@ -120,7 +120,7 @@ impl Attempt {
             Stake::Challenge(Challenge { rival }) => {
                 ChallengeReply::Ended(ending, Some(rival.name)).into()
             }
-            Stake::Answer(_) => ChallengeReply::Ended(ending, None).into(),
+            Stake::Acceptance(_) => ChallengeReply::Ended(ending, None).into(),
         }
     }
 }
@@ -141,7 +141,8 @@ pub struct Run {
 pub enum Stake {
     Puzzle(PuzzleStake),
     Challenge(Challenge),
-    Answer(Acceptance),
+    #[serde(rename = "answer")]
+    Acceptance(Acceptance),
 }
 
 /// Deals `card` for `stake`. If the player has an attempt open already, they get that one instead.
@@ -186,7 +187,9 @@ impl Mode for Attempt {
         Some(match &self.stake {
             Stake::Puzzle(stake) => Arc::new(stake.scene(now)),
             Stake::Challenge(challenge) => Arc::new(challenge.scene()),
-            Stake::Answer(acceptance) => Arc::new(acceptance.scene(now.wall.since(self.dealt_at))),
+            Stake::Acceptance(acceptance) => {
+                Arc::new(acceptance.scene(now.wall.since(self.dealt_at)))
+            }
         })
     }
 
@@ -200,7 +203,7 @@ impl Mode for Attempt {
 
     fn suspend(self: Box<Self>, cx: Context<'_>, player: &Player, activity: &mut Activity) {
         let (store, id, at) = (&cx.services.store, player.account.id, cx.now.wall);
-        if player.has_way_back() {
+        if player.can_log_in_again() {
             let keep = KeepAttempt {
                 player: id,
                 attempt: self.updated(&activity.play),

@@ -36,7 +36,7 @@ impl Intent for OpenAttempt {
                     return Ok(Err(ChallengeRefusal::TooMany));
                 }
             }
-            Stake::Answer(_) => {}
+            Stake::Acceptance(_) => {}
         }
         transaction.add_attempt(player, &attempt).await?;
         Ok(Ok(attempt))
@@ -121,12 +121,12 @@ impl Intent for CloseAttempt {
             Stake::Puzzle(stake) => {
                 let rating =
                     transaction.rate_puzzle(player, &stake, &attempt.board, run, at).await?;
-                Ok(Closed { rating, ..Closed::default() })
+                Ok(Closed { rating: Some(rating), ..Closed::default() })
             }
             Stake::Challenge(Challenge { rival }) => {
                 transaction.send_challenge(account, rival, attempt, self).await
             }
-            Stake::Answer(Acceptance { challenger, run: first, .. }) => {
+            Stake::Acceptance(Acceptance { challenger, run: first, .. }) => {
                 let sides = [(challenger, Some(first)), (account, run)];
                 transaction.end_duel(sides, attempt.board.optimum.moves, at).await
             }
@@ -152,7 +152,10 @@ impl Transaction<'_> {
     }
 
     /// Reads the player's open attempt, if they have one.
-    pub async fn open_attempt(&mut self, player: PlayerId) -> Result<Option<Attempt>, StoreError> {
+    pub async fn current_attempt(
+        &mut self,
+        player: PlayerId,
+    ) -> Result<Option<Attempt>, StoreError> {
         let query = sql!("SELECT trial FROM trials WHERE player = $1", player.0);
         Ok(self.fetch(query, rows::json).await?.pop())
     }
@@ -162,7 +165,7 @@ impl Transaction<'_> {
         &mut self,
         player: PlayerId,
     ) -> Result<Option<Attempt>, StoreError> {
-        let attempt = self.open_attempt(player).await?;
+        let attempt = self.current_attempt(player).await?;
         if let Some(Attempt { stake: Stake::Puzzle(PuzzleStake { league, before, .. }), .. }) =
             attempt
         {

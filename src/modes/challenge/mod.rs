@@ -4,6 +4,8 @@ mod duel;
 mod json;
 mod reply;
 pub mod sql;
+#[cfg(test)]
+mod tests;
 
 pub use duel::{HeadToHead, Trace};
 pub use reply::{ChallengeMessage, ChallengeRefusal, ChallengeReply};
@@ -88,7 +90,7 @@ async fn deal(call: Call<'_>, rival: Account) -> Answer<ModeReply> {
         return Err(ChallengeRefusal::RivalIsGuest(rival.name).into());
     }
     call.cx.require_storage()?;
-    call.player.may_speak(call.cx)?;
+    call.player.try_speak(call.cx)?;
     let card = Deck::get().deal(Length::among(10..=16), &mut rand::rng());
     attempt::open(call, Stake::Challenge(Challenge { rival }), card).await
 }

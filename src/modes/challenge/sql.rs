@@ -91,7 +91,7 @@ impl Transaction<'_> {
             Some(run) => run,
         };
         let content = MessageContent::Mode(ChallengeMessage::Challenge { optimum });
-        let stake = Stake::Answer(Acceptance {
+        let stake = Stake::Acceptance(Acceptance {
             challenger: challenger.clone(),
             run,
             trace: ending.trace.clone(),

@@ -73,7 +73,7 @@ async fn announce(
             }
         }
         info!(contest = %contest.id, "a contest is {}", phase.word());
-        if let Ok(notice) = super::standing(services, contest, now).await {
+        if let Ok(notice) = super::status_event(services, contest, now).await {
             services.presence.broadcast_here(notice, None);
         }
     }

@@ -16,6 +16,8 @@ mod service;
 pub mod sql;
 mod start_time;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use course::{choose, course_around, levels_around, note_on_win, with_id};
 pub use json::SummaryJson;
@@ -108,13 +110,13 @@ pub async fn notices(cx: Context<'_>) -> Result<Vec<Notice>, Refusal> {
     let (all, mut notices) = (contests.all(), Vec::new());
     let recent = all.iter().filter(|contest| (now - DAY..=now).contains(&contest.ends));
     for contest in contests.live(now).iter().chain(recent).take(OTHERS).collect::<Vec<_>>() {
-        notices.push(standing(cx.services, contest, now).await?.into());
+        notices.push(status_event(cx.services, contest, now).await?.into());
     }
     Ok(notices)
 }
 
 /// Returns how a contest stands, with its winners if it is over.
-pub async fn standing(
+pub async fn status_event(
     services: &Services,
     contest: &Contest,
     now: Timestamp,

@@ -2,6 +2,8 @@
 
 mod reply;
 mod service;
+#[cfg(test)]
+mod tests;
 mod which;
 
 pub use reply::{DailyNews, DailyRefusal, SharedResult, introduce};

@@ -3,6 +3,8 @@
 mod rating;
 mod reply;
 pub mod sql;
+#[cfg(test)]
+mod tests;
 
 pub use rating::{Difficulty, PuzzleRating};
 pub use reply::{PuzzleReply, top_html};

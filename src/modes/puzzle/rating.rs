@@ -93,8 +93,8 @@ impl LeagueEntry for PuzzleRating {
 /// Returns the part of a win that a solve is worth: 1 at the optimum, and a half at `2 + optimum / 4`
 /// moves over it.
 fn score(optimum: u32, moves: u32) -> f64 {
-    let par = 2.0 + f64::from(optimum) / 4.0;
-    par / (par + f64::from(moves.saturating_sub(optimum)))
+    let half_credit_gap = 2.0 + f64::from(optimum) / 4.0;
+    half_credit_gap / (half_credit_gap + f64::from(moves.saturating_sub(optimum)))
 }
 
 fn parts(value: f64) -> i64 {

@@ -20,7 +20,7 @@ impl Intent for RemoveRatings {
         let (player, before) = (self.0, transaction.changes.len());
         // An open puzzle holds the rating from before it, and would bring that back.
         if let Some(Attempt { stake: Stake::Puzzle(_), .. }) =
-            transaction.open_attempt(player).await?
+            transaction.current_attempt(player).await?
         {
             attempt::sql::delete_player(transaction, player).await?;
         }
@@ -41,7 +41,7 @@ impl Transaction<'_> {
         board: &DealtBoard,
         run: Option<Run>,
         at: Timestamp,
-    ) -> Result<Option<RatingChange>, StoreError> {
+    ) -> Result<RatingChange, StoreError> {
         let PuzzleStake { difficulty, mut league, mut before } = *stake;
         let (optimum, moves) = (board.optimum.moves, run.map(|run| run.moves));
         let rated = |old: PuzzleRating| old.after(difficulty, optimum, moves, at);
@@ -55,7 +55,7 @@ impl Transaction<'_> {
         let before = before.unwrap_or(PuzzleRating::newcomer(at));
         let after = rated(before);
         self.keep_puzzle_rating(player, league, Some(after)).await?;
-        Ok(Some(RatingChange { before: before.shown(), after: after.shown() }))
+        Ok(RatingChange { before: before.shown(), after: after.shown() })
     }
 
     /// Moves a rating to another player or league, unless there is one there already.

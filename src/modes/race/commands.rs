@@ -25,7 +25,7 @@ pub async fn open(call: Call<'_>, (length, pace): (Length, Option<Duration>)) ->
         return go(call, pace).await;
     }
     let Call { cx, player, .. } = call;
-    let is_announced = player.may_speak(cx).is_ok();
+    let is_announced = player.try_speak(cx).is_ok();
     if is_announced {
         cx.services.presence.broadcast(invitation(&race, player, false), Some(player.account.id));
     }
@@ -69,13 +69,13 @@ pub async fn rematch(call: Call<'_>, last: &Race) -> Answer<ModeReply> {
     let Call { cx, player, activity, .. } = call;
     let presence = &cx.services.presence;
     let mut rivals = last.people();
-    rivals.retain(|&rival| rival != player.account.id && presence.is_here(rival));
+    rivals.retain(|&rival| rival != player.account.id && presence.is_online(rival));
     let rematch = RematchOf { of: last.id, awaited: rivals.clone() };
     let race = host(cx, player, activity, length, Some(rematch)).await?;
     if race.people().first() != Some(&player.account.id) {
         return Ok(RaceReply::Joined(race.summary()).into());
     }
-    let is_announced = player.may_speak(cx).is_ok();
+    let is_announced = player.try_speak(cx).is_ok();
     for rival in rivals.iter().filter(|_| is_announced) {
         presence.tell(*rival, invitation(&race, player, true));
     }

@@ -15,6 +15,8 @@ mod reply;
 mod service;
 pub mod sql;
 mod state;
+#[cfg(test)]
+mod tests;
 mod timer;
 
 pub use event::RaceEvent;

@@ -115,7 +115,7 @@ impl Mode for Racing {
         let is_awaited = if self.race.is_open() && !cx.services.presence.is_closing() {
             player.reconnects_automatically()
         } else {
-            player.has_way_back()
+            player.can_log_in_again()
         };
         let status = self.status(player, &activity.play);
         cx.services.modes.races.leave_race(

@@ -201,7 +201,7 @@ impl RaceRecord {
     }
 
     /// Returns how long the race ran, or `None` if it is not over or never started.
-    pub fn length(&self) -> Option<Duration> {
+    pub fn duration(&self) -> Option<Duration> {
         if let RaceStage::Over(length) = self.stage { length } else { None }
     }
 

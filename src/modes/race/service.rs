@@ -227,7 +227,7 @@ impl Races {
     /// Records a racer's status, and relays it to the other servers if it has changed.
     pub fn report(&self, race: &Race, count: RacerStatus) {
         if race.change(|state| state.note(count.clone())) {
-            self.0.presence.relay(Relayed::Mode(ModeSignal::Count(race.id, count)));
+            self.0.presence.relay(Relayed::Mode(ModeSignal::RacerStatus(race.id, count)));
         }
     }
 
@@ -315,7 +315,9 @@ impl Races {
 
     /// Returns whether `is_its_board` holds for any race that someone at `address` could cheat in.
     pub fn any_concerning(&self, address: IpAddr, is_its_board: impl Fn(&Level) -> bool) -> bool {
-        self.races().iter().any(|race| is_its_board(&race.level) && race.concerns(address))
+        self.races()
+            .iter()
+            .any(|race| is_its_board(&race.level) && race.could_be_cheated_from(address))
     }
 
     /// Records the status of a racer at another server.

@@ -121,7 +121,7 @@ impl Transaction<'_> {
     /// who was cut off by a server's failure is left out.
     async fn rate_race(&mut self, race: &mut RaceRecord, at: Timestamp) -> Result<(), StoreError> {
         let (mut rated, mut field) = (Vec::new(), Vec::new());
-        for (index, racer) in race.racers.iter().enumerate().filter(|_| race.length().is_some()) {
+        for (index, racer) in race.racers.iter().enumerate().filter(|_| race.duration().is_some()) {
             let player = racer.count.account.id;
             let is_unheard = racer.is_cut_off && racer.time.is_none();
             if !is_unheard && self.is_named(player).await? {

@@ -117,22 +117,22 @@ impl State {
         }
     }
 
-    fn count_of<'a>(&'a self, racer: &'a Racer) -> &'a RacerStatus {
+    fn status_of<'a>(&'a self, racer: &'a Racer) -> &'a RacerStatus {
         let is_live = racer.is_contending() && racer.is_present() && !self.record.is_over();
         self.counts.get(&racer.id()).filter(|_| is_live).unwrap_or(&racer.count)
     }
 
-    pub fn counts(&self) -> Vec<RacerStatus> {
-        self.record.racers.iter().map(|racer| self.count_of(racer).clone()).collect()
+    pub fn statuses(&self) -> Vec<RacerStatus> {
+        self.record.racers.iter().map(|racer| self.status_of(racer).clone()).collect()
     }
 
     fn names(&self) -> Vec<Name> {
-        self.counts().into_iter().map(|count| count.account.name).collect()
+        self.statuses().into_iter().map(|count| count.account.name).collect()
     }
 
     /// Returns how many moves the solver has made, if it races.
     pub fn solver_moves(&self) -> Option<u32> {
-        let elapsed = self.record.length().or(self.elapsed).unwrap_or_default();
+        let elapsed = self.record.duration().or(self.elapsed).unwrap_or_default();
         let moves = elapsed.as_nanos() / self.record.pace?.as_nanos().max(1);
         Some(moves.min(self.record.board.optimum.moves.into()) as u32)
     }
@@ -141,7 +141,7 @@ impl State {
     fn plain_rows(&self) -> impl Iterator<Item = (Option<PlayerId>, RacerRow)> {
         let (record, optimum) = (&self.record, self.record.board.optimum.moves);
         let people = record.racers.iter().enumerate().map(|(index, racer)| {
-            let RacerStatus { account, moves, progress } = self.count_of(racer).clone();
+            let RacerStatus { account, moves, progress } = self.status_of(racer).clone();
             let (name, finish) = (Some(account.name), record.place(index).zip(racer.time));
             (
                 Some(account.id),
@@ -172,7 +172,7 @@ impl State {
 
     /// Returns the finishers in order, then the rest. There are no rows if the race never started.
     pub fn results(&self) -> Vec<RacerRow> {
-        let rows = self.plain_rows().filter(|_| self.record.length().is_some());
+        let rows = self.plain_rows().filter(|_| self.record.duration().is_some());
         let mut rows: Vec<_> = rows.map(|(_, row)| row).collect();
         rows.sort_by_key(RacerRow::place);
         rows
@@ -240,7 +240,7 @@ impl State {
     /// Records a racer's status. Returns whether it has changed.
     pub fn note(&mut self, count: RacerStatus) -> bool {
         let Some(racer) = self.record.racer(count.account.id) else { return false };
-        let known = self.count_of(racer);
+        let known = self.status_of(racer);
         let has_moved = (known.moves, known.progress) != (count.moves, count.progress);
         let is_news = *known != count;
         self.has_news |= has_moved;
@@ -287,7 +287,7 @@ impl Race {
     pub fn has_contender(&self, name: &NameKey) -> bool {
         let state = lock(&self.state);
         let mut contenders = state.record.racers.iter().filter(|racer| racer.is_contending());
-        contenders.any(|racer| state.count_of(racer).account.name.key() == *name)
+        contenders.any(|racer| state.status_of(racer).account.name.key() == *name)
     }
 
     pub fn awaits_a_racer(&self) -> bool {
@@ -320,7 +320,7 @@ impl Race {
 
     /// Returns whether help with the board could win the race for someone at `address`. There are only so
     /// many boards of a length, so an address that races itself must not put them out of others' reach.
-    pub fn concerns(&self, address: IpAddr) -> bool {
+    pub fn could_be_cheated_from(&self, address: IpAddr) -> bool {
         self.read(|record| record.origin == address.into() || record.has_visitors)
     }
 

@@ -3,6 +3,8 @@
 mod reply;
 mod score;
 pub mod sql;
+#[cfg(test)]
+mod tests;
 
 pub use reply::{SprintOver, SprintReply};
 pub use score::{SprintTable, Sprints};

@@ -8,7 +8,7 @@ use crate::render::{tr, wrap};
 impl FullScreen {
     pub(super) fn draw_guide(&self, buffer: &mut Buffer) {
         let (width, charset) = (usize::from(buffer.area.width), self.voice.charset);
-        let text = match self.doubted {
+        let text = match self.key_to_confirm {
             Some(key) => self.question(key),
             None => {
                 let guide = self.guide(buffer.area.height);

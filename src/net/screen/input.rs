@@ -43,7 +43,7 @@ impl FullScreen {
         if let (grip, Key::Release(column, row)) = (self.grip.take(), key) {
             return self.release(grip?, column, row);
         }
-        let doubted = self.doubted.take();
+        let key_to_confirm = self.key_to_confirm.take();
         if key == Key::Control('l') {
             self.shown = Shown::default();
             return None;
@@ -57,7 +57,7 @@ impl FullScreen {
         }
         let key = if let Key::Char(c) = key { Key::Char(text::narrow(c)) } else { key };
         let room = overlay_rows(self.shown.area.height);
-        let must_ask = doubted != Some(key) && self.is_costly(key);
+        let must_ask = key_to_confirm != Some(key) && self.is_costly(key);
         let list = match &mut self.overlay {
             Some(Overlay::Panel { lines, first, .. }) if lines.len() > room => {
                 Some((first, lines.len() - room))
@@ -75,7 +75,9 @@ impl FullScreen {
             (_, _, Key::Control('c' | 'd')) => return command("quit"),
             (Some(Overlay::Panel { hold: Hold::Sliding, .. }), Some(_), _)
             | (Some(Overlay::Panel { .. }), _, Key::Click(..)) => {}
-            (Some(Overlay::Picker { .. }), _, Key::Enter) if must_ask => self.doubted = Some(key),
+            (Some(Overlay::Picker { .. }), _, Key::Enter) if must_ask => {
+                self.key_to_confirm = Some(key)
+            }
             (Some(Overlay::Picker { rows, chosen, .. }), _, Key::Enter) => {
                 let line = rows.get(*chosen).map(|(command, _)| command.clone());
                 self.overlay = None;
@@ -95,7 +97,7 @@ impl FullScreen {
             | (Some(_), Some(_), _) => self.overlay = None,
             (_, _, Key::Char(_)) if must_ask => {
                 self.overlay = None;
-                self.doubted = Some(key);
+                self.key_to_confirm = Some(key);
             }
             _ => {
                 self.overlay = None;

@@ -96,7 +96,7 @@ pub struct FullScreen {
     grip: Option<Cell>,
     at_risk: AtRisk,
     /// A key that must be pressed again to act.
-    doubted: Option<Key>,
+    key_to_confirm: Option<Key>,
     /// The layout's top results, once they have been asked for.
     results: Option<Option<Table<Best>>>,
 
@@ -120,7 +120,7 @@ impl FullScreen {
             voice,
             at_risk: AtRisk::of(&game),
             has_mouse: true,
-            doubted: None,
+            key_to_confirm: None,
             game,
             is_borrowed: false,
             picked: None,

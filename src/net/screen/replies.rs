@@ -142,7 +142,7 @@ impl FullScreen {
 
     fn play_back(&mut self, playback: Playback, cost: Cost) {
         self.overlay = Some(Overlay::Playback(playback));
-        self.note(self.lines(|page| coach::sentences::charge(page, cost)));
+        self.note(self.lines(|page| coach::sentences::write_cost(page, cost)));
     }
 
     pub fn event(&mut self, event: &Event) {

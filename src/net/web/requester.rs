@@ -121,7 +121,7 @@ impl Requester {
         is_own.then_some(()).ok_or((StatusCode::FORBIDDEN, advice))
     }
 
-    pub fn frame(&self) -> PageContext<'_> {
+    pub fn page_context(&self) -> PageContext<'_> {
         let authority = self.header(header::HOST).filter(|host| host_and_port(host).is_some());
         let authority = authority.unwrap_or("HOST");
         PageContext {

@@ -89,19 +89,20 @@ fn status_of(refusal: &Refusal) -> StatusCode {
 }
 
 fn problem(requester: &Requester, refusal: &Refusal) -> Response {
-    (status_of(refusal), page(requester, &Problem::new(requester.frame(), Some(refusal))))
+    (status_of(refusal), page(requester, &Problem::new(requester.page_context(), Some(refusal))))
         .into_response()
 }
 
 async fn missing(requester: Requester) -> Response {
-    (StatusCode::NOT_FOUND, page(&requester, &Problem::new(requester.frame(), None)))
+    (StatusCode::NOT_FOUND, page(&requester, &Problem::new(requester.page_context(), None)))
         .into_response()
 }
 
 /// Serves the game's page. The path is extracted only to refuse one that the script could not decode.
 async fn app(_: Option<Path<String>>, requester: Requester) -> Response {
     let cookie = requester.keep_identity(&requester.identity().unwrap_or_else(LoginKey::random));
-    let app = App { frame: requester.frame(), scripts: &requester.visit.site.assets.scripts };
+    let app =
+        App { frame: requester.page_context(), scripts: &requester.visit.site.assets.scripts };
     (AppendHeaders([cookie]), page(&requester, &app)).into_response()
 }
 
@@ -127,20 +128,27 @@ async fn table(id: Option<Path<String>>, requester: Requester) -> Response {
         Ok(match viewer.top(&subject(id, &requester)).await? {
             Reply::Mode(ModeReply::Contest(ContestReply::Top(summary, table))) => {
                 let is_live = summary.phase != Phase::Over && requester.choices.still.is_none();
-                let contest =
-                    ContestPage::new(requester.frame(), viewer.cx(), &summary, &table, is_live)
-                        .await?;
+                let contest = ContestPage::new(
+                    requester.page_context(),
+                    viewer.cx(),
+                    &summary,
+                    &table,
+                    is_live,
+                )
+                .await?;
                 let refresh = is_live.then_some((header::REFRESH, REFRESH_SECONDS));
                 (AppendHeaders(refresh), page(&requester, &contest)).into_response()
             }
-            reply => page(&requester, &TablePage::new(requester.frame(), &viewer, &reply).await?),
+            reply => {
+                page(&requester, &TablePage::new(requester.page_context(), &viewer, &reply).await?)
+            }
         })
     };
     answer.await.unwrap_or_else(|refusal| problem(&requester, &refusal))
 }
 
 async fn player(Path(name): Path<String>, requester: Requester) -> Response {
-    match PlayerPage::new(requester.frame(), &requester.viewer(), &name).await {
+    match PlayerPage::new(requester.page_context(), &requester.viewer(), &name).await {
         Ok(player) => page(&requester, &player),
         Err(refusal) => problem(&requester, &refusal),
     }
@@ -152,7 +160,7 @@ const OBJECT: [(HeaderName, &str); 2] =
 
 fn object(requester: &Requester, answer: Answer<impl Into<Reply>>) -> Response {
     let status = answer.as_ref().map_or_else(status_of, |_| StatusCode::OK);
-    let voice = Voice::speaking(requester.frame().lang);
+    let voice = Voice::speaking(requester.page_context().lang);
     let reply = answer.map_or_else(Reply::from, Into::into);
     (status, OBJECT, reply.inner().json(voice).get().to_owned()).into_response()
 }

@@ -27,8 +27,8 @@ pub async fn to_websocket(requester: Requester) -> Response {
     };
     if let Err(refusal) = requester.check_origin() {
         return refusal.into_response();
-    } else if let Err(reason) = requester.visit.permit.take_seat() {
-        let words = output::turned_away(reason, requester.frame().lang);
+    } else if let Err(reason) = requester.visit.permit.count_as_player() {
+        let words = output::turned_away(reason, requester.page_context().lang);
         return (StatusCode::SERVICE_UNAVAILABLE, [(header::CONNECTION, "close")], words)
             .into_response();
     }

@@ -142,7 +142,7 @@ impl From<Unranked> for UnrankedJson {
             Unranked::Assisted => Self::Assisted,
             Unranked::Practice => Self::Practice,
             Unranked::DailyOver => Self::DailyOver,
-            Unranked::Throttled => Self::TooFast,
+            Unranked::RateLimited => Self::TooFast,
             Unranked::QueueFull | Unranked::Rejected => Self::Storage,
         }
     }

@@ -142,7 +142,7 @@ fn picked(page: &mut Page<'_>, game: &GameView, id: PieceId) {
 }
 
 /// Warns that a new game is already assisted, because its layout is under a penalty.
-fn spoiled(page: &mut Page<'_>, game: &GameView) {
+fn write_penalty(page: &mut Page<'_>, game: &GameView) {
     if game.is_assisted && game.level.key().is_some() {
         say!(
             page,
@@ -179,7 +179,7 @@ fn started(page: &mut Page<'_>, game: &GameView) {
         say!(page, "By {author}.", "作者：{author}。");
     }
     stakes(page, game);
-    spoiled(page, game);
+    write_penalty(page, game);
 }
 
 fn resumed(page: &mut Page<'_>, game: &GameView) {
@@ -195,7 +195,7 @@ fn loaded(page: &mut Page<'_>, game: &GameView) {
 fn restarted(page: &mut Page<'_>, game: &GameView) {
     say!(page, "Back at the start.", "已重新开始。");
     still_counted(page, game);
-    spoiled(page, game);
+    write_penalty(page, game);
 }
 
 fn undone(page: &mut Page<'_>, game: &GameView, moves: usize) {

@@ -37,10 +37,24 @@ const MAX_COMMAND_BYTES: usize = 16 * 1024;
 const COMMAND_PATIENCE: Duration = Duration::from_secs(5);
 
 /// The parts of the server that admin commands act on.
-struct Controls {
+pub struct Controls {
     services: Arc<Services>,
     reload: Arc<Reload>,
     started: Instant,
+}
+
+impl Controls {
+    pub fn new(services: Arc<Services>, reload: Arc<Reload>) -> Arc<Self> {
+        let started = services.clock.now().steady;
+        Arc::new(Self { services, reload, started })
+    }
+
+    /// Carries out an admin command, and logs it.
+    pub async fn run(&self, command: &AdminCommand) -> AdminReply {
+        let done = command.carry_out(self).await;
+        info!(order = ?command, ok = done.as_ref().is_ok_and(|done| done.is_success), "admin");
+        done.unwrap_or_else(|error| AdminReply::failed(&error))
+    }
 }
 
 pub fn connect(data: &Path) -> io::Result<std::os::unix::net::UnixStream> {
@@ -77,14 +91,7 @@ impl Socket {
     }
 
     /// Serves until `shutdown`, then finishes the admin commands that it has accepted.
-    pub async fn serve(
-        self,
-        services: Arc<Services>,
-        reload: Arc<Reload>,
-        shutdown: CancellationToken,
-    ) {
-        let started = services.clock.now().steady;
-        let controls = Arc::new(Controls { services, reload, started });
+    pub async fn serve(self, controls: Arc<Controls>, shutdown: CancellationToken) {
         let mut answering = JoinSet::new();
         loop {
             tokio::select! {
@@ -122,17 +129,12 @@ async fn answer(stream: UnixStream, controls: Arc<Controls>) {
     }
     let mut lines = Framed::new(stream, LinesCodec::new_with_max_length(MAX_COMMAND_BYTES));
     let Ok(Some(Ok(line))) = timeout(COMMAND_PATIENCE, lines.next()).await else { return };
-    let done = match serde_json::from_str::<AdminCommand>(&line) {
-        Ok(command) => {
-            let done = command.carry_out(&controls).await;
-            info!(order = ?command, ok = done.as_ref().is_ok_and(|done| done.is_success), "admin");
-            done
-        }
-        Err(_) => Err(anyhow::anyhow!(
+    let outcome = match serde_json::from_str::<AdminCommand>(&line) {
+        Ok(command) => controls.run(&command).await,
+        Err(_) => AdminReply::failed(&anyhow::anyhow!(
             "the server does not know that order; give it with the server's own version of klotski"
         )),
     };
-    let outcome = done.unwrap_or_else(|error| AdminReply::failed(&error));
     if let Ok(json) = block_in_place(|| serde_json::to_string(&outcome)) {
         let _ = lines.send(json).await;
     }

@@ -25,16 +25,16 @@ struct PlaysRow<'a> {
 pub async fn list(services: &Services) -> anyhow::Result<AdminReply> {
     let plays = services.store.plays().await?;
     block_in_place(|| {
-        let mut in_hand = HashMap::new();
+        let mut playing_by_level = HashMap::new();
         for summary in services.presence.list(1, usize::MAX).rows {
-            *in_hand.entry(summary.key).or_default() +=
+            *playing_by_level.entry(summary.key).or_default() +=
                 u32::from(summary.moves > 0 && !summary.is_solved);
         }
         let levels = levels(services);
         let rows = levels.iter().map(|level| {
             let Plays { began, finished } =
                 plays.get(&level.subject.fingerprint).copied().unwrap_or_default();
-            let playing = in_hand.get(&level.key()).copied().unwrap_or(0);
+            let playing = playing_by_level.get(&level.key()).copied().unwrap_or(0);
             let gave_up = began.saturating_sub(finished).saturating_sub(playing);
             PlaysRow {
                 id: &level.id,

@@ -64,14 +64,14 @@ impl Intent for NoteArrivals {
 }
 
 /// Stores a solution of a board, unless one as short is already stored.
-pub struct KeepWay {
+pub struct KeepSolution {
     pub board: Fingerprint,
     pub metric: Metric,
     pub length: u32,
     pub way: String,
 }
 
-impl Intent for KeepWay {
+impl Intent for KeepSolution {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {

@@ -15,7 +15,7 @@ mod saves;
 pub use epochs::Fenced;
 pub use host_keys::ProposeHostKey;
 pub use housekeeping::{ExpireGuests, RenewNameKeys, Trim};
-pub use layouts::{AddPlays, KeepOptima, KeepWay, NoteArrivals, UNSOLVABLE};
+pub use layouts::{AddPlays, KeepOptima, KeepSolution, NoteArrivals, UNSOLVABLE};
 pub use messages::Post;
 pub use players::{KeepGuest, UndoClaim};
 pub use preferences::{KeepLists, KeepPreferences};

@@ -40,7 +40,7 @@ impl Intent for RecordWin {
         let player = self.account.id;
         if self.account.is_named {
             let fair_play = transaction.fair_play(player).await?;
-            if fair_play.is_spoiled(self.family, self.best.at) {
+            if fair_play.has_penalty(self.family, self.best.at) {
                 return Ok(Verdict::Assisted(fair_play));
             }
         }
@@ -131,7 +131,7 @@ impl Transaction<'_> {
     }
 
     /// Returns whether `win` came after help that `fair_play` still holds against its level.
-    pub async fn was_spoiled(
+    pub async fn was_assisted(
         &mut self,
         level: LevelKey,
         win: Best,
@@ -140,7 +140,7 @@ impl Transaction<'_> {
         let query = sql!("SELECT layout FROM boards WHERE id = $1", level.to_string());
         let documents = self.fetch(query, |row| Ok(formats::read(row.try_get(0)?).ok())).await?;
         let mut families = documents.into_iter().flatten().map(|document| document.layout.family());
-        Ok(families.any(|family| fair_play.was_spoiled_before(family, win.at)))
+        Ok(families.any(|family| fair_play.had_penalty_at(family, win.at)))
     }
 
     pub(super) fn announce_removal(&mut self, removed: &[ResultRow]) {

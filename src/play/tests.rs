@@ -1,29 +1,85 @@
-//! Exports, saves, and dealt boards.
-
-use serde_json::json;
+//! Free play: the course, saves, imports and resuming.
 
 use crate::harness::*;
 
-fn export(program: &mut Client, form: &str) -> String {
-    program.ok(&format!("export {form}"))["text"].as_str().unwrap().to_owned()
+#[test]
+fn the_first_levels_teach_without_spoiling() {
+    let server = Harness::start("");
+    let (mut player, mut program) = (server.player(), server.program());
+    for number in 1..=8 {
+        let started = player.say(&format!("play {number}"));
+        assert_has(&started, "Tip: ");
+        let example = started.split_once("Enter. \"").unwrap().1.split('"').next().unwrap();
+        program.ok(&format!("play {number}"));
+        let before = program.solution_moves().len();
+        program.ok(example);
+        assert!(number > 1 || program.solution_moves().len() >= before, "{started}");
+    }
+    player.say("play 1");
+    assert_has(&player.say("9u 8dr 0r"), "1 of 55 levels solved. \"next\" goes on to A Side Step");
+}
+
+#[test]
+fn resume_brings_back_what_another_game_pushed_aside() {
+    let server = Harness::start("");
+    let (mut ada, login) = server.named("Ada");
+    assert_eq!(ada.refused("resume"), "nothing_to_resume");
+    ada.ok("6d 9l 5d");
+    assert_has(
+        ada.ok("restart")["message"].as_str().unwrap(),
+        "\"resume\" brings back your 3 moves",
+    );
+    assert_eq!(ada.ok("resume")["game"]["moves"], 3);
+    for line in ["play first-lesson", "9u", "daily"] {
+        ada.ok(line);
+    }
+    let afresh = ada.ok("play classic");
+    assert_eq!(afresh["game"]["moves"], 0);
+    assert_has(afresh["message"].as_str().unwrap(), "3 moves on classic");
+    assert_eq!(ada.ok("resume")["game"]["moves"], 3);
+    ada.ok("play side-step");
+    let server = server.restart();
+    let mut ada = server.program();
+    ada.ok(&login);
+    assert_eq!(ada.ok("saves")["rows"], json!([]));
+    assert_eq!(
+        [(); 2].map(|()| ada.ok("resume")["game"]["layout"].clone()),
+        ["classic", "first-lesson"]
+    );
+    assert_eq!(ada.ok("8dr 0r")["result"]["ranked"], true);
+    assert_eq!(ada.ok("resume")["game"]["moves"], 3);
+}
+
+#[test]
+fn a_skipped_level_comes_last() {
+    let server = Harness::start("");
+    let (mut ada, login) = server.named("Ada");
+    let walk = ["next", "skip", "next", "skip", "previous", "play 1"]
+        .map(|line| ada.ok(line)["game"]["layout"].clone());
+    assert_eq!(
+        walk,
+        ["first-lesson", "side-step", "side-step", "seven-paces", "side-step", "first-lesson"]
+    );
+    assert_eq!(ada.refused("previous"), "no_such_layout");
+    assert_eq!(server.program().ok(&login)["next_layout"], "seven-paces");
 }
 
 #[test]
 fn every_export_imports_as_practice() {
-    let server = Server::start();
+    let server = Harness::start("");
     let mut program = server.program();
     for (layout, forms) in [
         ("classic", &["json", "txt", "grid", "code"][..]),
         ("pennant", &["json", "txt", "grid"]),
         ("gatehouse", &["json", "txt", "grid"]),
     ] {
-        let moves = solution(layout, "moves");
+        let moves = solution(layout, Metric::Moves);
         let opening = moves.split(' ').take(3).collect::<Vec<_>>().join(" ");
         for &form in forms {
             let optimum =
                 program.ok(&format!("play {layout}"))["game"]["optimal"]["moves"].as_u64().unwrap();
             let before = program.ok(&opening)["game"].clone();
-            let text = export(&mut program, form);
+            let text = program.export(form);
             assert_eq!(text.starts_with(layout), form == "txt" && layout != "classic", "{text}");
             let after = program.ok(&format!("import {text}"))["game"].clone();
             assert!(form == "code" || after["grid"] == before["grid"], "{text}");
@@ -43,7 +99,7 @@ fn every_export_imports_as_practice() {
 
 #[test]
 fn a_long_export_is_pasted_in_several_lines() {
-    let server = Server::start();
+    let server = Harness::start("");
     let mut player = server.player();
     player.say(&"6d 7d 6u 7u ".repeat(200));
     let printed = player.say("export json");
@@ -63,7 +119,7 @@ fn a_long_export_is_pasted_in_several_lines() {
 
 #[test]
 fn a_bad_import_loses_nothing() {
-    let server = Server::start();
+    let server = Harness::start("");
     let mut program = server.program();
     program.ok("6d");
     for (text, code) in [
@@ -81,7 +137,7 @@ fn a_bad_import_loses_nothing() {
 
 #[test]
 fn saves_keep_their_history_and_stay_ranked() {
-    let mut server = Server::start();
+    let server = Harness::start("");
     assert_eq!(server.program().refused("save"), "needs_name");
     let (mut ada, login) = server.named("Ada");
     ada.ok("6d 9l 5d");
@@ -93,19 +149,19 @@ fn saves_keep_their_history_and_stay_ranked() {
     );
     ada.ok("play pennant");
     ada.ok("save 20");
-    server.restart();
+    let server = server.restart();
     let mut ada = server.program();
     assert_eq!(ada.ok(&login)["game"]["layout"], "pennant");
     assert_eq!(ada.ok("saves")["rows"].as_array().unwrap().len(), 20);
     ada.ok("load");
     assert_eq!(ada.ok("redo")["game"]["moves"], 3);
     ada.ok("undo 3");
-    assert_eq!(ada.ok(&solution("classic", "moves"))["result"]["ranked"], true);
+    assert_eq!(ada.ok(&solution("classic", Metric::Moves))["result"]["ranked"], true);
 }
 
 #[test]
 fn neither_loading_nor_reconnecting_clears_the_mark() {
-    let server = Server::start();
+    let server = Harness::start("");
     let (mut ada, login) = server.named("Ada");
     for line in ["6d", "save", "hint", "play pennant"] {
         ada.ok(line);
@@ -121,7 +177,7 @@ fn neither_loading_nor_reconnecting_clears_the_mark() {
 
 #[test]
 fn a_friend_can_play_a_random_boards_code() {
-    let server = Server::start();
+    let server = Harness::start("");
     let mut program = server.program();
     let dealt = program.ok("random 40");
     assert_eq!(dealt["game"]["optimal"]["moves"], 40);
@@ -134,21 +190,33 @@ fn a_friend_can_play_a_random_boards_code() {
 }
 
 #[test]
-fn the_daily_is_shared_stored_and_ranked() {
-    let mut server = Server::start();
-    let mut program = server.program();
-    let day = |program: &mut Client| program.ok("top daily")["day"].clone();
-    let (today, dealt) = (day(&mut program), program.ok("daily"));
-    assert_eq!(program.refused("hint"), "hints_off");
-    assert_eq!(
-        program.ok(&solution(dealt["code"].as_str().unwrap(), "moves"))["result"]["rank"],
-        1
-    );
-    server.restart();
-    let mut program = server.program();
-    let (again, top) = (program.ok("play daily"), program.ok("top daily"));
-    // Unless midnight has passed meanwhile.
-    if day(&mut program) == today {
-        assert_eq!((&again["game"], &top["players"]), (&dealt["game"], &json!(1)));
+fn a_changed_game_is_kept_within_ten_seconds_and_an_idle_player_has_no_timer() {
+    let server = Harness::on_sqlite("");
+    let ((mut ada, login), mut guest) = (server.named("Ada"), server.program());
+    let mut database = server.database();
+    for (moves, line) in [(1, "6d"), (3, "9l 5d"), (2, "undo")] {
+        ada.ok(line);
+        guest.ok(line);
+        server.clock.advance(SECOND * 9);
+        eventually(|| database.number("SELECT COALESCE(MAX(moves), 0) FROM saves") == moves);
     }
+    ada.ok("board");
+    // Housekeeping's is the one that is left.
+    eventually(|| server.clock.sleepers() == 1);
+    let elsewhere = server.beside();
+    assert_eq!(elsewhere.program().ok(&login)["game"]["moves"], 2);
+}
+
+#[test]
+fn setting_the_date_back_changes_no_rate_and_no_games_time() {
+    let server = Harness::start("");
+    let mut player = server.program();
+    for _ in 0..5 {
+        player.ok("say hello");
+    }
+    player.ok("6d");
+    *server.clock.setback.lock().unwrap() = 30 * MINUTE;
+    server.clock.advance(MINUTE);
+    player.ok("say still here");
+    assert_eq!(player.finish()["result"]["millis"], 60_000);
 }

@@ -1,13 +1,10 @@
 //! What counts in a contest, and what is kept from its players, as its time passes.
 
-use serde_json::json;
-
-use super::harness::*;
-use crate::clock::DAY;
+use crate::harness::*;
 
 #[test]
 fn only_a_game_begun_and_finished_within_it_counts() {
-    let server = InProcess::start("");
+    let server = Harness::start("");
     server.admin("contest open quiz --layouts first-lesson --minutes 40 --starts 5m");
     let [(mut early, _), (mut saver, _), (mut within, _), (mut late, _)] =
         ["Early", "Saver", "Within", "Late"].map(|name| server.named(name));
@@ -21,25 +18,25 @@ fn only_a_game_begun_and_finished_within_it_counts() {
     assert_eq!(within.event("contest_open")["seconds"], 2400);
     saver.ok("load");
     for player in [&mut early, &mut saver] {
-        let result = player.finish();
+        let result = player.finish()["result"].clone();
         assert_eq!([&result["ranked"], &result["contest"]["counted"]], [true, false]);
     }
     within.ok("9u");
     late.ok("9u");
     server.clock.advance(40 * MINUTE - SECOND);
     assert_eq!(within.ok("contest")["seconds"], 1);
-    assert_eq!(within.finish()["contest"]["counted"], true);
+    assert_eq!(within.finish()["result"]["contest"]["counted"], true);
     server.clock.advance(SECOND);
-    assert_eq!(late.finish()["contest"]["counted"], false);
+    assert_eq!(late.finish()["result"]["contest"]["counted"], false);
     assert_eq!(column(&late.event("contest_over"), "name"), json!(["Within"]));
     assert_eq!(column(&late.ok("top contest"), "name"), json!(["Within"]));
 }
 
 #[test]
 fn points_come_first_and_then_time() {
-    let server = InProcess::start("");
+    let server = Harness::start("");
     server.admin("contest open quiz --layouts first-lesson --minutes 40");
-    let play = |player: &mut Client, seconds, rest| {
+    let play = |player: &mut Client<Pipe>, seconds, rest| {
         player.ok("play first-lesson");
         player.ok("9u");
         server.clock.advance(SECOND * seconds);
@@ -61,7 +58,7 @@ fn points_come_first_and_then_time() {
 
 #[test]
 fn the_winner_is_not_announced_while_wins_wait() {
-    let server = InProcess::start("");
+    let server = Harness::on_sqlite("");
     server.admin("contest open quiz --layouts first-lesson,side-step --minutes 1");
     let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| server.named(name).0);
     ada.win("first-lesson");
@@ -78,14 +75,14 @@ fn the_winner_is_not_announced_while_wins_wait() {
 
 #[test]
 fn its_boards_get_no_help_and_no_onlookers_until_it_ends() {
-    let server = InProcess::start("[limits]\nidle_minutes = 0");
+    let server = Harness::start("[limits]\nidle_minutes = 0");
     let [(mut ada, _), (mut bo, _), (mut copyist, _)] =
         ["Ada", "Bo", "Cy"].map(|name| server.named(name));
     ada.win("side-step");
     ada.ok("restart");
     bo.ok("watch Ada");
     server.admin("contest open term --layouts side-step --minutes 129600");
-    let way = ada.outside_solution();
+    let way = ada.solution();
     ada.ok(way.split(' ').next().unwrap());
     bo.event("watch_ended");
     copyist.ok(&format!("import {}", ada.ok("export grid")["text"].as_str().unwrap()));
@@ -108,7 +105,7 @@ fn its_boards_get_no_help_and_no_onlookers_until_it_ends() {
 
 #[test]
 fn fresh_boards_are_secret_until_the_start_and_next_goes_through_them() {
-    let server = InProcess::start("");
+    let server = Harness::start("");
     let (mut ada, _) = server.named("Ada");
     server.admin("contest open cup --fresh 4,6,6 --minutes 10 --starts 1m");
     assert_eq!(ada.event("contest_announced")["starts_in"], 60);
@@ -133,12 +130,30 @@ fn fresh_boards_are_secret_until_the_start_and_next_goes_through_them() {
 
 #[test]
 fn two_servers_on_one_database_hold_one_contest() {
-    let first = InProcess::start("");
-    let second = first.beside("");
+    let first = Harness::on_sqlite("");
+    let second = first.beside();
     let (mut ada, _) = second.named("Ada");
     first.admin("contest open cup --fresh 5 --minutes 10");
     ada.event("contest_open");
     ada.win("cup/1");
     let mut viewer = first.program();
     eventually(|| column(&viewer.ok("top contest"), "name") == json!(["Ada"]));
+}
+
+#[test]
+fn a_contests_rows_follow_their_player() {
+    let server = Harness::start("");
+    server.admin("contest open quiz --layouts first-lesson,side-step --minutes 40");
+    let (mut ada, login) = server.named("Ada");
+    ada.win("first-lesson");
+    let mut guest = server.program();
+    guest.win("side-step");
+    guest.ok(&login);
+    server.admin("rename Ada Eve");
+    let table = guest.ok("top contest");
+    assert_eq!([column(&table, "name"), column(&table, "solves")], [json!(["Eve"]), json!([2])]);
+    server.admin("remove-score Eve side-step");
+    assert_eq!(column(&guest.ok("top contest quiz"), "solves"), json!([1]));
+    server.admin("delete-player Eve");
+    assert_eq!(server.program().ok("top quiz")["rows"], json!([]));
 }

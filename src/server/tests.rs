@@ -1,17 +1,80 @@
-//! Panics, and a disk that is slow to commit.
+//! A whole server in process, under panics and with a disk that is slow to commit.
 
 use std::io::Read;
+use std::net::SocketAddr;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use tempfile::TempDir;
+use tokio::net::TcpListener;
+use tokio::runtime::Runtime;
+use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::harness::*;
+use super::data_folder::DATABASE;
+use super::reload::ConfigFolder;
+use super::settings::Settings;
+use super::{Fault, Listeners, Server};
+use crate::harness::*;
 use crate::presence::Dismissal;
-use crate::server::Fault;
+use crate::session::Services;
 use crate::store::{Intent, Quota, StoreError, Transaction};
 
+/// A server on a loopback port, whose services and clock the test can reach.
+struct InProcess {
+    clock: Arc<TestClock>,
+    services: Arc<Services>,
+    address: SocketAddr,
+    stop: CancellationToken,
+    running: JoinHandle<Result<(), Fault>>,
+    runtime: Runtime,
+    folder: TempDir,
+}
+
+impl InProcess {
+    fn start(settings: &str) -> Self {
+        let (runtime, stop) = (Runtime::new().unwrap(), CancellationToken::new());
+        let (folder, clock) = (TempDir::new().unwrap(), TestClock::new());
+        let mut settings: Settings = toml::from_str(settings).unwrap();
+        settings.data = folder.path().to_owned();
+        let game = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+        let address = game.local_addr().unwrap();
+        let listeners = Listeners { game, ssh: None, web: None, metrics: None };
+        let unchanged = settings.clone();
+        let read_settings = Box::new(move || Ok(unchanged.clone()));
+        let config = ConfigFolder { path: folder.path().join("config"), read_settings };
+        let start = Server::start(settings, config, listeners, clock.clone());
+        let server = runtime.block_on(start).unwrap();
+        let services = Arc::clone(&server.services);
+        let running = runtime.spawn(server.run(stop.clone().cancelled_owned()));
+        Self { clock, services, address, stop, running, runtime, folder }
+    }
+
+    /// Waits for the server to end.
+    fn outcome(&mut self) -> Result<(), Fault> {
+        self.runtime.block_on(&mut self.running).unwrap()
+    }
+
+    /// Starts another server on the same database file.
+    fn beside(&self) -> Harness {
+        Harness::sharing(&self.folder.path().join(DATABASE), &self.clock)
+    }
+
+    fn database(&self) -> Database {
+        Database::open(&self.folder.path().join(DATABASE))
+    }
+
+    fn program(&self) -> Client {
+        Client::program(self.address)
+    }
+
+    fn named(&self, name: &str) -> (Client, String) {
+        Client::named(self.address, name)
+    }
+}
+
 /// Stops the writer in the middle of a transaction, until it is dropped.
-pub struct Hold {
+struct Hold {
     reached: CancellationToken,
     _release: DropGuard,
 }
@@ -39,7 +102,7 @@ impl Hold {
         Self { reached, _release: released.drop_guard() }
     }
 
-    pub fn writer(server: &InProcess) -> Self {
+    fn writer(server: &InProcess) -> Self {
         let hold = Self::queue(server);
         eventually(|| hold.reached.is_cancelled());
         hold
@@ -79,7 +142,7 @@ fn the_actors_death_stops_the_server_in_good_order() {
     assert!(server.runtime.block_on(death).is_err());
     ada.event("shutdown");
     assert!(matches!(server.outcome(), Err(Fault::Panicked(_))));
-    assert_eq!(server.beside("").program().ok(&login)["game"]["moves"], 1);
+    assert_eq!(server.beside().program().ok(&login)["game"]["moves"], 1);
 }
 
 #[test]
@@ -113,7 +176,7 @@ fn a_committed_key_is_shown(line: &str, send_away: fn(&InProcess), farewell: &st
     let reply = ada.reply();
     ada.event(farewell);
     let [name, key] = ["name", "key"].map(|field| reply[field].as_str().unwrap());
-    server.beside("").program().ok(&format!("login {name} {key}"));
+    server.beside().program().ok(&format!("login {name} {key}"));
 }
 
 #[test]
@@ -210,4 +273,28 @@ fn a_name_is_not_given_away_while_its_key_awaits_renewal() {
     let server = InProcess::start("");
     server.services.store.set_unrenewed([crate::model::NameKey::of("吴")].into());
     assert_eq!(server.program().refused("name 吴"), "name_taken");
+}
+
+#[test]
+fn wins_are_recorded_in_the_midst_of_a_great_expiry() {
+    let server = InProcess::start("");
+    let (mut ada, mut database) = (server.program(), server.database());
+    database.run(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000)
+         INSERT INTO players SELECT i, 'guest-' || i, 'guest-' || i, NULL FROM n;
+         CREATE TABLE witness AS SELECT 0 AS guests;
+         CREATE TRIGGER witness AFTER INSERT ON results
+         BEGIN UPDATE witness SET guests = (SELECT COUNT(*) FROM players WHERE key_hash IS NULL); END",
+    );
+    // With the writer held, the first of the expiry's writes is queued, and then the win.
+    let hold = Hold::writer(&server);
+    server.clock.advance(MINUTE * 10);
+    eventually(|| server.services.store.waiting_writes() == 2);
+    let moves = ada.solution();
+    ada.send(moves + "\n");
+    eventually(|| server.services.store.waiting_writes() == 3);
+    drop(hold);
+    assert_eq!(ada.reply()["result"]["recorded"], true);
+    assert_eq!(database.number("SELECT guests FROM witness"), 900 + 1);
+    eventually(|| database.number("SELECT COUNT(*) FROM players") == 1);
 }

@@ -1,13 +1,11 @@
 //! Two servers on one database file.
 
-use serde_json::json;
-
-use super::harness::*;
+use crate::harness::*;
 use crate::model::{Range, Sanction, SanctionKind, Target};
 
-fn pair() -> [InProcess; 2] {
-    let first = InProcess::start("");
-    let second = first.beside("");
+fn pair() -> [Harness; 2] {
+    let first = Harness::on_sqlite("");
+    let second = first.beside();
     [second, first]
 }
 
@@ -28,7 +26,10 @@ fn they_agree_on_names_bests_marks_and_the_daily() {
     here.send("daily\n");
     there.send("daily\n");
     assert_eq!(here.reply()["game"], there.reply()["game"]);
-    assert_eq!([here.finish()["rank"].clone(), there.finish()["rank"].clone()], [1, 1]);
+    assert_eq!(
+        [here.finish()["result"]["rank"].clone(), there.finish()["result"]["rank"].clone()],
+        [1, 1]
+    );
     eventually(|| here.ok("top daily")["players"] == 2);
 
     // Bo is on both at once, and the better game stands wherever it was played first.
@@ -37,7 +38,7 @@ fn they_agree_on_names_bests_marks_and_the_daily() {
     assert_eq!(bo.win("classic")["personal_best"], true);
     there.ok("play classic");
     there.ok("8r 9l 8l 9r");
-    assert_eq!(there.finish()["personal_best"], false);
+    assert_eq!(there.finish()["result"]["personal_best"], false);
     for client in [&mut bo, &mut there] {
         let top = client.ok("top classic");
         assert_eq!((column(&top, "name"), column(&top, "moves")), (json!(["Bo"]), json!([81])));
@@ -93,11 +94,10 @@ fn a_new_key_a_deletion_and_a_mute_hold_on_both() {
         label: String::new(),
         ends: None,
     };
-    east.runtime
-        .block_on(
-            east.services.store.impose(mute, east.services.clock.now().wall).unwrap().outcome(),
-        )
-        .unwrap();
+    east.block_on(
+        east.services().store.impose(mute, east.services().clock.now().wall).unwrap().outcome(),
+    )
+    .unwrap();
     eventually(|| stale.ask("say hello")["error"]["code"] == "muted");
 }
 

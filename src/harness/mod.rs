@@ -1,0 +1,193 @@
+//! The whole game without sockets, for testing a feature's rules.
+//!
+//! A [`Harness`] has the real sessions, services and database. Its players are connected by in-memory
+//! streams, and its clock moves only when the test advances it.
+
+#[allow(dead_code, reason = "the tests of the binary use the rest")]
+#[path = "../../tests/server/client.rs"]
+mod client;
+mod clock;
+#[path = "../../tests/server/database.rs"]
+mod database;
+mod pipe;
+mod player;
+#[path = "../../tests/server/postgres.rs"]
+mod postgres;
+
+pub use client::{Client, PATIENCE, assert_has, column, eventually};
+pub use clock::{HOUR, MINUTE, SECOND, TestClock};
+pub use database::Database;
+pub use pipe::Pipe;
+pub use player::solution;
+pub use serde_json::{Value, json};
+
+pub use crate::clock::DAY;
+pub use crate::puzzle::Metric;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use clap::{FromArgMatches, Subcommand};
+use tempfile::TempDir;
+use tokio::runtime::Runtime;
+use tokio::time::Instant;
+
+use crate::net::in_memory::InMemory;
+use crate::server::admin::{AdminCommand, Controls};
+use crate::server::backend::Backend;
+use crate::server::data_folder::DATABASE;
+use crate::server::{ConfigFolder, Reload, Settings, peers};
+use crate::session::Services;
+use crate::store::SHUTDOWN_GRACE;
+use postgres::Postgres;
+
+/// Settings under which no game is too fast for a person, and races have no countdown.
+pub const ANY_PACE: &str = "[fair_play]\nfastest_move_ms = 0\n[race]\ncountdown_seconds = 0";
+
+/// One server's game, in a folder of its own.
+pub struct Harness {
+    pub clock: Arc<TestClock>,
+    running: Running,
+    settings: Settings,
+    postgres: Option<Arc<Postgres>>,
+    folder: TempDir,
+}
+
+/// The parts of a [`Harness`] that a restart replaces.
+struct Running {
+    connections: InMemory,
+    controls: Arc<Controls>,
+    backend: Backend,
+    runtime: Runtime,
+}
+
+impl Harness {
+    /// Starts with `settings` as its `server.toml`, on PostgreSQL if the tests have one.
+    pub fn start(settings: &str) -> Self {
+        Self::new(settings, TempDir::new().unwrap(), Postgres::create(), TestClock::new())
+    }
+
+    /// Starts on SQLite, for a test that runs SQL of its own.
+    pub fn on_sqlite(settings: &str) -> Self {
+        Self::new(settings, TempDir::new().unwrap(), None, TestClock::new())
+    }
+
+    /// Starts another server on the same clock and the same SQLite file.
+    pub fn beside(&self) -> Self {
+        Self::sharing(&self.folder.path().join(DATABASE), &self.clock)
+    }
+
+    /// Starts on the SQLite file and the clock of some other server.
+    pub fn sharing(database: &Path, clock: &Arc<TestClock>) -> Self {
+        let folder = TempDir::new().unwrap();
+        std::os::unix::fs::symlink(database, folder.path().join(DATABASE)).unwrap();
+        Self::new("", folder, None, Arc::clone(clock))
+    }
+
+    fn new(
+        settings: &str,
+        folder: TempDir,
+        postgres: Option<Arc<Postgres>>,
+        clock: Arc<TestClock>,
+    ) -> Self {
+        let database = postgres.iter().map(|postgres| format!("database = '{}'\n", postgres.url()));
+        let mut settings: Settings =
+            toml::from_str(&(database.collect::<String>() + settings)).unwrap();
+        settings.data = folder.path().to_owned();
+        let running = Running::start(&settings, folder.path(), &clock);
+        Self { clock, running, settings, postgres, folder }
+    }
+
+    /// Shuts down cleanly, which closes every connection, and starts again on the same database.
+    pub fn restart(self) -> Self {
+        self.running.stop();
+        let running = Running::start(&self.settings, self.folder.path(), &self.clock);
+        Self { running, ..self }
+    }
+
+    pub fn services(&self) -> &Arc<Services> {
+        &self.running.backend.services
+    }
+
+    pub fn block_on<F: Future>(&self, future: F) -> F::Output {
+        self.running.runtime.block_on(future)
+    }
+
+    pub fn database(&self) -> Database {
+        match &self.postgres {
+            Some(postgres) => Database::at(&postgres.url()),
+            None => Database::open(&self.folder.path().join(DATABASE)),
+        }
+    }
+
+    /// Runs an admin command, which must succeed.
+    #[track_caller]
+    pub fn admin(&self, line: &str) {
+        let parser =
+            AdminCommand::augment_subcommands(clap::Command::new("admin").no_binary_name(true));
+        let command =
+            AdminCommand::from_arg_matches(&parser.get_matches_from(line.split(' '))).unwrap();
+        let reply = self.block_on(self.running.controls.run(&command));
+        assert!(reply.is_success, "{}", reply.text);
+    }
+
+    /// Writes a file in `layouts`, and waits until it is offered.
+    pub fn add_layout(&self, file: &str, layout: &str) {
+        let layouts = self.folder.path().join("config/layouts");
+        std::fs::create_dir_all(&layouts).unwrap();
+        std::fs::write(layouts.join(file), layout).unwrap();
+        self.admin("reload");
+    }
+
+    /// Connects a guest in text mode, and reads the greeting.
+    pub fn player(&self) -> Client<Pipe> {
+        self.connect().greeted()
+    }
+
+    /// Connects a guest in JSON mode.
+    pub fn program(&self) -> Client<Pipe> {
+        self.connect().in_json()
+    }
+
+    /// Connects a player in JSON mode who takes `name`. Also returns the line that logs in to it.
+    pub fn named(&self, name: &str) -> (Client<Pipe>, String) {
+        self.program().with_name(name)
+    }
+
+    fn connect(&self) -> Client<Pipe> {
+        let runtime = self.running.runtime.handle().clone();
+        let stream = runtime.block_on(async { self.running.connections.connect() });
+        Client::new(Pipe { stream, runtime })
+    }
+}
+
+impl Running {
+    fn start(settings: &Settings, folder: &Path, clock: &Arc<TestClock>) -> Self {
+        let (runtime, path) = (Runtime::new().unwrap(), folder.join("config"));
+        let (backend, is_tidy) =
+            runtime.block_on(Backend::start(settings, &path, clock.clone())).unwrap();
+        runtime.block_on(is_tidy).unwrap();
+        let services = &backend.services;
+        if let Some(channels) = services.store.channels() {
+            runtime.spawn(peers::run(channels, Arc::clone(services), 0));
+        }
+        let unchanged = settings.clone();
+        let config = ConfigFolder { path, read_settings: Box::new(move || Ok(unchanged.clone())) };
+        let reload = Reload::new(config, settings.clone(), Arc::clone(services));
+        Self {
+            connections: InMemory::new(Arc::clone(services)),
+            controls: Controls::new(Arc::clone(services), reload),
+            backend,
+            runtime,
+        }
+    }
+
+    fn stop(self) {
+        let Backend { writer, stop_writer, .. } = self.backend;
+        self.runtime.block_on(async {
+            self.connections.close().await;
+            stop_writer.send(Instant::now() + SHUTDOWN_GRACE).unwrap();
+            writer.await.unwrap().unwrap();
+        });
+    }
+}

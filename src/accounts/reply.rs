@@ -93,7 +93,7 @@ impl Render for AccountReply {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum AccountJson {
     /// The reply to `name` and `key`.

@@ -123,7 +123,7 @@ impl News {
 }
 
 #[derive(Default, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "News"))]
 pub struct NewsJson {
     /// The events that the player missed. A lost record appears as a `record` event.
     #[cfg_attr(test, schemars(with = "Vec<crate::commands::schema::Event>"))]

@@ -172,7 +172,7 @@ pub fn watching(page: &mut Page<'_>, name: &Name) {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum NoticeJson {
     Chat {

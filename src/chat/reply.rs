@@ -132,7 +132,7 @@ fn told(page: &mut Page<'_>, name: &Name, is_online: bool) {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum ChatJson {
     /// One page of the players who are online, with up to 1,000 rows.
@@ -159,7 +159,7 @@ pub enum ChatJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "VisitorRow"))]
 pub struct PlayerJson {
     name: String,
     layout: String,

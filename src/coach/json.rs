@@ -9,7 +9,7 @@ use crate::model::Cost;
 use crate::puzzle::Layout;
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum CoachJson {
     HintPiece {
@@ -74,7 +74,7 @@ impl CoachJson {
 
 /// What help has cost the player.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Cost"))]
 pub struct CostJson {
     unranks: Unranks,
     /// How many more hints the player can take and still be ranked after a restart. Set only when
@@ -128,7 +128,7 @@ impl AdviceJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Review"))]
 pub struct ReviewJson {
     moves: usize,
     /// How many of the moves brought the goal closer.
@@ -158,7 +158,7 @@ impl ReviewJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Detour"))]
 struct DetourJson {
     /// The number of the detour's first move, counting from 1.
     r#move: usize,

@@ -190,7 +190,7 @@ fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum EventJson<'a> {
     /// The first message on a WebSocket.

@@ -60,7 +60,7 @@ impl Render for Help {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum HelpJson {
     Help,

@@ -31,7 +31,7 @@ pub enum ModeEvents {
 
 /// What a game is being played for.
 #[derive(JsonSchema)]
-#[schemars(untagged)]
+#[schemars(untagged, rename = "Stakes")]
 pub enum Scene {
     Challenge(challenge::SceneJson),
     Contest(contest::SceneJson),

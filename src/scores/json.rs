@@ -12,7 +12,7 @@ use crate::render::json::{Picture, PointsRow, RankingJson};
 use crate::render::phrases;
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum ScoresJson {
     /// One layout's ranking. `day` is present only for a daily.
@@ -107,7 +107,7 @@ impl ResultJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Stats"))]
 pub struct StatsJson {
     name: String,
     solves: usize,

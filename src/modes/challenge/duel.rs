@@ -60,7 +60,7 @@ impl Duel {
 
 /// One player's wins and losses in challenges against another.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Challenges"))]
 pub struct HeadToHead {
     pub wins: u32,
     pub losses: u32,

@@ -6,7 +6,7 @@ use crate::model::Name;
 use crate::modes::attempt::Run;
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum ChallengeJson {
     /// The reply to `challenge` and `accept`. `name` is the other player.
@@ -14,7 +14,7 @@ pub enum ChallengeJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum ChallengeEventJson {
     /// The player `name` has sent a challenge. `moves` is the optimum of its board.
@@ -24,7 +24,7 @@ pub enum ChallengeEventJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SceneJson {
     /// The game is one side of a challenge. `name` is the other player.
@@ -33,7 +33,7 @@ pub enum SceneJson {
 
 /// The challenger's run, as it stood after the time that the player has now taken.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Ghost"))]
 pub struct GhostJson {
     pub name: String,
     pub moves: u32,

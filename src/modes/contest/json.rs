@@ -9,7 +9,7 @@ use crate::play::LayoutJson;
 use crate::render::json::{PointsRow, Ranked, RankingJson};
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum ContestJson {
     /// The reply to `contest`. `rows` are the contest's boards, each with the player's best in the
@@ -29,7 +29,7 @@ pub enum ContestJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[expect(clippy::enum_variant_names, reason = "they are the names of the events")]
 pub enum ContestEventJson {
@@ -48,7 +48,7 @@ pub enum ContestEventJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SceneJson {
     /// The game is on a contest's board. `seconds` is the time left in the contest. A game that was
@@ -57,7 +57,7 @@ pub enum SceneJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Contest"))]
 pub struct SummaryJson {
     /// The contest's id.
     contest: String,
@@ -93,7 +93,7 @@ impl From<ContestScore> for ContestRow {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ContestWin"))]
 pub struct ContestWinJson {
     id: String,
     /// Whether the game was begun and finished within the contest.

@@ -185,7 +185,7 @@ impl Scene for PuzzleScene {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum PuzzleJson {
     /// The reply to `puzzle`. `rating` is the player's, and `difficulty` is the board's on the same scale.
@@ -197,7 +197,7 @@ pub enum PuzzleJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SceneJson {
     Puzzle { rating: i64, difficulty: i32 },

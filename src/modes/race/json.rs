@@ -9,7 +9,7 @@ use crate::model::Name;
 use crate::render::json::{GameJson, RankingJson};
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum RaceJson {
     RaceOpened {
@@ -28,7 +28,7 @@ pub enum RaceJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum RaceEventJson {
     RaceOpened {
@@ -74,14 +74,14 @@ pub enum RaceEventJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SceneJson {
     Race { rows: Vec<RacerJson> },
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Race"))]
 pub struct SummaryJson {
     /// The race's id, which is the `race_id` of its events.
     id: String,
@@ -110,7 +110,7 @@ impl From<&RaceSummary> for SummaryJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RacerRow"))]
 pub struct RacerJson {
     /// The racer's name, or `solver` for the solver.
     name: String,

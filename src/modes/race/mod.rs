@@ -3,6 +3,9 @@
 //! A race is a row with no owner. Each step, such as a join or a finish, is an intent that applies one pure
 //! rule to the record, and the step that closes a race also rates it. Every server follows every race and
 //! keeps its time.
+//!
+//! A departure shows at once on the server where it happened, before it is stored. So does a finish, unless
+//! PostgreSQL is there to give it its place. A race therefore runs to its end in an outage.
 
 pub mod commands;
 mod event;

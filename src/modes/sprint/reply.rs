@@ -272,7 +272,7 @@ impl Reason for SprintUnderWay {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum SprintJson {
     Sprint {
@@ -287,7 +287,7 @@ pub enum SprintJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum SprintEventJson {
     /// The sprint has ended. `recorded` is whether it is on disk, and `program` is whether it was faster
@@ -302,7 +302,7 @@ pub enum SprintEventJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SceneJson {
     /// The game is part of a sprint. `seconds` is the time left.

@@ -20,7 +20,7 @@ pub struct Paging {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "LayoutRow"))]
 pub struct LayoutJson {
     id: String,
     name: String,
@@ -65,7 +65,7 @@ impl From<&LevelRow> for LayoutJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "PackRow"))]
 pub struct PackJson {
     id: String,
     name: Option<String>,

@@ -20,7 +20,7 @@ use layouts::{PackJson, Paging};
 use win::RatingJson;
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum PlayJson {
     /// The reply to a move, `board` or an empty line.
@@ -166,7 +166,7 @@ fn error_code(refusal: &MoveRefusal) -> ErrorCode {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SaveRow"))]
 pub struct SaveJson {
     slot: String,
     layout: String,

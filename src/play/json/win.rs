@@ -54,7 +54,7 @@ pub struct WinResult {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Unranked"))]
 #[serde(rename_all = "snake_case")]
 enum UnrankedJson {
     Assisted,
@@ -70,7 +70,7 @@ enum UnrankedJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RatingChange"))]
 pub struct RatingJson {
     before: i64,
     after: i64,

@@ -12,7 +12,7 @@ use crate::render::voice::Voice;
 use crate::text::Plain;
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Game"))]
 pub struct GameJson {
     /// The layout's id.
     layout: String,
@@ -55,7 +55,7 @@ pub struct GameJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Resumable"))]
 struct ResumableJson {
     layout: String,
     moves: u32,

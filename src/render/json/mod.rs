@@ -25,7 +25,7 @@ pub type Json = Box<RawValue>;
 
 /// The reply to a line. Each line gets exactly one.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Reply"))]
 pub struct ReplyObject<T> {
     ok: bool,
     #[serde(flatten)]
@@ -41,7 +41,7 @@ pub struct ReplyObject<T> {
 
 /// Something that the server says unasked.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Event"))]
 pub struct EventObject<T> {
     #[serde(flatten)]
     pub fields: T,
@@ -54,7 +54,7 @@ pub struct EventObject<T> {
 
 /// The replies that any feature may give.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum CommonJson {
     Refused {
@@ -65,7 +65,7 @@ pub enum CommonJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Error"))]
 pub struct ErrorJson {
     code: ErrorCode,
     message: String,

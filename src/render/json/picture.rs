@@ -41,7 +41,7 @@ impl Picture {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Piece"))]
 struct PieceJson {
     number: u8,
     /// The character drawn on the piece.

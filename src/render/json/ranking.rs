@@ -6,7 +6,7 @@ use crate::leaderboard::{Row, Score, Table};
 
 /// One page of a ranking: up to ten rows, then the player's own row if it is on another page.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Ranking"))]
 pub struct RankingJson<T> {
     rows: Vec<Ranked<T>>,
     page: usize,

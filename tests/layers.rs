@@ -1,0 +1,69 @@
+//! Checks that each module imports only from those below it in the table in `docs/architecture.md`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Returns the modules of the table, from top to bottom.
+fn layers() -> Vec<String> {
+    let page = fs::read_to_string(format!("{ROOT}/docs/architecture.md")).unwrap();
+    let table = page.split("\n## ").find(|section| section.starts_with("Modules")).unwrap();
+    table
+        .lines()
+        .filter_map(|row| Some(row.strip_prefix("| `")?.split('`').next()?.into()))
+        .collect()
+}
+
+fn names_in(folder: &str, wanted: fn(&Path) -> bool) -> Vec<String> {
+    let paths = entries(&Path::new(ROOT).join(folder)).filter(|path| wanted(path));
+    paths.map(|path| path.file_name().unwrap().to_str().unwrap().to_owned()).collect()
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+/// Returns the path and the code of each source file under `path`, without tests and comments.
+fn sources(path: PathBuf) -> Vec<(PathBuf, String)> {
+    if path.is_dir() {
+        return entries(&path).flat_map(sources).collect();
+    }
+    if path.ends_with("tests.rs") || path.extension().is_none_or(|extension| extension != "rs") {
+        return Vec::new();
+    }
+    let text = fs::read_to_string(&path).unwrap();
+    let lines = text.lines().take_while(|&line| line != "mod tests {");
+    let code = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
+    vec![(path, code)]
+}
+
+#[test]
+fn every_module_is_in_the_table() {
+    let mut folders = names_in("src", |path| path.join("mod.rs").exists());
+    folders.retain(|folder| folder != "harness");
+    let mut listed = layers();
+    folders.sort();
+    listed.sort();
+    assert_eq!(folders, listed);
+}
+
+#[test]
+fn no_module_imports_from_above() {
+    let layers = layers();
+    let modes = names_in("src/modes", |path| path.join("mod.rs").exists());
+    for (depth, layer) in layers.iter().enumerate() {
+        let forbidden = layers[..depth].iter().flat_map(|above| match above.as_str() {
+            "modes" => modes.iter().map(|mode| format!("modes::{mode}")).collect(),
+            _ => vec![above.clone()],
+        });
+        let forbidden: Vec<_> = forbidden.collect();
+        for (path, code) in sources(Path::new(ROOT).join("src").join(layer)) {
+            for name in &forbidden {
+                let is_used =
+                    [":", ";"].iter().any(|end| code.contains(&format!("crate::{name}{end}")));
+                assert!(!is_used, "{} imports {name}", path.display());
+            }
+        }
+    }
+}

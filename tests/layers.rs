@@ -33,9 +33,21 @@ fn sources(path: PathBuf) -> Vec<(PathBuf, String)> {
         return Vec::new();
     }
     let text = fs::read_to_string(&path).unwrap();
-    let lines = text.lines().take_while(|&line| line != "mod tests {");
-    let code = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
+    let lines = text.lines().take_while(|&line| line != "mod tests {").map(str::trim);
+    let is_code = |line: &&str| !line.starts_with("//") && !line.starts_with("#[cfg_attr(test");
+    let code = lines.filter(is_code).collect();
     vec![(path, code)]
+}
+
+/// Returns each name that follows `prefix` in `code`, alone or in braces.
+fn names_after<'a>(code: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+    let is_boundary = |c: char| !c.is_alphanumeric() && c != '_';
+    code.split(prefix).skip(1).flat_map(move |rest| {
+        let paths = rest
+            .strip_prefix('{')
+            .map_or(vec![rest], |list| list.split('}').next().unwrap().split(',').collect());
+        paths.into_iter().filter_map(move |path| path.trim().split(is_boundary).next())
+    })
 }
 
 #[test]
@@ -53,16 +65,20 @@ fn no_module_imports_from_above() {
     let layers = layers();
     let modes = names_in("src/modes", |path| path.join("mod.rs").exists());
     for (depth, layer) in layers.iter().enumerate() {
-        let forbidden = layers[..depth].iter().flat_map(|above| match above.as_str() {
-            "modes" => modes.iter().map(|mode| format!("modes::{mode}")).collect(),
-            _ => vec![above.clone()],
-        });
-        let forbidden: Vec<_> = forbidden.collect();
+        let above = &layers[..depth];
         for (path, code) in sources(Path::new(ROOT).join("src").join(layer)) {
-            for name in &forbidden {
-                let is_used =
-                    [":", ";"].iter().any(|end| code.contains(&format!("crate::{name}{end}")));
-                assert!(!is_used, "{} imports {name}", path.display());
+            for name in names_after(&code, "crate::") {
+                let is_above = name != "modes" && above.iter().any(|layer| layer == name);
+                assert!(!is_above, "{} imports {name}", path.display());
+            }
+            if above.iter().any(|layer| layer == "modes") {
+                for name in names_after(&code, "modes::") {
+                    assert!(
+                        !modes.iter().any(|mode| mode == name),
+                        "{} imports {name}",
+                        path.display()
+                    );
+                }
             }
         }
     }

@@ -1,7 +1,5 @@
 //! The commands that change how the game is shown to a player, and who may see theirs.
 
-use std::fmt::Debug;
-
 use super::sentences;
 use crate::charset::Charset;
 use crate::model::Lang;

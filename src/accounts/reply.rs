@@ -1,6 +1,5 @@
 //! The replies and refusals about names and logins.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use serde::Serialize;

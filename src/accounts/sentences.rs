@@ -80,7 +80,7 @@ pub fn logged_in(page: &mut Page<'_>, game: &GameView, login: &LoggedIn) {
     }
     if let Some(news) = news {
         news.write_missed(page, NEWS_LINES);
-        if !game.is_attempt() {
+        if !game.is_competitive() {
             news.write_suggestions(page);
         }
     }

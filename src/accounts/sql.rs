@@ -1,7 +1,5 @@
 //! The intents that take a name, change its key, log in, and delete a player.
 
-use std::fmt::Debug;
-
 use sqlx::Row as _;
 
 use crate::clock::Timestamp;

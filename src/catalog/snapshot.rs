@@ -1,7 +1,6 @@
 //! All that is on offer at one moment.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 

@@ -1,6 +1,5 @@
 //! What a player has missed, and what they could play next.
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use serde::Serialize;

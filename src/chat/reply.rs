@@ -1,7 +1,5 @@
 //! The replies and refusals about other people.
 
-use std::fmt::Debug;
-
 use serde::Serialize;
 
 use super::news::{News, NewsJson};

@@ -12,8 +12,8 @@ use crate::formats::{Format, Legend};
 
 #[derive(Args)]
 pub struct Declarations {
-    /// The form that layouts are written in [default: recognised from each board]
-    #[arg(long = "format", value_name = "FORM", value_parser = form_parser())]
+    /// The format that layouts are written in [default: recognised from each board]
+    #[arg(long = "format", value_name = "FORMAT", value_parser = format_parser())]
     format: Option<Format>,
     /// What symbols stand for, such as "big=1, wide=2, tall=3, single=4, empty=0" or "goal=R"
     #[arg(long, value_name = "LEGEND")]
@@ -34,7 +34,7 @@ impl Declarations {
     }
 }
 
-fn form_parser() -> impl TypedValueParser<Value = Format> {
+fn format_parser() -> impl TypedValueParser<Value = Format> {
     let named = |word: String| {
         Format::ALL.into_iter().find(|format| format.word() == word).ok_or("no such form")
     };

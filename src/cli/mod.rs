@@ -20,7 +20,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// A multiplayer Huarong Dao (Klotski) server, and an optimal solver.
 ///
-/// With no command it serves. Players connect with `nc HOST 7000`.
+/// With no command, it runs the server. Players connect with `nc HOST 7000`.
 #[derive(Parser)]
 #[command(name = "klotski", version, args_conflicts_with_subcommands = true)]
 struct Cli {

@@ -2,38 +2,22 @@
 
 use std::cell::Cell;
 use std::io;
-use std::io::BufRead;
-use std::io::IsTerminal;
-use std::io::Read;
-use std::io::Write;
+use std::io::{BufRead, IsTerminal, Read, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
-use std::time::Duration;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use clap::Args;
-use clap::ValueEnum;
+use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::ConfigFolder;
 use super::declarations::Declarations;
-use super::diagnostic;
-use super::exit_code;
-use super::finder::Finder;
-use super::finder::Found;
-use super::finder::Invalid;
-use crate::formats::notation;
-use crate::formats::source;
-use crate::puzzle::Counts;
-use crate::puzzle::Layout;
-use crate::puzzle::Metric;
-use crate::solver;
-use crate::solver::Budget;
-use crate::solver::Exhausted;
-use crate::solver::Outcome;
-use crate::solver::Progress;
-use crate::solver::Report;
-use crate::units;
+use super::finder::{Finder, Found, Invalid};
+use super::{ConfigFolder, diagnostic, exit_code};
+use crate::formats::{notation, source};
+use crate::puzzle::{Counts, Layout, Metric};
+use crate::render::printed;
+use crate::solver::{Budget, Exhausted, Outcome, Progress, Report};
+use crate::{solver, units};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -59,7 +43,7 @@ pub struct Arguments {
     declarations: Declarations,
     #[command(flatten)]
     config: ConfigFolder,
-    /// A layout id, a file, a one-line grid or a hex code; - reads one a line from stdin
+    /// A layout id, a file, a one-line grid or a hex code. Give - to read puzzles from stdin, one on each line
     #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
     puzzle: String,
 }
@@ -254,5 +238,3 @@ fn as_text(
         printed::picture(layout, drawn)
     )
 }
-
-use crate::render::printed;

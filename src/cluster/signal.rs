@@ -4,24 +4,14 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::catalog::Level;
-use crate::catalog::Snapshot;
-use crate::formats::Document;
-use crate::formats::save;
-use crate::model::Fewest;
-use crate::model::LevelKey;
-use crate::model::PlayerId;
-use crate::model::Title;
-use crate::presence::Interests;
-use crate::presence::Outgoing;
-use crate::presence::PlayerSummary;
-use crate::presence::Relayed;
-use crate::puzzle::Cell;
-use crate::puzzle::Counts;
-use crate::puzzle::Position;
+use crate::catalog::{Level, Snapshot};
+use crate::formats;
+use crate::formats::{Document, save};
+use crate::model::{Fewest, LevelKey, PlayerId, Title};
+use crate::presence::{Interests, Outgoing, PlayerSummary, Relayed};
+use crate::puzzle::{Cell, Counts, Position};
 use crate::render::GameView;
 
 #[derive(Serialize, Deserialize)]
@@ -133,5 +123,3 @@ impl WatchedBoard {
         })
     }
 }
-
-use crate::formats;

@@ -1,7 +1,12 @@
-//! Two servers on one database file.
+//! What two servers on one database agree on.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::signal::Signal;
 use crate::harness::*;
 use crate::model::{Range, Sanction, SanctionKind, Target};
+use crate::store::Change;
 
 fn pair() -> [Harness; 2] {
     let first = Harness::on_sqlite("");
@@ -10,7 +15,7 @@ fn pair() -> [Harness; 2] {
 }
 
 #[test]
-fn they_agree_on_names_bests_marks_and_the_daily() {
+fn they_agree_on_names_bests_penalties_and_the_daily() {
     let [east, west] = &pair();
     let (mut here, mut there) = (east.program(), west.program());
 
@@ -132,4 +137,19 @@ fn an_idle_session_does_not_overwrite_the_game_played_on_the_other() {
         client.rest();
     }
     assert_eq!(east.program().ok(&login)["game"]["moves"], 3);
+}
+
+/// Reads each line as a `T`, and checks that writing it again gives the same JSON.
+fn assert_round_trips<T: Serialize + DeserializeOwned>(lines: &str) {
+    for line in lines.lines() {
+        let read: T = serde_json::from_str(line).unwrap_or_else(|error| panic!("{error}: {line}"));
+        assert_eq!(json!(read), serde_json::from_str::<Value>(line).unwrap());
+    }
+}
+
+/// The fixtures were written by servers of schema 8, which may run beside this one.
+#[test]
+fn signals_and_the_feed_keep_the_form_that_other_releases_use() {
+    assert_round_trips::<Signal>(include_str!("../../tests/fixtures/signals-8.jsonl"));
+    assert_round_trips::<Change>(include_str!("../../tests/fixtures/feed-8.jsonl"));
 }

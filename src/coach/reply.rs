@@ -1,7 +1,5 @@
 //! The coach's replies and refusals.
 
-use std::fmt::Debug;
-
 use super::json::CoachJson;
 use super::sentences;
 use crate::analysis::{Advice, Review};

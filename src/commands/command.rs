@@ -1,7 +1,5 @@
 //! What a row of the command table holds, and what its handler is given.
 
-use std::fmt::Debug;
-
 use futures::FutureExt;
 use futures::future::BoxFuture;
 
@@ -31,7 +29,7 @@ pub enum HelpSection {
     Coach,
     Puzzles,
     Competing,
-    Keeping,
+    Saving,
     Scores,
     Company,
     Races,

@@ -97,8 +97,8 @@ impl Render for Event {
             Self::Working => say!(page, "Still working...", "仍在处理，请稍候..."),
             Self::Here => say!(page, "* Yes, the server is here.", "* 服务器在线。"),
             Self::Dismissed(reason) => dismissal(page, *reason),
-            Self::SeenOff(reason, pass) => {
-                sentences::way_back(page, pass);
+            Self::SeenOff(reason, login) => {
+                sentences::guest_login(page, login);
                 dismissal(page, *reason);
             }
             Self::Notice(told) => told.text(page),

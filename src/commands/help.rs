@@ -1,7 +1,5 @@
 //! `help`, and the refusals that are explained from the table of commands.
 
-use std::fmt::Debug;
-
 use serde::Serialize;
 
 use super::command::{Command, HelpSection};
@@ -155,7 +153,7 @@ fn heading(lang: Lang, section: HelpSection) -> String {
         HelpSection::Coach => tr!(lang, "Coach", "[教练]"),
         HelpSection::Puzzles => tr!(lang, "Puzzles", "[选题]"),
         HelpSection::Competing => tr!(lang, "Contests", "[竞技]"),
-        HelpSection::Keeping => tr!(lang, "Saving", "[存档]"),
+        HelpSection::Saving => tr!(lang, "Saving", "[存档]"),
         HelpSection::Scores => tr!(lang, "Scores", "[成绩]"),
         HelpSection::Company => tr!(lang, "Company", "[社交]"),
         HelpSection::Races => tr!(lang, "Races", "[竞速]"),

@@ -1,7 +1,5 @@
 //! The answer to a line, from whichever feature gave it.
 
-use std::fmt::Debug;
-
 use super::help::{self, Help};
 use crate::accounts::AccountReply;
 use crate::accounts::preferences::{DisplayChange, PreferenceReply};

@@ -1,7 +1,5 @@
 //! The `review` command, which analyses either the current game or the player's game of a daily.
 
-use std::fmt::Debug;
-
 use crate::coach::{self, CoachReply};
 use crate::model::LevelKind;
 use crate::modes::daily::{self, WhichDaily};

@@ -260,7 +260,7 @@ pub static COMMANDS: &[Command] = &[
     },
     Command {
         words: &["save", "保存", "存档"],
-        section: HelpSection::Keeping,
+        section: HelpSection::Saving,
         arguments: ["[SLOT]", "[存档名]"],
         help: [
             "Keeps this game on the server, under your name. A slot is up to 20 letters, digits, - or _. You may have 20.",
@@ -271,7 +271,7 @@ pub static COMMANDS: &[Command] = &[
     },
     Command {
         words: &["load", "读档", "读取"],
-        section: HelpSection::Keeping,
+        section: HelpSection::Saving,
         arguments: ["[SLOT]", "[存档名]"],
         help: [
             "Brings back a save. It stays ranked, unless it was assisted.",
@@ -282,7 +282,7 @@ pub static COMMANDS: &[Command] = &[
     },
     Command {
         words: &["saves", "存档列表"],
-        section: HelpSection::Keeping,
+        section: HelpSection::Saving,
         arguments: ["", ""],
         help: [
             "Lists your saves.",
@@ -293,7 +293,7 @@ pub static COMMANDS: &[Command] = &[
     },
     Command {
         words: &["export", "导出"],
-        section: HelpSection::Keeping,
+        section: HelpSection::Saving,
         arguments: ["json|txt|grid|code", "json|txt|grid|code"],
         help: [
             "Prints this game for import. json holds the whole history; the others, the position.",
@@ -304,7 +304,7 @@ pub static COMMANDS: &[Command] = &[
     },
     Command {
         words: &["import", "导入"],
-        section: HelpSection::Keeping,
+        section: HelpSection::Saving,
         arguments: ["TEXT", "内容"],
         help: [
             "Plays an export, a code or a grid such as BAAC/BAAC/DEEF/DGHF/I..J as practice. With no TEXT, paste several lines and end with an empty one.",

@@ -1,7 +1,6 @@
 //! Every player and result in memory, and how each change from the feed applies.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
 
 use super::player::{Players, RankedPlayer};
 use super::ranking::{RankKey, Ranking};

@@ -1,7 +1,6 @@
 //! Queries on the points tables: their pages, and a player's statistics.
 
 use std::collections::HashSet;
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use tokio::task::block_in_place;

@@ -1,7 +1,5 @@
 //! One page of a ranking.
 
-use std::fmt::Debug;
-
 use super::player::{Players, RankedPlayer};
 use super::ranking::{RankKey, Ranking};
 use crate::model::{Name, PlayerId};

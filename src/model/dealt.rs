@@ -1,13 +1,10 @@
 //! Boards that a mode deals to a player, and how players fare on them.
 
-use std::fmt::Debug;
+use serde::{Deserialize, Serialize};
 
-use serde::Deserialize;
-use serde::Serialize;
-
+use crate::formats::save;
 use crate::puzzle::Counts;
-use crate::solver::Card;
-use crate::solver::Group;
+use crate::solver::{Card, Group};
 
 /// How a mode wants the boards that it deals to be named and treated.
 #[derive(Debug)]
@@ -63,5 +60,3 @@ pub struct RatingChange {
     pub before: i64,
     pub after: i64,
 }
-
-use crate::formats::save;

@@ -1,4 +1,4 @@
-//! The questions that other features put to the modes, where more than one mode may answer.
+//! The commands, and the questions from other features, that more than one mode may answer.
 
 use std::sync::Arc;
 

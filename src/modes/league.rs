@@ -1,7 +1,5 @@
 //! The two leagues of the rated modes: people, and programs.
 
-use std::fmt::Debug;
-
 use super::reply::ModeReply;
 use crate::model::{Lang, League, PlayerId};
 use crate::render::html::{self, Link, PageContext};

@@ -6,9 +6,13 @@
 //!
 //! - this file has the modes' shared state;
 //! - `reply` has their replies and events;
-//! - `hooks` has the questions that other features put to them;
+//! - `hooks` has the commands and questions that more than one mode may answer;
 //! - `storage` has their part in the feed, the rankings and a player's rows;
-//! - `stats` has their part in a player's statistics.
+//! - `stats` has their part in a player's statistics;
+//! - `league` has the division of rated players into people and programs;
+//! - `schema` has their JSON types, for the published schema.
+//!
+//! Where only one mode answers a question, this file re-exports that mode's function.
 
 pub mod attempt;
 pub mod challenge;
@@ -45,7 +49,6 @@ pub use storage::{
     remove_results,
 };
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};

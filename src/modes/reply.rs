@@ -1,7 +1,5 @@
 //! The replies and events of every mode.
 
-use std::fmt::Debug;
-
 use serde::{Deserialize, Serialize};
 
 use super::challenge::ChallengeReply;

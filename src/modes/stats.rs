@@ -1,7 +1,5 @@
 //! The modes' part in a player's statistics.
 
-use std::fmt::Debug;
-
 use serde::Serialize;
 
 use super::challenge::HeadToHead;

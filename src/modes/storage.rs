@@ -1,7 +1,6 @@
 //! The modes' part in the feed, in the rankings, and in what happens to a player's rows.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};

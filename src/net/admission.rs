@@ -3,18 +3,15 @@
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::pin::Pin;
-use std::sync::Arc;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use tokio_util::sync::CancellationToken;
 
-use super::scheduler::CpuScheduler;
-use super::scheduler::Processor;
+use super::scheduler::{CpuQuota, CpuScheduler, Processor};
 use crate::model::SanctionKind;
 use crate::presence::Dismissal;
-use crate::session::Limits;
-use crate::session::Services;
+use crate::session::{Limits, Services};
 use crate::sync::lock;
 use crate::throttle::Network;
 
@@ -182,5 +179,3 @@ impl Drop for Permit {
         }
     }
 }
-
-use super::scheduler::CpuQuota;

@@ -1,7 +1,5 @@
 //! What the codec makes of the bytes from a client.
 
-use std::fmt::Debug;
-
 use super::key::Key;
 use super::telnet::Verdict;
 

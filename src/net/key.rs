@@ -1,7 +1,5 @@
 //! A key press or a mouse action, as the full screen is given it.
 
-use std::fmt::Debug;
-
 use crate::puzzle::Direction;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

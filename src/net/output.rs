@@ -1,18 +1,12 @@
 //! Writes replies and events in line mode, as text or as JSON.
 
-use crate::commands::Event;
-use crate::commands::Reply;
+use crate::commands::{Event, Reply};
 use crate::model::Lang;
-use crate::play::GameReply;
-use crate::play::PlayReply;
-use crate::play::sentences;
+use crate::play::{GameReply, PlayReply, sentences};
 use crate::presence::Dismissal;
 use crate::render;
-use crate::render::Cue;
-use crate::render::Page;
-use crate::render::Voice;
 use crate::render::board::BoardWriter;
-use crate::render::say;
+use crate::render::{Cue, Page, Render, Voice, say};
 use crate::session::OutputFormat;
 
 const PROMPT: &str = "> ";
@@ -126,5 +120,3 @@ impl Ticker {
         is_admitted
     }
 }
-
-use crate::render::Render;

@@ -1,7 +1,5 @@
 //! The refusals that a connection gives by itself.
 
-use std::fmt::Debug;
-
 use crate::render::json::ErrorCode;
 use crate::render::{Page, say};
 use crate::session::Reason;

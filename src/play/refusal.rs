@@ -1,7 +1,5 @@
 //! Why a command of free play is turned down.
 
-use std::fmt::Debug;
-
 use super::course::Course;
 use super::sentences::faults;
 use crate::formats::Fault;

@@ -1,6 +1,5 @@
 //! The replies of free play.
 
-use std::fmt::Debug;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -64,7 +63,7 @@ impl Render for PlayReply {
             Self::Saves(saves) => sentences::saves(page, saves),
             Self::Bye(login) => {
                 if let Some(login) = login {
-                    sentences::way_back(page, login);
+                    sentences::guest_login(page, login);
                 }
                 sentences::goodbye(page);
             }

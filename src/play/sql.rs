@@ -1,7 +1,5 @@
 //! Storing a save.
 
-use std::fmt::Debug;
-
 use crate::model::{MAX_SAVES, PlayerId, Save};
 use crate::store::intents::Overwrite;
 use crate::store::{Intent, StoreError, Transaction, reads};

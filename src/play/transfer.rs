@@ -1,6 +1,5 @@
 //! The `export` and `import` commands.
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::levels;

@@ -1,6 +1,5 @@
 //! A session's own entry among the players who are online.
 
-use std::fmt::Debug;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;

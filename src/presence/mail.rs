@@ -1,8 +1,6 @@
 //! What can be posted to a session's mailbox. A notice is plain data, so that it can cross to another
 //! server.
 
-use std::fmt::Debug;
-
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Account, Message, Name, PlayerId, Term, Title};

@@ -26,7 +26,6 @@ pub use online::PlayerSummary;
 pub use outbox::{Interests, Outgoing, Relayed};
 
 use std::collections::{HashMap, VecDeque};
-use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 

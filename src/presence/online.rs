@@ -1,6 +1,5 @@
 //! What others can see of a player, who may be at this server or another.
 
-use std::fmt::Debug;
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 

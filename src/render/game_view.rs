@@ -1,6 +1,5 @@
 //! A game as it is shown, to its player or to others.
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::Scene;
@@ -53,8 +52,8 @@ impl GameView {
         self.annotations.as_ref()?.resumable.as_ref()
     }
 
-    /// Returns whether the game is an attempt: a dealt board that has a scene.
-    pub fn is_attempt(&self) -> bool {
+    /// Returns whether the game is still being played for something: a dealt board that has a scene.
+    pub fn is_competitive(&self) -> bool {
         self.scene().is_some() && self.level.kind.is_dealt()
     }
 

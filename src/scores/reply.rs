@@ -1,6 +1,5 @@
 //! The replies and refusals about scores.
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::json::ScoresJson;

@@ -122,7 +122,7 @@ impl Activity {
         earlier.unwrap_or(Ok(&mut self.play))
     }
 
-    /// Shows the current game to the player's viewers, and to their mode.
+    /// Shows the current game to the player's watchers, and to their mode.
     pub fn show(&mut self, cx: Context<'_>, player: &Player) {
         player.presence.publish(self.play.view(&player.fair_play, cx.now));
         if let Some(mode) = &mut self.mode {
@@ -136,12 +136,12 @@ impl Activity {
         of_mode.or_else(|| modes::free_play_scene(services, &self.play, now))
     }
 
-    /// Adds the scene and any offer to resume to `game`, if it is the current game. Viewers see neither.
+    /// Adds the scene and any offer to resume to `game`, if it is the current game. Watchers see neither.
     pub fn annotate(&mut self, game: &mut GameView, cx: Context<'_>) {
         if !Arc::ptr_eq(&game.level, &self.play.level) {
             return;
         }
-        // During an attempt, the offer waits for its end.
+        // While a mode has dealt the game, the offer waits for its end.
         let offers_resume =
             self.permits(Need::OwnGame).is_ok() && std::mem::take(&mut self.offers_resume);
         let next = offers_resume.then(|| self.parked.next(&self.play)).flatten();

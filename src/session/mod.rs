@@ -26,7 +26,6 @@ pub use refusal::{Reason, Refusal};
 pub use saving::GuestLogin;
 pub use services::{Context, Services};
 
-use std::fmt::Debug;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::task;

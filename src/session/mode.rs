@@ -1,7 +1,6 @@
 //! The interface between a session and the mode that its player is in.
 
 use std::any::Any;
-use std::fmt::Debug;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 

@@ -1,6 +1,5 @@
 //! The player behind a session: their account, help records, preferences and rate limits.
 
-use std::fmt::Debug;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::task::{self, Poll, ready};

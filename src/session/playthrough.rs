@@ -1,6 +1,5 @@
 //! One game on one level, with its clock and its assisted flag.
 
-use std::fmt::Debug;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 

@@ -1,6 +1,5 @@
 //! Stores a player's games and preferences, periodically while they play and again when they leave.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use tracing::warn;
@@ -30,7 +29,7 @@ impl Player {
         })
     }
 
-    /// Shows the current game to viewers and schedules an autosave. Call this after any change to it.
+    /// Shows the current game to watchers and schedules an autosave. Call this after any change to it.
     pub fn publish(&mut self, cx: Context<'_>, activity: &mut Activity) {
         activity.play.apply_penalties(&self.fair_play, cx.now);
         activity.show(cx, self);

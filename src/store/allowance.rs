@@ -5,15 +5,13 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use super::Store;
 use super::error::StoreError;
-use super::transaction::Intent;
-use super::transaction::Transaction;
-use crate::throttle::AddressLimiter;
-use crate::throttle::Rate;
+use super::transaction::{Intent, Transaction};
+use crate::throttle::{AddressLimiter, Rate};
 
 /// The bytes that a row and its index entries take in the database, not counting any long text.
 const ROW_BYTES: usize = 200;
@@ -93,5 +91,3 @@ impl Transaction<'_> {
         self.growth += ROW_BYTES + text_bytes;
     }
 }
-
-use std::time::Instant;

@@ -6,28 +6,14 @@
 use std::time::Duration;
 
 use futures::FutureExt;
-use sqlx::AssertSqlSafe;
-use sqlx::ConnectOptions;
-use sqlx::Executor as _;
-use sqlx::PgConnection;
-use sqlx::postgres::PgListener;
-use sqlx::postgres::PgPoolOptions;
-use tokio::time::Instant;
-use tokio::time::sleep;
-use tokio::time::timeout;
+use sqlx::postgres::{PgListener, PgPoolOptions};
+use sqlx::{AssertSqlSafe, ConnectOptions, Executor as _, PgConnection};
+use tokio::time::{Instant, sleep, timeout};
 
-use super::Connection;
-use super::Store;
-use super::database::Database;
-use super::database::PostgresUrl;
-use super::database::within_network_timeout;
-use super::error::StoreError;
-use super::error::WriteError;
-use super::heartbeat::About;
-use super::heartbeat::HEARTBEAT;
-use super::heartbeat::Heartbeat;
-use super::heartbeat::LIFE;
-use super::schema;
+use super::database::{Database, PostgresUrl, within_network_timeout};
+use super::error::{StoreError, WriteError};
+use super::heartbeat::{About, HEARTBEAT, Heartbeat, LIFE, alive, is_alive};
+use super::{Connection, Store, schema};
 use crate::model::ServerId;
 
 /// How long a flush waits for a dead server to drop out, or for a busy one to catch up.
@@ -179,7 +165,3 @@ impl Listener {
         }
     }
 }
-
-use super::heartbeat::alive;
-
-use super::heartbeat::is_alive;

@@ -2,26 +2,17 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde::Serialize;
-use tokio::sync::broadcast;
-use tokio::sync::mpsc;
-use tokio::sync::watch;
+use futures::FutureExt;
+use serde::{Deserialize, Serialize};
+use tokio::sync::{broadcast, mpsc, watch};
 use tracing::warn;
 
-use super::Connection;
 use super::contents::Contents;
 use super::database::Database;
-use super::error::StoreError;
-use super::error::Tampering;
-use super::reads;
-use crate::model::Account;
-use crate::model::PlayerId;
-use crate::model::RankingId;
-use crate::model::ResultRow;
-use crate::model::Sanction;
-use crate::modes::ModeChange;
-use crate::modes::ModeMirrors;
+use super::error::{StoreError, Tampering};
+use super::{Connection, Store, reads};
+use crate::model::{Account, PlayerId, RankingId, ResultRow, Sanction};
+use crate::modes::{ModeChange, ModeMirrors};
 use crate::puzzle::Fingerprint;
 
 /// Several seconds' worth at the highest rate of wins. A server that falls further behind reloads.
@@ -203,7 +194,3 @@ impl Store {
         self.read(|db| async { Ok(head(db).await?) }.boxed()).await
     }
 }
-
-use futures::FutureExt;
-
-use super::Store;

@@ -1,6 +1,5 @@
 //! The rows by which servers that share PostgreSQL show that they are alive.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};

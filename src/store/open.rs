@@ -1,6 +1,5 @@
 //! Opens the database: checks it, brings its schema up to date and loads it.
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use sqlx::Executor as _;

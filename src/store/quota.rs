@@ -1,12 +1,11 @@
 //! Divides the room in the write queue, so that no kind of write can crowd out another.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
 use std::hash::Hash;
-use std::sync::Arc;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use crate::model::PlayerId;
+use crate::sync::lock;
 
 /// The part of the queue that a write waits in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,5 +78,3 @@ impl Drop for QuotaPermit {
         }
     }
 }
-
-use crate::sync::lock;

@@ -1,6 +1,7 @@
 //! Reads the model's values from rows. Each function names the columns that it expects.
 
 use serde::de::DeserializeOwned;
+use sqlx::Row as _;
 
 use super::error::StoreError;
 use crate::clock::Timestamp;
@@ -137,8 +138,6 @@ pub fn message(row: &SqlRow) -> Result<Message, StoreError> {
         at: Timestamp(row.integer(4)?),
     })
 }
-
-use sqlx::Row as _;
 
 /// A statement with its parameters.
 pub type Query<'a> = sqlx::query::Query<'a, sqlx::Any, sqlx::any::AnyArguments>;

@@ -124,7 +124,8 @@ fn any_window_is_followed_and_a_large_board_scrolls() {
         ".".repeat(31)
     );
     let goal = grid.replace('B', ".").replacen("A.", ".A", 1);
-    let server = Server::start();
+    // Drawing the largest window uses up many seconds of the usual limits.
+    let server = Server::with(&[("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")]);
     let mut terminal = Terminal::telnet(&server);
     terminal.press(format!(":import {grid} goal: {goal}\r"), "vvvv");
     terminal.press("1", "^^^^");

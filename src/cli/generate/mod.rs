@@ -49,7 +49,7 @@ pub struct Arguments {
     /// The sort of board
     #[arg(long, value_enum, default_value = "traditional")]
     kind: Kind,
-    /// The same seed gives the same file [default: random]
+    /// A random seed. The same seed gives the same file [default: random]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 }

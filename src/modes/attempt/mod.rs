@@ -8,7 +8,6 @@ pub mod sql;
 
 pub use reply::Ending;
 
-use std::fmt::Debug;
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -1,6 +1,5 @@
 //! The parts of a reply that all attempts share, whatever they are played for.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use crate::model::RatingChange;

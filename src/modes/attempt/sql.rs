@@ -1,7 +1,5 @@
 //! Opening, keeping and closing a player's one attempt.
 
-use std::fmt::Debug;
-
 use super::{Attempt, Run, Stake};
 use crate::clock::Timestamp;
 use crate::model::{GameId, Message, PlayerId, RatingChange};

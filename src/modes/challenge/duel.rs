@@ -1,6 +1,5 @@
 //! The record of a run, and who wins when both sides have played.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};

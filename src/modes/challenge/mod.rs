@@ -10,7 +10,6 @@ mod tests;
 pub use duel::{HeadToHead, Trace};
 pub use reply::{ChallengeMessage, ChallengeRefusal, ChallengeReply};
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use futures::future::BoxFuture;

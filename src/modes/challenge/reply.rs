@@ -1,7 +1,5 @@
 //! The replies, messages, scene and refusals of challenges.
 
-use std::fmt::Debug;
-
 use serde::{Deserialize, Serialize};
 
 use super::duel::Duel;

@@ -34,7 +34,10 @@ pub enum ContestCommand {
     /// Open a contest, now or later, and tell the players
     Open(Terms),
     /// End a contest now, or call off one that has not started
-    Close { id: String },
+    Close {
+        /// The contest's id, as `contest list` shows it
+        id: String,
+    },
     /// List every contest that there has been
     List,
 }

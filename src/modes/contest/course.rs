@@ -1,6 +1,5 @@
 //! A contest's boards as a course, which players follow with `play`, `next` and `previous`.
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::record::{Contest, Phase, Timing};

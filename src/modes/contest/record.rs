@@ -1,6 +1,5 @@
 //! A contest as it is stored: its boards, its start and end, and its results.
 
-use std::fmt::Debug;
 use std::hash::Hash;
 use std::time::Duration;
 

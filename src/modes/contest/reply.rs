@@ -1,6 +1,5 @@
 //! The replies, events and refusals of contests.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use super::json::{ContestEventJson, ContestJson, ContestWinJson, SceneJson, SummaryJson};

@@ -1,25 +1,17 @@
 //! The contests, and their boards as levels.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use tokio::sync::watch;
 
-use super::record::Contest;
-use super::record::ContestBoard;
-use super::record::ContestSerial;
-use super::record::ContestSummary;
-use super::record::Phase;
-use crate::catalog::Catalog;
-use crate::catalog::Level;
+use super::record::{Contest, ContestBoard, ContestSerial, ContestSummary, Phase};
+use crate::catalog::{Catalog, Level};
 use crate::clock::Timestamp;
-use crate::formats::Document;
-use crate::formats::save;
-use crate::model::LevelId;
-use crate::model::LevelKey;
-use crate::puzzle::Counts;
-use crate::puzzle::Family;
+use crate::formats;
+use crate::formats::{Document, save};
+use crate::model::{LevelId, LevelKey};
+use crate::puzzle::{Counts, Family};
 use crate::store::Store;
 use crate::sync::lock;
 
@@ -129,5 +121,3 @@ fn level_of(board: &ContestBoard) -> Option<Arc<Level>> {
     let optimum = Counts { moves: Some(board.optimal_moves), steps: board.optimal_steps };
     Some(Arc::new(Level::solved(id.clone(), document, optimum, *group)))
 }
-
-use crate::formats;

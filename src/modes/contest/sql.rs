@@ -1,7 +1,6 @@
 //! Contests, and the results that count for them.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};

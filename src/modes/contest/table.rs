@@ -1,7 +1,6 @@
 //! Each contest's table, ordered by points and then by time.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
 
 use super::record::{ContestResult, ContestSerial};
 use crate::leaderboard::{Leaderboard, RankKey, Ranking, Rankings, Score, Stopped, Table};

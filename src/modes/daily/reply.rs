@@ -1,7 +1,6 @@
 //! The replies, news and refusals of the dailies.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use serde::Serialize;

@@ -1,7 +1,5 @@
 //! Reads which daily a player means.
 
-use std::fmt::Debug;
-
 use crate::clock::Day;
 use crate::model::{Daily, Grade};
 use crate::session::arguments::choice;

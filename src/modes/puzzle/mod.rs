@@ -9,8 +9,6 @@ mod tests;
 pub use rating::{Difficulty, PuzzleRating};
 pub use reply::{PuzzleReply, top_html};
 
-use std::fmt::Debug;
-
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{self, Attempt, Stake};

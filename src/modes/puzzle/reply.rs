@@ -1,7 +1,5 @@
 //! The replies and scene of rated puzzles, and the web page of their ratings.
 
-use std::fmt::Debug;
-
 use serde::Serialize;
 
 use super::rating::PuzzleRating;

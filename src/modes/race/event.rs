@@ -1,6 +1,5 @@
 //! The events of a race, as text and as JSON.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,6 @@
 //! How races reach every server through the feed.
 
 use std::collections::HashSet;
-use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;

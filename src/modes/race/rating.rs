@@ -5,7 +5,6 @@
 //! is the mean of its duels, and counts as at most [`HEAVIEST_RACE`] of them.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 use skillratings::Outcomes;

@@ -1,7 +1,6 @@
 //! The replies and refusals of races, and what is shown beside their board.
 
 use std::cmp::Reverse;
-use std::fmt::Debug;
 use std::time::Duration;
 
 use super::json::{RaceJson, RacerJson, SceneJson};

@@ -5,7 +5,6 @@
 //! A race therefore runs to its end even while nothing can be written.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt::Debug;
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};

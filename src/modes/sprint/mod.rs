@@ -9,7 +9,6 @@ mod tests;
 pub use reply::{SprintOver, SprintReply};
 pub use score::{SprintTable, Sprints};
 
-use std::fmt::Debug;
 use std::future;
 use std::num::NonZeroU16;
 use std::sync::Arc;

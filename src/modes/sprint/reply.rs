@@ -1,6 +1,5 @@
 //! The replies, event and scene of sprints, and the web page of their tables.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use serde::Serialize;

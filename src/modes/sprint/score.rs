@@ -1,7 +1,5 @@
 //! Sprint scores, and the tables of this week's best and the best of all time.
 
-use std::fmt::Debug;
-
 use serde::{Deserialize, Serialize};
 
 use crate::clock::{Timestamp, Week};

@@ -3,6 +3,22 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
+use super::ModeChange;
+use crate::accounts::sql::{Claim, ClaimName};
+use crate::clock::{Day, Timestamp};
+use crate::coach::cost::NoteHelp;
+use crate::model::*;
+use crate::modes::attempt::sql::{CloseAttempt, OpenAttempt};
+use crate::modes::attempt::{Attempt, Run, Stake};
+use crate::modes::challenge::sql::AcceptChallenge;
+use crate::modes::challenge::{Challenge, HeadToHead, Trace};
+use crate::modes::race::record::{RaceId, RaceRecord, RaceStage, RaceStep, RacerStatus};
+use crate::modes::race::sql::{ChangeRace, OpenRace};
+use crate::modes::race::{RaceChange, Rating};
+use crate::puzzle::{Counts, Game, Metric};
+use crate::solver::Group;
+use crate::store::{Change, Database, Intent, Opened, StoreError, Transaction, open};
+
 const AT: Timestamp = Timestamp(5000);
 
 /// Applies an intent twice, as happens when a commit that had reached the disk is retried.
@@ -133,75 +149,3 @@ fn the_feed_keeps_its_stored_form() {
     assert_eq!(serde_json::to_string(&changes).unwrap(), stored);
     assert_eq!(serde_json::from_str::<Vec<Change>>(stored).unwrap(), changes);
 }
-
-use crate::accounts::sql::ClaimName;
-
-use crate::accounts::sql::Claim;
-
-use crate::coach::cost::NoteHelp;
-
-use crate::clock::Day;
-
-use crate::clock::Timestamp;
-
-use crate::model::*;
-
-use crate::puzzle::Counts;
-
-use crate::puzzle::Game;
-
-use crate::puzzle::Metric;
-
-use crate::solver::Group;
-
-use crate::store::Change;
-
-use crate::store::Database;
-
-use crate::store::Intent;
-
-use crate::store::Opened;
-
-use crate::store::StoreError;
-
-use crate::store::Transaction;
-
-use crate::store::open;
-
-use super::ModeChange;
-
-use crate::modes::attempt::Attempt;
-
-use crate::modes::attempt::Run;
-
-use crate::modes::attempt::Stake;
-
-use crate::modes::attempt::sql::CloseAttempt;
-
-use crate::modes::attempt::sql::OpenAttempt;
-
-use crate::modes::challenge::sql::AcceptChallenge;
-
-use crate::modes::challenge::Challenge;
-
-use crate::modes::challenge::HeadToHead;
-
-use crate::modes::challenge::Trace;
-
-use crate::modes::race::record::RaceId;
-
-use crate::modes::race::record::RaceRecord;
-
-use crate::modes::race::record::RaceStage;
-
-use crate::modes::race::record::RaceStep;
-
-use crate::modes::race::record::RacerStatus;
-
-use crate::modes::race::sql::ChangeRace;
-
-use crate::modes::race::sql::OpenRace;
-
-use crate::modes::race::RaceChange;
-
-use crate::modes::race::Rating;

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::net::key::Key;
 
 fn frames_of<'a>(packets: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
     let (mut codec, mut buffer, mut frames) = (LineCodec::default(), BytesMut::new(), Vec::new());
@@ -131,5 +132,3 @@ proptest! {
         prop_assert_eq!(frames_of(input.chunks(size)), frames_of([&input[..]]));
     }
 }
-
-use crate::net::key::Key;

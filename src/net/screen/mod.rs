@@ -77,7 +77,7 @@ impl AtRisk {
         /// A game with fewer moves is quicker to play again than to confirm.
         const MOVES: u32 = 5;
         Self {
-            is_precious: (game.counts.moves >= MOVES || game.is_attempt()) && !game.is_solved,
+            is_precious: (game.counts.moves >= MOVES || game.is_competitive()) && !game.is_solved,
             is_ranked: game.is_ranked,
         }
     }

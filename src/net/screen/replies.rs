@@ -3,34 +3,21 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::AtRisk;
-use super::FullScreen;
-use super::Hold;
-use super::Overlay;
 use super::paint::Shown;
 use super::playback::Playback;
+use super::{AtRisk, FullScreen, Hold, Overlay};
 use crate::accounts::AccountReply;
-use crate::accounts::preferences::DisplayChange;
-use crate::accounts::preferences::PreferenceReply;
+use crate::accounts::preferences::{DisplayChange, PreferenceReply};
 use crate::chat::ChatReply;
-use crate::coach;
-use crate::coach::CoachReply;
-use crate::coach::Coaching;
-use crate::commands::Event;
-use crate::commands::Reply;
+use crate::coach::{CoachReply, Coaching};
+use crate::commands::{Event, Reply};
 use crate::model::Cost;
-use crate::play::GameReply;
-use crate::play::Listing;
-use crate::play::PlayReply;
-use crate::play::Selection;
 use crate::play::sentences::layouts;
+use crate::play::{GameReply, Listing, PlayReply, Selection};
 use crate::presence::Notice;
-use crate::render;
-use crate::render::Cue;
-use crate::render::GameView;
-use crate::render::Voice;
-use crate::scores::Replay;
-use crate::scores::ScoresReply;
+use crate::render::{Cue, GameView, Render, Voice};
+use crate::scores::{Replay, ScoresReply};
+use crate::{coach, render};
 
 impl FullScreen {
     pub fn reply(&mut self, reply: &Reply, voice: Voice) {
@@ -182,5 +169,3 @@ fn is_borrowed(reply: &Reply, game: &GameView) -> bool {
         _ => is_left && reply.inner().cue() == Cue::GameOver,
     }
 }
-
-use crate::render::Render;

@@ -4,39 +4,25 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::Router;
-use axum::extract::DefaultBodyLimit;
-use axum::extract::Path;
 use axum::extract::rejection::StringRejection;
-use axum::http::HeaderName;
-use axum::http::StatusCode;
-use axum::http::header;
-use axum::response::AppendHeaders;
-use axum::response::Html;
-use axum::response::IntoResponse;
-use axum::response::Response;
-use axum::routing::get;
-use axum::routing::post;
+use axum::extract::{DefaultBodyLimit, Path};
+use axum::http::{HeaderName, StatusCode, header};
+use axum::response::{AppendHeaders, Html, IntoResponse, Response};
+use axum::routing::{get, post};
 
-use super::assets;
-use super::pages::App;
-use super::pages::PlayerPage;
-use super::pages::Problem;
-use super::pages::TablePage;
+use super::pages::{App, PlayerPage, Problem, TablePage};
 use super::requester::Requester;
-use super::upgrade;
+use super::{assets, upgrade};
 use crate::commands::Reply;
 use crate::formats::source;
 use crate::model::LoginKey;
 use crate::modes::ModeReply;
-use crate::modes::contest::ContestPage;
-use crate::modes::contest::ContestReply;
-use crate::modes::contest::Phase;
+use crate::modes::contest::{ContestPage, ContestReply, Phase};
 use crate::net::refusal::Unreadable;
 use crate::puzzle::Metric;
-use crate::render::Voice;
 use crate::render::json::ErrorCode;
-use crate::session::Answer;
-use crate::session::Refusal;
+use crate::render::{Render, Voice};
+use crate::session::{Answer, Refusal};
 use crate::sync::lock;
 
 /// The paths that serve the game's page, alone or with more after them. Its script routes them.
@@ -207,5 +193,3 @@ async fn api_check(requester: Requester, text: Result<String, StringRejection>) 
     };
     object(&requester, answer)
 }
-
-use crate::render::Render;

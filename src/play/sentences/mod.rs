@@ -249,7 +249,7 @@ pub fn goodbye(page: &mut Page<'_>) {
 }
 
 /// Tells a departing guest how to come back to their game.
-pub fn way_back(page: &mut Page<'_>, GuestLogin { name, key, days, is_in_doubt }: &GuestLogin) {
+pub fn guest_login(page: &mut Page<'_>, GuestLogin { name, key, days, is_in_doubt }: &GuestLogin) {
     let lang = page.voice.lang;
     let span = phrases::counted(lang, (*days).into(), "day", "天");
     let within = if *days == 0 { String::new() } else { tr!(lang, " within {span}", " {span}内") };

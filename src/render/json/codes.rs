@@ -1,7 +1,5 @@
 //! The names of refusals in JSON mode. Programs rely on them, so none may change.
 
-use std::fmt::Debug;
-
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

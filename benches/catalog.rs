@@ -9,8 +9,7 @@ use std::process::Stdio;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use harness::{Client, OWN_LEVELS_ONLY, Server, klotski, write};
-use serde_json::Value;
+use harness::{OWN_LEVELS_ONLY, Server, klotski, write};
 use tempfile::TempDir;
 
 /// Long enough for several scans of the largest folder.
@@ -19,7 +18,7 @@ const TRUSTED: &str = "[limits]\ntrusted = ['127.0.0.1']";
 
 /// Different boards of 10 to 60 moves, as codes.
 fn boards(count: usize) -> Vec<String> {
-    let server = Server::with(&[("config/server.toml", TRUSTED)]);
+    let server = Server::on_sqlite(&[("config/server.toml", TRUSTED)]);
     let (mut player, mut codes) = (server.program(), HashSet::new());
     // Each is a few moves from a dealt board, which is quicker than dealing them all.
     while codes.len() < count {
@@ -31,12 +30,6 @@ fn boards(count: usize) -> Vec<String> {
         }
     }
     codes.into_iter().take(count).collect()
-}
-
-fn is_settled(player: &mut Client) -> bool {
-    let is_known =
-        |row: &Value| row["optimal"]["moves"].is_u64() && row["optimal"]["steps"].is_u64();
-    player.ok("layouts")["rows"].as_array().unwrap().iter().all(is_known)
 }
 
 fn time_until(began: Instant, pause: Duration, mut holds: impl FnMut() -> bool) -> Duration {
@@ -68,13 +61,13 @@ fn measure(codes: &[String], is_collection: bool) {
     let began = Instant::now();
     let mut server = Server::within(folder);
     let mut player = server.program();
-    let settled = time_until(began, check / 100, || is_settled(&mut player));
+    let settled = time_until(began, check / 100, || player.are_all_optima_known());
 
     server.stop("TERM");
     let began = Instant::now();
     server.start_again();
     let (restart, mut player) = (began.elapsed(), server.program());
-    assert!(is_settled(&mut player));
+    assert!(player.are_all_optima_known());
 
     let before = server.processor_seconds();
     sleep(IDLE);

@@ -59,7 +59,7 @@ fn report(work: &str, [ours, plain]: [f64; 2]) {
 
 /// The median round trips of a move and of a hint, along the classic's solution.
 fn move_and_hint() -> [Duration; 2] {
-    let server = Server::with(&[("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")]);
+    let server = Server::on_sqlite(&[("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")]);
     let (mut player, moves) = (server.program(), harness::solution("classic", "moves"));
     let mut times = [Vec::new(), Vec::new()];
     for one in moves.split(' ').take(80).chain(["restart"]).cycle().take(4000) {

@@ -25,17 +25,18 @@ pub use crate::clock::DAY;
 pub use crate::puzzle::Metric;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use clap::{FromArgMatches, Subcommand};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 use tokio::time::Instant;
 
+use crate::catalog::Level;
 use crate::net::in_memory::InMemory;
 use crate::server::admin::{AdminCommand, Controls};
 use crate::server::backend::Backend;
-use crate::server::data_folder::DATABASE;
+use crate::server::data_folder::{self, DATABASE};
 use crate::server::{ConfigFolder, Reload, Settings, peers};
 use crate::session::Services;
 use crate::store::SHUTDOWN_GRACE;
@@ -43,6 +44,16 @@ use postgres::Postgres;
 
 /// Settings under which no game is too fast for a person, and races have no countdown.
 pub const ANY_PACE: &str = "[fair_play]\nfastest_move_ms = 0\n[race]\ncountdown_seconds = 0";
+
+/// A database that knows the optima of the built-in levels, so that each test need not find them.
+static SOLVED_DATABASE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let Harness { running, folder, .. } =
+        Harness::new("", TempDir::new().unwrap(), None, TestClock::new());
+    running.stop();
+    let copy = folder.path().join("copy.db");
+    data_folder::back_up(folder.path(), &copy).unwrap();
+    std::fs::read(copy).unwrap()
+});
 
 /// One server's game, in a folder of its own.
 pub struct Harness {
@@ -64,12 +75,17 @@ struct Running {
 impl Harness {
     /// Starts with `settings` as its `server.toml`, on PostgreSQL if the tests have one.
     pub fn start(settings: &str) -> Self {
-        Self::new(settings, TempDir::new().unwrap(), Postgres::create(), TestClock::new())
+        match Postgres::create() {
+            None => Self::on_sqlite(settings),
+            postgres => Self::new(settings, TempDir::new().unwrap(), postgres, TestClock::new()),
+        }
     }
 
     /// Starts on SQLite, for a test that runs SQL of its own.
     pub fn on_sqlite(settings: &str) -> Self {
-        Self::new(settings, TempDir::new().unwrap(), None, TestClock::new())
+        let folder = TempDir::new().unwrap();
+        std::fs::write(folder.path().join(DATABASE), &*SOLVED_DATABASE).unwrap();
+        Self::new(settings, folder, None, TestClock::new())
     }
 
     /// Starts another server on the same clock and the same SQLite file.
@@ -168,6 +184,15 @@ impl Running {
             runtime.block_on(Backend::start(settings, &path, clock.clone())).unwrap();
         runtime.block_on(is_tidy).unwrap();
         let services = &backend.services;
+        // The order of the course depends on the optima.
+        eventually(|| {
+            let snapshot = services.catalog.snapshot();
+            let is_open =
+                |level: &Level| Metric::BOTH.iter().any(|&metric| level.optimum.is_open(metric));
+            let course = &snapshot.levels[snapshot.range_of(None)];
+            !snapshot.levels.iter().any(|level| is_open(level))
+                && course.is_sorted_by_key(|level| level.difficulty())
+        });
         if let Some(channels) = services.store.channels() {
             runtime.spawn(peers::run(channels, Arc::clone(services), 0));
         }

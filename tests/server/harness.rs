@@ -19,7 +19,7 @@ use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -61,6 +61,17 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
+/// A database that holds only the optima of the built-in levels, so that each test need not find them.
+static SOLVED_DATABASE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let mut server = Server::on_sqlite(&[]);
+    let mut program = server.program();
+    eventually(|| program.are_all_optima_known());
+    assert_eq!(server.stop("TERM"), Some(0));
+    // With no arrivals, a test's own levels are not announced as new.
+    server.sql("DELETE FROM arrivals");
+    std::fs::read(server.path("data/klotski.db")).unwrap()
+});
+
 pub struct Server {
     pub folder: TempDir,
     pub address: SocketAddr,
@@ -79,11 +90,15 @@ impl Server {
     pub fn with(files: &[(&str, &str)]) -> Self {
         match Postgres::create() {
             Some(postgres) => Self::sharing(&postgres, &postgres.url(), files),
-            None => Self::on_sqlite(files),
+            None => {
+                let folder = folder_with(files);
+                write(folder.path(), "data/klotski.db", &*SOLVED_DATABASE);
+                Self::within(folder)
+            }
         }
     }
 
-    /// For a test that is about the file.
+    /// Starts with no database, for a test that is about the SQLite file or the first start.
     pub fn on_sqlite(files: &[(&str, &str)]) -> Self {
         Self::within(folder_with(files))
     }
@@ -244,6 +259,16 @@ impl Drop for Server {
 }
 
 impl Client {
+    /// Returns whether the server has found the optimum of every main level.
+    pub fn are_all_optima_known(&mut self) -> bool {
+        let optima = column(&self.ok("layouts"), "optimal");
+        optima
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|both| both["moves"].is_u64() && both["steps"].is_u64())
+    }
+
     /// The shortest way from the board in hand, found outside the server.
     pub fn way(&mut self) -> Vec<String> {
         let save = self.ok("export json")["text"].as_str().unwrap().to_owned();

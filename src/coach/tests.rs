@@ -216,3 +216,22 @@ fn a_shown_solution_is_held_against_a_name_for_a_day() {
     assert_eq!(again.finish()["result"]["unranked"], "assisted");
     assert_eq!(again.win("classic")["ranked"], true);
 }
+
+#[test]
+fn a_proved_board_with_no_table_gets_exact_hints_in_mid_move_too() {
+    // There is room to search this board, but not for a table of all its positions.
+    let server = Harness::start("[solver]\nmemory_mib = 4");
+    server.add_layout("wide.txt", "AABCDE/AAFGHI/JJKLM./NOOPQ. goal: ....../....../....AA/....AA");
+    let mut program = server.program();
+    eventually(|| program.ok("top wide")["optimal"]["moves"] == 34);
+    program.ok("play wide");
+    let way = program.ok("solve")["solution"].as_str().unwrap().to_owned();
+    let has_two_steps = |one: &str| one.chars().filter(char::is_ascii_alphabetic).count() == 2;
+    let (made, long) = way.split(' ').enumerate().find(|(_, one)| has_two_steps(one)).unwrap();
+    for one in way.split(' ').take(made).chain([&long[..long.len() - 1]]) {
+        program.ok(one);
+    }
+    let remaining = program.ok("hint")["remaining"].as_u64().unwrap() + made as u64;
+    assert!((33..=34).contains(&remaining), "{remaining}");
+    assert_has(program.ask("review")["error"]["message"].as_str().unwrap(), "too many positions");
+}

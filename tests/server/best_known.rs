@@ -76,23 +76,6 @@ fn solve_over_budget_prints_both_bounds_and_a_way() {
 }
 
 #[test]
-fn a_proved_board_with_no_table_gets_exact_hints_in_mid_move_too() {
-    let server = Server::with(&[("config/layouts/wide.toml", WIDE)]);
-    let mut program = server.program();
-    eventually(|| program.ok("top wide")["optimal"]["moves"] == 31);
-    program.ok("play wide");
-    let way = program.ok("solve")["solution"].as_str().unwrap().to_owned();
-    let has_two_steps = |one: &str| one.chars().filter(char::is_ascii_alphabetic).count() == 2;
-    let (made, long) = way.split(' ').enumerate().find(|(_, one)| has_two_steps(one)).unwrap();
-    for one in way.split(' ').take(made).chain([&long[..long.len() - 1]]) {
-        program.ok(one);
-    }
-    let remaining = program.ok("hint")["remaining"].as_u64().unwrap() + made as u64;
-    assert!((30..=31).contains(&remaining), "{remaining}");
-    assert_has(program.ask("review")["error"]["message"].as_str().unwrap(), "too many positions");
-}
-
-#[test]
 fn a_stored_win_is_the_best_known_though_its_way_was_never_kept() {
     let mut server = server();
     let way = solution(server.path("config/layouts/wide.toml").to_str().unwrap(), "moves");

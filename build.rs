@@ -18,8 +18,9 @@ fn main() -> io::Result<()> {
             let Some(file) = name(&path).filter(|file| file.ends_with(".toml")) else { continue };
             // `layouts/pack.toml` turns the built-in levels off, so it is not one of them.
             if path.is_file() && (pack.is_some() || file != "pack.toml") {
-                let path = std::path::absolute(&path)?;
-                let _ = writeln!(list, "({pack:?}, {file:?}, include_bytes!({path:?})),");
+                // An absolute path would go stale when `target` is moved, or shared by two checkouts.
+                let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})"#);
+                let _ = writeln!(list, "({pack:?}, {file:?}, include_bytes!({path})),");
             }
         }
     }

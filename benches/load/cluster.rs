@@ -78,7 +78,7 @@ async fn stop_with_a_full_house(postgres: &Arc<Postgres>, script: &Arc<[String]>
         guest.0.read_to_end(&mut Vec::new()).await.unwrap();
     })));
     let stop = move || {
-        let games = |server: &Server| server.database().number("SELECT COUNT(*) FROM saves");
+        let games = |server: &Server| server.database().number("SELECT COUNT(*) FROM games");
         let (before, began) = (games(&server), Instant::now());
         assert_eq!(server.stop("TERM"), Some(0));
         (began.elapsed(), games(&server) - before)

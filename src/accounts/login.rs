@@ -5,27 +5,25 @@ use std::time::Duration;
 
 use tracing::info;
 
-use super::reply::{AccountRefusal, AccountReply, LoggedIn};
-use super::sql::{Arrival, LogIn};
+use super::reply::{AccountRefusal, AccountReply, LoggedIn, Question};
+use super::sql::{Arrival, LogIn, Proof, StoredGames};
 use crate::chat::news;
 use crate::model::{
-    Account, Credential, KeyHash, LoginKey, Name, NameKey, Preferences, SanctionKind, Slot,
-    spellings,
+    Account, Credential, GameState, KeyHash, LoginKey, Name, NameKey, Preferences, SanctionKind,
+    StoredGame, spellings,
 };
 use crate::modes;
-use crate::play::saves;
+use crate::play::games;
 use crate::presence::Dismissal;
-use crate::session::{Activity, Answer, Call, Context, Player, Reconnection, Refusal};
+use crate::session::{Activity, Answer, Call, Context, Player, Refusal};
 use crate::store::Quota;
+use crate::store::games::Lookup;
 
 /// The delay on each failed login once an address is over its rate limit. A correct key never waits.
 const FAILURE_DELAY: Duration = Duration::from_millis(1500);
 
-pub async fn login(
-    Call { cx, player, activity, .. }: Call<'_>,
-    (name, key): (&str, &str),
-) -> Answer<AccountReply> {
-    let typed = LoginKey::typed(key);
+pub async fn login(mut call: Call<'_>, (name, key): (&str, &str)) -> Answer<AccountReply> {
+    let (cx, typed) = (call.cx, LoginKey::typed(key));
     let key = typed.hash();
     let is_meant = |owner: &Account| {
         spellings(name).iter().any(|spelling| NameKey::of(spelling) == owner.name.key())
@@ -42,14 +40,42 @@ pub async fn login(
         }
         return Err(AccountRefusal::BadLogin.into());
     };
-    if account.is_named {
-        // Tying a credential adds a row, so it needs room in the address's allowance.
-        let credential = player.credential.clone().filter(|_| cx.allowance().has_room());
-        return enter(cx, player, activity, account, Some(key), credential).await;
+    if call.must_ask()
+        && let wins @ 1.. = wins_to_take(call.reborrow(), &account).await?
+    {
+        call.ask(format!("login {} {}", account.name, typed.reveal()));
+        let guest = call.player.account.name.clone();
+        return Err(Question::TakeWins { guest, name: account.name, wins }.into());
     }
-    let reply = enter(cx, player, activity, account, None, None).await?;
-    player.guest_login = Some(typed);
+    let Call { player, activity, .. } = call;
+    // Tying a credential adds a row, so it needs room in the address's allowance. A guest's SSH key is tied
+    // when they leave, and only if it is nobody else's.
+    let credential = match (player.credential.clone(), cx.allowance().has_room()) {
+        (Some(Credential::Cookie(hash, _)), false) => Some(Credential::Cookie(hash, None)),
+        (credential, has_room) => {
+            credential.filter(|one| !one.is_ssh_key() || (has_room && account.is_named))
+        }
+    };
+    let (is_named, is_revoked) =
+        (account.is_named, credential.as_ref().is_some_and(|one| !one.suits_a_login()));
+    let reply =
+        enter(cx, player, activity, account, is_named.then_some(key), Proof::Key(credential))
+            .await?;
+    player.credential.take_if(|_| is_revoked);
+    player.guest_login = (!is_named).then_some(typed);
     Ok(reply)
+}
+
+/// Returns how many wins would move from the session's guest to `account` at a login.
+async fn wins_to_take(
+    Call { cx, player, activity, .. }: Call<'_>,
+    account: &Account,
+) -> Answer<u32> {
+    if player.account.is_named || player.account.id == account.id {
+        return Ok(0);
+    }
+    player.store_games(cx, activity).await?;
+    Ok(cx.services.store.tally(player.account.id).await?.solved)
 }
 
 /// Logs in the owner of `credential`. Returns `None` if the credential is unknown.
@@ -61,10 +87,15 @@ pub async fn log_in_by_credential(
 ) -> Answer<Option<AccountReply>> {
     let found = owner(cx, player, &credential).await;
     // Set this first, as `enter` depends on whether the player holds a credential.
-    player.credential = Some(credential);
+    player.credential = Some(credential.clone());
     let answer = match found {
-        Ok(Some((account, key))) => enter(cx, player, activity, account, key, None).await.map(Some),
-        other => other.map(|_| None),
+        Ok(Some((account, key))) => {
+            enter(cx, player, activity, account, key, Proof::Credential(credential)).await.map(Some)
+        }
+        other => {
+            player.credential.take_if(|unknown| !unknown.suits_a_guest());
+            other.map(|_| None)
+        }
     };
     if answer.is_err() {
         // Drop the credential, or taking another name would move it away from its owner.
@@ -85,23 +116,25 @@ async fn owner(
 ) -> Result<Option<(Account, Option<KeyHash>)>, Refusal> {
     let store = &cx.services.store;
     let found = store.owner_of_credential(credential).await?;
-    if found.is_some() || player.reconnection == Reconnection::ByHand {
+    let Credential::Cookie(cookie, _) = credential else { return Ok(found) };
+    if found.is_some() {
+        player.presence.hold_cookie(cookie);
         return Ok(found);
     }
     // Another tab may hold the cookie as a guest whose row is still in the write queue.
-    cx.unless_dismissed(player.presence.claim_cookie(credential)).await?;
+    cx.unless_dismissed(player.presence.claim_cookie(cookie)).await?;
     store.flush_quota(Quota::Departures).await?;
     Ok(store.owner_of_credential(credential).await?)
 }
 
-/// Logs in to `account`, and ties `credential` to it. A refusal leaves the session as it was.
+/// Logs in to `account`. A refusal leaves the session as it was.
 async fn enter(
     cx: Context<'_>,
     player: &mut Player,
     activity: &mut Activity,
     account: Account,
     key: Option<KeyHash>,
-    credential: Option<Credential>,
+    proof: Proof,
 ) -> Answer<AccountReply> {
     let (store, presence) = (&cx.services.store, &cx.services.presence);
     if let Some(term) =
@@ -116,11 +149,10 @@ async fn enter(
         cx.unless_dismissed(presence.displace(account.id, cx.mailbox)).await?;
     }
     let was_named = player.account.is_named;
-    if is_switch && was_named {
-        player.store_on_leaving(cx, Quota::Player(player.account.id), activity)?;
+    if is_switch {
+        player.store_on_leaving(cx, activity)?;
     }
-    let is_displacing = !was_named && account.is_named && activity.play.is_under_way();
-    let ties_credential = credential.is_some();
+    let ties_ssh_key = matches!(proof, Proof::Key(Some(Credential::SshKey(_))));
     let intent = LogIn {
         player: account.id,
         key: key.clone(),
@@ -128,11 +160,9 @@ async fn enter(
         from_epoch: player.presence.epoch(),
         fair_play: player.fair_play.clone(),
         lists: player.lists.clone(),
-        unfinished: is_displacing.then(|| activity.play.to_save(Slot::displaced(), cx.now)),
-        credential,
+        proof,
         at: cx.now.wall,
     };
-
     let mut arrival = store.decide(cx.charged(intent)).await?.ok_or(AccountRefusal::BadLogin)?;
     info!(name = %arrival.account.name, "logged in");
     player.assume_from(arrival.epoch, arrival.account.clone(), key);
@@ -140,38 +170,27 @@ async fn enter(
     player.stored.has_rows = true;
     player.league = arrival.league;
     player.fair_play = std::mem::take(&mut arrival.fair_play);
-    let displaced = (is_displacing && arrival.game.is_some()).then(Slot::displaced);
-
-    let struck = arrival.struck;
     if is_switch && was_named {
-        // The current and parked games belong to the account being left.
+        // The current game belongs to the account being left.
         *activity = Activity::new(Arc::clone(&cx.services.catalog.snapshot().default));
-        player.passed.clear();
     }
+    let (struck, own) = (arrival.struck, activity.play.is_under_way().then_some(activity.play.id));
     let is_resumed = is_switch && restore_arrival(cx, player, activity, arrival).await;
+    let displaced = own.filter(|&own| own != activity.play.id);
     let (name, time_left) = (player.account.name.clone(), activity.time_left(cx.now));
     let news = news::gather(cx, player, &activity.play.level, news::Scope::Unread).await.ok();
-    let login = LoggedIn {
-        name,
-        is_resumed,
-        ties_ssh_key: ties_credential && !player.reconnects_automatically(),
-        time_left,
-        displaced,
-        struck,
-        news,
-    };
+    let login = LoggedIn { name, is_resumed, ties_ssh_key, time_left, displaced, struck, news };
     Ok(AccountReply::LoggedIn(player.view(cx, &activity.play), Box::new(login)))
 }
 
-/// Restores the account's preferences, games and mode, and returns whether a game was resumed. A game
-/// that cannot be read is logged and skipped.
+/// Restores the account's preferences, games and mode, and returns whether a game was resumed.
 async fn restore_arrival(
     cx: Context<'_>,
     player: &mut Player,
     activity: &mut Activity,
     arrival: Arrival,
 ) -> bool {
-    let Arrival { preferences, lists, game, parked, suspended, .. } = arrival;
+    let Arrival { preferences, lists, games, suspended, .. } = arrival;
     let own = player.preferences;
     player.preferences = match preferences {
         Some(stored) if stored.is_lang_unchosen && !own.is_lang_unchosen => {
@@ -181,27 +200,41 @@ async fn restore_arrival(
     };
     player.presence.set_private(player.preferences.is_private);
     player.lists = lists;
-    for game in parked {
-        if let Ok(play) = saves::restore(cx, &game).await {
-            player.stored.note_parked(&play);
-            player.stored.note_paid(&game);
-            activity.parked.push(play);
-            activity.offer_resume();
-        }
-    }
+    let StoredGames { last_open, parked, solved_unranked, tally } = games;
+    player.solved_unranked = solved_unranked;
+    activity.load(parked, tally);
     let mut is_resumed = false;
-    if let Some(game) = game
-        && let Ok(play) = saves::restore(cx, &game).await
-        && (play.is_keepable() || player.reconnects_automatically())
+    // A game that cannot be read is logged and skipped.
+    if let Some(game) = game_to_resume(cx, player, activity, last_open).await
+        && let Ok(play) = games::restore(cx, &game).await
     {
-        activity.begin(play);
-        player.stored.note_paid(&game);
+        activity.take_up(play, game.summary.played == tally.last_played, cx.now);
         is_resumed = true;
     }
-    if is_resumed || !activity.play.is_under_way() {
-        player.stored.note_current(&activity.play);
-    }
     modes::resume(cx, player, activity, suspended) || is_resumed
+}
+
+/// Returns the account's game that takes the place of the session's current one, if any does.
+async fn game_to_resume(
+    cx: Context<'_>,
+    player: &Player,
+    activity: &Activity,
+    last_open: Option<StoredGame>,
+) -> Option<StoredGame> {
+    let is_guest_playing = activity.play.is_under_way();
+    let last_open = last_open.filter(|game| match game.summary.state {
+        GameState::Playing => game.summary.counts.moves > 0 || !is_guest_playing,
+        // A client that reconnects by itself comes back to its win, to review or share it.
+        GameState::Solved => player.reconnects_automatically() && !is_guest_playing,
+        GameState::Left => false,
+    });
+    // A few moves as a guest must not push aside the account's own game on the same layout.
+    match activity.parked.on(&activity.play.level).map(|parked| &parked.summary) {
+        Some(own) if last_open.is_none() && is_guest_playing && own.state == GameState::Playing => {
+            cx.services.store.game(player.account.id, Lookup::Id(own.id)).await.ok()?
+        }
+        _ => last_open,
+    }
 }
 
 /// Parses a name and a key.

@@ -1,6 +1,8 @@
-//! A player's name, key and preferences, and logging in.
+//! A player's name, key and preferences, and logging in and out.
 
 pub mod login;
+pub mod logout;
+mod merge;
 pub mod names;
 pub mod preferences;
 mod reply;

@@ -2,16 +2,23 @@
 
 use tracing::info;
 
-use super::reply::{AccountRefusal, AccountReply};
+use super::reply::{AccountRefusal, AccountReply, Question};
 use super::sql::{Claim, ClaimName, Forget};
 use crate::model::{Account, LoginKey, Name, PlayerId, Sanction, SanctionKind, Target};
-use crate::session::arguments::choice;
-use crate::session::{Answer, Awaited, Call, Context, Player, Refusal};
+use crate::session::{Answer, Call, Context, Player, Refusal};
 use crate::store::intents::{Lift, UndoClaim};
 use crate::store::{Quota, WriteError};
 
-pub async fn take_name(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer<AccountReply> {
+/// The line that deletes a player, once they have confirmed it.
+pub const FORGET: &str = "forget me";
+
+pub async fn take_name(mut call: Call<'_>, typed: &str) -> Answer<AccountReply> {
     let name = Name::new(typed).map_err(AccountRefusal::BadName)?;
+    if call.player.account.is_named && call.must_ask() {
+        call.ask(format!("name {name}"));
+        return Err(Question::Rename { old: call.player.account.name.clone(), new: name }.into());
+    }
+    let Call { cx, player, .. } = call;
     player.register(cx)?;
     if name.key() != player.account.name.key()
         && cx.services.store.is_unrenewed(&name.key()).await?
@@ -61,6 +68,7 @@ async fn claim(cx: Context<'_>, player: &mut Player, name: Option<Name>) -> Answ
     let was_named = player.account.is_named;
     player.assume(Account { id, name: name.clone(), is_named: true }, Some(key.hash()));
     player.unseen_claim = Some(Box::new(undo));
+    player.credential.take_if(|credential| !credential.suits_a_login());
     Ok(AccountReply::Named {
         name,
         key,
@@ -69,22 +77,21 @@ async fn claim(cx: Context<'_>, player: &mut Player, name: Option<Name>) -> Answ
     })
 }
 
-/// Asks the player to confirm that they want to be forgotten.
-pub async fn ask_to_forget(Call { player, awaited, .. }: Call<'_>) -> Answer<AccountReply> {
-    *awaited = Awaited::Confirmation;
-    Ok(AccountReply::ConfirmForget(player.account.name.clone()))
-}
-
-/// Deletes the player, who has just confirmed it, and goes on as a new guest.
-pub async fn forget(Call { cx, player, .. }: Call<'_>) -> Answer<AccountReply> {
-    let Account { id, name, .. } = player.account.clone();
+/// Deletes the player once they have confirmed it, and goes on as a new guest.
+pub async fn forget(mut call: Call<'_>) -> Answer<AccountReply> {
+    let (cx, Account { id, name, .. }) = (call.cx, call.player.account.clone());
+    if !call.is_confirmed {
+        call.ask(FORGET.to_owned());
+        return Ok(AccountReply::ConfirmForget(name));
+    }
+    let player = &*call.player;
     if !player.decide(cx, Forget { player: id, key: player.key.clone() }).await? {
         return Err(AccountRefusal::KeyChanged.into());
     }
     info!(%name, "forgotten");
-    player.assume(Account::guest(), None);
-    carry_mute(cx, id, player.account.id);
-    Ok(AccountReply::Forgotten(name))
+    call.become_guest();
+    carry_mute(cx, id, call.player.account.id);
+    Ok(AccountReply::Forgotten(call.view(), name))
 }
 
 /// Moves a mute to the player's new account, keeping the label that the admin knows it by.
@@ -97,9 +104,4 @@ fn carry_mute(cx: Context<'_>, from: PlayerId, to: PlayerId) {
         let _ = store.impose(Sanction { target: Target::Player(to), ..mute }, cx.now.wall);
         let _ = store.submit(Quota::Server, Lift(old.0, old.1));
     }
-}
-
-/// Returns whether `line` answers a confirmation with yes.
-pub fn is_yes(line: &str) -> bool {
-    choice(line, &[((), &["yes", "y", "forget me", "forget me yes", "确认", "是"])]).is_some()
 }

@@ -6,16 +6,29 @@ use serde::Serialize;
 
 use super::sentences;
 use crate::chat::news::{News, NewsJson};
-use crate::model::{LoginKey, MAX_NAME_WIDTH, Name, NameError, Slot};
+use crate::model::{GameId, LoginKey, MAX_NAME_WIDTH, Name, NameError};
 use crate::render::json::{self, ErrorCode, Json};
 use crate::render::{GameView, Page, Render, Voice, say};
-use crate::session::Reason;
+use crate::session::{GuestLogin, Reason};
 
 #[derive(Debug)]
 pub enum AccountReply {
-    Named { name: Name, key: LoginKey, was_named: bool, ties_ssh_key: bool },
+    Named {
+        name: Name,
+        key: LoginKey,
+        was_named: bool,
+        ties_ssh_key: bool,
+    },
     ConfirmForget(Name),
-    Forgotten(Name),
+    Forgotten(GameView, Name),
+    /// The player called `name` has logged out, and the session goes on as `guest`.
+    LoggedOut {
+        game: GameView,
+        name: Name,
+        guest: Name,
+        login: Option<GuestLogin>,
+        unties_ssh_key: bool,
+    },
     LoggedIn(GameView, Box<LoggedIn>),
 }
 
@@ -26,8 +39,8 @@ pub struct LoggedIn {
     pub is_resumed: bool,
     pub ties_ssh_key: bool,
     pub time_left: Option<Duration>,
-    /// The slot in which the guest's unfinished game was saved, if a resumed game replaced it.
-    pub displaced: Option<Slot>,
+    /// The guest's unfinished game, if a resumed game has replaced it.
+    pub displaced: Option<GameId>,
     /// How many of the guest's wins were discarded because the account had seen the solution.
     pub struck: usize,
     /// The player's news, or `None` if it could not be read.
@@ -47,7 +60,10 @@ impl Render for AccountReply {
                 }
             }
             Self::ConfirmForget(name) => sentences::confirm_forget(page, name),
-            Self::Forgotten(name) => sentences::forgotten(page, name),
+            Self::Forgotten(_, name) => sentences::forgotten(page, name),
+            Self::LoggedOut { name, guest, login, unties_ssh_key, .. } => {
+                sentences::logged_out(page, name, guest, login.as_ref(), *unties_ssh_key)
+            }
             Self::LoggedIn(game, login) => sentences::logged_in(page, game, login),
         }
     }
@@ -59,7 +75,11 @@ impl Render for AccountReply {
                 AccountJson::Named { name: name.to_string(), key: key.reveal(), recorded: true }
             }
             Self::ConfirmForget(_) => AccountJson::ConfirmForget { confirm: "yes" },
-            Self::Forgotten(_) => AccountJson::Forgotten,
+            Self::Forgotten(..) => AccountJson::Forgotten,
+            Self::LoggedOut { guest, login, .. } => AccountJson::LoggedOut {
+                name: guest.to_string(),
+                login: login.as_ref().and_then(GuestLogin::line),
+            },
             Self::LoggedIn(_, login) => {
                 let LoggedIn { name, is_resumed, time_left, displaced, struck, news, .. } =
                     &**login;
@@ -67,7 +87,7 @@ impl Render for AccountReply {
                     name: name.to_string(),
                     resumed: *is_resumed,
                     seconds: time_left.map(|left| left.as_secs()),
-                    displaced: displaced.as_ref().map(|slot| slot.as_str().to_owned()),
+                    displaced: displaced.map(|game| game.to_string()),
                     struck: *struck,
                     news: news.as_ref().map(|news| NewsJson::new(news, voice)).unwrap_or_default(),
                 }
@@ -78,14 +98,18 @@ impl Render for AccountReply {
 
     fn game(&self) -> Option<&GameView> {
         match self {
-            Self::LoggedIn(game, _) => Some(game),
+            Self::LoggedIn(game, _) | Self::Forgotten(game, _) | Self::LoggedOut { game, .. } => {
+                Some(game)
+            }
             _ => None,
         }
     }
 
     fn game_mut(&mut self) -> Option<&mut GameView> {
         match self {
-            Self::LoggedIn(game, _) => Some(game),
+            Self::LoggedIn(game, _) | Self::Forgotten(game, _) | Self::LoggedOut { game, .. } => {
+                Some(game)
+            }
             _ => None,
         }
     }
@@ -102,7 +126,7 @@ pub enum AccountJson {
         recorded: bool,
     },
     /// A login succeeded. `seconds` is the time left, if `game` has a time limit that it shares with
-    /// others. `displaced` is the slot to which the guest's unfinished game was saved, and `struck`
+    /// others. `displaced` is the id of the guest's unfinished game, if `game` has replaced it. `struck`
     /// counts the guest's wins that were discarded because the account had seen the layout's solution.
     LoggedIn {
         name: String,
@@ -118,6 +142,43 @@ pub enum AccountJson {
         confirm: &'static str,
     },
     Forgotten,
+    /// The reply to `logout`. `name` is the new guest's, and `login` is the line by which a guest who has
+    /// logged out can come back.
+    LoggedOut {
+        name: String,
+        login: Option<String>,
+    },
+}
+
+/// A step that a person is asked about first, as they may be at someone else's connection.
+#[derive(Debug)]
+pub enum Question {
+    Rename {
+        old: Name,
+        new: Name,
+    },
+    /// Logging in to `name` would move the `guest`'s wins to it.
+    TakeWins {
+        guest: Name,
+        name: Name,
+        wins: u32,
+    },
+}
+
+impl Reason for Question {
+    /// Programs are not asked, so none sees this code.
+    fn code(&self) -> ErrorCode {
+        ErrorCode::Usage
+    }
+
+    fn explain(&self, page: &mut Page<'_>) {
+        match self {
+            Self::Rename { old, new } => sentences::confirm_rename(page, old, new),
+            Self::TakeWins { guest, name, wins } => {
+                sentences::confirm_login(page, guest, name, *wins)
+            }
+        }
+    }
 }
 
 /// Why a name or a login was refused.

@@ -2,10 +2,10 @@
 
 use super::reply::LoggedIn;
 use crate::charset::Charset;
-use crate::model::{LoginKey, Name, Slot};
+use crate::model::{LoginKey, Name};
 use crate::play;
-use crate::render::{GameView, Page, phrases, say};
-use crate::session::OutputFormat;
+use crate::render::{self, GameView, Page, phrases, say};
+use crate::session::{GuestLogin, OutputFormat};
 
 pub fn named(page: &mut Page<'_>, name: &Name, key: &LoginKey) {
     say!(
@@ -42,12 +42,57 @@ pub fn ssh_key_tied(page: &mut Page<'_>) {
 }
 
 pub fn confirm_forget(page: &mut Page<'_>, name: &Name) {
-    let colon = if page.is_full_screen() { ":" } else { "" };
     say!(
         page,
-        "This deletes {name} with all results, saves and the rating, for good. Type \"{colon}yes\" to confirm; anything else cancels.",
-        "这会永久删除 {name} 及其全部成绩、存档和等级分。输入 \"{colon}确认\" 继续，输入其他内容则取消。"
+        "This deletes {name} with all results, games, saves and ratings, for good.",
+        "这会永久删除 {name} 及其全部成绩、对局、存档和等级分。"
     );
+    render::ask_to_confirm(page);
+}
+
+pub fn confirm_rename(page: &mut Page<'_>, old: &Name, new: &Name) {
+    say!(
+        page,
+        "This renames {old} to {new}, in every table too, and replaces {old}'s login key.",
+        "这会把 {old} 改名为 {new} (所有排行榜上也一样)，并更换 {old} 的登录密钥。"
+    );
+    render::not_you(page, old);
+    render::ask_to_confirm(page);
+}
+
+pub fn confirm_login(page: &mut Page<'_>, guest: &Name, name: &Name, wins: u32) {
+    let wins = phrases::counted(page.voice.lang, wins.into(), "win", "局");
+    say!(
+        page,
+        "{guest} has {wins} here. Logging in gives that guest's games to {name}.",
+        "{guest} 在这里赢了 {wins}。登录后，这位游客的对局都会归到 {name} 名下。"
+    );
+    render::not_you(page, guest);
+    render::ask_to_confirm(page);
+}
+
+pub fn logged_out(
+    page: &mut Page<'_>,
+    name: &Name,
+    guest: &Name,
+    login: Option<&GuestLogin>,
+    unties_ssh_key: bool,
+) {
+    say!(
+        page,
+        "{name} is logged out. You are a new guest, {guest}.",
+        "{name} 已退出登录。你现在是新游客 {guest}。"
+    );
+    if unties_ssh_key {
+        say!(
+            page,
+            "Your SSH key no longer logs in as {name}.",
+            "这把 SSH 密钥不会再自动登录为 {name}。"
+        );
+    }
+    if let Some(login) = login {
+        play::sentences::guest_login(page, login);
+    }
 }
 
 pub fn forgotten(page: &mut Page<'_>, name: &Name) {
@@ -62,11 +107,11 @@ pub fn logged_in(page: &mut Page<'_>, game: &GameView, login: &LoggedIn) {
     if !game.scene().is_some_and(|scene| scene.welcome_back(page)) && *is_resumed {
         say!(page, "This is the game you left.", "这是你上次没下完的一局。");
     }
-    if let Some(slot) = displaced.as_ref().map(Slot::as_str) {
+    if let Some(game) = displaced {
         say!(
             page,
-            "\"load {slot}\" brings back the one you had just begun.",
-            "输入 \"读档 {slot}\" 可找回刚才那一局。"
+            "\"resume game {game}\" brings back the one you had just begun.",
+            "输入 \"继续 对局 {game}\" 可找回刚才那一局。"
         );
     }
     if *struck > 0 {

@@ -1,16 +1,16 @@
 //! The intents that take a name, change its key, log in, and delete a player.
 
-use sqlx::Row as _;
+use std::collections::HashSet;
 
 use crate::clock::Timestamp;
 use crate::model::{
-    Account, Credential, Epoch, FairPlay, KeyHash, League, Lists, Name, PlayerId, Preferences,
-    ResultRow, Save, Slot,
+    Account, Credential, Epoch, FairPlay, KeyHash, League, LevelKey, Lists, Name, PlayerId,
+    Preferences, StoredGame,
 };
 use crate::modes::{self, Suspended};
-use crate::puzzle::Metric;
-use crate::store::intents::Overwrite;
-use crate::store::{Intent, StoreError, Transaction, reads, rows, sql};
+use crate::session::ParkedGames;
+use crate::store::games::{self, Lookup, Tally};
+use crate::store::{Connection, Intent, StoreError, Transaction, sql};
 
 /// Gives a player a name and a new key. The player keeps their results.
 pub struct ClaimName {
@@ -59,7 +59,13 @@ impl Intent for ClaimName {
         transaction.keep_fair_play(self.player, &fair_play).await?;
         transaction.keep_preferences(self.player, self.preferences).await?;
         transaction.keep_lists(self.player, &self.lists).await?;
-        transaction.tie(self.player, self.credential.as_ref()).await?;
+        if stored_name.is_none() {
+            // Whoever shared the guest's cookie has no claim to the name.
+            transaction.revoke_cookies(self.player).await?;
+        }
+        if let Some(credential) = &self.credential {
+            transaction.tie_to_login(self.player, credential).await?;
+        }
         Ok(Claim::Granted(name.clone()))
     }
 }
@@ -104,10 +110,7 @@ impl Intent for DeletePlayer {
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self(player) = *self;
-        transaction.delete_belongings(player).await?;
-        transaction.delete_messages(player).await?;
         modes::remove_results(transaction, player, None).await?;
-        transaction.execute(sql!("DELETE FROM results WHERE player = $1", player.0)).await?;
         transaction.delete_player(player).await
     }
 }
@@ -128,7 +131,7 @@ impl Intent for Rename {
     }
 }
 
-/// Logs a session in to an account, merging in a guest's results and the session's help records. Because
+/// Logs a session in to an account, merging in a guest's games and the session's help records. Because
 /// it runs in the write queue, it sees every help record and game that an earlier session queued. The
 /// outcome is `None` if `key` is no longer the player's.
 pub struct LogIn {
@@ -140,10 +143,25 @@ pub struct LogIn {
     pub from_epoch: Epoch,
     pub fair_play: FairPlay,
     pub lists: Lists,
-    /// A guest's unfinished game, to be saved if another is resumed.
-    pub unfinished: Option<Save>,
-    pub credential: Option<Credential>,
+    pub proof: Proof,
     pub at: Timestamp,
+}
+
+/// How a session has shown who it is.
+pub enum Proof {
+    /// By a login key. The connection's credential, if it is given, is to log it in from now on.
+    Key(Option<Credential>),
+    Credential(Credential),
+}
+
+/// What a session needs to know of its player's stored games.
+#[derive(Default)]
+pub struct StoredGames {
+    /// The game that the account last had open in free play.
+    pub last_open: Option<StoredGame>,
+    pub parked: ParkedGames,
+    pub solved_unranked: HashSet<LevelKey>,
+    pub tally: Tally,
 }
 
 /// The account's stored state, as loaded by a successful [`LogIn`].
@@ -154,9 +172,7 @@ pub struct Arrival {
     pub preferences: Option<Preferences>,
     pub lists: Lists,
     pub league: League,
-    /// The game to resume.
-    pub game: Option<Save>,
-    pub parked: Vec<Save>,
+    pub games: StoredGames,
     /// The modes that the player was in when they left.
     pub suspended: Suspended,
     /// How many of the guest's wins were discarded because the account had seen the solution.
@@ -174,6 +190,8 @@ impl Intent for LogIn {
         let Some((account, _)) = player.filter(|(_, key)| *key == self.key) else {
             return Ok(None);
         };
+        // This is read before a guest's games join the account's.
+        let last_open = games::find(transaction.db, self.player, &Lookup::FreePlay).await?;
         let mut fair_play = transaction.fair_play(self.player).await?;
         let has_had_help = !(fair_play.records().is_empty() && self.fair_play.records().is_empty());
         let (mut lists, mut struck) = (transaction.lists(self.player).await?, 0);
@@ -181,7 +199,7 @@ impl Intent for LogIn {
             // Merge, not add: these may be the same hints, carried to another name and back.
             fair_play.merge(&self.fair_play, self.at);
         } else {
-            struck = transaction.adopt_results(self.from.id, self.player, &fair_play).await?;
+            struck = transaction.merge_guest(self.from.id, self.player, &fair_play).await?;
             fair_play.add(&self.fair_play, self.at);
             if self.lists != Lists::default() {
                 lists.add(&self.lists);
@@ -194,27 +212,20 @@ impl Intent for LogIn {
         if has_had_help {
             transaction.keep_fair_play(self.player, &fair_play).await?;
         }
-        transaction.tie(self.player, self.credential.as_ref()).await?;
-        if self.credential.is_some() {
-            transaction.note_row(0);
-        }
-
-        let mut game = reads::saved(transaction.db, self.player, &Slot::current()).await?;
-        if let Some(unfinished) = &self.unfinished {
-            game.take_if(|kept| kept.summary.moves == 0);
-            if game.is_some() {
-                // This one slot may go over the limit, as the player did not choose to lose a game.
-                transaction.save(self.player, unfinished, Overwrite::Anything).await?;
-                transaction.note_row(unfinished.text.len());
+        match &self.proof {
+            Proof::Key(Some(credential)) => {
+                transaction.tie_to_login(self.player, credential).await?;
+                transaction.note_row(0);
             }
+            Proof::Credential(Credential::Cookie(cookie, _)) => {
+                transaction.retire_replaced_cookie(cookie).await?
+            }
+            Proof::Key(None) | Proof::Credential(Credential::SshKey(_)) => {}
         }
         let preferences = transaction.preferences(self.player).await?;
         let league = transaction.league(self.player).await?;
-        let mut parked = Vec::new();
-        for slot in Slot::parked() {
-            let Some(game) = reads::saved(transaction.db, self.player, &slot).await? else { break };
-            parked.push(game);
-        }
+        let games =
+            StoredGames { last_open, ..StoredGames::read(transaction.db, self.player).await? };
 
         let holds = (self.from.id == self.player).then_some(self.from_epoch);
         Ok(Some(Arrival {
@@ -225,54 +236,41 @@ impl Intent for LogIn {
             preferences,
             lists,
             league,
-            game,
-            parked,
+            games,
             struck,
         }))
     }
 }
 
+impl StoredGames {
+    async fn read(db: &mut Connection, player: PlayerId) -> Result<Self, StoreError> {
+        let tally = games::tally(db, player).await?;
+        let mut stored = Self { tally, ..Self::default() };
+        if tally.played > tally.solved {
+            let in_progress = games::in_progress(db, player, ParkedGames::MOST).await?;
+            stored.parked = ParkedGames::new(
+                in_progress,
+                games::unfinished(db, player, ParkedGames::RECENT).await?,
+            );
+        }
+        if tally.solved > 0 {
+            stored.solved_unranked = games::solved_without_rank(db, player).await?;
+        }
+        Ok(stored)
+    }
+}
+
 impl Transaction<'_> {
-    /// Replaces a named player's key, and returns whether there is such a player. Their SSH keys are
-    /// untied too, as a new key is meant to shut others out however they get in.
+    /// Replaces a named player's key, and returns whether there is such a player. Their SSH keys and
+    /// cookies are revoked too, as a new key is meant to shut others out however they get in.
     async fn replace_key(&mut self, id: PlayerId, key: &KeyHash) -> Result<bool, StoreError> {
-        self.execute(sql!("DELETE FROM ssh_keys WHERE player = $1", id.0)).await?;
+        self.revoke_ssh_keys(id).await?;
+        self.revoke_cookies(id).await?;
         self.execute(sql!(
             "UPDATE players SET key_hash = $2 WHERE id = $1 AND key_hash IS NOT NULL",
             id.0,
             &*key.0
         ))
         .await
-    }
-
-    /// Moves to `owner` each of a guest's results that beats their own, and deletes the guest. Returns
-    /// how many wins were discarded because `owner` had already seen the solution.
-    async fn adopt_results(
-        &mut self,
-        guest: PlayerId,
-        owner: PlayerId,
-        fair_play: &FairPlay,
-    ) -> Result<usize, StoreError> {
-        // Most guests who log in have only just connected, and so have no rows.
-        if self.player(guest).await?.is_none() {
-            return Ok(0);
-        }
-        let query = sql!(
-            "DELETE FROM results WHERE player = $1 \
-             RETURNING player, board, metric, moves, steps, millis, achieved_at, history",
-            guest.0
-        );
-        let read = |row: &rows::SqlRow| Ok((rows::result(row)?, row.try_get::<String, _>(7)?));
-        let mut struck = 0;
-        for (row, history) in self.fetch(query, read).await? {
-            if self.was_assisted(row.ranking.level, row.best, fair_play).await? {
-                struck += usize::from(row.ranking.metric == Metric::Moves);
-            } else {
-                self.record_if_better(ResultRow { player: owner, ..row }, &history).await?;
-            }
-        }
-        modes::adopt_guest(self, guest, owner, fair_play).await?;
-        self.delete_player(guest).await?;
-        Ok(struck)
     }
 }

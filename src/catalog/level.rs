@@ -7,7 +7,7 @@ use crate::analysis::{Analysis, QUICK_BYTES, Source, Subject, Unavailable};
 use crate::formats::{self, Document, code, save};
 use crate::model::{Daily, DealtBoard, Fewest, LevelId, LevelKey, LevelKind, Title};
 use crate::modes::Dealer;
-use crate::puzzle::{Counts, Family, Game, Layout, Metric};
+use crate::puzzle::{Counts, Family, Layout, Metric};
 use crate::solver::{self, Budget, Deck, Group, Outcome};
 use crate::text::Plain;
 
@@ -29,6 +29,8 @@ pub struct Level {
     /// The group, once it has been worked out. It holds `None` if the level has too many positions to go
     /// through.
     group: OnceLock<Option<Group>>,
+    /// The start position as it is stored with each game, once a game has needed it.
+    start: OnceLock<Arc<str>>,
 }
 
 impl Level {
@@ -42,7 +44,7 @@ impl Level {
         let family = layout.family();
         let subject =
             Subject { fingerprint: layout.fingerprint(), layout: Arc::new(layout), source };
-        let (optimum, group) = Default::default();
+        let (optimum, group, start) = Default::default();
         Self {
             id,
             name,
@@ -56,6 +58,7 @@ impl Level {
             family,
             optimum,
             group,
+            start,
         }
     }
 
@@ -71,16 +74,10 @@ impl Level {
         })
     }
 
-    /// Rebuilds a stored dealt board and its game. Returns `None` if they cannot be read.
-    pub fn of_dealt(dealer: Dealer, board: &DealtBoard) -> Option<(Arc<Self>, Game)> {
-        let Document { layout, game, .. } = formats::read(&board.game).ok()?;
-        let level = Self::dealt(dealer, layout, board.optimum, board.group);
-        save::replay_game(level.layout(), &game?).map(|game| (level, game))
-    }
-
-    /// Replays a saved game of this level.
-    pub fn game_from(&self, saved: &str) -> Option<Game> {
-        save::replay_game(self.layout(), &formats::read(saved).ok()?.game?)
+    /// Rebuilds a stored dealt board. Returns `None` if it cannot be read.
+    pub fn of_dealt(dealer: Dealer, board: &DealtBoard) -> Option<Arc<Self>> {
+        let layout = formats::read(&board.game).ok()?.layout;
+        Some(Self::dealt(dealer, layout, board.optimum, board.group))
     }
 
     /// Returns a ranked level that comes from no file, and whose optimum is given.
@@ -167,6 +164,16 @@ impl Level {
             LevelKind::Daily(daily) => Some(LevelKey::Daily(daily)),
             LevelKind::Archive(_) | LevelKind::Practice | LevelKind::Dealt(_) => None,
         }
+    }
+
+    /// Returns the key that games on this level are stored under, whether or not it is ranked.
+    pub fn board(&self) -> LevelKey {
+        self.kind.daily().map_or(LevelKey::Layout(self.subject.fingerprint), LevelKey::Daily)
+    }
+
+    /// Returns the start position, in the format of a saved game.
+    pub fn stored_start(&self) -> Arc<str> {
+        Arc::clone(self.start.get_or_init(|| save::write_start(self.layout()).into()))
     }
 
     /// Returns the optimum in moves, for sorting. A level whose optimum is unknown sorts last.

@@ -94,7 +94,7 @@ impl Optima {
 
 /// Parses a stored solution. Returns `None` unless it solves `layout`.
 fn solution(layout: &Arc<Layout>, written: &str) -> Option<Vec<Step>> {
-    let game = save::replay_stored(layout, written)?;
+    let game = save::replay_stored(layout, written, "")?;
     game.is_solved().then(|| game.path().to_vec())
 }
 

@@ -119,7 +119,11 @@ pub async fn tell(
 
     let message =
         Message::new(to.id, player.account.clone(), MessageContent::Tell(text), cx.now.wall);
-    if !cx.services.store.decide(cx.charged(Post(message.clone()))).await? {
+    let post = Post {
+        message: message.clone(),
+        is_recipient_online: cx.services.presence.is_online(to.id),
+    };
+    if !cx.services.store.decide(cx.charged(post)).await? {
         return Err(ChatRefusal::TooManyMessages(to.name).into());
     }
 

@@ -9,12 +9,13 @@ use super::reply::ChatReply;
 use super::sql::MarkRead;
 use crate::catalog::Level;
 use crate::clock::DAY;
-use crate::model::{Message, Title};
+use crate::model::Title;
 use crate::modes::{self, ModeNews};
+use crate::play::course;
 use crate::play::course::CourseProgress;
 use crate::presence::Notice;
 use crate::render::json::Json;
-use crate::render::{Page, Render, Voice, phrases, say};
+use crate::render::{Page, Render, Voice, say};
 use crate::session::{Answer, Call, Context, Player, Refusal};
 use crate::store::Quota;
 
@@ -43,10 +44,11 @@ pub async fn news(Call { cx, player, activity, .. }: Call<'_>) -> Answer<ChatRep
     Ok(ChatReply::News(gather(cx, player, &activity.play.level, Scope::Recent).await?))
 }
 
-/// Collects the player's news, and records their messages as read.
+/// Collects the player's news, and records their messages as read. A client that has connected by
+/// itself may have nobody at it, so there they count as read only once a line comes.
 pub async fn gather(
     cx: Context<'_>,
-    player: &Player,
+    player: &mut Player,
     current: &Level,
     scope: Scope,
 ) -> Result<Box<News>, Refusal> {
@@ -56,14 +58,21 @@ pub async fn gather(
     let next = CourseProgress::around(cx, player, current).await?.next.map(|level| level.title());
     let is_news = |&(index, level): &(usize, &Arc<Level>)| {
         snapshot.is_new(index, cx.now.wall)
-            && level.key().is_none_or(|key| !bests.contains_key(&key))
+            && level.key().is_none_or(|key| {
+                !bests.contains_key(&key) && !player.solved_unranked.contains(&key)
+            })
     };
     let new_levels = snapshot.levels.iter().enumerate().filter(is_news).count();
     let modes = ModeNews::of(cx, id, &bests).await?;
     let read_since = (scope == Scope::Recent).then(|| cx.now.wall - DAY);
     let mut notices = modes::notices(cx, id).await?;
     let messages = services.store.messages(id, cx.now.wall, read_since).await?;
-    mark_read(cx, &messages);
+    let ids = messages.iter().map(|message| message.id);
+    if scope == Scope::Unread && player.reconnects_automatically() {
+        ids.for_each(|id| player.note_unseen(id));
+    } else {
+        mark_read(cx, ids.collect());
+    }
     notices.extend(messages.into_iter().map(|message| Notice::Message(message.into())));
     if scope == Scope::Recent {
         let chat = services.presence.last_chat();
@@ -75,13 +84,10 @@ pub async fn gather(
     Ok(Box::new(News { modes, next, new_levels, missed: notices }))
 }
 
-/// Records that `messages` have been shown. If the write queue is full, they will be shown again.
-pub fn mark_read(cx: Context<'_>, messages: &[Message]) {
+/// Records that these messages have been read. If the write queue is full, they will be shown again.
+pub fn mark_read(cx: Context<'_>, messages: Vec<i64>) {
     if !messages.is_empty() {
-        let mark = MarkRead {
-            messages: messages.iter().map(|message| message.id).collect(),
-            at: cx.now.wall,
-        };
+        let mark = MarkRead { messages, at: cx.now.wall };
         let _ = cx.services.store.submit_lazily(Quota::Reading, mark);
     }
 }
@@ -115,8 +121,8 @@ impl News {
     /// Writes what the player could play next.
     pub fn write_suggestions(&self, page: &mut Page<'_>) {
         self.modes.text(page);
-        if let Some(title) = self.next.as_ref().map(|title| phrases::name(page.voice, title)) {
-            say!(page, "\"next\" goes on to {title}.", "输入 \"下一关\" 进入 {title}。");
+        if let Some(title) = &self.next {
+            page.paragraph(&course::next_step(page.voice, title));
         }
     }
 }

@@ -20,7 +20,7 @@ pub fn is_wanted(player: &Player, notice: &Notice) -> bool {
                 || player.hears(&message.from)
         }
         Notice::Record { .. } | Notice::BestKnown { .. } => !is_quiet,
-        Notice::Renamed(id, _) => *id == player.account.id,
+        Notice::Renamed(id, _) | Notice::NoLongerABot(id) => *id == player.account.id,
         Notice::Announcement(_) | Notice::WatchEnded { .. } => true,
         Notice::Mode(event) => event.is_wanted(player),
     }
@@ -31,6 +31,11 @@ impl Render for Notice {
         let lang = page.voice.lang;
         match self {
             Self::Chat { from, text } => chat(page, &from.name, text),
+            Self::NoLongerABot(_) => say!(
+                page,
+                "* The admin has listed you among people again.",
+                "* 管理员已把你重新列入人类排行榜。"
+            ),
             Self::Renamed(_, name) => say!(
                 page,
                 "* The admin has changed your name to {name}. Log in as that, with the same key.",
@@ -82,6 +87,7 @@ impl Render for Notice {
             Self::Chat { from, text } => {
                 NoticeJson::Chat { name: from.name.to_string(), text: text.to_string() }
             }
+            Self::NoLongerABot(_) => NoticeJson::BotOff,
             Self::Renamed(_, name) => NoticeJson::Renamed { name: name.to_string() },
             Self::Announcement(text) => NoticeJson::Announcement { text: text.to_string() },
             Self::Record { name, level, counts, metric } => NoticeJson::Record {
@@ -186,6 +192,8 @@ pub enum NoticeJson {
     Renamed {
         name: String,
     },
+    /// The admin has undone `bot on`.
+    BotOff,
     /// A message for this player alone.
     Tell {
         name: String,

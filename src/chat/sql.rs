@@ -18,7 +18,7 @@ impl Intent for MarkRead {
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         for &id in &self.messages {
             let mark = sql!(
-                "UPDATE letters SET read_at = $2 WHERE id = $1 AND read_at IS NULL",
+                "UPDATE messages SET read_at = $2 WHERE id = $1 AND read_at IS NULL",
                 id,
                 self.at.0
             );

@@ -149,3 +149,27 @@ fn the_date_belongs_to_the_position_and_is_kept_in_the_database() {
     second.clock.advance(DAY);
     assert_eq!(second.program().ok("layouts new")["rows"], json!([]));
 }
+
+#[test]
+fn a_message_counts_as_read_only_once_its_reader_has_sent_a_line() {
+    let server = Harness::start("");
+    let ((_asleep, login), (mut bo, _)) = (server.named("Ada"), server.named("Bo"));
+    assert_eq!(bo.ok("tell Ada Are you there?")["here"], true);
+    let mut ada = server.program();
+    assert_eq!(ada.ok(&login)["news"][0]["text"], "Are you there?");
+    bo.ok("tell Ada Good");
+    ada.event("tell");
+    ada.ok("board");
+    assert_eq!(server.program().ok(&login)["news"], json!([]));
+}
+
+#[test]
+fn a_guests_message_outlasts_their_login() {
+    let server = Harness::start("");
+    let ((ada, as_ada), (_bo, as_bo), mut guest) =
+        (server.named("Ada"), server.named("Bo"), server.program());
+    drop(ada);
+    guest.ok("tell Ada It is Bo");
+    guest.ok(&as_bo);
+    assert_eq!(server.program().ok(&as_ada)["news"][0]["text"], "It is Bo");
+}

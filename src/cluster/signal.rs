@@ -113,6 +113,7 @@ impl WatchedBoard {
         let position = Position::new(layout, anchors).ok()?;
         let is_solved = position.is_solved(layout);
         Some(GameView {
+            revision: None,
             level,
             position,
             counts,

@@ -71,12 +71,12 @@ pub async fn charge(
     let snapshot = cx.services.catalog.snapshot();
     revealed.retain(|&family| facts.level.is_some() || snapshot.has_family(family));
     let is_unranked = !revealed.contains(&facts.family);
-    let newly_assisted = (!facts.is_assisted).then_some(play.id);
+    let newly_assisted = (!facts.is_assisted).then_some(play.origin);
     let cost = note_help(cx, player, newly_assisted, revealed, help).await?;
     if is_unranked {
         player.fair_play.note_unranked(facts.family, help, cx.now.wall);
     }
-    play.mark_assisted();
+    play.note_help();
     Ok(cost)
 }
 
@@ -91,7 +91,8 @@ pub async fn note_help(
 ) -> Result<Cost, Refusal> {
     let (id, at) = (player.account.id, cx.now.wall);
     let mut receipt = None;
-    if player.account.is_named && (game.is_some() || !families.is_empty()) {
+    let has_stored_game = game.is_some() && player.stored.has_rows;
+    if has_stored_game || (player.account.is_named && (game.is_some() || !families.is_empty())) {
         let new_records =
             families.iter().filter(|&&family| !player.fair_play.has_penalty(family, at)).count();
         let changes_nothing = game.is_none() && (help == Help::SameHint || new_records == 0);
@@ -123,7 +124,8 @@ pub struct NoteHelp {
     /// A random id, which keeps a retried intent from being counted twice.
     pub id: i64,
     pub player: PlayerId,
-    /// The game that was helped. Its saves are flagged too, or loading one would clear the flag.
+    /// The origin of the game that was helped. Its saves are flagged too, or loading one would clear the
+    /// flag.
     pub game: Option<GameId>,
     pub families: Vec<Family>,
     pub help: Help,
@@ -137,7 +139,7 @@ impl Intent for NoteHelp {
         let Self { id, player, help, at, .. } = *self;
         if let Some(game) = self.game {
             let mark = sql!(
-                "UPDATE saves SET assisted = 1 WHERE player = $1 AND game_id = $2",
+                "UPDATE games SET assisted = 1 WHERE player = $1 AND state <> 'solved' AND origin = $2",
                 player.0,
                 game.0
             );

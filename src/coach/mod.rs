@@ -67,11 +67,35 @@ pub async fn review(
     Call { cx, player, activity, .. }: Call<'_>,
     moves: Option<usize>,
 ) -> Answer<CoachReply> {
+    if moves.is_none() {
+        activity.set_reviewed(None);
+    }
     let play = activity.game_to_review()?;
-    match moves {
+    let reply = match moves {
         None => review_game(cx, player, play).await,
         Some(moves) => review_at(cx, player, play, moves).await,
+    };
+    if play.facts().is_assisted && !play.game().is_solved() {
+        let origin = play.origin;
+        activity.mark_assisted(origin);
     }
+    reply
+}
+
+/// Reviews a game other than the current one. `review N` then applies to it too.
+pub async fn review_past(
+    Call { cx, player, activity, .. }: Call<'_>,
+    mut past: Playthrough,
+) -> Answer<CoachReply> {
+    let mut reply = review_game(cx, player, &mut past).await?;
+    if let Coaching::Review { is_past, .. } = &mut reply.help {
+        *is_past = true;
+    }
+    if past.facts().is_assisted && !past.game().is_solved() {
+        activity.mark_assisted(past.origin);
+    }
+    activity.set_reviewed(Some(past));
+    Ok(reply)
 }
 
 pub async fn review_game(
@@ -95,7 +119,7 @@ pub async fn review_game(
     let path = play.game().path().to_vec();
     Ok(CoachReply {
         game: player.view(cx, play),
-        help: Coaching::Review { review, path, cost, withheld },
+        help: Coaching::Review { review, path, cost, withheld, is_past: false },
     })
 }
 

@@ -7,7 +7,7 @@ use crate::model::{Cost, Daily};
 use crate::play::sentences::bad_moves;
 use crate::puzzle::{PieceId, Step};
 use crate::render::json::{self, ErrorCode, Json};
-use crate::render::{GameView, Page, Render, Voice, say};
+use crate::render::{GameView, Page, Render, Voice, phrases, say};
 use crate::session::Reason;
 
 #[derive(Debug)]
@@ -39,6 +39,8 @@ pub enum Coaching {
         cost: Cost,
         /// The daily whose better moves have been left out.
         withheld: Option<Daily>,
+        /// Whether the game is a stored one, and not the one that the player has open.
+        is_past: bool,
     },
     /// One position of a review. The reply's game shows that position, and `next` is the move played
     /// from it.
@@ -61,7 +63,11 @@ impl Render for CoachReply {
             Coaching::Solution { advice, shows_boards, cost } => {
                 sentences::solution(page, game, advice, *shows_boards, *cost)
             }
-            Coaching::Review { review, cost, withheld, .. } => {
+            Coaching::Review { review, cost, withheld, is_past, .. } => {
+                if *is_past {
+                    let title = phrases::level(page.voice, &game.level);
+                    say!(page, "Your earlier game on {title}:", "你之前在 {title} 的一局：");
+                }
                 sentences::review(page, game, review, *withheld);
                 sentences::write_cost(page, *cost);
             }

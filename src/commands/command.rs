@@ -48,6 +48,12 @@ impl Command {
         self.words[0]
     }
 
+    /// Returns whether the command acts on any text that follows it. Its Chinese word then needs a separator,
+    /// or a sentence that merely begins with the word would run it.
+    pub fn takes_free_text(&self) -> bool {
+        ["say", "tell", "report", "name", "save"].contains(&self.name())
+    }
+
     /// Returns the command's word in `lang`.
     pub fn word(&self, lang: Lang) -> &'static str {
         lang.pick([self.words[0], self.words[1]])

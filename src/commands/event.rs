@@ -5,8 +5,8 @@ use std::task::{self, Poll};
 use serde::Serialize;
 
 use super::welcome::Welcome;
-use crate::chat::{news, notice};
-use crate::model::{Name, PlayerId, Term};
+use crate::chat::notice;
+use crate::model::{League, Name, PlayerId, Term};
 use crate::modes;
 use crate::play::sentences;
 use crate::presence::{Dismissal, Mail, Mailbox, Notice, WatchEnd};
@@ -55,15 +55,21 @@ fn receive(call: Call<'_>, mail: &Mail) -> Vec<Event> {
         Mail::Dismissed(reason) => vec![Event::Dismissed(*reason)],
         Mail::LimitsChanged => Vec::new(),
         Mail::BoardChanged(watched) => Vec::from_iter(look_again(call, *watched)),
+        // The player may have logged out since this was posted.
+        Mail::Notice(Notice::Message(message)) if message.to != call.player.account.id => {
+            Vec::new()
+        }
         Mail::Notice(notice) if !notice::is_wanted(call.player, notice) => Vec::new(),
         Mail::Notice(Notice::Mode(event)) => {
             event.receive(call).into_iter().map(|event| Event::Notice(event.into())).collect()
         }
         Mail::Notice(notice) => {
             if let Notice::Message(message) = notice {
-                news::mark_read(call.cx, std::slice::from_ref(message));
+                call.player.note_unseen(message.id);
             } else if let Notice::Renamed(_, name) = notice {
                 call.player.follow_rename(name.clone());
+            } else if let Notice::NoLongerABot(_) = notice {
+                call.player.league = League::People;
             }
             vec![Event::Notice(notice.clone())]
         }
@@ -119,7 +125,12 @@ impl Render for Event {
             },
         };
         let login = if let Self::SeenOff(_, login) = self { login.line() } else { None };
-        json::raw(&EventObject { fields, login, message: json::message(self, voice) })
+        json::raw(&EventObject {
+            fields,
+            login,
+            message: json::message(self, voice),
+            own: json::own(self),
+        })
     }
 
     fn game(&self) -> Option<&GameView> {
@@ -128,6 +139,10 @@ impl Render for Event {
             Self::Notice(notice) => notice.game(),
             _ => None,
         }
+    }
+
+    fn latest_game(&self) -> Option<&GameView> {
+        if let Self::Welcome(welcome) = self { Some(&welcome.view) } else { self.game() }
     }
 
     fn cue(&self) -> Cue {

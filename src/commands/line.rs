@@ -4,10 +4,11 @@ use super::command::{Action, Command, bare, with};
 use super::reply::Reply;
 use super::table::COMMANDS;
 use crate::accounts::{names, preferences};
-use crate::model::Lang;
+use crate::model::{Lang, Revision};
 use crate::play::{self, GameReply, PlayReply, moves, transfer};
 use crate::render::json::ErrorCode;
-use crate::session::{Awaited, Context, Need, Player, Refusal};
+use crate::session::arguments::choice;
+use crate::session::{Awaited, Call, Context, Need, Player, Refusal};
 use crate::text;
 
 /// What a line asks for.
@@ -24,23 +25,37 @@ fn continues_paste(line: &str) -> bool {
         || !matches!(Request::parse(line), Ok(Request::Command(..)))
 }
 
+/// Ends the wait for a confirmation, and returns the line to carry out if `answer` is yes.
+pub fn take_confirmed(awaited: &mut Awaited, answer: &str) -> Option<Box<str>> {
+    let Awaited::Confirmation(line) = awaited else { return None };
+    let line = std::mem::take(line);
+    *awaited = Awaited::Nothing;
+    let repeats = &*line == names::FORGET
+        && choice(answer, &[((), &["forget me", "forget me yes"])]).is_some();
+    (repeats || choice(answer, &[((), &["yes", "y", "确认", "是"])]).is_some()).then_some(line)
+}
+
 impl<'a> Request<'a> {
-    /// Parses `line`, which may be the answer that is awaited. Any other line ends the wait.
-    pub fn read(awaited: &mut Awaited, line: &'a str) -> Result<Self, Refusal> {
-        let answer = match awaited {
-            Awaited::RestOfImport(_) if continues_paste(line) => {
-                with(transfer::import, Some(line)).map(|action| (Need::OwnGame, action))
-            }
-            Awaited::Confirmation if names::is_yes(line) => {
-                *awaited = Awaited::Nothing;
-                bare(names::forget, "").map(|action| (Need::FreePlay, action))
-            }
-            Awaited::Nothing | Awaited::Confirmation | Awaited::RestOfImport(_) => {
-                *awaited = Awaited::Nothing;
-                None
-            }
+    /// Parses `line`, which may continue a paste, or begin with the revision that it is meant for.
+    pub fn read(call: &mut Call<'_>, line: &'a str) -> Result<Self, Refusal> {
+        let line = match revised(line) {
+            Some((revision, rest)) if revision == call.activity.play.revision() => rest,
+            Some(_) => return Ok(Self::anywhere(bare(moves::refuse_stale, ""), line)),
+            None => line,
         };
-        answer.map_or_else(|| Self::parse(line), |(need, action)| Ok(Self::Command(need, action)))
+        if let Awaited::RestOfImport(_) = call.awaited
+            && continues_paste(line)
+            && let Some(action) = with(transfer::import, Some(line))
+        {
+            return Ok(Self::Command(Need::OwnGame, action));
+        }
+        *call.awaited = Awaited::Nothing;
+        Self::parse(line)
+    }
+
+    /// Returns the request for an `action` that every activity permits, or without one takes `line` for moves.
+    fn anywhere(action: Option<Action<'a>>, line: &'a str) -> Self {
+        action.map_or(Self::Moves(line), |action| Self::Command(Need::Nothing, action))
     }
 
     pub fn parse(line: &'a str) -> Result<Self, Refusal> {
@@ -50,12 +65,30 @@ impl<'a> Request<'a> {
         }
         match Command::find(line) {
             Some((command, rest)) => {
-                let action = (command.parse)(rest).ok_or(Refusal::Usage(command.name()))?;
+                let rest =
+                    if command.takes_free_text() { separated(line, rest) } else { Some(rest) };
+                let action = rest.and_then(command.parse).ok_or(Refusal::Usage(command.name()))?;
                 Ok(Self::Command(command.need, action))
             }
-            None => Ok(small_talk(line)
-                .map_or(Self::Moves(line), |action| Self::Command(Need::Nothing, action))),
+            None => Ok(Self::anywhere(small_talk(line), line)),
         }
+    }
+}
+
+/// Splits a line that begins with `@ID.REVISION` into that revision and the rest.
+fn revised(line: &str) -> Option<(Revision, &str)> {
+    let (revision, rest) = line.strip_prefix('@')?.split_once(' ')?;
+    Some((Revision::parse(revision)?, rest))
+}
+
+/// Returns `rest`, which ends `line`, if it is set off from the command's word by a space or a colon.
+fn separated<'a>(line: &str, rest: &'a str) -> Option<&'a str> {
+    let is_set_off =
+        rest.is_empty() || line[..line.len() - rest.len()].ends_with(char::is_whitespace);
+    if is_set_off {
+        Some(rest)
+    } else {
+        rest.strip_prefix(|c: char| matches!(c, ':' | '：') || c.is_whitespace())
     }
 }
 
@@ -72,7 +105,7 @@ fn small_talk<'a>(line: &str) -> Option<Action<'a>> {
 
 impl Command {
     /// Finds the command that `line` begins with, and returns it with the rest of the line. A Chinese
-    /// word needs no space after it.
+    /// word needs no space after it to be found.
     pub fn find(line: &str) -> Option<(&'static Self, &str)> {
         let line = line.strip_prefix('/').unwrap_or(line);
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));

@@ -25,6 +25,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use crate::accounts::login;
+use crate::chat::news;
 use crate::model::Credential;
 use crate::play::{self, moves, winning};
 use crate::session::{Awaited, Call, Mode, OutputFormat, Reconnection, Services, Session};
@@ -46,7 +47,13 @@ pub async fn run(session: &mut Session, line: &str, format: OutputFormat) -> Rep
     }
     let is_typed =
         format == OutputFormat::Text && !matches!(call.awaited, Awaited::RestOfImport(_));
-    let answer = match Request::read(call.awaited, line) {
+    if !call.player.unseen_messages.is_empty() {
+        // A line shows that someone is at the connection.
+        news::mark_read(call.cx, std::mem::take(&mut call.player.unseen_messages));
+    }
+    let confirmed = line::take_confirmed(call.awaited, line);
+    call.is_confirmed = confirmed.is_some();
+    let answer = match Request::read(&mut call, confirmed.as_deref().unwrap_or(line)) {
         Ok(Request::Moves(moves)) => match moves::slide(call.reborrow(), moves) {
             Ok(Some(reply)) => Ok(reply.into()),
             // Boxed, or every idle connection would carry room for a win.
@@ -63,7 +70,11 @@ pub async fn run(session: &mut Session, line: &str, format: OutputFormat) -> Rep
     if is_typed {
         line::follow_language(call.cx, call.player, line, &reply);
     }
-    conclude(call, &mut reply);
+    conclude(call.reborrow(), &mut reply);
+    if call.player.must_store_now(call.cx, call.activity) {
+        // If that fails, the games stay in the queue and play goes on.
+        let _ = Box::pin(call.player.store_games(call.cx, call.activity)).await;
+    }
     reply
 }
 

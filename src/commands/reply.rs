@@ -69,8 +69,8 @@ impl Reply {
                 game.counts.moves == 0
             }
             Self::Refused(_)
-            | Self::Account(AccountReply::Forgotten(_))
-            | Self::Play(PlayReply::Layouts(_)) => true,
+            | Self::Account(AccountReply::Forgotten(..) | AccountReply::LoggedOut { .. })
+            | Self::Play(PlayReply::Layouts(_) | PlayReply::Games(_)) => true,
             _ => false,
         }
     }

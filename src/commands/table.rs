@@ -4,12 +4,13 @@
 
 use super::command::{Command, HelpSection, bare, with};
 use super::{help, review, top};
-use crate::accounts::{login, names, preferences};
+use crate::accounts::{login, logout, names, preferences};
 use crate::chat::{self, news};
 use crate::coach;
 use crate::modes::daily::{self, WhichDaily};
 use crate::modes::{self, challenge, contest, league, puzzle, race, sprint};
-use crate::play::{self, course, levels, listing, moves, saves, transfer};
+use crate::play::games::WhichGame;
+use crate::play::{self, course, games, levels, listing, moves, saves, transfer};
 use crate::scores;
 use crate::session::Need;
 use crate::session::arguments::{self, count, flag, given, switch};
@@ -54,8 +55,8 @@ pub static COMMANDS: &[Command] = &[
         section: HelpSection::Game,
         arguments: ["", ""],
         help: [
-            "Starts this layout afresh, and clears the assisted mark.",
-            "从头再玩本关，并清除求助标记。",
+            "Starts this layout afresh, as a game that has had no hint.",
+            "从头再玩本关，新的一局不算求助过。",
         ],
         need: Need::Nothing,
         parse: |rest| bare(moves::restart, rest),
@@ -63,13 +64,24 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["resume", "继续"],
         section: HelpSection::Game,
-        arguments: ["", ""],
+        arguments: ["[LAYOUT|game ID]", "[关卡|对局 编号]"],
         help: [
-            "Brings back the unfinished game that you left by restarting or starting another.",
-            "回到因重来或换关而没下完的那一局。",
+            "Brings back the unfinished game that you left by restarting or starting another. It can also be your latest on a layout, or any from \"games\".",
+            "回到因重来或换关而没下完的那一局。也可以指定关卡，或 \"对局\" 中列出的任何一局。",
         ],
         need: Need::OwnGame,
-        parse: |rest| bare(levels::resume, rest),
+        parse: |rest| with(games::resume, Some(WhichGame::parse(rest))),
+    },
+    Command {
+        words: &["games", "对局", "对局列表"],
+        section: HelpSection::Game,
+        arguments: ["[PAGE]", "[页码]"],
+        help: [
+            "Lists your games, newest first, to resume or review. Your latest 1,000 are kept, and always your bests and your latest unfinished game on each layout.",
+            "从新到旧列出你的对局，可以继续或复盘。保留最近 1000 局，最佳对局和每关最近没下完的一局则一直保留。",
+        ],
+        need: Need::Nothing,
+        parse: |rest| with(games::list, count(rest)),
     },
     Command {
         words: &["history", "历史"],
@@ -107,13 +119,13 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["review", "复盘"],
         section: HelpSection::Coach,
-        arguments: ["[N|DATE]", "[N|日期]"],
+        arguments: ["[N|DATE|LAYOUT|game ID]", "[N|日期|关卡|对局 编号]"],
         help: [
-            "Goes through your game or your last race against the solver, or shows the board after move N. With a date, it is your game of that day's daily, whose better moves are told once the day is over. Cost: free once the game has ended; before that, the same as a hint.",
-            "对照最优解分析本局或刚才的比赛，或显示第 N 步之后的局面。加上日期则分析你那天的每日一题，更好的走法要过了当天才公布。代价：对局结束后免费，结束前等同一次提示。",
+            "Goes through your game or your last race against the solver, or shows the board after move N. With a date, it is your game of that day's daily, whose better moves are told once the day is over. With a layout, it is your latest win there. Cost: free once the game has ended; before that, the same as a hint.",
+            "对照最优解分析本局或刚才的比赛，或显示第 N 步之后的局面。加上日期则分析你那天的每日一题，更好的走法要过了当天才公布。加上关卡则分析你在该关最近解出的一局。代价：对局结束后免费，结束前等同一次提示。",
         ],
         need: Need::Nothing,
-        parse: |rest| with(review::review, review::parse(rest)),
+        parse: |rest| with(review::review, Some(review::parse(rest))),
     },
     Command {
         words: &["layouts", "关卡", "布局", "levels", "list", "ls"],
@@ -283,13 +295,13 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["saves", "存档列表"],
         section: HelpSection::Saving,
-        arguments: ["", ""],
+        arguments: ["[delete SLOT]", "[删除 存档名]"],
         help: [
-            "Lists your saves.",
-            "列出你的存档。",
+            "Lists your saves, or deletes one.",
+            "列出你的存档，或删除其中一个。",
         ],
         need: Need::Nothing,
-        parse: |rest| bare(saves::list, rest),
+        parse: |rest| with(saves::list, saves::parse_deletion(rest)),
     },
     Command {
         words: &["export", "导出"],
@@ -527,11 +539,22 @@ pub static COMMANDS: &[Command] = &[
         section: HelpSection::You,
         arguments: ["NAME KEY", "名字 密钥"],
         help: [
-            "Returns to your name. What you just won as a guest comes with you.",
+            "Returns to your name. What you just played as a guest comes with you.",
             "登录你的名字。刚才以游客身份取得的成绩会一并保留。",
         ],
         need: Need::FreePlay,
         parse: |rest| with(login::login, login::parse(rest)),
+    },
+    Command {
+        words: &["logout", "退出登录", "登出"],
+        section: HelpSection::You,
+        arguments: ["", ""],
+        help: [
+            "Leaves your name, or your place as a guest, so that someone else can play here. Your games are kept.",
+            "退出当前的名字或游客身份，好让别人在这里玩。你的对局会保留。",
+        ],
+        need: Need::Nothing,
+        parse: |rest| bare(logout::logout, rest),
     },
     Command {
         words: &["news", "消息"],
@@ -560,8 +583,8 @@ pub static COMMANDS: &[Command] = &[
         section: HelpSection::You,
         arguments: ["on", "开"],
         help: [
-            "Marks your name as a program's, which lists it apart in the puzzle and sprint tables. This cannot be undone.",
-            "把你的名字标记为机器人，在解题榜和冲刺榜上单独排名。此操作不能撤销。",
+            "Marks your name as a program's, which lists it apart in the puzzle and sprint tables. Only the admin can undo it.",
+            "把你的名字标记为机器人，在解题榜和冲刺榜上单独排名。只有管理员能撤销。",
         ],
         need: Need::FreePlay,
         parse: |rest| bare(league::become_bot, "").filter(|_| switch(rest) == Some(Some(true))),
@@ -575,7 +598,7 @@ pub static COMMANDS: &[Command] = &[
             "删除你的名字、成绩和存档，删除前会再次确认。",
         ],
         need: Need::FreePlay,
-        parse: |rest| bare(names::ask_to_forget, "").filter(|_| flag(rest, &["me", "我"]).is_some()),
+        parse: |rest| bare(names::forget, "").filter(|_| flag(rest, &["me", "我"]).is_some()),
     },
     Command {
         words: &["lang", "语言", "language"],
@@ -633,7 +656,7 @@ pub static COMMANDS: &[Command] = &[
         parse: |rest| with(preferences::format, preferences::parse_format(rest)),
     },
     Command {
-        words: &["help", "帮助", "?", "rules", "规则", "玩法", "怎么玩"],
+        words: &["help", "帮助", "?", "rules", "规则", "玩法", "说明", "怎么玩"],
         section: HelpSection::Screen,
         arguments: ["[COMMAND]", "[命令]"],
         help: [

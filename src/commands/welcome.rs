@@ -7,8 +7,8 @@ use crate::accounts::AccountReply;
 use crate::chat::news::NewsJson;
 use crate::model::{Credential, Lang, Preferences};
 use crate::modes::ModeWelcome;
-use crate::render::Voice;
 use crate::render::json::GameJson;
+use crate::render::{GameView, Voice};
 use crate::session::{OutputFormat, Reconnection, Session};
 
 #[derive(Serialize)]
@@ -23,6 +23,8 @@ pub struct Welcome {
     quiet: bool,
     private: bool,
     game: GameJson,
+    #[serde(skip)]
+    pub view: GameView,
     #[serde(flatten)]
     modes: ModeWelcome,
     /// The lines of the message of the day. `motd_zh` has them for a reader of Chinese.
@@ -49,14 +51,20 @@ impl Welcome {
             }
             None => None,
         };
-        let (returned, news) = match reply {
-            Some(Reply::Account(AccountReply::LoggedIn(_, login))) => (Some(true), login.news),
-            Some(_) => (None, None),
-            None => (Some(false), None),
+        let (returned, game, news) = match reply {
+            Some(Reply::Account(AccountReply::LoggedIn(game, login))) => {
+                (Some(true), Some(game), login.news)
+            }
+            Some(_) => (None, None, None),
+            None => (Some(false), None, None),
         };
         let call = session.call(OutputFormat::Json);
-        let (mut game, preferences) = (call.view(), call.player.preferences);
-        call.activity.annotate(&mut game, call.cx);
+        let game = game.unwrap_or_else(|| {
+            let mut game = call.view();
+            call.activity.annotate(&mut game, call.cx);
+            game
+        });
+        let preferences = call.player.preferences;
         let (snapshot, voice) = (call.cx.services.catalog.snapshot(), voice(preferences));
         Self {
             name: call.player.account.name.to_string(),
@@ -66,6 +74,7 @@ impl Welcome {
             quiet: preferences.is_quiet,
             private: preferences.is_private,
             game: GameJson::new(&game, voice),
+            view: game,
             modes: ModeWelcome::new(call.cx, call.activity),
             motd: snapshot.motd.lines(Lang::En).to_vec(),
             motd_zh: snapshot.motd.lines(Lang::Zh).to_vec(),

@@ -33,6 +33,7 @@ use tokio::runtime::Runtime;
 use tokio::time::Instant;
 
 use crate::catalog::Level;
+use crate::clock::{Clock, Timestamp};
 use crate::net::in_memory::InMemory;
 use crate::server::admin::{AdminCommand, Controls};
 use crate::server::backend::Backend;
@@ -86,6 +87,19 @@ impl Harness {
         let folder = TempDir::new().unwrap();
         std::fs::write(folder.path().join(DATABASE), &*SOLVED_DATABASE).unwrap();
         Self::new(settings, folder, None, TestClock::new())
+    }
+
+    /// Starts on a database that an earlier release wrote, with the clock where that release left it. It is
+    /// the dump `postgres` if the tests have PostgreSQL, and otherwise the file `sqlite`.
+    pub fn upgrading(sqlite: &[u8], postgres: &str, at: impl FnOnce(bool) -> Timestamp) -> Self {
+        let (folder, shared, clock) =
+            (TempDir::new().unwrap(), Postgres::create(), TestClock::new());
+        match &shared {
+            Some(shared) => Database::at(&shared.url()).run(postgres),
+            None => std::fs::write(folder.path().join(DATABASE), sqlite).unwrap(),
+        }
+        clock.advance(at(shared.is_some()).since(clock.now().wall));
+        Self::new("", folder, shared, clock)
     }
 
     /// Starts another server on the same clock and the same SQLite file.

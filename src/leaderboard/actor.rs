@@ -6,11 +6,9 @@ use tokio::sync::mpsc;
 use tokio::task::block_in_place;
 
 use super::rankings::{Placing, Rankings};
-use crate::catalog::{Level, Snapshot};
-use crate::clock::Timestamp;
-use crate::formats::grid;
-use crate::model::{Account, Best, LevelKey};
-use crate::puzzle::Counts;
+use crate::catalog::Snapshot;
+use crate::model::{Account, Best, StoredGame};
+use crate::puzzle::{Counts, Family};
 use crate::store::intents::RecordWin;
 use crate::store::{Allowance, Charged, Contents, Quota, Receipt, Store, Update, WriteError};
 
@@ -23,12 +21,9 @@ pub type Request = Box<dyn FnOnce(&mut Actor) + Send>;
 /// An unassisted, finished game on a ranked level.
 pub struct Win {
     pub account: Account,
-    pub level: Arc<Level>,
-    pub key: LevelKey,
-    pub begun: Timestamp,
+    pub family: Family,
     pub best: Best,
-    /// The game's moves, in stored notation.
-    pub history: String,
+    pub game: StoredGame,
     /// The allowance of the address that the win came from.
     pub allowance: Allowance,
 }
@@ -86,12 +81,9 @@ impl Actor {
         &self,
         win: Win,
     ) -> (Counts<Placing>, Result<Receipt<Charged<RecordWin>>, WriteError>) {
-        let Win { account, level, key, begun, best, history, allowance } = win;
-        let placings = self.rankings.placings(account.id, key, best);
-        let is_first = !self.rankings.has_results(key);
-        let layout = is_first.then(|| grid::write(level.layout(), level.layout().start()));
-        let intent =
-            RecordWin { account, level: key, family: level.family, layout, begun, best, history };
+        let Win { account, family, best, game, allowance } = win;
+        let placings = self.rankings.placings(account.id, game.summary.board, best);
+        let intent = RecordWin { account, family, best, game };
         (placings, self.store.submit(Quota::Wins, allowance.paying_for(intent)))
     }
 }

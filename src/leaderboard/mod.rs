@@ -72,7 +72,7 @@ impl Leaderboard {
     }
 
     pub async fn record(&self, win: Win) -> Result<Recorded, Stopped> {
-        let (player, level, best) = (win.account.id, win.key, win.best);
+        let (player, level, best) = (win.account.id, win.game.summary.board, win.best);
         let (hoped, receipt) = self.call(|actor| actor.take(win)).await?;
         let verdict = match receipt {
             Ok(receipt) => receipt.outcome().await,

@@ -127,10 +127,6 @@ impl Rankings {
         )
     }
 
-    pub fn has_results(&self, level: LevelKey) -> bool {
-        self.by_level.contains_key(&RankingId { level, metric: Metric::Moves })
-    }
-
     pub fn fewest_moves(&self, id: PlayerId) -> HashMap<LevelKey, u32> {
         let solves = self.players.get(&id).into_iter().flat_map(RankedPlayer::solves);
         solves.map(|(level, best)| (level, best.counts.moves)).collect()

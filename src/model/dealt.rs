@@ -20,10 +20,10 @@ pub struct BoardRules {
     pub returns_to_own_game: bool,
 }
 
-/// A dealt board and the moves made on it, as they are stored.
+/// A dealt board, as it is stored.
 #[derive(Clone, Debug, Serialize, Deserialize, PartialEq, Eq)]
 pub struct DealtBoard {
-    /// The board and its moves, in the format of [`crate::formats::save`].
+    /// The start position, in the format of [`crate::formats::save`].
     pub game: String,
     pub optimum: Counts,
     pub group: Group,

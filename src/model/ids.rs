@@ -1,5 +1,5 @@
-//! Ids of players, games and servers. They are random, so servers that share a database need not agree
-//! on a counter.
+//! Ids of players and servers. They are random, so servers that share a database need not agree on a
+//! counter.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,16 +9,6 @@ pub struct PlayerId(pub i64);
 impl PlayerId {
     pub fn random() -> Self {
         Self(rand::random_range(1..i64::MAX))
-    }
-}
-
-/// Identifies a game across saving and loading. Restarting a game gives it a new id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct GameId(pub i64);
-
-impl GameId {
-    pub fn random() -> Self {
-        Self(rand::random())
     }
 }
 

@@ -11,6 +11,16 @@ pub(super) const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 /// The characters in a key. Each carries five bits, which makes 80 in all.
 const LENGTH: usize = 16;
 
+/// Returns the characters of [`ALPHABET`] that a player meant by `typed`.
+pub(super) fn normalised(typed: &str) -> String {
+    let unconfused = |c: char| match c {
+        'o' => '0',
+        'i' | 'l' => '1',
+        other => other,
+    };
+    text::fold(typed).chars().filter(|c| c.is_alphanumeric()).map(unconfused).collect()
+}
+
 #[derive(Clone)]
 pub struct LoginKey(String);
 
@@ -25,19 +35,13 @@ impl LoginKey {
 
     /// Reads a key as a player typed it, forgiving case, dashes, spaces and look-alike letters.
     pub fn typed(typed: &str) -> Self {
-        let unconfused = |c: char| match c {
-            'o' => '0',
-            'i' | 'l' => '1',
-            other => other,
-        };
-        Self(text::fold(typed).chars().filter(|c| c.is_alphanumeric()).map(unconfused).collect())
+        Self(normalised(typed))
     }
 
-    /// Reads a typed key, or returns `None` if [`Self::random`] could not have made it.
-    pub fn well_formed(typed: &str) -> Option<Self> {
-        Some(Self::typed(typed)).filter(|key| {
-            key.0.len() == LENGTH && key.0.bytes().all(|byte| ALPHABET.contains(&byte))
-        })
+    /// Returns whether [`Self::random`] could have made the key that was `typed`.
+    pub fn is_well_formed(typed: &str) -> bool {
+        let key = normalised(typed);
+        key.len() == LENGTH && key.bytes().all(|byte| ALPHABET.contains(&byte))
     }
 
     /// Returns the key in groups of four, to show to its owner.
@@ -67,16 +71,37 @@ impl fmt::Debug for LoginKey {
 #[derive(Clone, PartialEq, Eq)]
 pub struct KeyHash(pub Box<str>);
 
-/// Something other than a login key that a connection has proved: the fingerprint of an SSH key, or
-/// the hash of a browser's cookie. Once tied to a name, it logs its holder in.
-#[derive(Clone, Debug)]
-pub struct Credential(pub Box<str>);
+/// Something other than a login key that a connection has proved. Once tied to a player, it logs its
+/// holder in.
+#[derive(Clone)]
+pub enum Credential {
+    /// The fingerprint of an SSH key.
+    SshKey(Box<str>),
+    /// The hash of a browser's cookie, and what we issued it for, if it bears our signature.
+    Cookie(KeyHash, Option<CookiePurpose>),
+}
+
+/// What a cookie was issued for, which says whom it may be tied to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CookiePurpose {
+    /// The cookie came with a page, and may be tied to a guest.
+    Visit,
+    /// The page asked for the cookie just before `name`, `login` or `key`, so nobody else has had it.
+    Login,
+}
 
 impl Credential {
-    /// The prefix that keeps a cookie's hash apart from the SSH fingerprints in the same table.
-    const BROWSER: &str = "web:";
+    /// Returns whether a guest may come to be known by this credential.
+    pub fn suits_a_guest(&self) -> bool {
+        !matches!(self, Self::Cookie(_, None))
+    }
 
-    pub fn of_cookie(cookie: &LoginKey) -> Self {
-        Self(format!("{}{}", Self::BROWSER, cookie.hash().0).into())
+    /// Returns whether a login key may be exchanged for this credential.
+    pub fn suits_a_login(&self) -> bool {
+        matches!(self, Self::SshKey(_) | Self::Cookie(_, Some(CookiePurpose::Login)))
+    }
+
+    pub fn is_ssh_key(&self) -> bool {
+        matches!(self, Self::SshKey(_))
     }
 }

@@ -44,3 +44,14 @@ impl Message {
         Self { id: rand::random(), to, from, content, at }
     }
 }
+
+impl MessageContent {
+    /// Returns the word under which this kind of message is stored.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Tell(_) => "tell",
+            Self::RecordLost { .. } => "record_lost",
+            Self::Mode(_) => "mode",
+        }
+    }
+}

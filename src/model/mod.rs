@@ -3,6 +3,7 @@
 mod daily;
 mod dealt;
 mod fair_play;
+mod game;
 mod ids;
 mod key;
 mod league;
@@ -20,8 +21,9 @@ pub use dealt::{BoardRules, DealtBoard, Progress, RatingChange};
 pub use fair_play::{
     Access, Cost, FairPlay, FairPlaySettings, GameFacts, Help, HelpRecord, Unranked,
 };
-pub use ids::{Epoch, GameId, PlayerId, ServerId};
-pub use key::{Credential, KeyHash, LoginKey};
+pub use game::{GameId, GameKind, GameState, GameSummary, MoveTimes, Revision, StoredGame};
+pub use ids::{Epoch, PlayerId, ServerId};
+pub use key::{CookiePurpose, Credential, KeyHash, LoginKey};
 pub use league::League;
 pub use level::{IdError, LevelId, LevelKey, LevelKind, Title};
 pub use message::{Message, MessageContent};
@@ -30,4 +32,4 @@ pub use preferences::{Lang, Lists, Preferences};
 pub use report::PlayerReport;
 pub use result::{Best, Fewest, Par, Plays, RankingId, ResultRow};
 pub use sanction::{Range, Sanction, SanctionKind, Target, Term};
-pub use save::{MAX_PARKED, MAX_SAVES, Save, SaveSummary, Slot};
+pub use save::{MAX_SAVES, Slot};

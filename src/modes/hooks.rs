@@ -5,17 +5,18 @@ use std::sync::Arc;
 use super::attempt::Attempt;
 use super::contest::{self, ContestRefusal};
 use super::daily::{self, DailyRefusal, WhichDaily};
-use super::race::record::{RaceError, RaceId};
+use super::race::record::RaceError;
 use super::reply::ModeReply;
 use super::sprint::sql::HeldSprint;
 use super::{Dealer, race, sprint};
 use crate::catalog::Level;
 use crate::chat::ChatRefusal;
-use crate::model::{LevelKey, LevelKind, PlayerId};
+use crate::model::{GameKind, LevelKey, LevelKind, PlayerId, StoredGame};
 use crate::presence::{Notice, WatchError};
 use crate::puzzle::Family;
 use crate::session::{Activity, Answer, Call, Context, Player, Refusal, Services};
 use crate::solver::Group;
+use crate::store::games::{self, Lookup};
 use crate::store::{StoreError, Transaction, sql};
 
 /// Carries out `leave`.
@@ -35,8 +36,9 @@ pub async fn rematch(mut call: Call<'_>) -> Answer<ModeReply> {
 /// The games that a player left unfinished in the modes when their last connection ended.
 pub struct Suspended {
     attempt: Option<Attempt>,
-    race_games: Vec<(RaceId, String)>,
-    sprint: Option<HeldSprint>,
+    /// The player's game in their latest race.
+    race_game: Option<StoredGame>,
+    sprint: Option<(HeldSprint, Option<StoredGame>)>,
 }
 
 impl Suspended {
@@ -47,7 +49,12 @@ impl Suspended {
     ) -> Result<Self, StoreError> {
         Ok(Self {
             attempt: transaction.resume_attempt(player).await?,
-            race_games: transaction.race_games(player).await?,
+            race_game: games::find(
+                transaction.db,
+                player,
+                &Lookup::OfKind(GameKind::Dealt(Dealer::Race)),
+            )
+            .await?,
             sprint: transaction.take_held_sprint(player).await?,
         })
     }
@@ -64,8 +71,11 @@ pub fn resume(
         // The conversion logs a failure, and the login stands.
         return attempt.enter(cx, activity).map_err(Refusal::from).is_ok();
     }
-    race::resume(cx, player, activity, &suspended.race_games)
-        || suspended.sprint.and_then(|held| sprint::resume(cx, activity, held)).is_some()
+    race::resume(cx, player, activity, suspended.race_game.as_ref())
+        || suspended
+            .sprint
+            .and_then(|(held, game)| sprint::resume(cx, activity, held, game.as_ref()))
+            .is_some()
 }
 
 /// Returns whether `typed` is the id of a course that belongs to a mode.
@@ -123,6 +133,14 @@ pub fn may_show(cx: Context<'_>, level: &Level) -> Result<(), Refusal> {
     }
 }
 
+/// Refuses to review a past game on `level` while others are still racing on it.
+pub fn may_review(cx: Context<'_>, level: &Level) -> Result<(), Refusal> {
+    let races = cx.services.modes.races.races();
+    let is_in_play =
+        races.iter().any(|race| race.level.family == level.family && !race.is_decided());
+    if is_in_play { Err(RaceError::Undecided.into()) } else { Ok(()) }
+}
+
 /// Returns the ranked levels that the solver must not help with just now.
 pub async fn guarded_levels(cx: Context<'_>) -> Answer<Vec<Arc<Level>>> {
     let (contests, mut levels) = (&cx.services.modes.contests, Vec::new());
@@ -147,7 +165,7 @@ pub async fn has_dealt_in(cx: Context<'_>, group: Group) -> Result<bool, StoreEr
         return Ok(true);
     }
     let query = sql!(
-        "SELECT 1 FROM trials WHERE board_group = $1 UNION ALL \
+        "SELECT 1 FROM attempts WHERE board_group = $1 UNION ALL \
          SELECT 1 FROM held_sprints WHERE board_group = $1 AND ends_at > $2 UNION ALL \
          SELECT 1 FROM challenges WHERE board_group = $1 LIMIT 1",
         group.0,

@@ -1,19 +1,46 @@
 //! The two leagues of the rated modes: people, and programs.
 
 use super::reply::ModeReply;
-use crate::model::{Lang, League, PlayerId};
+use crate::model::{Lang, League, Name, PlayerId};
 use crate::render::html::{self, Link, PageContext};
-use crate::render::json::{self, CommonJson, Json};
-use crate::render::{Page, Render, Voice, say, tr};
-use crate::session::{Answer, Call};
+use crate::render::json::{self, CommonJson, ErrorCode, Json};
+use crate::render::{self, Page, Render, Voice, say, tr};
+use crate::session::{Answer, Call, Reason};
 use crate::store::{Intent, StoreError, Transaction, sql};
 
 /// Carries out `bot on`.
-pub async fn become_bot(Call { cx, player, .. }: Call<'_>) -> Answer<ModeReply> {
-    player.require_name()?;
+pub async fn become_bot(mut call: Call<'_>) -> Answer<ModeReply> {
+    call.player.require_name()?;
+    if call.must_ask() {
+        call.ask("bot on".to_owned());
+        return Err(BotQuestion(call.player.account.name.clone()).into());
+    }
+    let Call { cx, player, .. } = call;
     player.decide(cx, BecomeBot(player.account.id)).await?;
     player.league = League::Programs;
     Ok(ModeReply::Bot(NowABot))
+}
+
+/// Asks a person whether they mean `bot on`.
+#[derive(Debug)]
+struct BotQuestion(Name);
+
+impl Reason for BotQuestion {
+    /// Programs are not asked, so none sees this code.
+    fn code(&self) -> ErrorCode {
+        ErrorCode::Usage
+    }
+
+    fn explain(&self, page: &mut Page<'_>) {
+        let Self(name) = self;
+        say!(
+            page,
+            "This marks {name} as a program, and takes its puzzle rating and sprints out of the people's tables. Only the admin can undo that.",
+            "这会把 {name} 标记为机器人，其解题等级分和冲刺成绩将移出人类排行榜。只有管理员能撤销。"
+        );
+        render::not_you(page, name);
+        render::ask_to_confirm(page);
+    }
 }
 
 /// The reply to `bot on`.
@@ -24,8 +51,8 @@ impl Render for NowABot {
     fn text(&self, page: &mut Page<'_>) {
         say!(
             page,
-            "This name is now a program's, for good. It is listed in \"top puzzle bots\" and \"top sprint bots\".",
-            "这个名字已永久标记为机器人，成绩见 \"排行 解题 机器人\" 和 \"排行 冲刺 机器人\"。"
+            "This name is now a program's. It is listed in \"top puzzle bots\" and \"top sprint bots\".",
+            "这个名字已标记为机器人，成绩见 \"排行 解题 机器人\" 和 \"排行 冲刺 机器人\"。"
         );
     }
 
@@ -34,7 +61,7 @@ impl Render for NowABot {
     }
 }
 
-/// Moves a named player to the programs' league for good, with their puzzle rating and sprints.
+/// Moves a named player to the programs' league, with their puzzle rating and sprints.
 struct BecomeBot(pub PlayerId);
 
 impl Intent for BecomeBot {
@@ -49,6 +76,23 @@ impl Intent for BecomeBot {
             move_scores(transaction, (player, League::People), (player, League::Programs)).await?;
         }
         Ok(())
+    }
+}
+
+/// Undoes `bot on` for the admin. The outcome is whether the player was marked as a program.
+pub struct BecomePerson(pub PlayerId);
+
+impl Intent for BecomePerson {
+    type Outcome = bool;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
+        let Self(player) = *self;
+        let was_marked =
+            transaction.execute(sql!("DELETE FROM bots WHERE player = $1", player.0)).await?;
+        if was_marked {
+            move_scores(transaction, (player, League::Programs), (player, League::People)).await?;
+        }
+        Ok(was_marked)
     }
 }
 
@@ -67,15 +111,6 @@ pub async fn move_scores(
 ) -> Result<(), StoreError> {
     transaction.move_puzzle_rating(from, to).await?;
     transaction.move_sprints(from, to).await
-}
-
-/// Deletes the row that lists a player as a program.
-pub async fn delete_player(
-    transaction: &mut Transaction<'_>,
-    PlayerId(id): PlayerId,
-) -> Result<(), StoreError> {
-    transaction.execute(sql!("DELETE FROM bots WHERE player = $1", id)).await?;
-    Ok(())
 }
 
 /// Reads a league from a column.

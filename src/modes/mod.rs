@@ -40,13 +40,12 @@ pub use contest::{
 pub use daily::{DailyNews as ModeNews, introduce, ranked_level};
 pub use hooks::{
     Suspended, choose_level, guarded_levels, has_course, has_dealt_in, has_dealt_start, leave,
-    level_with_key, may_show, notices, rematch, resume,
+    level_with_key, may_review, may_show, notices, rematch, resume,
 };
 pub use reply::{ModeEvent, ModeReply, ModeWelcome};
 pub use stats::{ModeStats, ModeStatsJson};
 pub use storage::{
-    ModeChange, ModeMirrors, ModeTables, adopt_guest, delete_player, expire, record_win,
-    remove_results,
+    ModeChange, ModeMirrors, ModeTables, adopt_guest, expire, record_win, remove_results,
 };
 
 use std::sync::Arc;
@@ -154,6 +153,7 @@ pub enum Dealer {
 }
 
 impl Dealer {
+    pub const ALL: [Self; 4] = [Self::Challenge, Self::Puzzle, Self::Race, Self::Sprint];
     pub fn rules(self) -> &'static BoardRules {
         match self {
             Self::Challenge => &challenge::BOARDS,

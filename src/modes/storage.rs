@@ -11,7 +11,7 @@ use super::contest::{self, Contest, ContestSerial, ContestTable};
 use super::puzzle::{self, PuzzleRating};
 use super::race::{self, RaceChange, RaceMirror, Rating};
 use super::sprint::{self, Sprints};
-use super::{attempt, challenge, league};
+use super::{challenge, league};
 use crate::clock::Timestamp;
 use crate::leaderboard::{LeagueTables, Players};
 use crate::model::{Best, FairPlay, League, LevelKey, PlayerId};
@@ -143,19 +143,6 @@ pub async fn adopt_guest(
         league::move_scores(transaction, (guest, from), (owner, to)).await?;
     }
     Ok(())
-}
-
-/// Deletes a player's rows in every mode, apart from their results.
-pub async fn delete_player(
-    transaction: &mut Transaction<'_>,
-    player: PlayerId,
-) -> Result<(), StoreError> {
-    attempt::sql::delete_player(transaction, player).await?;
-    challenge::sql::delete_player(transaction, player).await?;
-    league::delete_player(transaction, player).await?;
-    puzzle::sql::delete_player(transaction, player).await?;
-    race::sql::delete_player(transaction, player).await?;
-    sprint::sql::delete_player(transaction, player).await
 }
 
 /// Deletes the rows that have expired by `now`.

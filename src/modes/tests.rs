@@ -89,10 +89,10 @@ fn what_is_left_lapses() {
     ada.ok("quit");
     ada.rest();
     let rows = |table: &str| server.database().number(&format!("SELECT COUNT(*) FROM {table}"));
-    assert_eq!(["trials", "challenges", "letters", "guests"].map(rows), [2, 1, 1, 1]);
+    assert_eq!(["attempts", "challenges", "messages", "guests"].map(rows), [2, 1, 1, 1]);
     eventually(|| {
         server.clock.advance(DAY);
-        ["trials", "challenges", "letters", "guests"].map(rows) == [0; 4]
+        ["attempts", "challenges", "messages", "guests"].map(rows) == [0; 4]
     });
 
     let mut back = server.program();

@@ -65,7 +65,7 @@ impl CourseProgress {
     /// the packs.
     fn of_catalog(cx: Context<'_>, player: &Player, pack: Option<&str>, bests: &Bests) -> Self {
         let snapshot = cx.services.catalog.snapshot();
-        let is_solved = |key| bests.contains_key(&key) || player.passed.contains(&key);
+        let is_solved = |key| bests.contains_key(&key) || player.solved_unranked.contains(&key);
         if let Some(pack) = pack.and_then(|id| snapshot.pack(id)) {
             return Self::new(
                 PackCourse(pack.title()),
@@ -100,10 +100,14 @@ impl CourseProgress {
 
     /// Returns the sentence that points to the next level, if there is one.
     pub fn next_step(&self, voice: Voice) -> Option<String> {
-        let title = self.next.as_ref()?.title();
-        let title = phrases::name(voice, &title);
-        Some(tr!(voice.lang, "\"next\" goes on to {title}.", "输入 \"下一关\" 进入 {title}。"))
+        Some(next_step(voice, &self.next.as_ref()?.title()))
     }
+}
+
+/// Returns the sentence that says where `next` leads.
+pub fn next_step(voice: Voice, next: &Title) -> String {
+    let title = phrases::name(voice, next);
+    tr!(voice.lang, "\"next\" goes on to {title}.", "输入 \"下一关\" 进入 {title}。")
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -70,13 +70,13 @@ pub async fn play(call: Call<'_>, typed: &str) -> Answer<PlayReply> {
 }
 
 /// Starts a new game of `level`.
-pub fn start(call: Call<'_>, level: Arc<Level>) -> Answer<PlayReply> {
-    call.activity.begin(Playthrough::new(level));
+pub fn start(mut call: Call<'_>, level: Arc<Level>) -> Answer<PlayReply> {
+    call.begin(Playthrough::new(level));
     Ok(PlayReply::Game(call.view(), GameReply::Started))
 }
 
 /// Finds the level that `typed` names. For a pack or other course, that is the level `next` would start.
-async fn choose(cx: Context<'_>, player: &Player, typed: &str) -> Answer<Arc<Level>> {
+pub async fn choose(cx: Context<'_>, player: &Player, typed: &str) -> Answer<Arc<Level>> {
     let folded = text::keyword(typed);
     match named(cx, typed)? {
         Some(Named::Level(level)) => return Ok(level),
@@ -95,16 +95,6 @@ async fn choose(cx: Context<'_>, player: &Player, typed: &str) -> Answer<Arc<Lev
         let level = number.and_then(|number| snapshot.levels.get(number.checked_sub(1)?));
         level.cloned().ok_or_else(|| missing(cx, typed))
     }
-}
-
-pub async fn resume(Call { cx, player, activity, .. }: Call<'_>) -> Answer<PlayReply> {
-    let was_under_way = activity.play.is_under_way();
-    if !activity.parked.swap(&mut activity.play) {
-        return Err(PlayRefusal::NothingToResume.into());
-    } else if was_under_way {
-        activity.offer_resume();
-    }
-    Ok(PlayReply::Game(player.view(cx, &activity.play), GameReply::Resumed))
 }
 
 pub async fn random(call: Call<'_>, length: Length) -> Answer<PlayReply> {

@@ -1,10 +1,11 @@
 //! The `layouts` command, which lists levels by pack, difficulty and search words.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::reply::{LevelRow, Listing, PackRow, PlayReply, Selection};
 use crate::catalog::{Pack, letters};
-use crate::model::PlayerId;
+use crate::model::{LevelKey, PlayerId};
 use crate::session::{Answer, Call, Context, OutputFormat, Refusal, arguments};
 use crate::text::{self, Plain};
 
@@ -23,12 +24,18 @@ pub async fn layouts(
 ) -> Answer<PlayReply> {
     let levels = cx.services.catalog.snapshot().levels.len();
     activity.add_work((levels / LEVELS_A_STEP).try_into().unwrap_or(u32::MAX));
-    list(cx, player.account.id, typed, format).await
+    let mut reply = list(cx, player.account.id, &player.solved_unranked, typed, format).await?;
+    if let PlayReply::Layouts(listing) = &mut reply {
+        LevelRow::mark_in_progress(&mut listing.rows, activity);
+    }
+    Ok(reply)
 }
 
+/// Lists levels for `viewer`, who has solved some with a ranked result, and others that are `solved_unranked`.
 pub async fn list(
     cx: Context<'_>,
     viewer: PlayerId,
+    solved_unranked: &HashSet<LevelKey>,
     typed: &str,
     format: OutputFormat,
 ) -> Answer<PlayReply> {
@@ -82,17 +89,20 @@ pub async fn list(
     };
     let bests = cx.services.leaderboard.fewest_moves(viewer).await?;
     let best = |index: usize| bests.get(&snapshot.levels[index].key()?).copied();
+    let is_solved = |index: usize| {
+        best(index).is_some() || solved_unranked.contains(&snapshot.levels[index].board())
+    };
     let row = |index: usize| LevelRow {
-        level: Arc::clone(&snapshot.levels[index]),
         number: Some(index + 1),
-        best: best(index),
+        is_solved: is_solved(index),
+        ..LevelRow::new(&snapshot.levels[index], best(index))
     };
     let pack_row = |pack: &Arc<Pack>| {
         let indices = snapshot.range_of(Some(pack));
         PackRow {
             pack: Arc::clone(pack),
             levels: indices.len(),
-            solved: indices.filter_map(best).count(),
+            solved: indices.filter(|&index| is_solved(index)).count(),
         }
     };
     let packs = match selection {

@@ -1,6 +1,7 @@
 //! Free play: choosing a level, moving, winning, and saving or exporting a game.
 
 pub mod course;
+pub mod games;
 mod json;
 pub mod levels;
 pub mod listing;

@@ -3,6 +3,7 @@
 use super::levels::{self, Named};
 use super::reply::{GameReply, PlayReply};
 use crate::catalog::Level;
+use crate::clock::Now;
 use crate::formats::notation::{self, NotationError, Typed};
 use crate::puzzle::{Game, Layout};
 use crate::session::{Activity, Answer, Call, MoveRefusal, Need, Playthrough, Refusal};
@@ -17,7 +18,7 @@ pub fn slide(call: Call<'_>, line: &str) -> Answer<Option<PlayReply>> {
         && let Ok(Some(Named::Level(level))) = levels::named(cx, line)
     {
         activity.permits(Need::OwnGame)?;
-        activity.begin(Playthrough::new(level));
+        activity.begin(Playthrough::new(level), cx.now);
         return Ok(Some(PlayReply::Game(player.view(cx, &activity.play), GameReply::Started)));
     }
     let reply = match typed {
@@ -66,17 +67,18 @@ pub async fn history(call: Call<'_>) -> Answer<PlayReply> {
 }
 
 pub async fn undo(call: Call<'_>, moves: usize) -> Answer<PlayReply> {
-    let reply = retrace(call.activity, moves, Game::undo, MoveRefusal::NothingToUndo);
+    let reply = retrace(call.activity, call.cx.now, moves, Game::undo, MoveRefusal::NothingToUndo);
     Ok(PlayReply::Game(call.view(), reply.map_or_else(GameReply::Refused, GameReply::Undone)))
 }
 
 pub async fn redo(call: Call<'_>, moves: usize) -> Answer<PlayReply> {
-    let reply = retrace(call.activity, moves, Game::redo, MoveRefusal::NothingToRedo);
+    let reply = retrace(call.activity, call.cx.now, moves, Game::redo, MoveRefusal::NothingToRedo);
     Ok(PlayReply::Game(call.view(), reply.map_or_else(GameReply::Refused, GameReply::Redone)))
 }
 
 fn retrace(
     activity: &mut Activity,
+    now: Now,
     moves: usize,
     one: fn(&mut Game) -> bool,
     none: MoveRefusal,
@@ -84,7 +86,7 @@ fn retrace(
     let play = &mut activity.play;
     play.check_open()?;
     let before = play.game().counts().steps;
-    let retraced = play.retrace(moves, one);
+    let retraced = play.retrace(moves, one, now);
     activity.add_work(before.abs_diff(activity.play.game().counts().steps));
     if retraced == 0 { Err(none) } else { Ok(retraced) }
 }
@@ -92,14 +94,23 @@ fn retrace(
 /// Restarts the current level. During an attempt, the moves already made still count. After an attempt,
 /// the board restarts as practice.
 pub async fn restart(Call { cx, player, activity, .. }: Call<'_>) -> Answer<PlayReply> {
-    let (play, level) = (&activity.play, &activity.play.level);
-    let fresh = match (level.kind.is_dealt(), play.has_ended()) {
-        (true, true) => Playthrough::new(
-            levels::appraised(cx, Level::practice(Layout::clone(level.layout()).into())).await,
-        ),
-        (true, false) => play.restarted().having_made(play.made()),
-        (false, _) => play.restarted(),
-    };
-    activity.begin(fresh);
+    let play = &mut activity.play;
+    match (play.level.kind.is_dealt(), play.has_ended()) {
+        (true, true) => {
+            let level = Level::practice(Layout::clone(play.level.layout()).into());
+            activity.begin(Playthrough::new(levels::appraised(cx, level).await), cx.now);
+        }
+        (true, false) => play.rewind(),
+        (false, _) => {
+            play.leave();
+            let fresh = play.restarted();
+            activity.begin(fresh, cx.now);
+        }
+    }
     Ok(PlayReply::Game(player.view(cx, &activity.play), GameReply::Restarted))
+}
+
+/// Answers a line that names a revision which is not the current one.
+pub async fn refuse_stale(call: Call<'_>) -> Answer<PlayReply> {
+    Ok(PlayReply::Game(call.view(), GameReply::Refused(MoveRefusal::Stale)))
 }

@@ -3,7 +3,7 @@
 use super::course::Course;
 use super::sentences::faults;
 use crate::formats::Fault;
-use crate::model::{LevelId, MAX_SAVES, Title};
+use crate::model::{GameId, LevelId, MAX_SAVES, Title};
 use crate::render::json::ErrorCode;
 use crate::render::{Page, phrases, say, tr};
 use crate::session::Reason;
@@ -25,6 +25,13 @@ pub enum PlayRefusal {
     /// There is no level before the current one.
     FirstLevel,
     NothingToResume,
+    /// None of the player's games has this id.
+    NoSuchGame,
+    /// The player has no solved game on the layout, or no unfinished one.
+    NoGameThere {
+        is_solved: bool,
+    },
+    AlreadySolved(GameId),
     /// The layout cannot be read. `location` is the line and column of the fault.
     BadLayout {
         fault: Fault,
@@ -47,7 +54,12 @@ impl Reason for PlayRefusal {
             Self::NoSuchLayout { .. } | Self::FirstLevel => ErrorCode::NoSuchLayout,
             Self::SeveralLayouts { .. } => ErrorCode::SeveralLayouts,
             Self::AllSolved(_) => ErrorCode::AllSolved,
-            Self::NothingToResume => ErrorCode::NothingToResume,
+            Self::NothingToResume | Self::NoGameThere { is_solved: false } => {
+                ErrorCode::NothingToResume
+            }
+            Self::NoGameThere { is_solved: true } => ErrorCode::NothingToReview,
+            Self::NoSuchGame => ErrorCode::NoSuchGame,
+            Self::AlreadySolved(_) => ErrorCode::GameOver,
             Self::BadLayout { .. } => ErrorCode::BadLayout,
             Self::Incomplete { .. } => ErrorCode::Incomplete,
             Self::StartsSolved => ErrorCode::StartsSolved,
@@ -100,6 +112,26 @@ impl Reason for PlayRefusal {
                 "You have left no game unfinished. \"next\" starts one.",
                 "没有未下完的对局。输入 \"下一关\" 开始新的一局。"
             ),
+            Self::NoSuchGame => say!(
+                page,
+                "You have no game with that id. \"games\" lists yours.",
+                "你没有这个编号的对局。输入 \"对局\" 可查看列表。"
+            ),
+            Self::NoGameThere { is_solved: false } => say!(
+                page,
+                "You have no unfinished game on that layout. \"games\" lists your games.",
+                "你在这一关没有未下完的对局。输入 \"对局\" 可查看列表。"
+            ),
+            Self::NoGameThere { is_solved: true } => say!(
+                page,
+                "You have not solved that layout. \"games\" lists your games.",
+                "你还没有解出这一关。输入 \"对局\" 可查看列表。"
+            ),
+            Self::AlreadySolved(id) => say!(
+                page,
+                "That game is solved. \"review game {id}\" goes through it.",
+                "这一局已经解出。输入 \"复盘 对局 {id}\" 可复盘。"
+            ),
             Self::BadLayout { fault, location } => {
                 let cause = faults::describe(page.voice.lang, fault);
                 let location = location
@@ -136,8 +168,8 @@ impl Reason for PlayRefusal {
             ),
             Self::SavesFull => say!(
                 page,
-                "You have {MAX_SAVES} saves, which is the limit. Save over one; \"saves\" lists them.",
-                "存档已达 {MAX_SAVES} 个的上限，请覆盖其中一个。输入 \"存档列表\" 可查看。"
+                "You have {MAX_SAVES} saves, which is the limit. Save over one, or delete one with \"saves delete SLOT\".",
+                "存档已达 {MAX_SAVES} 个的上限，请覆盖其中一个，或输入 \"存档列表 删除 存档名\" 删除一个。"
             ),
             Self::NoSuchSave => say!(
                 page,

@@ -1,5 +1,6 @@
 //! The replies of free play.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,11 +8,12 @@ use super::course::CourseProgress;
 use super::sentences::{self, layouts};
 use crate::catalog::{Level, Motd, Pack};
 use crate::leaderboard::Placing;
-use crate::model::{LevelId, Name, SaveSummary, Slot, Unranked};
+use crate::model::{GameKind, GameSummary, LevelId, Name, Slot, Title, Unranked};
 use crate::puzzle::{Counts, PieceId, Step};
 use crate::render::json::Json;
 use crate::render::{Cue, GameView, Note, Page, Render, Voice};
-use crate::session::{GuestLogin, MoveRefusal};
+use crate::session::{Activity, GuestLogin, MoveRefusal};
+use crate::store::games::Tally;
 use crate::text::Plain;
 
 #[derive(Debug)]
@@ -20,7 +22,9 @@ pub enum PlayReply {
     Layouts(Box<Listing>),
     Exported(String),
     Saved { slot: Slot, is_replacing: bool },
-    Saves(Vec<SaveSummary>),
+    Saves(Vec<(Slot, GameSummary)>),
+    SaveDeleted(Slot),
+    Games(Box<GameList>),
     Bye(Option<GuestLogin>),
 }
 
@@ -61,6 +65,8 @@ impl Render for PlayReply {
             Self::Exported(text) => sentences::exported(page, text),
             Self::Saved { slot, is_replacing } => sentences::saved(page, slot, *is_replacing),
             Self::Saves(saves) => sentences::saves(page, saves),
+            Self::SaveDeleted(slot) => sentences::save_deleted(page, slot),
+            Self::Games(list) => sentences::games(page, list),
             Self::Bye(login) => {
                 if let Some(login) = login {
                     sentences::guest_login(page, login);
@@ -138,8 +144,51 @@ pub struct LevelRow {
     pub level: Arc<Level>,
     /// The number that `play` accepts for this level.
     pub number: Option<usize>,
-    /// The player's fewest moves.
+    /// The player's fewest moves in a ranked game.
     pub best: Option<u32>,
+    /// Whether the player has solved the level, even with help.
+    pub is_solved: bool,
+    /// The moves made in the player's game in progress on the level.
+    pub playing: Option<u32>,
+}
+
+impl LevelRow {
+    pub fn new(level: &Arc<Level>, best: Option<u32>) -> Self {
+        Self {
+            level: Arc::clone(level),
+            number: None,
+            best,
+            is_solved: best.is_some(),
+            playing: None,
+        }
+    }
+
+    /// Notes in `rows` the games that the player has in progress.
+    pub fn mark_in_progress(rows: &mut [Self], activity: &Activity) {
+        let listed =
+            activity.in_progress().into_iter().filter(|game| game.kind == GameKind::Listed);
+        let moves: HashMap<_, _> = listed.map(|game| (game.board, game.counts.moves)).collect();
+        for row in rows {
+            row.playing = moves.get(&row.level.board()).copied();
+        }
+    }
+}
+
+/// One page of a player's games.
+#[derive(Debug)]
+pub struct GameList {
+    pub rows: Vec<GameRow>,
+    pub page: usize,
+    pub pages: usize,
+    pub tally: Tally,
+    /// Whether the player's latest games are missing, because their address may store no more just now.
+    pub is_incomplete: bool,
+}
+
+#[derive(Debug)]
+pub struct GameRow {
+    pub game: GameSummary,
+    pub title: Title,
 }
 
 #[derive(Debug)]

@@ -1,18 +1,13 @@
-//! Games kept on the server for a named player.
+//! Saves: copies of games that a named player keeps under a name.
 
-use std::sync::Arc;
-
-use super::levels;
+use super::games::{self, WhichGame};
 use super::refusal::PlayRefusal;
 use super::reply::{GameReply, PlayReply};
-use super::sql::{SaveGame, Saved};
-use crate::catalog::Level;
-use crate::formats::{self, Document, save};
-use crate::model::{LevelId, LevelKey, LevelKind, Save, SaveSummary, Slot};
-use crate::modes;
-use crate::session::arguments::given;
-use crate::session::{Answer, Call, Context, Playthrough, Refusal};
-use crate::store::{Quota, StoreError};
+use super::sql::{DeleteSave, SaveGame, Saved};
+use crate::model::{GameId, Slot};
+use crate::session::arguments::{self, given};
+use crate::session::{Answer, Call, Refusal};
+use crate::store::games::Lookup;
 
 pub async fn store(
     Call { cx, player, activity, .. }: Call<'_>,
@@ -20,10 +15,10 @@ pub async fn store(
 ) -> Answer<PlayReply> {
     player.require_name()?;
     cx.require_storage()?;
-    let slot = slot.unwrap_or_else(Slot::usual);
-    let game = activity.play.to_save(slot.clone(), cx.now);
-
-    match player.decide(cx, SaveGame { player: player.account.id, game }).await? {
+    let (slot, mut game) = (slot.unwrap_or_else(Slot::usual), activity.play.to_stored(cx.now));
+    game.summary.id = GameId::random();
+    let save = SaveGame { player: player.account.id, slot: slot.clone(), game };
+    match player.decide(cx, save).await? {
         Saved::New => Ok(PlayReply::Saved { slot, is_replacing: false }),
         Saved::Replacing => Ok(PlayReply::Saved { slot, is_replacing: true }),
         Saved::NoRoom => Err(PlayRefusal::SavesFull.into()),
@@ -31,78 +26,50 @@ pub async fn store(
     }
 }
 
-pub async fn list(Call { cx, player, .. }: Call<'_>) -> Answer<PlayReply> {
+/// Lists the player's saves, or deletes the one in the `unwanted` slot.
+pub async fn list(Call { cx, player, .. }: Call<'_>, unwanted: Option<Slot>) -> Answer<PlayReply> {
     player.require_name()?;
-    Ok(PlayReply::Saves(cx.services.store.saves(player.account.id).await?))
-}
-
-/// Loads the save in `slot`. Without a slot, it loads the default one, or failing that the newest.
-pub async fn load(
-    Call { cx, player, activity, .. }: Call<'_>,
-    slot: Option<Slot>,
-) -> Answer<PlayReply> {
-    player.require_name()?;
-    let (store, id) = (&cx.services.store, player.account.id);
-    // A help record that flags the saved game as assisted may still be in the write queue.
-    store.flush_quota(Quota::Player(id)).await?;
-    let mut saved = store.saved(id, slot.as_ref().unwrap_or(&Slot::usual())).await?;
-    if saved.is_none()
-        && slot.is_none()
-        && let Some(newest) = store.saves(id).await?.first()
-    {
-        saved = store.saved(id, &newest.slot).await?;
-    }
-    let mut play = restore(cx, &saved.ok_or(PlayRefusal::NoSuchSave)?).await?;
-    if play.id == activity.play.id && activity.play.facts().is_assisted {
-        play.mark_assisted();
-    }
-    activity.begin(play);
-    Ok(PlayReply::Game(player.view(cx, &activity.play), GameReply::Loaded))
-}
-
-/// Rebuilds a game from its save.
-pub async fn restore(
-    cx: Context<'_>,
-    Save { summary, text }: &Save,
-) -> Result<Playthrough, Refusal> {
-    let malformed = || StoreError::Malformed("saves");
-    let mut document = formats::read(text).map_err(|_| malformed())?;
-    let stored = document.game.take().ok_or_else(malformed)?;
-    let level = level_of(cx, summary, document).await?;
-    // The level's pieces may have been relettered since the save, but they are in the same order.
-    let game = save::replay_game(level.layout(), &stored).ok_or_else(malformed)?;
-    Ok(Playthrough::restored(game, level, summary, cx.now))
-}
-
-/// Returns the level for a saved game, rebuilt from the save if it is no longer offered. A past daily
-/// becomes practice.
-async fn level_of(
-    cx: Context<'_>,
-    saved: &SaveSummary,
-    document: Document,
-) -> Result<Arc<Level>, Refusal> {
-    let offered = match saved.level {
-        Some(key) => {
-            let listed = || cx.services.catalog.snapshot().with_key(key, &saved.layout).cloned();
-            modes::level_with_key(cx, key, &saved.layout).await?.or_else(listed)
-        }
-        None => None,
+    let id = player.account.id;
+    let Some(slot) = unwanted else {
+        return Ok(PlayReply::Saves(cx.services.store.saves(id).await?));
     };
-    let level = match (offered, saved.level) {
-        (Some(level), _) => return Ok(level),
-        (None, Some(LevelKey::Layout(_))) => {
-            let document = Document { hints: saved.has_hints, ..document };
-            Level::new(LevelId::known(&saved.layout), LevelKind::Listed, document)
+    let was_there = player.decide(cx, DeleteSave(id, slot.clone())).await?;
+    was_there.then_some(PlayReply::SaveDeleted(slot)).ok_or_else(|| PlayRefusal::NoSuchSave.into())
+}
+
+/// Loads the save in `slot` as a new game. Without a slot, it loads the default one, or failing that the
+/// newest. A parked game's id in place of a slot resumes that game.
+pub async fn load(mut call: Call<'_>, slot: Option<Slot>) -> Answer<PlayReply> {
+    call.player.require_name()?;
+    let (cx, id) = (call.cx, call.player.account.id);
+    call.player.wait_for_help_records(cx).await?;
+    let find = |slot| cx.services.store.game(id, Lookup::Save(slot));
+    let saved = match (find(slot.clone().or(Some(Slot::usual()))).await?, slot) {
+        (None, None) => find(None).await?,
+        (None, Some(slot)) => {
+            let game = GameId::parse(slot.as_str())
+                .filter(|&game| call.activity.parked.get(game).is_some());
+            return games::resume(
+                call,
+                Some(WhichGame::Id(Some(game.ok_or(PlayRefusal::NoSuchSave)?))),
+            )
+            .await;
         }
-        (None, Some(LevelKey::Daily(daily))) if daily.day < cx.now.day() => {
-            Level::archived(daily, document)
-        }
-        (None, Some(LevelKey::Daily(_)) | None) => return Ok(levels::set_up(cx, document).await),
+        (found, _) => found,
     };
-    Ok(levels::appraised(cx, level).await)
+    let play = games::restore(cx, &saved.ok_or(PlayRefusal::NoSuchSave)?).await?;
+    call.begin(play.copied());
+    Ok(PlayReply::Game(call.view(), GameReply::Loaded))
 }
 
 /// Parses the name of a slot, which may be left out.
 pub fn parse_slot(rest: &str) -> Option<Option<Slot>> {
     given(rest).map_or(Some(None), |name| Slot::new(name).map(Some))
+}
+
+/// Parses `delete SLOT`, or nothing.
+pub fn parse_deletion(rest: &str) -> Option<Option<Slot>> {
+    let Some(rest) = given(rest) else { return Some(None) };
+    let (word, slot) = rest.split_once(char::is_whitespace)?;
+    arguments::choice(word, &[((), &["delete", "删除"])]).and(Slot::new(slot)).map(Some)
 }

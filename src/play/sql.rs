@@ -1,30 +1,40 @@
-//! Storing a save.
+//! Storing and deleting a save.
 
-use crate::model::{MAX_SAVES, PlayerId, Save};
-use crate::store::intents::Overwrite;
-use crate::store::{Intent, StoreError, Transaction, reads};
+use crate::model::{Epoch, MAX_SAVES, PlayerId, Slot, StoredGame};
+use crate::store::games::{self, GameRow, Lookup};
+use crate::store::{Intent, StoreError, Transaction, sql};
 
 /// Stores a game in one of a named player's save slots.
 pub struct SaveGame {
     pub player: PlayerId,
-    pub game: Save,
+    pub slot: Slot,
+    /// The copy, which has an id of its own.
+    pub game: StoredGame,
 }
 
 impl Intent for SaveGame {
     type Outcome = Saved;
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Saved, StoreError> {
-        let saves = reads::saves(transaction.db, self.player).await?;
-        let old = reads::saved(transaction.db, self.player, &self.game.summary.slot).await?;
-        Ok(if saves.len() >= MAX_SAVES && old.is_none() {
-            Saved::NoRoom
-        } else if !transaction.save(self.player, &self.game, Overwrite::Anything).await? {
-            Saved::NoName
-        } else if let Some(old) = old {
-            transaction.growth += self.game.text.len().saturating_sub(old.text.len());
+        let Self { player, slot, game } = self;
+        if !transaction.is_named(*player).await? {
+            return Ok(Saved::NoName);
+        }
+        let old = games::find(transaction.db, *player, &Lookup::Save(Some(slot.clone()))).await?;
+        if old.is_none() && games::saves(transaction.db, *player).await?.len() >= MAX_SAVES {
+            return Ok(Saved::NoRoom);
+        }
+        DeleteSave(*player, slot.clone()).apply(transaction).await?;
+        games::write(
+            transaction.db,
+            &[GameRow { player: *player, epoch: Epoch::ANY, game, slot: Some(slot) }],
+        )
+        .await?;
+        Ok(if let Some(old) = old {
+            transaction.growth += game.text_bytes().saturating_sub(old.text_bytes());
             Saved::Replacing
         } else {
-            transaction.note_row(self.game.text.len());
+            transaction.note_row(game.text_bytes());
             Saved::New
         })
     }
@@ -38,4 +48,22 @@ pub enum Saved {
     NoRoom,
     /// The player has been deleted meanwhile.
     NoName,
+}
+
+/// Deletes a save. The outcome is whether there was one.
+pub struct DeleteSave(pub PlayerId, pub Slot);
+
+impl Intent for DeleteSave {
+    type Outcome = bool;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
+        let Self(player, slot) = self;
+        transaction
+            .execute(sql!(
+                "DELETE FROM games WHERE player = $1 AND slot = $2",
+                player.0,
+                slot.as_str()
+            ))
+            .await
+    }
 }

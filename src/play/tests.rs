@@ -170,9 +170,10 @@ fn neither_loading_nor_reconnecting_clears_the_mark() {
     drop(ada);
     let mut ada = server.program();
     ada.ok("7d 8r");
-    let game = ada.ok(&login)["game"].clone();
+    let welcome = ada.ok(&login);
+    let (game, displaced) = (&welcome["game"], welcome["displaced"].as_str().unwrap());
     assert_eq!((&game["moves"], &game["assisted"]), (&json!(1), &json!(true)));
-    assert_eq!(ada.ok("load before-login")["game"]["moves"], 2);
+    assert_eq!(ada.ok(&format!("load {displaced}"))["game"]["moves"], 2);
 }
 
 #[test]
@@ -198,7 +199,7 @@ fn a_changed_game_is_kept_within_ten_seconds_and_an_idle_player_has_no_timer() {
         ada.ok(line);
         guest.ok(line);
         server.clock.advance(SECOND * 9);
-        eventually(|| database.number("SELECT COALESCE(MAX(moves), 0) FROM saves") == moves);
+        eventually(|| database.number("SELECT COALESCE(MAX(moves), 0) FROM games") == moves);
     }
     ada.ok("board");
     // Housekeeping's is the one that is left.

@@ -41,7 +41,7 @@ pub async fn import(
     let is_blank = part.trim().is_empty();
     let (mut paste, is_last) = match std::mem::replace(awaited, Awaited::Nothing) {
         Awaited::RestOfImport(paste) => (paste, is_blank),
-        Awaited::Nothing | Awaited::Confirmation => {
+        Awaited::Nothing | Awaited::Confirmation(_) => {
             (Box::new(Paste { text: String::new(), is_rows: is_blank }), false)
         }
     };
@@ -59,7 +59,7 @@ pub async fn import(
         *awaited = Awaited::RestOfImport(paste);
         return Err(PlayRefusal::Incomplete { is_first }.into());
     }
-    activity.begin(read(cx, &paste.text).await?);
+    activity.begin(read(cx, &paste.text).await?, cx.now);
     Ok(PlayReply::Game(player.view(cx, &activity.play), GameReply::Started))
 }
 

@@ -1,44 +1,40 @@
 //! What follows a winning move in free play.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::course::CourseProgress;
 use super::reply::{GameReply, PlayReply, Standing, Victory};
 use crate::clock;
-use crate::formats::notation;
 use crate::leaderboard::{Placing, Recorded, Win};
 use crate::model::{Best, LevelKind, Message, MessageContent, Unranked};
 use crate::modes;
 use crate::presence::Notice;
 use crate::puzzle::{Counts, Metric};
-use crate::session::{Call, Context, Player, Playthrough};
+use crate::session::{Activity, Call, Context, Player, Playthrough};
 use crate::store::intents::Post;
 use crate::store::{Quota, WriteError};
 use crate::text::Plain;
 
 /// Records the current game, which has just been won in `time`, if fair play allows it.
 pub async fn win(call: Call<'_>, time: Duration) -> PlayReply {
-    let victory = judge(call.cx, call.player, &mut call.activity.play, time).await;
+    let victory = judge(call.cx, call.player, call.activity, time).await;
     PlayReply::Game(call.view(), GameReply::Won(Box::new(victory)))
 }
 
 async fn judge(
     cx: Context<'_>,
     player: &mut Player,
-    play: &mut Playthrough,
+    activity: &mut Activity,
     time: Duration,
 ) -> Victory {
-    let begun = play.begun().unwrap_or_default();
-    let standing = rank(cx, player, play, time).await.unwrap_or_else(Standing::Unranked);
+    let standing = rank(cx, player, activity, time).await.unwrap_or_else(Standing::Unranked);
+    let (play, begun) = (&activity.play, activity.play.begun().unwrap_or_default());
     let beaten = offer_best_known(cx, player, play, &standing);
     let Some(key) = play.level.key().filter(|_| play.level.kind == LevelKind::Listed) else {
         return Victory { time, standing, progress: None, note: None, beaten };
     };
-    if !matches!(standing, Standing::Ranked { is_durable: true, .. })
-        && !player.passed.contains(&key)
-    {
-        player.passed.push(key);
+    if !matches!(standing, Standing::Ranked { is_durable: true, .. }) {
+        player.solved_unranked.insert(key);
     }
     let entered = match standing {
         Standing::Ranked { .. } => modes::note_on_win(cx, player, key, begun).await,
@@ -77,11 +73,11 @@ fn offer_best_known(
 async fn rank(
     cx: Context<'_>,
     player: &mut Player,
-    play: &mut Playthrough,
+    Activity { play, recorder, .. }: &mut Activity,
     time: Duration,
 ) -> Result<Standing, Unranked> {
     let services = cx.services;
-    let key = player.fair_play.verdict(play.facts(), cx.now.wall)?;
+    player.fair_play.verdict(play.facts(), cx.now.wall)?;
     if !(player.try_register(cx)
         && cx.allowance().has_room()
         && cx.try_spend(&services.rate_limits.wins))
@@ -89,13 +85,13 @@ async fn rank(
         return Err(Unranked::RateLimited);
     }
     let (account, counts) = (player.account.clone(), play.game().counts());
+    let row = recorder.row_of(play, cx.now);
+    row.charge_to(&cx.allowance());
     let win = Win {
         account: account.clone(),
-        level: Arc::clone(&play.level),
-        key,
-        begun: play.begun().unwrap_or_default(),
+        family: play.level.family,
         best: Best { counts, millis: clock::millis(time), at: cx.now.wall },
-        history: notation::write_stored(play.level.layout(), play.game().path()),
+        game: row.game,
         allowance: cx.allowance(),
     };
     let (placings, is_durable) = match services.leaderboard.record(win).await {
@@ -145,7 +141,10 @@ fn announce(cx: Context<'_>, player: &Player, play: &Playthrough, placings: Coun
 
         let _ = services.store.submit_lazily(
             Quota::Server,
-            cx.charged(Post(Message::new(holder, account.clone(), content, cx.now.wall))),
+            cx.charged(Post {
+                message: Message::new(holder, account.clone(), content, cx.now.wall),
+                is_recipient_online: false,
+            }),
         );
     }
 }

@@ -12,7 +12,7 @@ use super::mailbox::Mailbox;
 use super::online::{Location, OnlinePlayer};
 use super::roster::Roster;
 use crate::catalog::Level;
-use crate::model::{Account, Credential, Epoch, Name, PlayerId};
+use crate::model::{Account, Epoch, KeyHash, Name, PlayerId};
 use crate::render::{GameRef, GameView};
 use crate::sync::lock;
 
@@ -56,6 +56,15 @@ impl Presence {
             online,
             watched: None,
             cookie: None,
+        }
+    }
+
+    /// Closes the connection at this server that has `cookie`, and waits until it has queued its last write.
+    pub async fn dismiss_cookie(&self, KeyHash(cookie): &KeyHash) {
+        let holder = lock(&self.0.roster).by_cookie.get(&**cookie).cloned();
+        if let Some(holder) = holder {
+            holder.mailbox.dismiss(Dismissal::Left);
+            holder.gone.cancelled().await;
         }
     }
 
@@ -113,14 +122,17 @@ impl PresenceHandle {
     }
 
     /// Takes over from any other connection with this cookie, and waits until that has gone.
-    pub async fn claim_cookie(&mut self, Credential(cookie): &Credential) {
-        let cookie = Arc::clone(self.cookie.insert(Arc::from(&**cookie)));
-        let earlier =
-            lock(&self.presence.0.roster).by_cookie.insert(cookie, Arc::clone(&self.online));
-        if let Some(earlier) = earlier {
+    pub async fn claim_cookie(&mut self, cookie: &KeyHash) {
+        if let Some(earlier) = self.hold_cookie(cookie) {
             earlier.mailbox.dismiss(Dismissal::TakenOver);
             earlier.gone.cancelled().await;
         }
+    }
+
+    /// Lists this connection as the one that has `cookie`, and returns the one that had it.
+    pub fn hold_cookie(&mut self, KeyHash(cookie): &KeyHash) -> Option<Arc<OnlinePlayer>> {
+        let cookie = Arc::clone(self.cookie.insert(Arc::from(&**cookie)));
+        lock(&self.presence.0.roster).by_cookie.insert(cookie, Arc::clone(&self.online))
     }
 
     fn unlist(&self, roster: &mut Roster) {

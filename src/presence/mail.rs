@@ -30,6 +30,8 @@ pub enum Notice {
     Announcement(Plain),
     /// The admin has renamed this player.
     Renamed(PlayerId, Name),
+    /// The admin has undone this player's `bot on`.
+    NoLongerABot(PlayerId),
     #[serde(rename = "letter")]
     Message(Box<Message>),
 
@@ -78,7 +80,9 @@ impl Mail {
     /// on it.
     pub fn is_vital(&self) -> bool {
         match self {
-            Self::LimitsChanged | Self::Notice(Notice::Renamed(..)) => true,
+            Self::LimitsChanged | Self::Notice(Notice::Renamed(..) | Notice::NoLongerABot(_)) => {
+                true
+            }
             Self::Notice(Notice::Mode(event)) => event.is_vital(),
             _ => false,
         }

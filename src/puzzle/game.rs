@@ -224,6 +224,11 @@ impl Game {
         game
     }
 
+    /// Returns whether there is anything to undo or to redo.
+    pub fn has_history(&self) -> bool {
+        !(self.path.is_empty() && self.undone.is_empty())
+    }
+
     /// Returns the steps that redoing everything would play, in order.
     pub fn redoable(&self) -> Vec<Step> {
         self.undone.iter().rev().copied().collect()

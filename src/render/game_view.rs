@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Scene;
 use crate::catalog::Level;
-use crate::model::Title;
-use crate::puzzle::{Counts, Game, Position};
+use crate::model::{GameId, GameState, Revision, Title};
+use crate::puzzle::{Counts, Game, Position, Step};
 
 /// A snapshot of a game, with what is needed to draw it.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct GameView {
     pub is_assisted: bool,
     /// Whether fair play lets a win be ranked.
     pub is_ranked: bool,
+    /// Which game this is, and how far it has come. Only the game's own player is told.
+    pub revision: Option<Revision>,
     /// Extra facts that are shown only to the game's own player.
     pub annotations: Option<Box<Annotations>>,
 }
@@ -27,11 +29,15 @@ pub struct Annotations {
     pub scene: Option<Arc<dyn Scene>>,
     /// The parked game to offer, if this reply should mention one.
     pub resumable: Option<Resumable>,
+    /// The steps played and the steps that can be redone, if the player has just taken the game up.
+    pub moves: Option<[Vec<Step>; 2]>,
 }
 
 /// The game that `resume` would bring back.
 #[derive(Clone, Debug)]
 pub struct Resumable {
+    pub id: GameId,
+    pub state: GameState,
     pub title: Title,
     pub moves: u32,
     /// Whether the parked game is on the same layout as the current game.
@@ -64,6 +70,7 @@ impl GameView {
             is_solved: false,
             is_assisted: false,
             is_ranked: level.key().is_some(),
+            revision: None,
             annotations: None,
             level,
         }
@@ -113,6 +120,7 @@ impl From<GameRef<'_>> for GameView {
             level: Arc::clone(level),
             position: game.position().clone(),
             counts,
+            revision: None,
             annotations: None,
             is_solved: game.is_solved(),
             is_assisted,

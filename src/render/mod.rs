@@ -27,6 +27,7 @@ pub use voice::{Voice, WIDTH};
 use std::fmt::Debug;
 use std::time::Duration;
 
+use crate::model::Name;
 use crate::puzzle::Metric;
 use json::Json;
 
@@ -41,6 +42,12 @@ pub trait Render {
     /// Returns the game that this reply or event is about, if any.
     fn game(&self) -> Option<&GameView> {
         None
+    }
+
+    /// Returns the game that this leaves the player in. It differs from [`Self::game`] only if another game
+    /// follows at once.
+    fn latest_game(&self) -> Option<&GameView> {
+        self.game()
     }
 
     /// Returns the game mutably, if it may be the player's own, so that the session can annotate it.
@@ -122,6 +129,21 @@ pub fn words(page: &mut Page<'_>, shown: &dyn Render) {
             "输入 \"继续\" 可回到 {title} 走了 {moves}的那一局。"
         );
     }
+}
+
+/// Ends a question by saying how to answer it.
+pub fn ask_to_confirm(page: &mut Page<'_>) {
+    let colon = if page.is_full_screen() { ":" } else { "" };
+    say!(
+        page,
+        "Type \"{colon}yes\" to confirm; anything else cancels.",
+        "输入 \"{colon}确认\" 继续，输入其他内容则取消。"
+    );
+}
+
+/// Tells someone who may be using another player's connection how to leave it.
+pub fn not_you(page: &mut Page<'_>, name: &Name) {
+    say!(page, "Not {name}? Type \"logout\" first.", "你不是 {name}？请先输入 \"退出登录\"。");
 }
 
 /// Tells the player that a result is waiting for the database.

@@ -64,7 +64,7 @@ pub async fn profile(
 }
 
 /// Returns a player's best game on `level` by moves, if they have one.
-pub async fn recorded_game(
+async fn recorded_game(
     cx: Context<'_>,
     player: PlayerId,
     level: &Level,
@@ -72,7 +72,7 @@ pub async fn recorded_game(
 ) -> Result<Option<Game>, Refusal> {
     let ranking = RankingId { level: key, metric: Metric::Moves };
     let Some(history) = cx.services.store.history(player, ranking).await? else { return Ok(None) };
-    let game = save::replay_stored(level.layout(), &history);
+    let game = save::replay_stored(level.layout(), &history, "");
     Ok(Some(game.ok_or(StoreError::Malformed("results"))?))
 }
 

@@ -7,21 +7,27 @@ use std::time::Duration;
 
 use super::Answer;
 use super::mode::{Mode, Need, Rematch};
-use super::parked::ParkedGames;
+use super::parked::{Parked, ParkedGames};
 use super::player::Player;
 use super::playthrough::Playthrough;
+use super::recorder::Recorder;
 use super::refusal::Refusal;
 use super::services::{Context, Services};
 use crate::catalog::Level;
 use crate::clock::{Now, Sleep};
+use crate::model::{GameId, GameState, GameSummary, Revision};
 use crate::modes;
 use crate::render::{Annotations, GameView, Resumable, Scene};
+use crate::store::games::Tally;
 
 /// A player's current game, their parked games, and the mode that they are in, if any.
 pub struct Activity {
     /// The current game.
     pub play: Playthrough,
     pub parked: ParkedGames,
+    pub recorder: Recorder,
+    /// The past game that was last reviewed, and the revision that the current game had then.
+    reviewed: Option<Box<(Playthrough, Revision)>>,
     /// The last mode that can be played again.
     pub rematch: Option<Box<dyn Rematch>>,
     mode: Option<Box<dyn Mode>>,
@@ -29,15 +35,22 @@ pub struct Activity {
     timer: Option<Sleep>,
     /// Whether the next reply should say what `resume` would bring back.
     offers_resume: bool,
+    /// Whether the next reply should give the moves of the game, which the player has just taken up.
+    pub tells_history: bool,
     /// Steps played, undone or replayed that have yet to count against the connection's rate limit.
     work: u32,
 }
 
 impl Activity {
     pub fn new(level: Arc<Level>) -> Self {
+        let mut play = Playthrough::new(level);
+        play.storage.is_stale = true;
         Self {
-            play: Playthrough::new(level),
+            play,
             parked: ParkedGames::default(),
+            recorder: Recorder::default(),
+            reviewed: None,
+            tells_history: false,
             rematch: None,
             mode: None,
             timer: None,
@@ -57,20 +70,86 @@ impl Activity {
     }
 
     /// Makes `play` the current game. If the last one was unfinished, it is parked for `resume`.
-    pub fn begin(&mut self, play: Playthrough) {
-        self.add_work(self.play.game().counts().steps.abs_diff(play.game().counts().steps));
-        let left = std::mem::replace(&mut self.play, play);
-        if left.is_under_way() && left.is_keepable() {
-            self.parked.push(left);
+    pub fn begin(&mut self, play: Playthrough, now: Now) {
+        let left = self.swap(play, now);
+        let assisted = left.facts().is_assisted.then_some(left.origin);
+        if left.id != self.play.id && left.is_under_way() && !left.level.kind.is_dealt() {
+            self.parked.push(left, self.recorder.last_played());
             self.offers_resume = true;
         }
+        if let Some(origin) = assisted {
+            self.mark_assisted(origin);
+        }
         self.offers_resume |=
-            self.parked.next(&self.play).is_some_and(|next| next.is_on_layout_of(&self.play));
+            self.parked.on_same_layout(&self.play.level).is_some() && !self.play.is_under_way();
     }
 
-    /// Makes the next reply mention the game that `resume` would bring back.
-    pub fn offer_resume(&mut self) {
+    /// Makes `play` the current game, and returns the last one, which is recorded but not parked.
+    pub fn swap(&mut self, mut play: Playthrough, now: Now) -> Playthrough {
+        self.add_work(self.play.game().counts().steps.abs_diff(play.game().counts().steps));
+        self.parked.take(play.id);
+        play.open(now);
+        self.tells_history = play.game().has_history();
+        let mut left = std::mem::replace(&mut self.play, play);
+        left.pause(now);
+        if left.counts().moves > 0 {
+            self.parked.supersede(&left);
+        }
+        // A level that was only looked at is no game.
+        if left.counts().moves > 0 || left.revision().number > 0 {
+            self.recorder.record(&mut left, now);
+        }
+        left
+    }
+
+    /// Takes on the games of an account that the player has logged in to. The current game stays.
+    pub fn load(&mut self, parked: ParkedGames, tally: Tally) {
+        self.parked = parked;
+        self.parked.take(self.play.id);
+        self.recorder.after(tally);
+        // A level that the session merely began on must not become the one that the account has open.
+        self.play.storage.is_stale &= self.play.is_under_way();
         self.offers_resume = true;
+        self.rematch = None;
+    }
+
+    /// Makes a stored game the current one at a login. It needs no storing if it `is_latest` in the database.
+    pub fn take_up(&mut self, play: Playthrough, is_latest: bool, now: Now) {
+        let storage = play.storage;
+        // The account's game stays the one in progress on its layout, whatever the guest's was.
+        if self.play.level.board() == play.level.board() {
+            self.play.leave();
+        }
+        self.begin(play, now);
+        if is_latest && self.recorder.is_empty() {
+            self.play.storage = storage;
+        }
+    }
+
+    /// Adds the current game to the rows that wait to be stored, if it has changed.
+    pub fn record(&mut self, now: Now) {
+        self.recorder.record(&mut self.play, now);
+    }
+
+    /// Flags as assisted the unfinished games that have this `origin`, as one of them has had help.
+    pub fn mark_assisted(&mut self, origin: GameId) {
+        if self.play.origin == origin && !self.play.game().is_solved() {
+            self.play.mark_assisted();
+        }
+        self.parked.mark_assisted(origin);
+        self.recorder.mark_assisted(origin);
+    }
+
+    /// Returns the player's games in progress in free play. There is at most one on each layout.
+    pub fn in_progress(&self) -> Vec<GameSummary> {
+        let own = self.own_game();
+        let own = (own.counts().moves > 0).then(|| own.summary(self.recorder.last_played()));
+        let is_superseded =
+            |game: &GameSummary| own.as_ref().is_some_and(|own| game.is_on(own.board, own.kind));
+        let mut games: Vec<_> =
+            self.parked.in_progress().filter(|game| !is_superseded(game)).cloned().collect();
+        games.extend(own.filter(|own| own.state == GameState::Playing && !own.kind.is_dealt()));
+        games
     }
 
     /// Puts the player in `mode`.
@@ -116,8 +195,18 @@ impl Activity {
         }
     }
 
-    /// Returns the game that `review` analyses: the current one, unless the last mode supplies another.
+    /// Makes `review N` apply to this past game until the current game changes, or with `None` ends that.
+    pub fn set_reviewed(&mut self, past: Option<Playthrough>) {
+        self.reviewed = past.map(|past| Box::new((past, self.play.revision())));
+    }
+
+    /// Returns the game that `review` analyses: the current one, unless a past game has just been reviewed or
+    /// the last mode supplies another.
     pub fn game_to_review(&mut self) -> Answer<&mut Playthrough> {
+        self.reviewed.take_if(|reviewed| reviewed.1 != self.play.revision());
+        if let Some(reviewed) = &mut self.reviewed {
+            return Ok(&mut reviewed.0);
+        }
         let earlier = self.rematch.as_mut().and_then(|ended| ended.game_to_review(&self.play));
         earlier.unwrap_or(Ok(&mut self.play))
     }
@@ -136,23 +225,31 @@ impl Activity {
         of_mode.or_else(|| modes::free_play_scene(services, &self.play, now))
     }
 
-    /// Adds the scene and any offer to resume to `game`, if it is the current game. Watchers see neither.
+    /// Adds to `game` what only its own player is told, if it is the current game.
     pub fn annotate(&mut self, game: &mut GameView, cx: Context<'_>) {
-        if !Arc::ptr_eq(&game.level, &self.play.level) {
+        let is_another = game.revision.is_some_and(|revision| revision.game != self.play.id);
+        if is_another || !Arc::ptr_eq(&game.level, &self.play.level) {
             return;
         }
         // While a mode has dealt the game, the offer waits for its end.
         let offers_resume =
             self.permits(Need::OwnGame).is_ok() && std::mem::take(&mut self.offers_resume);
         let next = offers_resume.then(|| self.parked.next(&self.play)).flatten();
-        let resumable = next.map(|next| Resumable {
-            title: next.level.title(),
-            moves: next.counts().moves,
-            is_same_layout: next.is_on_layout_of(&self.play),
+        let resumable = next.map(|Parked { summary, play }| Resumable {
+            title: play
+                .as_ref()
+                .map_or_else(|| cx.services.title_of(summary), |play| play.level.title()),
+            id: summary.id,
+            state: summary.state,
+            moves: summary.counts.moves,
+            is_same_layout: summary.board == self.play.level.board(),
         });
+        let played = self.play.game();
+        let is_told = std::mem::take(&mut self.tells_history) && played.has_history();
+        let moves = is_told.then(|| [played.path().to_vec(), played.redoable()]);
         let scene = self.scene(cx.services, cx.now);
-        if scene.is_some() || resumable.is_some() {
-            game.annotations = Some(Box::new(Annotations { scene, resumable }));
+        if scene.is_some() || resumable.is_some() || moves.is_some() {
+            game.annotations = Some(Box::new(Annotations { scene, resumable, moves }));
         }
     }
 

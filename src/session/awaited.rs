@@ -3,8 +3,8 @@
 /// What the last reply asked the player for.
 pub enum Awaited {
     Nothing,
-    /// A yes or no to `forget me`.
-    Confirmation,
+    /// A yes or no to carrying out this line.
+    Confirmation(Box<str>),
     RestOfImport(Box<Paste>),
 }
 

@@ -12,6 +12,7 @@ mod mode;
 mod parked;
 mod player;
 mod playthrough;
+mod recorder;
 mod refusal;
 mod saving;
 mod services;
@@ -20,6 +21,7 @@ pub use activity::Activity;
 pub use awaited::{Awaited, Paste};
 pub use limits::{Limits, RateLimits};
 pub use mode::{Mode, Need, Rematch};
+pub use parked::ParkedGames;
 pub use player::{Player, Reconnection};
 pub use playthrough::{MoveRefusal, Playthrough};
 pub use refusal::{Reason, Refusal};
@@ -78,7 +80,7 @@ impl Session {
     pub fn call(&mut self, format: OutputFormat) -> Call<'_> {
         let Self { services, mailbox, player, activity, awaited } = self;
         let cx = Context::new(services, mailbox, player.presence.address());
-        Call { cx, player, activity, awaited, format }
+        Call { cx, player, activity, awaited, format, is_confirmed: false }
     }
 
     /// Returns a guest's login, which works once they have left, if they have anything to come back to.
@@ -106,15 +108,12 @@ impl Session {
         let Self { services, mailbox, player, mut activity, .. } = self;
         let cx = Context::new(&services, &mailbox, player.presence.address());
         let _farewell = services.presence.farewell(player.account.id);
-        if let Some(mode) = activity.take_mode() {
-            mode.suspend(cx, &player, &mut activity);
-        }
-        player.leave(cx, &activity).await;
+        player.leave(cx, &mut activity).await;
     }
 
     /// Cancels a pending confirmation, as if the player had answered no.
     pub fn withdraw_question(&mut self) {
-        if let Awaited::Confirmation = self.awaited {
+        if let Awaited::Confirmation(_) = self.awaited {
             self.awaited = Awaited::Nothing;
         }
     }
@@ -178,13 +177,36 @@ pub struct Call<'a> {
     pub awaited: &'a mut Awaited,
     /// The connection's output format, which sets how long a page is.
     pub format: OutputFormat,
+    /// Whether the player has been asked about this command, and has said yes.
+    pub is_confirmed: bool,
 }
 
 impl Call<'_> {
     /// Reborrows the parts for a shorter lifetime.
     pub fn reborrow(&mut self) -> Call<'_> {
-        let Self { cx, player, activity, awaited, format } = self;
-        Call { cx: *cx, player, activity, awaited, format: *format }
+        let Self { cx, player, activity, awaited, format, is_confirmed } = self;
+        Call { cx: *cx, player, activity, awaited, format: *format, is_confirmed: *is_confirmed }
+    }
+
+    /// Returns whether to ask before a step that cannot be taken back. A program is not asked.
+    pub fn must_ask(&self) -> bool {
+        self.format == OutputFormat::Text && !self.is_confirmed
+    }
+
+    /// Makes a yes in the next line carry out `line`.
+    pub fn ask(&mut self, line: String) {
+        *self.awaited = Awaited::Confirmation(line.into());
+    }
+
+    /// Makes `play` the current game, as [`Activity::begin`] does.
+    pub fn begin(&mut self, play: Playthrough) {
+        self.activity.begin(play, self.cx.now);
+    }
+
+    /// Goes on as a new guest on the default level, with nothing of the last player's.
+    pub fn become_guest(&mut self) {
+        self.player.become_guest();
+        *self.activity = Activity::new(Arc::clone(&self.cx.services.catalog.snapshot().default));
     }
 
     /// Returns the current game, as its player sees it.

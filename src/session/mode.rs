@@ -15,7 +15,6 @@ use super::{Answer, Call};
 use crate::clock::Now;
 use crate::modes::ModeReply;
 use crate::render::Scene;
-use crate::store::WriteError;
 
 /// What a command requires of the player's activity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,12 +60,10 @@ pub trait Mode: Any + Send + Sync {
     /// Called after anything that may have changed the current game.
     fn observe(&mut self, _: Context<'_>, _: &Player, _: &Playthrough) {}
 
-    /// Queues the mode's game to be stored, so that it survives a crash.
-    fn autosave(&self, _: Context<'_>, _: &Player, _: &Playthrough) -> Result<(), WriteError> {
-        Ok(())
-    }
+    /// Queues whatever the mode must keep beside its game, each time that the game is stored.
+    fn autosave(&self, _: Context<'_>, _: &Player) {}
 
-    /// Returns how long after a move to call [`Self::autosave`], if that is sooner than usual.
+    /// Returns how long after a move to store the game, if that is sooner than usual.
     fn autosave_delay(&self) -> Option<Duration> {
         None
     }

@@ -1,5 +1,6 @@
 //! The player behind a session: their account, help records, preferences and rate limits.
 
+use std::collections::HashSet;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::task::{self, Poll, ready};
@@ -11,7 +12,7 @@ use super::services::{Context, Services};
 use crate::clock::Sleep;
 use crate::model::{
     Account, Credential, Epoch, FairPlay, KeyHash, League, LevelKey, Lists, LoginKey, Name,
-    Preferences, SanctionKind, Save,
+    Preferences, SanctionKind,
 };
 use crate::presence::{Dismissal, PresenceHandle};
 use crate::puzzle::Family;
@@ -48,8 +49,10 @@ pub struct Player {
     pub fair_play: FairPlay,
     pub preferences: Preferences,
     pub lists: Lists,
-    /// Levels that were won without a stored result, for example with help.
-    pub passed: Vec<LevelKey>,
+    /// The levels that the player has solved without a ranked result, for example with help.
+    pub solved_unranked: HashSet<LevelKey>,
+    /// The messages that have been sent to the connection since its last line. Nobody may have read them.
+    pub unseen_messages: Vec<i64>,
     /// The most recent hints, each as the families of its layout and of its position.
     pub hinted: Vec<[Family; 2]>,
     chat: RateLimiter,
@@ -77,7 +80,8 @@ impl Player {
                 ..Preferences::default()
             },
             lists: Lists::default(),
-            passed: Vec::new(),
+            solved_unranked: HashSet::new(),
+            unseen_messages: Vec::new(),
             hinted: Vec::new(),
             chat: RateLimiter::default(),
             is_registered: false,
@@ -100,9 +104,23 @@ impl Player {
             self.stored = Stored::default();
             self.guest_login = None;
             self.league = League::People;
+            self.unseen_messages.clear();
         }
         self.account = account;
         self.key = key;
+    }
+
+    /// Switches the session to a new guest, who keeps only the settings of the terminal. A cookie is given up,
+    /// but an SSH key belongs to the connection.
+    pub fn become_guest(&mut self) {
+        self.assume(Account::guest(), None);
+        self.credential.take_if(|credential| !credential.is_ssh_key());
+        self.preferences = Preferences { is_quiet: false, is_private: false, ..self.preferences };
+        self.presence.set_private(false);
+        self.presence.unwatch();
+        (self.fair_play, self.lists) = Default::default();
+        self.solved_unranked.clear();
+        self.hinted.clear();
     }
 
     /// Takes on the new `name` that the admin has given the player in the database.
@@ -141,7 +159,15 @@ impl Player {
 
     /// Returns `play` as this player sees it.
     pub fn view(&self, cx: Context<'_>, play: &Playthrough) -> GameView {
-        play.view(&self.fair_play, cx.now).into()
+        GameView { revision: Some(play.revision()), ..play.view(&self.fair_play, cx.now).into() }
+    }
+
+    /// Notes that a message has been sent to the connection, to count as read once a line comes.
+    pub fn note_unseen(&mut self, message: i64) {
+        /// The database keeps no more messages than this for one player.
+        const MOST: usize = 50;
+        self.unseen_messages.push(message);
+        self.unseen_messages.drain(..self.unseen_messages.len().saturating_sub(MOST));
     }
 
     /// Returns whether this player has not ignored `other`.
@@ -189,37 +215,15 @@ impl Player {
 /// Tracks what the database already holds for an account, so that only changes are written.
 #[derive(Default)]
 pub struct Stored {
-    /// The revision of the current game that needs no storing. `parked` has one for each parked slot.
-    pub current: Option<u64>,
-    pub parked: Vec<Option<u64>>,
-    /// The stored revision of the mode's game.
-    pub of_mode: Option<u64>,
-    /// The size in bytes of the longest game stored so far, which the address has been charged for.
-    pub longest: usize,
     /// Whether a preference or a list has changed since it was queued.
     pub has_unstored_choices: bool,
-    /// Whether a guest has rows in the database already, which autosave should keep up to date.
+    /// Whether a guest has a row in the database, or one on its way there.
     pub has_rows: bool,
     /// The autosave's deadline and timer. Unset while nothing has changed, so idle players never wake.
     pub autosave: Option<(Instant, Sleep)>,
 }
 
 impl Stored {
-    /// Notes that `play`, at its present revision, needs no storing.
-    pub fn note_current(&mut self, play: &Playthrough) {
-        self.current = Some(play.revision());
-    }
-
-    /// Notes a game that was loaded from the database, so that its size is not charged again.
-    pub fn note_paid(&mut self, game: &Save) {
-        self.longest = self.longest.max(game.text.len());
-    }
-
-    /// Notes that the next parked slot in the database holds `play`.
-    pub fn note_parked(&mut self, play: &Playthrough) {
-        self.parked.push(Some(play.revision()));
-    }
-
     pub fn poll_autosave(&mut self, task: &mut task::Context<'_>) -> Poll<()> {
         let Some((_, timer)) = &mut self.autosave else { return Poll::Pending };
         ready!(timer.as_mut().poll(task));

@@ -7,9 +7,10 @@ use crate::analysis::Plan;
 use crate::catalog::Level;
 use crate::clock::{self, Now, Timestamp};
 use crate::formats::notation::{Focus, NotationError};
-use crate::formats::save;
+use crate::formats::{notation, save};
 use crate::model::{
-    FairPlay, GameFacts, GameId, LevelKey, LevelKind, Plays, Progress, Save, SaveSummary, Slot,
+    FairPlay, GameFacts, GameId, GameState, GameSummary, LevelKind, MoveTimes, Plays, Progress,
+    Revision, StoredGame,
 };
 use crate::puzzle::{Counts, Game, Obstacle, PieceId, Step, StepError};
 use crate::render::GameRef;
@@ -18,32 +19,53 @@ use crate::solver::Deck;
 /// A game as a session plays it: the moves, the level, the clock and whether the solver has helped.
 pub struct Playthrough {
     pub id: GameId,
+    /// See [`StoredGame::origin`].
+    pub origin: GameId,
     pub level: Arc<Level>,
     game: Game,
     /// The solution that hints follow when the solver has no distance table for the layout.
     pub plan: Option<Box<Plan>>,
     /// Whether the solver has helped with this game. Only a restart clears the flag.
     is_assisted: bool,
+    /// How often the solver has been asked.
+    hints: u32,
     /// Whether the attempt at this board is over, so that it can be viewed but not played.
     has_ended: bool,
+    /// Whether the player has restarted the level, and so left this game.
+    is_left: bool,
     /// The moves and steps made so far, including those that were undone.
     made: Counts,
     /// The piece that is in mid-move: its next step does not add a move to `made`.
     moving: Option<PieceId>,
     stopwatch: Stopwatch,
+    /// When each move arrived, or `None` if the game came with moves whose times are not known.
+    times: Option<MoveTimes>,
     /// When the first step was played.
     begun: Option<Timestamp>,
     /// Whether the layout's count of games begun includes this one, or the unfinished one it restarts.
     is_counted: bool,
     focus: Focus,
-    /// A number that changes whenever a save would. Its first value is random, so two games differ too.
-    revision: u64,
+    /// See [`Revision::number`].
+    revision: u32,
+    pub(super) storage: Storage,
 }
 
-/// A game's clock, which starts at the first step.
+/// How a game stands with the database.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Storage {
+    /// Whether the game has changed since its row was last made.
+    pub is_stale: bool,
+    /// Whether the game's row shows it as the one that the player has open.
+    pub is_shown_open: bool,
+    /// The longest text that the row has had, which has been charged for, or 0 if there is no row.
+    pub bytes: u32,
+}
+
+/// A game's clock, which starts at the first step and runs while the player has the game open.
 enum Stopwatch {
     Unstarted,
     Running { since: Instant, before: Duration },
+    Paused(Duration),
     Stopped { time: Duration, at: Timestamp },
 }
 
@@ -54,41 +76,67 @@ impl Playthrough {
 
     /// Continues `game`, which must be a game on `level`.
     pub fn resumed(game: Game, level: Arc<Level>) -> Self {
+        let id = GameId::random();
         Self {
-            id: GameId::random(),
+            id,
+            origin: id,
             level,
             plan: None,
             is_assisted: false,
+            hints: 0,
             has_ended: false,
+            is_left: false,
+            times: game.path().is_empty().then(MoveTimes::default),
             made: game.counts(),
             moving: game.last_piece(),
             stopwatch: Stopwatch::Unstarted,
             begun: None,
             is_counted: false,
             focus: Focus { piece: game.last_piece(), awaits_direction: false },
-            revision: rand::random(),
+            revision: 0,
+            storage: Storage::default(),
             game,
         }
     }
 
-    /// Continues a saved game. `game` holds the save's moves, already replayed.
-    pub fn restored(game: Game, level: Arc<Level>, saved: &SaveSummary, now: Now) -> Self {
-        let time = Duration::from_millis(saved.millis.unsigned_abs());
-        let stopwatch = match saved.moves {
+    /// Continues a game that was `stored` on `level`. Returns `None` if its moves do not fit the level.
+    pub fn restored(stored: &StoredGame, level: Arc<Level>) -> Option<Self> {
+        let game = save::replay_stored(level.layout(), &stored.history, &stored.redo)?;
+        let GameSummary { id, counts, is_assisted, hints, played, .. } = stored.summary;
+        let time = Duration::from_millis(stored.millis.unsigned_abs());
+        let stopwatch = match counts.moves {
             0 => Stopwatch::Unstarted,
-            _ if game.is_solved() => Stopwatch::Stopped { time, at: saved.at },
-            _ => Stopwatch::Running { since: now.steady, before: time },
+            _ if game.is_solved() => Stopwatch::Stopped { time, at: played },
+            _ => Stopwatch::Paused(time),
         };
-        let (id, is_assisted) = (saved.game_id, saved.is_assisted);
-        let begun = (saved.moves > 0).then_some(saved.begun);
-        Self {
+        let bytes = stored.text_bytes().try_into().unwrap_or(u32::MAX);
+        let times = stored.times.as_deref().or((counts.moves == 0).then_some(""));
+        let play = Self {
             id,
+            origin: stored.origin,
             is_assisted,
+            hints,
             stopwatch,
-            begun,
-            is_counted: begun.is_some(),
+            times: times.and_then(|times| MoveTimes::parse(times, game.counts().moves)),
+            begun: (counts.moves > 0).then_some(stored.begun),
+            is_counted: counts.moves > 0,
+            revision: stored.revision,
+            storage: Storage { is_stale: false, is_shown_open: true, bytes },
             ..Self::resumed(game, level)
-        }
+        };
+        Some(if id == GameId::SPARE { play.copied() } else { play }.having_made(counts))
+    }
+
+    /// Returns the game on a dealt `level`, which goes on from where it was `stored`, if it was.
+    pub fn dealt(id: GameId, level: Arc<Level>, stored: Option<&StoredGame>) -> Self {
+        let stored = stored.filter(|stored| stored.summary.id == id);
+        let restored = stored.and_then(|stored| Self::restored(stored, Arc::clone(&level)));
+        restored.unwrap_or_else(|| Self { id, origin: id, ..Self::new(level) })
+    }
+
+    /// Returns the game under a new id, so that playing on leaves its stored form as it is.
+    pub fn copied(self) -> Self {
+        Self { id: GameId::random(), storage: Storage::default(), ..self }
     }
 
     /// Returns a new game on the same level.
@@ -97,26 +145,83 @@ impl Playthrough {
         Self { is_counted, ..Self::new(Arc::clone(&self.level)) }
     }
 
-    /// Sets the count of everything played so far, so that a restart does not reset it.
+    /// Takes a dealt board back to its start. It stays the same game, and the moves made still count.
+    pub fn rewind(&mut self) {
+        self.game = Game::new(Arc::clone(self.level.layout()));
+        (self.moving, self.focus) = (None, Focus { piece: None, awaits_direction: false });
+        self.times = Some(MoveTimes::default());
+        self.revise();
+    }
+
+    /// Sets the count of everything played so far, including what was taken back.
     pub fn having_made(self, made: Counts) -> Self {
         // If nothing was taken back, the last move is known to be the last that was made.
         Self { moving: self.moving.filter(|_| made == self.made), made, ..self }
     }
 
-    pub fn to_save(&self, slot: Slot, now: Now) -> Save {
-        let summary = SaveSummary {
-            slot,
-            game_id: self.id,
-            layout: self.level.id.to_string(),
-            level: self.level.key().or(self.level.kind.daily().map(LevelKey::Daily)),
-            has_hints: self.level.hints,
+    /// Returns what a list shows of the game, which last changed when it was `played`.
+    pub fn summary(&self, played: Timestamp) -> GameSummary {
+        GameSummary {
+            id: self.id,
+            kind: self.level.kind.into(),
+            layout: self.level.id.clone(),
+            board: self.level.board(),
+            state: self.state(),
+            counts: self.counts(),
+            optimum: self.level.optimum.counts().moves,
             is_assisted: self.is_assisted,
-            moves: self.game.counts().moves,
+            hints: self.hints,
+            played,
+        }
+    }
+
+    pub fn to_stored(&self, now: Now) -> StoredGame {
+        let layout = self.level.layout();
+        StoredGame {
+            summary: self.summary(now.wall),
+            origin: self.origin,
+            revision: self.revision,
+            allows_hints: self.level.hints,
             millis: clock::millis(self.time(now).unwrap_or_default()),
-            at: now.wall,
             begun: self.begun.unwrap_or(now.wall),
-        };
-        Save { summary, text: save::write(&self.game) }
+            start: self.level.stored_start(),
+            history: notation::write_stored(layout, self.game.path()),
+            redo: notation::write_stored(layout, &self.game.redoable()),
+            times: self.times.as_ref().map(MoveTimes::to_string),
+        }
+    }
+
+    pub fn state(&self) -> GameState {
+        match (self.game.is_solved(), self.has_ended || self.is_left) {
+            (true, _) => GameState::Solved,
+            (_, true) => GameState::Left,
+            _ => GameState::Playing,
+        }
+    }
+
+    /// Makes this the game that the player has open. An unfinished one is in progress again.
+    pub(super) fn open(&mut self, now: Now) {
+        if let Stopwatch::Paused(before) = self.stopwatch {
+            self.stopwatch = Stopwatch::Running { since: now.steady, before };
+        }
+        if self.check_open().is_ok() {
+            self.is_left = false;
+            self.storage = Storage { is_stale: true, is_shown_open: false, ..self.storage };
+        }
+    }
+
+    pub(super) fn pause(&mut self, now: Now) {
+        if let (Stopwatch::Running { .. }, Some(time)) = (&self.stopwatch, self.time(now)) {
+            self.stopwatch = Stopwatch::Paused(time);
+        }
+    }
+
+    /// Notes that the player is leaving this game for a fresh one on the same level.
+    pub fn leave(&mut self) {
+        if self.is_under_way() {
+            self.is_left = true;
+            self.storage.is_stale = true;
+        }
     }
 
     pub fn game(&self) -> &Game {
@@ -127,8 +232,8 @@ impl Playthrough {
         self.focus
     }
 
-    pub fn revision(&self) -> u64 {
-        self.revision
+    pub fn revision(&self) -> Revision {
+        Revision { game: self.id, number: self.revision }
     }
 
     pub fn begun(&self) -> Option<Timestamp> {
@@ -162,15 +267,6 @@ impl Playthrough {
         self.game.counts().moves > 0 && !self.game.is_solved() && !self.has_ended
     }
 
-    /// Returns whether the game is worth parking or storing: unsolved, and not dealt by a mode.
-    pub fn is_keepable(&self) -> bool {
-        !self.game.is_solved() && !self.level.kind.is_dealt()
-    }
-
-    pub fn is_on_layout_of(&self, other: &Self) -> bool {
-        self.level.subject.fingerprint == other.level.subject.fingerprint
-    }
-
     pub fn has_ended(&self) -> bool {
         self.has_ended
     }
@@ -178,7 +274,7 @@ impl Playthrough {
     /// Ends the attempt, after which the game accepts no more moves.
     pub fn end(&mut self) {
         self.has_ended = true;
-        self.touch();
+        self.storage.is_stale |= !self.game.is_solved();
     }
 
     /// Refuses if the game is solved or its attempt has ended.
@@ -194,7 +290,7 @@ impl Playthrough {
         match self.stopwatch {
             Stopwatch::Unstarted => None,
             Stopwatch::Running { since, before } => Some(before.saturating_add(now.steady - since)),
-            Stopwatch::Stopped { time, .. } => Some(time),
+            Stopwatch::Paused(time) | Stopwatch::Stopped { time, .. } => Some(time),
         }
     }
 
@@ -212,7 +308,7 @@ impl Playthrough {
     pub fn view(&self, fair_play: &FairPlay, now: Now) -> GameRef<'_> {
         let judged_at = match self.stopwatch {
             Stopwatch::Stopped { at, .. } => at,
-            Stopwatch::Unstarted | Stopwatch::Running { .. } => now.wall,
+            Stopwatch::Unstarted | Stopwatch::Running { .. } | Stopwatch::Paused(_) => now.wall,
         };
         let facts = self.facts();
         GameRef {
@@ -225,9 +321,13 @@ impl Playthrough {
     }
 
     pub fn mark_assisted(&mut self) {
-        if !std::mem::replace(&mut self.is_assisted, true) {
-            self.touch();
-        }
+        self.storage.is_stale |= !std::mem::replace(&mut self.is_assisted, true);
+    }
+
+    /// Counts a request for the solver's help, which makes the game assisted.
+    pub fn note_help(&mut self) {
+        (self.is_assisted, self.storage.is_stale) = (true, true);
+        self.hints = self.hints.saturating_add(1);
     }
 
     /// Flags the game as assisted if its layout is under a penalty, so the flag outlasts the penalty.
@@ -239,22 +339,26 @@ impl Playthrough {
 
     /// Plays `steps` until one is refused or the game is won.
     pub fn take_steps(&mut self, steps: &[Step], now: Now) -> Result<(), MoveRefusal> {
+        let mut outcome = Ok(());
+        let before = self.made;
         for (taken, &step) in steps.iter().enumerate() {
             self.focus = Focus { piece: Some(step.piece), awaits_direction: false };
             match self.game.step(step) {
-                Ok(()) => self.count(step),
+                Ok(()) => self.count(step, now),
                 Err(StepError::Solved) => break,
-                Err(StepError::TooLong) => return Err(MoveRefusal::GameTooLong),
+                Err(StepError::TooLong) => outcome = Err(MoveRefusal::GameTooLong),
                 Err(StepError::Blocked(obstacle)) => {
-                    return Err(MoveRefusal::Blocked { step, obstacle, taken });
+                    outcome = Err(MoveRefusal::Blocked { step, obstacle, taken })
                 }
             }
-            if let Stopwatch::Unstarted = self.stopwatch {
-                self.stopwatch = Stopwatch::Running { since: now.steady, before: Duration::ZERO };
-                self.begun = Some(now.wall);
+            if outcome.is_err() {
+                break;
             }
         }
-        Ok(())
+        if self.made != before {
+            self.revise();
+        }
+        outcome
     }
 
     /// Stops the clock of a game that has just been won, and returns its time.
@@ -269,10 +373,21 @@ impl Playthrough {
         self.focus = Focus { piece: Some(piece), awaits_direction: true };
     }
 
-    fn count(&mut self, step: Step) {
+    fn count(&mut self, step: Step, now: Now) {
+        if let Stopwatch::Unstarted = self.stopwatch {
+            self.stopwatch = Stopwatch::Running { since: now.steady, before: Duration::ZERO };
+            self.begun = Some(now.wall);
+        }
         let is_new_move = self.moving.replace(step.piece) != Some(step.piece);
         self.add_made(Counts { moves: is_new_move.into(), steps: 1 });
-        self.touch();
+        self.note_times(now);
+    }
+
+    fn note_times(&mut self, now: Now) {
+        let time = self.time(now).unwrap_or_default();
+        if let Some(times) = &mut self.times {
+            times.follow(self.game.counts().moves, time);
+        }
     }
 
     fn add_made(&mut self, more: Counts) {
@@ -280,7 +395,7 @@ impl Playthrough {
     }
 
     /// Calls `one` to undo or redo up to `moves` moves, and returns how many it did.
-    pub fn retrace(&mut self, moves: usize, one: fn(&mut Game) -> bool) -> usize {
+    pub fn retrace(&mut self, moves: usize, one: fn(&mut Game) -> bool, now: Now) -> usize {
         let before = self.game.counts();
         let retraced = (0..moves).take_while(|_| one(&mut self.game)).count();
         let redone =
@@ -289,13 +404,16 @@ impl Playthrough {
         self.focus = Focus { piece: self.game.last_piece(), awaits_direction: false };
         if retraced > 0 {
             self.moving = self.game.last_piece().filter(|_| redone.moves > 0);
-            self.touch();
+            self.note_times(now);
+            self.revise();
         }
         retraced
     }
 
-    fn touch(&mut self) {
+    /// Notes that a line has changed the moves.
+    fn revise(&mut self) {
         self.revision = self.revision.wrapping_add(1);
+        self.storage.is_stale = true;
     }
 }
 
@@ -315,4 +433,6 @@ pub enum MoveRefusal {
     GameTooLong,
     NothingToUndo,
     NothingToRedo,
+    /// The line named a game or a revision that is not the current one.
+    Stale,
 }

@@ -1,4 +1,7 @@
-//! Stores a player's games and preferences, periodically while they play and again when they leave.
+//! Stores a player's games and preferences.
+//!
+//! A game is queued when the player leaves it, a few seconds after a move, and when they disconnect. Most
+//! replies wait for none of that. [`Player::must_store_now`] lists the exceptions.
 
 use std::time::Duration;
 
@@ -7,68 +10,146 @@ use tracing::warn;
 use super::activity::Activity;
 use super::mode::Mode;
 use super::player::Player;
-use super::playthrough::Playthrough;
 use super::services::Context;
-use crate::model::{Lists, LoginKey, Name, Slot};
+use crate::model::{Lists, LoginKey, Name};
 use crate::render::phrases;
-use crate::store::intents::{Fenced, KeepGame, KeepGuest, KeepLists, KeepPreferences, Overwrite};
+use crate::store::intents::{Fenced, KeepGame, KeepGuest, KeepLists, KeepPreferences, PruneGames};
 use crate::store::{Quota, Receipt, WriteError};
 
 /// The autosave delay. Even with the writer's wait for a batch, a change is on disk within ten seconds.
 const AUTOSAVE: Duration = Duration::from_secs(9);
 
+/// Whether anyone waits for a write.
+#[derive(Clone, Copy)]
+enum Haste {
+    Lazy,
+    Prompt,
+}
+
 impl Player {
-    fn is_unstored(&self, play: &Playthrough) -> bool {
-        self.stored.current != Some(play.revision())
-    }
-
-    /// Returns the player's mode, if its game has changed since it was stored.
-    fn unstored_mode<'a>(&self, activity: &'a Activity) -> Option<&'a dyn Mode> {
-        activity.mode().filter(|mode| {
-            mode.has_dealt() && self.stored.of_mode != Some(activity.play.revision())
-        })
-    }
-
-    /// Shows the current game to watchers and schedules an autosave. Call this after any change to it.
+    /// Shows the current game to watchers, and sees that the player's games get stored. Call this after any
+    /// change to them.
     pub fn publish(&mut self, cx: Context<'_>, activity: &mut Activity) {
         activity.play.apply_penalties(&self.fair_play, cx.now);
         activity.show(cx, self);
-        self.schedule_autosave(cx, activity);
+        if self.can_log_in_again() {
+            let _ = self.queue_games(cx, activity, Quota::Games(self.account.id), Haste::Lazy);
+            self.schedule_autosave(cx, activity);
+        }
     }
 
     fn schedule_autosave(&mut self, cx: Context<'_>, activity: &Activity) {
-        let mode = self.unstored_mode(activity);
-        if (self.account.is_named || self.stored.has_rows)
-            && (mode.is_some() || self.is_unstored(activity.own_game()))
-        {
-            let due = cx.now.steady + mode.and_then(Mode::autosave_delay).unwrap_or(AUTOSAVE);
+        if activity.play.storage.is_stale || !activity.recorder.is_empty() {
+            let delay =
+                activity.mode().filter(|mode| mode.has_dealt()).and_then(Mode::autosave_delay);
+            let due = cx.now.steady + delay.unwrap_or(AUTOSAVE);
             if self.stored.autosave.as_ref().is_none_or(|(set, _)| due < *set) {
                 self.stored.autosave = Some((due, cx.services.clock.sleep_until(due)));
             }
         }
     }
 
-    /// Queues the changed games for storing. Saving is put off while the database is failing, so that
-    /// old states do not pile up in the queue.
-    pub fn autosave(&mut self, cx: Context<'_>, activity: &Activity) {
-        let (store, player, play) = (&cx.services.store, self.account.id, activity.own_game());
-        let (quota, is_due) = (Quota::Player(player), self.is_unstored(play));
-        if let Some(mode) = self.unstored_mode(activity)
-            && store.trouble().is_none()
-            && mode.autosave(cx, self, &activity.play).is_ok()
-        {
-            self.stored.of_mode = Some(activity.play.revision());
+    /// Queues the current game if it has changed. That is put off while the database is failing, so that old
+    /// states do not pile up in the queue.
+    pub fn autosave(&mut self, cx: Context<'_>, activity: &mut Activity) {
+        if cx.services.store.trouble().is_none() {
+            self.record(cx, activity);
         }
-        let mut keep = || {
-            self.keep_parked(cx, quota, activity)?;
-            let keep = self.keep_current(cx, play);
-            store.submit_lazily(quota, self.fenced(keep))
-        };
-        if is_due && store.trouble().is_none() && keep().is_ok() {
-            self.stored.note_current(play);
-        }
+        self.publish(cx, activity);
+    }
 
-        self.schedule_autosave(cx, activity);
+    fn record(&self, cx: Context<'_>, activity: &mut Activity) {
+        if let Some(mode) = activity.mode().filter(|_| activity.play.storage.is_stale) {
+            mode.autosave(cx, self);
+        }
+        activity.record(cx.now);
+    }
+
+    /// Returns whether the reply to a line must wait until the player's games are on disk. It must:
+    ///
+    /// - after a move that counts even if it is taken back, or a crash would forgive it;
+    /// - after a win in free play, as it has been announced;
+    /// - when a client that reconnects by itself has opened a game, so that it can send its moves again;
+    /// - when games are being played faster than they are stored.
+    pub fn must_store_now(&self, cx: Context<'_>, activity: &Activity) -> bool {
+        let play = &activity.play;
+        let is_urgent = || match play.level.kind {
+            kind if kind.is_dealt() => kind.counts_every_move(),
+            _ => {
+                play.game().is_solved()
+                    || (self.reconnects_automatically() && !play.storage.is_shown_open)
+            }
+        };
+        (activity.recorder.is_full()
+            || (play.storage.is_stale && self.can_log_in_again() && is_urgent()))
+            && cx.services.store.trouble().is_none()
+    }
+
+    /// Stores all of the player's games, and waits until they are on disk.
+    pub async fn store_games(
+        &mut self,
+        cx: Context<'_>,
+        activity: &mut Activity,
+    ) -> Result<(), WriteError> {
+        let (store, quota) = (&cx.services.store, Quota::Games(self.account.id));
+        // A guest who has only looked at levels is not worth a row.
+        if self.can_log_in_again() || activity.play.counts().moves > 0 {
+            self.record(cx, activity);
+        }
+        let mut queued = self.queue_games(cx, activity, quota, Haste::Prompt);
+        if let Err(WriteError::Full) = queued {
+            store.flush().await?;
+            queued = self.queue_games(cx, activity, quota, Haste::Prompt);
+        }
+        match queued? {
+            Some(last) => last.outcome().await.map(drop),
+            None => store.flush_quota(quota).await,
+        }
+    }
+
+    /// Queues the rows that wait. Returns the last one's receipt, if there was one and it is `Prompt`.
+    ///
+    /// While an address may store no more, only the current game is kept, and always in the same row.
+    fn queue_games(
+        &mut self,
+        cx: Context<'_>,
+        activity: &mut Activity,
+        quota: Quota,
+        haste: Haste,
+    ) -> Result<Option<Receipt<Fenced<KeepGame>>>, WriteError> {
+        let (store, player, recorder) =
+            (&cx.services.store, self.account.id, &mut activity.recorder);
+        if recorder.take_pruning() {
+            store.submit_lazily(Quota::Trivia, PruneGames(player)).ok();
+        }
+        if recorder.is_empty() {
+            return Ok(None);
+        }
+        let (allowance, mut last) = (cx.allowance(), None);
+        if !(self.has_row(cx) && (allowance.has_room() || cx.services.presence.is_closing())) {
+            recorder.keep_only(activity.play.id);
+        }
+        while let Some(row) = recorder.first() {
+            let keep = self.fenced(KeepGame { player, game: row.game.clone() });
+            match haste {
+                Haste::Lazy => store.submit_lazily(quota, keep)?,
+                Haste::Prompt => last = Some(store.submit(quota, keep)?),
+            }
+            row.charge_to(&allowance);
+            recorder.remove_first();
+        }
+        Ok(last)
+    }
+
+    /// Waits for any help record that is in the write queue, as it flags stored games as assisted.
+    pub async fn wait_for_help_records(&self, cx: Context<'_>) -> Result<(), WriteError> {
+        cx.services.store.flush_quota(Quota::Player(self.account.id)).await
+    }
+
+    /// Queues the current game ahead of a write that ends it, if the player could come back to it.
+    pub fn queue_current_game(&mut self, cx: Context<'_>, activity: &mut Activity) {
+        activity.record(cx.now);
+        self.publish(cx, activity);
     }
 
     /// Queues a named player's preferences and lists. If the queue is full, they are retried on leaving.
@@ -106,72 +187,29 @@ impl Player {
         self.save_choices(cx).await;
     }
 
-    /// Builds the intent that stores `play` in `slot`, or empties the slot. The address is charged but
-    /// never refused, as each player has only a few slots.
-    fn keep_game(&mut self, cx: Context<'_>, slot: Slot, play: Option<&Playthrough>) -> KeepGame {
-        // A client that reconnects by itself comes back to its win, to review or share it.
-        let is_kept = |play: &&Playthrough| {
-            play.is_keepable() || (self.reconnects_automatically() && !play.level.kind.is_dealt())
-        };
-        let game = play.filter(is_kept).map(|play| play.to_save(slot.clone(), cx.now));
-        let growth =
-            game.as_ref().map_or(0, |game| game.text.len().saturating_sub(self.stored.longest));
-        // The game may end up in every slot that is in use, so each is charged for.
-        cx.allowance().charge(growth * (1 + self.stored.parked.len()));
-        self.stored.longest += growth;
-        KeepGame { player: self.account.id, slot, game, overwrite: Overwrite::Anything }
-    }
-
-    fn keep_current(&mut self, cx: Context<'_>, play: &Playthrough) -> KeepGame {
-        let overwrite =
-            if self.is_unstored(play) { Overwrite::Anything } else { Overwrite::OnlyItself };
-        KeepGame { overwrite, ..self.keep_game(cx, Slot::current(), Some(play)) }
-    }
-
-    fn keep_parked(
-        &mut self,
-        cx: Context<'_>,
-        quota: Quota,
-        activity: &Activity,
-    ) -> Result<(), WriteError> {
-        let games = activity.parked.games();
-        let used = games.len().max(self.stored.parked.len());
-        for (index, slot) in Slot::parked().enumerate().take(used) {
-            if index == self.stored.parked.len() {
-                self.stored.parked.push(None);
-                cx.allowance().charge_row(self.stored.longest);
-            }
-            let revision = games.get(index).map(Playthrough::revision);
-            if self.stored.parked[index] != revision {
-                let keep = self.keep_game(cx, slot, games.get(index));
-                cx.services.store.submit_lazily(quota, self.fenced(keep))?;
-                self.stored.parked[index] = revision;
-            }
-        }
-        Ok(())
-    }
-
-    /// Queues the player's choices and games on leaving an account. Returns the last write's receipt.
+    /// Queues the player's choices and games on leaving an account.
     pub fn store_on_leaving(
         &mut self,
         cx: Context<'_>,
-        quota: Quota,
-        activity: &Activity,
-    ) -> Result<Receipt<Fenced<KeepGame>>, WriteError> {
-        if self.stored.has_unstored_choices {
-            self.keep_choices(cx, quota)?;
+        activity: &mut Activity,
+    ) -> Result<(), WriteError> {
+        if self.account.is_named && self.stored.has_unstored_choices {
+            self.keep_choices(cx, Quota::Departures)?;
         }
-
-        self.keep_parked(cx, quota, activity)?;
-        let keep = self.keep_current(cx, activity.own_game());
-        cx.services.store.submit(quota, self.fenced(keep))
+        // The game's clock has gone on, even if nothing else has.
+        activity.play.storage.is_stale |= activity.play.is_under_way();
+        if self.can_log_in_again() || activity.play.counts().moves > 0 {
+            activity.record(cx.now);
+        }
+        self.queue_games(cx, activity, Quota::Departures, Haste::Lazy).map(drop)
     }
 
     /// Returns whether this is a guest with something to come back to, and whose address may store it.
     fn may_return(&mut self, cx: Context<'_>, activity: &Activity) -> bool {
         let has_games = activity.own_game().is_under_way()
             || activity.mode().is_some()
-            || !activity.parked.games().is_empty();
+            || !activity.parked.is_empty()
+            || !activity.recorder.is_empty();
         !self.account.is_named && (self.is_registered || has_games) && self.try_register(cx)
     }
 
@@ -198,46 +236,63 @@ impl Player {
         let guest = KeepGuest {
             player: self.account.id,
             key: self.guest_login.as_ref().map(LoginKey::hash),
-            credential: self.credential.clone(),
+            // A cookie is tied only once, so that one which has been revoked or replaced stays so.
+            credential: self
+                .credential
+                .clone()
+                .filter(|credential| credential.is_ssh_key() || !self.stored.has_rows),
             fair_play: self.fair_play.clone(),
             choices: std::mem::take(&mut self.stored.has_unstored_choices)
                 .then(|| (self.preferences, self.lists.clone())),
             at: cx.now.wall,
         };
         let _ = cx.services.store.submit(Quota::Departures, self.fenced(guest));
+        self.stored.has_rows = true;
+    }
+
+    /// Returns whether the player has a row, after giving a guest one if their address may add it.
+    fn has_row(&mut self, cx: Context<'_>) -> bool {
+        if !self.account.is_named && !self.stored.has_rows && self.try_register(cx) {
+            self.keep_guest(cx);
+        }
+        self.account.is_named || self.stored.has_rows
     }
 
     /// Stores a guest as soon as they have done anything, if their client reconnects by itself. Such a
     /// client may be back before the old connection is known to be dead.
     pub fn keep_reconnecting_guest(&mut self, cx: Context<'_>) {
-        if !self.account.is_named
-            && !self.stored.has_rows
-            && self.reconnects_automatically()
-            && self.try_register(cx)
-        {
+        if self.reconnects_automatically() {
+            self.has_row(cx);
+        }
+    }
+
+    /// Suspends the player's mode, and queues all that they can come back to.
+    pub fn sign_off(&mut self, cx: Context<'_>, activity: &mut Activity) {
+        let is_kept_guest = (self.guest_login.is_some() || self.credential.is_some())
+            && self.may_return(cx, activity);
+        if is_kept_guest {
             self.keep_guest(cx);
-            self.stored.has_rows = true;
+        }
+        if let Some(mode) = activity.take_mode() {
+            mode.suspend(cx, self, activity);
+        }
+        if is_kept_guest || self.account.is_named {
+            let _ = self.store_on_leaving(cx, activity);
         }
     }
 
     /// Stores what outlives the connection, takes the player offline, and waits for the writes.
-    pub async fn leave(mut self, cx: Context<'_>, activity: &Activity) {
+    pub async fn leave(mut self, cx: Context<'_>, activity: &mut Activity) {
         let store = &cx.services.store;
         if let Some(undo) = self.unseen_claim.take() {
             warn!(name = %self.account.name, "a new key could not be sent, so it is taken back");
             let _ = store.submit(Quota::Departures, *undo);
         }
-        if (self.guest_login.is_some() || self.credential.is_some())
-            && self.may_return(cx, activity)
-        {
-            self.keep_guest(cx);
-        } else if !self.account.is_named {
-            return;
-        }
-        let kept = self.store_on_leaving(cx, Quota::Departures, activity);
+        self.sign_off(cx, activity);
+        let barrier = self.can_log_in_again().then(|| store.barrier());
         // A login that waits for this session joins the queue behind those writes.
         drop(self);
-        if let Ok(receipt) = kept {
+        if let Some(Ok(receipt)) = barrier {
             let _ = receipt.outcome_in_turn(store).await;
         }
     }

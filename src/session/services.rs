@@ -9,12 +9,14 @@ use tokio::sync::watch;
 use super::limits::{Limits, RateLimits};
 use super::refusal::Refusal;
 use crate::analysis::Analysis;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Level};
 use crate::clock::{Clock, Now};
 use crate::cluster::Cluster;
 use crate::leaderboard::Leaderboard;
 use crate::metrics::Metrics;
-use crate::model::{Account, FairPlaySettings, Lang, spellings};
+use crate::model::{
+    Account, FairPlaySettings, GameKind, GameSummary, Lang, LevelKey, LevelKind, Title, spellings,
+};
 use crate::modes::Modes;
 use crate::presence::{Mail, Mailbox, Presence};
 use crate::store::{Allowance, Charged, Store, StoreError};
@@ -51,6 +53,27 @@ impl Services {
             self.limits.send_replace(limits);
             self.presence.broadcast_here(Mail::LimitsChanged, None);
         }
+    }
+
+    /// Returns the title of the level that a stored game is on, under the id that the level has now.
+    pub fn title_of(&self, game: &GameSummary) -> Title {
+        let kind = match (game.kind, game.board) {
+            (GameKind::Dealt(dealer), _) => LevelKind::Dealt(dealer),
+            (_, LevelKey::Daily(daily)) => LevelKind::Daily(daily),
+            (GameKind::Listed, _) => LevelKind::Listed,
+            _ => LevelKind::Practice,
+        };
+        let unnamed = || Title { id: game.layout.clone(), kind, name: None, name_zh: None };
+        self.listed_level(game).map_or_else(unnamed, |level| level.title())
+    }
+
+    /// Returns the level that a stored game is on, if it is in the catalog.
+    pub fn listed_level(&self, game: &GameSummary) -> Option<Arc<Level>> {
+        let snapshot = self.catalog.snapshot();
+        snapshot
+            .with_key(game.board, game.layout.as_str())
+            .filter(|_| game.kind == GameKind::Listed)
+            .cloned()
     }
 
     /// Finds the player called `typed` among those who have a name or a result, or are online.

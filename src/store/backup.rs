@@ -43,6 +43,6 @@ pub fn check(path: &Path) -> Result<(), StoreError> {
     if found > schema::KNOWN {
         return Err(StoreError::Newer(found));
     }
-    database.prepare("SELECT name_key, board, slot FROM players, (SELECT board FROM results), (SELECT slot FROM saves)")?;
+    database.prepare("SELECT name_key, board FROM players, results")?;
     Ok(())
 }

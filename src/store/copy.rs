@@ -12,7 +12,7 @@ use super::open::{self, OpenError};
 use super::rows::SqlRow;
 use super::{Connection, schema};
 
-/// PostgreSQL takes 65,535 parameters in a statement, and no table has twenty columns.
+/// PostgreSQL takes 65,535 parameters in a statement, and no table has thirty columns.
 const ROWS_A_STATEMENT: usize = 1000;
 
 #[derive(Debug, thiserror::Error)]
@@ -97,10 +97,12 @@ pub async fn copy(
 }
 
 impl Table {
+    /// Lists the tables, with those that others refer to first.
     async fn all(sqlite: &mut Connection) -> Result<Vec<Self>, sqlx::Error> {
         let query = sqlx::query_as(
             "SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c \
-             WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' ORDER BY t.name, c.cid",
+             WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' \
+             ORDER BY t.name <> 'players', t.name <> 'games', t.name, c.cid",
         );
         let columns: Vec<(String, String, String)> = query.fetch_all(sqlite).await?;
         let quoted = |name: &str| format!("\"{}\"", name.replace('"', "\"\""));

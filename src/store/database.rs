@@ -16,8 +16,8 @@ use super::Connection;
 use super::error::StoreError;
 
 /// The busy timeout is short so that players soon hear of a locked file. The writer goes on retrying.
-const SQLITE_SETTINGS: &str =
-    "PRAGMA busy_timeout = 1000; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON";
+const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 1000; PRAGMA synchronous = FULL; \
+                               PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON";
 /// A server that freezes in a transaction loses it before the others give up waiting for its lock.
 const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '3s'; \
                                  SET lock_timeout = '4s'; SET client_min_messages = error";

@@ -1,5 +1,6 @@
 //! An intent in the write queue, with its type erased.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,6 +10,8 @@ use tokio::sync::oneshot;
 use tokio::time::Instant;
 
 use super::error::{StoreError, WriteError};
+use super::games::GameRow;
+use super::intents::{Fenced, KeepGame};
 use super::quota::{Quota, QuotaPermit};
 use super::transaction::{Intent, Transaction};
 
@@ -28,6 +31,8 @@ pub struct Entry {
     urgency: Urgency,
     /// Whether the writer has claimed this entry.
     is_ours: bool,
+    /// Whether the entry is a game that has been written together with others.
+    is_written: bool,
     pub queued: Instant,
     permit: QuotaPermit,
 }
@@ -40,7 +45,17 @@ impl Entry {
     ) -> (Self, oneshot::Receiver<Outcome<I>>) {
         let (sender, outcome) = oneshot::channel();
         let job = Box::new(Typed { intent, outcome: None, sender: Some(sender) });
-        (Self { job, urgency, is_ours: false, queued: Instant::now(), permit }, outcome)
+        (
+            Self {
+                job,
+                urgency,
+                is_ours: false,
+                is_written: false,
+                queued: Instant::now(),
+                permit,
+            },
+            outcome,
+        )
     }
 
     pub fn is_lazy(&self) -> bool {
@@ -55,7 +70,28 @@ impl Entry {
         matches!(self.urgency, Urgency::Decision(_))
     }
 
-    /// Applies the intent, unless it has been withdrawn.
+    /// Returns the game that this entry stores, if that is all that it does.
+    pub fn game(&self) -> Option<GameRow<'_>> {
+        let Typed { intent, .. } =
+            (&*self.job as &dyn Any).downcast_ref::<Typed<Fenced<KeepGame>>>()?;
+        Some(intent.intent.row(intent.epoch))
+    }
+
+    /// Notes whether the entry's [`game`](Self::game) has been written together with others.
+    pub fn set_written(&mut self, is_written: bool) {
+        if let Some(job) =
+            (&mut *self.job as &mut dyn Any).downcast_mut::<Typed<Fenced<KeepGame>>>()
+        {
+            self.is_written = is_written;
+            job.outcome = is_written.then_some(Some(()));
+        }
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.is_written
+    }
+
+    /// Applies the intent, unless it has been withdrawn or written already.
     pub async fn apply(&mut self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         self.is_ours = match &self.urgency {
             Urgency::Decision(is_claimed) => {
@@ -63,7 +99,7 @@ impl Entry {
             }
             Urgency::Lazy | Urgency::Prompt => true,
         };
-        if self.is_ours { self.job.apply(transaction).await } else { Ok(()) }
+        if self.is_ours && !self.is_written { self.job.apply(transaction).await } else { Ok(()) }
     }
 
     /// Gives the sender the outcome of the last [`Self::apply`], which has been committed.
@@ -85,7 +121,7 @@ impl Entry {
 }
 
 /// An intent of any type, and the channel for its outcome.
-trait Job: Send {
+trait Job: Any + Send {
     fn apply<'a>(
         &'a mut self,
         transaction: &'a mut Transaction<'_>,

@@ -12,6 +12,7 @@
 
 mod allowance;
 pub mod backup;
+mod batch;
 pub mod channels;
 mod contents;
 mod copy;
@@ -20,6 +21,7 @@ mod entry;
 mod error;
 mod feed;
 mod file;
+pub mod games;
 mod heartbeat;
 pub mod intents;
 mod open;
@@ -30,6 +32,8 @@ mod readers;
 pub mod reads;
 pub mod rows;
 mod schema;
+#[cfg(test)]
+mod tests;
 mod transaction;
 mod writer;
 
@@ -71,6 +75,8 @@ pub type Connection = AnyConnection;
 #[derive(Clone)]
 pub struct Store {
     pub server: ServerId,
+    /// The key that browsers' cookies are signed with.
+    pub cookie_secret: Arc<str>,
     database: Arc<Database>,
     readers: Arc<Readers>,
     queue: Queue,

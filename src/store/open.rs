@@ -52,9 +52,11 @@ async fn load(database: Arc<Database>) -> Result<Opened, StoreError> {
     let is_verified = prepare(&database, &mut db).await?;
     let readers = Arc::new(Readers::open(Arc::clone(&database)).await?);
     let position = feed::head(&mut db).await?;
-    let checked = async { if is_verified { Ok(()) } else { verify(&mut db).await } };
+    let checked = async { if is_verified { Ok(()) } else { verify_all_but_games(&mut db).await } };
     let (contents, ()) = tokio::try_join!(Contents::load(&database), checked)?;
     let mirrors = Mirrors::load(&mut db).await?;
+    let secret = sqlx::query_scalar("SELECT secret FROM secrets WHERE name = 'cookies'");
+    let cookie_secret: String = secret.fetch_one(&mut db).await?;
     let file = match file {
         Some((path, handle)) => Some(DatabaseFile::guard(path, handle, db).await?),
         None => None,
@@ -64,6 +66,7 @@ async fn load(database: Arc<Database>) -> Result<Opened, StoreError> {
     let (queue, inbox) = queue::new();
     let store = Store {
         server: ServerId::random(),
+        cookie_secret: cookie_secret.into(),
         database,
         readers,
         queue,
@@ -100,6 +103,15 @@ pub(super) async fn prepare(database: &Database, db: &mut Connection) -> Result<
 /// Reads every page of a file, looking for damage.
 pub(super) async fn verify(db: &mut Connection) -> Result<(), StoreError> {
     judge(sqlx::query_scalar(QUICK_CHECK).fetch_one(db).await?)
+}
+
+/// Looks for damage in every table but `games`, which would make a start slower with each game played.
+async fn verify_all_but_games(db: &mut Connection) -> Result<(), StoreError> {
+    let check = sqlx::query_scalar(
+        "SELECT quick_check FROM sqlite_master, pragma_quick_check(name) \
+         WHERE type = 'table' AND name <> 'games'",
+    );
+    check.fetch_all(db).await?.into_iter().try_for_each(judge)
 }
 
 /// SQLite's integrity check. It returns one row, for [`judge`].

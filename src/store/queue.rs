@@ -89,7 +89,12 @@ impl Store {
 
     /// Waits until everything queued on this server is committed, and the feed has been read up to there.
     pub async fn flush(&self) -> Result<(), WriteError> {
-        self.decide(Nothing).await
+        self.decide(Barrier).await
+    }
+
+    /// Queues a write of nothing, whose receipt says when all that was queued before it has been committed.
+    pub fn barrier(&self) -> Result<Receipt<Barrier>, WriteError> {
+        self.submit(Quota::Departures, Barrier)
     }
 
     /// Calls [`Self::flush`] if any write in `quota` is waiting.
@@ -137,9 +142,10 @@ impl Store {
     }
 }
 
-struct Nothing;
+/// An intent that changes nothing.
+pub struct Barrier;
 
-impl Intent for Nothing {
+impl Intent for Barrier {
     type Outcome = ();
 
     async fn apply(&self, _: &mut Transaction<'_>) -> Result<(), StoreError> {

@@ -11,8 +11,10 @@ use crate::sync::lock;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quota {
     Wins,
-    /// One player's help records, preferences and current game.
+    /// One player's help records and preferences.
     Player(PlayerId),
+    /// One player's games, apart from their ranked wins.
+    Games(PlayerId),
     /// The games of those who have left, and the ends of attempts.
     Departures,
     /// Writes that belong to no one player, such as the admin's and housekeeping's.
@@ -29,7 +31,7 @@ impl Quota {
         match self {
             // This is hours of honest play, in some ten megabytes.
             Self::Wins | Self::Server | Self::Reading | Self::Trivia => 16_384,
-            Self::Player(_) => 64,
+            Self::Player(_) | Self::Games(_) => 64,
             // Nobody can log in while writes wait, so there are only a few for each connection.
             Self::Departures => usize::MAX,
             // A connection has one at a time, but may leave a withdrawn one behind.

@@ -10,36 +10,9 @@ use super::error::StoreError;
 use super::rows::{self, Query, SqlRow};
 use super::{Connection, Store};
 use crate::clock::Timestamp;
-use crate::model::{Message, PlayerId, RankingId, Sanction, Save, SaveSummary, Slot};
+use crate::model::{Message, PlayerId, RankingId, Sanction};
 use crate::puzzle::Fingerprint;
 use crate::sync::detached;
-
-pub async fn saves(db: &mut Connection, player: PlayerId) -> Result<Vec<SaveSummary>, StoreError> {
-    let query = sqlx::query(
-        "SELECT slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at, \
-         begun_at FROM saves WHERE player = $1 AND TRIM(slot) <> '' ORDER BY saved_at DESC",
-    );
-    query.bind(player.0).fetch_all(db).await?.iter().map(rows::save_summary).collect()
-}
-
-pub async fn saved(
-    db: &mut Connection,
-    player: PlayerId,
-    slot: &Slot,
-) -> Result<Option<Save>, StoreError> {
-    let query = sqlx::query(
-        "SELECT slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at, \
-         begun_at, game FROM saves WHERE player = $1 AND slot = $2",
-    );
-    query
-        .bind(player.0)
-        .bind(slot.as_str())
-        .fetch_optional(db)
-        .await?
-        .as_ref()
-        .map(rows::save)
-        .transpose()
-}
 
 pub async fn sanctions(db: &mut Connection) -> Result<Vec<Sanction>, StoreError> {
     let query = sqlx::query("SELECT penalty, target, label, ends_at FROM sanctions");
@@ -83,16 +56,6 @@ impl Store {
         Ok(self.all(query, read).await?.into_iter().next())
     }
 
-    /// Returns a player's saves, newest first, without the current and parked games.
-    pub async fn saves(&self, player: PlayerId) -> Result<Vec<SaveSummary>, StoreError> {
-        self.read(move |db| saves(db, player).boxed()).await
-    }
-
-    pub async fn saved(&self, player: PlayerId, slot: &Slot) -> Result<Option<Save>, StoreError> {
-        let slot = slot.clone();
-        self.read(move |db| async move { saved(db, player, &slot).await }.boxed()).await
-    }
-
     /// Returns the steps of a player's best game, in stored notation.
     pub async fn history(
         &self,
@@ -100,7 +63,8 @@ impl Store {
         RankingId { level, metric }: RankingId,
     ) -> Result<Option<String>, StoreError> {
         let query = sqlx::query(
-            "SELECT history FROM results WHERE player = $1 AND board = $2 AND metric = $3",
+            "SELECT history FROM results JOIN games ON games.player = results.player AND id = game \
+             WHERE results.player = $1 AND results.board = $2 AND metric = $3",
         );
         self.first(query.bind(player.0).bind(level.to_string()).bind(metric.word()), |row| {
             Ok(row.try_get(0)?)
@@ -117,7 +81,7 @@ pub async fn messages(
     read_since: Option<Timestamp>,
 ) -> Result<Vec<Message>, StoreError> {
     let query = sqlx::query(
-        "SELECT id, player, sender_account, content, sent_at FROM letters WHERE player = $1 \
+        "SELECT id, player, sender_account, content, sent_at FROM messages WHERE player = $1 \
          AND sent_at > $2 AND (read_at IS NULL OR read_at > $3) ORDER BY sent_at",
     );
     let query = query

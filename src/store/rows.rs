@@ -6,8 +6,8 @@ use sqlx::Row as _;
 use super::error::StoreError;
 use crate::clock::Timestamp;
 use crate::model::{
-    Account, Best, GameId, HelpRecord, KeyHash, Message, Name, PlayerId, RankingId, ResultRow,
-    Sanction, SanctionKind, Save, SaveSummary, Slot, Target,
+    Account, Best, HelpRecord, KeyHash, Message, Name, PlayerId, RankingId, ResultRow, Sanction,
+    SanctionKind, Target,
 };
 use crate::puzzle::{Counts, Family, Metric};
 
@@ -80,31 +80,10 @@ pub fn json_at<T: DeserializeOwned>(row: &SqlRow, column: usize) -> Result<T, St
 /// `family, hints, expires_at`
 pub fn record(row: &SqlRow) -> Result<HelpRecord, StoreError> {
     Ok(HelpRecord {
-        family: Family(row.text(0)?.parse().map_err(|_| StoreError::Malformed("spoilers"))?),
+        family: Family(row.text(0)?.parse().map_err(|_| StoreError::Malformed("help_records"))?),
         hints: row.count(1)?,
         expires: Timestamp(row.integer(2)?),
     })
-}
-
-/// `slot, game_id, layout_id, board, hints, assisted, moves, millis, saved_at, begun_at`
-pub fn save_summary(row: &SqlRow) -> Result<SaveSummary, StoreError> {
-    Ok(SaveSummary {
-        slot: Slot::stored(row.text(0)?.to_owned()),
-        game_id: GameId(row.integer(1)?),
-        layout: row.text(2)?.to_owned(),
-        level: row.optional_text(3)?.and_then(|key| key.parse().ok()),
-        has_hints: row.integer(4)? != 0,
-        is_assisted: row.integer(5)? != 0,
-        moves: row.count(6)?,
-        millis: row.integer(7)?,
-        at: Timestamp(row.integer(8)?),
-        begun: Timestamp(row.integer(9)?),
-    })
-}
-
-/// The columns of [`save_summary`], then `game`
-pub fn save(row: &SqlRow) -> Result<Save, StoreError> {
-    Ok(Save { summary: save_summary(row)?, text: row.text(10)?.to_owned() })
 }
 
 /// `penalty, target, label, ends_at`

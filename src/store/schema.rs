@@ -1,7 +1,7 @@
 //! The migrations, and which servers may use a database.
 //!
-//! A migration only adds, and records the oldest schema whose servers can go on beside it. So an
-//! upgrade can go through a site's servers one at a time.
+//! Each migration records the oldest schema whose servers can go on beside it. One that only adds can go
+//! through a site's servers one at a time.
 
 use sqlx::{Connection as _, Executor as _};
 
@@ -10,8 +10,11 @@ use super::database::Database;
 use super::error::StoreError;
 use super::heartbeat::is_alive;
 
+#[path = "migrations/gather_games.rs"]
+mod gather_games;
+
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
-const MIGRATIONS: [&str; 9] = [
+const MIGRATIONS: [&str; 10] = [
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
     include_str!("migrations/3.sql"),
@@ -21,6 +24,7 @@ const MIGRATIONS: [&str; 9] = [
     include_str!("migrations/7.sql"),
     include_str!("migrations/8.sql"),
     include_str!("migrations/9.sql"),
+    include_str!("migrations/10.sql"),
 ];
 pub const KNOWN: i64 = MIGRATIONS.len() as i64;
 
@@ -71,8 +75,16 @@ pub async fn migrate(database: &Database, db: &mut Connection) -> Result<(), Sto
     }
     let applied = usize::try_from(version(database, db).await?)
         .map_err(|_| StoreError::Malformed("schema_version"))?;
-    for &migration in MIGRATIONS.iter().skip(applied) {
+    for (version, migration) in (1..).zip(MIGRATIONS).skip(applied) {
         db.execute(migration).await?;
+        if version == 10 {
+            gather_games::run(db).await?;
+            let secret = format!("{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>());
+            sqlx::query("INSERT INTO secrets VALUES ('cookies', $1)")
+                .bind(secret)
+                .execute(&mut *db)
+                .await?;
+        }
         db.execute("UPDATE schema_version SET version = version + 1").await?;
     }
     if database.is_shared() && applied < MIGRATIONS.len() {

@@ -22,7 +22,7 @@ use super::file::DatabaseFile;
 use super::queue::Inbox;
 use super::readers::Readers;
 use super::transaction::Transaction;
-use super::{Connection, Store, channels};
+use super::{Connection, Store, batch, channels};
 use crate::model::ServerId;
 use crate::sync::lock;
 
@@ -213,7 +213,8 @@ impl Writer {
     /// group, as that is how a recovery is noticed.
     async fn commit(&mut self, size: usize) -> Result<usize, Failure> {
         check(&mut self.file).await.map_err(Failure::Before)?;
-        if size == 0 && !self.is_failing() {
+        let is_failing = self.is_failing();
+        if size == 0 && !is_failing {
             return Ok(0);
         }
         let database = &*self.database;
@@ -221,13 +222,24 @@ impl Writer {
             Some(connection) => connection,
             none => none.insert(database.connect().await.map_err(Failure::Before)?),
         };
+        let group = &mut self.backlog.make_contiguous()[..size];
+        if database.is_shared() {
+            batch::write_games(database, connection, group).await.map_err(Failure::Before)?;
+            if !is_failing && group.iter().all(Entry::is_written) {
+                return Ok(size);
+            }
+        }
         let mut db = database.with_timeout(connection.begin()).await.map_err(Failure::Before)?;
         let head =
             database.with_timeout(feed::lock_head(&mut db)).await.map_err(Failure::Before)?;
         self.follower.check(head).map_err(|tampering| Failure::Before(tampering.into()))?;
+        // No other server waits for SQLite's lock, and one transaction needs only one sync.
+        if !database.is_shared() {
+            batch::write_games(database, &mut db, group).await.map_err(Failure::Before)?;
+        }
         let mut transaction = Transaction { db: &mut db, changes: Vec::new(), growth: 0 };
         let (began, mut applied) = (Instant::now(), 0);
-        for entry in self.backlog.range_mut(..size) {
+        for entry in group {
             match database.with_timeout(entry.apply(&mut transaction)).await {
                 Ok(()) => applied += 1,
                 Err(cause) if cause.is_transient() => return Err(Failure::Before(cause)),

@@ -104,7 +104,7 @@ fn keep_games_at_shutdown(players: usize) {
     }
     assert_eq!(server.stop("TERM"), Some(0), "{}", server.log().lines().last().unwrap());
     let mut database = server.database();
-    assert_eq!(database.number("SELECT COUNT(*) FROM saves WHERE moves = 1"), players as i64);
+    assert_eq!(database.number("SELECT COUNT(*) FROM games WHERE moves = 1"), players as i64);
 }
 
 #[test]

@@ -217,16 +217,20 @@ impl Server {
         self.database().run(statements);
     }
 
-    /// Copies a real player's results to `players` others, with their counts spread out.
+    /// Copies a real player's games and results to `players` others, with their counts spread out.
     #[allow(dead_code, reason = "for the benchmarks")]
     pub fn copy_results(&self, players: usize) {
+        const GAME_COLUMNS: &str = "real.id, kind, layout, board, state, moves, steps, optimum, assisted, \
+            hints, played_at, origin, revision, allows_hints, millis, begun_at, start, history, redo, times, slot";
         self.sql(&format!(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
              INSERT INTO players
              SELECT i, 'p' || i, 'p' || replace(replace(i, '0', 'o'), '1', 'l'), printf('%064d', i) FROM n;
+             INSERT INTO games SELECT players.id, {GAME_COLUMNS} FROM players, (SELECT * FROM games) AS real
+             WHERE players.id <= {players};
              INSERT INTO results
              SELECT id, board, metric, moves + abs(random() % 300), steps + 300 + abs(random() % 300),
-                    millis, achieved_at - id, history
+                    millis, achieved_at - id, game
              FROM players, (SELECT * FROM results) WHERE id <= {players};"
     ));
     }
@@ -271,8 +275,7 @@ impl Client {
 
     /// The shortest way from the board in hand, found outside the server.
     pub fn way(&mut self) -> Vec<String> {
-        let save = self.ok("export json")["text"].as_str().unwrap().to_owned();
-        solution(&save, "moves").split(' ').map(str::to_owned).collect()
+        solution(&self.export("json"), "moves").split(' ').map(str::to_owned).collect()
     }
 
     pub fn finish(&mut self) -> Value {

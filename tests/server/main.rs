@@ -7,6 +7,7 @@ mod cluster;
 mod command_line;
 mod config_folder;
 mod contests;
+mod cookies;
 mod durability;
 mod generating;
 mod harness;

@@ -18,6 +18,14 @@ pub fn new_cookie(web: SocketAddr) -> String {
     get(web, "/", "").cookie().to_owned()
 }
 
+/// Asks for a new cookie, as the page does before `name` and `login`.
+pub fn renewed(web: SocketAddr, cookie: &str) -> String {
+    Client::connect(web)
+        .request("POST /cookie", &format!("Cookie: {cookie}\r\n"), "")
+        .cookie()
+        .to_owned()
+}
+
 #[test]
 fn it_is_off_until_asked_for() {
     assert!(!Server::start().log().contains("web on"));
@@ -51,7 +59,7 @@ fn a_cookie_brings_back_a_guest_whose_old_connection_still_stands() {
     let cookie = new_cookie(web);
     let mut first = Tab::open(web, &cookie);
     first.ok("6d");
-    let mut second = Tab::open(web, &cookie);
+    let second = Tab::open(web, &cookie);
     first.event("taken_over");
     assert_eq!(
         (&second.welcome["name"], &second.welcome["game"]["moves"]),
@@ -59,7 +67,8 @@ fn a_cookie_brings_back_a_guest_whose_old_connection_still_stands() {
     );
     assert_ne!(Tab::open(web, &new_cookie(web)).welcome["name"], first.welcome["name"]);
 
-    let named = second.ok("name Ada");
+    let cookie = renewed(web, &cookie);
+    let named = Tab::open(web, &cookie).ok("name Ada");
     assert!(!named["message"].to_string().contains("SSH"));
     server.restart();
     let (web, key) = (server.port("web"), named["key"].as_str().unwrap());
@@ -89,7 +98,7 @@ fn two_tabs_with_a_new_cookie_are_one_player() {
 #[test]
 fn a_browser_comes_back_to_its_win_and_to_an_earlier_daily() {
     let (server, web) = start("", &[]);
-    let cookie = new_cookie(web);
+    let cookie = renewed(web, &new_cookie(web));
     let mut tab = Tab::open(web, &cookie);
     let key = tab.ok("name Ada")["key"].as_str().unwrap().to_owned();
     let day = tab.ok("daily easy yesterday")["game"]["day"].clone();
@@ -117,7 +126,7 @@ fn a_visit_that_does_nothing_stores_nothing() {
 #[test]
 fn in_an_outage_a_known_browser_is_told_that_it_is_a_guest() {
     let (server, web) = start("", &[]);
-    let cookie = new_cookie(web);
+    let cookie = renewed(web, &new_cookie(web));
     Tab::open(web, &cookie).ok("name Ada");
     let lock = server.lock_database();
     let mut tab = Tab::open(web, &cookie);

@@ -3,7 +3,7 @@
 use tungstenite::Message;
 
 use crate::harness::*;
-use crate::web::{new_cookie, start};
+use crate::web::{new_cookie, renewed, start};
 
 #[test]
 fn another_sites_page_cannot_act_for_a_player() {
@@ -69,7 +69,7 @@ fn players_share_a_limit_with_the_game_port_and_pages_have_their_own() {
 #[test]
 fn bans_hold_for_names_and_addresses() {
     let (server, web) = start("", &[]);
-    let cookie = new_cookie(web);
+    let cookie = renewed(web, &new_cookie(web));
     let mut tab = Tab::open(web, &cookie);
     tab.ok("name Ada");
     server.admin("ban Ada");

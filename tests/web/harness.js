@@ -26,7 +26,11 @@ export const DESKTOP = { viewport: { width: 1280, height: 760 } };
 export function launch() {
   const found =
     process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return chromium.launch({ executablePath: found });
+  // Playwright turns the back/forward cache off, but players have it.
+  return chromium.launch({
+    executablePath: found,
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
+  });
 }
 
 export class Server {

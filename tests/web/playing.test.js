@@ -4,17 +4,13 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
 import {
   DESKTOP,
   PHONE,
-  Server,
   drag,
   drawn,
   eventually,
   hasMoves,
-  launch,
-  network,
   pointer,
   press,
   solution,
@@ -23,40 +19,7 @@ import {
   visitor,
   wayOnScreen,
 } from "./harness.js";
-
-const browser = await launch();
-after(() => browser.close());
-
-/** `play` gets a page, a server, and the network between them. */
-function scene(name, device, play) {
-  test(name, async (context) => {
-    const server = await Server.start({ "config/server.toml": "[race]\ncountdown_seconds = 1" });
-    const [net, page] = [await network(server), await visitor(browser, device)];
-    context.after(async () => {
-      await page.context().close();
-      net.close();
-      await server.close();
-    });
-    page.open = async (path, sign = ".stage .piece") => {
-      await page.goto(net.url + path);
-      await page.locator(sign).first().waitFor();
-    };
-    await play(page, server, net);
-    assert.deepEqual(page.context().faults, []);
-  });
-}
-
-/** Name and moves of those who are connected, as the server has them. */
-function connected(server) {
-  return JSON.parse(server.admin("--json who")).rows.map(({ name, moves }) => `${name} ${moves}`);
-}
-
-async function serverHas(server, moves) {
-  await eventually(
-    () => connected(server).length === 1 && connected(server)[0].endsWith(` ${moves}`),
-  );
-  return connected(server)[0].split(" ")[0];
-}
+import { browser, connected, scene, serverHas } from "./scene.js";
 
 for (const [how, device] of [
   ["touch", PHONE],

@@ -170,7 +170,13 @@ for (const [size, device, locale, colorScheme] of [
     await visit("warning", "/replay/Ada/first-lesson", "main .button");
     await press(page, t("Show it", "观看"));
     await look("replay", ".piece");
+    await visit("games", "/games", ".list li");
     await visit("account", "/me", ".card");
+    await press(page, t("Save this game", "保存当前对局"));
+    await look("saves", ".list li");
+    await page.getByLabel(t("New name", "新名字")).fill("Fay");
+    await press(page, t("Rename", "改名"));
+    await look("rename", "dialog");
     await visit("editor", "/editor", `text=${t("Optimum", "最优解")}`);
     await visit("page-top", "/top", "table");
     await visit("page-layout", "/top/first-lesson", ".histogram");

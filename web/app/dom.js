@@ -62,8 +62,22 @@ export function icon(name) {
   );
 }
 
-/** @type {(label: Child, onclick: () => unknown, kind?: string) => HTMLButtonElement} */
-export function button(label, onclick, kind = "") {
+/**
+ * While what `action` returns is pending, another tap does nothing.
+ * @type {(label: Child, action: () => unknown, kind?: string) => HTMLButtonElement}
+ */
+export function button(label, action, kind = "") {
+  let isBusy = false;
+  /** @type {() => Promise<void>} */
+  const onclick = async () => {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await action();
+    } finally {
+      isBusy = false;
+    }
+  };
   return h("button", { type: "button", class: `button ${kind}`, onclick }, label);
 }
 
@@ -99,23 +113,32 @@ export function field(label, props = {}) {
 }
 
 /**
- * `submit` gets the fields' values, and gives the reason if it refuses them.
+ * `submit` gets the fields' values, and gives the reason if it refuses them. The form is
+ * disabled until it has answered.
  * @type {(fields: Child, label: string,
  *   submit: (values: string[]) => Promise<string | undefined | void>) => HTMLFormElement}
  */
 export function form(fields, label, submit) {
   const problem = h("p", { class: "problem", role: "alert" });
-  const element = h(
-    "form",
-    { class: "row" },
-    fields,
-    h("button", { class: "button" }, label),
-    problem,
-  );
+  const submitter = h("button", { class: "button" }, label);
+  const element = h("form", { class: "row" }, fields, submitter, problem);
+  const inputs = [...element.querySelectorAll("input")];
+  /** A field is only made read-only, so that a phone's keyboard stays open. @type {(isWaiting: boolean) => void} */
+  const wait = (isWaiting) => {
+    submitter.disabled = isWaiting;
+    for (const input of inputs) input.readOnly = isWaiting;
+  };
   element.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const values = [...element.querySelectorAll("input")].map((input) => input.value.trim());
-    problem.textContent = (await submit(values)) ?? "";
+    if (submitter.disabled) return;
+    const hadFocus = document.activeElement === submitter;
+    wait(true);
+    try {
+      problem.textContent = (await submit(inputs.map((input) => input.value.trim()))) ?? "";
+    } finally {
+      wait(false);
+    }
+    if (hadFocus && document.activeElement === document.body) submitter.focus();
     if (!problem.textContent) element.reset();
   });
   return element;

@@ -5,7 +5,7 @@ import { button, fill, h, linkButton } from "./dom.js";
 import { toast } from "./notices.js";
 import { go, path, start } from "./router.js";
 import { remember, state } from "./state.js";
-import { connect, link, listen, lose } from "./wire.js";
+import { connect, link, listen, lose, send } from "./wire.js";
 import { moves, t } from "./words.js";
 
 /** In milliseconds. A connection that is back sooner is not worth a word. */
@@ -34,6 +34,8 @@ function hear(message) {
     document.querySelector('nav a[href="/people"]')?.classList.add("unread");
   if (event === "tell" && !isAtChat)
     toast(`${name}: ${text}`, linkButton(t("Reply", "回复"), path("people", name)));
+  // The server counts a message as read once it has had a line after it.
+  if ((event === "tell" || event === "challenge_over") && !document.hidden) send("board", () => {});
   if (event === "announcement") toast(text);
   if (event === "best_known")
     toast(

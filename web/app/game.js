@@ -1,15 +1,16 @@
-// The game in hand: what the server has confirmed, and the moves that are on their way to it.
+// The current game: what the server has confirmed, and the lines that are on their way to it.
 
-/** @import { Board, Move } from "./position.js" */
-/** @import { Game, Message, Result } from "./types.js" */
+/** @import { Entry, Journal } from "./journal.js" */
+/** @import { Move } from "./position.js" */
+/** @import { Shown } from "./predict.js" */
+/** @import { Game, Message, Resumable, Result } from "./types.js" */
+/** @import { Request } from "./wire.js" */
+import { readJournal, reconciled, signature, writeJournal } from "./journal.js";
 import { toast } from "./notices.js";
-import { arrangement, isSolved, layoutKey, played, read } from "./position.js";
+import { predict, shownOf } from "./predict.js";
 import { BORROWED, changed, deadline, state } from "./state.js";
-import { connect, link, listen, send } from "./wire.js";
+import { ask, connect, link, listen, prepareWith, send } from "./wire.js";
 import { reason } from "./words.js";
-
-/** @typedef {{board: Board, moves: number, steps: number}} Shown */
-/** @typedef {{move: Move, from: string, to: Shown}} Played */
 
 /** These leave the pieces where they are. */
 const STILL = ["board", "set", "hint", "solution", "replay", "history", "unwatched", "refused"];
@@ -22,74 +23,72 @@ export const hand = {
   note: /** @type {Message | undefined} */ (undefined),
   /** When the scene's time runs out. */
   ends: 0,
-  /** It is not known for a game that has been brought back. */
-  mayRedo: false,
+  /** The unfinished game on the same layout that this one has taken the place of. */
+  earlier: /** @type {Resumable | undefined} */ (undefined),
 };
 
-/** @type {Played[]} Sent and not answered, or not yet sent. */
-let pending = [];
-/** @type {Played[]} Answered. A server that crashed may have lost the last of them. */
-let answered = [];
-/** @type {Shown | undefined} */
+/** @type {Shown | undefined} The game as the server last described it. */
 let confirmed;
+/** @type {Shown | undefined} The same, after the lines that have not been answered. */
+let predicted;
+/** @type {Journal | undefined} */
+let journal;
 
 /** @type {() => Shown | undefined} */
 export function shown() {
-  return pending.at(-1)?.to ?? confirmed;
+  return predicted;
 }
 
-/** @type {(shown: Shown) => string} */
-function signature({ board, steps }) {
-  return `${layoutKey(board)} ${arrangement(board)} ${steps}`;
+/** @type {() => Entry[]} */
+function unanswered() {
+  return journal?.entries.filter(({ isAnswered }) => !isAnswered) ?? [];
 }
 
-/** @type {(move: Move) => void} */
-export function slide(move) {
-  const before = shown();
-  if (!before || isSolved(before.board)) return;
-  const goesOn = (pending.at(-1) ?? answered.at(-1))?.move.number === move.number;
-  const counts = {
-    moves: before.moves + (goesOn ? 0 : 1),
-    steps: before.steps + move.steps.length,
-  };
+/** A stand-in guest's lines must not replace those of the player whom the server cannot place. @type {() => void} */
+function keepJournal() {
+  if (journal && !link.doubt) writeJournal(journal);
+}
+
+/** Gives a move, an undo, a redo or a dealt board's restart. It shows at once. @type {(line: string) => void} */
+export function give(line) {
+  const next = predicted && predict(predicted, line);
+  if (!predicted || !next || !journal) return;
   const entry = {
-    move,
-    from: signature(before),
-    to: { board: played(before.board, move), ...counts },
+    revision: predicted.revision,
+    from: signature(predicted),
+    line,
+    isAnswered: false,
   };
-  pending.push(entry);
+  journal.entries.push(entry);
+  journal.owner = state.isGuest ? "" : state.name;
+  keepJournal();
+  predicted = next;
   hand.note = undefined;
-  hand.mayRedo = false;
   state.isNewcomer = false;
   if (link.ended) connect();
   transmit(entry);
   changed();
 }
 
-/** @type {(entry: Played) => void} */
+/** @type {(move: Move) => void} */
+export function slide({ number, steps }) {
+  give(`${number}${steps}`);
+}
+
+/** @type {(entry: Entry) => void} */
 function transmit(entry) {
-  send(`${entry.move.number}${entry.move.steps}`, (reply) => {
-    if (reply.error?.code === "offline" || !pending.includes(entry)) return;
-    // The counts that it began from are known now, where they had been a guess.
-    if (reply.ok && confirmed) answered.push({ ...entry, from: signature(confirmed) });
-    pending = reply.ok ? pending.filter((other) => other !== entry) : [];
-    if (!reply.ok) toast(reason(reply));
+  send(`@${journal?.game}.${entry.revision} ${entry.line}`, (reply) => {
+    if (reply.error?.code === "offline" || !journal?.entries.includes(entry)) return;
+    if (reply.ok) {
+      entry.isAnswered = true;
+      confirmed &&= predict(confirmed, entry.line);
+    } else {
+      journal.entries = journal.entries.filter(({ isAnswered }) => isAnswered);
+      predicted = confirmed;
+      if (reply.error?.code !== "stale") toast(reason(reply));
+    }
+    keepJournal();
   });
-}
-
-/** Plays again whatever the server has not got. @type {(now: Shown) => void} */
-function catchUp(now) {
-  const trail = [...answered, ...pending];
-  const first = trail.map(({ from }) => from).lastIndexOf(signature(now));
-  const isUpToDate = confirmed && signature(confirmed) === signature(now);
-  answered = first < 0 ? trail.filter(() => isUpToDate) : trail.slice(0, first);
-  pending = isUpToDate ? pending : first < 0 ? [] : trail.slice(first);
-  for (const entry of pending) transmit(entry);
-}
-
-/** @type {(game: Game) => Shown} */
-function view(game) {
-  return { board: read(game), moves: game.moves, steps: game.steps };
 }
 
 /** Whether its board was dealt for one attempt. @type {(game: Game) => boolean} */
@@ -97,15 +96,87 @@ export function isDealt({ kind }) {
   return ["race", "puzzle", "sprint", "challenge"].includes(kind);
 }
 
+/** Returns the line that starts a game like this one, if any does. @type {(game: Game) => string} */
+function openingOf(game) {
+  if (game.day) return `daily ${game.layout === "daily" ? "" : "easy"} ${game.day}`;
+  return isDealt(game) ? "" : `play ${game.layout}`;
+}
+
+/** Returns the game in progress that a fresh `game` has been started over. @type {(game?: Game) => string | undefined} */
+function inProgressUnder(game) {
+  const { id, same, layout, state } = game?.resumable ?? {};
+  return same && layout === game?.layout && state === "playing" && game?.revision === 0
+    ? id
+    : undefined;
+}
+
+/**
+ * Gives a line that starts a game. If the player has a game in progress on that layout, they go on with
+ * it instead, unless it began too early for a contest.
+ * @type {(line: string, request?: Request) => Promise<Message>}
+ */
+export async function open(line, request = ask) {
+  const reply = await request(line);
+  return reply.reply === "started" ? resumeInProgress(reply, request) : reply;
+}
+
+/** @type {(fresh: Message, request: Request) => Promise<Message>} */
+async function resumeInProgress(fresh, request) {
+  const id = inProgressUnder(fresh.game);
+  const resumed = id ? await request(`resume game ${id}`) : undefined;
+  if (!resumed?.ok) return fresh;
+  const scene = resumed.game?.scene;
+  return scene?.kind === "contest" && scene.early ? request("restart") : resumed;
+}
+
+// On each connection, the server is brought to the game that the player has unsent lines for.
+prepareWith(async (welcome, request) => {
+  if (link.doubt || !welcome.game) return welcome.game;
+  if (!journal?.entries.length) journal = readJournal();
+  const isOwn = journal?.owner === (welcome.guest ? "" : welcome.name);
+  if (journal?.opening && isOwn && journal.game !== welcome.game.id && unanswered().length) {
+    let reply = await request(`resume game ${journal.game}`);
+    const wasNeverStored =
+      reply.error?.code === "no_such_game" && journal.entries[0].revision === 0;
+    if (wasNeverStored) reply = await request(journal.opening);
+    if (reply.ok && reply.game?.id) {
+      journal.game = reply.game.id;
+      return reply.game;
+    }
+  }
+  const isAwaited = journal?.game === welcome.game.id && journal?.entries.length;
+  return isAwaited ? welcome.game : (await resumeInProgress(welcome, request)).game;
+});
+
+/** Takes the server's word for the current game. @type {(game: Game, isWelcome: boolean) => void} */
+function confirm(game, isWelcome) {
+  const fresh = shownOf(game);
+  const isSameGame = game.id === hand.game?.id;
+  // The server gives a game's moves only when the game is taken up.
+  const known =
+    isSameGame && confirmed?.revision === fresh.revision && !isWelcome ? confirmed : fresh;
+  confirmed = { ...known, board: fresh.board, moves: fresh.moves, steps: fresh.steps };
+  if (game.resumable?.same || !isSameGame)
+    hand.earlier = game.resumable?.same ? game.resumable : undefined;
+  if (!journal || journal.game !== game.id) {
+    journal = { game: game.id ?? "", owner: "", opening: openingOf(game), entries: [] };
+  } else if (isWelcome) {
+    journal.entries = reconciled(journal.entries, confirmed);
+    for (const entry of unanswered()) transmit(entry);
+  }
+  if (isWelcome || !isSameGame) keepJournal();
+  predicted = unanswered().reduce((now, { line }) => predict(now, line) ?? now, confirmed);
+}
+
 /** On a puzzle, a sprint or a challenge, or at its end. @type {() => boolean} */
 function isOnTrial() {
   return Boolean(hand.game && hand.game.kind !== "race" && isDealt(hand.game));
 }
 
-/** An attempt that is over is not kept, but its end stays on the screen. @type {(game: Game) => void} */
+/** An attempt that is over is no longer the server's game, but its end stays on the screen. @type {(game: Game) => void} */
 function keepEnding({ scene, ...game }) {
   if (scene?.kind === "sprint") hand.note = { event: "sprint_over", solved: scene.solved };
-  [hand.game, pending] = [game, []];
+  [hand.game, predicted, journal] = [game, confirmed, undefined];
 }
 
 listen((message) => {
@@ -114,19 +185,10 @@ listen((message) => {
   if (!game || BORROWED.includes(kind)) return;
   // The server has another game in hand, which a mere look at the board must not bring up.
   if (STILL.includes(kind) && state.isNewSession && isOnTrial()) return;
-  const now = view(game);
-  if (kind === "welcome") {
-    if (!game.scene && hand.game && isOnTrial()) return keepEnding(hand.game);
-    catchUp(now);
-  } else if (!STILL.includes(kind)) {
-    [pending, answered] = [message.event || kind === "won" ? [] : pending, []];
-    hand.note = message;
-  } else if (kind === "hint") hand.note = message;
-  if (["undone", "resumed", "loaded"].includes(kind) || (kind === "welcome" && message.returned))
-    hand.mayRedo = true;
-  else if (!STILL.includes(kind) && kind !== "redone") hand.mayRedo = false;
-  if (kind === "won" || !game.solved || game.layout !== hand.game?.layout)
-    hand.result = message.result;
+  if (kind === "welcome" && !game.scene && hand.game && isOnTrial()) return keepEnding(hand.game);
+  confirm(game, kind === "welcome");
+  if (kind === "hint" || !(STILL.includes(kind) || kind === "welcome")) hand.note = message;
+  if (kind === "won" || !game.solved || game.id !== hand.game?.id) hand.result = message.result;
   if (game.scene?.seconds != null) hand.ends = deadline(game.scene.seconds);
-  [hand.game, confirmed] = [game, now];
+  hand.game = game;
 });

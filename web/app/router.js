@@ -1,9 +1,10 @@
 // Addresses, and the screen that each one shows.
 
 /** @import { Game, Screen } from "./types.js" */
+import { open } from "./game.js";
 import { toast } from "./notices.js";
 import { hasLeftRace, state } from "./state.js";
-import { ask } from "./wire.js";
+
 import { reason } from "./words.js";
 
 /** @type {Record<string, (rest: string, isChosen: boolean) => Screen>} By the first part of the path. */
@@ -16,6 +17,7 @@ const SECTIONS = /** @type {Record<string, string>} */ ({
   contest: "/compete",
   editor: "/levels",
   watch: "/people",
+  games: "/me",
 });
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 /** @type {Screen | undefined} */
@@ -73,7 +75,7 @@ export function go(address, isChosen = true) {
  * @type {(line: string) => Promise<string>}
  */
 export async function tryStart(line) {
-  const reply = await ask(line);
+  const reply = await open(line);
   if (!reply.ok) return reason(reply);
   if (!reply.race && state.race?.phase !== "open" && reply.game?.kind !== "race")
     state.race = undefined;

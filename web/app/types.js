@@ -20,10 +20,13 @@
  *   | {kind: "contest", contest: string, seconds: number, early: boolean}} Scene
  */
 
+/** @typedef {{id: string, layout: string, state: string, moves: number, same: boolean}} Resumable */
+
 /**
  * @typedef {Picture & {layout: string, name?: string, name_zh?: string, day?: string, kind: string,
  *   moves: number, steps: number, solved: boolean, assisted: boolean, ranked: boolean,
- *   optimal: Optimal, best_known?: Optimal, scene?: Scene, resumable?: {same: boolean},
+ *   optimal: Optimal, best_known?: Optimal, scene?: Scene, resumable?: Resumable,
+ *   id?: string, revision?: number, history?: string, redo?: string,
  *   ghost?: {name: string, moves: number, progress: number}}} Game
  */
 
@@ -48,7 +51,11 @@
  * @typedef {{contest: string, state: string, starts_in: number,
  *   seconds: number}} Contest
  * @typedef {{id: string, name: string, name_zh: string | null, optimal: Optimal,
- *   best_known?: Optimal, best: number | null, picture: Picture}} Level
+ *   best_known?: Optimal, best: number | null, solved: boolean, playing?: number,
+ *   picture: Picture}} Level
+ * @typedef {{id: string, layout: string, name: string | null, name_zh: string | null,
+ *   day: string | null, kind: string, state: "playing" | "solved" | "left", moves: number,
+ *   optimal: number | null, assisted: boolean, date: string}} GameRow
  * @typedef {{id: string, name: string | null, name_zh: string | null, author: string | null,
  *   licence: string | null, layouts: number, solved: number}} Pack
  * @typedef {{move: number, cost: number, better: string | null}} Detour

@@ -1,7 +1,10 @@
 // The WebSocket: a line out, its reply back, and a new connection whenever the old one is lost.
 
-/** @import { Message } from "./types.js" */
+/** @import { Game, Message } from "./types.js" */
 import { t } from "./words.js";
+
+/** @typedef {(line: string) => Promise<Message>} Request */
+/** @typedef {(welcome: Message, request: Request) => Promise<Game | undefined>} Preparation */
 
 /** In milliseconds. A slow command sends word every two seconds, so longer silence is a dead link. */
 const SILENCE = 8000;
@@ -24,6 +27,11 @@ let awaited = [];
 let waiting = [];
 /** @type {((message: Message) => void)[]} */
 const listeners = [];
+/** @type {Preparation} */
+let prepare = async ({ game }) => game;
+/** @type {Message[] | undefined} The events that have come while a connection is being prepared. */
+let held;
+let isRenewal = false;
 let timer = 0;
 let hasBeenKnown = false;
 let pause = RETRY.first;
@@ -42,6 +50,15 @@ export const link = {
  */
 export function listen(listener) {
   listeners.push(listener);
+}
+
+/**
+ * `preparation` has each new connection to itself, before any listener hears the welcome. It returns the
+ * game that the server then has.
+ * @type {(preparation: Preparation) => void}
+ */
+export function prepareWith(preparation) {
+  prepare = preparation;
 }
 
 /** @type {(message: Message) => void} */
@@ -68,19 +85,48 @@ function expectWord() {
 /** @type {(message: Message) => void} */
 function receive(message) {
   const settle = message.event ? undefined : awaited.shift();
+  // From here on, a game carries its own id and revision.
+  Object.assign(message.next ?? message.game ?? {}, message.own);
   if (FINAL.includes(message.event ?? "")) link.ended = message;
-  if (message.event === "welcome") {
-    link.doubt = message.returned === null ? message : undefined;
-    // A player who has a game on the screen is better off waiting than as somebody else.
-    if (link.doubt && hasBeenKnown) return lose();
-    hasBeenKnown = !link.doubt;
-    link.isUp = true;
-    pause = RETRY.first;
-  }
   expectWord();
   settle?.(message);
-  tell(message);
-  if (link.isUp) for (const go of waiting.splice(0)) go();
+  if (message.event === "welcome") arrive(message);
+  else if (!held) tell(message);
+  else if (message.event) held.push(message);
+}
+
+/** @type {(welcome: Message) => Promise<void>} */
+async function arrive(welcome) {
+  link.doubt = welcome.returned === null ? welcome : undefined;
+  // A player who has a game on the screen is better off waiting than as somebody else.
+  if (link.doubt && hasBeenKnown) return lose();
+  hasBeenKnown = !link.doubt;
+  const [own, events] = [socket, /** @type {Message[]} */ ([])];
+  held = events;
+  /** @type {Request} */
+  const request = (line) =>
+    new Promise((resolve) => (socket === own ? write(line, resolve) : resolve(OFFLINE)));
+  const game = await prepare(welcome, request);
+  if (socket !== own) return;
+  [held, link.isUp, pause] = [undefined, true, RETRY.first];
+  expectWord();
+  for (const message of [{ ...welcome, game, isRenewal }, ...events]) tell(message);
+  isRenewal = false;
+  for (const go of waiting.splice(0)) go();
+}
+
+/** Connects again at once, as the same player, because the cookie has been renewed. @type {() => void} */
+export function reconnect() {
+  isRenewal = true;
+  lose();
+  connect();
+}
+
+/** Closes the socket for good. @type {() => void} */
+export function hangUp() {
+  listeners.length = 0;
+  link.ended = { event: "bye" };
+  lose();
 }
 
 /** Closes the socket, and opens another shortly. @type {() => void} */
@@ -88,7 +134,7 @@ export function lose() {
   clearTimeout(timer);
   if (socket) socket.onmessage = socket.onclose = null;
   socket?.close();
-  socket = undefined;
+  socket = held = undefined;
   link.isUp = false;
   for (const settle of awaited) settle(OFFLINE);
   awaited = [];
@@ -106,7 +152,12 @@ export function lose() {
  * @type {(line: string, settle: (reply: Message) => void) => void}
  */
 export function send(line, settle) {
-  if (!link.isUp) return settle(OFFLINE);
+  if (link.isUp) write(line, settle);
+  else settle(OFFLINE);
+}
+
+/** @type {(line: string, settle: (reply: Message) => void) => void} */
+function write(line, settle) {
   socket?.send(line);
   if (awaited.push(settle) === 1) expectWord();
 }

@@ -1,6 +1,6 @@
 // The phrases that screens share. The server has chosen the page's language.
 
-/** @import { Game, Message } from "./types.js" */
+/** @import { Game, GameRow, Message } from "./types.js" */
 
 export const lang = document.documentElement.lang.startsWith("zh") ? "zh" : "en";
 
@@ -39,7 +39,7 @@ export function nameOf({ name, name_zh }) {
   return (lang === "zh" ? (name_zh ?? name) : (name ?? name_zh)) ?? undefined;
 }
 
-/** @type {(game: Game) => string} */
+/** @type {(game: Game | GameRow) => string} */
 export function title(game) {
   if (game.day) {
     const isEasy = game.layout !== "daily";

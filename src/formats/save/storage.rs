@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 
-use super::{Save, VERSION, layout_of, read, replay};
+use super::{Save, VERSION, layout_of, replay};
 pub use crate::formats::json::is_json;
 use crate::formats::{grid, notation};
 use crate::puzzle::{Game, Layout};
@@ -34,19 +34,10 @@ pub fn write_start(layout: &Arc<Layout>) -> String {
     write(&Game::new(Arc::clone(layout)))
 }
 
-/// Returns the save of the same game as `text`, before its first move.
-pub fn start_of(text: &str) -> Option<String> {
-    Some(write_start(&read(text).ok()?.layout.into()))
-}
-
-/// Replays `game` on `layout`, which must have the same piece ids as the game's own layout.
-pub fn replay_game(layout: &Arc<Layout>, game: &Game) -> Option<Game> {
-    replay(Arc::clone(layout), game.path(), &game.redoable()).ok()
-}
-
-/// Replays steps written in stored notation.
-pub fn replay_stored(layout: &Arc<Layout>, written: &str) -> Option<Game> {
-    replay(Arc::clone(layout), &notation::read_stored(layout, written)?, &[]).ok()
+/// Replays a game from its `history`, and leaves `redo` ready to be redone. Both are in stored notation.
+pub fn replay_stored(layout: &Arc<Layout>, history: &str, redo: &str) -> Option<Game> {
+    let steps = |written| notation::read_stored(layout, written);
+    replay(Arc::clone(layout), &steps(history)?, &steps(redo)?).ok()
 }
 
 /// Returns whether `text` is a JSON object that has been cut short.

@@ -20,29 +20,29 @@ use super::puzzle::{PuzzleReply, PuzzleStake};
 use super::reply::ModeReply;
 use crate::catalog::Level;
 use crate::clock::{self, DAY, Now, Timestamp};
-use crate::formats::save;
-use crate::model::{DealtBoard, Epoch, GameId};
-use crate::puzzle::Counts;
+use crate::model::{DealtBoard, Epoch, GameId, StoredGame};
 use crate::render::Scene;
 use crate::session::{
     Activity, Answer, Call, Context, Mode, Need, Player, Playthrough, Refusal, Services,
 };
 use crate::solver::Card;
 use crate::store::intents::Fenced;
-use crate::store::{AccessError, Quota, StoreError, WriteError};
+use crate::store::{AccessError, Quota, StoreError};
 use reply::AttemptUnderWay;
 use sql::{CloseAttempt, Closed, KeepAttempt, OpenAttempt};
 
 /// An attempt, in the form in which it is stored as JSON.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attempt {
+    /// The id of the attempt, and of its game.
     pub id: GameId,
     pub stake: Stake,
     pub board: DealtBoard,
     pub dealt_at: Timestamp,
-    /// All the moves and steps made, including those taken back.
-    pub made: Counts,
     pub trace: Trace,
+    /// The game so far, if the attempt has just been read from the database to be resumed.
+    #[serde(skip)]
+    pub game: Option<Box<StoredGame>>,
 }
 
 impl Attempt {
@@ -50,25 +50,18 @@ impl Attempt {
     pub const LIFE: Duration = DAY;
 
     pub fn new(id: GameId, stake: Stake, board: DealtBoard, dealt_at: Timestamp) -> Self {
-        Self { id, stake, board, dealt_at, made: Counts::default(), trace: Trace::default() }
-    }
-
-    /// Returns the attempt with the moves of `play` in it.
-    fn updated(&self, play: &Playthrough) -> Self {
-        let mut attempt = Self { made: play.made(), ..self.clone() };
-        attempt.board.game = save::write(play.game());
-        attempt
+        Self { id, stake, board, dealt_at, trace: Trace::default(), game: None }
     }
 
     /// Makes the attempt the player's current game.
-    pub fn enter(self, cx: Context<'_>, activity: &mut Activity) -> Result<(), StoreError> {
+    pub fn enter(mut self, cx: Context<'_>, activity: &mut Activity) -> Result<(), StoreError> {
         let dealer = match self.stake {
             Stake::Puzzle(_) => Dealer::Puzzle,
             Stake::Challenge(_) | Stake::Acceptance(_) => Dealer::Challenge,
         };
-        let (level, game) =
-            Level::of_dealt(dealer, &self.board).ok_or(StoreError::Malformed("trials"))?;
-        activity.begin(Playthrough::resumed(game, level).having_made(self.made));
+        let level =
+            Level::of_dealt(dealer, &self.board).ok_or(StoreError::Malformed("attempts"))?;
+        activity.begin(Playthrough::dealt(self.id, level, self.game.take().as_deref()), cx.now);
         activity.enter(cx, Box::new(self));
         Ok(())
     }
@@ -94,6 +87,7 @@ impl Attempt {
         let (cx, moves) = (call.cx, call.activity.play.made().moves);
         let Self { id, stake, dealt_at, trace, .. } = self;
         call.activity.play.end();
+        call.player.queue_current_game(cx, call.activity);
         if let Stake::Challenge(Challenge { rival })
         | Stake::Acceptance(Acceptance { challenger: rival, .. }) = &stake
         {
@@ -200,14 +194,10 @@ impl Mode for Attempt {
         Box::pin(self.settle(call, false))
     }
 
-    fn suspend(self: Box<Self>, cx: Context<'_>, player: &Player, activity: &mut Activity) {
+    fn suspend(self: Box<Self>, cx: Context<'_>, player: &Player, _: &mut Activity) {
         let (store, id, at) = (&cx.services.store, player.account.id, cx.now.wall);
         if player.can_log_in_again() {
-            let keep = KeepAttempt {
-                player: id,
-                attempt: self.updated(&activity.play),
-                left_at: Some(at),
-            };
+            let keep = KeepAttempt { player: id, attempt: *self, left_at: Some(at) };
             let _ = store.submit(Quota::Departures, player.fenced(keep));
         } else {
             // Nobody can come back to it, so its board need be guarded no longer.
@@ -221,15 +211,13 @@ impl Mode for Attempt {
         }
     }
 
-    fn autosave(
-        &self,
-        cx: Context<'_>,
-        player: &Player,
-        play: &Playthrough,
-    ) -> Result<(), WriteError> {
-        let id = player.account.id;
-        let keep = KeepAttempt { player: id, attempt: self.updated(play), left_at: None };
-        cx.services.store.submit_lazily(Quota::Player(id), player.fenced(keep))
+    fn autosave(&self, cx: Context<'_>, player: &Player) {
+        // Only a challenger's trace changes while an attempt is played.
+        if let Stake::Challenge(_) = self.stake {
+            let id = player.account.id;
+            let keep = KeepAttempt { player: id, attempt: self.clone(), left_at: None };
+            let _ = cx.services.store.submit_lazily(Quota::Player(id), player.fenced(keep));
+        }
     }
 
     fn time(&self, now: Now) -> Option<Duration> {

@@ -6,6 +6,7 @@ use crate::model::{GameId, Message, PlayerId, RatingChange};
 use crate::modes::challenge::{Acceptance, Challenge, ChallengeRefusal, Trace};
 use crate::modes::puzzle::PuzzleStake;
 use crate::presence::Presence;
+use crate::store::games::{self, Lookup};
 use crate::store::rows::{self, Columns};
 use crate::store::{Intent, Store, StoreError, Transaction, sql, to_json};
 
@@ -41,7 +42,7 @@ impl Intent for OpenAttempt {
     }
 }
 
-/// Stores an attempt's progress, unless it has been closed.
+/// Stores an attempt's trace, unless it has been closed.
 pub struct KeepAttempt {
     pub player: PlayerId,
     pub attempt: Attempt,
@@ -55,7 +56,7 @@ impl Intent for KeepAttempt {
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self { player, attempt, left_at } = self;
         let keep = sql!(
-            "UPDATE trials SET trial = $3 WHERE player = $1 AND id = $2",
+            "UPDATE attempts SET attempt = $3 WHERE player = $1 AND id = $2",
             player.0,
             attempt.id.0,
             to_json(attempt)?
@@ -107,7 +108,7 @@ impl Intent for CloseAttempt {
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Closed, StoreError> {
         let Self { player, id, run, at, .. } = *self;
         let close = sql!(
-            "DELETE FROM trials WHERE player = $1 AND id = $2 RETURNING trial",
+            "DELETE FROM attempts WHERE player = $1 AND id = $2 RETURNING attempt",
             player.0,
             id.0
         );
@@ -139,7 +140,7 @@ impl Transaction<'_> {
         attempt: &Attempt,
     ) -> Result<(), StoreError> {
         let add = sql!(
-            "INSERT INTO trials (player, id, board_group, dealt_at, trial) VALUES ($1, $2, $3, $4, $5)",
+            "INSERT INTO attempts (player, id, board_group, dealt_at, attempt) VALUES ($1, $2, $3, $4, $5)",
             player.0,
             attempt.id.0,
             attempt.board.group.0,
@@ -154,22 +155,21 @@ impl Transaction<'_> {
         &mut self,
         player: PlayerId,
     ) -> Result<Option<Attempt>, StoreError> {
-        let query = sql!("SELECT trial FROM trials WHERE player = $1", player.0);
+        let query = sql!("SELECT attempt FROM attempts WHERE player = $1", player.0);
         Ok(self.fetch(query, rows::json).await?.pop())
     }
 
-    /// Returns the player's open attempt, and undoes the loss that leaving a puzzle had cost them.
+    /// Returns the player's open attempt with its game, and undoes the loss that leaving a puzzle had cost them.
     pub async fn resume_attempt(
         &mut self,
         player: PlayerId,
     ) -> Result<Option<Attempt>, StoreError> {
-        let attempt = self.current_attempt(player).await?;
-        if let Some(Attempt { stake: Stake::Puzzle(PuzzleStake { league, before, .. }), .. }) =
-            attempt
-        {
+        let Some(mut attempt) = self.current_attempt(player).await? else { return Ok(None) };
+        if let Stake::Puzzle(PuzzleStake { league, before, .. }) = attempt.stake {
             self.keep_puzzle_rating(player, league, before).await?;
         }
-        Ok(attempt)
+        attempt.game = games::find(self.db, player, &Lookup::Id(attempt.id)).await?.map(Box::new);
+        Ok(Some(attempt))
     }
 }
 
@@ -178,19 +178,10 @@ impl Store {
         &self,
         oldest: Timestamp,
     ) -> Result<Vec<(PlayerId, GameId)>, StoreError> {
-        let query = sqlx::query("SELECT player, id FROM trials WHERE dealt_at < $1");
+        let query = sqlx::query("SELECT player, id FROM attempts WHERE dealt_at < $1");
         self.all(query.bind(oldest.0), |row| {
             Ok((PlayerId(row.integer(0)?), GameId(row.integer(1)?)))
         })
         .await
     }
-}
-
-/// Deletes a player's open attempt.
-pub async fn delete_player(
-    transaction: &mut Transaction<'_>,
-    PlayerId(id): PlayerId,
-) -> Result<(), StoreError> {
-    transaction.execute(sql!("DELETE FROM trials WHERE player = $1", id)).await?;
-    Ok(())
 }

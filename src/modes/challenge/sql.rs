@@ -6,7 +6,6 @@ use super::Acceptance;
 use super::duel::{Duel, HeadToHead};
 use super::reply::{ChallengeMessage, ChallengeRefusal};
 use crate::clock::Timestamp;
-use crate::formats::save;
 use crate::model::{Account, GameId, League, Message, MessageContent, PlayerId};
 use crate::modes::attempt::sql::{CloseAttempt, Closed};
 use crate::modes::attempt::{Attempt, Run, Stake};
@@ -41,7 +40,7 @@ impl Intent for AcceptChallenge {
             return Ok(Err(ChallengeRefusal::NoneWaiting));
         };
         transaction.execute(sql!("DELETE FROM challenges WHERE id = $1", attempt.id.0)).await?;
-        let attempt = Attempt { dealt_at: at, ..attempt };
+        let attempt = Attempt { id: GameId::derived_from(attempt.id.0), dealt_at: at, ..attempt };
         transaction.add_attempt(player, &attempt).await?;
         Ok(Ok(attempt))
     }
@@ -96,13 +95,11 @@ impl Transaction<'_> {
             run,
             trace: ending.trace.clone(),
         });
-        let mut attempt = Attempt::new(GameId::random(), stake, played.board, ending.at);
-        attempt.board.game =
-            save::start_of(&attempt.board.game).ok_or(StoreError::Malformed("trials"))?;
+        let attempt = Attempt::new(GameId::random(), stake, played.board, ending.at);
         let stored = to_json(&attempt)?;
         self.note_row(stored.len());
         self.execute(sql!(
-            "INSERT INTO challenges (id, challenger, rival, board_group, sent_at, trial) \
+            "INSERT INTO challenges (id, challenger, rival, board_group, sent_at, attempt) \
              VALUES ($1, $2, $3, $4, $5, $6)",
             attempt.id.0,
             challenger.id.0,
@@ -202,23 +199,11 @@ async fn waiting_for(
     now: Timestamp,
 ) -> Result<Vec<(Account, Attempt)>, StoreError> {
     let query = sqlx::query(
-        "SELECT players.id, name, key_hash, trial FROM challenges JOIN players \
+        "SELECT players.id, name, key_hash, attempt FROM challenges JOIN players \
          ON players.id = challenger WHERE rival = $1 AND sent_at > $2 ORDER BY sent_at",
     );
     let found = query.bind(rival.0).bind((now - Message::LIFE).0).fetch_all(db).await?;
     found.iter().map(|row| Ok((rows::account(row)?, rows::json_at(row, 3)?))).collect()
-}
-
-/// Deletes a player's waiting challenges and head-to-head scores.
-pub async fn delete_player(
-    transaction: &mut Transaction<'_>,
-    PlayerId(id): PlayerId,
-) -> Result<(), StoreError> {
-    transaction
-        .execute(sql!("DELETE FROM challenges WHERE challenger = $1 OR rival = $1", id))
-        .await?;
-    transaction.execute(sql!("DELETE FROM duels WHERE winner = $1 OR loser = $1", id)).await?;
-    Ok(())
 }
 
 /// Deletes the challenges that nobody has accepted in time.

@@ -76,21 +76,18 @@ pub async fn show(
     let row = |level: &Arc<Level>| {
         let mut results = own.iter().flat_map(|own| &own.results);
         let result = results.find(|result| Some(result.board) == level.key());
-        LevelRow {
-            level: Arc::clone(level),
-            number: None,
-            best: result.map(|result| result.best.counts.moves),
-        }
+        LevelRow::new(level, result.map(|result| result.best.counts.moves))
     };
     let levels = (!contest.hides_boards(now)).then(|| services.modes.contests.levels(&contest));
     let all = services.modes.contests.all();
     let others = all.iter().filter(|other| other.serial != contest.serial).take(OTHERS);
-    let overview = Overview {
+    let mut overview = Overview {
         summary: contest.summary(now),
         boards: levels.iter().flat_map(|levels| levels.iter()).map(row).collect(),
         table: services.leaderboard.top_contest(contest.serial, 1, Some(viewer)).await?,
         others: others.map(|other| other.id.clone()).collect(),
     };
+    LevelRow::mark_in_progress(&mut overview.boards, activity);
     Ok(ContestReply::Overview(Box::new(overview)).into())
 }
 

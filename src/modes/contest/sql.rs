@@ -132,7 +132,7 @@ impl Transaction<'_> {
         fair_play: &FairPlay,
     ) -> Result<(), StoreError> {
         for result in self.withdraw_from_contests(guest, None).await? {
-            if !self.was_assisted(result.board, result.best, fair_play).await? {
+            if !self.was_assisted(owner, result.board, result.best, fair_play).await? {
                 self.enter_if_better(ContestResult { player: owner, ..result }).await?;
             }
         }

@@ -17,10 +17,10 @@ use crate::catalog::Level;
 use crate::coach::{self, CoachReply};
 use crate::formats::Document;
 use crate::model::{Daily, Grade, LevelId, LevelKey, LevelKind, RankingId};
-use crate::play::{PlayReply, levels};
+use crate::play::{PlayReply, games, levels};
 use crate::puzzle::Metric;
-use crate::scores;
-use crate::session::{Answer, Call, Context, Playthrough, Refusal};
+use crate::session::{Answer, Call, Context, Refusal};
+use crate::store::games::Lookup;
 
 #[cfg(test)]
 pub use reply::DailyJson;
@@ -68,18 +68,14 @@ async fn past(cx: Context<'_>, daily: Daily) -> Result<Document, Refusal> {
 }
 
 /// Makes the player's best game of a daily the current one, and reviews it.
-pub async fn review(
-    Call { cx, player, activity, .. }: Call<'_>,
-    daily: Daily,
-) -> Answer<CoachReply> {
-    let level = choose(cx, daily.into()).await?;
-    let game = scores::recorded_game(cx, player.account.id, &level, LevelKey::Daily(daily)).await?;
-    let mut play = Playthrough::resumed(game.ok_or(DailyRefusal::Unsolved)?, level);
-    if daily.day < cx.now.day() {
-        play.end();
-    }
-    let reply = coach::review_game(cx, player, &mut play).await?;
-    activity.begin(play);
+pub async fn review(mut call: Call<'_>, daily: Daily) -> Answer<CoachReply> {
+    let cx = call.cx;
+    // This refuses a day that has no daily.
+    choose(cx, daily.into()).await?;
+    let best = games::find(call.reborrow(), Lookup::Best(LevelKey::Daily(daily))).await?;
+    let mut play = games::restore_for_review(cx, &best.ok_or(DailyRefusal::Unsolved)?).await?;
+    let reply = coach::review_game(cx, call.player, &mut play).await?;
+    call.begin(play);
     Ok(reply)
 }
 

@@ -8,9 +8,9 @@ use tokio::sync::Mutex as AsyncMutex;
 use crate::analysis::Analysis;
 use crate::catalog::Level;
 use crate::formats::{self, Document, grid};
-use crate::model::{Daily, Grade, LevelId, LevelKind};
+use crate::model::{Daily, LevelId, LevelKind};
 use crate::solver::{Deck, Length};
-use crate::store::{AccessError, Intent, Store, StoreError, Transaction};
+use crate::store::{AccessError, Intent, Store, StoreError, Transaction, sql};
 use crate::sync::{detached, lock};
 
 pub struct Dailies {
@@ -98,17 +98,13 @@ impl Intent for DealDaily {
     type Outcome = String;
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<String, StoreError> {
-        let query = sqlx::query(match self.daily.grade {
-            Grade::Usual => {
-                "INSERT INTO dailies (day, layout) VALUES ($1, $2) \
-                 ON CONFLICT (day) DO UPDATE SET layout = dailies.layout RETURNING layout"
-            }
-            Grade::Easy => {
-                "INSERT INTO easy_dailies (day, layout) VALUES ($1, $2) \
-                 ON CONFLICT (day) DO UPDATE SET layout = easy_dailies.layout RETURNING layout"
-            }
-        });
-        let query = query.bind(self.daily.day.0).bind(&self.layout);
+        let query = sql!(
+            "INSERT INTO dailies (day, grade, layout) VALUES ($1, $2, $3) \
+             ON CONFLICT (day, grade) DO UPDATE SET layout = dailies.layout RETURNING layout",
+            self.daily.day.0,
+            self.daily.grade.id(),
+            &self.layout
+        );
         let dealt = transaction.fetch(query, |row| Ok(row.try_get(0)?)).await?;
         dealt.into_iter().next().ok_or(StoreError::Malformed("dailies"))
     }
@@ -117,10 +113,8 @@ impl Intent for DealDaily {
 impl Store {
     /// Reads a day's puzzle as a one-line grid, if it has been dealt.
     async fn daily(&self, Daily { day, grade }: Daily) -> Result<Option<String>, StoreError> {
-        let query = sqlx::query(match grade {
-            Grade::Usual => "SELECT layout FROM dailies WHERE day = $1",
-            Grade::Easy => "SELECT layout FROM easy_dailies WHERE day = $1",
-        });
-        self.first(query.bind(day.0), |row| Ok(row.try_get(0)?)).await
+        let query =
+            sql!("SELECT layout FROM dailies WHERE day = $1 AND grade = $2", day.0, grade.id());
+        self.first(query, |row| Ok(row.try_get(0)?)).await
     }
 }

@@ -80,7 +80,9 @@ fn the_daily_turns_at_midnight_even_on_a_connection_that_holds_it() {
 #[test]
 fn a_dailys_better_moves_wait_until_tomorrow() {
     let server = Harness::on_sqlite("");
-    server.database().run("INSERT INTO dailies VALUES (20000, '1123/4553/677./0089/00.9')");
+    server
+        .database()
+        .run("INSERT INTO dailies VALUES (20000, 'daily', '1123/4553/677./0089/00.9')");
     let (mut ada, _) = server.named("Ada");
     ada.ok("daily");
     ada.ok("8d 9u 8u 9d 8d 9u 8r 0r");

@@ -4,7 +4,7 @@ use super::PuzzleStake;
 use super::rating::PuzzleRating;
 use crate::clock::Timestamp;
 use crate::model::{DealtBoard, League, PlayerId, RatingChange};
-use crate::modes::attempt::{self, Attempt, Run, Stake};
+use crate::modes::attempt::{Attempt, Run, Stake};
 use crate::modes::league;
 use crate::modes::storage::ModeChange;
 use crate::store::rows::Columns;
@@ -22,7 +22,7 @@ impl Intent for RemoveRatings {
         if let Some(Attempt { stake: Stake::Puzzle(_), .. }) =
             transaction.current_attempt(player).await?
         {
-            attempt::sql::delete_player(transaction, player).await?;
+            transaction.execute(sql!("DELETE FROM attempts WHERE player = $1", player.0)).await?;
         }
         for league in League::BOTH {
             transaction.keep_puzzle_rating(player, league, None).await?;
@@ -127,15 +127,6 @@ pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
         Ok(Some(ModeChange::PuzzleRating(player, league, Some(rating))))
     })
     .await
-}
-
-/// Deletes a player's puzzle ratings.
-pub async fn delete_player(
-    transaction: &mut Transaction<'_>,
-    PlayerId(id): PlayerId,
-) -> Result<(), StoreError> {
-    transaction.execute(sql!("DELETE FROM puzzle_ratings WHERE player = $1", id)).await?;
-    Ok(())
 }
 
 /// Reads the columns `player, league, rating, deviation, puzzles, rated_at`.

@@ -105,10 +105,7 @@ fn a_guest_who_has_come_back_has_their_puzzle_kept_as_they_play() {
     guest.ok(&login);
     let way = guest.solution();
     guest.ok(way.split(' ').next().unwrap());
-    eventually(|| {
-        server.clock.advance(10 * SECOND);
-        server.database().number("SELECT trial ->> '$.made.moves' FROM trials") == 1
-    });
+    assert_eq!(server.database().number("SELECT moves FROM games WHERE kind = 'puzzle'"), 1);
 }
 
 #[test]

@@ -11,13 +11,12 @@ use super::record::{RaceError, RaceId, RacerStatus};
 use super::reply::{RaceReply, RaceScene};
 use super::state::Race;
 use crate::clock::Now;
+use crate::model::{GameId, Revision, StoredGame};
 use crate::modes::reply::ModeReply;
-use crate::puzzle::Game;
 use crate::render::Scene;
 use crate::session::{
     Activity, Answer, Awaited, Call, Context, Mode, Need, Player, Playthrough, Refusal, Rematch,
 };
-use crate::store::{Quota, WriteError};
 
 /// The delay before a racer's game is stored. A race is too short for the usual one.
 const AUTOSAVE: Duration = Duration::from_secs(2);
@@ -34,7 +33,7 @@ struct LastRace {
     play: Playthrough,
     /// The revision of the player's own game when it came back. Once that changes, `review` applies to
     /// the own game instead of the race.
-    own_revision: u64,
+    own_revision: Revision,
 }
 
 impl Racing {
@@ -43,25 +42,29 @@ impl Racing {
         activity.enter(cx, Box::new(Self { race, own_game: None }));
     }
 
-    /// Swaps the player's own game for the race's, which begins at its start or from `game`. Returns
-    /// whether they were waiting for the race `id`.
-    fn start(cx: Context<'_>, activity: &mut Activity, id: RaceId, game: Option<Game>) -> bool {
+    /// Swaps the player's own game for the race's, which begins at its start or where it was `stored`.
+    /// Returns whether they were waiting for the race `id`.
+    fn start(
+        cx: Context<'_>,
+        activity: &mut Activity,
+        id: RaceId,
+        stored: Option<&StoredGame>,
+    ) -> bool {
         let is_waiting = |racing: &Self| racing.race.id == id && !racing.has_dealt();
         let Some(mut racing) = activity.take_mode_if(is_waiting) else { return false };
         let level = Arc::clone(&racing.race.level);
-        let game = game.unwrap_or_else(|| Game::new(Arc::clone(level.layout())));
-        racing.own_game =
-            Some(std::mem::replace(&mut activity.play, Playthrough::resumed(game, level)));
+        let play = Playthrough::dealt(GameId::derived_from(id.0), level, stored);
+        racing.own_game = Some(activity.swap(play, cx.now));
         activity.enter(cx, racing);
         true
     }
 
     /// Restores the player's own game. Returns `false` if the race had not replaced it.
-    fn end(self, activity: &mut Activity) -> bool {
+    fn end(self, cx: Context<'_>, activity: &mut Activity) -> bool {
         let Some(own_game) = self.own_game else { return false };
         let own_revision = own_game.revision();
-        let mut play = std::mem::replace(&mut activity.play, own_game);
-        play.end();
+        activity.play.end();
+        let play = activity.swap(own_game, cx.now);
         activity.rematch = Some(Box::new(LastRace { race: self.race, play, own_revision }));
         true
     }
@@ -94,15 +97,15 @@ impl Mode for Racing {
             let time = finish.map_or(self.race.limit, |finish| finish.time);
             let game = call.view();
             // The race keeps the finisher's mailbox, so they still hear the result.
-            self.end(call.activity);
+            self.end(call.cx, call.activity);
             RaceReply::Won { game, time, finish }.into()
         })
     }
 
     fn give_up<'a>(self: Box<Self>, call: Call<'a>) -> BoxFuture<'a, ModeReply> {
         let status = self.status(call.player, &call.activity.play);
-        call.cx.services.modes.races.leave_race(&self.race, status, &call.player.presence, None);
-        self.end(call.activity);
+        call.cx.services.modes.races.leave_race(&self.race, status, &call.player.presence, false);
+        self.end(call.cx, call.activity);
         Box::pin(std::future::ready(RaceReply::Left(call.view()).into()))
     }
 
@@ -110,21 +113,14 @@ impl Mode for Racing {
     /// start, their place is held only in a shutdown or if their client reconnects by itself, as a phone
     /// does after it was used to send the race's link.
     fn suspend(self: Box<Self>, cx: Context<'_>, player: &Player, activity: &mut Activity) {
-        let unplayed = Game::new(Arc::clone(self.race.level.layout()));
-        let game = if self.has_dealt() { activity.play.game() } else { &unplayed };
         let is_awaited = if self.race.is_open() && !cx.services.presence.is_closing() {
             player.reconnects_automatically()
         } else {
             player.can_log_in_again()
         };
         let status = self.status(player, &activity.play);
-        cx.services.modes.races.leave_race(
-            &self.race,
-            status,
-            &player.presence,
-            is_awaited.then_some(game),
-        );
-        self.end(activity);
+        cx.services.modes.races.leave_race(&self.race, status, &player.presence, is_awaited);
+        self.end(cx, activity);
     }
 
     fn has_dealt(&self) -> bool {
@@ -137,16 +133,6 @@ impl Mode for Racing {
 
     fn observe(&mut self, cx: Context<'_>, player: &Player, play: &Playthrough) {
         cx.services.modes.races.report(&self.race, self.status(player, play));
-    }
-
-    fn autosave(
-        &self,
-        cx: Context<'_>,
-        player: &Player,
-        play: &Playthrough,
-    ) -> Result<(), WriteError> {
-        let id = player.account.id;
-        cx.services.modes.races.keep_race_game(&self.race, id, play.game(), Quota::Player(id))
     }
 
     fn autosave_delay(&self) -> Option<Duration> {
@@ -175,20 +161,19 @@ impl Rematch for LastRace {
 }
 
 /// Puts a player who has logged in back into the race that they were cut off from, and returns whether
-/// there was one. `games` has the games that they left in races.
+/// there was one. `stored` is their game in their latest race.
 pub fn resume(
     cx: Context<'_>,
     player: &Player,
     activity: &mut Activity,
-    games: &[(RaceId, String)],
+    stored: Option<&StoredGame>,
 ) -> bool {
     let Some(race) = cx.services.modes.races.rejoin_race(player.account.id, cx.mailbox) else {
         return false;
     };
     Racing::enter(cx, activity, Arc::clone(&race));
     if race.time_left(cx.services.clock.now().steady).is_some() {
-        let kept = games.iter().find(|(id, _)| *id == race.id);
-        Racing::start(cx, activity, race.id, kept.and_then(|(_, game)| race.level.game_from(game)));
+        Racing::start(cx, activity, race.id, stored);
     }
     true
 }
@@ -210,10 +195,12 @@ pub fn receive(call: Call<'_>, event: &RaceEvent) -> Vec<RaceEvent> {
             let mut events = vec![event.clone()];
             if let Some(racing) =
                 call.activity.take_mode_if(|racing: &Racing| racing.race.id == race)
-                && racing.end(call.activity)
+                && racing.end(cx, call.activity)
             {
                 call.player.publish(cx, call.activity);
-                events.push(RaceEvent::Returned(call.view()));
+                let mut game = call.view();
+                call.activity.annotate(&mut game, cx);
+                events.push(RaceEvent::Returned(game));
             }
             events
         }

@@ -15,15 +15,14 @@ use super::feed::RaceNews;
 use super::record::{
     Attendance, RaceError, RaceId, RaceRecord, RaceStage, RaceStep, Racer, RacerStatus,
 };
-use super::sql::{ChangeRace, KeepRaceGame, OpenRace};
+use super::sql::{ChangeRace, OpenRace};
 use super::state::{Finish, Race, State};
 use crate::catalog::Level;
 use crate::clock::Clock;
-use crate::formats::save;
 use crate::model::{Account, DealtBoard, NameKey, PlayerId, ServerId, spellings};
 use crate::modes::{Dealer, ModeSignal};
 use crate::presence::{Mailbox, Presence, PresenceHandle, Relayed};
-use crate::puzzle::{Family, Game};
+use crate::puzzle::Family;
 use crate::store::{Quota, Store, WriteError};
 use crate::sync::lock;
 
@@ -250,14 +249,14 @@ impl Races {
         })
     }
 
-    /// Takes a racer out. If a game is `kept`, they may come back to it. A racer who leaves after the
+    /// Takes a racer out. If they `may_return`, their place is held. A racer who leaves after the
     /// start and stays away loses.
     pub fn leave_race(
         &self,
         race: &Race,
         count: RacerStatus,
         handle: &PresenceHandle,
-        kept: Option<&Game>,
+        may_return: bool,
     ) {
         let id = count.account.id;
         {
@@ -268,23 +267,9 @@ impl Races {
             }
             mailboxes.remove(&id);
         }
-        if let Some(game) = kept {
-            let _ = self.keep_race_game(race, id, game, Quota::Departures);
-        }
-        let server = self.0.store.server;
-        self.take_step(race, RaceStep::Leave { count, server, may_return: kept.is_some() });
-    }
 
-    /// Stores a racer's game, for them to come back to at any server.
-    pub fn keep_race_game(
-        &self,
-        race: &Race,
-        player: PlayerId,
-        game: &Game,
-        quota: Quota,
-    ) -> Result<(), WriteError> {
-        let (server, game) = (self.0.store.server, save::write(game));
-        self.0.store.submit_lazily(quota, KeepRaceGame { race: race.id, player, server, game })
+        let server = self.0.store.server;
+        self.take_step(race, RaceStep::Leave { count, server, may_return });
     }
 
     /// Puts a player back into the race that they were disconnected from, and returns it. They will also
@@ -404,8 +389,7 @@ impl Races {
             race.change(|state| state.adopt(record, now));
             return Some(Arc::clone(race));
         }
-        let (level, _) =
-            Level::of_dealt(Dealer::Race, &record.board).filter(|_| !record.is_over())?;
+        let level = Level::of_dealt(Dealer::Race, &record.board).filter(|_| !record.is_over())?;
         let race = Arc::new(Race {
             id: record.id,
             level,

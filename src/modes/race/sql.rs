@@ -6,7 +6,7 @@ use super::feed::{self, RaceChange};
 use super::rating::{Entrant, Rating};
 use super::record::{RaceError, RaceId, RaceRecord, RaceStep};
 use crate::clock::{DAY, Timestamp};
-use crate::model::{PlayerId, RatingChange, ServerId};
+use crate::model::{PlayerId, RatingChange};
 use crate::modes::storage::ModeChange;
 use crate::store::rows::{self, Columns};
 use crate::store::{self, Database, Intent, StoreError, Transaction, sql, to_json};
@@ -61,33 +61,6 @@ impl Intent for ChangeRace {
     }
 }
 
-/// Keeps a racer's game, unless they have gone on with it at another server.
-pub struct KeepRaceGame {
-    pub race: RaceId,
-    pub player: PlayerId,
-    pub server: ServerId,
-    pub game: String,
-}
-
-impl Intent for KeepRaceGame {
-    type Outcome = ();
-
-    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        let race = feed::read(transaction.db, self.race).await?;
-        if race.is_some_and(|race| race.may_speak_for(self.player, self.server)) {
-            let keep = sql!(
-                "INSERT INTO race_games (race, player, game) VALUES ($1, $2, $3) \
-                 ON CONFLICT (race, player) DO UPDATE SET game = $3",
-                self.race.0,
-                self.player.0,
-                &self.game
-            );
-            transaction.execute(keep).await?;
-        }
-        Ok(())
-    }
-}
-
 impl Transaction<'_> {
     async fn change_race(
         &mut self,
@@ -105,7 +78,7 @@ impl Transaction<'_> {
         if race.is_over() {
             self.rate_race(&mut race, at).await?;
             self.execute(sql!("DELETE FROM races WHERE id = $1", id.0)).await?;
-            self.execute(sql!("DELETE FROM race_games WHERE race = $1", id.0)).await?;
+
             // Leave the board out of the feed, which is kept for a while. The servers that need it have it.
             race.board.game.clear();
             self.changes.push(RaceChange::RaceOver(Box::new(race.clone())).into());
@@ -151,15 +124,6 @@ impl Transaction<'_> {
             racer.rating = Some(RatingChange { before: old.rating.shown(), after: new.shown() });
         }
         Ok(())
-    }
-
-    /// Returns the games that a player has left in races.
-    pub async fn race_games(
-        &mut self,
-        player: PlayerId,
-    ) -> Result<Vec<(RaceId, String)>, StoreError> {
-        let query = sql!("SELECT race, game FROM race_games WHERE player = $1", player.0);
-        self.fetch(query, |row| Ok((RaceId(row.integer(0)?), row.text(1)?.to_owned()))).await
     }
 
     async fn recent_places(
@@ -213,16 +177,6 @@ pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
         Ok(Some(ModeChange::Race(RaceChange::Rating(player, rating))))
     })
     .await
-}
-
-/// Deletes a player's race rating and recent places.
-pub async fn delete_player(
-    transaction: &mut Transaction<'_>,
-    PlayerId(id): PlayerId,
-) -> Result<(), StoreError> {
-    transaction.execute(sql!("DELETE FROM ratings WHERE player = $1", id)).await?;
-    transaction.execute(sql!("DELETE FROM race_places WHERE player = $1", id)).await?;
-    Ok(())
 }
 
 /// Deletes the places that are too old to make a rematch count for less.

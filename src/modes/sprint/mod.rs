@@ -21,8 +21,7 @@ use super::Dealer;
 use super::reply::ModeReply;
 use crate::catalog::Level;
 use crate::clock::Now;
-use crate::formats::save;
-use crate::model::{Account, BoardRules, DealtBoard};
+use crate::model::{Account, BoardRules, DealtBoard, StoredGame};
 use crate::presence::Guard;
 use crate::puzzle::Counts;
 use crate::render::Scene;
@@ -85,7 +84,7 @@ pub async fn start(call: Call<'_>) -> Answer<ModeReply> {
     let began = cx.services.clock.now().steady;
     let limit = cx.services.modes.sprint.time();
     let (first, _guard) = deal(cx, 0);
-    call.activity.begin(first);
+    call.activity.begin(first, cx.now);
     let sprint =
         Sprint { solved: 0, began, ends: began + limit, moves: 0, time: Duration::ZERO, _guard };
     call.activity.enter(cx, Box::new(sprint));
@@ -93,14 +92,19 @@ pub async fn start(call: Call<'_>) -> Answer<ModeReply> {
 }
 
 /// Resumes a sprint that was held for the player. Returns `None` if its time is up.
-pub fn resume(cx: Context<'_>, activity: &mut Activity, held: HeldSprint) -> Option<()> {
-    let HeldSprint { solved, began, ends, moves, time, board, made } = held;
+pub fn resume(
+    cx: Context<'_>,
+    activity: &mut Activity,
+    held: HeldSprint,
+    stored: Option<&StoredGame>,
+) -> Option<()> {
+    let HeldSprint { solved, began, ends, moves, time, board, made, game } = held;
     let now = cx.services.clock.now();
-    let (level, game) = Level::of_dealt(Dealer::Sprint, &board).filter(|_| now.wall < ends)?;
+    let level = Level::of_dealt(Dealer::Sprint, &board).filter(|_| now.wall < ends)?;
     let began = now.steady.checked_sub(now.wall.since(began))?;
     let ends = now.steady + ends.since(now.wall);
     let _guard = cx.services.presence.guard(board.group);
-    activity.begin(Playthrough::resumed(game, level).having_made(made));
+    activity.begin(Playthrough::dealt(game, level, stored).having_made(made), now);
     activity.enter(cx, Box::new(Sprint { solved, began, ends, moves, time, _guard }));
     Some(())
 }
@@ -119,7 +123,9 @@ impl Mode for Sprint {
         self.solved += 1;
         self.moves = self.moves.saturating_add(call.activity.play.made().moves);
         self.time = cx.now.steady - self.began;
-        (call.activity.play, self._guard) = deal(cx, self.solved);
+        let (following, guard) = deal(cx, self.solved);
+        self._guard = guard;
+        call.activity.swap(following, cx.now);
         call.activity.enter(cx, self);
         let mut next = Box::new(call.view());
         call.activity.annotate(&mut next, cx);
@@ -169,7 +175,8 @@ impl Sprint {
             ends: cx.now.wall + self.left(cx.now),
             moves: self.moves,
             time: self.time,
-            board: DealtBoard { game: save::write(play.game()), optimum, group },
+            board: DealtBoard { game: play.level.stored_start().to_string(), optimum, group },
+            game: play.id,
             made: play.made(),
         })
     }

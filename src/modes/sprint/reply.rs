@@ -72,6 +72,10 @@ impl Render for SprintReply {
         }
     }
 
+    fn latest_game(&self) -> Option<&GameView> {
+        if let Self::Solved { next, .. } = self { Some(next) } else { self.game() }
+    }
+
     fn game_mut(&mut self) -> Option<&mut GameView> {
         match self {
             Self::Started(game, _) | Self::Solved { game, .. } | Self::Stopped(game) => Some(game),

@@ -7,10 +7,11 @@ use tracing::error;
 
 use super::score::{SprintScore, Sprints};
 use crate::clock::Timestamp;
-use crate::model::{DealtBoard, League, PlayerId};
+use crate::model::{DealtBoard, GameId, League, PlayerId, StoredGame};
 use crate::modes::league;
 use crate::modes::storage::ModeChange;
 use crate::puzzle::Counts;
+use crate::store::games::{self, Lookup};
 use crate::store::rows::Columns;
 use crate::store::{self, Database, Intent, StoreError, Transaction, sql, to_json};
 
@@ -26,6 +27,8 @@ pub struct HeldSprint {
     /// The current board. `made` counts all the moves and steps made on it.
     pub board: DealtBoard,
     pub made: Counts,
+    /// The id of the game on that board.
+    pub game: GameId,
 }
 
 /// Stores a sprint's score. The outcome is the player's bests, including this sprint.
@@ -59,6 +62,7 @@ impl Intent for HoldSprint {
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self(player, sprint) = self;
+        transaction.note_visit(*player, None, sprint.began).await?;
         let hold = sql!(
             "INSERT INTO held_sprints (player, board_group, ends_at, sprint) VALUES ($1, $2, $3, $4) \
              ON CONFLICT (player) DO UPDATE SET board_group = $2, ends_at = $3, sprint = $4",
@@ -100,12 +104,15 @@ impl Transaction<'_> {
         Ok(())
     }
 
+    /// Takes the sprint that is held for a player, with its game.
     pub async fn take_held_sprint(
         &mut self,
         player: PlayerId,
-    ) -> Result<Option<HeldSprint>, StoreError> {
+    ) -> Result<Option<(HeldSprint, Option<StoredGame>)>, StoreError> {
         let take = sql!("DELETE FROM held_sprints WHERE player = $1 RETURNING sprint", player.0);
-        self.fetch_if_readable(take).await
+        let Some(held) = self.fetch_if_readable::<HeldSprint>(take).await? else { return Ok(None) };
+        let game = games::find(self.db, player, &Lookup::Id(held.game)).await?;
+        Ok(Some((held, game)))
     }
 
     async fn sprints(
@@ -164,16 +171,6 @@ pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
         Ok(Some(ModeChange::Sprints(player, league, Some(sprints))))
     })
     .await
-}
-
-/// Deletes a player's scores and held sprint.
-pub async fn delete_player(
-    transaction: &mut Transaction<'_>,
-    PlayerId(id): PlayerId,
-) -> Result<(), StoreError> {
-    transaction.execute(sql!("DELETE FROM sprints WHERE player = $1", id)).await?;
-    transaction.execute(sql!("DELETE FROM held_sprints WHERE player = $1", id)).await?;
-    Ok(())
 }
 
 /// Deletes the held sprints whose time is up.

@@ -33,7 +33,12 @@ impl FullScreen {
         }
         let lines = self.lines(|page| render::words(page, shown));
         match (reply, shown.cue()) {
-            (Reply::Account(AccountReply::Named { .. }), _) => {
+            (
+                Reply::Account(
+                    AccountReply::Named { .. } | AccountReply::LoggedOut { login: Some(_), .. },
+                ),
+                _,
+            ) => {
                 self.open_panel(&lines, Hold::Events);
                 self.note(lines);
             }
@@ -79,11 +84,12 @@ impl FullScreen {
             | Reply::Play(PlayReply::Game(_, GameReply::Picked { piece, .. })) => {
                 self.picked = Some(*piece)
             }
-            Reply::Account(
-                AccountReply::Named { .. }
-                | AccountReply::Forgotten(_)
-                | AccountReply::LoggedIn(..),
-            )
+            // Nothing of the last player's stays on the screen, or among the lines that can be recalled.
+            Reply::Account(AccountReply::Forgotten(..) | AccountReply::LoggedOut { .. }) => {
+                self.log.clear();
+                (self.editor, self.overlay, self.results) = Default::default();
+            }
+            Reply::Account(AccountReply::Named { .. } | AccountReply::LoggedIn(..))
             | Reply::Scores(ScoresReply::Top { .. }) => self.results = None,
             Reply::Preference(PreferenceReply::Display(_, DisplayChange::Charset(_))) => {
                 self.shown = Shown::default()
@@ -165,7 +171,9 @@ fn is_borrowed(reply: &Reply, game: &GameView) -> bool {
     match reply {
         Reply::Chat(ChatReply::Watching(..))
         | Reply::Coach(CoachReply { help: Coaching::ReviewAt { .. }, .. }) => true,
-        Reply::Coach(CoachReply { help: Coaching::Review { .. }, .. }) => is_left,
+        Reply::Coach(CoachReply { help: Coaching::Review { is_past, .. }, .. }) => {
+            is_left || *is_past
+        }
         _ => is_left && reply.inner().cue() == Cue::GameOver,
     }
 }

@@ -44,7 +44,7 @@ impl ClientHandler {
     }
 
     fn prove(&mut self, key: &KeyData) {
-        self.key = Some(Credential(key.fingerprint(HashAlg::Sha256).to_string().into()));
+        self.key = Some(Credential::SshKey(key.fingerprint(HashAlg::Sha256).to_string().into()));
     }
 }
 

@@ -4,6 +4,7 @@
 //! address hold for both as they do on the game port.
 
 mod assets;
+mod identity;
 mod messages;
 mod pages;
 mod proxy;

@@ -1,4 +1,4 @@
-//! Who is asking: their cookie, their language and the address that they typed.
+//! Who is asking: their cookies, their language and the address that they typed.
 
 use std::sync::Arc;
 
@@ -11,13 +11,12 @@ use serde::Deserialize;
 
 use super::viewer::Viewer;
 use super::{Route, Visit};
-use crate::model::{Credential, Lang, LoginKey};
+use crate::model::Lang;
 use crate::net::stray_http::host_and_port;
 use crate::puzzle::Metric;
 use crate::render::html::PageContext;
+use crate::session::Services;
 
-/// The cookie that identifies a browser, as an SSH key identifies its holder. No script can read it.
-const IDENTITY: &str = "klotski";
 const LANGUAGE: &str = "klotski-lang";
 /// The cookies' lifetime. 400 days is the longest that browsers allow.
 const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
@@ -58,7 +57,7 @@ impl Requester {
         self.headers.get(name)?.to_str().ok()
     }
 
-    fn cookie(&self, name: &str) -> Option<&str> {
+    pub fn cookie(&self, name: &str) -> Option<&str> {
         // The headers are split as bytes, since another program on this host may have set a non-ASCII
         // cookie.
         let headers = self.headers.get_all(header::COOKIE).into_iter();
@@ -68,19 +67,16 @@ impl Requester {
             .find_map(|(key, value)| (key == name).then_some(value))
     }
 
-    pub fn identity(&self) -> Option<LoginKey> {
-        LoginKey::well_formed(self.cookie(IDENTITY)?)
+    pub fn services(&self) -> &Services {
+        &self.visit.permit.peer.services
     }
 
-    pub fn credential(&self) -> Option<Credential> {
-        self.identity().as_ref().map(Credential::of_cookie)
-    }
-
-    fn has_tls(&self) -> bool {
+    pub fn has_tls(&self) -> bool {
         self.visit.route == Route::Proxied && self.header("x-forwarded-proto") == Some("https")
     }
 
-    fn set_cookie(&self, name: &str, value: &str) -> (HeaderName, String) {
+    /// Returns the header that sets a cookie, which no script can read.
+    pub fn set_cookie(&self, name: &str, value: &str) -> (HeaderName, String) {
         let secure = if self.has_tls() { "; Secure" } else { "" };
         let cookie = format!(
             "{name}={value}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"
@@ -88,8 +84,8 @@ impl Requester {
         (header::SET_COOKIE, cookie)
     }
 
-    pub fn keep_identity(&self, key: &LoginKey) -> (HeaderName, String) {
-        self.set_cookie(IDENTITY, &key.reveal())
+    pub fn remove_cookie(&self, name: &str) -> (HeaderName, String) {
+        (header::SET_COOKIE, format!("{name}=; Path=/; Max-Age=0"))
     }
 
     /// Returns the header that sets the language cookie, if the query chooses a language.

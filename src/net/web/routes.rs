@@ -12,10 +12,9 @@ use axum::routing::{get, post};
 
 use super::pages::{App, PlayerPage, Problem, TablePage};
 use super::requester::Requester;
-use super::{assets, upgrade};
+use super::{assets, identity, upgrade};
 use crate::commands::Reply;
 use crate::formats::source;
-use crate::model::LoginKey;
 use crate::modes::ModeReply;
 use crate::modes::contest::{ContestPage, ContestReply, Phase};
 use crate::net::refusal::Unreadable;
@@ -26,9 +25,9 @@ use crate::session::{Answer, Refusal};
 use crate::sync::lock;
 
 /// The paths that serve the game's page, alone or with more after them. Its script routes them.
-const SCREENS: [&str; 13] = [
+const SCREENS: [&str; 14] = [
     "play", "daily", "race", "watch", "editor", "levels", "compete", "contest", "people", "me",
-    "review", "replay", "solution",
+    "review", "replay", "solution", "games",
 ];
 /// How often the page of a contest that has not ended is fetched again.
 const REFRESH_SECONDS: &str = "5";
@@ -51,7 +50,8 @@ pub fn all() -> Router {
         .route("/api/player/{name}", get(api_player))
         .route("/api/check", post(api_check))
         .route("/ws", get(upgrade::to_websocket))
-        .route("/logout", post(log_out))
+        .route("/cookie", post(identity::renew))
+        .route("/logout", post(identity::log_out))
         .route("/assets/{version}/{*path}", get(assets::serve))
         .fallback(missing)
         .layer(DefaultBodyLimit::max(source::MAX_BYTES))
@@ -86,15 +86,10 @@ async fn missing(requester: Requester) -> Response {
 
 /// Serves the game's page. The path is extracted only to refuse one that the script could not decode.
 async fn app(_: Option<Path<String>>, requester: Requester) -> Response {
-    let cookie = requester.keep_identity(&requester.identity().unwrap_or_else(LoginKey::random));
+    let cookie = requester.keep_identity().await;
     let app =
         App { frame: requester.page_context(), scripts: &requester.visit.site.assets.scripts };
-    (AppendHeaders([cookie]), page(&requester, &app)).into_response()
-}
-
-async fn log_out(requester: Requester) -> Response {
-    let cookie = [requester.keep_identity(&LoginKey::random())];
-    requester.check_origin().map(|()| (StatusCode::NO_CONTENT, cookie)).into_response()
+    (cookie, page(&requester, &app)).into_response()
 }
 
 /// Turns the path and query into the arguments of a `top` command. A slash after a mode's name is a

@@ -1,5 +1,6 @@
 //! What anyone may see without playing, for the web's pages.
 
+use std::collections::HashSet;
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -56,7 +57,7 @@ impl Viewer {
     }
 
     pub async fn layouts(&self) -> Answer<PlayReply> {
-        listing::list(self.cx(), self.account.id, "", OutputFormat::Json).await
+        listing::list(self.cx(), self.account.id, &HashSet::new(), "", OutputFormat::Json).await
     }
 
     pub async fn stats(&self, name: &str) -> Answer<ScoresReply> {
@@ -98,7 +99,7 @@ impl Viewer {
         let bests = self.services.leaderboard.fewest_moves(player).await?;
         let row = |level: &Arc<Level>| {
             let best = Some(*bests.get(&level.key()?)?);
-            Some(LevelRow { level: Arc::clone(level), number: None, best })
+            Some(LevelRow::new(level, best))
         };
         Ok(self
             .services

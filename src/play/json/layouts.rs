@@ -29,8 +29,13 @@ pub struct LayoutJson {
     /// The shortest lengths found by the solver or any player. Present only if the optimum is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     best_known: Option<Counts<Option<u32>>>,
-    /// The player's fewest moves on this layout.
+    /// The player's fewest moves in a ranked game on this layout.
     best: Option<u32>,
+    /// Whether the player has solved the layout, even with help.
+    solved: bool,
+    /// The moves made in the player's game in progress on this layout. Present only if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    playing: Option<u32>,
     /// The number that `play` accepts in place of the id. Boards from outside the catalog have none.
     number: Option<usize>,
     /// The pack or other set that the layout belongs to.
@@ -48,7 +53,7 @@ impl LayoutJson {
 }
 
 impl From<&LevelRow> for LayoutJson {
-    fn from(LevelRow { level, number, best }: &LevelRow) -> Self {
+    fn from(LevelRow { level, number, best, is_solved, playing }: &LevelRow) -> Self {
         Self {
             id: level.id.to_string(),
             name: level.english_name().to_owned(),
@@ -56,6 +61,8 @@ impl From<&LevelRow> for LayoutJson {
             optimal: level.optimum.counts(),
             best_known: level.optimum.best_known(),
             best: *best,
+            solved: *is_solved,
+            playing: *playing,
             number: *number,
             pack: level.id.split().0.map(str::to_owned),
             author: level.author.as_ref().map(Plain::to_string),

@@ -1,18 +1,18 @@
 //! The JSON of free play.
 
+mod games;
 mod layouts;
 mod win;
 
 pub use layouts::LayoutJson;
 pub use win::WinResult;
 
+use games::{GameRowJson, SaveJson};
 use serde::Serialize;
 
 use super::reply::{GameReply, Listing, PlayReply, Selection};
-use super::sentences;
 use crate::formats::code;
 use crate::formats::notation::{self, NotationError};
-use crate::model::SaveSummary;
 use crate::render::json::{self, ErrorCode, GameJson, Json};
 use crate::render::{Paged, Voice, phrases};
 use crate::session::{GuestLogin, MoveRefusal};
@@ -76,6 +76,19 @@ pub enum PlayJson {
     Saves {
         rows: Vec<SaveJson>,
     },
+    /// The reply to `saves delete`.
+    SaveDeleted {
+        slot: String,
+    },
+    /// The reply to `games`. `rows` are newest first. `games` counts those on all pages, and `solved` the wins
+    /// among them.
+    Games {
+        rows: Vec<GameRowJson>,
+        page: usize,
+        pages: usize,
+        games: u32,
+        solved: u32,
+    },
     /// The reply to `quit`. `login` is the line by which a guest can come back.
     Bye {
         login: Option<String>,
@@ -123,6 +136,16 @@ pub fn object(reply: &PlayReply, voice: Voice) -> Json {
         PlayReply::Saved { slot, .. } => {
             PlayJson::Saved { slot: slot.as_str().to_owned(), recorded: true }
         }
+        PlayReply::SaveDeleted(slot) => PlayJson::SaveDeleted { slot: slot.as_str().to_owned() },
+        PlayReply::Games(list) => {
+            return json::data(PlayJson::Games {
+                rows: list.rows.iter().map(Into::into).collect(),
+                page: list.page,
+                pages: list.pages,
+                games: list.tally.played,
+                solved: list.tally.solved,
+            });
+        }
         PlayReply::Bye(login) => PlayJson::Bye { login: login.as_ref().and_then(GuestLogin::line) },
     };
     json::reply(reply, voice, fields)
@@ -145,7 +168,7 @@ fn layouts(Listing { selection, rows, packs, page, has_pictures, .. }: &Listing)
         };
     }
     let Paged { rows: shown, number, pages } = Paged::new(&rows, PICTURES_A_PAGE, *page);
-    let solved = rows.iter().filter(|row| row.best.is_some()).count();
+    let solved = rows.iter().filter(|row| row.is_solved).count();
     PlayJson::Layouts {
         rows: shown.iter().map(|row| LayoutJson::with_picture(row)).collect(),
         packs,
@@ -162,28 +185,6 @@ fn error_code(refusal: &MoveRefusal) -> ErrorCode {
         MoveRefusal::GameTooLong => ErrorCode::GameTooLong,
         MoveRefusal::NothingToUndo => ErrorCode::NothingToUndo,
         MoveRefusal::NothingToRedo => ErrorCode::NothingToRedo,
-    }
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SaveRow"))]
-pub struct SaveJson {
-    slot: String,
-    layout: String,
-    moves: u32,
-    assisted: bool,
-    date: String,
-}
-
-impl From<&SaveSummary> for SaveJson {
-    fn from(save: &SaveSummary) -> Self {
-        let [slot, layout] = sentences::slot_and_layout(save);
-        Self {
-            slot,
-            layout,
-            moves: save.moves,
-            assisted: save.is_assisted,
-            date: save.at.day().to_string(),
-        }
+        MoveRefusal::Stale => ErrorCode::Stale,
     }
 }

@@ -23,6 +23,11 @@ pub fn explain(page: &mut Page<'_>, game: &GameView, refusal: &MoveRefusal) {
             "This game has reached the limit of {MAX_STEPS} steps. \"undo\" or \"restart\" to go on.",
             "本局已达到 {MAX_STEPS} 格的上限。请 \"撤销\" 或 \"重来\"。"
         ),
+        MoveRefusal::Stale => say!(
+            page,
+            "That line was meant for another game or an earlier position, so it was not played.",
+            "这一行针对的是别的对局或更早的局面，所以没有执行。"
+        ),
         MoveRefusal::NothingToUndo => {
             say!(page, "There is no move to undo.", "没有可以撤销的走法。")
         }

@@ -67,7 +67,7 @@ pub fn level_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
     };
     let excess = levels.iter().map(id_width).max().unwrap_or(0).saturating_sub(USUAL_ID_WIDTH);
     let mut rows = vec![cells(&heading)];
-    for LevelRow { level, number, best } in levels {
+    for LevelRow { level, number, best, is_solved, playing } in levels {
         let name = |name: &Option<Plain>, width: usize| {
             clip(voice.name(name).unwrap_or_default(), width, voice.charset)
         };
@@ -78,7 +78,10 @@ pub fn level_rows(page: &mut Page<'_>, levels: &[LevelRow]) {
         let optimum = level.optimum.counts().moves;
         let best = match *best {
             Some(best) if Some(best) == optimum => format!("* {best}"),
-            best => best.map(|best| best.to_string()).unwrap_or_default(),
+            Some(best) => best.to_string(),
+            None if *is_solved => tr!(lang, "solved", "已解出"),
+            None if playing.is_some() => tr!(lang, "playing", "进行中"),
+            None => String::new(),
         };
         let optimum = match level.optimum.par(Metric::Moves) {
             None => tr!(lang, "unknown", "未知"),

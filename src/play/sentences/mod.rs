@@ -2,11 +2,13 @@
 
 pub mod bad_moves;
 pub mod faults;
+mod games;
 pub mod layouts;
 mod saves;
 pub mod victory;
 
-pub use saves::{exported, saved, saves, slot_and_layout};
+pub use games::games;
+pub use saves::{exported, safe_word, save_deleted, saved, saves};
 
 use std::cmp::Reverse;
 

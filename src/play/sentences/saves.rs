@@ -1,6 +1,6 @@
 //! The text of the replies about saved and exported games.
 
-use crate::model::{SaveSummary, Slot};
+use crate::model::{GameSummary, Slot};
 use crate::render::{Page, cells, say, tr};
 use crate::text::{self, Plain};
 
@@ -38,7 +38,12 @@ pub fn exported(page: &mut Page<'_>, mut text: &str) {
     page.line(text);
 }
 
-pub fn saves(page: &mut Page<'_>, saves: &[SaveSummary]) {
+pub fn save_deleted(page: &mut Page<'_>, slot: &Slot) {
+    let slot = slot.as_str();
+    say!(page, "The save {slot} is deleted.", "存档 {slot} 已删除。");
+}
+
+pub fn saves(page: &mut Page<'_>, saves: &[(Slot, GameSummary)]) {
     let lang = page.voice.lang;
     if saves.is_empty() {
         return say!(
@@ -48,18 +53,22 @@ pub fn saves(page: &mut Page<'_>, saves: &[SaveSummary]) {
         );
     }
     let mut rows = vec![cells(&tr!(lang, "slot|layout|moves|date", "存档|关卡|步数|日期"))];
-    for save in saves {
-        let [slot, layout] = slot_and_layout(save);
+    for (slot, save) in saves {
+        let [slot, layout] = [slot.as_str(), save.layout.as_str()].map(safe_word);
         let remark =
             if save.is_assisted { tr!(lang, "assisted", "已求助") } else { String::new() };
-        rows.push(vec![slot, layout, save.moves.to_string(), save.at.day().to_string(), remark]);
+        rows.push(vec![
+            slot,
+            layout,
+            save.counts.moves.to_string(),
+            save.played.day().to_string(),
+            remark,
+        ]);
     }
     page.table("<<><<", &rows);
 }
 
-/// Returns a save's slot and layout, made safe to show because they come from the database.
-pub fn slot_and_layout(save: &SaveSummary) -> [String; 2] {
-    [save.slot.as_str(), &save.layout].map(|word| {
-        if text::is_word(word, "-_./") { word.to_owned() } else { Plain::new(word, 40).to_string() }
-    })
+/// Makes a slot or a layout's id safe to show, as it comes from the database.
+pub fn safe_word(word: &str) -> String {
+    if text::is_word(word, "-_./") { word.to_owned() } else { Plain::new(word, 40).to_string() }
 }

@@ -32,6 +32,8 @@ pub enum ErrorCode {
     NeedsName,
     SavesFull,
     NoSuchSave,
+    NoSuchGame,
+    Stale,
     HintsOff,
     Busy,
     TooHard,

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::Json;
 use super::picture::Picture;
-use crate::model::LevelKind;
+use crate::formats::notation;
+use crate::model::{GameKind, GameState, Revision};
 use crate::puzzle::Counts;
 use crate::render::game_view::GameView;
 use crate::render::phrases;
@@ -18,7 +19,7 @@ pub struct GameJson {
     layout: String,
     /// The title that text mode shows above the board, in the player's language.
     title: String,
-    kind: GameKind,
+    kind: KindJson,
     /// The layout's own name, if it has one. `name_zh` is its Chinese name.
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
@@ -57,6 +58,8 @@ pub struct GameJson {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Resumable"))]
 struct ResumableJson {
+    id: String,
+    state: GameState,
     layout: String,
     moves: u32,
     /// Whether the parked game is on the same layout as the current game.
@@ -64,14 +67,25 @@ struct ResumableJson {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "GameKind"))]
 #[serde(rename_all = "snake_case")]
-enum GameKind {
+pub enum KindJson {
     Listed,
     Daily,
     Practice,
     #[serde(untagged)]
     Dealt(#[cfg_attr(test, schemars(with = "crate::modes::schema::BoardId"))] &'static str),
+}
+
+impl From<GameKind> for KindJson {
+    fn from(kind: GameKind) -> Self {
+        match kind {
+            GameKind::Listed => Self::Listed,
+            GameKind::Daily => Self::Daily,
+            GameKind::Practice => Self::Practice,
+            GameKind::Dealt(_) => Self::Dealt(kind.word()),
+        }
+    }
 }
 
 impl GameJson {
@@ -81,18 +95,15 @@ impl GameJson {
         Self {
             layout: level.id.to_string(),
             title: phrases::level(voice, level),
-            kind: match level.kind {
-                LevelKind::Listed => GameKind::Listed,
-                LevelKind::Daily(_) => GameKind::Daily,
-                LevelKind::Dealt(dealer) => GameKind::Dealt(dealer.rules().id),
-                LevelKind::Archive(_) | LevelKind::Practice => GameKind::Practice,
-            },
+            kind: GameKind::from(level.kind).into(),
             name: level.name.as_ref().map(Plain::to_string),
             name_zh: level.name_zh.as_ref().map(Plain::to_string),
             day: level.kind.daily().map(|daily| daily.day.to_string()),
             picture: Picture::new(level.layout(), &game.position),
             scene: game.scene().map(|scene| scene.json()),
             resumable: game.resumable().map(|game| ResumableJson {
+                id: game.id.to_string(),
+                state: game.state,
                 layout: game.title.id.to_string(),
                 moves: game.moves,
                 same: game.is_same_layout,
@@ -106,5 +117,32 @@ impl GameJson {
             best_known: level.optimum.best_known(),
             ghost: game.scene().and_then(|scene| scene.ghost()),
         }
+    }
+}
+
+/// Which of the player's games a reply or an event is about. It is apart from `game`, which is equal for
+/// equal games.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "OwnGame"))]
+pub struct OwnGameJson {
+    /// The game's id and revision, which a line can name as `@ID.REVISION`.
+    id: String,
+    revision: u32,
+    /// The moves played so far, and in `redo` those that can be played again. Present only when a game that
+    /// has any has just been taken up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    history: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    redo: Option<String>,
+}
+
+impl OwnGameJson {
+    /// Returns `None` unless `game` is shown to its own player.
+    pub fn new(game: &GameView) -> Option<Self> {
+        let Revision { game: id, number } = game.revision?;
+        let moves = game.annotations.as_ref().and_then(|own| own.moves.as_ref());
+        let [history, redo] =
+            [0, 1].map(|which| Some(notation::write(game.level.layout(), &moves?[which])));
+        Some(Self { id: id.to_string(), revision: number, history, redo })
     }
 }

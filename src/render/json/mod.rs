@@ -9,7 +9,7 @@ mod picture;
 mod ranking;
 
 pub use codes::ErrorCode;
-pub use game::GameJson;
+pub use game::{GameJson, KindJson, OwnGameJson};
 pub use picture::Picture;
 pub use ranking::{PointsRow, Ranked, RankingJson};
 
@@ -37,6 +37,9 @@ pub struct ReplyObject<T> {
     /// The game. Present in any reply about the board, including a refused move.
     #[serde(skip_serializing_if = "Option::is_none")]
     game: Option<GameJson>,
+    /// The identity of `game`, or of `next` if the reply has that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    own: Option<OwnGameJson>,
 }
 
 /// Something that the server says unasked.
@@ -50,6 +53,9 @@ pub struct EventObject<T> {
     pub login: Option<String>,
     /// The text that text mode shows for this event. The wording may change.
     pub message: String,
+    /// The identity of the event's `game`, if that is the player's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own: Option<OwnGameJson>,
 }
 
 /// The replies that any feature may give.
@@ -74,23 +80,29 @@ pub struct ErrorJson {
 /// Returns the object for a successful reply: `fields`, plus the text and the game of `shown`.
 pub fn reply(shown: &dyn Render, voice: Voice, fields: impl Serialize) -> Json {
     let message = Some(message(shown, voice)).filter(|message| !message.is_empty());
-    raw(&ReplyObject { ok: true, fields, message, game: game(shown, voice) })
+    raw(&ReplyObject { ok: true, fields, message, game: game(shown, voice), own: own(shown) })
 }
 
 /// Returns the object for a table or an export. There is no message, which would only repeat `fields`.
 pub fn data(fields: impl Serialize) -> Json {
-    raw(&ReplyObject { ok: true, fields, message: None, game: None })
+    raw(&ReplyObject { ok: true, fields, message: None, game: None, own: None })
 }
 
 /// Returns the object for a refusal.
 pub fn refusal(shown: &dyn Render, voice: Voice, code: ErrorCode) -> Json {
     let fields = CommonJson::Refused { error: ErrorJson { code, message: message(shown, voice) } };
-    raw(&ReplyObject { ok: false, fields, message: None, game: game(shown, voice) })
+    raw(&ReplyObject {
+        ok: false,
+        fields,
+        message: None,
+        game: game(shown, voice),
+        own: own(shown),
+    })
 }
 
 /// Returns the object for an event.
 pub fn event(shown: &dyn Render, voice: Voice, fields: impl Serialize) -> Json {
-    raw(&EventObject { fields, login: None, message: message(shown, voice) })
+    raw(&EventObject { fields, login: None, message: message(shown, voice), own: own(shown) })
 }
 
 pub fn raw(value: &impl Serialize) -> Json {
@@ -108,4 +120,8 @@ pub fn message(shown: &dyn Render, voice: Voice) -> String {
 
 fn game(shown: &dyn Render, voice: Voice) -> Option<GameJson> {
     shown.game().map(|game| GameJson::new(game, voice))
+}
+
+pub fn own(shown: &dyn Render) -> Option<OwnGameJson> {
+    shown.latest_game().and_then(OwnGameJson::new)
 }

@@ -7,7 +7,9 @@ use clap::{Args, Subcommand};
 use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 
-use super::moderation::{delete_player, impose, kick, lift, player, rename, reports, reset_key};
+use super::moderation::{
+    bot_off, delete_player, impose, kick, lift, player, rename, reports, reset_key,
+};
 use super::{Controls, export, folder, plays, status};
 use crate::model::{Account, Grade, LevelKey, SanctionKind};
 use crate::modes::contest::admin::ContestCommand;
@@ -89,7 +91,12 @@ pub enum AdminCommand {
         /// The name to give them
         new: String,
     },
-    /// Delete a player, with their results, saves and messages
+    /// Undo a player's "bot on", and list their puzzle rating and sprints among people's again
+    BotOff {
+        /// The player's name
+        name: String,
+    },
+    /// Delete a player, with their results, games and messages
     DeletePlayer {
         /// The player's name
         name: String,
@@ -139,6 +146,7 @@ impl AdminCommand {
             Self::Unban { target } => lift(services, SanctionKind::Ban, target).await,
             Self::Reports => return reports(services).await,
             Self::Rename { old, new } => rename(services, old, new).await,
+            Self::BotOff { name } => bot_off(services, name).await,
             Self::DeletePlayer { name } => delete_player(services, name).await,
             Self::RemoveScore { name, layout } => remove_score(services, name, layout).await,
             Self::ResetKey { name } => return reset_key(services, name).await,

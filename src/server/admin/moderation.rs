@@ -10,6 +10,7 @@ use tracing::info;
 
 use crate::accounts::sql::{DeletePlayer, Rename, ResetKey};
 use crate::model::{Account, LoginKey, Name, PlayerReport, Range, Sanction, SanctionKind, Target};
+use crate::modes::league::BecomePerson;
 use crate::presence::{Dismissal, Notice, PlayerSummary};
 use crate::render::AdminReply;
 use crate::session::Services;
@@ -119,6 +120,13 @@ pub async fn rename(services: &Services, old: &str, new: &str) -> anyhow::Result
     info!(%name, %old, "renamed");
     services.presence.tell(id, Notice::Renamed(id, name.clone()));
     Ok(format!("{old} is now {name}, and logs in as that with the same key."))
+}
+
+pub async fn bot_off(services: &Services, typed: &str) -> anyhow::Result<String> {
+    let Account { id, name, .. } = player(services, typed).await?;
+    ensure!(services.store.decide(BecomePerson(id)).await?, "{name} is not marked as a program");
+    services.presence.tell(id, Notice::NoLongerABot(id));
+    Ok(format!("{name} is listed among people again."))
 }
 
 pub async fn delete_player(services: &Services, typed: &str) -> anyhow::Result<String> {

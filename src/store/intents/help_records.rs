@@ -8,7 +8,7 @@ use crate::store::{rows, sql};
 impl Transaction<'_> {
     pub async fn fair_play(&mut self, player: PlayerId) -> Result<FairPlay, StoreError> {
         let query =
-            sql!("SELECT family, hints, expires_at FROM spoilers WHERE player = $1", player.0);
+            sql!("SELECT family, hints, expires_at FROM help_records WHERE player = $1", player.0);
         self.fetch(query, rows::record).await.map(FairPlay::new)
     }
 
@@ -18,7 +18,7 @@ impl Transaction<'_> {
         player: PlayerId,
         fair_play: &FairPlay,
     ) -> Result<(), StoreError> {
-        self.execute(sql!("DELETE FROM spoilers WHERE player = $1", player.0)).await?;
+        self.execute(sql!("DELETE FROM help_records WHERE player = $1", player.0)).await?;
         for &record in fair_play.records() {
             self.keep_help_record(player, record).await?;
         }
@@ -31,7 +31,7 @@ impl Transaction<'_> {
         record: HelpRecord,
     ) -> Result<(), StoreError> {
         let query = sql!(
-            "INSERT INTO spoilers (player, family, hints, expires_at) VALUES ($1, $2, $3, $4) \
+            "INSERT INTO help_records (player, family, hints, expires_at) VALUES ($1, $2, $3, $4) \
              ON CONFLICT (player, family) DO UPDATE SET hints = $3, expires_at = $4",
             player.0,
             record.family.0.to_string(),

@@ -35,7 +35,7 @@ impl Intent for ExpireGuests {
                 guest.0,
                 self.oldest.0
             );
-            if !transaction.exists(visits).await? {
+            if !transaction.exists(visits).await? && !transaction.has_results(guest).await? {
                 transaction.delete_player(guest).await?;
             }
         }
@@ -90,7 +90,7 @@ impl Intent for Trim {
         let (yesterday, last_week) = ((self.now - DAY).0, (self.now - Message::LIFE).0);
         for query in [
             sql!("DELETE FROM applied WHERE applied_at < $1", yesterday),
-            sql!("DELETE FROM letters WHERE sent_at < $1", last_week),
+            sql!("DELETE FROM messages WHERE sent_at < $1", last_week),
         ] {
             transaction.execute(query).await?;
         }

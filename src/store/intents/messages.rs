@@ -7,6 +7,8 @@ use crate::store::{reads, sql};
 
 /// The unread messages that one player may have from one name, or from all guests together.
 const MAX_TELLS: usize = 5;
+/// The same limit for a player who is connected. They may be reading, but that is known only once they type.
+const MAX_TELLS_WHILE_ONLINE: usize = 20;
 
 /// The unread messages that one player may have from all senders together.
 const MAX_TELLS_IN_ALL: usize = 30;
@@ -16,13 +18,16 @@ const MAX_MESSAGES: usize = 50;
 
 /// Stores a message. The outcome is `false` if the recipient has too many unread. A message from an
 /// ignored player is dropped, but counts as delivered.
-pub struct Post(pub Message);
+pub struct Post {
+    pub message: Message,
+    pub is_recipient_online: bool,
+}
 
 impl Intent for Post {
     type Outcome = bool;
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
-        let Message { id, to, from, content, at } = &self.0;
+        let Message { id, to, from, content, at } = &self.message;
         let is_wanted = match content {
             MessageContent::RecordLost { .. } => transaction.is_named(*to).await?,
             _ => true,
@@ -37,34 +42,42 @@ impl Intent for Post {
             });
             let source = |sender: &Account| sender.is_named.then_some(sender.id);
             let own = unread.iter().filter(|message| source(&message.from) == source(from));
-            if own.count() >= MAX_TELLS || unread.len() >= MAX_TELLS_IN_ALL {
+            let most = if self.is_recipient_online { MAX_TELLS_WHILE_ONLINE } else { MAX_TELLS };
+            if own.count() >= most || unread.len() >= MAX_TELLS_IN_ALL {
                 return Ok(false);
             }
+            // A message belongs to its sender and its recipient, and a guest may have no row yet.
+            transaction.note_visit(*to, None, *at).await?;
+            if !from.is_named {
+                transaction.note_visit(from.id, None, *at).await?;
+            }
         }
-        transaction.add_message(&self.0).await.map(|()| true)
+        transaction.add_message(&self.message).await.map(|()| true)
     }
 }
 
 impl Transaction<'_> {
     pub async fn add_message(&mut self, message: &Message) -> Result<(), StoreError> {
         let Message { id, to, from, content, at } = message;
-        let content = to_json(content)?;
+        let (kind, content) = (content.kind(), to_json(content)?);
         self.note_row(content.len());
         self.execute(sql!(
-            "INSERT INTO letters (id, player, sender, sender_account, content, sent_at) \
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
+            "INSERT INTO messages (id, player, sender, sender_account, kind, content, sent_at) \
+             SELECT $1, id, (SELECT id FROM players WHERE id = $3), $4, $5, $6, $7 FROM players \
+             WHERE id = $2 ON CONFLICT DO NOTHING",
             *id,
             to.0,
             from.id.0,
             to_json(from)?,
+            kind,
             content,
             at.0
         ))
         .await?;
         let trim = sql!(
-            "DELETE FROM letters WHERE player = $1 AND id NOT IN (SELECT id FROM letters \
+            "DELETE FROM messages WHERE player = $1 AND id NOT IN (SELECT id FROM messages \
              WHERE player = $1 ORDER BY CASE WHEN read_at IS NOT NULL THEN 2 \
-             WHEN content LIKE '{\"tell\"%' THEN 0 ELSE 1 END, sent_at DESC LIMIT $2)",
+             WHEN kind = 'tell' THEN 0 ELSE 1 END, sent_at DESC LIMIT $2)",
             to.0,
             MAX_MESSAGES as i64
         );

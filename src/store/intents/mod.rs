@@ -1,6 +1,8 @@
 //! The writes that sessions and the shared services make. A feature keeps its own in its `sql` module.
 
+mod credentials;
 mod epochs;
+mod games;
 mod help_records;
 mod host_keys;
 mod housekeeping;
@@ -10,9 +12,10 @@ mod players;
 mod preferences;
 mod results;
 mod sanctions;
-mod saves;
 
+pub use credentials::{RenewCookie, Revoke};
 pub use epochs::Fenced;
+pub use games::{KeepGame, MAX_GAMES, PruneGames};
 pub use host_keys::ProposeHostKey;
 pub use housekeeping::{ExpireGuests, RenewNameKeys, Trim};
 pub use layouts::{AddPlays, KeepOptima, KeepSolution, NoteArrivals, UNSOLVABLE};
@@ -21,4 +24,3 @@ pub use players::{KeepGuest, UndoClaim};
 pub use preferences::{KeepLists, KeepPreferences};
 pub use results::{RecordWin, RemoveResults, Verdict};
 pub use sanctions::{Impose, Lift};
-pub use saves::{KeepGame, Overwrite};

@@ -4,14 +4,13 @@ use crate::clock::Timestamp;
 use crate::model::{
     Account, Credential, FairPlay, KeyHash, Lists, Name, NameKey, PlayerId, Preferences,
 };
-use crate::modes;
 use crate::store::error::StoreError;
 use crate::store::feed::Change;
 use crate::store::rows::{self, Columns};
 use crate::store::transaction::{Intent, Transaction};
 use crate::store::{Store, sql};
 
-/// Stores the credentials, help records and preferences of a guest who is leaving and may come back.
+/// Stores the credentials, help records and preferences of a guest who has games or may come back.
 pub struct KeepGuest {
     pub player: PlayerId,
     /// The hash of a new login key. `None` keeps any earlier key.
@@ -31,14 +30,9 @@ impl Intent for KeepGuest {
         if !transaction.note_visit(player, self.key.as_ref(), at).await? {
             return Ok(());
         }
-        if let Some(Credential(fingerprint)) = &self.credential {
+        if let Some(credential) = &self.credential {
             // Another connection may have tied it to a name meanwhile.
-            let tie = sql!(
-                "INSERT INTO ssh_keys (fingerprint, player) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                &**fingerprint,
-                player.0
-            );
-            transaction.execute(tie).await?;
+            transaction.tie_if_free(player, credential).await?;
         }
         if !self.fair_play.records().is_empty() {
             transaction.keep_fair_play(player, &self.fair_play).await?;
@@ -63,7 +57,7 @@ impl Intent for UndoClaim {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        let Account { id, name, is_named } = &self.account;
+        let Account { id, name, .. } = &self.account;
         let Some((claimed, key)) = transaction.player(*id).await? else { return Ok(()) };
         if key.as_ref() != Some(&self.unseen_key) {
             return Ok(());
@@ -76,11 +70,7 @@ impl Intent for UndoClaim {
                 .execute(sql!("UPDATE players SET key_hash = $2 WHERE id = $1", id.0, hash))
                 .await?;
         }
-        // A guest who could come back before still can.
-        let visits = sql!("SELECT 1 FROM guests WHERE player = $1", id.0);
-        if !is_named && !transaction.exists(visits).await? {
-            transaction.delete_belongings(*id).await?;
-        }
+
         Ok(())
     }
 }
@@ -161,62 +151,22 @@ impl Transaction<'_> {
         Ok(true)
     }
 
-    /// Makes `credential` log in as this player. Browser cookies are stored in `ssh_keys` too.
-    pub async fn tie(
-        &mut self,
-        id: PlayerId,
-        credential: Option<&Credential>,
-    ) -> Result<(), StoreError> {
-        if let Some(Credential(fingerprint)) = credential {
-            self.execute(sql!(
-                "INSERT INTO ssh_keys (fingerprint, player) VALUES ($1, $2) \
-                 ON CONFLICT (fingerprint) DO UPDATE SET player = $2",
-                &**fingerprint,
-                id.0,
-            ))
-            .await?;
-        }
-        Ok(())
-    }
-
-    /// Deletes the rows that only a name, or a guest who may come back, can have.
-    pub async fn delete_belongings(&mut self, PlayerId(id): PlayerId) -> Result<(), StoreError> {
-        for query in [
-            sql!("DELETE FROM ssh_keys WHERE player = $1", id),
-            sql!("DELETE FROM preferences WHERE player = $1", id),
-            sql!("DELETE FROM saves WHERE player = $1", id),
-            sql!("DELETE FROM spoilers WHERE player = $1", id),
-            sql!("DELETE FROM epochs WHERE player = $1", id),
-            sql!("DELETE FROM lists WHERE player = $1", id),
-        ] {
-            self.execute(query).await?;
-        }
-        modes::delete_player(self, PlayerId(id)).await
-    }
-
-    /// Deletes a player who has no results left.
+    /// Deletes a player, and through the foreign keys every row of theirs.
     pub async fn delete_player(&mut self, id: PlayerId) -> Result<(), StoreError> {
-        let query = sql!(
-            "DELETE FROM players WHERE id = $1 \
-             AND NOT EXISTS (SELECT 1 FROM results WHERE player = $1) \
-             AND NOT EXISTS (SELECT 1 FROM contest_results WHERE player = $1)",
-            id.0
-        );
-        if self.execute(query).await? {
+        if self.execute(sql!("DELETE FROM players WHERE id = $1", id.0)).await? {
             self.changes.push(Change::PlayerGone(id));
-            // Most guests have had nothing but results.
-            if self.execute(sql!("DELETE FROM guests WHERE player = $1", id.0)).await? {
-                self.delete_belongings(id).await?;
-                self.delete_messages(id).await?;
-            }
         }
         Ok(())
     }
 
-    /// Deletes the messages that a player has sent or received.
-    pub async fn delete_messages(&mut self, id: PlayerId) -> Result<(), StoreError> {
-        let delete = sql!("DELETE FROM letters WHERE player = $1 OR sender = $1", id.0);
-        self.execute(delete).await.map(drop)
+    /// Returns whether a player has a result on a level or in a contest.
+    pub async fn has_results(&mut self, id: PlayerId) -> Result<bool, StoreError> {
+        self.exists(sql!(
+            "SELECT 1 FROM results WHERE player = $1 UNION ALL \
+         SELECT 1 FROM contest_results WHERE player = $1 LIMIT 1",
+            id.0
+        ))
+        .await
     }
 }
 
@@ -241,18 +191,6 @@ impl Store {
              WHERE guests.key_hash = $1 AND players.key_hash IS NULL",
         );
         self.first(query.bind(&*key.0), rows::account).await
-    }
-
-    /// Returns the player whom `credential` logs in, and the hash of their key unless they are a guest.
-    pub async fn owner_of_credential(
-        &self,
-        credential: &Credential,
-    ) -> Result<Option<(Account, Option<KeyHash>)>, StoreError> {
-        let query = sqlx::query(
-            "SELECT id, name, key_hash FROM players JOIN ssh_keys ON player = id \
-             WHERE fingerprint = $1",
-        );
-        self.first(query.bind(&*credential.0), rows::account_and_key).await
     }
 
     /// Returns the guests who have a result from before `oldest`, or no result and no later visit. A

@@ -1,29 +1,25 @@
 //! Records and removes results.
 
-use sqlx::Row as _;
 use tracing::error;
 
-use crate::clock::Timestamp;
 use crate::formats;
-use crate::model::{Account, Best, FairPlay, LevelKey, PlayerId, RankingId, ResultRow};
+use crate::model::{
+    Account, Best, Epoch, FairPlay, GameId, GameKind, LevelKey, PlayerId, ResultRow, StoredGame,
+};
 use crate::modes;
-use crate::puzzle::{Family, Metric};
+use crate::puzzle::Family;
 use crate::store::error::StoreError;
 use crate::store::feed::Change;
+use crate::store::games::{self, GameRow, Lookup};
 use crate::store::transaction::{Intent, Transaction};
 use crate::store::{rows, sql};
 
-/// Records a win in each metric in which it is the player's best.
+/// Stores a won game, and makes it the player's result in each metric in which it is their best.
 pub struct RecordWin {
     pub account: Account,
-    pub level: LevelKey,
     pub family: Family,
-    /// The layout as a one-line grid, or `None` if the level is known to have results already.
-    pub layout: Option<String>,
-    pub begun: Timestamp,
     pub best: Best,
-    /// The game's steps, in stored notation.
-    pub history: String,
+    pub game: StoredGame,
 }
 
 /// Whether a win was ranked.
@@ -41,39 +37,27 @@ impl Intent for RecordWin {
         if self.account.is_named {
             let fair_play = transaction.fair_play(player).await?;
             if fair_play.has_penalty(self.family, self.best.at) {
+                let mut game = self.game.clone();
+                game.summary.is_assisted = true;
+                transaction.keep_won_game(player, &game).await?;
                 return Ok(Verdict::Assisted(fair_play));
             }
         }
         transaction.ensure_player_row(player).await?;
-        if let Some(layout) = &self.layout {
-            let query = sql!(
-                "INSERT INTO boards (id, layout) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                self.level.to_string(),
-                layout
-            );
-            transaction.execute(query).await?;
+        let (game, level) =
+            (transaction.keep_won_game(player, &self.game).await?, self.game.summary.board);
+        for _ in 0..transaction.record_if_better(player, level, self.best, game).await? {
+            transaction.note_row(0);
         }
-        for metric in Metric::BOTH {
-            let ranking = RankingId { level: self.level, metric };
-            let row = ResultRow { player, ranking, best: self.best };
-            if transaction.record_if_better(row, &self.history).await? {
-                transaction.note_row(self.history.len());
-            }
-        }
-        modes::record_win(transaction, player, self.level, self.begun, self.best).await?;
+        modes::record_win(transaction, player, level, self.game.begun, self.best).await?;
         Ok(Verdict::Ranked)
     }
 
     fn log_loss(&self) {
-        let Self { account, level, best: Best { counts, .. }, history, .. } = self;
+        let Self { account, best: Best { counts, .. }, game, .. } = self;
         error!(
-            player = account.id.0,
-            name = %account.name,
-            board = %level,
-            moves = counts.moves,
-            steps = counts.steps,
-            history,
-            "unwritten win"
+            player = account.id.0, name = %account.name, board = %game.summary.board, moves = counts.moves,
+            steps = counts.steps, history = game.history, "unwritten win"
         );
     }
 }
@@ -102,45 +86,68 @@ impl Intent for RemoveResults {
 }
 
 impl Transaction<'_> {
-    /// Keeps `row` if it beats the player's own result, or equals it and is older. Returns whether it did.
+    /// Stores a won game, and returns its id. If the player has won the same game with other moves in another
+    /// session, this one is stored under a new id.
+    async fn keep_won_game(
+        &mut self,
+        player: PlayerId,
+        game: &StoredGame,
+    ) -> Result<GameId, StoreError> {
+        let row = GameRow { player, epoch: Epoch::ANY, game, slot: None };
+        if !games::write(self.db, &[row]).await?.is_empty() {
+            return Ok(game.summary.id);
+        }
+        let mut twin = game.clone();
+        twin.summary.id = GameId::derived_from(game.summary.id.0 ^ game.summary.played.0);
+        games::write(self.db, &[GameRow { game: &twin, ..row }]).await.map(|_| twin.summary.id)
+    }
+
+    /// Makes `game` the player's result in each metric in which it beats their own, or equals it and is older.
+    /// Returns in how many it did.
     pub async fn record_if_better(
         &mut self,
-        row: ResultRow,
-        history: &str,
-    ) -> Result<bool, StoreError> {
-        let ResultRow { player, ranking: RankingId { level, metric }, best } = row;
+        player: PlayerId,
+        level: LevelKey,
+        best: Best,
+        game: GameId,
+    ) -> Result<usize, StoreError> {
         let query = sql!(
-            "INSERT INTO results (player, board, metric, moves, steps, millis, achieved_at, history) \
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (player, board, metric) DO UPDATE \
-             SET moves = $4, steps = $5, millis = $6, achieved_at = $7, history = $8 \
-             WHERE ($9, $7) < (CASE $3 WHEN 'moves' THEN results.moves ELSE results.steps END, \
-                               results.achieved_at)",
+            "INSERT INTO results (player, board, metric, moves, steps, millis, achieved_at, game) \
+         VALUES ($1, $2, 'moves', $3, $4, $5, $6, $7), ($1, $2, 'steps', $3, $4, $5, $6, $7) \
+         ON CONFLICT (player, board, metric) DO UPDATE \
+         SET moves = $3, steps = $4, millis = $5, achieved_at = $6, game = $7 \
+         WHERE CASE results.metric WHEN 'moves' THEN ($3, $6) < (results.moves, results.achieved_at) \
+         ELSE ($4, $6) < (results.steps, results.achieved_at) END \
+         RETURNING player, board, metric, moves, steps, millis, achieved_at",
             player.0,
             level.to_string(),
-            metric.word(),
             i64::from(best.counts.moves),
             i64::from(best.counts.steps),
             best.millis,
             best.at.0,
-            history,
-            i64::from(best.counts[metric]),
+            game.0,
         );
-        let is_better = self.execute(query).await?;
-        self.changes.extend(is_better.then_some(Change::Result(row)));
-        Ok(is_better)
+        let improved = self.fetch(query, rows::result).await?;
+        self.changes.extend(improved.iter().copied().map(Change::Result));
+        Ok(improved.len())
     }
 
-    /// Returns whether `win` came after help that `fair_play` still holds against its level.
+    /// Returns whether `win` came after help that `fair_play` still holds against its level. The level's layout
+    /// is read from a game that `player` has won on it.
     pub async fn was_assisted(
         &mut self,
+        player: PlayerId,
         level: LevelKey,
         win: Best,
         fair_play: &FairPlay,
     ) -> Result<bool, StoreError> {
-        let query = sql!("SELECT layout FROM boards WHERE id = $1", level.to_string());
-        let documents = self.fetch(query, |row| Ok(formats::read(row.try_get(0)?).ok())).await?;
-        let mut families = documents.into_iter().flatten().map(|document| document.layout.family());
-        Ok(families.any(|family| fair_play.had_penalty_at(family, win.at)))
+        if fair_play.records().is_empty() {
+            return Ok(false);
+        }
+        let game = games::find(self.db, player, &Lookup::Solved(level, GameKind::Listed)).await?;
+        let document = game.and_then(|game| formats::read(&game.start).ok());
+        Ok(document
+            .is_some_and(|document| fair_play.had_penalty_at(document.layout.family(), win.at)))
     }
 
     pub(super) fn announce_removal(&mut self, removed: &[ResultRow]) {

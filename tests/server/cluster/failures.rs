@@ -13,7 +13,9 @@ fn a_killed_servers_players_leave_who_and_resume_their_race_elsewhere() {
     assert_eq!(cy.win("first-lesson")["recorded"], true);
     let way = race(&mut ada, &mut bo);
     ada.ok(&way[..2].join(" "));
-    eventually(|| west.database().number("SELECT COUNT(DISTINCT game) FROM race_games") == 2);
+    eventually(|| {
+        west.database().number("SELECT COUNT(DISTINCT history) FROM games WHERE kind = 'race'") == 2
+    });
     east.stop("KILL");
 
     let mut ada = west.program();

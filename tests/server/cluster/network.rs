@@ -85,7 +85,7 @@ fn a_distant_server_stops_only_when_every_game_is_stored_and_a_guest_can_return_
         }
     });
     assert_eq!(east.process.wait().unwrap().code(), Some(0), "{}", east.log());
-    assert_eq!(west.database().number("SELECT COUNT(*) FROM saves"), 300);
+    assert_eq!(west.database().number("SELECT COUNT(*) FROM games"), 300);
 }
 
 #[test]

@@ -33,6 +33,43 @@ pub fn key_in(text: &str) -> &str {
     &text[find(text, KEY).unwrap_or_else(|| panic!("no key in {text}"))..][..KEY.len()]
 }
 
+/// Hides the ids of games in text. They end a quoted command, or begin a row of `games` that has a date.
+fn game_ids(text: &str) -> String {
+    let is_id = |word: &str| {
+        word.len() == 8 && word.bytes().all(|b| b.is_ascii_digit() || b.is_ascii_lowercase())
+    };
+    let line = |line: &str| {
+        let words: Vec<_> = line.split([' ', '"']).collect();
+        let quoted = words.windows(2).filter(|pair| {
+            ["game", "对局"].contains(&pair[0]) && line.contains(&format!("{}\"", pair[1]))
+        });
+        let listed = words.first().filter(|_| {
+            words.iter().any(|word| {
+                ["playing", "solved", "left", "进行中", "已解出", "已搁置"].contains(word)
+            }) && line.contains("  ")
+        });
+        let ids = quoted.map(|pair| pair[1]).chain(listed.copied()).filter(|word| is_id(word));
+        ids.fold(line.to_owned(), |line, id| line.replace(id, "xxxxxxxx"))
+    };
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn hide_game_ids(object: &mut Value) {
+    let rows =
+        if object["reply"] == "games" { object["rows"].as_array().unwrap().len() } else { 0 };
+    let own = ["/own/id", "/game/resumable/id", "/displaced"].map(str::to_owned);
+    for pointer in own.into_iter().chain((0..rows).map(|row| format!("/rows/{row}/id"))) {
+        if let Some(Value::String(id)) = object.pointer_mut(&pointer) {
+            *id = "x".repeat(id.len());
+        }
+    }
+    for pointer in ["/message", "/error/message"] {
+        if let Some(Value::String(message)) = object.pointer_mut(pointer) {
+            *message = game_ids(message);
+        }
+    }
+}
+
 pub fn text(text: &str) -> String {
     MASKS.iter().fold(text.to_owned(), |text, (shape, mask)| replace(&text, shape, mask))
 }
@@ -40,7 +77,7 @@ pub fn text(text: &str) -> String {
 /// `is_random` says that the board in `shown` was dealt by chance. A race's always is.
 pub fn screen(shown: &str, is_random: bool) -> String {
     let is_race = shown.starts_with("race   ") || shown.starts_with("比赛   ");
-    text(&if is_random || is_race { random_text(shown) } else { shown.to_owned() })
+    game_ids(&text(&if is_random || is_race { random_text(shown) } else { shown.to_owned() }))
 }
 
 /// One line, with the keys sorted.
@@ -57,6 +94,7 @@ pub fn object(mut object: Value, is_random: bool) -> String {
             *id = "x".repeat(id.len());
         }
     }
+    hide_game_ids(&mut object);
     zero_times(&mut object);
     object.sort_all_objects();
     text(&object.to_string()) + "\n"
@@ -87,6 +125,7 @@ pub fn dealt_object(mut whole: Value) -> String {
             _ => {}
         }
     }
+    hide_game_ids(&mut whole);
     hide(&mut whole);
     whole.sort_all_objects();
     format!("{whole}\n")

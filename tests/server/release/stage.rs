@@ -102,6 +102,12 @@ impl Stage {
         })
     }
 
+    /// Types a line that a person is asked to confirm, and a program is not.
+    pub fn confirms(&mut self, who: &str, line: &str) -> String {
+        let reply = self.types(who, line);
+        if self.variant.is_json { reply } else { self.types(who, "yes") }
+    }
+
     /// For a line that is too long to show, or that varies.
     pub fn sends(&mut self, who: &str, description: &str, line: impl AsRef<[u8]>) {
         self.player(who).client.send([line.as_ref(), b"\r\n"].concat());

@@ -8,13 +8,13 @@ const CHINESE: &str = "\
     leave=退赛 name=起名 login=登录 key=密钥 forget=注销 lang=语言 keys=全屏 color=颜色 \
     charset=字符集 mode=模式 help=帮助 quit=退出 resume=继续 skip=跳过 previous=上一关 share=分享 \
     puzzle=解题 sprint=冲刺 challenge=挑战 accept=应战 tell=私信 rematch=再赛 news=消息 bot=机器人 \
-    report=举报 contest=竞赛";
+    report=举报 contest=竞赛 games=对局 logout=退出登录";
 
 /// Those that `help` does not list.
 pub const ALIASES: &str = "\
     look show 悔棋 back 重新开始 reset 答案 布局 levels list ls 选关 每日一题 存档 读取 排行榜 \
     leaderboard 名字 取名 language 按键 colour ? rules exit q bye prev 做题 接受 留言 再来一局 放弃 resign 规则 玩法 怎么玩 \
-    contests";
+    contests 对局列表";
 
 /// Each command's English and Chinese word.
 pub fn pairs() -> impl Iterator<Item = (&'static str, &'static str)> {

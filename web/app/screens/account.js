@@ -1,17 +1,19 @@
 // The player's name, key, saves and settings.
 
 /** @import { Child } from "../dom.js" */
-/** @import { Message, Screen } from "../types.js" */
-import { button, card, field, fill, form, h, linkButton, row } from "../dom.js";
+/** @import { Screen } from "../types.js" */
+import { button, card, field, form, h, linkButton, row } from "../dom.js";
+import { askWithNewCookie, leaveNothing, revokeCookie } from "../identity.js";
 import { confirm, copyable, dialog, toast } from "../notices.js";
-import { path, showAddress, start } from "../router.js";
+import { path, showAddress } from "../router.js";
 import { state } from "../state.js";
 import { ask } from "../wire.js";
-import { moves, reason, t } from "../words.js";
+import { reason, t } from "../words.js";
+import { saves } from "./saves.js";
 
 /** Gives a command that makes a key, and shows that once. @type {(line: string) => Promise<string>} */
 async function claim(line) {
-  const reply = await ask(line);
+  const reply = await askWithNewCookie(line);
   if (!reply.ok) return reason(reply);
   showAddress();
   const advice = t(
@@ -25,33 +27,82 @@ async function claim(line) {
   return "";
 }
 
+/** @type {() => HTMLElement} */
+function notYou() {
+  return button(t("Not you? Log out", "不是你？退出登录"), logOut, "link");
+}
+
+/**
+ * Asks before a step that would affect whoever last used this device.
+ * @type {(question: string, text: string, yes: string) => Promise<boolean>}
+ */
+function confirmAsOwner(question, text, yes) {
+  return dialog(question, [h("p", {}, text), h("p", {}, notYou())], yes);
+}
+
+/** @type {(values: string[]) => Promise<string>} */
+async function rename([name]) {
+  const old = state.name;
+  const text = t(
+    `${old} becomes ${name}, in every table too, and ${old}'s key stops working.`,
+    `${old} 将改名为 ${name}（所有排行榜上也一样），${old} 的旧密钥会失效。`,
+  );
+  const isMeant = await confirmAsOwner(
+    t(`Rename ${old}?`, `要给 ${old} 改名吗？`),
+    text,
+    t("Rename", "改名"),
+  );
+  return isMeant ? claim(`name ${name}`) : "";
+}
+
 /** @type {(values: string[]) => Promise<string>} */
 async function logIn([name, key]) {
-  const reply = await ask(`login ${name} ${key}`);
+  const played = await ask("games");
+  if (!played.ok) return reason(played);
+  const wins = played.solved === 1 ? "1 win" : `${played.solved} wins`;
+  const text = t(
+    `${state.name} has ${wins} on this device. Logging in gives that guest's games to ${name}.`,
+    `${state.name} 在这台设备上赢了 ${played.solved} 局。登录后，这位游客的对局都会归到 ${name} 名下。`,
+  );
+  const question = t("Are these wins yours?", "这些胜局是你的吗？");
+  if (played.solved && !(await confirmAsOwner(question, text, t("Yes, log in", "是，登录"))))
+    return "";
+  const reply = await askWithNewCookie(`login ${name} ${key}`);
   if (reply.ok) location.assign("/");
   return reason(reply);
 }
 
 /** @type {() => Promise<void>} */
 async function logOut() {
-  const text = t("You will need your key to come back.", "再登录时需要你的密钥。");
+  const text = state.isGuest
+    ? t(
+        `${state.name} is a guest, and has no key. Their games cannot be reached again.`,
+        `${state.name} 是游客，没有密钥，退出后无法再找回对局。`,
+      )
+    : t(`${state.name} will need their key to come back.`, `${state.name} 再登录时需要密钥。`);
   if (!(await confirm(t("Log out?", "要退出登录吗？"), text, t("Log out", "退出登录")))) return;
-  await fetch("/logout", { method: "POST" });
-  location.assign("/");
+  if (await revokeCookie()) return leaveNothing("/me");
+  const failure = t(
+    `The server cannot be reached just now, so ${state.name} is still logged in here. Try again before you hand over the device.`,
+    `暂时连不上服务器，${state.name} 仍处于登录状态。把设备交给别人之前，请再试一次。`,
+  );
+  await dialog(t("Not logged out", "没有退出登录"), h("p", { role: "alert" }, failure));
 }
 
 /** @type {() => Promise<void>} */
 async function forget() {
   const text = t(
-    "Your name, results and saves are deleted for good.",
-    "你的名字、成绩和存档将被永久删除。",
+    "Your name, results, games and saves are deleted for good.",
+    "你的名字、成绩、对局和存档将被永久删除。",
   );
   if (!(await confirm(t("Forget you?", "要注销吗？"), text, t("Delete everything", "全部删除"))))
     return;
   // Sent together, as any line between them would be a no.
   const [question, answer] = await Promise.all([ask("forget me"), ask("yes")]);
-  if (answer.reply === "forgotten") location.assign("/");
-  else toast(reason(question) || reason(answer));
+  if (answer.reply !== "forgotten") return toast(reason(question) || reason(answer));
+  // The cookie is revoked already. This only replaces it.
+  await revokeCookie();
+  leaveNothing("/");
 }
 
 /** @type {() => Promise<void>} */
@@ -64,44 +115,6 @@ async function replaceKey() {
     (await confirm(t("A new key?", "要换密钥吗？"), text, t("New key", "换密钥"))) &&
     (await claim("key"));
   if (refusal) toast(refusal);
-}
-
-/** @type {() => HTMLElement} */
-function saves() {
-  const list = h("ul", { class: "list" });
-  /** @type {(save: Message) => HTMLElement} */
-  const entry = ({ slot, layout, moves: count, date }) =>
-    h(
-      "li",
-      {},
-      h("span", {}, h("b", {}, slot), h("small", {}, ` ${layout} · ${moves(count)} · ${date}`)),
-      button(t("Load", "读取"), () => start(`load ${slot}`)),
-    );
-  /** @type {() => Promise<void>} */
-  const load = async () => fill(list, ((await ask("saves")).rows ?? []).map(entry));
-  const saver = form(
-    field(t("Call it", "存档名"), { value: "1" }),
-    t("Save this game", "保存当前对局"),
-    async ([slot]) => {
-      const reply = await ask(`save ${slot}`);
-      load();
-      return reason(reply);
-    },
-  );
-  load();
-  return card(
-    t("Saves", "存档"),
-    h(
-      "p",
-      {},
-      t(
-        "The game in hand is kept by itself. A save is a place to come back to.",
-        "当前对局会自动保留；存档可以让你回到某个局面。",
-      ),
-    ),
-    list,
-    saver,
-  );
 }
 
 /** @type {(label: string, word: string, key: "isQuiet" | "isPrivate") => HTMLElement} */
@@ -146,9 +159,7 @@ function namedCards() {
     saves(),
     card(
       t("Your name", "你的名字"),
-      form(field(t("New name", "新名字"), { maxlength: 40 }), t("Rename", "改名"), ([typed]) =>
-        claim(`name ${typed}`),
-      ),
+      form(field(t("New name", "新名字"), { maxlength: 40 }), t("Rename", "改名"), rename),
       row(
         button(t("New key", "换密钥"), replaceKey),
         button(t("Log out", "退出登录"), logOut),
@@ -165,7 +176,11 @@ export function account() {
     setting(t("Hide chat and calls to races", "不显示聊天和比赛邀请"), "quiet", "isQuiet"),
     setting(t("Let nobody watch my board", "不允许别人观战"), "private", "isPrivate"),
   );
-  const results = row(linkButton(t("Your results", "我的战绩"), path("player", state.name)));
+  const results = row(
+    linkButton(t("Your games", "我的对局"), "/games"),
+    linkButton(t("Your results", "我的战绩"), path("player", state.name)),
+    state.isGuest && button(t("Log out", "退出登录"), logOut),
+  );
   const cards = h("div", { class: "cards" }, state.isGuest ? guestCards() : namedCards(), settings);
   return { element: h("div", { class: "page wide" }, h("h1", {}, state.name), results, cards) };
 }

@@ -12,6 +12,7 @@ import { outline } from "../outline.js";
 import { after, key, read } from "../position.js";
 import { go } from "../router.js";
 import { OFFLINE } from "../wire.js";
+import { store, stored } from "../storage.js";
 import { moves, reason, t } from "../words.js";
 
 /** In milliseconds, from the last change to the check. */
@@ -113,7 +114,7 @@ async function typeIn(board) {
 /** @type {() => Screen} */
 export function editor() {
   /** @type {Board} */
-  let board = JSON.parse(localStorage.getItem(STORED) ?? "null") ?? FIRST;
+  let board = /** @type {Board | null} */ (stored(STORED)) ?? FIRST;
   /** @type {Board[]} */
   const earlier = [];
   /** @type {Tool} */
@@ -170,7 +171,7 @@ export function editor() {
   /** @type {(fresh: Board) => void} */
   const show = (fresh) => {
     board = fresh;
-    localStorage.setItem(STORED, JSON.stringify(board));
+    store(STORED, board);
     cursor = within(cursor);
     [width.valueAsNumber, height.valueAsNumber] = [board.width, board.height];
     surface.setAttribute("viewBox", viewBox(board));

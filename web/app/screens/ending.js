@@ -7,7 +7,7 @@ import { hand, isDealt } from "../game.js";
 import { copyable, dialog, toast } from "../notices.js";
 import { path, start } from "../router.js";
 import { state } from "../state.js";
-import { ask } from "../wire.js";
+import { ask, link } from "../wire.js";
 import { duration, moves, reason, t } from "../words.js";
 
 const UNRANKED = /** @type {Record<string, string>} */ ({
@@ -116,6 +116,8 @@ function won(game) {
         ),
       ),
     result && h("p", {}, standing(game, result)),
+    !(link.isUp || hand.game?.solved) &&
+      h("p", {}, t("It is recorded once the connection is back.", "恢复连接后就会记录。")),
   ];
 }
 

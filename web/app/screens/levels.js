@@ -16,16 +16,30 @@ const NEW = "new";
 
 /** @type {(level: Level) => HTMLElement} */
 export function tile(level) {
-  const { id, best, optimal, best_known, picture } = level;
+  const { id, best, solved, playing, optimal, best_known, picture } = level;
   const known = optimal.moves ?? best_known?.moves;
   const bound = optimal.moves === null ? "≤ " : "";
   const length = known ? bound + moves(known) : "?";
   const detail =
     best === null
-      ? length
+      ? solved
+        ? t("Solved", "已过关")
+        : length
       : [stars(best, optimal.moves), ` ${best}/${known ? bound + known : "?"}`];
-  const content = [thumbnail(read(picture)), h("b", {}, nameOf(level)), h("small", {}, detail)];
-  return h("li", {}, h("a", { class: "tile", href: path("play", id) }, content));
+  const content = [
+    thumbnail(read(picture)),
+    h("b", {}, nameOf(level)),
+    h(
+      "small",
+      {},
+      playing ? t(`In progress: ${moves(playing)}`, `进行中：${moves(playing)}`) : detail,
+    ),
+  ];
+  return h(
+    "li",
+    {},
+    h("a", { class: playing ? "tile playing" : "tile", href: path("play", id) }, content),
+  );
 }
 
 /** @type {(packs: Pack[], newLevels: number, chosen: string) => HTMLElement[]} */
@@ -101,6 +115,7 @@ export function levels(pack) {
   const extras = row(
     button(t("Random board", "随机一局"), () => start("random")),
     linkButton(t("Draw your own", "自己画一关"), "/editor"),
+    linkButton(t("Your games", "我的对局"), "/games"),
   );
   return {
     element: h(

@@ -1,16 +1,17 @@
 // The one line beside a game that is under way.
 
 /** @import { Child } from "../dom.js" */
-/** @import { Shown } from "../game.js" */
+
 /** @import { Board } from "../position.js" */
-/** @import { Game, Message, Scene } from "../types.js" */
+/** @import { Shown } from "../predict.js" */
+/** @import { Game, Message, Resumable, Scene } from "../types.js" */
 import { exitOf } from "../art.js";
 import { pieceName } from "../board.js";
 import { button, h } from "../dom.js";
 import { hand } from "../game.js";
 import { confirm } from "../notices.js";
 import { numbered, readMoves } from "../position.js";
-import { go, path } from "../router.js";
+import { go, path, start } from "../router.js";
 import { state } from "../state.js";
 import { directions, moves, t } from "../words.js";
 import { progress } from "./race.js";
@@ -125,12 +126,19 @@ function suggestion(game) {
   );
 }
 
+/** The way back from a restart. @type {(earlier: Resumable) => Child} */
+function wayBack({ id, moves: count }) {
+  const label = t(`Back to your ${moves(count)}`, `回到走了 ${moves(count)}的那一局`);
+  return button(label, () => start(`resume game ${id}`), "link");
+}
+
 /** @type {(game: Game, now: Shown) => Child} */
 export function nextStep(game, { board, moves }) {
   const { note } = hand;
+  const back = moves === 0 && hand.earlier && wayBack(hand.earlier);
   if (note?.reply === "hint") return h("p", {}, hinted(note, board));
-  if (game.scene) return h("p", {}, stakes(game.scene, game));
-  if (moves === 0) return h("p", {}, note?.tip ?? goal(board), " ", suggestion(game));
+  if (game.scene) return h("p", {}, stakes(game.scene, game), " ", back);
+  if (moves === 0) return h("p", {}, note?.tip ?? goal(board), " ", back || suggestion(game));
   return h(
     "p",
     { class: "faint" },

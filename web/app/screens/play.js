@@ -4,9 +4,10 @@
 /** @import { Game, Screen } from "../types.js" */
 import { BoardView, stepOf } from "../board.js";
 import { fill, h, tool } from "../dom.js";
-import { hand, isDealt, shown, slide } from "../game.js";
+import { give, hand, isDealt, open, shown, slide } from "../game.js";
 import { confirm, toast } from "../notices.js";
-import { isSolved, read, readMoves } from "../position.js";
+import { isSolved, readMoves } from "../position.js";
+import { shownOf } from "../predict.js";
 import { addressOf, path, start } from "../router.js";
 import { changed, hasLeftRace, state } from "../state.js";
 import { OFFLINE, ask, link, listen } from "../wire.js";
@@ -66,6 +67,12 @@ async function hint() {
     command("hint");
 }
 
+/** A dealt board stays the same game, and any other is left for a new one. @type {() => void} */
+function restart() {
+  if (hand.game && isDealt(hand.game)) give("restart");
+  else command("restart");
+}
+
 /** @type {() => Promise<void>} */
 async function giveUp() {
   const text =
@@ -76,9 +83,9 @@ async function giveUp() {
 }
 
 const TOOLS = {
-  z: tool("undo", t("Undo", "撤销"), () => command("undo")),
-  y: tool("redo", t("Redo", "重做"), () => command("redo")),
-  r: tool("restart", t("Restart", "重来"), () => command("restart")),
+  z: tool("undo", t("Undo", "撤销"), () => give("undo")),
+  y: tool("redo", t("Redo", "重做"), () => give("redo")),
+  r: tool("restart", t("Restart", "重来"), restart),
   h: tool("hint", t("Hint", "提示"), hint),
 };
 const leave = tool("flag", t("Give up", "放弃"), giveUp);
@@ -123,13 +130,16 @@ function update() {
   const { race } = state;
   const raced = hasLeftRace() && race?.game;
   const game = raced || hand.game;
-  const now = raced ? { ...raced, board: read(raced) } : shown();
+  const now = raced ? shownOf(raced) : shown();
   const focused = element.contains(document.activeElement) && document.activeElement;
   if (!game || !now) return;
   const isAttempt = race ? race.phase === "running" : isDealt(game) && Boolean(game.scene);
   const isWaiting = race?.phase === "open" || race?.phase === "countdown";
-  const hasEnded = game.solved || (isDealt(game) && !isAttempt);
+  // A win shows before the server has it, unless another board is about to follow.
+  const isWon = game.solved || (isSolved(now.board) && !(isAttempt && link.isUp));
+  const hasEnded = isWon || (isDealt(game) && !isAttempt);
   view.isLocked = isWaiting || hasEnded || isSolved(now.board) || arrivals > 0;
+  stage.setAttribute("aria-busy", String(arrivals > 0));
   view.show(now.board);
   if (pointed !== hand.note)
     view.point(hand.note?.reply === "hint" ? readMoves(hand.note.solution)[0] : undefined);
@@ -145,12 +155,16 @@ function update() {
   );
   fill(cover, race && isWaiting && raceCover(race));
   fill(rivals, race && !isWaiting && racePanel(race));
-  fill(note, !race && (hasEnded ? ending(game) : nextStep(game, now)));
+  fill(
+    note,
+    !race &&
+      (hasEnded ? ending({ ...game, solved: isWon, moves: now.moves }) : nextStep(game, now)),
+  );
   element.classList.toggle("waiting", isWaiting);
   element.classList.toggle("racing", Boolean(race));
   tools.hidden = isWaiting || hasEnded;
-  TOOLS.z.disabled = TOOLS.r.disabled = now.moves === 0;
-  TOOLS.y.disabled = !hand.mayRedo;
+  TOOLS.z.disabled = TOOLS.r.disabled = now.path.length === 0;
+  TOOLS.y.disabled = now.undone.length === 0;
   TOOLS.h.hidden = isAttempt || game.kind === "daily" || Boolean(game.scene);
   leave.hidden = !isAttempt;
   if (
@@ -167,7 +181,7 @@ function update() {
 }
 
 /**
- * Gives `line` unless its game is in hand, and takes up any game that was left on that layout.
+ * Gives `line` unless its game is in hand, and takes up any game in progress on that layout.
  * @type {(line?: string, isChosen?: boolean) => Screen}
  */
 function arrive(line, isChosen) {
@@ -178,9 +192,8 @@ function arrive(line, isChosen) {
   if (line && !isInHand && state.race) toast(reason({ error: { code: "racing", message: "" } }));
   else if (line && !isInHand) {
     arrivals += 1;
-    ask(line).then(async (reply) => {
+    open(line).then((reply) => {
       if (!reply.ok) toast(reason(reply));
-      else if (reply.game?.resumable?.same) await ask("resume");
       arrivals -= 1;
       changed();
     });

@@ -179,17 +179,21 @@ function isUnderWay() {
   return !state.race && Boolean(hand.game?.ranked) && !hand.game?.solved;
 }
 
-/** @type {() => Screen} */
-export function review() {
+/**
+ * `rest` is empty for the current game, and otherwise `ID` or `ID/unfinished`.
+ * @type {(rest: string) => Screen}
+ */
+export function review(rest) {
+  const [id, isUnfinished] = rest.split("/");
   const cost =
-    isUnderWay() &&
+    (id ? Boolean(isUnfinished) : isUnderWay()) &&
     t(
       "This game is not finished, so a review counts as a hint.",
       "本局还没结束，复盘会算作一次提示。",
     );
   return playback(
     t("Review", "复盘"),
-    "review",
+    id ? `review game ${id}` : "review",
     ({ game, history, review }) => {
       const way = readMoves(history);
       return { start: way.reduceRight(unplayed, read(/** @type {any} */ (game))), way, review };

@@ -8,7 +8,8 @@ fn names() {
         stage.guest("Ada");
         stage.types("Ada", "key | name | name B0 | name admin | name guest-1 | name A d a");
         stage.types("Ada", "name abcdefghijklmnopqrstu | name \u{410}da");
-        stage.types("Ada", "name Ada | key | name 小明");
+        stage.types("Ada", "name Ada | key");
+        stage.confirms("Ada", "name 小明");
         stage.types("Ada", "forget me | history | yes | forget you | forget me | yes");
         stage.types("Ada", "who | stats 小明");
     });
@@ -27,7 +28,8 @@ fn logins() {
 
         stage.guest("third");
         stage.unrecorded("third", &format!("play lesson | {BEST} | restart | 9u"));
-        stage.types("third", &format!("{login} | top lesson | saves | load before-login"));
+        stage.confirms("third", &login);
+        stage.types("third", "top lesson | saves | resume");
         stage.unrecorded("third", "8dr 0r");
         stage.quits("third");
 
@@ -37,6 +39,14 @@ fn logins() {
         stage.is_let_go("fourth");
         stage.guest("fifth");
         stage.types("fifth", &login);
+    });
+}
+
+#[test]
+fn logouts() {
+    pin("logouts", "", |stage| {
+        stage.named("Ada");
+        stage.types("Ada", "logout | logout | 6d | logout");
     });
 }
 
@@ -51,6 +61,6 @@ fn ssh_keys() {
         stage.quits("laptop");
         let greeting = stage.seat("Ada", tunnel::connect(&stage.server, 1));
         stage.record("< [Ada] greeting", &greeting, false);
-        stage.types("Ada", "who");
+        stage.types("Ada", "who | logout");
     });
 }

@@ -46,9 +46,9 @@ fn daily() {
     pin("daily", "", |stage| {
         let today = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() / (24 * 60 * 60);
         for day in [today, today + 1] {
-            stage
-                .server
-                .sql(&format!("INSERT INTO dailies VALUES ({day}, '1123/4553/677./0089/00.9')"));
+            stage.server.sql(&format!(
+                "INSERT INTO dailies VALUES ({day}, 'daily', '1123/4553/677./0089/00.9')"
+            ));
         }
         stage.server.restart();
         stage.named("Ada");

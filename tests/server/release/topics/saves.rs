@@ -13,7 +13,21 @@ fn saves() {
         for slot in 3..=20 {
             stage.unrecorded("Ada", &format!("save {slot}"));
         }
-        stage.types("Ada", "save 21 | save 20");
+        stage.types("Ada", "save 21 | save 20 | saves delete 20 | saves delete 20");
+    });
+}
+
+#[test]
+fn games() {
+    pin("games", "", |stage| {
+        stage.guest("Ada");
+        stage.types("Ada", "games");
+        stage.unrecorded(
+            "Ada",
+            &format!("6d | restart | 7d 8r | play lesson | hint | {BEST} | play gate"),
+        );
+        stage.types("Ada", "games | layouts | review lesson | resume classic");
+        stage.types("Ada", "review classic | resume lesson | resume game 1 | @00000000.1 undo");
     });
 }
 

@@ -24,7 +24,11 @@ fn puzzles_and_sprints() {
         finish(stage, "Ada");
         stage.types("Ada", "leave");
         stage.hears("Ada", "sprint_over");
-        stage.types("Ada", "top sprint | top sprint all | bot on | top puzzle bots | stats");
+        stage.types("Ada", "top sprint | top sprint all");
+        stage.confirms("Ada", "bot on");
+        stage.types("Ada", "top puzzle bots | stats");
+        stage.admin("bot-off Ada");
+        stage.hears("Ada", "bot_off");
     });
 }
 

@@ -1,0 +1,76 @@
+//! The objects in the lists of a player's games and saves.
+
+use serde::Serialize;
+
+use crate::model::{GameState, GameSummary, LevelKey, Slot};
+use crate::play::reply::GameRow;
+use crate::play::sentences::safe_word;
+use crate::render::json::KindJson;
+use crate::text::Plain;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "GameRow"))]
+pub struct GameRowJson {
+    /// The id that `resume game` and `review game` take.
+    id: String,
+    layout: String,
+    name: Option<String>,
+    name_zh: Option<String>,
+    /// The date of a daily.
+    day: Option<String>,
+    kind: KindJson,
+    state: GameState,
+    moves: u32,
+    /// The fewest moves that solve the layout, or `null` if that is not known.
+    optimal: Option<u32>,
+    assisted: bool,
+    /// How often the solver was asked during the game.
+    hints: u32,
+    /// The day on which the game was last played.
+    date: String,
+}
+
+impl From<&GameRow> for GameRowJson {
+    fn from(GameRow { game, title }: &GameRow) -> Self {
+        Self {
+            id: game.id.to_string(),
+            layout: safe_word(title.id.as_str()),
+            name: title.name.as_ref().map(Plain::to_string),
+            name_zh: title.name_zh.as_ref().map(Plain::to_string),
+            day: if let LevelKey::Daily(daily) = game.board {
+                Some(daily.day.to_string())
+            } else {
+                None
+            },
+            kind: game.kind.into(),
+            state: game.state,
+            moves: game.counts.moves,
+            optimal: game.optimum,
+            assisted: game.is_assisted,
+            hints: game.hints,
+            date: game.played.day().to_string(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SaveRow"))]
+pub struct SaveJson {
+    slot: String,
+    layout: String,
+    moves: u32,
+    assisted: bool,
+    date: String,
+}
+
+impl From<&(Slot, GameSummary)> for SaveJson {
+    fn from((slot, save): &(Slot, GameSummary)) -> Self {
+        Self {
+            slot: safe_word(slot.as_str()),
+            layout: safe_word(save.layout.as_str()),
+            moves: save.counts.moves,
+            assisted: save.is_assisted,
+            date: save.played.day().to_string(),
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! The rows of `games`: how they are written, and the ways in which a player's games are looked up.
+
+use std::collections::HashSet;
+
+use futures::FutureExt as _;
+use sqlx::{AssertSqlSafe, Row as _};
+
+use super::rows::{Columns as _, Query, SqlRow};
+use super::{Connection, Store, StoreError};
+use crate::clock::Timestamp;
+use crate::model::{
+    Epoch, GameId, GameKind, GameState, GameSummary, LevelId, LevelKey, PlayerId, Slot, StoredGame,
+};
+use crate::puzzle::{Counts, Metric};
+
+/// The columns that [`summary`] reads.
+const SUMMARY: &str =
+    "id, kind, layout, board, state, moves, steps, optimum, assisted, hints, played_at";
+/// The columns that [`whole`] reads after those of [`SUMMARY`].
+const REST: &str = "origin, revision, allows_hints, millis, begun_at, start, history, redo, times";
+/// The condition for the games that the player `$1` has moved in. Saves are left out.
+pub(super) const PLAYED: &str = "player = $1 AND slot IS NULL AND moves > 0";
+/// The condition for games that no mode has dealt.
+pub(super) const FREE_PLAY: &str = "kind IN ('listed', 'daily', 'practice')";
+
+/// The most rows in one statement. SQLite takes time in the square of the number of parameters.
+pub(super) const ROWS_A_STATEMENT: usize = 32;
+
+/// A game on its way to the database.
+#[derive(Clone, Copy)]
+pub struct GameRow<'a> {
+    pub player: PlayerId,
+    /// The epoch of the session that played the game.
+    pub epoch: Epoch,
+    pub game: &'a StoredGame,
+    pub slot: Option<&'a Slot>,
+}
+
+/// Adds or updates `rows` in one statement, and returns the keys of those that were written. No two may
+/// have the same key.
+///
+/// A row is skipped if its player has no row or has logged in since its epoch, or if the game is solved
+/// already with other moves. A game that is stored as assisted stays so.
+pub async fn write(
+    db: &mut Connection,
+    rows: &[GameRow<'_>],
+) -> Result<Vec<(PlayerId, GameId)>, StoreError> {
+    const WIDTH: usize = 23;
+    let tuple = |row| {
+        let numbers: Vec<_> =
+            (1..=WIDTH).map(|column| format!("${}", row * WIDTH + column)).collect();
+        format!("({})", numbers.join(", "))
+    };
+    let tuples = (0..rows.len()).map(tuple).collect::<Vec<_>>().join(", ");
+    let upsert = format!(
+        "WITH arriving (epoch, player, slot, {SUMMARY}, {REST}) AS (VALUES {tuples}) \
+         INSERT INTO games (player, slot, {SUMMARY}, {REST}) \
+         SELECT player, slot, {SUMMARY}, {REST} FROM arriving \
+         WHERE EXISTS (SELECT 1 FROM players WHERE players.id = arriving.player) AND NOT EXISTS \
+         (SELECT 1 FROM epochs WHERE epochs.player = arriving.player AND epochs.epoch > arriving.epoch) \
+         ON CONFLICT (player, id) DO UPDATE SET kind = excluded.kind, layout = excluded.layout, \
+         board = excluded.board, state = excluded.state, moves = excluded.moves, steps = excluded.steps, \
+         optimum = excluded.optimum, hints = excluded.hints, played_at = excluded.played_at, \
+         assisted = CASE WHEN games.assisted = 1 AND games.origin = excluded.origin \
+         THEN 1 ELSE excluded.assisted END, \
+         origin = excluded.origin, revision = excluded.revision, allows_hints = excluded.allows_hints, \
+         millis = excluded.millis, begun_at = excluded.begun_at, start = excluded.start, \
+         history = excluded.history, redo = excluded.redo, times = excluded.times \
+         WHERE games.state <> 'solved' OR games.history = excluded.history RETURNING player, id"
+    );
+    // Only the two usual sizes are worth a place among the connection's prepared statements.
+    let is_usual = matches!(rows.len(), 1 | ROWS_A_STATEMENT);
+    let query = rows.iter().fold(sqlx::query(AssertSqlSafe(upsert)).persistent(is_usual), bind);
+    let key = |row: &SqlRow| Ok((PlayerId(row.integer(0)?), GameId(row.integer(1)?)));
+    query.fetch_all(db).await?.iter().map(key).collect()
+}
+
+fn bind<'a>(query: Query<'a>, &GameRow { player, epoch, game, slot }: &GameRow<'_>) -> Query<'a> {
+    let summary = &game.summary;
+    query
+        .bind(epoch.0)
+        .bind(player.0)
+        .bind(slot.map(Slot::as_str))
+        .bind(summary.id.0)
+        .bind(summary.kind.word())
+        .bind(summary.layout.as_str())
+        .bind(summary.board.to_string())
+        .bind(summary.state.word())
+        .bind(i64::from(summary.counts.moves))
+        .bind(i64::from(summary.counts.steps))
+        .bind(summary.optimum.map(i64::from))
+        .bind(i64::from(summary.is_assisted))
+        .bind(i64::from(summary.hints))
+        .bind(summary.played.0)
+        .bind(game.origin.0)
+        .bind(i64::from(game.revision))
+        .bind(i64::from(game.allows_hints))
+        .bind(game.millis)
+        .bind(game.begun.0)
+        .bind(&*game.start)
+        .bind(&game.history)
+        .bind(&game.redo)
+        .bind(game.times.as_deref())
+}
+
+fn summary(row: &SqlRow) -> Result<GameSummary, StoreError> {
+    let (malformed, word) = (|| StoreError::Malformed("games"), row.text(4)?);
+    let state = GameState::ALL.into_iter().find(|state| state.word() == word);
+    Ok(GameSummary {
+        id: GameId(row.integer(0)?),
+        kind: GameKind::from_word(row.text(1)?).ok_or_else(malformed)?,
+        layout: LevelId::known(row.text(2)?),
+        board: row.text(3)?.parse().map_err(|_| malformed())?,
+        state: state.ok_or_else(malformed)?,
+        counts: Counts { moves: row.count(5)?, steps: row.count(6)? },
+        optimum: row.try_get::<Option<i64>, _>(7)?.and_then(|moves| moves.try_into().ok()),
+        is_assisted: row.integer(8)? != 0,
+        hints: row.count(9)?,
+        played: Timestamp(row.integer(10)?),
+    })
+}
+
+fn whole(row: &SqlRow) -> Result<StoredGame, StoreError> {
+    Ok(StoredGame {
+        summary: summary(row)?,
+        origin: GameId(row.integer(11)?),
+        revision: row.count(12)?,
+        allows_hints: row.integer(13)? != 0,
+        millis: row.integer(14)?,
+        begun: Timestamp(row.integer(15)?),
+        start: row.text(16)?.into(),
+        history: row.text(17)?.to_owned(),
+        redo: row.text(18)?.to_owned(),
+        times: row.optional_text(19)?.map(str::to_owned),
+    })
+}
+
+/// Begins a query about `player`, who is its first parameter. `sql` holds no player's text.
+pub(super) fn about(player: PlayerId, sql: String) -> Query<'static> {
+    sqlx::query(AssertSqlSafe(sql)).bind(player.0)
+}
+
+/// Which of a player's games is wanted. If several fit, it is the latest.
+#[derive(Clone, Debug)]
+pub enum Lookup {
+    Id(GameId),
+    /// The save in this slot, or in any.
+    Save(Option<Slot>),
+    Unfinished(LevelKey, GameKind),
+    Solved(LevelKey, GameKind),
+    /// The best ranked game on a level, by moves.
+    Best(LevelKey),
+    /// The game that the player last had open in free play, even if they have not moved in it.
+    FreePlay,
+    OfKind(GameKind),
+}
+
+pub async fn find(
+    db: &mut Connection,
+    player: PlayerId,
+    lookup: &Lookup,
+) -> Result<Option<StoredGame>, StoreError> {
+    let latest = |condition: &str| {
+        let order = "ORDER BY played_at DESC LIMIT 1";
+        about(player, format!("SELECT {SUMMARY}, {REST} FROM games WHERE {condition} {order}"))
+    };
+    let on = |board: LevelKey, kind: GameKind, state: &str| {
+        let place = "board = $2 AND (kind = $3 OR board LIKE 'daily%')";
+        latest(&format!("{PLAYED} AND {place} AND {state}"))
+            .bind(board.to_string())
+            .bind(kind.word())
+    };
+    let query = match *lookup {
+        Lookup::Id(id) => latest("player = $1 AND id = $2 AND slot IS NULL").bind(id.0),
+        Lookup::Save(Some(ref slot)) => latest("player = $1 AND slot = $2").bind(slot.as_str()),
+        Lookup::Save(None) => latest("player = $1 AND slot IS NOT NULL"),
+        Lookup::Unfinished(board, kind) => on(board, kind, "state <> 'solved'"),
+        Lookup::Solved(board, kind) => on(board, kind, "state = 'solved'"),
+        Lookup::Best(board) => latest(
+            "player = $1 AND id = (SELECT game FROM results WHERE player = $1 AND board = $2 AND metric = $3)",
+        )
+        .bind(board.to_string())
+        .bind(Metric::Moves.word()),
+        Lookup::FreePlay => latest(&format!("player = $1 AND slot IS NULL AND {FREE_PLAY}")),
+        Lookup::OfKind(kind) => latest("player = $1 AND slot IS NULL AND kind = $2").bind(kind.word()),
+    };
+    query.fetch_optional(db).await?.as_ref().map(whole).transpose()
+}
+
+/// Returns a player's saves, newest first.
+pub async fn saves(
+    db: &mut Connection,
+    player: PlayerId,
+) -> Result<Vec<(Slot, GameSummary)>, StoreError> {
+    let query = format!(
+        "SELECT {SUMMARY}, slot FROM games WHERE player = $1 AND slot IS NOT NULL ORDER BY played_at DESC"
+    );
+    let save = |row: &SqlRow| Ok((Slot::stored(row.text(11)?.to_owned()), summary(row)?));
+    about(player, query).fetch_all(db).await?.iter().map(save).collect()
+}
+
+/// Returns the latest `most` of a player's games in progress, oldest first. Of the games on one layout,
+/// only the latest can be in progress.
+pub async fn in_progress(
+    db: &mut Connection,
+    player: PlayerId,
+    most: usize,
+) -> Result<Vec<GameSummary>, StoreError> {
+    let condition = format!(
+        "state = 'playing' AND played_at IN \
+         (SELECT MAX(played_at) FROM games WHERE {PLAYED} AND {FREE_PLAY} GROUP BY board, kind)"
+    );
+    latest_in_free_play(db, player, &condition, most).await
+}
+
+/// Returns the latest `most` of a player's unfinished games in free play, oldest first.
+pub async fn unfinished(
+    db: &mut Connection,
+    player: PlayerId,
+    most: usize,
+) -> Result<Vec<GameSummary>, StoreError> {
+    latest_in_free_play(db, player, "state <> 'solved'", most).await
+}
+
+async fn latest_in_free_play(
+    db: &mut Connection,
+    player: PlayerId,
+    condition: &str,
+    most: usize,
+) -> Result<Vec<GameSummary>, StoreError> {
+    let query = format!(
+        "SELECT {SUMMARY} FROM games WHERE {PLAYED} AND {FREE_PLAY} AND {condition} \
+         ORDER BY played_at DESC LIMIT $2"
+    );
+    about(player, query).bind(most as i64).fetch_all(db).await?.iter().rev().map(summary).collect()
+}
+
+/// Returns the levels that a player has solved, but on which they have no ranked result.
+pub async fn solved_without_rank(
+    db: &mut Connection,
+    player: PlayerId,
+) -> Result<HashSet<LevelKey>, StoreError> {
+    let query = format!(
+        "SELECT board FROM games WHERE {PLAYED} AND state = 'solved' AND kind = 'listed' \
+         EXCEPT SELECT board FROM results WHERE player = $1"
+    );
+    let boards = about(player, query).fetch_all(db).await?;
+    Ok(boards.iter().filter_map(|row| row.text(0).ok()?.parse().ok()).collect())
+}
+
+/// How many games a player has.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    /// All of the player's rows, including saves and games with no moves.
+    pub rows: u32,
+    /// The games that the player has moved in. `solved` counts those among them that were won.
+    pub played: u32,
+    pub solved: u32,
+    pub last_played: Timestamp,
+}
+
+pub async fn tally(db: &mut Connection, player: PlayerId) -> Result<Tally, StoreError> {
+    let query = format!(
+        "SELECT COUNT(*), COUNT(CASE WHEN {PLAYED} THEN 1 END), \
+         COUNT(CASE WHEN {PLAYED} AND state = 'solved' THEN 1 END), COALESCE(MAX(played_at), 0) \
+         FROM games WHERE player = $1"
+    );
+    let row = about(player, query).fetch_one(db).await?;
+    Ok(Tally {
+        rows: row.count(0)?,
+        played: row.count(1)?,
+        solved: row.count(2)?,
+        last_played: Timestamp(row.integer(3)?),
+    })
+}
+
+impl Store {
+    pub async fn game(
+        &self,
+        player: PlayerId,
+        lookup: Lookup,
+    ) -> Result<Option<StoredGame>, StoreError> {
+        self.read(move |db| async move { find(db, player, &lookup).await }.boxed()).await
+    }
+
+    pub async fn saves(&self, player: PlayerId) -> Result<Vec<(Slot, GameSummary)>, StoreError> {
+        self.read(move |db| saves(db, player).boxed()).await
+    }
+
+    pub async fn tally(&self, player: PlayerId) -> Result<Tally, StoreError> {
+        self.read(move |db| tally(db, player).boxed()).await
+    }
+
+    /// Returns up to `count` of the games that a player has moved in, newest first, after skipping `newer`.
+    pub async fn games(
+        &self,
+        player: PlayerId,
+        newer: usize,
+        count: usize,
+    ) -> Result<Vec<GameSummary>, StoreError> {
+        let query = format!(
+            "SELECT {SUMMARY} FROM games WHERE {PLAYED} ORDER BY played_at DESC LIMIT $2 OFFSET $3"
+        );
+        self.all(about(player, query).bind(count as i64).bind(newer as i64), summary).await
+    }
+}

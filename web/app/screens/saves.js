@@ -1,0 +1,63 @@
+// A named player's saves.
+
+/** @import { Message } from "../types.js" */
+import { button, card, field, fill, form, h, row } from "../dom.js";
+import { confirm, toast } from "../notices.js";
+import { start } from "../router.js";
+import { ask } from "../wire.js";
+import { moves, reason, t } from "../words.js";
+
+/** @type {(save: Message) => string} */
+function described({ layout, moves: count, date }) {
+  return `${layout} · ${moves(count)} · ${date}`;
+}
+
+/** @type {() => HTMLElement} */
+export function saves() {
+  const list = h("ul", { class: "list" });
+  const name = field(t("Call it", "存档名"), { value: "1" });
+  /** @type {() => Promise<void>} */
+  const load = async () => {
+    const rows = /** @type {Message[]} */ ((await ask("saves")).rows ?? []);
+    let free = 1;
+    while (rows.some(({ slot }) => slot === String(free))) free += 1;
+    name.querySelector("input")?.setAttribute("value", String(free));
+    fill(list, rows.map(entry));
+  };
+  /** @type {(save: Message) => Promise<void>} */
+  const remove = async (save) => {
+    const question = t(`Delete the save ${save.slot}?`, `要删除存档 ${save.slot} 吗？`);
+    if (!(await confirm(question, described(save), t("Delete", "删除")))) return;
+    const refusal = reason(await ask(`saves delete ${save.slot}`));
+    if (refusal) toast(refusal);
+    await load();
+  };
+  /** @type {(save: Message) => HTMLElement} */
+  const entry = (save) =>
+    h(
+      "li",
+      {},
+      h("span", {}, h("b", {}, save.slot), h("small", { class: "below" }, described(save))),
+      row(
+        button(t("Delete", "删除"), () => remove(save), "link"),
+        button(t("Load", "读取"), () => start(`load ${save.slot}`)),
+      ),
+    );
+  const saver = form(name, t("Save this game", "保存当前对局"), async ([typed]) => {
+    const existing = await ask("saves");
+    if (!existing.ok) return reason(existing);
+    const slot = typed.normalize("NFKC").toLowerCase();
+    const old = /** @type {Message[]} */ (existing.rows).find((save) => save.slot === slot);
+    const question = t(`Save over ${slot}?`, `要覆盖存档 ${slot} 吗？`);
+    if (old && !(await confirm(question, described(old), t("Save over it", "覆盖")))) return "";
+    const reply = await ask(`save ${typed}`);
+    await load();
+    return reason(reply);
+  });
+  load();
+  const about = t(
+    "Every game is kept by itself. A save is a position to come back to.",
+    "每一局都会自动保留；存档可以让你回到某个局面。",
+  );
+  return card(t("Saves", "存档"), h("p", {}, about), list, saver);
+}

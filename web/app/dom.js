@@ -96,6 +96,14 @@ export function row(...children) {
   return h("div", { class: "row" }, children);
 }
 
+/** A line of small print that breaks only between its parts. @type {(...parts: (string | false)[]) => HTMLElement} */
+export function facts(...parts) {
+  const spans = parts
+    .filter(Boolean)
+    .map((part, index) => [index > 0 && " · ", h("span", {}, part)]);
+  return h("small", { class: "facts" }, spans);
+}
+
 /** @type {(title: string, ...children: Child[]) => HTMLElement} */
 export function card(title, ...children) {
   return h("section", { class: "card" }, h("h2", {}, title), children);

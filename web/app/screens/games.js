@@ -1,7 +1,7 @@
 // The player's games, newest first, to resume or review.
 
 /** @import { GameRow, Screen } from "../types.js" */
-import { button, fill, h, linkButton, row } from "../dom.js";
+import { button, facts, fill, h, linkButton, row } from "../dom.js";
 import { path, start } from "../router.js";
 import { ask } from "../wire.js";
 import { moves, reason, t, title } from "../words.js";
@@ -16,23 +16,18 @@ const STATES = {
 function entry(game) {
   const { id, state, optimal, assisted, date } = game;
   const isSolved = state === "solved";
-  const details = [
+  const details = facts(
     STATES[state],
     moves(game.moves),
     optimal !== null && t(`optimal ${optimal}`, `最优 ${optimal}`),
     assisted && t("with help", "用过提示"),
     date,
-  ];
+  );
   const review = isSolved ? path("review", id) : path("review", id, "unfinished");
   return h(
     "li",
     {},
-    h(
-      "span",
-      {},
-      h("b", {}, title(game)),
-      h("small", { class: "below" }, details.filter(Boolean).join(" · ")),
-    ),
+    h("span", {}, h("b", {}, title(game)), details),
     row(
       linkButton(t("Review", "复盘"), review, isSolved ? "" : "link"),
       !isSolved && button(t("Resume", "继续"), () => start(`resume game ${id}`)),

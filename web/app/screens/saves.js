@@ -1,7 +1,7 @@
 // A named player's saves.
 
 /** @import { Message } from "../types.js" */
-import { button, card, field, fill, form, h, row } from "../dom.js";
+import { button, card, facts, field, fill, form, h, row } from "../dom.js";
 import { confirm, toast } from "../notices.js";
 import { start } from "../router.js";
 import { ask } from "../wire.js";
@@ -37,7 +37,7 @@ export function saves() {
     h(
       "li",
       {},
-      h("span", {}, h("b", {}, save.slot), h("small", { class: "below" }, described(save))),
+      h("span", {}, h("b", {}, save.slot), facts(save.layout, moves(save.moves), save.date)),
       row(
         button(t("Delete", "删除"), () => remove(save), "link"),
         button(t("Load", "读取"), () => start(`load ${save.slot}`)),

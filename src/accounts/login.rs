@@ -6,7 +6,7 @@ use std::time::Duration;
 use tracing::info;
 
 use super::reply::{AccountRefusal, AccountReply, LoggedIn, Question};
-use super::sql::{Arrival, LogIn, Proof, StoredGames};
+use super::sql::{AccountGames, Arrival, LogIn, Proof};
 use crate::chat::news;
 use crate::model::{
     Account, Credential, GameState, KeyHash, LoginKey, Name, NameKey, Preferences, SanctionKind,
@@ -200,7 +200,7 @@ async fn restore_arrival(
     };
     player.presence.set_private(player.preferences.is_private);
     player.lists = lists;
-    let StoredGames { last_open, parked, solved_unranked, tally } = games;
+    let AccountGames { last_open, parked, solved_unranked, tally } = games;
     player.solved_unranked = solved_unranked;
     activity.load(parked, tally);
     let mut is_resumed = false;

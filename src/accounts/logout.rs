@@ -2,7 +2,7 @@
 
 use tracing::info;
 
-use super::reply::AccountReply;
+use super::reply::{AccountReply, Question};
 use crate::model::Credential;
 use crate::session::{Answer, Call, Reconnection};
 use crate::store::intents::Revoke;
@@ -10,6 +10,11 @@ use crate::store::intents::Revoke;
 /// Carries out `logout`. The player's games are kept, and their cookie or SSH key no longer logs them in.
 pub async fn logout(mut call: Call<'_>) -> Answer<AccountReply> {
     let (cx, store) = (call.cx, &call.cx.services.store);
+    let has_ssh_key = call.player.credential.as_ref().is_some_and(Credential::is_ssh_key);
+    if has_ssh_key && call.player.account.is_named && call.must_ask() {
+        call.ask("logout".to_owned());
+        return Err(Question::UntieSshKey(call.player.account.name.clone()).into());
+    }
     let Call { player, activity, .. } = call.reborrow();
     let may_be_tied = player.account.is_named || player.stored.has_rows;
     if let Some(credential) = player.credential.clone().filter(|_| may_be_tied) {

@@ -163,6 +163,8 @@ pub enum Question {
         name: Name,
         wins: u32,
     },
+    /// Logging out would leave this player with only their login key, which they may not have kept.
+    UntieSshKey(Name),
 }
 
 impl Reason for Question {
@@ -177,6 +179,7 @@ impl Reason for Question {
             Self::TakeWins { guest, name, wins } => {
                 sentences::confirm_login(page, guest, name, *wins)
             }
+            Self::UntieSshKey(name) => sentences::confirm_logout(page, name),
         }
     }
 }

@@ -71,6 +71,15 @@ pub fn confirm_login(page: &mut Page<'_>, guest: &Name, name: &Name, wins: u32) 
     render::ask_to_confirm(page);
 }
 
+pub fn confirm_logout(page: &mut Page<'_>, name: &Name) {
+    say!(
+        page,
+        "Your SSH key will no longer log in as {name}, so coming back needs the login key. If you are {name} and have lost it, type \"key\" first.",
+        "这把 SSH 密钥将不再自动登录为 {name}，再登录需要登录密钥。如果你就是 {name} 而密钥丢了，请先输入 \"密钥\"。"
+    );
+    render::ask_to_confirm(page);
+}
+
 pub fn logged_out(
     page: &mut Page<'_>,
     name: &Name,

@@ -156,7 +156,7 @@ pub enum Proof {
 
 /// What a session needs to know of its player's stored games.
 #[derive(Default)]
-pub struct StoredGames {
+pub struct AccountGames {
     /// The game that the account last had open in free play.
     pub last_open: Option<StoredGame>,
     pub parked: ParkedGames,
@@ -172,7 +172,7 @@ pub struct Arrival {
     pub preferences: Option<Preferences>,
     pub lists: Lists,
     pub league: League,
-    pub games: StoredGames,
+    pub games: AccountGames,
     /// The modes that the player was in when they left.
     pub suspended: Suspended,
     /// How many of the guest's wins were discarded because the account had seen the solution.
@@ -225,7 +225,7 @@ impl Intent for LogIn {
         let preferences = transaction.preferences(self.player).await?;
         let league = transaction.league(self.player).await?;
         let games =
-            StoredGames { last_open, ..StoredGames::read(transaction.db, self.player).await? };
+            AccountGames { last_open, ..AccountGames::read(transaction.db, self.player).await? };
 
         let holds = (self.from.id == self.player).then_some(self.from_epoch);
         Ok(Some(Arrival {
@@ -242,7 +242,7 @@ impl Intent for LogIn {
     }
 }
 
-impl StoredGames {
+impl AccountGames {
     async fn read(db: &mut Connection, player: PlayerId) -> Result<Self, StoreError> {
         let tally = games::tally(db, player).await?;
         let mut stored = Self { tally, ..Self::default() };

@@ -148,6 +148,8 @@ fn a_person_is_asked_before_a_rename_a_login_that_takes_wins_and_bot_on() {
     assert_has(&shared.say("YES"), "Welcome back, Bo");
     assert_eq!(winners(), "Bo");
 
+    shared.say("name Cy");
+    assert_has(&shared.say("no"), "Nothing has changed");
     assert_has(&shared.say("name Cy"), "This renames Bo to Cy");
     assert_eq!(winners(), "Bo");
     assert_has(&shared.say("y"), "You are now Cy");
@@ -197,4 +199,17 @@ fn a_chinese_sentence_that_begins_with_a_command_word_does_not_run_it() {
     }
     assert_eq!(ada.ok("玩初出茅庐")["game"]["layout"], "first-lesson");
     assert_eq!(ada.ok(&login)["name"], "Ada");
+}
+
+#[test]
+fn logging_out_sheds_no_mute() {
+    let server = Harness::start("");
+    let (mut troll, _) = server.named("Troll");
+    server.admin("mute Troll");
+    for _ in 0..2 {
+        troll.ok("logout");
+        assert_eq!(troll.refused("say again"), "muted");
+    }
+    server.admin("unmute Troll");
+    troll.ok("say sorry");
 }

@@ -122,6 +122,9 @@ impl Cluster {
                     online.mailbox.dismiss(reason);
                 }
             }
+            Signal::Relayed(Relayed::DismissCookie(cookie)) => {
+                drop(presence.dismiss_cookie_here(&cookie))
+            }
             Signal::Relayed(Relayed::Reload) => self.reloads.notify_one(),
             Signal::Relayed(Relayed::Mode(signal)) => modes.hear(signal),
         }

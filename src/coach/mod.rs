@@ -108,7 +108,12 @@ pub async fn review_game(
     let access = access(cx, play).await?;
     check_revealed(cx, play, &revealed).await?;
     if game.path().is_empty() {
-        return Err(CoachRefusal::NothingToReview(0).into());
+        let refusal = if play.counts().moves == 0 {
+            CoachRefusal::NothingToReview(0)
+        } else {
+            CoachRefusal::AllTakenBack
+        };
+        return Err(refusal.into());
     }
     let mut review = cx.unless_dismissed(cx.analysis().review(&play.level.subject, game)).await??;
     let withheld = if let Access::Verdicts(daily) = access { Some(daily) } else { None };

@@ -100,6 +100,8 @@ pub enum CoachRefusal {
     GameOver,
     /// The game has only this many moves.
     NothingToReview(u32),
+    /// The game counts moves, but every one of them was undone.
+    AllTakenBack,
     HintsOff,
     /// A guarded start can be reached from this practice board.
     WithinReach,
@@ -111,7 +113,7 @@ impl Reason for CoachRefusal {
     fn code(&self) -> ErrorCode {
         match self {
             Self::GameOver => ErrorCode::GameOver,
-            Self::NothingToReview(_) => ErrorCode::NothingToReview,
+            Self::NothingToReview(_) | Self::AllTakenBack => ErrorCode::NothingToReview,
             Self::HintsOff | Self::WithinReach | Self::NotUntilTomorrow(_) => ErrorCode::HintsOff,
         }
     }
@@ -125,6 +127,11 @@ impl Reason for CoachRefusal {
             Self::NothingToReview(moves) => {
                 say!(page, "Give a move from 0 to {moves}.", "请指定 0 到 {moves} 之间的步数。")
             }
+            Self::AllTakenBack => say!(
+                page,
+                "Every move of this game was taken back, so there is none to review.",
+                "这一局的每一步都撤销了，没有可以复盘的走法。"
+            ),
             Self::HintsOff => say!(
                 page,
                 "Solver help is off here, as for the daily and every contest: this one is all yours.",

@@ -7,8 +7,9 @@ use crate::accounts::{names, preferences};
 use crate::model::{Lang, Revision};
 use crate::play::{self, GameReply, PlayReply, moves, transfer};
 use crate::render::json::ErrorCode;
+use crate::render::{Page, say};
 use crate::session::arguments::choice;
-use crate::session::{Awaited, Call, Context, Need, Player, Refusal};
+use crate::session::{Awaited, Call, Context, Need, OutputFormat, Player, Reason, Refusal};
 use crate::text;
 
 /// What a line asks for.
@@ -25,14 +26,35 @@ fn continues_paste(line: &str) -> bool {
         || !matches!(Request::parse(line), Ok(Request::Command(..)))
 }
 
-/// Ends the wait for a confirmation, and returns the line to carry out if `answer` is yes.
-pub fn take_confirmed(awaited: &mut Awaited, answer: &str) -> Option<Box<str>> {
-    let Awaited::Confirmation(line) = awaited else { return None };
+/// Ends the wait for a confirmation, and returns the line to carry out if `answer` is yes. A person who
+/// says no is told that nothing was done, and any other answer is a line like any other.
+pub fn take_confirmed(call: &mut Call<'_>, answer: &str) -> Result<Option<Box<str>>, Declined> {
+    let Awaited::Confirmation(line) = call.awaited else { return Ok(None) };
     let line = std::mem::take(line);
-    *awaited = Awaited::Nothing;
-    let repeats = &*line == names::FORGET
-        && choice(answer, &[((), &["forget me", "forget me yes"])]).is_some();
-    (repeats || choice(answer, &[((), &["yes", "y", "确认", "是"])]).is_some()).then_some(line)
+    *call.awaited = Awaited::Nothing;
+    let is_among = |words| choice(answer, &[((), words)]).is_some();
+    if call.format == OutputFormat::Text
+        && is_among(&["no", "n", "cancel", "不", "不是", "否", "取消"])
+    {
+        return Err(Declined);
+    }
+    let repeats = &*line == names::FORGET && is_among(&["forget me", "forget me yes"]);
+    Ok((repeats || is_among(&["yes", "y", "确认", "是"])).then_some(line))
+}
+
+/// A person's no to a question.
+#[derive(Debug)]
+pub struct Declined;
+
+impl Reason for Declined {
+    /// Programs are not answered this way, so none sees this code.
+    fn code(&self) -> ErrorCode {
+        ErrorCode::Usage
+    }
+
+    fn explain(&self, page: &mut Page<'_>) {
+        say!(page, "Nothing has changed.", "已取消，没有任何改动。");
+    }
 }
 
 impl<'a> Request<'a> {
@@ -40,7 +62,7 @@ impl<'a> Request<'a> {
     pub fn read(call: &mut Call<'_>, line: &'a str) -> Result<Self, Refusal> {
         let line = match revised(line) {
             Some((revision, rest)) if revision == call.activity.play.revision() => rest,
-            Some(_) => return Ok(Self::anywhere(bare(moves::refuse_stale, ""), line)),
+            Some(_) => return Ok(Self::action_or_moves(bare(moves::refuse_stale, ""), line)),
             None => line,
         };
         if let Awaited::RestOfImport(_) = call.awaited
@@ -54,7 +76,7 @@ impl<'a> Request<'a> {
     }
 
     /// Returns the request for an `action` that every activity permits, or without one takes `line` for moves.
-    fn anywhere(action: Option<Action<'a>>, line: &'a str) -> Self {
+    fn action_or_moves(action: Option<Action<'a>>, line: &'a str) -> Self {
         action.map_or(Self::Moves(line), |action| Self::Command(Need::Nothing, action))
     }
 
@@ -70,7 +92,7 @@ impl<'a> Request<'a> {
                 let action = rest.and_then(command.parse).ok_or(Refusal::Usage(command.name()))?;
                 Ok(Self::Command(command.need, action))
             }
-            None => Ok(Self::anywhere(small_talk(line), line)),
+            None => Ok(Self::action_or_moves(small_talk(line), line)),
         }
     }
 }

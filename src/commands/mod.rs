@@ -28,7 +28,7 @@ use crate::accounts::login;
 use crate::chat::news;
 use crate::model::Credential;
 use crate::play::{self, moves, winning};
-use crate::session::{Awaited, Call, Mode, OutputFormat, Reconnection, Services, Session};
+use crate::session::{Awaited, Call, Mode, OutputFormat, Reconnection, Refusal, Services, Session};
 use line::Request;
 
 /// Opens a guest's session, and returns it with its greeting.
@@ -51,7 +51,10 @@ pub async fn run(session: &mut Session, line: &str, format: OutputFormat) -> Rep
         // A line shows that someone is at the connection.
         news::mark_read(call.cx, std::mem::take(&mut call.player.unseen_messages));
     }
-    let confirmed = line::take_confirmed(call.awaited, line);
+    let confirmed = match line::take_confirmed(&mut call, line) {
+        Ok(confirmed) => confirmed,
+        Err(declined) => return Refusal::from(declined).into(),
+    };
     call.is_confirmed = confirmed.is_some();
     let answer = match Request::read(&mut call, confirmed.as_deref().unwrap_or(line)) {
         Ok(Request::Moves(moves)) => match moves::slide(call.reborrow(), moves) {

@@ -540,7 +540,7 @@ pub static COMMANDS: &[Command] = &[
         arguments: ["NAME KEY", "名字 密钥"],
         help: [
             "Returns to your name. What you just played as a guest comes with you.",
-            "登录你的名字。刚才以游客身份取得的成绩会一并保留。",
+            "登录你的名字。刚才以游客身份下的对局会一并保留。",
         ],
         need: Need::FreePlay,
         parse: |rest| with(login::login, login::parse(rest)),
@@ -594,8 +594,8 @@ pub static COMMANDS: &[Command] = &[
         section: HelpSection::You,
         arguments: ["me", ""],
         help: [
-            "Deletes your name, results and saves, after asking.",
-            "删除你的名字、成绩和存档，删除前会再次确认。",
+            "Deletes your name, results, games and saves, after asking.",
+            "删除你的名字、成绩、对局和存档，删除前会再次确认。",
         ],
         need: Need::FreePlay,
         parse: |rest| bare(names::forget, "").filter(|_| flag(rest, &["me", "我"]).is_some()),

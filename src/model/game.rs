@@ -17,7 +17,7 @@ use crate::puzzle::Counts;
 pub struct GameId(pub i64);
 
 impl GameId {
-    /// The id under which the current game is stored while its address may add no rows.
+    /// The id of the row that has the current game while its address may add no other.
     pub const SPARE: Self = Self(0);
     const DIGITS: usize = 8;
     const BITS_A_DIGIT: usize = 5;
@@ -182,6 +182,11 @@ pub struct StoredGame {
 }
 
 impl StoredGame {
+    /// Returns the game as it is kept in the spare row. That counts no moves, so no list shows it.
+    pub fn into_spare(mut self) -> Self {
+        (self.summary.id, self.summary.counts) = (GameId::SPARE, Counts::default());
+        self
+    }
     /// Returns the length of the text in the game's row.
     pub fn text_bytes(&self) -> usize {
         let times = self.times.as_ref().map_or(0, String::len);

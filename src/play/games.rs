@@ -32,7 +32,10 @@ impl<'a> WhichGame<'a> {
     pub fn parse(rest: &'a str) -> Option<Self> {
         let rest = given(rest)?;
         let folded = text::keyword(rest);
-        let id = ["game ", "对局"].iter().find_map(|word| folded.strip_prefix(word));
+        let id = ["game ", "对局"]
+            .iter()
+            .find_map(|word| folded.strip_prefix(word))
+            .or((folded == "game").then_some(""));
         Some(id.map_or(Self::OnLayout(rest), |id| Self::Id(GameId::parse(id))))
     }
 }
@@ -104,7 +107,7 @@ pub async fn resume(mut call: Call<'_>, which: Option<WhichGame<'_>>) -> Answer<
     Ok(PlayReply::Game(call.view(), GameReply::Resumed))
 }
 
-/// Returns an unfinished game, ready to be played on. One that a mode dealt goes on as practice.
+/// Returns an unfinished game, ready to be played on.
 async fn unfinished(mut call: Call<'_>, lookup: Lookup) -> Answer<Playthrough> {
     let (parked, missing) = match lookup {
         Lookup::Id(id) => (Some(id), PlayRefusal::NoSuchGame),
@@ -121,11 +124,17 @@ async fn unfinished(mut call: Call<'_>, lookup: Lookup) -> Answer<Playthrough> {
     };
     if stored.summary.state == GameState::Solved {
         return Err(PlayRefusal::AlreadySolved(stored.summary.id).into());
-    } else if !stored.summary.kind.is_dealt() {
-        return restore(call.cx, &stored).await;
     }
-    let level = levels::set_up(call.cx, document(&stored)?).await;
-    let played = Playthrough::restored(&stored, Arc::clone(&level)).ok_or(MALFORMED)?;
+    restore_to_play(call.cx, &stored).await
+}
+
+/// Rebuilds a stored game to be played on. One that a mode dealt goes on as a new game of practice.
+pub async fn restore_to_play(cx: Context<'_>, stored: &StoredGame) -> Answer<Playthrough> {
+    if !stored.summary.kind.is_dealt() {
+        return restore(cx, stored).await;
+    }
+    let level = levels::set_up(cx, document(stored)?).await;
+    let played = Playthrough::restored(stored, Arc::clone(&level)).ok_or(MALFORMED)?;
     Ok(Playthrough::resumed(played.game().clone(), level))
 }
 

@@ -57,7 +57,7 @@ pub async fn load(mut call: Call<'_>, slot: Option<Slot>) -> Answer<PlayReply> {
         }
         (found, _) => found,
     };
-    let play = games::restore(cx, &saved.ok_or(PlayRefusal::NoSuchSave)?).await?;
+    let play = games::restore_to_play(cx, &saved.ok_or(PlayRefusal::NoSuchSave)?).await?;
     call.begin(play.copied());
     Ok(PlayReply::Game(call.view(), GameReply::Loaded))
 }

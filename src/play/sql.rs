@@ -27,7 +27,7 @@ impl Intent for SaveGame {
         DeleteSave(*player, slot.clone()).apply(transaction).await?;
         games::write(
             transaction.db,
-            &[GameRow { player: *player, epoch: Epoch::ANY, game, slot: Some(slot) }],
+            GameRow { player: *player, epoch: Epoch::ANY, game, slot: Some(slot) },
         )
         .await?;
         Ok(if let Some(old) = old {

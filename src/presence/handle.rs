@@ -10,6 +10,7 @@ use super::Presence;
 use super::mail::{Dismissal, Mail, WatchEnd};
 use super::mailbox::Mailbox;
 use super::online::{Location, OnlinePlayer};
+use super::outbox::Relayed;
 use super::roster::Roster;
 use crate::catalog::Level;
 use crate::model::{Account, Epoch, KeyHash, Name, PlayerId};
@@ -59,13 +60,19 @@ impl Presence {
         }
     }
 
-    /// Closes the connection at this server that has `cookie`, and waits until it has queued its last write.
+    /// Closes the connection that has `cookie`, at any server. If it is at this one, waits until it has queued
+    /// its last write.
     pub async fn dismiss_cookie(&self, KeyHash(cookie): &KeyHash) {
-        let holder = lock(&self.0.roster).by_cookie.get(&**cookie).cloned();
-        if let Some(holder) = holder {
-            holder.mailbox.dismiss(Dismissal::Left);
-            holder.gone.cancelled().await;
+        match self.dismiss_cookie_here(cookie) {
+            Some(holder) => holder.gone.cancelled().await,
+            None => self.relay(Relayed::DismissCookie(cookie.clone())),
         }
+    }
+
+    /// Closes the connection at this server that has the cookie with this hash, and returns its player.
+    pub fn dismiss_cookie_here(&self, cookie: &str) -> Option<Arc<OnlinePlayer>> {
+        let holder = lock(&self.0.roster).by_cookie.get(cookie).cloned();
+        holder.inspect(|holder| holder.mailbox.dismiss(Dismissal::Left))
     }
 
     /// Returns the level that `watched` is playing, unless it is private. If they are at another server,

@@ -33,6 +33,8 @@ pub enum Relayed {
     Tell(PlayerId, Notice),
     /// Closes a player's connection, unless they have logged in again since this epoch.
     Dismiss(PlayerId, Epoch, Dismissal),
+    /// Closes the connection that has the cookie with this hash, which has been revoked.
+    DismissCookie(Box<str>),
     /// The admin wants the config folder read again.
     Reload,
     #[serde(untagged)]

@@ -107,6 +107,8 @@ pub struct Game {
     position: Position,
     path: Vec<Step>,
     moves: u32,
+    /// Whether `position` meets the goal, which is asked many times for each step.
+    is_solved: bool,
     /// The steps that were undone, as a stack: the last one is redone first.
     undone: Vec<Step>,
 }
@@ -115,6 +117,7 @@ impl Game {
     pub fn new(layout: Arc<Layout>) -> Self {
         Self {
             position: layout.start().clone(),
+            is_solved: layout.start().is_solved(&layout),
             layout,
             path: Vec::new(),
             moves: 0,
@@ -139,7 +142,7 @@ impl Game {
     }
 
     pub fn is_solved(&self) -> bool {
-        self.position.is_solved(&self.layout)
+        self.is_solved
     }
 
     /// Returns the piece that moved last. Moving it again continues the same move.
@@ -168,7 +171,9 @@ impl Game {
         Ok(())
     }
 
+    /// Adds a step that the position has just taken. Taking steps back never solves a game.
     fn record(&mut self, step: Step) {
+        self.is_solved = self.position.is_solved(&self.layout);
         self.moves += u32::from(self.last_piece() != Some(step.piece));
         self.path.push(step);
     }

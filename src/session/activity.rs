@@ -44,7 +44,7 @@ pub struct Activity {
 impl Activity {
     pub fn new(level: Arc<Level>) -> Self {
         let mut play = Playthrough::new(level);
-        play.storage.is_stale = true;
+        play.row.is_stale = true;
         Self {
             play,
             parked: ParkedGames::default(),
@@ -95,8 +95,7 @@ impl Activity {
         if left.counts().moves > 0 {
             self.parked.supersede(&left);
         }
-        // A level that was only looked at is no game.
-        if left.counts().moves > 0 || left.revision().number > 0 {
+        if left.has_been_played() {
             self.recorder.record(&mut left, now);
         }
         left
@@ -108,21 +107,28 @@ impl Activity {
         self.parked.take(self.play.id);
         self.recorder.after(tally);
         // A level that the session merely began on must not become the one that the account has open.
-        self.play.storage.is_stale &= self.play.is_under_way();
+        self.play.row.is_stale &= self.play.is_under_way();
         self.offers_resume = true;
         self.rematch = None;
     }
 
     /// Makes a stored game the current one at a login. It needs no storing if it `is_latest` in the database.
     pub fn take_up(&mut self, play: Playthrough, is_latest: bool, now: Now) {
-        let storage = play.storage;
-        // The account's game stays the one in progress on its layout, whatever the guest's was.
-        if self.play.level.board() == play.level.board() {
-            self.play.leave();
+        let row = play.row;
+        // The account's game stays the one in progress on its layout. A guest's is stored behind it already.
+        let own = self.parked.on(&self.play.level);
+        if self.play.is_under_way()
+            && own.is_some_and(|own| own.summary.state == GameState::Playing)
+        {
+            let blank = Playthrough::new(Arc::clone(&self.play.level));
+            let mut guests = std::mem::replace(&mut self.play, blank);
+            guests.leave();
+            guests.pause(now);
+            self.parked.push(guests, self.recorder.last_played());
         }
         self.begin(play, now);
         if is_latest && self.recorder.is_empty() {
-            self.play.storage = storage;
+            self.play.row = row;
         }
     }
 

@@ -205,7 +205,7 @@ impl Call<'_> {
 
     /// Goes on as a new guest on the default level, with nothing of the last player's.
     pub fn become_guest(&mut self) {
-        self.player.become_guest();
+        self.player.become_guest(self.cx);
         *self.activity = Activity::new(Arc::clone(&self.cx.services.catalog.snapshot().default));
     }
 

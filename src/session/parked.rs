@@ -3,7 +3,7 @@
 use super::Playthrough;
 use crate::catalog::Level;
 use crate::clock::Timestamp;
-use crate::model::{GameId, GameState, GameSummary};
+use crate::model::{GameId, GameKind, GameState, GameSummary};
 
 /// The games that a session knows of without asking the database, with the newest last. They are the
 /// latest few that the player has left, and before those the game in progress on each layout.
@@ -45,9 +45,15 @@ impl ParkedGames {
             if newer >= Self::RECENT {
                 parked.play = None;
             }
-            newer < Self::RECENT
-                || (newer < Self::MOST && parked.summary.state == GameState::Playing)
+            newer < Self::RECENT || parked.summary.state == GameState::Playing
         });
+        if self.0.len() > Self::MOST {
+            // There is no end of practice boards, so those make way first.
+            let older = &self.0[..self.0.len() - Self::RECENT];
+            let practice =
+                older.iter().position(|parked| parked.summary.kind == GameKind::Practice);
+            self.0.remove(practice.unwrap_or(0));
+        }
     }
 
     /// Makes the game with this id the oldest, so that repeating `resume` goes through all the games.

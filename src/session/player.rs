@@ -12,7 +12,7 @@ use super::services::{Context, Services};
 use crate::clock::Sleep;
 use crate::model::{
     Account, Credential, Epoch, FairPlay, KeyHash, League, LevelKey, Lists, LoginKey, Name,
-    Preferences, SanctionKind,
+    PlayerId, Preferences, SanctionKind, Term,
 };
 use crate::presence::{Dismissal, PresenceHandle};
 use crate::puzzle::Family;
@@ -56,6 +56,8 @@ pub struct Player {
     /// The most recent hints, each as the families of its layout and of its position.
     pub hinted: Vec<[Family; 2]>,
     chat: RateLimiter,
+    /// A muted player who has logged out of this connection. The mute holds for the guest who follows.
+    muted_earlier: Option<PlayerId>,
     /// Whether a guest has already been counted as a new player.
     pub is_registered: bool,
     pub stored: Stored,
@@ -84,6 +86,7 @@ impl Player {
             unseen_messages: Vec::new(),
             hinted: Vec::new(),
             chat: RateLimiter::default(),
+            muted_earlier: None,
             is_registered: false,
             stored: Stored::default(),
         }
@@ -112,7 +115,10 @@ impl Player {
 
     /// Switches the session to a new guest, who keeps only the settings of the terminal. A cookie is given up,
     /// but an SSH key belongs to the connection.
-    pub fn become_guest(&mut self) {
+    pub fn become_guest(&mut self, cx: Context<'_>) {
+        if self.mute_of(cx, self.account.id).is_some() {
+            self.muted_earlier = Some(self.account.id);
+        }
         self.assume(Account::guest(), None);
         self.credential.take_if(|credential| !credential.is_ssh_key());
         self.preferences = Preferences { is_quiet: false, is_private: false, ..self.preferences };
@@ -197,11 +203,19 @@ impl Player {
         }
     }
 
+    fn mute_of(&self, cx: Context<'_>, player: PlayerId) -> Option<Term> {
+        cx.services.store.term(
+            SanctionKind::Mute,
+            Some(player),
+            self.presence.address(),
+            cx.now.wall,
+        )
+    }
+
     /// Counts one chat message against the rate limits. Refuses if the player is muted or over a limit.
     pub fn try_speak(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
-        let (id, address) = (self.account.id, self.presence.address());
-        if let Some(term) =
-            cx.services.store.term(SanctionKind::Mute, Some(id), address, cx.now.wall)
+        let earlier = self.muted_earlier.filter(|_| !self.account.is_named);
+        if let Some(term) = self.mute_of(cx, self.account.id).or_else(|| self.mute_of(cx, earlier?))
         {
             return Err(Refusal::Muted(term));
         }

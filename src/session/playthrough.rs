@@ -47,12 +47,12 @@ pub struct Playthrough {
     focus: Focus,
     /// See [`Revision::number`].
     revision: u32,
-    pub(super) storage: Storage,
+    pub(super) row: RowState,
 }
 
 /// How a game stands with the database.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Storage {
+pub(super) struct RowState {
     /// Whether the game has changed since its row was last made.
     pub is_stale: bool,
     /// Whether the game's row shows it as the one that the player has open.
@@ -94,7 +94,7 @@ impl Playthrough {
             is_counted: false,
             focus: Focus { piece: game.last_piece(), awaits_direction: false },
             revision: 0,
-            storage: Storage::default(),
+            row: RowState::default(),
             game,
         }
     }
@@ -103,6 +103,7 @@ impl Playthrough {
     pub fn restored(stored: &StoredGame, level: Arc<Level>) -> Option<Self> {
         let game = save::replay_stored(level.layout(), &stored.history, &stored.redo)?;
         let GameSummary { id, counts, is_assisted, hints, played, .. } = stored.summary;
+        let counts = if id == GameId::SPARE { game.counts() } else { counts };
         let time = Duration::from_millis(stored.millis.unsigned_abs());
         let stopwatch = match counts.moves {
             0 => Stopwatch::Unstarted,
@@ -121,7 +122,7 @@ impl Playthrough {
             begun: (counts.moves > 0).then_some(stored.begun),
             is_counted: counts.moves > 0,
             revision: stored.revision,
-            storage: Storage { is_stale: false, is_shown_open: true, bytes },
+            row: RowState { is_stale: false, is_shown_open: true, bytes },
             ..Self::resumed(game, level)
         };
         Some(if id == GameId::SPARE { play.copied() } else { play }.having_made(counts))
@@ -136,7 +137,7 @@ impl Playthrough {
 
     /// Returns the game under a new id, so that playing on leaves its stored form as it is.
     pub fn copied(self) -> Self {
-        Self { id: GameId::random(), storage: Storage::default(), ..self }
+        Self { id: GameId::random(), row: RowState::default(), ..self }
     }
 
     /// Returns a new game on the same level.
@@ -206,7 +207,7 @@ impl Playthrough {
         }
         if self.check_open().is_ok() {
             self.is_left = false;
-            self.storage = Storage { is_stale: true, is_shown_open: false, ..self.storage };
+            self.row = RowState { is_stale: true, is_shown_open: false, ..self.row };
         }
     }
 
@@ -220,7 +221,7 @@ impl Playthrough {
     pub fn leave(&mut self) {
         if self.is_under_way() {
             self.is_left = true;
-            self.storage.is_stale = true;
+            self.row.is_stale = true;
         }
     }
 
@@ -263,6 +264,11 @@ impl Playthrough {
         known.map(|(remaining, optimum)| Progress::new(remaining, optimum)).unwrap_or_default()
     }
 
+    /// Returns whether the player has done more than look at the level.
+    pub fn has_been_played(&self) -> bool {
+        self.revision > 0 || self.counts().moves > 0
+    }
+
     pub fn is_under_way(&self) -> bool {
         self.game.counts().moves > 0 && !self.game.is_solved() && !self.has_ended
     }
@@ -274,7 +280,7 @@ impl Playthrough {
     /// Ends the attempt, after which the game accepts no more moves.
     pub fn end(&mut self) {
         self.has_ended = true;
-        self.storage.is_stale |= !self.game.is_solved();
+        self.row.is_stale |= !self.game.is_solved();
     }
 
     /// Refuses if the game is solved or its attempt has ended.
@@ -321,12 +327,12 @@ impl Playthrough {
     }
 
     pub fn mark_assisted(&mut self) {
-        self.storage.is_stale |= !std::mem::replace(&mut self.is_assisted, true);
+        self.row.is_stale |= !std::mem::replace(&mut self.is_assisted, true);
     }
 
     /// Counts a request for the solver's help, which makes the game assisted.
     pub fn note_help(&mut self) {
-        (self.is_assisted, self.storage.is_stale) = (true, true);
+        (self.is_assisted, self.row.is_stale) = (true, true);
         self.hints = self.hints.saturating_add(1);
     }
 
@@ -413,7 +419,7 @@ impl Playthrough {
     /// Notes that a line has changed the moves.
     fn revise(&mut self) {
         self.revision = self.revision.wrapping_add(1);
-        self.storage.is_stale = true;
+        self.row.is_stale = true;
     }
 }
 

@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use tracing::warn;
 
 use super::Playthrough;
-use super::playthrough::Storage;
+use super::playthrough::RowState;
 use crate::clock::{Now, Timestamp};
-use crate::model::{GameId, GameState, StoredGame};
-use crate::store::Allowance;
+use crate::model::{GameId, GameState, GameSummary, StoredGame};
 use crate::store::games::Tally;
 use crate::store::intents::MAX_GAMES;
+use crate::store::{Allowance, WriteError};
 
 /// How many rows may wait before the session must queue them. Until then, a guest who cannot come back
 /// costs the database nothing.
@@ -36,9 +36,19 @@ pub struct Row {
     is_new: bool,
     /// The bytes of text that the row adds to the database.
     growth: usize,
+    /// Whether the game is in the spare row as it stands here.
+    has_spare: bool,
 }
 
 impl Row {
+    /// Returns whether the row may be stored even if the allowance is spent. A game of ordinary length may
+    /// update its row, and may get one if it `is_current` and a mode needs that to resume it.
+    fn is_modest(&self, is_current: bool) -> bool {
+        /// The text of a game of some three hundred moves.
+        const ORDINARY_BYTES: usize = 2048;
+        let is_needed = !self.is_new || (is_current && self.game.summary.kind.is_dealt());
+        is_needed && self.game.text_bytes() <= ORDINARY_BYTES
+    }
     pub fn charge_to(&self, allowance: &Allowance) {
         if self.is_new { allowance.charge_row(self.growth) } else { allowance.charge(self.growth) }
     }
@@ -52,31 +62,29 @@ impl Recorder {
 
     /// Makes the row of `play`, which counts as stored from then on.
     pub fn row_of(&mut self, play: &mut Playthrough, now: Now) -> Row {
-        let (mut game, paid) = (play.to_stored(now), play.storage.bytes);
+        let (mut game, paid) = (play.to_stored(now), play.row.bytes);
         self.last_played = now.wall.max(Timestamp(self.last_played.0 + 1));
         game.summary.played = self.last_played;
         let bytes = paid.max(game.text_bytes().try_into().unwrap_or(u32::MAX));
-        play.storage = Storage { is_stale: false, is_shown_open: true, bytes };
+        play.row = RowState { is_stale: false, is_shown_open: true, bytes };
         self.rows += u32::from(paid == 0);
-        Row { game, is_new: paid == 0, growth: (bytes - paid) as usize }
+        Row { game, is_new: paid == 0, growth: (bytes - paid) as usize, has_spare: false }
     }
 
     /// Adds the row of `play` to those that wait, if the game has changed.
     pub fn record(&mut self, play: &mut Playthrough, now: Now) {
-        if !play.storage.is_stale {
+        if !play.row.is_stale {
             return;
         }
         let mut row = self.row_of(play, now);
-        if let Some(earlier) =
-            self.waiting.pop_back_if(|earlier| earlier.game.summary.id == play.id)
-        {
+        let earlier = self.waiting.iter().position(|earlier| earlier.game.summary.id == play.id);
+        if let Some(earlier) = earlier.and_then(|index| self.waiting.remove(index)) {
             (row.is_new, row.growth) = (earlier.is_new, row.growth + earlier.growth);
         }
         self.waiting.push_back(row);
-        if self.waiting.len() > MOST_WAITING
-            && let Some(Row { game, .. }) = self.waiting.pop_front()
-        {
-            warn!(start = &*game.start, history = game.history, "unwritten game");
+        if self.waiting.len() > MOST_WAITING {
+            self.waiting.pop_front();
+            warn!("a game is dropped, as too many of its player's cannot be stored");
         }
     }
 
@@ -92,24 +100,32 @@ impl Recorder {
         self.waiting.len() >= BACKLOG
     }
 
-    /// Returns the oldest row that waits.
-    pub(super) fn first(&self) -> Option<&Row> {
-        self.waiting.front()
-    }
-
-    pub(super) fn remove_first(&mut self) {
-        self.waiting.pop_front();
-    }
-
-    /// Drops every row but that of the game `current`, which is kept in the player's one spare row.
-    pub(super) fn keep_only(&mut self, current: GameId) {
-        let is_kept = |row: &Row| {
-            row.game.summary.id == current && row.game.summary.state != GameState::Solved
-        };
-        self.waiting.retain(is_kept);
-        for row in &mut self.waiting {
-            (row.game.summary.id, row.is_new, row.growth) = (GameId::SPARE, false, 0);
+    /// Passes the rows that wait to `queue`, oldest first, until it fails.
+    ///
+    /// Once the address's `allowance` is spent, most rows wait for it to recover. The `current` game is
+    /// meanwhile kept in the player's one spare row, so that they can still come back to it.
+    pub(super) fn drain(
+        &mut self,
+        allowance: Option<&Allowance>,
+        current: GameId,
+        mut queue: impl FnMut(StoredGame) -> Result<(), WriteError>,
+    ) -> Result<(), WriteError> {
+        let mut index = 0;
+        while let Some(row) = self.waiting.get_mut(index) {
+            let GameSummary { id, kind, state, .. } = row.game.summary;
+            let is_current = id == current && state != GameState::Solved;
+            if allowance.is_none_or(Allowance::has_room) || row.is_modest(is_current) {
+                queue(row.game.clone())?;
+                allowance.inspect(|allowance| row.charge_to(allowance));
+                self.waiting.remove(index);
+                continue;
+            } else if is_current && !kind.is_dealt() && !row.has_spare {
+                queue(row.game.clone().into_spare())?;
+                row.has_spare = true;
+            }
+            index += 1;
         }
+        Ok(())
     }
 
     /// Flags as assisted the unfinished games that have this `origin`.

@@ -39,7 +39,7 @@ impl Player {
     }
 
     fn schedule_autosave(&mut self, cx: Context<'_>, activity: &Activity) {
-        if activity.play.storage.is_stale || !activity.recorder.is_empty() {
+        if activity.play.row.is_stale || !activity.recorder.is_empty() {
             let delay =
                 activity.mode().filter(|mode| mode.has_dealt()).and_then(Mode::autosave_delay);
             let due = cx.now.steady + delay.unwrap_or(AUTOSAVE);
@@ -59,7 +59,7 @@ impl Player {
     }
 
     fn record(&self, cx: Context<'_>, activity: &mut Activity) {
-        if let Some(mode) = activity.mode().filter(|_| activity.play.storage.is_stale) {
+        if let Some(mode) = activity.mode().filter(|_| activity.play.row.is_stale) {
             mode.autosave(cx, self);
         }
         activity.record(cx.now);
@@ -77,11 +77,11 @@ impl Player {
             kind if kind.is_dealt() => kind.counts_every_move(),
             _ => {
                 play.game().is_solved()
-                    || (self.reconnects_automatically() && !play.storage.is_shown_open)
+                    || (self.reconnects_automatically() && !play.row.is_shown_open)
             }
         };
-        (activity.recorder.is_full()
-            || (play.storage.is_stale && self.can_log_in_again() && is_urgent()))
+        let is_behind = activity.recorder.is_full() && cx.allowance().has_room();
+        (is_behind || (play.row.is_stale && self.can_log_in_again() && is_urgent()))
             && cx.services.store.trouble().is_none()
     }
 
@@ -93,7 +93,7 @@ impl Player {
     ) -> Result<(), WriteError> {
         let (store, quota) = (&cx.services.store, Quota::Games(self.account.id));
         // A guest who has only looked at levels is not worth a row.
-        if self.can_log_in_again() || activity.play.counts().moves > 0 {
+        if self.can_log_in_again() || activity.play.has_been_played() {
             self.record(cx, activity);
         }
         let mut queued = self.queue_games(cx, activity, quota, Haste::Prompt);
@@ -108,8 +108,7 @@ impl Player {
     }
 
     /// Queues the rows that wait. Returns the last one's receipt, if there was one and it is `Prompt`.
-    ///
-    /// While an address may store no more, only the current game is kept, and always in the same row.
+
     fn queue_games(
         &mut self,
         cx: Context<'_>,
@@ -122,22 +121,19 @@ impl Player {
         if recorder.take_pruning() {
             store.submit_lazily(Quota::Trivia, PruneGames(player)).ok();
         }
-        if recorder.is_empty() {
+        if recorder.is_empty() || !self.has_row(cx) {
             return Ok(None);
         }
-        let (allowance, mut last) = (cx.allowance(), None);
-        if !(self.has_row(cx) && (allowance.has_room() || cx.services.presence.is_closing())) {
-            recorder.keep_only(activity.play.id);
-        }
-        while let Some(row) = recorder.first() {
-            let keep = self.fenced(KeepGame { player, game: row.game.clone() });
+        // During a shutdown there is no limit, so that no game is lost.
+        let (allowance, mut last) =
+            ((!cx.services.presence.is_closing()).then(|| cx.allowance()), None);
+        recorder.drain(allowance.as_ref(), activity.play.id, |game| {
+            let keep = self.fenced(KeepGame { player, game });
             match haste {
-                Haste::Lazy => store.submit_lazily(quota, keep)?,
-                Haste::Prompt => last = Some(store.submit(quota, keep)?),
+                Haste::Lazy => store.submit_lazily(quota, keep),
+                Haste::Prompt => store.submit(quota, keep).map(|receipt| last = Some(receipt)),
             }
-            row.charge_to(&allowance);
-            recorder.remove_first();
-        }
+        })?;
         Ok(last)
     }
 
@@ -197,8 +193,8 @@ impl Player {
             self.keep_choices(cx, Quota::Departures)?;
         }
         // The game's clock has gone on, even if nothing else has.
-        activity.play.storage.is_stale |= activity.play.is_under_way();
-        if self.can_log_in_again() || activity.play.counts().moves > 0 {
+        activity.play.row.is_stale |= activity.play.is_under_way();
+        if self.can_log_in_again() || activity.play.has_been_played() {
             activity.record(cx.now);
         }
         self.queue_games(cx, activity, Quota::Departures, Haste::Lazy).map(drop)
@@ -206,7 +202,7 @@ impl Player {
 
     /// Returns whether this is a guest with something to come back to, and whose address may store it.
     fn may_return(&mut self, cx: Context<'_>, activity: &Activity) -> bool {
-        let has_games = activity.own_game().is_under_way()
+        let has_games = activity.own_game().counts().moves > 0
             || activity.mode().is_some()
             || !activity.parked.is_empty()
             || !activity.recorder.is_empty();

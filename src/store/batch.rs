@@ -1,8 +1,12 @@
 //! Writes the games in the queue many to a statement, ahead of the other intents.
 //!
-//! Games that enter no ranking add nothing to the feed, and need not wait for its lock. Writing one early
-//! is safe, because it is skipped if its player has no row yet or has logged in elsewhere. A game that is
-//! skipped keeps its place in the queue, and is applied like any other intent.
+//! Games that enter no ranking add nothing to the feed, and need not wait for its lock. A game is skipped
+//! if its player has no row yet or has logged in elsewhere. It then keeps its place in the queue, and is
+//! applied like any other intent.
+//!
+//! Without the lock, a game can land just after a login at another server has read it. That needs the two
+//! servers to be out of touch, as a login otherwise waits for the earlier session. The later session's
+//! game then stands.
 
 use std::collections::{HashMap, HashSet};
 
@@ -28,7 +32,7 @@ pub(super) async fn write_games(
     rows.sort_unstable_by_key(|row| (row.player, row.game.summary.id.0));
     let mut written = HashSet::new();
     for some in rows.chunks(ROWS_A_STATEMENT) {
-        match database.with_timeout(games::write(db, some)).await {
+        match database.with_timeout(games::write_many(db, some)).await {
             Ok(keys) => written.extend(keys),
             Err(cause) if cause.is_transient() => return Err(cause),
             // Applying each by itself finds the one that is to blame.

@@ -1,6 +1,7 @@
 //! The rows of `games`: how they are written, and the ways in which a player's games are looked up.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use futures::FutureExt as _;
 use sqlx::{AssertSqlSafe, Row as _};
@@ -41,18 +42,38 @@ pub struct GameRow<'a> {
 ///
 /// A row is skipped if its player has no row or has logged in since its epoch, or if the game is solved
 /// already with other moves. A game that is stored as assisted stays so.
-pub async fn write(
+pub(super) async fn write_many(
     db: &mut Connection,
     rows: &[GameRow<'_>],
 ) -> Result<Vec<(PlayerId, GameId)>, StoreError> {
+    if let [row] = *rows {
+        return Ok(Vec::from_iter(
+            write(db, row).await?.then_some((row.player, row.game.summary.id)),
+        ));
+    }
+    let upsert = upsert(rows.len()) + " RETURNING player, id";
+    // Only a full statement is worth a place among the connection's prepared ones.
+    let query = sqlx::query(AssertSqlSafe(upsert)).persistent(rows.len() == ROWS_A_STATEMENT);
+    let key = |row: &SqlRow| Ok((PlayerId(row.integer(0)?), GameId(row.integer(1)?)));
+    rows.iter().fold(query, bind).fetch_all(db).await?.iter().map(key).collect()
+}
+
+/// Adds or updates one row as [`write_many`] does, and returns whether it was written.
+pub async fn write(db: &mut Connection, row: GameRow<'_>) -> Result<bool, StoreError> {
+    static UPSERT: LazyLock<String> = LazyLock::new(|| upsert(1));
+    Ok(bind(sqlx::query(UPSERT.as_str()), &row).execute(db).await?.rows_affected() > 0)
+}
+
+/// Returns the statement that writes this many `rows`.
+fn upsert(rows: usize) -> String {
     const WIDTH: usize = 23;
     let tuple = |row| {
         let numbers: Vec<_> =
             (1..=WIDTH).map(|column| format!("${}", row * WIDTH + column)).collect();
         format!("({})", numbers.join(", "))
     };
-    let tuples = (0..rows.len()).map(tuple).collect::<Vec<_>>().join(", ");
-    let upsert = format!(
+    let tuples = (0..rows).map(tuple).collect::<Vec<_>>().join(", ");
+    format!(
         "WITH arriving (epoch, player, slot, {SUMMARY}, {REST}) AS (VALUES {tuples}) \
          INSERT INTO games (player, slot, {SUMMARY}, {REST}) \
          SELECT player, slot, {SUMMARY}, {REST} FROM arriving \
@@ -66,13 +87,8 @@ pub async fn write(
          origin = excluded.origin, revision = excluded.revision, allows_hints = excluded.allows_hints, \
          millis = excluded.millis, begun_at = excluded.begun_at, start = excluded.start, \
          history = excluded.history, redo = excluded.redo, times = excluded.times \
-         WHERE games.state <> 'solved' OR games.history = excluded.history RETURNING player, id"
-    );
-    // Only the two usual sizes are worth a place among the connection's prepared statements.
-    let is_usual = matches!(rows.len(), 1 | ROWS_A_STATEMENT);
-    let query = rows.iter().fold(sqlx::query(AssertSqlSafe(upsert)).persistent(is_usual), bind);
-    let key = |row: &SqlRow| Ok((PlayerId(row.integer(0)?), GameId(row.integer(1)?)));
-    query.fetch_all(db).await?.iter().map(key).collect()
+         WHERE games.state <> 'solved' OR games.history = excluded.history"
+    )
 }
 
 fn bind<'a>(query: Query<'a>, &GameRow { player, epoch, game, slot }: &GameRow<'_>) -> Query<'a> {
@@ -199,8 +215,8 @@ pub async fn saves(
     about(player, query).fetch_all(db).await?.iter().map(save).collect()
 }
 
-/// Returns the latest `most` of a player's games in progress, oldest first. Of the games on one layout,
-/// only the latest can be in progress.
+/// Returns the latest `most` of a player's games in progress, in which practice comes last. Of the games on
+/// one layout, only the latest can be in progress.
 pub async fn in_progress(
     db: &mut Connection,
     player: PlayerId,
@@ -210,29 +226,30 @@ pub async fn in_progress(
         "state = 'playing' AND played_at IN \
          (SELECT MAX(played_at) FROM games WHERE {PLAYED} AND {FREE_PLAY} GROUP BY board, kind)"
     );
-    latest_in_free_play(db, player, &condition, most).await
+    latest_in_free_play(db, player, &condition, "kind = 'practice', played_at DESC", most).await
 }
 
-/// Returns the latest `most` of a player's unfinished games in free play, oldest first.
+/// Returns the latest `most` of a player's unfinished games in free play.
 pub async fn unfinished(
     db: &mut Connection,
     player: PlayerId,
     most: usize,
 ) -> Result<Vec<GameSummary>, StoreError> {
-    latest_in_free_play(db, player, "state <> 'solved'", most).await
+    latest_in_free_play(db, player, "state <> 'solved'", "played_at DESC", most).await
 }
 
 async fn latest_in_free_play(
     db: &mut Connection,
     player: PlayerId,
     condition: &str,
+    order: &str,
     most: usize,
 ) -> Result<Vec<GameSummary>, StoreError> {
     let query = format!(
         "SELECT {SUMMARY} FROM games WHERE {PLAYED} AND {FREE_PLAY} AND {condition} \
-         ORDER BY played_at DESC LIMIT $2"
+         ORDER BY {order} LIMIT $2"
     );
-    about(player, query).bind(most as i64).fetch_all(db).await?.iter().rev().map(summary).collect()
+    about(player, query).bind(most as i64).fetch_all(db).await?.iter().map(summary).collect()
 }
 
 /// Returns the levels that a player has solved, but on which they have no ranked result.

@@ -97,6 +97,10 @@ pub(super) async fn prepare(database: &Database, db: &mut Connection) -> Result<
     let mut transaction = schema::lock(database, db).await?;
     schema::migrate(database, &mut transaction).await?;
     transaction.commit().await?;
+    if !database.is_shared() {
+        // A migration can leave a log that is larger than the database.
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)").await?;
+    }
     Ok(true)
 }
 

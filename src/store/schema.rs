@@ -4,6 +4,7 @@
 //! through a site's servers one at a time.
 
 use sqlx::{Connection as _, Executor as _};
+use tracing::info;
 
 use super::Connection;
 use super::database::Database;
@@ -27,6 +28,12 @@ const MIGRATIONS: [&str; 10] = [
     include_str!("migrations/10.sql"),
 ];
 pub const KNOWN: i64 = MIGRATIONS.len() as i64;
+
+/// The oldest schema whose servers can run beside this one. The latest migration records the same, for
+/// those servers to read.
+const OLDEST_BESIDE: i64 = 10;
+/// The first schema in which servers write heartbeats.
+const FIRST_SHARED: usize = 8;
 
 /// Takes the migration lock, waiting as long as need be. The lock's number spells "klotski".
 const LOCK_POSTGRES: &str = "BEGIN; SET LOCAL lock_timeout = 0; \
@@ -75,6 +82,14 @@ pub async fn migrate(database: &Database, db: &mut Connection) -> Result<(), Sto
     }
     let applied = usize::try_from(version(database, db).await?)
         .map_err(|_| StoreError::Malformed("schema_version"))?;
+    let has_neighbours =
+        database.is_shared() && (FIRST_SHARED..MIGRATIONS.len()).contains(&applied);
+    if has_neighbours {
+        refuse_older_servers(db).await?;
+    }
+    if (1..MIGRATIONS.len()).contains(&applied) {
+        info!("bringing the database from schema {applied} to {KNOWN}, which may take a while");
+    }
     for (version, migration) in (1..).zip(MIGRATIONS).skip(applied) {
         db.execute(migration).await?;
         if version == 10 {
@@ -87,14 +102,19 @@ pub async fn migrate(database: &Database, db: &mut Connection) -> Result<(), Sto
         }
         db.execute("UPDATE schema_version SET version = version + 1").await?;
     }
-    if database.is_shared() && applied < MIGRATIONS.len() {
-        let too_old =
-            format!("SELECT COUNT(*) FROM servers WHERE known_schema < $1 AND {}", is_alive());
-        let query =
-            sqlx::query_scalar(sqlx::AssertSqlSafe(too_old)).bind(oldest_beside(db, KNOWN).await?);
-        if let running @ 1.. = query.fetch_one(db).await? {
-            return Err(StoreError::OlderServers(running));
-        }
+    // One may have started while the migrations ran.
+    if has_neighbours {
+        refuse_older_servers(db).await?;
     }
     Ok(())
+}
+
+async fn refuse_older_servers(db: &mut Connection) -> Result<(), StoreError> {
+    let too_old =
+        format!("SELECT COUNT(*) FROM servers WHERE known_schema < $1 AND {}", is_alive());
+    match sqlx::query_scalar(sqlx::AssertSqlSafe(too_old)).bind(OLDEST_BESIDE).fetch_one(db).await?
+    {
+        0 => Ok(()),
+        running => Err(StoreError::OlderServers(running)),
+    }
 }

@@ -138,6 +138,25 @@ fn current_and_parked_games_and_saves_go_on() {
 }
 
 #[test]
+fn a_parked_game_on_a_level_that_was_won_afterwards_is_not_in_progress() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("klotski.db");
+    std::fs::write(&path, include_bytes!("../../tests/fixtures/release-2/klotski.db")).unwrap();
+    Database::open(&path).run(
+        "UPDATE results SET board = (SELECT board FROM saves WHERE layout_id = 'siege'), \
+         achieved_at = achieved_at + 3600000 WHERE board LIKE 'daily-easy%'; \
+         UPDATE saves SET saved_at = saved_at + 7200000",
+    );
+    let server = Harness::sharing(&path, &TestClock::new());
+    let states = |layout| {
+        server.database().number(&format!(
+            "SELECT COUNT(*) FROM games WHERE layout = '{layout}' AND state = 'left'"
+        ))
+    };
+    assert_eq!(["siege", "escort"].map(states), [1, 0]);
+}
+
+#[test]
 fn every_mode_goes_on_where_it_was() {
     let upgraded = Upgraded::new();
     let left = [

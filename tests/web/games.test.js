@@ -229,3 +229,52 @@ for (const seed of (process.env.SEEDS ?? "1 2").split(" ").map(Number)) {
     },
   );
 }
+
+scene("unsent moves outlast an older tab", DESKTOP, async (page, server, net) => {
+  await page.open("/");
+  await drag(page, "6d");
+  await serverHas(server, 1);
+  const other = await page.context().newPage();
+  await other.goto(net.url);
+  await hasMoves(other, 1);
+  net.cut();
+  await drag(other, "9l");
+  await other.close();
+  net.isDown = false;
+  await press(page, "Play here");
+  await serverHas(server, 2);
+});
+
+scene(
+  "unsent moves wait out a puzzle that was begun elsewhere, and go before a logout",
+  DESKTOP,
+  async (page, server, net) => {
+    const ada = await server.nc();
+    const login = ["Ada", (await ada.ask("name Ada")).key];
+    await page.open("/me", "form");
+    await page.getByLabel("Your name").fill(login[0]);
+    await page.getByLabel("Key").fill(login[1]);
+    await press(page, "Log in");
+    await hasMoves(page, 0);
+    net.cut();
+    await drag(page, "6d", "9l");
+    const elsewhere = await server.nc();
+    await elsewhere.ask(`login ${login.join(" ")}`);
+    await elsewhere.ask("puzzle");
+    net.isDown = false;
+    await press(page, "Give up");
+    await press(page, "Give up");
+    await page.getByText("This attempt is over").waitFor();
+    await page.reload();
+    await hasMoves(page, 2);
+
+    net.cut();
+    await drag(page, "5d");
+    await page.locator("nav").getByText("You").click();
+    await press(page, "Log out");
+    net.isDown = false;
+    await press(page, "Log out");
+    await page.getByRole("heading", { name: "guest-" }).waitFor();
+    assert.equal((await (await server.nc()).ask(`login ${login.join(" ")}`)).game.moves, 3);
+  },
+);

@@ -5,7 +5,14 @@
 /** @import { Shown } from "./predict.js" */
 /** @import { Game, Message, Resumable, Result } from "./types.js" */
 /** @import { Request } from "./wire.js" */
-import { readJournal, reconciled, signature, writeJournal } from "./journal.js";
+import {
+  dropJournal,
+  readJournals,
+  reconciled,
+  signature,
+  unansweredIn,
+  writeJournal,
+} from "./journal.js";
 import { toast } from "./notices.js";
 import { predict, shownOf } from "./predict.js";
 import { BORROWED, changed, deadline, state } from "./state.js";
@@ -41,7 +48,7 @@ export function shown() {
 
 /** @type {() => Entry[]} */
 function unanswered() {
-  return journal?.entries.filter(({ isAnswered }) => !isAnswered) ?? [];
+  return journal ? unansweredIn(journal) : [];
 }
 
 /** A stand-in guest's lines must not replace those of the player whom the server cannot place. @type {() => void} */
@@ -91,7 +98,7 @@ function transmit(entry) {
   });
 }
 
-/** Whether its board was dealt for one attempt. @type {(game: Game) => boolean} */
+/** Whether its board was dealt for one attempt. @type {(game: {kind: string}) => boolean} */
 export function isDealt({ kind }) {
   return ["race", "puzzle", "sprint", "challenge"].includes(kind);
 }
@@ -129,23 +136,56 @@ async function resumeInProgress(fresh, request) {
   return scene?.kind === "contest" && scene.early ? request("restart") : resumed;
 }
 
-// On each connection, the server is brought to the game that the player has unsent lines for.
+/** With these, a game cannot be resumed just now, but may be later. */
+const PASSING = ["offline", "storage", "busy", "in_contest", "racing"];
+
+/**
+ * Makes the game of `waiting` the server's current one, and returns it. If that can never be done, the
+ * journal is dropped.
+ * @type {(waiting: Journal, request: Request) => Promise<Game | undefined>}
+ */
+async function reopen(waiting, request) {
+  let reply = await request(`resume game ${waiting.game}`);
+  const wasNeverStored = reply.error?.code === "no_such_game" && waiting.entries[0].revision === 0;
+  if (wasNeverStored) reply = await request(waiting.opening);
+  if (PASSING.includes(reply.error?.code ?? "")) return undefined;
+  dropJournal(waiting.game);
+  if (!reply.ok || !reply.game?.id) return undefined;
+  waiting.game = reply.game.id;
+  writeJournal(waiting);
+  return reply.game;
+}
+
+// On each connection, the server is given the lines that wait in any tab's journal. The latest journal's
+// game becomes the current one, and its lines are sent once the page has the welcome.
 prepareWith(async (welcome, request) => {
-  if (link.doubt || !welcome.game) return welcome.game;
-  if (!journal?.entries.length) journal = readJournal();
-  const isOwn = journal?.owner === (welcome.guest ? "" : welcome.name);
-  if (journal?.opening && isOwn && journal.game !== welcome.game.id && unanswered().length) {
-    let reply = await request(`resume game ${journal.game}`);
-    const wasNeverStored =
-      reply.error?.code === "no_such_game" && journal.entries[0].revision === 0;
-    if (wasNeverStored) reply = await request(journal.opening);
-    if (reply.ok && reply.game?.id) {
-      journal.game = reply.game.id;
-      return reply.game;
+  let { game } = welcome;
+  if (link.doubt || !game) return game;
+  // This tab's own journal may be the only copy, or older than another tab's.
+  if (journal && unanswered().length) writeJournal(journal);
+  const all = readJournals().map((one) =>
+    one.game === journal?.game && unanswered().length ? journal : one,
+  );
+  if (journal && !all.some((one) => one.game === journal?.game)) all.push(journal);
+  const owner = welcome.guest ? "" : welcome.name;
+  const waiting = all.filter(
+    (one) => unansweredIn(one).length && one.opening && one.owner === owner,
+  );
+  for (const one of waiting) {
+    /** @type {Game | undefined} */
+    const opened = one.game === game.id ? game : await reopen(one, request);
+    game = opened ?? game;
+    if (!opened || one === waiting.at(-1)) continue;
+    one.entries = reconciled(one.entries, shownOf(opened));
+    for (const { revision, line } of unansweredIn(one)) {
+      if ((await request(`@${one.game}.${revision} ${line}`)).error?.code === "offline")
+        return game;
     }
+    dropJournal(one.game);
   }
-  const isAwaited = journal?.game === welcome.game.id && journal?.entries.length;
-  return isAwaited ? welcome.game : (await resumeInProgress(welcome, request)).game;
+  const current = all.find((one) => one.game === game?.id && one.entries.length);
+  journal = current ?? journal;
+  return current ? game : (await resumeInProgress({ game }, request)).game;
 });
 
 /** Takes the server's word for the current game. @type {(game: Game, isWelcome: boolean) => void} */
@@ -158,13 +198,18 @@ function confirm(game, isWelcome) {
   confirmed = { ...known, board: fresh.board, moves: fresh.moves, steps: fresh.steps };
   if (game.resumable?.same || !isSameGame)
     hand.earlier = game.resumable?.same ? game.resumable : undefined;
+  const isTakenUp = isWelcome || journal?.game !== game.id;
   if (!journal || journal.game !== game.id) {
-    journal = { game: game.id ?? "", owner: "", opening: openingOf(game), entries: [] };
-  } else if (isWelcome) {
+    // Lines that were sent for a game which has just been left are refused, and must not be sent again.
+    if (journal && !isWelcome) dropJournal(journal.game);
+    const waiting = readJournals().find((one) => one.game === game.id && unansweredIn(one).length);
+    journal = waiting ?? { game: game.id ?? "", owner: "", opening: openingOf(game), entries: [] };
+  }
+  if (isTakenUp) {
     journal.entries = reconciled(journal.entries, confirmed);
     for (const entry of unanswered()) transmit(entry);
+    keepJournal();
   }
-  if (isWelcome || !isSameGame) keepJournal();
   predicted = unanswered().reduce((now, { line }) => predict(now, line) ?? now, confirmed);
 }
 

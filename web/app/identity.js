@@ -1,9 +1,10 @@
 // Who this browser is: its cookie, and leaving nothing of one player's for the next.
 
 /** @import { Message } from "./types.js" */
+import { readJournals, unansweredIn } from "./journal.js";
 import { observers, state } from "./state.js";
 import { clearStorage, store, stored } from "./storage.js";
-import { OFFLINE, ask, hangUp, link, listen, reconnect } from "./wire.js";
+import { OFFLINE, ask, hangUp, listen, reconnect } from "./wire.js";
 
 /** The value under this key changes at each logout, which tells the browser's other pages. */
 const KEY = "klotski-player-1";
@@ -56,7 +57,8 @@ export function leaveNothing(address) {
 /** Revokes the cookie, and returns whether the server has done so. @type {() => Promise<boolean>} */
 export async function revokeCookie() {
   // Once this is answered, the server has every move.
-  if (link.isUp) await ask("board");
+  const hasUnsent = readJournals().some((journal) => unansweredIn(journal).length);
+  if (hasUnsent && (await ask("board")).error?.code === "offline") return false;
   return post("/logout");
 }
 

@@ -1,4 +1,4 @@
-// The lines that the player has given in the current game, kept in local storage. They outlast a reload,
+// The lines that the player has given in each game, kept in local storage. They outlast a reload,
 // and are sent again if the server has never had them, or has lost them in a crash.
 
 /** @import { Shown } from "./predict.js" */
@@ -21,23 +21,40 @@ const KEY = "klotski-journal-1";
 
 /** The server stores a game every ten seconds, so only a long outage needs this many answered lines. */
 const MOST_ANSWERED = 1000;
+/** The most earlier games whose lines can wait for the server. */
+const MOST_WAITING = 10;
 
 /** @type {(shown: Shown) => string} */
 export function signature({ board, steps }) {
   return `${arrangement(board)} ${steps}`;
 }
 
-/** @type {() => Journal | undefined} */
-export function readJournal() {
-  const journal = /** @type {Journal | null} */ (stored(KEY));
-  return Array.isArray(journal?.entries) ? journal : undefined;
+/** @type {(journal: Journal) => Entry[]} */
+export function unansweredIn({ entries }) {
+  return entries.filter(({ isAnswered }) => !isAnswered);
 }
 
-/** @type {(journal: Journal) => void} */
+/** Returns the journals of all this browser's tabs, with the latest last. @type {() => Journal[]} */
+export function readJournals() {
+  const journals = stored(KEY);
+  return Array.isArray(journals) ? journals : [];
+}
+
+/** Stores `journal` as the latest. Another game's stays only while it has unanswered lines. @type {(journal: Journal) => void} */
 export function writeJournal(journal) {
-  const answered = journal.entries.filter(({ isAnswered }) => isAnswered).length;
-  journal.entries.splice(0, answered - MOST_ANSWERED);
-  store(KEY, journal);
+  journal.entries.splice(0, journal.entries.length - unansweredIn(journal).length - MOST_ANSWERED);
+  const others = readJournals().filter(
+    (other) => other.game !== journal.game && unansweredIn(other).length,
+  );
+  store(KEY, [...others.slice(-MOST_WAITING), journal]);
+}
+
+/** @type {(game: string) => void} */
+export function dropJournal(game) {
+  store(
+    KEY,
+    readJournals().filter((journal) => journal.game !== game),
+  );
 }
 
 /**

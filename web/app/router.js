@@ -4,7 +4,6 @@
 import { open } from "./game.js";
 import { toast } from "./notices.js";
 import { hasLeftRace, state } from "./state.js";
-
 import { reason } from "./words.js";
 
 /** @type {Record<string, (rest: string, isChosen: boolean) => Screen>} By the first part of the path. */

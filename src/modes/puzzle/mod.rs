@@ -56,6 +56,7 @@ pub async fn deal(call: Call<'_>) -> Answer<ModeReply> {
     }
     call.activity.permits(Need::FreePlay)?;
     call.player.register(cx)?;
+    cx.require_storage()?;
     let (id, league) = (call.player.account.id, call.player.league);
     let before = cx
         .services

@@ -267,7 +267,6 @@ impl Races {
             }
             mailboxes.remove(&id);
         }
-
         let server = self.0.store.server;
         self.take_step(race, RaceStep::Leave { count, server, may_return });
     }

@@ -78,7 +78,6 @@ impl Transaction<'_> {
         if race.is_over() {
             self.rate_race(&mut race, at).await?;
             self.execute(sql!("DELETE FROM races WHERE id = $1", id.0)).await?;
-
             // Leave the board out of the feed, which is kept for a while. The servers that need it have it.
             race.board.game.clear();
             self.changes.push(RaceChange::RaceOver(Box::new(race.clone())).into());

@@ -1,5 +1,6 @@
 //! Every game is kept, listed, and can be taken up again.
 
+use crate::clock::Clock;
 use crate::harness::*;
 
 /// Twenty moves that leave the classic as it began.
@@ -88,6 +89,42 @@ fn a_guests_move_does_not_push_aside_the_accounts_game() {
     ada.ok(&login);
     assert_eq!(ada.ok("resume side-step")["game"]["moves"], 1);
     assert_eq!(ada.ok("games")["games"], 6);
+}
+
+#[test]
+fn a_guests_move_does_not_push_aside_a_game_that_the_account_has_parked() {
+    let server = Harness::start("");
+    let (mut ada, login) = server.named("Ada");
+    for line in [TWENTY, "play side-step", "4r"] {
+        ada.ok(line);
+    }
+    for _ in 0..2 {
+        ada = server.program();
+        ada.ok("6d");
+        assert_eq!(ada.ok(&login)["game"]["layout"], "side-step");
+        assert_eq!(ada.ok("layouts classic")["rows"][0]["playing"], 20);
+    }
+    assert_eq!(ada.ok("resume classic")["game"]["moves"], 20);
+}
+
+#[test]
+fn practice_boards_do_not_crowd_out_a_level_in_progress() {
+    let server = Harness::start("[limits]\ntrusted = ['127.0.0.1']");
+    let (mut ada, login) = server.named("Ada");
+    ada.ok("6d");
+    for wall in 0..300 {
+        let mut cells = vec!["."; 320];
+        (cells[0], cells[wall + 10]) = ("A", "#");
+        let grid =
+            |cells: &[&str]| Vec::from_iter(cells.chunks(20).map(|row| row.concat())).join("/");
+        let goal = [&["."; 2][..], &["A"], &["."; 317]].concat();
+        ada.ok(&format!("import {} goal: {}", grid(&cells), grid(&goal)));
+        ada.ok("0r");
+    }
+    assert_eq!(ada.ok("layouts classic")["rows"][0]["playing"], 1);
+    let mut ada = server.program();
+    ada.ok(&login);
+    assert_eq!(ada.ok("layouts classic")["rows"][0]["playing"], 1);
 }
 
 #[test]
@@ -328,4 +365,49 @@ fn a_move_in_a_rated_puzzle_is_on_disk_when_it_is_answered() {
     // The other server sees only the database, as one that starts after a crash does.
     let elsewhere = server.beside();
     assert_eq!(elsewhere.program().ok(&login)["game"]["moves"], 2);
+}
+
+#[test]
+fn a_saved_attempt_loads_as_practice() {
+    let server = Harness::start("");
+    let (mut ada, _) = server.named("Ada");
+    for line in ["puzzle", "leave", "save"] {
+        ada.ok(line);
+    }
+    assert_eq!(ada.ok("load")["game"]["kind"], "practice");
+    ada.ok("hint");
+}
+
+#[test]
+fn a_spent_allowance_loses_no_current_game_and_forgives_no_move() {
+    let server = Harness::start("");
+    let ((mut ada, as_ada), (mut bo, as_bo)) = (server.named("Ada"), server.named("Bo"));
+    ada.ok("puzzle");
+    let address = Some([127, 0, 0, 1].into());
+    server.services().store.allowance(address, server.clock.now().steady).charge(20_000_000);
+    ada.waver();
+    for line in ["6d", "restart", "7d", "restart", "6d 7d"] {
+        bo.ok(line);
+    }
+    for (login, moves) in [(&as_ada, 1), (&as_bo, 2), (&as_bo, 2)] {
+        bo = server.program();
+        assert_eq!(bo.ok(login)["game"]["moves"], moves);
+    }
+    for line in ["6u", "play side-step"] {
+        bo.ok(line);
+    }
+    assert_eq!(bo.ok("games")["games"], 0);
+    server.clock.advance(HOUR);
+    assert_eq!(listed(&mut bo), ["classic playing 3"]);
+}
+
+#[test]
+fn a_guest_whose_only_win_had_help_can_come_back_to_it() {
+    let server = Harness::start("");
+    let mut guest = server.program();
+    guest.ok("next");
+    guest.ok("hint");
+    guest.finish();
+    let login = guest.ok("logout")["login"].as_str().unwrap().to_owned();
+    assert_eq!(guest.ok(&login)["next_layout"], "side-step");
 }

@@ -26,7 +26,7 @@ impl Intent for KeepGame {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        games::write(transaction.db, &[self.row(Epoch::ANY)]).await.map(drop)
+        games::write(transaction.db, self.row(Epoch::ANY)).await.map(drop)
     }
 
     fn log_loss(&self) {

@@ -70,7 +70,6 @@ impl Intent for UndoClaim {
                 .execute(sql!("UPDATE players SET key_hash = $2 WHERE id = $1", id.0, hash))
                 .await?;
         }
-
         Ok(())
     }
 }
@@ -163,7 +162,7 @@ impl Transaction<'_> {
     pub async fn has_results(&mut self, id: PlayerId) -> Result<bool, StoreError> {
         self.exists(sql!(
             "SELECT 1 FROM results WHERE player = $1 UNION ALL \
-         SELECT 1 FROM contest_results WHERE player = $1 LIMIT 1",
+             SELECT 1 FROM contest_results WHERE player = $1 LIMIT 1",
             id.0
         ))
         .await

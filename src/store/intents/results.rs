@@ -4,10 +4,11 @@ use tracing::error;
 
 use crate::formats;
 use crate::model::{
-    Account, Best, Epoch, FairPlay, GameId, GameKind, LevelKey, PlayerId, ResultRow, StoredGame,
+    Account, Best, Epoch, FairPlay, GameId, GameKind, LevelKey, PlayerId, RankingId, ResultRow,
+    StoredGame,
 };
 use crate::modes;
-use crate::puzzle::Family;
+use crate::puzzle::{Family, Metric};
 use crate::store::error::StoreError;
 use crate::store::feed::Change;
 use crate::store::games::{self, GameRow, Lookup};
@@ -94,12 +95,12 @@ impl Transaction<'_> {
         game: &StoredGame,
     ) -> Result<GameId, StoreError> {
         let row = GameRow { player, epoch: Epoch::ANY, game, slot: None };
-        if !games::write(self.db, &[row]).await?.is_empty() {
+        if games::write(self.db, row).await? {
             return Ok(game.summary.id);
         }
         let mut twin = game.clone();
         twin.summary.id = GameId::derived_from(game.summary.id.0 ^ game.summary.played.0);
-        games::write(self.db, &[GameRow { game: &twin, ..row }]).await.map(|_| twin.summary.id)
+        games::write(self.db, GameRow { game: &twin, ..row }).await.map(|_| twin.summary.id)
     }
 
     /// Makes `game` the player's result in each metric in which it beats their own, or equals it and is older.
@@ -113,12 +114,11 @@ impl Transaction<'_> {
     ) -> Result<usize, StoreError> {
         let query = sql!(
             "INSERT INTO results (player, board, metric, moves, steps, millis, achieved_at, game) \
-         VALUES ($1, $2, 'moves', $3, $4, $5, $6, $7), ($1, $2, 'steps', $3, $4, $5, $6, $7) \
-         ON CONFLICT (player, board, metric) DO UPDATE \
-         SET moves = $3, steps = $4, millis = $5, achieved_at = $6, game = $7 \
-         WHERE CASE results.metric WHEN 'moves' THEN ($3, $6) < (results.moves, results.achieved_at) \
-         ELSE ($4, $6) < (results.steps, results.achieved_at) END \
-         RETURNING player, board, metric, moves, steps, millis, achieved_at",
+             VALUES ($1, $2, 'moves', $3, $4, $5, $6, $7), ($1, $2, 'steps', $3, $4, $5, $6, $7) \
+             ON CONFLICT (player, board, metric) DO UPDATE \
+             SET moves = $3, steps = $4, millis = $5, achieved_at = $6, game = $7 \
+             WHERE CASE results.metric WHEN 'moves' THEN ($3, $6) < (results.moves, results.achieved_at) \
+             ELSE ($4, $6) < (results.steps, results.achieved_at) END",
             player.0,
             level.to_string(),
             i64::from(best.counts.moves),
@@ -127,7 +127,22 @@ impl Transaction<'_> {
             best.at.0,
             game.0,
         );
-        let improved = self.fetch(query, rows::result).await?;
+        let result = |metric| ResultRow { player, ranking: RankingId { level, metric }, best };
+        // Rows that come back cost more than the write, and the count usually says which were written.
+        let improved = match query.execute(&mut *self.db).await?.rows_affected() {
+            0 => Vec::new(),
+            2 => Metric::BOTH.map(result).into(),
+            _ => {
+                let query = sql!(
+                    "SELECT player, board, metric, moves, steps, millis, achieved_at FROM results \
+                     WHERE player = $1 AND board = $2 AND game = $3",
+                    player.0,
+                    level.to_string(),
+                    game.0
+                );
+                self.fetch(query, rows::result).await?
+            }
+        };
         self.changes.extend(improved.iter().copied().map(Change::Result));
         Ok(improved.len())
     }

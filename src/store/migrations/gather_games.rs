@@ -30,6 +30,7 @@ struct OldGame<'a> {
     made: Option<Counts>,
     optimum: Option<i64>,
     is_assisted: bool,
+    is_parked: bool,
     allows_hints: bool,
     millis: i64,
     begun: i64,
@@ -88,6 +89,7 @@ async fn gather_saves(db: &mut Connection, saves: &[SqlRow]) -> Result<(), Store
             is_assisted: row.integer(6)? != 0,
             millis: row.integer(7)?,
             begun: row.integer(9)?,
+            is_parked: slot.is_none() && !row.text(1)?.is_empty(),
             played: if slot.is_some() { saved_at } else { latest },
             slot,
             ..OldGame::default()
@@ -193,6 +195,11 @@ impl<'a> OldGame<'a> {
         if self.merge_with_result(db, &game, &board, &history).await? {
             return Ok(Some(start));
         }
+        let state = match game.is_solved() {
+            true => "solved",
+            false if self.is_parked && self.was_won_since(db, &board).await? => "left",
+            false => "playing",
+        };
         let insert = sql!(
             "INSERT INTO games VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0, $11, $12, 1, $13, $14, \
              $15, $16, $17, $18, NULL, $19) ON CONFLICT DO NOTHING",
@@ -201,7 +208,7 @@ impl<'a> OldGame<'a> {
             self.kind,
             self.layout,
             board,
-            if game.is_solved() { "solved" } else { "playing" },
+            state,
             i64::from(counts.moves),
             i64::from(counts.steps),
             self.optimum,
@@ -218,6 +225,17 @@ impl<'a> OldGame<'a> {
         );
         insert.execute(db).await?;
         Ok(Some(start))
+    }
+
+    /// Returns whether the player has had a result on `board` since this game began.
+    async fn was_won_since(&self, db: &mut Connection, board: &str) -> Result<bool, StoreError> {
+        let query = sql!(
+            "SELECT 1 FROM results WHERE player = $1 AND board = $2 AND achieved_at >= $3",
+            self.player,
+            board,
+            self.begun
+        );
+        Ok(query.fetch_optional(db).await?.is_some())
     }
 
     /// Returns whether `game` is a win that a browser was showing, and that is stored already as a

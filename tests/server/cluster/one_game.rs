@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::*;
+use crate::web::new_cookie;
 
 #[test]
 #[ignore = "needs PostgreSQL"]
@@ -128,4 +129,18 @@ fn they_share_an_ssh_host_key() {
         text(&scan.unwrap().stdout).split("ssh-ed25519 ").nth(1).unwrap().to_owned()
     });
     assert_eq!(keys[0], keys[1]);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_logout_at_one_server_closes_the_cookies_connection_at_another() {
+    let [east, west] = servers("web = '127.0.0.1:0'");
+    let cookie = new_cookie(east.port("web"));
+    let mut tab = Tab::open(east.port("web"), &cookie);
+    tab.ok("6d");
+    eventually(|| {
+        west.program().ok("who").to_string().contains(tab.welcome["name"].as_str().unwrap())
+    });
+    Client::connect(west.port("web")).request("POST /logout", &format!("Cookie: {cookie}\r\n"), "");
+    tab.event("bye");
 }

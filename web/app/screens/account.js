@@ -2,7 +2,7 @@
 
 /** @import { Child } from "../dom.js" */
 /** @import { Screen } from "../types.js" */
-import { button, card, field, form, h, linkButton, row } from "../dom.js";
+import { button, card, field, fill, form, h, linkButton, row } from "../dom.js";
 import { askWithNewCookie, leaveNothing, revokeCookie } from "../identity.js";
 import { confirm, copyable, dialog, toast } from "../notices.js";
 import { path, showAddress } from "../router.js";
@@ -95,7 +95,13 @@ async function forget() {
     "Your name, results, games and saves are deleted for good.",
     "你的名字、成绩、对局和存档将被永久删除。",
   );
-  if (!(await confirm(t("Forget you?", "要注销吗？"), text, t("Delete everything", "全部删除"))))
+  if (
+    !(await confirmAsOwner(
+      t(`Forget ${state.name}?`, `要注销 ${state.name} 吗？`),
+      text,
+      t("Delete everything", "全部删除"),
+    ))
+  )
     return;
   // Sent together, as any line between them would be a no.
   const [question, answer] = await Promise.all([ask("forget me"), ask("yes")]);
@@ -112,8 +118,11 @@ async function replaceKey() {
     "旧密钥将失效，其他设备会退出登录。",
   );
   const refusal =
-    (await confirm(t("A new key?", "要换密钥吗？"), text, t("New key", "换密钥"))) &&
-    (await claim("key"));
+    (await confirmAsOwner(
+      t(`A new key for ${state.name}?`, `要给 ${state.name} 换密钥吗？`),
+      text,
+      t("New key", "换密钥"),
+    )) && (await claim("key"));
   if (refusal) toast(refusal);
 }
 
@@ -176,11 +185,17 @@ export function account() {
     setting(t("Hide chat and calls to races", "不显示聊天和比赛邀请"), "quiet", "isQuiet"),
     setting(t("Let nobody watch my board", "不允许别人观战"), "private", "isPrivate"),
   );
+  const [heading, own] = [h("h1"), linkButton(t("Your results", "我的战绩"), "")];
+  /** A guest who has done nothing gets another name on each connection. @type {() => void} */
+  const update = () => {
+    fill(heading, state.name);
+    own.href = path("player", state.name);
+  };
   const results = row(
     linkButton(t("Your games", "我的对局"), "/games"),
-    linkButton(t("Your results", "我的战绩"), path("player", state.name)),
+    own,
     state.isGuest && button(t("Log out", "退出登录"), logOut),
   );
   const cards = h("div", { class: "cards" }, state.isGuest ? guestCards() : namedCards(), settings);
-  return { element: h("div", { class: "page wide" }, h("h1", {}, state.name), results, cards) };
+  return { element: h("div", { class: "page wide" }, heading, results, cards), update };
 }

@@ -2,6 +2,7 @@
 
 /** @import { GameRow, Screen } from "../types.js" */
 import { button, facts, fill, h, linkButton, row } from "../dom.js";
+import { isDealt } from "../game.js";
 import { path, start } from "../router.js";
 import { ask } from "../wire.js";
 import { moves, reason, t, title } from "../words.js";
@@ -23,7 +24,8 @@ function entry(game) {
     assisted && t("with help", "用过提示"),
     date,
   );
-  const review = isSolved ? path("review", id) : path("review", id, "unfinished");
+  // Only a game that could go on as it is has anything to lose by a review.
+  const review = isSolved || isDealt(game) ? path("review", id) : path("review", id, "unfinished");
   return h(
     "li",
     {},

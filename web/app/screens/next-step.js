@@ -1,7 +1,6 @@
 // The one line beside a game that is under way.
 
 /** @import { Child } from "../dom.js" */
-
 /** @import { Board } from "../position.js" */
 /** @import { Shown } from "../predict.js" */
 /** @import { Game, Message, Resumable, Scene } from "../types.js" */

@@ -61,6 +61,7 @@ fn ssh_keys() {
         stage.quits("laptop");
         let greeting = stage.seat("Ada", tunnel::connect(&stage.server, 1));
         stage.record("< [Ada] greeting", &greeting, false);
-        stage.types("Ada", "who | logout");
+        stage.types("Ada", "who");
+        stage.confirms("Ada", "logout");
     });
 }

@@ -64,9 +64,10 @@ pub fn write(layout: &Layout, path: &[Step]) -> String {
 /// piece starts on, so the text stays valid if the pieces are renumbered.
 #[cfg(feature = "server")]
 pub fn write_stored(layout: &Layout, path: &[Step]) -> String {
-    let mut written = String::new();
+    // Every game is written when it is left, and `write!` would take most of the time.
+    let (mut written, mut digits) = (String::with_capacity(3 * path.len()), itoa::Buffer::new());
     for one in Move::split(path) {
-        let _ = write!(written, "{}", starting_cell(layout, one.piece()).unwrap_or_default());
+        written.push_str(digits.format(starting_cell(layout, one.piece()).unwrap_or_default()));
         written.extend(one.steps().iter().map(|step| step.direction.letter()));
     }
     written

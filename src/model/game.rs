@@ -218,19 +218,20 @@ impl MoveTimes {
         }
         (times.len() == moves as usize).then_some(Self(times))
     }
-}
-
-impl fmt::Display for MoveTimes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut last, mut separator) = (0, "");
+    pub fn to_text(&self) -> String {
+        let (mut text, mut digits, mut last) =
+            (String::with_capacity(4 * self.0.len()), itoa::Buffer::new(), 0);
         for together in self.0.chunk_by(|a, b| a == b) {
-            write!(f, "{separator}{}", together[0].saturating_sub(last))?;
+            text.push_str(digits.format(together[0].saturating_sub(last)));
             if together.len() > 1 {
-                write!(f, "+{}", together.len() - 1)?;
+                text.push('+');
+                text.push_str(digits.format(together.len() - 1));
             }
-            (last, separator) = (together[0], ",");
+            text.push(',');
+            last = together[0];
         }
-        Ok(())
+        text.pop();
+        text
     }
 }
 
@@ -254,7 +255,7 @@ mod tests {
         for (moves, millis) in [(1, 0), (3, 850), (2, 900), (6, 2050)] {
             times.follow(moves, Duration::from_millis(millis));
         }
-        assert_eq!(times.to_string(), "0,850,1200+3");
+        assert_eq!(times.to_text(), "0,850,1200+3");
         assert_eq!(MoveTimes::parse("0,850,1200+3", 6), Some(times));
         assert_eq!([5, 7].map(|moves| MoveTimes::parse("0,850,1200+3", moves)), [None, None]);
     }

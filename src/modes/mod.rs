@@ -45,7 +45,7 @@ pub use hooks::{
 pub use reply::{ModeEvent, ModeReply, ModeWelcome};
 pub use stats::{ModeStats, ModeStatsJson};
 pub use storage::{
-    ModeChange, ModeMirrors, ModeTables, adopt_guest, expire, record_win, remove_results,
+    ModeChange, ModeMemo, ModeMirrors, ModeTables, adopt_guest, expire, record_win, remove_results,
 };
 
 use std::sync::Arc;

@@ -109,6 +109,13 @@ impl ModeMirrors {
     }
 }
 
+/// What the modes have read in a transaction, and need not read again for each of its wins.
+#[derive(Default)]
+pub struct ModeMemo {
+    /// When the last contest ends.
+    pub end_of_contests: Option<Timestamp>,
+}
+
 /// Enters a ranked win, in the transaction that records it.
 pub async fn record_win(
     transaction: &mut Transaction<'_>,

@@ -188,7 +188,7 @@ impl Playthrough {
             start: self.level.stored_start(),
             history: notation::write_stored(layout, self.game.path()),
             redo: notation::write_stored(layout, &self.game.redoable()),
-            times: self.times.as_ref().map(MoveTimes::to_string),
+            times: self.times.as_ref().map(MoveTimes::to_text),
         }
     }
 

@@ -8,6 +8,7 @@ use super::feed::Change;
 use super::rows::{self, Query};
 use crate::clock::Timestamp;
 use crate::model::{Account, KeyHash, PlayerId};
+use crate::modes::ModeMemo;
 
 /// A write to the database. It says what is wanted, and the rows that are there decide the outcome.
 ///
@@ -32,6 +33,7 @@ pub struct Transaction<'a> {
     pub changes: Vec<Change>,
     /// About how many bytes the intent that is being applied has added.
     pub growth: usize,
+    pub memo: ModeMemo,
 }
 
 /// Builds a query from a statement and its parameters.

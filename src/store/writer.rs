@@ -237,7 +237,8 @@ impl Writer {
         if !database.is_shared() {
             batch::write_games(database, &mut db, group).await.map_err(Failure::Before)?;
         }
-        let mut transaction = Transaction { db: &mut db, changes: Vec::new(), growth: 0 };
+        let mut transaction =
+            Transaction { db: &mut db, changes: Vec::new(), growth: 0, memo: Default::default() };
         let (began, mut applied) = (Instant::now(), 0);
         for entry in group {
             match database.with_timeout(entry.apply(&mut transaction)).await {

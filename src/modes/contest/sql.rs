@@ -35,6 +35,7 @@ impl Intent for OpenContest {
         if !transaction.execute(query).await? {
             return Ok(false);
         }
+        transaction.memo.end_of_contests = None;
         for (place, board) in (1_i64..).zip(boards) {
             let query = sql!(
                 "INSERT INTO contest_boards (contest, place, board, optimum, copy) \
@@ -82,6 +83,14 @@ impl Transaction<'_> {
         begun: Timestamp,
         best: Best,
     ) -> Result<(), StoreError> {
+        if self.memo.end_of_contests.is_none() {
+            let query = sql!("SELECT COALESCE(MAX(ends_at), 0) FROM contests");
+            self.memo.end_of_contests =
+                self.fetch(query, |row| row.integer(0).map(Timestamp)).await?.pop();
+        }
+        if self.memo.end_of_contests.is_some_and(|end| end <= best.at) {
+            return Ok(());
+        }
         let query = sql!(
             "SELECT contest, optimum, starts_at FROM contest_boards JOIN contests ON serial = contest \
              WHERE board = $1 AND starts_at <= $2 AND $3 < ends_at",

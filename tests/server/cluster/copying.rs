@@ -1,4 +1,4 @@
-//! `copy-database`, and the URL.
+//! `copy-database`, upgrading, and the URL.
 
 use std::path::Path;
 
@@ -16,7 +16,7 @@ fn contents(folder: &Path) -> Vec<(std::path::PathBuf, Vec<u8>)> {
 #[ignore = "needs PostgreSQL"]
 fn each_released_database_is_copied_whole_and_left_alone() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    for fixture in ["schema-2.db", "release-1/klotski.db"] {
+    for fixture in ["schema-2.db", "release-1/klotski.db", "release-2/klotski.db"] {
         let (folder, postgres) = (tempfile::TempDir::new().unwrap(), postgres());
         write(folder.path(), "data/klotski.db", std::fs::read(fixtures.join(fixture)).unwrap());
         let before = contents(&folder.path().join("data"));
@@ -114,4 +114,19 @@ fn a_database_that_cannot_be_used_is_refused_with_the_cause() {
     assert_has(&missing, "sslrootcert, \"none.pem\", cannot be read");
     let latin = Postgres::with("ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0").unwrap();
     assert_has(&complaint(&latin.url()), "is in LATIN1");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_new_server_does_not_migrate_beside_one_of_the_last_release() {
+    let (folder, postgres) = (tempfile::TempDir::new().unwrap(), postgres());
+    let mut database = Database::at(&postgres.url());
+    database.run(include_str!("../../fixtures/release-2/postgres.sql"));
+    database.run("UPDATE servers SET seen_at = 1000 * (EXTRACT(EPOCH FROM now()) + 600)");
+    let flags = ["--listen", "127.0.0.1:0", "--database", &postgres.url()];
+    assert_has(
+        &text(&klotski(folder.path()).args(flags).output().unwrap().stderr),
+        "too old for the new schema",
+    );
+    assert_eq!(database.number("SELECT version FROM schema_version"), 8);
 }

@@ -108,7 +108,6 @@ impl Player {
     }
 
     /// Queues the rows that wait. Returns the last one's receipt, if there was one and it is `Prompt`.
-
     fn queue_games(
         &mut self,
         cx: Context<'_>,

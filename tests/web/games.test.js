@@ -82,13 +82,9 @@ scene(
     await page.getByText("Perfect!").waitFor();
     await page.getByText("It is recorded once the connection is back").waitFor();
     await page.reload().catch(() => {});
+    await eventually(() => page.url().startsWith("chrome-error:"));
     net.isDown = false;
-    await eventually(() =>
-      page.goto(net.url).then(
-        () => true,
-        () => false,
-      ),
-    );
+    await page.goto(net.url);
     await page.getByText("A new record!").waitFor();
     assert.equal((await (await server.nc()).ask("top first-lesson")).rows[0].moves, 3);
   },

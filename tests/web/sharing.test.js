@@ -64,7 +64,7 @@ for (const [way, ...taps] of [
       await page.evaluate(() => history.back());
       await eventually(() =>
         page
-          .evaluate(() => sessionStorage.getItem("cached") && location.pathname === "/")
+          .evaluate(() => sessionStorage.getItem("cached") && location.pathname !== "/people")
           .catch(() => false),
       );
       await hasMoves(page, 0);

@@ -187,6 +187,7 @@ impl StoredGame {
         (self.summary.id, self.summary.counts) = (GameId::SPARE, Counts::default());
         self
     }
+
     /// Returns the length of the text in the game's row.
     pub fn text_bytes(&self) -> usize {
         let times = self.times.as_ref().map_or(0, String::len);
@@ -218,6 +219,7 @@ impl MoveTimes {
         }
         (times.len() == moves as usize).then_some(Self(times))
     }
+
     pub fn to_text(&self) -> String {
         let (mut text, mut digits, mut last) =
             (String::with_capacity(4 * self.0.len()), itoa::Buffer::new(), 0);

@@ -49,6 +49,7 @@ impl Row {
         let is_needed = !self.is_new || (is_current && self.game.summary.kind.is_dealt());
         is_needed && self.game.text_bytes() <= ORDINARY_BYTES
     }
+
     pub fn charge_to(&self, allowance: &Allowance) {
         if self.is_new { allowance.charge_row(self.growth) } else { allowance.charge(self.growth) }
     }

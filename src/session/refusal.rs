@@ -170,6 +170,7 @@ impl<R: Reason> From<R> for Refusal {
         Self::Other(Box::new(reason))
     }
 }
+
 impl From<Unavailable> for Refusal {
     fn from(cause: Unavailable) -> Self {
         Self::Solver(cause)

@@ -149,8 +149,10 @@ pub struct LogIn {
 
 /// How a session has shown who it is.
 pub enum Proof {
-    /// By a login key. The connection's credential, if it is given, is to log it in from now on.
+    /// The player typed a login key. If this holds the connection's SSH key or cookie, that is tied to the
+    /// account, or is revoked if it does not [suit a login](Credential::suits_a_login).
     Key(Option<Credential>),
+    /// The connection came with an SSH key or a cookie that is tied to the account.
     Credential(Credential),
 }
 

@@ -11,7 +11,7 @@ pub use json::CostJson;
 pub use reply::{CoachReply, Coaching};
 
 use crate::analysis::{Advice, Plan, Unavailable};
-use crate::model::{Access, Cost, FairPlay, Help};
+use crate::model::{Access, Cost, FairPlay, GameId, Help};
 use crate::modes;
 use crate::puzzle::{Family, Game};
 use crate::render::GameRef;
@@ -75,8 +75,7 @@ pub async fn review(
         None => review_game(cx, player, play).await,
         Some(moves) => review_at(cx, player, play, moves).await,
     };
-    if play.facts().is_assisted && !play.game().is_solved() {
-        let origin = play.origin;
+    if let Some(origin) = assisted_origin(play) {
         activity.mark_assisted(origin);
     }
     reply
@@ -91,11 +90,16 @@ pub async fn review_past(
     if let Coaching::Review { is_past, .. } = &mut reply.help {
         *is_past = true;
     }
-    if past.facts().is_assisted && !past.game().is_solved() {
-        activity.mark_assisted(past.origin);
+    if let Some(origin) = assisted_origin(&past) {
+        activity.mark_assisted(origin);
     }
     activity.set_reviewed(Some(past));
     Ok(reply)
+}
+
+/// Returns the origin of `play` if it is assisted and unfinished, as the help then carries over to its copies.
+fn assisted_origin(play: &Playthrough) -> Option<GameId> {
+    (play.facts().is_assisted && !play.game().is_solved()).then_some(play.origin)
 }
 
 pub async fn review_game(

@@ -154,6 +154,7 @@ pub enum Dealer {
 
 impl Dealer {
     pub const ALL: [Self; 4] = [Self::Challenge, Self::Puzzle, Self::Race, Self::Sprint];
+
     pub fn rules(self) -> &'static BoardRules {
         match self {
             Self::Challenge => &challenge::BOARDS,

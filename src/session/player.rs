@@ -18,7 +18,7 @@ use crate::presence::{Dismissal, PresenceHandle};
 use crate::puzzle::Family;
 use crate::render::GameView;
 use crate::store::Intent;
-use crate::store::intents::{Fenced, UndoClaim};
+use crate::store::intents::{Fenced, MAX_MESSAGES, UndoClaim};
 use crate::throttle::{Rate, RateLimiter};
 
 const CHAT: Rate = Rate { interval: Duration::from_secs(2), burst: 5 };
@@ -170,10 +170,8 @@ impl Player {
 
     /// Notes that a message has been sent to the connection, to count as read once a line comes.
     pub fn note_unseen(&mut self, message: i64) {
-        /// The database keeps no more messages than this for one player.
-        const MOST: usize = 50;
         self.unseen_messages.push(message);
-        self.unseen_messages.drain(..self.unseen_messages.len().saturating_sub(MOST));
+        self.unseen_messages.drain(..self.unseen_messages.len().saturating_sub(MAX_MESSAGES));
     }
 
     /// Returns whether this player has not ignored `other`.

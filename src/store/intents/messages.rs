@@ -14,7 +14,7 @@ const MAX_TELLS_WHILE_ONLINE: usize = 20;
 const MAX_TELLS_IN_ALL: usize = 30;
 
 /// The messages that are kept for one player. The oldest are dropped beyond this, but unread tells last.
-const MAX_MESSAGES: usize = 50;
+pub const MAX_MESSAGES: usize = 50;
 
 /// Stores a message. The outcome is `false` if the recipient has too many unread. A message from an
 /// ignored player is dropped, but counts as delivered.

@@ -19,7 +19,7 @@ pub use games::{KeepGame, MAX_GAMES, PruneGames};
 pub use host_keys::ProposeHostKey;
 pub use housekeeping::{ExpireGuests, RenewNameKeys, Trim};
 pub use layouts::{AddPlays, KeepOptima, KeepSolution, NoteArrivals, UNSOLVABLE};
-pub use messages::Post;
+pub use messages::{MAX_MESSAGES, Post};
 pub use players::{KeepGuest, UndoClaim};
 pub use preferences::{KeepLists, KeepPreferences};
 pub use results::{RecordWin, RemoveResults, Verdict};

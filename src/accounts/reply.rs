@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::sentences;
 use crate::chat::news::{News, NewsJson};
-use crate::model::{GameId, LoginKey, MAX_NAME_WIDTH, Name, NameError};
-use crate::render::json::{self, ErrorCode, Json};
+use crate::model::{GameId, Lang, LoginKey, MAX_NAME_WIDTH, Name, NameError};
+use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json};
 use crate::render::{GameView, Page, Render, Voice, say};
 use crate::session::{GuestLogin, Reason};
 
@@ -203,6 +203,20 @@ impl Reason for AccountRefusal {
             Self::NameTaken(_) => ErrorCode::NameTaken,
             Self::BadLogin | Self::KeyChanged => ErrorCode::BadLogin,
             Self::StillGuest => ErrorCode::Storage,
+        }
+    }
+
+    fn parts(&self, _: Lang) -> ErrorParts {
+        match self {
+            Self::BadName(NameError::TooLong) => {
+                ErrorParts { limit: Some(MAX_NAME_WIDTH), ..ErrorCause::TooLong.into() }
+            }
+            Self::BadName(NameError::Characters) => ErrorCause::Characters.into(),
+            Self::BadName(NameError::MixedAlphabets) => ErrorCause::MixedAlphabets.into(),
+            Self::BadName(NameError::Reserved) => ErrorCause::Reserved.into(),
+            Self::NameTaken(name) => ErrorParts::naming(name),
+            Self::KeyChanged => ErrorCause::KeyChanged.into(),
+            Self::BadLogin | Self::StillGuest => ErrorParts::default(),
         }
     }
 

@@ -1,21 +1,23 @@
 //! Other people: who is online, chat, private messages, reports, watching, and the news.
 
+pub mod inbox;
 pub mod news;
 pub mod notice;
 mod reply;
 mod sql;
 #[cfg(test)]
 mod tests;
+pub mod watching;
 
 pub use reply::{ChatRefusal, ChatReply};
 
 use tracing::warn;
 
 use crate::clock::DAY;
-use crate::model::{Account, Message, MessageContent, PlayerReport};
-use crate::modes;
-use crate::session::{Answer, Call, Need, OutputFormat, Refusal};
+use crate::model::{Account, ChatLine, Message, MessageContent, PlayerReport};
+use crate::session::{Answer, Call, OutputFormat, Refusal};
 use crate::store::intents::Post;
+use crate::store::reads::WantedMessages;
 use crate::text::Plain;
 use sql::FileReport;
 
@@ -43,7 +45,11 @@ pub fn utterance(typed: &str, command: &'static str) -> Result<Plain, Refusal> {
 pub async fn say(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer<ChatReply> {
     let text = utterance(typed, "say")?;
     player.try_speak(cx)?;
-    cx.services.presence.say(player.account.clone(), text.clone());
+    cx.services.presence.say(ChatLine {
+        from: player.account.clone(),
+        text: text.clone(),
+        at: cx.now.wall,
+    });
     Ok(ChatReply::Said { name: player.account.name.clone(), text })
 }
 
@@ -62,9 +68,15 @@ pub async fn report(
         MessageContent::Tell(text) if message.from.id == about.id => Some(text),
         _ => None,
     };
-    let tells: Vec<_> =
-        store.messages(from.id, at, Some(at - DAY)).await?.into_iter().filter_map(told).collect();
-    let (chat, name) = (cx.services.presence.last_chat(), about.name.clone());
+    let tells: Vec<_> = store
+        .messages(from.id, at, WantedMessages::ReadSince(at - DAY))
+        .await?
+        .into_iter()
+        .filter_map(told)
+        .collect();
+    let chat =
+        cx.services.presence.last_chat().into_iter().map(|line| (line.from, line.text)).collect();
+    let name = about.name.clone();
 
     store
         .decide(cx.charged(FileReport(PlayerReport { from, about, at, text, chat, tells })))
@@ -85,24 +97,6 @@ pub async fn unignore(Call { cx, player, .. }: Call<'_>, typed: &str) -> Answer<
     player.lists.ignored.retain(|&other| other != id);
     player.save_choices(cx).await;
     Ok(ChatReply::Unignoring(name))
-}
-
-/// Starts watching the player called `typed`, or stops watching if no name is given.
-pub async fn watch(call: Call<'_>, typed: Option<&str>) -> Answer<ChatReply> {
-    let Some(typed) = typed else { return unwatch(call).await };
-    let Call { cx, player, activity, .. } = call;
-    activity.permits(Need::FreePlay)?;
-    let (name, game) = player
-        .presence
-        .watch(typed, |level| modes::may_show(cx, level).is_ok())
-        .await
-        .map_err(ChatRefusal::Watch)?;
-    Ok(ChatReply::Watching(game, name))
-}
-
-pub async fn unwatch(call: Call<'_>) -> Answer<ChatReply> {
-    call.player.presence.unwatch();
-    Ok(ChatReply::Unwatched(call.view()))
 }
 
 pub async fn tell(

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::notice;
 use super::reply::ChatReply;
-use super::sql::MarkRead;
+use super::sql::MarkDelivered;
 use crate::catalog::Level;
 use crate::clock::DAY;
 use crate::model::Title;
@@ -18,6 +18,7 @@ use crate::render::json::Json;
 use crate::render::{Page, Render, Voice, say};
 use crate::session::{Answer, Call, Context, Player, Refusal};
 use crate::store::Quota;
+use crate::store::reads::WantedMessages;
 
 /// What `news` and a login tell the player: missed notices, and what to play next.
 #[derive(Debug)]
@@ -40,12 +41,18 @@ pub enum Scope {
     Recent,
 }
 
-pub async fn news(Call { cx, player, activity, .. }: Call<'_>) -> Answer<ChatReply> {
+/// Carries out `news`, or with `is_chat` shows all the chat that is remembered.
+pub async fn news(Call { cx, player, activity, .. }: Call<'_>, is_chat: bool) -> Answer<ChatReply> {
+    if is_chat {
+        let mut lines = cx.services.presence.last_chat();
+        lines.retain(|line| !player.preferences.is_quiet && player.hears(&line.from));
+        return Ok(ChatReply::Chat(lines));
+    }
     Ok(ChatReply::News(gather(cx, player, &activity.play.level, Scope::Recent).await?))
 }
 
-/// Collects the player's news, and records their messages as read. A client that has connected by
-/// itself may have nobody at it, so there they count as read only once a line comes.
+/// Collects the player's news, and records their messages as delivered. A client that has connected by
+/// itself may have nobody at it, so there they count as delivered only once a line comes.
 pub async fn gather(
     cx: Context<'_>,
     player: &mut Player,
@@ -64,30 +71,35 @@ pub async fn gather(
     };
     let new_levels = snapshot.levels.iter().enumerate().filter(is_news).count();
     let modes = ModeNews::of(cx, id, &bests).await?;
-    let read_since = (scope == Scope::Recent).then(|| cx.now.wall - DAY);
+    let wanted = match scope {
+        Scope::Recent => WantedMessages::ReadSince(cx.now.wall - DAY),
+        Scope::Unread if player.reconnects_automatically() => WantedMessages::Undelivered,
+        Scope::Unread => WantedMessages::Unread,
+    };
     let mut notices = modes::notices(cx, id).await?;
-    let messages = services.store.messages(id, cx.now.wall, read_since).await?;
+    let messages = services.store.messages(id, cx.now.wall, wanted).await?;
     let ids = messages.iter().map(|message| message.id);
-    if scope == Scope::Unread && player.reconnects_automatically() {
+    if wanted == WantedMessages::Undelivered {
         ids.for_each(|id| player.note_unseen(id));
     } else {
-        mark_read(cx, ids.collect());
+        mark_delivered(cx, player, ids.collect());
     }
     notices.extend(messages.into_iter().map(|message| Notice::Message(message.into())));
     if scope == Scope::Recent {
         let chat = services.presence.last_chat();
         let older = chat.len().saturating_sub(CHAT_LINES);
-        notices
-            .extend(chat.into_iter().skip(older).map(|(from, text)| Notice::Chat { from, text }));
+        notices.extend(chat.into_iter().skip(older).map(Notice::Chat));
     }
     notices.retain(|notice| notice::is_wanted(player, notice));
     Ok(Box::new(News { modes, next, new_levels, missed: notices }))
 }
 
-/// Records that these messages have been read. If the write queue is full, they will be shown again.
-pub fn mark_read(cx: Context<'_>, messages: Vec<i64>) {
+/// Records that the player's client has taken these messages. A terminal shows them at once, so there they
+/// are also read, but a browser keeps them in its inbox. If the write queue is full, they will be sent again.
+pub fn mark_delivered(cx: Context<'_>, player: &Player, messages: Vec<i64>) {
     if !messages.is_empty() {
-        let mark = MarkRead { messages, at: cx.now.wall };
+        let read_at = (!player.reconnects_automatically()).then_some(cx.now.wall);
+        let mark = MarkDelivered { messages, read_at };
         let _ = cx.services.store.submit_lazily(Quota::Reading, mark);
     }
 }

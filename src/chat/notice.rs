@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::model::{Message, MessageContent, Name};
+use crate::clock::Timestamp;
+use crate::model::{ChatLine, Message, MessageContent, Name};
 use crate::presence::{Notice, WatchEnd};
 use crate::puzzle::Metric;
 use crate::render::json::{self, Json};
@@ -14,11 +15,8 @@ use crate::text::Plain;
 pub fn is_wanted(player: &Player, notice: &Notice) -> bool {
     let is_quiet = player.preferences.is_quiet;
     match notice {
-        Notice::Chat { from, .. } => !is_quiet && player.hears(from),
-        Notice::Message(message) => {
-            matches!(&message.content, MessageContent::Mode(content) if content.cannot_be_ignored())
-                || player.hears(&message.from)
-        }
+        Notice::Chat(ChatLine { from, .. }) => !is_quiet && player.hears(from),
+        Notice::Message(message) => is_heard(player, message),
         Notice::Record { .. } | Notice::BestKnown { .. } => !is_quiet,
         Notice::Renamed(id, _) | Notice::NoLongerABot(id) => *id == player.account.id,
         Notice::Announcement(_) | Notice::WatchEnded { .. } => true,
@@ -26,11 +24,17 @@ pub fn is_wanted(player: &Player, notice: &Notice) -> bool {
     }
 }
 
+/// Returns whether `message` reaches `player`, who may be ignoring its sender.
+pub fn is_heard(player: &Player, message: &Message) -> bool {
+    matches!(&message.content, MessageContent::Mode(content) if content.cannot_be_ignored())
+        || player.hears(&message.from)
+}
+
 impl Render for Notice {
     fn text(&self, page: &mut Page<'_>) {
         let lang = page.voice.lang;
         match self {
-            Self::Chat { from, text } => chat(page, &from.name, text),
+            Self::Chat(ChatLine { from, text, .. }) => chat(page, &from.name, text),
             Self::NoLongerABot(_) => say!(
                 page,
                 "* The admin has listed you among people again.",
@@ -75,7 +79,11 @@ impl Render for Notice {
                 "* 暂时连不上 {name} 所在的服务器。等对方回到 \"在线\" 列表，可再输入 \"观战 {name}\"。"
             ),
             Self::WatchEnded { name, reason: WatchEnd::Left } => {
-                say!(page, "* {name} has left.", "* {name} 已离开。")
+                say!(
+                    page,
+                    "* {name} has left. If they are back within a minute, so is their board.",
+                    "* {name} 已离开。如果一分钟内回来，观战会自动继续。"
+                )
             }
             Self::Message(message) => write_message(page, message),
             Self::Mode(event) => event.inner().text(page),
@@ -84,7 +92,7 @@ impl Render for Notice {
 
     fn json(&self, voice: Voice) -> Json {
         let fields = match self {
-            Self::Chat { from, text } => {
+            Self::Chat(ChatLine { from, text, .. }) => {
                 NoticeJson::Chat { name: from.name.to_string(), text: text.to_string() }
             }
             Self::NoLongerABot(_) => NoticeJson::BotOff,
@@ -139,7 +147,7 @@ impl Render for Notice {
     }
 }
 
-fn write_message(page: &mut Page<'_>, Message { from, content, .. }: &Message) {
+pub fn write_message(page: &mut Page<'_>, Message { from, content, .. }: &Message) {
     let (lang, name) = (page.voice.lang, &from.name);
     match content {
         MessageContent::Tell(text) => {
@@ -162,10 +170,19 @@ pub fn chat(page: &mut Page<'_>, name: &Name, text: &Plain) {
 }
 
 /// Writes a player's words, indenting wrapped lines so that they cannot pass for the server's own.
-fn quotation(page: &mut Page<'_>, said: &str) {
+pub fn quotation(page: &mut Page<'_>, said: &str) {
     for (index, line) in wrap(said, page.width - 4, page.voice.charset).enumerate() {
         page.spaces(if index == 0 { 0 } else { 4 });
         page.line(line);
+    }
+}
+
+/// Writes the time of the lines that follow, unless it is the minute that was last `shown`.
+pub fn time_heading(page: &mut Page<'_>, shown: &mut String, at: Timestamp) {
+    let minute = phrases::minute(at);
+    if minute != *shown {
+        page.line(&format!("-- {minute} UTC"));
+        *shown = minute;
     }
 }
 

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
+use super::inbox::{Conversation, ConversationJson, Inbox};
 use super::news::{News, NewsJson};
 use super::notice;
-use crate::model::{Message, Name};
+use crate::model::{ChatLine, Lang, Message, Name};
 use crate::play::sentences;
 use crate::presence::{PlayerList, PlayerSummary, WatchError};
-use crate::render::json::{self, CommonJson, ErrorCode, Json};
+use crate::render::json::{self, CommonJson, ErrorCause, ErrorCode, ErrorParts, Json, TitleJson};
 use crate::render::{GameView, Page, Render, Voice, cells, clip, phrases, say, tables, tr};
 use crate::session::Reason;
 use crate::text::Plain;
@@ -27,6 +28,14 @@ pub enum ChatReply {
     Unignoring(Name),
     Reported(Name),
     News(Box<News>),
+    /// The last lines of chat, oldest first.
+    Chat(Vec<ChatLine>),
+    Inbox(Inbox),
+    Conversation {
+        conversation: Box<Conversation>,
+        is_online: bool,
+        is_ignored: bool,
+    },
     /// The board of the player who is now being watched.
     Watching(GameView, Name),
     Unwatched(GameView),
@@ -55,6 +64,9 @@ impl Render for ChatReply {
                 news.write_missed(page, usize::MAX);
                 news.write_suggestions(page);
             }
+            Self::Chat(lines) => chat(page, lines),
+            Self::Inbox(inbox) => inbox.text(page),
+            Self::Conversation { conversation, .. } => conversation.text(page),
             Self::Watching(_, name) => notice::watching(page, name),
             Self::Unwatched(_) => sentences::back_at_own_game(page),
         }
@@ -65,6 +77,18 @@ impl Render for ChatReply {
             Self::Who(PlayerList { rows, page, players, .. }) => {
                 let rows = rows.iter().map(Into::into).collect();
                 return json::data(ChatJson::Who { rows, page: *page, players: *players });
+            }
+            Self::Chat(lines) => {
+                return json::data(ChatJson::Chat { rows: lines.iter().map(Into::into).collect() });
+            }
+            Self::Inbox(inbox) => return json::data(ChatJson::Inbox { rows: inbox.json(voice) }),
+            Self::Conversation { conversation, is_online, is_ignored } => {
+                let conversation = conversation.json(voice);
+                return json::data(ChatJson::Conversation {
+                    conversation,
+                    here: *is_online,
+                    ignored: *is_ignored,
+                });
             }
             Self::Ignoring(_) | Self::Unignoring(_) => {
                 return json::reply(self, voice, CommonJson::Set);
@@ -116,6 +140,21 @@ fn who(page: &mut Page<'_>, players: &PlayerList) {
     tables::page_footer(page, players.page, players.pages, &tr!(lang, "who", "在线"));
 }
 
+fn chat(page: &mut Page<'_>, lines: &[ChatLine]) {
+    let mut shown = String::new();
+    for ChatLine { from, text, at } in lines {
+        notice::time_heading(page, &mut shown, *at);
+        notice::chat(page, &from.name, text);
+    }
+    if lines.is_empty() {
+        say!(
+            page,
+            "Nobody has said anything lately. \"say TEXT\" does.",
+            "最近没有人说话。输入 \"说 内容\" 可发言。"
+        );
+    }
+}
+
 fn told(page: &mut Page<'_>, name: &Name, is_online: bool) {
     let days = Message::DAYS;
     if is_online {
@@ -149,6 +188,22 @@ pub enum ChatJson {
         name: String,
     },
     News(NewsJson),
+    /// The reply to `news chat`: the last lines of chat, oldest first.
+    Chat {
+        rows: Vec<ChatLineJson>,
+    },
+    /// The reply to `inbox`. The conversation that went on last is first.
+    Inbox {
+        rows: Vec<ConversationJson>,
+    },
+    /// The reply to `inbox NAME`. `here` is whether that player is online, and `ignored` whether the asker
+    /// ignores them.
+    Conversation {
+        #[serde(flatten)]
+        conversation: ConversationJson,
+        here: bool,
+        ignored: bool,
+    },
     /// The reply to `watch`. `game` is the watched player's game.
     Watching {
         name: String,
@@ -157,10 +212,26 @@ pub enum ChatJson {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ChatLine"))]
+pub struct ChatLineJson {
+    name: String,
+    text: String,
+    /// When the line was said, in milliseconds since the Unix epoch.
+    at: i64,
+}
+
+impl From<&ChatLine> for ChatLineJson {
+    fn from(ChatLine { from, text, at }: &ChatLine) -> Self {
+        Self { name: from.name.to_string(), text: text.to_string(), at: at.0 }
+    }
+}
+
+#[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "VisitorRow"))]
 pub struct PlayerJson {
     name: String,
     layout: String,
+    level: TitleJson,
     moves: u32,
     solved: bool,
 }
@@ -170,6 +241,7 @@ impl From<&PlayerSummary> for PlayerJson {
         Self {
             name: account.name.to_string(),
             layout: level.id.to_string(),
+            level: level.into(),
             moves: *moves,
             solved: *is_solved,
         }
@@ -189,6 +261,16 @@ impl Reason for ChatRefusal {
             Self::Watch(WatchError::NotHere) => ErrorCode::NoSuchPlayer,
             Self::Watch(WatchError::Hidden | WatchError::Private) => ErrorCode::Hidden,
             Self::Watch(WatchError::Yourself | WatchError::Crowded) => ErrorCode::CannotWatch,
+        }
+    }
+
+    fn parts(&self, _: Lang) -> ErrorParts {
+        match self {
+            Self::TooManyMessages(name) => ErrorParts::naming(name),
+            Self::Watch(WatchError::NotHere) => ErrorCause::Offline.into(),
+            Self::Watch(WatchError::Private) => ErrorCause::Private.into(),
+            Self::Watch(WatchError::Yourself) => ErrorCause::Yourself.into(),
+            Self::Watch(WatchError::Hidden | WatchError::Crowded) => ErrorParts::default(),
         }
     }
 

@@ -2,25 +2,32 @@
 
 use futures::FutureExt;
 
+use super::inbox::Entry;
 use crate::clock::Timestamp;
-use crate::model::{Message, PlayerId, PlayerReport};
+use crate::model::{Account, Message, Name, PlayerId, PlayerReport};
+use crate::store::reads::WantedMessages;
+use crate::store::rows::{Columns, SqlRow};
 use crate::store::{Intent, Store, StoreError, Transaction, reads, rows, sql, to_json};
 
-/// Records that the messages with these ids have been read.
-pub struct MarkRead {
+/// The most of a player's own messages that their inbox shows.
+const MOST_SENT: i64 = 100;
+
+/// Records that a client has taken the messages with these ids.
+pub struct MarkDelivered {
     pub messages: Vec<i64>,
-    pub at: Timestamp,
+    /// When the player saw them, if they have.
+    pub read_at: Option<Timestamp>,
 }
 
-impl Intent for MarkRead {
+impl Intent for MarkDelivered {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         for &id in &self.messages {
             let mark = sql!(
-                "UPDATE messages SET read_at = $2 WHERE id = $1 AND read_at IS NULL",
+                "UPDATE messages SET delivered = 1, read_at = $2 WHERE id = $1 AND read_at IS NULL",
                 id,
-                self.at.0
+                self.read_at.map(|at| at.0)
             );
             transaction.execute(mark).await?;
         }
@@ -57,14 +64,50 @@ impl Intent for FileReport {
 }
 
 impl Store {
-    /// Returns a player's messages that are unread or were read after `read_since`, oldest first.
+    /// Returns a player's `wanted` messages, oldest first.
     pub async fn messages(
         &self,
         player: PlayerId,
         now: Timestamp,
-        read_since: Option<Timestamp>,
+        wanted: WantedMessages,
     ) -> Result<Vec<Message>, StoreError> {
-        self.read(move |db| reads::messages(db, player, now, read_since).boxed()).await
+        self.read(move |db| reads::messages(db, player, now, wanted).boxed()).await
+    }
+
+    /// Returns the messages that a player has had and the latest tells that they have sent, in no order.
+    /// Each comes with the other player, under the name that they have now.
+    pub async fn correspondence(
+        &self,
+        player: PlayerId,
+        now: Timestamp,
+    ) -> Result<Vec<(Account, Entry)>, StoreError> {
+        let query = sqlx::query(
+            "SELECT m.id, player, sender_account, content, sent_at, \
+             CASE WHEN read_at IS NULL THEN 1 ELSE 0 END, p.id, p.name, p.key_hash \
+             FROM messages m LEFT JOIN players p ON p.id = sender \
+             WHERE player = $1 AND kind <> 'ignored_tell' AND sent_at > $2 \
+             UNION ALL SELECT * FROM (SELECT m.id AS message, player, sender_account, content, sent_at, \
+             0 AS unread, p.id, p.name, p.key_hash FROM messages m JOIN players p ON p.id = player \
+             WHERE sender = $1 AND player <> $1 AND kind IN ('tell', 'ignored_tell') AND sent_at > $2 \
+             ORDER BY sent_at DESC LIMIT $3) sent",
+        );
+        let read = |row: &SqlRow| {
+            let mut message = rows::message(row)?;
+            let other = match row.optional_text(7)? {
+                Some(name) => Account {
+                    id: PlayerId(row.integer(6)?),
+                    name: Name::stored(name),
+                    is_named: row.optional_text(8)?.is_some(),
+                },
+                None => message.from.clone(),
+            };
+            let is_sent = message.to != player;
+            if !is_sent {
+                message.from = other.clone();
+            }
+            Ok((other, Entry { message, is_sent, is_unread: row.integer(5)? == 1, level: None }))
+        };
+        self.all(query.bind(player.0).bind((now - Message::LIFE).0).bind(MOST_SENT), read).await
     }
 
     /// Returns all stored reports, oldest first.

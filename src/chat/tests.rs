@@ -173,3 +173,71 @@ fn a_guests_message_outlasts_their_login() {
     guest.ok(&as_bo);
     assert_eq!(server.program().ok(&as_ada)["news"][0]["text"], "It is Bo");
 }
+
+/// Each entry of a conversation as its text, with `>` before one that was sent.
+fn texts(conversation: &Value) -> Vec<String> {
+    let text = |entry: &Value| {
+        let sign = if entry["sent"] == true { ">" } else { "" };
+        format!("{sign}{}", entry["notice"]["text"].as_str().unwrap_or("?"))
+    };
+    conversation["entries"].as_array().unwrap().iter().map(text).collect()
+}
+
+#[test]
+fn the_inbox_has_both_sides_in_order_under_todays_names() {
+    let server = Harness::start("");
+    let [(mut ada, login), (mut bo, _), (mut cy, _)] =
+        ["Ada", "Bo", "Cy"].map(|name| server.named(name));
+    for turn in 1..=2 {
+        ada.ok(&format!("tell bo Question {turn}"));
+        bo.ok(&format!("tell ada Answer {turn}"));
+    }
+    server.clock.advance(MINUTE);
+    cy.ok("tell Ada Hello");
+    bo.ok("name Bob");
+    let server = server.restart();
+    let mut ada = server.program();
+    ada.ok(&login);
+    assert_eq!(column(&ada.ok("inbox"), "name"), json!(["Cy", "Bob"]));
+    let conversation = ada.ok("inbox BOB");
+    assert_eq!(conversation["name"], "Bob");
+    assert_eq!(texts(&conversation), [">Question 1", "Answer 1", ">Question 2", "Answer 2"]);
+    let mut reader = server.player();
+    reader.say(&login);
+    assert_has(&reader.say("inbox cy"), "-- 2024-10-04 12:01 UTC\r\n<Cy to you> Hello");
+    server.clock.advance(DAY * 7 + SECOND);
+    assert_has(&reader.say("inbox"), "no messages in the last week");
+}
+
+#[test]
+fn an_ignored_sender_keeps_their_own_side_and_is_never_heard() {
+    let server = Harness::start("");
+    let ((mut ada, login), (mut bo, _)) = (server.named("Ada"), server.named("Bo"));
+    ada.ok("ignore Bo");
+    bo.ok("tell Ada Hello");
+    assert_eq!(texts(&bo.ok("inbox Ada")), [">Hello"]);
+    assert_eq!(ada.ok("inbox Bo")["ignored"], true);
+    ada.ok("unignore Bo");
+    assert_eq!(ada.ok("inbox")["rows"], json!([]));
+    assert_eq!(server.program().ok(&login)["news"], json!([]));
+}
+
+#[test]
+fn a_watcher_waits_a_minute_for_a_player_who_has_left() {
+    let server = Harness::start("");
+    let ((mut ada, login), mut watcher) = (server.named("Ada"), server.program());
+    ada.ok("6d");
+    watcher.ok("watch Ada");
+    let mut ada = server.program();
+    ada.ok(&login);
+    assert_eq!(watcher.event("watch_ended")["reason"], "left");
+    server.clock.advance(SECOND);
+    assert_eq!(watcher.event("watch")["game"]["moves"], 1);
+
+    ada.ok("quit");
+    watcher.event("watch_ended");
+    server.program().ok(&login);
+    server.clock.advance(MINUTE + SECOND);
+    watcher.ok("board");
+    assert_eq!(watcher.events, [] as [Value; 0]);
+}

@@ -4,7 +4,7 @@ use tracing::error;
 
 use crate::catalog::Level;
 use crate::clock::Timestamp;
-use crate::model::{Cost, FairPlay, GameId, Help, LevelKind, PlayerId};
+use crate::model::{Cost, FairPlay, GameId, Help, LevelKind, PlayerId, Quote};
 use crate::puzzle::{Family, Move, Position, Step};
 use crate::session::{Context, Player, Playthrough, Refusal};
 use crate::store::{Intent, Quota, StoreError, Transaction, sql};
@@ -66,7 +66,7 @@ pub async fn charge(
 ) -> Result<Cost, Refusal> {
     let facts = play.facts();
     if facts.is_solved || play.has_ended() {
-        return Ok(Cost::Nothing);
+        return free(cx);
     }
     let snapshot = cx.services.catalog.snapshot();
     revealed.retain(|&family| facts.level.is_some() || snapshot.has_family(family));
@@ -80,6 +80,34 @@ pub async fn charge(
     Ok(cost)
 }
 
+/// Returns the cost of help that is free, or quotes it.
+pub fn free(cx: Context<'_>) -> Result<Cost, Refusal> {
+    let quote = Quote { cost: Cost::Nothing, is_loss: false };
+    if cx.is_quoting { Err(Refusal::Quoted(quote)) } else { Ok(quote.cost) }
+}
+
+/// Returns what [`note_help`] would cost. `is_unassisted` is whether the game has had no help yet.
+fn quote(
+    fair_play: &FairPlay,
+    is_unassisted: bool,
+    families: &[Family],
+    help: Help,
+    at: Timestamp,
+) -> Quote {
+    let mut after = fair_play.clone();
+    for &family in families {
+        after.note(family, help, at);
+    }
+    let is_loss = |&family: &Family| {
+        !fair_play.has_penalty(family, at) && (is_unassisted || after.has_penalty(family, at))
+    };
+    Quote { cost: highest_cost(&after, families, at), is_loss: families.iter().any(is_loss) }
+}
+
+fn highest_cost(fair_play: &FairPlay, families: &[Family], at: Timestamp) -> Cost {
+    families.iter().map(|&family| fair_play.cost(family, at)).fold(Cost::Nothing, Cost::max)
+}
+
 /// Counts help against the starts in `families`, and returns the highest cost. A named player is refused
 /// if the help record cannot be queued.
 pub async fn note_help(
@@ -90,6 +118,9 @@ pub async fn note_help(
     help: Help,
 ) -> Result<Cost, Refusal> {
     let (id, at) = (player.account.id, cx.now.wall);
+    if cx.is_quoting {
+        return Err(Refusal::Quoted(quote(&player.fair_play, game.is_some(), &families, help, at)));
+    }
     let mut receipt = None;
     let has_stored_game = game.is_some() && player.stored.has_rows;
     if has_stored_game || (player.account.is_named && (game.is_some() || !families.is_empty())) {
@@ -113,10 +144,7 @@ pub async fn note_help(
     {
         player.fair_play.merge(&stored, at);
     }
-    Ok(families
-        .iter()
-        .map(|&family| player.fair_play.cost(family, at))
-        .fold(Cost::Nothing, Cost::max))
+    Ok(highest_cost(&player.fair_play, &families, at))
 }
 
 /// Stores help against each of `families`. The outcome is all of the player's help records.

@@ -41,12 +41,21 @@ pub enum CoachJson {
         played: String,
         cost: CostJson,
     },
+    /// The reply to `cost`: what the help would cost. `loss` is whether that takes away a ranking which the
+    /// player still has.
+    Cost {
+        cost: CostJson,
+        loss: bool,
+    },
 }
 
 impl CoachJson {
     pub fn new(CoachReply { game, help }: &CoachReply) -> Self {
         let layout = game.level.layout();
         match help {
+            Coaching::Quote(quote) => {
+                Self::Cost { cost: (&quote.cost).into(), loss: quote.is_loss }
+            }
             Coaching::HintPiece { piece, cost } => {
                 Self::HintPiece { piece: layout.piece(*piece).label.number, cost: cost.into() }
             }

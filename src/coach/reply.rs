@@ -3,10 +3,10 @@
 use super::json::CoachJson;
 use super::sentences;
 use crate::analysis::{Advice, Review};
-use crate::model::{Cost, Daily};
+use crate::model::{Cost, Daily, Lang, Quote};
 use crate::play::sentences::bad_moves;
 use crate::puzzle::{PieceId, Step};
-use crate::render::json::{self, ErrorCode, Json};
+use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json};
 use crate::render::{GameView, Page, Render, Voice, phrases, say};
 use crate::session::Reason;
 
@@ -50,6 +50,22 @@ pub enum Coaching {
         was_best: bool,
         cost: Cost,
     },
+    /// No help, but what it would cost.
+    Quote(Quote),
+}
+
+impl Coaching {
+    /// Returns what the help has cost, unless that is nothing.
+    pub fn paid(&self) -> Option<Cost> {
+        match *self {
+            Self::HintPiece { cost, .. }
+            | Self::Hint { cost, .. }
+            | Self::Solution { cost, .. }
+            | Self::Review { cost, .. }
+            | Self::ReviewAt { cost, .. } => Some(cost).filter(|&cost| cost != Cost::Nothing),
+            Self::Quote(_) => None,
+        }
+    }
 }
 
 impl Render for CoachReply {
@@ -71,6 +87,7 @@ impl Render for CoachReply {
                 sentences::review(page, game, review, *withheld);
                 sentences::write_cost(page, *cost);
             }
+            Coaching::Quote(quote) => sentences::quote(page, *quote),
             Coaching::ReviewAt { next, advice, was_best, cost } => {
                 sentences::review_at(page, game, next, advice, *was_best, *cost)
             }
@@ -115,6 +132,14 @@ impl Reason for CoachRefusal {
             Self::GameOver => ErrorCode::GameOver,
             Self::NothingToReview(_) | Self::AllTakenBack => ErrorCode::NothingToReview,
             Self::HintsOff | Self::WithinReach | Self::NotUntilTomorrow(_) => ErrorCode::HintsOff,
+        }
+    }
+
+    fn parts(&self, _: Lang) -> ErrorParts {
+        match self {
+            Self::WithinReach => ErrorCause::WithinReach.into(),
+            Self::NotUntilTomorrow(_) => ErrorCause::OpenDaily.into(),
+            _ => ErrorParts::default(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Advice, Detour, Review};
 use crate::formats::notation;
-use crate::model::{Cost, Daily};
+use crate::model::{Cost, Daily, Quote};
 use crate::puzzle::{Layout, Metric, Move, PieceId, Step};
 use crate::render::{GameView, Page, board, phrases, say, tr};
 
@@ -191,8 +191,15 @@ pub fn write_cost(page: &mut Page<'_>, cost: Cost) {
             if hints_left == 0 {
                 say!(
                     page,
-                    "One more hint makes all your games on this layout assisted for 24 hours.",
-                    "再要一次提示，24 小时内你在本关的对局都会算求助局。"
+                    "One more hint, or \"solve\", makes all your games on this layout assisted for 24 hours.",
+                    "再要一次提示或 \"求解\"，24 小时内你在本关的对局都会算求助局。"
+                );
+            } else {
+                let hints = hints_left + 1;
+                say!(
+                    page,
+                    "{hints} more hints, or \"solve\", would unrank this layout for 24 hours.",
+                    "再要 {hints} 次提示或 \"求解\"，本关 24 小时内都不计入排行。"
                 );
             }
         }
@@ -200,6 +207,33 @@ pub fn write_cost(page: &mut Page<'_>, cost: Cost) {
             page,
             "Your games on this layout are assisted, and not ranked, for the next 24 hours.",
             "接下来 24 小时内，你在本关的对局都算求助局，不计入排行。"
+        ),
+    }
+}
+
+/// Tells the player what help would cost them.
+pub fn quote(page: &mut Page<'_>, Quote { cost, is_loss }: Quote) {
+    match (cost, is_loss) {
+        (Cost::Nothing, _) => say!(page, "That would cost you nothing.", "这没有任何代价。"),
+        (Cost::ThisGame { .. }, true) => say!(
+            page,
+            "That would make this game assisted, and not ranked. A restart would be ranked again.",
+            "本局将算求助局，不计入排行；重来的一局仍可计入。"
+        ),
+        (Cost::ThisGame { .. }, false) => say!(
+            page,
+            "This game is assisted already, and a restart would still be ranked.",
+            "本局已经是求助局；重来的一局仍可计入排行。"
+        ),
+        (Cost::AllDay, true) => say!(
+            page,
+            "That would make all your games on the layout assisted, and not ranked, for 24 hours.",
+            "24 小时内，你在这一关的对局都将算求助局，不计入排行。"
+        ),
+        (Cost::AllDay, false) => say!(
+            page,
+            "Your games on the layout are unranked already. The 24 hours would begin again.",
+            "你在这一关的对局已经不计入排行，24 小时将重新起算。"
         ),
     }
 }

@@ -235,3 +235,25 @@ fn a_proved_board_with_no_table_gets_exact_hints_in_mid_move_too() {
     assert!((33..=34).contains(&remaining), "{remaining}");
     assert_has(program.ask("review")["error"]["message"].as_str().unwrap(), "too many positions");
 }
+
+#[test]
+fn cost_says_beforehand_what_help_then_costs_and_costs_nothing_itself() {
+    let server = Harness::start("");
+    server.named("Bo").0.win("classic");
+    let (mut ada, _) = server.named("Ada");
+    for line in ["cost solve", "cost replay Bo classic"] {
+        let quote = ada.ok(line);
+        assert_eq!(json!([quote["cost"]["unranks"], quote["loss"]]), json!(["layout", true]));
+        assert_eq!((quote.get("solution"), &quote["game"]["assisted"]), (None, &json!(false)));
+    }
+    // Only the first hint and the fourth take a ranking away.
+    for is_loss in [true, false, false, true, false] {
+        let (quote, hint) = (ada.ok("cost"), ada.ok("hint"));
+        assert_eq!((&quote["cost"], &quote["loss"]), (&hint["cost"], &json!(is_loss)));
+        ada.ok(hint["solution"].as_str().unwrap());
+    }
+    ada.win("first-lesson");
+    assert_eq!(ada.ok("cost review")["cost"]["unranks"], "nothing");
+    ada.ok("daily");
+    assert_eq!([ada.refused("cost"), ada.refused("cost quit")], ["hints_off", "usage"]);
+}

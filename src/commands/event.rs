@@ -4,8 +4,9 @@ use std::task::{self, Poll};
 
 use serde::Serialize;
 
+use super::state::State;
 use super::welcome::Welcome;
-use crate::chat::notice;
+use crate::chat::{notice, watching};
 use crate::model::{League, Name, PlayerId, Term};
 use crate::modes;
 use crate::play::sentences;
@@ -18,6 +19,8 @@ use crate::session::{Call, GuestLogin, Need, OutputFormat, Session};
 pub enum Event {
     /// The first event of a browser's connection.
     Welcome(Box<Welcome>),
+    /// A browser's state has changed.
+    State(Box<State>),
     /// A slow command is still running.
     Working,
     /// The answer to telnet's Are You There.
@@ -53,7 +56,7 @@ pub fn poll_events(session: &mut Session, task: &mut task::Context<'_>) -> Poll<
 fn receive(call: Call<'_>, mail: &Mail) -> Vec<Event> {
     match mail {
         Mail::Dismissed(reason) => vec![Event::Dismissed(*reason)],
-        Mail::LimitsChanged => Vec::new(),
+        Mail::LimitsChanged | Mail::StateChanged => Vec::new(),
         Mail::BoardChanged(watched) => Vec::from_iter(look_again(call, *watched)),
         // The player may have logged out since this was posted.
         Mail::Notice(Notice::Message(message)) if message.to != call.player.account.id => {
@@ -70,6 +73,12 @@ fn receive(call: Call<'_>, mail: &Mail) -> Vec<Event> {
                 call.player.follow_rename(name.clone());
             } else if let Notice::NoLongerABot(_) = notice {
                 call.player.league = League::People;
+            } else if let Notice::WatchEnded {
+                reason: WatchEnd::Left | WatchEnd::Unreachable,
+                ..
+            } = notice
+            {
+                watching::await_return(call.cx, call.player);
             }
             vec![Event::Notice(notice.clone())]
         }
@@ -100,6 +109,7 @@ impl Render for Event {
                     );
                 }
             }
+            Self::State(_) => {}
             Self::Working => say!(page, "Still working...", "仍在处理，请稍候..."),
             Self::Here => say!(page, "* Yes, the server is here.", "* 服务器在线。"),
             Self::Dismissed(reason) => dismissal(page, *reason),
@@ -116,6 +126,7 @@ impl Render for Event {
         let fields = match self {
             Self::Notice(notice) => return notice.json(voice),
             Self::Welcome(welcome) => EventJson::Welcome(welcome),
+            Self::State(state) => EventJson::State { state },
             Self::Working => EventJson::Working,
             Self::Here => EventJson::Here,
             Self::Dismissed(reason) | Self::SeenOff(reason, _) => (*reason).into(),
@@ -210,6 +221,10 @@ fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
 pub enum EventJson<'a> {
     /// The first message on a WebSocket.
     Welcome(&'a Welcome),
+    /// Sent on a WebSocket whenever its state has changed, just before the reply or event that says why.
+    State {
+        state: &'a State,
+    },
     /// Sent every two seconds while a slow command is running.
     Working,
     /// The answer to telnet's Are You There.

@@ -6,10 +6,13 @@ use super::command::{Command, HelpSection};
 use super::table::COMMANDS;
 use crate::model::Lang;
 use crate::render::json::{self, ErrorCode, Json};
-use crate::render::{Page, Render, Voice, WIDTH, say, tr, wrap};
+use crate::render::{Page, Render, Voice, WIDTH, say, tr};
 use crate::session::arguments::choice;
 use crate::session::{Answer, Call, Reason, Refusal};
 use crate::text::Plain;
+
+/// What stands between the commands in the overview.
+const GAP: &str = "  ";
 
 /// The help for one command, or with `None` the overview.
 #[derive(Debug)]
@@ -125,18 +128,19 @@ fn overview(page: &mut Page<'_>) {
     ];
     page.table("<<", &examples.map(Vec::from));
     page.end_line();
-    let mut rows = Vec::new();
+    let (mut rows, charset) = (Vec::new(), page.voice.charset);
+    let room = page.width.min(WIDTH).saturating_sub(13).max(14);
     for commands in COMMANDS.chunk_by(|a, b| a.section == b.section) {
-        let words: Vec<_> = commands.iter().map(|command| command.word(lang)).collect();
-        let mut heading = heading(lang, commands[0].section);
-        rows.extend(
-            wrap(
-                &words.join("  "),
-                page.width.min(WIDTH).saturating_sub(13).max(14),
-                page.voice.charset,
-            )
-            .map(|line| vec![std::mem::take(&mut heading), line.to_owned()]),
-        );
+        let (mut heading, mut line) = (heading(lang, commands[0].section), String::new());
+        // `wrap` would break a Chinese command in two, as it may any Chinese word.
+        for word in commands.iter().map(|command| command.word(lang)) {
+            if !line.is_empty() && charset.width(&line) + GAP.len() + charset.width(word) > room {
+                rows.push(vec![std::mem::take(&mut heading), std::mem::take(&mut line)]);
+            }
+            line += if line.is_empty() { "" } else { GAP };
+            line += word;
+        }
+        rows.push(vec![heading, line]);
     }
     page.table("<<", &rows);
     page.end_line();

@@ -7,8 +7,10 @@ mod command;
 mod event;
 pub mod help;
 pub mod line;
+mod quote;
 mod reply;
 mod review;
+mod state;
 mod table;
 pub mod top;
 mod welcome;
@@ -19,13 +21,14 @@ pub mod schema;
 pub use command::Command;
 pub use event::{Event, poll_events};
 pub use reply::Reply;
+pub use state::StateTracker;
 pub use welcome::Welcome;
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
 use crate::accounts::login;
-use crate::chat::news;
+use crate::chat::{news, watching};
 use crate::model::Credential;
 use crate::play::{self, moves, winning};
 use crate::session::{Awaited, Call, Mode, OutputFormat, Reconnection, Refusal, Services, Session};
@@ -49,7 +52,8 @@ pub async fn run(session: &mut Session, line: &str, format: OutputFormat) -> Rep
         format == OutputFormat::Text && !matches!(call.awaited, Awaited::RestOfImport(_));
     if !call.player.unseen_messages.is_empty() {
         // A line shows that someone is at the connection.
-        news::mark_read(call.cx, std::mem::take(&mut call.player.unseen_messages));
+        let messages = std::mem::take(&mut call.player.unseen_messages);
+        news::mark_delivered(call.cx, call.player, messages);
     }
     let confirmed = match line::take_confirmed(&mut call, line) {
         Ok(confirmed) => confirmed,
@@ -94,6 +98,13 @@ pub async fn log_in_by_credential(
     let mut reply = answer.transpose()?.map_or_else(Reply::from, Reply::from);
     conclude(call, &mut reply);
     Some(reply)
+}
+
+/// Goes on watching a player who had left, if they are back. Call this when [`Session::poll_rewatch`] is
+/// ready.
+pub async fn rewatch(session: &mut Session) -> Option<Event> {
+    let (name, game) = watching::try_again(session.call(OutputFormat::default())).await?;
+    Some(Event::Watched { name, game })
 }
 
 /// Settles the current game, which has just been won.

@@ -70,6 +70,9 @@ impl Reply {
             }
             Self::Refused(_)
             | Self::Account(AccountReply::Forgotten(..) | AccountReply::LoggedOut { .. })
+            | Self::Chat(
+                ChatReply::Chat(_) | ChatReply::Inbox(_) | ChatReply::Conversation { .. },
+            )
             | Self::Play(PlayReply::Layouts(_) | PlayReply::Games(_)) => true,
             _ => false,
         }

@@ -3,9 +3,9 @@
 //! To add a command, add a row here and write its handler.
 
 use super::command::{Command, HelpSection, bare, with};
-use super::{help, review, top};
+use super::{help, quote, review, top};
 use crate::accounts::{login, logout, names, preferences};
-use crate::chat::{self, news};
+use crate::chat::{self, inbox, news, watching};
 use crate::coach;
 use crate::modes::daily::{self, WhichDaily};
 use crate::modes::{self, challenge, contest, league, puzzle, race, sprint};
@@ -128,6 +128,17 @@ pub static COMMANDS: &[Command] = &[
         parse: |rest| with(review::review, Some(review::parse(rest))),
     },
     Command {
+        words: &["cost", "代价"],
+        section: HelpSection::Coach,
+        arguments: ["[hint|solve|review|replay ...]", "[提示|求解|复盘|回放 ...]"],
+        help: [
+            "Says what a hint, or any of those commands, would cost you just now. It gives no help, and costs nothing.",
+            "告诉你现在要提示或使用这些命令会有什么代价。它本身不给帮助，也没有代价。",
+        ],
+        need: Need::Nothing,
+        parse: |rest| with(quote::cost, quote::parse(rest)),
+    },
+    Command {
         words: &["layouts", "关卡", "布局", "levels", "list", "ls"],
         section: HelpSection::Puzzles,
         arguments: ["[PACK|new] [easy|medium|hard] [WORDS] [PAGE]", "[包名|新] [简单|中等|困难] [关键词] [页码]"],
@@ -207,13 +218,13 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["share", "分享"],
         section: HelpSection::Competing,
-        arguments: ["", ""],
+        arguments: ["[easy] [DATE]", "[简单] [日期]"],
         help: [
             "Gives your result on the daily as a few lines for your friends, which spoil nothing.",
             "把你的每日一题成绩写成几行战报，方便发给朋友，不会泄露解法。",
         ],
         need: Need::Nothing,
-        parse: |rest| bare(daily::share, rest),
+        parse: |rest| with(daily::share, given(rest).map_or(Some(None), |rest| WhichDaily::parse(rest).map(Some))),
     },
     Command {
         words: &["puzzle", "解题", "做题"],
@@ -251,10 +262,10 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["accept", "应战", "接受"],
         section: HelpSection::Competing,
-        arguments: ["[NAME]", "[名字]"],
+        arguments: ["[NAME [ID]]", "[名字 [编号]]"],
         help: [
-            "Plays that player's challenge, or the oldest, with their run beside you as a ghost.",
-            "接受某位玩家的挑战，不写名字则接受最早的一个。对方的进度会像影子一样显示在旁边。",
+            "Plays that player's challenge, or the oldest, with their run beside you as a ghost. The id chooses among several from one player.",
+            "接受某位玩家的挑战，不写名字则接受最早的一个。对方的进度会像影子一样显示在旁边。同一个人有多个挑战时，可用编号指定。",
         ],
         need: Need::FreePlay,
         parse: |rest| with(challenge::accept, Some(given(rest))),
@@ -392,6 +403,17 @@ pub static COMMANDS: &[Command] = &[
         parse: |rest| with(chat::tell, arguments::addressed(rest)),
     },
     Command {
+        words: &["inbox", "收件箱", "信箱"],
+        section: HelpSection::Company,
+        arguments: ["[NAME]", "[名字]"],
+        help: [
+            "Lists the players whom you have had messages or challenges with in the last week. With a name, it shows both sides of that conversation.",
+            "列出最近一周与你有私信或挑战往来的玩家。加上名字则显示你们双方的全部往来。",
+        ],
+        need: Need::Nothing,
+        parse: |rest| with(inbox::show, Some(given(rest))),
+    },
+    Command {
         words: &["ignore", "屏蔽"],
         section: HelpSection::Company,
         arguments: ["NAME", "名字"],
@@ -444,7 +466,7 @@ pub static COMMANDS: &[Command] = &[
             "实时观看某位玩家的棋盘，自己走棋即停止。",
         ],
         need: Need::Nothing,
-        parse: |rest| with(chat::watch, Some(given(rest))),
+        parse: |rest| with(watching::watch, Some(given(rest))),
     },
     Command {
         words: &["unwatch", "停止观战"],
@@ -455,7 +477,7 @@ pub static COMMANDS: &[Command] = &[
             "停止观看别人的棋盘。",
         ],
         need: Need::Nothing,
-        parse: |rest| bare(chat::unwatch, rest),
+        parse: |rest| bare(watching::unwatch, rest),
     },
     Command {
         words: &["private", "隐私"],
@@ -559,13 +581,13 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["news", "消息"],
         section: HelpSection::You,
-        arguments: ["", ""],
+        arguments: ["[chat]", "[聊天]"],
         help: [
-            "Shows your challenges, messages and lost records, the last lines of chat, the daily and your next level.",
-            "显示挑战、留言、被打破的纪录、最近的聊天、每日一题和下一关。",
+            "Shows your challenges, messages and lost records, the last lines of chat, the daily and your next level. With chat, it shows more of the chat, with times.",
+            "显示挑战、留言、被打破的纪录、最近的聊天、每日一题和下一关。加上 聊天 则显示更多聊天记录和时间。",
         ],
         need: Need::Nothing,
-        parse: |rest| bare(news::news, rest),
+        parse: |rest| with(news::news, flag(rest, &["chat", "聊天"])),
     },
     Command {
         words: &["key", "密钥"],

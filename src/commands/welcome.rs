@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::reply::Reply;
+use super::state::{State, StateTracker};
 use crate::accounts::AccountReply;
 use crate::chat::news::NewsJson;
 use crate::model::{Credential, Lang, Preferences};
@@ -34,6 +35,7 @@ pub struct Welcome {
     easiest: Option<String>,
     #[serde(flatten)]
     news: NewsJson,
+    state: State,
 }
 
 impl Welcome {
@@ -43,6 +45,7 @@ impl Welcome {
         session: &mut Session,
         credential: Option<Credential>,
         reconnection: Reconnection,
+        tracker: &mut StateTracker,
         voice: impl FnOnce(Preferences) -> Voice,
     ) -> Self {
         let reply = match credential {
@@ -58,14 +61,16 @@ impl Welcome {
             Some(_) => (None, None, None),
             None => (Some(false), None, None),
         };
+        let voice = voice(session.preferences());
+        let state = tracker.begin(session, returned == Some(true), voice).await;
         let call = session.call(OutputFormat::Json);
         let game = game.unwrap_or_else(|| {
             let mut game = call.view();
             call.activity.annotate(&mut game, call.cx);
             game
         });
-        let preferences = call.player.preferences;
-        let (snapshot, voice) = (call.cx.services.catalog.snapshot(), voice(preferences));
+        let (preferences, snapshot) =
+            (call.player.preferences, call.cx.services.catalog.snapshot());
         Self {
             name: call.player.account.name.to_string(),
             guest: !call.player.account.is_named,
@@ -80,6 +85,7 @@ impl Welcome {
             motd_zh: snapshot.motd.lines(Lang::Zh).to_vec(),
             easiest: snapshot.easiest().as_ref().map(ToString::to_string),
             news: news.map(|news| NewsJson::new(&news, voice)).unwrap_or_default(),
+            state,
         }
     }
 }

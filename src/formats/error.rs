@@ -154,6 +154,25 @@ impl Fault {
         matches!(self, Self::Ambiguity(_))
     }
 
+    /// Returns the cell of the board at which the fault is, if it is at one.
+    pub fn cell(&self) -> Option<Cell> {
+        match *self {
+            Self::LegendShape(_, _, cell)
+            | Self::ArrayDisagrees(cell, _)
+            | Self::Layout {
+                error:
+                    LayoutError::Split(cell)
+                    | LayoutError::Overlap(cell)
+                    | LayoutError::OffFloor(cell)
+                    | LayoutError::TwoSquares(cell)
+                    | LayoutError::GoalShape(cell)
+                    | LayoutError::GoalOnWall(cell),
+                ..
+            } => Some(cell),
+            _ => None,
+        }
+    }
+
     /// Attributes `error` to the piece that is written as `piece`.
     pub fn of_piece(piece: &str, error: LayoutError) -> Self {
         let is_general = matches!(error, LayoutError::NoSquare | LayoutError::NoCentre);

@@ -18,6 +18,7 @@ use crate::puzzle::Metric;
 pub struct Stats {
     /// How many levels the player has solved, including dailies and withdrawn layouts.
     pub solves: usize,
+    pub dailies: usize,
     pub score: Score,
     pub rank: Option<usize>,
     pub daily_streak: usize,
@@ -76,6 +77,7 @@ impl Rankings {
         let days: HashSet<_> = player.solves().filter_map(daily).collect();
         Stats {
             solves: player.solves().count(),
+            dailies: player.solves().filter_map(daily).count(),
             score: score.unwrap_or_default(),
             rank: key.map(|key| self.standings.overall.ranking.rank(key.score)),
             daily_streak: streak(today, |day| days.contains(&day)),

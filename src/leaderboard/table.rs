@@ -22,6 +22,7 @@ pub struct Table<T> {
     pub own: Option<Row<T>>,
     /// The page number, from 1.
     pub page: usize,
+    pub pages: usize,
     pub players: usize,
 }
 
@@ -34,17 +35,30 @@ impl<T> Table<T> {
         viewer: Option<PlayerId>,
         entry: impl Fn(PlayerId, &RankedPlayer) -> Option<(RankKey, T)>,
     ) -> Self {
+        Self::with_rows(PAGE_ROWS, players, ranking, page, viewer, entry)
+    }
+
+    /// Makes a page as [`Self::of`] does, where each page has `page_rows` rows.
+    pub fn with_rows(
+        page_rows: usize,
+        players: &Players,
+        ranking: &Ranking,
+        page: usize,
+        viewer: Option<PlayerId>,
+        entry: impl Fn(PlayerId, &RankedPlayer) -> Option<(RankKey, T)>,
+    ) -> Self {
         let row = |id: PlayerId, rank: Option<usize>| {
             let player = players.get(&id)?;
             let (key, entry) = entry(id, player)?;
             let rank = rank.unwrap_or_else(|| ranking.rank(key.score));
             Some(Row { rank, name: player.name.clone(), is_viewer: Some(id) == viewer, entry })
         };
-        let page = page.min(ranking.len().div_ceil(PAGE_ROWS)).max(1);
-        let ranked = ranking.ranked((page - 1) * PAGE_ROWS).take(PAGE_ROWS);
+        let pages = ranking.len().div_ceil(page_rows).max(1);
+        let page = page.clamp(1, pages);
+        let ranked = ranking.ranked((page - 1) * page_rows).take(page_rows);
         let rows: Vec<_> = ranked.filter_map(|(rank, id)| row(id, Some(rank))).collect();
         let elsewhere = viewer.filter(|_| !rows.iter().any(|row| row.is_viewer));
         let own = elsewhere.and_then(|viewer| row(viewer, None));
-        Self { rows, own, page, players: ranking.len() }
+        Self { rows, own, page, pages, players: ranking.len() }
     }
 }

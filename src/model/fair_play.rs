@@ -62,6 +62,14 @@ pub enum Cost {
     AllDay,
 }
 
+/// What help would cost, told before it is given.
+#[derive(Clone, Copy, Debug)]
+pub struct Quote {
+    pub cost: Cost,
+    /// Whether the help would take away a ranking that the player still has.
+    pub is_loss: bool,
+}
+
 /// How much the solver may reveal about a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {

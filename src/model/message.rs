@@ -1,4 +1,4 @@
-//! News for one player, which waits for them if they are away.
+//! Public chat, and news for one player, which waits for them if they are away.
 
 use std::time::Duration;
 
@@ -54,4 +54,12 @@ impl MessageContent {
             Self::Mode(_) => "mode",
         }
     }
+}
+
+/// Something that a player has said to everyone.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ChatLine {
+    pub from: Account,
+    pub text: Plain,
+    pub at: Timestamp,
 }

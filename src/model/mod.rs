@@ -19,14 +19,14 @@ mod save;
 pub use daily::{Daily, Grade};
 pub use dealt::{BoardRules, DealtBoard, Progress, RatingChange};
 pub use fair_play::{
-    Access, Cost, FairPlay, FairPlaySettings, GameFacts, Help, HelpRecord, Unranked,
+    Access, Cost, FairPlay, FairPlaySettings, GameFacts, Help, HelpRecord, Quote, Unranked,
 };
 pub use game::{GameId, GameKind, GameState, GameSummary, MoveTimes, Revision, StoredGame};
 pub use ids::{Epoch, PlayerId, ServerId};
 pub use key::{CookiePurpose, Credential, KeyHash, LoginKey};
 pub use league::League;
 pub use level::{IdError, LevelId, LevelKey, LevelKind, Title};
-pub use message::{Message, MessageContent};
+pub use message::{ChatLine, Message, MessageContent};
 pub use name::{Account, MAX_NAME_WIDTH, Name, NameError, NameKey, spellings};
 pub use preferences::{Lang, Lists, Preferences};
 pub use report::PlayerReport;

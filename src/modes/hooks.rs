@@ -11,7 +11,7 @@ use super::sprint::sql::HeldSprint;
 use super::{Dealer, race, sprint};
 use crate::catalog::Level;
 use crate::chat::ChatRefusal;
-use crate::model::{GameKind, LevelKey, LevelKind, PlayerId, StoredGame};
+use crate::model::{GameKind, LevelKey, LevelKind, Message, PlayerId, StoredGame};
 use crate::presence::{Notice, WatchError};
 use crate::puzzle::Family;
 use crate::session::{Activity, Answer, Call, Context, Player, Refusal, Services};
@@ -110,10 +110,16 @@ pub async fn level_with_key(
 
 /// Returns the modes' part of a player's news.
 pub async fn notices(cx: Context<'_>, player: PlayerId) -> Answer<Vec<Notice>> {
-    let challenges = cx.services.store.waiting_challenges(player, cx.now.wall).await?;
     let mut notices = contest::notices(cx).await?;
-    notices.extend(challenges.into_iter().map(|message| Notice::Message(message.into())));
+    notices.extend(race::notice(cx, player));
+    notices
+        .extend(offers(cx, player).await?.into_iter().map(|offer| Notice::Message(offer.into())));
     Ok(notices)
+}
+
+/// Returns a message for each offer that waits for the player's answer, oldest first.
+pub async fn offers(cx: Context<'_>, player: PlayerId) -> Result<Vec<Message>, StoreError> {
+    cx.services.store.waiting_challenges(player, cx.now.wall).await
 }
 
 /// Refuses to show one player's moves on `level` to another who could still gain by them.

@@ -138,6 +138,11 @@ pub fn too_fast(page: &mut Page<'_>, table: &str) {
     );
 }
 
+/// Says under a table whom it leaves out.
+pub fn names_only(page: &mut Page<'_>) {
+    say!(page, "Guests are left out until they take a name.", "游客起名后才会上榜。");
+}
+
 /// Tells a guest how to get on the table.
 pub fn unlisted(page: &mut Page<'_>) {
     say!(

@@ -40,9 +40,9 @@ pub use contest::{
 pub use daily::{DailyNews as ModeNews, introduce, ranked_level};
 pub use hooks::{
     Suspended, choose_level, guarded_levels, has_course, has_dealt_in, has_dealt_start, leave,
-    level_with_key, may_review, may_show, notices, rematch, resume,
+    level_with_key, may_review, may_show, notices, offers, rematch, resume,
 };
-pub use reply::{ModeEvent, ModeReply, ModeWelcome};
+pub use reply::{ModeEvent, ModeReply, ModeState, ModeWelcome};
 pub use stats::{ModeStats, ModeStatsJson};
 pub use storage::{
     ModeChange, ModeMemo, ModeMirrors, ModeTables, adopt_guest, expire, record_win, remove_results,

@@ -9,8 +9,8 @@ use super::league::NowABot;
 use super::puzzle::{self, PuzzleReply};
 use super::race::{self, RaceEvent, RaceReply, Racing};
 use super::sprint::{SprintOver, SprintReply};
-use crate::render::Render;
 use crate::render::html::{PageContext, RankingPage};
+use crate::render::{Render, Voice};
 use crate::session::{Activity, Call, Context, Player};
 
 #[derive(Debug, derive_more::From)]
@@ -47,6 +47,11 @@ impl ModeReply {
             Self::Race(reply) => reply,
             Self::Sprint(reply) => reply,
         }
+    }
+
+    /// Returns whether the command may have changed the player's inbox.
+    pub fn changes_inbox(&self) -> bool {
+        matches!(self, Self::Challenge(_))
     }
 
     /// Returns the web page of a ranking, if this reply is one that needs no page of its own.
@@ -129,6 +134,29 @@ impl ModeWelcome {
             race: activity.mode_as::<Racing>().map(|racing| (&racing.race.summary()).into()),
             seconds: activity.time_left(cx.now).map(|left| left.as_secs()),
             contest: cx.services.modes.contests.unended(cx.now.wall).as_ref().map(Into::into),
+        }
+    }
+}
+
+/// The modes' part of the state that a browser draws its screens from.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ModeState {
+    race: Option<race::RaceView>,
+    /// The contests that are open or coming, with the first to end first.
+    contests: Vec<contest::ScheduleJson>,
+}
+
+impl ModeState {
+    pub fn new(call: &Call<'_>, voice: Voice) -> Self {
+        let now = call.cx.now.wall;
+        let contests = call.cx.services.modes.contests.live(now);
+        Self {
+            race: race::RaceView::of(call, voice),
+            contests: contests
+                .iter()
+                .map(|contest| contest::ScheduleJson::new(contest, now))
+                .collect(),
         }
     }
 }

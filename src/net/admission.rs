@@ -110,16 +110,26 @@ fn is_reached(count: usize, limit: usize) -> bool {
 
 impl Visits {
     fn add(&mut self, purpose: Purpose, address: IpAddr, limits: &Limits) -> Result<(), Dismissal> {
+        self.check_room(purpose, address, limits)?;
+        self.connections[purpose as usize] += 1;
+        Ok(())
+    }
+
+    fn check_room(
+        &self,
+        purpose: Purpose,
+        address: IpAddr,
+        limits: &Limits,
+    ) -> Result<(), Dismissal> {
         let limit = match purpose {
             Purpose::Play => limits.connections_per_ip,
             Purpose::Forwarding => 0,
             Purpose::Pages => limits.connections_per_ip.saturating_mul(PAGES_FOR_A_PLAYER),
         };
-        let count = &mut self.connections[purpose as usize];
-        if is_reached(*count, limit) && !limits.trusts(address) {
+        if is_reached(self.connections[purpose as usize], limit) && !limits.trusts(address) {
             return Err(Dismissal::Crowded);
         }
-        *count += 1;
+
         Ok(())
     }
 }
@@ -140,6 +150,13 @@ impl Permit {
     /// Fails if the address is banned, which may have happened since it connected.
     pub fn check_ban(&self) -> Result<(), Dismissal> {
         self.admission.check_ban(self.peer.address)
+    }
+
+    /// Fails if the address has no room for another player.
+    pub fn check_room_to_play(&self) -> Result<(), Dismissal> {
+        let (limits, counts) = (self.peer.services.limits.borrow(), lock(&self.admission.counts));
+        let visits = counts.by_network.get(&self.peer.address.into()).ok_or(Dismissal::Crowded)?;
+        visits.check_room(Purpose::Play, self.peer.address, &limits)
     }
 
     /// Counts an HTTP connection as a player's from now on. Fails if the address has too many players.

@@ -20,7 +20,7 @@ use super::scheduler::CpuScheduler;
 use super::terminal::Terminal;
 use crate::accounts::preferences::{DisplayChange, PreferenceReply};
 use crate::charset::Charset;
-use crate::commands::{self, Event, Reply};
+use crate::commands::{self, Event, Reply, StateTracker};
 use crate::model::Preferences;
 use crate::play::{GameReply, PlayReply};
 use crate::presence::Dismissal;
@@ -55,6 +55,8 @@ enum Input {
     Events(Vec<Event>),
     /// The full screen's timer has fired.
     Tick,
+    /// It is time to look for a watched player who has left.
+    Rewatch,
     Closed,
 }
 
@@ -64,6 +66,8 @@ pub struct Connection<S> {
     pub(super) transport: Transport,
     /// The full screen's state, or `None` in line mode.
     pub(super) terminal: Option<Box<Terminal>>,
+    /// What a browser has been sent of its state, or `None` for any other client.
+    pub(super) tracker: Option<Box<StateTracker>>,
     scheduler: Arc<CpuScheduler>,
 }
 
@@ -76,7 +80,7 @@ impl<S: Stream> Connection<S> {
         let (session, greeting) = commands::open(services, address);
         let mut client = ClientIo::new(stream, limiter, Arc::clone(session.mailbox()));
         client.output.reply(&greeting, session.preferences().into(), client.format);
-        Box::new(Self { session, client, transport, terminal: None, scheduler })
+        Box::new(Self { session, client, transport, terminal: None, tracker: None, scheduler })
     }
 
     pub async fn serve(mut self: Box<Self>) {
@@ -107,7 +111,14 @@ impl<S: Stream> Connection<S> {
                 Input::Frame(Frame::Line(line)) => self.run(&line).await?,
                 Input::Frame(frame) => Box::pin(self.take(frame)).await?,
                 Input::Tick => Box::pin(self.tick()).await?,
-                Input::Events(events) => events.iter().try_for_each(|event| self.tell(event)),
+                Input::Rewatch => Box::pin(self.rewatch()).await,
+                Input::Events(events) => {
+                    if let Some(tracker) = &mut self.tracker {
+                        tracker.note_events(&events);
+                        Box::pin(self.send_state()).await;
+                    }
+                    events.iter().try_for_each(|event| self.tell(event))
+                }
                 Input::Closed => {
                     self.client.output.fresh_line();
                     ControlFlow::Break(())
@@ -163,6 +174,9 @@ impl<S: Stream> Connection<S> {
         if let Poll::Ready(frame) = self.client.poll_frame(context) {
             return Poll::Ready(Ok(frame?.map_or(Input::Closed, Input::Frame)));
         }
+        if self.session.poll_rewatch(context).is_ready() {
+            return Poll::Ready(Ok(Input::Rewatch));
+        }
         if self.client.limiter.poll_idle(context).is_ready() {
             return Poll::Ready(Ok(Input::Events(vec![Event::Dismissed(Dismissal::Idle)])));
         }
@@ -199,7 +213,28 @@ impl<S: Stream> Connection<S> {
                 self.client.format = format;
             }
         }
+        if let Some(tracker) = &mut self.tracker {
+            tracker.note_reply(&reply);
+            if tracker.is_stale() {
+                Box::pin(self.send_state()).await;
+            }
+        }
         Ok(self.show(&reply))
+    }
+
+    /// Queues a browser's state, if it has changed and the connection goes on.
+    async fn send_state(&mut self) {
+        let voice = self.voice();
+        if let Some(tracker) =
+            self.tracker.as_mut().filter(|_| !self.session.mailbox().is_dismissed())
+            && let Some(state) = tracker.update(&mut self.session, voice).await
+        {
+            self.client.output.event(&Event::State(Box::new(state)), voice, self.client.format);
+        }
+    }
+
+    async fn rewatch(&mut self) -> ControlFlow<()> {
+        commands::rewatch(&mut self.session).await.iter().try_for_each(|event| self.tell(event))
     }
 
     /// Runs a line of only arrow keys as an empty line, which may end an import. If that just shows the

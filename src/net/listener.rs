@@ -177,7 +177,8 @@ impl Reception {
                 let is_banned = matches!(reason, Dismissal::Banned(_));
                 let status = if is_banned { "403 Forbidden" } else { "503 Service Unavailable" };
                 let body = web::refusal(reason);
-                (stray_http::head(status, &body) + &body).into_bytes()
+                let cause = format!("{}: {}\r\n", web::REFUSAL, web::refusal_word(reason));
+                (stray_http::head(status, &cause, &body) + &body).into_bytes()
             }
         };
         let _ = say_and_close(stream, &message, &self.lingerers);

@@ -62,7 +62,7 @@ impl<S: Stream> Connection<S> {
         let (host, port) = authority.as_deref().and_then(host_and_port).unwrap_or(("HOST", "PORT"));
         let body = output::for_a_browser(host, port);
         self.client.output.fresh_line();
-        self.client.output.pending += &head("200 OK", &body);
+        self.client.output.pending += &head("200 OK", "", &body);
         if request.wants_body {
             self.client.output.pending += &body;
         }
@@ -70,10 +70,11 @@ impl<S: Stream> Connection<S> {
     }
 }
 
-/// Returns the head of a plain-text HTTP response that closes the connection.
-pub(super) fn head(status: &str, body: &str) -> String {
+/// Returns the head of a plain-text HTTP response that closes the connection. Each of the further
+/// `headers` ends in CR LF.
+pub(super) fn head(status: &str, headers: &str, body: &str) -> String {
     format!(
-        "HTTP/1.1 {status}\r\nContent-Type: text/plain; charset=utf-8\r\n\
+        "HTTP/1.1 {status}\r\n{headers}Content-Type: text/plain; charset=utf-8\r\n\
          X-Content-Type-Options: nosniff\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
         body.len(),
     )

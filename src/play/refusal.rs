@@ -3,8 +3,9 @@
 use super::course::Course;
 use super::sentences::faults;
 use crate::formats::Fault;
-use crate::model::{GameId, LevelId, MAX_SAVES, Title};
-use crate::render::json::ErrorCode;
+use crate::model::{GameId, Lang, LevelId, MAX_SAVES, Title};
+use crate::puzzle::LayoutError;
+use crate::render::json::{ErrorCause, ErrorCode, ErrorParts};
 use crate::render::{Page, phrases, say, tr};
 use crate::session::Reason;
 use crate::text::Plain;
@@ -66,6 +67,30 @@ impl Reason for PlayRefusal {
             Self::NoCode => ErrorCode::NoCode,
             Self::SavesFull => ErrorCode::SavesFull,
             Self::NoSuchSave => ErrorCode::NoSuchSave,
+        }
+    }
+
+    fn parts(&self, lang: Lang) -> ErrorParts {
+        match self {
+            Self::NoSuchLayout { typed, .. } | Self::SeveralLayouts { typed, .. } => {
+                ErrorParts::naming(typed)
+            }
+            Self::BadLayout { fault, .. } => ErrorParts {
+                cause: match fault {
+                    Fault::Layout { error: LayoutError::GoalOnWall(_), .. } => {
+                        Some(ErrorCause::GoalOnWall)
+                    }
+                    Fault::Layout { error: LayoutError::Stuck, .. } => {
+                        Some(ErrorCause::NothingMoves)
+                    }
+                    _ => None,
+                },
+                fault: Some(faults::describe(lang, fault)),
+                cell: fault.cell().map(|cell| [cell.row, cell.col]),
+                ..ErrorParts::default()
+            },
+            Self::SavesFull => ErrorParts { limit: Some(MAX_SAVES), ..ErrorParts::default() },
+            _ => ErrorParts::default(),
         }
     }
 
@@ -134,7 +159,9 @@ impl Reason for PlayRefusal {
             ),
             Self::BadLayout { fault, location } => {
                 let cause = faults::describe(page.voice.lang, fault);
+                // A fault that has a cell names it, which says more than its place in the text.
                 let location = location
+                    .filter(|_| fault.cell().is_none())
                     .map(|(line, column)| {
                         tr!(
                             page.voice.lang,

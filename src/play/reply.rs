@@ -22,7 +22,7 @@ pub enum PlayReply {
     Layouts(Box<Listing>),
     Exported(String),
     Saved { slot: Slot, is_replacing: bool },
-    Saves(Vec<(Slot, GameSummary)>),
+    Saves(Vec<(Slot, GameRow)>),
     SaveDeleted(Slot),
     Games(Box<GameList>),
     Bye(Option<GuestLogin>),

@@ -2,7 +2,7 @@
 
 use super::games::{self, WhichGame};
 use super::refusal::PlayRefusal;
-use super::reply::{GameReply, PlayReply};
+use super::reply::{GameReply, GameRow, PlayReply};
 use super::sql::{DeleteSave, SaveGame, Saved};
 use crate::model::{GameId, Slot};
 use crate::session::arguments::{self, given};
@@ -31,7 +31,10 @@ pub async fn list(Call { cx, player, .. }: Call<'_>, unwanted: Option<Slot>) -> 
     player.require_name()?;
     let id = player.account.id;
     let Some(slot) = unwanted else {
-        return Ok(PlayReply::Saves(cx.services.store.saves(id).await?));
+        let row = |(slot, game)| (slot, GameRow { title: cx.services.title_of(&game), game });
+        return Ok(PlayReply::Saves(
+            cx.services.store.saves(id).await?.into_iter().map(row).collect(),
+        ));
     };
     let was_there = player.decide(cx, DeleteSave(id, slot.clone())).await?;
     was_there.then_some(PlayReply::SaveDeleted(slot)).ok_or_else(|| PlayRefusal::NoSuchSave.into())

@@ -218,6 +218,12 @@ impl PresenceHandle {
         Some((state.account.name.clone(), game.clone()))
     }
 
+    /// Returns the player whom this session was watching, if they have gone and it has done nothing since.
+    pub fn lost_sight_of(&self) -> Option<PlayerId> {
+        let watched = self.watched.as_ref().filter(|watched| watched.gone.is_cancelled())?;
+        Some(lock(&watched.state).account.id)
+    }
+
     pub fn unwatch(&mut self) {
         if let Some(watched) = self.watched.take() {
             lock(&watched.state).watchers.retain(|watcher| !Arc::ptr_eq(watcher, self.mailbox()));

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Account, Message, Name, PlayerId, Term, Title};
+use crate::model::{ChatLine, Message, Name, PlayerId, Term, Title};
 use crate::modes::ModeEvent;
 use crate::puzzle::{Counts, Metric};
 use crate::text::Plain;
@@ -16,6 +16,8 @@ pub enum Mail {
     BoardChanged(PlayerId),
     /// The limits have changed. This wakes a connection that would not otherwise read them again.
     LimitsChanged,
+    /// Something that the player is in has changed. Only a client that is sent its state hears of it.
+    StateChanged,
     Notice(Notice),
 }
 
@@ -23,10 +25,7 @@ pub enum Mail {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Notice {
-    Chat {
-        from: Account,
-        text: Plain,
-    },
+    Chat(ChatLine),
     Announcement(Plain),
     /// The admin has renamed this player.
     Renamed(PlayerId, Name),
@@ -68,7 +67,8 @@ impl Mail {
     /// Returns whether `newer` makes this mail obsolete.
     pub fn is_superseded_by(&self, newer: &Self) -> bool {
         match (self, newer) {
-            (Self::BoardChanged(_), Self::BoardChanged(_)) => true,
+            (Self::BoardChanged(_), Self::BoardChanged(_))
+            | (Self::StateChanged, Self::StateChanged) => true,
             (Self::Notice(Notice::Mode(older)), Self::Notice(Notice::Mode(newer))) => {
                 older.is_superseded_by(newer)
             }

@@ -35,11 +35,10 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::clock::Clock;
-use crate::model::{Account, Message, NameKey, PlayerId, SanctionKind, spellings};
+use crate::model::{ChatLine, Message, Name, NameKey, PlayerId, SanctionKind, spellings};
 use crate::solver::Group;
 use crate::store::Store;
 use crate::sync::lock;
-use crate::text::Plain;
 use online::OnlinePlayer;
 use outbox::Outbox;
 use roster::Roster;
@@ -63,7 +62,7 @@ struct Shared {
     roster: Mutex<Roster>,
     news: mpsc::Sender<broadcast::Broadcast>,
     /// The last lines of chat, oldest first.
-    chat: Mutex<VecDeque<(Account, Plain)>>,
+    chat: Mutex<VecDeque<ChatLine>>,
     /// How many guards this server holds on each group.
     guards: Mutex<HashMap<Group, usize>>,
     store: Store,
@@ -172,27 +171,33 @@ impl Presence {
         PlayerList { rows, page, pages, players }
     }
 
+    /// Returns the name of `player`, if they are online at any server.
+    pub fn name_of(&self, player: PlayerId) -> Option<Name> {
+        let online = lock(&self.0.roster).players.get(player).cloned()?;
+        Some(lock(&online.state).account.name.clone())
+    }
+
     pub fn find(&self, typed: &str) -> Option<PlayerSummary> {
         self.online(typed).map(|online| online.summary())
     }
 
-    pub fn say(&self, from: Account, text: Plain) {
-        self.remember_chat(&from, &text);
-        let sender = from.id;
-        self.broadcast(Notice::Chat { from, text }, Some(sender));
+    pub fn say(&self, line: ChatLine) {
+        self.remember_chat(line.clone());
+        let sender = line.from.id;
+        self.broadcast(Notice::Chat(line), Some(sender));
     }
 
-    fn remember_chat(&self, from: &Account, text: &Plain) {
+    fn remember_chat(&self, line: ChatLine) {
         const REMEMBERED: usize = 20;
         let mut chat = lock(&self.0.chat);
         if chat.len() == REMEMBERED {
             chat.pop_front();
         }
-        chat.push_back((from.clone(), text.clone()));
+        chat.push_back(line);
     }
 
     /// Returns the last lines of chat, oldest first.
-    pub fn last_chat(&self) -> Vec<(Account, Plain)> {
+    pub fn last_chat(&self) -> Vec<ChatLine> {
         lock(&self.0.chat).iter().cloned().collect()
     }
 

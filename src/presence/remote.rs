@@ -40,8 +40,8 @@ impl Presence {
 
     /// Passes on another server's notice to everyone here but its `sender`.
     pub fn receive_broadcast(&self, notice: Notice, sender: Option<PlayerId>) {
-        if let Notice::Chat { from, text } = &notice {
-            self.remember_chat(from, text);
+        if let Notice::Chat(line) = &notice {
+            self.remember_chat(line.clone());
         }
         self.broadcast_here(notice, sender);
     }

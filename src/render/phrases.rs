@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::tr;
 use super::voice::Voice;
 use crate::catalog::Level;
-use crate::clock::DAY;
+use crate::clock::{DAY, Timestamp};
 use crate::leaderboard::{Points, Score};
 use crate::model::{Daily, Grade, Lang, LevelId, LevelKind, LoginKey, Name, Par, Progress, Title};
 use crate::puzzle::{Cell, Direction, Layout, Metric, Move};
@@ -188,4 +188,22 @@ pub fn par_figure(par: Option<Par>) -> String {
         Some(Par::BestKnown(length)) => format!("<={length}"),
         None => "?".to_owned(),
     }
+}
+
+/// Formats a place in a competition, such as `3rd`.
+pub fn ordinal(lang: Lang, place: usize) -> String {
+    let suffix = match (place % 100, place % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    tr!(lang, "{place}{suffix}", "第 {place} 名")
+}
+
+/// Formats a time in UTC, to the minute.
+pub fn minute(at: Timestamp) -> String {
+    let to_the_second = at.to_string();
+    to_the_second.rsplit_once(':').map_or("", |(minute, _)| minute).to_owned()
 }

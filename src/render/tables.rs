@@ -2,7 +2,7 @@
 
 use super::page::{Page, clip};
 use super::{say, tr};
-use crate::leaderboard::{PAGE_ROWS, Row, Table};
+use crate::leaderboard::{Row, Table};
 
 /// Writes one page of a ranking: rank, name and the `cells` under `columns`. The viewer's own row is
 /// added if it is on another page.
@@ -36,7 +36,7 @@ pub fn ranking<T>(
     page_footer(
         page,
         table.page,
-        table.players.div_ceil(PAGE_ROWS),
+        table.pages,
         &tr!(lang, "top {subject} page", "排行 {subject} 页"),
     );
 }

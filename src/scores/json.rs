@@ -8,7 +8,7 @@ use crate::formats::notation;
 use crate::model::{Best, LevelKind};
 use crate::modes::ModeStatsJson;
 use crate::puzzle::{Counts, Metric};
-use crate::render::json::{Picture, PointsRow, RankingJson};
+use crate::render::json::{Picture, PointsRow, RankingJson, TitleJson};
 use crate::render::phrases;
 
 #[derive(Serialize)]
@@ -42,6 +42,7 @@ pub enum ScoresJson {
     Replay {
         name: String,
         layout: String,
+        level: TitleJson,
         start: Picture,
         solution: String,
         cost: CostJson,
@@ -79,6 +80,7 @@ impl From<&ScoresReply> for ScoresJson {
                 Self::Replay {
                     name: name.to_string(),
                     layout: level.id.to_string(),
+                    level: (&level.title()).into(),
                     start: Picture::of_start(level.layout()),
                     solution: notation::write(level.layout(), path),
                     cost: cost.into(),
@@ -110,7 +112,11 @@ impl ResultJson {
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Stats"))]
 pub struct StatsJson {
     name: String,
+    /// The boards that the player has a result on, including dailies and layouts that have been withdrawn.
     solves: usize,
+    /// The layouts that give the player points, as `top all` counts them.
+    layouts_solved: u32,
+    dailies_solved: usize,
     perfect: u32,
     /// The mean efficiency of the player's solves, in percent.
     efficiency: Option<f64>,
@@ -127,6 +133,8 @@ impl StatsJson {
         Self {
             name: name.to_string(),
             solves: stats.solves,
+            layouts_solved: stats.score.solved,
+            dailies_solved: stats.dailies,
             perfect: stats.score.perfect,
             efficiency: phrases::mean_efficiency(stats.score),
             points: stats.score.points.into(),

@@ -14,7 +14,7 @@ use crate::catalog::Level;
 use crate::coach::cost;
 use crate::formats::save;
 use crate::leaderboard::Histogram;
-use crate::model::{Account, Cost, Help, League, LevelKey, PlayerId, RankingId};
+use crate::model::{Account, Help, League, LevelKey, PlayerId, RankingId};
 use crate::modes::{self, ModeStats};
 use crate::play::levels::{self, Named};
 use crate::puzzle::{Game, Metric};
@@ -87,7 +87,7 @@ pub async fn replay(
     let game = recorded_game(cx, id, &level, key).await?;
     let path = game.ok_or_else(|| ScoresRefusal::NoResult(name.clone()))?.path().to_vec();
     let cost = if id == player.account.id {
-        Cost::Nothing
+        cost::free(cx)?
     } else {
         cost::note_help(cx, player, None, vec![level.family], Help::WholeSolution).await?
     };

@@ -6,10 +6,10 @@ use super::json::ScoresJson;
 use super::sentences;
 use crate::catalog::Level;
 use crate::leaderboard::{Score, Stats, Table};
-use crate::model::{Best, Cost, Name, PlayerId, Title};
+use crate::model::{Best, Cost, Lang, Name, PlayerId, Title};
 use crate::modes::ModeStats;
 use crate::puzzle::{Metric, Step};
-use crate::render::json::{self, ErrorCode, Json};
+use crate::render::json::{self, ErrorCode, ErrorParts, Json};
 use crate::render::{GameView, Page, Render, Voice, say};
 use crate::session::Reason;
 
@@ -95,6 +95,13 @@ impl Reason for ScoresRefusal {
         match self {
             Self::NotRanked => ErrorCode::NotRanked,
             Self::NoResult(_) => ErrorCode::NoResult,
+        }
+    }
+
+    fn parts(&self, _: Lang) -> ErrorParts {
+        match self {
+            Self::NotRanked => ErrorParts::default(),
+            Self::NoResult(name) => ErrorParts::naming(name),
         }
     }
 

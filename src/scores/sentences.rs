@@ -90,13 +90,13 @@ pub fn replay(page: &mut Page<'_>, Replay { name, level, path, cost }: &Replay) 
 }
 
 pub fn stats(page: &mut Page<'_>, Profile { name, stats, modes, .. }: &Profile) {
-    let Stats { solves, score, rank, daily_streak } = stats;
+    let Stats { dailies, score, rank, daily_streak, .. } = stats;
     let lang = page.voice.lang;
     let or_dash = |value: Option<String>| value.unwrap_or_else(|| "-".to_owned());
     let points = phrases::points(score.points);
 
     let mut rows = vec![
-        [tr!(lang, "  solves", "  通关"), solves.to_string()],
+        [tr!(lang, "  layouts solved", "  通关"), score.solved.to_string()],
         [tr!(lang, "  perfect solves", "  达到最优"), score.perfect.to_string()],
         [
             tr!(lang, "  mean efficiency", "  平均效率"),
@@ -108,6 +108,7 @@ pub fn stats(page: &mut Page<'_>, Profile { name, stats, modes, .. }: &Profile) 
                 rank.map(|rank| tr!(lang, "{points} (rank {rank})", "{points} (第 {rank} 名)")),
             ),
         ],
+        [tr!(lang, "  dailies solved", "  每日一题通关"), dailies.to_string()],
         [tr!(lang, "  daily streak", "  每日一题连续天数"), daily_streak.to_string()],
     ];
     rows.extend(modes.rows(lang).into_iter().map(|(label, value)| [label, or_dash(value)]));

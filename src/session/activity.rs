@@ -173,6 +173,11 @@ impl Activity {
         (self.mode()? as &dyn Any).downcast_ref()
     }
 
+    /// Returns the last mode that can be played again, if it is an `R`.
+    pub fn rematch_as<R: Rematch>(&self) -> Option<&R> {
+        (self.rematch.as_deref()? as &dyn Any).downcast_ref()
+    }
+
     /// Takes the player out of their mode, and returns it.
     pub fn take_mode(&mut self) -> Option<Box<dyn Mode>> {
         self.timer = None;

@@ -22,7 +22,7 @@ pub use awaited::{Awaited, Paste};
 pub use limits::{Limits, RateLimits};
 pub use mode::{Mode, Need, Rematch};
 pub use parked::ParkedGames;
-pub use player::{Player, Reconnection};
+pub use player::{Player, Reconnection, Rewatch};
 pub use playthrough::{MoveRefusal, Playthrough};
 pub use refusal::{Reason, Refusal};
 pub use saving::GuestLogin;
@@ -101,6 +101,14 @@ impl Session {
             let Call { cx, player, activity, .. } = self.call(OutputFormat::default());
             player.autosave(cx, activity);
         }
+    }
+
+    /// Returns `Ready` when it is time to look for a watched player who has left.
+    pub fn poll_rewatch(&mut self, task: &mut task::Context<'_>) -> task::Poll<()> {
+        self.player
+            .rewatch
+            .as_mut()
+            .map_or(task::Poll::Pending, |wait| wait.timer.as_mut().poll(task))
     }
 
     /// Takes the player offline, and waits until what outlives the connection has been stored.

@@ -87,7 +87,7 @@ pub trait Mode: Any + Send + Sync {
 }
 
 /// A mode that has ended, and can be played again with the same rivals.
-pub trait Rematch: Send + Sync {
+pub trait Rematch: Any + Send + Sync {
     /// Handles the `rematch` command.
     fn start<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Answer<ModeReply>>;
 

@@ -61,6 +61,14 @@ pub struct Player {
     /// Whether a guest has already been counted as a new player.
     pub is_registered: bool,
     pub stored: Stored,
+    pub rewatch: Option<Box<Rewatch>>,
+}
+
+/// A watcher's wait for a player who has left, and may be back shortly.
+pub struct Rewatch {
+    /// Fires when it is time to look for the player again.
+    pub timer: Sleep,
+    pub until: Instant,
 }
 
 impl Player {
@@ -89,6 +97,7 @@ impl Player {
             muted_earlier: None,
             is_registered: false,
             stored: Stored::default(),
+            rewatch: None,
         }
     }
 
@@ -168,7 +177,7 @@ impl Player {
         GameView { revision: Some(play.revision()), ..play.view(&self.fair_play, cx.now).into() }
     }
 
-    /// Notes that a message has been sent to the connection, to count as read once a line comes.
+    /// Notes that a message has been sent to the connection, to count as delivered once a line comes.
     pub fn note_unseen(&mut self, message: i64) {
         self.unseen_messages.push(message);
         self.unseen_messages.drain(..self.unseen_messages.len().saturating_sub(MAX_MESSAGES));

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 
 use crate::analysis::Unavailable;
 use crate::leaderboard::Stopped;
-use crate::model::Term;
-use crate::render::json::{self, ErrorCode, Json};
+use crate::model::{Lang, Quote, Term};
+use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json};
 use crate::render::{Page, Render, Voice, phrases, say};
 use crate::store::{AccessError, StoreError, WriteError};
 use crate::text::{self, Plain};
@@ -13,6 +13,11 @@ use crate::text::{self, Plain};
 /// A feature's own cause for a refusal. Any `Reason` converts into a [`Refusal`], so `?` works on it.
 pub trait Reason: Debug + Send + Sync + 'static {
     fn code(&self) -> ErrorCode;
+
+    /// Returns the particulars from which a client can write its own sentence.
+    fn parts(&self, _: Lang) -> ErrorParts {
+        ErrorParts::default()
+    }
 
     /// Writes the cause, and what the player can do next.
     fn explain(&self, page: &mut Page<'_>);
@@ -37,6 +42,9 @@ pub enum Refusal {
     TooMuchStored,
     Solver(Unavailable),
     Storage,
+    /// The command has only been asked what it costs, and has stopped short of doing anything. `cost` turns
+    /// this into its reply.
+    Quoted(Quote),
     Other(Box<dyn Reason>),
 }
 
@@ -48,7 +56,7 @@ impl Refusal {
     pub fn code(&self) -> ErrorCode {
         match self {
             Self::UnknownCommand(_) => ErrorCode::UnknownCommand,
-            Self::Usage(_) => ErrorCode::Usage,
+            Self::Usage(_) | Self::Quoted(_) => ErrorCode::Usage,
             Self::Interrupted | Self::Solver(Unavailable::Busy) => ErrorCode::Busy,
             Self::Solver(Unavailable::TooHard | Unavailable::TooLargeToReview) => {
                 ErrorCode::TooHard
@@ -64,12 +72,26 @@ impl Refusal {
             Self::Other(reason) => reason.code(),
         }
     }
+
+    fn parts(&self, lang: Lang) -> ErrorParts {
+        match self {
+            Self::NoSuchPlayer(name) => ErrorParts::naming(name),
+            Self::Banned(Term::For(left)) | Self::Muted(Term::For(left)) => {
+                ErrorParts { seconds: Some(left.as_secs()), ..ErrorParts::default() }
+            }
+            Self::TooManyPlayers => ErrorCause::TooManyPlayers.into(),
+            Self::TooMuchStored => ErrorCause::TooMuchStored.into(),
+            Self::Solver(Unavailable::TooLargeToReview) => ErrorCause::TooLargeToReview.into(),
+            Self::Other(reason) => reason.parts(lang),
+            _ => ErrorParts::default(),
+        }
+    }
 }
 
 impl Render for Refusal {
     fn text(&self, page: &mut Page<'_>) {
         match self {
-            Self::UnknownCommand(_) | Self::Usage(_) => {}
+            Self::UnknownCommand(_) | Self::Usage(_) | Self::Quoted(_) => {}
             Self::Interrupted => say!(page, "That was cut short.", "命令已中止。"),
             Self::NeedsName => say!(
                 page,
@@ -138,7 +160,7 @@ impl Render for Refusal {
     }
 
     fn json(&self, voice: Voice) -> Json {
-        json::refusal(self, voice, self.code())
+        json::refusal(self, voice, self.code(), self.parts(voice.lang))
     }
 }
 

@@ -98,11 +98,13 @@ pub struct Context<'a> {
     pub address: IpAddr,
     /// When the line arrived.
     pub now: Now,
+    /// Whether the player only asks what a command would cost. See [`Refusal::Quoted`].
+    pub is_quoting: bool,
 }
 
 impl<'a> Context<'a> {
     pub fn new(services: &'a Services, mailbox: &'a Arc<Mailbox>, address: IpAddr) -> Self {
-        Self { services, mailbox, address, now: services.clock.now() }
+        Self { services, mailbox, address, now: services.clock.now(), is_quoting: false }
     }
 
     /// Returns a handle to the solver that queues its jobs under this address.

@@ -73,20 +73,34 @@ impl Store {
     }
 }
 
-/// Returns a player's messages that are unread or were read after `read_since`, oldest first.
+/// Which of a player's messages to read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WantedMessages {
+    /// Those that no client has taken.
+    Undelivered,
+    /// Those that the player has not seen, though a browser may have them.
+    Unread,
+    /// Those that are unread, or were read after this time.
+    ReadSince(Timestamp),
+}
+
+/// Returns a player's `wanted` messages, oldest first.
 pub async fn messages(
     db: &mut Connection,
     player: PlayerId,
     now: Timestamp,
-    read_since: Option<Timestamp>,
+    wanted: WantedMessages,
 ) -> Result<Vec<Message>, StoreError> {
     let query = sqlx::query(
         "SELECT id, player, sender_account, content, sent_at FROM messages WHERE player = $1 \
-         AND sent_at > $2 AND (read_at IS NULL OR read_at > $3) ORDER BY sent_at",
+         AND kind <> 'ignored_tell' AND sent_at > $2 AND (read_at IS NULL OR read_at > $3) \
+         AND delivered <= $4 ORDER BY sent_at",
     );
+    let read_since = if let WantedMessages::ReadSince(since) = wanted { since.0 } else { i64::MAX };
     let query = query
         .bind(player.0)
         .bind((now - Message::LIFE).0)
-        .bind(read_since.map_or(i64::MAX, |since| since.0));
+        .bind(read_since)
+        .bind(i64::from(wanted != WantedMessages::Undelivered));
     query.fetch_all(db).await?.iter().map(rows::message).collect()
 }

@@ -15,7 +15,7 @@ use super::heartbeat::is_alive;
 mod gather_games;
 
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
-const MIGRATIONS: [&str; 10] = [
+const MIGRATIONS: [&str; 11] = [
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
     include_str!("migrations/3.sql"),
@@ -26,12 +26,13 @@ const MIGRATIONS: [&str; 10] = [
     include_str!("migrations/8.sql"),
     include_str!("migrations/9.sql"),
     include_str!("migrations/10.sql"),
+    include_str!("migrations/11.sql"),
 ];
 pub const KNOWN: i64 = MIGRATIONS.len() as i64;
 
 /// The oldest schema whose servers can run beside this one. The latest migration records the same, for
 /// those servers to read.
-const OLDEST_BESIDE: i64 = 10;
+const OLDEST_BESIDE: i64 = 11;
 /// The first schema in which servers write heartbeats.
 const FIRST_SHARED: usize = 8;
 

@@ -28,6 +28,7 @@ mod returning;
 mod screens;
 mod ssh;
 mod ssh_client;
+mod state;
 mod surroundings;
 mod terminal;
 mod web;

@@ -148,9 +148,10 @@ fn a_race_waits_for_a_browser_that_has_gone_to_send_its_link() {
     eventually(|| ada.ok("who")["players"] == 1);
     assert_eq!(ada.ok(&format!("join {name}"))["race"]["host"], "Ada");
     let mut host = Tab::open(web, &cookie);
-    assert_eq!(host.welcome["race"]["racers"], json!(["Ada", name]));
-    ada.ok("go");
-    assert_eq!(host.event("race_start")["game"]["kind"], "race");
+    assert_eq!(host.welcome["race"]["racers"], json!([name, "Ada"]));
+    assert_eq!(ada.refused("go"), "not_host");
+    host.ok("go");
+    assert_eq!(ada.event("race_start")["game"]["kind"], "race");
 }
 
 #[test]
@@ -270,6 +271,59 @@ fn the_language_is_the_choice_or_the_browsers_or_the_servers() {
 }
 
 #[test]
+fn a_page_passes_over_what_it_cannot_read_in_a_query() {
+    let (_server, web) = start("", &[]);
+    for path in ["/", "/top", "/top/classic", "/me"] {
+        for query in
+            ["lang=fr", "lang=", "page=x&by=%ff", "page=0&page=-1", "%", "from=singlemessage&&="]
+        {
+            let page = get(web, &format!("{path}?{query}"), "");
+            assert!(page.status == 200 && page.text().contains("lang=\"en\""), "{path}?{query}");
+        }
+        assert_has(&get(web, &format!("{path}?lang=zh-CN"), "").text(), "<html lang=\"zh-Hans\"");
+    }
+    for path in ["/play/%ff", "/top/%ff", "/player/%ff"] {
+        assert_has(&get(web, path, "").text(), "There is no such page");
+    }
+    let refused = get(web, "/api/top/classic?by=time", "");
+    assert_eq!((refused.status, &refused.json()["error"]["code"]), (400, &json!("usage")));
+}
+
+#[test]
+fn a_projected_contest_shows_the_whole_class_and_a_qr_code_that_phones_can_use() {
+    let (server, web) = start("", &[]);
+    server.admin("contest open class --layouts first-lesson --minutes 5");
+    for pupil in 0..25 {
+        let (mut pupil, _) = server.named(&format!("Pupil{pupil}"));
+        pupil.ok("play first-lesson");
+        pupil.ok("9u 8dr 0r");
+    }
+    let page = get(web, "/top/contest/class", "").text();
+    assert_eq!(page.matches(">Pupil").count(), 25);
+    assert!(page.contains("works only on this computer") && !page.contains("viewBox=\"-3 -3"));
+    let mut browser = Client::connect(web);
+    browser.send("GET /top/contest/class HTTP/1.1\r\nHost: school.example\r\n\r\n");
+    let page = browser.until("</html>");
+    assert!(!page.contains("works only on this computer") && page.contains("viewBox=\"-3 -3"));
+    assert_has(&get(web, "/top/first-lesson?page=2", "").text(), "Page 2 of 3 · 25 players");
+}
+
+#[test]
+fn pages_agree_on_solves_and_link_only_to_replays_that_are_shown() {
+    let (server, web) = start("", &[]);
+    let (mut ada, _) = server.named("Ada");
+    ada.win("first-lesson");
+    ada.ok("daily easy");
+    let way = solution(ada.ok("export json")["text"].as_str().unwrap(), "moves");
+    ada.ok(&way);
+    assert_eq!(ada.ok("top all")["rows"][0]["solves"], 1);
+    assert_has(&get(web, "/player/Ada", "").text(), "<b>1</b> <span>layouts solved");
+    assert_has(&get(web, "/top/first-lesson", "").text(), "/replay/Ada/first-lesson\">Replay");
+    let daily = get(web, "/top/daily-easy", "").text();
+    assert!(daily.contains("held by") && !daily.contains("/replay/"), "{daily}");
+}
+
+#[test]
 fn the_editors_check_gives_an_optimum_unless_it_would_help_with_a_guarded_board() {
     let (server, web) = start("", &[]);
     let check = |text: &str| Client::connect(web).request("POST /api/check", "", text);
@@ -277,6 +331,8 @@ fn the_editors_check_gives_an_optimum_unless_it_would_help_with_a_guarded_board(
     assert_eq!(check(near).json()["game"]["optimal"]["moves"], 2);
     assert_eq!(check(".AA./.AA./BBBB/..../....").json()["error"]["code"], "unsolvable");
     assert_eq!(check(&".".repeat(70_000)).status, 400);
+    let error = check("A../..# goal: .../..A").json()["error"].clone();
+    assert_eq!(json!([error["cause"], error["cell"]]), json!(["goal_on_wall", [1, 2]]));
     server.admin("contest open quiz --layouts first-lesson --minutes 5");
     assert_eq!(check(near).json()["game"]["optimal"]["moves"], json!(null));
 }
@@ -317,5 +373,5 @@ fn a_first_visit_is_under_100_kb_and_all_from_here() {
         assert!(!text.replace("http://www.w3.org/2000/svg", "").contains("://"), "{path}");
         bytes += packed.head.len() + packed.body.len();
     }
-    assert!(paths.len() > 20 && bytes < 100_000 && !page.contains("://"), "{bytes}");
+    assert!(paths.len() == 4 && bytes < 100_000 && !page.contains("://"), "{bytes}");
 }

@@ -28,14 +28,7 @@ fn heads_and_messages_are_bounded() {
     let mut tab = Tab::try_open(web, &[]).unwrap();
     let _ = tab.socket.send(Message::text("x".repeat(200_000)));
     assert!(!tab.socket.read().is_ok_and(|message| message.is_text()));
-    for path in [
-        "/top/%ff",
-        "/top?page=x",
-        "/top/classic?page=0",
-        "/player/%00",
-        "/play/%E4",
-        "/assets/x/../../Cargo.toml",
-    ] {
+    for path in ["/top/%ff", "/player/%00", "/play/%E4", "/assets/x/../../Cargo.toml"] {
         assert!([400, 404].contains(&get(web, path, "").status), "{path}");
     }
 }

@@ -30,7 +30,7 @@ scene(
     await choose(page, "First Lesson");
     await hasMoves(page, 0);
     await page.goto(new URL("/games", page.url()).href);
-    await page.getByText("1 solved, of 2.").waitFor();
+    await page.getByText("1 of 2 solved.").waitFor();
     await press(page, "Resume");
     await hasMoves(page, 1);
     await page.goto(new URL("/games", page.url()).href);

@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -23,12 +23,13 @@ export const PHONE = {
 };
 export const DESKTOP = { viewport: { width: 1280, height: 760 } };
 
+export const CHROMIUM =
+  process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+
 export function launch() {
-  const found =
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
   // Playwright turns the back/forward cache off, but players have it.
   return chromium.launch({
-    executablePath: found,
+    executablePath: CHROMIUM,
     ignoreDefaultArgs: ["--disable-back-forward-cache"],
   });
 }
@@ -168,8 +169,13 @@ export async function visitor(browser, device, more = {}) {
   );
   if (process.env.LIVE_FILES) {
     await context.route("**/assets/**", (route) => {
-      const file = new URL(route.request().url()).pathname.split("/").slice(3);
-      return route.fulfill({ path: join(ROOT, "web", ...file) });
+      const file = new URL(route.request().url()).pathname.split("/").slice(3).join("/");
+      if (file !== "style.css")
+        return route.fulfill({ path: join(ROOT, "web", file.replace("bundle.js", "main.js")) });
+      const sheets = ["base", "parts", "tables", "board", "game"].map((name) =>
+        readFileSync(join(ROOT, `web/${name}.css`)),
+      );
+      return route.fulfill({ contentType: "text/css", body: sheets.join("") });
     });
   }
   const page = await context.newPage();
@@ -261,7 +267,7 @@ export function hasMoves(page, count) {
 
 export function press(page, name) {
   const roles = ["button", "link"].map((role) =>
-    page.locator("main, dialog, .toasts, .banner").getByRole(role, { name, exact: true }),
+    page.locator("main, .dialog, .toasts, .banner").getByRole(role, { name, exact: true }),
   );
   return roles[0].or(roles[1]).last().click();
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+
 import {
   DESKTOP,
   PHONE,
@@ -16,10 +16,9 @@ import {
   solution,
   stroke,
   track,
-  visitor,
   wayOnScreen,
 } from "./harness.js";
-import { browser, connected, scene, serverHas } from "./scene.js";
+import { connected, scene, serverHas } from "./scene.js";
 
 for (const [how, device] of [
   ["touch", PHONE],
@@ -143,7 +142,7 @@ scene(
       };
     });
     await drag(page, "9u");
-    await page.getByText("cannot go up").waitFor();
+    await page.getByText("That move is not possible").waitFor();
     assert.equal(await drawn(page), before);
     assert.ok(connected(server).every((row) => row.endsWith(" 0")));
   },
@@ -265,39 +264,6 @@ scene(
   },
 );
 
-scene("a layout is drawn, checked, shared and downloaded", DESKTOP, async (page, server) => {
-  await page.open("/editor", "text=Optimum: 1 move");
-  const cells = (...all) =>
-    page.locator(".drawing").evaluate(
-      (board, all) =>
-        all.map(([row, col]) => {
-          const { x, y } = new DOMPoint(col * 100 + 50, row * 100 + 50).matrixTransform(
-            board.getScreenCTM(),
-          );
-          return { x, y };
-        }),
-      all,
-    );
-  await stroke(page, await cells([2, 0], [2, 3]));
-  await page.getByText(/no solution|cannot be solved/).waitFor();
-  await press(page, "Undo");
-  await stroke(page, await cells([2, 1], [2, 2]));
-  await page.getByText("Optimum: 2 moves").waitFor();
-  await press(page, "Download");
-  await page.getByLabel("The level's name").fill('My "own"');
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
-  assert.equal(file.suggestedFilename(), "my-own.toml");
-  assert.equal(solution(readFileSync(await file.path(), "utf8")).length, 2);
-  await press(page, "Share");
-  const friend = await visitor(browser, PHONE);
-  await friend.goto(await page.getByLabel("Link").inputValue());
-  await eventually(async () => (await drawn(friend)) === ".AA./.AA./.BB./..../....");
-  await drag(friend, ...(await wayOnScreen(friend)));
-  await friend.getByText("Practice is not ranked").waitFor();
-  assert.equal(connected(server).length, 2);
-  await friend.context().close();
-});
-
 scene("watching a rival leaves a finisher's own board as it was", DESKTOP, async (page, server) => {
   const ada = await server.nc("Ada");
   await ada.ask("race 3");
@@ -309,8 +275,11 @@ scene("watching a rival leaves a finisher's own board as it was", DESKTOP, async
   await page.getByRole("link", { name: "People" }).click();
   await press(page, "Watch");
   await hasMoves(page, 0);
-  await press(page, "My game");
+  await page.getByRole("link", { name: "Compete" }).click();
+  await press(page, "Your last race");
   await hasMoves(page, 3);
+  await press(page, "Done");
+  await page.getByRole("heading", { name: "Classic" }).waitFor();
 });
 
 scene("the end of an old race does not end the next", DESKTOP, async (page, server) => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { Server, eventually, launch, network, visitor } from "./harness.js";
+import { Server, eventually, launch, network, press, visitor } from "./harness.js";
 
 export const browser = await launch();
 after(() => browser.close());
@@ -24,6 +24,21 @@ export function scene(name, device, play) {
     await play(page, server, net);
     assert.deepEqual(page.context().faults, []);
   });
+}
+
+/** Takes a name in the browser, and returns its key. */
+export async function takeName(page, name) {
+  await page.open("/me", "form");
+  return fillInName(page, name);
+}
+
+/** Does the same in a form that is open already. */
+export async function fillInName(page, name) {
+  await page.getByLabel("Name", { exact: true }).fill(name);
+  await press(page, "Take it");
+  const key = await page.getByRole("dialog").getByLabel("Key").inputValue();
+  await press(page, "Close");
+  return key;
 }
 
 /** Name and moves of those who are connected, as the server has them. */

@@ -108,7 +108,7 @@ for (const [size, device, locale, colorScheme] of [
     await visit("guest", "/me", "form");
     await page.getByLabel(t("Name", "名字"), { exact: true }).fill("Eve");
     await press(page, t("Take it", "确定"));
-    await look("key", "dialog");
+    await look("key", ".dialog");
     await visit("lesson", "/play/first-lesson", "h1 a[href*=first]");
     await drag(page, ...DETOUR);
     await look("win", ".ending");
@@ -119,17 +119,17 @@ for (const [size, device, locale, colorScheme] of [
     await press(page, t("Hint", "提示"));
     await press(page, t("Show a hint", "看提示"));
     await look("hint", ".hint .line >> visible=true");
+    await visit("goals", "/play/moving-day", ".frame");
     await visit("vast", "/play/odd/vast", ".tag");
     await visit("daily", "/daily/easy", "h1 a[href*=daily]");
     await drag(page, ...(await wayOnScreen(page)));
     await press(page, t("Share", "分享"));
-    await look("share", "dialog");
+    await look("share", ".dialog");
     await visit("levels", "/levels", ".tile");
     await visit("pack", "/levels/cars", ".tile");
     await ada.ask("challenge Eve");
     await ada.ask((await ada.way()).join(" "));
     await visit("compete", "/compete", ".card");
-    await page.locator(".toast p").click();
     await press(page, t("Accept", "应战"));
     await look("ghost", "progress");
     await press(page, t("Give up", "放弃"));
@@ -155,14 +155,24 @@ for (const [size, device, locale, colorScheme] of [
     await ada.event("race_start");
     await ada.ask((await ada.way()).join(" "));
     await look("race", ".racers");
+    await ada.ask("tell Eve Take your time, there is a whole minute left on the clock");
+    await look("toast", ".toast");
+    const [toast, counts] = await Promise.all(
+      [".toast", ".counts"].map((part) => page.locator(part).last().boundingBox()),
+    );
+    assert.ok(toast.y > counts.y + counts.height, "a toast covers the counts");
+    await page.locator(".toast p").last().click();
     await drag(page, ...(await wayOnScreen(page)));
     await look("race-over", ".rivals a");
     await visit("contest", "/contest/7b", ".ranking");
     await visit("contest-board", "/play/side-step", ".note a[href*=contest]");
     await ada.ask("say 大家好 <b>hello</b>");
     await ada.ask("tell Eve Good race!");
-    await visit("people", "/people", ".log p");
+    await visit("people", "/people", ".conversation");
     await visit("someone", "/people/Ada", ".log p");
+    await page.getByLabel(t("Message", "内容"), { exact: true }).fill("Thanks! 谢谢");
+    await press(page, t("Send", "发送"));
+    await look("answered", ".bubble.sent");
     await ada.ask("play classic");
     await visit("watch", "/watch/Ada", ".piece");
     await ada.ask("6d");
@@ -176,7 +186,7 @@ for (const [size, device, locale, colorScheme] of [
     await look("saves", ".list li");
     await page.getByLabel(t("New name", "新名字")).fill("Fay");
     await press(page, t("Rename", "改名"));
-    await look("rename", "dialog");
+    await look("rename", ".dialog");
     await visit("editor", "/editor", `text=${t("Optimum", "最优解")}`);
     await visit("page-top", "/top", "table");
     await visit("page-layout", "/top/first-lesson", ".histogram");

@@ -2,17 +2,7 @@
 
 import assert from "node:assert/strict";
 import { DESKTOP, PHONE, drag, eventually, hasMoves, press, visitor } from "./harness.js";
-import { browser, scene } from "./scene.js";
-
-/** Takes a name, and returns its key. */
-async function takeName(page, name) {
-  await page.open("/me", "form");
-  await page.getByLabel("Name", { exact: true }).fill(name);
-  await press(page, "Take it");
-  const key = await page.getByRole("dialog").getByLabel("Key").inputValue();
-  await press(page, "Close");
-  return key;
-}
+import { browser, scene, takeName } from "./scene.js";
 
 /** The name that another browser gets with these cookies. */
 async function nameWith(cookies, url) {

@@ -16,6 +16,8 @@ const GENERALS = /** @type {Record<string, string>} */ ({
   黄: "huang",
   马: "ma",
 });
+/** How many colours the style sheet has for goal pieces. */
+const GOAL_COLOURS = 6;
 const PAINTS = ["zhao", "guan", "huang", "ma", "zhang", "teal"];
 
 /** @type {(board: Board) => string} */
@@ -49,17 +51,25 @@ function lettering(text, x, y, size, kind) {
   return svg("text", { x, y, "font-size": size, class: kind }, text);
 }
 
+/** Returns the class that colours a goal piece and its place alike. @type {(board: Board, piece: Piece) => string} */
+function goalColour(board, piece) {
+  return `goal${goalPieces(board).indexOf(piece) % GOAL_COLOURS}`;
+}
+
+/** @type {(board: Board) => Piece[]} */
+export function goalPieces({ pieces }) {
+  return pieces.filter(({ goal }) => goal);
+}
+
 /**
- * A star, with a letter where there are several goals.
- * @type {(board: Board, piece: Piece, kind: string) => SVGElement}
+ * The sign that a goal piece and its place share: a star, or a letter where there are several.
+ * @type {(board: Board, piece: Piece, x: number, y: number, size: number) => SVGElement}
  */
-function badge(board, piece, kind) {
-  const goals = board.pieces.filter(({ goal }) => goal);
-  const { x, y } = centre(piece);
+function sign(board, piece, x, y, size) {
+  const goals = goalPieces(board);
   const index = goals.indexOf(piece);
   const label = index < 26 ? String.fromCharCode(65 + index) : index + 1;
-  const star = emblem("star", x, y, goals.length > 1 ? 70 : 48);
-  return svg("g", { class: kind }, star, goals.length > 1 && lettering(label, x, y + 2, 24, "tag"));
+  return goals.length > 1 ? lettering(label, x, y, size, "tag") : emblem("star", x, y, size);
 }
 
 /** @type {(piece: Piece, general: string) => Child[]} */
@@ -108,11 +118,14 @@ function axisMarks(piece) {
 export function drawPiece(board, piece, isSmall = false) {
   const { x, y } = centre(piece);
   const { shape, glyph } = piece;
-  const general = extent(piece).isBox && shape.length > 1 && !piece.axis && GENERALS[glyph ?? ""];
+  // Among several goal pieces, a letter matters more than a face.
+  const isLettered = piece.goal && goalPieces(board).length > 1;
+  const canShowFace = extent(piece).isBox && shape.length > 1 && !piece.axis && !isLettered;
+  const general = canShowFace && GENERALS[glyph ?? ""];
   const plain = piece.axis
     ? PAINTS[piece.number % PAINTS.length]
     : `wood${Math.min(shape.length, 4)}`;
-  const paint = piece.goal ? "cao" : general || plain;
+  const paint = piece.goal ? `aimed ${goalColour(board, piece)}` : general || plain;
   const d = outline(shape, 4, 14);
   const body = svg(
     "g",
@@ -124,7 +137,7 @@ export function drawPiece(board, piece, isSmall = false) {
     piece.axis && axisMarks(piece),
   );
   if (general && !isSmall) body.append(svg("g", {}, portrait(piece, general)));
-  else if (piece.goal) body.append(badge(board, piece, "badge"));
+  else if (piece.goal) body.append(svg("g", { class: "badge" }, sign(board, piece, x, y, 48)));
   else if (glyph && !isSmall && !piece.axis) {
     body.append(
       svg("circle", { class: "ring", cx: x, cy: y, r: 29 }),
@@ -139,7 +152,7 @@ export function drawPiece(board, piece, isSmall = false) {
  * @type {(board: Board) => {piece: Piece, goal: Cell, step: string} | undefined}
  */
 export function exitOf(board) {
-  const [piece, second] = board.pieces.filter(({ goal }) => goal);
+  const [piece, second] = goalPieces(board);
   if (!piece?.goal || second) return undefined;
   const { rows, cols, isBox } = extent(piece);
   const goal = piece.goal;
@@ -175,12 +188,18 @@ function drawExit(board, isSmall) {
   );
 }
 
-/** @type {(board: Board, piece: Piece) => SVGElement | null} */
+/**
+ * Marks the floor where `piece` must end. Each cell has a mark of its own, so that none shows in the
+ * gaps between the pieces on it.
+ * @type {(board: Board, piece: Piece) => SVGElement | null}
+ */
 function drawTarget(board, piece) {
   if (!piece.goal) return null;
-  const transform = `translate(${piece.goal.col * CELL} ${piece.goal.row * CELL})`;
-  const area = svg("path", { class: "target", d: outline(piece.shape, 8, 12) });
-  return svg("g", { transform }, area, badge(board, piece, "aim"));
+  const marks = cellsOf(piece, piece.goal).map((cell) => [
+    svg("path", { d: outline([cell], 14, 12) }),
+    sign(board, piece, (cell.col + 0.5) * CELL, (cell.row + 0.5) * CELL, 34),
+  ]);
+  return svg("g", { class: `target ${goalColour(board, piece)}` }, marks);
 }
 
 /**
@@ -192,7 +211,7 @@ export function drawTray(board, isSmall = false) {
   const [walls, gates] = ["#", "-"].map((wanted) =>
     cellsWhere(board.floor, (tile) => tile === wanted),
   );
-  const [rim, wall] = [outline(all, -RIM, 30), outline(walls, -1, 6)];
+  const [rim, wall] = [outline(all, -RIM, 30), outline(walls, 0, 2)];
   const dots = all.map(({ row, col }) => `M${(col + 0.5) * CELL} ${(row + 0.5) * CELL}h0`).join("");
   return svg(
     "g",
@@ -203,7 +222,7 @@ export function drawTray(board, isSmall = false) {
     svg("path", { class: "floor", d: outline(all, -4, 12) }),
     svg("path", { class: "dots", d: dots }),
     svg("path", { class: "gate", d: outline(gates, 2, 6) }),
-    svg("path", { class: "rim", d: wall }),
+
     svg("path", { class: "wall", d: wall }),
     drawExit(board, isSmall),
     board.pieces.map((piece) => drawTarget(board, piece)),
@@ -211,14 +230,32 @@ export function drawTray(board, isSmall = false) {
 }
 
 /**
- * The goals again, to show through the pieces where no exit says as much.
+ * Frames each goal piece's place above the pieces, with its sign on the corner. A board with an exit
+ * needs none.
  * @type {(board: Board) => SVGGElement}
  */
-export function drawGoals(board) {
-  const outlines = board.pieces.map(
-    (piece) => piece.goal && svg("path", { d: outline(cellsOf(piece, piece.goal), 1, 14) }),
-  );
-  return svg("g", { class: "goals" }, !exitOf(board) && outlines);
+export function drawFrames(board) {
+  const framed = exitOf(board) ? [] : goalPieces(board);
+  /** @type {(piece: Piece) => SVGElement} */
+  const frame = (piece) => {
+    const cells = cellsOf(piece, piece.goal ?? piece.at);
+    const [first] = cells.sort((a, b) => a.row - b.row || a.col - b.col);
+    const [x, y] = [first.col * CELL + 15, first.row * CELL + 15];
+    const d = outline(cells, 5, 14);
+    return svg(
+      "g",
+      { class: `frame ${goalColour(board, piece)}` },
+      svg("path", { class: "halo", d }),
+      svg("path", { d }),
+      svg(
+        "g",
+        { class: "seal" },
+        svg("circle", { cx: x, cy: y, r: 19 }),
+        sign(board, piece, x, y, 26),
+      ),
+    );
+  };
+  return svg("g", { "aria-hidden": "true" }, framed.map(frame));
 }
 
 /** @type {(node: SVGElement, at: Cell) => SVGElement} */
@@ -230,7 +267,7 @@ export function put(node, { row, col }) {
 /** @type {(board: Board, isSmall: boolean) => SVGElement[]} */
 export function drawBoard(board, isSmall) {
   const pieces = board.pieces.map((piece) => put(drawPiece(board, piece, isSmall), piece.at));
-  return [drawTray(board, isSmall), ...pieces, drawGoals(board)];
+  return [drawTray(board, isSmall), ...pieces, drawFrames(board)];
 }
 
 /** @type {(board: Board) => SVGElement} */

@@ -1,7 +1,8 @@
 // The board on the screen, played by pointer, keyboard or screen reader.
 
 /** @import { Board, Cell, Move, Piece } from "./position.js" */
-import { centre, drawGoals, drawPiece, drawTray, exitOf, pointOn, put, viewBox } from "./art.js";
+import { lastOf } from "./arrays.js";
+import { centre, drawFrames, drawPiece, drawTray, exitOf, pointOn, put, viewBox } from "./art.js";
 import { svg } from "./dom.js";
 import { Drag } from "./drag.js";
 import { announce } from "./notices.js";
@@ -19,7 +20,7 @@ import {
   openings,
   route,
 } from "./position.js";
-import { directions, nameOf, t } from "./words.js";
+import { cellName, directions, nameOf, t } from "./words.js";
 
 const KEYS = /** @type {Record<string, string>} */ ({
   ArrowUp: "u",
@@ -41,11 +42,6 @@ export function stepOf(event) {
 export function pieceName(piece) {
   const name = piece.name === "soldier" ? undefined : nameOf(piece);
   return name ?? `${nameOf(piece) ?? t("piece", "棋子")} ${piece.number}`;
-}
-
-/** @type {(cell: Cell) => string} */
-export function cellName({ row, col }) {
-  return t(`row ${row + 1}, column ${col + 1}`, `第 ${row + 1} 行第 ${col + 1} 列`);
 }
 
 /** @type {(board: Board, piece: Piece) => string} */
@@ -115,6 +111,7 @@ export class BoardView {
     if (!isSameKit) this.#rebuild(board);
     this.#marks.replaceChildren();
     const exit = isSolved(board) ? exitOf(board) : undefined;
+    this.element.classList.toggle("won", Boolean(exit));
     for (const piece of board.pieces) {
       const node = this.#nodes.get(piece.number);
       if (!node) continue;
@@ -133,7 +130,7 @@ export class BoardView {
     const stops = stopsOf(piece.at, move.steps);
     const points = stops.map(({ row, col }) => `${col * CELL + x} ${row * CELL + y}`);
     const turn = TURNS[move.steps.slice(-1)];
-    const head = `translate(${points.at(-1)}) rotate(${turn})`;
+    const head = `translate(${lastOf(points)}) rotate(${turn})`;
     const arrow = ["halo", "line"].map((kind) => [
       svg("path", { class: kind, d: `M${points.join("L")}` }),
       svg("path", { class: kind, d: "M-16-18L2 0-16 18", transform: head }),
@@ -179,7 +176,7 @@ export class BoardView {
     this.element.replaceChildren(
       drawTray(board),
       ...this.#nodes.values(),
-      drawGoals(board),
+      drawFrames(board),
       this.#marks,
     );
   }
@@ -287,7 +284,8 @@ export class BoardView {
   /** @param {Piece} piece @returns {void} */
   #refuse(piece) {
     announce(t(`${pieceName(piece)} is blocked`, `${pieceName(piece)} 被挡住了`));
-    const translate = ["0", "-3px", "3px", "0"];
-    if (!stillness.matches) this.#nodes.get(piece.number)?.animate({ translate }, 160);
+    const transform = [0, -3, 3, 0].map((shift) => `translateX(${shift}px)`);
+    const body = this.#nodes.get(piece.number)?.firstElementChild;
+    if (!stillness.matches) body?.animate({ transform }, 160);
   }
 }

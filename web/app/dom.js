@@ -44,13 +44,28 @@ export function svg(tag, props = {}, ...children) {
 
 /**
  * Replaces the children, unless the new ones look the same. That keeps the focus, and a press that
- * is under way.
+ * is under way. A button whose action differs must therefore also differ in its text or attributes.
  * @type {(element: Element, ...children: Child[]) => void}
  */
 export function fill(element, ...children) {
   const fresh = /** @type {Element} */ (element.cloneNode());
   fresh.append(...nodes(children));
   if (!fresh.isEqualNode(element)) element.replaceChildren(...fresh.childNodes);
+}
+
+/**
+ * Makes `lines` the children of `log`, and scrolls to any that are new. Those that are there already
+ * stay, so that a screen reader reads only the new ones.
+ * @type {(log: Element, lines: Element[]) => void}
+ */
+export function fillLog(log, lines) {
+  while (log.firstChild && !log.firstChild.isEqualNode(lines[0] ?? null)) log.firstChild.remove();
+  const kept = [...log.children];
+  const differing = kept.findIndex((line, index) => !line.isEqualNode(lines[index] ?? null));
+  for (const line of differing < 0 ? [] : kept.slice(differing)) line.remove();
+  const added = lines.slice(log.children.length);
+  log.append(...added);
+  if (added.length) log.scrollTop = log.scrollHeight;
 }
 
 /** @type {(name: string) => SVGElement} */
@@ -63,22 +78,30 @@ export function icon(name) {
 }
 
 /**
- * While what `action` returns is pending, another tap does nothing.
- * @type {(label: Child, action: () => unknown, kind?: string) => HTMLButtonElement}
+ * Returns a handler that does nothing while what `action` last returned is pending, so that a double tap
+ * acts once.
+ * @type {(action: () => unknown) => () => Promise<void>}
  */
-export function button(label, action, kind = "") {
+function oneAtATime(action) {
   let isBusy = false;
-  /** @type {() => Promise<void>} */
-  const onclick = async () => {
+  return async () => {
     if (isBusy) return;
+    const pending = action();
+    if (!(pending instanceof Promise)) return;
     isBusy = true;
-    try {
-      await action();
-    } finally {
+    await pending.finally(() => {
       isBusy = false;
-    }
+    });
   };
-  return h("button", { type: "button", class: `button ${kind}`, onclick }, label);
+}
+
+/** @type {(label: Child, action: () => unknown, kind?: string) => HTMLButtonElement} */
+export function button(label, action, kind = "") {
+  return h(
+    "button",
+    { type: "button", class: `button ${kind}`, onclick: oneAtATime(action) },
+    label,
+  );
 }
 
 /** @type {(label: Child, href: string, kind?: string) => HTMLAnchorElement} */
@@ -86,8 +109,9 @@ export function linkButton(label, href, kind = "") {
   return h("a", { class: `button ${kind}`, href }, label);
 }
 
-/** @type {(name: string, label: string, onclick: () => unknown) => HTMLButtonElement} */
-export function tool(name, label, onclick) {
+/** @type {(name: string, label: string, action: () => unknown) => HTMLButtonElement} */
+export function tool(name, label, action) {
+  const onclick = oneAtATime(action);
   return h("button", { type: "button", class: "tool", onclick }, icon(name), h("span", {}, label));
 }
 
@@ -102,6 +126,11 @@ export function facts(...parts) {
     .filter(Boolean)
     .map((part, index) => [index > 0 && " · ", h("span", {}, part)]);
   return h("small", { class: "facts" }, spans);
+}
+
+/** A figure with its label under it. @type {(value: Child, label: string, kind?: string) => HTMLElement} */
+export function count(value, label, kind = "") {
+  return h("p", { class: `count ${kind}` }, h("b", {}, value), " ", h("span", {}, label));
 }
 
 /** @type {(title: string, ...children: Child[]) => HTMLElement} */

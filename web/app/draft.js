@@ -2,11 +2,52 @@
 
 /** @import { Board, Cell, Piece } from "./position.js" */
 import { SYMBOLS, cellsOf, key, minus, placed, plus } from "./position.js";
+import { store, stored } from "./storage.js";
 
 export const MAX_SIDE = 32;
 const MAX_PIECES = 128;
+/** The key of the draft in local storage. Its last part is the version of what is stored. */
+const STORED = "draft-1";
+const SQUARE = [0, 1, 2, 3].map((index) => ({ row: index >> 1, col: index & 1 }));
+/** @type {Board} What the editor begins with. */
+export const FIRST = {
+  width: 4,
+  height: 5,
+  floor: Array(5).fill("...."),
+  pieces: [
+    { number: 0, at: { row: 0, col: 1 }, shape: SQUARE, goal: { row: 3, col: 1 }, axis: null },
+  ],
+};
+/**
+ * In a link, each of these is written as its index. A symbol that is not an ASCII letter is written as 9
+ * and three digits. That leaves only letters and digits, which no chat app takes for punctuation.
+ */
+const SIGNS = [".", "/", "#", "-", " goal: ", " horizontal: ", " vertical: "];
+/** The file names that the server does not read as a level, or reserves for its commands. */
+const RESERVED_NAMES = "pack readme license licence copying all daily race steps moves page".split(
+  " ",
+);
+/** A level's id has at most 40 characters. */
+const LONGEST_STEM = 40;
 
 /** @typedef {"piece" | "goal" | "axis" | "wall" | "gate" | "erase"} Tool */
+
+/** @type {() => Board} */
+export function storedDraft() {
+  return /** @type {Board | null} */ (stored(STORED)) ?? FIRST;
+}
+
+/** @type {(board: Board) => void} */
+export function storeDraft(board) {
+  store(STORED, board);
+}
+
+/** Returns a cell on which two pieces must both end, which no written layout can say. @type {(board: Board) => Cell | undefined} */
+export function sharedGoalCell({ pieces }) {
+  const cells = pieces.flatMap((piece) => (piece.goal ? cellsOf(piece, piece.goal) : []));
+  const seen = new Set();
+  return cells.find((cell) => seen.size === seen.add(key(cell)).size);
+}
 
 /** @type {(board: Board, cell: Cell) => Piece | undefined} */
 export function pieceAt(board, cell) {
@@ -114,6 +155,32 @@ export function asLine(board) {
     `goal: ${goal.join("/")}`,
     ...axes.map(([axis, symbols]) => `${axis}: ${symbols}`),
   ].join(" ");
+}
+
+/** Returns the address at which `board` is played. @type {(board: Board) => string} */
+export function draftAddress(board) {
+  const code = asLine(board).replace(/ \w+: |[^A-Za-z]/g, (sign) =>
+    SIGNS.includes(sign) ? String(SIGNS.indexOf(sign)) : String(9000 + SYMBOLS.indexOf(sign)),
+  );
+  return `/board/${code}`;
+}
+
+/** Reads the last part of a {@link draftAddress}, and returns it as `import` takes it. @type {(code: string) => string} */
+export function lineOfCode(code) {
+  return code.replace(
+    /9(\d{3})|\d/g,
+    (digits, symbol) => (symbol ? SYMBOLS[Number(symbol)] : SIGNS[Number(digits)]) ?? "?",
+  );
+}
+
+/** Returns a file name that the server loads, for a level called `name`. @type {(name: string) => string} */
+export function fileName(name) {
+  const words = name
+    .normalize("NFKC")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? ["my", "level"];
+  const stem = [...words.join("-")].slice(0, LONGEST_STEM).join("").replace(/-$/, "");
+  return `${stem}${RESERVED_NAMES.includes(stem) ? "-level" : ""}.toml`;
 }
 
 /** @type {(board: Board, name: string) => string} */

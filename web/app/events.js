@@ -1,112 +1,106 @@
-// Tells the player of what happens while they are at something else.
+// Tells the player of what happens while they are at something else. Nothing here is remembered: what
+// lasts is in the state.
 
-/** @import { Message, Racer } from "./types.js" */
-import { button, fill, h, linkButton } from "./dom.js";
+/** @import { Child } from "./dom.js" */
+/** @import { ServerEvent } from "./types.js" */
+import { button, linkButton } from "./dom.js";
+import { hand } from "./game.js";
+import { challengeText, duelResult } from "./inbox.js";
 import { toast } from "./notices.js";
-import { go, path, start } from "./router.js";
-import { remember, state } from "./state.js";
-import { connect, link, listen, lose, send } from "./wire.js";
+import { addressOf, path, start } from "./router.js";
+import { enteredRace, state } from "./state.js";
+import { listeners } from "./wire.js";
 import { moves, t } from "./words.js";
 
-/** In milliseconds. A connection that is back sooner is not worth a word. */
-const BLINK = 1500;
-const banner = h("div", { class: "banner", role: "status" });
-document.querySelector("header")?.append(banner);
-
-/** @type {(event: Message) => string} */
-export function duelResult({ winner, rows }) {
-  /** @type {(row: {name: string, moves: number | null}) => string} */
-  const side = (row) =>
-    `${row.name}: ${row.moves === null ? t("gave up", "放弃") : moves(row.moves)}`;
-  const verdict = winner
-    ? t(`${winner} wins the challenge.`, `${winner} 赢得挑战。`)
-    : t("The challenge is a draw.", "挑战打成平局。");
-  return `${verdict} ${rows.map(side).join(" · ")}`;
+/** Returns a link to `address`, or false if the player is there already. @type {(address: string, label?: string) => Child} */
+function linkTo(address, label = t("Open", "查看")) {
+  return location.pathname !== address && linkButton(label, address);
 }
 
-/** @type {(message: Message) => void} */
-function hear(message) {
-  const { event, name, text, contest, winner } = message;
-  const isAtChat = location.pathname.startsWith("/people");
-  const toContest = contest && linkButton(t("Open", "查看"), path("contest", contest));
-  if (event === "chat" || event === "tell" || event === "announcement") remember(message);
-  if (event === "chat" && !isAtChat)
-    document.querySelector('nav a[href="/people"]')?.classList.add("unread");
-  if (event === "tell" && !isAtChat)
-    toast(`${name}: ${text}`, linkButton(t("Reply", "回复"), path("people", name)));
-  // The server counts a message as read once it has had a line after it.
-  if ((event === "tell" || event === "challenge_over") && !document.hidden) send("board", () => {});
-  if (event === "announcement") toast(text);
-  if (event === "best_known")
-    toast(
-      t(`${name} has beaten the solver.`, `${name} 胜过了求解器。`),
-      linkButton(t("Open", "查看"), path("play", message.layout)),
-    );
-  if (event === "renamed")
-    toast(t(`The admin has renamed you ${name}.`, `管理员把你的名字改成了 ${name}。`));
-  if (event === "challenge")
-    toast(
-      t(`${name} challenges you.`, `${name} 向你发起挑战。`),
-      linkButton(t("Open", "查看"), "/compete"),
-    );
-  if (event === "challenge_over") toast(duelResult(message));
-  if (event === "race_opened" && (!state.race || message.rematch)) {
-    const join = button(t("Join", "加入"), () => start(`join ${name}`));
-    toast(
-      t(
-        `${name} has opened a race of ${moves(message.moves)}.`,
-        `${name} 发起了 ${moves(message.moves)}的比赛。`,
-      ),
-      join,
-    );
+/** Returns `text` with its `link`, unless the screen shows the same already. @type {(text: string, link: Child) => [string, Child] | undefined} */
+function unlessShown(text, link) {
+  return link ? [text, link] : undefined;
+}
+
+/** Returns what to say of an event, and a button if there is something to do. @type {(event: ServerEvent) => [string, Child?] | undefined} */
+function wording(event) {
+  const isAtBoard = hand.game && location.pathname === addressOf(hand.game);
+  switch (event.event) {
+    case "tell":
+      return unlessShown(
+        `${event.name}: ${event.text}`,
+        linkTo(path("people", event.name), t("Reply", "回复")),
+      );
+    case "challenge":
+      return unlessShown(challengeText(event), linkTo("/compete"));
+    case "challenge_over": {
+      const isShown = isAtBoard && event.rows.some(({ game_id }) => game_id === hand.game?.id);
+      return isShown ? undefined : [duelResult(event)];
+    }
+    case "announcement":
+      return [
+        t(`From the admin: ${event.text}`, `管理员公告：${event.text}`),
+        button(t("OK", "知道了"), () => {}),
+      ];
+    case "best_known":
+      return [
+        t(`${event.name} has beaten the solver.`, `${event.name} 胜过了求解器。`),
+        linkTo(path("play", event.layout)),
+      ];
+    case "renamed":
+      return [
+        t(`The admin has renamed you ${event.name}.`, `管理员把你的名字改成了 ${event.name}。`),
+      ];
+    case "race_opened": {
+      const isAtResult =
+        event.rematch && state.race && location.pathname === path("race", state.race.id);
+      const text = event.rematch
+        ? t(`${event.name} wants a rematch.`, `${event.name} 想再赛一场。`)
+        : t(
+            `${event.name} has opened a race of ${moves(event.moves)}.`,
+            `${event.name} 发起了 ${moves(event.moves)}的比赛。`,
+          );
+      const join = button(t("Join", "加入"), () => start(`join ${event.race_id}`));
+      return enteredRace() || isAtResult ? undefined : [text, join];
+    }
+    case "race_over": {
+      const text = t("The race is over.", "比赛结束。");
+      if (!event.rows.length)
+        return [t("The race was never started, and is off.", "比赛一直没有开始，已取消。")];
+      if (event.race_id === state.race?.id)
+        return unlessShown(text, linkTo(path("race", event.race_id), t("Result", "看结果")));
+      const finishers = event.rows.filter(({ rank }) => rank).slice(0, 3);
+      return [[text, ...finishers.map(({ rank, name }) => `${rank}. ${name}`)].join(" ")];
+    }
+    case "sprint_over":
+      return isAtBoard
+        ? undefined
+        : [t(`Sprint over: ${event.solved} solved`, `冲刺结束：解出 ${event.solved} 题`)];
+    case "contest_announced":
+      return unlessShown(
+        t(`Contest ${event.contest} is coming.`, `竞赛 ${event.contest} 即将开始。`),
+        linkTo(path("contest", event.contest)),
+      );
+    case "contest_open":
+      return unlessShown(
+        t(`Contest ${event.contest} is open.`, `竞赛 ${event.contest} 正在进行。`),
+        linkTo(path("contest", event.contest)),
+      );
+    case "contest_called_off":
+      return [t(`Contest ${event.contest} is called off.`, `竞赛 ${event.contest} 已取消。`)];
+    case "contest_over": {
+      const { winner, contest } = event;
+      const text = winner
+        ? t(`${winner} wins contest ${contest}.`, `${winner} 赢得竞赛 ${contest}。`)
+        : t(`Contest ${contest} is over.`, `竞赛 ${contest} 已结束。`);
+      return unlessShown(text, linkTo(path("contest", contest)));
+    }
+    default:
+      return undefined;
   }
-  if (event === "race_over" && message.rows.length && message.race_id !== state.race?.id) {
-    const finishers = /** @type {Racer[]} */ (message.rows).filter(({ rank }) => rank).slice(0, 3);
-    toast(
-      [
-        t("The race is over.", "比赛结束。"),
-        ...finishers.map(({ rank, name }) => `${rank}. ${name}`),
-      ].join(" "),
-    );
-  }
-  if (event === "sprint_over" && location.pathname !== "/")
-    toast(t(`Sprint over: ${message.solved} solved`, `冲刺结束：解出 ${message.solved} 题`));
-  if (event === "countdown" && !location.pathname.startsWith("/race")) go("/");
-  if (event === "contest_announced")
-    toast(t(`Contest ${contest} is coming.`, `竞赛 ${contest} 即将开始。`), toContest);
-  if (event === "contest_open")
-    toast(t(`Contest ${contest} is open.`, `竞赛 ${contest} 正在进行。`), toContest);
-  if (event === "contest_called_off")
-    toast(t(`Contest ${contest} is called off.`, `竞赛 ${contest} 已取消。`));
-  if (event === "contest_over" && winner)
-    toast(t(`${winner} wins contest ${contest}.`, `${winner} 赢得竞赛 ${contest}。`), toContest);
 }
 
-/** @type {() => void} */
-function showLink() {
-  const { ended, isUp, doubt } = link;
-  if (isUp && doubt) fill(banner, h("p", {}, doubt.message), button(t("Try again", "重试"), lose));
-  else if (isUp || ended?.event === "idle") fill(banner);
-  else if (ended?.event === "taken_over") {
-    fill(
-      banner,
-      h("p", {}, t("You are playing in another window.", "你正在另一个窗口里玩。")),
-      button(t("Play here", "在这里玩"), connect),
-    );
-  } else if (ended)
-    fill(banner, h("p", {}, ended.message), button(t("Reconnect", "重新连接"), connect));
-  else
-    fill(
-      banner,
-      h("p", {}, t("Reconnecting… Your moves are kept.", "正在重新连接……你的走法不会丢失。")),
-    );
-}
-
-listen((message) => {
-  if (message.event === "welcome") {
-    // Those of contests come with every connection, and the board has a line for them.
-    for (const missed of message.news) if (!missed.contest) hear(missed);
-    showLink();
-  } else if (message.event === "lost") setTimeout(showLink, link.ended ? 0 : BLINK);
-  else if (message.event) hear(message);
+listeners.event.add((event) => {
+  const said = wording(event);
+  if (said) toast(...said);
 });

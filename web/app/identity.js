@@ -1,10 +1,10 @@
 // Who this browser is: its cookie, and leaving nothing of one player's for the next.
 
-/** @import { Message } from "./types.js" */
+/** @import { Reply } from "./types.js" */
 import { readJournals, unansweredIn } from "./journal.js";
 import { observers, state } from "./state.js";
 import { clearStorage, store, stored } from "./storage.js";
-import { OFFLINE, ask, hangUp, listen, reconnect } from "./wire.js";
+import { OFFLINE, ask, codeOf, hangUp, listeners, reconnect } from "./wire.js";
 
 /** The value under this key changes at each logout, which tells the browser's other pages. */
 const KEY = "klotski-player-1";
@@ -25,7 +25,7 @@ async function post(path) {
 
 /**
  * Gives `name`, `login` or `key` under a new cookie, so that nobody who had the old one gets the name too.
- * @type {(line: string) => Promise<Message>}
+ * @type {(line: string) => Promise<Reply>}
  */
 export async function askWithNewCookie(line) {
   if (!(await post("/cookie"))) return OFFLINE;
@@ -35,11 +35,11 @@ export async function askWithNewCookie(line) {
 
 /** Empties the page, and loads `address` once the page is in view. @type {(address: string) => void} */
 function startOver(address) {
-  hangUp();
   observers.clear();
-  state.talk = [];
-  for (const element of [...document.querySelectorAll("main, dialog, .toasts, [role=status]")])
-    element.replaceChildren();
+  hangUp();
+  state.inbox = [];
+  for (const element of document.querySelectorAll(".backdrop, .unread")) element.remove();
+  for (const element of document.querySelectorAll("main, [role=status]")) element.replaceChildren();
   document.title = "华容道 Klotski";
   // A page that is out of view would take the game away from the one that is in use.
   if (document.hidden)
@@ -58,7 +58,7 @@ export function leaveNothing(address) {
 export async function revokeCookie() {
   // Once this is answered, the server has every move.
   const hasUnsent = readJournals().some((journal) => unansweredIn(journal).length);
-  if (hasUnsent && (await ask("board")).error?.code === "offline") return false;
+  if (hasUnsent && codeOf(await ask("board")) === "offline") return false;
   return post("/logout");
 }
 
@@ -71,14 +71,15 @@ addEventListener("storage", checkPlayer);
 // A page that comes back from the browser's history has missed the event.
 addEventListener("pageshow", checkPlayer);
 
-let known = { name: "", isGuest: true };
+/** Who the page has last been showing. */
+let known = state.player;
 
-listen(({ event, reply, name, guest, returned }) => {
-  if (reply === "named" || event === "renamed") known = { name, isGuest: false };
-  if (event !== "welcome") return;
-  const isAnother = known.name !== "" && known.name !== name;
-  // A guest who has done nothing gets a new name on each connection, and has only messages to lose.
-  if (isAnother && (returned || !known.isGuest)) startOver(location.pathname);
-  else if (isAnother) state.talk = state.talk.filter(({ event }) => event !== "tell");
-  known = { name, isGuest: guest };
+listeners.event.add(() => {
+  known = state.player;
+});
+listeners.arrival.add(({ welcome }) => {
+  const isAnother = known.name !== "" && known.name !== state.player.name;
+  // A guest who has done nothing gets a new name on each connection, and has nothing to leave behind.
+  if (isAnother && (welcome.returned || !known.guest)) startOver(location.pathname);
+  known = state.player;
 });

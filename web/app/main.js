@@ -1,11 +1,12 @@
 // Starts the game. Listeners hear a message in the order in which they are imported here.
 
-import { changed, observers, state } from "./state.js";
+import { noteDrawn, noteStarted } from "./stalled.js";
 import "./identity.js";
-import "./game.js";
+import { shown } from "./game.js";
 import "./events.js";
+import "./banner.js";
 
-import { routes, showAddress, updateScreen } from "./router.js";
+import { go, path, routes, showAddress, updateScreen } from "./router.js";
 import { account } from "./screens/account.js";
 import { compete } from "./screens/compete.js";
 import { contest } from "./screens/contest.js";
@@ -13,35 +14,72 @@ import { editor } from "./screens/editor.js";
 import { games } from "./screens/games.js";
 import { levels } from "./screens/levels.js";
 import { people } from "./screens/people.js";
-import { daily, inHand, level, race } from "./screens/play.js";
+import { board, daily, inHand, level } from "./screens/play.js";
 import { replay, review, solution } from "./screens/playback.js";
+import { race } from "./screens/race.js";
 import { watch } from "./screens/watch.js";
-import { connect, link, listen, lose } from "./wire.js";
+import { changed, enteredRace, observers, site, state } from "./state.js";
+import { ask, connect, link, listeners, lose } from "./wire.js";
+import { lang } from "./words.js";
 
-Object.assign(routes, { "": inHand, play: level, daily, race, watch, levels, compete, contest });
-Object.assign(routes, { people, me: account, games, editor, review, replay, solution });
+const SCREENS = {
+  "": inHand,
+  play: level,
+  board,
+  daily,
+  race,
+  watch,
+  levels,
+  compete,
+  contest,
+  people,
+  me: account,
+  games,
+  editor,
+  review,
+  replay,
+  solution,
+};
+for (const [name, screen] of Object.entries(SCREENS)) routes.set(name, screen);
 
-/** In milliseconds. */
+/** In milliseconds. How soon a page that is a guest for want of the database asks again who it is. */
 const SECOND_TRY = 5000;
 let isKnown = false;
-listen(({ event, returned, isRenewal }) => {
+/** The id of the race that the player has last been taken to. */
+let calledTo = "";
+
+listeners.arrival.add(({ welcome, isRenewal }) => {
+  Object.assign(site, {
+    easiest: welcome.easiest,
+    motd: [welcome.motd.join(" "), welcome.motd_zh.join(" ")],
+  });
+  if (welcome.lang !== lang) ask(`lang ${lang}`);
   // A server that does not know the player has to be told again what the address means.
-  if (event === "welcome" && !(isKnown && (returned || isRenewal))) {
+  if (!(isKnown && (welcome.returned || isRenewal))) {
     // The choice of language is in a cookie by now.
     history.replaceState(history.state, "", location.pathname + location.hash);
     showAddress();
+    noteDrawn();
   }
-  if (event === "welcome") isKnown = returned !== null;
-  if (event === "welcome" && !isKnown) {
-    setTimeout(
-      () =>
-        link.isUp && link.doubt && state.isNewcomer && location.pathname !== "/editor" && lose(),
-      SECOND_TRY,
-    );
-  }
-  changed();
+  isKnown = welcome.returned !== null;
+  if (!isKnown) setTimeout(() => isIdleStandIn() && lose(), SECOND_TRY);
+});
+
+/** Returns whether the player is a guest for want of the database, and has done nothing as one. @type {() => boolean} */
+function isIdleStandIn() {
+  const hasPlayed = !state.player.newcomer || Boolean(shown()?.moves);
+  return link.isUp && link.isInDoubt && !hasPlayed && location.pathname !== "/editor";
+}
+
+// A racer who is at another screen is taken to their race once, as it starts.
+observers.add(() => {
+  const entered = enteredRace();
+  if (!entered || entered.phase === "open" || entered.id === calledTo) return;
+  calledTo = entered.id;
+  if (!location.pathname.startsWith("/race")) go(path("race", entered.id));
 });
 observers.add(updateScreen);
 // For the clocks.
-setInterval(() => document.hidden || changed(), 1000);
+setInterval(() => document.hidden || changed(), 500);
 connect();
+noteStarted();

@@ -1,8 +1,9 @@
 // Where the pieces are, and where one could slide. This only predicts: the server judges each move.
 
-/** @import { Axis, Picture } from "./types.js" */
+/** @import { Picture } from "./types.js" */
 
 /** @typedef {{row: number, col: number}} Cell */
+/** @typedef {Picture["pieces"][number]["axis"]} Axis */
 /**
  * `shape` is counted from `at`, the top left of the box round the piece.
  * @typedef {{number: number, at: Cell, shape: Cell[], goal: Cell | null, axis: Axis,

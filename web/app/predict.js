@@ -1,7 +1,8 @@
 // What a move, an undo or a redo will do to a game, so that the page need not wait for the server.
 
 /** @import { Board, Move } from "./position.js" */
-/** @import { Game } from "./types.js" */
+/** @import { OwnGame } from "./types.js" */
+import { lastOf } from "./arrays.js";
 import { after, isSolved, key, played, read, readMoves, stopsOf, unplayed } from "./position.js";
 
 /**
@@ -17,18 +18,18 @@ import { after, isSolved, key, played, read, readMoves, stopsOf, unplayed } from
  * @property {number} [moving] The piece whose next step would add no move, where every move counts.
  */
 
-/** @type {(game: Game) => Shown} */
+/** @type {(game: OwnGame) => Shown} */
 export function shownOf(game) {
   const path = readMoves(game.history ?? "");
   return {
-    revision: game.revision ?? 0,
+    revision: game.revision,
     board: read(game),
     moves: game.moves,
     steps: game.steps,
     path,
     undone: readMoves(game.redo ?? "").reverse(),
     countsEveryMove: game.kind === "puzzle" || game.kind === "challenge",
-    moving: path.at(-1)?.number,
+    moving: lastOf(path)?.number,
   };
 }
 
@@ -43,7 +44,7 @@ function stepsIn(path) {
  * @type {(path: Move[], move: Move) => Move[]}
  */
 function extended(path, { number, steps }) {
-  const goesOn = path.at(-1)?.number === number;
+  const goesOn = lastOf(path)?.number === number;
   const origin = { row: 0, col: 0 };
   let kept = "";
   for (const step of (goesOn ? path[path.length - 1].steps : "") + steps) {
@@ -62,7 +63,7 @@ function extended(path, { number, steps }) {
  */
 export function predict(before, line) {
   const { board, path, undone } = before;
-  const [last, forward] = [path.at(-1), line === "redo" ? undone.at(-1) : readMoves(line)[0]];
+  const [last, forward] = [lastOf(path), line === "redo" ? lastOf(undone) : readMoves(line)[0]];
   /** @type {Pick<Shown, "board" | "path" | "undone">} */
   let next;
   if (isSolved(board)) return undefined;

@@ -1,72 +1,21 @@
-// The objects of JSON mode, as far as they are used here. docs/protocol.md describes them.
+// Names for the objects of JSON mode. The module "protocol" is generated from
+// docs/protocol.schema.json when the types are checked, and nothing here reaches the browser.
 
+/** @import * as Protocol from "protocol" */
+
+/** @typedef {Protocol.Event} ServerEvent */
+/** @typedef {Protocol.Error | {code: "offline", message: string}} Refusal */
 /**
- * @typedef {object} Picture
- * @property {(number | null)[][]} grid
- * @property {string[]} floor
- * @property {string[]} goal
- * @property {{number: number, glyph?: string | null, name?: string | null,
- *   name_zh?: string | null, axis: Axis}[]} pieces
+ * A reply, or the page's own refusal of a line that could not be sent.
+ * @typedef {Protocol.Reply
+ *   | {ok: false, reply: "refused", error: Refusal, game?: undefined, own?: undefined}} Reply
  */
+/** @template {Reply["reply"]} Kind @typedef {Extract<Reply, {reply: Kind}>} ReplyOf */
+/** @template {ServerEvent["event"]} Kind @typedef {Extract<ServerEvent, {event: Kind}>} EventOf */
 
-/** @typedef {"horizontal" | "vertical" | null} Axis */
-/** @typedef {{moves: number | null, steps: number | null}} Optimal */
-
-/**
- * @typedef {{kind: "race", rows: Racer[]}
- *   | {kind: "puzzle", rating: number, difficulty: number}
- *   | {kind: "sprint", solved: number, seconds: number}
- *   | {kind: "challenge", name: string}
- *   | {kind: "contest", contest: string, seconds: number, early: boolean}} Scene
- */
-
-/** @typedef {{id: string, layout: string, state: string, moves: number, same: boolean}} Resumable */
-
-/**
- * @typedef {Picture & {layout: string, name?: string, name_zh?: string, day?: string, kind: string,
- *   moves: number, steps: number, solved: boolean, assisted: boolean, ranked: boolean,
- *   optimal: Optimal, best_known?: Optimal, scene?: Scene, resumable?: Resumable,
- *   id?: string, revision?: number, history?: string, redo?: string,
- *   ghost?: {name: string, moves: number, progress: number}}} Game
- */
-
-/**
- * @typedef {object} Result
- * @property {string | null} unranked
- * @property {boolean} recorded
- * @property {number | null} rank
- * @property {boolean} record
- * @property {Optimal} [beaten]
- * @property {number} millis
- * @property {{before: number, after: number} | null} rating
- * @property {number | null} levels_solved
- * @property {number | null} levels
- * @property {{id: string, counted: boolean, rank: number | null, points: number | null}} [contest]
- */
-
-/**
- * @typedef {{name: string, moves: number, progress: number, rank: number | null,
- *   millis: number | null, rating: number | null}} Racer
- * @typedef {{id: string, racers: string[], moves: number}} Lineup
- * @typedef {{contest: string, state: string, starts_in: number,
- *   seconds: number}} Contest
- * @typedef {{id: string, name: string, name_zh: string | null, optimal: Optimal,
- *   best_known?: Optimal, best: number | null, solved: boolean, playing?: number,
- *   picture: Picture}} Level
- * @typedef {{id: string, layout: string, name: string | null, name_zh: string | null,
- *   day: string | null, kind: string, state: "playing" | "solved" | "left", moves: number,
- *   optimal: number | null, assisted: boolean, date: string}} GameRow
- * @typedef {{id: string, name: string | null, name_zh: string | null, author: string | null,
- *   licence: string | null, layouts: number, solved: number}} Pack
- * @typedef {{move: number, cost: number, better: string | null}} Detour
- * @typedef {{moves: number, optimal_moves: number, distances: number[], detours: Detour[]}} Review
- */
-
-/**
- * A reply or an event. Its kind decides which other fields it has.
- * @typedef {{ok?: boolean, reply?: string, event?: string, game?: Game,
- *   error?: {code: string, message: string}} & Record<string, any>} Message
- */
+/** @typedef {Protocol.Game & Protocol.OwnGame} OwnGame One of the player's games, with its identity. */
+/** @typedef {Pick<Protocol.Game, "grid" | "floor" | "goal" | "pieces">} Picture */
+/** @typedef {Pick<Protocol.Game, "layout" | "kind" | "name" | "name_zh" | "day">} Title */
 
 /** @typedef {{element: HTMLElement, update?: () => void, leave?: () => void}} Screen */
 

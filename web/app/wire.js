@@ -1,107 +1,142 @@
 // The WebSocket: a line out, its reply back, and a new connection whenever the old one is lost.
 
-/** @import { Game, Message } from "./types.js" */
-import { t } from "./words.js";
+/** @import { EventOf, OwnGame, Refusal, Reply, ServerEvent } from "./types.js" */
+import { changed, setClock, setState } from "./state.js";
 
-/** @typedef {(line: string) => Promise<Message>} Request */
-/** @typedef {(welcome: Message, request: Request) => Promise<Game | undefined>} Preparation */
+/** @typedef {(line: string) => Promise<Reply>} Request */
+/** @typedef {(welcome: EventOf<"welcome">, request: Request) => Promise<OwnGame | undefined>} Preparation */
+/**
+ * A connection that is ready for lines.
+ * @typedef {object} Arrival
+ * @property {EventOf<"welcome">} welcome
+ * @property {OwnGame | undefined} game The server's current game, once the connection was prepared.
+ * @property {boolean} isRenewal Whether the page has only reconnected to use a new cookie.
+ */
 
 /** In milliseconds. A slow command sends word every two seconds, so longer silence is a dead link. */
 const SILENCE = 8000;
+/** The same for a page that has just woken, whose link is more likely dead than slow. */
+const SILENCE_ON_WAKING = 3000;
 const RETRY = { first: 250, longest: 5000 };
 /** After these, reconnecting unasked would fight with another tab or with the admin. */
 const FINAL = ["taken_over", "kicked", "banned", "idle", "bye"];
-export const OFFLINE = {
-  ok: false,
-  error: {
-    code: "offline",
-    message: t("The server cannot be reached just now.", "暂时连不上服务器。"),
-  },
-};
+/** @type {Reply} */
+export const OFFLINE = { ok: false, reply: "refused", error: { code: "offline", message: "" } };
 
 /** @type {WebSocket | undefined} */
 let socket;
-/** @type {((reply: Message) => void)[]} */
-let awaited = [];
+/** @type {((reply: Reply) => void)[]} */
+const awaited = [];
 /** @type {(() => void)[]} */
 let waiting = [];
-/** @type {((message: Message) => void)[]} */
-const listeners = [];
 /** @type {Preparation} */
-let prepare = async ({ game }) => game;
-/** @type {Message[] | undefined} The events that have come while a connection is being prepared. */
+let prepare = async (welcome) => gameIn(welcome);
+/** @type {ServerEvent[] | undefined} The events that have come while a connection is being prepared. */
 let held;
 let isRenewal = false;
 let timer = 0;
 let hasBeenKnown = false;
 let pause = RETRY.first;
 
-export const link = {
-  isUp: false,
-  /** The event that closed it for good. */
-  ended: /** @type {Message | undefined} */ (undefined),
-  /** The welcome as a guest, if the server could not say who the player is. */
-  doubt: /** @type {Message | undefined} */ (undefined),
+/** Each hears its kind of message, in the order in which they were added. */
+export const listeners = {
+  arrival: /** @type {Set<(arrival: Arrival) => void>} */ (new Set()),
+  reply: /** @type {Set<(reply: Reply) => void>} */ (new Set()),
+  event: /** @type {Set<(event: ServerEvent) => void>} */ (new Set()),
 };
 
-/**
- * `listener` hears every event and reply, and the event `lost`.
- * @type {(listener: (message: Message) => void) => void}
- */
-export function listen(listener) {
-  listeners.push(listener);
+export const link = {
+  isUp: false,
+  /** When it was last up, or else when the page was loaded. */
+  downSince: Date.now(),
+  /** The event that closed it for good. */
+  ended: /** @type {Pick<ServerEvent, "event" | "message"> | undefined} */ (undefined),
+  /** Whether the player is a guest only because the server could not say who they are. */
+  isInDoubt: false,
+  /** Why the server lets no connection in: `banned`, `crowded` or `full`. */
+  refusal: /** @type {string | null} */ (null),
+};
+
+/** Returns the player's own game that a message leaves them in. @type {(message: Reply | ServerEvent) => OwnGame | undefined} */
+export function gameIn(message) {
+  const game = ("next" in message && message.next) || ("game" in message && message.game);
+  return game && message.own ? { ...game, ...message.own } : undefined;
+}
+
+/** Returns the code of a refusal, or undefined for any other reply. @type {(reply: Reply) => Refusal["code"] | undefined} */
+export function codeOf(reply) {
+  return reply.reply === "refused" ? reply.error.code : undefined;
 }
 
 /**
- * `preparation` has each new connection to itself, before any listener hears the welcome. It returns the
- * game that the server then has.
+ * `preparation` has each new connection to itself, before any listener hears of it. It returns the game
+ * that the server then has.
  * @type {(preparation: Preparation) => void}
  */
 export function prepareWith(preparation) {
   prepare = preparation;
 }
 
-/** @type {(message: Message) => void} */
-function tell(message) {
-  for (const listener of listeners) listener(message);
-}
-
 /** @type {() => void} */
 export function connect() {
   if (socket) return;
   link.ended = undefined;
+  let hasOpened = false;
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
+  socket.onopen = () => {
+    [hasOpened, link.refusal] = [true, null];
+  };
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
-  socket.onclose = lose;
+  socket.onclose = () => {
+    lose();
+    if (!hasOpened) askWhyRefused();
+  };
   expectWord();
 }
 
-/** @type {() => void} */
-function expectWord() {
+/** A browser does not say why a WebSocket was refused, so the same is asked over HTTP. @type {() => Promise<void>} */
+async function askWhyRefused() {
+  const response = await fetch("/ws").catch(() => undefined);
+  if (!link.isUp) link.refusal = response?.headers.get("klotski-refusal") ?? null;
+  changed();
+}
+
+/** @type {(silence?: number) => void} */
+function expectWord(silence = SILENCE) {
   clearTimeout(timer);
-  if (awaited.length || !link.isUp) timer = setTimeout(lose, SILENCE);
+  if (awaited.length || !link.isUp) timer = setTimeout(lose, silence);
 }
 
-/** @type {(message: Message) => void} */
+/** @type {(message: Reply | ServerEvent) => void} */
 function receive(message) {
-  const settle = message.event ? undefined : awaited.shift();
-  // From here on, a game carries its own id and revision.
-  Object.assign(message.next ?? message.game ?? {}, message.own);
-  if (FINAL.includes(message.event ?? "")) link.ended = message;
+  const settle = "event" in message ? undefined : awaited.shift();
   expectWord();
-  settle?.(message);
-  if (message.event === "welcome") arrive(message);
-  else if (!held) tell(message);
-  else if (message.event) held.push(message);
+  if (!("event" in message)) {
+    settle?.(message);
+    if (!held) for (const listener of listeners.reply) listener(message);
+  } else {
+    if (FINAL.includes(message.event)) link.ended = message;
+    if (message.event === "welcome" || message.event === "state") setClock(message.state.now);
+    if (message.event === "welcome") arrive(message);
+    else if (held) held.push(message);
+    else tell(message);
+  }
+  if (!held) changed();
 }
 
-/** @type {(welcome: Message) => Promise<void>} */
+/** @type {(event: ServerEvent) => void} */
+function tell(event) {
+  if (event.event === "state") setState(event.state);
+  for (const listener of listeners.event) listener(event);
+}
+
+/** @type {(welcome: EventOf<"welcome">) => Promise<void>} */
 async function arrive(welcome) {
-  link.doubt = welcome.returned === null ? welcome : undefined;
+  link.isInDoubt = welcome.returned === null;
   // A player who has a game on the screen is better off waiting than as somebody else.
-  if (link.doubt && hasBeenKnown) return lose();
-  hasBeenKnown = !link.doubt;
-  const [own, events] = [socket, /** @type {Message[]} */ ([])];
+  if (link.isInDoubt && hasBeenKnown) return lose();
+  hasBeenKnown = !link.isInDoubt;
+  const [own, events] = [socket, /** @type {ServerEvent[]} */ ([])];
   held = events;
   /** @type {Request} */
   const request = (line) =>
@@ -110,9 +145,12 @@ async function arrive(welcome) {
   if (socket !== own) return;
   [held, link.isUp, pause] = [undefined, true, RETRY.first];
   expectWord();
-  for (const message of [{ ...welcome, game, isRenewal }, ...events]) tell(message);
+  setState(welcome.state);
+  for (const listener of listeners.arrival) listener({ welcome, game, isRenewal });
+  events.forEach(tell);
   isRenewal = false;
   for (const go of waiting.splice(0)) go();
+  changed();
 }
 
 /** Connects again at once, as the same player, because the cookie has been renewed. @type {() => void} */
@@ -124,8 +162,8 @@ export function reconnect() {
 
 /** Closes the socket for good. @type {() => void} */
 export function hangUp() {
-  listeners.length = 0;
-  link.ended = { event: "bye" };
+  for (const set of Object.values(listeners)) set.clear();
+  link.ended = { event: "bye", message: "" };
   lose();
 }
 
@@ -135,28 +173,28 @@ export function lose() {
   if (socket) socket.onmessage = socket.onclose = null;
   socket?.close();
   socket = held = undefined;
+  if (link.isUp) link.downSince = Date.now();
   link.isUp = false;
-  for (const settle of awaited) settle(OFFLINE);
-  awaited = [];
+  for (const settle of awaited.splice(0)) settle(OFFLINE);
   // A hidden tab waits its turn, or it would take the player away from the one in use.
   timer = setTimeout(
     () => document.hidden || link.ended || connect(),
     pause * (0.5 + Math.random()),
   );
   pause = Math.min(pause * 2, RETRY.longest);
-  tell({ event: "lost" });
+  changed();
 }
 
 /**
  * `settle` is called before any listener hears the reply.
- * @type {(line: string, settle: (reply: Message) => void) => void}
+ * @type {(line: string, settle: (reply: Reply) => void) => void}
  */
 export function send(line, settle) {
   if (link.isUp) write(line, settle);
   else settle(OFFLINE);
 }
 
-/** @type {(line: string, settle: (reply: Message) => void) => void} */
+/** @type {(line: string, settle: (reply: Reply) => void) => void} */
 function write(line, settle) {
   socket?.send(line);
   if (awaited.push(settle) === 1) expectWord();
@@ -164,7 +202,7 @@ function write(line, settle) {
 
 /**
  * Waits a little for the connection, and is refused as `offline` without one.
- * @type {(line: string) => Promise<Message>}
+ * @type {Request}
  */
 export function ask(line) {
   return new Promise((resolve) => {
@@ -180,15 +218,37 @@ export function ask(line) {
   });
 }
 
+/**
+ * Calls `load` now, on each new connection, and every `interval` milliseconds while the page is in view.
+ * Returns the function that stops that.
+ * @type {(load: () => unknown, interval?: number) => () => void}
+ */
+export function keepLoading(load, interval) {
+  const ticker = interval && setInterval(() => link.isUp && !document.hidden && load(), interval);
+  /** @type {() => void} */
+  const reload = () => void load();
+  // A screen that an arrival has opened must not hear that same arrival.
+  const adding = setTimeout(() => listeners.arrival.add(reload));
+  load();
+  return () => {
+    clearTimeout(adding);
+    clearInterval(ticker);
+    listeners.arrival.delete(reload);
+  };
+}
+
 /** A phone that wakes may hold a socket that is long dead. @type {() => void} */
 function wake() {
   if (document.hidden) return;
-  if (link.isUp) send("board", () => {});
-  else if (!link.ended || link.ended.event === "idle") connect();
+  if (link.isUp) {
+    send("board", () => {});
+    expectWord(SILENCE_ON_WAKING);
+  } else if (!link.ended || link.ended.event === "idle") connect();
 }
 
 document.addEventListener("visibilitychange", wake);
+document.addEventListener("resume", wake);
 addEventListener("online", wake);
 addEventListener("pageshow", wake);
-// An open socket would keep the seat while the page waits in the history.
+// An open socket would keep the player online while the page waits in the history.
 addEventListener("pagehide", lose);

@@ -1,6 +1,6 @@
 // The phrases that screens share. The server has chosen the page's language.
 
-/** @import { Game, GameRow, Message } from "./types.js" */
+/** @import { Title } from "./types.js" */
 
 export const lang = document.documentElement.lang.startsWith("zh") ? "zh" : "en";
 
@@ -39,7 +39,7 @@ export function nameOf({ name, name_zh }) {
   return (lang === "zh" ? (name_zh ?? name) : (name ?? name_zh)) ?? undefined;
 }
 
-/** @type {(game: Game | GameRow) => string} */
+/** @type {(game: Title) => string} */
 export function title(game) {
   if (game.day) {
     const isEasy = game.layout !== "daily";
@@ -56,29 +56,31 @@ export function title(game) {
   return nameOf(game) ?? kinds[game.kind] ?? game.layout;
 }
 
-/** Where the server's advice is to type something. */
-const REFUSALS = /** @type {Record<string, string>} */ ({
-  needs_name: t("That needs a name. Choose one under “You”.", "需要先起名，请到“我”页面设置。"),
-  racing: t("You are in a race. Finish it or leave it first.", "你正在比赛中，请先完成或退出。"),
-  in_contest: t("Finish your attempt first, or give it up.", "请先完成或放弃当前这一局。"),
-  name_taken: t(
-    "That name, or one that looks like it, is taken.",
-    "这个名字或与它相像的名字已经有人用了。",
-  ),
-  no_such_race: t("That race has ended, or none is open.", "比赛已结束，或者现在没有比赛。"),
-  usage: t(
-    "That is empty, too long, or has signs that do not fit.",
-    "内容为空、太长，或含有不合适的符号。",
-  ),
-});
+/** Returns a place in a race, such as "3rd". @type {(rank: number) => string} */
+export function ordinal(rank) {
+  const endings = /** @type {Record<string, string>} */ ({ one: "st", two: "nd", few: "rd" });
+  const ending = endings[new Intl.PluralRules("en", { type: "ordinal" }).select(rank)] ?? "th";
+  return t(`${rank}${ending}`, `第 ${rank} 名`);
+}
 
-/**
- * Why `reply` was refused, without the sentences that quote a command.
- * @type {(reply: Message) => string}
- */
-export function reason({ error }) {
-  if (!error) return "";
-  const sentences = error.message.split(/(?<=[.?!]\s|[。？！])/);
-  const plain = sentences.filter((sentence) => !sentence.includes('"')).join("");
-  return REFUSALS[error.code] ?? (plain.trim() || error.message);
+/** @type {(change: number) => string} */
+export function signed(change) {
+  return `${change < 0 ? "−" : "+"}${Math.abs(change)}`;
+}
+
+/** @type {(cell: {row: number, col: number}) => string} */
+export function cellName({ row, col }) {
+  return t(`row ${row + 1}, column ${col + 1}`, `第 ${row + 1} 行第 ${col + 1} 列`);
+}
+
+/** Returns when something was said, in the device's time zone. @type {(time: number) => string} */
+export function moment(time) {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date().toDateString();
+  const locale = navigator.language.startsWith(lang) ? navigator.language : lang;
+  return date.toLocaleString(locale, {
+    ...(isToday ? {} : { month: "short", day: "numeric" }),
+    hour: "numeric",
+    minute: "2-digit",
+  });
 }

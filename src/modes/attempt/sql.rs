@@ -125,9 +125,9 @@ impl Intent for CloseAttempt {
             Stake::Challenge(Challenge { rival }) => {
                 transaction.send_challenge(account, rival, attempt, self).await
             }
-            Stake::Acceptance(Acceptance { challenger, run: first, .. }) => {
+            Stake::Acceptance(Acceptance { challenger, run: first, game, .. }) => {
                 let sides = [(challenger, Some(first)), (account, run)];
-                transaction.end_duel(sides, attempt.board.optimum.moves, at).await
+                transaction.end_duel(sides, [game, Some(id)], attempt.board.optimum.moves, at).await
             }
         }
     }

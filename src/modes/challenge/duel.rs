@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Name, Progress};
+use crate::model::{GameId, Name, Progress};
 use crate::modes::attempt::Run;
 
 /// A run's move count and progress, second by second. It holds no moves, as those could be copied.
@@ -37,6 +37,9 @@ pub struct Duel {
     /// Each player and their run, challenger first. The run is `None` if they gave up or never had to play.
     pub sides: [(Name, Option<Run>); 2],
     pub optimum: u32,
+    /// Each player's game, if they have played it.
+    #[serde(default)]
+    pub games: [Option<GameId>; 2],
 }
 
 impl Duel {

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::Name;
-use crate::modes::attempt::Run;
+use super::duel::Duel;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
@@ -17,8 +16,9 @@ pub enum ChallengeJson {
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum ChallengeEventJson {
-    /// The player `name` has sent a challenge. `moves` is the optimum of its board.
-    Challenge { name: String, moves: u32 },
+    /// The player `name` has sent a challenge. `moves` is the optimum of its board, and `to_beat` is what
+    /// the challenger took. `accept NAME ID` plays it.
+    Challenge { name: String, id: String, moves: u32, to_beat: u32 },
     /// A challenge has ended. The challenger's row is first. In a draw there is no `winner`.
     ChallengeOver { winner: Option<String>, optimal: u32, rows: Vec<DuelRow> },
 }
@@ -53,15 +53,23 @@ pub struct DuelRow {
     millis: Option<i64>,
     /// Whether the run was faster than a person could play.
     program: bool,
+    /// Whether the player was dealt the board. The rival is not if the challenger gives up.
+    played: bool,
+    /// The id of the player's game.
+    game_id: Option<String>,
 }
 
-impl From<&(Name, Option<Run>)> for DuelRow {
-    fn from((name, run): &(Name, Option<Run>)) -> Self {
+impl DuelRow {
+    /// Describes `side` of `duel`, which is 0 for the challenger's.
+    pub fn new(duel: &Duel, side: usize) -> Self {
+        let (name, run) = &duel.sides[side];
         Self {
             name: name.to_string(),
             moves: run.map(|run| run.moves),
             millis: run.map(|run| run.millis),
             program: run.is_some_and(|run| run.is_too_fast),
+            played: side == 0 || duel.sides[0].1.is_some(),
+            game_id: duel.games[side].map(|game| game.to_string()),
         }
     }
 }

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::attempt::{self, Run, Stake};
 use super::reply::ModeReply;
 use crate::clock;
-use crate::model::{Account, BoardRules, Progress};
+use crate::model::{Account, BoardRules, GameId, Progress};
 use crate::session::{Answer, Call, Refusal, Rematch};
 use crate::solver::{Deck, Length};
 use reply::{ChallengeScene, Ghost};
@@ -46,6 +46,9 @@ pub struct Challenge {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Acceptance {
     pub challenger: Account,
+    /// The challenger's game.
+    #[serde(default)]
+    pub game: Option<GameId>,
     pub run: Run,
     pub trace: Trace,
 }
@@ -94,13 +97,20 @@ async fn deal(call: Call<'_>, rival: Account) -> Answer<ModeReply> {
     attempt::open(call, Stake::Challenge(Challenge { rival }), card).await
 }
 
-/// Carries out `accept`, for the oldest challenge from the player called `typed` or from anyone.
+/// Carries out `accept`. `typed` is a challenger's name, and then the id of one of their challenges. What
+/// is left out means the oldest.
 pub async fn accept(call: Call<'_>, typed: Option<&str>) -> Answer<ModeReply> {
     call.player.require_name()?;
-    let from = match typed {
-        Some(typed) => Some(call.cx.find_player(typed).await?.id),
+    let (name, id) = match typed.and_then(|typed| typed.split_once(char::is_whitespace)) {
+        Some((name, id)) => {
+            (Some(name), Some(GameId::parse(id).ok_or(ChallengeRefusal::NoneWaiting)?))
+        }
+        None => (typed, None),
+    };
+    let from = match name {
+        Some(name) => Some(call.cx.find_player(name).await?.id),
         None => None,
     };
-    let intent = AcceptChallenge { player: call.player.account.id, from, at: call.cx.now.wall };
+    let intent = AcceptChallenge { player: call.player.account.id, from, id, at: call.cx.now.wall };
     call.player.decide(call.cx, intent).await??.begin(call)
 }

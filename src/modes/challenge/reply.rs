@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::duel::Duel;
-use super::json::{ChallengeEventJson, ChallengeJson, GhostJson, SceneJson};
+use super::json::{ChallengeEventJson, ChallengeJson, DuelRow, GhostJson, SceneJson};
 use super::sql::MAX_CHALLENGES;
-use crate::model::{Message, Name, Progress};
+use crate::model::{GameId, Lang, Message, Name, Progress};
 use crate::modes::attempt::{Ending, Run};
 use crate::play::sentences;
 use crate::puzzle::Metric;
-use crate::render::json::{self, ErrorCode, Json};
+use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json};
 use crate::render::{Cue, GameView, Note, Page, Render, Scene, Voice, phrases, say, tr};
 use crate::session::Reason;
 
@@ -80,9 +80,14 @@ if let Some(rival) = rival.as_ref().filter(|_| ending.game.is_solved) {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ChallengeMessage {
-    /// A challenge awaits an answer, on a board of this many moves.
+    /// A challenge awaits an answer. This message is never stored, but made from the challenge.
     Challenge {
+        id: GameId,
         optimum: u32,
+        /// The challenger's moves.
+        to_beat: u32,
+        /// Whether this is the challenge that `accept` takes when it is given only the sender's name.
+        is_oldest: bool,
     },
     ChallengeOver(Duel),
 }
@@ -97,12 +102,13 @@ impl ChallengeMessage {
     pub fn text(&self, page: &mut Page<'_>, name: &Name) {
         let lang = page.voice.lang;
         match self {
-            Self::Challenge { optimum } => {
-                let moves = phrases::amount(lang, *optimum, Metric::Moves);
+            Self::Challenge { id, optimum, to_beat, is_oldest } => {
+                let moves = phrases::amount(lang, *to_beat, Metric::Moves);
+                let which = if *is_oldest { name.to_string() } else { format!("{name} {id}") };
                 say!(
                     page,
-                    "* {name} challenges you on a board of {moves}: \"accept {name}\".",
-                    "* {name} 用一道 {moves}的题向你挑战。输入 \"应战 {name}\"。"
+                    "* {name} challenges you to beat {moves} (optimal {optimum}): \"accept {which}\".",
+                    "* {name} 向你挑战，成绩是 {moves} (最优 {optimum} 步)。输入 \"应战 {which}\"。"
                 );
             }
             Self::ChallengeOver(over) => duel(page, over),
@@ -111,11 +117,13 @@ impl ChallengeMessage {
 
     pub fn json(&self, name: String) -> ChallengeEventJson {
         match self {
-            Self::Challenge { optimum } => ChallengeEventJson::Challenge { name, moves: *optimum },
+            &Self::Challenge { id, optimum, to_beat, .. } => {
+                ChallengeEventJson::Challenge { name, id: id.to_string(), moves: optimum, to_beat }
+            }
             Self::ChallengeOver(duel) => ChallengeEventJson::ChallengeOver {
                 winner: duel.winner().map(|side| duel.sides[side].0.to_string()),
                 optimal: duel.optimum,
-                rows: duel.sides.iter().map(Into::into).collect(),
+                rows: [0, 1].map(|side| DuelRow::new(duel, side)).into(),
             },
         }
     }
@@ -200,6 +208,13 @@ impl Scene for ChallengeScene {
             "One attempt, no hints. Fewer moves wins, then less time. Every move counts, even if you undo it. \"leave\" gives up, as a loss.",
             "只有一次机会，没有提示。步数少者胜，步数相同比用时。每一步都算，撤销的也算。输入 \"放弃\" 可认输。"
         );
+        if let Some(Ghost { run, .. }) = &self.ghost {
+            let (moves, time) = (
+                phrases::amount(page.voice.lang, run.moves, Metric::Moves),
+                phrases::millis(run.millis),
+            );
+            say!(page, "To beat: {moves} in {time}.", "要超过的成绩：{moves}，用时 {time}。");
+        }
     }
 
     fn ghost(&self) -> Option<Json> {
@@ -228,6 +243,17 @@ impl Reason for ChallengeRefusal {
             Self::NoneWaiting => ErrorCode::NoSuchChallenge,
             Self::TooMany => ErrorCode::TooMany,
             Self::RivalIsGuest(_) => ErrorCode::NeedsName,
+        }
+    }
+
+    fn parts(&self, _: Lang) -> ErrorParts {
+        match self {
+            Self::NoneWaiting => ErrorParts::default(),
+            Self::TooMany => ErrorParts {
+                limit: Some(MAX_CHALLENGES as usize),
+                ..ErrorCause::TooManyChallenges.into()
+            },
+            Self::RivalIsGuest(name) => ErrorParts::naming(name),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Stores a challenge from the end of the first run to the end of the second.
 
+use std::collections::HashSet;
+
 use futures::FutureExt;
 
 use super::Acceptance;
@@ -18,10 +20,11 @@ pub const MAX_CHALLENGES: i64 = 3;
 /// The most challenges that may wait from one player, or for one player, in all.
 const MAX_IN_ALL: i64 = 20;
 
-/// Accepts the oldest waiting challenge, or the oldest `from` one player.
+/// Accepts the oldest waiting challenge that is `from` this player and has this `id`, where those are given.
 pub struct AcceptChallenge {
     pub player: PlayerId,
     pub from: Option<PlayerId>,
+    pub id: Option<GameId>,
     pub at: Timestamp,
 }
 
@@ -29,14 +32,17 @@ impl Intent for AcceptChallenge {
     type Outcome = Result<Attempt, ChallengeRefusal>;
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
-        let Self { player, from, at } = *self;
+        let Self { player, from, id, at } = *self;
         if let Some(open) = transaction.resume_attempt(player).await? {
             return Ok(Ok(open));
         }
         let ignored = transaction.lists(player).await?.ignored;
-        let is_meant = |id| from.map_or(!ignored.contains(&id), |from| from == id);
+        let is_meant = |(sender, attempt): &(Account, Attempt)| {
+            from.map_or(!ignored.contains(&sender.id), |from| from == sender.id)
+                && id.is_none_or(|id| id == GameId::derived_from(attempt.id.0))
+        };
         let waiting = waiting_for(transaction.db, player, at).await?;
-        let Some((_, attempt)) = waiting.into_iter().find(|(sender, _)| is_meant(sender.id)) else {
+        let Some((_, attempt)) = waiting.into_iter().find(is_meant) else {
             return Ok(Err(ChallengeRefusal::NoneWaiting));
         };
         transaction.execute(sql!("DELETE FROM challenges WHERE id = $1", attempt.id.0)).await?;
@@ -84,14 +90,21 @@ impl Transaction<'_> {
             _ if !is_welcome => return Ok(Closed::default()),
             None => {
                 return self
-                    .end_duel([(challenger, None), (rival, None)], optimum, ending.at)
+                    .end_duel(
+                        [(challenger, None), (rival, None)],
+                        [Some(played.id), None],
+                        optimum,
+                        ending.at,
+                    )
                     .await;
             }
             Some(run) => run,
         };
-        let content = MessageContent::Mode(ChallengeMessage::Challenge { optimum });
+        let waiting = waiting_for(self.db, rival.id, ending.at).await?;
+        let is_oldest = waiting.iter().all(|(sender, _)| sender.id != challenger.id);
         let stake = Stake::Acceptance(Acceptance {
             challenger: challenger.clone(),
+            game: Some(played.id),
             run,
             trace: ending.trace.clone(),
         });
@@ -109,13 +122,14 @@ impl Transaction<'_> {
             stored
         ))
         .await?;
-        let messages = vec![Message::new(rival.id, challenger, content, ending.at)];
+        let messages = Vec::from_iter(offer(rival.id, challenger, &attempt, is_oldest));
         Ok(Closed { messages, ..Closed::default() })
     }
 
     pub async fn end_duel(
         &mut self,
         mut sides: [(Account, Option<Run>); 2],
+        games: [Option<GameId>; 2],
         optimum: u32,
         at: Timestamp,
     ) -> Result<Closed, StoreError> {
@@ -125,7 +139,8 @@ impl Transaction<'_> {
         if let Some((account, _)) = challenger {
             sides[0].0 = account;
         }
-        let duel = Duel { sides: sides.clone().map(|(account, run)| (account.name, run)), optimum };
+        let duel =
+            Duel { sides: sides.clone().map(|(account, run)| (account.name, run)), optimum, games };
         let [first, second] = sides.map(|(account, _)| account);
         if let Some(winner) = duel.counted_winner().filter(|_| is_known) {
             let ids = [first.id, second.id];
@@ -184,12 +199,26 @@ impl Store {
         now: Timestamp,
     ) -> Result<Vec<Message>, StoreError> {
         let waiting = self.read(move |db| waiting_for(db, rival, now).boxed()).await?;
-        let offer = |(from, attempt): (Account, Attempt)| {
-            let content = ChallengeMessage::Challenge { optimum: attempt.board.optimum.moves };
-            Message::new(rival, from, MessageContent::Mode(content), attempt.dealt_at)
-        };
-        Ok(waiting.into_iter().map(offer).collect())
+        let mut senders = HashSet::new();
+        let offers = waiting.into_iter().filter_map(|(from, attempt)| {
+            let is_oldest = senders.insert(from.id);
+            offer(rival, from, &attempt, is_oldest)
+        });
+        Ok(offers.collect())
     }
+}
+
+/// Returns the message that offers `attempt` to `rival`. `is_oldest` is whether no earlier challenge of the
+/// sender's waits for them.
+fn offer(rival: PlayerId, from: Account, attempt: &Attempt, is_oldest: bool) -> Option<Message> {
+    let Stake::Acceptance(Acceptance { run, .. }) = &attempt.stake else { return None };
+    let content = ChallengeMessage::Challenge {
+        id: GameId::derived_from(attempt.id.0),
+        optimum: attempt.board.optimum.moves,
+        to_beat: run.moves,
+        is_oldest,
+    };
+    Some(Message::new(rival, from, MessageContent::Mode(content), attempt.dealt_at))
 }
 
 /// Reads the challenges that wait for `rival`, oldest first, each with its challenger.

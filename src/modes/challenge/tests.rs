@@ -99,3 +99,43 @@ fn a_program_that_beats_a_person_is_left_out_of_their_score() {
     assert_eq!(column(&bo.event("challenge_over"), "program"), json!([true, false]));
     assert_eq!(bo.ok("stats Ada")["stats"]["challenges"], json!({"wins": 0, "losses": 0}));
 }
+
+#[test]
+fn each_of_two_challenges_has_its_own_id_and_count_to_beat() {
+    let server = Harness::start(ANY_PACE);
+    let ((mut ada, _), (mut bo, _)) = (server.named("Ada"), server.named("Bo"));
+    let [first, second] = [(); 2].map(|()| {
+        server.clock.advance(SECOND);
+        let grid = ada.ok("challenge Bo")["game"]["grid"].clone();
+        ada.waver();
+        let won = ada.finish();
+        let offer = bo.event("challenge");
+        assert_eq!(offer["to_beat"], won["game"]["moves"]);
+        (grid, offer, won["own"]["id"].clone())
+    });
+    let line = format!("accept Ada {}", second.1["id"].as_str().unwrap());
+    assert_has(first.1["message"].as_str().unwrap(), "\"accept Ada\"");
+    assert_has(second.1["message"].as_str().unwrap(), &line);
+    let dealt = bo.ok(&line);
+    assert_eq!(dealt["game"]["grid"], second.0);
+    assert_has(
+        dealt["message"].as_str().unwrap(),
+        &format!("To beat: {} moves", second.1["to_beat"]),
+    );
+    bo.ok("leave");
+    assert_eq!(
+        column(&bo.event("challenge_over"), "game_id"),
+        json!([second.2, dealt["own"]["id"]])
+    );
+    assert_eq!(bo.refused(&line), "no_such_challenge");
+    assert_eq!(bo.ok("accept Ada")["game"]["grid"], first.0);
+}
+
+#[test]
+fn a_rival_has_not_played_a_challenge_that_was_given_up() {
+    let server = Harness::start("");
+    let ((mut ada, _), (mut bo, _)) = (server.named("Ada"), server.named("Bo"));
+    ada.ok("challenge Bo");
+    ada.ok("leave");
+    assert_eq!(column(&bo.event("challenge_over"), "played"), json!([true, false]));
+}

@@ -5,6 +5,8 @@ use serde::Serialize;
 use super::record::{ContestSummary, Timing};
 use super::reply::ContestWin;
 use super::table::ContestScore;
+use super::{Contest, Phase};
+use crate::clock::Timestamp;
 use crate::play::LayoutJson;
 use crate::render::json::{PointsRow, Ranked, RankingJson};
 
@@ -74,6 +76,28 @@ impl From<&ContestSummary> for SummaryJson {
     fn from(ContestSummary { id, phase, boards, wait, left, .. }: &ContestSummary) -> Self {
         let [starts_in, seconds] = [wait, left].map(|time| time.as_millis().div_ceil(1000) as u64);
         Self { contest: id.to_string(), state: phase.word(), boards: *boards, starts_in, seconds }
+    }
+}
+
+/// When a contest that has yet to end starts and ends.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ContestState"))]
+pub struct ScheduleJson {
+    id: String,
+    /// Whether the contest has started.
+    open: bool,
+    starts_at: i64,
+    ends_at: i64,
+}
+
+impl ScheduleJson {
+    pub fn new(contest: &Contest, now: Timestamp) -> Self {
+        Self {
+            id: contest.id.to_string(),
+            open: contest.phase(now) == Phase::Open,
+            starts_at: contest.starts.0,
+            ends_at: contest.ends.0,
+        }
     }
 }
 

@@ -20,7 +20,7 @@ mod table;
 mod tests;
 
 pub use course::{choose, course_around, levels_around, note_on_win, with_id};
-pub use json::SummaryJson;
+pub use json::{ScheduleJson, SummaryJson};
 pub use page::ContestPage;
 pub use record::{Contest, ContestBoard, ContestSerial, Phase};
 pub use reply::{ContestEvent, ContestRefusal, ContestReply};

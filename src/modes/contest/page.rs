@@ -1,17 +1,25 @@
 //! A contest's web page, made to be shown at the front of a classroom.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use askama::Template;
 
 use super::record::{ContestSummary, Phase};
-use super::table::ContestScore;
-use crate::leaderboard::{Row, Table};
+use crate::leaderboard::{Rankings, Row};
+use crate::model::PlayerId;
 use crate::puzzle::Metric;
 use crate::render::html::{self, Chart, HtmlTable, Link, PageContext};
 use crate::render::{phrases, tr};
 use crate::scores;
 use crate::session::{Context, Refusal};
+
+/// The most players on one page, which is as many as can be read from the back of a room.
+const PAGE_ROWS: usize = 60;
+
+/// A column of the table takes this many rows before another is begun.
+const COLUMN_ROWS: usize = 12;
+const MOST_COLUMNS: usize = 3;
 
 #[derive(Template)]
 #[template(path = "contest.html")]
@@ -20,6 +28,8 @@ pub struct ContestPage<'a> {
     title: String,
     state: String,
     ladder: HtmlTable<'a>,
+    /// How many columns the table is set in.
+    columns: usize,
     /// How to join the contest, or `None` once it is over.
     invitation: Option<Invitation>,
     /// Whether the page refreshes itself.
@@ -30,6 +40,8 @@ pub struct ContestPage<'a> {
 struct Invitation {
     path: String,
     command: String,
+    /// Whether the page was opened by an address that works only on its own computer. It then has no QR code.
+    is_local: bool,
     qr_code: Option<(i32, String)>,
 }
 
@@ -40,18 +52,23 @@ struct BoardSection {
 }
 
 impl<'a> ContestPage<'a> {
+    /// Builds page number `page` of the contest's table, as `viewer` sees it.
     pub async fn new(
         frame: PageContext<'a>,
         cx: Context<'_>,
         summary: &ContestSummary,
-        table: &Table<ContestScore>,
+        (viewer, page): (PlayerId, usize),
         is_live: bool,
     ) -> Result<Self, Refusal> {
         let (ContestSummary { id, phase, ends, .. }, lang) = (summary, frame.lang);
         let [wait, left] = [summary.wait, summary.left].map(|time| phrases::span(lang, time));
-        let ladder = HtmlTable::ranking(
+        let contest = super::find(cx, None, Some(id.as_str()))?;
+        let serial = contest.serial;
+        let read =
+            move |rankings: &Rankings| rankings.top_contest(serial, PAGE_ROWS, page, Some(viewer));
+        let mut ladder = HtmlTable::ranking(
             frame,
-            table,
+            &cx.services.leaderboard.query(read).await?,
             ["Points|Solved|Time", "积分|解出|用时"],
             |Row { entry, .. }| {
                 let time = phrases::span(lang, Duration::from_millis(entry.millis.unsigned_abs()));
@@ -62,13 +79,18 @@ impl<'a> ContestPage<'a> {
                 ]
             },
         );
+        let columns = ladder.lines.len().div_ceil(COLUMN_ROWS).clamp(1, MOST_COLUMNS);
+        ladder.column_rows = ladder.lines.len().div_ceil(columns).max(1);
         let invitation = (*phase != Phase::Over).then(|| {
             let path = html::path("contest", id.as_str());
-            let qr_code = html::qr_code(&format!("{}://{}{path}", frame.scheme, frame.authority));
-            Invitation { path, command: tr!(lang, "contest {id}", "竞赛 {id}"), qr_code }
+            let (link, is_local) =
+                (format!("{}://{}{path}", frame.scheme, frame.authority), is_local(frame.host));
+            let qr_code = html::qr_code(&link).filter(|_| !is_local);
+            Invitation {
+                path, command: tr!(lang, "contest {id}", "竞赛 {id}"), is_local, qr_code
+            }
         });
         let mut boards = Vec::new();
-        let contest = super::find(cx, None, Some(id.as_str()))?;
         let levels = (!contest.hides_boards(cx.now.wall))
             .then(|| cx.services.modes.contests.levels(&contest));
         for level in levels.iter().flat_map(|levels| levels.iter()) {
@@ -90,6 +112,18 @@ impl<'a> ContestPage<'a> {
             Phase::Over => tr!(lang, "Ended {ends} UTC", "已于 {ends} (UTC) 结束"),
         };
         let title = tr!(lang, "Contest {id}", "竞赛 {id}");
-        Ok(Self { frame, title, state, ladder, invitation, is_live, boards })
+        Ok(Self { frame, title, state, ladder, columns, invitation, is_live, boards })
     }
+}
+
+/// Returns whether `host` means the computer that it is typed on.
+fn is_local(host: &str) -> bool {
+    let is_own_address =
+        |address: IpAddr| address.to_canonical().is_loopback() || address.is_unspecified();
+    host.parse().is_ok_and(is_own_address)
+        || host
+            .trim_end_matches('.')
+            .rsplit('.')
+            .next()
+            .is_some_and(|last| last.eq_ignore_ascii_case("localhost"))
 }

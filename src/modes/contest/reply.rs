@@ -8,9 +8,9 @@ use super::sentences;
 use super::table::ContestScore;
 use crate::clock::DAY;
 use crate::leaderboard::{Points, Row, Table};
-use crate::model::LevelId;
+use crate::model::{Lang, LevelId};
 use crate::play::{LayoutJson, LevelRow};
-use crate::render::json::{self, ErrorCode, Json, Ranked, RankingJson};
+use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json, Ranked, RankingJson};
 use crate::render::{Note, Page, Render, Scene, Voice, phrases, say};
 use crate::session::Reason;
 use crate::text::Plain;
@@ -176,6 +176,19 @@ impl Reason for ContestRefusal {
             Self::Shut(_) => ErrorCode::ContestShut,
             Self::HintsOff(_) => ErrorCode::HintsOff,
             Self::Hidden(_) => ErrorCode::Hidden,
+        }
+    }
+
+    fn parts(&self, _: Lang) -> ErrorParts {
+        match self {
+            Self::NoSuchContest(id) => id.as_ref().map(ErrorParts::naming).unwrap_or_default(),
+            Self::Shut(summary) => ErrorParts {
+                seconds: (summary.phase == Phase::Coming).then_some(summary.wait.as_secs()),
+                ..ErrorParts::naming(&summary.id)
+            },
+            Self::HintsOff(id) | Self::Hidden(id) => {
+                ErrorParts { cause: Some(ErrorCause::OpenContest), ..ErrorParts::naming(id) }
+            }
         }
     }
 

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use super::record::{ContestResult, ContestSerial};
-use crate::leaderboard::{Leaderboard, RankKey, Ranking, Rankings, Score, Stopped, Table};
+use crate::leaderboard::{
+    Leaderboard, PAGE_ROWS, RankKey, Ranking, Rankings, Score, Stopped, Table,
+};
 use crate::model::{Account, PlayerId};
 
 /// A bound on a contestant's time: some thirty years. Points are multiplied by it, so that one number
@@ -64,15 +66,19 @@ impl ContestTable {
 }
 
 impl Rankings {
+    /// Returns a page of a contest's table, where each page has `page_rows` rows.
     pub fn top_contest(
         &self,
         contest: ContestSerial,
+        page_rows: usize,
         page: usize,
         viewer: Option<PlayerId>,
     ) -> Table<ContestScore> {
         let empty = ContestTable::default();
         let contest = self.modes.contests.get(&contest).unwrap_or(&empty);
-        Table::of(&self.players, &contest.ranking, page, viewer, |id, _| contest.score(id))
+        Table::with_rows(page_rows, &self.players, &contest.ranking, page, viewer, |id, _| {
+            contest.score(id)
+        })
     }
 
     pub fn contestant(&self, contest: ContestSerial, id: PlayerId) -> Option<Contestant> {
@@ -101,7 +107,7 @@ impl Leaderboard {
         page: usize,
         viewer: Option<PlayerId>,
     ) -> Result<Table<ContestScore>, Stopped> {
-        self.query(move |rankings| rankings.top_contest(contest, page, viewer)).await
+        self.query(move |rankings| rankings.top_contest(contest, PAGE_ROWS, page, viewer)).await
     }
 
     pub async fn contestant(

@@ -79,12 +79,25 @@ pub async fn review(mut call: Call<'_>, daily: Daily) -> Answer<CoachReply> {
     Ok(reply)
 }
 
-/// Carries out `share`, for the daily that is being played or else whichever was solved today.
-pub async fn share(Call { cx, player, activity, .. }: Call<'_>) -> Answer<ModeReply> {
+/// Carries out `share`. Unless it is told `which`, that is the daily that is being played, or else
+/// whichever was solved today.
+pub async fn share(
+    Call { cx, player, activity, .. }: Call<'_>,
+    which: Option<WhichDaily>,
+) -> Answer<ModeReply> {
     let play = &activity.play;
     let (leaderboard, id, today) = (&cx.services.leaderboard, player.account.id, cx.now.day());
-    for daily in play.level.kind.daily().into_iter().chain(Grade::BOTH.map(|grade| grade.on(today)))
-    {
+    let candidates: Vec<_> = match which {
+        Some(which) => vec![which.on(today)],
+        None => play
+            .level
+            .kind
+            .daily()
+            .into_iter()
+            .chain(Grade::BOTH.map(|grade| grade.on(today)))
+            .collect(),
+    };
+    for daily in candidates {
         let ranking = RankingId { level: LevelKey::Daily(daily), metric: Metric::Moves };
         let table = leaderboard.top(ranking, 1, id).await?;
         if let Some(own) = table.rows.iter().chain(&table.own).find(|row| row.is_viewer) {

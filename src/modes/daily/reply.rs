@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use crate::catalog::Level;
 use crate::clock::Day;
-use crate::model::{Best, Daily, Grade, LevelKey, LevelKind, PlayerId};
+use crate::model::{Best, Daily, Grade, Lang, LevelKey, LevelKind, PlayerId};
 use crate::puzzle::Metric;
-use crate::render::json::{self, ErrorCode, Json};
+use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json, TitleJson};
 use crate::render::{Page, Render, Voice, phrases, say, tr};
 use crate::session::{Answer, Context, Reason};
 
@@ -48,7 +48,10 @@ impl Render for SharedResult {
     }
 
     fn json(&self, voice: Voice) -> Json {
-        json::data(DailyJson::Shared { text: json::message(self, voice) })
+        json::data(DailyJson::Shared {
+            text: json::message(self, voice),
+            level: (&self.level.title()).into(),
+        })
     }
 }
 
@@ -56,7 +59,7 @@ impl Render for SharedResult {
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum DailyJson {
-    Shared { text: String },
+    Shared { text: String, level: TitleJson },
 }
 
 /// Writes the rules of a daily, if `level` is one.
@@ -143,6 +146,14 @@ impl Reason for DailyRefusal {
             Self::NoSuchDay { .. } => ErrorCode::NoSuchLayout,
             Self::Unsolved => ErrorCode::NoResult,
             Self::Hidden => ErrorCode::Hidden,
+        }
+    }
+
+    fn parts(&self, _: Lang) -> ErrorParts {
+        match self {
+            Self::NoSuchDay { .. } => ErrorCause::NoSuchDay.into(),
+            Self::Unsolved => ErrorParts::default(),
+            Self::Hidden => ErrorCause::OpenDaily.into(),
         }
     }
 

@@ -133,6 +133,7 @@ fn top(page: &mut Page<'_>, league: League, table: &Table<PuzzleRating>) {
         &tr!(lang, "puzzle{word}", "解题{word}"),
         cells,
     );
+    league::names_only(page);
 }
 
 /// Returns the web page of the ratings in `table`.
@@ -142,7 +143,10 @@ pub fn top_html<'a>(
 ) -> RankingPage<'a, 'static> {
     RankingPage {
         title: ["Puzzle ratings", "计分题等级分"],
-        about: ["From one attempt at each new board.", "每道新题只有一次机会。"],
+        about: [
+            "From one attempt at each new board. Guests are left out until they take a name.",
+            "每道新题只有一次机会。游客起名后才会上榜。",
+        ],
         table: HtmlTable::ranking(frame, table, ["Rating|Puzzles", "等级分|题数"], |row| {
             vec![Link::plain(row.entry.shown()), Link::plain(row.entry.puzzles)]
         }),

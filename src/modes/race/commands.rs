@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::event::RaceEvent;
 use super::racing::Racing;
-use super::record::RaceError;
+use super::record::{RaceError, Racer};
 use super::reply::RaceReply;
 use super::service::RematchOf;
 use super::state::Race;
@@ -41,12 +41,7 @@ async fn host(
     rematch: Option<RematchOf>,
 ) -> Result<Arc<Race>, Refusal> {
     let board = DealtBoard::from(Deck::get().deal(length, &mut rand::rng()));
-    let race = cx
-        .services
-        .modes
-        .races
-        .open_race(board, player.account.clone(), &player.presence, rematch)
-        .await??;
+    let race = cx.services.modes.races.open_race(board, player, rematch).await??;
     Racing::enter(cx, activity, Arc::clone(&race));
     Ok(race)
 }
@@ -68,11 +63,19 @@ pub async fn rematch(call: Call<'_>, last: &Race) -> Answer<ModeReply> {
     }
     let Call { cx, player, activity, .. } = call;
     let presence = &cx.services.presence;
-    let mut rivals = last.people();
-    rivals.retain(|&rival| rival != player.account.id && presence.is_online(rival));
+    let is_awaited = |racer: &Racer| {
+        let is_near = presence.is_online(racer.id()) || (racer.reconnects && !racer.is_absentee());
+        is_near && racer.id() != player.account.id
+    };
+    let rivals: Vec<_> = last
+        .read(|record| record.racers.clone())
+        .into_iter()
+        .filter(is_awaited)
+        .map(|racer| racer.id())
+        .collect();
     let rematch = RematchOf { of: last.id, awaited: rivals.clone() };
     let race = host(cx, player, activity, length, Some(rematch)).await?;
-    if race.people().first() != Some(&player.account.id) {
+    if race.read(|record| record.racers.first().map(Racer::id)) != Some(player.account.id) {
         return Ok(RaceReply::Joined(race.summary()).into());
     }
     let is_announced = player.try_speak(cx).is_ok();
@@ -85,14 +88,9 @@ pub async fn rematch(call: Call<'_>, last: &Race) -> Answer<ModeReply> {
 
 pub async fn join(
     Call { cx, player, activity, .. }: Call<'_>,
-    racer: Option<&str>,
+    typed: Option<&str>,
 ) -> Answer<ModeReply> {
-    let race = cx
-        .services
-        .modes
-        .races
-        .join_race(racer, player.account.clone(), &player.presence)
-        .await??;
+    let race = cx.services.modes.races.join_race(typed, player).await??;
     let summary = race.summary();
     Racing::enter(cx, activity, race);
     Ok(RaceReply::Joined(summary).into())

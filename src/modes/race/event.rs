@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{RaceEventJson, RacerJson};
+use super::json::{RaceEventJson, RacerJson, names};
 use super::record::RaceId;
 use super::reply;
 use super::state::RacerRow;
-use crate::model::{Account, Name, RatingChange};
+use crate::model::{Account, RatingChange};
 use crate::puzzle::Metric;
 use crate::render::json::{self, GameJson, Json};
 use crate::render::{self, Cue, GameView, Page, Render, Voice, board, cells, phrases, say, tr};
@@ -25,15 +25,27 @@ pub enum RaceEvent {
         /// Whether the invitation is only for the racers of an earlier race.
         is_rematch: bool,
     },
-    /// Someone joined or left before the start.
+    /// Someone has joined, left or changed their name before the start. The host is first in `racers`.
     #[serde(skip)]
-    Lineup { race: RaceId, host: Name, racers: Vec<Name> },
+    Lineup {
+        race: RaceId,
+        racers: Vec<RacerRow>,
+        /// Whether the race still waits for its `go`.
+        is_open: bool,
+    },
+
     #[serde(skip)]
     Countdown(u32),
     #[serde(skip)]
     Progress(RaceId, Vec<RacerRow>),
     #[serde(skip)]
-    Finish { race: RaceId, row: RacerRow, optimum: u32 },
+    Finish {
+        race: RaceId,
+        row: RacerRow,
+        optimum: u32,
+        /// The time that the others now have, if this finish has set it.
+        grace: Option<Duration>,
+    },
     /// The race has ended. `rows` is empty if it never started.
     #[serde(skip)]
     Over {
@@ -42,6 +54,8 @@ pub enum RaceEvent {
         rows: Vec<RacerRow>,
         /// Whether the result is stored. If not, the race is rated later, unannounced.
         is_durable: bool,
+        /// Whether this is in the player's news, and not told as the race ends.
+        is_repeated: bool,
     },
     #[serde(skip)]
     Start { race: RaceId, game: GameView, limit: Duration },
@@ -87,14 +101,8 @@ impl Render for RaceEvent {
                     "* {host} 发起了一场 {moves}的比赛。输入 \"加入 {host}\" 参赛。"
                 );
             }
-            Self::Lineup { host, racers, .. } => {
-                let racers = racers.iter().map(Name::as_str).collect::<Vec<&str>>().join(", ");
-                say!(
-                    page,
-                    "* In the race: {racers}. {host} starts it with \"go\".",
-                    "* 参赛者：{racers}。等 {host} 输入 \"开始\"。"
-                );
-            }
+            Self::Lineup { racers, is_open, .. } => lineup(page, racers, *is_open),
+
             Self::Countdown(left) => {
                 say!(page, "* The race starts in {left}...", "* 比赛倒计时 {left}...")
             }
@@ -102,7 +110,7 @@ impl Render for RaceEvent {
                 let counts = reply::counts(lang, rows);
                 say!(page, "* Moves: {counts}", "* 步数：{counts}");
             }
-            Self::Finish { row, optimum, .. } => {
+            Self::Finish { row, optimum, grace, .. } => {
                 let (place, time) = row.finish.unwrap_or_default();
                 let (name, time, gap) = (
                     reply::racer(lang, row),
@@ -117,11 +125,15 @@ impl Render for RaceEvent {
                         "* {name} 赢得比赛！用时 {time}，{moves} (+{gap})。"
                     );
                 } else {
+                    let place = phrases::ordinal(lang, place);
                     say!(
                         page,
-                        "* {name} takes place {place} in {time}, with {moves} (+{gap}).",
-                        "* {name} 获得第 {place} 名，用时 {time}，{moves} (+{gap})。"
+                        "* {name} finishes {place} in {time}, with {moves} (+{gap}).",
+                        "* {name} 获得{place}，用时 {time}，{moves} (+{gap})。"
                     );
+                }
+                if let Some(left) = grace.map(phrases::clock) {
+                    say!(page, "* The race ends in {left}.", "* 比赛将在 {left} 后结束。");
                 }
             }
             Self::Over { rows, .. } if rows.is_empty() => {
@@ -130,6 +142,10 @@ impl Render for RaceEvent {
                     "* The race was never started, and is off.",
                     "* 比赛一直没有开始，已取消。"
                 )
+            }
+            Self::Over { rows, optimum, is_repeated: true, .. } => {
+                results(page, rows, *optimum);
+                say!(page, "\"rematch\" races again.", "输入 \"再赛\" 再来一场。");
             }
             Self::Over { rows, optimum, is_durable, .. } => {
                 results(page, rows, *optimum);
@@ -169,18 +185,21 @@ impl Render for RaceEvent {
             },
             Self::Lineup { race, racers, .. } => RaceEventJson::RaceLineup {
                 race_id: race.to_string(),
-                racers: racers.iter().map(Name::to_string).collect(),
+                racers: names(racers, |_| true),
+                away: names(racers, |row| row.is_away),
             },
+
             Self::Countdown(seconds) => RaceEventJson::Countdown { seconds: *seconds },
             Self::Progress(race, rows) => RaceEventJson::RaceProgress {
                 race_id: race.to_string(),
                 rows: rows.iter().map(|row| RacerJson::new(row, None)).collect(),
             },
-            Self::Finish { race, row, optimum } => RaceEventJson::RaceFinish {
+            Self::Finish { race, row, optimum, grace } => RaceEventJson::RaceFinish {
+                seconds: grace.map(|left| left.as_secs()),
                 race_id: race.to_string(),
                 row: RacerJson::new(row, Some(*optimum)),
             },
-            Self::Over { race, optimum, rows, is_durable } => RaceEventJson::RaceOver {
+            Self::Over { race, optimum, rows, is_durable, .. } => RaceEventJson::RaceOver {
                 race_id: race.to_string(),
                 recorded: *is_durable,
                 rows: rows.iter().map(|row| RacerJson::new(row, Some(*optimum))).collect(),
@@ -209,6 +228,28 @@ impl Render for RaceEvent {
             Self::Over { .. } => Cue::GameOver,
             _ => Cue::Message,
         }
+    }
+}
+
+fn lineup(page: &mut Page<'_>, racers: &[RacerRow], is_open: bool) {
+    let (lang, Some(host)) = (page.voice.lang, racers.first().map(RacerRow::name)) else { return };
+    let listed = |row: &RacerRow| {
+        let name = row.name();
+        if row.is_away {
+            tr!(lang, "{name} (away)", "{name} (暂时离开)")
+        } else {
+            name.to_owned()
+        }
+    };
+    let racers = racers.iter().map(listed).collect::<Vec<_>>().join(", ");
+    if is_open {
+        say!(
+            page,
+            "* In the race: {racers}. {host} starts it with \"go\".",
+            "* 参赛者：{racers}。等 {host} 输入 \"开始\"。"
+        );
+    } else {
+        say!(page, "* In the race: {racers}.", "* 参赛者：{racers}。");
     }
 }
 

@@ -30,7 +30,7 @@ impl From<RaceChange> for Change {
 /// A change to the races, as read from the feed.
 pub enum RaceNews {
     Changed(Box<RaceRecord>),
-    /// Every race that is open or under way. This replaces all earlier news.
+    /// Every race that is stored. This replaces all earlier news.
     All(Vec<RaceRecord>),
 }
 
@@ -88,7 +88,7 @@ async fn read_all(db: &mut Connection) -> Result<Vec<RaceRecord>, StoreError> {
     Ok(races)
 }
 
-/// Reads one race, if it is open or under way.
+/// Reads one race, if it is stored.
 pub async fn read(db: &mut Connection, id: RaceId) -> Result<Option<RaceRecord>, StoreError> {
     let stored =
         sqlx::query("SELECT race FROM races WHERE id = $1").bind(id.0).fetch_all(db).await?;

@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::rating::Rating;
 use super::state::{RaceSummary, RacerRow};
 use crate::clock;
-use crate::model::Name;
 use crate::render::json::{GameJson, RankingJson};
 
 #[derive(Serialize)]
@@ -37,10 +36,12 @@ pub enum RaceEventJson {
         moves: u32,
         rematch: bool,
     },
-    /// Someone joined or left before the start. The first of `racers` is the host.
+    /// Someone has joined, left or changed their name before the start. The first of `racers` is the host.
+    /// Those who are also in `away` are disconnected, and may come back.
     RaceLineup {
         race_id: String,
         racers: Vec<String>,
+        away: Vec<String>,
     },
     Countdown {
         seconds: u32,
@@ -57,6 +58,9 @@ pub enum RaceEventJson {
     },
     RaceFinish {
         race_id: String,
+        /// The time that the others have left. Present for the first person to finish.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seconds: Option<u64>,
         #[serde(flatten)]
         row: RacerJson,
     },
@@ -100,8 +104,8 @@ impl From<&RaceSummary> for SummaryJson {
     fn from(race: &RaceSummary) -> Self {
         Self {
             id: race.id.to_string(),
-            host: race.racers.first().map(Name::to_string),
-            racers: race.racers.iter().map(Name::to_string).collect(),
+            host: race.racers.first().map(|row| row.name().to_owned()),
+            racers: names(&race.racers, |_| true),
             moves: race.optimum,
             seconds: race.limit.as_secs(),
             solver_pace: race.pace.map(|pace| pace.as_secs_f64()),
@@ -119,25 +123,38 @@ pub struct RacerJson {
     progress: u8,
     /// Whether the racer leads: nobody is further on, and someone is behind.
     ahead: bool,
+    /// Whether the racer is disconnected, but may come back.
+    away: bool,
+    gave_up: bool,
     /// The racer's place. This, `millis` and `gap` are `null` until they finish.
     rank: Option<usize>,
     millis: Option<i64>,
     gap: Option<u32>,
     /// The racer's rating after the race, if it was rated.
     rating: Option<i64>,
+    /// What the race has added to the racer's rating, if it was rated.
+    rating_change: Option<i64>,
+}
+
+/// Returns the names of the racers who are `wanted`.
+pub fn names(racers: &[RacerRow], wanted: impl Fn(&RacerRow) -> bool) -> Vec<String> {
+    racers.iter().filter(|row| wanted(row)).map(|row| row.name().to_owned()).collect()
 }
 
 impl RacerJson {
     pub fn new(row: &RacerRow, optimum: Option<u32>) -> Self {
         Self {
-            name: row.name.as_ref().map_or("solver", Name::as_str).to_owned(),
+            name: row.name().to_owned(),
             moves: row.moves,
             progress: row.progress.quarters(),
             ahead: row.is_ahead,
+            away: row.is_away,
+            gave_up: row.has_given_up,
             rank: row.finish.map(|(place, _)| place),
             millis: row.finish.map(|(_, time)| clock::millis(time)),
             gap: row.finish.and(optimum).map(|optimum| row.moves.saturating_sub(optimum)),
             rating: row.rating.map(|change| change.after),
+            rating_change: row.rating.map(|change| change.after - change.before),
         }
     }
 }

@@ -21,14 +21,16 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod timer;
+mod view;
 
 pub use event::RaceEvent;
 pub use feed::{RaceChange, RaceMirror};
 pub use json::SummaryJson;
-pub use racing::{Racing, receive, resume};
+pub use racing::{Racing, notice, receive, resume};
 pub use rating::Rating;
 pub use reply::{RaceReply, top_html};
 pub use service::{RaceSettings, Races};
+pub use view::RaceView;
 
 use crate::model::BoardRules;
 

@@ -11,12 +11,14 @@ use super::record::{RaceError, RaceId, RacerStatus};
 use super::reply::{RaceReply, RaceScene};
 use super::state::Race;
 use crate::clock::Now;
-use crate::model::{GameId, Revision, StoredGame};
+use crate::model::{GameId, PlayerId, Revision, StoredGame};
 use crate::modes::reply::ModeReply;
+use crate::presence::Notice;
 use crate::render::Scene;
 use crate::session::{
     Activity, Answer, Awaited, Call, Context, Mode, Need, Player, Playthrough, Refusal, Rematch,
 };
+use crate::sync::lock;
 
 /// The delay before a racer's game is stored. A race is too short for the usual one.
 const AUTOSAVE: Duration = Duration::from_secs(2);
@@ -28,12 +30,12 @@ pub struct Racing {
 }
 
 /// The player's last race, which they can review or play again.
-struct LastRace {
-    race: Arc<Race>,
-    play: Playthrough,
-    /// The revision of the player's own game when it came back. Once that changes, `review` applies to
-    /// the own game instead of the race.
-    own_revision: Revision,
+pub struct LastRace {
+    pub race: Arc<Race>,
+    pub play: Playthrough,
+    /// The revision of the player's own game when it came back, or `None` after a login. Until that
+    /// changes, `review` applies to the race.
+    own_revision: Option<Revision>,
 }
 
 impl Racing {
@@ -62,7 +64,7 @@ impl Racing {
     /// Restores the player's own game. Returns `false` if the race had not replaced it.
     fn end(self, cx: Context<'_>, activity: &mut Activity) -> bool {
         let Some(own_game) = self.own_game else { return false };
-        let own_revision = own_game.revision();
+        let own_revision = Some(own_game.revision());
         activity.play.end();
         let play = activity.swap(own_game, cx.now);
         activity.rematch = Some(Box::new(LastRace { race: self.race, play, own_revision }));
@@ -104,7 +106,12 @@ impl Mode for Racing {
 
     fn give_up<'a>(self: Box<Self>, call: Call<'a>) -> BoxFuture<'a, ModeReply> {
         let status = self.status(call.player, &call.activity.play);
-        call.cx.services.modes.races.leave_race(&self.race, status, &call.player.presence, false);
+        let races = &call.cx.services.modes.races;
+        if self.has_dealt() {
+            races.give_up_race(&self.race, status);
+        } else {
+            races.leave_race(&self.race, status, &call.player.presence, false);
+        }
         self.end(call.cx, call.activity);
         Box::pin(std::future::ready(RaceReply::Left(call.view()).into()))
     }
@@ -150,7 +157,7 @@ impl Rematch for LastRace {
     }
 
     fn game_to_review(&mut self, current: &Playthrough) -> Option<Answer<&mut Playthrough>> {
-        (self.own_revision == current.revision()).then(|| {
+        (self.own_revision == Some(current.revision())).then(|| {
             if self.race.is_decided() {
                 Ok(&mut self.play)
             } else {
@@ -161,14 +168,25 @@ impl Rematch for LastRace {
 }
 
 /// Puts a player who has logged in back into the race that they were cut off from, and returns whether
-/// there was one. `stored` is their game in their latest race.
+/// there was one. Otherwise they can still see their latest race, and ask for a rematch. `stored` is their
+/// game in that race.
 pub fn resume(
     cx: Context<'_>,
     player: &Player,
     activity: &mut Activity,
     stored: Option<&StoredGame>,
 ) -> bool {
-    let Some(race) = cx.services.modes.races.rejoin_race(player.account.id, cx.mailbox) else {
+    let (races, id) = (&cx.services.modes.races, player.account.id);
+    let Some(race) = races.rejoin_race(id, cx.mailbox) else {
+        if let Some(race) = races.latest_race_of(id, cx.now.wall) {
+            let mut play = Playthrough::dealt(
+                GameId::derived_from(race.id.0),
+                Arc::clone(&race.level),
+                stored,
+            );
+            play.end();
+            activity.rematch = Some(Box::new(LastRace { race, play, own_revision: None }));
+        }
         return false;
     };
     Racing::enter(cx, activity, Arc::clone(&race));
@@ -176,6 +194,21 @@ pub fn resume(
         Racing::start(cx, activity, race.id, stored);
     }
     true
+}
+
+/// Returns the result of the player's latest race for their news, if that has lately ended.
+pub fn notice(cx: Context<'_>, player: PlayerId) -> Option<Notice> {
+    let race = cx.services.modes.races.latest_race_of(player, cx.now.wall)?;
+    let state = lock(&race.state);
+    let (rows, is_durable) = (state.results(), state.stored.is_over());
+    let over = RaceEvent::Over {
+        race: race.id,
+        optimum: race.optimum,
+        rows,
+        is_durable,
+        is_repeated: true,
+    };
+    state.record.is_over().then(|| over.into())
 }
 
 /// Applies an event from the player's mailbox to their session, and returns what to tell them.

@@ -25,6 +25,13 @@ const PHOTO_FINISH: Duration = Duration::from_secs(1);
 /// How long a race may wait for its `go`.
 const OPEN_FOR: Duration = Duration::from_secs(10 * 60);
 
+/// How long a racer can come back to a race's result. That outlasts a locked phone, and keeps a deleted
+/// player's name for no longer than the feed does.
+pub const RESULT_LIFE: Duration = Duration::from_secs(20 * 60);
+
+/// The most results that are kept. Beyond that, the oldest goes early.
+pub const MAX_RESULTS: usize = 1000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RaceError {
     NoSuchRace,
@@ -55,10 +62,15 @@ pub struct RaceRecord {
     pub has_visitors: bool,
     /// The rivals who are awaited for a rematch. It starts once they have all joined.
     pub awaited: Vec<PlayerId>,
+    /// The race that this one is a rematch of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rematch_of: Option<RaceId>,
     pub stage: RaceStage,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ended: Option<Timestamp>,
     /// The solver's time for each move, if it races.
     pub pace: Option<Duration>,
-    /// The racers, with the host first.
+    /// The racers, in the order in which they joined.
     pub racers: Vec<Racer>,
 }
 
@@ -78,6 +90,12 @@ pub struct Racer {
     pub attendance: Attendance,
     /// Whether the racer is away because their server was lost, so that they may have finished unheard.
     pub is_cut_off: bool,
+    /// Whether the racer was away at the start. They can still take part, but nobody waits for them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_missed_start: bool,
+    /// Whether the racer's client reconnects by itself, so that being offline may be a matter of seconds.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reconnects: bool,
     /// The racer's time, once they have finished.
     pub time: Option<Duration>,
     pub rating: Option<RatingChange>,
@@ -107,8 +125,9 @@ pub enum RaceStep {
         account: Account,
         server: ServerId,
         network: Network,
+        reconnects: bool,
     },
-    /// Starts the countdown. A host who is alone races the solver at `pace`.
+    /// Starts the countdown. If no rival is present, the solver races too, at `pace`.
     Go {
         host: PlayerId,
         pace: Duration,
@@ -156,6 +175,16 @@ impl Racer {
     pub fn is_present(&self) -> bool {
         matches!(self.attendance, Attendance::At(_))
     }
+
+    /// Returns whether the racer may still finish, but is disconnected.
+    pub fn is_away(&self) -> bool {
+        self.is_contending() && !self.is_present()
+    }
+
+    /// Returns whether the racer has had no part in the race, for want of a connection.
+    pub fn is_absentee(&self) -> bool {
+        self.has_missed_start && self.count.moves == 0 && self.time.is_none()
+    }
 }
 
 impl RaceRecord {
@@ -167,8 +196,26 @@ impl RaceRecord {
         matches!(self.stage, RaceStage::Over(_))
     }
 
+    /// Returns whether anyone is left for the race to wait for.
     pub fn has_contenders(&self) -> bool {
-        self.racers.iter().any(Racer::is_contending)
+        let is_awaited = |racer: &Racer| racer.is_present() || !racer.is_absentee();
+        self.racers.iter().any(|racer| racer.is_contending() && is_awaited(racer))
+    }
+
+    /// Returns the racer who may start the race: whoever joined first of those who are present. So the
+    /// one who opened it hands over while they are away, and takes over again when they come back.
+    pub fn host(&self) -> Option<PlayerId> {
+        self.racers.iter().min_by_key(|racer| !racer.is_present()).map(Racer::id)
+    }
+
+    /// Returns when the race started or will start, once that is set.
+    pub fn starts(&self) -> Option<Timestamp> {
+        if let RaceStage::Starts(start) = self.stage { Some(start) } else { None }
+    }
+
+    /// Returns whether the race is over, and its result is still kept at `now`.
+    pub fn has_result(&self, now: Timestamp) -> bool {
+        self.duration().is_some() && self.ended.is_some_and(|ended| now < ended + RESULT_LIFE)
     }
 
     pub fn racer(&self, id: PlayerId) -> Option<&Racer> {
@@ -238,8 +285,8 @@ impl RaceRecord {
     pub fn apply(&mut self, step: &RaceStep, now: Timestamp) -> Result<(), RaceError> {
         match *step {
             _ if self.is_over() => return Err(RaceError::NoSuchRace),
-            RaceStep::Join { ref account, server, network } => {
-                self.join(account, server, network, now)?
+            RaceStep::Join { ref account, server, network, reconnects } => {
+                self.join(account, server, network, reconnects, now)?
             }
             RaceStep::Go { host, pace } => self.go(host, pace, now)?,
             RaceStep::Finish { ref count, time } => self.finish(count, time),
@@ -262,8 +309,6 @@ impl RaceRecord {
         }
         if self.is_open() {
             self.racers.retain(Racer::is_contending);
-            // Put connected racers first, as the host must be able to start the race.
-            self.racers.sort_by_key(|racer| !racer.is_present());
         }
         Ok(())
     }
@@ -273,6 +318,7 @@ impl RaceRecord {
         account: &Account,
         server: ServerId,
         network: Network,
+        reconnects: bool,
         now: Timestamp,
     ) -> Result<(), RaceError> {
         let attendance = Attendance::At(server);
@@ -288,12 +334,14 @@ impl RaceRecord {
             count: RacerStatus::at_start(account.clone()),
             attendance,
             is_cut_off: false,
+            has_missed_start: false,
+            reconnects,
             time: None,
             rating: None,
         });
         self.has_visitors |= self.origin != network;
         if !self.awaited.is_empty() && self.awaited.iter().all(|&id| self.racer(id).is_some()) {
-            self.stage = RaceStage::Starts(now + self.countdown);
+            self.start_countdown(now);
         }
         Ok(())
     }
@@ -301,13 +349,20 @@ impl RaceRecord {
     fn go(&mut self, host: PlayerId, pace: Duration, now: Timestamp) -> Result<(), RaceError> {
         if !self.is_open() {
             return Err(RaceError::Started);
-        } else if self.racers.first().map(Racer::id) != Some(host) {
+        } else if self.host() != Some(host) {
             return Err(RaceError::NotHost);
         }
-        self.stage = RaceStage::Starts(now + self.countdown);
-        self.racers.retain(|racer| racer.is_present() || racer.id() == host);
-        self.pace = (self.racers.len() == 1).then_some(pace);
+        self.start_countdown(now);
+        let has_rival = self.racers.iter().any(|racer| racer.is_present() && racer.id() != host);
+        self.pace = (!has_rival).then_some(pace);
         Ok(())
+    }
+
+    fn start_countdown(&mut self, now: Timestamp) {
+        self.stage = RaceStage::Starts(now + self.countdown);
+        for racer in &mut self.racers {
+            racer.has_missed_start = !racer.is_present();
+        }
     }
 
     fn finish(&mut self, count: &RacerStatus, time: Duration) {
@@ -347,6 +402,7 @@ impl RaceRecord {
                 }
             }
             self.stage = RaceStage::Over(elapsed.map(|elapsed| elapsed.min(self.time_allowed())));
+            self.ended = Some(now);
         }
     }
 }
@@ -357,6 +413,12 @@ pub struct RaceId(pub i64);
 impl RaceId {
     pub fn random() -> Self {
         Self(rand::random())
+    }
+
+    /// Reads an id in the form in which it is displayed.
+    pub fn parse(typed: &str) -> Option<Self> {
+        let number = u64::from_str_radix(typed, 16).ok().filter(|_| typed.len() == 16)?;
+        Some(Self(number.cast_signed()))
     }
 }
 

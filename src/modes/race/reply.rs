@@ -13,7 +13,7 @@ use crate::play::sentences::{self, victory};
 use crate::play::{PlayJson, WinResult};
 use crate::puzzle::Metric;
 use crate::render::html::{HtmlTable, Link, PageContext, RankingPage};
-use crate::render::json::{self, ErrorCode, Json, RankingJson};
+use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json, RankingJson};
 use crate::render::{Cue, GameView, Note, Page, Render, Scene, Voice, phrases, say, tables, tr};
 use crate::session::Reason;
 
@@ -47,17 +47,19 @@ impl Render for RaceReply {
                 victory::solved(page, game, *time, None);
                 match finish {
                     Some(Finish { place, is_provisional: true, .. }) => {
+                        let place = phrases::ordinal(page.voice.lang, *place);
                         say!(
                             page,
-                            "You take place {place} among those heard from: the other servers are out of reach just now. Your own game is back: \"board\" shows it.",
-                            "你暂列比赛第 {place} 名：现在连不上其他服务器，名次可能有变。原来的对局已恢复，输入 \"棋盘\" 可查看。"
+                            "You finish {place} among those heard from: the other servers are out of reach just now. Your own game is back: \"board\" shows it.",
+                            "你暂列比赛{place}：现在连不上其他服务器，名次可能有变。原来的对局已恢复，输入 \"棋盘\" 可查看。"
                         );
                     }
                     Some(Finish { place, .. }) => {
+                        let place = phrases::ordinal(page.voice.lang, *place);
                         say!(
                             page,
-                            "You take place {place} in the race. Your own game is back: \"board\" shows it.",
-                            "你获得比赛第 {place} 名。原来的对局已恢复，输入 \"棋盘\" 可查看。"
+                            "You finish {place} in the race. Your own game is back: \"board\" shows it.",
+                            "你获得比赛{place}。原来的对局已恢复，输入 \"棋盘\" 可查看。"
                         );
                     }
                     None => {
@@ -169,7 +171,7 @@ fn top(page: &mut Page<'_>, table: &Table<Rating>) {
 }
 
 pub fn racer(lang: Lang, row: &RacerRow) -> String {
-    row.name.as_ref().map_or_else(|| tr!(lang, "the solver", "求解器"), Name::to_string)
+    if row.account.is_some() { row.name().to_owned() } else { tr!(lang, "the solver", "求解器") }
 }
 
 /// Formats the move counts of the first few racers, with the leaders first.
@@ -178,7 +180,12 @@ pub fn counts(lang: Lang, rows: &[RacerRow]) -> String {
     let mut rows: Vec<_> = rows.iter().collect();
     rows.sort_by_key(|row| std::cmp::Reverse(row.progress));
     let count = |row: &&RacerRow| {
-        let lead = if row.is_ahead { tr!(lang, " (ahead)", " (领先)") } else { String::new() };
+        let lead = match row {
+            RacerRow { has_given_up: true, .. } => tr!(lang, " (gave up)", " (已放弃)"),
+            RacerRow { is_away: true, .. } => tr!(lang, " (away)", " (暂时离开)"),
+            RacerRow { is_ahead: true, .. } => tr!(lang, " (ahead)", " (领先)"),
+            _ => String::new(),
+        };
         format!("{} {}{lead}", racer(lang, row), row.moves)
     };
     let more = (rows.len() > SHOWN).then(|| "...".to_owned());
@@ -189,7 +196,10 @@ pub fn counts(lang: Lang, rows: &[RacerRow]) -> String {
 pub fn top_html<'a>(frame: PageContext<'a>, table: &Table<Rating>) -> RankingPage<'a, 'static> {
     RankingPage {
         title: ["Race ratings", "比赛等级分"],
-        about: ["From races between players with names.", "来自有名字的玩家之间的比赛。"],
+        about: [
+            "From races between players with names. Guests are not rated.",
+            "来自有名字的玩家之间的比赛，游客不计等级分。",
+        ],
         table: HtmlTable::ranking(
             frame,
             table,
@@ -255,6 +265,15 @@ impl Reason for RaceError {
             Self::NotRacing => ErrorCode::NotRacing,
             Self::AlreadyRacing => ErrorCode::Racing,
             Self::Undecided => ErrorCode::HintsOff,
+        }
+    }
+
+    fn parts(&self, _: Lang) -> ErrorParts {
+        match self {
+            Self::Full => ErrorParts { limit: Some(MAX_RACERS), ..ErrorParts::default() },
+            Self::TooMany => ErrorCause::TooManyRaces.into(),
+            Self::Undecided => ErrorCause::RaceUndecided.into(),
+            _ => ErrorParts::default(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The races on all servers, and what a racer on this one can do about them.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::net::IpAddr;
 use std::num::NonZeroU16;
 use std::sync::{Arc, Mutex};
@@ -13,16 +13,17 @@ use tokio_util::task::TaskTracker;
 
 use super::feed::RaceNews;
 use super::record::{
-    Attendance, RaceError, RaceId, RaceRecord, RaceStage, RaceStep, Racer, RacerStatus,
+    Attendance, MAX_RESULTS, RaceError, RaceId, RaceRecord, RaceStage, RaceStep, Racer, RacerStatus,
 };
 use super::sql::{ChangeRace, OpenRace};
 use super::state::{Finish, Race, State};
 use crate::catalog::Level;
-use crate::clock::Clock;
-use crate::model::{Account, DealtBoard, NameKey, PlayerId, ServerId, spellings};
+use crate::clock::{Clock, Timestamp};
+use crate::model::{DealtBoard, NameKey, PlayerId, ServerId, spellings};
 use crate::modes::{Dealer, ModeSignal};
 use crate::presence::{Mailbox, Presence, PresenceHandle, Relayed};
 use crate::puzzle::Family;
+use crate::session::Player;
 use crate::store::{Quota, Store, WriteError};
 use crate::sync::lock;
 
@@ -75,6 +76,8 @@ pub struct Shared {
     settings: RaceSettings,
     /// The races that have yet to be closed, oldest first. This lock is taken before that of any race.
     pub races: Mutex<Vec<Arc<Race>>>,
+    /// The races whose results are kept, oldest first. This lock is taken after `races`.
+    results: Mutex<VecDeque<Arc<Race>>>,
     /// The timer tasks, one for each race.
     timers: TaskTracker,
     /// Cancelled at shutdown, once the last session has gone.
@@ -89,8 +92,8 @@ impl Races {
         settings: RaceSettings,
     ) -> Self {
         let closed = presence.closed().clone();
-        let (races, timers) = Default::default();
-        Self(Arc::new(Shared { store, clock, presence, settings, races, timers, closed }))
+        let (races, results, timers) = Default::default();
+        Self(Arc::new(Shared { store, clock, presence, settings, races, results, timers, closed }))
     }
 
     /// Follows what the database says of races, for as long as there is a store.
@@ -121,8 +124,7 @@ impl Races {
     pub async fn open_race(
         &self,
         board: DealtBoard,
-        host: Account,
-        handle: &PresenceHandle,
+        host: &Player,
         rematch: Option<RematchOf>,
     ) -> Decided<Arc<Race>> {
         if !self.make_room_for_a_race() {
@@ -137,22 +139,26 @@ impl Races {
             countdown: Duration::from_secs(countdown_seconds.into()),
             limit: Duration::from_secs(limit_seconds.get().into()),
             opened: self.0.clock.now().wall,
-            origin: handle.address().into(),
+            origin: host.presence.address().into(),
             has_visitors: false,
             awaited: awaited.unwrap_or_default(),
+            rematch_of,
             stage: RaceStage::Open,
+            ended: None,
             pace: None,
             racers: Vec::new(),
         };
-        let (id, join) = (host.id, self.joining(host, handle));
-        let opened = self.0.store.decide(OpenRace { race, join, rematch_of }).await?;
-        Ok(opened.and_then(|record| {
-            self.adopt(record, (id, handle.mailbox())).ok_or(RaceError::NoSuchRace)
-        }))
+        let opened = self.0.store.decide(OpenRace { race, join: self.joining(host) }).await?;
+        Ok(opened.and_then(|record| self.adopt(record, host).ok_or(RaceError::NoSuchRace)))
     }
 
-    fn joining(&self, account: Account, handle: &PresenceHandle) -> RaceStep {
-        RaceStep::Join { account, server: self.0.store.server, network: handle.address().into() }
+    fn joining(&self, player: &Player) -> RaceStep {
+        RaceStep::Join {
+            account: player.account.clone(),
+            server: self.0.store.server,
+            network: player.presence.address().into(),
+            reconnects: player.reconnects_automatically(),
+        }
     }
 
     /// Returns whether another race may open, giving up a deserted one if the limit has been reached.
@@ -172,32 +178,32 @@ impl Races {
         races
     }
 
-    /// Enters the race that `racer` is in, or with no name the newest open one.
-    pub async fn join_race(
-        &self,
-        racer: Option<&str>,
-        account: Account,
-        handle: &PresenceHandle,
-    ) -> Decided<Arc<Race>> {
-        if self.meant_race(racer).is_none() && self.0.store.is_shared() {
+    /// Enters the race that `typed` names, by its id or one of its racers, or else the newest open one.
+    pub async fn join_race(&self, typed: Option<&str>, player: &Player) -> Decided<Arc<Race>> {
+        if self.meant_race(typed).is_none() && self.0.store.is_shared() {
             // The invitation may have come from another server before the feed brought the race.
             self.0.store.flush().await?;
             self.follow_races();
         }
-        let Some(race) = self.meant_race(racer) else { return Ok(Err(RaceError::NoSuchRace)) };
-        let id = account.id;
+        let Some(race) = self.meant_race(typed) else { return Ok(Err(RaceError::NoSuchRace)) };
+        let id = player.account.id;
         // Add the mailbox before the step, so that the joiner gets the new lineup too.
-        lock(&race.state).mailboxes.insert(id, Arc::clone(handle.mailbox()));
-        let joined = self.decide_step(&race, self.joining(account, handle)).await;
+        lock(&race.state).mailboxes.insert(id, Arc::clone(player.presence.mailbox()));
+        let joined = self.decide_step(&race, self.joining(player)).await;
         if !matches!(joined, Ok(Ok(()))) {
             lock(&race.state).mailboxes.remove(&id);
         }
         Ok(joined?.map(|()| race))
     }
 
-    fn meant_race(&self, racer: Option<&str>) -> Option<Arc<Race>> {
+    fn meant_race(&self, typed: Option<&str>) -> Option<Arc<Race>> {
         let races = self.races();
-        let meant = match racer {
+        // An id comes first, or taking it as a name would divert the race's link.
+        let id = typed.and_then(RaceId::parse);
+        if let Some(race) = races.iter().find(|race| Some(race.id) == id) {
+            return Some(Arc::clone(race));
+        }
+        let meant = match typed {
             None => races.iter().rfind(|race| race.is_open() && !race.is_decided()),
             Some(typed) => spellings(typed).iter().find_map(|spelling| {
                 let name = NameKey::of(spelling);
@@ -207,7 +213,7 @@ impl Races {
         meant.cloned()
     }
 
-    /// Starts the countdown. A host who is alone races the solver at `pace`.
+    /// Starts the countdown. If no rival is present, the solver races too, at `pace`.
     pub async fn start_race(&self, race: &Race, host: PlayerId, pace: Duration) -> Decided<()> {
         self.decide_step(race, RaceStep::Go { host, pace }).await
     }
@@ -249,6 +255,14 @@ impl Races {
         })
     }
 
+    /// Takes out a racer who gives up after the start. They still hear the result.
+    pub fn give_up_race(&self, race: &Race, count: RacerStatus) {
+        self.take_step(
+            race,
+            RaceStep::Leave { count, server: self.0.store.server, may_return: false },
+        );
+    }
+
     /// Takes a racer out. If they `may_return`, their place is held. A racer who leaves after the
     /// start and stays away loses.
     pub fn leave_race(
@@ -272,12 +286,11 @@ impl Races {
     }
 
     /// Puts a player back into the race that they were disconnected from, and returns it. They will also
-    /// hear the end of a race that they have already finished.
+    /// hear the end of a race that they have already finished or given up.
     pub fn rejoin_race(&self, player: PlayerId, mailbox: &Arc<Mailbox>) -> Option<Arc<Race>> {
         self.follow_races();
         self.races().into_iter().find(|race| {
-            let racer = race.read(|record| record.racer(player).cloned());
-            let Some(racer) = racer.filter(|racer| racer.attendance != Attendance::GivenUp) else {
+            let Some(racer) = race.read(|record| record.racer(player).cloned()) else {
                 return false;
             };
             race.change(|state| {
@@ -289,6 +302,37 @@ impl Races {
             }
             racer.is_contending()
         })
+    }
+
+    /// Returns the latest race that `player` has started in, if it is under way or its result is kept.
+    pub fn latest_race_of(&self, player: PlayerId, now: Timestamp) -> Option<Arc<Race>> {
+        let (races, results) = (lock(&self.0.races), lock(&self.0.results));
+        let is_theirs = |record: &RaceRecord| {
+            record.racer(player).is_some() && (record.starts().is_some() || record.has_result(now))
+        };
+        let theirs = results.iter().chain(&*races).filter(|race| race.read(is_theirs));
+        theirs.max_by_key(|race| race.read(|record| record.opened)).cloned()
+    }
+
+    /// Returns the rematch of the race `id`, if one is waiting for its racers.
+    pub fn rematch_of(&self, id: RaceId) -> Option<Arc<Race>> {
+        let is_meant = |record: &RaceRecord| {
+            record.rematch_of == Some(id) && record.is_open() && record.has_contenders()
+        };
+        lock(&self.0.races).iter().find(|race| race.read(is_meant)).cloned()
+    }
+
+    /// Moves a race that has been closed from `races` to those whose results are kept.
+    pub fn retire(&self, races: &mut Vec<Arc<Race>>, race: &Arc<Race>) {
+        let (mut results, now) = (lock(&self.0.results), self.0.clock.now().wall);
+        races.retain(|other| other.id != race.id);
+        results.retain(|other| other.read(|record| record.has_result(now)));
+        if race.read(|record| record.has_result(now)) {
+            if results.len() == MAX_RESULTS {
+                results.pop_front();
+            }
+            results.push_back(Arc::clone(race));
+        }
     }
 
     /// Returns whether a disconnected racer could still come back to a race on a board of `family`.
@@ -368,15 +412,12 @@ impl Races {
         }
     }
 
-    fn adopt(
-        &self,
-        record: RaceRecord,
-        (player, mailbox): (PlayerId, &Arc<Mailbox>),
-    ) -> Option<Arc<Race>> {
+    fn adopt(&self, record: RaceRecord, host: &Player) -> Option<Arc<Race>> {
         self.follow_races();
+        let mailbox = host.presence.mailbox();
         let race = self.adopt_among(&mut lock(&self.0.races), record)?;
         race.change(|state| {
-            state.mailboxes.insert(player, Arc::clone(mailbox));
+            state.mailboxes.insert(host.account.id, Arc::clone(mailbox));
             state.repeat_for(&race, mailbox);
         });
         Some(race)
@@ -384,11 +425,14 @@ impl Races {
 
     fn adopt_among(&self, races: &mut Vec<Arc<Race>>, record: RaceRecord) -> Option<Arc<Race>> {
         let now = self.0.clock.now();
-        if let Some(race) = races.iter().find(|race| race.id == record.id) {
+        let is_meant = |race: &&Arc<Race>| race.id == record.id;
+        let ended = || lock(&self.0.results).iter().find(is_meant).cloned();
+        if let Some(race) = races.iter().find(is_meant).cloned().or_else(ended) {
             race.change(|state| state.adopt(record, now));
-            return Some(Arc::clone(race));
+            return Some(race);
         }
-        let level = Level::of_dealt(Dealer::Race, &record.board).filter(|_| !record.is_over())?;
+        let level = Level::of_dealt(Dealer::Race, &record.board)?;
+        let is_over = record.is_over();
         let race = Arc::new(Race {
             id: record.id,
             level,
@@ -397,6 +441,10 @@ impl Races {
             state: State::new(record, now).into(),
             changed: Default::default(),
         });
+        if is_over {
+            self.retire(races, &race);
+            return None;
+        }
         races.push(Arc::clone(&race));
         self.0.timers.spawn(self.clone().keep_time(Arc::clone(&race)));
         Some(race)

@@ -1,10 +1,10 @@
-//! Races: a row for each that is open or under way, and the ratings when it closes.
+//! Races: a row for each that is open, under way or lately over, and the ratings when it closes.
 
 use std::collections::HashMap;
 
 use super::feed::{self, RaceChange};
 use super::rating::{Entrant, Rating};
-use super::record::{RaceError, RaceId, RaceRecord, RaceStep};
+use super::record::{MAX_RESULTS, RESULT_LIFE, RaceError, RaceId, RaceRecord, RaceStep};
 use crate::clock::{DAY, Timestamp};
 use crate::model::{PlayerId, RatingChange};
 use crate::modes::storage::ModeChange;
@@ -19,7 +19,6 @@ const RECENT_RACES: i64 = 200;
 pub struct OpenRace {
     pub race: RaceRecord,
     pub join: RaceStep,
-    pub rematch_of: Option<RaceId>,
 }
 
 impl Intent for OpenRace {
@@ -27,7 +26,7 @@ impl Intent for OpenRace {
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
         let mut id = self.race.id;
-        let rematch_of = self.rematch_of.map(|race| race.0);
+        let rematch_of = self.race.rematch_of.map(|race| race.0);
         let earlier = sql!("SELECT race FROM races WHERE rematch_of = $1", rematch_of);
         let earlier = transaction.fetch(earlier, rows::json::<RaceRecord>).await?;
         if let Some(earlier) = earlier.iter().find(|race| race.is_open() && race.has_contenders()) {
@@ -45,8 +44,7 @@ impl Intent for OpenRace {
     }
 }
 
-/// Applies a step, with the updated race as its outcome. The step that closes a race also rates and
-/// deletes it.
+/// Applies a step, with the updated race as its outcome. The step that closes a race also rates it.
 pub struct ChangeRace {
     pub race: RaceId,
     pub step: RaceStep,
@@ -77,7 +75,7 @@ impl Transaction<'_> {
         race.version += 1;
         if race.is_over() {
             self.rate_race(&mut race, at).await?;
-            self.execute(sql!("DELETE FROM races WHERE id = $1", id.0)).await?;
+            self.keep_result(&race, at).await?;
             // Leave the board out of the feed, which is kept for a while. The servers that need it have it.
             race.board.game.clear();
             self.changes.push(RaceChange::RaceOver(Box::new(race.clone())).into());
@@ -89,14 +87,39 @@ impl Transaction<'_> {
         Ok(Ok(race))
     }
 
-    /// Rates the named racers by their places, if there are at least two and one has finished. A racer
-    /// who was cut off by a server's failure is left out.
+    /// Stores a race that has ended, in place of the oldest if there are too many. One that never started
+    /// is deleted.
+    async fn keep_result(&mut self, race: &RaceRecord, at: Timestamp) -> Result<(), StoreError> {
+        if race.duration().is_none() {
+            return self
+                .execute(sql!("DELETE FROM races WHERE id = $1", race.id.0))
+                .await
+                .map(drop);
+        }
+        let keep = sql!(
+            "UPDATE races SET race = $2, ended_at = $3 WHERE id = $1",
+            race.id.0,
+            to_json(race)?,
+            at.0
+        );
+        self.execute(keep).await?;
+        let trim = sql!(
+            "DELETE FROM races WHERE ended_at < (SELECT ended_at FROM races \
+             WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT 1 OFFSET $1)",
+            MAX_RESULTS as i64 - 1
+        );
+        self.execute(trim).await.map(drop)
+    }
+
+    /// Rates the named racers by their places, if there are at least two, one has finished and the solver
+    /// has not raced. A racer is left out if a server's failure cut them off, or if they never arrived.
     async fn rate_race(&mut self, race: &mut RaceRecord, at: Timestamp) -> Result<(), StoreError> {
         let (mut rated, mut field) = (Vec::new(), Vec::new());
-        for (index, racer) in race.racers.iter().enumerate().filter(|_| race.duration().is_some()) {
+        let is_rated = race.duration().is_some() && race.pace.is_none();
+        for (index, racer) in race.racers.iter().enumerate().filter(|_| is_rated) {
             let player = racer.count.account.id;
             let is_unheard = racer.is_cut_off && racer.time.is_none();
-            if !is_unheard && self.is_named(player).await? {
+            if !is_unheard && !racer.is_absentee() && self.is_named(player).await? {
                 let rating = self.rating(player).await?.unwrap_or(Rating::newcomer(at));
                 let recent = self.recent_places(player, at).await?;
                 let place = race.place(index).unwrap_or(usize::MAX);
@@ -178,9 +201,12 @@ pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
     .await
 }
 
-/// Deletes the places that are too old to make a rematch count for less.
+/// Deletes old results, and the places that are too old to make a rematch count for less.
 pub async fn expire(transaction: &mut Transaction<'_>, now: Timestamp) -> Result<(), StoreError> {
     transaction.execute(sql!("DELETE FROM race_places WHERE raced_at < $1", (now - DAY).0)).await?;
+    transaction
+        .execute(sql!("DELETE FROM races WHERE ended_at < $1", (now - RESULT_LIFE).0))
+        .await?;
     Ok(())
 }
 

@@ -16,7 +16,7 @@ use super::record::{Attendance, RaceId, RaceRecord, RaceStage, RaceStep, Racer, 
 use super::sql::ChangeRace;
 use crate::catalog::Level;
 use crate::clock::Now;
-use crate::model::{Name, NameKey, PlayerId, Progress, RatingChange};
+use crate::model::{Account, Name, NameKey, PlayerId, Progress, RatingChange};
 use crate::presence::{Mail, Mailbox};
 use crate::render::GameView;
 use crate::store::Receipt;
@@ -28,8 +28,8 @@ pub struct RaceSummary {
     pub id: RaceId,
     pub optimum: u32,
     pub limit: Duration,
-    /// The racers, with the host first.
-    pub racers: Vec<Name>,
+    /// The people in the race, with the host first.
+    pub racers: Vec<RacerRow>,
     /// The solver's time for each move, if it races.
     pub pace: Option<Duration>,
     /// Whether the race starts by itself, once the last race's rivals have joined.
@@ -99,13 +99,32 @@ impl State {
         state
     }
 
-    pub fn tell(&self, mail: impl Into<Mail>) {
-        let mail = Arc::new(mail.into());
+    /// Posts `event` to the racers here. One who has given up is told only who finishes, and the result.
+    pub fn tell(&self, event: RaceEvent) {
+        let is_for_all = matches!(event, RaceEvent::Finish { .. } | RaceEvent::Over { .. });
+        let mail: Arc<Mail> = Arc::new(event.into());
         for (&id, mailbox) in &self.mailboxes {
-            if self.record.racer(id).is_some() {
-                mailbox.post(Arc::clone(&mail));
+            match self.record.racer(id) {
+                Some(racer) if is_for_all || racer.attendance != Attendance::GivenUp => {
+                    mailbox.post(Arc::clone(&mail))
+                }
+                Some(_) => mailbox.post(Arc::new(Mail::StateChanged)),
+                None => {}
             }
         }
+    }
+
+    /// Tells the racers' sessions of a change that has no event of its own.
+    fn tell_of_change(&self) {
+        for mailbox in self.mailboxes.values() {
+            mailbox.post(Arc::new(Mail::StateChanged));
+        }
+    }
+
+    /// Returns the event that gives the result. `is_durable` is whether that is stored.
+    pub fn over_event(&self, is_durable: bool) -> RaceEvent {
+        let (race, optimum) = (self.record.id, self.record.board.optimum.moves);
+        RaceEvent::Over { race, optimum, rows: self.results(), is_durable, is_repeated: false }
     }
 
     /// Repeats the latest countdown or start event for a racer who has just joined, and may have missed it.
@@ -125,8 +144,11 @@ impl State {
         self.record.racers.iter().map(|racer| self.status_of(racer).clone()).collect()
     }
 
-    fn names(&self) -> Vec<Name> {
-        self.statuses().into_iter().map(|count| count.account.name).collect()
+    /// Returns the people in the race, with the host first.
+    fn lineup(&self) -> Vec<RacerRow> {
+        let mut rows: Vec<_> = self.plain_rows().filter(|row| row.account.is_some()).collect();
+        rows.sort_by_key(|row| row.id() != self.record.host());
+        rows
     }
 
     /// Returns how many moves the solver has made, if it races.
@@ -136,31 +158,37 @@ impl State {
         Some(moves.min(self.record.board.optimum.moves.into()) as u32)
     }
 
-    /// Returns each racer's id and row, with `is_ahead` unset. The solver comes last, with no id.
-    fn plain_rows(&self) -> impl Iterator<Item = (Option<PlayerId>, RacerRow)> {
+    /// Returns each racer's row, with `is_ahead` unset. The solver comes last.
+    fn plain_rows(&self) -> impl Iterator<Item = RacerRow> {
         let (record, optimum) = (&self.record, self.record.board.optimum.moves);
         let people = record.racers.iter().enumerate().map(|(index, racer)| {
             let RacerStatus { account, moves, progress } = self.status_of(racer).clone();
-            let (name, finish) = (Some(account.name), record.place(index).zip(racer.time));
-            (
-                Some(account.id),
-                RacerRow { name, moves, progress, is_ahead: false, finish, rating: racer.rating },
-            )
+            RacerRow {
+                account: Some(account),
+                moves,
+                progress,
+                is_ahead: false,
+                is_away: racer.is_away(),
+                has_given_up: racer.attendance == Attendance::GivenUp,
+                finish: record.place(index).zip(racer.time),
+                rating: racer.rating,
+            }
         });
         let solver = self.solver_moves().zip(record.solver_time()).map(|(moves, time)| {
             let ahead =
                 record.racers.iter().filter(|racer| racer.time.is_some_and(|own| own < time));
-            let (progress, finish) = (
-                Progress::new(optimum - moves, optimum),
-                (moves == optimum).then(|| (1 + ahead.count(), time)),
-            );
-            (None, RacerRow { name: None, moves, progress, is_ahead: false, finish, rating: None })
+            RacerRow {
+                moves,
+                progress: Progress::new(optimum - moves, optimum),
+                finish: (moves == optimum).then(|| (1 + ahead.count(), time)),
+                ..RacerRow::default()
+            }
         });
         people.chain(solver)
     }
 
     pub fn rows(&self) -> Vec<RacerRow> {
-        let mut rows: Vec<_> = self.plain_rows().map(|(_, row)| row).collect();
+        let mut rows: Vec<_> = self.plain_rows().collect();
         let all = || rows.iter().map(|row| row.progress);
         let lead = all().max().filter(|&lead| all().any(|progress| progress < lead));
         for row in &mut rows {
@@ -172,20 +200,31 @@ impl State {
     /// Returns the finishers in order, then the rest. There are no rows if the race never started.
     pub fn results(&self) -> Vec<RacerRow> {
         let rows = self.plain_rows().filter(|_| self.record.duration().is_some());
-        let mut rows: Vec<_> = rows.map(|(_, row)| row).collect();
+        let mut rows: Vec<_> = rows.collect();
         rows.sort_by_key(RacerRow::place);
         rows
     }
 
     pub fn announce_finishers(&mut self) {
-        let is_new =
-            |(id, row): &(_, RacerRow)| row.finish.is_some() && !self.announced.contains(id);
+        let is_new = |row: &RacerRow| row.finish.is_some() && !self.announced.contains(&row.id());
         let mut rows: Vec<_> = self.plain_rows().filter(is_new).collect();
-        rows.sort_by_key(|(_, row)| row.place());
-        for (id, row) in rows {
-            self.announced.insert(id);
+        rows.sort_by_key(RacerRow::place);
+        for row in rows {
+            // The first person to finish sets the time that the others have.
+            let is_first_person =
+                row.account.is_some() && self.announced.iter().all(Option::is_none);
+            let grace = row
+                .finish
+                .filter(|_| is_first_person && self.record.has_contenders())
+                .map(|(_, time)| self.record.time_allowed().saturating_sub(time));
+            self.announced.insert(row.id());
             let (race, optimum) = (self.record.id, self.record.board.optimum.moves);
-            self.tell(RaceEvent::Finish { race, row: RacerRow { rating: None, ..row }, optimum });
+            self.tell(RaceEvent::Finish {
+                race,
+                row: RacerRow { rating: None, ..row },
+                optimum,
+                grace,
+            });
         }
     }
 
@@ -227,13 +266,18 @@ impl State {
         let lineup = |record: &RaceRecord| {
             record.racers.iter().map(|racer| (racer.id(), racer.is_present())).collect::<Vec<_>>()
         };
-        if self.record.is_open() && lineup(&self.record) != lineup(&before) {
-            let racers = self.names();
-            if let Some(host) = racers.first().cloned() {
-                self.tell(RaceEvent::Lineup { race: self.record.id, host, racers });
-            }
+        // The last to join a rematch starts its countdown, and must be listed too.
+        if before.is_open() && !self.record.is_over() && lineup(&self.record) != lineup(&before) {
+            self.tell_lineup();
+        } else if self.record != before {
+            self.tell_of_change();
         }
         self.announce_finishers();
+    }
+
+    fn tell_lineup(&self) {
+        let (race, is_open) = (self.record.id, self.record.is_open());
+        self.tell(RaceEvent::Lineup { race, racers: self.lineup(), is_open });
     }
 
     /// Records a racer's status. Returns whether it has changed.
@@ -241,9 +285,14 @@ impl State {
         let Some(racer) = self.record.racer(count.account.id) else { return false };
         let known = self.status_of(racer);
         let has_moved = (known.moves, known.progress) != (count.moves, count.progress);
-        let is_news = *known != count;
+        let (is_news, is_renamed) = (*known != count, known.account != count.account);
         self.has_news |= has_moved;
         self.counts.insert(count.account.id, count);
+        if is_renamed && self.record.is_open() {
+            self.tell_lineup();
+        } else if is_renamed {
+            self.tell_of_change();
+        }
         is_news
     }
 }
@@ -264,7 +313,7 @@ impl Race {
             id: *id,
             optimum: *optimum,
             limit: *limit,
-            racers: state.names(),
+            racers: state.lineup(),
             pace: state.record.pace,
             awaits_rivals: !state.record.awaited.is_empty(),
         }
@@ -282,20 +331,22 @@ impl Race {
     }
 
     /// Returns whether the racer `name` may still finish. One who has left or finished may be in another
-    /// race.
+    /// race. A name that they had earlier counts too, as it may be in an invitation.
     pub fn has_contender(&self, name: &NameKey) -> bool {
         let state = lock(&self.state);
         let mut contenders = state.record.racers.iter().filter(|racer| racer.is_contending());
-        contenders.any(|racer| state.status_of(racer).account.name.key() == *name)
+        contenders.any(|racer| {
+            let names = [
+                &state.status_of(racer).account.name,
+                &racer.count.account.name,
+                &Name::guest(racer.id()),
+            ];
+            names.iter().any(|own| own.key() == *name)
+        })
     }
 
     pub fn awaits_a_racer(&self) -> bool {
-        self.read(|record| {
-            record
-                .racers
-                .iter()
-                .any(|racer| racer.attendance == Attendance::Away && racer.is_contending())
-        })
+        self.read(|record| record.racers.iter().any(Racer::is_away))
     }
 
     /// Returns whether all who might still finish are disconnected.
@@ -331,21 +382,19 @@ impl Race {
     pub fn is_decided(&self) -> bool {
         self.read(|record| record.is_over() || !record.has_contenders())
     }
-
-    /// Returns the ids of all the racers.
-    pub fn people(&self) -> Vec<PlayerId> {
-        self.read(|record| record.racers.iter().map(Racer::id).collect())
-    }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct RacerRow {
-    /// The racer's name, or `None` for the solver.
-    pub name: Option<Name>,
+    /// The racer, or `None` for the solver.
+    pub account: Option<Account>,
     pub moves: u32,
     pub progress: Progress,
     /// Whether the racer leads: nobody is further on, and someone is behind.
     pub is_ahead: bool,
+    /// Whether the racer is disconnected, but may come back.
+    pub is_away: bool,
+    pub has_given_up: bool,
     /// The racer's place, from 1, and time, once they have finished.
     pub finish: Option<(usize, Duration)>,
     /// The change in the racer's rating, if the race was rated.
@@ -353,6 +402,15 @@ pub struct RacerRow {
 }
 
 impl RacerRow {
+    pub fn id(&self) -> Option<PlayerId> {
+        self.account.as_ref().map(|account| account.id)
+    }
+
+    /// Returns the racer's name as JSON gives it, which is `solver` for the solver.
+    pub fn name(&self) -> &str {
+        self.account.as_ref().map_or("solver", |account| account.name.as_str())
+    }
+
     /// Returns a sort key that puts finishers in order, and the rest after them.
     pub fn place(&self) -> usize {
         self.finish.map_or(usize::MAX, |(place, _)| place)

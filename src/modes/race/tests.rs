@@ -208,3 +208,74 @@ fn race_counts_leave_the_board_in_sight() {
     assert!((1..=3).contains(&told.matches("* Moves").count()), "{told}");
     assert_has(&told, "(ahead)");
 }
+
+#[test]
+fn the_first_finish_says_how_long_the_others_have() {
+    let server = Harness::start(ANY_PACE);
+    let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| server.named(name).0);
+    let mut reader = server.player();
+    ada.ok("race 5");
+    bo.ok("join");
+    reader.say("join");
+    ada.ok("go");
+    ada.event("race_start");
+    bo.event("race_start");
+    server.clock.advance(SECOND * 20);
+    ada.finish();
+    assert_eq!(bo.event("race_finish")["seconds"], 60);
+    reader.until("The race ends in 1:00.");
+    assert_has(bo.finish()["message"].as_str().unwrap(), "You finish 2nd");
+    assert_eq!(bo.event("race_finish").get("seconds"), None);
+}
+
+#[test]
+fn a_result_outlasts_giving_up_and_a_restart_for_twenty_minutes() {
+    let server = Harness::start(ANY_PACE);
+    let ((mut ada, as_ada), (mut bo, as_bo)) = (server.named("Ada"), server.named("Bo"));
+    ada.ok("race 12");
+    bo.ok("join");
+    ada.ok("go");
+    ada.event("race_start");
+    bo.event("race_start");
+    bo.ok("leave");
+    ada.finish();
+    let result = bo.event("race_over");
+    assert_eq!(column(&result, "rating_change"), json!([11, -105]));
+    assert_eq!(column(&result, "gave_up"), json!([false, true]));
+
+    let server = server.restart();
+    server.clock.advance(MINUTE * 20 - SECOND);
+    let (mut ada, mut bo) = (server.program(), server.program());
+    assert_eq!(bo.ok(&as_bo)["news"][0]["rows"], result["rows"]);
+    server.clock.advance(SECOND);
+    assert_eq!(ada.ok(&as_ada)["news"], json!([]));
+}
+
+#[test]
+fn a_rematch_after_a_new_login_is_one_race_and_lists_its_last_racer() {
+    let server = Harness::start(ANY_PACE);
+    let ((mut ada, _), (mut bo, as_bo)) = (server.named("Ada"), server.named("Bo"));
+    race(&mut ada, &mut bo, 3, true);
+    let mut bo = server.program();
+    bo.ok(&as_bo);
+    let id = bo.ok("rematch")["race"]["id"].clone();
+    assert_eq!(ada.ok("rematch")["race"]["id"], id);
+    while bo.event("race_lineup")["racers"] != json!(["Bo", "Ada"]) {}
+    assert_eq!(bo.event("race_start")["race_id"], id);
+}
+
+#[test]
+fn an_invitation_works_after_its_host_has_taken_a_name() {
+    let server = Harness::start("");
+    let (mut host, mut rival) = (server.program(), server.named("Bo").0);
+    let race = host.ok("race 3")["race"].clone();
+    let [id, guest] = ["id", "host"].map(|field| race[field].as_str().unwrap());
+    rival.ok("join");
+    rival.event("race_lineup");
+    host.ok("name Ada");
+    assert_eq!(rival.event("race_lineup")["racers"], json!(["Ada", "Bo"]));
+    for typed in [id, guest, "ada"] {
+        assert_eq!(server.program().ok(&format!("join {typed}"))["race"]["id"], id);
+    }
+    host.ok("go");
+}

@@ -41,18 +41,13 @@ impl Races {
             }
         };
         race.change(|state| {
-            state.tell(RaceEvent::Over {
-                race: race.id,
-                optimum: race.optimum,
-                rows: state.results(),
-                is_durable: unwritten.is_none(),
-            });
+            state.tell(state.over_event(unwritten.is_none()));
             state.mailboxes.clear();
         });
         if let Some(close) = unwritten {
             self.0.closed.run_until_cancelled(self.close_later(&race, close)).await;
         }
-        lock(&self.0.races).retain(|other| other.id != race.id);
+        self.retire(&mut lock(&self.0.races), &race);
     }
 
     /// Tries to close the race in the database. It stays open if the record has changed so that it is no

@@ -43,7 +43,10 @@ impl Render for SprintReply {
                 say!(page, "Solved! This next one takes {moves}.", "解出！这一题最少要 {moves}。");
             }
             Self::Stopped(_) => say!(page, "You have stopped.", "已停止冲刺。"),
-            Self::Top(sprints) => sprints.text(page),
+            Self::Top(sprints) => {
+                sprints.text(page);
+                league::names_only(page);
+            }
         }
     }
 
@@ -157,9 +160,15 @@ impl SprintTable {
             vec![Link::plain(solved), Link::plain(row.entry.ever.solved), Link::plain(at.day())]
         });
         let about = if self.is_all_time {
-            ["Of all time.", "历史总榜。"]
+            [
+                "Of all time. Guests are left out until they take a name.",
+                "历史总榜。游客起名后才会上榜。",
+            ]
         } else {
-            ["This week, from Monday UTC.", "本周成绩，从 UTC 周一算起。"]
+            [
+                "This week, from Monday UTC. Guests are left out until they take a name.",
+                "本周成绩，从 UTC 周一算起。游客起名后才会上榜。",
+            ]
         };
         let bots = if self.league == League::Programs { "/bots" } else { "" };
         let mut variants = league::tabs(frame, "sprint");

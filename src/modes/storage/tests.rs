@@ -17,6 +17,7 @@ use crate::modes::race::sql::{ChangeRace, OpenRace};
 use crate::modes::race::{RaceChange, Rating};
 use crate::puzzle::{Counts, Game, Metric};
 use crate::solver::Group;
+use crate::store::reads::WantedMessages;
 use crate::store::{Change, Database, Intent, Opened, StoreError, Transaction, open};
 
 const AT: Timestamp = Timestamp(5000);
@@ -76,8 +77,15 @@ async fn a_write_that_is_applied_twice_counts_once() {
     let board = DealtBoard { game, optimum: Counts { moves: 81, steps: 116 }, group: Group(1) };
     let account = |id, name| Account { id, name: Name::stored(name), is_named: true };
     let (server, network) = (ServerId(1), std::net::IpAddr::from([127, 0, 0, 1]).into());
-    let join = |id, name| RaceStep::Join { account: account(id, name), server, network };
+    let join = |id, name| RaceStep::Join {
+        account: account(id, name),
+        server,
+        network,
+        reconnects: false,
+    };
     let race = RaceRecord {
+        ended: None,
+        rematch_of: None,
         id: RaceId(8),
         version: 0,
         board: DealtBoard { optimum: Counts { moves: 12, steps: 12 }, ..board.clone() },
@@ -91,11 +99,7 @@ async fn a_write_that_is_applied_twice_counts_once() {
         pace: None,
         racers: Vec::new(),
     };
-    store
-        .decide(Twice(OpenRace { race, join: join(ada, "Ada"), rematch_of: None }))
-        .await
-        .unwrap()
-        .unwrap();
+    store.decide(Twice(OpenRace { race, join: join(ada, "Ada") })).await.unwrap().unwrap();
     let finish = |id, name, seconds| RaceStep::Finish {
         count: RacerStatus::at_start(account(id, name)),
         time: Duration::from_secs(seconds),
@@ -112,10 +116,14 @@ async fn a_write_that_is_applied_twice_counts_once() {
     };
     store.decide(Twice(OpenAttempt { player: ada, attempt })).await.unwrap().unwrap();
     store.decide(close(ada, 9)).await.unwrap();
-    let answer = store.decide(Twice(AcceptChallenge { player: bo, from: None, at: AT })).await;
+    let answer =
+        store.decide(Twice(AcceptChallenge { player: bo, from: None, id: None, at: AT })).await;
     store.decide(close(bo, answer.unwrap().unwrap().id.0)).await.unwrap();
     let (_, HeadToHead { wins, losses }) = store.rivalry(ada, bo).await.unwrap();
-    assert_eq!((wins + losses, store.messages(bo, AT, None).await.unwrap().len()), (1, 1));
+    assert_eq!(
+        (wins + losses, store.messages(bo, AT, WantedMessages::Unread).await.unwrap().len()),
+        (1, 1)
+    );
 
     stop.send(Instant::now() + Duration::from_secs(60)).unwrap();
     writer.await.unwrap().unwrap();

@@ -34,6 +34,11 @@ impl FullScreen {
                 "Leave in the middle of this game? Press q again.",
                 "本局还没下完，确定退出请再按一次 q。"
             ),
+            Key::Char('i') if self.at_risk.is_out_of_hints => tr!(
+                lang,
+                "This hint unranks the layout for 24 hours. Press i again to have it.",
+                "这次提示会让本关 24 小时内不计入排行。确定请再按一次 i。"
+            ),
             Key::Char('i') => tr!(
                 lang,
                 "With a hint, this game is not ranked. Press i again to have one.",

@@ -110,6 +110,9 @@ impl FullScreen {
     /// Returns whether `key` would end the player's game or make it unranked. Most such keys lie beside
     /// those that slide.
     fn is_costly(&self, key: Key) -> bool {
+        if key == Key::Char('i') && self.at_risk.is_out_of_hints {
+            return true;
+        }
         self.at_risk.is_precious
             && match key {
                 Key::Char('q' | 'R') => true,

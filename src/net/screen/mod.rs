@@ -70,6 +70,8 @@ struct AtRisk {
     /// Whether the game has gone far enough to ask before giving it up.
     is_precious: bool,
     is_ranked: bool,
+    /// Whether one more hint would unrank the layout for a day.
+    is_out_of_hints: bool,
 }
 
 impl AtRisk {
@@ -79,6 +81,7 @@ impl AtRisk {
         Self {
             is_precious: (game.counts.moves >= MOVES || game.is_competitive()) && !game.is_solved,
             is_ranked: game.is_ranked,
+            is_out_of_hints: false,
         }
     }
 }

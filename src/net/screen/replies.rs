@@ -28,6 +28,11 @@ impl FullScreen {
         if let Some(game) = shown.board().or(shown.game()) {
             self.set_game(game, is_borrowed(reply, game));
         }
+        if let Reply::Coach(CoachReply { help, .. }) = reply
+            && let Some(cost) = help.paid()
+        {
+            self.at_risk.is_out_of_hints = cost == Cost::ThisGame { hints_left: 0 };
+        }
         if self.take_in(reply).is_break() {
             return;
         }
@@ -105,7 +110,9 @@ impl FullScreen {
             self.results = None;
         }
         if !is_borrowed {
-            self.at_risk = AtRisk::of(game);
+            let is_out_of_hints =
+                self.at_risk.is_out_of_hints && game.level.family == self.game.level.family;
+            self.at_risk = AtRisk { is_out_of_hints, ..AtRisk::of(game) };
         }
         self.game = game.clone();
         self.is_borrowed = is_borrowed;

@@ -2,32 +2,55 @@
 
 use std::io;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
+use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio_util::bytes::Bytes;
 use tokio_websockets::{Limits, Message, ServerBuilder, WebSocketStream};
 
+use crate::clock::{Clock, Sleep};
+use crate::net::client_io::Stream;
 use crate::net::codec::MAX_LINE_BYTES;
-use crate::net::socket::Socket;
 
 /// A message up to this size is refused as too long a line, if need be. A larger one closes the socket.
 const MAX_MESSAGE_BYTES: usize = 2 * MAX_LINE_BYTES;
 
-pub struct Messages {
-    socket: WebSocketStream<Socket>,
+/// How often the client is pinged. One that has sent nothing from one ping to the next is gone. Behind a
+/// proxy nothing else would show that, as TCP's keepalive reaches only the proxy.
+const PING_INTERVAL: Duration = Duration::from_secs(30);
+
+pub struct Messages<S> {
+    socket: WebSocketStream<S>,
+    clock: Arc<dyn Clock>,
+    next_ping: Sleep,
+    /// Whether nothing has come since the last ping.
+    is_silent: bool,
     /// The unread rest of the last incoming message.
     unread: Bytes,
     /// The length of the line that is on its way out. It counts as written once it has all gone.
     sending: usize,
 }
 
-impl Messages {
-    pub fn new(socket: Socket) -> Self {
+impl<S: Stream> Messages<S> {
+    pub fn new(socket: S, clock: Arc<dyn Clock>) -> Self {
         let limits = Limits::default().max_payload_len(Some(MAX_MESSAGE_BYTES));
         let socket = ServerBuilder::new().limits(limits).serve(socket);
-        Self { socket, unread: Bytes::new(), sending: 0 }
+        let next_ping = clock.sleep_until(clock.now().steady + PING_INTERVAL);
+        Self { socket, clock, next_ping, is_silent: false, unread: Bytes::new(), sending: 0 }
+    }
+
+    /// Queues a ping once one is due, and fails if the last went unanswered. Call this only when there is
+    /// nothing to read, as the answer may be waiting behind a slow command.
+    fn poll_ping(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        ready!(self.next_ping.as_mut().poll(context));
+        if std::mem::replace(&mut self.is_silent, true) {
+            return Poll::Ready(Err(io::ErrorKind::TimedOut.into()));
+        }
+        self.next_ping = self.clock.sleep_until(self.clock.now().steady + PING_INTERVAL);
+        Poll::Ready(self.socket.start_send_unpin(Message::ping("")).map_err(io::Error::other))
     }
 }
 
@@ -38,7 +61,7 @@ fn as_line(payload: &[u8]) -> Bytes {
     (text.trim_end_matches(['\r', '\n']).replace(|c: char| c.is_ascii_control(), " ") + "\n").into()
 }
 
-impl AsyncRead for Messages {
+impl<S: Stream> AsyncRead for Messages<S> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -47,7 +70,12 @@ impl AsyncRead for Messages {
         while self.unread.is_empty() {
             // Pongs queue without bound for a client that pings and never reads.
             ready!(self.as_mut().poll_flush(context))?;
-            match ready!(self.socket.poll_next_unpin(context)) {
+            let Poll::Ready(next) = self.socket.poll_next_unpin(context) else {
+                ready!(self.poll_ping(context))?;
+                continue;
+            };
+            self.is_silent = false;
+            match next {
                 Some(Ok(message)) if message.is_text() || message.is_binary() => {
                     self.unread = as_line(message.as_payload());
                 }
@@ -62,7 +90,7 @@ impl AsyncRead for Messages {
     }
 }
 
-impl AsyncWrite for Messages {
+impl<S: Stream> AsyncWrite for Messages<S> {
     /// Takes whole lines, and must be given the same bytes again while it is pending.
     fn poll_write(
         mut self: Pin<&mut Self>,
@@ -86,5 +114,35 @@ impl AsyncWrite for Messages {
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
         self.socket.poll_close_unpin(context).map_err(io::Error::other)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+    use tokio::io::{AsyncReadExt, AsyncWriteExt, duplex};
+
+    use super::*;
+    use crate::harness::{SECOND, TestClock};
+
+    const PING: u16 = 0x8900;
+    const MASKED_PONG: [u8; 6] = [0x8a, 0x80, 1, 2, 3, 4];
+
+    #[test]
+    fn a_client_is_pinged_every_30_seconds_and_dropped_once_it_stops_answering() {
+        let ((near, mut client), clock) = (duplex(1024), TestClock::new());
+        let mut server = Messages::new(near, clock.clone());
+        let mut wait = |time| {
+            clock.advance(time);
+            server.read_u8().now_or_never().map(|read| read.unwrap_err().kind())
+        };
+        for _ in 0..5 {
+            assert_eq!(wait(29 * SECOND), None);
+            assert!(client.read_u16().now_or_never().is_none());
+            assert_eq!(wait(SECOND), None);
+            assert_eq!(client.read_u16().now_or_never().unwrap().unwrap(), PING);
+            client.write_all(&MASKED_PONG).now_or_never().unwrap().unwrap();
+        }
+        assert_eq!([(); 2].map(|()| wait(30 * SECOND)), [None, Some(io::ErrorKind::TimedOut)]);
     }
 }

@@ -4,6 +4,7 @@
 //! address hold for both as they do on the game port.
 
 mod assets;
+mod bundle;
 mod identity;
 mod messages;
 mod pages;
@@ -36,6 +37,7 @@ use super::client_io;
 use super::connection::{Connection, Transport};
 use super::output::{self, Output};
 use super::socket::Socket;
+use super::stray_http::host_and_port;
 use crate::catalog::Snapshot;
 use crate::commands::{Event, Welcome};
 use crate::model::{Credential, Lang};
@@ -53,15 +55,16 @@ const HEAD_DEADLINE: Duration = Duration::from_secs(10);
 /// The lifetime of a connection that does not become a game. It takes no new request after half of this.
 const LIFETIME: Duration = Duration::from_secs(60);
 
-const SAFEGUARDS: [(HeaderName, &str); 3] = [
-    (
-        header::CONTENT_SECURITY_POLICY,
-        "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; \
-         frame-ancestors 'none'; require-trusted-types-for 'script'",
-    ),
-    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    (header::REFERRER_POLICY, "same-origin"),
-];
+/// The content security policy, but for where a page may connect to.
+const POLICY: &str = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; \
+                      frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+/// The header that says why a client is not let in. A page asks for it, as it cannot see why its WebSocket
+/// was refused.
+pub const REFUSAL: &str = "klotski-refusal";
+
+const SAFEGUARDS: [(HeaderName, &str); 2] =
+    [(header::X_CONTENT_TYPE_OPTIONS, "nosniff"), (header::REFERRER_POLICY, "same-origin")];
 
 /// The routes, assets and caches that all web connections share.
 pub struct Site {
@@ -117,12 +120,15 @@ pub async fn serve(
     let http = Box::pin(shutdown.run_until_cancelled(timeout(LIFETIME, answer_all(socket, visit))));
     let Some(Ok(Some((socket, Arrival { credential })))) = http.await else { return };
 
-    let mut connection = Connection::open(Messages::new(socket), Transport::Web, peer);
+    let messages = Messages::new(socket, Arc::clone(&peer.services.clock));
+    let mut connection = Connection::open(messages, Transport::Web, peer);
     connection.client.output = Output::default();
     connection.client.format = OutputFormat::Json;
     connection.client.frames.decoder_mut().has_had_a_line = true;
     let voice = |preferences| Transport::Web.voice(preferences, 0);
-    let welcome = Welcome::new(&mut connection.session, credential, Reconnection::Automatic, voice);
+    let Connection { session, tracker, .. } = &mut *connection;
+    let tracker = tracker.get_or_insert_default();
+    let welcome = Welcome::new(session, credential, Reconnection::Automatic, tracker, voice);
     let welcome = Event::Welcome(Box::new(Box::pin(welcome).await));
     if !connection.session.mailbox().is_dismissed() {
         let _ = connection.tell(&welcome);
@@ -156,18 +162,40 @@ async fn answer(mut request: Request<Incoming>, visit: Arc<Visit>) -> Result<Res
         sleep(wait).await;
     }
     request.extensions_mut().insert(Arc::clone(&visit));
+    let policy = policy(request.headers().get(header::HOST));
     let mut response = match visit.permit.check_ban() {
         Ok(()) => visit.site.routes.call(request).await?,
-        Err(ban) => (StatusCode::FORBIDDEN, refusal(ban)).into_response(),
+        Err(ban) => {
+            (StatusCode::FORBIDDEN, [(REFUSAL, refusal_word(ban))], refusal(ban)).into_response()
+        }
     };
     let is_last = visit.route == Route::Proxied || visit.began.elapsed() > LIFETIME / 2;
     let headers = response.headers_mut();
     headers.extend(SAFEGUARDS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    headers.insert(header::CONTENT_SECURITY_POLICY, policy);
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("private, no-cache"));
     if is_last {
         headers.entry(header::CONNECTION).or_insert(HeaderValue::from_static("close"));
     }
     Ok(response)
+}
+
+/// Returns the content security policy for a request to `host`. Before version 15.4, Safari does not take
+/// `'self'` to cover a WebSocket, so that is named.
+fn policy(host: Option<&HeaderValue>) -> HeaderValue {
+    let host =
+        host.and_then(|host| host.to_str().ok()).filter(|host| host_and_port(host).is_some());
+    let named = host.map(|host| format!("{POLICY}; connect-src 'self' ws://{host} wss://{host}"));
+    named.and_then(|policy| policy.try_into().ok()).unwrap_or(HeaderValue::from_static(POLICY))
+}
+
+/// Returns the value of the [`REFUSAL`] header.
+pub fn refusal_word(reason: Dismissal) -> &'static str {
+    match reason {
+        Dismissal::Banned(_) => "banned",
+        Dismissal::Crowded => "crowded",
+        _ => "full",
+    }
 }
 
 /// Returns the text for a client that is not let in. It is in both languages, as no request is read for

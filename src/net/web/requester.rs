@@ -7,7 +7,6 @@ use axum::http::header::{self, AsHeaderName};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
 
 use super::viewer::Viewer;
 use super::{Route, Visit};
@@ -15,20 +14,53 @@ use crate::model::Lang;
 use crate::net::stray_http::host_and_port;
 use crate::puzzle::Metric;
 use crate::render::html::PageContext;
-use crate::session::Services;
+use crate::session::{Services, arguments};
 
 const LANGUAGE: &str = "klotski-lang";
 /// The cookies' lifetime. 400 days is the longest that browsers allow.
 const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
 
-/// The query parameters that any page takes.
-#[derive(Deserialize)]
+/// The query parameters that any page takes. A link may have been mangled or added to on its way, so
+/// whatever cannot be read is passed over.
+#[derive(Default)]
 pub struct Choices {
     lang: Option<Lang>,
     pub by: Option<Metric>,
     pub page: Option<usize>,
-    /// Any value here stops a contest's page from refreshing itself.
-    pub still: Option<String>,
+    /// Whether a contest's page is not to refresh itself.
+    pub is_still: bool,
+    /// Whether `by` or `page` was passed over, which a program is told.
+    pub is_malformed: bool,
+}
+
+impl Choices {
+    fn read(uri: &Uri) -> Self {
+        let pairs = Query::<Vec<(String, String)>>::try_from_uri(uri).unwrap_or_default();
+        let mut choices = Self::default();
+        for (key, value) in pairs.iter() {
+            match key.as_str() {
+                "lang" => choices.lang = spoken(value),
+                "still" => choices.is_still = true,
+                "by" => {
+                    choices.by =
+                        Metric::BOTH.into_iter().find(|by| by.word().eq_ignore_ascii_case(value));
+                    choices.is_malformed |= choices.by.is_none();
+                }
+                "page" => {
+                    choices.page = arguments::count(value);
+                    choices.is_malformed |= choices.page.is_none();
+                }
+                _ => {}
+            }
+        }
+        choices
+    }
+}
+
+/// Returns the language of a tag such as `zh-CN` or `en;q=0.8`, if it is one that we speak.
+fn spoken(tag: &str) -> Option<Lang> {
+    let code = tag.trim().split(['-', '_', ';']).next()?;
+    [Lang::En, Lang::Zh].into_iter().find(|lang| lang.code().eq_ignore_ascii_case(code))
 }
 
 pub struct Requester {
@@ -42,8 +74,7 @@ impl<S: Sync> FromRequestParts<S> for Requester {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Response> {
-        let Query(choices) =
-            Query::try_from_uri(&parts.uri).map_err(IntoResponse::into_response)?;
+        let choices = Choices::read(&parts.uri);
         let visit = parts
             .extensions
             .remove()
@@ -96,10 +127,7 @@ impl Requester {
     /// Returns the chosen language, or else the browser's first that we support, or else the server's.
     fn lang(&self) -> Lang {
         let accepted = self.header(header::ACCEPT_LANGUAGE).unwrap_or_default().split(',');
-        let spoken = |tag: &str| {
-            let code = tag.trim().split(['-', ';']).next()?;
-            [Lang::En, Lang::Zh].into_iter().find(|lang| lang.code().eq_ignore_ascii_case(code))
-        };
+
         let known = self.cookie(LANGUAGE).into_iter().chain(accepted).find_map(spoken);
         self.choices.lang.or(known).unwrap_or(self.visit.permit.peer.services.lang)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::Router;
-use axum::extract::rejection::StringRejection;
+use axum::extract::rejection::{PathRejection, StringRejection};
 use axum::extract::{DefaultBodyLimit, Path};
 use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
@@ -25,12 +25,15 @@ use crate::session::{Answer, Refusal};
 use crate::sync::lock;
 
 /// The paths that serve the game's page, alone or with more after them. Its script routes them.
-const SCREENS: [&str; 14] = [
-    "play", "daily", "race", "watch", "editor", "levels", "compete", "contest", "people", "me",
-    "review", "replay", "solution", "games",
+const SCREENS: [&str; 15] = [
+    "play", "board", "daily", "race", "watch", "editor", "levels", "compete", "contest", "people",
+    "me", "review", "replay", "solution", "games",
 ];
 /// How often the page of a contest that has not ended is fetched again.
 const REFRESH_SECONDS: &str = "5";
+
+/// The variable part of a path, if its route has one. It is an error if it is not UTF-8.
+type Decoded = Result<Option<Path<String>>, PathRejection>;
 
 pub fn all() -> Router {
     let mut routes = Router::new().route("/", get(app));
@@ -85,10 +88,12 @@ async fn missing(requester: Requester) -> Response {
 }
 
 /// Serves the game's page. The path is extracted only to refuse one that the script could not decode.
-async fn app(_: Option<Path<String>>, requester: Requester) -> Response {
+async fn app(path: Decoded, requester: Requester) -> Response {
+    if path.is_err() {
+        return missing(requester).await;
+    }
     let cookie = requester.keep_identity().await;
-    let app =
-        App { frame: requester.page_context(), scripts: &requester.visit.site.assets.scripts };
+    let app = App { frame: requester.page_context() };
     (cookie, page(&requester, &app)).into_response()
 }
 
@@ -103,17 +108,19 @@ fn subject(id: Option<Path<String>>, requester: &Requester) -> String {
     format!("{id} {by} page {}", requester.choices.page.unwrap_or(1))
 }
 
-async fn table(id: Option<Path<String>>, requester: Requester) -> Response {
+async fn table(id: Decoded, requester: Requester) -> Response {
+    let Ok(id) = id else { return missing(requester).await };
     let viewer = requester.known_viewer().await;
     let answer = async {
         Ok(match viewer.top(&subject(id, &requester)).await? {
-            Reply::Mode(ModeReply::Contest(ContestReply::Top(summary, table))) => {
-                let is_live = summary.phase != Phase::Over && requester.choices.still.is_none();
+            Reply::Mode(ModeReply::Contest(ContestReply::Top(summary, _))) => {
+                let is_live = summary.phase != Phase::Over && !requester.choices.is_still;
+                let shown = (viewer.id(), requester.choices.page.unwrap_or(1));
                 let contest = ContestPage::new(
                     requester.page_context(),
                     viewer.cx(),
                     &summary,
-                    &table,
+                    shown,
                     is_live,
                 )
                 .await?;
@@ -128,7 +135,8 @@ async fn table(id: Option<Path<String>>, requester: Requester) -> Response {
     answer.await.unwrap_or_else(|refusal| problem(&requester, &refusal))
 }
 
-async fn player(Path(name): Path<String>, requester: Requester) -> Response {
+async fn player(name: Decoded, requester: Requester) -> Response {
+    let Ok(Some(Path(name))) = name else { return missing(requester).await };
     match PlayerPage::new(requester.page_context(), &requester.viewer(), &name).await {
         Ok(player) => page(&requester, &player),
         Err(refusal) => problem(&requester, &refusal),
@@ -147,6 +155,9 @@ fn object(requester: &Requester, answer: Answer<impl Into<Reply>>) -> Response {
 }
 
 async fn api_top(id: Option<Path<String>>, requester: Requester) -> Response {
+    if requester.choices.is_malformed {
+        return object(&requester, Answer::<Reply>::Err(Refusal::Usage("top")));
+    }
     object(&requester, requester.viewer().top(&subject(id, &requester)).await)
 }
 

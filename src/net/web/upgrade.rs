@@ -11,6 +11,7 @@ use sha1::{Digest, Sha1};
 use super::Arrival;
 use super::requester::Requester;
 use crate::net::output;
+use crate::presence::Dismissal;
 use crate::sync::lock;
 
 const VERSION: &str = "13";
@@ -21,6 +22,9 @@ pub async fn to_websocket(requester: Requester) -> Response {
         requester.header(header::UPGRADE).is_some_and(|to| to.eq_ignore_ascii_case("websocket"))
             && requester.header(header::SEC_WEBSOCKET_VERSION) == Some(VERSION);
     let Some(key) = requester.header(header::SEC_WEBSOCKET_KEY).filter(|_| is_asked) else {
+        if let Err(reason) = requester.visit.permit.check_room_to_play() {
+            return turn_away(&requester, reason);
+        }
         let wanted = [(header::UPGRADE, "websocket"), (header::SEC_WEBSOCKET_VERSION, VERSION)];
         let advice = "This is a WebSocket. A proxy must pass on the Upgrade header.\n";
         return (StatusCode::UPGRADE_REQUIRED, wanted, advice).into_response();
@@ -28,9 +32,7 @@ pub async fn to_websocket(requester: Requester) -> Response {
     if let Err(refusal) = requester.check_origin() {
         return refusal.into_response();
     } else if let Err(reason) = requester.visit.permit.count_as_player() {
-        let words = output::turned_away(reason, requester.page_context().lang);
-        return (StatusCode::SERVICE_UNAVAILABLE, [(header::CONNECTION, "close")], words)
-            .into_response();
+        return turn_away(&requester, reason);
     }
     *lock(&requester.visit.arrival) = Some(Arrival { credential: requester.credential() });
     let accept = STANDARD.encode(Sha1::new().chain_update(key).chain_update(SALT).finalize());
@@ -40,4 +42,10 @@ pub async fn to_websocket(requester: Requester) -> Response {
         (header::SEC_WEBSOCKET_ACCEPT, &accept),
     ];
     (StatusCode::SWITCHING_PROTOCOLS, headers).into_response()
+}
+
+fn turn_away(requester: &Requester, reason: Dismissal) -> Response {
+    let words = output::turned_away(reason, requester.page_context().lang);
+    let headers = [("connection", "close"), (super::REFUSAL, super::refusal_word(reason))];
+    (StatusCode::SERVICE_UNAVAILABLE, headers, words).into_response()
 }

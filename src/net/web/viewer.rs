@@ -46,9 +46,12 @@ impl Viewer {
         }
     }
 
+    pub fn id(&self) -> PlayerId {
+        self.account.id
+    }
+
     pub fn cx(&self) -> Context<'_> {
-        let Self { services, address, mailbox, .. } = self;
-        Context { services, mailbox, address: *address, now: services.clock.now() }
+        Context::new(&self.services, &self.mailbox, self.address)
     }
 
     pub async fn top(&self, typed: &str) -> Answer<Reply> {

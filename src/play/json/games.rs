@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::model::{GameState, GameSummary, LevelKey, Slot};
+use crate::model::{GameState, LevelKey, Slot};
 use crate::play::reply::GameRow;
 use crate::play::sentences::safe_word;
-use crate::render::json::KindJson;
+use crate::render::json::{KindJson, TitleJson};
 use crate::text::Plain;
 
 #[derive(Serialize)]
@@ -58,16 +58,18 @@ impl From<&GameRow> for GameRowJson {
 pub struct SaveJson {
     slot: String,
     layout: String,
+    level: TitleJson,
     moves: u32,
     assisted: bool,
     date: String,
 }
 
-impl From<&(Slot, GameSummary)> for SaveJson {
-    fn from((slot, save): &(Slot, GameSummary)) -> Self {
+impl From<&(Slot, GameRow)> for SaveJson {
+    fn from((slot, GameRow { game: save, title }): &(Slot, GameRow)) -> Self {
         Self {
             slot: safe_word(slot.as_str()),
             layout: safe_word(save.layout.as_str()),
+            level: title.into(),
             moves: save.counts.moves,
             assisted: save.is_assisted,
             date: save.played.day().to_string(),

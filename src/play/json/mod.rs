@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::reply::{GameReply, Listing, PlayReply, Selection};
 use crate::formats::code;
 use crate::formats::notation::{self, NotationError};
-use crate::render::json::{self, ErrorCode, GameJson, Json};
+use crate::render::json::{self, ErrorCode, ErrorParts, GameJson, Json};
 use crate::render::{Paged, Voice, phrases};
 use crate::session::{GuestLogin, MoveRefusal};
 use layouts::{PackJson, Paging};
@@ -102,7 +102,7 @@ pub fn object(reply: &PlayReply, voice: Voice) -> Json {
             let layout = game.level.layout();
             match about {
                 GameReply::Refused(refusal) => {
-                    return json::refusal(reply, voice, error_code(refusal));
+                    return json::refusal(reply, voice, error_code(refusal), ErrorParts::default());
                 }
                 GameReply::Won(victory) => {
                     PlayJson::Won { result: WinResult::new(victory, game), next: None }

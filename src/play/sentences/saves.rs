@@ -1,6 +1,7 @@
 //! The text of the replies about saved and exported games.
 
-use crate::model::{GameSummary, Slot};
+use crate::model::Slot;
+use crate::play::reply::GameRow;
 use crate::render::{Page, cells, say, tr};
 use crate::text::{self, Plain};
 
@@ -43,7 +44,7 @@ pub fn save_deleted(page: &mut Page<'_>, slot: &Slot) {
     say!(page, "The save {slot} is deleted.", "存档 {slot} 已删除。");
 }
 
-pub fn saves(page: &mut Page<'_>, saves: &[(Slot, GameSummary)]) {
+pub fn saves(page: &mut Page<'_>, saves: &[(Slot, GameRow)]) {
     let lang = page.voice.lang;
     if saves.is_empty() {
         return say!(
@@ -53,7 +54,7 @@ pub fn saves(page: &mut Page<'_>, saves: &[(Slot, GameSummary)]) {
         );
     }
     let mut rows = vec![cells(&tr!(lang, "slot|layout|moves|date", "存档|关卡|步数|日期"))];
-    for (slot, save) in saves {
+    for (slot, GameRow { game: save, .. }) in saves {
         let [slot, layout] = [slot.as_str(), save.layout.as_str()].map(safe_word);
         let remark =
             if save.is_assisted { tr!(lang, "assisted", "已求助") } else { String::new() };

@@ -6,6 +6,9 @@ use qrcodegen::{QrCode, QrCodeEcc};
 use crate::leaderboard::Histogram;
 use crate::puzzle::{Cell, Layout, Tile};
 
+/// How many colours the style sheet has for goal pieces.
+const GOAL_COLOURS: usize = 6;
+
 /// A drawing of a layout's starting position.
 #[derive(Template)]
 #[template(path = "sketch.html")]
@@ -14,7 +17,7 @@ pub struct Sketch {
     width: u32,
     height: u32,
     /// A CSS class and an SVG path for each kind of shape.
-    shapes: Vec<(&'static str, String)>,
+    shapes: Vec<(String, String)>,
 }
 
 impl Sketch {
@@ -29,10 +32,14 @@ impl Sketch {
             cells.map(|cell| square(cell, 0, [1, 1])).collect()
         };
         let occupant = |row: u8, col: u8| layout.start().occupant(layout, Cell::new(row, col));
-        let (mut plain, mut starred) = (String::new(), String::new());
+        let goal_pieces = layout.pieces_by_number().filter(|(_, piece)| piece.goal.is_some());
+        let goal_pieces: Vec<_> = goal_pieces.map(|(id, _)| id).collect();
+        let colour = |id| Some(goal_pieces.iter().position(|&other| other == id)? % GOAL_COLOURS);
+        let mut plain = String::new();
+        let [mut blocks, mut spots] = [const { [const { String::new() }; GOAL_COLOURS] }; 2];
         for cell @ Cell { row, col } in layout.cells() {
             let Some(id) = occupant(row, col) else { continue };
-            let path = if layout.piece(id).goal.is_some() { &mut starred } else { &mut plain };
+            let path = colour(id).map_or(&mut plain, |colour| &mut blocks[colour]);
             // Draw every block of up to 2x2 that starts here and lies within the piece. The overlaps
             // join them up.
             for [across, down] in [[1, 1], [2, 1], [1, 2], [2, 2]] {
@@ -42,17 +49,21 @@ impl Sketch {
                 }
             }
         }
-        let goals = layout.goal_cells().map(|(cell, _)| square(cell, 30, [1, 1])).collect();
+        for (cell, id) in layout.goal_cells() {
+            spots[colour(id).unwrap_or_default()] += &square(cell, 32, [1, 1]);
+        }
+        let floor = [("wall", tiles(Tile::Wall)), ("gate", tiles(Tile::Gate)), ("block", plain)];
+        let mut shapes = Vec::from(floor.map(|(class, path)| (class.to_owned(), path)));
+        for (class, paths) in [("block starred", blocks), ("spot", spots)] {
+            shapes.extend(
+                (0..).zip(paths).map(|(colour, path)| (format!("{class} goal{colour}"), path)),
+            );
+        }
+        shapes.retain(|(_, path)| !path.is_empty());
         Self {
             width: u32::from(layout.width()) * 100,
             height: u32::from(layout.height()) * 100,
-            shapes: vec![
-                ("rim", tiles(Tile::Wall)),
-                ("gate", tiles(Tile::Gate)),
-                ("block", plain),
-                ("block starred", starred),
-                ("spot", goals),
-            ],
+            shapes,
         }
     }
 }
@@ -66,7 +77,10 @@ pub struct Chart {
 }
 
 struct Bar {
-    label: String,
+    /// The lowest count in the bar.
+    from: u32,
+    /// The rest of the bar's range, such as `–90`, or nothing if it holds a single count.
+    to: String,
     results: usize,
     height: usize,
 }
@@ -78,7 +92,12 @@ impl Chart {
     pub fn new(Histogram { bars }: &Histogram, caption: String) -> Option<Self> {
         let tallest = bars.iter().map(|&(_, results)| results).max()?.max(1);
         let bar = |(index, &(least, results)): (usize, &(u32, usize))| Bar {
-            label: format!("{least}{}", if index + 1 == bars.len() { "+" } else { "" }),
+            from: least,
+            to: match bars.get(index + 1) {
+                Some(&(next, _)) if next == least + 1 => String::new(),
+                Some(&(next, _)) => format!("–{}", next - 1),
+                None => "+".to_owned(),
+            },
             results,
             height: (results * Self::HEIGHT).div_ceil(tallest),
         };

@@ -3,16 +3,24 @@
 use askama::Template;
 
 use super::{Link, PageContext, path};
-use crate::leaderboard::{PAGE_ROWS, Row, Table};
+use crate::leaderboard::{Row, Table};
+use crate::render::{phrases, tr};
 
-/// An HTML table. The second column names each row's subject, and a phone hides those after the fourth.
+/// An HTML table. The second column names each row's subject, and a phone hides those after the fourth
+/// but for a last one that `ends_in_links`.
 #[derive(Template)]
 #[template(path = "ladder.html")]
 pub struct HtmlTable<'a> {
     pub frame: PageContext<'a>,
     pub headings: Vec<&'static str>,
     pub lines: Vec<HtmlRow>,
+    pub ends_in_links: bool,
+    /// Which page of how many this is, or nothing if it is not a ranking.
+    pub position: String,
+    /// The links to the pages before and after.
     pub pages: Vec<Link>,
+    /// The most rows that stand under one another. Further ones go in columns beside them.
+    pub column_rows: usize,
 }
 
 pub struct HtmlRow {
@@ -29,7 +37,24 @@ impl<'a> HtmlTable<'a> {
     ) -> Self {
         let headings = frame.t(headings[0], headings[1]).split('|').collect();
         let lines = rows.map(|cells| HtmlRow { class: "", cells }).collect();
-        Self { frame, headings, lines, pages: Vec::new() }
+        Self {
+            frame,
+            headings,
+            lines,
+            ends_in_links: false,
+            position: String::new(),
+            pages: Vec::new(),
+            column_rows: usize::MAX,
+        }
+    }
+
+    /// Returns whether a phone hides the column at `index`, which counts from 1.
+    fn is_extra(&self, index: &usize) -> bool {
+        if self.ends_in_links { (4..self.headings.len()).contains(index) } else { *index > 4 }
+    }
+
+    fn columns(&self) -> impl Iterator<Item = &[HtmlRow]> {
+        self.lines.chunks(self.column_rows)
     }
 
     /// Builds a page of a ranking. `headings` and `cells` supply the columns after rank and name.
@@ -49,13 +74,18 @@ impl<'a> HtmlTable<'a> {
                 .lines
                 .push(HtmlRow { class, cells: head.into_iter().chain(cells(row)).collect() });
         }
+        let (page, pages) = (table.page, table.pages);
+        let players = phrases::counted(frame.lang, table.players as u64, "player", "人");
+        ladder.position = tr!(
+            frame.lang,
+            "Page {page} of {pages} · {players}",
+            "第 {page} 页，共 {pages} 页 · {players}"
+        );
         let turns = [
             (table.page - 1, frame.t("Previous", "上一页")),
             (table.page + 1, frame.t("Next", "下一页")),
         ];
-        let pages = turns
-            .into_iter()
-            .filter(|(page, _)| (1..=table.players.div_ceil(PAGE_ROWS)).contains(page));
+        let pages = turns.into_iter().filter(|(page, _)| (1..=table.pages).contains(page));
         ladder.pages =
             pages.map(|(page, label)| Link::new(label, frame.choosing("page", page))).collect();
         ladder

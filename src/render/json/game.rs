@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Json;
 use super::picture::Picture;
 use crate::formats::notation;
-use crate::model::{GameKind, GameState, Revision};
+use crate::model::{GameKind, GameState, Revision, Title};
 use crate::puzzle::Counts;
 use crate::render::game_view::GameView;
 use crate::render::phrases;
@@ -28,6 +28,9 @@ pub struct GameJson {
     /// The date of a daily.
     #[serde(skip_serializing_if = "Option::is_none")]
     day: Option<String>,
+    /// The layout's advice to a beginner, in the player's language.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tip: Option<String>,
     #[serde(flatten)]
     picture: Picture,
     /// The moves made. Where every move counts, this includes those taken back.
@@ -99,6 +102,7 @@ impl GameJson {
             name: level.name.as_ref().map(Plain::to_string),
             name_zh: level.name_zh.as_ref().map(Plain::to_string),
             day: level.kind.daily().map(|daily| daily.day.to_string()),
+            tip: phrases::tip(voice, level).map(str::to_owned),
             picture: Picture::new(level.layout(), &game.position),
             scene: game.scene().map(|scene| scene.json()),
             resumable: game.resumable().map(|game| ResumableJson {
@@ -116,6 +120,31 @@ impl GameJson {
             optimal: level.optimum.counts(),
             best_known: level.optimum.best_known(),
             ghost: game.scene().and_then(|scene| scene.ghost()),
+        }
+    }
+}
+
+/// What is needed to name a layout in either language.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Title"))]
+pub struct TitleJson {
+    /// The layout's id.
+    layout: String,
+    kind: KindJson,
+    name: Option<String>,
+    name_zh: Option<String>,
+    /// The date of a daily.
+    day: Option<String>,
+}
+
+impl From<&Title> for TitleJson {
+    fn from(Title { id, kind, name, name_zh }: &Title) -> Self {
+        Self {
+            layout: id.to_string(),
+            kind: GameKind::from(*kind).into(),
+            name: name.as_ref().map(Plain::to_string),
+            name_zh: name_zh.as_ref().map(Plain::to_string),
+            day: kind.daily().map(|daily| daily.day.to_string()),
         }
     }
 }

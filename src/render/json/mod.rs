@@ -4,12 +4,15 @@
 //! the descriptions in `docs/protocol.schema.json`.
 
 mod codes;
+mod error;
 mod game;
 mod picture;
 mod ranking;
 
 pub use codes::ErrorCode;
-pub use game::{GameJson, KindJson, OwnGameJson};
+use error::ErrorJson;
+pub use error::{ErrorCause, ErrorParts};
+pub use game::{GameJson, KindJson, OwnGameJson, TitleJson};
 pub use picture::Picture;
 pub use ranking::{PointsRow, Ranked, RankingJson};
 
@@ -70,13 +73,6 @@ pub enum CommonJson {
     Set,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Error"))]
-pub struct ErrorJson {
-    code: ErrorCode,
-    message: String,
-}
-
 /// Returns the object for a successful reply: `fields`, plus the text and the game of `shown`.
 pub fn reply(shown: &dyn Render, voice: Voice, fields: impl Serialize) -> Json {
     let message = Some(message(shown, voice)).filter(|message| !message.is_empty());
@@ -89,8 +85,9 @@ pub fn data(fields: impl Serialize) -> Json {
 }
 
 /// Returns the object for a refusal.
-pub fn refusal(shown: &dyn Render, voice: Voice, code: ErrorCode) -> Json {
-    let fields = CommonJson::Refused { error: ErrorJson { code, message: message(shown, voice) } };
+pub fn refusal(shown: &dyn Render, voice: Voice, code: ErrorCode, parts: ErrorParts) -> Json {
+    let fields =
+        CommonJson::Refused { error: ErrorJson { code, message: message(shown, voice), parts } };
     raw(&ReplyObject {
         ok: false,
         fields,

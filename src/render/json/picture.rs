@@ -49,13 +49,25 @@ struct PieceJson {
     /// The piece's English name, if it is one of the traditional characters.
     name: Option<&'static str>,
     name_zh: Option<&'static str>,
-    /// `horizontal` or `vertical`, if the piece slides only along that axis.
-    axis: Option<&'static str>,
+    /// The axis along which the piece slides, if it is bound to one.
+    axis: Option<AxisJson>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Axis"))]
+#[serde(rename_all = "snake_case")]
+enum AxisJson {
+    Horizontal,
+    Vertical,
 }
 
 impl From<&puzzle::Piece> for PieceJson {
     fn from(&puzzle::Piece { label, axis, .. }: &puzzle::Piece) -> Self {
         let (name, name_zh) = label.character().map(|cast| (cast.name_en, cast.name_zh)).unzip();
-        Self { number: label.number, glyph: label.glyph, name, name_zh, axis: axis.map(Axis::word) }
+        let axis = axis.map(|axis| match axis {
+            Axis::Horizontal => AxisJson::Horizontal,
+            Axis::Vertical => AxisJson::Vertical,
+        });
+        Self { number: label.number, glyph: label.glyph, name, name_zh, axis }
     }
 }

@@ -10,6 +10,7 @@ use crate::leaderboard::{Row, Score, Table};
 pub struct RankingJson<T> {
     rows: Vec<Ranked<T>>,
     page: usize,
+    pages: usize,
     players: usize,
 }
 
@@ -17,7 +18,7 @@ impl<T> RankingJson<T> {
     pub fn new<E: Copy>(table: &Table<E>, entry: impl Fn(E) -> T) -> Self {
         let rows =
             table.rows.iter().chain(&table.own).map(|row| Ranked::new(row, &entry)).collect();
-        Self { rows, page: table.page, players: table.players }
+        Self { rows, page: table.page, pages: table.pages, players: table.players }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use crate::model::{Account, Message, MessageContent};
 use crate::store::error::StoreError;
+use crate::store::reads::WantedMessages;
+use crate::store::rows::Columns;
 use crate::store::transaction::{Intent, Transaction, to_json};
 use crate::store::{reads, sql};
 
@@ -16,8 +18,8 @@ const MAX_TELLS_IN_ALL: usize = 30;
 /// The messages that are kept for one player. The oldest are dropped beyond this, but unread tells last.
 pub const MAX_MESSAGES: usize = 50;
 
-/// Stores a message. The outcome is `false` if the recipient has too many unread. A message from an
-/// ignored player is dropped, but counts as delivered.
+/// Stores a message. The outcome is `false` if the recipient has too many unread. A tell from an
+/// ignored player is kept only for its sender, who must not be able to tell.
 pub struct Post {
     pub message: Message,
     pub is_recipient_online: bool,
@@ -32,11 +34,13 @@ impl Intent for Post {
             MessageContent::RecordLost { .. } => transaction.is_named(*to).await?,
             _ => true,
         };
-        if !is_wanted || transaction.lists(*to).await?.ignored.contains(&from.id) {
+        let is_ignored = transaction.lists(*to).await?.ignored.contains(&from.id);
+        if !is_wanted || (is_ignored && !matches!(content, MessageContent::Tell(_))) {
             return Ok(true);
         }
         if let MessageContent::Tell(_) = content {
-            let mut unread = reads::messages(transaction.db, *to, *at, None).await?;
+            let mut unread =
+                reads::messages(transaction.db, *to, *at, WantedMessages::Undelivered).await?;
             unread.retain(|message| {
                 matches!(message.content, MessageContent::Tell(_)) && message.id != *id
             });
@@ -52,14 +56,26 @@ impl Intent for Post {
                 transaction.note_visit(from.id, None, *at).await?;
             }
         }
-        transaction.add_message(&self.message).await.map(|()| true)
+        let kind = if is_ignored { "ignored_tell" } else { content.kind() };
+        transaction.add_message_as(kind, &self.message).await.map(|()| true)
     }
 }
 
 impl Transaction<'_> {
     pub async fn add_message(&mut self, message: &Message) -> Result<(), StoreError> {
+        self.add_message_as(message.content.kind(), message).await
+    }
+
+    async fn add_message_as(&mut self, kind: &str, message: &Message) -> Result<(), StoreError> {
         let Message { id, to, from, content, at } = message;
-        let (kind, content) = (content.kind(), to_json(content)?);
+        // An answer must come after its question, even from a server whose clock is behind.
+        let latest = sql!(
+            "SELECT COALESCE(MAX(sent_at), 0) FROM messages WHERE player IN ($1, $2)",
+            to.0,
+            from.id.0
+        );
+        let latest = self.fetch(latest, |row| row.integer(0)).await?.pop().unwrap_or_default();
+        let content = to_json(content)?;
         self.note_row(content.len());
         self.execute(sql!(
             "INSERT INTO messages (id, player, sender, sender_account, kind, content, sent_at) \
@@ -71,13 +87,13 @@ impl Transaction<'_> {
             to_json(from)?,
             kind,
             content,
-            at.0
+            at.0.max(latest + 1)
         ))
         .await?;
         let trim = sql!(
             "DELETE FROM messages WHERE player = $1 AND id NOT IN (SELECT id FROM messages \
-             WHERE player = $1 ORDER BY CASE WHEN read_at IS NOT NULL THEN 2 \
-             WHEN kind = 'tell' THEN 0 ELSE 1 END, sent_at DESC LIMIT $2)",
+             WHERE player = $1 ORDER BY CASE WHEN kind = 'ignored_tell' THEN 3 \
+             WHEN delivered = 1 THEN 2 WHEN kind = 'tell' THEN 0 ELSE 1 END, sent_at DESC LIMIT $2)",
             to.0,
             MAX_MESSAGES as i64
         );

@@ -184,7 +184,9 @@ fn nothing_that_was_announced_is_lost_or_doubled() {
         servers.iter().all(|server| server.admin("status").contains("storage: ok, 0 writes"))
     });
     eventually(|| {
-        database.number("SELECT COUNT(*) FROM races WHERE race NOT LIKE '%\"open\"%'") == 0
+        database.number(
+            "SELECT COUNT(*) FROM races WHERE ended_at IS NULL AND race NOT LIKE '%\"open\"%'",
+        ) == 0
     });
     let Told { names, wins, rated } = told.into_inner().unwrap();
     println!(

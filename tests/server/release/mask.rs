@@ -4,10 +4,11 @@ use serde_json::Value;
 
 /// In a shape, `9` is a digit, `a` a digit or small letter, and `F` a hex digit.
 const KEY: &str = "aaaa-aaaa-aaaa-aaaa";
-const MASKS: [(&str, &str); 4] = [
+const MASKS: [(&str, &str); 5] = [
     (KEY, "xxxx-xxxx-xxxx-xxxx"),
     ("guest-aaaaaaa", "guest-xxxxxxx"),
     ("9999-99-99", "YYYY-MM-DD"),
+    (" 99:99 UTC", " hh:mm UTC"),
     (" 9:99", " m:ss"),
 ];
 
@@ -55,10 +56,10 @@ fn game_ids(text: &str) -> String {
 }
 
 fn hide_game_ids(object: &mut Value) {
-    let rows =
-        if object["reply"] == "games" { object["rows"].as_array().unwrap().len() } else { 0 };
-    let own = ["/own/id", "/game/resumable/id", "/displaced"].map(str::to_owned);
-    for pointer in own.into_iter().chain((0..rows).map(|row| format!("/rows/{row}/id"))) {
+    let rows = object["rows"].as_array().map_or(0, Vec::len);
+    let field = if object["reply"] == "games" { "id" } else { "game_id" };
+    let own = ["/own/id", "/game/resumable/id", "/displaced", "/id"].map(str::to_owned);
+    for pointer in own.into_iter().chain((0..rows).map(|row| format!("/rows/{row}/{field}"))) {
         if let Some(Value::String(id)) = object.pointer_mut(&pointer) {
             *id = "x".repeat(id.len());
         }
@@ -89,6 +90,7 @@ pub fn object(mut object: Value, is_random: bool) -> String {
         zero(&mut object, "/seconds");
     }
     zero(&mut object, "/game/scene/seconds");
+    zero(&mut object, "/error/seconds");
     for pointer in ["/race_id", "/race/id"] {
         if let Some(Value::String(id)) = object.pointer_mut(pointer) {
             *id = "x".repeat(id.len());
@@ -139,6 +141,7 @@ fn zero(value: &mut Value, pointer: &str) {
 
 fn zero_times(value: &mut Value) {
     zero(value, "/millis");
+    zero(value, "/at");
     match value {
         Value::Object(fields) => fields.values_mut().for_each(zero_times),
         Value::Array(items) => items.iter_mut().for_each(zero_times),

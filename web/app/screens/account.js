@@ -2,30 +2,17 @@
 
 /** @import { Child } from "../dom.js" */
 /** @import { Screen } from "../types.js" */
+import { confirm, dialog } from "../dialog.js";
 import { button, card, field, fill, form, h, linkButton, row } from "../dom.js";
 import { askWithNewCookie, leaveNothing, revokeCookie } from "../identity.js";
-import { confirm, copyable, dialog, toast } from "../notices.js";
-import { path, showAddress } from "../router.js";
-import { state } from "../state.js";
+import { toast } from "../notices.js";
+import { reason } from "../refusals.js";
+import { path } from "../router.js";
+import { enteredRace, state } from "../state.js";
 import { ask } from "../wire.js";
-import { reason, t } from "../words.js";
+import { t } from "../words.js";
+import { claim, nameForm } from "./naming.js";
 import { saves } from "./saves.js";
-
-/** Gives a command that makes a key, and shows that once. @type {(line: string) => Promise<string>} */
-async function claim(line) {
-  const reply = await askWithNewCookie(line);
-  if (!reply.ok) return reason(reply);
-  showAddress();
-  const advice = t(
-    "This browser remembers you. To log in anywhere else you need your name and this key, which is shown only now. Keep it.",
-    "这个浏览器会记住你。在别处登录需要你的名字和这个密钥。密钥只显示这一次，请保存好。",
-  );
-  dialog(t(`You are ${reply.name}`, `你好，${reply.name}`), [
-    h("p", {}, advice),
-    copyable(t("Key", "密钥"), reply.key),
-  ]);
-  return "";
-}
 
 /** @type {() => HTMLElement} */
 function notYou() {
@@ -42,7 +29,7 @@ function confirmAsOwner(question, text, yes) {
 
 /** @type {(values: string[]) => Promise<string>} */
 async function rename([name]) {
-  const old = state.name;
+  const old = state.player.name;
   const text = t(
     `${old} becomes ${name}, in every table too, and ${old}'s key stops working.`,
     `${old} 将改名为 ${name}（所有排行榜上也一样），${old} 的旧密钥会失效。`,
@@ -58,11 +45,11 @@ async function rename([name]) {
 /** @type {(values: string[]) => Promise<string>} */
 async function logIn([name, key]) {
   const played = await ask("games");
-  if (!played.ok) return reason(played);
+  if (played.reply !== "games") return reason(played);
   const wins = played.solved === 1 ? "1 win" : `${played.solved} wins`;
   const text = t(
-    `${state.name} has ${wins} on this device. Logging in gives that guest's games to ${name}.`,
-    `${state.name} 在这台设备上赢了 ${played.solved} 局。登录后，这位游客的对局都会归到 ${name} 名下。`,
+    `${state.player.name} has ${wins} on this device. Logging in gives that guest's games to ${name}.`,
+    `${state.player.name} 在这台设备上赢了 ${played.solved} 局。登录后，这位游客的对局都会归到 ${name} 名下。`,
   );
   const question = t("Are these wins yours?", "这些胜局是你的吗？");
   if (played.solved && !(await confirmAsOwner(question, text, t("Yes, log in", "是，登录"))))
@@ -74,17 +61,20 @@ async function logIn([name, key]) {
 
 /** @type {() => Promise<void>} */
 async function logOut() {
-  const text = state.isGuest
+  const text = state.player.guest
     ? t(
-        `${state.name} is a guest, and has no key. Their games cannot be reached again.`,
-        `${state.name} 是游客，没有密钥，退出后无法再找回对局。`,
+        `${state.player.name} is a guest, and has no key. Their games cannot be reached again.`,
+        `${state.player.name} 是游客，没有密钥，退出后无法再找回对局。`,
       )
-    : t(`${state.name} will need their key to come back.`, `${state.name} 再登录时需要密钥。`);
+    : t(
+        `${state.player.name} will need their key to come back.`,
+        `${state.player.name} 再登录时需要密钥。`,
+      );
   if (!(await confirm(t("Log out?", "要退出登录吗？"), text, t("Log out", "退出登录")))) return;
   if (await revokeCookie()) return leaveNothing("/me");
   const failure = t(
-    `The server cannot be reached just now, so ${state.name} is still logged in here. Try again before you hand over the device.`,
-    `暂时连不上服务器，${state.name} 仍处于登录状态。把设备交给别人之前，请再试一次。`,
+    `The server cannot be reached just now, so ${state.player.name} is still logged in here. Try again before you hand over the device.`,
+    `暂时连不上服务器，${state.player.name} 仍处于登录状态。把设备交给别人之前，请再试一次。`,
   );
   await dialog(t("Not logged out", "没有退出登录"), h("p", { role: "alert" }, failure));
 }
@@ -97,7 +87,7 @@ async function forget() {
   );
   if (
     !(await confirmAsOwner(
-      t(`Forget ${state.name}?`, `要注销 ${state.name} 吗？`),
+      t(`Forget ${state.player.name}?`, `要注销 ${state.player.name} 吗？`),
       text,
       t("Delete everything", "全部删除"),
     ))
@@ -119,45 +109,32 @@ async function replaceKey() {
   );
   const refusal =
     (await confirmAsOwner(
-      t(`A new key for ${state.name}?`, `要给 ${state.name} 换密钥吗？`),
+      t(`A new key for ${state.player.name}?`, `要给 ${state.player.name} 换密钥吗？`),
       text,
       t("New key", "换密钥"),
     )) && (await claim("key"));
   if (refusal) toast(refusal);
 }
 
-/** @type {(label: string, word: string, key: "isQuiet" | "isPrivate") => HTMLElement} */
-function setting(label, word, key) {
-  const box = h("input", { type: "checkbox", checked: state[key] });
+/** @type {(label: string, word: "quiet" | "private") => HTMLElement} */
+function setting(label, word) {
+  const box = h("input", { type: "checkbox", checked: state.player[word] });
   box.addEventListener("change", async () => {
     const reply = await ask(`${word} ${box.checked ? "on" : "off"}`);
-    if (reply.ok) state[key] = box.checked;
-    else toast(reason(reply));
-    box.checked = state[key];
+    if (!reply.ok) toast(reason(reply));
+    box.checked = state.player[word];
   });
   return h("label", { class: "check" }, box, label);
 }
 
 /** @type {() => Child[]} */
 function guestCards() {
-  const name = field(t("Name", "名字"), { maxlength: 40 });
   const login = [
     field(t("Your name", "你的名字"), { autocomplete: "username" }),
     field(t("Key", "密钥"), { type: "password", autocomplete: "current-password" }),
   ];
   return [
-    card(
-      t("Choose a name", "起个名字"),
-      h(
-        "p",
-        {},
-        t(
-          "A guest's results expire. With a name they stay, and there is no password or email.",
-          "游客的成绩会过期。起名后永久保留，不需要密码或邮箱。",
-        ),
-      ),
-      form(name, t("Take it", "确定"), ([typed]) => claim(`name ${typed}`)),
-    ),
+    card(t("Choose a name", "起个名字"), nameForm()),
     card(t("Log in", "登录"), form(login, t("Log in", "登录"), logIn)),
   ];
 }
@@ -178,24 +155,42 @@ function namedCards() {
   ];
 }
 
+/** Returns the ways back to whatever the player has come here from. @type {() => Child[]} */
+function waysBack() {
+  const race = enteredRace();
+  const contests = state.contests.map(({ id }) =>
+    linkButton(t(`Go to contest ${id}`, `去竞赛 ${id}`), path("contest", id), "primary"),
+  );
+  return [
+    race && linkButton(t("Back to the race", "回到比赛"), path("race", race.id), "primary"),
+    contests,
+  ];
+}
+
 /** @type {() => Screen} */
 export function account() {
-  const settings = card(
-    t("Settings", "设置"),
-    setting(t("Hide chat and calls to races", "不显示聊天和比赛邀请"), "quiet", "isQuiet"),
-    setting(t("Let nobody watch my board", "不允许别人观战"), "private", "isPrivate"),
-  );
-  const [heading, own] = [h("h1"), linkButton(t("Your results", "我的战绩"), "")];
-  /** A guest who has done nothing gets another name on each connection. @type {() => void} */
+  const [heading, links, cards] = [h("h1"), row(), h("div", { class: "cards" })];
+  /** @type {boolean | undefined} Whether the cards are a guest's. They hold typed text, so they are built only when that changes. */
+  let areGuests;
+  /** @type {() => void} */
   const update = () => {
-    fill(heading, state.name);
-    own.href = path("player", state.name);
+    const { name, guest } = state.player;
+    fill(heading, name);
+    fill(
+      links,
+      waysBack(),
+      linkButton(t("Your games", "我的对局"), "/games"),
+      linkButton(t("Your results", "我的战绩"), path("player", name)),
+      guest && button(t("Log out", "退出登录"), logOut),
+    );
+    if (areGuests === guest) return;
+    areGuests = guest;
+    const settings = card(
+      t("Settings", "设置"),
+      setting(t("Hide chat and calls to races", "不显示聊天和比赛邀请"), "quiet"),
+      setting(t("Let nobody watch my board", "不允许别人观战"), "private"),
+    );
+    fill(cards, guest ? guestCards() : namedCards(), settings);
   };
-  const results = row(
-    linkButton(t("Your games", "我的对局"), "/games"),
-    own,
-    state.isGuest && button(t("Log out", "退出登录"), logOut),
-  );
-  const cards = h("div", { class: "cards" }, state.isGuest ? guestCards() : namedCards(), settings);
-  return { element: h("div", { class: "page wide" }, heading, results, cards), update };
+  return { element: h("div", { class: "page wide" }, heading, links, cards), update };
 }

@@ -1,91 +1,76 @@
 // Every way to play against others, or against the clock.
 
 /** @import { Child } from "../dom.js" */
-/** @import { Message, Screen } from "../types.js" */
+/** @import { ReplyOf, Screen } from "../types.js" */
 import { button, card, field, fill, form, h, linkButton, row } from "../dom.js";
-import { duelResult } from "../events.js";
+import { acceptButton, challengeText, duelResult, waitingChallenges } from "../inbox.js";
 import { go, path, start, tryStart } from "../router.js";
-import { state } from "../state.js";
-import { ask } from "../wire.js";
-import { moves, t } from "../words.js";
-import { contestState } from "./contest.js";
+import { changed, state } from "../state.js";
+import { ask, keepLoading } from "../wire.js";
+import { t } from "../words.js";
+import { contestStatus } from "./contest.js";
 import { shareDaily } from "./ending.js";
+import { chooseName } from "./naming.js";
+
+const RESULTS_SHOWN = 3;
 
 /** @type {(id: string) => HTMLElement} */
-function table(id) {
+function tableLink(id) {
   return linkButton(t("Table", "排行"), `/top/${id}`, "link");
 }
 
-/** @type {(news: Message) => HTMLElement} */
-function dailies({ daily_solved, easy_daily_solved, daily_streak }) {
-  /** @type {(label: string, isSolved: boolean) => string} */
-  const ticked = (label, isSolved) => (isSolved ? `${label} ✓` : label);
-  const today = new Date().toISOString().slice(0, 10);
-  const earlier = form(
-    field(t("Day", "日期"), { type: "date", max: today }),
-    t("Play", "开始"),
-    async ([day]) => go(`/daily/${day}`),
-  );
-  return card(
-    t("The daily", "每日一题"),
-    h(
-      "p",
-      {},
-      t("Everyone has the same board today.", "今天所有人下同一局。"),
-      daily_streak > 0 && t(` Your streak: ${daily_streak}.`, `你已连续 ${daily_streak} 天过关。`),
+/** @type {(layout: "daily" | "daily-easy", label: string, isSolved?: boolean) => HTMLElement} */
+function dailyRow(layout, label, isSolved) {
+  const isEasy = layout === "daily-easy";
+  return row(
+    linkButton(
+      isSolved ? `${label} ✓` : label,
+      isEasy ? "/daily/easy" : "/daily",
+      isEasy && !isSolved ? "primary" : "",
     ),
-    row(
-      linkButton(ticked(t("Easy", "简单"), easy_daily_solved), "/daily/easy", "primary"),
-      linkButton(ticked(t("Full", "标准"), daily_solved), "/daily"),
-      (daily_solved || easy_daily_solved) && button(t("Share", "分享"), shareDaily),
-      table("daily"),
-    ),
-    h("details", {}, h("summary", {}, t("An earlier day", "往日的题目")), earlier),
+    isSolved && button(t("Share", "分享"), () => shareDaily({ layout })),
+    tableLink(layout),
   );
 }
 
-/** @type {(letter: Message) => Child} */
-function challengeLine(letter) {
-  const { event, name } = letter;
-  if (event === "challenge_over") return h("p", { class: "faint" }, duelResult(letter));
-  const text = t(
-    `${name} challenges you: ${moves(letter.moves)}.`,
-    `${name} 向你挑战：${moves(letter.moves)}。`,
-  );
+/** @type {(news?: ReplyOf<"news">) => Child[]} */
+function dailies(news) {
+  const streak = news?.daily_streak ?? 0;
+  return [
+    h(
+      "p",
+      {},
+      t("Everyone has the same two boards today.", "今天所有人下同样的两局。"),
+      streak > 0 && t(` Your streak: ${streak}.`, `你已连续 ${streak} 天过关。`),
+    ),
+    dailyRow("daily-easy", t("Easy", "简单"), news?.easy_daily_solved),
+    dailyRow("daily", t("Full", "标准"), news?.daily_solved),
+  ];
+}
+
+/** @type {() => HTMLElement} */
+function earlierDays() {
+  const day = field(t("Day", "日期"), { type: "date", max: new Date().toISOString().slice(0, 10) });
+  const chooser = form(day, t("Play", "开始"), async ([chosen]) => go(`/daily/${chosen}`));
+  return h("details", {}, h("summary", {}, t("An earlier day", "往日的题目")), chooser);
+}
+
+/** @type {() => Child} */
+function guestNote() {
+  const text = t("The table leaves guests out. ", "游客不上榜。");
   return (
-    event === "challenge" &&
-    row(
-      h("p", {}, text),
-      button(t("Accept", "应战"), () => start(`accept ${name}`), "primary"),
-    )
+    state.player.guest &&
+    h("p", { class: "faint" }, text, button(t("Choose a name", "起个名字"), chooseName, "link"))
   );
 }
 
-/** @type {(letters: Message[]) => HTMLElement} */
-function challenges(letters) {
-  return card(
-    t("Challenges", "挑战"),
-    h(
-      "p",
-      {},
-      t(
-        "Play a new board, and a friend has a week to do better.",
-        "你先下一局新题，对方有一周时间来超过你。",
-      ),
-    ),
-    letters.map(challengeLine),
-    state.isGuest
-      ? row(linkButton(t("Choose a name first", "先起个名字"), "/me"))
-      : form(field(t("Their name", "对方的名字")), t("Challenge", "挑战"), ([name]) =>
-          tryStart(`challenge ${name}`),
-        ),
-  );
-}
-
-/** @type {(news: Message, contest: Message) => Child[]} */
-function cards(news, contest) {
-  const all = [
-    dailies(news),
+/** @type {() => HTMLElement[]} */
+function modeCards() {
+  const { race } = state;
+  const raceLabel = race?.ended
+    ? t("Your last race", "上一场比赛")
+    : t("Back to your race", "回到比赛");
+  return [
     card(
       t("Race", "比赛"),
       h(
@@ -96,7 +81,8 @@ function cards(news, contest) {
       row(
         button(t("Open a race", "发起比赛"), () => start("race"), "primary"),
         button(t("Join one", "加入"), () => start("join")),
-        table("race"),
+        tableLink("race"),
+        race && linkButton(raceLabel, path("race", race.id), "link"),
       ),
     ),
     card(
@@ -111,38 +97,104 @@ function cards(news, contest) {
       ),
       row(
         button(t("Deal one", "来一题"), () => start("puzzle"), "primary"),
-        table("puzzle"),
+        tableLink("puzzle"),
       ),
+      guestNote(),
     ),
     card(
       t("Sprint", "冲刺"),
       h("p", {}, t("As many boards as you can, against the clock.", "限时之内，看你能解出几题。")),
       row(
         button(t("Start the clock", "开始计时"), () => start("sprint"), "primary"),
-        table("sprint"),
+        tableLink("sprint"),
       ),
+      guestNote(),
     ),
-    challenges(news.news ?? []),
   ];
-  if (!contest.ok) return all;
-  const open = linkButton(
-    t("Open", "进入"),
-    path("contest", contest.contest),
-    contest.state === "over" ? "" : "primary",
+}
+
+/** Returns the cards of what is waiting for the player. @type {() => Child[]} */
+function waitingCards() {
+  const offers = waitingChallenges().map((offer) =>
+    h("li", {}, h("span", {}, challengeText(offer)), acceptButton(offer)),
   );
-  const own = card(
-    t(`Contest ${contest.contest}`, `竞赛 ${contest.contest}`),
-    h("p", {}, contestState(contest, 0)),
-    row(open),
+  const contests = state.contests.map(({ id }) =>
+    card(
+      t(`Contest ${id}`, `竞赛 ${id}`),
+      h("p", {}, contestStatus(id)),
+      row(linkButton(t("Open", "进入"), path("contest", id), "primary")),
+    ),
   );
-  return contest.state === "over" ? [all, own] : [own, all];
+  return [
+    offers.length > 0 && card(t("Waiting for you", "等你应战"), h("ul", { class: "list" }, offers)),
+    contests,
+  ];
+}
+
+/** @type {() => Child[]} */
+function recentDuels() {
+  const entries = state.inbox.flatMap(({ entries }) => entries).sort((a, b) => b.at - a.at);
+  const results = entries.flatMap(({ notice }) =>
+    notice.event === "challenge_over" ? [notice] : [],
+  );
+  return results
+    .slice(0, RESULTS_SHOWN)
+    .map((result) => h("p", { class: "faint" }, duelResult(result)));
 }
 
 /** @type {() => Screen} */
 export function compete() {
-  const list = h("div", { class: "cards" });
-  Promise.all([ask("news"), ask("contest")]).then(([news, contest]) =>
-    fill(list, cards(news, contest)),
+  /** @type {ReplyOf<"news"> | undefined} */
+  let news;
+  /** @type {string | undefined} The id of the contest that has ended last, if none is open or coming. */
+  let lastContest;
+  const [waiting, today, others, duels, past] = [1, 2, 3, 4, 5].map(() =>
+    h("div", { class: "group" }),
   );
-  return { element: h("div", { class: "page wide" }, h("h1", {}, t("Compete", "竞技")), list) };
+  const challenger = form(field(t("Their name", "对方的名字")), t("Challenge", "挑战"), ([name]) =>
+    tryStart(`challenge ${name}`),
+  );
+  const needsName = row(button(t("Choose a name first", "先起个名字"), chooseName));
+  const about = t(
+    "Play a new board, and a friend has a week to do better.",
+    "你先下一局新题，对方有一周时间来超过你。",
+  );
+  const cards = h(
+    "div",
+    { class: "cards" },
+    waiting,
+    card(t("The daily", "每日一题"), today, earlierDays()),
+    others,
+    card(t("Challenges", "挑战"), h("p", {}, about), challenger, needsName, duels),
+    past,
+  );
+  /** @type {() => void} */
+  const update = () => {
+    fill(waiting, waitingCards());
+    fill(today, dailies(news));
+    fill(others, modeCards());
+    fill(duels, recentDuels());
+    const link = lastContest && linkButton(t("Result", "看结果"), path("contest", lastContest));
+    fill(
+      past,
+      link &&
+        card(
+          t(`Contest ${lastContest}`, `竞赛 ${lastContest}`),
+          h("p", {}, t("It is over.", "已结束。")),
+          row(link),
+        ),
+    );
+    [challenger.hidden, needsName.hidden] = [state.player.guest, !state.player.guest];
+  };
+  const leave = keepLoading(async () => {
+    const [progress, contest] = await Promise.all([ask("news"), ask("contest")]);
+    if (progress.reply === "news") news = progress;
+    if (contest.reply === "contest" && contest.state === "over") lastContest = contest.contest;
+    changed();
+  });
+  return {
+    element: h("div", { class: "page wide" }, h("h1", {}, t("Compete", "竞技")), cards),
+    update,
+    leave,
+  };
 }

@@ -2,33 +2,37 @@
 
 /** @import { Tool } from "../draft.js" */
 /** @import { Board, Cell } from "../position.js" */
-/** @import { Message, Screen } from "../types.js" */
+/** @import { Reply, Screen } from "../types.js" */
 import { drawBoard, pointOn, put, viewBox } from "../art.js";
-import { cellName, pieceName, stepOf } from "../board.js";
+import { pieceName, stepOf } from "../board.js";
+import { dialog, hasDialog } from "../dialog.js";
 import { button, field, fill, h, row, svg, tool } from "../dom.js";
-import { MAX_SIDE, asFile, asLine, dragged, pieceAt, pressed, resized } from "../draft.js";
-import { announce, copyable, dialog, toast } from "../notices.js";
+import {
+  FIRST,
+  MAX_SIDE,
+  asFile,
+  asLine,
+  draftAddress,
+  dragged,
+  fileName,
+  pieceAt,
+  pressed,
+  resized,
+  sharedGoalCell,
+  storeDraft,
+  storedDraft,
+} from "../draft.js";
+import { announce, toast } from "../notices.js";
 import { outline } from "../outline.js";
 import { after, key, read } from "../position.js";
+import { reason } from "../refusals.js";
 import { go } from "../router.js";
+import { copyableLink } from "../sharing.js";
 import { OFFLINE } from "../wire.js";
-import { store, stored } from "../storage.js";
-import { moves, reason, t } from "../words.js";
+import { cellName, moves, t } from "../words.js";
 
 /** In milliseconds, from the last change to the check. */
 const PAUSE = 300;
-/** Its last part is the version of what is stored. */
-const STORED = "draft-1";
-const SQUARE = [0, 1, 2, 3].map((index) => ({ row: index >> 1, col: index & 1 }));
-/** @type {Board} */
-const FIRST = {
-  width: 4,
-  height: 5,
-  floor: Array(5).fill("...."),
-  pieces: [
-    { number: 0, at: { row: 0, col: 1 }, shape: SQUARE, goal: { row: 3, col: 1 }, axis: null },
-  ],
-};
 /** @type {[Tool, string, string][]} */
 const TOOLS = [
   [
@@ -47,13 +51,43 @@ const TOOLS = [
   ["erase", t("Erase", "擦除"), t("Drag over what should go.", "拖动来擦除。")],
 ];
 
-/** @type {(text: string) => Promise<Message>} */
+/** @type {(text: string) => Promise<Reply>} */
 async function check(text) {
   try {
     return await (await fetch("/api/check", { method: "POST", body: text })).json();
   } catch {
     return OFFLINE;
   }
+}
+
+/**
+ * Returns what to say of `board`, whether it can be played, and the cell of any fault.
+ * @type {(board: Board) => Promise<{text: string, isPlayable?: boolean, cell?: Cell}>}
+ */
+async function judgement(board) {
+  const shared = sharedGoalCell(board);
+  if (shared) {
+    const where = cellName(shared);
+    return {
+      text: t(`Two pieces have their goals on ${where}.`, `两枚棋子的终点都在${where}。`),
+      cell: shared,
+    };
+  }
+  if (!board.pieces.some(({ goal }) => goal))
+    return { text: t("Give a piece a goal.", "请给一个棋子设定终点。") };
+  const reply = await check(asLine(board));
+  if (reply.reply === "refused") {
+    const cell = "cell" in reply.error && reply.error.cell;
+    return { text: reason(reply), cell: cell ? { row: cell[0], col: cell[1] } : undefined };
+  }
+  const [optimum, best] = [reply.game?.optimal.moves, reply.game?.best_known?.moves];
+  const unproved = best
+    ? t(`It takes at most ${moves(best)}.`, `至多要 ${moves(best)}。`)
+    : t("Playable. Its optimum is not known.", "可以玩，最优解未知。");
+  return {
+    text: optimum ? t(`Optimum: ${moves(optimum)}`, `最优解：${moves(optimum)}`) : unproved,
+    isPlayable: true,
+  };
 }
 
 /** @type {(board: Board) => Promise<void>} */
@@ -63,22 +97,14 @@ async function download(board) {
     "p",
     {},
     t(
-      "Put the file in a folder under config/packs/.",
-      "把文件放进 config/packs/ 下的某个文件夹即可。",
+      "A server offers the level once its admin puts the file in config/layouts/.",
+      "管理员把文件放进 config/layouts/，服务器就会提供这一关。",
     ),
   );
   if (!(await dialog(t("Download", "下载"), [name, advice], t("Download", "下载")))) return;
   const typed = name.querySelector("input")?.value.trim() ?? "";
   const href = URL.createObjectURL(new Blob([asFile(board, typed)], { type: "application/toml" }));
-  h("a", {
-    href,
-    download: `${
-      typed
-        .toLowerCase()
-        .match(/[\p{L}\p{N}]+/gu)
-        ?.join("-") ?? "my-level"
-    }.toml`,
-  }).click();
+  h("a", { href, download: fileName(typed) }).click();
 }
 
 /** @type {(board: Board) => Promise<Board | undefined>} */
@@ -113,12 +139,13 @@ async function typeIn(board) {
 
 /** @type {() => Screen} */
 export function editor() {
-  /** @type {Board} */
-  let board = /** @type {Board | null} */ (stored(STORED)) ?? FIRST;
-  /** @type {Board[]} */
-  const earlier = [];
+  let board = storedDraft();
+  /** @type {Board[][]} The boards that undo and redo lead to, each with the nearest last. */
+  const [earlier, later] = [[], []];
   /** @type {Tool} */
   let chosen = "piece";
+  /** Whether the stroke that is under way has yet to change the board. */
+  let isNewStroke = false;
   /** @type {Cell | undefined} Where the stroke that is under way began. */
   let from;
   let [cursor, timer] = [{ row: 0, col: 0 }, 0];
@@ -142,36 +169,26 @@ export function editor() {
     field(name, { type: "number", min: 1, max: MAX_SIDE }),
   );
   const [width, height] = sides.flatMap((side) => side.querySelector("input") ?? []);
-  /** @type {() => string} */
-  const address = () => `/#${new URLSearchParams({ board: asLine(board) })}`;
+
   const uses = [
-    button(t("Play", "试玩"), () => go(address()), "primary"),
-    button(t("Share", "分享"), () =>
-      dialog(t("Share", "分享"), copyable(t("Link", "链接"), location.origin + address())),
-    ),
+    button(t("Play", "试玩"), () => go(draftAddress(board)), "primary"),
+    button(t("Share", "分享"), () => dialog(t("Share", "分享"), copyableLink(draftAddress(board)))),
     button(t("Download", "下载"), () => download(board)),
   ];
 
   /** @type {() => Promise<void>} */
   const judge = async () => {
     const asked = board;
-    if (!asked.pieces.some(({ goal }) => goal))
-      return fill(verdict, t("Give a piece a goal.", "请给一个棋子设定终点。"));
-    const reply = await check(asLine(asked));
+    const { text, isPlayable, cell } = await judgement(asked);
     if (asked !== board) return;
-    const optimum = reply.game?.optimal.moves;
-    const best = reply.game?.best_known?.moves;
-    const unproved = best
-      ? t(`It takes at most ${moves(best)}.`, `至多要 ${moves(best)}。`)
-      : t("Playable. Its optimum is not known.", "可以玩，最优解未知。");
-    const found = optimum ? t(`Optimum: ${moves(optimum)}`, `最优解：${moves(optimum)}`) : unproved;
-    fill(verdict, reply.ok ? found : reason(reply));
-    for (const use of uses) use.disabled = !reply.ok;
+    fill(verdict, text);
+    if (cell) surface.append(svg("path", { class: "fault", d: outline([cell], 5, 12) }));
+    for (const use of uses) use.disabled = !isPlayable;
   };
   /** @type {(fresh: Board) => void} */
   const show = (fresh) => {
     board = fresh;
-    store(STORED, board);
+    storeDraft(board);
     cursor = within(cursor);
     [width.valueAsNumber, height.valueAsNumber] = [board.width, board.height];
     surface.setAttribute("viewBox", viewBox(board));
@@ -185,7 +202,32 @@ export function editor() {
   const change = (fresh) => {
     if (!fresh || fresh === board) return;
     earlier.push(board);
+    later.length = 0;
     show(fresh);
+  };
+  /** A whole stroke is undone at once. @type {(fresh: Board) => void} */
+  const strike = (fresh) => {
+    if (fresh === board) return;
+    if (isNewStroke) change(fresh);
+    else show(fresh);
+    isNewStroke = false;
+  };
+  /** Takes the nearest board of `source`, for an undo or a redo. @type {(source: Board[], opposite: Board[]) => void} */
+  const retrace = (source, opposite) => {
+    const nearest = source.pop();
+    if (!nearest) return;
+    endStroke();
+    opposite.push(board);
+    show(nearest);
+  };
+  /** @type {(event: KeyboardEvent) => void} */
+  const shortcut = (event) => {
+    const letter = event.key.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || hasDialog() || (letter !== "z" && letter !== "y"))
+      return;
+    event.preventDefault();
+    if (letter === "y" || event.shiftKey) retrace(later, earlier);
+    else retrace(earlier, later);
   };
   /** @type {(point: Cell) => Cell} */
   const within = ({ row, col }) => ({
@@ -201,13 +243,13 @@ export function editor() {
       if (from) fresh = dragged(fresh, chosen, from, cursor);
     }
     put(marker, cursor);
-    if (fresh !== board) show(fresh);
+    strike(fresh);
   };
   /** @type {() => void} */
   const beginStroke = () => {
-    from = cursor;
-    earlier.push(board);
-    show(pressed(board, chosen, cursor));
+    [from, isNewStroke] = [cursor, true];
+    put(marker, cursor);
+    strike(pressed(board, chosen, cursor));
   };
   /** @type {() => void} */
   const endStroke = () => {
@@ -249,14 +291,14 @@ export function editor() {
     const control = tool(name, label, () => {
       chosen = name;
       endStroke();
-      for (const other of palette) other.ariaPressed = String(other === control);
+      for (const other of palette) other.setAttribute("aria-pressed", String(other === control));
       fill(advice, help);
     });
     return control;
   });
   const extras = row(
     sides,
-    button(t("Undo", "撤销"), () => show(earlier.pop() ?? board)),
+    button(t("Undo", "撤销"), () => retrace(earlier, later)),
     button(t("Clear", "清空"), () => change(resized(FIRST, board.width, board.height))),
     button(t("Text", "文本"), async () => change(await typeIn(board))),
   );
@@ -278,5 +320,11 @@ export function editor() {
     h("div", { class: "stage" }, surface),
     aside,
   );
-  return { element, leave: () => clearTimeout(timer) };
+  document.addEventListener("keydown", shortcut);
+  /** @type {() => void} */
+  const leave = () => {
+    clearTimeout(timer);
+    document.removeEventListener("keydown", shortcut);
+  };
+  return { element, leave };
 }

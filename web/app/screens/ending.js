@@ -1,14 +1,21 @@
 // How a game has ended, against the optimum, and what comes next.
 
+/** @import { RatingChange, WinResult } from "protocol" */
 /** @import { Child } from "../dom.js" */
-/** @import { Game, Result } from "../types.js" */
+/** @import { OwnGame, Title } from "../types.js" */
+import { dialog } from "../dialog.js";
 import { button, h, icon, linkButton, row } from "../dom.js";
+import { draftAddress, storedDraft } from "../draft.js";
 import { hand, isDealt } from "../game.js";
-import { copyable, dialog, toast } from "../notices.js";
-import { path, start } from "../router.js";
+import { duelResult, markRead, unreadIn } from "../inbox.js";
+import { toast } from "../notices.js";
+import { reason } from "../refusals.js";
+import { addressOf, path, start } from "../router.js";
+import { copyable } from "../sharing.js";
 import { state } from "../state.js";
 import { ask, link } from "../wire.js";
-import { duration, moves, reason, t } from "../words.js";
+import { duration, moves, ordinal, signed, t } from "../words.js";
+import { chooseName } from "./naming.js";
 
 const UNRANKED = /** @type {Record<string, string>} */ ({
   assisted: t("The solver helped, so it is not ranked.", "用过提示，不计入排行。"),
@@ -33,55 +40,98 @@ export function stars(count, optimal) {
   return h("span", { class: "stars", role: "img", "aria-label": label }, shapes);
 }
 
-/** @type {() => Promise<void>} */
-export async function shareDaily() {
-  const reply = await ask("share");
+/** Offers the player's result on one of the dailies, with the link to it. @type {(daily: Pick<Title, "layout" | "day">) => Promise<void>} */
+export async function shareDaily({ layout, day }) {
+  const isEasy = layout !== "daily";
+  const reply = await ask(`share ${isEasy ? "easy" : ""} ${day ?? "today"}`);
+  if (reply.reply !== "shared") return toast(reason(reply));
   const label = t("Share your result", "分享战绩");
-  if (reply.ok) dialog(label, copyable(label, `${reply.text}\n${location.origin}/daily`));
-  else toast(reason(reply));
+  await dialog(
+    label,
+    copyable(label, `${reply.text}\n${location.origin}/daily${isEasy ? "/easy" : ""}`),
+  );
 }
 
-/** @type {(rating: {before: number, after: number}) => string} */
+/** Returns a guest's way to a name, after the `text` that says why. @type {(text: string, label: string) => Child} */
+function guestAdvice(text, label) {
+  return state.player.guest && [" ", text, button(label, chooseName, "link")];
+}
+
+/** @type {() => Child} */
+function unlisted() {
+  return guestAdvice(
+    t("The table leaves guests out. ", "游客不上榜。"),
+    t("Choose a name", "起个名字"),
+  );
+}
+
+/** @type {(rating: RatingChange) => Child} */
 function ratingChange({ before, after }) {
-  const change = `${after} (${after < before ? "−" : "+"}${Math.abs(after - before)})`;
-  return t(`Your rating is ${change}.`, `你的等级分：${change}。`);
+  const change = `${after} (${signed(after - before)})`;
+  return [t(`Your rating is now ${change}.`, `你的等级分：${change}。`), unlisted()];
 }
 
-/** @type {(game: Game, result: Result) => Child} */
+/** Returns how the challenge that `game` is a side of stands. @type {(game: OwnGame) => string} */
+function duel(game) {
+  for (const conversation of state.inbox) {
+    for (const entry of conversation.entries) {
+      const { notice } = entry;
+      if (
+        notice.event !== "challenge_over" ||
+        !notice.rows.some(({ game_id }) => game_id === game.id)
+      )
+        continue;
+      if (unreadIn(conversation).every((unread) => unread === entry)) markRead(conversation);
+      return duelResult(notice);
+    }
+  }
+  const { rival, result } = hand;
+  return result?.recorded && rival
+    ? t(
+        `${rival} has a week to do better. The result will be in your inbox.`,
+        `${rival} 有一周时间应战，结果会发到你的收件箱。`,
+      )
+    : t("The result will be in your inbox.", "结果会发到你的收件箱。");
+}
+
+/** @type {(game: OwnGame, result: WinResult) => Child} */
 function standing(game, { rating, contest, rank, unranked, record, recorded }) {
   if (rating) return ratingChange(rating);
   if (contest?.counted && contest.rank) {
-    const { points, rank, id } = contest;
-    return h(
-      "a",
-      { href: path("contest", id) },
-      t(`Contest: ${points} points, rank ${rank}.`, `竞赛：${points} 分，第 ${rank} 名。`),
+    const [points, place] = [contest.points, ordinal(contest.rank)];
+    const text = t(
+      `Contest: ${points} points, in ${place} place.`,
+      `竞赛：${points} 分，${place}。`,
     );
+    return h("a", { href: path("contest", contest.id) }, text);
   }
-  if (unranked === "challenge")
-    return t("The result comes once you have both played.", "双方都下完后会通知结果。");
   if (unranked) return UNRANKED[unranked];
-  const place = record
+  const place = ordinal(rank ?? 1);
+  const text = record
     ? t("A new record!", "新纪录！")
-    : t(`Your best has rank ${rank}.`, `你的最好成绩排第 ${rank} 名。`);
+    : t(`Your best is ${place} in the table.`, `你的最好成绩排${place}。`);
   return [
-    h("a", { href: path("top", game.layout) }, place),
+    h("a", { href: path("top", game.layout) }, text),
     contest && !contest.counted && t(" It is outside the contest's time.", "本局不在竞赛时间内。"),
     !recorded && t(" It is waiting to be stored.", "成绩正在等待保存。"),
-    state.isGuest && [" ", h("a", { href: "/me" }, t("Put your name to it", "起个名字留住成绩"))],
+    guestAdvice("", t("Put your name to it", "起个名字留住成绩")),
   ];
 }
 
-/** @type {(game: Game) => Child} */
-function onward({ kind, ranked }) {
+/** @type {(game: OwnGame) => Child} */
+function onward(game) {
+  const { kind, ranked } = game;
   /** @type {(label: string, line: string) => Child} */
   const offer = (label, line) => button(label, () => start(line), "primary");
   const { levels, levels_solved, contest } = hand.result ?? {};
   if (kind === "puzzle") return offer(t("Next puzzle", "下一题"), "puzzle");
   if (kind === "sprint") return offer(t("Sprint again", "再冲一次"), "sprint");
-  if (kind === "challenge" && !state.isNewSession)
-    return offer(t("Rematch", "再来一局"), "rematch");
-  if (kind === "daily" && ranked) return button(t("Share", "分享"), shareDaily, "primary");
+  if (kind === "challenge" && hand.rival)
+    return offer(t("Rematch", "再来一局"), `challenge ${hand.rival}`);
+  if (kind === "daily" && ranked)
+    return button(t("Share", "分享"), () => shareDaily(game), "primary");
+  if (addressOf(game) === draftAddress(storedDraft()))
+    return linkButton(t("Back to the editor", "回到编辑器"), "/editor", "primary");
   if (kind !== "listed") return linkButton(t("Levels", "关卡"), "/levels", "primary");
   if (!levels || levels !== levels_solved) return offer(t("Next level", "下一关"), "next");
   return contest?.counted
@@ -89,7 +139,7 @@ function onward({ kind, ranked }) {
     : linkButton(t("More levels", "更多关卡"), "/levels", "primary");
 }
 
-/** @type {(game: Game) => Child[]} */
+/** @type {(game: OwnGame) => Child[]} */
 function won(game) {
   const { result } = hand;
   const optimal = game.optimal.moves;
@@ -111,48 +161,50 @@ function won(game) {
         "p",
         {},
         t(
-          "You have beaten the solver! Yours is the new mark.",
+          "You have beaten the solver! Yours is now the best known.",
           "你胜过了求解器！你的成绩是新的标杆。",
         ),
       ),
-    result && h("p", {}, standing(game, result)),
+    game.kind === "challenge"
+      ? h("p", {}, duel(game))
+      : result && h("p", {}, standing(game, result)),
     !(link.isUp || hand.game?.solved) &&
       h("p", {}, t("It is recorded once the connection is back.", "恢复连接后就会记录。")),
   ];
 }
 
-/** @type {() => Child[]} */
-function lost() {
-  const { event, solved, best, rating } = hand.note ?? {};
-  if (event !== "sprint_over")
+/** @type {(game: OwnGame) => Child[]} */
+function lost(game) {
+  const { note, sprint } = hand;
+  if (game.kind !== "sprint") {
+    const rating = note?.reply === "gave_up" && note.rating;
     return [
       h("h2", {}, t("This attempt is over", "本局已结束")),
       rating && h("p", {}, ratingChange(rating)),
+      game.kind === "challenge" && h("p", {}, duel(game)),
     ];
+  }
+  const { solved, best } = sprint ?? {};
   const table = h(
     "a",
     { href: "/top/sprint" },
     t(`Your best is ${best}.`, `你的最好成绩是 ${best} 题。`),
   );
-  return [
-    h("h2", {}, t(`Sprint over: ${solved} solved`, `冲刺结束：解出 ${solved} 题`)),
-    best && h("p", {}, table),
-  ];
+  const score = solved !== undefined && t(`: ${solved} solved`, `：解出 ${solved} 题`);
+  return [h("h2", {}, t("Sprint over", "冲刺结束"), score), best && h("p", {}, table, unlisted())];
 }
 
-/** @type {(game: Game) => HTMLElement} */
+/** @type {(game: OwnGame) => HTMLElement} */
 export function ending(game) {
-  const isGone = isDealt(game) && state.isNewSession;
-  const choices = isGone
-    ? row(onward(game))
-    : row(
-        onward(game),
-        game.moves > 0 &&
-          !hand.result?.contest?.counted &&
-          linkButton(t("Review", "复盘"), "/review"),
-        game.solved
-          ? button(t("Again", "再试"), () => start("restart"))
-          : linkButton(t("Solution", "看答案"), "/solution"),
-      );
-  return h("div", { class: "ending" }, game.solved ? won(game) : lost(), choices);
+  const hasReview = game.moves > 0 && !hand.result?.contest?.counted;
+  const again = game.solved
+    ? button(t("Again", "再试"), () => start("restart"))
+    : linkButton(t("Solution", "看答案"), "/solution");
+  const choices = row(
+    onward(game),
+    hasReview &&
+      linkButton(t("Review", "复盘"), isDealt(game) ? path("review", game.id) : "/review"),
+    !hand.isGone && again,
+  );
+  return h("div", { class: "ending" }, game.solved ? won(game) : lost(game), choices);
 }

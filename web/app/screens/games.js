@@ -1,11 +1,12 @@
 // The player's games, newest first, to resume or review.
 
-/** @import { GameRow, Screen } from "../types.js" */
+/** @import { GameRow } from "protocol" */
+/** @import { Screen } from "../types.js" */
 import { button, facts, fill, h, linkButton, row } from "../dom.js";
-import { isDealt } from "../game.js";
+import { reason } from "../refusals.js";
 import { path, start } from "../router.js";
 import { ask } from "../wire.js";
-import { moves, reason, t, title } from "../words.js";
+import { moves, t, title } from "../words.js";
 
 const STATES = {
   playing: t("In progress", "进行中"),
@@ -24,14 +25,13 @@ function entry(game) {
     assisted && t("with help", "用过提示"),
     date,
   );
-  // Only a game that could go on as it is has anything to lose by a review.
-  const review = isSolved || isDealt(game) ? path("review", id) : path("review", id, "unfinished");
+
   return h(
     "li",
     {},
     h("span", {}, h("b", {}, title(game)), details),
     row(
-      linkButton(t("Review", "复盘"), review, isSolved ? "" : "link"),
+      linkButton(t("Review", "复盘"), path("review", id), isSolved ? "" : "link"),
       !isSolved && button(t("Resume", "继续"), () => start(`resume game ${id}`)),
     ),
   );
@@ -44,13 +44,13 @@ export function games() {
   /** @type {(page: number) => Promise<void>} */
   const load = async (page) => {
     const reply = await ask(`games ${page}`);
-    if (!reply.ok) return fill(about, reason(reply));
+    if (reply.reply !== "games") return fill(about, reason(reply));
     list.append(...reply.rows.map(entry));
     more.replaceChildren(
       page < reply.pages ? button(t("Show more", "显示更多"), () => load(page + 1)) : "",
     );
     const tally = t(
-      `${reply.solved} solved, of ${reply.games}.`,
+      `${reply.solved} of ${reply.games} solved.`,
       `共 ${reply.games} 局，解出 ${reply.solved} 局。`,
     );
     fill(

@@ -1,12 +1,14 @@
 // The levels and packs as thumbnails, with the player's progress.
 
-/** @import { Level, Pack, Screen } from "../types.js" */
+/** @import { LayoutRow, PackRow } from "protocol" */
+/** @import { Screen } from "../types.js" */
 import { thumbnail } from "../art.js";
 import { button, fill, h, linkButton, row } from "../dom.js";
 import { read } from "../position.js";
+import { reason } from "../refusals.js";
 import { path, start } from "../router.js";
 import { ask } from "../wire.js";
-import { moves, nameOf, reason, t } from "../words.js";
+import { moves, nameOf, t } from "../words.js";
 import { stars } from "./ending.js";
 
 /** In milliseconds, from the last key to the search. */
@@ -14,7 +16,7 @@ const TYPING = 250;
 /** The word for which `layouts` lists the levels that have been added lately. */
 const NEW = "new";
 
-/** @type {(level: Level) => HTMLElement} */
+/** @type {(level: LayoutRow) => HTMLElement} */
 export function tile(level) {
   const { id, best, solved, playing, optimal, best_known, picture } = level;
   const known = optimal.moves ?? best_known?.moves;
@@ -27,7 +29,7 @@ export function tile(level) {
         : length
       : [stars(best, optimal.moves), ` ${best}/${known ? bound + known : "?"}`];
   const content = [
-    thumbnail(read(picture)),
+    picture && thumbnail(read(picture)),
     h("b", {}, nameOf(level)),
     h(
       "small",
@@ -42,7 +44,7 @@ export function tile(level) {
   );
 }
 
-/** @type {(packs: Pack[], newLevels: number, chosen: string) => HTMLElement[]} */
+/** @type {(packs: PackRow[], newLevels: number, chosen: string) => HTMLElement[]} */
 function tabs(packs, newLevels, chosen) {
   const main = h(
     "a",
@@ -87,46 +89,45 @@ export function levels(pack) {
     const reply = await ask(`layouts pictures ${pack} ${search.value} page ${page}`);
     if (ticket !== asked) return;
     if (page === 1) list.replaceChildren();
-    const rows = /** @type {Level[]} */ (reply.rows ?? []);
+    if (reply.reply !== "layouts") return fill(about, reason(reply));
+    const { rows } = reply;
     list.append(...rows.map(tile));
     more.replaceChildren(
-      page < reply.pages ? button(t("Show more", "显示更多"), () => load(page + 1)) : "",
+      page < (reply.pages ?? 1) ? button(t("Show more", "显示更多"), () => load(page + 1)) : "",
     );
-    const { author, licence } = (pack && reply.packs?.[0]) || {};
+    const { author, licence } = (pack && reply.packs[0]) || {};
     const solved = t(
       `${reply.solved} of ${reply.layouts} solved`,
       `已过 ${reply.solved} 关，共 ${reply.layouts} 关`,
     );
     const summary = [solved, author, licence].filter(Boolean).join(" · ");
-    fill(
-      about,
-      reply.ok ? (rows.length ? summary : t("Nothing fits.", "没有符合的关卡。")) : reason(reply),
-    );
+    fill(about, rows.length ? summary : t("Nothing fits.", "没有符合的关卡。"));
   };
   search.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(() => load(1), TYPING);
   });
-  Promise.all([ask("layouts packs"), ask(`layouts pictures ${NEW}`)]).then(([all, recent]) =>
-    fill(packs, tabs(all.packs ?? [], recent.layouts ?? 0, pack)),
-  );
+  Promise.all([ask("layouts packs"), ask(`layouts pictures ${NEW}`)]).then(([all, recent]) => {
+    const newLevels = recent.reply === "layouts" ? (recent.layouts ?? 0) : 0;
+    if (all.reply === "layouts") fill(packs, tabs(all.packs, newLevels, pack));
+  });
   load(1).then(() => scrollTo(0, history.state?.scroll ?? 0));
 
   const extras = row(
-    button(t("Random board", "随机一局"), () => start("random")),
-    linkButton(t("Draw your own", "自己画一关"), "/editor"),
-    linkButton(t("Your games", "我的对局"), "/games"),
+    linkButton(t("Draw your own", "自己画一关"), "/editor", "link"),
+    button(t("Random board", "随机一局"), () => start("random"), "link"),
+    linkButton(t("Your games", "我的对局"), "/games", "link"),
   );
   return {
     element: h(
       "div",
       { class: "page wide" },
       h("div", { class: "title" }, h("h1", {}, t("Levels", "关卡")), search),
+      extras,
       packs,
       about,
       list,
       more,
-      extras,
     ),
   };
 }

@@ -1,76 +1,95 @@
 // The one line beside a game that is under way.
 
+/** @import { ContestState, Game, Resumable } from "protocol" */
 /** @import { Child } from "../dom.js" */
 /** @import { Board } from "../position.js" */
 /** @import { Shown } from "../predict.js" */
-/** @import { Game, Message, Resumable, Scene } from "../types.js" */
-import { exitOf } from "../art.js";
+/** @import { ReplyOf } from "../types.js" */
+import { exitOf, goalPieces } from "../art.js";
 import { pieceName } from "../board.js";
 import { button, h } from "../dom.js";
 import { hand } from "../game.js";
-import { confirm } from "../notices.js";
 import { numbered, readMoves } from "../position.js";
-import { go, path, start } from "../router.js";
-import { state } from "../state.js";
-import { directions, moves, t } from "../words.js";
+import { path, start } from "../router.js";
+import { site, state } from "../state.js";
+import { directions, duration, moves, t } from "../words.js";
 import { progress } from "./race.js";
+
+/** A newcomer is offered an easier level beside any whose optimum is longer than this. */
+const EASY_MOVES = 20;
+
+/** Returns the open contest that `game` is played for. @type {(game: Game) => ContestState | undefined} */
+export function contestOf({ scene }) {
+  return state.contests.find(
+    ({ id, open }) => open && scene?.kind === "contest" && scene.contest === id,
+  );
+}
 
 /** @type {(board: Board) => string} */
 function goal(board) {
   const exit = exitOf(board);
   const name = exit?.piece.glyph ? pieceName(exit.piece) : t("the starred piece", "带星的棋子");
+  const framed =
+    goalPieces(board).length > 1
+      ? t(
+          "Slide each lettered piece into the frame with its letter.",
+          "把带字母的棋子移进字母相同的框里。",
+        )
+      : t("Slide the starred piece into the starred frame.", "把带星的棋子移进带星的框里。");
   const aim = exit
     ? t(`Slide the pieces until ${name} reaches the exit.`, `滑动棋子，把${name}移到出口。`)
-    : t("Slide each starred piece onto its outline.", "把带星的棋子移到对应的虚线框里。");
+    : framed;
   const hasGates = board.floor.some((tiles) => tiles.includes("-"));
   return hasGates
     ? `${aim} ${t("No other piece crosses the stripes.", "其他棋子不能经过条纹格。")}`
     : aim;
 }
 
-/** @type {() => Promise<void>} */
-async function showSolution() {
-  const text = t(
-    "Your games on this board are then not ranked for a day.",
-    "看过答案后，一天之内这一关不计入排行。",
-  );
-  if (await confirm(t("The whole way?", "要看答案吗？"), text, t("Show it", "看答案")))
-    go("/solution");
-}
-
-/** @type {(hint: Message, board: Board) => Child[]} */
-function hinted({ solution, remaining, at_most }, board) {
+/** @type {(hint: ReplyOf<"hint">, board: Board) => Child[]} */
+function hinted({ solution, remaining, at_most, cost }, board) {
   const [{ number, steps }] = readMoves(solution);
   const piece = numbered(board, number);
-  const left = moves(remaining ?? at_most);
-  const move = piece && `${pieceName(piece)}: ${directions(steps)}`;
+  const left = moves(remaining ?? at_most ?? 0);
   const rest =
     remaining === null
       ? t(`At most ${left} to go.`, `最多还需 ${left}。`)
       : t(`${left} to go.`, `还需 ${left}。`);
   return [
-    h("span", { class: "unseen" }, move),
+    h("span", { class: "unseen" }, piece && `${pieceName(piece)}: ${directions(steps)}`),
     t("Follow the arrow. ", "照箭头走。"),
     rest,
+    cost.hints_left === 0 &&
+      t(" One more hint unranks this level for a day.", "再要一次提示，本关一天内不计入排行。"),
     " ",
-    button(t("Show the whole way", "看完整答案"), showSolution, "link"),
+    h("a", { href: "/solution" }, t("Show the whole way", "看完整答案")),
   ];
 }
 
-/** @type {(scene: Scene, game: Game) => Child} */
-function stakes(scene, { ghost }) {
-  if (ghost)
+/** @type {(id: string, text: string) => HTMLElement} */
+function contestLink(id, text) {
+  return h("a", { href: path("contest", id) }, text);
+}
+
+/** Returns what `game` is played for, if anything. @type {(game: Game) => Child} */
+function stakes(game) {
+  const { scene, ghost } = game;
+  if (ghost) {
+    const run = [moves(ghost.final_moves), duration(ghost.final_millis)];
     return [
-      t(`${ghost.name} by this time: `, `${ghost.name} 此时：`),
-      moves(ghost.moves),
-      " ",
+      h("b", {}, t(`To beat: ${run[0]} in ${run[1]}.`, `要超过：${run[0]}，用时 ${run[1]}。`)),
+      h("br"),
+      t(
+        `By now ${ghost.name} had made ${ghost.moves}. `,
+        `${ghost.name} 此时走了 ${ghost.moves} 步。`,
+      ),
       progress(ghost.progress),
     ];
-  switch (scene.kind) {
+  }
+  switch (scene?.kind) {
     case "puzzle":
       return t(
-        `One attempt, and every move counts. You are rated ${scene.rating}, and it is ${scene.difficulty}.`,
-        `只有一次机会，撤销的步数也算。你的等级分 ${scene.rating}，本题难度 ${scene.difficulty}。`,
+        `One attempt, and every move counts. This puzzle is rated ${scene.difficulty}, and your rating is ${scene.rating}.`,
+        `只有一次机会，撤销的步数也算。本题难度 ${scene.difficulty}，你的等级分 ${scene.rating}。`,
       );
     case "sprint":
       return t(
@@ -82,13 +101,18 @@ function stakes(scene, { ghost }) {
         `${scene.name} gets this board after you. Every move counts.`,
         `${scene.name} 随后会下同一局。撤销的步数也算。`,
       );
-    case "contest":
+    case "contest": {
+      const link = contestLink(
+        scene.contest,
+        t(`Contest ${scene.contest}`, `竞赛 ${scene.contest}`),
+      );
+      if (!contestOf(game))
+        return [
+          link,
+          t(" is over, so this game gives no contest points.", " 已结束，本局不再计入竞赛。"),
+        ];
       return [
-        h(
-          "a",
-          { href: path("contest", scene.contest) },
-          t(`Contest ${scene.contest}`, `竞赛 ${scene.contest}`),
-        ),
+        link,
         scene.early
           ? t(
               ": this game began too early. Restart for one that counts.",
@@ -96,6 +120,7 @@ function stakes(scene, { ghost }) {
             )
           : t(": fewer moves give more points.", "：步数越少，得分越高。"),
       ];
+    }
     default:
       return null;
   }
@@ -103,46 +128,38 @@ function stakes(scene, { ghost }) {
 
 /** @type {(game: Game) => Child} */
 function suggestion(game) {
-  const { contest, easiest, isNewcomer } = state;
-  if (contest) {
-    const id = contest.contest;
-    return h(
-      "a",
-      { href: path("contest", id) },
-      t(`There is a contest: ${id}`, `有一场竞赛：${id}`),
+  const [contest] = state.contests;
+  if (contest)
+    return contestLink(
+      contest.id,
+      t(`There is a contest: ${contest.id}`, `有一场竞赛：${contest.id}`),
     );
-  }
-  const isHard = (game.optimal.moves ?? Infinity) > 20;
+  const isHard = (game.optimal.moves ?? Infinity) > EASY_MOVES;
+  const label = t("New here? Try an easy one", "第一次玩？先来一关简单的");
   return (
-    isNewcomer &&
+    state.player.newcomer &&
     isHard &&
-    easiest &&
-    h(
-      "a",
-      { href: path("play", easiest) },
-      t("New here? Try an easy one", "第一次玩？先来一关简单的"),
-    )
+    site.easiest &&
+    h("a", { href: path("play", site.easiest) }, label)
   );
 }
 
 /** The way back from a restart. @type {(earlier: Resumable) => Child} */
 function wayBack({ id, moves: count }) {
   const label = t(`Back to your ${moves(count)}`, `回到走了 ${moves(count)}的那一局`);
-  return button(label, () => start(`resume game ${id}`), "link");
+  const element = button(label, () => start(`resume game ${id}`), "link");
+  element.dataset.game = id;
+  return element;
 }
 
 /** @type {(game: Game, now: Shown) => Child} */
 export function nextStep(game, { board, moves }) {
-  const { note } = hand;
-  const back = moves === 0 && hand.earlier && wayBack(hand.earlier);
+  const { note, earlier } = hand;
+  const back = moves === 0 && earlier && wayBack(earlier);
   if (note?.reply === "hint") return h("p", {}, hinted(note, board));
-  if (game.scene) return h("p", {}, stakes(game.scene, game), " ", back);
-  if (moves === 0) return h("p", {}, note?.tip ?? goal(board), " ", back || suggestion(game));
-  return h(
-    "p",
-    { class: "faint" },
-    game.assisted
-      ? t("The solver has helped, so this game is not ranked.", "本局用过提示，不计入排行。")
-      : goal(board),
-  );
+  if (game.scene) return h("p", {}, stakes(game), " ", back);
+  const unranked =
+    game.assisted &&
+    t(" With the solver's help, this game is not ranked.", "用过提示，本局不计入排行。");
+  return h("p", {}, game.tip ?? goal(board), unranked, " ", back || suggestion(game));
 }

@@ -1,154 +1,146 @@
-// Chat, who is here, and what can be done with one of them.
+// The inbox, the public chat, and who is here.
 
-/** @import { Message, Screen } from "../types.js" */
-import { button, card, field, fill, form, h, linkButton, row } from "../dom.js";
-import { toast } from "../notices.js";
-import { path, start } from "../router.js";
-import { changed, remember, state } from "../state.js";
-import { ask, link } from "../wire.js";
-import { moves, reason, t } from "../words.js";
+/** @import { ChatLine, Conversation, VisitorRow } from "protocol" */
+/** @import { Screen, ServerEvent } from "../types.js" */
+import { lastOf } from "../arrays.js";
+import { card, facts, fill, fillLog, h, linkButton } from "../dom.js";
+import { entryText } from "../inbox.js";
+import { reason } from "../refusals.js";
+import { path } from "../router.js";
+import { site, state } from "../state.js";
+import { ask, keepLoading, listeners } from "../wire.js";
+import { moment, moves, t, title } from "../words.js";
+import { conversation, messageForm, messageLog } from "./conversation.js";
 
-const LONGEST_LINE = 200;
 const MOST_LISTED = 100;
-/** In milliseconds. */
-const REFRESH = 10000;
+/** In milliseconds. How often the list of players is loaded, and the least time between loads of the chat. */
+const REFRESH = { players: 10000, chat: 500 };
 
-/** @type {(line: Message) => HTMLElement} */
-function utterance({ event, name, text, to }) {
-  if (event === "announcement") return h("p", {}, h("b", {}, text));
-  const speaker =
-    name === state.name ? h("b", {}, name) : h("a", { href: path("people", name) }, name);
-  const aside =
-    event === "tell" &&
-    h("small", {}, to ? t(` to ${to}`, ` 私信 ${to}`) : t(" to you", " 私信你"));
-  return h("p", {}, speaker, aside, " ", h("bdi", {}, text));
+/** @type {(name: string) => HTMLElement} */
+function person(name) {
+  return name === state.player.name
+    ? h("b", {}, name)
+    : h("a", { href: path("people", name) }, name);
 }
 
-/**
- * With everyone, or with `other` alone.
- * @type {(other?: string) => {element: HTMLElement, update: () => void}}
- */
-function conversation(other) {
-  const title = other ? t("Messages", "私信") : t("Chat", "聊天");
-  const log = h("div", { class: "log", role: "log", tabindex: 0, "aria-label": title });
-  /** @type {Set<Message>} */
-  const shown = new Set();
-  const input = field(t("Message", "内容"), {
-    maxlength: LONGEST_LINE,
-    autocapitalize: "sentences",
-  });
-  const sender = form(input, t("Send", "发送"), async ([text]) => {
-    const reply = await ask(other ? `tell ${other} ${text}` : `say ${text}`);
-    if (reply.ok) remember({ event: other ? "tell" : "chat", name: state.name, text, to: other });
-    if (reply.here === false)
-      toast(t("They are away, and will get it when they are back.", "对方不在线，上线后会收到。"));
-    changed();
-    return reason(reply);
-  });
-  /** @type {() => void} */
-  const update = () => {
-    const fits = state.talk.filter(
-      ({ event, name, to }) => !other || (event === "tell" && [name, to].includes(other)),
-    );
-    for (const line of fits.filter((line) => !shown.has(line))) {
-      shown.add(line);
-      log.append(utterance(line));
-      log.scrollTop = log.scrollHeight;
-    }
-  };
-  return { element: card(title, log, sender), update };
+/** @type {(conversation: Conversation) => HTMLElement} */
+function summary({ name, unread, entries }) {
+  const last = lastOf(entries);
+  const link = h(
+    "a",
+    { class: "conversation", href: path("people", name) },
+    h("b", {}, name),
+    h("small", {}, last && moment(last.at)),
+    h("small", {}, last?.sent && t("You: ", "你："), h("bdi", {}, last && entryText(last))),
+    unread > 0 &&
+      h("span", { class: "unread" }, unread, h("span", { class: "unseen" }, t(" new", " 条未读"))),
+  );
+  return h("li", {}, link);
 }
 
-/** What was said before this page was opened. @type {() => Promise<void>} */
-async function catchUp() {
-  const lines = /** @type {Message[]} */ ((await ask("news")).news ?? []);
-  const isKnown = (/** @type {Message} */ line) =>
-    state.talk.some(({ name, text }) => name === line.name && text === line.text);
-  for (const line of lines) if (line.text && !isKnown(line)) remember(line);
-  changed();
+/** @type {(line: ChatLine) => HTMLElement} */
+function chatLine({ name, text, at }) {
+  return h("p", {}, h("time", {}, moment(at)), " ", person(name), " ", h("bdi", {}, text));
 }
 
-/** @type {(visitor: Message) => HTMLElement} */
-function visitor({ name, layout, moves: count }) {
-  const isOther = name !== state.name;
+/** @type {(row: VisitorRow) => HTMLElement} */
+function visitor({ name, level, moves: count }) {
   return h(
     "li",
     {},
-    h(
-      "span",
-      {},
-      isOther ? h("a", { href: path("people", name) }, name) : h("b", {}, name),
-      h("small", {}, ` ${layout} · ${moves(count)}`),
-    ),
-    isOther && linkButton(t("Watch", "观战"), path("watch", name)),
+    h("span", {}, person(name), facts(title(level), moves(count))),
+    name !== state.player.name && linkButton(t("Watch", "观战"), path("watch", name)),
   );
+}
+
+/** The server remembers the last lines, and they are loaded whole at each new one. @type {() => {element: HTMLElement, leave: () => void}} */
+function chat() {
+  const label = t("Chat with everyone", "公共聊天");
+  const log = messageLog(label);
+  let timer = 0;
+  /** @type {() => Promise<void>} */
+  const load = async () => {
+    const reply = await ask("news chat");
+    if (reply.reply === "chat") fillLog(log, reply.rows.map(chatLine));
+  };
+  /** @type {(event: ServerEvent) => void} */
+  const hear = ({ event }) => {
+    if (event !== "chat" || timer) return;
+    timer = setTimeout(() => {
+      timer = 0;
+      load();
+    }, REFRESH.chat);
+  };
+  const sender = messageForm(async (text) => {
+    const reply = await ask(`say ${text}`);
+    if (reply.ok) await load();
+    return reason(reply);
+  });
+  const stop = keepLoading(load);
+  listeners.event.add(hear);
+  const hidden =
+    state.player.quiet &&
+    h(
+      "p",
+      { class: "faint" },
+      t("You have hidden the chat, under “You”.", "你已在“我”页面隐藏了聊天。"),
+    );
+  /** @type {() => void} */
+  const leave = () => {
+    stop();
+    clearTimeout(timer);
+    listeners.event.delete(hear);
+  };
+  return { element: card(label, hidden || [log, sender]), leave };
 }
 
 /** @type {() => Screen} */
 function everyone() {
-  document.querySelector("nav .unread")?.classList.remove("unread");
-  const { element: chat, update } = conversation();
+  const [inbox, publicChat] = [h("div"), chat()];
   const [list, total] = [h("ul", { class: "list" }), h("p", { class: "faint" })];
-  /** @type {() => Promise<void>} */
-  const load = async () => {
-    const { rows, players } = await ask("who");
-    if (!rows) return;
-    fill(list, rows.slice(0, MOST_LISTED).map(visitor));
-    fill(total, t(`Connected: ${players}`, `在线 ${players} 人`));
+  const stop = keepLoading(async () => {
+    const reply = await ask("who");
+    if (reply.reply !== "who") return;
+    fill(list, reply.rows.slice(0, MOST_LISTED).map(visitor));
+    fill(total, t(`Connected: ${reply.players}`, `在线 ${reply.players} 人`));
+  }, REFRESH.players);
+  /** @type {() => void} */
+  const update = () => {
+    const empty = t(
+      "Nothing in the last week. Tap a name to write to that player.",
+      "最近一周没有消息。点一个名字就可以发私信。",
+    );
+    fill(
+      inbox,
+      state.inbox.length
+        ? h("ul", { class: "list" }, state.inbox.map(summary))
+        : h("p", { class: "faint" }, empty),
+    );
   };
-  const timer = setInterval(() => link.isUp && !document.hidden && load(), REFRESH);
-  load();
-  const greeting = t(...state.motd);
-  const motd = greeting !== "" && h("p", { class: "faint" }, greeting);
-  const cards = h("div", { class: "cards" }, chat, card(t("Here now", "在线玩家"), total, list));
-  const element = h("div", { class: "page wide" }, h("h1", {}, t("People", "玩家")), motd, cards);
-  return { element, update, leave: () => clearInterval(timer) };
-}
-
-/** @type {(name: string) => Screen} */
-function someone(name) {
-  const { element: messages, update } = conversation(name);
-  /** @type {(line: string, done: string) => Promise<void>} */
-  const order = async (line, done) => toast(reason(await ask(line)) || done);
-  const report = form(
-    field(t("What happened", "发生了什么"), { maxlength: LONGEST_LINE }),
-    t("Report", "举报"),
-    async ([text]) => {
-      const reply = await ask(`report ${name} ${text}`);
-      if (reply.ok)
-        toast(
-          t("The admin will see it, with the recent chat.", "管理员会看到举报和最近的聊天记录。"),
-        );
-      return reason(reply);
-    },
+  const greeting = t(...site.motd);
+  const cards = h(
+    "div",
+    { class: "cards" },
+    card(t("Inbox", "收件箱"), inbox),
+    publicChat.element,
+    card(t("Here now", "在线玩家"), total, list),
   );
-  const trouble = h(
-    "details",
-    {},
-    h("summary", {}, t("Is this player a nuisance?", "这位玩家在捣乱？")),
-    row(
-      button(t("Ignore", "屏蔽"), () =>
-        order(`ignore ${name}`, t(`You no longer hear ${name}.`, `已屏蔽 ${name}。`)),
-      ),
-      button(t("Stop ignoring", "取消屏蔽"), () =>
-        order(`unignore ${name}`, t(`You hear ${name} again.`, `已取消屏蔽 ${name}。`)),
-      ),
-    ),
-    report,
+  const element = h(
+    "div",
+    { class: "page wide" },
+    h("h1", {}, t("People", "玩家")),
+    greeting !== "" && h("p", { class: "faint" }, greeting),
+    cards,
   );
-  const choices = row(
-    button(t("Challenge", "挑战"), () => start(`challenge ${name}`), "primary"),
-    linkButton(t("Watch", "观战"), path("watch", name)),
-    linkButton(t("Results", "战绩"), path("player", name)),
-  );
-  return {
-    element: h("div", { class: "page" }, h("h1", {}, name), choices, messages, trouble),
-    update,
+  /** @type {() => void} */
+  const leave = () => {
+    stop();
+    publicChat.leave();
   };
+  return { element, update, leave };
 }
 
 /** @type {(name: string) => Screen} */
 export function people(name) {
-  catchUp();
-  return name ? someone(name) : everyone();
+  return name ? conversation(name) : everyone();
 }

@@ -2,23 +2,24 @@
 
 /** @import { Child } from "../dom.js" */
 /** @import { Board, Move } from "../position.js" */
-/** @import { Message, Review, Screen } from "../types.js" */
+/** @import { Review } from "protocol" */
+/** @import { Reply, Screen } from "../types.js" */
 import { BoardView, pieceName, stepOf } from "../board.js";
-import { button, fill, h, icon, linkButton, row, svg, tool } from "../dom.js";
-import { hand } from "../game.js";
+import { button, count, fill, h, icon, linkButton, row, svg, tool } from "../dom.js";
+import { costText } from "../help.js";
 import { announce } from "../notices.js";
 import { numbered, played, read, readMoves, unplayed } from "../position.js";
-import { go, path } from "../router.js";
-import { state } from "../state.js";
+import { reason } from "../refusals.js";
+import { go, levelAddress } from "../router.js";
+import { changed } from "../state.js";
 import { ask } from "../wire.js";
-import { directions, moves, reason, t } from "../words.js";
-import { count } from "./play.js";
+import { directions, moves, t, title } from "../words.js";
 
 /** In milliseconds. */
 const PACE = 650;
 const CHART = { width: 300, height: 80 };
 
-/** @typedef {{start: Board, way: Move[], review?: Review}} Recording */
+/** @typedef {{start: Board, way: Move[], review?: Review, footer?: Child}} Recording */
 
 /** @type {(review: Review, seek: (move: number) => void) => {element: SVGElement, mark: (move: number) => void}} */
 function chart({ distances }, seek) {
@@ -79,8 +80,8 @@ function commentary({ distances, detours, optimal_moves, moves: all }, made, see
   ];
 }
 
-/** @type {(title: string, film: Recording, element: HTMLElement) => void} */
-function project(title, { start, way, review }, element) {
+/** @type {(heading: string, film: Recording, element: HTMLElement) => void} */
+function project(heading, { start, way, review, footer }, element) {
   const boards = [start];
   for (const move of way) boards.push(played(boards[boards.length - 1], move));
   const view = new BoardView();
@@ -103,8 +104,11 @@ function project(title, { start, way, review }, element) {
     graph?.mark(made);
     fill(
       counts,
-      count(made, t("move", "第几步"), "main"),
-      count(way.length, t("in all", "总步数")),
+      count(
+        t(`${made} of ${way.length}`, `${made} / ${way.length}`),
+        t("moves played", "已走步数"),
+        "main",
+      ),
     );
     if (review) fill(note, commentary(review, made, seek));
     const piece = made > 0 && numbered(start, way[made - 1].number);
@@ -148,91 +152,75 @@ function project(title, { start, way, review }, element) {
   );
   element.className = "table";
   element.replaceChildren(
-    h("div", { class: "heading" }, h("h1", {}, title), counts),
+    h("div", { class: "heading" }, h("h1", {}, heading), counts),
     h("div", { class: "stage" }, view.element),
-    h("div", { class: "aside" }, graph?.element, slider, review && note, tools),
+    h("div", { class: "aside" }, graph?.element, slider, review && note, footer, tools),
   );
   show(0);
 }
 
 /**
- * With a `cost`, the player is asked first, as a link must not spoil a board unasked.
- * @type {(title: string, line: string, film: (reply: Message) => Recording, cost?: Child) => Screen}
+ * Gives `line`, and plays the recording that `film` makes of its reply. If the line would cost a ranking,
+ * the player is asked first, as a link must not spoil a board. `instead` is what else they could do.
+ * @type {(heading: string, line: string, film: (reply: Reply) => Recording | undefined, instead?: Child) => Screen}
  */
-function playback(title, line, film, cost) {
-  const element = h("div", { class: "page" }, h("h1", {}, title));
-  const back = linkButton(t("Back to the board", "回到棋盘"), "/");
+function playback(heading, line, film, instead) {
+  const element = h("div", { class: "page" }, h("h1", {}, heading));
+  const back = instead || linkButton(t("Back to the board", "回到棋盘"), "/");
+  /** @type {(text: string, choice?: Child) => void} */
+  const say = (text, choice) =>
+    fill(element, h("h1", {}, heading), h("p", { role: "alert" }, text), row(choice, back));
   /** @type {() => Promise<void>} */
   const load = async () => {
     const reply = await ask(line);
-    if (reply.ok) project(title, film(reply), element);
-    else fill(element, h("h1", {}, title), h("p", { role: "alert" }, reason(reply)), row(back));
+    const recording = film(reply);
+    if (recording) project(heading, recording, element);
+    else say(reason(reply));
+    changed();
   };
-  if (cost)
-    element.append(h("p", {}, cost), row(button(t("Show it", "观看"), load, "primary"), back));
-  else load();
+  ask(`cost ${line}`).then((quote) => {
+    if (quote.reply !== "cost") say(reason(quote));
+    else if (quote.loss) say(costText(quote), button(t("Show it", "观看"), load, "primary"));
+    else if (element.isConnected) load();
+  });
   return { element };
 }
 
-/** @type {() => boolean} */
-function isUnderWay() {
-  return !state.race && Boolean(hand.game?.ranked) && !hand.game?.solved;
-}
-
-/**
- * `rest` is empty for the current game, and otherwise `ID` or `ID/unfinished`.
- * @type {(rest: string) => Screen}
- */
-export function review(rest) {
-  const [id, isUnfinished] = rest.split("/");
-  const cost =
-    (id ? Boolean(isUnfinished) : isUnderWay()) &&
-    t(
-      "This game is not finished, so a review counts as a hint.",
-      "本局还没结束，复盘会算作一次提示。",
-    );
-  return playback(
-    t("Review", "复盘"),
-    id ? `review game ${id}` : "review",
-    ({ game, history, review }) => {
-      const way = readMoves(history);
-      return { start: way.reduceRight(unplayed, read(/** @type {any} */ (game))), way, review };
-    },
-    cost,
-  );
+/** `id` is empty for the current game. @type {(id: string) => Screen} */
+export function review(id) {
+  return playback(t("Review", "复盘"), id ? `review game ${id}` : "review", (reply) => {
+    if (reply.reply !== "review" || !reply.game) return undefined;
+    const way = readMoves(reply.history);
+    return { start: way.reduceRight(unplayed, read(reply.game)), way, review: reply.review };
+  });
 }
 
 /** @type {() => Screen} */
 export function solution() {
-  const cost =
-    isUnderWay() &&
-    t(
-      "Your games on this board are then not ranked for a day.",
-      "看过答案后，一天之内这一关不计入排行。",
-    );
-  /** @type {(reply: Message) => Recording} */
-  const film = ({ game, solution }) => ({
-    start: read(/** @type {any} */ (game)),
-    way: readMoves(solution),
-  });
-  return playback(t("The solver's way", "求解器的走法"), "solve", film, cost);
+  return playback(t("The solver's way", "求解器的走法"), "solve", (reply) =>
+    reply.reply === "solution" && reply.game
+      ? { start: read(reply.game), way: readMoves(reply.solution) }
+      : undefined,
+  );
 }
 
-/** @type {(rest: string) => Screen} */
+/** `rest` is a player's name and a level's id, which for a daily is followed by its date. @type {(rest: string) => Screen} */
 export function replay(rest) {
   const [name, ...parts] = rest.split("/");
-  const layout = parts.join("/");
-  const cost = name !== state.name && [
-    t("Once you have seen it, your own games on ", "观看之后，你在 "),
-    h("a", { href: path("top", layout) }, layout),
-    t(" are not ranked for a day.", " 的对局一天之内不计入排行。"),
-  ];
-  /** @type {(reply: Message) => Recording} */
-  const film = ({ start, solution }) => ({ start: read(start), way: readMoves(solution) });
+  const [layout, day] = /^daily(-easy)?$/.test(parts[0]) ? parts : [parts.join("/")];
+  /** @type {(reply: Reply) => Recording | undefined} */
+  const film = (reply) => {
+    if (reply.reply !== "replay") return undefined;
+    const label = t(`Play ${title(reply.level)}`, `玩“${title(reply.level)}”`);
+    const footer = row(linkButton(label, levelAddress(reply.level)));
+    return { start: read(reply.start), way: readMoves(reply.solution), footer };
+  };
+  const instead =
+    layout && linkButton(t("Play it yourself", "自己来玩"), levelAddress({ layout, day }));
   return playback(
     t(`${name}'s best game`, `${name} 的最佳对局`),
-    `replay ${name} ${layout.replace(/^(daily[^/]*)\//, "$1 ")}`,
+    `replay ${name} ${layout} ${day ?? ""}`,
     film,
-    cost,
+    instead,
   );
 }

@@ -1,15 +1,17 @@
 // A named player's saves.
 
-/** @import { Message } from "../types.js" */
+/** @import { SaveRow } from "protocol" */
+import { confirm } from "../dialog.js";
 import { button, card, facts, field, fill, form, h, row } from "../dom.js";
-import { confirm, toast } from "../notices.js";
+import { toast } from "../notices.js";
+import { reason } from "../refusals.js";
 import { start } from "../router.js";
 import { ask } from "../wire.js";
-import { moves, reason, t } from "../words.js";
+import { moves, t, title } from "../words.js";
 
-/** @type {(save: Message) => string} */
-function described({ layout, moves: count, date }) {
-  return `${layout} · ${moves(count)} · ${date}`;
+/** @type {(save: SaveRow) => string} */
+function described({ level, moves: count, date }) {
+  return `${title(level)} · ${moves(count)} · ${date}`;
 }
 
 /** @type {() => HTMLElement} */
@@ -18,13 +20,15 @@ export function saves() {
   const name = field(t("Call it", "存档名"), { value: "1" });
   /** @type {() => Promise<void>} */
   const load = async () => {
-    const rows = /** @type {Message[]} */ ((await ask("saves")).rows ?? []);
+    const reply = await ask("saves");
+    if (reply.reply !== "saves") return;
+    const { rows } = reply;
     let free = 1;
     while (rows.some(({ slot }) => slot === String(free))) free += 1;
     name.querySelector("input")?.setAttribute("value", String(free));
     fill(list, rows.map(entry));
   };
-  /** @type {(save: Message) => Promise<void>} */
+  /** @type {(save: SaveRow) => Promise<void>} */
   const remove = async (save) => {
     const question = t(`Delete the save ${save.slot}?`, `要删除存档 ${save.slot} 吗？`);
     if (!(await confirm(question, described(save), t("Delete", "删除")))) return;
@@ -32,12 +36,12 @@ export function saves() {
     if (refusal) toast(refusal);
     await load();
   };
-  /** @type {(save: Message) => HTMLElement} */
+  /** @type {(save: SaveRow) => HTMLElement} */
   const entry = (save) =>
     h(
       "li",
       {},
-      h("span", {}, h("b", {}, save.slot), facts(save.layout, moves(save.moves), save.date)),
+      h("span", {}, h("b", {}, save.slot), facts(title(save.level), moves(save.moves), save.date)),
       row(
         button(t("Delete", "删除"), () => remove(save), "link"),
         button(t("Load", "读取"), () => start(`load ${save.slot}`)),
@@ -45,9 +49,9 @@ export function saves() {
     );
   const saver = form(name, t("Save this game", "保存当前对局"), async ([typed]) => {
     const existing = await ask("saves");
-    if (!existing.ok) return reason(existing);
+    if (existing.reply !== "saves") return reason(existing);
     const slot = typed.normalize("NFKC").toLowerCase();
-    const old = /** @type {Message[]} */ (existing.rows).find((save) => save.slot === slot);
+    const old = existing.rows.find((save) => save.slot === slot);
     const question = t(`Save over ${slot}?`, `要覆盖存档 ${slot} 吗？`);
     if (old && !(await confirm(question, described(old), t("Save over it", "覆盖")))) return "";
     const reply = await ask(`save ${typed}`);

@@ -1,27 +1,18 @@
 // Another player's board, live.
 
-/** @import { Message, Screen } from "../types.js" */
+/** @import { Game } from "protocol" */
+/** @import { Screen, ServerEvent } from "../types.js" */
 import { BoardView } from "../board.js";
 import { fill, h, linkButton, row } from "../dom.js";
 import { read } from "../position.js";
+import { reason } from "../refusals.js";
 import { path } from "../router.js";
-import { ask, listen } from "../wire.js";
-import { reason, t, title } from "../words.js";
-import { count, mark } from "./play.js";
+import { ask, keepLoading, link, listeners, send } from "../wire.js";
+import { t, title } from "../words.js";
+import { moveCount, par } from "./tabletop.js";
 
-/** @type {((message: Message) => void) | undefined} */
-let follower;
-listen((message) => follower?.(message));
-
-/** @type {(name: string, why: string) => string} */
-function ending(name, why) {
-  if (why === "left") return t(`${name} has left.`, `${name} 已离开。`);
-  if (why === "hidden") return t(`${name}'s board is hidden now.`, `${name} 的棋盘已隐藏。`);
-  return t(
-    `${name}'s server is out of reach. Reload to try again.`,
-    `暂时连不上 ${name} 所在的服务器，可刷新重试。`,
-  );
-}
+/** In milliseconds. How often to look again for a board that cannot be watched. */
+const RETRY = 3000;
 
 /** @type {(name: string) => Screen} */
 export function watch(name) {
@@ -35,7 +26,7 @@ export function watch(name) {
   );
   const choices = row(
     linkButton(t("My game", "我的对局"), "/", "primary"),
-    linkButton(name, path("people", name)),
+    linkButton(t("Message", "私信"), path("people", name)),
   );
   const stage = h("div", { class: "stage" }, view.element);
   const element = h(
@@ -45,25 +36,50 @@ export function watch(name) {
     stage,
     h("div", { class: "aside" }, note, choices),
   );
+  let isLive = false;
 
+  /** @type {(game: Game) => void} */
+  const show = (game) => {
+    isLive = true;
+    stage.classList.remove("stale");
+    view.show(read(game));
+    fill(counts, moveCount(game.moves), par(game));
+    fill(note, title(game), game.solved && t(": solved!", "：过关！"));
+  };
+  /** @type {(why: string) => void} */
+  const pause = (why) => {
+    isLive = false;
+    stage.classList.add("stale");
+    fill(note, why);
+  };
   /** @type {() => Promise<void>} */
   const begin = async () => {
     const reply = await ask(`watch ${name}`);
-    if (!reply.ok) fill(note, reason(reply));
+    if (reply.ok && reply.game) show(reply.game);
+    else pause(reason(reply));
   };
-  follower = ({ event, reply, game, reason: why }) => {
-    if (event === "welcome") begin();
-    if (event === "watch_ended") fill(note, ending(name, why));
-    if (!game || (event !== "watch" && reply !== "watching")) return;
-    view.show(read(game));
-    fill(counts, count(game.moves, t("moves", "步数"), "main"), mark(game));
-    fill(note, title(game), game.solved && t(": solved!", "：过关！"));
+  /** @type {(event: ServerEvent) => void} */
+  const hear = (event) => {
+    if (event.event === "watch") show(event.game);
+    if (event.event !== "watch_ended") return;
+    pause(
+      event.reason === "hidden"
+        ? t(`${name}'s board is hidden for now.`, `${name} 的棋盘暂时隐藏了。`)
+        : t(
+            `${name} has left. Their board comes back if they do.`,
+            `${name} 已离开，回来后会自动继续。`,
+          ),
+    );
   };
-  begin();
+  listeners.event.add(hear);
+  const stop = keepLoading(begin);
+  const retrying = setInterval(() => !isLive && link.isUp && !document.hidden && begin(), RETRY);
   /** @type {() => void} */
   const leave = () => {
-    follower = undefined;
-    ask("unwatch");
+    stop();
+    clearInterval(retrying);
+    listeners.event.delete(hear);
+    send("unwatch", () => {});
   };
   return { element, leave };
 }

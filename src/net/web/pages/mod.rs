@@ -8,7 +8,11 @@ pub use table::TablePage;
 
 use askama::Template;
 
-use crate::render::html::PageContext;
+use super::viewer::Viewer;
+use crate::catalog::Level;
+use crate::model::Name;
+use crate::modes;
+use crate::render::html::{Link, PageContext, path};
 use crate::render::json::ErrorCode;
 use crate::session::Refusal;
 
@@ -17,7 +21,6 @@ use crate::session::Refusal;
 #[template(path = "app.html")]
 pub struct App<'a> {
     pub frame: PageContext<'a>,
-    pub scripts: &'a [&'static str],
 }
 
 /// An error page.
@@ -44,4 +47,13 @@ impl<'a> Problem<'a> {
         };
         Self { frame, cause }
     }
+}
+
+/// Returns the cell that leads to the best game of the player `name` on `level`, unless that is hidden.
+fn replay_link(frame: PageContext<'_>, viewer: &Viewer, name: &Name, level: &Level) -> Link {
+    if modes::may_show(viewer.cx(), level).is_err() {
+        return Link::plain(frame.t("Hidden", "未公开"));
+    }
+    let day = level.kind.daily().map(|daily| format!("/{}", daily.day)).unwrap_or_default();
+    Link::new(frame.t("Replay", "回放"), path("replay", &format!("{name}/{}{day}", level.id)))
 }

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::replay_link;
 use crate::leaderboard::Histogram;
 use crate::model::{Name, Par};
 use crate::net::web::viewer::Viewer;
@@ -35,8 +36,9 @@ impl<'a> PlayerPage<'a> {
         let figures = [
             Figure::new(Some(phrases::points(stats.score.points)), frame.t("points", "积分")),
             Figure::new(stats.rank, frame.t("rank", "名次")),
-            Figure::new(Some(stats.solves), frame.t("solved", "过关")),
+            Figure::new(Some(stats.score.solved), frame.t("layouts solved", "过关")),
             Figure::new(Some(stats.score.perfect), frame.t("perfect", "最优")),
+            Figure::new(Some(stats.dailies), frame.t("dailies solved", "每日一题过关")),
             Figure::new(Some(stats.daily_streak), frame.t("daily streak", "每日连续天数")),
         ];
         let figures = figures.into_iter().chain(modes.figures(frame)).flatten().collect();
@@ -54,15 +56,17 @@ impl<'a> PlayerPage<'a> {
             vec![
                 gap(best, par.map(Par::length)),
                 Link::new(frame.name_of(level), path("top", level.id.as_str())),
-                Link::new(best, path("replay", &format!("{name}/{}", level.id))),
+                Link::plain(best),
                 Link::plain(phrases::par_figure(par)),
+                replay_link(frame, viewer, &name, level),
             ]
         };
         let results = HtmlTable::listing(
             frame,
-            ["Over|Layout|Moves|Optimum", "多走|关卡|步数|最优"],
+            ["Over|Layout|Moves|Optimum|Game", "多走|关卡|步数|最优|对局"],
             solved.iter().map(row),
         );
+        let results = HtmlTable { ends_in_links: true, ..results };
         Ok(Self { frame, name, figures, chart, results })
     }
 }

@@ -2,10 +2,12 @@
 
 use askama::Template;
 
+use super::replay_link;
 use crate::catalog::Level;
 use crate::commands::Reply;
 use crate::leaderboard::{Row, Score, Table};
 use crate::model::{Best, Grade, LevelId, Par};
+use crate::modes;
 use crate::net::web::viewer::{LevelRecord, Viewer};
 use crate::puzzle::Metric;
 use crate::render::html::{
@@ -34,6 +36,10 @@ pub struct TablePage<'a> {
 struct BoardSection {
     sketch: Sketch,
     figures: Vec<Figure>,
+    /// The player with the fewest moves, and how many those are.
+    record: Option<(Link, String)>,
+    /// Why the games cannot be replayed, or nothing if they can.
+    secrecy: &'static str,
     play: String,
     chart: Option<Chart>,
 }
@@ -86,7 +92,7 @@ impl<'a> TablePage<'a> {
                     ..page(RankingPage {
                         title: [&name; 2],
                         about: [author; 2],
-                        table: results(frame, level, *metric, table),
+                        table: results(frame, viewer, level, *metric, table),
                         variants: counts.map(variant).into(),
                     })
                 }
@@ -151,7 +157,19 @@ async fn board(
     ];
     let by = phrases::metric(frame.lang, metric);
     let caption = tr!(frame.lang, "Players by their fewest {by}", "按最少{by}统计的人数");
+    let leader = viewer.cx().services.leaderboard.leaders(vec![level.key()]).await?.pop().flatten();
     Ok(BoardSection {
+        record: leader.map(|(Row { name, entry, .. }, _)| {
+            let moves = phrases::amount(frame.lang, entry.counts.moves, Metric::Moves);
+            (Link::new(&name, path("player", name.as_str())), moves)
+        }),
+        secrecy: match modes::may_show(viewer.cx(), level) {
+            Ok(()) => "",
+            Err(_) => frame.t(
+                "This board is still being played for, so its games can be replayed only once that is over.",
+                "这道题还在比赛中，结束后才能回放对局。",
+            ),
+        },
         sketch: Sketch::new(level.layout()),
         figures: figures.into_iter().flatten().collect(),
         play: match level.kind.daily() {
@@ -165,32 +183,36 @@ async fn board(
 
 fn results<'a>(
     frame: PageContext<'a>,
+    viewer: &Viewer,
     level: &Level,
     metric: Metric,
     table: &Table<Best>,
 ) -> HtmlTable<'a> {
     let (other, headings) = match metric {
         Metric::Moves => {
-            (Metric::Steps, ["Moves|Over|Steps|Time|Date", "步数|多走|格数|用时|日期"])
+            (Metric::Steps, ["Moves|Over|Steps|Time|Date|Game", "步数|多走|格数|用时|日期|对局"])
         }
         Metric::Steps => {
             (Metric::Moves, ["Steps|Over|Moves|Time|Date", "格数|多走|步数|用时|日期"])
         }
     };
     let par = level.optimum.par(metric);
-    let day = level.kind.daily().map(|daily| format!("/{}", daily.day)).unwrap_or_default();
+    // Only a player's best game by moves can be replayed.
+    let has_replays = metric == Metric::Moves;
     let mut ladder = HtmlTable::ranking(frame, table, headings, |Row { name, entry, .. }| {
-        // Only a player's best game by moves can be replayed.
-        let replay =
-            (metric == Metric::Moves).then(|| path("replay", &format!("{name}/{}{day}", level.id)));
-        vec![
-            Link::new(entry.counts[metric], replay.unwrap_or_default()),
+        let figures = [
+            Link::plain(entry.counts[metric]),
             gap(entry.counts[metric], par.map(Par::length)),
             Link::plain(entry.counts[other]),
             Link::plain(phrases::millis(entry.millis)),
             Link::plain(entry.at.day()),
-        ]
+        ];
+        figures
+            .into_iter()
+            .chain(has_replays.then(|| replay_link(frame, viewer, name, level)))
+            .collect()
     });
+    ladder.ends_in_links = has_replays;
     let mut cells = vec![
         Link::default(),
         Link::plain(match par {
@@ -229,13 +251,13 @@ async fn records<'a>(
         vec![
             Link::plain(number),
             Link::new(frame.name_of(&level), path("top", level.id.as_str())),
-            Link::plain(phrases::par_figure(level.optimum.par(Metric::Moves))),
             best.as_ref().map(|best| Link::plain(best.entry.counts.moves)).unwrap_or_default(),
             best.map(|Row { name, .. }| Link::new(&name, path("player", name.as_str())))
                 .unwrap_or_default(),
+            Link::plain(phrases::par_figure(level.optimum.par(Metric::Moves))),
             Link::plain(players.unwrap_or(0)),
         ]
     };
-    let headings = ["No.|Layout|Optimum|Record|Held by|Players", "序号|关卡|最优|纪录|保持者|人数"];
+    let headings = ["No.|Layout|Record|Held by|Optimum|Players", "序号|关卡|纪录|保持者|最优|人数"];
     Ok(HtmlTable::listing(frame, headings, (1..).zip(viewer.records(pack).await?).map(row)))
 }

@@ -80,7 +80,7 @@ fn coming_back() {
             stage.types("guest", &format!("tell Ada Number {number}"));
         }
         stage.guest("Ada");
-        stage.types("Ada", &format!("{login} | news"));
+        stage.types("Ada", &format!("{login} | news | inbox Bo | news chat | cost | cost solve"));
         stage.unrecorded("guest", &format!("play lesson | {BEST}"));
         stage.quits("guest");
     });

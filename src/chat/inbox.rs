@@ -39,6 +39,10 @@ pub struct Entry {
 
 /// Carries out `inbox`. Showing one conversation marks it as read.
 pub async fn show(Call { cx, player, .. }: Call<'_>, typed: Option<&str>) -> Answer<ChatReply> {
+    if cx.services.store.trouble().is_none() {
+        // This line has itself marked what was on the screen as read, and that has to be written first.
+        cx.services.store.flush().await?;
+    }
     let Inbox(mut all) = Inbox::read(cx, player).await?;
     let Some(typed) = typed else { return Ok(ChatReply::Inbox(Inbox(all))) };
     // A guest who has taken a record and gone can be found only here.
@@ -171,6 +175,7 @@ impl Conversation {
             notice: Notice::Message(Box::new(entry.message.clone())).json(voice),
         };
         ConversationJson {
+            id: format!("{:x}", self.with.id.0),
             name: self.with.name.to_string(),
             guest: !self.with.is_named,
             unread: self.unread().count(),
@@ -183,6 +188,8 @@ impl Conversation {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Conversation"))]
 pub struct ConversationJson {
+    /// Identifies the other player, whose name may change.
+    id: String,
     /// The other player's name, and in `guest` whether they are a guest.
     name: String,
     guest: bool,

@@ -241,3 +241,29 @@ fn a_watcher_waits_a_minute_for_a_player_who_has_left() {
     watcher.ok("board");
     assert_eq!(watcher.events, [] as [Value; 0]);
 }
+
+#[test]
+fn an_ignored_sender_meets_the_same_limit_as_any_other() {
+    let server = Harness::start("");
+    let (mut ada, _) = server.named("Ada");
+    let senders = ["Bo", "Cy"].map(|name| server.named(name).0);
+    ada.ok("ignore Bo");
+    ada.ok("quit");
+    ada.rest();
+    for mut sender in senders {
+        for _ in 0..5 {
+            sender.ok("tell Ada Hello");
+        }
+        server.clock.advance(MINUTE);
+        assert_eq!(sender.ask("tell Ada Hello")["error"]["code"], "too_many");
+    }
+}
+
+#[test]
+fn a_message_that_has_been_printed_is_not_unread() {
+    let server = Harness::start("");
+    let ((mut ada, _), (mut bo, _)) = (server.named("Ada"), server.named("Bo"));
+    ada.ok("tell Bo Hello");
+    bo.event("tell");
+    assert_eq!(column(&bo.ok("inbox"), "unread"), json!([0]));
+}

@@ -71,6 +71,7 @@ fn receive(call: Call<'_>, mail: &Mail) -> Vec<Event> {
                 call.player.note_unseen(message.id);
             } else if let Notice::Renamed(_, name) = notice {
                 call.player.follow_rename(name.clone());
+                call.activity.show(call.cx, call.player);
             } else if let Notice::NoLongerABot(_) = notice {
                 call.player.league = League::People;
             } else if let Notice::WatchEnded {

@@ -97,6 +97,7 @@ impl StateTracker {
             )
             | Reply::Chat(
                 ChatReply::Told { .. }
+                | ChatReply::Inbox(_)
                 | ChatReply::Conversation { .. }
                 | ChatReply::Ignoring(_)
                 | ChatReply::Unignoring(_),

@@ -98,9 +98,10 @@ pub enum Fault {
     )]
     OneLine(usize),
     #[error(
-        "row {row} is {}: it has {cells} cells where the others have {width}; \
+        "row {row} is {}: it has {cells} cell{} where the others have {width}; \
          write . for an empty cell, and begin a comment with '# '",
-        if cells < width { "short" } else { "long" }
+        if cells < width { "short" } else { "long" },
+        if *cells == 1 { "" } else { "s" }
     )]
     Ragged { row: usize, cells: usize, width: usize },
     #[error("the first line could be a title or a row; begin a title with '# ', or write a goal")]

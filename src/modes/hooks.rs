@@ -68,6 +68,7 @@ pub fn resume(
     suspended: Suspended,
 ) -> bool {
     if let Some(attempt) = suspended.attempt {
+        race::recall(cx, player, activity, suspended.race_game.as_ref());
         // The conversion logs a failure, and the login stands.
         return attempt.enter(cx, activity).map_err(Refusal::from).is_ok();
     }

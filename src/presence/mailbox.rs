@@ -40,6 +40,11 @@ impl Mailbox {
         wake(contents);
     }
 
+    /// Returns whether the admin has sent the player away.
+    pub fn is_expelled(&self) -> bool {
+        matches!(lock(&self.0).dismissal, Some(Dismissal::Kicked | Dismissal::Banned(_)))
+    }
+
     pub fn is_dismissed(&self) -> bool {
         lock(&self.0).dismissal.is_some()
     }

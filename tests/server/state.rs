@@ -156,3 +156,37 @@ fn the_state_is_sent_only_when_it_has_changed() {
     server.admin("contest close quiz");
     assert_eq!(tab.event("state")["state"]["contests"], json!([]));
 }
+
+#[test]
+fn one_sender_cannot_push_out_anothers_unread_message() {
+    let (server, web) = start("", &[]);
+    let ((mut ada, _), (mut bo, _)) = (named(web, "Ada"), named(web, "Bo"));
+    bo.ok("tell Ada Hello");
+    let taken = (0..60).filter(|_| {
+        ada.ok("board");
+        server.program().ask("tell Ada Again")["ok"] == true
+    });
+    assert!((5..=20).contains(&taken.count()));
+    assert_eq!(ada.ok("inbox Bo")["unread"], 1);
+}
+
+#[test]
+fn a_rematch_is_one_race_though_the_solver_stood_in_and_its_offer_can_be_withdrawn() {
+    let (_server, web) = start(AT_ONCE, &[]);
+    let ((mut ada, cookie), (mut bo, _)) = (named(web, "Ada"), named(web, "Bo"));
+    ada.ok("race 3");
+    bo.ok("join");
+    drop(ada);
+    state_where(&mut bo, |state| state["race"]["rows"][0]["away"] == true);
+    bo.ok("go");
+    bo.event("race_start");
+    let mut ada = Tab::open(web, &cookie);
+    finish(&mut ada);
+    finish(&mut bo);
+    bo.event("race_over");
+    ada.ok("rematch");
+    state_where(&mut bo, |state| state["race"]["rematch_by"] == "Ada");
+    ada.ok("leave");
+    state_where(&mut bo, |state| state["race"]["rematch_by"].is_null());
+    assert_eq!(ada.ok("rematch")["race"]["id"], bo.ok("rematch")["race"]["id"]);
+}

@@ -244,7 +244,7 @@ fn a_contests_page_refreshes_until_its_end_and_keeps_its_secret() {
     server.admin("contest open later --fresh 5 --minutes 5 --starts 1h");
     let page = get(web, "/top/later", "");
     assert!(page.header("refresh").is_some() && !page.text().contains("later/1"));
-    assert_has(&page.text(), &format!("{web}/contest/later"));
+    assert_has(&page.text(), &format!("{web}<span>/contest/later"));
     for path in ["/top/later/1", "/api/top/later/1"] {
         assert_eq!(get(web, path, "").status, 404);
     }

@@ -155,13 +155,16 @@ for (const [size, device, locale, colorScheme] of [
     await ada.event("race_start");
     await ada.ask((await ada.way()).join(" "));
     await look("race", ".racers");
-    await ada.ask("tell Eve Take your time, there is a whole minute left on the clock");
+    await ada.ask("tell Eve Take your time");
+    await page.locator("nav .unread").waitFor();
+    assert.equal(await page.locator(".toast").count(), 0);
+    server.admin("announce Restarting");
     await look("toast", ".toast");
     const [toast, counts] = await Promise.all(
       [".toast", ".counts"].map((part) => page.locator(part).last().boundingBox()),
     );
     assert.ok(toast.y > counts.y + counts.height, "a toast covers the counts");
-    await page.locator(".toast p").last().click();
+    await press(page, t("OK", "知道了"));
     await drag(page, ...(await wayOnScreen(page)));
     await look("race-over", ".rivals a");
     await visit("contest", "/contest/7b", ".ranking");

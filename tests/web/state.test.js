@@ -218,6 +218,34 @@ scene("the inbox keeps both sides, and counts what is unread", DESKTOP, async (p
   assert.equal(await page.getByRole("button", { name: "Ignore", exact: true }).count(), 0);
 });
 
+scene(
+  "a conversation follows its player to a new name, and not the name to a new player",
+  PHONE,
+  async (page, server) => {
+    await takeName(page, "Bo");
+    const ada = await server.nc("Ada");
+    await ada.ask("tell Bo Hello");
+    await page.open("/people/Ada", ".bubble");
+    await ada.ask("name Eve");
+    const stranger = await server.nc("Ada");
+    await page.getByLabel("Message", { exact: true }).fill("A secret");
+    await press(page, "Send");
+    assert.equal((await ada.event("tell")).text, "A secret");
+    await page.getByRole("heading", { name: "Eve" }).waitFor();
+    assert.deepEqual((await stranger.ask("inbox")).rows, []);
+  },
+);
+
+scene("the second of two taps on a button moves no piece", PHONE, async (page) => {
+  await page.open("/");
+  const { x, y } = await page.locator('[data-number="8"] .top').boundingBox();
+  await page.locator('nav a[href="/"]').tap();
+  await page.touchscreen.tap(x + 20, y + 20);
+  await drag(page, "9l");
+  await hasMoves(page, 1);
+  assert.match(await drawn(page), /I\.J\.$/);
+});
+
 scene("each cost of help is stated before it is paid", PHONE, async (page) => {
   await page.open("/");
   await drag(page, "6d");

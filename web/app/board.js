@@ -22,6 +22,17 @@ import {
 } from "./position.js";
 import { cellName, directions, nameOf, t } from "./words.js";
 
+/** In milliseconds. A tap this soon after a button was pressed is the second of two, and was not meant for the board. */
+const DOUBLE_TAP = 400;
+let pressedAt = -Infinity;
+document.addEventListener(
+  "click",
+  ({ target }) => {
+    if (target instanceof Element && target.closest("a, .button")) pressedAt = performance.now();
+  },
+  true,
+);
+
 const KEYS = /** @type {Record<string, string>} */ ({
   ArrowUp: "u",
   ArrowDown: "d",
@@ -228,7 +239,7 @@ export class BoardView {
     const steps = drag.release(pointOn(this.element, event), event.timeStamp);
     if (steps && !this.isLocked) this.#move(drag.piece, steps);
     this.#drop();
-    if (!drag.hasLeft) this.#tap(drag.piece.number);
+    if (!drag.hasLeft && performance.now() - pressedAt > DOUBLE_TAP) this.#tap(drag.piece.number);
   }
 
   /** Lets a held piece settle wherever the board has it. @returns {void} */

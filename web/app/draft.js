@@ -167,10 +167,13 @@ export function draftAddress(board) {
 
 /** Reads the last part of a {@link draftAddress}, and returns it as `import` takes it. @type {(code: string) => string} */
 export function lineOfCode(code) {
-  return code.replace(
-    /9(\d{3})|\d/g,
-    (digits, symbol) => (symbol ? SYMBOLS[Number(symbol)] : SIGNS[Number(digits)]) ?? "?",
-  );
+  // A link may have picked up the full stop or bracket that followed it.
+  return code
+    .replace(/[^A-Za-z\d]+$/, "")
+    .replace(
+      /9(\d{3})|\d/g,
+      (digits, symbol) => (symbol ? SYMBOLS[Number(symbol)] : SIGNS[Number(digits)]) ?? "?",
+    );
 }
 
 /** Returns a file name that the server loads, for a level called `name`. @type {(name: string) => string} */

@@ -4,13 +4,23 @@
 /** @import { Child } from "./dom.js" */
 /** @import { ServerEvent } from "./types.js" */
 import { button, linkButton } from "./dom.js";
-import { hand } from "./game.js";
+import { hand, isDealt } from "./game.js";
 import { challengeText, duelResult } from "./inbox.js";
 import { toast } from "./notices.js";
 import { addressOf, path, start } from "./router.js";
 import { enteredRace, state } from "./state.js";
 import { listeners } from "./wire.js";
 import { moves, t } from "./words.js";
+
+/** @type {ServerEvent["event"][]} These do not interrupt a race or an attempt. The badge shows those that last. */
+const CAN_WAIT = ["tell", "challenge", "challenge_over", "best_known", "race_opened"];
+/** How many characters of a private message a toast shows. */
+const PREVIEW = 40;
+
+/** @type {(text: string) => string} */
+function preview(text) {
+  return [...text].length > PREVIEW ? `${[...text].slice(0, PREVIEW).join("")}…` : text;
+}
 
 /** Returns a link to `address`, or false if the player is there already. @type {(address: string, label?: string) => Child} */
 function linkTo(address, label = t("Open", "查看")) {
@@ -28,7 +38,7 @@ function wording(event) {
   switch (event.event) {
     case "tell":
       return unlessShown(
-        `${event.name}: ${event.text}`,
+        `${event.name}: ${preview(event.text)}`,
         linkTo(path("people", event.name), t("Reply", "回复")),
       );
     case "challenge":
@@ -101,6 +111,7 @@ function wording(event) {
 }
 
 listeners.event.add((event) => {
-  const said = wording(event);
+  const isCompeting = hand.game?.scene && isDealt(hand.game);
+  const said = !(isCompeting && CAN_WAIT.includes(event.event)) && wording(event);
   if (said) toast(...said);
 });

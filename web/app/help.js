@@ -12,7 +12,7 @@ export function costText({ cost, loss }) {
         "看过之后，你在这一关的对局 24 小时内都不计入排行。",
       )
     : t(
-        "After this, this game is not ranked. If you restart, the new game is.",
+        "With this help, this game is not ranked. You can restart for one that is.",
         "看过之后，本局不计入排行；重来的一局仍可计入。",
       );
 }

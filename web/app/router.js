@@ -58,9 +58,18 @@ export function addressOf(game) {
   return isNamed ? levelAddress(game) : "/";
 }
 
+/** Returns `address` without its escapes, or as it is if they are broken. @type {(address: string) => string} */
+function decoded(address) {
+  try {
+    return decodeURIComponent(address);
+  } catch {
+    return address;
+  }
+}
+
 /** One that `isChosen` has been clicked on, and not come back to. @type {(isChosen?: boolean) => void} */
 export function showAddress(isChosen = false) {
-  const [, first, ...rest] = decodeURIComponent(location.pathname).split("/");
+  const [, first, ...rest] = decoded(location.pathname).split("/");
   const old = screen;
   old?.leave?.();
   screen = routes.get(first)?.(rest.join("/"), isChosen);

@@ -26,6 +26,8 @@ impl Ending {
     pub fn text(&self, page: &mut Page<'_>, result: impl FnOnce(&mut Page<'_>)) {
         if let Some(time) = self.time {
             victory::solved(page, &self.game, time, None);
+        } else {
+            say!(page, "You have given up.", "你已放弃。");
         }
         if self.is_durable {
             result(page);

@@ -107,7 +107,8 @@ pub async fn accept(call: Call<'_>, typed: Option<&str>) -> Answer<ModeReply> {
         }
         None => (typed, None),
     };
-    let from = match name {
+    // An id is enough, and the challenger may have changed their name since it was given.
+    let from = match name.filter(|_| id.is_none()) {
         Some(name) => Some(call.cx.find_player(name).await?.id),
         None => None,
     };

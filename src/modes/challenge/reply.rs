@@ -153,7 +153,11 @@ fn duel(page: &mut Page<'_>, duel: &Duel) {
     }
     say!(page, "* {verdict}: {first}; {second}.", "* {verdict}：{first}；{second}。");
     if duel.counted_winner() != duel.winner() {
-        say!(page, "It is left out of your score against each other.", "这一局不计入双方的战绩。");
+        say!(
+            page,
+            "The winner was too fast for a person, so this is left out of your score against each other.",
+            "胜者快得不像人手，这一局不计入双方的战绩。"
+        );
     }
 }
 

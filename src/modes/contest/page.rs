@@ -18,7 +18,7 @@ use crate::session::{Context, Refusal};
 const PAGE_ROWS: usize = 60;
 
 /// A column of the table takes this many rows before another is begun.
-const COLUMN_ROWS: usize = 12;
+const COLUMN_ROWS: usize = 16;
 const MOST_COLUMNS: usize = 3;
 
 #[derive(Template)]

@@ -58,13 +58,14 @@ fn invitation(race: &Race, host: &Player, is_rematch: bool) -> Notice {
 /// Plays the `last` race again on a new board. The first to ask opens it, and the others join.
 pub async fn rematch(call: Call<'_>, last: &Race) -> Answer<ModeReply> {
     let length = Length::nearest(last.optimum);
-    if let Some(pace) = last.summary().pace {
+    // The solver may have stood in for a rival who was away for a moment.
+    if let Some(pace) = last.read(|record| record.pace.filter(|_| record.racers.len() == 1)) {
         return open(call, (length, Some(pace))).await;
     }
     let Call { cx, player, activity, .. } = call;
     let presence = &cx.services.presence;
     let is_awaited = |racer: &Racer| {
-        let is_near = presence.is_online(racer.id()) || (racer.reconnects && !racer.is_absentee());
+        let is_near = presence.is_online(racer.id()) || (racer.reconnects && !racer.is_absent);
         is_near && racer.id() != player.account.id
     };
     let rivals: Vec<_> = last

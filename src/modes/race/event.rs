@@ -268,7 +268,16 @@ fn results(page: &mut Page<'_>, racers: &[RacerRow], optimum: u32) {
                 phrases::clock(time),
                 format!("+{}", racer.moves.saturating_sub(optimum)),
             ],
-            None => ["-".to_owned(), tr!(lang, "unfinished", "未完成"), "-".to_owned()],
+            None => {
+                let why = if racer.has_given_up {
+                    tr!(lang, "gave up", "已放弃")
+                } else if racer.is_absent {
+                    tr!(lang, "absent", "缺席")
+                } else {
+                    tr!(lang, "unfinished", "未完成")
+                };
+                ["-".to_owned(), why, "-".to_owned()]
+            }
         };
         let rating = racer.rating.map_or_else(
             || "-".to_owned(),

@@ -126,6 +126,8 @@ pub struct RacerJson {
     /// Whether the racer is disconnected, but may come back.
     away: bool,
     gave_up: bool,
+    /// Whether the racer has been away since before the start. Such a racer is not rated.
+    absent: bool,
     /// The racer's place. This, `millis` and `gap` are `null` until they finish.
     rank: Option<usize>,
     millis: Option<i64>,
@@ -150,6 +152,7 @@ impl RacerJson {
             ahead: row.is_ahead,
             away: row.is_away,
             gave_up: row.has_given_up,
+            absent: row.is_absent,
             rank: row.finish.map(|(place, _)| place),
             millis: row.finish.map(|(_, time)| clock::millis(time)),
             gap: row.finish.and(optimum).map(|optimum| row.moves.saturating_sub(optimum)),

@@ -26,7 +26,7 @@ mod view;
 pub use event::RaceEvent;
 pub use feed::{RaceChange, RaceMirror};
 pub use json::SummaryJson;
-pub use racing::{Racing, notice, receive, resume};
+pub use racing::{Racing, notice, recall, receive, resume};
 pub use rating::Rating;
 pub use reply::{RaceReply, top_html};
 pub use service::{RaceSettings, Races};

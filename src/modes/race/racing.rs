@@ -121,7 +121,7 @@ impl Mode for Racing {
     /// does after it was used to send the race's link.
     fn suspend(self: Box<Self>, cx: Context<'_>, player: &Player, activity: &mut Activity) {
         let is_awaited = if self.race.is_open() && !cx.services.presence.is_closing() {
-            player.reconnects_automatically()
+            player.reconnects_automatically() && !cx.mailbox.is_expelled()
         } else {
             player.can_log_in_again()
         };
@@ -168,8 +168,7 @@ impl Rematch for LastRace {
 }
 
 /// Puts a player who has logged in back into the race that they were cut off from, and returns whether
-/// there was one. Otherwise they can still see their latest race, and ask for a rematch. `stored` is their
-/// game in that race.
+/// there was one. Otherwise it [recalls](recall) their latest race.
 pub fn resume(
     cx: Context<'_>,
     player: &Player,
@@ -178,15 +177,7 @@ pub fn resume(
 ) -> bool {
     let (races, id) = (&cx.services.modes.races, player.account.id);
     let Some(race) = races.rejoin_race(id, cx.mailbox) else {
-        if let Some(race) = races.latest_race_of(id, cx.now.wall) {
-            let mut play = Playthrough::dealt(
-                GameId::derived_from(race.id.0),
-                Arc::clone(&race.level),
-                stored,
-            );
-            play.end();
-            activity.rematch = Some(Box::new(LastRace { race, play, own_revision: None }));
-        }
+        recall(cx, player, activity, stored);
         return false;
     };
     Racing::enter(cx, activity, Arc::clone(&race));
@@ -194,6 +185,21 @@ pub fn resume(
         Racing::start(cx, activity, race.id, stored);
     }
     true
+}
+
+/// Lets a player who has logged in see their latest race, and ask for a rematch. `stored` is their game in it.
+pub fn recall(
+    cx: Context<'_>,
+    player: &Player,
+    activity: &mut Activity,
+    stored: Option<&StoredGame>,
+) {
+    if let Some(race) = cx.services.modes.races.latest_race_of(player.account.id, cx.now.wall) {
+        let mut play =
+            Playthrough::dealt(GameId::derived_from(race.id.0), Arc::clone(&race.level), stored);
+        play.end();
+        activity.rematch = Some(Box::new(LastRace { race, play, own_revision: None }));
+    }
 }
 
 /// Returns the result of the player's latest race for their news, if that has lately ended.

@@ -90,9 +90,10 @@ pub struct Racer {
     pub attendance: Attendance,
     /// Whether the racer is away because their server was lost, so that they may have finished unheard.
     pub is_cut_off: bool,
-    /// Whether the racer was away at the start. They can still take part, but nobody waits for them.
+    /// Whether the racer has been away since before the start, and so has not seen the board. They can still
+    /// come and take part, but nobody waits for them and they are not rated.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub has_missed_start: bool,
+    pub is_absent: bool,
     /// Whether the racer's client reconnects by itself, so that being offline may be a matter of seconds.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reconnects: bool,
@@ -181,9 +182,8 @@ impl Racer {
         self.is_contending() && !self.is_present()
     }
 
-    /// Returns whether the racer has had no part in the race, for want of a connection.
-    pub fn is_absentee(&self) -> bool {
-        self.has_missed_start && self.count.moves == 0 && self.time.is_none()
+    fn come_back(&mut self, server: ServerId) {
+        (self.attendance, self.is_cut_off, self.is_absent) = (Attendance::At(server), false, false);
     }
 }
 
@@ -196,10 +196,16 @@ impl RaceRecord {
         matches!(self.stage, RaceStage::Over(_))
     }
 
+    /// Returns whether the board has been dealt by `now`, or the race is over.
+    fn has_started(&self, now: Timestamp) -> bool {
+        !self.is_open() && self.starts().is_none_or(|start| start <= now)
+    }
+
     /// Returns whether anyone is left for the race to wait for.
     pub fn has_contenders(&self) -> bool {
-        let is_awaited = |racer: &Racer| racer.is_present() || !racer.is_absentee();
-        self.racers.iter().any(|racer| racer.is_contending() && is_awaited(racer))
+        // After a restart during the countdown, everyone is absent.
+        let is_unattended = self.racers.iter().all(|racer| racer.is_absent);
+        self.racers.iter().any(|racer| racer.is_contending() && (is_unattended || !racer.is_absent))
     }
 
     /// Returns the racer who may start the race: whoever joined first of those who are present. So the
@@ -291,12 +297,11 @@ impl RaceRecord {
             RaceStep::Go { host, pace } => self.go(host, pace, now)?,
             RaceStep::Finish { ref count, time } => self.finish(count, time),
             RaceStep::Leave { ref count, server, may_return } => {
-                self.leave(count, server, may_return)
+                self.leave(count, server, may_return, now)
             }
             RaceStep::Return { player, server } => {
                 if let Some(racer) = self.contender(player) {
-                    racer.attendance = Attendance::At(server);
-                    racer.is_cut_off = false;
+                    racer.come_back(server);
                 }
             }
             RaceStep::LoseServer(server) => {
@@ -307,7 +312,7 @@ impl RaceRecord {
             }
             RaceStep::Close { elapsed, ref counts } => self.close(elapsed, counts, now),
         }
-        if self.is_open() {
+        if !self.has_started(now) {
             self.racers.retain(Racer::is_contending);
         }
         Ok(())
@@ -321,9 +326,8 @@ impl RaceRecord {
         reconnects: bool,
         now: Timestamp,
     ) -> Result<(), RaceError> {
-        let attendance = Attendance::At(server);
         if let Some(racer) = self.contender(account.id) {
-            racer.attendance = attendance;
+            racer.come_back(server);
             return Ok(());
         } else if !self.is_open() {
             return Err(RaceError::Started);
@@ -332,9 +336,9 @@ impl RaceRecord {
         }
         self.racers.push(Racer {
             count: RacerStatus::at_start(account.clone()),
-            attendance,
+            attendance: Attendance::At(server),
             is_cut_off: false,
-            has_missed_start: false,
+            is_absent: false,
             reconnects,
             time: None,
             rating: None,
@@ -361,7 +365,7 @@ impl RaceRecord {
     fn start_countdown(&mut self, now: Timestamp) {
         self.stage = RaceStage::Starts(now + self.countdown);
         for racer in &mut self.racers {
-            racer.has_missed_start = !racer.is_present();
+            racer.is_absent = !racer.is_present();
         }
     }
 
@@ -377,12 +381,14 @@ impl RaceRecord {
         }
     }
 
-    fn leave(&mut self, count: &RacerStatus, server: ServerId, may_return: bool) {
+    fn leave(&mut self, count: &RacerStatus, server: ServerId, may_return: bool, now: Timestamp) {
+        let is_early = !self.has_started(now);
         if self.may_speak_for(count.account.id, server)
             && let Some(racer) = self.contender(count.account.id)
         {
             racer.count = count.clone();
             racer.is_cut_off = false;
+            racer.is_absent |= is_early;
             racer.attendance = if may_return { Attendance::Away } else { Attendance::GivenUp };
         }
     }

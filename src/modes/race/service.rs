@@ -21,7 +21,7 @@ use crate::catalog::Level;
 use crate::clock::{Clock, Timestamp};
 use crate::model::{DealtBoard, NameKey, PlayerId, ServerId, spellings};
 use crate::modes::{Dealer, ModeSignal};
-use crate::presence::{Mailbox, Presence, PresenceHandle, Relayed};
+use crate::presence::{Mail, Mailbox, Presence, PresenceHandle, Relayed};
 use crate::puzzle::Family;
 use crate::session::Player;
 use crate::store::{Quota, Store, WriteError};
@@ -204,7 +204,7 @@ impl Races {
             return Some(Arc::clone(race));
         }
         let meant = match typed {
-            None => races.iter().rfind(|race| race.is_open() && !race.is_decided()),
+            None => races.iter().rfind(|race| race.is_open() && !race.is_deserted()),
             Some(typed) => spellings(typed).iter().find_map(|spelling| {
                 let name = NameKey::of(spelling);
                 races.iter().rfind(|race| race.has_contender(&name))
@@ -320,6 +320,13 @@ impl Races {
             record.rematch_of == Some(id) && record.is_open() && record.has_contenders()
         };
         lock(&self.0.races).iter().find(|race| race.read(is_meant)).cloned()
+    }
+
+    /// Tells the sessions of `players` here that something in their state has changed.
+    pub fn tell_of_change(&self, players: &[PlayerId]) {
+        for online in players.iter().filter_map(|&id| self.0.presence.local_player(id)) {
+            online.mailbox.post(Arc::new(Mail::StateChanged));
+        }
     }
 
     /// Moves a race that has been closed from `races` to those whose results are kept.

@@ -119,7 +119,7 @@ impl Transaction<'_> {
         for (index, racer) in race.racers.iter().enumerate().filter(|_| is_rated) {
             let player = racer.count.account.id;
             let is_unheard = racer.is_cut_off && racer.time.is_none();
-            if !is_unheard && !racer.is_absentee() && self.is_named(player).await? {
+            if !is_unheard && !racer.is_absent && self.is_named(player).await? {
                 let rating = self.rating(player).await?.unwrap_or(Rating::newcomer(at));
                 let recent = self.recent_places(player, at).await?;
                 let place = race.place(index).unwrap_or(usize::MAX);

@@ -169,6 +169,7 @@ impl State {
                 progress,
                 is_ahead: false,
                 is_away: racer.is_away(),
+                is_absent: racer.is_absent,
                 has_given_up: racer.attendance == Attendance::GivenUp,
                 finish: record.place(index).zip(racer.time),
                 rating: racer.rating,
@@ -345,6 +346,13 @@ impl Race {
         })
     }
 
+    /// Returns the host of a rematch that is waiting for its racers.
+    pub fn inviter(&self) -> Option<Account> {
+        let state = lock(&self.state);
+        state.record.rematch_of.filter(|_| state.record.is_open())?;
+        state.lineup().into_iter().next()?.account
+    }
+
     pub fn awaits_a_racer(&self) -> bool {
         self.read(|record| record.racers.iter().any(Racer::is_away))
     }
@@ -395,6 +403,8 @@ pub struct RacerRow {
     /// Whether the racer is disconnected, but may come back.
     pub is_away: bool,
     pub has_given_up: bool,
+    /// Whether the racer has been away since before the start.
+    pub is_absent: bool,
     /// The racer's place, from 1, and time, once they have finished.
     pub finish: Option<(usize, Duration)>,
     /// The change in the racer's rating, if the race was rated.

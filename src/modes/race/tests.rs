@@ -279,3 +279,30 @@ fn an_invitation_works_after_its_host_has_taken_a_name() {
     }
     host.ok("go");
 }
+
+#[test]
+fn only_those_who_have_seen_the_board_are_rated() {
+    let server = Harness::start("[race]\ncountdown_seconds = 3\n[fair_play]\nfastest_move_ms = 0");
+    let [(mut ada, _), (mut bo, as_bo), (mut cy, _), (mut di, _)] =
+        ["Ada", "Bo", "Cy", "Di"].map(|name| server.named(name));
+    ada.ok("race 12");
+    for racer in [&mut bo, &mut cy, &mut di] {
+        racer.ok("join");
+    }
+    ada.ok("go");
+    di.ok("leave");
+    for mut racer in [bo, cy] {
+        racer.ok("quit");
+        racer.rest();
+    }
+    server.clock.advance(3 * SECOND);
+    ada.event("race_start");
+    let mut bo = server.program();
+    assert_eq!(bo.ok(&as_bo)["game"]["kind"], "race");
+    bo.ok("leave");
+    ada.finish();
+    let result = ada.event("race_over");
+    assert_eq!(column(&result, "name"), json!(["Ada", "Bo", "Cy"]));
+    assert_eq!(column(&result, "absent"), json!([false, false, true]));
+    assert_eq!(column(&result, "rating_change"), json!([11, -105, null]));
+}

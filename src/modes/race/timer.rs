@@ -23,9 +23,14 @@ const STRAGGLERS: Duration = Duration::from_secs(2);
 impl Races {
     /// Runs a race's timer, waking at each change and deadline, until the race is over or the server stops.
     pub async fn keep_time(self, race: Arc<Race>) {
-        let mut timer = Timer::default();
+        let (mut timer, mut offered_by) = (Timer::default(), None);
         let unwritten = loop {
             let wake = timer.tick(&race, &mut lock(&race.state), self.0.clock.now());
+            // The offer of a rematch is part of the state of those whom it awaits.
+            let inviter = race.inviter();
+            if std::mem::replace(&mut offered_by, inviter.clone()) != inviter {
+                self.tell_of_change(&race.read(|record| record.awaited.clone()));
+            }
             if let Some(wake) = wake {
                 tokio::select! {
                     biased;

@@ -73,10 +73,10 @@ impl RaceView {
         }
         let LastRace { race, play, .. } = activity.rematch_as()?;
         let game = GameJson::new(&player.view(*cx, play), voice);
-        let rematch = cx.services.modes.races.rematch_of(race.id).map(|race| race.summary());
+        let inviter = cx.services.modes.races.rematch_of(race.id).and_then(|race| race.inviter());
         Some(Self {
             ended: Some(EndedGame { id: play.id.to_string(), game }),
-            rematch_by: rematch.and_then(|race| Some(race.racers.first()?.name().to_owned())),
+            rematch_by: inviter.filter(|host| player.hears(host)).map(|host| host.name.to_string()),
             ..Self::new(race, player.account.id)
         })
     }

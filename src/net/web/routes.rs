@@ -154,10 +154,10 @@ fn object(requester: &Requester, answer: Answer<impl Into<Reply>>) -> Response {
     (status, OBJECT, reply.inner().json(voice).get().to_owned()).into_response()
 }
 
-async fn api_top(id: Option<Path<String>>, requester: Requester) -> Response {
-    if requester.choices.is_malformed {
+async fn api_top(id: Decoded, requester: Requester) -> Response {
+    let (Ok(id), false) = (id, requester.choices.is_malformed) else {
         return object(&requester, Answer::<Reply>::Err(Refusal::Usage("top")));
-    }
+    };
     object(&requester, requester.viewer().top(&subject(id, &requester)).await)
 }
 
@@ -178,7 +178,10 @@ async fn api_layouts(requester: Requester) -> Response {
     (OBJECT, lock(copy).1.clone()).into_response()
 }
 
-async fn api_player(Path(name): Path<String>, requester: Requester) -> Response {
+async fn api_player(name: Decoded, requester: Requester) -> Response {
+    let Ok(Some(Path(name))) = name else {
+        return object(&requester, Answer::<Reply>::Err(Refusal::Usage("stats")));
+    };
     object(&requester, requester.viewer().stats(&name).await)
 }
 

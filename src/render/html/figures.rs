@@ -50,7 +50,10 @@ impl Sketch {
             }
         }
         for (cell, id) in layout.goal_cells() {
-            spots[colour(id).unwrap_or_default()] += &square(cell, 32, [1, 1]);
+            // A mark on top of a piece looks like a fault, but several goals cannot be told apart without.
+            if goal_pieces.len() > 1 || occupant(cell.row, cell.col).is_none() {
+                spots[colour(id).unwrap_or_default()] += &square(cell, 32, [1, 1]);
+            }
         }
         let floor = [("wall", tiles(Tile::Wall)), ("gate", tiles(Tile::Gate)), ("block", plain)];
         let mut shapes = Vec::from(floor.map(|(class, path)| (class.to_owned(), path)));

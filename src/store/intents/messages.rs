@@ -2,14 +2,14 @@
 
 use crate::model::{Account, Message, MessageContent};
 use crate::store::error::StoreError;
-use crate::store::reads::WantedMessages;
+
 use crate::store::rows::Columns;
 use crate::store::transaction::{Intent, Transaction, to_json};
-use crate::store::{reads, sql};
+use crate::store::{rows, sql};
 
 /// The unread messages that one player may have from one name, or from all guests together.
 const MAX_TELLS: usize = 5;
-/// The same limit for a player who is connected. They may be reading, but that is known only once they type.
+/// The same limit for a player who is connected. They may be reading, but that is known only later.
 const MAX_TELLS_WHILE_ONLINE: usize = 20;
 
 /// The unread messages that one player may have from all senders together.
@@ -18,8 +18,11 @@ const MAX_TELLS_IN_ALL: usize = 30;
 /// The messages that are kept for one player. The oldest are dropped beyond this, but unread tells last.
 pub const MAX_MESSAGES: usize = 50;
 
-/// Stores a message. The outcome is `false` if the recipient has too many unread. A tell from an
-/// ignored player is kept only for its sender, who must not be able to tell.
+/// The kind under which a tell from an ignored player is stored.
+const IGNORED: &str = "ignored_tell";
+
+/// Stores a message. The outcome is `false` if the recipient has too many unread. A tell from an ignored
+/// player is kept only for its sender, to whom it looks like any other.
 pub struct Post {
     pub message: Message,
     pub is_recipient_online: bool,
@@ -34,18 +37,23 @@ impl Intent for Post {
             MessageContent::RecordLost { .. } => transaction.is_named(*to).await?,
             _ => true,
         };
-        let is_ignored = transaction.lists(*to).await?.ignored.contains(&from.id);
+        let ignored = transaction.lists(*to).await?.ignored;
+        let is_ignored = ignored.contains(&from.id);
         if !is_wanted || (is_ignored && !matches!(content, MessageContent::Tell(_))) {
             return Ok(true);
         }
         if let MessageContent::Tell(_) = content {
-            let mut unread =
-                reads::messages(transaction.db, *to, *at, WantedMessages::Undelivered).await?;
-            unread.retain(|message| {
-                matches!(message.content, MessageContent::Tell(_)) && message.id != *id
-            });
+            let senders = sql!(
+                "SELECT sender_account FROM messages WHERE player = $1 AND id <> $2 \
+                 AND kind IN ('tell', 'ignored_tell') AND read_at IS NULL AND sent_at > $3",
+                to.0,
+                *id,
+                (*at - Message::LIFE).0
+            );
+            let mut unread: Vec<Account> = transaction.fetch(senders, rows::json).await?;
+            unread.retain(|sender| sender.id == from.id || !ignored.contains(&sender.id));
             let source = |sender: &Account| sender.is_named.then_some(sender.id);
-            let own = unread.iter().filter(|message| source(&message.from) == source(from));
+            let own = unread.iter().filter(|sender| source(sender) == source(from));
             let most = if self.is_recipient_online { MAX_TELLS_WHILE_ONLINE } else { MAX_TELLS };
             if own.count() >= most || unread.len() >= MAX_TELLS_IN_ALL {
                 return Ok(false);
@@ -56,8 +64,15 @@ impl Intent for Post {
                 transaction.note_visit(from.id, None, *at).await?;
             }
         }
-        let kind = if is_ignored { "ignored_tell" } else { content.kind() };
-        transaction.add_message_as(kind, &self.message).await.map(|()| true)
+        let kind = if is_ignored { IGNORED } else { content.kind() };
+        transaction.add_message_as(kind, &self.message).await?;
+        if is_ignored && self.is_recipient_online {
+            // A recipient who is there would soon read it, which would make room for the next.
+            transaction
+                .execute(sql!("UPDATE messages SET read_at = $2 WHERE id = $1", *id, at.0))
+                .await?;
+        }
+        Ok(true)
     }
 }
 
@@ -90,11 +105,14 @@ impl Transaction<'_> {
             at.0.max(latest + 1)
         ))
         .await?;
+        // Ignored tells are limited apart, so that they neither push out the others nor vanish at once.
         let trim = sql!(
-            "DELETE FROM messages WHERE player = $1 AND id NOT IN (SELECT id FROM messages \
-             WHERE player = $1 ORDER BY CASE WHEN kind = 'ignored_tell' THEN 3 \
-             WHEN delivered = 1 THEN 2 WHEN kind = 'tell' THEN 0 ELSE 1 END, sent_at DESC LIMIT $2)",
+            "DELETE FROM messages WHERE player = $1 AND (kind = $2) = ($3 = $2) AND id NOT IN \
+             (SELECT id FROM messages WHERE player = $1 AND (kind = $2) = ($3 = $2) ORDER BY CASE \
+             WHEN read_at IS NOT NULL THEN 2 WHEN kind = 'tell' THEN 0 ELSE 1 END, sent_at DESC LIMIT $4)",
             to.0,
+            IGNORED,
+            kind,
             MAX_MESSAGES as i64
         );
         self.execute(trim).await.map(drop)

@@ -1,6 +1,6 @@
 // One other player: what has passed between the two, and what can be done with them.
 
-/** @import { InboxEntry } from "protocol" */
+/** @import { Conversation, InboxEntry } from "protocol" */
 /** @import { ReplyOf, Screen } from "../types.js" */
 import { button, card, field, fill, fillLog, form, h, linkButton, row } from "../dom.js";
 import { acceptButton, entryText, markRead } from "../inbox.js";
@@ -60,17 +60,25 @@ export function conversation(typed) {
   let other;
   let [refusal, isLeft] = ["", false];
   /** @type {() => string} */
-  const nameOf = () => other?.name ?? typed;
-  /** @type {() => Promise<void>} */
+  const nameOf = () => known()?.name ?? other?.name ?? typed;
+  /** @type {() => Conversation | undefined} */
+  const known = () => state.inbox.find(({ id }) => id === other?.id);
+  /** Returns whether the other player has been found, under whatever name they have now. @type {() => Promise<boolean>} */
   const load = async () => {
+    if (other) await ask("inbox");
     const reply = await ask(`inbox ${nameOf()}`);
-    if (reply.reply === "conversation") other = reply;
-    refusal = other ? "" : reason(reply);
-    if (other && !isLeft) rename(path("people", other.name));
+    const isFound = reply.reply === "conversation" && reply.id === (other ?? reply).id;
+    if (isFound) other = reply;
+    refusal = isFound
+      ? ""
+      : reason(reply) ||
+        t("This player has gone, or has another name now.", "这位玩家已离开或已改名。");
     changed();
+    return isFound;
   };
   /** @type {(word: string) => Promise<void>} */
   const setIgnoring = async (word) => {
+    if (!(await load())) return toast(refusal);
     const reply = await ask(`${word} ${nameOf()}`);
     if (!reply.ok) toast(reason(reply));
     await load();
@@ -83,10 +91,8 @@ export function conversation(typed) {
   ];
   const log = messageLog(t("Messages", "私信"));
   const sender = messageForm(async (text) => {
-    const reply = await ask(`tell ${nameOf()} ${text}`);
-    if (other && reply.reply === "told") other.here = reply.here;
-    changed();
-    return reason(reply);
+    // A name can pass to somebody else, who must not get this.
+    return (await load()) ? reason(await ask(`tell ${nameOf()} ${text}`)) : refusal;
   });
   const messages = card(t("Messages", "私信"), log, sender);
   const trouble = h(
@@ -110,7 +116,8 @@ export function conversation(typed) {
   const update = () => {
     const name = nameOf();
     const isOther = Boolean(other) && name !== state.player.name;
-    const known = state.inbox.find((conversation) => conversation.name === name);
+    const conversation = known();
+    if (other && !isLeft) rename(path("people", name));
     messages.hidden = trouble.hidden = !isOther;
     status.hidden = !about();
     fill(heading, name);
@@ -126,8 +133,8 @@ export function conversation(typed) {
     );
     fill(ignoring, !other?.ignored && button(t("Ignore", "屏蔽"), () => setIgnoring("ignore")));
     if (!isOther) return;
-    fillLog(log, known?.entries.map(bubble) ?? []);
-    if (known) markRead(known);
+    fillLog(log, conversation?.entries.map(bubble) ?? []);
+    if (conversation) markRead(conversation);
   };
   const stop = keepLoading(load);
   /** @type {() => void} */

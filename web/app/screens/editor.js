@@ -22,7 +22,7 @@ import {
   storeDraft,
   storedDraft,
 } from "../draft.js";
-import { announce, toast } from "../notices.js";
+import { announce } from "../notices.js";
 import { outline } from "../outline.js";
 import { after, key, read } from "../position.js";
 import { reason } from "../refusals.js";
@@ -116,10 +116,14 @@ async function typeIn(board) {
     {},
     t("Paste a layout in any form that the server reads.", "可以粘贴服务器能读取的任何格式。"),
   );
-  if (!(await dialog(label, [advice, area], t("Use it", "使用")))) return undefined;
-  const reply = await check(area.value);
-  if (!reply.game) return void toast(reason(reply));
-  const fresh = read(reply.game);
+  const problem = h("p", { class: "problem", role: "alert" });
+  let game;
+  while (!game) {
+    if (!(await dialog(label, [advice, area, problem], t("Use it", "使用")))) return undefined;
+    const reply = await check(area.value);
+    [game, problem.textContent] = [reply.game, reason(reply)];
+  }
+  const fresh = read(game);
   // A file cannot hold a gate under a piece.
   const floor = fresh.floor.map((line, row) =>
     line.replace(/-/g, (gate, col) => (pieceAt(fresh, { row, col }) ? "." : gate)),

@@ -127,7 +127,7 @@ function onward(game) {
   if (kind === "puzzle") return offer(t("Next puzzle", "下一题"), "puzzle");
   if (kind === "sprint") return offer(t("Sprint again", "再冲一次"), "sprint");
   if (kind === "challenge" && hand.rival)
-    return offer(t("Rematch", "再来一局"), `challenge ${hand.rival}`);
+    return offer(t("New challenge", "再次挑战"), `challenge ${hand.rival}`);
   if (kind === "daily" && ranked)
     return button(t("Share", "分享"), () => shareDaily(game), "primary");
   if (addressOf(game) === draftAddress(storedDraft()))

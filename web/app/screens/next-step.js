@@ -79,7 +79,7 @@ function stakes(game) {
       h("b", {}, t(`To beat: ${run[0]} in ${run[1]}.`, `要超过：${run[0]}，用时 ${run[1]}。`)),
       h("br"),
       t(
-        `By now ${ghost.name} had made ${ghost.moves}. `,
+        `At this point ${ghost.name} had made ${moves(ghost.moves)}. `,
         `${ghost.name} 此时走了 ${ghost.moves} 步。`,
       ),
       progress(ghost.progress),

@@ -99,6 +99,8 @@ function everyone() {
   const [inbox, publicChat] = [h("div"), chat()];
   const [list, total] = [h("ul", { class: "list" }), h("p", { class: "faint" })];
   const stop = keepLoading(async () => {
+    // The inbox is sent again unasked only for a message, and a name in it may have changed.
+    ask("inbox");
     const reply = await ask("who");
     if (reply.reply !== "who") return;
     fill(list, reply.rows.slice(0, MOST_LISTED).map(visitor));

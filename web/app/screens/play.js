@@ -10,8 +10,8 @@ import { isSolved } from "../position.js";
 import { explain, reason } from "../refusals.js";
 import { addressOf, noteDrawnBoard, path, rename } from "../router.js";
 import { changed, enteredRace, secondsUntil } from "../state.js";
-import { ask, link } from "../wire.js";
-import { title } from "../words.js";
+import { ask, codeOf, link } from "../wire.js";
+import { t, title } from "../words.js";
 import { ending } from "./ending.js";
 import { contestOf, nextStep } from "./next-step.js";
 import { race } from "./race.js";
@@ -19,6 +19,10 @@ import { lay, tabletop } from "./tabletop.js";
 
 /** In milliseconds. A ghost moves by the clock, and only a reply says where it is. */
 const GHOST_REFRESH = 2000;
+const DAMAGED_LINK = t(
+  "This link has no whole board in it. Ask for it again.",
+  "这个链接里的棋盘不完整，请让对方重新发送。",
+);
 /** While an address is being turned into a game, it must not be rewritten. */
 let arrivals = 0;
 
@@ -64,8 +68,10 @@ function arrive(line, isChosen) {
   if (line && !isInHand) {
     arrivals += 1;
     open(line).then((reply) => {
-      if (!reply.ok) toast(reason(reply));
-      else if (reply.game && line.startsWith("import")) noteDrawnBoard(reply.game, address);
+      const isDrawn = line.startsWith("import");
+      if (!reply.ok)
+        toast(isDrawn && codeOf(reply) === "bad_layout" ? DAMAGED_LINK : reason(reply));
+      else if (reply.game && isDrawn) noteDrawnBoard(reply.game, address);
       arrivals -= 1;
       changed();
     });

@@ -36,7 +36,10 @@ function lobby({ id, rows, moves: length, awaited }) {
   const hasRival = rows.some(({ you, away }) => !you && !away);
   const begin = hasRival ? t("Start the race", "开始比赛") : t("Race the solver", "和求解器比");
   const about = awaited
-    ? t("The rematch starts once the others have joined.", "其他人都加入后，再赛会自动开始。")
+    ? t(
+        `The rematch starts by itself, and is waiting for ${awaited} more.`,
+        `还差 ${awaited} 人，到齐后再赛自动开始。`,
+      )
     : t(
         "The first to the exit wins. Send this link to your rivals:",
         "先到出口者胜。把这个链接发给对手：",
@@ -50,22 +53,23 @@ function lobby({ id, rows, moves: length, awaited }) {
     h("h2", {}, t(`A new board of ${moves(length)}`, `一局 ${moves(length)}的新题`)),
     h("p", {}, about),
     copyableLink(path("race", id)),
-    h("ul", { class: "chips", "aria-label": t("Racers", "选手") }, chips),
+
     row(
       host?.you
-        ? button(begin, () => start("go"), "primary")
+        ? button(begin, () => start("go"), awaited && !hasRival ? "" : "primary")
         : h("p", {}, t(`${host?.name} will start it.`, `等待 ${host?.name} 开始。`)),
       button(t("Leave", "退出"), () => start("leave")),
       state.player.guest && button(t("Choose a name", "起个名字"), chooseName, "link"),
     ),
+    h("ul", { class: "chips", "aria-label": t("Racers", "选手") }, chips),
   );
 }
 
 /** @type {(racer: Racer, isOver: boolean) => Child} */
-function standing({ millis, gave_up, away, progress: quarters }, isOver) {
+function standing({ millis, gave_up, absent, away, progress: quarters }, isOver) {
   if (millis !== null) return duration(millis);
   if (gave_up) return t("gave up", "已放弃");
-  if (isOver) return t("unfinished", "未完成");
+  if (isOver) return absent ? t("absent", "缺席") : t("unfinished", "未完成");
   return away ? t("away", "暂时离开") : progress(quarters);
 }
 
@@ -102,6 +106,7 @@ function verdict({ rows }) {
   const own = rows.find(({ you }) => you);
   if (own?.rank === 1) return t("You win!", "你赢了！");
   if (own?.rank) return t(`You finished ${ordinal(own.rank)}`, `你得了${ordinal(own.rank)}`);
+  if (own?.absent) return t("You missed it, and lose no rating", "你错过了比赛，不扣等级分");
   return own?.gave_up ? t("You gave up", "你已放弃") : t("Time ran out", "时间到了");
 }
 

@@ -161,10 +161,12 @@ export function lay(setting) {
   }
 }
 
-/** Fills `element`, leaving its list of racers scrolled to where it was. @type {(element: Element, content: Child) => void} */
+/** Fills `element`, leaving its list of racers scrolled to where it was, or at first to the player. @type {(element: Element, content: Child) => void} */
 function fillKeepingScroll(element, content) {
   const scrolled = element.querySelector(".racers")?.scrollTop;
   fill(element, content);
   const list = element.querySelector(".racers");
-  if (list && scrolled) list.scrollTop = scrolled;
+  const own = list?.querySelector(".you")?.getBoundingClientRect();
+  if (!list || !own) return;
+  list.scrollTop = scrolled || list.scrollTop + own.bottom - list.getBoundingClientRect().bottom;
 }

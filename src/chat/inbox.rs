@@ -175,7 +175,7 @@ impl Conversation {
             notice: Notice::Message(Box::new(entry.message.clone())).json(voice),
         };
         ConversationJson {
-            id: format!("{:x}", self.with.id.0),
+            id: format!("{:016x}", self.with.id.0),
             name: self.with.name.to_string(),
             guest: !self.with.is_named,
             unread: self.unread().count(),

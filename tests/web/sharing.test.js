@@ -31,7 +31,7 @@ for (const [way, ...taps] of [
       await other.goto(`${net.url}/people`);
       await other.locator(".list li").waitFor();
       await (await server.nc("Bo")).ask("tell Ada a secret");
-      await other.getByText("a secret").waitFor();
+      await other.getByText("a secret").first().waitFor();
       await page.bringToFront();
       await page.open("/people", "text=a secret");
       await page.evaluate(() =>

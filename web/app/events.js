@@ -111,7 +111,7 @@ function wording(event) {
 }
 
 listeners.event.add((event) => {
-  const isCompeting = hand.game?.scene && isDealt(hand.game);
+  const isCompeting = enteredRace()?.starts_at || (hand.game?.scene && isDealt(hand.game));
   const said = !(isCompeting && CAN_WAIT.includes(event.event)) && wording(event);
   if (said) toast(...said);
 });

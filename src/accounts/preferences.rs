@@ -23,6 +23,12 @@ pub async fn color(call: Call<'_>, wanted: Option<bool>) -> Answer<PreferenceRep
     Ok(PreferenceReply::Display(call.view(), DisplayChange::Color(has_color)))
 }
 
+pub async fn steps(call: Call<'_>, wanted: Option<bool>) -> Answer<PreferenceReply> {
+    let shows_steps = switch(&mut call.player.preferences.shows_steps, wanted);
+    call.player.save_choices(call.cx).await;
+    Ok(PreferenceReply::Display(call.view(), DisplayChange::Steps(shows_steps)))
+}
+
 pub async fn charset(call: Call<'_>, charset: Charset) -> Answer<PreferenceReply> {
     call.player.preferences.charset = charset;
     call.player.save_choices(call.cx).await;
@@ -126,6 +132,7 @@ pub enum DisplayChange {
     /// A request to change the output format, which the connection carries out.
     OutputFormat(OutputFormat),
     Color(bool),
+    Steps(bool),
     Charset(Charset),
 }
 
@@ -137,6 +144,7 @@ impl Render for PreferenceReply {
                 sentences::format(page, *format)
             }
             Self::Display(_, DisplayChange::Color(is_on)) => sentences::color(page, *is_on),
+            Self::Display(_, DisplayChange::Steps(is_on)) => sentences::steps(page, *is_on),
             Self::Display(_, DisplayChange::Charset(charset)) => sentences::charset(page, *charset),
             Self::Quiet(is_on) => sentences::quiet(page, *is_on),
             Self::Private(is_on) => sentences::private(page, *is_on),

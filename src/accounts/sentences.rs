@@ -133,7 +133,7 @@ pub fn logged_in(page: &mut Page<'_>, game: &GameView, login: &LoggedIn) {
         scene.terms(page);
     }
     if let Some(news) = news {
-        news.write_missed(page, NEWS_LINES);
+        news.write_missed(page, NEWS_LINES - usize::from(news.due > 0));
         if !game.is_competitive() {
             news.write_suggestions(page);
         }
@@ -194,5 +194,17 @@ pub fn private(page: &mut Page<'_>, is_on: bool) {
         );
     } else {
         say!(page, "Others may watch your board.", "别人现在可以观看你的棋盘。");
+    }
+}
+
+pub fn steps(page: &mut Page<'_>, is_on: bool) {
+    if is_on {
+        say!(
+            page,
+            "Steps are now counted too. A step is one cell, and \"top steps\" ranks by them.",
+            "现在也显示格数：每移一格算一格。输入 \"排行 格数\" 可看格数榜。"
+        );
+    } else {
+        say!(page, "Only moves are now counted.", "现在只显示步数。");
     }
 }

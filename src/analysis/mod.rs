@@ -9,7 +9,7 @@ mod plan;
 mod review;
 
 pub use plan::{Advice, Plan};
-pub use review::{Detour, Review};
+pub use review::{Detour, Review, StagePlayed};
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -248,13 +248,26 @@ impl Analysis {
         self.lane(subject.source, effort).run(self.asker, move |_| table.group()).await
     }
 
+    /// Runs a short `job` on the layout's distance table, which is built if need be.
+    pub async fn with_table<T: Send + 'static>(
+        &self,
+        subject: &Subject,
+        job: impl FnOnce(&DistanceTable) -> T + Send + 'static,
+    ) -> Result<T, Unavailable> {
+        let table = self.table(subject).await?;
+        self.lane(subject.source, Effort::Quick).run(self.asker, move |_| job(&table)).await
+    }
+
+    /// Returns the fewest moves from `position`, if the layout's table is in the cache.
+    pub fn cached_distance(&self, subject: &Subject, position: &Position) -> Option<u32> {
+        self.known(subject.fingerprint, Effort::Quick)?.ok()?.distance(position)
+    }
+
     pub async fn review(&self, subject: &Subject, game: &Game) -> Result<Review, Unavailable> {
-        let table =
-            unless_too_hard(self.table(subject).await)?.ok_or(Unavailable::TooLargeToReview)?;
         let game = game.clone();
-        self.lane(subject.source, Effort::Quick)
-            .run(self.asker, move |_| Review::of(&game, &table))
-            .await?
+        let review = self.with_table(subject, move |table| Review::of(&game, table)).await;
+        unless_too_hard(review)?
+            .ok_or(Unavailable::TooLargeToReview)?
             .ok_or(Unavailable::Unsolvable)
     }
 

@@ -32,15 +32,18 @@ impl Lineup {
         for level in &levels {
             remaining.remove(&level.id);
         }
-        let positions: HashMap<_, _> = remaining
-            .values()
-            .map(|level| (level.subject.fingerprint, Arc::clone(level)))
-            .collect();
+        // The lessons repeat the classic, so several levels may have one position. The main one is replaced first.
+        let mut positions = HashMap::<_, Vec<_>>::new();
+        for level in remaining.values() {
+            positions.entry(level.subject.fingerprint).or_default().push(Arc::clone(level));
+        }
         let mut replacements = Vec::new();
         for own in &levels {
             let pack = own.id.split().0;
-            let same = positions.get(&own.subject.fingerprint);
-            let same = same.filter(|built_in| pack.is_none() || pack == built_in.id.split().0);
+            let same = positions.get(&own.subject.fingerprint).into_iter().flatten();
+            let same = same
+                .filter(|built_in| pack.is_none() || pack == built_in.id.split().0)
+                .min_by_key(|built_in| built_in.id.split());
             if let Some(built_in) = same.and_then(|built_in| remaining.remove(&built_in.id)) {
                 replacements.push(Replacement { built_in, own: Arc::clone(own) });
             }

@@ -38,6 +38,8 @@ pub struct Snapshot {
     /// The first level with each key.
     keys: HashMap<LevelKey, Arc<Level>>,
     families: HashSet<Family>,
+    /// See [`Self::is_repeat`].
+    repeats: HashSet<LevelId>,
     /// The text that a search looks through, for each level.
     descriptions: OnceLock<Vec<String>>,
     digest: OnceLock<String>,
@@ -58,8 +60,14 @@ impl Snapshot {
         let chosen =
             [wanted, CLASSIC_ID].into_iter().find_map(|id| index.matches(id).first().copied());
         let default = Arc::clone(chosen.unwrap_or(&levels[0]));
+        let pairs = packs.iter().flat_map(|pack| levels[pack.range.clone()].windows(2));
+        let repeats = pairs
+            .filter(|pair| pair[0].key() == pair[1].key())
+            .map(|pair| pair[1].id.clone())
+            .collect();
         let keyed = levels.iter().rev().filter_map(|level| Some((level.key()?, Arc::clone(level))));
         Self {
+            repeats,
             guarded: levels.iter().filter(|level| !level.hints).cloned().collect(),
             families: levels.iter().map(|level| level.family).collect(),
             arrivals: arrivals.dates(&levels),
@@ -111,6 +119,17 @@ impl Snapshot {
     /// Returns whether the level at `place` was first offered recently enough to be called new.
     pub fn is_new(&self, place: usize, now: Timestamp) -> bool {
         now.since(self.arrivals[place]) < arrivals::NEW_FOR
+    }
+
+    /// Returns the pack that `tutorial` goes through, unless the admin has hidden it.
+    pub fn lessons(&self) -> Option<&Arc<Pack>> {
+        self.packs.iter().find(|pack| pack.id.as_str() == "lessons")
+    }
+
+    /// Returns whether `level` has the same position as the one before it in its pack. It is there to be played
+    /// again without help, so only a ranked win solves it.
+    pub fn is_repeat(&self, level: &Level) -> bool {
+        self.repeats.contains(&level.id)
     }
 
     pub fn has_family(&self, family: Family) -> bool {

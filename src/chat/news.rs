@@ -9,6 +9,7 @@ use super::reply::ChatReply;
 use super::sql::MarkDelivered;
 use crate::catalog::Level;
 use crate::clock::DAY;
+use crate::coach::drill;
 use crate::model::Title;
 use crate::modes::{self, ModeNews};
 use crate::play::course;
@@ -29,6 +30,8 @@ pub struct News {
     pub missed: Vec<Notice>,
     /// How many levels are new on the server and not yet solved by the player.
     pub new_levels: usize,
+    /// How many drills are due.
+    pub due: usize,
 }
 
 const CHAT_LINES: usize = 5;
@@ -91,7 +94,8 @@ pub async fn gather(
         notices.extend(chat.into_iter().skip(older).map(Notice::Chat));
     }
     notices.retain(|notice| notice::is_wanted(player, notice));
-    Ok(Box::new(News { modes, next, new_levels, missed: notices }))
+    let due = drill::due(cx, id).await?.len();
+    Ok(Box::new(News { due, modes, next, new_levels, missed: notices }))
 }
 
 /// Records that the player's client has taken these messages. A terminal shows them at once, so there they
@@ -132,6 +136,19 @@ impl News {
 
     /// Writes what the player could play next.
     pub fn write_suggestions(&self, page: &mut Page<'_>) {
+        match self.due {
+            0 => {}
+            1 => say!(
+                page,
+                "One of your mistakes is due for practice: \"drill\".",
+                "有 1 道错题该复习了：\"错题\"。"
+            ),
+            due => say!(
+                page,
+                "{due} of your mistakes are due for practice: \"drill\".",
+                "有 {due} 道错题该复习了：\"错题\"。"
+            ),
+        }
         self.modes.text(page);
         if let Some(title) = &self.next {
             page.paragraph(&course::next_step(page.voice, title));
@@ -151,6 +168,8 @@ pub struct NewsJson {
     next_layout: Option<String>,
     /// How many of the levels that `layouts new` lists the player has yet to solve.
     new_layouts: usize,
+    /// How many drills are due.
+    due: usize,
 }
 
 impl NewsJson {
@@ -160,6 +179,7 @@ impl NewsJson {
             modes: news.modes,
             next_layout: news.next.as_ref().map(|title| title.id.to_string()),
             new_layouts: news.new_levels,
+            due: news.due,
         }
     }
 }

@@ -34,6 +34,13 @@ pub fn starts_along(level: &Level, from: &Position, path: &[Step]) -> Vec<Family
     families
 }
 
+/// Returns whether the player has lately had a hint at `position` of this game's level.
+pub fn is_repeat(cx: &Context<'_>, player: &Player, play: &Playthrough, position: Family) -> bool {
+    let family = play.level.family;
+    player.hinted.contains(&[family, position])
+        && player.fair_play.has_had_help(family, cx.now.wall)
+}
+
 /// Charges for a hint at `position`. A repeat tells nothing new, so it only makes the game assisted.
 pub async fn charge_hint(
     cx: Context<'_>,
@@ -42,9 +49,7 @@ pub async fn charge_hint(
     position: Family,
     revealed: Vec<Family>,
 ) -> Result<Cost, Refusal> {
-    let (family, at) = (play.level.family, cx.now.wall);
-    let is_repeat =
-        player.hinted.contains(&[family, position]) && player.fair_play.has_had_help(family, at);
+    let (family, is_repeat) = (play.level.family, is_repeat(&cx, player, play, position));
     let cost =
         charge(cx, player, play, if is_repeat { Help::SameHint } else { Help::Hint }, revealed)
             .await?;

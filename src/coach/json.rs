@@ -2,10 +2,13 @@
 
 use serde::Serialize;
 
+use super::guidance::StageJson;
+use super::purpose::Purpose;
 use super::reply::{CoachReply, Coaching};
-use crate::analysis::{Advice, Detour, Review};
+use super::review::ReviewJson;
+use crate::analysis::Advice;
 use crate::formats::notation;
-use crate::model::Cost;
+use crate::model::{Cost, Series};
 use crate::puzzle::Layout;
 
 #[derive(Serialize)]
@@ -22,6 +25,23 @@ pub enum CoachJson {
         #[serde(flatten)]
         advice: AdviceJson,
         continues: bool,
+        /// What the move is for, if the moves after it show that.
+        purpose: Option<PurposeJson>,
+        /// The fewest moves to the game's stage. Present only if the hint leads there.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        stage_moves: Option<u32>,
+        cost: CostJson,
+    },
+    /// The reply to `plan`.
+    Stage {
+        stage: StageJson,
+        cost: CostJson,
+    },
+    /// The reply to `retry` and `drill`. `game` is a new practice game, with an `exercise`. After `drill`, `due`
+    /// is how many drills are due, including this one.
+    Exercise {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        due: Option<usize>,
         cost: CostJson,
     },
     Solution {
@@ -59,7 +79,17 @@ impl CoachJson {
             Coaching::HintPiece { piece, cost } => {
                 Self::HintPiece { piece: layout.piece(*piece).label.number, cost: cost.into() }
             }
-            Coaching::Hint { advice, continues, cost } => Self::Hint {
+            Coaching::Stage { stage, moves, cost } => Self::Stage {
+                stage: StageJson::new(stage, *moves, layout, game.counts),
+                cost: cost.into(),
+            },
+            Coaching::Exercise { exercise, cost } => Self::Exercise {
+                due: if let Series::Drill { due } = exercise.series { Some(due) } else { None },
+                cost: cost.into(),
+            },
+            Coaching::Hint { advice, aim, continues, cost } => Self::Hint {
+                purpose: aim.purpose.map(|purpose| PurposeJson::new(purpose, layout)),
+                stage_moves: aim.stage_moves,
                 advice: AdviceJson::new(advice, layout),
                 continues: *continues,
                 cost: cost.into(),
@@ -67,8 +97,8 @@ impl CoachJson {
             Coaching::Solution { advice, cost, .. } => {
                 Self::Solution { advice: AdviceJson::new(advice, layout), cost: cost.into() }
             }
-            Coaching::Review { review, path, cost, .. } => Self::Review {
-                review: ReviewJson::new(review, layout),
+            Coaching::Review { review, path, cost, page, .. } => Self::Review {
+                review: ReviewJson::new(review, layout, *page),
                 history: notation::write(layout, path),
                 cost: cost.into(),
             },
@@ -136,45 +166,31 @@ impl AdviceJson {
     }
 }
 
+/// What a hinted move does for the piece with the number `piece`.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Review"))]
-pub struct ReviewJson {
-    moves: usize,
-    /// How many of the moves brought the goal closer.
-    optimal_moves: usize,
-    /// The fewest moves to the goal at the start, and after each move.
-    distances: Vec<u32>,
-    /// The costliest detours, worst first.
-    detours: Vec<DetourJson>,
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Purpose"))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum PurposeJson {
+    /// It puts the piece on its target or its goal.
+    Arrives {
+        piece: u8,
+    },
+    /// It takes the piece toward its target or its goal.
+    Advances {
+        piece: u8,
+    },
+    MakesRoom {
+        piece: u8,
+    },
 }
 
-impl ReviewJson {
-    pub fn new(review: &Review, layout: &Layout) -> Self {
-        let detour = |detour: &Detour| DetourJson {
-            r#move: detour.first,
-            length: detour.length,
-            cost: detour.cost,
-            played: notation::write(layout, &detour.played),
-            better: (!detour.better.is_empty()).then(|| notation::write(layout, &detour.better)),
-        };
-        Self {
-            moves: review.moves(),
-            optimal_moves: review.optimal_moves(),
-            distances: review.distances.clone(),
-            detours: review.detours.iter().map(detour).collect(),
+impl PurposeJson {
+    fn new(purpose: Purpose, layout: &Layout) -> Self {
+        let number = |piece| layout.piece(piece).label.number;
+        match purpose {
+            Purpose::Arrives(piece) => Self::Arrives { piece: number(piece) },
+            Purpose::Advances(piece) => Self::Advances { piece: number(piece) },
+            Purpose::MakesRoomFor(piece) => Self::MakesRoom { piece: number(piece) },
         }
     }
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Detour"))]
-struct DetourJson {
-    /// The number of the detour's first move, counting from 1.
-    r#move: usize,
-    length: usize,
-    /// How many moves the detour added to the game.
-    cost: u32,
-    played: String,
-    /// The moves that would have been better, or `null` on today's daily.
-    better: Option<String>,
 }

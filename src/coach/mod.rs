@@ -1,9 +1,17 @@
-//! The solver's help: hints, solutions and reviews. [`FairPlay`] says what may be helped and what it costs.
+//! The solver's help: hints, stages, solutions, reviews and exercises. [`FairPlay`] says what may be helped and
+//! what it costs.
 
 pub mod cost;
+pub mod drill;
+pub mod exercise;
+pub mod guidance;
 mod json;
+mod purpose;
 mod reply;
+mod review;
 pub mod sentences;
+mod sql;
+pub mod stage;
 #[cfg(test)]
 mod tests;
 
@@ -13,15 +21,19 @@ pub use reply::{CoachReply, Coaching};
 use crate::analysis::{Advice, Plan, Unavailable};
 use crate::model::{Access, Cost, FairPlay, GameId, Help};
 use crate::modes;
-use crate::puzzle::{Family, Game};
+use crate::puzzle::{Counts, Family, Game, Move};
 use crate::render::GameRef;
 use crate::session::guard::{self, Guarded};
 use crate::session::{Answer, Call, Context, Player, Playthrough, Refusal};
 use crate::store::Quota;
-use reply::CoachRefusal;
+use purpose::Purpose;
+use reply::{Aim, CoachRefusal};
 
 #[cfg(test)]
-pub use json::CoachJson;
+pub use {guidance::ExerciseJson, guidance::StageJson, json::CoachJson};
+
+/// How many moves are looked at to say what the first is for.
+const LOOKAHEAD: usize = 8;
 
 /// Returns the next best move or, with `is_piece_only`, only the piece that makes it.
 pub async fn hint(
@@ -29,24 +41,45 @@ pub async fn hint(
     is_piece_only: bool,
 ) -> Answer<CoachReply> {
     let play = &mut activity.play;
-    let (advice, cost) = best_move(cx, player, play).await?;
+    let (advice, aim, cost) = best_move(cx, player, play).await?;
     let piece = advice.path.first().map(|step| step.piece);
     let reply = if is_piece_only {
         Coaching::HintPiece { piece: piece.ok_or(CoachRefusal::GameOver)?, cost }
     } else {
-        Coaching::Hint { advice, continues: piece == play.game().last_piece(), cost }
+        Coaching::Hint { advice, aim, continues: piece == play.game().last_piece(), cost }
     };
     Ok(CoachReply { game: player.view(cx, play), help: reply })
 }
 
+/// Returns the next move toward the game's stage if it has one, and otherwise toward the goal.
 async fn best_move(
     cx: Context<'_>,
     player: &mut Player,
     play: &mut Playthrough,
-) -> Result<(Advice, Cost), Refusal> {
-    let (advice, revealed) = advice_now(cx, play, 1).await?;
+) -> Answer<(Advice, Aim, Cost)> {
+    if let Some(answer) = exercise::answer(play) {
+        let cost = cost::free(cx)?;
+        play.note_help();
+        return Ok((answer, Aim::default(), cost));
+    }
+    let mut advice = advice_now(cx, play, LOOKAHEAD).await?;
+    let (way, game) = (stage::way_to_stage(cx, play).await?, play.game());
+    let stage_moves = way.as_deref().map(|way| Counts::of(way).moves);
+    let targets = play.stage().filter(|_| way.is_some()).map_or(&[][..], |stage| &stage.targets);
+    let way = way.unwrap_or(advice.path);
+    let aim =
+        Aim { purpose: Purpose::of(game.layout(), game.position(), &way, targets), stage_moves };
+    advice.path = Move::split(&way).take(1).flat_map(Move::steps).copied().collect();
+    let revealed = revealed_by(cx, play, game, &advice).await?;
+    let here = Family::of(play.level.layout(), game.position());
+    Ok((advice, aim, cost::charge_hint(cx, player, play, here, revealed).await?))
+}
+
+/// Returns whether the player has had a hint at the current position, so that another is free.
+pub fn has_hint_here(Call { cx, player, activity, .. }: &Call<'_>) -> bool {
+    let play = &activity.play;
     let here = Family::of(play.level.layout(), play.game().position());
-    Ok((advice, cost::charge_hint(cx, player, play, here, revealed).await?))
+    play.facts().is_assisted && cost::is_repeat(cx, player, play, here)
 }
 
 pub async fn solve(
@@ -54,7 +87,8 @@ pub async fn solve(
     shows_boards: bool,
 ) -> Answer<CoachReply> {
     let play = &mut activity.play;
-    let (advice, revealed) = advice_now(cx, play, usize::MAX).await?;
+    let advice = advice_now(cx, play, usize::MAX).await?;
+    let revealed = revealed_by(cx, play, play.game(), &advice).await?;
     let cost = cost::charge(cx, player, play, Help::WholeSolution, revealed).await?;
     Ok(CoachReply {
         game: player.view(cx, play),
@@ -79,6 +113,23 @@ pub async fn review(
         activity.mark_assisted(origin);
     }
     reply
+}
+
+/// Shows a page of the detours of the game that was last reviewed.
+pub async fn review_page(
+    Call { cx, player, activity, .. }: Call<'_>,
+    wanted: usize,
+) -> Answer<CoachReply> {
+    let current = activity.play.id;
+    let play = activity.game_to_review()?;
+    let mut reply = review_game(cx, player, play).await?;
+    if let Coaching::Review { is_past, page, .. } = &mut reply.help {
+        (*is_past, *page) = (play.id != current, wanted);
+    }
+    if let Some(origin) = assisted_origin(play) {
+        activity.mark_assisted(origin);
+    }
+    Ok(reply)
 }
 
 /// Reviews a game other than the current one. `review N` then applies to it too.
@@ -124,11 +175,12 @@ pub async fn review_game(
     for detour in review.detours.iter_mut().filter(|_| withheld.is_some()) {
         detour.better.clear();
     }
-    let cost = cost::charge(cx, player, play, Help::Hint, revealed).await?;
+    let here = Family::of(game.layout(), game.position());
+    let cost = cost::charge_hint(cx, player, play, here, revealed).await?;
     let path = play.game().path().to_vec();
     Ok(CoachReply {
         game: player.view(cx, play),
-        help: Coaching::Review { review, path, cost, withheld, is_past: false },
+        help: Coaching::Review { review, path, cost, withheld, is_past: false, page: 1 },
     })
 }
 
@@ -159,12 +211,8 @@ async fn review_at(
     Ok(CoachReply { game: shown.into(), help: Coaching::ReviewAt { next, advice, was_best, cost } })
 }
 
-/// Returns up to `moves` good moves from the current position, and the starts that they reveal.
-async fn advice_now(
-    cx: Context<'_>,
-    play: &mut Playthrough,
-    moves: usize,
-) -> Result<(Advice, Vec<Family>), Refusal> {
+/// Returns up to `moves` good moves from the current position.
+async fn advice_now(cx: Context<'_>, play: &mut Playthrough, moves: usize) -> Answer<Advice> {
     if play.game().is_solved() {
         return Err(CoachRefusal::GameOver.into());
     }
@@ -172,8 +220,7 @@ async fn advice_now(
     if let Some(plan) = plan {
         play.plan = Some(Box::new(plan));
     }
-    let revealed = revealed_by(cx, play, play.game(), &advice).await?;
-    Ok((advice, revealed))
+    Ok(advice)
 }
 
 /// Asks the solver for up to `moves` moves from `game`. Also returns the plan for later hints to follow.

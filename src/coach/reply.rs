@@ -1,13 +1,16 @@
 //! The coach's replies and refusals.
 
+use std::time::Duration;
+
 use super::json::CoachJson;
-use super::sentences;
+use super::purpose::Purpose;
+use super::{review, sentences};
 use crate::analysis::{Advice, Review};
-use crate::model::{Cost, Daily, Lang, Quote};
+use crate::model::{Cost, Daily, Exercise, Lang, PlannedStage, Quote};
 use crate::play::sentences::bad_moves;
 use crate::puzzle::{PieceId, Step};
 use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json};
-use crate::render::{GameView, Page, Render, Voice, phrases, say};
+use crate::render::{Cue, GameView, Page, Render, Voice, phrases, say};
 use crate::session::Reason;
 
 #[derive(Debug)]
@@ -23,8 +26,20 @@ pub enum Coaching {
         piece: PieceId,
         cost: Cost,
     },
+    /// The game's stage, which takes this many `moves` from here.
+    Stage {
+        stage: PlannedStage,
+        moves: u32,
+        cost: Cost,
+    },
+    /// A new game that is an exercise.
+    Exercise {
+        exercise: Exercise,
+        cost: Cost,
+    },
     Hint {
         advice: Advice,
+        aim: Aim,
         continues: bool,
         cost: Cost,
     },
@@ -41,6 +56,8 @@ pub enum Coaching {
         withheld: Option<Daily>,
         /// Whether the game is a stored one, and not the one that the player has open.
         is_past: bool,
+        /// The page of detours that was asked for.
+        page: usize,
     },
     /// One position of a review. The reply's game shows that position, and `next` is the move played
     /// from it.
@@ -54,12 +71,22 @@ pub enum Coaching {
     Quote(Quote),
 }
 
+/// What a hinted move leads to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Aim {
+    pub purpose: Option<Purpose>,
+    /// The fewest moves to the game's stage, if the hint leads there.
+    pub stage_moves: Option<u32>,
+}
+
 impl Coaching {
     /// Returns what the help has cost, unless that is nothing.
     pub fn paid(&self) -> Option<Cost> {
         match *self {
             Self::HintPiece { cost, .. }
             | Self::Hint { cost, .. }
+            | Self::Stage { cost, .. }
+            | Self::Exercise { cost, .. }
             | Self::Solution { cost, .. }
             | Self::Review { cost, .. }
             | Self::ReviewAt { cost, .. } => Some(cost).filter(|&cost| cost != Cost::Nothing),
@@ -73,18 +100,22 @@ impl Render for CoachReply {
         let game = &self.game;
         match &self.help {
             Coaching::HintPiece { piece, cost } => sentences::hint_piece(page, game, *piece, *cost),
-            Coaching::Hint { advice, continues, cost } => {
-                sentences::hint(page, game, advice, *continues, *cost)
+            Coaching::Hint { advice, aim, continues, cost } => {
+                sentences::hint(page, game, advice, *aim, *continues, *cost)
             }
+            Coaching::Stage { stage, moves, cost } => {
+                sentences::stage(page, game, stage, *moves, *cost)
+            }
+            Coaching::Exercise { exercise, cost } => sentences::exercise(page, exercise, *cost),
             Coaching::Solution { advice, shows_boards, cost } => {
                 sentences::solution(page, game, advice, *shows_boards, *cost)
             }
-            Coaching::Review { review, cost, withheld, is_past, .. } => {
+            Coaching::Review { review, cost, withheld, is_past, page: number, .. } => {
                 if *is_past {
                     let title = phrases::level(page.voice, &game.level);
                     say!(page, "Your earlier game on {title}:", "你之前在 {title} 的一局：");
                 }
-                sentences::review(page, game, review, *withheld);
+                review::write(page, game, review, *withheld, *number);
                 sentences::write_cost(page, *cost);
             }
             Coaching::Quote(quote) => sentences::quote(page, *quote),
@@ -107,7 +138,15 @@ impl Render for CoachReply {
     }
 
     fn board(&self) -> Option<&GameView> {
-        matches!(self.help, Coaching::ReviewAt { .. }).then_some(&self.game)
+        matches!(
+            self.help,
+            Coaching::ReviewAt { .. } | Coaching::Stage { .. } | Coaching::Exercise { .. }
+        )
+        .then_some(&self.game)
+    }
+
+    fn cue(&self) -> Cue {
+        if let Coaching::Exercise { .. } = self.help { Cue::NewGame } else { Cue::Message }
     }
 }
 
@@ -124,13 +163,22 @@ pub enum CoachRefusal {
     WithinReach,
     /// The daily is still ranked, so its better moves are withheld.
     NotUntilTomorrow(Daily),
+    TooLargeToPlan,
+    /// The game has no mistake to try again. Learning that has had this cost.
+    NoMistakes(Cost),
+    /// No drill is due. The next one is due after this long, if there is one.
+    NothingDue(Option<Duration>),
 }
 
 impl Reason for CoachRefusal {
     fn code(&self) -> ErrorCode {
         match self {
             Self::GameOver => ErrorCode::GameOver,
-            Self::NothingToReview(_) | Self::AllTakenBack => ErrorCode::NothingToReview,
+            Self::NothingToReview(_)
+            | Self::AllTakenBack
+            | Self::NoMistakes(_)
+            | Self::NothingDue(_) => ErrorCode::NothingToReview,
+            Self::TooLargeToPlan => ErrorCode::TooHard,
             Self::HintsOff | Self::WithinReach | Self::NotUntilTomorrow(_) => ErrorCode::HintsOff,
         }
     }
@@ -139,6 +187,12 @@ impl Reason for CoachRefusal {
         match self {
             Self::WithinReach => ErrorCause::WithinReach.into(),
             Self::NotUntilTomorrow(_) => ErrorCause::OpenDaily.into(),
+            Self::TooLargeToPlan => ErrorCause::TooLargeToPlan.into(),
+            Self::NoMistakes(_) => ErrorCause::NoMistakes.into(),
+            Self::NothingDue(wait) => ErrorParts {
+                seconds: wait.map(|wait| wait.as_secs()),
+                ..ErrorCause::NothingDue.into()
+            },
             _ => ErrorParts::default(),
         }
     }
@@ -168,6 +222,37 @@ impl Reason for CoachRefusal {
                 "暂时不能求助：从这个局面能走到正在比赛的局面，如今天的每日一题。请稍后再试，或输入 \"随机\" 换一题。"
             ),
             Self::NotUntilTomorrow(daily) => sentences::not_until_tomorrow(page, *daily),
+            Self::TooLargeToPlan => say!(
+                page,
+                "This board has too many positions to cut into stages. Asking cost you nothing, and \"hint\" still works.",
+                "这个布局的局面太多，无法划分阶段。本次不算求助，仍可输入 \"提示\"。"
+            ),
+            Self::NoMistakes(cost) => {
+                say!(
+                    page,
+                    "Every move of that game brought the goal closer, so there is no mistake to try again.",
+                    "这一局每一步都离终点更近，没有需要重试的失误。"
+                );
+                sentences::write_cost(page, *cost);
+            }
+            Self::NothingDue(None) => say!(
+                page,
+                "No drill is due. They are made from your mistakes in games that are over, so play on: \"next\".",
+                "现在没有要复习的错题。错题来自已结束对局中的失误，输入 \"下一关\" 继续玩吧。"
+            ),
+            Self::NothingDue(Some(wait)) if wait.is_zero() => say!(
+                page,
+                "The games that came next had nothing to drill. Type \"drill\" again for the others.",
+                "刚查过的几局没有可复习的错题。再输入 \"错题\" 接着查。"
+            ),
+            Self::NothingDue(Some(wait)) => {
+                let wait = phrases::span(page.voice.lang, *wait);
+                say!(
+                    page,
+                    "No drill is due. The next comes back in {wait}. Meanwhile, \"next\" starts a new level.",
+                    "现在没有要复习的错题，下一道在 {wait} 后到期。可先输入 \"下一关\"。"
+                );
+            }
         }
     }
 }

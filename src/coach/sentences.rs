@@ -1,19 +1,31 @@
-//! The text of hints, solutions and reviews.
+//! The text of hints, stages, solutions and exercises, and of what they cost.
 
-use crate::analysis::{Advice, Detour, Review};
+use super::guidance::MARKS;
+use super::purpose::Purpose;
+use super::reply::Aim;
+use crate::analysis::Advice;
 use crate::formats::notation;
-use crate::model::{Cost, Daily, Quote};
-use crate::puzzle::{Layout, Metric, Move, PieceId, Step};
+use crate::model::{Cost, Daily, Exercise, Lang, PlannedStage, Quote, Series};
+use crate::puzzle::{Cell, Direction, Layout, Metric, Move, PieceId, Step, Target};
 use crate::render::{GameView, Page, board, phrases, say, tr};
 
-pub fn hint(page: &mut Page<'_>, game: &GameView, advice: &Advice, continues: bool, cost: Cost) {
+pub fn hint(
+    page: &mut Page<'_>,
+    game: &GameView,
+    advice: &Advice,
+    aim: Aim,
+    continues: bool,
+    cost: Cost,
+) {
     let (voice, layout) = (page.voice, game.level.layout());
     let typed = notation::write(layout, &advice.path);
     let spelled: String =
         Move::split(&advice.path).map(|one| phrases::spelled_move(voice, layout, one)).collect();
-    let left = advice.remaining.saturating_sub(u32::from(continues));
+    let left = aim.stage_moves.unwrap_or(advice.remaining).saturating_sub(u32::from(continues));
     let left = phrases::amount(voice.lang, left, Metric::Moves);
-    let left = if advice.is_proved {
+    let left = if aim.stage_moves.is_some() {
+        tr!(voice.lang, "{left} to go in this stage.", "本阶段还要 {left}。")
+    } else if advice.is_proved {
         tr!(voice.lang, "{left} to go at best.", "最少还要 {left}。")
     } else {
         tr!(voice.lang, "At most {left} to go.", "至多还要 {left}。")
@@ -27,6 +39,9 @@ pub fn hint(page: &mut Page<'_>, game: &GameView, advice: &Advice, continues: bo
             "提示：\"{typed}\"（{spelled}）。{left}"
         );
     }
+    if let Some(purpose) = aim.purpose {
+        write_purpose(page, layout, purpose);
+    }
     if continues {
         say!(
             page,
@@ -35,6 +50,108 @@ pub fn hint(page: &mut Page<'_>, game: &GameView, advice: &Advice, continues: bo
         );
     }
     write_cost(page, cost);
+}
+
+fn write_purpose(page: &mut Page<'_>, layout: &Layout, purpose: Purpose) {
+    let (Purpose::Arrives(piece) | Purpose::Advances(piece) | Purpose::MakesRoomFor(piece)) =
+        purpose;
+    let piece = phrases::piece(page.voice, layout.piece(piece));
+    match purpose {
+        Purpose::Arrives(_) => say!(page, "This puts {piece} in place.", "这一步让 {piece}到位。"),
+        Purpose::Advances(_) => say!(
+            page,
+            "This takes {piece} toward where it must go.",
+            "这一步让 {piece}更靠近目标。"
+        ),
+        Purpose::MakesRoomFor(_) => {
+            say!(page, "This makes room for {piece}.", "这一步是给 {piece}腾地方。")
+        }
+    }
+}
+
+/// Names a stage that takes this many `moves` from the position of `game`.
+pub fn stage(page: &mut Page<'_>, game: &GameView, stage: &PlannedStage, moves: u32, cost: Cost) {
+    let (voice, lang, layout) = (page.voice, page.voice.lang, game.level.layout());
+    let task = |(target, mark): (&Target, u8)| {
+        let (piece, mark) = (phrases::piece(voice, layout.piece(target.piece)), char::from(mark));
+        match shift(lang, game.position.anchor(target.piece), target.anchor) {
+            None => {
+                tr!(lang, "end with {piece} where it is, on {mark}", "最后 {piece}仍在原处 {mark}")
+            }
+            Some(shift) => {
+                tr!(lang, "bring {piece} {shift}, onto {mark}", "把 {piece}{shift}，移到 {mark}")
+            }
+        }
+    };
+    let tasks = stage
+        .targets
+        .iter()
+        .zip(MARKS)
+        .map(task)
+        .collect::<Vec<_>>()
+        .join(lang.pick([", and ", "；"]));
+    let (PlannedStage { number, of, .. }, moves) =
+        (stage, phrases::amount(lang, moves, Metric::Moves));
+    say!(
+        page,
+        "Stage {number} of {of}: {tasks}. It takes {moves}.",
+        "第 {number} 阶段 (共 {of} 个)：{tasks}。最少要 {moves}。"
+    );
+    if stage.number == 1 && stage.moves > 1 {
+        say!(
+            page,
+            "Other pieces must make way first. If you are lost, \"hint\" shows a move.",
+            "别的棋子得先让路。找不到走法时可输入 \"提示\"。"
+        );
+    }
+    write_cost(page, cost);
+}
+
+/// Says how far `to` is from `from`, such as `down 1 row and left 2 columns`. Returns `None` if they are equal.
+fn shift(lang: Lang, from: Cell, to: Cell) -> Option<String> {
+    let leg = |from: u8, to: u8, ways: [Direction; 2], noun: &str| {
+        let way = phrases::direction(lang, ways[usize::from(to > from)]);
+        let far = phrases::counted(lang, from.abs_diff(to).into(), noun, "格");
+        (from != to).then(|| tr!(lang, "{way} {far}", "向{way} {far}"))
+    };
+    let legs = [
+        leg(from.row, to.row, [Direction::Up, Direction::Down], "row"),
+        leg(from.col, to.col, [Direction::Left, Direction::Right], "column"),
+    ];
+    legs.into_iter()
+        .flatten()
+        .reduce(|first, second| tr!(lang, "{first} and {second}", "{first}、{second}"))
+}
+
+/// Introduces an exercise.
+pub fn exercise(page: &mut Page<'_>, exercise: &Exercise, cost: Cost) {
+    let number = exercise.mistake.after + 1;
+    match &exercise.series {
+        Series::Drill { due } => say!(
+            page,
+            "You once went wrong here, or in its mirror image. Find the best move. ({due} due)",
+            "你曾在这个局面 (或它的镜像) 走错。请找出最佳走法。(待复习 {due} 道)"
+        ),
+        Series::Retry { played, .. } if played.is_empty() => say!(
+            page,
+            "Your game stands here. Find the best move.",
+            "你的对局停在这里。请找出最佳走法。"
+        ),
+        Series::Retry { played, .. } => say!(
+            page,
+            "Here, at move {number}, you played {played}. Find the best move.",
+            "第 {number} 步你在这里走了 {played}。请找出最佳走法。"
+        ),
+    }
+    match cost {
+        Cost::Nothing => {}
+        Cost::ThisGame { .. } => say!(
+            page,
+            "This counts as a hint in the game that it comes from.",
+            "这在原来那一局算一次提示。"
+        ),
+        Cost::AllDay => write_cost(page, cost),
+    }
 }
 
 pub fn hint_piece(page: &mut Page<'_>, game: &GameView, piece: PieceId, cost: Cost) {
@@ -103,23 +220,6 @@ pub fn review_at(
     write_cost(page, cost);
 }
 
-pub fn review(page: &mut Page<'_>, game: &GameView, review: &Review, withheld: Option<Daily>) {
-    summary(page, game.level.layout(), review);
-    if let back @ 1.. = game.counts.moves.saturating_sub(review.moves() as u32) {
-        let back = phrases::amount(page.voice.lang, back, Metric::Moves);
-        say!(page, "You also made {back} that you took back.", "另有 {back}是走了又撤销的。");
-    }
-    match (review.detours.first().map(|detour| detour.first - 1), withheld) {
-        (None, _) => say!(page, "Not one detour.", "一步弯路都没走。"),
-        (_, Some(daily)) => not_until_tomorrow(page, daily),
-        (Some(before), None) => say!(
-            page,
-            "\"review {before}\" shows the board before the worst.",
-            "输入 \"复盘 {before}\" 可查看损失最大处之前的局面。"
-        ),
-    }
-}
-
 pub fn not_until_tomorrow(page: &mut Page<'_>, daily: Daily) {
     let words = phrases::daily_words(page.voice.lang, daily);
     say!(
@@ -127,55 +227,6 @@ pub fn not_until_tomorrow(page: &mut Page<'_>, daily: Daily) {
         "The better moves wait until tomorrow (UTC). Then type \"review {words}\".",
         "更好的走法要到明天 (UTC) 才公布，届时请输入 \"复盘 {words}\"。"
     );
-}
-
-fn summary(page: &mut Page<'_>, layout: &Layout, review: &Review) {
-    let (moves, optimal) = (review.moves(), review.optimal_moves());
-    let share = optimal * 100 / moves.max(1);
-    say!(
-        page,
-        "{optimal} of your {moves} moves were optimal ({share}%). Distance to the goal:",
-        "{moves} 步里有 {optimal} 步是最佳 ({share}%)。离终点的距离："
-    );
-    chart(page, &review.distances);
-    for Detour { first, length, cost, played, better } in &review.detours {
-        let span = if *length == 1 {
-            first.to_string()
-        } else {
-            format!("{first}-{}", first + length - 1)
-        };
-        let plural = if *length == 1 { "" } else { "s" };
-        let (played, better) = (notation::write(layout, played), notation::write(layout, better));
-        if better.is_empty() {
-            say!(page, "Move{plural} {span} cost {cost} extra.", "第 {span} 步多花了 {cost} 步。");
-        } else {
-            say!(
-                page,
-                "Move{plural} {span} cost {cost} extra: instead of {played}, play {better}.",
-                "第 {span} 步多花了 {cost} 步：应走 {better}，而不是 {played}。"
-            );
-        }
-    }
-}
-
-/// Plots `distances`, which is not empty, from the first move on the left to the last on the right.
-fn chart(page: &mut Page<'_>, distances: &[u32]) {
-    const ROWS: u32 = 8;
-    const COLUMNS: usize = 64;
-    let (last, top) = (distances.len() - 1, distances.iter().copied().max().unwrap_or(0).max(1));
-    let (columns, steps) =
-        (distances.len().min(COLUMNS).min(page.width.saturating_sub(15).max(2)), top.min(ROWS - 1));
-    let height =
-        |column: usize| (distances[column * last / (columns - 1).max(1)] * steps + top / 2) / top;
-    for row in (0..=steps).rev() {
-        let label =
-            if row == 0 || row == steps { (row * top / steps).to_string() } else { String::new() };
-        let dots: String =
-            (0..columns).map(|column| if height(column) == row { '*' } else { ' ' }).collect();
-        page.line(&format!("{label:>4} |{dots}"));
-    }
-    let axis = tr!(page.voice.lang, "move {last}", "第 {last} 步");
-    page.line(&format!("     +{} {axis}", "-".repeat(columns)));
 }
 
 /// Tells the player what the help has cost them.

@@ -1,5 +1,9 @@
 //! Hints, solutions and reviews, and what they cost.
 
+mod exercises;
+mod lessons;
+mod stages;
+
 use crate::harness::*;
 
 #[test]

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::command::{Command, HelpSection};
 use super::table::COMMANDS;
 use crate::model::Lang;
+use crate::modes;
 use crate::render::json::{self, ErrorCode, Json};
 use crate::render::{Page, Render, Voice, WIDTH, say, tr};
 use crate::session::arguments::choice;
@@ -14,9 +15,52 @@ use crate::text::Plain;
 /// What stands between the commands in the overview.
 const GAP: &str = "  ";
 
-/// The help for one command, or with `None` the overview.
+/// The commands that `help` always lists, each with what it does in English and in Chinese.
+const MAIN: [(&str, [&str; 2]); 11] = [
+    ("tutorial", ["teaches the game in short lessons", "用一组短课教你玩"]),
+    ("undo", ["takes back a move", "撤销一步"]),
+    ("restart", ["starts this level again", "从头再玩本关"]),
+    (
+        "plan",
+        [
+            "gives the next idea; the game is then not ranked",
+            "给出下一阶段的目标；本局将不计入排行",
+        ],
+    ),
+    ("hint", ["gives the next move; the game is then not ranked", "给出下一步；本局将不计入排行"]),
+    ("review", ["shows where a finished game wasted moves", "对局结束后，看看哪里多走了"]),
+    ("next", ["goes on to the next level", "进入下一关"]),
+    ("layouts", ["lists the levels", "列出所有关卡"]),
+    ("daily", ["starts today's board, which is the same for everyone", "玩今天大家同玩的一题"]),
+    ("top", ["shows the leaderboard", "查看排行榜"]),
+    ("name", ["takes a name, which keeps your results", "起个名字，保留成绩"]),
+];
+
+/// The same for the commands that are listed only when they make sense. They take the places of the last of
+/// [`MAIN`], so that the list fits a screen.
+const TIMELY: [(&str, [&str; 2]); 6] = [
+    ("contest", ["shows the contest", "查看竞赛"]),
+    ("accept", ["plays the challenge that is waiting for you", "接受等着你的挑战"]),
+    ("join", ["enters the race that is open", "加入正在等人的比赛"]),
+    ("go", ["starts the race, if you are its host", "开始比赛 (由发起人输入)"]),
+    ("leave", ["gives up what you are in", "退出或放弃正在进行的比赛"]),
+    ("rematch", ["plays the same rivals again", "和同样的对手再来一局"]),
+];
+
+/// The most commands that the overview lists.
+const MOST_LISTED: usize = 13;
+
 #[derive(Debug)]
-pub struct Help(Option<&'static str>);
+pub enum Help {
+    /// The rules and the main commands, with those of [`TIMELY`] that have these names.
+    Overview(Vec<&'static str>),
+    All,
+    Command(&'static str),
+    /// The kinds of help with a game.
+    Stuck {
+        allows_hints: bool,
+    },
+}
 
 /// A line that is no command, or does not fit its command.
 #[derive(Debug)]
@@ -26,15 +70,17 @@ enum Misuse {
 }
 
 /// Explains the command that is typed as `word`, or returns the overview if there is no word.
-pub async fn help(_: Call<'_>, word: Option<&str>) -> Answer<Help> {
-    let find = |word| Command::find(word).ok_or_else(|| Refusal::unknown_command(word));
-    Ok(Help(word.map(find).transpose()?.map(|(command, _)| command.name())))
+pub async fn help(call: Call<'_>, word: Option<&str>) -> Answer<Help> {
+    let Some(word) = word else { return Ok(Help::Overview(modes::timely_commands(&call).await)) };
+    if choice(word, &[((), &["all", "commands", "全部", "命令"])]).is_some() {
+        return Ok(Help::All);
+    }
+    Ok(Help::Command(Command::find(word).ok_or_else(|| Refusal::unknown_command(word))?.0.name()))
 }
 
 /// Returns the word that `help` is asked about, or `None` for a topic that the overview covers.
 pub fn parse_topic(rest: &str) -> Option<&str> {
-    let general: &[&str] =
-        &["", "move", "moves", "moving", "steps", "rules", "commands", "走法", "规则", "命令"];
+    let general: &[&str] = &["", "move", "moves", "moving", "rules", "走法", "规则"];
     choice(rest, &[(None, general)]).unwrap_or(Some(rest.trim()))
 }
 
@@ -49,9 +95,11 @@ pub fn explained(refusal: Refusal) -> Refusal {
 
 impl Render for Help {
     fn text(&self, page: &mut Page<'_>) {
-        match self.0 {
-            Some(name) => command(page, name),
-            None => overview(page),
+        match self {
+            Self::Overview(timely) => overview(page, timely),
+            Self::All => all(page),
+            Self::Command(name) => command(page, name),
+            Self::Stuck { allows_hints } => stuck(page, *allows_hints),
         }
     }
 
@@ -100,7 +148,7 @@ impl Reason for Misuse {
     }
 }
 
-fn overview(page: &mut Page<'_>) {
+fn overview(page: &mut Page<'_>, timely: &[&str]) {
     let lang = page.voice.lang;
     say!(
         page,
@@ -118,7 +166,7 @@ fn overview(page: &mut Page<'_>) {
         ],
         [
             tr!(lang, "  6dr", "  6下右"),
-            tr!(lang, "down, then right: one move of two steps", "先下再右：算 1 步，2 格"),
+            tr!(lang, "down, then right: still one move", "先下再右：仍然只算 1 步"),
         ],
         [
             tr!(lang, "  6d 9l 5d", "  6下 9左 5下"),
@@ -128,7 +176,67 @@ fn overview(page: &mut Page<'_>) {
     ];
     page.table("<<", &examples.map(Vec::from));
     page.end_line();
-    let (mut rows, charset) = (Vec::new(), page.voice.charset);
+    let timely: Vec<_> = TIMELY.into_iter().filter(|(name, _)| timely.contains(name)).collect();
+    let main = MAIN.into_iter().take(MOST_LISTED - timely.len());
+    write_list(page, timely.iter().copied().chain(main));
+    page.end_line();
+    say!(
+        page,
+        "\"help all\" lists every command, and \"help hint\" explains one. \"quit\" leaves.",
+        "输入 \"帮助 全部\" 列出所有命令，\"帮助 提示\" 查看某个命令，\"退出\" 离开。"
+    );
+}
+
+/// Writes commands by their names, each beside what it does.
+fn write_list<'a>(page: &mut Page<'_>, commands: impl Iterator<Item = (&'a str, [&'a str; 2])>) {
+    let lang = page.voice.lang;
+    let row = |(name, meaning): (&str, [&str; 2])| {
+        Some(vec![
+            format!("  {}", Command::find(name)?.0.word(lang)),
+            lang.pick(meaning).to_owned(),
+        ])
+    };
+    page.table("<<", &commands.filter_map(row).collect::<Vec<_>>());
+}
+
+fn stuck(page: &mut Page<'_>, allows_hints: bool) {
+    const FREE: [(&str, [&str; 2]); 3] = [
+        ("undo", ["takes back a move", "撤销一步"]),
+        ("tutorial", ["teaches the techniques, on small boards", "在小棋盘上学技巧"]),
+        ("skip", ["leaves this level for later", "先跳过这一关"]),
+    ];
+    const PAID: [(&str, [&str; 2]); 3] = [
+        (
+            "plan",
+            [
+                "gives the next idea, and leaves the moves to you",
+                "给出下一阶段的目标，走法由你来找",
+            ],
+        ),
+        ("hint", ["gives the next move, and what it is for", "给出下一步和它的用意"]),
+        ("solve", ["gives the whole way", "给出完整的解法"]),
+    ];
+    say!(
+        page,
+        "Find the empty cells, and ask which large piece could use them next.",
+        "先找到空格，再想想哪枚大棋子接下来能用上它们。"
+    );
+    if !allows_hints {
+        return say!(
+            page,
+            "This board is played without the solver's help. Afterwards, \"tutorial\" teaches the techniques.",
+            "这一局不能向求解器求助。结束后可输入 \"教程\" 学习技巧。"
+        );
+    }
+    say!(page, "These cost nothing:", "下面这些没有代价：");
+    write_list(page, FREE.into_iter());
+    say!(page, "With any of these, this game is not ranked:", "用了下面这些，本局就不计入排行：");
+    write_list(page, PAID.into_iter());
+}
+
+/// Lists every command by its section.
+fn all(page: &mut Page<'_>) {
+    let (lang, mut rows, charset) = (page.voice.lang, Vec::new(), page.voice.charset);
     let room = page.width.min(WIDTH).saturating_sub(13).max(14);
     for commands in COMMANDS.chunk_by(|a, b| a.section == b.section) {
         let (mut heading, mut line) = (heading(lang, commands[0].section), String::new());

@@ -10,7 +10,10 @@ use crate::render::json::ErrorCode;
 use crate::render::{Page, say};
 use crate::session::arguments::choice;
 use crate::session::{Awaited, Call, Context, Need, OutputFormat, Player, Reason, Refusal};
-use crate::text;
+use crate::{modes, text};
+
+/// The Chinese word for `race`, which is also the everyday word for a contest.
+const AMBIGUOUS_RACE: &str = "比赛";
 
 /// What a line asks for.
 pub enum Request<'a> {
@@ -84,6 +87,9 @@ impl<'a> Request<'a> {
         let line = line.trim_start();
         if line.starts_with(|c: char| c.is_ascii_digit()) {
             return Ok(Self::Moves(line));
+        }
+        if text::keyword(line.trim_end()) == AMBIGUOUS_RACE {
+            return Ok(Self::action_or_moves(bare(modes::race_unless_contest, ""), line));
         }
         match Command::find(line) {
             Some((command, rest)) => {

@@ -7,6 +7,7 @@ mod command;
 mod event;
 pub mod help;
 pub mod line;
+mod onward;
 mod quote;
 mod reply;
 mod review;
@@ -29,6 +30,7 @@ use std::sync::Arc;
 
 use crate::accounts::login;
 use crate::chat::{news, watching};
+use crate::coach::{CoachReply, Coaching, guidance};
 use crate::model::Credential;
 use crate::play::{self, moves, winning};
 use crate::session::{Awaited, Call, Mode, OutputFormat, Reconnection, Refusal, Services, Session};
@@ -124,8 +126,14 @@ fn conclude(Call { cx, player, activity, .. }: Call<'_>, reply: &mut Reply) {
     if !reply.leaves_nothing_to_store() {
         player.keep_reconnecting_guest(cx);
     }
+    let changes = guidance::follow(cx, player, &mut activity.play);
     player.publish(cx, activity);
+    let is_announced = matches!(
+        reply,
+        Reply::Coach(CoachReply { help: Coaching::Stage { .. } | Coaching::Exercise { .. }, .. })
+    );
     if let Some(game) = reply.inner_mut().game_mut() {
         activity.annotate(game, cx);
+        guidance::annotate(&activity.play, game, changes, is_announced);
     }
 }

@@ -9,7 +9,7 @@ use crate::coach::{CoachReply, Coaching};
 use crate::session::{Answer, Call, Context, Refusal};
 
 /// The commands that charge for help, and that change nothing before they do.
-const PRICED: [&str; 4] = ["hint", "solve", "review", "replay"];
+const PRICED: [&str; 6] = ["hint", "plan", "solve", "review", "retry", "replay"];
 
 /// Returns the line whose cost is asked for, which is `hint` if `rest` is blank.
 pub fn parse(rest: &str) -> Option<&str> {

@@ -5,6 +5,7 @@ use crate::model::LevelKind;
 use crate::modes::daily::{self, WhichDaily};
 use crate::play::games::{self, WhichGame};
 use crate::session::{Answer, Call, Need, arguments};
+use crate::text;
 
 /// What `review` is asked to analyse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +13,8 @@ pub enum Reviewed<'a> {
     Game,
     /// The position after this many moves of the game.
     AfterMove(usize),
+    /// A page of the detours of the game that was last reviewed.
+    Page(usize),
     /// The player's best game of a daily.
     Daily(WhichDaily),
     Stored(WhichGame<'a>),
@@ -20,6 +23,12 @@ pub enum Reviewed<'a> {
 pub fn parse(rest: &str) -> Reviewed<'_> {
     let Some(which) = WhichGame::parse(rest) else { return Reviewed::Game };
     let rest = rest.trim();
+    let folded = text::keyword(rest);
+    if let Some(page) =
+        ["page ", "页"].iter().find_map(|word| arguments::number(folded.strip_prefix(word)?))
+    {
+        return Reviewed::Page(page);
+    }
     let of_daily =
         || WhichDaily::named(rest).or_else(|| WhichDaily::parse(rest)).map(Reviewed::Daily);
     arguments::number(rest)
@@ -35,6 +44,7 @@ pub async fn review(mut call: Call<'_>, reviewed: Reviewed<'_>) -> Answer<CoachR
             daily::review(call, of).await
         }
         (Reviewed::Game, _) => coach::review(call, None).await,
+        (Reviewed::Page(page), _) => coach::review_page(call, page).await,
         (Reviewed::AfterMove(moves), _) => coach::review(call, Some(moves)).await,
         (Reviewed::Daily(which), _) => {
             call.activity.permits(Need::OwnGame)?;

@@ -8,6 +8,8 @@ use schemars::generate::SchemaSettings;
 
 use crate::render::json::{EventObject, ReplyObject};
 
+pub use crate::coach::{ExerciseJson as Exercise, StageJson as Stage};
+
 /// One line from a klotski server in JSON mode. Later releases may add fields, kinds and codes.
 #[derive(JsonSchema)]
 #[schemars(untagged, title = "klotski JSON mode")]

@@ -47,6 +47,8 @@ struct PlayerState {
     guest: bool,
     quiet: bool,
     private: bool,
+    /// Whether the player wants steps counted beside moves.
+    steps: bool,
     /// Whether the player has yet to solve anything.
     newcomer: bool,
 }
@@ -150,6 +152,7 @@ impl StateTracker {
                 guest: !account.is_named,
                 quiet: preferences.is_quiet,
                 private: preferences.is_private,
+                steps: preferences.shows_steps,
                 newcomer: !self.has_solved,
             },
             modes: ModeState::new(call, voice),

@@ -3,10 +3,10 @@
 //! To add a command, add a row here and write its handler.
 
 use super::command::{Command, HelpSection, bare, with};
-use super::{help, quote, review, top};
+use super::{help, onward, quote, review, top};
 use crate::accounts::{login, logout, names, preferences};
 use crate::chat::{self, inbox, news, watching};
-use crate::coach;
+use crate::coach::{self, drill, exercise, stage};
 use crate::modes::daily::{self, WhichDaily};
 use crate::modes::{self, challenge, contest, league, puzzle, race, sprint};
 use crate::play::games::WhichGame;
@@ -95,12 +95,23 @@ pub static COMMANDS: &[Command] = &[
         parse: |rest| bare(moves::history, rest),
     },
     Command {
+        words: &["plan", "思路", "计划"],
+        section: HelpSection::Coach,
+        arguments: ["", ""],
+        help: [
+            "Names the next stage: one or two pieces to bring onto marked cells, in up to 12 moves. You find the moves, and \"hint\" then leads to the stage. Cost: the same as a hint, once for each stage.",
+            "给出下一阶段：在 12 步以内把一两枚棋子移到标出的格子上。走法由你来找，这时 \"提示\" 也会指向这个阶段。代价：每个阶段等同一次提示。",
+        ],
+        need: Need::Nothing,
+        parse: |rest| bare(stage::plan, rest),
+    },
+    Command {
         words: &["hint", "提示"],
         section: HelpSection::Coach,
         arguments: ["[piece]", "[棋子]"],
         help: [
-            "Gives the next best move and the moves left; with piece, only which piece. Cost: this game is assisted and not ranked, until you restart. Hints at four positions make all your games on the layout assisted for 24 hours.",
-            "给出下一步最佳走法和剩余步数；加上 棋子 则只说该走哪一枚。代价：本局算求助局，不计入排行，重来后恢复。在四个局面用过提示后，24 小时内本关的对局都算求助局。",
+            "Gives the next best move, what it is for, and the moves left; with piece, only which piece. Cost: this game is assisted and not ranked, until you restart. Hints at four positions make all your games on the layout assisted for 24 hours.",
+            "给出下一步最佳走法、它的用意和剩余步数；加上 棋子 则只说该走哪一枚。代价：本局算求助局，不计入排行，重来后恢复。在四个局面用过提示后，24 小时内本关的对局都算求助局。",
         ],
         need: Need::Nothing,
         parse: |rest| with(coach::hint, flag(rest, &["piece", "棋子"])),
@@ -119,7 +130,7 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["review", "复盘"],
         section: HelpSection::Coach,
-        arguments: ["[N|DATE|LAYOUT|game ID]", "[N|日期|关卡|对局 编号]"],
+        arguments: ["[N|DATE|LAYOUT|game ID|page N]", "[N|日期|关卡|对局 编号|页 N]"],
         help: [
             "Goes through your game or your last race against the solver, or shows the board after move N. With a date, it is your game of that day's daily, whose better moves are told once the day is over. With a layout, it is your latest win there. Cost: free once the game has ended; before that, the same as a hint.",
             "对照最优解分析本局或刚才的比赛，或显示第 N 步之后的局面。加上日期则分析你那天的每日一题，更好的走法要过了当天才公布。加上关卡则分析你在该关最近解出的一局。代价：对局结束后免费，结束前等同一次提示。",
@@ -128,9 +139,64 @@ pub static COMMANDS: &[Command] = &[
         parse: |rest| with(review::review, Some(review::parse(rest))),
     },
     Command {
+        words: &["retry", "重试"],
+        section: HelpSection::Coach,
+        arguments: ["[N]", "[N]"],
+        help: [
+            "Sets up the position before your first mistake in the game that you have just won or reviewed, or after its move N, for you to find the best move. \"next\" goes on to the next mistake. Cost: free once that game has ended; before that, the same as a hint.",
+            "摆出刚赢下或刚复盘的那一局里第一处失误之前 (或第 N 步之后) 的局面，由你找出最佳走法。输入 \"下一关\" 看下一处失误。代价：那一局结束后免费，结束前等同一次提示。",
+        ],
+        need: Need::OwnGame,
+        parse: |rest| with(exercise::retry, given(rest).map_or(Some(None), |rest| arguments::number(rest).map(Some))),
+    },
+    Command {
+        words: &["drill", "错题", "复习", "drills"],
+        section: HelpSection::Coach,
+        arguments: ["", ""],
+        help: [
+            "Deals a position in which you went wrong in an earlier game, perhaps mirrored. One that you miss comes back in ten minutes, and one that you solve comes back after more and more days. It costs nothing.",
+            "出一道你以前走错过的局面，可能左右翻转。答错的十分钟后再出，答对的隔的天数越来越长。没有任何代价。",
+        ],
+        need: Need::OwnGame,
+        parse: |rest| bare(drill::drill, rest),
+    },
+    Command {
+        words: &["tutorial", "教程", "新手", "入门", "learn"],
+        section: HelpSection::Coach,
+        arguments: ["", ""],
+        help: [
+            "Starts your next lesson. Each teaches one technique on a small board, and the last two are the classic.",
+            "开始你的下一课。每课用一个小棋盘教一种技巧，最后两课是横刀立马。",
+        ],
+        need: Need::OwnGame,
+        parse: |_| bare(onward::tutorial, ""),
+    },
+    Command {
+        words: &["stuck", "卡住", "卡住了", "怎么办", "不会"],
+        section: HelpSection::Coach,
+        arguments: ["", ""],
+        help: [
+            "Lists the kinds of help, and what each costs.",
+            "列出各种求助方式和它们的代价。",
+        ],
+        need: Need::Nothing,
+        parse: |_| bare(onward::stuck, ""),
+    },
+    Command {
+        words: &["why", "为什么", "为啥", "why?"],
+        section: HelpSection::Coach,
+        arguments: ["", ""],
+        help: [
+            "Says what the hint that you have just had is for, or reviews a game that is over. It costs nothing.",
+            "说明刚才那条提示的用意；对局结束后则复盘。没有任何代价。",
+        ],
+        need: Need::Nothing,
+        parse: |_| bare(onward::why, ""),
+    },
+    Command {
         words: &["cost", "代价"],
         section: HelpSection::Coach,
-        arguments: ["[hint|solve|review|replay ...]", "[提示|求解|复盘|回放 ...]"],
+        arguments: ["[hint|plan|solve|review|retry|replay ...]", "[提示|思路|求解|复盘|重试|回放 ...]"],
         help: [
             "Says what a hint, or any of those commands, would cost you just now. It gives no help, and costs nothing.",
             "告诉你现在要提示或使用这些命令会有什么代价。它本身不给帮助，也没有代价。",
@@ -169,7 +235,7 @@ pub static COMMANDS: &[Command] = &[
             "开始你还没通关、也没跳过的最简单的一关；在关卡包或竞赛中则只在其中选。",
         ],
         need: Need::OwnGame,
-        parse: |rest| bare(course::next, rest),
+        parse: |rest| bare(onward::next, rest),
     },
     Command {
         words: &["skip", "跳过"],
@@ -180,7 +246,7 @@ pub static COMMANDS: &[Command] = &[
             "跳过本关，把它排到最后，并开始下一关。",
         ],
         need: Need::OwnGame,
-        parse: |rest| bare(course::skip, rest),
+        parse: |rest| bare(onward::skip, rest),
     },
     Command {
         words: &["previous", "上一关", "prev"],
@@ -491,7 +557,7 @@ pub static COMMANDS: &[Command] = &[
         parse: |rest| with(preferences::private, switch(rest)),
     },
     Command {
-        words: &["race", "比赛"],
+        words: &["race", "比赛", "竞速"],
         section: HelpSection::Races,
         arguments: ["[MOVES] [solver [PACE]]", "[步数] [求解器 [速度]]"],
         help: [
@@ -645,6 +711,17 @@ pub static COMMANDS: &[Command] = &[
         parse: |rest| with(preferences::keys, preferences::parse_keys(rest)),
     },
     Command {
+        words: &["steps", "格数"],
+        section: HelpSection::Screen,
+        arguments: ["[on|off]", "[开|关]"],
+        help: [
+            "Counts steps beside moves. A step is one cell, and steps have an optimum and a leaderboard of their own.",
+            "在步数旁边显示格数。每移一格算一格，格数另有自己的最优解和排行。",
+        ],
+        need: Need::Nothing,
+        parse: |rest| with(preferences::steps, switch(rest)),
+    },
+    Command {
         words: &["color", "颜色", "colour"],
         section: HelpSection::Screen,
         arguments: ["on|off", "开|关"],
@@ -680,10 +757,10 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["help", "帮助", "?", "rules", "规则", "玩法", "说明", "怎么玩"],
         section: HelpSection::Screen,
-        arguments: ["[COMMAND]", "[命令]"],
+        arguments: ["[COMMAND|all]", "[命令|全部]"],
         help: [
-            "Shows the rules and commands, or explains one.",
-            "显示规则和命令列表，或某个命令的说明。",
+            "Shows the rules and the main commands, lists all the commands, or explains one.",
+            "显示规则和常用命令，列出全部命令，或说明某个命令。",
         ],
         need: Need::Nothing,
         parse: |rest| with(help::help, Some(help::parse_topic(rest))),

@@ -15,7 +15,14 @@ use crate::session::{Answer, Call, Context, Refusal};
 use crate::text;
 
 pub async fn top(Call { cx, player, activity, .. }: Call<'_>, typed: &str) -> Answer<Reply> {
-    table(cx, player.account.id, &activity.play.level, typed).await
+    let reply = table(cx, player.account.id, &activity.play.level, typed).await?;
+    // A player who asks for the ranking by steps has come to care about them.
+    if matches!(reply, Reply::Scores(ScoresReply::Top { metric: Metric::Steps, .. }))
+        && !std::mem::replace(&mut player.preferences.shows_steps, true)
+    {
+        player.note_choices(cx);
+    }
+    Ok(reply)
 }
 
 /// Returns the ranking that `typed` names, or that of the `current` level if it names none.

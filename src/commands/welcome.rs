@@ -6,6 +6,7 @@ use super::reply::Reply;
 use super::state::{State, StateTracker};
 use crate::accounts::AccountReply;
 use crate::chat::news::NewsJson;
+use crate::coach::guidance;
 use crate::model::{Credential, Lang, Preferences};
 use crate::modes::ModeWelcome;
 use crate::render::json::GameJson;
@@ -33,6 +34,8 @@ pub struct Welcome {
     motd_zh: Vec<String>,
     /// The id of the layout to suggest to a newcomer.
     easiest: Option<String>,
+    /// The id of the pack that teaches the game, if the server has it.
+    lessons: Option<String>,
     #[serde(flatten)]
     news: NewsJson,
     state: State,
@@ -67,6 +70,7 @@ impl Welcome {
         let game = game.unwrap_or_else(|| {
             let mut game = call.view();
             call.activity.annotate(&mut game, call.cx);
+            guidance::annotate(&call.activity.play, &mut game, Default::default(), false);
             game
         });
         let (preferences, snapshot) =
@@ -83,6 +87,7 @@ impl Welcome {
             modes: ModeWelcome::new(call.cx, call.activity),
             motd: snapshot.motd.lines(Lang::En).to_vec(),
             motd_zh: snapshot.motd.lines(Lang::Zh).to_vec(),
+            lessons: snapshot.lessons().map(|pack| pack.id.to_string()),
             easiest: snapshot.easiest().as_ref().map(ToString::to_string),
             news: news.map(|news| NewsJson::new(&news, voice)).unwrap_or_default(),
             state,

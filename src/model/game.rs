@@ -179,6 +179,8 @@ pub struct StoredGame {
     pub redo: String,
     /// The [`MoveTimes`] as text, if they are known.
     pub times: Option<String>,
+    /// The [`Guide`](super::Guide) as JSON, if the game has one.
+    pub guide: Option<String>,
 }
 
 impl StoredGame {
@@ -190,8 +192,9 @@ impl StoredGame {
 
     /// Returns the length of the text in the game's row.
     pub fn text_bytes(&self) -> usize {
-        let times = self.times.as_ref().map_or(0, String::len);
-        self.start.len() + self.history.len() + self.redo.len() + times
+        let [times, guide] =
+            [&self.times, &self.guide].map(|text| text.as_ref().map_or(0, String::len));
+        self.start.len() + self.history.len() + self.redo.len() + times + guide
     }
 }
 

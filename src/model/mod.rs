@@ -4,6 +4,7 @@ mod daily;
 mod dealt;
 mod fair_play;
 mod game;
+mod guide;
 mod ids;
 mod key;
 mod league;
@@ -22,6 +23,7 @@ pub use fair_play::{
     Access, Cost, FairPlay, FairPlaySettings, GameFacts, Help, HelpRecord, Quote, Unranked,
 };
 pub use game::{GameId, GameKind, GameState, GameSummary, MoveTimes, Revision, StoredGame};
+pub use guide::{Exercise, Guide, Mistake, PlannedStage, Series, StageStatus, Verdict};
 pub use ids::{Epoch, PlayerId, ServerId};
 pub use key::{CookiePurpose, Credential, KeyHash, LoginKey};
 pub use league::League;

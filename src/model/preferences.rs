@@ -42,6 +42,8 @@ pub struct Preferences {
     pub charset: Charset,
     pub is_quiet: bool,
     pub is_private: bool,
+    /// Whether steps are counted beside moves, which only confuses a beginner.
+    pub shows_steps: bool,
 }
 
 /// The players whom a player ignores and the levels that they have skipped, stored like [`Preferences`].

@@ -14,7 +14,7 @@ use crate::chat::ChatRefusal;
 use crate::model::{GameKind, LevelKey, LevelKind, Message, PlayerId, StoredGame};
 use crate::presence::{Notice, WatchError};
 use crate::puzzle::Family;
-use crate::session::{Activity, Answer, Call, Context, Player, Refusal, Services};
+use crate::session::{Activity, Answer, Call, Context, Need, Player, Refusal, Services};
 use crate::solver::Group;
 use crate::store::games::{self, Lookup};
 use crate::store::{StoreError, Transaction, sql};
@@ -23,6 +23,36 @@ use crate::store::{StoreError, Transaction, sql};
 pub async fn leave(call: Call<'_>) -> Answer<ModeReply> {
     let mode = call.activity.take_mode().ok_or(RaceError::NotRacing)?;
     Ok(mode.give_up(call).await)
+}
+
+/// Opens a race, unless a contest is open or coming, which the player then more likely means.
+pub async fn race_unless_contest(call: Call<'_>) -> Answer<ModeReply> {
+    if let Some(summary) = call.cx.services.modes.contests.unended(call.cx.now.wall) {
+        return Err(ContestRefusal::NotARace(Box::new(summary)).into());
+    }
+    call.activity.permits(Need::FreePlay)?;
+    race::commands::open(call, race::commands::parse_race("").ok_or(Refusal::Usage("race"))?).await
+}
+
+/// Returns the modes' commands that make sense only at certain times, and do just now.
+pub async fn timely_commands(Call { cx, player, activity, .. }: &Call<'_>) -> Vec<&'static str> {
+    let is_free = activity.mode().is_none();
+    let is_challenged = is_free
+        && player.account.is_named
+        && offers(*cx, player.account.id).await.is_ok_and(|offers| !offers.is_empty());
+    let is_in_lobby =
+        activity.mode_as::<race::Racing>().is_some_and(|racing| racing.race.is_open());
+    let has_open_race =
+        cx.services.modes.races.races().iter().any(|race| race.is_open() && !race.is_deserted());
+    let commands = [
+        ("contest", cx.services.modes.contests.unended(cx.now.wall).is_some()),
+        ("accept", is_challenged),
+        ("join", is_free && has_open_race),
+        ("go", is_in_lobby),
+        ("leave", !is_free),
+        ("rematch", is_free && activity.rematch.is_some()),
+    ];
+    commands.into_iter().filter_map(|(word, is_timely)| is_timely.then_some(word)).collect()
 }
 
 /// Carries out `rematch`.

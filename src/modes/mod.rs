@@ -40,7 +40,8 @@ pub use contest::{
 pub use daily::{DailyNews as ModeNews, introduce, ranked_level};
 pub use hooks::{
     Suspended, choose_level, guarded_levels, has_course, has_dealt_in, has_dealt_start, leave,
-    level_with_key, may_review, may_show, notices, offers, rematch, resume,
+    level_with_key, may_review, may_show, notices, offers, race_unless_contest, rematch, resume,
+    timely_commands,
 };
 pub use reply::{ModeEvent, ModeReply, ModeState, ModeWelcome};
 pub use stats::{ModeStats, ModeStatsJson};

@@ -42,9 +42,9 @@ impl CourseProgress {
         course: impl Course + 'static,
         levels: &[Arc<Level>],
         player: &Player,
-        is_solved: impl Fn(LevelKey) -> bool,
+        is_solved: impl Fn(&Level) -> bool,
     ) -> Self {
-        let unsolved = || levels.iter().filter(|level| !level.key().is_some_and(&is_solved));
+        let unsolved = || levels.iter().filter(|level| !is_solved(level));
         let turn =
             |level: &Level| player.lists.skipped.iter().position(|&key| Some(key) == level.key());
         let next = unsolved().find(|level| turn(level).is_none());
@@ -65,7 +65,10 @@ impl CourseProgress {
     /// the packs.
     fn of_catalog(cx: Context<'_>, player: &Player, pack: Option<&str>, bests: &Bests) -> Self {
         let snapshot = cx.services.catalog.snapshot();
-        let is_solved = |key| bests.contains_key(&key) || player.solved_unranked.contains(&key);
+        let is_solved = |level: &Level| {
+            bests.contains_key(&level.board())
+                || (player.solved_unranked.contains(&level.board()) && !snapshot.is_repeat(level))
+        };
         if let Some(pack) = pack.and_then(|id| snapshot.pack(id)) {
             return Self::new(
                 PackCourse(pack.title()),

@@ -90,7 +90,9 @@ pub async fn list(
     let bests = cx.services.leaderboard.fewest_moves(viewer).await?;
     let best = |index: usize| bests.get(&snapshot.levels[index].key()?).copied();
     let is_solved = |index: usize| {
-        best(index).is_some() || solved_unranked.contains(&snapshot.levels[index].board())
+        let level = &snapshot.levels[index];
+        best(index).is_some()
+            || (solved_unranked.contains(&level.board()) && !snapshot.is_repeat(level))
     };
     let row = |index: usize| LevelRow {
         number: Some(index + 1),

@@ -36,6 +36,7 @@ pub fn greeting(call: &Call<'_>) -> PlayReply {
             name: call.player.account.name.clone(),
             motd: snapshot.motd.clone(),
             easiest: snapshot.easiest(),
+            has_lessons: snapshot.lessons().is_some(),
             invitation: modes::invitation(call.cx),
         },
     )

@@ -36,6 +36,7 @@ pub enum GameReply {
         name: Name,
         motd: Motd,
         easiest: Option<LevelId>,
+        has_lessons: bool,
         /// Something that a mode has on offer just now.
         invitation: Option<Box<dyn Note>>,
     },

@@ -1,5 +1,7 @@
 //! A puzzle's floor, pieces and goal. A [`Draft`] is unchecked, and a [`Layout`] is valid.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Axis, Cell, Direction, Label, Position, Shape};
 
 pub const MAX_SIDE: usize = 32;
@@ -28,7 +30,7 @@ impl Tile {
 
 /// Identifies a piece of one layout. Ids follow the reading order of the pieces' starting cells, so
 /// they do not depend on how the layout is lettered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PieceId(u8);
 
 impl PieceId {
@@ -215,6 +217,21 @@ impl Layout {
     /// Returns the same puzzle with `position` as its start.
     pub fn starting_at(&self, position: &Position) -> Result<Self, LayoutError> {
         Self::new(self.draft(position))
+    }
+
+    /// Returns the same puzzle with left and right exchanged. The pieces keep their labels.
+    #[cfg(feature = "server")]
+    pub fn mirrored(&self) -> Result<Self, LayoutError> {
+        let mut draft = self.draft(&self.start);
+        for row in draft.floor.chunks_mut(self.width.into()) {
+            row.reverse();
+        }
+        for cell in
+            draft.pieces.iter_mut().flat_map(|piece| piece.cells.iter_mut().chain(&mut piece.goal))
+        {
+            cell.col = self.width - 1 - cell.col;
+        }
+        Self::new(draft)
     }
 
     pub fn draft(&self, position: &Position) -> Draft {

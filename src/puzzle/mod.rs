@@ -11,6 +11,8 @@ mod label;
 mod layout;
 mod position;
 #[cfg(feature = "server")]
+mod target;
+#[cfg(feature = "server")]
 mod window;
 
 pub use game::{Counts, Game, MAX_STEPS, Metric, Move, StepError};
@@ -22,4 +24,6 @@ pub use layout::{
 };
 pub use position::{Obstacle, Position, Step};
 #[cfg(feature = "server")]
-pub use {character::Character, family::Family, fingerprint::Fingerprint, window::Window};
+pub use {
+    character::Character, family::Family, fingerprint::Fingerprint, target::Target, window::Window,
+};

@@ -8,7 +8,7 @@ use super::page::Page;
 use super::stencil::{Stencil, goal_brackets, has_exit};
 use super::{phrases, say, tr};
 use crate::formats::notation;
-use crate::puzzle::{Counts, Label, Layout, Metric, Move, Position, Step, Tile};
+use crate::puzzle::{Counts, Label, Layout, Move, Position, Step, Tile};
 
 /// Draws games, reusing one stencil for as long as the layout and the voice stay the same.
 #[derive(Default)]
@@ -23,7 +23,11 @@ impl BoardWriter {
         let (_, stencil) =
             self.0.get_or_insert_with(|| (Arc::clone(layout), Stencil::new(layout, page.voice)));
         status(page, game);
-        with_key(page, stencil, layout, &game.position);
+        let marks = game.guidance().map(|guidance| guidance.marks()).unwrap_or_default();
+        with_key(page, stencil, Canvas::draw(stencil, layout, &game.position, &marks));
+        if let Some(guidance) = game.guidance().filter(|guidance| !guidance.is_topical()) {
+            guidance.reminder(page);
+        }
         if let Some(scene) = game.scene() {
             scene.text(page);
         }
@@ -35,7 +39,7 @@ fn status(page: &mut Page<'_>, game: &GameView) {
     let (lang, start) = (page.voice.lang, page.out.len());
     phrases::write_level(page.out, page.voice, &game.level);
     let mut gaps = Counts::default();
-    for metric in Metric::BOTH {
+    for &metric in page.voice.metrics() {
         gaps[metric] = page.out.len();
         page.out.push_str("   ");
         page.out.push_str(phrases::metric(lang, metric));
@@ -60,7 +64,7 @@ fn status(page: &mut Page<'_>, game: &GameView) {
             && page.voice.charset.width(&page.out[from..]) > page.width
     };
     if is_too_long(page, start) {
-        if is_too_long(page, gaps.moves + 3) {
+        if page.voice.shows_steps && is_too_long(page, gaps.moves + 3) {
             page.out.replace_range(gaps.steps..gaps.steps + 3, "\r\n");
         }
         page.out.replace_range(gaps.moves..gaps.moves + 3, "\r\n");
@@ -69,11 +73,12 @@ fn status(page: &mut Page<'_>, game: &GameView) {
 }
 
 pub fn position(page: &mut Page<'_>, layout: &Layout, position: &Position) {
-    with_key(page, &Stencil::new(layout, page.voice), layout, position);
+    let stencil = Stencil::new(layout, page.voice);
+    with_key(page, &stencil, Canvas::draw(&stencil, layout, position, &[]));
 }
 
-fn with_key(page: &mut Page<'_>, stencil: &Stencil, layout: &Layout, position: &Position) {
-    for (row, end) in Canvas::draw(stencil, layout, position).rows().zip(stencil.line_ends()) {
+fn with_key(page: &mut Page<'_>, stencil: &Stencil, canvas: Canvas<'_>) {
+    for (row, end) in canvas.rows().zip(stencil.line_ends()) {
         row.write(page.out);
         page.out.push_str(end);
     }
@@ -92,7 +97,7 @@ pub fn each_move(page: &mut Page<'_>, layout: &Layout, from: &Position, path: &[
         }
         (
             format!("{number}. {}", notation::write(layout, one.steps())),
-            Canvas::draw(&stencil, layout, &position),
+            Canvas::draw(&stencil, layout, &position, &[]),
         )
     };
     let frames: Vec<_> = (1..).zip(Move::split(path)).take(shown).map(frame).collect();
@@ -131,6 +136,11 @@ pub fn goal(page: &mut Page<'_>, layout: &Layout) {
             page,
             "Goal: slide piece {piece} onto the cells marked ( ).",
             "目标：把棋子 {piece} 移到标有 ( ) 的格子上。"
+        ),
+        _ if !page.is_full_screen() && Stencil::new(layout, page.voice).has_goal_picture => say!(
+            page,
+            "Goal: slide the pieces marked * to where the small picture shows their numbers.",
+            "目标：把带 * 的棋子移到右边小图中它们的编号所在的位置。"
         ),
         _ => {
             let place = |&(piece, [left, right]): &(Label, [char; 2])| {

@@ -34,7 +34,13 @@ pub struct Line<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub fn draw(stencil: &'a Stencil, layout: &Layout, position: &Position) -> Self {
+    /// Draws `position`. Each of `marks` has the cells of a place, and the symbol to put on them.
+    pub fn draw(
+        stencil: &'a Stencil,
+        layout: &Layout,
+        position: &Position,
+        marks: &[(Vec<Cell>, u8)],
+    ) -> Self {
         let mut canvas = Self {
             stencil,
             bytes: vec![b' '; stencil.stride * 2 * (usize::from(layout.height()) + 1)],
@@ -52,8 +58,11 @@ impl<'a> Canvas<'a> {
         }
         if stencil.has_exit {
             canvas.exit(layout, position);
-        } else {
+        } else if !stencil.has_goal_picture {
             canvas.goals(layout);
+        }
+        for (cells, symbol) in marks {
+            canvas.mark(layout, position, cells, *symbol);
         }
         for ((id, _), lettering) in layout.pieces().zip(&stencil.letterings) {
             canvas.letter(position.anchor(id), lettering);
@@ -160,6 +169,17 @@ impl<'a> Canvas<'a> {
                 self.bytes[start] = left;
                 self.bytes[start + self.stencil.pitch - 2] = right;
             }
+        }
+    }
+
+    /// Puts `symbol` at one side of each cell: the side that the label of the piece on it is furthest from.
+    fn mark(&mut self, layout: &Layout, position: &Position, cells: &[Cell], symbol: u8) {
+        for &cell in cells {
+            let piece = position.occupant(layout, cell);
+            let is_right =
+                piece.is_some() && piece == position.occupant(layout, cell.toward(Direction::Left));
+            let offset = self.inside(cell) + if is_right { self.stencil.pitch - 2 } else { 0 };
+            self.bytes[offset] = symbol;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Scene;
+use super::{Guidance, Scene};
 use crate::catalog::Level;
 use crate::model::{GameId, GameState, Revision, Title};
 use crate::puzzle::{Counts, Game, Position, Step};
@@ -24,8 +24,9 @@ pub struct GameView {
 }
 
 /// What a player is told beside their own board.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Annotations {
+    pub guidance: Option<Arc<dyn Guidance>>,
     pub scene: Option<Arc<dyn Scene>>,
     /// The parked game to offer, if this reply should mention one.
     pub resumable: Option<Resumable>,
@@ -52,6 +53,10 @@ impl GameView {
 
     pub fn scene(&self) -> Option<&dyn Scene> {
         self.annotations.as_ref()?.scene.as_deref()
+    }
+
+    pub fn guidance(&self) -> Option<&dyn Guidance> {
+        self.annotations.as_ref()?.guidance.as_deref()
     }
 
     pub fn resumable(&self) -> Option<&Resumable> {

@@ -28,7 +28,7 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 use crate::model::Name;
-use crate::puzzle::Metric;
+use crate::puzzle::{Cell, Metric};
 use json::Json;
 
 /// A reply or an event, which can be shown as text, as JSON or on the full screen.
@@ -117,9 +117,30 @@ pub trait Scene: Note {
     }
 }
 
-/// Writes the sentences of `shown`, and then offers any game that `resume` would bring back.
+/// What the coach has asked of the player in their game, and how that stands.
+pub trait Guidance: Debug + Send + Sync {
+    /// Returns the cells of each place that a piece is to be brought to, with the symbol that marks them.
+    fn marks(&self) -> Vec<(Vec<Cell>, u8)>;
+
+    /// Writes a reminder of what is asked.
+    fn reminder(&self, page: &mut Page<'_>);
+
+    /// Returns whether the reply itself speaks of what is asked, so that line mode needs no reminder.
+    fn is_topical(&self) -> bool;
+
+    /// Writes what the last line has changed, if anything.
+    fn news(&self, page: &mut Page<'_>);
+
+    /// Returns the `stage` and `exercise` fields of the game's JSON.
+    fn json(&self) -> [Option<Json>; 2];
+}
+
+/// Writes the sentences of `shown` and of the coach, and then offers any game that `resume` would bring back.
 pub fn words(page: &mut Page<'_>, shown: &dyn Render) {
     shown.text(page);
+    if let Some(guidance) = shown.game().and_then(GameView::guidance) {
+        guidance.news(page);
+    }
     if let Some(Resumable { title, moves, .. }) = shown.game().and_then(GameView::resumable) {
         let title = phrases::title(page.voice, title);
         let moves = phrases::amount(page.voice.lang, *moves, Metric::Moves);

@@ -8,7 +8,7 @@ use crate::catalog::Level;
 use crate::clock::{DAY, Timestamp};
 use crate::leaderboard::{Points, Score};
 use crate::model::{Daily, Grade, Lang, LevelId, LevelKind, LoginKey, Name, Par, Progress, Title};
-use crate::puzzle::{Cell, Direction, Layout, Metric, Move};
+use crate::puzzle::{Cell, Character, Direction, Layout, Metric, Move, Piece};
 use crate::text::Plain;
 
 pub fn direction(lang: Lang, direction: Direction) -> &'static str {
@@ -25,6 +25,20 @@ pub fn spelled_move(voice: Voice, layout: &Layout, one: Move<'_>) -> String {
     let turns: Vec<_> = one.steps().iter().map(|step| direction(lang, step.direction)).collect();
     let turns = turns.join(if lang == Lang::En { ", " } else { "、" });
     tr!(lang, "{piece} {turns}", "{piece} 向{turns}")
+}
+
+/// Names a piece in a sentence, with the number by which it is moved.
+pub fn piece(voice: Voice, piece: &Piece) -> String {
+    let (lang, number) = (voice.lang, piece.label.number);
+    match piece.label.character() {
+        Some(Character { name_zh, .. }) if piece.shape.area() == 1 => {
+            tr!(lang, "soldier {number}", "{number}{name_zh}")
+        }
+        Some(Character { name_en, name_zh }) => {
+            tr!(lang, "{name_en} ({number})", "{number}{name_zh}")
+        }
+        None => tr!(lang, "piece {number}", "{number} 号棋子"),
+    }
 }
 
 /// Formats a count with its unit, such as `81 moves`. A move is 步 in Chinese, and a step is 格.

@@ -6,12 +6,16 @@ use super::page::{Page, wrap};
 use super::voice::{Voice, WIDTH};
 use crate::catalog::Level;
 use crate::charset::Charset;
+use crate::model::Preferences;
 use crate::puzzle::{Layout, Step};
 
 /// Returns the text that `write` produces, with Unix line ends.
 fn printed(write: impl FnOnce(&mut Page<'_>)) -> String {
     let mut out = String::new();
-    write(&mut Page::new(&mut out, Voice::default()));
+    write(&mut Page::new(
+        &mut out,
+        Voice::from(Preferences { shows_steps: true, ..Preferences::default() }),
+    ));
     out.replace("\r\n", "\n")
 }
 

@@ -1,16 +1,21 @@
 //! The parts of a layout's picture that no move changes: its scale, the pieces' labels and the key.
 
+use std::collections::HashMap;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::page::Page;
-use super::tr;
 use super::voice::Voice;
+use super::{say, tr};
 use crate::model::Lang;
 use crate::puzzle::{Axis, Cell, Character, GOAL_BRACKETS, Label, Layout, Piece};
 
 const KEY_MARGIN: usize = 4;
 const KEY_COLUMN: usize = 21;
 const KEY_NAME_ROWS: usize = 5;
+
+/// The columns for each cell of the goal's picture, which hold a number of up to three digits.
+const GOAL_PITCH: usize = 4;
 /// The preferred cell widths in columns, including the left border. The widest that fits is used.
 const ROOMY_PITCHES: [usize; 2] = [6, 4];
 
@@ -56,6 +61,8 @@ pub struct Stencil {
     /// The bytes in one row of a canvas, including a spare cell and room for wide characters.
     pub stride: usize,
     pub has_exit: bool,
+    /// Whether the goal is drawn beside the board. The brackets of several goals would make the board unreadable.
+    pub has_goal_picture: bool,
     /// The label of each piece, in the layout's order.
     pub letterings: Box<[Lettering]>,
     /// The key that is printed beside the board's first rows. `key_lengths` has the length of each line.
@@ -88,7 +95,11 @@ impl Stencil {
             .unwrap_or(narrowest);
         let (columns, stride) = (pitch * width + 1, pitch * (width + 1) + 2 * width);
         let mut key = String::new();
-        if columns + KEY_MARGIN + 2 * KEY_COLUMN <= voice.width() {
+        let has_goal_picture = goal_brackets(layout).count() > 1
+            && columns + KEY_MARGIN + (GOAL_PITCH * width).max(KEY_COLUMN + 3) <= voice.width();
+        if has_goal_picture {
+            write_goal(&mut Page::new(&mut key, voice), layout);
+        } else if columns + KEY_MARGIN + 2 * KEY_COLUMN <= voice.width() {
             write_key(&mut Page::new(&mut key, voice), layout);
         }
         Self {
@@ -97,6 +108,7 @@ impl Stencil {
             columns,
             stride,
             has_exit: has_exit(layout),
+            has_goal_picture,
             letterings: layout
                 .pieces()
                 .map(|(_, piece)| Lettering::new(piece, voice.label(piece), pitch, stride))
@@ -167,6 +179,35 @@ fn write_key(page: &mut Page<'_>, layout: &Layout) {
     if !names.is_empty() {
         page.end_line();
     }
+    write_directions(page);
+}
+
+/// Writes the picture of the goal, with each goal piece's number where it must end, and then the directions.
+fn write_goal(page: &mut Page<'_>, layout: &Layout) {
+    let owners: HashMap<_, _> = layout
+        .goal_cells()
+        .map(|(cell, id)| (cell, layout.piece(id).label.number.to_string()))
+        .collect();
+    let width = owners.values().map(String::len).max().unwrap_or(1);
+    page.end_line();
+    page.spaces(KEY_MARGIN);
+    say!(page, "Goal:", "目标：");
+    for row in 0..layout.height() {
+        let symbol = |col| {
+            format!("{:>width$}", owners.get(&Cell::new(row, col)).map_or(".", String::as_str))
+        };
+        page.spaces(KEY_MARGIN);
+        page.line(&(0..layout.width()).map(symbol).collect::<Vec<_>>().join(" "));
+    }
+    // The board has two lines of text for each row, so a low one has no room beside it for more.
+    if layout.height() >= 4 {
+        page.end_line();
+        write_directions(page);
+    }
+}
+
+fn write_directions(page: &mut Page<'_>) {
+    let lang = page.voice.lang;
     for directions in [
         tr!(lang, "u up (1)     d down (2)", "上 u 1    下 d 2"),
         tr!(lang, "l left (3)   r right (4)", "左 l 3    右 r 4"),

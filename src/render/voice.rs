@@ -2,7 +2,7 @@
 
 use crate::charset::Charset;
 use crate::model::{Lang, Preferences};
-use crate::puzzle::{Label, Piece};
+use crate::puzzle::{Label, Metric, Piece};
 use crate::text::Plain;
 
 /// The usual line width. One short of 80, as some terminals wrap on filling the last column.
@@ -14,16 +14,18 @@ pub struct Voice {
     pub lang: Lang,
     pub has_color: bool,
     pub charset: Charset,
+    pub shows_steps: bool,
     /// How many columns narrower than [`WIDTH`] the player's window is known to be.
     narrower_by: u8,
 }
 
 impl From<Preferences> for Voice {
-    fn from(Preferences { lang, has_color, charset, .. }: Preferences) -> Self {
+    fn from(Preferences { lang, has_color, charset, shows_steps, .. }: Preferences) -> Self {
         Self {
             lang: if charset == Charset::Ascii { Lang::En } else { lang },
             has_color,
             charset,
+            shows_steps,
             narrower_by: 0,
         }
     }
@@ -38,6 +40,11 @@ impl Voice {
     pub fn within(self, columns: u16) -> Self {
         let lack = (WIDTH + 1).saturating_sub(columns.into());
         Self { narrower_by: if columns > 20 { lack as u8 } else { 0 }, ..self }
+    }
+
+    /// Returns the ways of counting that the player wants to see.
+    pub fn metrics(self) -> &'static [Metric] {
+        if self.shows_steps { &Metric::BOTH } else { &[Metric::Moves] }
     }
 
     pub fn without_color(self) -> Self {

@@ -16,7 +16,8 @@ pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Bes
     let against = phrases::par(lang, par);
     say!(page, "{title}: fewest {by} ({against})", "{title} {by}排行 ({against})");
     let other = if metric == Metric::Moves { Metric::Steps } else { Metric::Moves };
-    let other_word = phrases::metric(lang, other);
+    let is_other_shown = page.voice.metrics().contains(&other);
+    let other_word = if is_other_shown { phrases::metric(lang, other) } else { "" };
     let cells = |best: &Best| {
         vec![
             best.counts[metric].to_string(),
@@ -24,7 +25,7 @@ pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Bes
                 || "?".to_owned(),
                 |par| format!("+{}", best.counts[metric].saturating_sub(par.length())),
             ),
-            best.counts[other].to_string(),
+            if is_other_shown { best.counts[other].to_string() } else { String::new() },
             phrases::millis(best.millis),
             best.at.day().to_string(),
         ]

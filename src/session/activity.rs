@@ -20,6 +20,9 @@ use crate::modes;
 use crate::render::{Annotations, GameView, Resumable, Scene};
 use crate::store::games::Tally;
 
+/// A player who makes more moves than this in an exercise is playing the position out.
+const LONGEST_ANSWER: u32 = 3;
+
 /// A player's current game, their parked games, and the mode that they are in, if any.
 pub struct Activity {
     /// The current game.
@@ -71,6 +74,13 @@ impl Activity {
 
     /// Makes `play` the current game. If the last one was unfinished, it is parked for `resume`.
     pub fn begin(&mut self, play: Playthrough, now: Now) {
+        // An answer to an exercise is not worth a place among the player's games.
+        if self.play.exercise().is_some()
+            && self.play.is_under_way()
+            && self.play.counts().moves <= LONGEST_ANSWER
+        {
+            self.play.rewind();
+        }
         let left = self.swap(play, now);
         let assisted = left.facts().is_assisted.then_some(left.origin);
         if left.id != self.play.id && left.is_under_way() && !left.level.kind.is_dealt() {
@@ -211,6 +221,11 @@ impl Activity {
         self.reviewed = past.map(|past| Box::new((past, self.play.revision())));
     }
 
+    /// Returns whether a past game has been reviewed since the current one last changed.
+    pub fn has_reviewed_past(&self) -> bool {
+        self.reviewed.as_ref().is_some_and(|reviewed| reviewed.1 == self.play.revision())
+    }
+
     /// Returns the game that `review` analyses: the current one, unless a past game has just been reviewed or
     /// the last mode supplies another.
     pub fn game_to_review(&mut self) -> Answer<&mut Playthrough> {
@@ -260,7 +275,8 @@ impl Activity {
         let moves = is_told.then(|| [played.path().to_vec(), played.redoable()]);
         let scene = self.scene(cx.services, cx.now);
         if scene.is_some() || resumable.is_some() || moves.is_some() {
-            game.annotations = Some(Box::new(Annotations { scene, resumable, moves }));
+            game.annotations =
+                Some(Box::new(Annotations { scene, resumable, moves, guidance: None }));
         }
     }
 

@@ -130,7 +130,12 @@ impl Player {
         }
         self.assume(Account::guest(), None);
         self.credential.take_if(|credential| !credential.is_ssh_key());
-        self.preferences = Preferences { is_quiet: false, is_private: false, ..self.preferences };
+        self.preferences = Preferences {
+            is_quiet: false,
+            is_private: false,
+            shows_steps: false,
+            ..self.preferences
+        };
         self.presence.set_private(false);
         self.presence.unwatch();
         (self.fair_play, self.lists) = Default::default();

@@ -9,8 +9,8 @@ use crate::clock::{self, Now, Timestamp};
 use crate::formats::notation::{Focus, NotationError};
 use crate::formats::{notation, save};
 use crate::model::{
-    FairPlay, GameFacts, GameId, GameState, GameSummary, LevelKind, MoveTimes, Plays, Progress,
-    Revision, StoredGame,
+    Exercise, FairPlay, GameFacts, GameId, GameState, GameSummary, Guide, LevelKind, MoveTimes,
+    PlannedStage, Plays, Progress, Revision, StoredGame,
 };
 use crate::puzzle::{Counts, Game, Obstacle, PieceId, Step, StepError};
 use crate::render::GameRef;
@@ -25,6 +25,7 @@ pub struct Playthrough {
     game: Game,
     /// The solution that hints follow when the solver has no distance table for the layout.
     pub plan: Option<Box<Plan>>,
+    pub guide: Option<Box<Guide>>,
     /// Whether the solver has helped with this game. Only a restart clears the flag.
     is_assisted: bool,
     /// How often the solver has been asked.
@@ -82,6 +83,7 @@ impl Playthrough {
             origin: id,
             level,
             plan: None,
+            guide: None,
             is_assisted: false,
             hints: 0,
             has_ended: false,
@@ -115,6 +117,11 @@ impl Playthrough {
         let play = Self {
             id,
             origin: stored.origin,
+            guide: stored
+                .guide
+                .as_deref()
+                .and_then(|guide| Guide::parse(guide, level.layout()))
+                .map(Box::new),
             is_assisted,
             hints,
             stopwatch,
@@ -140,10 +147,20 @@ impl Playthrough {
         Self { id: GameId::random(), row: RowState::default(), ..self }
     }
 
-    /// Returns a new game on the same level.
+    /// Returns a new game on the same level, with any exercise that this one has.
     pub fn restarted(&self) -> Self {
         let is_counted = self.is_counted && !self.game.is_solved();
-        Self { is_counted, ..Self::new(Arc::clone(&self.level)) }
+        let guide =
+            self.exercise().map(|exercise| Guide { stage: None, exercise: Some(exercise.clone()) });
+        Self { is_counted, guide: guide.map(Box::new), ..Self::new(Arc::clone(&self.level)) }
+    }
+
+    pub fn exercise(&self) -> Option<&Exercise> {
+        self.guide.as_ref()?.exercise.as_ref()
+    }
+
+    pub fn stage(&self) -> Option<&PlannedStage> {
+        self.guide.as_ref()?.stage.as_ref()
     }
 
     /// Takes a dealt board back to its start. It stays the same game, and the moves made still count.
@@ -189,6 +206,7 @@ impl Playthrough {
             history: notation::write_stored(layout, self.game.path()),
             redo: notation::write_stored(layout, &self.game.redoable()),
             times: self.times.as_ref().map(MoveTimes::to_text),
+            guide: self.guide.as_ref().and_then(|guide| serde_json::to_string(guide).ok()),
         }
     }
 

@@ -51,7 +51,10 @@ pub use generate::{Length, generate};
 pub use outcome::{Outcome, Report};
 pub use table::DistanceTable;
 #[cfg(feature = "server")]
-pub use {deck::Card, deck::Deck, deck::generate_practice, group::Group};
+pub use {
+    deck::Card, deck::Deck, deck::generate_practice, group::Group, table::stages::LONGEST_STAGE,
+    table::stages::Stage,
+};
 
 use crate::puzzle::{Counts, Layout, Metric, Position, Step};
 use bounds::Bounds;

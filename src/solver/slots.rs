@@ -226,6 +226,12 @@ impl Slots {
         self.find(self.kinds.iter().find(|kind| kind.shape == *shape)?, anchor)
     }
 
+    /// Returns the slot in which `piece` stands at `anchor`, if it can stand there.
+    #[cfg(feature = "server")]
+    pub fn slot_for(&self, piece: PieceId, anchor: Cell) -> Option<SlotId> {
+        self.find(self.kinds.iter().find(|kind| kind.members.contains(&piece))?, anchor)
+    }
+
     /// Returns each piece, with its slot in `position`.
     pub fn standing(&self, position: &Position) -> impl Iterator<Item = (PieceId, SlotId)> {
         self.kinds.iter().flat_map(move |kind| {

@@ -2,6 +2,10 @@
 
 #[cfg(feature = "server")]
 mod analysis;
+#[cfg(feature = "server")]
+mod neighbourhood;
+#[cfg(feature = "server")]
+pub(super) mod stages;
 
 use std::sync::Arc;
 

@@ -18,9 +18,10 @@ use crate::puzzle::{Counts, Metric};
 const SUMMARY: &str =
     "id, kind, layout, board, state, moves, steps, optimum, assisted, hints, played_at";
 /// The columns that [`whole`] reads after those of [`SUMMARY`].
-const REST: &str = "origin, revision, allows_hints, millis, begun_at, start, history, redo, times";
+const REST: &str =
+    "origin, revision, allows_hints, millis, begun_at, start, history, redo, times, guide";
 /// The condition for the games that the player `$1` has moved in. Saves are left out.
-pub(super) const PLAYED: &str = "player = $1 AND slot IS NULL AND moves > 0";
+pub const PLAYED: &str = "player = $1 AND slot IS NULL AND moves > 0";
 /// The condition for games that no mode has dealt.
 pub(super) const FREE_PLAY: &str = "kind IN ('listed', 'daily', 'practice')";
 
@@ -66,7 +67,7 @@ pub async fn write(db: &mut Connection, row: GameRow<'_>) -> Result<bool, StoreE
 
 /// Returns the statement that writes this many `rows`.
 fn upsert(rows: usize) -> String {
-    const WIDTH: usize = 23;
+    const WIDTH: usize = 24;
     let tuple = |row| {
         let numbers: Vec<_> =
             (1..=WIDTH).map(|column| format!("${}", row * WIDTH + column)).collect();
@@ -86,7 +87,8 @@ fn upsert(rows: usize) -> String {
          THEN 1 ELSE excluded.assisted END, \
          origin = excluded.origin, revision = excluded.revision, allows_hints = excluded.allows_hints, \
          millis = excluded.millis, begun_at = excluded.begun_at, start = excluded.start, \
-         history = excluded.history, redo = excluded.redo, times = excluded.times \
+         history = excluded.history, redo = excluded.redo, times = excluded.times, \
+         guide = excluded.guide \
          WHERE games.state <> 'solved' OR games.history = excluded.history"
     )
 }
@@ -117,6 +119,7 @@ fn bind<'a>(query: Query<'a>, &GameRow { player, epoch, game, slot }: &GameRow<'
         .bind(&game.history)
         .bind(&game.redo)
         .bind(game.times.as_deref())
+        .bind(game.guide.as_deref())
 }
 
 fn summary(row: &SqlRow) -> Result<GameSummary, StoreError> {
@@ -148,11 +151,12 @@ fn whole(row: &SqlRow) -> Result<StoredGame, StoreError> {
         history: row.text(17)?.to_owned(),
         redo: row.text(18)?.to_owned(),
         times: row.optional_text(19)?.map(str::to_owned),
+        guide: row.optional_text(20)?.map(str::to_owned),
     })
 }
 
 /// Begins a query about `player`, who is its first parameter. `sql` holds no player's text.
-pub(super) fn about(player: PlayerId, sql: String) -> Query<'static> {
+pub fn about(player: PlayerId, sql: String) -> Query<'static> {
     sqlx::query(AssertSqlSafe(sql)).bind(player.0)
 }
 

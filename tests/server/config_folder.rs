@@ -50,7 +50,7 @@ fn a_file_with_a_built_in_id_or_position_takes_its_place() {
     put(&server, "layouts/hughes.txt", FIVE);
     put(&server, "layouts/ours.txt", CLASSIC);
     // A pack that includes a main level leaves it where it is.
-    put(&server, "packs/lessons/first.txt", "CDB74E000");
+    put(&server, "packs/basics/first.txt", "CDB74E000");
     assert_has(&server.admin("reload"), "removed: built-in classic (replaced by ours,");
     let after = ids(&mut player, "layouts");
     assert_eq!(after.len(), before.len() + 1);

@@ -221,7 +221,7 @@ impl Server {
     #[allow(dead_code, reason = "for the benchmarks")]
     pub fn copy_results(&self, players: usize) {
         const GAME_COLUMNS: &str = "real.id, kind, layout, board, state, moves, steps, optimum, assisted, \
-            hints, played_at, origin, revision, allows_hints, millis, begun_at, start, history, redo, times, slot";
+            hints, played_at, origin, revision, allows_hints, millis, begun_at, start, history, redo, times, slot, guide";
         self.sql(&format!(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
              INSERT INTO players

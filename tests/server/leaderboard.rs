@@ -12,6 +12,7 @@ fn both_counts_are_ranked_and_survive_a_restart() {
         (&json!(true), &json!(true), &json!(1))
     );
     let mut guest = server.player();
+    guest.say("steps");
     let victory = guest.say(&solution("classic", "steps"));
     assert_has(&victory, "116 steps optimal 116 (+0) 100% efficient rank 1 of 2, personal best");
     assert_has(&victory, "expire after 7 days");

@@ -17,7 +17,7 @@ fn chinese_is_answered_in_chinese_unless_a_language_was_chosen() {
         ("横刀立马", "目标"),
         ("兵分三路", "目标"),
         ("上一关", "目标"),
-        ("什么", "既不是走法"),
+        ("天气", "既不是走法"),
     ] {
         assert_has(&server.player().say(line), answer);
     }
@@ -33,8 +33,14 @@ fn line_mode_shows_empty_cells_goals_and_what_arrows_are_for() {
     let server = Server::start();
     let mut player = server.player();
     assert!(player.say("board").contains("|  .     .  |"));
-    assert_has(&player.say("import A.B/... goal: .../B.A"), "0 onto ( ), 1 onto [ ]");
-    assert!(player.say("board").contains("|[ . ]   .   ( . )|"));
+    assert_has(&player.say("import A.B/... goal: .../B.A"), "where the small picture shows");
+    let screen = player.say("board");
+    assert!(screen.contains("|  .     .     .  |    1 . 0\r\n"), "{screen}");
+    assert!(
+        player
+            .say(&format!("import {}", screen.replace("\r\n", "/")))
+            .starts_with(screen.trim_end_matches("> "))
+    );
     assert_has(&player.say("\x1b[A\x1b[B"), "Arrow keys work in the full screen");
     assert!(!player.say("").contains("Arrow"));
 }
@@ -73,7 +79,7 @@ fn a_phone_shows_whole_messages_and_the_way_out() {
     let mut terminal = Terminal::telnet(&server);
     terminal.client.send(PHONE);
     terminal.redraw().press("", "? help q quit");
-    terminal.press("", "New to the game? Press n for an easy one.");
+    terminal.press("", "New to the game? Press n for an easy");
     terminal.press(":xyzzy\r", "such as \"6d\"; \":help\" lists the commands.");
     terminal.press(":6d 9l 5d 2r 6u\rq", "Leave in the middle of this game? Press q again.");
 }

@@ -27,9 +27,11 @@ fn every_command_has_help_that_fits_in_both_languages() {
         player.say(&format!("lang {lang}"));
         let overview = player.say("help");
         assert!(overview.lines().count() <= 24, "{overview}");
-        let words: Vec<_> = overview
+        let all = player.say("help all");
+        assert!(all.lines().count() <= 24, "{all}");
+        let words: Vec<_> = all
             .split("\r\n\r\n")
-            .nth(1)
+            .next()
             .unwrap()
             .lines()
             .flat_map(|line| line.split_once(' ').unwrap().1.split_whitespace())

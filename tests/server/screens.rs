@@ -33,7 +33,7 @@ fn the_picker_results_chat_and_animation() {
     ada.win("first-lesson");
     let mut terminal = Terminal::telnet(&server);
     terminal.press("p", "44 classic");
-    terminal.press("\x1b[F", "> courtyards");
+    terminal.press("\x1b[F", "> lessons");
     terminal.press("\x1b[H\x1b[6~", "> 11 escort");
     terminal.press("a\r", "1 Ada 3");
     ada.ok("say 加油");

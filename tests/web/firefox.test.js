@@ -62,7 +62,7 @@ test("a level is solved by dragging in Firefox", async (context) => {
 
   await send("browsingContext.navigate", { context: tab, url: server.url, wait: "complete" });
   await shows("New here?");
-  await stroke(".note a");
+  await stroke(".note a:last-of-type");
   await shows("First Lesson");
   const [board, [width, height]] = [
     await box(".stage .floor"),

@@ -114,6 +114,12 @@ for (const [size, device, locale, colorScheme] of [
     await look("win", ".ending");
     await press(page, t("Review", "复盘"));
     await look("review", ".chart");
+    await press(page, t("Retry", "重试"));
+    await look("retry", `text=${t("Find the best move", "请找出最佳走法")}`);
+    await visit("lessons", "/play/lessons/past-guan-yu", ".piece");
+    await press(page, t("Plan", "思路"));
+    await press(page, t("Show the stage", "看思路"));
+    await look("stage", ".aim .halo");
     await visit("cars", "/play/cars/green-light", ".glass");
     await visit("walls", "/play/courtyards/rain-porch", ".wall[d^=M]");
     await press(page, t("Hint", "提示"));

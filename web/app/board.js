@@ -1,9 +1,10 @@
 // The board on the screen, played by pointer, keyboard or screen reader.
 
+/** @import { Target } from "protocol" */
 /** @import { Board, Cell, Move, Piece } from "./position.js" */
 import { lastOf } from "./arrays.js";
 import { centre, drawFrames, drawPiece, drawTray, exitOf, pointOn, put, viewBox } from "./art.js";
-import { svg } from "./dom.js";
+import { fill, svg } from "./dom.js";
 import { Drag } from "./drag.js";
 import { announce } from "./notices.js";
 import { CELL, outline } from "./outline.js";
@@ -92,6 +93,7 @@ export class BoardView {
   /** The piece that the arrow keys move. */
   #picked = -1;
   #marks = svg("g");
+  #targets = svg("g", { "aria-hidden": "true" });
   isLocked = false;
 
   /** @param {(move: Move) => void} [onMove] Without it, the board is only looked at. */
@@ -150,6 +152,35 @@ export class BoardView {
     this.#marks.append(svg("g", { class: "hint" }, ring, arrow));
   }
 
+  /**
+   * Frames the cells of each target, and edges its piece in the same colour.
+   * @param {Target[]} targets
+   * @param {number} [helped] The number of the piece that a hinted move makes room for.
+   * @returns {void}
+   */
+  aim(targets, helped) {
+    const frames = targets.map(({ cells }, index) => {
+      const d = outline(
+        cells.map(([row, col]) => ({ row, col })),
+        12,
+        10,
+      );
+      return svg(
+        "g",
+        { class: `aim aim${index}` },
+        svg("path", { class: "halo", d }),
+        svg("path", { d }),
+      );
+    });
+    fill(this.#targets, frames);
+    for (const [number, node] of this.#nodes) {
+      const index = targets.findIndex(({ piece }) => piece === number);
+      node.classList.toggle("aim0", index === 0);
+      node.classList.toggle("aim1", index === 1);
+      node.classList.toggle("helped", number === helped);
+    }
+  }
+
   /** The picked piece goes. With none picked, the only one that can. @param {string} step @returns {void} */
   push(step) {
     const board = this.#board;
@@ -188,6 +219,7 @@ export class BoardView {
       drawTray(board),
       ...this.#nodes.values(),
       drawFrames(board),
+      this.#targets,
       this.#marks,
     );
   }

@@ -18,7 +18,7 @@ import {
 import { toast } from "./notices.js";
 import { predict, shownOf } from "./predict.js";
 import { reason } from "./refusals.js";
-import { changed, state } from "./state.js";
+import { changed, site, state } from "./state.js";
 import { ask, codeOf, connect, gameIn, link, listeners, prepareWith, send } from "./wire.js";
 
 /** @type {Reply["reply"][]} These replies are about a game other than the current one. */
@@ -29,6 +29,7 @@ const STILL = [
   "set",
   "hint",
   "cost",
+  "stage",
   "solution",
   "replay",
   "history",
@@ -264,6 +265,7 @@ listeners.reply.add((reply) => {
   take(game);
   if (reply.reply === "hint" || reply.reply === "gave_up") hand.note = reply;
   else if (!isStill) hand.note = undefined;
+  if (game.exercise?.drill) site.due = 0;
   if (reply.reply === "won" && !reply.next) hand.result = reply.result;
   // The server has put the player's own game back, and the race's board is part of its state.
   if (reply.reply === "won" && game.kind === "race") ask("board");

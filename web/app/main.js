@@ -51,6 +51,8 @@ let calledTo = "";
 listeners.arrival.add(({ welcome, isRenewal }) => {
   Object.assign(site, {
     easiest: welcome.easiest,
+    lessons: welcome.lessons,
+    due: welcome.due,
     motd: [welcome.motd.join(" "), welcome.motd_zh.join(" ")],
   });
   if (welcome.lang !== lang) ask(`lang ${lang}`);

@@ -67,6 +67,27 @@ const BY_CAUSE = {
     "This board has too many positions to review.",
     "这个布局的局面太多，无法复盘。",
   ),
+  too_large_to_plan: fixed(
+    "This board has too many positions to cut into stages. Hints still work.",
+    "这个布局的局面太多，无法划分阶段，但仍可使用提示。",
+  ),
+  no_mistakes: fixed("That game has no mistake to try again.", "这一局没有需要重试的失误。"),
+  nothing_due: ({ seconds }) => {
+    if (seconds === 0)
+      return t(
+        "Those games had nothing to practise. Try once more.",
+        "刚查过的几局没有错题，请再试一次。",
+      );
+    return seconds
+      ? t(
+          `Nothing is due. The next mistake comes back in ${clock(seconds)}.`,
+          `现在没有要复习的错题，下一道在 ${clock(seconds)} 后到期。`,
+        )
+      : t(
+          "Nothing is due. Mistakes come from your games once they are over.",
+          "现在没有要复习的错题。错题来自已经结束的对局。",
+        );
+  },
   offline: fixed("This player is not here just now.", "这位玩家现在不在线。"),
   yourself: fixed("That is you.", "这就是你自己。"),
   too_many_players: fixed(

@@ -4,7 +4,7 @@
 
 /** @type {Omit<State, "now" | "inbox"> & {inbox: Conversation[]}} */
 export const state = {
-  player: { name: "", guest: true, quiet: false, private: false, newcomer: true },
+  player: { name: "", guest: true, quiet: false, private: false, steps: false, newcomer: true },
   race: null,
   contests: [],
   inbox: [],
@@ -14,6 +14,10 @@ export const state = {
 export const site = {
   /** The id of the level to suggest to a newcomer. */
   easiest: /** @type {string | null} */ (null),
+  /** The id of the pack that teaches the game. */
+  lessons: /** @type {string | null} */ (null),
+  /** How many of the player's mistakes were due for practice. */
+  due: 0,
   /** The message of the day, in English and in Chinese. */
   motd: /** @type {[string, string]} */ (["", ""]),
 };

@@ -12,6 +12,9 @@ use crate::puzzle::{Axis, Cell, Direction, GOAL_BRACKETS, Layout, MAX_SIDE, Shap
 /// How the lines below a board say that it has gates, in each language.
 const GATE_KEYS: [&str; 3] = ["~ is a gate", "~ 是门", "~ 是門"];
 
+/// How the heading of the goal's picture begins, in each language.
+const GOAL_HEADINGS: [&str; 2] = ["Goal", "目"];
+
 pub fn claim(input: &Input<'_>) -> Option<Claim> {
     let is_top = |line: &&str| {
         line.trim().starts_with("+--") && line.trim().chars().all(|c| "+-".contains(c))
@@ -156,8 +159,8 @@ impl Drawing {
             .iter()
             .take(usize::from(self.width) * self.pitch)
             .any(|c| c.is_alphabetic());
+        let mut goal_owners = self.goal_picture();
         let goals = if has_exit { vec![self.exit()] } else { self.bracketed_goals() };
-        let mut goal_owners = HashMap::new();
         for cells in goals {
             let alike =
                 || labels.iter().filter(|own| Shape::of(&own.cells).0 == Shape::of(&cells).0);
@@ -165,10 +168,29 @@ impl Drawing {
             let mut owners = alike().filter(|own| own.is_goal == is_starred);
             let owner =
                 owners.next().filter(|_| owners.next().is_none()).ok_or(Fault::GoalUnclear)?;
-            goal_owners.extend(cells.iter().map(|&cell| (cell, &owner.number)));
+            goal_owners.extend(cells.iter().map(|&cell| (cell, owner.number.clone())));
         }
-        picture.set_goal(|cell| goal_owners.get(&cell).map(|&number| number.clone()));
+        picture.set_goal(|cell| goal_owners.get(&cell).cloned());
         picture.document()
+    }
+
+    /// Returns the number on each cell of the goal, if that is drawn beside the board.
+    fn goal_picture(&self) -> HashMap<Cell, String> {
+        let beside = |row: usize| {
+            String::from_iter(&self.rows[row][usize::from(self.width) * self.pitch + 1..])
+        };
+        let mut owners = HashMap::new();
+        if GOAL_HEADINGS.iter().any(|heading| beside(1).trim_start().starts_with(heading)) {
+            for row in 0..self.height {
+                let line = beside(usize::from(row) + 2);
+                let symbols = (0..self.width)
+                    .zip(line.split_whitespace())
+                    .filter(|&(_, symbol)| symbol != ".");
+                owners
+                    .extend(symbols.map(|(col, number)| (Cell::new(row, col), number.to_owned())));
+            }
+        }
+        owners
     }
 
     fn exit(&self) -> Vec<Cell> {

@@ -43,7 +43,9 @@ impl Course for ContestCourse {
 
 async fn progress(cx: Context<'_>, player: &Player, contest: &Contest) -> Answer<CourseProgress> {
     let own = cx.services.leaderboard.contestant(contest.serial, player.account.id).await?;
-    let is_solved = |key| own.iter().flat_map(|own| &own.results).any(|result| result.board == key);
+    let is_solved = |level: &Level| {
+        own.iter().flat_map(|own| &own.results).any(|result| result.board == level.board())
+    };
     let levels = cx.services.modes.contests.levels(contest);
     Ok(CourseProgress::new(ContestCourse(contest.id.clone()), &levels, player, is_solved))
 }

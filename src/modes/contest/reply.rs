@@ -167,6 +167,8 @@ pub enum ContestRefusal {
     /// Solver help is off for the boards of this contest.
     HintsOff(LevelId),
     Hidden(LevelId),
+    /// The player has typed a word for a race that may also mean this contest.
+    NotARace(Box<ContestSummary>),
 }
 
 impl Reason for ContestRefusal {
@@ -174,6 +176,7 @@ impl Reason for ContestRefusal {
         match self {
             Self::NoSuchContest(_) => ErrorCode::NoSuchContest,
             Self::Shut(_) => ErrorCode::ContestShut,
+            Self::NotARace(_) => ErrorCode::InContest,
             Self::HintsOff(_) => ErrorCode::HintsOff,
             Self::Hidden(_) => ErrorCode::Hidden,
         }
@@ -182,7 +185,7 @@ impl Reason for ContestRefusal {
     fn parts(&self, _: Lang) -> ErrorParts {
         match self {
             Self::NoSuchContest(id) => id.as_ref().map(ErrorParts::naming).unwrap_or_default(),
-            Self::Shut(summary) => ErrorParts {
+            Self::Shut(summary) | Self::NotARace(summary) => ErrorParts {
                 seconds: (summary.phase == Phase::Coming).then_some(summary.wait.as_secs()),
                 ..ErrorParts::naming(&summary.id)
             },
@@ -205,6 +208,14 @@ impl Reason for ContestRefusal {
                 "管理员还没有举办过竞赛。可以先输入 \"每日\"，和大家同玩一题。"
             ),
             Self::Shut(summary) => page.paragraph(&sentences::invitation(page.voice.lang, summary)),
+            Self::NotARace(summary) => {
+                page.paragraph(&sentences::invitation(page.voice.lang, summary));
+                say!(
+                    page,
+                    "To open a race instead, type \"race\".",
+                    "如果是想另开一场竞速，请输入 \"竞速\"。"
+                );
+            }
             Self::HintsOff(id) => say!(
                 page,
                 "This board is in contest {id}, so solver help is off until that ends.",

@@ -81,6 +81,7 @@ impl Viewport {
         layout: &Layout,
         position: &Position,
         picked: Option<PieceId>,
+        marks: &[(Vec<Cell>, u8)],
         voice: Voice,
     ) {
         let (width, height) = self.cell_size;
@@ -114,9 +115,12 @@ impl Viewport {
             }
         }
         let goals = goal_brackets(layout).filter(|_| !has_exit(layout));
-        for (cell, symbols) in goals.flat_map(|(piece, goal, symbols)| {
+        let goals = goals.flat_map(|(piece, goal, symbols)| {
             piece.shape.at(goal).map(move |cell| (cell, symbols))
-        }) {
+        });
+        let targets =
+            marks.iter().flat_map(|(cells, symbol)| cells.iter().map(|&cell| (cell, [*symbol; 2])));
+        for (cell, symbols) in goals.chain(targets) {
             let [before, after] = symbols.map(|mark| char::from(mark).to_string());
             let Some((left, top)) = self.corner(cell) else { continue };
             let style = position.occupant(layout, cell).map_or(MARK, |id| style(id).fg(INK));

@@ -88,7 +88,10 @@ impl FullScreen {
             layout,
             focus.map(|piece| position.anchor(piece)).unwrap_or_default(),
         );
-        self.viewport.draw(buffer, layout, position, picked, self.voice);
+        let guidance =
+            self.game.guidance().filter(|_| !matches!(self.overlay, Some(Overlay::Playback(_))));
+        let marks = guidance.map(|guidance| guidance.marks()).unwrap_or_default();
+        self.viewport.draw(buffer, layout, position, picked, &marks, self.voice);
         let left = self.viewport.right() + 2;
         let side = self.lines(|page| {
             page.width = usize::from(area.width.saturating_sub(left + 1)).max(8);

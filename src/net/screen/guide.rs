@@ -34,15 +34,15 @@ impl FullScreen {
                 "Leave in the middle of this game? Press q again.",
                 "本局还没下完，确定退出请再按一次 q。"
             ),
-            Key::Char('i') if self.at_risk.is_out_of_hints => tr!(
+            Key::Char(key @ ('i' | 'o')) if self.at_risk.is_out_of_hints => tr!(
                 lang,
-                "This hint unranks the layout for 24 hours. Press i again to have it.",
-                "这次提示会让本关 24 小时内不计入排行。确定请再按一次 i。"
+                "This help unranks the layout for 24 hours. Press {key} again to have it.",
+                "这次求助会让本关 24 小时内不计入排行。确定请再按一次 {key}。"
             ),
-            Key::Char('i') => tr!(
+            Key::Char(key @ ('i' | 'o')) => tr!(
                 lang,
-                "With a hint, this game is not ranked. Press i again to have one.",
-                "用了提示，本局就不计入排行。确定请再按一次 i。"
+                "With help, this game is not ranked. Press {key} again to have it.",
+                "求助之后，本局就不计入排行。确定请再按一次 {key}。"
             ),
             Key::Char(key) => tr!(
                 lang,
@@ -90,8 +90,8 @@ impl FullScreen {
             ),
             None => tr!(
                 lang,
-                "u undo|r redo|i hint|p layouts|n next|c chat|: command|? help|q quit",
-                "u 撤销|r 重做|i 提示|p 选关|n 下一关|c 聊天|: 命令|? 帮助|q 退出"
+                "u undo|r redo|o plan|i hint|p layouts|n next|c chat|: command|? help|q quit",
+                "u 撤销|r 重做|o 思路|i 提示|p 选关|n 下一关|c 聊天|: 命令|? 帮助|q 退出"
             ),
         }
     }

@@ -110,14 +110,14 @@ impl FullScreen {
     /// Returns whether `key` would end the player's game or make it unranked. Most such keys lie beside
     /// those that slide.
     fn is_costly(&self, key: Key) -> bool {
-        if key == Key::Char('i') && self.at_risk.is_out_of_hints {
+        if matches!(key, Key::Char('i' | 'o')) && self.at_risk.is_out_of_hints {
             return true;
         }
         self.at_risk.is_precious
             && match key {
                 Key::Char('q' | 'R') => true,
                 Key::Char('n') | Key::Enter => !self.game.level.kind.is_dealt(),
-                Key::Char('i') => self.at_risk.is_ranked,
+                Key::Char('i' | 'o') => self.at_risk.is_ranked,
                 _ => false,
             }
     }
@@ -152,6 +152,7 @@ impl FullScreen {
             Key::Char('r') => return command("redo"),
             Key::Char('R') => return command("restart"),
             Key::Char('i') => return command("hint"),
+            Key::Char('o') => return command("plan"),
             Key::Char('p') => return command("layouts"),
             Key::Char('n') => {
                 return command(
@@ -220,8 +221,8 @@ fn key_help(page: &mut Page<'_>) {
         tr!(lang, "u, r, R|undo, redo, restart", "u、r、R|撤销、重做、重来"),
         tr!(
             lang,
-            "i|hint (the game is then assisted, and not ranked)",
-            "i|提示 (本局将算求助局，不计入排行)"
+            "o, i|plan, hint (the game is then not ranked)",
+            "o、i|思路、提示 (本局将不计入排行)"
         ),
         tr!(
             lang,

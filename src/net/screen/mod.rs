@@ -146,8 +146,8 @@ impl FullScreen {
             if is_newcomer {
                 say!(
                     page,
-                    "New to the game? Press n for an easy one. Or try \"daily\" or \"puzzle\".",
-                    "第一次玩？按 n 先来一关简单的。也可以试试 \"每日\" 或 \"解题\"。"
+                    "New to the game? Press n for an easy one, or type \"tutorial\".",
+                    "第一次玩？按 n 先来一关简单的，或输入 \"教程\"。"
                 );
             }
             if is_newcomer && !page.voice.is_ascii() {

@@ -20,9 +20,12 @@ impl FullScreen {
             }
             return;
         }
-        let [moves, steps] = Metric::BOTH.map(|metric| self.count(metric, page.width));
-        page.table("<><", &[moves, steps, self.clock(status)]);
+        let counts = self.voice.metrics().iter().map(|&metric| self.count(metric, page.width));
+        page.table("<><", &counts.chain([self.clock(status)]).collect::<Vec<_>>());
         page.end_line();
+        if let Some(guidance) = self.game.guidance().filter(|_| !self.game.is_solved) {
+            return guidance.reminder(page);
+        }
         if let Some(scene) = &status.scene
             && !self.is_borrowed
             && !scene.side_panel(page)

@@ -40,8 +40,8 @@ pub fn explain(page: &mut Page<'_>, game: &GameView, refusal: &MoveRefusal) {
 pub fn game_over(page: &mut Page<'_>) {
     say!(
         page,
-        "This game is solved. \"restart\" plays it again, and \"next\" goes on.",
-        "本局已经胜利。输入 \"重来\" 再玩一次，或输入 \"下一关\" 继续。"
+        "This game is solved. \"retry\" goes back to a mistake, \"restart\" plays it again, and \"next\" goes on.",
+        "本局已经胜利。输入 \"重试\" 回到失误之处，\"重来\" 再玩一次，或输入 \"下一关\" 继续。"
     );
 }
 

@@ -24,8 +24,8 @@ use crate::session::GuestLogin;
 pub fn about_game(page: &mut Page<'_>, game: &GameView, reply: &GameReply) {
     match reply {
         GameReply::Refused(refused) => bad_moves::explain(page, game, refused),
-        GameReply::Greeting { easiest, invitation, .. } => {
-            first_steps(page, game, easiest.as_ref(), invitation.as_deref())
+        GameReply::Greeting { easiest, has_lessons, invitation, .. } => {
+            first_steps(page, game, easiest.as_ref(), *has_lessons, invitation.as_deref())
         }
         GameReply::Board => {}
         GameReply::Arrows => arrows(page, game),
@@ -53,11 +53,18 @@ fn first_steps(
     page: &mut Page<'_>,
     game: &GameView,
     easiest: Option<&LevelId>,
+    has_lessons: bool,
     invitation: Option<&dyn Note>,
 ) {
     page.end_line();
     rules(page, game);
-    if let Some(id) = easiest {
+    if let Some(id) = easiest.filter(|_| has_lessons) {
+        say!(
+            page,
+            "New to the game? Type \"tutorial\", or try an easy one: \"play {id}\".",
+            "第一次玩？输入 \"教程\"，或先来一关简单的：\"玩 {id}\"。"
+        );
+    } else if let Some(id) = easiest {
         say!(
             page,
             "New to the game? Start with an easy one: \"play {id}\".",
@@ -74,8 +81,13 @@ fn first_steps(
     }
     say!(
         page,
-        "Also: undo, hint, layouts, top, keys, help, quit.   中文请输入 \"lang zh\"。",
-        "命令：撤销、提示、关卡、排行、全屏、帮助、退出。  For English, type \"lang en\"."
+        "Help unranks a game. If you want it anyway, type \"plan\" or \"hint\".",
+        "求助过的对局不计入排行；需要时可输入 \"思路\" 或 \"提示\"。"
+    );
+    say!(
+        page,
+        "Also: undo, layouts, top, keys, help, quit.   中文请输入 \"lang zh\"。",
+        "命令：撤销、关卡、排行、全屏、帮助、退出。  For English, type \"lang en\"."
     );
 }
 
@@ -117,6 +129,13 @@ fn example(page: &mut Page<'_>, game: &GameView) {
             "Move: type a piece and a direction, then Enter. \"{number}{letter}\" slides piece {number} {word}.",
             "走法：输入棋子编号和方向后回车，如 \"{number}{word}\" 或 \"{number}{letter}\" 把 {number} 号向{word}移一格。"
         );
+        if is_lesson {
+            say!(
+                page,
+                "To slide it further, add directions: \"dr\" is down and then right.",
+                "想接着走就多写几个方向，如 \"下右\" 是先下再右。"
+            );
+        }
     }
 }
 
@@ -232,9 +251,11 @@ fn history(page: &mut Page<'_>, game: &GameView, path: &[Step]) {
     if path.is_empty() {
         return say!(page, "No moves yet.", "还没有走棋。");
     }
-    let [moves, steps] = Metric::BOTH
-        .map(|metric| phrases::amount(page.voice.lang, Counts::of(path)[metric], metric));
-    say!(page, "{moves}, {steps}:", "共 {moves}，{steps}：");
+    let lang = page.voice.lang;
+    let amount = |&metric: &Metric| phrases::amount(lang, Counts::of(path)[metric], metric);
+    let counts =
+        page.voice.metrics().iter().map(amount).collect::<Vec<_>>().join(lang.pick([", ", "，"]));
+    say!(page, "{counts}:", "共 {counts}：");
     page.paragraph(&notation::write(game.level.layout(), path));
 }
 

@@ -25,7 +25,7 @@ pub fn solved(
         row.extend(placings.map(|placings| placing(lang, placings[metric])));
         row
     };
-    page.table("><<<", &Metric::BOTH.map(row));
+    page.table("><<<", &page.voice.metrics().iter().copied().map(row).collect::<Vec<_>>());
 }
 
 pub fn announce(
@@ -48,7 +48,7 @@ pub fn announce(
     }
     match standing {
         Standing::Ranked { is_durable, guest, placings } => {
-            if placings.moves.is_record || placings.steps.is_record {
+            if page.voice.metrics().iter().any(|&metric| placings[metric].is_record) {
                 say!(page, "That is a new record on this server!", "这是本服务器的新纪录！");
             }
             if !is_durable {
@@ -66,7 +66,26 @@ pub fn announce(
         note.text(page);
     }
     match (progress, game.level.kind) {
-        (Some(progress), _) => progress.course.write_progress(page, progress),
+        (Some(progress), _) => {
+            let wasted = game
+                .level
+                .optimum
+                .counts()
+                .moves
+                .is_some_and(|optimum| game.counts.moves > optimum);
+            if wasted && note.is_none() && game.level.hints {
+                say!(
+                    page,
+                    "\"review\" shows where the extra moves went.",
+                    "输入 \"复盘\" 看看哪里多走了。"
+                );
+            }
+            progress.course.write_progress(page, progress)
+        }
+        // The verdict on an exercise says what comes next.
+        (None, _)
+            if game.guidance().is_some_and(|guidance| guidance.is_topical())
+                && game.counts.moves == 1 => {}
         (None, LevelKind::Daily(_)) if matches!(standing, Standing::Ranked { .. }) => say!(
             page,
             "\"share\" gives a line to send to your friends.",

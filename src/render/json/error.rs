@@ -24,7 +24,7 @@ pub struct ErrorParts {
     /// The player, layout or contest that the refusal is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// How long it is until a ban or a mute ends, or a contest starts.
+    /// How long it is until a ban or a mute ends, a contest starts, or the next drill is due.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<u64>,
     /// The limit that has been reached.
@@ -63,6 +63,10 @@ pub enum ErrorCause {
     Private,
     // `too_hard`
     TooLargeToReview,
+    TooLargeToPlan,
+    // `nothing_to_review`
+    NoMistakes,
+    NothingDue,
     // `no_such_player`
     Offline,
     // `cannot_watch`

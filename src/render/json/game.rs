@@ -53,6 +53,14 @@ pub struct GameJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, schemars(with = "Option<crate::modes::schema::Scene>"))]
     scene: Option<Json>,
+    /// The stage that `plan` has given in this game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "Option<crate::commands::schema::Stage>"))]
+    stage: Option<Json>,
+    /// The mistake that this game is a new try at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "Option<crate::commands::schema::Exercise>"))]
+    exercise: Option<Json>,
     /// The parked game that `resume` would bring back. Present only when it is newly on offer.
     #[serde(skip_serializing_if = "Option::is_none")]
     resumable: Option<ResumableJson>,
@@ -94,8 +102,10 @@ impl From<GameKind> for KindJson {
 impl GameJson {
     pub fn new(game: &GameView, voice: Voice) -> Self {
         let level = &game.level;
-
+        let [stage, exercise] = game.guidance().map(|guidance| guidance.json()).unwrap_or_default();
         Self {
+            stage,
+            exercise,
             layout: level.id.to_string(),
             title: phrases::level(voice, level),
             kind: GameKind::from(level.kind).into(),

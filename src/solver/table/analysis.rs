@@ -1,5 +1,6 @@
 //! The questions that the server asks of a distance table: best moves, hardness, group and size.
 
+use super::neighbourhood::{Neighbourhood, Reach};
 use super::{DistanceTable, Distances, Table};
 use crate::puzzle::{Layout, MAX_PIECES, Metric, PieceId, Position, Step};
 use crate::solver::group::{Group, GroupHasher};
@@ -27,6 +28,17 @@ impl DistanceTable {
         let mut hasher = GroupHasher::new(&self.layout, &self.slots);
         self.distances.hash_all(&mut hasher);
         hasher.group()
+    }
+
+    /// Returns every move that brings the goal one closer.
+    pub fn all_best_moves(&self, from: &Position) -> Vec<Vec<Step>> {
+        let closer = self.distances.closer(&self.slots.locate(from));
+        closer.into_iter().map(|slide| self.slots.steps(from, &[slide])).collect()
+    }
+
+    /// Returns a value that is equal for two positions that differ only by exchanging pieces that are alike.
+    pub fn arrangement(&self, position: &Position) -> impl Eq + std::hash::Hash + use<> {
+        self.slots.locate(position)
     }
 
     /// Returns the first `moves` moves of a shortest solution. It begins with the piece `moving`
@@ -64,6 +76,7 @@ pub(super) trait Analysis: Distances {
     fn hash_all(&self, hasher: &mut GroupHasher);
     /// Returns the moves that bring the goal one closer.
     fn closer(&self, filled: &[SlotId]) -> Vec<Slide>;
+    fn around(&self, centre: &[SlotId], reach: &Reach<'_>) -> Neighbourhood;
 }
 
 impl<const BOARD: usize, const KEY: usize> Analysis for Table<BOARD, KEY> {
@@ -82,6 +95,10 @@ impl<const BOARD: usize, const KEY: usize> Analysis for Table<BOARD, KEY> {
         for &key in self.visited.keys() {
             hasher.add(self.space.unpack(key, &mut filled).iter().copied());
         }
+    }
+
+    fn around(&self, centre: &[SlotId], reach: &Reach<'_>) -> Neighbourhood {
+        self.search_around(centre, reach)
     }
 
     fn closer(&self, filled: &[SlotId]) -> Vec<Slide> {

@@ -14,11 +14,11 @@ fn stored(mode: &str, lang: &str) -> String {
         .collect()
 }
 
-/// The words in the table that is the overview's second paragraph.
+/// The words that `help all` lists.
 fn commands(lang: &str) -> Vec<String> {
     let server = Server::with(&[("config/server.toml", &format!("lang = '{lang}'"))]);
-    let help = server.player().say("help");
-    let rows = help.split("\r\n\r\n").nth(1).unwrap().lines();
+    let help = server.player().say("help all");
+    let rows = help.split("\r\n\r\n").next().unwrap().lines();
     let words = rows.flat_map(|row| row.split_once("  ").unwrap().1.split_whitespace());
     words.map(str::to_owned).collect()
 }

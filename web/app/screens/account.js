@@ -116,7 +116,7 @@ async function replaceKey() {
   if (refusal) toast(refusal);
 }
 
-/** @type {(label: string, word: "quiet" | "private") => HTMLElement} */
+/** @type {(label: string, word: "quiet" | "private" | "steps") => HTMLElement} */
 function setting(label, word) {
   const box = h("input", { type: "checkbox", checked: state.player[word] });
   box.addEventListener("change", async () => {
@@ -189,6 +189,7 @@ export function account() {
       t("Settings", "设置"),
       setting(t("Hide chat and calls to races", "不显示聊天和比赛邀请"), "quiet"),
       setting(t("Let nobody watch my board", "不允许别人观战"), "private"),
+      setting(t("Count steps too: one for each cell", "同时显示格数：每移一格算一格"), "steps"),
     );
     fill(cards, guest ? guestCards() : namedCards(), settings);
   };

@@ -15,6 +15,7 @@ import { copyable } from "../sharing.js";
 import { state } from "../state.js";
 import { ask, link } from "../wire.js";
 import { duration, moves, ordinal, signed, t } from "../words.js";
+import { onwardFrom } from "./coaching.js";
 import { chooseName } from "./naming.js";
 
 const UNRANKED = /** @type {Record<string, string>} */ ({
@@ -124,6 +125,7 @@ function onward(game) {
   /** @type {(label: string, line: string) => Child} */
   const offer = (label, line) => button(label, () => start(line), "primary");
   const { levels, levels_solved, contest } = hand.result ?? {};
+  if (game.exercise) return onwardFrom(game.exercise, "primary");
   if (kind === "puzzle") return offer(t("Next puzzle", "下一题"), "puzzle");
   if (kind === "sprint") return offer(t("Sprint again", "再冲一次"), "sprint");
   if (kind === "challenge" && hand.rival)

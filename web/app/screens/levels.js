@@ -117,6 +117,7 @@ export function levels(pack) {
     linkButton(t("Draw your own", "自己画一关"), "/editor", "link"),
     button(t("Random board", "随机一局"), () => start("random"), "link"),
     linkButton(t("Your games", "我的对局"), "/games", "link"),
+    button(t("Your mistakes", "错题"), () => start("drill"), "link"),
   );
   return {
     element: h(

@@ -4,15 +4,16 @@
 /** @import { Child } from "../dom.js" */
 /** @import { Board } from "../position.js" */
 /** @import { Shown } from "../predict.js" */
-/** @import { ReplyOf } from "../types.js" */
+
 import { exitOf, goalPieces } from "../art.js";
 import { pieceName } from "../board.js";
 import { button, h } from "../dom.js";
 import { hand } from "../game.js";
-import { numbered, readMoves } from "../position.js";
+
 import { path, start } from "../router.js";
 import { site, state } from "../state.js";
-import { directions, duration, moves, t } from "../words.js";
+import { duration, moves, t } from "../words.js";
+import { exerciseNote, hinted, stageNote } from "./coaching.js";
 import { progress } from "./race.js";
 
 /** A newcomer is offered an easier level beside any whose optimum is longer than this. */
@@ -43,26 +44,6 @@ function goal(board) {
   return hasGates
     ? `${aim} ${t("No other piece crosses the stripes.", "其他棋子不能经过条纹格。")}`
     : aim;
-}
-
-/** @type {(hint: ReplyOf<"hint">, board: Board) => Child[]} */
-function hinted({ solution, remaining, at_most, cost }, board) {
-  const [{ number, steps }] = readMoves(solution);
-  const piece = numbered(board, number);
-  const left = moves(remaining ?? at_most ?? 0);
-  const rest =
-    remaining === null
-      ? t(`At most ${left} to go.`, `最多还需 ${left}。`)
-      : t(`${left} to go.`, `还需 ${left}。`);
-  return [
-    h("span", { class: "unseen" }, piece && `${pieceName(piece)}: ${directions(steps)}`),
-    t("Follow the arrow. ", "照箭头走。"),
-    rest,
-    cost.hints_left === 0 &&
-      t(" One more hint unranks this level for a day.", "再要一次提示，本关一天内不计入排行。"),
-    " ",
-    h("a", { href: "/solution" }, t("Show the whole way", "看完整答案")),
-  ];
 }
 
 /** @type {(id: string, text: string) => HTMLElement} */
@@ -134,14 +115,23 @@ function suggestion(game) {
       contest.id,
       t(`There is a contest: ${contest.id}`, `有一场竞赛：${contest.id}`),
     );
+  if (site.due && !game.moves && !game.tip)
+    return button(
+      t(`Practise your mistakes (${site.due})`, `复习错题（${site.due} 道）`),
+      () => start("drill"),
+      "link",
+    );
+  const { easiest, lessons } = site;
   const isHard = (game.optimal.moves ?? Infinity) > EASY_MOVES;
-  const label = t("New here? Try an easy one", "第一次玩？先来一关简单的");
-  return (
-    state.player.newcomer &&
-    isHard &&
-    site.easiest &&
-    h("a", { href: path("play", site.easiest) }, label)
-  );
+  if (!(state.player.newcomer && isHard && easiest) || game.tip) return null;
+  return [
+    t("New here? ", "第一次玩？"),
+    lessons && [
+      h("a", { href: path("play", lessons) }, t("Take the lessons", "跟着教程学")),
+      " · ",
+    ],
+    h("a", { href: path("play", easiest) }, t("Try an easy one", "先来一关简单的")),
+  ];
 }
 
 /** The way back from a restart. @type {(earlier: Resumable) => Child} */
@@ -157,6 +147,8 @@ export function nextStep(game, { board, moves }) {
   const { note, earlier } = hand;
   const back = moves === 0 && earlier && wayBack(earlier);
   if (note?.reply === "hint") return h("p", {}, hinted(note, board));
+  if (game.stage) return h("p", {}, stageNote(game.stage, board));
+  if (game.exercise) return h("p", {}, exerciseNote(game.exercise));
   if (game.scene) return h("p", {}, stakes(game), " ", back);
   const unranked =
     game.assisted &&

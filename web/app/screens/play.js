@@ -33,6 +33,12 @@ function secondsLeft(game) {
   return contest && secondsUntil(contest.ends_at);
 }
 
+/** @type {(game: Game) => string} */
+function titleOf(game) {
+  if (!game.exercise) return title(game);
+  return game.exercise.drill ? t("Your mistakes", "错题") : t("Try again", "重试");
+}
+
 /** @type {() => void} */
 function update() {
   const [{ game }, now] = [hand, shown()];
@@ -44,7 +50,7 @@ function update() {
   const isUnaided = game.kind === "daily" || Boolean(contestOf(game));
   const hasTable = game.kind === "listed" || game.kind === "daily";
   lay({
-    title: hasTable ? h("a", { href: path("top", game.layout) }, title(game)) : title(game),
+    title: hasTable ? h("a", { href: path("top", game.layout) }, title(game)) : titleOf(game),
     play: { game, now },
     secondsLeft: hasEnded ? undefined : secondsLeft(game),
     note: hasEnded ? ending({ ...game, solved: isWon, moves: now.moves }) : nextStep(game, now),

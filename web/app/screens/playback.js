@@ -6,11 +6,11 @@
 /** @import { Reply, Screen } from "../types.js" */
 import { BoardView, pieceName, stepOf } from "../board.js";
 import { button, count, fill, h, icon, linkButton, row, svg, tool } from "../dom.js";
-import { costText } from "../help.js";
+import { costText, isWanted } from "../help.js";
 import { announce } from "../notices.js";
 import { numbered, played, read, readMoves, unplayed } from "../position.js";
 import { reason } from "../refusals.js";
-import { go, levelAddress } from "../router.js";
+import { go, levelAddress, start } from "../router.js";
 import { changed } from "../state.js";
 import { ask } from "../wire.js";
 import { directions, moves, t, title } from "../words.js";
@@ -19,10 +19,10 @@ import { directions, moves, t, title } from "../words.js";
 const PACE = 650;
 const CHART = { width: 300, height: 80 };
 
-/** @typedef {{start: Board, way: Move[], review?: Review, footer?: Child}} Recording */
+/** @typedef {{start: Board, way: Move[], review?: Review, retry?: (move?: number) => void, footer?: Child}} Recording */
 
 /** @type {(review: Review, seek: (move: number) => void) => {element: SVGElement, mark: (move: number) => void}} */
-function chart({ distances }, seek) {
+function chart({ distances, stages }, seek) {
   const [last, highest] = [Math.max(1, distances.length - 1), Math.max(1, ...distances)];
   /** @type {(move: number) => string} */
   const point = (move) =>
@@ -41,6 +41,13 @@ function chart({ distances }, seek) {
       "aria-label": t("Moves to the goal, after each move", "每一步之后离终点的步数"),
     },
     svg("path", { class: "area", d: `${line}V${CHART.height}H0Z` }),
+    svg("path", {
+      class: "stages",
+      d: stages
+        .slice(1)
+        .map(({ move }) => `M${((move - 1) / last) * CHART.width} 0V${CHART.height}`)
+        .join(""),
+    }),
     svg("path", { class: "line", d: line }),
     svg("path", { class: "wasted", d: wasted.join("") }),
     dot,
@@ -55,34 +62,54 @@ function chart({ distances }, seek) {
   return { element, mark: (move) => dot.setAttribute("transform", `translate(${point(move)})`) };
 }
 
-/** What to say with `made` moves on the board. @type {(review: Review, made: number, seek: (move: number) => void) => Child} */
-function commentary({ distances, detours, optimal_moves, moves: all }, made, seek) {
+/** @type {(review: Review) => string} */
+function summary({ optimal_moves, moves: all, stages }) {
+  const most = Math.max(...stages.map(({ wasted }) => wasted));
+  const worst = stages.findIndex(({ wasted }) => wasted === most) + 1;
+  const share = t(
+    `${optimal_moves} of your ${moves(all)} led closer.`,
+    `${all} 步中有 ${optimal_moves} 步是最优的。`,
+  );
+  return most > 0 && stages.length > 1
+    ? share +
+        t(
+          ` Stage ${worst} went worst, and wasted ${most}.`,
+          `第 ${worst} 阶段最不顺，多走了 ${most} 步。`,
+        )
+    : share;
+}
+
+/**
+ * What to say with `made` moves on the board.
+ * @type {(review: Review, made: number, seek: (move: number) => void) => Child}
+ */
+function commentary(review, made, seek) {
+  const { distances, detours } = review;
   const detour = detours.find(({ move }) => move === made + 1);
+  const starts = detours.map(({ move }) => move - 1).sort((a, b) => a - b);
+  const next = starts.find((before) => before > made);
+  const onward =
+    next !== undefined && button(t("Next detour", "下一处绕路"), () => seek(next), "link");
   if (detour) {
-    const cost = t(
-      `The detour from here cost ${moves(detour.cost)}.`,
-      `从这里开始绕路，多走了 ${moves(detour.cost)}。`,
-    );
-    return [cost, detour.better && t(" The arrow shows a better move.", "箭头是更好的走法。")];
+    const cost = moves(detour.cost);
+    const fault =
+      detour.kind === "circle"
+        ? t(
+            `From here you went in a circle, which cost ${cost}.`,
+            `从这里起兜了个圈子，多走了 ${cost}。`,
+          )
+        : t(`A wrong turn here cost ${cost}.`, `这里走错了方向，多走了 ${cost}。`);
+    return [fault, detour.better && t(" The arrow is better.", "箭头是更好的走法。"), " ", onward];
   }
   const text = made
     ? t(`${moves(distances[made])} from the goal.`, `离终点还有 ${moves(distances[made])}。`)
-    : t(
-        `${optimal_moves} of your ${moves(all)} led closer.`,
-        `${all} 步中有 ${optimal_moves} 步是最优的。`,
-      );
-  const starts = detours.map(({ move }) => move - 1).sort((a, b) => a - b);
-  const next = starts.find((start) => start > made);
-  return [
-    text,
-    " ",
-    next !== undefined && button(t("Next detour", "下一处绕路"), () => seek(next), "link"),
-  ];
+    : summary(review);
+  return [text, " ", onward];
 }
 
 /** @type {(heading: string, film: Recording, element: HTMLElement) => void} */
-function project(heading, { start, way, review, footer }, element) {
-  const boards = [start];
+function project(heading, { start: first, way, review, retry, footer }, element) {
+  const boards = [first];
   for (const move of way) boards.push(played(boards[boards.length - 1], move));
   const view = new BoardView();
   const [counts, note] = [h("div", { class: "counts" }), h("p", { class: "note" })];
@@ -111,7 +138,7 @@ function project(heading, { start, way, review, footer }, element) {
       ),
     );
     if (review) fill(note, commentary(review, made, seek));
-    const piece = made > 0 && numbered(start, way[made - 1].number);
+    const piece = made > 0 && numbered(first, way[made - 1].number);
     if (piece) announce(`${made}. ${pieceName(piece)} ${directions(way[made - 1].steps)}`);
     if (made === way.length || !element.isConnected) run(false);
   };
@@ -148,6 +175,10 @@ function project(heading, { start, way, review, footer }, element) {
     tool("back", t("Back", "上一步"), () => seek(made - 1)),
     toggle,
     tool("forward", t("Forward", "下一步"), () => seek(made + 1)),
+    retry &&
+      tool("restart", t("Retry", "重试"), () =>
+        retry(made > 0 && made < way.length ? made : undefined),
+      ),
     tool("close", t("Close", "关闭"), () => go("/")),
   );
   element.className = "table";
@@ -188,10 +219,24 @@ function playback(heading, line, film, instead) {
 
 /** `id` is empty for the current game. @type {(id: string) => Screen} */
 export function review(id) {
-  return playback(t("Review", "复盘"), id ? `review game ${id}` : "review", (reply) => {
+  const line = id ? `review game ${id}` : "review";
+  /** Sets up the position after `move`, or else the first mistake. @type {(move?: number) => Promise<void>} */
+  const retry = async (move) => {
+    // A new connection would not know which game has been reviewed.
+    await ask(line);
+    const retrying = `retry ${move ?? ""}`;
+    if (await isWanted(retrying, t("Try it again?", "要重试吗？"), t("Retry", "重试")))
+      await start(retrying);
+  };
+  return playback(t("Review", "复盘"), line, (reply) => {
     if (reply.reply !== "review" || !reply.game) return undefined;
     const way = readMoves(reply.history);
-    return { start: way.reduceRight(unplayed, read(reply.game)), way, review: reply.review };
+    return {
+      start: way.reduceRight(unplayed, read(reply.game)),
+      way,
+      review: reply.review,
+      retry: reply.review.detours.some(({ better }) => better) ? retry : undefined,
+    };
   });
 }
 

@@ -7,13 +7,14 @@ import { BoardView, stepOf } from "../board.js";
 import { confirm, hasDialog } from "../dialog.js";
 import { count, fill, h, tool } from "../dom.js";
 import { give, hand, isDealt, slide } from "../game.js";
-import { costText } from "../help.js";
-import { toast } from "../notices.js";
+import { command, isWanted } from "../help.js";
+
 import { isSolved, readMoves } from "../position.js";
-import { reason } from "../refusals.js";
-import { changed } from "../state.js";
-import { OFFLINE, ask, link } from "../wire.js";
+
+import { changed, state } from "../state.js";
+
 import { clock, t } from "../words.js";
+import { plan } from "./coaching.js";
 
 /**
  * What the tabletop shows. With a `cover`, that takes the place of all but the title.
@@ -57,13 +58,6 @@ export function moveCount(moves) {
   return count(moves, t(moves === 1 ? "move" : "moves", "步数"), "main");
 }
 
-/** Gives `line` without waiting for a lost connection, and shows any refusal. @type {import("../wire.js").Request} */
-async function command(line) {
-  const reply = link.isUp || link.ended ? await ask(line) : OFFLINE;
-  if (!reply.ok) toast(reason(reply));
-  return reply;
-}
-
 /** @type {() => Promise<void>} */
 async function hint() {
   if (hand.note?.reply === "hint") {
@@ -71,12 +65,12 @@ async function hint() {
     pointed = undefined;
     return changed();
   }
-  const [id, quote] = [hand.game?.id, await command("cost hint")];
-  if (quote.reply !== "cost") return;
-  const cost = costText(quote);
-  const isWanted =
-    !cost || (await confirm(t("A hint?", "要提示吗？"), cost, t("Show a hint", "看提示")));
-  if (isWanted && id === hand.game?.id) await command("hint");
+  const id = hand.game?.id;
+  if (
+    (await isWanted("hint", t("A hint?", "要提示吗？"), t("Show a hint", "看提示"))) &&
+    id === hand.game?.id
+  )
+    await command("hint");
 }
 
 /** A dealt board stays the same game, and any other is left for a new one. @type {() => unknown} */
@@ -98,6 +92,7 @@ const TOOLS = {
   z: tool("undo", t("Undo", "撤销"), () => give("undo")),
   y: tool("redo", t("Redo", "重做"), () => give("redo")),
   r: tool("restart", t("Restart", "重来"), restart),
+  p: tool("goal", t("Plan", "思路"), plan),
   h: tool("hint", t("Hint", "提示"), hint),
 };
 const leave = tool("flag", t("Give up", "放弃"), giveUp);
@@ -125,7 +120,7 @@ document.addEventListener("keydown", (event) => {
 function counts(game, { moves, steps }, secondsLeft) {
   const last =
     secondsLeft === undefined
-      ? count(steps, t(steps === 1 ? "step" : "steps", "格数"))
+      ? state.player.steps && count(steps, t(steps === 1 ? "step" : "steps", "格数"))
       : count(clock(secondsLeft), t("left", "剩余"), "clock");
   return h("div", { class: "counts" }, moveCount(moves), par(game), last);
 }
@@ -140,6 +135,9 @@ export function lay(setting) {
   const hinted = setting.tools && hand.note?.reply === "hint" ? hand.note : undefined;
   if (pointed !== hinted) view.point(hinted && readMoves(hinted.solution)[0]);
   pointed = hinted;
+  const planned = setting.tools && play?.game.stage;
+  const helped = hinted?.purpose?.kind === "makes_room" ? hinted.purpose.piece : undefined;
+  view.aim(planned && planned.state !== "reached" ? planned.targets : [], helped);
 
   fill(
     heading,
@@ -153,7 +151,7 @@ export function lay(setting) {
   tools.hidden = !setting.tools;
   TOOLS.z.disabled = TOOLS.r.disabled = !play?.now.path.length;
   TOOLS.y.disabled = !play?.now.undone.length;
-  TOOLS.h.hidden = setting.tools !== "free";
+  TOOLS.p.hidden = TOOLS.h.hidden = setting.tools !== "free";
   leave.hidden = setting.tools !== "attempt";
   if (focused && (!focused.isConnected || (!setting.tools && focused.closest(".board, .tools")))) {
     const next = tabletop.querySelector(".primary") ?? tabletop.parentElement;

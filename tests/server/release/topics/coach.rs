@@ -84,3 +84,19 @@ fn busy() {
         stage.types("Bo", "hint");
     });
 }
+
+#[test]
+fn teaching() {
+    pin("teaching", "", |stage| {
+        stage.named("Ada");
+        stage.types(
+            "Ada",
+            "stuck | drill | help all | play lesson | plan | hint | why | 9u 8dr | plan | 0r",
+        );
+        stage.types("Ada", "restart | 8d 9u 8u 9d 8d 9u 8r 0r | why | review page 2");
+        stage.types(
+            "Ada",
+            "retry | 7r | retry | 9u | next | retry 2 | steps | steps off | tutorial",
+        );
+    });
+}

@@ -13,7 +13,8 @@ use harness::Server;
 const RUNS: usize = 5;
 
 fn main() {
-    let server = Server::start();
+    // A trusted address is not held to a number of lines a second.
+    let server = Server::on_sqlite(&[("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")]);
     let mut program = server.program();
     let mut packs = BTreeMap::<String, Vec<(Duration, String)>>::new();
     for row in program.ok("layouts")["rows"].as_array().unwrap() {

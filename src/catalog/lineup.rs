@@ -29,13 +29,13 @@ impl Lineup {
         let mut levels: Vec<_> = own.into_iter().filter(is_shown).collect();
         let mut remaining: HashMap<_, _> =
             built_in.into_iter().filter(is_shown).map(|level| (level.id.clone(), level)).collect();
-        for level in &levels {
-            remaining.remove(&level.id);
-        }
         // The lessons repeat the classic, so several levels may have one position. The main one is replaced first.
         let mut positions = HashMap::<_, Vec<_>>::new();
         for level in remaining.values() {
             positions.entry(level.subject.fingerprint).or_default().push(Arc::clone(level));
+        }
+        for level in &levels {
+            remaining.remove(&level.id);
         }
         let mut replacements = Vec::new();
         for own in &levels {

@@ -16,7 +16,7 @@ use crate::play::course;
 use crate::play::course::CourseProgress;
 use crate::presence::Notice;
 use crate::render::json::Json;
-use crate::render::{Page, Render, Voice, say};
+use crate::render::{Page, Render, Voice, phrases, say};
 use crate::session::{Answer, Call, Context, Player, Refusal};
 use crate::store::Quota;
 use crate::store::reads::WantedMessages;
@@ -27,6 +27,8 @@ pub struct News {
     pub modes: ModeNews,
     /// The level that `next` would start.
     pub next: Option<Title>,
+    /// The lesson that `tutorial` would start, if the player is part of the way through them.
+    pub lesson: Option<Title>,
     pub missed: Vec<Notice>,
     /// How many levels are new on the server and not yet solved by the player.
     pub new_levels: usize,
@@ -94,8 +96,15 @@ pub async fn gather(
         notices.extend(chat.into_iter().skip(older).map(Notice::Chat));
     }
     notices.retain(|notice| notice::is_wanted(player, notice));
-    let due = drill::due(cx, id).await?.len();
-    Ok(Box::new(News { due, modes, next, new_levels, missed: notices }))
+    let due = drill::count_due(cx, id).await?;
+    Ok(Box::new(News {
+        lesson: CourseProgress::next_lesson(cx, player, &bests),
+        due,
+        modes,
+        next,
+        new_levels,
+        missed: notices,
+    }))
 }
 
 /// Records that the player's client has taken these messages. A terminal shows them at once, so there they
@@ -150,7 +159,14 @@ impl News {
             ),
         }
         self.modes.text(page);
-        if let Some(title) = &self.next {
+        if let Some(lesson) = &self.lesson {
+            let lesson = phrases::name(page.voice, lesson);
+            say!(
+                page,
+                "\"tutorial\" goes on with your lessons, at {lesson}.",
+                "输入 \"教程\" 接着学下一课：{lesson}。"
+            );
+        } else if let Some(title) = &self.next {
             page.paragraph(&course::next_step(page.voice, title));
         }
     }
@@ -166,6 +182,8 @@ pub struct NewsJson {
     modes: ModeNews,
     /// The id of the layout that `next` would start.
     next_layout: Option<String>,
+    /// The id of the lesson that `tutorial` would start, if the player is part of the way through them.
+    next_lesson: Option<String>,
     /// How many of the levels that `layouts new` lists the player has yet to solve.
     new_layouts: usize,
     /// How many drills are due.
@@ -178,6 +196,7 @@ impl NewsJson {
             news: news.missed.iter().map(|notice| notice.json(voice)).collect(),
             modes: news.modes,
             next_layout: news.next.as_ref().map(|title| title.id.to_string()),
+            next_lesson: news.lesson.as_ref().map(|title| title.id.to_string()),
             new_layouts: news.new_levels,
             due: news.due,
         }

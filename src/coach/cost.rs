@@ -4,7 +4,7 @@ use tracing::error;
 
 use crate::catalog::Level;
 use crate::clock::Timestamp;
-use crate::model::{Cost, FairPlay, GameId, Help, LevelKind, PlayerId, Quote};
+use crate::model::{Cost, Exercise, FairPlay, GameId, Help, LevelKind, PlayerId, Quote};
 use crate::puzzle::{Family, Move, Position, Step};
 use crate::session::{Context, Player, Playthrough, Refusal};
 use crate::store::{Intent, Quota, StoreError, Transaction, sql};
@@ -74,6 +74,8 @@ pub async fn charge(
         return free(cx);
     }
     let snapshot = cx.services.catalog.snapshot();
+    let source = play.exercise().filter(|exercise| exercise.is_open).and_then(Exercise::family);
+    revealed.extend(source.filter(|family| !revealed.contains(family)));
     revealed.retain(|&family| facts.level.is_some() || snapshot.has_family(family));
     let is_unranked = !revealed.contains(&facts.family);
     let newly_assisted = (!facts.is_assisted).then_some(play.origin);

@@ -21,7 +21,7 @@ const MISTAKES_A_GAME: usize = 5;
 const MOST_TRIES: usize = 8;
 
 /// Returns a player's drills that are due and not on a guarded board, in the order in which they are dealt.
-pub async fn due(cx: Context<'_>, player: PlayerId) -> Answer<Vec<Due>> {
+async fn due(cx: Context<'_>, player: PlayerId) -> Answer<Vec<Due>> {
     let mut due = cx.services.store.due_drills(player, cx.now.wall).await?;
     if !due.is_empty() {
         let guarded: Vec<_> =
@@ -31,6 +31,15 @@ pub async fn due(cx: Context<'_>, player: PlayerId) -> Answer<Vec<Due>> {
     Ok(due)
 }
 
+/// Returns how many of a player's drills are known to be due.
+pub async fn count_due(cx: Context<'_>, player: PlayerId) -> Answer<usize> {
+    Ok(count(&due(cx, player).await?))
+}
+
+fn count(drills: &[Due]) -> usize {
+    drills.iter().filter(|drill| drill.is_certain).count()
+}
+
 /// Carries out `drill`.
 pub async fn drill(call: Call<'_>) -> Answer<CoachReply> {
     let (cx, id) = (call.cx, call.player.account.id);
@@ -38,7 +47,7 @@ pub async fn drill(call: Call<'_>) -> Answer<CoachReply> {
     cx.services.store.flush_quota(Quota::Player(id)).await?;
     let all = due(cx, id).await?;
     for (passed, drill) in all.iter().enumerate().take(MOST_TRIES) {
-        let due = all.len() - passed;
+        let due = count(&all[passed..]).max(1);
         if let Some(play) = deal(cx, call.player, drill, due).await? {
             return exercise::begin(call, play, Cost::Nothing);
         }
@@ -96,6 +105,10 @@ async fn deal(
 
 /// Returns the worst mistakes of a game, each as the number of moves before it and the family of its position.
 async fn mistakes(cx: Context<'_>, source: &Playthrough) -> Answer<Vec<(u32, Family)>> {
+    // A board whose optimum could not be proved is too large to review.
+    if source.level.optimum.counts().moves.is_none() {
+        return Ok(Vec::new());
+    }
     let game = source.game();
     let review =
         match cx.unless_dismissed(cx.analysis().review(&source.level.subject, game)).await? {

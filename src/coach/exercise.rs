@@ -2,14 +2,13 @@
 
 use super::reply::{CoachRefusal, CoachReply, Coaching};
 use super::{assisted_origin, cost, full_access};
-use crate::analysis::Advice;
 use crate::catalog::Level;
-use crate::formats::notation;
-use crate::model::{Cost, Exercise, Guide, Mistake, Series, Verdict};
+use crate::formats::{Document, notation};
+use crate::model::{Cost, Exercise, Guide, LevelId, LevelKind, Mistake, Series, Verdict};
 use crate::play::games::{self, WhichGame};
 use crate::play::levels;
-use crate::puzzle::{Cell, Family, Game, Move, Step};
-use crate::session::{Answer, Call, Context, Player, Playthrough};
+use crate::puzzle::{Cell, Game, Move, Step};
+use crate::session::{Answer, Call, Context, Player, Playthrough, guard};
 
 /// Which position of a game `retry` is to set up.
 #[derive(Clone, Copy)]
@@ -93,19 +92,19 @@ async fn retry_in(
         Wanted::MistakeFrom(least) => match review.mistakes().filter(|&after| after >= least).min()
         {
             Some(after) => after,
-            None => {
-                // That a game has had no mistake so far is help too.
-                let here = Family::of(game.layout(), game.position());
-                let cost =
-                    cost::charge_hint(cx, player, source, here, vec![source.level.family]).await?;
-                return Err(CoachRefusal::NoMistakes(cost).into());
-            }
+            // That an open game has had no mistake is help too, so it is not told by a refusal, which is free.
+            None if source.check_open().is_ok() => last + 1,
+            None => return Err(CoachRefusal::NoMistakes.into()),
         },
     };
     let played =
         Move::split(game.path()).nth(after).map(|one| notation::write(game.layout(), one.steps()));
     let series = Series::Retry {
         played: played.unwrap_or_default(),
+        was_best: review
+            .distances
+            .get(after + 1)
+            .is_some_and(|&next| next < review.distances[after]),
         later: review.mistakes().filter(|&other| other > after).count(),
     };
     let play = make(cx, source, after, series, false).await?;
@@ -143,19 +142,33 @@ pub async fn make(
             if is_mirrored { layout.width() - piece.shape.extent().1 - end.col } else { end.col };
         Some((shown.numbered(piece.label.number.into())?, Cell::new(end.row, col)))
     };
+    let id = LevelId::known(if let Series::Drill { .. } = series { "drill" } else { "retry" });
     let exercise = Exercise {
         mistake: Mistake { game: source.id, after: after as u32 },
         level: source.level.id.clone(),
+        family: source.level.family.0.to_string(),
+        is_open: source.check_open().is_ok() && matches!(series, Series::Retry { .. }),
         series,
         answers: best.iter().filter_map(answer).collect(),
         verdict: Verdict::Asked,
         misses: 0,
         is_answered: false,
     };
-    let level = levels::appraised(cx, Level::practice(shown.into())).await;
+    let (name, name_zh) = (source.level.name.clone(), source.level.name_zh.clone());
+    let level = Level::new(id, LevelKind::Practice, Document { name, name_zh, ..shown.into() });
+    let level = levels::appraised(cx, level).await;
     let mut play = Playthrough::new(level);
     play.guide = Some(Box::new(Guide { stage: None, exercise: Some(exercise) }));
     Ok(play)
+}
+
+/// Makes an exercise ordinary practice, if the level that it comes from has since become guarded.
+pub async fn drop_if_guarded(cx: Context<'_>, play: &mut Playthrough) {
+    let Some(family) = play.exercise().map(Exercise::family) else { return };
+    let guarded = guard::guarded_levels(cx).await;
+    if guarded.is_ok_and(|guarded| guarded.iter().any(|level| Some(level.family) == family)) {
+        play.guide = None;
+    }
 }
 
 /// Judges the first move of `game`.
@@ -172,14 +185,4 @@ pub fn verdict(exercise: &Exercise, game: &Game) -> Verdict {
     } else {
         Verdict::Missed
     }
-}
-
-/// Returns the answer to the game's exercise, if it has one and is at its start. The player was allowed that
-/// when the exercise was made, even if the solver may not help with the practice board itself.
-pub fn answer(play: &Playthrough) -> Option<Advice> {
-    let &(piece, end) =
-        play.exercise().filter(|_| play.game().path().is_empty())?.answers.first()?;
-    let routes = play.game().position().routes(play.level.layout(), piece);
-    let (_, path) = routes.into_iter().find(|&(anchor, _)| anchor == end)?;
-    Some(Advice { path, remaining: play.level.optimum.counts().moves?, is_proved: true })
 }

@@ -18,6 +18,8 @@ pub const MARKS: [u8; 2] = *b"@%";
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Changes {
     stage: bool,
+    /// Whether the stage has been dropped, as the moves before it were undone.
+    is_stage_undone: bool,
     verdict: bool,
 }
 
@@ -26,7 +28,8 @@ pub fn follow(cx: Context<'_>, player: &Player, play: &mut Playthrough) -> Chang
     let mut changes = Changes::default();
     let Some(mut guide) = play.guide.take() else { return changes };
     let game = play.game();
-    guide.stage.take_if(|planned| stage::is_undone(planned, game));
+    changes.is_stage_undone =
+        guide.stage.take_if(|planned| stage::is_undone(planned, game)).is_some();
     if let Some(planned) = &mut guide.stage {
         let distance = cx.services.analysis.cached_distance(&play.level.subject, game.position());
         let status = stage::status(planned, game, distance);
@@ -105,6 +108,13 @@ impl Guidance for Standing {
         {
             write_verdict(page, exercise);
         }
+        if self.changes.is_stage_undone {
+            say!(
+                page,
+                "That is before your stage began. \"plan\" gives one from here.",
+                "已经退到这个阶段开始之前了。输入 \"思路\" 可从这里另定阶段。"
+            );
+        }
         if let Some(stage) = self.stage().filter(|_| self.changes.stage) {
             self.write_status(page, stage);
         }
@@ -147,7 +157,7 @@ impl Standing {
         let made = moves_made(stage, self.counts);
         say!(
             page,
-            "Stage {number} of {of}: {aims}. Moves: {made} of {moves}.",
+            "Stage {number} of {of}: {aims}. It takes {moves}; you have made {made}.",
             "第 {number} 阶段 (共 {of} 个)：{aims}。已走 {made} 步，最少 {moves} 步。"
         );
     }

@@ -21,7 +21,7 @@ pub use reply::{CoachReply, Coaching};
 use crate::analysis::{Advice, Plan, Unavailable};
 use crate::model::{Access, Cost, FairPlay, GameId, Help};
 use crate::modes;
-use crate::puzzle::{Counts, Family, Game, Move};
+use crate::puzzle::{Counts, Family, Game, Move, Step};
 use crate::render::GameRef;
 use crate::session::guard::{self, Guarded};
 use crate::session::{Answer, Call, Context, Player, Playthrough, Refusal};
@@ -57,10 +57,17 @@ async fn best_move(
     player: &mut Player,
     play: &mut Playthrough,
 ) -> Answer<(Advice, Aim, Cost)> {
-    if let Some(answer) = exercise::answer(play) {
-        let cost = cost::free(cx)?;
+    exercise::drop_if_guarded(cx, play).await;
+    // An exercise's answer goes by the level that it comes from, whatever else its board may lead to.
+    if play.exercise().is_some() && play.game().path().is_empty() {
+        let (cost, game, analysis) = (cost::free(cx)?, play.game(), cx.analysis());
+        let (mut advice, _) = cx
+            .unless_dismissed(analysis.advise(&play.level.subject, game, LOOKAHEAD, &[]))
+            .await??;
+        let purpose = Purpose::of(game.layout(), game.position(), &advice.path, &[]);
+        advice.path = first_move(&advice.path);
         play.note_help();
-        return Ok((answer, Aim::default(), cost));
+        return Ok((advice, Aim { purpose, stage_moves: None }, cost));
     }
     let mut advice = advice_now(cx, play, LOOKAHEAD).await?;
     let (way, game) = (stage::way_to_stage(cx, play).await?, play.game());
@@ -69,10 +76,14 @@ async fn best_move(
     let way = way.unwrap_or(advice.path);
     let aim =
         Aim { purpose: Purpose::of(game.layout(), game.position(), &way, targets), stage_moves };
-    advice.path = Move::split(&way).take(1).flat_map(Move::steps).copied().collect();
+    advice.path = first_move(&way);
     let revealed = revealed_by(cx, play, game, &advice).await?;
     let here = Family::of(play.level.layout(), game.position());
     Ok((advice, aim, cost::charge_hint(cx, player, play, here, revealed).await?))
+}
+
+fn first_move(path: &[Step]) -> Vec<Step> {
+    Move::split(path).take(1).flat_map(Move::steps).copied().collect()
 }
 
 /// Returns whether the player has had a hint at the current position, so that another is free.

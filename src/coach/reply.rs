@@ -164,8 +164,7 @@ pub enum CoachRefusal {
     /// The daily is still ranked, so its better moves are withheld.
     NotUntilTomorrow(Daily),
     TooLargeToPlan,
-    /// The game has no mistake to try again. Learning that has had this cost.
-    NoMistakes(Cost),
+    NoMistakes,
     /// No drill is due. The next one is due after this long, if there is one.
     NothingDue(Option<Duration>),
 }
@@ -176,7 +175,7 @@ impl Reason for CoachRefusal {
             Self::GameOver => ErrorCode::GameOver,
             Self::NothingToReview(_)
             | Self::AllTakenBack
-            | Self::NoMistakes(_)
+            | Self::NoMistakes
             | Self::NothingDue(_) => ErrorCode::NothingToReview,
             Self::TooLargeToPlan => ErrorCode::TooHard,
             Self::HintsOff | Self::WithinReach | Self::NotUntilTomorrow(_) => ErrorCode::HintsOff,
@@ -188,7 +187,7 @@ impl Reason for CoachRefusal {
             Self::WithinReach => ErrorCause::WithinReach.into(),
             Self::NotUntilTomorrow(_) => ErrorCause::OpenDaily.into(),
             Self::TooLargeToPlan => ErrorCause::TooLargeToPlan.into(),
-            Self::NoMistakes(_) => ErrorCause::NoMistakes.into(),
+            Self::NoMistakes => ErrorCause::NoMistakes.into(),
             Self::NothingDue(wait) => ErrorParts {
                 seconds: wait.map(|wait| wait.as_secs()),
                 ..ErrorCause::NothingDue.into()
@@ -227,14 +226,11 @@ impl Reason for CoachRefusal {
                 "This board has too many positions to cut into stages. Asking cost you nothing, and \"hint\" still works.",
                 "这个布局的局面太多，无法划分阶段。本次不算求助，仍可输入 \"提示\"。"
             ),
-            Self::NoMistakes(cost) => {
-                say!(
-                    page,
-                    "Every move of that game brought the goal closer, so there is no mistake to try again.",
-                    "这一局每一步都离终点更近，没有需要重试的失误。"
-                );
-                sentences::write_cost(page, *cost);
-            }
+            Self::NoMistakes => say!(
+                page,
+                "Every move of that game brought the goal closer, so there is no mistake to try again.",
+                "这一局每一步都离终点更近，没有需要重试的失误。"
+            ),
             Self::NothingDue(None) => say!(
                 page,
                 "No drill is due. They are made from your mistakes in games that are over, so play on: \"next\".",

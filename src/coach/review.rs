@@ -8,6 +8,7 @@ use crate::formats::notation;
 use crate::model::Daily;
 use crate::puzzle::{Layout, Metric};
 use crate::render::{GameView, Page, Paged, phrases, say, tables, tr};
+use crate::solver::LONGEST_STAGE;
 
 /// The detours on a page of text. With the chart and the stages, they fill a screen of 24 lines.
 const TEXT_PAGE: usize = 5;
@@ -25,10 +26,12 @@ pub fn write(
         (page.voice.lang, Paged::new(&review.detours, TEXT_PAGE, wanted));
     if number == 1 {
         let (moves, optimal) = (review.moves(), review.optimal_moves());
-        let share = optimal * 100 / moves.max(1);
+        let verb = if optimal == 1 { "was" } else { "were" };
+        let (share, all) =
+            (optimal * 100 / moves.max(1), phrases::amount(lang, moves as u32, Metric::Moves));
         say!(
             page,
-            "{optimal} of your {moves} moves were optimal ({share}%). Distance to the goal:",
+            "{optimal} of your {all} {verb} optimal ({share}%). Distance to the goal:",
             "{moves} 步里有 {optimal} 步是最佳 ({share}%)。离终点的距离："
         );
         chart(page, &review.distances);
@@ -86,10 +89,11 @@ fn totals(page: &mut Page<'_>, review: &Review) {
             "第 {number} 阶段 (第 {first}-{last} 步) 多走 {wasted} 步"
         )
     };
-    if review.stages.len() > 1 && !worst.is_empty() {
+    // A player thinks of a short layout as a whole, and not in stages.
+    if review.distances[0] > LONGEST_STAGE && !worst.is_empty() {
         let worst =
             worst.iter().take(3).map(describe).collect::<Vec<_>>().join(lang.pick([", ", "，"]));
-        say!(page, "Where it went badly: {worst}.", "不顺的地方：{worst}。");
+        say!(page, "By the stages of \"plan\", {worst}.", "按 \"思路\" 的阶段来看，{worst}。");
     }
 }
 

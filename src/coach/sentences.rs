@@ -45,7 +45,7 @@ pub fn hint(
     if continues {
         say!(
             page,
-            "It carries on your last move, so your count stays as it is.",
+            "It carries on your last move, so it adds nothing to your count.",
             "这是接着上一步走，步数不会增加。"
         );
     }
@@ -136,6 +136,11 @@ pub fn exercise(page: &mut Page<'_>, exercise: &Exercise, cost: Cost) {
             page,
             "Your game stands here. Find the best move.",
             "你的对局停在这里。请找出最佳走法。"
+        ),
+        Series::Retry { played, was_best: true, .. } => say!(
+            page,
+            "Here, at move {number}, you played {played}, which was a best move. Play on from here.",
+            "第 {number} 步你在这里走了 {played}，正是最佳。可以从这里接着走。"
         ),
         Series::Retry { played, .. } => say!(
             page,
@@ -242,15 +247,15 @@ pub fn write_cost(page: &mut Page<'_>, cost: Cost) {
             if hints_left == 0 {
                 say!(
                     page,
-                    "One more hint, or \"solve\", makes all your games on this layout assisted for 24 hours.",
-                    "再要一次提示或 \"求解\"，24 小时内你在本关的对局都会算求助局。"
+                    "One more hint or stage, or \"solve\", makes all your games on this layout assisted for 24 hours.",
+                    "再要一次提示或思路，或 \"求解\"，24 小时内你在本关的对局都会算求助局。"
                 );
             } else {
                 let hints = hints_left + 1;
                 say!(
                     page,
-                    "{hints} more hints, or \"solve\", would unrank this layout for 24 hours.",
-                    "再要 {hints} 次提示或 \"求解\"，本关 24 小时内都不计入排行。"
+                    "{hints} more hints or stages, or \"solve\", would unrank this layout for 24 hours.",
+                    "再要 {hints} 次提示或思路，或 \"求解\"，本关 24 小时内都不计入排行。"
                 );
             }
         }

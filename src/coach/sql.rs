@@ -24,11 +24,13 @@ pub struct Due {
     pub board: LevelKey,
     /// The number of moves before the mistake, or `None` if the game has yet to be searched.
     pub after: Option<u32>,
+    /// Whether there is known to be a mistake. A short game that was left may have none.
+    pub is_certain: bool,
 }
 
 impl Store {
     /// Returns the drills that have come back, longest due first, and then the games that have not been searched,
-    /// newest first.
+    /// newest first and the uncertain last.
     ///
     /// A mistake in a game that could still lead to a first win would be a free hint. So an unfinished game
     /// counts only if it was a single attempt, or the player has solved its level.
@@ -38,17 +40,25 @@ impl Store {
         now: Timestamp,
     ) -> Result<Vec<Due>, StoreError> {
         let query = format!(
-            "SELECT game, board, d.moves, 0 AS is_new, due_at AS turn \
-             FROM drills d JOIN games g ON g.player = d.player AND g.id = game WHERE d.player = $1 AND due_at <= $2 \
-             UNION ALL SELECT id, board, CAST({NO_MISTAKE} AS BIGINT), 1, -played_at FROM games WHERE {PLAYED} \
+            "SELECT game, board, d.moves, 0 AS class, due_at AS turn \
+             FROM drills d JOIN games g ON g.player = d.player AND g.id = game \
+             WHERE d.player = $1 AND due_at <= $2 \
+             UNION ALL SELECT id, board, CAST({NO_MISTAKE} AS BIGINT), \
+             CASE WHEN moves > optimum THEN 1 ELSE 2 END, -played_at FROM games WHERE {PLAYED} \
              AND id NOT IN (SELECT game FROM drills WHERE player = $1) \
-             AND (state = 'solved' AND moves > optimum OR state = 'left' AND (kind NOT IN ('listed', 'daily', 'practice') \
+             AND (state = 'solved' AND (moves > optimum OR optimum IS NULL) OR state = 'left' \
+             AND (kind NOT IN ('listed', 'daily', 'practice') \
              OR kind <> 'practice' AND board IN (SELECT board FROM results WHERE player = $1))) \
-             ORDER BY is_new, turn"
+             ORDER BY class, turn"
         );
         let read = |row: &SqlRow| {
             let board = row.text(1)?.parse().map_err(|_| StoreError::Malformed("games"))?;
-            Ok(Due { game: GameId(row.integer(0)?), board, after: row.integer(2)?.try_into().ok() })
+            Ok(Due {
+                game: GameId(row.integer(0)?),
+                board,
+                after: row.integer(2)?.try_into().ok(),
+                is_certain: row.integer(3)? < 2,
+            })
         };
         self.all(about(player, query).bind(now.0), read).await
     }
@@ -85,24 +95,41 @@ impl Intent for AddDrills {
         transaction
             .execute(sql!("DELETE FROM drills WHERE player = $1 AND game = $2", player.0, game.0))
             .await?;
-        // The worst comes last, so that it stays if the game has its mirror image too.
-        for (days, &(after, family)) in mistakes.iter().enumerate().rev() {
-            // A position that is got wrong again starts afresh, in place of its earlier drill.
+        let mut added = Vec::new();
+        for &(after, family) in mistakes {
             let family = family.0.to_string();
-            let retire = sql!(
-                "UPDATE drills SET due_at = NULL WHERE player = $1 AND family = $2",
+            let newer = sql!(
+                "SELECT 1 FROM drills d JOIN games g ON g.player = d.player AND g.id = game \
+                 WHERE d.player = $1 AND family = $3 \
+                 AND played_at >= (SELECT played_at FROM games WHERE player = $1 AND id = $2)",
                 player.0,
+                game.0,
                 family.as_str()
             );
-            transaction.execute(retire).await?;
-            transaction
-                .add_drill(player, game, after.into(), &family, Some(at + DAY * days as u32))
-                .await?;
+            if transaction.fetch(newer, |_| Ok(())).await?.is_empty() {
+                // A position that has been got wrong again starts afresh, in place of its earlier drill.
+                let retire = sql!(
+                    "UPDATE drills SET due_at = NULL WHERE player = $1 AND family = $2",
+                    player.0,
+                    family.as_str()
+                );
+                transaction.execute(retire).await?;
+                transaction
+                    .add_drill(
+                        player,
+                        game,
+                        after.into(),
+                        &family,
+                        Some(at + DAY * added.len() as u32),
+                    )
+                    .await?;
+                added.push(after);
+            }
         }
-        if mistakes.is_empty() {
+        if added.is_empty() {
             transaction.add_drill(player, game, NO_MISTAKE, "", None).await?;
         }
-        Ok(mistakes.first().map(|&(after, _)| after))
+        Ok(added.first().copied())
     }
 }
 

@@ -1,13 +1,16 @@
 //! `help`, and the refusals that are explained from the table of commands.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::command::{Command, HelpSection};
 use super::table::COMMANDS;
+use crate::catalog::Level;
 use crate::model::Lang;
 use crate::modes;
 use crate::render::json::{self, ErrorCode, Json};
-use crate::render::{Page, Render, Voice, WIDTH, say, tr};
+use crate::render::{Page, Render, Voice, WIDTH, phrases, say, tr};
 use crate::session::arguments::choice;
 use crate::session::{Answer, Call, Reason, Refusal};
 use crate::text::Plain;
@@ -58,7 +61,9 @@ pub enum Help {
     Command(&'static str),
     /// The kinds of help with a game.
     Stuck {
+        level: Arc<Level>,
         allows_hints: bool,
+        is_over: bool,
     },
 }
 
@@ -99,7 +104,12 @@ impl Render for Help {
             Self::Overview(timely) => overview(page, timely),
             Self::All => all(page),
             Self::Command(name) => command(page, name),
-            Self::Stuck { allows_hints } => stuck(page, *allows_hints),
+            Self::Stuck { is_over: true, .. } => say!(
+                page,
+                "This game is over. \"review\" shows where its moves went, and \"next\" goes on.",
+                "本局已经结束。输入 \"复盘\" 看看哪里多走了，或输入 \"下一关\" 继续。"
+            ),
+            Self::Stuck { level, allows_hints, .. } => stuck(page, level, *allows_hints),
         }
     }
 
@@ -199,7 +209,7 @@ fn write_list<'a>(page: &mut Page<'_>, commands: impl Iterator<Item = (&'a str, 
     page.table("<<", &commands.filter_map(row).collect::<Vec<_>>());
 }
 
-fn stuck(page: &mut Page<'_>, allows_hints: bool) {
+fn stuck(page: &mut Page<'_>, level: &Level, allows_hints: bool) {
     const FREE: [(&str, [&str; 2]); 3] = [
         ("undo", ["takes back a move", "撤销一步"]),
         ("tutorial", ["teaches the techniques, on small boards", "在小棋盘上学技巧"]),
@@ -214,13 +224,22 @@ fn stuck(page: &mut Page<'_>, allows_hints: bool) {
             ],
         ),
         ("hint", ["gives the next move, and what it is for", "给出下一步和它的用意"]),
-        ("solve", ["gives the whole way", "给出完整的解法"]),
+        (
+            "solve",
+            [
+                "gives the whole way, and unranks the level for a day",
+                "给出完整的解法，本关一天内都不计入排行",
+            ],
+        ),
     ];
-    say!(
-        page,
-        "Find the empty cells, and ask which large piece could use them next.",
-        "先找到空格，再想想哪枚大棋子接下来能用上它们。"
-    );
+    match phrases::tip(page.voice, level) {
+        Some(tip) => say!(page, "Tip: {tip}", "窍门：{tip}"),
+        None => say!(
+            page,
+            "Find the empty cells, and ask which large piece could use them next.",
+            "先找到空格，再想想哪枚大棋子接下来能用上它们。"
+        ),
+    }
     if !allows_hints {
         return say!(
             page,

@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 use crate::accounts::login;
 use crate::chat::{news, watching};
-use crate::coach::{CoachReply, Coaching, guidance};
+use crate::coach::{CoachReply, Coaching, exercise, guidance};
 use crate::model::Credential;
 use crate::play::{self, moves, winning};
 use crate::session::{Awaited, Call, Mode, OutputFormat, Reconnection, Refusal, Services, Session};
@@ -78,6 +78,9 @@ pub async fn run(session: &mut Session, line: &str, format: OutputFormat) -> Rep
     let mut reply = answer.unwrap_or_else(Reply::from);
     if is_typed {
         line::follow_language(call.cx, call.player, line, &reply);
+    }
+    if call.activity.play.exercise().is_some() {
+        Box::pin(exercise::drop_if_guarded(call.cx, &mut call.activity.play)).await;
     }
     conclude(call.reborrow(), &mut reply);
     if call.player.must_store_now(call.cx, call.activity) {

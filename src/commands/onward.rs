@@ -1,5 +1,7 @@
 //! The commands that lead a player on from where they are: `next`, `skip`, `tutorial` and `why`.
 
+use std::sync::Arc;
+
 use super::Reply;
 use super::help::Help;
 use crate::coach::{self, drill, exercise};
@@ -68,5 +70,7 @@ pub async fn why(call: Call<'_>) -> Answer<Reply> {
 
 /// Lists the help that there is, without giving any.
 pub async fn stuck(call: Call<'_>) -> Answer<Reply> {
-    Ok(Help::Stuck { allows_hints: call.activity.play.facts().allows_hints }.into())
+    let play = &call.activity.play;
+    let (allows_hints, is_over) = (play.facts().allows_hints, play.check_open().is_err());
+    Ok(Help::Stuck { level: Arc::clone(&play.level), allows_hints, is_over }.into())
 }

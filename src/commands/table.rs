@@ -161,7 +161,7 @@ pub static COMMANDS: &[Command] = &[
         parse: |rest| bare(drill::drill, rest),
     },
     Command {
-        words: &["tutorial", "教程", "新手", "入门", "learn"],
+        words: &["tutorial", "教程", "新手", "入门", "learn", "lessons"],
         section: HelpSection::Coach,
         arguments: ["", ""],
         help: [

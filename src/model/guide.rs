@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{GameId, LevelId};
-use crate::puzzle::{Cell, Counts, Layout, PieceId, Target};
+use crate::puzzle::{Cell, Counts, Family, Layout, PieceId, Target};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Guide {
@@ -44,6 +44,10 @@ pub struct Exercise {
     pub mistake: Mistake,
     /// The level that the earlier game was on.
     pub level: LevelId,
+    /// The family of that level's start, in the form in which it is displayed.
+    pub family: String,
+    /// Whether the earlier game could still be won, so that help here counts against its level too.
+    pub is_open: bool,
     pub series: Series,
     /// Each best move, as a piece and the anchor at which it ends.
     pub answers: Vec<(PieceId, Cell)>,
@@ -67,7 +71,7 @@ pub struct Mistake {
 #[serde(rename_all = "snake_case")]
 pub enum Series {
     /// The mistakes of one game. `played` is the move that was made here, and `later` counts those to come.
-    Retry { played: String, later: usize },
+    Retry { played: String, was_best: bool, later: usize },
     /// The mistakes that are `due`, including this one.
     Drill { due: usize },
 }
@@ -104,6 +108,10 @@ impl PlannedStage {
 }
 
 impl Exercise {
+    pub fn family(&self) -> Option<Family> {
+        self.family.parse().ok().map(Family)
+    }
+
     /// Returns how many more exercises the series has.
     pub fn later(&self) -> usize {
         match self.series {

@@ -61,6 +61,14 @@ impl CourseProgress {
         Ok(Self::of_catalog(cx, player, Some(pack.id.as_str()), &bests))
     }
 
+    /// Returns the next lesson of a player who has begun the lessons and not finished them.
+    pub fn next_lesson(cx: Context<'_>, player: &Player, bests: &Bests) -> Option<Title> {
+        let snapshot = cx.services.catalog.snapshot();
+        let pack = snapshot.lessons()?;
+        let next = Self::of_catalog(cx, player, Some(pack.id.as_str()), bests).next?;
+        (next.id != snapshot.levels_of(Some(pack)).first()?.id).then(|| next.title())
+    }
+
     /// Returns the progress through `pack`, or through the main levels, after which `next` goes on to
     /// the packs.
     fn of_catalog(cx: Context<'_>, player: &Player, pack: Option<&str>, bests: &Bests) -> Self {

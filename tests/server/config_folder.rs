@@ -48,6 +48,11 @@ fn a_file_with_a_built_in_id_or_position_takes_its_place() {
     let mut player = server.program();
     let before = ids(&mut player, "layouts");
     put(&server, "layouts/hughes.txt", FIVE);
+    put(&server, "layouts/classic.txt", CLASSIC);
+    server.admin("reload");
+    assert_eq!(ids(&mut player, "layouts lessons").len(), 15);
+    std::fs::remove_file(server.path("config/layouts/classic.txt")).unwrap();
+    server.admin("reload");
     put(&server, "layouts/ours.txt", CLASSIC);
     // A pack that includes a main level leaves it where it is.
     put(&server, "packs/basics/first.txt", "CDB74E000");

@@ -1,7 +1,7 @@
 // The lessons, stages and mistakes, as a beginner meets them in a browser.
 
 import assert from "node:assert/strict";
-import { PHONE, drag, hasMoves, press, wayOnScreen } from "./harness.js";
+import { PHONE, drag, hasMoves, press } from "./harness.js";
 import { scene } from "./scene.js";
 
 scene("a newcomer is led into the lessons, and counts only moves", PHONE, async (page) => {
@@ -9,7 +9,7 @@ scene("a newcomer is led into the lessons, and counts only moves", PHONE, async 
   assert.equal(await page.locator(".counts .count").count(), 2);
   await page.getByText("Take the lessons").click();
   await page.getByRole("heading", { name: "Clear the Way" }).waitFor();
-  await drag(page, ...(await wayOnScreen(page)));
+  await drag(page, "6u", "0r");
   await press(page, "Next level");
   await page.getByText("even round a corner").waitFor();
   await page.open("/me", "form");
@@ -27,7 +27,7 @@ scene(
     await page.getByText("Stage 1 of 2: bring").waitFor();
     await drag(page, "7r", "8d", "7l", "8u", "7r", "8d", "7l", "8u");
     await page.getByText("You have wandered far off").waitFor();
-    await press(page, "Go back");
+    await page.getByText("Go back").evaluate((button) => [button.click(), button.click()]);
     await hasMoves(page, 0);
     await page.reload();
     await page.locator(".aim").first().waitFor();

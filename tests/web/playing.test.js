@@ -26,7 +26,7 @@ for (const [how, device] of [
 ]) {
   scene(`a level is solved by dragging, by ${how}`, device, async (page, server) => {
     await page.open("/");
-    await press(page, "New here? Try an easy one");
+    await press(page, "Try an easy one");
     await page.getByRole("heading", { name: "First Lesson" }).waitFor();
     await drag(page, "9u", "8dr", "0r");
     await page.getByText("3 moves, the optimum").waitFor();

@@ -126,7 +126,7 @@ export function isDealt({ kind }) {
 /** Returns the line that starts a game like this one, if any does. @type {(game: OwnGame) => string} */
 function openingOf(game) {
   if (game.day) return `daily ${game.layout === "daily" ? "" : "easy"} ${game.day}`;
-  return isDealt(game) ? "" : `play ${game.layout}`;
+  return isDealt(game) || game.exercise ? "" : `play ${game.layout}`;
 }
 
 /** Returns the game in progress that a fresh `game` has been started over. @type {(game?: OwnGame) => string | undefined} */
@@ -266,6 +266,8 @@ listeners.reply.add((reply) => {
   if (reply.reply === "hint" || reply.reply === "gave_up") hand.note = reply;
   else if (!isStill) hand.note = undefined;
   if (game.exercise?.drill) site.due = 0;
+  if (reply.reply === "won" && game.layout.startsWith(`${site.lessons}/`))
+    site.isLearning = reply.result.levels_solved !== reply.result.levels;
   if (reply.reply === "won" && !reply.next) hand.result = reply.result;
   // The server has put the player's own game back, and the race's board is part of its state.
   if (reply.reply === "won" && game.kind === "race") ask("board");

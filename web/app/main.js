@@ -52,6 +52,7 @@ listeners.arrival.add(({ welcome, isRenewal }) => {
   Object.assign(site, {
     easiest: welcome.easiest,
     lessons: welcome.lessons,
+    isLearning: Boolean(welcome.next_lesson),
     due: welcome.due,
     motd: [welcome.motd.join(" "), welcome.motd_zh.join(" ")],
   });

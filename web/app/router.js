@@ -52,6 +52,7 @@ export function noteDrawnBoard(game, address) {
 /** A board that is dealt once has no address of its own. @type {(game: Game) => string} */
 export function addressOf(game) {
   const { kind, layout } = game;
+  if (game.exercise) return "/";
   if (kind === "daily") return layout === "daily" ? "/daily" : "/daily/easy";
   if (kind === "practice" && drawn?.kit === kitOf(game)) return drawn.address;
   const isNamed = kind === "listed" || (kind === "practice" && layout !== "imported");

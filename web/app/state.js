@@ -16,6 +16,8 @@ export const site = {
   easiest: /** @type {string | null} */ (null),
   /** The id of the pack that teaches the game. */
   lessons: /** @type {string | null} */ (null),
+  /** Whether the player was part of the way through the lessons. */
+  isLearning: false,
   /** How many of the player's mistakes were due for practice. */
   due: 0,
   /** The message of the day, in English and in Chinese. */

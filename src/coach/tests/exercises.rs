@@ -146,3 +146,39 @@ fn a_guests_drills_move_to_their_name() {
     server.clock.advance(10 * MINUTE);
     assert_eq!(guest.ok("drill")["due"], 1);
 }
+
+#[test]
+fn a_mistake_that_several_games_share_is_one_drill() {
+    let server = Harness::start("");
+    let mut player = server.program();
+    for _ in 0..3 {
+        win_clumsily(&mut player);
+    }
+    player.ok("puzzle");
+    player.waver();
+    player.ok("leave");
+    assert_eq!(player.ok("drill")["due"], 3);
+    player.finish();
+    assert_eq!(player.ask("drill")["error"]["seconds"], DAY.as_secs());
+}
+
+#[test]
+fn an_exercise_gives_no_help_once_its_level_is_guarded() {
+    let server = Harness::start("");
+    let mut player = server.program();
+    win_clumsily(&mut player);
+    player.ok("retry");
+    server.admin("contest open quiz --layouts first-lesson --minutes 5");
+    assert_eq!(player.refused("hint"), "hints_off");
+    assert_eq!(verdict(&player.ok("9u")), &Value::Null);
+}
+
+#[test]
+fn a_solution_in_a_retry_of_an_open_game_counts_against_its_level() {
+    let server = Harness::start("");
+    let mut player = server.program();
+    player.ok("9l");
+    player.ok("retry 1");
+    assert_eq!(player.ok("solve")["cost"]["unranks"], "layout");
+    assert_eq!(player.ok("play classic")["game"]["ranked"], false);
+}

@@ -167,7 +167,8 @@ fn every_shortest_solution_of_a_lesson_uses_its_technique() {
 #[test]
 fn the_course_ends_with_the_classic_in_stages_and_then_unaided() {
     let server = Harness::start("");
-    let (mut ada, _) = server.named("Ada");
+    let (mut ada, login) = server.named("Ada");
+    assert_eq!(ada.ok("news")["next_lesson"], Value::Null);
     let mut game = ada.ok("tutorial")["game"].clone();
     for (id, _) in CLAIMS {
         assert_eq!(game["layout"], format!("lessons/{id}"));
@@ -178,6 +179,7 @@ fn the_course_ends_with_the_classic_in_stages_and_then_unaided() {
         (&game["layout"], &game["optimal"]["moves"]),
         (&json!("lessons/classic-in-stages"), &json!(81))
     );
+    assert_eq!(ada.ok(&login)["next_lesson"], game["layout"]);
     ada.ok("plan");
     assert_eq!(ada.finish()["result"]["levels_solved"], 14);
     assert_eq!(ada.ok("next")["game"]["layout"], "lessons/classic-unaided");

@@ -124,16 +124,17 @@ fn example(page: &mut Page<'_>, game: &GameView) {
         openings.min_by_key(|&(distance, number, _)| (distance, number)).filter(|_| !game.is_solved)
     {
         let (letter, word) = (direction.letter(), phrases::direction(page.voice.lang, direction));
-        say!(
-            page,
-            "Move: type a piece and a direction, then Enter. \"{number}{letter}\" slides piece {number} {word}.",
-            "走法：输入棋子编号和方向后回车，如 \"{number}{word}\" 或 \"{number}{letter}\" 把 {number} 号向{word}移一格。"
-        );
         if is_lesson {
             say!(
                 page,
-                "To slide it further, add directions: \"dr\" is down and then right.",
-                "想接着走就多写几个方向，如 \"下右\" 是先下再右。"
+                "Move: type a piece and a direction, then Enter. \"{number}{letter}\" would slide piece {number} {word}, and more directions, such as \"dr\", slide a piece further.",
+                "走法：输入棋子编号和方向后回车。例如 \"{number}{word}\" 或 \"{number}{letter}\" 会把 {number} 号向{word}移一格；多写几个方向，如 \"下右\"，就接着走。"
+            );
+        } else {
+            say!(
+                page,
+                "Move: type a piece and a direction, then Enter. \"{number}{letter}\" slides piece {number} {word}.",
+                "走法：输入棋子编号和方向后回车，如 \"{number}{word}\" 或 \"{number}{letter}\" 把 {number} 号向{word}移一格。"
             );
         }
     }

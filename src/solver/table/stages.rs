@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::DistanceTable;
 use super::neighbourhood::{Neighbourhood, Reach};
 use crate::puzzle::{Position, Step, Target};
-use crate::solver::slots::{Slide, SlotId};
+use crate::solver::slots::{Kind, Slide, SlotId};
 
 /// The most moves in a stage.
 pub const LONGEST_STAGE: u32 = 12;
@@ -44,6 +44,17 @@ struct Arrivals {
     worst: u32,
     /// The least distance, and the index of a position that has it.
     best: (u32, usize),
+}
+
+impl Arrivals {
+    /// Returns a key by which the better stage is greater, for a player who is at this `distance`. One that wastes
+    /// too much comes after all others.
+    fn merit(self, distance: u32, effort: i64) -> (Reverse<u32>, i64) {
+        let gain = distance.saturating_sub(self.worst);
+        let waste = (self.moves + self.worst).saturating_sub(distance);
+        let excess = (100 * waste).saturating_sub(WASTE_PERCENT * gain);
+        (Reverse(excess), 10 * i64::from(gain) - 20 * i64::from(waste) - effort)
+    }
 }
 
 impl DistanceTable {
@@ -86,9 +97,18 @@ impl DistanceTable {
         let around = self.distances.around(&centre, &reach);
         let gainful =
             self.arrivals(&around).into_iter().filter(|(_, arrivals)| arrivals.best.0 < distance);
+        let mut efforts = FxHashMap::default();
+        let mut effort = |slot| *efforts.entry(slot).or_insert_with(|| self.effort(slot, &centre));
         let (mut slots, arrivals) = gainful
             .max_by_key(|&(slots, arrivals)| {
-                (self.merit(slots, arrivals, distance, &centre), slots)
+                let [first, second] = slots;
+                (
+                    arrivals.merit(
+                        distance,
+                        effort(first) + if second == first { 0 } else { effort(second) },
+                    ),
+                    slots,
+                )
             })
             .map(|(slots, arrivals)| (slots.to_vec(), arrivals))?;
         slots.dedup();
@@ -123,22 +143,6 @@ impl DistanceTable {
         all
     }
 
-    /// Returns a key by which the better stage is greater. One that wastes too much comes after all others.
-    fn merit(
-        &self,
-        slots: Placements,
-        arrivals: Arrivals,
-        distance: u32,
-        centre: &[SlotId],
-    ) -> (Reverse<u32>, i64) {
-        let gain = distance.saturating_sub(arrivals.worst);
-        let waste = (arrivals.moves + arrivals.worst).saturating_sub(distance);
-        let excess = (100 * waste).saturating_sub(WASTE_PERCENT * gain);
-        let named = if slots[0] == slots[1] { &slots[..1] } else { &slots[..] };
-        let effort: i64 = named.iter().map(|&slot| self.effort(slot, centre)).sum();
-        (Reverse(excess), 10 * i64::from(gain) - 20 * i64::from(waste) - effort)
-    }
-
     /// Returns how hard a placement is to take in as an aim, in tenths of a move.
     fn effort(&self, slot: SlotId, centre: &[SlotId]) -> i64 {
         let kind = self.slots.slot(slot).kind;
@@ -149,7 +153,15 @@ impl DistanceTable {
             (None, _) => 15,
         };
         // It is odd to be told to bring a piece to where it stands.
-        of_piece + if centre.contains(&slot) { 25 } else { 0 }
+        let of_place = if centre.contains(&slot) { 25 } else { 0 };
+        // If a piece that looks the same could stand there and would not do, the cells alone do not say it all.
+        let is_twin = |(other, twin): (usize, &Kind)| {
+            let member = twin.members[0];
+            other != kind
+                && self.layout.piece(member).shape == piece.shape
+                && self.slots.slot_for(member, self.slots.slot(slot).anchor).is_some()
+        };
+        of_piece + of_place + if self.slots.kinds.iter().enumerate().any(is_twin) { 150 } else { 0 }
     }
 
     /// Describes the stage of filling `slots`, which `slides` does from `from`.

@@ -6,7 +6,7 @@
 /** @import { ReplyOf } from "../types.js" */
 import { pieceName } from "../board.js";
 import { button, h } from "../dom.js";
-import { give, hand } from "../game.js";
+import { give, hand, shown } from "../game.js";
 import { command, isWanted } from "../help.js";
 import { numbered, readMoves } from "../position.js";
 import { start } from "../router.js";
@@ -83,7 +83,9 @@ export function stageNote({ number, of, moves: fewest, made, state, targets }, b
   if (state === "strayed") {
     /** @type {() => void} */
     const goBack = () => {
-      for (let undone = 0; undone < made; undone++) give("undo");
+      // This may be pressed twice, or after later moves, so it undoes only what is still on the board.
+      const began = (hand.game?.moves ?? 0) - (hand.game?.stage?.made ?? 0);
+      for (let left = (shown()?.moves ?? 0) - began; left > 0; left--) give("undo");
     };
     return [
       t("You have wandered far off. ", "你走远了。"),
@@ -104,6 +106,7 @@ export function stageNote({ number, of, moves: fewest, made, state, targets }, b
       `Stage ${number} of ${of}: bring ${tasks}. It takes ${moves(fewest)}.`,
       `第 ${number} 阶段（共 ${of} 个）：把${tasks}。最少要 ${moves(fewest)}。`,
     ),
+    made > 0 && t(` You have made ${made}.`, `已走 ${made} 步。`),
   ];
 }
 

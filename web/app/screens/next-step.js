@@ -4,12 +4,10 @@
 /** @import { Child } from "../dom.js" */
 /** @import { Board } from "../position.js" */
 /** @import { Shown } from "../predict.js" */
-
 import { exitOf, goalPieces } from "../art.js";
 import { pieceName } from "../board.js";
 import { button, h } from "../dom.js";
 import { hand } from "../game.js";
-
 import { path, start } from "../router.js";
 import { site, state } from "../state.js";
 import { duration, moves, t } from "../words.js";
@@ -123,6 +121,8 @@ function suggestion(game) {
     );
   const { easiest, lessons } = site;
   const isHard = (game.optimal.moves ?? Infinity) > EASY_MOVES;
+  if (site.isLearning && lessons && isHard && !game.tip)
+    return h("a", { href: path("play", lessons) }, t("Go on with the lessons", "接着学教程"));
   if (!(state.player.newcomer && isHard && easiest) || game.tip) return null;
   return [
     t("New here? ", "第一次玩？"),

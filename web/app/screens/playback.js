@@ -10,13 +10,15 @@ import { costText, isWanted } from "../help.js";
 import { announce } from "../notices.js";
 import { numbered, played, read, readMoves, unplayed } from "../position.js";
 import { reason } from "../refusals.js";
-import { go, levelAddress, start } from "../router.js";
+import { go, levelAddress, path, rename, start } from "../router.js";
 import { changed } from "../state.js";
 import { ask } from "../wire.js";
 import { directions, moves, t, title } from "../words.js";
 
 /** In milliseconds. */
 const PACE = 650;
+/** In moves. A player thinks of a layout that is no longer than this as a whole, and not in stages. */
+const LONGEST_STAGE = 12;
 const CHART = { width: 300, height: 80 };
 
 /** @typedef {{start: Board, way: Move[], review?: Review, retry?: (move?: number) => void, footer?: Child}} Recording */
@@ -63,14 +65,14 @@ function chart({ distances, stages }, seek) {
 }
 
 /** @type {(review: Review) => string} */
-function summary({ optimal_moves, moves: all, stages }) {
+function summary({ optimal_moves, moves: all, stages, distances }) {
   const most = Math.max(...stages.map(({ wasted }) => wasted));
   const worst = stages.findIndex(({ wasted }) => wasted === most) + 1;
   const share = t(
     `${optimal_moves} of your ${moves(all)} led closer.`,
     `${all} 步中有 ${optimal_moves} 步是最优的。`,
   );
-  return most > 0 && stages.length > 1
+  return most > 0 && distances[0] > LONGEST_STAGE
     ? share +
         t(
           ` Stage ${worst} went worst, and wasted ${most}.`,
@@ -159,6 +161,13 @@ function project(heading, { start: first, way, review, retry, footer }, element)
     show(move);
   };
 
+  /** Returns the number of moves before the first detour from `move` on. @type {(move: number) => number | undefined} */
+  const mistakeFrom = (move) =>
+    review?.detours
+      .map((detour) => detour.move - 1)
+      .sort((a, b) => a - b)
+      .find((before) => before >= move);
+
   const graph = review && chart(review, seek);
   const toggle = tool("play", t("Play", "播放"), () => run(!timer));
   slider.addEventListener("input", () => seek(slider.valueAsNumber));
@@ -175,10 +184,7 @@ function project(heading, { start: first, way, review, retry, footer }, element)
     tool("back", t("Back", "上一步"), () => seek(made - 1)),
     toggle,
     tool("forward", t("Forward", "下一步"), () => seek(made + 1)),
-    retry &&
-      tool("restart", t("Retry", "重试"), () =>
-        retry(made > 0 && made < way.length ? made : undefined),
-      ),
+    retry && tool("restart", t("Retry", "重试"), () => retry(mistakeFrom(made))),
     tool("close", t("Close", "关闭"), () => go("/")),
   );
   element.className = "table";
@@ -230,6 +236,9 @@ export function review(id) {
   };
   return playback(t("Review", "复盘"), line, (reply) => {
     if (reply.reply !== "review" || !reply.game) return undefined;
+    // Back from a retry must lead to this game's review, and not to that of the retry.
+    if (!id && reply.own && reply.game.solved && location.pathname === "/review")
+      rename(path("review", reply.own.id));
     const way = readMoves(reply.history);
     return {
       start: way.reduceRight(unplayed, read(reply.game)),

@@ -8,11 +8,8 @@ import { confirm, hasDialog } from "../dialog.js";
 import { count, fill, h, tool } from "../dom.js";
 import { give, hand, isDealt, slide } from "../game.js";
 import { command, isWanted } from "../help.js";
-
 import { isSolved, readMoves } from "../position.js";
-
 import { changed, state } from "../state.js";
-
 import { clock, t } from "../words.js";
 import { plan } from "./coaching.js";
 

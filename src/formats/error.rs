@@ -156,6 +156,7 @@ impl Fault {
     }
 
     /// Returns the cell of the board at which the fault is, if it is at one.
+    #[cfg(feature = "server")]
     pub fn cell(&self) -> Option<Cell> {
         match *self {
             Self::LegendShape(_, _, cell)

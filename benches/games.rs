@@ -24,7 +24,7 @@ fn add_games(server: &Server, condition: &str, from: usize, to: usize) {
          WITH RECURSIVE n(i) AS (SELECT {from} UNION ALL SELECT i + 1 FROM n WHERE i < {to})
          INSERT INTO games SELECT players.id, i, kind, layout, printf('%032x', abs(random() % 55)),
              CASE i % 6 WHEN 0 THEN 'playing' WHEN 1 THEN 'left' ELSE 'solved' END, moves, steps, optimum,
-             0, 0, played_at - 1000 * i, i, revision, 1, millis, begun_at, start, history, '', times, NULL, NULL
+             0, 0, played_at - 1000 * i, i, revision, 1, millis, begun_at, start, history, '', times, NULL, NULL, shown_at
          FROM (SELECT * FROM games ORDER BY rowid LIMIT 1) CROSS JOIN n CROSS JOIN players WHERE {condition}"
     ));
 }

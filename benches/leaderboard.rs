@@ -36,7 +36,7 @@ fn main() {
         write(
             folder.path(),
             "config/server.toml",
-            "web = '127.0.0.1:0'\n[limits]\ntrusted = ['127.0.0.1']",
+            "web = '127.0.0.1:0'\n[fair_play]\nfastest_move_ms = 0\n[limits]\ntrusted = ['127.0.0.1']",
         );
         let mut server = Server::within(folder);
         let (mut first, _) = server.named("first");
@@ -49,23 +49,35 @@ fn main() {
             .take(layouts - 1)
             .chain(["classic"])
         {
-            first.win(id);
+            first.ok(&format!("play {id}"));
+            // Two lines give the game a time.
+            let way = solution(id, "moves");
+            let (opening, rest) = way.split_once(' ').unwrap();
+            first.ok(opening);
+            std::thread::sleep(Duration::from_millis(2));
+            first.ok(rest);
         }
         server.stop("TERM");
         server.copy_results(players);
         let began = Instant::now();
         server.start_again();
         println!(
-            "{players} players x {layouts} layouts x 2 counts: started in {:.2?}",
+            "{players} players x {layouts} layouts x 3 measures: started in {:.2?}",
             began.elapsed()
         );
 
         let mut player = server.program();
         player.ok(&solution("classic", "steps"));
-        for command in ["top", "top steps", "top all"] {
+        for command in ["top", "top steps", "top time", "top time page 9999", "top all", "stats"] {
             report(command, || timed(&mut player, command));
         }
-        for path in ["/top", "/top/classic", "/top/classic?page=9999", "/player/first"] {
+        for path in [
+            "/top",
+            "/top/classic",
+            "/top/classic?page=9999",
+            "/top/classic?by=time",
+            "/player/first",
+        ] {
             let mut browser = Client::connect(server.port("web"));
             let cookie = format!("Cookie: {}\r\n", browser.request("GET /", "", "").cookie());
             report(path, || {

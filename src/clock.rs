@@ -1,4 +1,4 @@
-//! Dates and times, and a clock that tests can replace.
+//! Times, and a clock that tests can replace.
 
 use std::fmt;
 use std::ops::{Add, Sub};
@@ -6,6 +6,8 @@ use std::pin::Pin;
 use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
+
+use crate::calendar::{Day, Zone};
 
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -19,12 +21,13 @@ pub trait Clock: Send + Sync {
     fn sleep_until(&self, deadline: Instant) -> Sleep;
 }
 
-pub struct SystemClock;
+/// The machine's clock, read in this zone.
+pub struct SystemClock(pub Zone);
 
 impl Clock for SystemClock {
     fn now(&self) -> Now {
         let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        Now { wall: Timestamp(0) + since_epoch, steady: Instant::now() }
+        Now { wall: Timestamp(0) + since_epoch, steady: Instant::now(), zone: self.0 }
     }
 
     fn sleep_until(&self, deadline: Instant) -> Sleep {
@@ -39,11 +42,13 @@ pub struct Now {
     pub wall: Timestamp,
     /// Monotonic time, for rates and durations.
     pub steady: Instant,
+    /// The zone in which days turn and times are shown.
+    pub zone: Zone,
 }
 
 impl Now {
     pub fn day(self) -> Day {
-        self.wall.day()
+        self.zone.day(self.wall)
     }
 }
 
@@ -52,10 +57,6 @@ impl Now {
 pub struct Timestamp(pub i64);
 
 impl Timestamp {
-    pub fn day(self) -> Day {
-        Day(self.0.div_euclid(millis(DAY)))
-    }
-
     /// Returns the time from `earlier` to `self`, or zero if the clock was set back.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
@@ -69,7 +70,7 @@ impl fmt::Display for Timestamp {
         write!(
             f,
             "{} {:02}:{:02}:{:02}",
-            self.day(),
+            Day::in_utc(*self),
             seconds / 3600,
             seconds / 60 % 60,
             seconds % 60
@@ -95,57 +96,4 @@ impl Sub<Duration> for Timestamp {
 
 pub fn millis(span: Duration) -> i64 {
     span.as_millis().try_into().unwrap_or(i64::MAX)
-}
-
-/// A UTC date, as days since the Unix epoch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Day(pub i64);
-
-/// A week from Monday to Sunday, counted from the one that holds the Unix epoch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Week(i64);
-
-impl Day {
-    /// Reads `2024-10-04`, with any of `-`, `/` and `.` between.
-    pub fn parse(text: &str) -> Option<Self> {
-        let parts: Vec<_> = text.split(['-', '/', '.']).collect();
-        let [year, month, day] = parts[..] else { return None };
-        let month = month.parse::<u8>().ok()?.try_into().ok()?;
-        let date = time::Date::from_calendar_date(year.parse().ok()?, month, day.parse().ok()?);
-        Some(Timestamp(date.ok()?.midnight().as_utc().unix_timestamp() * 1000).day())
-    }
-
-    pub fn week(self) -> Week {
-        // The epoch was a Thursday.
-        Week((self.0 + 3).div_euclid(7))
-    }
-}
-
-impl fmt::Display for Day {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seconds = self.0.saturating_mul(millis(DAY) / 1000);
-        let date = time::UtcDateTime::from_unix_timestamp(seconds)
-            .map_or(time::Date::MAX, time::UtcDateTime::date);
-        write!(f, "{:04}-{:02}-{:02}", date.year(), u8::from(date.month()), date.day())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn days_turn_at_utc_midnight() {
-        assert_eq!(Timestamp(1_709_251_199_999).day().to_string(), "2024-02-29");
-        assert_eq!(Timestamp(1_709_251_200_000).day().to_string(), "2024-03-01");
-        assert_eq!(Timestamp(1_709_251_199_999).to_string(), "2024-02-29 23:59:59");
-    }
-
-    #[test]
-    fn weeks_turn_on_monday() {
-        let [sunday, monday, next_sunday] =
-            ["2024-10-06", "2024/10/7", "2024.10.13"].map(|date| Day::parse(date).unwrap());
-        assert_eq!((monday.to_string(), Day::parse("2023-02-29")), ("2024-10-07".into(), None));
-        assert!(sunday.week() != monday.week() && monday.week() == next_sunday.week());
-    }
 }

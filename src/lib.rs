@@ -37,6 +37,8 @@ mod accounts;
 #[cfg(feature = "server")]
 mod analysis;
 #[cfg(feature = "server")]
+mod calendar;
+#[cfg(feature = "server")]
 mod catalog;
 #[cfg(feature = "server")]
 mod charset;

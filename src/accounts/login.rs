@@ -172,7 +172,7 @@ async fn enter(
     player.fair_play = std::mem::take(&mut arrival.fair_play);
     if is_switch && was_named {
         // The current game belongs to the account being left.
-        *activity = Activity::new(Arc::clone(&cx.services.catalog.snapshot().default));
+        *activity = Activity::new(Arc::clone(&cx.services.catalog.snapshot().default), cx.now);
     }
     let (struck, own) = (arrival.struck, activity.play.is_under_way().then_some(activity.play.id));
     let is_resumed = is_switch && restore_arrival(cx, player, activity, arrival).await;
@@ -202,7 +202,10 @@ async fn restore_arrival(
     player.lists = lists;
     let AccountGames { last_open, parked, solved_unranked, tally } = games;
     player.solved_unranked = solved_unranked;
+    let zone = cx.now.zone;
+    player.counted_until = player.counted_until.max(zone.end_of(zone.day(tally.last_moved)));
     activity.load(parked, tally);
+    let last_open = modes::attempt_at_login(cx, player, &mut activity.play).await.or(last_open);
     let mut is_resumed = false;
     // A game that cannot be read is logged and skipped.
     if let Some(game) = game_to_resume(cx, player, activity, last_open).await

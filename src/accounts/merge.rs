@@ -1,9 +1,9 @@
 //! Moves what a guest has done to the account that they log in to.
 
-use crate::model::{FairPlay, GameId, PlayerId};
+use crate::model::{Best, FairPlay, GameId, League, LevelKey, Measure, PlayerId};
 use crate::modes;
-use crate::puzzle::Metric;
 use crate::session::ParkedGames;
+use crate::store::intents::Candidate;
 use crate::store::rows::{self, Columns as _, SqlRow};
 use crate::store::{StoreError, Transaction, games, sql};
 
@@ -22,16 +22,19 @@ impl Transaction<'_> {
         }
         let take = sql!(
             "DELETE FROM results WHERE player = $1 \
-             RETURNING player, board, metric, moves, steps, millis, achieved_at, game",
+             RETURNING player, board, metric, moves, steps, millis, achieved_at, timed, program, game",
             guest.0
         );
-        let read = |row: &SqlRow| Ok((rows::result(row)?, GameId(row.integer(7)?)));
-        let results = self.fetch(take, read).await?;
+        let read = |row: &SqlRow| Ok((rows::result(row)?, GameId(row.integer(9)?)));
+        let mut results = self.fetch(take, read).await?;
+        let repeated = self.demote_second_attempts(guest, owner).await?;
+        results.retain(|(row, _)| !repeated.contains(&row.ranking.level));
         self.move_games(guest, owner).await?;
+        let is_bot = self.league(owner).await? == League::Programs;
         let mut struck = 0;
         for (row, game) in results {
             if self.was_assisted(owner, row.ranking.level, row.best, fair_play).await? {
-                struck += usize::from(row.ranking.metric == Metric::Moves);
+                struck += usize::from(row.ranking.measure == Measure::Moves);
                 let flag = sql!(
                     "UPDATE games SET assisted = 1 WHERE player = $1 AND id = $2",
                     owner.0,
@@ -39,7 +42,11 @@ impl Transaction<'_> {
                 );
                 self.execute(flag).await?;
             } else {
-                self.record_if_better(owner, row.ranking.level, row.best, game).await?;
+                let is_too_fast = row.best.is_program;
+                let best = Best { is_program: is_too_fast || is_bot, ..row.best };
+                let entry =
+                    Candidate { player: owner, level: row.ranking.level, best, is_too_fast, game };
+                self.record_if_better(entry, &[row.ranking.measure]).await?;
             }
         }
         modes::adopt_guest(self, guest, owner, fair_play).await?;
@@ -51,6 +58,22 @@ impl Transaction<'_> {
         }
         self.delete_player(guest).await?;
         Ok(struck)
+    }
+
+    /// Makes practice of a guest's games on the dailies that `owner` has attempted too, and returns those.
+    async fn demote_second_attempts(
+        &mut self,
+        guest: PlayerId,
+        owner: PlayerId,
+    ) -> Result<Vec<LevelKey>, StoreError> {
+        let demote = sql!(
+            "UPDATE games SET kind = 'practice' WHERE player = $1 AND kind = 'daily' AND board IN \
+             (SELECT board FROM games WHERE player = $2 AND slot IS NULL AND moves > 0) RETURNING board",
+            guest.0,
+            owner.0
+        );
+        self.fetch(demote, |row| row.text(0)?.parse().map_err(|_| StoreError::Malformed("games")))
+            .await
     }
 
     /// Moves a guest's games. The owner's games in progress stay in progress, even on a layout that the

@@ -94,9 +94,16 @@ impl Level {
         }
     }
 
-    /// Returns an earlier day's daily, as practice.
+    /// Returns a daily as practice.
     pub fn archived(daily: Daily, document: Document) -> Self {
         Self::new(LevelId::known(daily.grade.id()), LevelKind::Archive(daily), document)
+    }
+
+    /// Returns the level as practice, if it is a daily, and otherwise as it is.
+    pub fn as_practice(self: &Arc<Self>) -> Arc<Self> {
+        let LevelKind::Daily(daily) = self.kind else { return Arc::clone(self) };
+        let document = Document { hints: false, ..Layout::clone(self.layout()).into() };
+        Arc::new(Self::archived(daily, document).with_optimum(Arc::clone(&self.optimum)))
     }
 
     pub fn known_group(&self) -> Option<Group> {

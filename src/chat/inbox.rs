@@ -10,7 +10,7 @@ use crate::model::{Account, Message, MessageContent, Title};
 use crate::modes;
 use crate::presence::Notice;
 use crate::render::json::{Json, TitleJson};
-use crate::render::{Page, Render, Voice, cells, phrases, say, tr};
+use crate::render::{Page, Render, Voice, cells, say, tr};
 use crate::session::{Answer, Call, Context, Player};
 use crate::store::Quota;
 
@@ -108,17 +108,17 @@ impl Inbox {
                 "最近一周没有消息。输入 \"私信 名字 内容\" 可发送。"
             );
         };
-        let mut rows = vec![cells(&tr!(
-            page.voice.lang,
-            "name|unread|messages|last (UTC)",
-            "玩家|未读|消息|最近 (UTC)"
-        ))];
+        let mut rows =
+            vec![cells(&tr!(page.voice.lang, "name|unread|messages|last", "玩家|未读|消息|最近"))];
         for conversation @ Conversation { with, entries } in &self.0 {
             rows.push(vec![
                 with.name.to_string(),
                 conversation.unread().count().to_string(),
                 entries.len().to_string(),
-                entries.last().map(|last| phrases::minute(last.message.at)).unwrap_or_default(),
+                entries
+                    .last()
+                    .map(|last| page.voice.zone.to_the_minute(last.message.at))
+                    .unwrap_or_default(),
             ]);
         }
         page.table("<>><", &rows);

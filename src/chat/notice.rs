@@ -179,9 +179,9 @@ pub fn quotation(page: &mut Page<'_>, said: &str) {
 
 /// Writes the time of the lines that follow, unless it is the minute that was last `shown`.
 pub fn time_heading(page: &mut Page<'_>, shown: &mut String, at: Timestamp) {
-    let minute = phrases::minute(at);
+    let minute = page.voice.zone.to_the_minute(at);
     if minute != *shown {
-        page.line(&format!("-- {minute} UTC"));
+        page.line(&format!("-- {minute}"));
         *shown = minute;
     }
 }

@@ -64,7 +64,7 @@ fn kinds(reply: &Value) -> Vec<&str> {
 
 #[test]
 fn login_tells_what_was_missed_once_and_news_repeats_it() {
-    let server = Harness::start("");
+    let server = Harness::start(ANY_PACE);
     let (mut ada, login) = server.named("Ada");
     ada.ok("play first-lesson");
     ada.ok("8d 9u 8u 9d 8d 9u 8r 0r");

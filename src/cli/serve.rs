@@ -135,7 +135,8 @@ async fn serve(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
             ports.push(format!("{what} on {}", listener.local_addr()?));
         }
     }
-    let server = Server::start(settings, config, listeners, Arc::new(SystemClock)).await?;
+    let clock = Arc::new(SystemClock(settings.time_zone));
+    let server = Server::start(settings, config, listeners, clock).await?;
     for port in ports {
         info!("{port}");
     }

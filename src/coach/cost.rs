@@ -5,7 +5,7 @@ use tracing::error;
 use crate::catalog::Level;
 use crate::clock::Timestamp;
 use crate::model::{Cost, Exercise, FairPlay, GameId, Help, LevelKind, PlayerId, Quote};
-use crate::puzzle::{Family, Move, Position, Step};
+use crate::puzzle::{Family, Layout, Move, Position, Step};
 use crate::session::{Context, Player, Playthrough, Refusal};
 use crate::store::{Intent, Quota, StoreError, Transaction, sql};
 
@@ -13,18 +13,25 @@ use crate::store::{Intent, Quota, StoreError, Transaction, sql};
 const REMEMBERED_HINTS: usize = 32;
 
 /// Returns the starts that help along `path` reveals: usually just the level's own. A practice game can
-/// be set up shortly before another layout's start, so there every position on `path` counts.
+/// be set up shortly before another layout's start, so there every position on `path` counts. So do the boards
+/// that it is an enlargement of.
 pub fn starts_along(level: &Level, from: &Position, path: &[Step]) -> Vec<Family> {
     /// Bounds the hashing, and covers any traditional solution.
     const MAX_CELLS: usize = 4000;
     let (layout, mut families) = (level.layout(), vec![level.family]);
     if level.kind == LevelKind::Practice {
         let mut position = from.clone();
+        let smaller = layout.reductions(layout.start());
+        families.extend(smaller.iter().map(Layout::family));
         let moves = Move::split(path).take(MAX_CELLS / layout.cells().count());
         for steps in moves.map(Move::steps).chain([&[][..]]) {
-            let family = Family::of(layout, &position);
-            if !families.contains(&family) {
-                families.push(family);
+            let smaller =
+                if smaller.is_empty() { Vec::new() } else { layout.reductions(&position) };
+            for family in smaller.iter().map(Layout::family).chain([Family::of(layout, &position)])
+            {
+                if !families.contains(&family) {
+                    families.push(family);
+                }
             }
             for &step in steps {
                 position.slide(layout, step);

@@ -5,6 +5,7 @@ pub mod cost;
 pub mod drill;
 pub mod exercise;
 pub mod guidance;
+pub mod insight;
 mod json;
 mod purpose;
 mod reply;
@@ -269,13 +270,13 @@ async fn revealed_by(
 
 /// Returns how much help `play` may have, or refuses if it may have none.
 async fn access(cx: Context<'_>, play: &Playthrough) -> Result<Access, Refusal> {
-    let access = FairPlay::access(play.facts(), cx.now.day());
+    let access = FairPlay::access(play.facts(), cx.now);
     if access == Access::Nothing {
         return Err(CoachRefusal::HintsOff.into());
     }
     modes::permit_help(cx, &play.level)?;
     if play.has_ended() {
-        if play.level.kind.counts_every_move() {
+        if play.level.kind.is_dealt() && play.level.kind.counts_every_move() {
             // Wait for the attempt's end to be stored, or a crash would reopen it after the help.
             cx.services.store.flush_quota(Quota::Departures).await?;
         }

@@ -229,8 +229,8 @@ pub fn not_until_tomorrow(page: &mut Page<'_>, daily: Daily) {
     let words = phrases::daily_words(page.voice.lang, daily);
     say!(
         page,
-        "The better moves wait until tomorrow (UTC). Then type \"review {words}\".",
-        "更好的走法要到明天 (UTC) 才公布，届时请输入 \"复盘 {words}\"。"
+        "The better moves wait until an hour after this daily's day has ended. Then type \"review {words}\".",
+        "更好的走法要到这一天结束一小时后才公布，届时请输入 \"复盘 {words}\"。"
     );
 }
 

@@ -1,6 +1,7 @@
 //! Events, which the server sends unasked, and how a session's mail is turned into them.
 
 use std::task::{self, Poll};
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -8,12 +9,12 @@ use super::state::State;
 use super::welcome::Welcome;
 use crate::chat::{notice, watching};
 use crate::model::{League, Name, PlayerId, Term};
-use crate::modes;
 use crate::play::sentences;
 use crate::presence::{Dismissal, Mail, Mailbox, Notice, WatchEnd};
 use crate::render::json::{self, EventObject, GameJson, Json};
 use crate::render::{Cue, GameView, Page, Render, Voice, phrases, say};
 use crate::session::{Call, GuestLogin, Need, OutputFormat, Session};
+use crate::{clock, modes};
 
 /// Something that the server tells a player other than in reply to a line.
 pub enum Event {
@@ -30,6 +31,11 @@ pub enum Event {
     /// The last event of a guest's connection, with the login by which they can come back.
     SeenOff(Dismissal, GuestLogin),
     Notice(Notice),
+    /// The next board of a replay that runs in line mode, and how long into the game it was reached.
+    Replayed {
+        game: GameView,
+        time: Duration,
+    },
     /// A watched player's board.
     Watched {
         name: Name,
@@ -120,6 +126,22 @@ impl Render for Event {
             }
             Self::Notice(told) => told.text(page),
             Self::Watched { name, .. } => notice::watching(page, name),
+            Self::Replayed { game, time } => {
+                let time = phrases::stopwatch(clock::millis(*time));
+                if game.is_solved {
+                    say!(
+                        page,
+                        "* The replay ends at {time}. \"board\" shows your own game.",
+                        "* 回放结束，用时 {time}。输入 \"棋盘\" 回到你的对局。"
+                    )
+                } else {
+                    say!(
+                        page,
+                        "* Replay at {time}. Enter stops it.",
+                        "* 回放到 {time}，按回车停止。"
+                    )
+                }
+            }
         }
     }
 
@@ -128,7 +150,8 @@ impl Render for Event {
             Self::Notice(notice) => return notice.json(voice),
             Self::Welcome(welcome) => EventJson::Welcome(welcome),
             Self::State(state) => EventJson::State { state },
-            Self::Working => EventJson::Working,
+            // Only text is replayed. A program has the times of the moves.
+            Self::Working | Self::Replayed { .. } => EventJson::Working,
             Self::Here => EventJson::Here,
             Self::Dismissed(reason) | Self::SeenOff(reason, _) => (*reason).into(),
             Self::Watched { name, game } => EventJson::Watch {
@@ -147,7 +170,7 @@ impl Render for Event {
 
     fn game(&self) -> Option<&GameView> {
         match self {
-            Self::Watched { game, .. } => Some(game),
+            Self::Watched { game, .. } | Self::Replayed { game, .. } => Some(game),
             Self::Notice(notice) => notice.game(),
             _ => None,
         }

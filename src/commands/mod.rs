@@ -34,6 +34,7 @@ use crate::coach::{CoachReply, Coaching, exercise, guidance};
 use crate::model::Credential;
 use crate::play::{self, moves, winning};
 use crate::session::{Awaited, Call, Mode, OutputFormat, Reconnection, Refusal, Services, Session};
+use crate::store::Turnout;
 use line::Request;
 
 /// Opens a guest's session, and returns it with its greeting.
@@ -115,6 +116,7 @@ pub async fn rewatch(session: &mut Session) -> Option<Event> {
 /// Settles the current game, which has just been won.
 async fn win(call: Call<'_>) -> Reply {
     let time = call.activity.play.stop_clock(call.cx.now);
+    call.cx.services.store.note_turnout(call.cx.now.day(), Turnout { players: 0, wins: 1 });
     call.activity.show(call.cx, call.player);
     if call.activity.mode().is_some_and(Mode::has_dealt)
         && let Some(mode) = call.activity.take_mode()

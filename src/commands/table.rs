@@ -275,8 +275,8 @@ pub static COMMANDS: &[Command] = &[
         section: HelpSection::Competing,
         arguments: ["[easy] [DATE]", "[简单] [日期]"],
         help: [
-            "Starts today's puzzle, or its easy sister: the same for everyone, with no hints and a table of its own. A date such as 2026-12-24, or yesterday, gives that day's as practice.",
-            "开始今天的题目或较短的简单题：人人相同，没有提示，单独排行。加上 2026-12-24 这样的日期或 昨天，可练习往日的题。",
+            "Starts today's puzzle, or its easy sister: the same for everyone, with no hints and a table of its own. Only your first attempt is ranked, and every move counts. A date such as 2026-12-24, or yesterday, gives that day's as practice.",
+            "开始今天的题目或较短的简单题：人人相同，没有提示，单独排行。只有第一次尝试计入排行，每步都算。加上 2026-12-24 这样的日期或 昨天，可练习往日的题。",
         ],
         need: Need::OwnGame,
         parse: |rest| with(daily::play, WhichDaily::parse(rest)),
@@ -405,10 +405,10 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["top", "排行", "排行榜", "leaderboard"],
         section: HelpSection::Scores,
-        arguments: ["[ID|PACK|all|daily|contest|race|puzzle|sprint] [steps|bots] [page N]", "[代号|包名|总榜|每日|竞赛|比赛|解题|冲刺] [格数|机器人] [页 N]"],
+        arguments: ["[ID|PACK|all|daily|contest|race|puzzle|sprint] [steps|time|bots] [page N]", "[代号|包名|总榜|每日|竞赛|比赛|解题|冲刺] [格数|用时|机器人] [页 N]"],
         help: [
-            "Shows the best results on this layout or another, beside the optimum; or the points in all or in a pack, the daily, a contest, the ratings or this week's sprints. A move is any run of steps by one piece; a step is one cell.",
-            "显示本关或指定关卡的排行及与最优解的差距，也可查看总榜、关卡包、每日一题、竞赛、等级分或本周冲刺榜。同一枚棋子连续移动算一步，每移一格算一格。",
+            "Shows the best results on this layout or another, beside the optimum; or the points in all or in a pack, the daily, a contest, the ratings or this week's sprints. A move is any run of steps by one piece; a step is one cell. With time, it ranks by speed.",
+            "显示本关或指定关卡的排行及与最优解的差距，也可查看总榜、关卡包、每日一题、竞赛、等级分或本周冲刺榜。同一枚棋子连续移动算一步，每移一格算一格。加 用时 则按速度排行。",
         ],
         need: Need::Nothing,
         parse: |rest| with(top::top, Some(rest)),
@@ -418,8 +418,8 @@ pub static COMMANDS: &[Command] = &[
         section: HelpSection::Scores,
         arguments: ["[NAME]", "[名字]"],
         help: [
-            "Shows solves, efficiency, daily streak, ratings, and your challenges with that player.",
-            "显示通关数、效率、每日一题连续天数、等级分，以及你与对方的挑战战绩。",
+            "Shows solves, efficiency, dailies and streaks, ratings over time, and your challenges with that player. Your own also says where you waste most moves.",
+            "显示通关数、效率、每日一题成绩与连续天数、等级分走势，以及你与对方的挑战战绩。查看自己时还会指出你在哪里多走得最多。",
         ],
         need: Need::Nothing,
         parse: |rest| with(scores::stats, Some(given(rest))),
@@ -427,10 +427,10 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["replay", "回放"],
         section: HelpSection::Scores,
-        arguments: ["NAME [ID]", "名字 [代号]"],
+        arguments: ["NAME [ID] [time]", "名字 [代号] [用时]"],
         help: [
-            "Steps through a player's best game. Cost: another's makes all your games on that layout assisted for 24 hours. Your own is free.",
-            "逐步回放某位玩家的最佳对局。代价：看别人的回放后，24 小时内你在该关的对局都算求助局；看自己的免费。",
+            "Steps through a player's best game. With time, it runs their fastest at the speed it was played. Cost: another's makes all your games on that layout assisted for 24 hours. Your own is free.",
+            "逐步回放某位玩家的最佳对局；加 用时 则按原速回放其最快的一局。代价：看别人的回放后，24 小时内你在该关的对局都算求助局；看自己的免费。",
         ],
         need: Need::Nothing,
         parse: |rest| with(scores::replay, scores::parse_replay(rest)),

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::reply::Reply;
 use crate::catalog::Level;
-use crate::model::{League, LevelKind, PlayerId, RankingId};
+use crate::model::{League, LevelKind, Measure, PlayerId, RankingId};
 use crate::modes::sprint::{SprintReply, SprintTable};
 use crate::modes::{Dealer, contest, puzzle, race};
 use crate::play::levels::{self, Named};
-use crate::puzzle::Metric;
-use crate::scores::{self, ScoresReply};
+use crate::render::json::ErrorCode;
+use crate::scores::{self, ScoresRefusal, ScoresReply};
 use crate::session::arguments::{self, choice};
 use crate::session::{Answer, Call, Context, Refusal};
 use crate::text;
@@ -17,7 +17,7 @@ use crate::text;
 pub async fn top(Call { cx, player, activity, .. }: Call<'_>, typed: &str) -> Answer<Reply> {
     let reply = table(cx, player.account.id, &activity.play.level, typed).await?;
     // A player who asks for the ranking by steps has come to care about them.
-    if matches!(reply, Reply::Scores(ScoresReply::Top { metric: Metric::Steps, .. }))
+    if matches!(reply, Reply::Scores(ScoresReply::Top { measure: Measure::Steps, .. }))
         && !std::mem::replace(&mut player.preferences.shows_steps, true)
     {
         player.note_choices(cx);
@@ -33,7 +33,7 @@ pub async fn table(
     typed: &str,
 ) -> Answer<Reply> {
     let (leaderboard, snapshot) = (&cx.services.leaderboard, cx.services.catalog.snapshot());
-    let (subject, metric, page) =
+    let (subject, measure, page) =
         parse(typed, |word| snapshot.has_id(word)).ok_or(Refusal::Usage("top"))?;
     // A trailing number, as in `top all 2`, is a page unless the whole text is the name of something.
     let is_name = |whole: &str| {
@@ -51,6 +51,22 @@ pub async fn table(
         && matches!(current.kind, LevelKind::Dealt(Dealer::Puzzle | Dealer::Sprint));
     let subject = if is_implied { current.id.as_str() } else { subject };
     let is_word = !snapshot.has_id(subject);
+    if measure == Measure::Time {
+        let (level, key) = scores::ranked_level(cx, current, subject).await.map_err(|refusal| {
+            match refusal.code() {
+                ErrorCode::NoSuchLayout
+                    if league_table(subject).is_some()
+                        || is_name(subject)
+                        || is_overall(subject) =>
+                {
+                    ScoresRefusal::NotTimed.into()
+                }
+                _ => refusal,
+            }
+        })?;
+        let table = leaderboard.top(RankingId { level: key, measure }, page, viewer).await?;
+        return Ok(ScoresReply::Top { level, measure, table }.into());
+    }
     if let Some((table, league)) =
         league_table(subject).filter(|_| snapshot.find(subject).is_none())
     {
@@ -81,10 +97,14 @@ pub async fn table(
         }
         _ => {
             let (level, key) = scores::ranked_level(cx, current, subject).await?;
-            let table = leaderboard.top(RankingId { level: key, metric }, page, viewer).await?;
-            ScoresReply::Top { level, metric, table }.into()
+            let table = leaderboard.top(RankingId { level: key, measure }, page, viewer).await?;
+            ScoresReply::Top { level, measure, table }.into()
         }
     })
+}
+
+fn is_overall(subject: &str) -> bool {
+    choice(subject, &[((), &["all", "总榜", "全部", "race", "比赛"])]).is_some()
 }
 
 /// A ranking that is kept separately for each league.
@@ -117,8 +137,8 @@ fn league_table(subject: &str) -> Option<(LeagueTable, League)> {
     Some((table, league))
 }
 
-/// Parses the subject, the metric and the page. A first word that satisfies `is_id` is never a keyword.
-fn parse(rest: &str, is_id: impl Fn(&str) -> bool) -> Option<(String, Metric, usize)> {
+/// Parses the subject, the measure and the page. A first word that satisfies `is_id` is never a keyword.
+fn parse(rest: &str, is_id: impl Fn(&str) -> bool) -> Option<(String, Measure, usize)> {
     let folded = text::fold(rest);
     let mut words: Vec<_> = folded.split_whitespace().collect();
     let id = words.first().is_some_and(|word| is_id(word)).then(|| words.remove(0));
@@ -129,15 +149,24 @@ fn parse(rest: &str, is_id: impl Fn(&str) -> bool) -> Option<(String, Metric, us
         page = arguments::count(words.get(index + 1)?)?;
         words.drain(index..index + 2);
     }
-    let metric_at = |index: usize| {
-        let counts: [(_, &[_]); 2] =
-            [(Metric::Moves, &["moves", "步数"]), (Metric::Steps, &["steps", "格数"])];
-        choice(words.get(index)?, &counts).map(|metric| (index, metric))
+    let measure_at = |index: usize| {
+        let measures: [(_, &[_]); 3] = [
+            (Measure::Moves, &["moves", "步数"]),
+            (Measure::Steps, &["steps", "格数"]),
+            (Measure::Time, scores::TIME_WORDS),
+        ];
+        choice(words.get(index)?, &measures).map(|measure| (index, measure))
     };
-    let (index, metric) = metric_at(words.len().saturating_sub(1)).or_else(|| metric_at(0)).unzip();
+    // A page may follow the measure, as in `top classic time 2`.
+    let before_page = words
+        .len()
+        .checked_sub(2)
+        .filter(|_| words.last().is_some_and(|last| arguments::count(last).is_some()));
+    let places = [Some(words.len().saturating_sub(1)), Some(0), before_page];
+    let (index, measure) = places.into_iter().flatten().find_map(measure_at).unzip();
     if let Some(index) = index {
         words.remove(index);
     }
     let subject: Vec<_> = id.into_iter().chain(words).collect();
-    Some((subject.join(" "), metric.unwrap_or(Metric::Moves), page))
+    Some((subject.join(" "), measure.unwrap_or(Measure::Moves), page))
 }

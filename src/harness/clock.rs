@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
+use crate::calendar::Zone;
 use crate::clock::{Clock, DAY, Now, Sleep, Timestamp};
 
 pub const SECOND: Duration = Duration::from_secs(1);
@@ -18,6 +19,8 @@ pub struct TestClock {
     elapsed: watch::Sender<Duration>,
     /// How far the date has been set back.
     pub setback: Mutex<Duration>,
+    /// The zone of the server that was last started on this clock.
+    pub zone: Mutex<Zone>,
     /// Makes the next reading panic, in whichever task takes it.
     pub is_broken: AtomicBool,
 }
@@ -28,6 +31,7 @@ impl TestClock {
             began: Instant::now(),
             elapsed: watch::Sender::default(),
             setback: Mutex::default(),
+            zone: Mutex::default(),
             is_broken: false.into(),
         })
     }
@@ -49,6 +53,7 @@ impl Clock for TestClock {
         Now {
             wall: Timestamp(0) + DAY * 20_000 + HOUR * 12 + elapsed - *self.setback.lock().unwrap(),
             steady: self.began + elapsed,
+            zone: *self.zone.lock().unwrap(),
         }
     }
 

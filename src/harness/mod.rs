@@ -135,6 +135,12 @@ impl Harness {
         Self { running, ..self }
     }
 
+    /// Restarts with `time_zone` set to `name`.
+    pub fn restart_in(mut self, name: &str) -> Self {
+        self.settings.time_zone = name.to_owned().try_into().unwrap();
+        self.restart()
+    }
+
     pub fn services(&self) -> &Arc<Services> {
         &self.running.backend.services
     }
@@ -193,6 +199,7 @@ impl Harness {
 
 impl Running {
     fn start(settings: &Settings, folder: &Path, clock: &Arc<TestClock>) -> Self {
+        *clock.zone.lock().unwrap() = settings.time_zone;
         let (runtime, path) = (Runtime::new().unwrap(), folder.join("config"));
         let (backend, is_tidy) =
             runtime.block_on(Backend::start(settings, &path, clock.clone())).unwrap();

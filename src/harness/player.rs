@@ -2,10 +2,11 @@
 
 use std::io::{Read, Write};
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::Value;
 
-use super::Client;
+use super::{Client, TestClock};
 use crate::analysis::QUICK_BYTES;
 use crate::formats::{self, notation};
 use crate::puzzle::{Layout, Metric, Position};
@@ -28,6 +29,17 @@ impl<S: Read + Write> Client<S> {
     pub fn finish(&mut self) -> Value {
         let moves = self.solution();
         self.ok(&moves)
+    }
+
+    /// Wins the current game a move at a time, with `pause` before each, and returns the reply's `result`.
+    #[track_caller]
+    pub fn finish_by_hand(&mut self, clock: &TestClock, pause: Duration) -> Value {
+        let mut reply = Value::Null;
+        for one in self.solution_moves() {
+            clock.advance(pause);
+            reply = self.ok(&one);
+        }
+        reply["result"].clone()
     }
 
     /// Plays `layout` in the fewest moves, and returns the reply's `result`.

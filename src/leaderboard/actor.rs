@@ -5,10 +5,10 @@ use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio::task::block_in_place;
 
-use super::rankings::{Placing, Rankings};
+use super::placing::{Placing, TimesToBeat};
+use super::rankings::Rankings;
 use crate::catalog::Snapshot;
-use crate::model::{Account, Best, StoredGame};
-use crate::puzzle::{Counts, Family};
+use crate::puzzle::Counts;
 use crate::store::intents::RecordWin;
 use crate::store::{Allowance, Charged, Contents, Quota, Receipt, Store, Update, WriteError};
 
@@ -20,10 +20,8 @@ pub type Request = Box<dyn FnOnce(&mut Actor) + Send>;
 
 /// An unassisted, finished game on a ranked level.
 pub struct Win {
-    pub account: Account,
-    pub family: Family,
-    pub best: Best,
-    pub game: StoredGame,
+    pub intent: RecordWin,
+
     /// The allowance of the address that the win came from.
     pub allowance: Allowance,
 }
@@ -76,14 +74,18 @@ impl Actor {
         }
     }
 
-    /// Queues a win. Returns its placings in the current rankings, and the receipt for the write.
+    /// Queues a win. Returns how it stands against the current rankings, and the receipt for the write.
     pub(super) fn take(
         &self,
         win: Win,
-    ) -> (Counts<Placing>, Result<Receipt<Charged<RecordWin>>, WriteError>) {
-        let Win { account, family, best, game, allowance } = win;
-        let placings = self.rankings.placings(account.id, game.summary.board, best);
-        let intent = RecordWin { account, family, best, game };
-        (placings, self.store.submit(Quota::Wins, allowance.paying_for(intent)))
+    ) -> (Counts<Placing>, TimesToBeat, Result<Receipt<Charged<RecordWin>>, WriteError>) {
+        let Win { intent, allowance } = win;
+        let (player, level) = (intent.account.id, intent.game.summary.board);
+        let placings = self.rankings.placings(player, level, intent.best);
+        (
+            placings,
+            self.rankings.times_to_beat(player, level),
+            self.store.submit(Quota::Wins, allowance.paying_for(intent)),
+        )
     }
 }

@@ -4,7 +4,6 @@ use super::ranking::Ranking;
 use super::rankings::Rankings;
 use super::table::Row;
 use crate::model::{Best, LevelKey, RankingId};
-use crate::puzzle::Metric;
 
 const MOST_BARS: u32 = 12;
 
@@ -28,6 +27,21 @@ impl Histogram {
         }
     }
 
+    /// Builds a histogram of `counts` whose bars begin at `edges`.
+    pub fn with_edges(edges: &[u32], counts: &[u32]) -> Self {
+        let mut bars: Vec<_> = edges.iter().map(|&edge| (edge, 0)).collect();
+        for &count in counts {
+            bars[edges.partition_point(|&edge| edge <= count).saturating_sub(1)].1 += 1;
+        }
+        Self { bars }
+    }
+
+    /// Returns each bar's lowest count, its highest unless it is the last, and how many results it holds.
+    pub fn ranges(&self) -> impl Iterator<Item = (u32, Option<u32>, usize)> {
+        let most = self.bars.iter().skip(1).map(|&(next, _)| Some(next - 1)).chain([None]);
+        self.bars.iter().zip(most).map(|(&(least, results), most)| (least, most, results))
+    }
+
     /// Builds a histogram of `counts` whose first bar is 0.
     pub fn of(mut counts: Vec<u32>) -> Self {
         counts.sort_unstable();
@@ -42,23 +56,30 @@ fn usual(results: usize) -> usize {
 }
 
 impl Rankings {
+    /// Returns the distribution of people's results, or of programs' if no person has one.
     pub fn histogram(&self, ranking: RankingId, optimum: Option<u32>) -> Histogram {
         let of = |ranked: &Ranking| {
-            let [best, most] =
-                [0, usual(ranked.len())].map(|index| u32::try_from(ranked.score_at(index)?).ok());
-            let least = optimum.unwrap_or(u32::MAX).min(best?);
-            Some(Histogram::new(least, most?, ranked.len(), |edge| ranked.rank(edge.into()) - 1))
+            let first = ranked.first()?;
+            let all = if first.is_program() { ranked.len() } else { ranked.people() };
+            let count = |index| u32::try_from(ranked.key_at(index)?.plain_score()).ok();
+            let least = optimum.unwrap_or(u32::MAX).min(count(0)?);
+            let below =
+                |edge: u32| ranked.rank(first.score - first.plain_score() + i64::from(edge)) - 1;
+            Some(Histogram::new(least, count(usual(all))?, all, below))
         };
         self.by_level.get(&ranking).and_then(of).unwrap_or_default()
     }
 
     /// Returns the best result by moves on `level`, and how many players have a result there.
     pub fn leader(&self, level: LevelKey) -> Option<(Row<Best>, usize)> {
-        let ranking = RankingId { level, metric: Metric::Moves };
+        let ranking = RankingId::by_moves(level);
         let ranked = self.by_level.get(&ranking)?;
         let player = self.players.get(&ranked.first()?.player)?;
         let (name, entry) = (player.name.clone(), player.best(ranking)?);
-        Some((Row { rank: 1, name, is_viewer: false, entry }, ranked.len()))
+        Some((
+            Row { rank: 1, name, is_viewer: false, is_program: entry.is_program, entry },
+            ranked.len(),
+        ))
     }
 }
 

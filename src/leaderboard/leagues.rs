@@ -19,6 +19,11 @@ pub trait LeagueEntry: Copy {
     /// Returns each table that the entry is in, with its score there and when that was reached. Higher
     /// is better.
     fn scores(self) -> impl Iterator<Item = (Self::Table, i64, Timestamp)>;
+
+    /// Returns whether the entry is a program's although it is in the people's tables.
+    fn is_program(self) -> bool {
+        false
+    }
 }
 
 /// Every player's entry of one type, and the rankings made of them.
@@ -41,13 +46,13 @@ impl<E: LeagueEntry> LeagueTables<E> {
     /// Replaces or removes a player's entry. A player who is not among `players` keeps none.
     pub fn set(&mut self, players: &Players, id: PlayerId, league: League, entry: Option<E>) {
         if let Some(old) = self.entries.remove(&(id, league)) {
-            for (table, key) in rank_keys(id, old) {
+            for (table, key) in rank_keys(id, league, old) {
                 self.rankings.entry((league, table)).or_default().remove(key);
             }
         }
         let Some((entry, player)) = entry.zip(players.get(&id)) else { return };
         self.entries.insert((id, league), entry);
-        for (table, key) in rank_keys(id, entry).filter(|_| player.is_named) {
+        for (table, key) in rank_keys(id, league, entry).filter(|_| player.is_named) {
             self.rankings.entry((league, table)).or_default().insert(key);
         }
     }
@@ -71,7 +76,8 @@ impl<E: LeagueEntry> LeagueTables<E> {
         let ranking = self.rankings.get(&(league, table)).unwrap_or(&empty);
         Table::of(players, ranking, page, Some(viewer), |id, player| {
             let entry = self.get(id, league).filter(|_| player.is_named)?;
-            let (_, key) = rank_keys(id, entry).find(|&(ranked_in, _)| ranked_in == table)?;
+            let (_, key) =
+                rank_keys(id, league, entry).find(|&(ranked_in, _)| ranked_in == table)?;
             Some((key, entry))
         })
     }
@@ -79,9 +85,11 @@ impl<E: LeagueEntry> LeagueTables<E> {
 
 fn rank_keys<E: LeagueEntry>(
     player: PlayerId,
+    league: League,
     entry: E,
 ) -> impl Iterator<Item = (E::Table, RankKey)> {
+    let is_program = league == League::Programs || entry.is_program();
     entry
         .scores()
-        .map(move |(table, score, since)| (table, RankKey { score: -score, since, player }))
+        .map(move |(table, score, since)| (table, RankKey::new(-score, is_program, since, player)))
 }

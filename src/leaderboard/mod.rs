@@ -8,6 +8,7 @@
 mod actor;
 mod histogram;
 mod leagues;
+mod placing;
 mod player;
 mod ranking;
 mod rankings;
@@ -18,9 +19,10 @@ mod table;
 pub use actor::Win;
 pub use histogram::Histogram;
 pub use leagues::{LeagueEntry, LeagueTables};
+pub use placing::{Placing, TimesToBeat};
 pub use player::Players;
 pub use ranking::{RankKey, Ranking};
-pub use rankings::{Placing, Rankings};
+pub use rankings::Rankings;
 pub use standings::{Points, Score};
 pub use stats::Stats;
 pub use table::{PAGE_ROWS, Row, Table};
@@ -31,7 +33,6 @@ use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::catalog::{Pack, Snapshot};
-use crate::clock::Day;
 use crate::model::{Best, FairPlay, LevelKey, PlayerId, RankingId};
 use crate::puzzle::Counts;
 use crate::store::intents::Verdict;
@@ -46,11 +47,13 @@ pub struct Stopped;
 /// What became of a win that was passed to [`Leaderboard::record`].
 pub enum Recorded {
     /// The win is on disk, and in the rankings.
-    Durably(Counts<Placing>),
+    Durably(Counts<Placing>, TimesToBeat),
     /// The win is queued, and will have these placings unless others get ahead.
-    NotYet(Counts<Placing>),
+    NotYet(Counts<Placing>, TimesToBeat),
     /// The win is not ranked: the database has help records that the session did not know of.
     Assisted(FairPlay),
+    /// The win is not ranked, as the player has had their attempt at this daily.
+    Repeated,
     Never(WriteError),
 }
 
@@ -72,8 +75,9 @@ impl Leaderboard {
     }
 
     pub async fn record(&self, win: Win) -> Result<Recorded, Stopped> {
-        let (player, level, best) = (win.account.id, win.game.summary.board, win.best);
-        let (hoped, receipt) = self.call(|actor| actor.take(win)).await?;
+        let (player, level, best) =
+            (win.intent.account.id, win.intent.game.summary.board, win.intent.best);
+        let (hoped, times, receipt) = self.call(|actor| actor.take(win)).await?;
         let verdict = match receipt {
             Ok(receipt) => receipt.outcome().await,
             Err(error) => Err(error),
@@ -82,12 +86,14 @@ impl Leaderboard {
             Ok(Verdict::Ranked) => {
                 let placings = self.call(move |actor| actor.rankings.placings(player, level, best));
                 let placings = placings.await?;
-                Recorded::Durably(Counts::from_fn(|metric| {
-                    placings[metric].confirming(hoped[metric])
-                }))
+                Recorded::Durably(
+                    Counts::from_fn(|metric| placings[metric].confirming(hoped[metric])),
+                    times,
+                )
             }
             Ok(Verdict::Assisted(fair_play)) => Recorded::Assisted(fair_play),
-            Err(WriteError::Waiting) => Recorded::NotYet(hoped),
+            Ok(Verdict::Repeated) => Recorded::Repeated,
+            Err(WriteError::Waiting) => Recorded::NotYet(hoped, times),
             Err(error) => Recorded::Never(error),
         })
     }
@@ -130,13 +136,8 @@ impl Leaderboard {
             .await
     }
 
-    pub async fn stats(
-        &self,
-        snapshot: Arc<Snapshot>,
-        player: PlayerId,
-        today: Day,
-    ) -> Result<Stats, Stopped> {
-        self.call(move |actor| actor.rankings.stats(&snapshot, player, today)).await
+    pub async fn stats(&self, snapshot: Arc<Snapshot>, player: PlayerId) -> Result<Stats, Stopped> {
+        self.call(move |actor| actor.rankings.stats(&snapshot, player)).await
     }
 
     /// Returns the player's fewest moves on each level that they have solved.

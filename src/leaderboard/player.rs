@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Best, LevelKey, Name, PlayerId, RankingId};
-use crate::puzzle::Metric;
+use crate::model::{Best, LevelKey, Measure, Name, PlayerId, RankingId};
 
 pub type Players = HashMap<PlayerId, RankedPlayer>;
 
@@ -19,8 +18,8 @@ impl RankedPlayer {
     }
 
     /// Returns the player's best game by moves on each level.
-    pub fn solves(&self) -> impl Iterator<Item = (LevelKey, Best)> {
-        let by_moves = self.bests.iter().filter(|(ranking, _)| ranking.metric == Metric::Moves);
+    pub fn solves(&self) -> impl Iterator<Item = (LevelKey, Best)> + Clone {
+        let by_moves = self.bests.iter().filter(|(ranking, _)| ranking.measure == Measure::Moves);
         by_moves.map(|&(ranking, best)| (ranking.level, best))
     }
 }

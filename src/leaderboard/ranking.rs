@@ -10,6 +10,24 @@ pub struct RankKey {
     pub player: PlayerId,
 }
 
+impl RankKey {
+    /// What is added to a program's score, so that it comes after every person's. No score is nearly as large.
+    const PROGRAMS: i64 = 1 << 62;
+
+    pub fn new(score: i64, is_program: bool, since: Timestamp, player: PlayerId) -> Self {
+        Self { score: score + if is_program { Self::PROGRAMS } else { 0 }, since, player }
+    }
+
+    pub fn is_program(self) -> bool {
+        self.score > Self::PROGRAMS / 2
+    }
+
+    /// Returns the score that the key was made from.
+    pub fn plain_score(self) -> i64 {
+        self.score - if self.is_program() { Self::PROGRAMS } else { 0 }
+    }
+}
+
 /// The usual length of a run: about the square root of the size of a large ranking.
 const RUN: usize = if cfg!(test) { 2 } else { 512 };
 
@@ -31,8 +49,13 @@ impl Ranking {
         self.runs.first()?.first().copied()
     }
 
-    pub fn score_at(&self, index: usize) -> Option<i64> {
-        self.runs.iter().flatten().nth(index).map(|key| key.score)
+    pub fn key_at(&self, index: usize) -> Option<RankKey> {
+        self.runs.iter().flatten().nth(index).copied()
+    }
+
+    /// Returns how many of the players are people.
+    pub fn people(&self) -> usize {
+        self.rank(RankKey::PROGRAMS / 2) - 1
     }
 
     /// Returns the index of the run in which `key` belongs.

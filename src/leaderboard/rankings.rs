@@ -6,14 +6,14 @@ use super::player::{Players, RankedPlayer};
 use super::ranking::{RankKey, Ranking};
 use super::standings::Standings;
 use super::table::Table;
-use crate::model::{Account, Best, LevelKey, PlayerId, RankingId, ResultRow};
+use crate::model::{Account, Best, LevelKey, Measure, PlayerId, RankingId, ResultRow};
 use crate::modes::ModeTables;
-use crate::puzzle::{Counts, Metric};
+use crate::puzzle::Metric;
 use crate::store::{Change, Contents};
 
 impl RankKey {
-    pub fn of_result(player: PlayerId, metric: Metric, best: Best) -> Self {
-        Self { score: best.counts[metric].into(), since: best.at, player }
+    pub fn of_result(player: PlayerId, measure: Measure, best: Best) -> Self {
+        Self::new(measure.of(best), best.is_program, best.at, player)
     }
 }
 
@@ -41,7 +41,7 @@ impl From<Contents> for Rankings {
                 player.bests.reserve_exact(Metric::BOTH.len());
             }
             player.bests.push((ranking, best));
-            keys.entry(ranking).or_default().push(RankKey::of_result(id, ranking.metric, best));
+            keys.entry(ranking).or_default().push(RankKey::of_result(id, ranking.measure, best));
         }
         rankings.by_level = keys.into_iter().map(|(id, keys)| (id, keys.into())).collect();
         for row in mode_rows {
@@ -79,38 +79,14 @@ impl Rankings {
         let ranked = self.by_level.entry(ranking).or_default();
         self.standings.withdraw(ranking, id, player);
         if let Some(old) = player.best(ranking) {
-            ranked.remove(RankKey::of_result(id, ranking.metric, old));
+            ranked.remove(RankKey::of_result(id, ranking.measure, old));
             player.bests.retain(|(entered, _)| *entered != ranking);
         }
         if let Some(best) = best {
-            ranked.insert(RankKey::of_result(id, ranking.metric, best));
+            ranked.insert(RankKey::of_result(id, ranking.measure, best));
             player.bests.push((ranking, best));
         }
         self.standings.enter(ranking, id, player);
-    }
-
-    /// Returns the placings of `win`, whether or not it is in the rankings yet.
-    pub fn placings(&self, id: PlayerId, level: LevelKey, win: Best) -> Counts<Placing> {
-        Counts::from_fn(|metric| {
-            let (ranking, empty) = (RankingId { level, metric }, Ranking::default());
-            let ranked = self.by_level.get(&ranking).unwrap_or(&empty);
-            let own = self.players.get(&id).and_then(|player| player.best(ranking));
-            let key = RankKey::of_result(id, metric, win);
-            let best = own.unwrap_or(win).counts[metric].min(win.counts[metric]);
-            Placing {
-                rank: ranked.rank(best.into()),
-                players: ranked.len() + usize::from(own.is_none()),
-                best,
-                is_personal_best: own.is_none_or(|own| key <= RankKey::of_result(id, metric, own)),
-                is_record: ranked
-                    .first()
-                    .is_none_or(|first| key.score < first.score || key == first),
-                beaten: ranked
-                    .first()
-                    .filter(|first| key.score < first.score && first.player != id)
-                    .map(|first| first.player),
-            }
-        })
     }
 
     pub fn top(&self, ranking: RankingId, page: usize, viewer: PlayerId) -> Table<Best> {
@@ -122,7 +98,7 @@ impl Rankings {
             Some(viewer),
             |id, player| {
                 let best = player.best(ranking)?;
-                Some((RankKey::of_result(id, ranking.metric, best), best))
+                Some((RankKey::of_result(id, ranking.measure, best), best))
             },
         )
     }
@@ -136,33 +112,6 @@ impl Rankings {
         Census {
             players: self.players.len(),
             results: self.by_level.values().map(Ranking::len).sum(),
-        }
-    }
-}
-
-/// A player's position in one ranking after a win.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Placing {
-    /// The rank of the player's best, which may be an earlier game.
-    pub rank: usize,
-    pub players: usize,
-    pub best: u32,
-    pub is_personal_best: bool,
-    /// Whether the win beats every earlier result.
-    pub is_record: bool,
-    /// The other player whose record the win took.
-    pub beaten: Option<PlayerId>,
-}
-
-impl Placing {
-    /// Combines the placing after the write with the one `hoped` for before it. A win is a record or a
-    /// personal best only if it is so in both.
-    pub fn confirming(self, hoped: Self) -> Self {
-        Self {
-            is_personal_best: self.is_personal_best && hoped.is_personal_best,
-            is_record: self.is_record && hoped.is_record,
-            beaten: hoped.beaten.filter(|_| self.is_record),
-            ..self
         }
     }
 }

@@ -7,8 +7,7 @@ use super::player::RankedPlayer;
 use super::ranking::{RankKey, Ranking};
 use crate::catalog::{Level, Snapshot};
 use crate::clock::Timestamp;
-use crate::model::{Best, LevelId, LevelKey, PlayerId, RankingId};
-use crate::puzzle::Metric;
+use crate::model::{Best, LevelId, LevelKey, Measure, PlayerId, RankingId};
 
 /// Points, counted in tenths. A perfect solve is worth 100 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +19,8 @@ pub struct Score {
     /// How many of the layouts that give points the player has solved.
     pub solved: u32,
     pub perfect: u32,
+    /// Whether the solves are a program's.
+    pub is_program: bool,
 }
 
 impl Points {
@@ -36,10 +37,12 @@ impl From<Points> for f64 {
 
 impl Score {
     /// Totals `solves`, each an optimum and the player's best game. Returns the score and the time of
-    /// the latest solve, or `None` if there are none.
-    pub fn of(solves: impl Iterator<Item = (u32, Best)>) -> Option<(Self, Timestamp)> {
-        let (mut tenths, mut score, mut latest) = (0.0, Self::default(), None);
-        for (optimum, best) in solves {
+    /// the latest solve, or `None` if there are none. A program's solves count only if there are no others.
+    pub fn of(solves: impl Iterator<Item = (u32, Best)> + Clone) -> Option<(Self, Timestamp)> {
+        let is_program = solves.clone().all(|(_, best)| best.is_program);
+        let (mut tenths, mut score, mut latest) =
+            (0.0, Self { is_program, ..Self::default() }, None);
+        for (optimum, best) in solves.filter(|(_, best)| best.is_program == is_program) {
             tenths += 1000.0 * f64::from(optimum) / f64::from(best.counts.moves.max(1));
             score.solved += 1;
             score.perfect += u32::from(best.counts.moves == optimum);
@@ -81,7 +84,7 @@ impl PointsTable {
     pub fn score(&self, id: PlayerId, player: &RankedPlayer) -> Option<(RankKey, Score)> {
         let held = |(level, best)| Some((*self.optima.get(&level)?, best));
         let (score, since) = Score::of(player.solves().filter_map(held))?;
-        Some((RankKey { score: -score.points.0, since, player: id }, score))
+        Some((RankKey::new(-score.points.0, score.is_program, since, id), score))
     }
 }
 
@@ -105,7 +108,7 @@ impl Standings {
 
     fn counting(&mut self, ranking: RankingId) -> impl Iterator<Item = &mut PointsTable> {
         self.packs.values_mut().chain([&mut self.overall]).filter(move |table| {
-            ranking.metric == Metric::Moves && table.optima.contains_key(&ranking.level)
+            ranking.measure == Measure::Moves && table.optima.contains_key(&ranking.level)
         })
     }
 }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use tokio::task::block_in_place;
 
+use super::player::RankedPlayer;
 use super::ranking::Ranking;
 use super::rankings::Rankings;
 use super::standings::{PointsTable, Score, optima};
 use super::table::Table;
+use crate::calendar::Day;
 use crate::catalog::{Level, Pack, Snapshot};
-use crate::clock::Day;
-use crate::model::{LevelKey, PlayerId, RankingId};
-use crate::puzzle::Metric;
+use crate::clock::Timestamp;
+use crate::model::{Best, LevelKey, PlayerId, RankingId};
 
 #[derive(Debug, Default)]
 pub struct Stats {
@@ -21,7 +22,6 @@ pub struct Stats {
     pub dailies: usize,
     pub score: Score,
     pub rank: Option<usize>,
-    pub daily_streak: usize,
 }
 
 impl Rankings {
@@ -43,7 +43,7 @@ impl Rankings {
 
     fn score_pack(&self, levels: &[Arc<Level>]) -> PointsTable {
         let optima = optima(levels);
-        let ranking = |&level| self.by_level.get(&RankingId { level, metric: Metric::Moves });
+        let ranking = |&level| self.by_level.get(&RankingId::by_moves(level));
         let ids: HashSet<_> =
             optima.keys().filter_map(ranking).flat_map(Ranking::players).collect();
         PointsTable::new(optima, ids.iter().filter_map(|id| self.players.get_key_value(id)))
@@ -68,36 +68,25 @@ impl Rankings {
         })
     }
 
-    pub fn stats(&mut self, snapshot: &Arc<Snapshot>, id: PlayerId, today: Day) -> Stats {
+    pub fn stats(&mut self, snapshot: &Arc<Snapshot>, id: PlayerId) -> Stats {
         self.score_by(snapshot);
         let Some(player) = self.players.get(&id) else { return Stats::default() };
         let (key, score) = self.standings.overall.score(id, player).unzip();
-        let daily =
-            |(level, _)| if let LevelKey::Daily(daily) = level { Some(daily.day) } else { None };
-        let days: HashSet<_> = player.solves().filter_map(daily).collect();
+
         Stats {
             solves: player.solves().count(),
-            dailies: player.solves().filter_map(daily).count(),
+            dailies: self.daily_wins(id).len(),
             score: score.unwrap_or_default(),
             rank: key.map(|key| self.standings.overall.ranking.rank(key.score)),
-            daily_streak: streak(today, |day| days.contains(&day)),
         }
     }
-}
 
-/// Counts the days in a row on which either daily was solved. An unsolved today does not break the streak.
-fn streak(Day(today): Day, is_solved: impl Fn(Day) -> bool) -> usize {
-    let last = if is_solved(Day(today)) { today } else { today - 1 };
-    (0..).take_while(|back| is_solved(Day(last - back))).count()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_streak_survives_until_today_is_over() {
-        let on = |today| streak(Day(today), |day| [5, 7, 8, 9].contains(&day.0));
-        assert_eq!([on(9), on(10), on(11)], [3, 3, 0]);
+    /// Returns the day of each daily on which the player has a result, and when it was won.
+    pub fn daily_wins(&self, id: PlayerId) -> Vec<(Day, Timestamp)> {
+        let win = |(level, best): (LevelKey, Best)| match level {
+            LevelKey::Daily(daily) => Some((daily.day, best.at)),
+            LevelKey::Layout(_) => None,
+        };
+        self.players.get(&id).into_iter().flat_map(RankedPlayer::solves).filter_map(win).collect()
     }
 }

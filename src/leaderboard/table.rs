@@ -11,6 +11,7 @@ pub struct Row<T> {
     pub rank: usize,
     pub name: Name,
     pub is_viewer: bool,
+    pub is_program: bool,
     pub entry: T,
 }
 
@@ -38,6 +39,21 @@ impl<T> Table<T> {
         Self::with_rows(PAGE_ROWS, players, ranking, page, viewer, entry)
     }
 
+    /// Converts each row's entry, and drops the rows that have none.
+    pub fn filter_map<U>(self, convert: impl Fn(T) -> Option<U>) -> Table<U> {
+        let row = |Row { rank, name, is_viewer, is_program, entry }| {
+            Some(Row { rank, name, is_viewer, is_program, entry: convert(entry)? })
+        };
+        let Self { rows, own, page, pages, players } = self;
+        Table {
+            rows: rows.into_iter().filter_map(row).collect(),
+            own: own.and_then(row),
+            page,
+            pages,
+            players,
+        }
+    }
+
     /// Makes a page as [`Self::of`] does, where each page has `page_rows` rows.
     pub fn with_rows(
         page_rows: usize,
@@ -51,7 +67,13 @@ impl<T> Table<T> {
             let player = players.get(&id)?;
             let (key, entry) = entry(id, player)?;
             let rank = rank.unwrap_or_else(|| ranking.rank(key.score));
-            Some(Row { rank, name: player.name.clone(), is_viewer: Some(id) == viewer, entry })
+            Some(Row {
+                rank,
+                name: player.name.clone(),
+                is_viewer: Some(id) == viewer,
+                is_program: key.is_program(),
+                entry,
+            })
         };
         let pages = ranking.len().div_ceil(page_rows).max(1);
         let page = page.clamp(1, pages);

@@ -5,8 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::daily::Daily;
+use super::game::MoveTimes;
 use super::level::LevelKey;
-use crate::clock::{DAY, Day, Timestamp};
+use crate::clock::{DAY, Now, Timestamp};
 use crate::puzzle::Family;
 
 /// How many hints a player may take on one layout and still have a fresh game on it ranked.
@@ -14,6 +15,10 @@ const FREE_HINTS: u32 = 3;
 /// Once a player has this many help records, new ones are added only for ranked layouts, whose number is
 /// bounded.
 const MAX_UNRANKED: usize = 256;
+
+/// How many moves in a row are held against a hand's pace. Fewer may well arrive together, as one typed line or
+/// after a hitch in the network.
+const RUN: usize = 10;
 
 /// The `[fair_play]` table of `server.toml`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +37,16 @@ impl FairPlaySettings {
     /// Returns whether `moves` in `time` is faster than a person could play.
     pub fn is_too_fast(&self, moves: u32, time: Duration) -> bool {
         time < Duration::from_millis(self.fastest_move_ms.into()) * moves
+    }
+
+    /// Returns whether a hand could have made every run of ten of the moves that arrived at `times`, or all of them
+    /// if there are fewer.
+    pub fn is_timed(&self, times: &MoveTimes) -> bool {
+        let (times, run) = (times.as_millis(), times.as_millis().len().clamp(1, RUN));
+        let span =
+            |run: &[u32]| Duration::from_millis(run[run.len() - 1].saturating_sub(run[0]).into());
+        times.first() < times.last()
+            && times.windows(run).all(|moves| !self.is_too_fast(run as u32 - 1, span(moves)))
     }
 }
 
@@ -99,6 +114,8 @@ pub enum Unranked {
 pub struct GameFacts {
     /// The level that a win would be ranked on, or `None` for practice.
     pub level: Option<LevelKey>,
+    /// The daily that the game is on, whether it is ranked or practice.
+    pub daily: Option<Daily>,
     pub family: Family,
     pub allows_hints: bool,
     /// Whether this very game has had help.
@@ -120,12 +137,13 @@ impl FairPlay {
     }
 
     /// Returns how much the solver may reveal about a game, ignoring any other boards that it may lead to.
-    pub fn access(facts: GameFacts, today: Day) -> Access {
-        match facts.level {
-            _ if facts.allows_hints => Access::Full,
-            Some(LevelKey::Daily(daily)) if facts.is_solved && daily.day < today => Access::Full,
-            Some(LevelKey::Daily(daily)) if facts.is_solved => Access::Verdicts(daily),
-            _ => Access::Nothing,
+    pub fn access(facts: GameFacts, now: Now) -> Access {
+        match facts.daily.map(|daily| (daily, daily.is_open(now))) {
+            Some((daily, true)) if facts.is_solved => Access::Verdicts(daily),
+            Some((_, true)) => Access::Nothing,
+            Some((_, false)) => Access::Full,
+            None if facts.allows_hints => Access::Full,
+            None => Access::Nothing,
         }
     }
 
@@ -135,11 +153,11 @@ impl FairPlay {
     }
 
     /// Returns the level on which a win at `now` is ranked, or the reason why it is not.
-    pub fn verdict(&self, facts: GameFacts, now: Timestamp) -> Result<LevelKey, Unranked> {
+    pub fn verdict(&self, facts: GameFacts, now: Now) -> Result<LevelKey, Unranked> {
         match facts.level {
             None => Err(Unranked::Practice),
-            Some(LevelKey::Daily(daily)) if daily.day < now.day() => Err(Unranked::DailyOver),
-            Some(_) if self.is_assisted(facts, now) => Err(Unranked::Assisted),
+            Some(LevelKey::Daily(daily)) if !daily.is_open(now) => Err(Unranked::DailyOver),
+            Some(_) if self.is_assisted(facts, now.wall) => Err(Unranked::Assisted),
             Some(level) => Ok(level),
         }
     }
@@ -223,6 +241,19 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+
+    #[test]
+    fn a_game_is_timed_unless_ten_moves_came_faster_than_a_hand() {
+        let is_timed = |text, moves| {
+            FairPlaySettings::default().is_timed(&MoveTimes::parse(text, moves).unwrap())
+        };
+        assert!(is_timed("0+8,1350+8,1350", 19) && is_timed("0,150,150", 3));
+        for (text, moves) in
+            [("0+8,1349", 10), ("0,9000+9,9000", 12), ("0+4", 5), ("0,299+1", 3), ("0", 1), ("", 0)]
+        {
+            assert!(!is_timed(text, moves), "{text}");
+        }
+    }
 
     #[test]
     fn a_hint_a_day_brings_no_penalty() {

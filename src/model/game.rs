@@ -172,6 +172,8 @@ pub struct StoredGame {
     pub millis: i64,
     /// The time of the first step, or the Unix epoch if that is not known.
     pub begun: Timestamp,
+    /// When the board was first shown, or the Unix epoch if that is not known.
+    pub shown: Timestamp,
     /// The start position, in the format of [`crate::formats::save`].
     pub start: Arc<str>,
     /// The steps played, in stored notation. `redo` has those that can be played again.
@@ -221,6 +223,14 @@ impl MoveTimes {
             times.resize(Some(length).filter(|&length| length <= moves as usize)?, time);
         }
         (times.len() == moves as usize).then_some(Self(times))
+    }
+
+    pub fn since_first(&self) -> Vec<u32> {
+        self.0.iter().map(|time| time.saturating_sub(self.0[0])).collect()
+    }
+
+    pub fn as_millis(&self) -> &[u32] {
+        &self.0
     }
 
     pub fn to_text(&self) -> String {

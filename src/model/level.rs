@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::daily::{Daily, Grade};
 use super::dealt::BoardRules;
-use crate::clock::Day;
+use crate::calendar::Day;
 use crate::modes::Dealer;
 use crate::puzzle::Fingerprint;
 use crate::text::{self, Plain};
@@ -100,7 +100,7 @@ pub enum LevelKind {
     /// A level read from a layout file.
     Listed,
     Daily(Daily),
-    /// An earlier day's daily, as practice.
+    /// A daily as practice, because its day or the player's one attempt is over.
     Archive(Daily),
     /// A board that is random, imported or from a shared code.
     Practice,
@@ -129,7 +129,7 @@ impl LevelKind {
 
     /// Returns whether a move still counts after it has been taken back.
     pub fn counts_every_move(self) -> bool {
-        self.rules().is_some_and(|rules| rules.counts_every_move)
+        matches!(self, Self::Daily(_)) || self.rules().is_some_and(|rules| rules.counts_every_move)
     }
 }
 

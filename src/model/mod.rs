@@ -32,6 +32,6 @@ pub use message::{ChatLine, Message, MessageContent};
 pub use name::{Account, MAX_NAME_WIDTH, Name, NameError, NameKey, spellings};
 pub use preferences::{Lang, Lists, Preferences};
 pub use report::PlayerReport;
-pub use result::{Best, Fewest, Par, Plays, RankingId, ResultRow};
+pub use result::{Best, Fewest, Measure, Par, Plays, RankingId, ResultRow};
 pub use sanction::{Range, Sanction, SanctionKind, Target, Term};
 pub use save::{MAX_SAVES, Slot};

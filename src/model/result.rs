@@ -15,13 +15,61 @@ pub struct Best {
     pub counts: Counts,
     pub millis: i64,
     pub at: Timestamp,
+    /// Whether the moves arrived at a hand's pace, so that `millis` says how fast they were played.
+    pub is_timed: bool,
+    /// Whether the game was faster than any hand, or its player has declared that they are a program.
+    pub is_program: bool,
 }
 
-/// Identifies a ranking. Each level has one for each metric.
+/// What a level's ranking is ordered by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Measure {
+    Moves,
+    Steps,
+    /// The time from the first step to the last.
+    Time,
+}
+
+impl From<Metric> for Measure {
+    fn from(metric: Metric) -> Self {
+        match metric {
+            Metric::Moves => Self::Moves,
+            Metric::Steps => Self::Steps,
+        }
+    }
+}
+
+impl Measure {
+    pub const ALL: [Self; 3] = [Self::Moves, Self::Steps, Self::Time];
+
+    pub fn metric(self) -> Option<Metric> {
+        Metric::BOTH.into_iter().find(|&metric| self == metric.into())
+    }
+
+    pub fn word(self) -> &'static str {
+        self.metric().map_or("time", Metric::word)
+    }
+
+    /// Returns the figure by which `best` is ranked. Lower is better.
+    pub fn of(self, best: Best) -> i64 {
+        self.metric().map_or(best.millis, |metric| best.counts[metric].into())
+    }
+}
+
+/// Identifies a ranking. Each level has one for each measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RankingId {
     pub level: LevelKey,
-    pub metric: Metric,
+    #[serde(rename = "metric")]
+    pub measure: Measure,
+}
+
+impl RankingId {
+    pub fn by_moves(level: LevelKey) -> Self {
+        Self { level, measure: Measure::Moves }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

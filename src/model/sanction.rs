@@ -8,6 +8,7 @@ use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
 use super::ids::PlayerId;
+use crate::calendar::Zone;
 use crate::clock::Timestamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,9 +92,9 @@ pub struct Sanction {
 }
 
 impl Sanction {
-    /// Returns " until TIME UTC" for the admin's replies, or an empty string if the sanction has no end.
-    pub fn until(&self) -> String {
-        self.ends.map(|ends| format!(" until {ends} UTC")).unwrap_or_default()
+    /// Returns " until TIME" for the admin's replies, or an empty string if the sanction has no end.
+    pub fn until(&self, zone: Zone) -> String {
+        self.ends.map(|ends| format!(" until {}", zone.to_the_second(ends))).unwrap_or_default()
     }
 
     pub fn term(&self, now: Timestamp) -> Term {

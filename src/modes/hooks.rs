@@ -11,10 +11,14 @@ use super::sprint::sql::HeldSprint;
 use super::{Dealer, race, sprint};
 use crate::catalog::Level;
 use crate::chat::ChatRefusal;
+use crate::clock::Now;
 use crate::model::{GameKind, LevelKey, LevelKind, Message, PlayerId, StoredGame};
 use crate::presence::{Notice, WatchError};
 use crate::puzzle::Family;
-use crate::session::{Activity, Answer, Call, Context, Need, Player, Refusal, Services};
+use crate::render::Scene;
+use crate::session::{
+    Activity, Answer, Call, Context, Need, Player, Playthrough, Refusal, Services,
+};
 use crate::solver::Group;
 use crate::store::games::{self, Lookup};
 use crate::store::{StoreError, Transaction, sql};
@@ -134,9 +138,18 @@ pub async fn level_with_key(
 ) -> Answer<Option<Arc<Level>>> {
     let modes = &cx.services.modes;
     Ok(match key {
-        LevelKey::Daily(daily) if daily.day == cx.now.day() => modes.dailies.dealt(daily).await?,
+        LevelKey::Daily(daily) if daily.is_open(cx.now) => modes.dailies.dealt(daily).await?,
         _ => modes.contests.level(id, cx.now.wall).filter(|level| level.key() == Some(key)),
     })
+}
+
+/// Returns what a game of free play is being played for.
+pub fn free_play_scene(
+    services: &Services,
+    play: &Playthrough,
+    now: Now,
+) -> Option<Arc<dyn Scene>> {
+    daily::scene(play, now).or_else(|| contest::scene(services, play, now))
 }
 
 /// Returns the modes' part of a player's news.
@@ -160,7 +173,9 @@ pub fn may_show(cx: Context<'_>, level: &Level) -> Result<(), Refusal> {
         return Err(ContestRefusal::Hidden(contest.id.clone()).into());
     }
     match level.kind {
-        LevelKind::Daily(daily) if daily.day == cx.now.day() => Err(DailyRefusal::Hidden.into()),
+        LevelKind::Daily(daily) | LevelKind::Archive(daily) if daily.is_open(cx.now) => {
+            Err(DailyRefusal::Hidden.into())
+        }
         // The watcher might be the one who is challenged, or the racer who was cut off.
         LevelKind::Dealt(Dealer::Challenge) => Err(ChatRefusal::Watch(WatchError::Hidden).into()),
         LevelKind::Dealt(Dealer::Race) if modes.races.awaits_a_racer(level.family) => {

@@ -1,4 +1,4 @@
-//! The two leagues of the rated modes: people, and programs.
+//! The two leagues: people, and programs.
 
 use super::reply::ModeReply;
 use crate::model::{Lang, League, Name, PlayerId};
@@ -35,8 +35,8 @@ impl Reason for BotQuestion {
         let Self(name) = self;
         say!(
             page,
-            "This marks {name} as a program, and takes its puzzle rating and sprints out of the people's tables. Only the admin can undo that.",
-            "这会把 {name} 标记为机器人，其解题等级分和冲刺成绩将移出人类排行榜。只有管理员能撤销。"
+            "This marks {name} as a program, and lists all of its results and ratings after people's, or apart from them. Only the admin can undo that.",
+            "这会把 {name} 标记为机器人，其所有成绩和等级分将排在人类之后或单独排行。只有管理员能撤销。"
         );
         render::not_you(page, name);
         render::ask_to_confirm(page);
@@ -51,8 +51,8 @@ impl Render for NowABot {
     fn text(&self, page: &mut Page<'_>) {
         say!(
             page,
-            "This name is now a program's. It is listed in \"top puzzle bots\" and \"top sprint bots\".",
-            "这个名字已标记为机器人，成绩见 \"排行 解题 机器人\" 和 \"排行 冲刺 机器人\"。"
+            "This name is now a program's. Its results come after people's, and it is listed in \"top puzzle bots\" and \"top sprint bots\".",
+            "这个名字已标记为机器人，成绩排在人类之后，另见 \"排行 解题 机器人\" 和 \"排行 冲刺 机器人\"。"
         );
     }
 
@@ -61,7 +61,7 @@ impl Render for NowABot {
     }
 }
 
-/// Moves a named player to the programs' league, with their puzzle rating and sprints.
+/// Moves a named player to the programs' league, with all of their results and ratings.
 struct BecomeBot(pub PlayerId);
 
 impl Intent for BecomeBot {
@@ -73,7 +73,7 @@ impl Intent for BecomeBot {
             let mark =
                 sql!("INSERT INTO bots (player) VALUES ($1) ON CONFLICT DO NOTHING", player.0);
             transaction.execute(mark).await?;
-            move_scores(transaction, (player, League::People), (player, League::Programs)).await?;
+            change_league(transaction, player, League::People, League::Programs).await?;
         }
         Ok(())
     }
@@ -90,7 +90,7 @@ impl Intent for BecomePerson {
         let was_marked =
             transaction.execute(sql!("DELETE FROM bots WHERE player = $1", player.0)).await?;
         if was_marked {
-            move_scores(transaction, (player, League::Programs), (player, League::People)).await?;
+            change_league(transaction, player, League::Programs, League::People).await?;
         }
         Ok(was_marked)
     }
@@ -101,6 +101,18 @@ impl Transaction<'_> {
         let is_bot = self.exists(sql!("SELECT 1 FROM bots WHERE player = $1", player.0)).await?;
         Ok(if is_bot { League::Programs } else { League::People })
     }
+}
+
+async fn change_league(
+    transaction: &mut Transaction<'_>,
+    player: PlayerId,
+    from: League,
+    to: League,
+) -> Result<(), StoreError> {
+    transaction.mark_results(player, to).await?;
+    transaction.mark_contest_results(player, to).await?;
+    transaction.move_race_rating(player, from, to).await?;
+    move_scores(transaction, (player, from), (player, to)).await
 }
 
 /// Moves a player's puzzle rating and sprints in one league to another player or league.

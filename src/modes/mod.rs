@@ -9,7 +9,7 @@
 //! - `hooks` has the commands and questions that more than one mode may answer;
 //! - `storage` has their part in the feed, the rankings and a player's rows;
 //! - `stats` has their part in a player's statistics;
-//! - `league` has the division of rated players into people and programs;
+//! - `league` has the division of players into people and programs;
 //! - `schema` has their JSON types, for the published schema.
 //!
 //! Where only one mode answers a question, this file re-exports that mode's function.
@@ -34,14 +34,16 @@ mod tests;
 
 pub use challenge::ChallengeMessage as ModeMessage;
 pub use contest::{
-    course_around, invitation, level_with_id, levels_around, note_on_win, permit_help,
-    scene as free_play_scene, why_missing,
+    course_around, invitation, level_with_id, levels_around, note_on_win, permit_help, why_missing,
 };
-pub use daily::{DailyNews as ModeNews, introduce, ranked_level};
+pub use daily::{
+    DailyNews as ModeNews, attempt_at_login, begin_copy, introduce, note_unranked_win,
+    practice_after, ranked_level, start,
+};
 pub use hooks::{
-    Suspended, choose_level, guarded_levels, has_course, has_dealt_in, has_dealt_start, leave,
-    level_with_key, may_review, may_show, notices, offers, race_unless_contest, rematch, resume,
-    timely_commands,
+    Suspended, choose_level, free_play_scene, guarded_levels, has_course, has_dealt_in,
+    has_dealt_start, leave, level_with_key, may_review, may_show, notices, offers,
+    race_unless_contest, rematch, resume, timely_commands,
 };
 pub use reply::{ModeEvent, ModeReply, ModeState, ModeWelcome};
 pub use stats::{ModeStats, ModeStatsJson};
@@ -114,6 +116,7 @@ impl Modes {
         }
         let announcer = contest::announcer::run(Arc::clone(&services));
         async move {
+            daily::follow_zone(&services).await;
             tokio::select! {
                 () = services.modes.races.run() => {}
                 () = announcer => {}

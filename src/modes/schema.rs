@@ -35,6 +35,7 @@ pub enum ModeEvents {
 pub enum Scene {
     Challenge(challenge::SceneJson),
     Contest(contest::SceneJson),
+    Daily(daily::SceneJson),
     Puzzle(puzzle::SceneJson),
     Race(race::SceneJson),
     Sprint(sprint::SceneJson),

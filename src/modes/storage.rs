@@ -9,12 +9,13 @@ use tokio::sync::watch;
 use super::contest::sql::ContestChange;
 use super::contest::{self, Contest, ContestSerial, ContestTable};
 use super::puzzle::{self, PuzzleRating};
-use super::race::{self, RaceChange, RaceMirror, Rating};
+use super::race::{self, RaceChange, RaceMirror, Ratings};
 use super::sprint::{self, Sprints};
 use super::{challenge, league};
 use crate::clock::Timestamp;
 use crate::leaderboard::{LeagueTables, Players};
-use crate::model::{Best, FairPlay, League, LevelKey, PlayerId};
+use crate::model::{FairPlay, League, LevelKey, PlayerId};
+use crate::store::intents::Candidate;
 use crate::store::{Change, Connection, Database, StoreError, Transaction, Update};
 
 /// A change that a mode has made, as it is stored in the feed.
@@ -51,8 +52,8 @@ impl ModeChange {
 pub struct ModeTables {
     pub contests: HashMap<ContestSerial, ContestTable>,
     pub puzzles: LeagueTables<PuzzleRating>,
-    /// Races have one league, which is [`League::People`].
-    pub races: LeagueTables<Rating>,
+    /// Races have one table for both leagues, which is kept as that of [`League::People`].
+    pub races: LeagueTables<Ratings>,
     pub sprints: LeagueTables<Sprints>,
 }
 
@@ -65,8 +66,10 @@ impl ModeTables {
             ModeChange::Sprints(id, league, sprints) => {
                 self.sprints.set(players, id, league, sprints)
             }
-            ModeChange::Race(RaceChange::Rating(id, rating)) => {
-                self.races.set(players, id, League::People, Some(rating))
+            ModeChange::Race(RaceChange::RaceRating(id, league, rating)) => {
+                let ratings =
+                    self.races.get(id, League::People).unwrap_or_default().with(league, rating);
+                self.races.set(players, id, League::People, Some(ratings))
             }
             ModeChange::Contest(ContestChange::ContestResult(result)) => {
                 self.contests.entry(result.contest).or_default().insert(result)
@@ -119,12 +122,10 @@ pub struct ModeMemo {
 /// Enters a ranked win, in the transaction that records it.
 pub async fn record_win(
     transaction: &mut Transaction<'_>,
-    player: PlayerId,
-    level: LevelKey,
+    win: Candidate,
     begun: Timestamp,
-    best: Best,
 ) -> Result<(), StoreError> {
-    transaction.enter_contests(player, level, begun, best).await
+    transaction.enter_contests(win, begun).await
 }
 
 /// Deletes what [`record_win`] has entered for a player, on one level or on all. Returns how many
@@ -134,6 +135,7 @@ pub async fn remove_results(
     player: PlayerId,
     level: Option<LevelKey>,
 ) -> Result<usize, StoreError> {
+    transaction.remove_daily_repeats(player, level).await?;
     Ok(transaction.withdraw_from_contests(player, level).await?.len())
 }
 
@@ -145,6 +147,8 @@ pub async fn adopt_guest(
     fair_play: &FairPlay,
 ) -> Result<(), StoreError> {
     transaction.adopt_contest_results(guest, owner, fair_play).await?;
+    transaction.adopt_puzzle_boards(guest, owner).await?;
+    transaction.adopt_daily_repeats(guest, owner).await?;
     let own = transaction.league(owner).await?;
     for (from, to) in [(League::People, own), (League::Programs, League::Programs)] {
         league::move_scores(transaction, (guest, from), (owner, to)).await?;

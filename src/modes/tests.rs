@@ -48,7 +48,14 @@ fn no_import_gets_help_with_a_board_that_is_played_for() {
         let grid = ada.export("grid");
         let mirrored: Vec<String> =
             grid.split('/').map(|row| row.chars().rev().collect()).collect();
-        for board in [format!("ZZZZ/{grid}"), grid, mirrored.join("/")] {
+        let doubled = |grid: &str| {
+            let rows = grid
+                .split('/')
+                .map(|row| row.chars().flat_map(|cell| [cell; 2]).collect::<String>());
+            rows.flat_map(|row| [row.clone(), row]).collect::<Vec<_>>().join("/")
+        };
+        let enlarged = format!("{} goal: {}", doubled(&grid), doubled("..../..../..../.AA./.AA."));
+        for board in [enlarged, format!("ZZZZ/{grid}"), grid, mirrored.join("/")] {
             assert_eq!(
                 second.ok(&format!("import {board}"))["game"]["optimal"]["moves"],
                 json!(null)
@@ -104,4 +111,13 @@ fn what_is_left_lapses() {
         (rows("puzzle_ratings"), &back.ok("top puzzle")["rows"][0]["puzzles"]),
         (1, &json!(1))
     );
+}
+
+#[test]
+fn help_with_an_enlarged_level_counts_against_the_level() {
+    let server = Harness::start("");
+    let mut ada = server.program();
+    ada.ok("import 11222233/44555533/667777../00008899/0000..99 goal: ......../......../......../..0000../..0000..");
+    ada.ok("solve");
+    assert_eq!(ada.win("first-lesson")["unranked"], "assisted");
 }

@@ -15,6 +15,7 @@ use super::admission::Peer;
 use super::client_io::{ClientIo, Stream};
 use super::frame::Frame;
 use super::limiter::InputLimiter;
+use super::live_replay::LiveReplay;
 use super::refusal::{ScreenError, Unreadable};
 use super::scheduler::CpuScheduler;
 use super::terminal::Terminal;
@@ -24,7 +25,7 @@ use crate::commands::{self, Event, Reply, StateTracker};
 use crate::model::Preferences;
 use crate::play::{GameReply, PlayReply};
 use crate::presence::Dismissal;
-use crate::render::Voice;
+use crate::render::{Cue, Render, Voice};
 use crate::session::{OutputFormat, Refusal, Session};
 
 /// Room for a board, so that most replies take one allocation.
@@ -68,6 +69,7 @@ pub struct Connection<S> {
     pub(super) terminal: Option<Box<Terminal>>,
     /// What a browser has been sent of its state, or `None` for any other client.
     pub(super) tracker: Option<Box<StateTracker>>,
+    replay: Option<Box<LiveReplay>>,
     scheduler: Arc<CpuScheduler>,
 }
 
@@ -80,7 +82,15 @@ impl<S: Stream> Connection<S> {
         let (session, greeting) = commands::open(services, address);
         let mut client = ClientIo::new(stream, limiter, Arc::clone(session.mailbox()));
         client.output.reply(&greeting, session.preferences().into(), client.format);
-        Box::new(Self { session, client, transport, terminal: None, tracker: None, scheduler })
+        Box::new(Self {
+            session,
+            client,
+            transport,
+            terminal: None,
+            tracker: None,
+            replay: None,
+            scheduler,
+        })
     }
 
     pub async fn serve(mut self: Box<Self>) {
@@ -174,6 +184,11 @@ impl<S: Stream> Connection<S> {
         if let Poll::Ready(frame) = self.client.poll_frame(context) {
             return Poll::Ready(Ok(frame?.map_or(Input::Closed, Input::Frame)));
         }
+        if let Some(Poll::Ready(board)) =
+            self.replay.as_mut().map(|replay| replay.poll_next(context))
+        {
+            return Poll::Ready(Ok(Input::Events(vec![board])));
+        }
         if self.session.poll_rewatch(context).is_ready() {
             return Poll::Ready(Ok(Input::Rewatch));
         }
@@ -257,7 +272,8 @@ impl<S: Stream> Connection<S> {
     }
 
     pub(super) fn voice(&self) -> Voice {
-        self.transport.voice(self.session.preferences(), self.client.size.0)
+        let voice = self.transport.voice(self.session.preferences(), self.client.size.0);
+        voice.in_zone(self.session.zone())
     }
 
     /// Answers a line that could not be read. Like any other line, it is a no to any question.
@@ -278,12 +294,18 @@ impl<S: Stream> Connection<S> {
         if is_last || self.terminal.is_none() {
             client.output.reply(reply, voice, client.format);
         }
+        let is_line_mode = self.terminal.is_none() && client.format == OutputFormat::Text;
+        self.replay =
+            is_line_mode.then(|| LiveReplay::start(reply, self.session.clock())).flatten();
         client.limiter.charge(1 + client.output_in_lines(), self.session.take_work());
         flow(is_last)
     }
 
     pub(super) fn tell(&mut self, event: &Event) -> ControlFlow<()> {
         let is_last = matches!(event, Event::Dismissed(_));
+        if event.cue() == Cue::Interruption {
+            self.replay = None;
+        }
         match &mut self.terminal {
             Some(terminal) if is_last => terminal.screen.close(&mut self.client.output.pending),
             Some(terminal) => terminal.screen.event(event),

@@ -12,6 +12,7 @@ mod key;
 mod keyboard;
 mod limiter;
 mod listener;
+mod live_replay;
 mod monitor;
 mod negotiation;
 mod output;

@@ -98,7 +98,11 @@ pub async fn resume(mut call: Call<'_>, which: Option<WhichGame<'_>>) -> Answer<
     if !matches!(lookup, Lookup::Id(id) if id == current && call.activity.play.state() == GameState::Playing)
     {
         let play = unfinished(call.reborrow(), lookup).await?;
-        call.begin(play);
+        if play.counts().moves == 0 {
+            modes::begin_copy(call.reborrow(), play).await?;
+        } else {
+            call.begin(play);
+        }
     }
     call.activity.tells_history = true;
     if which.is_none() {
@@ -168,7 +172,8 @@ pub async fn to_review(mut call: Call<'_>, which: WhichGame<'_>) -> Answer<Playt
 /// solver may speak of it freely.
 pub async fn restore_for_review(cx: Context<'_>, stored: &StoredGame) -> Answer<Playthrough> {
     let mut play = restore(cx, stored).await?;
-    let is_past_daily = matches!(play.level.kind, LevelKind::Archive(_)) && play.game().is_solved();
+    let is_past_daily = play.level.kind.daily().is_some_and(|daily| !daily.is_open(cx.now))
+        && play.game().is_solved();
     if play.level.kind.is_dealt() || is_past_daily {
         modes::may_review(cx, &play.level)?;
         play.end();
@@ -192,7 +197,7 @@ fn document(stored: &StoredGame) -> Result<Document, StoreError> {
 /// becomes practice.
 async fn level_of(cx: Context<'_>, stored: &StoredGame) -> Answer<Arc<Level>> {
     let GameSummary { kind, layout, board, .. } = &stored.summary;
-    if matches!((kind, board), (GameKind::Listed, _) | (_, LevelKey::Daily(_))) {
+    if matches!(kind, GameKind::Listed | GameKind::Daily) {
         let of_mode = modes::level_with_key(cx, *board, layout.as_str()).await?;
         if let Some(level) = of_mode.or_else(|| cx.services.listed_level(&stored.summary)) {
             return Ok(level);
@@ -204,7 +209,9 @@ async fn level_of(cx: Context<'_>, stored: &StoredGame) -> Answer<Arc<Level>> {
     };
     let level = match (*kind, *board) {
         (GameKind::Dealt(dealer), _) => as_played(LevelKind::Dealt(dealer), document),
-        (_, LevelKey::Daily(daily)) if daily.day < cx.now.day() => Level::archived(daily, document),
+        (_, LevelKey::Daily(daily)) => {
+            Level::archived(daily, Document { hints: !daily.is_open(cx.now), ..document })
+        }
         (GameKind::Listed, _) => as_played(LevelKind::Listed, document),
         _ => return Ok(levels::set_up(cx, document).await),
     };

@@ -66,7 +66,7 @@ pub fn missing(cx: Context<'_>, typed: &str) -> Refusal {
 
 pub async fn play(call: Call<'_>, typed: &str) -> Answer<PlayReply> {
     let level = choose(call.cx, call.player, typed).await?;
-    start(call, level)
+    modes::start(call, level).await
 }
 
 /// Starts a new game of `level`.

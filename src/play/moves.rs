@@ -5,6 +5,7 @@ use super::reply::{GameReply, PlayReply};
 use crate::catalog::Level;
 use crate::clock::Now;
 use crate::formats::notation::{self, NotationError, Typed};
+use crate::modes;
 use crate::puzzle::{Game, Layout};
 use crate::session::{Activity, Answer, Call, MoveRefusal, Need, Playthrough, Refusal};
 
@@ -95,12 +96,18 @@ fn retrace(
 /// the board restarts as practice.
 pub async fn restart(Call { cx, player, activity, .. }: Call<'_>) -> Answer<PlayReply> {
     let play = &mut activity.play;
+    if let Some(level) = modes::practice_after(cx, play) {
+        play.leave();
+        activity.begin(Playthrough::new(level), cx.now);
+        return Ok(PlayReply::Game(player.view(cx, &activity.play), GameReply::Restarted));
+    }
     match (play.level.kind.is_dealt(), play.has_ended()) {
         (true, true) => {
             let level = Level::practice(Layout::clone(play.level.layout()).into());
             activity.begin(Playthrough::new(levels::appraised(cx, level).await), cx.now);
         }
         (true, false) => play.rewind(),
+        (false, _) if play.level.kind.counts_every_move() => play.rewind(),
         (false, _) => {
             play.leave();
             let fresh = play.restarted();

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::course::CourseProgress;
 use super::sentences::{self, layouts};
 use crate::catalog::{Level, Motd, Pack};
-use crate::leaderboard::Placing;
+use crate::leaderboard::{Placing, TimesToBeat};
 use crate::model::{GameKind, GameSummary, LevelId, Name, Slot, Title, Unranked};
 use crate::puzzle::{Counts, PieceId, Step};
 use crate::render::json::Json;
@@ -119,6 +119,8 @@ impl Render for PlayReply {
 #[derive(Debug)]
 pub struct Victory {
     pub time: Duration,
+    /// The time from the first step to the last, if the moves arrived at a hand's pace.
+    pub timing: Option<Duration>,
     pub standing: Standing,
     /// How far the player now is through the level's course. Only a listed level has one.
     pub progress: Option<CourseProgress>,
@@ -133,6 +135,10 @@ pub struct Victory {
 pub enum Standing {
     Ranked {
         placings: Counts<Placing>,
+        times: TimesToBeat,
+        /// Whether the win counts as a program's.
+        is_program: bool,
+        is_too_fast: bool,
         is_durable: bool,
         /// A guest's generated name, and the days until their result expires.
         guest: Option<(Name, u32)>,

@@ -5,6 +5,7 @@ use super::refusal::PlayRefusal;
 use super::reply::{GameReply, GameRow, PlayReply};
 use super::sql::{DeleteSave, SaveGame, Saved};
 use crate::model::{GameId, Slot};
+use crate::modes;
 use crate::session::arguments::{self, given};
 use crate::session::{Answer, Call, Refusal};
 use crate::store::games::Lookup;
@@ -61,8 +62,11 @@ pub async fn load(mut call: Call<'_>, slot: Option<Slot>) -> Answer<PlayReply> {
         (found, _) => found,
     };
     let play = games::restore_to_play(cx, &saved.ok_or(PlayRefusal::NoSuchSave)?).await?;
-    call.begin(play.copied());
-    Ok(PlayReply::Game(call.view(), GameReply::Loaded))
+    let is_resumed = modes::begin_copy(call.reborrow(), play.copied()).await?;
+    Ok(PlayReply::Game(
+        call.view(),
+        if is_resumed { GameReply::Resumed } else { GameReply::Loaded },
+    ))
 }
 
 /// Parses the name of a slot, which may be left out.

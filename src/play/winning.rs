@@ -6,12 +6,12 @@ use super::course::CourseProgress;
 use super::reply::{GameReply, PlayReply, Standing, Victory};
 use crate::clock;
 use crate::leaderboard::{Placing, Recorded, Win};
-use crate::model::{Best, LevelKind, Message, MessageContent, Unranked};
+use crate::model::{Best, League, LevelKind, Message, MessageContent, Unranked};
 use crate::modes;
 use crate::presence::Notice;
 use crate::puzzle::{Counts, Metric};
 use crate::session::{Activity, Call, Context, Player, Playthrough};
-use crate::store::intents::Post;
+use crate::store::intents::{Post, RecordWin};
 use crate::store::{Quota, WriteError};
 use crate::text::Plain;
 
@@ -27,11 +27,16 @@ async fn judge(
     activity: &mut Activity,
     time: Duration,
 ) -> Victory {
-    let standing = rank(cx, player, activity, time).await.unwrap_or_else(Standing::Unranked);
+    let timing = activity.play.timing(&cx.services.fair_play, cx.now);
+    let standing =
+        rank(cx, player, activity, time, timing).await.unwrap_or_else(Standing::Unranked);
+    if let Standing::Unranked(_) = standing {
+        modes::note_unranked_win(cx, player, &activity.play.level).await;
+    }
     let (play, begun) = (&activity.play, activity.play.begun().unwrap_or_default());
     let beaten = offer_best_known(cx, player, play, &standing);
     let Some(key) = play.level.key().filter(|_| play.level.kind == LevelKind::Listed) else {
-        return Victory { time, standing, progress: None, note: None, beaten };
+        return Victory { time, timing, standing, progress: None, note: None, beaten };
     };
     if !matches!(standing, Standing::Ranked { is_durable: true, .. }) {
         player.solved_unranked.insert(key);
@@ -45,7 +50,7 @@ async fn judge(
         None => CourseProgress::around(cx, player, &play.level).await.ok(),
         of_mode => of_mode,
     };
-    Victory { time, standing, progress, note, beaten }
+    Victory { time, timing, standing, progress, note, beaten }
 }
 
 /// Offers the game's solution as the best known, for a level whose optimum is unknown. Returns the
@@ -59,7 +64,7 @@ fn offer_best_known(
     let (services, level, counts) = (cx.services, &play.level, play.game().counts());
     let beaten = services.catalog.offer(level, play.game().path());
     let first = Metric::BOTH.into_iter().find_map(|metric| Some((metric, beaten[metric]?)));
-    if let (Some((metric, before)), Standing::Ranked { .. }) = (first, standing)
+    if let (Some((metric, before)), Standing::Ranked { is_program: false, .. }) = (first, standing)
         && cx.try_spend(&services.rate_limits.records)
     {
         let (name, level) = (player.account.name.clone(), level.title());
@@ -75,28 +80,40 @@ async fn rank(
     player: &mut Player,
     Activity { play, recorder, .. }: &mut Activity,
     time: Duration,
+    timing: Option<Duration>,
 ) -> Result<Standing, Unranked> {
     let services = cx.services;
-    player.fair_play.verdict(play.facts(), cx.now.wall)?;
+    player.fair_play.verdict(play.facts(), cx.now)?;
     if !(player.try_register(cx)
         && cx.allowance().has_room()
         && cx.try_spend(&services.rate_limits.wins))
     {
         return Err(Unranked::RateLimited);
     }
-    let (account, counts) = (player.account.clone(), play.game().counts());
+    let (account, counts) = (player.account.clone(), play.counts());
+    let is_too_fast = play.is_too_fast(&services.fair_play, cx.now);
+    let is_program = is_too_fast || player.league == League::Programs;
     let row = recorder.row_of(play, cx.now);
     row.charge_to(&cx.allowance());
-    let win = Win {
+    let intent = RecordWin {
         account: account.clone(),
         family: play.level.family,
-        best: Best { counts, millis: clock::millis(time), at: cx.now.wall },
+        best: Best {
+            counts,
+            millis: clock::millis(time),
+            at: cx.now.wall,
+            is_timed: timing.is_some(),
+            is_program,
+        },
+        time: timing.map(clock::millis),
+        is_too_fast,
         game: row.game,
-        allowance: cx.allowance(),
     };
-    let (placings, is_durable) = match services.leaderboard.record(win).await {
-        Ok(Recorded::Durably(placings)) => (placings, true),
-        Ok(Recorded::NotYet(placings)) => (placings, false),
+    let win = Win { intent, allowance: cx.allowance() };
+    let (placings, times, is_durable) = match services.leaderboard.record(win).await {
+        Ok(Recorded::Durably(placings, times)) => (placings, times, true),
+        Ok(Recorded::NotYet(placings, times)) => (placings, times, false),
+        Ok(Recorded::Repeated) => return Err(Unranked::Practice),
         Ok(Recorded::Assisted(fair_play)) => {
             player.fair_play.merge(&fair_play, cx.now.wall);
             play.mark_assisted();
@@ -111,13 +128,14 @@ async fn rank(
         announce(cx, player, play, placings);
     }
     let guest = (!account.is_named).then_some((account.name, services.guest_days));
-    Ok(Standing::Ranked { placings, is_durable, guest })
+    Ok(Standing::Ranked { placings, times, is_program, is_too_fast, is_durable, guest })
 }
 
-/// Announces a new record to everyone, and leaves a message for its previous holder if they are offline.
+/// Announces a broken record to everyone, and leaves a message for its previous holder if they are offline.
 fn announce(cx: Context<'_>, player: &Player, play: &Playthrough, placings: Counts<Placing>) {
     let (services, account, counts) = (cx.services, &player.account, play.counts());
-    let Some(metric) = Metric::BOTH.into_iter().find(|&metric| placings[metric].is_record) else {
+    let Some(metric) = Metric::BOTH.into_iter().find(|&metric| placings[metric].breaks_record)
+    else {
         return;
     };
     if !cx.try_spend(&services.rate_limits.records) {

@@ -11,6 +11,8 @@ mod label;
 mod layout;
 mod position;
 #[cfg(feature = "server")]
+mod scale;
+#[cfg(feature = "server")]
 mod target;
 #[cfg(feature = "server")]
 mod window;

@@ -6,6 +6,7 @@
 mod admin;
 pub mod board;
 mod canvas;
+pub mod charts;
 mod game_view;
 pub mod html;
 pub mod json;

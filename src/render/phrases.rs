@@ -5,9 +5,11 @@ use std::time::Duration;
 use super::tr;
 use super::voice::Voice;
 use crate::catalog::Level;
-use crate::clock::{DAY, Timestamp};
+use crate::clock::DAY;
 use crate::leaderboard::{Points, Score};
-use crate::model::{Daily, Grade, Lang, LevelId, LevelKind, LoginKey, Name, Par, Progress, Title};
+use crate::model::{
+    Best, Daily, Grade, Lang, LevelId, LevelKind, LoginKey, Name, Par, Progress, Title,
+};
 use crate::puzzle::{Cell, Character, Direction, Layout, Metric, Move, Piece};
 use crate::text::Plain;
 
@@ -179,6 +181,16 @@ pub fn millis(millis: i64) -> String {
     clock(Duration::from_millis(millis.unsigned_abs()))
 }
 
+/// Formats a time for the ranking by time, as in `1:04.250`.
+pub fn stopwatch(total: i64) -> String {
+    format!("{}.{:03}", millis(total), total.unsigned_abs() % 1000)
+}
+
+/// Formats the time of a result, or a dash if it has none.
+pub fn time_of(best: Best) -> String {
+    if best.is_timed { millis(best.millis) } else { "-".to_owned() }
+}
+
 /// Returns the words that go before par's length, or that stand in for it when there is no par.
 pub fn par_word(lang: Lang, par: Option<Par>) -> &'static str {
     match (par, lang) {
@@ -214,10 +226,4 @@ pub fn ordinal(lang: Lang, place: usize) -> String {
         _ => "th",
     };
     tr!(lang, "{place}{suffix}", "第 {place} 名")
-}
-
-/// Formats a time in UTC, to the minute.
-pub fn minute(at: Timestamp) -> String {
-    let to_the_second = at.to_string();
-    to_the_second.rsplit_once(':').map_or("", |(minute, _)| minute).to_owned()
 }

@@ -23,8 +23,8 @@ pub fn ranking<T>(
     }
     let line = |row: &Row<T>| {
         let you_marker = if row.is_viewer { tr!(lang, "< you", "< 你") } else { String::new() };
-        [vec![row.rank.to_string(), row.name.to_string()], cells(&row.entry), vec![you_marker]]
-            .concat()
+        let name = format!("{}{}", row.name, if row.is_program { " *" } else { "" });
+        [vec![row.rank.to_string(), name], cells(&row.entry), vec![you_marker]].concat()
     };
     let mut rows = vec![super::cells(&tr!(lang, "rank|name|{columns}", "名次|玩家|{columns}"))];
     let aligns = format!("><{}<", ">".repeat(rows[0].len() - 2));
@@ -33,6 +33,13 @@ pub fn ranking<T>(
         rows.extend([vec!["...".to_owned()], line(own)]);
     }
     page.table(&aligns, &rows);
+    if table.rows.iter().chain(&table.own).any(|row| row.is_program) {
+        say!(
+            page,
+            "* A program: faster than any hand, or declared as one.",
+            "* 机器人：快于人手，或已自行声明。"
+        );
+    }
     page_footer(
         page,
         table.page,

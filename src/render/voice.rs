@@ -1,5 +1,6 @@
 //! The language, colour, character set and width in which text is written for one player.
 
+use crate::calendar::Zone;
 use crate::charset::Charset;
 use crate::model::{Lang, Preferences};
 use crate::puzzle::{Label, Metric, Piece};
@@ -15,6 +16,8 @@ pub struct Voice {
     pub has_color: bool,
     pub charset: Charset,
     pub shows_steps: bool,
+    /// The zone in which dates and times are written.
+    pub zone: Zone,
     /// How many columns narrower than [`WIDTH`] the player's window is known to be.
     narrower_by: u8,
 }
@@ -26,6 +29,7 @@ impl From<Preferences> for Voice {
             has_color,
             charset,
             shows_steps,
+            zone: Zone::default(),
             narrower_by: 0,
         }
     }
@@ -34,6 +38,10 @@ impl From<Preferences> for Voice {
 impl Voice {
     pub fn speaking(lang: Lang) -> Self {
         Self { lang, ..Self::default() }
+    }
+
+    pub fn in_zone(self, zone: Zone) -> Self {
+        Self { zone, ..self }
     }
 
     /// Fits the voice to a window of `columns`. A window too narrow to read gets the usual width.

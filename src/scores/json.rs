@@ -3,13 +3,15 @@
 use serde::Serialize;
 
 use super::reply::{Profile, Replay, ScoresReply};
+use crate::calendar::Zone;
 use crate::coach::CostJson;
+use crate::coach::insight::InsightJson;
 use crate::formats::notation;
-use crate::model::{Best, LevelKind};
+use crate::model::{Best, LevelKind, Measure};
 use crate::modes::ModeStatsJson;
 use crate::puzzle::{Counts, Metric};
 use crate::render::json::{Picture, PointsRow, RankingJson, TitleJson};
-use crate::render::phrases;
+use crate::render::{Voice, phrases};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
@@ -18,7 +20,7 @@ pub enum ScoresJson {
     /// One layout's ranking. `day` is present only for a daily.
     Top {
         layout: String,
-        metric: Metric,
+        metric: Measure,
         optimal: Counts<Option<u32>>,
         /// The shortest lengths found by the solver or any player. Present only if the optimum is
         /// unknown.
@@ -45,18 +47,21 @@ pub enum ScoresJson {
         level: TitleJson,
         start: Picture,
         solution: String,
+        /// When each move arrived, in milliseconds from the first, or `null` if that is not known.
+        times: Option<Vec<u32>>,
         cost: CostJson,
     },
 }
 
-impl From<&ScoresReply> for ScoresJson {
-    fn from(reply: &ScoresReply) -> Self {
+impl ScoresJson {
+    pub fn new(reply: &ScoresReply, voice: Voice) -> Self {
         match reply {
-            ScoresReply::Top { level, metric, table } => {
-                let optimal = level.optimum.counts();
+            ScoresReply::Top { level, measure, table } => {
+                let (optimal, metric) =
+                    (level.optimum.counts(), measure.metric().unwrap_or(Metric::Moves));
                 Self::Top {
                     layout: level.id.to_string(),
-                    metric: *metric,
+                    metric: *measure,
                     optimal,
                     best_known: level.optimum.best_known(),
                     day: if let LevelKind::Daily(daily) = level.kind {
@@ -65,7 +70,7 @@ impl From<&ScoresReply> for ScoresJson {
                         None
                     },
                     ranking: RankingJson::new(table, |best| {
-                        ResultJson::new(best, *metric, optimal[*metric])
+                        ResultJson::new(best, metric, optimal[metric], voice.zone)
                     }),
                 }
             }
@@ -74,15 +79,16 @@ impl From<&ScoresReply> for ScoresJson {
                 pack: pack.id.to_string(),
                 ranking: RankingJson::new(table, Into::into),
             },
-            ScoresReply::Stats(profile) => Self::Stats { stats: StatsJson::new(profile) },
+            ScoresReply::Stats(profile) => Self::Stats { stats: StatsJson::new(profile, voice) },
             ScoresReply::Replay(_, replay) => {
-                let Replay { name, level, path, cost } = &**replay;
+                let Replay { name, level, path, times, cost, .. } = &**replay;
                 Self::Replay {
                     name: name.to_string(),
                     layout: level.id.to_string(),
                     level: (&level.title()).into(),
                     start: Picture::of_start(level.layout()),
                     solution: notation::write(level.layout(), path),
+                    times: times.clone(),
                     cost: cost.into(),
                 }
             }
@@ -95,16 +101,30 @@ impl From<&ScoresReply> for ScoresJson {
 pub struct ResultJson {
     moves: u32,
     steps: u32,
-    /// How far the result is above the optimum, in the ranking's metric.
+    /// How far the result is above the optimum, in steps if it is ranked by those, and otherwise in moves.
     gap: Option<u32>,
     millis: i64,
+    /// Whether the moves arrived at a hand's pace. If not, `millis` says nothing of the player's speed.
+    timed: bool,
     date: String,
 }
 
 impl ResultJson {
-    pub fn new(Best { counts, millis, at }: Best, metric: Metric, optimum: Option<u32>) -> Self {
+    pub fn new(
+        Best { counts, millis, at, is_timed, .. }: Best,
+        metric: Metric,
+        optimum: Option<u32>,
+        zone: Zone,
+    ) -> Self {
         let gap = optimum.map(|optimum| counts[metric].saturating_sub(optimum));
-        Self { moves: counts.moves, steps: counts.steps, gap, millis, date: at.day().to_string() }
+        Self {
+            moves: counts.moves,
+            steps: counts.steps,
+            gap,
+            millis,
+            timed: is_timed,
+            date: zone.day(at).to_string(),
+        }
     }
 }
 
@@ -123,13 +143,16 @@ pub struct StatsJson {
     points: f64,
     /// The player's rank by points.
     rank: Option<usize>,
-    daily_streak: usize,
+
     #[serde(flatten)]
     modes: ModeStatsJson,
+    /// What the player's latest wins say of their play. Present only in their own statistics.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    insight: Option<InsightJson>,
 }
 
 impl StatsJson {
-    pub fn new(Profile { name, stats, modes, .. }: &Profile) -> Self {
+    pub fn new(Profile { name, stats, modes, insight, .. }: &Profile, voice: Voice) -> Self {
         Self {
             name: name.to_string(),
             solves: stats.solves,
@@ -139,8 +162,9 @@ impl StatsJson {
             efficiency: phrases::mean_efficiency(stats.score),
             points: stats.score.points.into(),
             rank: stats.rank,
-            daily_streak: stats.daily_streak,
+
             modes: modes.json(),
+            insight: insight.map(|insight| insight.json(voice.lang)),
         }
     }
 }

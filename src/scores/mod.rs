@@ -12,18 +12,23 @@ use std::sync::Arc;
 
 use crate::catalog::Level;
 use crate::coach::cost;
+use crate::coach::insight::Insight;
 use crate::formats::save;
 use crate::leaderboard::Histogram;
-use crate::model::{Account, Help, League, LevelKey, PlayerId, RankingId};
+use crate::model::{Account, Help, League, LevelKey, Measure, MoveTimes, RankingId};
 use crate::modes::{self, ModeStats};
 use crate::play::levels::{self, Named};
-use crate::puzzle::{Game, Metric};
-use crate::session::arguments::given;
+use crate::puzzle::Metric;
+use crate::session::arguments::{choice, given};
 use crate::session::{Answer, Call, Context, Refusal};
 use crate::store::StoreError;
+use crate::store::games::Lookup;
 
 #[cfg(test)]
 pub use json::ScoresJson;
+
+/// The words that ask for times.
+pub const TIME_WORDS: &[&str] = &["time", "用时", "时间", "速度"];
 
 /// Returns the level that `typed` names, or `current` if it is empty. Refuses a level with no ranking.
 pub async fn ranked_level(
@@ -43,8 +48,14 @@ pub async fn ranked_level(
     Ok((level, key))
 }
 
-pub async fn stats(Call { cx, player, .. }: Call<'_>, typed: Option<&str>) -> Answer<ScoresReply> {
-    profile(cx, (&player.account, player.league), typed).await
+pub async fn stats(call: Call<'_>, typed: Option<&str>) -> Answer<ScoresReply> {
+    let mut reply = profile(call.cx, (&call.player.account, call.player.league), typed).await?;
+    if let ScoresReply::Stats(profile) = &mut reply
+        && profile.id == call.player.account.id
+    {
+        profile.insight = Insight::of(call).await;
+    }
+    Ok(reply)
 }
 
 /// Returns the statistics of the player called `typed`, or by default of the asker, who is `own`.
@@ -58,40 +69,41 @@ pub async fn profile(
         None => own.0.clone(),
     };
     let (leaderboard, viewer) = (&cx.services.leaderboard, own.0.id);
-    let stats = leaderboard.stats(cx.services.catalog.snapshot(), id, cx.now.day()).await?;
+    let stats = leaderboard.stats(cx.services.catalog.snapshot(), id).await?;
     let modes = ModeStats::of(cx, id, viewer, own.1).await?;
-    Ok(ScoresReply::Stats(Box::new(Profile { id, name, stats, modes })))
+    Ok(ScoresReply::Stats(Box::new(Profile { id, name, stats, modes, insight: None })))
 }
 
-/// Returns a player's best game on `level` by moves, if they have one.
-async fn recorded_game(
-    cx: Context<'_>,
-    player: PlayerId,
-    level: &Level,
-    key: LevelKey,
-) -> Result<Option<Game>, Refusal> {
-    let ranking = RankingId { level: key, metric: Metric::Moves };
-    let Some(history) = cx.services.store.history(player, ranking).await? else { return Ok(None) };
-    let game = save::replay_stored(level.layout(), &history, "");
-    Ok(Some(game.ok_or(StoreError::Malformed("results"))?))
-}
-
+/// Carries out `replay`, for a player's best game by moves or else for their fastest.
 pub async fn replay(
     Call { cx, player, activity, .. }: Call<'_>,
     (name, layout): (&str, &str),
 ) -> Answer<ScoresReply> {
     let play = &activity.play;
     let Account { id, name, .. } = cx.find_player(name).await?;
+    let (head, last) = layout.rsplit_once(' ').unwrap_or(("", layout));
+    let is_live = choice(last, &[((), TIME_WORDS)]).is_some()
+        && !matches!(levels::named(cx, layout), Ok(Some(_)));
+    let (layout, measure) =
+        if is_live { (head.trim(), Measure::Time) } else { (layout, Measure::Moves) };
     let (level, key) = ranked_level(cx, &play.level, layout).await?;
     modes::may_show(cx, &level)?;
-    let game = recorded_game(cx, id, &level, key).await?;
-    let path = game.ok_or_else(|| ScoresRefusal::NoResult(name.clone()))?.path().to_vec();
+    let best = cx.services.store.game(id, Lookup::Best(RankingId { level: key, measure })).await?;
+    let missing = if is_live { ScoresRefusal::NoTime } else { ScoresRefusal::NoResult };
+    let best = best.ok_or_else(|| missing(name.clone()))?;
+    let game = save::replay_stored(level.layout(), &best.history, "")
+        .ok_or(StoreError::Malformed("games"))?;
+    let times = best.times.and_then(|times| MoveTimes::parse(&times, game.counts().moves));
+    let (path, times) = (game.path().to_vec(), times.map(|times| times.since_first()));
     let cost = if id == player.account.id {
         cost::free(cx)?
     } else {
         cost::note_help(cx, player, None, vec![level.family], Help::WholeSolution).await?
     };
-    Ok(ScoresReply::Replay(player.view(cx, play), Box::new(Replay { name, level, path, cost })))
+    Ok(ScoresReply::Replay(
+        player.view(cx, play),
+        Box::new(Replay { name, level, path, times, is_live, cost }),
+    ))
 }
 
 /// Parses a player's name and a layout, which may be empty.
@@ -103,6 +115,7 @@ pub fn parse_replay(rest: &str) -> Option<(&str, &str)> {
 
 /// Returns the distribution of the results on `level`.
 pub async fn histogram(cx: Context<'_>, level: &Level, metric: Metric) -> Answer<Histogram> {
-    let ranking = RankingId { level: level.key().ok_or(ScoresRefusal::NotRanked)?, metric };
+    let ranking =
+        RankingId { level: level.key().ok_or(ScoresRefusal::NotRanked)?, measure: metric.into() };
     Ok(cx.services.leaderboard.histogram(ranking, level.optimum.counts()[metric]).await?)
 }

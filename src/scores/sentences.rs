@@ -5,9 +5,9 @@ use crate::catalog::Level;
 use crate::coach;
 use crate::formats::notation;
 use crate::leaderboard::{Score, Stats, Table};
-use crate::model::{Best, League, LevelKind, Title};
+use crate::model::{Best, Lang, League, LevelKind, Title};
 use crate::puzzle::{Counts, Metric};
-use crate::render::{Page, board, phrases, say, tables, tr};
+use crate::render::{Page, Voice, board, phrases, say, tables, tr};
 
 pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Best>) {
     let lang = page.voice.lang;
@@ -15,6 +15,7 @@ pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Bes
     let par = level.optimum.par(metric);
     let against = phrases::par(lang, par);
     say!(page, "{title}: fewest {by} ({against})", "{title} {by}排行 ({against})");
+    let zone = page.voice.zone;
     let other = if metric == Metric::Moves { Metric::Steps } else { Metric::Moves };
     let is_other_shown = page.voice.metrics().contains(&other);
     let other_word = if is_other_shown { phrases::metric(lang, other) } else { "" };
@@ -26,16 +27,11 @@ pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Bes
                 |par| format!("+{}", best.counts[metric].saturating_sub(par.length())),
             ),
             if is_other_shown { best.counts[other].to_string() } else { String::new() },
-            phrases::millis(best.millis),
-            best.at.day().to_string(),
+            phrases::time_of(*best),
+            zone.day(best.at).to_string(),
         ]
     };
-    let mut subject = match level.kind {
-        LevelKind::Daily(daily) => {
-            tr!(lang, "daily ", "每日 ") + &phrases::daily_words(lang, daily)
-        }
-        _ => level.id.to_string(),
-    };
+    let mut subject = subject(lang, level);
     if metric == Metric::Steps {
         subject = format!("{subject} {by}");
     }
@@ -45,6 +41,45 @@ pub fn top(page: &mut Page<'_>, level: &Level, metric: Metric, table: &Table<Bes
         &tr!(lang, "{by}|gap|{other_word}|time|date", "{by}|差距|{other_word}|用时|日期"),
         &subject,
         cells,
+    );
+}
+
+/// Returns the words by which `top` names `level`.
+fn subject(lang: Lang, level: &Level) -> String {
+    match level.kind {
+        LevelKind::Daily(daily) => {
+            tr!(lang, "daily ", "每日 ") + &phrases::daily_words(lang, daily)
+        }
+        _ => level.id.to_string(),
+    }
+}
+
+pub fn top_time(page: &mut Page<'_>, level: &Level, table: &Table<Best>) {
+    let (Voice { lang, zone, .. }, title) = (page.voice, phrases::level(page.voice, level));
+    say!(
+        page,
+        "{title}: fastest, from the first step to the last",
+        "{title} 速度榜 (从首步到末步)"
+    );
+    let cells = |best: &Best| {
+        vec![
+            phrases::stopwatch(best.millis),
+            best.counts.moves.to_string(),
+            zone.day(best.at).to_string(),
+        ]
+    };
+    let subject = subject(lang, level);
+    tables::ranking(
+        page,
+        table,
+        &tr!(lang, "time|moves|date", "用时|步数|日期"),
+        &tr!(lang, "{subject} time", "{subject} 用时"),
+        cells,
+    );
+    say!(
+        page,
+        "A game has no time if ten of its moves arrive faster than a hand makes them.",
+        "若连续十步送达得比人手还快，该局不计时。"
     );
 }
 
@@ -80,18 +115,27 @@ fn points(page: &mut Page<'_>, table: &Table<Score>, subject: &str) {
     );
 }
 
-pub fn replay(page: &mut Page<'_>, Replay { name, level, path, cost }: &Replay) {
+pub fn replay(page: &mut Page<'_>, Replay { name, level, path, cost, is_live, .. }: &Replay) {
     let (layout, title) = (level.layout(), phrases::level(page.voice, level));
     board::position(page, layout, layout.start());
-    board::each_move(page, layout, layout.start(), path);
+    if !is_live {
+        board::each_move(page, layout, layout.start(), path);
+    }
     let moves = phrases::amount(page.voice.lang, Counts::of(path).moves, Metric::Moves);
     say!(page, "{name} solved {title} in {moves}:", "{name} 用 {moves}解开了 {title}：");
     page.paragraph(&notation::write(layout, path));
     coach::sentences::write_cost(page, *cost);
+    if *is_live {
+        say!(
+            page,
+            "It now runs at the speed it was played. Enter stops it.",
+            "下面按原速回放，按回车停止。"
+        );
+    }
 }
 
-pub fn stats(page: &mut Page<'_>, Profile { name, stats, modes, .. }: &Profile) {
-    let Stats { dailies, score, rank, daily_streak, .. } = stats;
+pub fn stats(page: &mut Page<'_>, Profile { name, stats, modes, insight, .. }: &Profile) {
+    let Stats { dailies, score, rank, .. } = stats;
     let lang = page.voice.lang;
     let or_dash = |value: Option<String>| value.unwrap_or_else(|| "-".to_owned());
     let points = phrases::points(score.points);
@@ -110,7 +154,6 @@ pub fn stats(page: &mut Page<'_>, Profile { name, stats, modes, .. }: &Profile) 
             ),
         ],
         [tr!(lang, "  dailies solved", "  每日一题通关"), dailies.to_string()],
-        [tr!(lang, "  daily streak", "  每日一题连续天数"), daily_streak.to_string()],
     ];
     rows.extend(modes.rows(lang).into_iter().map(|(label, value)| [label, or_dash(value)]));
     match modes.league {
@@ -118,4 +161,8 @@ pub fn stats(page: &mut Page<'_>, Profile { name, stats, modes, .. }: &Profile) 
         League::Programs => say!(page, "{name} (a program)", "{name} (机器人)"),
     }
     page.table("<<", &rows.into_iter().map(Vec::from).collect::<Vec<_>>());
+    modes.write_charts(page);
+    if let Some(insight) = insight {
+        page.paragraph(&insight.sentence(lang));
+    }
 }

@@ -77,6 +77,7 @@ impl Backend {
             limits: watch::Sender::new(settings.limits.clone()),
             metrics: Metrics::default(),
             lang: settings.lang,
+            zone: settings.time_zone,
             guest_days: settings.guest_days,
             fair_play: settings.fair_play.clone(),
             clock,

@@ -17,6 +17,7 @@ pub async fn run(channels: Channels, services: Arc<Services>, game_port: u16) {
             connected: services.presence.connected(),
             layouts: snapshot.levels.len(),
             digest: snapshot.digest().to_owned(),
+            zone: services.zone.name().to_owned(),
             backlog_millis: services.store.backlog().as_millis().try_into().unwrap_or(u64::MAX),
         }
     };

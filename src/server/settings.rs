@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::address::Address;
 use crate::analysis::SolverSettings;
+use crate::calendar::Zone;
 use crate::formats::CLASSIC_ID;
 use crate::log::LogFormat;
 use crate::model::{FairPlaySettings, Lang, Range};
@@ -31,6 +32,7 @@ pub struct Settings {
     pub database: Option<PostgresUrl>,
     drain_seconds: Option<u8>,
     pub lang: Lang,
+    pub time_zone: Zone,
     pub default_layout: String,
     pub guest_days: u32,
     pub metrics: Option<Address>,
@@ -54,6 +56,7 @@ impl Default for Settings {
             database: None,
             drain_seconds: None,
             lang: Lang::En,
+            time_zone: Zone::default(),
             default_layout: CLASSIC_ID.to_owned(),
             guest_days: 7,
             solver: SolverSettings::default(),

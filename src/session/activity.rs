@@ -45,9 +45,9 @@ pub struct Activity {
 }
 
 impl Activity {
-    pub fn new(level: Arc<Level>) -> Self {
+    pub fn new(level: Arc<Level>, now: Now) -> Self {
         let mut play = Playthrough::new(level);
-        play.row.is_stale = true;
+        play.open(now);
         Self {
             play,
             parked: ParkedGames::default(),

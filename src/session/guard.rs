@@ -32,7 +32,7 @@ pub async fn check(cx: Context<'_>, level: &Level) -> Result<Option<Guarded>, Re
         Some(Guarded::Level)
     } else if modes::has_dealt_start(cx, level.family) {
         Some(Guarded::Dealt)
-    } else if level.kind.is_practice() && reaches(cx, level, &guarded).await? {
+    } else if level.kind.is_practice() && reaches_at_any_scale(cx, level, &guarded).await? {
         Some(Guarded::WithinReach)
     } else {
         None
@@ -44,6 +44,20 @@ pub async fn guarded_levels(cx: Context<'_>) -> Result<Vec<Arc<Level>>, Refusal>
     let mut guarded = cx.services.catalog.snapshot().guarded.clone();
     guarded.extend(modes::guarded_levels(cx).await?);
     Ok(guarded)
+}
+
+/// Returns whether `level` [`reaches`] a guarded board, or is an enlargement of a board that does.
+async fn reaches_at_any_scale(
+    cx: Context<'_>,
+    level: &Level,
+    guarded: &[Arc<Level>],
+) -> Result<bool, Refusal> {
+    for smaller in level.layout().reductions(level.layout().start()) {
+        if reaches(cx, &Level::practice(smaller.into()), guarded).await? {
+            return Ok(true);
+        }
+    }
+    reaches(cx, level, guarded).await
 }
 
 /// Returns whether a `guarded` level's start, or a dealt board in play, can be reached from `level`.

@@ -33,11 +33,12 @@ use std::sync::Arc;
 use std::task;
 use std::time::Duration;
 
+use crate::calendar::Zone;
 use crate::catalog::{Level, Motd};
+use crate::clock::Clock;
 use crate::leaderboard::Table;
 use crate::model::{Best, Name, Preferences, RankingId};
 use crate::presence::Mailbox;
-use crate::puzzle::Metric;
 use crate::render::{GameView, Scene};
 
 /// What a handler returns.
@@ -67,11 +68,12 @@ impl Session {
     pub fn open(services: Arc<Services>, address: IpAddr) -> Self {
         let level = Arc::clone(&services.catalog.snapshot().default);
         let player = Player::guest(&services, address, GameView::at_start(Arc::clone(&level)));
+        let activity = Activity::new(level, services.clock.now());
         Self {
             services,
             mailbox: Arc::clone(player.presence.mailbox()),
             player,
-            activity: Activity::new(level),
+            activity,
             awaited: Awaited::Nothing,
         }
     }
@@ -163,6 +165,14 @@ impl Session {
         self.player.preferences
     }
 
+    pub fn clock(&self) -> &Arc<dyn Clock> {
+        &self.services.clock
+    }
+
+    pub fn zone(&self) -> Zone {
+        self.services.zone
+    }
+
     pub fn game(&self) -> GameView {
         self.activity.play.view(&self.player.fair_play, self.services.clock.now()).into()
     }
@@ -172,7 +182,7 @@ impl Session {
     }
 
     pub async fn best_results(&self, level: &Level) -> Option<Table<Best>> {
-        let ranking = RankingId { level: level.key()?, metric: Metric::Moves };
+        let ranking = RankingId::by_moves(level.key()?);
         self.services.leaderboard.top(ranking, 1, self.player.account.id).await.ok()
     }
 }
@@ -214,7 +224,8 @@ impl Call<'_> {
     /// Goes on as a new guest on the default level, with nothing of the last player's.
     pub fn become_guest(&mut self) {
         self.player.become_guest(self.cx);
-        *self.activity = Activity::new(Arc::clone(&self.cx.services.catalog.snapshot().default));
+        *self.activity =
+            Activity::new(Arc::clone(&self.cx.services.catalog.snapshot().default), self.cx.now);
     }
 
     /// Returns the current game, as its player sees it.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::playthrough::Playthrough;
 use super::refusal::Refusal;
 use super::services::{Context, Services};
-use crate::clock::Sleep;
+use crate::clock::{Sleep, Timestamp};
 use crate::model::{
     Account, Credential, Epoch, FairPlay, KeyHash, League, LevelKey, Lists, LoginKey, Name,
     PlayerId, Preferences, SanctionKind, Term,
@@ -60,6 +60,8 @@ pub struct Player {
     muted_earlier: Option<PlayerId>,
     /// Whether a guest has already been counted as a new player.
     pub is_registered: bool,
+    /// The end of the last day in whose turnout the player has been counted.
+    pub counted_until: Timestamp,
     pub stored: Stored,
     pub rewatch: Option<Box<Rewatch>>,
 }
@@ -96,6 +98,7 @@ impl Player {
             chat: RateLimiter::default(),
             muted_earlier: None,
             is_registered: false,
+            counted_until: Timestamp::default(),
             stored: Stored::default(),
             rewatch: None,
         }
@@ -112,6 +115,9 @@ impl Player {
     pub fn assume_from(&mut self, epoch: Epoch, account: Account, key: Option<KeyHash>) {
         self.presence.assign(&account, epoch);
         if account.id != self.account.id {
+            if self.account.is_named || !account.is_named {
+                self.counted_until = Timestamp::default();
+            }
             self.is_registered = false;
             self.stored = Stored::default();
             self.guest_login = None;

@@ -9,8 +9,8 @@ use crate::clock::{self, Now, Timestamp};
 use crate::formats::notation::{Focus, NotationError};
 use crate::formats::{notation, save};
 use crate::model::{
-    Exercise, FairPlay, GameFacts, GameId, GameState, GameSummary, Guide, LevelKind, MoveTimes,
-    PlannedStage, Plays, Progress, Revision, StoredGame,
+    Exercise, FairPlay, FairPlaySettings, GameFacts, GameId, GameState, GameSummary, Guide,
+    LevelKind, MoveTimes, PlannedStage, Plays, Progress, Revision, StoredGame,
 };
 use crate::puzzle::{Counts, Game, Obstacle, PieceId, Step, StepError};
 use crate::render::GameRef;
@@ -41,6 +41,8 @@ pub struct Playthrough {
     stopwatch: Stopwatch,
     /// When each move arrived, or `None` if the game came with moves whose times are not known.
     times: Option<MoveTimes>,
+    /// When the board was first shown.
+    shown: Option<Timestamp>,
     /// When the first step was played.
     begun: Option<Timestamp>,
     /// Whether the layout's count of games begun includes this one, or the unfinished one it restarts.
@@ -92,6 +94,7 @@ impl Playthrough {
             made: game.counts(),
             moving: game.last_piece(),
             stopwatch: Stopwatch::Unstarted,
+            shown: None,
             begun: None,
             is_counted: false,
             focus: Focus { piece: game.last_piece(), awaits_direction: false },
@@ -126,6 +129,7 @@ impl Playthrough {
             hints,
             stopwatch,
             times: times.and_then(|times| MoveTimes::parse(times, game.counts().moves)),
+            shown: Some(stored.shown),
             begun: (counts.moves > 0).then_some(stored.begun),
             is_counted: counts.moves > 0,
             revision: stored.revision,
@@ -163,7 +167,7 @@ impl Playthrough {
         self.guide.as_ref()?.stage.as_ref()
     }
 
-    /// Takes a dealt board back to its start. It stays the same game, and the moves made still count.
+    /// Takes the board back to its start. It stays the same game, and the moves made still count.
     pub fn rewind(&mut self) {
         self.game = Game::new(Arc::clone(self.level.layout()));
         (self.moving, self.focus) = (None, Focus { piece: None, awaits_direction: false });
@@ -202,6 +206,7 @@ impl Playthrough {
             allows_hints: self.level.hints,
             millis: clock::millis(self.time(now).unwrap_or_default()),
             begun: self.begun.unwrap_or(now.wall),
+            shown: self.shown.unwrap_or(now.wall),
             start: self.level.stored_start(),
             history: notation::write_stored(layout, self.game.path()),
             redo: notation::write_stored(layout, &self.game.redoable()),
@@ -220,6 +225,7 @@ impl Playthrough {
 
     /// Makes this the game that the player has open. An unfinished one is in progress again.
     pub(super) fn open(&mut self, now: Now) {
+        self.shown.get_or_insert(now.wall);
         if let Stopwatch::Paused(before) = self.stopwatch {
             self.stopwatch = Stopwatch::Running { since: now.steady, before };
         }
@@ -318,9 +324,35 @@ impl Playthrough {
         }
     }
 
+    /// Returns whether the game, which has just been won, took less time since its board was shown than any hand
+    /// would need.
+    pub fn is_too_fast(&self, rules: &FairPlaySettings, now: Now) -> bool {
+        rules.is_too_fast(self.counts().moves, self.time_since(self.shown, now))
+    }
+
+    /// Returns the time from the first step of a game that has just been won to the last, with any breaks. There is
+    /// none unless the moves arrived at a hand's pace.
+    pub fn timing(&self, rules: &FairPlaySettings, now: Now) -> Option<Duration> {
+        // A step of unknown date is stored as the epoch.
+        let begun = self.begun.filter(|&begun| begun != Timestamp::default())?;
+        rules.is_timed(self.times.as_ref()?).then(|| self.time_since(Some(begun), now))
+    }
+
+    /// The game's own clock is the floor, as the date may have been set back.
+    fn time_since(&self, then: Option<Timestamp>, now: Now) -> Duration {
+        then.map(|then| now.wall.since(then)).max(self.time(now)).unwrap_or_default()
+    }
+
+    /// Moves the game to `level`, which has the same layout.
+    pub fn move_to(&mut self, level: Arc<Level>) {
+        self.level = level;
+        self.row.is_stale |= self.row.bytes > 0;
+    }
+
     pub fn facts(&self) -> GameFacts {
         GameFacts {
             level: self.level.key(),
+            daily: self.level.kind.daily(),
             family: self.level.family,
             allows_hints: self.level.hints || self.has_ended,
             is_assisted: self.is_assisted,
@@ -340,7 +372,7 @@ impl Playthrough {
             game: &self.game,
             counts: self.counts(),
             is_assisted: fair_play.is_assisted(facts, now.wall),
-            is_ranked: fair_play.verdict(facts, judged_at).is_ok(),
+            is_ranked: fair_play.verdict(facts, Now { wall: judged_at, ..now }).is_ok(),
         }
     }
 

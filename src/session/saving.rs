@@ -14,7 +14,7 @@ use super::services::Context;
 use crate::model::{Lists, LoginKey, Name};
 use crate::render::phrases;
 use crate::store::intents::{Fenced, KeepGame, KeepGuest, KeepLists, KeepPreferences, PruneGames};
-use crate::store::{Quota, Receipt, WriteError};
+use crate::store::{Quota, Receipt, Turnout, WriteError};
 
 /// The autosave delay. Even with the writer's wait for a batch, a change is on disk within ten seconds.
 const AUTOSAVE: Duration = Duration::from_secs(9);
@@ -32,9 +32,19 @@ impl Player {
     pub fn publish(&mut self, cx: Context<'_>, activity: &mut Activity) {
         activity.play.apply_penalties(&self.fair_play, cx.now);
         activity.show(cx, self);
+        self.count_in_turnout(cx, activity);
         if self.can_log_in_again() {
             let _ = self.queue_games(cx, activity, Quota::Games(self.account.id), Haste::Lazy);
             self.schedule_autosave(cx, activity);
+        }
+    }
+
+    /// Counts the player in today's turnout, once, if they have a game with moves in it.
+    fn count_in_turnout(&mut self, cx: Context<'_>, activity: &Activity) {
+        if cx.now.wall >= self.counted_until && activity.play.counts().moves > 0 {
+            let today = cx.now.day();
+            self.counted_until = cx.now.zone.end_of(today);
+            cx.services.store.note_turnout(today, Turnout { players: 1, wins: 0 });
         }
     }
 
@@ -74,7 +84,8 @@ impl Player {
     pub fn must_store_now(&self, cx: Context<'_>, activity: &Activity) -> bool {
         let play = &activity.play;
         let is_urgent = || match play.level.kind {
-            kind if kind.is_dealt() => kind.counts_every_move(),
+            kind if kind.counts_every_move() => true,
+            kind if kind.is_dealt() => false,
             _ => {
                 play.game().is_solved()
                     || (self.reconnects_automatically() && !play.row.is_shown_open)
@@ -191,6 +202,7 @@ impl Player {
         if self.account.is_named && self.stored.has_unstored_choices {
             self.keep_choices(cx, Quota::Departures)?;
         }
+        self.count_in_turnout(cx, activity);
         // The game's clock has gone on, even if nothing else has.
         activity.play.row.is_stale |= activity.play.is_under_way();
         if self.can_log_in_again() || activity.play.has_been_played() {

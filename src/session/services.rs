@@ -9,6 +9,7 @@ use tokio::sync::watch;
 use super::limits::{Limits, RateLimits};
 use super::refusal::Refusal;
 use crate::analysis::Analysis;
+use crate::calendar::Zone;
 use crate::catalog::{Catalog, Level};
 use crate::clock::{Clock, Now};
 use crate::cluster::Cluster;
@@ -39,6 +40,8 @@ pub struct Services {
     /// Whether the server is about to stop, and a balancer should send it no more players.
     pub is_draining: AtomicBool,
     pub lang: Lang,
+    /// The clock's zone, for those who need no reading of it.
+    pub zone: Zone,
     /// How many days a guest's results are kept, or 0 for ever.
     pub guest_days: u32,
     pub fair_play: FairPlaySettings,

@@ -4,7 +4,6 @@
 //! built-in level and no `random` board lies in these groups, and the daily boards have groups of
 //! their own.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use rand::seq::IndexedRandom;
@@ -17,6 +16,10 @@ use super::{Budget, Exhausted, Group, Length};
 use crate::formats::code;
 use crate::puzzle::{Cell, Counts, Layout, Piece, Position, Shape, Window};
 
+mod fresh;
+
+pub use fresh::{BoardKey, PuzzleOrder};
+
 /// The groups of the daily boards, each 55 moves deep. They are used in rotation, so that most past
 /// dailies cannot be reached from today's.
 const DAILIES: [&str; 3] = ["1C36AFF00", "1C36DDF00", "0FF51CD00"];
@@ -27,21 +30,26 @@ const DEEPEST: [&str; 1] = ["4FEA13400"];
 /// How many boards are drawn in order to choose one by its hardness.
 const CANDIDATES: usize = 9;
 
-/// The usual range of a board's optimum, in moves for each bit of hardness.
-const MOVES_PER_BIT: Range<f32> = 0.45..0.85;
-
 static DECK: LazyLock<Deck> = LazyLock::new(|| {
     let tables = |codes: &[&str]| {
         let table = |code: &&str| GroupTable::new(code::read(code).ok()?);
         codes.iter().map(|code| table(code).expect("the deck's codes are traditional")).collect()
     };
-    Deck { dailies: tables(&DAILIES), usual: tables(&USUAL), deepest: tables(&DEEPEST) }
+    let usual: Vec<_> = tables(&USUAL);
+    Deck {
+        dailies: tables(&DAILIES),
+        boards: fresh::survey(&usual),
+        usual,
+        deepest: tables(&DEEPEST),
+    }
 });
 
 pub struct Deck {
     dailies: Vec<GroupTable>,
     usual: Vec<GroupTable>,
     deepest: Vec<GroupTable>,
+    /// The boards of the usual groups, by length and then by hardness.
+    boards: Vec<fresh::Board>,
 }
 
 /// A dealt board, with its optimum, group and hardness.
@@ -64,7 +72,7 @@ impl Deck {
     /// The longest optimum, in moves, of which there are plenty of boards.
     pub const LONGEST_USUAL: u32 = 60;
 
-    /// Returns the shared deck. The first call builds it, which takes a tenth of a second.
+    /// Returns the shared deck. The first call builds it, which takes a fifth of a second.
     pub fn get() -> &'static Self {
         &DECK
     }
@@ -80,18 +88,6 @@ impl Deck {
     pub fn deal_daily(&self, day: i64, length: Length, random: &mut impl Rng) -> Card {
         let turn = day.rem_euclid(self.dailies.len() as i64) as usize;
         deal_median(&self.dailies[turn..=turn], length.get(), random)
-    }
-
-    /// Draws several boards of a suitable length, and deals the one nearest to `hardness`.
-    pub fn deal_near(&self, hardness: f32, random: &mut impl Rng) -> Card {
-        let pick = |_| {
-            let moves = (hardness * random.random_range(MOVES_PER_BIT)).round() as u32;
-            pick(&self.usual, moves.clamp(3, Self::LONGEST_USUAL), random)
-        };
-        let mut picks: Vec<_> = (0..CANDIDATES).map(pick).collect();
-        let miss = |pick: &Pick<'_>| (pick.hardness - hardness).abs();
-        picks.sort_by(|a, b| miss(a).total_cmp(&miss(b)));
-        picks[0].card(random)
     }
 
     /// Returns the fewest moves from `position` to the goal, if the position is in the deck.

@@ -103,7 +103,7 @@ fn scatter(moves: u32, random: &mut Xoshiro256PlusPlus) -> Option<Layout> {
 
 /// Mirrors a traditional layout. The search keeps only one of each pair of mirror images, so
 /// callers mirror half of their results.
-pub(super) fn mirrored(layout: &Layout) -> Option<Layout> {
+pub fn mirrored(layout: &Layout) -> Option<Layout> {
     let mut draft = layout.draft(layout.start());
     for cell in draft.pieces.iter_mut().flat_map(|piece| &mut piece.cells) {
         cell.col = 3 - cell.col;

@@ -71,6 +71,52 @@ impl GroupTable {
         self.index(self.moves.key(&filled?))
     }
 
+    /// Returns the index, the hardness and the deceptiveness of each position that takes 1 to `longest` moves,
+    /// shortest first. A position is deceptive if its natural move is wrong. See [`Self::promise`].
+    pub fn survey(&self, longest: u32) -> Vec<(u32, f32, bool)> {
+        let promises: Vec<_> = self.keys.iter().map(|&key| self.promise(key)).collect();
+        let (mut hardness, mut surveyed) = (vec![0.0; self.keys.len()], Vec::new());
+        for &index in (1..=longest).flat_map(|moves| self.of_length(moves)) {
+            let (best, bits) = self.choice(index);
+            let rest =
+                best.iter().map(|&next| hardness[next as usize]).sum::<f32>() / best.len() as f32;
+            hardness[index as usize] = bits + rest;
+            let most_promising =
+                |among: &[u32]| among.iter().map(|&next| promises[next as usize]).min();
+            let natural = most_promising(&self.neighbours(index));
+            let is_deceptive =
+                natural < Some(promises[index as usize]) && natural < most_promising(&best);
+            surveyed.push((index, bits + rest, is_deceptive));
+        }
+        surveyed
+    }
+
+    /// Returns how near the goal a position looks, where less is nearer. The natural move is the one that lowers
+    /// this most: it brings the big piece toward the exit, or else brings the empty cells in front of it.
+    fn promise(&self, key: u64) -> (u8, u8) {
+        let between = |a: Cell, b: Cell| a.row.abs_diff(b.row) + a.col.abs_diff(b.col);
+        let (mut is_empty, mut big) = ([true; 20], None);
+        for slot in self.moves.filled(key).map(|slot| self.slots.slot(slot)) {
+            let piece = self.base.piece(self.slots.kinds[slot.kind].members[0]);
+            for index in piece.shape.at(slot.anchor).filter_map(|cell| self.base.index(cell)) {
+                is_empty[index] = false;
+            }
+            big = big.or(piece.goal.map(|goal| (slot.anchor, goal)));
+        }
+        let Some((at @ Cell { row, col }, goal)) = big else { return (0, 0) };
+        let front = if row < goal.row {
+            [Cell::new(row + 2, col), Cell::new(row + 2, col + 1)]
+        } else {
+            let side = if col < goal.col { col + 2 } else { col.saturating_sub(1) };
+            [Cell::new(row, side), Cell::new(row + 1, side)]
+        };
+        let mut empty =
+            self.base.cells().zip(is_empty).filter_map(|(cell, is_empty)| is_empty.then_some(cell));
+        let [one, other] = [empty.next(), empty.next()].map(|cell| cell.unwrap_or(at));
+        let gather = |first, second| between(first, front[0]) + between(second, front[1]);
+        (between(at, goal), gather(one, other).min(gather(other, one)))
+    }
+
     fn index(&self, key: u64) -> Option<u32> {
         self.keys.binary_search(&key).ok().map(|index| index as u32)
     }

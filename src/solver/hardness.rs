@@ -19,29 +19,33 @@ pub(super) trait Graph {
     fn neighbours(&self, node: Self::Node) -> Vec<Self::Node>;
     fn cells_left(&self, node: Self::Node) -> u32;
 
-    /// Returns the hardness in bits, averaged over the shortest solutions. Each position on one
-    /// adds log2(moves / best moves), so a position with no wrong move adds nothing.
+    /// Returns the positions that the best moves from `node` lead to, and the bits of hardness in choosing one. That
+    /// is log2(moves / best moves), so a position with no wrong move adds nothing.
+    fn choice(&self, node: Self::Node) -> (Vec<Self::Node>, f32) {
+        let mut best = self.neighbours(node);
+        // One move only takes back the move before, and tempts nobody.
+        let choices = best.len() as f32 - 1.0;
+        best.retain(|&next| self.moves_left(next) < self.moves_left(node));
+        let (count, cells) = (best.len() as f32, self.cells_left(node));
+        let retreats = best.iter().filter(|&&next| self.cells_left(next) > cells).count();
+        (best, (choices.max(count) / count).log2() + RETREAT * retreats as f32 / count)
+    }
+
+    /// Returns the hardness in bits: the sum of the choices along a shortest solution, averaged over those.
     fn hardness(&self, start: Self::Node) -> f32 {
         // Go a layer at a time, with the probability that a solution passes through each position.
         let (mut layer, mut bits) = (vec![(start, 1.0)], 0.0);
-        for left in (1..=self.moves_left(start)).rev() {
+        for _ in 0..self.moves_left(start) {
             let (mut next_layer, mut indices) = (Vec::new(), HashMap::new());
             for (node, chance) in layer {
-                let mut best = self.neighbours(node);
-                // One move only takes back the move before, and tempts nobody.
-                let choices = best.len() as f32 - 1.0;
-                best.retain(|&next| self.moves_left(next) < left);
-                let (best_count, cells) = (best.len() as f32, self.cells_left(node));
-                bits += chance * (choices.max(best_count) / best_count).log2();
-                for next in best {
+                let (best, own_bits) = self.choice(node);
+                bits += chance * own_bits;
+                for &next in &best {
                     let index = *indices.entry(next).or_insert_with(|| {
                         next_layer.push((next, 0.0));
                         next_layer.len() - 1
                     });
-                    next_layer[index].1 += chance / best_count;
-                    if self.cells_left(next) > cells {
-                        bits += RETREAT * chance / best_count;
-                    }
+                    next_layer[index].1 += chance / best.len() as f32;
                 }
             }
             layer = next_layer;

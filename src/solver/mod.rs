@@ -52,8 +52,8 @@ pub use outcome::{Outcome, Report};
 pub use table::DistanceTable;
 #[cfg(feature = "server")]
 pub use {
-    deck::Card, deck::Deck, deck::generate_practice, group::Group, table::stages::LONGEST_STAGE,
-    table::stages::Stage,
+    deck::BoardKey, deck::Card, deck::Deck, deck::PuzzleOrder, deck::generate_practice,
+    generate::mirrored, group::Group, table::stages::LONGEST_STAGE, table::stages::Stage,
 };
 
 use crate::puzzle::{Counts, Layout, Metric, Position, Step};

@@ -17,14 +17,14 @@ use super::intents::UNSOLVABLE;
 use super::rows::{self, Columns};
 use crate::clock::Timestamp;
 use crate::model::{
-    Account, Fewest, LevelKey, Name, NameKey, PlayerId, Plays, RankingId, ResultRow,
+    Account, Fewest, LevelKey, Measure, Name, NameKey, PlayerId, Plays, RankingId, ResultRow,
 };
 use crate::modes::ModeChange;
 use crate::puzzle::{Counts, Fingerprint, Metric};
 
 const PLAYERS: &str = "SELECT id, name, key_hash FROM players";
 const RESULTS: &str =
-    "SELECT player, board, metric, moves, steps, millis, achieved_at FROM results";
+    "SELECT player, board, metric, moves, steps, millis, achieved_at, timed, program FROM results";
 
 /// The rows from which the rankings are built.
 pub struct Contents {
@@ -50,7 +50,7 @@ impl Store {
     /// Returns all players, and each one's best game by moves on each board.
     pub async fn results_by_moves(&self) -> Result<(Vec<Account>, Vec<ResultRow>), StoreError> {
         let results = scan(&self.database, RESULTS, |row| {
-            Ok(Some(rows::result(row)?).filter(|result| result.ranking.metric == Metric::Moves))
+            Ok(Some(rows::result(row)?).filter(|result| result.ranking.measure == Measure::Moves))
         })
         .await?;
         // The players are read second, so that every result has its player.
@@ -83,14 +83,17 @@ impl Store {
         })
         .await?;
         let mut records = HashMap::new();
-        for row in results {
+        for row in results.iter().filter(|row| row.ranking.measure != Measure::Time) {
             let record = records.entry(row.ranking).or_insert(row);
-            *record = std::cmp::min_by_key(*record, row, |row| row.best.counts[row.ranking.metric]);
+            *record = std::cmp::min_by_key(*record, row, |row| row.ranking.measure.of(row.best));
         }
         for &(board, fewest) in optima {
             for metric in Metric::BOTH {
                 if !matches!(fewest, Fewest::Counts(counts) if counts[metric].is_none()) {
-                    records.remove(&RankingId { level: LevelKey::Layout(board), metric });
+                    records.remove(&RankingId {
+                        level: LevelKey::Layout(board),
+                        measure: metric.into(),
+                    });
                 }
             }
         }

@@ -10,16 +10,16 @@ use super::rows::{Columns as _, Query, SqlRow};
 use super::{Connection, Store, StoreError};
 use crate::clock::Timestamp;
 use crate::model::{
-    Epoch, GameId, GameKind, GameState, GameSummary, LevelId, LevelKey, PlayerId, Slot, StoredGame,
+    Daily, Epoch, GameId, GameKind, GameState, GameSummary, LevelId, LevelKey, PlayerId, RankingId,
+    Slot, StoredGame,
 };
-use crate::puzzle::{Counts, Metric};
+use crate::puzzle::Counts;
 
 /// The columns that [`summary`] reads.
 const SUMMARY: &str =
     "id, kind, layout, board, state, moves, steps, optimum, assisted, hints, played_at";
 /// The columns that [`whole`] reads after those of [`SUMMARY`].
-const REST: &str =
-    "origin, revision, allows_hints, millis, begun_at, start, history, redo, times, guide";
+const REST: &str = "origin, revision, allows_hints, millis, begun_at, start, history, redo, times, guide, shown_at";
 /// The condition for the games that the player `$1` has moved in. Saves are left out.
 pub const PLAYED: &str = "player = $1 AND slot IS NULL AND moves > 0";
 /// The condition for games that no mode has dealt.
@@ -67,7 +67,7 @@ pub async fn write(db: &mut Connection, row: GameRow<'_>) -> Result<bool, StoreE
 
 /// Returns the statement that writes this many `rows`.
 fn upsert(rows: usize) -> String {
-    const WIDTH: usize = 24;
+    const WIDTH: usize = 25;
     let tuple = |row| {
         let numbers: Vec<_> =
             (1..=WIDTH).map(|column| format!("${}", row * WIDTH + column)).collect();
@@ -88,7 +88,7 @@ fn upsert(rows: usize) -> String {
          origin = excluded.origin, revision = excluded.revision, allows_hints = excluded.allows_hints, \
          millis = excluded.millis, begun_at = excluded.begun_at, start = excluded.start, \
          history = excluded.history, redo = excluded.redo, times = excluded.times, \
-         guide = excluded.guide \
+         guide = excluded.guide, shown_at = excluded.shown_at \
          WHERE games.state <> 'solved' OR games.history = excluded.history"
     )
 }
@@ -120,6 +120,7 @@ fn bind<'a>(query: Query<'a>, &GameRow { player, epoch, game, slot }: &GameRow<'
         .bind(&game.redo)
         .bind(game.times.as_deref())
         .bind(game.guide.as_deref())
+        .bind(game.shown.0)
 }
 
 fn summary(row: &SqlRow) -> Result<GameSummary, StoreError> {
@@ -152,6 +153,7 @@ fn whole(row: &SqlRow) -> Result<StoredGame, StoreError> {
         redo: row.text(18)?.to_owned(),
         times: row.optional_text(19)?.map(str::to_owned),
         guide: row.optional_text(20)?.map(str::to_owned),
+        shown: Timestamp(row.integer(21)?),
     })
 }
 
@@ -168,8 +170,10 @@ pub enum Lookup {
     Save(Option<Slot>),
     Unfinished(LevelKey, GameKind),
     Solved(LevelKey, GameKind),
-    /// The best ranked game on a level, by moves.
-    Best(LevelKey),
+    /// The game that is the player's result in a ranking.
+    Best(RankingId),
+    /// The game that has used up the player's one attempt at a daily.
+    Attempt(Daily),
     /// The game that the player last had open in free play, even if they have not moved in it.
     FreePlay,
     OfKind(GameKind),
@@ -196,11 +200,15 @@ pub async fn find(
         Lookup::Save(None) => latest("player = $1 AND slot IS NOT NULL"),
         Lookup::Unfinished(board, kind) => on(board, kind, "state <> 'solved'"),
         Lookup::Solved(board, kind) => on(board, kind, "state = 'solved'"),
-        Lookup::Best(board) => latest(
+        Lookup::Best(RankingId { level, measure }) => latest(
             "player = $1 AND id = (SELECT game FROM results WHERE player = $1 AND board = $2 AND metric = $3)",
         )
-        .bind(board.to_string())
-        .bind(Metric::Moves.word()),
+        .bind(level.to_string()).bind(measure.word()),
+Lookup::Attempt(daily) => {
+let order = "ORDER BY kind <> 'daily', state <> 'solved', begun_at LIMIT 1";
+let query = format!("SELECT {SUMMARY}, {REST} FROM games WHERE {PLAYED} AND board = $2 {order}");
+about(player, query).bind(LevelKey::Daily(daily).to_string())
+}
         Lookup::FreePlay => latest(&format!("player = $1 AND slot IS NULL AND {FREE_PLAY}")),
         Lookup::OfKind(kind) => latest("player = $1 AND slot IS NULL AND kind = $2").bind(kind.word()),
     };
@@ -278,12 +286,15 @@ pub struct Tally {
     pub played: u32,
     pub solved: u32,
     pub last_played: Timestamp,
+    /// When the latest game with moves in it was played.
+    pub last_moved: Timestamp,
 }
 
 pub async fn tally(db: &mut Connection, player: PlayerId) -> Result<Tally, StoreError> {
     let query = format!(
         "SELECT COUNT(*), COUNT(CASE WHEN {PLAYED} THEN 1 END), \
-         COUNT(CASE WHEN {PLAYED} AND state = 'solved' THEN 1 END), COALESCE(MAX(played_at), 0) \
+         COUNT(CASE WHEN {PLAYED} AND state = 'solved' THEN 1 END), COALESCE(MAX(played_at), 0), \
+         COALESCE(MAX(CASE WHEN {PLAYED} THEN played_at END), 0) \
          FROM games WHERE player = $1"
     );
     let row = about(player, query).fetch_one(db).await?;
@@ -292,6 +303,7 @@ pub async fn tally(db: &mut Connection, player: PlayerId) -> Result<Tally, Store
         played: row.count(1)?,
         solved: row.count(2)?,
         last_played: Timestamp(row.integer(3)?),
+        last_moved: Timestamp(row.integer(4)?),
     })
 }
 
@@ -310,6 +322,19 @@ impl Store {
 
     pub async fn tally(&self, player: PlayerId) -> Result<Tally, StoreError> {
         self.read(move |db| tally(db, player).boxed()).await
+    }
+
+    /// Returns the latest `count` games that a player has won without help, and whose optimum is known.
+    pub async fn unaided_wins(
+        &self,
+        player: PlayerId,
+        count: usize,
+    ) -> Result<Vec<StoredGame>, StoreError> {
+        let query = format!(
+            "SELECT {SUMMARY}, {REST} FROM games WHERE {PLAYED} AND state = 'solved' AND assisted = 0 \
+             AND optimum IS NOT NULL AND guide IS NULL ORDER BY played_at DESC LIMIT $2"
+        );
+        self.all(about(player, query).bind(count as i64), whole).await
     }
 
     /// Returns up to `count` of the games that a player has moved in, newest first, after skipping `newer`.

@@ -26,6 +26,8 @@ pub struct About {
     pub layouts: usize,
     /// A hash of the layouts on offer, for comparing servers.
     pub digest: String,
+    /// The name of the server's time zone.
+    pub zone: String,
     /// How long the server's oldest queued write has waited.
     pub backlog_millis: u64,
 }

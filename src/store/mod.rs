@@ -35,6 +35,7 @@ mod schema;
 #[cfg(test)]
 mod tests;
 mod transaction;
+mod turnout;
 mod writer;
 
 pub use allowance::{Allowance, Charged};
@@ -49,9 +50,10 @@ pub use queue::Receipt;
 pub use quota::Quota;
 pub(crate) use transaction::sql;
 pub use transaction::{Intent, Transaction, to_json};
+pub use turnout::Turnout;
 pub use writer::{SHUTDOWN_GRACE, Unwritten};
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 
@@ -59,6 +61,7 @@ use sqlx::AnyConnection;
 use tokio::sync::{broadcast, watch};
 use tokio::time::timeout;
 
+use crate::calendar::Day;
 use crate::clock::Timestamp;
 use crate::model::{NameKey, PlayerId, Plays, Sanction, SanctionKind, ServerId, Term};
 use crate::modes::ModeMirrors;
@@ -84,6 +87,7 @@ pub struct Store {
     /// Limits the bytes that each address adds.
     growth: Arc<AddressLimiter>,
     unwritten_plays: Arc<Mutex<HashMap<Fingerprint, Plays>>>,
+    unwritten_turnout: Arc<Mutex<BTreeMap<Day, Turnout>>>,
     /// The new keys of names that are still stored under outdated ones. `None` until the first scan is
     /// done.
     unrenewed: watch::Sender<Option<HashSet<NameKey>>>,

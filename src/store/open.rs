@@ -73,6 +73,7 @@ async fn load(database: Arc<Database>) -> Result<Opened, StoreError> {
         mirrors,
         growth: Arc::default(),
         unwritten_plays: Default::default(),
+        unwritten_turnout: Default::default(),
         unrenewed: watch::Sender::default(),
     };
     let writer = Writer::new(&store, inbox, file, follower).await?;

@@ -21,6 +21,7 @@ impl Store {
         if self.trouble().is_some() {
             return;
         }
+        self.write_turnout(at);
         let plays: Vec<_> = lock(&self.unwritten_plays).drain().collect();
         if !plays.is_empty() {
             let _ = self.submit_lazily(Quota::Trivia, AddPlays { id: rand::random(), plays, at });

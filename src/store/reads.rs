@@ -60,13 +60,13 @@ impl Store {
     pub async fn history(
         &self,
         player: PlayerId,
-        RankingId { level, metric }: RankingId,
+        RankingId { level, measure }: RankingId,
     ) -> Result<Option<String>, StoreError> {
         let query = sqlx::query(
             "SELECT history FROM results JOIN games ON games.player = results.player AND id = game \
              WHERE results.player = $1 AND results.board = $2 AND metric = $3",
         );
-        self.first(query.bind(player.0).bind(level.to_string()).bind(metric.word()), |row| {
+        self.first(query.bind(player.0).bind(level.to_string()).bind(measure.word()), |row| {
             Ok(row.try_get(0)?)
         })
         .await

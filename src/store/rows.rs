@@ -6,10 +6,10 @@ use sqlx::Row as _;
 use super::error::StoreError;
 use crate::clock::Timestamp;
 use crate::model::{
-    Account, Best, HelpRecord, KeyHash, Message, Name, PlayerId, RankingId, ResultRow, Sanction,
-    SanctionKind, Target,
+    Account, Best, HelpRecord, KeyHash, Measure, Message, Name, PlayerId, RankingId, ResultRow,
+    Sanction, SanctionKind, Target,
 };
-use crate::puzzle::{Counts, Family, Metric};
+use crate::puzzle::{Counts, Family};
 
 pub type SqlRow = sqlx::any::AnyRow;
 
@@ -53,18 +53,24 @@ pub fn account_and_key(row: &SqlRow) -> Result<(Account, Option<KeyHash>), Store
     Ok((account(row)?, hash.map(|hash| KeyHash(hash.into()))))
 }
 
-/// `player, board, metric, moves, steps, millis, achieved_at`
+/// `player, board, metric, moves, steps, millis, achieved_at, timed, program`
 pub fn result(row: &(impl Columns + ?Sized)) -> Result<ResultRow, StoreError> {
     let malformed = || StoreError::Malformed("results");
     let level = row.text(1)?.parse().map_err(|_| malformed())?;
     let word = row.text(2)?;
-    let metric =
-        Metric::BOTH.into_iter().find(|known| known.word() == word).ok_or_else(malformed)?;
+    let measure =
+        Measure::ALL.into_iter().find(|known| known.word() == word).ok_or_else(malformed)?;
     let counts = Counts { moves: row.count(3)?, steps: row.count(4)? };
     Ok(ResultRow {
         player: PlayerId(row.integer(0)?),
-        ranking: RankingId { level, metric },
-        best: Best { counts, millis: row.integer(5)?, at: Timestamp(row.integer(6)?) },
+        ranking: RankingId { level, measure },
+        best: Best {
+            counts,
+            millis: row.integer(5)?,
+            at: Timestamp(row.integer(6)?),
+            is_timed: row.integer(7)? != 0,
+            is_program: row.integer(8)? != 0,
+        },
     })
 }
 

@@ -11,11 +11,13 @@ use super::database::Database;
 use super::error::StoreError;
 use super::heartbeat::is_alive;
 
+#[path = "migrations/daily_optima.rs"]
+mod daily_optima;
 #[path = "migrations/gather_games.rs"]
 mod gather_games;
 
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
-const MIGRATIONS: [&str; 11] = [
+const MIGRATIONS: [&str; 12] = [
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
     include_str!("migrations/3.sql"),
@@ -27,12 +29,13 @@ const MIGRATIONS: [&str; 11] = [
     include_str!("migrations/9.sql"),
     include_str!("migrations/10.sql"),
     include_str!("migrations/11.sql"),
+    include_str!("migrations/12.sql"),
 ];
 pub const KNOWN: i64 = MIGRATIONS.len() as i64;
 
 /// The oldest schema whose servers can run beside this one. The latest migration records the same, for
 /// those servers to read.
-const OLDEST_BESIDE: i64 = 11;
+const OLDEST_BESIDE: i64 = 12;
 /// The first schema in which servers write heartbeats.
 const FIRST_SHARED: usize = 8;
 
@@ -100,6 +103,8 @@ pub async fn migrate(database: &Database, db: &mut Connection) -> Result<(), Sto
                 .bind(secret)
                 .execute(&mut *db)
                 .await?;
+        } else if version == 12 {
+            daily_optima::run(db).await?;
         }
         db.execute("UPDATE schema_version SET version = version + 1").await?;
     }

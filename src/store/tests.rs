@@ -54,7 +54,7 @@ fn summaries(reply: &Value, fields: [&str; 2]) -> Vec<String> {
 fn no_row_is_lost_but_those_of_players_who_were_gone() {
     let Upgraded { server, .. } = Upgraded::new();
     let expected = "players 19, results 48, contest_results 8, dailies 4, ssh_keys 1, cookies 4, messages 10, \
-                    help_records 2, preferences 15, lists 2, guests 4, epochs 2, bots 1, ratings 2, \
+                    help_records 2, preferences 15, lists 2, guests 4, epochs 2, bots 1, race_ratings 2, \
                     race_places 2, puzzle_ratings 3, sprints 3, held_sprints 2, attempts 3, challenges 1, \
                     duels 2, reports 4, sanctions 4, contests 2, contest_boards 4, races 1, ways 2, plays 18";
     let mut database = server.database();
@@ -98,6 +98,11 @@ fn every_best_is_a_game_that_can_be_reviewed() {
         }
     }
     let (mut ada, _) = upgraded.log_in("Ada");
+    let results = ada.ok("stats")["stats"]["daily_results"].clone();
+    assert_eq!(
+        results.as_array().unwrap().iter().map(|bar| bar["results"].as_u64().unwrap()).sum::<u64>(),
+        2
+    );
     let listed = summaries(&ada.ok("games"), ["layout", "moves"]);
     assert!(
         ["classic 81", "classic 102"].iter().all(|best| listed.contains(&best.to_string())),
@@ -129,7 +134,8 @@ fn current_and_parked_games_and_saves_go_on() {
             (game["moves"].to_string(), &game["assisted"]),
             (moves.to_owned(), &json!(slot == "hinted"))
         );
-        assert_eq!(game["ranked"], !["hinted", "imported"].contains(&slot), "{slot}");
+        // Ada has had her attempt at the daily.
+        assert_eq!(game["ranked"], !["hinted", "imported", "daily"].contains(&slot), "{slot}");
     }
     ada.ok("load 1");
     assert_eq!(ada.ok("redo 9")["game"]["moves"], 7);
@@ -225,7 +231,8 @@ fn deleting_the_players_leaves_no_row_of_theirs() {
         server.admin(&format!("delete-player {name}"));
     }
     let tables = "players games results contest_results ssh_keys cookies messages help_records preferences lists \
-                  guests epochs bots ratings race_places puzzle_ratings sprints held_sprints attempts challenges duels";
+                  guests epochs bots race_ratings race_places puzzle_ratings puzzle_history \
+                  sprints held_sprints attempts challenges duels";
     for table in tables.split(' ') {
         assert_eq!(
             server.database().number(&format!("SELECT COUNT(*) FROM {table}")),

@@ -77,8 +77,7 @@ fn a_backup_restores_what_was_removed() {
 #[test]
 fn results_go_to_a_spreadsheet_as_text() {
     let server = Server::start();
-    let header =
-        "\u{feff}name,layout,moves,steps,optimal,optimal_steps,seconds,finished_utc,guest\r\n";
+    let header = "\u{feff}name,layout,moves,steps,optimal,optimal_steps,seconds,finished_utc,guest,program\r\n";
     let export = || klotski(&server.path("")).args(["admin", "export"]).output().unwrap().stdout;
     assert_eq!(export(), header.as_bytes());
     let [(mut chinese, _), (mut minus, _)] = ["小明", "-A1"].map(|name| server.named(name));
@@ -217,4 +216,23 @@ fn a_new_key_keeps_a_name_that_the_session_has_not_heard_of() {
     let (mut ada, _) = server.named("Ada");
     server.sql("UPDATE players SET name = 'Eve', name_key = 'eve'");
     assert_eq!(ada.ok("key")["name"], "Eve");
+}
+
+#[test]
+fn status_counts_each_player_once_a_day_and_every_win() {
+    let mut server = Server::start();
+    let (mut ada, login) = server.named("Ada");
+    ada.win("first-lesson");
+    server.program().ok("board");
+    server.program().ok("6d");
+    server.restart();
+    let mut ada = server.program();
+    ada.ok(&login);
+    ada.win("seven-paces");
+    let status: serde_json::Value = serde_json::from_str(&server.admin("status --json")).unwrap();
+    let days = status["days"].as_array().unwrap();
+    let total = |field| days.iter().map(|day| day[field].as_u64().unwrap()).sum::<u64>();
+    assert_eq!((days.len(), total("wins")), (14, 2));
+    // Midnight may have come between Ada's visits.
+    assert_eq!(total("players"), if days[12]["wins"] == 1 { 3 } else { 2 });
 }

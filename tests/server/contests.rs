@@ -17,6 +17,7 @@ fn a_contest_outlasts_a_restart_and_its_file_and_ends_in_a_spreadsheet() {
     let mut server = Server::with(&[
         OWN_LEVELS_ONLY,
         lesson,
+        ("config/server.toml", "[fair_play]\nfastest_move_ms = 0"),
         ("config/layouts/classic.txt", "1003/1003/4225/4675/8..9"),
     ]);
     server.named("Early").0.win("classic");
@@ -94,7 +95,7 @@ fn a_start_with_no_zone_is_in_the_admins_own() {
     let order = format!("admin contest open b --fresh 5 --minutes 1 --starts {year}-06-01T14:00");
     let opened =
         klotski(server.folder.path()).env("TZ", "CST-8").args(order.split(' ')).output().unwrap();
-    assert_has(&text(&opened.stdout), "-06-01 06:00:00 to");
+    assert_has(&text(&opened.stdout), "-06-01 06:00:00 UTC to");
 }
 
 #[test]
@@ -117,4 +118,15 @@ fn the_admin_sees_how_many_began_finished_and_gave_up() {
     assert_eq!(counts(&server), r#""first-lesson" 3 1 1 1"#);
     server.restart();
     assert_eq!(counts(&server), r#""first-lesson" 3 1 2 0"#);
+}
+
+#[test]
+fn a_start_is_in_the_servers_zone_if_that_is_set_and_never_moves_an_hour() {
+    let server = Server::with(&[("config/server.toml", "time_zone = 'America/New_York'")]);
+    let open = |starts: &str| {
+        server.try_admin(&format!("contest open b --fresh 5 --minutes 1 --starts {starts}"))
+    };
+    assert_has(&open("2020-03-08T02:30").1, "daylight saving skips it");
+    assert_has(&open("2020-11-01T01:30").1, "2020-11-01T01:30:00-05:00 for the second");
+    assert_has(&open("2020-06-01T14:00").1, "2020-06-01 14:00:00 UTC-4 has passed");
 }

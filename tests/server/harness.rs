@@ -221,7 +221,7 @@ impl Server {
     #[allow(dead_code, reason = "for the benchmarks")]
     pub fn copy_results(&self, players: usize) {
         const GAME_COLUMNS: &str = "real.id, kind, layout, board, state, moves, steps, optimum, assisted, \
-            hints, played_at, origin, revision, allows_hints, millis, begun_at, start, history, redo, times, slot, guide";
+            hints, played_at, origin, revision, allows_hints, millis, begun_at, start, history, redo, times, slot, guide, shown_at";
         self.sql(&format!(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {players})
              INSERT INTO players
@@ -230,7 +230,7 @@ impl Server {
              WHERE players.id <= {players};
              INSERT INTO results
              SELECT id, board, metric, moves + abs(random() % 300), steps + 300 + abs(random() % 300),
-                    millis, achieved_at - id, game
+                    millis + abs(random() % 60000), achieved_at - id, game, timed, id % 10 = 0, id % 10 = 0
              FROM players, (SELECT * FROM results) WHERE id <= {players};"
     ));
     }

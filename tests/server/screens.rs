@@ -75,12 +75,12 @@ fn a_new_key_stays_in_sight_through_clicks_chat_and_a_race() {
 
 #[test]
 fn a_win_outlasts_a_held_key() {
-    let server = Server::start();
+    let server = Server::with(&[("config/server.toml", "[fair_play]\nfastest_move_ms = 0")]);
     let mut terminal = Terminal::telnet(&server);
     terminal.press(format!("n:{}\r", solution("first-lesson", "moves")), "You solved it!");
     terminal.client.send("\x1b[B\x1b[Bj");
     terminal.redraw().press("", "R restart");
-    assert_has(&terminal.contents(), "new record");
+    assert_has(&terminal.contents(), "first person");
     terminal.press("n", "moves 0");
 }
 

@@ -129,7 +129,8 @@ fn a_resize_is_followed() {
 
 #[test]
 fn a_full_screen_racer_comes_back_and_beats_one_in_line_mode() {
-    let (host, key) = (Host::start("[race]\ncountdown_seconds = 0"), new_key());
+    let (host, key) =
+        (Host::start("[race]\ncountdown_seconds = 0\n[fair_play]\nfastest_move_ms = 0"), new_key());
     let ((mut bo, _), mut terminal) = (host.server.named("Bo"), host.screen(Some(&key)));
     terminal.press(":name Ada\r\r", "login Ada");
     bo.ok("race 3");

@@ -156,7 +156,8 @@ fn a_race_waits_for_a_browser_that_has_gone_to_send_its_link() {
 
 #[test]
 fn a_race_is_rated_once_after_a_restart() {
-    let (mut server, _) = start("[race]\ncountdown_seconds = 0", &[]);
+    let (mut server, _) =
+        start("[race]\ncountdown_seconds = 0\n[fair_play]\nfastest_move_ms = 0", &[]);
     let ((mut ada, as_ada), (mut bo, as_bo)) = (server.named("Ada"), server.named("Bo"));
     ada.ok("race 12");
     bo.ok("join");
@@ -285,7 +286,7 @@ fn a_page_passes_over_what_it_cannot_read_in_a_query() {
     for path in ["/play/%ff", "/top/%ff", "/player/%ff"] {
         assert_has(&get(web, path, "").text(), "There is no such page");
     }
-    let refused = get(web, "/api/top/classic?by=time", "");
+    let refused = get(web, "/api/top/classic?by=luck", "");
     assert_eq!((refused.status, &refused.json()["error"]["code"]), (400, &json!("usage")));
 }
 

@@ -96,6 +96,8 @@ function wording(event) {
         t(`Contest ${event.contest} is open.`, `竞赛 ${event.contest} 正在进行。`),
         linkTo(path("contest", event.contest)),
       );
+    case "contest_extended":
+      return [t(`Contest ${event.contest} is extended.`, `竞赛 ${event.contest} 已延长。`)];
     case "contest_called_off":
       return [t(`Contest ${event.contest} is called off.`, `竞赛 ${event.contest} 已取消。`)];
     case "contest_over": {

@@ -28,7 +28,7 @@ export function shownOf(game) {
     steps: game.steps,
     path,
     undone: readMoves(game.redo ?? "").reverse(),
-    countsEveryMove: game.kind === "puzzle" || game.kind === "challenge",
+    countsEveryMove: ["puzzle", "challenge", "daily"].includes(game.kind),
     moving: lastOf(path)?.number,
   };
 }

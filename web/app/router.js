@@ -6,7 +6,7 @@ import { open } from "./game.js";
 import { toast } from "./notices.js";
 import { layoutKey, read } from "./position.js";
 import { reason } from "./refusals.js";
-import { enteredRace, state } from "./state.js";
+import { enteredRace, secondsUntil, state } from "./state.js";
 
 /** @type {Map<string, (rest: string, isChosen: boolean) => Screen>} By the first part of the path. */
 export const routes = new Map();
@@ -53,9 +53,10 @@ export function noteDrawnBoard(game, address) {
 export function addressOf(game) {
   const { kind, layout } = game;
   if (game.exercise) return "/";
-  if (kind === "daily") return layout === "daily" ? "/daily" : "/daily/easy";
+  const isToday = game.scene?.kind === "daily" && secondsUntil(game.scene.turns_at) > 0;
+  if (isToday) return layout === "daily" ? "/daily" : "/daily/easy";
   if (kind === "practice" && drawn?.kit === kitOf(game)) return drawn.address;
-  const isNamed = kind === "listed" || (kind === "practice" && layout !== "imported");
+  const isNamed = kind === "listed" || kind === "daily" || (kind === "practice" && layout !== "imported");
   return isNamed ? levelAddress(game) : "/";
 }
 

@@ -28,6 +28,11 @@ export function duration(millis) {
   return clock(Math.floor(millis / 1000));
 }
 
+/** Formats a time for the ranking by time. @type {(millis: number) => string} */
+export function stopwatch(millis) {
+  return `${duration(millis)}.${String(millis % 1000).padStart(3, "0")}`;
+}
+
 /** @type {(steps: string) => string} */
 export function directions(steps) {
   const names = t("up down left right", "上 下 左 右").split(" ");

@@ -26,7 +26,10 @@ impl Intent for OpenAttempt {
         }
         transaction.note_visit(player, None, attempt.dealt_at).await?;
         match &mut attempt.stake {
-            Stake::Puzzle(PuzzleStake { league, before, .. }) => {
+            Stake::Puzzle(PuzzleStake { league, before, board, .. }) => {
+                if let Some(board) = *board {
+                    transaction.note_puzzle_board(player, board).await?;
+                }
                 *league = transaction.league(player).await?;
                 *before = transaction.puzzle_rating(player, *league).await?;
             }

@@ -1,4 +1,4 @@
-//! Opening, closing and listing contests.
+//! Opening, extending, closing and listing contests.
 
 use std::collections::HashSet;
 use std::fmt::Write as _;
@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use tokio::task::block_in_place;
 
 use super::record::{Contest, ContestBoard, ContestSerial, Phase};
-use super::sql::{CloseContest, OpenContest};
+use super::sql::{CloseContest, ExtendContest, OpenContest};
 use super::start_time::StartTime;
 use crate::catalog::{Level, Snapshot};
-use crate::clock::{DAY, Timestamp};
+use crate::clock::{DAY, Now, Timestamp};
 use crate::model::LevelId;
 use crate::puzzle::Counts;
 use crate::render::AdminReply;
@@ -33,6 +33,14 @@ const DEALS: usize = 100;
 pub enum ContestCommand {
     /// Open a contest, now or later, and tell the players
     Open(Terms),
+    /// Lengthen a contest that has not yet ended, and tell the players
+    Extend {
+        /// The contest's id, as `contest list` shows it
+        id: String,
+        /// How much time to add
+        #[arg(long, value_name = "N", value_parser = minutes)]
+        minutes: Duration,
+    },
     /// End a contest now, or call off one that has not started
     Close {
         /// The contest's id, as `contest list` shows it
@@ -81,6 +89,7 @@ impl ContestCommand {
     pub async fn carry_out(&self, services: &Services) -> anyhow::Result<AdminReply> {
         match self {
             Self::Open(terms) => open(services, terms).await,
+            Self::Extend { id, minutes } => extend(services, id, *minutes).await,
             Self::Close { id } => close(services, id).await,
             Self::List => list(services).await,
         }
@@ -105,11 +114,13 @@ async fn open(services: &Services, terms: &Terms) -> anyhow::Result<AdminReply> 
         true => block_in_place(|| dealt(&snapshot, &id, &terms.fresh))?,
         false => chosen(services, &snapshot, &terms.layouts)?,
     };
-    let now = services.clock.now().wall;
-    let starts = terms.starts.resolve(now);
+    let reading @ Now { wall: now, zone, .. } = services.clock.now();
+    let starts = terms.starts.resolve(reading)?;
     ensure!(
         starts >= now - LATE_START,
-        "{starts} UTC has passed, as it is {now} UTC; give a later time, or none"
+        "{} has passed, as it is {}; give a later time, or none",
+        zone.to_the_second(starts),
+        zone.to_the_second(now)
     );
     ensure!(starts <= now + LONGEST, "the start is over five years away; give an earlier time");
     let starts = starts.max(now);
@@ -117,7 +128,7 @@ async fn open(services: &Services, terms: &Terms) -> anyhow::Result<AdminReply> 
     let contest =
         Contest { serial, id: id.clone(), starts, ends: starts + terms.minutes, is_fresh, boards };
     let (text, fields) =
-        (describe(&contest, now), Opened { contest: ContestFields::new(&contest, now) });
+        (describe(services, &contest, now), Opened { contest: ContestFields::new(&contest, now) });
     let is_free = services.store.decide(OpenContest(contest)).await?;
     ensure!(
         is_free,
@@ -212,10 +223,28 @@ fn dealt(
     Ok(boards)
 }
 
+async fn extend(services: &Services, id: &str, more: Duration) -> anyhow::Result<AdminReply> {
+    let (contest, now) = (called(services, id)?, services.clock.now().wall);
+    require_unended(services, &contest, now)?;
+    let (serial, from, to) = (contest.serial, contest.ends, contest.ends + more);
+    ensure!(to <= contest.starts + LONGEST, "it would last over five years; add less time");
+    let is_extended = services.store.decide(ExtendContest { serial, from, to }).await?;
+    ensure!(is_extended, "its end has just been changed; `contest list` shows it");
+    let contest = called(services, id)?;
+    let fields = Opened { contest: ContestFields::new(&contest, now) };
+    Ok(AdminReply::done(describe(services, &contest, now)).with_fields(fields))
+}
+
+fn require_unended(services: &Services, contest: &Contest, now: Timestamp) -> anyhow::Result<()> {
+    let (id, ends) = (&contest.id, services.zone.to_the_second(contest.ends));
+    ensure!(contest.phase(now) != Phase::Over, "contest {id} already ended at {ends}");
+    Ok(())
+}
+
 async fn close(services: &Services, id: &str) -> anyhow::Result<AdminReply> {
     let (contest, now) = (called(services, id)?, services.clock.now().wall);
     let (id, phase) = (&contest.id, contest.phase(now));
-    ensure!(phase != Phase::Over, "contest {id} already ended at {} UTC", contest.ends);
+    require_unended(services, &contest, now)?;
     services.store.decide(CloseContest(contest.serial, now)).await?;
     if phase == Phase::Coming {
         return Ok(AdminReply::done(format!("Contest {id} had not started, and is called off.")));
@@ -227,8 +256,10 @@ async fn close(services: &Services, id: &str) -> anyhow::Result<AdminReply> {
         .context("it is closed, but its winner is not yet known")?;
     let table = services.leaderboard.top_contest(contest.serial, 1, None).await?;
     let winner = table.rows.first().map(|row| row.name.as_str());
+    let mark =
+        if table.rows.first().is_some_and(|row| row.is_program) { " (a program)" } else { "" };
     let verdict = winner.map_or("Nobody solved a board.".to_owned(), |name| {
-        format!("{name} wins, of {}.", table.players)
+        format!("{name}{mark} wins, of {}.", table.players)
     });
     let text = format!(
         "Contest {id} is closed. {verdict}\nFor the results: klotski admin export --contest {id}"
@@ -240,16 +271,17 @@ async fn list(services: &Services) -> anyhow::Result<AdminReply> {
     let (now, mut text, mut rows) = (services.clock.now().wall, String::new(), Vec::new());
     for contest in services.modes.contests.all().iter().rev() {
         let players = services.leaderboard.top_contest(contest.serial, 1, None).await?.players;
-        writeln!(text, "{} Players: {players}.", describe(contest, now))?;
+        writeln!(text, "{} Players: {players}.", describe(services, contest, now))?;
         rows.push(ContestFields { players: Some(players), ..ContestFields::new(contest, now) });
     }
     Ok(AdminReply::done(format!("{text}{} contests", rows.len())).with_rows(rows))
 }
 
-fn describe(contest: &Contest, now: Timestamp) -> String {
+fn describe(services: &Services, contest: &Contest, now: Timestamp) -> String {
     let Contest { id, starts, ends, boards, .. } = contest;
     let (phase, boards) = (contest.phase(now).word(), boards.len());
-    format!("Contest {id} is {phase}, from {starts} to {ends} UTC. Boards: {boards}.")
+    let [starts, ends] = [starts, ends].map(|&time| services.zone.to_the_second(time));
+    format!("Contest {id} is {phase}, from {starts} to {ends}. Boards: {boards}.")
 }
 
 /// A contest, in the replies to `--json`.

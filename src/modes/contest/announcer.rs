@@ -1,4 +1,4 @@
-//! Tells everyone when a contest is set, starts and ends.
+//! Tells everyone when a contest is set, starts, is extended and ends.
 //!
 //! This task decides nothing: a contest's phase follows from its stored times and the clock.
 
@@ -19,8 +19,8 @@ use crate::session::Services;
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 const RETRY: Duration = Duration::from_secs(1);
 
-/// The phase that was last announced for each contest that has yet to end.
-type Told = HashMap<ContestSerial, (LevelId, Phase)>;
+/// The phase and the end that were last announced for each contest that has yet to end.
+type Told = HashMap<ContestSerial, (LevelId, Phase, Timestamp)>;
 
 /// Returns the task that announces contests. It runs until the store is gone.
 pub fn run(services: Arc<Services>) -> impl Future<Output = ()> {
@@ -49,7 +49,8 @@ pub fn run(services: Arc<Services>) -> impl Future<Output = ()> {
 
 fn live(all: &[Arc<Contest>], now: Timestamp) -> Told {
     let live = all.iter().filter(|contest| now < contest.ends);
-    live.map(|contest| (contest.serial, (contest.id.clone(), contest.phase(now)))).collect()
+    live.map(|contest| (contest.serial, (contest.id.clone(), contest.phase(now), contest.ends)))
+        .collect()
 }
 
 /// Announces each contest whose phase differs from `told`. Returns the ended contests whose winners are
@@ -63,12 +64,19 @@ async fn announce(
     let mut undecided = Told::new();
     for contest in all {
         let (before, phase) = (told.remove(&contest.serial), contest.phase(now));
-        if before.map_or(Phase::Over, |(_, phase)| phase) == phase {
+        let (_, told_phase, told_end) =
+            before.unwrap_or((contest.id.clone(), Phase::Over, contest.ends));
+        if told_phase == phase {
+            if told_end < contest.ends {
+                let (summary, more) =
+                    (Box::new(contest.summary(now)), contest.ends.since(told_end));
+                services.presence.broadcast_here(ContestEvent::Extended(summary, more), None);
+            }
             continue;
         } else if phase == Phase::Over {
             // A last-second win may still be in a queue.
             if services.store.flush_everywhere().await.is_err() {
-                undecided.insert(contest.serial, (contest.id.clone(), Phase::Open));
+                undecided.insert(contest.serial, (contest.id.clone(), Phase::Open, contest.ends));
                 continue;
             }
         }
@@ -77,7 +85,7 @@ async fn announce(
             services.presence.broadcast_here(notice, None);
         }
     }
-    for (id, _) in told.into_values() {
+    for (id, ..) in told.into_values() {
         services.presence.broadcast_here(ContestEvent::CalledOff(id), None);
     }
     undecided

@@ -37,6 +37,7 @@ pub enum ContestJson {
 pub enum ContestEventJson {
     ContestAnnounced(SummaryJson),
     ContestOpen(SummaryJson),
+    ContestExtended(SummaryJson),
     /// A contest has ended. `rows` are its first three places. There is no `winner` if nobody solved a
     /// board.
     ContestOver {

@@ -109,7 +109,10 @@ impl<'a> ContestPage<'a> {
         let state = match phase {
             Phase::Coming => tr!(lang, "Starts in {wait}", "{wait} 后开始"),
             Phase::Open => tr!(lang, "{left} left", "剩余 {left}"),
-            Phase::Over => tr!(lang, "Ended {ends} UTC", "已于 {ends} (UTC) 结束"),
+            Phase::Over => {
+                let ends = frame.zone.to_the_second(*ends);
+                tr!(lang, "Ended {ends}", "已于 {ends} 结束")
+            }
         };
         let title = tr!(lang, "Contest {id}", "竞赛 {id}");
         Ok(Self { frame, title, state, ladder, columns, invitation, is_live, boards })

@@ -58,6 +58,8 @@ impl Render for ContestReply {
 pub enum ContestEvent {
     /// A contest has been set, has started or has ended. Once it is over, the rows are its winners.
     Standing(Box<ContestSummary>, Vec<Row<ContestScore>>),
+    /// A contest has been lengthened by this much.
+    Extended(Box<ContestSummary>, Duration),
     CalledOff(LevelId),
 }
 
@@ -65,6 +67,15 @@ impl Render for ContestEvent {
     fn text(&self, page: &mut Page<'_>) {
         match self {
             Self::Standing(summary, winners) => sentences::notice(page, summary, winners),
+            Self::Extended(summary, more) => {
+                let (id, more) = (&summary.id, phrases::span(page.voice.lang, *more));
+                let left = phrases::span(page.voice.lang, summary.left);
+                say!(
+                    page,
+                    "* Contest {id} is extended by {more}, and ends in {left}.",
+                    "* 竞赛 {id} 延长 {more}，将在 {left} 后结束。"
+                )
+            }
             Self::CalledOff(id) => {
                 say!(page, "* Contest {id} is called off.", "* 竞赛 {id} 已取消。")
             }
@@ -82,6 +93,7 @@ impl Render for ContestEvent {
                     rows: winners.iter().map(|row| Ranked::new(row, Into::into)).collect(),
                 },
             },
+            Self::Extended(summary, _) => ContestEventJson::ContestExtended((&**summary).into()),
             Self::CalledOff(id) => ContestEventJson::ContestCalledOff { contest: id.to_string() },
         };
         json::event(self, voice, fields)
@@ -91,7 +103,7 @@ impl Render for ContestEvent {
 /// The greeting shows a contest as an invitation to join it.
 impl Note for ContestSummary {
     fn text(&self, page: &mut Page<'_>) {
-        page.paragraph(&sentences::invitation(page.voice.lang, self));
+        page.paragraph(&sentences::invitation(page.voice, self));
     }
 
     fn json(&self) -> Json {
@@ -207,9 +219,9 @@ impl Reason for ContestRefusal {
                 "The admin has opened no contest yet. Meanwhile, \"daily\" is one board for everyone.",
                 "管理员还没有举办过竞赛。可以先输入 \"每日\"，和大家同玩一题。"
             ),
-            Self::Shut(summary) => page.paragraph(&sentences::invitation(page.voice.lang, summary)),
+            Self::Shut(summary) => page.paragraph(&sentences::invitation(page.voice, summary)),
             Self::NotARace(summary) => {
-                page.paragraph(&sentences::invitation(page.voice.lang, summary));
+                page.paragraph(&sentences::invitation(page.voice, summary));
                 say!(
                     page,
                     "To open a race instead, type \"race\".",

@@ -6,15 +6,15 @@ use super::record::{ContestSummary, Phase, Timing};
 use super::reply::{ContestWin, Overview};
 use super::table::ContestScore;
 use crate::leaderboard::{Row, Table};
-use crate::model::{Lang, LevelId};
+use crate::model::LevelId;
 use crate::play::sentences::layouts;
-use crate::render::{Page, phrases, say, tables, tr};
+use crate::render::{Page, Voice, phrases, say, tables, tr};
 
 /// Beyond this many rows the first line has scrolled away, so it is repeated at the end.
 const ROWS_ON_SCREEN: usize = 14;
 
 /// Returns one sentence on whether the contest is coming, open or over.
-pub fn state(lang: Lang, summary: &ContestSummary) -> String {
+pub fn state(Voice { lang, zone, .. }: Voice, summary: &ContestSummary) -> String {
     let ContestSummary { id, phase, boards, starts, ends, wait, left } = summary;
     let boards = phrases::counted(lang, *boards as u64, "board", "题");
     let [wait, left, length] =
@@ -31,25 +31,31 @@ pub fn state(lang: Lang, summary: &ContestSummary) -> String {
             "竞赛 {id} 正在进行：共 {boards}，剩余 {left}。"
         ),
         Phase::Over => {
-            tr!(lang, "Contest {id} ended at {ends} UTC.", "竞赛 {id} 已于 {ends} (UTC) 结束。")
+            let ends = zone.to_the_second(*ends);
+            tr!(lang, "Contest {id} ended at {ends}.", "竞赛 {id} 已于 {ends} 结束。")
         }
     }
 }
 
-pub fn invitation(lang: Lang, summary: &ContestSummary) -> String {
-    let (state, id) = (state(lang, summary), &summary.id);
+pub fn invitation(voice: Voice, summary: &ContestSummary) -> String {
+    let (lang, state, id) = (voice.lang, state(voice, summary), &summary.id);
     tr!(lang, "{state} Type \"contest {id}\".", "{state}请输入 \"竞赛 {id}\"。")
 }
 
 pub fn notice(page: &mut Page<'_>, summary: &ContestSummary, winners: &[Row<ContestScore>]) {
     let (lang, id) = (page.voice.lang, &summary.id);
-    let winner = |Row { rank, name, entry, .. }: &Row<ContestScore>| {
-        let points = phrases::points(entry.score.points);
+    let winner = |Row { rank, name, entry, is_program, .. }: &Row<ContestScore>| {
+        let mut points = phrases::points(entry.score.points);
+        if *is_program {
+            points += lang.pick([", a program", "，机器人"]);
+        }
         tr!(lang, "{rank}. {name} ({points})", "第 {rank} 名 {name} ({points})")
     };
     let winners = winners.iter().map(winner).collect::<Vec<_>>().join(", ");
     match summary.phase {
-        Phase::Coming | Phase::Open => page.paragraph(&format!("* {}", invitation(lang, summary))),
+        Phase::Coming | Phase::Open => {
+            page.paragraph(&format!("* {}", invitation(page.voice, summary)))
+        }
         Phase::Over if winners.is_empty() => say!(
             page,
             "* Contest {id} is over. Nobody solved a board.",
@@ -64,7 +70,7 @@ pub fn notice(page: &mut Page<'_>, summary: &ContestSummary, winners: &[Row<Cont
 }
 
 pub fn show(page: &mut Page<'_>, Overview { summary, boards, table, others }: &Overview) {
-    page.paragraph(&state(page.voice.lang, summary));
+    page.paragraph(&state(page.voice, summary));
     if !boards.is_empty() {
         layouts::level_rows(page, boards);
     }
@@ -73,7 +79,7 @@ pub fn show(page: &mut Page<'_>, Overview { summary, boards, table, others }: &O
         ranking(page, &summary.id, table);
     }
     if boards.len() + table.rows.len() > ROWS_ON_SCREEN {
-        page.paragraph(&state(page.voice.lang, summary));
+        page.paragraph(&state(page.voice, summary));
     }
     let next = boards.iter().find(|row| row.best.is_none()).or(boards.first());
     match (summary.phase, next.map(|row| &row.level.id)) {
@@ -103,7 +109,7 @@ pub fn show(page: &mut Page<'_>, Overview { summary, boards, table, others }: &O
 }
 
 pub fn top(page: &mut Page<'_>, summary: &ContestSummary, table: &Table<ContestScore>) {
-    page.paragraph(&state(page.voice.lang, summary));
+    page.paragraph(&state(page.voice, summary));
     if summary.phase == Phase::Open || !table.rows.is_empty() {
         ranking(page, &summary.id, table);
     } else {

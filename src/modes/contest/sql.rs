@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::record::{Contest, ContestResult, ContestSerial};
 use crate::clock::Timestamp;
-use crate::model::{Best, FairPlay, LevelId, LevelKey, PlayerId};
+use crate::model::{Best, FairPlay, League, LevelId, LevelKey, PlayerId};
 use crate::modes::storage::ModeChange;
 use crate::puzzle::Counts;
+use crate::store::intents::Candidate;
 use crate::store::rows::{self, Columns};
 use crate::store::{
     self, Change, Connection, Database, Intent, StoreError, Transaction, sql, to_json,
@@ -53,6 +54,29 @@ impl Intent for OpenContest {
     }
 }
 
+/// Moves a contest's end. The outcome is `false` if something else has moved it meanwhile.
+pub struct ExtendContest {
+    pub serial: ContestSerial,
+    pub from: Timestamp,
+    pub to: Timestamp,
+}
+
+impl Intent for ExtendContest {
+    type Outcome = bool;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
+        let query = sql!(
+            "UPDATE contests SET ends_at = $3 WHERE serial = $1 AND ends_at IN ($2, $3)",
+            self.serial.0,
+            self.from.0,
+            self.to.0
+        );
+        transaction.memo.end_of_contests = None;
+        transaction.changes.push(ContestChange::Contests.into());
+        transaction.execute(query).await
+    }
+}
+
 /// Ends a contest at this time. One that has not started by then is deleted.
 pub struct CloseContest(pub ContestSerial, pub Timestamp);
 
@@ -78,10 +102,8 @@ impl Transaction<'_> {
     /// there runs from the contest's start, as a game's own clock is reset by `restart` and `load`.
     pub async fn enter_contests(
         &mut self,
-        player: PlayerId,
-        board: LevelKey,
+        Candidate { player, level: board, best, is_too_fast, .. }: Candidate,
         begun: Timestamp,
-        best: Best,
     ) -> Result<(), StoreError> {
         if self.memo.end_of_contests.is_none() {
             let query = sql!("SELECT COALESCE(MAX(ends_at), 0) FROM contests");
@@ -102,22 +124,30 @@ impl Transaction<'_> {
             Ok((ContestSerial(row.integer(0)?), row.count(1)?, row.integer(2)?))
         };
         for (contest, optimum, starts) in self.fetch(query, read).await? {
-            let best = Best { millis: best.at.0 - starts, ..best };
-            self.enter_if_better(ContestResult { player, contest, board, optimum, best }).await?;
+            let best = Best { millis: best.at.0 - starts, is_timed: true, ..best };
+            self.enter_if_better(
+                ContestResult { player, contest, board, optimum, best },
+                is_too_fast,
+            )
+            .await?;
         }
         Ok(())
     }
 
     /// Stores `result` if it has fewer moves than the player's best, or as many and is earlier. So
-    /// typing the same moves again, only faster, gains nothing.
-    async fn enter_if_better(&mut self, result: ContestResult) -> Result<(), StoreError> {
+    /// typing the same moves again, only faster, gains nothing. A person's game beats any program's.
+    async fn enter_if_better(
+        &mut self,
+        result: ContestResult,
+        is_too_fast: bool,
+    ) -> Result<(), StoreError> {
         let ContestResult { player, contest, board, optimum, best } = result;
         let query = sql!(
             "INSERT INTO contest_results \
-             (player, contest, board, optimum, moves, steps, millis, achieved_at) \
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (player, contest, board) \
-             DO UPDATE SET moves = $5, steps = $6, millis = $7, achieved_at = $8 \
-             WHERE ($5, $8) < (contest_results.moves, contest_results.achieved_at)",
+             (player, contest, board, optimum, moves, steps, millis, achieved_at, program, too_fast) \
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (player, contest, board) \
+             DO UPDATE SET moves = $5, steps = $6, millis = $7, achieved_at = $8, program = $9, too_fast = $10 \
+             WHERE ($9, $5, $8) < (contest_results.program, contest_results.moves, contest_results.achieved_at)",
             player.0,
             contest.0,
             board.to_string(),
@@ -125,7 +155,9 @@ impl Transaction<'_> {
             i64::from(best.counts.moves),
             i64::from(best.counts.steps),
             best.millis,
-            best.at.0
+            best.at.0,
+            i64::from(best.is_program),
+            i64::from(is_too_fast)
         );
         if self.execute(query).await? {
             self.changes.push(ContestChange::ContestResult(result).into());
@@ -140,11 +172,33 @@ impl Transaction<'_> {
         owner: PlayerId,
         fair_play: &FairPlay,
     ) -> Result<(), StoreError> {
+        let is_bot = self.league(owner).await? == League::Programs;
         for result in self.withdraw_from_contests(guest, None).await? {
             if !self.was_assisted(owner, result.board, result.best, fair_play).await? {
-                self.enter_if_better(ContestResult { player: owner, ..result }).await?;
+                let is_too_fast = result.best.is_program;
+                let best = Best { is_program: is_too_fast || is_bot, ..result.best };
+                self.enter_if_better(ContestResult { player: owner, best, ..result }, is_too_fast)
+                    .await?;
             }
         }
+        Ok(())
+    }
+
+    /// Marks a player's contest results for the `league` that they have moved to, except those that were too fast.
+    pub async fn mark_contest_results(
+        &mut self,
+        player: PlayerId,
+        league: League,
+    ) -> Result<(), StoreError> {
+        let query = sql!(
+            "UPDATE contest_results SET program = $2 WHERE player = $1 AND too_fast = 0 \
+             RETURNING player, contest, board, optimum, moves, steps, millis, achieved_at, program",
+            player.0,
+            i64::from(league == League::Programs)
+        );
+        let marked = self.fetch(query, result_from_row).await?;
+        self.changes
+            .extend(marked.into_iter().map(|result| ContestChange::ContestResult(result).into()));
         Ok(())
     }
 
@@ -156,7 +210,7 @@ impl Transaction<'_> {
     ) -> Result<Vec<ContestResult>, StoreError> {
         let query = sql!(
             "DELETE FROM contest_results WHERE player = $1 AND board = COALESCE($2, board) \
-             RETURNING player, contest, board, optimum, moves, steps, millis, achieved_at",
+             RETURNING player, contest, board, optimum, moves, steps, millis, achieved_at, program",
             player.0,
             board.map(|board| board.to_string())
         );
@@ -209,14 +263,15 @@ pub async fn read_all(db: &mut Connection) -> Result<Arc<[Arc<Contest>]>, StoreE
 
 /// Reads every result in every contest.
 pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
-    let query = "SELECT player, contest, board, optimum, moves, steps, millis, achieved_at FROM contest_results";
+    let query = "SELECT player, contest, board, optimum, moves, steps, millis, achieved_at, program \
+                 FROM contest_results";
     store::scan(database, query, |row| {
         Ok(Some(ModeChange::Contest(ContestChange::ContestResult(result_from_row(row)?))))
     })
     .await
 }
 
-/// Reads the columns `player, contest, board, optimum, moves, steps, millis, achieved_at`.
+/// Reads the columns `player, contest, board, optimum, moves, steps, millis, achieved_at, program`.
 fn result_from_row(row: &(impl Columns + ?Sized)) -> Result<ContestResult, StoreError> {
     let counts = Counts { moves: row.count(4)?, steps: row.count(5)? };
     Ok(ContestResult {
@@ -224,6 +279,12 @@ fn result_from_row(row: &(impl Columns + ?Sized)) -> Result<ContestResult, Store
         contest: ContestSerial(row.integer(1)?),
         board: row.text(2)?.parse().map_err(|_| StoreError::Malformed("contest_results"))?,
         optimum: row.count(3)?,
-        best: Best { counts, millis: row.integer(6)?, at: Timestamp(row.integer(7)?) },
+        best: Best {
+            counts,
+            millis: row.integer(6)?,
+            at: Timestamp(row.integer(7)?),
+            is_timed: true,
+            is_program: row.integer(8)? != 0,
+        },
     })
 }

@@ -38,9 +38,10 @@ impl ContestTable {
     fn score(&self, player: PlayerId) -> Option<(RankKey, ContestScore)> {
         let results = self.results.get(&player)?;
         let (score, since) = Score::of(results.iter().map(|result| (result.optimum, result.best)))?;
-        let millis = results.iter().map(|result| result.best.millis).max()?;
+        let counted = results.iter().filter(|result| result.best.is_program == score.is_program);
+        let millis = counted.map(|result| result.best.millis).max()?;
         let order = -score.points.0 * LONGEST_MILLIS + millis.clamp(0, LONGEST_MILLIS - 1);
-        Some((RankKey { score: order, since, player }, ContestScore { score, millis }))
+        Some((RankKey::new(order, score.is_program, since, player), ContestScore { score, millis }))
     }
 
     pub fn remove(&mut self, result: ContestResult) {

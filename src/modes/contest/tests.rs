@@ -157,3 +157,18 @@ fn a_contests_rows_follow_their_player() {
     server.admin("delete-player Eve");
     assert_eq!(server.program().ok("top quiz")["rows"], json!([]));
 }
+
+#[test]
+fn an_extension_is_announced_and_lets_later_games_count() {
+    let server = Harness::start("");
+    server.admin("contest open quiz --layouts first-lesson --minutes 40");
+    let (mut ada, _) = server.named("Ada");
+    ada.win("seven-paces");
+    server.clock.advance(39 * MINUTE);
+    server.admin("contest extend quiz --minutes 10");
+    assert_eq!(ada.event("contest_extended")["seconds"], 660);
+    server.clock.advance(11 * MINUTE - SECOND);
+    assert_eq!(ada.win("first-lesson")["contest"]["counted"], true);
+    server.clock.advance(SECOND);
+    assert_eq!(ada.event("contest_over")["winner"], "Ada");
+}

@@ -1,29 +1,36 @@
 //! The dailies: two puzzles each day that are the same for everyone, their archive, and `share`.
 
+mod attempt;
 mod reply;
+mod scene;
 mod service;
+mod streak;
 #[cfg(test)]
 mod tests;
 mod which;
 
+pub use attempt::{attempt_at_login, begin_copy, practice_after, start};
 pub use reply::{DailyNews, DailyRefusal, SharedResult, introduce};
+pub use scene::scene;
 pub use service::Dailies;
+pub use streak::{Streak, note_unranked_win};
 pub use which::WhichDaily;
 
 use std::sync::Arc;
 
 use super::reply::ModeReply;
+use crate::calendar::Day;
 use crate::catalog::Level;
 use crate::coach::{self, CoachReply};
 use crate::formats::Document;
 use crate::model::{Daily, Grade, LevelId, LevelKey, LevelKind, RankingId};
 use crate::play::{PlayReply, games, levels};
-use crate::puzzle::Metric;
-use crate::session::{Answer, Call, Context, Refusal};
+use crate::session::{Answer, Call, Context, Refusal, Services};
+use crate::store::Quota;
 use crate::store::games::Lookup;
 
 #[cfg(test)]
-pub use reply::DailyJson;
+pub use {reply::DailyJson, scene::SceneJson};
 
 /// How many days back a daily is dealt on request, which bounds the rows that requests can add. An older
 /// day has a puzzle only if one was dealt already.
@@ -32,7 +39,7 @@ const ARCHIVE_DAYS: i64 = 366;
 /// Carries out `daily`.
 pub async fn play(call: Call<'_>, which: WhichDaily) -> Answer<PlayReply> {
     let level = choose(call.cx, which).await?;
-    levels::start(call, level)
+    start(call, level).await
 }
 
 /// Returns today's daily, or an earlier one as practice.
@@ -41,7 +48,11 @@ pub async fn choose(cx: Context<'_>, which: WhichDaily) -> Result<Arc<Level>, Re
     if daily.day == cx.now.day() {
         return Ok(cx.unless_dismissed(cx.services.modes.dailies.deal(daily)).await??);
     }
-    Ok(levels::appraised(cx, Level::archived(daily, past(cx, daily).await?)).await)
+    if daily.day > cx.now.day() {
+        return Err(DailyRefusal::NoSuchDay { today: cx.now.day() }.into());
+    }
+    let document = Document { hints: !daily.is_open(cx.now), ..past(cx, daily).await? };
+    Ok(levels::appraised(cx, Level::archived(daily, document)).await)
 }
 
 /// Returns a daily as it was ranked on its day.
@@ -57,22 +68,26 @@ pub async fn ranked(cx: Context<'_>, daily: Daily) -> Result<Arc<Level>, Refusal
     Ok(levels::appraised(cx, level).await)
 }
 
+/// Returns the daily of a day other than today. A later day has one only if the time zone has been set back.
 async fn past(cx: Context<'_>, daily: Daily) -> Result<Document, Refusal> {
     let age = cx.now.day().0 - daily.day.0;
     let found = match cx.services.modes.dailies.past(daily).await? {
-        _ if age <= 0 => None,
-        None if age <= ARCHIVE_DAYS => Some(cx.services.modes.dailies.deal_past(daily).await?),
+        None if (1..=ARCHIVE_DAYS).contains(&age) => {
+            Some(cx.services.modes.dailies.deal_past(daily).await?)
+        }
         stored => stored,
     };
     Ok(found.ok_or(DailyRefusal::NoSuchDay { today: cx.now.day() })?)
 }
 
-/// Makes the player's best game of a daily the current one, and reviews it.
+/// Makes the player's ranked game of a daily the current one, and reviews it.
 pub async fn review(mut call: Call<'_>, daily: Daily) -> Answer<CoachReply> {
     let cx = call.cx;
     // This refuses a day that has no daily.
     choose(cx, daily.into()).await?;
-    let best = games::find(call.reborrow(), Lookup::Best(LevelKey::Daily(daily))).await?;
+    let best =
+        games::find(call.reborrow(), Lookup::Best(RankingId::by_moves(LevelKey::Daily(daily))))
+            .await?;
     let mut play = games::restore_for_review(cx, &best.ok_or(DailyRefusal::Unsolved)?).await?;
     let reply = coach::review_game(cx, call.player, &mut play).await?;
     call.begin(play);
@@ -98,16 +113,15 @@ pub async fn share(
             .collect(),
     };
     for daily in candidates {
-        let ranking = RankingId { level: LevelKey::Daily(daily), metric: Metric::Moves };
+        let ranking = RankingId::by_moves(LevelKey::Daily(daily));
         let table = leaderboard.top(ranking, 1, id).await?;
         if let Some(own) = table.rows.iter().chain(&table.own).find(|row| row.is_viewer) {
-            let stats = leaderboard.stats(cx.services.catalog.snapshot(), id, today).await?;
             return Ok(ModeReply::Daily(Box::new(SharedResult {
                 level: ranked(cx, daily).await?,
                 best: own.entry,
                 rank: own.rank,
                 players: table.players,
-                streak: stats.daily_streak,
+                streak: Streak::of(cx, id).await?.current,
             })));
         }
     }
@@ -130,13 +144,26 @@ pub async fn ranked_level(
     ranked(cx, daily).await.map(Some)
 }
 
-/// Returns those of today's dailies that anyone has asked for, on any server.
+/// Returns the open dailies that anyone has asked for, on any server.
 pub async fn guarded_levels(cx: Context<'_>) -> Answer<Vec<Arc<Level>>> {
-    let mut levels = Vec::new();
-    for grade in Grade::BOTH {
-        levels.extend(
-            cx.unless_dismissed(cx.services.modes.dailies.dealt(grade.on(cx.now.day()))).await??,
-        );
+    let (dailies, today) = (&cx.services.modes.dailies, cx.now.day());
+    let mut levels = dailies.ahead_of(today);
+    for daily in on_days([today.0 - 1, today.0]).filter(|daily| daily.is_open(cx.now)) {
+        levels.extend(cx.unless_dismissed(dailies.dealt(daily)).await??);
     }
     Ok(levels)
+}
+
+fn on_days(days: [i64; 2]) -> impl Iterator<Item = Daily> {
+    days.into_iter().flat_map(|day| Grade::BOTH.map(|grade| grade.on(Day(day))))
+}
+
+/// Notes any change of the time zone at startup. If that has set the date back, the dailies that were dealt for the
+/// days to come are loaded, so that they stay guarded.
+pub async fn follow_zone(services: &Services) {
+    let now = services.clock.now();
+    let _ = services.store.submit_lazily(Quota::Server, streak::NoteZone(now.zone, now.wall));
+    for daily in on_days([now.day().0 + 1, now.day().0 + 2]) {
+        let _ = services.modes.dailies.dealt(daily).await;
+    }
 }

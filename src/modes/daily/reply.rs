@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 
+use super::Streak;
+use crate::calendar::Day;
 use crate::catalog::Level;
-use crate::clock::Day;
 use crate::model::{Best, Daily, Grade, Lang, LevelKey, LevelKind, PlayerId};
 use crate::puzzle::Metric;
 use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json, TitleJson};
@@ -30,6 +32,11 @@ impl Render for SharedResult {
         let (lang, title) = (page.voice.lang, phrases::level(page.voice, level));
         let (moves, time) =
             (phrases::amount(lang, best.counts.moves, Metric::Moves), phrases::millis(best.millis));
+        let time = match best {
+            Best { is_program: true, .. } => tr!(lang, ", as a program", "，机器人"),
+            Best { is_timed: true, .. } => tr!(lang, " in {time}", "，用时 {time}"),
+            _ => String::new(),
+        };
         let optimum = level.optimum.counts().moves.unwrap_or(best.counts.moves);
         let gap = best.counts.moves.saturating_sub(optimum);
         let bar =
@@ -37,8 +44,8 @@ impl Render for SharedResult {
         page.line(&tr!(lang, "Klotski {title}", "华容道 {title}"));
         page.line(&tr!(
             lang,
-            "[{bar:-<10}] {moves} (+{gap}) in {time}",
-            "[{bar:-<10}] {moves} (+{gap})，用时 {time}"
+            "[{bar:-<10}] {moves} (+{gap}){time}",
+            "[{bar:-<10}] {moves} (+{gap}){time}"
         ));
         page.line(&tr!(
             lang,
@@ -65,15 +72,24 @@ pub enum DailyJson {
 /// Writes the rules of a daily, if `level` is one.
 pub fn introduce(page: &mut Page<'_>, level: &Level) {
     match level.kind {
-        LevelKind::Daily(Daily { grade: Grade::Easy, .. }) => say!(
+        LevelKind::Daily(Daily { grade, .. }) => {
+            say!(
+                page,
+                "Everyone has this puzzle today, with no hints. Only this first attempt is ranked, and every move counts, even after \"undo\" or \"restart\". You can leave it and come back all day.",
+                "今天所有人都玩这一题，没有提示。只有第一次尝试计入排行，走过的每一步都算，撤销或重来也不例外。今天之内可以随时离开再回来。"
+            );
+            if grade == Grade::Usual {
+                say!(
+                    page,
+                    "For a shorter one, type \"daily easy\".",
+                    "想玩短一些的，请输入 \"每日 简单\"。"
+                );
+            }
+        }
+        LevelKind::Archive(_) if !level.hints => say!(
             page,
-            "Everyone has this puzzle until midnight UTC, with no hints. See \"top daily easy\".",
-            "今天 (UTC) 所有人都玩这一题，没有提示。输入 \"排行 每日 简单\" 查看名次。"
-        ),
-        LevelKind::Daily(_) => say!(
-            page,
-            "Everyone has this puzzle until midnight UTC, with no hints. See \"top daily\". For a shorter one, type \"daily easy\".",
-            "今天 (UTC) 所有人都玩这一题，没有提示。输入 \"排行 每日\" 查看名次，\"每日 简单\" 是较短的一题。"
+            "This is practice. Only a first attempt that is begun on the day is ranked.",
+            "这是练习。只有当天开始的第一次尝试才计入排行。"
         ),
         LevelKind::Archive(_) => say!(
             page,
@@ -92,6 +108,10 @@ pub struct DailyNews {
     daily_solved: bool,
     easy_daily_solved: bool,
     daily_streak: usize,
+    /// When today's dailies make way for the next, as a Unix time in milliseconds.
+    daily_turns_at: i64,
+    #[serde(skip)]
+    left: Duration,
 }
 
 impl DailyNews {
@@ -104,13 +124,19 @@ impl DailyNews {
         let today = cx.now.day();
         let [daily_solved, easy_daily_solved] =
             Grade::BOTH.map(|grade| bests.contains_key(&LevelKey::Daily(grade.on(today))));
-        let stats =
-            cx.services.leaderboard.stats(cx.services.catalog.snapshot(), player, today).await?;
-        Ok(Self { daily_solved, easy_daily_solved, daily_streak: stats.daily_streak })
+        let (daily_streak, turn) =
+            (Streak::of(cx, player).await?.current, cx.now.zone.end_of(today));
+        Ok(Self {
+            daily_solved,
+            easy_daily_solved,
+            daily_streak,
+            daily_turns_at: turn.0,
+            left: turn.since(cx.now.wall),
+        })
     }
 
     pub fn text(&self, page: &mut Page<'_>) {
-        let lang = page.voice.lang;
+        let (lang, left) = (page.voice.lang, phrases::clock(self.left));
         let daily = match [self.daily_solved, self.easy_daily_solved] {
             [true, _] => tr!(lang, "You have solved today's daily.", "今天的每日一题已完成。"),
             [false, true] => tr!(
@@ -120,8 +146,8 @@ impl DailyNews {
             ),
             [false, false] => tr!(
                 lang,
-                "Today's \"daily\" waits, and so does \"daily easy\".",
-                "今天的 \"每日\" 和 \"每日 简单\" 还没做。"
+                "Today's \"daily\" and \"daily easy\" wait for another {left}.",
+                "今天的 \"每日\" 和 \"每日 简单\" 还没做，剩余 {left}。"
             ),
         };
         let days = phrases::counted(lang, self.daily_streak as u64, "day", "天");
@@ -161,8 +187,8 @@ impl Reason for DailyRefusal {
         match self {
             Self::NoSuchDay { today } => say!(
                 page,
-                "That day has no daily. Today is {today} (UTC), and the archive goes back a year.",
-                "那一天没有每日一题。今天是 {today} (UTC)，可以玩最近一年的题。"
+                "That day has no daily. Today is {today}, and the archive goes back a year.",
+                "那一天没有每日一题。今天是 {today}，可以玩最近一年的题。"
             ),
             Self::Unsolved => say!(
                 page,
@@ -171,8 +197,8 @@ impl Reason for DailyRefusal {
             ),
             Self::Hidden => say!(
                 page,
-                "Solutions to today's daily stay hidden. Replay a layout instead.",
-                "今天的每日一题不公开解法，可以回放其他关卡。"
+                "A daily's solutions stay hidden until an hour after its day has ended. Replay a layout instead.",
+                "每日一题的解法要到当天结束一小时后才公开，可以回放其他关卡。"
             ),
         }
     }

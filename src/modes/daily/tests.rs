@@ -1,6 +1,10 @@
 //! The rules of the daily puzzle.
 
+use std::collections::HashSet;
+
+use crate::calendar::Day;
 use crate::harness::*;
+use crate::model::Grade;
 
 #[test]
 fn the_daily_is_shared_stored_and_ranked() {
@@ -45,36 +49,169 @@ fn the_daily_has_a_sister_an_archive_and_a_share_text() {
 }
 
 #[test]
-fn the_daily_turns_at_midnight_even_on_a_connection_that_holds_it() {
+fn an_attempt_may_be_finished_in_the_hour_after_the_turn_while_solutions_stay_hidden() {
     let server = Harness::start("");
-    let ((mut early, _), (mut late, _)) = (server.named("Early"), server.named("Late"));
-    early.ok("daily");
-    let yesterdays = late.ok("daily")["game"].clone();
-    late.ok("save");
-    server.clock.advance(HOUR * 12 - SECOND);
-    assert_eq!(early.finish()["result"]["ranked"], true);
-    assert_eq!(late.refused("watch Early"), "hidden");
+    let [mut early, mut late, mut later] =
+        ["Early", "Late", "Later"].map(|name| server.named(name).0);
+    for player in [&mut early, &mut late, &mut later] {
+        player.ok("daily");
+        player.waver();
+    }
+    later.ok("save");
+    early.finish();
+    server.clock.advance(HOUR * 13 - SECOND);
+    assert_eq!(late.ok("daily")["game"]["day"], "2024-10-05");
+    for line in ["replay Early daily yesterday", "watch Later"] {
+        assert_eq!(early.refused(line), "hidden");
+    }
+    let mut outsider = server.program();
+    assert_eq!(outsider.ok("daily yesterday")["game"]["ranked"], false);
+    assert_eq!(outsider.refused("solve"), "hints_off");
+    assert_eq!(late.ok("daily yesterday")["game"]["moves"], 1);
+    assert_eq!(late.finish()["result"]["ranked"], true);
 
     server.clock.advance(SECOND);
-    assert_eq!(
-        (&yesterdays["ranked"], &late.ok("board")["game"]["ranked"]),
-        (&json!(true), &json!(false))
-    );
-    assert_eq!(late.finish()["result"]["unranked"], "daily_over");
-    late.ok("restart");
-    assert_eq!(late.finish()["result"]["unranked"], "daily_over");
-    assert_eq!(column(&late.ok("top"), "name"), json!(["Early"]));
-    assert_eq!(late.ok("watch Early")["game"]["ranked"], true);
-    assert_eq!(late.ok("load")["game"]["kind"], "practice");
+    assert_eq!(later.ok("board")["game"]["ranked"], false);
+    assert_eq!(later.finish()["result"]["unranked"], "daily_over");
+    assert_eq!(column(&later.ok("top"), "name"), json!(["Late", "Early"]));
+    assert_eq!(later.ok("load")["game"]["kind"], "practice");
+    early.ok("replay Late daily yesterday");
+    outsider.ok("solve");
+}
 
-    let today = late.ok("top daily");
-    assert_eq!((&today["day"], &today["players"]), (&json!("2024-10-05"), &json!(0)));
-    early.win("daily");
-    let streaks = [DAY, DAY].map(|day| {
-        server.clock.advance(day);
-        early.ok("stats")["stats"]["daily_streak"].clone()
-    });
-    assert_eq!(streaks, [2, 0]);
+#[test]
+fn only_the_first_attempt_is_ranked_and_nothing_forgives_a_move() {
+    let server = Harness::start("");
+    let (mut ada, login) = server.named("Ada");
+    let dealt = ada.ok("daily");
+    assert_has(dealt["message"].as_str().unwrap(), "first attempt");
+    ada.ok("save");
+    ada.ok("play classic");
+    ada.ok("daily");
+    ada.waver();
+    let unmoved = format!("resume game {}", dealt["own"]["id"].as_str().unwrap());
+    for way_back in ["restart", "load", "daily", "play daily", &unmoved] {
+        assert_eq!(ada.ok(way_back)["game"]["moves"], 1, "{way_back}");
+    }
+    ada.ok("play classic");
+    let server = server.restart();
+    let mut ada = server.program();
+    ada.ok(&login);
+    assert_eq!(ada.ok("daily")["game"]["moves"], 1);
+    assert_eq!(ada.finish()["result"]["gap"]["moves"], 1);
+
+    for again in ["restart", "daily", "load"] {
+        assert_eq!(ada.ok(again)["game"]["ranked"], false, "{again}");
+        assert_eq!(ada.refused("hint"), "hints_off");
+        assert_eq!(server.program().refused("watch Ada"), "hidden");
+        assert_eq!(ada.finish()["result"]["unranked"], "practice");
+    }
+    assert_eq!(column(&ada.ok("top daily"), "gap"), json!([1]));
+    let shared = ada.ok("share")["text"].as_str().unwrap().to_owned();
+    assert!(shared.contains("(+1)") && !shared.contains("0:00"), "{shared}");
+    assert_eq!(
+        ada.ok("stats")["stats"]["daily_results"][1],
+        json!({"from": 1, "to": 2, "results": 1})
+    );
+}
+
+#[test]
+fn a_guests_game_is_no_second_attempt_for_the_name_that_they_log_in_to() {
+    for is_finished_first in [true, false] {
+        let server = Harness::start("");
+        let (mut ada, login) = server.named("Ada");
+        ada.ok("daily easy");
+        ada.waver();
+        ada.waver();
+        let mut guest = server.program();
+        guest.ok("daily easy");
+        let first = guest.solution_moves().remove(0);
+        if is_finished_first {
+            guest.finish()
+        } else {
+            guest.ok(&first)
+        };
+        assert_eq!(guest.ok(&login)["game"]["moves"], 2);
+        assert_eq!(guest.ok("top daily easy")["players"], 0);
+        if !is_finished_first {
+            assert_eq!(guest.ok("resume")["game"]["ranked"], false);
+        }
+        guest.ok("daily easy");
+        guest.finish();
+        assert_eq!(column(&guest.ok("top daily easy"), "gap"), json!([2]));
+    }
+}
+
+fn streaks(player: &mut Client<Pipe>) -> Value {
+    let stats = player.ok("stats")["stats"].clone();
+    json!([stats["daily_streak"], stats["best_streak"]])
+}
+
+#[test]
+fn a_streak_follows_the_players_own_days() {
+    let server = Harness::start("");
+    let (mut ada, _) = server.named("Ada");
+    // At 23:00 UTC, then at 01:00 after a day without play, at 23:00 on the same board, and 26 hours later.
+    for (hours, streak) in [(11, 1), (26, 2), (22, 2), (26, 3)] {
+        server.clock.advance(hours * HOUR);
+        ada.win("daily easy");
+        assert_eq!(streaks(&mut ada), json!([streak, streak]));
+    }
+    server.clock.advance(47 * HOUR - SECOND);
+    assert_eq!(streaks(&mut ada), json!([3, 3]));
+    server.clock.advance(SECOND);
+    assert_eq!(streaks(&mut ada), json!([0, 3]));
+    ada.win("daily");
+    assert_eq!(streaks(&mut ada), json!([1, 3]));
+}
+
+#[test]
+fn the_day_turns_in_the_servers_zone() {
+    let server = Harness::start("time_zone = 'Asia/Shanghai'");
+    let mut ada = server.player();
+    assert_has(&ada.say("daily"), "4:00:00 left");
+    server.clock.advance(4 * HOUR);
+    assert_has(&ada.say("board"), "1:00:00 to finish");
+    assert_has(&ada.say("daily"), "daily 2024-10-05");
+}
+
+#[test]
+fn a_change_of_zone_loses_no_result_and_no_streak() {
+    let server = Harness::start("time_zone = 'Pacific/Kiritimati'");
+    let (mut ada, login) = server.named("Ada");
+    ada.win("daily");
+    let board = ada.ok("daily")["game"].clone();
+    assert_eq!(board["day"], "2024-10-05");
+    let grid = ada.export("grid");
+
+    let server = server.restart_in("Pacific/Pago_Pago");
+    let mut ada = server.program();
+    ada.ok(&login);
+    assert_eq!(
+        (ada.ok("top daily 2024-10-05")["players"].clone(), streaks(&mut ada)),
+        (json!(1), json!([1, 1]))
+    );
+    ada.ok(&format!("import {grid}"));
+    eventually(|| ada.ask("hint")["ok"] == false);
+
+    // It is still the day after the win here, but two days after it in the next zone.
+    server.clock.advance(60 * HOUR);
+    let server = server.restart_in("Pacific/Kiritimati");
+    let mut ada = server.program();
+    ada.ok(&login);
+    assert_eq!(ada.ok("daily")["game"]["day"], "2024-10-07");
+    ada.finish();
+    assert_eq!(streaks(&mut ada), json!([2, 2]));
+}
+
+#[test]
+fn a_year_of_dailies_has_no_repeat() {
+    let server = Harness::start("");
+    let (dailies, mut families) = (&server.services().modes.dailies, HashSet::new());
+    for day in 0..366 {
+        let document = server.block_on(dailies.deal_past(Grade::Easy.on(Day(day)))).unwrap();
+        assert!(families.insert(document.layout.family()), "{day}");
+    }
 }
 
 #[test]

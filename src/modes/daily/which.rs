@@ -1,6 +1,6 @@
 //! Reads which daily a player means.
 
-use crate::clock::Day;
+use crate::calendar::Day;
 use crate::model::{Daily, Grade};
 use crate::session::arguments::choice;
 use crate::text;

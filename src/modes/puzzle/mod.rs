@@ -1,5 +1,6 @@
 //! Rated puzzles: one attempt at a fresh board that suits the player's rating.
 
+mod history;
 mod rating;
 mod reply;
 pub mod sql;
@@ -17,7 +18,7 @@ use crate::clock::Now;
 use crate::leaderboard::Rankings;
 use crate::model::{BoardRules, League, PlayerId};
 use crate::session::{Answer, Call, Context, Need};
-use crate::solver::Deck;
+use crate::solver::{BoardKey, Deck, PuzzleOrder};
 use reply::PuzzleScene;
 
 #[cfg(test)]
@@ -38,6 +39,9 @@ pub struct PuzzleStake {
     pub league: League,
     /// The player's rating when the board was dealt.
     pub before: Option<PuzzleRating>,
+    /// The board that is being dealt. It is stored when the attempt opens, and not with it.
+    #[serde(skip)]
+    pub board: Option<BoardKey>,
 }
 
 impl PuzzleStake {
@@ -64,9 +68,12 @@ pub async fn deal(call: Call<'_>) -> Answer<ModeReply> {
         .query(move |rankings| rankings.modes.puzzles.get(id, league))
         .await?;
     let rating = before.unwrap_or(PuzzleRating::newcomer(cx.now.wall));
-    let wanted = rating.next_difficulty(&mut rand::rng());
-    let card = Deck::get().deal_near(wanted.hardness(), &mut rand::rng());
-    let stake = PuzzleStake { difficulty: Difficulty::of(card.hardness), league, before };
+    let hardness = rating.next_difficulty(&mut rand::rng()).hardness();
+    let (dealt, seen) = cx.services.store.puzzle_boards(id).await?;
+    let (key, card) =
+        Deck::get().deal_puzzle(&PuzzleOrder { hardness, dealt, seen }, &mut rand::rng());
+    let stake =
+        PuzzleStake { difficulty: Difficulty::of(card.hardness), league, before, board: Some(key) };
     attempt::open(call, Stake::Puzzle(stake), card).await
 }
 

@@ -55,7 +55,12 @@ impl PuzzleRating {
     }
 
     pub fn shown(self) -> i64 {
-        (self.rating as f64 / PARTS).round() as i64
+        Self::on_scale(self.rating)
+    }
+
+    /// Converts a stored rating to the scale that players see.
+    pub fn on_scale(stored: i64) -> i64 {
+        (stored as f64 / PARTS).round() as i64
     }
 
     /// Picks a difficulty a little below the rating, as it is more fun to win than to lose.

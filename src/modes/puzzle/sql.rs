@@ -42,7 +42,7 @@ impl Transaction<'_> {
         run: Option<Run>,
         at: Timestamp,
     ) -> Result<RatingChange, StoreError> {
-        let PuzzleStake { difficulty, mut league, mut before } = *stake;
+        let PuzzleStake { difficulty, mut league, mut before, .. } = *stake;
         let (optimum, moves) = (board.optimum.moves, run.map(|run| run.moves));
         let rated = |old: PuzzleRating| old.after(difficulty, optimum, moves, at);
         if league == League::People && run.is_some_and(|run| run.is_too_fast) {
@@ -65,10 +65,11 @@ impl Transaction<'_> {
         (to, to_league): (PlayerId, League),
     ) -> Result<(), StoreError> {
         if let Some(rating) = self.puzzle_rating(from, from_league).await? {
-            self.keep_puzzle_rating(from, from_league, None).await?;
             if self.puzzle_rating(to, to_league).await?.is_none() {
+                self.move_rating_history((from, from_league), (to, to_league)).await?;
                 self.keep_puzzle_rating(to, to_league, Some(rating)).await?;
             }
+            self.keep_puzzle_rating(from, from_league, None).await?;
         }
         Ok(())
     }
@@ -113,6 +114,7 @@ impl Transaction<'_> {
             ),
         };
         if self.execute(query).await? {
+            self.end_rating_history_at(player, league, rating).await?;
             self.changes.push(ModeChange::PuzzleRating(player, league, rating).into());
         }
         Ok(())

@@ -125,3 +125,24 @@ fn idle_moves_pasted_in_are_no_way_out_of_a_loss() {
     assert_eq!(ada.finish()["result"]["program"], true);
     assert!(ada.ok("stats")["stats"]["puzzle_rating"].as_i64().unwrap() < before);
 }
+
+#[test]
+fn boards_are_remembered_and_the_rating_has_a_history() {
+    let server = Harness::start(ANY_PACE);
+    let (_, login) = server.named("Ada");
+    let (mut guest, mut ratings) = (server.program(), Vec::new());
+    for _ in 0..3 {
+        guest.ok("puzzle");
+        ratings.push(guest.finish()["result"]["rating"]["after"].clone());
+    }
+    guest.ok(&login);
+    guest.ok("puzzle");
+    let server = server.restart();
+    assert_eq!(server.database().number("SELECT COUNT(DISTINCT board) FROM puzzle_boards"), 4);
+    let mut ada = server.program();
+    // Leaving the fourth counts as a loss, until she is back.
+    assert_eq!(ada.ok("stats Ada")["stats"]["puzzle_history"].as_array().unwrap().len(), 4);
+    ada.ok(&login);
+    assert_eq!(ada.ok("stats")["stats"]["puzzle_history"], json!(ratings));
+    assert_has(&server.player().say("stats Ada"), &format!("{} |", ratings[2]));
+}

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Ratings;
 use super::event::RaceEvent;
 use super::racing::Racing;
 use super::record::{RaceError, Racer};
@@ -126,5 +127,6 @@ pub async fn top(cx: Context<'_>, page: usize, viewer: PlayerId) -> Answer<ModeR
     let read = move |rankings: &Rankings| {
         rankings.modes.races.page(&rankings.players, (League::People, ()), page, viewer)
     };
-    Ok(RaceReply::Top(cx.services.leaderboard.query(read).await?).into())
+    Ok(RaceReply::Top(cx.services.leaderboard.query(read).await?.filter_map(Ratings::listed))
+        .into())
 }

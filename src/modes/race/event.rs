@@ -118,7 +118,13 @@ impl Render for RaceEvent {
                     row.moves.saturating_sub(*optimum),
                 );
                 let moves = phrases::amount(lang, row.moves, Metric::Moves);
-                if place == 1 {
+                if row.is_program {
+                    say!(
+                        page,
+                        "* {name} finishes in {time}, with {moves} (+{gap}). People who finish come first.",
+                        "* {name} 完成了，用时 {time}，{moves} (+{gap})。完成的人类选手都排在它前面。"
+                    );
+                } else if place == 1 {
                     say!(
                         page,
                         "* {name} wins the race in {time}, with {moves} (+{gap}).",

@@ -7,7 +7,7 @@ use tokio::sync::watch;
 
 use super::rating::Rating;
 use super::record::{RaceId, RaceRecord};
-use crate::model::PlayerId;
+use crate::model::{League, PlayerId};
 use crate::modes::storage::ModeChange;
 use crate::store::{Change, Connection, StoreError, Update, rows};
 
@@ -18,7 +18,7 @@ pub enum RaceChange {
     /// This race has to be read again.
     Race(RaceId),
     RaceOver(Box<RaceRecord>),
-    Rating(PlayerId, Rating),
+    RaceRating(PlayerId, League, Option<Rating>),
 }
 
 impl From<RaceChange> for Change {
@@ -55,7 +55,7 @@ impl RaceMirror {
             let race = match change {
                 RaceChange::Race(id) if seen.insert(id) => read(db, *id).await?.map(Box::new),
                 RaceChange::RaceOver(race) => Some(race.clone()),
-                RaceChange::Race(_) | RaceChange::Rating(..) => None,
+                RaceChange::Race(_) | RaceChange::RaceRating(..) => None,
             };
             if let Some(race) = race {
                 self.0.send_modify(|news| news.push(RaceNews::Changed(race)));

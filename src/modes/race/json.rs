@@ -58,7 +58,7 @@ pub enum RaceEventJson {
     },
     RaceFinish {
         race_id: String,
-        /// The time that the others have left. Present for the first person to finish.
+        /// The time that the others have left. Present for the first finish, and for the first person's.
         #[serde(skip_serializing_if = "Option::is_none")]
         seconds: Option<u64>,
         #[serde(flatten)]
@@ -128,6 +128,8 @@ pub struct RacerJson {
     gave_up: bool,
     /// Whether the racer has been away since before the start. Such a racer is not rated.
     absent: bool,
+    /// Whether the racer has finished as a program, and so is placed after every person who finishes.
+    program: bool,
     /// The racer's place. This, `millis` and `gap` are `null` until they finish.
     rank: Option<usize>,
     millis: Option<i64>,
@@ -153,6 +155,7 @@ impl RacerJson {
             away: row.is_away,
             gave_up: row.has_given_up,
             absent: row.is_absent,
+            program: row.is_program,
             rank: row.finish.map(|(place, _)| place),
             millis: row.finish.map(|(_, time)| clock::millis(time)),
             gap: row.finish.and(optimum).map(|optimum| row.moves.saturating_sub(optimum)),

@@ -27,7 +27,7 @@ pub use event::RaceEvent;
 pub use feed::{RaceChange, RaceMirror};
 pub use json::SummaryJson;
 pub use racing::{Racing, notice, recall, receive, resume};
-pub use rating::Rating;
+pub use rating::{Rating, Ratings};
 pub use reply::{RaceReply, top_html};
 pub use service::{RaceSettings, Races};
 pub use view::RaceView;

@@ -11,7 +11,7 @@ use super::record::{RaceError, RaceId, RacerStatus};
 use super::reply::{RaceReply, RaceScene};
 use super::state::Race;
 use crate::clock::Now;
-use crate::model::{GameId, PlayerId, Revision, StoredGame};
+use crate::model::{GameId, League, PlayerId, Revision, StoredGame};
 use crate::modes::reply::ModeReply;
 use crate::presence::Notice;
 use crate::render::Scene;
@@ -95,7 +95,10 @@ impl Mode for Racing {
     fn win<'a>(self: Box<Self>, call: Call<'a>, _: Duration) -> BoxFuture<'a, ModeReply> {
         Box::pin(async move {
             let status = self.status(call.player, &call.activity.play);
-            let finish = call.cx.services.modes.races.finish_race(&self.race, status).await;
+            let (services, moves, league) = (call.cx.services, status.moves, call.player.league);
+            let is_program =
+                |time| league == League::Programs || services.fair_play.is_too_fast(moves, time);
+            let finish = services.modes.races.finish_race(&self.race, status, is_program).await;
             let time = finish.map_or(self.race.limit, |finish| finish.time);
             let game = call.view();
             // The race keeps the finisher's mailbox, so they still hear the result.

@@ -13,6 +13,7 @@ use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin};
 use super::record::RaceId;
 use crate::clock::{DAY, Timestamp};
 use crate::leaderboard::LeagueEntry;
+use crate::model::League;
 
 /// Skill and uncertainty are stored as integers, multiplied by this.
 const PARTS: f64 = 1e6;
@@ -36,6 +37,22 @@ pub struct Rating {
     pub at: Timestamp,
 }
 
+/// A player's ratings as a person and as a program.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ratings([Option<Rating>; 2]);
+
+impl Ratings {
+    pub fn with(mut self, league: League, rating: Option<Rating>) -> Self {
+        self.0[league as usize] = rating;
+        self
+    }
+
+    /// Returns the rating that is listed, which is the one as a person if there is one.
+    pub fn listed(self) -> Option<Rating> {
+        self.0[0].or(self.0[1])
+    }
+}
+
 /// The optimum from which a race counts in full. A shorter race is mostly luck and typing, and counts
 /// proportionally less.
 const FULL_LENGTH: f64 = 12.0;
@@ -54,6 +71,7 @@ pub struct Entrant {
     pub place: usize,
     /// Whether the racer made any progress.
     pub has_raced: bool,
+    pub league: League,
     /// The racer's places in the last day's races.
     pub recent: HashMap<RaceId, i64>,
 }
@@ -62,6 +80,10 @@ impl Entrant {
     /// Returns the weight of the duel with `other` for this racer, from 0 to 1.
     fn worth_against(&self, other: &Self) -> f64 {
         let order = self.place.cmp(&other.place);
+        // A program is placed after any person who finishes, so that says nothing of either.
+        if self.league != other.league && self.place.max(other.place) != usize::MAX {
+            return 0.0;
+        }
         let was_alike = |(race, own): &(&RaceId, &i64)| {
             other.recent.get(race).is_some_and(|theirs| (*own).cmp(theirs) == order)
         };
@@ -125,11 +147,15 @@ impl Rating {
     }
 }
 
-impl LeagueEntry for Rating {
+impl LeagueEntry for Ratings {
     type Table = ();
 
     fn scores(self) -> impl Iterator<Item = ((), i64, Timestamp)> {
-        std::iter::once(((), self.shown(), self.at))
+        self.listed().map(|rating| ((), rating.shown(), rating.at)).into_iter()
+    }
+
+    fn is_program(self) -> bool {
+        self.0[League::People as usize].is_none()
     }
 }
 
@@ -144,8 +170,13 @@ mod tests {
     const NOW: Timestamp = Timestamp(0);
 
     fn race(ratings: &[Rating], at: Timestamp) -> Vec<Rating> {
-        let entrant =
-            |(&rating, place)| Entrant { rating, place, has_raced: true, recent: HashMap::new() };
+        let entrant = |(&rating, place)| Entrant {
+            rating,
+            place,
+            has_raced: true,
+            league: League::People,
+            recent: HashMap::new(),
+        };
         Rating::after_race(&ratings.iter().zip(1..).map(entrant).collect::<Vec<_>>(), 12, at)
     }
 

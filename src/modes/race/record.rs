@@ -99,6 +99,9 @@ pub struct Racer {
     pub reconnects: bool,
     /// The racer's time, once they have finished.
     pub time: Option<Duration>,
+    /// Whether the racer has finished faster than any hand, or as a declared program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_program: bool,
     pub rating: Option<RatingChange>,
 }
 
@@ -136,6 +139,7 @@ pub enum RaceStep {
     Finish {
         count: RacerStatus,
         time: Duration,
+        is_program: bool,
     },
     Leave {
         count: RacerStatus,
@@ -248,6 +252,7 @@ impl RaceRecord {
     pub fn time_allowed(&self) -> Duration {
         self.racers
             .iter()
+            .filter(|racer| !racer.is_program)
             .filter_map(|racer| racer.time)
             .map(|time| time + GRACE)
             .fold(self.limit, Ord::min)
@@ -278,13 +283,15 @@ impl RaceRecord {
     }
 
     /// Returns the place, from 1, of the racer at `index`, if they have finished. A tie goes to whoever
-    /// joined first.
+    /// joined first. Programs come after people, unless it is a race against the solver.
     pub fn place(&self, index: usize) -> Option<usize> {
-        let own = (self.racers.get(index)?.time?, index);
-        let times =
-            self.racers.iter().zip(0..).filter_map(|(racer, index)| Some((racer.time?, index)));
-        let is_behind_solver = self.solver_time().is_some_and(|time| time <= own.0);
-        Some(1 + times.filter(|&other| other < own).count() + usize::from(is_behind_solver))
+        let order = |(index, racer): (usize, &Racer)| {
+            Some((racer.is_program && self.pace.is_none(), racer.time?, index))
+        };
+        let own = order((index, self.racers.get(index)?))?;
+        let ahead = self.racers.iter().enumerate().filter_map(order).filter(|&other| other < own);
+        let is_behind_solver = self.solver_time().is_some_and(|time| time <= own.1);
+        Some(1 + ahead.count() + usize::from(is_behind_solver))
     }
 
     /// Applies `step`. A refusal leaves the record unchanged.
@@ -295,7 +302,9 @@ impl RaceRecord {
                 self.join(account, server, network, reconnects, now)?
             }
             RaceStep::Go { host, pace } => self.go(host, pace, now)?,
-            RaceStep::Finish { ref count, time } => self.finish(count, time),
+            RaceStep::Finish { ref count, time, is_program } => {
+                self.finish(count, time, is_program)
+            }
             RaceStep::Leave { ref count, server, may_return } => {
                 self.leave(count, server, may_return, now)
             }
@@ -341,6 +350,7 @@ impl RaceRecord {
             is_absent: false,
             reconnects,
             time: None,
+            is_program: false,
             rating: None,
         });
         self.has_visitors |= self.origin != network;
@@ -369,7 +379,7 @@ impl RaceRecord {
         }
     }
 
-    fn finish(&mut self, count: &RacerStatus, time: Duration) {
+    fn finish(&mut self, count: &RacerStatus, time: Duration, is_program: bool) {
         let recorded = self.racers.iter().filter_map(|racer| racer.time);
         let just_ahead =
             recorded.filter(|&other| time < other && other < time + PHOTO_FINISH).max();
@@ -377,6 +387,7 @@ impl RaceRecord {
             && let Some(racer) = self.contender(count.account.id)
         {
             racer.count = RacerStatus { progress: Progress::DONE, ..count.clone() };
+            racer.is_program = is_program;
             racer.time = Some(just_ahead.map_or(time, |other| other + Duration::from_millis(1)));
         }
     }

@@ -46,6 +46,11 @@ impl Render for RaceReply {
             Self::Won { game, time, finish } => {
                 victory::solved(page, game, *time, None);
                 match finish {
+                    Some(Finish { is_program: true, .. }) => say!(
+                        page,
+                        "That counts as a program's finish, which is placed after people's. Your own game is back: \"board\" shows it.",
+                        "本次按机器人计，名次排在完成的人类选手之后。原来的对局已恢复，输入 \"棋盘\" 可查看。"
+                    ),
                     Some(Finish { place, is_provisional: true, .. }) => {
                         let place = phrases::ordinal(page.voice.lang, *place);
                         say!(
@@ -82,6 +87,7 @@ impl Render for RaceReply {
             Self::Left(_) => RaceJson::LeftRace,
             Self::Won { game, time, finish } => {
                 let mut result = WinResult::unranked(game, *time);
+                result.program = finish.is_some_and(|finish| finish.is_program);
                 (result.place, result.provisional) =
                     finish.map(|finish| (finish.place, finish.is_provisional)).unzip();
                 return json::reply(self, voice, PlayJson::Won { result, next: None });
@@ -171,7 +177,12 @@ fn top(page: &mut Page<'_>, table: &Table<Rating>) {
 }
 
 pub fn racer(lang: Lang, row: &RacerRow) -> String {
-    if row.account.is_some() { row.name().to_owned() } else { tr!(lang, "the solver", "求解器") }
+    let name = row.name();
+    match row.account {
+        Some(_) if row.is_program => tr!(lang, "{name} (program)", "{name} (机器人)"),
+        Some(_) => name.to_owned(),
+        None => tr!(lang, "the solver", "求解器"),
+    }
 }
 
 /// Formats the move counts of the first few racers, with the leaders first.

@@ -236,9 +236,16 @@ impl Races {
     }
 
     /// Records a racer's finish. Returns `None` if the race was already over.
-    pub async fn finish_race(&self, race: &Race, count: RacerStatus) -> Option<Finish> {
+    pub async fn finish_race(
+        &self,
+        race: &Race,
+        count: RacerStatus,
+        is_program: impl FnOnce(Duration) -> bool,
+    ) -> Option<Finish> {
         let (id, began) = (count.account.id, lock(&race.state).began?);
-        let step = RaceStep::Finish { count, time: self.0.clock.now().steady - began };
+        let time = self.0.clock.now().steady - began;
+        let is_program = is_program(time);
+        let step = RaceStep::Finish { count, time, is_program };
         // Only the database knows of a finish at another server.
         let is_shared = self.0.store.is_shared();
         let is_provisional = is_shared && self.decide_step(race, step.clone()).await.is_err();
@@ -251,6 +258,7 @@ impl Races {
                 place: record.place(index)?,
                 time: record.racers[index].time?,
                 is_provisional,
+                is_program,
             })
         })
     }

@@ -6,7 +6,8 @@ use super::feed::{self, RaceChange};
 use super::rating::{Entrant, Rating};
 use super::record::{MAX_RESULTS, RESULT_LIFE, RaceError, RaceId, RaceRecord, RaceStep};
 use crate::clock::{DAY, Timestamp};
-use crate::model::{PlayerId, RatingChange};
+use crate::model::{League, PlayerId, RatingChange};
+use crate::modes::league;
 use crate::modes::storage::ModeChange;
 use crate::store::rows::{self, Columns};
 use crate::store::{self, Database, Intent, StoreError, Transaction, sql, to_json};
@@ -120,12 +121,14 @@ impl Transaction<'_> {
             let player = racer.count.account.id;
             let is_unheard = racer.is_cut_off && racer.time.is_none();
             if !is_unheard && !racer.is_absent && self.is_named(player).await? {
-                let rating = self.rating(player).await?.unwrap_or(Rating::newcomer(at));
+                let league =
+                    if racer.is_program { League::Programs } else { self.league(player).await? };
+                let rating = self.rating(player, league).await?.unwrap_or(Rating::newcomer(at));
                 let recent = self.recent_places(player, at).await?;
                 let place = race.place(index).unwrap_or(usize::MAX);
                 let has_raced = racer.count.progress > Default::default();
                 rated.push(index);
-                field.push(Entrant { rating, place, has_raced, recent });
+                field.push(Entrant { rating, place, has_raced, league, recent });
             }
         }
         if field.len() < 2 || field.iter().all(|entrant| entrant.place == usize::MAX) {
@@ -134,7 +137,7 @@ impl Transaction<'_> {
         let ratings = Rating::after_race(&field, race.board.optimum.moves, at);
         for ((index, old), new) in rated.into_iter().zip(field).zip(ratings) {
             let racer = &mut race.racers[index];
-            self.keep_rating(racer.count.account.id, new).await?;
+            self.keep_rating(racer.count.account.id, old.league, new).await?;
             let note = sql!(
                 "INSERT INTO race_places (player, race, place, raced_at) VALUES ($1, $2, $3, $4)",
                 racer.count.account.id.0,
@@ -165,18 +168,47 @@ impl Transaction<'_> {
         Ok(places.into_iter().collect())
     }
 
-    async fn rating(&mut self, player: PlayerId) -> Result<Option<Rating>, StoreError> {
+    async fn rating(
+        &mut self,
+        player: PlayerId,
+        league: League,
+    ) -> Result<Option<Rating>, StoreError> {
         let query = sql!(
-            "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings WHERE player = $1",
-            player.0
+            "SELECT player, skill, uncertainty, races, wins, rated_at, league FROM race_ratings \
+             WHERE player = $1 AND league = $2",
+            player.0,
+            league.word()
         );
-        Ok(self.fetch(query, rating_from_row).await?.pop().map(|(_, rating)| rating))
+        Ok(self.fetch(query, rating_from_row).await?.pop().map(|(.., rating)| rating))
     }
 
-    async fn keep_rating(&mut self, player: PlayerId, rating: Rating) -> Result<(), StoreError> {
+    /// Moves a player's rating to another league, in place of any that is there.
+    pub async fn move_race_rating(
+        &mut self,
+        player: PlayerId,
+        from: League,
+        to: League,
+    ) -> Result<(), StoreError> {
+        let Some(rating) = self.rating(player, from).await? else { return Ok(()) };
         self.execute(sql!(
-            "INSERT INTO ratings (player, skill, uncertainty, races, wins, rated_at) \
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (player) DO UPDATE \
+            "DELETE FROM race_ratings WHERE player = $1 AND league = $2",
+            player.0,
+            from.word()
+        ))
+        .await?;
+        self.changes.push(RaceChange::RaceRating(player, from, None).into());
+        self.keep_rating(player, to, rating).await
+    }
+
+    async fn keep_rating(
+        &mut self,
+        player: PlayerId,
+        league: League,
+        rating: Rating,
+    ) -> Result<(), StoreError> {
+        self.execute(sql!(
+            "INSERT INTO race_ratings (player, skill, uncertainty, races, wins, rated_at, league) \
+             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (player, league) DO UPDATE \
              SET skill = $2, uncertainty = $3, races = $4, wins = $5, rated_at = $6",
             player.0,
             rating.skill,
@@ -184,19 +216,21 @@ impl Transaction<'_> {
             i64::from(rating.races),
             i64::from(rating.wins),
             rating.at.0,
+            league.word(),
         ))
         .await?;
-        self.changes.push(RaceChange::Rating(player, rating).into());
+        self.changes.push(RaceChange::RaceRating(player, league, Some(rating)).into());
         Ok(())
     }
 }
 
 /// Reads every player's race rating.
 pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
-    let query = "SELECT player, skill, uncertainty, races, wins, rated_at FROM ratings";
+    let query =
+        "SELECT player, skill, uncertainty, races, wins, rated_at, league FROM race_ratings";
     store::scan(database, query, |row| {
-        let (player, rating) = rating_from_row(row)?;
-        Ok(Some(ModeChange::Race(RaceChange::Rating(player, rating))))
+        let (player, league, rating) = rating_from_row(row)?;
+        Ok(Some(ModeChange::Race(RaceChange::RaceRating(player, league, Some(rating)))))
     })
     .await
 }
@@ -210,8 +244,10 @@ pub async fn expire(transaction: &mut Transaction<'_>, now: Timestamp) -> Result
     Ok(())
 }
 
-/// Reads the columns `player, skill, uncertainty, races, wins, rated_at`.
-fn rating_from_row(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, Rating), StoreError> {
+/// Reads the columns `player, skill, uncertainty, races, wins, rated_at, league`.
+fn rating_from_row(
+    row: &(impl Columns + ?Sized),
+) -> Result<(PlayerId, League, Rating), StoreError> {
     let rating = Rating {
         skill: row.integer(1)?,
         uncertainty: row.integer(2)?,
@@ -219,5 +255,5 @@ fn rating_from_row(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, Rating), 
         wins: row.count(4)?,
         at: Timestamp(row.integer(5)?),
     };
-    Ok((PlayerId(row.integer(0)?), rating))
+    Ok((PlayerId(row.integer(0)?), league::from_word(row.text(6)?)?, rating))
 }

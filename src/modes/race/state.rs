@@ -43,6 +43,7 @@ pub struct Finish {
     pub time: Duration,
     /// Whether someone at another server may have finished earlier, unheard.
     pub is_provisional: bool,
+    pub is_program: bool,
 }
 
 pub struct Race {
@@ -172,6 +173,7 @@ impl State {
                 is_absent: racer.is_absent,
                 has_given_up: racer.attendance == Attendance::GivenUp,
                 finish: record.place(index).zip(racer.time),
+                is_program: racer.is_program,
                 rating: racer.rating,
             }
         });
@@ -211,12 +213,14 @@ impl State {
         let mut rows: Vec<_> = self.plain_rows().filter(is_new).collect();
         rows.sort_by_key(RacerRow::place);
         for row in rows {
-            // The first person to finish sets the time that the others have.
-            let is_first_person =
-                row.account.is_some() && self.announced.iter().all(Option::is_none);
+            // The others are told the time left at the first finish, and again if the first person's cuts it short.
+            let is_person = |id| self.record.racer(id).is_some_and(|racer| !racer.is_program);
+            let is_first_person = row.id().is_some_and(is_person)
+                && !self.announced.iter().flatten().copied().any(is_person);
+            let is_first = row.account.is_some() && self.announced.iter().all(Option::is_none);
             let grace = row
                 .finish
-                .filter(|_| is_first_person && self.record.has_contenders())
+                .filter(|_| (is_first || is_first_person) && self.record.has_contenders())
                 .map(|(_, time)| self.record.time_allowed().saturating_sub(time));
             self.announced.insert(row.id());
             let (race, optimum) = (self.record.id, self.record.board.optimum.moves);
@@ -407,6 +411,8 @@ pub struct RacerRow {
     pub is_absent: bool,
     /// The racer's place, from 1, and time, once they have finished.
     pub finish: Option<(usize, Duration)>,
+    /// Whether the finish is a program's.
+    pub is_program: bool,
     /// The change in the racer's rating, if the race was rated.
     pub rating: Option<RatingChange>,
 }

@@ -306,3 +306,29 @@ fn only_those_who_have_seen_the_board_are_rated() {
     assert_eq!(column(&result, "absent"), json!([false, false, true]));
     assert_eq!(column(&result, "rating_change"), json!([11, -105, null]));
 }
+
+#[test]
+fn a_program_hurries_nobody_and_is_placed_and_listed_after_people() {
+    let server = Harness::start("[race]\ncountdown_seconds = 0");
+    let mut racers = ["Paste", "Ada", "Bo"].map(|name| server.named(name).0);
+    for (racer, line) in racers.iter_mut().zip(["race 12", "join", "join"]) {
+        racer.ok(line);
+    }
+    racers[0].ok("go");
+    for racer in &mut racers {
+        racer.event("race_start");
+    }
+    assert_eq!(racers[0].finish()["result"]["program"], true);
+    server.clock.advance(5 * MINUTE);
+    assert_eq!(racers[1].finish()["result"]["place"], 1);
+    server.clock.advance(10 * SECOND);
+    racers[2].finish();
+    let over = racers[0].event("race_over");
+    assert_eq!(column(&over, "name"), json!(["Ada", "Bo", "Paste"]));
+    assert_eq!(over["rows"][2]["rating_change"], 0);
+    let top = racers[0].ok("top race");
+    assert_eq!(
+        [column(&top, "name"), column(&top, "program")],
+        [json!(["Ada", "Bo", "Paste"]), json!([false, false, true])]
+    );
+}

@@ -30,7 +30,7 @@ use crate::solver::{Card, Deck};
 use crate::store::Quota;
 use reply::{SprintScene, SprintUnderWay};
 use score::SprintScore;
-use sql::{HeldSprint, HoldSprint, RecordSprint};
+use sql::{CountSprint, HeldSprint, HoldSprint, RecordSprint};
 
 #[cfg(test)]
 pub use reply::{SceneJson, SprintEventJson, SprintJson};
@@ -64,6 +64,8 @@ impl SprintSettings {
 
 /// A sprint that is under way.
 struct Sprint {
+    /// How many sprints the player had started before this one.
+    turn: u32,
     solved: u32,
     began: Instant,
     ends: Instant,
@@ -78,15 +80,23 @@ struct Sprint {
 pub async fn start(call: Call<'_>) -> Answer<ModeReply> {
     let cx = call.cx;
     call.player.register(cx)?;
-    // Nobody should run for a score that cannot be kept.
-    cx.services.store.flush().await?;
+    // This is also refused if the score could not be kept.
+    let count = CountSprint { player: call.player.account.id, at: cx.now.wall };
+    let turn = call.player.decide(cx, count).await?;
     // The clock is read again, because the database has been waited for since the line arrived.
     let began = cx.services.clock.now().steady;
     let limit = cx.services.modes.sprint.time();
-    let (first, _guard) = deal(cx, 0);
+    let (first, _guard) = deal(cx, call.player, turn, 0);
     call.activity.begin(first, cx.now);
-    let sprint =
-        Sprint { solved: 0, began, ends: began + limit, moves: 0, time: Duration::ZERO, _guard };
+    let sprint = Sprint {
+        turn,
+        solved: 0,
+        began,
+        ends: began + limit,
+        moves: 0,
+        time: Duration::ZERO,
+        _guard,
+    };
     call.activity.enter(cx, Box::new(sprint));
     Ok(SprintReply::Started(call.view(), limit).into())
 }
@@ -98,14 +108,14 @@ pub fn resume(
     held: HeldSprint,
     stored: Option<&StoredGame>,
 ) -> Option<()> {
-    let HeldSprint { solved, began, ends, moves, time, board, made, game } = held;
+    let HeldSprint { turn, solved, began, ends, moves, time, board, made, game } = held;
     let now = cx.services.clock.now();
     let level = Level::of_dealt(Dealer::Sprint, &board).filter(|_| now.wall < ends)?;
     let began = now.steady.checked_sub(now.wall.since(began))?;
     let ends = now.steady + ends.since(now.wall);
     let _guard = cx.services.presence.guard(board.group);
     activity.begin(Playthrough::dealt(game, level, stored).having_made(made), now);
-    activity.enter(cx, Box::new(Sprint { solved, began, ends, moves, time, _guard }));
+    activity.enter(cx, Box::new(Sprint { turn, solved, began, ends, moves, time, _guard }));
     Some(())
 }
 
@@ -123,7 +133,7 @@ impl Mode for Sprint {
         self.solved += 1;
         self.moves = self.moves.saturating_add(call.activity.play.made().moves);
         self.time = cx.now.steady - self.began;
-        let (following, guard) = deal(cx, self.solved);
+        let (following, guard) = deal(cx, call.player, self.turn, self.solved);
         self._guard = guard;
         call.activity.swap(following, cx.now);
         call.activity.enter(cx, self);
@@ -170,6 +180,7 @@ impl Sprint {
         let Counts { moves, steps } = play.level.optimum.counts();
         let (optimum, group) = (Counts { moves: moves?, steps: steps? }, play.level.known_group()?);
         Some(HeldSprint {
+            turn: self.turn,
             solved: self.solved,
             began: cx.now.wall - (cx.now.steady - self.began),
             ends: cx.now.wall + self.left(cx.now),
@@ -186,7 +197,8 @@ impl Sprint {
         let (solved, is_named) = (self.solved, account.is_named);
         let is_too_fast = cx.services.fair_play.is_too_fast(self.moves, self.time);
         let score = SprintScore { solved, at: cx.now.wall };
-        let record = RecordSprint { player: account.id, score, is_too_fast };
+        let record =
+            RecordSprint { player: account.id, score, week: cx.now.day().week(), is_too_fast };
         let receipt =
             (solved > 0).then(|| cx.services.store.submit(Quota::Player(account.id), record));
         let mailbox = Arc::clone(cx.mailbox);
@@ -201,10 +213,13 @@ impl Sprint {
     }
 }
 
-/// Deals the board that follows `solved` others.
-fn deal(cx: Context<'_>, solved: u32) -> (Playthrough, Guard) {
+/// Deals the board that follows `solved` others in the player's sprint number `turn`.
+fn deal(cx: Context<'_>, player: &Player, turn: u32, solved: u32) -> (Playthrough, Guard) {
+    let (length, seed) = (SprintScore::next_length(solved), player.account.id.0.cast_unsigned());
+    // The longest boards follow one another, and must differ too.
+    let turn = turn.wrapping_add(solved);
     let Card { layout, optimum, group, .. } =
-        Deck::get().deal(SprintScore::next_length(solved), &mut rand::rng());
+        Deck::get().deal_in_turn(length, seed, turn, &mut rand::rng());
     (
         Playthrough::new(Level::dealt(Dealer::Sprint, layout, optimum, group)),
         cx.services.presence.guard(group),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::score::{SprintScore, SprintTable, Sprints};
+use crate::calendar::Zone;
 use crate::model::League;
 use crate::modes::league;
 use crate::play::{PlayJson, WinResult, sentences};
@@ -64,7 +65,7 @@ impl Render for SprintReply {
                 )
             }
             Self::Stopped(_) => json::reply(self, voice, PlayJson::GaveUp { rating: None }),
-            Self::Top(sprints) => json::data(sprints.json()),
+            Self::Top(sprints) => json::data(sprints.json(voice.zone)),
         }
     }
 
@@ -106,10 +107,12 @@ impl Render for SprintReply {
 impl SprintTable {
     fn text(&self, page: &mut Page<'_>) {
         let (lang, (whose, word)) = (page.voice.lang, league::words(page.voice.lang, self.league));
+        let zone = page.voice.zone;
         if self.is_all_time {
             say!(page, "The best sprints of all time{whose}", "冲刺历史总榜{whose}");
-            let cells =
-                |row: &Sprints| vec![row.ever.solved.to_string(), row.ever.at.day().to_string()];
+            let cells = |row: &Sprints| {
+                vec![row.ever.solved.to_string(), zone.day(row.ever.at).to_string()]
+            };
             return tables::ranking(
                 page,
                 &self.table,
@@ -118,10 +121,11 @@ impl SprintTable {
                 cells,
             );
         }
+        let zone = zone.name();
         say!(
             page,
-            "This week's sprints{whose}, from Monday UTC. \"sprint\" starts one.",
-            "本周冲刺榜{whose}，每周一 (UTC) 重新开始。输入 \"冲刺\" 参加。"
+            "This week's sprints{whose}, from Monday ({zone}). \"sprint\" starts one.",
+            "本周冲刺榜{whose}，每周一 ({zone}) 重新开始。输入 \"冲刺\" 参加。"
         );
         let cells =
             |row: &Sprints| vec![row.of_week.solved.to_string(), row.ever.solved.to_string()];
@@ -141,10 +145,10 @@ impl SprintTable {
         }
     }
 
-    fn json(&self) -> SprintJson {
+    fn json(&self, zone: Zone) -> SprintJson {
         let row = |sprints: Sprints| {
             let SprintScore { solved, at } = self.score(&sprints);
-            SprintRow { solved, best: sprints.ever.solved, date: at.day().to_string() }
+            SprintRow { solved, best: sprints.ever.solved, date: zone.day(at).to_string() }
         };
         let record = self
             .record
@@ -157,7 +161,11 @@ impl SprintTable {
         let headings = ["Solved|Best ever|Date", "解出|历史最好|日期"];
         let table = HtmlTable::ranking(frame, &self.table, headings, |row| {
             let SprintScore { solved, at } = self.score(&row.entry);
-            vec![Link::plain(solved), Link::plain(row.entry.ever.solved), Link::plain(at.day())]
+            vec![
+                Link::plain(solved),
+                Link::plain(row.entry.ever.solved),
+                Link::plain(frame.zone.day(at)),
+            ]
         });
         let about = if self.is_all_time {
             [
@@ -166,8 +174,8 @@ impl SprintTable {
             ]
         } else {
             [
-                "This week, from Monday UTC. Guests are left out until they take a name.",
-                "本周成绩，从 UTC 周一算起。游客起名后才会上榜。",
+                "This week, from Monday. Guests are left out until they take a name.",
+                "本周成绩，从周一算起。游客起名后才会上榜。",
             ]
         };
         let bots = if self.league == League::Programs { "/bots" } else { "" };

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::clock::{Timestamp, Week};
+use crate::calendar::Week;
+use crate::clock::Timestamp;
 use crate::leaderboard::{LeagueEntry, Rankings, Stopped, Table};
 use crate::model::{League, Name, PlayerId};
 use crate::session::Context;
@@ -20,10 +21,6 @@ impl SprintScore {
         Length::nearest(solved.saturating_add(3).min(Deck::LONGEST_USUAL))
     }
 
-    pub fn week(self) -> Week {
-        self.at.day().week()
-    }
-
     /// Returns the higher of two scores, or the earlier if they are equal.
     fn or_better(self, other: Self) -> Self {
         std::cmp::min_by_key(self, other, |score| (std::cmp::Reverse(score.solved), score.at))
@@ -35,22 +32,23 @@ impl SprintScore {
 pub struct Sprints {
     /// The player's best in the latest week in which they ran a sprint.
     pub of_week: SprintScore,
+    /// The week of `of_week`. It is stored, so that a change of time zone moves no score.
+    pub week: Week,
     pub ever: SprintScore,
 }
 
 impl Sprints {
-    pub fn only(score: SprintScore) -> Self {
-        Self { of_week: score, ever: score }
+    pub fn only(score: SprintScore, week: Week) -> Self {
+        Self { of_week: score, week, ever: score }
     }
 
     pub fn merged(self, other: Self) -> Self {
-        let (ours, theirs) = (self.of_week, other.of_week);
-        let of_week = if ours.week() == theirs.week() {
-            ours.or_better(theirs)
+        let ever = self.ever.or_better(other.ever);
+        if self.week == other.week {
+            Self { of_week: self.of_week.or_better(other.of_week), ever, ..self }
         } else {
-            std::cmp::max_by_key(ours, theirs, |score| score.at)
-        };
-        Self { of_week, ever: self.ever.or_better(other.ever) }
+            Self { ever, ..std::cmp::max_by_key(self, other, |sprints| sprints.week) }
+        }
     }
 }
 
@@ -59,7 +57,7 @@ impl LeagueEntry for Sprints {
     type Table = Option<Week>;
 
     fn scores(self) -> impl Iterator<Item = (Option<Week>, i64, Timestamp)> {
-        let tables = [(Some(self.of_week.week()), self.of_week), (None, self.ever)];
+        let tables = [(Some(self.week), self.of_week), (None, self.ever)];
         tables.into_iter().map(|(week, SprintScore { solved, at })| (week, solved.into(), at))
     }
 }

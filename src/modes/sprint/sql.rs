@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tracing::error;
 
 use super::score::{SprintScore, Sprints};
+use crate::calendar::Week;
 use crate::clock::Timestamp;
 use crate::model::{DealtBoard, GameId, League, PlayerId, StoredGame};
 use crate::modes::league;
@@ -18,6 +19,8 @@ use crate::store::{self, Database, Intent, StoreError, Transaction, sql, to_json
 /// The sprint of a player who has been cut off. It is stored as JSON, which is versioned with the schema.
 #[derive(Serialize, Deserialize)]
 pub struct HeldSprint {
+    #[serde(default)]
+    pub turn: u32,
     pub solved: u32,
     pub began: Timestamp,
     pub ends: Timestamp,
@@ -31,10 +34,32 @@ pub struct HeldSprint {
     pub game: GameId,
 }
 
+/// Counts the start of a sprint. The outcome is how many the player had started before. A retry may count it twice,
+/// which only skips some boards.
+pub struct CountSprint {
+    pub player: PlayerId,
+    pub at: Timestamp,
+}
+
+impl Intent for CountSprint {
+    type Outcome = u32;
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<u32, StoreError> {
+        transaction.note_visit(self.player, None, self.at).await?;
+        let count = sql!(
+            "INSERT INTO sprint_counts (player, sprints) VALUES ($1, 1) ON CONFLICT (player) \
+             DO UPDATE SET sprints = sprint_counts.sprints + 1 RETURNING sprints - 1",
+            self.player.0
+        );
+        Ok(transaction.fetch(count, |row| row.count(0)).await?.pop().unwrap_or(0))
+    }
+}
+
 /// Stores a sprint's score. The outcome is the player's bests, including this sprint.
 pub struct RecordSprint {
     pub player: PlayerId,
     pub score: SprintScore,
+    pub week: Week,
     pub is_too_fast: bool,
 }
 
@@ -42,11 +67,11 @@ impl Intent for RecordSprint {
     type Outcome = Sprints;
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Sprints, StoreError> {
-        let Self { player, score, is_too_fast } = *self;
+        let Self { player, score, week, is_too_fast } = *self;
         transaction.note_visit(player, None, score.at).await?;
         let league =
             if is_too_fast { League::Programs } else { transaction.league(player).await? };
-        transaction.add_sprints(player, league, Sprints::only(score)).await
+        transaction.add_sprints(player, league, Sprints::only(score, week)).await
     }
 
     fn log_loss(&self) {
@@ -121,7 +146,7 @@ impl Transaction<'_> {
         league: League,
     ) -> Result<Option<Sprints>, StoreError> {
         let query = sql!(
-            "SELECT player, league, week_solved, week_at, best_solved, best_at FROM sprints \
+            "SELECT player, league, week_solved, week_at, best_solved, best_at, week FROM sprints \
              WHERE player = $1 AND league = $2",
             player.0,
             league.word()
@@ -145,18 +170,17 @@ impl Transaction<'_> {
         new: Sprints,
     ) -> Result<Sprints, StoreError> {
         let sprints = self.sprints(player, league).await?.map_or(new, |old| old.merged(new));
-        let Sprints { of_week, ever } = sprints;
+        let Sprints { of_week, week, ever } = sprints;
         self.execute(sql!(
-            "INSERT INTO sprints (player, league, week_solved, week_at, best_solved, best_at) \
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (player, league) DO UPDATE \
-             SET week_solved = $3, week_at = $4, best_solved = $5, best_at = $6",
+            "INSERT INTO sprints (player, league, week_solved, week_at, best_solved, best_at, week) \
+             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (player, league) DO UPDATE \
+             SET week_solved = $3, week_at = $4, best_solved = $5, best_at = $6, week = $7",
             player.0,
             league.word(),
             i64::from(of_week.solved),
             of_week.at.0,
             i64::from(ever.solved),
-            ever.at.0
-        ))
+            ever.at.0, week.0))
         .await?;
         self.changes.push(ModeChange::Sprints(player, league, Some(sprints)).into());
         Ok(sprints)
@@ -165,7 +189,8 @@ impl Transaction<'_> {
 
 /// Reads every player's best sprints.
 pub async fn load(database: &Database) -> Result<Vec<ModeChange>, StoreError> {
-    let query = "SELECT player, league, week_solved, week_at, best_solved, best_at FROM sprints";
+    let query =
+        "SELECT player, league, week_solved, week_at, best_solved, best_at, week FROM sprints";
     store::scan(database, query, |row| {
         let (player, league, sprints) = from_row(row)?;
         Ok(Some(ModeChange::Sprints(player, league, Some(sprints))))
@@ -179,7 +204,7 @@ pub async fn expire(transaction: &mut Transaction<'_>, now: Timestamp) -> Result
     Ok(())
 }
 
-/// Reads the columns `player, league, week_solved, week_at, best_solved, best_at`.
+/// Reads the columns `player, league, week_solved, week_at, best_solved, best_at, week`.
 fn from_row(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, League, Sprints), StoreError> {
     let score = |first| -> Result<_, StoreError> {
         Ok(SprintScore { solved: row.count(first)?, at: Timestamp(row.integer(first + 1)?) })
@@ -187,6 +212,6 @@ fn from_row(row: &(impl Columns + ?Sized)) -> Result<(PlayerId, League, Sprints)
     Ok((
         PlayerId(row.integer(0)?),
         league::from_word(row.text(1)?)?,
-        Sprints { of_week: score(2)?, ever: score(4)? },
+        Sprints { of_week: score(2)?, week: Week(row.integer(6)?), ever: score(4)? },
     ))
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::catalog::Level;
 
-use crate::puzzle::{Counts, PieceId, Position, Step};
+use crate::puzzle::{Counts, Move, PieceId, Position, Step};
 
 const STEP_TIME: Duration = Duration::from_millis(300);
 
@@ -14,6 +14,8 @@ pub struct Playback {
     pub position: Position,
     pub is_paused: bool,
     path: Vec<Step>,
+    /// The wait before each step, if the game runs at the speed at which it was played.
+    pauses: Vec<Duration>,
     played: usize,
     /// When the last step was shown.
     stepped: Option<Instant>,
@@ -26,9 +28,23 @@ impl Playback {
             position: from.clone(),
             is_paused: false,
             path: path.to_vec(),
+            pauses: Vec::new(),
             played: 0,
             stepped: None,
         }
+    }
+
+    /// Sets the wait before each move, which its steps then share.
+    pub fn with_pauses(mut self, pauses: Option<Vec<Duration>>) -> Self {
+        for (one, pause) in Move::split(&self.path).zip(pauses.unwrap_or_default()) {
+            let steps = one.steps().len();
+            self.pauses.extend(std::iter::repeat_n(pause / steps as u32, steps));
+        }
+        self
+    }
+
+    fn pause(&self) -> Duration {
+        self.pauses.get(self.played).copied().unwrap_or(STEP_TIME)
     }
 
     pub fn moving(&self) -> Option<PieceId> {
@@ -59,12 +75,16 @@ impl Playback {
         if self.is_paused || self.played == self.path.len() {
             return None;
         }
-        let waited = now - *self.stepped.get_or_insert(now);
-        if waited < STEP_TIME {
-            return Some(STEP_TIME - waited);
+        let mut due = *self.stepped.get_or_insert(now) + self.pause();
+        // After a pause of the playback itself, the steps that were due are not made up for.
+        if now > due + STEP_TIME {
+            due = now;
         }
-        self.step_forward();
-        self.stepped = Some(now);
-        Some(STEP_TIME)
+        while due <= now && self.played < self.path.len() {
+            self.step_forward();
+            self.stepped = Some(due);
+            due += self.pause();
+        }
+        Some(due.saturating_duration_since(now))
     }
 }

@@ -79,7 +79,8 @@ impl FullScreen {
             }
             Reply::Scores(ScoresReply::Replay(_, replay)) => {
                 let Replay { level, path, cost, .. } = &**replay;
-                self.play_back(Playback::new(level, level.layout().start(), path), *cost);
+                let playback = Playback::new(level, level.layout().start(), path);
+                self.play_back(playback.with_pauses(replay.pauses()), *cost);
                 return ControlFlow::Break(());
             }
             Reply::Coach(CoachReply { help: Coaching::Hint { advice, .. }, .. }) => {

@@ -80,7 +80,8 @@ impl FullScreen {
             return say!(page, "Nobody has solved this one yet.", "这一关还没有人通关。");
         }
         let line = |row: &Row<Best>| {
-            tables::side_row(page, row.rank.to_string(), row.name.as_str(), row.entry.counts.moves)
+            let sign = format!("{}{}", if row.is_program { "*" } else { "" }, row.rank);
+            tables::side_row(page, sign, row.name.as_str(), row.entry.counts.moves)
         };
         let rows: Vec<_> = table.rows.iter().map(line).collect();
         say!(page, "Top results", "排行榜");

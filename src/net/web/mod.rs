@@ -125,7 +125,8 @@ pub async fn serve(
     connection.client.output = Output::default();
     connection.client.format = OutputFormat::Json;
     connection.client.frames.decoder_mut().has_had_a_line = true;
-    let voice = |preferences| Transport::Web.voice(preferences, 0);
+    let zone = connection.session.zone();
+    let voice = |preferences| Transport::Web.voice(preferences, 0).in_zone(zone);
     let Connection { session, tracker, .. } = &mut *connection;
     let tracker = tracker.get_or_insert_default();
     let welcome = Welcome::new(session, credential, Reconnection::Automatic, tracker, voice);

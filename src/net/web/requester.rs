@@ -10,9 +10,8 @@ use axum::response::{IntoResponse, Response};
 
 use super::viewer::Viewer;
 use super::{Route, Visit};
-use crate::model::Lang;
+use crate::model::{Lang, Measure};
 use crate::net::stray_http::host_and_port;
-use crate::puzzle::Metric;
 use crate::render::html::PageContext;
 use crate::session::{Services, arguments};
 
@@ -25,7 +24,7 @@ const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
 #[derive(Default)]
 pub struct Choices {
     lang: Option<Lang>,
-    pub by: Option<Metric>,
+    pub by: Option<Measure>,
     pub page: Option<usize>,
     /// Whether a contest's page is not to refresh itself.
     pub is_still: bool,
@@ -43,7 +42,7 @@ impl Choices {
                 "still" => choices.is_still = true,
                 "by" => {
                     choices.by =
-                        Metric::BOTH.into_iter().find(|by| by.word().eq_ignore_ascii_case(value));
+                        Measure::ALL.into_iter().find(|by| by.word().eq_ignore_ascii_case(value));
                     choices.is_malformed |= choices.by.is_none();
                 }
                 "page" => {
@@ -150,6 +149,7 @@ impl Requester {
         let authority = authority.unwrap_or("HOST");
         PageContext {
             lang: self.lang(),
+            zone: self.visit.permit.peer.services.zone,
             assets: &self.visit.site.assets.folder,
             path: self.uri.path(),
             query: self.uri.query().unwrap_or_default(),

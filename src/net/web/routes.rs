@@ -15,10 +15,11 @@ use super::requester::Requester;
 use super::{assets, identity, upgrade};
 use crate::commands::Reply;
 use crate::formats::source;
+use crate::model::Measure;
 use crate::modes::ModeReply;
 use crate::modes::contest::{ContestPage, ContestReply, Phase};
 use crate::net::refusal::Unreadable;
-use crate::puzzle::Metric;
+use crate::render::html::PageContext;
 use crate::render::json::ErrorCode;
 use crate::render::{Render, Voice};
 use crate::session::{Answer, Refusal};
@@ -104,7 +105,7 @@ fn subject(id: Option<Path<String>>, requester: &Requester) -> String {
     let words = ["contest/", "daily/", "daily-easy/", "puzzle/", "sprint/"];
     let has_words = words.iter().any(|word| id.starts_with(word));
     let id = if has_words { id.replace('/', " ") } else { id.to_owned() };
-    let by = requester.choices.by.filter(|&by| by == Metric::Steps).map_or("", Metric::word);
+    let by = requester.choices.by.filter(|&by| by != Measure::Moves).map_or("", Measure::word);
     format!("{id} {by} page {}", requester.choices.page.unwrap_or(1))
 }
 
@@ -149,7 +150,8 @@ const OBJECT: [(HeaderName, &str); 2] =
 
 fn object(requester: &Requester, answer: Answer<impl Into<Reply>>) -> Response {
     let status = answer.as_ref().map_or_else(status_of, |_| StatusCode::OK);
-    let voice = Voice::speaking(requester.page_context().lang);
+    let PageContext { lang, zone, .. } = requester.page_context();
+    let voice = Voice::speaking(lang).in_zone(zone);
     let reply = answer.map_or_else(Reply::from, Into::into);
     (status, OBJECT, reply.inner().json(voice).get().to_owned()).into_response()
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::calendar::Zone;
 use crate::model::{GameState, LevelKey, Slot};
 use crate::play::reply::GameRow;
 use crate::play::sentences::safe_word;
@@ -30,8 +31,8 @@ pub struct GameRowJson {
     date: String,
 }
 
-impl From<&GameRow> for GameRowJson {
-    fn from(GameRow { game, title }: &GameRow) -> Self {
+impl GameRowJson {
+    pub fn new(GameRow { game, title }: &GameRow, zone: Zone) -> Self {
         Self {
             id: game.id.to_string(),
             layout: safe_word(title.id.as_str()),
@@ -48,7 +49,7 @@ impl From<&GameRow> for GameRowJson {
             optimal: game.optimum,
             assisted: game.is_assisted,
             hints: game.hints,
-            date: game.played.day().to_string(),
+            date: zone.day(game.played).to_string(),
         }
     }
 }
@@ -64,15 +65,15 @@ pub struct SaveJson {
     date: String,
 }
 
-impl From<&(Slot, GameRow)> for SaveJson {
-    fn from((slot, GameRow { game: save, title }): &(Slot, GameRow)) -> Self {
+impl SaveJson {
+    pub fn new((slot, GameRow { game: save, title }): &(Slot, GameRow), zone: Zone) -> Self {
         Self {
             slot: safe_word(slot.as_str()),
             layout: safe_word(save.layout.as_str()),
             level: title.into(),
             moves: save.counts.moves,
             assisted: save.is_assisted,
-            date: save.played.day().to_string(),
+            date: zone.day(save.played).to_string(),
         }
     }
 }

@@ -130,7 +130,9 @@ pub fn object(reply: &PlayReply, voice: Voice) -> Json {
         PlayReply::Layouts(listing) => return json::data(layouts(listing)),
         PlayReply::Exported(text) => return json::data(PlayJson::Exported { text: text.clone() }),
         PlayReply::Saves(saves) => {
-            return json::data(PlayJson::Saves { rows: saves.iter().map(Into::into).collect() });
+            return json::data(PlayJson::Saves {
+                rows: saves.iter().map(|save| SaveJson::new(save, voice.zone)).collect(),
+            });
         }
         // `recorded` is always true, as a save that the database has not recorded is refused.
         PlayReply::Saved { slot, .. } => {
@@ -139,7 +141,7 @@ pub fn object(reply: &PlayReply, voice: Voice) -> Json {
         PlayReply::SaveDeleted(slot) => PlayJson::SaveDeleted { slot: slot.as_str().to_owned() },
         PlayReply::Games(list) => {
             return json::data(PlayJson::Games {
-                rows: list.rows.iter().map(Into::into).collect(),
+                rows: list.rows.iter().map(|row| GameRowJson::new(row, voice.zone)).collect(),
                 page: list.page,
                 pages: list.pages,
                 games: list.tally.played,

@@ -29,7 +29,7 @@ pub struct WinResult {
     rank_steps: Option<usize>,
     /// Whether this is the player's best result, in moves or in steps.
     personal_best: bool,
-    /// Whether this result beats every earlier one, in moves or in steps.
+    /// Whether this is a person's result that beats every earlier person's, in moves or in steps.
     record: bool,
     /// How many moves and steps the game took beyond the optimum.
     gap: Counts<Option<u32>>,
@@ -39,9 +39,12 @@ pub struct WinResult {
     /// The optimum as a whole percentage of the moves made.
     efficiency: Option<u64>,
     millis: i64,
+    /// How the game stands in the ranking by time. Present if it is ranked and timed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<TimeJson>,
     /// The change of rating, if the game was rated.
     pub rating: Option<RatingJson>,
-    /// Whether a dealt board was solved faster than a person could have moved.
+    /// Whether the game counts as a program's.
     pub program: bool,
     /// How many levels the player has solved, out of `levels`. Both are set after a listed layout, and
     /// count the main levels or those of the layout's pack or contest.
@@ -76,6 +79,18 @@ pub struct RatingJson {
     after: i64,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "WinTime"))]
+struct TimeJson {
+    /// The time from the first step to the last.
+    millis: i64,
+    /// The player's fastest time before this game.
+    best: Option<i64>,
+    /// The fastest time of any person before this game, whose name is `holder`.
+    record: Option<i64>,
+    holder: Option<String>,
+}
+
 impl From<RatingChange> for RatingJson {
     fn from(RatingChange { before, after }: RatingChange) -> Self {
         Self { before, after }
@@ -102,6 +117,7 @@ impl WinResult {
             beaten: None,
             efficiency: optimum.moves.map(|best| phrases::efficiency(best, game.counts.moves)),
             millis: clock::millis(time),
+            time: None,
             rating: None,
             program: false,
             levels_solved: None,
@@ -111,7 +127,7 @@ impl WinResult {
     }
 
     pub fn new(
-        Victory { time, standing, progress, note, beaten }: &Victory,
+        Victory { time, timing, standing, progress, note, beaten }: &Victory,
         game: &GameView,
     ) -> Self {
         let win = Self {
@@ -123,8 +139,21 @@ impl WinResult {
         };
         match *standing {
             Standing::Unranked(why) => Self { unranked: Some(why.into()), ..win },
-            Standing::Ranked { placings: Counts { moves, steps }, is_durable, .. } => Self {
+            Standing::Ranked {
+                placings: Counts { moves, steps },
+                is_durable,
+                is_program,
+                ref times,
+                ..
+            } => Self {
                 ranked: true,
+                program: is_program,
+                time: timing.map(|time| TimeJson {
+                    millis: clock::millis(time),
+                    best: times.own,
+                    record: times.record.as_ref().map(|&(millis, _)| millis),
+                    holder: times.record.as_ref().map(|(_, name)| name.to_string()),
+                }),
                 recorded: is_durable,
                 rank: Some(moves.rank),
                 rank_steps: Some(steps.rank),

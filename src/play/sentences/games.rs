@@ -26,7 +26,7 @@ pub fn games(page: &mut Page<'_>, list: &GameList) {
             state(lang, game.state).to_owned(),
             game.counts.moves.to_string(),
             game.optimum.map_or("?".to_owned(), |moves| moves.to_string()),
-            game.played.day().to_string(),
+            page.voice.zone.day(game.played).to_string(),
             if game.is_assisted { tr!(lang, "assisted", "已求助") } else { String::new() },
         ]);
     }

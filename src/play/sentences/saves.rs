@@ -62,7 +62,7 @@ pub fn saves(page: &mut Page<'_>, saves: &[(Slot, GameRow)]) {
             slot,
             layout,
             save.counts.moves.to_string(),
-            save.played.day().to_string(),
+            page.voice.zone.day(save.played).to_string(),
             remark,
         ]);
     }

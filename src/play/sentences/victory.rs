@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::leaderboard::Placing;
+use crate::clock;
+use crate::leaderboard::{Placing, TimesToBeat};
 use crate::model::{Lang, LevelKind, Name, Par, Unranked};
 use crate::play::reply::{Standing, Victory};
 use crate::puzzle::{Counts, Metric};
@@ -16,8 +17,12 @@ pub fn solved(
     placings: Option<Counts<Placing>>,
 ) {
     let lang = page.voice.lang;
-    let time = phrases::clock(time);
-    say!(page, "You solved it! Time {time}.", "恭喜你胜利了! 用时 {time}。");
+    if time.is_zero() {
+        say!(page, "You solved it!", "恭喜你胜利了!");
+    } else {
+        let time = phrases::clock(time);
+        say!(page, "You solved it! Time {time}.", "恭喜你胜利了! 用时 {time}。");
+    }
     let row = |metric: Metric| {
         let count = game.counts[metric];
         let mut row = vec![format!("  {}", phrases::amount(lang, count, metric))];
@@ -31,7 +36,7 @@ pub fn solved(
 pub fn announce(
     page: &mut Page<'_>,
     game: &GameView,
-    Victory { time, standing, progress, note, beaten }: &Victory,
+    Victory { time, timing, standing, progress, note, beaten }: &Victory,
 ) {
     let placings =
         if let Standing::Ranked { placings, .. } = standing { Some(*placings) } else { None };
@@ -47,9 +52,21 @@ pub fn announce(
         );
     }
     match standing {
-        Standing::Ranked { is_durable, guest, placings } => {
-            if page.voice.metrics().iter().any(|&metric| placings[metric].is_record) {
+        Standing::Ranked { is_durable, guest, placings, times, is_too_fast, is_program } => {
+            match timing {
+                _ if *is_too_fast => too_fast(page, placings.moves.is_personal_best),
+                Some(time) => against_the_clock(page, clock::millis(*time), times, *is_program),
+                None if times.own.is_some() => say!(
+                    page,
+                    "This game has no time, as some of its moves arrived together.",
+                    "本局有些走法是一起送达的，所以不计时。"
+                ),
+                None => {}
+            }
+            if page.voice.metrics().iter().any(|&metric| placings[metric].breaks_record) {
                 say!(page, "That is a new record on this server!", "这是本服务器的新纪录！");
+            } else if placings.moves.is_record {
+                say!(page, "You are the first person on this table.", "你是这个榜上的第一人。");
             }
             if !is_durable {
                 render::not_yet_recorded(page);
@@ -98,6 +115,50 @@ pub fn announce(
     }
 }
 
+fn too_fast(page: &mut Page<'_>, is_listed: bool) {
+    if is_listed {
+        say!(
+            page,
+            "That was faster than any hand, so it is marked as a program's, and listed after people's results.",
+            "这比人手能做到的还快，所以标记为机器人成绩，排在人类成绩之后。"
+        );
+    } else {
+        say!(
+            page,
+            "That was faster than any hand, so it counts as a program's, and your earlier result stands.",
+            "这比人手能做到的还快，所以按机器人计，你之前的成绩保持不变。"
+        );
+    }
+}
+
+/// Compares a timed win with the player's best and with the record.
+fn against_the_clock(page: &mut Page<'_>, millis: i64, times: &TimesToBeat, is_program: bool) {
+    let (lang, time) = (page.voice.lang, phrases::stopwatch(millis));
+    let own = match times.own.map(|own| (millis < own, phrases::stopwatch(own))) {
+        Some((true, own)) => tr!(lang, ", which beats your {own}", "，快过你之前的 {own}"),
+        Some((false, own)) => tr!(lang, ", and your best is {own}", "，你的最快是 {own}"),
+        None => String::new(),
+    };
+    let record = match &times.record {
+        Some((record, name)) => {
+            let (is_beaten, record) =
+                (millis < *record && !is_program, phrases::stopwatch(*record));
+            if is_beaten {
+                tr!(
+                    lang,
+                    "The record was {record}, by {name}. Now it is yours!",
+                    "最快纪录被你刷新了，原纪录是 {name} 的 {record}。"
+                )
+            } else {
+                tr!(lang, "The record is {record}, by {name}.", "最快纪录是 {name} 的 {record}。")
+            }
+        }
+        None => tr!(lang, "\"top time\" ranks by the clock.", "输入 \"排行 用时\" 查看速度榜。"),
+    };
+    say!(page, "First step to last: {time}{own}.", "首步到末步用时 {time}{own}。");
+    page.paragraph(&record);
+}
+
 fn unranked(page: &mut Page<'_>, why: Unranked) {
     match why {
         Unranked::QueueFull => say!(
@@ -120,8 +181,8 @@ fn unranked(page: &mut Page<'_>, why: Unranked) {
         }
         Unranked::DailyOver => say!(
             page,
-            "That daily ended at midnight UTC, so it is not ranked. \"daily\" starts today's.",
-            "这道每日一题已在 UTC 零点结束，不计入排行。输入 \"每日\" 开始今天的题目。"
+            "That daily is over, so it is not ranked. \"daily\" starts today's.",
+            "这道每日一题已经结束，不计入排行。输入 \"每日\" 开始今天的题目。"
         ),
         Unranked::Rejected => say!(
             page,

@@ -1,4 +1,4 @@
-//! What the pages draw: a board, a histogram and a QR code.
+//! What the pages draw: a board, charts and a QR code.
 
 use askama::Template;
 use qrcodegen::{QrCode, QrCodeEcc};
@@ -92,19 +92,56 @@ impl Chart {
     const HEIGHT: usize = 70;
 
     /// Returns the chart of a histogram, or `None` if it has no bars.
-    pub fn new(Histogram { bars }: &Histogram, caption: String) -> Option<Self> {
-        let tallest = bars.iter().map(|&(_, results)| results).max()?.max(1);
-        let bar = |(index, &(least, results)): (usize, &(u32, usize))| Bar {
+    pub fn new(histogram: &Histogram, caption: String) -> Option<Self> {
+        let tallest = histogram.ranges().map(|(.., results)| results).max()?.max(1);
+        let bar = |(least, most, results): (u32, Option<u32>, usize)| Bar {
             from: least,
-            to: match bars.get(index + 1) {
-                Some(&(next, _)) if next == least + 1 => String::new(),
-                Some(&(next, _)) => format!("–{}", next - 1),
+            to: match most {
+                Some(most) if most == least => String::new(),
+                Some(most) => format!("–{most}"),
                 None => "+".to_owned(),
             },
             results,
             height: (results * Self::HEIGHT).div_ceil(tallest),
         };
-        Some(Self { caption, bars: bars.iter().enumerate().map(bar).collect() })
+        Some(Self { caption, bars: histogram.ranges().map(bar).collect() })
+    }
+}
+
+/// A line chart of a rating, from game to game.
+#[derive(Template)]
+#[template(path = "trend.html")]
+pub struct Trend {
+    caption: String,
+    /// The line, as an SVG path.
+    line: String,
+    /// The ratings that are marked on the axis, each with its height.
+    marks: [(i64, i64); 3],
+    /// Where the line ends.
+    last: (usize, i64),
+}
+
+impl Trend {
+    const LEFT: usize = 32;
+    const WIDTH: usize = 320;
+    const BOTTOM: i64 = 100;
+    const HEIGHT: i64 = 90;
+
+    /// Returns the chart of `ratings`, or `None` if there are fewer than two.
+    pub fn new(ratings: &[i64], caption: String) -> Option<Self> {
+        let steps = ratings.len().checked_sub(1).filter(|&steps| steps > 0)?;
+        let low = ratings.iter().min()?.div_euclid(100) * 100;
+        let high = (ratings.iter().max()?.div_euclid(100) + 1) * 100;
+        let height = |rating| Self::BOTTOM - (rating - low) * Self::HEIGHT / (high - low);
+        let point = |(index, &rating)| (Self::LEFT + index * Self::WIDTH / steps, height(rating));
+        let points: Vec<(usize, i64)> = ratings.iter().enumerate().map(point).collect();
+        let line: Vec<_> = points.iter().map(|(x, y)| format!("{x} {y}")).collect();
+        Some(Self {
+            caption,
+            line: format!("M{}", line.join("L")),
+            marks: [low, low.midpoint(high), high].map(|rating| (rating, height(rating))),
+            last: points[steps],
+        })
     }
 }
 

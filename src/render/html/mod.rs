@@ -3,8 +3,8 @@
 mod figures;
 mod table;
 
-pub use figures::{Chart, Sketch, qr_code};
-pub use table::{HtmlRow, HtmlTable, RankingPage, gap, known};
+pub use figures::{Chart, Sketch, Trend, qr_code};
+pub use table::{HtmlRow, HtmlTable, RankingPage, gap, known, player_link};
 
 use std::fmt::Display;
 
@@ -12,6 +12,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::voice::Voice;
 use super::{phrases, tr};
+use crate::calendar::Zone;
 use crate::catalog::Level;
 use crate::model::{Grade, Lang};
 
@@ -21,6 +22,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'
 #[derive(Clone, Copy)]
 pub struct PageContext<'a> {
     pub lang: Lang,
+    pub zone: Zone,
     /// The URL path of the folder of static assets.
     pub assets: &'a str,
     pub path: &'a str,

@@ -67,8 +67,7 @@ impl<'a> HtmlTable<'a> {
         let mut ladder = Self::listing(frame, headings, std::iter::empty());
         ladder.headings.splice(..0, [frame.t("Rank", "名次"), frame.t("Name", "名字")]);
         for row in table.rows.iter().chain(&table.own) {
-            let head =
-                [Link::plain(row.rank), Link::new(&row.name, path("player", row.name.as_str()))];
+            let head = [Link::plain(row.rank), player_link(frame, row)];
             let class = if row.is_viewer { "you" } else { "" };
             ladder
                 .lines
@@ -90,6 +89,12 @@ impl<'a> HtmlTable<'a> {
             pages.map(|(page, label)| Link::new(label, frame.choosing("page", page))).collect();
         ladder
     }
+}
+
+/// Returns the link to the player of `row`, which says if the row is a program's.
+pub fn player_link<T>(frame: PageContext<'_>, row: &Row<T>) -> Link {
+    let mark = if row.is_program { frame.t(" (program)", " (机器人)") } else { "" };
+    Link::new(format!("{}{mark}", row.name), path("player", row.name.as_str()))
 }
 
 /// Returns a cell that shows `count`, or `?` if it is unknown.

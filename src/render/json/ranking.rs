@@ -28,6 +28,8 @@ pub struct Ranked<T> {
     rank: usize,
     name: String,
     you: bool,
+    /// Whether the row is a program's. Those come after people's.
+    program: bool,
     #[serde(flatten)]
     entry: T,
 }
@@ -38,6 +40,7 @@ impl<T> Ranked<T> {
             rank: row.rank,
             name: row.name.to_string(),
             you: row.is_viewer,
+            program: row.is_program,
             entry: entry(row.entry),
         }
     }

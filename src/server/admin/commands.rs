@@ -24,7 +24,7 @@ use crate::units;
 
 #[derive(Debug, Subcommand, Serialize, Deserialize)]
 pub enum AdminCommand {
-    /// Show counts, the state of storage, bans and mutes, and files that were not loaded
+    /// Show counts, players and wins by day, the state of storage, bans and mutes, and files that were not loaded
     Status,
     /// Read the config folder now, apply changed limits, and print what has changed and what is wrong
     Reload,
@@ -40,7 +40,7 @@ pub enum AdminCommand {
     },
     /// Show how many games were begun, finished and given up on each layout
     Layouts,
-    /// Open, close or list contests
+    /// Open, extend, close or list contests
     #[command(subcommand)]
     Contest(ContestCommand),
     /// Send a message to every connected player
@@ -91,7 +91,7 @@ pub enum AdminCommand {
         /// The name to give them
         new: String,
     },
-    /// Undo a player's "bot on", and list their puzzle rating and sprints among people's again
+    /// Undo a player's "bot on", and list their results and ratings among people's again
     BotOff {
         /// The player's name
         name: String,

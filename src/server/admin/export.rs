@@ -31,6 +31,8 @@ const COLUMNS: [&str; 9] = [
 
 const CONTEST_COLUMNS: [&str; 4] = ["points", "rank", "total_points", "total_seconds"];
 
+const LAST_COLUMN: &str = "program";
+
 /// A player's best game on one layout, by moves.
 #[derive(Serialize)]
 struct ExportRow<'a> {
@@ -51,6 +53,7 @@ struct ExportRow<'a> {
     total_points: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     total_seconds: Option<f64>,
+    program: bool,
 }
 
 impl<'a> ExportRow<'a> {
@@ -69,6 +72,7 @@ impl<'a> ExportRow<'a> {
             rank: None,
             total_points: None,
             total_seconds: None,
+            program: best.is_program,
         }
     }
 }
@@ -196,7 +200,7 @@ fn write(rows: Vec<ExportRow<'_>>, columns: &[&str], as_json: bool) -> anyhow::R
         .has_headers(false)
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
-    writer.write_record(columns)?;
+    writer.write_record(columns.iter().chain(&[LAST_COLUMN]))?;
     for row in rows {
         writer.serialize(ExportRow {
             name: as_text(row.name),

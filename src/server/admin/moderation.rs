@@ -52,7 +52,7 @@ pub async fn impose(
     let now = services.clock.now().wall;
     let sanction =
         Sanction { kind, target, label: label.clone(), ends: span.map(|span| now + span) };
-    let (until, term) = (sanction.until(), sanction.term(now));
+    let (until, term) = (sanction.until(services.zone), sanction.term(now));
     let imposed = services.store.impose(sanction, now)?;
     if kind == SanctionKind::Ban {
         dismiss(services, target, Dismissal::Banned(term));
@@ -160,7 +160,7 @@ pub async fn reports(services: &Services) -> anyhow::Result<AdminReply> {
         (services.store.reports().await?, String::new(), Vec::new());
     for PlayerReport { from, about, at, text, chat, tells } in &reports {
         let (from, about) = (&from.name, &about.name);
-        writeln!(lines, "{at} UTC, {from} about {about}: {text}")?;
+        writeln!(lines, "{}, {from} about {about}: {text}", services.zone.to_the_second(*at))?;
         for (speaker, said) in chat {
             writeln!(lines, "  <{}> {said}", speaker.name)?;
         }

@@ -1,17 +1,20 @@
 //! What the admin is told of the running server.
 
 use std::net::IpAddr;
+use std::time::Duration;
 
 use serde::Serialize;
+use tokio::time::timeout;
 
 use super::Controls;
 use super::folder::{FaultFields, Faults};
+use crate::calendar::Day;
 use crate::log;
 use crate::model::{LevelId, Name, Sanction, ServerId};
 use crate::presence::{PlayerList, PlayerSummary};
 use crate::render::AdminReply;
 use crate::session::Services;
-use crate::store::{About, HEARTBEAT, Heartbeat};
+use crate::store::{About, HEARTBEAT, Heartbeat, Turnout};
 
 #[derive(Serialize)]
 struct PlayerRow {
@@ -39,7 +42,22 @@ struct StatusFields<'a> {
     layouts: usize,
     players: usize,
     results: usize,
+    /// The last two weeks, ending today. It is `null` if the database cannot be read.
+    days: Option<Vec<DayRow>>,
 }
+
+#[derive(Serialize)]
+struct DayRow {
+    date: String,
+    players: u32,
+    wins: u32,
+}
+
+/// How many days' turnout is shown.
+const DAYS: i64 = 14;
+
+/// `status` must answer while the database does not.
+const TURNOUT_PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Serialize)]
 struct ServerRow {
@@ -102,10 +120,23 @@ pub(super) async fn summary(
             "WARNING: the servers' layouts differ; give each the same config folder".to_owned(),
         );
     }
+    if servers.windows(2).any(|pair| pair[0].about.zone != pair[1].about.zone) {
+        lines.push(
+            "WARNING: the servers' days turn at different times; give each the same time_zone"
+                .to_owned(),
+        );
+    }
     lines.extend((dropped > 0).then(|| format!("log: {dropped} lines dropped")));
     for sanction in &sanctions {
-        lines.push(format!("{}: {}{}", sanction.kind.word(), sanction.label, sanction.until()));
+        lines.push(format!(
+            "{}: {}{}",
+            sanction.kind.word(),
+            sanction.label,
+            sanction.until(services.zone)
+        ));
     }
+    let days = turnout(services).await;
+    lines.extend(days.as_deref().map(turnout_lines).into_iter().flatten());
     let faults = Faults::new(&catalog.snapshot().findings, reload);
     lines.extend(faults.lines(1));
 
@@ -132,7 +163,26 @@ pub(super) async fn summary(
         layouts,
         players,
         results,
+        days,
     }))
+}
+
+async fn turnout(services: &Services) -> Option<Vec<DayRow>> {
+    let Day(today) = services.clock.now().day();
+    let first = today + 1 - DAYS;
+    let known = timeout(TURNOUT_PATIENCE, services.store.turnout(Day(first))).await.ok()?.ok()?;
+    let row = |day| {
+        let Turnout { players, wins } = known.get(&day).copied().unwrap_or_default();
+        DayRow { date: day.to_string(), players, wins }
+    };
+    Some((first..=today).map(Day).map(row).collect())
+}
+
+fn turnout_lines(days: &[DayRow]) -> Vec<String> {
+    let line =
+        |DayRow { date, players, wins }: &DayRow| format!("  {date}  {players:>7}  {wins:>7}");
+    let heading = format!("{:<12}  {:>7}  {:>7}", "by day:", "players", "wins");
+    [heading].into_iter().chain(days.iter().map(line)).collect()
 }
 
 fn server_line(Heartbeat { server, age, about }: &Heartbeat, own: ServerId) -> String {

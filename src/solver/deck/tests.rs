@@ -51,7 +51,8 @@ fn every_length_is_dealt_with_its_true_optima() {
         );
     }
     for hardness in [0.0, 16.0, 1e9] {
-        check(&Deck::get().deal_near(hardness, &mut random));
+        let order = PuzzleOrder { hardness, dealt: 2, seen: Default::default() };
+        check(&Deck::get().deal_puzzle(&order, &mut random).1);
     }
 }
 

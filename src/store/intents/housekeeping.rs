@@ -24,7 +24,7 @@ impl Intent for ExpireGuests {
             }
             let query = sql!(
                 "DELETE FROM results WHERE player = $1 AND achieved_at < $2 \
-                 RETURNING player, board, metric, moves, steps, millis, achieved_at",
+                 RETURNING player, board, metric, moves, steps, millis, achieved_at, timed, program",
                 guest.0,
                 self.oldest.0
             );

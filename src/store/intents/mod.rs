@@ -22,5 +22,5 @@ pub use layouts::{AddPlays, KeepOptima, KeepSolution, NoteArrivals, UNSOLVABLE};
 pub use messages::{MAX_MESSAGES, Post};
 pub use players::{KeepGuest, UndoClaim};
 pub use preferences::{KeepLists, KeepPreferences};
-pub use results::{RecordWin, RemoveResults, Verdict};
+pub use results::{Candidate, RecordWin, RemoveResults, Verdict};
 pub use sanctions::{Impose, Lift};

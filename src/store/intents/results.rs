@@ -4,23 +4,38 @@ use tracing::error;
 
 use crate::formats;
 use crate::model::{
-    Account, Best, Epoch, FairPlay, GameId, GameKind, LevelKey, PlayerId, RankingId, ResultRow,
-    StoredGame,
+    Account, Best, Epoch, FairPlay, GameId, GameKind, League, LevelKey, Measure, PlayerId,
+    RankingId, ResultRow, StoredGame,
 };
 use crate::modes;
-use crate::puzzle::{Family, Metric};
+use crate::puzzle::Family;
 use crate::store::error::StoreError;
 use crate::store::feed::Change;
 use crate::store::games::{self, GameRow, Lookup};
 use crate::store::transaction::{Intent, Transaction};
 use crate::store::{rows, sql};
 
-/// Stores a won game, and makes it the player's result in each metric in which it is their best.
+/// Stores a won game, and makes it the player's result in each measure in which it is their best.
 pub struct RecordWin {
     pub account: Account,
     pub family: Family,
     pub best: Best,
+    /// The milliseconds from the first step to the last, if the game is timed.
+    pub time: Option<i64>,
+    /// Whether the game was faster than any hand, whatever its player has declared.
+    pub is_too_fast: bool,
     pub game: StoredGame,
+}
+
+/// A stored game that may become its player's result.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub player: PlayerId,
+    pub level: LevelKey,
+    pub best: Best,
+    /// See [`RecordWin::is_too_fast`].
+    pub is_too_fast: bool,
+    pub game: GameId,
 }
 
 /// Whether a win was ranked.
@@ -28,6 +43,8 @@ pub enum Verdict {
     Ranked,
     /// The win is not ranked, as the player had this help in another session.
     Assisted(FairPlay),
+    /// The win is only practice, as the player already has a result on this daily.
+    Repeated,
 }
 
 impl Intent for RecordWin {
@@ -45,12 +62,24 @@ impl Intent for RecordWin {
             }
         }
         transaction.ensure_player_row(player).await?;
-        let (game, level) =
-            (transaction.keep_won_game(player, &self.game).await?, self.game.summary.board);
-        for _ in 0..transaction.record_if_better(player, level, self.best, game).await? {
-            transaction.note_row(0);
+        let Self { best, is_too_fast, game: StoredGame { ref summary, begun, .. }, .. } = *self;
+        let level = summary.board;
+        if transaction.is_repeat(player, level, summary.id).await? {
+            let mut game = self.game.clone();
+            game.summary.kind = GameKind::Practice;
+            transaction.keep_won_game(player, &game).await?;
+            return Ok(Verdict::Repeated);
         }
-        modes::record_win(transaction, player, level, self.game.begun, self.best).await?;
+        let game = transaction.keep_won_game(player, &self.game).await?;
+        let entry = Candidate { player, level, best, is_too_fast, game };
+        let mut improved =
+            transaction.record_if_better(entry, &[Measure::Moves, Measure::Steps]).await?;
+        if let Some(millis) = self.time {
+            let timed = Candidate { best: Best { millis, ..best }, ..entry };
+            improved += transaction.record_if_better(timed, &[Measure::Time]).await?;
+        }
+        (0..improved).for_each(|_| transaction.note_row(0));
+        modes::record_win(transaction, entry, begun).await?;
         Ok(Verdict::Ranked)
     }
 
@@ -76,7 +105,7 @@ impl Intent for RemoveResults {
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<usize, StoreError> {
         let query = sql!(
             "DELETE FROM results WHERE player = $1 AND board = COALESCE($2, board) \
-             RETURNING player, board, metric, moves, steps, millis, achieved_at",
+             RETURNING player, board, metric, moves, steps, millis, achieved_at, timed, program",
             self.player.0,
             self.level.map(|level| level.to_string()),
         );
@@ -103,39 +132,63 @@ impl Transaction<'_> {
         games::write(self.db, GameRow { game: &twin, ..row }).await.map(|_| twin.summary.id)
     }
 
-    /// Makes `game` the player's result in each metric in which it beats their own, or equals it and is older.
-    /// Returns in how many it did.
-    pub async fn record_if_better(
+    /// Returns whether `level` is a daily on which the player has a result from another game than this one.
+    async fn is_repeat(
         &mut self,
         player: PlayerId,
         level: LevelKey,
-        best: Best,
         game: GameId,
-    ) -> Result<usize, StoreError> {
-        let query = sql!(
-            "INSERT INTO results (player, board, metric, moves, steps, millis, achieved_at, game) \
-             VALUES ($1, $2, 'moves', $3, $4, $5, $6, $7), ($1, $2, 'steps', $3, $4, $5, $6, $7) \
-             ON CONFLICT (player, board, metric) DO UPDATE \
-             SET moves = $3, steps = $4, millis = $5, achieved_at = $6, game = $7 \
-             WHERE CASE results.metric WHEN 'moves' THEN ($3, $6) < (results.moves, results.achieved_at) \
-             ELSE ($4, $6) < (results.steps, results.achieved_at) END",
+    ) -> Result<bool, StoreError> {
+        let LevelKey::Daily(_) = level else { return Ok(false) };
+        let other = sql!(
+            "SELECT 1 FROM results WHERE player = $1 AND board = $2 AND game <> $3",
             player.0,
             level.to_string(),
-            i64::from(best.counts.moves),
-            i64::from(best.counts.steps),
-            best.millis,
-            best.at.0,
-            game.0,
+            game.0
         );
-        let result = |metric| ResultRow { player, ranking: RankingId { level, metric }, best };
+        self.exists(other).await
+    }
+
+    /// Makes a game its player's result in each of the `measures` in which it beats their own, or equals it and is
+    /// older. A person's game beats any program's. Returns in how many measures it did.
+    pub async fn record_if_better(
+        &mut self,
+        Candidate { player, level, best, is_too_fast, game }: Candidate,
+        measures: &[Measure],
+    ) -> Result<usize, StoreError> {
+        let row = |measure: &Measure| {
+            format!("($1, $2, '{}', $3, $4, $5, $6, $7, $8, $9, $10)", measure.word())
+        };
+        let rows = measures.iter().map(row).collect::<Vec<_>>().join(", ");
+        let upsert = format!(
+            "INSERT INTO results (player, board, metric, moves, steps, millis, achieved_at, game, timed, \
+             program, too_fast) VALUES {rows} ON CONFLICT (player, board, metric) DO UPDATE \
+             SET moves = $3, steps = $4, millis = $5, achieved_at = $6, game = $7, timed = $8, \
+             program = $9, too_fast = $10 \
+             WHERE CASE results.metric \
+             WHEN 'moves' THEN ($9, $3, $6) < (results.program, results.moves, results.achieved_at) \
+             WHEN 'steps' THEN ($9, $4, $6) < (results.program, results.steps, results.achieved_at) \
+             ELSE ($9, $5, $6) < (results.program, results.millis, results.achieved_at) END"
+        );
+        let query = games::about(player, upsert)
+            .bind(level.to_string())
+            .bind(i64::from(best.counts.moves))
+            .bind(i64::from(best.counts.steps))
+            .bind(best.millis)
+            .bind(best.at.0)
+            .bind(game.0)
+            .bind(i64::from(best.is_timed))
+            .bind(i64::from(best.is_program))
+            .bind(i64::from(is_too_fast));
+        let result = |&measure| ResultRow { player, ranking: RankingId { level, measure }, best };
         // Rows that come back cost more than the write, and the count usually says which were written.
-        let improved = match query.execute(&mut *self.db).await?.rows_affected() {
+        let improved = match query.execute(&mut *self.db).await?.rows_affected() as usize {
             0 => Vec::new(),
-            2 => Metric::BOTH.map(result).into(),
+            written if written == measures.len() => measures.iter().map(result).collect(),
             _ => {
                 let query = sql!(
-                    "SELECT player, board, metric, moves, steps, millis, achieved_at FROM results \
-                     WHERE player = $1 AND board = $2 AND game = $3",
+                    "SELECT player, board, metric, moves, steps, millis, achieved_at, timed, program \
+                     FROM results WHERE player = $1 AND board = $2 AND game = $3",
                     player.0,
                     level.to_string(),
                     game.0
@@ -145,6 +198,23 @@ impl Transaction<'_> {
         };
         self.changes.extend(improved.iter().copied().map(Change::Result));
         Ok(improved.len())
+    }
+
+    /// Marks a player's results for the `league` that they have moved to. A game that was too fast stays a program's.
+    pub async fn mark_results(
+        &mut self,
+        player: PlayerId,
+        league: League,
+    ) -> Result<(), StoreError> {
+        let query = sql!(
+            "UPDATE results SET program = $2 WHERE player = $1 AND too_fast = 0 \
+             RETURNING player, board, metric, moves, steps, millis, achieved_at, timed, program",
+            player.0,
+            i64::from(league == League::Programs)
+        );
+        let marked = self.fetch(query, rows::result).await?;
+        self.changes.extend(marked.into_iter().map(Change::Result));
+        Ok(())
     }
 
     /// Returns whether `win` came after help that `fair_play` still holds against its level. The level's layout

@@ -71,8 +71,32 @@ fn hide_game_ids(object: &mut Value) {
     }
 }
 
+/// Hides the lines that compare times or count down to the next daily. In JSON, lines are escaped.
+fn times(text: &str) -> String {
+    const BEGINNINGS: [&str; 10] = [
+        "First step to last",
+        "The record ",
+        "首步到末步用时",
+        "最快纪录",
+        "One attempt, and every move counts. ",
+        "只有一次机会，每步都算。剩余",
+        "The next daily comes in",
+        "下一题将在",
+        "wait for another",
+        "还没做，剩余",
+    ];
+    BEGINNINGS.iter().fold(text.to_owned(), |text, beginning| {
+        let mut parts = text.split(beginning);
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |kept, part| {
+            let end = part.find(['\n', '\\', '"']).unwrap_or(part.len());
+            format!("{kept}{} [time]{}", beginning.trim_end(), &part[end..])
+        })
+    })
+}
+
 pub fn text(text: &str) -> String {
-    MASKS.iter().fold(text.to_owned(), |text, (shape, mask)| replace(&text, shape, mask))
+    MASKS.iter().fold(times(text), |text, (shape, mask)| replace(&text, shape, mask))
 }
 
 /// `is_random` says that the board in `shown` was dealt by chance. A race's always is.
@@ -140,8 +164,20 @@ fn zero(value: &mut Value, pointer: &str) {
 }
 
 fn zero_times(value: &mut Value) {
-    zero(value, "/millis");
-    zero(value, "/at");
+    for pointer in [
+        "/millis",
+        "/at",
+        "/turns_at",
+        "/closes_at",
+        "/daily_turns_at",
+        "/time/best",
+        "/time/record",
+    ] {
+        zero(value, pointer);
+    }
+    if let Some(Value::Array(times)) = value.get_mut("times") {
+        times.fill(0.into());
+    }
     match value {
         Value::Object(fields) => fields.values_mut().for_each(zero_times),
         Value::Array(items) => items.iter_mut().for_each(zero_times),

@@ -37,7 +37,13 @@ impl Stage {
     pub fn new(variant: Variant, settings: &str) -> Self {
         let folder = tempfile::TempDir::new().unwrap();
         let config = folder.path().join("config");
-        write(&config, "server.toml", format!("lang = '{}'\n{settings}", variant.lang));
+        // Whether a game is too fast for a hand must not depend on how busy the machine is.
+        let pace = if settings.contains("[fair_play]") {
+            ""
+        } else {
+            "\n[fair_play]\nfastest_move_ms = 0"
+        };
+        write(&config, "server.toml", format!("lang = '{}'\n{settings}{pace}", variant.lang));
         write(&config, "motd.txt", "A message of the day.");
         write(folder.path(), OWN_LEVELS_ONLY.0, OWN_LEVELS_ONLY.1);
         for (id, layout) in LAYOUTS {

@@ -9,7 +9,7 @@ import { toast } from "../notices.js";
 import { reason } from "../refusals.js";
 import { path } from "../router.js";
 import { enteredRace, state } from "../state.js";
-import { ask } from "../wire.js";
+import { ask, keepLoading } from "../wire.js";
 import { t } from "../words.js";
 import { claim, nameForm } from "./naming.js";
 import { saves } from "./saves.js";
@@ -170,6 +170,11 @@ function waysBack() {
 /** @type {() => Screen} */
 export function account() {
   const [heading, links, cards] = [h("h1"), row(), h("div", { class: "cards" })];
+  const insight = h("p", { class: "faint" });
+  const leave = keepLoading(async () => {
+    const reply = await ask("stats");
+    fill(insight, reply.reply === "stats" && reply.stats.insight?.message);
+  });
   /** @type {boolean | undefined} Whether the cards are a guest's. They hold typed text, so they are built only when that changes. */
   let areGuests;
   /** @type {() => void} */
@@ -193,5 +198,5 @@ export function account() {
     );
     fill(cards, guest ? guestCards() : namedCards(), settings);
   };
-  return { element: h("div", { class: "page wide" }, heading, links, cards), update };
+  return { element: h("div", { class: "page wide" }, heading, links, insight, cards), update, leave };
 }

@@ -5,9 +5,9 @@
 import { button, card, field, fill, form, h, linkButton, row } from "../dom.js";
 import { acceptButton, challengeText, duelResult, waitingChallenges } from "../inbox.js";
 import { go, path, start, tryStart } from "../router.js";
-import { changed, state } from "../state.js";
+import { changed, secondsUntil, state } from "../state.js";
 import { ask, keepLoading } from "../wire.js";
-import { t } from "../words.js";
+import { clock, t } from "../words.js";
 import { contestStatus } from "./contest.js";
 import { shareDaily } from "./ending.js";
 import { chooseName } from "./naming.js";
@@ -36,11 +36,13 @@ function dailyRow(layout, label, isSolved) {
 /** @type {(news?: ReplyOf<"news">) => Child[]} */
 function dailies(news) {
   const streak = news?.daily_streak ?? 0;
+  const left = clock(secondsUntil(news?.daily_turns_at ?? 0));
   return [
     h(
       "p",
       {},
-      t("Everyone has the same two boards today.", "今天所有人下同样的两局。"),
+      t("Everyone has the same two boards today, and one attempt at each.", "今天所有人下同样的两局，每局只有一次机会。"),
+      news && t(` ${left} left.`, `剩余 ${left}。`),
       streak > 0 && t(` Your streak: ${streak}.`, `你已连续 ${streak} 天过关。`),
     ),
     dailyRow("daily-easy", t("Easy", "简单"), news?.easy_daily_solved),
@@ -50,7 +52,7 @@ function dailies(news) {
 
 /** @type {() => HTMLElement} */
 function earlierDays() {
-  const day = field(t("Day", "日期"), { type: "date", max: new Date().toISOString().slice(0, 10) });
+  const day = field(t("Day", "日期"), { type: "date" });
   const chooser = form(day, t("Play", "开始"), async ([chosen]) => go(`/daily/${chosen}`));
   return h("details", {}, h("summary", {}, t("An earlier day", "往日的题目")), chooser);
 }

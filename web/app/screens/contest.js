@@ -26,12 +26,12 @@ export function contestStatus(id) {
 /** @type {(rows: ReplyOf<"contest">["table"]["rows"]) => HTMLElement} */
 function standings(rows) {
   const headings = t("Rank,Name,Points,Solved,Time", "名次,名字,积分,解出,用时").split(",");
-  const lines = rows.map(({ rank, name, you, points, solves, millis }) =>
+  const lines = rows.map(({ rank, name, you, program, points, solves, millis }) =>
     h(
       "tr",
       { class: you && "you" },
       h("td", {}, rank),
-      h("th", { scope: "row" }, name),
+      h("th", { scope: "row" }, name, program && t(" (program)", " (机器人)")),
       h("td", {}, points.toFixed(1)),
       h("td", {}, solves),
       h("td", { class: "extra" }, duration(millis)),

@@ -14,7 +14,7 @@ import { addressOf, path, start } from "../router.js";
 import { copyable } from "../sharing.js";
 import { state } from "../state.js";
 import { ask, link } from "../wire.js";
-import { duration, moves, ordinal, signed, t } from "../words.js";
+import { duration, moves, ordinal, signed, stopwatch, t } from "../words.js";
 import { onwardFrom } from "./coaching.js";
 import { chooseName } from "./naming.js";
 
@@ -22,8 +22,8 @@ const UNRANKED = /** @type {Record<string, string>} */ ({
   assisted: t("The solver helped, so it is not ranked.", "用过提示，不计入排行。"),
   practice: t("Practice is not ranked.", "练习不计入排行。"),
   daily_over: t(
-    "That daily ended at midnight UTC, so it is not ranked.",
-    "这道每日一题已在 UTC 零点结束，不计入排行。",
+    "That daily is over, so it is not ranked.",
+    "这道每日一题已经结束，不计入排行。",
   ),
   too_fast: t(
     "Not ranked: your network has had too many wins this hour.",
@@ -112,11 +112,38 @@ function standing(game, { rating, contest, rank, unranked, record, recorded }) {
     ? t("A new record!", "新纪录！")
     : t(`Your best is ${place} in the table.`, `你的最好成绩排${place}。`);
   return [
-    h("a", { href: path("top", game.layout) }, text),
+    h("a", { href: tableOf(game) }, text),
     contest && !contest.counted && t(" It is outside the contest's time.", "本局不在竞赛时间内。"),
     !recorded && t(" It is waiting to be stored.", "成绩正在等待保存。"),
     guestAdvice("", t("Put your name to it", "起个名字留住成绩")),
   ];
+}
+
+/** Returns how the game's time stands against the player's best and the record. @type {(game: OwnGame, result: WinResult) => Child} */
+function speed(game, { time, program }) {
+  if (program) {
+    const text = t("This counts as a program's game, and is listed after people's.", "本局按机器人计，排在人类成绩之后。");
+    return h("p", { class: "faint" }, text);
+  }
+  if (!time) return null;
+  const { millis, best, record, holder } = time;
+  const label =
+    record !== null && millis < record
+      ? t(`A record time: ${stopwatch(millis)}`, `最快纪录：${stopwatch(millis)}`)
+      : t(`Time ${stopwatch(millis)}`, `用时 ${stopwatch(millis)}`);
+  const own = best !== null && (millis < best
+      ? t(`your best was ${stopwatch(best)}`, `你之前最快 ${stopwatch(best)}`)
+      : t(`your best ${stopwatch(best)}`, `你的最快 ${stopwatch(best)}`));
+  const fastest = record !== null && (millis < record
+      ? t(`${holder} had ${stopwatch(record)}`, `原纪录 ${stopwatch(record)}（${holder}）`)
+      : t(`record ${stopwatch(record)} by ${holder}`, `纪录 ${stopwatch(record)}（${holder}）`));
+  const link = h("a", { href: `${tableOf(game)}?by=time` }, label);
+  return h("p", { class: "faint" }, link, [own, fastest].map((part) => part && ` · ${part}`));
+}
+
+/** @type {(game: OwnGame) => string} */
+function tableOf({ layout, day }) {
+  return path("top", day ? `${layout}/${day}` : layout);
 }
 
 /** @type {(game: OwnGame) => Child} */
@@ -145,7 +172,7 @@ function onward(game) {
 function won(game) {
   const { result } = hand;
   const optimal = game.optimal.moves;
-  const time = result ? ` · ${duration(result.millis)}` : "";
+  const time = result && result.millis >= 1000 ? ` · ${duration(result.millis)}` : "";
   const over = game.moves - (optimal ?? game.moves);
   const verdict = over
     ? t(`${over} over the optimum`, `比最优多 ${over} 步`)
@@ -170,6 +197,7 @@ function won(game) {
     game.kind === "challenge"
       ? h("p", {}, duel(game))
       : result && h("p", {}, standing(game, result)),
+    result && speed(game, result),
     !(link.isUp || hand.game?.solved) &&
       h("p", {}, t("It is recorded once the connection is back.", "恢复连接后就会记录。")),
   ];
@@ -200,7 +228,7 @@ function lost(game) {
 export function ending(game) {
   const hasReview = game.moves > 0 && !hand.result?.contest?.counted;
   const again = game.solved
-    ? button(t("Again", "再试"), () => start("restart"))
+    ? button(game.kind === "daily" ? t("Practise", "练习") : t("Again", "再试"), () => start("restart"))
     : linkButton(t("Solution", "看答案"), "/solution");
   const choices = row(
     onward(game),

@@ -9,7 +9,7 @@ import { pieceName } from "../board.js";
 import { button, h } from "../dom.js";
 import { hand } from "../game.js";
 import { path, start } from "../router.js";
-import { site, state } from "../state.js";
+import { secondsUntil, site, state } from "../state.js";
 import { duration, moves, t } from "../words.js";
 import { exerciseNote, hinted, stageNote } from "./coaching.js";
 import { progress } from "./race.js";
@@ -80,6 +80,20 @@ function stakes(game) {
         `${scene.name} gets this board after you. Every move counts.`,
         `${scene.name} 随后会下同一局。撤销的步数也算。`,
       );
+    case "daily":
+      if (!scene.attempt)
+        return t(
+          "This is practice. Only a first attempt on the day is ranked.",
+          "这是练习。只有当天的第一次尝试才计入排行。",
+        );
+      if (secondsUntil(scene.closes_at) <= 0)
+        return t("This daily is over, so it is not ranked.", "这道每日一题已经结束，不计入排行。");
+      return secondsUntil(scene.turns_at) > 0
+        ? t(
+            "One attempt, and every move counts, even if you undo it. You can come back to it all day.",
+            "只有一次机会，撤销的步数也算。今天之内可以随时回来接着下。",
+          )
+        : t("The day has turned, but you can still finish.", "已是新的一天，但这一局还可以下完。");
     case "contest": {
       const link = contestLink(
         scene.contest,
@@ -149,7 +163,10 @@ export function nextStep(game, { board, moves }) {
   if (note?.reply === "hint") return h("p", {}, hinted(note, board));
   if (game.stage) return h("p", {}, stageNote(game.stage, board));
   if (game.exercise) return h("p", {}, exerciseNote(game.exercise));
-  if (game.scene) return h("p", {}, stakes(game), " ", back);
+  if (game.scene) {
+    const aim = game.scene.kind === "daily" && moves === 0 && `${goal(board)} `;
+    return h("p", {}, aim, stakes(game), " ", back);
+  }
   const unranked =
     game.assisted &&
     t(" With the solver's help, this game is not ranked.", "用过提示，本局不计入排行。");

@@ -29,6 +29,10 @@ let arrivals = 0;
 /** @type {(game: Game) => number | undefined} */
 function secondsLeft(game) {
   if (game.scene?.kind === "sprint") return (hand.ends - Date.now()) / 1000;
+  if (game.scene?.kind === "daily" && game.scene.attempt) {
+    const { turns_at, closes_at } = game.scene;
+    return secondsUntil(secondsUntil(turns_at) > 0 ? turns_at : closes_at);
+  }
   const contest = contestOf(game);
   return contest && secondsUntil(contest.ends_at);
 }
@@ -47,7 +51,7 @@ function update() {
   // A win shows before the server has it, unless another board is about to follow.
   const isWon = game.solved || (isSolved(now.board) && !(isAttempt && link.isUp));
   const hasEnded = isWon || (isDealt(game) && !isAttempt);
-  const isUnaided = game.kind === "daily" || Boolean(contestOf(game));
+  const isUnaided = game.scene?.kind === "daily" || Boolean(contestOf(game));
   const hasTable = game.kind === "listed" || game.kind === "daily";
   lay({
     title: hasTable ? h("a", { href: path("top", game.layout) }, title(game)) : titleOf(game),

@@ -17,11 +17,13 @@ import { directions, moves, t, title } from "../words.js";
 
 /** In milliseconds. */
 const PACE = 650;
+/** In milliseconds. A longer pause in a game that runs at its own speed is cut short. */
+const LONGEST_PAUSE = 10000;
 /** In moves. A player thinks of a layout that is no longer than this as a whole, and not in stages. */
 const LONGEST_STAGE = 12;
 const CHART = { width: 300, height: 80 };
 
-/** @typedef {{start: Board, way: Move[], review?: Review, retry?: (move?: number) => void, footer?: Child}} Recording */
+/** @typedef {{start: Board, way: Move[], times?: number[] | null, review?: Review, retry?: (move?: number) => void, footer?: Child}} Recording */
 
 /** @type {(review: Review, seek: (move: number) => void) => {element: SVGElement, mark: (move: number) => void}} */
 function chart({ distances, stages }, seek) {
@@ -109,8 +111,13 @@ function commentary(review, made, seek) {
   return [text, " ", onward];
 }
 
+/** @type {() => boolean} */
+function isFastestWanted() {
+  return new URLSearchParams(location.search).get("by") === "time";
+}
+
 /** @type {(heading: string, film: Recording, element: HTMLElement) => void} */
-function project(heading, { start: first, way, review, retry, footer }, element) {
+function project(heading, { start: first, way, times, review, retry, footer }, element) {
   const boards = [first];
   for (const move of way) boards.push(played(boards[boards.length - 1], move));
   const view = new BoardView();
@@ -123,6 +130,19 @@ function project(heading, { start: first, way, review, retry, footer }, element)
     "aria-label": t("Move", "第几步"),
   });
   let [made, timer] = [0, 0];
+  const asPlayed = h("input", { type: "checkbox", checked: isFastestWanted() });
+  const hasTimes = times && times[times.length - 1] > 0;
+  const speed = hasTimes && h("label", { class: "check" }, asPlayed, t("At the speed it was played", "按原速播放"));
+
+  /** Returns how long to wait before the next move. @type {() => number} */
+  const pause = () =>
+    hasTimes && asPlayed.checked && made > 0 ? Math.min(times[made] - times[made - 1], LONGEST_PAUSE) : PACE;
+
+  /** @type {() => void} */
+  const advance = () => {
+    show(made + 1);
+    if (timer) timer = setTimeout(advance, pause());
+  };
 
   /** @type {(move: number) => void} */
   const show = (move) => {
@@ -146,9 +166,9 @@ function project(heading, { start: first, way, review, retry, footer }, element)
   };
   /** @type {(isPlaying: boolean) => void} */
   const run = (isPlaying) => {
-    clearInterval(timer);
+    clearTimeout(timer);
     if (isPlaying && made === way.length) show(0);
-    timer = isPlaying ? setInterval(() => show(made + 1), PACE) : 0;
+    timer = isPlaying ? setTimeout(advance, pause()) : 0;
     fill(
       toggle,
       icon(isPlaying ? "pause" : "play"),
@@ -191,7 +211,7 @@ function project(heading, { start: first, way, review, retry, footer }, element)
   element.replaceChildren(
     h("div", { class: "heading" }, h("h1", {}, heading), counts),
     h("div", { class: "stage" }, view.element),
-    h("div", { class: "aside" }, graph?.element, slider, review && note, footer, tools),
+    h("div", { class: "aside" }, graph?.element, slider, review && note, speed, footer, tools),
   );
   show(0);
 }
@@ -267,13 +287,13 @@ export function replay(rest) {
     if (reply.reply !== "replay") return undefined;
     const label = t(`Play ${title(reply.level)}`, `玩“${title(reply.level)}”`);
     const footer = row(linkButton(label, levelAddress(reply.level)));
-    return { start: read(reply.start), way: readMoves(reply.solution), footer };
+    return { start: read(reply.start), way: readMoves(reply.solution), times: reply.times, footer };
   };
   const instead =
     layout && linkButton(t("Play it yourself", "自己来玩"), levelAddress({ layout, day }));
   return playback(
-    t(`${name}'s best game`, `${name} 的最佳对局`),
-    `replay ${name} ${layout} ${day ?? ""}`,
+    isFastestWanted() ? t(`${name}'s fastest game`, `${name} 最快的对局`) : t(`${name}'s best game`, `${name} 的最佳对局`),
+    `replay ${name} ${layout} ${day ?? ""} ${isFastestWanted() ? "time" : ""}`,
     film,
     instead,
   );

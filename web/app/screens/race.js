@@ -87,7 +87,7 @@ function table({ rows, phase, ended }) {
       "tr",
       { class: you && "you" },
       h("td", {}, rank ?? ""),
-      h("th", { scope: "row" }, nameOf(racer), change),
+      h("th", { scope: "row" }, nameOf(racer), racer.program && t(" (program)", " (机器人)"), change),
       h("td", {}, moves(count)),
       h("td", {}, standing(racer, phase === "over")),
     );
@@ -104,6 +104,7 @@ function table({ rows, phase, ended }) {
 /** @type {(race: RaceState) => string} */
 function verdict({ rows }) {
   const own = rows.find(({ you }) => you);
+  if (own?.program) return t("You finished as a program", "你的成绩按机器人计");
   if (own?.rank === 1) return t("You win!", "你赢了！");
   if (own?.rank) return t(`You finished ${ordinal(own.rank)}`, `你得了${ordinal(own.rank)}`);
   if (own?.absent) return t("You missed it, and lose no rating", "你错过了比赛，不扣等级分");

@@ -3,7 +3,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::solver::{Card, Deck};
+use crate::solver::{Card, Deck, PuzzleOrder};
 
 const NOW: Timestamp = Timestamp(0);
 
@@ -60,9 +60,12 @@ fn thirty_puzzles_put_players_in_order() {
     let correlation = |seed| {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut rate = |error| {
+            let mut order = PuzzleOrder { hardness: 0.0, dealt: 0, seen: Default::default() };
             (0..30).fold(PuzzleRating::newcomer(NOW), |own, _| {
-                let hardness = own.next_difficulty(&mut random).hardness();
-                let card = Deck::get().deal_near(hardness, &mut random);
+                order.hardness = own.next_difficulty(&mut random).hardness();
+                let (key, card) = Deck::get().deal_puzzle(&order, &mut random);
+                order.seen.insert(key);
+                order.dealt += 1;
                 let moves = play(&card, error, &mut random);
                 own.after(Difficulty::of(card.hardness), card.optimum.moves, moves, NOW)
             })

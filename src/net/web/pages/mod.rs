@@ -10,7 +10,7 @@ use askama::Template;
 
 use super::viewer::Viewer;
 use crate::catalog::Level;
-use crate::model::Name;
+use crate::model::{Measure, Name};
 use crate::modes;
 use crate::render::html::{Link, PageContext, path};
 use crate::render::json::ErrorCode;
@@ -50,10 +50,20 @@ impl<'a> Problem<'a> {
 }
 
 /// Returns the cell that leads to the best game of the player `name` on `level`, unless that is hidden.
-fn replay_link(frame: PageContext<'_>, viewer: &Viewer, name: &Name, level: &Level) -> Link {
+fn replay_link(
+    frame: PageContext<'_>,
+    viewer: &Viewer,
+    name: &Name,
+    level: &Level,
+    by: Measure,
+) -> Link {
     if modes::may_show(viewer.cx(), level).is_err() {
         return Link::plain(frame.t("Hidden", "未公开"));
     }
     let day = level.kind.daily().map(|daily| format!("/{}", daily.day)).unwrap_or_default();
-    Link::new(frame.t("Replay", "回放"), path("replay", &format!("{name}/{}{day}", level.id)))
+    let query = if by == Measure::Time { "?by=time" } else { "" };
+    Link::new(
+        frame.t("Replay", "回放"),
+        path("replay", &format!("{name}/{}{day}", level.id)) + query,
+    )
 }

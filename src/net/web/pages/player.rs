@@ -4,11 +4,11 @@ use askama::Template;
 
 use super::replay_link;
 use crate::leaderboard::Histogram;
-use crate::model::{Name, Par};
+use crate::model::{Measure, Name, Par};
 use crate::net::web::viewer::Viewer;
 use crate::play::LevelRow;
 use crate::puzzle::Metric;
-use crate::render::html::{Chart, Figure, HtmlTable, Link, PageContext, gap, path};
+use crate::render::html::{Chart, Figure, HtmlTable, Link, PageContext, Trend, gap, path};
 use crate::render::phrases;
 use crate::scores::{Profile, ScoresRefusal, ScoresReply};
 use crate::session::Refusal;
@@ -19,6 +19,8 @@ pub struct PlayerPage<'a> {
     frame: PageContext<'a>,
     name: Name,
     figures: Vec<Figure>,
+    rating: Option<Trend>,
+    dailies: Option<Chart>,
     chart: Option<Chart>,
     results: HtmlTable<'a>,
 }
@@ -32,14 +34,13 @@ impl<'a> PlayerPage<'a> {
         let ScoresReply::Stats(profile) = viewer.stats(typed).await? else {
             return Err(ScoresRefusal::NotRanked.into());
         };
-        let Profile { id, name, stats, modes } = *profile;
+        let Profile { id, name, stats, modes, .. } = *profile;
         let figures = [
             Figure::new(Some(phrases::points(stats.score.points)), frame.t("points", "积分")),
             Figure::new(stats.rank, frame.t("rank", "名次")),
             Figure::new(Some(stats.score.solved), frame.t("layouts solved", "过关")),
             Figure::new(Some(stats.score.perfect), frame.t("perfect", "最优")),
             Figure::new(Some(stats.dailies), frame.t("dailies solved", "每日一题过关")),
-            Figure::new(Some(stats.daily_streak), frame.t("daily streak", "每日连续天数")),
         ];
         let figures = figures.into_iter().chain(modes.figures(frame)).flatten().collect();
         let solved = viewer.solved_by(id).await?;
@@ -58,7 +59,7 @@ impl<'a> PlayerPage<'a> {
                 Link::new(frame.name_of(level), path("top", level.id.as_str())),
                 Link::plain(best),
                 Link::plain(phrases::par_figure(par)),
-                replay_link(frame, viewer, &name, level),
+                replay_link(frame, viewer, &name, level, Measure::Moves),
             ]
         };
         let results = HtmlTable::listing(
@@ -67,6 +68,7 @@ impl<'a> PlayerPage<'a> {
             solved.iter().map(row),
         );
         let results = HtmlTable { ends_in_links: true, ..results };
-        Ok(Self { frame, name, figures, chart, results })
+        let (rating, dailies) = modes.charts(frame);
+        Ok(Self { frame, name, figures, rating, dailies, chart, results })
     }
 }

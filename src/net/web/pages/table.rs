@@ -6,7 +6,7 @@ use super::replay_link;
 use crate::catalog::Level;
 use crate::commands::Reply;
 use crate::leaderboard::{Row, Score, Table};
-use crate::model::{Best, Grade, LevelId, Par};
+use crate::model::{Best, Grade, LevelId, Measure, Par};
 use crate::modes;
 use crate::net::web::viewer::{LevelRecord, Viewer};
 use crate::puzzle::Metric;
@@ -74,25 +74,32 @@ impl<'a> TablePage<'a> {
             })
         };
         Ok(match reply {
-            Reply::Scores(ScoresReply::Top { level, metric, table }) => {
+            Reply::Scores(ScoresReply::Top { level, measure, table }) => {
                 let (name, author) = (
                     frame.name_of(level),
                     level.author.as_ref().map_or("", |author| author.as_str()),
                 );
                 let counts = [
-                    (Metric::Moves, frame.t("By moves", "按步数")),
-                    (Metric::Steps, frame.t("By steps", "按格数")),
+                    (Measure::Moves, frame.t("By moves", "按步数")),
+                    (Measure::Steps, frame.t("By steps", "按格数")),
+                    (Measure::Time, frame.t("By time", "按用时")),
                 ];
-                let variant = |(by, label): (Metric, &str)| Link {
-                    is_current: by == *metric,
+                let variant = |(by, label): (Measure, &str)| Link {
+                    is_current: by == *measure,
                     ..Link::new(label, format!("?by={}", by.word()))
                 };
                 Self {
-                    board: Some(board(frame, viewer, level, *metric, table.players).await?),
+                    board: Some(
+                        board(frame, viewer, level, measure.metric().unwrap_or(Metric::Moves))
+                            .await?,
+                    ),
                     ..page(RankingPage {
                         title: [&name; 2],
                         about: [author; 2],
-                        table: results(frame, viewer, level, *metric, table),
+                        table: match measure.metric() {
+                            Some(metric) => results(frame, viewer, level, metric, table),
+                            None => times(frame, viewer, level, table),
+                        },
                         variants: counts.map(variant).into(),
                     })
                 }
@@ -145,9 +152,10 @@ async fn board(
     viewer: &Viewer,
     level: &Level,
     metric: Metric,
-    players: usize,
 ) -> Result<BoardSection, Refusal> {
     let (optimum, best) = (level.optimum.counts(), level.optimum.best_known().unwrap_or_default());
+    let leader = viewer.cx().services.leaderboard.leaders(vec![level.key()]).await?.pop().flatten();
+    let players = leader.as_ref().map_or(0, |&(_, players)| players);
     let figures = [
         Figure::new(optimum.moves, frame.t("optimal moves", "最优步数")),
         Figure::new(optimum.steps, frame.t("optimal steps", "最优格数")),
@@ -157,11 +165,8 @@ async fn board(
     ];
     let by = phrases::metric(frame.lang, metric);
     let caption = tr!(frame.lang, "Players by their fewest {by}", "按最少{by}统计的人数");
-    let leader = viewer.cx().services.leaderboard.leaders(vec![level.key()]).await?.pop().flatten();
     Ok(BoardSection {
-        record: leader.map(|(Row { name, entry, .. }, _)| {
-            let moves = phrases::amount(frame.lang, entry.counts.moves, Metric::Moves);
-            (Link::new(&name, path("player", name.as_str())), moves)
+        record: leader.map(|(row, _)| { let moves = phrases::amount(frame.lang, row.entry.counts.moves, Metric::Moves); (html::player_link(frame, &row), moves)
         }),
         secrecy: match modes::may_show(viewer.cx(), level) {
             Ok(()) => "",
@@ -204,12 +209,12 @@ fn results<'a>(
             Link::plain(entry.counts[metric]),
             gap(entry.counts[metric], par.map(Par::length)),
             Link::plain(entry.counts[other]),
-            Link::plain(phrases::millis(entry.millis)),
-            Link::plain(entry.at.day()),
+            Link::plain(phrases::time_of(*entry)),
+            Link::plain(frame.zone.day(entry.at)),
         ];
         figures
             .into_iter()
-            .chain(has_replays.then(|| replay_link(frame, viewer, name, level)))
+            .chain(has_replays.then(|| replay_link(frame, viewer, name, level, Measure::Moves)))
             .collect()
     });
     ladder.ends_in_links = has_replays;
@@ -224,6 +229,24 @@ fn results<'a>(
     cells.resize_with(ladder.headings.len(), Link::default);
     ladder.lines.insert(0, HtmlRow { class: "optimum", cells });
     ladder
+}
+
+fn times<'a>(
+    frame: PageContext<'a>,
+    viewer: &Viewer,
+    level: &Level,
+    table: &Table<Best>,
+) -> HtmlTable<'a> {
+    let headings = ["Time|Moves|Date|Game", "用时|步数|日期|对局"];
+    let ladder = HtmlTable::ranking(frame, table, headings, |Row { name, entry, .. }| {
+        vec![
+            Link::plain(phrases::stopwatch(entry.millis)),
+            Link::plain(entry.counts.moves),
+            Link::plain(frame.zone.day(entry.at)),
+            replay_link(frame, viewer, name, level, Measure::Time),
+        ]
+    });
+    HtmlTable { ends_in_links: true, ..ladder }
 }
 
 fn points_table<'a>(frame: PageContext<'a>, table: &Table<Score>) -> HtmlTable<'a> {
@@ -252,8 +275,7 @@ async fn records<'a>(
             Link::plain(number),
             Link::new(frame.name_of(&level), path("top", level.id.as_str())),
             best.as_ref().map(|best| Link::plain(best.entry.counts.moves)).unwrap_or_default(),
-            best.map(|Row { name, .. }| Link::new(&name, path("player", name.as_str())))
-                .unwrap_or_default(),
+            best.map(|best| html::player_link(frame, &best)).unwrap_or_default(),
             Link::plain(phrases::par_figure(level.optimum.par(Metric::Moves))),
             Link::plain(players.unwrap_or(0)),
         ]

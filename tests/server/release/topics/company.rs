@@ -55,7 +55,6 @@ fn watching() {
         }
         stage.types("Bo", "unwatch");
         stage.unrecorded("Ada", BEST);
-        stage.hears("Bo", "record");
         stage.guest("guest");
         stage.types("Bo", "who | who 9 | watch Ada");
         stage.types("Ada", "private");

@@ -13,6 +13,8 @@ fn contests() {
         stage.hears("Ada", "contest_open");
         stage.types("Ada", &format!("board | 8dr 0r | contest | play quiz | hint | {LONGER}"));
         stage.types("Ada", &format!("play lesson | {BEST} | replay Ada lesson | top contest"));
+        stage.admin("contest extend quiz --minutes 5");
+        stage.hears("Ada", "contest_extended");
         stage.admin("contest close quiz");
         stage.hears("Ada", "contest_over");
         stage.admin("contest open later --fresh 5 --minutes 40 --starts 30m");

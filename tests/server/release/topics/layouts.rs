@@ -57,10 +57,12 @@ fn daily() {
         stage.types("Ada", "top daily | daily | hint");
         stage.hears("Bo", "watch_ended");
         stage.types("Bo", "watch Ada | who");
-        stage.types("Ada", &format!("9u | save | load | play daily | {BEST} | top | stats"));
-        stage.hears("Bo", "record");
+        stage.types(
+            "Ada",
+            &format!("9u | save | load | play daily | restart | {BEST} | top | stats"),
+        );
         stage.types("Bo", "top daily steps | replay Ada daily");
-        stage.types("Ada", "share | review | review 1");
+        stage.types("Ada", "share | review | review 1 | daily");
     });
 }
 

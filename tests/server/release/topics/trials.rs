@@ -2,8 +2,6 @@ use crate::harness::solution;
 use crate::release::pin;
 use crate::release::stage::{BEST, Stage};
 
-const ANY_PACE: &str = "[fair_play]\nfastest_move_ms = 0";
-
 /// Solves `who`'s board in the fewest moves.
 fn finish(stage: &mut Stage, who: &str) {
     let reply = stage.unrecorded(who, "export grid");
@@ -14,7 +12,7 @@ fn finish(stage: &mut Stage, who: &str) {
 
 #[test]
 fn puzzles_and_sprints() {
-    pin("puzzles", ANY_PACE, |stage| {
+    pin("puzzles", "", |stage| {
         stage.guest("Ada");
         stage.types("Ada", "top puzzle | top sprint | bot on | resume");
         stage.hides_numbers = true;
@@ -34,7 +32,7 @@ fn puzzles_and_sprints() {
 
 #[test]
 fn challenges() {
-    pin("challenges", ANY_PACE, |stage| {
+    pin("challenges", "", |stage| {
         stage.named("Ada");
         stage.named("Bo");
         stage.types("Ada", "accept | challenge Ada | challenge Nobody | rematch");

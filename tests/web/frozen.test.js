@@ -17,7 +17,9 @@ test("a page that was frozen has missed nothing when it thaws", async (context) 
     ...FLAGS,
     `--user-data-dir=${profile}`,
   ]);
-  const server = await Server.start({ "config/server.toml": "[race]\ncountdown_seconds = 1" });
+  const server = await Server.start({
+    "config/server.toml": "[race]\ncountdown_seconds = 1\n[fair_play]\nfastest_move_ms = 0",
+  });
   const net = await network(server);
   context.after(() => {
     net.close();

@@ -1,6 +1,7 @@
 // Each screen shows what the server knows, whatever the page has missed.
 
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   DESKTOP,
   PHONE,
@@ -30,6 +31,8 @@ scene(
       .locator(".clock")
       .getByText(/^(10:00|9:\d\d)$/)
       .waitFor();
+    // Sooner than this, Ada would finish as a program, which starts no last minute.
+    await sleep(12 * 150);
     await finish(ada);
     await page
       .locator(".clock")

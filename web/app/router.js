@@ -56,7 +56,8 @@ export function addressOf(game) {
   const isToday = game.scene?.kind === "daily" && secondsUntil(game.scene.turns_at) > 0;
   if (isToday) return layout === "daily" ? "/daily" : "/daily/easy";
   if (kind === "practice" && drawn?.kit === kitOf(game)) return drawn.address;
-  const isNamed = kind === "listed" || kind === "daily" || (kind === "practice" && layout !== "imported");
+  const isNamed =
+    kind === "listed" || kind === "daily" || (kind === "practice" && layout !== "imported");
   return isNamed ? levelAddress(game) : "/";
 }
 

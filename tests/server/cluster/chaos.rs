@@ -201,11 +201,12 @@ fn nothing_that_was_announced_is_lost_or_doubled() {
     for (name, layout) in wins {
         assert!(export.contains(&format!("{name},{layout},")), "{name} has lost a win on {layout}");
     }
-    let miscounted = "SELECT COUNT(*) FROM ratings WHERE races <> (SELECT COUNT(*) FROM race_places p WHERE p.player = ratings.player)";
+    let miscounted = "SELECT COUNT(*) FROM (SELECT player, SUM(races) AS races FROM race_ratings GROUP BY player) r \
+                      WHERE races <> (SELECT COUNT(*) FROM race_places p WHERE p.player = r.player)";
     assert_eq!(database.number(miscounted), 0);
     for (name, races) in rated {
         let stored =
-            format!("SELECT races FROM ratings JOIN players ON id = player WHERE name = '{name}'");
+            format!("SELECT CAST(SUM(races) AS BIGINT) FROM race_ratings JOIN players ON id = player WHERE name = '{name}'");
         assert!(database.number(&stored) >= races.len() as i64, "{name} has lost a rated race");
     }
     // One that has only now read the database says what the others' memory should hold.

@@ -122,7 +122,7 @@ fn a_contests_winner_waits_for_a_win_that_is_queued_at_another_server() {
         eventually(|| west.program().ok("contest quiz")["state"] == "over");
         std::thread::sleep(Duration::from_millis(1500));
         drop(outage);
-        assert_has(&closing.join().unwrap(), "Ada wins");
+        assert_has(&closing.join().unwrap(), "Ada (a program) wins");
     });
 }
 

@@ -84,7 +84,7 @@ fn a_race_and_its_rematch_span_servers_and_are_rated_once() {
         (column(&over, "name"), &over["rows"]),
         (json!(["Ada", "Bo"]), &bo.event("race_over")["rows"])
     );
-    assert_eq!(east.database().number("SELECT MAX(races) FROM ratings"), 1);
+    assert_eq!(east.database().number("SELECT MAX(races) FROM race_ratings"), 1);
 
     bo.ok("rematch");
     ada.ok("rematch");

@@ -198,5 +198,9 @@ export function account() {
     );
     fill(cards, guest ? guestCards() : namedCards(), settings);
   };
-  return { element: h("div", { class: "page wide" }, heading, links, insight, cards), update, leave };
+  return {
+    element: h("div", { class: "page wide" }, heading, links, insight, cards),
+    update,
+    leave,
+  };
 }

@@ -41,7 +41,10 @@ function dailies(news) {
     h(
       "p",
       {},
-      t("Everyone has the same two boards today, and one attempt at each.", "今天所有人下同样的两局，每局只有一次机会。"),
+      t(
+        "Everyone has the same two boards today, and one attempt at each.",
+        "今天所有人下同样的两局，每局只有一次机会。",
+      ),
       news && t(` ${left} left.`, `剩余 ${left}。`),
       streak > 0 && t(` Your streak: ${streak}.`, `你已连续 ${streak} 天过关。`),
     ),

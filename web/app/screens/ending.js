@@ -21,10 +21,7 @@ import { chooseName } from "./naming.js";
 const UNRANKED = /** @type {Record<string, string>} */ ({
   assisted: t("The solver helped, so it is not ranked.", "用过提示，不计入排行。"),
   practice: t("Practice is not ranked.", "练习不计入排行。"),
-  daily_over: t(
-    "That daily is over, so it is not ranked.",
-    "这道每日一题已经结束，不计入排行。",
-  ),
+  daily_over: t("That daily is over, so it is not ranked.", "这道每日一题已经结束，不计入排行。"),
   too_fast: t(
     "Not ranked: your network has had too many wins this hour.",
     "未计入排行：你所在网络这一小时的胜局太多了。",
@@ -122,7 +119,10 @@ function standing(game, { rating, contest, rank, unranked, record, recorded }) {
 /** Returns how the game's time stands against the player's best and the record. @type {(game: OwnGame, result: WinResult) => Child} */
 function speed(game, { time, program }) {
   if (program) {
-    const text = t("This counts as a program's game, and is listed after people's.", "本局按机器人计，排在人类成绩之后。");
+    const text = t(
+      "This counts as a program's game, and is listed after people's.",
+      "本局按机器人计，排在人类成绩之后。",
+    );
     return h("p", { class: "faint" }, text);
   }
   if (!time) return null;
@@ -131,14 +131,23 @@ function speed(game, { time, program }) {
     record !== null && millis < record
       ? t(`A record time: ${stopwatch(millis)}`, `最快纪录：${stopwatch(millis)}`)
       : t(`Time ${stopwatch(millis)}`, `用时 ${stopwatch(millis)}`);
-  const own = best !== null && (millis < best
+  const own =
+    best !== null &&
+    (millis < best
       ? t(`your best was ${stopwatch(best)}`, `你之前最快 ${stopwatch(best)}`)
       : t(`your best ${stopwatch(best)}`, `你的最快 ${stopwatch(best)}`));
-  const fastest = record !== null && (millis < record
+  const fastest =
+    record !== null &&
+    (millis < record
       ? t(`${holder} had ${stopwatch(record)}`, `原纪录 ${stopwatch(record)}（${holder}）`)
       : t(`record ${stopwatch(record)} by ${holder}`, `纪录 ${stopwatch(record)}（${holder}）`));
   const link = h("a", { href: `${tableOf(game)}?by=time` }, label);
-  return h("p", { class: "faint" }, link, [own, fastest].map((part) => part && ` · ${part}`));
+  return h(
+    "p",
+    { class: "faint" },
+    link,
+    [own, fastest].map((part) => part && ` · ${part}`),
+  );
 }
 
 /** @type {(game: OwnGame) => string} */
@@ -172,7 +181,8 @@ function onward(game) {
 function won(game) {
   const { result } = hand;
   const optimal = game.optimal.moves;
-  const time = result && result.millis >= 1000 ? ` · ${duration(result.millis)}` : "";
+  const time =
+    result && !result.time && result.millis >= 1000 ? ` · ${duration(result.millis)}` : "";
   const over = game.moves - (optimal ?? game.moves);
   const verdict = over
     ? t(`${over} over the optimum`, `比最优多 ${over} 步`)
@@ -228,7 +238,9 @@ function lost(game) {
 export function ending(game) {
   const hasReview = game.moves > 0 && !hand.result?.contest?.counted;
   const again = game.solved
-    ? button(game.kind === "daily" ? t("Practise", "练习") : t("Again", "再试"), () => start("restart"))
+    ? button(game.kind === "daily" ? t("Practise", "练习") : t("Again", "再试"), () =>
+        start("restart"),
+      )
     : linkButton(t("Solution", "看答案"), "/solution");
   const choices = row(
     onward(game),

@@ -132,11 +132,15 @@ function project(heading, { start: first, way, times, review, retry, footer }, e
   let [made, timer] = [0, 0];
   const asPlayed = h("input", { type: "checkbox", checked: isFastestWanted() });
   const hasTimes = times && times[times.length - 1] > 0;
-  const speed = hasTimes && h("label", { class: "check" }, asPlayed, t("At the speed it was played", "按原速播放"));
+  const speed =
+    hasTimes &&
+    h("label", { class: "check" }, asPlayed, t("At the speed it was played", "按原速播放"));
 
   /** Returns how long to wait before the next move. @type {() => number} */
   const pause = () =>
-    hasTimes && asPlayed.checked && made > 0 ? Math.min(times[made] - times[made - 1], LONGEST_PAUSE) : PACE;
+    hasTimes && asPlayed.checked && made > 0
+      ? Math.min(times[made] - times[made - 1], LONGEST_PAUSE)
+      : PACE;
 
   /** @type {() => void} */
   const advance = () => {
@@ -292,7 +296,9 @@ export function replay(rest) {
   const instead =
     layout && linkButton(t("Play it yourself", "自己来玩"), levelAddress({ layout, day }));
   return playback(
-    isFastestWanted() ? t(`${name}'s fastest game`, `${name} 最快的对局`) : t(`${name}'s best game`, `${name} 的最佳对局`),
+    isFastestWanted()
+      ? t(`${name}'s fastest game`, `${name} 最快的对局`)
+      : t(`${name}'s best game`, `${name} 的最佳对局`),
     `replay ${name} ${layout} ${day ?? ""} ${isFastestWanted() ? "time" : ""}`,
     film,
     instead,

@@ -87,7 +87,13 @@ function table({ rows, phase, ended }) {
       "tr",
       { class: you && "you" },
       h("td", {}, rank ?? ""),
-      h("th", { scope: "row" }, nameOf(racer), racer.program && t(" (program)", " (机器人)"), change),
+      h(
+        "th",
+        { scope: "row" },
+        nameOf(racer),
+        racer.program && t(" (program)", " (机器人)"),
+        change,
+      ),
       h("td", {}, moves(count)),
       h("td", {}, standing(racer, phase === "over")),
     );

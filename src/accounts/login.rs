@@ -205,7 +205,7 @@ async fn restore_arrival(
     let zone = cx.now.zone;
     player.counted_until = player.counted_until.max(zone.end_of(zone.day(tally.last_moved)));
     activity.load(parked, tally);
-    let last_open = modes::attempt_at_login(cx, player, &mut activity.play).await.or(last_open);
+    let last_open = modes::attempt_at_login(cx, player, &mut activity.play, last_open).await;
     let mut is_resumed = false;
     // A game that cannot be read is logged and skipped.
     if let Some(game) = game_to_resume(cx, player, activity, last_open).await

@@ -9,7 +9,7 @@ use crate::store::{StoreError, Transaction, games, sql};
 
 impl Transaction<'_> {
     /// Gives `owner` the games, results, scores and messages of `guest`, and deletes the guest. Returns how
-    /// many wins are not ranked, because `owner` had already seen the solution.
+    /// many wins are not ranked, because `owner` had already seen the solution or attempted the daily.
     pub(super) async fn merge_guest(
         &mut self,
         guest: PlayerId,
@@ -28,10 +28,17 @@ impl Transaction<'_> {
         let read = |row: &SqlRow| Ok((rows::result(row)?, GameId(row.integer(9)?)));
         let mut results = self.fetch(take, read).await?;
         let repeated = self.demote_second_attempts(guest, owner).await?;
-        results.retain(|(row, _)| !repeated.contains(&row.ranking.level));
+        let mut struck = 0;
+        for (row, _) in results.extract_if(.., |(row, _)| repeated.contains(&row.ranking.level)) {
+            if let (LevelKey::Daily(daily), Measure::Moves) =
+                (row.ranking.level, row.ranking.measure)
+            {
+                self.keep_daily_repeat(owner, daily.day, row.best.at).await?;
+                struck += 1;
+            }
+        }
         self.move_games(guest, owner).await?;
         let is_bot = self.league(owner).await? == League::Programs;
-        let mut struck = 0;
         for (row, game) in results {
             if self.was_assisted(owner, row.ranking.level, row.best, fair_play).await? {
                 struck += usize::from(row.ranking.measure == Measure::Moves);

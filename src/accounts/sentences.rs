@@ -28,8 +28,8 @@ pub fn old_key_ended(page: &mut Page<'_>) {
 fn wins_struck(page: &mut Page<'_>, wins: usize) {
     say!(
         page,
-        "You had been shown the solution, so {wins} of your wins as a guest will not be ranked.",
-        "你此前看过答案，所以刚才以游客身份赢的 {wins} 局不计入排行。"
+        "{wins} of your wins as a guest will not be ranked: this name had been shown the solution, or had already begun that daily.",
+        "刚才以游客身份赢的 {wins} 局不计入排行：这个名字此前看过答案，或已经开始过那道每日一题。"
     );
 }
 

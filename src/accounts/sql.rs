@@ -177,7 +177,7 @@ pub struct Arrival {
     pub games: AccountGames,
     /// The modes that the player was in when they left.
     pub suspended: Suspended,
-    /// How many of the guest's wins were discarded because the account had seen the solution.
+    /// How many of the guest's wins were discarded because the account had seen the solution or begun the daily.
     pub struck: usize,
 }
 

@@ -17,7 +17,7 @@ pub fn is_wanted(player: &Player, notice: &Notice) -> bool {
     match notice {
         Notice::Chat(ChatLine { from, .. }) => !is_quiet && player.hears(from),
         Notice::Message(message) => is_heard(player, message),
-        Notice::Record { .. } | Notice::BestKnown { .. } => !is_quiet,
+        Notice::Record { .. } | Notice::TimeRecord { .. } | Notice::BestKnown { .. } => !is_quiet,
         Notice::Renamed(id, _) | Notice::NoLongerABot(id) => *id == player.account.id,
         Notice::Announcement(_) | Notice::WatchEnded { .. } => true,
         Notice::Mode(event) => event.is_wanted(player),
@@ -57,6 +57,15 @@ impl Render for Notice {
                     page,
                     "* New record on {level}: {name}, in {count}.",
                     "* {level} 有了新纪录：{name}，{count}。"
+                );
+            }
+            Self::TimeRecord { name, level, millis } => {
+                let (level, time) =
+                    (phrases::title(page.voice, level), phrases::stopwatch(*millis));
+                say!(
+                    page,
+                    "* New fastest time on {level}: {name}, in {time}.",
+                    "* {level} 有了新的最快纪录：{name}，{time}。"
                 );
             }
             Self::BestKnown { name, level, metric, length, before } => {
@@ -104,6 +113,11 @@ impl Render for Notice {
                 metric: *metric,
                 moves: counts.moves,
                 steps: counts.steps,
+            },
+            Self::TimeRecord { name, level, millis } => NoticeJson::TimeRecord {
+                name: name.to_string(),
+                layout: level.id.to_string(),
+                millis: *millis,
             },
             &Self::BestKnown { ref name, ref level, metric, length, before } => {
                 NoticeJson::BestKnown {
@@ -222,6 +236,12 @@ pub enum NoticeJson {
         metric: Metric,
         moves: u32,
         steps: u32,
+    },
+    /// A person has beaten the fastest time on a layout.
+    TimeRecord {
+        name: String,
+        layout: String,
+        millis: i64,
     },
     /// A player has found a shorter solution than the solver or anyone else, on a layout whose optimum
     /// is unknown.

@@ -11,7 +11,10 @@ use crate::render::{phrases, tr};
 use crate::session::{Call, Context};
 
 /// How many of the latest wins are looked at. Each that wasted a move needs its layout's distance table.
-const WINS: usize = 10;
+const WINS: u32 = 10;
+
+/// How many of the latest wins are read to find those, as some are on other boards or were pasted.
+const CANDIDATES: usize = 100;
 
 /// The kinds of place in which a move is wasted. A detour is of the first kind that fits it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -25,9 +28,11 @@ pub enum Weakness {
     Rushing,
     /// The goal piece had to move away from the exit.
     Retreating,
-    /// A wrong turn in the first third of the way, and likewise in the second and the last.
+    /// A wrong turn in the first third of the way.
     Opening,
+    /// A wrong turn in the second third.
     Middle,
+    /// A wrong turn in the last third.
     Ending,
 }
 
@@ -61,10 +66,15 @@ impl Insight {
         }
         player.store_games(cx, activity).await.ok()?;
         let (mut wins, mut totals) = (0, Vec::<(Weakness, u32)>::new());
-        for stored in store.unaided_wins(player.account.id, WINS).await.ok()? {
+        for stored in store.unaided_wins(player.account.id, CANDIDATES).await.ok()? {
             let document = formats::read(&stored.start).ok()?;
             // Other boards may have far too many positions for a quick answer.
-            if !document.layout.is_traditional() {
+            let (summary, rules) = (&stored.summary, &cx.services.fair_play);
+            let is_pasted =
+                rules.is_too_fast(summary.counts.moves, summary.played.since(stored.shown));
+            if wins == WINS {
+                break;
+            } else if is_pasted || !document.layout.is_traditional() {
                 continue;
             }
             wins += 1;

@@ -173,7 +173,10 @@ pub async fn review_game(
     let game = play.game();
     let revealed = cost::starts_along(&play.level, game.layout().start(), game.path());
     let access = access(cx, play).await?;
-    check_revealed(cx, play, &revealed).await?;
+    // A daily's verdicts name no better move, so they reveal no solution.
+    if access == Access::Full {
+        check_revealed(cx, play, &revealed).await?;
+    }
     if game.path().is_empty() {
         let refusal = if play.counts().moves == 0 {
             CoachRefusal::NothingToReview(0)

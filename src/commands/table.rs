@@ -671,8 +671,8 @@ pub static COMMANDS: &[Command] = &[
         section: HelpSection::You,
         arguments: ["on", "开"],
         help: [
-            "Marks your name as a program's, which lists it apart in the puzzle and sprint tables. Only the admin can undo it.",
-            "把你的名字标记为机器人，在解题榜和冲刺榜上单独排名。只有管理员能撤销。",
+            "Marks your name as a program's, which lists all of its results after people's, or apart from them. Only the admin can undo it.",
+            "把你的名字标记为机器人，所有成绩排在人类之后或单独排名。只有管理员能撤销。",
         ],
         need: Need::FreePlay,
         parse: |rest| bare(league::become_bot, "").filter(|_| switch(rest) == Some(Some(true))),

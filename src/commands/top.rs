@@ -105,6 +105,7 @@ pub async fn table(
 
 fn is_overall(subject: &str) -> bool {
     choice(subject, &[((), &["all", "总榜", "全部", "race", "比赛"])]).is_some()
+        || contest::id_after_word(subject).is_some()
 }
 
 /// A ranking that is kept separately for each league.

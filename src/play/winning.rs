@@ -100,12 +100,12 @@ async fn rank(
         family: play.level.family,
         best: Best {
             counts,
-            millis: clock::millis(time),
+            millis: clock::millis(timing.unwrap_or(time)),
             at: cx.now.wall,
             is_timed: timing.is_some(),
             is_program,
         },
-        time: timing.map(clock::millis),
+
         is_too_fast,
         game: row.game,
     };
@@ -125,23 +125,34 @@ async fn rank(
     services.metrics.wins.inc();
 
     if is_durable {
-        announce(cx, player, play, placings);
+        let time = timing.map(clock::millis).filter(|_| !is_program);
+        let time =
+            time.filter(|time| times.record.as_ref().is_some_and(|(record, _)| time < record));
+        announce(cx, player, play, placings, time);
     }
     let guest = (!account.is_named).then_some((account.name, services.guest_days));
     Ok(Standing::Ranked { placings, times, is_program, is_too_fast, is_durable, guest })
 }
 
-/// Announces a broken record to everyone, and leaves a message for its previous holder if they are offline.
-fn announce(cx: Context<'_>, player: &Player, play: &Playthrough, placings: Counts<Placing>) {
+/// Announces a broken record to everyone, and leaves a message for its previous holder if they are offline. `time` is
+/// given if it beats the fastest, which is announced only if no count was beaten too.
+fn announce(
+    cx: Context<'_>,
+    player: &Player,
+    play: &Playthrough,
+    placings: Counts<Placing>,
+    time: Option<i64>,
+) {
     let (services, account, counts) = (cx.services, &player.account, play.counts());
-    let Some(metric) = Metric::BOTH.into_iter().find(|&metric| placings[metric].breaks_record)
-    else {
-        return;
-    };
-    if !cx.try_spend(&services.rate_limits.records) {
+    let metric = Metric::BOTH.into_iter().find(|&metric| placings[metric].breaks_record);
+    if (metric.is_none() && time.is_none()) || !cx.try_spend(&services.rate_limits.records) {
         return;
     }
     let (name, level) = (account.name.clone(), play.level.title());
+    let Some(metric) = metric else {
+        let notice = Notice::TimeRecord { name, level, millis: time.unwrap_or_default() };
+        return services.presence.broadcast(notice, Some(account.id));
+    };
     services.presence.broadcast(Notice::Record { name, level, counts, metric }, Some(account.id));
     let mut beaten: Vec<_> = Metric::BOTH
         .into_iter()

@@ -40,6 +40,11 @@ pub enum Notice {
         counts: Counts,
         metric: Metric,
     },
+    TimeRecord {
+        name: Name,
+        level: Title,
+        millis: i64,
+    },
     /// A player has found a shorter solution than the solver or anyone else.
     BestKnown {
         name: Name,

@@ -28,35 +28,35 @@ impl Grid {
         )
     }
 
-    /// Returns `shape` with each block as one cell, if it consists of whole blocks.
-    fn shrink(rows: u8, cols: u8, shape: &Shape) -> Option<Shape> {
-        let (height, width) = shape.extent();
-        if height % rows != 0 || width % cols != 0 {
-            return None;
-        }
+    /// Returns `shape` with each block that it touches as one cell.
+    fn shrink(rows: u8, cols: u8, shape: &Shape) -> Shape {
         let cells =
             shape.at(Cell::new(0, 0)).map(|cell| Cell::new(cell.row / rows, cell.col / cols));
         let mut blocks: Vec<_> = cells.collect();
         blocks.sort_unstable();
         blocks.dedup();
-        (blocks.len() * usize::from(rows * cols) == shape.area()).then(|| Shape::of(&blocks).0)
+        Shape::of(&blocks).0
     }
 }
 
 impl Layout {
     /// Returns `position` reduced by each pair of row and column factors that its pieces have in common.
     ///
-    /// A piece that stands between two blocks goes to the one above or to the left, and one that has no such factor
-    /// is left out. So a padded or nudged enlargement is found too.
+    /// A piece that stands between two blocks goes to the one above or to the left, and one with a notch is filled in.
+    /// A piece that has no such factor is tried both rounded up and left out. So a padded, nudged or trimmed
+    /// enlargement is found too.
     pub fn reductions(&self, position: &Position) -> Vec<Self> {
         let factors = (1..=GREATEST_FACTOR)
             .flat_map(|rows| (1..=GREATEST_FACTOR).map(move |cols| (rows, cols)));
         let (mut reduced, (_, corner)) = (Vec::new(), Shape::of(&self.open_cells()));
         for (rows, cols) in factors.skip(1) {
-            let shrink = |(id, piece): (PieceId, &Piece)| {
-                Some((id, Grid::shrink(rows, cols, &piece.shape)?))
+            let shrink =
+                |(id, piece): (PieceId, &Piece)| (id, Grid::shrink(rows, cols, &piece.shape));
+            let has_factors = |(_, piece): &(PieceId, &Piece)| {
+                let (height, width) = piece.shape.extent();
+                height % rows == 0 && width % cols == 0
             };
-            let pieces: Vec<_> = self.pieces().filter_map(shrink).collect();
+            let pieces: Vec<_> = self.pieces().filter(has_factors).map(shrink).collect();
             if pieces.len() < MANY_PIECES && 2 * pieces.len() <= self.pieces().count() {
                 continue;
             }
@@ -68,11 +68,13 @@ impl Layout {
                 .max_by_key(|&one| offsets.iter().filter(|&other| other == one).count());
             let mut origins = vec![offset(corner)];
             origins.extend(commonest.filter(|&&common| common != origins[0]));
-            reduced.extend(
-                origins.into_iter().filter_map(|origin| {
-                    self.reduce(position, Grid { rows, cols, origin }, &pieces)
-                }),
-            );
+            let mut sets = vec![pieces, self.pieces().map(shrink).collect()];
+            sets.dedup_by_key(|pieces| pieces.len());
+            for origin in origins {
+                let grid = Grid { rows, cols, origin };
+                reduced
+                    .extend(sets.iter().filter_map(|pieces| self.reduce(position, grid, pieces)));
+            }
         }
         reduced
     }
@@ -147,6 +149,8 @@ mod tests {
         }
         let doubled = enlarged(CLASSIC, 2, 2);
         assert!(is_classic(&doubled.replace("II....JJ", ".II...JJ")));
+        assert!(is_classic(&doubled.replacen("II....JJ", ".I....J.", 1)));
+        assert!(is_classic(&doubled.replace("II....JJ", "I.....JJ")));
         assert!(is_classic(&format!(
             "#########/#{}",
             doubled.replace('/', "/#").replace(": ", ": #########/#")

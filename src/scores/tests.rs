@@ -188,8 +188,12 @@ fn a_player_is_told_where_their_moves_went() {
     let (mut ada, _) = server.named("Ada");
     assert_eq!(ada.ok("stats")["stats"]["insight"], Value::Null);
     ada.win("seven-paces");
+    assert_eq!(ada.ok("stats")["stats"]["insight"], Value::Null);
+    ada.ok("restart");
+    ada.finish_by_hand(&server.clock, SECOND);
     assert_eq!(ada.ok("stats")["stats"]["insight"]["wasted"], 0);
     ada.ok("play first-lesson");
+    server.clock.advance(MINUTE);
     ada.ok("8d 9u 8u 9d 8d 9u 8r 0r");
     let insight = ada.ok("stats")["stats"]["insight"].clone();
     assert_eq!(

@@ -219,7 +219,10 @@ fn a_key_that_could_not_be_sent_is_taken_back() {
         socket2::SockRef::from(client.stream.get_ref())
             .set_linger((line == "key").then_some(std::time::Duration::ZERO))
             .unwrap();
-        drop((client, hold));
+        drop(client);
+        // The runtime has to have seen the close before the commit ends.
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        drop(hold);
         eventually(|| {
             server.services.presence.connected() < here
                 && server.services.store.waiting_writes() == 0

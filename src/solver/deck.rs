@@ -72,7 +72,7 @@ impl Deck {
     /// The longest optimum, in moves, of which there are plenty of boards.
     pub const LONGEST_USUAL: u32 = 60;
 
-    /// Returns the shared deck. The first call builds it, which takes a fifth of a second.
+    /// Returns the shared deck. The first call builds it, which is too slow for a runtime thread.
     pub fn get() -> &'static Self {
         &DECK
     }

@@ -200,17 +200,22 @@ pub async fn find(
         Lookup::Save(None) => latest("player = $1 AND slot IS NOT NULL"),
         Lookup::Unfinished(board, kind) => on(board, kind, "state <> 'solved'"),
         Lookup::Solved(board, kind) => on(board, kind, "state = 'solved'"),
-        Lookup::Best(RankingId { level, measure }) => latest(
-            "player = $1 AND id = (SELECT game FROM results WHERE player = $1 AND board = $2 AND metric = $3)",
-        )
-        .bind(level.to_string()).bind(measure.word()),
-Lookup::Attempt(daily) => {
-let order = "ORDER BY kind <> 'daily', state <> 'solved', begun_at LIMIT 1";
-let query = format!("SELECT {SUMMARY}, {REST} FROM games WHERE {PLAYED} AND board = $2 {order}");
-about(player, query).bind(LevelKey::Daily(daily).to_string())
-}
+        Lookup::Best(RankingId { level, measure }) => {
+            let best = "SELECT game FROM results WHERE player = $1 AND board = $2 AND metric = $3";
+            latest(&format!("player = $1 AND id = ({best})"))
+                .bind(level.to_string())
+                .bind(measure.word())
+        }
+        Lookup::Attempt(daily) => {
+            let order = "ORDER BY kind <> 'daily', state <> 'solved', begun_at LIMIT 1";
+            let query = format!("SELECT {SUMMARY}, {REST} FROM games WHERE {PLAYED}");
+            about(player, format!("{query} AND board = $2 {order}"))
+                .bind(LevelKey::Daily(daily).to_string())
+        }
         Lookup::FreePlay => latest(&format!("player = $1 AND slot IS NULL AND {FREE_PLAY}")),
-        Lookup::OfKind(kind) => latest("player = $1 AND slot IS NULL AND kind = $2").bind(kind.word()),
+        Lookup::OfKind(kind) => {
+            latest("player = $1 AND slot IS NULL AND kind = $2").bind(kind.word())
+        }
     };
     query.fetch_optional(db).await?.as_ref().map(whole).transpose()
 }

@@ -37,6 +37,8 @@ impl Store {
 
     /// Returns the turnout of each day from `first` on that had any.
     pub async fn turnout(&self, first: Day) -> Result<BTreeMap<Day, Turnout>, StoreError> {
+        // Counts that are in the queue are neither in memory nor in the table.
+        let _ = self.flush_quota(Quota::Trivia).await;
         let read = |row: &SqlRow| {
             Ok((Day(row.integer(0)?), Turnout { players: row.count(1)?, wins: row.count(2)? }))
         };

@@ -74,7 +74,7 @@ test("a level is solved by dragging in Firefox", async (context) => {
   );
   for (const move of ["9u", "8dr", "0r"])
     await stroke(`[data-number="${move[0]}"] .top`, move.slice(1), board.width / 4);
-  await shows("A new record!");
+  await shows("You hold the record!");
   await stroke(".ending .link");
   await shows("A guest's results expire");
   if (process.env.SHOTS) {

@@ -25,7 +25,7 @@ scene(
     await press(page, "Restart");
     await page.getByText("Back to your 1 move").waitFor();
     await drag(page, "9u", "8dr", "0r");
-    await page.getByText("A new record!").waitFor();
+    await page.getByText("You hold the record!").waitFor();
     await choose(page, "A Side Step");
     await choose(page, "First Lesson");
     await hasMoves(page, 0);
@@ -85,7 +85,7 @@ scene(
     await eventually(() => page.url().startsWith("chrome-error:"));
     net.isDown = false;
     await page.goto(net.url);
-    await page.getByText("A new record!").waitFor();
+    await page.getByText("You hold the record!").waitFor();
     assert.equal((await (await server.nc()).ask("top first-lesson")).rows[0].moves, 3);
   },
 );

@@ -84,7 +84,7 @@ scene("the next person is asked before they take a name or wins", PHONE, async (
 
   await page.open("/play/first-lesson", "h1 >> text=First Lesson");
   await drag(page, "9u", "8dr", "0r");
-  await page.getByText("A new record!").waitFor();
+  await page.getByText("You hold the record!").waitFor();
   await page.open("/me", "form");
   const winner = async () => (await (await server.nc()).ask("top first-lesson")).rows[0].name;
   for (const answer of ["Cancel", "Yes, log in"]) {

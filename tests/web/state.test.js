@@ -147,7 +147,7 @@ scene(
     });
     await page.open("/daily/easy", "h1 a[href*=daily]");
     await drag(page, ...(await wayOnScreen(page)));
-    await page.getByText("A new record!").waitFor();
+    await page.getByText("You hold the record!").waitFor();
     await page.open("/compete", "text=Easy ✓");
     const easy = page.locator(".row", { hasText: "Easy ✓" });
     assert.equal(await easy.getByText("Table").getAttribute("href"), "/top/daily-easy");

@@ -60,7 +60,9 @@ listeners.arrival.add(({ welcome, isRenewal }) => {
   // A server that does not know the player has to be told again what the address means.
   if (!(isKnown && (welcome.returned || isRenewal))) {
     // The choice of language is in a cookie by now.
-    history.replaceState(history.state, "", location.pathname + location.hash);
+    const address = new URL(location.href);
+    address.searchParams.delete("lang");
+    history.replaceState(history.state, "", address);
     showAddress();
     noteDrawn();
   }

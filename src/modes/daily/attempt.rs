@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::catalog::Level;
-use crate::model::{GameKind, GameState, GameSummary, LevelKind, StoredGame};
+use crate::model::{GameKind, GameState, GameSummary, LevelKey, LevelKind, StoredGame};
 use crate::play::{GameReply, PlayReply, games, levels};
 use crate::session::{Answer, Call, Context, Player, Playthrough};
 use crate::store::games::Lookup;
@@ -76,21 +76,36 @@ fn is_unfinished(attempt: &GameSummary) -> bool {
     attempt.kind == GameKind::Daily && attempt.state != GameState::Solved
 }
 
-/// Makes practice of a guest's game on a daily, if the account that they have logged in to has attempted that too.
-/// Returns the account's attempt if it is unfinished.
+/// Holds a player who has logged in to their one attempt. `play` is their game as a guest, and `last_open` the game
+/// that the account had open. Returns the game to take up.
 pub async fn attempt_at_login(
     cx: Context<'_>,
     player: &Player,
     play: &mut Playthrough,
+    last_open: Option<StoredGame>,
 ) -> Option<StoredGame> {
-    let LevelKind::Daily(daily) = play.level.kind else { return None };
-    let attempt =
-        cx.services.store.game(player.account.id, Lookup::Attempt(daily)).await.ok()??;
-    if attempt.summary.id == play.id {
-        return None;
+    let find = async |daily| {
+        cx.services.store.game(player.account.id, Lookup::Attempt(daily)).await.ok().flatten()
+    };
+    if let LevelKind::Daily(daily) = play.level.kind
+        && let Some(attempt) = find(daily).await.filter(|attempt| attempt.summary.id != play.id)
+    {
+        play.move_to(play.level.as_practice());
+        if is_unfinished(&attempt.summary) {
+            return Some(attempt);
+        }
     }
-    play.move_to(play.level.as_practice());
-    is_unfinished(&attempt.summary).then_some(attempt)
+    // A daily that was only looked at must not become a second attempt.
+    if let Some(GameSummary {
+        board: LevelKey::Daily(daily), kind: GameKind::Daily, counts, ..
+    }) = last_open.as_ref().map(|game| &game.summary)
+        && counts.moves == 0
+        && let Some(attempt) = find(*daily).await
+    {
+        return (is_unfinished(&attempt.summary) && attempt.summary.id != play.id)
+            .then_some(attempt);
+    }
+    last_open
 }
 
 /// Returns the level on which `restart` begins, if `play` is an attempt that is over.

@@ -71,14 +71,7 @@ impl Intent for NoteRepeat {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        let query = sql!(
-            "INSERT INTO daily_repeats (player, day, won_at) SELECT id, $2, $3 FROM players WHERE id = $1 \
-             ON CONFLICT (player, day) DO UPDATE SET won_at = $3",
-            self.player.0,
-            self.day.0,
-            self.at.0
-        );
-        transaction.execute(query).await.map(drop)
+        transaction.keep_daily_repeat(self.player, self.day, self.at).await
     }
 }
 
@@ -101,6 +94,22 @@ impl Intent for NoteZone {
 }
 
 impl Transaction<'_> {
+    /// Stores an unranked win of the daily of `day`, for the player's streak.
+    pub async fn keep_daily_repeat(
+        &mut self,
+        player: PlayerId,
+        day: Day,
+        at: Timestamp,
+    ) -> Result<(), StoreError> {
+        let query = sql!(
+            "INSERT INTO daily_repeats (player, day, won_at) SELECT id, $2, $3 FROM players WHERE id = $1 \
+             ON CONFLICT (player, day) DO UPDATE SET won_at = $3",
+            player.0,
+            day.0,
+            at.0
+        );
+        self.execute(query).await.map(drop)
+    }
     pub async fn adopt_daily_repeats(
         &mut self,
         guest: PlayerId,

@@ -237,3 +237,34 @@ fn a_dailys_better_moves_wait_until_tomorrow() {
     assert!(better(ada.ok("review")).is_string());
     assert_eq!(ada.ok("top")["players"], 1);
 }
+
+#[test]
+fn a_daily_that_a_name_has_only_looked_at_forgives_no_move_of_a_guest() {
+    let server = Harness::start("");
+    let (mut ada, login) = server.named("Ada");
+    for line in ["daily", "logout", "daily"] {
+        ada.ok(line);
+    }
+    ada.waver();
+    ada.ok("restart");
+    let moves = ada.ok("board")["game"]["moves"].clone();
+    assert_ne!(moves, 0);
+    ada.ok(&login);
+    assert_eq!(ada.ok("daily")["game"]["moves"], moves);
+}
+
+#[test]
+fn a_guests_second_attempt_is_struck_but_keeps_the_streak_and_practice_has_a_review() {
+    let server = Harness::start("");
+    let (mut ada, login) = server.named("Ada");
+    ada.ok("daily easy");
+    ada.waver();
+    ada.ok("logout");
+    ada.ok("daily easy");
+    ada.finish();
+    ada.ok("restart");
+    ada.finish();
+    assert_eq!(ada.ok("review")["review"]["wasted"], 0);
+    let back = ada.ok(&login);
+    assert_eq!([&back["struck"], &back["daily_streak"]], [1, 1]);
+}

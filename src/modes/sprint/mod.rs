@@ -216,8 +216,9 @@ impl Sprint {
 /// Deals the board that follows `solved` others in the player's sprint number `turn`.
 fn deal(cx: Context<'_>, player: &Player, turn: u32, solved: u32) -> (Playthrough, Guard) {
     let (length, seed) = (SprintScore::next_length(solved), player.account.id.0.cast_unsigned());
-    // The longest boards follow one another, and must differ too.
-    let turn = turn.wrapping_add(solved);
+    // The longest boards follow one another, so each sprint has a stretch of them to itself.
+    let is_longest = length.get() >= Deck::LONGEST_USUAL;
+    let turn = if is_longest { turn.wrapping_mul(256).wrapping_add(solved) } else { turn };
     let Card { layout, optimum, group, .. } =
         Deck::get().deal_in_turn(length, seed, turn, &mut rand::rng());
     (

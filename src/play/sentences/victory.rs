@@ -40,7 +40,10 @@ pub fn announce(
 ) {
     let placings =
         if let Standing::Ranked { placings, .. } = standing { Some(*placings) } else { None };
-    solved(page, game, *time, placings);
+    // A timed win has a line of its own for that.
+    let is_timed =
+        timing.is_some() && matches!(standing, Standing::Ranked { is_too_fast: false, .. });
+    solved(page, game, if is_timed { Duration::ZERO } else { *time }, placings);
     if let Some((metric, before)) =
         Metric::BOTH.into_iter().find_map(|metric| Some((metric, beaten[metric]?)))
     {
@@ -73,7 +76,9 @@ pub fn announce(
             }
             match guest {
                 Some((name, days)) => as_guest(page, name, *days),
-                None if *is_durable => say!(page, "Your best is recorded.", "你的最好成绩已记录。"),
+                None if *is_durable && (placings.moves.is_personal_best || !is_too_fast) => {
+                    say!(page, "Your best is recorded.", "你的最好成绩已记录。")
+                }
                 None => {}
             }
         }
@@ -140,6 +145,9 @@ fn against_the_clock(page: &mut Page<'_>, millis: i64, times: &TimesToBeat, is_p
         None => String::new(),
     };
     let record = match &times.record {
+        Some((record, _)) if times.own == Some(*record) => {
+            tr!(lang, "You hold the record.", "最快纪录由你保持。")
+        }
         Some((record, name)) => {
             let (is_beaten, record) =
                 (millis < *record && !is_program, phrases::stopwatch(*record));

@@ -20,8 +20,7 @@ pub struct RecordWin {
     pub account: Account,
     pub family: Family,
     pub best: Best,
-    /// The milliseconds from the first step to the last, if the game is timed.
-    pub time: Option<i64>,
+
     /// Whether the game was faster than any hand, whatever its player has declared.
     pub is_too_fast: bool,
     pub game: StoredGame,
@@ -72,12 +71,9 @@ impl Intent for RecordWin {
         }
         let game = transaction.keep_won_game(player, &self.game).await?;
         let entry = Candidate { player, level, best, is_too_fast, game };
-        let mut improved =
-            transaction.record_if_better(entry, &[Measure::Moves, Measure::Steps]).await?;
-        if let Some(millis) = self.time {
-            let timed = Candidate { best: Best { millis, ..best }, ..entry };
-            improved += transaction.record_if_better(timed, &[Measure::Time]).await?;
-        }
+        let measures =
+            if best.is_timed { &Measure::ALL[..] } else { &[Measure::Moves, Measure::Steps] };
+        let improved = transaction.record_if_better(entry, measures).await?;
         (0..improved).for_each(|_| transaction.note_row(0));
         modes::record_win(transaction, entry, begun).await?;
         Ok(Verdict::Ranked)

@@ -205,8 +205,9 @@ fn nothing_that_was_announced_is_lost_or_doubled() {
                       WHERE races <> (SELECT COUNT(*) FROM race_places p WHERE p.player = r.player)";
     assert_eq!(database.number(miscounted), 0);
     for (name, races) in rated {
-        let stored =
-            format!("SELECT CAST(SUM(races) AS BIGINT) FROM race_ratings JOIN players ON id = player WHERE name = '{name}'");
+        let stored = format!(
+            "SELECT CAST(SUM(races) AS BIGINT) FROM race_ratings JOIN players ON id = player WHERE name = '{name}'"
+        );
         assert!(database.number(&stored) >= races.len() as i64, "{name} has lost a rated race");
     }
     // One that has only now read the database says what the others' memory should hold.

@@ -4,11 +4,12 @@ use serde_json::Value;
 
 /// In a shape, `9` is a digit, `a` a digit or small letter, and `F` a hex digit.
 const KEY: &str = "aaaa-aaaa-aaaa-aaaa";
-const MASKS: [(&str, &str); 5] = [
+const MASKS: [(&str, &str); _] = [
     (KEY, "xxxx-xxxx-xxxx-xxxx"),
     ("guest-aaaaaaa", "guest-xxxxxxx"),
     ("9999-99-99", "YYYY-MM-DD"),
     (" 99:99 UTC", " hh:mm UTC"),
+    (" 9:99.999", " m:ss.sss"),
     (" 9:99", " m:ss"),
 ];
 

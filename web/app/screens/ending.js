@@ -106,7 +106,7 @@ function standing(game, { rating, contest, rank, unranked, record, recorded }) {
   if (unranked) return UNRANKED[unranked];
   const place = ordinal(rank ?? 1);
   const text = record
-    ? t("A new record!", "新纪录！")
+    ? t("You hold the record!", "纪录由你保持！")
     : t(`Your best is ${place} in the table.`, `你的最好成绩排${place}。`);
   return [
     h("a", { href: tableOf(game) }, text),

@@ -89,10 +89,7 @@ impl<'a> TablePage<'a> {
                     ..Link::new(label, format!("?by={}", by.word()))
                 };
                 Self {
-                    board: Some(
-                        board(frame, viewer, level, measure.metric().unwrap_or(Metric::Moves))
-                            .await?,
-                    ),
+                    board: Some(board(frame, viewer, level, measure.metric()).await?),
                     ..page(RankingPage {
                         title: [&name; 2],
                         about: [author; 2],
@@ -151,7 +148,7 @@ async fn board(
     frame: PageContext<'_>,
     viewer: &Viewer,
     level: &Level,
-    metric: Metric,
+    metric: Option<Metric>,
 ) -> Result<BoardSection, Refusal> {
     let (optimum, best) = (level.optimum.counts(), level.optimum.best_known().unwrap_or_default());
     let leader = viewer.cx().services.leaderboard.leaders(vec![level.key()]).await?.pop().flatten();
@@ -163,17 +160,25 @@ async fn board(
         Figure::new(best.steps, frame.t("steps, the best known", "已知最少格数")),
         Figure::new(Some(players), frame.t("have solved it", "人已过关")),
     ];
-    let by = phrases::metric(frame.lang, metric);
-    let caption = tr!(frame.lang, "Players by their fewest {by}", "按最少{by}统计的人数");
+    let mut chart = None;
+    if let Some(metric) = metric {
+        let by = phrases::metric(frame.lang, metric);
+        let caption = tr!(frame.lang, "Players by their fewest {by}", "按最少{by}统计的人数");
+        chart = Chart::new(&scores::histogram(viewer.cx(), level, metric).await?, caption);
+    }
+    let record = leader.filter(|_| metric.is_some()).map(|(row, _)| {
+        let moves = phrases::amount(frame.lang, row.entry.counts.moves, Metric::Moves);
+        (html::player_link(frame, &row), moves)
+    });
+    let secret = [
+        "This board is still being played for, so its games can be replayed only once that is over.",
+        "这道题还在比赛中，结束后才能回放对局。",
+    ];
     Ok(BoardSection {
-        record: leader.map(|(row, _)| { let moves = phrases::amount(frame.lang, row.entry.counts.moves, Metric::Moves); (html::player_link(frame, &row), moves)
-        }),
+        record,
         secrecy: match modes::may_show(viewer.cx(), level) {
             Ok(()) => "",
-            Err(_) => frame.t(
-                "This board is still being played for, so its games can be replayed only once that is over.",
-                "这道题还在比赛中，结束后才能回放对局。",
-            ),
+            Err(_) => frame.lang.pick(secret),
         },
         sketch: Sketch::new(level.layout()),
         figures: figures.into_iter().flatten().collect(),
@@ -182,7 +187,7 @@ async fn board(
             Some(daily) => format!("/daily/{}", daily.day),
             None => path("play", level.id.as_str()),
         },
-        chart: Chart::new(&scores::histogram(viewer.cx(), level, metric).await?, caption),
+        chart,
     })
 }
 

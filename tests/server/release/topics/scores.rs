@@ -49,3 +49,18 @@ fn programs_and_times() {
         );
     });
 }
+
+#[test]
+fn a_faster_time() {
+    pin("time-record", "", |stage| {
+        stage.named("Ada");
+        stage.named("Bo");
+        for (name, pause) in [("Ada", 3000), ("Bo", 20)] {
+            stage.unrecorded(name, "play lesson");
+            stage.unrecorded(name, "9u");
+            std::thread::sleep(std::time::Duration::from_millis(pause));
+            stage.unrecorded(name, "8dr 0r");
+        }
+        stage.hears("Ada", "time_record");
+    });
+}

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 /// In a shape, `9` is a digit, `a` a digit or small letter, and `F` a hex digit.
 const KEY: &str = "aaaa-aaaa-aaaa-aaaa";
-const MASKS: [(&str, &str); _] = [
+const MASKS: [(&str, &str); 6] = [
     (KEY, "xxxx-xxxx-xxxx-xxxx"),
     ("guest-aaaaaaa", "guest-xxxxxxx"),
     ("9999-99-99", "YYYY-MM-DD"),

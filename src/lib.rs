@@ -49,6 +49,8 @@ mod cli;
 #[cfg(feature = "server")]
 mod clock;
 #[cfg(feature = "server")]
+mod clubs;
+#[cfg(feature = "server")]
 mod cluster;
 #[cfg(feature = "server")]
 mod coach;

@@ -1,6 +1,7 @@
 //! Rate limits, for one client and for each address.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -63,56 +64,107 @@ impl From<IpAddr> for Network {
     }
 }
 
-/// A [`RateLimiter`] for each address.
-#[derive(Default)]
-pub struct AddressLimiter(Mutex<Limiters>);
+/// A [`RateLimiter`] for each key, such as a player.
+pub struct KeyedLimiter<K>(Mutex<Limiters<K>>);
 
-#[derive(Default)]
-struct Limiters {
+/// A [`RateLimiter`] for each address.
+pub type AddressLimiter = KeyedLimiter<Network>;
+
+struct Limiters<K> {
     /// `None` allows everything.
     rate: Option<Rate>,
-    by_network: HashMap<Network, RateLimiter>,
+    by_key: HashMap<K, RateLimiter>,
 }
 
-impl AddressLimiter {
-    /// Sets the rate. If it differs, what every address has spent is forgotten.
+impl<K> Default for KeyedLimiter<K> {
+    fn default() -> Self {
+        Self(Mutex::new(Limiters { rate: None, by_key: HashMap::new() }))
+    }
+}
+
+impl<K: Eq + Hash> KeyedLimiter<K> {
+    /// Sets the rate. If it differs, what every key has spent is forgotten.
     pub fn set_rate(&self, rate: Option<Rate>) {
-        let mut meters = lock(&self.0);
-        if meters.rate != rate {
-            *meters = Limiters { rate, by_network: HashMap::new() };
+        let mut limiters = lock(&self.0);
+        if limiters.rate != rate {
+            *limiters = Limiters { rate, by_key: HashMap::new() };
         }
     }
 
-    /// Spends one if `address` is within its rate, and returns whether it did.
-    pub fn allows(&self, address: IpAddr, now: Instant) -> bool {
-        lock(&self.0).of(address, now).is_none_or(|(rate, meter)| meter.try_spend(rate, now))
+    /// Spends one if `key` is within its rate, and returns whether it did.
+    pub fn allows(&self, key: impl Into<K>, now: Instant) -> bool {
+        lock(&self.0).of(key.into(), now).is_none_or(|(rate, limiter)| limiter.try_spend(rate, now))
     }
 
-    /// Spends `count`, even if that takes `address` over its rate.
-    pub fn spend(&self, address: IpAddr, count: u32, now: Instant) {
-        if let Some((rate, meter)) = lock(&self.0).of(address, now) {
-            meter.spend(rate, count, now);
+    /// Spends `count`, even if that takes `key` over its rate.
+    pub fn spend(&self, key: impl Into<K>, count: u32, now: Instant) {
+        if let Some((rate, limiter)) = lock(&self.0).of(key.into(), now) {
+            limiter.spend(rate, count, now);
         }
     }
 
-    pub fn is_overdrawn(&self, address: IpAddr, now: Instant) -> bool {
-        lock(&self.0).of(address, now).is_some_and(|(rate, meter)| !meter.wait(rate, now).is_zero())
+    /// Returns whether `key` could spend one more.
+    pub fn has_room(&self, key: impl Into<K>, now: Instant) -> bool {
+        let Limiters { rate, by_key } = &*lock(&self.0);
+        let mut limiter = by_key.get(&key.into()).copied().unwrap_or_default();
+        rate.is_none_or(|rate| limiter.try_spend(rate, now))
     }
 }
 
-impl Limiters {
-    fn of(&mut self, address: IpAddr, now: Instant) -> Option<(Rate, &mut RateLimiter)> {
-        const MAX_ADDRESSES: usize = 50_000;
-        let (rate, meters) = (self.rate?, &mut self.by_network);
-        if meters.len() >= MAX_ADDRESSES {
-            meters.retain(|_, meter| !meter.debt(now).is_zero());
-            // Forgetting every address is better than refusing newcomers when there are this many at
-            // once.
-            if meters.len() > MAX_ADDRESSES / 2 {
-                meters.clear();
+impl<K: Eq + Hash> Limiters<K> {
+    fn of(&mut self, key: K, now: Instant) -> Option<(Rate, &mut RateLimiter)> {
+        const MAX_KEYS: usize = 50_000;
+        let (rate, limiters) = (self.rate?, &mut self.by_key);
+        if limiters.len() >= MAX_KEYS {
+            limiters.retain(|_, limiter| !limiter.debt(now).is_zero());
+            // Forgetting every key is better than refusing newcomers when there are this many at once.
+            if limiters.len() > MAX_KEYS / 2 {
+                limiters.clear();
             }
         }
-        Some((rate, meters.entry(address.into()).or_default()))
+        Some((rate, limiters.entry(key).or_default()))
+    }
+}
+
+/// A limit on each player, with a wider one on each address as the outer bound. So one player cannot use up what a
+/// whole school shares, and one address cannot get round the limit with new players.
+#[derive(Default)]
+pub struct SharedLimiter {
+    players: KeyedLimiter<i64>,
+    addresses: AddressLimiter,
+}
+
+/// Who is charged by a [`SharedLimiter`].
+#[derive(Clone, Copy)]
+pub struct Payer {
+    /// The player's id.
+    pub player: i64,
+    pub address: IpAddr,
+}
+
+/// Which side of a [`SharedLimiter`] has run out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exhausted {
+    Player,
+    Address,
+}
+
+impl SharedLimiter {
+    pub fn set_rates(&self, player: Option<Rate>, address: Option<Rate>) {
+        self.players.set_rate(player);
+        self.addresses.set_rate(address);
+    }
+
+    /// Fails unless both the player and their address could spend one more.
+    pub fn check(&self, payer: Payer, now: Instant) -> Result<(), Exhausted> {
+        self.players.has_room(payer.player, now).then_some(()).ok_or(Exhausted::Player)?;
+        self.addresses.has_room(payer.address, now).then_some(()).ok_or(Exhausted::Address)
+    }
+
+    /// Spends `count`, even if that goes over a rate.
+    pub fn spend(&self, payer: Payer, count: u32, now: Instant) {
+        self.players.spend(payer.player, count, now);
+        self.addresses.spend(payer.address, count, now);
     }
 }
 
@@ -134,7 +186,7 @@ mod tests {
     fn one_ipv6_network_is_one_address() {
         let (throttle, now) = (AddressLimiter::default(), Instant::now());
         throttle.set_rate(Some(RATE));
-        let allows = |address: &str| throttle.allows(address.parse().unwrap(), now);
+        let allows = |address: &str| throttle.allows(address.parse::<IpAddr>().unwrap(), now);
         let addresses =
             ["2001:db8::1", "2001:db8::2", "2001:db8::3", "2001:db8::4", "2001:db8:0:1::1"];
         assert_eq!(addresses.map(allows), [true, true, true, false, true]);

@@ -13,6 +13,9 @@ use super::ssh;
 
 const SOURCE: [u8; 4] = [127, 0, 0, 2];
 
+/// The connections that one address may have.
+const MOST: usize = 1000;
+
 pub struct Flood {
     pub name: &'static str,
     pub connections: usize,
@@ -65,6 +68,7 @@ pub fn all() -> Vec<Flood> {
     let saves: String = (1..=20).map(|slot| format!("save {slot}\n")).collect();
     let vast = "BCDEFGHI/......../JKLMNOPQ/......../RSTUVWXY/......../########/Aabcdef./#......# \
                 goal: ......../......../......../......../......../......../......../.......A/........";
+    let class: String = (1..1000).map(|pupil| format!("NAME.{pupil} ")).collect();
     let largest_screen = b"\xff\xfa\x1f\0\xa0\0\x3c\xff\xf0keys raw\n";
 
     let stream = |name, connections, first: &[u8], again: &str| Flood {
@@ -77,31 +81,40 @@ pub fn all() -> Vec<Flood> {
     let on = |board: String| format!("import {board}\n").into_bytes();
     vec![
         visits("quiet", 0, String::new()),
-        stream("who", 100, b"", "who\n"),
+        stream("who", MOST, b"", "who\n"),
         stream("import", 2, b"", &import(loops.clone())),
-        stream("screens", 190, largest_screen, "6sw\x0c"),
+        stream("screens", MOST, largest_screen, "6sw\x0c"),
         stream("solve", 20, &on(crowded()), "solve show\n"),
-        stream("top", 100, b"", "top all\ntop all 9999\ntop classic 9999\n"),
-        stream("random", 100, b"", "random 138\n"),
+        stream("top", MOST, b"", "top all\ntop all 9999\ntop classic 9999\n"),
+        stream("random", MOST, b"", "random 138\n"),
         visits("races", 20, "name NAME\nrace 40 solver slow\nquit\n".to_owned()),
         visits("saves", 20, format!("name NAME\n{}{saves}quit\n", import(long_game.clone()))),
-        visits("imports", 200, import(loops) + "quit\n"),
-        stream("undo", 200, import(long_game).as_bytes(), "undo 9999\nredo 9999\nexport\n"),
-        stream("json", 200, b"mode json\n", "who 9\n"),
-        stream("chat", 200, b"", &format!("say {}\n", "曹操".repeat(100))),
-        stream("stats", 200, b"", "stats nobody\nwatch nobody\nhint\n"),
-        stream("hard", 100, b"", &format!("import {vast}\nhint\n")),
-        stream("puzzles", 200, b"", "puzzle\nleave\nsolve\nsprint\nleave\n"),
+        visits("imports", MOST, import(loops) + "quit\n"),
+        stream("undo", MOST, import(long_game).as_bytes(), "undo 9999\nredo 9999\nexport\n"),
+        stream("json", MOST, b"mode json\n", "who 9\n"),
+        stream("chat", MOST, b"", &format!("say {}\n", "曹操".repeat(100))),
+        stream("stats", MOST, b"", "stats nobody\nwatch nobody\nhint\n"),
+        stream("hard", MOST, b"", &format!("import {vast}\nhint\n")),
+        stream("puzzles", MOST, b"", "puzzle\nleave\nsolve\nsprint\nleave\n"),
         stream(
             "guarded",
-            100,
+            MOST,
             b"puzzle\nleave\n",
             "import 0F582FF00\nhint\nnews\ndaily yesterday\n",
         ),
-        visits("guests", 200, "6d\nquit\n".to_owned()),
-        stream("junk", 200, b"", "x"),
-        visits("connects", 200, "quit\n".to_owned()),
-        Flood { name: "ssh", connections: 100, kind: Kind::Handshakes },
+        visits("guests", MOST, "6d\nquit\n".to_owned()),
+        stream("wins", MOST, b"play first-lesson\n", "9u 8dr 0r\nrestart\n"),
+        visits(
+            "clubs",
+            20,
+            format!(
+                "name NAME\nclub new A\nclub add {class}\n{}quit\n",
+                "club\nclub export\n".repeat(20)
+            ),
+        ),
+        stream("junk", MOST, b"", "x"),
+        visits("connects", MOST, "quit\n".to_owned()),
+        Flood { name: "ssh", connections: MOST, kind: Kind::Handshakes },
     ]
 }
 

@@ -1,7 +1,7 @@
 //! Real games over loopback in text mode, beside a bare line server. Linux only.
 //!
-//! `cargo bench --bench load [-- busy idle browsers faces paced wins contests churn cluster bystander]`, or one
-//! flood by its name.
+//! `cargo bench --bench load [-- busy idle browsers faces paced wins contests churn school cluster bystander]`,
+//! or one flood by its name.
 
 mod bare;
 mod bystander;
@@ -10,6 +10,7 @@ mod floods;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/server/harness.rs"]
 mod harness;
+mod school;
 mod ssh;
 
 use std::io::{BufRead, BufReader};
@@ -353,6 +354,9 @@ async fn measure() {
     }
     if wants("churn") {
         churn(&game_server()).await;
+    }
+    if wants("school") {
+        school::measure();
     }
     if wants("cluster") {
         cluster::measure(&script).await;

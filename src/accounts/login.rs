@@ -165,7 +165,13 @@ async fn enter(
     };
     let mut arrival = store.decide(cx.charged(intent)).await?.ok_or(AccountRefusal::BadLogin)?;
     info!(name = %arrival.account.name, "logged in");
+    if cx.clubs().is_hidden(account.id) && is_switch {
+        // Whoever was watching this connection must not learn the pupil's name.
+        player.presence.set_private(true);
+    }
+    let cx = Context { player: account.id, ..cx };
     player.assume_from(arrival.epoch, arrival.account.clone(), key);
+    player.note_visit_to_clubs(cx);
     player.is_registered = true;
     player.stored.has_rows = true;
     player.league = arrival.league;

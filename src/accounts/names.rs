@@ -4,6 +4,7 @@ use tracing::info;
 
 use super::reply::{AccountRefusal, AccountReply, Question};
 use super::sql::{Claim, ClaimName, Forget};
+use crate::clubs;
 use crate::model::{Account, LoginKey, Name, PlayerId, Sanction, SanctionKind, Target};
 use crate::session::{Answer, Call, Context, Player, Refusal};
 use crate::store::intents::{Lift, UndoClaim};
@@ -13,6 +14,7 @@ use crate::store::{Quota, WriteError};
 pub const FORGET: &str = "forget me";
 
 pub async fn take_name(mut call: Call<'_>, typed: &str) -> Answer<AccountReply> {
+    clubs::refuse_pupil(call.cx)?;
     let name = Name::new(typed).map_err(AccountRefusal::BadName)?;
     if call.player.account.is_named && call.must_ask() {
         call.ask(format!("name {name}"));
@@ -30,6 +32,7 @@ pub async fn take_name(mut call: Call<'_>, typed: &str) -> Answer<AccountReply> 
 
 pub async fn replace_key(Call { cx, player, .. }: Call<'_>) -> Answer<AccountReply> {
     player.require_name()?;
+    clubs::refuse_pupil(cx)?;
     claim(cx, player, None).await
 }
 
@@ -80,6 +83,8 @@ async fn claim(cx: Context<'_>, player: &mut Player, name: Option<Name>) -> Answ
 /// Deletes the player once they have confirmed it, and goes on as a new guest.
 pub async fn forget(mut call: Call<'_>) -> Answer<AccountReply> {
     let (cx, Account { id, name, .. }) = (call.cx, call.player.account.clone());
+    clubs::refuse_pupil(cx)?;
+    clubs::refuse_owner(cx)?;
     if !call.is_confirmed {
         call.ask(FORGET.to_owned());
         return Ok(AccountReply::ConfirmForget(name));

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::sentences;
 use crate::chat::news::{News, NewsJson};
-use crate::model::{GameId, Lang, LoginKey, MAX_NAME_WIDTH, Name, NameError};
+use crate::model::{GameId, Lang, LoginKey, Name, NameError};
 use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json};
-use crate::render::{GameView, Page, Render, Voice, say};
+use crate::render::{GameView, Page, Render, Voice, phrases, say};
 use crate::session::{GuestLogin, Reason};
 
 #[derive(Debug)]
@@ -208,12 +208,7 @@ impl Reason for AccountRefusal {
 
     fn parts(&self, _: Lang) -> ErrorParts {
         match self {
-            Self::BadName(NameError::TooLong) => {
-                ErrorParts { limit: Some(MAX_NAME_WIDTH), ..ErrorCause::TooLong.into() }
-            }
-            Self::BadName(NameError::Characters) => ErrorCause::Characters.into(),
-            Self::BadName(NameError::MixedAlphabets) => ErrorCause::MixedAlphabets.into(),
-            Self::BadName(NameError::Reserved) => ErrorCause::Reserved.into(),
+            Self::BadName(error) => (*error).into(),
             Self::NameTaken(name) => ErrorParts::naming(name),
             Self::KeyChanged => ErrorCause::KeyChanged.into(),
             Self::BadLogin | Self::StillGuest => ErrorParts::default(),
@@ -222,7 +217,7 @@ impl Reason for AccountRefusal {
 
     fn explain(&self, page: &mut Page<'_>) {
         match self {
-            Self::BadName(error) => bad_name(page, *error),
+            Self::BadName(error) => phrases::bad_name(page, *error),
             Self::NameTaken(name) => say!(
                 page,
                 "The name {name}, or one that looks like it, is taken. If it is yours, type \"login {name} KEY\". Otherwise pick another.",
@@ -243,30 +238,6 @@ impl Reason for AccountRefusal {
                 "The server cannot use its database just now, so your SSH key has not logged you in. Play as a guest, or connect again shortly.",
                 "服务器暂时无法使用数据库，SSH 密钥没能为你登录。可以先以游客身份游玩，或稍后重新连接。"
             ),
-        }
-    }
-}
-
-fn bad_name(page: &mut Page<'_>, error: NameError) {
-    let characters = MAX_NAME_WIDTH / 2;
-    match error {
-        NameError::TooLong => say!(
-            page,
-            "A name can have at most {MAX_NAME_WIDTH} letters, or {characters} Chinese characters.",
-            "名字最多 {characters} 个汉字或 {MAX_NAME_WIDTH} 个字母。"
-        ),
-        NameError::Characters => say!(
-            page,
-            "A name is one word of letters, digits or Chinese characters, and may have _ - or . in it.",
-            "名字只能由汉字、字母、数字和 _ - . 组成，不能有空格。"
-        ),
-        NameError::MixedAlphabets => say!(
-            page,
-            "A name cannot mix alphabets, such as Latin and Cyrillic. Keep to one.",
-            "名字不能混用多种字母，如拉丁字母和西里尔字母。"
-        ),
-        NameError::Reserved => {
-            say!(page, "That name is reserved. Pick another.", "这是保留名，请换一个。")
         }
     }
 }

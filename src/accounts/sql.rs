@@ -10,7 +10,7 @@ use crate::model::{
 use crate::modes::{self, Suspended};
 use crate::session::ParkedGames;
 use crate::store::games::{self, Lookup, Tally};
-use crate::store::{Connection, Intent, StoreError, Transaction, sql};
+use crate::store::{Connection, Intent, StoreError, Transaction};
 
 /// Gives a player a name and a new key. The player keeps their results.
 pub struct ClaimName {
@@ -259,20 +259,5 @@ impl AccountGames {
             stored.solved_unranked = games::solved_without_rank(db, player).await?;
         }
         Ok(stored)
-    }
-}
-
-impl Transaction<'_> {
-    /// Replaces a named player's key, and returns whether there is such a player. Their SSH keys and
-    /// cookies are revoked too, as a new key is meant to shut others out however they get in.
-    async fn replace_key(&mut self, id: PlayerId, key: &KeyHash) -> Result<bool, StoreError> {
-        self.revoke_ssh_keys(id).await?;
-        self.revoke_cookies(id).await?;
-        self.execute(sql!(
-            "UPDATE players SET key_hash = $2 WHERE id = $1 AND key_hash IS NOT NULL",
-            id.0,
-            &*key.0
-        ))
-        .await
     }
 }

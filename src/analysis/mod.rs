@@ -148,8 +148,8 @@ struct Inner {
 
 impl Analysis {
     pub fn new(settings: &SolverSettings) -> Self {
-        /// Quick jobs are soon done, so by default a whole classroom may ask at once.
-        const QUICK_QUEUE_FACTOR: usize = 16;
+        /// Quick jobs are soon done, so by default a whole school may ask at once.
+        const QUICK_QUEUE_FACTOR: usize = 64;
         let (threads, queue) = (usize::from(settings.threads.get()), usize::from(settings.queue));
         let time = Duration::from_secs(settings.seconds.get().into());
         let bytes = usize::from(settings.memory_mib.get()) * MIB;
@@ -240,6 +240,11 @@ impl Analysis {
             Err(Unavailable::TooHard) => self.table_within(subject, Effort::Full).await,
             quick => quick,
         }
+    }
+
+    /// Builds the layout's distance table for [`Self::cached_distance`], if that is quick.
+    pub async fn prepare(&self, subject: &Subject) {
+        let _ = self.table_within(subject, Effort::Quick).await;
     }
 
     pub async fn group(&self, subject: &Subject) -> Result<Group, Unavailable> {

@@ -49,7 +49,7 @@ pub enum Scope {
 /// Carries out `news`, or with `is_chat` shows all the chat that is remembered.
 pub async fn news(Call { cx, player, activity, .. }: Call<'_>, is_chat: bool) -> Answer<ChatReply> {
     if is_chat {
-        let mut lines = cx.services.presence.last_chat();
+        let mut lines = cx.services.presence.last_chat(cx.player);
         lines.retain(|line| !player.preferences.is_quiet && player.hears(&line.from));
         return Ok(ChatReply::Chat(lines));
     }
@@ -91,11 +91,11 @@ pub async fn gather(
     }
     notices.extend(messages.into_iter().map(|message| Notice::Message(message.into())));
     if scope == Scope::Recent {
-        let chat = services.presence.last_chat();
+        let chat = services.presence.last_chat(cx.player);
         let older = chat.len().saturating_sub(CHAT_LINES);
         notices.extend(chat.into_iter().skip(older).map(Notice::Chat));
     }
-    notices.retain(|notice| notice::is_wanted(player, notice));
+    notices.retain(|notice| notice::is_wanted(cx, player, notice));
     let due = drill::count_due(cx, id).await?;
     Ok(Box::new(News {
         lesson: CourseProgress::next_lesson(cx, player, &bests),

@@ -4,23 +4,28 @@ use serde::Serialize;
 
 use crate::clock::Timestamp;
 use crate::model::{ChatLine, Message, MessageContent, Name};
-use crate::presence::{Notice, WatchEnd};
+use crate::presence::{ClubNews, Notice, WatchEnd};
 use crate::puzzle::Metric;
 use crate::render::json::{self, Json};
 use crate::render::{Cue, GameView, Page, Render, Voice, phrases, say, tr, wrap};
-use crate::session::Player;
-use crate::text::Plain;
+use crate::session::{Context, Player};
 
 /// Returns whether `player` wants to be told `notice`.
-pub fn is_wanted(player: &Player, notice: &Notice) -> bool {
+pub fn is_wanted(cx: Context<'_>, player: &Player, notice: &Notice) -> bool {
     let is_quiet = player.preferences.is_quiet;
+    // The player may have logged in or out since the notice was posted, so its audience is checked again.
+    let is_in_audience = |club| cx.clubs().admits(club, cx.player);
     match notice {
-        Notice::Chat(ChatLine { from, .. }) => !is_quiet && player.hears(from),
+        Notice::Chat(line) => {
+            !is_quiet && player.hears(&line.from) && is_in_audience(line.club_id())
+        }
         Notice::Message(message) => is_heard(player, message),
-        Notice::Record { .. } | Notice::TimeRecord { .. } | Notice::BestKnown { .. } => !is_quiet,
+        Notice::Record { .. } | Notice::TimeRecord { .. } | Notice::BestKnown { .. } => {
+            !is_quiet && is_in_audience(None)
+        }
         Notice::Renamed(id, _) | Notice::NoLongerABot(id) => *id == player.account.id,
-        Notice::Announcement(_) | Notice::WatchEnded { .. } => true,
-        Notice::Mode(event) => event.is_wanted(player),
+        Notice::Announcement(_) | Notice::Club(..) | Notice::WatchEnded { .. } => true,
+        Notice::Mode(event) => event.is_wanted(player, is_in_audience),
     }
 }
 
@@ -34,7 +39,18 @@ impl Render for Notice {
     fn text(&self, page: &mut Page<'_>) {
         let lang = page.voice.lang;
         match self {
-            Self::Chat(ChatLine { from, text, .. }) => chat(page, &from.name, text),
+            Self::Chat(line) => chat(page, line),
+            Self::Club(club, ClubNews::Removed) => {
+                say!(page, "* You are no longer in the club {club}.", "* 你已被移出社团 {club}。")
+            }
+            Self::Club(club, ClubNews::Closed) => {
+                say!(page, "* The club {club} has been closed.", "* 社团 {club} 已解散。")
+            }
+            Self::Club(club, ClubNews::HandedOver) => say!(
+                page,
+                "* You now own the club {club}. \"club {club}\" shows it.",
+                "* 你现在是 {club} 的社长。输入 \"社团 {club}\" 查看。"
+            ),
             Self::NoLongerABot(_) => say!(
                 page,
                 "* The admin has listed you among people again.",
@@ -101,9 +117,12 @@ impl Render for Notice {
 
     fn json(&self, voice: Voice) -> Json {
         let fields = match self {
-            Self::Chat(ChatLine { from, text, .. }) => {
-                NoticeJson::Chat { name: from.name.to_string(), text: text.to_string() }
-            }
+            Self::Chat(ChatLine { from, text, club, .. }) => NoticeJson::Chat {
+                name: from.name.to_string(),
+                text: text.to_string(),
+                club: club.as_ref().map(|(_, name)| name.to_string()),
+            },
+            Self::Club(club, news) => NoticeJson::Club { club: club.to_string(), change: *news },
             Self::NoLongerABot(_) => NoticeJson::BotOff,
             Self::Renamed(_, name) => NoticeJson::Renamed { name: name.to_string() },
             Self::Announcement(text) => NoticeJson::Announcement { text: text.to_string() },
@@ -179,8 +198,9 @@ pub fn write_message(page: &mut Page<'_>, Message { from, content, .. }: &Messag
     }
 }
 
-pub fn chat(page: &mut Page<'_>, name: &Name, text: &Plain) {
-    quotation(page, &format!("<{name}> {text}"));
+pub fn chat(page: &mut Page<'_>, ChatLine { from, text, club, .. }: &ChatLine) {
+    let club = club.as_ref().map(|(_, club)| format!(" @ {club}")).unwrap_or_default();
+    quotation(page, &format!("<{}{club}> {text}", from.name));
 }
 
 /// Writes a player's words, indenting wrapped lines so that they cannot pass for the server's own.
@@ -215,6 +235,14 @@ pub enum NoticeJson {
     Chat {
         name: String,
         text: String,
+        /// The name of the club that the line was said to.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        club: Option<String>,
+    },
+    /// The player's place in a club has changed.
+    Club {
+        club: String,
+        change: ClubNews,
     },
     Announcement {
         text: String,

@@ -11,15 +11,11 @@ use crate::presence::{PlayerList, PlayerSummary, WatchError};
 use crate::render::json::{self, CommonJson, ErrorCause, ErrorCode, ErrorParts, Json, TitleJson};
 use crate::render::{GameView, Page, Render, Voice, cells, clip, phrases, say, tables, tr};
 use crate::session::Reason;
-use crate::text::Plain;
 
 #[derive(Debug)]
 pub enum ChatReply {
     Who(PlayerList),
-    Said {
-        name: Name,
-        text: Plain,
-    },
+    Said(ChatLine),
     Told {
         name: Name,
         is_online: bool,
@@ -45,7 +41,7 @@ impl Render for ChatReply {
     fn text(&self, page: &mut Page<'_>) {
         match self {
             Self::Who(players) => who(page, players),
-            Self::Said { name, text } => notice::chat(page, name, text),
+            Self::Said(line) => notice::chat(page, line),
             Self::Told { name, is_online } => told(page, name, *is_online),
             Self::Ignoring(name) => say!(
                 page,
@@ -93,7 +89,7 @@ impl Render for ChatReply {
             Self::Ignoring(_) | Self::Unignoring(_) => {
                 return json::reply(self, voice, CommonJson::Set);
             }
-            Self::Said { .. } => ChatJson::Said,
+            Self::Said(_) => ChatJson::Said,
             Self::Told { name, is_online } => {
                 ChatJson::Told { name: name.to_string(), here: *is_online }
             }
@@ -142,9 +138,9 @@ fn who(page: &mut Page<'_>, players: &PlayerList) {
 
 fn chat(page: &mut Page<'_>, lines: &[ChatLine]) {
     let mut shown = String::new();
-    for ChatLine { from, text, at } in lines {
-        notice::time_heading(page, &mut shown, *at);
-        notice::chat(page, &from.name, text);
+    for line in lines {
+        notice::time_heading(page, &mut shown, line.at);
+        notice::chat(page, line);
     }
     if lines.is_empty() {
         say!(
@@ -218,11 +214,15 @@ pub struct ChatLineJson {
     text: String,
     /// When the line was said, in milliseconds since the Unix epoch.
     at: i64,
+    /// The name of the club that the line was said to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    club: Option<String>,
 }
 
 impl From<&ChatLine> for ChatLineJson {
-    fn from(ChatLine { from, text, at }: &ChatLine) -> Self {
-        Self { name: from.name.to_string(), text: text.to_string(), at: at.0 }
+    fn from(ChatLine { from, text, at, club }: &ChatLine) -> Self {
+        let club = club.as_ref().map(|(_, name)| name.to_string());
+        Self { club, name: from.name.to_string(), text: text.to_string(), at: at.0 }
     }
 }
 
@@ -252,12 +252,16 @@ impl From<&PlayerSummary> for PlayerJson {
 pub enum ChatRefusal {
     TooManyMessages(Name),
     Watch(WatchError),
+    OffOnServer,
+    OffInClub,
+    OffInContest,
 }
 
 impl Reason for ChatRefusal {
     fn code(&self) -> ErrorCode {
         match self {
             Self::TooManyMessages(_) => ErrorCode::TooMany,
+            Self::OffOnServer | Self::OffInClub | Self::OffInContest => ErrorCode::ChatOff,
             Self::Watch(WatchError::NotHere) => ErrorCode::NoSuchPlayer,
             Self::Watch(WatchError::Hidden | WatchError::Private) => ErrorCode::Hidden,
             Self::Watch(WatchError::Yourself | WatchError::Crowded) => ErrorCode::CannotWatch,
@@ -267,6 +271,9 @@ impl Reason for ChatRefusal {
     fn parts(&self, _: Lang) -> ErrorParts {
         match self {
             Self::TooManyMessages(name) => ErrorParts::naming(name),
+            Self::OffOnServer => ErrorCause::OffOnServer.into(),
+            Self::OffInClub => ErrorCause::OffInClub.into(),
+            Self::OffInContest => ErrorCause::OpenContest.into(),
             Self::Watch(WatchError::NotHere) => ErrorCause::Offline.into(),
             Self::Watch(WatchError::Private) => ErrorCause::Private.into(),
             Self::Watch(WatchError::Yourself) => ErrorCause::Yourself.into(),
@@ -276,6 +283,21 @@ impl Reason for ChatRefusal {
 
     fn explain(&self, page: &mut Page<'_>) {
         match self {
+            Self::OffOnServer => say!(
+                page,
+                "Chat and messages are turned off on this server.",
+                "本服务器已关闭聊天和私信。"
+            ),
+            Self::OffInClub => say!(
+                page,
+                "That was not sent: chat is off in your club. You can still \"tell\" its owner, who can turn it on.",
+                "消息没有发出：你的社团没有开放聊天。你仍可以 \"私信\" 社长，社长可以开启聊天。"
+            ),
+            Self::OffInContest => say!(
+                page,
+                "That was not sent: a club cannot chat during its contest. You can still \"tell\" its owner.",
+                "消息没有发出：社团竞赛期间不能聊天。你仍可以 \"私信\" 社长。"
+            ),
             Self::TooManyMessages(name) => say!(
                 page,
                 "That was not sent: {name} has too many unread messages. Try again once they have been here.",

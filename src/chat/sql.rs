@@ -44,7 +44,7 @@ impl Intent for FileReport {
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let PlayerReport { from, about, at, .. } = &self.0;
         let report = to_json(&self.0)?;
-        transaction.note_row(report.len());
+
         let query = sql!(
             "INSERT INTO reports (reporter, subject, made_at, report) VALUES ($1, $2, $3, $4) \
              ON CONFLICT (reporter, subject) DO UPDATE SET made_at = $3, report = $4",

@@ -68,7 +68,7 @@ fn receive(call: Call<'_>, mail: &Mail) -> Vec<Event> {
         Mail::Notice(Notice::Message(message)) if message.to != call.player.account.id => {
             Vec::new()
         }
-        Mail::Notice(notice) if !notice::is_wanted(call.player, notice) => Vec::new(),
+        Mail::Notice(notice) if !notice::is_wanted(call.cx, call.player, notice) => Vec::new(),
         Mail::Notice(Notice::Mode(event)) => {
             event.receive(call).into_iter().map(|event| Event::Notice(event.into())).collect()
         }
@@ -95,7 +95,10 @@ fn receive(call: Call<'_>, mail: &Mail) -> Vec<Event> {
 /// Returns a watched player's latest board, or ends the watch if the board may no longer be shown.
 fn look_again(Call { cx, player, activity, .. }: Call<'_>, watched: PlayerId) -> Option<Event> {
     let (name, game) = player.presence.watched_board(watched)?;
-    if activity.permits(Need::FreePlay).is_ok() && modes::may_show(cx, &game.level).is_ok() {
+    if activity.permits(Need::FreePlay).is_ok()
+        && cx.clubs().circle(cx.player).has(watched)
+        && modes::may_show(cx, &game.level).is_ok()
+    {
         return Some(Event::Watched { name, game });
     }
     player.presence.unwatch();
@@ -204,8 +207,8 @@ fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
         ),
         Dismissal::Crowded => say!(
             page,
-            "Sorry, there are too many connections from your address. Close one and try again.",
-            "抱歉，来自你这个地址的连接太多了，请关闭一个再试。"
+            "Sorry, your network has as many connections as this server allows one address. Try again when someone there has left, or ask the admin to raise the limit.",
+            "抱歉，你所在网络的连接数已达到本服务器对单个地址的上限。请等有人离开后再试，或请管理员提高上限。"
         ),
         Dismissal::Left => sentences::goodbye(page),
         Dismissal::Shutdown => {
@@ -219,6 +222,11 @@ fn dismissal(page: &mut Page<'_>, reason: Dismissal) {
             page,
             "You logged in from another connection, which takes over from this one.",
             "你已在别处登录，对局由那边接手，这个连接将关闭。"
+        ),
+        Dismissal::KeyReplaced => say!(
+            page,
+            "Your teacher has replaced your key. Log in again with your new card.",
+            "老师更换了你的密钥，请用新的登录卡重新登录。"
         ),
         Dismissal::Kicked => {
             say!(page, "The admin has disconnected you.", "管理员断开了你的连接。")
@@ -274,7 +282,7 @@ impl From<Dismissal> for EventJson<'_> {
             Dismissal::Left => Self::Bye,
             Dismissal::Shutdown => Self::Shutdown,
             Dismissal::TakenOver => Self::TakenOver,
-            Dismissal::Kicked => Self::Kicked,
+            Dismissal::Kicked | Dismissal::KeyReplaced => Self::Kicked,
             Dismissal::Banned(_) => Self::Banned,
             Dismissal::Flooded => Self::Flooded,
             Dismissal::Idle => Self::Idle,

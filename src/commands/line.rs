@@ -4,6 +4,7 @@ use super::command::{Action, Command, bare, with};
 use super::reply::Reply;
 use super::table::COMMANDS;
 use crate::accounts::{names, preferences};
+use crate::clubs::pupils;
 use crate::model::{Lang, Revision};
 use crate::play::{self, GameReply, PlayReply, moves, transfer};
 use crate::render::json::ErrorCode;
@@ -73,6 +74,9 @@ impl<'a> Request<'a> {
             && let Some(action) = with(transfer::import, Some(line))
         {
             return Ok(Self::Command(Need::OwnGame, action));
+        }
+        if let Awaited::Pupils(_) = call.awaited {
+            return Ok(Self::action_or_moves(with(pupils::continue_list, Some(line)), line));
         }
         *call.awaited = Awaited::Nothing;
         Self::parse(line)

@@ -3,6 +3,7 @@
 //! Whoever drives a session lets [`run`] go on to its end, so that a command which has changed something is
 //! always answered. To cut a search short, dismiss the session's mailbox.
 
+mod club;
 mod command;
 mod event;
 pub mod help;
@@ -29,11 +30,15 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use crate::accounts::login;
+use crate::analysis::Unavailable;
 use crate::chat::{news, watching};
+use crate::clubs;
 use crate::coach::{CoachReply, Coaching, exercise, guidance};
 use crate::model::Credential;
 use crate::play::{self, moves, winning};
-use crate::session::{Awaited, Call, Mode, OutputFormat, Reconnection, Refusal, Services, Session};
+use crate::session::{
+    Awaited, Call, Limit, Mode, OutputFormat, Reconnection, Refusal, Services, Session,
+};
 use crate::store::Turnout;
 use line::Request;
 
@@ -51,8 +56,8 @@ pub async fn run(session: &mut Session, line: &str, format: OutputFormat) -> Rep
     if call.activity.is_overdue(call.cx.now) {
         call.activity.time_out(call.cx, call.player);
     }
-    let is_typed =
-        format == OutputFormat::Text && !matches!(call.awaited, Awaited::RestOfImport(_));
+    let is_typed = format == OutputFormat::Text
+        && !matches!(call.awaited, Awaited::RestOfImport(_) | Awaited::Pupils(_));
     if !call.player.unseen_messages.is_empty() {
         // A line shows that someone is at the connection.
         let messages = std::mem::take(&mut call.player.unseen_messages);
@@ -76,6 +81,11 @@ pub async fn run(session: &mut Session, line: &str, format: OutputFormat) -> Rep
         },
         Err(refusal) => Err(refusal),
     };
+    // The command may have been a login.
+    call.cx.player = call.player.account.id;
+    if let Err(Refusal::Solver(Unavailable::Busy)) = answer {
+        call.cx.note_limit(Limit::SolverQueue);
+    }
     let mut reply = answer.unwrap_or_else(Reply::from);
     if is_typed {
         line::follow_language(call.cx, call.player, line, &reply);
@@ -98,10 +108,11 @@ pub async fn log_in_by_credential(
     credential: Credential,
     reconnection: Reconnection,
 ) -> Option<Reply> {
-    let call = session.call(OutputFormat::default());
+    let mut call = session.call(OutputFormat::default());
     call.player.reconnection = reconnection;
     let answer = login::log_in_by_credential(call.cx, call.player, call.activity, credential).await;
     let mut reply = answer.transpose()?.map_or_else(Reply::from, Reply::from);
+    call.cx.player = call.player.account.id;
     conclude(call, &mut reply);
     Some(reply)
 }
@@ -132,6 +143,7 @@ fn conclude(Call { cx, player, activity, .. }: Call<'_>, reply: &mut Reply) {
         player.keep_reconnecting_guest(cx);
     }
     let changes = guidance::follow(cx, player, &mut activity.play);
+    clubs::note_headway(cx, player, &activity.play);
     player.publish(cx, activity);
     let is_announced = matches!(
         reply,

@@ -14,7 +14,11 @@ const PRICED: [&str; 6] = ["hint", "plan", "solve", "review", "retry", "replay"]
 /// Returns the line whose cost is asked for, which is `hint` if `rest` is blank.
 pub fn parse(rest: &str) -> Option<&str> {
     let line = Some(rest.trim()).filter(|line| !line.is_empty()).unwrap_or("hint");
-    Command::find(line).filter(|(command, _)| PRICED.contains(&command.name())).map(|_| line)
+    let is_priced = |&(command, rest): &(&Command, &str)| {
+        PRICED.contains(&command.name())
+            || (command.name() == "club" && super::club::is_priced(rest))
+    };
+    Command::find(line).filter(is_priced).map(|_| line)
 }
 
 pub async fn cost(mut call: Call<'_>, line: &str) -> Answer<Reply> {

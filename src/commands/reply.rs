@@ -4,6 +4,7 @@ use super::help::{self, Help};
 use crate::accounts::AccountReply;
 use crate::accounts::preferences::{DisplayChange, PreferenceReply};
 use crate::chat::ChatReply;
+use crate::clubs::ClubReply;
 use crate::coach::CoachReply;
 use crate::modes::ModeReply;
 use crate::play::{GameReply, PlayReply};
@@ -21,6 +22,7 @@ pub enum Reply {
     Coach(CoachReply),
     Scores(ScoresReply),
     Chat(ChatReply),
+    Club(ClubReply),
     Account(AccountReply),
     Preference(PreferenceReply),
     Mode(ModeReply),
@@ -35,6 +37,7 @@ impl Reply {
             Self::Coach(reply) => reply,
             Self::Scores(reply) => reply,
             Self::Chat(reply) => reply,
+            Self::Club(reply) => reply,
             Self::Account(reply) => reply,
             Self::Preference(reply) => reply,
             Self::Mode(reply) => reply.inner(),
@@ -49,6 +52,7 @@ impl Reply {
             Self::Coach(reply) => reply,
             Self::Scores(reply) => reply,
             Self::Chat(reply) => reply,
+            Self::Club(reply) => reply,
             Self::Account(reply) => reply,
             Self::Preference(reply) => reply,
             Self::Mode(reply) => reply.inner_mut(),

@@ -35,6 +35,7 @@ enum Replies {
     Coach(crate::coach::CoachJson),
     Scores(crate::scores::ScoresJson),
     Chat(crate::chat::ChatJson),
+    Club(crate::clubs::ClubJson),
     Account(crate::accounts::AccountJson),
     Mode(ModeReplies),
 }

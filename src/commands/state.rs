@@ -11,6 +11,8 @@ use super::{Event, Reply};
 use crate::accounts::AccountReply;
 use crate::chat::ChatReply;
 use crate::chat::inbox::{ConversationJson, Inbox};
+use crate::clubs;
+use crate::clubs::ClubSummaryJson;
 use crate::modes::ModeState;
 use crate::play::{GameReply, PlayReply};
 use crate::presence::Notice;
@@ -36,6 +38,10 @@ pub struct State {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct SessionState {
     player: PlayerState,
+    /// The clubs that the player is in, with the one that their commands act on first.
+    clubs: Vec<ClubSummaryJson>,
+    /// Whether the server has chat and messages.
+    chat: bool,
     #[serde(flatten)]
     modes: ModeState,
 }
@@ -51,6 +57,10 @@ struct PlayerState {
     steps: bool,
     /// Whether the player has yet to solve anything.
     newcomer: bool,
+    /// Whether a club's owner looks after the player's name and key.
+    pupil: bool,
+    /// Whether the player is hidden from everyone outside their clubs.
+    hidden: bool,
 }
 
 /// How much of the state may have changed, from least to most.
@@ -154,7 +164,14 @@ impl StateTracker {
                 private: preferences.is_private,
                 steps: preferences.shows_steps,
                 newcomer: !self.has_solved,
+                pupil: clubs::refuse_pupil(call.cx).is_err(),
+                hidden: call.cx.clubs().is_hidden(account.id),
             },
+            clubs: clubs::joined(call.cx, call.player)
+                .iter()
+                .map(|club| ClubSummaryJson::new(club, account.id))
+                .collect(),
+            chat: call.cx.services.has_chat,
             modes: ModeState::new(call, voice),
         };
         let mut hasher = DefaultHasher::new();

@@ -3,7 +3,7 @@
 //! To add a command, add a row here and write its handler.
 
 use super::command::{Command, HelpSection, bare, with};
-use super::{help, onward, quote, review, top};
+use super::{club, help, onward, quote, review, top};
 use crate::accounts::{login, logout, names, preferences};
 use crate::chat::{self, inbox, news, watching};
 use crate::coach::{self, drill, exercise, stage};
@@ -341,8 +341,8 @@ pub static COMMANDS: &[Command] = &[
         section: HelpSection::Competing,
         arguments: ["[ID]", "[代号]"],
         help: [
-            "Shows a contest that the admin has opened: its boards, the time left and the table. Any game on one of them counts, if you begin and finish it within the contest.",
-            "查看管理员举办的竞赛：题目、剩余时间和名次。在竞赛期间开始并完成其中任何一题即可计分。",
+            "Shows a contest that the admin or your club has opened: its boards, the time left and the table. Any game on one of them counts, if you begin and finish it within the contest.",
+            "查看管理员或社团举办的竞赛：题目、剩余时间和名次。在竞赛期间开始并完成其中任何一题即可计分。",
         ],
         need: Need::Nothing,
         parse: |rest| with(contest::show, Some(given(rest))),
@@ -405,7 +405,7 @@ pub static COMMANDS: &[Command] = &[
     Command {
         words: &["top", "排行", "排行榜", "leaderboard"],
         section: HelpSection::Scores,
-        arguments: ["[ID|PACK|all|daily|contest|race|puzzle|sprint] [steps|time|bots] [page N]", "[代号|包名|总榜|每日|竞赛|比赛|解题|冲刺] [格数|用时|机器人] [页 N]"],
+        arguments: ["[ID|PACK|all|daily|contest|race|puzzle|sprint] [steps|time|bots] [club] [page N]", "[代号|包名|总榜|每日|竞赛|比赛|解题|冲刺] [格数|用时|机器人] [社团] [页 N]"],
         help: [
             "Shows the best results on this layout or another, beside the optimum; or the points in all or in a pack, the daily, a contest, the ratings or this week's sprints. A move is any run of steps by one piece; a step is one cell. With time, it ranks by speed.",
             "显示本关或指定关卡的排行及与最优解的差距，也可查看总榜、关卡包、每日一题、竞赛、等级分或本周冲刺榜。同一枚棋子连续移动算一步，每移一格算一格。加 用时 则按速度排行。",
@@ -447,7 +447,17 @@ pub static COMMANDS: &[Command] = &[
         parse: |rest| with(chat::who, count(rest)),
     },
     Command {
-        words: &["say", "说"],
+        words: &["club", "社团", "clubs", "class", "俱乐部", "班级"],
+        section: HelpSection::Company,
+        arguments: ["[NAME|new NAME|join CODE|help]", "[名称|新建 名称|加入 邀请码|帮助]"],
+        help: [
+            "Makes, joins or shows a club: friends or a class, with tables and contests of their own. \"club help\" lists what you can do in one, and \"top club\" is its table.",
+            "新建、加入或查看社团：朋友或班级，有自己的排行和竞赛。输入 \"社团 帮助\" 查看全部用法，\"排行 社团\" 查看社团排行。",
+        ],
+        need: Need::Nothing,
+        parse: |rest| with(club::club, Some(rest)),
+    },
+    Command { words: &["say", "说"],
         section: HelpSection::Company,
         arguments: ["TEXT", "内容"],
         help: [

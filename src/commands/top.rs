@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::reply::Reply;
 use crate::catalog::Level;
-use crate::model::{League, LevelKind, Measure, PlayerId, RankingId};
+use crate::leaderboard::Scope;
+use crate::model::{League, LevelKind, Measure, RankingId};
 use crate::modes::sprint::{SprintReply, SprintTable};
 use crate::modes::{Dealer, contest, puzzle, race};
 use crate::play::levels::{self, Named};
@@ -12,10 +13,15 @@ use crate::render::json::ErrorCode;
 use crate::scores::{self, ScoresRefusal, ScoresReply};
 use crate::session::arguments::{self, choice};
 use crate::session::{Answer, Call, Context, Refusal};
-use crate::text;
+use crate::{clubs, text};
 
 pub async fn top(Call { cx, player, activity, .. }: Call<'_>, typed: &str) -> Answer<Reply> {
-    let reply = table(cx, player.account.id, &activity.play.level, typed).await?;
+    let (typed, club) = match without_club(cx, typed) {
+        Some(rest) => (rest, Some(clubs::current(cx, player)?)),
+        None => (typed.to_owned(), cx.scope().club),
+    };
+    let scope = Scope { club, ..cx.scope() };
+    let reply = table(cx, scope, &activity.play.level, &typed).await?;
     // A player who asks for the ranking by steps has come to care about them.
     if matches!(reply, Reply::Scores(ScoresReply::Top { measure: Measure::Steps, .. }))
         && !std::mem::replace(&mut player.preferences.shows_steps, true)
@@ -25,10 +31,19 @@ pub async fn top(Call { cx, player, activity, .. }: Call<'_>, typed: &str) -> An
     Ok(reply)
 }
 
+/// Returns `typed` without the word that narrows a ranking to the player's club, if it has that word. A layout may be
+/// called `club` too, and is what the first word then means.
+fn without_club(cx: Context<'_>, typed: &str) -> Option<String> {
+    let mut words: Vec<_> = typed.split_whitespace().collect();
+    let index = words.iter().rposition(|word| choice(word, &[((), clubs::WORDS)]).is_some())?;
+    let word = words.remove(index);
+    (index > 0 || !matches!(levels::named(cx, word), Ok(Some(_)))).then(|| words.join(" "))
+}
+
 /// Returns the ranking that `typed` names, or that of the `current` level if it names none.
 pub async fn table(
     cx: Context<'_>,
-    viewer: PlayerId,
+    scope: Scope,
     current: &Arc<Level>,
     typed: &str,
 ) -> Answer<Reply> {
@@ -37,8 +52,7 @@ pub async fn table(
         parse(typed, |word| snapshot.has_id(word)).ok_or(Refusal::Usage("top"))?;
     // A trailing number, as in `top all 2`, is a page unless the whole text is the name of something.
     let is_name = |whole: &str| {
-        let contest =
-            contest::id_after_word(whole).and_then(|id| cx.services.modes.contests.called(id));
+        let contest = contest::id_after_word(whole).and_then(|id| contest::visible(cx).called(id));
         contest.is_some() || !matches!(levels::named(cx, whole), Ok(None))
     };
     let (head, last) = subject.rsplit_once(' ').unwrap_or(("", &subject));
@@ -64,40 +78,40 @@ pub async fn table(
                 _ => refusal,
             }
         })?;
-        let table = leaderboard.top(RankingId { level: key, measure }, page, viewer).await?;
+        let table = leaderboard.top(RankingId { level: key, measure }, page, scope).await?;
         return Ok(ScoresReply::Top { level, measure, table }.into());
     }
     if let Some((table, league)) =
         league_table(subject).filter(|_| snapshot.find(subject).is_none())
     {
         return Ok(Reply::Mode(match table {
-            LeagueTable::Puzzles => puzzle::top(cx, league, page, viewer).await?,
+            LeagueTable::Puzzles => puzzle::top(cx, league, page, scope).await?,
             LeagueTable::Sprints { is_all_time } => {
-                SprintReply::Top(SprintTable::read(cx, league, is_all_time, page, viewer).await?)
+                SprintReply::Top(SprintTable::read(cx, league, is_all_time, page, scope).await?)
                     .into()
             }
         }));
     }
     if let Some(id) = contest::id_after_word(subject).filter(|_| snapshot.find(subject).is_none()) {
         let contest = contest::find(cx, Some(current), arguments::given(id))?;
-        return contest::top(cx, viewer, &contest, page).await.map(Reply::Mode);
+        return contest::top(cx, scope, &contest, page).await.map(Reply::Mode);
     }
     Ok(match (&*text::keyword(subject), levels::named(cx, subject)) {
         ("all" | "总榜" | "全部", _) if is_word => {
-            ScoresReply::TopAll(leaderboard.top_points(snapshot, None, page, viewer).await?).into()
+            ScoresReply::TopAll(leaderboard.top_points(snapshot, None, page, scope).await?).into()
         }
-        ("race" | "比赛", _) if is_word => race::commands::top(cx, page, viewer).await?.into(),
+        ("race" | "比赛", _) if is_word => race::commands::top(cx, page, scope).await?.into(),
         (_, Ok(Some(Named::Pack(pack)))) => ScoresReply::TopPack(
             pack.title(),
-            leaderboard.top_points(snapshot, Some(pack), page, viewer).await?,
+            leaderboard.top_points(snapshot, Some(pack), page, scope).await?,
         )
         .into(),
         (_, Ok(Some(Named::OfMode))) => {
-            contest::top(cx, viewer, &*contest::find(cx, None, Some(subject))?, page).await?.into()
+            contest::top(cx, scope, &*contest::find(cx, None, Some(subject))?, page).await?.into()
         }
         _ => {
             let (level, key) = scores::ranked_level(cx, current, subject).await?;
-            let table = leaderboard.top(RankingId { level: key, measure }, page, viewer).await?;
+            let table = leaderboard.top(RankingId { level: key, measure }, page, scope).await?;
             ScoresReply::Top { level, measure, table }.into()
         }
     })

@@ -7,6 +7,7 @@ use tokio::task::block_in_place;
 
 use super::placing::{Placing, TimesToBeat};
 use super::rankings::Rankings;
+use super::scope::Scope;
 use crate::catalog::Snapshot;
 use crate::puzzle::Counts;
 use crate::store::intents::RecordWin;
@@ -24,6 +25,8 @@ pub struct Win {
 
     /// The allowance of the address that the win came from.
     pub allowance: Allowance,
+    /// Whose results the win is compared with.
+    pub scope: Scope,
 }
 
 pub struct Actor {
@@ -79,12 +82,12 @@ impl Actor {
         &self,
         win: Win,
     ) -> (Counts<Placing>, TimesToBeat, Result<Receipt<Charged<RecordWin>>, WriteError>) {
-        let Win { intent, allowance } = win;
+        let Win { intent, allowance, scope } = win;
         let (player, level) = (intent.account.id, intent.game.summary.board);
-        let placings = self.rankings.placings(player, level, intent.best);
+        let placings = self.rankings.placings(player, level, intent.best, &scope);
         (
             placings,
-            self.rankings.times_to_beat(player, level),
+            self.rankings.times_to_beat(player, level, &scope),
             self.store.submit(Quota::Wins, allowance.paying_for(intent)),
         )
     }

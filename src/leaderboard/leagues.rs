@@ -7,6 +7,7 @@ use std::hash::Hash;
 
 use super::player::Players;
 use super::ranking::{RankKey, Ranking};
+use super::scope::Scope;
 use super::table::Table;
 use crate::clock::Timestamp;
 use crate::model::{League, PlayerId};
@@ -52,12 +53,14 @@ impl<E: LeagueEntry> LeagueTables<E> {
         }
         let Some((entry, player)) = entry.zip(players.get(&id)) else { return };
         self.entries.insert((id, league), entry);
-        for (table, key) in rank_keys(id, league, entry).filter(|_| player.is_named) {
+        for (table, key) in
+            rank_keys(id, league, entry).filter(|_| player.is_named && !player.is_hidden)
+        {
             self.rankings.entry((league, table)).or_default().insert(key);
         }
     }
 
-    /// Ranks a player afresh after they have taken a name or been deleted.
+    /// Ranks a player afresh after they have taken a name, or been hidden or deleted.
     pub fn refresh(&mut self, players: &Players, id: PlayerId) {
         for league in League::BOTH {
             self.set(players, id, league, self.get(id, league));
@@ -70,11 +73,9 @@ impl<E: LeagueEntry> LeagueTables<E> {
         players: &Players,
         (league, table): (League, E::Table),
         page: usize,
-        viewer: PlayerId,
+        scope: &Scope,
     ) -> Table<E> {
-        let empty = Ranking::default();
-        let ranking = self.rankings.get(&(league, table)).unwrap_or(&empty);
-        Table::of(players, ranking, page, Some(viewer), |id, player| {
+        Table::of(players, self.rankings.get(&(league, table)), page, scope, |id, player| {
             let entry = self.get(id, league).filter(|_| player.is_named)?;
             let (_, key) =
                 rank_keys(id, league, entry).find(|&(ranked_in, _)| ranked_in == table)?;

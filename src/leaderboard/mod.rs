@@ -12,6 +12,7 @@ mod placing;
 mod player;
 mod ranking;
 mod rankings;
+mod scope;
 mod standings;
 mod stats;
 mod table;
@@ -23,6 +24,7 @@ pub use placing::{Placing, TimesToBeat};
 pub use player::Players;
 pub use ranking::{RankKey, Ranking};
 pub use rankings::Rankings;
+pub use scope::Scope;
 pub use standings::{Points, Score};
 pub use stats::Stats;
 pub use table::{PAGE_ROWS, Row, Table};
@@ -77,6 +79,7 @@ impl Leaderboard {
     pub async fn record(&self, win: Win) -> Result<Recorded, Stopped> {
         let (player, level, best) =
             (win.intent.account.id, win.intent.game.summary.board, win.intent.best);
+        let scope = win.scope.clone();
         let (hoped, times, receipt) = self.call(|actor| actor.take(win)).await?;
         let verdict = match receipt {
             Ok(receipt) => receipt.outcome().await,
@@ -84,7 +87,8 @@ impl Leaderboard {
         };
         Ok(match verdict {
             Ok(Verdict::Ranked) => {
-                let placings = self.call(move |actor| actor.rankings.placings(player, level, best));
+                let placings =
+                    self.call(move |actor| actor.rankings.placings(player, level, best, &scope));
                 let placings = placings.await?;
                 Recorded::Durably(
                     Counts::from_fn(|metric| placings[metric].confirming(hoped[metric])),
@@ -102,9 +106,9 @@ impl Leaderboard {
         &self,
         ranking: RankingId,
         page: usize,
-        viewer: PlayerId,
+        scope: Scope,
     ) -> Result<Table<Best>, Stopped> {
-        self.query(move |rankings| rankings.top(ranking, page, viewer)).await
+        self.query(move |rankings| rankings.top(ranking, page, &scope)).await
     }
 
     pub async fn histogram(
@@ -130,14 +134,19 @@ impl Leaderboard {
         snapshot: Arc<Snapshot>,
         pack: Option<Arc<Pack>>,
         page: usize,
-        viewer: PlayerId,
+        scope: Scope,
     ) -> Result<Table<Score>, Stopped> {
-        self.call(move |actor| actor.rankings.top_points(&snapshot, pack.as_deref(), page, viewer))
+        self.call(move |actor| actor.rankings.top_points(&snapshot, pack.as_deref(), page, &scope))
             .await
     }
 
-    pub async fn stats(&self, snapshot: Arc<Snapshot>, player: PlayerId) -> Result<Stats, Stopped> {
-        self.call(move |actor| actor.rankings.stats(&snapshot, player)).await
+    pub async fn stats(
+        &self,
+        snapshot: Arc<Snapshot>,
+        player: PlayerId,
+        scope: Scope,
+    ) -> Result<Stats, Stopped> {
+        self.call(move |actor| actor.rankings.stats(&snapshot, player, &scope)).await
     }
 
     /// Returns the player's fewest moves on each level that they have solved.

@@ -1,7 +1,8 @@
 //! Where a win stands in its level's rankings.
 
-use super::ranking::{RankKey, Ranking};
+use super::ranking::RankKey;
 use super::rankings::Rankings;
+use super::scope::Scope;
 use crate::model::{Best, LevelKey, Measure, Name, PlayerId, RankingId};
 use crate::puzzle::Counts;
 
@@ -47,22 +48,33 @@ pub struct TimesToBeat {
 
 impl Rankings {
     /// Returns the placings of `win`, whether or not it is in the rankings yet.
-    pub fn placings(&self, id: PlayerId, level: LevelKey, win: Best) -> Counts<Placing> {
+    pub fn placings(
+        &self,
+        id: PlayerId,
+        level: LevelKey,
+        win: Best,
+        scope: &Scope,
+    ) -> Counts<Placing> {
+        // A hidden pupil is in no public ranking, and so holds no record on the server.
+        let is_hidden = self.players.get(&id).is_some_and(|player| player.is_hidden);
         Counts::from_fn(|metric| {
-            let (measure, empty) = (metric.into(), Ranking::default());
+            let measure = metric.into();
             let ranking = RankingId { level, measure };
-            let ranked = self.by_level.get(&ranking).unwrap_or(&empty);
+            let ranked = self.ranking(ranking, scope);
             let own = self.players.get(&id).and_then(|player| player.best(ranking));
             let key = RankKey::of_result(id, measure, win);
             let best = own.map_or(key, |own| key.min(RankKey::of_result(id, measure, own)));
-            let beaten =
-                ranked.first().filter(|first| !first.is_program() && key.score < first.score);
+            let beaten = ranked
+                .first()
+                .filter(|first| !is_hidden && !first.is_program() && key.score < first.score);
             Placing {
                 rank: ranked.rank(best.score),
-                players: ranked.len() + usize::from(own.is_none()),
+                players: ranked.len()
+                    + usize::from(own.is_none() || (is_hidden && scope.club.is_none())),
                 best: best.plain_score() as u32,
                 is_personal_best: key == best,
                 is_record: !win.is_program
+                    && !is_hidden
                     && ranked.first().is_none_or(|first| key.score < first.score),
                 breaks_record: beaten.is_some(),
                 beaten: beaten.map(|first| first.player).filter(|&holder| holder != id),
@@ -71,9 +83,9 @@ impl Rankings {
         })
     }
 
-    pub fn times_to_beat(&self, id: PlayerId, level: LevelKey) -> TimesToBeat {
+    pub fn times_to_beat(&self, id: PlayerId, level: LevelKey, scope: &Scope) -> TimesToBeat {
         let ranking = RankingId { level, measure: Measure::Time };
-        let first = self.by_level.get(&ranking).and_then(Ranking::first);
+        let first = self.ranking(ranking, scope).first();
         let record =
             |first: RankKey| Some((first.score, self.players.get(&first.player)?.name.clone()));
         TimesToBeat {

@@ -9,6 +9,8 @@ pub type Players = HashMap<PlayerId, RankedPlayer>;
 pub struct RankedPlayer {
     pub name: Name,
     pub is_named: bool,
+    /// Whether the player is a pupil who is left out of the public rankings.
+    pub is_hidden: bool,
     pub bests: Vec<(RankingId, Best)>,
 }
 

@@ -33,7 +33,7 @@ const RUN: usize = if cfg!(test) { 2 } else { 512 };
 
 /// A sorted list cut into short runs. A change moves part of one run, and a rank or a page counts
 /// whole runs, so none of them costs a step for each player.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ranking {
     /// The keys in order. No run is empty.
     runs: Vec<Vec<RankKey>>,

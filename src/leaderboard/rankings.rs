@@ -1,9 +1,11 @@
 //! Every player and result in memory, and how each change from the feed applies.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use super::player::{Players, RankedPlayer};
 use super::ranking::{RankKey, Ranking};
+use super::scope::Scope;
 use super::standings::Standings;
 use super::table::Table;
 use crate::model::{Account, Best, LevelKey, Measure, PlayerId, RankingId, ResultRow};
@@ -27,9 +29,13 @@ pub struct Rankings {
 
 impl From<Contents> for Rankings {
     fn from(contents: Contents) -> Self {
-        let Contents { players, results, mode_rows } = contents;
+        let Contents { players, hidden, results, mode_rows } = contents;
+        let hidden: HashSet<_> = hidden.into_iter().collect();
         let player = |Account { id, name, is_named }| {
-            (id, RankedPlayer { name, is_named, bests: Vec::new() })
+            (
+                id,
+                RankedPlayer { name, is_named, is_hidden: hidden.contains(&id), bests: Vec::new() },
+            )
         };
         let mut rankings =
             Self { players: players.into_iter().map(player).collect(), ..Self::default() };
@@ -41,7 +47,13 @@ impl From<Contents> for Rankings {
                 player.bests.reserve_exact(Metric::BOTH.len());
             }
             player.bests.push((ranking, best));
-            keys.entry(ranking).or_default().push(RankKey::of_result(id, ranking.measure, best));
+            if !player.is_hidden {
+                keys.entry(ranking).or_default().push(RankKey::of_result(
+                    id,
+                    ranking.measure,
+                    best,
+                ));
+            }
         }
         rankings.by_level = keys.into_iter().map(|(id, keys)| (id, keys.into())).collect();
         for row in mode_rows {
@@ -55,8 +67,9 @@ impl Rankings {
     pub fn apply(&mut self, change: Change) {
         match change {
             Change::Player(Account { id, name, is_named }) => {
-                let bests = self.players.remove(&id).map(|player| player.bests).unwrap_or_default();
-                self.players.insert(id, RankedPlayer { name, is_named, bests });
+                let known = self.players.remove(&id).map(|player| (player.is_hidden, player.bests));
+                let (is_hidden, bests) = known.unwrap_or_default();
+                self.players.insert(id, RankedPlayer { name, is_named, is_hidden, bests });
                 self.modes.refresh(&self.players, id);
             }
             Change::PlayerGone(id) => {
@@ -70,7 +83,24 @@ impl Rankings {
             Change::Result(row) => self.set_result(row.player, row.ranking, Some(row.best)),
             Change::ResultGone(id, ranking) => self.set_result(id, ranking, None),
             Change::Mode(change) => self.modes.apply(&self.players, change),
-            Change::Sanctions | Change::Way(_) => {}
+            Change::Hidden(id, is_hidden) => self.set_hidden(id, is_hidden),
+            Change::Club(_) | Change::Sanctions | Change::Way(_) => {}
+        }
+    }
+
+    /// Takes a pupil out of the public rankings, or puts them in.
+    fn set_hidden(&mut self, id: PlayerId, is_hidden: bool) {
+        let bests = self.players.get(&id).map(|player| player.bests.clone()).unwrap_or_default();
+        for &(ranking, _) in &bests {
+            self.set_result(id, ranking, None);
+        }
+        self.players.entry(id).and_modify(|player| player.is_hidden = is_hidden);
+        for &(ranking, best) in &bests {
+            self.set_result(id, ranking, Some(best));
+        }
+        self.modes.refresh(&self.players, id);
+        if !bests.is_empty() {
+            self.modes.refresh_contests(&self.players, id);
         }
     }
 
@@ -83,24 +113,26 @@ impl Rankings {
             player.bests.retain(|(entered, _)| *entered != ranking);
         }
         if let Some(best) = best {
-            ranked.insert(RankKey::of_result(id, ranking.measure, best));
+            if !player.is_hidden {
+                ranked.insert(RankKey::of_result(id, ranking.measure, best));
+            }
             player.bests.push((ranking, best));
         }
         self.standings.enter(ranking, id, player);
     }
 
-    pub fn top(&self, ranking: RankingId, page: usize, viewer: PlayerId) -> Table<Best> {
-        let empty = Ranking::default();
-        Table::of(
-            &self.players,
-            self.by_level.get(&ranking).unwrap_or(&empty),
-            page,
-            Some(viewer),
-            |id, player| {
-                let best = player.best(ranking)?;
-                Some((RankKey::of_result(id, ranking.measure, best), best))
-            },
-        )
+    /// Returns a level's ranking, narrowed to `scope`.
+    pub fn ranking(&self, ranking: RankingId, scope: &Scope) -> Cow<'_, Ranking> {
+        scope.narrow(&self.players, self.by_level.get(&ranking), |id, player| {
+            Some(RankKey::of_result(id, ranking.measure, player.best(ranking)?))
+        })
+    }
+
+    pub fn top(&self, ranking: RankingId, page: usize, scope: &Scope) -> Table<Best> {
+        Table::of(&self.players, self.by_level.get(&ranking), page, scope, |id, player| {
+            let best = player.best(ranking)?;
+            Some((RankKey::of_result(id, ranking.measure, best), best))
+        })
     }
 
     pub fn fewest_moves(&self, id: PlayerId) -> HashMap<LevelKey, u32> {

@@ -76,7 +76,9 @@ impl PointsTable {
         players: impl Iterator<Item = (&'a PlayerId, &'a RankedPlayer)>,
     ) -> Self {
         let table = Self { optima, ranking: Ranking::default() };
-        let keys = players.filter_map(|(&id, player)| Some(table.score(id, player)?.0));
+        let keys = players
+            .filter(|(_, player)| !player.is_hidden)
+            .filter_map(|(&id, player)| Some(table.score(id, player)?.0));
         Self { ranking: keys.collect::<Vec<_>>().into(), ..table }
     }
 
@@ -99,7 +101,7 @@ impl Standings {
     }
 
     pub fn enter(&mut self, ranking: RankingId, id: PlayerId, player: &RankedPlayer) {
-        for table in self.counting(ranking) {
+        for table in self.counting(ranking).filter(|_| !player.is_hidden) {
             if let Some((key, _)) = table.score(id, player) {
                 table.ranking.insert(key);
             }

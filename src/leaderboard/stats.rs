@@ -8,6 +8,7 @@ use tokio::task::block_in_place;
 use super::player::RankedPlayer;
 use super::ranking::Ranking;
 use super::rankings::Rankings;
+use super::scope::Scope;
 use super::standings::{PointsTable, Score, optima};
 use super::table::Table;
 use crate::calendar::Day;
@@ -55,7 +56,7 @@ impl Rankings {
         snapshot: &Arc<Snapshot>,
         pack: Option<&Pack>,
         page: usize,
-        viewer: PlayerId,
+        scope: &Scope,
     ) -> Table<Score> {
         self.score_by(snapshot);
         if let Some(pack) = pack.filter(|pack| !self.standings.packs.contains_key(&pack.id)) {
@@ -63,21 +64,25 @@ impl Rankings {
             self.standings.packs.insert(pack.id.clone(), table);
         }
         let table = pack.map_or(&self.standings.overall, |pack| &self.standings.packs[&pack.id]);
-        Table::of(&self.players, &table.ranking, page, Some(viewer), |id, player| {
+        Table::of(&self.players, Some(&table.ranking), page, scope, |id, player| {
             table.score(id, player)
         })
     }
 
-    pub fn stats(&mut self, snapshot: &Arc<Snapshot>, id: PlayerId) -> Stats {
+    pub fn stats(&mut self, snapshot: &Arc<Snapshot>, id: PlayerId, scope: &Scope) -> Stats {
         self.score_by(snapshot);
         let Some(player) = self.players.get(&id) else { return Stats::default() };
-        let (key, score) = self.standings.overall.score(id, player).unzip();
+        let overall = &self.standings.overall;
+        let (key, score) = overall.score(id, player).unzip();
+        let ranking = scope.narrow(&self.players, Some(&overall.ranking), |id, player| {
+            Some(overall.score(id, player)?.0)
+        });
 
         Stats {
             solves: player.solves().count(),
             dailies: self.daily_wins(id).len(),
             score: score.unwrap_or_default(),
-            rank: key.map(|key| self.standings.overall.ranking.rank(key.score)),
+            rank: key.map(|key| ranking.rank(key.score)),
         }
     }
 

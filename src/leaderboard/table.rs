@@ -2,7 +2,9 @@
 
 use super::player::{Players, RankedPlayer};
 use super::ranking::{RankKey, Ranking};
+use super::scope::Scope;
 use crate::model::{Name, PlayerId};
+use crate::text::Plain;
 
 pub const PAGE_ROWS: usize = 10;
 
@@ -25,18 +27,20 @@ pub struct Table<T> {
     pub page: usize,
     pub pages: usize,
     pub players: usize,
+    /// The name of the club that the ranking is narrowed to.
+    pub club: Option<Plain>,
 }
 
 impl<T> Table<T> {
     /// Makes a page of `ranking`, or its last. `entry` returns a player's key in the ranking, and what to show.
     pub fn of(
         players: &Players,
-        ranking: &Ranking,
+        ranking: Option<&Ranking>,
         page: usize,
-        viewer: Option<PlayerId>,
+        scope: &Scope,
         entry: impl Fn(PlayerId, &RankedPlayer) -> Option<(RankKey, T)>,
     ) -> Self {
-        Self::with_rows(PAGE_ROWS, players, ranking, page, viewer, entry)
+        Self::with_rows(PAGE_ROWS, players, ranking, page, scope, entry)
     }
 
     /// Converts each row's entry, and drops the rows that have none.
@@ -44,13 +48,14 @@ impl<T> Table<T> {
         let row = |Row { rank, name, is_viewer, is_program, entry }| {
             Some(Row { rank, name, is_viewer, is_program, entry: convert(entry)? })
         };
-        let Self { rows, own, page, pages, players } = self;
+        let Self { rows, own, page, pages, players, club } = self;
         Table {
             rows: rows.into_iter().filter_map(row).collect(),
             own: own.and_then(row),
             page,
             pages,
             players,
+            club,
         }
     }
 
@@ -58,11 +63,13 @@ impl<T> Table<T> {
     pub fn with_rows(
         page_rows: usize,
         players: &Players,
-        ranking: &Ranking,
+        ranking: Option<&Ranking>,
         page: usize,
-        viewer: Option<PlayerId>,
+        scope: &Scope,
         entry: impl Fn(PlayerId, &RankedPlayer) -> Option<(RankKey, T)>,
     ) -> Self {
+        let ranking = scope.narrow(players, ranking, |id, player| Some(entry(id, player)?.0));
+        let (viewer, club) = (scope.viewer, scope.club.as_ref().map(|club| club.name.clone()));
         let row = |id: PlayerId, rank: Option<usize>| {
             let player = players.get(&id)?;
             let (key, entry) = entry(id, player)?;
@@ -81,6 +88,6 @@ impl<T> Table<T> {
         let rows: Vec<_> = ranked.filter_map(|(rank, id)| row(id, Some(rank))).collect();
         let elsewhere = viewer.filter(|_| !rows.iter().any(|row| row.is_viewer));
         let own = elsewhere.and_then(|viewer| row(viewer, None));
-        Self { rows, own, page, pages, players: ranking.len() }
+        Self { rows, own, page, pages, players: ranking.len(), club }
     }
 }

@@ -9,6 +9,7 @@ use super::game::MoveTimes;
 use super::level::LevelKey;
 use crate::clock::{DAY, Now, Timestamp};
 use crate::puzzle::Family;
+use crate::throttle::Exhausted;
 
 /// How many hints a player may take on one layout and still have a fresh game on it ranked.
 const FREE_HINTS: u32 = 3;
@@ -102,7 +103,7 @@ pub enum Unranked {
     /// The win was on an earlier day's daily, which anyone can now watch and replay.
     DailyOver,
     /// Too many wins or new players have come from this address.
-    RateLimited,
+    RateLimited(Exhausted),
     /// The write queue had no room for the win.
     QueueFull,
     /// The database refused the write.

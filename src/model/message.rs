@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::club::ClubId;
 use super::ids::PlayerId;
 use super::name::Account;
 use crate::clock::{DAY, Timestamp};
@@ -56,10 +57,19 @@ impl MessageContent {
     }
 }
 
-/// Something that a player has said to everyone.
+/// Something that a player has said to everyone, or to a club.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ChatLine {
     pub from: Account,
     pub text: Plain,
     pub at: Timestamp,
+    /// The club, and its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub club: Option<(ClubId, Plain)>,
+}
+
+impl ChatLine {
+    pub fn club_id(&self) -> Option<ClubId> {
+        self.club.as_ref().map(|&(id, _)| id)
+    }
 }

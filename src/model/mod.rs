@@ -1,5 +1,6 @@
 //! Ids, names and other plain data that several features share.
 
+mod club;
 mod daily;
 mod dealt;
 mod fair_play;
@@ -17,6 +18,7 @@ mod result;
 mod sanction;
 mod save;
 
+pub use club::{Club, ClubCode, ClubId, Member};
 pub use daily::{Daily, Grade};
 pub use dealt::{BoardRules, DealtBoard, Progress, RatingChange};
 pub use fair_play::{

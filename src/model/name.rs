@@ -67,6 +67,15 @@ impl Name {
         if is_reserved { Err(NameError::Reserved) } else { Ok(Self(name.into())) }
     }
 
+    /// Returns the name with `number` after it, cut short as far as that needs.
+    pub fn numbered(&self, number: u32) -> Self {
+        let (mut stem, suffix) = (self.0.to_string(), format!("-{number}"));
+        while stem.width() + suffix.len() > MAX_NAME_WIDTH {
+            stem.pop();
+        }
+        Self((stem + &suffix).into())
+    }
+
     pub fn guest(id: PlayerId) -> Self {
         let suffix = (0..7)
             .map(|place| char::from(ALPHABET[(id.0 >> (5 * place)) as usize % ALPHABET.len()]));

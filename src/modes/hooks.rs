@@ -11,7 +11,6 @@ use super::sprint::sql::HeldSprint;
 use super::{Dealer, race, sprint};
 use crate::catalog::Level;
 use crate::chat::ChatRefusal;
-use crate::clock::Now;
 use crate::model::{GameKind, LevelKey, LevelKind, Message, PlayerId, StoredGame};
 use crate::presence::{Notice, WatchError};
 use crate::puzzle::Family;
@@ -31,7 +30,7 @@ pub async fn leave(call: Call<'_>) -> Answer<ModeReply> {
 
 /// Opens a race, unless a contest is open or coming, which the player then more likely means.
 pub async fn race_unless_contest(call: Call<'_>) -> Answer<ModeReply> {
-    if let Some(summary) = call.cx.services.modes.contests.unended(call.cx.now.wall) {
+    if let Some(summary) = contest::visible(call.cx).unended(call.cx.now.wall) {
         return Err(ContestRefusal::NotARace(Box::new(summary)).into());
     }
     call.activity.permits(Need::FreePlay)?;
@@ -46,10 +45,15 @@ pub async fn timely_commands(Call { cx, player, activity, .. }: &Call<'_>) -> Ve
         && offers(*cx, player.account.id).await.is_ok_and(|offers| !offers.is_empty());
     let is_in_lobby =
         activity.mode_as::<race::Racing>().is_some_and(|racing| racing.race.is_open());
-    let has_open_race =
-        cx.services.modes.races.races().iter().any(|race| race.is_open() && !race.is_deserted());
+    let has_open_race = cx
+        .services
+        .modes
+        .races
+        .races_for(cx.player)
+        .iter()
+        .any(|race| race.is_open() && !race.is_deserted());
     let commands = [
-        ("contest", cx.services.modes.contests.unended(cx.now.wall).is_some()),
+        ("contest", contest::visible(*cx).unended(cx.now.wall).is_some()),
         ("accept", is_challenged),
         ("join", is_free && has_open_race),
         ("go", is_in_lobby),
@@ -139,17 +143,13 @@ pub async fn level_with_key(
     let modes = &cx.services.modes;
     Ok(match key {
         LevelKey::Daily(daily) if daily.is_open(cx.now) => modes.dailies.dealt(daily).await?,
-        _ => modes.contests.level(id, cx.now.wall).filter(|level| level.key() == Some(key)),
+        _ => contest::visible(cx).level(id, cx.now.wall).filter(|level| level.key() == Some(key)),
     })
 }
 
 /// Returns what a game of free play is being played for.
-pub fn free_play_scene(
-    services: &Services,
-    play: &Playthrough,
-    now: Now,
-) -> Option<Arc<dyn Scene>> {
-    daily::scene(play, now).or_else(|| contest::scene(services, play, now))
+pub fn free_play_scene(cx: Context<'_>, play: &Playthrough) -> Option<Arc<dyn Scene>> {
+    daily::scene(play, cx.now).or_else(|| contest::scene(cx, play))
 }
 
 /// Returns the modes' part of a player's news.
@@ -169,7 +169,7 @@ pub async fn offers(cx: Context<'_>, player: PlayerId) -> Result<Vec<Message>, S
 /// Refuses to show one player's moves on `level` to another who could still gain by them.
 pub fn may_show(cx: Context<'_>, level: &Level) -> Result<(), Refusal> {
     let modes = &cx.services.modes;
-    if let Some(contest) = modes.contests.guarding(level.family, cx.now.wall) {
+    if let Some(contest) = contest::visible(cx).guarding(level.family, cx.now.wall) {
         return Err(ContestRefusal::Hidden(contest.id.clone()).into());
     }
     match level.kind {
@@ -195,7 +195,7 @@ pub fn may_review(cx: Context<'_>, level: &Level) -> Result<(), Refusal> {
 
 /// Returns the ranked levels that the solver must not help with just now.
 pub async fn guarded_levels(cx: Context<'_>) -> Answer<Vec<Arc<Level>>> {
-    let (contests, mut levels) = (&cx.services.modes.contests, Vec::new());
+    let (contests, mut levels) = (contest::visible(cx), Vec::new());
     for contest in contests.live(cx.now.wall) {
         levels.extend_from_slice(&contests.levels(&contest));
     }

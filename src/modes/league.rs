@@ -1,6 +1,7 @@
 //! The two leagues: people, and programs.
 
 use super::reply::ModeReply;
+use crate::clubs;
 use crate::model::{Lang, League, Name, PlayerId};
 use crate::render::html::{self, Link, PageContext};
 use crate::render::json::{self, CommonJson, ErrorCode, Json};
@@ -11,6 +12,7 @@ use crate::store::{Intent, StoreError, Transaction, sql};
 /// Carries out `bot on`.
 pub async fn become_bot(mut call: Call<'_>) -> Answer<ModeReply> {
     call.player.require_name()?;
+    clubs::refuse_pupil(call.cx)?;
     if call.must_ask() {
         call.ask("bot on".to_owned());
         return Err(BotQuestion(call.player.account.name.clone()).into());

@@ -34,7 +34,8 @@ mod tests;
 
 pub use challenge::ChallengeMessage as ModeMessage;
 pub use contest::{
-    course_around, invitation, level_with_id, levels_around, note_on_win, permit_help, why_missing,
+    course_around, invitation, is_competing, is_for_a_club, level_with_id, levels_around,
+    note_on_win, permit_help, why_missing,
 };
 pub use daily::{
     DailyNews as ModeNews, attempt_at_login, begin_copy, introduce, note_unranked_win,
@@ -48,7 +49,8 @@ pub use hooks::{
 pub use reply::{ModeEvent, ModeReply, ModeState, ModeWelcome};
 pub use stats::{ModeStats, ModeStatsJson};
 pub use storage::{
-    ModeChange, ModeMemo, ModeMirrors, ModeTables, adopt_guest, expire, record_win, remove_results,
+    ModeChange, ModeMemo, ModeMirrors, ModeTables, adopt_guest, close_club, expire, record_win,
+    remove_results,
 };
 
 use std::sync::Arc;

@@ -9,6 +9,7 @@ use super::league::NowABot;
 use super::puzzle::{self, PuzzleReply};
 use super::race::{self, RaceEvent, RaceReply, Racing};
 use super::sprint::{SprintOver, SprintReply};
+use crate::model::ClubId;
 use crate::render::html::{PageContext, RankingPage};
 use crate::render::{Render, Voice};
 use crate::session::{Activity, Call, Context, Player};
@@ -94,9 +95,19 @@ impl ModeEvent {
         }
     }
 
-    pub fn is_wanted(&self, player: &Player) -> bool {
+    /// Returns the club whose members alone the event is for.
+    pub fn club(&self) -> Option<ClubId> {
+        if let Self::Race(RaceEvent::Opened { club, .. }) = self { *club } else { None }
+    }
+
+    /// `is_in_audience` says whether the player has a part in what is for a club, or for the public.
+    pub fn is_wanted(
+        &self,
+        player: &Player,
+        is_in_audience: impl Fn(Option<ClubId>) -> bool,
+    ) -> bool {
         match self {
-            Self::Race(event) => event.is_wanted(player),
+            Self::Race(event) => event.is_wanted(player, is_in_audience),
             Self::Contest(_) | Self::Sprint(_) => true,
         }
     }
@@ -133,7 +144,7 @@ impl ModeWelcome {
         Self {
             race: activity.mode_as::<Racing>().map(|racing| (&racing.race.summary()).into()),
             seconds: activity.time_left(cx.now).map(|left| left.as_secs()),
-            contest: cx.services.modes.contests.unended(cx.now.wall).as_ref().map(Into::into),
+            contest: contest::visible(cx).unended(cx.now.wall).as_ref().map(Into::into),
         }
     }
 }
@@ -150,7 +161,7 @@ pub struct ModeState {
 impl ModeState {
     pub fn new(call: &Call<'_>, voice: Voice) -> Self {
         let now = call.cx.now.wall;
-        let contests = call.cx.services.modes.contests.live(now);
+        let contests = contest::visible(call.cx).live(now);
         Self {
             race: race::RaceView::of(call, voice),
             contests: contests

@@ -1,20 +1,19 @@
 //! The modes' part in the feed, in the rankings, and in what happens to a player's rows.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use super::contest::sql::ContestChange;
-use super::contest::{self, Contest, ContestSerial, ContestTable};
+use super::contest::{self, ContestSerial, ContestTable, Schedule};
 use super::puzzle::{self, PuzzleRating};
 use super::race::{self, RaceChange, RaceMirror, Ratings};
 use super::sprint::{self, Sprints};
 use super::{challenge, league};
 use crate::clock::Timestamp;
 use crate::leaderboard::{LeagueTables, Players};
-use crate::model::{FairPlay, League, LevelKey, PlayerId};
+use crate::model::{ClubId, FairPlay, League, LevelKey, PlayerId};
 use crate::store::intents::Candidate;
 use crate::store::{Change, Connection, Database, StoreError, Transaction, Update};
 
@@ -72,14 +71,19 @@ impl ModeTables {
                 self.races.set(players, id, League::People, Some(ratings))
             }
             ModeChange::Contest(ContestChange::ContestResult(result)) => {
-                self.contests.entry(result.contest).or_default().insert(result)
+                self.contests.entry(result.contest).or_default().insert(players, result)
             }
             ModeChange::Contest(ContestChange::ContestResultGone(result)) => {
-                self.contests.entry(result.contest).or_default().remove(result)
+                self.contests.entry(result.contest).or_default().remove(players, result)
             }
             ModeChange::Race(RaceChange::Race(_) | RaceChange::RaceOver(_))
-            | ModeChange::Contest(ContestChange::Contests) => {}
+            | ModeChange::Contest(ContestChange::Contests | ContestChange::ClubContests(_)) => {}
         }
+    }
+
+    /// Ranks a player afresh in every contest, after they have been hidden or shown.
+    pub fn refresh_contests(&mut self, players: &Players, id: PlayerId) {
+        self.contests.values_mut().for_each(|table| table.rerank(players, id, |_| {}));
     }
 
     /// Ranks a player afresh after they have taken a name or been deleted.
@@ -93,21 +97,18 @@ impl ModeTables {
 /// The modes' small tables, which the store keeps in memory by following the feed.
 #[derive(Clone)]
 pub struct ModeMirrors {
-    /// Every contest that there has been. The last to end comes first.
-    pub contests: watch::Sender<Arc<[Arc<Contest>]>>,
+    pub contests: watch::Sender<Schedule>,
     pub races: RaceMirror,
 }
 
 impl ModeMirrors {
     pub async fn load(db: &mut Connection) -> Result<Self, StoreError> {
-        let contests = watch::Sender::new(contest::sql::read_all(db).await?);
+        let contests = watch::Sender::new(contest::sql::read(db, None).await?);
         Ok(Self { contests, races: RaceMirror::load(db).await? })
     }
 
     pub async fn follow(&self, db: &mut Connection, update: &Update) -> Result<(), StoreError> {
-        if update.may_include(&ContestChange::Contests.into()) {
-            self.contests.send_replace(contest::sql::read_all(db).await?);
-        }
+        contest::sql::follow(&self.contests, db, update).await?;
         self.races.follow(db, update).await
     }
 }
@@ -154,6 +155,11 @@ pub async fn adopt_guest(
         league::move_scores(transaction, (guest, from), (owner, to)).await?;
     }
     Ok(())
+}
+
+/// Deletes what the modes hold for a club that is being closed.
+pub async fn close_club(transaction: &mut Transaction<'_>, club: ClubId) -> Result<(), StoreError> {
+    transaction.delete_contests_of(club).await
 }
 
 /// Deletes the rows that have expired by `now`.

@@ -11,12 +11,17 @@ use tokio_util::sync::CancellationToken;
 use super::scheduler::{CpuQuota, CpuScheduler, Processor};
 use crate::model::SanctionKind;
 use crate::presence::Dismissal;
-use crate::session::{Limits, Services};
+use crate::session::{Limit, Limits, Services};
 use crate::sync::lock;
 use crate::throttle::Network;
 
-/// A browser opens several connections for a page, so they have a larger limit, apart from the players'.
-const PAGES_FOR_A_PLAYER: usize = 4;
+/// A browser opens up to six connections for a page, so they have a larger limit, apart from the players'.
+const PAGES_FOR_A_PLAYER: usize = 6;
+
+/// The last one in this many of the server's connections is kept from the addresses that have [`CROWD`] or more, so
+/// that a school cannot fill a small server by itself.
+const RESERVED_SHARE: usize = 10;
+const CROWD: usize = 200;
 
 /// What a connection is for. Each purpose is counted separately.
 #[derive(Clone, Copy)]
@@ -77,7 +82,14 @@ impl Admission {
             self.check_ban(address)?;
         }
         let (limits, mut counts) = (self.services.limits.borrow(), lock(&self.counts));
-        if is_reached(counts.all, limits.connections) {
+        let own: usize = counts
+            .by_network
+            .get(&address.into())
+            .map_or(0, |visits| visits.connections.iter().sum());
+        let is_crowd =
+            own >= CROWD && !limits.trusts(address) && !matches!(purpose, Purpose::Forwarding);
+        let reserved = if is_crowd { limits.connections / RESERVED_SHARE } else { 0 };
+        if is_reached(counts.all, limits.connections - reserved) {
             return Err(Dismissal::Full);
         }
         counts.sweep();
@@ -92,6 +104,18 @@ impl Admission {
         counts.all += 1;
         let peer = Peer { address, scheduler, services };
         Ok(Arc::new(Permit { admission: Arc::clone(self), purpose: purpose.into(), peer }))
+    }
+
+    /// Counts a client that is not let in, and tells the admin if a limit is the `reason`.
+    pub fn note_refusal(&self, address: IpAddr, reason: Dismissal) {
+        let Services { metrics, pressure, clock, .. } = &*self.services;
+        metrics.turned_away.inc();
+        let limit = match reason {
+            Dismissal::Full => Limit::Connections,
+            Dismissal::Crowded => Limit::ConnectionsPerAddress,
+            _ => return,
+        };
+        pressure.note(limit, address, clock.now().steady);
     }
 
     pub fn check_ban(&self, address: IpAddr) -> Result<(), Dismissal> {
@@ -165,7 +189,10 @@ impl Permit {
             (self.peer.services.limits.borrow(), lock(&self.admission.counts));
         let visits =
             counts.by_network.get_mut(&self.peer.address.into()).ok_or(Dismissal::Crowded)?;
-        visits.add(Purpose::Play, self.peer.address, &limits)?;
+        let address = self.peer.address;
+        visits
+            .add(Purpose::Play, address, &limits)
+            .inspect_err(|&reason| self.admission.note_refusal(address, reason))?;
         let before = std::mem::replace(&mut *lock(&self.purpose), Purpose::Play);
         visits.connections[before as usize] -= 1;
         Ok(())
@@ -183,7 +210,9 @@ impl Permit {
             }
             rate
         };
-        scheduler.run(connection, rate).await;
+        let note_delay =
+            || services.pressure.note(Limit::Processor, *address, services.clock.now().steady);
+        scheduler.run(connection, rate, note_delay).await;
     }
 }
 

@@ -108,7 +108,7 @@ impl Reception {
             let permit = match self.admission.admit(peer.ip(), Purpose::Forwarding) {
                 Ok(permit) => permit,
                 Err(reason) => {
-                    self.turn_away(stream, &port, reason);
+                    self.turn_away(stream, peer, &port, reason);
                     continue;
                 }
             };
@@ -138,7 +138,7 @@ impl Reception {
             Ok(permit) => permit,
             Err(reason) => {
                 debug!(parent: &span, ?reason, "turned away");
-                return self.turn_away(stream, &port, reason);
+                return self.turn_away(stream, peer, &port, reason);
             }
         };
         self.services.metrics.accepted.inc();
@@ -166,8 +166,8 @@ impl Reception {
         }
     }
 
-    fn turn_away(&self, stream: TcpStream, port: &Port, reason: Dismissal) {
-        self.services.metrics.turned_away.inc();
+    fn turn_away(&self, stream: TcpStream, peer: SocketAddr, port: &Port, reason: Dismissal) {
+        self.admission.note_refusal(peer.ip(), reason);
         let words = |lang| output::turned_away(reason, lang);
         let message = match port {
             Port::Game => words(self.services.lang).into_bytes(),

@@ -29,6 +29,9 @@ const LONG_TURN: Duration = Duration::from_millis(2);
 /// A long turn is remembered for this many times its length, so such turns can hold a runtime thread
 /// for a thousandth of the time at most.
 const MEMORY: u32 = 1000;
+/// A wait for a turn that is worth telling the admin of.
+const NOTICEABLE: Duration = Duration::from_secs(2);
+
 /// The most turns on blocking threads at once: enough that the system shares the cores out among them,
 /// and well within tokio's blocking pool.
 const MAX_BLOCKING_TURNS: usize = 64;
@@ -98,16 +101,24 @@ impl CpuScheduler {
         Arc::new(Self { quota, long_turns: LongTurns::default(), expects_long_turn: false.into() })
     }
 
-    /// Runs `work` to its end, limited to `rate` whenever that returns one. Needs the multi-threaded
-    /// runtime.
+    /// Runs `work` to its end, limited to `rate` whenever that returns one. `note_delay` is called after each turn that
+    /// had to wait long enough for a player to notice. Needs the multi-threaded runtime.
     pub async fn run(
         &self,
         mut work: Pin<Box<impl Future<Output = ()>>>,
         mut rate: impl FnMut() -> Option<Rate>,
+        note_delay: impl Fn(),
     ) {
         loop {
             let polled = match rate() {
-                Some(rate) => self.take(work.as_mut(), rate).await,
+                Some(rate) => {
+                    let asked = Instant::now();
+                    let polled = self.take(work.as_mut(), rate).await;
+                    if asked.elapsed() > NOTICEABLE {
+                        note_delay();
+                    }
+                    polled
+                }
                 None => once(|context| work.as_mut().poll(context)).await,
             };
             if polled.is_ready() {
@@ -204,7 +215,7 @@ mod tests {
         work: impl Future<Output = ()> + Send + 'static,
     ) -> tokio::task::JoinHandle<()> {
         let scheduler = CpuScheduler::new(Arc::clone(quota));
-        tokio::spawn(async move { scheduler.run(Box::pin(work), || Some(QUARTER)).await })
+        tokio::spawn(async move { scheduler.run(Box::pin(work), || Some(QUARTER), || {}).await })
     }
 
     #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
@@ -241,7 +252,9 @@ mod tests {
             connect(&quota, async move { sender.send(()).unwrap() });
             receiver.recv_timeout(Duration::from_secs(30)).unwrap();
         });
-        tokio::spawn(async move { scheduler.run(work, || Some(QUARTER)).await }).await.unwrap();
+        tokio::spawn(async move { scheduler.run(work, || Some(QUARTER), || {}).await })
+            .await
+            .unwrap();
     }
 
     #[tokio::test(flavor = "multi_thread", worker_threads = 1)]

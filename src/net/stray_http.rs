@@ -33,7 +33,7 @@ impl<S: Stream> Connection<S> {
     /// later.
     pub async fn look_for_a_browser(&mut self, address: IpAddr, wait_limiter: Arc<AddressLimiter>) {
         let now = Instant::now().into_std();
-        if wait_limiter.is_overdrawn(address, now) {
+        if !wait_limiter.has_room(address, now) {
             return;
         }
         match timeout(FIRST_WORD, self.client.frames.next()).await {

@@ -32,7 +32,7 @@ pub enum Named {
 /// Looks `typed` up. A layout's id takes precedence, and the name of a layout in a pack comes last.
 pub fn named(cx: Context<'_>, typed: &str) -> Result<Option<Named>, Refusal> {
     let snapshot = cx.services.catalog.snapshot();
-    let with_id = modes::level_with_id(cx.services, &text::fold(typed.trim()), cx.now);
+    let with_id = modes::level_with_id(cx, &text::fold(typed.trim()));
     if let Some(level) = with_id.or_else(|| snapshot.index.with_id(typed).cloned()) {
         return Ok(Some(Named::Level(level)));
     }

@@ -41,7 +41,7 @@ pub async fn import(
     let is_blank = part.trim().is_empty();
     let (mut paste, is_last) = match std::mem::replace(awaited, Awaited::Nothing) {
         Awaited::RestOfImport(paste) => (paste, is_blank),
-        Awaited::Nothing | Awaited::Confirmation(_) => {
+        Awaited::Nothing | Awaited::Confirmation(_) | Awaited::Pupils(_) => {
             (Box::new(Paste { text: String::new(), is_rows: is_blank }), false)
         }
     };

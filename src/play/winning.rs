@@ -4,16 +4,18 @@ use std::time::Duration;
 
 use super::course::CourseProgress;
 use super::reply::{GameReply, PlayReply, Standing, Victory};
+use crate::catalog::Level;
 use crate::clock;
 use crate::leaderboard::{Placing, Recorded, Win};
 use crate::model::{Best, League, LevelKind, Message, MessageContent, Unranked};
 use crate::modes;
 use crate::presence::Notice;
 use crate::puzzle::{Counts, Metric};
-use crate::session::{Activity, Call, Context, Player, Playthrough};
+use crate::session::{Activity, Call, Context, Limit, Player, Playthrough};
 use crate::store::intents::{Post, RecordWin};
 use crate::store::{Quota, WriteError};
 use crate::text::Plain;
+use crate::throttle::Exhausted;
 
 /// Records the current game, which has just been won in `time`, if fair play allows it.
 pub async fn win(call: Call<'_>, time: Duration) -> PlayReply {
@@ -65,6 +67,7 @@ fn offer_best_known(
     let beaten = services.catalog.offer(level, play.game().path());
     let first = Metric::BOTH.into_iter().find_map(|metric| Some((metric, beaten[metric]?)));
     if let (Some((metric, before)), Standing::Ranked { is_program: false, .. }) = (first, standing)
+        && is_public(cx, level)
         && cx.try_spend(&services.rate_limits.records)
     {
         let (name, level) = (player.account.name.clone(), level.title());
@@ -84,12 +87,7 @@ async fn rank(
 ) -> Result<Standing, Unranked> {
     let services = cx.services;
     player.fair_play.verdict(play.facts(), cx.now)?;
-    if !(player.try_register(cx)
-        && cx.allowance().has_room()
-        && cx.try_spend(&services.rate_limits.wins))
-    {
-        return Err(Unranked::RateLimited);
-    }
+    admit(cx, player, play).map_err(Unranked::RateLimited)?;
     let (account, counts) = (player.account.clone(), play.counts());
     let is_too_fast = play.is_too_fast(&services.fair_play, cx.now);
     let is_program = is_too_fast || player.league == League::Programs;
@@ -109,7 +107,7 @@ async fn rank(
         is_too_fast,
         game: row.game,
     };
-    let win = Win { intent, allowance: cx.allowance() };
+    let win = Win { intent, allowance: cx.allowance(), scope: cx.scope() };
     let (placings, times, is_durable) = match services.leaderboard.record(win).await {
         Ok(Recorded::Durably(placings, times)) => (placings, times, true),
         Ok(Recorded::NotYet(placings, times)) => (placings, times, false),
@@ -123,8 +121,14 @@ async fn rank(
         Ok(Recorded::Never(_)) | Err(_) => return Err(Unranked::Rejected),
     };
     services.metrics.wins.inc();
-
-    if is_durable {
+    let is_faster =
+        timing.is_some_and(|time| times.own.is_none_or(|own| clock::millis(time) < own));
+    let improves =
+        is_faster || Metric::BOTH.iter().any(|&metric| placings[metric].is_personal_best);
+    if let Some(payer) = cx.payer().filter(|_| improves) {
+        services.rate_limits.wins.spend(payer, 1, cx.now.steady);
+    }
+    if is_durable && is_public(cx, &play.level) {
         let time = timing.map(clock::millis).filter(|_| !is_program);
         let time =
             time.filter(|time| times.record.as_ref().is_some_and(|(record, _)| time < record));
@@ -132,6 +136,30 @@ async fn rank(
     }
     let guest = (!account.is_named).then_some((account.name, services.guest_days));
     Ok(Standing::Ranked { placings, times, is_program, is_too_fast, is_durable, guest })
+}
+
+/// Checks that the player and their address have room for the win. It is charged later, if it improves a result.
+fn admit(cx: Context<'_>, player: &mut Player, play: &Playthrough) -> Result<(), Exhausted> {
+    /// A game of up to this many steps is small, and is ranked even if others at the address have used up its storage.
+    const ORDINARY_STEPS: u32 = 500;
+    if !player.try_register(cx) {
+        return Err(Exhausted::Address);
+    }
+    match cx.allowance().check() {
+        Err(Exhausted::Address) if play.game().counts().steps <= ORDINARY_STEPS => {}
+        room => room.inspect_err(|_| cx.note_limit(Limit::Storage))?,
+    }
+    let Some(payer) = cx.payer() else { return Ok(()) };
+    cx.services
+        .rate_limits
+        .wins
+        .check(payer, cx.now.steady)
+        .inspect_err(|_| cx.note_limit(Limit::Wins))
+}
+
+/// Returns whether everyone may be told of the player's win on `level`.
+fn is_public(cx: Context<'_>, level: &Level) -> bool {
+    !cx.clubs().is_hidden(cx.player) && !modes::is_for_a_club(cx, level)
 }
 
 /// Announces a broken record to everyone, and leaves a message for its previous holder if they are offline. `time` is

@@ -21,18 +21,32 @@ const AT_ONCE: usize = 32;
 const WAKING_COST: usize = 8;
 const BREATH: Duration = Duration::from_millis(1);
 
-/// Mail for everyone, and the player who caused it and so is not sent it.
-pub type Broadcast = (Arc<Mail>, Option<PlayerId>);
+/// Mail, and the test of whether it is for a player.
+pub type Broadcast = (Arc<Mail>, Box<dyn Fn(PlayerId) -> bool + Send + Sync>);
 
 impl Presence {
-    /// Sends `notice` to every player on every server, except `sender`.
+    /// Sends `notice` to every player on every server, except `sender`. A club's notice goes only to its members.
     pub fn broadcast(&self, notice: Notice, sender: Option<PlayerId>) {
         self.relay(Relayed::Broadcast(notice.clone(), sender));
         self.broadcast_here(notice, sender);
     }
 
     pub fn broadcast_here(&self, mail: impl Into<Mail>, sender: Option<PlayerId>) {
-        let news = (Arc::new(mail.into()), sender);
+        let mail = mail.into();
+        let club = mail.club().map(|id| self.0.store.clubs().get(id));
+        let is_member = move |id| {
+            club.as_ref().is_none_or(|club| club.as_ref().is_some_and(|club| club.has(id)))
+        };
+        self.broadcast_among(mail, move |id| Some(id) != sender && is_member(id));
+    }
+
+    /// Sends `mail` to the players at this server for whom `is_for` holds.
+    pub fn broadcast_among(
+        &self,
+        mail: impl Into<Mail>,
+        is_for: impl Fn(PlayerId) -> bool + Send + Sync + 'static,
+    ) {
+        let news: Broadcast = (Arc::new(mail.into()), Box::new(is_for));
         if self.connected() <= AT_ONCE {
             deliver(&[news], &self.0.audience());
         } else {
@@ -51,7 +65,7 @@ impl Shared {
 
 fn deliver(news: &[Broadcast], audience: &[(PlayerId, Arc<Mailbox>)]) {
     for (id, mailbox) in audience {
-        for (mail, _) in news.iter().filter(|(_, sender)| *sender != Some(*id)) {
+        for (mail, _) in news.iter().filter(|(_, is_for)| is_for(*id)) {
             mailbox.post(Arc::clone(mail));
         }
     }

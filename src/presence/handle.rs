@@ -7,13 +7,15 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 use super::Presence;
+use super::headway::Headway;
 use super::mail::{Dismissal, Mail, WatchEnd};
 use super::mailbox::Mailbox;
 use super::online::{Location, OnlinePlayer};
 use super::outbox::Relayed;
 use super::roster::Roster;
 use crate::catalog::Level;
-use crate::model::{Account, Epoch, KeyHash, Name, PlayerId};
+use crate::clock::Timestamp;
+use crate::model::{Account, Epoch, KeyHash, LevelKey, Name, PlayerId};
 use crate::render::{GameRef, GameView};
 use crate::sync::lock;
 
@@ -114,6 +116,9 @@ impl PresenceHandle {
         let mut roster = lock(&self.presence.0.roster);
         self.unlist(&mut roster);
         let mut state = lock(&self.online.state);
+        if state.account.id != account.id {
+            state.headway = None;
+        }
         state.account = account.clone();
         state.epoch = epoch;
         self.id = account.id;
@@ -168,6 +173,17 @@ impl PresenceHandle {
         }
     }
 
+    /// Updates the player's headway, which begins on `board` if they have none.
+    pub fn follow_headway(
+        &self,
+        board: LevelKey,
+        now: Timestamp,
+        follow: impl FnOnce(&mut Headway),
+    ) {
+        let mut state = lock(&self.online.state);
+        follow(state.headway.get_or_insert_with(|| Box::new(Headway::new(board, now))));
+    }
+
     pub fn set_private(&self, is_private: bool) {
         lock(&self.online.state).set_private(is_private);
         self.presence.update_outbox(|waiting| waiting.changed.insert(self.id));
@@ -180,7 +196,10 @@ impl PresenceHandle {
         typed: &str,
         may_see: impl Fn(&Level) -> bool,
     ) -> Result<(Name, GameView), WatchError> {
-        let watched = self.presence.online(typed).ok_or(WatchError::NotHere)?;
+        let circle = self.presence.0.store.clubs().circle(self.id);
+        let watched =
+            self.presence.online(typed).filter(|online| circle.has(online.summary().account.id));
+        let watched = watched.ok_or(WatchError::NotHere)?;
         if Arc::ptr_eq(&watched, &self.online) {
             return Err(WatchError::Yourself);
         }

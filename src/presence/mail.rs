@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{ChatLine, Message, Name, PlayerId, Term, Title};
+use crate::model::{ChatLine, ClubId, Message, Name, PlayerId, Term, Title};
 use crate::modes::ModeEvent;
 use crate::puzzle::{Counts, Metric};
 use crate::text::Plain;
@@ -31,6 +31,8 @@ pub enum Notice {
     Renamed(PlayerId, Name),
     /// The admin has undone this player's `bot on`.
     NoLongerABot(PlayerId),
+    /// Something has been done to the player's place in the club of this name.
+    Club(Plain, ClubNews),
     #[serde(rename = "letter")]
     Message(Box<Message>),
 
@@ -69,6 +71,14 @@ impl<T: Into<Notice>> From<T> for Mail {
 }
 
 impl Mail {
+    /// Returns the club whose members alone the mail is for.
+    pub fn club(&self) -> Option<ClubId> {
+        match self {
+            Self::Notice(Notice::Chat(line)) => line.club_id(),
+            Self::Notice(Notice::Mode(event)) => event.club(),
+            _ => None,
+        }
+    }
     /// Returns whether `newer` makes this mail obsolete.
     pub fn is_superseded_by(&self, newer: &Self) -> bool {
         match (self, newer) {
@@ -94,6 +104,17 @@ impl Mail {
     }
 }
 
+/// What a club's owner or the admin has done to a member.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ClubNews {
+    Removed,
+    Closed,
+    /// The member is now the owner.
+    HandedOver,
+}
+
 /// Why a watcher is no longer shown a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WatchEnd {
@@ -112,6 +133,8 @@ pub enum Dismissal {
     /// The player logged in somewhere else.
     TakenOver,
     Kicked,
+    /// The owner of a pupil's club has given them a new key.
+    KeyReplaced,
     Banned(Term),
     Idle,
     /// An SSH client has too much input waiting.

@@ -11,6 +11,7 @@ mod broadcast;
 mod directory;
 mod guards;
 mod handle;
+mod headway;
 mod mail;
 mod mailbox;
 mod online;
@@ -20,7 +21,7 @@ mod roster;
 
 pub use guards::Guard;
 pub use handle::{PresenceHandle, WatchError};
-pub use mail::{Dismissal, Mail, Notice, WatchEnd};
+pub use mail::{ClubNews, Dismissal, Mail, Notice, WatchEnd};
 pub use mailbox::Mailbox;
 pub use online::PlayerSummary;
 pub use outbox::{Interests, Outgoing, Relayed};
@@ -35,7 +36,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::clock::Clock;
-use crate::model::{ChatLine, Message, Name, NameKey, PlayerId, SanctionKind, spellings};
+use crate::model::{ChatLine, ClubId, Message, Name, NameKey, PlayerId, SanctionKind, spellings};
 use crate::solver::Group;
 use crate::store::Store;
 use crate::sync::lock;
@@ -61,8 +62,8 @@ pub struct Presence(Arc<Shared>);
 struct Shared {
     roster: Mutex<Roster>,
     news: mpsc::Sender<broadcast::Broadcast>,
-    /// The last lines of chat, oldest first.
-    chat: Mutex<VecDeque<ChatLine>>,
+    /// The last lines of the public chat and of each club's, oldest first.
+    chat: Mutex<HashMap<Option<ClubId>, VecDeque<ChatLine>>>,
     /// How many guards this server holds on each group.
     guards: Mutex<HashMap<Group, usize>>,
     store: Store,
@@ -158,13 +159,19 @@ impl Presence {
         names.find_map(|name| lock(&self.0.roster).players.called(name).cloned())
     }
 
-    /// Returns page `wanted` of the online players, or the last page. Named players come first, by name.
-    pub fn list(&self, wanted: usize, page_size: usize) -> PlayerList {
+    /// Returns page `wanted` of the online players who are `shown`, or the last page. Named players come first, by name.
+    pub fn list(
+        &self,
+        wanted: usize,
+        page_size: usize,
+        is_shown: impl Fn(PlayerId) -> bool,
+    ) -> PlayerList {
         let roster = lock(&self.0.roster);
-        let players = roster.players.len();
+        let shown: Vec<_> = roster.players.iter().filter(|&(id, _)| is_shown(id)).collect();
+        let players = shown.len();
         let pages = players.div_ceil(page_size).max(1);
         let page = wanted.clamp(1, pages);
-        let listed = roster.players.iter().skip((page - 1) * page_size).take(page_size);
+        let listed = shown.into_iter().skip((page - 1) * page_size).take(page_size);
         let listed: Vec<_> = listed.map(|(_, online)| Arc::clone(online)).collect();
         drop(roster);
         let rows = listed.iter().map(|online| online.summary()).collect();
@@ -175,6 +182,12 @@ impl Presence {
     pub fn name_of(&self, player: PlayerId) -> Option<Name> {
         let online = lock(&self.0.roster).players.get(player).cloned()?;
         Some(lock(&online.state).account.name.clone())
+    }
+
+    /// Returns what `player` is doing, if they are online at any server.
+    pub fn summary_of(&self, player: PlayerId) -> Option<PlayerSummary> {
+        let online = lock(&self.0.roster).players.get(player).cloned()?;
+        Some(online.summary())
     }
 
     pub fn find(&self, typed: &str) -> Option<PlayerSummary> {
@@ -189,16 +202,24 @@ impl Presence {
 
     fn remember_chat(&self, line: ChatLine) {
         const REMEMBERED: usize = 20;
-        let mut chat = lock(&self.0.chat);
+        let mut rooms = lock(&self.0.chat);
+        let chat = rooms.entry(line.club_id()).or_default();
         if chat.len() == REMEMBERED {
             chat.pop_front();
         }
         chat.push_back(line);
     }
 
-    /// Returns the last lines of chat, oldest first.
-    pub fn last_chat(&self) -> Vec<ChatLine> {
-        lock(&self.0.chat).iter().cloned().collect()
+    /// Returns the last lines of the chats that `reader` may hear, oldest first.
+    pub fn last_chat(&self, reader: PlayerId) -> Vec<ChatLine> {
+        let clubs = self.0.store.clubs();
+        let mut wanted: Vec<_> = clubs.of(reader).iter().map(|club| Some(club.id)).collect();
+        wanted.extend((!clubs.is_hidden(reader)).then_some(None));
+        let rooms = lock(&self.0.chat);
+        let mut lines: Vec<_> =
+            wanted.iter().filter_map(|room| rooms.get(room)).flatten().cloned().collect();
+        lines.sort_by_key(|line| line.at);
+        lines
     }
 
     /// Sends `notice` to a player on any server. Returns whether they are online.
@@ -241,6 +262,14 @@ impl Presence {
         if let Some(online) = online {
             self.send_away(player, &online, Dismissal::Kicked);
             departure(&online).await;
+        }
+    }
+
+    /// Closes the connection of `player`, if they have one.
+    pub fn dismiss_player(&self, player: PlayerId, reason: Dismissal) {
+        let online = lock(&self.0.roster).players.get(player).cloned();
+        if let Some(online) = online {
+            self.send_away(player, &online, reason);
         }
     }
 

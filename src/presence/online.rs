@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
+use super::headway::Headway;
 use super::mail::{Mail, Notice, WatchEnd};
 use super::mailbox::Mailbox;
 use crate::catalog::Level;
@@ -34,6 +35,8 @@ pub struct PlayerState {
     pub is_watched_elsewhere: bool,
     /// Whether a move is waiting to be told to the other servers.
     pub has_moved: bool,
+    /// Kept only for the members of clubs.
+    pub headway: Option<Box<Headway>>,
 }
 
 pub enum Location {
@@ -55,6 +58,8 @@ pub struct PlayerSummary {
     pub moves: u32,
     pub is_solved: bool,
     pub is_private: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub headway: Option<Headway>,
 }
 
 impl PlayerState {
@@ -101,6 +106,7 @@ impl OnlinePlayer {
             watchers,
             is_watched_elsewhere,
             has_moved,
+            headway: None,
         };
         Arc::new(Self {
             home,
@@ -119,7 +125,7 @@ impl OnlinePlayer {
     }
 
     pub fn summary(&self) -> PlayerSummary {
-        let PlayerState { account, epoch, location, is_private, .. } = &*lock(&self.state);
+        let PlayerState { account, epoch, location, is_private, headway, .. } = &*lock(&self.state);
         let GameView { level, counts, is_solved, .. } = match location {
             Location::Here(game) => game,
             Location::Elsewhere(summary, _) => return PlayerSummary::clone(summary),
@@ -134,6 +140,7 @@ impl OnlinePlayer {
             moves: counts.moves,
             is_solved: *is_solved,
             is_private: *is_private,
+            headway: headway.as_deref().copied(),
         }
     }
 

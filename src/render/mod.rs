@@ -7,6 +7,7 @@ mod admin;
 pub mod board;
 mod canvas;
 pub mod charts;
+pub mod csv;
 mod game_view;
 pub mod html;
 pub mod json;

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use super::tr;
 use super::voice::Voice;
+use super::{Page, say, tr};
 use crate::catalog::Level;
 use crate::clock::DAY;
 use crate::leaderboard::{Points, Score};
 use crate::model::{
-    Best, Daily, Grade, Lang, LevelId, LevelKind, LoginKey, Name, Par, Progress, Title,
+    Best, Daily, Grade, Lang, LevelId, LevelKind, LoginKey, MAX_NAME_WIDTH, Name, NameError, Par,
+    Progress, Title,
 };
 use crate::puzzle::{Cell, Character, Direction, Layout, Metric, Move, Piece};
 use crate::text::Plain;
@@ -226,4 +227,29 @@ pub fn ordinal(lang: Lang, place: usize) -> String {
         _ => "th",
     };
     tr!(lang, "{place}{suffix}", "第 {place} 名")
+}
+
+/// Says why a name cannot be taken.
+pub fn bad_name(page: &mut Page<'_>, error: NameError) {
+    let characters = MAX_NAME_WIDTH / 2;
+    match error {
+        NameError::TooLong => say!(
+            page,
+            "A name can have at most {MAX_NAME_WIDTH} letters, or {characters} Chinese characters.",
+            "名字最多 {characters} 个汉字或 {MAX_NAME_WIDTH} 个字母。"
+        ),
+        NameError::Characters => say!(
+            page,
+            "A name is one word of letters, digits or Chinese characters, and may have _ - or . in it.",
+            "名字只能由汉字、字母、数字和 _ - . 组成，不能有空格。"
+        ),
+        NameError::MixedAlphabets => say!(
+            page,
+            "A name cannot mix alphabets, such as Latin and Cyrillic. Keep to one.",
+            "名字不能混用多种字母，如拉丁字母和西里尔字母。"
+        ),
+        NameError::Reserved => {
+            say!(page, "That name is reserved. Pick another.", "这是保留名，请换一个。")
+        }
+    }
 }

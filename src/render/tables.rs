@@ -14,6 +14,9 @@ pub fn ranking<T>(
     cells: impl Fn(&T) -> Vec<String>,
 ) {
     let lang = page.voice.lang;
+    if let Some(club) = &table.club {
+        say!(page, "Members of {club} only.", "仅限 {club} 的成员。");
+    }
     if table.rows.is_empty() {
         return say!(
             page,
@@ -40,11 +43,12 @@ pub fn ranking<T>(
             "* 机器人：快于人手，或已自行声明。"
         );
     }
+    let club = if table.club.is_some() { lang.pick([" club", " 社团"]) } else { "" };
     page_footer(
         page,
         table.page,
         table.pages,
-        &tr!(lang, "top {subject} page", "排行 {subject} 页"),
+        &tr!(lang, "top {subject}{club} page", "排行 {subject}{club} 页"),
     );
 }
 

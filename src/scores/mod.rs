@@ -69,7 +69,9 @@ pub async fn profile(
         None => own.0.clone(),
     };
     let (leaderboard, viewer) = (&cx.services.leaderboard, own.0.id);
-    let stats = leaderboard.stats(cx.services.catalog.snapshot(), id).await?;
+    let stats = leaderboard
+        .stats(cx.services.catalog.snapshot(), id, Context { player: id, ..cx }.scope())
+        .await?;
     let modes = ModeStats::of(cx, id, viewer, own.1).await?;
     Ok(ScoresReply::Stats(Box::new(Profile { id, name, stats, modes, insight: None })))
 }

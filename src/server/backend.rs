@@ -21,7 +21,7 @@ use crate::leaderboard::Leaderboard;
 use crate::metrics::Metrics;
 use crate::modes::Modes;
 use crate::presence::Presence;
-use crate::session::{RateLimits, Services};
+use crate::session::{Pressure, RateLimits, Services};
 use crate::solver::Deck;
 use crate::store::{Opened, Unwritten};
 
@@ -77,6 +77,8 @@ impl Backend {
             limits: watch::Sender::new(settings.limits.clone()),
             metrics: Metrics::default(),
             lang: settings.lang,
+            has_chat: settings.chat,
+            pressure: Pressure::default(),
             zone: settings.time_zone,
             guest_days: settings.guest_days,
             fair_play: settings.fair_play.clone(),

@@ -12,7 +12,7 @@ use super::player::Player;
 use super::playthrough::Playthrough;
 use super::recorder::Recorder;
 use super::refusal::Refusal;
-use super::services::{Context, Services};
+use super::services::Context;
 use crate::catalog::Level;
 use crate::clock::{Now, Sleep};
 use crate::model::{GameId, GameState, GameSummary, Revision};
@@ -246,9 +246,9 @@ impl Activity {
     }
 
     /// Returns the scene, which says what the current game is being played for.
-    pub fn scene(&self, services: &Services, now: Now) -> Option<Arc<dyn Scene>> {
-        let of_mode = self.mode().and_then(|mode| mode.scene(now));
-        of_mode.or_else(|| modes::free_play_scene(services, &self.play, now))
+    pub fn scene(&self, cx: Context<'_>) -> Option<Arc<dyn Scene>> {
+        let of_mode = self.mode().and_then(|mode| mode.scene(cx.now));
+        of_mode.or_else(|| modes::free_play_scene(cx, &self.play))
     }
 
     /// Adds to `game` what only its own player is told, if it is the current game.
@@ -273,7 +273,7 @@ impl Activity {
         let played = self.play.game();
         let is_told = std::mem::take(&mut self.tells_history) && played.has_history();
         let moves = is_told.then(|| [played.path().to_vec(), played.redoable()]);
-        let scene = self.scene(cx.services, cx.now);
+        let scene = self.scene(cx);
         if scene.is_some() || resumable.is_some() || moves.is_some() {
             game.annotations =
                 Some(Box::new(Annotations { scene, resumable, moves, guidance: None }));

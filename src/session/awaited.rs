@@ -6,6 +6,8 @@ pub enum Awaited {
     /// A yes or no to carrying out this line.
     Confirmation(Box<str>),
     RestOfImport(Box<Paste>),
+    /// The lines of a list of pupils that have come so far. An empty line ends it.
+    Pupils(Box<str>),
 }
 
 /// An import that is arriving in several lines.

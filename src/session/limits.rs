@@ -1,4 +1,4 @@
-//! How much one connection, and one address, may do.
+//! How much one connection, one player and one address may do.
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -6,9 +6,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Range;
-use crate::throttle::{AddressLimiter, Rate};
+use crate::throttle::{AddressLimiter, KeyedLimiter, Rate, SharedLimiter};
 
 const HOUR: Duration = Duration::from_secs(3600);
+
+/// One player may use one part in this many of their address's wins and storage.
+const PLAYER_SHARES: u32 = 3;
 
 /// The `[limits]` table of `server.toml`. Zero lifts a limit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +25,7 @@ pub struct Limits {
     pub output_kib: u16,
     new_players_per_hour: u32,
     wins_per_hour: u32,
+    chat_lines_per_minute: u32,
     ssh_handshake_seconds: u16,
     trusted: Vec<Range>,
 }
@@ -30,13 +34,14 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             connections: 20_000,
-            connections_per_ip: 200,
+            connections_per_ip: 1000,
             lines_per_second: 100,
             steps_per_second: 2000,
             idle_minutes: Minutes(HOUR),
             output_kib: 128,
-            new_players_per_hour: 1000,
-            wins_per_hour: 10_000,
+            new_players_per_hour: 3000,
+            wins_per_hour: 30_000,
+            chat_lines_per_minute: 300,
             // Time for a person to look into the host key. OpenSSH allows the same.
             ssh_handshake_seconds: 120,
             trusted: Vec::new(),
@@ -90,13 +95,21 @@ impl Limits {
             .then(|| Rate { interval: Duration::from_micros(1).div_f64(share), burst: BURST })
     }
 
-    /// Returns the rate at which an address may add bytes to the database: a kibibyte for each win and
-    /// new player that it is allowed, and never less than by default.
-    pub fn storage(&self) -> Option<Rate> {
+    /// Returns the rates at which a player and an address may add bytes to the database. An address has a kibibyte for
+    /// each win and new player that it is allowed, and never less than by default.
+    pub fn storage(&self) -> [Option<Rate>; 2] {
         let allowed =
             |limits: &Self| limits.wins_per_hour.saturating_add(limits.new_players_per_hour);
         let bytes = allowed(self).max(allowed(&Self::default())).saturating_mul(1024);
-        rate(bytes, HOUR, 1).filter(|_| self.wins_per_hour > 0 && self.new_players_per_hour > 0)
+        let is_limited = self.wins_per_hour > 0 && self.new_players_per_hour > 0;
+        [bytes / PLAYER_SHARES, bytes].map(|bytes| rate(bytes, HOUR, 1).filter(|_| is_limited))
+    }
+
+    /// Returns how many wins one player may have in an hour. A limit that is lower than the default is not divided
+    /// below what a player has by default.
+    fn wins_per_player(&self) -> u32 {
+        (self.wins_per_hour.max(Self::default().wins_per_hour) / PLAYER_SHARES)
+            .min(self.wins_per_hour)
     }
 
     pub fn idle(&self) -> Option<Duration> {
@@ -111,27 +124,39 @@ impl Limits {
     }
 }
 
-/// The rate limits that apply to each address.
+/// The rate limits that outlast a connection.
 #[derive(Default)]
 pub struct RateLimits {
+    /// Wrong login keys and club codes.
     pub failed_logins: AddressLimiter,
+    /// Limits what each player says, by their id. `chat` is the outer bound, as a guest can start afresh.
+    pub speech: KeyedLimiter<i64>,
     pub chat: AddressLimiter,
+    pub reports: SharedLimiter,
     /// Limits the announcements of new records, which go to everyone.
     pub records: AddressLimiter,
     pub new_players: AddressLimiter,
-    pub wins: AddressLimiter,
+    /// Limits the wins that improve a result.
+    pub wins: SharedLimiter,
 }
 
 impl RateLimits {
     /// Sets every rate, taking the configurable ones from `limits`.
     pub fn set_rates(&self, limits: &Limits) {
-        let Self { failed_logins, chat, records, new_players, wins } = self;
+        /// An address may send this many minutes of chat at once, so that a whole school can say hello.
+        const CHAT_BURST: u32 = 4;
+        let Self { failed_logins, speech, chat, reports, records, new_players, wins } = self;
         let minute = Duration::from_secs(60);
         failed_logins.set_rate(rate(1, minute, 3));
-        chat.set_rate(rate(120, minute, 1));
+        speech.set_rate(rate(1, Duration::from_secs(2), 5));
+        chat.set_rate(rate(limits.chat_lines_per_minute, minute, CHAT_BURST));
+        reports.set_rates(rate(1, minute, 5), rate(60, minute, CHAT_BURST));
         records.set_rate(rate(60, minute, 1));
         new_players.set_rate(rate(limits.new_players_per_hour, HOUR, 1));
-        wins.set_rate(rate(limits.wins_per_hour, HOUR, 1));
+        wins.set_rates(
+            rate(limits.wins_per_player(), HOUR, 1),
+            rate(limits.wins_per_hour, HOUR, 1),
+        );
     }
 }
 
@@ -150,7 +175,7 @@ mod tests {
         let settings = [
             "",
             "connections_per_ip = 2",
-            "connections_per_ip = 400",
+            "connections_per_ip = 2000",
             "lines_per_second = 400",
             "lines_per_second = 0",
             "connections_per_ip = 0",
@@ -160,8 +185,8 @@ mod tests {
 
     #[test]
     fn storage_follows_the_wins_and_players_that_an_address_may_add() {
-        let kib = |text| limits(text).storage().map(|rate| rate.burst / 1024);
+        let kib = |text| limits(text).storage()[1].map(|rate| rate.burst / 1024);
         let settings = ["", "wins_per_hour = 1", "wins_per_hour = 99000", "wins_per_hour = 0"];
-        assert_eq!(settings.map(kib), [Some(11_000), Some(11_000), Some(100_000), None]);
+        assert_eq!(settings.map(kib), [Some(33_000), Some(33_000), Some(102_000), None]);
     }
 }

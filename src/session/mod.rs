@@ -12,6 +12,7 @@ mod mode;
 mod parked;
 mod player;
 mod playthrough;
+mod pressure;
 mod recorder;
 mod refusal;
 mod saving;
@@ -24,6 +25,7 @@ pub use mode::{Mode, Need, Rematch};
 pub use parked::ParkedGames;
 pub use player::{Player, Reconnection, Rewatch};
 pub use playthrough::{MoveRefusal, Playthrough};
+pub use pressure::{Limit, Pressure, Reached};
 pub use refusal::{Reason, Refusal};
 pub use saving::GuestLogin;
 pub use services::{Context, Services};
@@ -81,7 +83,7 @@ impl Session {
     /// Borrows the session's parts for a handler, and reads the clock.
     pub fn call(&mut self, format: OutputFormat) -> Call<'_> {
         let Self { services, mailbox, player, activity, awaited } = self;
-        let cx = Context::new(services, mailbox, player.presence.address());
+        let cx = Context::new(services, mailbox, player.presence.address(), player.account.id);
         Call { cx, player, activity, awaited, format, is_confirmed: false }
     }
 
@@ -116,7 +118,7 @@ impl Session {
     /// Takes the player offline, and waits until what outlives the connection has been stored.
     pub async fn leave(self) {
         let Self { services, mailbox, player, mut activity, .. } = self;
-        let cx = Context::new(&services, &mailbox, player.presence.address());
+        let cx = Context::new(&services, &mailbox, player.presence.address(), player.account.id);
         let _farewell = services.presence.farewell(player.account.id);
         player.leave(cx, &mut activity).await;
     }
@@ -134,7 +136,7 @@ impl Session {
             name: self.player.account.name.clone(),
             time: self.activity.time(now),
             time_left: self.activity.time_left(now),
-            scene: self.activity.scene(&self.services, now),
+            scene: self.activity.scene(self.cx()),
         }
     }
 
@@ -183,7 +185,16 @@ impl Session {
 
     pub async fn best_results(&self, level: &Level) -> Option<Table<Best>> {
         let ranking = RankingId::by_moves(level.key()?);
-        self.services.leaderboard.top(ranking, 1, self.player.account.id).await.ok()
+        self.services.leaderboard.top(ranking, 1, self.cx().scope()).await.ok()
+    }
+
+    fn cx(&self) -> Context<'_> {
+        Context::new(
+            &self.services,
+            &self.mailbox,
+            self.player.presence.address(),
+            self.player.account.id,
+        )
     }
 }
 
@@ -224,6 +235,7 @@ impl Call<'_> {
     /// Goes on as a new guest on the default level, with nothing of the last player's.
     pub fn become_guest(&mut self) {
         self.player.become_guest(self.cx);
+        self.cx.player = self.player.account.id;
         *self.activity =
             Activity::new(Arc::clone(&self.cx.services.catalog.snapshot().default), self.cx.now);
     }

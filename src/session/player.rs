@@ -4,14 +4,15 @@ use std::collections::HashSet;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::task::{self, Poll, ready};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::playthrough::Playthrough;
+use super::pressure::Limit;
 use super::refusal::Refusal;
 use super::services::{Context, Services};
 use crate::clock::{Sleep, Timestamp};
 use crate::model::{
-    Account, Credential, Epoch, FairPlay, KeyHash, League, LevelKey, Lists, LoginKey, Name,
+    Account, ClubId, Credential, Epoch, FairPlay, KeyHash, League, LevelKey, Lists, LoginKey, Name,
     PlayerId, Preferences, SanctionKind, Term,
 };
 use crate::presence::{Dismissal, PresenceHandle};
@@ -19,9 +20,7 @@ use crate::puzzle::Family;
 use crate::render::GameView;
 use crate::store::Intent;
 use crate::store::intents::{Fenced, MAX_MESSAGES, UndoClaim};
-use crate::throttle::{Rate, RateLimiter};
-
-const CHAT: Rate = Rate { interval: Duration::from_secs(2), burst: 5 };
+use crate::throttle::Exhausted;
 
 /// How a player comes back after losing their connection. The transport says which applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +54,8 @@ pub struct Player {
     pub unseen_messages: Vec<i64>,
     /// The most recent hints, each as the families of its layout and of its position.
     pub hinted: Vec<[Family; 2]>,
-    chat: RateLimiter,
+    /// The club that the player has last made, joined or shown on this connection.
+    pub club: Option<ClubId>,
     /// A muted player who has logged out of this connection. The mute holds for the guest who follows.
     muted_earlier: Option<PlayerId>,
     /// Whether a guest has already been counted as a new player.
@@ -95,7 +95,7 @@ impl Player {
             solved_unranked: HashSet::new(),
             unseen_messages: Vec::new(),
             hinted: Vec::new(),
-            chat: RateLimiter::default(),
+            club: None,
             muted_earlier: None,
             is_registered: false,
             counted_until: Timestamp::default(),
@@ -122,6 +122,7 @@ impl Player {
             self.stored = Stored::default();
             self.guest_login = None;
             self.league = League::People;
+            self.club = None;
             self.unseen_messages.clear();
         }
         self.account = account;
@@ -209,15 +210,15 @@ impl Player {
         self.is_registered = self.is_registered
             || self.account.is_named
             || cx.services.presence.is_closing()
-            || (cx.allowance().has_room() && cx.try_spend(&cx.services.rate_limits.new_players));
+            || (cx.require_storage().is_ok() && cx.admit_new_players(1).is_ok());
         self.is_registered
     }
 
     pub fn register(&mut self, cx: Context<'_>) -> Result<(), Refusal> {
-        match (self.try_register(cx), cx.allowance().has_room()) {
-            (true, _) => Ok(()),
-            (_, true) => Err(Refusal::TooManyPlayers),
-            (_, false) => Err(Refusal::TooMuchStored),
+        if self.try_register(cx) {
+            Ok(())
+        } else {
+            cx.require_storage().and(Err(Refusal::TooManyPlayers))
         }
     }
 
@@ -237,10 +238,14 @@ impl Player {
         {
             return Err(Refusal::Muted(term));
         }
-        // The address is limited too, or reconnecting would reset the limit.
-        let is_allowed =
-            self.chat.try_spend(CHAT, cx.now.steady) && cx.try_spend(&cx.services.rate_limits.chat);
-        is_allowed.then_some(()).ok_or(Refusal::TooFast)
+        let limits = &cx.services.rate_limits;
+        if !limits.speech.allows(self.account.id.0, cx.now.steady) {
+            return Err(Refusal::TooFast(Exhausted::Player));
+        } else if !cx.try_spend(&limits.chat) {
+            cx.note_limit(Limit::Chat);
+            return Err(Refusal::TooFast(Exhausted::Address));
+        }
+        Ok(())
     }
 }
 

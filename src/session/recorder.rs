@@ -20,6 +20,9 @@ const MOST_WAITING: usize = 2 * BACKLOG;
 /// A player with too many games has them pruned after this many new ones, as each pruning reads them all.
 const GAMES_A_PRUNING: u32 = 25;
 
+/// The text of a game of some three hundred moves.
+const ORDINARY_BYTES: usize = 2048;
+
 #[derive(Default)]
 pub struct Recorder {
     waiting: VecDeque<Row>,
@@ -36,6 +39,8 @@ pub struct Row {
     is_new: bool,
     /// The bytes of text that the row adds to the database.
     growth: usize,
+    /// Whether an old game of the player's will be pruned to make room for this one.
+    displaces_a_game: bool,
     /// Whether the game is in the spare row as it stands here.
     has_spare: bool,
 }
@@ -44,14 +49,23 @@ impl Row {
     /// Returns whether the row may be stored even if the allowance is spent. A game of ordinary length may
     /// update its row, and may get one if it `is_current` and a mode needs that to resume it.
     fn is_modest(&self, is_current: bool) -> bool {
-        /// The text of a game of some three hundred moves.
-        const ORDINARY_BYTES: usize = 2048;
         let is_needed = !self.is_new || (is_current && self.game.summary.kind.is_dealt());
-        is_needed && self.game.text_bytes() <= ORDINARY_BYTES
+        is_needed && self.is_ordinary()
     }
 
+    /// Returns whether the game is of ordinary length.
+    pub fn is_ordinary(&self) -> bool {
+        self.game.text_bytes() <= ORDINARY_BYTES
+    }
+
+    /// Charges what the row adds. An ordinary game that takes an old one's place adds nothing, so that playing a level
+    /// over and over uses up no allowance.
     pub fn charge_to(&self, allowance: &Allowance) {
-        if self.is_new { allowance.charge_row(self.growth) } else { allowance.charge(self.growth) }
+        match (self.displaces_a_game && self.is_ordinary(), self.is_new) {
+            (true, _) => {}
+            (false, true) => allowance.charge_row(self.growth),
+            (false, false) => allowance.charge(self.growth),
+        }
     }
 }
 
@@ -69,7 +83,14 @@ impl Recorder {
         let bytes = paid.max(game.text_bytes().try_into().unwrap_or(u32::MAX));
         play.row = RowState { is_stale: false, is_shown_open: true, bytes };
         self.rows += u32::from(paid == 0);
-        Row { game, is_new: paid == 0, growth: (bytes - paid) as usize, has_spare: false }
+        let displaces_a_game = self.rows > MAX_GAMES;
+        Row {
+            game,
+            displaces_a_game,
+            is_new: paid == 0,
+            growth: (bytes - paid) as usize,
+            has_spare: false,
+        }
     }
 
     /// Adds the row of `play` to those that wait, if the game has changed.

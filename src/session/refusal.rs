@@ -9,6 +9,7 @@ use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json};
 use crate::render::{Page, Render, Voice, phrases, say};
 use crate::store::{AccessError, StoreError, WriteError};
 use crate::text::{self, Plain};
+use crate::throttle::Exhausted;
 
 /// A feature's own cause for a refusal. Any `Reason` converts into a [`Refusal`], so `?` works on it.
 pub trait Reason: Debug + Send + Sync + 'static {
@@ -37,9 +38,9 @@ pub enum Refusal {
     NoSuchPlayer(Plain),
     Banned(Term),
     Muted(Term),
-    TooFast,
+    TooFast(Exhausted),
     TooManyPlayers,
-    TooMuchStored,
+    TooMuchStored(Exhausted),
     Solver(Unavailable),
     Storage,
     /// The command has only been asked what it costs, and has stopped short of doing anything. `cost` turns
@@ -67,7 +68,7 @@ impl Refusal {
             Self::NoSuchPlayer(_) => ErrorCode::NoSuchPlayer,
             Self::Banned(_) => ErrorCode::Banned,
             Self::Muted(_) => ErrorCode::Muted,
-            Self::TooFast | Self::TooManyPlayers | Self::TooMuchStored => ErrorCode::TooFast,
+            Self::TooFast(_) | Self::TooManyPlayers | Self::TooMuchStored(_) => ErrorCode::TooFast,
             Self::Storage => ErrorCode::Storage,
             Self::Other(reason) => reason.code(),
         }
@@ -80,7 +81,8 @@ impl Refusal {
                 ErrorParts { seconds: Some(left.as_secs()), ..ErrorParts::default() }
             }
             Self::TooManyPlayers => ErrorCause::TooManyPlayers.into(),
-            Self::TooMuchStored => ErrorCause::TooMuchStored.into(),
+            Self::TooMuchStored(_) => ErrorCause::TooMuchStored.into(),
+            Self::TooFast(Exhausted::Address) => ErrorCause::TooMuchChat.into(),
             Self::Solver(Unavailable::TooLargeToReview) => ErrorCause::TooLargeToReview.into(),
             Self::Other(reason) => reason.parts(lang),
             _ => ErrorParts::default(),
@@ -134,7 +136,17 @@ impl Render for Refusal {
                 "The admin has muted you. You can still play.",
                 "你已被管理员禁言，但仍可继续游戏。"
             ),
-            Self::TooFast => say!(
+            Self::TooFast(Exhausted::Address) => say!(
+                page,
+                "That was not sent: too much has been said from your network, which you may share with others. Try again shortly.",
+                "消息没有发出：来自你所在网络的消息太多了（可能是别人发的），请稍后再试。"
+            ),
+            Self::TooMuchStored(Exhausted::Player) => say!(
+                page,
+                "Sorry, you have stored too much this hour. Try again later; meanwhile \"export\" lets you keep a game yourself.",
+                "抱歉，这一小时你存的内容太多了，请稍后再试。对局可以先用 \"导出\" 自行保存。"
+            ),
+            Self::TooFast(Exhausted::Player) => say!(
                 page,
                 "That was not sent: you are talking too fast. Wait a few seconds.",
                 "消息没有发出：说得太快了，请等几秒。"
@@ -144,7 +156,7 @@ impl Render for Refusal {
                 "Sorry, your address has made too many new players this hour. Try again later.",
                 "抱歉，这一小时来自你这个地址的新玩家太多了，请稍后再试。"
             ),
-            Self::TooMuchStored => say!(
+            Self::TooMuchStored(Exhausted::Address) => say!(
                 page,
                 "Sorry, your address has stored too much this hour. Try again later; meanwhile \"export\" lets you keep a game yourself.",
                 "抱歉，这一小时你这个地址存的内容太多了，请稍后再试。对局可以先用 \"导出\" 自行保存。"

@@ -13,7 +13,9 @@ use super::player::Player;
 use super::services::Context;
 use crate::model::{Lists, LoginKey, Name};
 use crate::render::phrases;
-use crate::store::intents::{Fenced, KeepGame, KeepGuest, KeepLists, KeepPreferences, PruneGames};
+use crate::store::intents::{
+    Fenced, KeepGame, KeepGuest, KeepLists, KeepPreferences, NoteMemberVisit, PruneGames,
+};
 use crate::store::{Quota, Receipt, Turnout, WriteError};
 
 /// The autosave delay. Even with the writer's wait for a batch, a change is on disk within ten seconds.
@@ -199,6 +201,7 @@ impl Player {
         cx: Context<'_>,
         activity: &mut Activity,
     ) -> Result<(), WriteError> {
+        self.note_visit_to_clubs(cx);
         if self.account.is_named && self.stored.has_unstored_choices {
             self.keep_choices(cx, Quota::Departures)?;
         }
@@ -209,6 +212,14 @@ impl Player {
             activity.record(cx.now);
         }
         self.queue_games(cx, activity, Quota::Departures, Haste::Lazy).map(drop)
+    }
+
+    /// Notes for the rosters of the player's clubs that they are here.
+    pub fn note_visit_to_clubs(&self, cx: Context<'_>) {
+        if cx.clubs().is_in_any(self.account.id) {
+            let visit = NoteMemberVisit(self.account.id, cx.now.wall);
+            let _ = cx.services.store.submit_lazily(Quota::Trivia, visit);
+        }
     }
 
     /// Returns whether this is a guest with something to come back to, and whose address may store it.

@@ -7,22 +7,24 @@ use std::sync::atomic::AtomicBool;
 use tokio::sync::watch;
 
 use super::limits::{Limits, RateLimits};
+use super::pressure::{Limit, Pressure};
 use super::refusal::Refusal;
 use crate::analysis::Analysis;
 use crate::calendar::Zone;
 use crate::catalog::{Catalog, Level};
 use crate::clock::{Clock, Now};
 use crate::cluster::Cluster;
-use crate::leaderboard::Leaderboard;
+use crate::leaderboard::{Leaderboard, Scope};
 use crate::metrics::Metrics;
 use crate::model::{
-    Account, FairPlaySettings, GameKind, GameSummary, Lang, LevelKey, LevelKind, Title, spellings,
+    Account, FairPlaySettings, GameKind, GameSummary, Lang, LevelKey, LevelKind, PlayerId, Title,
+    spellings,
 };
 use crate::modes::Modes;
 use crate::presence::{Mail, Mailbox, Presence};
-use crate::store::{Allowance, Charged, Store, StoreError};
+use crate::store::{Allowance, Charged, Clubs, Store, StoreError};
 use crate::text::Plain;
-use crate::throttle::AddressLimiter;
+use crate::throttle::{AddressLimiter, Payer};
 
 /// The state that all of a server's sessions share.
 pub struct Services {
@@ -36,10 +38,13 @@ pub struct Services {
     pub store: Store,
     pub rate_limits: RateLimits,
     pub limits: watch::Sender<Limits>,
+    pub pressure: Pressure,
     pub metrics: Metrics,
     /// Whether the server is about to stop, and a balancer should send it no more players.
     pub is_draining: AtomicBool,
     pub lang: Lang,
+    /// Whether players may chat and send each other messages.
+    pub has_chat: bool,
     /// The clock's zone, for those who need no reading of it.
     pub zone: Zone,
     /// How many days a guest's results are kept, or 0 for ever.
@@ -51,7 +56,8 @@ impl Services {
     /// Applies `limits` to the server, including the connections that are already open.
     pub fn set_limits(&self, limits: Limits) {
         self.rate_limits.set_rates(&limits);
-        self.store.set_growth_rate(limits.storage());
+        let [player, address] = limits.storage();
+        self.store.set_growth_rates(player, address);
         if *self.limits.borrow() != limits {
             self.limits.send_replace(limits);
             self.presence.broadcast_here(Mail::LimitsChanged, None);
@@ -93,21 +99,51 @@ impl Services {
     }
 }
 
-/// The shared services, as one command from one address uses them.
+/// The shared services, as one command from one player uses them.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub services: &'a Services,
     pub mailbox: &'a Arc<Mailbox>,
     pub address: IpAddr,
+    /// Who asks. That decides which clubs, pupils and contests exist for the command, and who pays for it.
+    pub player: PlayerId,
     /// When the line arrived.
     pub now: Now,
     /// Whether the player only asks what a command would cost. See [`Refusal::Quoted`].
     pub is_quoting: bool,
+    /// Whether a club's owner is looking at a member's game, which that club's contests do not hide from them.
+    pub is_supervising: bool,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(services: &'a Services, mailbox: &'a Arc<Mailbox>, address: IpAddr) -> Self {
-        Self { services, mailbox, address, now: services.clock.now(), is_quoting: false }
+    pub fn new(
+        services: &'a Services,
+        mailbox: &'a Arc<Mailbox>,
+        address: IpAddr,
+        player: PlayerId,
+    ) -> Self {
+        let now = services.clock.now();
+        Self { services, mailbox, address, player, now, is_quoting: false, is_supervising: false }
+    }
+
+    pub fn clubs(self) -> &'a Clubs {
+        self.services.store.clubs()
+    }
+
+    /// Returns whose results the player is shown unless they ask otherwise: everyone's, or a hidden pupil's club's.
+    pub fn scope(self) -> Scope {
+        let club = self.clubs().confinement(self.player).and_then(|id| self.clubs().get(id));
+        Scope { viewer: Some(self.player), club }
+    }
+
+    /// Tells the admin that the player has run into `limit`.
+    pub fn note_limit(self, limit: Limit) {
+        self.services.pressure.note(limit, self.address, self.now.steady);
+    }
+
+    /// Returns who is charged for the command. Nobody is at a trusted address.
+    pub fn payer(self) -> Option<Payer> {
+        (!self.is_trusted()).then_some(Payer { player: self.player.0, address: self.address })
     }
 
     /// Returns a handle to the solver that queues its jobs under this address.
@@ -125,24 +161,39 @@ impl<'a> Context<'a> {
         self.is_trusted() || throttle.allows(self.address, self.now.steady)
     }
 
-    /// Returns this address's allowance for adding data to the database.
+    /// Counts this many new `players` against the address's limit, or refuses if it has been reached.
+    pub fn admit_new_players(self, players: usize) -> Result<(), Refusal> {
+        let (limiter, more) = (&self.services.rate_limits.new_players, players.saturating_sub(1));
+        if !self.try_spend(limiter) {
+            self.note_limit(Limit::NewPlayers);
+            return Err(Refusal::TooManyPlayers);
+        }
+        limiter.spend(self.address, more.try_into().unwrap_or(u32::MAX), self.now.steady);
+        Ok(())
+    }
+
+    /// Returns the player's allowance for adding data to the database.
     pub fn allowance(self) -> Allowance {
-        self.services.store.allowance((!self.is_trusted()).then_some(self.address), self.now.steady)
+        self.services.store.allowance(self.payer(), self.now.steady)
     }
 
-    /// Refuses if this address has used up its storage allowance for now.
+    /// Refuses if the player or their address has used up its storage allowance for now.
     pub fn require_storage(self) -> Result<(), Refusal> {
-        self.allowance().has_room().then_some(()).ok_or(Refusal::TooMuchStored)
+        self.allowance()
+            .check()
+            .inspect_err(|_| self.note_limit(Limit::Storage))
+            .map_err(Refusal::TooMuchStored)
     }
 
-    /// Wraps `intent` so that the rows which it adds count against this address.
+    /// Wraps `intent` so that the rows which it adds count against the player's allowance.
     pub fn charged<I>(self, intent: I) -> Charged<I> {
         self.allowance().paying_for(intent)
     }
 
-    /// Finds the player called `typed`, or refuses.
+    /// Finds the player called `typed`, or refuses. Whoever is hidden from the asker is taken not to exist.
     pub async fn find_player(self, typed: &str) -> Result<Account, Refusal> {
         let found = self.services.find_player(typed).await?;
+        let found = found.filter(|account| self.clubs().circle(self.player).has(account.id));
         found.ok_or_else(|| Refusal::NoSuchPlayer(Plain::quote(typed)))
     }
 

@@ -1,9 +1,8 @@
-//! Limits how fast one address can make the database grow.
+//! Limits how fast one player, and one address, can make the database grow.
 //!
 //! An intent notes the rows that it adds. When it is wrapped in [`Charged`], they count against the
-//! address that caused them.
+//! player who caused them, and against their address.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -11,41 +10,45 @@ use std::time::Instant;
 use super::Store;
 use super::error::StoreError;
 use super::transaction::{Intent, Transaction};
-use crate::throttle::{AddressLimiter, Rate};
+use crate::throttle::{Exhausted, Payer, Rate, SharedLimiter};
 
 /// The bytes that a row and its index entries take in the database, not counting any long text.
 const ROW_BYTES: usize = 200;
 
-/// The room that one address has left in the database.
+/// The room that one player at one address has left in the database.
 #[derive(Clone)]
 pub struct Allowance {
-    limiter: Arc<AddressLimiter>,
-    /// `None` for a trusted address, which has no limit.
-    address: Option<IpAddr>,
+    limiter: Arc<SharedLimiter>,
+    /// `None` at a trusted address, which has no limit.
+    payer: Option<Payer>,
     now: Instant,
 }
 
 impl Store {
-    /// Sets how many bytes each address may add. `None` lifts the limit.
-    pub fn set_growth_rate(&self, rate: Option<Rate>) {
-        self.growth.set_rate(rate);
+    /// Sets how many bytes each player and each address may add. `None` lifts a limit.
+    pub fn set_growth_rates(&self, player: Option<Rate>, address: Option<Rate>) {
+        self.growth.set_rates(player, address);
     }
 
-    /// Returns the allowance of `address`, or with no address one that never runs out.
-    pub fn allowance(&self, address: Option<IpAddr>, now: Instant) -> Allowance {
-        Allowance { limiter: Arc::clone(&self.growth), address, now }
+    /// Returns the allowance of `payer`, or with none one that never runs out.
+    pub fn allowance(&self, payer: Option<Payer>, now: Instant) -> Allowance {
+        Allowance { limiter: Arc::clone(&self.growth), payer, now }
     }
 }
 
 impl Allowance {
-    pub fn has_room(&self) -> bool {
-        self.address.is_none_or(|address| !self.limiter.is_overdrawn(address, self.now))
+    pub fn check(&self) -> Result<(), Exhausted> {
+        self.payer.map_or(Ok(()), |payer| self.limiter.check(payer, self.now))
     }
 
-    /// Counts `bytes` against the address, whether or not it has room for them.
+    pub fn has_room(&self) -> bool {
+        self.check().is_ok()
+    }
+
+    /// Counts `bytes`, whether or not there is room for them.
     pub fn charge(&self, bytes: usize) {
-        if let Some(address) = self.address.filter(|_| bytes > 0) {
-            self.limiter.spend(address, bytes.try_into().unwrap_or(u32::MAX), self.now);
+        if let Some(payer) = self.payer.filter(|_| bytes > 0) {
+            self.limiter.spend(payer, bytes.try_into().unwrap_or(u32::MAX), self.now);
         }
     }
 

@@ -29,6 +29,8 @@ const RESULTS: &str =
 /// The rows from which the rankings are built.
 pub struct Contents {
     pub players: Vec<Account>,
+    /// The pupils who are left out of the public rankings.
+    pub hidden: Vec<PlayerId>,
     pub results: Vec<ResultRow>,
     /// The rows of the modes' tables, each as the change that would add it.
     pub mode_rows: Vec<ModeChange>,
@@ -40,6 +42,10 @@ impl Contents {
     pub(super) async fn load(database: &Database) -> Result<Self, StoreError> {
         Ok(Self {
             players: scan(database, PLAYERS, |row| rows::account(row).map(Some)).await?,
+            hidden: scan(database, "SELECT player FROM pupils WHERE hidden = 1", |row| {
+                Ok(Some(PlayerId(row.integer(0)?)))
+            })
+            .await?,
             results: scan(database, RESULTS, |row| rows::result(row).map(Some)).await?,
             mode_rows: ModeChange::load(database).await?,
         })

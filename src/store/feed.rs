@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast, mpsc, watch};
 use tracing::warn;
 
+use super::clubs::Clubs;
 use super::contents::Contents;
 use super::database::Database;
 use super::error::{StoreError, Tampering};
 use super::{Connection, Store, reads};
-use crate::model::{Account, PlayerId, RankingId, ResultRow, Sanction};
+use crate::model::{Account, ClubId, PlayerId, RankingId, ResultRow, Sanction};
 use crate::modes::{ModeChange, ModeMirrors};
 use crate::puzzle::Fingerprint;
 
@@ -31,6 +32,10 @@ pub enum Change {
     PlayerGone(PlayerId),
     Result(ResultRow),
     ResultGone(PlayerId, RankingId),
+    /// A club, with its members and pupils, is to be read again.
+    Club(ClubId),
+    /// Whether a pupil is now left out of the public rankings.
+    Hidden(PlayerId, bool),
     /// The bans and mutes are to be read again.
     Sanctions,
     /// The best known solutions of the board with this fingerprint are to be read again.
@@ -91,6 +96,7 @@ pub(super) async fn trim(db: &mut Connection, position: i64) -> Result<(), sqlx:
 #[derive(Clone)]
 pub(super) struct Mirrors {
     pub sanctions: watch::Sender<Vec<Sanction>>,
+    pub clubs: Clubs,
     pub modes: ModeMirrors,
     pub ways: broadcast::Sender<(Fingerprint, String)>,
 }
@@ -99,6 +105,7 @@ impl Mirrors {
     pub async fn load(db: &mut Connection) -> Result<Self, StoreError> {
         Ok(Self {
             sanctions: watch::Sender::new(reads::sanctions(db).await?),
+            clubs: Clubs::load(db).await?,
             modes: ModeMirrors::load(db).await?,
             ways: broadcast::Sender::new(WAITING_WAYS),
         })
@@ -108,6 +115,7 @@ impl Mirrors {
         if update.may_include(&Change::Sanctions) {
             self.sanctions.send_replace(reads::sanctions(db).await?);
         }
+        self.clubs.follow(db, update).await?;
         self.modes.follow(db, update).await?;
         let Update::Changes(changes) = update else { return Ok(()) };
         for change in changes {

@@ -177,6 +177,8 @@ pub enum Lookup {
     /// The game that the player last had open in free play, even if they have not moved in it.
     FreePlay,
     OfKind(GameKind),
+    /// Any game that has a move in it, on this board or on any.
+    Played(Option<LevelKey>),
 }
 
 pub async fn find(
@@ -211,6 +213,10 @@ pub async fn find(
             let query = format!("SELECT {SUMMARY}, {REST} FROM games WHERE {PLAYED}");
             about(player, format!("{query} AND board = $2 {order}"))
                 .bind(LevelKey::Daily(daily).to_string())
+        }
+        Lookup::Played(None) => latest(PLAYED),
+        Lookup::Played(Some(board)) => {
+            latest(&format!("{PLAYED} AND board = $2")).bind(board.to_string())
         }
         Lookup::FreePlay => latest(&format!("player = $1 AND slot IS NULL AND {FREE_PLAY}")),
         Lookup::OfKind(kind) => {

@@ -5,6 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use sqlx::AssertSqlSafe;
 
+use super::{Store, StoreError};
+use crate::clock;
 use crate::model::ServerId;
 
 pub const HEARTBEAT: Duration = Duration::from_secs(2);
@@ -63,4 +65,17 @@ pub fn is_alive() -> String {
 /// Returns the query for the heartbeats of every live server.
 pub fn alive() -> AssertSqlSafe<String> {
     AssertSqlSafe(format!("SELECT id, {AGE}, about FROM servers WHERE {} ORDER BY id", is_alive()))
+}
+
+impl Store {
+    /// Returns whether a server that was alive in the last `span` has fallen silent without saying that it stops. It
+    /// may be cut off from the database, with wins that it has yet to write.
+    pub async fn has_lost_a_server(&self, span: Duration) -> Result<bool, StoreError> {
+        if !self.is_shared() {
+            return Ok(false);
+        }
+        let query = format!("SELECT 1 FROM servers WHERE NOT {} AND {AGE} < $1", is_alive());
+        let query = sqlx::query(AssertSqlSafe(query)).bind(clock::millis(span + LIFE));
+        Ok(self.first(query, |_| Ok(())).await?.is_some())
+    }
 }

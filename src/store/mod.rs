@@ -14,6 +14,7 @@ mod allowance;
 pub mod backup;
 mod batch;
 pub mod channels;
+mod clubs;
 mod contents;
 mod copy;
 mod database;
@@ -39,6 +40,7 @@ mod turnout;
 mod writer;
 
 pub use allowance::{Allowance, Charged};
+pub use clubs::Clubs;
 pub use contents::{Contents, scan};
 pub use copy::copy;
 pub use database::{Database, PostgresUrl};
@@ -66,7 +68,7 @@ use crate::clock::Timestamp;
 use crate::model::{NameKey, PlayerId, Plays, Sanction, SanctionKind, ServerId, Term};
 use crate::modes::ModeMirrors;
 use crate::puzzle::Fingerprint;
-use crate::throttle::AddressLimiter;
+use crate::throttle::SharedLimiter;
 use feed::Mirrors;
 use intents::Impose;
 use queue::Queue;
@@ -84,8 +86,8 @@ pub struct Store {
     readers: Arc<Readers>,
     queue: Queue,
     mirrors: Mirrors,
-    /// Limits the bytes that each address adds.
-    growth: Arc<AddressLimiter>,
+    /// Limits the bytes that each player and each address adds.
+    growth: Arc<SharedLimiter>,
     unwritten_plays: Arc<Mutex<HashMap<Fingerprint, Plays>>>,
     unwritten_turnout: Arc<Mutex<BTreeMap<Day, Turnout>>>,
     /// The new keys of names that are still stored under outdated ones. `None` until the first scan is
@@ -94,6 +96,10 @@ pub struct Store {
 }
 
 impl Store {
+    pub fn clubs(&self) -> &Clubs {
+        &self.mirrors.clubs
+    }
+
     /// Returns the tables that modes keep in memory.
     pub fn mode_mirrors(&self) -> &ModeMirrors {
         &self.mirrors.modes

@@ -17,7 +17,7 @@ mod daily_optima;
 mod gather_games;
 
 /// The schema's version is the number of these applied. Add to the end; never edit a released one.
-const MIGRATIONS: [&str; 12] = [
+const MIGRATIONS: [&str; 13] = [
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
     include_str!("migrations/3.sql"),
@@ -30,12 +30,13 @@ const MIGRATIONS: [&str; 12] = [
     include_str!("migrations/10.sql"),
     include_str!("migrations/11.sql"),
     include_str!("migrations/12.sql"),
+    include_str!("migrations/13.sql"),
 ];
 pub const KNOWN: i64 = MIGRATIONS.len() as i64;
 
 /// The oldest schema whose servers can run beside this one. The latest migration records the same, for
 /// those servers to read.
-const OLDEST_BESIDE: i64 = 12;
+const OLDEST_BESIDE: i64 = 13;
 /// The first schema in which servers write heartbeats.
 const FIRST_SHARED: usize = 8;
 

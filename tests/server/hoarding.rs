@@ -37,9 +37,9 @@ fn an_address_can_store_only_so_much() {
             .find(|reply| reply["ok"] != true);
         refused.inspect(|reply| assert_has(&reply.to_string(), "stored too much")).is_some()
     };
-    let names = (0..30).find(fills).unwrap();
-    assert!(names > 15, "{names}");
-    assert!(server.path("data/klotski.db").metadata().unwrap().len() < 16_000_000);
+    let names = (0..70).find(fills).unwrap();
+    assert!(names > 45, "{names}");
+    assert!(server.path("data/klotski.db").metadata().unwrap().len() < 48_000_000);
 
     let mut other = Client::program_at([127, 0, 0, 2], server.address);
     other.ok("name Ada");
@@ -59,7 +59,7 @@ fn saving_over_a_slot_stores_nothing_more() {
 #[test]
 fn a_full_solver_queue_is_full_only_for_its_address() {
     let server = Server::with(&[("config/server.toml", "[solver]\nqueue = 1")]);
-    let mut hogs: Vec<_> = (0..60).map(|_| server.program()).collect();
+    let mut hogs: Vec<_> = (0..200).map(|_| server.program()).collect();
     let mut other = Client::program_at([127, 0, 0, 2], server.address);
     for hog in &mut hogs {
         hog.send("random 138\n");

@@ -12,11 +12,14 @@ fn is_let_in(server: &Server) -> bool {
 fn connections_past_a_limit_are_told_why_and_places_come_free() {
     for (limits, why) in [
         ("connections = 2\ntrusted = ['127.0.0.1']", "the server is full"),
-        ("connections_per_ip = 2", "too many connections from your address"),
+        ("connections_per_ip = 2", "as many connections as this server allows one address"),
     ] {
         let server = limited(limits);
         let players = [server.player(), server.player()];
         assert_has(&Client::connect(server.address).rest(), why);
+        let setting = format!("limits.{} ", limits.split(' ').next().unwrap());
+        assert_has(&server.admin("status"), &format!("{setting}raises it"));
+        eventually(|| server.log().contains(&setting));
         drop(players);
         eventually(|| is_let_in(&server));
     }
@@ -52,7 +55,8 @@ fn an_address_has_only_so_many_new_players_and_wins() {
     let mut other = server.program();
     assert_eq!(other.refused("name Bo"), "too_fast");
     assert_eq!(other.win("first-lesson")["ranked"], false);
-    assert_eq!([(); 3].map(|()| ada.win("first-lesson")["ranked"] == true), [true, true, false]);
+    let levels = ["first-lesson", "first-lesson", "seven-paces", "classic"];
+    assert_eq!(levels.map(|level| ada.win(level)["ranked"] == true), [true, true, true, false]);
 }
 
 #[cfg(target_os = "linux")]

@@ -3,6 +3,7 @@
 mod admin;
 mod best_known;
 mod clients;
+mod clubs;
 mod cluster;
 mod command_line;
 mod config_folder;

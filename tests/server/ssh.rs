@@ -160,14 +160,14 @@ fn bans_and_limits_are_shared_with_the_game_port() {
     let mut terminal = host.screen(Some(&key));
     terminal.press(":name Ada\r", "login Ada");
     let second = host.server.player();
-    let refusal = |host: &Host| Client::connect(host.address()).rest();
-    assert_has(&refusal(&host), "too many connections from your address");
+    let expect_refusal = |host: &Host, why: &[u8]| Client::connect(host.address()).bytes_until(why);
+    expect_refusal(&host, b"as many connections");
     drop(second);
     host.server.admin("ban Ada");
     terminal.press("", "You are banned");
     eventually(|| Client::connect(host.server.address).line().starts_with("Welcome"));
     host.server.admin("ban 127.0.0.1");
-    assert_has(&refusal(&host), "You are banned");
+    expect_refusal(&host, b"You are banned");
 }
 
 #[test]

@@ -148,7 +148,7 @@ fn a_reload_applies_limits_names_the_rest_and_refuses_a_broken_file() {
         set(broken);
         let (code, verdict) = server.try_admin("--data data reload");
         assert!(code == 1 && verdict.contains(why), "{verdict}");
-        assert_has(&Client::connect(server.address).rest(), "too many connections");
+        assert_has(&Client::connect(server.address).rest(), "as many connections");
     }
     set("[limits]\nconections = 9");
     assert_has(&server.admin("status"), "connected: 2");

@@ -43,16 +43,18 @@ fn a_request_that_never_comes_is_not_waited_for() {
 
 #[test]
 fn players_share_a_limit_with_the_game_port_and_pages_have_their_own() {
-    let (server, web) = start("[limits]\nconnections_per_ip = 2", &[]);
+    let (server, web) = start("metrics = '127.0.0.1:0'\n[limits]\nconnections_per_ip = 2", &[]);
     let (_nc, tab) = (server.program(), Tab::try_open(web, &[]).unwrap());
     assert_eq!(Tab::try_open(web, &[]).err(), Some(503));
-    assert_has(&Client::connect(server.address).rest(), "too many connections");
+    assert_has(&Client::connect(server.address).rest(), "as many connections");
+    let metrics = get(server.port("metrics"), "/metrics", "");
+    assert_has(&text(&metrics.body), "klotski_turned_away_total 2");
     let mut pages = Vec::new();
     eventually(|| {
         let mut client = Client::connect(web);
         let status = client.request("GET /top", "", "").status;
         pages.extend((status == 200).then_some(client));
-        pages.len() == 8
+        pages.len() == 12
     });
     assert_eq!(get(web, "/top", "").status, 503);
     drop((tab, pages));

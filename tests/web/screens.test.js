@@ -131,6 +131,31 @@ for (const [size, device, locale, colorScheme] of [
     await drag(page, ...(await wayOnScreen(page)));
     await press(page, t("Share", "分享"));
     await look("share", ".dialog");
+    await visit("clubs", "/club", "form");
+    await page.getByLabel(t("Its name", "社团名称")).fill("7B");
+    await press(page, t("Make it", "新建"));
+    await press(page, t("Add pupils", "添加学生"));
+    await page.getByLabel(t("Names", "名单")).fill("Ada\n小明\nBartholomew Jones\nCy");
+    await look("pupils", ".dialog");
+    await press(page, t("Make the cards", "生成登录卡"));
+    await look("cards", ".login-cards svg");
+    const [pupil, key] = [
+      await server.nc(),
+      await page.locator(".login-cards code").first().innerText(),
+    ];
+    await pupil.ask(`login Ada-2 ${key}`);
+    await press(page, t("Done", "完成"));
+    await press(page, t("Open a contest", "举办竞赛"));
+    await page.getByLabel(t("A short name", "竞赛代号")).fill("week-1");
+    await look("club-contest", ".dialog");
+    await press(page, t("Open it", "举办"));
+    await look("roster", ".club-contest");
+    await press(page, t("Settings", "设置"));
+    await look("club-settings", ".dialog");
+    await press(page, t("Close the club", "解散社团"));
+    await press(page, t("Yes", "确定"));
+    await pupil.event("club");
+    await pupil.ask("quit");
     await visit("levels", "/levels", ".tile");
     await visit("pack", "/levels/cars", ".tile");
     await ada.ask("challenge Eve");

@@ -12,8 +12,8 @@ const BLINK = 1500;
 const REFUSALS = /** @type {Record<string, string>} */ ({
   banned: t("The admin has banned your network from this server.", "你所在的网络已被管理员封禁。"),
   crowded: t(
-    "Your network has too many connections here. Close one, and this page will get in.",
-    "来自你所在网络的连接太多了。关掉一个，本页就会自动连上。",
+    "Your network has as many connections as this server allows. This page keeps trying, and the admin can raise the limit.",
+    "你所在网络的连接数已达到上限。本页会继续尝试，管理员也可以提高上限。",
   ),
   full: t("The server is full. This page keeps trying.", "服务器已满，本页会继续尝试。"),
 });

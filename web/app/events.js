@@ -52,6 +52,14 @@ function wording(event) {
         t(`From the admin: ${event.text}`, `管理员公告：${event.text}`),
         button(t("OK", "知道了"), () => {}),
       ];
+    case "club":
+      return [
+        {
+          removed: t(`You are no longer in ${event.club}.`, `你已被移出 ${event.club}。`),
+          closed: t(`${event.club} has been closed.`, `${event.club} 已解散。`),
+          handed_over: t(`You now own ${event.club}.`, `你现在是 ${event.club} 的社长。`),
+        }[event.change],
+      ];
     case "best_known":
       return [
         t(`${event.name} has beaten the solver.`, `${event.name} 胜过了求解器。`),
@@ -102,6 +110,14 @@ function wording(event) {
       return [t(`Contest ${event.contest} is called off.`, `竞赛 ${event.contest} 已取消。`)];
     case "contest_over": {
       const { winner, contest } = event;
+      const soFar = winner ? t(` So far ${winner} leads.`, `目前 ${winner} 领先。`) : "";
+      if (event.provisional)
+        return [
+          t(
+            `Contest ${contest} is over, but results are still to come.`,
+            `竞赛 ${contest} 已结束，但还有成绩没有送达。`,
+          ) + soFar,
+        ];
       const text = winner
         ? t(`${winner} wins contest ${contest}.`, `${winner} 赢得竞赛 ${contest}。`)
         : t(`Contest ${contest} is over.`, `竞赛 ${contest} 已结束。`);

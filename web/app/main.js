@@ -1,5 +1,6 @@
 // Starts the game. Listeners hear a message in the order in which they are imported here.
 
+import "./card-link.js";
 import { noteDrawn, noteStarted } from "./stalled.js";
 import "./identity.js";
 import { shown } from "./game.js";
@@ -8,11 +9,13 @@ import "./banner.js";
 
 import { go, path, routes, showAddress, updateScreen } from "./router.js";
 import { account } from "./screens/account.js";
+import { clubs, join } from "./screens/clubs.js";
 import { compete } from "./screens/compete.js";
 import { contest } from "./screens/contest.js";
 import { editor } from "./screens/editor.js";
 import { games } from "./screens/games.js";
 import { levels } from "./screens/levels.js";
+import { card } from "./screens/login-cards.js";
 import { people } from "./screens/people.js";
 import { board, daily, inHand, level } from "./screens/play.js";
 import { replay, review, solution } from "./screens/playback.js";
@@ -33,6 +36,9 @@ const SCREENS = {
   compete,
   contest,
   people,
+  club: clubs,
+  join,
+  card,
   me: account,
   games,
   editor,

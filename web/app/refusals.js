@@ -46,10 +46,12 @@ const BY_CAUSE = {
     "那一天没有每日一题，可以玩最近一年的题。",
   ),
   open_contest: ({ name }) =>
-    t(
-      `This board is in contest ${name}, so its solutions stay hidden until that ends.`,
-      `这是竞赛 ${name} 的题目，结束前不公开解法。`,
-    ),
+    !name
+      ? t("A club cannot chat during its contest.", "社团竞赛期间不能聊天。")
+      : t(
+          `This board is in contest ${name}, so its solutions stay hidden until that ends.`,
+          `这是竞赛 ${name} 的题目，结束前不公开解法。`,
+        ),
   open_daily: fixed(
     "Solutions to today's daily stay hidden until the day is over.",
     "今天的每日一题要过了当天才公开解法。",
@@ -95,9 +97,46 @@ const BY_CAUSE = {
     "你所在网络这一小时的新玩家太多了，请稍后再试。",
   ),
   too_much_stored: fixed(
-    "Your network has stored too much this hour. Try again later.",
-    "你所在网络这一小时存的内容太多了，请稍后再试。",
+    "You or your network have stored too much this hour. Try again later.",
+    "你或你所在的网络这一小时存的内容太多了，请稍后再试。",
   ),
+  too_much_chat: fixed(
+    "That was not sent: too much has been said from your network. Try again shortly.",
+    "没有发出：来自你所在网络的消息太多了，请稍后再试。",
+  ),
+  off_on_server: fixed(
+    "Chat and messages are turned off on this server.",
+    "本服务器已关闭聊天和私信。",
+  ),
+  off_in_club: fixed(
+    "Chat is off in your club. You can still write to its owner.",
+    "你的社团没有开放聊天，但你仍可以给社长发私信。",
+  ),
+  wrong_code: fixed(
+    "No club has that code. Its owner may have replaced it.",
+    "没有社团使用这个邀请码，社长可能已经更换了。",
+  ),
+  club_name: ({ name, limit }) =>
+    name
+      ? t(`You are in a club called ${name} already.`, `你已经有名为 ${name} 的社团了。`)
+      : t(
+          `Choose another name, of up to ${limit} letters.`,
+          `请换一个名称，最多 ${limit} 个字母，汉字减半。`,
+        ),
+  not_owner: ({ name }) =>
+    t(`Only the owner of ${name} can do that.`, `只有 ${name} 的社长可以这样做。`),
+  is_owner: ({ name }) => t(`First hand ${name} over, or close it.`, `请先转让或解散 ${name}。`),
+  is_pupil: ({ name }) =>
+    name
+      ? t(
+          `Nobody was added, as ${name} is a pupil here already. Take that line out, or add an initial.`,
+          `没有添加任何人：社团里已经有学生 ${name}。请删掉这一行，或在名字里加个区分。`,
+        )
+      : t("A pupil cannot do that.", "学生账号不能这样做。"),
+  not_pupil: ({ name }) => t(`${name} has an account of their own.`, `${name} 用的是自己的账号。`),
+  too_many_clubs: ({ limit }) =>
+    t(`You are in ${limit} clubs, which is the most.`, `你已加入 ${limit} 个社团，不能再多了。`),
+  club_full: ({ limit }) => t(`A club holds ${limit} members.`, `一个社团最多 ${limit} 人。`),
   too_many_races: fixed(
     "Too many races are on. Join one instead.",
     "进行中的比赛太多了，加入一场吧。",
@@ -180,7 +219,10 @@ const BY_CODE = {
       `存档已达 ${limit} 个的上限，请先删除一个。`,
     ),
   no_such_save: fixed("That save is gone.", "没有这个存档。"),
-  no_such_game: fixed("You have no such game.", "你没有这一局。"),
+  no_such_game: ({ name }) =>
+    name
+      ? t(`${name} has no such game yet.`, `${name} 还没有这样的对局。`)
+      : t("You have no such game.", "你没有这一局。"),
   name_taken: ({ name }) =>
     t(`${name}, or a name that looks like it, is taken.`, `${name} 或与它相像的名字已经有人用了。`),
   bad_login: fixed(
@@ -220,6 +262,10 @@ const BY_CODE = {
     "请先完成或放弃当前这一局。",
   ),
   no_such_challenge: fixed("That challenge is no longer waiting.", "这个挑战已经不在了。"),
+  no_such_club: fixed("You are not in that club.", "你不在这个社团里。"),
+  not_allowed: fixed("You cannot do that.", "你不能这样做。"),
+  chat_off: fixed("Chat is off.", "聊天已关闭。"),
+  bad_contest: ({ fault }) => t(`That was not done: ${fault}`, `没有完成：${fault}`),
   no_such_contest: fixed("There is no such contest.", "没有这场竞赛。"),
   contest_shut: ({ name, seconds }) =>
     seconds == null
@@ -234,7 +280,10 @@ const BY_CODE = {
 export function explain(error) {
   const wording = ("cause" in error && error.cause && BY_CAUSE[error.cause]) || BY_CODE[error.code];
   // A server that has been upgraded under this page may have a code that is new.
-  return wording ? wording(error) : error.message;
+  if (!wording) return error.message;
+  // In a list of names, it has to say which is meant.
+  const which = error.code === "bad_name" && error.name ? `${error.name}: ` : "";
+  return which + wording(error);
 }
 
 /** Returns why `reply` is a refusal, or nothing if it is not one. @type {(reply: Reply) => string} */

@@ -19,6 +19,9 @@ const SECTIONS = /** @type {Record<string, string>} */ ({
   contest: "/compete",
   editor: "/levels",
   watch: "/people",
+  club: "/people",
+  join: "/people",
+  card: "/me",
   games: "/me",
 });
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));

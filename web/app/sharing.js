@@ -35,11 +35,16 @@ export function copyable(label, text) {
   return h("div", { class: "copyable" }, area, row(copier, sender), problem);
 }
 
+/** Returns whether the page was opened by an address that no other computer can use. @type {() => boolean} */
+export function isLocal() {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
+}
+
 /** Shows the link to `address` on this site, as {@link copyable} does. @type {(address: string) => HTMLElement} */
 export function copyableLink(address) {
   const element = copyable(t("Link", "链接"), location.origin + address);
-  const isLocal = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
+
   const warning = t("It works only on this computer.", "此链接只在本机有效。");
-  if (isLocal) element.querySelector(".row")?.append(h("small", {}, warning));
+  if (isLocal()) element.querySelector(".row")?.append(h("small", {}, warning));
   return element;
 }

@@ -4,7 +4,18 @@
 
 /** @type {Omit<State, "now" | "inbox"> & {inbox: Conversation[]}} */
 export const state = {
-  player: { name: "", guest: true, quiet: false, private: false, steps: false, newcomer: true },
+  player: {
+    name: "",
+    guest: true,
+    quiet: false,
+    private: false,
+    steps: false,
+    newcomer: true,
+    pupil: false,
+    hidden: false,
+  },
+  clubs: [],
+  chat: true,
   race: null,
   contests: [],
   inbox: [],
@@ -41,8 +52,8 @@ export function setClock(now) {
 }
 
 /** @type {(sent: State) => void} */
-export function setState({ player, race, contests, inbox }) {
-  Object.assign(state, { player, race, contests, inbox: inbox ?? state.inbox });
+export function setState({ player, clubs, chat, race, contests, inbox }) {
+  Object.assign(state, { player, clubs, chat, race, contests, inbox: inbox ?? state.inbox });
 }
 
 /** Returns the seconds until `time` by the server's clock. @type {(time: number) => number} */

@@ -1,4 +1,4 @@
-//! Tells everyone when a contest is set, starts, is extended and ends.
+//! Tells a contest's players when it is set, starts, is extended and ends.
 //!
 //! This task decides nothing: a contest's phase follows from its stored times and the clock.
 
@@ -11,82 +11,125 @@ use tracing::info;
 
 use super::record::{Contest, ContestSerial, Phase};
 use super::reply::ContestEvent;
-use crate::clock::Timestamp;
-use crate::model::LevelId;
+use crate::clock::{DAY, Timestamp};
+use crate::model::PlayerId;
 use crate::session::Services;
 
 /// The longest sleep between checks. Contests go by the wall clock, which may be set during a sleep.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
+
+/// How often to check whether a contest's winners have become known, or final.
 const RETRY: Duration = Duration::from_secs(1);
 
-/// The phase and the end that were last announced for each contest that has yet to end.
-type Told = HashMap<ContestSerial, (LevelId, Phase, Timestamp)>;
+/// A contest as its players have it, or as one member has it who was given more time.
+type Sitting = (ContestSerial, Option<PlayerId>);
+
+/// How each sitting stood when it was last announced, until its final result has been.
+type Told = HashMap<Sitting, (Arc<Contest>, Phase)>;
 
 /// Returns the task that announces contests. It runs until the store is gone.
 pub fn run(services: Arc<Services>) -> impl Future<Output = ()> {
-    let mut contests = services.store.mode_mirrors().contests.subscribe();
+    let mut changes = services.store.mode_mirrors().contests.subscribe();
     // Contests that are already live need no announcement, as the greeting mentions them.
-    let mut told = live(&contests.borrow_and_update(), services.clock.now().wall);
+    let now = services.clock.now().wall;
+    let mut told: Told = sittings(&services)
+        .filter(|(_, contest)| now < contest.ends)
+        .map(|(sitting, contest)| (sitting, (Arc::clone(&contest), contest.phase(now))))
+        .collect();
     async move {
         loop {
-            let (all, now) = (Arc::clone(&contests.borrow_and_update()), services.clock.now());
-            let before = std::mem::replace(&mut told, live(&all, now.wall));
-            let undecided = announce(&services, &all, before, now.wall).await;
-            let retry = (!undecided.is_empty()).then(|| tokio::time::sleep(RETRY));
-            told.extend(undecided);
-            let turns = all.iter().flat_map(|contest| [contest.starts, contest.ends]);
+            changes.mark_unchanged();
+            let now = services.clock.now();
+            told = announce(&services, told, now.wall).await;
+            let turns = told.values().flat_map(|(contest, _)| [contest.starts, contest.ends]);
             let next_turn = turns.filter(|&turn| turn > now.wall).min().map(|turn| {
                 services.clock.sleep_until(now.steady + turn.since(now.wall).min(LONGEST_SLEEP))
             });
+            let is_undecided = told.values().any(|(contest, _)| contest.ends <= now.wall);
             tokio::select! {
                 Some(()) = OptionFuture::from(next_turn) => {}
-                Some(()) = OptionFuture::from(retry) => {}
-                changed = contests.changed() => if changed.is_err() { return },
+                () = tokio::time::sleep(RETRY), if is_undecided => {}
+                changed = changes.changed() => if changed.is_err() { return },
             }
         }
     }
 }
 
-fn live(all: &[Arc<Contest>], now: Timestamp) -> Told {
-    let live = all.iter().filter(|contest| now < contest.ends);
-    live.map(|contest| (contest.serial, (contest.id.clone(), contest.phase(now), contest.ends)))
-        .collect()
+fn sittings(services: &Services) -> impl Iterator<Item = (Sitting, Arc<Contest>)> {
+    services.modes.contests.everyones().into_iter().flat_map(|contest| {
+        let own = |&player| ((contest.serial, Some(player)), contest.for_player(player));
+        let mut sittings: Vec<_> = contest.extra_time.keys().map(own).collect();
+        sittings.push(((contest.serial, None), contest));
+        sittings
+    })
 }
 
-/// Announces each contest whose phase differs from `told`. Returns the ended contests whose winners are
-/// not yet known, because the database could not be flushed.
-async fn announce(
-    services: &Services,
-    all: &[Arc<Contest>],
-    mut told: Told,
-    now: Timestamp,
-) -> Told {
-    let mut undecided = Told::new();
-    for contest in all {
-        let (before, phase) = (told.remove(&contest.serial), contest.phase(now));
-        let (_, told_phase, told_end) =
-            before.unwrap_or((contest.id.clone(), Phase::Over, contest.ends));
-        if told_phase == phase {
-            if told_end < contest.ends {
-                let (summary, more) =
-                    (Box::new(contest.summary(now)), contest.ends.since(told_end));
-                services.presence.broadcast_here(ContestEvent::Extended(summary, more), None);
-            }
-            continue;
-        } else if phase == Phase::Over {
-            // A last-second win may still be in a queue.
-            if services.store.flush_everywhere().await.is_err() {
-                undecided.insert(contest.serial, (contest.id.clone(), Phase::Open, contest.ends));
+/// Announces whatever has changed since it was `told`, and returns what has been told now.
+async fn announce(services: &Services, mut told: Told, now: Timestamp) -> Told {
+    let mut unfinished = Told::new();
+    for (sitting, contest) in sittings(services) {
+        let (before, phase) = (told.remove(&sitting), contest.phase(now));
+        let tell = |event| broadcast(services, sitting, &contest, event);
+        match before {
+            None if phase == Phase::Over => continue,
+            Some((_, told_phase)) if phase == Phase::Over => {
+                if let Some(phase) = conclude(services, &contest, told_phase, now, tell).await {
+                    unfinished.insert(sitting, (contest, phase));
+                }
                 continue;
             }
+            Some((earlier, told_phase)) if told_phase == phase => {
+                if earlier.ends < contest.ends {
+                    tell(ContestEvent::Extended(
+                        Box::new(contest.summary(now)),
+                        contest.ends.since(earlier.ends),
+                    ));
+                }
+            }
+            _ => {
+                info!(contest = %contest.id, "a contest is {}", phase.word());
+                super::status_event(services, &contest, now).await.into_iter().for_each(tell);
+            }
         }
-        info!(contest = %contest.id, "a contest is {}", phase.word());
-        if let Ok(notice) = super::status_event(services, contest, now).await {
-            services.presence.broadcast_here(notice, None);
-        }
+        unfinished.insert(sitting, (contest, phase));
     }
-    for (id, ..) in told.into_values() {
-        services.presence.broadcast_here(ContestEvent::CalledOff(id), None);
+    for (sitting, (contest, _)) in told {
+        broadcast(services, sitting, &contest, ContestEvent::CalledOff(contest.id.clone()));
     }
-    undecided
+    unfinished
+}
+
+/// Announces the winners of a contest that has ended: once as provisional if they may change, and once as final. Returns
+/// the phase that has now been told, or `None` if nothing more will be.
+async fn conclude(
+    services: &Services,
+    contest: &Contest,
+    told: Phase,
+    now: Timestamp,
+    tell: impl Fn(ContestEvent),
+) -> Option<Phase> {
+    if told == Phase::Over && super::is_provisional(services, contest, now).await {
+        // A server that has crashed never comes back to settle it.
+        return (now < contest.ends + DAY).then_some(told);
+    }
+    // A last-second win may still be in a queue.
+    if services.store.flush_everywhere().await.is_err() {
+        return Some(told);
+    }
+    info!(contest = %contest.id, "a contest is over");
+    let event = super::status_event(services, contest, now).await.ok()?;
+    let is_provisional = matches!(event, ContestEvent::Standing { is_provisional: true, .. });
+    tell(event);
+    is_provisional.then_some(Phase::Over)
+}
+
+/// Sends `event` to the players of a sitting who are at this server. Each server announces to its own.
+fn broadcast(services: &Services, (_, player): Sitting, contest: &Contest, event: ContestEvent) {
+    let (club, extra_time) =
+        (contest.club.map(|id| services.store.clubs().get(id)), Arc::clone(&contest.extra_time));
+    services.presence.broadcast_among(event, move |id| {
+        let is_admitted =
+            club.as_ref().is_none_or(|club| club.as_ref().is_some_and(|club| club.has(id)));
+        is_admitted && player.map_or(!extra_time.contains_key(&id), |player| player == id)
+    });
 }

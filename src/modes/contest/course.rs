@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::record::{Contest, Phase, Timing};
 use super::reply::{ContestRefusal, ContestWin};
+use super::visible;
 use crate::catalog::Level;
 use crate::clock::Timestamp;
 use crate::model::{LevelId, LevelKey};
@@ -42,16 +43,16 @@ impl Course for ContestCourse {
 }
 
 async fn progress(cx: Context<'_>, player: &Player, contest: &Contest) -> Answer<CourseProgress> {
-    let own = cx.services.leaderboard.contestant(contest.serial, player.account.id).await?;
+    let own = super::own_results(cx, contest).await?;
     let is_solved = |level: &Level| {
         own.iter().flat_map(|own| &own.results).any(|result| result.board == level.board())
     };
-    let levels = cx.services.modes.contests.levels(contest);
+    let levels = visible(cx).levels(contest);
     Ok(CourseProgress::new(ContestCourse(contest.id.clone()), &levels, player, is_solved))
 }
 
 fn open_contest(cx: Context<'_>, level: &Level) -> Option<Arc<Contest>> {
-    cx.services.modes.contests.open_on(level.key()?, cx.now.wall)
+    visible(cx).open_on(level.key()?, cx.now.wall)
 }
 
 /// Returns the player's progress in the contest that is open on `level`.
@@ -66,12 +67,12 @@ pub async fn course_around(
 
 /// Returns the boards of the contest that is open on `level`.
 pub fn levels_around(cx: Context<'_>, level: &Level) -> Option<Arc<[Arc<Level>]>> {
-    open_contest(cx, level).map(|contest| cx.services.modes.contests.levels(&contest))
+    open_contest(cx, level).map(|contest| visible(cx).levels(&contest))
 }
 
 /// Returns the contest whose id is `typed`. A number means a level's place in the list instead.
 pub fn with_id(cx: Context<'_>, typed: &str) -> Option<Arc<Contest>> {
-    cx.services.modes.contests.called(typed).filter(|_| arguments::number(typed).is_none())
+    visible(cx).called(typed).filter(|_| arguments::number(typed).is_none())
 }
 
 /// Returns the player's next board in the contest that `typed` names, if it names one.
@@ -95,13 +96,13 @@ pub async fn note_on_win(
     board: LevelKey,
     begun: Timestamp,
 ) -> Option<(Box<dyn Note>, Option<CourseProgress>)> {
-    let all = cx.services.modes.contests.all();
+    let all = visible(cx).all();
     let unended = all[..all.partition_point(|contest| begun < contest.ends)].iter().rev();
     let (contest, timing) = unended
         .filter(|contest| contest.has_board(board))
         .filter_map(|contest| Some((contest, contest.timing(begun, cx.now.wall)?)))
         .min_by_key(|&(_, timing)| timing != Timing::Within)?;
-    let own = cx.services.leaderboard.contestant(contest.serial, player.account.id).await.ok()?;
+    let own = super::own_results(cx, contest).await.ok()?;
     let standing = own.map(|own| (own.rank, own.total.score.points));
     let progress = match timing {
         Timing::Within => progress(cx, player, contest).await.ok(),

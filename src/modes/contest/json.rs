@@ -22,6 +22,10 @@ pub enum ContestJson {
         rows: Vec<LayoutJson>,
         table: RankingJson<ContestRow>,
     },
+    /// The reply to `club contest`, with the contest as it now stands.
+    ContestSet(SummaryJson),
+    /// The reply to `club export`. `text` is CSV.
+    ClubExport { text: String },
     TopContest {
         #[serde(flatten)]
         contest: SummaryJson,
@@ -39,9 +43,10 @@ pub enum ContestEventJson {
     ContestOpen(SummaryJson),
     ContestExtended(SummaryJson),
     /// A contest has ended. `rows` are its first three places. There is no `winner` if nobody solved a
-    /// board.
+    /// board. If they are `provisional`, the event comes again once they are final.
     ContestOver {
         contest: String,
+        provisional: bool,
         winner: Option<String>,
         rows: Vec<Ranked<ContestRow>>,
     },

@@ -1,4 +1,5 @@
-//! Contests: a set of boards that the admin opens for a time, with a table of its own.
+//! Contests: a set of boards that the admin or a club's owner opens for a time, with a table of its own. A club's contest
+//! exists only for its members.
 //!
 //! A contest is two times and copies of its boards, so nothing has to run for it to start or end. Players
 //! stay in free play. The transaction that records a win also enters it in each contest within which it was
@@ -6,13 +7,17 @@
 
 pub mod admin;
 pub mod announcer;
+pub mod club;
 mod course;
+mod export;
 mod json;
 mod page;
 mod record;
 mod reply;
 mod sentences;
 mod service;
+mod setup;
+mod setup_error;
 pub mod sql;
 mod start_time;
 mod table;
@@ -22,18 +27,18 @@ mod tests;
 pub use course::{choose, course_around, levels_around, note_on_win, with_id};
 pub use json::{ScheduleJson, SummaryJson};
 pub use page::ContestPage;
-pub use record::{Contest, ContestBoard, ContestSerial, Phase};
+pub use record::{Contest, ContestBoard, ContestSerial, Phase, Schedule};
 pub use reply::{ContestEvent, ContestRefusal, ContestReply};
-pub use service::Contests;
+pub use service::{Contests, visible};
 pub use table::{ContestTable, Contestant};
 
 use std::sync::Arc;
 
 use super::reply::ModeReply;
 use crate::catalog::Level;
-use crate::clock::{DAY, Now, Timestamp};
-use crate::leaderboard::Stopped;
-use crate::model::PlayerId;
+use crate::clock::{DAY, Timestamp};
+use crate::leaderboard::{Scope, Stopped};
+use crate::model::ClubId;
 use crate::play::LevelRow;
 use crate::presence::Notice;
 use crate::render::{Note, Scene};
@@ -49,13 +54,14 @@ pub use json::{ContestEventJson, ContestJson, ContestWinJson, SceneJson};
 const OTHERS: usize = 5;
 
 /// Finds the contest `id`. Without an id, finds the contest that is open on the `current` level, or else
-/// [`Contests::current`].
+/// the one
+/// that is nearest in time.
 pub fn find(
     cx: Context<'_>,
     current: Option<&Level>,
     id: Option<&str>,
 ) -> Result<Arc<Contest>, Refusal> {
-    let (contests, now) = (&cx.services.modes.contests, cx.now.wall);
+    let (contests, now) = (visible(cx), cx.now.wall);
     let played = || contests.open_on(current?.key()?, now);
     let found = match id {
         Some(id) => contests.called(id),
@@ -64,27 +70,50 @@ pub fn find(
     found.ok_or_else(|| ContestRefusal::NoSuchContest(id.map(Plain::quote)).into())
 }
 
+/// Narrows `scope` to the members of the contest's club, if it has one.
+fn scope_of(services: &Services, contest: &Contest, scope: Scope) -> Scope {
+    let club = contest.club.and_then(|id| services.store.clubs().get(id));
+    Scope { club: club.or(scope.club), ..scope }
+}
+
+/// Returns the asker's rank and results in `contest`.
+async fn own_results(cx: Context<'_>, contest: &Contest) -> Result<Option<Contestant>, Stopped> {
+    let scope = scope_of(cx.services, contest, cx.scope());
+    cx.services.leaderboard.contestant(contest.serial, cx.player, scope).await
+}
+
+/// Returns whether a contest of `club` is open for the asker.
+pub fn is_competing(cx: Context<'_>, club: ClubId) -> bool {
+    let all = cx.services.modes.contests.of(Some(club)).all();
+    all.iter().any(|contest| contest.for_player(cx.player).phase(cx.now.wall) == Phase::Open)
+}
+
+/// Returns whether `level` was dealt for a contest of one of the asker's clubs, and so is unknown to everyone else.
+pub fn is_for_a_club(cx: Context<'_>, level: &Level) -> bool {
+    let all = visible(cx).all();
+    all.iter().any(|contest| {
+        contest.club.is_some() && contest.is_fresh && contest.has_board(level.board())
+    })
+}
+
 /// Carries out `contest`.
-pub async fn show(
-    Call { cx, player, activity, .. }: Call<'_>,
-    id: Option<&str>,
-) -> Answer<ModeReply> {
-    let (viewer, current) = (player.account.id, &activity.play.level);
+pub async fn show(Call { cx, activity, .. }: Call<'_>, id: Option<&str>) -> Answer<ModeReply> {
+    let (contests, current) = (visible(cx), &activity.play.level);
     let (services, now) = (cx.services, cx.now.wall);
     let contest = find(cx, Some(current), id)?;
-    let own = services.leaderboard.contestant(contest.serial, viewer).await?;
+    let own = own_results(cx, &contest).await?;
     let row = |level: &Arc<Level>| {
         let mut results = own.iter().flat_map(|own| &own.results);
         let result = results.find(|result| Some(result.board) == level.key());
         LevelRow::new(level, result.map(|result| result.best.counts.moves))
     };
-    let levels = (!contest.hides_boards(now)).then(|| services.modes.contests.levels(&contest));
-    let all = services.modes.contests.all();
+    let levels = (!contest.hides_boards(now)).then(|| contests.levels(&contest));
+    let (all, scope) = (contests.all(), scope_of(services, &contest, cx.scope()));
     let others = all.iter().filter(|other| other.serial != contest.serial).take(OTHERS);
     let mut overview = Overview {
         summary: contest.summary(now),
         boards: levels.iter().flat_map(|levels| levels.iter()).map(row).collect(),
-        table: services.leaderboard.top_contest(contest.serial, 1, Some(viewer)).await?,
+        table: services.leaderboard.top_contest(contest.serial, 1, scope).await?,
         others: others.map(|other| other.id.clone()).collect(),
     };
     LevelRow::mark_in_progress(&mut overview.boards, activity);
@@ -93,17 +122,21 @@ pub async fn show(
 
 pub async fn top(
     cx: Context<'_>,
-    viewer: PlayerId,
+    scope: Scope,
     contest: &Contest,
     page: usize,
 ) -> Answer<ModeReply> {
-    let table = cx.services.leaderboard.top_contest(contest.serial, page, Some(viewer));
+    let table = cx.services.leaderboard.top_contest(
+        contest.serial,
+        page,
+        scope_of(cx.services, contest, scope),
+    );
     Ok(ContestReply::Top(Box::new(contest.summary(cx.now.wall)), table.await?).into())
 }
 
 /// Returns news of the contests that are open or coming, and then of those that ended in the last day.
 pub async fn notices(cx: Context<'_>) -> Result<Vec<Notice>, Refusal> {
-    let (contests, now) = (&cx.services.modes.contests, cx.now.wall);
+    let (contests, now) = (visible(cx), cx.now.wall);
     let (all, mut notices) = (contests.all(), Vec::new());
     let recent = all.iter().filter(|contest| (now - DAY..=now).contains(&contest.ends));
     for contest in contests.live(now).iter().chain(recent).take(OTHERS).collect::<Vec<_>>() {
@@ -120,11 +153,22 @@ pub async fn status_event(
 ) -> Result<ContestEvent, Stopped> {
     const PODIUM: usize = 3;
     let (summary, mut winners) = (contest.summary(now), Vec::new());
+    let is_provisional =
+        summary.phase == Phase::Over && is_provisional(services, contest, now).await;
     if summary.phase == Phase::Over {
-        winners = services.leaderboard.top_contest(contest.serial, 1, None).await?.rows;
+        let scope = scope_of(services, contest, Scope::default());
+        winners = services.leaderboard.top_contest(contest.serial, 1, scope).await?.rows;
         winners.retain(|row| row.rank <= PODIUM);
     }
-    Ok(ContestEvent::Standing(Box::new(summary), winners))
+    Ok(ContestEvent::Standing { summary: Box::new(summary), winners, is_provisional })
+}
+
+/// Returns whether a contest that has ended may still get other winners: some member has more time, or a server that was
+/// up during it, this one included, cannot reach the database.
+async fn is_provisional(services: &Services, contest: &Contest, now: Timestamp) -> bool {
+    contest.extra_time.values().any(|own| now < own.end)
+        || services.store.trouble().is_some()
+        || services.store.has_lost_a_server(now.since(contest.starts)).await.unwrap_or(true)
 }
 
 /// Returns the rest of `typed`, if it begins with the word "contest" in either language.
@@ -135,17 +179,17 @@ pub fn id_after_word(typed: &str) -> Option<&str> {
 
 /// Returns the contest that is open or coming, for the greeting.
 pub fn invitation(cx: Context<'_>) -> Option<Box<dyn Note>> {
-    Some(Box::new(cx.services.modes.contests.unended(cx.now.wall)?))
+    Some(Box::new(visible(cx).unended(cx.now.wall)?))
 }
 
 /// Returns the board with this id, if a contest has it on offer.
-pub fn level_with_id(services: &Services, id: &str, now: Now) -> Option<Arc<Level>> {
-    services.modes.contests.level(id, now.wall)
+pub fn level_with_id(cx: Context<'_>, id: &str) -> Option<Arc<Level>> {
+    visible(cx).level(id, cx.now.wall)
 }
 
 /// Refuses a board of a contest that keeps its boards secret, if `typed` names one.
 pub fn why_missing(cx: Context<'_>, typed: &str) -> Option<Refusal> {
-    let contest = cx.services.modes.contests.called(typed.split_once('/')?.0)?;
+    let contest = visible(cx).called(typed.split_once('/')?.0)?;
     contest
         .hides_boards(cx.now.wall)
         .then(|| ContestRefusal::Shut(Box::new(contest.summary(cx.now.wall))).into())
@@ -153,19 +197,19 @@ pub fn why_missing(cx: Context<'_>, typed: &str) -> Option<Refusal> {
 
 /// Refuses solver help with `level` while it is in a contest that has yet to end.
 pub fn permit_help(cx: Context<'_>, level: &Level) -> Result<(), Refusal> {
-    match cx.services.modes.contests.guarding(level.family, cx.now.wall) {
+    match visible(cx).guarding(level.family, cx.now.wall) {
         Some(contest) => Err(ContestRefusal::HintsOff(contest.id.clone()).into()),
         None => Ok(()),
     }
 }
 
 /// Returns the contest that a game of free play counts for, to be shown beside its board.
-pub fn scene(services: &Services, play: &Playthrough, now: Now) -> Option<Arc<dyn Scene>> {
+pub fn scene(cx: Context<'_>, play: &Playthrough) -> Option<Arc<dyn Scene>> {
     let key = play.level.key().filter(|_| !play.game().is_solved())?;
-    let contest = services.modes.contests.open_on(key, now.wall)?;
+    let contest = visible(cx).open_on(key, cx.now.wall)?;
     Some(Arc::new(ContestScene {
         id: contest.id.clone(),
-        left: contest.ends.since(now.wall),
+        left: contest.ends.since(cx.now.wall),
         is_early: play.begun().is_some_and(|begun| begun < contest.starts),
     }))
 }

@@ -6,8 +6,7 @@ use std::time::Duration;
 use askama::Template;
 
 use super::record::{ContestSummary, Phase};
-use crate::leaderboard::{Rankings, Row};
-use crate::model::PlayerId;
+use crate::leaderboard::{Rankings, Row, Scope};
 use crate::puzzle::Metric;
 use crate::render::html::{self, Chart, HtmlTable, Link, PageContext};
 use crate::render::{phrases, tr};
@@ -52,20 +51,19 @@ struct BoardSection {
 }
 
 impl<'a> ContestPage<'a> {
-    /// Builds page number `page` of the contest's table, as `viewer` sees it.
+    /// Builds page number `page` of the contest's table, narrowed to `scope`.
     pub async fn new(
         frame: PageContext<'a>,
         cx: Context<'_>,
         summary: &ContestSummary,
-        (viewer, page): (PlayerId, usize),
+        (scope, page): (Scope, usize),
         is_live: bool,
     ) -> Result<Self, Refusal> {
         let (ContestSummary { id, phase, ends, .. }, lang) = (summary, frame.lang);
         let [wait, left] = [summary.wait, summary.left].map(|time| phrases::span(lang, time));
         let contest = super::find(cx, None, Some(id.as_str()))?;
-        let serial = contest.serial;
-        let read =
-            move |rankings: &Rankings| rankings.top_contest(serial, PAGE_ROWS, page, Some(viewer));
+        let (serial, scope) = (contest.serial, super::scope_of(cx.services, &contest, scope));
+        let read = move |rankings: &Rankings| rankings.top_contest(serial, PAGE_ROWS, page, &scope);
         let mut ladder = HtmlTable::ranking(
             frame,
             &cx.services.leaderboard.query(read).await?,
@@ -91,8 +89,8 @@ impl<'a> ContestPage<'a> {
             }
         });
         let mut boards = Vec::new();
-        let levels = (!contest.hides_boards(cx.now.wall))
-            .then(|| cx.services.modes.contests.levels(&contest));
+        let levels =
+            (!contest.hides_boards(cx.now.wall)).then(|| super::visible(cx).levels(&contest));
         for level in levels.iter().flat_map(|levels| levels.iter()) {
             let optimum = phrases::amount(lang, level.difficulty(), Metric::Moves);
             let caption = frame

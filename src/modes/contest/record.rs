@@ -1,12 +1,15 @@
 //! A contest as it is stored: its boards, its start and end, and its results.
 
+use std::collections::HashMap;
 use std::hash::Hash;
+use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::clock::Timestamp;
-use crate::model::{Best, LevelId, LevelKey, PlayerId};
+use crate::model::{Best, ClubId, LevelId, LevelKey, PlayerId};
 use crate::solver::Group;
 use crate::text::Plain;
 
@@ -14,16 +17,23 @@ use crate::text::Plain;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ContestSerial(pub i64);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Contest {
     pub serial: ContestSerial,
     pub id: LevelId,
+    /// The club whose members alone take part, or `None` if the admin opened the contest for everyone.
+    pub club: Option<ClubId>,
     pub starts: Timestamp,
     pub ends: Timestamp,
     /// Whether the boards were dealt for this contest, and so are secret until it starts.
     pub is_fresh: bool,
-    pub boards: Vec<ContestBoard>,
+    pub boards: Arc<[ContestBoard]>,
+    /// When the contest starts and ends for each member who has been given more time.
+    pub extra_time: Arc<HashMap<PlayerId, Range<Timestamp>>>,
 }
+
+/// Every contest that there has been, by its club. In each list, the last to end comes first.
+pub type Schedule = HashMap<Option<ClubId>, Arc<[Arc<Contest>]>>;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ContestBoard {
@@ -79,6 +89,18 @@ impl Phase {
 
 impl Contest {
     pub const MAX_BOARDS: usize = 100;
+
+    /// Returns the contest with the start and the end that it has for `player`.
+    pub fn for_player(self: &Arc<Self>, player: PlayerId) -> Arc<Self> {
+        match self.extra_time.get(&player) {
+            Some(own) => Arc::new(Self {
+                starts: own.start,
+                ends: own.end.max(self.ends),
+                ..Self::clone(self)
+            }),
+            None => Arc::clone(self),
+        }
+    }
 
     pub fn phase(&self, now: Timestamp) -> Phase {
         if now >= self.ends {

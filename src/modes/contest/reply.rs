@@ -8,7 +8,7 @@ use super::sentences;
 use super::table::ContestScore;
 use crate::clock::DAY;
 use crate::leaderboard::{Points, Row, Table};
-use crate::model::{Lang, LevelId};
+use crate::model::{Lang, LevelId, Name};
 use crate::play::{LayoutJson, LevelRow};
 use crate::render::json::{self, ErrorCause, ErrorCode, ErrorParts, Json, Ranked, RankingJson};
 use crate::render::{Note, Page, Render, Scene, Voice, phrases, say};
@@ -19,6 +19,11 @@ use crate::text::Plain;
 pub enum ContestReply {
     Overview(Box<Overview>),
     Top(Box<ContestSummary>, Table<ContestScore>),
+    /// A club's owner has opened, extended or closed a contest, or given this member more time in it.
+    Set(Box<ContestSummary>, Option<Name>),
+    CalledOff(LevelId),
+    /// The results of a club, as CSV.
+    Export(String),
 }
 
 #[derive(Debug)]
@@ -36,11 +41,23 @@ impl Render for ContestReply {
         match self {
             Self::Overview(overview) => sentences::show(page, overview),
             Self::Top(summary, table) => sentences::top(page, summary, table),
+            Self::Set(summary, member) => sentences::set(page, summary, member.as_ref()),
+            Self::CalledOff(id) => say!(
+                page,
+                "Contest {id} had not started, and is called off.",
+                "竞赛 {id} 还没有开始，已取消。"
+            ),
+            Self::Export(csv) => csv.lines().for_each(|line| page.line(line)),
         }
     }
 
-    fn json(&self, _: Voice) -> Json {
+    fn json(&self, voice: Voice) -> Json {
         json::data(match self {
+            Self::Set(summary, _) => {
+                return json::reply(self, voice, ContestJson::ContestSet((&**summary).into()));
+            }
+            Self::CalledOff(_) => return json::reply(self, voice, json::CommonJson::Set),
+            Self::Export(csv) => ContestJson::ClubExport { text: csv.clone() },
             Self::Overview(page) => ContestJson::Contest {
                 contest: (&page.summary).into(),
                 rows: page.boards.iter().map(LayoutJson::with_picture).collect(),
@@ -56,8 +73,14 @@ impl Render for ContestReply {
 
 #[derive(Clone, Debug)]
 pub enum ContestEvent {
-    /// A contest has been set, has started or has ended. Once it is over, the rows are its winners.
-    Standing(Box<ContestSummary>, Vec<Row<ContestScore>>),
+    /// A contest has been set, has started or has ended.
+    Standing {
+        summary: Box<ContestSummary>,
+        /// The first three places, once it is over.
+        winners: Vec<Row<ContestScore>>,
+        /// Whether those may still change.
+        is_provisional: bool,
+    },
     /// A contest has been lengthened by this much.
     Extended(Box<ContestSummary>, Duration),
     CalledOff(LevelId),
@@ -66,7 +89,9 @@ pub enum ContestEvent {
 impl Render for ContestEvent {
     fn text(&self, page: &mut Page<'_>) {
         match self {
-            Self::Standing(summary, winners) => sentences::notice(page, summary, winners),
+            Self::Standing { summary, winners, is_provisional } => {
+                sentences::notice(page, summary, winners, *is_provisional)
+            }
             Self::Extended(summary, more) => {
                 let (id, more) = (&summary.id, phrases::span(page.voice.lang, *more));
                 let left = phrases::span(page.voice.lang, summary.left);
@@ -84,11 +109,12 @@ impl Render for ContestEvent {
 
     fn json(&self, voice: Voice) -> Json {
         let fields = match self {
-            Self::Standing(summary, winners) => match summary.phase {
+            Self::Standing { summary, winners, is_provisional } => match summary.phase {
                 Phase::Coming => ContestEventJson::ContestAnnounced((&**summary).into()),
                 Phase::Open => ContestEventJson::ContestOpen((&**summary).into()),
                 Phase::Over => ContestEventJson::ContestOver {
                     contest: summary.id.to_string(),
+                    provisional: *is_provisional,
                     winner: winners.first().map(|row| row.name.to_string()),
                     rows: winners.iter().map(|row| Ranked::new(row, Into::into)).collect(),
                 },
@@ -216,8 +242,8 @@ impl Reason for ContestRefusal {
             ),
             Self::NoSuchContest(None) => say!(
                 page,
-                "The admin has opened no contest yet. Meanwhile, \"daily\" is one board for everyone.",
-                "管理员还没有举办过竞赛。可以先输入 \"每日\"，和大家同玩一题。"
+                "There has been no contest yet. Meanwhile, \"daily\" is one board for everyone.",
+                "还没有举办过竞赛。可以先输入 \"每日\"，和大家同玩一题。"
             ),
             Self::Shut(summary) => page.paragraph(&sentences::invitation(page.voice, summary)),
             Self::NotARace(summary) => {

@@ -6,7 +6,7 @@ use super::record::{ContestSummary, Phase, Timing};
 use super::reply::{ContestWin, Overview};
 use super::table::ContestScore;
 use crate::leaderboard::{Row, Table};
-use crate::model::LevelId;
+use crate::model::{LevelId, Name};
 use crate::play::sentences::layouts;
 use crate::render::{Page, Voice, phrases, say, tables, tr};
 
@@ -42,7 +42,12 @@ pub fn invitation(voice: Voice, summary: &ContestSummary) -> String {
     tr!(lang, "{state} Type \"contest {id}\".", "{state}请输入 \"竞赛 {id}\"。")
 }
 
-pub fn notice(page: &mut Page<'_>, summary: &ContestSummary, winners: &[Row<ContestScore>]) {
+pub fn notice(
+    page: &mut Page<'_>,
+    summary: &ContestSummary,
+    winners: &[Row<ContestScore>],
+    is_provisional: bool,
+) {
     let (lang, id) = (page.voice.lang, &summary.id);
     let winner = |Row { rank, name, entry, is_program, .. }: &Row<ContestScore>| {
         let mut points = phrases::points(entry.score.points);
@@ -56,6 +61,14 @@ pub fn notice(page: &mut Page<'_>, summary: &ContestSummary, winners: &[Row<Cont
         Phase::Coming | Phase::Open => {
             page.paragraph(&format!("* {}", invitation(page.voice, summary)))
         }
+        Phase::Over if is_provisional => {
+            let so_far = if winners.is_empty() { tr!(lang, "nobody", "暂无") } else { winners };
+            say!(
+                page,
+                "* Contest {id} is over, but some results are still to come. Provisional winners: {so_far}.",
+                "* 竞赛 {id} 已结束，但还有成绩没有送达。暂定名次：{so_far}。"
+            )
+        }
         Phase::Over if winners.is_empty() => say!(
             page,
             "* Contest {id} is over. Nobody solved a board.",
@@ -65,6 +78,24 @@ pub fn notice(page: &mut Page<'_>, summary: &ContestSummary, winners: &[Row<Cont
             page,
             "* Contest {id} is over: {winners}. \"top contest {id}\" has the table.",
             "* 竞赛 {id} 已结束：{winners}。输入 \"排行 竞赛 {id}\" 查看全部名次。"
+        ),
+    }
+}
+
+/// Tells a club's owner how a contest now stands, for everyone or for one `member`.
+pub fn set(page: &mut Page<'_>, summary: &ContestSummary, member: Option<&Name>) {
+    let (state, id) = (state(page.voice, summary), &summary.id);
+    match (member, summary.phase) {
+        (Some(name), _) => say!(page, "For {name}: {state}", "对 {name}：{state}"),
+        (None, Phase::Over) => say!(
+            page,
+            "{state} \"club export {id}\" has its results.",
+            "{state}输入 \"社团 导出 {id}\" 可得到成绩表。"
+        ),
+        (None, _) => say!(
+            page,
+            "{state} Members type \"play contest\", and \"club\" shows how they are doing.",
+            "{state}成员输入 \"玩 竞赛\" 即可参加，你可以输入 \"社团\" 查看进展。"
         ),
     }
 }

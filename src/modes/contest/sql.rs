@@ -1,19 +1,22 @@
 //! Contests, and the results that count for them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sqlx::AssertSqlSafe;
+use tokio::sync::watch;
 
-use super::record::{Contest, ContestResult, ContestSerial};
+use super::record::{Contest, ContestResult, ContestSerial, Schedule};
 use crate::clock::Timestamp;
-use crate::model::{Best, FairPlay, League, LevelId, LevelKey, PlayerId};
+use crate::model::{Best, ClubId, FairPlay, League, LevelId, LevelKey, PlayerId};
 use crate::modes::storage::ModeChange;
 use crate::puzzle::Counts;
 use crate::store::intents::Candidate;
 use crate::store::rows::{self, Columns};
 use crate::store::{
-    self, Change, Connection, Database, Intent, StoreError, Transaction, sql, to_json,
+    self, Change, Connection, Database, Intent, StoreError, Transaction, Update, sql, to_json,
 };
 
 /// Stores a new contest. The outcome is `false` if its id is taken.
@@ -23,21 +26,23 @@ impl Intent for OpenContest {
     type Outcome = bool;
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
-        let Contest { serial, id, starts, ends, is_fresh, boards } = &self.0;
+        let Contest { serial, id, club, starts, ends, is_fresh, boards, .. } = &self.0;
+        let stored_id = club.map_or(id.to_string(), |club| format!("{club}:{id}"));
         let query = sql!(
-            "INSERT INTO contests (serial, id, starts_at, ends_at, fresh) \
-             VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+            "INSERT INTO contests (serial, id, starts_at, ends_at, fresh, club) \
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
             serial.0,
-            id.as_str(),
+            stored_id,
             starts.0,
             ends.0,
-            i64::from(*is_fresh)
+            i64::from(*is_fresh),
+            club_column(*club)
         );
         if !transaction.execute(query).await? {
             return Ok(false);
         }
-        transaction.memo.end_of_contests = None;
-        for (place, board) in (1_i64..).zip(boards) {
+        for (place, board) in (1_i64..).zip(boards.iter()) {
+            transaction.note_row(2 * board.game.len());
             let query = sql!(
                 "INSERT INTO contest_boards (contest, place, board, optimum, copy) \
                  VALUES ($1, $2, $3, $4, $5)",
@@ -49,15 +54,14 @@ impl Intent for OpenContest {
             );
             transaction.execute(query).await?;
         }
-        transaction.changes.push(ContestChange::Contests.into());
+        transaction.note_schedule(*club);
         Ok(true)
     }
 }
 
 /// Moves a contest's end. The outcome is `false` if something else has moved it meanwhile.
 pub struct ExtendContest {
-    pub serial: ContestSerial,
-    pub from: Timestamp,
+    pub contest: Arc<Contest>,
     pub to: Timestamp,
 }
 
@@ -67,24 +71,56 @@ impl Intent for ExtendContest {
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
         let query = sql!(
             "UPDATE contests SET ends_at = $3 WHERE serial = $1 AND ends_at IN ($2, $3)",
-            self.serial.0,
-            self.from.0,
+            self.contest.serial.0,
+            self.contest.ends.0,
             self.to.0
         );
-        transaction.memo.end_of_contests = None;
-        transaction.changes.push(ContestChange::Contests.into());
+        transaction.note_schedule(self.contest.club);
         transaction.execute(query).await
     }
 }
 
-/// Ends a contest at this time. One that has not started by then is deleted.
-pub struct CloseContest(pub ContestSerial, pub Timestamp);
+/// Makes a club's contest count for one member between two times.
+pub struct GiveExtraTime {
+    pub contest: Arc<Contest>,
+    pub player: PlayerId,
+    pub time: Range<Timestamp>,
+}
+
+impl Intent for GiveExtraTime {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let query = sql!(
+            "INSERT INTO extra_time (contest, player, starts_at, ends_at) \
+             SELECT serial, player, $3, $4 FROM contests JOIN members ON members.club = contests.club \
+             WHERE serial = $1 AND player = $2 \
+             ON CONFLICT (player, contest) DO UPDATE SET starts_at = $3, ends_at = $4",
+            self.contest.serial.0,
+            self.player.0,
+            self.time.start.0,
+            self.time.end.0
+        );
+        transaction.note_row(0);
+        transaction.note_schedule(self.contest.club);
+        transaction.execute(query).await.map(drop)
+    }
+}
+
+/// Ends a contest at this time, with any extra time in it. One that has not started by then is deleted.
+pub struct CloseContest(pub Arc<Contest>, pub Timestamp);
 
 impl Intent for CloseContest {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        let Self(ContestSerial(serial), Timestamp(now)) = *self;
+        let (serial, now) = (self.0.serial.0, self.1.0);
+        let cut = sql!(
+            "UPDATE extra_time SET ends_at = $2 WHERE contest = $1 AND ends_at > $2",
+            serial,
+            now
+        );
+        transaction.execute(cut).await?;
         let query = sql!("DELETE FROM contests WHERE serial = $1 AND starts_at > $2", serial, now);
         let query = if transaction.execute(query).await? {
             sql!("DELETE FROM contest_boards WHERE contest = $1", serial)
@@ -92,13 +128,45 @@ impl Intent for CloseContest {
             sql!("UPDATE contests SET ends_at = $2 WHERE serial = $1 AND ends_at > $2", serial, now)
         };
         transaction.execute(query).await?;
-        transaction.changes.push(ContestChange::Contests.into());
+        transaction.note_schedule(self.0.club);
         Ok(())
     }
 }
 
+/// Returns the value of the column `contests.club`.
+fn club_column(club: Option<ClubId>) -> i64 {
+    club.map_or(0, |club| club.0)
+}
+
 impl Transaction<'_> {
-    /// Enters a win in every contest on `board` within which it was begun and finished. Its time
+    /// Notes that the contests of `club`, or the admin's, have changed.
+    fn note_schedule(&mut self, club: Option<ClubId>) {
+        self.memo.end_of_contests = None;
+        self.changes.push(club.map_or(ContestChange::Contests, ContestChange::ClubContests).into());
+    }
+
+    /// Deletes a club's contests, with their results.
+    pub async fn delete_contests_of(&mut self, club: ClubId) -> Result<(), StoreError> {
+        let results = sql!(
+            "DELETE FROM contest_results WHERE contest IN (SELECT serial FROM contests WHERE club = $1) \
+             RETURNING player, contest, board, optimum, moves, steps, millis, achieved_at, program",
+            club.0
+        );
+        let removed = self.fetch(results, result_from_row).await?;
+        self.changes.extend(
+            removed.into_iter().map(|result| ContestChange::ContestResultGone(result).into()),
+        );
+        let boards = sql!(
+            "DELETE FROM contest_boards WHERE contest IN (SELECT serial FROM contests WHERE club = $1)",
+            club.0
+        );
+        self.execute(boards).await?;
+        self.note_schedule(Some(club));
+        self.execute(sql!("DELETE FROM contests WHERE club = $1", club.0)).await.map(drop)
+    }
+
+    /// Enters a win in every contest on `board` that its player is in, and within which it was begun and finished.
+    /// Its time
     /// there runs from the contest's start, as a game's own clock is reset by `restart` and `load`.
     pub async fn enter_contests(
         &mut self,
@@ -106,7 +174,10 @@ impl Transaction<'_> {
         begun: Timestamp,
     ) -> Result<(), StoreError> {
         if self.memo.end_of_contests.is_none() {
-            let query = sql!("SELECT COALESCE(MAX(ends_at), 0) FROM contests");
+            let query = sql!(
+                "SELECT COALESCE(MAX(ends_at), 0) FROM \
+                 (SELECT MAX(ends_at) AS ends_at FROM contests UNION ALL SELECT MAX(ends_at) FROM extra_time) ends"
+            );
             self.memo.end_of_contests =
                 self.fetch(query, |row| row.integer(0).map(Timestamp)).await?.pop();
         }
@@ -114,11 +185,15 @@ impl Transaction<'_> {
             return Ok(());
         }
         let query = sql!(
-            "SELECT contest, optimum, starts_at FROM contest_boards JOIN contests ON serial = contest \
-             WHERE board = $1 AND starts_at <= $2 AND $3 < ends_at",
+            "SELECT serial, optimum, COALESCE(x.starts_at, c.starts_at) FROM contests c \
+             JOIN contest_boards b ON b.board = $1 AND b.contest = serial \
+             LEFT JOIN extra_time x ON x.player = $4 AND x.contest = serial \
+             WHERE c.club IN (SELECT 0 UNION ALL SELECT club FROM members WHERE player = $4) \
+             AND COALESCE(x.starts_at, c.starts_at) <= $2 AND ($3 < c.ends_at OR $3 < x.ends_at)",
             board.to_string(),
             begun.0,
-            best.at.0
+            best.at.0,
+            player.0
         );
         let read = |row: &rows::SqlRow| {
             Ok((ContestSerial(row.integer(0)?), row.count(1)?, row.integer(2)?))
@@ -225,8 +300,10 @@ impl Transaction<'_> {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ContestChange {
-    /// The contests are to be read again.
+    /// The admin's contests are to be read again.
     Contests,
+    /// Those of one club are.
+    ClubContests(ClubId),
     ContestResult(ContestResult),
     ContestResultGone(ContestResult),
 }
@@ -237,28 +314,71 @@ impl From<ContestChange> for Change {
     }
 }
 
-/// Reads every contest that there has been. The last to end comes first.
-pub async fn read_all(db: &mut Connection) -> Result<Arc<[Arc<Contest>]>, StoreError> {
-    let query = sqlx::query(
-        "SELECT serial, id, starts_at, ends_at, fresh FROM contests ORDER BY ends_at DESC, id",
-    );
-    let contests = query.fetch_all(&mut *db).await?;
+/// Reads again the part of the `schedule` that `update` has changed.
+pub async fn follow(
+    schedule: &watch::Sender<Schedule>,
+    db: &mut Connection,
+    update: &Update,
+) -> Result<(), StoreError> {
+    let Update::Changes(changes) = update else {
+        schedule.send_replace(read(db, None).await?);
+        return Ok(());
+    };
+    let stale = changes.iter().filter_map(|change| match change {
+        Change::Mode(ModeChange::Contest(ContestChange::Contests)) => Some(None),
+        Change::Mode(ModeChange::Contest(ContestChange::ClubContests(club))) => Some(Some(*club)),
+        _ => None,
+    });
+    for club in stale.collect::<BTreeSet<_>>() {
+        let fresh = read(db, Some(club_column(club))).await?;
+        schedule.send_modify(|schedule| {
+            schedule.remove(&club);
+            schedule.extend(fresh);
+        });
+    }
+    Ok(())
+}
+
+/// Reads the contests that have this value in the column `club`, or else all of them.
+pub async fn read(db: &mut Connection, club: Option<i64>) -> Result<Schedule, StoreError> {
+    let (least, most) = club.map_or((0, i64::MAX), |club| (club, club));
+    let mut fetch = async |columns: &str, join: &str, order: &str| {
+        let query = format!(
+            "SELECT serial, {columns} FROM contests c {join} WHERE club BETWEEN $1 AND $2 ORDER BY {order}"
+        );
+        sqlx::query(AssertSqlSafe(query)).bind(least).bind(most).fetch_all(&mut *db).await
+    };
+    let contests = fetch("id, starts_at, ends_at, fresh, club", "", "ends_at DESC, id").await?;
     let mut boards = HashMap::<_, Vec<_>>::new();
-    let query = sqlx::query("SELECT contest, copy FROM contest_boards ORDER BY place");
-    for row in query.fetch_all(db).await? {
+    for row in fetch("copy", "JOIN contest_boards ON contest = serial", "place").await? {
         boards.entry(row.integer(0)?).or_default().push(rows::json_at(&row, 1)?);
     }
-    let contest = |row: &rows::SqlRow| {
-        Ok(Arc::new(Contest {
-            serial: ContestSerial(row.integer(0)?),
-            id: LevelId::known(row.text(1)?),
+    let mut extra_time = HashMap::<_, HashMap<_, _>>::new();
+    for row in
+        fetch("player, x.starts_at, x.ends_at", "JOIN extra_time x ON contest = serial", "player")
+            .await?
+    {
+        let time = Timestamp(row.integer(2)?)..Timestamp(row.integer(3)?);
+        extra_time.entry(row.integer(0)?).or_default().insert(PlayerId(row.integer(1)?), time);
+    }
+    let mut schedule = HashMap::<_, Vec<_>>::new();
+    for row in contests {
+        let (serial, id) = (row.integer(0)?, row.text(1)?);
+        let club = Some(ClubId(row.integer(5)?)).filter(|club| club.0 != 0);
+        schedule.entry(club).or_default().push(Arc::new(Contest {
+            serial: ContestSerial(serial),
+            id: LevelId::known(
+                id.split_once(':').filter(|_| club.is_some()).map_or(id, |(_, id)| id),
+            ),
+            club,
             starts: Timestamp(row.integer(2)?),
             ends: Timestamp(row.integer(3)?),
             is_fresh: row.integer(4)? != 0,
-            boards: boards.remove(&row.integer(0)?).unwrap_or_default(),
-        }))
-    };
-    contests.iter().map(contest).collect()
+            boards: boards.remove(&serial).unwrap_or_default().into(),
+            extra_time: Arc::new(extra_time.remove(&serial).unwrap_or_default()),
+        }));
+    }
+    Ok(schedule.into_iter().map(|(club, contests)| (club, contests.into())).collect())
 }
 
 /// Reads every result in every contest.

@@ -41,6 +41,13 @@ pub enum BadStart {
 }
 
 impl StartTime {
+    /// Returns the time as a player means it, for whom a local time is in the zone that the server shows times in.
+    pub fn for_a_player(self, now: Now) -> Self {
+        let Self::Local { typed, .. } = self else { return self };
+        let there =
+            parse(&typed).and_then(|written| moment(written, now.day().date(), &TimeZone::UTC));
+        Self::Local { typed, there }
+    }
     pub fn resolve(&self, now: Now) -> Result<Timestamp, BadStart> {
         match (self, now.zone.chosen()) {
             (Self::After(wait), _) => Ok(now.wall + *wait),

@@ -1,12 +1,13 @@
 //! Each contest's table, ordered by points and then by time.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::record::{ContestResult, ContestSerial};
 use crate::leaderboard::{
-    Leaderboard, PAGE_ROWS, RankKey, Ranking, Rankings, Score, Stopped, Table,
+    Leaderboard, PAGE_ROWS, Players, RankKey, Ranking, Rankings, Scope, Score, Stopped, Table,
 };
-use crate::model::{Account, PlayerId};
+use crate::model::{Account, Club, PlayerId};
 
 /// A bound on a contestant's time: some thirty years. Points are multiplied by it, so that one number
 /// orders by both.
@@ -44,25 +45,43 @@ impl ContestTable {
         Some((RankKey::new(order, score.is_program, since, player), ContestScore { score, millis }))
     }
 
-    pub fn remove(&mut self, result: ContestResult) {
-        self.replace(result, None);
+    pub fn remove(&mut self, players: &Players, gone: ContestResult) {
+        self.rerank(players, gone.player, |results| results.retain(|old| old.board != gone.board));
     }
 
-    pub fn insert(&mut self, result: ContestResult) {
-        self.replace(result, Some(result));
+    pub fn insert(&mut self, players: &Players, new: ContestResult) {
+        self.rerank(players, new.player, |results| {
+            results.retain(|old| old.board != new.board);
+            results.push(new);
+        });
     }
 
-    fn replace(&mut self, old: ContestResult, new: Option<ContestResult>) {
-        if let Some((key, _)) = self.score(old.player) {
+    /// Makes a `change` to a player's results, and ranks them again. A hidden pupil is left out of the public ranking.
+    pub fn rerank(
+        &mut self,
+        players: &Players,
+        id: PlayerId,
+        change: impl FnOnce(&mut Vec<ContestResult>),
+    ) {
+        if let Some((key, _)) = self.score(id) {
             self.ranking.remove(key);
         }
-        let results = self.results.entry(old.player).or_default();
-        results.retain(|result| result.board != old.board);
-        results.extend(new);
-        match self.score(old.player) {
+        change(self.results.entry(id).or_default());
+        match self.score(id) {
+            Some(_) if players.get(&id).is_some_and(|player| player.is_hidden) => {}
             Some((key, _)) => self.ranking.insert(key),
-            None => _ = self.results.remove(&old.player),
+            None => _ = self.results.remove(&id),
         }
+    }
+
+    fn contestant(&self, players: &Players, ranking: &Ranking, id: PlayerId) -> Option<Contestant> {
+        let (player, (key, total)) = (players.get(&id)?, self.score(id)?);
+        Some(Contestant {
+            account: Account { id, name: player.name.clone(), is_named: player.is_named },
+            rank: ranking.rank(key.score),
+            total,
+            results: self.results.get(&id)?.clone(),
+        })
     }
 }
 
@@ -73,31 +92,35 @@ impl Rankings {
         contest: ContestSerial,
         page_rows: usize,
         page: usize,
-        viewer: Option<PlayerId>,
+        scope: &Scope,
     ) -> Table<ContestScore> {
         let empty = ContestTable::default();
         let contest = self.modes.contests.get(&contest).unwrap_or(&empty);
-        Table::with_rows(page_rows, &self.players, &contest.ranking, page, viewer, |id, _| {
+        Table::with_rows(page_rows, &self.players, Some(&contest.ranking), page, scope, |id, _| {
             contest.score(id)
         })
     }
 
-    pub fn contestant(&self, contest: ContestSerial, id: PlayerId) -> Option<Contestant> {
-        let (contest, player) = (self.modes.contests.get(&contest)?, self.players.get(&id)?);
-        let (key, total) = contest.score(id)?;
-        Some(Contestant {
-            account: Account { id, name: player.name.clone(), is_named: player.is_named },
-            rank: contest.ranking.rank(key.score),
-            total,
-            results: contest.results.get(&id)?.clone(),
-        })
+    pub fn contestant(
+        &self,
+        contest: ContestSerial,
+        id: PlayerId,
+        scope: &Scope,
+    ) -> Option<Contestant> {
+        let table = self.modes.contests.get(&contest)?;
+        let ranking =
+            scope.narrow(&self.players, Some(&table.ranking), |id, _| Some(table.score(id)?.0));
+        table.contestant(&self.players, &ranking, id)
     }
 
-    /// Returns everyone who has a result in the contest, in order of rank.
-    pub fn contestants(&self, contest: ContestSerial) -> Vec<Contestant> {
-        let ids =
-            self.modes.contests.get(&contest).into_iter().flat_map(|table| table.ranking.players());
-        ids.filter_map(|id| self.contestant(contest, id)).collect()
+    /// Returns the members of `club`, or else all players including pupils, who have a result in the contest. They are
+    /// in order of rank.
+    pub fn contestants(&self, contest: ContestSerial, club: Option<&Club>) -> Vec<Contestant> {
+        let Some(table) = self.modes.contests.get(&contest) else { return Vec::new() };
+        let ids = table.results.keys().filter(|&&id| club.is_none_or(|club| club.has(id)));
+        let ranking =
+            Ranking::from(ids.filter_map(|&id| Some(table.score(id)?.0)).collect::<Vec<_>>());
+        ranking.players().filter_map(|id| table.contestant(&self.players, &ranking, id)).collect()
     }
 }
 
@@ -106,20 +129,25 @@ impl Leaderboard {
         &self,
         contest: ContestSerial,
         page: usize,
-        viewer: Option<PlayerId>,
+        scope: Scope,
     ) -> Result<Table<ContestScore>, Stopped> {
-        self.query(move |rankings| rankings.top_contest(contest, PAGE_ROWS, page, viewer)).await
+        self.query(move |rankings| rankings.top_contest(contest, PAGE_ROWS, page, &scope)).await
     }
 
     pub async fn contestant(
         &self,
         contest: ContestSerial,
         player: PlayerId,
+        scope: Scope,
     ) -> Result<Option<Contestant>, Stopped> {
-        self.query(move |rankings| rankings.contestant(contest, player)).await
+        self.query(move |rankings| rankings.contestant(contest, player, &scope)).await
     }
 
-    pub async fn contestants(&self, contest: ContestSerial) -> Result<Vec<Contestant>, Stopped> {
-        self.query(move |rankings| rankings.contestants(contest)).await
+    pub async fn contestants(
+        &self,
+        contest: ContestSerial,
+        club: Option<Arc<Club>>,
+    ) -> Result<Vec<Contestant>, Stopped> {
+        self.query(move |rankings| rankings.contestants(contest, club.as_deref())).await
     }
 }

@@ -114,7 +114,7 @@ pub async fn share(
     };
     for daily in candidates {
         let ranking = RankingId::by_moves(LevelKey::Daily(daily));
-        let table = leaderboard.top(ranking, 1, id).await?;
+        let table = leaderboard.top(ranking, 1, cx.scope()).await?;
         if let Some(own) = table.rows.iter().chain(&table.own).find(|row| row.is_viewer) {
             return Ok(ModeReply::Daily(Box::new(SharedResult {
                 level: ranked(cx, daily).await?,

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use super::attempt::{self, Attempt, Stake};
 use super::reply::ModeReply;
 use crate::clock::Now;
-use crate::leaderboard::Rankings;
-use crate::model::{BoardRules, League, PlayerId};
+use crate::leaderboard::{Rankings, Scope};
+use crate::model::{BoardRules, League};
 use crate::session::{Answer, Call, Context, Need};
 use crate::solver::{BoardKey, Deck, PuzzleOrder};
 use reply::PuzzleScene;
@@ -78,14 +78,9 @@ pub async fn deal(call: Call<'_>) -> Answer<ModeReply> {
 }
 
 /// Reads a page of the puzzle ratings.
-pub async fn top(
-    cx: Context<'_>,
-    league: League,
-    page: usize,
-    viewer: PlayerId,
-) -> Answer<ModeReply> {
+pub async fn top(cx: Context<'_>, league: League, page: usize, scope: Scope) -> Answer<ModeReply> {
     let read = move |rankings: &Rankings| {
-        rankings.modes.puzzles.page(&rankings.players, (league, ()), page, viewer)
+        rankings.modes.puzzles.page(&rankings.players, (league, ()), page, &scope)
     };
     Ok(PuzzleReply::Top(league, cx.services.leaderboard.query(read).await?).into())
 }

@@ -10,8 +10,8 @@ use super::record::{RaceError, Racer};
 use super::reply::RaceReply;
 use super::service::RematchOf;
 use super::state::Race;
-use crate::leaderboard::Rankings;
-use crate::model::{DealtBoard, League, PlayerId};
+use crate::leaderboard::{Rankings, Scope};
+use crate::model::{ClubId, DealtBoard, League};
 use crate::modes::reply::ModeReply;
 use crate::presence::Notice;
 use crate::session::arguments::{self, choice, given};
@@ -20,8 +20,17 @@ use crate::solver::{Deck, Length};
 use crate::text;
 
 /// Carries out `race`. If there is a `pace`, the race is against the solver and starts at once.
-pub async fn open(call: Call<'_>, (length, pace): (Length, Option<Duration>)) -> Answer<ModeReply> {
-    let race = host(call.cx, call.player, call.activity, length, None).await?;
+pub async fn open(call: Call<'_>, terms: (Length, Option<Duration>)) -> Answer<ModeReply> {
+    open_for(call, None, terms).await
+}
+
+/// Opens a race for the members of `club`, or else for everyone whom the host may meet.
+pub async fn open_for(
+    call: Call<'_>,
+    club: Option<ClubId>,
+    (length, pace): (Length, Option<Duration>),
+) -> Answer<ModeReply> {
+    let race = host(call.cx, call.player, call.activity, length, None, club).await?;
     if let Some(pace) = pace {
         return go(call, pace).await;
     }
@@ -40,9 +49,11 @@ async fn host(
     activity: &mut Activity,
     length: Length,
     rematch: Option<RematchOf>,
+    club: Option<ClubId>,
 ) -> Result<Arc<Race>, Refusal> {
+    let club = club.or_else(|| cx.clubs().confinement(cx.player));
     let board = DealtBoard::from(Deck::get().deal(length, &mut rand::rng()));
-    let race = cx.services.modes.races.open_race(board, player, rematch).await??;
+    let race = cx.services.modes.races.open_race(board, player, rematch, club).await??;
     Racing::enter(cx, activity, Arc::clone(&race));
     Ok(race)
 }
@@ -51,6 +62,7 @@ fn invitation(race: &Race, host: &Player, is_rematch: bool) -> Notice {
     Notice::from(RaceEvent::Opened {
         race: race.id,
         host: host.account.clone(),
+        club: race.read(|record| record.club),
         moves: race.optimum,
         is_rematch,
     })
@@ -62,6 +74,11 @@ pub async fn rematch(call: Call<'_>, last: &Race) -> Answer<ModeReply> {
     // The solver may have stood in for a rival who was away for a moment.
     if let Some(pace) = last.read(|record| record.pace.filter(|_| record.racers.len() == 1)) {
         return open(call, (length, Some(pace))).await;
+    }
+    // Whoever has left the race's club, or been hidden since, gets a race of their own.
+    let club = last.read(|record| record.club);
+    if !call.cx.clubs().admits(club, call.cx.player) {
+        return open(call, (length, None)).await;
     }
     let Call { cx, player, activity, .. } = call;
     let presence = &cx.services.presence;
@@ -76,7 +93,8 @@ pub async fn rematch(call: Call<'_>, last: &Race) -> Answer<ModeReply> {
         .map(|racer| racer.id())
         .collect();
     let rematch = RematchOf { of: last.id, awaited: rivals.clone() };
-    let race = host(cx, player, activity, length, Some(rematch)).await?;
+
+    let race = host(cx, player, activity, length, Some(rematch), club).await?;
     if race.read(|record| record.racers.first().map(Racer::id)) != Some(player.account.id) {
         return Ok(RaceReply::Joined(race.summary()).into());
     }
@@ -123,9 +141,9 @@ pub fn parse_race(rest: &str) -> Option<(Length, Option<Duration>)> {
 }
 
 /// Reads a page of the race ratings.
-pub async fn top(cx: Context<'_>, page: usize, viewer: PlayerId) -> Answer<ModeReply> {
+pub async fn top(cx: Context<'_>, page: usize, scope: Scope) -> Answer<ModeReply> {
     let read = move |rankings: &Rankings| {
-        rankings.modes.races.page(&rankings.players, (League::People, ()), page, viewer)
+        rankings.modes.races.page(&rankings.players, (League::People, ()), page, &scope)
     };
     Ok(RaceReply::Top(cx.services.leaderboard.query(read).await?.filter_map(Ratings::listed))
         .into())

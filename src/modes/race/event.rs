@@ -8,7 +8,7 @@ use super::json::{RaceEventJson, RacerJson, names};
 use super::record::RaceId;
 use super::reply;
 use super::state::RacerRow;
-use crate::model::{Account, RatingChange};
+use crate::model::{Account, ClubId, RatingChange};
 use crate::puzzle::Metric;
 use crate::render::json::{self, GameJson, Json};
 use crate::render::{self, Cue, GameView, Page, Render, Voice, board, cells, phrases, say, tr};
@@ -21,6 +21,8 @@ pub enum RaceEvent {
     Opened {
         race: RaceId,
         host: Account,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        club: Option<ClubId>,
         moves: u32,
         /// Whether the invitation is only for the racers of an earlier race.
         is_rematch: bool,
@@ -65,9 +67,13 @@ pub enum RaceEvent {
 }
 
 impl RaceEvent {
-    pub fn is_wanted(&self, player: &Player) -> bool {
-        let Self::Opened { host, is_rematch, .. } = self else { return true };
-        player.hears(host) && (*is_rematch || !player.preferences.is_quiet)
+    pub fn is_wanted(
+        &self,
+        player: &Player,
+        is_in_audience: impl Fn(Option<ClubId>) -> bool,
+    ) -> bool {
+        let Self::Opened { host, club, is_rematch, .. } = self else { return true };
+        player.hears(host) && is_in_audience(*club) && (*is_rematch || !player.preferences.is_quiet)
     }
 
     /// Returns whether `newer` makes this event obsolete.
@@ -183,7 +189,7 @@ impl Render for RaceEvent {
 
     fn json(&self, voice: Voice) -> Json {
         let fields = match self {
-            Self::Opened { race, host, moves, is_rematch } => RaceEventJson::RaceOpened {
+            Self::Opened { race, host, moves, is_rematch, .. } => RaceEventJson::RaceOpened {
                 race_id: race.to_string(),
                 name: host.name.to_string(),
                 moves: *moves,

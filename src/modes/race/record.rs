@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::clock::Timestamp;
-use crate::model::{Account, DealtBoard, PlayerId, Progress, RatingChange, ServerId};
+use crate::model::{Account, ClubId, DealtBoard, PlayerId, Progress, RatingChange, ServerId};
 use crate::throttle::Network;
 
 pub const MAX_RACERS: usize = 50;
@@ -65,6 +65,9 @@ pub struct RaceRecord {
     /// The race that this one is a rematch of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rematch_of: Option<RaceId>,
+    /// The club whose members alone may enter.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub club: Option<ClubId>,
     pub stage: RaceStage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ended: Option<Timestamp>,

@@ -19,7 +19,7 @@ use super::sql::{ChangeRace, OpenRace};
 use super::state::{Finish, Race, State};
 use crate::catalog::Level;
 use crate::clock::{Clock, Timestamp};
-use crate::model::{DealtBoard, NameKey, PlayerId, ServerId, spellings};
+use crate::model::{ClubId, DealtBoard, NameKey, PlayerId, ServerId, spellings};
 use crate::modes::{Dealer, ModeSignal};
 use crate::presence::{Mail, Mailbox, Presence, PresenceHandle, Relayed};
 use crate::puzzle::Family;
@@ -126,6 +126,7 @@ impl Races {
         board: DealtBoard,
         host: &Player,
         rematch: Option<RematchOf>,
+        club: Option<ClubId>,
     ) -> Decided<Arc<Race>> {
         if !self.make_room_for_a_race() {
             return Ok(Err(RaceError::TooMany));
@@ -143,6 +144,7 @@ impl Races {
             has_visitors: false,
             awaited: awaited.unwrap_or_default(),
             rematch_of,
+            club,
             stage: RaceStage::Open,
             ended: None,
             pace: None,
@@ -180,12 +182,14 @@ impl Races {
 
     /// Enters the race that `typed` names, by its id or one of its racers, or else the newest open one.
     pub async fn join_race(&self, typed: Option<&str>, player: &Player) -> Decided<Arc<Race>> {
-        if self.meant_race(typed).is_none() && self.0.store.is_shared() {
+        if self.meant_race(typed, player.account.id).is_none() && self.0.store.is_shared() {
             // The invitation may have come from another server before the feed brought the race.
             self.0.store.flush().await?;
             self.follow_races();
         }
-        let Some(race) = self.meant_race(typed) else { return Ok(Err(RaceError::NoSuchRace)) };
+        let Some(race) = self.meant_race(typed, player.account.id) else {
+            return Ok(Err(RaceError::NoSuchRace));
+        };
         let id = player.account.id;
         // Add the mailbox before the step, so that the joiner gets the new lineup too.
         lock(&race.state).mailboxes.insert(id, Arc::clone(player.presence.mailbox()));
@@ -196,8 +200,15 @@ impl Races {
         Ok(joined?.map(|()| race))
     }
 
-    fn meant_race(&self, typed: Option<&str>) -> Option<Arc<Race>> {
-        let races = self.races();
+    /// Returns the races that `player` may enter, oldest first. A hidden pupil may enter only a club's.
+    pub fn races_for(&self, player: PlayerId) -> Vec<Arc<Race>> {
+        let (clubs, mut races) = (self.0.store.clubs(), self.races());
+        races.retain(|race| clubs.admits(race.read(|record| record.club), player));
+        races
+    }
+
+    fn meant_race(&self, typed: Option<&str>, player: PlayerId) -> Option<Arc<Race>> {
+        let races = self.races_for(player);
         // An id comes first, or taking it as a name would divert the race's link.
         let id = typed.and_then(RaceId::parse);
         if let Some(race) = races.iter().find(|race| Some(race.id) == id) {

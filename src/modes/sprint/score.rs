@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::calendar::Week;
 use crate::clock::Timestamp;
-use crate::leaderboard::{LeagueEntry, Rankings, Stopped, Table};
-use crate::model::{League, Name, PlayerId};
+use crate::leaderboard::{LeagueEntry, Rankings, Scope, Stopped, Table};
+use crate::model::{League, Name};
 use crate::session::Context;
 use crate::solver::{Deck, Length};
 
@@ -79,12 +79,12 @@ impl SprintTable {
         league: League,
         is_all_time: bool,
         page: usize,
-        viewer: PlayerId,
+        scope: Scope,
     ) -> Result<Self, Stopped> {
         let week = (!is_all_time).then(|| cx.now.day().week());
         let read = move |rankings: &Rankings| {
             let page_of = |week, page| {
-                rankings.modes.sprints.page(&rankings.players, (league, week), page, viewer)
+                rankings.modes.sprints.page(&rankings.players, (league, week), page, &scope)
             };
             let first = page_of(None, 1).rows.into_iter().next();
             let record = first.map(|first| (first.name, first.entry.ever.solved));

@@ -84,6 +84,7 @@ async fn a_write_that_is_applied_twice_counts_once() {
         reconnects: false,
     };
     let race = RaceRecord {
+        club: None,
         ended: None,
         rematch_of: None,
         id: RaceId(8),

@@ -26,6 +26,8 @@ pub struct Choices {
     lang: Option<Lang>,
     pub by: Option<Measure>,
     pub page: Option<usize>,
+    /// The id of the club that a ranking is to be narrowed to.
+    pub club: Option<String>,
     /// Whether a contest's page is not to refresh itself.
     pub is_still: bool,
     /// Whether `by` or `page` was passed over, which a program is told.
@@ -39,6 +41,7 @@ impl Choices {
         for (key, value) in pairs.iter() {
             match key.as_str() {
                 "lang" => choices.lang = spoken(value),
+                "club" => choices.club = Some(value.clone()).filter(|id| !id.is_empty()),
                 "still" => choices.is_still = true,
                 "by" => {
                     choices.by =

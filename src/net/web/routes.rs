@@ -21,14 +21,14 @@ use crate::modes::contest::{ContestPage, ContestReply, Phase};
 use crate::net::refusal::Unreadable;
 use crate::render::html::PageContext;
 use crate::render::json::ErrorCode;
-use crate::render::{Render, Voice};
+use crate::render::{Render, Voice, html, json};
 use crate::session::{Answer, Refusal};
 use crate::sync::lock;
 
 /// The paths that serve the game's page, alone or with more after them. Its script routes them.
-const SCREENS: [&str; 15] = [
+const SCREENS: [&str; 18] = [
     "play", "board", "daily", "race", "watch", "editor", "levels", "compete", "contest", "people",
-    "me", "review", "replay", "solution", "games",
+    "me", "review", "replay", "solution", "games", "club", "join", "card",
 ];
 /// How often the page of a contest that has not ended is fetched again.
 const REFRESH_SECONDS: &str = "5";
@@ -53,6 +53,7 @@ pub fn all() -> Router {
         .route("/api/layouts", get(api_layouts))
         .route("/api/player/{name}", get(api_player))
         .route("/api/check", post(api_check))
+        .route("/qr", post(qr_codes))
         .route("/ws", get(upgrade::to_websocket))
         .route("/cookie", post(identity::renew))
         .route("/logout", post(identity::log_out))
@@ -112,11 +113,12 @@ fn subject(id: Option<Path<String>>, requester: &Requester) -> String {
 async fn table(id: Decoded, requester: Requester) -> Response {
     let Ok(id) = id else { return missing(requester).await };
     let viewer = requester.known_viewer().await;
+    let club = requester.choices.club.as_deref();
     let answer = async {
-        Ok(match viewer.top(&subject(id, &requester)).await? {
+        Ok(match viewer.top(&subject(id, &requester), club).await? {
             Reply::Mode(ModeReply::Contest(ContestReply::Top(summary, _))) => {
                 let is_live = summary.phase != Phase::Over && !requester.choices.is_still;
-                let shown = (viewer.id(), requester.choices.page.unwrap_or(1));
+                let shown = (viewer.scope(club)?, requester.choices.page.unwrap_or(1));
                 let contest = ContestPage::new(
                     requester.page_context(),
                     viewer.cx(),
@@ -138,7 +140,7 @@ async fn table(id: Decoded, requester: Requester) -> Response {
 
 async fn player(name: Decoded, requester: Requester) -> Response {
     let Ok(Some(Path(name))) = name else { return missing(requester).await };
-    match PlayerPage::new(requester.page_context(), &requester.viewer(), &name).await {
+    match PlayerPage::new(requester.page_context(), &requester.known_viewer().await, &name).await {
         Ok(player) => page(&requester, &player),
         Err(refusal) => problem(&requester, &refusal),
     }
@@ -160,7 +162,10 @@ async fn api_top(id: Decoded, requester: Requester) -> Response {
     let (Ok(id), false) = (id, requester.choices.is_malformed) else {
         return object(&requester, Answer::<Reply>::Err(Refusal::Usage("top")));
     };
-    object(&requester, requester.viewer().top(&subject(id, &requester)).await)
+    object(
+        &requester,
+        requester.viewer().top(&subject(id, &requester), requester.choices.club.as_deref()).await,
+    )
 }
 
 async fn api_layouts(requester: Requester) -> Response {
@@ -203,4 +208,24 @@ async fn api_check(requester: Requester, text: Result<String, StringRejection>) 
         Err(_) => Err(Unreadable::Garbled.into()),
     };
     object(&requester, answer)
+}
+
+/// Answers with the QR code of each line of the request's body, as its width and an SVG path. A login card's link has a
+/// key in it, so it is posted, and is never part of an address.
+async fn qr_codes(requester: Requester, links: String) -> Response {
+    /// A code takes about a millisecond to make.
+    const MOST_LINKS: usize = 50;
+    const LONGEST_LINK: usize = 400;
+    if let Err(refusal) = requester.check_origin() {
+        return refusal.into_response();
+    } else if links.lines().count() > MOST_LINKS
+        || links.lines().any(|link| link.len() > LONGEST_LINK)
+    {
+        let advice = format!("Send up to {MOST_LINKS} lines of up to {LONGEST_LINK} bytes.\n");
+        return (StatusCode::PAYLOAD_TOO_LARGE, advice).into_response();
+    }
+    requester.visit.permit.peer.scheduler.expect_long_turn().await;
+    let codes: Vec<_> = links.lines().map(html::qr_code).collect();
+    let headers = [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")];
+    (headers, json::raw(&codes).get().to_owned()).into_response()
 }

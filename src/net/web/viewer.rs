@@ -5,9 +5,11 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use crate::catalog::Level;
+use crate::clubs;
 use crate::commands::{Reply, top};
-use crate::leaderboard::Row;
+use crate::leaderboard::{Row, Scope};
 use crate::model::{Account, Best, Credential, League, LevelId, PlayerId, Title};
+use crate::modes::contest;
 use crate::play::{GameReply, LevelRow, PlayReply, listing, transfer};
 use crate::presence::Mailbox;
 use crate::render::GameView;
@@ -46,17 +48,19 @@ impl Viewer {
         }
     }
 
-    pub fn id(&self) -> PlayerId {
-        self.account.id
-    }
-
     pub fn cx(&self) -> Context<'_> {
-        Context::new(&self.services, &self.mailbox, self.address)
+        Context::new(&self.services, &self.mailbox, self.address, self.account.id)
     }
 
-    pub async fn top(&self, typed: &str) -> Answer<Reply> {
+    /// Returns the ranking that `typed` names, narrowed to the club with the id `club` if that is given.
+    pub async fn top(&self, typed: &str, club: Option<&str>) -> Answer<Reply> {
         let default = Arc::clone(&self.services.catalog.snapshot().default);
-        top::table(self.cx(), self.account.id, &default, typed).await
+        top::table(self.cx(), self.scope(club)?, &default, typed).await
+    }
+
+    pub fn scope(&self, club: Option<&str>) -> Answer<Scope> {
+        let club = club.map(|typed| clubs::called(self.cx(), typed)).transpose()?;
+        Ok(Scope { club: club.or(self.cx().scope().club), ..self.cx().scope() })
     }
 
     pub async fn layouts(&self) -> Answer<PlayReply> {
@@ -90,7 +94,7 @@ impl Viewer {
     /// Returns the first few packs, and the contests that end last.
     pub fn packs_and_contests(&self) -> (Vec<Title>, Vec<LevelId>) {
         let (snapshot, contests) =
-            (self.services.catalog.snapshot(), self.services.modes.contests.all());
+            (self.services.catalog.snapshot(), contest::visible(self.cx()).all());
         (
             snapshot.packs.iter().take(MOST_TABS).map(|pack| pack.title()).collect(),
             contests.iter().take(MOST_TABS).map(|contest| contest.id.clone()).collect(),

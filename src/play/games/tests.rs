@@ -2,6 +2,7 @@
 
 use crate::clock::Clock;
 use crate::harness::*;
+use crate::throttle::Payer;
 
 /// Twenty moves that leave the classic as it began.
 const TWENTY: &str = "6d 7d 6u 7u 6d 7d 6u 7u 6d 7d 6u 7u 6d 7d 6u 7u 6d 7d 6u 7u";
@@ -383,8 +384,8 @@ fn a_spent_allowance_loses_no_current_game_and_forgives_no_move() {
     let server = Harness::start("");
     let ((mut ada, as_ada), (mut bo, as_bo)) = (server.named("Ada"), server.named("Bo"));
     ada.ok("puzzle");
-    let address = Some([127, 0, 0, 1].into());
-    server.services().store.allowance(address, server.clock.now().steady).charge(20_000_000);
+    let address = Some(Payer { player: 0, address: [127, 0, 0, 1].into() });
+    server.services().store.allowance(address, server.clock.now().steady).charge(60_000_000);
     ada.waver();
     for line in ["6d", "restart", "7d", "restart", "6d 7d"] {
         bo.ok(line);

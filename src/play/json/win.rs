@@ -171,7 +171,7 @@ impl From<Unranked> for UnrankedJson {
             Unranked::Assisted => Self::Assisted,
             Unranked::Practice => Self::Practice,
             Unranked::DailyOver => Self::DailyOver,
-            Unranked::RateLimited => Self::TooFast,
+            Unranked::RateLimited(_) => Self::TooFast,
             Unranked::QueueFull | Unranked::Rejected => Self::Storage,
         }
     }

@@ -8,6 +8,7 @@ use crate::model::{Lang, LevelKind, Name, Par, Unranked};
 use crate::play::reply::{Standing, Victory};
 use crate::puzzle::{Counts, Metric};
 use crate::render::{self, GameView, Page, phrases, say, tr};
+use crate::throttle::Exhausted;
 
 /// Congratulates the winner, and compares their counts with par and with any `placings`.
 pub fn solved(
@@ -174,7 +175,12 @@ fn unranked(page: &mut Page<'_>, why: Unranked) {
             "This win is not recorded: the server cannot write to its database, and its queue of waiting results is full. \"history\" prints your moves, to paste in later.",
             "本局没能记录：服务器无法写入数据库，等待写入的队列也已满。输入 \"历史\" 可列出走法，留待稍后重走。"
         ),
-        Unranked::RateLimited => say!(
+        Unranked::RateLimited(Exhausted::Player) => say!(
+            page,
+            "Sorry, this win is not ranked: you have had too many wins or stored too much this hour. \"history\" prints your moves, to paste in later.",
+            "抱歉，本局未计入排行：这一小时你的胜局或存的内容太多了。输入 \"历史\" 可列出走法，留待稍后重走。"
+        ),
+        Unranked::RateLimited(Exhausted::Address) => say!(
             page,
             "Sorry, this win is not ranked: your address has had too many wins or new players this hour. \"history\" prints your moves, to paste in later.",
             "抱歉，本局未计入排行：这一小时来自你这个地址的胜局或新玩家太多了。输入 \"历史\" 可列出走法，留待稍后重走。"

@@ -74,7 +74,8 @@ impl<'a> HtmlTable<'a> {
                 .push(HtmlRow { class, cells: head.into_iter().chain(cells(row)).collect() });
         }
         let (page, pages) = (table.page, table.pages);
-        let players = phrases::counted(frame.lang, table.players as u64, "player", "人");
+        let mut players = phrases::counted(frame.lang, table.players as u64, "player", "人");
+        players.extend(table.club.as_ref().map(|club| format!(" · {club}")));
         ladder.position = tr!(
             frame.lang,
             "Page {page} of {pages} · {players}",

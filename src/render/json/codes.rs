@@ -59,5 +59,9 @@ pub enum ErrorCode {
     NoSuchChallenge,
     TooMany,
     Yourself,
+    NoSuchClub,
+    NotAllowed,
+    ChatOff,
+    BadContest,
     Storage,
 }

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use super::ErrorCode;
+use crate::model::{MAX_NAME_WIDTH, NameError};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Error"))]
@@ -55,7 +56,7 @@ pub enum ErrorCause {
     NothingMoves,
     // `no_such_layout`
     NoSuchDay,
-    // `hints_off` and `hidden`
+    // `hints_off`, `hidden` and `chat_off`
     OpenContest,
     OpenDaily,
     WithinReach,
@@ -74,9 +75,24 @@ pub enum ErrorCause {
     // `too_fast`
     TooManyPlayers,
     TooMuchStored,
+    TooMuchChat,
     // `race_full`
     TooManyRaces,
+    // `no_such_club`
+    WrongCode,
+    // `bad_name` and `name_taken`
+    ClubName,
+    // `chat_off`
+    OffOnServer,
+    OffInClub,
+    // `not_allowed`
+    NotOwner,
+    IsOwner,
+    IsPupil,
+    NotPupil,
     // `too_many`
+    TooManyClubs,
+    ClubFull,
     TooManyChallenges,
 }
 
@@ -89,5 +105,18 @@ impl ErrorParts {
 impl From<ErrorCause> for ErrorParts {
     fn from(cause: ErrorCause) -> Self {
         Self { cause: Some(cause), ..Self::default() }
+    }
+}
+
+impl From<NameError> for ErrorParts {
+    fn from(error: NameError) -> Self {
+        match error {
+            NameError::TooLong => {
+                Self { limit: Some(MAX_NAME_WIDTH), ..ErrorCause::TooLong.into() }
+            }
+            NameError::Characters => ErrorCause::Characters.into(),
+            NameError::MixedAlphabets => ErrorCause::MixedAlphabets.into(),
+            NameError::Reserved => ErrorCause::Reserved.into(),
+        }
     }
 }

@@ -12,13 +12,17 @@ pub struct RankingJson<T> {
     page: usize,
     pages: usize,
     players: usize,
+    /// The name of the club that the ranking is narrowed to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    club: Option<String>,
 }
 
 impl<T> RankingJson<T> {
     pub fn new<E: Copy>(table: &Table<E>, entry: impl Fn(E) -> T) -> Self {
         let rows =
             table.rows.iter().chain(&table.own).map(|row| Ranked::new(row, &entry)).collect();
-        Self { rows, page: table.page, pages: table.pages, players: table.players }
+        let club = table.club.as_ref().map(ToString::to_string);
+        Self { club, rows, page: table.page, pages: table.pages, players: table.players }
     }
 }
 

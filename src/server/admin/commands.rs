@@ -11,6 +11,7 @@ use super::moderation::{
     bot_off, delete_player, impose, kick, lift, player, rename, reports, reset_key,
 };
 use super::{Controls, export, folder, plays, status};
+use crate::clubs::admin::ClubCommand;
 use crate::model::{Account, Grade, LevelKey, SanctionKind};
 use crate::modes::contest::admin::ContestCommand;
 use crate::modes::puzzle::sql::RemoveRatings;
@@ -43,6 +44,9 @@ pub enum AdminCommand {
     /// Open, extend, close or list contests
     #[command(subcommand)]
     Contest(ContestCommand),
+    /// List clubs, or do what their owners can: remove a member, replace the code, hand over or close
+    #[command(subcommand)]
+    Club(ClubCommand),
     /// Send a message to every connected player
     Announce {
         #[arg(required = true, trailing_var_arg = true)]
@@ -129,6 +133,7 @@ impl AdminCommand {
             }
             Self::Layouts => return plays::list(services).await,
             Self::Contest(command) => return command.carry_out(services).await,
+            Self::Club(command) => return command.carry_out(services).await,
             Self::Announce { text } => {
                 services
                     .presence
@@ -161,7 +166,7 @@ async fn remove_score(services: &Services, name: &str, layout: &str) -> anyhow::
     let store = &services.store;
     let results = |level| store.decide(RemoveResults { player: id, level });
     let daily = |grade: Grade| results(Some(LevelKey::Daily(grade.on(today))));
-    let board = services.modes.contests.level(layout, services.clock.now().wall);
+    let board = services.modes.contests.of(None).level(layout, services.clock.now().wall);
     let listed = board
         .or_else(|| services.catalog.snapshot().find(layout).cloned())
         .and_then(|level| level.key());

@@ -12,11 +12,10 @@ use crate::leaderboard::Points;
 use crate::model::{Account, Best, Daily, LevelKey, ResultRow};
 use crate::modes::contest::{self, ContestBoard, Contestant};
 use crate::puzzle::{Counts, Metric};
+use crate::render::csv;
 use crate::session::Services;
 
-/// Without this, Excel reads a file in the machine's own code page.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-/// The CSV header. It is not derived from [`ExportRow`], as a file with no rows needs it too.
+/// The CSV header.
 const COLUMNS: [&str; 9] = [
     "name",
     "layout",
@@ -111,7 +110,7 @@ pub async fn contest_results(
 ) -> anyhow::Result<String> {
     let contest = contest::admin::called(services, id)?;
     wait_for_wins(services).await?;
-    let contestants = services.leaderboard.contestants(contest.serial).await?;
+    let contestants = services.leaderboard.contestants(contest.serial, None).await?;
     let boards: Vec<_> =
         contest.boards.iter().map(|board| (board.key, BoardLabel::from(board))).collect();
     block_in_place(|| {
@@ -153,7 +152,9 @@ async fn boards(
             boards.entry(key).or_insert(board);
         }
     }
-    for board in services.modes.contests.all().iter().flat_map(|contest| &contest.boards) {
+    for board in
+        services.modes.contests.everyones().iter().flat_map(|contest| contest.boards.iter())
+    {
         boards.entry(board.key).or_insert_with(|| board.into());
     }
     for key in keys {
@@ -196,41 +197,11 @@ fn write(rows: Vec<ExportRow<'_>>, columns: &[&str], as_json: bool) -> anyhow::R
     if as_json {
         return Ok(serde_json::to_string(&Rows { ok: true, rows })? + "\n");
     }
-    let mut writer = csv::WriterBuilder::new()
-        .has_headers(false)
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::from(BYTE_ORDER_MARK));
-    writer.write_record(columns.iter().chain(&[LAST_COLUMN]))?;
-    for row in rows {
-        writer.serialize(ExportRow {
-            name: as_text(row.name),
-            layout: as_text(row.layout),
-            ..row
-        })?;
-    }
-    Ok(String::from_utf8(writer.into_inner()?)?)
-}
-
-/// Prefixes `'` to a cell that a spreadsheet would misread: what begins with a sign as a formula, and
-/// `007`, `1e5` or `3-mar` as a number or a date. `7b/1` is safe as it is.
-fn as_text(cell: Cow<'_, str>) -> Cow<'_, str> {
-    let rest = cell.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_word = cell.starts_with(char::is_alphabetic);
-    let is_class = rest.starts_with(char::is_alphabetic) && rest.chars().nth(1) == Some('/');
-    if is_word || is_class { cell } else { format!("'{cell}").into() }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::as_text;
-
-    #[test]
-    fn only_what_a_spreadsheet_would_change_is_marked() {
-        for plain in ["Ada", "小明", "7b/1", "cars/jam"] {
-            assert_eq!(as_text(plain.into()), plain);
-        }
-        for risky in ["-A1", "_x", "007", "1e5", "3-mar", "7/1", "1mar/2"] {
-            assert_eq!(as_text(risky.into()), format!("'{risky}"));
-        }
-    }
+    let as_text = |cell: Cow<'_, str>| Cow::Owned(csv::as_text(&cell).into_owned());
+    let rows = rows.into_iter().map(|row| ExportRow {
+        name: as_text(row.name),
+        layout: as_text(row.layout),
+        ..row
+    });
+    Ok(csv::BYTE_ORDER_MARK.to_owned() + &csv::write(&[columns, &[LAST_COLUMN]].concat(), rows)?)
 }

@@ -26,7 +26,7 @@ pub async fn list(services: &Services) -> anyhow::Result<AdminReply> {
     let plays = services.store.plays().await?;
     block_in_place(|| {
         let mut playing_by_level = HashMap::new();
-        for summary in services.presence.list(1, usize::MAX).rows {
+        for summary in services.presence.list(1, usize::MAX, |_| true).rows {
             *playing_by_level.entry(summary.key).or_default() +=
                 u32::from(summary.moves > 0 && !summary.is_solved);
         }
@@ -64,11 +64,12 @@ fn levels(services: &Services) -> Vec<Arc<Level>> {
     for contest in services
         .modes
         .contests
+        .of(None)
         .all()
         .iter()
         .filter(|contest| contest.is_fresh && !contest.hides_boards(now))
     {
-        levels.extend_from_slice(&services.modes.contests.levels(contest));
+        levels.extend_from_slice(&services.modes.contests.of(None).levels(contest));
     }
     levels
 }

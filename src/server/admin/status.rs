@@ -13,7 +13,7 @@ use crate::log;
 use crate::model::{LevelId, Name, Sanction, ServerId};
 use crate::presence::{PlayerList, PlayerSummary};
 use crate::render::AdminReply;
-use crate::session::Services;
+use crate::session::{Reached, Services};
 use crate::store::{About, HEARTBEAT, Heartbeat, Turnout};
 
 #[derive(Serialize)]
@@ -36,6 +36,7 @@ struct StatusFields<'a> {
     layouts_differ: bool,
     log_lines_dropped: usize,
     sanctions: Vec<SanctionRow>,
+    limits_reached: Vec<Reached>,
     connected: usize,
     races: usize,
     contests: usize,
@@ -74,7 +75,7 @@ struct SanctionRow {
 }
 
 pub fn who(services: &Services) -> AdminReply {
-    let PlayerList { rows, players, .. } = services.presence.list(1, usize::MAX);
+    let PlayerList { rows, players, .. } = services.presence.list(1, usize::MAX, |_| true);
     let line = |PlayerSummary { account, address, level, moves, .. }: &PlayerSummary| {
         format!("{}\t{address}\t{}\t{moves} moves\n", account.name, level.id)
     };
@@ -97,7 +98,15 @@ pub(super) async fn summary(
     let counts = [
         ("connected", presence.connected_anywhere()),
         ("races", modes.races.races().len()),
-        ("contests", modes.contests.live(clock.now().wall).len()),
+        (
+            "contests",
+            modes
+                .contests
+                .everyones()
+                .iter()
+                .filter(|contest| clock.now().wall < contest.ends)
+                .count(),
+        ),
         ("layouts", catalog.snapshot().levels.len()),
         ("players", census.players),
         ("results", census.results),
@@ -127,6 +136,8 @@ pub(super) async fn summary(
         );
     }
     lines.extend((dropped > 0).then(|| format!("log: {dropped} lines dropped")));
+    let limits_reached = services.pressure.reached(clock.now().steady);
+    lines.extend(limits_reached.iter().map(limit_line));
     for sanction in &sanctions {
         lines.push(format!(
             "{}: {}{}",
@@ -156,6 +167,7 @@ pub(super) async fn summary(
         servers: servers.into_iter().map(server).collect(),
         layouts_differ,
         log_lines_dropped: dropped,
+        limits_reached,
         sanctions: sanctions.into_iter().map(sanction).collect(),
         connected,
         races,
@@ -183,6 +195,12 @@ fn turnout_lines(days: &[DayRow]) -> Vec<String> {
         |DayRow { date, players, wins }: &DayRow| format!("  {date}  {players:>7}  {wins:>7}");
     let heading = format!("{:<12}  {:>7}  {:>7}", "by day:", "players", "wins");
     [heading].into_iter().chain(days.iter().map(line)).collect()
+}
+
+fn limit_line(Reached { what, setting, times, address, seconds_ago }: &Reached) -> String {
+    format!(
+        "LIMIT: {what} ({times} times, last {address} {seconds_ago} s ago); {setting} raises it"
+    )
 }
 
 fn server_line(Heartbeat { server, age, about }: &Heartbeat, own: ServerId) -> String {

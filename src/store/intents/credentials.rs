@@ -129,6 +129,19 @@ impl Transaction<'_> {
         self.execute(query).await.map(drop)
     }
 
+    /// Replaces a named player's key, and returns whether there is such a player. Their SSH keys and
+    /// cookies are revoked too, as a new key is meant to shut others out however they get in.
+    pub async fn replace_key(&mut self, id: PlayerId, key: &KeyHash) -> Result<bool, StoreError> {
+        self.revoke_ssh_keys(id).await?;
+        self.revoke_cookies(id).await?;
+        let replace = sql!(
+            "UPDATE players SET key_hash = $2 WHERE id = $1 AND key_hash IS NOT NULL",
+            id.0,
+            &*key.0
+        );
+        self.execute(replace).await
+    }
+
     pub async fn revoke_cookies(&mut self, id: PlayerId) -> Result<(), StoreError> {
         self.execute(sql!("DELETE FROM cookies WHERE player = $1", id.0)).await.map(drop)
     }

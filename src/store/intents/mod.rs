@@ -20,7 +20,7 @@ pub use host_keys::ProposeHostKey;
 pub use housekeeping::{ExpireGuests, RenewNameKeys, Trim};
 pub use layouts::{AddPlays, KeepOptima, KeepSolution, NoteArrivals, UNSOLVABLE};
 pub use messages::{MAX_MESSAGES, Post};
-pub use players::{KeepGuest, UndoClaim};
+pub use players::{KeepGuest, NoteMemberVisit, UndoClaim};
 pub use preferences::{KeepLists, KeepPreferences};
 pub use results::{Candidate, RecordWin, RemoveResults, Verdict};
 pub use sanctions::{Impose, Lift};

@@ -74,6 +74,21 @@ impl Intent for UndoClaim {
     }
 }
 
+/// Stores the time of a player's visit, for the rosters of their clubs.
+pub struct NoteMemberVisit(pub PlayerId, pub Timestamp);
+
+impl Intent for NoteMemberVisit {
+    type Outcome = ();
+
+    async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
+        let Self(PlayerId(player), Timestamp(at)) = *self;
+        transaction
+            .execute(sql!("UPDATE members SET seen_at = $2 WHERE player = $1", player, at))
+            .await
+            .map(drop)
+    }
+}
+
 impl Transaction<'_> {
     /// Gives a guest a row, unless the player has one.
     pub async fn ensure_player_row(&mut self, id: PlayerId) -> Result<(), StoreError> {

@@ -200,3 +200,27 @@ fn while_the_database_is_cut_off_moves_go_on_and_wins_land_once_after() {
     bo.ok("say back");
     assert_eq!(ada.event("chat")["text"], "back");
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_winner_is_provisional_while_a_server_is_cut_off() {
+    let ([east, west], cable) = one_by_cable();
+    let ((mut ada, _), (mut bo, _)) = (east.named("Ada"), west.named("Bo"));
+    eventually(|| west.admin("status").matches("server: ").count() == 2);
+    west.admin("contest open quiz --layouts first-lesson --minutes 5");
+    ada.event("contest_open");
+    ada.ok("play first-lesson");
+    let outage = cable.cut.write().unwrap();
+    ada.ok("9u 8dr 0r");
+    bo.ok("play first-lesson");
+    bo.ok("8d 9u 8r 0r");
+    eventually(|| west.admin("status").matches("server: ").count() == 1);
+    assert_has(&west.admin("contest close quiz"), "provisional");
+    let mut result = || {
+        let over = bo.event("contest_over");
+        json!([over["winner"], over["provisional"]])
+    };
+    assert_eq!(result(), json!(["Bo", true]));
+    drop(outage);
+    assert_eq!(result(), json!(["Ada", false]));
+}

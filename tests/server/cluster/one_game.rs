@@ -144,3 +144,26 @@ fn a_logout_at_one_server_closes_the_cookies_connection_at_another() {
     Client::connect(west.port("web")).request("POST /logout", &format!("Cookie: {cookie}\r\n"), "");
     tab.event("bye");
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_club_spans_servers_and_hides_its_pupils_on_each() {
+    let [east, west] = &servers(SETTINGS);
+    let ((mut teacher, _), (mut eve, _), mut ada) =
+        (east.named("Teacher"), east.named("Eve"), west.program());
+    teacher.ok("club new 7B");
+    teacher.ok("club chat on");
+    let cards = teacher.ok("club add Ada");
+    ada.ok(&format!("login Ada {}", cards["rows"][0]["key"].as_str().unwrap()));
+    eventually(|| is_listed(&mut teacher, "Ada"));
+    ada.ok("say hello");
+    assert_eq!(teacher.event("chat")["club"], "7B");
+    teacher.ok("club contest quiz --layouts first-lesson --minutes 5");
+    ada.event("contest_open");
+    ada.win("first-lesson");
+    eventually(|| rows(&mut teacher, "club")[0]["progress"]["state"] == "finished");
+    assert!(!is_listed(&mut eve, "Ada") && eve.events.is_empty());
+    assert_eq!(eve.ok("top first-lesson")["players"], 0);
+    teacher.ok("club key Ada");
+    ada.event("kicked");
+}

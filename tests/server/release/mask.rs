@@ -4,7 +4,12 @@ use serde_json::Value;
 
 /// In a shape, `9` is a digit, `a` a digit or small letter, and `F` a hex digit.
 const KEY: &str = "aaaa-aaaa-aaaa-aaaa";
-const MASKS: [(&str, &str); 6] = [
+const MASKS: [(&str, &str); 11] = [
+    ("join aaaaa-aaaaa", "join xxxxx-xxxxx"),
+    ("加入 aaaaa-aaaaa", "加入 xxxxx-xxxxx"),
+    ("code is aaaaa-aaaaa", "code is xxxxx-xxxxx"),
+    ("邀请码 aaaaa-aaaaa", "邀请码 xxxxx-xxxxx"),
+    ("code\":\"aaaaa-aaaaa", "code\":\"xxxxx-xxxxx"),
     (KEY, "xxxx-xxxx-xxxx-xxxx"),
     ("guest-aaaaaaa", "guest-xxxxxxx"),
     ("9999-99-99", "YYYY-MM-DD"),
@@ -33,6 +38,12 @@ fn replace(text: &str, shape: &str, mask: &str) -> String {
 /// The login key that `text` shows.
 pub fn key_in(text: &str) -> &str {
     &text[find(text, KEY).unwrap_or_else(|| panic!("no key in {text}"))..][..KEY.len()]
+}
+
+/// The club's code that `text` shows.
+pub fn code_in(text: &str) -> &str {
+    const SHAPE: &str = " aaaaa-aaaaa";
+    &text[find(text, SHAPE).unwrap_or_else(|| panic!("no code in {text}"))..][1..SHAPE.len()]
 }
 
 /// Hides the ids of games in text. They end a quoted command, or begin a row of `games` that has a date.
@@ -116,7 +127,7 @@ pub fn object(mut object: Value, is_random: bool) -> String {
     }
     zero(&mut object, "/game/scene/seconds");
     zero(&mut object, "/error/seconds");
-    for pointer in ["/race_id", "/race/id"] {
+    for pointer in ["/race_id", "/race/id", "/club/id"] {
         if let Some(Value::String(id)) = object.pointer_mut(pointer) {
             *id = "x".repeat(id.len());
         }
@@ -168,6 +179,7 @@ fn zero_times(value: &mut Value) {
     for pointer in [
         "/millis",
         "/at",
+        "/seen_at",
         "/turns_at",
         "/closes_at",
         "/daily_turns_at",

@@ -9,7 +9,7 @@ const CHINESE: &str = "\
     charset=字符集 mode=模式 help=帮助 quit=退出 resume=继续 skip=跳过 previous=上一关 share=分享 \
     puzzle=解题 sprint=冲刺 challenge=挑战 accept=应战 tell=私信 rematch=再赛 news=消息 bot=机器人 \
     report=举报 contest=竞赛 games=对局 logout=退出登录 inbox=收件箱 cost=代价 \
-    plan=思路 retry=重试 drill=错题 tutorial=教程 stuck=卡住 why=为什么 steps=格数";
+    plan=思路 retry=重试 drill=错题 tutorial=教程 stuck=卡住 why=为什么 steps=格数 club=社团";
 
 /// Those that `help` does not list.
 pub const ALIASES: &str = "\

@@ -11,6 +11,7 @@ import { path } from "../router.js";
 import { enteredRace, state } from "../state.js";
 import { ask, keepLoading } from "../wire.js";
 import { t } from "../words.js";
+import { clubLinks } from "./clubs.js";
 import { claim, nameForm } from "./naming.js";
 import { saves } from "./saves.js";
 
@@ -141,6 +142,19 @@ function guestCards() {
 
 /** @type {() => Child[]} */
 function namedCards() {
+  const about = t(
+    "Your teacher looks after your name and your card. Log out before someone else uses this device.",
+    "你的名字和登录卡由老师管理。把设备交给别人之前，请先退出登录。",
+  );
+  if (state.player.pupil)
+    return [
+      card(
+        t("Your name", "你的名字"),
+        h("p", {}, about),
+        row(button(t("Log out", "退出登录"), logOut, "primary")),
+      ),
+      saves(),
+    ];
   return [
     saves(),
     card(
@@ -184,6 +198,7 @@ export function account() {
     fill(
       links,
       waysBack(),
+      clubLinks(),
       linkButton(t("Your games", "我的对局"), "/games"),
       linkButton(t("Your results", "我的战绩"), path("player", name)),
       guest && button(t("Log out", "退出登录"), logOut),

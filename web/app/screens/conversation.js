@@ -119,6 +119,7 @@ export function conversation(typed) {
     const conversation = known();
     if (other && !isLeft) rename(path("people", name));
     messages.hidden = trouble.hidden = !isOther;
+    sender.hidden = !state.chat;
     status.hidden = !about();
     fill(heading, name);
     fill(status, about());

@@ -1,27 +1,22 @@
 // The inbox, the public chat, and who is here.
 
-/** @import { ChatLine, Conversation, VisitorRow } from "protocol" */
-/** @import { Screen, ServerEvent } from "../types.js" */
+/** @import { Conversation, VisitorRow } from "protocol" */
+/** @import { Screen } from "../types.js" */
 import { lastOf } from "../arrays.js";
-import { card, facts, fill, fillLog, h, linkButton } from "../dom.js";
+import { card, facts, fill, h, linkButton, row } from "../dom.js";
 import { entryText } from "../inbox.js";
-import { reason } from "../refusals.js";
+
 import { path } from "../router.js";
 import { site, state } from "../state.js";
-import { ask, keepLoading, listeners } from "../wire.js";
+import { ask, keepLoading } from "../wire.js";
 import { moment, moves, t, title } from "../words.js";
-import { conversation, messageForm, messageLog } from "./conversation.js";
+import { chat, person } from "./chat.js";
+import { clubLinks } from "./clubs.js";
+import { conversation } from "./conversation.js";
 
 const MOST_LISTED = 100;
-/** In milliseconds. How often the list of players is loaded, and the least time between loads of the chat. */
-const REFRESH = { players: 10000, chat: 500 };
-
-/** @type {(name: string) => HTMLElement} */
-function person(name) {
-  return name === state.player.name
-    ? h("b", {}, name)
-    : h("a", { href: path("people", name) }, name);
-}
+/** In milliseconds. How often the list of players is loaded. */
+const REFRESH = 10000;
 
 /** @type {(conversation: Conversation) => HTMLElement} */
 function summary({ name, unread, entries }) {
@@ -38,11 +33,6 @@ function summary({ name, unread, entries }) {
   return h("li", {}, link);
 }
 
-/** @type {(line: ChatLine) => HTMLElement} */
-function chatLine({ name, text, at }) {
-  return h("p", {}, h("time", {}, moment(at)), " ", person(name), " ", h("bdi", {}, text));
-}
-
 /** @type {(row: VisitorRow) => HTMLElement} */
 function visitor({ name, level, moves: count }) {
   return h(
@@ -53,50 +43,9 @@ function visitor({ name, level, moves: count }) {
   );
 }
 
-/** The server remembers the last lines, and they are loaded whole at each new one. @type {() => {element: HTMLElement, leave: () => void}} */
-function chat() {
-  const label = t("Chat with everyone", "公共聊天");
-  const log = messageLog(label);
-  let timer = 0;
-  /** @type {() => Promise<void>} */
-  const load = async () => {
-    const reply = await ask("news chat");
-    if (reply.reply === "chat") fillLog(log, reply.rows.map(chatLine));
-  };
-  /** @type {(event: ServerEvent) => void} */
-  const hear = ({ event }) => {
-    if (event !== "chat" || timer) return;
-    timer = setTimeout(() => {
-      timer = 0;
-      load();
-    }, REFRESH.chat);
-  };
-  const sender = messageForm(async (text) => {
-    const reply = await ask(`say ${text}`);
-    if (reply.ok) await load();
-    return reason(reply);
-  });
-  const stop = keepLoading(load);
-  listeners.event.add(hear);
-  const hidden =
-    state.player.quiet &&
-    h(
-      "p",
-      { class: "faint" },
-      t("You have hidden the chat, under “You”.", "你已在“我”页面隐藏了聊天。"),
-    );
-  /** @type {() => void} */
-  const leave = () => {
-    stop();
-    clearTimeout(timer);
-    listeners.event.delete(hear);
-  };
-  return { element: card(label, hidden || [log, sender]), leave };
-}
-
 /** @type {() => Screen} */
 function everyone() {
-  const [inbox, publicChat] = [h("div"), chat()];
+  const [inbox, publicChat, clubs] = [h("div"), chat(), row()];
   const [list, total] = [h("ul", { class: "list" }), h("p", { class: "faint" })];
   const stop = keepLoading(async () => {
     // The inbox is sent again unasked only for a message, and a name in it may have changed.
@@ -105,9 +54,15 @@ function everyone() {
     if (reply.reply !== "who") return;
     fill(list, reply.rows.slice(0, MOST_LISTED).map(visitor));
     fill(total, t(`Connected: ${reply.players}`, `在线 ${reply.players} 人`));
-  }, REFRESH.players);
+  }, REFRESH);
   /** @type {() => void} */
   const update = () => {
+    publicChat.element.hidden = !state.chat || state.player.hidden;
+    fill(
+      clubs,
+      clubLinks(),
+      !state.player.pupil && linkButton(t("Make or join a club", "新建或加入社团"), "/club"),
+    );
     const empty = t(
       "Nothing in the last week. Tap a name to write to that player.",
       "最近一周没有消息。点一个名字就可以发私信。",
@@ -132,6 +87,7 @@ function everyone() {
     { class: "page wide" },
     h("h1", {}, t("People", "玩家")),
     greeting !== "" && h("p", { class: "faint" }, greeting),
+    clubs,
     cards,
   );
   /** @type {() => void} */

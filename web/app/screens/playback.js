@@ -11,7 +11,7 @@ import { announce } from "../notices.js";
 import { numbered, played, read, readMoves, unplayed } from "../position.js";
 import { reason } from "../refusals.js";
 import { go, levelAddress, path, rename, start } from "../router.js";
-import { changed } from "../state.js";
+import { changed, state } from "../state.js";
 import { ask } from "../wire.js";
 import { directions, moves, t, title } from "../words.js";
 
@@ -271,6 +271,26 @@ export function review(id) {
       retry: reply.review.detours.some(({ better }) => better) ? retry : undefined,
     };
   });
+}
+
+/** Reviews the latest game of a member of the club `id`, on `level` if that is given. @type {(id: string, name: string, level: string) => Screen} */
+export function memberGame(id, name, level) {
+  /** @type {(reply: Reply) => Recording | undefined} */
+  const film = (reply) => {
+    if (reply.reply !== "review" || !reply.game) return undefined;
+    const way = readMoves(reply.history);
+    const footer = row(h("b", {}, title(reply.game)), back);
+    return {
+      start: way.reduceRight(unplayed, read(reply.game)),
+      way,
+      review: reply.review,
+      footer,
+    };
+  };
+  const back = linkButton(t("Back to the club", "回到社团"), path("club", id));
+  // The server answers in order, so this chooses the club before the game is asked for.
+  if (state.clubs[0]?.id !== id) ask(`club ${id}`);
+  return playback(t(`${name}'s game`, `${name} 的对局`), `club game ${name} ${level}`, film, back);
 }
 
 /** @type {() => Screen} */

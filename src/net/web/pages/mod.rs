@@ -38,6 +38,9 @@ impl<'a> Problem<'a> {
                 frame.t("The server cannot use its database just now", "服务器暂时无法使用数据库")
             }
             Some(ErrorCode::NoSuchPlayer) => frame.t("Nobody has that name", "没有这位玩家"),
+            Some(ErrorCode::NoSuchClub) => {
+                frame.t("Only its members can see a club's table", "只有成员才能查看社团的排行")
+            }
             Some(ErrorCode::NoSuchContest) => frame.t("There is no such contest", "没有这场竞赛"),
             Some(ErrorCode::ContestShut) => {
                 frame.t("That board is secret until its contest starts", "这道题在竞赛开始前保密")

@@ -29,6 +29,8 @@ pub struct TablePage<'a> {
     ladder: HtmlTable<'a>,
     /// Links to other views of the same ranking.
     variants: Vec<Link>,
+    /// Links that narrow the ranking to each of the viewer's clubs.
+    clubs: Vec<Link>,
     /// The layouts that the ranking's points come from.
     layouts: Option<HtmlTable<'a>>,
 }
@@ -59,6 +61,7 @@ impl<'a> TablePage<'a> {
             board: None,
             ladder: table,
             variants,
+            clubs: club_tabs(frame, viewer),
             layouts: None,
         };
         let points = |title: [&str; 2], table| {
@@ -86,7 +89,7 @@ impl<'a> TablePage<'a> {
                 ];
                 let variant = |(by, label): (Measure, &str)| Link {
                     is_current: by == *measure,
-                    ..Link::new(label, format!("?by={}", by.word()))
+                    ..Link::new(label, frame.choosing("by", by.word()))
                 };
                 Self {
                     board: Some(board(frame, viewer, level, measure.metric()).await?),
@@ -142,6 +145,26 @@ fn tabs(frame: PageContext<'_>, viewer: &Viewer) -> Vec<Link> {
         )
     }));
     tabs
+}
+
+fn club_tabs(frame: PageContext<'_>, viewer: &Viewer) -> Vec<Link> {
+    let cx = viewer.cx();
+    let tab = |label: &str, id: String| {
+        let chosen = frame.query.split('&').find_map(|pair| pair.strip_prefix("club="));
+        Link {
+            is_current: chosen.unwrap_or_default() == id,
+            ..Link::new(label, frame.choosing("club", id))
+        }
+    };
+    let clubs = cx.clubs().of(cx.player);
+    if clubs.is_empty() || cx.clubs().is_hidden(cx.player) {
+        return Vec::new();
+    }
+    let everyone = tab(frame.t("Everyone", "所有人"), String::new());
+    [everyone]
+        .into_iter()
+        .chain(clubs.iter().map(|club| tab(club.name.as_str(), club.id.to_string())))
+        .collect()
 }
 
 async fn board(

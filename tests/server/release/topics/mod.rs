@@ -1,6 +1,7 @@
 //! The scenarios, one test to a topic.
 
 mod accounts;
+mod clubs;
 mod coach;
 mod company;
 mod contests;

@@ -125,7 +125,8 @@ async fn rank(
         timing.is_some_and(|time| times.own.is_none_or(|own| clock::millis(time) < own));
     let improves =
         is_faster || Metric::BOTH.iter().any(|&metric| placings[metric].is_personal_best);
-    if let Some(payer) = cx.payer().filter(|_| improves) {
+    // Without room to store it, any win is counted, or nothing would bound what the address adds.
+    if let Some(payer) = cx.payer().filter(|_| improves || !cx.allowance().has_room()) {
         services.rate_limits.wins.spend(payer, 1, cx.now.steady);
     }
     if is_durable && is_public(cx, &play.level) {

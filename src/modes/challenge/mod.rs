@@ -21,6 +21,7 @@ use crate::clock;
 use crate::model::{Account, BoardRules, GameId, Progress};
 use crate::session::{Answer, Call, Refusal, Rematch};
 use crate::solver::{Deck, Length};
+use crate::text::Plain;
 use reply::{ChallengeScene, Ghost};
 use sql::AcceptChallenge;
 
@@ -88,6 +89,9 @@ async fn deal(call: Call<'_>, rival: Account) -> Answer<ModeReply> {
     call.player.require_name()?;
     if rival.id == call.player.account.id {
         return Err(Refusal::Yourself);
+    } else if !call.cx.clubs().circle(call.cx.player).has(rival.id) {
+        // The rival of a rematch may have been hidden since.
+        return Err(Refusal::NoSuchPlayer(Plain::quote(rival.name.as_str())));
     } else if !rival.is_named {
         return Err(ChallengeRefusal::RivalIsGuest(rival.name).into());
     }

@@ -32,8 +32,8 @@ fn arrive(number: usize, game: SocketAddr, web: SocketAddr) -> Box<dyn FnMut(&st
     })
 }
 
-/// Has all the pupils arrive at once, take names, join a club, say hello and win its contest. Meanwhile one more replays
-/// a level as fast as the server lets them.
+/// Has all the pupils arrive at once, take names, join a club, say hello and win its contest. Meanwhile one
+/// more replays a level as fast as the server lets them.
 pub fn measure() {
     let server = Server::on_sqlite(&[("config/server.toml", "web = '127.0.0.1:0'")]);
     let (game, web, (mut teacher, _)) =

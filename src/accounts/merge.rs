@@ -57,11 +57,23 @@ impl Transaction<'_> {
             }
         }
         modes::adopt_guest(self, guest, owner, fair_play).await?;
-        for query in [
-            sql!("UPDATE messages SET player = $2 WHERE player = $1", guest.0, owner.0),
-            sql!("UPDATE messages SET sender = $2 WHERE sender = $1", guest.0, owner.0),
-        ] {
-            self.execute(query).await?;
+        // A hidden pupil does not take on what a guest has said to strangers, or it would bear the pupil's name.
+        if !self
+            .exists(sql!("SELECT 1 FROM pupils WHERE player = $1 AND hidden = 1", owner.0))
+            .await?
+        {
+            self.execute(sql!(
+                "UPDATE messages SET player = $2 WHERE player = $1",
+                guest.0,
+                owner.0
+            ))
+            .await?;
+            self.execute(sql!(
+                "UPDATE messages SET sender = $2 WHERE sender = $1",
+                guest.0,
+                owner.0
+            ))
+            .await?;
         }
         self.delete_player(guest).await?;
         Ok(struck)

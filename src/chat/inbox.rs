@@ -83,6 +83,8 @@ impl Inbox {
             entries.extend(modes::offers(cx, id).await?.into_iter().map(offer));
         }
         entries.retain(|(_, entry)| entry.is_sent || notice::is_heard(player, &entry.message));
+        let circle = cx.clubs().circle(id);
+        entries.retain(|(with, _)| circle.has(with.id));
         entries.sort_by_key(|(_, entry)| entry.message.at);
         let mut all = Vec::<Conversation>::new();
         for (with, mut entry) in entries {

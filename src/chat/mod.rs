@@ -87,9 +87,7 @@ fn permit_message(cx: Context<'_>, to: PlayerId) -> Result<(), ChatRefusal> {
     if shared.iter().any(|club| club.is_owned_by(cx.player) || club.is_owned_by(to)) {
         return Ok(());
     }
-    for (club, player) in shared.iter().flat_map(|club| [(club, cx.player), (club, to)]) {
-        require_no_contest(Context { player, ..cx }, club)?;
-    }
+    shared.iter().try_for_each(|club| require_no_contest(cx, club))?;
     let has_pupil = [cx.player, to].into_iter().any(|player| cx.clubs().is_hidden(player));
     (!has_pupil || shared.iter().any(|club| club.has_chat))
         .then_some(())

@@ -19,7 +19,9 @@ pub fn is_wanted(cx: Context<'_>, player: &Player, notice: &Notice) -> bool {
         Notice::Chat(line) => {
             !is_quiet && player.hears(&line.from) && is_in_audience(line.club_id())
         }
-        Notice::Message(message) => is_heard(player, message),
+        Notice::Message(message) => {
+            is_heard(player, message) && cx.clubs().circle(cx.player).has(message.from.id)
+        }
         Notice::Record { .. } | Notice::TimeRecord { .. } | Notice::BestKnown { .. } => {
             !is_quiet && is_in_audience(None)
         }

@@ -26,7 +26,8 @@ async fn begin(
     typed: &str,
 ) -> Answer<(Name, GameView)> {
     activity.permits(Need::FreePlay)?;
-    let watched = player.presence.watch(typed, |level| modes::may_show(cx, level).is_ok()).await;
+    let watched =
+        player.presence.watch(typed, |other, level| modes::may_look_on(cx, other, level)).await;
     Ok(watched.map_err(ChatRefusal::Watch)?)
 }
 

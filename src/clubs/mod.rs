@@ -1,7 +1,7 @@
 //! Clubs: friends or a class, with a roster, tables and contests of their own.
 //!
-//! A club's owner may make accounts for pupils, who are hidden from everyone outside the club. Who is hidden from whom is
-//! answered by the store's copy of the clubs, which every feature asks through [`Context`].
+//! A club's owner may make accounts for pupils, who are hidden from everyone outside the club. Who is hidden
+//! from whom is answered by the store's copy of the clubs, which every feature asks through [`Context`].
 
 pub mod admin;
 mod json;

@@ -9,7 +9,7 @@ use super::reply::{ClubReply, LoginCard};
 use super::sql::{AddPupils, NewPupil, ReplaceKeys};
 use crate::model::{Club, LoginKey, Name, PlayerId};
 use crate::presence::Dismissal;
-use crate::session::{Answer, Awaited, Call};
+use crate::session::{Answer, Awaited, Call, arguments};
 use crate::text::{self, Plain};
 
 /// The most names in one command, as the database writes nothing else until they are all stored.
@@ -17,6 +17,8 @@ pub const MAX_NAMES: usize = 1000;
 
 /// The most bytes of a list that arrives in lines. It is as long as one line may be.
 const MAX_LIST_BYTES: usize = 64 * 1024;
+
+const COMMAS: &[char] = &[',', '，', '、'];
 
 /// Carries out `club add`. With no names, it reads them from the lines that follow.
 pub async fn add(call: Call<'_>, list: &str) -> Answer<ClubReply> {
@@ -56,13 +58,16 @@ pub async fn continue_list(call: Call<'_>, line: &str) -> Answer<ClubReply> {
     let Awaited::Pupils(list) = std::mem::replace(call.awaited, Awaited::Nothing) else {
         return Err(ClubRefusal::Usage("add").into());
     };
+    if arguments::choice(line, &[((), &["cancel", "quit", "取消"])]).is_some() {
+        return Err(ClubRefusal::Cancelled.into());
+    }
     let lines = list.matches(';').count();
     if line.trim().is_empty() {
         return match lines {
             0 => Err(ClubRefusal::Usage("add").into()),
             _ if list.len() > MAX_LIST_BYTES => Err(ClubRefusal::Full.into()),
-            // A single line may hold many names, as it may in the command itself.
-            1 => add(call, list.trim_end_matches(';')).await,
+            // A single line may hold many names with commas between them.
+            1 if list.contains(COMMAS) => add(call, list.trim_end_matches(';')).await,
             _ => add(call, &list).await,
         };
     }
@@ -74,7 +79,7 @@ pub async fn continue_list(call: Call<'_>, line: &str) -> Answer<ClubReply> {
 
 /// Splits `list` at its semicolons, or failing that at its commas, or else at white space.
 fn entries(list: &str) -> Vec<&str> {
-    let separators: [&[char]; 2] = [&[';', '；'], &[',', '，', '、']];
+    let separators: [&[char]; 2] = [&[';', '；'], COMMAS];
     let entries: Vec<_> = match separators.into_iter().find(|&separators| list.contains(separators))
     {
         Some(separators) => list.split(separators).collect(),

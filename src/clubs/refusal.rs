@@ -34,6 +34,7 @@ pub enum ClubRefusal {
     GameHidden(Name),
     /// Someone else has just changed the club.
     Changed,
+    Cancelled,
     ConfirmClose(Plain),
     ConfirmHandOver(Plain, Name),
 }
@@ -42,7 +43,10 @@ impl Reason for ClubRefusal {
     fn code(&self) -> ErrorCode {
         match self {
             // Programs are not asked to confirm, so none sees the code of a question.
-            Self::Usage(_) | Self::ConfirmClose(_) | Self::ConfirmHandOver(..) => ErrorCode::Usage,
+            Self::Usage(_)
+            | Self::Cancelled
+            | Self::ConfirmClose(_)
+            | Self::ConfirmHandOver(..) => ErrorCode::Usage,
             Self::InNoClub | Self::NoSuchClub(_) | Self::WrongCode | Self::Changed => {
                 ErrorCode::NoSuchClub
             }
@@ -106,8 +110,8 @@ impl Reason for ClubRefusal {
             ),
             Self::BadName => say!(
                 page,
-                "A club's name has up to {MAX_NAME_WIDTH} letters, or half as many Chinese characters. It cannot be one of the words that \"club\" takes.",
-                "社团名称最多 {MAX_NAME_WIDTH} 个字母（汉字减半），且不能是 \"社团\" 命令的用词。"
+                "A club's name has up to {MAX_NAME_WIDTH} letters, or half as many Chinese characters. It cannot read like one of the commands in \"club help\".",
+                "社团名称最多 {MAX_NAME_WIDTH} 个字母（汉字减半），且不能和 \"社团 帮助\" 里的命令混淆。"
             ),
             Self::NameTaken(name) => say!(
                 page,
@@ -182,6 +186,7 @@ impl Reason for ClubRefusal {
                 "The club has just been changed, so nothing was done. \"club\" shows it.",
                 "社团刚刚有变动，这次操作没有生效。输入 \"社团\" 查看。"
             ),
+            Self::Cancelled => say!(page, "Nobody was added.", "已取消，没有添加任何人。"),
             Self::ConfirmClose(club) => {
                 say!(
                     page,

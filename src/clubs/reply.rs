@@ -60,8 +60,8 @@ impl Render for ClubReply {
             }
             Self::AwaitingNames(0) => say!(
                 page,
-                "Paste the names, one on each line. An empty line ends the list.",
-                "请粘贴名单，每行一个名字，以空行结束。"
+                "Paste the names, one on each line. An empty line ends the list, and \"cancel\" drops it.",
+                "请粘贴名单，每行一个名字，以空行结束，输入 \"取消\" 可放弃。"
             ),
             Self::AwaitingNames(_) => {}
             Self::Cards(_, cards) => sentences::cards(page, cards),

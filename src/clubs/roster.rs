@@ -1,6 +1,6 @@
 //! A club's members, and for its owner how each is getting on.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use serde::Serialize;
 use sqlx::AssertSqlSafe;
 
 use crate::clock::Timestamp;
-use crate::model::{Club, LevelId, LevelKind, Name, PlayerId};
+use crate::model::{Club, LevelId, LevelKey, LevelKind, Name, PlayerId};
 use crate::presence::PlayerSummary;
 use crate::session::{Answer, Context, Player, Playthrough};
 use crate::store::rows::{Columns as _, SqlRow};
@@ -28,6 +28,8 @@ pub struct ContestProgress {
     pub open: Option<(LevelId, usize)>,
     /// How many of those each member has solved.
     pub solved: HashMap<PlayerId, usize>,
+    /// The boards of that contest, and of any other that is open.
+    pub boards: Vec<LevelKey>,
 }
 
 #[derive(Debug)]
@@ -75,7 +77,7 @@ pub enum MemberState {
     /// The member has not moved for three minutes.
     Idle,
     Working,
-    /// The member has solved every board of the club's open contest or, if there is none, the board that they are on.
+    /// The member has solved every board of the club's open contest or has just won on another board.
     Finished,
     Away,
 }
@@ -86,14 +88,19 @@ impl Roster {
             (cx.services.catalog.snapshot(), club.is_owned_by(cx.player));
         let lessons =
             snapshot.lessons().map(|pack| snapshot.levels_of(Some(pack))).unwrap_or_default();
-        // The classic is more than one lesson, and counts once.
-        let lessons: BTreeSet<_> = lessons.iter().map(|level| level.board().to_string()).collect();
-        let boards = lessons.iter().map(String::as_str).collect::<Vec<_>>().join("', '");
+        // A lesson that repeats an earlier one's board is solved only by a ranked win, as it is for `next`.
+        let (repeats, firsts): (Vec<_>, Vec<_>) =
+            lessons.iter().partition(|level| snapshot.is_repeat(level));
+        let [repeats, boards] = [repeats, firsts].map(|levels| {
+            levels.iter().map(|level| level.board().to_string()).collect::<Vec<_>>().join("', '")
+        });
         let query = format!(
             "SELECT player, name, seen_at, \
              (SELECT COALESCE(MAX(played_at), 0) FROM games g WHERE g.player = m.player), \
              (SELECT COUNT(DISTINCT board) FROM games g WHERE $2 = 1 AND g.player = m.player AND state = 'solved' \
-             AND kind = 'listed' AND board IN ('{boards}')) FROM members m JOIN players ON id = player WHERE club = $1"
+             AND kind = 'listed' AND board IN ('{boards}')) + \
+             (SELECT COUNT(*) FROM results r WHERE r.player = m.player AND metric = 'moves' AND board IN ('{repeats}')) \
+             FROM members m JOIN players ON id = player WHERE club = $1"
         );
         let query = sqlx::query(AssertSqlSafe(query)).bind(club.id.0).bind(i64::from(is_for_owner));
         let read = |row: &SqlRow| {
@@ -138,10 +145,13 @@ fn state_of(
     contests: &ContestProgress,
     now: Timestamp,
 ) -> (MemberState, Option<Duration>) {
-    let has_finished = match contests.open {
-        Some((_, boards)) => contests.solved.get(&id) == Some(&boards),
-        None => playing.is_some_and(|playing| playing.is_solved),
-    };
+    let is_on = |board| playing.is_some_and(|playing| playing.key == Some(board));
+    let has_solved_all =
+        contests.open.as_ref().is_some_and(|(_, boards)| contests.solved.get(&id) == Some(boards));
+    // Homework may be open all week, so a member who has just won on another board has finished too.
+    let has_won = playing.is_some_and(|playing| playing.is_solved)
+        && !contests.boards.iter().copied().any(is_on);
+    let has_finished = has_solved_all || has_won;
     let times =
         playing.and_then(|playing| playing.headway).map(|headway| [headway.moved, headway.gained]);
     match times.map(|times| times.map(|then| now.since(then))) {

@@ -297,6 +297,10 @@ pub fn removed(page: &mut Page<'_>, Club { name: club, .. }: &Club, name: &Name,
         "{name} 已被移出 {club}。如果对方知道邀请码，可输入 \"社团 邀请码\" 更换。"
     );
     if was_pupil {
-        say!(page, "Their account stays, and stays hidden.", "其账号会保留，并继续隐藏。");
+        say!(
+            page,
+            "Their account stays, and stays hidden. To undo this, they join by the code.",
+            "其账号会保留，并继续隐藏。凭邀请码重新加入即可恢复。"
+        );
     }
 }

@@ -90,8 +90,8 @@ pub enum Alteration {
     Close,
 }
 
-/// Alters a club. The outcome is `false`, and nothing changes, if the club is gone or no longer has this `owner`, or if it
-/// would be handed to someone who has left.
+/// Alters a club. The outcome is `false`, and nothing changes, if the club is gone or no longer has this
+/// `owner`, or if it would be handed to someone who has left.
 pub struct AlterClub {
     pub club: ClubId,
     pub owner: Option<PlayerId>,
@@ -145,8 +145,8 @@ pub struct NewPupil {
     pub key: KeyHash,
 }
 
-/// Makes an account for each pupil, or for none. The outcome is the names that they were given, as one that is taken gets
-/// a number.
+/// Makes an account for each pupil, or for none. The outcome is the names that they were given, as one that
+/// is taken gets a number.
 pub struct AddPupils {
     pub club: ClubId,
     pub owner: PlayerId,

@@ -27,11 +27,13 @@ pub async fn open_game(call: Call<'_>, typed: &str) -> Answer<ClubReply> {
     let stored = stored.ok_or_else(|| ClubRefusal::NoGame(member.name.clone()))?;
     let mut play = games::restore(cx, &stored).await?;
 
-    let cx = Context { is_supervising: true, ..cx };
-    modes::may_show(cx, &play.level)?;
+    let cx = Context { supervisor: Some(cx.player), ..cx };
     modes::may_review(cx, &play.level)?;
     let is_at_stake = play.level.kind.is_dealt() && stored.summary.state == GameState::Playing;
-    if is_at_stake || guard::check(cx, &play.level).await?.is_some() {
+    if is_at_stake
+        || !modes::may_look_on(cx, member.id, &play.level)
+        || guard::check(cx, &play.level).await?.is_some()
+    {
         return Err(ClubRefusal::GameHidden(member.name).into());
     }
     play.end();

@@ -73,6 +73,7 @@ fn friends_join_by_code_or_link_and_get_every_table() {
     assert_eq!(bo.refused("top club"), "no_such_club");
     let code = text_of(&ada.ok("club new game night")["club"]["code"]).to_owned();
     assert_eq!(ada.refused("club new Game  Night"), "name_taken");
+    assert_eq!(ada.refused("club new add Ann"), "bad_name");
     assert_eq!(bo.refused("club join nonsense"), "no_such_club");
     let joined = bo.ok(&format!("club join https://example.org/join/{}/", code.to_uppercase()));
     assert_eq!(
@@ -184,13 +185,16 @@ fn a_list_of_pupils_is_added_whole_or_not_at_all() {
         (class(&server), server.named("Dee"));
     assert_eq!(teacher.refused("club add Eve Ada"), "name_taken");
     assert_eq!(teacher.refused("club add Eve admin"), "bad_name");
-    for line in ["club add", "1. Dee", "Quit", "Eve Li", "Eve Li"] {
+    for line in ["club add", "1. Dee", "Hint", "Eve Li", "Eve Li"] {
         teacher.ok(line);
     }
     let cards = teacher.ok("");
-    assert_eq!(column(&cards, "name"), json!(["Dee-2", "Quit", "Eve_Li", "Eve_Li-2"]));
+    assert_eq!(column(&cards, "name"), json!(["Dee-2", "Hint", "Eve_Li", "Eve_Li-2"]));
     assert_eq!(teacher.ask("club add Dee")["error"]["name"], "Dee-2");
     logged_in(&server, &logins(&cards)[0]);
+    teacher.ok("club add");
+    teacher.ok("Mary Jane");
+    assert_eq!(column(&teacher.ok(""), "name"), json!(["Mary_Jane"]));
 
     for line in ["name Silly", "key", "forget me", "bot on", "club leave", "club new Ours"] {
         assert_eq!(ada.refused(line), "not_allowed", "{line}");
@@ -275,10 +279,14 @@ fn whoever_watches_a_guest_does_not_follow_them_into_a_pupils_account() {
         (class(&server), server.program(), server.program());
     let guest = text_of(&shared.ok("stats")["stats"]["name"]).to_owned();
     eve.ok(&format!("watch {guest}"));
+    let watcher = text_of(&eve.ok("stats")["stats"]["name"]).to_owned();
+    shared.ok(&format!("tell {watcher} hi"));
+    eve.event("tell");
     shared.ok(&logins[3]);
     shared.ok("6d");
     assert_eq!(eve.event("watch_ended")["name"], guest);
     assert!(heard(&mut eve).is_empty());
+    assert!(!names(&eve.ok("inbox")).contains(&"Cy".to_owned()));
 }
 
 #[test]
@@ -348,7 +356,10 @@ fn the_roster_tells_who_has_finished_is_working_or_is_stuck() {
     ada.ok("hint");
     ada.finish();
     let own = progress(&mut teacher, "Ada");
-    assert_eq!(json!([own["state"], own["lessons"]]), json!(["finished", 1]));
+    assert_eq!(
+        json!([own["state"], own["lessons"], teacher.ok("club")["lessons"]]),
+        json!(["finished", 1, 15])
+    );
 
     let mut cy = logged_in(&server, &logins[3]);
     bo.ok("hint");
@@ -441,7 +452,7 @@ fn an_absent_member_gets_time_in_the_same_table_and_the_export_has_everyone() {
     bo.ok(&first);
     server.clock.advance(60 * MINUTE);
     ada.event("contest_over");
-    assert_eq!(teacher.refused("club contest extend hw --minutes 5"), "bad_contest");
+
     teacher.ok("club contest extend hw --minutes 15 --for cy");
 
     let server = server.restart();
@@ -450,6 +461,8 @@ fn an_absent_member_gets_time_in_the_same_table_and_the_export_has_everyone() {
     assert_eq!(ada.win("seven-paces")["contest"], Value::Null);
     cy.ok("play contest");
     assert_eq!(cy.refused("hint"), "hints_off");
+    teacher.ok("club chat on");
+    assert_eq!([ada.refused("say 9u 8dr 0r"), ada.refused("watch Cy")], ["chat_off", "hidden"]);
     server.clock.advance(MINUTE);
     cy.finish();
     let top = ada.ok("top contest hw");
@@ -459,6 +472,7 @@ fn an_absent_member_gets_time_in_the_same_table_and_the_export_has_everyone() {
     );
     server.clock.advance(15 * MINUTE);
     assert_eq!(cy.event("contest_over")["winner"], "Cy");
+    assert_eq!(ada.event("contest_over")["winner"], "Cy");
 
     let export = teacher.ok("club export hw");
     let rows: Vec<_> = text_of(&export["text"])
@@ -485,6 +499,8 @@ fn an_absent_member_gets_time_in_the_same_table_and_the_export_has_everyone() {
         ]
     );
     assert_has(text_of(&teacher.ok("club export")["text"]), "Ada,seven-paces,solved,7,");
+    assert_eq!(teacher.ok("club contest extend hw --minutes 5")["seconds"], 300);
+    assert_eq!(ada.win("seven-paces")["contest"]["counted"], true);
 }
 
 #[test]
@@ -522,4 +538,35 @@ fn a_pupil_who_stores_too_much_stops_only_themselves() {
     }
     assert_eq!(ada.refused("save"), "too_fast");
     bo.ok("save");
+}
+
+#[test]
+fn only_its_own_clubs_owner_sees_a_game_in_a_contest() {
+    let server = Harness::start("");
+    let Class { mut teacher, code, .. } = class(&server);
+    let [mut dee, mut eve] = ["Dee", "Eve"].map(|name| server.named(name).0);
+    let other = text_of(&eve.ok("club new Other")["club"]["code"]).to_owned();
+    teacher.ok("club contest quiz --fresh 5 --minutes 10");
+    for line in [format!("club join {other}"), format!("club join {code}"), "play contest".into()] {
+        dee.ok(&line);
+    }
+    dee.finish();
+    for line in ["watch Dee", "club game Dee"] {
+        assert_eq!(eve.refused(line), "hidden", "{line}");
+        teacher.ok(line);
+    }
+}
+
+#[test]
+fn a_pupil_who_is_hidden_again_is_out_of_strangers_chat_and_inboxes() {
+    let server = Harness::start("");
+    let (Class { mut teacher, mut ada, logins, .. }, (mut eve, _)) =
+        (class(&server), server.named("Eve"));
+    teacher.ok("club public on");
+    ada.ok("say hello");
+    ada.ok("tell Eve hello");
+    eve.ok("tell Cy hello");
+    teacher.ok("club public off");
+    assert_eq!([names(&eve.ok("news chat")), names(&eve.ok("inbox"))], [[""; 0]; 2]);
+    assert_eq!(server.program().ok(&logins[3])["news"], json!([]));
 }

@@ -61,6 +61,13 @@ fn split(typed: &str) -> (Option<Form>, &str) {
     (choice(word, &FORMS), rest.trim())
 }
 
+/// Returns whether a club called `name` would stand in the way of a command. Nobody is kept from much by one
+/// that is called "game night" or "new friends".
+fn is_a_command(name: &str) -> bool {
+    let (form, rest) = split(name);
+    form.is_some_and(|form| rest.is_empty() || !matches!(form, Form::Game | Form::Race | Form::New))
+}
+
 /// Returns whether `typed` is the form that charges for help, and that changes nothing before it does.
 pub fn is_priced(typed: &str) -> bool {
     split(typed).0 == Some(Form::Game)
@@ -77,6 +84,7 @@ pub async fn club(call: Call<'_>, typed: &str) -> Answer<Reply> {
         clubs::choose(cx, call.player, &club).await;
         return roster(cx, club, 1, Occasion::Asked).await;
     };
+    // Each `word` picks the line of `club help` that a refusal shows, and some forms share a line.
     let needed = |word| given(rest).ok_or(ClubRefusal::Usage(word));
     let bare = |word| rest.is_empty().then_some(()).ok_or(ClubRefusal::Usage(word));
     let is_on = || switch(rest).flatten().ok_or(ClubRefusal::Usage("chat"));
@@ -86,7 +94,7 @@ pub async fn club(call: Call<'_>, typed: &str) -> Answer<Reply> {
             let page = arguments::count(rest).ok_or(ClubRefusal::Usage(""))?;
             roster(cx, clubs::current(cx, call.player)?, page, Occasion::Asked).await?
         }
-        Form::New if choice(rest, &FORMS).is_some() => return Err(ClubRefusal::BadName.into()),
+        Form::New if is_a_command(rest) => return Err(ClubRefusal::BadName.into()),
         Form::New => {
             roster(cx, managing::make(call, needed("new")?).await?, 1, Occasion::Made).await?
         }

@@ -97,7 +97,7 @@ fn look_again(Call { cx, player, activity, .. }: Call<'_>, watched: PlayerId) ->
     let (name, game) = player.presence.watched_board(watched)?;
     if activity.permits(Need::FreePlay).is_ok()
         && cx.clubs().circle(cx.player).has(watched)
-        && modes::may_show(cx, &game.level).is_ok()
+        && modes::may_look_on(cx, watched, &game.level)
     {
         return Some(Event::Watched { name, game });
     }

@@ -143,7 +143,7 @@ impl Rankings {
     pub fn census(&self) -> Census {
         Census {
             players: self.players.len(),
-            results: self.by_level.values().map(Ranking::len).sum(),
+            results: self.players.values().map(|player| player.bests.len()).sum(),
         }
     }
 }

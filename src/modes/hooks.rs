@@ -185,6 +185,13 @@ pub fn may_show(cx: Context<'_>, level: &Level) -> Result<(), Refusal> {
     }
 }
 
+/// Returns whether the asker may see what `player` is doing on `level`. The contests of both keep it hidden,
+/// except from the owner of the club that holds them.
+pub fn may_look_on(cx: Context<'_>, player: PlayerId, level: &Level) -> bool {
+    let cx = Context { supervisor: Some(cx.player), ..cx };
+    may_show(cx, level).is_ok() && may_show(Context { player, ..cx }, level).is_ok()
+}
+
 /// Refuses to review a past game on `level` while others are still racing on it.
 pub fn may_review(cx: Context<'_>, level: &Level) -> Result<(), Refusal> {
     let races = cx.services.modes.races.races();

@@ -43,7 +43,7 @@ pub use daily::{
 };
 pub use hooks::{
     Suspended, choose_level, free_play_scene, guarded_levels, has_course, has_dealt_in,
-    has_dealt_start, leave, level_with_key, may_review, may_show, notices, offers,
+    has_dealt_start, leave, level_with_key, may_look_on, may_review, may_show, notices, offers,
     race_unless_contest, rematch, resume, timely_commands,
 };
 pub use reply::{ModeEvent, ModeReply, ModeState, ModeWelcome};

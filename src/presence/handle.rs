@@ -194,7 +194,7 @@ impl PresenceHandle {
     pub async fn watch(
         &mut self,
         typed: &str,
-        may_see: impl Fn(&Level) -> bool,
+        may_see: impl Fn(PlayerId, &Level) -> bool,
     ) -> Result<(Name, GameView), WatchError> {
         let circle = self.presence.0.store.clubs().circle(self.id);
         let watched =
@@ -207,7 +207,8 @@ impl PresenceHandle {
         let stand_in = Arc::default();
         let level = self.presence.level_of(&watched, &stand_in).await;
         // Call `may_see` with no lock held, as it may lock the roster.
-        let is_allowed = level.as_deref().is_some_and(may_see);
+        let is_allowed =
+            level.as_deref().is_some_and(|level| may_see(watched.summary().account.id, level));
         let mut state = lock(&watched.state);
         state.watchers.retain(|watcher| {
             ![self.mailbox(), &stand_in].iter().any(|own| Arc::ptr_eq(watcher, own))

@@ -32,7 +32,9 @@ impl Headway {
         now: Timestamp,
     ) {
         if self.board != board || (self.nearest == Some(0) && self.steps != steps) {
-            *self = Self::new(board, now);
+            // Going from board to board is no move, and a player who does only that is idle.
+            let moved = if self.nearest == Some(0) { now } else { self.moved };
+            *self = Self { moved, ..Self::new(board, now) };
         }
         if std::mem::replace(&mut self.steps, steps) == steps {
             return;

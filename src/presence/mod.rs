@@ -159,7 +159,8 @@ impl Presence {
         names.find_map(|name| lock(&self.0.roster).players.called(name).cloned())
     }
 
-    /// Returns page `wanted` of the online players who are `shown`, or the last page. Named players come first, by name.
+    /// Returns page `wanted` of the online players who are `shown`, or the last page. Named players come
+    /// first, by name.
     pub fn list(
         &self,
         wanted: usize,
@@ -215,9 +216,11 @@ impl Presence {
         let clubs = self.0.store.clubs();
         let mut wanted: Vec<_> = clubs.of(reader).iter().map(|club| Some(club.id)).collect();
         wanted.extend((!clubs.is_hidden(reader)).then_some(None));
+        let circle = clubs.circle(reader);
         let rooms = lock(&self.0.chat);
         let mut lines: Vec<_> =
             wanted.iter().filter_map(|room| rooms.get(room)).flatten().cloned().collect();
+        lines.retain(|line| circle.has(line.from.id));
         lines.sort_by_key(|line| line.at);
         lines
     }

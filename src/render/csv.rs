@@ -22,7 +22,8 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
-/// Writes `rows` under a heading of `columns`. The heading is not derived from the rows, as an empty table needs it too.
+/// Writes `rows` under a heading of `columns`. The heading is not derived from the rows, as an empty table
+/// needs it too.
 pub fn write(
     columns: &[&str],
     rows: impl IntoIterator<Item = impl Serialize>,

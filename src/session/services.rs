@@ -111,8 +111,8 @@ pub struct Context<'a> {
     pub now: Now,
     /// Whether the player only asks what a command would cost. See [`Refusal::Quoted`].
     pub is_quoting: bool,
-    /// Whether a club's owner is looking at a member's game, which that club's contests do not hide from them.
-    pub is_supervising: bool,
+    /// Someone who is looking at another player's game. The contests of the clubs that they own hide nothing from them.
+    pub supervisor: Option<PlayerId>,
 }
 
 impl<'a> Context<'a> {
@@ -123,7 +123,7 @@ impl<'a> Context<'a> {
         player: PlayerId,
     ) -> Self {
         let now = services.clock.now();
-        Self { services, mailbox, address, player, now, is_quoting: false, is_supervising: false }
+        Self { services, mailbox, address, player, now, is_quoting: false, supervisor: None }
     }
 
     pub fn clubs(self) -> &'a Clubs {

@@ -1,8 +1,11 @@
 // A teacher and a class, with no shell.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { DESKTOP, PHONE, drag, hasMoves, press, visitor } from "./harness.js";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { CHROMIUM, DESKTOP, PHONE, drag, hasMoves, press, visitor } from "./harness.js";
 import { browser, fillInName, scene, takeName } from "./scene.js";
 
 /** Makes a club with these pupils, and returns the link on each one's card. */
@@ -84,6 +87,25 @@ scene(
     await phone.context().close();
   },
 );
+
+scene("a card's key is not in the history on disk", DESKTOP, async (page) => {
+  const [link] = await makeClass(page, "Mary Jones");
+  const profile = mkdtempSync(join(tmpdir(), "klotski-"));
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: CHROMIUM,
+    locale: "en-GB",
+  });
+  const shared = await context.newPage();
+  await shared.goto(link);
+  await shared.getByText("You are Mary_Jones.").waitFor();
+  await context.close();
+  const history = readFileSync(join(profile, "Default/History"), "latin1");
+  rmSync(profile, { recursive: true });
+  assert.deepEqual(
+    [history.includes("/club"), history.includes(link.split("key=")[1])],
+    [true, false],
+  );
+});
 
 scene("a card asks before it logs out a teacher or takes a guest's wins", PHONE, async (page) => {
   const [ada] = await makeClass(page, "Ada");

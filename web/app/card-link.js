@@ -1,8 +1,12 @@
 // A login card's link has its key after the "#", which a browser never sends. It is taken out of the
-// address before anything else happens, so that the history does not keep it either.
+// address before anything else happens, so that Back does not lead to it. The server keeps it out of Chrome's
+// list of visited pages, by the status that it gives this page.
 
 /** The login that the page was opened with, until it has been used. */
 export const scanned = { login: "" };
+
+/** The address that takes the link's place. It differs in its path, so that the next card loads the page afresh. */
+const SCANNED = "/join";
 
 /** Returns the link on the card of `name`. @type {(name: string, key: string) => string} */
 export function cardLink(name, key) {
@@ -11,12 +15,10 @@ export function cardLink(name, key) {
 
 /** @type {() => void} */
 function takeLogin() {
-  if (location.pathname !== "/card" || !location.hash) return;
+  if (location.pathname !== "/card") return;
   const parts = new URLSearchParams(location.hash.slice(1));
-  history.replaceState(null, "", "/card");
+  history.replaceState(null, "", SCANNED);
   scanned.login = `${parts.get("name") ?? ""} ${parts.get("key") ?? ""}`.trim();
 }
 
 takeLogin();
-// A second card that is scanned into the same tab changes only the end of the address.
-addEventListener("popstate", takeLogin);

@@ -15,7 +15,7 @@ import { contest } from "./screens/contest.js";
 import { editor } from "./screens/editor.js";
 import { games } from "./screens/games.js";
 import { levels } from "./screens/levels.js";
-import { card } from "./screens/login-cards.js";
+
 import { people } from "./screens/people.js";
 import { board, daily, inHand, level } from "./screens/play.js";
 import { replay, review, solution } from "./screens/playback.js";
@@ -38,7 +38,6 @@ const SCREENS = {
   people,
   club: clubs,
   join,
-  card,
   me: account,
   games,
   editor,

@@ -21,7 +21,7 @@ const SECTIONS = /** @type {Record<string, string>} */ ({
   watch: "/people",
   club: "/people",
   join: "/people",
-  card: "/me",
+
   games: "/me",
 });
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));

@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use super::record::Contest;
 use super::setup::{self, Terms, minutes};
 use crate::clock::Timestamp;
-use crate::leaderboard::Scope;
 use crate::model::LevelId;
 use crate::render::AdminReply;
 use crate::session::Services;
@@ -92,24 +91,24 @@ async fn close(services: &Services, id: &str) -> anyhow::Result<AdminReply> {
     } else {
         ""
     };
-    let table = services.leaderboard.top_contest(contest.serial, 1, Scope::default()).await?;
-    let winner = table.rows.first().map(|row| row.name.as_str());
+    let contestants = services.leaderboard.contestants(contest.serial, None).await?;
+    let (first, players) = (contestants.first(), contestants.len());
+    let winner = first.map(|first| first.account.name.as_str());
     let mark =
-        if table.rows.first().is_some_and(|row| row.is_program) { " (a program)" } else { "" };
+        if first.is_some_and(|first| first.total.score.is_program) { " (a program)" } else { "" };
     let verdict = winner.map_or("Nobody solved a board.".to_owned(), |name| {
-        format!("{name}{mark} wins, of {}.", table.players)
+        format!("{name}{mark} wins, of {players}.")
     });
     let text = format!(
         "Contest {id} is closed. {verdict}{caveat}\nFor the results: klotski admin export --contest {id}"
     );
-    Ok(AdminReply::done(text).with_fields(Closed { winner, provisional, players: table.players }))
+    Ok(AdminReply::done(text).with_fields(Closed { winner, provisional, players }))
 }
 
 async fn list(services: &Services) -> anyhow::Result<AdminReply> {
     let (now, mut text, mut rows) = (services.clock.now().wall, String::new(), Vec::new());
     for contest in services.modes.contests.of(None).all().iter().rev() {
-        let players =
-            services.leaderboard.top_contest(contest.serial, 1, Scope::default()).await?.players;
+        let players = services.leaderboard.contestants(contest.serial, None).await?.len();
         writeln!(text, "{} Players: {players}.", describe(services, contest, now))?;
         rows.push(ContestFields { players: Some(players), ..ContestFields::new(contest, now) });
     }

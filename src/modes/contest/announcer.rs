@@ -71,7 +71,9 @@ async fn announce(services: &Services, mut told: Told, now: Timestamp) -> Told {
         let (before, phase) = (told.remove(&sitting), contest.phase(now));
         let tell = |event| broadcast(services, sitting, &contest, event);
         match before {
-            None if phase == Phase::Over => continue,
+            None if contest.last_end() <= now => continue,
+            // Someone has been given time since the winners were announced, so they will be again.
+            None if phase == Phase::Over => {}
             Some((_, told_phase)) if phase == Phase::Over => {
                 if let Some(phase) = conclude(services, &contest, told_phase, now, tell).await {
                     unfinished.insert(sitting, (contest, phase));
@@ -99,8 +101,8 @@ async fn announce(services: &Services, mut told: Told, now: Timestamp) -> Told {
     unfinished
 }
 
-/// Announces the winners of a contest that has ended: once as provisional if they may change, and once as final. Returns
-/// the phase that has now been told, or `None` if nothing more will be.
+/// Announces the winners of a contest that has ended: once as provisional if they may change, and once as
+/// final. Returns the phase that has now been told, or `None` if nothing more will be.
 async fn conclude(
     services: &Services,
     contest: &Contest,
@@ -110,7 +112,7 @@ async fn conclude(
 ) -> Option<Phase> {
     if told == Phase::Over && super::is_provisional(services, contest, now).await {
         // A server that has crashed never comes back to settle it.
-        return (now < contest.ends + DAY).then_some(told);
+        return (now < contest.last_end() + DAY).then_some(told);
     }
     // A last-second win may still be in a queue.
     if services.store.flush_everywhere().await.is_err() {

@@ -40,8 +40,8 @@ enum Order {
 }
 
 impl Order {
-    /// Parses `typed` as a shell would have split it, except that an option's value needs no quotes. A first word that is
-    /// no verb is the id of a contest to open.
+    /// Parses `typed` as a shell would have split it, except that an option's value needs no quotes. A first
+    /// word that is no verb is the id of a contest to open.
     fn read(typed: &str) -> Option<Self> {
         let verbs: [(_, &[_]); 3] = [
             ("open", &["open", "开始"]),
@@ -101,8 +101,8 @@ fn called(cx: Context<'_>, club: &Club, id: &str) -> Result<Arc<Contest>, Contes
     contest.ok_or_else(|| ContestRefusal::NoSuchContest(Some(Plain::quote(id))))
 }
 
-/// Gives the player of `cx` more time, and returns the contest as they then have it. For one who missed it altogether it
-/// starts now, so that their time can be compared with the others'.
+/// Gives the player of `cx` more time, and returns the contest as they then have it. For one who missed it
+/// altogether it starts now, so that their time can be compared with the others'.
 async fn give_extra_time(
     cx: Context<'_>,
     contest: Arc<Contest>,
@@ -135,12 +135,25 @@ pub async fn export(Call { cx, player, .. }: Call<'_>, id: Option<&str>) -> Answ
 pub async fn progress(cx: Context<'_>, club: &Arc<Club>) -> Answer<ContestProgress> {
     let contests = cx.services.modes.contests.of(Some(club.id));
     let ids = contests.all().iter().map(|contest| contest.id.clone()).collect();
-    let is_open = |contest: &Arc<Contest>| contest.phase(cx.now.wall) == Phase::Open;
-    let Some(contest) = contests.current(cx.now.wall).filter(is_open) else {
+    let is_open =
+        |contest: &&Arc<Contest>| (contest.starts..contest.last_end()).contains(&cx.now.wall);
+    let all = contests.all();
+    let Some(contest) = all.iter().rfind(is_open) else {
         return Ok(ContestProgress { ids, ..ContestProgress::default() });
     };
     let contestants =
         cx.services.leaderboard.contestants(contest.serial, Some(Arc::clone(club))).await?;
+    let boards = all
+        .iter()
+        .filter(is_open)
+        .flat_map(|open| open.boards.iter())
+        .map(|board| board.key)
+        .collect();
     let solved = contestants.iter().map(|one| (one.account.id, one.results.len())).collect();
-    Ok(ContestProgress { ids, open: Some((contest.id.clone(), contest.boards.len())), solved })
+    Ok(ContestProgress {
+        ids,
+        open: Some((contest.id.clone(), contest.boards.len())),
+        boards,
+        solved,
+    })
 }

@@ -183,9 +183,8 @@ async fn members(
     Ok(members)
 }
 
-/// Returns the boards on which each member has begun a game, before their end of `contest` if that is given.
-/// That includes a game that is under way, and not
-/// yet stored.
+/// Returns the boards on which each member has begun a game, before their end of `contest` if that is
+/// given. That includes a game that is under way, and not yet stored.
 async fn played(
     cx: Context<'_>,
     club: &Club,

@@ -1,5 +1,5 @@
-//! Contests: a set of boards that the admin or a club's owner opens for a time, with a table of its own. A club's contest
-//! exists only for its members.
+//! Contests: a set of boards that the admin or a club's owner opens for a time, with a table of its own. A
+//! club's contest exists only for its members.
 //!
 //! A contest is two times and copies of its boards, so nothing has to run for it to start or end. Players
 //! stay in free play. The transaction that records a win also enters it in each contest within which it was
@@ -54,8 +54,7 @@ pub use json::{ContestEventJson, ContestJson, ContestWinJson, SceneJson};
 const OTHERS: usize = 5;
 
 /// Finds the contest `id`. Without an id, finds the contest that is open on the `current` level, or else
-/// the one
-/// that is nearest in time.
+/// the one that is nearest in time.
 pub fn find(
     cx: Context<'_>,
     current: Option<&Level>,
@@ -82,10 +81,10 @@ async fn own_results(cx: Context<'_>, contest: &Contest) -> Result<Option<Contes
     cx.services.leaderboard.contestant(contest.serial, cx.player, scope).await
 }
 
-/// Returns whether a contest of `club` is open for the asker.
+/// Returns whether a contest of `club` is open, even if only for a member who has extra time.
 pub fn is_competing(cx: Context<'_>, club: ClubId) -> bool {
     let all = cx.services.modes.contests.of(Some(club)).all();
-    all.iter().any(|contest| contest.for_player(cx.player).phase(cx.now.wall) == Phase::Open)
+    all.iter().any(|contest| (contest.starts..contest.last_end()).contains(&cx.now.wall))
 }
 
 /// Returns whether `level` was dealt for a contest of one of the asker's clubs, and so is unknown to everyone else.
@@ -163,10 +162,10 @@ pub async fn status_event(
     Ok(ContestEvent::Standing { summary: Box::new(summary), winners, is_provisional })
 }
 
-/// Returns whether a contest that has ended may still get other winners: some member has more time, or a server that was
-/// up during it, this one included, cannot reach the database.
+/// Returns whether a contest that has ended may still get other winners: some member has more time, or a
+/// server that was up during it, this one included, cannot reach the database.
 async fn is_provisional(services: &Services, contest: &Contest, now: Timestamp) -> bool {
-    contest.extra_time.values().any(|own| now < own.end)
+    now < contest.last_end()
         || services.store.trouble().is_some()
         || services.store.has_lost_a_server(now.since(contest.starts)).await.unwrap_or(true)
 }

@@ -102,6 +102,11 @@ impl Contest {
         }
     }
 
+    /// Returns when the contest is over for everyone, including those with extra time.
+    pub fn last_end(&self) -> Timestamp {
+        self.extra_time.values().map(|own| own.end).fold(self.ends, Ord::max)
+    }
+
     pub fn phase(&self, now: Timestamp) -> Phase {
         if now >= self.ends {
             Phase::Over

@@ -71,8 +71,8 @@ pub fn notice(
         }
         Phase::Over if winners.is_empty() => say!(
             page,
-            "* Contest {id} is over. Nobody solved a board.",
-            "* 竞赛 {id} 已结束，没有人解出题目。"
+            "* Contest {id} is over, with no winner to announce.",
+            "* 竞赛 {id} 已结束，没有可公布的获胜者。"
         ),
         Phase::Over => say!(
             page,

@@ -35,7 +35,7 @@ pub struct Visible<'a> {
 /// Returns the contests that exist for the player who asks.
 pub fn visible(cx: Context<'_>) -> Visible<'_> {
     let (contests, mut clubs) = (&cx.services.modes.contests, cx.clubs().of(cx.player));
-    clubs.retain(|club| !(cx.is_supervising && club.is_owned_by(cx.player)));
+    clubs.retain(|club| !cx.supervisor.is_some_and(|supervisor| club.is_owned_by(supervisor)));
     let clubs: Vec<_> = clubs.iter().map(|club| club.id).collect();
     if clubs.is_empty() {
         return contests.of(None);
@@ -74,8 +74,8 @@ impl Visible<'_> {
         Arc::clone(&self.all)
     }
 
-    /// Returns the contest that is meant among those that `fit`, as ids are unique only within a club. It is that of the
-    /// club that the player chose last, and the admin's only if there is no other.
+    /// Returns the contest that is meant among those that `fit`, as ids are unique only within a club. It is
+    /// that of the club that the player chose last, and the admin's only if there is no other.
     fn meant(&self, fits: impl Fn(&Contest) -> bool) -> Option<&Arc<Contest>> {
         let place = |contest: &&Arc<Contest>| {
             self.clubs.iter().position(|&club| Some(club) == contest.club).unwrap_or(usize::MAX)

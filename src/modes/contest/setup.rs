@@ -15,6 +15,7 @@ use super::sql::{CloseContest, ExtendContest, OpenContest};
 use super::start_time::StartTime;
 use crate::catalog::{Level, Snapshot};
 use crate::clock::{DAY, Now, Timestamp};
+use crate::clubs;
 use crate::model::{ClubId, LevelId};
 use crate::puzzle::Counts;
 use crate::session::Services;
@@ -73,6 +74,10 @@ pub async fn open(
 ) -> Result<Contest, SetupError> {
     let id = LevelId::from_file_stem(&terms.id)
         .map_err(|_| SetupError::BadId(Plain::quote(&terms.id)))?;
+    // `top contest club` would not mean it.
+    if club.is_some() && clubs::WORDS.contains(&id.as_str()) {
+        return Err(SetupError::BadId(Plain::quote(&terms.id)));
+    }
     let (snapshot, is_fresh) = (services.catalog.snapshot(), !terms.fresh.is_empty());
     let reading @ Now { wall: now, zone, .. } = services.clock.now();
     let boards = match is_fresh {
@@ -104,8 +109,8 @@ fn check_count(boards: usize) -> Result<(), SetupError> {
     (1..=Contest::MAX_BOARDS).contains(&boards).then_some(()).ok_or(SetupError::BoardCount(boards))
 }
 
-/// Returns the boards for the layouts and packs in `names`, which may also be boards of `earlier` contests. Copies of one
-/// position count as one board.
+/// Returns the boards for the layouts and packs in `names`, which may also be boards of `earlier` contests.
+/// Copies of one position count as one board.
 fn chosen(
     snapshot: &Snapshot,
     earlier: &Visible<'_>,
@@ -173,14 +178,19 @@ fn dealt(
     Ok(boards)
 }
 
-/// Lengthens a contest that has not ended, and returns it as it then is.
+/// Lengthens a contest, and returns it as it then is. A club's that has ended is opened again, for `more` from now.
 pub async fn extend(
     services: &Services,
     contest: Arc<Contest>,
     more: Duration,
 ) -> Result<Contest, SetupError> {
-    require_unended(services, &contest, contest.ends)?;
-    let extended = Contest { ends: contest.ends + more, ..Contest::clone(&contest) };
+    if contest.club.is_none() {
+        require_unended(services, &contest, contest.ends)?;
+    }
+    let extended = Contest {
+        ends: contest.ends.max(services.clock.now().wall) + more,
+        ..Contest::clone(&contest)
+    };
     check_length(&extended)?;
     let extension = services.store.decide(ExtendContest { contest, to: extended.ends });
     extension.await.map_err(SetupError::Storage)?.then_some(extended).ok_or(SetupError::JustChanged)
@@ -205,8 +215,7 @@ pub async fn close(
     contest: Arc<Contest>,
 ) -> Result<Option<Contest>, SetupError> {
     let now = services.clock.now().wall;
-    let last_end = contest.extra_time.values().map(|own| own.end).fold(contest.ends, Ord::max);
-    require_unended(services, &contest, last_end)?;
+    require_unended(services, &contest, contest.last_end())?;
     let closed = Contest {
         ends: contest.ends.min(now),
         extra_time: Arc::default(),

@@ -165,9 +165,9 @@ impl Transaction<'_> {
         self.execute(sql!("DELETE FROM contests WHERE club = $1", club.0)).await.map(drop)
     }
 
-    /// Enters a win in every contest on `board` that its player is in, and within which it was begun and finished.
-    /// Its time
-    /// there runs from the contest's start, as a game's own clock is reset by `restart` and `load`.
+    /// Enters a win in every contest on `board` that its player is in, and within which it was begun and
+    /// finished. Its time there runs from the contest's start, as a game's own clock is reset by
+    /// `restart` and `load`.
     pub async fn enter_contests(
         &mut self,
         Candidate { player, level: board, best, is_too_fast, .. }: Candidate,

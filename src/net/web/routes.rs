@@ -26,9 +26,9 @@ use crate::session::{Answer, Refusal};
 use crate::sync::lock;
 
 /// The paths that serve the game's page, alone or with more after them. Its script routes them.
-const SCREENS: [&str; 18] = [
+const SCREENS: [&str; 17] = [
     "play", "board", "daily", "race", "watch", "editor", "levels", "compete", "contest", "people",
-    "me", "review", "replay", "solution", "games", "club", "join", "card",
+    "me", "review", "replay", "solution", "games", "club", "join",
 ];
 /// How often the page of a contest that has not ended is fetched again.
 const REFRESH_SECONDS: &str = "5";
@@ -53,6 +53,7 @@ pub fn all() -> Router {
         .route("/api/layouts", get(api_layouts))
         .route("/api/player/{name}", get(api_player))
         .route("/api/check", post(api_check))
+        .route("/card", get(login_card))
         .route("/qr", post(qr_codes))
         .route("/ws", get(upgrade::to_websocket))
         .route("/cookie", post(identity::renew))
@@ -97,6 +98,12 @@ async fn app(path: Decoded, requester: Requester) -> Response {
     let cookie = requester.keep_identity().await;
     let app = App { frame: requester.page_context() };
     (cookie, page(&requester, &app)).into_response()
+}
+
+/// Serves the game's page to a login card, whose link has a key in it. The status is 404 because that keeps
+/// the link out of Chrome's history on disk, which the page itself cannot change.
+async fn login_card(path: Decoded, requester: Requester) -> impl IntoResponse {
+    (StatusCode::NOT_FOUND, app(path, requester).await)
 }
 
 /// Turns the path and query into the arguments of a `top` command. A slash after a mode's name is a

@@ -60,8 +60,8 @@ function giveTime(club, contest) {
     field(t("Only for this member", "只给这位成员"), { required: false }),
   ];
   const about = t(
-    "Leave the name empty to extend it for everyone. One member can be given time even after it has ended, and joins the same table.",
-    "名字留空即为所有人加时。竞赛结束后仍可单独给某位成员补时，成绩计入同一张榜。",
+    "Leave the name empty to give everyone the time. That also opens a contest again that has ended.",
+    "名字留空即为所有人加时。已经结束的竞赛也可以加时，成绩计入同一张榜。",
   );
   /** @type {(values: string[]) => string} */
   const line = ([minutes, name]) =>

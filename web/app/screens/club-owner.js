@@ -51,10 +51,11 @@ export function addPupils(screen, club) {
     "请粘贴名单，每行一个名字。每位学生会得到一个社团以外看不到的账号，和一张登录卡。",
   );
   const adder = form(names, t("Make the cards", "生成登录卡"), async () => {
-    const list = names.value
-      .trim()
-      .split(/\s*\n\s*/)
-      .join(";");
+    const text = names.value.trim();
+    // A semicolon ends each line, so that its spaces split no name. One line with commas holds many.
+    const list = /^[^\n]*[,，、][^\n]*$/.test(text)
+      ? text
+      : text && `${text.replace(/\s*\n\s*/g, ";")};`;
     // With no names, the server would take the page's next commands for them.
     const refusal = list ? await carryOut(screen, club, `club add ${list}`) : about;
     if (!refusal) closeDialog();
@@ -94,8 +95,8 @@ export function chooseMember(screen, club, { name, pupil, here }) {
   links.addEventListener("click", closeDialog);
   const removal = pupil
     ? t(
-        `${name} leaves the club. The account stays hidden, and you can no longer replace its key.`,
-        `${name} 将离开社团。账号保持隐藏，你也不能再为其更换密钥。`,
+        `${name} leaves the club. The account stays hidden, and you can no longer replace its key. Their rows leave your spreadsheets. To undo this, they join by the code.`,
+        `${name} 将离开社团。账号保持隐藏，你不能再为其更换密钥，成绩表里也不再有这位学生。凭邀请码重新加入即可恢复。`,
       )
     : t(
         `${name} leaves the club, and can come back unless you replace its code.`,

@@ -1,6 +1,6 @@
 // One club: its members, its contests and its chat.
 
-/** @import { Member } from "protocol" */
+/** @import { LoginCard, Member } from "protocol" */
 /** @import { Child } from "../dom.js" */
 /** @import { ReplyOf, Screen } from "../types.js" */
 /** @import { ClubScreen } from "./club-owner.js" */
@@ -23,7 +23,7 @@ const REFRESH = { owner: 4000, member: 60000 };
 function actions(screen, roster) {
   const { club } = roster;
   const table = linkButton(t("Table", "排行"), `/top?club=${club.id}`);
-  const race = button(t("Race", "比赛"), () => start("club race"));
+  const race = button(t("Race", "竞速"), () => start("club race"));
   if (club.yours) {
     return [
       button(t("Add pupils", "添加学生"), () => addPupils(screen, club)),
@@ -49,10 +49,10 @@ function actions(screen, roster) {
   ];
 }
 
-/** @type {(event: Event) => void} */
-function warnOfLostKeys(event) {
-  event.preventDefault();
-}
+/** @type {Map<string, LoginCard[]>} The cards that the owner has not yet put away, by club. They outlast a visit to another screen. */
+const unprinted = new Map();
+
+addEventListener("beforeunload", (event) => unprinted.size > 0 && event.preventDefault());
 
 /** @type {(id: string) => Screen} */
 export function club(id) {
@@ -98,15 +98,16 @@ export function club(id) {
   };
   /** @type {() => void} */
   const hideCards = () => {
-    removeEventListener("beforeunload", warnOfLostKeys);
+    unprinted.delete(id);
     element.replaceChildren(content);
   };
   /** @type {ClubScreen} */
   const screen = {
     reload: load,
     showCards(cards) {
-      addEventListener("beforeunload", warnOfLostKeys);
-      element.replaceChildren(cardSheet(roster?.club.name ?? "", cards, hideCards));
+      unprinted.set(id, cards);
+      const name = state.clubs.find((club) => club.id === id)?.name ?? "";
+      element.replaceChildren(cardSheet(name, cards, hideCards));
     },
   };
   /** The buttons are built again only when what they act on has changed. */
@@ -129,7 +130,10 @@ export function club(id) {
       drawnFor = "";
       older.hidden = true;
       for (const part of [counts, members]) fill(part);
-      return fill(choices, refusal && linkButton(t("Your clubs", "我的社团"), "/club"));
+      const way = state.player.guest
+        ? linkButton(t("Scan your card, or log in", "请扫登录卡或登录"), "/me")
+        : linkButton(t("Your clubs", "我的社团"), "/club");
+      return fill(choices, refusal && way);
     }
     const shown = roster;
     const facts = JSON.stringify([
@@ -152,13 +156,14 @@ export function club(id) {
     const choose = (member) => void chooseMember(screen, shown.club, member);
     fill(members, memberItems(shown, choose));
   };
+  const waiting = unprinted.get(id);
+  if (waiting) screen.showCards(waiting);
   const isOwner = state.clubs.some((club) => club.id === id && club.yours);
   const stop = keepLoading(load, isOwner ? REFRESH.owner : REFRESH.member);
   /** @type {() => void} */
   const leave = () => {
     stop();
     talk.leave();
-    removeEventListener("beforeunload", warnOfLostKeys);
   };
   return { element, update, leave };
 }

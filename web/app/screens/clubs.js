@@ -8,6 +8,7 @@ import { state } from "../state.js";
 import { ask } from "../wire.js";
 import { t } from "../words.js";
 import { club } from "./club.js";
+import { scannedCard } from "./login-cards.js";
 import { chooseName } from "./naming.js";
 import { memberGame } from "./playback.js";
 
@@ -84,8 +85,9 @@ export function clubs(rest) {
   return club(state.clubs[0].id);
 }
 
-/** Offers to join the club that has `code`. Following a link joins nothing by itself. @type {(code: string) => Screen} */
+/** Offers to join the club that has `code`. Following a link joins nothing by itself. With no code, this is where a login card leads. @type {(code: string) => Screen} */
 export function join(code) {
+  if (!code) return scannedCard();
   const [needsName, joiner] = [
     nameFirst(),
     form([], t("Join the club", "加入社团"), () => enter(`club join ${code}`)),

@@ -78,7 +78,12 @@ export function contest(id) {
   const update = () => {
     if (loadedFor !== relevantState()) load();
     fill(status, known ? contestStatus(known.contest) : refusal);
-    if (!known) return fill(choices);
+    // A club's contest exists only for its members, so a pupil who has not logged in finds none.
+    const login = linkButton(
+      t("In a club? Scan your card, or log in", "是社团成员？请扫登录卡或登录"),
+      "/me",
+    );
+    if (!known) return fill(choices, refusal && state.player.guest && login);
     const name = known.contest;
     const live = state.contests.find((contest) => contest.id === name);
     const isUnfinished = live?.open && known.rows.some(({ best }) => best === null);

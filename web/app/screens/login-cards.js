@@ -59,7 +59,14 @@ export function cardSheet(club, cards, close) {
         h("b", {}, name),
         h("code", {}, key),
         h("small", {}, club),
-        h("small", {}, `${location.host}/me`),
+        h(
+          "small",
+          {},
+          t(
+            `Scan this, or type the name and key at ${location.host}/me`,
+            `扫码登录，或在 ${location.host}/me 输入名字和密钥`,
+          ),
+        ),
       ),
     ),
   );
@@ -99,7 +106,7 @@ export function cardSheet(club, cards, close) {
 }
 
 /** Logs in with the card that has been scanned. It asks first if that could cost someone else anything. @type {() => Screen} */
-export function card() {
+export function scannedCard() {
   const [login, heading] = [scanned.login, h("h1", {}, t("Log in", "登录"))];
   const [element, name] = [h("div", { class: "page" }, heading), login.split(" ")[0]];
   scanned.login = "";

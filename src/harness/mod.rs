@@ -27,6 +27,7 @@ pub use crate::puzzle::Metric;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use tokio::task::JoinHandle;
 use clap::{FromArgMatches, Subcommand};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
@@ -70,6 +71,8 @@ struct Running {
     connections: InMemory,
     controls: Arc<Controls>,
     backend: Backend,
+    /// The task that keeps the server's heartbeat on PostgreSQL, and removes it at the end.
+    relay: Option<JoinHandle<()>>,
     runtime: Runtime,
 }
 
@@ -214,9 +217,8 @@ impl Running {
             !snapshot.levels.iter().any(|level| is_open(level))
                 && course.is_sorted_by_key(|level| level.difficulty())
         });
-        if let Some(channels) = services.store.channels() {
-            runtime.spawn(peers::run(channels, Arc::clone(services), 0));
-        }
+        let relay = |channels| runtime.spawn(peers::run(channels, Arc::clone(services), 0));
+        let relay = services.store.channels().map(relay);
         let unchanged = settings.clone();
         let config = ConfigFolder { path, read_settings: Box::new(move || Ok(unchanged.clone())) };
         let reload = Reload::new(config, settings.clone(), Arc::clone(services));
@@ -224,6 +226,7 @@ impl Running {
             connections: InMemory::new(Arc::clone(services)),
             controls: Controls::new(Arc::clone(services), reload),
             backend,
+            relay,
             runtime,
         }
     }
@@ -232,6 +235,9 @@ impl Running {
         let Backend { writer, stop_writer, .. } = self.backend;
         self.runtime.block_on(async {
             self.connections.close().await;
+            if let Some(relay) = self.relay {
+                relay.await.unwrap();
+            }
             stop_writer.send(Instant::now() + SHUTDOWN_GRACE).unwrap();
             writer.await.unwrap().unwrap();
         });

@@ -3,6 +3,7 @@ name: klotski
 
 x-server: &server
   build: {context: .., dockerfile: deploy/Dockerfile}
+  # None of these ports is published, so only the other containers reach them.
   command: [serve, --listen, "0.0.0.0:7000", --ssh, "0.0.0.0:7022", --web, "0.0.0.0:7080", --metrics, "0.0.0.0:9700"]
   environment:
     KLOTSKI_DATABASE: postgres://klotski@postgres/klotski
@@ -43,6 +44,7 @@ configs:
   settings:
     content: |
       proxy_from = ["172.28.70.2"]
+      forwarded_from = ["172.28.70.2"]
 
 networks:
   default:

@@ -2,8 +2,9 @@
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, Write};
+use std::net::IpAddr;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{OnceLock, mpsc};
+use std::sync::{Mutex, OnceLock, mpsc};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
+use crate::sync::lock;
 use crate::text::Plain;
 
 /// The most lines in the queue, which take some three megabytes.
@@ -132,6 +134,23 @@ impl Write for Stderr {
             warn!(lines, "log lines were dropped, as stderr did not take them");
         }
         Ok(())
+    }
+}
+
+/// Keeps a warning about an address from being logged again. Anyone can cause some such warnings, so after a few
+/// addresses there are no more.
+#[derive(Default)]
+pub struct OnceForEach(Mutex<Vec<IpAddr>>);
+
+impl OnceForEach {
+    const MOST_ADDRESSES: usize = 8;
+
+    /// Returns whether to warn of `address`, and notes that this has been done.
+    pub fn is_first(&self, address: IpAddr) -> bool {
+        let mut warned = lock(&self.0);
+        let is_first = warned.len() < Self::MOST_ADDRESSES && !warned.contains(&address);
+        warned.extend(is_first.then_some(address));
+        is_first
     }
 }
 

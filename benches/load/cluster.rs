@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::sync::Semaphore;
+use tokio::io::AsyncReadExt;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::harness::{Postgres, Server, solution};
-use crate::{Player, TURNS, all, busy, crowd, game_server, wins};
+use crate::{Player, TURNS, all, busy, crowd, game_server};
 
-const SETTINGS: [(&str, &str); 1] = [("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")];
+pub const SETTINGS: [(&str, &str); 1] =
+    [("config/server.toml", "[limits]\ntrusted = ['127.0.0.1']")];
 const EACH: usize = 1000;
 
 pub async fn measure(script: &Arc<[String]>) {
@@ -40,7 +40,8 @@ pub async fn measure(script: &Arc<[String]>) {
         players.extend(crowd(server.address, EACH).await);
     }
     let began = Instant::now();
-    let players = all(players, take_a_name).await;
+    let players: Vec<_> =
+        all(players, take_a_name).await.into_iter().map(|(player, _)| player).collect();
     let rate = players.len() as f64 / began.elapsed().as_secs_f64();
     println!("cluster: {rate:.0} names are taken a second");
     sleep(Duration::from_secs(12)).await;
@@ -58,7 +59,7 @@ pub async fn measure(script: &Arc<[String]>) {
     println!(
         "cluster: median and 99th percentile to another server: a win {win:.1?}, chat {chat:.1?}"
     );
-    wins(&servers.each_ref().map(|server| server.address)).await;
+
     stop_with_a_full_house(&postgres, script).await;
     spawn_blocking(move || drop((servers, postgres))).await.unwrap();
 }
@@ -87,19 +88,13 @@ async fn stop_with_a_full_house(postgres: &Arc<Postgres>, script: &Arc<[String]>
     println!("cluster: a server with {GUESTS} guests' games stops in {time:.1?}, and keeps {kept}");
 }
 
-async fn take_a_name(index: usize, mut player: Player) -> Player {
-    // Not all at once, as a claim that has to wait for long is refused.
-    static CLAIMS: Semaphore = Semaphore::const_new(100);
-    let _turn = CLAIMS.acquire().await.unwrap();
+/// Returns the player, and the line that logs them in.
+pub async fn take_a_name(index: usize, mut player: Player) -> (Player, String) {
     // In digits that look like no letter.
     let digits = format!("{index:o}").replace('0', "8").replace('1', "9");
-    player.0.write_all(format!("name P{digits}\n").as_bytes()).await.unwrap();
-    let mut read = Vec::new();
-    while !read.ends_with(b"\n> ") {
-        assert!(player.0.read_buf(&mut read).await.unwrap() > 0);
-    }
-    assert!(crate::harness::text(&read).contains("login P"));
-    player
+    let reply = crate::harness::text(&player.ask(&format!("name P{digits}\n")).await);
+    let login = reply[reply.find("login P").expect(&reply)..].lines().next().unwrap();
+    (player, format!("{login}\n"))
 }
 
 async fn keep_moving(players: Vec<Player>, script: &Arc<[String]>, seconds: u32) {

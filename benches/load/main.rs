@@ -1,11 +1,12 @@
 //! Real games over loopback in text mode, beside a bare line server. Linux only.
 //!
-//! `cargo bench --bench load [-- busy idle browsers faces paced wins contests churn school cluster bystander]`,
-//! or one flood by its name.
+//! `cargo bench --bench load [-- busy idle browsers faces paced wins contests churn school cluster distant
+//! bystander]`, or `logins` for the last part of `distant`, or one flood by its name.
 
 mod bare;
 mod bystander;
 mod cluster;
+mod distant;
 mod floods;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/server/harness.rs"]
@@ -54,6 +55,16 @@ impl Player {
     async fn play(&mut self, line: &str) -> Vec<u8> {
         self.0.write_all(line.as_bytes()).await.unwrap();
         self.board().await
+    }
+
+    /// Sends a line whose reply may have no board, and reads up to the prompt.
+    async fn ask(&mut self, line: &str) -> Vec<u8> {
+        self.0.write_all(line.as_bytes()).await.unwrap();
+        let mut read = Vec::new();
+        while !read.ends_with(b"\n> ") {
+            assert!(self.0.read_buf(&mut read).await.unwrap() > 0, "the server closed");
+        }
+        read
     }
 }
 
@@ -206,8 +217,8 @@ async fn faces() {
     }
 }
 
-/// Each win is a new guest's first, so each is a write.
-async fn wins(addresses: &[SocketAddr]) {
+/// Returns the durable wins a second. Each is a new guest's first, so each is a write.
+async fn wins(addresses: &[SocketAddr]) -> f64 {
     let (moves, time) = (format!("{}\n", solution("classic", "moves")), Duration::from_secs(5));
     let end = Instant::now() + time;
     let counts = join_all(addresses.iter().cycle().take(200).map(async |&address| {
@@ -220,10 +231,7 @@ async fn wins(addresses: &[SocketAddr]) {
         count
     }));
     let count: u32 = counts.await.iter().sum();
-    println!(
-        "wins: {:.0} durable a second",
-        f64::from(count) / (time + end.elapsed()).as_secs_f64()
-    );
+    f64::from(count) / (time + end.elapsed()).as_secs_f64()
 }
 
 /// One player's wait for a rated puzzle, which is stored before it is shown, and for a sprint's
@@ -347,7 +355,7 @@ async fn measure() {
         println!("paced: median and 99th percentile {ours:.2?}; the bare server's {ceiling:.2?}");
     }
     if wants("wins") {
-        wins(&[server.address]).await;
+        println!("wins: {:.0} durable a second", wins(&[server.address]).await);
     }
     if wants("contests") {
         contests(&game_server());
@@ -360,6 +368,11 @@ async fn measure() {
     }
     if wants("cluster") {
         cluster::measure(&script).await;
+    }
+    if wants("distant") {
+        distant::measure().await;
+    } else if wants("logins") {
+        distant::everyone_returns().await;
     }
     for flood in floods::all().into_iter().filter(|flood| wants("bystander") || wants(flood.name)) {
         bystander::measure(flood).await;

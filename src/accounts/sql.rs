@@ -10,7 +10,7 @@ use crate::model::{
 use crate::modes::{self, Suspended};
 use crate::session::ParkedGames;
 use crate::store::games::{self, Lookup, Tally};
-use crate::store::{Connection, Intent, StoreError, Transaction};
+use crate::store::{Connection, Intent, Scope, StoreError, Transaction};
 
 /// Gives a player a name and a new key. The player keeps their results.
 pub struct ClaimName {
@@ -38,6 +38,10 @@ pub enum Claim {
 
 impl Intent for ClaimName {
     type Outcome = Claim;
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Claim, StoreError> {
         let (account, stored_key) = transaction.player(self.player).await?.unzip();
@@ -184,6 +188,10 @@ pub struct Arrival {
 impl Intent for LogIn {
     type Outcome = Option<Arrival>;
 
+    fn scope(&self) -> Scope {
+        Scope::of_both(self.player, self.from.id)
+    }
+
     async fn apply(
         &self,
         transaction: &mut Transaction<'_>,
@@ -245,7 +253,7 @@ impl Intent for LogIn {
 }
 
 impl AccountGames {
-    async fn read(db: &mut Connection, player: PlayerId) -> Result<Self, StoreError> {
+    async fn read(db: &Connection, player: PlayerId) -> Result<Self, StoreError> {
         let tally = games::tally(db, player).await?;
         let mut stored = Self { tally, ..Self::default() };
         if tally.played > tally.solved {

@@ -56,7 +56,7 @@ pub async fn show(Call { cx, player, .. }: Call<'_>, typed: Option<&str>) -> Ans
     let conversation = Conversation { entries: entries.collect(), with };
     let messages: Vec<_> = conversation.unread().map(|entry| entry.message.id).collect();
     if !messages.is_empty() {
-        let mark = MarkDelivered { messages, read_at: Some(cx.now.wall) };
+        let mark = MarkDelivered { player: cx.player, messages, read_at: Some(cx.now.wall) };
         // If this cannot be written, the messages only stay unread.
         if let Ok(receipt) = cx.services.store.submit(Quota::Reading, mark) {
             let _ = receipt.outcome().await;

@@ -112,7 +112,7 @@ pub async fn gather(
 pub fn mark_delivered(cx: Context<'_>, player: &Player, messages: Vec<i64>) {
     if !messages.is_empty() {
         let read_at = (!player.reconnects_automatically()).then_some(cx.now.wall);
-        let mark = MarkDelivered { messages, read_at };
+        let mark = MarkDelivered { player: player.account.id, messages, read_at };
         let _ = cx.services.store.submit_lazily(Quota::Reading, mark);
     }
 }

@@ -7,13 +7,14 @@ use crate::clock::Timestamp;
 use crate::model::{Account, Message, Name, PlayerId, PlayerReport};
 use crate::store::reads::WantedMessages;
 use crate::store::rows::{Columns, SqlRow};
-use crate::store::{Intent, Store, StoreError, Transaction, reads, rows, sql, to_json};
+use crate::store::{Intent, Scope, Store, StoreError, Transaction, reads, rows, sql, to_json};
 
 /// The most of a player's own messages that their inbox shows.
 const MOST_SENT: i64 = 100;
 
 /// Records that a client has taken the messages with these ids.
 pub struct MarkDelivered {
+    pub player: PlayerId,
     pub messages: Vec<i64>,
     /// When the player saw them, if they have.
     pub read_at: Option<Timestamp>,
@@ -22,16 +23,19 @@ pub struct MarkDelivered {
 impl Intent for MarkDelivered {
     type Outcome = ();
 
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        for &id in &self.messages {
-            let mark = sql!(
+        let mark = |&id: &i64| {
+            sql!(
                 "UPDATE messages SET delivered = 1, read_at = $2 WHERE id = $1 AND read_at IS NULL",
                 id,
                 self.read_at.map(|at| at.0)
-            );
-            transaction.execute(mark).await?;
-        }
-        Ok(())
+            )
+        };
+        transaction.db.execute_all(self.messages.iter().map(mark)).await
     }
 }
 
@@ -81,7 +85,7 @@ impl Store {
         player: PlayerId,
         now: Timestamp,
     ) -> Result<Vec<(Account, Entry)>, StoreError> {
-        let query = sqlx::query(
+        let query = sql!(
             "SELECT m.id, player, sender_account, content, sent_at, \
              CASE WHEN read_at IS NULL THEN 1 ELSE 0 END, p.id, p.name, p.key_hash \
              FROM messages m LEFT JOIN players p ON p.id = sender \
@@ -112,6 +116,6 @@ impl Store {
 
     /// Returns all stored reports, oldest first.
     pub async fn reports(&self) -> Result<Vec<PlayerReport>, StoreError> {
-        self.all(sqlx::query("SELECT report FROM reports ORDER BY made_at"), rows::json).await
+        self.all(sql!("SELECT report FROM reports ORDER BY made_at"), rows::json).await
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
-use sqlx::AssertSqlSafe;
 
 use crate::clock::Timestamp;
 use crate::model::{Club, LevelId, LevelKey, LevelKind, Name, PlayerId};
 use crate::presence::PlayerSummary;
 use crate::session::{Answer, Context, Player, Playthrough};
+use crate::store::Query;
 use crate::store::rows::{Columns as _, SqlRow};
 
 /// A member who has not moved, or has come no nearer the goal, for this long is stuck.
@@ -102,7 +102,7 @@ impl Roster {
              (SELECT COUNT(*) FROM results r WHERE r.player = m.player AND metric = 'moves' AND board IN ('{repeats}')) \
              FROM members m JOIN players ON id = player WHERE club = $1"
         );
-        let query = sqlx::query(AssertSqlSafe(query)).bind(club.id.0).bind(i64::from(is_for_owner));
+        let query = Query::new(query).bind(club.id.0).bind(i64::from(is_for_owner));
         let read = |row: &SqlRow| {
             let (id, seen) = (PlayerId(row.integer(0)?), row.integer(2)?.max(row.integer(3)?));
             let (playing, lessons) = (cx.services.presence.summary_of(id), row.count(4)?);

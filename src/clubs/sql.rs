@@ -7,7 +7,7 @@ use crate::clock::Timestamp;
 use crate::model::{Club, ClubCode, ClubId, KeyHash, Name, PlayerId};
 use crate::modes;
 use crate::store::rows::{Columns as _, SqlRow};
-use crate::store::{Change, Intent, StoreError, Transaction, sql};
+use crate::store::{Change, Intent, Scope, StoreError, Transaction, sql};
 use crate::text::Plain;
 
 type Decided<T> = Result<Result<T, ClubRefusal>, StoreError>;
@@ -73,6 +73,10 @@ pub struct ChooseClub {
 
 impl Intent for ChooseClub {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         transaction.choose_club(self.club, self.player, self.at).await

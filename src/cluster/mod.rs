@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, sleep_until};
-use tracing::{info, warn};
+use tracing::{error, info, warn};
 
 use crate::catalog::{Catalog, Snapshot};
 use crate::model::ServerId;
@@ -29,10 +29,15 @@ const PAUSE: Duration = Duration::from_millis(25);
 
 const RETRY: Duration = Duration::from_millis(500);
 
+/// What the log and `status` say of a server that does not hear its own notifications.
+pub const DEAFNESS: &str = "gets no notifications from PostgreSQL, so its players do not see those of other \
+    servers. Connect it to the primary directly, or through a pooler in session mode";
+
 /// How this server's own heartbeats have gone.
 struct Contact {
     last_beat: Instant,
     is_lost: bool,
+    is_deaf: bool,
 }
 
 /// This server's view of the others. With SQLite there are none, and it is never run.
@@ -131,7 +136,7 @@ impl Cluster {
     }
 
     async fn send(&self, channels: &Channels, modes: &Modes, about: &impl Fn() -> About) {
-        let mut contact = Contact { last_beat: Instant::now(), is_lost: false };
+        let mut contact = Contact { last_beat: Instant::now(), is_lost: false, is_deaf: false };
         while let Err(cause) = self.send_until_lost(channels, modes, about, &mut contact).await {
             if !std::mem::replace(&mut contact.is_lost, true) {
                 warn!(%cause, "the other servers cannot be reached; play goes on here");
@@ -153,7 +158,7 @@ impl Cluster {
         about: &impl Fn() -> About,
         contact: &mut Contact,
     ) -> Result<(), StoreError> {
-        let mut sender = channels.sender().await?;
+        let sender = channels.sender().await?;
         // After an outage the others' heartbeats are as old as ours, so wait before declaring any dead.
         let judges_from =
             Instant::now() + if contact.is_lost { 2 * HEARTBEAT } else { Duration::ZERO };
@@ -161,7 +166,13 @@ impl Cluster {
         let mut next_beat = Instant::now();
         loop {
             if Instant::now() >= next_beat {
-                let servers = sender.beat(&about()).await?;
+                let about = about();
+                let servers = sender.beat(&about).await?;
+                match (about.is_deaf, std::mem::replace(&mut contact.is_deaf, about.is_deaf)) {
+                    (true, false) => error!("this server {DEAFNESS}"),
+                    (false, true) => info!("this server hears notifications again"),
+                    _ => {}
+                }
                 contact.last_beat = Instant::now();
                 next_beat = contact.last_beat + HEARTBEAT;
                 let alive: Vec<_> = servers.iter().map(|beat| beat.server).collect();

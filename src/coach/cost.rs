@@ -7,7 +7,7 @@ use crate::clock::Timestamp;
 use crate::model::{Cost, Exercise, FairPlay, GameId, Help, LevelKind, PlayerId, Quote};
 use crate::puzzle::{Family, Layout, Move, Position, Step};
 use crate::session::{Context, Player, Playthrough, Refusal};
-use crate::store::{Intent, Quota, StoreError, Transaction, sql};
+use crate::store::{Intent, Quota, Scope, StoreError, Transaction, sql};
 
 /// How many recent hint positions are remembered. Asking again at one of them is free.
 const REMEMBERED_HINTS: usize = 32;
@@ -176,6 +176,10 @@ pub struct NoteHelp {
 
 impl Intent for NoteHelp {
     type Outcome = FairPlay;
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<FairPlay, StoreError> {
         let Self { id, player, help, at, .. } = *self;

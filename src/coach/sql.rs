@@ -7,7 +7,7 @@ use crate::model::{GameId, LevelKey, Mistake, PlayerId};
 use crate::puzzle::Family;
 use crate::store::games::{PLAYED, about};
 use crate::store::rows::{Columns, SqlRow};
-use crate::store::{Intent, Store, StoreError, Transaction, sql};
+use crate::store::{Intent, Scope, Store, StoreError, Transaction, sql};
 
 /// How soon a drill comes back after a miss.
 const AFTER_A_MISS: Duration = Duration::from_secs(10 * 60);
@@ -90,6 +90,10 @@ pub struct AddDrills {
 impl Intent for AddDrills {
     type Outcome = Option<u32>;
 
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Option<u32>, StoreError> {
         let Self { player, game, ref mistakes, at } = *self;
         transaction
@@ -143,6 +147,10 @@ pub struct PutOff {
 impl Intent for PutOff {
     type Outcome = ();
 
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let (player, game, until) = (self.player, self.game, self.at + DAY);
         let delay = sql!(
@@ -168,6 +176,10 @@ pub struct Reschedule {
 
 impl Intent for Reschedule {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self { player, mistake: Mistake { game, after }, has_found, at } = *self;

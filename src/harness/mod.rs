@@ -27,10 +27,10 @@ pub use crate::puzzle::Metric;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use tokio::task::JoinHandle;
 use clap::{FromArgMatches, Subcommand};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
+use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
 use crate::catalog::Level;

@@ -7,7 +7,7 @@ use crate::render::html::{self, Link, PageContext};
 use crate::render::json::{self, CommonJson, ErrorCode, Json};
 use crate::render::{self, Page, Render, Voice, say, tr};
 use crate::session::{Answer, Call, Reason};
-use crate::store::{Intent, StoreError, Transaction, sql};
+use crate::store::{Intent, Scope, StoreError, Transaction, sql};
 
 /// Carries out `bot on`.
 pub async fn become_bot(mut call: Call<'_>) -> Answer<ModeReply> {
@@ -68,6 +68,10 @@ struct BecomeBot(pub PlayerId);
 
 impl Intent for BecomeBot {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.0)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self(player) = *self;

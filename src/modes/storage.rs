@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use tokio::sync::watch;
+use tokio::sync::{OnceCell, watch};
 
 use super::contest::sql::ContestChange;
 use super::contest::{self, ContestSerial, ContestTable, Schedule};
@@ -102,22 +102,23 @@ pub struct ModeMirrors {
 }
 
 impl ModeMirrors {
-    pub async fn load(db: &mut Connection) -> Result<Self, StoreError> {
+    pub async fn load(db: &Connection) -> Result<Self, StoreError> {
         let contests = watch::Sender::new(contest::sql::read(db, None).await?);
         Ok(Self { contests, races: RaceMirror::load(db).await? })
     }
 
-    pub async fn follow(&self, db: &mut Connection, update: &Update) -> Result<(), StoreError> {
+    pub async fn follow(&self, db: &Connection, update: &Update) -> Result<(), StoreError> {
         contest::sql::follow(&self.contests, db, update).await?;
         self.races.follow(db, update).await
     }
 }
 
-/// What the modes have read in a transaction, and need not read again for each of its wins.
+/// What the modes have read in a transaction, and need not read again for each of its wins. It is forgotten after
+/// each intent that has the whole database as its scope.
 #[derive(Default)]
 pub struct ModeMemo {
     /// When the last contest ends.
-    pub end_of_contests: Option<Timestamp>,
+    pub end_of_contests: OnceCell<Timestamp>,
 }
 
 /// Enters a ranked win, in the transaction that records it.

@@ -20,6 +20,7 @@ use super::connection::{Connection, Transport};
 use super::socket::Socket;
 use super::web::{self, Route, Site};
 use super::{client_io, output, proxy_protocol, ssh, stray_http};
+use crate::log::OnceForEach;
 use crate::model::{Lang, Range};
 use crate::presence::Dismissal;
 use crate::session::Services;
@@ -53,11 +54,21 @@ pub enum Port {
     Web(Arc<Site>),
 }
 
+/// The addresses that are believed about their clients.
+pub struct Proxies {
+    /// Those that must begin each connection to the game and SSH ports with a PROXY header.
+    pub tcp: Vec<Range>,
+    /// Those whose `X-Forwarded-For` and `X-Forwarded-Proto` count on the web port.
+    pub http: Vec<Range>,
+}
+
 /// Lets connections in, or turns them away.
 struct Reception {
     services: Arc<Services>,
     admission: Arc<Admission>,
-    proxies: Vec<Range>,
+    proxies: Proxies,
+    /// Warns of a listed proxy that sends no header.
+    headerless: OnceForEach,
     connections: TaskTracker,
     wait_limiter: Arc<AddressLimiter>,
     lingerers: Arc<Semaphore>,
@@ -67,7 +78,7 @@ struct Reception {
 /// Serves players until `shutdown`, then waits for their connections to close.
 pub async fn run(
     ports: Vec<(TcpListener, Port)>,
-    proxies: Vec<Range>,
+    proxies: Proxies,
     services: Arc<Services>,
     shutdown: CancellationToken,
 ) {
@@ -78,6 +89,7 @@ pub async fn run(
         lingerers: Arc::new(Semaphore::new(LINGERERS)),
         services,
         proxies,
+        headerless: OnceForEach::default(),
         shutdown,
     });
     let listening = ports.into_iter().map(|(listener, port)| reception.listen(listener, port));
@@ -99,9 +111,10 @@ impl Reception {
         loop {
             // Turning a crowd away is work too, and must not keep this thread from the players.
             tokio::task::yield_now().await;
-            let ((mut stream, peer), port) = (accept(&listener).await, port.clone());
-            let is_proxy = self.proxies.iter().any(|range| range.0.contains(&peer.ip()));
-            if !is_proxy {
+            let ((stream, peer), port) = (accept(&listener).await, port.clone());
+            let proxies =
+                if let Port::Web(_) = port { &self.proxies.http } else { &self.proxies.tcp };
+            if !proxies.iter().any(|range| range.0.contains(&peer.ip())) {
                 self.receive(stream, peer, port, Route::Direct);
                 continue;
             }
@@ -114,21 +127,39 @@ impl Reception {
             };
             let reception = Arc::clone(self);
             self.connections.spawn(async move {
-                let client = async {
-                    let Port::Web(_) = port else {
-                        return proxy_protocol::client(&mut stream, peer).await;
-                    };
-                    Some(SocketAddr::new(
-                        web::forwarded(&stream, peer.ip(), &reception.proxies).await?,
-                        0,
-                    ))
-                };
-                if let Some(Some(client)) = reception.shutdown.run_until_cancelled(client).await {
+                let forwarded = reception.find_client(stream, peer, &port);
+                if let Some(Some((stream, client))) =
+                    reception.shutdown.run_until_cancelled(forwarded).await
+                {
                     drop(permit);
                     reception.receive(stream, client, port, Route::Proxied);
                 }
             });
         }
+    }
+
+    /// Reads whom `proxy` is forwarding. Returns `None`, and closes the connection, if it does not say.
+    async fn find_client(
+        &self,
+        mut stream: TcpStream,
+        proxy: SocketAddr,
+        port: &Port,
+    ) -> Option<(TcpStream, SocketAddr)> {
+        if let Port::Web(_) = port {
+            let client = web::forwarded(&stream, proxy.ip(), &self.proxies.http).await?;
+            return Some((stream, SocketAddr::new(client, 0)));
+        } else if let Some(client) = proxy_protocol::client(&mut stream, proxy).await {
+            return Some((stream, client));
+        }
+        if self.headerless.is_first(proxy.ip()) {
+            warn!(
+                address = %proxy.ip(),
+                "a connection from an address in proxy_from had no PROXY header, and was closed. Make the proxy \
+                 send one. A proxy for the web port belongs in forwarded_from instead"
+            );
+        }
+        let _ = say_and_close(stream, proxy_protocol::REFUSAL.as_bytes(), &self.lingerers);
+        None
     }
 
     fn receive(&self, stream: TcpStream, peer: SocketAddr, port: Port, route: Route) {

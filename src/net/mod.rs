@@ -28,6 +28,6 @@ mod telnet;
 mod terminal;
 mod web;
 
-pub use listener::{Port, bind, run};
+pub use listener::{Port, Proxies, bind, run};
 pub use monitor::{MAX_SCRAPERS, serve_monitor};
 pub use web::Site;

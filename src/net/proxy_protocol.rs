@@ -10,29 +10,17 @@ use tokio::time::timeout;
 
 use super::peek;
 
-/// How long to wait for a header. A balancer sends it at once, but a player at the balancer's address
-/// waits this long to be greeted.
-const SILENCE: Duration = Duration::from_secs(1);
-/// How long to wait for the rest of a header that has begun.
+/// How long to wait for the header. The specification asks for at least three seconds, which covers a lost packet.
 const DEADLINE: Duration = Duration::from_secs(5);
+
+/// What a connection is told if it comes from a listed address without a header.
+pub const REFUSAL: &str = "This address is listed in the server's proxy_from, so it must send a PROXY header \
+                           first. Connect through the proxy.\r\n";
 /// The longest header, with room for the TLS details that a balancer may add.
 const MAX_HEADER_BYTES: usize = 4096;
-const SIGNATURES: [&[u8]; 2] = [b"PROXY ", b"\r\n\r\n\0\r\nQUIT\n"];
-
-/// Consumes the header and returns the client's address, or `None` if the header is bad. If there is no
-/// header, or it names nobody, the client is `proxy` itself.
+/// Consumes the header and returns the client's address, or `None` if no good header comes. If the header names
+/// nobody, as in a health check, the client is `proxy` itself.
 pub async fn client(stream: &mut TcpStream, proxy: SocketAddr) -> Option<SocketAddr> {
-    let has_header = |seen: &[u8]| {
-        let is_signed = SIGNATURES.iter().any(|signature| seen.starts_with(signature));
-        let may_be = SIGNATURES.iter().any(|signature| signature.starts_with(seen));
-        (is_signed || !may_be).then_some(is_signed)
-    };
-    if !timeout(SILENCE, peek::until(stream, MAX_HEADER_BYTES, has_header))
-        .await
-        .unwrap_or(Some(false))?
-    {
-        return Some(proxy);
-    }
     let read = |seen: &[u8]| match ProxyHeader::parse(seen, ParseConfig::default()) {
         Ok((header, length)) => {
             Some(Ok((header.proxied_address().map_or(proxy, |address| address.source), length)))

@@ -2,7 +2,7 @@
 
 use crate::model::{Epoch, MAX_SAVES, PlayerId, Slot, StoredGame};
 use crate::store::games::{self, GameRow, Lookup};
-use crate::store::{Intent, StoreError, Transaction, sql};
+use crate::store::{Intent, Scope, StoreError, Transaction, sql};
 
 /// Stores a game in one of a named player's save slots.
 pub struct SaveGame {
@@ -14,6 +14,10 @@ pub struct SaveGame {
 
 impl Intent for SaveGame {
     type Outcome = Saved;
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Saved, StoreError> {
         let Self { player, slot, game } = self;
@@ -55,6 +59,10 @@ pub struct DeleteSave(pub PlayerId, pub Slot);
 
 impl Intent for DeleteSave {
     type Outcome = bool;
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.0)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
         let Self(player, slot) = self;

@@ -1,12 +1,13 @@
 //! Tidies the database: what has lapsed, stale name keys and the old end of the feed.
 //!
-//! Housekeeping has one small write in the queue at a time, so a player's write never waits behind more
-//! than that. What fails is left for the next round.
+//! Housekeeping has only a few small writes in the queue at a time, so a player's write never waits behind more
+//! than those. What fails is left for the next round.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::join_all;
 use tokio::sync::oneshot;
 use tracing::{info, warn};
 
@@ -14,14 +15,14 @@ use crate::clock::{DAY, Timestamp};
 use crate::model::PlayerId;
 use crate::modes::Modes;
 use crate::session::Services;
-use crate::store::intents::{ExpireGuests, RenewNameKeys, Trim};
+use crate::store::intents::{ExpireGuest, RenewNameKeys, Trim};
 use crate::store::{AccessError, Store};
 
 const INTERVAL: Duration = Duration::from_secs(10 * 60);
 const RETRY: Duration = Duration::from_secs(30);
 /// How often the counts of games are written. A crash loses up to this much of them.
 const PLAYS_INTERVAL: Duration = Duration::from_secs(10);
-/// The players handled in one write, which takes some ten milliseconds of the writer's time.
+/// The players handled at a time, who take some ten milliseconds of the writer's time.
 const PLAYERS_A_WRITE: usize = 100;
 
 #[derive(Default)]
@@ -69,7 +70,8 @@ async fn round(services: &Services, now: Timestamp, done: &mut Done) -> Result<(
     if services.guest_days > 0 {
         let oldest = now - DAY * services.guest_days;
         for guests in store.lapsed_guests(oldest).await?.chunks(PLAYERS_A_WRITE) {
-            store.decide(ExpireGuests { guests: guests.to_vec(), oldest }).await?;
+            let expiries = guests.iter().map(|&guest| store.decide(ExpireGuest { guest, oldest }));
+            join_all(expiries).await.into_iter().collect::<Result<(), _>>()?;
         }
     }
     let latest = store.feed_position().await?;

@@ -34,7 +34,7 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::info;
 
 use crate::clock::Clock;
-use crate::net::{self, Port, Site};
+use crate::net::{self, Port, Proxies, Site};
 use crate::session::Services;
 use crate::store::{OpenError, SHUTDOWN_GRACE, Unwritten};
 use backend::{Backend, named};
@@ -122,7 +122,10 @@ impl Server {
         if let Some(listener) = listeners.web {
             ports.push((listener, Port::Web(Site::new(game_port))));
         }
-        let (proxies, drain) = (settings.proxy_from.clone(), settings.drain());
+        let (proxies, drain) = (
+            Proxies { tcp: settings.proxy_from.clone(), http: settings.forwarded_from.clone() },
+            settings.drain(),
+        );
         let admin = admin::Socket::bind(data).map_err(StartError::AdminSocket)?;
         let reload = Reload::new(config, settings, Arc::clone(&services));
 

@@ -40,6 +40,7 @@ pub struct Settings {
     pub ssh: Option<Address>,
     pub web: Option<Address>,
     pub proxy_from: Vec<Range>,
+    pub forwarded_from: Vec<Range>,
     pub log_format: LogFormat,
     pub solver: SolverSettings,
     pub race: RaceSettings,
@@ -70,6 +71,7 @@ impl Default for Settings {
             ssh: None,
             web: None,
             proxy_from: Vec::new(),
+            forwarded_from: Vec::new(),
             log_format: LogFormat::Text,
         }
     }
@@ -78,7 +80,7 @@ impl Default for Settings {
 impl Settings {
     pub(super) fn database(&self) -> Database {
         let file = || Database::Sqlite(self.data.join(super::data_folder::DATABASE));
-        self.database.clone().map_or_else(file, Database::Postgres)
+        self.database.clone().map(Box::new).map_or_else(file, Database::Postgres)
     }
 
     /// Returns how long to go on serving after `/ready` starts to fail. The default is zero unless a load

@@ -289,13 +289,13 @@ fn wins_are_recorded_in_the_midst_of_a_great_expiry() {
          CREATE TRIGGER witness AFTER INSERT ON results
          BEGIN UPDATE witness SET guests = (SELECT COUNT(*) FROM players WHERE key_hash IS NULL); END",
     );
-    // With the writer held, the first of the expiry's writes is queued, and then the win.
+    // With the writer held, the first hundred of the expiry's writes are queued, and then the win.
     let hold = Hold::writer(&server);
     server.clock.advance(MINUTE * 10);
-    eventually(|| server.services.store.waiting_writes() == 2);
+    eventually(|| server.services.store.waiting_writes() == 1 + 100);
     let moves = ada.solution();
     ada.send(moves + "\n");
-    eventually(|| server.services.store.waiting_writes() == 3);
+    eventually(|| server.services.store.waiting_writes() == 1 + 100 + 1);
     drop(hold);
     assert_eq!(ada.reply()["result"]["recorded"], true);
     assert_eq!(database.number("SELECT guests FROM witness"), 900 + 1);

@@ -307,7 +307,7 @@ impl Player {
             let _ = store.submit(Quota::Departures, *undo);
         }
         self.sign_off(cx, activity);
-        let barrier = self.can_log_in_again().then(|| store.barrier());
+        let barrier = self.can_log_in_again().then(|| store.barrier(self.account.id));
         // A login that waits for this session joins the queue behind those writes.
         drop(self);
         if let Some(Ok(receipt)) = barrier {

@@ -10,6 +10,7 @@ use std::time::Instant;
 use super::Store;
 use super::error::StoreError;
 use super::transaction::{Intent, Transaction};
+use crate::store::Scope;
 use crate::throttle::{Exhausted, Payer, Rate, SharedLimiter};
 
 /// The bytes that a row and its index entries take in the database, not counting any long text.
@@ -73,6 +74,10 @@ pub struct Charged<I> {
 
 impl<I: Intent> Intent for Charged<I> {
     type Outcome = I::Outcome;
+
+    fn scope(&self) -> Scope {
+        self.intent.scope()
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<I::Outcome, StoreError> {
         transaction.growth = 0;

@@ -37,7 +37,7 @@ pub fn copy(from: &Path, to: &Path) -> Result<(), StoreError> {
 pub fn check(path: &Path) -> Result<(), StoreError> {
     fs::metadata(path)?;
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    judge(database.query_row(QUICK_CHECK, [], |row| row.get(0))?)?;
+    judge(&database.query_row(QUICK_CHECK, [], |row| row.get::<_, String>(0))?)?;
     let found: i64 =
         database.query_row("SELECT version FROM schema_version", [], |row| row.get(0))?;
     if found > schema::KNOWN {

@@ -3,12 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 
-use sqlx::AssertSqlSafe;
-
 use super::rows::{Columns as _, SqlRow};
 use super::{Change, Connection, StoreError, Update};
 use crate::clock::Timestamp;
 use crate::model::{Club, ClubCode, ClubId, Member, PlayerId};
+use crate::store::Query;
 use crate::sync::lock;
 use crate::text::Plain;
 
@@ -89,16 +88,12 @@ impl Clubs {
         Circle { viewer, clubs, hidden: Arc::clone(&lock(&self.0).hidden) }
     }
 
-    pub(super) async fn load(db: &mut Connection) -> Result<Self, StoreError> {
+    pub(super) async fn load(db: &Connection) -> Result<Self, StoreError> {
         let clubs = Self::default();
         clubs.refresh(db, None).await.map(|()| clubs)
     }
 
-    pub(super) async fn follow(
-        &self,
-        db: &mut Connection,
-        update: &Update,
-    ) -> Result<(), StoreError> {
+    pub(super) async fn follow(&self, db: &Connection, update: &Update) -> Result<(), StoreError> {
         let Update::Changes(changes) = update else { return self.refresh(db, None).await };
         let mut stale = BTreeSet::new();
         for change in changes {
@@ -115,11 +110,11 @@ impl Clubs {
     }
 
     /// Reads one club again, or all of them.
-    async fn refresh(&self, db: &mut Connection, only: Option<ClubId>) -> Result<(), StoreError> {
-        let mut read = async |select: &str, column: &str| {
+    async fn refresh(&self, db: &Connection, only: Option<ClubId>) -> Result<(), StoreError> {
+        let read = async |select: &str, column: &str| {
             let condition = only.map_or("1 = 1".to_owned(), |id| format!("{column} = {}", id.0));
-            let query = sqlx::query(AssertSqlSafe(format!("{select} {condition}")));
-            query.persistent(false).fetch_all(&mut *db).await
+            let query = Query::new(format!("{select} {condition}"));
+            query.uncached().fetch_all(db).await
         };
         let clubs = read(
             "SELECT id, name, COALESCE(owner, 0), code, has_chat, is_public FROM clubs WHERE",

@@ -1,20 +1,20 @@
 //! Reads whole tables.
 //!
-//! sqlx copies each value on the heap and sends it to another thread, which for a million rows takes
-//! many seconds. So in SQLite these few statements are stepped through in place, on a blocking thread.
+//! A [`Connection`](super::Connection) to SQLite copies each value and sends it to another thread, which for a
+//! million rows takes seconds. So there these few statements are stepped through in place, on a blocking thread.
 
 use std::collections::HashMap;
 use std::io;
 
 use futures::TryStreamExt;
-use rusqlite::{Connection, OpenFlags, Row};
+use rusqlite::{Connection, OpenFlags};
 use tokio::task::spawn_blocking;
 
-use super::Store;
 use super::database::Database;
 use super::error::StoreError;
 use super::intents::UNSOLVABLE;
 use super::rows::{self, Columns};
+use super::{Query, Store};
 use crate::clock::Timestamp;
 use crate::model::{
     Account, Fewest, LevelKey, Measure, Name, NameKey, PlayerId, Plays, RankingId, ResultRow,
@@ -145,13 +145,13 @@ pub async fn scan<T: Send + 'static>(
     keep: fn(&dyn Columns) -> Result<Option<T>, StoreError>,
 ) -> Result<Vec<T>, StoreError> {
     let Database::Sqlite(path) = database.clone() else {
-        let (mut db, mut kept) = (database.connect().await?, Vec::new());
-        let mut rows = sqlx::query(sql).fetch(&mut db);
+        let (db, mut kept) = (database.connect().await?, Vec::new());
+        let mut rows = db.stream(Query::new(sql));
         while let Some(row) = database.with_timeout(rows.try_next()).await? {
             kept.extend(keep(&row)?);
         }
         drop(rows);
-        database.with_timeout(sqlx::Connection::close(db)).await?;
+        db.close().await;
         return Ok(kept);
     };
     let read = move || {
@@ -165,14 +165,4 @@ pub async fn scan<T: Send + 'static>(
         Ok(kept)
     };
     spawn_blocking(read).await.map_err(io::Error::other)?
-}
-
-impl Columns for Row<'_> {
-    fn integer(&self, column: usize) -> Result<i64, StoreError> {
-        self.get_ref(column)?.as_i64().map_err(|_| StoreError::Malformed("a table"))
-    }
-
-    fn optional_text(&self, column: usize) -> Result<Option<&str>, StoreError> {
-        self.get_ref(column)?.as_str_or_null().map_err(|_| StoreError::Malformed("a table"))
-    }
 }

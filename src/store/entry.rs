@@ -9,10 +9,12 @@ use futures::future::BoxFuture;
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
+use super::backlog::Hold;
 use super::error::{StoreError, WriteError};
 use super::games::GameRow;
 use super::intents::{Fenced, KeepGame};
 use super::quota::{Quota, QuotaPermit};
+use super::scope::Scope;
 use super::transaction::{Intent, Transaction};
 
 pub type Outcome<I> = Result<<I as Intent>::Outcome, WriteError>;
@@ -29,10 +31,15 @@ pub enum Urgency {
 pub struct Entry {
     job: Box<dyn Job>,
     urgency: Urgency,
+    pub scope: Scope,
     /// Whether the writer has claimed this entry.
     is_ours: bool,
     /// Whether the entry is a game that has been written together with others.
     is_written: bool,
+    /// The entry's place in the order of arrival, which the backlog sets.
+    pub number: u64,
+    /// Set once the entry has had to wait for another transaction.
+    pub hold: Option<Hold>,
     pub queued: Instant,
     permit: QuotaPermit,
 }
@@ -44,13 +51,17 @@ impl Entry {
         permit: QuotaPermit,
     ) -> (Self, oneshot::Receiver<Outcome<I>>) {
         let (sender, outcome) = oneshot::channel();
+        let scope = intent.scope();
         let job = Box::new(Typed { intent, outcome: None, sender: Some(sender) });
         (
             Self {
                 job,
                 urgency,
+                scope,
                 is_ours: false,
                 is_written: false,
+                number: 0,
+                hold: None,
                 queued: Instant::now(),
                 permit,
             },
@@ -64,6 +75,18 @@ impl Entry {
 
     pub fn is_trivia(&self) -> bool {
         self.permit.quota == Quota::Trivia
+    }
+
+    pub fn is_win(&self) -> bool {
+        self.permit.quota == Quota::Wins
+    }
+
+    /// Returns whether a player who is in a game waits for this write, which is therefore not left behind a crowd
+    /// of logins.
+    pub fn is_pressing(&self) -> bool {
+        let is_in_play =
+            matches!(self.permit.quota, Quota::Wins | Quota::Games(_) | Quota::Player(_));
+        is_in_play && !self.is_lazy()
     }
 
     pub fn is_decision(&self) -> bool {
@@ -121,7 +144,7 @@ impl Entry {
 }
 
 /// An intent of any type, and the channel for its outcome.
-trait Job: Any + Send {
+trait Job: Any + Send + Sync {
     fn apply<'a>(
         &'a mut self,
         transaction: &'a mut Transaction<'_>,

@@ -1,21 +1,25 @@
 //! Database errors, classified by what to do about them.
 
+use std::error::Error as _;
 use std::io;
+use std::path::PathBuf;
 
-use sqlx::postgres::PgDatabaseError;
+use tokio_postgres::error::{Severity, SqlState};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error(transparent)]
-    Sql(#[from] sqlx::Error),
-    #[error(transparent)]
-    Scan(#[from] rusqlite::Error),
+    Sqlite(#[from] rusqlite::Error),
+    #[error("{}", describe(.0))]
+    Postgres(tokio_postgres::Error),
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
     Tampered(#[from] Tampering),
     #[error("no connection for reading has come free")]
     NoReader,
+    #[error("a row that must be there is missing")]
+    MissingRow,
     #[error("a row of {0} is not in the stored format")]
     Malformed(&'static str),
     #[error("{0}")]
@@ -31,7 +35,40 @@ pub enum StoreError {
     )]
     Encoding(String),
     #[error("the database's {parameter}, {path:?}, cannot be read: {cause}")]
-    TlsFile { parameter: String, path: String, cause: io::Error },
+    TlsFile { parameter: &'static str, path: PathBuf, cause: String },
+    #[error(
+        "the database's URL leads to a pooler in transaction mode, through which servers cannot hear each \
+         other. Use the provider's direct connection, or a pooler in session mode"
+    )]
+    Pooled,
+    #[error(
+        "the database has a table of another program under one of klotski's names ({0}). Nothing was \
+         changed. Use an empty database, or run CREATE SCHEMA klotski and add \
+         ?options=-c%20search_path%3Dklotski to the URL"
+    )]
+    ForeignTable(String),
+    #[error(
+        "the database's user has no schema to make tables in. Create the schema that its search_path names, \
+         and grant it USAGE and CREATE there"
+    )]
+    NoSchema,
+}
+
+// The cause is part of the message, so it is not also the error's source, which would print it twice.
+impl From<tokio_postgres::Error> for StoreError {
+    fn from(error: tokio_postgres::Error) -> Self {
+        Self::Postgres(error)
+    }
+}
+
+/// Returns PostgreSQL's own message, without the details, which can quote a row. For any other error, returns
+/// the driver's message and its cause.
+fn describe(error: &tokio_postgres::Error) -> String {
+    match (error.as_db_error(), error.source()) {
+        (Some(refusal), _) => refusal.message().to_owned(),
+        (None, Some(cause)) => format!("{error}: {cause}"),
+        (None, None) => error.to_string(),
+    }
 }
 
 /// A change that was made to the database from outside while the server was running.
@@ -55,6 +92,8 @@ pub enum Tampering {
 pub(super) enum Blame {
     /// A fault that may pass, such as a lock, a full disk or a lack of descriptors.
     Machine,
+    /// Another transaction has a row that the statement needs, which says nothing about other rows.
+    Contention,
     /// A fault that lasts until someone repairs the database, such as a missing table or a corrupt page.
     Database,
     /// The values in this statement are invalid, so a retry cannot help.
@@ -63,12 +102,12 @@ pub(super) enum Blame {
 
 impl Blame {
     /// Classifies an SQLite result code by its low byte, which is the primary code.
-    fn of_code(code: Option<i32>) -> Self {
-        match code.map(|code| code & 0xff) {
+    fn of_code(code: i32) -> Self {
+        match code & 0xff {
             // ERROR, CORRUPT, NOTADB
-            Some(1 | 11 | 26) => Self::Database,
+            1 | 11 | 26 => Self::Database,
             // TOOBIG, CONSTRAINT, MISMATCH
-            Some(18..=20) => Self::Values,
+            18..=20 => Self::Values,
             _ => Self::Machine,
         }
     }
@@ -77,6 +116,8 @@ impl Blame {
     fn of_state(state: &str) -> Self {
         const NO_PRIVILEGE: &str = "42501";
         match state.get(..2) {
+            // A wait for a lock that timed out, and a deadlock.
+            _ if ["55P03", "40P01"].contains(&state) => Self::Contention,
             // A missing table or column, and corruption.
             Some("42" | "XX") if state != NO_PRIVILEGE => Self::Database,
             // Bad data, a constraint, and a limit on size.
@@ -87,55 +128,42 @@ impl Blame {
 }
 
 impl StoreError {
-    /// Returns the message without its line number in PostgreSQL's source, which an admin would look for
-    /// in their settings.
-    pub(super) fn brief(&self) -> String {
-        match self {
-            Self::Sql(sqlx::Error::Database(error)) => error.message().to_owned(),
-            other => other.to_string(),
-        }
-    }
-
-    /// Returns what went wrong in a TLS handshake, without the certificate bytes that rustls would list.
-    pub(super) fn tls_fault(&self) -> Option<String> {
-        let fault = match self {
-            Self::Sql(sqlx::Error::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                error.to_string()
-            }
-            Self::Sql(sqlx::Error::Tls(error) | sqlx::Error::Configuration(error)) => {
-                error.to_string()
-            }
-            _ => return None,
-        };
-        fault.split(" {").next().map(str::to_owned)
-    }
-
     /// Returns whether the error may be temporary, so that a retry is worthwhile.
     pub fn is_transient(&self) -> bool {
-        self.blame() == Blame::Machine
+        matches!(self.blame(), Blame::Machine | Blame::Contention)
+    }
+
+    /// Returns the error's SQLSTATE, if PostgreSQL has given one.
+    pub(super) fn state(&self) -> Option<&SqlState> {
+        if let Self::Postgres(error) = self { error.code() } else { None }
+    }
+
+    /// Returns whether PostgreSQL has refused a statement and kept the connection, so that nothing was committed.
+    pub(super) fn is_refusal(&self) -> bool {
+        let Self::Postgres(error) = self else { return false };
+        error.as_db_error().is_some_and(|error| error.parsed_severity() == Some(Severity::Error))
     }
 
     pub(super) fn blame(&self) -> Blame {
-        use sqlx::Error::{ColumnDecode, Database, Decode, Encode, RowNotFound};
         match self {
-            Self::Sql(Database(error)) => match error.try_downcast_ref::<PgDatabaseError>() {
-                Some(error) => Blame::of_state(error.code()),
-                None => Blame::of_code(error.code().and_then(|code| code.parse().ok())),
-            },
-            Self::Scan(error) => {
-                Blame::of_code(error.sqlite_error().map(|error| error.extended_code))
+            Self::Sqlite(
+                rusqlite::Error::SqliteFailure(error, _)
+                | rusqlite::Error::SqlInputError { error, .. },
+            ) => Blame::of_code(error.extended_code),
+            Self::Postgres(error) => {
+                error.code().map_or(Blame::Machine, |state| Blame::of_state(state.code()))
             }
-            Self::Sql(RowNotFound) | Self::Damaged(_) | Self::Newer(_) => Blame::Database,
-            Self::Sql(ColumnDecode { .. } | Decode(_) | Encode(_)) | Self::Malformed(_) => {
-                Blame::Values
-            }
-            Self::Sql(_)
-            | Self::Io(_)
+            Self::MissingRow | Self::Damaged(_) | Self::Newer(_) => Blame::Database,
+            Self::Sqlite(_) | Self::Malformed(_) => Blame::Values,
+            Self::Io(_)
             | Self::Tampered(_)
             | Self::NoReader
             | Self::OlderServers(_)
             | Self::Encoding(_)
-            | Self::TlsFile { .. } => Blame::Machine,
+            | Self::TlsFile { .. }
+            | Self::Pooled
+            | Self::ForeignTable(_)
+            | Self::NoSchema => Blame::Machine,
         }
     }
 }

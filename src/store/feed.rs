@@ -1,23 +1,28 @@
 //! The feed: what each commit changed, for every server to follow.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 
 use futures::FutureExt;
 use serde::{Deserialize, Serialize};
-use tokio::sync::{broadcast, mpsc, watch};
+use tokio::sync::{Mutex, broadcast, mpsc, watch};
 use tracing::warn;
 
 use super::clubs::Clubs;
 use super::contents::Contents;
 use super::database::Database;
 use super::error::{StoreError, Tampering};
-use super::{Connection, Store, reads};
+use super::rows::{self, Columns};
+use super::{Connection, Query, Store, reads, sql, to_json};
 use crate::model::{Account, ClubId, PlayerId, RankingId, ResultRow, Sanction};
 use crate::modes::{ModeChange, ModeMirrors};
 use crate::puzzle::Fingerprint;
 
 /// Several seconds' worth at the highest rate of wins. A server that falls further behind reloads.
 const KEPT_CHANGES: i64 = 100_000;
+
+/// The feed is trimmed about once in this many changes.
+const TRIM_INTERVAL: i64 = 1000;
 
 /// The capacity of the channel of new solutions. A solution that is missed is loaded at the next start.
 const WAITING_WAYS: usize = 64;
@@ -61,35 +66,31 @@ impl Update {
     }
 }
 
-pub(super) async fn head(db: &mut Connection) -> Result<i64, sqlx::Error> {
-    sqlx::query_scalar("SELECT position FROM feed_head").fetch_one(db).await
+/// Returns the position of the latest change.
+pub(super) async fn head(db: &Connection) -> Result<i64, StoreError> {
+    sql!("SELECT position FROM feed_head").integer(db).await
 }
 
-/// Locks out every other writer, and returns the feed's position. Each write transaction begins with
-/// this.
-pub(super) async fn lock_head(db: &mut Connection) -> Result<i64, sqlx::Error> {
-    let lock = sqlx::query_scalar("UPDATE feed_head SET position = position RETURNING position");
-    lock.fetch_all(db).await?.pop().ok_or(sqlx::Error::RowNotFound)
-}
-
-pub(super) async fn append(
-    db: &mut Connection,
-    head: i64,
-    changes: &[Change],
-) -> Result<(), StoreError> {
-    if changes.is_empty() {
-        return Ok(());
+/// Returns the statements that append `changes`. The first takes the lock that gives the feed commit order, so run
+/// them last in a transaction. `head` is the position at that transaction's start.
+pub(super) fn append(head: i64, changes: &[Change]) -> Result<Vec<Query>, StoreError> {
+    let count = changes.len() as i64;
+    let mut statements = vec![
+        sql!("UPDATE feed_head SET position = position + $1", count),
+        sql!(
+            "INSERT INTO feed (position, changes) SELECT position, $1 FROM feed_head",
+            to_json(&changes)?
+        ),
+    ];
+    if head / TRIM_INTERVAL < (head + count) / TRIM_INTERVAL {
+        statements.push(trim(head - KEPT_CHANGES));
     }
-    let position = head + changes.len() as i64;
-    let json = serde_json::to_string(changes).map_err(|_| StoreError::Malformed("feed"))?;
-    let insert = sqlx::query("INSERT INTO feed (position, changes) VALUES ($1, $2)");
-    insert.bind(position).bind(json).execute(&mut *db).await?;
-    sqlx::query("UPDATE feed_head SET position = $1").bind(position).execute(&mut *db).await?;
-    Ok(trim(db, position - KEPT_CHANGES).await?)
+    Ok(statements)
 }
 
-pub(super) async fn trim(db: &mut Connection, position: i64) -> Result<(), sqlx::Error> {
-    sqlx::query("DELETE FROM feed WHERE position <= $1").bind(position).execute(db).await.map(drop)
+/// Returns the statement that deletes the feed up to `position`.
+pub(super) fn trim(position: i64) -> Query {
+    sql!("DELETE FROM feed WHERE position <= $1", position)
 }
 
 /// Copies in memory of small tables that are read all the time. The feed keeps them current.
@@ -102,7 +103,7 @@ pub(super) struct Mirrors {
 }
 
 impl Mirrors {
-    pub async fn load(db: &mut Connection) -> Result<Self, StoreError> {
+    pub async fn load(db: &Connection) -> Result<Self, StoreError> {
         Ok(Self {
             sanctions: watch::Sender::new(reads::sanctions(db).await?),
             clubs: Clubs::load(db).await?,
@@ -111,7 +112,7 @@ impl Mirrors {
         })
     }
 
-    async fn follow(&self, db: &mut Connection, update: &Update) -> Result<(), StoreError> {
+    async fn follow(&self, db: &Connection, update: &Update) -> Result<(), StoreError> {
         if update.may_include(&Change::Sanctions) {
             self.sanctions.send_replace(reads::sanctions(db).await?);
         }
@@ -131,10 +132,12 @@ impl Mirrors {
 
 /// One server's place in the feed.
 pub(super) struct Follower {
-    position: i64,
+    position: AtomicI64,
+    /// Held while catching up, so that updates are sent in order.
+    reading: Mutex<()>,
     /// Whether the feed has ever gone backward. This stays set, as other servers may write different
     /// changes until the feed is past `position` again.
-    was_rewound: bool,
+    was_rewound: AtomicBool,
     database: Arc<Database>,
     updates: mpsc::Sender<Update>,
     mirrors: Mirrors,
@@ -147,58 +150,64 @@ impl Follower {
         updates: mpsc::Sender<Update>,
         mirrors: Mirrors,
     ) -> Self {
-        Self { position, was_rewound: false, database, updates, mirrors }
+        let (position, was_rewound) = (position.into(), false.into());
+        Self { position, reading: Mutex::new(()), was_rewound, database, updates, mirrors }
     }
 
-    /// Fails if the feed has gone backward, which means that the database was put back to an earlier
-    /// state.
-    pub fn check(&mut self, head: i64) -> Result<(), Tampering> {
-        if !self.database.is_shared() {
-            return if head < self.position { Err(Tampering::Overwritten) } else { Ok(()) };
+    /// Returns the feed's position. Fails if the feed has gone backward, which means that the database was put back
+    /// to an earlier state.
+    pub async fn checked_head(&self, db: &Connection) -> Result<i64, StoreError> {
+        let known = self.position.load(Ordering::Acquire);
+        self.check(head(db).await?, known)
+    }
+
+    /// Returns `head`, unless it is behind the position that was `known` before it was read.
+    fn check(&self, head: i64, known: i64) -> Result<i64, StoreError> {
+        let is_behind = head < known;
+        if is_behind && !self.database.is_shared() {
+            Err(Tampering::Overwritten.into())
+        } else if self.was_rewound.fetch_or(is_behind, Ordering::AcqRel) || is_behind {
+            Err(Tampering::Rewound.into())
+        } else {
+            Ok(head)
         }
-        self.was_rewound |= head < self.position;
-        if self.was_rewound { Err(Tampering::Rewound) } else { Ok(()) }
     }
 
     /// Sends an update with everything committed since the last call, by this server or another.
-    pub async fn catch_up(&mut self, db: &mut Connection) -> Result<(), StoreError> {
-        let head = self.database.with_timeout(head(db)).await?;
-        self.check(head)?;
-        if head == self.position {
+    pub async fn catch_up(&self, db: &Connection) -> Result<(), StoreError> {
+        let _reading = self.reading.lock().await;
+        let position = self.position.load(Ordering::Acquire);
+        // The last row is the head. With both bounds, PostgreSQL uses the index even in a plan that it has cached.
+        let commits = sql!(
+            "SELECT position, changes, 0 AS is_head FROM feed \
+             WHERE position > $1 AND position <= (SELECT position FROM feed_head) \
+             UNION ALL SELECT position, '[]', 1 FROM feed_head ORDER BY is_head, position",
+            position
+        );
+        let commits = self.database.with_timeout(commits.fetch_all(db)).await?;
+        let head =
+            self.check(commits.last().ok_or(StoreError::MissingRow)?.integer(0)?, position)?;
+        if head == position {
             return Ok(());
         }
-        let update = match self.database.with_timeout(self.changes_until(db, head)).await? {
-            Some(changes) => Update::Changes(changes),
-            None => {
-                warn!("the feed has moved on without this server, so the rankings are reloaded");
-                Update::Everything(Contents::load(&self.database).await?)
-            }
+        let changes: Vec<_> =
+            commits.iter().flat_map(|row| rows::json_at::<Vec<Change>>(row, 1)).flatten().collect();
+        let update = if changes.len() as i64 == head - position {
+            Update::Changes(changes)
+        } else {
+            warn!("the feed has moved on without this server, so the rankings are reloaded");
+            Update::Everything(Contents::load(&self.database).await?)
         };
         self.database.with_timeout(self.mirrors.follow(db, &update)).await?;
-        self.position = head;
+        self.position.store(head, Ordering::Release);
         // If the leaderboard has died, the server is stopping and its writes still matter.
         let _ = self.updates.send(update).await;
         Ok(())
-    }
-
-    /// Returns the changes up to `head`, or `None` if any is missing or cannot be read.
-    async fn changes_until(
-        &self,
-        db: &mut Connection,
-        head: i64,
-    ) -> Result<Option<Vec<Change>>, sqlx::Error> {
-        let query = sqlx::query_scalar(
-            "SELECT changes FROM feed WHERE position > $1 AND position <= $2 ORDER BY position",
-        );
-        let commits: Vec<String> = query.bind(self.position).bind(head).fetch_all(db).await?;
-        let read = commits.iter().flat_map(|json| serde_json::from_str::<Vec<Change>>(json));
-        let changes: Vec<_> = read.flatten().collect();
-        Ok((changes.len() as i64 == head - self.position).then_some(changes))
     }
 }
 
 impl Store {
     pub async fn feed_position(&self) -> Result<i64, StoreError> {
-        self.read(|db| async { Ok(head(db).await?) }.boxed()).await
+        self.read(|db| head(db).boxed()).await
     }
 }

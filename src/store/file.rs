@@ -10,12 +10,11 @@ use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sqlx::{AssertSqlSafe, Connection as _};
 use tokio::task::spawn_blocking;
 use tracing::{error, warn};
 
-use super::Connection;
 use super::error::{StoreError, Tampering};
+use super::{Connection, Query, sql};
 
 /// The database file's mode. Only its owner may read it, as it holds the hashes of login keys.
 pub(super) const PRIVATE: u32 = 0o600;
@@ -32,13 +31,11 @@ pub fn create(path: &Path) -> io::Result<File> {
 }
 
 /// Copies the database as of one moment into a new, private file.
-async fn copy(db: &mut Connection, path: &Path) -> Result<(), StoreError> {
+async fn copy(db: &Connection, path: &Path) -> Result<(), StoreError> {
     let file = File::options().write(true).create_new(true).mode(PRIVATE).open(path)?;
-    if let Err(cause) =
-        sqlx::query("VACUUM INTO $1").bind(&*path.to_string_lossy()).execute(db).await
-    {
+    if let Err(cause) = sql!("VACUUM INTO $1", &*path.to_string_lossy()).execute(db).await {
         let _ = fs::remove_file(path);
-        return Err(cause.into());
+        return Err(cause);
     }
     Ok(spawn_blocking(move || file.sync_all()).await.map_err(io::Error::other)??)
 }
@@ -91,18 +88,18 @@ pub struct DatabaseFile {
 
 impl DatabaseFile {
     /// Gives the file an identity if it has none, makes it private, and starts watching it.
-    pub async fn guard(path: &Path, file: File, mut db: Connection) -> Result<Self, StoreError> {
-        let mut identity = pragma(&mut db, "application_id").await?;
+    pub async fn guard(path: &Path, file: File, db: Connection) -> Result<Self, StoreError> {
+        let mut identity = pragma(&db, "application_id").await?;
         if identity == 0 {
-            let mut transaction = db.begin_with("BEGIN IMMEDIATE").await?;
-            identity = match pragma(&mut transaction, "application_id").await? {
+            db.run("BEGIN IMMEDIATE").await?;
+            identity = match pragma(&db, "application_id").await? {
                 0 => rand::random_range(1..i32::MAX),
                 another_servers => another_servers,
             };
-            set_pragma(&mut transaction, "application_id", identity).await?;
-            transaction.commit().await?;
+            set_pragma(&db, "application_id", identity).await?;
+            db.run("COMMIT").await?;
         }
-        sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(&mut db).await?;
+        sql!("PRAGMA wal_checkpoint(PASSIVE)").execute(&db).await?;
         let real = fs::canonicalize(path)?;
         let paths = [path.to_owned(), suffixed(&real, "-wal"), suffixed(&real, "-shm")];
         for path in &paths {
@@ -118,7 +115,7 @@ impl DatabaseFile {
     }
 
     /// Increments the file's count of commits. Call this inside the transaction.
-    pub async fn stamp(&mut self, db: &mut Connection) -> Result<(), sqlx::Error> {
+    pub async fn stamp(&self, db: &Connection) -> Result<(), StoreError> {
         let stored = pragma(db, "user_version").await?;
         let latest =
             if is_behind(stored, self.header.commits) { self.header.commits } else { stored };
@@ -168,10 +165,10 @@ impl DatabaseFile {
                 .iter()
                 .try_for_each(|path| fs::rename(path, suffixed(path, ".stale")))?);
         }
-        sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut self.connection).await?;
+        sql!("PRAGMA wal_checkpoint(TRUNCATE)").execute(&self.connection).await?;
         if self.handle.file.metadata()?.nlink() == 0 {
             let rescued = suffixed(database, &format!(".rescued-{:04x}", rand::random::<u16>()));
-            copy(&mut self.connection, &rescued).await?;
+            copy(&self.connection, &rescued).await?;
             warn!("all that was recorded until now is in {}", rescued.display());
         }
         Ok(())
@@ -183,8 +180,7 @@ impl DatabaseFile {
             // Moving our log into the file that has replaced ours would corrupt it.
             return std::mem::forget(self);
         }
-        // What was committed is safe whether or not this works.
-        let _ = self.connection.close().await;
+        self.connection.close().await;
     }
 }
 
@@ -198,15 +194,12 @@ fn suffixed(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-async fn pragma(db: &mut Connection, name: &'static str) -> Result<i32, sqlx::Error> {
-    sqlx::query_scalar(AssertSqlSafe(format!("PRAGMA {name}"))).fetch_one(db).await
+async fn pragma(db: &Connection, name: &'static str) -> Result<i32, StoreError> {
+    let value = Query::new(format!("PRAGMA {name}")).integer(db).await?;
+    value.try_into().map_err(|_| StoreError::Malformed(name))
 }
 
 /// Sets a pragma. The value is formatted into the SQL, as a pragma takes no parameters.
-async fn set_pragma(
-    db: &mut Connection,
-    name: &'static str,
-    value: i32,
-) -> Result<(), sqlx::Error> {
-    sqlx::raw_sql(AssertSqlSafe(format!("PRAGMA {name} = {value}"))).execute(db).await.map(drop)
+async fn set_pragma(db: &Connection, name: &'static str, value: i32) -> Result<(), StoreError> {
+    db.run(&format!("PRAGMA {name} = {value}")).await
 }

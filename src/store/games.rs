@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use futures::FutureExt as _;
-use sqlx::{AssertSqlSafe, Row as _};
 
-use super::rows::{Columns as _, Query, SqlRow};
+use super::query::{Query, tuples};
+use super::rows::{Columns as _, SqlRow};
 use super::{Connection, Store, StoreError};
 use crate::clock::Timestamp;
 use crate::model::{
@@ -44,7 +44,7 @@ pub struct GameRow<'a> {
 /// A row is skipped if its player has no row or has logged in since its epoch, or if the game is solved
 /// already with other moves. A game that is stored as assisted stays so.
 pub(super) async fn write_many(
-    db: &mut Connection,
+    db: &Connection,
     rows: &[GameRow<'_>],
 ) -> Result<Vec<(PlayerId, GameId)>, StoreError> {
     if let [row] = *rows {
@@ -54,26 +54,22 @@ pub(super) async fn write_many(
     }
     let upsert = upsert(rows.len()) + " RETURNING player, id";
     // Only a full statement is worth a place among the connection's prepared ones.
-    let query = sqlx::query(AssertSqlSafe(upsert)).persistent(rows.len() == ROWS_A_STATEMENT);
+    let query = Query::new(upsert);
+    let query = if rows.len() == ROWS_A_STATEMENT { query } else { query.uncached() };
     let key = |row: &SqlRow| Ok((PlayerId(row.integer(0)?), GameId(row.integer(1)?)));
     rows.iter().fold(query, bind).fetch_all(db).await?.iter().map(key).collect()
 }
 
 /// Adds or updates one row as [`write_many`] does, and returns whether it was written.
-pub async fn write(db: &mut Connection, row: GameRow<'_>) -> Result<bool, StoreError> {
+pub async fn write(db: &Connection, row: GameRow<'_>) -> Result<bool, StoreError> {
     static UPSERT: LazyLock<String> = LazyLock::new(|| upsert(1));
-    Ok(bind(sqlx::query(UPSERT.as_str()), &row).execute(db).await?.rows_affected() > 0)
+    Ok(bind(Query::new(UPSERT.as_str()), &row).execute(db).await? > 0)
 }
 
 /// Returns the statement that writes this many `rows`.
 fn upsert(rows: usize) -> String {
     const WIDTH: usize = 25;
-    let tuple = |row| {
-        let numbers: Vec<_> =
-            (1..=WIDTH).map(|column| format!("${}", row * WIDTH + column)).collect();
-        format!("({})", numbers.join(", "))
-    };
-    let tuples = (0..rows).map(tuple).collect::<Vec<_>>().join(", ");
+    let tuples = tuples(rows, WIDTH);
     format!(
         "WITH arriving (epoch, player, slot, {SUMMARY}, {REST}) AS (VALUES {tuples}) \
          INSERT INTO games (player, slot, {SUMMARY}, {REST}) \
@@ -93,7 +89,7 @@ fn upsert(rows: usize) -> String {
     )
 }
 
-fn bind<'a>(query: Query<'a>, &GameRow { player, epoch, game, slot }: &GameRow<'_>) -> Query<'a> {
+fn bind(query: Query, &GameRow { player, epoch, game, slot }: &GameRow<'_>) -> Query {
     let summary = &game.summary;
     query
         .bind(epoch.0)
@@ -133,7 +129,7 @@ fn summary(row: &SqlRow) -> Result<GameSummary, StoreError> {
         board: row.text(3)?.parse().map_err(|_| malformed())?,
         state: state.ok_or_else(malformed)?,
         counts: Counts { moves: row.count(5)?, steps: row.count(6)? },
-        optimum: row.try_get::<Option<i64>, _>(7)?.and_then(|moves| moves.try_into().ok()),
+        optimum: row.optional_integer(7)?.and_then(|moves| moves.try_into().ok()),
         is_assisted: row.integer(8)? != 0,
         hints: row.count(9)?,
         played: Timestamp(row.integer(10)?),
@@ -158,8 +154,8 @@ fn whole(row: &SqlRow) -> Result<StoredGame, StoreError> {
 }
 
 /// Begins a query about `player`, who is its first parameter. `sql` holds no player's text.
-pub fn about(player: PlayerId, sql: String) -> Query<'static> {
-    sqlx::query(AssertSqlSafe(sql)).bind(player.0)
+pub fn about(player: PlayerId, sql: String) -> Query {
+    Query::new(sql).bind(player.0)
 }
 
 /// Which of a player's games is wanted. If several fit, it is the latest.
@@ -182,7 +178,7 @@ pub enum Lookup {
 }
 
 pub async fn find(
-    db: &mut Connection,
+    db: &Connection,
     player: PlayerId,
     lookup: &Lookup,
 ) -> Result<Option<StoredGame>, StoreError> {
@@ -228,7 +224,7 @@ pub async fn find(
 
 /// Returns a player's saves, newest first.
 pub async fn saves(
-    db: &mut Connection,
+    db: &Connection,
     player: PlayerId,
 ) -> Result<Vec<(Slot, GameSummary)>, StoreError> {
     let query = format!(
@@ -241,7 +237,7 @@ pub async fn saves(
 /// Returns the latest `most` of a player's games in progress, in which practice comes last. Of the games on
 /// one layout, only the latest can be in progress.
 pub async fn in_progress(
-    db: &mut Connection,
+    db: &Connection,
     player: PlayerId,
     most: usize,
 ) -> Result<Vec<GameSummary>, StoreError> {
@@ -254,7 +250,7 @@ pub async fn in_progress(
 
 /// Returns the latest `most` of a player's unfinished games in free play.
 pub async fn unfinished(
-    db: &mut Connection,
+    db: &Connection,
     player: PlayerId,
     most: usize,
 ) -> Result<Vec<GameSummary>, StoreError> {
@@ -262,7 +258,7 @@ pub async fn unfinished(
 }
 
 async fn latest_in_free_play(
-    db: &mut Connection,
+    db: &Connection,
     player: PlayerId,
     condition: &str,
     order: &str,
@@ -277,7 +273,7 @@ async fn latest_in_free_play(
 
 /// Returns the levels that a player has solved, but on which they have no ranked result.
 pub async fn solved_without_rank(
-    db: &mut Connection,
+    db: &Connection,
     player: PlayerId,
 ) -> Result<HashSet<LevelKey>, StoreError> {
     let query = format!(
@@ -301,7 +297,7 @@ pub struct Tally {
     pub last_moved: Timestamp,
 }
 
-pub async fn tally(db: &mut Connection, player: PlayerId) -> Result<Tally, StoreError> {
+pub async fn tally(db: &Connection, player: PlayerId) -> Result<Tally, StoreError> {
     let query = format!(
         "SELECT COUNT(*), COUNT(CASE WHEN {PLAYED} THEN 1 END), \
          COUNT(CASE WHEN {PLAYED} AND state = 'solved' THEN 1 END), COALESCE(MAX(played_at), 0), \

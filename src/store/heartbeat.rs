@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use sqlx::AssertSqlSafe;
 
-use super::{Store, StoreError};
+use super::rows::{self, Columns, SqlRow};
+use super::{Query, Store, StoreError};
 use crate::clock;
 use crate::model::ServerId;
 
@@ -32,6 +32,8 @@ pub struct About {
     pub zone: String,
     /// How long the server's oldest queued write has waited.
     pub backlog_millis: u64,
+    /// Whether the server fails to hear its own notifications, and so presumably the others'.
+    pub is_deaf: bool,
 }
 
 /// The latest heartbeat of a live server.
@@ -43,12 +45,13 @@ pub struct Heartbeat {
 }
 
 impl Heartbeat {
-    pub fn from_row((id, age, about): (i64, i64, String)) -> Self {
-        Self {
-            server: ServerId(id),
-            age: Duration::from_millis(age.try_into().unwrap_or_default()),
-            about: serde_json::from_str(&about).unwrap_or_default(),
-        }
+    /// Reads a row of [`alive`].
+    pub(super) fn from_row(row: &SqlRow) -> Result<Self, StoreError> {
+        Ok(Self {
+            server: ServerId(row.integer(0)?),
+            age: Duration::from_millis(row.integer(1)?.try_into().unwrap_or_default()),
+            about: rows::json_at(row, 2).unwrap_or_default(),
+        })
     }
 
     /// Returns how far behind the server may be. Everything that it queued longer ago has been written.
@@ -63,8 +66,8 @@ pub fn is_alive() -> String {
 }
 
 /// Returns the query for the heartbeats of every live server.
-pub fn alive() -> AssertSqlSafe<String> {
-    AssertSqlSafe(format!("SELECT id, {AGE}, about FROM servers WHERE {} ORDER BY id", is_alive()))
+pub fn alive() -> Query {
+    Query::new(format!("SELECT id, {AGE}, about FROM servers WHERE {} ORDER BY id", is_alive()))
 }
 
 impl Store {
@@ -75,7 +78,7 @@ impl Store {
             return Ok(false);
         }
         let query = format!("SELECT 1 FROM servers WHERE NOT {} AND {AGE} < $1", is_alive());
-        let query = sqlx::query(AssertSqlSafe(query)).bind(clock::millis(span + LIFE));
+        let query = Query::new(query).bind(clock::millis(span + LIFE));
         Ok(self.first(query, |_| Ok(())).await?.is_some())
     }
 }

@@ -1,20 +1,22 @@
 //! SQL, migrations and the feed. The database decides, and memory follows.
 //!
-//! A write is an [`Intent`] with an outcome. Sessions put intents in one bounded queue, and one writer
-//! commits them in order and in groups. The same transaction appends what changed to the feed. After each
-//! commit, when another server has made one, and twice a second besides, the writer reads the feed and
-//! passes it on as [`Update`]s. Only then does it send the outcomes, so whoever holds one also finds its
-//! effect in the rankings.
+//! A write is an [`Intent`] with an outcome. Sessions put intents in one bounded queue, and the writer
+//! commits them in groups, keeping each player's in order. The same transaction appends what changed to the
+//! feed. After each commit, when another server has made one, and twice a second besides, the writer reads
+//! the feed and passes it on as [`Update`]s. Only then does it send the outcomes, so whoever holds one also
+//! finds its effect in the rankings.
 //!
 //! One set of statements serves SQLite and PostgreSQL, and binds only `i64` and text. How they connect,
-//! lock and fail differs, in `database`, `open`, `schema`, `contents` and `error`. `file` and `backup`
-//! are for SQLite alone, and `channels` for PostgreSQL.
+//! lock and fail differs, in `lane`, `open`, `schema`, `contents` and `error`. `sqlite`, `file` and `backup`
+//! are for SQLite alone, and `postgres` and `channels` for PostgreSQL.
 
 mod allowance;
+mod backlog;
 pub mod backup;
 mod batch;
 pub mod channels;
 mod clubs;
+mod connection;
 mod contents;
 mod copy;
 mod database;
@@ -25,14 +27,19 @@ mod file;
 pub mod games;
 mod heartbeat;
 pub mod intents;
+mod lane;
 mod open;
 mod plays;
+mod postgres;
+mod query;
 mod queue;
 mod quota;
 mod readers;
 pub mod reads;
 pub mod rows;
 mod schema;
+mod scope;
+mod sqlite;
 #[cfg(test)]
 mod tests;
 mod transaction;
@@ -41,16 +48,20 @@ mod writer;
 
 pub use allowance::{Allowance, Charged};
 pub use clubs::Clubs;
+pub use connection::Connection;
 pub use contents::{Contents, scan};
 pub use copy::copy;
-pub use database::{Database, PostgresUrl};
+pub use database::Database;
 pub use error::{AccessError, StoreError, WriteError};
 pub use feed::{Change, Update};
 pub use heartbeat::{About, HEARTBEAT, Heartbeat, LIFE};
 pub use open::{OpenError, Opened, is_empty, open};
-pub use queue::Receipt;
+pub use postgres::PostgresUrl;
+pub use query::Query;
+pub(crate) use query::sql;
+pub use queue::{BEHIND, Receipt};
 pub use quota::Quota;
-pub(crate) use transaction::sql;
+pub use scope::Scope;
 pub use transaction::{Intent, Transaction, to_json};
 pub use turnout::Turnout;
 pub use writer::{SHUTDOWN_GRACE, Unwritten};
@@ -59,7 +70,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 
-use sqlx::AnyConnection;
 use tokio::sync::{broadcast, watch};
 use tokio::time::timeout;
 
@@ -74,14 +84,14 @@ use intents::Impose;
 use queue::Queue;
 use readers::Readers;
 
-pub type Connection = AnyConnection;
-
 /// A handle to the database, for reading and for queueing writes. It is cheap to clone.
 #[derive(Clone)]
 pub struct Store {
     pub server: ServerId,
     /// The key that browsers' cookies are signed with.
     pub cookie_secret: Arc<str>,
+    /// The name of the channel by which the servers that share PostgreSQL notify each other.
+    channel: Arc<str>,
     database: Arc<Database>,
     readers: Arc<Readers>,
     queue: Queue,

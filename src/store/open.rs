@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use sqlx::Executor as _;
 use tokio::sync::{mpsc, watch};
 
 use super::contents::Contents;
@@ -10,9 +9,11 @@ use super::database::Database;
 use super::error::{Blame, StoreError};
 use super::feed::{self, Follower, Mirrors, Update};
 use super::file::{self, DatabaseFile};
+use super::postgres::explain_tls_failure;
 use super::readers::Readers;
+use super::rows::Columns;
 use super::writer::Writer;
-use super::{Connection, Store, queue, schema};
+use super::{Connection, Query, Store, channels, queue, schema, sql};
 use crate::clock::Timestamp;
 use crate::model::{Fewest, ServerId};
 use crate::puzzle::Fingerprint;
@@ -37,9 +38,9 @@ pub async fn open(database: Database) -> Result<Opened, OpenError> {
     load(Arc::clone(&database)).await.map_err(|cause| OpenError::new(&database, cause))
 }
 
-/// Returns whether the database has no tables yet.
+/// Returns whether the database has none of our tables yet.
 pub async fn is_empty(database: &Database) -> Result<bool, OpenError> {
-    let version = async { schema::version(database, &mut database.connect().await?).await };
+    let version = async { schema::version(database, &database.connect_first().await?).await };
     Ok(version.await.map_err(|cause| OpenError::new(database, cause))? == 0)
 }
 
@@ -48,18 +49,21 @@ async fn load(database: Arc<Database>) -> Result<Opened, StoreError> {
         Database::Sqlite(path) => Some((path, file::create(path)?)),
         Database::Postgres(_) => None,
     };
-    let mut db = database.connect().await?;
-    let is_verified = prepare(&database, &mut db).await?;
+    let db = database.connect_first().await?;
+    let is_verified = prepare(&database, &db).await?;
     let readers = Arc::new(Readers::open(Arc::clone(&database)).await?);
-    let position = feed::head(&mut db).await?;
-    let checked = async { if is_verified { Ok(()) } else { verify_all_but_games(&mut db).await } };
+    let position = feed::head(&db).await?;
+    let checked = async { if is_verified { Ok(()) } else { verify_all_but_games(&db).await } };
     let (contents, ()) = tokio::try_join!(Contents::load(&database), checked)?;
-    let mirrors = Mirrors::load(&mut db).await?;
-    let secret = sqlx::query_scalar("SELECT secret FROM secrets WHERE name = 'cookies'");
-    let cookie_secret: String = secret.fetch_one(&mut db).await?;
+    let mirrors = Mirrors::load(&db).await?;
+    let cookie_secret = sql!("SELECT secret FROM secrets WHERE name = 'cookies'").text(&db).await?;
+    let channel = channels::name(&database, &db).await?;
     let file = match file {
         Some((path, handle)) => Some(DatabaseFile::guard(path, handle, db).await?),
-        None => None,
+        None => {
+            db.close().await;
+            None
+        }
     };
     let (sender, updates) = mpsc::channel(UPDATES);
     let follower = Follower::new(position, Arc::clone(&database), sender, mirrors.clone());
@@ -67,6 +71,7 @@ async fn load(database: Arc<Database>) -> Result<Opened, StoreError> {
     let store = Store {
         server: ServerId::random(),
         cookie_secret: cookie_secret.into(),
+        channel: channel.into(),
         database,
         readers,
         queue,
@@ -85,45 +90,45 @@ async fn load(database: Arc<Database>) -> Result<Opened, StoreError> {
 
 /// Migrates the database, and returns whether it is known to be sound. An SQLite file is verified before
 /// anything is written to it. One that needs no writing is left for the caller to verify while loading.
-pub(super) async fn prepare(database: &Database, db: &mut Connection) -> Result<bool, StoreError> {
+pub(super) async fn prepare(database: &Database, db: &Connection) -> Result<bool, StoreError> {
     if !database.is_shared() {
         let found = schema::version(database, db).await?;
-        let mode: String = sqlx::query_scalar("PRAGMA journal_mode").fetch_one(&mut *db).await?;
+        let mode = sql!("PRAGMA journal_mode").text(db).await?;
         if found >= schema::KNOWN && mode == "wal" {
             return Ok(false);
         }
         verify(db).await?;
-        db.execute("PRAGMA journal_mode = WAL").await?;
+        db.run("PRAGMA journal_mode = WAL").await?;
     }
-    let mut transaction = schema::lock(database, db).await?;
-    schema::migrate(database, &mut transaction).await?;
-    transaction.commit().await?;
+    schema::lock(database, db).await?;
+    schema::migrate(database, db).await?;
+    db.run("COMMIT").await?;
     if !database.is_shared() {
         // A migration can leave a log that is larger than the database.
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)").await?;
+        db.run("PRAGMA wal_checkpoint(TRUNCATE)").await?;
     }
     Ok(true)
 }
 
 /// Reads every page of a file, looking for damage.
-pub(super) async fn verify(db: &mut Connection) -> Result<(), StoreError> {
-    judge(sqlx::query_scalar(QUICK_CHECK).fetch_one(db).await?)
+pub(super) async fn verify(db: &Connection) -> Result<(), StoreError> {
+    judge(&Query::new(QUICK_CHECK).text(db).await?)
 }
 
 /// Looks for damage in every table but `games`, which would make a start slower with each game played.
-async fn verify_all_but_games(db: &mut Connection) -> Result<(), StoreError> {
-    let check = sqlx::query_scalar(
+async fn verify_all_but_games(db: &Connection) -> Result<(), StoreError> {
+    let check = sql!(
         "SELECT quick_check FROM sqlite_master, pragma_quick_check(name) \
          WHERE type = 'table' AND name <> 'games'",
     );
-    check.fetch_all(db).await?.into_iter().try_for_each(judge)
+    check.fetch_all(db).await?.iter().try_for_each(|row| judge(row.text(0)?))
 }
 
 /// SQLite's integrity check. It returns one row, for [`judge`].
 pub(super) const QUICK_CHECK: &str = "PRAGMA quick_check(1)";
 
 /// Turns the row from [`QUICK_CHECK`] into an error, unless it is `ok`.
-pub(super) fn judge(verdict: String) -> Result<(), StoreError> {
+pub(super) fn judge(verdict: &str) -> Result<(), StoreError> {
     if verdict == "ok" { Ok(()) } else { Err(StoreError::Damaged(verdict.replace('\n', " "))) }
 }
 
@@ -146,14 +151,11 @@ pub enum OpenError {
     )]
     Unavailable { database: Database, cause: StoreError },
     #[error(
-        "{database} cannot be used: {}. Check that PostgreSQL is running there, that the database \
-         exists and its user may create tables, and the URL's password and sslmode", cause.brief()
+        "{database} cannot be used: {cause}. Check that PostgreSQL is running there, that the database \
+         exists and its user may create tables, and the URL's password and sslmode"
     )]
     Unreachable { database: Database, cause: StoreError },
-    #[error(
-        "{database} cannot be reached by TLS ({fault}). PostgreSQL needs ssl = on, and a certificate for \
-         the URL's host that is signed by one of the system's roots or by sslrootcert=FILE"
-    )]
+    #[error("{database} cannot be reached by TLS: {fault}")]
     Insecure { database: Database, fault: String },
     #[error(transparent)]
     Blocked(StoreError),
@@ -162,17 +164,27 @@ pub enum OpenError {
 impl OpenError {
     pub(super) fn new(database: &Database, cause: StoreError) -> Self {
         let database = database.clone();
+        if let StoreError::Postgres(error) = &cause
+            && let Some(fault) = explain_tls_failure(error)
+        {
+            return Self::Insecure { database, fault };
+        }
         match (&cause, cause.blame()) {
             (&StoreError::Newer(found), _) => Self::Newer { database, found },
             (
-                StoreError::OlderServers(_) | StoreError::Encoding(_) | StoreError::TlsFile { .. },
+                StoreError::OlderServers(_)
+                | StoreError::Encoding(_)
+                | StoreError::TlsFile { .. }
+                | StoreError::Pooled
+                | StoreError::ForeignTable(_)
+                | StoreError::NoSchema,
                 _,
             ) => Self::Blocked(cause),
-            (_, Blame::Machine) if database.is_shared() => match cause.tls_fault() {
-                Some(fault) => Self::Insecure { database, fault },
-                None => Self::Unreachable { database, cause },
-            },
-            (_, Blame::Machine) => Self::Unavailable { database, cause },
+
+            (_, Blame::Machine | Blame::Contention) if database.is_shared() => {
+                Self::Unreachable { database, cause }
+            }
+            (_, Blame::Machine | Blame::Contention) => Self::Unavailable { database, cause },
             (_, Blame::Database | Blame::Values) => Self::Damaged { database, cause },
         }
     }

@@ -15,19 +15,27 @@ use super::Store;
 use super::entry::{Entry, Outcome, Urgency};
 use super::error::{StoreError, WriteError};
 use super::quota::{Quota, Quotas};
+use super::scope::Scope;
 use super::transaction::{Intent, Transaction};
+use crate::model::PlayerId;
 use crate::sync::lock;
 
 /// How long a player waits for the disk before being told that it is not keeping up.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
+
+/// The longest that a decision waits for its turn while the writer keeps committing.
+const LONGEST_TURN: Duration = Duration::from_secs(30);
+
+/// Writes are falling behind once one has waited this long.
+pub const BEHIND: Duration = Duration::from_secs(2);
 
 /// The state that the senders and the writer share.
 pub(super) struct Shared {
     quotas: Arc<Quotas>,
     /// Why the last commit failed, if it did.
     pub failure: watch::Sender<Option<String>>,
-    /// When the oldest write in the writer's backlog was queued.
-    pub oldest: Mutex<Option<Instant>>,
+    /// What the writer has yet to commit.
+    pub pending: Mutex<Pending>,
     pub last_commit: Mutex<Instant>,
     /// Why some writes are set aside, while others go on.
     pub damage: Mutex<Option<String>>,
@@ -52,7 +60,7 @@ pub(super) fn new() -> (Queue, Inbox) {
     let shared = Arc::new(Shared {
         quotas: Arc::default(),
         failure: watch::Sender::new(None),
-        oldest: Mutex::default(),
+        pending: Mutex::default(),
         last_commit: Instant::now().into(),
         damage: Mutex::default(),
         news: Notify::new(),
@@ -73,33 +81,44 @@ impl Store {
         self.queue.push(quota, intent, Urgency::Lazy).map(drop)
     }
 
-    /// Applies `intent` once, after everything queued before it, and returns its outcome. Once the writer
-    /// has begun on it this waits however slow the disk is, so never drop the future.
+    /// Applies `intent` once, after the writes within its scope that were queued before it, and returns its outcome.
+    /// Once the writer has begun on it this waits however slow the disk is, so never drop the future.
     pub async fn decide<I: Intent>(&self, intent: I) -> Outcome<I> {
         let is_claimed = Arc::new(AtomicBool::new(false));
         let urgency = Urgency::Decision(Arc::clone(&is_claimed));
         let mut outcome = self.queue.push(Quota::Decisions, intent, urgency)?;
-        let outcome = match timeout(PATIENCE, &mut outcome).await {
-            Ok(outcome) => outcome,
-            Err(_) if is_claimed.swap(true, Ordering::AcqRel) => outcome.await,
-            Err(_) => return Err(WriteError::Unavailable),
+        let outcome = tokio::select! {
+            biased;
+            outcome = &mut outcome => outcome,
+            _ = timeout(LONGEST_TURN, self.stall(PATIENCE)) => {
+                if !is_claimed.swap(true, Ordering::AcqRel) {
+                    return Err(WriteError::Unavailable);
+                }
+                outcome.await
+            }
         };
         outcome.unwrap_or(Err(WriteError::InDoubt))
     }
 
     /// Waits until everything queued on this server is committed, and the feed has been read up to there.
     pub async fn flush(&self) -> Result<(), WriteError> {
-        self.decide(Barrier).await
+        self.decide(Barrier(Scope::AfterAll)).await
     }
 
-    /// Queues a write of nothing, whose receipt says when all that was queued before it has been committed.
-    pub fn barrier(&self) -> Result<Receipt<Barrier>, WriteError> {
-        self.submit(Quota::Departures, Barrier)
+    /// Queues a write of nothing, whose receipt says when all that was queued for `player` has been committed.
+    pub fn barrier(&self, player: PlayerId) -> Result<Receipt<Barrier>, WriteError> {
+        self.submit(Quota::Departures, Barrier(Scope::of(player)))
     }
 
-    /// Calls [`Self::flush`] if any write in `quota` is waiting.
+    /// Waits until the writes that are waiting in `quota`, if there are any, have been committed.
     pub async fn flush_quota(&self, quota: Quota) -> Result<(), WriteError> {
-        if self.queue.shared.quotas.is_in_use(quota) { self.flush().await } else { Ok(()) }
+        match quota {
+            _ if !self.queue.shared.quotas.is_in_use(quota) => Ok(()),
+            Quota::Player(player) | Quota::Games(player) => {
+                self.decide(Barrier(Scope::of(player))).await
+            }
+            _ => self.flush().await,
+        }
     }
 
     /// Returns whether other servers may be using the database.
@@ -115,9 +134,15 @@ impl Store {
         self.queue.shared.quotas.waiting_writes()
     }
 
-    /// Returns how long the oldest queued write has waited.
+    /// Returns how long the oldest queued write has waited. Of those that are stuck behind a lock, only wins count.
     pub fn backlog(&self) -> Duration {
-        lock(&self.queue.shared.oldest).map(|oldest| oldest.elapsed()).unwrap_or_default()
+        let Pending { oldest, oldest_stuck_win, .. } = *lock(&self.queue.shared.pending);
+        oldest.into_iter().chain(oldest_stuck_win).min().map(|at| at.elapsed()).unwrap_or_default()
+    }
+
+    /// Returns why writes are late, if they are though the database works.
+    pub fn delay(&self) -> Option<String> {
+        lock(&self.queue.shared.pending).delay()
     }
 
     /// Waits until nothing has been committed for `patience`, counting from now.
@@ -134,19 +159,51 @@ impl Store {
 
     /// Returns why writes are failing or stalled, if they are.
     pub fn trouble(&self) -> Option<String> {
-        let Shared { failure, damage, .. } = &*self.queue.shared;
-        let wait = Some(self.backlog()).filter(|&wait| wait > PATIENCE);
+        let Shared { failure, damage, pending, last_commit, .. } = &*self.queue.shared;
+        let is_stalled = lock(last_commit).elapsed() > PATIENCE;
+        let wait = lock(pending).oldest.map(|oldest| oldest.elapsed());
+        let wait = wait.filter(|&wait| is_stalled && wait > PATIENCE);
         let stall =
             wait.map(|wait| format!("a write has waited {} s for the database", wait.as_secs()));
         failure.borrow().clone().or(stall).or_else(|| lock(damage).clone())
     }
 }
 
-/// An intent that changes nothing.
-pub struct Barrier;
+/// A summary of the writes that have not been committed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pending {
+    /// When the oldest write that is not stuck was queued.
+    pub oldest: Option<Instant>,
+    /// How many writes are stuck behind rows that another transaction has locked.
+    pub stuck: usize,
+    pub oldest_stuck_win: Option<Instant>,
+}
+
+impl Pending {
+    pub fn delay(&self) -> Option<String> {
+        match (self.oldest.map(|oldest| oldest.elapsed()), self.stuck) {
+            (Some(wait), _) if wait > BEHIND => Some(format!(
+                "writes are falling behind, and the oldest has waited {} s. The database is slow, busy or far away",
+                wait.as_secs()
+            )),
+            (_, 0) => None,
+            (_, stuck) => Some(format!(
+                "{stuck} writes wait for rows that another transaction has locked. Look in pg_stat_activity for \
+                 one that was left open"
+            )),
+        }
+    }
+}
+
+/// An intent that changes nothing, and so marks a place among the writes within its scope.
+pub struct Barrier(Scope);
 
 impl Intent for Barrier {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        self.0
+    }
 
     async fn apply(&self, _: &mut Transaction<'_>) -> Result<(), StoreError> {
         Ok(())

@@ -1,15 +1,11 @@
 //! The connections for queries that need not wait behind writes.
-//!
-//! sqlx's pool waits without a limit on a connection that is given back, so a network that falls silent
-//! could take all of them for good.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures::future::BoxFuture;
-use sqlx::Connection as _;
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use tracing::{info, warn};
 
@@ -20,12 +16,20 @@ use crate::sync::lock;
 
 /// Two readers leave one for players while housekeeping has the other.
 const READERS: u32 = 2;
+
+/// How many reads may be under way on each connection to PostgreSQL, where they share their round trips.
+const PIPELINED_READS: u32 = 32;
+
 const WAIT: Duration = Duration::from_secs(5);
 
 pub(super) struct Readers {
     database: Arc<Database>,
-    idle: Mutex<Vec<Connection>>,
+    /// Each read that is under way holds a clone of its connection.
+    connections: Mutex<Vec<Arc<Connection>>>,
+    /// Held while choosing a connection, so that one which was lost is replaced only once.
+    connecting: tokio::sync::Mutex<()>,
     turns: Semaphore,
+    most_turns: u32,
     /// Whether the last read failed, so that an outage is logged only once.
     is_failing: AtomicBool,
 }
@@ -33,24 +37,38 @@ pub(super) struct Readers {
 impl Readers {
     /// Opens all the connections now, so that a crowd of players cannot leave them without descriptors.
     pub async fn open(database: Arc<Database>) -> Result<Self, StoreError> {
-        let mut idle = Vec::new();
+        let mut connections = Vec::new();
         for _ in 0..READERS {
-            idle.push(database.connect().await?);
+            connections.push(Arc::new(database.connect().await?));
         }
-        let turns = Semaphore::new(idle.len());
-        Ok(Self { database, idle: idle.into(), turns, is_failing: false.into() })
+        let most_turns = READERS * if database.is_shared() { PIPELINED_READS } else { 1 };
+        Ok(Self {
+            database,
+            connections: connections.into(),
+            connecting: Default::default(),
+            turns: Semaphore::new(most_turns as usize),
+            most_turns,
+            is_failing: false.into(),
+        })
     }
 
     pub async fn read<T>(
         &self,
-        read: impl FnOnce(&mut Connection) -> BoxFuture<'_, Result<T, StoreError>>,
+        read: impl FnOnce(&Connection) -> BoxFuture<'_, Result<T, StoreError>>,
     ) -> Result<T, StoreError> {
         let found = async {
-            let (_turn, mut db) =
-                timeout(WAIT, self.take()).await.map_err(|_| StoreError::NoReader)??;
-            let found = self.database.with_timeout(read(&mut db)).await;
-            if !(self.database.is_shared() && found.as_ref().is_err_and(StoreError::is_transient)) {
-                lock(&self.idle).push(db);
+            let take = async {
+                let turn = self.turns.acquire().await.map_err(|_| StoreError::NoReader)?;
+                Ok::<_, StoreError>((turn, self.connecting.lock().await))
+            };
+            let (_turn, connecting) =
+                timeout(WAIT, take).await.map_err(|_| StoreError::NoReader)??;
+            let db = self.least_busy().await?;
+            drop(connecting);
+            let found = self.database.with_timeout(read(&db)).await;
+            // A network that has fallen silent has taken the other connections too.
+            if self.database.is_shared() && found.as_ref().is_err_and(StoreError::is_transient) {
+                lock(&self.connections).clear();
             }
             found
         };
@@ -64,24 +82,28 @@ impl Readers {
         found
     }
 
-    async fn take(&self) -> Result<(SemaphorePermit<'_>, Connection), StoreError> {
-        let turn = self.turns.acquire().await.map_err(|_| StoreError::NoReader)?;
-        let idle = lock(&self.idle).pop();
-        if let Some(mut db) = idle
-            && (!self.database.is_shared() || db.ping().await.is_ok())
+    /// Returns the connection with the fewest reads under way, or a new one if one has been lost.
+    async fn least_busy(&self) -> Result<Arc<Connection>, StoreError> {
         {
-            return Ok((turn, db));
+            let mut connections = lock(&self.connections);
+            connections.retain(|db| !db.is_closed());
+            let least_busy = connections.iter().min_by_key(|db| Arc::strong_count(db));
+            if let Some(db) = least_busy.filter(|_| connections.len() == READERS as usize) {
+                return Ok(Arc::clone(db));
+            }
         }
-        Ok((turn, self.database.connect().await?))
+        let db = Arc::new(self.database.connect().await?);
+        lock(&self.connections).push(Arc::clone(&db));
+        Ok(db)
     }
 
     /// Closes the connections, after waiting for those that are in use.
     pub async fn close(&self) {
-        let _turns = self.turns.acquire_many(READERS).await;
+        let _turns = self.turns.acquire_many(self.most_turns).await;
         self.turns.close();
-        let idle = std::mem::take(&mut *lock(&self.idle));
-        for db in idle {
-            let _ = db.close().await;
+        let connections = std::mem::take(&mut *lock(&self.connections));
+        for db in connections.into_iter().filter_map(Arc::into_inner) {
+            db.close().await;
         }
     }
 }

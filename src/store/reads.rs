@@ -4,28 +4,26 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use sqlx::Row as _;
 
 use super::error::StoreError;
-use super::rows::{self, Query, SqlRow};
-use super::{Connection, Store};
+use super::rows::{self, Columns, SqlRow};
+use super::{Connection, Query, Store, sql};
 use crate::clock::Timestamp;
 use crate::model::{Message, PlayerId, RankingId, Sanction};
 use crate::puzzle::Fingerprint;
 use crate::sync::detached;
 
-pub async fn sanctions(db: &mut Connection) -> Result<Vec<Sanction>, StoreError> {
-    let query = sqlx::query("SELECT penalty, target, label, ends_at FROM sanctions");
+pub async fn sanctions(db: &Connection) -> Result<Vec<Sanction>, StoreError> {
+    let query = sql!("SELECT penalty, target, label, ends_at FROM sanctions");
     query.fetch_all(db).await?.iter().map(rows::sanction).collect()
 }
 
-pub async fn ways(
-    db: &mut Connection,
-    board: &str,
-) -> Result<Vec<(Fingerprint, String)>, StoreError> {
-    let query = sqlx::query_scalar("SELECT way FROM ways WHERE board = $1").bind(board);
-    let ways = query.fetch_all(db).await?;
-    Ok(ways.into_iter().filter_map(|way| Some((board.parse().ok()?, way))).collect())
+pub async fn ways(db: &Connection, board: &str) -> Result<Vec<(Fingerprint, String)>, StoreError> {
+    let ways = sql!("SELECT way FROM ways WHERE board = $1", board).fetch_all(db).await?;
+    Ok(ways
+        .iter()
+        .filter_map(|row| Some((board.parse().ok()?, row.text(0).ok()?.to_owned())))
+        .collect())
 }
 
 impl Store {
@@ -33,7 +31,7 @@ impl Store {
     /// scheduler cannot pause it.
     pub async fn read<T: Send + 'static>(
         &self,
-        read: impl FnOnce(&mut Connection) -> BoxFuture<'_, Result<T, StoreError>> + Send + 'static,
+        read: impl FnOnce(&Connection) -> BoxFuture<'_, Result<T, StoreError>> + Send + 'static,
     ) -> Result<T, StoreError> {
         let readers = Arc::clone(&self.readers);
         detached(async move { readers.read(read).await }).await
@@ -41,16 +39,16 @@ impl Store {
 
     pub async fn all<T>(
         &self,
-        query: Query<'static>,
+        query: Query,
         read: impl Fn(&SqlRow) -> Result<T, StoreError>,
     ) -> Result<Vec<T>, StoreError> {
-        let rows = self.read(|db| async { Ok(query.fetch_all(db).await?) }.boxed()).await?;
+        let rows = self.read(|db| query.fetch_all(db).boxed()).await?;
         rows.iter().map(read).collect()
     }
 
     pub async fn first<T>(
         &self,
-        query: Query<'static>,
+        query: Query,
         read: impl Fn(&SqlRow) -> Result<T, StoreError>,
     ) -> Result<Option<T>, StoreError> {
         Ok(self.all(query, read).await?.into_iter().next())
@@ -62,12 +60,12 @@ impl Store {
         player: PlayerId,
         RankingId { level, measure }: RankingId,
     ) -> Result<Option<String>, StoreError> {
-        let query = sqlx::query(
+        let query = sql!(
             "SELECT history FROM results JOIN games ON games.player = results.player AND id = game \
              WHERE results.player = $1 AND results.board = $2 AND metric = $3",
         );
         self.first(query.bind(player.0).bind(level.to_string()).bind(measure.word()), |row| {
-            Ok(row.try_get(0)?)
+            Ok(row.text(0)?.to_owned())
         })
         .await
     }
@@ -86,12 +84,12 @@ pub enum WantedMessages {
 
 /// Returns a player's `wanted` messages, oldest first.
 pub async fn messages(
-    db: &mut Connection,
+    db: &Connection,
     player: PlayerId,
     now: Timestamp,
     wanted: WantedMessages,
 ) -> Result<Vec<Message>, StoreError> {
-    let query = sqlx::query(
+    let query = sql!(
         "SELECT id, player, sender_account, content, sent_at FROM messages WHERE player = $1 \
          AND kind <> 'ignored_tell' AND sent_at > $2 AND (read_at IS NULL OR read_at > $3) \
          AND delivered <= $4 ORDER BY sent_at",

@@ -1,7 +1,7 @@
 //! Reads the model's values from rows. Each function names the columns that it expects.
 
+use rusqlite::types::{self, ValueRef};
 use serde::de::DeserializeOwned;
-use sqlx::Row as _;
 
 use super::error::StoreError;
 use crate::clock::Timestamp;
@@ -11,13 +11,21 @@ use crate::model::{
 };
 use crate::puzzle::{Counts, Family};
 
-pub type SqlRow = sqlx::any::AnyRow;
+/// A row that a query has returned.
+pub enum SqlRow {
+    Sqlite(Vec<types::Value>),
+    Postgres(tokio_postgres::Row),
+}
 
 /// A row, from whichever driver.
 pub trait Columns {
-    fn integer(&self, column: usize) -> Result<i64, StoreError>;
+    fn optional_integer(&self, column: usize) -> Result<Option<i64>, StoreError>;
 
     fn optional_text(&self, column: usize) -> Result<Option<&str>, StoreError>;
+
+    fn integer(&self, column: usize) -> Result<i64, StoreError> {
+        self.optional_integer(column)?.ok_or(StoreError::Malformed("a table"))
+    }
 
     fn text(&self, column: usize) -> Result<&str, StoreError> {
         self.optional_text(column)?.ok_or(StoreError::Malformed("a table"))
@@ -29,12 +37,37 @@ pub trait Columns {
 }
 
 impl Columns for SqlRow {
-    fn integer(&self, column: usize) -> Result<i64, StoreError> {
-        Ok(self.try_get(column)?)
+    fn optional_integer(&self, column: usize) -> Result<Option<i64>, StoreError> {
+        let integer = match self {
+            Self::Sqlite(row) => {
+                row.get(column).and_then(|value| ValueRef::from(value).as_i64_or_null().ok())
+            }
+            // A literal such as `1` has 32 bits.
+            Self::Postgres(row) => row.try_get(column).ok().or_else(|| {
+                row.try_get::<_, Option<i32>>(column).ok().map(|narrow| narrow.map(i64::from))
+            }),
+        };
+        integer.ok_or(StoreError::Malformed("a table"))
     }
 
     fn optional_text(&self, column: usize) -> Result<Option<&str>, StoreError> {
-        Ok(self.try_get(column)?)
+        let text = match self {
+            Self::Sqlite(row) => {
+                row.get(column).and_then(|value| ValueRef::from(value).as_str_or_null().ok())
+            }
+            Self::Postgres(row) => row.try_get(column).ok(),
+        };
+        text.ok_or(StoreError::Malformed("a table"))
+    }
+}
+
+impl Columns for rusqlite::Row<'_> {
+    fn optional_integer(&self, column: usize) -> Result<Option<i64>, StoreError> {
+        self.get_ref(column)?.as_i64_or_null().map_err(|_| StoreError::Malformed("a table"))
+    }
+
+    fn optional_text(&self, column: usize) -> Result<Option<&str>, StoreError> {
+        self.get_ref(column)?.as_str_or_null().map_err(|_| StoreError::Malformed("a table"))
     }
 }
 
@@ -101,7 +134,7 @@ pub fn sanction(row: &SqlRow) -> Result<Sanction, StoreError> {
             kind,
             target,
             label: row.text(2)?.to_owned(),
-            ends: sqlx::Row::try_get::<Option<i64>, _>(row, 3)?.map(Timestamp),
+            ends: row.optional_integer(3)?.map(Timestamp),
         }),
         None => Err(StoreError::Malformed("sanctions")),
     }
@@ -123,6 +156,3 @@ pub fn message(row: &SqlRow) -> Result<Message, StoreError> {
         at: Timestamp(row.integer(4)?),
     })
 }
-
-/// A statement with its parameters.
-pub type Query<'a> = sqlx::query::Query<'a, sqlx::Any, sqlx::any::AnyArguments>;

@@ -1,11 +1,9 @@
 //! The databases of the last release, which use every table, open whole. Never change those fixtures.
 
-use futures::FutureExt as _;
-use sqlx::AssertSqlSafe;
-
 use crate::clock::Timestamp;
 use crate::harness::*;
 use crate::model::{Credential, LoginKey};
+use crate::store::Query;
 
 struct Upgraded {
     server: Harness,
@@ -70,9 +68,8 @@ fn no_row_is_lost_but_those_of_players_who_were_gone() {
     assert_eq!(["tell", "record_lost", "mode"].map(of_kind), [4, 1, 5]);
     for table in ["saves", "race_games", "easy_dailies", "boards", "trials", "letters", "spoilers"]
     {
-        let query = sqlx::query(AssertSqlSafe(format!("SELECT 1 FROM {table}")));
-        let read =
-            server.services().store.read(|db| async { Ok(query.execute(db).await?) }.boxed());
+        let query = Query::new(format!("SELECT 1 FROM {table}"));
+        let read = server.services().store.all(query, |_| Ok(()));
         assert!(server.block_on(read).is_err(), "{table} is still there");
     }
 }

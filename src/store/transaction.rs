@@ -5,7 +5,9 @@ use serde::de::DeserializeOwned;
 use super::Connection;
 use super::error::StoreError;
 use super::feed::Change;
-use super::rows::{self, Query};
+use super::query::{Query, sql};
+use super::rows;
+use super::scope::Scope;
 use crate::clock::Timestamp;
 use crate::model::{Account, KeyHash, PlayerId};
 use crate::modes::ModeMemo;
@@ -15,7 +17,12 @@ use crate::modes::ModeMemo;
 /// An intent may be applied twice, as when a commit fails after it has reached the disk. A refusal is an
 /// outcome like any other, and changes nothing.
 pub trait Intent: Send + Sync + 'static {
-    type Outcome: Send + 'static;
+    type Outcome: Send + Sync + 'static;
+
+    /// Returns whose rows the intent reads and writes. The default is always right, and slow in a cluster.
+    fn scope(&self) -> Scope {
+        Scope::Everything
+    }
 
     fn apply(
         &self,
@@ -26,24 +33,15 @@ pub trait Intent: Send + Sync + 'static {
     fn log_loss(&self) {}
 }
 
-/// An open transaction. No other write runs beside it, on any server.
+/// One intent's view of an open transaction. No other write runs within that intent's [`Scope`].
 pub struct Transaction<'a> {
-    pub db: &'a mut Connection,
-    /// What the transaction has changed, to be appended to the feed.
+    pub db: &'a Connection,
+    /// What the intent has changed, to be appended to the feed.
     pub changes: Vec<Change>,
-    /// About how many bytes the intent that is being applied has added.
+    /// About how many bytes the intent has added.
     pub growth: usize,
-    pub memo: ModeMemo,
+    pub memo: &'a ModeMemo,
 }
-
-/// Builds a query from a statement and its parameters.
-macro_rules! sql {
-    ($sql:literal $(, $parameter:expr)* $(,)?) => {
-        sqlx::query($sql)$(.bind($parameter))*
-    };
-}
-
-pub(crate) use sql;
 
 /// Serialises a value for a column that holds JSON.
 pub fn to_json(value: &impl serde::Serialize) -> Result<String, StoreError> {
@@ -52,26 +50,26 @@ pub fn to_json(value: &impl serde::Serialize) -> Result<String, StoreError> {
 
 impl Transaction<'_> {
     /// Runs `query`, and returns whether any row changed.
-    pub async fn execute(&mut self, query: Query<'_>) -> Result<bool, StoreError> {
-        Ok(query.execute(&mut *self.db).await?.rows_affected() > 0)
+    pub async fn execute(&mut self, query: Query) -> Result<bool, StoreError> {
+        Ok(query.execute(self.db).await? > 0)
     }
 
     pub async fn fetch<T>(
         &mut self,
-        query: Query<'_>,
+        query: Query,
         read: fn(&rows::SqlRow) -> Result<T, StoreError>,
     ) -> Result<Vec<T>, StoreError> {
-        query.fetch_all(&mut *self.db).await?.iter().map(read).collect()
+        query.fetch_all(self.db).await?.iter().map(read).collect()
     }
 
-    pub async fn exists(&mut self, query: Query<'_>) -> Result<bool, StoreError> {
+    pub async fn exists(&mut self, query: Query) -> Result<bool, StoreError> {
         Ok(!self.fetch(query, |_| Ok(())).await?.is_empty())
     }
 
     /// Returns the JSON value in one row. Unreadable JSON gives `None` too, so that it keeps nobody out.
     pub async fn fetch_if_readable<T: DeserializeOwned>(
         &mut self,
-        query: Query<'_>,
+        query: Query,
     ) -> Result<Option<T>, StoreError> {
         Ok(self.fetch(query, |row| Ok(rows::json(row).ok())).await?.pop().flatten())
     }

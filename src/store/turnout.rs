@@ -6,6 +6,7 @@ use super::rows::{Columns as _, SqlRow};
 use super::{Intent, Quota, Store, StoreError, Transaction, sql};
 use crate::calendar::Day;
 use crate::clock::Timestamp;
+use crate::store::Scope;
 use crate::sync::lock;
 
 /// How many players had a game under way on one day, and how many games they won.
@@ -62,6 +63,10 @@ struct AddTurnout {
 
 impl Intent for AddTurnout {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::NOBODY
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         if !transaction.is_first_time(self.id, self.at).await? {

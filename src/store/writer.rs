@@ -1,69 +1,68 @@
-//! The task that commits the queue, in order and in groups, and then reads the feed.
+//! The task that empties the queue: it hands groups of intents to its lanes, and deals with what becomes of them.
 //!
-//! After a temporary failure the whole group is tried again. Any other failure affects only its own
-//! intent, which is dropped if its values are to blame, and set aside if the database is. A commit is
-//! never abandoned halfway.
+//! After a temporary failure the whole group is tried again. Any other failure affects only its own intent, which
+//! is held if it has met another transaction, dropped if its values are to blame, and set aside if the database
+//! is. A commit is never abandoned halfway.
 
-use std::collections::VecDeque;
+use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::OptionFuture;
-use sqlx::Connection as _;
+use futures::future::join_all;
 use tokio::sync::oneshot;
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::task::{JoinError, JoinSet};
+use tokio::time::{Instant, sleep_until};
+use tokio_postgres::error::SqlState;
 use tracing::{error, info, warn};
 
+use super::Store;
+use super::backlog::{Backlog, LaneKind};
 use super::database::Database;
 use super::entry::Entry;
 use super::error::{Blame, StoreError, WriteError};
-use super::feed::{self, Follower};
+use super::feed::Follower;
 use super::file::DatabaseFile;
+use super::lane::{Lane, Report};
 use super::queue::Inbox;
 use super::readers::Readers;
-use super::transaction::Transaction;
-use super::{Connection, Store, batch, channels};
-use crate::model::ServerId;
 use crate::sync::lock;
 
-/// The most intents in one commit: about a tenth of a second's work, and few enough syncs to save a full
-/// server's games on a slow disk.
-const GROUP: usize = 1024;
-/// A group on a shared database ends after this long, as every other server's writes wait for it.
-const SHARED_TURN: Duration = Duration::from_millis(100);
 /// A server that is stopping gives up once it has committed nothing for this long.
 pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
+
 /// How long a lazy write may wait, or another server's go unnoticed if its notification is lost.
 const POLL: Duration = Duration::from_millis(500);
+
 const RETRY: Duration = Duration::from_millis(250);
+
+/// How often an intent may collide with another's new row before its own values are blamed. After a collision it
+/// sees that row, and so decides differently.
+const COLLISIONS: u32 = 8;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0} writes could not be made before shutdown; any wins among them are in the log above")]
 pub struct Unwritten(usize);
 
-enum Failure {
-    /// The intent at this place in the group cannot be applied, though others may.
-    Intent(usize, StoreError),
-    /// Nothing was committed.
-    Before(StoreError),
-    /// The commit failed, but may have reached the disk.
-    InDoubt(StoreError),
-}
-
 pub struct Writer {
     inbox: Inbox,
-    /// The entries that have been taken from the inbox, and are not yet committed.
-    backlog: VecDeque<Entry>,
+    backlog: Backlog,
     /// The entries that failed on a damaged database. They are tried again at `next_try`.
-    set_aside: VecDeque<Entry>,
+    set_aside: Vec<Entry>,
     next_try: Instant,
+    /// SQLite has only the main lane. PostgreSQL has an express lane too.
+    idle: Vec<Lane>,
+    turns: JoinSet<(Lane, Report)>,
+    /// When the feed is next read and lazy writes fall due, or during an outage when the next try is.
+    next_poll: Instant,
+    /// When the writer must look at the backlog again, even if nothing has happened.
+    next_look: Instant,
+    /// Whether a lane is to take a turn even if there is nothing to write.
+    must_poll: bool,
+    /// Whether the log says that writes are late.
+    is_late: bool,
     database: Arc<Database>,
-    server: ServerId,
-    connection: Option<Connection>,
     /// The readers, which must be closed before the file.
     readers: Arc<Readers>,
-    file: Option<DatabaseFile>,
-    follower: Follower,
 }
 
 impl Writer {
@@ -71,22 +70,26 @@ impl Writer {
         store: &Store,
         inbox: Inbox,
         file: Option<DatabaseFile>,
-        mut follower: Follower,
+        follower: Follower,
     ) -> Result<Self, StoreError> {
-        let mut connection = store.database.connect().await?;
-        follower.catch_up(&mut connection).await?;
-        let connection = Some(connection);
+        let (follower, now) = (Arc::new(follower), Instant::now());
+        let mut idle = vec![Lane::open(LaneKind::Main, store, file, Arc::clone(&follower)).await?];
+        if store.is_shared() {
+            idle.push(Lane::open(LaneKind::Express, store, None, follower).await?);
+        }
         Ok(Self {
             inbox,
-            backlog: VecDeque::new(),
-            set_aside: VecDeque::new(),
-            next_try: Instant::now(),
+            backlog: Backlog::new(store.is_shared()),
+            set_aside: Vec::new(),
+            next_try: now,
+            idle,
+            turns: JoinSet::new(),
+            next_poll: now + POLL,
+            next_look: now + POLL,
+            must_poll: false,
+            is_late: false,
             database: Arc::clone(&store.database),
-            server: store.server,
-            connection,
             readers: Arc::clone(&store.readers),
-            file,
-            follower,
         })
     }
 
@@ -97,21 +100,22 @@ impl Writer {
             tokio::select! {
                 biased;
                 deadline = &mut stop => break deadline.unwrap_or_else(|_| Instant::now()),
-                () = self.pause() => {}
+                () = self.wait_for_work() => self.dispatch(),
             }
-            self.turn().await;
         };
         self.inbox.entries.close();
-        self.take_back();
-        while !(self.backlog.is_empty() && self.inbox.entries.is_empty()) {
-            self.turn().await;
-            if Instant::now()
-                >= deadline.max(*lock(&self.inbox.shared.last_commit) + SHUTDOWN_GRACE)
-            {
+        (self.next_try, self.next_poll) = (Instant::now(), Instant::now());
+        self.dispatch();
+        loop {
+            self.wait_for_work().await;
+            let deadline = deadline.max(*lock(&self.inbox.shared.last_commit) + SHUTDOWN_GRACE);
+            if (self.backlog.is_empty() && self.turns.is_empty()) || Instant::now() >= deadline {
                 break;
-            } else if self.is_failing() {
-                sleep(RETRY).await;
             }
+            self.dispatch();
+        }
+        while let Some(turn) = self.turns.join_next().await {
+            self.settle(turn);
         }
         self.close().await
     }
@@ -120,161 +124,124 @@ impl Writer {
         self.inbox.shared.failure.borrow().is_some()
     }
 
-    /// Waits until there is something to do.
-    async fn pause(&mut self) {
-        if self.is_failing() {
-            return sleep(RETRY).await;
-        }
-        let poll = Instant::now() + POLL;
-        let mut is_due = !self.backlog.is_empty();
-        while !is_due {
-            is_due = tokio::select! {
-                () = sleep_until(poll) => true,
-                () = self.inbox.shared.news.notified() => true,
-                Some(entry) = self.inbox.entries.recv() => {
-                    let is_due = !entry.is_lazy() || self.backlog.len() >= GROUP;
-                    self.backlog.push_back(entry);
-                    is_due
+    /// Waits until a lane may have something to do. This is cancel safe.
+    async fn wait_for_work(&mut self) {
+        loop {
+            let is_failing = self.is_failing();
+            tokio::select! {
+                Some(turn) = self.turns.join_next() => return self.settle(turn),
+                () = sleep_until(self.next_look) => return,
+                () = self.inbox.shared.news.notified(), if !is_failing => {
+                    self.must_poll = true;
+                    return;
                 }
-            };
+                Some(entry) = self.inbox.entries.recv(), if !is_failing => {
+                    let is_wanted_now = !entry.is_lazy() && !self.idle.is_empty();
+                    self.backlog.push(entry);
+                    if is_wanted_now {
+                        return;
+                    }
+                }
+            }
         }
     }
 
     fn take_inbox(&mut self) {
-        self.backlog.extend(std::iter::from_fn(|| self.inbox.entries.try_recv().ok()));
-        *lock(&self.inbox.shared.oldest) = self.backlog.front().map(|entry| entry.queued);
-    }
-
-    fn take_back(&mut self) {
-        // Trying each costs a transaction, so the more there are, the longer the pause.
-        self.next_try = Instant::now() + POLL + Duration::from_millis(self.set_aside.len() as u64);
-        self.set_aside.append(&mut self.backlog);
-        std::mem::swap(&mut self.set_aside, &mut self.backlog);
-    }
-
-    /// Commits a group, follows the feed, and gives the group its outcomes.
-    async fn turn(&mut self) {
-        if !self.set_aside.is_empty() && Instant::now() >= self.next_try {
-            self.take_back();
+        while let Ok(entry) = self.inbox.entries.try_recv() {
+            self.backlog.push(entry);
         }
+    }
+
+    /// Gives each idle lane its next group.
+    fn dispatch(&mut self) {
         self.take_inbox();
-        let mut size = self.backlog.len().min(GROUP);
-        let committed = loop {
-            match self.commit(size).await {
-                Ok(committed) => {
-                    self.recover();
-                    break committed;
+        let (now, is_failing) = (Instant::now(), self.is_failing());
+        if now >= self.next_poll {
+            (self.must_poll, self.backlog.due_by, self.next_poll) = (true, now, now + POLL);
+        }
+        if !self.set_aside.is_empty() && now >= self.next_try {
+            // Trying each costs a transaction, so the more there are, the longer the pause.
+            self.next_try = now + POLL + Duration::from_millis(self.set_aside.len() as u64);
+            self.set_aside.drain(..).for_each(|entry| self.backlog.put_back(entry));
+        }
+        // The express lane chooses first, so that its writes do not join a slow group.
+        self.idle.sort_by_key(|lane| lane.kind == LaneKind::Main);
+        for mut lane in std::mem::take(&mut self.idle) {
+            let is_main = lane.kind == LaneKind::Main;
+            if !is_failing || (is_main && self.must_poll) {
+                let group = self.backlog.take(lane.kind, now);
+                if !group.is_empty() || (is_main && self.must_poll) {
+                    self.must_poll = false;
+                    self.turns.spawn(async move {
+                        let report = lane.take_turn(group, is_failing).await;
+                        (lane, report)
+                    });
+                    continue;
                 }
-                Err(Failure::Intent(index, cause)) => {
-                    self.reject(index, &cause);
-                    // The entries before it are good. Committing them now keeps any from being applied
-                    // more than twice.
-                    size = if index == 0 { size - 1 } else { index };
-                }
-                Err(Failure::Before(cause)) => {
-                    self.fail(&cause, WriteError::Unavailable).await;
-                    break 0;
-                }
-                Err(Failure::InDoubt(cause)) => {
-                    self.fail(&cause, WriteError::InDoubt).await;
-                    break 0;
-                }
+                self.backlog.finish(lane.kind);
             }
+            self.idle.push(lane);
+        }
+        self.next_look =
+            self.backlog.next_retry(now).map_or(self.next_poll, |retry| retry.min(self.next_poll));
+        self.publish(now);
+    }
+
+    /// Shows the senders what is pending, and tells the log when writes become late or stop being so.
+    fn publish(&mut self, now: Instant) {
+        let pending = self.backlog.survey(now);
+        *lock(&self.inbox.shared.pending) = pending;
+        let delay = pending.delay().filter(|_| !self.is_failing());
+        match (&delay, std::mem::replace(&mut self.is_late, delay.is_some())) {
+            (Some(delay), false) => warn!("{delay}"),
+            (None, true) if !self.is_failing() => info!("writes have caught up"),
+            _ => {}
+        }
+    }
+
+    /// Gives a group its outcomes, and puts back the entries that have none yet.
+    fn settle(&mut self, turn: Result<(Lane, Report), JoinError>) {
+        let (lane, report) = match turn.map_err(JoinError::try_into_panic) {
+            Ok(turn) => turn,
+            Err(Ok(panic)) => resume_unwind(panic),
+            // The runtime is shutting down.
+            Err(Err(_)) => return,
         };
-        if self.set_aside.is_empty() {
-            *lock(&self.inbox.shared.damage) = None;
-        }
-        let mut failure = None;
-        if let Some(db) = &mut self.connection {
-            match self.follower.catch_up(db).await {
-                Ok(()) => {}
-                Err(cause @ StoreError::Tampered(_)) => failure = Some(cause),
-                // The connection may be lost, and an idle server would not otherwise find that out.
-                Err(cause) if self.database.is_shared() && cause.is_transient() => {
-                    self.connection = None;
-                    failure = Some(cause);
-                }
-                Err(cause) => warn!(%cause, "the feed cannot be read; the rankings will catch up"),
-            }
-        }
-        if committed > 0 {
+        let Report { has_committed, committed, untried, busy, failed, outage } = report;
+        self.backlog.finish(lane.kind);
+        self.idle.push(lane);
+        if !committed.is_empty() {
             *lock(&self.inbox.shared.last_commit) = Instant::now();
         }
-        for entry in self.backlog.drain(..committed) {
-            entry.succeed();
-        }
-        if let Some(cause) = failure.filter(|_| !self.is_failing()) {
-            self.fail(&cause, WriteError::Unavailable).await;
-        }
-        self.take_inbox();
-    }
-
-    /// Commits up to `size` entries, and returns how many. After a failure it commits even an empty
-    /// group, as that is how a recovery is noticed.
-    async fn commit(&mut self, size: usize) -> Result<usize, Failure> {
-        check(&mut self.file).await.map_err(Failure::Before)?;
-        let is_failing = self.is_failing();
-        if size == 0 && !is_failing {
-            return Ok(0);
-        }
-        let database = &*self.database;
-        let connection = match &mut self.connection {
-            Some(connection) => connection,
-            none => none.insert(database.connect().await.map_err(Failure::Before)?),
-        };
-        let group = &mut self.backlog.make_contiguous()[..size];
-        if database.is_shared() {
-            batch::write_games(database, connection, group).await.map_err(Failure::Before)?;
-            if !is_failing && group.iter().all(Entry::is_written) {
-                return Ok(size);
-            }
-        }
-        let mut db = database.with_timeout(connection.begin()).await.map_err(Failure::Before)?;
-        let head =
-            database.with_timeout(feed::lock_head(&mut db)).await.map_err(Failure::Before)?;
-        self.follower.check(head).map_err(|tampering| Failure::Before(tampering.into()))?;
-        // No other server waits for SQLite's lock, and one transaction needs only one sync.
-        if !database.is_shared() {
-            batch::write_games(database, &mut db, group).await.map_err(Failure::Before)?;
-        }
-        let mut transaction =
-            Transaction { db: &mut db, changes: Vec::new(), growth: 0, memo: Default::default() };
-        let (began, mut applied) = (Instant::now(), 0);
-        for entry in group {
-            match database.with_timeout(entry.apply(&mut transaction)).await {
-                Ok(()) => applied += 1,
-                Err(cause) if cause.is_transient() => return Err(Failure::Before(cause)),
-                Err(cause) => return Err(Failure::Intent(applied, cause)),
-            }
-            if database.is_shared() && began.elapsed() > SHARED_TURN {
-                break;
-            }
-        }
-        let Transaction { changes, .. } = transaction;
-        let conclude = async {
-            feed::append(&mut db, head, &changes).await?;
-            if let Some(file) = &mut self.file {
-                file.stamp(&mut db).await?;
-            } else if !changes.is_empty() {
-                channels::announce_commit(&mut db, self.server).await?;
-            }
-            Ok::<_, StoreError>(())
-        };
-        database.with_timeout(conclude).await.map_err(Failure::Before)?;
-        database.with_timeout(db.commit()).await.map_err(Failure::InDoubt)?;
-        check(&mut self.file).await.map_err(Failure::InDoubt)?;
-        Ok(applied)
-    }
-
-    fn recover(&mut self) {
-        if self.inbox.shared.failure.send_if_modified(|failure| failure.take().is_some()) {
+        if has_committed
+            && outage.is_none()
+            && self.inbox.shared.failure.send_if_modified(|failure| failure.take().is_some())
+        {
             info!("the database can be written again");
         }
+        busy.into_iter().for_each(|entry| self.backlog.hold(entry, false));
+        failed.into_iter().for_each(|(entry, cause)| self.reject(entry, &cause));
+        for mut entry in untried {
+            match outage {
+                Some((_, error)) if entry.is_decision() => entry.fail(error),
+                _ => self.backlog.put_back(entry),
+            }
+        }
+        if has_committed && self.set_aside.is_empty() {
+            *lock(&self.inbox.shared.damage) = None;
+        }
+        if let Some((cause, _)) = &outage {
+            self.fail(cause);
+        }
+        committed.into_iter().for_each(Entry::succeed);
     }
 
-    fn reject(&mut self, index: usize, cause: &StoreError) {
-        let Some(mut entry) = self.backlog.remove(index) else { return };
-        if cause.blame() == Blame::Values || entry.is_decision() {
+    fn reject(&mut self, mut entry: Entry, cause: &StoreError) {
+        let has_collided = cause.state() == Some(&SqlState::UNIQUE_VIOLATION)
+            && entry.hold.is_none_or(|hold| hold.tries < COLLISIONS);
+        if cause.blame() == Blame::Contention || has_collided {
+            return self.backlog.hold(entry, true);
+        } else if cause.blame() == Blame::Values || entry.is_decision() {
             error!(%cause, "the database rejected a write, which is dropped; others go on");
             entry.log_loss();
             return entry.fail(WriteError::Rejected);
@@ -283,12 +250,11 @@ impl Writer {
             error!(%cause, "the database is damaged; the writes that meet this are kept and retried");
         }
         entry.fail(WriteError::Waiting);
-        self.set_aside.push_back(entry);
+        self.set_aside.push(entry);
     }
 
-    /// Handles a failed commit: answers the decisions with `error`, and keeps the other entries for a
-    /// retry.
-    async fn fail(&mut self, cause: &StoreError, error: WriteError) {
+    /// Begins or prolongs an outage. The waiting decisions are refused, and the other entries kept for a retry.
+    fn fail(&mut self, cause: &StoreError) {
         let failure = Some(cause.to_string());
         let before = self.inbox.shared.failure.send_replace(failure.clone());
         // A network outage gives many different errors, and is logged only once.
@@ -299,23 +265,17 @@ impl Writer {
             error!(%cause, "the database cannot be written; play goes on and writes are retried");
         }
         self.take_inbox();
-        for mut entry in std::mem::take(&mut self.backlog) {
-            if entry.is_decision() {
-                entry.fail(error);
-            } else {
-                self.backlog.push_back(entry);
-            }
+        self.backlog.refuse_decisions(WriteError::Unavailable);
+        if self.database.is_shared() {
+            self.idle.iter_mut().for_each(Lane::disconnect);
         }
-        // A fresh connection has no half-open transaction, and sees repaired permissions.
-        if !matches!(cause, StoreError::Tampered(_)) {
-            self.connection = self.database.connect().await.ok();
-        }
+        (self.must_poll, self.next_poll) = (false, Instant::now() + RETRY);
     }
 
     async fn close(mut self) -> Result<(), Unwritten> {
         self.take_inbox();
         let mut unwritten = 0;
-        for mut entry in self.set_aside.into_iter().chain(self.backlog) {
+        for mut entry in self.set_aside.into_iter().chain(self.backlog.into_entries()) {
             if !(entry.is_decision() || entry.is_trivia()) {
                 unwritten += 1;
                 entry.log_loss();
@@ -324,16 +284,10 @@ impl Writer {
         }
         let hang_up = async {
             self.readers.close().await;
-            OptionFuture::from(self.connection.map(Connection::close)).await.transpose()
+            join_all(self.idle.into_iter().map(Lane::close)).await;
+            Ok(())
         };
         let _ = self.database.with_timeout(hang_up).await;
-        if let Some(file) = self.file {
-            file.close().await;
-        }
         if unwritten == 0 { Ok(()) } else { Err(Unwritten(unwritten)) }
     }
-}
-
-async fn check(file: &mut Option<DatabaseFile>) -> Result<(), StoreError> {
-    OptionFuture::from(file.as_mut().map(DatabaseFile::check)).await.unwrap_or(Ok(()))
 }

@@ -100,7 +100,11 @@ fn under_tls_only_the_prefixed_cookie_counts_but_one_from_the_last_release_is_mo
     let logins: serde_json::Value =
         serde_json::from_str(include_str!("../fixtures/release-2/logins.json")).unwrap();
     let folder = tempfile::TempDir::new().unwrap();
-    write(folder.path(), "config/server.toml", "web = '127.0.0.1:0'\nproxy_from = ['127.0.0.1']");
+    write(
+        folder.path(),
+        "config/server.toml",
+        "web = '127.0.0.1:0'\nforwarded_from = ['127.0.0.1']",
+    );
     write(folder.path(), "data/klotski.db", include_bytes!("../fixtures/release-2/klotski.db"));
     let server = Server::within(folder);
     let web = server.port("web");

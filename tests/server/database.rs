@@ -2,42 +2,51 @@
 
 use std::path::Path;
 
-use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tokio::runtime::{Builder, Runtime};
+use tokio_postgres::{Client, NoTls, SimpleQueryMessage};
 
-pub struct Database {
-    runtime: Runtime,
-    connection: Option<AnyConnection>,
+pub enum Database {
+    Sqlite(rusqlite::Connection),
+    Postgres(Client, Runtime),
 }
 
 impl Database {
     pub fn open(path: &Path) -> Self {
-        Self::at(&format!("sqlite:{}", path.display()))
+        Self::Sqlite(rusqlite::Connection::open(path).unwrap())
     }
 
     pub fn at(url: &str) -> Self {
-        sqlx::any::install_default_drivers();
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
-        let connection = runtime.block_on(AnyConnection::connect(url)).unwrap();
-        Self { runtime, connection: Some(connection) }
+        let (client, socket) = runtime.block_on(tokio_postgres::connect(url, NoTls)).unwrap();
+        runtime.spawn(socket);
+        Self::Postgres(client, runtime)
     }
 
+    #[track_caller]
     pub fn run(&mut self, statements: &str) {
-        let run =
-            sqlx::raw_sql(AssertSqlSafe(statements)).execute(self.connection.as_mut().unwrap());
-        self.runtime.block_on(run).unwrap();
+        self.try_run(statements).unwrap();
+    }
+
+    pub fn try_run(&mut self, statements: &str) -> Result<(), String> {
+        match self {
+            Self::Sqlite(db) => db.execute_batch(statements).map_err(|error| error.to_string()),
+            Self::Postgres(client, runtime) => runtime
+                .block_on(client.batch_execute(statements))
+                .map_err(|error| format!("{error:?}")),
+        }
     }
 
     pub fn number(&mut self, query: &str) -> i64 {
-        let fetch =
-            sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(self.connection.as_mut().unwrap());
-        self.runtime.block_on(fetch).unwrap()
-    }
-}
-
-impl Drop for Database {
-    fn drop(&mut self) {
-        // Its server may have been stopped.
-        let _ = self.runtime.block_on(self.connection.take().unwrap().close());
+        match self {
+            Self::Sqlite(db) => db.query_row(query, [], |row| row.get(0)).unwrap(),
+            Self::Postgres(client, runtime) => {
+                let messages = runtime.block_on(client.simple_query(query)).unwrap();
+                let first = messages.iter().find_map(|message| match message {
+                    SimpleQueryMessage::Row(row) => row.get(0),
+                    _ => None,
+                });
+                first.unwrap().parse().unwrap()
+            }
+        }
     }
 }

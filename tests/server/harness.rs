@@ -2,6 +2,8 @@
 
 #[path = "browser.rs"]
 mod browser;
+#[path = "cable.rs"]
+mod cable;
 #[path = "client.rs"]
 mod client;
 #[path = "database.rs"]
@@ -11,6 +13,8 @@ mod postgres;
 
 #[allow(unused_imports, reason = "some benchmarks have no use for it")]
 pub use browser::*;
+#[allow(unused_imports, reason = "some benchmarks have no use for it")]
+pub use cable::Cable;
 pub use client::*;
 pub use database::Database;
 pub use postgres::Postgres;

@@ -117,10 +117,7 @@ fn writes_that_meet_damage_wait_for_its_repair_and_hold_up_no_other() {
     server.sql("ALTER TABLE results RENAME TO hidden");
     let result = ada.win("first-lesson");
     assert_eq!((&result["ranked"], &result["recorded"]), (&json!(true), &json!(false)));
-    assert_has(
-        &server.admin("status"),
-        "cause: error returned from database: (code: 1) no such table",
-    );
+    assert_has(&server.admin("status"), "cause: no such table");
     server.named("Bo");
     server.sql("ALTER TABLE hidden RENAME TO results");
     eventually(|| ada.ok("top first-lesson")["players"] == 1);

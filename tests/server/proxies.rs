@@ -1,7 +1,5 @@
 //! The PROXY protocol.
 
-use std::io::{Read, Write};
-
 use crate::harness::*;
 
 const VERSION_2: &[u8] =
@@ -28,7 +26,8 @@ fn a_listed_proxy_names_the_player_and_a_ban_keeps_out_only_them() {
         client.send("6d\n");
         client.until("moves 1");
     }
-    let mut direct = server.player();
+    // A health check names nobody.
+    let mut direct = through(&server, server.address, b"PROXY UNKNOWN\r\n").greeted();
     for address in ["2001:db8::7", "192.0.2.8", "127.0.0.1"] {
         assert_has(&server.admin("who"), address);
     }
@@ -39,9 +38,22 @@ fn a_listed_proxy_names_the_player_and_a_ban_keeps_out_only_them() {
     }
     assert_has(&through(&server, server.port("ssh"), version_1).line(), "SSH-2.0");
     assert_has(&direct.say("6d"), "moves 1");
-    let mut garbled = std::net::TcpStream::connect(server.address).unwrap();
-    garbled.write_all(b"PROXY TCP4 no such 1 2\r\n").unwrap();
-    assert_eq!(garbled.read(&mut [0]).unwrap_or(0), 0);
+}
+
+#[test]
+fn a_listed_proxy_must_send_a_header_and_may_take_seconds_over_it() {
+    let server = Server::with(&[("config/server.toml", "proxy_from = ['127.0.0.1']")]);
+    let [mut late, mut silent] = [(); 2].map(|()| Client::connect(server.address));
+    for opening in ["PROXY TCP4 no such 1 2\r\n", "6d\nPROXY TCP4 192.0.2.9 127.0.0.1 1 2\r\n"] {
+        let mut client = Client::connect(server.address);
+        client.send(opening);
+        assert!(client.rest().starts_with("This address is listed in the server's proxy_from"));
+    }
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    late.send(VERSION_2);
+    assert_has(&late.greeted().say("6d"), "moves 1");
+    assert!(silent.rest().starts_with("This address is listed"));
+    assert_eq!(server.log().matches("had no PROXY header").count(), 1);
 }
 
 #[test]

@@ -80,9 +80,10 @@ fn bans_hold_for_names_and_addresses() {
 #[test]
 fn forwarded_addresses_are_believed_only_from_a_listed_proxy() {
     let hops = [("x-forwarded-for", "198.51.100.1, 192.0.2.7, 10.0.0.1")];
-    for (settings, address, is_believed) in
-        [("", "127.0.0.1", false), ("proxy_from = ['127.0.0.1', '10.0.0.0/8']", "192.0.2.7", true)]
-    {
+    for (settings, address, is_believed) in [
+        ("proxy_from = ['127.0.0.1']", "127.0.0.1", false),
+        ("forwarded_from = ['127.0.0.1', '10.0.0.0/8']", "192.0.2.7", true),
+    ] {
         let (server, web) = start(settings, &[]);
         let _tab = Tab::try_open(web, &hops).unwrap();
         assert_has(&server.admin("--json who"), &format!(r#""address":"{address}""#));
@@ -91,12 +92,15 @@ fn forwarded_addresses_are_believed_only_from_a_listed_proxy() {
         server.admin("ban 192.0.2.7");
         assert_eq!(Tab::try_open(web, &hops).is_err(), is_believed);
         assert_eq!(get(web, "/top", "X-Forwarded-For: 192.0.2.8\r\n").status, 200);
+        eventually(|| {
+            server.log().matches("add it to forwarded_from").count() == usize::from(!is_believed)
+        });
     }
 }
 
 #[test]
 fn a_proxys_silent_connections_count_towards_the_limit() {
-    let (server, web) = start("proxy_from = ['127.0.0.1']\n[limits]\nconnections = 2", &[]);
+    let (server, web) = start("forwarded_from = ['127.0.0.1']\n[limits]\nconnections = 2", &[]);
     let _silent = [Client::connect(web), Client::connect(web)];
     assert_has(&Client::connect(web).rest(), "the server is full");
     assert_has(&Client::connect(server.address).rest(), "the server is full");
@@ -104,7 +108,7 @@ fn a_proxys_silent_connections_count_towards_the_limit() {
 
 #[test]
 fn a_proxys_connection_serves_one_client() {
-    let (_server, web) = start("proxy_from = ['127.0.0.1']", &[]);
+    let (_server, web) = start("forwarded_from = ['127.0.0.1']", &[]);
     let mut client = Client::connect(web);
     assert_eq!(client.request("GET /top", "X-Forwarded-For: 192.0.2.8\r\n", "").status, 200);
     assert!(client.is_closed());

@@ -18,7 +18,7 @@ async function freePort() {
 }
 
 test("the nginx example carries a game over TLS, from the player's own address", async (context) => {
-  const server = await Server.start({ "config/server.toml": 'proxy_from = ["127.0.0.1"]' });
+  const server = await Server.start({ "config/server.toml": 'forwarded_from = ["127.0.0.1"]' });
   const { folder } = server;
   const [plain, secure] = [await freePort(), await freePort()];
   const certify =

@@ -27,7 +27,7 @@ use crate::session::{
 };
 use crate::solver::Card;
 use crate::store::intents::Fenced;
-use crate::store::{AccessError, Quota, StoreError};
+use crate::store::{AccessError, Quota, Scope, StoreError};
 use reply::AttemptUnderWay;
 use sql::{CloseAttempt, Closed, KeepAttempt, OpenAttempt};
 
@@ -96,8 +96,9 @@ impl Attempt {
         let time = cx.now.wall.since(dealt_at);
         let is_too_fast = is_won && cx.services.fair_play.is_too_fast(moves, time);
         let run = is_won.then_some(Run { moves, millis: clock::millis(time), is_too_fast });
+        let player = call.player.account.id;
         let close =
-            CloseAttempt { player: call.player.account.id, id, run, trace, at: cx.now.wall };
+            CloseAttempt { player, id, run, trace, at: cx.now.wall, scope: stake.scope(player) };
         let closed = store_ending(cx, call.player, close).await;
 
         let (time, is_durable) = (is_won.then_some(time), closed.is_some());
@@ -164,7 +165,7 @@ pub async fn close_lapsed(services: &Services, now: Timestamp) -> Result<(), Acc
     for (player, id) in services.store.lapsed_attempts(now - Attempt::LIFE).await? {
         services
             .store
-            .decide(CloseAttempt::given_up(player, id, now))
+            .decide(CloseAttempt::given_up(player, id, now, Scope::Everything))
             .await?
             .deliver(&services.presence);
     }
@@ -201,7 +202,8 @@ impl Mode for Attempt {
             let _ = store.submit(Quota::Departures, player.fenced(keep));
         } else {
             // Nobody can come back to it, so its board need be guarded no longer.
-            let _ = store.submit(Quota::Departures, CloseAttempt::given_up(id, self.id, at));
+            let close = CloseAttempt::given_up(id, self.id, at, self.stake.scope(id));
+            let _ = store.submit(Quota::Departures, close);
         }
     }
 

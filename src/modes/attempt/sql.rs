@@ -8,7 +8,7 @@ use crate::modes::puzzle::PuzzleStake;
 use crate::presence::Presence;
 use crate::store::games::{self, Lookup};
 use crate::store::rows::{self, Columns};
-use crate::store::{Intent, Store, StoreError, Transaction, sql, to_json};
+use crate::store::{Intent, Scope, Store, StoreError, Transaction, sql, to_json};
 
 /// Opens an attempt. The outcome is the attempt to play, which is an earlier one if that is still open.
 pub struct OpenAttempt {
@@ -18,6 +18,10 @@ pub struct OpenAttempt {
 
 impl Intent for OpenAttempt {
     type Outcome = Result<Attempt, ChallengeRefusal>;
+
+    fn scope(&self) -> Scope {
+        self.attempt.stake.scope(self.player)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
         let (player, mut attempt) = (self.player, self.attempt.clone());
@@ -56,6 +60,10 @@ pub struct KeepAttempt {
 impl Intent for KeepAttempt {
     type Outcome = ();
 
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self { player, attempt, left_at } = self;
         let keep = sql!(
@@ -80,11 +88,26 @@ pub struct CloseAttempt {
     pub run: Option<Run>,
     pub trace: Trace,
     pub at: Timestamp,
+    /// The [scope](Stake::scope) of the attempt's stake, or `Everything` if that is not known.
+    pub scope: Scope,
 }
 
 impl CloseAttempt {
-    pub fn given_up(player: PlayerId, id: GameId, at: Timestamp) -> Self {
-        Self { player, id, run: None, trace: Trace::default(), at }
+    pub fn given_up(player: PlayerId, id: GameId, at: Timestamp, scope: Scope) -> Self {
+        Self { player, id, run: None, trace: Trace::default(), at, scope }
+    }
+}
+
+impl Stake {
+    /// Returns whose rows are written when `player` opens or closes an attempt with this stake.
+    pub fn scope(&self, player: PlayerId) -> Scope {
+        match self {
+            Self::Puzzle(_) => Scope::of(player),
+            Self::Challenge(Challenge { rival })
+            | Self::Acceptance(Acceptance { challenger: rival, .. }) => {
+                Scope::of_both(player, rival.id)
+            }
+        }
     }
 }
 
@@ -107,6 +130,10 @@ impl Closed {
 
 impl Intent for CloseAttempt {
     type Outcome = Closed;
+
+    fn scope(&self) -> Scope {
+        self.scope
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Closed, StoreError> {
         let Self { player, id, run, at, .. } = *self;
@@ -181,7 +208,7 @@ impl Store {
         &self,
         oldest: Timestamp,
     ) -> Result<Vec<(PlayerId, GameId)>, StoreError> {
-        let query = sqlx::query("SELECT player, id FROM attempts WHERE dealt_at < $1");
+        let query = sql!("SELECT player, id FROM attempts WHERE dealt_at < $1");
         self.all(query.bind(oldest.0), |row| {
             Ok((PlayerId(row.integer(0)?), GameId(row.integer(1)?)))
         })

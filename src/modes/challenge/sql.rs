@@ -12,7 +12,7 @@ use crate::model::{Account, GameId, League, Message, MessageContent, PlayerId};
 use crate::modes::attempt::sql::{CloseAttempt, Closed};
 use crate::modes::attempt::{Attempt, Run, Stake};
 use crate::store::rows::{self, Columns, SqlRow};
-use crate::store::{Connection, Intent, Store, StoreError, Transaction, sql, to_json};
+use crate::store::{Connection, Intent, Scope, Store, StoreError, Transaction, sql, to_json};
 
 /// The most challenges that may wait for one player from one other.
 pub const MAX_CHALLENGES: i64 = 3;
@@ -30,6 +30,10 @@ pub struct AcceptChallenge {
 
 impl Intent for AcceptChallenge {
     type Outcome = Result<Attempt, ChallengeRefusal>;
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
         let Self { player, from, id, at } = *self;
@@ -180,7 +184,7 @@ impl Store {
         viewer: PlayerId,
         player: PlayerId,
     ) -> Result<(League, HeadToHead), StoreError> {
-        let query = sqlx::query(
+        let query = sql!(
             "SELECT (SELECT COUNT(*) FROM bots WHERE player = $2), \
              COALESCE((SELECT wins FROM duels WHERE winner = $1 AND loser = $2), 0), \
              COALESCE((SELECT wins FROM duels WHERE winner = $2 AND loser = $1), 0)",
@@ -223,11 +227,11 @@ fn offer(rival: PlayerId, from: Account, attempt: &Attempt, is_oldest: bool) -> 
 
 /// Reads the challenges that wait for `rival`, oldest first, each with its challenger.
 async fn waiting_for(
-    db: &mut Connection,
+    db: &Connection,
     rival: PlayerId,
     now: Timestamp,
 ) -> Result<Vec<(Account, Attempt)>, StoreError> {
-    let query = sqlx::query(
+    let query = sql!(
         "SELECT players.id, name, key_hash, attempt FROM challenges JOIN players \
          ON players.id = challenger WHERE rival = $1 AND sent_at > $2 ORDER BY sent_at",
     );

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
+use futures::TryFutureExt;
 use serde::{Deserialize, Serialize};
-use sqlx::AssertSqlSafe;
 use tokio::sync::watch;
 
 use super::record::{Contest, ContestResult, ContestSerial, Schedule};
@@ -16,7 +16,8 @@ use crate::puzzle::Counts;
 use crate::store::intents::Candidate;
 use crate::store::rows::{self, Columns};
 use crate::store::{
-    self, Change, Connection, Database, Intent, StoreError, Transaction, Update, sql, to_json,
+    self, Change, Connection, Database, Intent, Query, StoreError, Transaction, Update, sql,
+    to_json,
 };
 
 /// Stores a new contest. The outcome is `false` if its id is taken.
@@ -141,7 +142,6 @@ fn club_column(club: Option<ClubId>) -> i64 {
 impl Transaction<'_> {
     /// Notes that the contests of `club`, or the admin's, have changed.
     fn note_schedule(&mut self, club: Option<ClubId>) {
-        self.memo.end_of_contests = None;
         self.changes.push(club.map_or(ContestChange::Contests, ContestChange::ClubContests).into());
     }
 
@@ -173,15 +173,14 @@ impl Transaction<'_> {
         Candidate { player, level: board, best, is_too_fast, .. }: Candidate,
         begun: Timestamp,
     ) -> Result<(), StoreError> {
-        if self.memo.end_of_contests.is_none() {
+        let end_of_contests = self.memo.end_of_contests.get_or_try_init(|| {
             let query = sql!(
                 "SELECT COALESCE(MAX(ends_at), 0) FROM \
                  (SELECT MAX(ends_at) AS ends_at FROM contests UNION ALL SELECT MAX(ends_at) FROM extra_time) ends"
             );
-            self.memo.end_of_contests =
-                self.fetch(query, |row| row.integer(0).map(Timestamp)).await?.pop();
-        }
-        if self.memo.end_of_contests.is_some_and(|end| end <= best.at) {
+            query.integer(self.db).map_ok(Timestamp)
+        });
+        if *end_of_contests.await? <= best.at {
             return Ok(());
         }
         let query = sql!(
@@ -317,7 +316,7 @@ impl From<ContestChange> for Change {
 /// Reads again the part of the `schedule` that `update` has changed.
 pub async fn follow(
     schedule: &watch::Sender<Schedule>,
-    db: &mut Connection,
+    db: &Connection,
     update: &Update,
 ) -> Result<(), StoreError> {
     let Update::Changes(changes) = update else {
@@ -340,13 +339,13 @@ pub async fn follow(
 }
 
 /// Reads the contests that have this value in the column `club`, or else all of them.
-pub async fn read(db: &mut Connection, club: Option<i64>) -> Result<Schedule, StoreError> {
+pub async fn read(db: &Connection, club: Option<i64>) -> Result<Schedule, StoreError> {
     let (least, most) = club.map_or((0, i64::MAX), |club| (club, club));
-    let mut fetch = async |columns: &str, join: &str, order: &str| {
+    let fetch = async |columns: &str, join: &str, order: &str| {
         let query = format!(
             "SELECT serial, {columns} FROM contests c {join} WHERE club BETWEEN $1 AND $2 ORDER BY {order}"
         );
-        sqlx::query(AssertSqlSafe(query)).bind(least).bind(most).fetch_all(&mut *db).await
+        Query::new(query).bind(least).bind(most).fetch_all(db).await
     };
     let contests = fetch("id, starts_at, ends_at, fresh, club", "", "ends_at DESC, id").await?;
     let mut boards = HashMap::<_, Vec<_>>::new();

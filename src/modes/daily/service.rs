@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, Mutex};
 
-use sqlx::Row as _;
 use tokio::sync::Mutex as AsyncMutex;
 
 use crate::analysis::Analysis;
@@ -144,7 +143,7 @@ impl Intent for DealDaily {
             self.daily.grade.id(),
             layout
         );
-        let dealt = transaction.fetch(query, |row| Ok(row.try_get(0)?)).await?;
+        let dealt = transaction.fetch(query, |row| Ok(row.text(0)?.to_owned())).await?;
         dealt.into_iter().next().ok_or(StoreError::Malformed("dailies"))
     }
 }
@@ -154,6 +153,6 @@ impl Store {
     async fn daily(&self, Daily { day, grade }: Daily) -> Result<Option<String>, StoreError> {
         let query =
             sql!("SELECT layout FROM dailies WHERE day = $1 AND grade = $2", day.0, grade.id());
-        self.first(query, |row| Ok(row.try_get(0)?)).await
+        self.first(query, |row| Ok(row.text(0)?.to_owned())).await
     }
 }

@@ -8,7 +8,7 @@ use crate::clock::{Now, Timestamp};
 use crate::model::{LevelKey, PlayerId};
 use crate::session::{Answer, Context, Player};
 use crate::store::rows::Columns as _;
-use crate::store::{Intent, Quota, Store, StoreError, Transaction, sql};
+use crate::store::{Intent, Quota, Scope, Store, StoreError, Transaction, sql};
 
 /// Two wins that are closer than this are in a row whatever their dates, as a player's day may not be the server's.
 const LONGEST_GAP: Duration = Duration::from_secs(36 * 60 * 60);
@@ -69,6 +69,10 @@ struct NoteRepeat {
 
 impl Intent for NoteRepeat {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         transaction.keep_daily_repeat(self.player, self.day, self.at).await

@@ -9,7 +9,7 @@ use super::rating::Rating;
 use super::record::{RaceId, RaceRecord};
 use crate::model::{League, PlayerId};
 use crate::modes::storage::ModeChange;
-use crate::store::{Change, Connection, StoreError, Update, rows};
+use crate::store::{Change, Connection, StoreError, Update, rows, sql};
 
 /// A change to the races or their ratings, as it is stored in the feed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,11 +39,11 @@ pub enum RaceNews {
 pub struct RaceMirror(watch::Sender<Vec<RaceNews>>);
 
 impl RaceMirror {
-    pub async fn load(db: &mut Connection) -> Result<Self, StoreError> {
+    pub async fn load(db: &Connection) -> Result<Self, StoreError> {
         Ok(Self(watch::Sender::new(vec![RaceNews::All(read_all(db).await?)])))
     }
 
-    pub async fn follow(&self, db: &mut Connection, update: &Update) -> Result<(), StoreError> {
+    pub async fn follow(&self, db: &Connection, update: &Update) -> Result<(), StoreError> {
         let Update::Changes(changes) = update else {
             let all = RaceNews::All(read_all(db).await?);
             self.0.send_modify(|news| news.push(all));
@@ -81,16 +81,15 @@ impl RaceMirror {
 }
 
 /// Reads every race, oldest first. One that cannot be read is left out, so that the server still starts.
-async fn read_all(db: &mut Connection) -> Result<Vec<RaceRecord>, StoreError> {
-    let stored = sqlx::query("SELECT race FROM races").fetch_all(db).await?;
+async fn read_all(db: &Connection) -> Result<Vec<RaceRecord>, StoreError> {
+    let stored = sql!("SELECT race FROM races").fetch_all(db).await?;
     let mut races: Vec<RaceRecord> = stored.iter().flat_map(rows::json).collect();
     races.sort_by_key(|race| race.opened);
     Ok(races)
 }
 
 /// Reads one race, if it is stored.
-pub async fn read(db: &mut Connection, id: RaceId) -> Result<Option<RaceRecord>, StoreError> {
-    let stored =
-        sqlx::query("SELECT race FROM races WHERE id = $1").bind(id.0).fetch_all(db).await?;
+pub async fn read(db: &Connection, id: RaceId) -> Result<Option<RaceRecord>, StoreError> {
+    let stored = sql!("SELECT race FROM races WHERE id = $1").bind(id.0).fetch_all(db).await?;
     Ok(stored.iter().flat_map(rows::json).next())
 }

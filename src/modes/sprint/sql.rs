@@ -14,7 +14,7 @@ use crate::modes::storage::ModeChange;
 use crate::puzzle::Counts;
 use crate::store::games::{self, Lookup};
 use crate::store::rows::Columns;
-use crate::store::{self, Database, Intent, StoreError, Transaction, sql, to_json};
+use crate::store::{self, Database, Intent, Scope, StoreError, Transaction, sql, to_json};
 
 /// The sprint of a player who has been cut off. It is stored as JSON, which is versioned with the schema.
 #[derive(Serialize, Deserialize)]
@@ -44,6 +44,10 @@ pub struct CountSprint {
 impl Intent for CountSprint {
     type Outcome = u32;
 
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<u32, StoreError> {
         transaction.note_visit(self.player, None, self.at).await?;
         let count = sql!(
@@ -66,6 +70,10 @@ pub struct RecordSprint {
 impl Intent for RecordSprint {
     type Outcome = Sprints;
 
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Sprints, StoreError> {
         let Self { player, score, week, is_too_fast } = *self;
         transaction.note_visit(player, None, score.at).await?;
@@ -84,6 +92,10 @@ pub struct HoldSprint(pub PlayerId, pub HeldSprint);
 
 impl Intent for HoldSprint {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.0)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self(player, sprint) = self;

@@ -18,7 +18,7 @@ use crate::modes::race::sql::{ChangeRace, OpenRace};
 use crate::puzzle::{Counts, Game};
 use crate::solver::Group;
 use crate::store::reads::WantedMessages;
-use crate::store::{Database, Intent, Opened, StoreError, Transaction, open};
+use crate::store::{Database, Intent, Opened, Scope, StoreError, Transaction, open};
 
 const AT: Timestamp = Timestamp(5000);
 
@@ -114,7 +114,14 @@ async fn a_write_that_is_applied_twice_counts_once() {
     let attempt = Attempt::new(GameId(9), Stake::Challenge(Challenge { rival }), board, AT);
     let close = |player, id| {
         let run = Some(Run { moves: 90, millis: id, is_too_fast: false });
-        Twice(CloseAttempt { player, id: GameId(id), run, trace: Trace::default(), at: AT })
+        Twice(CloseAttempt {
+            player,
+            id: GameId(id),
+            run,
+            trace: Trace::default(),
+            at: AT,
+            scope: Scope::Everything,
+        })
     };
     store.decide(Twice(OpenAttempt { player: ada, attempt })).await.unwrap().unwrap();
     store.decide(close(ada, 9)).await.unwrap();

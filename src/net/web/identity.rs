@@ -13,7 +13,7 @@ use sha2::Sha256;
 
 use super::requester::Requester;
 use crate::model::{CookiePurpose, Credential, KeyHash, LoginKey};
-use crate::store::intents::{RenewCookie, Revoke};
+use crate::store::intents::Revoke;
 
 /// The cookie's name. Under TLS it has a prefix that stops other hosts and plain HTTP from setting it.
 const NAME: &str = "klotski";
@@ -125,8 +125,11 @@ pub async fn renew(requester: Requester) -> Result<Response, Response> {
     requester.check_origin().map_err(IntoResponse::into_response)?;
     let (services, new) = (requester.services(), requester.new_identity(CookiePurpose::Login));
     if let Some(old) = requester.identity().map(|cookie| cookie.hash()) {
-        let renew = RenewCookie { old, new: new.hash() };
-        services.store.decide(renew).await.map_err(|_| NOT_STORED.into_response())?;
+        services
+            .store
+            .renew_cookie(old, new.hash())
+            .await
+            .map_err(|_| NOT_STORED.into_response())?;
     }
     Ok((StatusCode::NO_CONTENT, requester.set_identity(&new)).into_response())
 }

@@ -31,6 +31,7 @@ use hyper_util::service::TowerToHyperService;
 use tokio::time::{sleep, timeout};
 use tokio_util::bytes::Bytes;
 use tokio_util::sync::CancellationToken;
+use tracing::warn;
 
 use super::admission::Permit;
 use super::client_io;
@@ -40,6 +41,7 @@ use super::socket::Socket;
 use super::stray_http::host_and_port;
 use crate::catalog::Snapshot;
 use crate::commands::{Event, Welcome};
+use crate::log::OnceForEach;
 use crate::model::{Credential, Lang};
 use crate::presence::Dismissal;
 use crate::session::{OutputFormat, Reconnection};
@@ -74,12 +76,20 @@ pub struct Site {
     game_port: u16,
     /// The cached body of `/api/layouts`, which may be megabytes. Slow readers all share this copy.
     layouts: Mutex<(Weak<Snapshot>, Bytes)>,
+    /// Warns of a proxy that is not in `forwarded_from`.
+    unlisted_proxies: OnceForEach,
 }
 
 impl Site {
     pub fn new(game_port: u16) -> Arc<Self> {
         let routes = TowerToHyperService::new(routes::all());
-        Arc::new(Self { routes, assets: Assets::load(), game_port, layouts: Mutex::default() })
+        Arc::new(Self {
+            routes,
+            assets: Assets::load(),
+            game_port,
+            layouts: Mutex::default(),
+            unlisted_proxies: OnceForEach::default(),
+        })
     }
 }
 
@@ -161,6 +171,19 @@ async fn answer(mut request: Request<Incoming>, visit: Arc<Visit>) -> Result<Res
     let wait = visit.spend_a_line();
     if !wait.is_zero() {
         sleep(wait).await;
+    }
+    let address = visit.permit.peer.address;
+    let is_forwarded =
+        ["x-forwarded-for", "x-forwarded-proto"].map(|name| request.headers().contains_key(name));
+    if visit.route == Route::Direct
+        && is_forwarded.contains(&true)
+        && visit.site.unlisted_proxies.is_first(address)
+    {
+        warn!(
+            %address,
+            "X-Forwarded headers from this address are ignored. If it is your proxy, add it to forwarded_from, or \
+             all its players share one address's limits and bans"
+        );
     }
     request.extensions_mut().insert(Arc::clone(&visit));
     let policy = policy(request.headers().get(header::HOST));

@@ -9,12 +9,13 @@ use tokio::time::timeout;
 use super::Controls;
 use super::folder::{FaultFields, Faults};
 use crate::calendar::Day;
+use crate::cluster::DEAFNESS;
 use crate::log;
 use crate::model::{LevelId, Name, Sanction, ServerId};
 use crate::presence::{PlayerList, PlayerSummary};
 use crate::render::AdminReply;
 use crate::session::{Reached, Services};
-use crate::store::{About, HEARTBEAT, Heartbeat, Turnout};
+use crate::store::{About, BEHIND, HEARTBEAT, Heartbeat, Turnout};
 
 #[derive(Serialize)]
 struct PlayerRow {
@@ -31,6 +32,7 @@ struct StatusFields<'a> {
     version: &'static str,
     uptime_seconds: u64,
     storage_trouble: Option<String>,
+    storage_delay: Option<String>,
     writes_waiting: usize,
     servers: Vec<ServerRow>,
     layouts_differ: bool,
@@ -113,15 +115,22 @@ pub(super) async fn summary(
     ];
     let (waiting, dropped, sanctions) =
         (store.waiting_writes(), log::dropped_lines(), store.sanctions(clock.now().wall));
-    let storage = if trouble.is_some() { "FAILING" } else { "ok" };
+    let delay = store.delay().filter(|_| trouble.is_none());
+    let storage = match (&trouble, &delay) {
+        (Some(_), _) => "FAILING",
+        (None, Some(_)) => "LATE",
+        (None, None) => "ok",
+    };
 
     let mut lines = vec![format!("version: {version}"), format!("uptime: {uptime} s")];
     lines.extend(counts.map(|(what, count)| format!("{what}: {count}")));
     lines.push(format!("storage: {storage}, {waiting} writes waiting"));
-    lines.extend(trouble.as_ref().map(|cause| format!("cause: {cause}")));
+    lines.extend(trouble.iter().chain(&delay).map(|cause| format!("cause: {cause}")));
     let mut servers = cluster.servers();
     servers.sort_by(|a, b| a.about.name.cmp(&b.about.name));
     lines.extend(servers.iter().map(|beat| server_line(beat, store.server)));
+    let deaf = servers.iter().filter(|beat| beat.about.is_deaf);
+    lines.extend(deaf.map(|beat| format!("WARNING: {} {DEAFNESS}", beat.about.name)));
     let layouts_differ =
         servers.windows(2).any(|pair| pair[0].about.digest != pair[1].about.digest);
     if layouts_differ {
@@ -163,6 +172,7 @@ pub(super) async fn summary(
         version,
         uptime_seconds: uptime,
         storage_trouble: trouble,
+        storage_delay: delay,
         writes_waiting: waiting,
         servers: servers.into_iter().map(server).collect(),
         layouts_differ,
@@ -209,6 +219,8 @@ fn server_line(Heartbeat { server, age, about }: &Heartbeat, own: ServerId) -> S
         " (this one)".to_owned()
     } else if *age > HEARTBEAT + HEARTBEAT / 2 {
         format!(" (SILENT for {} s)", age.as_secs())
+    } else if Duration::from_millis(about.backlog_millis) > BEHIND {
+        format!(" (its writes are {} s LATE)", about.backlog_millis / 1000)
     } else {
         String::new()
     };

@@ -1,7 +1,8 @@
 //! The SSH keys and cookies by which players are known.
 
 use crate::model::{Account, Credential, KeyHash, PlayerId};
-use crate::store::{Intent, Store, StoreError, Transaction, rows, sql};
+use crate::store::rows::Columns;
+use crate::store::{AccessError, Intent, Quota, Scope, Store, StoreError, Transaction, rows, sql};
 
 /// Stops a credential from logging anyone in.
 pub struct Revoke(pub Credential);
@@ -14,15 +15,20 @@ impl Intent for Revoke {
     }
 }
 
-/// Ties the cookie `new` to whoever has the cookie `old`. The old one works until the new one is used,
-/// as the browser may never receive it.
-pub struct RenewCookie {
-    pub old: KeyHash,
-    pub new: KeyHash,
+/// Ties the cookie `new` to `player`, if they still have the cookie `old`. The old one works until the new one is
+/// used, as the browser may never receive it.
+struct RenewCookie {
+    player: PlayerId,
+    old: KeyHash,
+    new: KeyHash,
 }
 
 impl Intent for RenewCookie {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let (old, new) = (&*self.old.0, &*self.new.0);
@@ -30,9 +36,10 @@ impl Intent for RenewCookie {
         transaction.revoke_renewals(&self.old).await?;
         let add = sql!(
             "INSERT INTO cookies (hash, player, replaces) SELECT $2, player, $1 FROM cookies \
-             WHERE hash = $1 ON CONFLICT DO NOTHING",
+             WHERE hash = $1 AND player = $3 ON CONFLICT DO NOTHING",
             old,
-            new
+            new,
+            self.player.0
         );
         transaction.execute(add).await.map(drop)
     }
@@ -152,6 +159,16 @@ impl Transaction<'_> {
 }
 
 impl Store {
+    /// Makes the cookie `new` log in whomever the cookie `old` does, if that is anyone.
+    pub async fn renew_cookie(&self, old: KeyHash, new: KeyHash) -> Result<(), AccessError> {
+        // A guest's cookie may still be in the write queue.
+        self.flush_quota(Quota::Departures).await?;
+        let owner = sql!("SELECT player FROM cookies WHERE hash = $1", &*old.0);
+        if let Some(player) = self.first(owner, |row| row.integer(0).map(PlayerId)).await? {
+            self.decide(RenewCookie { player, old, new }).await?;
+        }
+        Ok(())
+    }
     /// Returns the player whom `credential` logs in, and the hash of their key unless they are a guest.
     pub async fn owner_of_credential(
         &self,

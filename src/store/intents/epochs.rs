@@ -3,8 +3,8 @@
 use crate::model::{Epoch, PlayerId};
 use crate::store::error::StoreError;
 use crate::store::rows::Columns;
-use crate::store::sql;
 use crate::store::transaction::{Intent, Transaction};
+use crate::store::{Scope, sql};
 
 /// Applies `intent`, unless the player has logged in again since `epoch`, in which case the outcome is
 /// `None`.
@@ -19,6 +19,10 @@ pub struct Fenced<I> {
 
 impl<I: Intent> Intent for Fenced<I> {
     type Outcome = Option<I::Outcome>;
+
+    fn scope(&self) -> Scope {
+        self.intent.scope()
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Self::Outcome, StoreError> {
         if transaction.epoch(self.player).await? > self.epoch {

@@ -4,7 +4,7 @@ use tracing::error;
 
 use crate::model::{Epoch, PlayerId, StoredGame};
 use crate::store::games::{self, FREE_PLAY, GameRow, PLAYED};
-use crate::store::{Intent, StoreError, Transaction};
+use crate::store::{Intent, Scope, StoreError, Transaction};
 
 /// How many of a player's latest games are kept, beside those that are always kept.
 pub const MAX_GAMES: u32 = 1000;
@@ -25,6 +25,10 @@ impl KeepGame {
 impl Intent for KeepGame {
     type Outcome = ();
 
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         games::write(transaction.db, self.row(Epoch::ANY)).await.map(drop)
     }
@@ -42,6 +46,10 @@ pub struct PruneGames(pub PlayerId);
 
 impl Intent for PruneGames {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.0)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let old = format!(

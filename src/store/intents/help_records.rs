@@ -3,7 +3,7 @@
 use crate::model::{FairPlay, HelpRecord, PlayerId};
 use crate::store::error::StoreError;
 use crate::store::transaction::Transaction;
-use crate::store::{rows, sql};
+use crate::store::{Query, rows, sql};
 
 impl Transaction<'_> {
     pub async fn fair_play(&mut self, player: PlayerId) -> Result<FairPlay, StoreError> {
@@ -18,11 +18,9 @@ impl Transaction<'_> {
         player: PlayerId,
         fair_play: &FairPlay,
     ) -> Result<(), StoreError> {
-        self.execute(sql!("DELETE FROM help_records WHERE player = $1", player.0)).await?;
-        for &record in fair_play.records() {
-            self.keep_help_record(player, record).await?;
-        }
-        Ok(())
+        let clear = sql!("DELETE FROM help_records WHERE player = $1", player.0);
+        let records = fair_play.records().iter().map(|&record| upsert(player, record));
+        self.db.execute_all([clear].into_iter().chain(records)).await
     }
 
     pub async fn keep_help_record(
@@ -30,14 +28,17 @@ impl Transaction<'_> {
         player: PlayerId,
         record: HelpRecord,
     ) -> Result<(), StoreError> {
-        let query = sql!(
-            "INSERT INTO help_records (player, family, hints, expires_at) VALUES ($1, $2, $3, $4) \
-             ON CONFLICT (player, family) DO UPDATE SET hints = $3, expires_at = $4",
-            player.0,
-            record.family.0.to_string(),
-            i64::from(record.hints),
-            record.expires.0,
-        );
-        self.execute(query).await.map(drop)
+        self.execute(upsert(player, record)).await.map(drop)
     }
+}
+
+fn upsert(player: PlayerId, record: HelpRecord) -> Query {
+    sql!(
+        "INSERT INTO help_records (player, family, hints, expires_at) VALUES ($1, $2, $3, $4) \
+         ON CONFLICT (player, family) DO UPDATE SET hints = $3, expires_at = $4",
+        player.0,
+        record.family.0.to_string(),
+        i64::from(record.hints),
+        record.expires.0,
+    )
 }

@@ -5,39 +5,39 @@ use crate::model::{Message, PlayerId};
 use crate::modes;
 use crate::store::error::StoreError;
 use crate::store::transaction::{Intent, Transaction};
-use crate::store::{feed, rows, sql};
+use crate::store::{Scope, feed, rows, sql};
 
-/// Deletes guests' results from before `oldest`, then the guests who have none left and have not visited
-/// since. A player who has taken a name meanwhile is skipped.
-pub struct ExpireGuests {
-    pub guests: Vec<PlayerId>,
+/// Deletes a guest's results from before `oldest`, and then the guest if they have none left and have not visited
+/// since. A player who has taken a name meanwhile is left alone.
+pub struct ExpireGuest {
+    pub guest: PlayerId,
     pub oldest: Timestamp,
 }
 
-impl Intent for ExpireGuests {
+impl Intent for ExpireGuest {
     type Outcome = ();
 
+    fn scope(&self) -> Scope {
+        Scope::of(self.guest)
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        for &guest in &self.guests {
-            if transaction.is_named(guest).await? {
-                continue;
-            }
-            let query = sql!(
-                "DELETE FROM results WHERE player = $1 AND achieved_at < $2 \
-                 RETURNING player, board, metric, moves, steps, millis, achieved_at, timed, program",
-                guest.0,
-                self.oldest.0
-            );
-            let removed = transaction.fetch(query, rows::result).await?;
-            transaction.announce_removal(&removed);
-            let visits = sql!(
-                "SELECT 1 FROM guests WHERE player = $1 AND seen_at >= $2",
-                guest.0,
-                self.oldest.0
-            );
-            if !transaction.exists(visits).await? && !transaction.has_results(guest).await? {
-                transaction.delete_player(guest).await?;
-            }
+        let Self { guest, oldest } = *self;
+        if transaction.is_named(guest).await? {
+            return Ok(());
+        }
+        let query = sql!(
+            "DELETE FROM results WHERE player = $1 AND achieved_at < $2 \
+             RETURNING player, board, metric, moves, steps, millis, achieved_at, timed, program",
+            guest.0,
+            oldest.0
+        );
+        let removed = transaction.fetch(query, rows::result).await?;
+        transaction.announce_removal(&removed);
+        let visits =
+            sql!("SELECT 1 FROM guests WHERE player = $1 AND seen_at >= $2", guest.0, oldest.0);
+        if !transaction.exists(visits).await? && !transaction.has_results(guest).await? {
+            transaction.delete_player(guest).await?;
         }
         Ok(())
     }
@@ -86,7 +86,7 @@ impl Intent for Trim {
     type Outcome = ();
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        feed::trim(transaction.db, self.feed_position).await?;
+        transaction.execute(feed::trim(self.feed_position)).await?;
         let (yesterday, last_week) = ((self.now - DAY).0, (self.now - Message::LIFE).0);
         for query in [
             sql!("DELETE FROM applied WHERE applied_at < $1", yesterday),

@@ -1,14 +1,12 @@
 //! Stores what is known of a layout apart from its results: optima, solutions, arrival and play counts.
 
-use sqlx::AssertSqlSafe;
-
 use crate::clock::Timestamp;
 use crate::model::{Fewest, Plays};
 use crate::puzzle::{Counts, Fingerprint, Metric};
 use crate::store::error::StoreError;
 use crate::store::feed::Change;
-use crate::store::sql;
 use crate::store::transaction::{Intent, Transaction};
+use crate::store::{Query, Scope, sql};
 
 /// The value that is stored as the optimum of a layout with no solution.
 pub const UNSOLVABLE: i64 = -1;
@@ -18,23 +16,26 @@ pub struct KeepOptima(pub Vec<(Fingerprint, Fewest)>);
 impl Intent for KeepOptima {
     type Outcome = ();
 
+    fn scope(&self) -> Scope {
+        Scope::NOBODY
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
-        for (board, fewest) in &self.0 {
+        let keep = |(board, fewest): &(Fingerprint, Fewest)| {
             let counts = Counts::from_fn(|metric| match fewest {
                 Fewest::Counts(counts) => counts[metric].map(i64::from),
                 Fewest::Unsolvable => Some(UNSOLVABLE),
             });
-            let query = sql!(
+            sql!(
                 "INSERT INTO optima (board, moves, steps) VALUES ($1, $2, $3) \
                  ON CONFLICT (board) DO UPDATE \
                  SET moves = COALESCE($2, optima.moves), steps = COALESCE($3, optima.steps)",
                 board.to_string(),
                 counts.moves,
                 counts.steps
-            );
-            transaction.execute(query).await?;
-        }
-        Ok(())
+            )
+        };
+        transaction.db.execute_all(self.0.iter().map(keep)).await
     }
 }
 
@@ -49,6 +50,10 @@ impl NoteArrivals {
 impl Intent for NoteArrivals {
     type Outcome = ();
 
+    fn scope(&self) -> Scope {
+        Scope::NOBODY
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self(boards, at) = self;
         let rows: Vec<_> =
@@ -57,7 +62,7 @@ impl Intent for NoteArrivals {
             "INSERT INTO arrivals (board, offered_at) VALUES {} ON CONFLICT DO NOTHING",
             rows.join(", ")
         );
-        let query = sqlx::query(AssertSqlSafe(insert)).persistent(false).bind(at.0);
+        let query = Query::new(insert).uncached().bind(at.0);
         let query = boards.iter().fold(query, |query, board| query.bind(board.to_string()));
         transaction.execute(query).await.map(drop)
     }
@@ -73,6 +78,10 @@ pub struct KeepSolution {
 
 impl Intent for KeepSolution {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::NOBODY
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let query = sql!(
@@ -100,21 +109,24 @@ pub struct AddPlays {
 impl Intent for AddPlays {
     type Outcome = ();
 
+    fn scope(&self) -> Scope {
+        Scope::NOBODY
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         if !transaction.is_first_time(self.id, self.at).await? {
             return Ok(());
         }
-        for (board, Plays { began, finished }) in &self.plays {
-            let query = sql!(
+        let add = |(board, Plays { began, finished }): &(Fingerprint, Plays)| {
+            sql!(
                 "INSERT INTO plays (board, began, finished) VALUES ($1, $2, $3) \
                  ON CONFLICT (board) DO UPDATE \
                  SET began = plays.began + $2, finished = plays.finished + $3",
                 board.to_string(),
                 i64::from(*began),
                 i64::from(*finished)
-            );
-            transaction.execute(query).await?;
-        }
-        Ok(())
+            )
+        };
+        transaction.db.execute_all(self.plays.iter().map(add)).await
     }
 }

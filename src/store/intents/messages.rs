@@ -5,7 +5,7 @@ use crate::store::error::StoreError;
 
 use crate::store::rows::Columns;
 use crate::store::transaction::{Intent, Transaction, to_json};
-use crate::store::{rows, sql};
+use crate::store::{Scope, rows, sql};
 
 /// The unread messages that one player may have from one name, or from all guests together.
 const MAX_TELLS: usize = 5;
@@ -30,6 +30,10 @@ pub struct Post {
 
 impl Intent for Post {
     type Outcome = bool;
+
+    fn scope(&self) -> Scope {
+        Scope::of_both(self.message.to, self.message.from.id)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {
         let Message { id, to, from, content, at } = &self.message;

@@ -13,11 +13,11 @@ mod preferences;
 mod results;
 mod sanctions;
 
-pub use credentials::{RenewCookie, Revoke};
+pub use credentials::Revoke;
 pub use epochs::Fenced;
 pub use games::{KeepGame, MAX_GAMES, PruneGames};
 pub use host_keys::ProposeHostKey;
-pub use housekeeping::{ExpireGuests, RenewNameKeys, Trim};
+pub use housekeeping::{ExpireGuest, RenewNameKeys, Trim};
 pub use layouts::{AddPlays, KeepOptima, KeepSolution, NoteArrivals, UNSOLVABLE};
 pub use messages::{MAX_MESSAGES, Post};
 pub use players::{KeepGuest, NoteMemberVisit, UndoClaim};

@@ -8,7 +8,7 @@ use crate::store::error::StoreError;
 use crate::store::feed::Change;
 use crate::store::rows::{self, Columns};
 use crate::store::transaction::{Intent, Transaction};
-use crate::store::{Store, sql};
+use crate::store::{Scope, Store, sql};
 
 /// Stores the credentials, help records and preferences of a guest who has games or may come back.
 pub struct KeepGuest {
@@ -24,6 +24,10 @@ pub struct KeepGuest {
 
 impl Intent for KeepGuest {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.player)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self { player, at, .. } = *self;
@@ -56,6 +60,10 @@ pub struct UndoClaim {
 impl Intent for UndoClaim {
     type Outcome = ();
 
+    fn scope(&self) -> Scope {
+        Scope::of(self.account.id)
+    }
+
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Account { id, name, .. } = &self.account;
         let Some((claimed, key)) = transaction.player(*id).await? else { return Ok(()) };
@@ -79,6 +87,10 @@ pub struct NoteMemberVisit(pub PlayerId, pub Timestamp);
 
 impl Intent for NoteMemberVisit {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.0)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         let Self(PlayerId(player), Timestamp(at)) = *self;
@@ -187,7 +199,7 @@ impl Transaction<'_> {
 impl Store {
     /// Returns the player who has this name, or one that looks like it.
     pub async fn player_called(&self, typed: &str) -> Result<Option<Account>, StoreError> {
-        let query = sqlx::query(
+        let query = sql!(
             "SELECT id, name, key_hash FROM players WHERE name_key IN ($1, $2) \
              ORDER BY CASE WHEN name_key = $1 THEN 0 ELSE 1 END LIMIT 1",
         );
@@ -199,7 +211,7 @@ impl Store {
 
     /// Returns the player who has this login key, who may be a guest that was given it on leaving.
     pub async fn owner_of_key(&self, key: &KeyHash) -> Result<Option<Account>, StoreError> {
-        let query = sqlx::query(
+        let query = sql!(
             "SELECT id, name, key_hash FROM players WHERE key_hash = $1 UNION ALL \
              SELECT id, name, players.key_hash FROM players JOIN guests ON player = id \
              WHERE guests.key_hash = $1 AND players.key_hash IS NULL",
@@ -210,7 +222,7 @@ impl Store {
     /// Returns the guests who have a result from before `oldest`, or no result and no later visit. A
     /// guest with only contest results is kept.
     pub async fn lapsed_guests(&self, oldest: Timestamp) -> Result<Vec<PlayerId>, StoreError> {
-        let query = sqlx::query(
+        let query = sql!(
             "SELECT id FROM players WHERE key_hash IS NULL \
              AND COALESCE((SELECT MIN(achieved_at) FROM results WHERE player = id), \
              (SELECT $1 FROM contest_results WHERE player = id LIMIT 1), \

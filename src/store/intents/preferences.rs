@@ -2,13 +2,17 @@
 
 use crate::model::{Lists, PlayerId, Preferences};
 use crate::store::error::StoreError;
-use crate::store::sql;
 use crate::store::transaction::{Intent, Transaction, to_json};
+use crate::store::{Scope, sql};
 
 pub struct KeepPreferences(pub PlayerId, pub Preferences);
 
 impl Intent for KeepPreferences {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.0)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         if transaction.is_named(self.0).await? {
@@ -22,6 +26,10 @@ pub struct KeepLists(pub PlayerId, pub Lists);
 
 impl Intent for KeepLists {
     type Outcome = ();
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.0)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), StoreError> {
         if transaction.is_named(self.0).await? {

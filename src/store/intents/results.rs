@@ -13,7 +13,7 @@ use crate::store::error::StoreError;
 use crate::store::feed::Change;
 use crate::store::games::{self, GameRow, Lookup};
 use crate::store::transaction::{Intent, Transaction};
-use crate::store::{rows, sql};
+use crate::store::{Scope, rows, sql};
 
 /// Stores a won game, and makes it the player's result in each measure in which it is their best.
 pub struct RecordWin {
@@ -48,6 +48,10 @@ pub enum Verdict {
 
 impl Intent for RecordWin {
     type Outcome = Verdict;
+
+    fn scope(&self) -> Scope {
+        Scope::of(self.account.id)
+    }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Verdict, StoreError> {
         let player = self.account.id;
@@ -178,7 +182,7 @@ impl Transaction<'_> {
             .bind(i64::from(is_too_fast));
         let result = |&measure| ResultRow { player, ranking: RankingId { level, measure }, best };
         // Rows that come back cost more than the write, and the count usually says which were written.
-        let improved = match query.execute(&mut *self.db).await?.rows_affected() as usize {
+        let improved = match query.execute(self.db).await? as usize {
             0 => Vec::new(),
             written if written == measures.len() => measures.iter().map(result).collect(),
             _ => {

@@ -1,8 +1,6 @@
 //! The part of migration 12 that SQL cannot do: it solves each daily, for the games that were stored without
 //! their optimum.
 
-use sqlx::Executor as _;
-
 use crate::formats;
 use crate::puzzle::{Counts, Metric};
 use crate::solver::{self, Budget};
@@ -12,17 +10,17 @@ use crate::store::{Connection, StoreError, sql};
 /// Ample for any traditional board.
 const SEARCH_BYTES: usize = 16 << 20;
 
-pub async fn run(db: &mut Connection) -> Result<(), StoreError> {
-    db.execute("CREATE TABLE daily_optima (board TEXT PRIMARY KEY, moves BIGINT NOT NULL)").await?;
-    for row in sqlx::query("SELECT day, grade, layout FROM dailies").fetch_all(&mut *db).await? {
+pub async fn run(db: &Connection) -> Result<(), StoreError> {
+    db.run("CREATE TABLE daily_optima (board TEXT PRIMARY KEY, moves BIGINT NOT NULL)").await?;
+    for row in sql!("SELECT day, grade, layout FROM dailies").fetch_all(db).await? {
         let board = format!("{}:{}", row.text(1)?, row.integer(0)?);
         if let Some(moves) = optimum(row.text(2)?) {
             sql!("INSERT INTO daily_optima VALUES ($1, $2)", board, i64::from(moves))
-                .execute(&mut *db)
+                .execute(db)
                 .await?;
         }
     }
-    db.execute(
+    db.run(
         "UPDATE games SET optimum = (SELECT moves FROM daily_optima WHERE daily_optima.board = games.board) \
          WHERE optimum IS NULL AND board LIKE 'daily%'; DROP TABLE daily_optima",
     )

@@ -5,7 +5,6 @@
 //! modes' JSON as plain values.
 
 use serde_json::Value;
-use sqlx::{Executor as _, Row as _};
 use tracing::warn;
 
 use crate::formats::{self, notation, save};
@@ -38,7 +37,7 @@ struct OldGame<'a> {
     slot: Option<&'a str>,
 }
 
-pub async fn run(db: &mut Connection) -> Result<(), StoreError> {
+pub async fn run(db: &Connection) -> Result<(), StoreError> {
     let mut last = i64::MIN;
     loop {
         // A player's parked games come oldest first, and their current game last.
@@ -49,7 +48,7 @@ pub async fn run(db: &mut Connection) -> Result<(), StoreError> {
              ORDER BY player, slot = '', LENGTH(slot)",
             last
         );
-        let saves = page.fetch_all(&mut *db).await?;
+        let saves = page.fetch_all(db).await?;
         let Some(end) = saves.last() else { break };
         last = end.integer(0)?;
         for own in saves.chunk_by(|a, b| a.integer(0).ok() == b.integer(0).ok()) {
@@ -59,12 +58,12 @@ pub async fn run(db: &mut Connection) -> Result<(), StoreError> {
     gather_races(db).await?;
     gather_attempts(db).await?;
     gather_sprints(db).await?;
-    db.execute("DROP TABLE saves; DROP TABLE race_games").await?;
+    db.run("DROP TABLE saves; DROP TABLE race_games").await?;
     Ok(())
 }
 
 /// Moves one player's saves. The slots with blank names held their parked games and their current game.
-async fn gather_saves(db: &mut Connection, saves: &[SqlRow]) -> Result<(), StoreError> {
+async fn gather_saves(db: &Connection, saves: &[SqlRow]) -> Result<(), StoreError> {
     let mut latest = 0;
     for row in saves {
         let (slot, saved_at) = (row.text(1)?, row.integer(8)?);
@@ -99,12 +98,12 @@ async fn gather_saves(db: &mut Connection, saves: &[SqlRow]) -> Result<(), Store
     Ok(())
 }
 
-async fn gather_races(db: &mut Connection) -> Result<(), StoreError> {
+async fn gather_races(db: &Connection) -> Result<(), StoreError> {
     let query = sql!(
         "SELECT player, races.id, races.race, game FROM race_games JOIN races \
          ON races.id = race_games.race WHERE player IN (SELECT id FROM players)"
     );
-    for row in query.fetch_all(&mut *db).await? {
+    for row in query.fetch_all(db).await? {
         let race = json(&row, 2)?;
         let id = GameId::derived_from(row.integer(1)?).0;
         let old = OldGame::dealt(row.integer(0)?, id, "race", &race, &race["opened"]);
@@ -113,8 +112,8 @@ async fn gather_races(db: &mut Connection) -> Result<(), StoreError> {
     Ok(())
 }
 
-async fn gather_attempts(db: &mut Connection) -> Result<(), StoreError> {
-    for row in sql!("SELECT player, id, attempt FROM attempts").fetch_all(&mut *db).await? {
+async fn gather_attempts(db: &Connection) -> Result<(), StoreError> {
+    for row in sql!("SELECT player, id, attempt FROM attempts").fetch_all(db).await? {
         let (player, id) = (row.integer(0)?, GameId::derived_from(row.integer(1)?).0);
         let mut attempt = json(&row, 2)?;
         let kind = if attempt["stake"]["puzzle"].is_null() { "challenge" } else { "puzzle" };
@@ -130,14 +129,14 @@ async fn gather_attempts(db: &mut Connection) -> Result<(), StoreError> {
                 id,
                 attempt.to_string()
             );
-            update.execute(&mut *db).await?;
+            update.execute(db).await?;
         }
     }
     Ok(())
 }
 
-async fn gather_sprints(db: &mut Connection) -> Result<(), StoreError> {
-    for row in sql!("SELECT player, sprint FROM held_sprints").fetch_all(&mut *db).await? {
+async fn gather_sprints(db: &Connection) -> Result<(), StoreError> {
+    for row in sql!("SELECT player, sprint FROM held_sprints").fetch_all(db).await? {
         let (player, id, mut sprint) = (row.integer(0)?, GameId::random().0, json(&row, 1)?);
         let old = OldGame::dealt(player, id, "sprint", &sprint, &sprint["began"]);
         if old.take_moves(db, &mut sprint).await? {
@@ -147,14 +146,14 @@ async fn gather_sprints(db: &mut Connection) -> Result<(), StoreError> {
                 player,
                 sprint.to_string()
             );
-            update.execute(&mut *db).await?;
+            update.execute(db).await?;
         }
     }
     Ok(())
 }
 
 fn json(row: &SqlRow, column: usize) -> Result<Value, StoreError> {
-    Ok(serde_json::from_str(row.try_get(column)?).unwrap_or_default())
+    Ok(serde_json::from_str(row.text(column)?).unwrap_or_default())
 }
 
 impl<'a> OldGame<'a> {
@@ -167,11 +166,7 @@ impl<'a> OldGame<'a> {
 
     /// Stores the game on the board that `holder` has, and leaves only its start there. Returns `false`
     /// if it cannot be read.
-    async fn take_moves(
-        &self,
-        db: &mut Connection,
-        holder: &mut Value,
-    ) -> Result<bool, StoreError> {
+    async fn take_moves(&self, db: &Connection, holder: &mut Value) -> Result<bool, StoreError> {
         let text = holder["board"]["game"].as_str().unwrap_or_default();
         let Some(start) = self.insert(db, text).await? else { return Ok(false) };
         holder["board"]["game"] = start.into();
@@ -179,7 +174,7 @@ impl<'a> OldGame<'a> {
     }
 
     /// Stores the saved game `text`, and returns its start. One that cannot be read is logged instead.
-    async fn insert(&self, db: &mut Connection, text: &str) -> Result<Option<String>, StoreError> {
+    async fn insert(&self, db: &Connection, text: &str) -> Result<Option<String>, StoreError> {
         let Some(game) = formats::read(text).ok().and_then(|document| document.game) else {
             warn!(
                 player = self.player,
@@ -228,7 +223,7 @@ impl<'a> OldGame<'a> {
     }
 
     /// Returns whether the player has had a result on `board` since this game began.
-    async fn was_won_since(&self, db: &mut Connection, board: &str) -> Result<bool, StoreError> {
+    async fn was_won_since(&self, db: &Connection, board: &str) -> Result<bool, StoreError> {
         let query = sql!(
             "SELECT 1 FROM results WHERE player = $1 AND board = $2 AND achieved_at >= $3",
             self.player,
@@ -242,7 +237,7 @@ impl<'a> OldGame<'a> {
     /// result. If so, that becomes the player's latest game.
     async fn merge_with_result(
         &self,
-        db: &mut Connection,
+        db: &Connection,
         game: &Game,
         board: &str,
         history: &str,
@@ -258,6 +253,6 @@ impl<'a> OldGame<'a> {
             history,
             self.played
         );
-        Ok(update.execute(db).await?.rows_affected() > 0)
+        Ok(update.execute(db).await? > 0)
     }
 }

@@ -148,7 +148,12 @@ fn cause_a_fault(server: &mut Server, kind: u64, random: &mut StdRng) {
 fn nothing_that_was_announced_is_lost_or_doubled() {
     let (seed, settings) =
         (setting("SEED", 1), SETTINGS.replace("[race]", "[race]\nlimit_seconds = 8"));
-    let mut servers = servers::<3>(&settings);
+    // One server is beside the database, and the others are 1 and 3 ms away.
+    let postgres = postgres();
+    let mut servers = [0, 1, 3].map(|millis| {
+        let (_, url) = Cable::to(&postgres.url(), Duration::from_millis(millis));
+        Server::sharing(&postgres, &url, &[("config/server.toml", &settings)])
+    });
     let addresses = Mutex::new(servers.each_ref().map(|server| server.address));
     let (told, is_over) = (Mutex::default(), AtomicBool::new(false));
     let ways = LAYOUTS.map(|layout| solution(layout, "moves"));
@@ -211,8 +216,7 @@ fn nothing_that_was_announced_is_lost_or_doubled() {
         assert!(database.number(&stored) >= races.len() as i64, "{name} has lost a rated race");
     }
     // One that has only now read the database says what the others' memory should hold.
-    let (postgres, url) = servers[0].postgres.clone().unwrap();
-    let fresh = Server::sharing(&postgres, &url, &[]);
+    let fresh = Server::sharing(&postgres, &postgres.url(), &[]);
     let tables = |server: &Server| {
         let mut program = server.program();
         let tables = ["all", "race"]

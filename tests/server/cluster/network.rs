@@ -1,9 +1,5 @@
 //! A database that is far away, or cut off.
 
-use std::io::{Read, Write};
-use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
-use std::sync::RwLock;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
@@ -11,54 +7,11 @@ use serde_json::json;
 
 use super::*;
 
-/// The way from a server to its database.
-#[derive(Default)]
-struct Cable {
-    /// Nothing passes while this is held.
-    cut: RwLock<()>,
-    delay_millis: AtomicU64,
-    /// When this is raised, the connections that there are fall silent for good.
-    generation: AtomicU64,
-}
-
-impl Cable {
-    fn lay(self: &Arc<Self>, to: String) -> SocketAddr {
-        let (listener, cable) = (TcpListener::bind("127.0.0.1:0").unwrap(), self.clone());
-        let address = listener.local_addr().unwrap();
-        std::thread::spawn(move || {
-            for near in listener.incoming().flatten() {
-                let far = TcpStream::connect(&to).unwrap();
-                for (from, to) in
-                    [(near.try_clone().unwrap(), far.try_clone().unwrap()), (far, near)]
-                {
-                    let cable = cable.clone();
-                    std::thread::spawn(move || cable.carry(from, to));
-                }
-            }
-        });
-        address
-    }
-
-    fn carry(&self, mut from: TcpStream, mut to: TcpStream) {
-        let (generation, mut bytes) = (self.generation.load(SeqCst), [0; 8192]);
-        to.set_nodelay(true).unwrap();
-        while let Ok(length @ 1..) = from.read(&mut bytes) {
-            drop(self.cut.read());
-            std::thread::sleep(Duration::from_millis(self.delay_millis.load(SeqCst)));
-            if generation == self.generation.load(SeqCst) {
-                let _ = to.write_all(&bytes[..length]);
-            }
-        }
-        let _ = to.shutdown(Shutdown::Both);
-    }
-}
-
 /// The first reaches the database by the cable.
 fn one_by_cable() -> ([Server; 2], Arc<Cable>) {
-    let ([west], cable) = (servers(SETTINGS), Arc::<Cable>::default());
+    let [west] = servers(SETTINGS);
     let (postgres, url) = west.postgres.clone().unwrap();
-    let host = url.rsplit('@').next().unwrap().split('/').next().unwrap();
-    let url = url.replace(host, &cable.lay(host.to_owned()).to_string());
+    let (cable, url) = Cable::to(&url, Duration::ZERO);
     ([Server::sharing(&postgres, &url, &[("config/server.toml", SETTINGS)]), west], cable)
 }
 
@@ -71,7 +24,7 @@ fn a_distant_server_stops_only_when_every_game_is_stored_and_a_guest_can_return_
         guest.ok("6d");
     }
     // Five statements for each make fifteen seconds, which is longer than the grace.
-    cable.delay_millis.store(5, SeqCst);
+    cable.set_round_trip(Duration::from_millis(10));
     east.signal("TERM");
     std::thread::scope(|scope| {
         for (index, mut guest) in guests.into_iter().enumerate() {
@@ -93,7 +46,7 @@ fn a_distant_server_stops_only_when_every_game_is_stored_and_a_guest_can_return_
 fn reads_come_back_when_their_connections_never_do() {
     let ([east, _west], cable) = one_by_cable();
     let mut readers = ["Ada", "Bo", "Cy"].map(|name| east.named(name).0);
-    cable.delay_millis.store(5, SeqCst);
+    cable.set_round_trip(Duration::from_millis(10));
     std::thread::scope(|scope| {
         for reader in &mut readers {
             reader.ok("saves");
@@ -132,7 +85,7 @@ fn two_who_finish_together_are_told_the_places_that_stand() {
     let ([east, west], cable) = one_by_cable();
     let ((mut ada, _), (mut bo, _)) = (east.named("Ada"), west.named("Bo"));
     let way = race(&mut ada, &mut bo).join(" ");
-    cable.delay_millis.store(50, SeqCst);
+    cable.set_round_trip(Duration::from_millis(100));
     ada.send(format!("{way}\n"));
     std::thread::sleep(Duration::from_millis(20));
     let told = [bo.ok(&way), ada.reply()].map(|reply| reply["result"]["place"].clone());

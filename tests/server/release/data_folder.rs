@@ -6,7 +6,7 @@
 use std::time::SystemTime;
 
 use serde_json::json;
-use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
+
 use tempfile::TempDir;
 
 use super::tunnel;
@@ -22,9 +22,8 @@ fn copy() -> TempDir {
     folder
 }
 
-async fn open(folder: &TempDir) -> SqliteConnection {
-    let url = format!("sqlite:{}", folder.path().join("data/klotski.db").display());
-    SqliteConnection::connect(&url).await.unwrap()
+fn open(folder: &TempDir) -> rusqlite::Connection {
+    rusqlite::Connection::open(folder.path().join("data/klotski.db")).unwrap()
 }
 
 fn login(name: &str) -> &'static str {
@@ -38,17 +37,16 @@ fn logged_in(server: &Server, name: &str) -> Client {
     client
 }
 
-#[tokio::test]
-async fn no_table_is_empty() {
+#[test]
+fn no_table_is_empty() {
     let folder = copy();
-    let mut db = open(&folder).await;
-    let names =
-        sqlx::query_scalar::<_, String>("SELECT name FROM sqlite_master WHERE type = 'table'");
-    let tables = names.fetch_all(&mut db).await.unwrap();
+    let db = open(&folder);
+    let mut names = db.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").unwrap();
+    let tables: Vec<String> = names.query_map([], |row| row.get(0)).unwrap().flatten().collect();
     assert_eq!(tables.len(), 11, "{tables:?}");
     for table in tables {
-        let rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}")));
-        assert!(rows.fetch_optional(&mut db).await.unwrap().is_some(), "{table} is empty");
+        let mut rows = db.prepare(&format!("SELECT * FROM {table}")).unwrap();
+        assert!(rows.exists([]).unwrap(), "{table} is empty");
     }
 }
 
@@ -94,21 +92,18 @@ fn the_daily_and_its_result_stand() {
     // Only today's daily can be asked for, so the copy's is moved to today, and to tomorrow in case
     // midnight passes.
     let (folder, today) = (copy(), SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() / 86_400);
-    tokio::runtime::Runtime::new().unwrap().block_on(async {
-        let mut db = open(&folder).await;
-        for day in [today, today + 1] {
-            let (old, new) = (format!("'daily:{DAY}'"), format!("'daily:{day}'"));
-            let copies = format!(
-                "INSERT OR IGNORE INTO dailies SELECT {day}, layout FROM dailies WHERE day = {DAY};
+
+    for day in [today, today + 1] {
+        let (old, new) = (format!("'daily:{DAY}'"), format!("'daily:{day}'"));
+        let copies = format!(
+            "INSERT OR IGNORE INTO dailies SELECT {day}, layout FROM dailies WHERE day = {DAY};
                  INSERT OR IGNORE INTO boards SELECT {new}, layout FROM boards WHERE id = {old};
                  INSERT OR IGNORE INTO results
                  SELECT player, {new}, metric, moves, steps, millis, achieved_at, history
                  FROM results WHERE board = {old}"
-            );
-            sqlx::raw_sql(AssertSqlSafe(copies)).execute(&mut db).await.unwrap();
-        }
-        db.close().await.unwrap();
-    });
+        );
+        open(&folder).execute_batch(&copies).unwrap();
+    }
     let server = Server::within(folder);
     let mut ada = logged_in(&server, "Ada");
     assert_eq!(ada.ok("daily")["game"]["optimal"], json!({ "moves": 50, "steps": 67 }));

@@ -8,11 +8,12 @@ use tokio::task::spawn_blocking;
 use tokio::time::Instant;
 
 use crate::cluster::{SETTINGS, take_a_name};
-use crate::harness::{Cable, Postgres, Server, solution, text};
+use crate::harness::{Cable, Postgres, Server, eventually, solution, text};
 use crate::{Player, all, crowd, wins};
 
 const ROUND_TRIP: Duration = Duration::from_millis(1);
 const TURNS: u32 = 3;
+const STORMS: u32 = 5;
 const RETURNING: usize = 3000;
 
 pub async fn measure() {
@@ -51,7 +52,7 @@ async fn start(count: usize, is_distant: bool) -> Vec<Server> {
         let start = |_| {
             let server = Server::sharing(&postgres, &url, &SETTINGS);
             let mut program = server.program();
-            crate::harness::eventually(|| program.are_all_optima_known());
+            eventually(|| program.are_all_optima_known());
             server
         };
         (0..count).map(start).collect()
@@ -74,48 +75,50 @@ pub async fn everyone_returns() {
         login
     };
     let logins = Arc::new(all(connect().await, register).await);
-    let (servers, mut winner) = spawn_blocking(move || {
-        let (mut winner, _) = servers[0].named("Winner");
-        crate::harness::eventually(|| winner.ok("who")["players"] == 1);
-        (servers, winner)
-    })
-    .await
-    .unwrap();
-    let players = connect().await;
+    let mut times = Vec::new();
+    let mut winner = servers[0].named("Winner").0;
+    for _ in 0..STORMS {
+        eventually(|| winner.ok("who")["players"] == 1);
+        let players = connect().await;
 
-    let is_over = Arc::new(AtomicBool::new(false));
-    let keep_winning = {
-        let (is_over, moves) = (Arc::clone(&is_over), solution("first-lesson", "moves"));
-        spawn_blocking(move || {
-            let mut times = Vec::new();
-            while !is_over.load(Ordering::Relaxed) {
-                winner.ok("play first-lesson");
-                let sent = Instant::now();
-                assert_eq!(winner.ok(&moves)["reply"], "won");
-                times.push(sent.elapsed());
+        let is_over = Arc::new(AtomicBool::new(false));
+        let keep_winning = {
+            let (is_over, moves) = (Arc::clone(&is_over), solution("first-lesson", "moves"));
+            spawn_blocking(move || {
+                let mut times = Vec::new();
+                while !is_over.load(Ordering::Relaxed) {
+                    winner.ok("play first-lesson");
+                    let sent = Instant::now();
+                    assert_eq!(winner.ok(&moves)["result"]["recorded"], true);
+                    times.push(sent.elapsed());
+                }
+
+                (winner, times)
+            })
+        };
+        let began = Instant::now();
+        let refusals = all(players, |index, mut player| {
+            let logins = Arc::clone(&logins);
+            async move {
+                let mut refusals = 0;
+                while !text(&player.ask(&logins[index]).await).contains("moves 1") {
+                    refusals += 1;
+                }
+                (refusals, player)
             }
-            times.sort_unstable();
-            times
-        })
-    };
-    let began = Instant::now();
-    let refusals = all(players, |index, mut player| {
-        let logins = Arc::clone(&logins);
-        async move {
-            let mut refusals = 0;
-            while !text(&player.ask(&logins[index]).await).contains("moves 1") {
-                refusals += 1;
-            }
-            (refusals, player)
-        }
-    });
-    let players = refusals.await;
-    let (time, refusals) = (began.elapsed(), players.iter().map(|(count, _)| count).sum::<u32>());
-    is_over.store(true, Ordering::Relaxed);
-    let times = keep_winning.await.unwrap();
-    println!(
-        "distant: {RETURNING} names log in at two servers in {time:.1?}, with {refusals} refusals"
-    );
+        });
+        let players = refusals.await;
+        let (time, refusals) =
+            (began.elapsed(), players.iter().map(|(count, _)| count).sum::<u32>());
+        is_over.store(true, Ordering::Relaxed);
+        let more;
+        (winner, more) = keep_winning.await.unwrap();
+        times.extend(more);
+        println!(
+            "distant: {RETURNING} names log in at two servers in {time:.1?}, with {refusals} refusals"
+        );
+    }
+    times.sort_unstable();
     println!(
         "distant: {} wins meanwhile: median, 99th percentile and worst {:.0?}",
         times.len(),

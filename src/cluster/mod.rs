@@ -166,9 +166,9 @@ impl Cluster {
         let mut next_beat = Instant::now();
         loop {
             if Instant::now() >= next_beat {
-                let about = about();
-                let servers = sender.beat(&about).await?;
-                match (about.is_deaf, std::mem::replace(&mut contact.is_deaf, about.is_deaf)) {
+                let servers = sender.beat(about).await?;
+                let is_deaf = channels.is_deaf();
+                match (is_deaf, std::mem::replace(&mut contact.is_deaf, is_deaf)) {
                     (true, false) => error!("this server {DEAFNESS}"),
                     (false, true) => info!("this server hears notifications again"),
                     _ => {}

@@ -20,13 +20,11 @@ pub enum Signal {
     /// Every player at the sending server.
     Roster(Vec<PlayerSummary>),
     /// A player has arrived, moved or changed their name.
-    #[serde(rename = "seated")]
     Changed(PlayerSummary),
     /// A player has left, and their game has been stored.
     Left(PlayerId),
     Interests(Interests),
     Board(PlayerId, WatchedBoard),
-    #[serde(untagged)]
     Relayed(Relayed),
 }
 

@@ -1,7 +1,7 @@
 //! Players' names, as shown and as compared.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
@@ -130,16 +130,34 @@ pub struct NameKey(Box<str>);
 
 impl NameKey {
     pub fn of(typed: &str) -> Self {
-        // A letter has different look-alikes in upper and lower case, so reduce it in both.
-        let upper: String =
-            typed.trim().nfkc().take(4 * MAX_NAME_WIDTH).flat_map(char::to_uppercase).collect();
-        let lower: String = skeleton(&upper).flat_map(char::to_lowercase).collect();
-        Self(skeleton(&lower).flat_map(char::to_lowercase).collect::<String>().into())
+        /// The key of each ASCII character. Those do not combine, so a word's key is its characters' in a row.
+        static ASCII_KEYS: LazyLock<Vec<String>> = LazyLock::new(|| {
+            (0..=127_u8).map(|byte| reduce(&char::from(byte).to_string())).collect()
+        });
+
+        let typed = typed.trim();
+        if !typed.is_ascii() {
+            return Self(reduce(typed).into());
+        }
+        let keys =
+            typed.bytes().take(LONGEST_KEYED).map(|byte| ASCII_KEYS[usize::from(byte)].as_str());
+        Self(keys.collect::<String>().into())
     }
 
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// How many characters of a text count towards its key. This is far more than any name has.
+const LONGEST_KEYED: usize = 4 * MAX_NAME_WIDTH;
+
+/// Reduces `text` to a form that it shares with its look-alikes.
+fn reduce(text: &str) -> String {
+    // A letter has different look-alikes in upper and lower case, so reduce it in both.
+    let upper: String = text.nfkc().take(LONGEST_KEYED).flat_map(char::to_uppercase).collect();
+    let lower: String = skeleton(&upper).flat_map(char::to_lowercase).collect();
+    skeleton(&lower).flat_map(char::to_lowercase).collect()
 }
 
 /// Returns the names that `typed` may stand for, likeliest first. Big5 terminals show a simplified name
@@ -176,6 +194,16 @@ mod tests {
         }
         assert_eq!(NameKey::of("В0В"), NameKey::of("bob"));
         assert_ne!(NameKey::of("曹操"), NameKey::of("曹丕"));
+    }
+
+    #[test]
+    fn an_ascii_name_has_the_key_that_it_would_get_the_long_way() {
+        let printable = || (b'!'..=b'~').map(char::from);
+        let pairs =
+            printable().flat_map(|first| printable().map(move |second| format!("{first}{second}")));
+        for name in pairs.chain(["m I".repeat(99)]) {
+            assert_eq!(NameKey::of(&name).as_str(), reduce(&name));
+        }
     }
 
     #[test]

@@ -23,9 +23,7 @@ use crate::store::{Change, Connection, Database, StoreError, Transaction, Update
 pub enum ModeChange {
     PuzzleRating(PlayerId, League, Option<PuzzleRating>),
     Sprints(PlayerId, League, Option<Sprints>),
-    #[serde(untagged)]
     Contest(ContestChange),
-    #[serde(untagged)]
     Race(RaceChange),
 }
 

@@ -27,6 +27,9 @@ const SQLITE_GROUP: usize = 1024;
 /// how long it can hold up a write of the scope `Everything`.
 const POSTGRES_GROUP: usize = 128;
 
+/// A group of this size is committed even if none of its writes is due.
+const WORTH_A_COMMIT: usize = 48;
+
 /// The pause before a held entry's first retry. It doubles each time, up to [`LONGEST_PAUSE`].
 const FIRST_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
@@ -136,14 +139,20 @@ impl Backlog {
     /// Removes the next group for a lane, which is empty if nothing is due or may go yet. Call [`Self::finish`]
     /// when the lane is done with it.
     pub fn take(&mut self, lane: LaneKind, now: Instant) -> Vec<Entry> {
-        let is_due = |entry: &Entry| !entry.is_lazy() || entry.queued <= self.due_by;
+        // A few pressing writes wait for the express lane, as every commit has a cost of its own.
+        let is_left_to_express = self.is_shared && lane == LaneKind::Main;
+        let is_due = |entry: &Entry| match entry.is_lazy() {
+            true => entry.queued <= self.due_by,
+            false => !(is_left_to_express && entry.is_pressing() && entry.hold.is_none()),
+        };
         let mut places = if self.is_shared {
             self.choose(lane, now)
         } else {
             (0..self.waiting.len().min(SQLITE_GROUP)).collect()
         };
-        let is_full = places.len() == if self.is_shared { POSTGRES_GROUP } else { SQLITE_GROUP };
-        if !is_full && !places.iter().any(|&place| is_due(&self.waiting[place])) {
+        if places.len() < WORTH_A_COMMIT
+            && !places.iter().any(|&place| is_due(&self.waiting[place]))
+        {
             places.clear();
         }
         let mut group: Vec<_> =

@@ -132,14 +132,17 @@ impl Sender {
     }
 
     /// Writes this server's heartbeat, and returns those of all live servers.
-    pub async fn beat(&self, about: &About) -> Result<Vec<Heartbeat>, StoreError> {
+    pub async fn beat(&self, about: impl FnOnce() -> About) -> Result<Vec<Heartbeat>, StoreError> {
+        // The heartbeat is dated before it is made, so that one which is held up on its way shows as old.
+        let now = sql!("SELECT CAST(EXTRACT(EPOCH FROM NOW()) * 1000 AS BIGINT)").integer(&self.db);
+        let now = within_network_timeout(now).await?;
         let beat = sql!(
-            "INSERT INTO servers (id, seen_at, known_schema, about) \
-             VALUES ($1, EXTRACT(EPOCH FROM NOW()) * 1000, $2, $3) \
-             ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at, about = $3",
+            "INSERT INTO servers (id, seen_at, known_schema, about) VALUES ($1, $2, $3, $4) \
+             ON CONFLICT (id) DO UPDATE SET seen_at = $2, about = $4",
             self.id.0,
+            now,
             schema::KNOWN,
-            to_json(about)?
+            to_json(&about())?
         );
         within_network_timeout(beat.execute(&self.db)).await?;
         let rows = within_network_timeout(alive().fetch_all(&self.db)).await?;

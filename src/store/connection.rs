@@ -14,7 +14,7 @@ use super::{postgres, sqlite};
 /// that together they cost one round trip.
 pub enum Connection {
     Sqlite(sqlite::Connection),
-    Postgres(postgres::Connection),
+    Postgres(Box<postgres::Connection>),
 }
 
 impl Connection {

@@ -31,7 +31,9 @@ impl Database {
     pub(super) async fn connect(&self) -> Result<Connection, StoreError> {
         Ok(match self {
             Self::Sqlite(path) => Connection::Sqlite(sqlite::Connection::open(path).await?),
-            Self::Postgres(url) => Connection::Postgres(postgres::Connection::open(url).await?.0),
+            Self::Postgres(url) => {
+                Connection::Postgres(Box::new(postgres::Connection::open(url).await?.0))
+            }
         })
     }
 

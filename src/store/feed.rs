@@ -45,7 +45,6 @@ pub enum Change {
     Sanctions,
     /// The best known solutions of the board with this fingerprint are to be read again.
     Way(String),
-    #[serde(untagged)]
     Mode(ModeChange),
 }
 

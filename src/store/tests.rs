@@ -75,6 +75,16 @@ fn no_row_is_lost_but_those_of_players_who_were_gone() {
 }
 
 #[test]
+fn the_list_of_tables_is_what_the_migrations_leave() {
+    let server = Harness::on_sqlite("");
+    let mut database = server.database();
+    let listed: Vec<_> = super::schema::TABLES.split_whitespace().collect();
+    let tables = "SELECT COUNT(*) FROM sqlite_master WHERE type = 'table'";
+    let known = format!("{tables} AND name IN ('{}')", listed.join("', '"));
+    assert_eq!([database.number(tables), database.number(&known)], [listed.len() as i64; 2]);
+}
+
+#[test]
 fn every_best_is_a_game_that_can_be_reviewed() {
     let upgraded = Upgraded::new();
     upgraded.server.admin("contest close open-cup");

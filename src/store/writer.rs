@@ -33,6 +33,10 @@ pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
 /// How long a lazy write may wait, or another server's go unnoticed if its notification is lost.
 const POLL: Duration = Duration::from_millis(500);
 
+/// How soon after a turn began another may be taken only to read the feed. A busy cluster commits far more often,
+/// and its servers read the feed after their own commits anyway.
+const NEWS_INTERVAL: Duration = Duration::from_millis(20);
+
 const RETRY: Duration = Duration::from_millis(250);
 
 /// How often an intent may collide with another's new row before its own values are blamed. After a collision it
@@ -56,6 +60,10 @@ pub struct Writer {
     next_poll: Instant,
     /// When the writer must look at the backlog again, even if nothing has happened.
     next_look: Instant,
+    /// When the latest turn began.
+    last_turn: Instant,
+    /// Whether another server has added to the feed since then.
+    has_news: bool,
     /// Whether a lane is to take a turn even if there is nothing to write.
     must_poll: bool,
     /// Whether the log says that writes are late.
@@ -86,6 +94,8 @@ impl Writer {
             turns: JoinSet::new(),
             next_poll: now + POLL,
             next_look: now + POLL,
+            last_turn: now,
+            has_news: false,
             must_poll: false,
             is_late: false,
             database: Arc::clone(&store.database),
@@ -131,8 +141,8 @@ impl Writer {
             tokio::select! {
                 Some(turn) = self.turns.join_next() => return self.settle(turn),
                 () = sleep_until(self.next_look) => return,
-                () = self.inbox.shared.news.notified(), if !is_failing => {
-                    self.must_poll = true;
+                () = self.inbox.shared.news.notified(), if !is_failing && !self.has_news => {
+                    self.has_news = true;
                     return;
                 }
                 Some(entry) = self.inbox.entries.recv(), if !is_failing => {
@@ -159,6 +169,8 @@ impl Writer {
         if now >= self.next_poll {
             (self.must_poll, self.backlog.due_by, self.next_poll) = (true, now, now + POLL);
         }
+        let news_due = self.last_turn + NEWS_INTERVAL;
+        self.must_poll |= self.has_news && !is_failing && now >= news_due;
         if !self.set_aside.is_empty() && now >= self.next_try {
             // Trying each costs a transaction, so the more there are, the longer the pause.
             self.next_try = now + POLL + Duration::from_millis(self.set_aside.len() as u64);
@@ -171,7 +183,7 @@ impl Writer {
             if !is_failing || (is_main && self.must_poll) {
                 let group = self.backlog.take(lane.kind, now);
                 if !group.is_empty() || (is_main && self.must_poll) {
-                    self.must_poll = false;
+                    (self.must_poll, self.has_news, self.last_turn) = (false, false, now);
                     self.turns.spawn(async move {
                         let report = lane.take_turn(group, is_failing).await;
                         (lane, report)
@@ -182,8 +194,13 @@ impl Writer {
             }
             self.idle.push(lane);
         }
-        self.next_look =
-            self.backlog.next_retry(now).map_or(self.next_poll, |retry| retry.min(self.next_poll));
+        let news_due = Some(news_due).filter(|&due| self.has_news && due > now);
+        self.next_look = self
+            .backlog
+            .next_retry(now)
+            .into_iter()
+            .chain(news_due)
+            .fold(self.next_poll, Instant::min);
         self.publish(now);
     }
 

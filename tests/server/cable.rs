@@ -2,8 +2,8 @@
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, RwLock, mpsc};
 use std::thread::{sleep, spawn};
 use std::time::{Duration, Instant};
@@ -17,6 +17,8 @@ pub struct Cable {
     delay_micros: AtomicU64,
     /// When this is raised, the connections that there are fall silent for good.
     pub generation: AtomicU64,
+    /// While this is set, a `LISTEN` that is not encrypted is lost.
+    pub loses_listen: AtomicBool,
 }
 
 impl Cable {
@@ -65,7 +67,9 @@ impl Cable {
                     }
                     bytes.extend(more);
                 }
-                if generation == cable.generation.load(SeqCst) {
+                let is_lost = cable.loses_listen.load(SeqCst)
+                    && bytes.windows(6).any(|word| word == b"LISTEN");
+                if generation == cable.generation.load(SeqCst) && !is_lost {
                     let _ = to.write_all(&bytes);
                 }
             }

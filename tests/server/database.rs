@@ -24,15 +24,11 @@ impl Database {
 
     #[track_caller]
     pub fn run(&mut self, statements: &str) {
-        self.try_run(statements).unwrap();
-    }
-
-    pub fn try_run(&mut self, statements: &str) -> Result<(), String> {
         match self {
-            Self::Sqlite(db) => db.execute_batch(statements).map_err(|error| error.to_string()),
-            Self::Postgres(client, runtime) => runtime
-                .block_on(client.batch_execute(statements))
-                .map_err(|error| format!("{error:?}")),
+            Self::Sqlite(db) => db.execute_batch(statements).unwrap(),
+            Self::Postgres(client, runtime) => {
+                runtime.block_on(client.batch_execute(statements)).unwrap()
+            }
         }
     }
 

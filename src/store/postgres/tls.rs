@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
-use rustls::crypto::{self, WebPkiSupportedAlgorithms};
+use rustls::crypto::{self, CryptoProvider, WebPkiSupportedAlgorithms};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
@@ -84,11 +84,7 @@ impl Tls {
     }
 
     fn config(&self) -> Result<ClientConfig, StoreError> {
-        #[expect(
-            deprecated,
-            reason = "SSH and WebSockets use ring too, and the other provider is slow to build"
-        )]
-        let provider = Arc::new(crypto::ring::default_provider());
+        let provider = Arc::new(provider());
         let verifier = Verifier {
             roots: self.roots.as_ref().map(Roots::read).transpose()?,
             checks_name: self.mode == Mode::VerifyFull,
@@ -107,6 +103,14 @@ impl Tls {
             .with_client_auth_cert(certificates("sslcert", certificate)?, secret)
             .map_err(unreadable("sslcert", certificate))
     }
+}
+
+#[expect(
+    deprecated,
+    reason = "SSH and WebSockets use ring too, and the other provider is slow to build"
+)]
+fn provider() -> CryptoProvider {
+    crypto::ring::default_provider()
 }
 
 impl Roots {
@@ -197,21 +201,25 @@ impl ServerCertVerifier for Verifier {
 
 /// Says why a TLS handshake failed and what to do about it, or returns `None` if `error` is of another kind.
 pub fn explain_failure(error: &tokio_postgres::Error) -> Option<String> {
-    const REMAKE: &str = "The recipes in PostgreSQL's manual make such certificates, which only older TLS \
-        libraries accept. Make another with: openssl req -x509 -newkey rsa:2048 -nodes -days 365 \
+    let source = error.source()?;
+    match source.downcast_ref::<io::Error>().and_then(|error| error.get_ref()?.downcast_ref()) {
+        Some(rustls::Error::InvalidCertificate(fault)) => Some(explain(fault)),
+        Some(fault) => Some(fault.to_string()),
+        // The driver's errors have no kinds that can be matched.
+        None => (source.to_string() == "server does not support TLS")
+            .then(|| "it does not offer TLS. Set ssl = on there".to_owned()),
+    }
+}
+
+fn explain(fault: &CertificateError) -> String {
+    const REMAKE: &str = "The recipes in PostgreSQL's manual make such certificates, which psql accepts and rustls \
+        does not. Make another with: openssl req -x509 -newkey rsa:2048 -nodes -days 365 \
         -subj /CN=HOST -addext subjectAltName=DNS:HOST -addext basicConstraints=CA:FALSE \
         -keyout server.key -out server.crt";
 
-    let source = error.source()?;
-    let inner = source.downcast_ref::<io::Error>().and_then(io::Error::get_ref);
-    let Some(fault) = inner.and_then(|inner| inner.downcast_ref::<rustls::Error>()) else {
-        // The driver's errors have no kinds that can be matched.
-        let is_off = source.to_string() == "server does not support TLS";
-        return is_off.then(|| "it does not offer TLS. Set ssl = on there".to_owned());
-    };
-    let rustls::Error::InvalidCertificate(fault) = fault else { return Some(fault.to_string()) };
+    // rustls passes these on from its certificate library, whose type it does not export.
     let is = |kind: &str| format!("{fault:?}").contains(kind);
-    Some(match fault {
+    match fault {
         CertificateError::UnknownIssuer | CertificateError::BadSignature => {
             "its certificate is not signed by sslrootcert, or by one of the system's roots if there is none. \
              Check the host, and give sslrootcert=FILE with the root certificate that your provider offers"
@@ -230,5 +238,47 @@ pub fn explain_failure(error: &tokio_postgres::Error) -> Option<String> {
             format!("its certificate is of X.509 version 1, which has no subjectAltName. {REMAKE}")
         }
         _ => format!("its certificate is refused: {fault}"),
-    })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    /// Checks a certificate for `db.example` against a root. Both are from 2027, and last a hundred years.
+    fn verdict(certificate: &str, root: &str, host: Option<&str>) -> String {
+        let path = |name| PathBuf::from(format!("tests/fixtures/certificates/{name}.pem"));
+        let verifier = Verifier {
+            roots: Some(Roots::File(path(root)).read().unwrap()),
+            checks_name: host.is_some(),
+            algorithms: provider().signature_verification_algorithms,
+        };
+        let certificate = CertificateDer::from_pem_file(path(certificate)).unwrap();
+        let name = ServerName::try_from(host.unwrap_or("unchecked")).unwrap();
+        let now = UnixTime::since_unix_epoch(Duration::from_secs(2_000_000_000));
+        match verifier.verify_server_cert(&certificate, &[], &name, &[], now) {
+            Ok(_) => "accepted".to_owned(),
+            Err(rustls::Error::InvalidCertificate(fault)) => explain(&fault),
+            Err(other) => panic!("{other}"),
+        }
+    }
+
+    #[test]
+    fn each_refusal_says_why_and_the_advised_certificate_works() {
+        let host = Some("db.example");
+        for (certificate, root, host, expected) in [
+            ("self-signed", "self-signed", None, "CA:TRUE"),
+            ("version-1", "root", None, "version 1"),
+            ("common-name", "root", host, "no subjectAltName"),
+            ("common-name", "root", None, "accepted"),
+            ("advised", "advised", host, "accepted"),
+            ("advised", "advised", Some("other.example"), "only valid for"),
+            ("advised", "root", None, "not signed by sslrootcert"),
+        ] {
+            let verdict = verdict(certificate, root, host);
+            assert!(verdict.contains(expected), "{certificate}: {verdict}");
+        }
+    }
 }

@@ -81,7 +81,7 @@ fn no_complaint_about_a_url_shows_its_password() {
         (format!("mysql://ada:sesame@{host}/game"), "must be a URL"),
         (format!("postgres://ada:12/sesame@{host}/game"), "must be a URL"),
         (format!("postgres://ada@{host}/game?pwd=sesame"), "has a parameter"),
-        (format!("{good}?sslmode=on"), "sslmode is"),
+        (format!("{good}?sslmode=on"), "sslmode is not one"),
     ] {
         let folder = tempfile::TempDir::new().unwrap();
         let serve = |flags: &[&str]| {

@@ -3,6 +3,8 @@
 mod chaos;
 mod copying;
 mod failures;
+mod hosted;
+mod locks;
 mod network;
 mod one_game;
 

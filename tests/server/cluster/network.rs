@@ -149,7 +149,8 @@ fn while_the_database_is_cut_off_moves_go_on_and_wins_land_once_after() {
 
     eventually(|| column(&bo.ok("top first-lesson"), "name") == json!(["Ada"]));
     eventually(|| column(&ada.ok("top pennant"), "name") == json!(["Bo"]));
-    eventually(|| is_listed(&mut bo, "Ada") && is_listed(&mut ada, "Bo"));
+    let _cy = west.named("Cy");
+    eventually(|| is_listed(&mut bo, "Ada") && is_listed(&mut ada, "Cy"));
     bo.ok("say back");
     assert_eq!(ada.event("chat")["text"], "back");
 }

@@ -150,6 +150,6 @@ fn assert_round_trips<T: Serialize + DeserializeOwned>(lines: &str) {
 /// Signals and the feed come from any server that may run beside this one.
 #[test]
 fn signals_and_the_feed_keep_the_form_that_other_releases_use() {
-    assert_round_trips::<Signal>(include_str!("../../tests/fixtures/signals-11.jsonl"));
-    assert_round_trips::<Change>(include_str!("../../tests/fixtures/feed-12.jsonl"));
+    assert_round_trips::<Signal>(include_str!("../../tests/fixtures/signals-14.jsonl"));
+    assert_round_trips::<Change>(include_str!("../../tests/fixtures/feed-14.jsonl"));
 }

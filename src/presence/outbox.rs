@@ -37,7 +37,6 @@ pub enum Relayed {
     DismissCookie(Box<str>),
     /// The admin wants the config folder read again.
     Reload,
-    #[serde(untagged)]
     Mode(ModeSignal),
 }
 

@@ -239,10 +239,13 @@ impl Server {
     ));
     }
 
-    /// Holds the database's write lock until the connection is dropped.
+    /// Keeps every write out of the database until the connection is dropped.
     pub fn lock_database(&self) -> Database {
         let mut database = self.database();
-        database.run("BEGIN; UPDATE feed_head SET position = position");
+        database.run(match database {
+            Database::Sqlite(_) => "BEGIN IMMEDIATE",
+            Database::Postgres(..) => "BEGIN; LOCK TABLE feed_head IN EXCLUSIVE MODE",
+        });
         database
     }
 

@@ -103,7 +103,7 @@ pub fn all() -> Vec<Flood> {
             "import 0F582FF00\nhint\nnews\ndaily yesterday\n",
         ),
         visits("guests", MOST, "6d\nquit\n".to_owned()),
-        stream("wins", MOST, b"play first-lesson\n", "9u 8dr 0r\nrestart\n"),
+        stream("winning", MOST, b"play first-lesson\n", "9u 8dr 0r\nrestart\n"),
         visits(
             "clubs",
             20,

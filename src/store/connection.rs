@@ -18,6 +18,14 @@ pub enum Connection {
 }
 
 impl Connection {
+    /// Lets SQLite's statements block the caller's thread.
+    pub(super) fn blocking(self) -> Self {
+        match self {
+            Self::Sqlite(db) => Self::Sqlite(db.blocking()),
+            postgres @ Self::Postgres(_) => postgres,
+        }
+    }
+
     /// Runs statements that are separated by semicolons and have no parameters.
     pub async fn run(&self, statements: &str) -> Result<(), StoreError> {
         match self {

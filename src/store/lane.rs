@@ -13,6 +13,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::{OptionFuture, join_all, try_join3};
+use tokio::runtime::Handle;
+use tokio::task::JoinSet;
 use tokio::time::Instant;
 use tokio_postgres::error::SqlState;
 use tracing::warn;
@@ -82,7 +84,7 @@ impl Lane {
         let connection = store.database.connect().await?;
         follower.catch_up(&connection).await?;
         let (database, channel) = (Arc::clone(&store.database), Arc::clone(&store.channel));
-        let connection = Some(connection);
+        let connection = Some(connection.blocking());
         Ok(Self { kind, database, server: store.server, channel, connection, file, follower })
     }
 
@@ -96,9 +98,28 @@ impl Lane {
         OptionFuture::from(self.file.map(DatabaseFile::close)).await;
     }
 
+    /// Starts a turn in `turns`, which hands the lane back. On SQLite the whole turn runs on a blocking thread.
+    pub fn spawn_turn(
+        mut self,
+        group: Vec<Entry>,
+        is_probing: bool,
+        turns: &mut JoinSet<(Self, Report)>,
+    ) {
+        let is_shared = self.database.is_shared();
+        let turn = async move {
+            let report = self.take_turn(group, is_probing).await;
+            (self, report)
+        };
+        if is_shared {
+            turns.spawn(turn);
+        } else {
+            turns.spawn_blocking(move || Handle::current().block_on(turn));
+        }
+    }
+
     /// Commits what it can of `group`, and then follows the feed. If it `is_probing`, it commits even an empty
     /// group, as that is how the end of an outage is noticed.
-    pub async fn take_turn(&mut self, mut group: Vec<Entry>, is_probing: bool) -> Report {
+    async fn take_turn(&mut self, mut group: Vec<Entry>, is_probing: bool) -> Report {
         let (mut report, mut is_batching) = (Report::default(), true);
         report.outage = loop {
             let failure = match self.commit(&mut group, is_probing, is_batching, &mut report).await
@@ -141,7 +162,7 @@ impl Lane {
         if !matches!(cause, StoreError::Tampered(_))
             && let Ok(db) = self.database.connect().await
         {
-            self.connection = Some(db);
+            self.connection = Some(db.blocking());
         }
     }
 
@@ -178,7 +199,7 @@ impl Lane {
         check(&mut self.file).await.map_err(Failure::Before)?;
         let db = match self.connection.take().filter(|db| !db.is_closed()) {
             Some(db) => db,
-            None => self.database.connect().await.map_err(Failure::Before)?,
+            None => self.database.connect().await.map_err(Failure::Before)?.blocking(),
         };
         self.connection = Some(db);
         let Some(db) = self.connection.as_ref().filter(|_| is_probing || !group.is_empty()) else {

@@ -25,7 +25,11 @@ const CACHED_STATEMENTS: usize = 128;
 /// How many rows a stream may read ahead of its consumer.
 const ROWS_AHEAD: usize = 1024;
 
-pub struct Connection(Arc<Mutex<rusqlite::Connection>>);
+pub struct Connection {
+    db: Arc<Mutex<rusqlite::Connection>>,
+    /// Whether statements run on the caller's thread.
+    blocks: bool,
+}
 
 impl Connection {
     /// Opens a file that exists.
@@ -37,9 +41,15 @@ impl Connection {
             let db = rusqlite::Connection::open_with_flags(path, flags)?;
             db.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
             db.execute_batch(SETTINGS)?;
-            Ok(Self(Arc::new(Mutex::new(db))))
+            Ok(Self { db: Arc::new(Mutex::new(db)), blocks: false })
         };
         spawn_blocking(open).await.map_err(io::Error::other)?
+    }
+
+    /// Makes statements run on the caller's thread, which must be one that may block. That saves two switches of
+    /// thread for each, which cost more than most statements do.
+    pub fn blocking(self) -> Self {
+        Self { blocks: true, ..self }
     }
 
     pub async fn run(&self, statements: String) -> Result<(), StoreError> {
@@ -70,7 +80,7 @@ impl Connection {
     pub fn stream(&self, query: Query) -> impl Stream<Item = Result<SqlRow, StoreError>> + Send {
         let (sender, mut rows) = mpsc::channel(ROWS_AHEAD);
         let reading =
-            self.call(move |db| for_each_row(db, &query, |row| sender.blocking_send(row).is_ok()));
+            self.spawn(move |db| for_each_row(db, &query, |row| sender.blocking_send(row).is_ok()));
         let failure = stream::once(reading).filter_map(|read| async { read.err().map(Err) });
         stream::poll_fn(move |cx| rows.poll_recv(cx)).map(Ok).chain(failure)
     }
@@ -80,12 +90,19 @@ impl Connection {
         let _ = spawn_blocking(move || drop(self)).await;
     }
 
+    async fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&rusqlite::Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        if self.blocks { Ok(work(&lock(&self.db))?) } else { self.spawn(work).await }
+    }
+
     /// Starts `work` on a blocking thread, and returns a future of its result.
-    fn call<T: Send + 'static>(
+    fn spawn<T: Send + 'static>(
         &self,
         work: impl FnOnce(&rusqlite::Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> impl Future<Output = Result<T, StoreError>> {
-        let db = Arc::clone(&self.0);
+        let db = Arc::clone(&self.db);
         let work = spawn_blocking(move || work(&lock(&db)));
         async { Ok(work.await.map_err(io::Error::other)??) }
     }

@@ -178,16 +178,13 @@ impl Writer {
         }
         // The express lane chooses first, so that its writes do not join a slow group.
         self.idle.sort_by_key(|lane| lane.kind == LaneKind::Main);
-        for mut lane in std::mem::take(&mut self.idle) {
+        for lane in std::mem::take(&mut self.idle) {
             let is_main = lane.kind == LaneKind::Main;
             if !is_failing || (is_main && self.must_poll) {
                 let group = self.backlog.take(lane.kind, now);
                 if !group.is_empty() || (is_main && self.must_poll) {
                     (self.must_poll, self.has_news, self.last_turn) = (false, false, now);
-                    self.turns.spawn(async move {
-                        let report = lane.take_turn(group, is_failing).await;
-                        (lane, report)
-                    });
+                    lane.spawn_turn(group, is_failing, &mut self.turns);
                     continue;
                 }
                 self.backlog.finish(lane.kind);

@@ -148,6 +148,9 @@ async fn enter(
         store.flush().await?;
         cx.unless_dismissed(presence.displace(account.id, cx.mailbox)).await?;
     }
+    if is_switch && store.is_stuck_elsewhere(account.id).await? {
+        return Err(Refusal::Storage);
+    }
     let was_named = player.account.is_named;
     if is_switch {
         player.store_on_leaving(cx, activity)?;

@@ -90,6 +90,8 @@ pub async fn forget(mut call: Call<'_>) -> Answer<AccountReply> {
         return Ok(AccountReply::ConfirmForget(name));
     }
     let player = &*call.player;
+    // A write that landed after the deletion would bring a guest back.
+    cx.services.store.flush_player(id).await?;
     if !player.decide(cx, Forget { player: id, key: player.key.clone() }).await? {
         return Err(AccountRefusal::KeyChanged.into());
     }

@@ -97,6 +97,7 @@ impl Leaderboard {
             }
             Ok(Verdict::Assisted(fair_play)) => Recorded::Assisted(fair_play),
             Ok(Verdict::Repeated) => Recorded::Repeated,
+            Ok(Verdict::Ownerless) => Recorded::Never(WriteError::Rejected),
             Err(WriteError::Waiting) => Recorded::NotYet(hoped, times),
             Err(error) => Recorded::Never(error),
         })

@@ -20,6 +20,7 @@ pub async fn run(channels: Channels, services: Arc<Services>, game_port: u16) {
             zone: services.zone.name().to_owned(),
             backlog_millis: services.store.backlog().as_millis().try_into().unwrap_or(u64::MAX),
             is_deaf: channels.is_deaf(),
+            stuck_players: services.store.stuck_players(),
         }
     };
     services.cluster.run(&channels, &services.catalog, &services.modes, about).await;

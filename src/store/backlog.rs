@@ -3,9 +3,9 @@
 //! On SQLite they go in the order in which they came. On PostgreSQL a write may overtake others, by these rules:
 //!
 //! - Writes that have a player in common keep their order.
-//! - A write of the scope `Everything` keeps its order with every other, except that a decision may change places
-//!   with it, or it with any write if it is a decision itself. A decision's sender is still waiting, so nothing
-//!   can yet depend on it.
+//! - A submitted write of the scope `Everything` keeps its order with all other submitted writes.
+//! - A decision of that scope comes after the earlier submitted writes. Later writes may overtake it, as its sender
+//!   is still waiting, so that nothing can yet depend on it.
 //! - A write that is stuck behind another transaction's lock holds up only the writes of its own players.
 
 use std::collections::{HashSet, VecDeque};
@@ -65,6 +65,7 @@ struct Running {
     is_exclusive: bool,
     oldest: Option<Instant>,
     stuck: usize,
+    stuck_players: Vec<PlayerId>,
 }
 
 pub struct Backlog {
@@ -172,6 +173,11 @@ impl Backlog {
             is_exclusive: group.iter().any(|entry| entry.scope == Scope::Everything),
             oldest: flowing().map(|entry| entry.queued).min(),
             stuck: group.len() - flowing().count(),
+            stuck_players: group
+                .iter()
+                .filter(|entry| is_stuck(entry, now))
+                .flat_map(|entry| entry.scope.players())
+                .collect(),
         });
         group
     }
@@ -272,7 +278,9 @@ impl Backlog {
             }
             true
         });
+        pending.stuck_players = stuck.players;
         for group in self.running.iter().flatten() {
+            pending.stuck_players.extend(&group.stuck_players);
             pending.oldest = pending.oldest.into_iter().chain(group.oldest).min();
             pending.stuck += group.stuck;
         }
@@ -284,7 +292,7 @@ fn is_suspect(entry: &Entry) -> bool {
     entry.hold.is_some_and(|hold| hold.is_suspect)
 }
 
-fn is_stuck(entry: &Entry, now: Instant) -> bool {
+pub fn is_stuck(entry: &Entry, now: Instant) -> bool {
     entry.hold.is_some_and(|hold| now - hold.since > STUCK_AFTER)
 }
 

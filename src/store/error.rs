@@ -43,10 +43,15 @@ pub enum StoreError {
     Pooled,
     #[error(
         "the database has a table of another program under one of klotski's names ({0}). Nothing was \
-         changed. Use an empty database, or run CREATE SCHEMA klotski and add \
-         ?options=-c%20search_path%3Dklotski to the URL"
+         changed. Use an empty database, or run CREATE SCHEMA game; ALTER ROLE CURRENT_USER SET \
+         search_path = game"
     )]
     ForeignTable(String),
+    #[error(
+        "the game is in the schema {0}, but the user's search_path now has another before it. Nothing was \
+         changed. Set search_path to {0} alone, or to an empty schema alone to start a new game"
+    )]
+    HiddenSchema(String),
     #[error(
         "the database's user has no schema to make tables in. Create the schema that its search_path names, \
          and grant it USAGE and CREATE there"
@@ -150,9 +155,11 @@ impl StoreError {
                 rusqlite::Error::SqliteFailure(error, _)
                 | rusqlite::Error::SqlInputError { error, .. },
             ) => Blame::of_code(error.extended_code),
-            Self::Postgres(error) => {
-                error.code().map_or(Blame::Machine, |state| Blame::of_state(state.code()))
-            }
+            // A graver error refuses or ends the connection, which says nothing about the tables.
+            Self::Postgres(error) => error
+                .code()
+                .filter(|_| self.is_refusal())
+                .map_or(Blame::Machine, |state| Blame::of_state(state.code())),
             Self::MissingRow | Self::Damaged(_) | Self::Newer(_) => Blame::Database,
             Self::Sqlite(_) | Self::Malformed(_) => Blame::Values,
             Self::Io(_)
@@ -163,6 +170,7 @@ impl StoreError {
             | Self::TlsFile { .. }
             | Self::Pooled
             | Self::ForeignTable(_)
+            | Self::HiddenSchema(_)
             | Self::NoSchema => Blame::Machine,
         }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::rows::{self, Columns, SqlRow};
 use super::{Query, Store, StoreError};
 use crate::clock;
-use crate::model::ServerId;
+use crate::model::{PlayerId, ServerId};
 
 pub const HEARTBEAT: Duration = Duration::from_secs(2);
 
@@ -34,6 +34,8 @@ pub struct About {
     pub backlog_millis: u64,
     /// Whether the server fails to hear its own notifications, and so presumably the others'.
     pub is_deaf: bool,
+    /// The players whose writes are stuck at the server, behind another transaction's lock.
+    pub stuck_players: Vec<PlayerId>,
 }
 
 /// The latest heartbeat of a live server.
@@ -71,6 +73,17 @@ pub fn alive() -> Query {
 }
 
 impl Store {
+    /// Returns whether another server has a stuck write for `player`. Their latest game or help may be missing from
+    /// the database.
+    pub async fn is_stuck_elsewhere(&self, player: PlayerId) -> Result<bool, StoreError> {
+        if !self.is_shared() {
+            return Ok(false);
+        }
+        let beats = self.all(alive(), Heartbeat::from_row).await?;
+        Ok(beats
+            .iter()
+            .any(|beat| beat.server != self.server && beat.about.stuck_players.contains(&player)))
+    }
     /// Returns whether a server that was alive in the last `span` has fallen silent without saying that it stops. It
     /// may be cut off from the database, with wins that it has yet to write.
     pub async fn has_lost_a_server(&self, span: Duration) -> Result<bool, StoreError> {

@@ -19,7 +19,7 @@ use tokio::time::Instant;
 use tokio_postgres::error::SqlState;
 use tracing::warn;
 
-use super::backlog::LaneKind;
+use super::backlog::{LaneKind, is_stuck};
 use super::entry::Entry;
 use super::error::{Blame, StoreError, WriteError};
 use super::feed::{self, Change, Follower};
@@ -32,10 +32,14 @@ use crate::modes::ModeMemo;
 /// A transaction on PostgreSQL begins no further intents after this long, as others may be waiting for its locks.
 const TURN: Duration = Duration::from_millis(25);
 
-/// How long a statement waits for a row, in milliseconds. Our servers seldom want the same row without also wanting
-/// the same player, so the holder is probably a person, who may take hours. A suspect has waited once already.
+/// How long a statement waits for a row, in milliseconds. That is time for another server's transaction to end. A
+/// holder who takes longer is probably a person, who may take hours.
 const ROW_WAIT_MILLIS: u32 = 50;
-const SUSPECT_ROW_WAIT_MILLIS: u32 = 1;
+
+/// The wait for a suspect, which has waited once already. It is also the wait for a [`WARY_TIME`] after a statement has
+/// given up, as whoever holds one row may hold hundreds.
+const SHORT_ROW_WAIT_MILLIS: u32 = 1;
+const WARY_TIME: Duration = Duration::from_secs(1);
 
 /// What became of a group.
 #[derive(Default)]
@@ -72,6 +76,8 @@ pub struct Lane {
     connection: Option<Connection>,
     file: Option<DatabaseFile>,
     follower: Arc<Follower>,
+    /// When a statement last gave up waiting for a row.
+    last_contention: Option<Instant>,
 }
 
 impl Lane {
@@ -85,7 +91,16 @@ impl Lane {
         follower.catch_up(&connection).await?;
         let (database, channel) = (Arc::clone(&store.database), Arc::clone(&store.channel));
         let connection = Some(connection.blocking());
-        Ok(Self { kind, database, server: store.server, channel, connection, file, follower })
+        Ok(Self {
+            kind,
+            database,
+            server: store.server,
+            channel,
+            connection,
+            file,
+            follower,
+            last_contention: None,
+        })
     }
 
     /// Drops the connection, which an outage may have cut without a sign.
@@ -133,6 +148,9 @@ impl Lane {
                 // Applying each game by itself finds the one that is to blame.
                 Failure::Batch => is_batching = false,
                 Failure::Intent(place, cause) => {
+                    if cause.blame() == Blame::Contention {
+                        self.last_contention = Some(Instant::now());
+                    }
                     // Going on with only the earlier entries keeps a group of many bad ones from taking long.
                     report.untried.extend(group.drain(place + 1..));
                     report.failed.extend(group.pop().zip(Some(cause)));
@@ -247,21 +265,31 @@ impl Lane {
         let is_exclusive = group.iter().any(|entry| entry.scope == Scope::Everything);
         let mode = if is_exclusive { "EXCLUSIVE" } else { "ROW EXCLUSIVE" };
         let is_suspect = group.iter().any(|entry| entry.hold.is_some_and(|hold| hold.is_suspect));
-        let wait = if is_suspect { SUSPECT_ROW_WAIT_MILLIS } else { ROW_WAIT_MILLIS };
+        let is_wary = self.last_contention.is_some_and(|at| at.elapsed() < WARY_TIME);
+        let wait = if is_suspect || is_wary { SHORT_ROW_WAIT_MILLIS } else { ROW_WAIT_MILLIS };
         let begin =
             format!("BEGIN; LOCK TABLE feed_head IN {mode} MODE; SET LOCAL lock_timeout = {wait}");
-        let players: HashSet<_> = group.iter().flat_map(|entry| entry.scope.players()).collect();
-        let ids: Vec<_> = players.into_iter().map(|player| player.0.to_string()).collect();
-        // A player who has no row is a guest at this server, so no other can be writing for them.
+        // A player who has no row is a guest at this server, so no other has more to write for them than a message.
         let lock = sql!(
             "SELECT id FROM unnest(string_to_array($1, ',')::bigint[]) AS wanted (id) \
              WHERE (SELECT 1 FROM players WHERE players.id = wanted.id FOR NO KEY UPDATE SKIP LOCKED) IS NULL \
              AND (SELECT 1 FROM players WHERE players.id = wanted.id) IS NOT NULL",
-            ids.join(",")
+            player_ids(group.iter())
         );
+        let (now, mut begin) = (Instant::now(), Some(begin));
+        let is_passed_over = |entry: &&Entry| {
+            entry.hold.is_some_and(|hold| !hold.is_suspect) && !is_stuck(entry, now)
+        };
+        let passed_over = player_ids(group.iter().filter(is_passed_over));
+        if let Some(begin) = begin.take_if(|_| !passed_over.is_empty()) {
+            queue_for_players(db, &begin, &passed_over).await?;
+        }
         // The first of these is sent first, as it needs no preparing.
+        let begin = async {
+            OptionFuture::from(begin.as_deref().map(|begin| db.run(begin))).await.unwrap_or(Ok(()))
+        };
         let ((), head, busy) =
-            try_join3(db.run(&begin), self.follower.checked_head(db), lock.fetch_all(db)).await?;
+            try_join3(begin, self.follower.checked_head(db), lock.fetch_all(db)).await?;
         Ok((head, busy.iter().map(|row| row.integer(0).map(PlayerId)).collect::<Result<_, _>>()?))
     }
 
@@ -343,6 +371,29 @@ impl Lane {
         self.database.with_timeout(db.execute_all(statements)).await.map_err(|cause| {
             if cause.is_refusal() { Failure::Before(cause) } else { Failure::InDoubt(cause) }
         })
+    }
+}
+
+/// Returns the ids of the entries' players, separated by commas.
+fn player_ids<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
+    let players: HashSet<_> = entries.flat_map(|entry| entry.scope.players()).collect();
+    players.into_iter().map(|player| player.0.to_string()).collect::<Vec<_>>().join(",")
+}
+
+/// Runs `begin`, and waits briefly in line for the locks of the players with these `ids`. Merely trying again might
+/// never find a player free, if another server writes for them without a pause.
+async fn queue_for_players(db: &Connection, begin: &str, ids: &str) -> Result<(), StoreError> {
+    db.run(&format!("{begin}; SAVEPOINT queue")).await?;
+    match db
+        .run(&format!(
+            "SELECT 1 FROM players WHERE id IN ({ids}) ORDER BY id FOR NO KEY UPDATE; RELEASE queue"
+        ))
+        .await
+    {
+        Err(cause) if cause.blame() == Blame::Contention => {
+            db.run("ROLLBACK TO queue; RELEASE queue").await
+        }
+        locked => locked,
     }
 }
 

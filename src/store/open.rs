@@ -152,7 +152,7 @@ pub enum OpenError {
     Unavailable { database: Database, cause: StoreError },
     #[error(
         "{database} cannot be used: {cause}. Check that PostgreSQL is running there, that the database \
-         exists and its user may create tables, and the URL's password and sslmode"
+         exists and its user may create tables, and the URL's password, sslmode and options"
     )]
     Unreachable { database: Database, cause: StoreError },
     #[error("{database} cannot be reached by TLS: {fault}")]
@@ -177,6 +177,7 @@ impl OpenError {
                 | StoreError::TlsFile { .. }
                 | StoreError::Pooled
                 | StoreError::ForeignTable(_)
+                | StoreError::HiddenSchema(_)
                 | StoreError::NoSchema,
                 _,
             ) => Self::Blocked(cause),

@@ -4,6 +4,7 @@
 //! [decided](Store::decide) intent is of no use without its answer, so it gets one try: its sender either
 //! has the outcome or knows that there is none.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -100,9 +101,15 @@ impl Store {
         outcome.unwrap_or(Err(WriteError::InDoubt))
     }
 
-    /// Waits until everything queued on this server is committed, and the feed has been read up to there.
+    /// Waits until everything queued on this server is committed, and the feed has been read up to there. It does not
+    /// wait for writes that are stuck behind another transaction's lock.
     pub async fn flush(&self) -> Result<(), WriteError> {
         self.decide(Barrier(Scope::AfterAll)).await
+    }
+
+    /// Waits until everything queued for `player` is committed, even what is stuck behind a lock.
+    pub async fn flush_player(&self, player: PlayerId) -> Result<(), WriteError> {
+        self.decide(Barrier(Scope::of(player))).await
     }
 
     /// Queues a write of nothing, whose receipt says when all that was queued for `player` has been committed.
@@ -114,9 +121,7 @@ impl Store {
     pub async fn flush_quota(&self, quota: Quota) -> Result<(), WriteError> {
         match quota {
             _ if !self.queue.shared.quotas.is_in_use(quota) => Ok(()),
-            Quota::Player(player) | Quota::Games(player) => {
-                self.decide(Barrier(Scope::of(player))).await
-            }
+            Quota::Player(player) | Quota::Games(player) => self.flush_player(player).await,
             _ => self.flush().await,
         }
     }
@@ -138,6 +143,11 @@ impl Store {
     pub fn backlog(&self) -> Duration {
         let Pending { oldest, oldest_stuck_win, .. } = *lock(&self.queue.shared.pending);
         oldest.into_iter().chain(oldest_stuck_win).min().map(|at| at.elapsed()).unwrap_or_default()
+    }
+
+    /// Returns the players who have a write that is stuck behind another transaction's lock.
+    pub fn stuck_players(&self) -> Vec<PlayerId> {
+        lock(&self.queue.shared.pending).stuck_players.iter().copied().collect()
     }
 
     /// Returns why writes are late, if they are though the database works.
@@ -170,13 +180,15 @@ impl Store {
 }
 
 /// A summary of the writes that have not been committed.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) struct Pending {
     /// When the oldest write that is not stuck was queued.
     pub oldest: Option<Instant>,
     /// How many writes are stuck behind rows that another transaction has locked.
     pub stuck: usize,
     pub oldest_stuck_win: Option<Instant>,
+    /// The players whom the stuck writes are for.
+    pub stuck_players: HashSet<PlayerId>,
 }
 
 impl Pending {
@@ -188,8 +200,8 @@ impl Pending {
             )),
             (_, 0) => None,
             (_, stuck) => Some(format!(
-                "{stuck} writes wait for rows that another transaction has locked. Look in pg_stat_activity for \
-                 one that was left open"
+                "{stuck} writes wait for rows that another transaction has locked. If that lasts, look in \
+                 pg_stat_activity for one that was left open"
             )),
         }
     }

@@ -10,6 +10,7 @@ use super::database::Database;
 use super::error::StoreError;
 use super::heartbeat::is_alive;
 use super::postgres::privileges;
+use super::rows::Columns;
 use super::{Connection, Query, sql};
 
 #[path = "migrations/daily_optima.rs"]
@@ -65,6 +66,9 @@ pub async fn version(database: &Database, db: &Connection) -> Result<i64, StoreE
         sql!("SELECT COUNT(*) FROM sqlite_master")
     };
     if tables.integer(db).await? == 0 {
+        if database.is_shared() {
+            refuse_hidden_game(db).await?;
+        }
         return Ok(0);
     }
     let found = sql!("SELECT version FROM schema_version").integer(db).await?;
@@ -73,6 +77,19 @@ pub async fn version(database: &Database, db: &Connection) -> Result<i64, StoreE
         return Err(StoreError::Newer(found));
     }
     Ok(found)
+}
+
+/// Fails if our tables are in a later schema of the search path, where new ones would hide them. That happens when
+/// someone creates a schema with the user's name, which the default path tries first.
+async fn refuse_hidden_game(db: &Connection) -> Result<(), StoreError> {
+    let later = sql!(
+        "SELECT schemaname::text FROM pg_tables WHERE tablename = 'feed_head' \
+         AND schemaname = ANY (current_schemas(false)) AND schemaname <> current_schema()"
+    );
+    match later.fetch_all(db).await?.first() {
+        Some(row) => Err(StoreError::HiddenSchema(row.text(0)?.to_owned())),
+        None => Ok(()),
+    }
 }
 
 /// Begins a transaction during which no other server can change the schema.
@@ -95,7 +112,9 @@ pub async fn migrate(database: &Database, db: &Connection) -> Result<(), StoreEr
     if has_neighbours {
         refuse_older_servers(db).await?;
     }
-    if (1..MIGRATIONS.len()).contains(&applied) {
+    if applied == 0 && database.is_shared() {
+        info!("making the tables of a new game in {database}");
+    } else if (1..MIGRATIONS.len()).contains(&applied) {
         info!("bringing the database from schema {applied} to {KNOWN}, which may take a while");
     }
     for (version, migration) in (1..).zip(MIGRATIONS).skip(applied) {

@@ -204,8 +204,8 @@ impl Writer {
     /// Shows the senders what is pending, and tells the log when writes become late or stop being so.
     fn publish(&mut self, now: Instant) {
         let pending = self.backlog.survey(now);
-        *lock(&self.inbox.shared.pending) = pending;
         let delay = pending.delay().filter(|_| !self.is_failing());
+        *lock(&self.inbox.shared.pending) = pending;
         match (&delay, std::mem::replace(&mut self.is_late, delay.is_some())) {
             (Some(delay), false) => warn!("{delay}"),
             (None, true) if !self.is_failing() => info!("writes have caught up"),

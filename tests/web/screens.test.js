@@ -191,8 +191,11 @@ for (const [size, device, locale, colorScheme] of [
     assert.equal(await page.locator(".toast").count(), 0);
     server.admin("announce Restarting");
     await look("toast", ".toast");
-    const [toast, counts] = await Promise.all(
-      [".toast", ".counts"].map((part) => page.locator(part).last().boundingBox()),
+    // A race redraws its counts, so each part is found and measured in one step.
+    const [toast, counts] = await page.evaluate(() =>
+      [".toast", ".counts"].map((part) =>
+        [...document.querySelectorAll(part)].at(-1).getBoundingClientRect().toJSON(),
+      ),
     );
     assert.ok(toast.y > counts.y + counts.height, "a toast covers the counts");
     await press(page, t("OK", "知道了"));

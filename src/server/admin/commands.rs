@@ -164,6 +164,7 @@ async fn remove_score(services: &Services, name: &str, layout: &str) -> anyhow::
     let Account { id, name, .. } = player(services, name).await?;
     let today = services.clock.now().day();
     let store = &services.store;
+    store.flush_player(id).await?;
     let results = |level| store.decide(RemoveResults { player: id, level });
     let daily = |grade: Grade| results(Some(LevelKey::Daily(grade.on(today))));
     let board = services.modes.contests.of(None).level(layout, services.clock.now().wall);

@@ -131,7 +131,7 @@ pub async fn bot_off(services: &Services, typed: &str) -> anyhow::Result<String>
 
 pub async fn delete_player(services: &Services, typed: &str) -> anyhow::Result<String> {
     let Account { id, name, .. } = player(services, typed).await?;
-    services.store.flush().await?;
+    services.store.flush_player(id).await?;
     // A win that landed after the deletion would bring the player back as a guest.
     services.presence.expel(id).await;
     services.store.decide(DeletePlayer(id)).await?;

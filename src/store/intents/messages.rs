@@ -32,7 +32,12 @@ impl Intent for Post {
     type Outcome = bool;
 
     fn scope(&self) -> Scope {
-        Scope::of_both(self.message.to, self.message.from.id)
+        let Message { to, from, content, .. } = &self.message;
+        match content {
+            MessageContent::Tell(_) => Scope::of_both(*to, from.id),
+            // The sender does not wait for such news, so their later writes must not.
+            _ => Scope::of(*to),
+        }
     }
 
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<bool, StoreError> {

@@ -44,6 +44,8 @@ pub enum Verdict {
     Assisted(FairPlay),
     /// The win is only practice, as the player already has a result on this daily.
     Repeated,
+    /// The win was dropped, as the player has been deleted.
+    Ownerless,
 }
 
 impl Intent for RecordWin {
@@ -56,6 +58,10 @@ impl Intent for RecordWin {
     async fn apply(&self, transaction: &mut Transaction<'_>) -> Result<Verdict, StoreError> {
         let player = self.account.id;
         if self.account.is_named {
+            // Only a deletion takes a name's row, and a win that was on its way must not bring the player back.
+            if transaction.player(player).await?.is_none() {
+                return Ok(Verdict::Ownerless);
+            }
             let fair_play = transaction.fair_play(player).await?;
             if fair_play.has_penalty(self.family, self.best.at) {
                 let mut game = self.game.clone();
@@ -63,8 +69,9 @@ impl Intent for RecordWin {
                 transaction.keep_won_game(player, &game).await?;
                 return Ok(Verdict::Assisted(fair_play));
             }
+        } else {
+            transaction.ensure_player_row(player).await?;
         }
-        transaction.ensure_player_row(player).await?;
         let Self { best, is_too_fast, game: StoredGame { ref summary, begun, .. }, .. } = *self;
         let level = summary.board;
         if transaction.is_repeat(player, level, summary.id).await? {

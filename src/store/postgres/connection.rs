@@ -82,10 +82,14 @@ impl Connection {
         let (tls, mut failure) = (url.tls.connector().await?, silent());
         for config in url.configs().await {
             let patience = url.connect_timeout.unwrap_or(SILENCE);
-            match timeout(patience, Self::connect(&config, tls.clone())).await {
+            let cause = match timeout(patience, Self::connect(&config, tls.clone())).await {
                 Ok(Ok(opened)) => return Ok(opened),
-                Ok(Err(cause)) => failure = cause,
-                Err(_) => failure = silent(),
+                Ok(Err(cause)) => cause,
+                Err(_) => silent(),
+            };
+            // A host's refusal, as of a password, says more than that a later host is down.
+            if failure.state().is_none() {
+                failure = cause;
             }
         }
         Err(failure)

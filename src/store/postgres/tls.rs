@@ -220,7 +220,7 @@ fn explain(fault: &CertificateError) -> String {
     // rustls passes these on from its certificate library, whose type it does not export.
     let is = |kind: &str| format!("{fault:?}").contains(kind);
     match fault {
-        CertificateError::UnknownIssuer | CertificateError::BadSignature => {
+        CertificateError::UnknownIssuer | CertificateError::BadSignature | CertificateError::UnsupportedSignatureAlgorithmForPublicKeyContext { .. } => {
             "its certificate is not signed by sslrootcert, or by one of the system's roots if there is none. \
              Check the host, and give sslrootcert=FILE with the root certificate that your provider offers"
                 .to_owned()

@@ -39,8 +39,15 @@ const PARAMETERS: [(&str, &str); 16] = [
 ];
 
 /// The variables by which psql is made stricter, and which we cannot honour.
-const UNSUPPORTED_VARIABLES: [&str; 4] =
-    ["PGSSLCRL", "PGSSLCRLDIR", "PGREQUIREAUTH", "PGREQUIREPEER"];
+const UNSUPPORTED_VARIABLES: [&str; 6] =
+    ["PGSSLCRL", "PGSSLCRLDIR", "PGREQUIREAUTH", "PGREQUIREPEER", "PGREQUIRESSL", "PGSERVICE"];
+
+/// The variables that make psql stricter than us only with these values.
+const UNSUPPORTED_VALUES: [(&str, &str); 3] = [
+    ("PGGSSENCMODE", "require"),
+    ("PGSSLMINPROTOCOLVERSION", "TLSv1.3"),
+    ("PGSSLCERTMODE", "require"),
+];
 
 const DEFAULT_PORT: u16 = 5432;
 
@@ -59,7 +66,11 @@ pub enum UrlError {
         known = PARAMETERS.map(|(name, _)| name).join(", ")
     )]
     Parameter(String),
-    #[error("{0} is set, and klotski cannot honour it. Unset it, and rely on sslmode=verify-full")]
+    #[error("the database's URL gives {0} no value")]
+    Empty(String),
+    #[error(
+        "{0} is set, and klotski cannot honour it. Unset it, and give a whole URL with sslmode=verify-full"
+    )]
     Variable(&'static str),
     #[error("the database's {name} is not one that klotski can use; it must be {expected}")]
     Value { name: &'static str, expected: &'static str },
@@ -102,7 +113,12 @@ impl PostgresUrl {
     /// Parses `text`, and looks up what it leaves out with `variable`.
     fn parse(text: &str, variable: impl Fn(&str) -> Option<String>) -> Result<Self, UrlError> {
         let variable = |name: &str| variable(name).filter(|value| !value.is_empty());
-        if let Some(name) = UNSUPPORTED_VARIABLES.into_iter().find(|name| variable(name).is_some())
+        let is_strict = |&(name, strict): &(&str, &str)| {
+            variable(name).is_some_and(|value| value.eq_ignore_ascii_case(strict))
+        };
+        let unsupported = UNSUPPORTED_VARIABLES.into_iter().find(|name| variable(name).is_some());
+        if let Some(name) =
+            unsupported.or(UNSUPPORTED_VALUES.into_iter().find(is_strict).map(|(name, _)| name))
         {
             return Err(UrlError::Variable(name));
         }
@@ -162,14 +178,18 @@ fn split(text: &str) -> Result<HashMap<String, String>, UrlError> {
     let (login, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
     let (user, password) = login.split_once(':').unwrap_or((login, ""));
     // Part of a password that was not escaped would be shown as the host or the database.
-    if name.contains('@')
-        || (login.is_empty() && name.is_empty() && !hosts.is_empty() && query.contains('@'))
+    if name.contains(['@', '&', '='])
+        || hosts.contains(['&', '='])
+        || (name.is_empty() && !hosts.is_empty() && query.contains('@'))
     {
         return Err(UrlError::Malformed);
     }
     let (names, ports): (Vec<_>, Vec<_>) = hosts.split(',').map(host_and_port).unzip();
     let (names, ports) = (names.join(","), ports.join(","));
     let mut parameters = HashMap::new();
+    let decode = |text| {
+        percent_decode_str(text).decode_utf8().map(String::from).map_err(|_| UrlError::Malformed)
+    };
     for (key, value) in [
         ("user", user),
         ("password", password),
@@ -177,16 +197,21 @@ fn split(text: &str) -> Result<HashMap<String, String>, UrlError> {
         ("port", &ports),
         ("dbname", name),
     ] {
-        let value = percent_decode_str(value).decode_utf8().map_err(|_| UrlError::Malformed)?;
-        parameters.insert(key.to_owned(), value.into_owned());
+        parameters.insert(key.to_owned(), decode(value)?);
     }
-    for (key, value) in form_urlencoded::parse(query.as_bytes()).into_owned() {
+    for pair in query.split('&').filter(|pair| !pair.is_empty()) {
+        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+        let (key, value) = (decode(key)?, decode(value)?);
         if !PARAMETERS.iter().any(|&(known, _)| known == key) {
             // A key that is not a plain word, or has no value, may be part of a password.
             let is_word =
                 key.chars().all(|letter| letter.is_ascii_alphabetic() || "_-".contains(letter));
             let is_safe = is_word && !value.is_empty();
             return Err(if is_safe { UrlError::Parameter(key) } else { UrlError::Malformed });
+        }
+        // A template's unset variable leaves this, which must not become the weak default.
+        if value.is_empty() && ["sslmode", "channel_binding"].contains(&&*key) {
+            return Err(UrlError::Empty(key));
         }
         parameters.insert(key, value);
     }
@@ -300,6 +325,9 @@ impl Given {
     fn tls(&self, usual_roots: Option<PathBuf>) -> Result<Tls, UrlError> {
         let expected = "disable, allow, prefer, require, verify-ca or verify-full";
         let mode = self.read("sslmode", expected, Mode::from_word)?;
+        if mode == Some(Mode::Disable) && self.get("sslrootcert") != Some("system") {
+            return Ok(Tls { mode: Mode::Disable, roots: None, identity: None });
+        }
         let roots = match self.get("sslrootcert") {
             Some("system") => Some(Roots::System),
             file => file.map(PathBuf::from).or(usual_roots).map(Roots::File),

@@ -89,12 +89,25 @@ fn other_programs_tables_are_left_alone_and_a_clash_is_explained() {
     let postgres = postgres();
     let mut database = Database::at(&postgres.url());
     database.run("CREATE TABLE spatial_ref_sys (srid INT); CREATE TABLE players (id INT)");
-    assert_has(&first_words(&postgres.url(), &[]), "CREATE SCHEMA klotski");
+    assert_has(&first_words(&postgres.url(), &[]), "CREATE SCHEMA game");
     let own_schema = format!("{}?options=-c%20search_path%3Dklotski", postgres.url());
     assert_has(&first_words(&own_schema, &[]), "has no schema");
     database.run("DROP TABLE players");
     assert_has(&first_words(&postgres.url(), &[]), "listening");
     assert_eq!(database.number("SELECT COUNT(*) FROM spatial_ref_sys"), 0);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_new_schema_does_not_hide_the_game_and_a_bad_option_is_not_damage() {
+    let postgres = postgres();
+    assert_has(&first_words(&postgres.url(), &[]), "listening");
+    assert_has(
+        &first_words(&format!("{}?options=-cnope%3D1", postgres.url()), &[]),
+        "sslmode and options",
+    );
+    Database::at(&postgres.url()).run("CREATE SCHEMA AUTHORIZATION CURRENT_USER");
+    assert_has(&first_words(&postgres.url(), &[]), "the game is in the schema public");
 }
 
 #[test]

@@ -44,6 +44,37 @@ fn a_locked_players_win_lands_when_the_lock_goes_and_a_decision_gives_up() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn a_win_that_waited_for_a_lock_does_not_bring_back_a_deleted_player() {
+    let [server] = servers(SETTINGS);
+    let (mut ada, _) = server.named("Ada");
+    let mut lock = server.database();
+    lock.run("BEGIN; DELETE FROM players WHERE name = 'Ada'");
+    assert_eq!(ada.win("first-lesson")["recorded"], false);
+    lock.run("COMMIT");
+    eventually(|| server.admin("status").contains("storage: ok, 0 writes waiting"));
+    assert_eq!(lock.number("SELECT COUNT(*) FROM results"), 0);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_login_elsewhere_does_not_overtake_a_stuck_write() {
+    let [east, west] = servers(SETTINGS);
+    let (mut ada, login) = east.named("Ada");
+    ada.win("first-lesson");
+    let mut lock = east.database();
+    lock.run("BEGIN; LOCK TABLE results IN EXCLUSIVE MODE");
+    assert_eq!(ada.win("classic")["recorded"], false);
+    ada.ok("restart");
+    ada.ok("6d");
+    let mut again = west.program();
+    assert_eq!(again.refused(&login), "storage");
+    drop(lock);
+    eventually(|| again.ask(&login)["ok"] == true);
+    assert_eq!(again.ok("board")["game"]["moves"], 1);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn a_name_that_many_claim_at_once_goes_to_one_whatever_the_default_isolation() {
     let postgres = postgres();
     let name = postgres.url().rsplit('/').next().unwrap().to_owned();

@@ -19,6 +19,12 @@ fn what_hosts_hand_out_is_read() {
 }
 
 #[test]
+fn a_plus_is_not_a_space() {
+    let url = parse("postgres://db/game?password=a+b", &[]).unwrap();
+    assert_eq!(url.config.get_password(), Some(&b"a+b"[..]));
+}
+
+#[test]
 fn a_parameter_replaces_the_authority_and_a_variable_fills_a_gap() {
     let variables = [("PGHOST", "db"), ("PGPORT", "7"), ("PGUSER", "bo")];
     for (url, shown) in [
@@ -43,16 +49,24 @@ fn no_tls_setting_is_weaker_than_it_looks() {
     assert_eq!(tls("sslrootcert=system"), Ok((Mode::VerifyFull, Some(Roots::System))));
     assert_eq!(tls("sslrootcert=system&sslmode=require"), Err(UrlError::WeakMode));
     assert_eq!(tls("sslmode=verify-ca"), Err(UrlError::NoRoots));
+    assert_eq!(tls("sslmode=disable&sslrootcert=missing.pem"), Ok((Mode::Disable, None)));
     assert_eq!(tls("sslkey=key.pem"), Err(UrlError::HalfIdentity));
 }
 
 #[test]
 fn what_cannot_be_honoured_is_named_and_no_password_is() {
     let complaint = |url, variables: &[_]| parse(url, variables).unwrap_err().to_string();
-    for variable in ["PGSSLMODE", "PGCHANNELBINDING", "PGSSLCRL", "PGPORT"] {
+    for variable in ["PGSSLMODE", "PGCHANNELBINDING", "PGSSLCRL", "PGPORT", "PGREQUIRESSL"] {
         assert!(complaint("postgres://db/game", &[(variable, "requier")]).contains(variable));
     }
+    assert!(
+        complaint("postgres://db/game", &[("PGGSSENCMODE", "require")]).contains("PGGSSENCMODE")
+    );
     for (url, cause) in [
+        ("postgres://db/game?sslmode=", "sslmode no value"),
+        ("postgres://db/game&password=sesame", "must be a URL"),
+        ("postgres://ada:p@sesame?user=1@db/game", "must be a URL"),
+        ("postgres://ada:p@ss?sesame=1@db/game", "must be a URL"),
         ("postgres://db/game?target_session_attrs=standby", "any, read-write or primary"),
         ("postgres://db/game?connect_timeout=0", "connect_timeout"),
         ("postgres://db/game?gssencmode=require", "gssencmode"),

@@ -7,11 +7,16 @@
 //! Two moves that do not cross can be made in either order, so only the order with the lower car
 //! first is tried. That loses nothing: children are listed by car, so each position is first
 //! reached by the path that sorts first, in which no such pair is out of order.
+//!
+//! Once [`exit`] has shown some solution, only the positions that might lead to a shorter one are expanded.
+
+mod exit;
 
 use super::bits::ones;
 use super::slots::{Slide, SlotId, Slots};
 use super::{Budget, Exhausted, Found, Outcome, Progress};
 use crate::puzzle::Metric;
+use exit::Exit;
 
 const MAX_CARS: usize = 16;
 /// Four bits hold sixteen offsets. The last is never used, so that no key equals [`FREE`].
@@ -20,6 +25,8 @@ const FREE: u64 = u64::MAX;
 /// How many positions are expanded at a time.
 const CHUNK: usize = 32;
 const CHUNKS_BETWEEN_CHECKS: usize = 128;
+/// From layers this wide, it is worth looking for a way straight out, as that can save the widest layers of all.
+const WIDE_LAYER: usize = 256;
 
 /// One car at one offset in its lane.
 #[derive(Clone, Copy, Default)]
@@ -38,6 +45,8 @@ pub struct Lanes {
     firsts: Vec<SlotId>,
     /// A mask and a value: a key is solved when its masked bits equal the value.
     goal: (u64, u64),
+    /// The narrowest layer in which to look for a way straight out.
+    pub(super) wide_layer: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,6 +56,12 @@ struct Node {
     parent: u32,
     /// Two bits for each car that is worth trying next.
     worth_trying: u32,
+}
+
+/// A solution: the index of a stored node, and the keys that lead on from there to the goal.
+struct Ending {
+    node: usize,
+    keys: Vec<u64>,
 }
 
 fn offset_of(key: u64, car: usize) -> usize {
@@ -63,7 +78,12 @@ impl Lanes {
             .filter(|_| fits && slots.area <= 64 && filled.len() <= MAX_CARS)?;
         let cover =
             |slot: SlotId| slots.cover(slots.slot(slot)).map(|bit| 1_u64 << bit).sum::<u64>();
-        let mut lanes = Self { positions: Vec::new(), firsts: Vec::new(), goal: (0, 0) };
+        let mut lanes = Self {
+            positions: Vec::new(),
+            firsts: Vec::new(),
+            goal: (0, 0),
+            wide_layer: WIDE_LAYER,
+        };
         for (car, &slot) in filled.iter().enumerate() {
             let (lane, mut positions) =
                 (slots.kinds[slots.slot(slot).kind].slots.clone(), [LanePosition::default(); 16]);
@@ -122,22 +142,39 @@ impl Lanes {
         metric: Metric,
         widest: usize,
         budget: &Budget,
-    ) -> Result<Option<Node>, Exhausted> {
+    ) -> Result<Option<Ending>, Exhausted> {
         let (mut seen, mut children, mut chunks) = (Vec::new(), Vec::new(), 0);
         // Nodes before `oldest` can no longer be reached again. Nodes before `indexed` are not in
         // `seen`.
         let (mut layer, mut oldest, mut indexed) = (0..1, 0, 0);
+        let exit = Exit::of(self).filter(|_| metric == Metric::Moves);
+        // The shortest solution so far, and its length.
+        let (mut best, mut at_most) = (None, u32::MAX);
         while !layer.is_empty() {
+            let depth = *at_least - 1;
+            if let Some(exit) = exit.as_ref().filter(|_| layer.len() >= self.wide_layer) {
+                for (node, index) in nodes[layer.clone()].iter().zip(layer.start..) {
+                    if exit.drive_out(node, |_| {}) && depth + exit.fewest_moves(node) < at_most {
+                        let mut keys = Vec::new();
+                        exit.drive_out(node, |key| keys.push(key));
+                        at_most = depth + keys.len() as u32;
+                        best = Some(Ending { node: index, keys });
+                    }
+                }
+            }
+            let bounding = exit.as_ref().filter(|_| best.is_some());
             for first in layer.clone().step_by(CHUNK) {
                 children.clear();
                 for (&node, index) in nodes[first..layer.end].iter().take(CHUNK).zip(first as u32..)
                 {
-                    self.expand(node, index, metric, &mut children);
+                    if bounding.is_none_or(|exit| depth + exit.fewest_moves(&node) < at_most) {
+                        self.expand(node, index, metric, &mut children);
+                    }
                 }
                 if let Some(&end) =
                     children.iter().find(|child| child.key & self.goal.0 == self.goal.1)
                 {
-                    return Ok(Some(end));
+                    return Ok(Some(Ending { node: end.parent as usize, keys: vec![end.key] }));
                 }
                 if (nodes.len() - indexed + children.len()) * 3 >= seen.len() {
                     let size =
@@ -174,7 +211,7 @@ impl Lanes {
             layer = layer.end..nodes.len();
             *at_least += 1;
         }
-        Ok(None)
+        Ok(best)
     }
 
     #[inline(always)]
@@ -206,17 +243,19 @@ impl Lanes {
         }
     }
 
-    fn path(&self, nodes: &[Node], mut node: Node) -> Vec<Slide> {
-        let mut slides = Vec::new();
-        while node.key != nodes[0].key {
-            let parent = nodes[node.parent as usize];
-            let car = (parent.key ^ node.key).trailing_zeros() as usize / 4;
+    fn path(&self, nodes: &[Node], Ending { node, keys: last }: Ending) -> Vec<Slide> {
+        let back = std::iter::successors(Some(node), |&index| {
+            (index != 0).then(|| nodes[index].parent as usize)
+        });
+        let mut keys: Vec<_> = back.map(|index| nodes[index].key).collect();
+        keys.reverse();
+        keys.extend(last);
+        let slide = |pair: &[u64]| {
+            let car = (pair[0] ^ pair[1]).trailing_zeros() as usize / 4;
             let slot = |key| self.firsts[car] + offset_of(key, car) as SlotId;
-            slides.push(Slide { from: slot(parent.key), to: slot(node.key) });
-            node = parent;
-        }
-        slides.reverse();
-        slides
+            Slide { from: slot(pair[0]), to: slot(pair[1]) }
+        };
+        keys.windows(2).map(slide).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::slots::Slots;
-use super::two_holes::MoveTable;
+use super::two_holes::TwoHoles;
 use super::{Budget, Exhausted};
 use crate::formats::code;
 use crate::puzzle::{Cell, DraftPiece, Layout, Metric};
@@ -69,7 +69,7 @@ pub(super) fn generate_among(
         let Some(start) = start.filter(is_allowed) else { continue };
         let slots = Slots::new(&start);
         let filled = slots.locate(start.start());
-        let Some(table) = MoveTable::new(&slots, &filled, Metric::Moves) else { continue };
+        let Some(table) = TwoHoles::new(&slots, &filled, Metric::Moves) else { continue };
         let found = table.at_distance(&filled, moves, budget)?;
         let chosen = found.choose(&mut random).and_then(|filled| slots.position(&start, filled));
         if let Some(layout) = chosen.and_then(|position| code::renumbered(&start, &position)) {

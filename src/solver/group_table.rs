@@ -3,7 +3,7 @@
 use super::group::{Group, GroupHasher};
 use super::hardness::{self, Graph};
 use super::slots::Slots;
-use super::two_holes::MoveTable;
+use super::two_holes::TwoHoles;
 use crate::formats::code;
 use crate::puzzle::{Cell, Counts, Layout, Metric, Shape};
 
@@ -11,7 +11,7 @@ pub(super) struct GroupTable {
     pub group: Group,
     base: Layout,
     slots: Slots,
-    moves: MoveTable,
+    moves: TwoHoles,
     /// The positions, sorted. A position and its mirror image share a key.
     keys: Vec<u64>,
     /// The optimum of each key, in the same order.
@@ -26,10 +26,10 @@ impl GroupTable {
     pub fn new(base: Layout) -> Option<Self> {
         let slots = Slots::new(&base);
         let start = slots.locate(base.start());
-        let [moves, steps] = Metric::BOTH.map(|metric| MoveTable::new(&slots, &start, metric));
+        let [moves, steps] = Metric::BOTH.map(|metric| TwoHoles::new(&slots, &start, metric));
         let (moves, steps) = (moves?, steps?);
-        let by_moves = moves.distances(&start, Metric::Moves).ok()?;
-        let by_steps = steps.distances(&start, Metric::Steps).ok()?;
+        let by_moves = moves.distances(&start).ok()?;
+        let by_steps = steps.distances(&start).ok()?;
         let (mut hasher, mut by_length) = (GroupHasher::new(&base, &slots), Vec::new());
         for (index, &(key, length)) in (0..).zip(&by_moves) {
             hasher.add(moves.filled(key));

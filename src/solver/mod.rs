@@ -79,14 +79,13 @@ pub fn improve(
     known: Option<&[Step]>,
     budget: &Budget,
 ) -> Report {
-    let slots = Slots::new(layout);
-    let mut report = breadth_first(&slots, layout, from, metric, WIDEST_UNPRUNED_LAYER, budget);
+    let mut report = breadth_first(layout, from, metric, WIDEST_UNPRUNED_LAYER, budget);
     if let Outcome::Unknown { at_least, cause, best } = &mut report.outcome {
         if *cause == Exhausted::Memory {
             let progress =
                 Progress { at_least: *at_least, at_most: None, positions: report.positions };
             return solve_with_heuristic(
-                &slots,
+                &Slots::new(layout),
                 layout,
                 from,
                 metric,
@@ -107,11 +106,10 @@ pub fn solve_breadth_first(
     metric: Metric,
     budget: &Budget,
 ) -> Report {
-    breadth_first(&Slots::new(layout), layout, from, metric, usize::MAX, budget)
+    breadth_first(layout, from, metric, usize::MAX, budget)
 }
 
 fn breadth_first(
-    slots: &Slots,
     layout: &Layout,
     from: &Position,
     metric: Metric,
@@ -121,9 +119,13 @@ fn breadth_first(
     if from.is_solved(layout) {
         return Report { outcome: Outcome::Solved(Vec::new()), positions: 1 };
     }
+    if let Some(report) = two_holes::traditional::shortest(layout, from, metric, budget) {
+        return report;
+    }
+    let slots = &Slots::new(layout);
     let start = slots.locate(from);
-    let found = if let Some(table) = two_holes::MoveTable::new(slots, &start, metric) {
-        table.shortest(&start, metric, budget)
+    let found = if let Some(table) = two_holes::TwoHoles::new(slots, &start, metric) {
+        table.shortest(&start, budget)
     } else if let Some(lanes) = cars::Lanes::new(slots, &start) {
         lanes.shortest(&start, metric, widest, budget)
     } else {

@@ -42,6 +42,12 @@ fn fewest(layout: &Arc<Layout>, metric: Metric) -> Option<u32> {
         .into_report(&slots, layout.start());
     let chosen = length(layout, solve(layout, layout.start(), metric, &ample()).outcome, metric);
     assert_eq!(chosen, length(layout, general.outcome, metric), "the two searches disagree");
+    // A traditional layout is solved with a table that is compiled in, and not with one built for it.
+    let start = slots.locate(layout.start());
+    if let Some(built) = two_holes::TwoHoles::new(&slots, &start, metric) {
+        let outcome = built.shortest(&start, &ample()).into_report(&slots, layout.start()).outcome;
+        assert_eq!(chosen, length(layout, outcome, metric), "the two tables disagree");
+    }
     chosen
 }
 
@@ -180,7 +186,7 @@ proptest! {
     fn the_two_hole_search_agrees_on_traditional_boards(moves in 1..12_u32, seed: u64) {
         let layout = Arc::new(generate(Length::new(moves).unwrap(), seed, &ample()).unwrap());
         let slots = Slots::new(&layout);
-        prop_assert!(two_holes::MoveTable::new(&slots, &slots.locate(layout.start()), Metric::Moves).is_some());
+        prop_assert!(two_holes::TwoHoles::new(&slots, &slots.locate(layout.start()), Metric::Moves).is_some());
         prop_assert_eq!([fewest(&layout, Metric::Moves), by_reference(&layout, Metric::Moves)], [Some(moves); 2]);
         prop_assert_eq!(fewest(&layout, Metric::Steps), by_reference(&layout, Metric::Steps));
     }
@@ -260,6 +266,11 @@ proptest! {
         let slots = Slots::new(&layout);
         let start = slots.locate(layout.start());
         prop_assert_eq!(cars::Lanes::new(&slots, &start).is_some(), slots.goals.is_some());
+        if let Some(mut lanes) = cars::Lanes::new(&slots, &start) {
+            lanes.wide_layer = 1;
+            let bounded = lanes.shortest(&start, Metric::Moves, usize::MAX, &ample()).into_report(&slots, layout.start());
+            prop_assert_eq!(length(&layout, bounded.outcome, Metric::Moves), by_reference(&layout, Metric::Moves));
+        }
         for metric in Metric::BOTH {
             prop_assert_eq!(fewest(&layout, metric), by_reference(&layout, metric), "{}", grid::write(&layout, layout.start()));
         }

@@ -40,6 +40,13 @@ pub struct KnownPath {
     length: usize,
 }
 
+impl<const KEY: usize> Preference<KEY> {
+    fn bytes(&self) -> usize {
+        let Self::Along(known) = self else { return 0 };
+        known.rows.iter().map(|row| size_of_val(row.as_slice())).sum()
+    }
+}
+
 impl KnownPath {
     /// Indexes `path`. Returns `None` if that would take more than `bytes`.
     pub fn new(slots: &Slots, start: &[SlotId], path: &[Slide], bytes: usize) -> Option<Self> {
@@ -91,6 +98,7 @@ impl KnownPath {
 #[derive(Clone, Copy)]
 struct Node<const KEY: usize> {
     key: Bits<KEY>,
+    hash: u32,
     rank: u32,
     /// The parent's index among the kept nodes. Once this node is kept, its own index.
     index: u32,
@@ -98,6 +106,13 @@ struct Node<const KEY: usize> {
     /// The index of the known path's position that this one resembles most.
     beside: u32,
     is_on_path: bool,
+}
+
+impl<const KEY: usize> Node<KEY> {
+    /// Returns the rank, with ties broken by a hash, so that two nodes of one key sort together.
+    fn order(&self) -> u64 {
+        u64::from(self.rank) << 32 | u64::from(self.hash)
+    }
 }
 
 pub struct Beam<'a, const BOARD: usize, const KEY: usize> {
@@ -115,29 +130,36 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
     /// A position on a larger board has more moves, and each costs more.
     const NODES_BETWEEN_CHECKS: usize = 8192 / (BOARD * KEY);
 
+    /// The memory for a node that is kept: its key, its buckets, and its link in a list that has room to grow.
+    const KEPT_BYTES: usize =
+        size_of::<Bits<KEY>>() + 2 * size_of::<u32>() + 2 * size_of::<(u32, Slide)>();
+
     pub fn run(
         &self,
         start: &[SlotId],
         tracker: &Tracker<'_>,
     ) -> Result<Option<Vec<Slide>>, Exhausted> {
         let threads = tracker.budget.threads;
-        let bytes = tracker.bytes().saturating_sub(self.heuristic.bytes() + self.space.bytes());
+        let bytes = tracker.bytes().saturating_sub(self.preference.bytes());
         let (key, slide) = (self.space.pack(start), Slide { from: NO_SLOT, to: NO_SLOT });
         let (mut kept, mut links) = (Visited::new(), vec![(0, slide)]);
         kept.reserve(1, 0, bytes)?;
         kept.insert(key);
-        let mut layer = vec![Node { key, rank: 0, index: 0, slide, beside: 0, is_on_path: true }];
+        let mut layer =
+            vec![Node { key, hash: 0, rank: 0, index: 0, slide, beside: 0, is_on_path: true }];
         for max_estimate in (0..self.bound).rev() {
             let (mut children, mut looked_at) = (Vec::new(), 0);
             for nodes in layer.chunks(Self::NODES_BETWEEN_CHECKS) {
                 let expand =
-                    |nodes: &[_]| self.children(nodes, max_estimate, &kept, bytes / 4 / threads);
+                    |nodes: &[_]| self.children(nodes, max_estimate, &kept, bytes / 8 / threads);
                 for share in threads::map_chunks(nodes, threads, expand) {
                     let (share, moves) = share?;
                     children.extend(share);
                     looked_at += moves;
                 }
-                let held = 2 * size_of_val(children.as_slice()) + size_of_val(links.as_slice());
+                // Sorting the children takes as much room again, and so may growing their list.
+                let held = (3 * children.len() + layer.capacity()) * size_of::<Node<KEY>>()
+                    + 2 * size_of_val(links.as_slice());
                 kept.reserve(0, 0, bytes.saturating_sub(held))?;
                 tracker.spend(nodes.len())?;
             }
@@ -149,10 +171,14 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
                 path.reverse();
                 return Ok(Some(path));
             }
-            let width =
-                self.effort / self.bound as usize / (looked_at / layer.len().max(1) + OVERHEAD);
+            let moves = looked_at / layer.len().max(1);
+            // Each node of the width is kept in every remaining layer, and has its children in one at a time.
+            let node_bytes =
+                (max_estimate as usize + 1) * Self::KEPT_BYTES + 6 * moves * size_of::<Node<KEY>>();
+            let affordable = bytes.saturating_sub(links.len() * Self::KEPT_BYTES) / node_bytes;
+            let width = (self.effort / self.bound as usize / (moves + OVERHEAD)).min(affordable);
             layer = self.best_of(children, width.max(NARROWEST));
-            kept.reserve(layer.len(), 0, bytes)?;
+            kept.reserve(layer.len(), 0, bytes.saturating_sub(2 * size_of_val(links.as_slice())))?;
             layer.retain(|node| kept.insert(node.key));
             for node in &mut layer {
                 links.push((node.index, node.slide));
@@ -190,7 +216,8 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
                 if rank > max_estimate || kept.find(key).is_some() {
                     return;
                 }
-                let mut child = Node { key, rank, slide, is_on_path: false, ..*node };
+                let mut child =
+                    Node { key, hash: key.other_hash(), rank, slide, is_on_path: false, ..*node };
                 if let Preference::Along(known) = &self.preference {
                     let (beside, common) = known.nearest(&scores, first, slide);
                     let (left, strays) =
@@ -205,16 +232,16 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
                 return Err(Exhausted::Memory);
             }
         }
+        // Each thread sorts its own share, which leaves only a merge for later.
+        children.sort_unstable_by_key(Node::order);
+        children.dedup_by_key(|node| node.key);
         Ok((children, moves))
     }
 
     fn best_of(&self, mut nodes: Vec<Node<KEY>>, width: usize) -> Vec<Node<KEY>> {
-        // Ties go by a hash, so that two nodes of one key come together.
-        let order =
-            |node: &Node<KEY>| u64::from(node.rank) << 32 | u64::from(node.key.other_hash());
+        nodes.sort_by_key(Node::order);
+        nodes.dedup_by_key(|node| node.key);
         if let Preference::Varied(masks) = self.preference {
-            nodes.sort_unstable_by_key(order);
-            nodes.dedup_by_key(|node| node.key);
             let mut seen = vec![0_u32; (2 * nodes.len()).next_power_of_two()];
             for node in &mut nodes {
                 for mask in masks {
@@ -231,13 +258,11 @@ impl<const BOARD: usize, const KEY: usize> Beam<'_, BOARD, KEY> {
             foremost.rank = 0;
         }
 
-        if nodes.len() > 3 * width {
-            nodes.select_nth_unstable_by_key(3 * width, order);
-            nodes.truncate(3 * width);
+        if nodes.len() > width {
+            nodes.select_nth_unstable_by_key(width, Node::order);
+            nodes.truncate(width);
+            nodes.shrink_to_fit();
         }
-        nodes.sort_unstable_by_key(order);
-        nodes.dedup_by_key(|node| node.key);
-        nodes.truncate(width);
         nodes
     }
 }

@@ -24,8 +24,9 @@ const FIRST_LEG: usize = 100_000;
 /// How many cells from a goal piece a moving piece may be, for each leg in turn.
 const REACHES: [u8; 5] = [u8::MAX, 2, 1, 3, 2];
 const POSITIONS_BETWEEN_CHECKS: usize = 1024;
-/// The memory that each position needs beside its key: its parent's index and its queue entry.
-const EXTRA_BYTES: usize = 16;
+/// The memory that each position needs beside its key: its parent's index and its queue entry, in lists
+/// that have room to grow.
+const EXTRA_BYTES: usize = 24;
 
 pub struct BestFirst<'a, const BOARD: usize, const KEY: usize> {
     slots: &'a Slots,
@@ -116,7 +117,7 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
     }
 
     pub fn next_leg(&mut self, tracker: &Tracker<'_>) -> Result<Leg, Exhausted> {
-        let (space, bytes) = (self.space, tracker.bytes().saturating_sub(self.space.bytes()));
+        let (space, bytes) = (self.space, tracker.bytes());
         let near = self.surroundings(REACHES[self.legs % REACHES.len()]);
         let mut novelty = NoveltyCounts::new(bytes / 8);
         let (mut visited, mut parents) = (Visited::<KEY>::new(), vec![0_u32]);

@@ -9,6 +9,7 @@
 use super::beam::{Beam, KnownPath, Preference};
 use super::best_first::{BestFirst, Leg};
 use super::heuristic::{Heuristics, NextSweep};
+use super::search::{NARROW_DEPTH, UNPRUNED_EFFORT};
 use super::slots::{Slide, SlotId, Slots};
 use super::space::Space;
 use super::sweep::{Sweep, SweepResult};
@@ -19,13 +20,10 @@ use crate::puzzle::Metric;
 const FIRST_EFFORT: usize = 200_000;
 /// How many positions the first search for any solution may store.
 const FIRST_SOLUTION_EFFORT: usize = 4_000_000;
-/// How many positions a sweep without a heuristic may store.
-const UNPRUNED_SWEEP_EFFORT: usize = 4_000_000;
+
 /// How many moves a beam may examine for each position of effort.
 const MOVES_PER_POSITION: usize = 3;
-/// If breadth-first search got this deep, its layers grow slowly, and it may well finish before a
-/// heuristic table would pay for itself.
-const NARROW_DEPTH: u32 = 20;
+
 /// How much more each sweep is meant to cost than the one before.
 const GROWTH: f64 = 5.0;
 
@@ -82,6 +80,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         metric: Metric,
         tracker: &'a Tracker<'a>,
     ) -> Self {
+        tracker.hold(space.bytes());
         Self {
             slots,
             space,
@@ -127,7 +126,8 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
 
     /// Runs until the bounds meet, or the board is proved unsolvable.
     pub fn close(&mut self, known: Option<Vec<Slide>>) -> Result<(), Exhausted> {
-        let is_narrow = self.at_least >= NARROW_DEPTH;
+        // A search that was short of time has handed over early.
+        let is_narrow = self.at_least >= NARROW_DEPTH && self.tracker.spent() < UNPRUNED_EFFORT;
         if let Some(path) = known {
             self.offer(path);
         }
@@ -137,9 +137,9 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         if let Some(path) = self.best.clone() {
             self.polish(path, FIRST_EFFORT)?;
         }
+
         if is_narrow
-            && let Some(SweepResult::Unsolvable) =
-                self.sweep(self.highest(), UNPRUNED_SWEEP_EFFORT)?
+            && let Some(SweepResult::Unsolvable) = self.sweep(self.highest(), UNPRUNED_EFFORT)?
         {
             return Ok(());
         }
@@ -149,8 +149,9 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
     /// Runs a sweep, and updates the bounds with what it proves. Returns `None` if it ran out of
     /// memory.
     fn sweep(&mut self, bound: u32, allowance: usize) -> Result<Option<SweepResult>, Exhausted> {
-        let Self { space, metric, .. } = *self;
-        let sweep = Sweep { space, heuristic: &self.heuristics.best, metric, bound, allowance };
+        let Self { slots, space, metric, .. } = *self;
+        let sweep =
+            Sweep { slots, space, heuristic: &self.heuristics.best, metric, bound, allowance };
         let result = none_if_out_of_memory(sweep.run(self.start, self.tracker))?;
         match &result {
             Some(SweepResult::Solved(path)) => {
@@ -183,7 +184,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
                 let before = self.at_most();
                 // Spend less on beams after failures, and before the final sweep, which finds a
                 // shorter solution anyway if there is one.
-                let discount = failures + usize::from(is_last);
+                let discount = failures + 2 * usize::from(is_last);
                 self.improve_solution(spent_on_solutions >> (2 * discount).min(8))?;
                 let has_failed =
                     effort > SIGNIFICANT_EFFORT && before.is_some() && self.at_most() == before;
@@ -301,6 +302,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
         let Self { slots, start, metric, tracker, .. } = *self;
         let path = self.best.as_deref().unwrap_or_default();
         let is_new = self.heuristics.improve(slots, start, path, metric, sweep, tracker)?;
+        tracker.hold(self.heuristics.best.bytes() + self.space.bytes());
         self.at_least = self.at_least.max(self.heuristics.best.estimate(start));
         self.publish();
         Ok(is_new)

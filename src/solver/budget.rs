@@ -3,8 +3,8 @@
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-/// A sweep has a shard for each possible thread, and 24 divides evenly among many thread counts.
-pub(super) const MOST_THREADS: usize = 24;
+/// More threads than this would mostly wait for the parts of a search that run on one.
+const MOST_THREADS: usize = 24;
 
 /// Why a search gave up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,8 @@ type Observer = Box<dyn Fn(Progress) -> bool + Send>;
 pub struct Budget {
     pub(super) bytes: usize,
     pub(super) threads: usize,
+    /// The time after which some solution is wanted.
+    pub(super) time: Duration,
     deadline: Option<Instant>,
     /// After this time, the search stops as soon as it has any solution.
     patience: Option<Instant>,
@@ -39,12 +41,19 @@ pub struct Budget {
 impl Budget {
     /// Allows `bytes` of memory and any amount of time.
     pub fn bytes(bytes: usize) -> Self {
-        Self { bytes, threads: 1, deadline: None, patience: None, observer: None }
+        Self {
+            bytes,
+            threads: 1,
+            time: Duration::MAX,
+            deadline: None,
+            patience: None,
+            observer: None,
+        }
     }
 
     /// Allows `time`, counted from now.
     pub fn within(self, time: Duration) -> Self {
-        Self { deadline: Instant::now().checked_add(time), ..self }
+        Self { time: time.min(self.time), deadline: Instant::now().checked_add(time), ..self }
     }
 
     /// Lets the larger searches use this many threads.
@@ -68,7 +77,7 @@ impl Budget {
 impl Budget {
     /// Stops after `time`, counted from now, as soon as there is any solution to give.
     pub fn settling_after(self, time: Duration) -> Self {
-        Self { patience: Instant::now().checked_add(time), ..self }
+        Self { time: time.min(self.time), patience: Instant::now().checked_add(time), ..self }
     }
 
     pub fn observed(self, observer: impl Fn(Progress) -> bool + Send + 'static) -> Self {

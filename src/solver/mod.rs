@@ -59,11 +59,9 @@ pub use {
 use crate::puzzle::{Counts, Layout, Metric, Position, Step};
 use bounds::Bounds;
 use outcome::Found;
+use search::Handover;
 use slots::{SlotId, Slots};
 use tracker::Tracker;
-
-/// Beyond a layer this wide, a heuristic pays for itself.
-const WIDEST_UNPRUNED_LAYER: usize = 20_000;
 
 /// Finds a shortest path from `from` to the goal. Blocks until done or out of budget.
 pub fn solve(layout: &Layout, from: &Position, metric: Metric, budget: &Budget) -> Report {
@@ -79,7 +77,7 @@ pub fn improve(
     known: Option<&[Step]>,
     budget: &Budget,
 ) -> Report {
-    let mut report = breadth_first(layout, from, metric, WIDEST_UNPRUNED_LAYER, budget);
+    let mut report = breadth_first(layout, from, metric, Handover::for_budget(budget), budget);
     if let Outcome::Unknown { at_least, cause, best } = &mut report.outcome {
         if *cause == Exhausted::Memory {
             let progress =
@@ -106,14 +104,14 @@ pub fn solve_breadth_first(
     metric: Metric,
     budget: &Budget,
 ) -> Report {
-    breadth_first(layout, from, metric, usize::MAX, budget)
+    breadth_first(layout, from, metric, Handover::NEVER, budget)
 }
 
 fn breadth_first(
     layout: &Layout,
     from: &Position,
     metric: Metric,
-    widest: usize,
+    handover: Handover,
     budget: &Budget,
 ) -> Report {
     if from.is_solved(layout) {
@@ -127,9 +125,9 @@ fn breadth_first(
     let found = if let Some(table) = two_holes::TwoHoles::new(slots, &start, metric) {
         table.shortest(&start, budget)
     } else if let Some(lanes) = cars::Lanes::new(slots, &start) {
-        lanes.shortest(&start, metric, widest, budget)
+        lanes.shortest(&start, metric, handover.widest, budget)
     } else {
-        on_any_board(slots, &start, metric, widest, budget)
+        on_any_board(slots, &start, metric, handover, budget)
     };
     found.into_report(slots, from)
 }
@@ -138,10 +136,10 @@ fn on_any_board(
     slots: &Slots,
     start: &[SlotId],
     metric: Metric,
-    widest: usize,
+    handover: Handover,
     budget: &Budget,
 ) -> Found {
-    space::sized!(slots, |space| search::shortest(&space, start, metric, widest, budget))
+    space::sized!(slots, |space| search::shortest(&space, start, metric, handover, budget))
 }
 
 fn solve_with_heuristic(

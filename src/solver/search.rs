@@ -1,6 +1,7 @@
 //! Breadth-first search from one position to the nearest goal.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use super::bits::Bits;
 use super::slots::{Slide, SlotId};
@@ -13,24 +14,48 @@ use crate::puzzle::Metric;
 const BATCH: usize = 256;
 const BATCHES_BETWEEN_CHECKS: usize = 32;
 
-/// A search whose layers have almost stopped growing may soon end, so it may store this many times
-/// `widest` positions in all.
-const LEVELLING_OFF: usize = 25;
+/// Layers that take this many moves to grow wide are growing slowly.
+pub const NARROW_DEPTH: u32 = 20;
+/// How many positions it is worth storing without a heuristic, if the layers grow slowly.
+pub const UNPRUNED_EFFORT: usize = 4_000_000;
 
-fn is_too_wide(layer: usize, previous: usize, stored: usize, widest: usize) -> bool {
-    layer > widest && (4 * layer > 5 * previous || stored / LEVELLING_OFF > widest)
+/// When a breadth-first search gives up, so that heuristics can take over.
+#[derive(Clone, Copy)]
+pub struct Handover {
+    /// No search gives up while its layers are narrower than this.
+    pub widest: usize,
+    /// How many positions a search may store if its layers grow slowly, as it may then well end before a heuristic
+    /// would pay for itself.
+    pub most_stored: usize,
 }
 
-/// Finds a shortest solution. Gives up, as if out of memory, once the layers have grown well past
-/// `widest` positions.
+impl Handover {
+    pub const NEVER: Self = Self { widest: usize::MAX, most_stored: usize::MAX };
+
+    pub fn for_budget(budget: &Budget) -> Self {
+        /// Heuristics also give some solution early, so a search that has less time than this gives up soon.
+        const AMPLE_TIME: Duration = Duration::from_secs(20);
+        Self {
+            widest: 20_000,
+            most_stored: if budget.time < AMPLE_TIME { 500_000 } else { UNPRUNED_EFFORT },
+        }
+    }
+
+    fn is_due(self, depth: u32, layer: usize, previous: usize, stored: usize) -> bool {
+        let is_growing_fast = depth < NARROW_DEPTH && 4 * layer > 5 * previous;
+        layer > self.widest && (is_growing_fast || stored > self.most_stored)
+    }
+}
+
+/// Finds a shortest solution. Gives up, as if out of memory, when the `handover` is due.
 pub fn shortest<const BOARD: usize, const KEY: usize>(
     space: &Space<BOARD, KEY>,
     start: &[SlotId],
     metric: Metric,
-    widest: usize,
+    handover: Handover,
     budget: &Budget,
 ) -> Found {
-    let mut search = Search { widest, ..Search::new(space, metric) };
+    let mut search = Search { handover, ..Search::new(space, metric) };
     let goal = if space.can_reach_goal() {
         search.run(space.canonical(start), Extent::NearestGoal, budget)
     } else {
@@ -58,7 +83,7 @@ pub struct Search<'a, const BOARD: usize, const KEY: usize> {
     /// Where each layer begins among the visited keys. The last is still being filled.
     layers: Vec<usize>,
     scratch: Scratch,
-    widest: usize,
+    handover: Handover,
 }
 
 impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
@@ -69,7 +94,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
             visited: Visited::new(),
             layers: vec![0],
             scratch: space.scratch(),
-            widest: usize::MAX,
+            handover: Handover::NEVER,
         }
     }
 
@@ -97,7 +122,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Search<'a, BOARD, KEY> {
             let end = self.visited.keys().len();
             let previous = next - self.layers[self.layers.len().saturating_sub(2)];
             self.layers.push(end);
-            if is_too_wide(end - next, previous, end, self.widest) {
+            if self.handover.is_due(self.depth(), end - next, previous, end) {
                 return Err(Exhausted::Memory);
             }
             let oldest = match extent {

@@ -5,9 +5,13 @@ use super::bits::Bits;
 use super::route::Router;
 use super::slots::{Slide, SlotId, Slots};
 use super::space::{Flood, NO_SLOT, Space};
+use super::threads::map_chunks;
 use super::tracker::Tracker;
 use super::visited::Visited;
 use crate::puzzle::Metric;
+
+/// How many positions of a small board are expanded between checks of the budget.
+const POSITIONS_A_ROUND: usize = 4096;
 
 /// One piece going to one slot, from wherever that piece has got to.
 #[derive(Clone, Copy)]
@@ -96,7 +100,9 @@ pub fn cut_corners<const BOARD: usize, const KEY: usize>(
     size: usize,
     tracker: &Tracker<'_>,
 ) -> Result<Vec<Slide>, Exhausted> {
-    let bytes = tracker.bytes().saturating_sub(size * size_of::<[u32; 3]>());
+    // Each position also needs a parent and an entry in a queue that has room to grow.
+    let size = size.min(tracker.bytes() / (size_of::<Bits<KEY>>() + size_of::<[u32; 10]>()));
+    let bytes = tracker.bytes() - size * size_of::<[u32; 5]>();
     let (mut near, mut filled, mut scratch) =
         (Visited::<KEY>::new(), start.to_vec(), space.scratch());
     near.reserve(path.len() + 1, 0, bytes)?;
@@ -123,23 +129,31 @@ pub fn cut_corners<const BOARD: usize, const KEY: usize>(
     let (mut parents, mut queue, mut next) =
         (vec![UNREACHED; near.keys().len()], vec![(0, NO_SLOT)], 0);
     parents[0] = 0;
-    while let Some(&(index, rests)) = queue.get(next) {
-        if space.is_solved(near.keys()[index as usize]) {
-            return Ok(space.follow(start, metric, near.path_to(&parents, index)));
+    while next < queue.len() {
+        let round = &queue[next..queue.len().min(next + POSITIONS_A_ROUND / (BOARD * KEY) + 1)];
+        next += round.len();
+        if let Some(&(end, _)) =
+            round.iter().find(|&&(index, _)| space.is_solved(near.keys()[index as usize]))
+        {
+            return Ok(space.follow(start, metric, near.path_to(&parents, end)));
         }
-        let mut moves = 0;
-        space.expand(near.keys()[index as usize], metric, rests, &mut scratch, |child| {
-            moves += 1;
-            if let Some(found) = near.find(child.key).filter(|&found| parents[found] == UNREACHED) {
-                parents[found] = index;
-                queue.push((
-                    found as u32,
-                    if metric == Metric::Moves { child.moved } else { NO_SLOT },
-                ));
+        let found = map_chunks(round, tracker.budget.threads, |round| {
+            let (mut scratch, mut found) = (space.scratch(), Vec::new());
+            for &(index, rests) in round {
+                space.expand(near.keys()[index as usize], metric, rests, &mut scratch, |child| {
+                    let new = near.find(child.key).filter(|&new| parents[new] == UNREACHED);
+                    found.extend(new.map(|new| (index, new, child.moved)));
+                });
             }
+            found
         });
-        next += 1;
-        tracker.tick(moves)?;
+        for (parent, index, moved) in found.into_iter().flatten() {
+            if parents[index] == UNREACHED {
+                parents[index] = parent;
+                queue.push((index as u32, if metric == Metric::Moves { moved } else { NO_SLOT }));
+            }
+        }
+        tracker.spend(0)?;
     }
     Ok(path.to_vec())
 }

@@ -48,6 +48,7 @@ pub struct Neighbour<const KEY: usize> {
     pub key: Bits<KEY>,
     /// The slot of `key` that holds the piece which moved.
     pub moved: SlotId,
+    is_mirrored: bool,
     pub slide: Slide,
 }
 
@@ -305,15 +306,29 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
 
     #[inline(always)]
     pub fn child(&self, parent: &Parent<'_, KEY>, slide: Slide) -> Neighbour<KEY> {
-        let mut neighbour =
-            Neighbour { key: self.slid(parent.key, parent.filled, slide), moved: slide.to, slide };
+        let mut neighbour = Neighbour {
+            key: self.slid(parent.key, parent.filled, slide),
+            moved: slide.to,
+            is_mirrored: false,
+            slide,
+        };
         if self.merges_mirrors {
             let [from, to] = [slide.from, slide.to].map(|slot| self.masks[slot as usize].mirror);
             let image = self.slid(parent.mirror_key, parent.mirrored, Slide { from, to });
-            neighbour.moved = if image < neighbour.key { to } else { slide.to };
+            neighbour.is_mirrored = image < neighbour.key;
+            neighbour.moved = if neighbour.is_mirrored { to } else { slide.to };
             neighbour.key = neighbour.key.min(image);
         }
         neighbour
+    }
+
+    /// Returns the neighbour's slide as it looks in the position that its key stands for, which may be a mirror image.
+    #[inline(always)]
+    pub fn as_stored(&self, Neighbour { moved, slide, is_mirrored, .. }: Neighbour<KEY>) -> Slide {
+        Slide {
+            from: if is_mirrored { self.masks[slide.from as usize].mirror } else { slide.from },
+            to: moved,
+        }
     }
 
     #[inline(always)]
@@ -337,16 +352,23 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         mut visit: impl FnMut(Slide),
     ) {
         let empty = self.empty(filled);
-        // Gathering the likely pieces into a word first spares a hard-to-predict branch for each.
-        for pieces in filled.chunks(64) {
-            let beside_empty = pieces.iter().rev().fold(0, |beside, &slot| {
-                beside << 1 | u64::from(!(self.masks[slot as usize].halo & empty).is_zero())
-            });
-            for from in ones(beside_empty).map(|piece| pieces[piece]).filter(|&from| may_move(from))
-            {
-                self.reach(from, empty, metric, flood, |to| visit(Slide { from, to }));
-            }
+        for from in self.movers(filled, empty).filter(|&from| may_move(from)) {
+            self.reach(from, empty, metric, flood, |to| visit(Slide { from, to }));
         }
+    }
+
+    /// Returns the slots of `filled` whose pieces can take a step.
+    #[inline(always)]
+    pub fn movers(&self, filled: &[SlotId], empty: Bits<BOARD>) -> impl Iterator<Item = SlotId> {
+        // Gathering them into a word first spares a hard-to-predict branch for each.
+        let mut likely = filled.iter().rev().fold(0_u128, |likely, &slot| {
+            likely << 1 | u128::from(!(self.masks[slot as usize].halo & empty).is_zero())
+        });
+        std::iter::from_fn(move || {
+            let piece = (likely != 0).then(|| likely.trailing_zeros())?;
+            likely &= likely - 1;
+            Some(filled[piece as usize])
+        })
     }
 
     /// Calls `visit` with each slot that the piece in `from` can get to over `empty` cells.

@@ -1,32 +1,37 @@
 //! A sweep: a breadth-first search that prunes positions which cannot reach the goal within a
 //! bound.
 //!
-//! Keys are divided into shards by their hash. In each round every thread expands part of the
-//! layer, and then adds what all the threads found to its own shards, so no lock is needed.
+//! The [`frontier`] is divided into shards. In each round, a [`worker`] on every thread takes a few of them through
+//! the current layer.
 
-use std::cell::Cell;
-use std::ops::Range;
+mod frontier;
+mod order;
+mod outbox;
+mod worker;
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
 
 use super::Exhausted;
 use super::bits::Bits;
-use super::budget::MOST_THREADS;
-use super::heuristic::{Evaluation, Heuristic};
-use super::slots::{Slide, SlotId};
-use super::space::{NO_SLOT, Neighbour, Space};
+use super::heuristic::Heuristic;
+use super::slots::{Slide, SlotId, Slots};
+use super::space::Space;
 use super::threads::{WORTH_A_THREAD, map_jobs};
 use super::tracker::Tracker;
-use super::visited::Visited;
 use crate::puzzle::Metric;
+use frontier::{BLOCK_OVERHEAD, Candidate, Frontier, Keys, LastMove, Shard};
+use order::MoveOrder;
+use worker::{Task, Worker};
 
-const SHARDS: usize = MOST_THREADS;
-/// How much a round should find, if memory allows: enough to be worth the threads, and no more than
-/// stays in cache.
-const ROUND_BYTES: usize = 4 << 20;
-const LONGEST_ROUND: usize = 2048;
-/// How many keys are looked up together, so that their cache misses overlap.
-const BATCH: usize = 128;
-/// A position's neighbours lie in its own layer and the two beside it.
-const LIVE_LAYERS: usize = 3;
+/// How many candidates a shard should have on a small board, so that its search stays in cache.
+const SHARD_SIZE: usize = 4096;
+/// How many such shards a thread takes in a round, between checks of the budget.
+const SHARDS_A_ROUND: usize = 24;
+/// Shards are made smaller if memory would hold the candidates of fewer rounds than this.
+const ROUNDS_IN_MEMORY: usize = 128;
+/// Before a round, old layers are dropped to leave this many times the memory that its shards take.
+const ROUND_GROWTH: usize = 6;
 
 pub enum SweepResult {
     /// A shortest solution.
@@ -41,6 +46,7 @@ pub enum SweepResult {
 
 #[derive(Clone, Copy)]
 pub struct Sweep<'a, const BOARD: usize, const KEY: usize> {
+    pub slots: &'a Slots,
     pub space: &'a Space<BOARD, KEY>,
     pub heuristic: &'a Heuristic<BOARD>,
     pub metric: Metric,
@@ -48,41 +54,11 @@ pub struct Sweep<'a, const BOARD: usize, const KEY: usize> {
     pub allowance: usize,
 }
 
-/// The slot of the piece that has just moved, and need not move again. A slot number that does not
-/// fit is dropped, which only costs time.
-#[derive(Clone, Copy)]
-struct Resting(u16);
-
-impl Resting {
-    fn new(slot: SlotId) -> Self {
-        Self(u16::try_from(slot).unwrap_or(u16::MAX))
-    }
-
-    fn is(self, slot: SlotId) -> bool {
-        self.0 != u16::MAX && SlotId::from(self.0) == slot
-    }
-}
-
-struct Shard<const KEY: usize> {
-    visited: Visited<KEY>,
-    /// Where each layer that is still held begins. The last is being filled.
-    layers: Vec<usize>,
-    /// The resting piece of each key in the layer being expanded, and in the layer being filled.
-    resting: Vec<Resting>,
-    next_resting: Vec<Resting>,
-}
-
-/// What one thread has found in a round.
+/// The layers that are no longer recent, oldest first. They are needed only to trace the path back.
 #[derive(Default)]
-#[repr(align(128))]
-struct ThreadOutput<const KEY: usize> {
-    by_shard: [Vec<(Bits<KEY>, Resting)>; SHARDS],
-    end: Option<Bits<KEY>>,
-    has_dropped: bool,
-}
-
-fn shard_of<const KEY: usize>(key: Bits<KEY>) -> usize {
-    ((u64::from(key.other_hash()) * SHARDS as u64) >> 32) as usize
+struct History<const KEY: usize> {
+    layers: VecDeque<Vec<Keys<KEY>>>,
+    bytes: usize,
 }
 
 impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
@@ -115,138 +91,91 @@ impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
         key_path: &mut Vec<Bits<KEY>>,
         tracker: &Tracker<'_>,
     ) -> Result<Option<SweepResult>, Exhausted> {
-        let bytes = tracker.bytes().saturating_sub(self.heuristic.bytes() + self.space.bytes());
+        // On a crowded board, too few moves are independent for their order to pay.
+        let is_roomy = matches!(self.heuristic, Heuristic::Obstacles(_));
+        let order = is_roomy.then(|| MoveOrder::new(self.slots, self.space, self.metric)).flatten();
+        let bytes =
+            tracker.block_bytes().saturating_sub(order.as_ref().map_or(0, MoveOrder::bytes));
         let (threads, target) = (tracker.budget.threads, key_path.last().copied());
-        let (share, round_bytes) = (SHARDS.div_ceil(threads), ROUND_BYTES.min(bytes / 16));
-        let mut shards: Vec<_> = (0..SHARDS).map(|_| Shard::new()).collect();
-        shards[shard_of(root)].add(&[(root, Resting::new(NO_SLOT))], bytes)?;
-        let mut outputs: Vec<_> = shards.chunks(share).map(|_| ThreadOutput::default()).collect();
-        // A round takes this many positions from each shard.
-        let (mut round, mut stored) = (1, 0);
+        // A position on a larger board has more moves, and each costs more.
+        let shard_size = (SHARD_SIZE / (BOARD * KEY.div_ceil(2)))
+            .min(bytes / ROUNDS_IN_MEMORY / SHARDS_A_ROUND / threads / size_of::<Candidate<KEY>>())
+            .max(1);
+        let kinds = self.slots.kinds_by_weight();
+        let masks: Vec<_> = (self.heuristic.heavy_kinds().max(1)..=kinds.len())
+            .map(|count| self.space.mask(&kinds[..count]))
+            .collect();
+        let mut frontier =
+            Frontier::new(Candidate { key: root, last: LastMove::NONE }, &masks, shard_size);
+        let mut workers: Vec<_> =
+            (0..threads).map(|_| Worker::new(self, order.as_ref(), shard_size)).collect();
+        let (mut history, mut stored) = (History::default(), 0);
         for max_estimate in (0..self.bound).rev() {
-            for shard in &mut shards {
-                shard.begin_layer();
-            }
-            let longest = shards.iter().map(|shard| shard.resting.len()).max().unwrap_or(0);
-            if longest == 0 {
-                let has_dropped = outputs.iter().any(|output| output.has_dropped);
+            if frontier.shards.iter().all(|shard| shard.inbox.is_empty()) {
+                let has_dropped = workers.iter().any(|worker| worker.has_dropped);
                 return Ok(Some(if has_dropped {
                     SweepResult::NoneWithinBound
                 } else {
                     SweepResult::Unsolvable
                 }));
             }
-            let mut done = 0;
-            while done < longest {
-                let range = done..longest.min(done + round);
-                let is_parallel = threads > 1 && range.len() * share >= WORTH_A_THREAD;
-                let expanded = map_jobs(
-                    outputs.iter_mut().zip(shards.chunks(share)),
-                    is_parallel,
-                    |(output, shards)| {
-                        self.expand(
-                            shards,
-                            range.clone(),
-                            max_estimate,
-                            target,
-                            output,
-                            bytes / 2 / threads,
-                        )
-                    },
+            frontier.balance();
+            let task = Task { sharding: frontier.sharding, max_estimate, target };
+            let mut shard_bytes: usize = frontier.shards.iter().map(Shard::bytes).sum();
+            // Shards of like size share a round, so that its threads end together.
+            let mut waiting: Vec<_> = frontier.shards.iter_mut().enumerate().collect();
+            waiting.sort_by_key(|(_, shard)| Reverse(shard.candidates()));
+            let mut rest = waiting.as_mut_slice();
+            history.layers.push_back(Vec::new());
+            while !rest.is_empty() && workers.iter().all(|worker| worker.end.is_none()) {
+                let round;
+                (round, rest) =
+                    rest.split_at_mut(round_length(rest, threads, SHARDS_A_ROUND * shard_size));
+                let held = shard_bytes + workers.iter().map(Worker::bytes).sum::<usize>();
+                let wanted =
+                    round.iter().map(|(_, shard)| shard.bytes()).sum::<usize>() * ROUND_GROWTH;
+                history.forget_to_fit(bytes.saturating_sub(held + wanted));
+                let room = bytes.checked_sub(held + history.bytes).ok_or(Exhausted::Memory)?;
+                shard_bytes -= round.iter().map(|(_, shard)| shard.bytes()).sum::<usize>();
+                let added = run_round(task, round, &mut workers, room / threads)?;
+                shard_bytes += round.iter().map(|(_, shard)| shard.bytes()).sum::<usize>();
+                history.extend(workers.iter_mut().flat_map(|worker| worker.retired.drain(..)));
+                tracker.note_blocks(
+                    shard_bytes + history.bytes + workers.iter().map(Worker::bytes).sum::<usize>(),
                 );
-                expanded.into_iter().collect::<Result<(), _>>()?;
-                let output_bytes: usize = outputs.iter().map(ThreadOutput::bytes).sum();
-                done = range.end;
-                round = (round_bytes * range.len() / output_bytes.max(1))
-                    .clamp(1, (2 * round).min(LONGEST_ROUND));
-                if let Some(end) = outputs.iter().find_map(|output| output.end) {
-                    key_path.extend(target.is_none().then_some(end));
-                    self.trace(&shards, key_path);
-                    return Ok(None);
-                }
-                forget_to_fit(&mut shards, bytes)?;
-                let room = bytes.saturating_sub(output_bytes) / SHARDS;
-                let added = map_jobs(
-                    shards.chunks_mut(share).enumerate(),
-                    is_parallel,
-                    |(thread, shards)| {
-                        let mut added = 0;
-                        for (shard, index) in shards.iter_mut().zip(thread * share..) {
-                            for output in &outputs {
-                                added += shard.add(&output.by_shard[index], room)?;
-                            }
-                        }
-                        Ok(added)
-                    },
-                );
-                let added = added.into_iter().sum::<Result<usize, Exhausted>>()?;
                 stored += added;
                 tracker.spend(added)?;
                 if stored > self.allowance {
                     return Ok(Some(SweepResult::Abandoned));
                 }
             }
+            if let Some(end) = workers.iter().find_map(|worker| worker.end) {
+                // Move the remaining shards on too, so that each place in `recent` holds one layer.
+                history.extend(rest.iter_mut().map(|(_, shard)| shard.shift(Keys::default())));
+                key_path.extend(target.is_none().then_some(end));
+                self.trace(&frontier, &history, key_path);
+                return Ok(None);
+            }
+            for worker in &mut workers {
+                worker.outbox.deliver(&mut frontier.shards);
+            }
         }
         Ok(Some(SweepResult::NoneWithinBound))
     }
 
-    /// Lists the neighbours of `range` of each shard's layer whose estimates are at most
-    /// `max_estimate`.
-    fn expand(
+    /// Extends `key_path` by a key from each layer that is held, from the latest back.
+    fn trace(
         &self,
-        shards: &[Shard<KEY>],
-        range: Range<usize>,
-        max_estimate: u32,
-        target: Option<Bits<KEY>>,
-        output: &mut ThreadOutput<KEY>,
-        bytes: usize,
-    ) -> Result<(), Exhausted> {
-        let (space, mut scratch, mut evaluation) =
-            (self.space, self.space.scratch(), Evaluation::default());
-        let (has_dropped, mut count) = (Cell::new(output.has_dropped), 0);
-        let keeps = |is_kept: bool| {
-            has_dropped.set(has_dropped.get() | !is_kept);
-            is_kept
-        };
-        for found in &mut output.by_shard {
-            found.clear();
-        }
-        for shard in shards {
-            let keys = &shard.visited.keys()[shard.layers[shard.layers.len() - 2]..];
-            for (&key, resting) in keys.iter().zip(&shard.resting).take(range.end).skip(range.start)
-            {
-                let (parent, flood) = space.parent(key, &mut scratch);
-                self.heuristic.evaluate(parent.filled, &mut evaluation);
-                let may_move = |slot| {
-                    !resting.is(slot)
-                        && keeps(self.heuristic.may_allow(&evaluation, slot, max_estimate))
-                };
-                space.slides(parent.filled, self.metric, may_move, flood, |slide| {
-                    if !keeps(self.heuristic.allows(&evaluation, slide, max_estimate)) {
-                        return;
-                    }
-                    let Neighbour { key, moved, .. } = space.child(&parent, slide);
-                    if target.map_or_else(|| space.is_solved(key), |target| target == key) {
-                        output.end = Some(key);
-                    }
-                    let resting = if self.metric == Metric::Moves { moved } else { NO_SLOT };
-                    output.by_shard[shard_of(key)].push((key, Resting::new(resting)));
-                    count += 1;
-                });
-                if count * size_of::<(Bits<KEY>, Resting)>() > bytes {
-                    return Err(Exhausted::Memory);
-                }
-            }
-        }
-        output.has_dropped = has_dropped.get();
-        Ok(())
-    }
-
-    fn trace(&self, shards: &[Shard<KEY>], key_path: &mut Vec<Bits<KEY>>) {
-        for layer in (0..shards[0].layers.len() - 1).rev() {
-            let keys = shards.iter().flat_map(|shard| {
-                &shard.visited.keys()[shard.layers[layer]..shard.layers[layer + 1]]
-            });
+        frontier: &Frontier<KEY>,
+        history: &History<KEY>,
+        key_path: &mut Vec<Bits<KEY>>,
+    ) {
+        let recent =
+            [1, 0].map(|age| frontier.shards.iter().map(|shard| &shard.recent[age]).collect());
+        let older = history.layers.iter().rev().map(|layer| layer.iter().collect());
+        for layer in recent.into_iter().chain(older) {
+            let layer: Vec<_> = layer;
+            let keys = layer.into_iter().flat_map(|keys| keys.iter());
             key_path.extend(self.space.parent_among(
                 key_path[key_path.len() - 1],
                 self.metric,
@@ -256,75 +185,67 @@ impl<const BOARD: usize, const KEY: usize> Sweep<'_, BOARD, KEY> {
     }
 }
 
-/// Drops old layers when memory is short. They are needed only to trace the path back.
-fn forget_to_fit<const KEY: usize>(
-    shards: &mut [Shard<KEY>],
-    bytes: usize,
-) -> Result<(), Exhausted> {
-    let used: usize = shards.iter().map(Shard::bytes).sum();
-    let spare_layers = shards[0].layers.len().saturating_sub(LIVE_LAYERS);
-    if used < bytes / 3 * 2 || spare_layers == 0 {
-        return Ok(());
-    }
-    let freed = |layers: usize| {
-        shards.iter().map(|shard| shard.layers[layers]).sum::<usize>() * size_of::<Bits<KEY>>()
-    };
-    let layers =
-        (1..spare_layers).find(|&layers| freed(layers) >= bytes / 4).unwrap_or(spare_layers);
+type Numbered<'a, const KEY: usize> = (usize, &'a mut Shard<KEY>);
+
+/// Returns how many of `shards` give each of the threads about `candidates` to do.
+fn round_length<const KEY: usize>(
+    shards: &[Numbered<'_, KEY>],
+    threads: usize,
+    candidates: usize,
+) -> usize {
+    let each = candidates / shards[0].1.candidates().max(1);
+    (each.max(1) * threads).min(shards.len())
+}
+
+/// Deals `shards` to the workers, each of which may grow by `room` bytes. Returns how many keys were stored.
+fn run_round<const BOARD: usize, const KEY: usize>(
+    task: Task<KEY>,
+    shards: &mut [Numbered<'_, KEY>],
+    workers: &mut [Worker<'_, BOARD, KEY>],
+    room: usize,
+) -> Result<usize, Exhausted> {
+    let mut hands: Vec<_> = workers.iter().map(|_| (0, Vec::new())).collect();
     for shard in shards {
-        let count = shard.layers[layers];
-        shard.layers = shard.layers[layers..].iter().map(|start| start - count).collect();
-        shard.visited.forget(count)?;
-    }
-    Ok(())
-}
-
-impl<const KEY: usize> ThreadOutput<KEY> {
-    fn bytes(&self) -> usize {
-        self.by_shard.iter().map(|found| size_of_val(found.as_slice())).sum()
-    }
-}
-
-impl<const KEY: usize> Shard<KEY> {
-    fn new() -> Self {
-        Self {
-            visited: Visited::new(),
-            layers: vec![0],
-            resting: Vec::new(),
-            next_resting: Vec::new(),
+        if let Some((load, hand)) = hands.iter_mut().min_by_key(|(load, _)| *load) {
+            *load += shard.1.candidates();
+            hand.push(shard);
         }
     }
+    let is_parallel = hands.get(1).is_some_and(|&(load, _)| load >= 4 * WORTH_A_THREAD);
+    let jobs = workers.iter_mut().zip(hands).filter(|(_, (_, hand))| !hand.is_empty());
+    let added = map_jobs(jobs, is_parallel, |(worker, (_, hand))| {
+        let (bytes, mut added) = (room + worker.bytes(), 0);
+        for (index, shard) in hand {
+            let left = bytes.saturating_sub(added * size_of::<Bits<KEY>>());
+            added += worker.advance(task, (*index, shard), left)?;
+        }
+        Ok(added)
+    });
+    added.into_iter().sum()
+}
 
-    fn resting_bytes(&self) -> usize {
-        (self.resting.len() + self.next_resting.len()) * size_of::<Resting>()
-    }
-
-    fn bytes(&self) -> usize {
-        self.visited.bytes() + self.resting_bytes()
-    }
-
-    fn begin_layer(&mut self) {
-        self.layers.push(self.visited.keys().len());
-        self.resting = std::mem::take(&mut self.next_resting);
-    }
-
-    /// Stores the keys in `found`, and returns how many were new.
-    fn add(&mut self, found: &[(Bits<KEY>, Resting)], bytes: usize) -> Result<usize, Exhausted> {
-        let before = self.next_resting.len();
-        let oldest = self.layers[self.layers.len().saturating_sub(LIVE_LAYERS)];
-        for batch in found.chunks(BATCH) {
-            self.visited.reserve(
-                batch.len(),
-                oldest,
-                bytes.saturating_sub(self.resting_bytes()),
-            )?;
-            self.visited.warm(batch.iter().map(|&(key, _)| key));
-            for &(key, resting) in batch {
-                if self.visited.insert(key) {
-                    self.next_resting.push(resting);
-                }
+impl<const KEY: usize> History<KEY> {
+    /// Adds keys to the latest layer.
+    fn extend(&mut self, lists: impl Iterator<Item = Keys<KEY>>) {
+        if let Some(latest) = self.layers.back_mut() {
+            for keys in lists.filter(|keys| !keys.is_empty()) {
+                self.bytes += bytes_of(&keys);
+                latest.push(keys);
             }
         }
-        Ok(self.next_resting.len() - before)
     }
+
+    /// Drops the oldest layers until the rest fit in `bytes`. Once the latest has been dropped, the rest of it is too.
+    fn forget_to_fit(&mut self, bytes: usize) {
+        while self.bytes > bytes
+            && let Some(oldest) = self.layers.pop_front()
+        {
+            self.bytes -= oldest.iter().map(bytes_of).sum::<usize>();
+        }
+    }
+}
+
+/// Returns the memory that a list of keys takes.
+fn bytes_of<const KEY: usize>(keys: &Keys<KEY>) -> usize {
+    size_of_val(&**keys) + BLOCK_OVERHEAD
 }

@@ -38,8 +38,9 @@ fn length(layout: &Arc<Layout>, outcome: Outcome, metric: Metric) -> Option<u32>
 
 fn fewest(layout: &Arc<Layout>, metric: Metric) -> Option<u32> {
     let slots = Slots::new(layout);
-    let general = on_any_board(&slots, &slots.locate(layout.start()), metric, usize::MAX, &ample())
-        .into_report(&slots, layout.start());
+    let general =
+        on_any_board(&slots, &slots.locate(layout.start()), metric, Handover::NEVER, &ample())
+            .into_report(&slots, layout.start());
     let chosen = length(layout, solve(layout, layout.start(), metric, &ample()).outcome, metric);
     assert_eq!(chosen, length(layout, general.outcome, metric), "the two searches disagree");
     // A traditional layout is solved with a table that is compiled in, and not with one built for it.

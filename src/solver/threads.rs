@@ -3,7 +3,7 @@
 use std::panic::resume_unwind;
 
 /// Fewer items than this are not worth starting a thread for.
-pub const WORTH_A_THREAD: usize = 256;
+pub const WORTH_A_THREAD: usize = 64;
 
 /// Runs `work` on each of `jobs`, each on its own thread if `is_parallel`. The results keep their
 /// order.
@@ -44,5 +44,6 @@ pub fn map_chunks<T: Sync, R: Send>(
     threads: usize,
     work: impl Fn(&[T]) -> R + Sync,
 ) -> Vec<R> {
-    map_jobs(items.chunks(items.len().div_ceil(threads).max(WORTH_A_THREAD)), threads > 1, work)
+    let threads = threads.min(items.len() / WORTH_A_THREAD).max(1);
+    map_jobs(items.chunks(items.len().div_ceil(threads).max(1)), threads > 1, work)
 }

@@ -11,17 +11,49 @@ pub struct Tracker<'a> {
     pub budget: &'a Budget,
     progress: Cell<Progress>,
     unchecked_moves: Cell<usize>,
+    /// The memory of the tables that outlast each phase.
+    held: Cell<usize>,
+    /// The most memory that has been in small blocks at once. The allocator keeps it, and can use it again only for
+    /// small blocks.
+    in_blocks: Cell<usize>,
 }
 
 impl<'a> Tracker<'a> {
     pub fn new(budget: &'a Budget, progress: Progress) -> Self {
-        Self { budget, progress: progress.into(), unchecked_moves: 0.into() }
+        Self {
+            budget,
+            progress: progress.into(),
+            unchecked_moves: 0.into(),
+            held: 0.into(),
+            in_blocks: 0.into(),
+        }
     }
 
-    /// Returns the memory that one phase may use. It is less than the budget, because the allocator
-    /// keeps some of what earlier phases have freed.
+    /// Returns the memory that a phase may use for large lists.
     pub fn bytes(&self) -> usize {
-        self.budget.bytes / 4 * 3
+        let taken = self.held.get() + self.in_blocks.get();
+        self.block_bytes().min((self.budget.bytes / 8 * 7).saturating_sub(taken))
+    }
+
+    /// Returns the memory that a phase may use in small blocks. It is less than the budget, because the allocator
+    /// keeps some of what earlier phases have freed.
+    pub fn block_bytes(&self) -> usize {
+        (self.budget.bytes / 3 * 2).saturating_sub(self.held.get())
+    }
+
+    /// Returns the memory that building a table may take. That much is left whatever the allocator has kept.
+    pub fn table_bytes(&self) -> usize {
+        self.block_bytes() / 8 * 3
+    }
+
+    /// Notes that a phase has `bytes` in small blocks.
+    pub fn note_blocks(&self, bytes: usize) {
+        self.in_blocks.update(|most| most.max(bytes));
+    }
+
+    /// Sets how much memory the tables take that outlast each phase.
+    pub fn hold(&self, bytes: usize) {
+        self.held.set(bytes);
     }
 
     pub fn spent(&self) -> usize {

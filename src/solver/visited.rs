@@ -10,6 +10,11 @@ const FEWEST_BUCKETS: usize = 1 << 10;
 /// Keeps a few bits of each entry free for the hash.
 const MOST_BUCKETS: usize = 1 << 30;
 
+/// A list that has outgrown this leaps to `MAPPED_BYTES`, a size that the allocator gives pages of its own. Those
+/// cost nothing until they are used, and the list is never copied again, which would need its memory twice over.
+const SMALL_BYTES: usize = 1 << 20;
+const MAPPED_BYTES: usize = 32 << 20;
+
 pub struct Visited<const KEY: usize> {
     keys: Vec<Bits<KEY>>,
     /// The hash table, by open addressing. An entry is 0 if free. Otherwise its bits in
@@ -39,7 +44,9 @@ impl<const KEY: usize> Visited<KEY> {
         let spare = limit.checked_sub(count * size_of::<Bits<KEY>>()).ok_or(Exhausted::Memory)?;
         let affordable = (spare / size_of::<u32>()).min(MOST_BUCKETS);
         if count > self.keys.capacity() {
-            let growth = (count / 2).min(spare / size_of::<Bits<KEY>>());
+            let leap =
+                if self.bytes() < SMALL_BYTES { 0 } else { MAPPED_BYTES / size_of::<Bits<KEY>>() };
+            let growth = (count / 2).max(leap).min(spare / size_of::<Bits<KEY>>());
             self.keys.try_reserve_exact(more + growth).map_err(|_| Exhausted::Memory)?;
         }
         if (count - self.first_indexed) * 4 <= self.buckets.len() * 3
@@ -139,15 +146,11 @@ impl<const KEY: usize> Visited<KEY> {
         indices.into_iter().rev().map(|index| self.keys[index as usize])
     }
 
-    /// Drops the first `count` keys, which must be out of use.
-    pub fn forget(&mut self, count: usize) -> Result<(), Exhausted> {
-        self.keys.drain(..count);
-        self.keys.shrink_to_fit();
-        match self.first_indexed.checked_sub(count) {
-            Some(first) => self.first_indexed = first,
-            None => self.rebuild(self.buckets.len(), 0)?,
-        }
-        Ok(())
+    /// Drops every key, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.keys.clear();
+        self.buckets.clear();
+        self.first_indexed = 0;
     }
 
     pub fn shrink_to_fit(&mut self) {

@@ -110,7 +110,7 @@ fn check_heuristics(layout: &Arc<Layout>, metric: Metric) -> usize {
         }
         assert!(!heuristic.proves_unsolvable() || distances.is_empty(), "{text}");
         let sweep = |bound| {
-            Sweep { space: &space, heuristic, metric, bound, allowance: usize::MAX }
+            Sweep { slots: &slots, space: &space, heuristic, metric, bound, allowance: usize::MAX }
                 .run(&start, &tracker)
         };
         let Some(&fewest) = distances.get(&start) else {
@@ -220,6 +220,7 @@ fn a_sweep_that_must_forget_its_old_layers_still_finds_the_way() {
     let slots = Slots::new(&dozen);
     let (start, space) = (slots.locate(dozen.start()), Small::new(&slots, Packing::new(&slots)));
     let sweep = Sweep {
+        slots: &slots,
         space: &space,
         heuristic: &Heuristic::Zero,
         metric: Metric::Moves,

@@ -1,5 +1,7 @@
 //! Chooses the heuristic: builds ever larger tables of both types, and keeps the best so far.
 
+use std::collections::HashSet;
+
 use super::{Heuristic, Holes, Obstacles};
 use crate::puzzle::Metric;
 use crate::solver::Exhausted;
@@ -35,16 +37,21 @@ struct Series {
 
 impl Series {
     /// Returns the largest new table that has at most `limit` states. `plan` is given how much to
-    /// keep, and returns the number of states and the unfilled table.
+    /// keep, and returns the number of states and the unfilled table. `growth` is given the same, and returns
+    /// the least factor by which that table is likely to exceed the one before.
     fn largest<T>(
         &mut self,
         limit: usize,
         plan: impl Fn(usize) -> Result<Option<(usize, T)>, Exhausted>,
+        growth: impl Fn(usize) -> usize,
     ) -> Result<Option<T>, Exhausted> {
         let mut largest = None;
         while self.needs < limit {
             if let Some((states, plan)) = plan(self.next)? {
-                *self = Self { next: self.next + 1, needs: states * LEAST_GROWTH };
+                *self = Self {
+                    next: self.next + 1,
+                    needs: states.saturating_mul(growth(self.next + 1).max(LEAST_GROWTH)),
+                };
                 largest = Some(plan);
             } else {
                 self.needs = limit.saturating_mul(2);
@@ -89,7 +96,7 @@ impl<const BOARD: usize> Heuristics<BOARD> {
         NextSweep { effort, is_last }: NextSweep,
         tracker: &Tracker<'_>,
     ) -> Result<bool, Exhausted> {
-        let bytes = tracker.bytes() / 3;
+        let bytes = tracker.table_bytes();
         let worth = |heuristic: &Heuristic<BOARD>| {
             let mut filled = start.to_vec();
             let along = path.iter().map(|slide| {
@@ -100,10 +107,10 @@ impl<const BOARD: usize> Heuristics<BOARD> {
         };
         let mut is_new = false;
         // A table may cost more than the next sweep would, as it makes every later one cheaper too.
-        let limit = effort.saturating_mul(4).min(bytes / 8);
+        let limit = effort.saturating_mul(4).min(bytes / 10);
         let plan =
             |others| Ok(Holes::plan(slots, start, others, limit).map(|plan| (plan.states(), plan)));
-        if let Some(plan) = self.holes.largest(limit, plan)? {
+        if let Some(plan) = self.holes.largest(limit, plan, |_| 0)? {
             let heuristic = Heuristic::Holes(plan.build(slots, start, metric, tracker)?);
             is_new |= self.holes.judge(heuristic, &mut self.best, worth);
         }
@@ -113,10 +120,31 @@ impl<const BOARD: usize> Heuristics<BOARD> {
             Ok(Obstacles::plan(slots, start, kinds, limit, bytes, tracker)?
                 .map(|plan| (plan.states(), plan)))
         };
-        if let Some(plan) = self.obstacles.largest(limit, plan)? {
+        if let Some(plan) =
+            self.obstacles.largest(limit, plan, |kinds| least_growth(slots, start, kinds))?
+        {
             let heuristic = Heuristic::Obstacles(Box::new(plan.build(metric, tracker)?));
             is_new |= self.obstacles.judge(heuristic, &mut self.best, worth);
         }
         Ok(is_new)
     }
+}
+
+/// Returns a cautious guess at the factor by which an [`Obstacles`] table grows when it keeps `kinds` kinds instead
+/// of one fewer. It is a fraction of the ways to put the new pieces among the others, as those stand in `start`.
+fn least_growth(slots: &Slots, start: &[SlotId], kinds: usize) -> usize {
+    /// Many of those ways overlap, or cannot be reached.
+    const CAUTION: f64 = 3.0;
+    let by_weight = slots.kinds_by_weight();
+    let Some((&new, kept)) = by_weight.get(..kinds).and_then(<[usize]>::split_last) else {
+        return 0;
+    };
+    let standing = start.iter().map(|&id| slots.slot(id)).filter(|slot| kept.contains(&slot.kind));
+    let taken: HashSet<_> = standing.flat_map(|slot| slots.cover(slot)).collect();
+    let is_free = |&id: &SlotId| slots.cover(slots.slot(id)).all(|cell| !taken.contains(&cell));
+    let free = slots.kinds[new].slots.clone().filter(is_free).count();
+    let ways: f64 = (0..slots.kinds[new].members.len())
+        .map(|placed| (free - placed) as f64 / (placed + 1) as f64)
+        .product();
+    (ways / CAUTION) as usize
 }

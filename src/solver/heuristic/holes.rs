@@ -17,7 +17,7 @@ const MOST_HOLES: usize = 12;
 /// What one arrangement of the kept pieces counts against the table's limit, in states.
 const ARRANGEMENT_COST: usize = 16;
 const UNREACHED: u8 = u8::MAX;
-const STATES_BETWEEN_CHECKS: usize = 16_384;
+const STATES_BETWEEN_CHECKS: usize = 4096;
 
 /// A state of the simplified puzzle.
 #[derive(Clone, Copy, Default)]
@@ -219,8 +219,21 @@ impl Holes {
         let rules = Rules::new(&self, slots, start, metric);
         let mut distances = vec![UNREACHED; self.states];
         let mut layers = [Vec::new(), Vec::new()];
+        let threads = tracker.budget.threads;
+        let mut borders = Vec::new();
         for arrangement in 0..self.entries.len() as u32 {
-            rules.exits(arrangement, |state, beyond| layers[usize::from(beyond)].push(state));
+            borders.extend(rules.border(arrangement));
+            tracker.tick(slots.slots.len())?;
+        }
+        for borders in borders.chunks(threads) {
+            let found = threads::map_jobs(borders.iter(), threads > 1, |border| {
+                let mut found = [Vec::new(), Vec::new()];
+                rules.states_at(border, |state, beyond| found[usize::from(beyond)].push(state));
+                found
+            });
+            for (layer, states) in found.into_iter().flat_map(|found| (0..).zip(found)) {
+                layers[layer].extend(states);
+            }
             tracker.spend(0)?;
         }
         let [mut layer, mut seeds] = layers;
@@ -236,21 +249,26 @@ impl Holes {
         for distance in 2..UNREACHED {
             let mut next = std::mem::take(&mut seeds);
             next.retain(|&state| record(state, distance, &mut distances));
-            for states in layer.chunks(STATES_BETWEEN_CHECKS) {
-                let found = threads::map_chunks(states, tracker.budget.threads, |states| {
-                    let mut found = Vec::new();
-                    for &state in states {
-                        rules.slides(state, |slide| found.push(self.slid(state, slide)));
+            for states in layer.chunks(threads * STATES_BETWEEN_CHECKS) {
+                let found = threads::map_chunks(states, threads, |states| {
+                    let (mut children, mut found) = (Vec::new(), Vec::new());
+                    for states in states.chunks(16) {
+                        for &state in states {
+                            rules.slides(state, |slide| children.push(self.slid(state, slide)));
+                        }
+                        found.extend(
+                            children
+                                .drain(..)
+                                .filter_map(|child| Some((child, unreached(child, &distances)?))),
+                        );
                     }
-                    found.retain(|&child| unreached(child, &distances).is_some());
                     found
                 });
-                next.extend(
-                    found
-                        .into_iter()
-                        .flatten()
-                        .filter(|&child| record(child, distance, &mut distances)),
-                );
+                for (child, index) in found.into_iter().flatten() {
+                    if std::mem::replace(&mut distances[index], distance) == UNREACHED {
+                        next.push(child);
+                    }
+                }
                 tracker.spend(0)?;
             }
             layer = next;
@@ -265,6 +283,16 @@ fn overlap(slots: &Slots, standing: &[SlotId]) -> bool {
         standing.iter().flat_map(|&slot| slots.cover(slots.slot(slot))).collect();
     cells.sort_unstable();
     cells.windows(2).any(|pair| pair[0] == pair[1])
+}
+
+/// An arrangement that is one move from some whose distance is fixed.
+struct Border {
+    arrangement: u32,
+    standing: Vec<SlotId>,
+    /// The cells that are holes or filler.
+    free: u64,
+    /// Those moves, each with the fixed distance.
+    exits: Vec<(Slide, u8)>,
 }
 
 /// The moves of the simplified puzzle. Kept pieces block each other only where filler can stand,
@@ -353,10 +381,9 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// Visits each state of `arrangement` that is one move from an [`Entry::Always`], with that
-    /// entry's distance.
-    fn exits(&self, arrangement: u32, mut visit: impl FnMut(State, u8)) {
-        let Entry::From(_) = self.table.entries[arrangement as usize] else { return };
+    /// Returns the moves that could lead from `arrangement` to an [`Entry::Always`], if there are any.
+    fn border(&self, arrangement: u32) -> Option<Border> {
+        let Entry::From(_) = self.table.entries[arrangement as usize] else { return None };
         let standing: Vec<_> = self.table.standing(self.slots, arrangement).collect();
         let free = standing.iter().fold(self.table.floor, |free, &slot| free & !self.cover(slot));
         let (table, slots) = (self.table, self.slots);
@@ -375,11 +402,14 @@ impl<'a> Rules<'a> {
                 exits.extend(beyond(slide).map(|distance| (slide, distance)))
             });
         }
-        if exits.is_empty() {
-            return;
-        }
+        (!exits.is_empty()).then_some(Border { arrangement, standing, free, exits })
+    }
+
+    /// Visits each state in which one of the border's exits can be taken, with the distance that it leads to.
+    fn states_at(&self, border: &Border, mut visit: impl FnMut(State, u8)) {
+        let &Border { arrangement, ref standing, free, ref exits } = border;
         subsets(free, free.count_ones() - self.filler, 0, &mut |holes| {
-            for &from in &standing {
+            for &from in standing {
                 self.reach(from, holes, |slide| {
                     if let Some(&(_, distance)) = exits.iter().find(|(exit, _)| *exit == slide) {
                         visit(State { arrangement, holes }, distance);

@@ -37,6 +37,14 @@ impl<const BOARD: usize> Heuristic<BOARD> {
         }
     }
 
+    /// Returns how many of the heaviest kinds of piece decide which part of the table is read.
+    pub fn heavy_kinds(&self) -> usize {
+        match self {
+            Self::Zero | Self::Holes(_) => 0,
+            Self::Obstacles(obstacles) => obstacles.kinds,
+        }
+    }
+
     #[inline(always)]
     pub fn evaluate(&self, filled: &[SlotId], evaluation: &mut Evaluation) {
         match self {

@@ -34,9 +34,13 @@ const MUST_MOVE: [Totals; 256] = {
 /// A bit for each of the walls that are searched together.
 type Walls = u128;
 const UNREACHED: u8 = u8::MAX;
+/// How many keys are looked up together, so that their cache misses overlap.
+const BATCH: usize = 128;
 
 pub struct Obstacles<const BOARD: usize> {
     space: Space<BOARD, 1>,
+    /// How many kinds of piece count as big.
+    pub kinds: usize,
     states: Visited<1>,
     /// Each slot's column in `rows`. The slots of big pieces have column 0, which stands for no
     /// wall.
@@ -97,7 +101,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
         // While the table is built, each state has three sets of walls, a key, and its list
         // entries.
         let limit = (limit / width.div_ceil(Walls::BITS as usize))
-            .min(bytes / (width + 3 * size_of::<Walls>() + 24));
+            .min(bytes / (width + 3 * size_of::<Walls>() + 40));
         let (space, mut states) = (Space::<BOARD, 1>::new(&few, packing), Visited::new());
         // A search merges mirror images, so it may ask about the mirror image of the start.
         let mirrored = slots
@@ -121,12 +125,16 @@ impl<const BOARD: usize> Obstacles<BOARD> {
                         found.push(child.key)
                     });
                 }
+
                 found.retain(|&key| states.find(key).is_none());
                 found
             });
             states.reserve(found.iter().map(Vec::len).sum(), 0, usize::MAX)?;
-            for key in found.into_iter().flatten() {
-                states.insert(key);
+            for keys in found.iter().flat_map(|keys| keys.chunks(BATCH)) {
+                states.warm(keys.iter().copied());
+                for &key in keys {
+                    states.insert(key);
+                }
             }
             if states.keys().len() > limit {
                 return Ok(None);
@@ -134,7 +142,7 @@ impl<const BOARD: usize> Obstacles<BOARD> {
             tracker.spend(0)?;
         }
         states.shrink_to_fit();
-        Ok(Some(Self { space, states, columns, width, rows: Vec::new() }))
+        Ok(Some(Self { space, kinds, states, columns, width, rows: Vec::new() }))
     }
 
     /// Returns whether the goal is out of reach even with only the big pieces on the board.

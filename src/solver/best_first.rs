@@ -6,8 +6,8 @@
 //!
 //! Such a search is either lucky or very slow. It therefore runs in *legs* of growing length, each
 //! restarting from the best position of the last, which loses nothing since every move can be taken
-//! back. Most legs move only the pieces near the goal pieces, as the far side of a large board is a
-//! distraction.
+//! back. Most legs move only the pieces near the goal pieces or in one room, as the far side of a large
+//! board is a distraction.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -21,12 +21,27 @@ use crate::puzzle::{Cell, MAX_PIECES, Metric};
 
 /// How many positions the first leg may store.
 const FIRST_LEG: usize = 100_000;
-/// How many cells from a goal piece a moving piece may be, for each leg in turn.
-const REACHES: [u8; 5] = [u8::MAX, 2, 1, 3, 2];
+/// Which pieces may move, for each leg in turn.
+const SCOPES: [Scope; 6] =
+    [Scope::All, Scope::Within(2), Scope::Room, Scope::Within(1), Scope::Within(3), Scope::Room];
+/// After this many legs with no progress, the search begins again. Its legs are longer by then, so it goes another way.
+const STUCK_LEGS: usize = 2 * SCOPES.len();
+/// A leg in a room is this many times as long as the others.
+const ROOM_FACTOR: usize = 4;
 const POSITIONS_BETWEEN_CHECKS: usize = 1024;
 /// The memory that each position needs beside its key: its parent's index and its queue entry, in lists
 /// that have room to grow.
 const EXTRA_BYTES: usize = 24;
+
+/// The pieces that a leg may move, besides the goal pieces.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    All,
+    /// Those within this many cells of a goal piece.
+    Within(u8),
+    /// Those in a room in which something blocks a goal piece. Walls and gates divide a board into rooms.
+    Room,
+}
 
 pub struct BestFirst<'a, const BOARD: usize, const KEY: usize> {
     slots: &'a Slots,
@@ -38,6 +53,9 @@ pub struct BestFirst<'a, const BOARD: usize, const KEY: usize> {
     path: Vec<Slide>,
     filled: Vec<SlotId>,
     legs: usize,
+    /// The least distance since the last restart, and how many legs had been run when it was reached.
+    record: (u32, usize),
+    start: Vec<SlotId>,
     allowance: usize,
 }
 
@@ -57,11 +75,25 @@ impl NoveltyCounts {
         Self(vec![0; 1 << (bytes / size_of::<u32>()).clamp(64, 1 << 18).ilog2()])
     }
 
-    /// Counts each slot of `filled`, and returns the lowest of their counts.
+    /// Counts each slot of `filled` in `scene`, and returns the lowest of their counts.
     fn rarest(&mut self, scene: u64, filled: &[SlotId]) -> u32 {
+        self.lowest(filled.iter().map(|&slot| scene.wrapping_add(slot.into())))
+    }
+
+    /// Counts `moved` together with each slot of `filled`, and returns the lowest of their counts. This finds long
+    /// chains of pieces that make way for each other, in which no single slot is new.
+    fn rarest_pair(&mut self, moved: SlotId, filled: &[SlotId]) -> u32 {
+        self.lowest(
+            filled
+                .iter()
+                .map(|&slot| mix(u64::from(slot.min(moved)) << 32 | u64::from(slot.max(moved)))),
+        )
+    }
+
+    fn lowest(&mut self, hashes: impl Iterator<Item = u64>) -> u32 {
         let mask = self.0.len() - 1;
-        let counts = filled.iter().map(|&slot| {
-            let count = &mut self.0[(scene as usize).wrapping_add(slot as usize) & mask];
+        let counts = hashes.map(|hash| {
+            let count = &mut self.0[hash as usize & mask];
             *count = count.saturating_add(1);
             *count
         });
@@ -85,7 +117,17 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
             }
         }
         let (path, filled) = (Vec::new(), start.to_vec());
-        Self { slots, space, steps_to_goal, path, filled, legs: 0, allowance: FIRST_LEG }
+        Self {
+            slots,
+            space,
+            steps_to_goal,
+            path,
+            filled,
+            legs: 0,
+            record: (u32::MAX, 0),
+            start: start.to_vec(),
+            allowance: FIRST_LEG,
+        }
     }
 
     /// Returns the hash of a position's scene, and a rough distance to the goal.
@@ -116,9 +158,46 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
         Bits::of(slots.floor().filter(|(cell, _)| is_near(cell)).map(|(_, bit)| bit))
     }
 
+    /// Returns the cells of each room in which a piece blocks a goal piece's next step.
+    fn blocked_rooms(&self) -> Bits<BOARD> {
+        let (slots, space, empty) = (self.slots, self.space, self.space.empty(&self.filled));
+        let mut rooms = Bits::ZERO;
+        for &slot in &self.filled {
+            let steps = self.steps_to_goal[slot as usize];
+            for next in
+                slots.slot(slot).beside().filter(|&next| self.steps_to_goal[next as usize] < steps)
+            {
+                rooms = rooms | space.cover(next).without(empty | space.cover(slot));
+            }
+        }
+        // A room is what the other pieces' slots join together.
+        let others =
+            (0..).zip(&slots.slots).filter(|&(id, _)| self.steps_to_goal[id as usize].is_none());
+        let spans: Vec<_> = others
+            .map(|(id, slot)| {
+                slot.beside().fold(space.cover(id), |span, next| span | space.cover(next))
+            })
+            .collect();
+        loop {
+            let join = |rooms: Bits<BOARD>, &span| {
+                if (rooms & span).is_zero() { rooms } else { rooms | span }
+            };
+            let grown = spans.iter().chain(spans.iter().rev()).fold(rooms, join);
+            if std::mem::replace(&mut rooms, grown) == grown {
+                return rooms;
+            }
+        }
+    }
+
     pub fn next_leg(&mut self, tracker: &Tracker<'_>) -> Result<Leg, Exhausted> {
         let (space, bytes) = (self.space, tracker.bytes());
-        let near = self.surroundings(REACHES[self.legs % REACHES.len()]);
+        let scope = SCOPES[self.legs % SCOPES.len()];
+        let allowance = self.allowance * if scope == Scope::Room { ROOM_FACTOR } else { 1 };
+        let near = match scope {
+            Scope::All => self.surroundings(u8::MAX),
+            Scope::Within(reach) => self.surroundings(reach),
+            Scope::Room => self.blocked_rooms(),
+        };
         let mut novelty = NoveltyCounts::new(bytes / 8);
         let (mut visited, mut parents) = (Visited::<KEY>::new(), vec![0_u32]);
         visited.reserve(1, 0, bytes)?;
@@ -136,22 +215,27 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
             let key = visited.keys()[index as usize];
             space.expand(key, Metric::Moves, rests, &mut scratch, |child| {
                 let Slide { from, to } = child.slide;
-                if ((space.cover(from) | space.cover(to)) & near).is_zero() {
+                if ((space.cover(from) | space.cover(to)) & near).is_zero()
+                    && self.steps_to_goal[from as usize].is_none()
+                {
                     is_whole = false;
                 } else {
                     children.push(child);
                 }
             });
             let spare = (bytes - bytes / 8).saturating_sub(parents.len() * EXTRA_BYTES);
-            if parents.len() > self.allowance || visited.reserve(children.len(), 0, spare).is_err()
-            {
+            if parents.len() > allowance || visited.reserve(children.len(), 0, spare).is_err() {
                 is_whole = false;
                 break;
             }
             for child in children.iter().filter(|child| visited.insert(child.key)) {
                 let filled = space.unpack(child.key, &mut filled);
                 let ((scene, distance), own) = (self.judge(filled), parents.len() as u32);
-                let order = distance + 2 * novelty.rarest(scene, filled).ilog2();
+                let count = match scope {
+                    Scope::Room => novelty.rarest_pair(child.moved, filled),
+                    Scope::All | Scope::Within(_) => novelty.rarest(scene, filled),
+                };
+                let order = distance + 2 * count.ilog2();
                 open.entry((order, distance)).or_default().push_back((own, child.moved));
                 parents.push(index);
                 if distance <= nearest.0 {
@@ -169,11 +253,21 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
             self.path.push(slide);
         }
         self.legs += 1;
-        self.allowance = self.allowance.max(parents.len() + parents.len() / 30);
+
+        if parents.len() > self.allowance {
+            self.allowance += self.allowance / 30;
+        }
         if nearest.0 == 0 {
             return Ok(Leg::Solved(std::mem::take(&mut self.path)));
         } else if is_whole {
             return Ok(Leg::Unsolvable);
+        }
+        if nearest.0 < self.record.0 {
+            self.record = (nearest.0, self.legs);
+        } else if self.legs - self.record.1 >= STUCK_LEGS {
+            self.record = (u32::MAX, self.legs);
+            self.filled.clone_from(&self.start);
+            self.path.clear();
         }
         // Charge even a leg that is blocked at once, so that a run of such legs comes to an end.
         tracker.spend(POSITIONS_BETWEEN_CHECKS.max(parents.len() - counted))?;

@@ -63,6 +63,8 @@ mod leaderboard;
 #[cfg(feature = "server")]
 mod log;
 #[cfg(feature = "server")]
+mod memory;
+#[cfg(feature = "server")]
 mod metrics;
 #[cfg(feature = "server")]
 mod model;

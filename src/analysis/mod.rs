@@ -21,6 +21,7 @@ use futures::FutureExt;
 use futures::future::{BoxFuture, WeakShared};
 use serde::{Deserialize, Serialize};
 
+use crate::memory;
 use crate::puzzle::{Counts, Fingerprint, Game, Layout, Metric, Position, Step};
 use crate::solver::{self, Budget, DistanceTable, Exhausted, Group, Length, Outcome};
 use crate::sync::lock;
@@ -56,14 +57,18 @@ pub struct SolverSettings {
 impl Default for SolverSettings {
     fn default() -> Self {
         let positive = |value: u16| NonZeroU16::new(value).unwrap_or(NonZeroU16::MIN);
+        // On a small machine, the three together stay within half of its memory.
+        let fitted = |mib: u16, share: usize| {
+            mib.min((memory::limit() / share / MIB).try_into().unwrap_or(u16::MAX))
+        };
         Self {
             threads: positive(1),
             queue: 16,
             seconds: positive(10),
-            memory_mib: positive(128),
-            cache_mib: 128,
+            memory_mib: positive(fitted(128, 8)),
+            cache_mib: fitted(128, 8),
             layout_seconds: positive(60),
-            layout_memory_mib: positive(512),
+            layout_memory_mib: positive(fitted(512, 4)),
         }
     }
 }

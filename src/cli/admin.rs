@@ -1,6 +1,6 @@
 //! `klotski admin`: sends one admin command to the running server, or backs up or restores its database.
 
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -56,12 +56,12 @@ pub fn run(Arguments { data, json, config, mut task }: Arguments) -> anyhow::Res
         );
         carry_out(&data, &task)
     });
-    let AdminReply { is_success, text, mut fields } = match done {
+    let AdminReply { is_success, text, mut fields, .. } = match done {
         Err(error) if json => AdminReply::failed(&error),
         done => done?,
     };
     if is_success && matches!(task, Task::AdminCommand(AdminCommand::Export { .. })) {
-        io::stdout().write_all(text.as_bytes())?;
+        // Its attachment is all that it prints.
     } else if json {
         fields.shift_insert(0, "ok".into(), is_success.into());
         fields.insert("message".into(), text.into());
@@ -105,6 +105,7 @@ fn carry_out(data: &Path, task: &Task) -> anyhow::Result<AdminReply> {
     }
 }
 
+/// Sends a command and returns the reply, having copied any attachment to standard output.
 fn give(data: &Path, command: &AdminCommand) -> anyhow::Result<AdminReply> {
     let advice = || {
         format!(
@@ -114,5 +115,10 @@ fn give(data: &Path, command: &AdminCommand) -> anyhow::Result<AdminReply> {
     };
     let mut stream = admin::connect(data).with_context(advice)?;
     writeln!(stream, "{}", serde_json::to_string(command)?)?;
-    serde_json::from_reader(BufReader::new(stream)).context("the server gave no answer")
+    let (mut stream, mut line) = (BufReader::new(stream), String::new());
+    stream.read_line(&mut line)?;
+    let reply: AdminReply = serde_json::from_str(&line).context("the server gave no answer")?;
+    let copied = io::copy(&mut stream, &mut io::stdout().lock())?;
+    ensure!(copied == reply.attached_bytes, "the server stopped before it had sent everything");
+    Ok(reply)
 }

@@ -1,9 +1,11 @@
 //! `klotski check`: the server's verdict on layout files, and what a designer wants to know.
 
+mod examine;
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use anyhow::Context;
 use clap::Args;
@@ -14,17 +16,17 @@ use super::{ConfigFolder, diagnostic, exit_code, settings};
 use crate::analysis::SolverSettings;
 use crate::catalog::file::{self, Content, Source};
 use crate::catalog::name::{self, FileName, Folder, Home, LAYOUTS, MANIFEST, PACKS, SETTINGS};
-use crate::catalog::{self, Candidate, GreetingFiles, Holders, Level, Manifests, Rejection, Scan};
+use crate::catalog::{self, Candidate, GreetingFiles, Holders, Manifests, Scan};
 use crate::formats::grid;
 use crate::formats::manifest::Manifest;
 use crate::modes::puzzle::Difficulty;
-use crate::puzzle::{Counts, Metric};
+use crate::puzzle::Counts;
 use crate::render::printed;
-use crate::solver::{self, Budget, DistanceTable};
+use crate::solver::Survey;
 use crate::text::Plain;
 
-/// The memory for a survey: about a million positions. Listing more would take far longer than solving.
-const SURVEY_BYTES: usize = 32 << 20;
+/// How many boards are examined together, before any of them is printed.
+const BATCH: usize = 256;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -39,10 +41,11 @@ pub struct Arguments {
     config: ConfigFolder,
 }
 
-/// The figures that need a visit to every position.
-struct Survey {
-    positions: usize,
-    hardness: f32,
+/// A board that has been read, and the file that it is from.
+struct Board<'a> {
+    name: &'a FileName,
+    file: Rc<(PathBuf, Content)>,
+    candidate: Candidate,
 }
 
 #[derive(Serialize)]
@@ -141,23 +144,36 @@ impl Report<'_> {
         let is_checked = |name: &FileName| {
             !name.is_manifest() && name.is_built_in() != has_own && manifests.admit(name)
         };
-        for (name, source) in scan.files.iter().filter(|(name, _)| is_checked(name)) {
-            let mut manifest = manifests.of(&name.folder).clone();
-            if has_own {
-                manifest = self.arguments.declarations.over(&manifest);
-            }
-            let (path, content) = (path_of(name, source), file::boards(source, manifest.encoding));
-            for Candidate { place, level } in candidates(name, &path, &content, &manifest) {
-                let level = level.and_then(|level| solved(level, solver));
+        let arguments = self.arguments;
+        let mut boards =
+            scan.files.iter().filter(|(name, _)| is_checked(name)).flat_map(|(name, source)| {
+                let mut manifest = manifests.of(&name.folder).clone();
+                if has_own {
+                    manifest = arguments.declarations.over(&manifest);
+                }
+                let file =
+                    Rc::new((path_of(name, source), file::boards(source, manifest.encoding)));
+                let candidates = candidates(name, &file.0, &file.1, &manifest).into_iter();
+                candidates.map(move |candidate| Board { name, file: Rc::clone(&file), candidate })
+            });
+        while let batch = Vec::from_iter(boards.by_ref().take(BATCH))
+            && !batch.is_empty()
+        {
+            let levels = batch.iter().flat_map(|board| &board.candidate.level);
+            let mut surveys = examine::quickly(levels.collect()).into_iter();
+            for Board { name, file, candidate: Candidate { place, level } } in batch {
+                let survey = level.is_ok().then(|| surveys.next()).flatten().flatten();
+                let level = level.and_then(|level| examine::thoroughly(level, solver));
                 let level = level.and_then(|level| holders.claim(&level.id, name).map(|()| level));
-                self.print(&path, &content, Candidate { place, level })?;
+                self.print(&file.0, &file.1, Candidate { place, level }, survey)?;
             }
         }
+        drop(boards);
         for (name, source) in scan.files.iter().filter(|(name, _)| name.is_manifest()) {
             let content = file::utf8_text(source);
             if let Err(fault) = catalog::manifest_of(&content) {
                 let refused = Candidate { place: fault.place(&content), level: Err(fault) };
-                self.print(&path_of(name, source), &content, refused)?;
+                self.print(&path_of(name, source), &content, refused, None)?;
             }
         }
         // `order` and `hide` may list files outside the part that was given.
@@ -170,14 +186,20 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn print(&mut self, path: &Path, content: &Content, candidate: Candidate) -> io::Result<()> {
+    fn print(
+        &mut self,
+        path: &Path,
+        content: &Content,
+        candidate: Candidate,
+        survey: Option<Survey>,
+    ) -> io::Result<()> {
         self.checked += 1;
         self.refused += usize::from(candidate.level.is_err());
         let file = Plain::new(&path.to_string_lossy(), 400);
         if self.arguments.json {
-            print_json(file.as_str(), &candidate)
+            print_json(file.as_str(), &candidate, survey)
         } else {
-            print_text(file.as_str(), content, candidate)
+            print_text(file.as_str(), content, candidate, survey)
         }
     }
 }
@@ -204,37 +226,15 @@ fn candidates(
     catalog::candidates(name, content, manifest)
 }
 
-/// Solves `level` with the budget that the server has for its optima, and rejects it if it is unsolvable.
-fn solved(level: Level, settings: &SolverSettings) -> Result<Level, Rejection> {
-    let (bytes, time) = settings.layout_allowance();
-    for metric in Metric::BOTH {
-        let (layout, known) = (level.layout(), level.optimum.best_way(metric));
-        let budget = Budget::bytes(bytes).within(time);
-        let report = solver::improve(layout, layout.start(), metric, known.as_deref(), &budget);
-        level.optimum.learn(metric, &report.outcome);
-        if level.optimum.is_unsolvable() {
-            return Err(Rejection::Unsolvable);
-        }
-    }
-    Ok(level)
-}
-
-impl Survey {
-    fn of(level: &Level) -> Option<Self> {
-        let layout = Arc::clone(&level.subject.layout);
-        let table = DistanceTable::build(layout, &Budget::bytes(SURVEY_BYTES)).ok()?;
-        Some(Self { positions: table.positions(), hardness: table.hardness()? })
-    }
-}
-
 fn print_text(
     file: &str,
     content: &Content,
     Candidate { place, level }: Candidate,
+    survey: Option<Survey>,
 ) -> io::Result<()> {
     match level {
         Ok(level) => {
-            let survey = match Survey::of(&level) {
+            let survey = match survey {
                 Some(Survey { positions, hardness }) => format!(
                     "{positions} positions; hardness {hardness:.1} bits, a puzzle rated {}",
                     Difficulty::of(hardness).0
@@ -254,11 +254,14 @@ fn print_text(
     }
 }
 
-fn print_json(file: &str, Candidate { place, level }: &Candidate) -> io::Result<()> {
+fn print_json(
+    file: &str,
+    Candidate { place, level }: &Candidate,
+    survey: Option<Survey>,
+) -> io::Result<()> {
     let line = place.map(|(line, _)| line);
     let object = match level {
         Ok(level) => {
-            let survey = Survey::of(level);
             let hardness = survey.as_ref().map(|survey| survey.hardness);
             Line::Ok {
                 file,

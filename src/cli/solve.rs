@@ -17,7 +17,10 @@ use crate::formats::{notation, source};
 use crate::puzzle::{Counts, Layout, Metric};
 use crate::render::printed;
 use crate::solver::{Budget, Exhausted, Outcome, Progress, Report};
-use crate::{solver, units};
+use crate::{memory, solver, units};
+
+/// The most memory that a search takes unless it is allowed more.
+const MOST_DEFAULT_BYTES: usize = 4_usize.saturating_mul(1 << 30);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -30,9 +33,10 @@ pub struct Arguments {
     /// Print the solution board by board
     #[arg(long, conflicts_with = "json")]
     show: bool,
-    /// The most memory that a search may use, such as 512M or 12GiB. A bare number is MiB
-    #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = units::bytes)]
-    max_memory: usize,
+    /// The most memory that a search may use, such as 512M or 12GiB. A bare number is MiB [default: half the
+    /// machine's or the container's, up to 4G]
+    #[arg(long, value_name = "SIZE", value_parser = units::bytes)]
+    max_memory: Option<usize>,
     /// Give up on a puzzle after this long, such as 500ms or 5m. A bare number is seconds
     #[arg(long, value_name = "TIME", value_parser = units::duration)]
     timeout: Option<Duration>,
@@ -140,8 +144,10 @@ fn solve(layout: &Layout, arguments: &Arguments) -> io::Result<bool> {
         MetricArgument::Steps => Metric::Steps,
     };
     let shows_progress = io::stderr().is_terminal();
+    let bytes =
+        arguments.max_memory.unwrap_or_else(|| (memory::limit() / 2).min(MOST_DEFAULT_BYTES));
     let began = Instant::now();
-    let mut budget = Budget::bytes(arguments.max_memory)
+    let mut budget = Budget::bytes(bytes)
         .within(arguments.timeout.unwrap_or(Duration::MAX))
         .on_threads(arguments.threads);
     if shows_progress {

@@ -224,7 +224,7 @@ impl Running {
         let reload = Reload::new(config, settings.clone(), Arc::clone(services));
         Self {
             connections: InMemory::new(Arc::clone(services)),
-            controls: Controls::new(Arc::clone(services), reload),
+            controls: Controls::new(Arc::clone(services), reload, std::env::temp_dir()),
             backend,
             relay,
             runtime,

@@ -1,9 +1,11 @@
 //! Points over all layouts or a pack.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
-use super::player::RankedPlayer;
+use tokio::task::block_in_place;
+
+use super::player::{Players, RankedPlayer};
 use super::ranking::{RankKey, Ranking};
 use crate::catalog::{Level, Snapshot};
 use crate::clock::Timestamp;
@@ -56,8 +58,6 @@ impl Score {
 /// The points tables: one over all layouts, and one for each pack.
 #[derive(Default)]
 pub struct Standings {
-    /// The snapshot that the optima were taken from.
-    pub snapshot: Weak<Snapshot>,
     pub overall: PointsTable,
     /// The table of each pack that has been asked for.
     pub packs: HashMap<LevelId, PointsTable>,
@@ -65,21 +65,52 @@ pub struct Standings {
 
 #[derive(Default)]
 pub struct PointsTable {
+    /// The snapshot that the optima were taken from.
+    snapshot: Weak<Snapshot>,
     /// The optimum of each layout that gives points.
     pub optima: HashMap<LevelKey, u32>,
     pub ranking: Ranking,
 }
 
 impl PointsTable {
-    pub fn new<'a>(
-        optima: HashMap<LevelKey, u32>,
-        players: impl Iterator<Item = (&'a PlayerId, &'a RankedPlayer)>,
-    ) -> Self {
-        let table = Self { optima, ranking: Ranking::default() };
-        let keys = players
-            .filter(|(_, player)| !player.is_hidden)
-            .filter_map(|(&id, player)| Some(table.score(id, player)?.0));
-        Self { ranking: keys.collect::<Vec<_>>().into(), ..table }
+    /// Brings the table up to date with `levels`, which are from `snapshot`. Only the players who have solved a level
+    /// whose optimum has come or gone are scored again, so a new pack costs next to nothing.
+    pub fn follow(
+        &mut self,
+        snapshot: &Arc<Snapshot>,
+        levels: &[Arc<Level>],
+        players: &Players,
+        by_level: &HashMap<RankingId, Ranking>,
+    ) {
+        if std::mem::replace(&mut self.snapshot, Arc::downgrade(snapshot)).as_ptr()
+            == Arc::as_ptr(snapshot)
+        {
+            return;
+        }
+        block_in_place(|| {
+            let optimum = |level: &Arc<Level>| Some((level.key()?, level.optimum.counts().moves?));
+            let optima: HashMap<_, _> = levels.iter().filter_map(optimum).collect();
+            let is_changed = |id: &RankingId| {
+                id.measure == Measure::Moves && optima.get(&id.level) != self.optima.get(&id.level)
+            };
+            let changed = by_level.iter().filter(|(id, _)| is_changed(id));
+            let solvers: HashSet<_> = changed.flat_map(|(_, ranking)| ranking.players()).collect();
+            let keys = |table: &Self| {
+                Vec::from_iter(
+                    solvers.iter().filter_map(|&id| Some(table.score(id, players.get(&id)?)?.0)),
+                )
+            };
+            for key in keys(self) {
+                self.ranking.remove(key);
+            }
+            self.optima = optima;
+            let keys = keys(self);
+            if self.ranking.first().is_none() {
+                self.ranking = keys.into();
+            } else {
+                keys.into_iter().for_each(|key| self.ranking.insert(key));
+            }
+        });
     }
 
     /// Returns a player's rank key and score, if they have solved a layout that gives points.
@@ -113,9 +144,4 @@ impl Standings {
             ranking.measure == Measure::Moves && table.optima.contains_key(&ranking.level)
         })
     }
-}
-
-pub fn optima(levels: &[Arc<Level>]) -> HashMap<LevelKey, u32> {
-    let optimum = |level: &Arc<Level>| Some((level.key()?, level.optimum.counts().moves?));
-    levels.iter().filter_map(optimum).collect()
 }

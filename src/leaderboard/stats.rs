@@ -1,20 +1,17 @@
 //! Queries on the points tables: their pages, and a player's statistics.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use tokio::task::block_in_place;
-
 use super::player::RankedPlayer;
-use super::ranking::Ranking;
+
 use super::rankings::Rankings;
 use super::scope::Scope;
-use super::standings::{PointsTable, Score, optima};
+use super::standings::{Score, Standings};
 use super::table::Table;
 use crate::calendar::Day;
-use crate::catalog::{Level, Pack, Snapshot};
+use crate::catalog::{Pack, Snapshot};
 use crate::clock::Timestamp;
-use crate::model::{Best, LevelKey, PlayerId, RankingId};
+use crate::model::{Best, LevelKey, PlayerId};
 
 #[derive(Debug, Default)]
 pub struct Stats {
@@ -26,28 +23,9 @@ pub struct Stats {
 }
 
 impl Rankings {
-    /// Brings the points tables up to date with `snapshot`. This visits every result, so it runs in
-    /// `block_in_place`.
+    /// Brings the overall points table up to date with `snapshot`.
     pub fn score_by(&mut self, snapshot: &Arc<Snapshot>) {
-        if self.standings.snapshot.as_ptr() == Arc::as_ptr(snapshot) {
-            return;
-        }
-        self.standings.snapshot = Arc::downgrade(snapshot);
-        block_in_place(|| {
-            self.standings.packs.clear();
-            let optima = optima(&snapshot.levels);
-            if self.standings.overall.optima != optima {
-                self.standings.overall = PointsTable::new(optima, self.players.iter());
-            }
-        });
-    }
-
-    fn score_pack(&self, levels: &[Arc<Level>]) -> PointsTable {
-        let optima = optima(levels);
-        let ranking = |&level| self.by_level.get(&RankingId::by_moves(level));
-        let ids: HashSet<_> =
-            optima.keys().filter_map(ranking).flat_map(Ranking::players).collect();
-        PointsTable::new(optima, ids.iter().filter_map(|id| self.players.get_key_value(id)))
+        self.standings.overall.follow(snapshot, &snapshot.levels, &self.players, &self.by_level);
     }
 
     /// Returns a page of the points table for `pack`, or for all the snapshot's levels.
@@ -58,12 +36,15 @@ impl Rankings {
         page: usize,
         scope: &Scope,
     ) -> Table<Score> {
-        self.score_by(snapshot);
-        if let Some(pack) = pack.filter(|pack| !self.standings.packs.contains_key(&pack.id)) {
-            let table = block_in_place(|| self.score_pack(snapshot.levels_of(Some(pack))));
-            self.standings.packs.insert(pack.id.clone(), table);
-        }
-        let table = pack.map_or(&self.standings.overall, |pack| &self.standings.packs[&pack.id]);
+        let Standings { overall, packs } = &mut self.standings;
+        packs.retain(|id, _| snapshot.packs.iter().any(|pack| pack.id == *id));
+        let (table, levels) = match pack {
+            Some(pack) => {
+                (packs.entry(pack.id.clone()).or_default(), snapshot.levels_of(Some(pack)))
+            }
+            None => (overall, &snapshot.levels[..]),
+        };
+        table.follow(snapshot, levels, &self.players, &self.by_level);
         Table::of(&self.players, Some(&table.ranking), page, scope, |id, player| {
             table.score(id, player)
         })

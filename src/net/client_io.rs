@@ -143,10 +143,20 @@ impl<S: Stream> ClientIo<S> {
     }
 
     pub async fn send(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        let mut blocked_at = None;
         while !bytes.is_empty() {
             let written = match poll_immediate(self.frames.get_mut().write(bytes)).await {
                 Some(written) => written?,
-                None => Box::pin(self.write_patiently(bytes)).await?,
+                None => {
+                    // A client that reads a little now and then must not keep a long reply in memory.
+                    let is_late =
+                        blocked_at.get_or_insert_with(Instant::now).elapsed() > STALL_TICKS * TICK;
+                    if is_late && self.limiter.most_output().is_some_and(|most| bytes.len() > most)
+                    {
+                        return Err(ErrorKind::TimedOut.into());
+                    }
+                    Box::pin(self.write_patiently(bytes)).await?
+                }
             };
             bytes = bytes.get(written..).filter(|_| written > 0).ok_or(ErrorKind::WriteZero)?;
         }

@@ -57,6 +57,11 @@ impl InputLimiter {
         }
     }
 
+    /// Returns how many bytes may wait for the client, if there is a limit.
+    pub fn most_output(&self) -> Option<usize> {
+        Some(usize::from(self.limits.borrow().output_kib) * 1024).filter(|&bytes| bytes > 0)
+    }
+
     /// Counts what has just been done. Any excess makes the next line wait.
     pub fn charge(&mut self, lines: u32, steps: u32) {
         let now = Instant::now();

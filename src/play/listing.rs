@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::json::Paging;
 use super::reply::{LevelRow, Listing, PackRow, PlayReply, Selection};
 use crate::catalog::{Pack, letters};
 use crate::model::{LevelKey, PlayerId};
+use crate::render::Paged;
 use crate::session::{Answer, Call, Context, OutputFormat, Refusal, arguments};
 use crate::text::{self, Plain};
 
@@ -14,6 +16,10 @@ const MAX_WORDS: usize = 8;
 
 /// The words that ask for the levels which have been added lately.
 const NEW: [&str; 3] = ["new", "新", "新关卡"];
+
+/// The size of a page in JSON, without pictures and with them.
+const ROWS_A_PAGE: usize = 5000;
+const PICTURES_A_PAGE: usize = 60;
 
 /// Searching this many levels counts as one step against the connection's rate limit.
 const LEVELS_A_STEP: usize = 64;
@@ -113,13 +119,27 @@ pub async fn list(
             pack.into_iter().map(pack_row).collect()
         }
     };
-    let rows = indices.filter(fits).map(row).collect();
+    let (mut indices, mut paging) = (Vec::from_iter(indices.filter(fits)), None);
+    if format == OutputFormat::Json {
+        let is_one_course = selection == Selection::OnePack
+            || (selection == Selection::Overview && pictured.is_some());
+        if !is_one_course {
+            indices.sort_by_cached_key(|&index| snapshot.levels[index].difficulty());
+        }
+        let size = if pictured.is_some() { PICTURES_A_PAGE } else { ROWS_A_PAGE };
+        let Paged { rows: shown, number, pages } = Paged::new(&indices, size, page);
+        let solved = indices.iter().filter(|&&index| is_solved(index)).count();
+        paging = Some(Paging { page: number, pages, layouts: indices.len(), solved });
+        indices = shown.to_vec();
+    }
+    let rows = indices.into_iter().map(row).collect();
     Ok(PlayReply::Layouts(Box::new(Listing {
         selection,
         rows,
         packs,
         words: Plain::new(&asked, 100),
         page,
+        paging,
         has_pictures: pictured.is_some(),
     })))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::course::CourseProgress;
+use super::json::Paging;
 use super::sentences::{self, layouts};
 use crate::catalog::{Level, Motd, Pack};
 use crate::leaderboard::{Placing, TimesToBeat};
@@ -215,7 +216,9 @@ pub struct Listing {
     /// The search words, which the command for the next page repeats.
     pub words: Plain,
     pub page: usize,
-    /// Whether a program has asked for a page at a time, with the boards.
+    /// In JSON, `rows` has only the page that was asked for, and this tells of the rest.
+    pub paging: Option<Paging>,
+    /// Whether a program has asked for the boards too.
     pub has_pictures: bool,
 }
 

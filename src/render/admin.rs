@@ -1,5 +1,8 @@
 //! The answer to one of the admin's commands.
 
+use std::fs::File;
+use std::io::{self, Seek};
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -9,11 +12,22 @@ pub struct AdminReply {
     pub text: String,
     /// The facts in `text` that a program may want, as fields for `--json`.
     pub fields: Map<String, Value>,
+    /// Output that is too long to keep in memory. It is sent after the rest of the reply.
+    #[serde(skip)]
+    pub attachment: Option<File>,
+    pub attached_bytes: u64,
 }
 
 impl AdminReply {
     pub fn done(text: String) -> Self {
-        Self { is_success: true, text, fields: Map::new() }
+        Self { is_success: true, text, fields: Map::new(), attachment: None, attached_bytes: 0 }
+    }
+
+    /// Returns a reply that is all of `file`, which has just been written.
+    pub fn attaching(mut file: File) -> io::Result<Self> {
+        let attached_bytes = file.stream_position()?;
+        file.rewind()?;
+        Ok(Self { attachment: Some(file), attached_bytes, ..Self::done(String::new()) })
     }
 
     pub fn failed(error: &anyhow::Error) -> Self {

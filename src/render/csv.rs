@@ -1,6 +1,7 @@
 //! Tables for spreadsheets.
 
 use std::borrow::Cow;
+use std::io::Write;
 
 use serde::Serialize;
 
@@ -22,17 +23,23 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
-/// Writes `rows` under a heading of `columns`. The heading is not derived from the rows, as an empty table
+/// Starts a table in `out` with a heading of `columns`. The heading is not derived from the rows, as an empty table
 /// needs it too.
+pub fn writer<W: Write>(out: W, columns: &[&str]) -> csv::Result<csv::Writer<W>> {
+    let mut writer = csv::WriterBuilder::new()
+        .has_headers(false)
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(out);
+    writer.write_record(columns)?;
+    Ok(writer)
+}
+
+/// Returns `rows` under a heading of `columns`.
 pub fn write(
     columns: &[&str],
     rows: impl IntoIterator<Item = impl Serialize>,
 ) -> csv::Result<String> {
-    let mut writer = csv::WriterBuilder::new()
-        .has_headers(false)
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::new());
-    writer.write_record(columns)?;
+    let mut writer = writer(Vec::new(), columns)?;
     for row in rows {
         writer.serialize(row)?;
     }

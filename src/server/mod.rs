@@ -127,6 +127,7 @@ impl Server {
             settings.drain(),
         );
         let admin = admin::Socket::bind(data).map_err(StartError::AdminSocket)?;
+        let data = data.to_owned();
         let reload = Reload::new(config, settings, Arc::clone(&services));
 
         if let Some(listener) = listeners.metrics {
@@ -144,7 +145,7 @@ impl Server {
             front.spawn(named("relay", peers::run(channels, Arc::clone(&services), game_port)));
             back.spawn(named("reloader", Arc::clone(&reload).run_when_asked()));
         }
-        let controls = admin::Controls::new(Arc::clone(&services), Arc::clone(&reload));
+        let controls = admin::Controls::new(Arc::clone(&services), Arc::clone(&reload), data);
         front.spawn(named("admin socket", admin.serve(controls, shutdown.clone())));
         front.spawn(named(
             "listener",

@@ -178,7 +178,7 @@ impl<'a, const BOARD: usize, const KEY: usize> Bounds<'a, BOARD, KEY> {
             }
             if effort >= 2 * spent_on_solutions {
                 spent_on_solutions = effort.max(FIRST_EFFORT);
-                if !self.find_any_solution(effort / 4)? {
+                if !self.find_any_solution(effort)? {
                     return Ok(());
                 }
                 let before = self.at_most();

@@ -38,6 +38,8 @@ mod search;
 mod shorten;
 mod slots;
 mod space;
+#[cfg(feature = "server")]
+mod survey;
 mod sweep;
 mod table;
 mod threads;
@@ -53,7 +55,8 @@ pub use table::DistanceTable;
 #[cfg(feature = "server")]
 pub use {
     deck::BoardKey, deck::Card, deck::Deck, deck::PuzzleOrder, deck::generate_practice,
-    generate::mirrored, group::Group, table::stages::LONGEST_STAGE, table::stages::Stage,
+    generate::mirrored, group::Group, survey::Survey, table::stages::LONGEST_STAGE,
+    table::stages::Stage,
 };
 
 use crate::puzzle::{Counts, Layout, Metric, Position, Step};

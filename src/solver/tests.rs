@@ -190,6 +190,9 @@ proptest! {
         prop_assert!(two_holes::TwoHoles::new(&slots, &slots.locate(layout.start()), Metric::Moves).is_some());
         prop_assert_eq!([fewest(&layout, Metric::Moves), by_reference(&layout, Metric::Moves)], [Some(moves); 2]);
         prop_assert_eq!(fewest(&layout, Metric::Steps), by_reference(&layout, Metric::Steps));
+        let (survey, table) = (Survey::of(&layout, &ample()).unwrap(), DistanceTable::build(layout, &ample()).unwrap());
+        prop_assert_eq!(survey.positions, table.positions());
+        prop_assert!((survey.hardness - table.hardness().unwrap()).abs() < 0.001);
     }
 }
 

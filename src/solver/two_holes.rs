@@ -74,8 +74,13 @@ impl TwoHoles {
         Found { slides, positions: search.positions }
     }
 
-    /// Starts a search outward from every solved position that `start` can reach.
-    fn outward(&self, start: &[SlotId], budget: &Budget) -> Result<LayerSearch<'_>, Exhausted> {
+    /// Starts a search outward from every solved position that `start` can reach. Also returns how many
+    /// positions it can reach.
+    fn outward(
+        &self,
+        start: &[SlotId],
+        budget: &Budget,
+    ) -> Result<(LayerSearch<'_>, usize), Exhausted> {
         let mut search = LayerSearch::new(&self.table, &[self.bits(start)]);
         let mut solved = Vec::new();
         while !search.current.is_empty() {
@@ -83,7 +88,7 @@ impl TwoHoles {
             solved.extend(layer.filter(|&filled| self.table.board.is_solved(filled)));
             search.advance(budget, size_of_val(solved.as_slice()))?;
         }
-        Ok(LayerSearch::new(&self.table, &solved))
+        Ok((LayerSearch::new(&self.table, &solved), search.positions))
     }
 
     /// Returns every position that `start` can reach whose optimum is exactly `moves`, as filled
@@ -94,7 +99,7 @@ impl TwoHoles {
         moves: u32,
         budget: &Budget,
     ) -> Result<Vec<Vec<SlotId>>, Exhausted> {
-        let mut search = self.outward(start, budget)?;
+        let (mut search, _) = self.outward(start, budget)?;
         while search.depth < moves && !search.current.is_empty() {
             search.advance(budget, 0)?;
         }
@@ -116,7 +121,7 @@ impl TwoHoles {
     /// Returns the key of every position that `start` can reach, with its optimum, in order of key.
     pub fn distances(&self, start: &[SlotId]) -> Result<Vec<(u64, u8)>, Exhausted> {
         let budget = Budget::bytes(usize::MAX);
-        let (mut search, mut all) = (self.outward(start, &budget)?, Vec::new());
+        let (mut search, mut all) = (self.outward(start, &budget)?.0, Vec::new());
         while !search.current.is_empty() {
             all.extend(
                 search
@@ -128,6 +133,22 @@ impl TwoHoles {
         }
         all.sort_unstable_by_key(|&(key, _)| key);
         Ok(all)
+    }
+
+    /// Returns how many positions `start` can reach, and the optimum of each key whose optimum is not above its own.
+    pub fn distances_up_to(
+        &self,
+        start: &[SlotId],
+        budget: &Budget,
+    ) -> Result<(usize, rustc_hash::FxHashMap<u64, u32>), Exhausted> {
+        let ((mut search, positions), start) = (self.outward(start, budget)?, self.key(start));
+        let mut distances = rustc_hash::FxHashMap::default();
+        while !search.current.is_empty() && !distances.contains_key(&start) {
+            let keys = search.current.iter().map(|node| self.table.board.canonical(node.filled));
+            distances.extend(keys.map(|key| (key, search.depth)));
+            search.advance(budget, 2 * distances.capacity() * size_of::<(u64, u32)>())?;
+        }
+        Ok((positions, distances))
     }
 
     /// Returns the key that a position shares with its mirror image.

@@ -53,16 +53,6 @@ impl Contents {
 }
 
 impl Store {
-    /// Returns all players, and each one's best game by moves on each board.
-    pub async fn results_by_moves(&self) -> Result<(Vec<Account>, Vec<ResultRow>), StoreError> {
-        let results = scan(&self.database, RESULTS, |row| {
-            Ok(Some(rows::result(row)?).filter(|result| result.ranking.measure == Measure::Moves))
-        })
-        .await?;
-        // The players are read second, so that every result has its player.
-        Ok((scan(&self.database, PLAYERS, |row| rows::account(row).map(Some)).await?, results))
-    }
-
     /// Returns the stored optima. A malformed row is skipped, as the solver can work it out again.
     pub(super) async fn optima(&self) -> Result<Vec<(Fingerprint, Fewest)>, StoreError> {
         scan(&self.database, "SELECT board, moves, steps FROM optima", |row| {

@@ -22,6 +22,7 @@ mod copy;
 mod database;
 mod entry;
 mod error;
+mod export;
 mod feed;
 mod file;
 pub mod games;

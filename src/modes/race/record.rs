@@ -15,6 +15,9 @@ use crate::throttle::Network;
 
 pub const MAX_RACERS: usize = 50;
 
+/// The most races that may be open or under way at once.
+pub const MAX_RACES: usize = 500;
+
 /// The others have this long to finish after the first person has.
 const GRACE: Duration = Duration::from_secs(60);
 

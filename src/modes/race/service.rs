@@ -13,7 +13,8 @@ use tokio_util::task::TaskTracker;
 
 use super::feed::RaceNews;
 use super::record::{
-    Attendance, MAX_RESULTS, RaceError, RaceId, RaceRecord, RaceStage, RaceStep, Racer, RacerStatus,
+    Attendance, MAX_RACES, MAX_RESULTS, RaceError, RaceId, RaceRecord, RaceStage, RaceStep, Racer,
+    RacerStatus,
 };
 use super::sql::{ChangeRace, OpenRace};
 use super::state::{Finish, Race, State};
@@ -26,8 +27,6 @@ use crate::puzzle::Family;
 use crate::session::Player;
 use crate::store::{Quota, Store, WriteError};
 use crate::sync::lock;
-
-const MAX_RACES: usize = 500;
 
 /// The `[race]` table of `server.toml`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

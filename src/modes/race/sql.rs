@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::feed::{self, RaceChange};
 use super::rating::{Entrant, Rating};
-use super::record::{MAX_RESULTS, RESULT_LIFE, RaceError, RaceId, RaceRecord, RaceStep};
+use super::record::{MAX_RACES, MAX_RESULTS, RESULT_LIFE, RaceError, RaceId, RaceRecord, RaceStep};
 use crate::clock::{DAY, Timestamp};
 use crate::model::{League, PlayerId, RatingChange};
 use crate::modes::league;
@@ -33,6 +33,11 @@ impl Intent for OpenRace {
         if let Some(earlier) = earlier.iter().find(|race| race.is_open() && race.has_contenders()) {
             id = earlier.id;
         } else {
+            // Many may have passed the service's own check at once, at this server or at others.
+            let open = sql!("SELECT COUNT(*) FROM races WHERE ended_at IS NULL AND id <> $1", id.0);
+            if open.integer(transaction.db).await? >= MAX_RACES as i64 {
+                return Ok(Err(RaceError::TooMany));
+            }
             let insert = sql!(
                 "INSERT INTO races (id, rematch_of, race) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
                 id.0,

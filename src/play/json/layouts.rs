@@ -8,8 +8,8 @@ use crate::puzzle::Counts;
 use crate::render::json::Picture;
 use crate::text::Plain;
 
-/// The page numbers and totals in the reply to `layouts pictures`.
-#[derive(Serialize)]
+/// The page numbers and totals in the reply to `layouts`.
+#[derive(Clone, Copy, Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Paging {
     pub page: usize,

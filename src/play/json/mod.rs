@@ -4,19 +4,19 @@ mod games;
 mod layouts;
 mod win;
 
-pub use layouts::LayoutJson;
+pub use layouts::{LayoutJson, Paging};
 pub use win::WinResult;
 
 use games::{GameRowJson, SaveJson};
 use serde::Serialize;
 
-use super::reply::{GameReply, Listing, PlayReply, Selection};
+use super::reply::{GameReply, Listing, PlayReply};
 use crate::formats::code;
 use crate::formats::notation::{self, NotationError};
 use crate::render::json::{self, ErrorCode, ErrorParts, GameJson, Json};
-use crate::render::{Paged, Voice, phrases};
+use crate::render::{Voice, phrases};
 use crate::session::{GuestLogin, MoveRefusal};
-use layouts::{PackJson, Paging};
+use layouts::PackJson;
 use win::RatingJson;
 
 #[derive(Serialize)]
@@ -153,28 +153,12 @@ pub fn object(reply: &PlayReply, voice: Voice) -> Json {
     json::reply(reply, voice, fields)
 }
 
-fn layouts(Listing { selection, rows, packs, page, has_pictures, .. }: &Listing) -> PlayJson {
-    const PICTURES_A_PAGE: usize = 60;
-    let (mut rows, packs) =
-        (rows.iter().collect::<Vec<_>>(), packs.iter().map(Into::into).collect());
-    let is_one_course =
-        *selection == Selection::OnePack || (*selection == Selection::Overview && *has_pictures);
-    if !is_one_course {
-        rows.sort_by_cached_key(|row| row.level.difficulty());
-    }
-    if !has_pictures {
-        return PlayJson::Layouts {
-            rows: rows.into_iter().map(Into::into).collect(),
-            packs,
-            paging: None,
-        };
-    }
-    let Paged { rows: shown, number, pages } = Paged::new(&rows, PICTURES_A_PAGE, *page);
-    let solved = rows.iter().filter(|row| row.is_solved).count();
+fn layouts(Listing { rows, packs, paging, has_pictures, .. }: &Listing) -> PlayJson {
+    let row = |row| if *has_pictures { LayoutJson::with_picture(row) } else { row.into() };
     PlayJson::Layouts {
-        rows: shown.iter().map(|row| LayoutJson::with_picture(row)).collect(),
-        packs,
-        paging: Some(Paging { page: number, pages, layouts: rows.len(), solved }),
+        rows: rows.iter().map(row).collect(),
+        packs: packs.iter().map(Into::into).collect(),
+        paging: *paging,
     }
 }
 

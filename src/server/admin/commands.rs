@@ -127,9 +127,9 @@ impl AdminCommand {
                 return Ok(folder::reloaded(&reloaded, &controls.reload));
             }
             Self::Who => return Ok(block_in_place(|| status::who(services))),
-            Self::Export { contest: None, as_json } => export::results(services, *as_json).await,
-            Self::Export { contest: Some(id), as_json } => {
-                export::contest_results(services, id, *as_json).await
+            Self::Export { contest, as_json } => {
+                return export::export(services, contest.as_deref(), *as_json, &controls.data)
+                    .await;
             }
             Self::Layouts => return plays::list(services).await,
             Self::Contest(command) => return command.carry_out(services).await,

@@ -1,9 +1,15 @@
 //! Everyone's results, for a spreadsheet or a program.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::pin::pin;
 
 use anyhow::Context;
+use futures::TryStreamExt;
 use serde::Serialize;
 use tokio::task::block_in_place;
 
@@ -12,7 +18,7 @@ use crate::leaderboard::Points;
 use crate::model::{Account, Best, Daily, LevelKey, ResultRow};
 use crate::modes::contest::{self, ContestBoard, Contestant};
 use crate::puzzle::{Counts, Metric};
-use crate::render::csv;
+use crate::render::{AdminReply, csv};
 use crate::session::Services;
 
 /// The CSV header.
@@ -31,6 +37,9 @@ const COLUMNS: [&str; 9] = [
 const CONTEST_COLUMNS: [&str; 4] = ["points", "rank", "total_points", "total_seconds"];
 
 const LAST_COLUMN: &str = "program";
+
+/// About how many rows are in memory at a time.
+const BATCH: usize = 1024;
 
 /// A player's best game on one layout, by moves.
 #[derive(Serialize)]
@@ -76,10 +85,10 @@ impl<'a> ExportRow<'a> {
     }
 }
 
-#[derive(Serialize)]
-struct Rows<'a> {
-    ok: bool,
-    rows: Vec<ExportRow<'a>>,
+/// An export that is being written to a file, which has no name and so vanishes when it is closed.
+enum Sheet {
+    Csv(Box<::csv::Writer<File>>),
+    Json { file: BufWriter<File>, is_empty: bool },
 }
 
 struct BoardLabel {
@@ -94,29 +103,103 @@ impl From<&ContestBoard> for BoardLabel {
     }
 }
 
-pub async fn results(services: &Services, as_json: bool) -> anyhow::Result<String> {
-    wait_for_wins(services).await?;
-    let (players, results) = services.store.results_by_moves().await?;
-    let keys = block_in_place(|| results.iter().map(|row| row.ranking.level).collect());
-    let boards = boards(services, keys).await?;
-    block_in_place(|| write(rows(&players, &results, &boards), &COLUMNS, as_json))
+impl Sheet {
+    fn create(folder: &Path, columns: &[&str], as_json: bool) -> anyhow::Result<Self> {
+        let mut file = tempfile::tempfile_in(folder)?;
+        if as_json {
+            file.write_all(br#"{"ok":true,"rows":["#)?;
+            return Ok(Self::Json { file: BufWriter::new(file), is_empty: true });
+        }
+        file.write_all(csv::BYTE_ORDER_MARK.as_bytes())?;
+        Ok(Self::Csv(Box::new(csv::writer(file, &[columns, &[LAST_COLUMN]].concat())?)))
+    }
+
+    fn write(&mut self, row: ExportRow<'_>) -> anyhow::Result<()> {
+        match self {
+            Self::Csv(writer) => {
+                writer.serialize(ExportRow {
+                    name: csv::as_text(&row.name),
+                    layout: csv::as_text(&row.layout),
+                    ..row
+                })?;
+            }
+            Self::Json { file, is_empty } => {
+                file.write_all(if std::mem::take(is_empty) { b"" } else { b"," })?;
+                serde_json::to_writer(file, &row)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> io::Result<File> {
+        match self {
+            Self::Csv(writer) => writer.into_inner().map_err(|error| error.into_error()),
+            Self::Json { mut file, .. } => {
+                file.write_all(b"]}\n")?;
+                Ok(file.into_inner()?)
+            }
+        }
+    }
 }
 
-/// Exports a contest's results from the winner down, with each player's boards in the contest's order.
-pub async fn contest_results(
+/// Exports a contest's results, or else everyone's. They go to a file in `folder` first, so that a failure prints
+/// nothing and a slow reader holds nothing open in the database.
+pub async fn export(
     services: &Services,
-    id: &str,
+    contest: Option<&str>,
     as_json: bool,
-) -> anyhow::Result<String> {
+    folder: &Path,
+) -> anyhow::Result<AdminReply> {
+    let columns = [&COLUMNS[..], if contest.is_some() { &CONTEST_COLUMNS } else { &[] }].concat();
+    let mut sheet = block_in_place(|| Sheet::create(folder, &columns, as_json))?;
+    match contest {
+        Some(id) => contest_results(services, id, &mut sheet).await?,
+        None => results(services, &mut sheet).await?,
+    }
+    Ok(block_in_place(|| AdminReply::attaching(sheet.finish()?))?)
+}
+
+/// Writes every result, sorted by name and then by layout.
+async fn results(services: &Services, sheet: &mut Sheet) -> anyhow::Result<()> {
+    wait_for_wins(services).await?;
+    let mut labels = known_labels(services);
+    let reader = services.store.open_results().await?;
+    let (mut results, mut batch) = (pin!(reader.by_name()), Vec::<(Account, ResultRow)>::new());
+    loop {
+        let next = results.try_next().await?;
+        let is_same_player =
+            next.as_ref().zip(batch.last()).is_some_and(|(next, last)| next.0.id == last.0.id);
+        if next.is_none() || (batch.len() >= BATCH && !is_same_player) {
+            block_in_place(|| {
+                let mut rows: Vec<_> = batch
+                    .iter()
+                    .map(|(account, result)| {
+                        ExportRow::new(account, &labels[&result.ranking.level], result.best)
+                    })
+                    .collect();
+                rows.sort_by(|a, b| (&a.name, &a.layout).cmp(&(&b.name, &b.layout)));
+                rows.into_iter().try_for_each(|row| sheet.write(row))
+            })?;
+            batch.clear();
+        }
+        let Some((account, result)) = next else { return Ok(()) };
+        if let Entry::Vacant(entry) = labels.entry(result.ranking.level) {
+            entry.insert(other_label(services, result.ranking.level).await?);
+        }
+        batch.push((account, result));
+    }
+}
+
+/// Writes a contest's results from the winner down, with each player's boards in the contest's order.
+async fn contest_results(services: &Services, id: &str, sheet: &mut Sheet) -> anyhow::Result<()> {
     let contest = contest::admin::called(services, id)?;
     wait_for_wins(services).await?;
     let contestants = services.leaderboard.contestants(contest.serial, None).await?;
     let boards: Vec<_> =
         contest.boards.iter().map(|board| (board.key, BoardLabel::from(board))).collect();
     block_in_place(|| {
-        let mut rows = Vec::new();
         for Contestant { account, rank, total, results } in &contestants {
-            rows.extend(boards.iter().filter_map(|(key, board)| {
+            let mut rows = boards.iter().filter_map(|(key, board)| {
                 let result = results.iter().find(|result| result.board == *key)?;
                 Some(ExportRow {
                     points: Some(Points::of(result.optimum, result.best).into()),
@@ -125,9 +208,10 @@ pub async fn contest_results(
                     total_seconds: Some(total.millis as f64 / 1000.0),
                     ..ExportRow::new(account, board, result.best)
                 })
-            }));
+            });
+            rows.try_for_each(|row| sheet.write(row))?;
         }
-        write(rows, &[&COLUMNS[..], &CONTEST_COLUMNS].concat(), as_json)
+        Ok(())
     })
 }
 
@@ -141,32 +225,32 @@ async fn wait_for_wins(services: &Services) -> anyhow::Result<()> {
     Ok(())
 }
 
-async fn boards(
-    services: &Services,
-    keys: HashSet<LevelKey>,
-) -> anyhow::Result<HashMap<LevelKey, BoardLabel>> {
-    let mut boards = HashMap::new();
+/// Returns the labels of the levels on offer, and of the contests' boards.
+fn known_labels(services: &Services) -> HashMap<LevelKey, BoardLabel> {
+    let mut labels = HashMap::new();
     for level in &services.catalog.snapshot().levels {
-        if let Some(key) = level.key().filter(|key| keys.contains(key)) {
-            let board = BoardLabel { label: level.id.to_string(), optimal: level.optimum.counts() };
-            boards.entry(key).or_insert(board);
+        if let Some(key) = level.key() {
+            labels.entry(key).or_insert_with(|| BoardLabel {
+                label: level.id.to_string(),
+                optimal: level.optimum.counts(),
+            });
         }
     }
     for board in
         services.modes.contests.everyones().iter().flat_map(|contest| contest.boards.iter())
     {
-        boards.entry(board.key).or_insert_with(|| board.into());
+        labels.entry(board.key).or_insert_with(|| board.into());
     }
-    for key in keys {
-        match key {
-            LevelKey::Daily(daily) => _ = boards.insert(key, of_day(services, daily).await?),
-            LevelKey::Layout(fingerprint) => {
-                let label = format!("withdrawn-{fingerprint}");
-                boards.entry(key).or_insert(BoardLabel { label, optimal: Counts::default() });
-            }
+    labels
+}
+
+async fn other_label(services: &Services, key: LevelKey) -> anyhow::Result<BoardLabel> {
+    match key {
+        LevelKey::Daily(daily) => of_day(services, daily).await,
+        LevelKey::Layout(fingerprint) => {
+            Ok(BoardLabel { label: format!("withdrawn-{fingerprint}"), optimal: Counts::default() })
         }
     }
-    Ok(boards)
 }
 
 async fn of_day(services: &Services, daily: Daily) -> anyhow::Result<BoardLabel> {
@@ -176,32 +260,4 @@ async fn of_day(services: &Services, daily: Daily) -> anyhow::Result<BoardLabel>
         |metric: Metric| Some(Counts::of(level.as_ref()?.search_quickly(metric).way()?)[metric]);
     let label = format!("{}-{}", daily.grade.id(), daily.day);
     Ok(BoardLabel { label, optimal: block_in_place(|| Counts::from_fn(fewest)) })
-}
-
-/// Returns the rows sorted by name, then by layout.
-fn rows<'a>(
-    players: &'a [Account],
-    results: &[ResultRow],
-    boards: &'a HashMap<LevelKey, BoardLabel>,
-) -> Vec<ExportRow<'a>> {
-    let players: HashMap<_, _> = players.iter().map(|account| (account.id, account)).collect();
-    let row = |ResultRow { player, ranking, best }: &ResultRow| {
-        Some(ExportRow::new(players.get(player)?, boards.get(&ranking.level)?, *best))
-    };
-    let mut rows: Vec<_> = results.iter().filter_map(row).collect();
-    rows.sort_unstable_by(|a, b| (&a.name, &a.layout).cmp(&(&b.name, &b.layout)));
-    rows
-}
-
-fn write(rows: Vec<ExportRow<'_>>, columns: &[&str], as_json: bool) -> anyhow::Result<String> {
-    if as_json {
-        return Ok(serde_json::to_string(&Rows { ok: true, rows })? + "\n");
-    }
-    let as_text = |cell: Cow<'_, str>| Cow::Owned(csv::as_text(&cell).into_owned());
-    let rows = rows.into_iter().map(|row| ExportRow {
-        name: as_text(row.name),
-        layout: as_text(row.layout),
-        ..row
-    });
-    Ok(csv::BYTE_ORDER_MARK.to_owned() + &csv::write(&[columns, &[LAST_COLUMN]].concat(), rows)?)
 }

@@ -1,6 +1,6 @@
 //! The Unix socket on which the server hears `klotski admin`.
 //!
-//! One line of JSON goes each way. That exchange is private to this binary.
+//! One line of JSON goes each way, and then any attachment. That exchange is private to this binary.
 
 mod commands;
 mod export;
@@ -20,6 +20,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::{SinkExt, StreamExt};
+use tokio::io::BufReader;
 use tokio::net::{UnixListener, UnixStream};
 use tokio::task::{JoinSet, block_in_place};
 use tokio::time::{sleep, timeout};
@@ -31,6 +32,7 @@ use super::reload::Reload;
 use crate::render::AdminReply;
 use crate::session::Services;
 
+const COPY_BYTES: usize = 64 * 1024;
 const SOCKET: &str = "admin.sock";
 const MAX_COMMAND_BYTES: usize = 16 * 1024;
 /// How long to wait for the admin command, which is sent as soon as the connection is made.
@@ -40,13 +42,15 @@ const COMMAND_PATIENCE: Duration = Duration::from_secs(5);
 pub struct Controls {
     services: Arc<Services>,
     reload: Arc<Reload>,
+    /// The data folder, where an export waits to be sent.
+    data: PathBuf,
     started: Instant,
 }
 
 impl Controls {
-    pub fn new(services: Arc<Services>, reload: Arc<Reload>) -> Arc<Self> {
+    pub fn new(services: Arc<Services>, reload: Arc<Reload>, data: PathBuf) -> Arc<Self> {
         let started = services.clock.now().steady;
-        Arc::new(Self { services, reload, started })
+        Arc::new(Self { services, reload, data, started })
     }
 
     /// Carries out an admin command, and logs it.
@@ -99,7 +103,7 @@ impl Socket {
                 Some(_) = answering.join_next() => {}
                 accepted = self.listener.accept() => match accepted {
                     Ok((stream, _)) => {
-                        answering.spawn(answer(stream, Arc::clone(&controls)));
+                        answering.spawn(answer(stream, Arc::clone(&controls), shutdown.clone()));
                     }
                     Err(cause) => {
                         warn!(%cause, "cannot accept an admin connection");
@@ -119,7 +123,7 @@ impl Drop for Socket {
     }
 }
 
-async fn answer(stream: UnixStream, controls: Arc<Controls>) {
+async fn answer(stream: UnixStream, controls: Arc<Controls>, shutdown: CancellationToken) {
     // This also covers the moment between binding the socket and restricting it.
     if !stream
         .peer_cred()
@@ -136,6 +140,20 @@ async fn answer(stream: UnixStream, controls: Arc<Controls>) {
         )),
     };
     if let Ok(json) = block_in_place(|| serde_json::to_string(&outcome)) {
-        let _ = lines.send(json).await;
+        let attachment = outcome.attachment;
+        let send = async {
+            lines.send(json).await.map_err(io::Error::other)?;
+            let Some(file) = attachment else { return Ok(0) };
+            tokio::io::copy_buf(
+                &mut BufReader::with_capacity(COPY_BYTES, tokio::fs::File::from_std(file)),
+                lines.get_mut(),
+            )
+            .await
+        };
+        // A reader may take as long as it likes, but not hold up a shutdown.
+        tokio::select! {
+            _ = send => {}
+            () = async { shutdown.cancelled().await; sleep(COMMAND_PATIENCE).await } => {}
+        }
     }
 }

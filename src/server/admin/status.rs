@@ -92,7 +92,7 @@ pub fn who(services: &Services) -> AdminReply {
 }
 
 pub(super) async fn summary(
-    Controls { services, reload, started }: &Controls,
+    Controls { services, reload, started, .. }: &Controls,
 ) -> anyhow::Result<AdminReply> {
     let Services { clock, presence, cluster, modes, catalog, leaderboard, store, .. } = &**services;
     let (census, trouble) = (leaderboard.census().await?, store.trouble());

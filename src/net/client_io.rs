@@ -23,7 +23,7 @@ use crate::render::Voice;
 use crate::session::OutputFormat;
 
 /// Lines are short, and a paste is no slower for being read in pieces.
-const READ_BUFFER: usize = 256;
+const READ_BUFFER: usize = 120;
 /// Output counts against the rate limit on lines, at this many bytes to a line.
 const BYTES_A_LINE: usize = 2048;
 /// How often a slow command or a stalled write checks whether to carry on.

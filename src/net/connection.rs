@@ -109,7 +109,7 @@ impl<S: Stream> Connection<S> {
 
     async fn converse(&mut self) -> io::Result<()> {
         loop {
-            // The full screen's futures are boxed, so that a player in line mode has no room for them.
+            // Every step's future is boxed, so that an idle player has no room for it.
             if self.terminal.is_some() {
                 Box::pin(self.redraw()).await;
             }
@@ -119,8 +119,6 @@ impl<S: Stream> Connection<S> {
             }
             self.client.flush().await?;
             let flow = match self.next_input().await? {
-                // Lines bypass `take`, so that a move needs no boxed future.
-                Input::Frame(Frame::Line(line)) => self.run(&line).await?,
                 Input::Frame(frame) => Box::pin(self.take(frame)).await?,
                 Input::Tick => Box::pin(self.tick()).await?,
                 Input::Rewatch => Box::pin(self.rewatch()).await,

@@ -113,7 +113,8 @@ impl CpuScheduler {
             let polled = match rate() {
                 Some(rate) => {
                     let asked = Instant::now();
-                    let polled = self.take(work.as_mut(), rate).await;
+                    // Boxed, so that an idle connection has no room for a turn.
+                    let polled = Box::pin(self.take(work.as_mut(), rate)).await;
                     if asked.elapsed() > NOTICEABLE {
                         note_delay();
                     }

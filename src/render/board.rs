@@ -1,27 +1,57 @@
 //! Draws the board as text, with its counts, key and goal.
 
-use std::sync::Arc;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
 
 use super::canvas::Canvas;
 use super::game_view::GameView;
 use super::page::Page;
 use super::stencil::{Stencil, goal_brackets, has_exit};
+use super::voice::Voice;
 use super::{phrases, say, tr};
 use crate::formats::notation;
 use crate::puzzle::{Counts, Label, Layout, Move, Position, Step, Tile};
 
+/// How many stencils each thread offers to connections that need the same.
+const SHARED_STENCILS: usize = 32;
+
+/// A stencil, and the layout that it is for.
+type Fitted = (Arc<Layout>, Stencil);
+
+thread_local! {
+    /// The stencils that were last made on this thread, newest first. Most players are on a few layouts.
+    static RECENT: RefCell<VecDeque<Weak<Fitted>>> = const { RefCell::new(VecDeque::new()) };
+}
+
 /// Draws games, reusing one stencil for as long as the layout and the voice stay the same.
 #[derive(Default)]
-pub struct BoardWriter(Option<(Arc<Layout>, Stencil)>);
+pub struct BoardWriter(Option<Arc<Fitted>>);
+
+fn fits((drawn, stencil): &Fitted, layout: &Arc<Layout>, voice: Voice) -> bool {
+    Arc::ptr_eq(drawn, layout) && stencil.voice == voice
+}
+
+/// Returns a stencil that another connection is using, or else a new one.
+fn shared_stencil(layout: &Arc<Layout>, voice: Voice) -> Arc<Fitted> {
+    RECENT.with_borrow_mut(|recent| {
+        let known =
+            recent.iter().filter_map(Weak::upgrade).find(|fitted| fits(fitted, layout, voice));
+        known.unwrap_or_else(|| {
+            let fitted = Arc::new((Arc::clone(layout), Stencil::new(layout, voice)));
+            recent.truncate(SHARED_STENCILS - 1);
+            recent.push_front(Arc::downgrade(&fitted));
+            fitted
+        })
+    })
+}
 
 impl BoardWriter {
     /// Draws the status line, the board with its key, and any scene.
     pub fn draw(&mut self, page: &mut Page<'_>, game: &GameView) {
         let layout = game.level.layout();
-        self.0
-            .take_if(|(drawn, stencil)| !Arc::ptr_eq(drawn, layout) || stencil.voice != page.voice);
-        let (_, stencil) =
-            self.0.get_or_insert_with(|| (Arc::clone(layout), Stencil::new(layout, page.voice)));
+        self.0.take_if(|fitted| !fits(fitted, layout, page.voice));
+        let (_, stencil) = &**self.0.get_or_insert_with(|| shared_stencil(layout, page.voice));
         status(page, game);
         let marks = game.guidance().map(|guidance| guidance.marks()).unwrap_or_default();
         with_key(page, stencil, Canvas::draw(stencil, layout, &game.position, &marks));

@@ -204,6 +204,10 @@ pub fn permit_help(cx: Context<'_>, level: &Level) -> Result<(), Refusal> {
 
 /// Returns the contest that a game of free play counts for, to be shown beside its board.
 pub fn scene(cx: Context<'_>, play: &Playthrough) -> Option<Arc<dyn Scene>> {
+    // This runs for every move, and most servers have no contest.
+    if cx.services.modes.contests.is_empty() {
+        return None;
+    }
     let key = play.level.key().filter(|_| !play.game().is_solved())?;
     let contest = visible(cx).open_on(key, cx.now.wall)?;
     Some(Arc::new(ContestScene {

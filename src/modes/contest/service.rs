@@ -63,6 +63,10 @@ impl Contests {
         Visible { contests: self, all, clubs: Vec::from_iter(club) }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.schedule.borrow().values().all(|all| all.is_empty())
+    }
+
     /// Returns the admin's contests and every club's, in no order.
     pub fn everyones(&self) -> Vec<Arc<Contest>> {
         self.schedule.borrow().values().flat_map(|all| all.iter().cloned()).collect()

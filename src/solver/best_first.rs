@@ -24,7 +24,8 @@ const FIRST_LEG: usize = 100_000;
 /// Which pieces may move, for each leg in turn.
 const SCOPES: [Scope; 6] =
     [Scope::All, Scope::Within(2), Scope::Room, Scope::Within(1), Scope::Within(3), Scope::Room];
-/// After this many legs with no progress, the search begins again. Its legs are longer by then, so it goes another way.
+/// After this many legs with no progress, the search begins again. Its legs are longer by then, so it goes another way,
+/// unless it is memory that ends them.
 const STUCK_LEGS: usize = 2 * SCOPES.len();
 /// A leg in a room is this many times as long as the others.
 const ROOM_FACTOR: usize = 4;
@@ -252,6 +253,7 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
             slide.apply(&mut self.filled);
             self.path.push(slide);
         }
+        tracker.note_blocks(parents.len() * EXTRA_BYTES);
         self.legs += 1;
 
         if parents.len() > self.allowance {
@@ -264,7 +266,7 @@ impl<'a, const BOARD: usize, const KEY: usize> BestFirst<'a, BOARD, KEY> {
         }
         if nearest.0 < self.record.0 {
             self.record = (nearest.0, self.legs);
-        } else if self.legs - self.record.1 >= STUCK_LEGS {
+        } else if self.legs - self.record.1 >= STUCK_LEGS && parents.len() > allowance {
             self.record = (u32::MAX, self.legs);
             self.filled.clone_from(&self.start);
             self.path.clear();

@@ -236,3 +236,18 @@ fn status_counts_each_player_once_a_day_and_every_win() {
     // Midnight may have come between Ada's visits.
     assert_eq!(total("players"), if days[12]["wins"] == 1 { 3 } else { 2 });
 }
+
+#[test]
+fn a_long_export_is_whole_and_in_order() {
+    let server = Server::on_sqlite(&[]);
+    let (mut ada, _) = server.named("Ada");
+    for layout in ["first-lesson", "classic"] {
+        ada.win(layout);
+    }
+    server.copy_results(1500);
+    let export = server.admin("export");
+    let rows: Vec<Vec<_>> =
+        export.lines().skip(1).map(|row| row.split(',').take(2).collect()).collect();
+    assert_eq!(rows.len(), 3002);
+    assert!(rows.is_sorted_by(|a, b| a < b));
+}

@@ -105,3 +105,16 @@ fn metrics_health_and_json_logs() {
     assert!(ask("HEAD /metrics").ends_with("\r\n\r\n"));
     eventually(|| server.log().contains(r#""span":{"peer":"127.0.0.1:"#));
 }
+
+#[test]
+fn races_that_are_opened_at_once_stay_within_their_limit() {
+    let server = limited("trusted = ['127.0.0.1']");
+    server.sql(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 495) \
+         INSERT INTO races (id, race) SELECT i, '{}' FROM n",
+    );
+    let mut players: Vec<_> = (0..20).map(|_| server.program()).collect();
+    players.iter_mut().for_each(|player| player.send("race\n"));
+    let opened = players.iter_mut().map(Client::reply).filter(|reply| reply["ok"] == true);
+    assert_eq!(opened.count(), 5);
+}

@@ -154,3 +154,16 @@ fn the_shipped_packs_are_graded_and_of_their_kind() {
         }
     }
 }
+
+#[test]
+fn json_lists_layouts_five_thousand_to_a_page() {
+    let (boards, trusted) = ([CODES[1]; 5100].join("\n"), "[limits]\ntrusted = ['127.0.0.1']");
+    let server =
+        Server::with(&[("config/packs/many/all.txt", &boards), ("config/server.toml", trusted)]);
+    let mut player = server.program();
+    let [first, second] = ["layouts many", "layouts many 2"].map(|line| player.ok(line));
+    assert_eq!([&first["page"], &first["pages"], &first["layouts"]], [1, 2, 5100]);
+    let ids = [first, second].map(|page| column(&page, "id").as_array().unwrap().clone());
+    assert_eq!(ids.each_ref().map(Vec::len), [5000, 100]);
+    assert!(ids.concat().iter().zip(1..).all(|(id, number)| *id == format!("many/all-{number}")));
+}

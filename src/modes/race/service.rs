@@ -119,7 +119,8 @@ impl Races {
         });
     }
 
-    /// Opens a race with `host` in it. If a rival has opened the same `rematch`, joins that race instead.
+    /// Opens a race with `host` in it. If a rival has opened the same `rematch`, joins that race instead. At the
+    /// limit on races, a deserted one is given up.
     pub async fn open_race(
         &self,
         board: DealtBoard,
@@ -127,9 +128,16 @@ impl Races {
         rematch: Option<RematchOf>,
         club: Option<ClubId>,
     ) -> Decided<Arc<Race>> {
-        if !self.make_room_for_a_race() {
-            return Ok(Err(RaceError::TooMany));
+        let mut races = self.races();
+        races.retain(|race| !race.is_decided());
+        let takes_a_place = races.len() >= MAX_RACES;
+        if takes_a_place {
+            let Some(deserted) = most_expendable(&races) else {
+                return Ok(Err(RaceError::TooMany));
+            };
+            self.take_step(deserted, RaceStep::GiveUpWaiting);
         }
+        drop(races);
         let RaceSettings { countdown_seconds, limit_seconds } = self.0.settings;
         let (rematch_of, awaited) = rematch.map(|rematch| (rematch.of, rematch.awaited)).unzip();
         let race = RaceRecord {
@@ -149,7 +157,8 @@ impl Races {
             pace: None,
             racers: Vec::new(),
         };
-        let opened = self.0.store.decide(OpenRace { race, join: self.joining(host) }).await?;
+        let opened =
+            self.0.store.decide(OpenRace { race, takes_a_place, join: self.joining(host) }).await?;
         Ok(opened.and_then(|record| self.adopt(record, host).ok_or(RaceError::NoSuchRace)))
     }
 
@@ -160,16 +169,6 @@ impl Races {
             network: player.presence.address().into(),
             reconnects: player.reconnects_automatically(),
         }
-    }
-
-    /// Returns whether another race may open, giving up a deserted one if the limit has been reached.
-    fn make_room_for_a_race(&self) -> bool {
-        let mut races = self.races();
-        races.retain(|race| !race.is_decided());
-        if races.len() < MAX_RACES {
-            return true;
-        }
-        most_expendable(&races).map(|race| self.take_step(race, RaceStep::GiveUpWaiting)).is_some()
     }
 
     /// Returns the races that are open or under way, oldest first.

@@ -19,6 +19,8 @@ const RECENT_RACES: i64 = 200;
 /// someone has opened the same rematch.
 pub struct OpenRace {
     pub race: RaceRecord,
+    /// Whether a deserted race has been given up for this one. Its row may not have gone yet.
+    pub takes_a_place: bool,
     pub join: RaceStep,
 }
 
@@ -35,7 +37,7 @@ impl Intent for OpenRace {
         } else {
             // Many may have passed the service's own check at once, at this server or at others.
             let open = sql!("SELECT COUNT(*) FROM races WHERE ended_at IS NULL AND id <> $1", id.0);
-            if open.integer(transaction.db).await? >= MAX_RACES as i64 {
+            if !self.takes_a_place && open.integer(transaction.db).await? >= MAX_RACES as i64 {
                 return Ok(Err(RaceError::TooMany));
             }
             let insert = sql!(

@@ -100,7 +100,11 @@ async fn a_write_that_is_applied_twice_counts_once() {
         pace: None,
         racers: Vec::new(),
     };
-    store.decide(Twice(OpenRace { race, join: join(ada, "Ada") })).await.unwrap().unwrap();
+    store
+        .decide(Twice(OpenRace { race, takes_a_place: false, join: join(ada, "Ada") }))
+        .await
+        .unwrap()
+        .unwrap();
     let finish = |id, name, seconds| RaceStep::Finish {
         count: RacerStatus::at_start(account(id, name)),
         time: Duration::from_secs(seconds),

@@ -357,7 +357,7 @@ impl<const BOARD: usize, const KEY: usize> Space<BOARD, KEY> {
         }
     }
 
-    /// Returns the slots of `filled` whose pieces can take a step.
+    /// Returns the slots of `filled` whose pieces might move, as some step would enter an `empty` cell.
     #[inline(always)]
     pub fn movers(&self, filled: &[SlotId], empty: Bits<BOARD>) -> impl Iterator<Item = SlotId> {
         // Gathering them into a word first spares a hard-to-predict branch for each.

@@ -28,7 +28,7 @@ pub fn quickly(levels: Vec<&Level>) -> Vec<Option<Survey>> {
                     for metric in Metric::BOTH {
                         match level.search_quickly(metric) {
                             Outcome::Unknown { .. } => break,
-                            outcome => _ = level.optimum.learn(metric, &outcome),
+                            outcome => level.optimum.learn(metric, &outcome),
                         }
                     }
                     *survey = Survey::of(level.layout(), &Budget::bytes(SURVEY_BYTES));

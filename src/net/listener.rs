@@ -56,9 +56,9 @@ pub enum Port {
 
 /// The addresses that are believed about their clients.
 pub struct Proxies {
-    /// Those that must begin each connection to the game and SSH ports with a PROXY header.
+    /// The proxies that must begin each connection to the game and SSH ports with a PROXY header.
     pub tcp: Vec<Range>,
-    /// Those whose `X-Forwarded-For` and `X-Forwarded-Proto` count on the web port.
+    /// The proxies whose `X-Forwarded-For` and `X-Forwarded-Proto` count on the web port.
     pub http: Vec<Range>,
 }
 

@@ -38,9 +38,9 @@ const EXTRA_BYTES: usize = 24;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scope {
     All,
-    /// Those within this many cells of a goal piece.
+    /// The pieces within this many cells of a goal piece.
     Within(u8),
-    /// Those in a room in which something blocks a goal piece. Walls and gates divide a board into rooms.
+    /// The pieces in a room in which something blocks a goal piece. Walls and gates divide a board into rooms.
     Room,
 }
 

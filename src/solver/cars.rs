@@ -25,7 +25,7 @@ const FREE: u64 = u64::MAX;
 /// How many positions are expanded at a time.
 const CHUNK: usize = 32;
 const CHUNKS_BETWEEN_CHECKS: usize = 128;
-/// From layers this wide, it is worth looking for a way straight out, as that can save the widest layers of all.
+/// The narrowest layer that is checked for a way straight out. Finding one spares the widest layers of all.
 const WIDE_LAYER: usize = 256;
 
 /// One car at one offset in its lane.

@@ -6,6 +6,8 @@
 use super::Exhausted;
 use super::bits::Bits;
 
+/// How many keys are looked up together, so that their cache misses overlap.
+pub const BATCH: usize = 128;
 const FEWEST_BUCKETS: usize = 1 << 10;
 /// Keeps a few bits of each entry free for the hash.
 const MOST_BUCKETS: usize = 1 << 30;
@@ -136,6 +138,16 @@ impl<const KEY: usize> Visited<KEY> {
         self.keys.push(key);
         self.buckets[bucket] = tag | (self.keys.len() - self.first_indexed) as u32;
         true
+    }
+
+    /// Adds `keys`, for which room must have been reserved.
+    pub fn insert_all(&mut self, keys: &[Bits<KEY>]) {
+        for batch in keys.chunks(BATCH) {
+            self.warm(batch.iter().copied());
+            for &key in batch {
+                self.insert(key);
+            }
+        }
     }
 
     /// Returns the keys on the path from key 0, which is left out, to the key at `end`. `parents`

@@ -276,18 +276,17 @@ impl Lane {
              AND (SELECT 1 FROM players WHERE players.id = wanted.id) IS NOT NULL",
             player_ids(group.iter())
         );
-        let (now, mut begin) = (Instant::now(), Some(begin));
+        let now = Instant::now();
         let is_passed_over = |entry: &&Entry| {
             entry.hold.is_some_and(|hold| !hold.is_suspect) && !is_stuck(entry, now)
         };
         let passed_over = player_ids(group.iter().filter(is_passed_over));
-        if let Some(begin) = begin.take_if(|_| !passed_over.is_empty()) {
+        let has_queued = !passed_over.is_empty();
+        if has_queued {
             queue_for_players(db, &begin, &passed_over).await?;
         }
         // The first of these is sent first, as it needs no preparing.
-        let begin = async {
-            OptionFuture::from(begin.as_deref().map(|begin| db.run(begin))).await.unwrap_or(Ok(()))
-        };
+        let begin = async { if has_queued { Ok(()) } else { db.run(&begin).await } };
         let ((), head, busy) =
             try_join3(begin, self.follower.checked_head(db), lock.fetch_all(db)).await?;
         Ok((head, busy.iter().map(|row| row.integer(0).map(PlayerId)).collect::<Result<_, _>>()?))

@@ -208,7 +208,7 @@ impl Pending {
 }
 
 /// An intent that changes nothing, and so marks a place among the writes within its scope.
-pub struct Barrier(Scope);
+pub struct Barrier(pub(super) Scope);
 
 impl Intent for Barrier {
     type Outcome = ();

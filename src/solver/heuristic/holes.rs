@@ -291,7 +291,7 @@ struct Border {
     standing: Vec<SlotId>,
     /// The cells that are holes or filler.
     free: u64,
-    /// Those moves, each with the fixed distance.
+    /// The moves to arrangements whose distance is fixed, each with that distance.
     exits: Vec<(Slide, u8)>,
 }
 

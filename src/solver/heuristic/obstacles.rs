@@ -34,8 +34,6 @@ const MUST_MOVE: [Totals; 256] = {
 /// A bit for each of the walls that are searched together.
 type Walls = u128;
 const UNREACHED: u8 = u8::MAX;
-/// How many keys are looked up together, so that their cache misses overlap.
-const BATCH: usize = 128;
 
 pub struct Obstacles<const BOARD: usize> {
     space: Space<BOARD, 1>,
@@ -130,11 +128,8 @@ impl<const BOARD: usize> Obstacles<BOARD> {
                 found
             });
             states.reserve(found.iter().map(Vec::len).sum(), 0, usize::MAX)?;
-            for keys in found.iter().flat_map(|keys| keys.chunks(BATCH)) {
-                states.warm(keys.iter().copied());
-                for &key in keys {
-                    states.insert(key);
-                }
+            for keys in &found {
+                states.insert_all(keys);
             }
             if states.keys().len() > limit {
                 return Ok(None);

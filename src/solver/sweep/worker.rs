@@ -12,10 +12,7 @@ use crate::solver::Exhausted;
 use crate::solver::bits::Bits;
 use crate::solver::heuristic::Evaluation;
 
-use crate::solver::visited::Visited;
-
-/// How many keys are looked up together, so that their cache misses overlap.
-const BATCH: usize = 128;
+use crate::solver::visited::{BATCH, Visited};
 
 /// What is the same for every shard of a layer.
 #[derive(Clone, Copy)]
@@ -108,11 +105,8 @@ impl<'a, const BOARD: usize, const KEY: usize> Worker<'a, BOARD, KEY> {
             0,
             bytes.saturating_sub(self.list_bytes()),
         )?;
-        for batch in shard.recent.iter().flat_map(|keys| keys.chunks(BATCH)) {
-            self.visited.warm(batch.iter().copied());
-            for &key in batch {
-                self.visited.insert(key);
-            }
+        for keys in &shard.recent {
+            self.visited.insert_all(keys);
         }
         for list in shard.inbox.drain(..) {
             for batch in list.chunks(BATCH) {

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 /// The entries of the smallest ring, which is enough for a short solve.
 const SMALLEST: usize = 256;
-/// With this many buckets for each entry, a chain is seldom longer than one.
+/// The hash buckets for each entry of the ring: enough to keep chains short, and few enough to stay in cache.
 const BUCKETS_PER_ENTRY: usize = 2;
 
 #[derive(Clone, Copy, Default)]

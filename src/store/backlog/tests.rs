@@ -3,22 +3,8 @@ use std::sync::Arc;
 use super::LaneKind::{Express, Main};
 use super::*;
 use crate::store::entry::Urgency;
+use crate::store::queue::Barrier;
 use crate::store::quota::{Quota, Quotas};
-use crate::store::{Intent, StoreError, Transaction};
-
-struct Write(Scope);
-
-impl Intent for Write {
-    type Outcome = ();
-
-    fn scope(&self) -> Scope {
-        self.0
-    }
-
-    async fn apply(&self, _: &mut Transaction<'_>) -> Result<(), StoreError> {
-        Ok(())
-    }
-}
 
 /// Queues a write for each word. Its letter makes it a win, a decision or a submitted write. The rest is its scope:
 /// players' digits, `*` for everything, or `|` for after all.
@@ -37,7 +23,7 @@ fn backlog(writes: &str) -> Backlog {
             "d" => (Quota::Decisions, Urgency::Decision(Arc::default())),
             _ => (Quota::Departures, Urgency::Prompt),
         };
-        backlog.push(Entry::new(Write(scope), urgency, quotas.take(quota).unwrap()).0);
+        backlog.push(Entry::new(Barrier(scope), urgency, quotas.take(quota).unwrap()).0);
     }
     backlog
 }
